@@ -1,0 +1,53 @@
+//! Reading within the size limit, and writing that leaves the old file or the new one.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::limits;
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > limits::FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)));
+    }
+    fs::read(path)
+}
+
+/// Starts a file, and the folders above it. Nothing replaces `path` until [`PendingFile::finish`].
+pub struct PendingFile(AtomicWriteFile);
+
+impl PendingFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        // Through a link, the file that it points to is the one to replace.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        if let Ok(existing) = fs::metadata(&path) {
+            if !existing.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            if existing.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+        }
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        AtomicWriteFile::open(path).map(Self)
+    }
+
+    pub fn finish(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes)?;
+        self.0.commit()
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    PendingFile::create(path)?.finish(bytes)
+}

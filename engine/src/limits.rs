@@ -1,0 +1,16 @@
+//! The sizes past which input is refused, so that no file can make work unbounded.
+
+pub const FILE_BYTES: u64 = 256 << 20;
+pub const STATEMENTS: usize = 2_000_000;
+/// Comments and blank lines cost memory too.
+pub const LINES: usize = 4 * STATEMENTS;
+/// Slices of a cylinder, segments of a sphere.
+pub const SEGMENTS: usize = 256;
+pub const HULL_POINTS: usize = 1024;
+/// The largest coordinate or size, either way from zero.
+pub const COORDINATE: f64 = 65_536.0;
+pub const IMAGE_SIDE: u32 = 8192;
+/// A heightmap spends a vertex on each pixel.
+pub const HEIGHTMAP_SIDE: u32 = 2049;
+pub const MODEL_TRIANGLES: usize = 4_000_000;
+pub const SCRIPT_NESTING: usize = 64;
