@@ -1,0 +1,25 @@
+//! Measuring frames: one profiler, overlay model, benchmark driver and set of switches for every program.
+
+mod bench;
+mod command;
+mod frame_table;
+mod overlay;
+pub mod profiler;
+mod recorder;
+mod statistics;
+mod summary;
+mod switches;
+mod table_reader;
+
+pub use bench::{Bench, BenchArgs, MAX_BENCH_FRAMES};
+pub use command::{PerfState, perf_command};
+pub use frame_table::{Column, FrameTable};
+pub use overlay::{Overlay, OverlayLine, Tone};
+pub use recorder::{Frame, HISTORY, Profiler, Site};
+pub use statistics::{Percentiles, is_stutter, mean};
+pub use summary::{ScopeCost, Stutter};
+pub use switches::{Switches, System};
+pub use table_reader::TableError;
+
+/// The scope that covers time spent blocked on the GPU.
+pub const GPU_WAIT: &str = "frame.gpuWait";

@@ -1,0 +1,284 @@
+//! Turns scope entries, exits and counts into a history of frames. It reads no clock: callers give it the time.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use super::{
+    statistics::{STUTTER_FLOOR_MS, is_stutter, percentile},
+    summary::Stutter,
+};
+
+/// How many frames the ring holds.
+pub const HISTORY: usize = 240;
+const FRAMES_BEFORE_STUTTERS: usize = 30;
+const STUTTER_REPORT_GAP: Duration = Duration::from_secs(1);
+/// The newest frame's weight in the smoothed frame time.
+const SMOOTHING: f64 = 0.1;
+
+/// Always present and in this order, so that scripts can rely on their columns.
+const BUILT_IN_COUNTERS: [&str; 23] = [
+    "draw.calls",
+    "draw.faces",
+    "brush.total",
+    "brush.fast",
+    "brush.perface",
+    "tex.stat",
+    "uniform.lookup",
+    "uniform.upload",
+    "light.submitted",
+    "light.uploads",
+    "mesh.bind",
+    "particle.live",
+    "particle.drawn",
+    "props.drawn",
+    "props.culled",
+    "pawns.drawn",
+    "pawns.culled",
+    "sim.steps",
+    "draw.triangles",
+    "brush.world",
+    "props.total",
+    "light.total",
+    "light.visible",
+];
+
+/// A place in the code that names a scope or a counter. Its number spares later calls from comparing text.
+pub struct Site {
+    name: &'static str,
+    number: OnceLock<usize>,
+}
+
+impl Site {
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, number: OnceLock::new() }
+    }
+
+    fn number(&self) -> usize {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        *self.number.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// Names in order of first use. A name's position is its slot in every [`Frame`].
+#[derive(Default)]
+struct Names {
+    names: Vec<&'static str>,
+    slot_by_site: Vec<Option<usize>>,
+}
+
+impl Names {
+    fn slot(&mut self, site: &Site) -> usize {
+        *grown_to(&mut self.slot_by_site, site.number()).get_or_insert_with(|| {
+            self.names.iter().position(|name| *name == site.name).unwrap_or_else(|| {
+                self.names.push(site.name);
+                self.names.len() - 1
+            })
+        })
+    }
+}
+
+fn grown_to<T: Default>(values: &mut Vec<T>, index: usize) -> &mut T {
+    if values.len() <= index {
+        values.resize_with(index + 1, T::default);
+    }
+    &mut values[index]
+}
+
+#[derive(Clone, Copy, Default)]
+struct ScopeTime {
+    inclusive: Duration,
+    own: Duration,
+}
+
+/// One frame's measurements. A slot is a position in [`Profiler::scope_names`] or [`Profiler::counter_names`].
+#[derive(Default)]
+pub struct Frame {
+    length: Duration,
+    scopes: Vec<ScopeTime>,
+    counters: Vec<u64>,
+}
+
+impl Frame {
+    pub fn ms(&self) -> f64 {
+        milliseconds(self.length)
+    }
+
+    pub fn inclusive_ms(&self, slot: usize) -> f64 {
+        self.scopes.get(slot).map_or(0.0, |time| milliseconds(time.inclusive))
+    }
+
+    /// The scope's time less that of the scopes inside it.
+    pub fn self_ms(&self, slot: usize) -> f64 {
+        self.scopes.get(slot).map_or(0.0, |time| milliseconds(time.own))
+    }
+
+    pub fn counter(&self, slot: usize) -> u64 {
+        self.counters.get(slot).copied().unwrap_or(0)
+    }
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_nanos() as f64 / 1e6
+}
+
+struct OpenScope {
+    slot: usize,
+    start: Instant,
+    children: Duration,
+}
+
+pub struct Profiler {
+    scopes: Names,
+    counters: Names,
+    open: Vec<OpenScope>,
+    current: Frame,
+    frame_start: Option<Instant>,
+    frames: VecDeque<Frame>,
+    keep_all: bool,
+    last_frame_end: Option<Instant>,
+    smoothed_ms: f64,
+    last_stutter: Option<(Instant, Stutter)>,
+}
+
+impl Default for Profiler {
+    fn default() -> Self {
+        Self {
+            scopes: Names::default(),
+            counters: Names { names: BUILT_IN_COUNTERS.to_vec(), slot_by_site: Vec::new() },
+            open: Vec::new(),
+            current: Frame::default(),
+            frame_start: None,
+            frames: VecDeque::new(),
+            keep_all: false,
+            last_frame_end: None,
+            smoothed_ms: 0.0,
+            last_stutter: None,
+        }
+    }
+}
+
+impl Profiler {
+    /// Whatever was recorded between frames, such as loading, is discarded.
+    pub fn begin_frame(&mut self, now: Instant) {
+        self.current.scopes.clear();
+        self.current.counters.clear();
+        self.frame_start = Some(now);
+    }
+
+    pub fn enter(&mut self, site: &Site, now: Instant) {
+        self.open.push(OpenScope { slot: self.scopes.slot(site), start: now, children: Duration::ZERO });
+    }
+
+    /// Closes the innermost open scope.
+    pub fn leave(&mut self, now: Instant) {
+        let Some(scope) = self.open.pop() else { return };
+        let elapsed = now - scope.start;
+        let time = grown_to(&mut self.current.scopes, scope.slot);
+        time.own += elapsed.saturating_sub(scope.children);
+        // A scope inside itself is already covered by the outer one.
+        if self.open.iter().all(|outer| outer.slot != scope.slot) {
+            time.inclusive += elapsed;
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.children += elapsed;
+        }
+    }
+
+    pub fn count(&mut self, site: &Site, amount: u64) {
+        let counter = grown_to(&mut self.current.counters, self.counters.slot(site));
+        *counter = counter.saturating_add(amount);
+    }
+
+    /// Files the frame, and returns its stutter report if one is due.
+    pub fn end_frame(&mut self, now: Instant) -> Option<&Stutter> {
+        self.current.length = now - self.frame_start.take()?;
+        let ms = self.current.ms();
+        let stutter = self.median_if_stutter(ms, now).map(|median| Stutter::capture(self, &self.current, median));
+        self.smoothed_ms =
+            if self.frames.is_empty() { ms } else { self.smoothed_ms * (1.0 - SMOOTHING) + ms * SMOOTHING };
+        self.last_frame_end = Some(now);
+
+        let ring_is_full = !self.keep_all && self.frames.len() >= HISTORY;
+        let recycled = if ring_is_full { self.frames.pop_front() } else { None };
+        self.frames.push_back(std::mem::replace(&mut self.current, recycled.unwrap_or_default()));
+        Some(&self.last_stutter.insert((now, stutter?)).1)
+    }
+
+    fn median_if_stutter(&self, ms: f64, now: Instant) -> Option<f64> {
+        let just_reported = self.last_stutter.as_ref().is_some_and(|(at, _)| now - *at < STUTTER_REPORT_GAP);
+        if ms <= STUTTER_FLOOR_MS || just_reported || self.frames.len() < FRAMES_BEFORE_STUTTERS {
+            return None;
+        }
+        let mut samples = [0.0; HISTORY];
+        let recent = self.recent_frames();
+        let samples = &mut samples[..recent.len()];
+        samples.iter_mut().zip(recent).for_each(|(sample, frame)| *sample = frame.ms());
+        let median = percentile(samples, 0.5);
+        is_stutter(ms, median).then_some(median)
+    }
+
+    pub(super) fn abandon_frame(&mut self) {
+        self.frame_start = None;
+    }
+
+    /// Forgets every finished frame. The frame and scopes under way carry on.
+    pub fn reset(&mut self) {
+        self.frames.clear();
+        self.last_frame_end = None;
+        self.last_stutter = None;
+        self.smoothed_ms = 0.0;
+    }
+
+    pub fn keep_all_frames(&mut self, keep: bool) {
+        self.keep_all = keep;
+        if !keep {
+            self.frames.drain(..self.frames.len().saturating_sub(HISTORY));
+        }
+    }
+
+    /// The whole history, oldest first.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = &Frame> + Clone {
+        self.frames.iter()
+    }
+
+    /// The last [`HISTORY`] frames at most, oldest first.
+    pub fn recent_frames(&self) -> impl ExactSizeIterator<Item = &Frame> + Clone {
+        self.frames.range(self.frames.len().saturating_sub(HISTORY)..)
+    }
+
+    pub fn last_frame(&self) -> Option<&Frame> {
+        self.frames.back()
+    }
+
+    pub(super) fn last_frame_end(&self) -> Option<Instant> {
+        self.last_frame_end
+    }
+
+    pub fn scope_names(&self) -> &[&'static str] {
+        &self.scopes.names
+    }
+
+    pub fn counter_names(&self) -> &[&'static str] {
+        &self.counters.names
+    }
+
+    /// A counter's value in the last finished frame; zero if nothing has counted it.
+    pub fn last_counter(&self, name: &str) -> u64 {
+        let slot = self.counters.names.iter().position(|known| *known == name);
+        slot.zip(self.last_frame()).map_or(0, |(slot, frame)| frame.counter(slot))
+    }
+
+    pub fn smoothed_ms(&self) -> f64 {
+        self.smoothed_ms
+    }
+
+    pub fn last_stutter(&self) -> Option<&Stutter> {
+        self.last_stutter.as_ref().map(|(_, stutter)| stutter)
+    }
+}
