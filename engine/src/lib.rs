@@ -7,4 +7,10 @@ pub mod files;
 
 pub mod limits;
 
+pub mod logging;
+
 pub mod problem;
+
+pub mod script;
+
+pub mod settings;

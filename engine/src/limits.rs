@@ -14,3 +14,8 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const HEIGHTMAP_SIDE: u32 = 2049;
 pub const MODEL_TRIANGLES: usize = 4_000_000;
 pub const SCRIPT_NESTING: usize = 64;
+pub const SCRIPT_BYTES: usize = 1 << 20;
+/// Each problem keeps a copy of its line.
+pub const SCRIPT_PROBLEMS: usize = 200;
+/// Items granted or projectiles fired by one command.
+pub const SCRIPT_COUNT: u32 = 10_000;

@@ -1,0 +1,152 @@
+//! Reads each command's arguments.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use super::{
+    Action,
+    cursor::{BAD_VALUE, Cursor, Parsed, Token},
+    expressions::{additive_update, operand, update},
+};
+use crate::limits;
+
+const DEFAULT_RESPAWN_SECONDS: f32 = 30.0;
+const FLAGS: RangeInclusive<u32> = 0..=63;
+
+type Reader = fn(&mut Cursor) -> Parsed<Action>;
+
+/// Each command as a user writes it, which is also the hint for a mistake, and the reader of its arguments.
+const COMMANDS: &[(&str, Reader)] = &[
+    ("stop", |_| Ok(Action::Stop)),
+    ("end", |_| Ok(Action::Stop)),
+    ("say \"text\"", |c| text(c).map(Action::Say)),
+    ("msg \"text\"", |c| text(c).map(Action::Msg)),
+    ("set_fog r g b density", |c| Ok(Action::SetFog { colour: colour(c)?, density: amount(c, "the density")? })),
+    ("set_ambient r g b", |c| colour(c).map(Action::SetAmbient)),
+    ("set_skybox \"path\"", |c| text(c).map(Action::SetSkybox)),
+    ("restore_fog", |_| Ok(Action::RestoreFog)),
+    ("restore_ambient", |_| Ok(Action::RestoreAmbient)),
+    ("restore_skybox", |_| Ok(Action::RestoreSkybox)),
+    ("play_sound \"path\"", |c| text(c).map(Action::PlaySound)),
+    ("playerstat name op value", |c| {
+        Ok(Action::PlayerStat { name: c.name("a stat")?.text.to_owned(), update: update(c)?, value: operand(c)? })
+    }),
+    ("heal amount", |c| operand(c).map(Action::Heal)),
+    ("damage amount", |c| operand(c).map(Action::Damage)),
+    ("wtflag flag value", |c| Ok(Action::WriteFlag { flag: flag(c)?, value: operand(c)? })),
+    ("toggle_flag flag", |c| flag(c).map(Action::ToggleFlag)),
+    ("rtflag flag", |c| flag(c).map(Action::ReadFlag)),
+    ("set_worldflag name value", |c| Ok(Action::SetWorldFlag { name: text(c)?, value: operand(c)? })),
+    ("get_worldflag name", |c| text(c).map(Action::GetWorldFlag)),
+    ("spawn_pawn \"Name\" x height y", |c| Ok(Action::SpawnPawn { name: text(c)?, position: position(c)? })),
+    ("spawn_pickup \"Name\" x height y [respawn]", |c| {
+        let (name, position) = (text(c)?, position(c)?);
+        let respawn = optional(c, |c| number(c, "the respawn time"))?.unwrap_or(DEFAULT_RESPAWN_SECONDS);
+        Ok(Action::SpawnPickup { name, position, respawn })
+    }),
+    ("teleport x height y", |c| position(c).map(Action::Teleport)),
+    ("change_world \"Name\"", |c| text(c).map(Action::ChangeWorld)),
+    ("objective id op value", |c| {
+        Ok(Action::Objective { id: text(c)?, update: additive_update(c)?, value: operand(c)? })
+    }),
+    ("give_xp amount", |c| operand(c).map(Action::GiveXp)),
+    ("grant_item \"Name\" [count]", |c| Ok(Action::GrantItem { name: text(c)?, count: count(c)? })),
+    ("apply_area_damage radius damage", |c| {
+        Ok(Action::AreaDamage { radius: amount(c, "the radius")?, damage: number(c, "the damage")? })
+    }),
+    ("spawn_projectile speed damage life [count] [spread]", |c| {
+        Ok(Action::SpawnProjectile {
+            speed: number(c, "the speed")?,
+            damage: number(c, "the damage")?,
+            lifetime: amount(c, "the life")?,
+            count: count(c)?,
+            spread: optional(c, |c| amount(c, "the spread"))?.unwrap_or(0.0),
+        })
+    }),
+    ("set_cooldown seconds", |c| amount(c, "the cooldown").map(Action::SetCooldown)),
+    ("consume", |_| Ok(Action::Consume)),
+    ("emit_event \"topic\" [value]", |c| Ok(Action::EmitEvent { topic: text(c)?, value: optional(c, operand)? })),
+    ("play_clip \"Clip\"", |c| text(c).map(Action::PlayClip)),
+];
+
+fn name_of(usage: &str) -> &str {
+    usage.split_once(' ').map_or(usage, |(name, _)| name)
+}
+
+/// Reads the rest of the statement that starts with `name`.
+pub(super) fn command(cursor: &mut Cursor, name: &Token) -> Parsed<Action> {
+    let Some((usage, read)) = COMMANDS.iter().find(|(usage, _)| name_of(usage) == name.text) else {
+        let known = COMMANDS.iter().map(|(usage, _)| name_of(usage));
+        let fault = name.warning("script-unknown-command", format!("unknown command `{}`", name.text));
+        return Err(fault.suggest(name.text, known.chain(["var", "if", "else", "endif", "goto", "jump"])));
+    };
+    read(cursor)
+        .and_then(|action| end_of_statement(cursor).map(|()| action))
+        .map_err(|fault| if fault.hint.is_some() { fault } else { fault.hint(format!("write `{usage}`")) })
+}
+
+pub(super) fn end_of_statement(cursor: &mut Cursor) -> Parsed<()> {
+    if cursor.at_statement_end() { Ok(()) } else { Err(cursor.expected("the end of the statement")) }
+}
+
+fn optional<T>(cursor: &mut Cursor, read: fn(&mut Cursor) -> Parsed<T>) -> Parsed<Option<T>> {
+    if cursor.at_statement_end() { Ok(None) } else { read(cursor).map(Some) }
+}
+
+fn text(cursor: &mut Cursor) -> Parsed<String> {
+    Ok(cursor.text("a string")?.text.to_owned())
+}
+
+fn number(cursor: &mut Cursor, what: &str) -> Parsed<f32> {
+    cursor.word(what)?.number(what)
+}
+
+/// A number that is not negative.
+pub(super) fn amount(cursor: &mut Cursor, what: &str) -> Parsed<f32> {
+    let token = cursor.text(what)?;
+    let number = token.number(what)?;
+    if number < 0.0 { Err(token.error(BAD_VALUE, format!("{what} cannot be negative"))) } else { Ok(number) }
+}
+
+fn whole_number(cursor: &mut Cursor, what: &str, range: RangeInclusive<u32>) -> Parsed<u32> {
+    let token = cursor.word(what)?;
+    token.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (first, last) = range.into_inner();
+        token.error(BAD_VALUE, format!("expected {what} from {first} to {last}, found `{}`", token.text))
+    })
+}
+
+fn flag(cursor: &mut Cursor) -> Parsed<u8> {
+    Ok(whole_number(cursor, "a flag number", FLAGS)? as u8)
+}
+
+fn count(cursor: &mut Cursor) -> Parsed<u32> {
+    Ok(optional(cursor, |cursor| whole_number(cursor, "a count", 0..=limits::SCRIPT_COUNT))?.unwrap_or(1))
+}
+
+fn colour(cursor: &mut Cursor) -> Parsed<Vec3> {
+    let start = cursor.here();
+    let colour = Vec3::new(number(cursor, "red")?, number(cursor, "green")?, number(cursor, "blue")?);
+    check_colour(cursor, &start, colour);
+    Ok(colour)
+}
+
+/// Warns of a colour, written from `start` to the cursor, that is probably on a scale of 255.
+pub(super) fn check_colour(cursor: &mut Cursor, start: &Token, colour: Vec3) {
+    if colour.min_element() < 0.0 || colour.max_element() > 1.0 {
+        let fault = cursor.since(start).warning("script-colour-range", "a script's colours run from 0 to 1");
+        cursor.report(start.line, fault);
+    }
+}
+
+fn position(cursor: &mut Cursor) -> Parsed<Vec3> {
+    let start = cursor.here();
+    let (x, height, y) = (number(cursor, "x")?, number(cursor, "the height")?, number(cursor, "y")?);
+    let position = Vec3::new(x, y, height);
+    if f64::from(position.abs().max_element()) > limits::COORDINATE {
+        let message = format!("the position is beyond the limit of {}", limits::COORDINATE);
+        return Err(cursor.since(&start).error(BAD_VALUE, message));
+    }
+    Ok(position)
+}

@@ -1,0 +1,25 @@
+//! `.ozls` files: one entity's definition, with the scripts that its hooks run. `docs/scripting.md` has the language.
+
+mod commands;
+mod cursor;
+mod definition;
+mod expressions;
+mod hooks;
+mod items;
+mod references;
+mod statement;
+
+use std::{path::Path, sync::Arc};
+
+pub use definition::{Definition, DefinitionKind, Entry, Hook, Value, Variant};
+pub use references::{Reference, ReferenceKind};
+pub use statement::{Action, Arithmetic, Comparison, Condition, Expression, Operand, Statement, Update};
+
+use crate::problem::Problem;
+
+/// A bad line is reported and skipped. There is no definition if the `entity` line is bad or a limit is passed.
+pub fn parse(file: &Arc<Path>, text: &str) -> (Option<Definition>, Vec<Problem>) {
+    let mut cursor = cursor::Cursor::new(file, text);
+    let definition = items::definition(&mut cursor, file).filter(|_| !cursor.has_refused());
+    (definition, cursor.into_problems())
+}
