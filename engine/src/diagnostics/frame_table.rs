@@ -126,5 +126,6 @@ fn as_text(line: &str) -> String {
             }
         }
     }
-    text
+    // The reader takes a final comma for a spreadsheet's padding.
+    text.strip_suffix(',').map_or(text.clone(), |start| format!("{start}%2C"))
 }
