@@ -1,0 +1,95 @@
+//! Finds and runs the `ozone` program.
+
+use std::{
+    env,
+    ffi::{OsStr, OsString},
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, bail};
+use ozone_engine::diagnostics::{MAX_BENCH_FRAMES, Switches};
+
+use crate::{run::Run, terminal::printable};
+
+const PROGRAM: &str = "ozone";
+/// The cause of a failure is in the last lines of the client's log.
+const LOG_LINES: usize = 4;
+
+/// What every run of a matrix has in common.
+#[derive(clap::Args)]
+pub struct BenchOptions {
+    /// Frames to measure in each run
+    #[arg(long, value_name = "N", default_value_t = 180)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_BENCH_FRAMES))]
+    frames: u32,
+
+    /// Frames to draw and discard first
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=MAX_BENCH_FRAMES))]
+    warmup: u32,
+
+    /// `render` freezes the simulation
+    #[arg(long, value_parser = ["all", "render"])]
+    phase: Option<String>,
+
+    /// The size of the picture [default: the client's 1280x720]
+    #[arg(long, value_name = "WxH")]
+    res: Option<String>,
+
+    /// Use the low-end render profile
+    #[arg(long)]
+    period: bool,
+}
+
+pub struct Client(PathBuf);
+
+impl Client {
+    /// The one beside this program comes before the one on `PATH`, since it is from the same build.
+    pub fn find(chosen: Option<&Path>) -> Result<Self> {
+        if let Some(path) = chosen {
+            let found = which::which(path).ok().with_context(|| format!("{} is not a program", path.display()));
+            return found.map(Self);
+        }
+        let beside = env::current_exe().ok().and_then(|tool| which::which(tool.with_file_name(PROGRAM)).ok());
+        beside.or_else(|| which::which(PROGRAM).ok()).map(Self).context(
+            "cannot find `ozone` beside this program or on PATH; build it with \
+             `cargo build --release -p ozone-client`, or name it with --client",
+        )
+    }
+
+    pub fn bundled_worlds(&self) -> Result<Vec<OsString>> {
+        let list = self.run(Command::new(&self.0).arg("--list-worlds")).context("cannot list the bundled worlds")?;
+        Ok(list.lines().map(str::trim).filter(|name| !name.is_empty()).map(OsString::from).collect())
+    }
+
+    /// Runs with the default settings, so that the user's own cannot sway the result.
+    pub fn bench(&self, world: &OsStr, options: &BenchOptions, switches: Switches) -> Result<Run> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let table = folder.path().join("frames.csv");
+        let mut command = Command::new(&self.0);
+        command.arg("--world").arg(world).arg("--headless").arg("--config").arg(folder.path().join("settings.ini"));
+        command.args(["--bench", &options.frames.to_string(), "--bench-warmup", &options.warmup.to_string()]);
+        command.arg("--bench-csv").arg(&table);
+        command.args(options.phase.iter().flat_map(|phase| ["--bench-phase", phase]));
+        command.args(options.res.iter().flat_map(|res| ["--bench-res", res]));
+        command.args(options.period.then_some("--period"));
+        if switches != Switches::default() {
+            command.args(["--bench-disable", &switches.disabled()]);
+        }
+        self.run(&mut command)?;
+        Run::load(&table).context("the client wrote no usable frame table")
+    }
+
+    fn run(&self, command: &mut Command) -> Result<String> {
+        let output = command.output().with_context(|| format!("cannot start {}", self.0.display()))?;
+        if !output.status.success() {
+            let log = String::from_utf8_lossy(&output.stderr);
+            let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+            let last = lines[lines.len().saturating_sub(LOG_LINES)..].iter();
+            let cause: String = last.map(|line| format!("\n  {}", printable(line))).collect();
+            bail!("the client failed ({}){cause}", output.status);
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}

@@ -1,0 +1,178 @@
+//! `ozone-perf matrix`.
+
+use std::{path::PathBuf, process::ExitCode, time::Duration};
+
+use anyhow::{Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use ozone_engine::diagnostics::{Column, Percentiles, Switches, System};
+
+use crate::{
+    client::{BenchOptions, Client},
+    run::Run,
+    terminal::{self, change, count, printable, table},
+    worlds::{self, World},
+};
+
+/// Switching these off changes nothing in the client.
+const EDITOR_ONLY: [System; 2] = [System::Overlays, System::Grid];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// World files, folders to search for them, or names of bundled worlds [default: every bundled world]
+    #[arg(value_name = "WORLD")]
+    worlds: Vec<PathBuf>,
+
+    #[command(flatten)]
+    bench: BenchOptions,
+
+    /// Systems to leave off in every run
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    disable: Vec<System>,
+
+    /// Also run with each system off in turn, and show what it costs; `--ablate=lights,props` tries only those
+    #[arg(long, value_name = "A,B", value_delimiter = ',', num_args = 0.., require_equals = true)]
+    #[arg(hide_possible_values = true)]
+    ablate: Option<Vec<System>>,
+
+    /// The `ozone` program [default: the one beside this program, or else on PATH]
+    #[arg(long, value_name = "PATH")]
+    client: Option<PathBuf>,
+}
+
+/// What the tables show of a run.
+struct Figures {
+    ms: Percentiles,
+    stutters: usize,
+    draw_calls: String,
+    triangles: String,
+}
+
+impl Figures {
+    fn of(run: &Run) -> Self {
+        let counter =
+            |name| run.table.counter(name).map(Column::mean).map_or("-".to_owned(), |mean| count(mean.round()));
+        Self {
+            ms: run.frame_ms,
+            stutters: run.stutters().len(),
+            draw_calls: counter("draw.calls"),
+            triangles: counter("draw.triangles"),
+        }
+    }
+}
+
+struct Runner<'a> {
+    client: Client,
+    options: &'a BenchOptions,
+    switches: Switches,
+    progress: ProgressBar,
+    /// The conditions of the first run, for the heading.
+    conditions: Option<String>,
+    failures: usize,
+}
+
+impl Runner<'_> {
+    /// A failure is printed at once, and the other runs go on.
+    fn measure(&mut self, world: &World, without: Option<System>) -> Option<Figures> {
+        let name = printable(&world.label) + &without.map(|system| format!(" without {system}")).unwrap_or_default();
+        self.progress.set_message(name.clone());
+        let switches = without.map_or(self.switches, |system| self.switches.without(system));
+        let outcome = self.client.bench(&world.argument, self.options, switches);
+        self.progress.inc(1);
+        match outcome {
+            Ok(run) => {
+                self.conditions.get_or_insert_with(|| conditions(&run));
+                Some(Figures::of(&run))
+            }
+            Err(error) => {
+                self.progress.suspend(|| eprintln!("error: {name}: {error:#}"));
+                self.failures += 1;
+                None
+            }
+        }
+    }
+
+    /// Ends by repeating the full run, since a change means little until it exceeds the gap between two equal runs.
+    fn ablate(&mut self, world: &World, full: &Figures, systems: &[System]) -> String {
+        let mut runs: Vec<_> =
+            systems.iter().map(|system| (system.to_string(), self.measure(world, Some(*system)))).collect();
+        let median = |figures: &Option<Figures>| figures.as_ref().map_or(f64::INFINITY, |figures| figures.ms.p50);
+        runs.sort_by(|a, b| median(&a.1).total_cmp(&median(&b.1)));
+        runs.push(("nothing, again".to_owned(), self.measure(world, None)));
+
+        let row = |name: &str, figures: Option<&Figures>| match figures {
+            Some(Figures { ms, draw_calls, triangles, .. }) => [
+                name.to_owned(),
+                format!("{:.2}", ms.p50),
+                format!("{:.2}", full.ms.p50 - ms.p50),
+                change(full.ms.p50, ms.p50),
+                draw_calls.clone(),
+                triangles.clone(),
+            ],
+            None => failed_row(name),
+        };
+        let rest = runs.iter().map(|(name, figures)| row(name, figures.as_ref()));
+        let title = format!("{} without", world.label);
+        let headings = [&title, ">p50 ms", ">costs ms", ">change", ">draw calls", ">triangles"];
+        table(headings, [row("nothing", Some(full))].into_iter().chain(rest))
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let mut worlds = worlds::gather(&args.worlds)?;
+    let client = Client::find(args.client.as_deref())?;
+    if worlds.is_empty() {
+        worlds.extend(client.bundled_worlds()?.into_iter().map(World::named));
+        ensure!(!worlds.is_empty(), "the client lists no bundled worlds; name a world file or folder");
+    }
+    let switches = Switches::all_but(&args.disable);
+    let systems = args.ablate.as_deref().map(|chosen| systems_to_ablate(chosen, switches));
+    let runs_per_world = systems.as_ref().map_or(1, |systems| systems.len() + 2);
+    let progress = progress_bar(worlds.len() * runs_per_world)?;
+    let mut runner = Runner { client, options: &args.bench, switches, progress, conditions: None, failures: 0 };
+
+    let (mut rows, mut ablations) = (Vec::new(), Vec::new());
+    for world in &worlds {
+        let figures = runner.measure(world, None);
+        rows.push(figures.as_ref().map_or_else(|| failed_row(&world.label), |figures| world_row(world, figures)));
+        if let Some((full, systems)) = figures.zip(systems.as_ref()) {
+            ablations.push(runner.ablate(world, &full, systems));
+        }
+        runner.progress.set_position((rows.len() * runs_per_world) as u64);
+    }
+    runner.progress.finish_and_clear();
+
+    let headings = ["world", ">p50 ms", ">p95 ms", ">p99 ms", ">FPS", ">stutters", ">draw calls", ">triangles"];
+    terminal::print(&[vec![runner.conditions.unwrap_or_default(), table(headings, rows)], ablations].concat())?;
+    ensure!(runner.failures == 0, "{} of the runs failed", runner.failures);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn systems_to_ablate(chosen: &[System], switches: Switches) -> Vec<System> {
+    let wanted =
+        |system: &System| if chosen.is_empty() { !EDITOR_ONLY.contains(system) } else { chosen.contains(system) };
+    System::all().filter(|system| wanted(system) && switches.on(*system)).collect()
+}
+
+fn progress_bar(runs: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
+    let bar = ProgressBar::new(runs as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_secs(1));
+    Ok(bar)
+}
+
+fn conditions(run: &Run) -> String {
+    let shared = ["frames", "warmup", "phase", "resolution", "disabled", "renderer"];
+    let settings = run.settings().filter(|(key, _)| shared.contains(key));
+    printable(&settings.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "))
+}
+
+fn world_row(world: &World, figures: &Figures) -> [String; 8] {
+    let Figures { ms, stutters, draw_calls, triangles } = figures;
+    let [p50, p95, p99] = [ms.p50, ms.p95, ms.p99].map(|ms| format!("{ms:.2}"));
+    let fps = format!("{:.1}", ms.fps());
+    [world.label.clone(), p50, p95, p99, fps, stutters.to_string(), draw_calls.clone(), triangles.clone()]
+}
+
+fn failed_row<const N: usize>(name: &str) -> [String; N] {
+    std::array::from_fn(|column| [name, "failed"].get(column).copied().unwrap_or_default().to_owned())
+}

@@ -1,0 +1,69 @@
+//! `ozone-perf report`.
+
+use std::{fs, path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use ozone_engine::files;
+
+use crate::{
+    html,
+    run::Run,
+    terminal::{self, count, printable, table},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A frame table from `--bench` or `/perf csv`
+    csv: PathBuf,
+
+    /// Also write a self-contained page with plots; without PATH, beside the CSV
+    #[arg(long, value_name = "PATH")]
+    html: Option<Option<PathBuf>>,
+
+    /// How many scopes and stutters to list
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
+    top: u16,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let run = Run::load(&args.csv)?;
+    let mut sections = sections(&run, args.top.into());
+    if let Some(path) = &args.html {
+        let path = path.clone().unwrap_or_else(|| args.csv.with_extension("html"));
+        let is_the_input = fs::canonicalize(&path).ok() == fs::canonicalize(&args.csv).ok();
+        ensure!(!is_the_input, "the page would replace {}; give --html another path", args.csv.display());
+        let file_name = args.csv.file_name().unwrap_or_default().to_string_lossy();
+        let page = html::page(&run, run.subject().unwrap_or(&file_name), args.top.into());
+        files::write(&path, page.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        sections.push(format!("wrote {}", path.display()));
+    }
+    terminal::print(&sections)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn sections(run: &Run, top: usize) -> Vec<String> {
+    let settings: Vec<_> = run.settings().map(|(key, value)| printable(&format!("{key:<11} {value}"))).collect();
+    let (scopes, stutters) = (run.scopes(), run.stutters());
+    let scope_rows = scopes.iter().take(top).map(|scope| {
+        let [mean, p95, max] = [scope.mean, scope.spread.p95, scope.spread.max].map(|ms| format!("{ms:.3}"));
+        [scope.column.name.clone(), mean, p95, max, format!("{:.1}%", run.share(scope))]
+    });
+    let counter_rows = run
+        .counters()
+        .into_iter()
+        .map(|counter| [counter.column.name.clone(), count(counter.mean), count(counter.spread.max)]);
+    let stutter_rows = stutters.iter().take(top).map(|slow| {
+        [slow.frame.to_string(), format!("{:.2}", slow.ms), format!("{:.1}x", slow.times_median), slow.blame()]
+    });
+    vec![
+        settings.join("\n"),
+        format!("frames: {}, stutters: {}\n{}", run.table.ms.len(), stutters.len(), run.frame_ms),
+        table(["scope", ">mean ms", ">p95 ms", ">max ms", ">of frame"], scope_rows) + &more(scopes.len(), top),
+        table(["counter", ">mean", ">max"], counter_rows),
+        table(["stutter at frame", ">ms", ">of median", "rose most"], stutter_rows) + &more(stutters.len(), top),
+    ]
+}
+
+fn more(total: usize, shown: usize) -> String {
+    if total > shown { format!("\n... and {} more (--top {total} lists all)", total - shown) } else { String::new() }
+}
