@@ -14,7 +14,7 @@ pub enum TableError {
     Empty,
     #[error("the file has no frames; it may be cut off")]
     NoFrames,
-    #[error("line {line}: this is not a frame table: expected a header with `frame` and `ms` columns, found `{found}`")]
+    #[error("line {line}: this is not a frame table: expected a header with `frame` and `ms` columns, found {found}")]
     Foreign { line: u64, found: String },
     #[error("line {line}: the columns are separated by {separator}; save the file with commas and decimal points")]
     Separator { line: u64, separator: &'static str },
@@ -24,7 +24,7 @@ pub enum TableError {
     ShortRow { line: u64, found: usize, expected: usize },
     #[error("line {line}: the row has {found} values, but the header has {expected} columns")]
     LongRow { line: u64, found: usize, expected: usize },
-    #[error("line {line}: `{column}` is `{found}`; expected a number, zero or more, written like 12 or 12.5")]
+    #[error("line {line}: `{column}` is {found}; expected a number, zero or more, written like 12 or 12.5")]
     NotANumber { line: u64, column: String, found: String },
     #[error("line {line}: a second run starts here; keep one run in a file")]
     SecondRun { line: u64 },
@@ -55,7 +55,7 @@ impl FrameTable {
                 continue;
             }
             blank = false;
-            let line = record.position().map_or(0, csv::Position::line);
+            let line = record.position().map_or(0, |position| line_at(bytes, position));
             match &columns {
                 _ if record[0].trim_start().starts_with('#') => table.read_metadata(&record),
                 None => columns = Some(table.read_header(&record, line)?),
@@ -157,7 +157,14 @@ impl FrameTable {
     }
 }
 
+/// A record's position is where the last one ended, which is before any blank lines and the LF of a CRLF.
+fn line_at(bytes: &[u8], position: &csv::Position) -> u64 {
+    let line_ends = bytes.iter().skip(position.byte() as usize).take_while(|byte| matches!(byte, b'\r' | b'\n'));
+    position.line() + line_ends.filter(|byte| **byte == b'\n').count() as u64
+}
+
 /// Enough of a value to recognise it, safe to print.
 fn excerpt(text: &str) -> String {
-    text.chars().take(60).map(|character| if character.is_control() { '?' } else { character }).collect()
+    let start: String = text.trim().chars().take(60).collect();
+    if start.is_empty() { "empty".to_owned() } else { format!("`{}`", start.replace(char::is_control, "?")) }
 }

@@ -94,6 +94,7 @@ fn an_unusable_file_is_named_with_its_cause() {
         ("name,price\nnail,3\n", "a.csv: line 1: this is not a frame table"),
         ("frame;ms\n1;2,5\n", "semicolons"),
         ("frame,ms\n1,NaN\n", "line 2: `ms` is `NaN`"),
+        ("# a\r\nframe,ms\r\n1,2\r\n\r\n2,\r\n", "line 5: `ms` is empty"),
         (&whole.repeat(2), "line 9: a second run"),
     ] {
         Folder::with(&[("a.csv", text)]).run("report a.csv").assert(2, &[cause]);
