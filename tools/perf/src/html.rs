@@ -106,10 +106,10 @@ fn counter_table(run: &Run) -> Markup {
     let rows = html! {
         @for counter in run.counters() {
             tr {
-                td.name.wide { (counter.column.name) }
+                td.name { (counter.column.name) }
                 td.number { (count(counter.mean)) }
                 td.number { (count(counter.spread.max)) }
-                td { (plot::sparkline(&counter.column.values, counter.spread.max)) }
+                td.wide { (plot::sparkline(&counter.column.values, counter.spread.max)) }
             }
         }
     };

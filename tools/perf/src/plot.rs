@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use crate::run::{Run, SlowFrame};
 
 /// One very slow frame would flatten all the others, so the axis stops at this multiple of p95.
-const HEADROOM: f64 = 4.0;
+const HEADROOM: f64 = 2.0;
 const MARKED_STUTTERS: usize = 200;
 
 /// Maps rows and values to a rectangle of the picture.
@@ -59,7 +59,7 @@ pub fn frame_times(run: &Run, stutters: &[SlowFrame]) -> Markup {
     let highest = ms.max.min(HEADROOM * ms.p95).max(0.01);
     let ms_step = round_step(highest / 6.0);
     let grid_lines = (highest / ms_step).floor() as usize + 1;
-    let axes = Axes { left: 60.0, right: 900.0, top: 12.0, bottom: 250.0, rows, ceiling: ms_step * grid_lines as f64 };
+    let axes = Axes { left: 60.0, right: 900.0, top: 24.0, bottom: 250.0, rows, ceiling: ms_step * grid_lines as f64 };
     let decimals = (-ms_step.log10().floor()).max(0.0) as usize;
     let row_step = round_step((rows as f64 / 12.0).max(1.0)) as usize;
     // The labels move apart when the two lines are close.
@@ -84,6 +84,11 @@ pub fn frame_times(run: &Run, stutters: &[SlowFrame]) -> Markup {
             @for slow in stutters.iter().take(MARKED_STUTTERS) {
                 circle.stutter cx=(axes.x(slow.row as f64 + 0.5)) cy=(axes.y(slow.ms)) r="4" {
                     title { (format!("Frame {}: {:.1} ms; {}", slow.frame, slow.ms, slow.blame())) }
+                }
+            }
+            @if let Some(worst) = stutters.first() {
+                text.worst x=(axes.x(worst.row as f64 + 0.5)) y="14" text-anchor="middle" {
+                    (format!("{:.0} ms", worst.ms))
                 }
             }
         }
