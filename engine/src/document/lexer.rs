@@ -1,0 +1,49 @@
+//! Splits a line into tokens.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::problem::Fault;
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    /// What stands before the first `=` outside quotes.
+    pub key: Option<&'a str>,
+    /// Without its quotes.
+    pub value: &'a str,
+    pub span: Range<usize>,
+}
+
+pub type Tokens<'a> = SmallVec<[Token<'a>; 16]>;
+
+/// The tokens before the comment, which a `#` opens where a token would start.
+pub fn tokens(line: &str) -> Result<Tokens<'_>, Fault> {
+    let mut tokens = Tokens::new();
+    let mut end = 0;
+    loop {
+        let start = line.len() - line[end..].trim_start().len();
+        let rest = &line[start..];
+        if rest.is_empty() || rest.starts_with('#') {
+            return Ok(tokens);
+        }
+        let word = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
+        let key = word.bytes().position(|byte| byte == b'=').filter(|_| !word.starts_with('"')).map(|at| &word[..at]);
+        let value_start = start + key.map_or(0, |key| key.len() + 1);
+        let tail = &line[value_start..];
+        end = start + word.len();
+        let mut value = &line[value_start..end];
+        if let Some(quoted) = tail.strip_prefix('"') {
+            let unclosed = || Fault::error("unclosed-quote", value_start..line.len(), "this quote is never closed");
+            value = &quoted[..quoted.find('"').ok_or_else(unclosed)?];
+            end = value_start + value.len() + 2;
+        } else if key.is_some() && tail.starts_with('(') && !value.contains(')') {
+            // A vector typed with spaces, as in `glow=(1, 0.5, 0)`.
+            if let Some(close) = tail.find([')', '=']).filter(|at| tail[*at..].starts_with(')')) {
+                value = &tail[..=close];
+                end = value_start + value.len();
+            }
+        }
+        tokens.push(Token { key, value, span: start..end });
+    }
+}

@@ -1,0 +1,116 @@
+//! An OZONE file as its lines. Every line keeps its bytes, so what nobody edited is saved as it came.
+
+mod edit;
+mod lexer;
+mod parser;
+mod schema;
+mod statement;
+mod value;
+mod writer;
+
+use std::borrow::Cow;
+
+pub use edit::{Applied, Edit};
+pub use parser::{Parsed, parse_line};
+pub use schema::{Arg, Kind, Schema, Type};
+pub use statement::{FaceRef, Field, Op, Side, Statement};
+pub use value::Value;
+pub use writer::{LineWriter, WriteError};
+
+use crate::limits;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// Names a line for as long as the document is open, through edits, moves and undo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LineId(pub(crate) u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    id: LineId,
+    bytes: Box<[u8]>,
+    /// Empty on a last line that has none.
+    ending: &'static str,
+}
+
+impl Line {
+    pub fn id(&self) -> LineId {
+        self.id
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum DocumentError {
+    #[error("it holds NUL bytes, so it is UTF-16 text or a binary package; save it as UTF-8 text")]
+    NotText,
+    #[error("it has more than the limit of {} statements", limits::STATEMENTS)]
+    TooManyStatements,
+    #[error("it has more than the limit of {} lines", limits::LINES)]
+    TooManyLines,
+}
+
+#[derive(Clone, Debug)]
+pub struct Document {
+    has_byte_order_mark: bool,
+    lines: Vec<Line>,
+    /// Where each line is, by id; `None` for one that is removed.
+    positions: Vec<Option<u32>>,
+    /// The ending that new lines get.
+    newline: &'static str,
+}
+
+impl Document {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
+        if bytes.contains(&0) {
+            return Err(DocumentError::NotText);
+        }
+        let body = bytes.strip_prefix(BYTE_ORDER_MARK);
+        let (mut rest, mut lines, mut statements) = (body.unwrap_or(bytes), Vec::new(), 0);
+        while !rest.is_empty() {
+            let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+            let ending = ["\r\n", "\n", "\r"].into_iter().find(|end| after.starts_with(end.as_bytes())).unwrap_or("");
+            statements += usize::from(text.trim_ascii_start().first().is_some_and(|first| *first != b'#'));
+            if statements > limits::STATEMENTS {
+                return Err(DocumentError::TooManyStatements);
+            }
+            if lines.len() == limits::LINES {
+                return Err(DocumentError::TooManyLines);
+            }
+            lines.push(Line { id: LineId(lines.len() as u32), bytes: text.into(), ending });
+            rest = &after[ending.len()..];
+        }
+        Ok(Self {
+            has_byte_order_mark: body.is_some(),
+            positions: (0..lines.len() as u32).map(Some).collect(),
+            newline: lines.first().map(|line| line.ending).filter(|ending| !ending.is_empty()).unwrap_or("\n"),
+            lines,
+        })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
+        for (position, line) in self.lines.iter().enumerate() {
+            let needs_ending = line.ending.is_empty() && position + 1 < self.lines.len();
+            bytes.extend_from_slice(&line.bytes);
+            bytes.extend_from_slice(if needs_ending { self.newline } else { line.ending }.as_bytes());
+        }
+        bytes
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// Where the line is in the file, counted from 0.
+    pub fn position(&self, id: LineId) -> Option<usize> {
+        self.positions.get(id.0 as usize).copied().flatten().map(|position| position as usize)
+    }
+
+    pub fn line(&self, id: LineId) -> Option<&Line> {
+        self.position(id).map(|position| &self.lines[position])
+    }
+}

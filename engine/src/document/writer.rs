@@ -1,0 +1,162 @@
+//! Changes values in a line and leaves the rest of it, spacing and comment included, as it is.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::{Arg, FaceRef, Kind, Op, Statement, Type, Value, parse_line};
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum WriteError {
+    #[error("`{0}` has no argument `{1}`")]
+    UnknownArgument(&'static str, String),
+    #[error("a world file cannot hold a quote or a control character in a name or a path")]
+    UnwritableText,
+    #[error("{0}")]
+    Unreadable(String),
+}
+
+/// A line that always reads as a statement: a change that would break it is refused.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LineWriter(String);
+
+impl LineWriter {
+    pub fn edit(line: &str) -> Result<Self, WriteError> {
+        let parsed = parse_line(line);
+        let cause = || parsed.faults.last().map_or("this line is no statement".into(), |fault| fault.message.clone());
+        parsed.statement.as_ref().map(|_| Self(line.to_owned())).ok_or_else(|| WriteError::Unreadable(cause()))
+    }
+
+    /// A statement with only the arguments that it must have, at their defaults.
+    pub fn new(kind: Kind) -> Self {
+        let schema = kind.schema();
+        let mut line = format!("{}{}", if kind.is_brush() { "add " } else { "" }, schema.keyword);
+        for arg in schema.args().filter(|arg| arg.required) {
+            let value = if let Type::Choice(choices) = arg.kind { Value::Text(choices[0]) } else { arg.default };
+            line += &format!(" {value}");
+        }
+        if kind == Kind::Hull {
+            line += " 0 0 0 2 0 0 0 2 0 0 0 2";
+        }
+        Self(line)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    pub fn statement(&self) -> Statement<'_> {
+        parse_line(&self.0).statement.expect("every change is checked to leave a statement")
+    }
+
+    pub fn set_number(&mut self, name: &str, number: f64) -> Result<&mut Self, WriteError> {
+        self.set(None, name, Value::Number(number))
+    }
+
+    pub fn set_text(&mut self, name: &str, text: &str) -> Result<&mut Self, WriteError> {
+        self.set(None, name, Value::Text(text))
+    }
+
+    pub fn set_triple(&mut self, names: [&str; 3], vector: DVec3) -> Result<&mut Self, WriteError> {
+        names.into_iter().zip(vector.to_array()).try_fold(self, |line, (name, number)| line.set_number(name, number))
+    }
+
+    /// Gives an argument a value. The token stays as it is spelt if it means that already.
+    pub fn set(&mut self, face: Option<FaceRef>, name: &str, value: Value) -> Result<&mut Self, WriteError> {
+        let statement = self.statement();
+        let arg = statement.schema.arg(name).filter(|arg| face.is_none() || arg.per_face);
+        let arg = arg.ok_or_else(|| WriteError::UnknownArgument(statement.schema.keyword, name.to_owned()))?;
+        let token = match value {
+            Value::Text(text) if text.contains(|c: char| c == '"' || c.is_control()) => {
+                Err(WriteError::UnwritableText)?
+            }
+            Value::Vector(pair) if arg.kind == Type::Pair => format!("{},{}", pair.x, pair.y),
+            value => value.to_string(),
+        };
+        let (span, text) = match statement.field_of(face, name) {
+            Some(field) if field.value == value => return Ok(self),
+            Some(field) if field.by_position => (field.span.clone(), token),
+            Some(field) => (field.span.clone(), format!("{}={token}", self.key_at(&field.span))),
+            None => addition(&statement, arg, face, value, token),
+        };
+        self.splice(span, &text)
+    }
+
+    /// Removes every keyed token of an argument, so that its position or its default holds again.
+    pub fn unset(&mut self, face: Option<FaceRef>, name: &str) -> &mut Self {
+        let statement = self.statement();
+        let keyed = statement.fields.iter().filter(|f| f.arg.name == name && f.face == face && !f.by_position);
+        let spans: Vec<_> = keyed.map(|field| field.span.clone()).collect();
+        for span in spans.into_iter().rev() {
+            self.0.replace_range(self.0[..span.start].trim_end().len()..span.end, "");
+        }
+        self
+    }
+
+    pub fn set_op(&mut self, op: Op) -> &mut Self {
+        let Statement { op: old, op_span, keyword_span, .. } = self.statement();
+        match op_span {
+            _ if old == op => {}
+            Some(span) => self.0.replace_range(span, op.keyword()),
+            None => self.0.insert_str(keyword_span.start, &format!("{} ", op.keyword())),
+        }
+        self
+    }
+
+    /// Replaces a hull's points.
+    pub fn set_points(&mut self, points: &[DVec3]) -> Result<&mut Self, WriteError> {
+        let Statement { coordinates, keyword_span, .. } = self.statement();
+        let mut line = self.0.clone();
+        for (_, span) in coordinates.into_iter().rev() {
+            line.replace_range(line[..span.start].trim_end().len()..span.end, "");
+        }
+        let numbers = points.iter().flat_map(|point| point.to_array()).map(|n| format!(" {}", Value::Number(n)));
+        line.insert_str(keyword_span.end, &numbers.collect::<String>());
+        *self = Self::edit(&line)?;
+        Ok(self)
+    }
+
+    fn key_at(&self, span: &Range<usize>) -> &str {
+        let token = &self.0[span.clone()];
+        token.split_once('=').map_or(token, |(key, _)| key)
+    }
+
+    fn splice(&mut self, span: Range<usize>, text: &str) -> Result<&mut Self, WriteError> {
+        let mut line = self.0.clone();
+        line.replace_range(span.clone(), text);
+        let written = span.start..span.start + text.len();
+        let misread = parse_line(&line).faults.into_iter().find(|fault| written.contains(&fault.span.start));
+        if let Some(fault) = misread {
+            return Err(WriteError::Unreadable(fault.message));
+        }
+        *self = Self::edit(&line)?;
+        Ok(self)
+    }
+}
+
+/// Where a token that the line lacks goes, and the text to put there.
+fn addition(
+    statement: &Statement,
+    arg: &Arg,
+    face: Option<FaceRef>,
+    value: Value,
+    token: String,
+) -> (Range<usize>, String) {
+    let placed = || statement.fields.iter().filter(|field| field.by_position);
+    let end_of_places = placed().map(|field| field.span.end).fold(statement.keyword_span.end, usize::max);
+    // The original reads a box's `rot` only from its place, so keys are for what would need filler.
+    if arg.positional && !arg.bare && (!arg.keyed || arg.name == "rot") {
+        let places = statement.schema.args().filter(|place| place.positional).skip(placed().count());
+        let filler: String =
+            places.take_while(|place| place.name != arg.name).map(|p| format!(" {}", p.default)).collect();
+        return (end_of_places..end_of_places, format!("{filler} {token}"));
+    }
+    let end = statement.span.end;
+    match (face, statement.fields.iter().find(|field| field.face.is_some())) {
+        (Some(face), _) => (end..end, format!(" face{face}_{}={token}", arg.name)),
+        // A face inherits only the brush-wide keys that stand before it.
+        (None, Some(first_face)) => (first_face.span.start..first_face.span.start, format!("{}={token} ", arg.name)),
+        (None, None) if arg.bare && value == Value::Number(1.0) => (end..end, format!(" {}", arg.name)),
+        (None, None) => (end..end, format!(" {}={token}", arg.name)),
+    }
+}
