@@ -1,16 +1,16 @@
 //! The engine behind Ozone's programs. Data flows one way: text, document, world, and from the world into the
 //! simulation, the renderer and the audit.
 
+pub mod assets;
+pub mod camera;
 pub mod diagnostics;
-
+pub mod document;
 pub mod files;
-
+pub mod geometry;
 pub mod limits;
-
 pub mod logging;
-
 pub mod problem;
-
 pub mod script;
-
 pub mod settings;
+pub mod stamp;
+pub mod world;

@@ -1,1 +1,24 @@
+//! The worlds, scripts and art in this folder, built in so that an installed program needs no data folder.
 
+use include_dir::{Dir, include_dir};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR");
+
+/// The world that opens when none is named.
+pub const DEFAULT_WORLD: &str = "Courtyard";
+
+/// Paths are relative to the data root, with forward slashes and in their true letter case.
+pub fn file(path: &str) -> Option<&'static [u8]> {
+    FILES.get_file(path).map(|file| file.contents())
+}
+
+/// The names in a folder, each with whether it is a folder itself.
+pub fn list(folder: &str) -> impl Iterator<Item = (&'static str, bool)> + use<> {
+    let folder = if folder.is_empty() { Some(&FILES) } else { FILES.get_dir(folder) };
+    let entries = folder.into_iter().flat_map(|folder| folder.entries());
+    entries.filter_map(|entry| Some((entry.path().file_name()?.to_str()?, entry.as_dir().is_some())))
+}
+
+pub fn worlds() -> impl Iterator<Item = &'static str> {
+    list("Worlds").map(|(name, _)| name)
+}

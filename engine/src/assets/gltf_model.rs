@@ -1,0 +1,159 @@
+use std::{borrow::Cow, sync::Arc};
+
+use base64::prelude::*;
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use gltf::{
+    Accessor, Gltf, Primitive, Semantic,
+    accessor::{DataType, Dimensions},
+    buffer,
+    image::Source,
+    mesh::Mode,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Assets, Image, Location, ModelPart, ModelVertex, model::check_triangle_count};
+
+pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelPart>, String> {
+    let gltf = Gltf::from_slice(bytes).map_err(|error| error.to_string())?;
+    let mut reader = Reader { assets, file, buffers: Vec::new(), images: FxHashMap::default() };
+    for buffer in gltf.buffers() {
+        let data = match buffer.source() {
+            buffer::Source::Bin => gltf.blob.as_deref().map(Cow::Borrowed).ok_or("its binary chunk is missing")?,
+            buffer::Source::Uri(uri) => reader.fetch(uri)?,
+        };
+        reader.buffers.push(data);
+    }
+
+    let scene = gltf.default_scene().or_else(|| gltf.scenes().next()).ok_or("it has no scene")?;
+    let mut nodes: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let (mut seen, mut triangles) = (FxHashSet::default(), 0);
+    let mut parts: Vec<(Option<usize>, ModelPart)> = Vec::new();
+    while let Some((node, parent)) = nodes.pop() {
+        if !seen.insert(node.index()) {
+            return Err("a node has two parents".into());
+        }
+        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        nodes.extend(node.children().map(|child| (child, transform)));
+        for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
+            let material = primitive.material();
+            let at = match parts.iter().position(|(index, _)| *index == material.index()) {
+                Some(at) => at,
+                None => {
+                    parts.push((material.index(), reader.empty_part(&material)?));
+                    parts.len() - 1
+                }
+            };
+            // A skinned mesh is placed by its joints, not by its node.
+            let transform = if node.skin().is_some() { Mat4::IDENTITY } else { transform };
+            triangles += reader.append(&primitive, transform, &mut parts[at].1)?;
+            check_triangle_count(triangles)?;
+        }
+    }
+    Ok(parts.into_iter().map(|(_, part)| part).collect())
+}
+
+struct Reader<'a> {
+    assets: &'a Assets,
+    file: &'a Location,
+    buffers: Vec<Cow<'a, [u8]>>,
+    images: FxHashMap<usize, Arc<Image>>,
+}
+
+fn decoded(uri: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy()
+}
+
+impl<'a> Reader<'a> {
+    fn fetch(&self, uri: &str) -> Result<Cow<'a, [u8]>, String> {
+        if let Some((_, data)) = uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,")) {
+            return BASE64_STANDARD.decode(data).map(Cow::Owned).map_err(|error| error.to_string());
+        }
+        let found =
+            self.assets.root.find(&decoded(uri), self.file.folder()).ok_or_else(|| format!("`{uri}` is missing"))?;
+        self.assets.root.read(&found.location).map_err(|error| format!("`{uri}`: {error}"))
+    }
+
+    fn image(&mut self, image: &gltf::Image) -> Result<Arc<Image>, String> {
+        if let Some(known) = self.images.get(&image.index()) {
+            return Ok(known.clone());
+        }
+        let loaded = match image.source() {
+            Source::Uri { uri, .. } if uri.starts_with("data:") => Arc::new(Image::decode("", &self.fetch(uri)?)?),
+            Source::Uri { uri, .. } => self.assets.image_beside(self.file, &decoded(uri)),
+            Source::View { view, .. } => {
+                let bytes =
+                    self.buffers[view.buffer().index()].get(view.offset()..).and_then(|b| b.get(..view.length()));
+                Arc::new(Image::decode("", bytes.ok_or("an image is cut off")?)?)
+            }
+        };
+        self.images.insert(image.index(), loaded.clone());
+        Ok(loaded)
+    }
+
+    fn empty_part(&mut self, material: &gltf::Material) -> Result<ModelPart, String> {
+        let colour = material.pbr_metallic_roughness();
+        let image = colour.base_color_texture().map(|info| self.image(&info.texture().source())).transpose()?;
+        // The factor is linear, and tints are in the same space as texels.
+        let factor = Vec4::from(colour.base_color_factor()).max(Vec4::ZERO);
+        let tint = factor.truncate().powf(1.0 / 2.2).extend(factor.w);
+        Ok(ModelPart { vertices: Vec::new(), indices: Vec::new(), image, tint, is_two_sided: material.double_sided() })
+    }
+
+    /// Returns how many triangles it added.
+    fn append(&self, primitive: &Primitive, transform: Mat4, part: &mut ModelPart) -> Result<usize, String> {
+        check_accessors(primitive)?;
+        let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|data| &data[..]));
+        let positions = reader.read_positions().ok_or("its vertices are cut off")?;
+        let mut normals = reader.read_normals().into_iter().flatten();
+        let mut uvs = reader.read_tex_coords(0).into_iter().flat_map(|uvs| uvs.into_f32());
+        let normal_transform = Mat3::from_mat4(transform).inverse().transpose();
+        let (base, count) = (part.vertices.len() as u32, positions.len() as u32);
+        part.vertices.extend(positions.map(|position| ModelVertex {
+            position: transform.transform_point3(position.into()),
+            normal: normal_transform * normals.next().map_or(Vec3::ZERO, Vec3::from),
+            uv: uvs.next().map_or(Vec2::ZERO, Vec2::from),
+        }));
+
+        let order: Vec<u32> = match primitive.indices() {
+            Some(_) => reader.read_indices().ok_or("its triangles are cut off")?.into_u32().collect(),
+            None => (0..count).collect(),
+        };
+        let mut triangles: Vec<[u32; 3]> = match primitive.mode() {
+            Mode::Triangles => order.chunks_exact(3).map(|t| [t[0], t[1], t[2]]).collect(),
+            Mode::TriangleStrip => {
+                order.windows(3).enumerate().map(|(i, t)| [t[0], t[1 + i % 2], t[2 - i % 2]]).collect()
+            }
+            Mode::TriangleFan => order.windows(2).skip(1).map(|edge| [order[0], edge[0], edge[1]]).collect(),
+            _ => Vec::new(),
+        };
+        if transform.determinant() < 0.0 {
+            triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        part.indices.extend(triangles.iter().flatten().map(|index| index.saturating_add(base)));
+        Ok(triangles.len())
+    }
+}
+
+/// The library's readers panic on data of a type or a size that they do not expect.
+fn check_accessors(primitive: &Primitive) -> Result<(), String> {
+    use DataType::{F32, U8, U16, U32};
+    let expected: [(Option<Accessor>, Dimensions, &[DataType]); 4] = [
+        (primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32]),
+        (primitive.get(&Semantic::Normals), Dimensions::Vec3, &[F32]),
+        (primitive.get(&Semantic::TexCoords(0)), Dimensions::Vec2, &[F32, U8, U16]),
+        (primitive.indices(), Dimensions::Scalar, &[U8, U16, U32]),
+    ];
+    for (accessor, dimensions, types) in expected {
+        let Some(accessor) = accessor else { continue };
+        check_triangle_count(accessor.count() / 3)?;
+        let stride = accessor.view().and_then(|view| view.stride()).unwrap_or(accessor.size());
+        if accessor.dimensions() != dimensions
+            || !types.contains(&accessor.data_type())
+            || accessor.count() == 0
+            || stride < accessor.size()
+        {
+            return Err(format!("accessor {} is empty or of the wrong type", accessor.index()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+use std::{fmt, io::Cursor};
+
+use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+
+use crate::{limits, stamp::Stamp};
+
+pub struct Image {
+    stamp: Stamp,
+    pixels: RgbaImage,
+    has_holes: bool,
+}
+
+impl Image {
+    pub fn new(pixels: RgbaImage) -> Self {
+        Self { stamp: Stamp::new(), has_holes: pixels.pixels().any(|pixel| pixel[3] < 128), pixels }
+    }
+
+    /// `name` tells the format where the bytes do not, as with TGA.
+    pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Self, String> {
+        let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name)).map_err(|e| e.to_string())?;
+        let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+        let mut sizes = Limits::default();
+        (sizes.max_image_width, sizes.max_image_height) = (Some(limits::IMAGE_SIDE), Some(limits::IMAGE_SIDE));
+        reader.limits(sizes);
+        match reader.decode() {
+            Ok(image) if image.width().min(image.height()) == 0 => Err("it has no pixels".into()),
+            Ok(image) => Ok(Self::new(image.into_rgba8())),
+            Err(ImageError::Limits(_)) => {
+                Err(format!("the limit for an image is {} pixels a side", limits::IMAGE_SIDE))
+            }
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    pub fn pixels(&self) -> &RgbaImage {
+        &self.pixels
+    }
+
+    /// Whether any texel is more than half transparent.
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.stamp == other.stamp
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({}x{})", self.pixels.width(), self.pixels.height())
+    }
+}

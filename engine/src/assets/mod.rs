@@ -1,0 +1,158 @@
+//! A world's images and models. Each path is resolved and each file decoded once; what cannot be had gets a
+//! placeholder.
+
+mod gltf_model;
+mod image;
+mod model;
+mod obj_model;
+mod placeholder;
+mod root;
+mod scripts;
+
+use std::{
+    borrow::Borrow,
+    hash::Hash,
+    ops::Range,
+    sync::{Arc, OnceLock, PoisonError, RwLock},
+};
+
+use rustc_hash::FxHashMap;
+
+pub use self::image::Image;
+pub use model::{Model, ModelPart, ModelVertex};
+pub use root::{DataRoot, Found, Location, is_absolute};
+pub use scripts::Scripts;
+
+use crate::problem::Fault;
+
+/// An asset, or its placeholder and why that is needed.
+pub struct Loaded<T> {
+    pub asset: Arc<T>,
+    trouble: Option<(&'static str, Arc<str>)>,
+}
+
+impl<T> Clone for Loaded<T> {
+    fn clone(&self) -> Self {
+        Self { asset: self.asset.clone(), trouble: self.trouble.clone() }
+    }
+}
+
+impl<T> Loaded<T> {
+    pub fn is_placeholder(&self) -> bool {
+        self.trouble.is_some()
+    }
+
+    /// The asset, with a warning at `span` if it is a placeholder.
+    pub fn report(self, span: Range<usize>, faults: &mut Vec<Fault>) -> Arc<T> {
+        faults.extend(self.trouble.map(|(rule, message)| Fault::warning(rule, span, &*message)));
+        self.asset
+    }
+}
+
+/// Threads that want different values make them at the same time.
+struct Cache<K, V>(RwLock<FxHashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+    fn get<Q: Hash + Eq + ToOwned<Owned = K> + ?Sized>(&self, key: &Q, make: impl FnOnce() -> V) -> V
+    where
+        K: Borrow<Q>,
+    {
+        if let Some(value) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).and_then(|cell| cell.get())
+        {
+            return value.clone();
+        }
+        let cell = self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
+        cell.get_or_init(make).clone()
+    }
+}
+
+pub struct Assets {
+    root: DataRoot,
+    images: Cache<String, Loaded<Image>>,
+    image_files: Cache<Location, Result<Arc<Image>, String>>,
+    models: Cache<String, Loaded<Model>>,
+    model_files: Cache<Location, Result<Arc<Model>, String>>,
+    tileset: OnceLock<Vec<(Location, Arc<Image>)>>,
+    scripts: OnceLock<Scripts>,
+}
+
+impl Assets {
+    pub fn new(root: DataRoot) -> Self {
+        Self {
+            root,
+            images: Cache::default(),
+            image_files: Cache::default(),
+            models: Cache::default(),
+            model_files: Cache::default(),
+            tileset: OnceLock::new(),
+            scripts: OnceLock::new(),
+        }
+    }
+
+    pub fn root(&self) -> &DataRoot {
+        &self.root
+    }
+
+    /// Looks for a path as it is written in the world file.
+    pub fn find(&self, written: &str) -> Option<Found> {
+        self.root.find(written, self.root.world_folder())
+    }
+
+    pub fn image(&self, written: &str) -> Loaded<Image> {
+        self.images.get(written, || self.load(written, |file| self.image_file(file), placeholder::image))
+    }
+
+    pub fn model(&self, written: &str) -> Loaded<Model> {
+        let read = |file: &Location| self.model_files.get(file, || Model::read(self, file).map(Arc::new));
+        self.models.get(written, || self.load(written, read, placeholder::model))
+    }
+
+    /// Slot 1 comes first.
+    pub fn tileset(&self) -> &[(Location, Arc<Image>)] {
+        self.tileset.get_or_init(|| {
+            let files = self.root.files_in(&format!("{}/oztex/tileset", self.root.world_folder()));
+            let images = files.into_iter().filter(|file| file.has_extension("png"));
+            images.filter_map(|file| self.image_file(&file).ok().map(|image| (file, image))).collect()
+        })
+    }
+
+    pub fn scripts(&self) -> &Scripts {
+        self.scripts.get_or_init(|| Scripts::load(&self.root))
+    }
+
+    fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
+        self.image_files.get(file, || {
+            let bytes = self.root.read(file).map_err(|error| error.to_string())?;
+            Image::decode(&file.path, &bytes).map(Arc::new)
+        })
+    }
+
+    /// An image that a model names.
+    fn image_beside(&self, model: &Location, written: &str) -> Arc<Image> {
+        let found = self.root.find(written, model.folder());
+        found.and_then(|found| self.image_file(&found.location).ok()).unwrap_or_else(|| {
+            log::warn!("{model}: its image `{written}` is missing or unreadable");
+            Arc::new(placeholder::image(written))
+        })
+    }
+
+    fn load<T>(
+        &self,
+        written: &str,
+        read: impl Fn(&Location) -> Result<Arc<T>, String>,
+        placeholder: fn(&str) -> T,
+    ) -> Loaded<T> {
+        let (rule, message) = match self.find(written).map(|found| read(&found.location)) {
+            Some(Ok(asset)) => return Loaded { asset, trouble: None },
+            Some(Err(cause)) => ("unreadable-asset", format!("`{written}` cannot be read: {cause}")),
+            None => ("missing-asset", format!("`{written}` is not in the data root")),
+        };
+        Loaded { asset: Arc::new(placeholder(written)), trouble: Some((rule, message.into())) }
+    }
+}

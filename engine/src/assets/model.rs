@@ -1,0 +1,107 @@
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+
+use super::{Assets, Image, Location, gltf_model, obj_model};
+use crate::{geometry::Aabb, limits, stamp::Stamp};
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModelVertex {
+    pub position: Vec3,
+    /// Zero where the file gives none.
+    pub normal: Vec3,
+    pub uv: Vec2,
+}
+
+/// The triangles of one material.
+#[derive(Debug)]
+pub struct ModelPart {
+    pub vertices: Vec<ModelVertex>,
+    pub indices: Vec<u32>,
+    pub image: Option<Arc<Image>>,
+    pub tint: Vec4,
+    pub is_two_sided: bool,
+}
+
+/// In file axes, with Z up.
+#[derive(Debug)]
+pub struct Model {
+    stamp: Stamp,
+    parts: Vec<ModelPart>,
+    bounds: Aabb,
+}
+
+impl Model {
+    pub(super) fn read(assets: &Assets, file: &Location) -> Result<Self, String> {
+        let read = match ["glb", "gltf", "obj"].into_iter().find(|extension| file.has_extension(extension)) {
+            Some("obj") => obj_model::read,
+            Some(_) => gltf_model::read,
+            None => return Err("a model must be .glb, .gltf or .obj".into()),
+        };
+        let bytes = assets.root.read(file).map_err(|error| error.to_string())?;
+        Self::from_y_up(read(assets, file, &bytes)?)
+    }
+
+    /// Takes parts as model files hold them: Y up, counter-clockwise.
+    pub fn from_y_up(mut parts: Vec<ModelPart>) -> Result<Self, String> {
+        parts.retain(|part| part.indices.len() >= 3);
+        check_triangle_count(parts.iter().map(|part| part.indices.len() / 3).sum())?;
+        for part in &mut parts {
+            part.indices.truncate(part.indices.len() / 3 * 3);
+            if part.indices.iter().any(|index| *index as usize >= part.vertices.len()) {
+                return Err("a triangle names a vertex that it does not have".into());
+            }
+            if !part.vertices.iter().all(|vertex| vertex.position.is_finite()) {
+                return Err("a vertex is not finite".into());
+            }
+            for vertex in &mut part.vertices {
+                (vertex.position, vertex.normal) = (vertex.position.xzy(), vertex.normal.xzy().normalize_or_zero());
+            }
+            // Swapping two axes is a reflection, which turns each triangle over.
+            part.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+            part.fill_in_normals();
+        }
+        let bounds = Aabb::of(parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position.as_dvec3()));
+        if parts.is_empty() {
+            Err("it has no triangles".into())
+        } else {
+            Ok(Self { stamp: Stamp::new(), parts, bounds })
+        }
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    pub fn parts(&self) -> &[ModelPart] {
+        &self.parts
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.indices.len() / 3).sum()
+    }
+}
+
+pub(super) fn check_triangle_count(count: usize) -> Result<(), String> {
+    let past = || format!("the limit for a model is {} triangles", limits::MODEL_TRIANGLES);
+    (count <= limits::MODEL_TRIANGLES).then_some(()).ok_or_else(past)
+}
+
+impl ModelPart {
+    /// A part without normals is shaded flat, as glTF prescribes.
+    fn fill_in_normals(&mut self) {
+        if self.vertices.iter().any(|vertex| vertex.normal != Vec3::ZERO) {
+            return;
+        }
+        self.vertices = self.indices.iter().map(|index| self.vertices[*index as usize]).collect();
+        self.indices = (0..self.vertices.len() as u32).collect();
+        for triangle in self.vertices.chunks_exact_mut(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
+            triangle.iter_mut().for_each(|vertex| vertex.normal = (b - a).cross(c - a).normalize_or(Vec3::Z));
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Finds the file that a world names, inside its data root or among the bundled files.
+
+use std::{
+    borrow::Cow,
+    fmt, fs, io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use rustc_hash::FxHashMap;
+
+use crate::{files, profile_count};
+
+/// A file or folder that exists.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location {
+    pub is_bundled: bool,
+    /// From the data root, with forward slashes, in its true letter case.
+    pub path: String,
+}
+
+impl Location {
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
+    }
+
+    /// `extension` is without its dot.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.path.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    }
+
+    fn join(&self, name: &str) -> Self {
+        let path = if self.path.is_empty() { name.to_owned() } else { format!("{}/{name}", self.path) };
+        Self { is_bundled: self.is_bundled, path }
+    }
+}
+
+/// As a world would name it.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GameData/{}", self.path)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub location: Location,
+    /// The path was written in another letter case than the file has.
+    pub is_miscased: bool,
+}
+
+/// Sorted names, each with whether it is a folder.
+type Listing = Arc<[(String, bool)]>;
+
+#[derive(Debug)]
+pub struct DataRoot {
+    /// `None` for a bundled world.
+    disk: Option<PathBuf>,
+    /// Whether the root is a `GameData` folder rather than just where the world file lies.
+    is_data_folder: bool,
+    world_folder: String,
+    listings: Mutex<FxHashMap<Location, Listing>>,
+}
+
+fn is_data_folder_name(name: &str) -> bool {
+    ["GameData", "game_data"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub fn is_absolute(written: &str) -> bool {
+    written.starts_with(['/', '\\']) || written.as_bytes().get(1) == Some(&b':')
+}
+
+impl DataRoot {
+    /// For a world whose file is in `folder`.
+    pub fn above(folder: &Path) -> io::Result<Self> {
+        let folder = fs::canonicalize(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
+        let is_root = |path: &&Path| path.file_name().is_some_and(|name| is_data_folder_name(&name.to_string_lossy()));
+        let data_folder = folder.ancestors().find(is_root);
+        let root = data_folder.unwrap_or(&folder);
+        let below: Vec<_> = folder.iter().skip(root.iter().count()).map(|name| name.to_string_lossy()).collect();
+        Ok(Self {
+            disk: Some(root.to_owned()),
+            is_data_folder: data_folder.is_some(),
+            world_folder: below.join("/"),
+            listings: Mutex::default(),
+        })
+    }
+
+    /// For the bundled world of this name, or for one that has no file yet.
+    pub fn bundled(world: &str) -> Self {
+        Self { disk: None, is_data_folder: true, world_folder: format!("Worlds/{world}"), listings: Mutex::default() }
+    }
+
+    /// The same root, with nothing remembered of its files.
+    pub fn afresh(&self) -> Self {
+        let Self { disk, is_data_folder, world_folder, .. } = self;
+        Self {
+            disk: disk.clone(),
+            is_data_folder: *is_data_folder,
+            world_folder: world_folder.clone(),
+            listings: Mutex::default(),
+        }
+    }
+
+    pub fn disk(&self) -> Option<&Path> {
+        self.disk.as_deref()
+    }
+
+    /// From the root.
+    pub fn world_folder(&self) -> &str {
+        &self.world_folder
+    }
+
+    /// Looks for a path as it is written in a file that lies in `folder`.
+    pub fn find(&self, written: &str, folder: &str) -> Option<Found> {
+        let parts: Vec<&str> = written.split(['/', '\\']).collect();
+        let data_folder = parts.iter().position(|part| is_data_folder_name(part));
+        let from_root = match data_folder {
+            Some(at) if at == 0 || is_absolute(written) => &parts[at + 1..],
+            _ if is_absolute(written) => return self.find_own_absolute(written),
+            _ => &parts[..],
+        };
+        let from_folder: Vec<&str> = folder.split('/').chain(parts.iter().copied()).collect();
+        let candidates =
+            if from_root.len() < parts.len() { [from_root, &from_folder] } else { [&from_folder, from_root] };
+        self.stores()
+            .find_map(|store| {
+                candidates.iter().find_map(|parts| self.walk(&store, parts).filter(|(_, is_folder)| !is_folder))
+            })
+            .map(|(found, _)| found)
+    }
+
+    /// An absolute path that happens to lead into the root.
+    fn find_own_absolute(&self, written: &str) -> Option<Found> {
+        let below = Path::new(written).strip_prefix(self.disk.as_ref()?).ok()?.to_str()?;
+        self.find(&format!("GameData/{below}"), "")
+    }
+
+    /// The files directly in a folder, sorted bytewise: those on disk or, if it is not there, the bundled ones.
+    pub fn files_in(&self, folder: &str) -> Vec<Location> {
+        let parts: Vec<&str> = folder.split('/').collect();
+        let Some((found, _)) = self.stores().find_map(|store| self.walk(&store, &parts)) else { return Vec::new() };
+        let listing = self.list(&found.location);
+        listing.iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| found.location.join(name)).collect()
+    }
+
+    /// Every file of the root and then every bundled one, leaving out the folders that `enter` refuses.
+    pub fn all_files(&self, enter: impl Fn(&Location) -> bool) -> Vec<Location> {
+        // Links can make a loop of folders.
+        const DEEPEST: usize = 16;
+        let mut files = Vec::new();
+        for store in self.stores() {
+            // Any folder can hold a world file, the home folder too, and what lies below it is not ours to search.
+            let deepest = if store.is_bundled || self.is_data_folder { DEEPEST } else { 0 };
+            let mut folders = vec![(store, 0)];
+            while let Some((folder, depth)) = folders.pop() {
+                for (name, is_folder) in self.list(&folder).iter() {
+                    let entry = folder.join(name);
+                    if !is_folder {
+                        files.push(entry);
+                    } else if depth < deepest && enter(&entry) {
+                        folders.push((entry, depth + 1));
+                    }
+                }
+            }
+        }
+        files
+    }
+
+    pub fn read(&self, location: &Location) -> io::Result<Cow<'static, [u8]>> {
+        if location.is_bundled {
+            return ozone_game_data::file(&location.path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into());
+        }
+        files::read(&self.real_path(location)?).map(Cow::Owned)
+    }
+
+    /// The name to show for a file.
+    pub fn display_path(&self, location: &Location) -> PathBuf {
+        match &self.disk {
+            Some(root) if !location.is_bundled => root.join(&location.path),
+            _ => location.to_string().into(),
+        }
+    }
+
+    fn real_path(&self, location: &Location) -> io::Result<PathBuf> {
+        profile_count!("tex.stat");
+        let path = fs::canonicalize(self.display_path(location))?;
+        let is_inside = self.disk.as_ref().is_some_and(|root| path.starts_with(root));
+        if is_inside { Ok(path) } else { Err(io::Error::other("it is a link that leads out of the data root")) }
+    }
+
+    fn stores(&self) -> impl Iterator<Item = Location> + use<> {
+        let on_disk = self.disk.is_some().then_some(false);
+        on_disk.into_iter().chain([true]).map(|is_bundled| Location { is_bundled, path: String::new() })
+    }
+
+    /// Follows `parts` down from the root, and says whether they end at a folder.
+    fn walk(&self, store: &Location, parts: &[&str]) -> Option<(Found, bool)> {
+        let mut names = Vec::new();
+        for part in parts {
+            match *part {
+                "" | "." => {}
+                ".." => _ = names.pop()?,
+                name => names.push(name),
+            }
+        }
+        names.into_iter().try_fold((Found { location: store.clone(), is_miscased: false }, true), |(found, _), part| {
+            let listing = self.list(&found.location);
+            let exact = listing.binary_search_by(|(name, _)| name.as_str().cmp(part)).ok().map(|at| &listing[at]);
+            let lower = part.to_lowercase();
+            let (name, is_folder) = exact.or_else(|| listing.iter().find(|(name, _)| name.to_lowercase() == lower))?;
+            let is_miscased = found.is_miscased || exact.is_none();
+            Some((Found { location: found.location.join(name), is_miscased }, *is_folder))
+        })
+    }
+
+    fn list(&self, folder: &Location) -> Listing {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || {
+            let mut entries: Vec<(String, bool)> = if folder.is_bundled {
+                ozone_game_data::list(&folder.path).map(|(name, is_folder)| (name.to_owned(), is_folder)).collect()
+            } else {
+                let entries = self.real_path(folder).and_then(fs::read_dir).into_iter().flatten().flatten();
+                entries
+                    .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path().is_dir())))
+                    .collect()
+            };
+            entries.sort_unstable();
+            entries.into()
+        };
+        listings.entry(folder.clone()).or_insert_with(read).clone()
+    }
+}

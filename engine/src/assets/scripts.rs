@@ -1,0 +1,58 @@
+//! The `.ozls` definitions that a world can name.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{DataRoot, Location};
+use crate::{
+    problem::{Fault, Problem},
+    script::{self, Definition},
+};
+
+#[derive(Debug, Default)]
+pub struct Scripts {
+    definitions: BTreeMap<String, (Location, Definition)>,
+    problems: Vec<Problem>,
+}
+
+impl Scripts {
+    /// Of two definitions with one name, the world's own beats the root's, which beats a bundled one.
+    pub(super) fn load(root: &DataRoot) -> Self {
+        let own_folder = format!("{}/", root.world_folder());
+        let is_of_another_world = |folder: &Location| {
+            folder.folder().eq_ignore_ascii_case("Worlds") && !own_folder.starts_with(&format!("{}/", folder.path))
+        };
+        let mut files = root.all_files(|folder| !is_of_another_world(folder));
+        files.retain(|file| file.has_extension("ozls"));
+        files.sort_by_key(|file| (!file.is_bundled, file.path.starts_with(&own_folder), file.path.clone()));
+
+        let mut scripts = Self::default();
+        for file in files {
+            let path = Arc::from(root.display_path(&file));
+            let (definition, problems) = match root.read(&file) {
+                Ok(bytes) => script::parse(&path, &String::from_utf8_lossy(&bytes)),
+                Err(error) => (None, vec![Fault::error("unreadable-asset", 0..0, error.to_string()).at(&path, 1, "")]),
+            };
+            scripts.problems.extend(problems);
+            scripts.definitions.extend(definition.map(|definition| (definition.name.clone(), (file, definition))));
+        }
+        scripts
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Definition> {
+        self.definitions.get(name).map(|(_, definition)| definition)
+    }
+
+    /// The file that defines a name. Its relative paths start from that file's folder.
+    pub fn file_of(&self, name: &str) -> Option<&Location> {
+        self.definitions.get(name).map(|(file, _)| file)
+    }
+
+    /// Sorted by name.
+    pub fn all(&self) -> impl Iterator<Item = &Definition> {
+        self.definitions.values().map(|(_, definition)| definition)
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+}

@@ -1,0 +1,24 @@
+//! Convex geometry in file coordinates, in f64.
+//!
+//! A polygon's points run so that the ordinary cross product of its edges points along its normal. File
+//! coordinates are left-handed, so from the front they appear clockwise.
+
+mod aabb;
+mod index;
+mod merge;
+mod placement;
+mod polygon;
+mod region;
+mod weld;
+
+pub use aabb::Aabb;
+pub use index::SpatialIndex;
+pub use merge::merge_coplanar;
+pub use placement::{Placement, sin_cos_degrees};
+pub use polygon::{Plane, Points, Polygon};
+pub use region::{Region, Sides, subtract};
+pub use weld::Welder;
+
+/// Points this near a plane lie on it. It absorbs the rounding in numbers that people and editors write, so that
+/// a cutter meant to be flush leaves no film.
+pub const EPSILON: f64 = 1e-4;

@@ -1,0 +1,159 @@
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::{Aabb, EPSILON, Placement, Sides};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub normal: DVec3,
+    pub offset: f64,
+}
+
+impl Plane {
+    pub fn through(point: DVec3, normal: DVec3) -> Self {
+        Self { normal, offset: normal.dot(point) }
+    }
+
+    /// Positive in front.
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    pub fn flipped(&self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+}
+
+pub type Points = SmallVec<[DVec3; 4]>;
+
+/// Flat and convex.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Polygon {
+    pub plane: Plane,
+    pub points: Points,
+}
+
+/// How a polygon lies against a plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Lie {
+    On,
+    Front,
+    Behind,
+    Across,
+}
+
+impl Polygon {
+    /// Repeated points are dropped. `None` if what is left has no area.
+    pub fn new(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
+        let mut points: Points = points.into_iter().collect();
+        points.dedup();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        let normal = area_vector(&points).try_normalize()?;
+        Some(Self { plane: Plane::through(points[0], normal), points })
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::of(self.points.iter().copied())
+    }
+
+    /// The mean of its corners.
+    pub fn centre(&self) -> DVec3 {
+        self.points.iter().sum::<DVec3>() / self.points.len() as f64
+    }
+
+    pub fn area(&self) -> f64 {
+        area_vector(&self.points).length() / 2.0
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        self.points.iter().copied().zip(self.points[1..].iter().chain(&self.points[..1]).copied())
+    }
+
+    /// The planes that stand on its edges, facing away from it.
+    pub fn edge_planes(&self) -> impl Iterator<Item = Plane> {
+        // A very short edge has no reliable direction.
+        let long_edges = self.edges().filter(|(from, to)| from.distance_squared(*to) > EPSILON * EPSILON);
+        long_edges.map(|(from, to)| Plane::through(from, (to - from).cross(self.plane.normal).normalize_or_zero()))
+    }
+
+    pub fn flipped(&self) -> Self {
+        Self { plane: self.plane.flipped(), points: self.points.iter().rev().copied().collect() }
+    }
+
+    pub fn placed(mut self, placement: &Placement) -> Self {
+        self.points.iter_mut().for_each(|point| *point = placement.to_world(*point));
+        Self { plane: Plane::through(self.points[0], placement.rotation * self.plane.normal), points: self.points }
+    }
+
+    /// Whether the two lie in one plane and face the same way.
+    pub fn shares_plane(&self, other: &Self) -> bool {
+        self.plane.normal.dot(other.plane.normal) > 0.9999
+            && (self.lie(&other.plane) == Lie::On || other.lie(&self.plane) == Lie::On)
+    }
+
+    /// How far along a ray it is hit, from either side, in lengths of `direction`.
+    pub fn ray_hit(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let along = -self.plane.distance(origin) / self.plane.normal.dot(direction);
+        let is_inside = || self.edge_planes().all(|edge| edge.distance(origin + direction * along) <= 1e-9);
+        (along >= 0.0 && along.is_finite() && is_inside()).then_some(along)
+    }
+
+    /// Whether all of it is behind the plane.
+    pub fn is_behind(&self, plane: &Plane, sides: Sides) -> bool {
+        match self.lie(plane) {
+            Lie::On => sides.count_as_inside(self, plane),
+            lie => lie == Lie::Behind,
+        }
+    }
+
+    pub(super) fn lie(&self, plane: &Plane) -> Lie {
+        let (mut front, mut behind) = (false, false);
+        for distance in self.points.iter().map(|point| plane.distance(*point)) {
+            front |= distance > EPSILON;
+            behind |= distance < -EPSILON;
+        }
+        match (front, behind) {
+            (false, false) => Lie::On,
+            (true, false) => Lie::Front,
+            (false, true) => Lie::Behind,
+            (true, true) => Lie::Across,
+        }
+    }
+
+    /// The parts in front of the plane and behind it. A polygon on the plane counts as behind.
+    pub fn split(&self, plane: &Plane) -> (Option<Self>, Option<Self>) {
+        match self.lie(plane) {
+            Lie::Front => return (Some(self.clone()), None),
+            Lie::Behind | Lie::On => return (None, Some(self.clone())),
+            Lie::Across => {}
+        }
+        let (mut front, mut behind) = (Points::new(), Points::new());
+        for (from, to) in self.edges() {
+            let (start, end) = (plane.distance(from), plane.distance(to));
+            if start >= -EPSILON {
+                front.push(from);
+            }
+            if start <= EPSILON {
+                behind.push(from);
+            }
+            if start.min(end) < -EPSILON && start.max(end) > EPSILON {
+                let mut crossing = from + (to - from) * (start / (start - end));
+                if let Some(axis) = (0..3).find(|axis| plane.normal[*axis].abs() == 1.0) {
+                    // An upright cut lands exactly on its plane.
+                    crossing[axis] = plane.offset * plane.normal[axis];
+                }
+                front.push(crossing);
+                behind.push(crossing);
+            }
+        }
+        let part = |points: Points| (points.len() >= 3).then_some(Self { plane: self.plane, points });
+        (part(front), part(behind))
+    }
+}
+
+/// Along the normal, and twice the area long.
+fn area_vector(points: &[DVec3]) -> DVec3 {
+    points.windows(2).skip(1).map(|edge| (edge[0] - points[0]).cross(edge[1] - points[0])).sum()
+}

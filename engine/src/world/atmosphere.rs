@@ -1,0 +1,132 @@
+//! Fog, ambient light and the sky: what zones and their scripts make of them.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::{Fog, World, Zone, ZoneKind};
+use crate::{
+    assets::Image,
+    geometry::Aabb,
+    script::{Action, Definition},
+};
+
+/// The air around a viewer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Atmosphere {
+    pub fog: Fog,
+    pub ambient: Vec3,
+    /// The images of the top and of the sides.
+    pub sky: Option<[Arc<Image>; 2]>,
+    pub is_in_sky_zone: bool,
+}
+
+impl Default for Atmosphere {
+    fn default() -> Self {
+        let fog = Fog { colour: Vec3::new(0.7, 0.7, 0.8), density: 1.0, start: 10.0, end: 100.0 };
+        Self { fog, ambient: Vec3::splat(0.1), sky: None, is_in_sky_zone: false }
+    }
+}
+
+/// What scripts have set so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Climate {
+    fog: Option<(Vec3, f32)>,
+    /// What `restore_fog` goes back to.
+    first_fog: Option<(Vec3, f32)>,
+    ambient: Option<Vec3>,
+    sky: Option<Arc<Image>>,
+    /// The sky of a level that names none.
+    fallback_sky: Option<Arc<Image>>,
+}
+
+impl Climate {
+    /// As it is for someone who came from outside, through each sky zone around the point.
+    pub fn arriving_at(world: &World, eye: DVec3) -> Self {
+        let mut zones: Vec<&Zone> = world.sky_zones_at(eye).collect();
+        zones.reverse();
+        zones.sort_by(|a, b| b.bounds.volume().total_cmp(&a.bounds.volume()));
+        let mut climate = Self::default();
+        zones.into_iter().for_each(|zone| climate.enter(world, &zone.name, |_| {}));
+        climate
+    }
+
+    /// Runs a zone's script. `show` gets the text that it has for the player.
+    pub fn enter(&mut self, world: &World, zone: &str, show: impl FnMut(&str)) {
+        let Some(definition) = world.assets.scripts().get(zone) else { return };
+        if let Some(colour) = definition.colour("fog_color") {
+            self.set_fog(colour, definition.number("fog_density").unwrap_or(0.3));
+        }
+        self.ambient = definition.colour("ambient_light").or(self.ambient);
+        if let Some(path) = definition.text("skybox") {
+            self.fallback_sky = Some(sky_image(world, definition, path));
+        }
+        self.run(world, definition, "on_enter", show);
+    }
+
+    pub fn exit(&mut self, world: &World, zone: &str, show: impl FnMut(&str)) {
+        if let Some(definition) = world.assets.scripts().get(zone) {
+            self.run(world, definition, "on_exit", show);
+        }
+    }
+
+    /// With the numbers of the zones that touch `body` laid over it, the smallest on top.
+    pub fn atmosphere(&self, world: &World, eye: DVec3, body: Aabb) -> Atmosphere {
+        let default = Atmosphere::default();
+        let zones = || world.scenery.zones.iter().filter(|zone| zone.bounds.touches(&body));
+        let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
+        let level = &world.scenery.sky;
+        let cap = [&self.sky, &level.cap, &world.folder_sky, &self.fallback_sky].into_iter().find_map(Option::as_ref);
+        Atmosphere {
+            fog: Zone::smallest(zones().filter(|zone| zone.fog.is_some()))
+                .and_then(|z| z.fog)
+                .or(scripted)
+                .unwrap_or(default.fog),
+            ambient: Zone::smallest(zones().filter(|zone| zone.ambient.is_some()))
+                .and_then(|zone| zone.ambient)
+                .or(self.ambient)
+                .unwrap_or(default.ambient),
+            sky: cap.map(|cap| [cap.clone(), level.side.as_ref().unwrap_or(cap).clone()]),
+            is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
+        }
+    }
+
+    fn set_fog(&mut self, colour: Vec3, density: f32) {
+        self.fog = Some((colour, density.max(0.0)));
+        self.first_fog = self.first_fog.or(self.fog);
+    }
+
+    fn run(&mut self, world: &World, definition: &Definition, hook: &str, mut show: impl FnMut(&str)) {
+        for statement in definition.hook(hook).unwrap_or_default() {
+            match &statement.action {
+                Action::SetFog { colour, density } => self.set_fog(*colour, *density),
+                Action::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
+                Action::SetSkybox(path) => self.sky = Some(sky_image(world, definition, path)),
+                Action::RestoreFog => self.fog = self.first_fog,
+                Action::RestoreAmbient => self.ambient = None,
+                Action::RestoreSkybox => self.sky = None,
+                Action::Say(text) | Action::Msg(text) => show(text),
+                Action::Stop => return,
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A script's paths start from its own folder.
+fn sky_image(world: &World, definition: &Definition, path: &str) -> Arc<Image> {
+    let folder = world.assets.scripts().file_of(&definition.name).map_or("", |file| file.folder());
+    let found = world.assets.root().find(path, folder);
+    world.assets.image(&found.map_or(path.to_owned(), |found| found.location.to_string())).asset
+}
+
+impl World {
+    pub fn sky_zones_at(&self, eye: DVec3) -> impl Iterator<Item = &Zone> {
+        self.scenery.zones.iter().filter(move |zone| zone.kind == ZoneKind::Sky && zone.bounds.contains(eye))
+    }
+
+    /// The air at a point, entry scripts included, for a camera that no simulation moves.
+    pub fn atmosphere_at(&self, eye: DVec3) -> Atmosphere {
+        Climate::arriving_at(self, eye).atmosphere(self, eye, Aabb::of([eye]))
+    }
+}

@@ -1,0 +1,261 @@
+use glam::{DVec2, DVec3, Vec3};
+
+use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv};
+use crate::{
+    assets::Assets,
+    document::{FaceRef, Kind, LineId, Op, Side, Statement},
+    geometry::{Aabb, Placement, Polygon, Region, Sides},
+    limits,
+    problem::Fault,
+};
+
+/// A convex solid, a `pln` or a `skybox`, with what CSG leaves of it.
+#[derive(Clone)]
+pub struct Brush {
+    line: LineId,
+    op: Op,
+    shape: Shape,
+    placement: Placement,
+    bounds: Aabb,
+    flags: Flags,
+    is_fast: bool,
+    surface: Surface,
+    /// A `Toward` here holds the exact normal of its face.
+    overrides: Box<[(FaceRef, Surface)]>,
+    whole: Skin,
+    /// Only where cutters change it.
+    pub(super) carved: Option<Box<Skin>>,
+    /// Only where later brushes cover part of it in its own planes.
+    pub(super) trimmed: Option<Box<Skin>>,
+    /// Nothing inside it can be seen from outside.
+    pub(super) is_sealed: bool,
+}
+
+impl Brush {
+    pub(super) fn new(
+        line: LineId,
+        statement: &Statement,
+        assets: &Assets,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let (shape, origin) = Shape::of(statement);
+        let angle = |name| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
+        let placement = Placement::new(origin, angle("rot"), angle("pitch"), angle("roll"));
+        let polygons = shape.polygons();
+        check_shape(statement, &shape, &polygons, faults)?;
+
+        let keys = BrushKeys::of(statement);
+        let (surface, overrides) = if statement.kind() == Kind::Skybox {
+            skybox_surfaces(statement, assets, faults)
+        } else {
+            let surface = keys.surface(None, statement, assets, faults);
+            let faces = keys.faces.iter();
+            (
+                surface,
+                faces
+                    .map(|(face, own)| (exact(*face, &polygons), keys.surface(Some(own), statement, assets, faults)))
+                    .collect(),
+            )
+        };
+        let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
+        let faces: Vec<Face> =
+            polygons.into_iter().map(|p| Face { polygon: p.placed(&placement), source: line }).collect();
+        Ok(Self {
+            line,
+            op: statement.op,
+            shape,
+            placement,
+            bounds: Aabb::enclosing(faces.iter().map(|face| face.polygon.bounds())),
+            flags: surface.material.flags | on_any_face & Flags::QUANTUM,
+            is_fast: keys.is_fast() && statement.kind().is_brush(),
+            surface,
+            overrides,
+            whole: Skin::new(faces),
+            carved: None,
+            trimmed: None,
+            is_sealed: false,
+        })
+    }
+
+    pub fn line(&self) -> LineId {
+        self.line
+    }
+
+    pub fn op(&self) -> Op {
+        self.op
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    /// Tight about the turned shape, before any cut.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Those that hold for the whole brush.
+    pub fn flags(&self) -> Flags {
+        self.flags
+    }
+
+    pub fn is_fast(&self) -> bool {
+        self.is_fast
+    }
+
+    pub fn takes_part_in_csg(&self) -> bool {
+        !self.flags.intersects(Flags::NO_BSP_CUTS | Flags::QUANTUM)
+    }
+
+    pub fn is_cutter(&self) -> bool {
+        self.op != Op::Add && self.takes_part_in_csg() && self.shape.has_volume()
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.op == Op::Add && !self.flags.contains(Flags::NO_BSP_CUTS)
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        self.op == Op::Add && !self.flags.contains(Flags::COLLISION_PROXY)
+    }
+
+    /// The primitive's own polygons.
+    pub fn whole(&self) -> &Skin {
+        &self.whole
+    }
+
+    /// The boundary of what cutters leave of it, which is what a body collides with.
+    pub fn carved(&self) -> &Skin {
+        self.carved.as_deref().unwrap_or(&self.whole)
+    }
+
+    /// The carved faces, less what later brushes cover in the same plane.
+    pub fn drawn(&self) -> &Skin {
+        self.trimmed.as_deref().unwrap_or(self.carved())
+    }
+
+    /// Whether the point is inside the uncut primitive, grown by `margin`.
+    pub fn contains(&self, point: DVec3, margin: f64) -> bool {
+        self.shape.has_volume() && self.whole.faces().iter().all(|face| face.polygon.plane.distance(point) <= margin)
+    }
+
+    /// Whether all of a polygon is inside the uncut primitive.
+    pub fn encloses(&self, polygon: &Polygon, sides: Sides) -> bool {
+        self.shape.has_volume() && self.whole.faces().iter().all(|face| polygon.is_behind(&face.polygon.plane, sides))
+    }
+
+    pub fn region(&self) -> Region {
+        Region::new(self.whole.faces().iter().map(|face| face.polygon.plane), self.bounds)
+    }
+
+    /// How a face that comes from this brush is dressed. `normal` is the way that it faces in the world.
+    pub fn dressing(&self, normal: DVec3) -> Dressing<'_> {
+        // The walls of a hole face into the brush that cut it.
+        let facet = self.placement.direction_to_local(if self.op == Op::Sub { -normal } else { normal });
+        let own = |wanted: &dyn Fn(FaceRef) -> bool| self.overrides.iter().rev().find(|(face, _)| wanted(*face));
+        let own = own(&|face| matches!(face, FaceRef::Toward(direction) if direction.distance_squared(facet) < 1e-12))
+            .or_else(|| own(&|face| face == FaceRef::Side(Side::facing(facet))));
+        Dressing { brush: self, surface: own.map_or(&self.surface, |(_, surface)| surface), facet, normal }
+    }
+}
+
+/// The surface of one face, and its UV and shading normal at any point.
+#[derive(Clone, Copy)]
+pub struct Dressing<'a> {
+    brush: &'a Brush,
+    pub surface: &'a Surface,
+    /// The outward normal of the source brush's polygon, before the brush is turned.
+    pub facet: DVec3,
+    normal: DVec3,
+}
+
+impl Dressing<'_> {
+    pub fn is_curved(&self) -> bool {
+        self.brush.shape.is_curved(self.facet)
+    }
+
+    pub fn uv(&self, point: DVec3) -> DVec2 {
+        let generated = if self.surface.is_world_aligned {
+            upright_uv(self.normal, point)
+        } else {
+            self.brush.shape.uv(self.facet, self.brush.placement.to_local(point))
+        };
+        generated * self.surface.uv_scale + self.surface.uv_offset
+    }
+
+    pub fn normal(&self, point: DVec3) -> DVec3 {
+        if !self.is_curved() {
+            return self.normal;
+        }
+        let Brush { shape, placement, op, .. } = self.brush;
+        let outward = placement.rotation * shape.normal(self.facet, placement.to_local(point));
+        if *op == Op::Sub { -outward } else { outward }
+    }
+}
+
+fn exact(face: FaceRef, polygons: &[Polygon]) -> FaceRef {
+    let FaceRef::Toward(direction) = face else { return face };
+    let normals = polygons.iter().map(|polygon| polygon.plane.normal);
+    normals.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).map_or(face, FaceRef::Toward)
+}
+
+fn check_shape(
+    statement: &Statement,
+    shape: &Shape,
+    polygons: &[Polygon],
+    faults: &mut Vec<Fault>,
+) -> Result<(), Fault> {
+    let span = || statement.keyword_span.clone();
+    match shape {
+        Shape::Hull { .. } if polygons.is_empty() => {
+            let fault =
+                Fault::error("degenerate-brush", span(), "this hull has no volume: its points lie in one plane");
+            return Err(fault.hint("move a point off that plane"));
+        }
+        _ if polygons.is_empty() => return Err(Fault::error("degenerate-brush", span(), "this brush has no radius")),
+        Shape::Skybox { edge } if *edge > limits::COORDINATE => {
+            return Err(Fault::error(
+                "limit",
+                span(),
+                format!("the limit for a skybox's edge is {}", limits::COORDINATE),
+            ));
+        }
+        Shape::Plane { .. } if statement.op != Op::Add => {
+            faults.push(Fault::warning("degenerate-brush", span(), "a plane has no volume, so it cuts nothing"));
+        }
+        _ => {}
+    }
+    for name in ["w", "h", "d", "r"] {
+        if let Some(field) = statement.field_of(None, name).filter(|_| statement.number(name) <= 0.0) {
+            faults.push(Fault::warning(
+                "degenerate-brush",
+                field.span.clone(),
+                format!("`{name}` should be above zero"),
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn skybox_surfaces(
+    statement: &Statement,
+    assets: &Assets,
+    faults: &mut Vec<Fault>,
+) -> (Surface, Box<[(FaceRef, Surface)]>) {
+    let mut surface = |key: &str| {
+        let image = assets.image(statement.text(key)).report(statement.span_of(key), faults);
+        let material = Material {
+            flags: Flags::UNLIT | Flags::TWO_SIDED | Flags::NO_FOG | Flags::NO_BSP_CUTS,
+            cutoff: 0.0,
+            pan: DVec2::new(statement.number("panU"), statement.number("panV")).as_vec2(),
+            ..Material::plain(Some(image), Vec3::ONE)
+        };
+        Surface { material, uv_scale: DVec2::ONE, uv_offset: DVec2::ZERO, is_world_aligned: false }
+    };
+    let top = (!statement.text("topTex").is_empty()).then(|| (FaceRef::Side(Side::Py), surface("topTex")));
+    (surface("texture"), top.into_iter().collect())
+}

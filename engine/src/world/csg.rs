@@ -1,0 +1,174 @@
+//! What is left of each added brush, as a function of the brush and its neighbours alone.
+//!
+//! The solid is the union, over added brushes, of each one less the later `sub` brushes and within the later
+//! `intersect` brushes. So no brush is ever split into pieces, and an edit reaches only what it touches.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::{Brush, Face, Flags, Skin, World};
+use crate::{
+    document::Op,
+    geometry::{Aabb, EPSILON, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
+};
+
+impl World {
+    fn is_later(&self, brush: &Brush, than: &Brush) -> bool {
+        self.document.position(brush.line()) > self.document.position(than.line())
+    }
+
+    /// The cutters that apply to an added brush within `bounds`, in no useful order.
+    pub fn cutters_of<'a>(&'a self, brush: &'a Brush, bounds: Aabb) -> impl Iterator<Item = &'a Brush> {
+        let subs = self.subs.touching(bounds.grown(EPSILON)).filter_map(|key| self.brushes[key].as_deref());
+        let intersects = self.intersects.iter().filter_map(|line| self.brush(*line));
+        subs.chain(intersects).filter(move |cutter| brush.takes_part_in_csg() && self.is_later(cutter, brush))
+    }
+
+    /// Whether what is left of an added brush holds the point.
+    pub fn is_inside(&self, brush: &Brush, point: DVec3) -> bool {
+        brush.contains(point, 0.0)
+            && self.cutters_of(brush, Aabb::of([point])).all(|c| c.contains(point, 0.0) == (c.op() == Op::Intersect))
+    }
+
+    /// The solid brush that holds the point, if any does.
+    pub fn solid_at(&self, point: DVec3) -> Option<&Brush> {
+        self.brushes_touching(Aabb::of([point])).find(|brush| brush.is_solid() && self.is_inside(brush, point))
+    }
+
+    /// Whether an opaque brush hides the whole face from every eye that is outside of that brush.
+    pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
+        let bounds = face.polygon.bounds();
+        let spares = |cutter: &Brush| match cutter.op() {
+            Op::Intersect => cutter.encloses(&face.polygon, Sides::Front),
+            _ => cutter.region().clip(&face.polygon, Sides::Front).is_none(),
+        };
+        let covers = |cover: &&Brush| {
+            cover.is_sealed
+                && cover.bounds().grown(EPSILON).encloses(&bounds)
+                && cover.encloses(&face.polygon, Sides::Front)
+                && self.cutters_of(cover, bounds).all(spares)
+        };
+        neighbours.iter().any(covers) && !self.material(face).flags.contains(Flags::TWO_SIDED)
+    }
+
+    /// Whether a viewer whose near plane lies within `reach` of the eye may see faces that are buried.
+    pub fn can_see_buried(&self, eye: DVec3, reach: f64) -> bool {
+        let around = Aabb::around(eye, DVec3::splat(reach));
+        let is_near = |brush: &Brush| {
+            let mut faces = brush.carved().touching(around);
+            self.is_inside(brush, eye) || faces.any(|(_, face)| face.polygon.plane.distance(eye).abs() <= reach)
+        };
+        self.brushes_touching(around).any(|brush| brush.is_sealed && is_near(brush))
+    }
+
+    /// `None` where the cutters leave the brush whole.
+    pub(super) fn carve(&self, brush: &Brush) -> Option<Skin> {
+        let mut cutters: Vec<&Brush> = self.cutters_of(brush, brush.bounds()).collect();
+        if cutters.is_empty() {
+            return None;
+        }
+        cutters.sort_by_key(|cutter| self.document.position(cutter.line()));
+        let knife = Knife::new(&cutters);
+        let mut faces = Vec::new();
+        let mut keep = |polygon: Polygon, source, made_by| {
+            faces.extend(knife.cut(polygon, made_by).into_iter().map(|polygon| Face { polygon, source }));
+        };
+        for face in brush.whole().faces() {
+            keep(face.polygon.clone(), brush.line(), None);
+        }
+        if brush.shape().has_volume() {
+            let region = brush.region();
+            for (order, cutter) in cutters.iter().enumerate() {
+                let walls =
+                    cutter.whole().faces().iter().filter(|face| face.polygon.bounds().touches(&region.bounds()));
+                for wall in walls.filter_map(|face| region.clip(&face.polygon, Sides::Both)) {
+                    keep(if cutter.op() == Op::Sub { wall.flipped() } else { wall }, cutter.line(), Some(order));
+                }
+            }
+        }
+        (faces != brush.whole().faces()).then(|| Skin::new(faces))
+    }
+
+    pub(super) fn is_sealed(&self, brush: &Brush, skin: &Skin) -> bool {
+        let hides = |face: &Face| {
+            let material = self.material(face);
+            material.is_opaque() && !material.flags.contains(Flags::TWO_SIDED)
+        };
+        can_cover(brush) && brush.shape().has_volume() && skin.faces().iter().all(hides)
+    }
+
+    /// Takes from each face what a later brush covers in the same plane. `None` where none does.
+    pub(super) fn trim(&self, brush: &Brush) -> Option<Skin> {
+        let mut covers: BTreeMap<usize, Vec<(Option<usize>, usize, Region)>> = BTreeMap::new();
+        let neighbours = self.brushes_touching(brush.bounds().grown(EPSILON));
+        for later in neighbours.filter(|other| can_cover(other) && self.is_later(other, brush)) {
+            for (at, face) in brush.carved().touching(later.bounds().grown(EPSILON)) {
+                for (cover_at, cover) in later.carved().touching(face.polygon.bounds().grown(EPSILON)) {
+                    if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
+                        let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
+                        covers.entry(at).or_default().push((self.document.position(later.line()), cover_at, region));
+                    }
+                }
+            }
+        }
+        if covers.is_empty() {
+            return None;
+        }
+        let mut faces = Vec::new();
+        for (at, face) in brush.carved().faces().iter().enumerate() {
+            // In file order, since the index's order depends on the edits that built it.
+            let mut covers = covers.remove(&at).unwrap_or_default();
+            covers.sort_by_key(|(position, at, _)| (*position, *at));
+            let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
+            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions));
+            faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
+        }
+        (faces != brush.carved().faces()).then(|| Skin::new(faces))
+    }
+
+    /// A see-through face takes the place only of its own kind. Over an opaque one it is drawn as a decal.
+    fn wins_over(&self, later: &Face, earlier: &Face) -> bool {
+        let (later, earlier) = (self.material(later), self.material(earlier));
+        earlier.pass().is_some() && (later.is_opaque() || later.pass() == earlier.pass())
+    }
+}
+
+/// A quantum brush comes and goes, so nothing may rely on its being there.
+fn can_cover(brush: &Brush) -> bool {
+    brush.is_drawn() && !brush.flags().contains(Flags::QUANTUM)
+}
+
+/// The cutters of one brush, in file order.
+struct Knife {
+    regions: Vec<Region>,
+    intersects: Vec<usize>,
+    subs: SpatialIndex,
+}
+
+impl Knife {
+    fn new(cutters: &[&Brush]) -> Self {
+        let regions: Vec<Region> = cutters.iter().map(|cutter| cutter.region()).collect();
+        let (subs, intersects): (Vec<_>, _) = (0..cutters.len()).partition(|order| cutters[*order].op() == Op::Sub);
+        let subs = SpatialIndex::new(subs.into_iter().map(|order| (order, regions[order].bounds())));
+        Self { regions, intersects, subs }
+    }
+
+    /// What stays of a polygon. It needs solid behind it in the end; and one that a cutter made needs solid on both
+    /// sides before that cut, which is what keeps flush and repeated cutters from leaving faces.
+    fn cut(&self, polygon: Polygon, made_by: Option<usize>) -> Vec<Polygon> {
+        let is_other = |order: &usize| Some(*order) != made_by;
+        let sides = |order: usize, before: Sides| if Some(order) < made_by { before } else { Sides::Back };
+        let mut intersects = self.intersects.iter().copied().filter(is_other);
+        let Some(polygon) =
+            intersects.try_fold(polygon, |p, order| self.regions[order].clip(&p, sides(order, Sides::Both)))
+        else {
+            return Vec::new();
+        };
+        let mut near: Vec<usize> = self.subs.touching(polygon.bounds()).filter(is_other).collect();
+        near.sort_unstable();
+        let regions: Vec<_> =
+            near.into_iter().map(|order| (&self.regions[order], sides(order, Sides::Either))).collect();
+        merge_coplanar(subtract(polygon, &regions))
+    }
+}

@@ -1,0 +1,111 @@
+//! Everything in a world that is not a brush.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Light, Prop, Terrain, Zone, surface::unsupported_material};
+use crate::{
+    assets::{Assets, Image},
+    document::{Kind, LineId, Statement},
+    geometry::Aabb,
+    problem::Fault,
+    stamp::Stamp,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlayerStart {
+    pub feet: DVec3,
+    pub yaw: f64,
+}
+
+/// The images that `levelinfo` gives the sky.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LevelSky {
+    pub cap: Option<Arc<Image>>,
+    pub side: Option<Arc<Image>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Entity {
+    Light(Light),
+    Zone(Zone),
+    Prop(Prop),
+    Terrain(Arc<Terrain>),
+    Start(PlayerStart),
+    Level(LevelSky),
+    /// A statement that nothing draws or simulates. The bounds are its box or its point, if it has either.
+    Marker(Kind, Option<Aabb>),
+}
+
+impl Entity {
+    pub(super) fn new(statement: &Statement, assets: &Assets, faults: &mut Vec<Fault>) -> Result<Self, Fault> {
+        let mut image = |key| {
+            let path = statement.text(key);
+            (!path.is_empty()).then(|| assets.image(path).report(statement.span_of(key), faults))
+        };
+        Ok(match statement.kind() {
+            Kind::PointLight | Kind::SpotLight | Kind::DirectionalLight => Self::Light(Light::new(statement, assets)),
+            Kind::Zone => Self::Zone(Zone::new(statement, faults)),
+            Kind::StaticMesh | Kind::SkeletalMesh => {
+                let image = image("tex");
+                faults.extend(statement.field("material").map(|field| unsupported_material(field.span.clone())));
+                Self::Prop(Prop::placed_by(statement, image, assets, faults)?)
+            }
+            Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image("texture"), assets, faults)?)),
+            Kind::PlayerStart => Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number("yaw") }),
+            Kind::LevelInfo => Self::Level(LevelSky { cap: image("skyCap"), side: image("skySide") }),
+            kind @ (Kind::Portal | Kind::Trigger | Kind::WindZone) => {
+                Self::Marker(kind, Some(Aabb::of(statement.corners())))
+            }
+            Kind::Weather => Self::Marker(Kind::Weather, None),
+            kind => Self::Marker(kind, Some(Aabb::of([statement.position()]))),
+        })
+    }
+
+    /// What it takes up, which for a light or a start is a point.
+    pub fn bounds(&self) -> Option<Aabb> {
+        match self {
+            Self::Light(light) => Some(Aabb::of([light.position])),
+            Self::Zone(zone) => Some(zone.bounds),
+            Self::Prop(prop) => Some(prop.bounds()),
+            Self::Terrain(terrain) => Some(terrain.bounds()),
+            Self::Start(start) => Some(Aabb::of([start.feet])),
+            Self::Level(_) => None,
+            Self::Marker(_, bounds) => *bounds,
+        }
+    }
+}
+
+/// The entities by kind, each list in file order.
+#[derive(Debug)]
+pub struct Scenery {
+    pub stamp: Stamp,
+    pub lights: Vec<Light>,
+    /// Each has its name, given or automatic.
+    pub zones: Vec<Zone>,
+    pub props: Vec<(LineId, Prop)>,
+    pub terrains: Vec<Arc<Terrain>>,
+    pub start: Option<PlayerStart>,
+    pub sky: LevelSky,
+}
+
+impl Scenery {
+    pub(super) fn of<'a>(entities: impl IntoIterator<Item = (LineId, &'a Entity)>) -> Self {
+        let (lights, zones, props, terrains, start, sky) = Default::default();
+        let mut scenery = Self { stamp: Stamp::new(), lights, zones, props, terrains, start, sky };
+        for (line, entity) in entities {
+            match entity {
+                Entity::Light(light) => scenery.lights.push(*light),
+                Entity::Zone(zone) => scenery.zones.push(zone.clone()),
+                Entity::Prop(prop) => scenery.props.push((line, prop.clone())),
+                Entity::Terrain(terrain) => scenery.terrains.push(terrain.clone()),
+                Entity::Start(start) => _ = scenery.start.get_or_insert(*start),
+                Entity::Level(sky) => scenery.sky = sky.clone(),
+                Entity::Marker(..) => {}
+            }
+        }
+        Zone::name_the_unnamed(&mut scenery.zones);
+        scenery
+    }
+}

@@ -1,0 +1,70 @@
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Flags;
+use crate::assets::Image;
+
+/// In the order of drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Pass {
+    Opaque,
+    Masked,
+    Portal,
+    Backdrop,
+    Blended,
+}
+
+/// How a surface looks. Values whose flag is off are at their defaults, so what looks the same is equal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// `None` is plain white.
+    pub image: Option<Arc<Image>>,
+    pub tint: Vec3,
+    pub flags: Flags,
+    pub alpha: f32,
+    pub cutoff: f32,
+    pub glow: Vec3,
+    pub pan: Vec2,
+}
+
+impl Material {
+    /// Lit, and opaque but for the holes in its image.
+    pub fn plain(image: Option<Arc<Image>>, tint: Vec3) -> Self {
+        let has_holes = image.as_ref().is_some_and(|image| image.has_holes());
+        let (flags, cutoff) = if has_holes { (Flags::MASKED, 0.5) } else { (Flags::empty(), 0.0) };
+        Self { image, tint, flags, alpha: 1.0, cutoff, glow: Vec3::ZERO, pan: Vec2::ZERO }
+    }
+
+    /// `None` if it is not drawn.
+    pub fn pass(&self) -> Option<Pass> {
+        let has = |flags| self.flags.intersects(flags);
+        (!has(Flags::INVISIBLE)).then(|| match () {
+            () if has(Flags::PORTAL) => Pass::Portal,
+            () if has(Flags::FAKEBACKDROP) => Pass::Backdrop,
+            () if has(Flags::BLENDED) => Pass::Blended,
+            () if self.cutoff > 0.0 => Pass::Masked,
+            () => Pass::Opaque,
+        })
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.pass() == Some(Pass::Opaque)
+    }
+}
+
+/// Its numbers are finite.
+impl Eq for Material {}
+
+impl Hash for Material {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.image.as_ref().map(|image| image.stamp()), self.flags).hash(state);
+        for numbers in [self.tint.extend(self.alpha), self.glow.extend(self.cutoff), Vec4::from((self.pan, self.pan))] {
+            // Adding zero makes -0 hash as 0, which it equals.
+            (numbers + 0.0).to_array().map(f32::to_bits).hash(state);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What a document describes: brushes after CSG, lights, zones, props and terrain. The only way to change a world
+//! is to apply an edit to its document.
+
+mod atmosphere;
+mod brush;
+mod chunk;
+mod csg;
+mod entity;
+mod flags;
+mod light;
+mod material;
+mod prop;
+mod rebuild;
+mod shape;
+mod skin;
+mod source;
+mod surface;
+mod terrain;
+mod zone;
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use atmosphere::{Atmosphere, Climate};
+pub use brush::{Brush, Dressing};
+pub use chunk::{Chunk, ChunkKey};
+pub use entity::{Entity, LevelSky, PlayerStart, Scenery};
+pub use flags::Flags;
+pub use light::{Effect, Light, LightShape};
+pub use material::{Material, Pass};
+pub use prop::Prop;
+pub use rebuild::Rebuilt;
+pub use shape::{Shape, WORLD_UV_SIZE, upright_uv};
+pub use skin::{Face, Skin};
+pub use source::{OpenError, WORLD_FILE, WorldSource};
+pub use surface::{BrushKeys, Surface, SurfaceKeys};
+pub use terrain::{Terrain, grid};
+pub use zone::{Fog, Physics, Zone, ZoneKind};
+
+use crate::{
+    assets::{Assets, DataRoot, Image},
+    document::{Applied, Document, DocumentError, Edit, Line, LineId},
+    geometry::{Aabb, SpatialIndex},
+    problem::{Fault, Problem},
+    stamp::Stamp,
+};
+
+#[derive(Clone)]
+pub struct World {
+    file: Arc<Path>,
+    document: Document,
+    assets: Arc<Assets>,
+    stamp: Stamp,
+    /// By line id.
+    brushes: Vec<Option<Box<Brush>>>,
+    index: SpatialIndex,
+    subs: SpatialIndex,
+    intersects: BTreeSet<LineId>,
+    chunks: FxHashMap<ChunkKey, Chunk>,
+    entities: FxHashMap<LineId, Entity>,
+    scenery: Arc<Scenery>,
+    folder_sky: Option<Arc<Image>>,
+    faults: FxHashMap<LineId, Vec<Fault>>,
+}
+
+impl World {
+    /// `file` is only the name that problems give.
+    pub fn new(file: PathBuf, document: Document, assets: Arc<Assets>) -> Self {
+        let lines: Vec<LineId> = document.lines().iter().map(Line::id).collect();
+        let folder_sky = assets.image(&format!("GameData/{}/Models/Skybox.png", assets.root().world_folder()));
+        let mut world = Self {
+            file: file.into(),
+            document,
+            assets,
+            stamp: Stamp::new(),
+            brushes: Vec::new(),
+            index: SpatialIndex::default(),
+            subs: SpatialIndex::default(),
+            intersects: BTreeSet::new(),
+            chunks: FxHashMap::default(),
+            entities: FxHashMap::default(),
+            scenery: Arc::new(Scenery::of([])),
+            folder_sky: (!folder_sky.is_placeholder()).then_some(folder_sky.asset),
+            faults: FxHashMap::default(),
+        };
+        world.rebuild(&lines);
+        world
+    }
+
+    /// A world that has no file, and so only the bundled art.
+    pub fn from_text(text: &str) -> Result<Self, DocumentError> {
+        let assets = Arc::new(Assets::new(DataRoot::bundled("Untitled")));
+        Ok(Self::new(WORLD_FILE.into(), Document::from_bytes(text.as_bytes())?, assets))
+    }
+
+    pub fn apply(&mut self, edit: Edit) -> (Applied, Rebuilt) {
+        let applied = self.document.apply(edit);
+        let rebuilt = if applied.touched.is_empty() { Rebuilt::default() } else { self.rebuild(&applied.touched) };
+        (applied, rebuilt)
+    }
+
+    pub fn file(&self) -> &Arc<Path> {
+        &self.file
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn assets(&self) -> &Arc<Assets> {
+        &self.assets
+    }
+
+    /// Changes with every edit.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// Whether no line gave a brush or an entity.
+    pub fn is_empty(&self) -> bool {
+        self.entities.is_empty() && self.brushes().next().is_none()
+    }
+
+    pub fn brush(&self, line: LineId) -> Option<&Brush> {
+        self.brushes.get(line.0 as usize)?.as_deref()
+    }
+
+    /// All of them, cutters included, by line id.
+    pub fn brushes(&self) -> impl Iterator<Item = &Brush> {
+        self.brushes.iter().filter_map(Option::as_deref)
+    }
+
+    /// The brushes whose bounds pass `test`, which every box around a passing one must pass too.
+    pub fn brushes_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Brush> {
+        self.index.matching(test).filter_map(|key| self.brushes[key].as_deref())
+    }
+
+    pub fn brushes_touching(&self, bounds: Aabb) -> impl Iterator<Item = &Brush> {
+        self.brushes_matching(move |other| other.touches(&bounds))
+    }
+
+    pub fn dressing(&self, face: &Face) -> Dressing<'_> {
+        self.brush(face.source).expect("a face is rebuilt when its source goes").dressing(face.polygon.plane.normal)
+    }
+
+    pub fn material(&self, face: &Face) -> &Material {
+        &self.dressing(face).surface.material
+    }
+
+    pub fn chunks(&self) -> &FxHashMap<ChunkKey, Chunk> {
+        &self.chunks
+    }
+
+    pub fn entity(&self, line: LineId) -> Option<&Entity> {
+        self.entities.get(&line)
+    }
+
+    /// In file order.
+    pub fn entities(&self) -> Vec<(LineId, &Entity)> {
+        let mut entities: Vec<_> = self.entities.iter().map(|(line, entity)| (*line, entity)).collect();
+        entities.sort_unstable_by_key(|(line, _)| self.document.position(*line));
+        entities
+    }
+
+    pub fn scenery(&self) -> &Arc<Scenery> {
+        &self.scenery
+    }
+
+    /// What was wrong with a line when it was read.
+    pub fn faults(&self, line: LineId) -> &[Fault] {
+        self.faults.get(&line).map_or(&[], Vec::as_slice)
+    }
+
+    /// Places a fault on a line of the document.
+    pub fn problem_at(&self, line: LineId, fault: Fault) -> Problem {
+        let text = self.document.line(line).map(Line::text).unwrap_or_default();
+        fault.at(&self.file, self.document.position(line).map_or(1, |position| position + 1), &text)
+    }
+
+    /// What was wrong with the file, in its order, and then with the scripts. Missing art is named only once.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut lines: Vec<LineId> = self.faults.keys().copied().collect();
+        lines.sort_unstable_by_key(|line| self.document.position(*line));
+        let mut named = FxHashSet::default();
+        let faults = lines.iter().flat_map(|line| self.faults(*line).iter().map(|fault| (*line, fault)));
+        let faults = faults.filter(|(_, fault)| !fault.rule.ends_with("-asset") || named.insert(&fault.message));
+        let problems = faults.map(|(line, fault)| self.problem_at(line, fault.clone()));
+        problems.chain(self.assets.scripts().problems().iter().cloned()).collect()
+    }
+}

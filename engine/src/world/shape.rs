@@ -1,0 +1,247 @@
+//! The primitives in their own space: their polygons, and the UV and normal at any point of one.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec2, DVec3};
+use parry3d_f64::transformation::try_convex_hull;
+
+use crate::{
+    document::{Kind, Side, Statement},
+    geometry::{Aabb, EPSILON, Polygon, merge_coplanar, sin_cos_degrees},
+};
+
+/// Sizes below this are raised to it, so that every brush has a front and a back.
+const THINNEST: f64 = 0.001;
+const PLANE_SIZE: f64 = 10.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// About its centre. `repeats` is how often the texture fits on a face.
+    Box {
+        size: DVec3,
+        repeats: f64,
+    },
+    /// Hanging from the centre of its top.
+    Cylinder {
+        top: f64,
+        bottom: f64,
+        height: f64,
+        slices: usize,
+    },
+    Sphere {
+        radius: f64,
+        segments: usize,
+    },
+    /// Hanging from its apex.
+    Pyramid {
+        size: DVec3,
+    },
+    /// A one-sided square, `distance` along its normal.
+    Plane {
+        normal: DVec3,
+        distance: f64,
+    },
+    /// About the centre of its points' bounds.
+    Hull {
+        points: Box<[DVec3]>,
+    },
+    /// A cube that shows each texture once, upright from inside.
+    Skybox {
+        edge: f64,
+    },
+}
+
+impl Shape {
+    /// The shape of a brush or `skybox` statement, and where its origin lies in the world.
+    pub(super) fn of(statement: &Statement) -> (Self, DVec3) {
+        let number = |name| statement.number(name);
+        let size = || statement.triple(["w", "d", "h"]).abs().max(DVec3::splat(THINNEST));
+        let count = |name| if number(name) < 3.0 { 16 } else { number(name) as usize };
+        let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
+        let shape = match statement.kind() {
+            Kind::Cylinder => {
+                let (top, bottom) = (number("rTop").max(0.0), number("rBot").max(0.0));
+                Self::Cylinder { top, bottom, height: number("h").max(THINNEST), slices: count("slices") }
+            }
+            Kind::Sphere => Self::Sphere { radius: number("r").abs(), segments: count("segments") },
+            Kind::Pyramid => Self::Pyramid { size: size() },
+            Kind::Plane => Self::Plane {
+                normal: statement.triple(["nx", "ny", "nz"]).normalize_or(DVec3::Z),
+                distance: number("dist"),
+            },
+            Kind::Skybox => Self::Skybox { edge: positive("size", 512.0) * positive("scale", 1.0) },
+            Kind::Hull => {
+                let points = statement.points();
+                let centre = Aabb::of(points.iter().copied()).centre();
+                return (Self::Hull { points: points.iter().map(|point| point - centre).collect() }, centre);
+            }
+            _ => Self::Box { size: size(), repeats: if size().z >= 1.0 { 16.0 } else { 8.0 } },
+        };
+        (shape, statement.position())
+    }
+
+    pub fn has_volume(&self) -> bool {
+        !matches!(self, Self::Plane { .. })
+    }
+
+    /// Empty if the shape is degenerate.
+    pub fn polygons(&self) -> Vec<Polygon> {
+        match *self {
+            Self::Box { size, .. } => box_polygons(size),
+            Self::Skybox { edge } => box_polygons(DVec3::splat(edge)),
+            Self::Cylinder { top, bottom, height, slices } if top.max(bottom) >= THINNEST => {
+                loft(&[ring(bottom, -height, slices), ring(top, 0.0, slices)])
+            }
+            Self::Sphere { radius, segments } if radius >= THINNEST => {
+                let latitudes = (0..=segments).rev().map(|step| sin_cos_degrees(180.0 * step as f64 / segments as f64));
+                loft(&latitudes.map(|(sin, cos)| ring(radius * sin, radius * cos, segments)).collect::<Vec<_>>())
+            }
+            Self::Cylinder { .. } | Self::Sphere { .. } => Vec::new(),
+            Self::Pyramid { size } => loft(&[rectangle(size, -size.z), vec![DVec3::ZERO; 4]]),
+            Self::Plane { normal, distance } => {
+                let (a, b) = plane_axes(normal);
+                let corners = rectangle(DVec3::splat(PLANE_SIZE), 0.0).into_iter().rev();
+                Polygon::new(corners.map(|corner| normal * distance + a * corner.x + b * corner.y))
+                    .into_iter()
+                    .collect()
+            }
+            Self::Hull { ref points } => hull_polygons(points),
+        }
+    }
+
+    /// Whether the polygon with this normal stands for a curved surface.
+    pub fn is_curved(&self, facet: DVec3) -> bool {
+        match self {
+            Self::Cylinder { .. } => facet.truncate().length_squared() > 1e-20,
+            Self::Sphere { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// The shading normal at a point of the polygon whose normal is `facet`.
+    pub fn normal(&self, facet: DVec3, point: DVec3) -> DVec3 {
+        match *self {
+            Self::Cylinder { top, bottom, height, .. } if self.is_curved(facet) => {
+                (outward(facet, point) * height).extend(bottom - top).normalize_or(facet)
+            }
+            Self::Sphere { .. } => point.normalize_or(facet),
+            _ => facet,
+        }
+    }
+
+    /// The generated UV at a point of the polygon whose normal is `facet`.
+    pub fn uv(&self, facet: DVec3, point: DVec3) -> DVec2 {
+        match *self {
+            Self::Box { size, repeats } => box_uv(facet, point / size + 0.5) * repeats,
+            Self::Skybox { edge } => match box_uv(facet, point / edge + 0.5) {
+                uv if facet.z.abs() > 0.5 => uv,
+                uv => DVec2::new(uv.x, 1.0 - uv.y),
+            },
+            Self::Cylinder { height, slices, .. } if self.is_curved(facet) => {
+                DVec2::new(turn(facet, point, slices), -point.z / height)
+            }
+            Self::Cylinder { top, bottom, .. } => {
+                0.5 + 0.5 * point.truncate() / if facet.z > 0.0 { top } else { bottom }
+            }
+            Self::Sphere { segments, .. } => {
+                DVec2::new(turn(facet, point, segments), point.angle_between(DVec3::Z) / PI)
+            }
+            Self::Pyramid { size } if facet.z < -0.5 => DVec2::new(0.5 + point.x / size.x, 0.5 - point.y / size.y),
+            Self::Pyramid { size } => {
+                let along_base = facet.truncate().normalize_or_zero().perp();
+                DVec2::new(0.5 - along_base.dot((point / size).truncate()), -point.z / size.z)
+            }
+            Self::Plane { normal, .. } => {
+                let (a, b) = plane_axes(normal);
+                0.5 + DVec2::new(a.dot(point), -b.dot(point)) / PLANE_SIZE
+            }
+            Self::Hull { .. } => upright_uv(facet, point),
+        }
+    }
+}
+
+/// How far `uv=world` spreads one copy of a texture.
+pub const WORLD_UV_SIZE: f64 = 4.0;
+
+/// U to the viewer's right and V down the face, at one size on every slope.
+pub fn upright_uv(normal: DVec3, point: DVec3) -> DVec2 {
+    let is_level = normal.truncate().length_squared() < 1e-12;
+    let right = if is_level { DVec3::X } else { DVec3::new(normal.y, -normal.x, 0.0).normalize() };
+    DVec2::new(right.dot(point), normal.cross(right).dot(point)) / WORLD_UV_SIZE
+}
+
+/// `along` runs from 0 to 1 on each axis.
+fn box_uv(facet: DVec3, along: DVec3) -> DVec2 {
+    let DVec3 { x: a, y: b, z: c } = along;
+    DVec2::from(match Side::facing(facet) {
+        Side::Px => (1.0 - b, c),
+        Side::Nx => (b, c),
+        Side::Py => (a, 1.0 - b),
+        Side::Ny => (1.0 - a, 1.0 - b),
+        Side::Pz => (a, c),
+        Side::Nz => (1.0 - a, c),
+    })
+}
+
+fn plane_axes(normal: DVec3) -> (DVec3, DVec3) {
+    let a = normal.cross(if normal.z.abs() > 0.99 { DVec3::X } else { DVec3::Z }).normalize();
+    (a, a.cross(normal))
+}
+
+/// Away from the axis; on the axis itself, the way that the facet faces.
+fn outward(facet: DVec3, point: DVec3) -> DVec2 {
+    if point.truncate().length() > EPSILON { point } else { facet }.truncate().normalize_or(DVec2::X)
+}
+
+/// The fraction of a turn from +X, running evenly along the facet so that the last one ends at 1 and not at 0.
+fn turn(facet: DVec3, point: DVec3, slices: usize) -> f64 {
+    let (middle, toward) = (facet.truncate(), outward(facet, point));
+    let off_middle = middle.perp_dot(toward) / middle.dot(toward) / (2.0 * (PI / slices as f64).tan());
+    (middle.to_angle() / TAU).rem_euclid(1.0) + off_middle / slices as f64
+}
+
+fn ring(radius: f64, z: f64, slices: usize) -> Vec<DVec3> {
+    let angles = (0..slices).map(|slice| sin_cos_degrees(360.0 * slice as f64 / slices as f64));
+    angles.map(|(sin, cos)| DVec3::new(radius * cos, radius * sin, z)).collect()
+}
+
+fn rectangle(size: DVec3, z: f64) -> Vec<DVec3> {
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| DVec3::new(x * size.x, y * size.y, z)).to_vec()
+}
+
+fn box_polygons(size: DVec3) -> Vec<Polygon> {
+    loft(&[rectangle(size, -size.z / 2.0), rectangle(size, size.z / 2.0)])
+}
+
+/// Joins rings, listed from the bottom up, and closes both ends.
+fn loft(rings: &[Vec<DVec3>]) -> Vec<Polygon> {
+    let slices = rings[0].len();
+    let mut polygons = Vec::with_capacity(slices * (rings.len() - 1) + 2);
+    for pair in rings.windows(2) {
+        let quad = |at: usize, next: usize| Polygon::new([pair[0][at], pair[0][next], pair[1][next], pair[1][at]]);
+        polygons.extend((0..slices).filter_map(|at| quad(at, (at + 1) % slices)));
+    }
+    polygons.extend(Polygon::new(rings[rings.len() - 1].iter().copied()));
+    polygons.extend(Polygon::new(rings[0].iter().rev().copied()));
+    polygons
+}
+
+fn hull_polygons(points: &[DVec3]) -> Vec<Polygon> {
+    let Ok((corners, triangles)) = try_convex_hull(points) else { return Vec::new() };
+    let mut triangles: Vec<Polygon> =
+        triangles.iter().filter_map(|triangle| Polygon::new(triangle.map(|index| corners[index as usize]))).collect();
+    let depth = |polygon: &Polygon| corners.iter().map(|corner| -polygon.plane.distance(*corner)).fold(0.0, f64::max);
+    // The largest triangle of a side gives the most reliable plane.
+    triangles.sort_by(|a, b| b.area().total_cmp(&a.area()));
+    if triangles.first().is_none_or(|largest| depth(largest) < THINNEST) {
+        return Vec::new();
+    }
+    let mut sides: Vec<Vec<Polygon>> = Vec::new();
+    for triangle in triangles {
+        match sides.iter_mut().find(|side| side[0].shares_plane(&triangle)) {
+            Some(side) => side.push(Polygon { plane: side[0].plane, ..triangle }),
+            None => sides.push(vec![triangle]),
+        }
+    }
+    sides.into_iter().flat_map(merge_coplanar).collect()
+}

@@ -1,0 +1,45 @@
+use either::Either;
+
+use crate::{
+    document::LineId,
+    geometry::{Aabb, Polygon, SpatialIndex},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Face {
+    pub polygon: Polygon,
+    /// The brush whose surface it wears: its own, or the cutter that made it.
+    pub source: LineId,
+}
+
+/// The faces of one brush, indexed when there are many.
+#[derive(Clone)]
+pub struct Skin {
+    faces: Box<[Face]>,
+    index: Option<Box<SpatialIndex>>,
+}
+
+impl Skin {
+    const FEW_FACES: usize = 32;
+
+    pub(super) fn new(faces: Vec<Face>) -> Self {
+        let index = || Box::new(SpatialIndex::new(faces.iter().map(|face| face.polygon.bounds()).enumerate()));
+        Self { index: (faces.len() > Self::FEW_FACES).then(index), faces: faces.into() }
+    }
+
+    pub fn faces(&self) -> &[Face] {
+        &self.faces
+    }
+
+    /// The faces whose bounds pass `test`, which every box around a passing one must pass too.
+    pub fn matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (usize, &Face)> {
+        match &self.index {
+            Some(index) => Either::Left(index.matching(test).map(|at| (at, &self.faces[at]))),
+            None => Either::Right(self.faces.iter().enumerate().filter(move |(_, face)| test(&face.polygon.bounds()))),
+        }
+    }
+
+    pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = (usize, &Face)> {
+        self.matching(move |other| other.touches(&bounds))
+    }
+}

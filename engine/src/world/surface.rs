@@ -1,0 +1,197 @@
+//! From a brush's surface keys to the look of each face.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{DVec2, DVec3, Vec3};
+
+use super::{Flags, Material};
+use crate::{
+    assets::{Assets, Image},
+    document::{FaceRef, Field, Kind, Statement, Value},
+    problem::Fault,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    pub material: Material,
+    pub uv_scale: DVec2,
+    pub uv_offset: DVec2,
+    pub is_world_aligned: bool,
+}
+
+/// A value and the token that gave it.
+pub type Spanned<T> = Option<(T, Range<usize>)>;
+
+/// The surface keys in force, as written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SurfaceKeys<'a> {
+    pub flags: Flags,
+    pub tex: Spanned<&'a str>,
+    pub tex_path: Spanned<&'a str>,
+    pub slot: Spanned<usize>,
+    pub material: Spanned<&'a str>,
+    pub uv_scale: DVec2,
+    pub uv_offset: DVec2,
+    pub is_world_aligned: bool,
+    pub pan: DVec2,
+    pub alpha: f64,
+    pub cutoff: f64,
+    pub glow: DVec3,
+    pub glow_scale: f64,
+}
+
+/// The keys of a whole brush, and of each face that has its own. It needs the text alone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BrushKeys<'a> {
+    pub whole: SurfaceKeys<'a>,
+    pub faces: Vec<(FaceRef, SurfaceKeys<'a>)>,
+}
+
+impl<'a> SurfaceKeys<'a> {
+    const UNSET: Self = Self {
+        flags: Flags::empty(),
+        tex: None,
+        tex_path: None,
+        slot: None,
+        material: None,
+        uv_scale: DVec2::ONE,
+        uv_offset: DVec2::ZERO,
+        is_world_aligned: false,
+        pan: DVec2::ZERO,
+        alpha: 1.0,
+        cutoff: 0.0,
+        glow: DVec3::ZERO,
+        glow_scale: 1.0,
+    };
+
+    fn take(&mut self, field: &Field<'a>) {
+        let named = |text: &'a str| (!text.is_empty()).then(|| (text, field.span.clone()));
+        match (field.arg.name, field.value) {
+            ("flags", Value::Number(mask)) => self.flags = Flags::from_bits_retain(mask as u32),
+            ("tex", Value::Text(path)) => self.tex = named(path),
+            ("texPath", Value::Text(path)) => self.tex_path = named(path),
+            ("material", Value::Text(name)) => self.material = named(name),
+            ("texSlot", Value::Number(slot)) => self.slot = slot_of(slot, field),
+            ("uv", Value::Text(mode)) => self.is_world_aligned = mode.eq_ignore_ascii_case("world"),
+            ("uvScaleU", Value::Number(scale)) => self.uv_scale.x = scale,
+            ("uvScaleV", Value::Number(scale)) => self.uv_scale.y = scale,
+            ("uvOffsetU", Value::Number(offset)) => self.uv_offset.x = offset,
+            ("uvOffsetV", Value::Number(offset)) => self.uv_offset.y = offset,
+            ("panU", Value::Number(speed)) => self.pan.x = speed,
+            ("panV", Value::Number(speed)) => self.pan.y = speed,
+            ("pan", Value::Vector(speed)) => self.pan = speed.truncate(),
+            ("alpha", Value::Number(alpha)) => self.alpha = alpha,
+            ("cutoff", Value::Number(cutoff)) => self.cutoff = cutoff,
+            ("glow", Value::Vector(glow)) => self.glow = glow,
+            ("glowScale", Value::Number(scale)) => self.glow_scale = scale,
+            _ => {}
+        }
+    }
+
+    fn material(&self, image: Option<Arc<Image>>, tint: Vec3) -> Material {
+        let when = |flag| f64::from(self.flags.intersects(flag));
+        Material {
+            image,
+            tint: if self.flags.contains(Flags::MODULATED) { tint * tint } else { tint },
+            flags: self.flags,
+            alpha: if self.flags.intersects(Flags::BLENDED) { self.alpha.clamp(0.0, 1.0) as f32 } else { 1.0 },
+            cutoff: (self.cutoff.max(0.0) * when(Flags::MASKED)) as f32,
+            glow: (self.glow * self.glow_scale * when(Flags::GLOW)).clamp(DVec3::ZERO, DVec3::splat(64.0)).as_vec3(),
+            pan: (self.pan * DVec2::new(when(Flags::PAN_U), when(Flags::PAN_V))).as_vec2(),
+        }
+    }
+}
+
+fn slot_of(number: f64, field: &Field) -> Spanned<usize> {
+    (number >= 1.0).then(|| (number as usize, field.span.clone()))
+}
+
+impl<'a> BrushKeys<'a> {
+    pub fn of(statement: &Statement<'a>) -> Self {
+        let mut keys = Self { whole: SurfaceKeys::UNSET, faces: Vec::new() };
+        for field in statement.fields.iter().filter(|field| !field.by_position) {
+            let Some(face) = field.face else {
+                keys.whole.take(field);
+                continue;
+            };
+            // A face inherits the brush-wide keys that stand before its first own.
+            let at = keys.faces.iter().position(|(known, _)| *known == face).unwrap_or_else(|| {
+                keys.faces.push((face, keys.whole.clone()));
+                keys.faces.len() - 1
+            });
+            keys.faces[at].1.take(field);
+        }
+        keys
+    }
+
+    /// Whether one draw serves the whole brush: nothing that a shader sees differs from the defaults.
+    pub fn is_fast(&self) -> bool {
+        let SurfaceKeys { flags, material, pan, alpha, cutoff, glow, glow_scale, .. } = &self.whole;
+        self.faces.is_empty()
+            && flags.is_empty()
+            && material.is_none()
+            && (*pan, *alpha, *cutoff, *glow, *glow_scale) == (DVec2::ZERO, 1.0, 0.0, DVec3::ZERO, 1.0)
+    }
+
+    /// The look of the whole brush, or of the face whose `own` keys are given.
+    pub(super) fn surface(
+        &self,
+        own: Option<&SurfaceKeys>,
+        statement: &Statement,
+        assets: &Assets,
+        faults: &mut Vec<Fault>,
+    ) -> Surface {
+        let keys = own.unwrap_or(&self.whole);
+        let path = keys.tex.as_ref().or(self.whole.tex_path.as_ref().filter(|_| own.is_none() || keys.slot.is_none()));
+        let (image, tint) = match path {
+            Some((path, span)) => (Some(assets.image(path).report(span.clone(), faults)), Vec3::ONE),
+            None => tileset_look(keys, statement, assets, faults),
+        };
+        if let Some((_, span)) = &keys.material {
+            faults.push(unsupported_material(span.clone()));
+        }
+        Surface {
+            material: if self.is_fast() { Material::plain(image, tint) } else { keys.material(image, tint) },
+            uv_scale: keys.uv_scale,
+            uv_offset: keys.uv_offset,
+            is_world_aligned: keys.is_world_aligned || statement.kind() == Kind::Hull,
+        }
+    }
+}
+
+pub(super) fn unsupported_material(span: Range<usize>) -> Fault {
+    Fault::warning("unsupported", span, "`.ozmat` materials are not supported").hint("name the image with tex=")
+}
+
+fn tileset_look(
+    keys: &SurfaceKeys,
+    statement: &Statement,
+    assets: &Assets,
+    faults: &mut Vec<Fault>,
+) -> (Option<Arc<Image>>, Vec3) {
+    let (automatic, mut tint) = match statement.kind() {
+        Kind::Box if statement.number("h").abs() < 1.0 => (Some(1), [200, 200, 200]),
+        Kind::Cylinder => (Some(3), [102, 191, 255]),
+        Kind::Plane => (Some(1), [80, 80, 80]),
+        Kind::Sphere => (None, [200, 122, 255]),
+        Kind::Pyramid => (None, [255, 203, 0]),
+        _ => (Some(2), [180, 180, 200]),
+    };
+    let tile = |slot: usize| assets.tileset().get(slot - 1).map(|(_, image)| image.clone());
+    let positional = statement.field_of(None, "slot").and_then(|field| slot_of(statement.number("slot"), field));
+    for (slot, span) in keys.slot.iter().chain(&positional) {
+        if let Some(image) = tile(*slot) {
+            return (Some(image), Vec3::ONE);
+        }
+        let message = format!("the tileset in oztex/tileset has no slot {slot}");
+        faults.push(Fault::warning("missing-asset", span.clone(), message));
+        if assets.tileset().is_empty() {
+            return (Some(assets.image(&format!("oztex/tileset/slot {slot}")).asset), Vec3::ONE);
+        }
+        tint = [200, 200, 200];
+    }
+    match automatic.and_then(tile) {
+        Some(image) if keys.slot.is_none() && positional.is_none() => (Some(image), Vec3::ONE),
+        image => (image, glam::U8Vec3::from_array(tint).as_vec3() / 255.0),
+    }
+}

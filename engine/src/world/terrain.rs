@@ -1,0 +1,129 @@
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, UVec2, Vec3};
+
+use super::Material;
+use crate::{
+    assets::{Assets, Image},
+    document::Statement,
+    geometry::Aabb,
+    limits,
+    problem::Fault,
+    stamp::Stamp,
+};
+
+/// A heightmap: a vertex for each pixel, and two triangles for each cell between them.
+#[derive(Debug)]
+pub struct Terrain {
+    stamp: Stamp,
+    material: Material,
+    /// Vertices along X and Y, at least two of each.
+    size: UVec2,
+    heights: Vec<f32>,
+    origin: DVec2,
+    cell: DVec2,
+    repeat: f64,
+    bounds: Aabb,
+}
+
+impl Terrain {
+    pub(super) fn new(
+        statement: &Statement,
+        texture: Option<Arc<Image>>,
+        assets: &Assets,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let (scale, centre) = (statement.number("scale"), statement.position());
+        let extent = statement.triple(["sizeX", "sizeY", "height"]) * scale;
+        let refuse = |rule, message: String| Err(Fault::error(rule, statement.span.clone(), message));
+        if scale <= 0.0 || extent.truncate().min_element() < 0.01 {
+            return refuse("bad-value", "a heightmap's scale and sizes must be above zero".into());
+        }
+        if extent.abs().max_element() > limits::COORDINATE {
+            return refuse("limit", format!("the limit for a heightmap's scaled size is {}", limits::COORDINATE));
+        }
+        let loaded = assets.image(statement.text("image"));
+        let is_flat = loaded.is_placeholder();
+        let image = loaded.report(statement.span_of("image"), faults);
+        let pixels = UVec2::from(image.pixels().dimensions());
+        if pixels.max_element() > limits::HEIGHTMAP_SIDE {
+            return refuse("limit", format!("the limit for a heightmap is {} pixels a side", limits::HEIGHTMAP_SIDE));
+        }
+
+        let size = if is_flat { UVec2::splat(2) } else { pixels.max(UVec2::splat(2)) };
+        let height = |index: u32| {
+            let pixel = image.pixels()[((index % size.x).min(pixels.x - 1), (index / size.x).min(pixels.y - 1))];
+            let grey =
+                if is_flat { 0.0 } else { pixel.0[..3].iter().map(|channel| f64::from(*channel)).sum::<f64>() / 3.0 };
+            (centre.z + grey / 255.0 * extent.z) as f32
+        };
+        let mut terrain = Self {
+            stamp: Stamp::new(),
+            material: Material::plain(texture, Vec3::ONE),
+            size,
+            heights: (0..size.element_product()).map(height).collect(),
+            origin: (centre - extent / 2.0).truncate(),
+            cell: extent.truncate() / (size - 1).as_dvec2(),
+            repeat: 8.0 * scale,
+            bounds: Aabb::EMPTY,
+        };
+        terrain.bounds = Aabb::of(grid(UVec2::ZERO, size).map(|at| terrain.vertex(at)));
+        Ok(terrain)
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// How many vertices it has along X and Y.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub fn vertex(&self, at: UVec2) -> DVec3 {
+        (self.origin + self.cell * at.as_dvec2()).extend(self.heights[(at.y * self.size.x + at.x) as usize].into())
+    }
+
+    pub fn uv(&self, at: UVec2) -> DVec2 {
+        self.cell * at.as_dvec2() / self.repeat
+    }
+
+    /// The vertices of a cell's two triangles, which face up.
+    pub fn cell_triangles(cell: UVec2) -> [[UVec2; 3]; 2] {
+        [[cell, cell + UVec2::X, cell + UVec2::ONE], [cell, cell + UVec2::ONE, cell + UVec2::Y]]
+    }
+
+    /// The triangles that may touch a box.
+    pub fn triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [DVec3; 3]> {
+        let cell_of = |point: DVec3| ((point.truncate() - self.origin) / self.cell).as_uvec2().min(self.size - 2);
+        let end = if bounds.touches(&self.bounds) { cell_of(bounds.max) + 1 } else { UVec2::ZERO };
+        let triangles = grid(cell_of(bounds.min), end).flat_map(Self::cell_triangles);
+        triangles.map(|corners| corners.map(|at| self.vertex(at))).filter(move |t| Aabb::of(*t).touches(&bounds))
+    }
+
+    /// The height of the drawn surface, or `None` beyond its edge.
+    pub fn height_at(&self, point: DVec2) -> Option<f64> {
+        let along = (point - self.origin) / self.cell;
+        if along.min_element() < 0.0 || along.cmpgt((self.size - 1).as_dvec2()).any() {
+            return None;
+        }
+        let cell = along.as_uvec2().min(self.size - 2);
+        let within = along - cell.as_dvec2();
+        let side = if within.x >= within.y { UVec2::X } else { UVec2::Y };
+        let [near, middle, far] = [UVec2::ZERO, side, UVec2::ONE].map(|corner| self.vertex(cell + corner).z);
+        Some(near + (middle - near) * within.max_element() + (far - middle) * within.min_element())
+    }
+}
+
+/// Row by row, from `start` up to but not including `end`.
+pub fn grid(start: UVec2, end: UVec2) -> impl Iterator<Item = UVec2> {
+    (start.y..end.y).flat_map(move |y| (start.x..end.x).map(move |x| UVec2::new(x, y)))
+}

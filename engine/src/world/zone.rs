@@ -1,0 +1,143 @@
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    document::{Kind, Statement, Value},
+    geometry::Aabb,
+    problem::Fault,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ZoneKind {
+    Water,
+    Ladder,
+    Sky,
+    Reverb,
+    Sound,
+    Portal,
+    Gravity,
+    Crt,
+}
+
+impl ZoneKind {
+    const NAMES: [(&str, Self); 9] = [
+        ("water", Self::Water),
+        ("ladder", Self::Ladder),
+        ("sky", Self::Sky),
+        ("reverb", Self::Reverb),
+        ("sound", Self::Sound),
+        ("portal", Self::Portal),
+        ("gravity", Self::Gravity),
+        ("crt", Self::Crt),
+        ("gameplay_sound", Self::Sound),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fog {
+    pub colour: Vec3,
+    pub density: f32,
+    pub start: f32,
+    pub end: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Physics {
+    /// Against the pull.
+    pub up: DVec3,
+    pub gravity: f64,
+    pub jump: f64,
+    pub terminal: f64,
+    pub water_gravity: f64,
+    pub water_drag: f64,
+    pub swim_up: f64,
+    pub ladder_speed: f64,
+    pub fly_mult: f64,
+}
+
+impl Physics {
+    fn from_keys(number: impl Fn(&str) -> f64, pull: DVec3) -> Self {
+        // A unit vector gives only the direction; a longer one is the acceleration itself.
+        let is_whole_pull = pull.length() > 1.5;
+        let sign = if number("gravity") < 0.0 && pull == DVec3::ZERO { -1.0 } else { 1.0 };
+        Self {
+            up: -pull.normalize_or(DVec3::NEG_Z) * sign,
+            gravity: if is_whole_pull { pull.length() } else { number("gravity").abs() },
+            jump: number("jump").abs(),
+            terminal: number("terminal").abs(),
+            water_gravity: number("water_gravity"),
+            water_drag: number("water_drag").clamp(0.0, 1.0),
+            swim_up: number("swim_up"),
+            ladder_speed: number("ladder_speed"),
+            fly_mult: number("fly_mult"),
+        }
+    }
+}
+
+/// What holds outside every zone.
+impl Default for Physics {
+    fn default() -> Self {
+        let default = |name: &str| match Kind::Zone.schema().arg(name).map(|arg| arg.default) {
+            Some(Value::Number(number)) => number,
+            _ => 0.0,
+        };
+        Self::from_keys(default, DVec3::ZERO)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    pub kind: ZoneKind,
+    /// Also the name of its script, if it has one.
+    pub name: String,
+    pub bounds: Aabb,
+    pub fog: Option<Fog>,
+    pub ambient: Option<Vec3>,
+    pub physics: Physics,
+}
+
+impl Zone {
+    pub(super) fn new(statement: &Statement, faults: &mut Vec<Fault>) -> Self {
+        let number = |name: &str| statement.number(name) as f32;
+        let colour = |names| (statement.triple(names) / 255.0).as_vec3().max(Vec3::ZERO);
+        let has_air = statement.has("ambIntensity");
+        if statement.has("fogR") && !has_air {
+            let message = "fog and ambient light take ten numbers after the intensity, so these are ignored";
+            let fault = Fault::warning("missing-value", statement.span_of("fogR"), message);
+            faults.push(fault.hint("give fogR fogG fogB density start end ambR ambG ambB ambIntensity"));
+        }
+        let kind = ZoneKind::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(statement.text("type")));
+        Self {
+            kind: kind.map_or(ZoneKind::Water, |(_, kind)| *kind),
+            name: statement.text("name").to_owned(),
+            bounds: Aabb::of(statement.corners()),
+            fog: (has_air && statement.is_on("applyFog")).then(|| Fog {
+                colour: colour(["fogR", "fogG", "fogB"]),
+                density: number("fogDensity").max(0.0),
+                start: number("fogStart"),
+                end: number("fogEnd"),
+            }),
+            ambient: (has_air && statement.is_on("applyAmbient"))
+                .then(|| colour(["ambR", "ambG", "ambB"]) * number("ambIntensity").max(0.0)),
+            physics: Physics::from_keys(|name| statement.number(name), statement.vector("gravity_vector")),
+        }
+    }
+
+    pub(super) fn name_the_unnamed(zones: &mut [Self]) {
+        let mut counts: FxHashMap<ZoneKind, usize> = FxHashMap::default();
+        for zone in zones.iter_mut().filter(|zone| zone.name.is_empty()) {
+            let count = counts.entry(zone.kind).or_default();
+            zone.name = format!("zone_{}_{count}", zone.kind.name());
+            *count += 1;
+        }
+    }
+
+    /// Of equal ones, the first.
+    pub fn smallest<'a>(zones: impl IntoIterator<Item = &'a Self>) -> Option<&'a Self> {
+        zones.into_iter().min_by(|a, b| a.bounds.volume().total_cmp(&b.bounds.volume()))
+    }
+}
