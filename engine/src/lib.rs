@@ -2,6 +2,7 @@
 //! simulation, the renderer and the audit.
 
 pub mod assets;
+pub mod audit;
 pub mod camera;
 pub mod diagnostics;
 pub mod document;

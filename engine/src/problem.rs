@@ -58,6 +58,11 @@ impl Fault {
         }
     }
 
+    /// The word that the hint offers in place of a misspelt one.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.hint.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")
+    }
+
     /// Places the fault on a line, counted from 1, whose text is `source`.
     pub fn at(self, file: &Arc<Path>, line: usize, source: &str) -> Problem {
         Problem { file: file.clone(), line, source: source.to_owned(), fault: self }

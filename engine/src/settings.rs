@@ -66,6 +66,14 @@ impl Settings {
             .collect()
     }
 
+    /// Every section and key that has a value, as the file spells them.
+    pub fn keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.ini.get_map_ref().iter().flat_map(|(section, entries)| {
+            let keys = entries.iter().filter(|(key, value)| value.is_some() && !key.starts_with(COMMENT_MARKS));
+            keys.map(move |(key, _)| (section.as_str(), key.as_str()))
+        })
+    }
+
     /// The section and key as the file spells them, and the value as it stands there. The last one counts.
     fn find(&self, section: &str, key: &str) -> Option<(&str, &str, &str)> {
         let sections = self.ini.get_map_ref().iter().rev().filter(|(name, _)| name.eq_ignore_ascii_case(section));

@@ -7,12 +7,16 @@ use crate::{limits, stamp::Stamp};
 pub struct Image {
     stamp: Stamp,
     pixels: RgbaImage,
-    has_holes: bool,
+    least_alpha: u8,
 }
 
 impl Image {
     pub fn new(pixels: RgbaImage) -> Self {
-        Self { stamp: Stamp::new(), has_holes: pixels.pixels().any(|pixel| pixel[3] < 128), pixels }
+        Self {
+            stamp: Stamp::new(),
+            least_alpha: pixels.pixels().map(|pixel| pixel[3]).min().unwrap_or(u8::MAX),
+            pixels,
+        }
     }
 
     /// `name` tells the format where the bytes do not, as with TGA.
@@ -42,7 +46,12 @@ impl Image {
 
     /// Whether any texel is more than half transparent.
     pub fn has_holes(&self) -> bool {
-        self.has_holes
+        self.least_alpha < 128
+    }
+
+    /// Whether no texel is transparent at all.
+    pub fn is_solid(&self) -> bool {
+        self.least_alpha == u8::MAX
     }
 }
 

@@ -49,6 +49,11 @@ impl<T> Loaded<T> {
     }
 }
 
+/// The warning for a path that leads to no file.
+pub fn missing(written: &str, span: Range<usize>) -> Fault {
+    Fault::warning("missing-asset", span, format!("`{written}` is not in the data root"))
+}
+
 /// Threads that want different values make them at the same time.
 struct Cache<K, V>(RwLock<FxHashMap<K, Arc<OnceLock<V>>>>);
 
@@ -74,6 +79,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
 
 pub struct Assets {
     root: DataRoot,
+    paths: Cache<String, Option<Found>>,
     images: Cache<String, Loaded<Image>>,
     image_files: Cache<Location, Result<Arc<Image>, String>>,
     models: Cache<String, Loaded<Model>>,
@@ -86,6 +92,7 @@ impl Assets {
     pub fn new(root: DataRoot) -> Self {
         Self {
             root,
+            paths: Cache::default(),
             images: Cache::default(),
             image_files: Cache::default(),
             models: Cache::default(),
@@ -101,7 +108,7 @@ impl Assets {
 
     /// Looks for a path as it is written in the world file.
     pub fn find(&self, written: &str) -> Option<Found> {
-        self.root.find(written, self.root.world_folder())
+        self.paths.get(written, || self.root.find(written, self.root.world_folder()))
     }
 
     pub fn image(&self, written: &str) -> Loaded<Image> {
@@ -151,7 +158,10 @@ impl Assets {
         let (rule, message) = match self.find(written).map(|found| read(&found.location)) {
             Some(Ok(asset)) => return Loaded { asset, trouble: None },
             Some(Err(cause)) => ("unreadable-asset", format!("`{written}` cannot be read: {cause}")),
-            None => ("missing-asset", format!("`{written}` is not in the data root")),
+            None => {
+                let Fault { rule, message, .. } = missing(written, 0..0);
+                (rule, message)
+            }
         };
         Loaded { asset: Arc::new(placeholder(written)), trouble: Some((rule, message.into())) }
     }

@@ -110,6 +110,10 @@ impl DataRoot {
         self.disk.as_deref()
     }
 
+    pub fn is_data_folder(&self) -> bool {
+        self.is_data_folder
+    }
+
     /// From the root.
     pub fn world_folder(&self) -> &str {
         &self.world_folder

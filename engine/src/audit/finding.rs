@@ -1,0 +1,75 @@
+use crate::{
+    document::{Edit, LineId, LineWriter, WriteError},
+    problem::{Fault, Problem},
+    world::World,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// `None` for the world as a whole, and for a line of another file.
+    pub line: Option<LineId>,
+    pub problem: Problem,
+    pub fix: Option<Fix>,
+}
+
+/// It holds for the document that was audited: after another edit to its line, audit again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fix {
+    pub label: String,
+    pub edit: Edit,
+}
+
+impl Finding {
+    pub(super) fn on_line(world: &World, line: LineId, fault: Fault) -> Self {
+        Self { line: Some(line), problem: world.problem_at(line, fault), fix: None }
+    }
+
+    pub(super) fn on_world(world: &World, fault: Fault) -> Self {
+        fault.at(world.file(), 1, "").into()
+    }
+
+    pub(super) fn fixed_by(self, label: impl Into<String>, write: impl FnOnce(&mut Edit)) -> Self {
+        let mut edit = Edit::default();
+        write(&mut edit);
+        Self { fix: Some(Fix { label: label.into(), edit }), ..self }
+    }
+
+    pub(super) fn fixed_by_removal(self) -> Self {
+        let Some(line) = self.line else { return self };
+        self.fixed_by("Remove the line", |edit| _ = edit.remove(line))
+    }
+
+    /// Puts the word that the hint suggests, if it suggests one, in the place of the underlined word.
+    pub(super) fn fixed_by_respelling(self) -> Self {
+        let Problem { fault, source, .. } = &self.problem;
+        let (Some(line), Some(meant)) = (self.line, fault.suggestion()) else { return self };
+        let Some(token) = source.get(fault.span.clone()) else { return self };
+        // A face's prefix stays, and so does the key of a value.
+        let kept = match fault.rule {
+            "unknown-key" if token.to_ascii_lowercase().starts_with("face") => token.find('_'),
+            _ => token.find('='),
+        };
+        let (label, mut text) = (format!("Write `{meant}`"), source.clone());
+        text.replace_range(fault.span.start + kept.map_or(0, |at| at + 1)..fault.span.end, meant);
+        self.fixed_by(label, |edit| _ = edit.replace(line, &text))
+    }
+
+    /// There is no fix if the writer refuses the change.
+    pub(super) fn fixed_by_writing(
+        self,
+        label: impl Into<String>,
+        change: impl FnOnce(&mut LineWriter) -> Result<&mut LineWriter, WriteError>,
+    ) -> Self {
+        let changed = LineWriter::edit(&self.problem.source).and_then(|mut writer| change(&mut writer).cloned());
+        match (self.line, changed) {
+            (Some(line), Ok(writer)) => self.fixed_by(label, |edit| _ = edit.replace(line, writer.text())),
+            _ => self,
+        }
+    }
+}
+
+impl From<Problem> for Finding {
+    fn from(problem: Problem) -> Self {
+        Self { line: None, problem, fix: None }
+    }
+}

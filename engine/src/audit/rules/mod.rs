@@ -1,0 +1,58 @@
+//! One file for each rule. To add one, write its `check` and list it here.
+
+mod asset_refs;
+mod buried_brush;
+mod buried_light;
+mod duplicate;
+mod flag_and_value;
+mod headroom;
+mod idle_cutter;
+mod misnamed_script;
+mod over_budget;
+mod path_node;
+mod path_spelling;
+mod reading;
+mod script_reference;
+mod small_mesh;
+mod start_count;
+mod stray_mesh;
+mod sun_at_origin;
+mod unknown_name;
+mod unloaded_path;
+mod unnamed_zone;
+
+pub use over_budget::check as over_budget;
+pub use path_spelling::fault as path_fault;
+
+use super::{
+    Finding,
+    subject::{Subject, Written},
+};
+use crate::world::BrushKeys;
+
+/// A suggestion looks through every known name, so a rule with very many findings gives one only for the first.
+const MOST_SUGGESTIONS: usize = 200;
+
+pub const FOR_EACH_LINE: &[fn(&Written, &mut Vec<Finding>)] = &[path_spelling::check];
+
+pub const FOR_EACH_BRUSH: &[fn(&Written, &BrushKeys, &mut Vec<Finding>)] = &[flag_and_value::check];
+
+pub const FOR_THE_WORLD: &[fn(&Subject) -> Vec<Finding>] = &[
+    reading::check,
+    duplicate::check,
+    buried_brush::check,
+    idle_cutter::check,
+    asset_refs::check,
+    buried_light::check,
+    headroom::check,
+    misnamed_script::check,
+    path_node::check,
+    script_reference::check,
+    small_mesh::check,
+    start_count::check,
+    stray_mesh::check,
+    sun_at_origin::check,
+    unknown_name::check,
+    unloaded_path::check,
+    unnamed_zone::check,
+];

@@ -1,0 +1,114 @@
+//! What rules look at.
+
+use std::{ops::Range, path::Path};
+
+use glam::DVec3;
+
+use super::{Finding, Options};
+use crate::{
+    document::{Kind, Line, LineId, Side, Statement, parse_line},
+    geometry::{Aabb, EPSILON},
+    problem::Fault,
+    world::{Brush, World},
+};
+
+/// A statement and the line that it stands on.
+pub struct Written<'a> {
+    pub world: &'a World,
+    pub line: LineId,
+    pub statement: Statement<'a>,
+}
+
+impl Written<'_> {
+    pub fn finding(&self, fault: Fault) -> Finding {
+        Finding::on_line(self.world, self.line, fault)
+    }
+
+    /// From `x` to `z`.
+    pub fn position_span(&self) -> Range<usize> {
+        self.statement.span_of("x").start..self.statement.span_of("z").end
+    }
+}
+
+pub struct Subject<'a> {
+    pub world: &'a World,
+    pub options: &'a Options,
+    entities: Vec<Written<'a>>,
+    /// Sorted by print, and then in file order.
+    prints: Vec<(u64, LineId)>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(
+        world: &'a World,
+        options: &'a Options,
+        entities: Vec<Written<'a>>,
+        mut prints: Vec<(u64, LineId)>,
+    ) -> Self {
+        prints.sort_by_key(|(print, _)| *print);
+        Self { world, options, entities, prints }
+    }
+
+    /// The statements of these kinds, which are not brushes, in file order.
+    pub fn all(&self, kinds: &'static [Kind]) -> impl Iterator<Item = &Written<'a>> + Clone {
+        self.entities.iter().filter(move |written| kinds.contains(&written.statement.kind()))
+    }
+
+    /// Pairs of lines, the earlier first, that are likely to say the same.
+    pub fn look_alikes(&self) -> impl Iterator<Item = [LineId; 2]> {
+        self.prints.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| [pair[0].1, pair[1].1])
+    }
+
+    /// The names under which the world looks for scripts.
+    pub fn script_names(&self) -> impl Iterator<Item = &str> {
+        let zones = self.world.scenery().zones.iter().map(|zone| zone.name.as_str());
+        let named = self.entities.iter().filter_map(|Written { statement, .. }| match statement.kind() {
+            Kind::Trigger => Some(statement.text("def")),
+            Kind::Pickup | Kind::Npc => Some(statement.text("type")),
+            _ => None,
+        });
+        zones.chain(named)
+    }
+
+    /// Whether the script lies in the world's own folder.
+    pub fn owns_script(&self, name: &str) -> bool {
+        let (root, scripts) = (self.world.assets().root(), self.world.assets().scripts());
+        scripts.file_of(name).is_some_and(|file| {
+            file.is_bundled == root.disk().is_none() && Path::new(file.folder()).starts_with(root.world_folder())
+        })
+    }
+
+    /// The brush that holds the point, unless the point is no more than a hair under the surface of the solid.
+    pub fn solid_around(&self, point: DVec3) -> Option<&'a Brush> {
+        const DEPTH: f64 = 0.05;
+        let is_deep = || Side::ALL.iter().all(|side| self.world.solid_at(point + side.normal() * DEPTH).is_some());
+        let holders = self.world.brushes_touching(Aabb::of([point]));
+        let holders = holders.filter(|brush| brush.is_solid() && self.world.is_inside(brush, point));
+        holders.min_by_key(|brush| self.number(brush.line())).filter(|_| is_deep())
+    }
+
+    /// The nearest underside of a solid straight above the point, within `reach`, and how far up it is.
+    pub fn ceiling_above(&self, point: DVec3, reach: f64) -> Option<(f64, &'a Brush)> {
+        let column = Aabb::of([point, point + DVec3::Z * reach]);
+        let hits = self.world.brushes_touching(column).filter(|brush| brush.is_solid()).flat_map(|brush| {
+            let undersides = brush.carved().touching(column).filter(|(_, face)| face.polygon.plane.normal.z < 0.0);
+            undersides.filter_map(move |(_, face)| {
+                Some((face.polygon.ray_hit(point - DVec3::Z * EPSILON, DVec3::Z)? - EPSILON, brush))
+            })
+        });
+        let hits = hits.filter(|(gap, _)| *gap <= reach);
+        hits.min_by(|(a, low), (b, high)| a.total_cmp(b).then(low.line().cmp(&high.line())))
+    }
+
+    /// Counted from 1.
+    pub fn number(&self, line: LineId) -> usize {
+        self.world.document().position(line).map_or(1, |position| position + 1)
+    }
+
+    /// A finding about all of a line's statement. `fault` is handed the span of that.
+    pub fn finding(&self, line: LineId, fault: impl FnOnce(Range<usize>) -> Fault) -> Finding {
+        let text = self.world.document().line(line).map(Line::text).unwrap_or_default();
+        let span = parse_line(&text).statement.map_or(0..text.len(), |statement| statement.span);
+        Finding::on_line(self.world, line, fault(span))
+    }
+}
