@@ -30,7 +30,7 @@ pub struct Options {
     pub budgets: Budgets,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// How many lines could be read as a statement.
     pub statements: usize,

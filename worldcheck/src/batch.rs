@@ -1,0 +1,82 @@
+//! From the paths that were given to a report for each world.
+
+use std::{
+    collections::HashSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::ensure;
+use ozone_engine::{
+    audit::{self, Options, Report},
+    problem::{Fault, Severity},
+    world::{OpenError, WorldSource},
+};
+use walkdir::WalkDir;
+
+pub struct Checked {
+    pub file: PathBuf,
+    pub report: Report,
+}
+
+pub fn count(checked: &[Checked], severity: Severity) -> usize {
+    checked.iter().map(|world| world.report.count(severity)).sum()
+}
+
+/// Each world once, in the order given, and by name within a folder.
+pub fn worlds(paths: &[PathBuf]) -> anyhow::Result<Vec<WorldSource>> {
+    let mut worlds = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            worlds.push(WorldSource::find(path, None)?);
+            continue;
+        }
+        let before = worlds.len();
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            let file = entry?.into_path();
+            if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone")) && !file.is_dir() {
+                worlds.push(WorldSource::File(file));
+            }
+        }
+        ensure!(worlds.len() > before, "there is no .ozone file in or below {}", path.display());
+    }
+    let mut seen = HashSet::new();
+    worlds.retain(|world| seen.insert(identity(&world.display_path())));
+    Ok(worlds)
+}
+
+fn identity(file: &Path) -> PathBuf {
+    fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
+}
+
+/// What several worlds share, such as a script, is reported with the first of them.
+pub fn check(worlds: &[WorldSource], options: &Options) -> Vec<Checked> {
+    let world_files: HashSet<PathBuf> = worlds.iter().map(|world| identity(&world.display_path())).collect();
+    let (mut scanned_roots, mut reported) = (HashSet::new(), HashSet::new());
+    let check_one = |source: &WorldSource| {
+        let file = source.display_path();
+        let mut report = match source.open() {
+            Ok(world) => {
+                let root = world.assets().root().disk().map(Path::to_owned);
+                let asset_refs = options.asset_refs && scanned_roots.insert(root);
+                audit::run(&world, &Options { asset_refs, ..options.clone() })
+            }
+            Err(error) => refusal(&file, error),
+        };
+        report.findings.retain(|audit::Finding { problem, .. }| {
+            *problem.file == *file || !world_files.contains(&*problem.file) && reported.insert(problem.to_string())
+        });
+        Checked { file, report }
+    };
+    worlds.iter().map(check_one).collect()
+}
+
+fn refusal(file: &Path, error: OpenError) -> Report {
+    let cause = match error {
+        OpenError::Unreadable { cause, .. } => cause.to_string(),
+        OpenError::Refused { cause, .. } => cause.to_string(),
+        OpenError::NotFound { .. } => error.to_string(),
+    };
+    let fault = Fault::error("unreadable-world", 0..0, format!("the file cannot be read: {cause}"));
+    Report { findings: vec![fault.at(&file.into(), 1, "").into()], ..Report::default() }
+}
