@@ -6,13 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::ensure;
 use ozone_engine::{
     audit::{self, Options, Report},
     problem::{Fault, Severity},
     world::{OpenError, WorldSource},
 };
-use walkdir::WalkDir;
 
 pub struct Checked {
     pub file: PathBuf,
@@ -27,18 +25,11 @@ pub fn count(checked: &[Checked], severity: Severity) -> usize {
 pub fn worlds(paths: &[PathBuf]) -> anyhow::Result<Vec<WorldSource>> {
     let mut worlds = Vec::new();
     for path in paths {
-        if !path.is_dir() {
+        if path.is_dir() {
+            worlds.extend(WorldSource::files_under(path)?.into_iter().map(WorldSource::File));
+        } else {
             worlds.push(WorldSource::find(path, None)?);
-            continue;
         }
-        let before = worlds.len();
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let file = entry?.into_path();
-            if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone")) && !file.is_dir() {
-                worlds.push(WorldSource::File(file));
-            }
-        }
-        ensure!(worlds.len() > before, "there is no .ozone file in or below {}", path.display());
     }
     let mut seen = HashSet::new();
     worlds.retain(|world| seen.insert(identity(&world.display_path())));

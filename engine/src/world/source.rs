@@ -6,6 +6,8 @@ use std::{
     sync::Arc,
 };
 
+use walkdir::WalkDir;
+
 use super::World;
 use crate::{
     assets::{Assets, DataRoot},
@@ -48,6 +50,21 @@ impl WorldSource {
         worlds.sort_by_key(Self::name);
         worlds.dedup_by_key(|world| world.name());
         worlds
+    }
+
+    /// Every `.ozone` file in or below a folder, by name. To find none is an error.
+    pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone")) && path.is_file() {
+                files.push(path);
+            }
+        }
+        if files.is_empty() {
+            return Err(io::Error::other(format!("there is no .ozone file under {}", folder.display())));
+        }
+        Ok(files)
     }
 
     /// Takes a file, a world's folder, or the name of one of [`Self::all`].

@@ -3,12 +3,15 @@
 use std::{
     env,
     ffi::{OsStr, OsString},
+    fs::{self, File},
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
 use ozone_engine::diagnostics::{MAX_BENCH_FRAMES, Switches};
+use wait_timeout::ChildExt;
 
 use crate::{run::Run, terminal::printable};
 
@@ -42,24 +45,29 @@ pub struct BenchOptions {
     period: bool,
 }
 
-pub struct Client(PathBuf);
+pub struct Client {
+    program: PathBuf,
+    timeout: Duration,
+}
 
 impl Client {
     /// The one beside this program comes before the one on `PATH`, since it is from the same build.
-    pub fn find(chosen: Option<&Path>) -> Result<Self> {
+    pub fn find(chosen: Option<&Path>, timeout: Duration) -> Result<Self> {
+        let at = |program| Self { program, timeout };
         if let Some(path) = chosen {
             let found = which::which(path).ok().with_context(|| format!("{} is not a program", path.display()));
-            return found.map(Self);
+            return found.map(at);
         }
         let beside = env::current_exe().ok().and_then(|tool| which::which(tool.with_file_name(PROGRAM)).ok());
-        beside.or_else(|| which::which(PROGRAM).ok()).map(Self).context(
+        beside.or_else(|| which::which(PROGRAM).ok()).map(at).context(
             "cannot find `ozone` beside this program or on PATH; build it with \
              `cargo build --release -p ozone-client`, or name it with --client",
         )
     }
 
     pub fn bundled_worlds(&self) -> Result<Vec<OsString>> {
-        let list = self.run(Command::new(&self.0).arg("--list-worlds")).context("cannot list the bundled worlds")?;
+        let list =
+            self.run(Command::new(&self.program).arg("--list-worlds")).context("cannot list the bundled worlds")?;
         Ok(list.lines().map(str::trim).filter(|name| !name.is_empty()).map(OsString::from).collect())
     }
 
@@ -67,7 +75,7 @@ impl Client {
     pub fn bench(&self, world: &OsStr, options: &BenchOptions, switches: Switches) -> Result<Run> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let table = folder.path().join("frames.csv");
-        let mut command = Command::new(&self.0);
+        let mut command = Command::new(&self.program);
         command.arg("--world").arg(world).arg("--headless").arg("--config").arg(folder.path().join("settings.ini"));
         command.args(["--bench", &options.frames.to_string(), "--bench-warmup", &options.warmup.to_string()]);
         command.arg("--bench-csv").arg(&table);
@@ -82,14 +90,24 @@ impl Client {
     }
 
     fn run(&self, command: &mut Command) -> Result<String> {
-        let output = command.output().with_context(|| format!("cannot start {}", self.0.display()))?;
-        if !output.status.success() {
-            let log = String::from_utf8_lossy(&output.stderr);
+        // Files, since a full pipe would stall the client while it is waited for.
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.path().join(name));
+        command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        let mut child = command.spawn().with_context(|| format!("cannot start {}", self.program.display()))?;
+        let Some(status) = child.wait_timeout(self.timeout)? else {
+            child.kill()?;
+            child.wait()?;
+            bail!("the client was stopped after {} s; allow more with --timeout", self.timeout.as_secs());
+        };
+        let text = |file| fs::read(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        if !status.success() {
+            let log = text(stderr)?;
             let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
             let last = lines[lines.len().saturating_sub(LOG_LINES)..].iter();
             let cause: String = last.map(|line| format!("\n  {}", printable(line))).collect();
-            bail!("the client failed ({}){cause}", output.status);
+            bail!("the client failed ({status}){cause}");
         }
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(text(stdout)?)
     }
 }

@@ -37,6 +37,10 @@ pub struct Args {
     /// The `ozone` program [default: the one beside this program, or else on PATH]
     #[arg(long, value_name = "PATH")]
     client: Option<PathBuf>,
+
+    /// How long one run may take before it is stopped and counted as failed
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
 }
 
 /// What the tables show of a run.
@@ -119,7 +123,7 @@ impl Runner<'_> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut worlds = worlds::gather(&args.worlds)?;
-    let client = Client::find(args.client.as_deref())?;
+    let client = Client::find(args.client.as_deref(), Duration::from_secs(args.timeout.into()))?;
     if worlds.is_empty() {
         worlds.extend(client.bundled_worlds()?.into_iter().map(World::named));
         ensure!(!worlds.is_empty(), "the client lists no bundled worlds; name a world file or folder");

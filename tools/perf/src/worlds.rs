@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use walkdir::WalkDir;
+use ozone_engine::world::WorldSource;
 
 pub struct World {
     pub label: String,
@@ -32,7 +32,9 @@ pub fn gather(arguments: &[PathBuf]) -> Result<Vec<World>> {
     let mut worlds = Vec::new();
     for argument in arguments {
         if argument.is_dir() {
-            worlds.extend(in_folder(argument)?);
+            for file in WorldSource::files_under(argument)? {
+                worlds.push(World::at(&file)?);
+            }
         } else if argument.exists() {
             worlds.push(World::at(argument)?);
         } else {
@@ -48,17 +50,5 @@ pub fn gather(arguments: &[PathBuf]) -> Result<Vec<World>> {
             world.label = world.argument.to_string_lossy().into_owned();
         }
     }
-    Ok(worlds)
-}
-
-fn in_folder(folder: &Path) -> Result<Vec<World>> {
-    let mut worlds = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-        let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone")) && path.is_file() {
-            worlds.push(World::at(&path)?);
-        }
-    }
-    ensure!(!worlds.is_empty(), "there is no .ozone file under {}", folder.display());
     Ok(worlds)
 }

@@ -219,6 +219,13 @@ mod with_a_scripted_client {
     }
 
     #[test]
+    fn a_client_that_hangs_is_stopped() {
+        folder()
+            .run("matrix Endless --client ./client --timeout 1")
+            .assert(2, &["Endless failed", "stopped after 1 s"]);
+    }
+
+    #[test]
     fn ablation_lists_the_costliest_system_first() {
         let folder = folder();
         let outcome = folder.run("matrix --ablate w/Cave --client ./client");

@@ -6,6 +6,7 @@ while [ $# -gt 0 ]; do
     case "$1 $2" in
         "--list-worlds "*) printf 'First\nSecond\n'; exit ;;
         "--world "*/Broken/*) echo "error: no floor" >&2; exit 1 ;;
+        "--world Endless") exec sleep 600 ;;
         "--bench-csv "*) table=$2 ;;
         "--bench-disable props") ms=6 ;;
         "--bench-disable cull") ms=25 ;;
