@@ -52,7 +52,7 @@ pub fn run(world: &World, options: &Options) -> Report {
     let subject = Subject::new(world, options, entities, prints);
     findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&subject)));
 
-    let perf = options.perf.then(|| Perf { tally, cost: Cost::of(world), budgets: options.budgets.clone() });
+    let perf = options.perf.then(|| Perf { tally, cost: Cost::of(&subject), budgets: options.budgets.clone() });
     findings.extend(perf.iter().flat_map(|perf| rules::over_budget(&subject, perf)));
 
     findings.sort_by_cached_key(|Finding { problem, .. }| {

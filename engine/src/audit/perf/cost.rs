@@ -4,10 +4,11 @@ use std::{cmp::Reverse, fmt, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use super::{Budgets, Hotspot};
+use super::{Budgets, Hotspot, tally::particle_demand};
 use crate::{
     assets::Image,
-    document::LineId,
+    audit::subject::Subject,
+    document::{Kind, LineId},
     stamp::Stamp,
     world::{Brush, Entity, Flags, LightShape, Material, Pass, Shape, World},
 };
@@ -24,11 +25,12 @@ pub struct Cost {
     /// With mipmaps.
     pub texture_bytes: usize,
     pub hotspot: Hotspot,
-    /// The lines behind the four figures, each list with the costliest first.
+    /// The lines behind each figure, each list with the costliest first.
     pub lines_by_batches: Vec<CostlyLine>,
     pub lines_by_triangles: Vec<CostlyLine>,
     pub lines_by_texture: Vec<CostlyLine>,
     pub lines_by_light: Vec<CostlyLine>,
+    pub lines_by_particles: Vec<CostlyLine>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -143,7 +145,8 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
 }
 
 impl Cost {
-    pub(in crate::audit) fn of(world: &World) -> Self {
+    pub(in crate::audit) fn of(subject: &Subject) -> Self {
+        let world = subject.world;
         let Ledger { batches, images, triangles } = Ledger::of(world);
         let hotspot = Hotspot::of(&world.scenery().lights);
         // The smallest batches are the easiest to do without, and the largest is always needed.
@@ -157,6 +160,8 @@ impl Cost {
             }
             _ => None,
         });
+        let emitters = subject.all(&[Kind::ParticleEmitter]);
+        let demands = emitters.map(|emitter| (emitter.line, particle_demand(&emitter.statement).round() as u64));
         Self {
             batches: batches.len(),
             triangles: triangles.iter().map(|(_, count)| count).sum(),
@@ -176,6 +181,9 @@ impl Cost {
                 u64::MAX => ("a light that reaches everywhere".into(), "give it a `radius`"),
                 _ => (format!("a light that reaches {reach} units"), "lower its `radius`"),
             }),
+            lines_by_particles: costliest(world, demands.filter(|(_, demand)| *demand > 0), |_, demand| {
+                (format!("{demand} particles"), "lower `rate` or `life`")
+            }),
         }
     }
 
@@ -194,10 +202,17 @@ impl Cost {
             (overlap, budgets.overlapping_lights, &self.lines_by_light),
         ] {
             writeln!(f, "  {figure} (budget {budget})")?;
-            for CostlyLine { line, cost, advice, .. } in lines {
-                writeln!(f, "    line {line}: {cost}: {advice}")?;
-            }
+            lines.iter().try_for_each(|line| writeln!(f, "    {line}"))?;
         }
-        Ok(())
+        if !self.lines_by_particles.is_empty() {
+            writeln!(f, "  busiest emitters:")?;
+        }
+        self.lines_by_particles.iter().try_for_each(|line| writeln!(f, "    {line}"))
+    }
+}
+
+impl fmt::Display for CostlyLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}; {}", self.line, self.cost, self.advice)
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, ops::AddAssign};
 
 use super::Budgets;
 use crate::{
-    document::{FaceRef, Kind, Parsed, Side},
+    document::{FaceRef, Kind, Parsed, Side, Statement},
     world::{BrushKeys, Flags},
 };
 
@@ -68,11 +68,8 @@ impl Tally {
             Some(Kind::PathNode) => &mut self.path_nodes,
             _ => return,
         } += 1;
-        if let Some(emitter) = line.statement.as_ref().filter(|statement| statement.kind() == Kind::ParticleEmitter) {
-            // The original takes what is omitted for zero here, not for its default.
-            let given = |name| if emitter.has(name) { emitter.number(name).max(0.0) } else { 0.0 };
-            self.particle_demand += given("rate") * given("life");
-        }
+        let emitter = line.statement.as_ref().filter(|statement| statement.kind() == Kind::ParticleEmitter);
+        self.particle_demand += emitter.map_or(0.0, particle_demand);
     }
 
     pub(in crate::audit) fn count_brush(&mut self, keys: &BrushKeys) {
@@ -113,6 +110,12 @@ impl Tally {
         writeln!(f, "  particle demand: {:.0} steady (budget {})", self.particle_demand, budgets.particles)?;
         self.warnings(budgets).iter().try_for_each(|warning| writeln!(f, "  WARNING {warning}"))
     }
+}
+
+pub(super) fn particle_demand(emitter: &Statement) -> f64 {
+    // The original takes what is omitted for zero here, not for its default.
+    let given = |name| if emitter.has(name) { emitter.number(name).max(0.0) } else { 0.0 };
+    given("rate") * given("life")
 }
 
 impl AddAssign for Tally {

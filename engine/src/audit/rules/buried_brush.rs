@@ -18,9 +18,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         subject.world.brushes().filter(|b| b.is_drawn() && !repeated.contains(&b.line())).collect();
     let finding = |brush: &Brush| {
         let (rule, message, hint) = if brush.carved().faces().is_empty() {
-            ("erased-brush", "later cutters leave nothing of this brush", "remove it, or move its line below them")
+            (
+                "erased-brush",
+                "later cutters leave nothing of this brush",
+                "remove it, or move its line below them".into(),
+            )
         } else if is_buried(subject.world, brush) {
-            ("buried-brush", "other brushes hide all of this one", "remove it, or move it into the open")
+            ("buried-brush", "other brushes hide all of this one", way_out(subject, brush))
         } else {
             return None;
         };
@@ -39,4 +43,14 @@ fn is_buried(world: &World, brush: &Brush) -> bool {
     let is_in_a_ghost =
         || world.brushes_touching(brush.bounds().grown(-EPSILON)).any(|b| b.is_drawn() && !b.is_solid());
     brush.drawn().faces().iter().all(is_hidden) && !(brush.is_solid() && is_in_a_ghost())
+}
+
+fn way_out(subject: &Subject, brush: &Brush) -> String {
+    let corners = || brush.carved().faces().iter().flat_map(|face| face.polygon.points.iter().copied());
+    let holds = |other: &&Brush| other.is_drawn() && corners().all(|corner| other.contains(corner, EPSILON));
+    let others = subject.world.brushes_touching(brush.bounds()).filter(|other| other.line() != brush.line());
+    match others.filter(holds).map(|holder| subject.number(holder.line())).min() {
+        Some(line) => format!("it is inside line {line}; remove it, or move it out"),
+        None => "remove it, or move it into the open".into(),
+    }
 }

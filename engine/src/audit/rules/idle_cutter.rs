@@ -1,8 +1,10 @@
 //! A `sub` that cuts nothing.
 
-use super::{Finding, Subject};
+use rustc_hash::FxHashSet;
+
+use super::{Finding, Subject, duplicate};
 use crate::{
-    document::Op,
+    document::{LineId, Op},
     geometry::{EPSILON, Region, Sides, subtract},
     problem::Fault,
     world::{Brush, World},
@@ -10,7 +12,9 @@ use crate::{
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let world = subject.world;
+    let repeats: FxHashSet<LineId> = duplicate::pairs(subject).map(|[_, repeat]| repeat).collect();
     let subs = world.brushes().filter(|brush| brush.op() == Op::Sub && brush.shape().has_volume());
+    let subs = subs.filter(|sub| !repeats.contains(&sub.line()));
     let idle = subs.filter(|sub| !sub.is_cutter() || !added_near(world, sub).any(|brush| cuts(world, sub, brush)));
     let finding = |sub: &Brush| {
         let position = |brush: &Brush| world.document().position(brush.line());

@@ -7,8 +7,8 @@ use crate::{
     world::Entity,
 };
 
-/// The original's two thresholds, for a player who is 2.8 tall.
-const TINY: f64 = 1.0;
+/// For a player who is 2.8 tall. Worlds have rocks and bottles between the two on purpose.
+const TINY: f64 = 0.5;
 const SMALL: f64 = 3.0;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {

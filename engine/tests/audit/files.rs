@@ -1,0 +1,44 @@
+use super::*;
+
+#[test]
+fn a_missing_file_is_named_once() {
+    let data = Data::new().image("here.png", 2, 255);
+    for statement in ["box X 0 1 tex=", "box X 0 1 facepy_tex=", "ParticleEmitter fire X 0 1 tex="] {
+        let twice = |path| ["0", "9"].map(|x| format!("{}{path}\n", statement.replace('X', x))).concat();
+        assert_eq!(told(&data.staged(&twice("gone.png"))), ["warning missing-asset 3"]);
+        assert_eq!(told(&data.staged(&twice("here.png"))), [""; 0]);
+    }
+}
+
+#[test]
+fn a_path_that_works_only_here_is_rewritten() {
+    let data = Data::new().image("Tex/wall.png", 2, 255);
+    for (path, rule) in [(r"C:\Game\GameData\Tex\wall.png", "absolute-path"), ("GameData/tex/Wall.png", "path-case")] {
+        let world = data.staged(&format!("box 0 0 1 texPath={path}"));
+        assert_eq!(told(&world), [format!("warning {rule} 3")]);
+        assert_eq!(fixed(world), "box 0 0 1 texPath=GameData/Tex/wall.png");
+    }
+}
+
+#[test]
+fn asset_refs_reads_the_other_files_of_the_data_root() {
+    let options = Options { asset_refs: true, ..Options::default() };
+    let data = Data::new()
+        .file("Worlds/Other/Other.ozone", "# Rocks\nMesh.Static rock.obj 0 0 0 0\nMesh.Static rock.obj 5 0 0 0")
+        .file("Worlds/Other/sky.ozls", "entity \"sky\" : skyzone {\n skybox = \"GameData/dusk.png\"\n}")
+        .file("Pawn/PawnDefs/Ghoul.cfg", "; model_path=old.obj\nsprite_path=\nmodel_path = ghoul.obj ; new\n");
+    assert_eq!(told(&data.staged("")), [""; 0]);
+    let missing = ["Ghoul.cfg:3", "Other.ozone:2", "sky.ozls:2"].map(|place| format!("warning missing-asset {place}"));
+    assert_eq!(told_with(&data.staged(""), &options), missing);
+    let data = data.model("Worlds/Other/rock.obj").model("Pawn/PawnDefs/ghoul.obj").image("dusk.png", 2, 255);
+    assert_eq!(told_with(&data.staged(""), &options), [""; 0]);
+}
+
+#[test]
+fn asset_refs_needs_a_data_folder() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("loose.ozone");
+    fs::write(&file, STAGE).unwrap();
+    let options = Options { asset_refs: true, ..Options::default() };
+    assert_eq!(told_with(&WorldSource::File(file).open().unwrap(), &options), ["warning no-data-root 1"]);
+}

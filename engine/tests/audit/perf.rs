@@ -1,0 +1,88 @@
+use glam::DVec3;
+use ozone_engine::audit::{Budgets, Perf};
+
+use super::*;
+
+fn with(budgets: Budgets) -> Options {
+    Options { perf: true, budgets, ..Options::default() }
+}
+
+fn perf(world: &World) -> Perf {
+    audit::run(world, &with(Budgets::default())).perf.unwrap()
+}
+
+fn light(at: DVec3, radius: f64) -> String {
+    format!("light point {} {} {} 255 255 255 1 {radius}\n", at.x, at.y, at.z)
+}
+
+#[test]
+fn the_budget_lines_are_the_originals() {
+    let world = staged(
+        "sub cyl 0 0 1 1 1 4 8 0 2\n\
+         box 9 0 1 flags=16\n\
+         box 19 0 1 texSlot=1 flags=128 facepy_flags=16384 faceny_flags=16416\n\
+         sph 29 0 1 tex=a.png material=m flags=32776\n\
+         light point 0 0 9\n\
+         ParticleEmitter fire 0 0 0 10 2.5 life=3\n\
+         ParticleEmitter fire 0 0 0 10\n\
+         portal Short 0 0\n",
+    );
+    let expected = "  brushes: 4 (fast 2, per-face 2, textured 2, flagged 2, material 1)
+  faces: 24 (blended 4, glow 1, portal 6, backdrop 6)
+  estimated draw calls: ~14 (budget 500)
+  lights: 1 (budget 24; 32 slots - 8 transient)
+  meshes: 0, emitters: 2, portals: 1, triggers: 0, wind: 0, path: 0
+  particle demand: 30 steady (budget 20000)
+";
+    assert!(perf(&world).to_string().contains(expected), "{}", perf(&world));
+}
+
+#[test]
+fn the_originals_warnings_begin_past_the_budget_and_are_no_findings() {
+    let lights = |count| staged(&String::from_iter((0..count).map(|x| light(DVec3::new(f64::from(x), 0.0, 5.0), 1.0))));
+    assert_eq!(perf(&lights(24)).tally.warnings(&Budgets::default()), [""; 0]);
+    assert!(perf(&lights(25)).to_string().contains("\n  WARNING perf: 25 lights, over the budget of 24\n"));
+    assert_eq!(told_with(&lights(25), &with(Budgets::default())), [""; 0]);
+}
+
+#[test]
+fn each_of_our_budgets_warns_at_the_line_that_costs_most() {
+    let data = Data::new().image("big.png", 512, 255);
+    let lights = light(DVec3::new(0.0, 0.0, 9.0), 4.0) + &light(DVec3::new(5.0, 0.0, 9.0), 6.0);
+    let world = data.staged(&format!("sph 0 0 3 1 8\nbox 9 0 3 tex=big.png\npln 0 9 3 flags=128 alpha=0.5\n{lights}"));
+    let cost = perf(&world).cost;
+    assert_eq!((cost.triangles, cost.hotspot.lights), (12 + 112 + 12 + 2, 2));
+    let exact =
+        Budgets { batches: cost.batches, triangles: 138, texture_mib: 2, overlapping_lights: 2, ..Budgets::default() };
+    assert_eq!(told_with(&world, &with(exact.clone())), [""; 0]);
+    let tight = Budgets { batches: cost.batches - 1, triangles: 137, texture_mib: 1, overlapping_lights: 1, ..exact };
+    let expected = ["triangle-budget 3", "texture-budget 4", "batch-budget 5", "light-budget 7"];
+    assert_eq!(told_with(&world, &with(tight)), expected.map(|told| format!("warning {told}")));
+}
+
+#[test]
+fn the_emitters_that_demand_most_are_named() {
+    let cost = perf(&staged("ParticleEmitter fire 0 0 1 10 2\nParticleEmitter snow 0 0 9 60 300")).cost;
+    let named: Vec<_> = cost.lines_by_particles.iter().map(|line| (line.line, line.cost.as_str())).collect();
+    assert_eq!(named, [(4, "18000 particles"), (3, "20 particles")]);
+}
+
+#[test]
+fn the_hotspot_may_lie_between_lights() {
+    let ring = [(9.0, 0.0), (-9.0, 0.0), (0.0, 9.0), (0.0, -9.0), (200.0, 0.0), (201.0, 0.0)];
+    let lights: String = ring.map(|(x, y)| light(DVec3::new(x, y, 5.0), 10.0)).concat();
+    let hotspot = perf(&staged(&format!("{lights}light directional 1 1 9 9 9 9 1"))).cost.hotspot;
+    assert_eq!(hotspot.lights, 5);
+    assert!(DVec3::from(hotspot.at.unwrap()).distance(DVec3::Z * 5.0) < 2.0, "{hotspot:?}");
+}
+
+#[test]
+fn no_lights_own_place_beats_the_hotspot() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut number = |most: f64| (random.f64() * most).round() + 4.0;
+    let lights: Vec<_> = (0..300).map(|_| (DVec3::new(number(99.0), number(99.0), number(9.0)), number(9.0))).collect();
+    let reaching = |point: DVec3| lights.iter().filter(|(at, radius)| at.distance(point) < *radius).count();
+    let hotspot = perf(&staged(&String::from_iter(lights.iter().map(|(at, radius)| light(*at, *radius))))).cost.hotspot;
+    assert_eq!(hotspot.lights, reaching(hotspot.at.unwrap().into()));
+    assert!(lights.iter().all(|(at, _)| reaching(*at) <= hotspot.lights));
+}
