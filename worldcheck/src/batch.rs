@@ -4,6 +4,7 @@ use std::{
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
+    thread,
 };
 
 use ozone_engine::{
@@ -50,7 +51,10 @@ pub fn check(worlds: &[WorldSource], options: &Options) -> Vec<Checked> {
             Ok(world) => {
                 let root = world.assets().root().disk().map(Path::to_owned);
                 let asset_refs = options.asset_refs && scanned_roots.insert(root);
-                audit::run(&world, &Options { asset_refs, ..options.clone() })
+                let report = audit::run(&world, &Options { asset_refs, ..options.clone() });
+                // Freeing a large world takes time that nothing needs to wait for.
+                thread::spawn(move || drop(world));
+                report
             }
             Err(error) => refusal(&file, error),
         };

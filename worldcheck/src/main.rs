@@ -16,6 +16,10 @@ use ozone_engine::{
     problem::Severity,
 };
 
+/// A large world is many small allocations, on which the system's allocator spends a third of the run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// As clap gives it for a bad flag.
 const WRONG_USE: u8 = 2;
 

@@ -50,9 +50,10 @@ pub fn run(world: &World, options: &Options) -> Report {
     let Survey { tally, entities, prints, mut findings } = Survey::of(world, &texts);
     let statements = prints.len();
     let subject = Subject::new(world, options, entities, prints);
-    findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&subject)));
-
-    let perf = options.perf.then(|| Perf { tally, cost: Cost::of(&subject), budgets: options.budgets.clone() });
+    let (perf, ()) = rayon::join(
+        || options.perf.then(|| Perf { tally, cost: Cost::of(&subject), budgets: options.budgets.clone() }),
+        || findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&subject))),
+    );
     findings.extend(perf.iter().flat_map(|perf| rules::over_budget(&subject, perf)));
 
     findings.sort_by_cached_key(|Finding { problem, .. }| {

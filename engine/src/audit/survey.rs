@@ -2,9 +2,10 @@
 
 use std::{
     borrow::Cow,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, Hash, Hasher},
 };
 
+use foldhash::quality::FixedState;
 use rayon::prelude::*;
 
 use super::{Finding, Tally, rules, subject::Written};
@@ -67,7 +68,7 @@ fn print(statement: &Statement) -> u64 {
     let bits = |number: f64| (number + 0.0).to_bits();
     let of_fields = statement.fields.iter().filter(|field| field.face.is_some() || field.value != field.arg.default);
     let of_fields = of_fields.map(|field| {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = FixedState::default().build_hasher();
         field.arg.name.hash(&mut hasher);
         match field.value {
             Value::Number(number) => bits(number).hash(&mut hasher),
@@ -76,7 +77,7 @@ fn print(statement: &Statement) -> u64 {
         }
         hasher.finish()
     });
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = FixedState::default().build_hasher();
     (statement.kind(), statement.op, of_fields.fold(0, u64::wrapping_add)).hash(&mut hasher);
     statement.coordinates.iter().for_each(|(number, _)| bits(*number).hash(&mut hasher));
     hasher.finish()
