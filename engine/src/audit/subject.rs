@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::{Finding, Options};
 use crate::{
+    assets::Location,
     document::{Kind, Line, LineId, Side, Statement, parse_line},
     geometry::{Aabb, EPSILON},
     problem::Fault,
@@ -70,12 +71,11 @@ impl<'a> Subject<'a> {
         zones.chain(named)
     }
 
-    /// Whether the script lies in the world's own folder.
-    pub fn owns_script(&self, name: &str) -> bool {
-        let (root, scripts) = (self.world.assets().root(), self.world.assets().scripts());
-        scripts.file_of(name).is_some_and(|file| {
-            file.is_bundled == root.disk().is_none() && Path::new(file.folder()).starts_with(root.world_folder())
-        })
+    /// Whether a script's file lies in the world's own folder.
+    pub fn owns(&self, file: &Path) -> bool {
+        let root = self.world.assets().root();
+        let folder = Location { is_bundled: root.disk().is_none(), path: root.world_folder().to_owned() };
+        file.starts_with(root.display_path(&folder))
     }
 
     /// The brush that holds the point, unless the point is no more than a hair under the surface of the solid.
@@ -87,17 +87,18 @@ impl<'a> Subject<'a> {
         holders.min_by_key(|brush| self.number(brush.line())).filter(|_| is_deep())
     }
 
-    /// The nearest underside of a solid straight above the point, within `reach`, and how far up it is.
-    pub fn ceiling_above(&self, point: DVec3, reach: f64) -> Option<(f64, &'a Brush)> {
-        let column = Aabb::of([point, point + DVec3::Z * reach]);
-        let hits = self.world.brushes_touching(column).filter(|brush| brush.is_solid()).flat_map(|brush| {
-            let undersides = brush.carved().touching(column).filter(|(_, face)| face.polygon.plane.normal.z < 0.0);
-            undersides.filter_map(move |(_, face)| {
-                Some((face.polygon.ray_hit(point - DVec3::Z * EPSILON, DVec3::Z)? - EPSILON, brush))
-            })
+    /// The nearest solid that faces the point from a unit `direction`, within `reach`, and how far off it is.
+    pub fn solid_toward(&self, point: DVec3, direction: DVec3, reach: f64) -> Option<(f64, &'a Brush)> {
+        // From just behind the point, so that a face through it counts.
+        let origin = point - direction * EPSILON;
+        let path = Aabb::of([origin, point + direction * reach]);
+        let hits = self.world.brushes_touching(path).filter(|brush| brush.is_solid()).flat_map(|brush| {
+            let polygons = brush.carved().touching(path).map(|(_, face)| &face.polygon);
+            let facing = polygons.filter(|polygon| polygon.plane.normal.dot(direction) < 0.0);
+            facing.filter_map(move |polygon| Some((polygon.ray_hit(origin, direction)? - EPSILON, brush)))
         });
-        let hits = hits.filter(|(gap, _)| *gap <= reach);
-        hits.min_by(|(a, low), (b, high)| a.total_cmp(b).then(low.line().cmp(&high.line())))
+        let hits = hits.filter(|(distance, _)| *distance <= reach);
+        hits.min_by(|(a, first), (b, second)| a.total_cmp(b).then(first.line().cmp(&second.line())))
     }
 
     /// Counted from 1.

@@ -69,8 +69,10 @@ fn headroom_is_reported_only_on_request() {
     assert_eq!(under(2.8, ""), ["info low-headroom 3"]);
     assert_eq!(under(5.05, ""), [""; 0]);
     assert_eq!(under(2.5, ""), [""; 0]);
-    assert_eq!(under(4.0, "sub box 1 1 4.5"), [""; 0]);
-    assert_eq!(under(4.0, "box 1 1 1.5 1 4 1"), [""; 0]);
+    assert_eq!(under(4.0, "sub box 1 1 4.5 2 2 9"), [""; 0]);
+    assert_eq!(under(4.0, "box 1 1 1 3 2 3"), [""; 0]);
+    let porch = staged("box 0 0 -0.4 2000 1 2000\nbox 304 304 4.5 2 1 2");
+    assert!(told_with(&porch, &options).contains(&"info low-headroom 4".into()));
 }
 
 #[test]

@@ -61,6 +61,16 @@ fn a_shared_script_is_checked_for_the_worlds_that_use_it() {
 }
 
 #[test]
+fn a_broken_script_counts_only_against_its_own_worlds() {
+    let broken = script("bell", "ring 3");
+    let (shared, expected) =
+        (Data::new().file("Game/bell.ozls", &broken), ["warning script-unknown-command bell.ozls:4"]);
+    assert_eq!(told(&shared.staged("")), [""; 0]);
+    assert_eq!(told(&shared.staged("trigger bell 0 0 0 1 1 1")), expected);
+    assert_eq!(told(&Data::new().file("Worlds/Here/bell.ozls", &broken).staged("")), expected);
+}
+
+#[test]
 fn a_zone_needs_no_script_but_should_not_just_miss_one() {
     let data = Data::new().file("Worlds/Here/lava.ozls", script("lava_1", "damage 8"));
     let zone = |name| format!("zone water 0 0 0 4 4 4 name={name}");

@@ -13,8 +13,8 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let scripts = subject.world.assets().scripts();
     let used: FxHashSet<&str> = subject.script_names().collect();
     let of_volumes = scripts.all().filter(|own| matches!(own.kind, DefinitionKind::SkyZone | DefinitionKind::Trigger));
-    let names = of_volumes.map(|definition| definition.name.as_str());
-    let unused: Vec<&str> = names.filter(|name| !used.contains(name) && subject.owns_script(name)).collect();
+    let names = of_volumes.filter(|definition| subject.owns(&definition.file)).map(|own| own.name.as_str());
+    let unused: Vec<&str> = names.filter(|name| !used.contains(name)).collect();
 
     let zones = subject.all(&[Kind::Zone]).map(|zone| (zone, "name"));
     let volumes = zones.chain(subject.all(&[Kind::Trigger]).map(|trigger| (trigger, "def")));

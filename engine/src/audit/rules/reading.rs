@@ -1,12 +1,23 @@
 //! What was wrong when the world, its art and its scripts were read.
 
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
 use super::{Finding, Subject};
+use crate::problem::Problem;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let world = subject.world;
-    let findings = world.problems().into_iter().map(|problem| {
-        let line = world.document().lines().get(problem.line - 1).filter(|_| problem.file == *world.file());
-        Finding { line: line.map(|line| line.id()), problem, fix: None }.fixed_by_respelling()
+    let (world, scripts) = (subject.world, subject.world.assets().scripts());
+    let used: FxHashSet<&Path> = subject.script_names().filter_map(|name| Some(&*scripts.get(name)?.file)).collect();
+    let findings = world.problems().into_iter().filter_map(|problem| {
+        let Problem { file, line, .. } = &problem;
+        if file == world.file() {
+            let line = world.document().lines().get(line - 1).map(|line| line.id());
+            return Some(Finding { line, problem, fix: None }.fixed_by_respelling());
+        }
+        // A broken script that the world has nothing to do with does not stop it being played.
+        (subject.options.asset_refs || used.contains(&**file) || subject.owns(file)).then(|| problem.into())
     });
     findings.collect()
 }

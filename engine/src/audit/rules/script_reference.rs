@@ -3,14 +3,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, Subject};
-use crate::audit::{catalogue::Catalogue, other_file::OtherFile};
+use crate::{
+    audit::{catalogue::Catalogue, other_file::OtherFile},
+    script::Definition,
+};
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let assets = subject.world.assets();
     let used: FxHashSet<&str> = subject.script_names().collect();
-    let matters = |name: &str| subject.options.asset_refs || used.contains(name) || subject.owns_script(name);
+    let matters =
+        |script: &&Definition| subject.options.asset_refs || used.contains(&*script.name) || subject.owns(&script.file);
     let (mut findings, mut catalogues) = (Vec::new(), FxHashMap::default());
-    for definition in assets.scripts().all().filter(|definition| matters(&definition.name)) {
+    for definition in assets.scripts().all().filter(matters) {
         let location = assets.scripts().file_of(&definition.name);
         let Some(Ok(file)) = location.map(|location| OtherFile::read(assets.root(), location)) else { continue };
         for reference in definition.references() {
