@@ -110,7 +110,11 @@ fn lines(problems: &[&Problem]) -> String {
         (first, last) => format!("{first}-{last}"),
     });
     let listed: Vec<String> = listed.chain((runs.len() > LISTED).then(|| "...".into())).collect();
-    format!("line{} {}", if problems.len() > 1 { "s" } else { "" }, listed.join(", "))
+    format!(
+        "line{} {}",
+        if problems.iter().any(|other| other.line != problems[0].line) { "s" } else { "" },
+        listed.join(", ")
+    )
 }
 
 /// The renderer takes notes to be styled already, so it would pass a world's escape codes to the terminal.

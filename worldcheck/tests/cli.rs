@@ -57,6 +57,17 @@ fn repository() -> PathBuf {
 }
 
 #[test]
+fn every_bundled_world_is_clean_and_within_the_default_budgets() {
+    assert!(ozone_game_data::worlds().any(|name| name == ozone_game_data::DEFAULT_WORLD));
+    for name in ozone_game_data::worlds() {
+        // On disk, and as built into the program.
+        for path in [format!("game_data/Worlds/{name}"), name.to_owned()] {
+            worldcheck(&repository(), &format!("{path} --perf --deny-warnings --asset-refs")).assert(0, &[]);
+        }
+    }
+}
+
+#[test]
 fn warnings_fail_only_when_denied() {
     with_lines("", "--deny-warnings").assert(0, &["parsed 2 primitives", "=== 0 error(s), 0 warning(s) ==="]);
     with_lines("playerstart 1 1 0", "").assert(0, &["0 error(s), 1 warning(s)"]);

@@ -28,7 +28,7 @@ use crate::problem::Fault;
 /// An asset, or its placeholder and why that is needed.
 pub struct Loaded<T> {
     pub asset: Arc<T>,
-    trouble: Option<(&'static str, Arc<str>)>,
+    trouble: Option<Arc<Fault>>,
 }
 
 impl<T> Clone for Loaded<T> {
@@ -44,7 +44,7 @@ impl<T> Loaded<T> {
 
     /// The asset, with a warning at `span` if it is a placeholder.
     pub fn report(self, span: Range<usize>, faults: &mut Vec<Fault>) -> Arc<T> {
-        faults.extend(self.trouble.map(|(rule, message)| Fault::warning(rule, span, &*message)));
+        faults.extend(self.trouble.map(|fault| Fault { span, ..Fault::clone(&fault) }));
         self.asset
     }
 }
@@ -52,6 +52,7 @@ impl<T> Loaded<T> {
 /// The warning for a path that leads to no file.
 pub fn missing(written: &str, span: Range<usize>) -> Fault {
     Fault::warning("missing-asset", span, format!("`{written}` is not in the data root"))
+        .hint("a path starts with GameData/, or at the folder of the file that names it")
 }
 
 /// Threads that want different values make them at the same time.
@@ -155,14 +156,13 @@ impl Assets {
         read: impl Fn(&Location) -> Result<Arc<T>, String>,
         placeholder: fn(&str) -> T,
     ) -> Loaded<T> {
-        let (rule, message) = match self.find(written).map(|found| read(&found.location)) {
+        let fault = match self.find(written).map(|found| read(&found.location)) {
             Some(Ok(asset)) => return Loaded { asset, trouble: None },
-            Some(Err(cause)) => ("unreadable-asset", format!("`{written}` cannot be read: {cause}")),
-            None => {
-                let Fault { rule, message, .. } = missing(written, 0..0);
-                (rule, message)
+            Some(Err(cause)) => {
+                Fault::warning("unreadable-asset", 0..0, format!("`{written}` cannot be read: {cause}"))
             }
+            None => missing(written, 0..0),
         };
-        Loaded { asset: Arc::new(placeholder(written)), trouble: Some((rule, message.into())) }
+        Loaded { asset: Arc::new(placeholder(written)), trouble: Some(Arc::new(fault)) }
     }
 }

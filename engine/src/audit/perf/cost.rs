@@ -120,6 +120,7 @@ fn costliest<W: Ord + Copy>(
         ranked.truncate(NAMED);
     }
     ranked.sort_unstable();
+    ranked.dedup();
     let name = |(Reverse(weight), position, id): (_, usize, _)| {
         let (cost, advice) = describe(id, weight);
         CostlyLine { id, line: position + 1, cost, advice }
@@ -135,7 +136,7 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
     };
     match brush.shape() {
         _ if brush.drawn().faces().len() > 2 * brush.whole().faces().len() => {
-            Some("other brushes split its faces; use fewer or simpler ones there")
+            Some("use fewer or simpler brushes where they split its faces")
         }
         Shape::Sphere { .. } => Some("lower `segments`"),
         Shape::Cylinder { .. } => Some("lower `slices`"),
