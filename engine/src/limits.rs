@@ -4,6 +4,10 @@ pub const FILE_BYTES: u64 = 256 << 20;
 pub const STATEMENTS: usize = 2_000_000;
 /// Comments and blank lines cost memory too.
 pub const LINES: usize = 4 * STATEMENTS;
+/// With room for the largest hull and a key for each of its faces.
+pub const LINE_TOKENS: usize = 8192;
+/// Each problem keeps a copy of its line.
+pub const LINE_BYTES: usize = 256 << 10;
 /// Slices of a cylinder, segments of a sphere.
 pub const SEGMENTS: usize = 256;
 pub const HULL_POINTS: usize = 1024;

@@ -8,7 +8,7 @@ mod statement;
 mod value;
 mod writer;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, str::Utf8Chunk};
 
 pub use edit::{Applied, Edit};
 pub use parser::{Parsed, parse_line};
@@ -38,8 +38,12 @@ impl Line {
         self.id
     }
 
+    /// Bytes that are not UTF-8 are taken as Latin-1, so that editing a line keeps the letters of an old comment.
     pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.bytes)
+        let letters = |chunk: Utf8Chunk| {
+            chunk.valid().to_owned() + &String::from_iter(chunk.invalid().iter().copied().map(char::from))
+        };
+        str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.utf8_chunks().map(letters).collect(), Cow::Borrowed)
     }
 }
 
@@ -94,9 +98,11 @@ impl Document {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         for (position, line) in self.lines.iter().enumerate() {
-            let needs_ending = line.ending.is_empty() && position + 1 < self.lines.len();
+            let needs_ending = line.ending.is_empty() && (position + 1 < self.lines.len() || line.bytes.is_empty());
+            let ending = if needs_ending { self.newline } else { line.ending };
             bytes.extend_from_slice(&line.bytes);
-            bytes.extend_from_slice(if needs_ending { self.newline } else { line.ending }.as_bytes());
+            // A blank line that an edit puts after a lone CR must not join it as one CRLF.
+            bytes.extend_from_slice(if ending == "\n" && bytes.ends_with(b"\r") { "\r\n" } else { ending }.as_bytes());
         }
         bytes
     }

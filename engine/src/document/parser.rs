@@ -95,7 +95,7 @@ impl<'a> Reader<'a, '_> {
             let bare = || schema.args().find(|arg| arg.bare && arg.name.eq_ignore_ascii_case(token.value));
             if let Some(key) = token.key {
                 self.read_key(key, token)?;
-            } else if let Some(arg) = place.filter(|arg| arg.kind.is_text() || is_number) {
+            } else if let Some(arg) = place.filter(|arg| is_number || Value::read(arg.kind, token.value).is_ok()) {
                 self.read_place(arg, token)?;
                 places.next();
             } else if let Some(arg) = bare() {
@@ -131,7 +131,7 @@ impl<'a> Reader<'a, '_> {
 
     fn read_key(&mut self, key: &str, token: &Token<'a>) -> Result<(), Fault> {
         let schema = self.statement.schema;
-        let key_span = token.span.start..token.span.start + key.len();
+        let key_span = token.span.start..token.span.start + key.len().max(1);
         let face_and_name = strip_prefix_ignoring_case(key, "face").and_then(|rest| rest.split_once('_'));
         let (face, name) = match face_and_name.filter(|_| schema.kind.is_brush()) {
             None => (None, key),

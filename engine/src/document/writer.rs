@@ -86,9 +86,9 @@ impl LineWriter {
     pub fn unset(&mut self, face: Option<FaceRef>, name: &str) -> &mut Self {
         let statement = self.statement();
         let keyed = statement.fields.iter().filter(|f| f.arg.name == name && f.face == face && !f.by_position);
-        let spans: Vec<_> = keyed.map(|field| field.span.clone()).collect();
-        for span in spans.into_iter().rev() {
-            self.0.replace_range(self.0[..span.start].trim_end().len()..span.end, "");
+        // Only a line that is malformed already can break, when an unclosed bracket comes to reach further.
+        if let Ok(shorter) = Self::edit(&self.without(keyed.map(|field| &field.span))) {
+            *self = shorter;
         }
         self
     }
@@ -105,15 +105,24 @@ impl LineWriter {
 
     /// Replaces a hull's points.
     pub fn set_points(&mut self, points: &[DVec3]) -> Result<&mut Self, WriteError> {
-        let Statement { coordinates, keyword_span, .. } = self.statement();
-        let mut line = self.0.clone();
-        for (_, span) in coordinates.into_iter().rev() {
-            line.replace_range(line[..span.start].trim_end().len()..span.end, "");
+        let Statement { schema, coordinates, keyword_span, .. } = self.statement();
+        if schema.kind != Kind::Hull {
+            return Err(WriteError::UnknownArgument(schema.keyword, "points".into()));
         }
+        let mut line = self.without(coordinates.iter().map(|(_, span)| span));
         let numbers = points.iter().flat_map(|point| point.to_array()).map(|n| format!(" {}", Value::Number(n)));
         line.insert_str(keyword_span.end, &numbers.collect::<String>());
         *self = Self::edit(&line)?;
         Ok(self)
+    }
+
+    /// The text less some tokens, given in their order, and the space before each.
+    fn without<'a>(&self, spans: impl DoubleEndedIterator<Item = &'a Range<usize>>) -> String {
+        let mut line = self.0.clone();
+        for span in spans.rev() {
+            line.replace_range(line[..span.start].trim_end().len()..span.end, "");
+        }
+        line
     }
 
     fn key_at(&self, span: &Range<usize>) -> &str {

@@ -1,0 +1,17 @@
+mod edits;
+mod faults;
+#[path = "../inputs/mod.rs"]
+mod inputs;
+mod reading;
+mod round_trips;
+mod writing;
+
+use ozone_engine::document::{Statement, parse_line};
+
+/// A line that must read without a fault.
+#[track_caller]
+fn read(line: &str) -> Statement<'_> {
+    let parsed = parse_line(line);
+    assert_eq!(parsed.faults, [], "{line}");
+    parsed.statement.expect(line)
+}
