@@ -2,19 +2,13 @@ use std::{borrow::Cow, sync::Arc};
 
 use base64::prelude::*;
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
-use gltf::{
-    Accessor, Gltf, Primitive, Semantic,
-    accessor::{DataType, Dimensions},
-    buffer,
-    image::Source,
-    mesh::Mode,
-};
+use gltf::{Primitive, buffer, image::Source, mesh::Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assets, Image, Location, ModelPart, ModelVertex, model::check_triangle_count};
+use super::{Assets, Image, Location, ModelPart, ModelVertex, gltf_checks, model::check_triangle_count};
 
 pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelPart>, String> {
-    let gltf = Gltf::from_slice(bytes).map_err(|error| error.to_string())?;
+    let gltf = gltf_checks::parse(bytes)?;
     let mut reader = Reader { assets, file, buffers: Vec::new(), images: FxHashMap::default() };
     for buffer in gltf.buffers() {
         let data = match buffer.source() {
@@ -99,9 +93,9 @@ impl<'a> Reader<'a> {
         Ok(ModelPart { vertices: Vec::new(), indices: Vec::new(), image, tint, is_two_sided: material.double_sided() })
     }
 
-    /// Returns how many triangles it added.
+    /// Returns how many triangles it added, or how many its vertices would make if that is more.
     fn append(&self, primitive: &Primitive, transform: Mat4, part: &mut ModelPart) -> Result<usize, String> {
-        check_accessors(primitive)?;
+        gltf_checks::check_accessors(primitive)?;
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|data| &data[..]));
         let positions = reader.read_positions().ok_or("its vertices are cut off")?;
         let mut normals = reader.read_normals().into_iter().flatten();
@@ -130,30 +124,6 @@ impl<'a> Reader<'a> {
             triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         part.indices.extend(triangles.iter().flatten().map(|index| index.saturating_add(base)));
-        Ok(triangles.len())
+        Ok(triangles.len().max(count as usize / 3))
     }
-}
-
-/// The library's readers panic on data of a type or a size that they do not expect.
-fn check_accessors(primitive: &Primitive) -> Result<(), String> {
-    use DataType::{F32, U8, U16, U32};
-    let expected: [(Option<Accessor>, Dimensions, &[DataType]); 4] = [
-        (primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32]),
-        (primitive.get(&Semantic::Normals), Dimensions::Vec3, &[F32]),
-        (primitive.get(&Semantic::TexCoords(0)), Dimensions::Vec2, &[F32, U8, U16]),
-        (primitive.indices(), Dimensions::Scalar, &[U8, U16, U32]),
-    ];
-    for (accessor, dimensions, types) in expected {
-        let Some(accessor) = accessor else { continue };
-        check_triangle_count(accessor.count() / 3)?;
-        let stride = accessor.view().and_then(|view| view.stride()).unwrap_or(accessor.size());
-        if accessor.dimensions() != dimensions
-            || !types.contains(&accessor.data_type())
-            || accessor.count() == 0
-            || stride < accessor.size()
-        {
-            return Err(format!("accessor {} is empty or of the wrong type", accessor.index()));
-        }
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! A world's images and models. Each path is resolved and each file decoded once; what cannot be had gets a
 //! placeholder.
 
+mod gltf_checks;
 mod gltf_model;
 mod image;
 mod model;
@@ -83,6 +84,7 @@ pub struct Assets {
     paths: Cache<String, Option<Found>>,
     images: Cache<String, Loaded<Image>>,
     image_files: Cache<Location, Result<Arc<Image>, String>>,
+    images_beside: Cache<(Location, String), Arc<Image>>,
     models: Cache<String, Loaded<Model>>,
     model_files: Cache<Location, Result<Arc<Model>, String>>,
     tileset: OnceLock<Vec<(Location, Arc<Image>)>>,
@@ -96,6 +98,7 @@ impl Assets {
             paths: Cache::default(),
             images: Cache::default(),
             image_files: Cache::default(),
+            images_beside: Cache::default(),
             models: Cache::default(),
             model_files: Cache::default(),
             tileset: OnceLock::new(),
@@ -141,12 +144,14 @@ impl Assets {
         })
     }
 
-    /// An image that a model names.
-    fn image_beside(&self, model: &Location, written: &str) -> Arc<Image> {
-        let found = self.root.find(written, model.folder());
-        found.and_then(|found| self.image_file(&found.location).ok()).unwrap_or_else(|| {
-            log::warn!("{model}: its image `{written}` is missing or unreadable");
-            Arc::new(placeholder::image(written))
+    /// An image that a model or a script names.
+    pub(crate) fn image_beside(&self, file: &Location, written: &str) -> Arc<Image> {
+        self.images_beside.get(&(file.clone(), written.to_owned()), || {
+            let found = self.root.find(written, file.folder());
+            found.and_then(|found| self.image_file(&found.location).ok()).unwrap_or_else(|| {
+                log::warn!("{file}: its image `{written}` is missing or unreadable");
+                Arc::new(placeholder::image(written))
+            })
         })
     }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use rustc_hash::FxHashMap;
 
 use super::{Assets, Image, Location, gltf_model, obj_model};
 use crate::{geometry::Aabb, limits, stamp::Stamp};
@@ -51,15 +52,20 @@ impl Model {
             if part.indices.iter().any(|index| *index as usize >= part.vertices.len()) {
                 return Err("a triangle names a vertex that it does not have".into());
             }
-            if !part.vertices.iter().all(|vertex| vertex.position.is_finite()) {
+            if !part.vertices.iter().all(|vertex| vertex.position.is_finite() && vertex.uv.is_finite()) {
                 return Err("a vertex is not finite".into());
             }
+            if !part.tint.is_finite() {
+                return Err("a colour is not finite".into());
+            }
+            part.tint = part.tint.max(Vec4::ZERO);
             for vertex in &mut part.vertices {
                 (vertex.position, vertex.normal) = (vertex.position.xzy(), vertex.normal.xzy().normalize_or_zero());
             }
             // Swapping two axes is a reflection, which turns each triangle over.
             part.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
             part.fill_in_normals();
+            part.drop_unused_vertices();
         }
         let bounds = Aabb::of(parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position.as_dvec3()));
         if parts.is_empty() {
@@ -92,16 +98,25 @@ pub(super) fn check_triangle_count(count: usize) -> Result<(), String> {
 }
 
 impl ModelPart {
-    /// A part without normals is shaded flat, as glTF prescribes.
+    /// A triangle without normals is shaded flat, as glTF prescribes.
     fn fill_in_normals(&mut self) {
-        if self.vertices.iter().any(|vertex| vertex.normal != Vec3::ZERO) {
-            return;
+        for triangle in self.indices.chunks_exact_mut(3) {
+            let corners = [0, 1, 2].map(|corner| self.vertices[triangle[corner] as usize]);
+            let [a, b, c] = corners.map(|corner| corner.position);
+            for (index, corner) in triangle.iter_mut().zip(corners).filter(|(_, corner)| corner.normal == Vec3::ZERO) {
+                *index = self.vertices.len() as u32;
+                self.vertices.push(ModelVertex { normal: (b - a).cross(c - a).normalize_or(Vec3::Z), ..corner });
+            }
         }
-        self.vertices = self.indices.iter().map(|index| self.vertices[*index as usize]).collect();
-        self.indices = (0..self.vertices.len() as u32).collect();
-        for triangle in self.vertices.chunks_exact_mut(3) {
-            let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner].position);
-            triangle.iter_mut().for_each(|vertex| vertex.normal = (b - a).cross(c - a).normalize_or(Vec3::Z));
+    }
+
+    fn drop_unused_vertices(&mut self) {
+        let (all, mut moved) = (std::mem::take(&mut self.vertices), FxHashMap::default());
+        for index in &mut self.indices {
+            *index = *moved.entry(*index).or_insert_with(|| {
+                self.vertices.push(all[*index as usize]);
+                self.vertices.len() as u32 - 1
+            });
         }
     }
 }

@@ -6,7 +6,7 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
     let read_materials = |path: &std::path::Path| {
         let found = assets.root.find(&path.to_string_lossy(), file.folder());
         let bytes = found.and_then(|found| assets.root.read(&found.location).ok());
-        tobj::load_mtl_buf(&mut String::from_utf8_lossy(&bytes.ok_or(tobj::LoadError::OpenFileFailed)?).as_bytes())
+        tobj::load_mtl_buf(&mut diffuse_lines(&bytes.ok_or(tobj::LoadError::OpenFileFailed)?).as_bytes())
     };
     let text = String::from_utf8_lossy(bytes);
     let (objects, materials) =
@@ -28,4 +28,12 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
         ModelPart { vertices, indices: mesh.indices, image, tint: colour.extend(1.0), is_two_sided: false }
     };
     Ok(objects.into_iter().map(|object| part(object.mesh)).collect())
+}
+
+/// The lines of a material file that have a use here. The library panics on a colour of under three numbers.
+fn diffuse_lines(bytes: &[u8]) -> String {
+    let is_used = |line: &&str| {
+        matches!(Vec::from_iter(line.split_whitespace())[..], ["newmtl" | "map_Kd", ..] | ["Kd", _, _, _, ..])
+    };
+    String::from_utf8_lossy(bytes).split_inclusive('\n').filter(is_used).collect()
 }

@@ -2,12 +2,13 @@
 
 use std::{
     borrow::Cow,
+    collections::VecDeque,
     fmt, fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{files, profile_count};
 
@@ -122,10 +123,11 @@ impl DataRoot {
     /// Looks for a path as it is written in a file that lies in `folder`.
     pub fn find(&self, written: &str, folder: &str) -> Option<Found> {
         let parts: Vec<&str> = written.split(['/', '\\']).collect();
-        let data_folder = parts.iter().position(|part| is_data_folder_name(part));
-        let from_root = match data_folder {
-            Some(at) if at == 0 || is_absolute(written) => &parts[at + 1..],
+        let last_data_folder = parts.iter().rposition(|part| is_data_folder_name(part));
+        let from_root = match (last_data_folder, parts.iter().position(|part| *part != ".")) {
+            (Some(at), _) if is_absolute(written) => &parts[at + 1..],
             _ if is_absolute(written) => return self.find_own_absolute(written),
+            (_, Some(at)) if is_data_folder_name(parts[at]) => &parts[at + 1..],
             _ => &parts[..],
         };
         let from_folder: Vec<&str> = folder.split('/').chain(parts.iter().copied()).collect();
@@ -154,20 +156,22 @@ impl DataRoot {
 
     /// Every file of the root and then every bundled one, leaving out the folders that `enter` refuses.
     pub fn all_files(&self, enter: impl Fn(&Location) -> bool) -> Vec<Location> {
+        let (mut files, mut seen) = (Vec::new(), FxHashSet::default());
         // Links can make a loop of folders.
-        const DEEPEST: usize = 16;
-        let mut files = Vec::new();
+        let mut is_new =
+            |folder: &Location| folder.is_bundled || self.real_path(folder).is_ok_and(|path| seen.insert(path));
         for store in self.stores() {
             // Any folder can hold a world file, the home folder too, and what lies below it is not ours to search.
-            let deepest = if store.is_bundled || self.is_data_folder { DEEPEST } else { 0 };
-            let mut folders = vec![(store, 0)];
-            while let Some((folder, depth)) = folders.pop() {
-                for (name, is_folder) in self.list(&folder).iter() {
+            let descends = store.is_bundled || self.is_data_folder;
+            let mut folders = VecDeque::from([store]);
+            while let Some(folder) = folders.pop_front() {
+                let listing = if is_new(&folder) { self.list(&folder) } else { Listing::default() };
+                for (name, is_folder) in listing.iter() {
                     let entry = folder.join(name);
                     if !is_folder {
                         files.push(entry);
-                    } else if depth < deepest && enter(&entry) {
-                        folders.push((entry, depth + 1));
+                    } else if descends && enter(&entry) {
+                        folders.push_back(entry);
                     }
                 }
             }

@@ -72,6 +72,11 @@ impl Aabb {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
+    pub fn touches_segment(&self, from: DVec3, to: DVec3) -> bool {
+        self.touches(&Self { min: from.min(to), max: from.max(to) })
+            && self.ray_entry(from, to - from).is_some_and(|along| along <= 1.0)
+    }
+
     /// How far along a ray it is first inside the box, in lengths of `direction`.
     pub fn ray_entry(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
         let (mut entry, mut exit) = (0.0_f64, f64::INFINITY);

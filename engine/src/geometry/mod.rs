@@ -4,6 +4,7 @@
 //! coordinates are left-handed, so from the front they appear clockwise.
 
 mod aabb;
+mod hull;
 mod index;
 mod merge;
 mod placement;
@@ -12,6 +13,7 @@ mod region;
 mod weld;
 
 pub use aabb::Aabb;
+pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;
 pub use placement::{Placement, sin_cos_degrees};

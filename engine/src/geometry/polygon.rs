@@ -24,6 +24,9 @@ impl Plane {
     }
 }
 
+/// The cosine of about a degree.
+pub(super) const NEARLY_PARALLEL: f64 = 0.9999;
+
 pub type Points = SmallVec<[DVec3; 4]>;
 
 /// Flat and convex.
@@ -84,12 +87,13 @@ impl Polygon {
 
     pub fn placed(mut self, placement: &Placement) -> Self {
         self.points.iter_mut().for_each(|point| *point = placement.to_world(*point));
-        Self { plane: Plane::through(self.points[0], placement.rotation * self.plane.normal), points: self.points }
+        let normal = placement.rotation * self.plane.normal;
+        Self { plane: Plane { normal, offset: self.plane.offset + normal.dot(placement.origin) }, points: self.points }
     }
 
     /// Whether the two lie in one plane and face the same way.
     pub fn shares_plane(&self, other: &Self) -> bool {
-        self.plane.normal.dot(other.plane.normal) > 0.9999
+        self.plane.normal.dot(other.plane.normal) > NEARLY_PARALLEL
             && (self.lie(&other.plane) == Lie::On || other.lie(&self.plane) == Lie::On)
     }
 

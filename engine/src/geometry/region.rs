@@ -1,8 +1,13 @@
 //! Clipping polygons against convex regions.
 
+use std::{borrow::Cow, fmt, sync::Arc};
+
 use glam::DVec3;
 
-use super::{Aabb, EPSILON, Plane, Polygon, polygon::Lie};
+use super::{
+    Aabb, EPSILON, Plane, Polygon, SpatialIndex,
+    polygon::{Lie, NEARLY_PARALLEL},
+};
 
 /// A polygon on a region's boundary has one side in it and one out. This says which must be in for it to count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,16 +18,42 @@ pub enum Sides {
     Either,
 }
 
-/// What lies behind all of its planes.
+/// What lies behind all of its planes. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Region {
-    planes: Vec<Plane>,
+    planes: Arc<[Plane]>,
     bounds: Aabb,
+    facets: Option<Arc<Facets>>,
+}
+
+/// Where each plane bounds a region of many, so that a small polygon is tested against few of them.
+struct Facets {
+    index: SpatialIndex,
+    inner_point: DVec3,
+}
+
+impl fmt::Debug for Facets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Facets about {}", self.inner_point)
+    }
 }
 
 impl Region {
+    const FEW_PLANES: usize = 64;
+
     pub fn new(planes: impl IntoIterator<Item = Plane>, bounds: Aabb) -> Self {
-        Self { planes: planes.into_iter().collect(), bounds: bounds.grown(EPSILON) }
+        Self { planes: planes.into_iter().collect(), bounds: bounds.grown(EPSILON), facets: None }
+    }
+
+    /// The inside of a closed convex surface.
+    pub fn within<'a>(sides: impl ExactSizeIterator<Item = &'a Polygon> + Clone) -> Self {
+        let facets = || Facets {
+            index: SpatialIndex::new(sides.clone().map(|side| side.bounds().grown(2.0 * EPSILON)).enumerate()),
+            inner_point: sides.clone().map(Polygon::centre).sum::<DVec3>() / sides.len() as f64,
+        };
+        let plain =
+            Self::new(sides.clone().map(|side| side.plane), Aabb::enclosing(sides.clone().map(Polygon::bounds)));
+        Self { facets: (sides.len() > Self::FEW_PLANES).then(|| Arc::new(facets())), ..plain }
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -34,16 +65,47 @@ impl Region {
         self.divide(polygon, sides, |_| {})
     }
 
+    /// Whether all of the polygon is inside.
+    pub fn encloses(&self, polygon: &Polygon, sides: Sides) -> bool {
+        self.planes_near(polygon).iter().all(|plane| polygon.is_behind(plane, sides)) && !self.is_far_outside(polygon)
+    }
+
+    /// If any of the polygon is inside, it can leave only through these.
+    fn planes_near(&self, polygon: &Polygon) -> Cow<'_, [Plane]> {
+        let Some(facets) = &self.facets else { return Cow::Borrowed(&self.planes) };
+        let mut near: Vec<usize> = facets.index.touching(polygon.bounds()).collect();
+        near.sort_unstable();
+        near.into_iter().map(|at| self.planes[at]).collect()
+    }
+
+    /// For a polygon behind all its near planes, which is either wholly inside or wholly outside.
+    fn is_far_outside(&self, polygon: &Polygon) -> bool {
+        self.facets.as_ref().is_some_and(|facets| {
+            let centre = polygon.centre();
+            let mut on_the_way = facets.index.matching(|bounds| bounds.touches_segment(facets.inner_point, centre));
+            on_the_way.any(|at| self.planes[at].distance(centre) > EPSILON)
+        })
+    }
+
     fn divide(&self, polygon: &Polygon, sides: Sides, mut outside: impl FnMut(Polygon)) -> Option<Polygon> {
+        // A long wall can stray from a plane that is flush with it where they meet. So nearly parallel planes come
+        // last, and judge only the part that the others leave.
+        let is_parallel = |plane: &&Plane| plane.normal.dot(polygon.plane.normal).abs() > NEARLY_PARALLEL;
         let excludes = |plane: &Plane, polygon: &Polygon| match polygon.lie(plane) {
             Lie::On => !sides.count_as_inside(polygon, plane),
             lie => lie == Lie::Front,
         };
-        if self.planes.iter().any(|plane| excludes(plane, polygon)) {
+        let may_be_flush = |plane: &Plane| {
+            is_parallel(&plane)
+                && sides.count_as_inside(polygon, plane)
+                && polygon.points.iter().any(|point| plane.distance(*point) <= EPSILON)
+        };
+        let planes = self.planes_near(polygon);
+        if planes.iter().any(|plane| excludes(plane, polygon) && !may_be_flush(plane)) {
             return None;
         }
         let mut inside = polygon.clone();
-        for plane in &self.planes {
+        for plane in planes.iter().filter(|plane| !is_parallel(plane)).chain(planes.iter().filter(is_parallel)) {
             if inside.lie(plane) == Lie::Across {
                 let (front, behind) = inside.split(plane);
                 front.into_iter().for_each(&mut outside);
@@ -52,7 +114,7 @@ impl Region {
                 return None;
             }
         }
-        Some(inside)
+        (!self.is_far_outside(&inside)).then_some(inside)
     }
 }
 

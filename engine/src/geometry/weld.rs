@@ -10,8 +10,9 @@ const REACH: f64 = 4.0 * EPSILON;
 
 /// The corners of all the polygons in a neighbourhood.
 pub struct Welder {
-    /// Sorted, so that every neighbourhood that sees a cluster of corners picks the same one of them.
     corners: Vec<DVec3>,
+    /// For each corner, the one that stands for its whole cluster.
+    leaders: Vec<usize>,
     index: SpatialIndex,
 }
 
@@ -24,30 +25,46 @@ impl Welder {
         corners.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)));
         corners.dedup();
         let index = SpatialIndex::new(corners.iter().map(|corner| Aabb::of([*corner])).enumerate());
-        Self { corners, index }
+        // The corners are sorted, so every neighbourhood that sees a cluster gives it the same leader.
+        let (mut leaders, mut reached) = (vec![usize::MAX; corners.len()], Vec::new());
+        for leader in 0..corners.len() {
+            reached.push(leader);
+            while let Some(at) = reached.pop() {
+                if leaders[at] == usize::MAX {
+                    leaders[at] = leader;
+                    let near = index.touching(Aabb::of([corners[at]]).grown(REACH));
+                    reached.extend(near.filter(|other| corners[*other].distance(corners[at]) <= REACH));
+                }
+            }
+        }
+        Self { corners, leaders, index }
     }
 
     /// The polygon as a triangle fan about the first point, with a vertex wherever a corner lies on its outline.
     pub fn fan(&self, polygon: &Polygon) -> Points {
-        let near = self.near(polygon);
-        let snap = |point: DVec3| {
-            near.iter().copied().find(|corner| corner.distance_squared(point) <= REACH * REACH).unwrap_or(point)
-        };
-        let corners: Points = polygon.points.iter().map(|point| snap(*point)).collect();
         let mut outline: SmallVec<[(DVec3, bool); 16]> = SmallVec::new();
-        for (edge, (from, to)) in polygon.edges().enumerate() {
-            outline.push((corners[edge], true));
+        for (from, to) in polygon.edges() {
             let (length, start) = (from.distance(to), outline.len());
             let direction = (to - from) / length;
             let along = |point: DVec3| direction.dot(point - from);
-            let is_on_edge = |point: &DVec3| {
-                (REACH..length - REACH).contains(&along(*point))
-                    && (from + direction * along(*point)).distance_squared(*point) <= REACH * REACH
-            };
-            outline.extend(near.iter().copied().filter(is_on_edge).map(|point| (snap(point), false)));
-            outline[start..].sort_unstable_by(|a, b| along(a.0).total_cmp(&along(b.0)));
+            outline.push((from, true));
+            for at in self.index.matching(|bounds| bounds.grown(REACH).touches_segment(from, to)) {
+                let (corner, leader) = (self.corners[at], self.corners[self.leaders[at]]);
+                if corner.distance(from) <= REACH {
+                    outline[start].0 = leader;
+                } else if (0.0..length).contains(&along(corner))
+                    && corner.distance(to) > REACH
+                    && corner.distance(from + direction * along(corner)) <= REACH
+                {
+                    outline.push((leader, false));
+                }
+            }
+            outline[start + 1..].sort_unstable_by(|a, b| along(a.0).total_cmp(&along(b.0)));
         }
         outline.dedup_by_key(|(point, _)| *point);
+        if outline.len() > 1 && outline[0].0 == outline[outline.len() - 1].0 {
+            outline.pop();
+        }
 
         // A fan from a corner whose own edges are split would have triangles with no area.
         let count = outline.len();
@@ -57,14 +74,5 @@ impl Welder {
             Some(apex) => round(apex, count).collect(),
             None => [polygon.centre()].into_iter().chain(round(0, count + 1)).collect(),
         }
-    }
-
-    /// The corners that may be on the polygon's outline, in their sorted order.
-    fn near(&self, polygon: &Polygon) -> SmallVec<[DVec3; 16]> {
-        let edges: SmallVec<[Aabb; 4]> = polygon.edges().map(|(a, b)| Aabb::of([a, b]).grown(Self::REACH)).collect();
-        let mut found: SmallVec<[usize; 16]> =
-            self.index.matching(|bounds| edges.iter().any(|edge| edge.touches(bounds))).collect();
-        found.sort_unstable();
-        found.into_iter().map(|index| self.corners[index]).collect()
     }
 }

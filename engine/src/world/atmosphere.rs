@@ -115,9 +115,8 @@ impl Climate {
 
 /// A script's paths start from its own folder.
 fn sky_image(world: &World, definition: &Definition, path: &str) -> Arc<Image> {
-    let folder = world.assets.scripts().file_of(&definition.name).map_or("", |file| file.folder());
-    let found = world.assets.root().find(path, folder);
-    world.assets.image(&found.map_or(path.to_owned(), |found| found.location.to_string())).asset
+    let file = world.assets.scripts().file_of(&definition.name).expect("every definition comes from a file");
+    world.assets.image_beside(file, path)
 }
 
 impl World {
@@ -127,6 +126,11 @@ impl World {
 
     /// The air at a point, entry scripts included, for a camera that no simulation moves.
     pub fn atmosphere_at(&self, eye: DVec3) -> Atmosphere {
-        Climate::arriving_at(self, eye).atmosphere(self, eye, Aabb::of([eye]))
+        let mut climate = Climate::arriving_at(self, eye);
+        let own = Zone::smallest(self.scenery.zones.iter().filter(|zone| zone.bounds.contains(eye)));
+        if let Some(zone) = own.filter(|zone| ![ZoneKind::Sky, ZoneKind::Sound].contains(&zone.kind)) {
+            climate.enter(self, &zone.name, |_| {});
+        }
+        climate.atmosphere(self, eye, Aabb::of([eye]))
     }
 }

@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use glam::{DVec2, DVec3, Vec3};
 
 use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv};
@@ -23,6 +25,7 @@ pub struct Brush {
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
     whole: Skin,
+    region: OnceLock<Region>,
     /// Only where cutters change it.
     pub(super) carved: Option<Box<Skin>>,
     /// Only where later brushes cover part of it in its own planes.
@@ -60,7 +63,7 @@ impl Brush {
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let faces: Vec<Face> =
             polygons.into_iter().map(|p| Face { polygon: p.placed(&placement), source: line }).collect();
-        Ok(Self {
+        let brush = Self {
             line,
             op: statement.op,
             shape,
@@ -71,10 +74,18 @@ impl Brush {
             surface,
             overrides,
             whole: Skin::new(faces),
+            region: OnceLock::new(),
             carved: None,
             trimmed: None,
             is_sealed: false,
-        })
+        };
+        if brush.op != Op::Add && !brush.is_cutter() {
+            let cause =
+                if brush.shape.has_volume() { "its flags keep this brush out of CSG" } else { "a plane has no volume" };
+            let message = format!("{cause}, so it cuts nothing");
+            faults.push(Fault::warning("degenerate-brush", statement.keyword_span.clone(), message));
+        }
+        Ok(brush)
     }
 
     pub fn line(&self) -> LineId {
@@ -145,11 +156,15 @@ impl Brush {
 
     /// Whether all of a polygon is inside the uncut primitive.
     pub fn encloses(&self, polygon: &Polygon, sides: Sides) -> bool {
-        self.shape.has_volume() && self.whole.faces().iter().all(|face| polygon.is_behind(&face.polygon.plane, sides))
+        self.shape.has_volume() && self.inside().encloses(polygon, sides)
     }
 
     pub fn region(&self) -> Region {
-        Region::new(self.whole.faces().iter().map(|face| face.polygon.plane), self.bounds)
+        self.inside().clone()
+    }
+
+    pub(super) fn inside(&self) -> &Region {
+        self.region.get_or_init(|| Region::within(self.whole.faces().iter().map(|face| &face.polygon)))
     }
 
     /// How a face that comes from this brush is dressed. `normal` is the way that it faces in the world.
@@ -223,9 +238,6 @@ fn check_shape(
                 span(),
                 format!("the limit for a skybox's edge is {}", limits::COORDINATE),
             ));
-        }
-        Shape::Plane { .. } if statement.op != Op::Add => {
-            faults.push(Fault::warning("degenerate-brush", span(), "a plane has no volume, so it cuts nothing"));
         }
         _ => {}
     }

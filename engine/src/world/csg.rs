@@ -41,7 +41,7 @@ impl World {
         let bounds = face.polygon.bounds();
         let spares = |cutter: &Brush| match cutter.op() {
             Op::Intersect => cutter.encloses(&face.polygon, Sides::Front),
-            _ => cutter.region().clip(&face.polygon, Sides::Front).is_none(),
+            _ => cutter.inside().clip(&face.polygon, Sides::Front).is_none(),
         };
         let covers = |cover: &&Brush| {
             cover.is_sealed
@@ -78,11 +78,10 @@ impl World {
             keep(face.polygon.clone(), brush.line(), None);
         }
         if brush.shape().has_volume() {
-            let region = brush.region();
+            let region = brush.inside();
             for (order, cutter) in cutters.iter().enumerate() {
-                let walls =
-                    cutter.whole().faces().iter().filter(|face| face.polygon.bounds().touches(&region.bounds()));
-                for wall in walls.filter_map(|face| region.clip(&face.polygon, Sides::Both)) {
+                let walls = cutter.whole().touching(region.bounds());
+                for wall in walls.filter_map(|(_, face)| region.clip(&face.polygon, Sides::Both)) {
                     keep(if cutter.op() == Op::Sub { wall.flipped() } else { wall }, cutter.line(), Some(order));
                 }
             }

@@ -46,7 +46,7 @@ pub struct Light {
 
 impl Light {
     /// Far past white, and far short of overflowing a shader.
-    const BRIGHTEST: f64 = 1e6;
+    pub(super) const BRIGHTEST: f64 = 1e6;
 
     pub(super) fn new(statement: &Statement, assets: &Assets) -> Self {
         let definition = statement.has("name").then(|| assets.scripts().get(statement.text("name"))).flatten();

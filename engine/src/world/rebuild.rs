@@ -91,6 +91,9 @@ impl World {
             }
         });
         let item = item.and_then(|item| item.map_err(|error| faults.push(error)).ok());
+        // Each face that inherits a key reports its fault again.
+        faults.sort_by_key(|fault| fault.span.start);
+        faults.dedup();
         (item, faults)
     }
 

@@ -3,11 +3,10 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
-use parry3d_f64::transformation::try_convex_hull;
 
 use crate::{
     document::{Kind, Side, Statement},
-    geometry::{Aabb, EPSILON, Polygon, merge_coplanar, sin_cos_degrees},
+    geometry::{Aabb, EPSILON, Polygon, hull_polygons, sin_cos_degrees},
 };
 
 /// Sizes below this are raised to it, so that every brush has a front and a back.
@@ -60,7 +59,8 @@ impl Shape {
         let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
         let shape = match statement.kind() {
             Kind::Cylinder => {
-                let (top, bottom) = (number("rTop").max(0.0), number("rBot").max(0.0));
+                let [top, bottom] =
+                    ["rTop", "rBot"].map(number).map(|radius| if radius < THINNEST { 0.0 } else { radius });
                 Self::Cylinder { top, bottom, height: number("h").max(THINNEST), slices: count("slices") }
             }
             Kind::Sphere => Self::Sphere { radius: number("r").abs(), segments: count("segments") },
@@ -89,7 +89,7 @@ impl Shape {
         match *self {
             Self::Box { size, .. } => box_polygons(size),
             Self::Skybox { edge } => box_polygons(DVec3::splat(edge)),
-            Self::Cylinder { top, bottom, height, slices } if top.max(bottom) >= THINNEST => {
+            Self::Cylinder { top, bottom, height, slices } if top.max(bottom) > 0.0 => {
                 loft(&[ring(bottom, -height, slices), ring(top, 0.0, slices)])
             }
             Self::Sphere { radius, segments } if radius >= THINNEST => {
@@ -105,7 +105,7 @@ impl Shape {
                     .into_iter()
                     .collect()
             }
-            Self::Hull { ref points } => hull_polygons(points),
+            Self::Hull { ref points } => hull_polygons(points, THINNEST),
         }
     }
 
@@ -133,10 +133,7 @@ impl Shape {
     pub fn uv(&self, facet: DVec3, point: DVec3) -> DVec2 {
         match *self {
             Self::Box { size, repeats } => box_uv(facet, point / size + 0.5) * repeats,
-            Self::Skybox { edge } => match box_uv(facet, point / edge + 0.5) {
-                uv if facet.z.abs() > 0.5 => uv,
-                uv => DVec2::new(uv.x, 1.0 - uv.y),
-            },
+            Self::Skybox { edge } => 1.0 - box_uv(facet, point / edge + 0.5),
             Self::Cylinder { height, slices, .. } if self.is_curved(facet) => {
                 DVec2::new(turn(facet, point, slices), -point.z / height)
             }
@@ -224,24 +221,4 @@ fn loft(rings: &[Vec<DVec3>]) -> Vec<Polygon> {
     polygons.extend(Polygon::new(rings[rings.len() - 1].iter().copied()));
     polygons.extend(Polygon::new(rings[0].iter().rev().copied()));
     polygons
-}
-
-fn hull_polygons(points: &[DVec3]) -> Vec<Polygon> {
-    let Ok((corners, triangles)) = try_convex_hull(points) else { return Vec::new() };
-    let mut triangles: Vec<Polygon> =
-        triangles.iter().filter_map(|triangle| Polygon::new(triangle.map(|index| corners[index as usize]))).collect();
-    let depth = |polygon: &Polygon| corners.iter().map(|corner| -polygon.plane.distance(*corner)).fold(0.0, f64::max);
-    // The largest triangle of a side gives the most reliable plane.
-    triangles.sort_by(|a, b| b.area().total_cmp(&a.area()));
-    if triangles.first().is_none_or(|largest| depth(largest) < THINNEST) {
-        return Vec::new();
-    }
-    let mut sides: Vec<Vec<Polygon>> = Vec::new();
-    for triangle in triangles {
-        match sides.iter_mut().find(|side| side[0].shares_plane(&triangle)) {
-            Some(side) => side.push(Polygon { plane: side[0].plane, ..triangle }),
-            None => sides.push(vec![triangle]),
-        }
-    }
-    sides.into_iter().flat_map(merge_coplanar).collect()
 }

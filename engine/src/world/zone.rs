@@ -1,6 +1,7 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Light;
 use crate::{
     document::{Kind, Statement, Value},
     geometry::Aabb,
@@ -103,7 +104,8 @@ pub struct Zone {
 impl Zone {
     pub(super) fn new(statement: &Statement, faults: &mut Vec<Fault>) -> Self {
         let number = |name: &str| statement.number(name) as f32;
-        let colour = |names| (statement.triple(names) / 255.0).as_vec3().max(Vec3::ZERO);
+        let colour =
+            |names| statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0;
         let has_air = statement.has("ambIntensity");
         if statement.has("fogR") && !has_air {
             let message = "fog and ambient light take ten numbers after the intensity, so these are ignored";
@@ -122,7 +124,7 @@ impl Zone {
                 end: number("fogEnd"),
             }),
             ambient: (has_air && statement.is_on("applyAmbient"))
-                .then(|| colour(["ambR", "ambG", "ambB"]) * number("ambIntensity").max(0.0)),
+                .then(|| colour(["ambR", "ambG", "ambB"]) * number("ambIntensity").clamp(0.0, Light::BRIGHTEST as f32)),
             physics: Physics::from_keys(|name| statement.number(name), statement.vector("gravity_vector")),
         }
     }
