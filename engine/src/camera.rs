@@ -119,6 +119,18 @@ impl Camera {
         projection * view
     }
 
+    /// What counts as looked at, whatever the window's shape and the field of view.
+    pub fn observed(&self) -> Frustum {
+        Self { lens: Lens::Perspective(DEFAULT_FOV), ..*self }.frustum(16.0 / 9.0)
+    }
+
+    /// The heading of its line of sight. Any roll is lost.
+    pub fn pose(&self) -> Pose {
+        let forward = self.forward();
+        let (yaw, pitch) = (forward.x.atan2(-forward.y), forward.z.clamp(-1.0, 1.0).asin());
+        Pose { eye: self.eye, yaw: yaw.to_degrees().rem_euclid(360.0), pitch: pitch.to_degrees() }
+    }
+
     /// Bits 0, 1 and 2 of a corner's index pick right, top and far.
     pub fn corners(&self, aspect: f64) -> [DVec3; 8] {
         let screen = Aabb { min: DVec3::new(-1.0, -1.0, self.near), max: DVec3::new(1.0, 1.0, self.far) };

@@ -122,6 +122,11 @@ impl Brush {
         !self.flags.intersects(Flags::NO_BSP_CUTS | Flags::QUANTUM)
     }
 
+    /// It is there only while nobody looks at it.
+    pub fn is_quantum(&self) -> bool {
+        self.flags.contains(Flags::QUANTUM)
+    }
+
     pub fn is_cutter(&self) -> bool {
         self.op != Op::Add && self.takes_part_in_csg() && self.shape.has_volume()
     }

@@ -34,6 +34,10 @@ impl Chunk {
         self.brushes.iter().copied()
     }
 
+    pub fn holds(&self, brush: LineId) -> bool {
+        self.brushes.contains(&brush)
+    }
+
     /// Changes whenever the chunk's mesh would.
     pub fn stamp(&self) -> Stamp {
         self.stamp

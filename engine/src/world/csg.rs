@@ -135,7 +135,7 @@ impl World {
 
 /// A quantum brush comes and goes, so nothing may rely on its being there.
 fn can_cover(brush: &Brush) -> bool {
-    brush.is_drawn() && !brush.flags().contains(Flags::QUANTUM)
+    brush.is_drawn() && !brush.is_quantum()
 }
 
 /// The cutters of one brush, in file order.

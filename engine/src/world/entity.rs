@@ -85,7 +85,7 @@ pub struct Scenery {
     /// Each has its name, given or automatic.
     pub zones: Vec<Zone>,
     pub props: Vec<(LineId, Prop)>,
-    pub terrains: Vec<Arc<Terrain>>,
+    pub terrains: Vec<(LineId, Arc<Terrain>)>,
     pub start: Option<PlayerStart>,
     pub sky: LevelSky,
 }
@@ -99,7 +99,7 @@ impl Scenery {
                 Entity::Light(light) => scenery.lights.push(*light),
                 Entity::Zone(zone) => scenery.zones.push(zone.clone()),
                 Entity::Prop(prop) => scenery.props.push((line, prop.clone())),
-                Entity::Terrain(terrain) => scenery.terrains.push(terrain.clone()),
+                Entity::Terrain(terrain) => scenery.terrains.push((line, terrain.clone())),
                 Entity::Start(start) => _ = scenery.start.get_or_insert(*start),
                 Entity::Level(sky) => scenery.sky = sky.clone(),
                 Entity::Marker(..) => {}

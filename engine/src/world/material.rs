@@ -11,9 +11,9 @@ use crate::assets::Image;
 /// In the order of drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Pass {
+    Portal,
     Opaque,
     Masked,
-    Portal,
     Backdrop,
     Blended,
 }

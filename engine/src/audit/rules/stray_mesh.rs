@@ -16,7 +16,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut extent = Aabb::enclosing(scenery.zones.iter().map(|zone| zone.bounds));
     // Only a sky zone is meant to cover the map. A pool says nothing of where the map ends.
     if scenery.zones.iter().all(|zone| zone.kind != ZoneKind::Sky) {
-        let ground = subject.world.brushes().map(Brush::bounds).chain(scenery.terrains.iter().map(|t| t.bounds()));
+        let ground = subject.world.brushes().map(Brush::bounds).chain(scenery.terrains.iter().map(|(_, t)| t.bounds()));
         extent = extent.union(&Aabb::enclosing(ground));
     }
     let strays = subject.all(&[Kind::StaticMesh]).filter(|mesh| !extent.grown(1.0).contains(mesh.statement.position()));

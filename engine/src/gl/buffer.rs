@@ -1,0 +1,164 @@
+use bytemuck::Pod;
+use glow::HasContext;
+
+use super::{GlError, Gpu};
+use crate::{profile_count, stamp::Stamp};
+
+pub struct Buffer {
+    gpu: Gpu,
+    pub(super) name: glow::Buffer,
+    /// GL reuses names, so they cannot tell a buffer from one that was deleted.
+    stamp: Stamp,
+    size: usize,
+    /// What [`Self::replace`] last wrote.
+    contents: Vec<u8>,
+}
+
+/// A binding point that no other state depends on.
+const SCRATCH: u32 = glow::COPY_WRITE_BUFFER;
+
+impl Buffer {
+    pub fn new(gpu: &Gpu, size: usize) -> Result<Self, GlError> {
+        let gl = gpu.glow();
+        let bytes = i32::try_from(size).map_err(|_| GlError::Refused("a buffer of over 2 GiB".into()))?;
+        let name = unsafe { gl.create_buffer() }.map_err(GlError::Refused)?;
+        unsafe {
+            gl.bind_buffer(SCRATCH, Some(name));
+            gl.buffer_data_size(SCRATCH, bytes, glow::STATIC_DRAW);
+        }
+        Ok(Self { gpu: gpu.clone(), name, stamp: Stamp::new(), size, contents: Vec::new() })
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn write<T: Pod>(&self, offset: usize, data: &[T]) {
+        profile_count!("uniform.upload");
+        let gl = self.gpu.glow();
+        unsafe {
+            gl.bind_buffer(SCRATCH, Some(self.name));
+            gl.buffer_sub_data_u8_slice(SCRATCH, offset as i32, bytemuck::cast_slice(data));
+        }
+    }
+
+    /// Gives it new contents, unless it has them already, and says whether it did. Draws that still read the old
+    /// ones keep them, so it does not wait for the GPU.
+    pub fn replace<T: Pod>(&mut self, data: &[T]) -> bool {
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        if bytes.is_empty() || self.contents == bytes {
+            return false;
+        }
+        profile_count!("uniform.upload");
+        let gl = self.gpu.glow();
+        unsafe {
+            gl.bind_buffer(SCRATCH, Some(self.name));
+            gl.buffer_data_u8_slice(SCRATCH, bytes, glow::STREAM_DRAW);
+        }
+        self.size = bytes.len();
+        bytes.clone_into(&mut self.contents);
+        true
+    }
+
+    /// A larger buffer that starts with this one's bytes.
+    pub fn grown(&self, size: usize) -> Result<Self, GlError> {
+        let (grown, gl) = (Self::new(&self.gpu, size)?, self.gpu.glow());
+        unsafe {
+            gl.bind_buffer(glow::COPY_READ_BUFFER, Some(self.name));
+            gl.copy_buffer_sub_data(glow::COPY_READ_BUFFER, SCRATCH, 0, 0, self.size as i32);
+        }
+        Ok(grown)
+    }
+
+    /// Makes it the uniform block that every program reads.
+    pub fn bind_as_uniforms(&self) {
+        unsafe { self.gpu.glow().bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.name)) }
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        unsafe { self.gpu.glow().delete_buffer(self.name) }
+    }
+}
+
+/// Shaders read all of them as floats, unscaled.
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum Scalar {
+    F32 = glow::FLOAT,
+    I8 = glow::BYTE,
+    U8 = glow::UNSIGNED_BYTE,
+    I16 = glow::SHORT,
+    U16 = glow::UNSIGNED_SHORT,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub location: u32,
+    pub scalar: Scalar,
+    pub count: i32,
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub stride: usize,
+    pub is_per_instance: bool,
+    pub attributes: &'static [Attribute],
+}
+
+/// Remembers what it points at, so pointing it there again costs nothing.
+pub struct VertexArray {
+    gpu: Gpu,
+    pub(super) name: glow::VertexArray,
+    /// For vertices and for instances.
+    sources: [Option<(Stamp, usize)>; 2],
+    indices: Option<Stamp>,
+}
+
+impl VertexArray {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        let name = unsafe { gpu.glow().create_vertex_array() }.map_err(GlError::Refused)?;
+        Ok(Self { gpu: gpu.clone(), name, sources: [None; 2], indices: None })
+    }
+
+    /// Reads `layout` from the buffer, from its element `first` on.
+    pub fn point(&mut self, buffer: &Buffer, layout: &Layout, first: usize) -> &mut Self {
+        let source = Some((buffer.stamp, first));
+        if std::mem::replace(&mut self.sources[usize::from(layout.is_per_instance)], source) != source {
+            let gl = self.gpu.glow();
+            self.gpu.bind_vertex_array(self.name);
+            unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name)) };
+            for Attribute { location, scalar, count, offset } in layout.attributes.iter().copied() {
+                let offset = (first * layout.stride + offset) as i32;
+                unsafe {
+                    gl.enable_vertex_attrib_array(location);
+                    gl.vertex_attrib_pointer_f32(location, count, scalar as u32, false, layout.stride as i32, offset);
+                    gl.vertex_attrib_divisor(location, layout.is_per_instance.into());
+                }
+            }
+        }
+        self
+    }
+
+    /// The buffer holds `u32`s.
+    pub fn index(&mut self, buffer: &Buffer) -> &mut Self {
+        if self.indices.replace(buffer.stamp) != Some(buffer.stamp) {
+            self.gpu.bind_vertex_array(self.name);
+            unsafe { self.gpu.glow().bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer.name)) };
+        }
+        self
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.indices.is_some()
+    }
+}
+
+impl Drop for VertexArray {
+    fn drop(&mut self) {
+        self.gpu.forget_bindings();
+        unsafe { self.gpu.glow().delete_vertex_array(self.name) }
+    }
+}

@@ -1,0 +1,108 @@
+//! A thin, safe layer over OpenGL 3.3 core. Every draw and upload passes through it, and is counted here.
+//!
+//! All of its `unsafe` calls rest on one fact: a [`Gpu`] is made for the context that is current, and neither it
+//! nor its objects can leave that thread. What else a call needs is said beside it.
+#![expect(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "see the module's comment")]
+
+mod buffer;
+mod headless;
+mod program;
+mod state;
+mod target;
+mod texture;
+
+use std::{cell::RefCell, ffi::CStr, ffi::c_void, rc::Rc, sync::Arc};
+
+use glow::HasContext;
+
+pub use buffer::{Attribute, Buffer, Layout, Scalar, VertexArray};
+pub use headless::Headless;
+pub use program::Program;
+pub use state::{Blend, Depth, Draw, DrawState, Primitive};
+pub use target::{Canvas, Target};
+pub use texture::{Filter, TableFormat, Texture};
+
+use crate::{diagnostics::GPU_WAIT, profile_scope};
+
+#[derive(Debug, thiserror::Error)]
+pub enum GlError {
+    #[error("OpenGL 3.3 is needed, and {0}")]
+    Unavailable(String),
+    #[error("a shader does not compile on this driver: {0}")]
+    Shader(String),
+    #[error("the graphics driver refused {0}")]
+    Refused(String),
+}
+
+/// What the driver allows.
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    pub texture_side: u32,
+    pub array_layers: usize,
+    pub table_texels: usize,
+}
+
+struct Shared {
+    gl: Arc<glow::Context>,
+    bound: RefCell<state::Bound>,
+    capacity: Capacity,
+    /// Kept until the last object is gone.
+    _context: Option<Rc<headless::Context>>,
+}
+
+#[derive(Clone)]
+pub struct Gpu(Rc<Shared>);
+
+impl Gpu {
+    /// For a context that is current on this thread, and stays so while the result or any object of it lives.
+    pub fn new(gl: Arc<glow::Context>) -> Result<Self, GlError> {
+        Self::with_context(gl, None)
+    }
+
+    /// The same, from the window library's function loader.
+    pub fn from_loader(loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, GlError> {
+        Self::new(Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) }))
+    }
+
+    fn with_context(gl: Arc<glow::Context>, context: Option<Rc<headless::Context>>) -> Result<Self, GlError> {
+        let version = gl.version();
+        if version.is_embedded || (version.major, version.minor) < (3, 3) {
+            return Err(GlError::Unavailable(format!("the driver has {}.{}", version.major, version.minor)));
+        }
+        let limit = |name| unsafe { gl.get_parameter_i32(name) } as usize;
+        let capacity = Capacity {
+            texture_side: limit(glow::MAX_TEXTURE_SIZE) as u32,
+            array_layers: limit(glow::MAX_ARRAY_TEXTURE_LAYERS),
+            table_texels: limit(glow::MAX_TEXTURE_BUFFER_SIZE),
+        };
+        Ok(Self(Rc::new(Shared { gl, bound: RefCell::default(), capacity, _context: context })))
+    }
+
+    /// For a library that paints on the same context.
+    pub fn glow(&self) -> &Arc<glow::Context> {
+        &self.0.gl
+    }
+
+    pub fn capacity(&self) -> Capacity {
+        self.0.capacity
+    }
+
+    pub fn name(&self) -> String {
+        unsafe { self.glow().get_parameter_string(glow::RENDERER) }
+    }
+
+    /// Waits until all that was asked for is drawn.
+    pub fn finish(&self) {
+        profile_scope!(GPU_WAIT);
+        unsafe { self.glow().finish() }
+    }
+
+    /// Fails if any call since the last check did.
+    pub fn check(&self) -> Result<(), GlError> {
+        match unsafe { self.glow().get_error() } {
+            glow::NO_ERROR => Ok(()),
+            glow::OUT_OF_MEMORY => Err(GlError::Refused("to give more memory".into())),
+            code => Err(GlError::Refused(format!("a call, with error {code:#x}"))),
+        }
+    }
+}

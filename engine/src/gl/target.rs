@@ -1,0 +1,84 @@
+use glam::UVec2;
+use glow::{HasContext, PixelPackData};
+use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
+
+use super::{GlError, Gpu, Texture};
+
+/// A framebuffer with colour and depth, and its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Canvas {
+    /// `None` is the window's own.
+    pub framebuffer: Option<glow::Framebuffer>,
+    pub size: UVec2,
+}
+
+impl Canvas {
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.size.x.max(1)) / f64::from(self.size.y.max(1))
+    }
+
+    pub fn read(&self, gpu: &Gpu) -> RgbImage {
+        let (mut pixels, size) = (RgbaImage::new(self.size.x, self.size.y), self.size.as_ivec2());
+        gpu.aim_at(*self);
+        let into = PixelPackData::Slice(Some(&mut pixels));
+        unsafe { gpu.glow().read_pixels(0, 0, size.x, size.y, glow::RGBA, glow::UNSIGNED_BYTE, into) };
+        image::imageops::flip_vertical_in_place(&mut pixels);
+        pixels.convert()
+    }
+}
+
+/// A canvas that is not a window.
+pub struct Target {
+    gpu: Gpu,
+    canvas: Canvas,
+    colour: Texture,
+    depth: Texture,
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, GlError> {
+        let (gl, size, largest) = (gpu.glow(), size.max(UVec2::ONE), gpu.capacity().texture_side);
+        if size.max_element() > largest {
+            return Err(GlError::Refused(format!("a picture of over {largest} pixels a side")));
+        }
+        let target = Self {
+            gpu: gpu.clone(),
+            colour: Texture::blank(gpu, size, [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE])?,
+            depth: Texture::blank(gpu, size, [glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT])?,
+            canvas: Canvas { framebuffer: Some(unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?), size },
+        };
+        gpu.aim_at(target.canvas);
+        for (attachment, texture) in
+            [(glow::COLOR_ATTACHMENT0, &target.colour), (glow::DEPTH_ATTACHMENT, &target.depth)]
+        {
+            unsafe {
+                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, Some(texture.name()), 0)
+            };
+        }
+        match unsafe { gl.check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(target),
+            _ => Err(GlError::Refused(format!("a picture of {}x{} pixels", size.x, size.y))),
+        }
+    }
+
+    pub fn canvas(&self) -> Canvas {
+        self.canvas
+    }
+
+    /// Its bottom row comes first.
+    pub fn colour(&self) -> &Texture {
+        &self.colour
+    }
+
+    pub fn read(&self) -> RgbImage {
+        self.canvas.read(&self.gpu)
+    }
+}
+
+impl Drop for Target {
+    fn drop(&mut self) {
+        if let Some(framebuffer) = self.canvas.framebuffer {
+            unsafe { self.gpu.glow().delete_framebuffer(framebuffer) }
+        }
+    }
+}

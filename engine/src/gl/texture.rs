@@ -1,0 +1,122 @@
+use glam::UVec2;
+use glow::{HasContext, PixelUnpackData};
+use image::RgbaImage;
+
+use super::{Buffer, GlError, Gpu};
+use crate::profile_count;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Filter {
+    /// The nearest texel of the nearest mipmap.
+    #[default]
+    Nearest,
+    Bilinear,
+    Trilinear,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum TableFormat {
+    FourFloats = glow::RGBA32F,
+    TwoInts = glow::RG32I,
+}
+
+pub struct Texture {
+    gpu: Gpu,
+    target: u32,
+    name: glow::Texture,
+}
+
+impl Texture {
+    /// Leaves it bound.
+    fn new(gpu: &Gpu, target: u32) -> Result<Self, GlError> {
+        let name = unsafe { gpu.glow().create_texture() }.map_err(GlError::Refused)?;
+        let texture = Self { gpu: gpu.clone(), target, name };
+        texture.bind_to_edit();
+        Ok(texture)
+    }
+
+    /// A buffer that shaders index with `texelFetch`.
+    pub fn table(gpu: &Gpu, format: TableFormat, buffer: &Buffer) -> Result<Self, GlError> {
+        let texture = Self::new(gpu, glow::TEXTURE_BUFFER)?;
+        unsafe { gpu.glow().tex_buffer(glow::TEXTURE_BUFFER, format as u32, Some(buffer.name)) };
+        Ok(texture)
+    }
+
+    /// Layers of one size, which repeat and have mipmaps if `mipmaps` gives their filter, and otherwise are smooth
+    /// and end at their edges.
+    pub fn array(gpu: &Gpu, layers: &[&RgbaImage], mipmaps: Option<Filter>) -> Result<Self, GlError> {
+        let (texture, gl) = (Self::new(gpu, glow::TEXTURE_2D_ARRAY)?, gpu.glow());
+        let [width, height] = UVec2::from(layers[0].dimensions()).as_ivec2().to_array();
+        assert!(layers.iter().all(|layer| layer.dimensions() == layers[0].dimensions()), "GL would read past a layer");
+        let (format, bytes, nothing) = (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(None));
+        unsafe {
+            gl.tex_image_3d(
+                texture.target,
+                0,
+                glow::RGBA8 as i32,
+                width,
+                height,
+                layers.len() as i32,
+                0,
+                format,
+                bytes,
+                nothing,
+            )
+        };
+        for (z, layer) in (0..).zip(layers) {
+            profile_count!("uniform.upload");
+            let pixels = PixelUnpackData::Slice(Some(layer));
+            unsafe { gl.tex_sub_image_3d(texture.target, 0, 0, 0, z, width, height, 1, format, bytes, pixels) };
+        }
+        match mipmaps {
+            None => texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE),
+            Some(Filter::Nearest) => texture.set_sampling(glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST, glow::REPEAT),
+            Some(Filter::Bilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST, glow::REPEAT),
+            Some(Filter::Trilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT),
+        }
+        if mipmaps.is_some() {
+            unsafe { gl.generate_mipmap(texture.target) };
+        }
+        Ok(texture)
+    }
+
+    /// To be drawn into.
+    pub(super) fn blank(gpu: &Gpu, size: UVec2, format: [u32; 3]) -> Result<Self, GlError> {
+        let (texture, [stored, channels, scalar]) = (Self::new(gpu, glow::TEXTURE_2D)?, format);
+        let (size, nothing) = (size.as_ivec2(), PixelUnpackData::Slice(None));
+        unsafe {
+            gpu.glow().tex_image_2d(texture.target, 0, stored as i32, size.x, size.y, 0, channels, scalar, nothing)
+        };
+        texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE);
+        Ok(texture)
+    }
+
+    pub fn name(&self) -> glow::Texture {
+        self.name
+    }
+
+    pub fn bind(&self, unit: usize) {
+        self.gpu.bind_texture(unit, self.target, self.name);
+    }
+
+    /// Edits go to the active unit, which a skipped bind would not select.
+    fn bind_to_edit(&self) {
+        self.gpu.forget_bindings();
+        self.bind(0);
+    }
+
+    fn set_sampling(&self, magnify: u32, minify: u32, wrap: u32) {
+        let filters = [(glow::TEXTURE_MAG_FILTER, magnify), (glow::TEXTURE_MIN_FILTER, minify)];
+        for (name, value) in filters.into_iter().chain([(glow::TEXTURE_WRAP_S, wrap), (glow::TEXTURE_WRAP_T, wrap)]) {
+            unsafe { self.gpu.glow().tex_parameter_i32(self.target, name, value as i32) };
+        }
+    }
+}
+
+impl Drop for Texture {
+    fn drop(&mut self) {
+        self.gpu.forget_bindings();
+        unsafe { self.gpu.glow().delete_texture(self.name) }
+    }
+}

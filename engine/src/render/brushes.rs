@@ -1,0 +1,206 @@
+//! Picks the brush faces that a view needs, and lists their triangles in as few runs as the path allows.
+
+use glam::DVec2;
+
+use super::{
+    Shading, View,
+    chunks::Chunks,
+    lights::Lights,
+    materials::Materials,
+    mesh::{Fan, Role},
+    painter::Run,
+};
+use crate::{
+    camera::{Frustum, Lens},
+    diagnostics::System,
+    document::Side,
+    geometry::Aabb,
+    profile_count, profile_scope,
+    world::{Pass, World},
+};
+
+/// Its vectors keep their room from frame to frame.
+#[derive(Default)]
+pub struct BrushList {
+    pub indices: Vec<u32>,
+    /// In the order of drawing.
+    pub runs: Vec<Run>,
+    /// Each visible piece's distance, chunk and place in it, near to far.
+    pieces: Vec<(u32, u32, u32)>,
+    visible_chunks: Vec<usize>,
+    /// The indices of each batch, without lamps and with.
+    pools: Vec<Vec<u32>>,
+    /// Faces that are drawn one after another, with their distance or group, and their piece's place in `pieces`.
+    ordered: Vec<(Pass, u32, u32, u32, Fan)>,
+}
+
+/// Which of a chunk's faces this view draws.
+struct Selection {
+    is_batched: bool,
+    is_wire: bool,
+    shows_buried: bool,
+    shows_unions: bool,
+    shows_portals: bool,
+    shows_backdrops: bool,
+    /// A face whose plane gives this a negative distance faces away.
+    eye: Option<glam::Vec4>,
+}
+
+impl Selection {
+    fn new(world: &World, view: &View, aspect: f64) -> Self {
+        let (camera, on) = (&view.camera, |system| view.switches.on(system));
+        let (is_batched, is_wire) = (on(System::Batching), view.shading == Shading::Wire);
+        let is_whole = is_batched && !is_wire && view.hidden.is_none_or(|hidden| hidden.is_empty());
+        let (eye, is_near_plane_clear) = match camera.lens {
+            Lens::Perspective(_) => {
+                let reach = camera.eye.distance(camera.unproject(aspect, DVec2::ONE, camera.near));
+                (camera.eye.extend(1.0), !world.can_see_buried(camera.eye, reach))
+            }
+            Lens::Orthographic(_) => {
+                let near_plane = Aabb::of(camera.corners(aspect).into_iter().take(4));
+                ((-camera.forward()).extend(0.0), world.brushes_touching(near_plane).next().is_none())
+            }
+        };
+        Self {
+            is_batched,
+            is_wire,
+            shows_buried: !(is_whole && on(System::Buried) && is_near_plane_clear),
+            shows_unions: is_whole && on(System::Merge),
+            shows_portals: on(System::Portals),
+            shows_backdrops: view.atmosphere.is_in_sky_zone || view.shading != Shading::Lit,
+            eye: (is_batched && !is_wire && on(System::Cull)).then(|| eye.as_vec4()),
+        }
+    }
+
+    fn has_role(&self, role: Role) -> bool {
+        match role {
+            Role::Plain => true,
+            Role::Buried => self.shows_buried,
+            Role::Merged => !self.shows_unions,
+            Role::Union => self.shows_unions,
+        }
+    }
+
+    fn has_pass(&self, pass: Pass) -> bool {
+        (pass != Pass::Portal || self.shows_portals) && (pass != Pass::Backdrop || self.shows_backdrops)
+    }
+
+    fn faces_away(&self, fan: &Fan) -> bool {
+        // Single precision must not drop a face that is edge on.
+        self.eye.is_some_and(|eye| fan.plane.dot(eye) < -0.02)
+    }
+
+    fn emit(&self, fan: &Fan, indices: &mut Vec<u32>) {
+        if self.is_wire {
+            indices.extend(fan.outline().flatten());
+        } else {
+            fan.triangles().for_each(|triangle| indices.extend_from_slice(&triangle));
+        }
+    }
+}
+
+/// Orders as the distance does, with the sign of a depth behind an orthographic eye kept.
+pub fn sort_key(distance: f64) -> u32 {
+    let bits = (distance as f32).to_bits();
+    if distance < 0.0 { !bits } else { bits | 1 << 31 }
+}
+
+impl BrushList {
+    pub fn cull(&mut self, chunks: &mut Chunks, lights: &Lights, view: &View, frustum: Option<&Frustum>) {
+        profile_scope!("ozone.cull");
+        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
+        self.visible_chunks.clear();
+        self.visible_chunks.extend(chunks.index.matching(may_see));
+        self.pieces.clear();
+        let mut brushes = 0;
+        for at in self.visible_chunks.iter().copied() {
+            let chunk = &mut chunks.stored[at];
+            chunk.light(lights);
+            for (place, piece) in chunk.pieces.iter().enumerate() {
+                let is_observed = piece.is_quantum && view.observer.is_some_and(|cone| cone.may_see(&piece.bounds));
+                if may_see(&piece.bounds.with_cull_margin()) && !view.hides(piece.brush) && !is_observed {
+                    self.pieces.push((sort_key(view.distance_to(&piece.bounds)), at as u32, place as u32));
+                    brushes += usize::from(piece.brush.is_some());
+                }
+            }
+        }
+        self.pieces.sort_unstable();
+        profile_count!("brush.total", brushes);
+        profile_count!("brush.world", chunks.brush_count);
+    }
+
+    pub fn gather(
+        &mut self,
+        world: &World,
+        chunks: &Chunks,
+        materials: &Materials,
+        lights: &Lights,
+        view: &View,
+        aspect: f64,
+    ) {
+        profile_scope!("ozone.gather");
+        let selection = Selection::new(world, view, aspect);
+        self.pools.resize_with(materials.batches().len() * 2, Vec::new);
+        self.ordered.clear();
+        let (mut fast, mut per_face, mut faces) = (0, 0, 0);
+        for (order, (_, chunk, place)) in self.pieces.iter().enumerate() {
+            let chunk = &chunks.stored[*chunk as usize];
+            let piece = &chunk.pieces[*place as usize];
+            if piece.brush.is_some() {
+                *if piece.is_fast { &mut fast } else { &mut per_face } += 1;
+            }
+            for fan in chunk.fans[piece.fans.clone()].iter().filter(|fan| selection.has_role(fan.role)) {
+                let batch = materials.batch_id(fan.material);
+                let key = &materials.batches()[batch].key;
+                if !key.is_two_sided && selection.faces_away(fan) || !selection.has_pass(key.pass) {
+                    continue;
+                }
+                faces += 1;
+                if key.pass >= Pass::Backdrop {
+                    let farthest_first = !sort_key(view.distance_to(&Aabb::of([piece.bounds.centre()])));
+                    self.ordered.push((key.pass, farthest_first, order as u32, direct_group(piece.is_fast, fan), *fan));
+                } else if selection.is_batched {
+                    selection.emit(fan, &mut self.pools[batch * 2 + usize::from(fan.is_lamp_lit)]);
+                } else {
+                    self.ordered.push((key.pass, 0, order as u32, direct_group(piece.is_fast, fan), *fan));
+                }
+            }
+        }
+        self.list_runs(materials, lights, &selection);
+        profile_count!("brush.fast", fast);
+        profile_count!("brush.perface", per_face);
+        profile_count!("draw.faces", faces);
+    }
+
+    fn list_runs(&mut self, materials: &Materials, lights: &Lights, selection: &Selection) {
+        self.indices.clear();
+        self.runs.clear();
+        for (at, pool) in self.pools.iter_mut().enumerate().filter(|(_, pool)| !pool.is_empty()) {
+            let start = self.indices.len();
+            self.indices.append(pool);
+            self.runs.push(Run { batch: at / 2, is_lamp_lit: at % 2 == 1, indices: start..self.indices.len() });
+        }
+        // The dearest pixels last, when the most of them are covered already.
+        self.runs.sort_unstable_by_key(|run| (materials.batches()[run.batch].key.pass, run.is_lamp_lit, run.batch));
+
+        self.ordered
+            .sort_unstable_by_key(|(pass, distance, piece, group, fan)| (*pass, *distance, *piece, *group, fan.first));
+        let mut previous = None;
+        for (_, _, piece, group, fan) in &self.ordered {
+            let (batch, start) = (materials.batch_id(fan.material), self.indices.len());
+            selection.emit(fan, &mut self.indices);
+            let is_lamp_lit = if selection.is_batched { fan.is_lamp_lit } else { lights.has_lamps() };
+            let call = Some((batch, (!selection.is_batched).then_some((*piece, *group))));
+            match self.runs.last_mut().filter(|_| previous == call) {
+                Some(run) => (run.indices.end, run.is_lamp_lit) = (self.indices.len(), run.is_lamp_lit || is_lamp_lit),
+                None => self.runs.push(Run { batch, is_lamp_lit, indices: start..self.indices.len() }),
+            }
+            previous = call;
+        }
+    }
+}
+
+/// The direct path takes one call for a fast brush, and one for each side of any other.
+fn direct_group(is_fast: bool, fan: &Fan) -> u32 {
+    if is_fast { 0 } else { Side::facing(fan.plane.truncate().as_dvec3()) as u32 }
+}

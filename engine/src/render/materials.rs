@@ -1,0 +1,184 @@
+//! Each distinct material once, in a table that shaders index, and its image as a layer among others of its size.
+//! So a change of material needs no new draw call.
+
+use std::{borrow::Cow, sync::Arc};
+
+use glam::{UVec2, Vec4};
+use image::{Rgba, RgbaImage, imageops};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    RenderError,
+    programs::{Features, Unit},
+};
+use crate::{
+    assets::Image,
+    gl::{Blend, Buffer, Depth, DrawState, Filter, GlError, Gpu, TableFormat, Texture},
+    stamp::Stamp,
+    world::{Flags, Material, Pass},
+};
+
+pub const TEXELS: usize = 3;
+pub const SHADER_FLAGS: Flags = Flags::UNLIT.union(Flags::FAKE_LIT).union(Flags::FAKEBACKDROP).union(Flags::NO_FOG);
+
+/// The flags that shaders read, in few enough bits to pass through a float.
+pub fn packed_flags(flags: Flags) -> u32 {
+    SHADER_FLAGS.iter().enumerate().map(|(bit, flag)| u32::from(flags.contains(flag)) << bit).sum()
+}
+
+/// Materials with equal keys are drawn together. It needs no GL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BatchKey {
+    pub pass: Pass,
+    pub image_size: [u32; 2],
+    pub is_two_sided: bool,
+    pub(super) features: Features,
+}
+
+impl BatchKey {
+    /// `None` for a material that is not drawn.
+    pub fn of(material: &Material) -> Option<Self> {
+        let (pass, is_two_sided) = (material.pass()?, material.flags.contains(Flags::TWO_SIDED));
+        let is_plain = pass == Pass::Opaque
+            && !is_two_sided
+            && !material.flags.intersects(SHADER_FLAGS)
+            && material.glow.max_element() == 0.0
+            && material.pan.abs().max_element() == 0.0;
+        let mut features = Features::empty();
+        features.set(Features::FLAGGED, !is_plain);
+        features.set(Features::MASKED, material.cutoff > 0.0);
+        features.set(Features::BLENDED, pass == Pass::Blended);
+        let image_size = material.image.as_ref().map_or([1, 1], |image| image.pixels().dimensions().into());
+        Some(Self { pass, image_size, is_two_sided, features })
+    }
+
+    pub(super) fn state(&self) -> DrawState {
+        let (depth, blend) = match self.pass {
+            Pass::Opaque | Pass::Masked | Pass::Portal => (Depth::Solid, Blend::Replace),
+            Pass::Backdrop => (Depth::Behind, Blend::Replace),
+            Pass::Blended => (Depth::Test, Blend::Alpha),
+        };
+        let is_decal = !matches!(self.pass, Pass::Opaque | Pass::Backdrop);
+        DrawState { depth, blend, is_two_sided: self.is_two_sided, is_decal, is_wire: false }
+    }
+}
+
+/// What an image takes on the GPU, mipmaps included.
+pub fn texture_bytes(image: &Image) -> usize {
+    image.pixels().len() * 4 / 3
+}
+
+/// A key and the array that holds its images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Batch {
+    pub key: BatchKey,
+    array: usize,
+}
+
+struct ImageArray {
+    size: [u32; 2],
+    layers: Vec<Option<Arc<Image>>>,
+    /// `None` until it is uploaded with all its layers.
+    texture: Option<Texture>,
+}
+
+pub struct Materials {
+    gpu: Gpu,
+    filter: Filter,
+    materials: IndexSet<Material, FxBuildHasher>,
+    /// By material.
+    batch_ids: Vec<usize>,
+    batches: IndexSet<Batch, FxBuildHasher>,
+    rows: Vec<Vec4>,
+    buffer: Buffer,
+    table: Texture,
+    arrays: Vec<ImageArray>,
+    places: FxHashMap<Option<Stamp>, (usize, usize)>,
+}
+
+impl Materials {
+    pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
+        let buffer = Buffer::new(gpu, size_of::<Vec4>())?;
+        let (materials, batch_ids, batches, rows, arrays, places) = Default::default();
+        let table = Texture::table(gpu, TableFormat::FourFloats, &buffer)?;
+        Ok(Self { gpu: gpu.clone(), filter, materials, batch_ids, batches, rows, buffer, table, arrays, places })
+    }
+
+    /// The material's place in the table. It must be one that is drawn.
+    pub fn id(&mut self, material: &Material) -> Result<u16, RenderError> {
+        if let Some(id) = self.materials.get_index_of(material) {
+            return Ok(id as u16);
+        }
+        let limit = (self.gpu.capacity().table_texels / TEXELS).min(usize::from(u16::MAX));
+        if self.materials.len() == limit {
+            return Err(RenderError::TooManyMaterials(limit));
+        }
+        let key = BatchKey::of(material).expect("faces that are not drawn are not meshed");
+        let (array, layer) = self.place(material.image.as_ref(), key.image_size);
+        let mut flags = material.flags;
+        flags.set(Flags::NO_FOG, flags.intersects(Flags::NO_FOG | Flags::ALPHABLEND));
+        self.rows.extend::<[_; TEXELS]>([
+            material.tint.extend(layer as f32),
+            material.glow.extend(packed_flags(flags) as f32),
+            Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
+        ]);
+        self.batch_ids.push(self.batches.insert_full(Batch { key, array }).0);
+        Ok(self.materials.insert_full(material.clone()).0 as u16)
+    }
+
+    pub fn batch_id(&self, material: u16) -> usize {
+        self.batch_ids[usize::from(material)]
+    }
+
+    pub fn batches(&self) -> &IndexSet<Batch, FxBuildHasher> {
+        &self.batches
+    }
+
+    /// Sends what is new to the GPU.
+    pub fn upload(&mut self) -> Result<(), GlError> {
+        if self.buffer.size() != size_of_val(&self.rows[..]) {
+            self.buffer.replace(&self.rows);
+        }
+        let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
+        for array in self.arrays.iter_mut().filter(|array| array.texture.is_none()) {
+            let size = UVec2::from(array.size).min(UVec2::splat(self.gpu.capacity().texture_side));
+            let layers = array.layers.iter().map(|image| image.as_ref().map_or(&white, |image| image.pixels()));
+            let layers: Vec<_> = layers.map(|pixels| resized(pixels, size)).collect();
+            let layers: Vec<_> = layers.iter().map(Cow::as_ref).collect();
+            array.texture = Some(Texture::array(&self.gpu, &layers, Some(self.filter))?);
+        }
+        Ok(())
+    }
+
+    pub fn bind(&self, batch: usize) {
+        self.table.bind(Unit::Materials as usize);
+        if let Some(images) = &self.arrays[self.batches[batch].array].texture {
+            images.bind(Unit::Images as usize);
+        }
+    }
+
+    fn place(&mut self, image: Option<&Arc<Image>>, size: [u32; 2]) -> (usize, usize) {
+        // Adding a layer uploads its whole array again, and drivers limit a texture's bytes.
+        const ARRAY_BYTES: usize = 256 << 20;
+        let most_layers =
+            (ARRAY_BYTES / (4 * size[0] as usize * size[1] as usize)).clamp(1, self.gpu.capacity().array_layers);
+        *self.places.entry(image.map(|image| image.stamp())).or_insert_with(|| {
+            let has_room = |array: &ImageArray| array.size == size && array.layers.len() < most_layers;
+            let at = self.arrays.iter().position(has_room).unwrap_or_else(|| {
+                self.arrays.push(ImageArray { size, layers: Vec::new(), texture: None });
+                self.arrays.len() - 1
+            });
+            self.arrays[at].layers.push(image.cloned());
+            self.arrays[at].texture = None;
+            (at, self.arrays[at].layers.len() - 1)
+        })
+    }
+}
+
+pub fn resized(pixels: &RgbaImage, size: UVec2) -> Cow<'_, RgbaImage> {
+    if pixels.dimensions() == size.into() {
+        return Cow::Borrowed(pixels);
+    }
+    Cow::Owned(imageops::resize(pixels, size.x, size.y, imageops::FilterType::Triangle))
+}

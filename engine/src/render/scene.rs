@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use super::{RenderError, chunks::Chunks, lights::Lights, props::Props, store::Store, terrain::Terrains};
+use crate::{
+    assets::Assets,
+    gl::{Filter, GlError, Gpu},
+    profile_scope,
+    stamp::Stamp,
+    world::World,
+};
+
+/// A world as the GPU holds it.
+pub struct Scene {
+    /// Images and models are kept as long as the world has these.
+    pub assets: Arc<Assets>,
+    world: Option<Stamp>,
+    scenery: Option<Stamp>,
+    pub store: Store,
+    pub chunks: Chunks,
+    pub lights: Lights,
+    pub props: Props,
+    pub terrains: Terrains,
+}
+
+impl Scene {
+    pub fn new(gpu: &Gpu, world: &World, filter: Filter) -> Result<Self, GlError> {
+        Ok(Self {
+            assets: world.assets().clone(),
+            world: None,
+            scenery: None,
+            store: Store::new(gpu, filter)?,
+            chunks: Chunks::default(),
+            lights: Lights::new(gpu, &world.scenery().lights)?,
+            props: Props::new(gpu)?,
+            terrains: Terrains::new(gpu)?,
+        })
+    }
+
+    /// Redoes what has changed in the world since the last call.
+    pub fn sync(&mut self, gpu: &Gpu, world: &World) -> Result<(), RenderError> {
+        if self.world == Some(world.stamp()) {
+            return Ok(());
+        }
+        profile_scope!("world.sync");
+        self.chunks.sync(world, &mut self.store)?;
+        let scenery = world.scenery();
+        if self.scenery != Some(scenery.stamp) {
+            if !self.lights.are(&scenery.lights) {
+                self.lights = Lights::new(gpu, &scenery.lights)?;
+            }
+            self.props.sync(&scenery.props, &mut self.store, &self.lights)?;
+            self.terrains.sync(&scenery.terrains, &mut self.store, &self.lights)?;
+        }
+        (self.world, self.scenery) = (Some(world.stamp()), Some(scenery.stamp));
+        Ok(gpu.check()?)
+    }
+}

@@ -1,0 +1,29 @@
+// Mirrors `Uniforms`. Positions are relative to the eye unless named otherwise.
+layout(std140) uniform Frame {
+    mat4 clip_from_eye;
+    vec3 eye;
+    float seconds;
+    vec3 ambient;
+    float glow_gain;
+    vec3 fog_colour;
+    float fog_start;
+    vec3 cell_offset;
+    float cell_scale;
+    vec3 last_cell;
+    float fog_density;
+    vec3 cell_strides;
+    float fog_slope;
+    vec3 screen_right;
+    int first_more_sun;
+    vec3 screen_up;
+    int more_suns;
+    vec3 forward;
+    float unused;
+    vec4 sun_directions[NEAR_SUNS];
+    vec4 sun_colours[NEAR_SUNS];
+};
+
+float fog_at(float range) {
+    float depth = max(range - fog_start, 0.0);
+    return min(1.0 - exp2(depth * fog_density), depth * fog_slope);
+}

@@ -1,0 +1,64 @@
+uniform sampler2DArray images;
+
+in vec3 position;
+in vec2 uv;
+in vec3 normal;
+flat in vec4 tint_and_layer;
+#if FLAGGED
+flat in vec4 glow_and_flags;
+flat in vec2 alpha_and_cutoff;
+#endif
+
+out vec4 result;
+
+void main() {
+    vec4 texel = texture(images, vec3(uv, tint_and_layer.w));
+#if MASKED
+    if (texel.a < alpha_and_cutoff.y) {
+        discard;
+    }
+#endif
+    vec3 colour = texel.rgb * tint_and_layer.rgb;
+    float alpha = 1.0;
+#if BLENDED
+    alpha = texel.a * alpha_and_cutoff.x;
+#endif
+
+#if WIRE
+    colour = vec3(0.62, 0.66, 0.72);
+#elif UNLIT
+    // A little shading by direction keeps shapes readable.
+    vec3 facing = normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
+    colour *= dot(facing * facing, vec3(0.76, 0.88, 1.0));
+#else
+    float range_squared = dot(position, position);
+    float inverse_range = inversesqrt(range_squared);
+    Shade shade = Shade(normal, position * -inverse_range, vec3(0.0), vec3(0.0), vec3(0.0));
+#if FACETED
+    shade.normal = normalize(cross(dFdy(position), dFdx(position)));
+#else
+    shade.normal = normalize(normal);
+#endif
+#if FLAGGED
+    shade.normal *= gl_FrontFacing ? 1.0 : -1.0;
+#endif
+    add_suns(shade);
+#if LAMPS
+    add_lamps(shade, position);
+#endif
+    vec3 light = shade.diffuse + shade.diffuse * shade.specular + 0.33 * ambient;
+    float fog = fog_at(range_squared * inverse_range);
+#if FLAGGED
+    int flags = int(glow_and_flags.w);
+    light = (flags & FLAG_FAKE_LIT) != 0 ? ambient : light;
+    light = (flags & FLAG_UNLIT) != 0 ? vec3(1.0) : light;
+    light = (flags & FLAG_FAKEBACKDROP) != 0 ? vec3(0.55) : light;
+    fog = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog;
+    colour = colour * gamma(light) + glow_and_flags.rgb * glow_gain;
+#else
+    colour *= gamma(light);
+#endif
+    colour = mix(colour, fog_colour + shade.haze, fog);
+#endif
+    result = vec4(colour, alpha);
+}

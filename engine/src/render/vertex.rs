@@ -1,0 +1,92 @@
+//! The packed vertices, and how GL reads them.
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use crate::gl::{Attribute, Layout, Scalar};
+
+macro_rules! layout {
+    ($type:ty, $is_per_instance:expr, $($location:literal: $scalar:ident x $count:literal at $field:ident),+) => {
+        Layout {
+            stride: size_of::<$type>(),
+            is_per_instance: $is_per_instance,
+            attributes: &[$(Attribute {
+                location: $location,
+                scalar: Scalar::$scalar,
+                count: $count,
+                offset: offset_of!($type, $field),
+            }),+],
+        }
+    };
+}
+
+/// For brushes and terrain. Positions stay whole floats: brushes of every size meet, and on a lattice coarse enough
+/// for the largest, the small ones would part from it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub uv: Vec2,
+    pub normal: [i8; 2],
+    pub material: u16,
+}
+
+/// For models. One meets nothing but itself, so a lattice over its own bounds opens no cracks.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SmallVertex {
+    pub position: [i16; 3],
+    pub normal: [i8; 2],
+    pub uv: Vec2,
+}
+
+const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16);
+
+/// The rows of the matrix from a model's lattice to the world.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    pub x: [f32; 4],
+    pub y: [f32; 4],
+    pub z: [f32; 4],
+    pub material: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SketchVertex {
+    pub position: Vec3,
+    pub colour: [u8; 4],
+}
+
+impl Vertex {
+    pub const LAYOUT: Layout =
+        layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal, 3: U16 x 1 at material);
+
+    pub fn new(position: DVec3, uv: DVec2, normal: DVec3, material: u16) -> Self {
+        Self { position: position.as_vec3(), uv: uv.as_vec2(), normal: to_octahedron(normal.as_vec3()), material }
+    }
+}
+
+impl SmallVertex {
+    pub const LAYOUT: Layout = layout!(Self, false, 0: I16 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal);
+}
+
+impl Instance {
+    pub const LAYOUT: Layout =
+        layout!(Self, true, 3: F32 x 1 at material, 4: F32 x 4 at x, 5: F32 x 4 at y, 6: F32 x 4 at z);
+}
+
+impl SketchVertex {
+    pub const LAYOUT: Layout = layout!(Self, false, 0: F32 x 3 at position, 1: U8 x 4 at colour);
+}
+
+/// A direction in two bytes, exact along the axes.
+pub fn to_octahedron(normal: Vec3) -> [i8; 2] {
+    let on_octahedron = normal / normal.abs().element_sum();
+    let upper = on_octahedron.truncate();
+    let folded = if normal.z < 0.0 { (1.0 - Vec2::new(upper.y, upper.x).abs()) * upper.signum() } else { upper };
+    (folded * 127.0).round().to_array().map(|component| component as i8)
+}
