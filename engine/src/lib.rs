@@ -15,5 +15,6 @@ pub mod problem;
 pub mod render;
 pub mod script;
 pub mod settings;
+pub mod sim;
 pub mod stamp;
 pub mod world;

@@ -1,0 +1,167 @@
+//! Sweeps a box against the very faces that CSG leaves, so what is walked is what is seen.
+
+use glam::{DQuat, DVec3};
+use parry3d_f64::{
+    math::Pose,
+    query::{
+        details::closest_points_support_map_support_map_with_params as closest_points,
+        gjk::{GJKResult, VoronoiSimplex},
+    },
+    shape::{Cuboid, SupportMap},
+};
+
+use crate::{
+    camera::Frustum,
+    geometry::{Aabb, Points, Polygon},
+    world::{Brush, World},
+};
+
+/// A body rests this far from what it touches, and is as much smaller than its nominal size. Distances are then
+/// never zero, so they always come with a direction.
+pub const SKIN: f64 = 0.002;
+/// Only what would come nearer than this is a hit. A body that glides along a floor at `SKIN` therefore does not
+/// feel the edge of the next one.
+const TOO_NEAR: f64 = SKIN / 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Body {
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    pub half_size: DVec3,
+}
+
+impl Body {
+    pub const PLAYER_SIZE: DVec3 = DVec3::new(1.5, 1.5, 2.8);
+
+    pub fn upright(feet: DVec3, size: DVec3) -> Self {
+        Self { centre: feet + DVec3::Z * size.z / 2.0, rotation: DQuat::IDENTITY, half_size: size / 2.0 }
+    }
+
+    pub fn moved(&self, motion: DVec3) -> Self {
+        Self { centre: self.centre + motion, ..*self }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.centre, glam::DMat3::from_quat(self.rotation).abs() * self.half_size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// How much of the motion can be made.
+    pub fraction: f64,
+    pub normal: DVec3,
+    pub is_terrain: bool,
+}
+
+struct Obstacle {
+    points: Points,
+    normal: DVec3,
+    bounds: Aabb,
+    is_terrain: bool,
+}
+
+impl SupportMap for Obstacle {
+    fn local_support_point(&self, direction: DVec3) -> DVec3 {
+        let farthest = self.points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+        farthest.copied().unwrap_or_default()
+    }
+}
+
+impl Obstacle {
+    fn new(polygon: &Polygon, is_terrain: bool) -> Self {
+        Self { points: polygon.points.clone(), normal: polygon.plane.normal, bounds: polygon.bounds(), is_terrain }
+    }
+
+    /// The distance to the body, and the direction to it. `None` if they overlap.
+    fn gap(&self, body: &Body) -> Option<(f64, DVec3)> {
+        let (shape, pose) = (Cuboid::new(body.half_size - SKIN), Pose::from_parts(body.centre, body.rotation));
+        let side = self.normal * self.normal.dot(body.centre - self.points[0]).signum();
+        match closest_points(&pose, self, &shape, f64::MAX, &mut VoronoiSimplex::new(), Some(side)) {
+            GJKResult::ClosestPoints(.., normal) => {
+                // Measured along the direction itself, the gap is a true bound however GJK has rounded.
+                let normal = if normal.dot(side) > 1.0 - 1e-10 { side } else { normal };
+                Some((normal.dot(shape.support_point(&pose, -normal) - self.local_support_point(normal)), normal))
+            }
+            _ => None,
+        }
+    }
+
+    /// Conservative advancement: each gap gives a plane that the body may move up to. Returns when it touches.
+    fn sweep(&self, body: &Body, motion: DVec3) -> Option<(f64, Hit)> {
+        let (mut time, mut touch) = (0.0, None);
+        for _ in 0..32 {
+            let Some((gap, normal)) = self.gap(&body.moved(motion * time)) else { break };
+            let closing = -motion.dot(normal);
+            if closing <= 1e-11 || gap - closing * (1.0 - time) >= TOO_NEAR {
+                return None;
+            }
+            let fraction = (time + (gap - SKIN) / closing).max(0.0);
+            time += (gap - TOO_NEAR).max(0.0) / closing;
+            touch = Some((time, Hit { fraction, normal, is_terrain: self.is_terrain }));
+            if gap - TOO_NEAR < 1e-7 {
+                break;
+            }
+        }
+        touch
+    }
+}
+
+/// The solid faces within a box, gathered once for all the sweeps of a step.
+pub struct Surroundings<'a> {
+    world: &'a World,
+    obstacles: Vec<Obstacle>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// Quantum brushes are left out, as they are for someone who looks at them.
+    pub fn new(world: &'a World, bounds: Aabb) -> Self {
+        let bounds = bounds.grown(SKIN);
+        let mut surroundings = Self { world, obstacles: Vec::new() };
+        for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && !brush.is_quantum()) {
+            surroundings.add(brush, bounds);
+        }
+        let triangles = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
+        surroundings.obstacles.extend(triangles.filter_map(Polygon::new).map(|polygon| Obstacle::new(&polygon, true)));
+        surroundings
+    }
+
+    /// With the quantum brushes that the viewer neither looks at nor stands in.
+    pub fn for_viewer(world: &'a World, bounds: Aabb, body: &Body, observed: &Frustum) -> Self {
+        let mut surroundings = Self::new(world, bounds);
+        for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_quantum()) {
+            let mut alone = Self { world, obstacles: Vec::new() };
+            alone.add(brush, bounds);
+            if !observed.may_see(&brush.bounds()) && !brush.contains(body.centre, 0.0) && !alone.touches(body) {
+                surroundings.obstacles.append(&mut alone.obstacles);
+            }
+        }
+        surroundings
+    }
+
+    fn add(&mut self, brush: &Brush, bounds: Aabb) {
+        self.obstacles.extend(brush.carved().touching(bounds).map(|(_, face)| Obstacle::new(&face.polygon, false)));
+    }
+
+    /// The first thing in the way. The motion must stay within the gathered box.
+    pub fn sweep(&self, body: &Body, motion: DVec3) -> Option<Hit> {
+        let path = body.bounds().union(&body.moved(motion).bounds()).grown(TOO_NEAR * 1.01 - SKIN);
+        let hits = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&path));
+        // Ties go by the normal, so that the order of gathering cannot change a path.
+        let order = |(time, hit): &(f64, Hit)| [*time, hit.fraction, hit.normal.x, hit.normal.y, hit.normal.z];
+        let earliest = |a: &_, b: &_| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal);
+        hits.filter_map(|obstacle| obstacle.sweep(body, motion)).min_by(earliest).map(|(_, hit)| hit)
+    }
+
+    pub fn is_free(&self, body: &Body) -> bool {
+        let holds_centre =
+            |brush: &Brush| brush.is_solid() && !brush.is_quantum() && self.world.is_inside(brush, body.centre);
+        !self.touches(body) && !self.world.brushes_touching(Aabb::of([body.centre])).any(holds_centre)
+    }
+
+    fn touches(&self, body: &Body) -> bool {
+        let bounds = body.bounds();
+        let mut near = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&bounds));
+        near.any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))
+    }
+}

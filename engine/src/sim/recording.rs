@@ -1,0 +1,125 @@
+//! The input of a play-through, as text. `docs/playing.md` describes the format.
+
+use std::fmt::Write;
+
+use glam::Vec2;
+
+use super::{Buttons, Input, Mode};
+use crate::{
+    camera::{Pose, numbers},
+    world::World,
+};
+
+const MAGIC: &str = "ozone-recording";
+const VERSION: u32 = 1;
+/// A day at 60 Hz.
+const MOST_STEPS: usize = 24 * 60 * 60 * 60;
+const MODES: [(Mode, &str); 3] = [(Mode::Walk, "walk"), (Mode::Fly, "fly"), (Mode::Noclip, "noclip")];
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{line}: {cause}")]
+pub struct RecordingError {
+    pub line: usize,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recording {
+    /// As `--world` takes it.
+    pub world: String,
+    /// Of the world's text, to tell when it has changed.
+    pub checksum: u32,
+    /// `None` is the world's own start.
+    pub start: Option<Pose>,
+    /// Each input, and for how many steps it was held.
+    runs: Vec<(usize, Input)>,
+}
+
+impl Recording {
+    pub fn new(name: &str, world: &World, start: Option<Pose>) -> Self {
+        Self { world: name.replace(['\n', '\r'], " "), checksum: Self::checksum_of(world), start, runs: Vec::new() }
+    }
+
+    /// Line endings do not count, since copying a file between systems changes them.
+    pub fn checksum_of(world: &World) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        world.document().lines().iter().for_each(|line| hasher.update(line.text().as_bytes()));
+        hasher.finalize()
+    }
+
+    pub fn push(&mut self, input: Input) {
+        match self.runs.last_mut() {
+            Some((steps, last)) if *last == input => *steps += 1,
+            _ => self.runs.push((1, input)),
+        }
+    }
+
+    pub fn into_inputs(self) -> impl Iterator<Item = Input> {
+        self.runs.into_iter().flat_map(|(steps, input)| std::iter::repeat_n(input, steps))
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{MAGIC} {VERSION}\nworld {}\nchecksum {:08x}\n", self.world, self.checksum);
+        if let Some(Pose { eye, yaw, pitch }) = self.start {
+            _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
+        }
+        for (steps, Input { walk, look, buttons, mode }) in &self.runs {
+            let mode = MODES[*mode as usize].1;
+            _ = writeln!(text, "{mode} {steps},{},{},{},{},{}", walk.x, walk.y, look.x, look.y, buttons.bits());
+        }
+        text + "end\n"
+    }
+
+    pub fn from_text(text: &str) -> Result<Self, RecordingError> {
+        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let mut lines = lines.filter(|(_, line)| !line.is_empty()).map(|(number, line)| {
+            let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            (number, word, rest.trim())
+        });
+        match lines.next() {
+            Some((_, MAGIC, version)) if version.parse() == Ok(VERSION) => {}
+            Some((line, MAGIC, version)) => {
+                return Err(RecordingError {
+                    line,
+                    cause: format!("this is version {version}, and only {VERSION} can be read"),
+                });
+            }
+            _ => return Err(RecordingError { line: 1, cause: format!("a recording starts with `{MAGIC}`") }),
+        }
+        let (mut recording, mut steps, mut last) = (Self::default(), 0, 1);
+        for (line, word, rest) in lines {
+            if word == "end" {
+                return Ok(recording);
+            }
+            last = line;
+            steps += recording.read_line(word, rest).map_err(|cause| RecordingError { line, cause })?;
+            if steps > MOST_STEPS {
+                return Err(RecordingError { line, cause: format!("the limit for a recording is {MOST_STEPS} steps") });
+            }
+        }
+        Err(RecordingError { line: last, cause: "the recording is cut off: its last line is not `end`".into() })
+    }
+
+    /// Returns how many steps the line adds.
+    fn read_line(&mut self, word: &str, rest: &str) -> Result<usize, String> {
+        match word {
+            "world" => self.world = rest.to_owned(),
+            "checksum" => {
+                self.checksum = u32::from_str_radix(rest, 16).map_err(|_| format!("`{rest}` is no checksum"))?
+            }
+            "start" => self.start = Some(rest.parse()?),
+            _ => {
+                let (mode, _) = MODES.iter().find(|(_, name)| *name == word).ok_or(format!("`{word}` is not known"))?;
+                let usage = "a line of input is steps,right,forward,yaw,pitch,buttons";
+                let (steps, rest) = rest.split_once(',').ok_or(usage)?;
+                let (steps, numbers) = (steps.trim().parse::<u32>().map_err(|_| usage)? as usize, numbers(rest)?);
+                let [right, forward, yaw, pitch, buttons] = numbers[..] else { return Err(usage.into()) };
+                let buttons = Buttons::from_bits(buttons as u32).ok_or(format!("{buttons} names an unknown button"))?;
+                let (walk, look) = (Vec2::new(right as f32, forward as f32), Vec2::new(yaw as f32, pitch as f32));
+                self.runs.push((steps, Input { walk, look, buttons, mode: *mode }));
+                return Ok(steps);
+            }
+        }
+        Ok(0)
+    }
+}

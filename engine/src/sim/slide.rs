@@ -1,0 +1,104 @@
+//! Moving a body as far as it can go: along walls, up slopes and over steps.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::collision::{Body, Hit, SKIN, Surroundings};
+
+pub const STEP_HEIGHT: f64 = 1.0;
+/// The cosine of the steepest ground, 50 degrees.
+const STEEPEST: f64 = 0.642;
+/// Heightmaps never block in the original, so its worlds have steep paths.
+const STEEPEST_TERRAIN: f64 = 0.2;
+const MOST_BUMPS: usize = 6;
+
+/// A body among its surroundings, and which way is up for it.
+#[derive(Clone, Copy)]
+pub struct Mover<'a> {
+    pub surroundings: &'a Surroundings<'a>,
+    pub body: Body,
+    pub up: DVec3,
+}
+
+/// The motion nearest to `wish` that goes into none of the planes.
+fn along_planes(wish: DVec3, planes: &[DVec3]) -> DVec3 {
+    let is_clear = |motion: &DVec3| planes.iter().all(|plane| motion.dot(*plane) >= -1e-12);
+    let along_one = planes.iter().map(|plane| wish.reject_from_normalized(*plane));
+    let creases = planes.iter().enumerate().flat_map(|(at, a)| planes[..at].iter().map(|b| a.cross(*b)));
+    let along_two = creases.filter_map(DVec3::try_normalize).map(|crease| wish.project_onto_normalized(crease));
+    let candidates = [wish].into_iter().chain(along_one).chain(along_two).filter(is_clear);
+    candidates.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+}
+
+impl Mover<'_> {
+    pub fn is_ground(&self, hit: &Hit) -> bool {
+        hit.normal.dot(self.up) >= if hit.is_terrain { STEEPEST_TERRAIN } else { STEEPEST }
+    }
+
+    /// Moves in a straight line until something is in the way.
+    pub fn advance(&mut self, motion: DVec3) -> Option<Hit> {
+        let hit = self.surroundings.sweep(&self.body, motion);
+        self.body.centre += motion * hit.map_or(1.0, |hit| hit.fraction);
+        hit
+    }
+
+    /// Slides along whatever it meets, and ends at the first hit that `stops` it.
+    pub fn slide(&mut self, mut wish: DVec3, stops: impl Fn(&Self, &Hit) -> bool) -> Option<Hit> {
+        let mut planes: SmallVec<[DVec3; MOST_BUMPS]> = SmallVec::new();
+        for _ in 0..MOST_BUMPS {
+            let hit = self.advance(along_planes(wish, &planes))?;
+            if stops(self, &hit) {
+                return Some(hit);
+            }
+            wish *= 1.0 - hit.fraction;
+            planes.push(hit.normal);
+        }
+        None
+    }
+
+    /// Moves down onto ground that is within `depth`, and otherwise stays.
+    pub fn find_ground(&mut self, depth: f64) -> Option<Hit> {
+        let mut lowered = *self;
+        let ground = lowered.advance(-self.up * (depth + SKIN)).filter(|hit| self.is_ground(hit))?;
+        *self = lowered;
+        Some(ground)
+    }
+
+    /// Makes a level motion, over a step if that goes farther.
+    pub fn walk(&mut self, wish: DVec3) {
+        let start = *self;
+        if !self.glide(wish) {
+            return;
+        }
+        let mut stepped = start;
+        stepped.advance(self.up * (STEP_HEIGHT + SKIN));
+        stepped.glide(wish);
+        let lifted = self.up.dot(stepped.body.centre - start.body.centre);
+        let gain = wish.normalize_or_zero().dot(stepped.body.centre - self.body.centre);
+        if gain > 1e-6 && stepped.find_ground(lifted).is_some() {
+            *self = stepped;
+        }
+    }
+
+    /// Makes a level motion, rising with the ground and sliding along walls. Says whether it met a wall.
+    fn glide(&mut self, mut wish: DVec3) -> bool {
+        let mut walls: SmallVec<[DVec3; MOST_BUMPS]> = SmallVec::from_slice(&[self.up, -self.up]);
+        // How much the ground rises for each unit of level motion.
+        let mut gradient = DVec3::ZERO;
+        for _ in 0..MOST_BUMPS {
+            let level = along_planes(wish, &walls);
+            let rise = level.dot(gradient).max(0.0);
+            let Some(hit) = self.advance(level + self.up * rise) else { break };
+            wish *= 1.0 - hit.fraction;
+            let (upward, sideways) = (hit.normal.dot(self.up), hit.normal.reject_from_normalized(self.up));
+            if self.is_ground(&hit) {
+                gradient = -sideways / upward;
+            } else {
+                // On a slope a ceiling blocks the way up it, as a wall would.
+                let facing = sideways + if rise > 0.0 { gradient * upward } else { DVec3::ZERO };
+                walls.extend(facing.try_normalize());
+            }
+        }
+        walls.len() > 2
+    }
+}

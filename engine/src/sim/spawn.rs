@@ -1,0 +1,66 @@
+//! Where a body that is put into the world comes to stand.
+
+use glam::{DVec2, DVec3};
+
+use super::{
+    collision::{Body, Surroundings},
+    slide::Mover,
+};
+use crate::{limits, world::World};
+
+/// Ground that is farther below than this is not found.
+const DEEPEST_DROP: f64 = 500.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settled {
+    pub feet: DVec3,
+    /// It started in a solid, or under a heightmap with nothing below.
+    pub was_lifted: bool,
+    pub has_ground: bool,
+}
+
+/// The spawn rule for the player: out of any solid to the nearest place with room, then down to the ground.
+pub fn settle(world: &World, feet: DVec3) -> Settled {
+    settle_body(world, feet, Body::PLAYER_SIZE)
+}
+
+pub fn settle_body(world: &World, feet: DVec3, size: DVec3) -> Settled {
+    let placed = Body::upright(feet, size);
+    let mut free = nearest_free(world, placed);
+    let mut landed = drop(world, free);
+    let terrains = world.scenery().terrains.iter();
+    let surface = terrains.filter_map(|(_, terrain)| terrain.height_at(feet.truncate())).reduce(f64::max);
+    if let Some(surface) = surface.filter(|surface| landed.is_none() && *surface > feet.z) {
+        free = nearest_free(world, Body::upright(feet.with_z(surface), size));
+        landed = drop(world, free);
+    }
+    let feet = landed.unwrap_or(free).centre - DVec3::Z * size.z / 2.0;
+    Settled { feet, was_lifted: free != placed, has_ground: landed.is_some() }
+}
+
+fn drop(world: &World, body: Body) -> Option<Body> {
+    let fall = DVec3::NEG_Z * DEEPEST_DROP;
+    let surroundings = Surroundings::new(world, body.bounds().union(&body.moved(fall).bounds()));
+    let mut mover = Mover { surroundings: &surroundings, body, up: DVec3::Z };
+    mover.advance(fall).map(|_| mover.body)
+}
+
+/// Searches outward: above first, and then to the sides where there is ground to stand on.
+pub(super) fn nearest_free(world: &World, body: Body) -> Body {
+    let is_free = |body: &Body| Surroundings::new(world, body.bounds()).is_free(body);
+    let mut distance = 0.0;
+    while distance < 4.0 * limits::COORDINATE {
+        let above = body.moved(DVec3::Z * distance);
+        // Far to the side is not where the author meant it to be.
+        let sides =
+            (0..8).filter(|_| distance <= 2.0).map(|eighth| DVec2::from_angle(f64::from(eighth * 45).to_radians()));
+        let mut beside = sides.map(|side| body.moved((side * distance).extend(0.0)));
+        let found =
+            is_free(&above).then_some(above).or_else(|| beside.find(|b| is_free(b) && drop(world, *b).is_some()));
+        if let Some(found) = found {
+            return found;
+        }
+        distance += (distance / 64.0).max(0.125);
+    }
+    body
+}
