@@ -9,7 +9,7 @@ use crate::{
     read,
 };
 
-fn problems(text: &str) -> Vec<String> {
+pub fn problems(text: &str) -> Vec<String> {
     World::from_text(text).unwrap().problems().iter().map(ToString::to_string).collect()
 }
 

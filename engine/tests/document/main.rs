@@ -3,6 +3,7 @@ mod faults;
 #[path = "../inputs/mod.rs"]
 mod inputs;
 mod reading;
+mod reference;
 mod round_trips;
 mod writing;
 
