@@ -1,0 +1,113 @@
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use glam::{DVec3, UVec2};
+use ozone_engine::{
+    camera::{Pose, numbers},
+    diagnostics::{BenchArgs, System},
+    limits,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Phase {
+    /// Simulate and draw
+    All,
+    /// Freeze the simulation
+    Render,
+}
+
+/// What `--bench-move` adds to the camera after each frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drift {
+    pub eye: DVec3,
+    pub yaw: f64,
+}
+
+/// Plays OZONE worlds. A camera is x,y,z,yaw[,pitch]: the eye with Z up, and degrees, where yaw 90 looks along +X.
+#[derive(Debug, Parser)]
+#[command(name = "ozone", version)]
+pub struct Args {
+    /// A .ozone file, its folder, or the name of a world in ./GameData/Worlds or of a bundled one
+    #[arg(long, value_name = "NAME|PATH")]
+    pub world: Option<PathBuf>,
+    /// Take art and scripts from this world's folder instead of the file's own
+    #[arg(long, value_name = "NAME|PATH")]
+    pub world_dir: Option<PathBuf>,
+    /// Print the names of the bundled worlds
+    #[arg(long)]
+    pub list_worlds: bool,
+    /// Start here instead of at the world's playerstart
+    #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
+    pub start: Option<Pose>,
+    /// The settings file [default: ozone.ini in the user's config folder]
+    #[arg(long, value_name = "PATH")]
+    pub config: Option<PathBuf>,
+    /// Use the low-end render profile
+    #[arg(long, overrides_with = "no_period")]
+    pub period: bool,
+    /// Do not use it, whatever the settings say
+    #[arg(long)]
+    pub no_period: bool,
+    /// Draw everything, in view or not
+    #[arg(long, overrides_with = "cull")]
+    pub no_cull: bool,
+    /// Cull, as by default
+    #[arg(long)]
+    pub cull: bool,
+    /// Draw with no display, for --shot, --bench and --replay
+    #[arg(long)]
+    pub headless: bool,
+    /// Store the input of this run
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replay", "headless", "shot", "bench"])]
+    pub record: Option<PathBuf>,
+    /// Play stored input back, then print where it ended
+    #[arg(long, value_name = "FILE", conflicts_with = "start")]
+    pub replay: Option<PathBuf>,
+
+    /// Save a picture and exit
+    #[arg(long, value_name = "PNG", help_heading = "Screenshots")]
+    pub shot: Option<PathBuf>,
+    /// The camera. Several give NAME_1.png, NAME_2.png and so on [default: the player's]
+    #[arg(long, value_name = "CAM", allow_hyphen_values = true, requires = "shot", help_heading = "Screenshots")]
+    pub shot_cam: Vec<Pose>,
+    /// The picture's size
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720", help_heading = "Screenshots")]
+    pub shot_res: UVec2,
+    /// Run this many frames at 60 Hz first
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000), help_heading = "Screenshots")]
+    pub shot_delay: u32,
+    /// Include the HUD
+    #[arg(long, requires = "shot", help_heading = "Screenshots")]
+    pub shot_hud: bool,
+
+    #[command(flatten, next_help_heading = "Benchmarks")]
+    pub bench: BenchArgs,
+    /// The camera [default: the player's]
+    #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
+    pub bench_cam: Option<Pose>,
+    /// Added to the camera after every frame, warm-up included
+    #[arg(long, value_name = "DX,DY,DZ,DYAW", value_parser = drift, allow_hyphen_values = true)]
+    pub bench_move: Option<Drift>,
+    /// What to run in each frame
+    #[arg(long, value_name = "PHASE", default_value = "all")]
+    pub bench_phase: Phase,
+    /// The frame's size
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub bench_res: UVec2,
+    /// Systems to switch off, for screenshots too
+    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
+    pub bench_disable: Vec<System>,
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.map(UVec2::from).ok_or(format!("a size is like 1280x720, with each side from 1 to {}", limits::IMAGE_SIDE))
+}
+
+fn drift(text: &str) -> Result<Drift, String> {
+    match numbers(text)?[..] {
+        [x, y, z, yaw] => Ok(Drift { eye: DVec3::new(x, y, z), yaw }),
+        _ => Err("a move is dx,dy,dz,dyaw".into()),
+    }
+}

@@ -1,0 +1,154 @@
+//! Where frames go: raylib's window, or a context with no display that raylib's 2D drawing is started on.
+#![expect(unsafe_code, reason = "raylib's bindings have no safe form of these calls")]
+
+use std::{
+    cell::RefCell,
+    ffi::{CStr, c_char, c_void},
+    panic,
+    sync::{Mutex, PoisonError},
+};
+
+use anyhow::{Result, anyhow};
+use glam::UVec2;
+use ozone_engine::render::{Canvas, Gpu, Headless};
+use raylib::{ffi, prelude::*};
+
+/// Draws with raylib's 2D functions on whatever is bound.
+pub struct Pen(());
+
+impl RaylibDraw for Pen {}
+
+impl Pen {
+    pub fn measure(&self, text: &str, size: i32) -> i32 {
+        let text = std::ffi::CString::new(text).unwrap_or_default();
+        // SAFETY: a pen exists only while raylib has its default font.
+        unsafe { ffi::MeasureText(text.as_ptr(), size) }
+    }
+}
+
+/// Runs `paint` with raylib aimed at the canvas. A `Window` or a `Hidden` must be open.
+fn paint_on(canvas: Canvas, paint: impl FnOnce(&mut Pen)) {
+    let (width, height) = (canvas.size.x as i32, canvas.size.y as i32);
+    let texture = ffi::Texture { id: 0, width, height, mipmaps: 1, format: 0 };
+    let id = canvas.framebuffer.map_or(0, |framebuffer| framebuffer.0.get());
+    // SAFETY: raylib's GL layer is running, and of the target it reads only the id and the size.
+    unsafe { ffi::BeginTextureMode(ffi::RenderTexture { id, texture, depth: texture }) };
+    paint(&mut Pen(()));
+    // SAFETY: as above.
+    unsafe { ffi::rlDrawRenderBatchActive() };
+}
+
+pub trait Screen {
+    fn gpu(&self) -> &Gpu;
+
+    fn paint(&self, canvas: Canvas, paint: &mut dyn FnMut(&mut Pen)) {
+        paint_on(canvas, paint);
+    }
+}
+
+pub struct Window {
+    gpu: Gpu,
+    pub raylib: RaylibHandle,
+    thread: RaylibThread,
+}
+
+/// The first thing that raylib warned of, which is why a window did not open.
+static FIRST_WARNING: Mutex<Option<String>> = Mutex::new(None);
+
+fn log_raylib(level: TraceLogLevel, text: &str) {
+    log::debug!("raylib: {text}");
+    if level as i32 >= TraceLogLevel::LOG_WARNING as i32 {
+        FIRST_WARNING.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| text.to_owned());
+    }
+}
+
+impl Window {
+    pub fn open(size: UVec2, configure: impl FnOnce(&mut RaylibBuilder)) -> Result<Self> {
+        raylib::core::callbacks::set_trace_log_callback(log_raylib).map_err(|error| anyhow!("{error}"))?;
+        let mut builder = raylib::init();
+        configure(builder.size(size.x as i32, size.y as i32).title("Ozone"));
+        // raylib-rs reports a window that did not open by panicking.
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(|_| {}));
+        let built = panic::catch_unwind(|| builder.build());
+        panic::set_hook(hook);
+        let (mut raylib, thread) = built.map_err(|_| {
+            let warning = FIRST_WARNING.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default();
+            let cause = warning.split_once("Description: ").map_or(&*warning, |(_, cause)| cause);
+            if cause.to_lowercase().contains("display") || cause.contains("platform") {
+                anyhow!("there is no display to open a window on ({cause}); --shot and --bench work with --headless")
+            } else {
+                anyhow!("OpenGL 3.3 is needed, and the window could not get it ({cause})")
+            }
+        })?;
+        raylib.set_exit_key(None);
+        // SAFETY: the window's context is current, and the name is a C string.
+        let gpu = Gpu::from_loader(|name| unsafe { ffi::rlGetProcAddress(name.as_ptr()) }.cast_const())?;
+        Ok(Self { gpu, raylib, thread })
+    }
+
+    pub fn canvas(&self) -> Canvas {
+        let size = glam::IVec2::new(self.raylib.get_render_width(), self.raylib.get_render_height());
+        Canvas { framebuffer: None, size: size.max(glam::IVec2::ONE).as_uvec2() }
+    }
+
+    /// Shows the frame and takes in new events.
+    pub fn present(&mut self) {
+        ozone_engine::profile_scope!(ozone_engine::diagnostics::GPU_WAIT);
+        drop(self.raylib.begin_drawing(&self.thread));
+    }
+
+    pub fn set_title(&self, title: &str) {
+        self.raylib.set_window_title(&self.thread, title);
+    }
+}
+
+impl Screen for Window {
+    fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+}
+
+pub struct Hidden(Headless);
+
+thread_local! {
+    /// For raylib's loader, which takes a bare function.
+    static LOADING: RefCell<Option<Headless>> = const { RefCell::new(None) };
+}
+
+unsafe extern "C" {
+    /// raylib exports it and leaves it out of its header.
+    fn LoadFontDefault();
+}
+
+unsafe extern "C" fn load_function(name: *const c_char) -> *const c_void {
+    // SAFETY: raylib passes a C string.
+    let name = unsafe { CStr::from_ptr(name) };
+    LOADING.with_borrow(|headless| headless.as_ref().map_or(std::ptr::null(), |headless| headless.function(name)))
+}
+
+impl Hidden {
+    pub fn open() -> Result<Self> {
+        raylib::core::callbacks::set_trace_log_callback(log_raylib).map_err(|error| anyhow!("{error}"))?;
+        LOADING.set(Some(Headless::new()?));
+        // SAFETY: the context is current, and these are the calls with which raylib starts on a window's.
+        unsafe {
+            ffi::rlLoadExtensions(load_function as *mut c_void);
+            ffi::rlglInit(1, 1);
+            LoadFontDefault();
+            let format = PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32;
+            let white = ffi::Texture { id: ffi::rlGetTextureIdDefault(), width: 1, height: 1, mipmaps: 1, format };
+            ffi::SetShapesTexture(white, Rectangle::new(0.0, 0.0, 1.0, 1.0));
+        }
+        let headless = LOADING.take().ok_or_else(|| anyhow!("the context was lost while raylib started"))?;
+        // raylib has cleared the window that is not there, which is an error in GL.
+        _ = headless.gpu().check();
+        Ok(Self(headless))
+    }
+}
+
+impl Screen for Hidden {
+    fn gpu(&self) -> &Gpu {
+        self.0.gpu()
+    }
+}
