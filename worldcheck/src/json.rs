@@ -20,6 +20,7 @@ fn world(Checked { file, report }: &Checked) -> Value {
     json!({
         "file": file.to_string_lossy(),
         "statements": report.statements,
+        "starts": report.starts,
         "errors": report.count(Severity::Error),
         "warnings": report.count(Severity::Warning),
         "findings": Value::from_iter(report.findings.iter().map(finding)),

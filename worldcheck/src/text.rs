@@ -4,7 +4,7 @@ use std::{collections::HashMap, hash::Hash};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Message, Origin, Renderer, Snippet};
 use ozone_engine::{
-    audit::Report,
+    audit::{Report, Start},
     problem::{Problem, Severity},
 };
 
@@ -31,13 +31,19 @@ fn totals(count: impl Fn(Severity) -> usize) -> String {
 }
 
 fn world(Checked { file, report }: &Checked) -> Vec<String> {
-    let name = file.to_string_lossy();
-    let mut sections =
-        vec![format!("=== worldcheck: {} ===\n  parsed {} primitives", printable(&name), report.statements)];
+    let name = printable(&file.to_string_lossy());
+    let starts: String = report.starts.iter().take(IN_FULL).map(start).collect();
+    let mut sections = vec![format!("=== worldcheck: {name} ===\n  parsed {} primitives{starts}", report.statements)];
     sections.extend(report.perf.iter().map(|perf| perf.to_string().trim_end().to_owned()));
     sections.extend(findings(report));
     sections.push(format!("=== {} ===", totals(|severity| report.count(severity))));
     sections
+}
+
+fn start(Start { line, at: [x, y, z], ceiling }: &Start) -> String {
+    let open = || format!("no ceiling within {}", Start::INDOORS);
+    let over = ceiling.map_or_else(open, |height| format!("a ceiling {height} above it"));
+    format!("\n  playerstart at {x} {y} {z} (line {line}), with {over}")
 }
 
 /// Errors come last, where a terminal leaves them in view.

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use super::other_file::OtherFile;
 use crate::{
     assets::{Assets, Location},
     problem::Fault,
     script::{DefinitionKind, ReferenceKind},
     world::WORLD_FILE,
 };
+
+const PAWN_FOLDER: &str = "Pawn/PawnDefs";
 
 /// What the game ships. A world often arrives without the files that define them.
 const STOCK_PAWNS: &[&str] = &["Walker", "Skaarj", "Brute", "Floater"];
@@ -45,7 +48,7 @@ impl Catalogue {
             }
             ReferenceKind::Pawn => {
                 let mut names = defined(&[Defined::Pawn], STOCK_PAWNS);
-                names.extend(assets.root().files_in("Pawn/PawnDefs").iter().filter_map(pawn_name));
+                names.extend(assets.root().files_in(PAWN_FOLDER).iter().filter_map(pawn_name));
                 ("unknown-npc", "NPC", "define it in a .cfg file in GameData/Pawn/PawnDefs", names)
             }
             ReferenceKind::Item => {
@@ -68,6 +71,15 @@ impl Catalogue {
             fault.hint(self.hint).suggest(name, known())
         })
     }
+}
+
+pub fn hovering_pawns(assets: &Assets) -> Vec<String> {
+    let hovers = |location: &&Location| {
+        let file = OtherFile::read(assets.root(), location);
+        file.is_ok_and(|file| file.entries().any(|(_, key, value)| (key, value) == ("hover", "1")))
+    };
+    let files = assets.root().files_in(PAWN_FOLDER);
+    files.iter().filter(hovers).filter_map(pawn_name).chain(["Floater".into()]).collect()
 }
 
 fn pawn_name(file: &Location) -> Option<String> {

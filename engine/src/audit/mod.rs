@@ -5,6 +5,8 @@ mod finding;
 mod other_file;
 mod perf;
 mod rules;
+mod spawn;
+mod start;
 mod subject;
 mod survey;
 
@@ -14,6 +16,7 @@ use rayon::prelude::*;
 
 pub use finding::{Finding, Fix};
 pub use perf::{Budgets, BudgetsError, Cost, CostlyLine, Hotspot, Perf, Tally};
+pub use start::Start;
 
 use crate::{document::Line, problem::Severity, world::World};
 use subject::Subject;
@@ -34,6 +37,7 @@ pub struct Options {
 pub struct Report {
     /// How many lines could be read as a statement.
     pub statements: usize,
+    pub starts: Vec<Start>,
     /// The world's own in line order, then those of other files.
     pub findings: Vec<Finding>,
     pub perf: Option<Perf>,
@@ -60,5 +64,5 @@ pub fn run(world: &World, options: &Options) -> Report {
         ((problem.file != *world.file()).then(|| problem.file.clone()), problem.line, problem.fault.span.start)
     });
     findings.dedup_by(|a, b| a.problem == b.problem);
-    Report { statements, findings, perf }
+    Report { statements, starts: Start::all(&subject), findings, perf }
 }

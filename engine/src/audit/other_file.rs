@@ -27,6 +27,14 @@ impl<'a> OtherFile<'a> {
         Ok(Self { root, location, path, lines })
     }
 
+    /// The line, key and value of each `key=value` in an NPC's file.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &str, &str)> {
+        (1..).zip(&self.lines).filter_map(|(line, text)| {
+            let (key, value) = text.split(';').next()?.split_once('=')?;
+            Some((line, key.trim(), value.trim()))
+        })
+    }
+
     /// `judge` is handed the place of `word` on the line, which is counted from 1.
     pub fn finding(
         &self,

@@ -13,6 +13,9 @@ use crate::{
     world::{Brush, World},
 };
 
+/// What is less deep in a solid than this is on its surface.
+const SKIN_DEEP: f64 = 0.05;
+
 /// A statement and the line that it stands on.
 pub struct Written<'a> {
     pub world: &'a World,
@@ -78,10 +81,9 @@ impl<'a> Subject<'a> {
         file.starts_with(root.display_path(&folder))
     }
 
-    /// The brush that holds the point, unless the point is no more than a hair under the surface of the solid.
+    /// The brush that holds the point, unless the point is on the surface of the solid.
     pub fn solid_around(&self, point: DVec3) -> Option<&'a Brush> {
-        const DEPTH: f64 = 0.05;
-        let is_deep = || Side::ALL.iter().all(|side| self.world.solid_at(point + side.normal() * DEPTH).is_some());
+        let is_deep = || Side::ALL.iter().all(|side| self.world.solid_at(point + side.normal() * SKIN_DEEP).is_some());
         let holders = self.world.brushes_touching(Aabb::of([point]));
         let holders = holders.filter(|brush| brush.is_solid() && self.world.is_inside(brush, point));
         holders.min_by_key(|brush| self.number(brush.line())).filter(|_| is_deep())

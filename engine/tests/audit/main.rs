@@ -4,6 +4,7 @@ mod files;
 mod geometry;
 mod names;
 mod perf;
+mod spawns;
 mod text;
 
 use std::{fs, io::Cursor};

@@ -1,5 +1,11 @@
-use glam::DVec3;
-use ozone_engine::audit::{Budgets, Perf};
+use glam::{DVec3, UVec2};
+use ozone_engine::{
+    audit::{Budgets, Perf},
+    camera::Camera,
+    diagnostics::{Switches, System, profiler},
+    render::{Headless, Renderer, Target, View},
+    sim::start_of,
+};
 
 use super::*;
 
@@ -85,4 +91,41 @@ fn no_lights_own_place_beats_the_hotspot() {
     let hotspot = perf(&staged(&String::from_iter(lights.iter().map(|(at, radius)| light(*at, *radius))))).cost.hotspot;
     assert_eq!(hotspot.lights, reaching(hotspot.at.unwrap().into()));
     assert!(lights.iter().all(|(at, _)| reaching(*at) <= hotspot.lights));
+}
+
+/// The draw calls of one frame with culling off, and with `also_off`.
+fn measured_draw_calls(world: &World, also_off: &[System]) -> usize {
+    let headless = Headless::new().unwrap();
+    let target = Target::new(headless.gpu(), UVec2::splat(32)).unwrap();
+    let mut renderer = Renderer::new(headless.gpu()).unwrap();
+    let atmosphere = world.atmosphere_at(start_of(world).eye);
+    let switches = Switches::all_but(also_off).without(System::Cull);
+    let view = View { switches, ..View::new(Camera::perspective(start_of(world), 60.0), &atmosphere) };
+    profiler::set_enabled(true);
+    profiler::begin_frame();
+    renderer.draw(world, &view, target.canvas()).unwrap();
+    profiler::end_frame();
+    profiler::with(|profiler| profiler.last_counter("draw.calls")) as usize
+}
+
+/// Three boxes with each kind of key, every one apart from the others.
+fn boxes() -> World {
+    let fast = ["", "tex=small.png", "texPath=large.png uvScaleU=2 uvOffsetV=0.5", "rot=30"];
+    let per_face = ["flags=2048", "flags=128 alpha=0.5", "flags=16384 glow=(1,0,0)", "facepy_uvScaleU=1", "panU=1"];
+    let keys = fast.iter().chain(&per_face).chain(&["flags=16"]).cycle().take(30);
+    let text: String = keys.enumerate().map(|(at, keys)| format!("box {} 0 3 {keys}\n", 4 * at)).collect();
+    Data::new().image("small.png", 2, 255).image("large.png", 4, 255).staged(&text)
+}
+
+#[test]
+fn the_estimate_is_what_the_direct_path_draws() {
+    let world = boxes();
+    assert_eq!(perf(&world).tally.draw_calls(), 1 + 3 * (4 + 5 * 6));
+    assert_eq!(perf(&world).tally.draw_calls(), measured_draw_calls(&world, &[System::Batching]));
+}
+
+#[test]
+fn the_batches_are_what_the_batched_path_draws() {
+    let world = boxes();
+    assert_eq!(perf(&world).cost.batches, measured_draw_calls(&world, &[]));
 }

@@ -9,8 +9,9 @@ use crate::{
     assets::Image,
     audit::subject::Subject,
     document::{Kind, LineId},
+    render::{BatchKey, texture_bytes},
     stamp::Stamp,
-    world::{Brush, Entity, Flags, LightShape, Material, Pass, Shape, World},
+    world::{Brush, Entity, LightShape, Material, Shape, World},
 };
 
 /// How many lines are named for each figure.
@@ -47,7 +48,7 @@ pub struct CostlyLine {
 #[derive(Default)]
 struct Ledger {
     /// With the number of triangles in each.
-    batches: FxHashMap<(Option<Pass>, bool), (LineId, usize)>,
+    batches: FxHashMap<BatchKey, (LineId, usize)>,
     images: FxHashMap<Stamp, (LineId, Arc<Image>)>,
     triangles: Vec<(LineId, usize)>,
 }
@@ -89,10 +90,7 @@ impl Ledger {
 
     /// Returns how many of the triangles show.
     fn draw(&mut self, line: LineId, material: &Material, triangles: usize) -> usize {
-        if material.pass().is_none() {
-            return 0;
-        }
-        let key = (material.pass(), material.flags.contains(Flags::TWO_SIDED));
+        let Some(key) = BatchKey::of(material) else { return 0 };
         self.batches.entry(key).or_insert((line, 0)).1 += triangles;
         material.image.iter().for_each(|image| self.hold(line, image));
         triangles
@@ -101,10 +99,6 @@ impl Ledger {
     fn hold(&mut self, line: LineId, image: &Arc<Image>) {
         self.images.entry(image.stamp()).or_insert_with(|| (line, image.clone()));
     }
-}
-
-fn bytes_of(image: &Image) -> usize {
-    image.pixels().len() * 4 / 3
 }
 
 /// The lines of the greatest weight, and of equal ones the first.
@@ -154,7 +148,7 @@ impl Cost {
         let largest = batches.values().map(|(line, triangles)| (*triangles, *line)).max();
         let spare_batches = batches.values().filter(|(line, triangles)| Some((*triangles, *line)) != largest);
         let reducible = triangles.iter().copied().filter(|(line, _)| way_to_fewer_triangles(world, *line).is_some());
-        let sizes = images.values().map(|(line, image)| (*line, (bytes_of(image), image.pixels().dimensions())));
+        let sizes = images.values().map(|(line, image)| (*line, (texture_bytes(image), image.pixels().dimensions())));
         let reaches = world.entities().into_iter().filter_map(|(line, entity)| match entity {
             Entity::Light(light) if light.shape != LightShape::Directional => {
                 hotspot.is_reached_by(light).then(|| (line, light.radius.map_or(u64::MAX, |r| r.ceil() as u64)))
@@ -167,7 +161,7 @@ impl Cost {
             batches: batches.len(),
             triangles: triangles.iter().map(|(_, count)| count).sum(),
             textures: images.len(),
-            texture_bytes: images.values().map(|(_, image)| bytes_of(image)).sum(),
+            texture_bytes: images.values().map(|(_, image)| texture_bytes(image)).sum(),
             hotspot,
             lines_by_batches: costliest(world, spare_batches.map(|(line, n)| (*line, Reverse(*n))), |_, Reverse(n)| {
                 (format!("opens a batch of {n} triangles"), "give it the flags and image size of other surfaces")

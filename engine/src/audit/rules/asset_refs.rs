@@ -68,8 +68,6 @@ fn in_script(file: &OtherFile) -> Vec<(usize, String)> {
 }
 
 fn in_pawn(file: &OtherFile) -> Vec<(usize, String)> {
-    let entries =
-        (1..).zip(&file.lines).filter_map(|(line, text)| Some((line, text.split(';').next()?.split_once('=')?)));
-    let paths = entries.filter(|(_, (key, _))| PAWN_PATH_KEYS.contains(&key.trim()));
-    paths.map(|(line, (_, path))| (line, path.trim().to_owned())).collect()
+    let paths = file.entries().filter(|(_, key, _)| PAWN_PATH_KEYS.contains(key));
+    paths.map(|(line, _, path)| (line, path.to_owned())).collect()
 }

@@ -8,13 +8,16 @@ mod flag_and_value;
 mod headroom;
 mod idle_cutter;
 mod misnamed_script;
+mod npc_place;
 mod over_budget;
 mod path_node;
 mod path_spelling;
+mod pickup_place;
 mod reading;
 mod script_reference;
 mod small_mesh;
 mod start_count;
+mod start_place;
 mod stray_mesh;
 mod sun_at_origin;
 mod unknown_name;
@@ -50,6 +53,9 @@ pub const FOR_THE_WORLD: &[fn(&Subject) -> Vec<Finding>] = &[
     script_reference::check,
     small_mesh::check,
     start_count::check,
+    start_place::check,
+    npc_place::check,
+    pickup_place::check,
     stray_mesh::check,
     sun_at_origin::check,
     unknown_name::check,
