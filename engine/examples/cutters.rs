@@ -1,9 +1,11 @@
-//! Shows how the time to build a world grows with its cutters: `cargo run --release -p ozone-engine --example cutters`.
+//! Shows how the time to build and mesh a world grows with its cutters:
+//! `cargo run --release -p ozone-engine --example cutters`.
 
 use std::time::Instant;
 
 use fastrand::Rng;
-use ozone_engine::world::World;
+use ozone_engine::{render::mesh::ChunkMesh, world::World};
+use rayon::prelude::*;
 
 const COUNTS: [usize; 3] = [1000, 3000, 10_000];
 const RUNS: usize = 5;
@@ -38,21 +40,29 @@ fn text(block: Option<&str>, cell: Cell, count: usize) -> String {
         .collect()
 }
 
-fn best_milliseconds(text: &str) -> f64 {
-    let run = |_| {
-        let start = Instant::now();
-        let _world = World::from_text(text).expect("the text is within the limits");
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    (0..RUNS).map(run).fold(f64::INFINITY, f64::min)
+/// The milliseconds to build the world and to mesh its chunks, and how many faces that gives.
+fn measure(text: &str) -> [f64; 3] {
+    let start = Instant::now();
+    let world = World::from_text(text).expect("the text is within the limits");
+    let built = start.elapsed();
+    let meshes: Vec<ChunkMesh> = world.chunks().par_iter().map(|(_, chunk)| ChunkMesh::new(&world, chunk)).collect();
+    let meshed = start.elapsed() - built;
+    let faces: usize = meshes.iter().map(|mesh| mesh.fans.len()).sum();
+    [built.as_secs_f64() * 1e3, meshed.as_secs_f64() * 1e3, faces as f64]
 }
 
 fn main() {
     let [fewest, .., most] = COUNTS.map(|count| count as f64 * (count as f64).ln());
-    println!("Best of {RUNS}, in ms. Growth as n log n is {:.1}x.", most / fewest);
-    println!("{:28}{}   growth", "cutters", COUNTS.map(|count| format!("{count:9}")).concat());
+    println!("Best of {RUNS} runs. Growth as n log n is {:.1}x.", most / fewest);
+    println!("{:28}{}   growth", "cutters", COUNTS.map(|count| format!("{count:10}")).concat());
     for (name, block, cell) in LAYOUTS {
-        let times @ [first, .., last] = COUNTS.map(|count| best_milliseconds(&text(block, cell, count)));
-        println!("{name:28}{}{:8.1}x", times.map(|time| format!("{time:9.1}")).concat(), last / first);
+        println!("{name}");
+        let texts = COUNTS.map(|count| text(block, cell, count));
+        let runs = [(); RUNS].map(|()| texts.each_ref().map(|text| measure(text)));
+        for (row, label) in ["build, ms", "mesh, ms", "faces"].into_iter().enumerate() {
+            let best = |size: usize| runs.iter().map(|run| run[size][row]).fold(f64::INFINITY, f64::min);
+            let figures @ [first, .., last] = [0, 1, 2].map(best);
+            println!("  {label:26}{}{:8.1}x", figures.map(|figure| format!("{figure:10.1}")).concat(), last / first);
+        }
     }
 }

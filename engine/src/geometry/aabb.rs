@@ -1,4 +1,4 @@
-use glam::{BVec3, DVec3};
+use glam::{BVec3, DVec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -73,8 +73,11 @@ impl Aabb {
     }
 
     pub fn touches_segment(&self, from: DVec3, to: DVec3) -> bool {
+        // A separating axis is one of the box's, or square to one of those and to the segment.
+        let (run, half) = (to - from, self.size() / 2.0);
+        let reach = || half.yzx() * run.zxy().abs() + half.zxy() * run.yzx().abs();
         self.touches(&Self { min: from.min(to), max: from.max(to) })
-            && self.ray_entry(from, to - from).is_some_and(|along| along <= 1.0)
+            && run.cross(self.centre() - from).abs().cmple(reach()).all()
     }
 
     /// How far along a ray it is first inside the box, in lengths of `direction`.

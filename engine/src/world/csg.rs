@@ -37,19 +37,28 @@ impl World {
     }
 
     /// Whether an opaque brush hides the whole face from every eye that is outside of that brush.
+    /// A short list of `neighbours` is all that is tried; a long one stands for the whole world.
     pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
+        const FEW_NEIGHBOURS: usize = 32;
         let bounds = face.polygon.bounds();
         let spares = |cutter: &Brush| match cutter.op() {
             Op::Intersect => cutter.encloses(&face.polygon, Sides::Front),
             _ => cutter.inside().clip(&face.polygon, Sides::Front).is_none(),
         };
-        let covers = |cover: &&Brush| {
+        let is_around = |outer: &Aabb| outer.grown(EPSILON).encloses(&bounds);
+        let covers = |cover: &Brush| {
             cover.is_sealed
-                && cover.bounds().grown(EPSILON).encloses(&bounds)
+                && is_around(&cover.bounds())
                 && cover.encloses(&face.polygon, Sides::Front)
                 && self.cutters_of(cover, bounds).all(spares)
         };
-        neighbours.iter().any(covers) && !self.material(face).flags.contains(Flags::TWO_SIDED)
+        // A block with thousands of rooms has as many faces and as many neighbours.
+        let is_covered = if neighbours.len() > FEW_NEIGHBOURS {
+            self.brushes_matching(is_around).any(covers)
+        } else {
+            neighbours.iter().copied().any(covers)
+        };
+        is_covered && !self.material(face).flags.contains(Flags::TWO_SIDED)
     }
 
     /// Whether a viewer whose near plane lies within `reach` of the eye may see faces that are buried.

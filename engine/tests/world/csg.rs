@@ -209,6 +209,14 @@ fn only_what_is_always_opaque_buries_or_replaces_a_face() {
 }
 
 #[test]
+fn burial_is_the_same_among_many_neighbours() {
+    let crates = (0..40).map(|at| format!("box {} 0 {} 1 1 1\n", 2 * at - 39, at % 2));
+    let world = build(&format!("box 0 0 -0.5 90 2 4\n{}", crates.collect::<String>()));
+    // Twenty crates are sunk in the floor, and twenty stand on it.
+    assert_eq!(drawn_faces(&world).filter(|(_, face)| is_buried(&world, face)).count(), 20 * 5 + 20);
+}
+
+#[test]
 fn finely_divided_spheres_carve_each_other() {
     let world = build("sph 0 0 0 10 96\nsub sph 10 0 0 10 96 pitch=20\nsub sph -5 0 0 2 24\nintersect sph 0 0 0 30 64");
     let sphere = |radius: f64| 4.0 / 3.0 * std::f64::consts::PI * radius.powi(3);
