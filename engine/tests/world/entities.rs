@@ -17,7 +17,7 @@ fn hills(greys: &[&[u8]], numbers: &str) -> World {
 #[test]
 fn a_heightmap_is_centred_with_columns_along_x_and_rows_along_y() {
     let world = hills(&[&[0, 51, 0], &[0, 0, 255]], "100 200 1 2 8 5 4");
-    let terrain = &world.scenery().terrains[0];
+    let terrain = &world.scenery().terrains[0].1;
     assert_eq!(terrain.bounds(), Aabb { min: dvec3(92.0, 196.0, 1.0), max: dvec3(108.0, 204.0, 11.0) });
     assert_near(terrain.vertex(uvec2(1, 0)), [100.0, 196.0, 3.0]);
     assert_eq!(terrain.uv(uvec2(2, 1)), dvec2(1.0, 0.5));
@@ -29,7 +29,7 @@ fn a_heightmap_is_centred_with_columns_along_x_and_rows_along_y() {
 #[test]
 fn ground_height_is_that_of_the_drawn_triangles() {
     let world = hills(&[&[9, 80, 0, 30], &[200, 0, 255, 7], &[0, 99, 14, 120]], "0 0 0 1 12 6 12");
-    let terrain = &world.scenery().terrains[0];
+    let terrain = &world.scenery().terrains[0].1;
     for point in seeds(200).map(|mut random| point_within(&mut random, 6.0).with_z(10.0)) {
         let below = terrain.triangles_near(Aabb::of([point, point.with_z(-1.0)])).filter_map(Polygon::new);
         let drops: Vec<f64> =
@@ -42,8 +42,8 @@ fn ground_height_is_that_of_the_drawn_triangles() {
 #[test]
 fn odd_heightmaps_are_flat_ground_or_an_error() {
     let missing = World::from_text("heightmap gone.png Tex/Base/grass.png 0 0 3 1 10 50").unwrap();
-    assert_eq!(missing.scenery().terrains[0].height_at(DVec2::ONE), Some(3.0));
-    assert_eq!(hills(&[&[255]], "0 0 0 1 10 5").scenery().terrains[0].height_at(DVec2::ONE), Some(5.0));
+    assert_eq!(missing.scenery().terrains[0].1.height_at(DVec2::ONE), Some(3.0));
+    assert_eq!(hills(&[&[255]], "0 0 0 1 10 5").scenery().terrains[0].1.height_at(DVec2::ONE), Some(5.0));
     assert_eq!(problems(&hills(&[&[0]], "0 0 0 0 10 5")), ["a heightmap's scale and sizes must be above zero"]);
     assert_eq!(problems(&hills(&[&[0; 2049]], "0 0 0 1 10 5")), [""; 0]);
     assert_eq!(problems(&hills(&[&[0; 2050]], "0 0 0 1 10 5")), ["the limit for a heightmap is 2049 pixels a side"]);
