@@ -41,9 +41,7 @@ impl Brush {
         assets: &Assets,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
-        let (shape, origin) = Shape::of(statement);
-        let angle = |name| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
-        let placement = Placement::new(origin, angle("rot"), angle("pitch"), angle("roll"));
+        let (shape, placement) = Shape::placed(statement);
         let polygons = shape.polygons();
         check_shape(statement, &shape, &polygons, faults)?;
 

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use crate::{
     document::{Kind, Side, Statement},
-    geometry::{Aabb, EPSILON, Polygon, hull_polygons, sin_cos_degrees},
+    geometry::{Aabb, EPSILON, Placement, Polygon, hull_polygons, sin_cos_degrees},
 };
 
 /// Sizes below this are raised to it, so that every brush has a front and a back.
@@ -51,8 +51,14 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The shape of a brush or `skybox` statement, and where its origin lies in the world.
-    pub(super) fn of(statement: &Statement) -> (Self, DVec3) {
+    /// The shape of a brush or `skybox` statement, and how it stands in the world.
+    pub fn placed(statement: &Statement) -> (Self, Placement) {
+        let (shape, origin) = Self::with_origin(statement);
+        let angle = |name| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
+        (shape, Placement::new(origin, angle("rot"), angle("pitch"), angle("roll")))
+    }
+
+    fn with_origin(statement: &Statement) -> (Self, DVec3) {
         let number = |name| statement.number(name);
         let size = || statement.triple(["w", "d", "h"]).abs().max(DVec3::splat(THINNEST));
         let count = |name| if number(name) < 3.0 { 16 } else { number(name) as usize };
