@@ -63,6 +63,13 @@ impl Catalogue {
         Some(Self { rule, noun, hint, names })
     }
 
+    /// Sorted, each once.
+    pub fn into_names(mut self) -> Vec<String> {
+        self.names.sort_by_key(|name| name.to_lowercase());
+        self.names.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        self.names
+    }
+
     /// `None` if the name is known.
     pub fn fault(&self, name: &str, span: Range<usize>) -> Option<Fault> {
         let known = || self.names.iter().map(String::as_str);

@@ -14,6 +14,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+pub use catalogue::Catalogue;
 pub use finding::{Finding, Fix};
 pub use perf::{Budgets, BudgetsError, Cost, CostlyLine, Hotspot, Perf, Tally};
 pub use start::Start;

@@ -88,6 +88,11 @@ impl<'a> SurfaceKeys<'a> {
         }
     }
 
+    /// The tileset slot that is asked for, by key or by position.
+    pub fn asked_slot(&self, statement: &Statement) -> Option<usize> {
+        self.slot.clone().or_else(|| positional_slot(statement)).map(|(slot, _)| slot)
+    }
+
     fn material(&self, image: Option<Arc<Image>>, tint: Vec3) -> Material {
         let when = |flag| f64::from(self.flags.intersects(flag));
         Material {
@@ -104,6 +109,10 @@ impl<'a> SurfaceKeys<'a> {
 
 fn slot_of(number: f64, field: &Field) -> Spanned<usize> {
     (number >= 1.0).then(|| (number as usize, field.span.clone()))
+}
+
+fn positional_slot(statement: &Statement) -> Spanned<usize> {
+    statement.field_of(None, "slot").and_then(|field| slot_of(statement.number("slot"), field))
 }
 
 impl<'a> BrushKeys<'a> {
@@ -133,17 +142,22 @@ impl<'a> BrushKeys<'a> {
             && (*pan, *alpha, *cutoff, *glow, *glow_scale) == (DVec2::ZERO, 1.0, 0.0, DVec3::ZERO, 1.0)
     }
 
+    /// The image that the whole brush names, or the face whose `own` keys are given. It beats any slot.
+    pub fn path<'k>(&'k self, own: Option<&'k SurfaceKeys<'a>>) -> Option<&'k (&'a str, Range<usize>)> {
+        let keys = own.unwrap_or(&self.whole);
+        keys.tex.as_ref().or(self.whole.tex_path.as_ref().filter(|_| own.is_none() || keys.slot.is_none()))
+    }
+
     /// The look of the whole brush, or of the face whose `own` keys are given.
     pub(super) fn surface(
         &self,
-        own: Option<&SurfaceKeys>,
+        own: Option<&SurfaceKeys<'a>>,
         statement: &Statement,
         assets: &Assets,
         faults: &mut Vec<Fault>,
     ) -> Surface {
         let keys = own.unwrap_or(&self.whole);
-        let path = keys.tex.as_ref().or(self.whole.tex_path.as_ref().filter(|_| own.is_none() || keys.slot.is_none()));
-        let (image, tint) = match path {
+        let (image, tint) = match self.path(own) {
             Some((path, span)) => (Some(assets.image(path).report(span.clone(), faults)), Vec3::ONE),
             None => tileset_look(keys, statement, assets, faults),
         };
@@ -178,7 +192,7 @@ fn tileset_look(
         _ => (Some(2), [180, 180, 200]),
     };
     let tile = |slot: usize| assets.tileset().get(slot - 1).map(|(_, image)| image.clone());
-    let positional = statement.field_of(None, "slot").and_then(|field| slot_of(statement.number("slot"), field));
+    let positional = positional_slot(statement);
     for (slot, span) in keys.slot.iter().chain(&positional) {
         if let Some(image) = tile(*slot) {
             return (Some(image), Vec3::ONE);
