@@ -106,6 +106,11 @@ impl Gpu {
         }
     }
 
+    /// For a library that paints into whatever is bound, and sets its own viewport.
+    pub fn aim_at_window(&self) {
+        unsafe { self.glow().bind_framebuffer(glow::FRAMEBUFFER, None) }
+    }
+
     pub fn draw(&self, draw: Draw) {
         let (gl, mode) = (self.glow(), draw.primitive as u32);
         profile_count!("draw.calls");

@@ -1,4 +1,4 @@
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use glow::{HasContext, PixelPackData};
 use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 
@@ -15,6 +15,29 @@ pub struct Canvas {
 impl Canvas {
     pub fn aspect(&self) -> f64 {
         f64::from(self.size.x.max(1)) / f64::from(self.size.y.max(1))
+    }
+
+    /// Copies it, pixel for pixel, into the framebuffer that is being drawn, with its bottom left corner at `corner`.
+    /// It takes the bare context because that is all that a 2D library hands to its callbacks.
+    pub fn copy_to_bound(&self, gl: &glow::Context, corner: IVec2) {
+        let (size, far) = (self.size.as_ivec2(), corner + self.size.as_ivec2());
+        unsafe {
+            let bound = gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, self.framebuffer);
+            gl.blit_framebuffer(
+                0,
+                0,
+                size.x,
+                size.y,
+                corner.x,
+                corner.y,
+                far.x,
+                far.y,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound);
+        }
     }
 
     pub fn read(&self, gpu: &Gpu) -> RgbImage {
