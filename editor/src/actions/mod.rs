@@ -1,0 +1,159 @@
+//! One table of actions feeds the menus, the toolbar, tooltips, keys and the command palette.
+
+mod keymap;
+mod run;
+mod table;
+
+use glam::DVec3;
+use lucide_icons::Icon;
+use ozone_engine::document::{Kind, Op};
+
+pub use keymap::{Chord, KeyPress, Keymap};
+pub use table::ACTIONS;
+
+use crate::{
+    edit::shapes::Figure,
+    options::{Flag, Shelf},
+    session::Order,
+    view::{Facing, Layout, Shade},
+};
+
+/// The keys that fly while they are held, each with its way: rightward, upward and forward.
+pub const FLYING: [(Action, DVec3); 6] = [
+    (Action::Fly(0), DVec3::Z),
+    (Action::Fly(1), DVec3::NEG_Z),
+    (Action::Fly(2), DVec3::NEG_X),
+    (Action::Fly(3), DVec3::X),
+    (Action::Fly(4), DVec3::Y),
+    (Action::Fly(5), DVec3::NEG_Y),
+];
+
+/// An axis is one of the screen's: 0 right, 1 up (in 3D, ahead) and 2 outward (in 3D, up).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    ReloadArt,
+    Play,
+    PlayFromStart,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    Paste,
+    PasteInPlace,
+    Duplicate,
+    Repeat,
+    Delete,
+    Escape,
+    SelectAll,
+    SelectInverse,
+    SelectTouching,
+    SelectSimilar,
+    SelectLine,
+    Group,
+    Ungroup,
+    Hide,
+    Isolate,
+    ShowAll,
+    Lock,
+    UnlockAll,
+    SelectTool,
+    DrawTool,
+    RotateTool,
+    ScaleTool,
+    ClipTool,
+    VertexTool,
+    PaintTool,
+    Draw(Figure),
+    Place(Kind),
+    CycleOp,
+    SetOp(Op),
+    Reorder(Order),
+    Hollow,
+    Clip,
+    CycleKeep,
+    LinkNodes,
+    /// An axis and a sign.
+    Nudge(usize, f64),
+    NudgeCopy(usize, f64),
+    /// An axis and degrees.
+    Turn(usize, f64),
+    /// By the angle step.
+    TurnStep(f64),
+    Mirror(usize),
+    Scale(f64),
+    SnapToGrid,
+    DropToFloor,
+    ApplyTexture,
+    PickTexture,
+    FitTexture,
+    ResetAlignment,
+    ReplaceTexture,
+    Grid(usize),
+    GridStep(isize),
+    Layout(Layout),
+    Face(Facing),
+    Shade(Shade),
+    CycleView,
+    Maximise,
+    PopOut,
+    LinkPanes,
+    Frame,
+    ResetCameras,
+    SetBookmark(u8),
+    GoToBookmark(u8),
+    Fly(usize),
+    Toggle(Flag),
+    Shelf(Shelf),
+    Fullscreen,
+    Palette,
+    Keys,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub action: Action,
+    /// Its key in the settings.
+    pub name: String,
+    /// A menu, or a menu and a submenu as in `Edit/Move`.
+    pub menu: &'static str,
+    /// Whether a rule stands above it in its menu.
+    pub starts_section: bool,
+    pub label: String,
+    pub icon: Option<Icon>,
+    /// Separated by spaces.
+    pub default_keys: String,
+    pub hint: &'static str,
+}
+
+impl Action {
+    pub fn entry(self) -> &'static Entry {
+        ACTIONS.iter().find(|entry| entry.action == self).expect("the table lists every action that is shown")
+    }
+}
+
+/// The entries that have all the words of a query, the closest first.
+pub fn search(query: &str) -> Vec<&'static Entry> {
+    let query = query.trim().to_lowercase();
+    let rank = |entry: &Entry| {
+        let label = entry.label.to_lowercase();
+        let places =
+            [label.clone(), format!("{} {label}", entry.menu), format!("{} {label} {}", entry.menu, entry.hint)];
+        let place = places.iter().position(|text| has_words(text, &query))?;
+        Some((place, label != query, !label.starts_with(&query)))
+    };
+    let runnable = ACTIONS.iter().filter(|entry| !matches!(entry.action, Action::Fly(_) | Action::Palette));
+    let mut found: Vec<_> = runnable.filter_map(|entry| Some((rank(entry)?, entry))).collect();
+    found.sort_by_key(|(rank, _)| *rank);
+    found.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// In any order and any letter case.
+pub fn has_words(text: &str, query: &str) -> bool {
+    let text = text.to_lowercase();
+    query.split_whitespace().all(|word| text.contains(&word.to_lowercase()))
+}

@@ -1,0 +1,263 @@
+//! Every action, in the order of the menus.
+
+use std::sync::LazyLock;
+
+use lucide_icons::Icon;
+use ozone_engine::document::{Kind, Op, Schema};
+
+use super::{Action, Action::*, Entry};
+use crate::{
+    edit::{catalogue, shapes::Figure},
+    options::{self, Flag, GRIDS},
+    session::Order,
+    view::{self, Facing},
+};
+
+pub static ACTIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let mut table = Table::default();
+    [file, edit, select, build, surface, place, view, help].iter().for_each(|menu| menu(&mut table));
+    table.entries
+});
+
+#[derive(Default)]
+struct Table {
+    entries: Vec<Entry>,
+    menu: &'static str,
+    starts_section: bool,
+}
+
+impl Table {
+    fn section(&mut self, menu: &'static str) {
+        (self.menu, self.starts_section) = (menu, true);
+    }
+
+    fn add(&mut self, action: Action, label: &str, keys: &str) -> &mut Entry {
+        let words = format!("{} {label}", self.menu.rsplit('/').next().unwrap_or_default()).to_lowercase();
+        let words: Vec<&str> = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
+        self.entries.push_mut(Entry {
+            action,
+            name: words.join("_"),
+            menu: self.menu,
+            starts_section: std::mem::take(&mut self.starts_section),
+            label: label.to_owned(),
+            icon: None,
+            default_keys: keys.to_owned(),
+            hint: "",
+        })
+    }
+}
+
+impl Entry {
+    fn icon(&mut self, icon: Icon) -> &mut Self {
+        self.icon = Some(icon);
+        self
+    }
+
+    fn hint(&mut self, hint: &'static str) {
+        self.hint = hint;
+    }
+}
+
+#[rustfmt::skip]
+fn file(t: &mut Table) {
+    t.section("File");
+    t.add(New, "New", "Ctrl+N").icon(Icon::FilePlus).hint("Starts from a small lit room");
+    t.add(Open, "Open…", "Ctrl+O").icon(Icon::FolderOpen);
+    t.add(Save, "Save", "Ctrl+S").icon(Icon::Save);
+    t.add(SaveAs, "Save as…", "Ctrl+Shift+S");
+    t.add(ReloadArt, "Reload art and scripts", "").icon(Icon::RefreshCw);
+    t.section("File");
+    t.add(Play, "Play", "Ctrl+P").icon(Icon::Play).hint("Walk from the camera, unsaved edits included");
+    t.add(PlayFromStart, "Play from the start", "Ctrl+Alt+P");
+    t.section("File");
+    t.add(Quit, "Quit", "Ctrl+Q");
+}
+
+#[rustfmt::skip]
+fn edit(t: &mut Table) {
+    t.section("Edit");
+    t.add(Undo, "Undo", "Ctrl+Z").icon(Icon::Undo2);
+    t.add(Redo, "Redo", "Ctrl+Y Ctrl+Shift+Z").icon(Icon::Redo2);
+    t.section("Edit");
+    t.add(Cut, "Cut", "Ctrl+X");
+    t.add(Copy, "Copy", "Ctrl+C").icon(Icon::Copy).hint("As OZONE text");
+    t.add(Paste, "Paste", "Ctrl+V").icon(Icon::ClipboardPaste).hint("At the pointer");
+    t.add(PasteInPlace, "Paste in place", "Ctrl+Alt+V");
+    t.add(Duplicate, "Duplicate", "Ctrl+D").icon(Icon::CopyPlus);
+    t.add(Repeat, "Repeat", "Ctrl+R").icon(Icon::Repeat).hint("The last duplicate, with the moves and turns that followed it");
+    t.add(Delete, "Delete", "Delete Backspace").icon(Icon::Trash2);
+    let steps = [("left", "Left", 0, -1.0), ("right", "Right", 0, 1.0), ("forward", "Up", 1, 1.0), ("back", "Down", 1, -1.0), ("up", "PageUp", 2, 1.0), ("down", "PageDown", 2, -1.0)];
+    t.section("Edit/Move");
+    steps.iter().for_each(|(way, key, axis, sign)| _ = t.add(Nudge(*axis, *sign), &format!("Move {way}"), key));
+    t.section("Edit/Move");
+    steps.iter().for_each(|(way, key, axis, sign)| _ = t.add(NudgeCopy(*axis, *sign), &format!("Copy {way}"), &format!("Ctrl+{key}")));
+    t.section("Edit/Turn");
+    t.add(Turn(2, 90.0), "Turn left 90°", "Alt+Left");
+    t.add(Turn(2, -90.0), "Turn right 90°", "Alt+Right");
+    t.add(TurnStep(1.0), "Turn left a step", "Alt+Shift+Left");
+    t.add(TurnStep(-1.0), "Turn right a step", "Alt+Shift+Right");
+    t.add(Turn(0, 90.0), "Tip away", "Alt+Up");
+    t.add(Turn(0, -90.0), "Tip toward", "Alt+Down");
+    t.add(Turn(1, 90.0), "Roll right", "Alt+PageDown");
+    t.add(Turn(1, -90.0), "Roll left", "Alt+PageUp");
+    t.section("Edit/Size");
+    t.add(Scale(2.0), "Double the size", "CloseBracket");
+    t.add(Scale(0.5), "Halve the size", "OpenBracket");
+    t.add(Mirror(0), "Mirror left to right", "Ctrl+F");
+    t.add(Mirror(1), "Mirror front to back", "Ctrl+Shift+F");
+    t.add(Mirror(2), "Mirror top to bottom", "Ctrl+Alt+F");
+    t.section("Edit");
+    t.add(SnapToGrid, "Align to the grid", "");
+    t.add(DropToFloor, "Drop to the floor", "End").icon(Icon::ArrowDownToLine);
+}
+
+#[rustfmt::skip]
+fn select(t: &mut Table) {
+    t.section("Select");
+    t.add(SelectAll, "All", "Ctrl+A");
+    t.add(Escape, "None", "Escape").hint("Cancels the drag, then the tool, then the selection");
+    t.add(SelectInverse, "Inverse", "Ctrl+Alt+A");
+    t.add(SelectTouching, "Touching", "Ctrl+T").hint("Whatever touches or is inside the selected brushes");
+    t.add(SelectSimilar, "Similar", "").hint("Brushes with the same texture, and entities of the same type");
+    t.add(SelectLine, "By line number…", "Ctrl+L");
+    t.section("Select");
+    t.add(Group, "Group", "Ctrl+G").icon(Icon::Group).hint("A click takes the whole group, and a double click one member");
+    t.add(Ungroup, "Ungroup", "Ctrl+Shift+G").icon(Icon::Ungroup);
+    t.section("Select");
+    t.add(Hide, "Hide", "Ctrl+Alt+I H").icon(Icon::EyeOff);
+    t.add(Isolate, "Isolate", "Ctrl+I").icon(Icon::Focus).hint("Hides everything else");
+    t.add(ShowAll, "Show all", "Ctrl+Shift+I Shift+H").icon(Icon::Eye);
+    t.add(Lock, "Lock", "L").icon(Icon::Lock).hint("It stays in view and cannot be selected");
+    t.add(UnlockAll, "Unlock all", "Shift+L").icon(Icon::LockOpen);
+}
+
+#[rustfmt::skip]
+fn build(t: &mut Table) {
+    t.section("Build");
+    t.add(SelectTool, "Select tool", "M").icon(Icon::MousePointer2).hint("Click selects · drag moves, or draws if nothing is selected · Shift+drag pulls a face · Ctrl+drag copies");
+    t.add(DrawTool, "Draw tool", "B").icon(Icon::PencilRuler).hint("Drag on any surface · then hold Alt to set the height · Shift+drag pulls a face");
+    t.add(RotateTool, "Rotate tool", "R").icon(Icon::RotateCw).hint("Drag a ring");
+    t.add(ScaleTool, "Scale tool", "T").icon(Icon::Scaling).hint("Drag a side or a corner · Shift keeps the proportions");
+    t.add(ClipTool, "Clip tool", "K").icon(Icon::Scissors).hint("Drag a line across the selection · Enter clips · Ctrl+Enter changes the side that is kept");
+    t.add(VertexTool, "Vertex tool", "V").icon(Icon::VectorSquare).hint("Drag a corner or the middle of an edge · Alt moves it up and down");
+    t.add(PaintTool, "Paint tool", "P").icon(Icon::PaintRoller).hint("Click or drag over faces · Shift paints the whole brush · Alt+click picks up a texture");
+    t.section("Build/Draw");
+    t.add(Draw(Figure::Box), "Box", "").icon(Icon::Box);
+    t.add(Draw(Figure::Room), "Room", "").icon(Icon::House).hint("Floor, ceiling and four walls around what you drag");
+    t.add(Draw(Figure::Ramp), "Ramp", "").icon(Icon::TriangleRight).hint("It rises the way you drag");
+    t.add(Draw(Figure::Stairs), "Stairs", "").icon(Icon::ChartNoAxesColumnIncreasing).hint("They rise the way you drag");
+    t.add(Draw(Figure::Arch), "Arch", "").icon(Icon::Rainbow).hint("With Subtract, drag on a wall to carve an arched doorway");
+    t.add(Draw(Figure::Cylinder), "Cylinder", "").icon(Icon::Cylinder);
+    t.add(Draw(Figure::Cone), "Cone", "").icon(Icon::Cone);
+    t.add(Draw(Figure::Sphere), "Sphere", "").icon(Icon::Globe);
+    t.add(Draw(Figure::Pyramid), "Pyramid", "").icon(Icon::Pyramid);
+    t.add(Draw(Figure::Plane), "Plane", "").icon(Icon::Square).hint("A one-sided sheet, always 10 by 10");
+    t.section("Build");
+    t.add(SetOp(Op::Add), "Add", "").icon(Icon::SquaresUnite).hint("A solid brush");
+    t.add(SetOp(Op::Sub), "Subtract", "").icon(Icon::SquaresSubtract).hint("A cutter: it carves what comes before it, and can still be moved");
+    t.add(SetOp(Op::Intersect), "Intersect", "").icon(Icon::SquaresIntersect).hint("Of all that comes before it, only what is inside is left");
+    t.add(CycleOp, "Next operation", "G").hint("Add, subtract, intersect");
+    t.section("Build/Order");
+    t.add(Reorder(Order::First), "To first", "Ctrl+Shift+OpenBracket").icon(Icon::ArrowUpToLine).hint("A cutter cuts only what comes before it");
+    t.add(Reorder(Order::Earlier), "Earlier", "Ctrl+OpenBracket").icon(Icon::ArrowUp).hint("Before the previous brush that it touches");
+    t.add(Reorder(Order::Later), "Later", "Ctrl+CloseBracket").icon(Icon::ArrowDown).hint("After the next brush that it touches");
+    t.add(Reorder(Order::Last), "To last", "Ctrl+Shift+CloseBracket").icon(Icon::ArrowDownToLine).hint("No cutter cuts the last brush");
+    t.section("Build");
+    t.add(Hollow, "Hollow", "Ctrl+H").icon(Icon::SquareSquare).hint("Leaves walls one grid step thick");
+    t.add(Clip, "Apply the clip", "Enter").icon(Icon::Check);
+    t.add(CycleKeep, "Keep the other side", "Ctrl+Enter").icon(Icon::ArrowLeftRight).hint("One side, the other, or both");
+    t.section("Build/Grid");
+    t.add(Toggle(Flag::Grid), "Show the grid", "0").icon(Icon::Grid3x3);
+    t.add(Toggle(Flag::Snap), "Snap to the grid", "Alt+0").icon(Icon::Magnet);
+    t.add(GridStep(1), "Coarser", "Plus Equals");
+    t.add(GridStep(-1), "Finer", "Minus");
+    t.section("Build/Grid");
+    GRIDS.iter().enumerate().for_each(|(index, size)| _ = t.add(Grid(index), &format!("Grid {size}"), &(index + 1).to_string()));
+}
+
+#[rustfmt::skip]
+fn surface(t: &mut Table) {
+    t.section("Surface");
+    t.add(ApplyTexture, "Apply the current texture", "Shift+P").icon(Icon::PaintBucket);
+    t.add(PickTexture, "Pick up the selection's texture", "I").icon(Icon::Pipette).hint("Alt+click does so for any face");
+    t.add(ReplaceTexture, "Replace everywhere", "").icon(Icon::Replace).hint("Swaps the selection's texture for the current one in the whole world");
+    t.section("Surface");
+    t.add(FitTexture, "Fit", "Shift+F").icon(Icon::Expand).hint("The texture covers each face once");
+    t.add(ResetAlignment, "Reset the alignment", "").icon(Icon::RotateCcw).hint("Upright, aligned to the world, at the usual size");
+    t.add(Toggle(Flag::TextureLock), "Texture lock", "").icon(Icon::Pin).hint("World-aligned textures move with their brush");
+}
+
+fn place(t: &mut Table) {
+    t.section("Place");
+    let kinds = || Schema::ALL.iter().map(|schema| schema.kind).filter(|kind| !kind.is_brush());
+    let is_rare = |kind: &Kind| matches!(kind, Kind::Skybox | Kind::Heightmap);
+    for kind in kinds().filter(|kind| !is_rare(kind)).chain(kinds().filter(is_rare)) {
+        let about = catalogue::about(kind);
+        t.add(Place(kind), about.title, if kind == Kind::PointLight { "O" } else { "" })
+            .icon(about.icon)
+            .hint(about.hint);
+    }
+    t.section("Place");
+    t.add(LinkNodes, "Link path nodes", "").icon(Icon::Link).hint("Each selected node leads to the next");
+}
+
+#[rustfmt::skip]
+fn view(t: &mut Table) {
+    t.section("View/Layout");
+    t.add(Layout(view::Layout::Single), "One pane", "Ctrl+1").icon(Icon::Square).hint("1x1");
+    t.add(Layout(view::Layout::SideBySide), "Two panes, side by side", "Ctrl+2").icon(Icon::Columns2).hint("1x2");
+    t.add(Layout(view::Layout::Stacked), "Two panes, stacked", "Ctrl+3").icon(Icon::Rows2).hint("2x1");
+    t.add(Layout(view::Layout::Four), "Four panes", "Ctrl+4").icon(Icon::Grid2x2).hint("2x2");
+    t.section("View/Layout");
+    t.add(Maximise, "Maximise the pane", "Ctrl+Space").icon(Icon::Maximize2);
+    t.add(PopOut, "Pop the pane out", "").icon(Icon::ExternalLink).hint("Into a window of its own, and back");
+    t.add(LinkPanes, "Link the 2D panes", "").icon(Icon::Link).hint("They pan and zoom together");
+    t.section("View/Pane");
+    let facings = [(Facing::Perspective, "Numpad5"), (Facing::Top, "Numpad7"), (Facing::Front, "Numpad2"), (Facing::Side, "Numpad3"), (Facing::Bottom, "Numpad1"), (Facing::Back, "Numpad8"), (Facing::Left, "Numpad9")];
+    facings.iter().for_each(|(facing, key)| _ = t.add(Face(*facing), &format!("{facing:?}"), key));
+    t.add(CycleView, "Next view", "Space");
+    t.section("View/Pane");
+    t.add(Shade(view::Shade::Lit), "Lit", "Alt+1").icon(Icon::Sun).hint("The game's picture");
+    t.add(Shade(view::Shade::Unlit), "Unlit", "Alt+2").icon(Icon::Image).hint("Textures at full brightness");
+    t.add(Shade(view::Shade::Wire), "Wire", "Alt+3").icon(Icon::Box);
+    t.section("View/Camera");
+    t.add(Frame, "Frame the selection", "Ctrl+U F").icon(Icon::Scan).hint("Or the whole level");
+    t.add(ResetCameras, "Reset the cameras", "Home");
+    t.section("View/Camera");
+    (1..=4).for_each(|n| _ = t.add(GoToBookmark(n), &format!("Go to bookmark {n}"), &format!("Shift+{n}")));
+    (1..=4).for_each(|n| _ = t.add(SetBookmark(n), &format!("Set bookmark {n}"), &format!("Ctrl+Shift+{n}")));
+    t.section("View");
+    t.add(Toggle(Flag::Collision), "Collision", "C").icon(Icon::Shield).hint("Outlines what the player bumps into");
+    t.add(Toggle(Flag::Icons), "Entity icons", "E");
+    t.add(Toggle(Flag::Fog), "Fog", "");
+    t.add(Toggle(Flag::Ambient), "Ambient light", "");
+    t.add(Toggle(Flag::Animate), "Animate", "").hint("Flickering lights and moving textures; it draws all the time");
+    t.section("View/Panels");
+    t.add(Shelf(options::Shelf::Outliner), "Outliner", "F3").icon(Icon::ListTree).hint("The hierarchy: every statement in its order");
+    t.add(Shelf(options::Shelf::Textures), "Textures", "F7").icon(Icon::Image);
+    t.add(Shelf(options::Shelf::Entities), "Entities", "F4").icon(Icon::Lightbulb);
+    t.add(Shelf(options::Shelf::Models), "Models", "F5").icon(Icon::TreePine);
+    t.add(Shelf(options::Shelf::Pawns), "Pawns", "F8").icon(Icon::Skull).hint("Enemies");
+    t.add(Shelf(options::Shelf::Pickups), "Pickups", "F10").icon(Icon::Gift);
+    t.add(Shelf(options::Shelf::Sounds), "Sounds", "F6").icon(Icon::Volume2);
+    t.section("View/Panels");
+    t.add(Toggle(Flag::Shelf), "Left panel", "").icon(Icon::PanelLeft);
+    t.add(Toggle(Flag::Inspector), "Inspector", "F2").icon(Icon::PanelRight);
+    t.add(Toggle(Flag::Level), "Level settings", "Shift+F2").icon(Icon::CloudSun).hint("Sky, fog, ambient light and weather");
+    t.add(Toggle(Flag::Problems), "Problems", "F12").icon(Icon::TriangleAlert).hint("What worldcheck finds, and the budget");
+    t.section("View/Performance");
+    t.add(Toggle(Flag::Perf), "Perf overlay", "F9");
+    t.add(Toggle(Flag::PerfExpanded), "Expanded perf overlay", "Shift+F9");
+    t.add(Toggle(Flag::FastPanes), "Fast panes", "").hint("Only the active pane draws models");
+    t.section("View");
+    t.add(Fullscreen, "Fullscreen", "F11");
+}
+
+fn help(t: &mut Table) {
+    t.section("Help");
+    t.add(Palette, "Command palette…", "Ctrl+K Ctrl+Shift+P").icon(Icon::Search).hint("Finds any command by name");
+    t.add(Keys, "Keys and gestures…", "F1").icon(Icon::Keyboard);
+    t.section("Flying");
+    let ways = [("forward", "W"), ("back", "S"), ("left", "A"), ("right", "D"), ("up", "Q"), ("down", "X")];
+    ways.iter().enumerate().for_each(|(index, (way, key))| _ = t.add(Fly(index), &format!("Fly {way}"), key));
+}

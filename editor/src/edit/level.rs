@@ -1,0 +1,78 @@
+//! What holds for the whole level: its sky, weather, fog and ambient light.
+
+use anyhow::Result;
+use glam::DVec3;
+use ozone_engine::{
+    document::{Edit, Kind, LineId, LineWriter},
+    world::Entity,
+};
+
+use super::{CORNERS, catalogue, put_triple};
+use crate::session::{LEVEL_ZONE, Session};
+
+/// Larger than any zone that a level has, so each of those wins over it.
+const REACH: f64 = 32_768.0;
+
+/// The lines that the level's settings are kept in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LevelLines {
+    pub info: Option<LineId>,
+    pub weather: Option<LineId>,
+    pub air: Option<LineId>,
+}
+
+impl Session {
+    /// Of two, the last counts.
+    pub fn level_lines(&self) -> LevelLines {
+        let mut lines = LevelLines::default();
+        for (line, entity) in self.world().entities() {
+            match entity {
+                Entity::Level(_) => lines.info = Some(line),
+                Entity::Marker(Kind::Weather, _) => lines.weather = Some(line),
+                Entity::Zone(zone) if zone.name == LEVEL_ZONE => lines.air = Some(line),
+                _ => {}
+            }
+        }
+        lines
+    }
+
+    /// Adds a `levelinfo` or `particles` line.
+    pub fn add_level_line(&mut self, kind: Kind) -> Result<()> {
+        self.append(&catalogue::template(kind)?);
+        Ok(())
+    }
+
+    pub fn add_sky(&mut self) -> Result<()> {
+        let mut line = catalogue::template(Kind::LevelInfo)?;
+        line.set_text("skyCap", "GameData/Tex/Sky/evening_cap.png")?;
+        self.append(line.set_text("skySide", "GameData/Tex/Sky/evening_side.png")?);
+        Ok(())
+    }
+
+    /// Adds the zone that holds fog and ambient light, as they are at the player's start, so that nothing jumps.
+    pub fn add_level_air(&mut self) -> Result<()> {
+        let start = self.world().scenery().start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z);
+        let air = self.world().atmosphere_at(start);
+        let strength = air.ambient.max_element().max(0.01);
+        let short = |number: f32| (f64::from(number) * 1e4).round() / 1e4;
+        let mut line = LineWriter::new(Kind::Zone);
+        line.set_text("type", "sky")?;
+        put_triple(&mut line, CORNERS[0], DVec3::splat(-REACH))?;
+        put_triple(&mut line, CORNERS[1], DVec3::splat(REACH))?;
+        line.set_triple(["fogR", "fogG", "fogB"], (air.fog.colour * 255.0).round().as_dvec3())?
+            .set_number("fogDensity", short(air.fog.density))?
+            .set_number("fogStart", short(air.fog.start))?
+            .set_number("fogEnd", short(air.fog.end))?
+            .set_triple(["ambR", "ambG", "ambB"], (air.ambient / strength * 255.0).round().as_dvec3())?
+            .set_number("ambIntensity", short(strength))?
+            .set_text("name", LEVEL_ZONE)?;
+        self.append(&line);
+        Ok(())
+    }
+
+    fn append(&mut self, line: &LineWriter) {
+        let mut edit = Edit::default();
+        edit.insert(None, line.text());
+        self.apply("Level settings", edit);
+    }
+}

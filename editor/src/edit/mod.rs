@@ -1,0 +1,51 @@
+//! What the tools do to lines of text. Nothing here knows of panes or pointers.
+
+pub mod catalogue;
+pub mod level;
+pub mod shapes;
+pub mod solid;
+pub mod surface;
+pub mod transform;
+
+use anyhow::Result;
+use glam::DVec3;
+use ozone_engine::document::LineWriter;
+
+pub const POSITION: [&str; 3] = ["x", "y", "z"];
+pub const TARGET: [&str; 3] = ["tx", "ty", "tz"];
+pub const CORNERS: [[&str; 3]; 2] = [["x1", "y1", "z1"], ["x2", "y2", "z2"]];
+
+/// Rounds away the noise of arithmetic, so that 0.1 + 0.2 is written as 0.3.
+pub fn tidy(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6 + 0.0
+}
+
+/// Writes a computed number, unless the line means that already: untouched values keep their spelling.
+pub fn put(line: &mut LineWriter, name: &str, number: f64) -> Result<()> {
+    if tidy(line.statement().number(name)) != tidy(number) {
+        line.set_number(name, tidy(number))?;
+    }
+    Ok(())
+}
+
+pub fn put_triple(line: &mut LineWriter, names: [&str; 3], vector: DVec3) -> Result<()> {
+    names.into_iter().zip(vector.to_array()).try_for_each(|(name, number)| put(line, name, number))
+}
+
+/// `wanted` if it is free, and otherwise its stem with the first number that is.
+pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = wanted.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut name = wanted.to_owned();
+    for number in 2.. {
+        if !is_taken(&name) {
+            break;
+        }
+        name = format!("{stem}{number}");
+    }
+    name
+}
+
+/// Reads a number as people type it, with a point or a comma.
+pub fn typed_number(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}

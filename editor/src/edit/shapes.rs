@@ -1,0 +1,201 @@
+//! The brushes that a drag can draw.
+
+use std::f64::consts::PI;
+
+use anyhow::{Result, ensure};
+use glam::{DVec2, DVec3};
+use ozone_engine::{
+    document::{Kind, LineWriter, Op},
+    geometry::Aabb,
+    limits,
+};
+
+use super::{POSITION, put, put_triple, solid::walls, tidy};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Box,
+    Room,
+    Ramp,
+    Stairs,
+    Arch,
+    Cylinder,
+    Cone,
+    Sphere,
+    Pyramid,
+    Plane,
+}
+
+impl Figure {
+    /// Whether it is as wide as it is long.
+    pub fn is_round(self) -> bool {
+        matches!(self, Self::Cylinder | Self::Cone | Self::Sphere)
+    }
+}
+
+/// What the next drag draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pen {
+    pub figure: Figure,
+    pub op: Op,
+    pub texture: String,
+    /// The size along the axis that the drag cannot give.
+    pub depth: f64,
+    /// The height at which a drag in the top view starts.
+    pub base: f64,
+    pub sides: usize,
+    pub step_height: f64,
+    /// Of a room's walls and an arch's ring.
+    pub thickness: f64,
+}
+
+impl Default for Pen {
+    fn default() -> Self {
+        let texture = super::catalogue::DEFAULT_TEXTURE.to_owned();
+        Self {
+            figure: Figure::Box,
+            op: Op::Add,
+            texture,
+            depth: 4.0,
+            base: 0.0,
+            sides: 16,
+            step_height: 0.5,
+            thickness: 0.5,
+        }
+    }
+}
+
+/// The box that a drag spans.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub bounds: Aabb,
+    /// Of the surface that it was drawn on; along an axis.
+    pub normal: DVec3,
+    /// From where the drag began to where it is. Ramps and stairs rise this way.
+    pub stroke: DVec3,
+}
+
+impl Span {
+    fn axis(&self) -> usize {
+        self.normal.abs().max_position()
+    }
+
+    /// The level axis along which it was drawn.
+    fn run(&self) -> usize {
+        match self.axis() {
+            2 => self.bounds.size().truncate().max_position(),
+            axis => 1 - axis,
+        }
+    }
+
+    /// Draws out an outline across the run. In it, x runs from 0 to 1 along the stroke and y from 0 to 1 upward.
+    fn prism(&self, outline: &[DVec2]) -> Vec<DVec3> {
+        let run = self.run();
+        let point = |at: &DVec2, across: f64| {
+            let mut share = DVec3::new(across, across, at.y);
+            share[run] = if self.stroke[run] < 0.0 { 1.0 - at.x } else { at.x };
+            self.bounds.min + self.bounds.size() * share
+        };
+        [0.0, 1.0].into_iter().flat_map(|across| outline.iter().map(move |at| point(at, across))).collect()
+    }
+}
+
+impl Pen {
+    pub fn draw(&self, span: &Span) -> Result<Vec<LineWriter>> {
+        let (bounds, size) = (span.bounds, span.bounds.size());
+        let one = |line: Result<LineWriter>| line.map(|line| vec![line]);
+        match self.figure {
+            Figure::Box => one(self.block(bounds)),
+            Figure::Room if self.op == Op::Add => walls(&self.block(bounds.grown(self.thickness))?, self.thickness),
+            Figure::Room => one(self.block(bounds)),
+            Figure::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
+            Figure::Stairs => self.stairs(span),
+            Figure::Arch => self.arch(span),
+            Figure::Cylinder | Figure::Cone => one(self.cylinder(span)),
+            Figure::Sphere => one(self.brush(
+                Kind::Sphere,
+                bounds.centre(),
+                &[("r", size.min_element() / 2.0), ("segments", self.sides as f64)],
+            )),
+            Figure::Pyramid => {
+                let apex = bounds.centre().with_z(bounds.max.z);
+                one(self.brush(Kind::Pyramid, apex, &[("w", size.x), ("d", size.y), ("h", size.z)]))
+            }
+            Figure::Plane => {
+                let DVec3 { x, y, z } = span.normal;
+                one(self.brush(Kind::Plane, bounds.centre(), &[("nx", x), ("ny", y), ("nz", z)]))
+            }
+        }
+    }
+
+    fn brush(&self, kind: Kind, position: DVec3, numbers: &[(&str, f64)]) -> Result<LineWriter> {
+        let mut line = LineWriter::new(kind);
+        put_triple(&mut line, POSITION, position)?;
+        numbers.iter().try_for_each(|(name, number)| line.set_number(name, tidy(*number)).map(drop))?;
+        self.dressed(line)
+    }
+
+    fn dressed(&self, mut line: LineWriter) -> Result<LineWriter> {
+        line.set_op(self.op).set_text("tex", &self.texture)?.set_text("uv", "world")?;
+        Ok(line)
+    }
+
+    fn block(&self, bounds: Aabb) -> Result<LineWriter> {
+        let size = bounds.size();
+        self.brush(Kind::Box, bounds.centre(), &[("w", size.x), ("h", size.z), ("d", size.y)])
+    }
+
+    fn hull(&self, points: &[DVec3]) -> Result<LineWriter> {
+        let mut line = LineWriter::new(Kind::Hull);
+        line.set_points(&points.iter().map(|point| point.map(tidy)).collect::<Vec<_>>())?;
+        self.dressed(line)
+    }
+
+    /// It stands on the surface that it was drawn on, so one drawn on a wall makes a pipe or a round window.
+    fn cylinder(&self, span: &Span) -> Result<LineWriter> {
+        let (axis, size) = (span.axis(), span.bounds.size());
+        let (radius, length) = (size[(axis + 1) % 3] / 2.0, size[axis]);
+        let up = if axis == 2 { DVec3::Z } else { span.normal };
+        let top = if self.figure == Figure::Cone { 0.0 } else { radius };
+        let numbers = [("rTop", top), ("rBot", radius), ("h", length), ("slices", self.sides as f64)];
+        let mut line = self.brush(Kind::Cylinder, span.bounds.centre() + up * length / 2.0, &numbers)?;
+        put(&mut line, "roll", 90.0 * up.x)?;
+        put(&mut line, "pitch", 90.0 * up.y)?;
+        Ok(line)
+    }
+
+    fn stairs(&self, span: &Span) -> Result<Vec<LineWriter>> {
+        let count = tidy(span.bounds.size().z / self.step_height).ceil().max(1.0);
+        ensure!(count <= limits::SEGMENTS as f64, "the limit for a flight is {} steps", limits::SEGMENTS);
+        let step = |index: f64| {
+            let outline = [DVec2::new(index / count, 0.0), DVec2::splat((index + 1.0) / count)];
+            self.block(Aabb::of(span.prism(&outline).into_iter().map(|point| (point * 1e3).round() / 1e3)))
+        };
+        (0..count as usize).map(|index| step(index as f64)).collect()
+    }
+
+    /// A cutter is the whole opening. A solid arch is two piers and a ring of stones.
+    fn arch(&self, span: &Span) -> Result<Vec<LineWriter>> {
+        let size = DVec2::new(span.bounds.size()[span.run()], span.bounds.size().z);
+        let radii = DVec2::new(size.x / 2.0, size.y.min(size.x / 2.0));
+        let (spring, stones) = (DVec2::new(radii.x, size.y - radii.y), (self.sides / 2).max(2));
+        let outline = |inset: f64| {
+            let curve =
+                (0..=stones).map(|at| spring + DVec2::from_angle(PI * at as f64 / stones as f64) * (radii - inset));
+            let feet = [size.x - inset, inset].map(|x| DVec2::new(x, 0.0));
+            let points = feet[..1].iter().copied().chain(curve).chain([feet[1]]);
+            let mut points: Vec<DVec2> = points.map(|point| (point * 1e3).round() / 1e3 / size).collect();
+            points.dedup();
+            points
+        };
+        if self.op != Op::Add {
+            return Ok(vec![self.hull(&span.prism(&outline(0.0)))?]);
+        }
+        let (outer, inner) = (outline(0.0), outline(self.thickness.min(radii.min_element() / 2.0)));
+        outer
+            .windows(2)
+            .zip(inner.windows(2))
+            .map(|(outer, inner)| self.hull(&span.prism(&[outer, inner].concat())))
+            .collect()
+    }
+}

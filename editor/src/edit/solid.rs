@@ -1,0 +1,190 @@
+//! Reshaping brushes: pulling faces, clipping, hollowing and moving vertices.
+
+use std::fmt::Write;
+
+use anyhow::{Result, bail, ensure};
+use glam::{DMat3, DVec3};
+use ozone_engine::{
+    document::{FaceRef, Kind, LineWriter, Side},
+    geometry::{Aabb, EPSILON, Placement, Plane, Polygon, Region, Sides},
+    limits,
+    world::Shape,
+};
+
+use super::{POSITION, put, put_triple, tidy};
+
+/// The geometry of a brush's line, before any cut.
+pub struct Solid {
+    pub shape: Shape,
+    pub placement: Placement,
+    /// In the world.
+    pub polygons: Vec<Polygon>,
+}
+
+impl Solid {
+    pub fn of(line: &LineWriter) -> Option<Self> {
+        let statement = Some(line.statement()).filter(|statement| statement.kind().is_brush())?;
+        let (shape, placement) = Shape::placed(&statement);
+        let polygons = shape.polygons().into_iter().map(|polygon| polygon.placed(&placement)).collect();
+        Some(Self { shape, placement, polygons })
+    }
+
+    fn with_volume(line: &LineWriter) -> Option<Self> {
+        Self::of(line).filter(|solid| solid.shape.has_volume())
+    }
+
+    pub fn corners(&self) -> Vec<DVec3> {
+        corners(&self.polygons)
+    }
+
+    fn planes(&self) -> Vec<Plane> {
+        self.polygons.iter().map(|polygon| polygon.plane).collect()
+    }
+}
+
+/// Each corner once.
+pub fn corners<'a>(polygons: impl IntoIterator<Item = &'a Polygon>) -> Vec<DVec3> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let points = polygons.into_iter().flat_map(|polygon| &polygon.points);
+    points.filter(|point| seen.insert((**point / EPSILON).round().as_i64vec3())).copied().collect()
+}
+
+/// The corners of what lies behind all of the planes.
+fn corners_behind(planes: &[Plane]) -> Vec<DVec3> {
+    let reach = 4.0 * limits::COORDINATE;
+    let region = Region::new(planes.iter().copied(), Aabb::around(DVec3::ZERO, DVec3::splat(reach)));
+    let sheet = |plane: &Plane| {
+        let (a, b) = plane.normal.any_orthonormal_pair();
+        let points = [a, b, -a, -b].map(|spoke| plane.normal * plane.offset + spoke * reach);
+        Polygon { plane: *plane, points: points.into_iter().collect() }
+    };
+    corners(&planes.iter().filter_map(|plane| region.clip(&sheet(plane), Sides::Back)).collect::<Vec<_>>())
+}
+
+/// Rewrites a brush as the `hull` of points in the world. Its operation, surfaces and comment stay.
+/// `normal_map` says where the normals of its faces have gone.
+pub fn make_hull(line: &mut LineWriter, points: &[DVec3], normal_map: DMat3) -> Result<()> {
+    ensure!(points.len() <= limits::HULL_POINTS, "the limit for a hull is {} points", limits::HULL_POINTS);
+    let polygons = Shape::Hull { points: points.iter().map(|point| point.map(tidy)).collect() }.polygons();
+    ensure!(!polygons.is_empty(), "that would leave the brush without volume");
+
+    let (old, statement) = (line.text(), line.statement());
+    let turn = normal_map * Shape::placed(&statement).1.rotation;
+    let mut text = format!("{}hull", &old[..statement.keyword_span.start]);
+    corners(&polygons).iter().flat_map(DVec3::to_array).try_for_each(|number| write!(text, " {}", tidy(number)))?;
+    if statement.field_of(None, "slot").is_some() && statement.number("slot") >= 1.0 {
+        write!(text, " texSlot={}", statement.number("slot"))?;
+    }
+    for field in statement.fields.iter().filter(|field| field.arg.per_face || field.arg.name == "texPath") {
+        let token = &old[field.span.clone()];
+        match (field.face.map(|face| turned(face, turn, &polygons)), token.split_once('_')) {
+            (Some(Some(face)), Some((_, key_and_value))) => write!(text, " face{face}_{key_and_value}")?,
+            (Some(_), _) => {}
+            (None, _) => write!(text, " {token}")?,
+        }
+    }
+    *line = LineWriter::edit(&(text + &old[statement.span.end..]))?;
+    Ok(())
+}
+
+/// `None` if no polygon is left that faces about that way.
+fn turned(face: FaceRef, turn: DMat3, polygons: &[Polygon]) -> Option<FaceRef> {
+    let normal = match face {
+        FaceRef::Side(side) => (turn * side.normal()).normalize(),
+        FaceRef::Toward(direction) => (turn * direction).normalize(),
+    };
+    if matches!(face, FaceRef::Side(_)) && normal.abs().max_element() > 1.0 - 1e-9 {
+        return Some(FaceRef::Side(Side::facing(normal)));
+    }
+    polygons.iter().any(|polygon| polygon.plane.normal.dot(normal) > 0.8).then(|| toward(normal))
+}
+
+pub fn toward(normal: DVec3) -> FaceRef {
+    FaceRef::Toward((normal * 1e4).round() / 1e4)
+}
+
+/// Gives a brush these corners. A box stays a box if they allow it, so that the original can still read it.
+fn reshape(line: &mut LineWriter, solid: &Solid, points: &[DVec3]) -> Result<()> {
+    let local: Vec<DVec3> = points.iter().map(|point| solid.placement.to_local(*point)).collect();
+    let bounds = Aabb::of(local.iter().copied());
+    let has = |corner: &DVec3| local.iter().any(|point| point.abs_diff_eq(*corner, EPSILON));
+    if line.statement().kind() == Kind::Box && bounds.size().min_element() > 0.001 && bounds.corners().iter().all(has) {
+        put_triple(line, POSITION, solid.placement.to_world(bounds.centre()))?;
+        return put_triple(line, ["w", "d", "h"], bounds.size());
+    }
+    make_hull(line, points, DMat3::IDENTITY)
+}
+
+/// Moves the brush's face in `plane`, if it has one, outward by `distance`.
+pub fn pull(line: &mut LineWriter, plane: Plane, distance: f64) -> Result<()> {
+    let Some(solid) = Solid::of(line).filter(|_| distance != 0.0) else { return Ok(()) };
+    let mut planes = solid.planes();
+    let is_pulled = |own: &Plane| own.normal.dot(plane.normal) > 0.9999 && (own.offset - plane.offset).abs() < 1e-3;
+    let Some(pulled) = planes.iter().position(is_pulled) else { return Ok(()) };
+    let facet = solid.placement.direction_to_local(plane.normal);
+    let grow = |line: &mut LineWriter, name: &str| {
+        let size = line.statement().number(name) + distance;
+        ensure!(size > 0.0, "that would leave the brush without volume");
+        put(line, name, size)
+    };
+    let shifted = solid.placement.origin + plane.normal * distance;
+    match solid.shape {
+        Shape::Plane { .. } => put_triple(line, POSITION, shifted),
+        Shape::Sphere { .. } => grow(line, "r"),
+        Shape::Cylinder { top, bottom, .. } if solid.shape.is_curved(facet) => {
+            let mut radii = [("rTop", top), ("rBot", bottom)].into_iter().filter(|(_, radius)| *radius > 0.0);
+            radii.try_for_each(|(name, _)| grow(line, name))
+        }
+        Shape::Cylinder { .. } if facet.z > 0.0 => grow(line, "h").and_then(|()| put_triple(line, POSITION, shifted)),
+        Shape::Cylinder { .. } | Shape::Pyramid { .. } if facet.z < -0.999 => grow(line, "h"),
+        _ => {
+            planes[pulled].offset += distance;
+            reshape(line, &solid, &corners_behind(&planes))
+        }
+    }
+}
+
+/// The part of a brush behind a plane, if there is any. What has no volume is kept whole.
+pub fn clipped(line: &LineWriter, plane: Plane) -> Result<Option<LineWriter>> {
+    let mut part = line.clone();
+    let Some(solid) = Solid::with_volume(line) else { return Ok(Some(part)) };
+    let distances: Vec<f64> = solid.corners().iter().map(|corner| plane.distance(*corner)).collect();
+    if distances.iter().all(|distance| *distance > -0.002) {
+        return Ok(None);
+    }
+    if distances.iter().any(|distance| *distance >= 0.002) {
+        let behind: Vec<Polygon> = solid.polygons.iter().filter_map(|polygon| polygon.split(&plane).1).collect();
+        reshape(&mut part, &solid, &corners(&behind))?;
+    }
+    Ok(Some(part))
+}
+
+/// The walls of a brush: one for each face, none overlapping. Floor and ceiling span the others.
+pub fn walls(line: &LineWriter, thickness: f64) -> Result<Vec<LineWriter>> {
+    let Some(solid) = Solid::with_volume(line) else { bail!("only a brush with volume can be hollowed") };
+    let mut planes = solid.planes();
+    planes.sort_by(|a, b| b.normal.z.abs().total_cmp(&a.normal.z.abs()));
+    let inner: Vec<Plane> = planes.iter().map(|plane| Plane { offset: plane.offset - thickness, ..*plane }).collect();
+    let has_room = Aabb::of(corners_behind(&inner)).size().min_element() > 0.001;
+    ensure!(has_room, "the brush is too thin for walls of {thickness}; choose a finer grid");
+    let mut walls = Vec::new();
+    for (index, inside) in inner.iter().enumerate() {
+        let points = corners_behind(&[&inner[..index], &planes[index..], &[inside.flipped()]].concat());
+        let mut wall = line.clone();
+        // Where earlier walls took all but a sliver of this one, there is nothing to add.
+        walls.extend(reshape(&mut wall, &solid, &points).ok().map(|()| wall));
+    }
+    Ok(walls)
+}
+
+/// Moves those of a brush's corners that are among `grabbed`.
+pub fn move_corners(line: &mut LineWriter, grabbed: &[DVec3], offset: DVec3) -> Result<()> {
+    let Some(solid) = Solid::with_volume(line).filter(|_| offset != DVec3::ZERO) else { return Ok(()) };
+    let is_grabbed = |corner: &DVec3| grabbed.iter().any(|point| point.abs_diff_eq(*corner, EPSILON));
+    let (moved, mut points): (Vec<_>, Vec<_>) = solid.corners().into_iter().partition(is_grabbed);
+    if moved.is_empty() {
+        return Ok(());
+    }
+    points.extend(moved.iter().map(|corner| corner + offset));
+    make_hull(line, &points, DMat3::IDENTITY)
+}

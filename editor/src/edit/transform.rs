@@ -1,0 +1,184 @@
+//! Moving, turning and scaling any statement, by the arguments that its schema gives it.
+
+use anyhow::Result;
+use glam::{DMat3, DVec3, EulerRot};
+use ozone_engine::{
+    document::{Kind, LineWriter},
+    geometry::{Aabb, Placement},
+    world::Shape,
+};
+
+use super::{
+    CORNERS, POSITION, TARGET, put, put_triple,
+    solid::{Solid, make_hull},
+    tidy,
+};
+
+/// A positive turn about each axis takes the first of these axes toward the second, as `pitch`, `roll` and `rot` do.
+pub const TURN_AXES: [(usize, usize); 3] = [(2, 1), (2, 0), (1, 0)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transform {
+    Move(DVec3),
+    Turn {
+        pivot: DVec3,
+        axis: usize,
+        degrees: f64,
+    },
+    /// A negative factor mirrors.
+    Scale {
+        pivot: DVec3,
+        factors: DVec3,
+    },
+}
+
+/// Where to turn something so that quarter turns keep it on the grid, and four of them bring it home.
+///
+/// Only a grid point or a cell's centre will do. From the middle of an edge it takes the neighbouring cell that is
+/// black on a chessboard, which is the same cell after every turn.
+pub fn turning_pivot(bounds: Aabb, axis: usize, grid: f64) -> DVec3 {
+    let (centre, (a, b)) = (bounds.centre(), TURN_AXES[axis]);
+    let halves = (centre / grid * 2.0).map(tidy);
+    let is_odd = |axis: usize| halves[axis].rem_euclid(2.0) == 1.0;
+    if halves[a].fract() != 0.0 || halves[b].fract() != 0.0 {
+        return (centre * 1e3).round() / 1e3;
+    }
+    let mut pivot = centre;
+    if is_odd(a) != is_odd(b) {
+        let is_black = ((halves[a] / 2.0).floor() + (halves[b] / 2.0).floor()).rem_euclid(2.0) == 0.0;
+        pivot[if is_odd(a) { b } else { a }] += if is_black { grid / 2.0 } else { -grid / 2.0 };
+    }
+    pivot
+}
+
+impl Transform {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Move(_) => "Move",
+            Self::Turn { .. } => "Rotate",
+            Self::Scale { .. } => "Scale",
+        }
+    }
+
+    pub fn linear(self) -> DMat3 {
+        match self {
+            Self::Move(_) => DMat3::IDENTITY,
+            Self::Turn { axis, degrees, .. } => {
+                let angles = DVec3::AXES[axis] * degrees;
+                Placement::new(DVec3::ZERO, angles.z, angles.x, angles.y).rotation
+            }
+            Self::Scale { factors, .. } => DMat3::from_diagonal(factors),
+        }
+    }
+
+    pub fn point(self, point: DVec3) -> DVec3 {
+        match self {
+            Self::Move(offset) => point + offset,
+            Self::Turn { pivot, .. } | Self::Scale { pivot, .. } => pivot + self.linear() * (point - pivot),
+        }
+    }
+
+    pub fn apply(self, line: &mut LineWriter) -> Result<()> {
+        if self.linear() == DMat3::IDENTITY && self.point(DVec3::ZERO) == DVec3::ZERO {
+            return Ok(());
+        }
+        match (self, line.statement().kind().is_brush()) {
+            (Self::Scale { .. }, true) => self.scale_brush(line),
+            (Self::Scale { factors, .. }, false) => self.relocate(line).and_then(|()| scale_entity(line, factors)),
+            (Self::Turn { axis, degrees, .. }, _) => self.relocate(line).and_then(|()| self.turn(line, axis, degrees)),
+            (Self::Move(_), _) => self.relocate(line),
+        }
+    }
+
+    fn relocate(self, line: &mut LineWriter) -> Result<()> {
+        let old = line.clone();
+        let statement = old.statement();
+        let shift_of = |centre: DVec3| self.point(centre) - centre;
+        if statement.kind() == Kind::Hull {
+            let points = statement.points();
+            let shift = shift_of(Aabb::of(points.iter().copied()).centre());
+            if shift.map(tidy) != DVec3::ZERO {
+                line.set_points(&points.iter().map(|point| (point + shift).map(tidy)).collect::<Vec<_>>())?;
+            }
+            return Ok(());
+        }
+        // A zone's box cannot lean, so at other angles it only travels.
+        let keeps_size = matches!(self, Self::Turn { degrees, .. } if degrees % 90.0 != 0.0);
+        for names in [POSITION, TARGET, CORNERS[0], CORNERS[1]] {
+            if statement.schema.arg(names[0]).is_some() {
+                let point = statement.triple(names);
+                let moved = if keeps_size && CORNERS.contains(&names) {
+                    point + shift_of(Aabb::of(statement.corners()).centre())
+                } else {
+                    self.point(point)
+                };
+                put_triple(line, names, moved)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn turn(self, line: &mut LineWriter, axis: usize, degrees: f64) -> Result<()> {
+        let old = line.clone();
+        let statement = old.statement();
+        let has = |name| statement.schema.arg(name).is_some();
+        if has("dx") {
+            let wind = ["dx", "dy", "dz"];
+            return put_triple(line, wind, self.linear() * statement.triple(wind));
+        }
+        let Some(yaw) = ["rot", "yaw"].into_iter().find(|name| has(name)) else { return Ok(()) };
+        let heading = |degrees: f64| tidy(degrees).rem_euclid(360.0);
+        if axis == 2 {
+            // Those who look somewhere turn as cameras do, against everything else.
+            let sign = if matches!(statement.kind(), Kind::PlayerStart | Kind::Npc) { -1.0 } else { 1.0 };
+            return put(line, yaw, heading(statement.number(yaw) + sign * degrees));
+        }
+        if has("pitch") {
+            let before = statement.triple([yaw, "pitch", "roll"]);
+            let rotation = self.linear() * Placement::new(DVec3::ZERO, before.x, before.y, before.z).rotation;
+            let angles = DVec3::from(rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
+            put_triple(line, [yaw, "pitch", "roll"], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
+            for tilt in ["pitch", "roll"] {
+                if line.statement().number(tilt) == 0.0 {
+                    line.unset(None, tilt);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A primitive stays one while its own numbers can say what it has become.
+    fn scale_brush(self, line: &mut LineWriter) -> Result<()> {
+        let Some(solid) = Solid::of(line) else { return Ok(()) };
+        let rotation = solid.placement.rotation;
+        let local = rotation.transpose() * self.linear() * rotation;
+        let factors = DVec3::new(local.x_axis.x, local.y_axis.y, local.z_axis.z);
+        let is_square = local.abs_diff_eq(DMat3::from_diagonal(factors), 1e-9);
+        let (scale, is_upright) = (factors.abs(), is_square && factors.z > 0.0);
+        let same = |a: f64, b: f64| (a - b).abs() < 1e-9;
+        match solid.shape {
+            Shape::Plane { .. } => {}
+            Shape::Box { size, .. } if is_square => put_triple(line, ["w", "d", "h"], size * scale)?,
+            Shape::Pyramid { size } if is_upright => put_triple(line, ["w", "d", "h"], size * scale)?,
+            Shape::Cylinder { top, bottom, height, .. } if is_upright && same(scale.x, scale.y) => {
+                put_triple(line, ["rTop", "rBot", "h"], DVec3::new(top, bottom, height) * scale)?;
+            }
+            Shape::Sphere { radius, .. } if is_square && same(scale.max_element(), scale.min_element()) => {
+                put(line, "r", radius * scale.x)?;
+            }
+            _ => {
+                let points: Vec<DVec3> = solid.corners().into_iter().map(|corner| self.point(corner)).collect();
+                return make_hull(line, &points, self.linear().inverse().transpose());
+            }
+        }
+        self.relocate(line)
+    }
+}
+
+/// A mesh has one scale, so it follows the axis that changed most.
+fn scale_entity(line: &mut LineWriter, factors: DVec3) -> Result<()> {
+    let factor = factors.abs()[factors.abs().map(f64::ln).abs().max_position()];
+    let statement = line.statement();
+    let Some(scale) = statement.schema.arg("scale").map(|_| statement.number("scale")) else { return Ok(()) };
+    put(line, "scale", scale * factor)
+}

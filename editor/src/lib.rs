@@ -1,0 +1,16 @@
+//! The level editor. Only [`ui`] knows of windows and widgets; the rest takes plain values, so a test can drag a brush.
+
+pub mod actions;
+mod checker;
+pub mod edit;
+mod editor;
+pub mod options;
+mod play;
+pub mod session;
+pub mod storage;
+pub mod tools;
+pub mod ui;
+pub mod view;
+
+pub use checker::Checker;
+pub use editor::{Editor, Notice, Request, Wake};

@@ -1,0 +1,150 @@
+//! The `ozone-editor` command.
+
+use std::{
+    io::Cursor,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::{Arc, OnceLock},
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, value_parser};
+use ozone_editor::{
+    Editor, Request,
+    options::Flag,
+    ui::{Job, Offscreen, STANDARD_SIZE, run_window},
+    view::Layout,
+};
+use ozone_engine::{
+    diagnostics::{Bench, BenchArgs},
+    files, logging,
+    render::{Gpu, Headless},
+    settings::user_folder,
+    world::WorldSource,
+};
+
+/// A level editor for OZONE worlds
+#[derive(Parser)]
+#[command(version)]
+struct Args {
+    /// A .ozone file, a world's folder or a world's name. Without it, a new world
+    path: Option<PathBuf>,
+
+    /// The settings file. The log and the autosave folder go beside it
+    #[arg(long, value_name = "PATH")]
+    config: Option<PathBuf>,
+
+    /// Draw with the profile for slow machines
+    #[arg(long)]
+    period: bool,
+
+    /// Draw with no display, for --shot and --bench
+    #[arg(long)]
+    headless: bool,
+
+    /// Save a picture of the editor and exit
+    #[arg(long, value_name = "PNG")]
+    shot: Option<PathBuf>,
+
+    #[command(flatten)]
+    bench: BenchArgs,
+
+    /// The layout of a benchmark or a shot: 0 is 1x1, 1 is 1x2, 2 is 2x1 and 3 is 2x2
+    #[arg(long, value_name = "0..3", value_parser = value_parser!(u8).range(0..=3))]
+    bench_views: Option<u8>,
+
+    /// Hide the performance overlay
+    #[arg(long)]
+    bench_no_overlays: bool,
+}
+
+fn main() -> ExitCode {
+    match run(&Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            log::error!("{error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &Args) -> Result<()> {
+    let config = args.config.clone().unwrap_or_else(|| user_folder().join("editor.ini"));
+    let is_editing = args.bench.bench.is_none() && args.shot.is_none();
+    logging::start(is_editing.then(|| config.with_file_name("editor.log")).as_deref());
+    ensure!(!is_editing || !args.headless, "--headless needs --shot or --bench");
+
+    let window = Arc::new(OnceLock::<eframe::egui::Context>::new());
+    let to_wake = window.clone();
+    let mut editor =
+        Editor::new(&config, Arc::new(move || to_wake.get().iter().for_each(|ctx| ctx.request_repaint())))?;
+    if is_editing {
+        editor.start_keeping(config.with_file_name("autosave"));
+    }
+    if let Some(path) = &args.path {
+        editor.open(WorldSource::find(path, None)?)?;
+    }
+    configure(&mut editor, args, is_editing);
+
+    match (Bench::start(&args.bench)?, &args.shot) {
+        (Some(bench), shot) => {
+            shot.iter().for_each(|_| log::warn!("--shot is ignored in a benchmark"));
+            benchmark(editor, bench, args.headless)
+        }
+        (None, Some(png)) if args.headless => shoot(Headless::new()?.gpu(), editor, png),
+        (None, Some(png)) => {
+            run_window(editor, Job::Lend(Box::new(|gpu, editor| shoot(gpu, editor, png))), |_| {}).map(drop)
+        }
+        (None, None) => run_window(editor, Job::Edit, |ctx| _ = window.set(ctx.clone())).map(drop),
+    }
+}
+
+fn configure(editor: &mut Editor, args: &Args, is_editing: bool) {
+    let options = &mut editor.options;
+    options.is_period = args.period;
+    options.set(Flag::Perf, options.on(Flag::Perf) && !args.bench_no_overlays && args.shot.is_none());
+    if let Some(views) = args.bench_views {
+        editor.panes.set_layout(Layout::ALL[usize::from(views)]);
+    }
+    if !is_editing {
+        editor.panes.all.iter_mut().for_each(|pane| pane.is_popped_out = false);
+        editor.requests = vec![Request::ResetCameras];
+    }
+}
+
+fn shoot(gpu: &Gpu, editor: Editor, png: &Path) -> Result<()> {
+    let mut offscreen = Offscreen::new(gpu, editor)?;
+    offscreen.settle()?;
+    let mut bytes = Cursor::new(Vec::new());
+    offscreen.picture().write_to(&mut bytes, image::ImageFormat::Png)?;
+    files::write(png, bytes.get_ref()).with_context(|| format!("cannot write {}", png.display()))
+}
+
+fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<()> {
+    editor.checker.wait(&mut editor.session);
+    let mut metadata = vec![
+        ("document", editor.session.world().file().display().to_string()),
+        ("views", (editor.panes.layout as usize).to_string()),
+        ("resolution", format!("{}x{}", STANDARD_SIZE[0], STANDARD_SIZE[1])),
+        ("panes", if editor.options.on(Flag::FastPanes) { "fast" } else { "full" }.to_owned()),
+        ("period", editor.options.is_period.to_string()),
+    ];
+    let gpu = if is_headless {
+        let headless = Headless::new()?;
+        let mut offscreen = Offscreen::new(headless.gpu(), editor)?;
+        offscreen.settle()?;
+        offscreen.interface.is_benchmark = true;
+        ozone_engine::diagnostics::profiler::reset();
+        loop {
+            offscreen.frame(Vec::new())?;
+            if bench.frame_done() {
+                break headless.gpu().name();
+            }
+        }
+    } else {
+        run_window(editor, Job::Benchmark(&mut bench), |_| {})?
+    };
+    metadata.push(("gpu", gpu));
+    println!("{}", bench.finish(None, &metadata)?);
+    Ok(())
+}

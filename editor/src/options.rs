@@ -1,0 +1,116 @@
+//! The choices that last from one run to the next.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use glam::DVec3;
+use ozone_engine::document::{LineId, LineWriter};
+
+use crate::edit::{surface::transform_with_textures, tidy, transform::Transform};
+
+/// On the keys 1 to 9.
+pub const GRIDS: [f64; 9] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+
+/// The tabs of the left panel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Shelf {
+    Outliner,
+    Textures,
+    Entities,
+    Models,
+    Pawns,
+    Pickups,
+    Sounds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
+    Snap,
+    Grid,
+    TextureLock,
+    Ambient,
+    Fog,
+    Icons,
+    Collision,
+    Animate,
+    FastPanes,
+    Perf,
+    PerfExpanded,
+    Shelf,
+    Inspector,
+    Level,
+    Problems,
+}
+
+/// Each flag's section, key and default, in the order of [`Flag`].
+pub const FLAGS: [(&str, &str, bool); 15] = [
+    ("Editor", "SnapToGrid", true),
+    ("Editor", "ShowGrid", true),
+    ("Editor", "TextureLock", false),
+    ("Views", "ambient", true),
+    ("Views", "fog", true),
+    ("Views", "icons", true),
+    ("Views", "collision", false),
+    ("Views", "animate", false),
+    ("Options", "perf_pane_fast", true),
+    ("Options", "perf_overlay", true),
+    ("Options", "perf_overlay_expanded", false),
+    ("Layout", "shelf_open", true),
+    ("Layout", "inspector_open", true),
+    ("Layout", "level_open", false),
+    ("Layout", "problems_open", false),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub flags: [bool; FLAGS.len()],
+    /// The profile for slow machines. Only the command line sets it.
+    pub is_period: bool,
+    pub grid: f64,
+    pub angle_step: f64,
+    pub flying_speed: f64,
+    pub shelf: Shelf,
+    /// The newest first.
+    pub recent: Vec<PathBuf>,
+    /// The game, if it is not beside the editor.
+    pub client: Option<PathBuf>,
+    pub window_size: [f32; 2],
+    pub is_window_maximised: bool,
+    pub popped_out_size: [f32; 2],
+    /// Of the left panel and the right one.
+    pub panel_widths: [f32; 2],
+}
+
+impl Options {
+    pub fn on(&self, flag: Flag) -> bool {
+        self.flags[flag as usize]
+    }
+
+    pub fn set(&mut self, flag: Flag, on: bool) {
+        self.flags[flag as usize] = on;
+    }
+
+    /// A distance in whole grid steps.
+    pub fn step(&self, distance: f64) -> f64 {
+        self.rounded(distance, self.grid)
+    }
+
+    pub fn snapped(&self, point: DVec3) -> DVec3 {
+        point.map(|coordinate| self.step(coordinate))
+    }
+
+    pub fn angle(&self, degrees: f64) -> f64 {
+        self.rounded(degrees, self.angle_step)
+    }
+
+    fn rounded(&self, number: f64, step: f64) -> f64 {
+        let step = if self.on(Flag::Snap) { step } else { 0.01 };
+        tidy((number / step).round() * step)
+    }
+
+    pub fn transformer(&self, transform: Transform) -> impl Fn(LineId, &mut LineWriter) -> Result<()> + use<> {
+        let is_locked = self.on(Flag::TextureLock);
+        move |_, line| if is_locked { transform_with_textures(line, transform) } else { transform.apply(line) }
+    }
+}

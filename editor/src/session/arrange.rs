@@ -1,0 +1,141 @@
+//! Adding, copying, removing and reordering whole statements, each with its tag.
+
+use ozone_engine::document::{Edit, Kind, LineId, LineWriter, parse_line};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Session, Tag};
+use crate::edit::unused_name;
+
+/// A cutter cuts what stands before it in the file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    First,
+    Earlier,
+    Later,
+    Last,
+}
+
+impl Session {
+    /// Puts lines at the end of the file and selects the statements among them.
+    pub fn add(&mut self, name: &'static str, texts: &[String]) -> Vec<LineId> {
+        let mut edit = Edit::default();
+        texts.iter().for_each(|text| _ = edit.insert(None, text));
+        self.apply_and_select(name, edit)
+    }
+
+    /// Replaces each line with its pieces, which keep its place in the CSG order and its group.
+    pub fn split(&mut self, name: &'static str, pieces: Vec<(LineId, Vec<String>)>) {
+        let mut edit = Edit::default();
+        for (line, texts) in pieces {
+            let tag = self.tag_line(line);
+            for text in texts {
+                tag.iter().for_each(|(_, tag)| _ = edit.insert(Some(line), &tag.to_string()));
+                edit.insert(Some(line), &text);
+            }
+            self.with_tag(line).for_each(|line| _ = edit.remove(line));
+        }
+        self.apply_and_select(name, edit);
+    }
+
+    fn apply_and_select(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
+        let work = |session: &mut Self| {
+            let lines = session.apply(name, edit);
+            session.select(lines.iter().copied().filter(|line| session.kind(*line).is_some()).collect::<Vec<_>>());
+            Ok(lines)
+        };
+        self.step(name, work).unwrap_or_default()
+    }
+
+    pub fn remove(&mut self, name: &'static str, lines: &[LineId]) {
+        let mut edit = Edit::default();
+        lines.iter().flat_map(|line| self.with_tag(*line)).for_each(|line| _ = edit.remove(line));
+        self.apply(name, edit);
+    }
+
+    /// The selection as OZONE text.
+    pub fn copy(&self) -> String {
+        let lines = self.selected().into_iter().flat_map(|line| self.with_tag(line));
+        lines.map(|line| self.text(line).into_owned() + "\n").collect()
+    }
+
+    /// Adds OZONE text. Its groups and path nodes are renamed where the world has those names already.
+    pub fn paste(&mut self, name: &'static str, text: &str) -> Vec<LineId> {
+        let nodes = self.markers.all().filter(|marker| marker.kind == Kind::PathNode);
+        let mut node_names = Renames::avoiding(nodes.map(|marker| marker.label.clone()).collect());
+        let mut group_names = Renames::avoiding(self.group_names());
+        let lines = || text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let nodes = lines().filter_map(|line| parse_line(line).statement.filter(|s| s.kind() == Kind::PathNode));
+        nodes.for_each(|node| _ = node_names.give(node.text("name")));
+
+        let renamed = |line: &str| match line.parse::<Tag>() {
+            Ok(tag) => Tag { is_locked: false, group: tag.group.map(|name| group_names.give(&name)) }.to_string(),
+            Err(()) => node_names.in_path_node(line).unwrap_or_else(|| line.to_owned()),
+        };
+        let texts: Vec<String> = lines().map(renamed).collect();
+        self.add(name, &texts)
+    }
+
+    pub fn duplicate(&mut self) {
+        self.paste("Duplicate", &self.copy());
+    }
+
+    /// A step earlier or later passes the next brush that the selection touches, since only that changes anything.
+    pub fn reorder(&mut self, order: Order) -> bool {
+        let (selected, document) = (self.selected(), self.world.document());
+        let (Some(first), Some(last)) = (selected.first(), selected.last()) else { return false };
+        let position = |line: LineId| document.position(line);
+        let near = || selected.iter().filter_map(|l| self.bounds(*l)).flat_map(|b| self.world.brushes_touching(b));
+        let others = |brushes: Vec<LineId>| self.in_file_order(brushes.into_iter().filter(|l| !self.is_selected(*l)));
+        let others = match order {
+            Order::Earlier | Order::Later => others(near().map(|brush| brush.line()).collect()),
+            Order::First | Order::Last => others(self.world.brushes().map(|brush| brush.line()).collect()),
+        };
+        let before = |line: &LineId| position(*line) < position(*last);
+        let after = |line: &LineId| position(*line) > position(*first);
+        let ahead_of = |line| self.with_tag(line).next();
+        let behind = |line| position(line).and_then(|at| document.lines().get(at + 1)).map(|line| line.id());
+        let anchor = match order {
+            Order::First => others.into_iter().find(before).map(ahead_of),
+            Order::Earlier => others.into_iter().rfind(before).map(ahead_of),
+            Order::Later => others.into_iter().find(after).map(behind),
+            Order::Last => others.into_iter().rfind(after).map(behind),
+        };
+        let Some(anchor) = anchor else { return false };
+        let mut edit = Edit::default();
+        selected.iter().flat_map(|line| self.with_tag(*line)).for_each(|line| _ = edit.relocate(line, anchor));
+        self.apply("Reorder", edit);
+        true
+    }
+
+    fn with_tag(&self, line: LineId) -> impl Iterator<Item = LineId> + use<> {
+        self.tag_line(line).map(|(comment, _)| comment).into_iter().chain([line])
+    }
+}
+
+struct Renames {
+    taken: FxHashSet<String>,
+    given: FxHashMap<String, String>,
+}
+
+impl Renames {
+    fn avoiding(taken: FxHashSet<String>) -> Self {
+        Self { taken, given: FxHashMap::default() }
+    }
+
+    fn give(&mut self, old: &str) -> String {
+        let new = self.given.entry(old.to_owned()).or_insert_with(|| unused_name(old, |n| self.taken.contains(n)));
+        self.taken.insert(new.clone());
+        new.clone()
+    }
+
+    fn in_path_node(&self, line: &str) -> Option<String> {
+        let node = parse_line(line).statement.filter(|statement| statement.kind() == Kind::PathNode)?;
+        let new = |name: &str| self.given.get(name).cloned().unwrap_or_else(|| name.to_owned());
+        let mut writer = LineWriter::edit(line).ok()?;
+        writer.set_text("name", &new(node.text("name"))).ok()?;
+        if node.has("next") {
+            writer.set_text("next", &node.text("next").split(',').map(new).collect::<Vec<_>>().join(",")).ok()?;
+        }
+        Some(writer.text().to_owned())
+    }
+}

@@ -1,0 +1,265 @@
+//! One open world: its text, what is selected or hidden, and every step that led here.
+
+mod arrange;
+mod markers;
+mod selection;
+mod tags;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use ozone_engine::{
+    document::{Applied, Edit, Kind, LineId, LineWriter, parse_line},
+    profile_count, profile_scope,
+    stamp::Stamp,
+    world::World,
+};
+use rustc_hash::FxHashMap;
+
+pub use arrange::Order;
+pub use markers::{LEVEL_ZONE, Marker, Markers};
+pub use selection::{FaceId, Marks};
+pub use tags::Tag;
+
+/// What takes the session to the other side of a gesture. Taking it yields the step that leads back.
+struct Step {
+    name: &'static str,
+    /// Applied last to first.
+    edits: Vec<Edit>,
+    marks: Marks,
+    revision: Stamp,
+}
+
+struct Gesture {
+    back: Step,
+    /// The text that each rewritten line had at the start.
+    originals: FxHashMap<LineId, String>,
+    only_rewrites: bool,
+}
+
+pub struct Session {
+    world: World,
+    marks: Marks,
+    markers: Markers,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    gesture: Option<Gesture>,
+    revision: Stamp,
+    outline: Stamp,
+    journal: Vec<Edit>,
+}
+
+impl Session {
+    pub fn new(world: World) -> Self {
+        let (marks, undo, redo, gesture, journal) = Default::default();
+        let (revision, outline) = (Stamp::new(), Stamp::new());
+        Self { markers: Markers::of(&world), world, marks, undo, redo, gesture, revision, outline, journal }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Swaps in a world built from the same document, as when its art is looked for in another folder.
+    pub fn rehome(&mut self, world: World) {
+        self.markers = Markers::of(&world);
+        self.world = world;
+        self.journal.clear();
+    }
+
+    pub fn markers(&self) -> &Markers {
+        &self.markers
+    }
+
+    /// Names the text's state. Undo brings back an earlier name, so a world undone to its saved state is saved.
+    pub fn revision(&self) -> Stamp {
+        self.revision
+    }
+
+    /// Changes when lines come, go, move or are regrouped, but not when a statement's values do.
+    pub fn outline(&self) -> Stamp {
+        self.outline
+    }
+
+    /// The edits since the last call, which keep a copy of the world in step.
+    pub fn take_journal(&mut self) -> Vec<Edit> {
+        std::mem::take(&mut self.journal)
+    }
+
+    pub fn text(&self, line: LineId) -> Cow<'_, str> {
+        self.world.document().line(line).map(|line| line.text()).unwrap_or_default()
+    }
+
+    pub fn kind(&self, line: LineId) -> Option<Kind> {
+        parse_line(&self.text(line)).kind
+    }
+
+    pub fn writer(&self, line: LineId) -> Option<LineWriter> {
+        LineWriter::edit(&self.text(line)).ok()
+    }
+
+    pub fn is_in_gesture(&self) -> bool {
+        self.gesture.is_some()
+    }
+
+    /// Everything up to [`Self::commit`] is one step. A gesture that is already open goes on.
+    pub fn begin(&mut self, name: &'static str) {
+        self.gesture.get_or_insert_with(|| Gesture {
+            back: Step { name, edits: Vec::new(), marks: self.marks.clone(), revision: self.revision },
+            originals: FxHashMap::default(),
+            only_rewrites: true,
+        });
+    }
+
+    pub fn commit(&mut self) {
+        let Some(Gesture { mut back, originals, only_rewrites }) = self.gesture.take() else { return };
+        if only_rewrites && originals.iter().all(|(line, text)| self.text(*line) == *text) {
+            back.edits.drain(..).rev().for_each(|edit| _ = self.perform(edit));
+            self.revision = back.revision;
+        }
+        // Selecting leaves the text as the steps to redo expect it, so it costs nobody their redo.
+        if !back.edits.is_empty() {
+            self.redo.clear();
+        }
+        if !back.edits.is_empty() || back.marks != self.marks {
+            self.undo.push(back);
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.take(gesture.back);
+        }
+    }
+
+    /// Does `work` as one step, or not at all if it fails. Within an open gesture it is part of that.
+    pub fn step<T>(&mut self, name: &'static str, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.is_in_gesture() {
+            return work(self);
+        }
+        self.begin(name);
+        let result = work(self);
+        if result.is_ok() {
+            self.commit()
+        } else {
+            self.cancel()
+        }
+        result
+    }
+
+    /// Returns the lines that came in or moved.
+    pub fn apply(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
+        let is_alone = !self.is_in_gesture();
+        self.begin(name);
+        let Applied { undo, touched, inserted } = self.perform(edit);
+        if let Some(gesture) = self.gesture.as_mut().filter(|_| !touched.is_empty()) {
+            gesture.back.edits.push(undo);
+            gesture.only_rewrites = false;
+            self.marks.forget_missing(self.world.document());
+        }
+        if is_alone {
+            self.commit();
+        }
+        inserted
+    }
+
+    /// Changes lines as they are now. If one change fails, none is made.
+    pub fn change(
+        &mut self,
+        name: &'static str,
+        lines: &[LineId],
+        change: impl FnMut(LineId, &mut LineWriter) -> Result<()>,
+    ) -> Result<()> {
+        let texts = changed(lines.iter().map(|line| (*line, self.text(*line))), change)?;
+        self.step(name, |session| {
+            session.rewrite(texts);
+            Ok(())
+        })
+    }
+
+    /// Changes lines as they were when the open gesture began, so that a drag gathers no rounding on its way.
+    pub fn change_originals(
+        &mut self,
+        lines: &[LineId],
+        change: impl FnMut(LineId, &mut LineWriter) -> Result<()>,
+    ) -> Result<()> {
+        let original = |line| self.gesture.as_ref()?.originals.get(line).map(Cow::from);
+        let texts = lines.iter().map(|line| (*line, original(line).unwrap_or_else(|| self.text(*line))));
+        let texts = changed(texts, change)?;
+        self.rewrite(texts);
+        Ok(())
+    }
+
+    /// Replaces lines within the open gesture. However often a line is rewritten, one edit undoes it.
+    pub fn rewrite(&mut self, texts: Vec<(LineId, String)>) {
+        let Some(mut gesture) = self.gesture.take() else { return };
+        let (mut edit, known) = (Edit::default(), gesture.originals.len());
+        for (line, text) in texts {
+            let old = self.text(line);
+            if old != text {
+                gesture.originals.entry(line).or_insert_with(|| old.into_owned());
+                edit.replace(line, &text);
+            }
+        }
+        let undo = self.perform(edit).undo;
+        gesture.back.edits.extend((gesture.originals.len() > known).then_some(undo));
+        self.gesture = Some(gesture);
+    }
+
+    pub fn next_undo(&self) -> Option<&'static str> {
+        self.undo.last().map(|step| step.name)
+    }
+
+    pub fn next_redo(&self) -> Option<&'static str> {
+        self.redo.last().map(|step| step.name)
+    }
+
+    pub fn undo(&mut self) -> Option<&'static str> {
+        self.commit();
+        let step = self.undo.pop()?;
+        let back = self.take(step);
+        self.redo.push(back);
+        self.next_redo()
+    }
+
+    pub fn redo(&mut self) -> Option<&'static str> {
+        self.commit();
+        let step = self.redo.pop()?;
+        let back = self.take(step);
+        self.undo.push(back);
+        self.next_undo()
+    }
+
+    fn take(&mut self, step: Step) -> Step {
+        let revision = self.revision;
+        let edits = step.edits.into_iter().rev().map(|edit| self.perform(edit).undo).collect();
+        self.revision = step.revision;
+        Step { name: step.name, edits, marks: std::mem::replace(&mut self.marks, step.marks), revision }
+    }
+
+    fn perform(&mut self, edit: Edit) -> Applied {
+        profile_scope!("ed.apply");
+        self.journal.extend((!edit.is_empty()).then(|| edit.clone()));
+        let (applied, rebuilt) = self.world.apply(edit);
+        profile_count!("ed.brushesRebuilt", rebuilt.brushes);
+        profile_count!("ed.chunksRebuilt", rebuilt.chunks.len());
+        if !applied.touched.is_empty() {
+            self.revision = Stamp::new();
+            applied.touched.iter().for_each(|line| self.markers.refresh(&self.world, *line));
+        }
+        let is_statement = |line: &LineId| self.world.brush(*line).is_some() || self.world.entity(*line).is_some();
+        if !applied.inserted.is_empty() || !applied.touched.iter().all(is_statement) {
+            self.outline = Stamp::new();
+        }
+        applied
+    }
+}
+
+/// Lines that cannot be read are left as they are.
+fn changed<'a>(
+    texts: impl Iterator<Item = (LineId, Cow<'a, str>)>,
+    mut change: impl FnMut(LineId, &mut LineWriter) -> Result<()>,
+) -> Result<Vec<(LineId, String)>> {
+    let writers = texts.filter_map(|(line, text)| Some((line, LineWriter::edit(&text).ok()?)));
+    writers.map(|(line, mut writer)| change(line, &mut writer).map(|()| (line, writer.text().to_owned()))).collect()
+}

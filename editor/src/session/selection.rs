@@ -1,0 +1,179 @@
+//! What is selected and what is hidden. Both are undone like edits, but neither is saved.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use glam::DVec3;
+use ozone_engine::{
+    document::{Document, LineId},
+    geometry::{Aabb, Polygon},
+    world::{Brush, Shape},
+};
+use rustc_hash::FxHashSet;
+
+use super::Session;
+
+/// One polygon of a brush, by its outward normal before the brush is turned.
+#[derive(Clone, Copy, Debug)]
+pub struct FaceId {
+    pub line: LineId,
+    pub facet: DVec3,
+}
+
+impl PartialEq for FaceId {
+    fn eq(&self, other: &Self) -> bool {
+        self.line == other.line && self.facet.abs_diff_eq(other.facet, 1e-6)
+    }
+}
+
+/// Cheap to clone and to compare. Either lines or faces are selected, never both.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Marks {
+    pub selected: Arc<BTreeSet<LineId>>,
+    pub faces: Vec<FaceId>,
+    pub hidden: Arc<FxHashSet<LineId>>,
+}
+
+impl Marks {
+    pub(super) fn forget_missing(&mut self, document: &Document) {
+        let exists = |line: &LineId| document.position(*line).is_some();
+        if !self.selected.iter().all(exists) {
+            Arc::make_mut(&mut self.selected).retain(exists);
+        }
+        self.faces.retain(|face| exists(&face.line));
+    }
+}
+
+impl Session {
+    pub fn marks(&self) -> &Marks {
+        &self.marks
+    }
+
+    /// In file order.
+    pub fn selected(&self) -> Vec<LineId> {
+        self.in_file_order(self.marks.selected.iter().copied())
+    }
+
+    pub fn in_file_order(&self, lines: impl IntoIterator<Item = LineId>) -> Vec<LineId> {
+        let mut lines: Vec<LineId> = lines.into_iter().collect();
+        lines.sort_unstable_by_key(|line| self.world.document().position(*line));
+        lines.dedup();
+        lines
+    }
+
+    pub fn selected_brushes(&self) -> impl Iterator<Item = &Brush> {
+        let brushes = self.marks.selected.iter().filter_map(|line| self.world.brush(*line));
+        brushes.filter(|brush| !matches!(brush.shape(), Shape::Skybox { .. }))
+    }
+
+    pub fn has_selection(&self) -> bool {
+        !self.marks.selected.is_empty()
+    }
+
+    pub fn is_selected(&self, line: LineId) -> bool {
+        self.marks.selected.contains(&line)
+    }
+
+    pub fn is_hidden(&self, line: LineId) -> bool {
+        self.marks.hidden.contains(&line)
+    }
+
+    pub fn is_selectable(&self, line: LineId) -> bool {
+        !self.is_hidden(line) && !self.tag(line).is_locked
+    }
+
+    /// Every brush, and every entity that has a place.
+    pub fn objects(&self) -> impl Iterator<Item = LineId> {
+        let brushes = self.world.brushes().map(Brush::line);
+        brushes.chain(self.markers.all().map(|marker| marker.line))
+    }
+
+    pub fn bounds(&self, line: LineId) -> Option<Aabb> {
+        self.world.brush(line).map(Brush::bounds).or_else(|| self.markers.get(line).map(|marker| marker.bounds))
+    }
+
+    pub fn selection_bounds(&self) -> Option<Aabb> {
+        let lines = self.marks.selected.iter().filter_map(|line| self.bounds(*line));
+        let faces = self.marks.faces.iter().filter_map(|face| self.polygon(*face).map(Polygon::bounds));
+        Some(Aabb::enclosing(lines.chain(faces))).filter(|bounds| !bounds.is_empty())
+    }
+
+    /// What a designer would call the level: skies and zones reach far beyond it.
+    pub fn level_bounds(&self) -> Aabb {
+        let brushes = self.world.brushes().filter(|brush| !matches!(brush.shape(), Shape::Skybox { .. }));
+        let markers = self.markers.all().filter(|marker| marker.is_scenery()).map(|marker| marker.bounds);
+        let bounds = Aabb::enclosing(brushes.map(Brush::bounds).chain(markers));
+        if bounds.is_empty() { Aabb::around(DVec3::ZERO, DVec3::splat(8.0)) } else { bounds }
+    }
+
+    /// The face before any cut, in the world.
+    pub fn polygon(&self, face: FaceId) -> Option<&Polygon> {
+        let brush = self.world.brush(face.line)?;
+        let normal = brush.placement().rotation * face.facet;
+        let polygons = brush.whole().faces().iter().map(|face| &face.polygon);
+        polygons.max_by(|a, b| a.plane.normal.dot(normal).total_cmp(&b.plane.normal.dot(normal)))
+    }
+
+    pub fn select(&mut self, lines: impl IntoIterator<Item = LineId>) {
+        let selected = Arc::new(lines.into_iter().collect());
+        self.mark("Select", Marks { selected, faces: Vec::new(), hidden: self.marks.hidden.clone() });
+    }
+
+    /// Deselects the lines if all are selected, and otherwise adds them.
+    pub fn toggle(&mut self, lines: &[LineId]) {
+        let mut selected = BTreeSet::clone(&self.marks.selected);
+        if lines.iter().all(|line| selected.contains(line)) {
+            lines.iter().for_each(|line| _ = selected.remove(line));
+        } else {
+            selected.extend(lines);
+        }
+        self.select(selected);
+    }
+
+    pub fn select_where(&mut self, is_wanted: impl Fn(&Self, LineId) -> bool) {
+        let lines: Vec<_> = self.objects().filter(|line| self.is_selectable(*line) && is_wanted(self, *line)).collect();
+        self.select(lines);
+    }
+
+    pub fn select_faces(&mut self, faces: Vec<FaceId>) {
+        self.mark("Select", Marks { selected: Arc::default(), faces, hidden: self.marks.hidden.clone() });
+    }
+
+    pub fn toggle_face(&mut self, face: FaceId) {
+        let (same, mut faces): (Vec<_>, Vec<_>) = self.marks.faces.iter().partition(|other| **other == face);
+        faces.extend(same.is_empty().then_some(face));
+        self.select_faces(faces);
+    }
+
+    pub fn set_hidden(&mut self, lines: &[LineId], is_hidden: bool) {
+        let mut marks = self.marks.clone();
+        let (hidden, selected) = (Arc::make_mut(&mut marks.hidden), Arc::make_mut(&mut marks.selected));
+        for line in lines {
+            if is_hidden {
+                hidden.insert(*line);
+                selected.remove(line);
+            } else {
+                hidden.remove(line);
+            }
+        }
+        marks.faces.retain(|face| !hidden.contains(&face.line));
+        self.mark(if is_hidden { "Hide" } else { "Show" }, marks);
+    }
+
+    pub fn isolate(&mut self) {
+        let hidden = Arc::new(self.objects().filter(|line| !self.is_selected(*line)).collect());
+        self.mark("Isolate", Marks { hidden, ..self.marks.clone() });
+    }
+
+    pub fn show_all(&mut self) {
+        self.mark("Show all", Marks { hidden: Arc::default(), ..self.marks.clone() });
+    }
+
+    fn mark(&mut self, name: &'static str, marks: Marks) {
+        let is_alone = !self.is_in_gesture();
+        self.begin(name);
+        self.marks = marks;
+        if is_alone {
+            self.commit();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What the editor keeps in a world file for itself. It is all comments, which every reader of the format skips.
+
+use std::{fmt, str::FromStr};
+
+use ozone_engine::{
+    camera::Pose,
+    document::{Edit, Line, LineId},
+};
+use rustc_hash::FxHashSet;
+
+use super::Session;
+
+const PREFIX: &str = "# editor:";
+
+/// The comment directly above a statement, as in `# editor: locked group=East stairs`. Each member of a group has
+/// its own, so grouping never changes the order that CSG depends on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tag {
+    pub is_locked: bool,
+    pub group: Option<String>,
+}
+
+impl FromStr for Tag {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let words = text.strip_prefix(PREFIX).ok_or(())?;
+        let (words, group) = words.split_once("group=").map_or((words, None), |(words, name)| (words, Some(name)));
+        let group = group.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
+        Ok(Self { is_locked: words.split_whitespace().any(|word| word == "locked"), group })
+    }
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{PREFIX}{}", if self.is_locked { " locked" } else { "" })?;
+        self.group.iter().try_for_each(|name| write!(f, " group={name}"))
+    }
+}
+
+impl Session {
+    pub(super) fn tag_line(&self, line: LineId) -> Option<(LineId, Tag)> {
+        let document = self.world.document();
+        let above = &document.lines()[document.position(line)?.checked_sub(1)?];
+        Some((above.id(), above.text().parse().ok()?))
+    }
+
+    pub fn tag(&self, line: LineId) -> Tag {
+        self.tag_line(line).map(|(_, tag)| tag).unwrap_or_default()
+    }
+
+    fn grouped(&self) -> impl Iterator<Item = (LineId, String)> {
+        let pairs = self.world.document().lines().windows(2);
+        pairs.filter_map(|pair| Some((pair[1].id(), pair[0].text().parse::<Tag>().ok()?.group?)))
+    }
+
+    /// The lines, and the rest of their groups as far as those can be selected.
+    pub fn with_groups(&self, lines: &[LineId]) -> Vec<LineId> {
+        let names: FxHashSet<String> = lines.iter().filter_map(|line| self.tag(*line).group).collect();
+        if names.is_empty() {
+            return lines.to_vec();
+        }
+        let members = self.grouped().filter(|(line, name)| names.contains(name) && self.is_selectable(*line));
+        self.in_file_order(members.map(|(line, _)| line).chain(lines.iter().copied()))
+    }
+
+    pub fn group_names(&self) -> FxHashSet<String> {
+        self.grouped().map(|(_, name)| name).collect()
+    }
+
+    pub fn set_group(&mut self, lines: &[LineId], name: Option<&str>) {
+        let name = name.map(str::trim).filter(|name| !name.is_empty());
+        self.retag(if name.is_some() { "Group" } else { "Ungroup" }, lines, |tag| tag.group = name.map(str::to_owned));
+    }
+
+    pub fn set_locked(&mut self, lines: &[LineId], is_locked: bool) {
+        _ = self.step(if is_locked { "Lock" } else { "Unlock" }, |session| {
+            session.retag("Lock", lines, |tag| tag.is_locked = is_locked);
+            session.select(
+                session.selected().into_iter().filter(|line| !session.tag(*line).is_locked).collect::<Vec<_>>(),
+            );
+            Ok(())
+        });
+    }
+
+    fn retag(&mut self, name: &'static str, lines: &[LineId], change: impl Fn(&mut Tag)) {
+        let mut edit = Edit::default();
+        for line in lines {
+            let (comment, mut tag) = self.tag_line(*line).map_or((None, Tag::default()), |(id, tag)| (Some(id), tag));
+            change(&mut tag);
+            match (comment, tag == Tag::default()) {
+                (Some(comment), true) => edit.remove(comment),
+                (Some(comment), false) => edit.replace(comment, &tag.to_string()),
+                (None, false) => edit.insert(Some(*line), &tag.to_string()),
+                (None, true) => continue,
+            };
+        }
+        self.apply(name, edit);
+    }
+
+    fn bookmark_line(&self, number: u8) -> (String, Option<&Line>) {
+        let prefix = format!("# editor camera {number}: ");
+        let line = self.world.document().lines().iter().find(|line| line.text().starts_with(&prefix));
+        (prefix, line)
+    }
+
+    pub fn bookmark(&self, number: u8) -> Option<Pose> {
+        let (prefix, line) = self.bookmark_line(number);
+        line?.text()[prefix.len()..].parse().ok()
+    }
+
+    pub fn set_bookmark(&mut self, number: u8, pose: Pose) {
+        let (prefix, line) = self.bookmark_line(number);
+        let (mut edit, text) = (Edit::default(), format!("{prefix}{pose}"));
+        match line {
+            Some(line) => edit.replace(line.id(), &text),
+            None => edit.insert(None, &text),
+        };
+        self.apply("Bookmark", edit);
+    }
+}

@@ -1,0 +1,158 @@
+//! Options, layout and cameras in the settings file, under the original's names where it has them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use ozone_engine::{
+    camera::{Pose, numbers},
+    settings::Settings,
+};
+
+use crate::{
+    Editor,
+    options::{FLAGS, GRIDS, Options, Shelf},
+    view::{Layout, Pane, Panes, ZOOMS},
+};
+
+/// For how many worlds the cameras are kept.
+const REMEMBERED: usize = 20;
+
+fn choice<T: ValueEnum>(settings: &Settings, section: &str, key: &str) -> Option<T> {
+    T::from_str(&settings.get::<String>(section, key)?, true).ok()
+}
+
+fn path(settings: &Settings, section: &str, key: &str) -> Option<PathBuf> {
+    settings.get::<PathBuf>(section, key).filter(|path| !path.as_os_str().is_empty())
+}
+
+impl Options {
+    pub fn load(settings: &Settings) -> Self {
+        let size = |section, key, default, least| settings.number(section, key, default, least..=8192.0) as f32;
+        Self {
+            flags: FLAGS.map(|(section, key, default)| settings.flag(section, key, default)),
+            is_period: false,
+            grid: settings.number("Options", "gizmo_snap", 0.5, GRIDS[0]..=GRIDS[8]),
+            angle_step: settings.number("Options", "gizmo_angle_snap", 15.0, 0.1..=90.0),
+            flying_speed: settings.number("Options", "flying_speed", 1.0, 0.1..=20.0),
+            shelf: choice(settings, "Layout", "shelf").unwrap_or(Shelf::Textures),
+            recent: (1..).map_while(|number| path(settings, "Recent", &format!("file{number}"))).collect(),
+            client: path(settings, "Options", "client"),
+            window_size: [size("Layout", "main_w", 1280.0, 640.0), size("Layout", "main_h", 720.0, 400.0)],
+            is_window_maximised: settings.flag("Layout", "main_max", false),
+            popped_out_size: [size("Views", "detach_w", 960.0, 320.0), size("Views", "detach_h", 540.0, 240.0)],
+            panel_widths: [size("Layout", "shelf_w", 232.0, 200.0), size("Layout", "inspector_w", 272.0, 240.0)],
+        }
+    }
+
+    fn store(&self, settings: &mut Settings) {
+        FLAGS.iter().zip(self.flags).for_each(|((section, key, _), on)| settings.set(section, key, u8::from(on)));
+        settings.set("Options", "gizmo_snap", self.grid);
+        settings.set("Options", "gizmo_angle_snap", self.angle_step);
+        settings.set("Options", "flying_speed", self.flying_speed);
+        settings.set("Layout", "shelf", format!("{:?}", self.shelf));
+        settings.set("Layout", "main_max", u8::from(self.is_window_maximised));
+        for (section, keys, sizes) in [
+            ("Layout", ["main_w", "main_h"], self.window_size),
+            ("Views", ["detach_w", "detach_h"], self.popped_out_size),
+            ("Layout", ["shelf_w", "inspector_w"], self.panel_widths),
+        ] {
+            keys.iter().zip(sizes).for_each(|(key, size)| settings.set(section, key, size.round()));
+        }
+        for (index, file) in self.recent.iter().enumerate() {
+            settings.set("Recent", &format!("file{}", index + 1), file.display());
+        }
+    }
+}
+
+impl Panes {
+    pub fn load(settings: &Settings) -> Self {
+        let whole = |key, most| settings.number("Views", key, 0.0, 0.0..=most) as usize;
+        let mut panes = Self::default();
+        panes.active = whole("active", 3.0);
+        panes.set_layout(Layout::ALL[whole("layout", 3.0)]);
+        panes.is_maximised = settings.flag("Views", "maximized", false);
+        panes.is_linked = settings.flag("Views", "linked", true);
+        panes.splits = ["split_x", "split_y"].map(|key| settings.number("Views", key, 0.5, 0.1..=0.9) as f32);
+        for (index, pane) in panes.all.iter_mut().enumerate() {
+            pane.is_popped_out = whole("detached_mask", 15.0) >> index & 1 == 1;
+            pane.facing = choice(settings, "Views", &format!("pane{index}_view")).unwrap_or(pane.facing);
+            pane.shade = choice(settings, "Views", &format!("pane{index}_shading")).unwrap_or(pane.shade);
+        }
+        panes
+    }
+
+    fn store(&self, settings: &mut Settings) {
+        settings.set("Views", "layout", self.layout as usize);
+        settings.set("Views", "active", self.active);
+        settings.set("Views", "maximized", u8::from(self.is_maximised));
+        settings.set("Views", "linked", u8::from(self.is_linked));
+        settings.set("Views", "split_x", self.splits[0]);
+        settings.set("Views", "split_y", self.splits[1]);
+        settings.set("Views", "detached_mask", self.popped_out().iter().map(|pane| 1 << pane).sum::<u8>());
+        for (index, pane) in self.all.iter().enumerate() {
+            settings.set("Views", &format!("pane{index}_view"), format!("{:?}", pane.facing));
+            settings.set("Views", &format!("pane{index}_shading"), format!("{:?}", pane.shade));
+        }
+    }
+}
+
+fn camera_text(pane: &Pane) -> String {
+    let centre = (pane.centre * 1e3).round() / 1e3;
+    format!("{},{},{},{},{:.5}", pane.pose, centre.x, centre.y, centre.z, pane.zoom)
+}
+
+fn with_camera(pane: &Pane, text: &str) -> Option<Pane> {
+    let [x, y, z, yaw, pitch, cx, cy, cz, zoom] = numbers(text).ok()?[..] else { return None };
+    let pose = Pose { eye: [x, y, z].into(), yaw, pitch };
+    Some(Pane { pose, centre: [cx, cy, cz].into(), zoom: zoom.clamp(ZOOMS.0, ZOOMS.1), ..pane.clone() })
+}
+
+impl Editor {
+    /// Each world with its cameras, the newest first.
+    fn remembered_cameras(&self) -> Vec<(PathBuf, String)> {
+        let entry = |n| {
+            Some((
+                path(&self.settings, "Cameras", &format!("world{n}"))?,
+                self.settings.get("Cameras", &format!("panes{n}"))?,
+            ))
+        };
+        (1..=REMEMBERED).map_while(entry).collect()
+    }
+
+    pub(super) fn remember_cameras(&mut self) {
+        let is_placed = !self.requests.contains(&crate::Request::ResetCameras);
+        let Some(world) = self.file.source.as_ref().filter(|_| is_placed).map(|source| source.display_path()) else {
+            return;
+        };
+        let own = (world.clone(), self.panes.all.each_ref().map(camera_text).join(" "));
+        let others = self.remembered_cameras().into_iter().filter(|(other, _)| *other != world);
+        for (number, (world, cameras)) in (1..=REMEMBERED).zip([own].into_iter().chain(others)) {
+            self.settings.set("Cameras", &format!("world{number}"), world.display());
+            self.settings.set("Cameras", &format!("panes{number}"), cameras);
+        }
+    }
+
+    /// Whether the open world had any.
+    pub(super) fn restore_cameras(&mut self) -> bool {
+        let world = self.file.source.as_ref().map(|source| source.display_path());
+        let cameras = self.remembered_cameras().into_iter().find(|(other, _)| Some(other) == world.as_ref());
+        let panes = cameras.and_then(|(_, text)| {
+            let panes = self.panes.all.iter().zip(text.split(' ')).map(|(pane, text)| with_camera(pane, text));
+            panes.collect::<Option<Vec<_>>>()?.try_into().ok()
+        });
+        panes.map(|panes| self.panes.all = panes).is_some()
+    }
+
+    /// Only once [`Self::start_keeping`] has been called.
+    pub fn save_settings(&mut self) -> Result<()> {
+        if self.autosave.is_some() {
+            self.remember_cameras();
+            self.options.store(&mut self.settings);
+            self.panes.store(&mut self.settings);
+            self.keymap.store(&mut self.settings);
+            self.settings.save()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! What the open world's data root has to offer, and thumbnails of it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use eframe::egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use glam::{DVec3, UVec2, Vec3};
+use image::{RgbaImage, buffer::ConvertBuffer};
+use ozone_engine::{
+    assets::{Assets, Location},
+    audit::Catalogue,
+    camera::{Camera, Pose},
+    document::{Arg, Kind, Type},
+    geometry::Placement,
+    render::{Gpu, Renderer, Target, View},
+    script::{DefinitionKind, ReferenceKind},
+    world::{Atmosphere, Prop, World},
+};
+use rustc_hash::FxHashMap;
+
+const THUMBNAIL: u32 = 96;
+/// More would make the frame in which a browser opens stutter.
+const THUMBNAILS_A_FRAME: usize = 6;
+
+#[derive(Default)]
+pub struct Names {
+    pub textures: Vec<String>,
+    pub models: Vec<String>,
+    pub sounds: Vec<String>,
+    pub pawns: Vec<String>,
+    pub items: Vec<String>,
+    worlds: Vec<String>,
+    triggers: Vec<String>,
+}
+
+impl Names {
+    fn of(assets: &Assets) -> Self {
+        let mut files = assets.root().all_files(|_| true);
+        files.extend(assets.tileset().iter().map(|(file, _)| file.clone()));
+        files.sort_by_key(|file| file.path.to_lowercase());
+        files.dedup_by(|a, b| a.path == b.path);
+        let with = |extensions: &[&str]| {
+            let is_wanted = |file: &&Location| extensions.iter().any(|extension| file.has_extension(extension));
+            files.iter().filter(is_wanted).map(Location::to_string).collect()
+        };
+        let known = |kind| Catalogue::of(kind, assets).map(Catalogue::into_names).unwrap_or_default();
+        let triggers = assets.scripts().all().filter(|definition| definition.kind == DefinitionKind::Trigger);
+        Self {
+            textures: with(&["png", "jpg", "jpeg", "bmp", "tga"]),
+            models: with(&["glb", "gltf", "obj"]),
+            sounds: with(&["wav", "ogg", "mp3", "flac"]),
+            pawns: known(ReferenceKind::Pawn),
+            items: known(ReferenceKind::Item),
+            worlds: known(ReferenceKind::World),
+            triggers: triggers.map(|definition| definition.name.clone()).collect(),
+        }
+    }
+
+    /// What a field can offer.
+    pub fn suggestions(&self, kind: Kind, arg: &Arg) -> &[String] {
+        match (kind, arg.name, arg.kind) {
+            (_, _, Type::Image) => &self.textures,
+            (_, _, Type::Model) => &self.models,
+            (Kind::Npc, "type", _) => &self.pawns,
+            (Kind::Pickup, "type", _) | (Kind::Door, "key", _) => &self.items,
+            (Kind::Portal, "world", _) => &self.worlds,
+            (Kind::Trigger, "def", _) => &self.triggers,
+            _ => &[],
+        }
+    }
+}
+
+pub struct Library {
+    pub names: Arc<Names>,
+    gpu: Gpu,
+    assets: Option<Arc<Assets>>,
+    thumbnails: FxHashMap<String, TextureHandle>,
+    made_this_frame: usize,
+    studio: Option<(Renderer, World, Target)>,
+}
+
+impl Library {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (names, assets, thumbnails, made_this_frame, studio) = Default::default();
+        Self { names, gpu: gpu.clone(), assets, thumbnails, made_this_frame, studio }
+    }
+
+    /// Call once a frame.
+    pub fn follow(&mut self, assets: &Arc<Assets>) {
+        if !self.assets.as_ref().is_some_and(|own| Arc::ptr_eq(own, assets)) {
+            *self = Self { names: Arc::new(Names::of(assets)), assets: Some(assets.clone()), ..Self::new(&self.gpu) };
+        }
+        self.made_this_frame = 0;
+    }
+
+    /// Of an image or a model. `None` until its turn comes.
+    pub fn thumbnail(&mut self, ctx: &Context, path: &str, is_model: bool) -> Option<TextureId> {
+        if !self.thumbnails.contains_key(path) {
+            ctx.request_repaint();
+            self.made_this_frame += 1;
+            let assets = self.assets.clone().filter(|_| self.made_this_frame <= THUMBNAILS_A_FRAME)?;
+            let pixels = match is_model {
+                true => self.photograph(&assets, path).unwrap_or_else(|_| RgbaImage::new(1, 1)),
+                false => {
+                    let image = assets.image(path).asset;
+                    let (width, height) = image.pixels().dimensions();
+                    image::imageops::thumbnail(image.pixels(), width.min(THUMBNAIL), height.min(THUMBNAIL))
+                }
+            };
+            let image =
+                ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
+            self.thumbnails.insert(path.to_owned(), ctx.load_texture(path, image, TextureOptions::LINEAR));
+        }
+        self.thumbnails.get(path).map(TextureHandle::id)
+    }
+
+    fn photograph(&mut self, assets: &Assets, path: &str) -> Result<RgbaImage> {
+        let (renderer, world, target) = match &mut self.studio {
+            Some(studio) => studio,
+            none => {
+                let world = World::from_text("light directional 3 6 5 255 255 255 0.9")?;
+                none.insert((Renderer::new(&self.gpu)?, world, Target::new(&self.gpu, UVec2::splat(THUMBNAIL))?))
+            }
+        };
+        let prop = Prop::new(assets.model(path).asset, None, Placement::new(DVec3::ZERO, 0.0, 0.0, 0.0), 1.0);
+        let size = prop.bounds().size().length().max(1e-3);
+        let pose = Pose { eye: prop.bounds().centre(), yaw: 330.0, pitch: -20.0 };
+        let mut atmosphere = Atmosphere { ambient: Vec3::ONE, ..Atmosphere::default() };
+        atmosphere.fog.density = 0.0;
+        let view = View::new(Camera::orthographic(pose, size, size), &atmosphere);
+        renderer.draw(world, &View { movers: &[prop], background: Vec3::splat(0.2), ..view }, target.canvas())?;
+        let pixels = target.read().convert();
+        self.gpu.aim_at_window();
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,161 @@
+//! The editor's window, in egui.
+
+mod dialogs;
+mod input;
+mod keys;
+mod library;
+mod menus;
+mod offscreen;
+mod palette;
+mod pane;
+mod panels;
+mod perf;
+mod theme;
+mod toolbar;
+mod widgets;
+mod window;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use eframe::egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand, vec2};
+use ozone_engine::{profile_scope, render::Gpu};
+
+pub use input::Numpad;
+pub use offscreen::Offscreen;
+pub use window::{Job, run_window};
+
+use crate::{Editor, Request, options::Flag};
+
+/// The size of a benchmark's frame and of a shot.
+pub const STANDARD_SIZE: [u32; 2] = [1280, 720];
+
+pub struct Interface {
+    pub editor: Editor,
+    /// A benchmark draws every pane in every frame, and audits nothing meanwhile.
+    pub is_benchmark: bool,
+    input: input::Input,
+    panes: pane::PaneArea,
+    panels: panels::Panels,
+    library: library::Library,
+    palette: palette::Palette,
+    keys: keys::KeysWindow,
+    dialogs: dialogs::Dialogs,
+    perf: perf::PerfOverlay,
+    title: String,
+    is_closing: bool,
+}
+
+impl Interface {
+    pub fn new(ctx: &Context, gpu: &Gpu, editor: Editor, numpad: Numpad) -> Result<Self> {
+        theme::install(ctx);
+        Ok(Self {
+            editor,
+            is_benchmark: false,
+            input: input::Input::new(numpad),
+            panes: pane::PaneArea::new(gpu)?,
+            panels: Default::default(),
+            library: library::Library::new(gpu),
+            palette: Default::default(),
+            keys: Default::default(),
+            dialogs: Default::default(),
+            perf: Default::default(),
+            title: String::new(),
+            is_closing: false,
+        })
+    }
+
+    /// Where a pane's picture was in the last frame, in the points of its window.
+    pub fn pane_rect(&self, pane: usize) -> eframe::egui::Rect {
+        self.panes.rects[pane]
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        profile_scope!("ed.ui");
+        let ctx = &ui.ctx().clone();
+        let is_blocked = self.editor.question.is_some() || self.palette.is_open() || self.keys.is_open;
+        self.input.keys(ctx, &mut self.editor, is_blocked);
+        self.show_panels(ui);
+        let area = CentralPanel::no_frame().show(ui, |ui| {
+            self.panes.show(ui, &mut self.editor, &mut self.input, is_blocked, self.is_benchmark);
+        });
+        if self.editor.options.on(Flag::Perf) {
+            self.perf.show(ui, area.response.rect, self.editor.options.on(Flag::PerfExpanded));
+        }
+
+        self.serve_requests(ctx);
+        self.palette.show(ctx, &mut self.editor);
+        self.keys.show(ctx, &mut self.editor, &self.input);
+        self.dialogs.show(ctx, &mut self.editor);
+        self.input.end_frame(ctx, &mut self.editor);
+        self.follow_window(ctx);
+        if !self.is_benchmark {
+            self.editor.tick(Instant::now()).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
+        }
+        if !self.editor.requests.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui) {
+        profile_scope!("ed.panels");
+        let editor = &mut self.editor;
+        self.library.follow(editor.session.world().assets());
+        let bar = Frame::new().fill(theme::BAR).inner_margin(vec2(6.0, 3.0));
+        Panel::top("menus").frame(bar).show(ui, |ui| {
+            menus::bar(ui, editor);
+            toolbar::tools(ui, editor);
+        });
+        Panel::top("options").frame(bar.fill(theme::PANEL)).show(ui, |ui| toolbar::options(ui, editor));
+        Panel::bottom("status").frame(bar).show(ui, |ui| toolbar::status(ui, editor));
+        self.panels.show(ui, editor, &mut self.library);
+    }
+
+    fn serve_requests(&mut self, ctx: &Context) {
+        for request in std::mem::take(&mut self.editor.requests) {
+            ctx.request_repaint();
+            match request {
+                Request::Copy(text) => ctx.copy_text(text),
+                Request::Paste { in_place } => self.input.ask_to_paste(ctx, in_place),
+                Request::ContextMenu(pointer) => self.panes.menu = Some(pointer),
+                Request::Palette(text) => self.palette.open(text),
+                Request::Keys => self.keys.is_open = true,
+                Request::Fullscreen => {
+                    let is_fullscreen = ctx.input(|input| input.viewport().fullscreen == Some(true));
+                    ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_fullscreen));
+                }
+                Request::ResetCameras => self.editor.panes.reset(&self.editor.session),
+                Request::Quit => self.close(ctx),
+            }
+        }
+    }
+
+    fn close(&mut self, ctx: &Context) {
+        self.is_closing = true;
+        self.editor.save_settings().unwrap_or_else(|error| log::error!("{error:#}"));
+        self.editor.stop_keeping();
+        ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+
+    fn follow_window(&mut self, ctx: &Context) {
+        let editor = &mut self.editor;
+        let title = format!("{}{} - Ozone Editor", editor.file.name(), if editor.is_saved() { "" } else { " *" });
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        let window = ctx.input(|input| input.viewport().clone());
+        editor.options.is_window_maximised = window.maximized == Some(true);
+        if !editor.options.is_window_maximised && window.fullscreen != Some(true) {
+            editor.options.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
+        }
+        if window.close_requested() && !self.is_closing {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            editor.intend(crate::storage::Intent::Quit);
+        }
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| editor.question.is_none()) {
+            editor.intend(crate::storage::Intent::Open(ozone_engine::world::WorldSource::File(path)));
+        }
+    }
+}

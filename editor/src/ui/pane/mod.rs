@@ -1,0 +1,228 @@
+//! The panes: their tiles, headers and pop-out windows.
+
+mod grid;
+mod overlay;
+mod sketches;
+mod stage;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use eframe::egui::{
+    self, Align, DragAndDrop, Id, Layout, MenuBar, Popup, PopupAnchor, PopupKind, Rect, RichText, Stroke, Ui,
+    UiBuilder, ViewportBuilder, ViewportId, vec2,
+};
+use egui_tiles::{Behavior, Container, Grid, GridLayout, Tile, TileId, Tiles, Tree, UiResponse};
+use glam::DVec2;
+use lucide_icons::Icon;
+use ozone_engine::render::Gpu;
+
+use super::{
+    input::{Input, modifiers, to_pane},
+    menus, theme, widgets,
+};
+use crate::{
+    Editor,
+    actions::Action,
+    edit::catalogue::Piece,
+    tools::Pointer,
+    view::{Facing, Pane, Shade},
+};
+use stage::Stage;
+
+const HEADER_HEIGHT: f32 = 22.0;
+
+/// What can be dragged out of a browser and onto a pane.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cargo {
+    Texture(String),
+    Piece(Piece),
+}
+
+pub struct PaneArea {
+    stage: Stage,
+    pub rects: [Rect; 4],
+    /// Where the context menu is open.
+    pub menu: Option<Pointer>,
+}
+
+struct Tiling<'a> {
+    editor: &'a mut Editor,
+    pictures: Vec<(usize, Rect)>,
+}
+
+impl Behavior<usize> for Tiling<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut usize) -> UiResponse {
+        self.pictures.push((*pane, header(ui, self.editor, *pane)));
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &usize) -> egui::WidgetText {
+        format!("{:?}", self.editor.panes.all[*pane].facing).into()
+    }
+
+    fn gap_width(&self, _: &egui::Style) -> f32 {
+        2.0
+    }
+
+    fn min_size(&self) -> f32 {
+        120.0
+    }
+}
+
+impl PaneArea {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { stage: Stage::new(gpu)?, rects: [Rect::NOTHING; 4], menu: None })
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        input: &mut Input,
+        is_blocked: bool,
+        always_redraws: bool,
+    ) {
+        self.stage.always_redraws = always_redraws;
+        let pictures = tile(ui, editor);
+        self.show_pictures(ui, editor, input, &pictures, is_blocked);
+        for pane in editor.panes.popped_out() {
+            let window = ViewportBuilder::default()
+                .with_title(format!("Pane {} - Ozone", pane + 1))
+                .with_inner_size(editor.options.popped_out_size)
+                .with_min_inner_size([320.0, 240.0]);
+            ui.ctx().show_viewport_immediate(ViewportId::from_hash_of(pane), window, |ui, _| {
+                let ctx = ui.ctx().clone();
+                input.keys(&ctx, editor, is_blocked);
+                let picture = header(ui, editor, pane);
+                self.show_pictures(ui, editor, input, &[(pane, picture)], is_blocked);
+                input.note_focus(&ctx);
+                if ctx.input(|input| input.viewport().close_requested()) {
+                    editor.panes.all[pane].is_popped_out = false;
+                }
+            });
+        }
+    }
+
+    fn show_pictures(
+        &mut self,
+        ui: &Ui,
+        editor: &mut Editor,
+        input: &mut Input,
+        panes: &[(usize, Rect)],
+        is_blocked: bool,
+    ) {
+        for (pane, rect) in panes {
+            self.rects[*pane] = *rect;
+            editor.panes.all[*pane].size = to_pane(*rect, rect.max).max(DVec2::ONE);
+        }
+        input.pointer(ui, editor, panes, is_blocked);
+        for (pane, rect) in panes.iter().copied() {
+            receive_cargo(ui, editor, pane, rect);
+            self.context_menu(ui, editor, pane, rect);
+        }
+        for (pane, rect) in panes.iter().copied() {
+            let painter = ui.painter_at(rect);
+            let drawn = self.stage.paint(&painter, editor, pane);
+            editor.report(drawn);
+            overlay::paint(&painter, editor, pane);
+        }
+    }
+
+    fn context_menu(&mut self, ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
+        let id = Id::unique(("context menu", pane));
+        if let Some(pointer) = self.menu.take_if(|pointer| pointer.pane == pane) {
+            ui.data_mut(|data| data.insert_temp(id, pointer));
+            Popup::open_id(ui.ctx(), id);
+        }
+        let Some(pointer) = ui.data(|data| data.get_temp::<Pointer>(id)) else { return };
+        let anchor = PopupAnchor::Position(rect.min + vec2(pointer.at.x as f32, pointer.at.y as f32));
+        Popup::new(id, ui.ctx().clone(), anchor, ui.layer_id())
+            .open_memory(None)
+            .kind(PopupKind::Menu)
+            .layout(Layout::top_down_justified(Align::Min))
+            .style(egui::containers::menu::menu_style)
+            .show(|ui| menus::context(ui, editor, pointer));
+    }
+}
+
+/// Lays out the docked panes, and returns where their pictures go.
+fn tile(ui: &mut Ui, editor: &mut Editor) -> Vec<(usize, Rect)> {
+    let docked = editor.panes.docked();
+    if docked.is_empty() {
+        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::WELL);
+        ui.centered_and_justified(|ui| ui.weak("Every pane is in a window of its own. Close one to bring it back."));
+        return Vec::new();
+    }
+    let mut tiles = Tiles::default();
+    let mut grid = Grid::new(docked.iter().map(|pane| tiles.insert_pane(*pane)).collect());
+    grid.layout = GridLayout::Columns(editor.panes.layout.columns().min(docked.len()));
+    [grid.col_shares, grid.row_shares] = editor.panes.splits.map(|split| vec![split, 1.0 - split]);
+    let root = tiles.insert_container(grid);
+    let (mut tree, mut tiling) = (Tree::new(Id::unique("panes"), root, tiles), Tiling { editor, pictures: Vec::new() });
+    tree.ui(&mut tiling, ui);
+    if let Some(Tile::Container(Container::Grid(grid))) = tree.tiles.get(root) {
+        for (split, shares) in tiling.editor.panes.splits.iter_mut().zip([&grid.col_shares, &grid.row_shares]) {
+            if let [first, second] = shares[..] {
+                *split = first / (first + second);
+            }
+        }
+    }
+    tiling.pictures
+}
+
+/// Returns the room that is left for the picture, on whole pixels.
+fn header(ui: &mut Ui, editor: &mut Editor, pane: usize) -> Rect {
+    use egui::emath::GuiRounding;
+    let (strip, picture) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
+    ui.painter().rect_filled(strip, 0.0, theme::BAR);
+    // The header's buttons are actions, and those go to the active pane.
+    if ui.rect_contains_pointer(strip) && !ui.ctx().any_popup_open() && editor.tools.hold == crate::tools::Hold::None {
+        editor.panes.active = pane;
+    }
+    let is_active = editor.panes.active == pane;
+    if is_active && editor.panes.layout.count() > 1 {
+        ui.painter().hline(strip.x_range(), strip.bottom() - 1.0, Stroke::new(1.0, theme::ACCENT));
+    }
+    let Pane { facing, shade, is_popped_out, .. } = editor.panes.all[pane];
+    let title = |text: String| {
+        (
+            RichText::new(text).color(if is_active { theme::TEXT } else { theme::DIM }),
+            widgets::glyph(Icon::ChevronDown, 11.0).weak(),
+        )
+    };
+    ui.scope_builder(UiBuilder::new().max_rect(strip.shrink2(vec2(4.0, 1.0))).id_salt(pane), |ui| {
+        MenuBar::new().ui(ui, |ui| {
+            ui.menu_button(title(format!("{facing:?}")), |ui| {
+                Facing::value_variants()
+                    .iter()
+                    .for_each(|facing| widgets::menu_item(ui, editor, Action::Face(*facing)));
+            });
+            ui.menu_button(title(format!("{shade:?}")), |ui| {
+                Shade::value_variants().iter().for_each(|shade| widgets::menu_item(ui, editor, Action::Shade(*shade)));
+            });
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let maximise = (editor.panes.layout.count() > 1 && !is_popped_out).then_some(Action::Maximise);
+                for action in maximise.into_iter().chain([Action::PopOut]) {
+                    let button = widgets::icon_button(action.entry().icon.unwrap_or(Icon::Square), 12.0);
+                    widgets::action(ui, editor, action, button);
+                }
+            });
+        });
+    });
+    picture.round_to_pixels(ui.pixels_per_point())
+}
+
+fn receive_cargo(ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
+    let (position, keys) = ui.input(|i| (i.pointer.interact_pos().filter(|_| i.pointer.any_released()), i.modifiers));
+    let Some(position) = position.filter(|position| rect.contains(*position)) else { return };
+    let pointer = Pointer { pane, at: to_pane(rect, position), keys: modifiers(keys) };
+    let result = match DragAndDrop::take_payload::<Cargo>(ui.ctx()).as_deref() {
+        Some(Cargo::Piece(piece)) => editor.place(piece, pointer),
+        Some(Cargo::Texture(texture)) => {
+            editor.tools.pen.texture.clone_from(texture);
+            editor.paint_at(pointer)
+        }
+        None => Ok(()),
+    };
+    editor.report(result);
+}

@@ -1,0 +1,175 @@
+//! The lines that the editor adds to the world: selection, cutters, zones, light ranges and paths.
+
+use std::sync::Arc;
+
+use eframe::egui::Color32;
+use glam::DVec3;
+use ozone_engine::{
+    camera::Pose,
+    document::{Kind, LineId, Op},
+    geometry::Aabb,
+    profile_scope,
+    render::Sketch,
+    stamp::Stamp,
+};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Editor,
+    edit::TARGET,
+    options::Flag,
+    session::{Marker, Marks, Session},
+    tools::handles::{circle, cone_rim},
+    ui::theme,
+    view::Viewport,
+};
+
+type Colour = [u8; 4];
+
+pub fn tinted(colour: Color32, alpha: u8) -> Colour {
+    [colour.r(), colour.g(), colour.b(), alpha]
+}
+
+/// One set for panes in which walls hide things, and one for those that see through.
+#[derive(Default)]
+pub struct Sketches([Option<(Key, Vec<Arc<Sketch>>)>; 2]);
+
+/// The world, its marks, and whether entities show.
+type Key = (Stamp, Marks, bool);
+
+impl Sketches {
+    pub fn of(&mut self, editor: &Editor, sees_through: bool) -> Vec<Arc<Sketch>> {
+        let (session, shows_entities) = (&editor.session, editor.options.on(Flag::Icons));
+        let key = (session.world().stamp(), session.marks().clone(), shows_entities);
+        let kept = &mut self.0[usize::from(sees_through)];
+        kept.take_if(|(made_for, _)| *made_for != key);
+        let make = || {
+            profile_scope!("ed.sketch");
+            let mut near = if sees_through { Sketch::on_top() } else { Sketch::default() };
+            if shows_entities {
+                unseen_things(&mut near, session);
+            }
+            selection(&mut near, session, 255);
+            // What a wall hides of the selection shows faintly.
+            let mut hidden = Sketch::on_top();
+            if !sees_through {
+                selection(&mut hidden, session, 70);
+            }
+            (key, vec![Arc::new(hidden), Arc::new(near)])
+        };
+        kept.get_or_insert_with(make).1.clone()
+    }
+}
+
+fn path(sketch: &mut Sketch, points: impl Iterator<Item = DVec3>, colour: Colour) {
+    points.reduce(|from, to| {
+        sketch.line(from, to, colour);
+        to
+    });
+}
+
+fn cuboid(sketch: &mut Sketch, bounds: Aabb, colour: Colour) {
+    let corners = bounds.corners();
+    for (corner, bit) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))).filter(|(c, bit)| c & bit == 0) {
+        sketch.line(corners[corner], corners[corner | bit], colour);
+    }
+}
+
+fn arrow(sketch: &mut Sketch, from: DVec3, to: DVec3, colour: Colour) {
+    let Some(direction) = (to - from).try_normalize() else { return };
+    let (a, b) = direction.any_orthonormal_pair();
+    sketch.line(from, to, colour);
+    [a, -a, b, -b].into_iter().for_each(|side| sketch.line(to, to - direction * 0.5 + side * 0.2, colour));
+}
+
+fn unseen_things(sketch: &mut Sketch, session: &Session) {
+    let is_plain = |line: LineId| !session.is_hidden(line) && !session.is_selected(line);
+    for brush in
+        session.markers().ghosts().filter(|line| is_plain(*line)).filter_map(|line| session.world().brush(line))
+    {
+        let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 110);
+        brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
+    }
+    for marker in session.markers().all().filter(|marker| is_plain(marker.line) && !marker.is_drawn()) {
+        body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
+    }
+    let nodes = || session.markers().all().filter(|m| m.kind == Kind::PathNode && !session.is_hidden(m.line));
+    let places: FxHashMap<&str, DVec3> = nodes().map(|node| (node.label.as_str(), node.anchor)).collect();
+    for node in nodes() {
+        for next in node.links.iter().filter_map(|name| places.get(name.as_str())) {
+            let (colour, middle) = (tinted(theme::rgb(node.colour), 220), node.anchor.lerp(*next, 0.6));
+            arrow(sketch, node.anchor, middle, colour);
+            sketch.line(middle, *next, colour);
+        }
+    }
+}
+
+/// Its box, and the way that it faces.
+fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
+    if marker.body().size() != DVec3::ZERO {
+        cuboid(sketch, marker.body(), colour);
+    }
+    if let Some(line) =
+        matches!(marker.kind, Kind::PlayerStart | Kind::Npc).then(|| session.writer(marker.line)).flatten()
+    {
+        let forward = Pose { yaw: line.statement().number("yaw"), ..Pose::default() }.axes().z_axis;
+        let foot = line.statement().position() + DVec3::Z * 0.1;
+        arrow(sketch, foot, foot + forward * 1.8, colour);
+    }
+}
+
+fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
+    let colour = tinted(theme::SELECTED, alpha);
+    for line in session.marks().selected.iter().copied() {
+        if let Some(brush) = session.world().brush(line) {
+            let colour = if brush.op() == Op::Add { colour } else { tinted(theme::CUTTER, alpha) };
+            brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
+            if brush.is_drawn() && !sketch.is_on_top {
+                brush.drawn().faces().iter().for_each(|face| sketch.fill(&face.polygon, tinted(theme::SELECTED, 26)));
+            }
+        } else if let Some(marker) = session.markers().get(line) {
+            body(sketch, session, marker, colour);
+            range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
+        }
+    }
+    for polygon in session.marks().faces.iter().filter_map(|face| session.polygon(*face)) {
+        sketch.outline(polygon, tinted(theme::ACCENT, alpha));
+        if !sketch.is_on_top {
+            sketch.fill(polygon, tinted(theme::ACCENT, 30));
+        }
+    }
+}
+
+/// How far a light or a path node reaches.
+fn range(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
+    let Some(line) = session.writer(marker.line) else { return };
+    let (statement, centre) = (line.statement(), marker.anchor);
+    if matches!(marker.kind, Kind::PointLight | Kind::SpotLight | Kind::PathNode) {
+        for axis in 0..3 {
+            let spokes = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3] * statement.number("radius"));
+            path(sketch, circle(centre, spokes), colour);
+        }
+    }
+    if marker.kind == Kind::DirectionalLight {
+        arrow(sketch, centre, centre - centre.normalize_or(DVec3::Z) * 6.0, colour);
+    }
+    if marker.kind == Kind::SpotLight {
+        let target = statement.triple(TARGET);
+        let (a, b) = (target - centre).normalize_or(DVec3::NEG_Z).any_orthonormal_pair();
+        sketch.line(centre, target, colour);
+        for key in ["inner", "outer"] {
+            let (middle, radius) = cone_rim(centre, target, statement.number(key));
+            let rim = || circle(middle, [a * radius, b * radius]);
+            path(sketch, rim(), colour);
+            rim().step_by(6).filter(|_| key == "outer").for_each(|point| sketch.line(centre, point, colour));
+        }
+    }
+}
+
+/// What a body collides with, near the camera.
+pub fn collision(session: &Session, viewport: &Viewport) -> Sketch {
+    const REACH: f64 = 160.0;
+    let mut sketch = Sketch::of_solids(session.world(), Aabb::around(viewport.camera.eye, DVec3::splat(REACH)));
+    sketch.is_on_top = viewport.flat_axis().is_some();
+    sketch
+}

@@ -1,0 +1,128 @@
+//! Draws each pane with the engine's renderer, and again only when its picture would differ.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use eframe::{
+    egui::{PaintCallback, Painter},
+    egui_glow::CallbackFn,
+};
+use glam::{IVec2, UVec2, Vec2, Vec3};
+use ozone_engine::{
+    diagnostics::{Switches, System},
+    profile_count, profile_scope,
+    render::{Gpu, Renderer, Shading, Target, View},
+    stamp::Stamp,
+};
+
+use super::{
+    grid,
+    sketches::{self, Sketches},
+};
+use crate::{
+    Editor,
+    options::{FLAGS, Flag},
+    session::Marks,
+    view::{Shade, Viewport},
+};
+
+const BACKGROUND: Vec3 = Vec3::new(0.075, 0.082, 0.098);
+
+/// All that a pane's picture depends on.
+#[derive(PartialEq)]
+struct Subject {
+    viewport: Viewport,
+    shade: Shade,
+    world: Stamp,
+    marks: Marks,
+    switches: Switches,
+    flags: [bool; FLAGS.len()],
+    grid: [f64; 2],
+    seconds: f64,
+}
+
+pub struct Stage {
+    gpu: Gpu,
+    renderer: Renderer,
+    pictures: [Option<(Target, Option<Subject>)>; 4],
+    sketches: Sketches,
+    pub always_redraws: bool,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let (pictures, sketches, always_redraws) = Default::default();
+        Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, pictures, sketches, always_redraws })
+    }
+
+    /// Fills the painter's clip rectangle.
+    pub fn paint(&mut self, painter: &Painter, editor: &Editor, pane: usize) -> Result<()> {
+        let (rect, options) = (painter.clip_rect(), &editor.options);
+        let size =
+            Vec2::from(<[f32; 2]>::from(rect.size() * painter.pixels_per_point())).round().as_uvec2().max(UVec2::ONE);
+        let is_reduced = options.on(Flag::FastPanes) && pane != editor.panes.active && pane != editor.panes.main_3d();
+        let is_animated = options.on(Flag::Animate) && editor.panes.all[pane].shade != Shade::Wire;
+        if is_animated {
+            painter.ctx().request_repaint();
+        }
+        let mut switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
+        switches.set(System::Postfx, !options.is_period);
+        let subject = Subject {
+            viewport: editor.panes.viewport(pane),
+            shade: editor.panes.all[pane].shade,
+            world: editor.session.world().stamp(),
+            marks: editor.session.marks().clone(),
+            switches,
+            flags: options.flags,
+            grid: [options.grid, editor.tools.pen.base],
+            seconds: if is_animated { painter.ctx().input(|input| input.time) } else { 0.0 },
+        };
+        let (target, shown) = match self.pictures[pane].take().filter(|(target, _)| target.canvas().size == size) {
+            Some(picture) => picture,
+            None => (Target::new(&self.gpu, size)?, None),
+        };
+        let is_stale = self.always_redraws || shown.as_ref() != Some(&subject);
+        let drawn = if is_stale { self.draw(editor, &subject, &target) } else { Ok(()) };
+
+        let canvas = target.canvas();
+        let copy = CallbackFn::new(move |info, painter| {
+            let place = info.viewport_in_pixels();
+            canvas.copy_to_bound(painter.gl(), IVec2::new(place.left_px, place.from_bottom_px));
+        });
+        painter.add(PaintCallback { rect, callback: Arc::new(copy) });
+        self.pictures[pane] = Some((target, Some(subject)));
+        drawn
+    }
+
+    fn draw(&mut self, editor: &Editor, subject: &Subject, target: &Target) -> Result<()> {
+        profile_scope!("ed.pane");
+        profile_count!("ed.panesDrawn");
+        let (Subject { viewport, shade, .. }, options) = (subject, &editor.options);
+        let (world, is_flat) = (editor.session.world(), viewport.flat_axis().is_some());
+        let mut atmosphere = world.atmosphere_at(viewport.camera.eye);
+        if is_flat || !options.on(Flag::Fog) {
+            atmosphere.fog.density = 0.0;
+        }
+        atmosphere.sky = atmosphere.sky.filter(|_| !is_flat);
+        if !options.on(Flag::Ambient) {
+            atmosphere.ambient = Vec3::ZERO;
+        }
+        let mut sketches = Vec::new();
+        sketches
+            .extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, subject.grid[0], subject.grid[1]))));
+        sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(&editor.session, viewport))));
+        sketches.extend(self.sketches.of(editor, is_flat || *shade == Shade::Wire));
+        let view = View {
+            seconds: subject.seconds,
+            switches: subject.switches,
+            shading: [Shading::Lit, Shading::Unlit, Shading::Wire][*shade as usize],
+            background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
+            hidden: Some(&*subject.marks.hidden).filter(|hidden| !hidden.is_empty()),
+            sketches: &sketches,
+            ..View::new(viewport.camera, &atmosphere)
+        };
+        let drawn = self.renderer.draw(world, &view, target.canvas());
+        self.gpu.aim_at_window();
+        Ok(drawn?)
+    }
+}

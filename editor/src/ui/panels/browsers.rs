@@ -1,0 +1,166 @@
+//! The shelves of things to use: a click takes one up, and a drag drops it on a pane.
+
+use eframe::egui::{
+    Align2, Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2,
+    vec2,
+};
+use ozone_engine::document::Kind;
+
+use crate::{
+    Editor,
+    actions::{ACTIONS, Action, has_words},
+    edit::catalogue::{self, Piece, stem},
+    options::Shelf,
+    tools::Tool,
+    ui::{library::Library, pane::Cargo, theme, widgets},
+};
+
+const TILE: f32 = 64.0;
+const CAPTION: f32 = 15.0;
+
+pub fn show(ui: &mut Ui, editor: &mut Editor, library: &mut Library, shelf: Shelf, query: &str) {
+    let names = library.names.clone();
+    let named = |kind, names: &[String]| names.iter().map(|name| Piece::named(kind, name)).collect::<Vec<_>>();
+    match shelf {
+        Shelf::Textures => tiles(ui, editor, library, &names.textures, query, |path| Cargo::Texture(path.to_owned())),
+        Shelf::Models => {
+            tiles(ui, editor, library, &names.models, query, |path| Cargo::Piece(Piece::named(Kind::StaticMesh, path)))
+        }
+        Shelf::Pawns => list(ui, editor, named(Kind::Npc, &names.pawns), query),
+        Shelf::Pickups => list(ui, editor, named(Kind::Pickup, &names.items), query),
+        Shelf::Sounds => sounds(ui, editor, &names.sounds, query),
+        Shelf::Entities | Shelf::Outliner => {
+            let kinds = ACTIONS
+                .iter()
+                .filter_map(|entry| if let Action::Place(kind) = entry.action { Some(kind) } else { None });
+            list(ui, editor, kinds.map(|kind| Piece { kind, name: None }).collect(), query);
+        }
+    }
+}
+
+fn is_in_hand(editor: &Editor, cargo: &Cargo) -> bool {
+    match cargo {
+        Cargo::Texture(path) => *path == editor.tools.pen.texture,
+        Cargo::Piece(piece) => matches!(&editor.tools.tool, Tool::Place(own) if own == piece),
+    }
+}
+
+fn offer(response: &Response, editor: &mut Editor, cargo: Cargo) {
+    response.dnd_set_drag_payload(cargo.clone());
+    let only_takes = response.ctx.input(|input| input.modifiers.command);
+    match cargo {
+        _ if !response.clicked() => {}
+        Cargo::Texture(path) if only_takes => editor.tools.pen.texture = path,
+        Cargo::Texture(path) => {
+            let result = editor.use_texture(&path);
+            editor.report(result);
+        }
+        Cargo::Piece(Piece { kind, name: None }) => editor.run(Action::Place(kind)),
+        Cargo::Piece(piece) => editor.take_up(Tool::Place(piece)),
+    }
+}
+
+fn piece_row(ui: &mut Ui, editor: &mut Editor, piece: Piece) {
+    let (about, title) = (catalogue::about(piece.kind), piece.title().to_owned());
+    let cargo = Cargo::Piece(piece);
+    let label = (widgets::glyph(about.icon, 15.0).color(theme::rgb(about.colour)), title, Atom::grow());
+    let button = Button::selectable(is_in_hand(editor, &cargo), label).min_size(vec2(ui.available_width(), 22.0));
+    offer(&ui.add(button.sense(Sense::click_and_drag())).on_hover_text(about.hint), editor, cargo);
+}
+
+fn list(ui: &mut Ui, editor: &mut Editor, pieces: Vec<Piece>, query: &str) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let is_found = |piece: &Piece| has_words(&format!("{} {}", piece.title(), piece.kind.schema().keyword), query);
+        pieces.into_iter().filter(is_found).for_each(|piece| piece_row(ui, editor, piece));
+    });
+}
+
+/// A world names no sound file itself: its scripts do.
+fn sounds(ui: &mut Ui, editor: &mut Editor, files: &[String], query: &str) {
+    widgets::heading(ui, "Emitters");
+    ["sound", "music"].into_iter().for_each(|kind| piece_row(ui, editor, Piece::named(Kind::AudioEmitter, kind)));
+    widgets::heading(ui, "Zones");
+    ["sound", "reverb"].into_iter().for_each(|kind| piece_row(ui, editor, Piece::named(Kind::Zone, kind)));
+    widgets::heading(ui, "Files");
+    ui.weak(if files.is_empty() {
+        "The data root has no sound files."
+    } else {
+        "A click copies the path, for a script."
+    });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for file in files.iter().filter(|file| has_words(file, query)) {
+            if ui.selectable_label(false, stem(file)).on_hover_text(file).clicked() {
+                ui.ctx().copy_text(file.clone());
+                editor.say(format!("Copied {file}"));
+            }
+        }
+    });
+}
+
+fn tiles(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    library: &mut Library,
+    paths: &[String],
+    query: &str,
+    cargo: fn(&str) -> Cargo,
+) {
+    let found: Vec<&String> = paths.iter().filter(|path| has_words(path, query)).collect();
+    if found.is_empty() {
+        ui.weak("Nothing has that name.");
+    }
+    let gap = ui.spacing().item_spacing.x;
+    let columns = ((ui.available_width() + gap) / (TILE + gap)).max(1.0) as usize;
+    let side = ((ui.available_width() + gap) / columns as f32 - gap).floor();
+    ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        side + CAPTION,
+        found.len().div_ceil(columns),
+        |ui, rows| {
+            for row in found.chunks(columns).skip(rows.start).take(rows.len()) {
+                ui.horizontal(|ui| row.iter().for_each(|path| tile(ui, editor, library, path, side, cargo(path))));
+            }
+        },
+    );
+}
+
+fn tile(ui: &mut Ui, editor: &mut Editor, library: &mut Library, path: &str, side: f32, cargo: Cargo) {
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click_and_drag());
+    let (picture, is_model) = (Rect::from_min_size(rect.min, vec2(side, side)), matches!(cargo, Cargo::Piece(_)));
+    thumbnail(ui, library, path, is_model, picture);
+    let is_current = is_in_hand(editor, &cargo);
+    let colour = if is_current { theme::ACCENT } else { theme::TEXT };
+    if is_current || response.hovered() {
+        ui.painter().rect_stroke(picture, 0.0, Stroke::new(2.0, colour), StrokeKind::Inside);
+    }
+    ui.painter_at(rect).text(rect.left_bottom(), Align2::LEFT_BOTTOM, stem(path), FontId::proportional(11.0), colour);
+    let hint = if is_model {
+        "Click and then place it, or drag it to a pane"
+    } else {
+        "Click applies it to the selection; Ctrl+click only takes it up. Or drag it onto a face"
+    };
+    let response = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
+        ui.label(path);
+        ui.weak(hint);
+    });
+    if !is_model {
+        response.context_menu(|ui| {
+            let current = editor.tools.pen.texture.clone();
+            if ui.button(format!("Replace it everywhere with {}", stem(&current))).clicked() {
+                let result = editor.replace_texture(path, &current);
+                editor.report(result);
+            }
+        });
+    }
+    offer(&response, editor, cargo);
+}
+
+pub fn thumbnail(ui: &Ui, library: &mut Library, path: &str, is_model: bool, rect: Rect) {
+    match Some(path).filter(|path| !path.is_empty()).and_then(|path| library.thumbnail(ui.ctx(), path, is_model)) {
+        Some(texture) => {
+            ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
+        }
+        None => ui.painter().rect_filled(rect, 0.0, theme::WELL),
+    };
+}

@@ -1,0 +1,231 @@
+//! Fields for a statement's arguments, made from its schema. With several lines, they edit what all have.
+
+use anyhow::Result;
+use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, ScrollArea, Ui};
+use glam::DVec3;
+use lucide_icons::Icon;
+use ozone_engine::document::{Arg, Kind, LineId, LineWriter, Statement, Type, Value};
+
+use crate::{
+    Editor,
+    edit::{CORNERS, POSITION, TARGET, catalogue::stem, tidy},
+    ui::{library::Library, widgets},
+};
+
+/// Of a larger selection, the fields show what these first lines agree on.
+pub const SAMPLE: usize = 256;
+
+/// Arguments that share a row, with whether they are a colour.
+const TRIPLES: [(&str, [&str; 3], bool); 13] = [
+    ("Position", POSITION, false),
+    ("Size", ["w", "d", "h"], false),
+    ("From", CORNERS[0], false),
+    ("To", CORNERS[1], false),
+    ("Target", TARGET, false),
+    ("Arrival", ["sx", "sy", "sz"], false),
+    ("Normal", ["nx", "ny", "nz"], false),
+    ("Direction", ["dx", "dy", "dz"], false),
+    ("Direction", ["dirX", "dirY", "dirZ"], false),
+    ("Colour", ["r", "g", "b"], true),
+    ("End colour", ["rEnd", "gEnd", "bEnd"], true),
+    ("Fog", ["fogR", "fogG", "fogB"], true),
+    ("Ambient", ["ambR", "ambG", "ambB"], true),
+];
+const EFFECTS: [&str; 5] = ["none", "watery", "torch", "fire", "lamp"];
+
+/// `fogDensity` as "Fog density".
+fn caption(name: &str) -> String {
+    let name = match name {
+        "rot" => "yaw",
+        "h" => "height",
+        "r" => "radius",
+        "rTop" => "topRadius",
+        "rBot" => "baseRadius",
+        "def" => "script",
+        "bidir" => "wayBack",
+        "ambIntensity" => "brightness",
+        "inner" => "innerCone",
+        "outer" => "outerCone",
+        name => name,
+    };
+    let spaced = |c: char| [c.is_uppercase().then_some(' '), Some(if c == '_' { ' ' } else { c.to_ascii_lowercase() })];
+    name[..1].to_uppercase() + &name[1..].chars().flat_map(spaced).flatten().collect::<String>()
+}
+
+pub fn is_air(arg: &Arg) -> bool {
+    ["fog", "amb", "apply"].iter().any(|prefix| arg.name.starts_with(prefix))
+}
+
+/// A zone has too many arguments for one list.
+fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
+    match kind {
+        Kind::Zone if is_air(arg) => Some("Fog and ambient light"),
+        Kind::Zone if !arg.required && arg.name != "name" => Some("Physics and sound"),
+        _ => None,
+    }
+}
+
+struct Fields<'a> {
+    editor: &'a mut Editor,
+    library: &'a Library,
+    lines: &'a [LineId],
+    statements: Vec<Statement<'a>>,
+}
+
+/// Shows the arguments that pass `is_wanted`. Surface keys have a panel of their own.
+pub fn show(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    library: &Library,
+    lines: &[LineId],
+    is_wanted: impl Fn(&Arg) -> bool,
+) -> Result<()> {
+    let writers: Vec<LineWriter> = lines.iter().take(SAMPLE).filter_map(|line| editor.session.writer(*line)).collect();
+    let statements: Vec<Statement> = writers.iter().map(LineWriter::statement).collect();
+    let Some(schema) = statements.first().map(|first| first.schema) else { return Ok(()) };
+    let is_shared =
+        |arg: &Arg| statements.iter().all(|s| s.schema.arg(arg.name).is_some_and(|own| own.kind == arg.kind));
+    let is_surface = |arg: &Arg| arg.per_face || arg.name == "texPath";
+    let args: Vec<&Arg> = schema.args().filter(|arg| !is_surface(arg) && is_shared(arg) && is_wanted(arg)).collect();
+    let mut fields = Fields { editor, library, lines, statements };
+
+    let mut folds: Vec<_> = args.iter().map(|arg| fold_of(schema.kind, arg)).collect();
+    folds.sort_unstable();
+    folds.dedup();
+    for fold in folds.iter().copied() {
+        let own: Vec<&Arg> = args.iter().copied().filter(|arg| fold_of(schema.kind, arg) == fold).collect();
+        let mut rows =
+            |ui: &mut Ui| own.iter().try_for_each(|arg| ui.push_id(arg.name, |ui| fields.row(ui, arg, &own)).inner);
+        match fold.filter(|_| folds.len() > 1) {
+            Some(title) => CollapsingHeader::new(title).show_unindented(ui, rows).body_returned.unwrap_or(Ok(()))?,
+            None => rows(ui)?,
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Fields<'a> {
+    /// `None` if the lines disagree.
+    fn shared<T: PartialEq>(&self, read: impl Fn(&Statement<'a>) -> T) -> Option<T> {
+        let first = read(&self.statements[0]);
+        self.statements.iter().all(|statement| read(statement) == first).then_some(first)
+    }
+
+    fn write(&mut self, values: &[(&str, Value)]) -> Result<()> {
+        self.editor.session.begin("Edit");
+        self.editor.session.change("Edit", self.lines, |_, line| {
+            for (name, value) in values {
+                let Some(arg) = line.statement().schema.arg(name) else { continue };
+                // Some values count only when the whole run that they belong to is written.
+                let last =
+                    if is_air(arg) { Some("ambIntensity") } else { matches!(*name, "sx" | "sy").then_some("sz") };
+                if let Some(last) = last {
+                    line.set_number(last, line.statement().number(last))?;
+                }
+                match value {
+                    Value::Text("") if !arg.positional => line.unset(None, name),
+                    value => line.set(None, name, *value)?,
+                };
+            }
+            Ok(())
+        })
+    }
+
+    fn write_number(&mut self, name: &str, number: Option<f64>) -> Result<()> {
+        number.map_or(Ok(()), |number| self.write(&[(name, Value::Number(number))]))
+    }
+
+    fn row(&mut self, ui: &mut Ui, arg: &Arg, all: &[&Arg]) -> Result<()> {
+        let is_whole = |names: &[&str; 3]| names.iter().all(|name| all.iter().any(|arg| arg.name == *name));
+        match TRIPLES.into_iter().find(|(_, names, _)| names.contains(&arg.name) && is_whole(names)) {
+            Some((_, names, _)) if names[0] != arg.name => Ok(()),
+            Some((label, names, is_colour)) => widgets::row(ui, label, |ui| self.triple(ui, names, is_colour)),
+            None => widgets::row(ui, &caption(arg.name), |ui| self.single(ui, arg)),
+        }
+    }
+
+    fn triple(&mut self, ui: &mut Ui, names: [&str; 3], is_colour: bool) -> Result<()> {
+        let mut colour = self.statements[0].triple(names).to_array().map(|channel| channel as u8);
+        if is_colour && ui.color_edit_button_srgb(&mut colour).changed() {
+            return self.write(&[0, 1, 2].map(|channel| (names[channel], Value::Number(colour[channel].into()))));
+        }
+        let values = names.map(|name| self.shared(|statement| statement.number(name)));
+        let Some((index, number)) = widgets::numbers(ui, &values, if is_colour { 1.0 } else { 0.1 }) else {
+            return Ok(());
+        };
+        self.write_number(names[index], Some(number))
+    }
+
+    fn single(&mut self, ui: &mut Ui, arg: &Arg) -> Result<()> {
+        let name = arg.name;
+        let (number, text) = (self.shared(|s| s.number(name)), self.shared(|s| s.text(name)));
+        match arg.kind {
+            Type::Switch => {
+                let mut is_on = number == Some(1.0);
+                let is_changed = ui.add(Checkbox::without_text(&mut is_on).indeterminate(number.is_none())).changed();
+                self.write_number(name, is_changed.then_some(f64::from(is_on)))
+            }
+            Type::Choice(choices) => {
+                let words: Vec<&str> = choices.iter().copied().filter(|c| c.len() > 1 && !c.contains('_')).collect();
+                choose(ui, text, &words).map_or(Ok(()), |index| self.write(&[(name, Value::Text(words[index]))]))
+            }
+            Type::Integer if name == "effect" => {
+                let chosen = choose(ui, number.and_then(|number| EFFECTS.get(number as usize).copied()), &EFFECTS);
+                self.write_number(name, chosen.map(|index| index as f64))
+            }
+            Type::Number if matches!(name, "inner" | "outer") => {
+                let degrees = number.map(|cosine| (cosine.clamp(-1.0, 1.0).acos().to_degrees() * 10.0).round() / 10.0);
+                let changed = widgets::numbers(ui, &[degrees], 0.5);
+                self.write_number(name, changed.map(|(_, degrees)| tidy(degrees.to_radians().cos())))
+            }
+            Type::Vector | Type::Pair => {
+                let mut vector: DVec3 = self.statements[0].vector(name);
+                let Some((axis, number)) = widgets::numbers(ui, &vector.to_array().map(Some), 0.1) else {
+                    return Ok(());
+                };
+                vector[axis] = number;
+                self.write(&[(name, Value::Vector(vector))])
+            }
+            kind if kind.is_text() => {
+                let names = self.library.names.suggestions(self.statements[0].kind(), arg);
+                name_field(ui, text, names).map_or(Ok(()), |text| self.write(&[(name, Value::Text(&text))]))
+            }
+            kind => {
+                let is_whole = matches!(kind, Type::Integer | Type::Segments);
+                let speed = match name {
+                    "rot" | "yaw" | "pitch" | "roll" => 1.0,
+                    "fogDensity" => 0.0002,
+                    "intensity" | "ambIntensity" | "scale" => 0.01,
+                    _ => 0.1,
+                };
+                let changed = widgets::numbers(ui, &[number], speed).map(|(_, number)| number);
+                self.write_number(name, changed.map(|number| if is_whole { number.round() } else { number }))
+            }
+        }
+    }
+}
+
+fn choose(ui: &mut Ui, current: Option<&str>, words: &[&str]) -> Option<usize> {
+    let list = ComboBox::from_id_salt("choice").width(ui.available_width()).selected_text(current.unwrap_or("mixed"));
+    let rows = |ui: &mut Ui| {
+        let clicks: Vec<bool> =
+            words.iter().map(|word| ui.selectable_label(current == Some(word), *word).clicked()).collect();
+        clicks.iter().position(|is_clicked| *is_clicked)
+    };
+    list.show_ui(ui, rows).inner.flatten()
+}
+
+/// Text to type, with a list of the names that are known.
+pub fn name_field(ui: &mut Ui, current: Option<&str>, names: &[String]) -> Option<String> {
+    let mut chosen = None;
+    if !names.is_empty() {
+        ui.menu_button(widgets::glyph(Icon::ChevronDown, 12.0), |ui| {
+            ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                let clicked = names.iter().filter(|name| ui.button(stem(name)).on_hover_text(*name).clicked());
+                chosen = clicked.last().cloned();
+            });
+        });
+    }
+    let hint = if current.is_some() { "" } else { "mixed" };
+    widgets::text(ui, ui.scope_id().with("name"), current.unwrap_or(""), |field| field.hint_text(hint)).or(chosen)
+}

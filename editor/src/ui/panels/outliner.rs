@@ -1,0 +1,171 @@
+//! Every statement in the file's order, which is the order of CSG, with groups folded.
+
+use std::collections::BTreeSet;
+
+use eframe::egui::{Align, Atom, Button, Color32, Layout, RichText, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+use ozone_engine::{
+    document::{LineId, Op, parse_line},
+    stamp::Stamp,
+};
+
+use crate::{
+    Editor,
+    actions::has_words,
+    edit::catalogue::{self, stem},
+    session::Session,
+    ui::{theme, widgets},
+};
+
+struct Row {
+    /// A group's row has all the members that follow it in the file.
+    lines: Vec<LineId>,
+    group: Option<String>,
+    is_member: bool,
+}
+
+#[derive(Default)]
+pub struct Outliner {
+    rows: Vec<Row>,
+    made_for: Option<(Stamp, String)>,
+    unfolded: BTreeSet<String>,
+    /// The row that a Shift+click extends from.
+    anchor: usize,
+    /// The selected line that has been scrolled to.
+    followed: Option<LineId>,
+}
+
+impl Outliner {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, query: &str) {
+        let session = &editor.session;
+        let key = (if query.is_empty() { session.outline() } else { session.revision() }, query.to_owned());
+        if self.made_for.as_ref() != Some(&key) && (!session.is_in_gesture() || self.rows.is_empty()) {
+            (self.rows, self.made_for) = (self.rows_of(session, query), Some(key));
+        }
+        ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
+        let mut area = ScrollArea::vertical().auto_shrink(false);
+        let first = session.marks().selected.first().copied();
+        if std::mem::replace(&mut self.followed, first) != first
+            && let Some(row) = self.rows.iter().position(|row| first.is_some_and(|line| row.lines.contains(&line)))
+        {
+            let top = row as f32 * (widgets::ROW_HEIGHT + 1.0) - ui.available_height() / 2.0;
+            area = area.vertical_scroll_offset(top.max(0.0));
+        }
+        area.show_rows(ui, widgets::ROW_HEIGHT, self.rows.len(), |ui, rows| {
+            for index in rows {
+                let size = vec2(ui.available_width() - 8.0, widgets::ROW_HEIGHT);
+                ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                    self.row(ui, editor, index)
+                });
+            }
+        });
+    }
+
+    fn rows_of(&self, session: &Session, query: &str) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        let mut open_group: Option<usize> = None;
+        for line in session.world().document().lines() {
+            let (id, text) = (line.id(), line.text());
+            if text.trim_start().chars().next().is_none_or(|first| first == '#') {
+                continue;
+            }
+            let group = session.tag(id).group;
+            let title = || session.kind(id).map_or("", |kind| catalogue::about(kind).title);
+            if !query.is_empty() && !has_words(&format!("{text} {} {}", title(), group.as_deref().unwrap_or("")), query)
+            {
+                continue;
+            }
+            open_group = open_group.filter(|row| rows[*row].group == group);
+            if let Some(name) = &group {
+                let row = *open_group.get_or_insert(rows.len());
+                rows.extend((row == rows.len()).then(|| Row {
+                    lines: Vec::new(),
+                    group: group.clone(),
+                    is_member: false,
+                }));
+                rows[row].lines.push(id);
+                if query.is_empty() && !self.unfolded.contains(name) {
+                    continue;
+                }
+            }
+            rows.push(Row { lines: vec![id], group: None, is_member: group.is_some() });
+        }
+        rows
+    }
+
+    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, index: usize) {
+        let (row, session) = (&self.rows[index], &mut editor.session);
+        let (first, lines) = (row.lines[0], &row.lines);
+        ui.spacing_mut().button_padding.x = 3.0;
+        let (is_locked, is_hidden) = (session.tag(first).is_locked, session.is_hidden(first));
+        if switch(ui, is_locked, [Icon::LockOpen, Icon::Lock], "Lock") {
+            session.set_locked(lines, !is_locked);
+        }
+        if switch(ui, is_hidden, [Icon::Eye, Icon::EyeOff], "Hide") {
+            session.set_hidden(lines, !is_hidden);
+        }
+        let (icon, colour, name, detail) = match &row.group {
+            Some(name) => {
+                let is_open = self.unfolded.contains(name);
+                if switch(ui, is_open, [Icon::ChevronRight, Icon::ChevronDown], "Show the members") {
+                    _ = if is_open { self.unfolded.remove(name) } else { self.unfolded.insert(name.clone()) };
+                    self.made_for = None;
+                }
+                (Icon::Group, theme::ACCENT, name.clone(), lines.len().to_string())
+            }
+            None => describe(session, first),
+        };
+        let indent = if row.is_member { "    " } else { "" };
+        let name = RichText::new(name).color(if is_hidden { theme::DIM } else { theme::TEXT });
+        let label = (
+            indent,
+            widgets::glyph(icon, 13.0).color(colour),
+            name,
+            RichText::new(detail).small().weak(),
+            Atom::grow(),
+        );
+        let button = Button::selectable(lines.iter().all(|line| session.is_selected(*line)), label).truncate();
+        let response = ui.add_sized([ui.available_width(), widgets::ROW_HEIGHT], button);
+        let response = response.on_hover_ui(|ui| _ = ui.monospace(session.text(first)));
+        if response.clicked() {
+            let keys = ui.input(|input| input.modifiers);
+            self.anchor = if keys.shift { self.anchor.min(self.rows.len() - 1) } else { index };
+            let span = &self.rows[self.anchor.min(index)..=self.anchor.max(index)];
+            let lines: Vec<LineId> =
+                span.iter().flat_map(|row| &row.lines).copied().filter(|line| !session.tag(*line).is_locked).collect();
+            if keys.command {
+                session.toggle(&lines)
+            } else {
+                session.select(lines)
+            }
+            self.followed = session.marks().selected.first().copied();
+        }
+        if response.double_clicked() {
+            editor.frame_selection();
+        }
+    }
+}
+
+/// Whether it was clicked.
+fn switch(ui: &mut Ui, is_on: bool, icons: [Icon; 2], hint: &str) -> bool {
+    let colour = if is_on { theme::WARNING } else { theme::DIM.gamma_multiply(0.55) };
+    let button = Button::new(widgets::glyph(icons[usize::from(is_on)], 12.0).color(colour)).frame_when_inactive(false);
+    ui.add(button).on_hover_text(hint).clicked()
+}
+
+fn describe(session: &Session, line: LineId) -> (Icon, Color32, String, String) {
+    let text = session.text(line);
+    let parsed = parse_line(&text);
+    let Some(statement) = parsed.statement else {
+        let colour = if parsed.faults.is_empty() { theme::DIM } else { theme::ERROR };
+        return (Icon::Text, colour, text.chars().take(40).collect(), String::new());
+    };
+    let about = catalogue::about(statement.kind());
+    let texture =
+        ["tex", "texPath"].into_iter().find_map(|key| statement.field_of(None, key).map(|_| statement.text(key)));
+    let detail = texture.map(stem).unwrap_or_default().to_owned();
+    match statement.op {
+        Op::Add => (about.icon, theme::rgb(about.colour), catalogue::label(&statement), detail),
+        op => (about.icon, theme::CUTTER, format!("{} {}", op.keyword(), about.title), detail),
+    }
+}

@@ -1,0 +1,149 @@
+//! The rows above the panes, and the status bar below them.
+
+use eframe::egui::{Align, Button, ComboBox, Label, Layout, RichText, Ui};
+use lucide_icons::Icon;
+use ozone_engine::{document::Op, problem::Severity};
+
+use super::{
+    theme,
+    widgets::{self, glyph, icon_actions, labelled_action, menu_item},
+};
+use crate::{
+    Editor,
+    actions::{ACTIONS, Action, Action::*},
+    edit::{catalogue, shapes::Figure},
+    options::{Flag, GRIDS},
+    tools::{Keep, Tool},
+    view,
+};
+
+const TOOLS: [Action; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
+
+pub fn tools(ui: &mut Ui, editor: &mut Editor) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let figures = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
+        let ops = [Op::Add, Op::Sub, Op::Intersect].map(SetOp).to_vec();
+        for group in [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), figures, ops] {
+            icon_actions(ui, editor, group);
+            ui.separator();
+        }
+        icon_actions(ui, editor, [Toggle(Flag::Snap)]);
+        ComboBox::from_id_salt("grid")
+            .width(84.0)
+            .height(400.0)
+            .selected_text(format!("Grid {}", editor.options.grid))
+            .show_ui(ui, |ui| {
+                (0..GRIDS.len()).for_each(|index| menu_item(ui, editor, Grid(index)));
+            });
+        ui.separator();
+        icon_actions(ui, editor, view::Layout::ALL.map(Action::Layout));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let label = (glyph(Icon::Play, 14.0).color(theme::WELL), RichText::new("Play").color(theme::WELL));
+            widgets::action(ui, editor, Play, Button::new(label).fill(theme::GOOD).min_size([64.0, 24.0].into()));
+        });
+    });
+}
+
+/// What the tool in hand can be told, and the performance chips.
+pub fn options(ui: &mut Ui, editor: &mut Editor) {
+    ui.horizontal(|ui| {
+        match editor.tools.tool.clone() {
+            Tool::Select | Tool::Draw => pen(ui, editor),
+            Tool::Rotate => {
+                setting(ui, "Angle step", &mut editor.options.angle_step, 0.1..=90.0, "Degrees that a turn snaps to");
+                labelled_action(ui, editor, Turn(2, 90.0), "Left 90°");
+                labelled_action(ui, editor, Turn(2, -90.0), "Right 90°");
+            }
+            Tool::Scale => {
+                let actions = [Scale(2.0), Scale(0.5), Mirror(0), Mirror(1), Mirror(2)];
+                actions.into_iter().for_each(|action| labelled_action(ui, editor, action, &action.entry().label));
+            }
+            Tool::Clip => {
+                ui.weak("Keep");
+                for (keep, label) in [(Keep::Behind, "This side"), (Keep::Front, "That side"), (Keep::Both, "Both")] {
+                    ui.selectable_value(&mut editor.tools.keep, keep, label);
+                }
+                labelled_action(ui, editor, Clip, "Clip");
+            }
+            Tool::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
+            Tool::Paint => _ = ui.weak(format!("Painting with {}", editor.tools.pen.texture)),
+            Tool::Place(piece) => _ = ui.weak(format!("Placing: {}", piece.title())),
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let chips = [
+                (Flag::PerfExpanded, "PerfX", ["Off", "On"]),
+                (Flag::Perf, "Perf", ["Off", "On"]),
+                (Flag::FastPanes, "Panes", ["Full", "Fast"]),
+            ];
+            for (flag, name, states) in chips {
+                let text = RichText::new(format!("{name}:{}", states[usize::from(editor.options.on(flag))])).small();
+                widgets::action(ui, editor, Toggle(flag), Button::new(text).corner_radius(10));
+            }
+        });
+    });
+}
+
+fn pen(ui: &mut Ui, editor: &mut Editor) {
+    let pen = &mut editor.tools.pen;
+    let colour = if pen.op == Op::Add { theme::TEXT } else { theme::CUTTER };
+    ui.weak("Next brush");
+    ui.colored_label(colour, format!("{} {:?}, {}", pen.op.keyword(), pen.figure, catalogue::stem(&pen.texture)));
+    ui.separator();
+    setting(ui, "Height", &mut pen.depth, GRIDS[0]..=4096.0, "The size that the drag cannot give. Alt sets it in 3D");
+    setting(ui, "Base", &mut pen.base, -4096.0..=4096.0, "The height at which the top view draws");
+    if pen.figure.is_round() || pen.figure == Figure::Arch {
+        let mut sides = pen.sides as f64;
+        setting(ui, "Sides", &mut sides, 3.0..=64.0, "Of a whole circle");
+        pen.sides = sides.round() as usize;
+    }
+    if matches!(pen.figure, Figure::Room | Figure::Arch) && pen.op == Op::Add {
+        setting(ui, "Thickness", &mut pen.thickness, GRIDS[0]..=64.0, "Of the walls, or of the ring");
+    }
+    if pen.figure == Figure::Stairs {
+        setting(ui, "Step", &mut pen.step_height, GRIDS[0]..=64.0, "The player climbs steps of up to 1");
+    }
+}
+
+fn setting(ui: &mut Ui, label: &str, value: &mut f64, range: std::ops::RangeInclusive<f64>, hint: &str) {
+    ui.weak(label);
+    ui.add(widgets::number(value).range(range).speed(0.25)).on_hover_text(hint);
+}
+
+pub fn status(ui: &mut Ui, editor: &mut Editor) {
+    let right_to_left = |ui: &mut Ui| {
+        problem_counts(ui, editor);
+        let marks = editor.session.marks();
+        let counts = [(marks.hidden.len(), "hidden"), (marks.selected.len(), "selected"), (marks.faces.len(), "faces")];
+        for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
+            ui.weak(format!("{count} {what}"));
+            ui.separator();
+        }
+        ui.weak(editor.selection_size());
+        let text = match (&editor.notice, &editor.tools.tool) {
+            (Some(notice), _) => RichText::new(&notice.text).color(theme::of_severity(notice.severity)),
+            (None, Tool::Place(_)) => RichText::new("Click a surface · Shift+click places several · Esc stops").weak(),
+            (None, _) => {
+                let tool = TOOLS.into_iter().find(|tool| editor.is_on(*tool) == Some(true));
+                RichText::new(tool.map_or("", |tool| tool.entry().hint)).weak()
+            }
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), right_to_left));
+}
+
+fn problem_counts(ui: &mut Ui, editor: &mut Editor) {
+    let counts = editor.checker.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
+    let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let (icon, colour, text) = match counts {
+        None => (Icon::Hourglass, theme::DIM, "Checking".to_owned()),
+        Some([0, 0]) => (Icon::CircleCheck, theme::GOOD, "No problems".to_owned()),
+        Some([0, warnings]) => (Icon::TriangleAlert, theme::WARNING, plural(warnings, "warning")),
+        Some([errors, warnings]) => {
+            (Icon::CircleX, theme::ERROR, format!("{}, {}", plural(errors, "error"), plural(warnings, "warning")))
+        }
+    };
+    let button = Button::new((glyph(icon, 13.0).color(colour), text));
+    widgets::action(ui, editor, Toggle(Flag::Problems), button);
+}

@@ -1,0 +1,133 @@
+//! The few widgets that every panel is made of.
+
+use eframe::egui::{Align, Button, DragValue, FontId, Id, Key, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::theme;
+use crate::{
+    Editor,
+    actions::Action,
+    edit::{tidy, typed_number},
+};
+
+pub const ROW_HEIGHT: f32 = 20.0;
+const LABEL_WIDTH: f32 = 76.0;
+
+pub fn glyph(icon: Icon, size: f32) -> RichText {
+    RichText::new(icon.unicode()).font(FontId::new(size, theme::icon_family()))
+}
+
+fn explain(response: Response, editor: &Editor, action: Action) -> Response {
+    let explanation = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            ui.strong(&action.entry().label);
+            ui.weak(editor.keymap.caption(action));
+        });
+        action.entry().hint.split(" · ").filter(|part| !part.is_empty()).for_each(|part| _ = ui.weak(part));
+    };
+    response.on_hover_ui(explanation).on_disabled_hover_ui(explanation)
+}
+
+/// Any button as an action's: lit while that is on, dim while it cannot be done, and explained on hover.
+pub fn action(ui: &mut Ui, editor: &mut Editor, action: Action, button: Button) {
+    let button = button.selected(editor.is_on(action) == Some(true));
+    if explain(ui.add_enabled(editor.is_enabled(action), button), editor, action).clicked() {
+        editor.run(action);
+    }
+}
+
+pub fn icon_button(icon: Icon, size: f32) -> Button<'static> {
+    Button::new(glyph(icon, size)).frame_when_inactive(false)
+}
+
+pub fn icon_actions(ui: &mut Ui, editor: &mut Editor, actions: impl IntoIterator<Item = Action>) {
+    for one in actions {
+        let button = icon_button(one.entry().icon.unwrap_or(Icon::Circle), 16.0).min_size(vec2(0.0, 24.0));
+        action(ui, editor, one, button.frame_when_inactive(editor.is_on(one) == Some(true)));
+    }
+}
+
+/// With its icon, and this text.
+pub fn labelled_action(ui: &mut Ui, editor: &mut Editor, one: Action, text: &str) {
+    let button = one.entry().icon.map_or(Button::new(text), |icon| Button::new((glyph(icon, 13.0), text)));
+    action(ui, editor, one, button);
+}
+
+pub fn menu_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
+    let entry = action.entry();
+    let step = match action {
+        Action::Undo => editor.session.next_undo(),
+        Action::Redo => editor.session.next_redo(),
+        _ => None,
+    };
+    let label = step.map_or(entry.label.clone(), |step| format!("{} {}", entry.label, step.to_lowercase()));
+    let icon = match (editor.is_on(action), entry.icon) {
+        (Some(true), icon) => glyph(icon.unwrap_or(Icon::Check), 13.0).color(theme::ACCENT),
+        (_, Some(icon)) => glyph(icon, 13.0).color(theme::DIM),
+        (_, None) => blank_glyph(),
+    };
+    let button = Button::new((icon, label)).shortcut_text(editor.keymap.caption(action));
+    let response = ui.add_enabled(editor.is_enabled(action), button);
+    if if entry.hint.is_empty() { response } else { response.on_hover_text(entry.hint) }.clicked() {
+        editor.run(action);
+    }
+}
+
+/// Keeps a menu's labels in one column.
+pub fn blank_glyph() -> RichText {
+    glyph(Icon::Check, 13.0).color(eframe::egui::Color32::TRANSPARENT)
+}
+
+/// It takes `1,5` as well as `1.5`, and changes only when typing ends.
+pub fn number(value: &mut f64) -> DragValue<'_> {
+    let field = DragValue::new(value).custom_parser(typed_number).update_while_editing(false);
+    field.custom_formatter(|number, _| tidy((number * 1e4).round() / 1e4).to_string()).clamp_existing_to_range(false)
+}
+
+/// A label, and then widgets that share the rest of the row.
+pub fn row<T>(ui: &mut Ui, label: &str, widgets: impl FnOnce(&mut Ui) -> T) -> T {
+    let both = |ui: &mut Ui| {
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(Label::new(RichText::new(label).color(theme::DIM)).truncate());
+        });
+        ui.spacing_mut().item_spacing.x = 3.0;
+        widgets(ui)
+    };
+    ui.horizontal(both).inner
+}
+
+/// Numbers side by side; `None` is one on which the selection disagrees. Returns the one that was changed.
+pub fn numbers(ui: &mut Ui, values: &[Option<f64>], speed: f64) -> Option<(usize, f64)> {
+    let width = (ui.available_width() - 3.0 * (values.len() - 1) as f32) / values.len() as f32;
+    ui.spacing_mut().button_padding.x = 2.0;
+    ui.spacing_mut().interact_size.x = width;
+    let field = |(index, old): (usize, &Option<f64>)| {
+        let mut value = old.unwrap_or(0.0);
+        let field = number(&mut value).speed(speed);
+        let field = if old.is_some() { field } else { field.custom_formatter(|_, _| "mixed".into()) };
+        let response = ui.add_sized([width, ROW_HEIGHT], field);
+        let is_typed = old.is_none() && response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        (response.changed() || is_typed).then_some((index, value))
+    };
+    values.iter().enumerate().map(field).fold(None, Option::or)
+}
+
+/// Returns the new text once typing ends. Esc leaves the old.
+pub fn text(ui: &mut Ui, id: Id, old: &str, style: impl FnOnce(TextEdit) -> TextEdit) -> Option<String> {
+    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| old.to_owned());
+    let response = ui.add(style(TextEdit::singleline(&mut text).id(id).desired_width(ui.available_width())));
+    ui.data_mut(
+        |data| if response.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
+    );
+    (response.lost_focus() && text != old && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+pub fn search(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
+    ui.add(TextEdit::singleline(query).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0)))
+}
+
+pub fn heading(ui: &mut Ui, title: &str) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(title.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(0.8));
+}

@@ -1,0 +1,75 @@
+//! Where entities' icons and labels fall in a pane. They have a size in points, whatever the zoom, so their
+//! culling margins are in points too.
+
+use glam::DVec2;
+
+use super::{Ray, Viewport, pick};
+use crate::session::{Marker, Session};
+
+pub const ICON_RADIUS: f64 = 10.0;
+/// Far away, an icon shrinks to a dot so that it does not bury the level.
+pub const DOT_RADIUS: f64 = 3.0;
+pub const LABEL_FONT_SIZE: f32 = 10.0;
+/// No glyph of the label's font is wider.
+const LETTER_WIDTH: f64 = 12.0;
+const LABEL_HEIGHT: f64 = 18.0;
+const LONGEST_LABEL: usize = 24;
+/// In units for each point: the coarsest scales at which an icon is whole, and has its label.
+const ICON_SCALE: f64 = 0.3;
+const LABEL_SCALE: f64 = 0.09;
+
+pub struct PlacedIcon<'a> {
+    pub marker: &'a Marker,
+    pub at: DVec2,
+    pub radius: f64,
+    /// Centred under the icon.
+    pub label: Option<&'a str>,
+}
+
+impl<'a> PlacedIcon<'a> {
+    /// `None` for one that has no icon now, wherever it is.
+    pub fn of(marker: &'a Marker, session: &Session, viewport: &Viewport) -> Option<Self> {
+        let (is_selected, scale) = (session.is_selected(marker.line), viewport.scale_at(marker.anchor));
+        // In 3D an entity is nearer than it seems by its scale alone, since the level is not all on show.
+        let scale = if viewport.flat_axis().is_some() { scale } else { scale * 1.5 };
+        let is_shown = !session.is_hidden(marker.line) && (is_selected || !marker.is_drawn());
+        let end = marker.label.char_indices().nth(LONGEST_LABEL).map_or(marker.label.len(), |(end, _)| end);
+        let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
+        let radius = if is_selected || scale < ICON_SCALE { ICON_RADIUS } else { DOT_RADIUS };
+        let at = viewport.project(marker.anchor).filter(|_| viewport.depth(marker.anchor) <= viewport.camera.far)?;
+        is_shown.then_some(Self { marker, at, radius, label })
+    }
+
+    /// Whether a wall hides it. Selected ones show through walls.
+    pub fn is_covered(&self, session: &Session, viewport: &Viewport) -> bool {
+        let (eye, anchor) = (viewport.camera.eye, self.marker.anchor);
+        let ray = Ray { origin: eye, direction: (anchor - eye).normalize_or_zero() };
+        // Lights are often sunk a little into their fittings.
+        let reach = eye.distance(anchor) - 0.75;
+        viewport.flat_axis().is_none()
+            && !session.is_selected(self.marker.line)
+            && pick::nearest_face(session, ray, reach, &|_| true).is_some()
+    }
+}
+
+/// How far past the left and top edges, and past the right and bottom ones, an icon can be and still show.
+/// The label hangs below, so it is the top edge that needs room for it.
+fn margins(letters: Option<usize>) -> [DVec2; 2] {
+    let edge = ICON_RADIUS + 3.0;
+    let side = edge.max(letters.unwrap_or(0) as f64 * LETTER_WIDTH / 2.0 + 4.0);
+    [DVec2::new(side, edge + letters.map_or(0.0, |_| LABEL_HEIGHT)), DVec2::new(side, edge)]
+}
+
+/// Every icon of which some part may be in the pane, the farthest first.
+pub fn in_pane<'a>(session: &'a Session, viewport: &Viewport) -> Vec<PlacedIcon<'a>> {
+    let [before, after] = margins(Some(LONGEST_LABEL));
+    let frustum = viewport.frustum(-before, viewport.size + after);
+    let near = session.markers().matching(|bounds| frustum.may_see(bounds));
+    let mut icons: Vec<PlacedIcon> = near.filter_map(|marker| PlacedIcon::of(marker, session, viewport)).collect();
+    icons.retain(|icon| {
+        let [before, after] = margins(icon.label.map(|label| label.chars().count()));
+        icon.at.cmpge(-before).all() && icon.at.cmple(viewport.size + after).all()
+    });
+    icons.sort_by(|a, b| viewport.depth(b.marker.anchor).total_cmp(&viewport.depth(a.marker.anchor)));
+    icons
+}

@@ -1,0 +1,130 @@
+//! The four panes, and how they share the window.
+
+use ozone_engine::{camera::Pose, geometry::Aabb, sim::start_of};
+
+use super::{Facing, Pane, Viewport};
+use crate::session::Session;
+
+/// Rows by columns, in the order of the `layout` setting and `--bench-views`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Single,
+    SideBySide,
+    Stacked,
+    Four,
+}
+
+impl Layout {
+    pub const ALL: [Self; 4] = [Self::Single, Self::SideBySide, Self::Stacked, Self::Four];
+
+    pub fn count(self) -> usize {
+        [1, 2, 2, 4][self as usize]
+    }
+
+    pub fn columns(self) -> usize {
+        [1, 2, 1, 2][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panes {
+    pub all: [Pane; 4],
+    pub layout: Layout,
+    /// The one that the pointer was last in, which the keys go to.
+    pub active: usize,
+    pub is_maximised: bool,
+    /// Whether the 2D panes pan and zoom together.
+    pub is_linked: bool,
+    /// The share of the left column and of the top row.
+    pub splits: [f32; 2],
+    /// How far from the origin the 2D panes see.
+    reach: f64,
+}
+
+impl Default for Panes {
+    fn default() -> Self {
+        let all = [Facing::Perspective, Facing::Top, Facing::Front, Facing::Side].map(Pane::new);
+        Self {
+            all,
+            layout: Layout::Single,
+            active: 0,
+            is_maximised: false,
+            is_linked: true,
+            splits: [0.5; 2],
+            reach: 0.0,
+        }
+    }
+}
+
+impl Panes {
+    pub fn viewport(&self, pane: usize) -> Viewport {
+        self.all[pane].viewport(self.reach.max(4096.0))
+    }
+
+    pub fn take_in(&mut self, bounds: Aabb) {
+        self.reach = 2.0 * bounds.min.abs().max(bounds.max.abs()).max_element();
+    }
+
+    /// Those in the main window.
+    pub fn docked(&self) -> Vec<usize> {
+        let docked: Vec<usize> = (0..self.layout.count()).filter(|pane| !self.all[*pane].is_popped_out).collect();
+        let alone = docked.iter().copied().find(|pane| *pane == self.active).or(docked.first().copied());
+        if self.is_maximised { alone.into_iter().collect() } else { docked }
+    }
+
+    pub fn popped_out(&self) -> Vec<usize> {
+        (0..self.all.len()).filter(|pane| self.all[*pane].is_popped_out).collect()
+    }
+
+    pub fn set_layout(&mut self, layout: Layout) {
+        (self.layout, self.is_maximised) = (layout, false);
+        self.active = self.active.min(layout.count() - 1);
+    }
+
+    /// The 3D pane that Play and the bookmarks use.
+    pub fn main_3d(&self) -> usize {
+        let mut candidates = [self.active].into_iter().chain(self.docked()).chain(self.popped_out());
+        candidates.find(|pane| !self.all[*pane].is_flat()).unwrap_or(0)
+    }
+
+    /// Moves one pane's camera, and those that are linked to it.
+    pub fn steer(&mut self, pane: usize, steer: impl FnOnce(&mut Pane)) {
+        steer(&mut self.all[pane]);
+        let Pane { centre, zoom, .. } = self.all[pane];
+        if self.is_linked && self.all[pane].is_flat() {
+            self.all.iter_mut().for_each(|other| (other.centre, other.zoom) = (centre, zoom));
+        }
+    }
+
+    pub fn frame(&mut self, bounds: Aabb) {
+        self.all.iter_mut().filter(|pane| !pane.is_flat()).for_each(|pane| pane.frame(bounds));
+        self.frame_flat(bounds);
+    }
+
+    pub fn frame_flat(&mut self, bounds: Aabb) {
+        let shown: Vec<usize> = [self.docked(), self.popped_out()].concat();
+        let mut widest = None::<f64>;
+        for (index, pane) in self.all.iter_mut().enumerate() {
+            let mut flat = Pane { facing: if pane.is_flat() { pane.facing } else { Facing::Top }, ..pane.clone() };
+            flat.frame(bounds);
+            (pane.centre, pane.zoom) = (flat.centre, flat.zoom);
+            if pane.is_flat() && shown.contains(&index) {
+                widest = Some(widest.unwrap_or(0.0).max(pane.zoom));
+            }
+        }
+        if self.is_linked {
+            let zoom = widest.unwrap_or(self.all[0].zoom);
+            self.all.iter_mut().for_each(|pane| pane.zoom = zoom);
+        }
+    }
+
+    /// 3D panes look from the player's start, and the others frame the whole level.
+    pub fn reset(&mut self, session: &Session) {
+        let bounds = session.level_bounds();
+        self.take_in(bounds);
+        let overview = Pose { eye: bounds.max + bounds.size().length() * 0.3, yaw: 315.0, pitch: -30.0 };
+        let pose = session.world().scenery().start.map_or(overview, |_| start_of(session.world()));
+        self.all.iter_mut().for_each(|pane| pane.pose = pose);
+        self.frame_flat(bounds);
+    }
+}

@@ -1,0 +1,105 @@
+//! Between the world and the points of one pane.
+
+use glam::{DVec2, DVec3};
+use ozone_engine::{
+    camera::{Camera, Frustum, Lens},
+    geometry::Plane,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub origin: DVec3,
+    /// Of length one.
+    pub direction: DVec3,
+}
+
+impl Ray {
+    pub fn at(&self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// `None` behind its origin, and so near the horizon that a point of the pane would be a leap.
+    pub fn meets(&self, plane: Plane) -> Option<DVec3> {
+        let slope = plane.normal.dot(self.direction);
+        let distance = -plane.distance(self.origin) / slope;
+        (slope.abs() > 0.01 && distance >= 0.0).then(|| self.at(distance))
+    }
+
+    /// How far along a line, whose direction has length one, the ray passes it closest.
+    pub fn passes(&self, point: DVec3, direction: DVec3) -> Option<f64> {
+        let across = direction.reject_from_normalized(self.direction);
+        (across.length_squared() > 1e-3).then(|| (self.origin - point).dot(across) / across.length_squared())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub camera: Camera,
+    pub size: DVec2,
+}
+
+impl Viewport {
+    pub fn aspect(&self) -> f64 {
+        self.size.x / self.size.y
+    }
+
+    /// The axis that a 2D pane looks along.
+    pub fn flat_axis(&self) -> Option<usize> {
+        matches!(self.camera.lens, Lens::Orthographic(_)).then(|| self.camera.forward().abs().max_position())
+    }
+
+    pub fn depth(&self, point: DVec3) -> f64 {
+        (point - self.camera.eye).dot(self.camera.forward())
+    }
+
+    /// How many units one point of the pane covers, at a depth.
+    pub fn scale_at_depth(&self, depth: f64) -> f64 {
+        let height = match self.camera.lens {
+            Lens::Perspective(fov) => 2.0 * depth.max(self.camera.near) * (fov.to_radians() / 2.0).tan(),
+            Lens::Orthographic(height) => height,
+        };
+        height / self.size.y
+    }
+
+    pub fn scale_at(&self, point: DVec3) -> f64 {
+        self.scale_at_depth(self.depth(point))
+    }
+
+    /// `None` behind the camera.
+    pub fn project(&self, point: DVec3) -> Option<DVec2> {
+        let local = self.camera.axes.transpose() * (point - self.camera.eye);
+        let offset = DVec2::new(local.x, -local.y) / self.scale_at_depth(local.z);
+        (local.z >= self.camera.near - 1e-9).then(|| self.size / 2.0 + offset)
+    }
+
+    /// The part of a segment that is in front of the camera.
+    pub fn project_segment(&self, from: DVec3, to: DVec3) -> Option<[DVec2; 2]> {
+        let ahead = |point| self.depth(point) - self.camera.near;
+        let cut = || from.lerp(to, ahead(from) / (ahead(from) - ahead(to)));
+        let end = |point| self.project(if ahead(point) < 0.0 { cut() } else { point });
+        (ahead(from).max(ahead(to)) > 0.0).then(|| Some([end(from)?, end(to)?]))?
+    }
+
+    pub fn unproject(&self, at: DVec2, depth: f64) -> DVec3 {
+        self.camera.unproject(self.aspect(), (at / self.size * 2.0 - 1.0) * DVec2::new(1.0, -1.0), depth)
+    }
+
+    pub fn ray(&self, at: DVec2) -> Ray {
+        let origin = self.unproject(at, self.camera.near);
+        let direction = if self.flat_axis().is_some() { self.camera.forward() } else { origin - self.camera.eye };
+        Ray { origin, direction: direction.normalize() }
+    }
+
+    /// What shows within a rectangle of the pane, which may reach past its edges.
+    pub fn frustum(&self, min: DVec2, max: DVec2) -> Frustum {
+        Frustum::from_corners(std::array::from_fn(|index| {
+            let at = DVec2::new([min.x, max.x][index & 1], [max.y, min.y][index >> 1 & 1]);
+            self.unproject(at, [self.camera.near, self.camera.far][index >> 2])
+        }))
+    }
+}
+
+pub fn distance_to_segment(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}
