@@ -82,7 +82,8 @@ fn numbers(text: &str) -> Option<Vec<f64>> {
 fn difference(before: &Run, after: &Run, key: &str) -> Option<String> {
     let (old, new) = setting(before, key).zip(setting(after, key))?;
     let same = old == new || numbers(old).is_some_and(|old| Some(old) == numbers(new));
-    (!same).then(|| printable(&format!("{key} is `{old}` in the baseline and `{new}` in the candidate")))
+    let [old, new] = [old, new].map(|value| if value.is_empty() { "empty".into() } else { format!("`{value}`") });
+    (!same).then(|| printable(&format!("{key} is {old} in the baseline and {new} in the candidate")))
 }
 
 fn conflicts(before: &Run, after: &Run) -> Vec<String> {
