@@ -11,6 +11,13 @@ fn a_missing_file_is_named_once() {
 }
 
 #[test]
+fn a_file_that_is_no_image_is_unreadable() {
+    let data = Data::new().file("wall.png", "a wall");
+    assert_eq!(told(&data.staged("box 0 0 1 tex=wall.png")), ["warning unreadable-asset 3"]);
+    assert_eq!(told(&data.image("wall.png", 2, 255).staged("box 0 0 1 tex=wall.png")), [""; 0]);
+}
+
+#[test]
 fn a_path_that_works_only_here_is_rewritten() {
     let data = Data::new().image("Tex/wall.png", 2, 255);
     for (path, rule) in [(r"C:\Game\GameData\Tex\wall.png", "absolute-path"), ("GameData/tex/Wall.png", "path-case")] {

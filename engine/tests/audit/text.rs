@@ -25,6 +25,19 @@ fn a_short_statement_is_an_error() {
 }
 
 #[test]
+fn faults_of_reading_keep_their_rule_names() {
+    for (wrong, finding, near) in [
+        ("trigger \"a b 0 0 0 1 1 1", "error unclosed-quote 3", "trigger \"a b\" 0 0 0 1 1 1"),
+        ("box 0 0 65537", "error limit 3", "box 0 0 65536"),
+        ("sph 0 0 5 0", "error degenerate-brush 3", "sph 0 0 5 0.1"),
+        ("box 0 0 1 material=rust", "warning unsupported 3", "box 0 0 1 material="),
+    ] {
+        assert_trips(wrong, &[finding]);
+        assert_clean(near);
+    }
+}
+
+#[test]
 fn a_flag_needs_its_value() {
     for (flags, value) in [(64, "cutoff=0.5"), (128, "alpha=0.5"), (16384, "glow=(1,0,0)"), (262144, "pan=1")] {
         assert_trips(&format!("box 0 0 1 flags={flags}"), &["warning flag-without-value 3"]);
