@@ -1,4 +1,5 @@
 mod atmosphere;
+mod courtyard;
 mod csg;
 mod entities;
 mod frustum;
