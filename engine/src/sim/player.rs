@@ -45,7 +45,7 @@ impl Player {
             body: Body::upright(feet, Body::PLAYER_SIZE),
             orientation: Orientation::UPRIGHT,
             vertical_speed: 0.0,
-            ground: None,
+            ground: Some(DVec3::Z),
             mode: Mode::Walk,
             eye_height: EYE_HEIGHT,
             walk_speed: BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, 100.0),
@@ -154,7 +154,7 @@ impl Player {
         let sloped = wish.length() * old_ground.into_iter().chain(self.ground).map(steepness).fold(0.0, f64::max);
         let climbed = up.dot(mover.body.centre - start);
         let stepped = climbed - climbed.clamp(-sloped, sloped);
-        self.eye_height = (self.eye_height - stepped).clamp(0.3, Body::PLAYER_SIZE.z - 0.2);
+        self.eye_height = (self.eye_height - stepped).clamp(0.3, EYE_HEIGHT + 1.4 * STEP_HEIGHT);
 
         if self.ground.is_none() && rise != 0.0 {
             let before = mover.body.centre;
