@@ -26,16 +26,16 @@ pub fn paint(pen: &mut Pen, page: Page, overlay: &mut Overlay, perf: &PerfState,
     let compact = lines.iter().skip(1).position(|line| line.tone == Tone::Heading).map_or(lines.len(), |at| at + 1);
     let details = lines.split_off(compact);
     let (eye, pose) = (camera.eye, camera.pose());
-    let place = format!("{:.1},{:.1},{:.1},{:.0},{:.0}", eye.x, eye.y, eye.z, pose.yaw, pose.pitch + 0.0);
-    lines.push(OverlayLine { label: "camera".into(), value: place, tone: Tone::Normal });
+    let place = format!("{:.1}, {:.1}, {:.1}, {:.0}, {:.0}", eye.x, eye.y, eye.z, pose.yaw, pose.pitch + 0.0);
+    lines.push(OverlayLine { label: "Camera".into(), value: place, tone: Tone::Normal });
     let disabled = perf.switches.disabled();
-    lines.extend(disabled.split(',').filter(|name| !name.is_empty() && *name != "none").map(|name| OverlayLine {
+    lines.extend(disabled.split(',').filter(|name| !name.is_empty()).map(|name| OverlayLine {
         label: name.into(),
         value: "off".into(),
         tone: Tone::Warn,
     }));
 
-    let (margin, width, graph_height) = (page.font / 2, page.font * 17, page.font * 3);
+    let (margin, width, graph_height) = (page.font / 2, page.font * 19, page.font * 3);
     let bottom = table(pen, page, &lines, margin, width, graph_height + margin);
     graph(pen, margin * 2, bottom + margin + graph_height, width - margin * 2, graph_height);
     let rows = ((page.size.y - margin * 4) / page.line()).max(1) as usize;

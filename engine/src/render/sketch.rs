@@ -31,7 +31,7 @@ impl Sketch {
 
     /// The faces within `bounds` that a body collides with. Those that are not drawn are filled in.
     pub fn of_solids(world: &World, bounds: Aabb) -> Self {
-        const SEEN: [u8; 4] = [60, 255, 120, 255];
+        const SEEN: [u8; 4] = [40, 255, 255, 255];
         const UNSEEN: [u8; 4] = [255, 160, 40, 255];
         let mut sketch = Self::default();
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid()) {

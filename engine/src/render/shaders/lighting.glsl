@@ -70,8 +70,8 @@ void add_lamps(inout Shade shade, vec3 position) {
     } while (link != 0);
 }
 
-// The power 1 / 2.2, to within a quarter of a level up to white.
+// The power 1 / 2.2, to within a level of 255, in far fewer steps than `pow`.
 vec3 gamma(vec3 light) {
     vec3 root = sqrt(light);
-    return root * (0.8805 - 0.0405 * min(root, 2.0)) + sqrt(root) * 0.16;
+    return root * (0.931 - 0.031 * min(root, 2.0)) + sqrt(root) * 0.1;
 }

@@ -1,0 +1,39 @@
+use std::fmt::Write;
+
+use ozone_engine::{diagnostics::System, render::View, world::World};
+
+use crate::{Studio, all_worlds, camera, counter};
+
+#[test]
+fn a_steady_frame_takes_few_calls_and_uploads_and_opens_no_file() {
+    let mut studio = Studio::new(160, 90);
+    for world in all_worlds() {
+        let mut pose = ozone_engine::sim::start_of(&world);
+        for frame in 0..3 {
+            pose.eye.x += 0.1;
+            studio.shoot_with(&world, camera(&pose.to_string()), |view, _| View { seconds: frame.into(), ..view });
+        }
+        let counts = ["draw.calls", "uniform.upload", "uniform.lookup", "tex.stat"].map(counter);
+        assert!(counts[0] <= 40 && counts[1] <= 6 && counts[2..] == [0, 0], "{}: {counts:?}", world.file().display());
+    }
+}
+
+#[test]
+fn opaque_brushes_take_one_call_however_many_there_are_and_props_one_for_each_part() {
+    let mut text = String::new();
+    for at in 0..900 {
+        let (x, y, texture) = (at / 30 * 4 + 80, at % 30 * 4 - 60, ["brick", "stone", "metal"][at as usize % 3]);
+        _ = writeln!(text, "add box {x} {y} 0 tex=GameData/Tex/Base/{texture}.png");
+        _ = writeln!(text, "Mesh.Static GameData/Models/pine.obj {x} {y} 1 {at} 0.2");
+    }
+    let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(160, 90));
+    let parts = world.scenery().props[0].1.model().parts().len() as u64;
+    studio.shoot(&world, camera("0,0,40,90,-15"));
+    assert_eq!(["draw.calls", "brush.total", "props.drawn"].map(counter), [1 + parts, 900, 900]);
+    studio.shoot(&world, camera("0,0,40,90,-15"));
+    assert_eq!(counter("uniform.upload"), 0, "nothing has changed");
+    studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Batching]);
+    assert_eq!(counter("draw.calls"), 900 + 900 * parts);
+    studio.shoot(&world, camera("0,0,40,270"));
+    assert_eq!(["draw.calls", "brush.total", "brush.world", "props.culled"].map(counter), [0, 0, 900, 900]);
+}

@@ -1,0 +1,101 @@
+mod colours;
+mod counters;
+mod culling;
+#[path = "../inputs/mod.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
+mod inputs;
+#[path = "../world/oracle.rs"]
+#[expect(dead_code, reason = "the world's tests use the rest")]
+mod oracle;
+mod same_pixels;
+#[path = "../world/site.rs"]
+#[expect(dead_code, reason = "the world's tests use the rest")]
+mod site;
+
+use fastrand::Rng;
+use glam::{DVec3, UVec2};
+use image::RgbImage;
+use ozone_engine::{
+    camera::{Camera, Pose},
+    diagnostics::{Switches, System, profiler},
+    render::{Headless, Renderer, Target, View},
+    world::{World, WorldSource},
+};
+
+/// No fog and no ambient light.
+const CLEAR_AIR: &str = "zone sky -2000 -2000 -2000 2000 2000 2000 1 0 0 0 0 0 1 0 0 0 0\n";
+
+fn point_within(random: &mut Rng, reach: f64) -> DVec3 {
+    DVec3::from_array([(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach))
+}
+
+fn random_pose(random: &mut Rng, eye: DVec3) -> Pose {
+    Pose { eye, yaw: random.f64() * 360.0, pitch: random.f64() * 120.0 - 70.0 }
+}
+
+fn camera(pose: &str) -> Camera {
+    Camera::perspective(pose.parse().unwrap(), 60.0)
+}
+
+fn all_worlds() -> impl Iterator<Item = World> {
+    let bundled = ozone_game_data::worlds().map(WorldSource::Bundled);
+    bundled.chain(inputs::real_worlds().into_iter().map(WorldSource::File)).map(|source| source.open().unwrap())
+}
+
+/// Where its author put things, which is where people will look from.
+fn places_in(world: &World) -> Vec<DVec3> {
+    world.entities().into_iter().filter_map(|(_, entity)| Some(entity.bounds()?.centre() + DVec3::Z)).collect()
+}
+
+struct Studio {
+    renderer: Renderer,
+    target: Target,
+    headless: Headless,
+}
+
+impl Studio {
+    fn new(width: u32, height: u32) -> Self {
+        let headless = Headless::new().unwrap();
+        let (renderer, target) =
+            (Renderer::new(headless.gpu()), Target::new(headless.gpu(), UVec2::new(width, height)));
+        Self { renderer: renderer.unwrap(), target: target.unwrap(), headless }
+    }
+
+    /// One frame of the profiler, with `change` made to the plain view.
+    fn shoot_with<'a>(
+        &mut self,
+        world: &World,
+        camera: Camera,
+        change: impl for<'v> FnOnce(View<'v>, &'v &'a ()) -> View<'v>,
+    ) -> RgbImage {
+        let atmosphere = world.atmosphere_at(camera.eye);
+        let view = change(View::new(camera, &atmosphere), &&());
+        profiler::begin_frame();
+        self.renderer.draw(world, &view, self.target.canvas()).unwrap();
+        profiler::end_frame();
+        self.target.read()
+    }
+
+    fn shoot_without(&mut self, world: &World, camera: Camera, systems: &[System]) -> RgbImage {
+        self.shoot_with(world, camera, |view, _| View { switches: Switches::all_but(systems), ..view })
+    }
+
+    fn shoot(&mut self, world: &World, camera: Camera) -> RgbImage {
+        self.shoot_without(world, camera, &[])
+    }
+}
+
+fn counter(name: &str) -> u64 {
+    profiler::with(|profiler| profiler.last_counter(name))
+}
+
+/// 99.9% of the pixels are within 3 on every channel.
+#[track_caller]
+fn assert_same(a: &RgbImage, b: &RgbImage, what: impl std::fmt::Display) {
+    let share = ozone_tests::difference(a, b);
+    if share > 0.001 {
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+        [("a.png", a), ("b.png", b)].iter().for_each(|(name, picture)| picture.save(folder.join(name)).unwrap());
+        panic!("{:.2}% of the pixels differ, see {}: {what}", share * 100.0, folder.display());
+    }
+}

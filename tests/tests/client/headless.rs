@@ -1,0 +1,146 @@
+use std::{
+    collections::HashMap,
+    fs,
+    process::{Command, Output},
+};
+
+use ozone_tests::{difference, program, read_image};
+use tempfile::TempDir;
+
+use crate::{YARD, camera_in, stderr, stdout};
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("yard.ozone", YARD);
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(program("ozone"));
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.args(["--config", "settings.ini"]).args(arguments.split(' '));
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    fn shot(&self, arguments: &str) -> image::RgbImage {
+        stdout(&self.run(&format!("--headless --shot shot.png --shot-res 320x180 {arguments}")));
+        read_image(&self.0.path().join("shot.png"))
+    }
+
+    fn bench(&self, arguments: &str) -> (String, Vec<HashMap<String, f64>>) {
+        stdout(&self.run(&format!("--headless --bench-res 160x90 --bench-csv out/frames.csv {arguments}")));
+        let text = fs::read_to_string(self.0.path().join("out/frames.csv")).unwrap();
+        let rows = csv::ReaderBuilder::new().comment(Some(b'#')).from_reader(text.as_bytes()).into_deserialize();
+        let rows = rows.map(Result::unwrap).collect();
+        (text, rows)
+    }
+
+    /// Checks for a failure with one line of explanation, and returns the line.
+    fn refusal(command: &mut Command) -> String {
+        let output = command.output().unwrap();
+        let message = stderr(&output);
+        assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+        message
+    }
+}
+
+#[test]
+fn the_default_world_needs_no_files_and_its_shot_is_always_the_same() {
+    let folder = Folder::new();
+    let first = folder.shot("--shot-delay 30");
+    assert_eq!(first, folder.shot("--shot-delay 30"));
+    let colours: std::collections::HashSet<_> = first.pixels().collect();
+    assert!(colours.len() > 1000);
+    assert!(difference(&first, &folder.shot("--shot-delay 30 --shot-hud")) > 0.0);
+    assert!(difference(&first, &folder.shot("--shot-delay 30 --no-cull --bench-disable batching")) <= 0.001);
+    assert!(!folder.0.path().join("settings.ini").exists());
+}
+
+#[test]
+fn it_draws_with_no_more_than_opengl_3_3() {
+    let folder = Folder::new();
+    let newest = folder.shot("--shot-hud");
+    let mut command = folder.command("--headless --shot old.png --shot-res 320x180 --shot-hud");
+    stdout(&command.env("MESA_GL_VERSION_OVERRIDE", "3.3").env("MESA_GLSL_VERSION_OVERRIDE", "330").output().unwrap());
+    assert!(difference(&newest, &read_image(&folder.0.path().join("old.png"))) <= 0.001);
+}
+
+#[test]
+fn several_cameras_give_numbered_shots() {
+    let folder = Folder::new();
+    let cameras = "--shot-cam -5,0,2,90 --shot-cam -5,0,2,270,-20";
+    let output = folder.run(&format!("--world yard.ozone --headless --shot v.png --shot-res 64x36 {cameras}"));
+    assert_eq!(stdout(&output), "v_1.png\nv_2.png\n");
+    let [first, second] = ["v_1.png", "v_2.png"].map(|name| read_image(&folder.0.path().join(name)));
+    assert!(difference(&first, &second) > 0.3);
+}
+
+#[test]
+fn a_benchmark_has_a_row_for_every_frame_and_moves_its_camera() {
+    let camera = "--bench-cam -80,0,2,90,0 --bench-move 0,0,0,0.6 --bench-phase render";
+    let (text, rows) = Folder::new().bench(&format!("--world yard.ozone --bench 300 --bench-warmup 3 {camera}"));
+    assert!(text.contains("# world=yard\n") && text.contains("# frames=300 warmup=3 phase=render\n"), "{text}");
+    assert_eq!(rows.len(), 300);
+    assert!(
+        rows.iter()
+            .all(|row| row["counter.sim.steps"] + row["counter.tex.stat"] + row["counter.uniform.lookup"] == 0.0)
+    );
+    assert_eq!([&rows[0], &rows[299]].map(|row| row["counter.brush.total"]), [3.0, 0.0]);
+}
+
+#[test]
+fn one_recording_gives_one_path_at_any_frame_rate() {
+    let folder = Folder::new();
+    let moves = "walk 30,0,1,90,0,0\nwalk 25,1,1,80.5,-10,5\nwalk 65,0,1,100,5,4";
+    folder.write("run.txt", &format!("ozone-recording 1\nworld yard.ozone\n{moves}\nend\n"));
+    let ends = [30, 60, 500].map(|fps| {
+        folder.write("settings.ini", &format!("[Settings]\nmax_fps={fps}\nwindow_width=320\nwindow_height=200"));
+        stdout(&folder.run("--headless --replay run.txt"))
+    });
+    assert!(ends[0].starts_with("step 120 at ") && camera_in(&ends[0])[0] > 15.0, "{}", ends[0]);
+    assert_eq!([&ends[1], &ends[2]], [&ends[0]; 2]);
+}
+
+#[test]
+fn what_stops_it_gives_one_clear_message() {
+    let folder = Folder::new();
+    folder.write("empty.ozone", "# nothing\n");
+    folder.write("cut.txt", "ozone-recording 1\nworld yard.ozone\nwalk 1,0,0,0,0,0\n");
+    for (arguments, expected) in [
+        ("--world Cortyard", "there is no world `Cortyard`: did you mean `Courtyard`?"),
+        ("--world empty.ozone", "empty.ozone: it has no statement"),
+        ("--world yard.ozone", "there is no display"),
+        ("--replay cut.txt", "cut.txt:3: the recording is cut off"),
+        ("--headless --bench --bench-csv yard.ozone/frames.csv", "yard.ozone/frames.csv"),
+        ("--headless --shot yard.ozone/shot.png", "cannot write yard.ozone/shot.png"),
+    ] {
+        let message = Folder::refusal(&mut folder.command(arguments));
+        assert!(message.contains(expected), "{message}");
+    }
+    let message = Folder::refusal(folder.command("--headless --shot s.png").env("MESA_GL_VERSION_OVERRIDE", "3.1"));
+    assert!(message.contains("OpenGL 3.3 is needed"), "{message}");
+    for misuse in ["--frobnicate", "--headless", "--shot s.png --shot-cam 1,2", "--bench-disable lihgts"] {
+        assert_eq!(folder.run(misuse).status.code(), Some(2), "{misuse}");
+    }
+}
+
+#[test]
+fn a_bad_line_is_reported_and_the_rest_is_drawn() {
+    let folder = Folder::new();
+    let clean = folder.shot("--world yard.ozone");
+    folder.write("yard.ozone", &format!("{YARD}add box 1,5 0 0\n"));
+    assert_eq!(folder.shot("--world yard.ozone"), clean);
+    let message = stderr(&folder.run("--world yard.ozone --headless --shot s.png --shot-res 8x8"));
+    assert!(message.starts_with("yard.ozone:7:9: error: "), "{message}");
+}

@@ -1,0 +1,144 @@
+use std::{cell::Cell, fs};
+
+use ozone_tests::{Desktop, Running, program, wait_until};
+
+use crate::{YARD, camera_in, stderr, stdout};
+
+struct Game {
+    running: Running,
+    desktop: Desktop,
+    answers: Cell<usize>,
+}
+
+impl Game {
+    fn start(arguments: &[&str]) -> Self {
+        let desktop = Desktop::new(640, 400);
+        fs::write(desktop.path("yard.ozone"), YARD).unwrap();
+        let settings = "[AngelTech.Window]\nwindow_width=480\nwindow_height=300\n[AngelTech.Render]\nmax_fps=60\n[Mine]\nkept=yes\n";
+        fs::write(desktop.path("settings.ini"), settings).unwrap();
+        let mut command = desktop.command(program("ozone"));
+        let running =
+            Running::start(command.args(["--world", "yard.ozone", "--config", "settings.ini"]).args(arguments));
+        desktop.focus("Ozone - yard");
+        let game = Self { running, desktop, answers: Cell::new(0) };
+        wait_until("the overlay", || (game.overlay_ink(0..200) > 100).then_some(()));
+        game
+    }
+
+    /// How many pixels in these columns have the colour of the overlay's labels.
+    fn overlay_ink(&self, columns: std::ops::Range<u32>) -> usize {
+        let screen = self.desktop.screenshot();
+        screen.enumerate_pixels().filter(|(x, _, pixel)| columns.contains(x) && pixel.0 == [160, 168, 176]).count()
+    }
+
+    fn is_console_open(&self) -> bool {
+        self.desktop.screenshot().pixels().filter(|pixel| pixel.0 == [255, 200, 90]).count() > 470
+    }
+
+    fn toggle_console(&self, open: bool) {
+        self.desktop.xdotool(&["key", "grave"]);
+        wait_until("the console", || (self.is_console_open() == open).then_some(()));
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.desktop.path("ozone.log")).unwrap()
+    }
+
+    fn command(&self, line: &str) {
+        let entered = self.log().matches(&format!("> {line}")).count();
+        self.toggle_console(true);
+        self.desktop.xdotool(&["type", "--delay", "30", line]);
+        self.desktop.xdotool(&["key", "Return"]);
+        wait_until(line, || (self.log().matches(&format!("> {line}")).count() > entered).then_some(()));
+        if line != "/quit" {
+            self.toggle_console(false);
+        }
+    }
+
+    fn camera(&self) -> [f64; 5] {
+        self.command("/where");
+        let asked = self.answers.replace(self.answers.get() + 1);
+        camera_in(self.log().lines().filter(|line| line.contains("step ")).nth(asked).unwrap())
+    }
+
+    /// Repeats an action until the camera has changed as `has_changed` wants.
+    fn act(&self, action: &[&str], has_changed: impl Fn([f64; 5]) -> bool) -> [f64; 5] {
+        wait_until("the action to take effect", || {
+            self.desktop.xdotool(action);
+            Some(self.camera()).filter(|camera| has_changed(*camera))
+        })
+    }
+
+    fn quit(&mut self) {
+        self.command("/quit");
+        assert!(self.running.wait().success());
+    }
+}
+
+#[test]
+fn a_player_walks_looks_and_toggles_the_overlay() {
+    let mut game = Game::start(&["--record", "run.txt"]);
+    assert_eq!(game.camera(), [0.0, 0.0, 2.0, 90.0, 0.0]);
+    let walked = game.act(&["keydown", "w", "sleep", "0.5", "keyup", "w"], |camera| camera[0] > 1.0);
+    assert_eq!(walked[1..], [0.0, 2.0, 90.0, 0.0]);
+    let turned =
+        game.act(&["sleep", "0.3", "mousemove_relative", "100", "50", "sleep", "0.2"], |camera| camera[3] != 90.0);
+    let expected = [90.0 + 0.3_f64.to_degrees(), -0.15_f64.to_degrees()];
+    assert!((turned[3] - expected[0]).abs() < 0.01 && (turned[4] - expected[1]).abs() < 0.01, "{turned:?}");
+
+    game.desktop.xdotool(&["key", "shift+F9"]);
+    wait_until("the expanded overlay", || (game.overlay_ink(330..640) > 100).then_some(()));
+    game.desktop.xdotool(&["key", "F9"]);
+    wait_until("the overlay to go", || (game.overlay_ink(0..640) < 20).then_some(()));
+
+    game.command("/fly");
+    game.act(&["keydown", "space", "sleep", "0.4", "keyup", "space"], |camera| camera[2] > 3.0);
+    let end = game.camera();
+    game.quit();
+    let settings = fs::read_to_string(game.desktop.path("settings.ini")).unwrap().replace(' ', "");
+    assert!(
+        ["perf_overlay=0", "perf_overlay_expanded=1", "kept=yes"].iter().all(|line| settings.contains(line)),
+        "{settings}"
+    );
+
+    fs::write(game.desktop.path("slow.ini"), "[Settings]\nmax_fps=15\nwindow_width=320\nwindow_height=200").unwrap();
+    let replay = game
+        .desktop
+        .command(program("ozone"))
+        .args(["--headless", "--replay", "run.txt", "--config", "slow.ini"])
+        .output();
+    assert_eq!(camera_in(&stdout(&replay.unwrap())), end);
+}
+
+#[test]
+fn a_changed_world_is_reloaded_and_the_player_keeps_their_place() {
+    let mut game = Game::start(&["--start", "-6,3,2,45,-5"]);
+    fs::write(game.desktop.path("yard.ozone"), format!("{YARD}add box -6 3 0 9 1 9\n")).unwrap();
+    wait_until("the reload", || game.log().contains("reloaded").then_some(()));
+    assert_eq!(game.camera(), [-6.0, 3.0, 2.5, 45.0, -5.0]);
+    game.command("/world courtyard");
+    game.desktop.focus("Ozone - Courtyard");
+    game.quit();
+}
+
+#[test]
+fn without_a_sound_device_it_warns_once_and_plays() {
+    let desktop = Desktop::new(640, 400);
+    fs::write(desktop.path("alsa.conf"), "").unwrap();
+    fs::write(desktop.path("run.txt"), "ozone-recording 1\nworld Courtyard\nwalk 2,0,1,0,0,0\nend").unwrap();
+    let mut command = desktop.command(program("ozone"));
+    let output = command.args(["--replay", "run.txt"]).env("PULSE_SERVER", "unix:/nonexistent").output().unwrap();
+    assert!(stdout(&output).starts_with("step 2 at "));
+    let warnings = stderr(&output);
+    let about_sound: Vec<&str> = warnings.lines().filter(|line| !line.contains("since the recording")).collect();
+    assert_eq!(about_sound, ["warning: there is no sound device, so the game is silent"]);
+}
+
+#[test]
+fn a_window_without_opengl_3_3_says_so() {
+    let desktop = Desktop::new(640, 400);
+    let output = desktop.command(program("ozone")).env("MESA_GL_VERSION_OVERRIDE", "3.1").output().unwrap();
+    let message = stderr(&output);
+    assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+    assert!(message.contains("OpenGL 3.3 is needed"), "{message}");
+}
