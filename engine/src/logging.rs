@@ -13,6 +13,9 @@ use log::Level;
 /// How many lines wait for [`take_recent`] before the oldest are dropped.
 const RECENT_LINES: usize = 512;
 
+/// winit remarks on every X display that it finds odd.
+const DEFAULT_FILTER: &str = "info,winit=error";
+
 static RECENT: Mutex<VecDeque<(Level, String)>> = Mutex::new(VecDeque::new());
 
 /// Starts `log_file` afresh. `OZONE_LOG=debug` shows more. Call it once: later calls are ignored.
@@ -24,7 +27,7 @@ pub fn start(log_file: Option<&Path>) {
             Ok(file) => (file, None),
             Err(failure) => (None, Some(failure)),
         };
-        let installed = env_logger::Builder::from_env(env_logger::Env::new().filter_or("OZONE_LOG", "info"))
+        let installed = env_logger::Builder::from_env(env_logger::Env::new().filter_or("OZONE_LOG", DEFAULT_FILTER))
             .format(move |stderr, record| {
                 let message = record.args().to_string();
                 remember(record.level(), &message);
