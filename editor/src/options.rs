@@ -32,6 +32,7 @@ pub enum Flag {
     Ambient,
     Fog,
     Icons,
+    Cutters,
     Collision,
     Animate,
     FastPanes,
@@ -44,13 +45,14 @@ pub enum Flag {
 }
 
 /// Each flag's section, key and default, in the order of [`Flag`].
-pub const FLAGS: [(&str, &str, bool); 15] = [
+pub const FLAGS: [(&str, &str, bool); 16] = [
     ("Editor", "SnapToGrid", true),
     ("Editor", "ShowGrid", true),
     ("Editor", "TextureLock", false),
     ("Views", "ambient", true),
     ("Views", "fog", true),
     ("Views", "icons", true),
+    ("Views", "cutters", false),
     ("Views", "collision", false),
     ("Views", "animate", false),
     ("Options", "perf_pane_fast", true),

@@ -7,7 +7,7 @@ use ozone_engine::document::{Kind, LineId, Op};
 use super::Action;
 use crate::{
     Editor, Request,
-    edit::{catalogue::Piece, surface::Patch},
+    edit::{catalogue::Piece, shapes::Figure, surface::Patch},
     options::{Flag, GRIDS},
     session::Session,
     storage::{Intent, Purpose, Question},
@@ -106,7 +106,7 @@ impl Editor {
             Delete => session.remove("Delete", &session.selected()),
             Escape if self.tools.cut.take().is_some() => {}
             Escape if self.tools.tool == Tool::Select => session.select([]),
-            Escape => self.tools.tool = Tool::Select,
+            Escape => self.take_up(Tool::Select),
             SelectAll => session.select_where(|_, _| true),
             SelectInverse => session.select_where(|session, line| !session.is_selected(line)),
             SelectTouching => self.select_touching()?,
@@ -134,10 +134,14 @@ impl Editor {
                 self.take_up(action.tool().filter(|tool| *tool != self.tools.tool).unwrap_or_default());
             }
             Draw(figure) => {
+                // Whoever has just carved a door and now picks stairs wants solid ones.
+                if figure != self.tools.pen.figure && std::mem::take(&mut self.tools.has_drawn) {
+                    self.tools.pen.op = Op::Add;
+                }
                 self.tools.pen.figure = figure;
                 self.take_up(Tool::Draw);
             }
-            CycleOp => self.set_op([Op::Sub, Op::Intersect, Op::Add][self.current_op() as usize])?,
+            CycleOp => self.cycle_op()?,
             SetOp(op) => self.set_op(op)?,
             Reorder(order) => ensure!(session.reorder(order), "there is no brush to pass that way"),
             Hollow => self.hollow()?,
@@ -212,6 +216,9 @@ impl Editor {
 
     pub fn take_up(&mut self, tool: Tool) {
         self.finish_drag();
+        if self.tools.tool == Tool::Draw && tool != Tool::Draw {
+            (self.tools.pen.figure, self.tools.pen.op) = (Figure::Box, Op::Add);
+        }
         (self.tools.tool, self.tools.cut, self.notice) = (tool, None, None);
     }
 

@@ -228,6 +228,7 @@ fn view(t: &mut Table) {
     (1..=4).for_each(|n| _ = t.add(SetBookmark(n), &format!("Set bookmark {n}"), &format!("Ctrl+Shift+{n}")));
     t.section("View");
     t.add(Toggle(Flag::Collision), "Collision", "C").icon(Icon::Shield).hint("Outlines what the player bumps into");
+    t.add(Toggle(Flag::Cutters), "Cutters in 3D", "Shift+C").hint("Outlines every cutter and collision proxy, as the 2D panes do");
     t.add(Toggle(Flag::Icons), "Entity icons", "E");
     t.add(Toggle(Flag::Fog), "Fog", "");
     t.add(Toggle(Flag::Ambient), "Ambient light", "");

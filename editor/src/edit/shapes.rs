@@ -39,8 +39,8 @@ pub struct Pen {
     pub figure: Figure,
     pub op: Op,
     pub texture: String,
-    /// The size along the axis that the drag cannot give.
-    pub depth: f64,
+    /// The size along the axis that the drag cannot give: of anything but a room, and of a room.
+    depths: [f64; 2],
     /// The height at which a drag in the top view starts.
     pub base: f64,
     pub sides: usize,
@@ -56,7 +56,7 @@ impl Default for Pen {
             figure: Figure::Box,
             op: Op::Add,
             texture,
-            depth: 4.0,
+            depths: [2.0, 8.0],
             base: 0.0,
             sides: 16,
             step_height: 0.5,
@@ -101,6 +101,14 @@ impl Span {
 }
 
 impl Pen {
+    pub fn depth(&self) -> f64 {
+        self.depths[usize::from(self.figure == Figure::Room)]
+    }
+
+    pub fn depth_mut(&mut self) -> &mut f64 {
+        &mut self.depths[usize::from(self.figure == Figure::Room)]
+    }
+
     pub fn draw(&self, span: &Span) -> Result<Vec<LineWriter>> {
         let (bounds, size) = (span.bounds, span.bounds.size());
         let one = |line: Result<LineWriter>| line.map(|line| vec![line]);

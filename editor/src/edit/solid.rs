@@ -163,7 +163,8 @@ pub fn clipped(line: &LineWriter, plane: Plane) -> Result<Option<LineWriter>> {
 pub fn walls(line: &LineWriter, thickness: f64) -> Result<Vec<LineWriter>> {
     let Some(solid) = Solid::with_volume(line) else { bail!("only a brush with volume can be hollowed") };
     let mut planes = solid.planes();
-    planes.sort_by(|a, b| b.normal.z.abs().total_cmp(&a.normal.z.abs()));
+    let rank = |plane: &Plane| plane.normal.abs().dot(DVec3::new(0.0, 1.0, 4.0));
+    planes.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let inner: Vec<Plane> = planes.iter().map(|plane| Plane { offset: plane.offset - thickness, ..*plane }).collect();
     let has_room = Aabb::of(corners_behind(&inner)).size().min_element() > 0.001;
     ensure!(has_room, "the brush is too thin for walls of {thickness}; choose a finer grid");

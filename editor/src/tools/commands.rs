@@ -165,9 +165,19 @@ impl Editor {
         if self.tools.tool != Tool::Draw && self.session.selected_brushes().next().is_some() {
             return self.set_selection_op(op);
         }
-        self.tools.pen.op = op;
+        (self.tools.pen.op, self.tools.has_drawn) = (op, false);
         self.say(format!("New brushes are `{}`", op.keyword()));
         Ok(())
+    }
+
+    /// Of the selected brushes, whatever the tool, so that it follows straight on from drawing one.
+    pub fn cycle_op(&mut self) -> Result<()> {
+        let next = |op: Op| [Op::Sub, Op::Intersect, Op::Add][op as usize];
+        let selected = self.session.selected_brushes().next().map(|brush| brush.op());
+        match selected {
+            Some(op) => self.set_selection_op(next(op)),
+            None => self.set_op(next(self.tools.pen.op)),
+        }
     }
 
     pub fn set_selection_op(&mut self, op: Op) -> Result<()> {

@@ -128,6 +128,7 @@ impl Editor {
         let transform = match &mut drag.motion {
             Motion::Draw(drawing) => {
                 let span = self.span(drawing, pointer);
+                self.tools.has_drawn = true;
                 drag.readout = measures(span.bounds.size(), " × ");
                 return self.redraw(&mut drag.lines, &self.tools.pen.draw(&span)?);
             }
@@ -180,7 +181,8 @@ impl Editor {
     }
 
     pub fn selection_size(&self) -> String {
-        self.session.selection_bounds().map(|bounds| measures(bounds.size(), " × ")).unwrap_or_default()
+        let size = self.session.selection_bounds().map(|bounds| bounds.size()).filter(|size| *size != DVec3::ZERO);
+        size.map(|size| measures(size, " × ")).unwrap_or_default()
     }
 
     /// The travel that lands a point on the grid, along the axes on which it has moved.

@@ -97,11 +97,11 @@ impl Editor {
     pub(super) fn start_drawing(&self, pointer: Pointer) -> Drawing {
         let (start, pen) = (self.footing(pointer), &self.tools.pen);
         let reach = match self.panes.viewport(pointer.pane).flat_axis() {
-            Some(0 | 1) => [self.options.step(pen.depth / 2.0), pen.depth - self.options.step(pen.depth / 2.0)],
-            None if pen.op == Op::Sub => [self.wall_thickness(start).unwrap_or(pen.depth), 0.0],
+            Some(0 | 1) => [self.options.step(pen.depth() / 2.0), pen.depth() - self.options.step(pen.depth() / 2.0)],
+            None if pen.op == Op::Sub => [self.wall_thickness(start).unwrap_or(pen.depth()), 0.0],
             // What is drawn on a wall is a ledge or a frame more often than a tower lying down.
-            None if start.axis() != 2 => [0.0, pen.depth.min(1.0)],
-            _ => [0.0, pen.depth],
+            None if start.axis() != 2 => [0.0, pen.depth().min(1.0)],
+            _ => [0.0, pen.depth()],
         };
         Drawing { start, end: start.point, reach, lift: None }
     }
@@ -111,7 +111,7 @@ impl Editor {
         // Off the grid line that the footing is on, which is often where two brushes meet.
         let origin = start.point + (DVec3::ONE - start.normal.abs()) * 0.01;
         let (ray, mut depth) = (Ray { origin, direction: -start.normal }, 0.0);
-        while depth <= self.tools.pen.depth.max(4.0) {
+        while depth <= self.tools.pen.depth().max(4.0) {
             let inside = Ray { origin: ray.at(depth + 10.0 * EPSILON), ..ray };
             let around = self.session.world().brushes_touching(Aabb::of([inside.origin]));
             let solids = around.filter(|brush| brush.op() == Op::Add && brush.contains(inside.origin, 0.0));

@@ -84,7 +84,12 @@ impl Editor {
         let (mut handles, mut dots) = (Vec::new(), Vec::new());
         match self.tools.tool {
             Tool::Select | Tool::Draw => {
-                let (centre, scale) = (bounds.centre(), viewport.scale_at(bounds.centre()));
+                // Around a lone entity's icon, which stays free to be grabbed.
+                let lone = self.session.marks().selected.first().filter(|_| self.session.marks().selected.len() == 1);
+                let centre = lone
+                    .and_then(|line| self.session.markers().get(*line))
+                    .map_or(bounds.centre(), |marker| marker.anchor);
+                let scale = viewport.scale_at(centre);
                 let shaft = |axis| [0.25, 1.0].map(|share| centre + DVec3::AXES[axis] * ARROW_LENGTH * share * scale);
                 let arrows = axes().filter_map(|axis| line(Grip::Arrow(axis), centre, shaft(axis).to_vec()));
                 // An arrow that points at the eye cannot be dragged.

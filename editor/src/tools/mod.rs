@@ -100,6 +100,8 @@ pub enum Hold {
 pub struct Tools {
     pub tool: Tool,
     pub pen: Pen,
+    /// Whether the pen has drawn since its operation was chosen.
+    pub has_drawn: bool,
     pub cut: Option<Cut>,
     pub keep: Keep,
     pub hold: Hold,

@@ -6,6 +6,7 @@ mod keys;
 mod library;
 mod menus;
 mod offscreen;
+mod pace;
 mod palette;
 mod pane;
 mod panels;
@@ -79,8 +80,8 @@ impl Interface {
         let area = CentralPanel::no_frame().show(ui, |ui| {
             self.panes.show(ui, &mut self.editor, &mut self.input, is_blocked, self.is_benchmark);
         });
-        if self.editor.options.on(Flag::Perf) {
-            self.perf.show(ui, area.response.rect, self.editor.options.on(Flag::PerfExpanded));
+        if self.editor.options.on(Flag::Perf) && self.editor.options.on(Flag::PerfExpanded) {
+            self.perf.expanded(ui, area.response.rect);
         }
 
         self.serve_requests(ctx);
@@ -101,12 +102,13 @@ impl Interface {
         profile_scope!("ed.panels");
         let editor = &mut self.editor;
         self.library.follow(editor.session.world().assets());
+        self.perf.refresh(editor.options.on(Flag::PerfExpanded));
         let bar = Frame::new().fill(theme::BAR).inner_margin(vec2(6.0, 3.0));
         Panel::top("menus").frame(bar).show(ui, |ui| {
             menus::bar(ui, editor);
             toolbar::tools(ui, editor);
         });
-        Panel::top("options").frame(bar.fill(theme::PANEL)).show(ui, |ui| toolbar::options(ui, editor));
+        Panel::top("options").frame(bar.fill(theme::PANEL)).show(ui, |ui| toolbar::options(ui, editor, &self.perf));
         Panel::bottom("status").frame(bar).show(ui, |ui| toolbar::status(ui, editor));
         self.panels.show(ui, editor, &mut self.library);
     }

@@ -41,8 +41,12 @@ impl Offscreen {
         })
     }
 
-    /// Returns what the frame asks of its window.
-    pub fn frame(&mut self, events: Vec<Event>) -> Result<FullOutput> {
+    pub fn frame(&mut self, events: Vec<Event>) -> Result<()> {
+        self.inspect_frame(events, |_| {})
+    }
+
+    /// `inspect` sees what the frame is about to paint, and what it asks of its window.
+    pub fn inspect_frame(&mut self, events: Vec<Event>, inspect: impl FnOnce(&FullOutput)) -> Result<()> {
         profiler::begin_frame();
         let size = (UVec2::from(STANDARD_SIZE).as_vec2() * self.scale).as_uvec2();
         if self.target.canvas().size != size {
@@ -57,6 +61,7 @@ impl Offscreen {
         };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
         let mut output = self.ctx.run_ui(input, |ui| self.interface.show(ui));
+        inspect(&output);
         {
             profile_scope!("ed.paint");
             let shapes = self.ctx.tessellate(std::mem::take(&mut output.shapes), self.scale);
@@ -66,7 +71,7 @@ impl Offscreen {
         }
         self.gpu.finish();
         profiler::end_frame();
-        Ok(output)
+        Ok(())
     }
 
     /// Draws until the panels have their sizes, the audit is in and the thumbnails are made.
@@ -80,6 +85,10 @@ impl Offscreen {
             }
         }
         Ok(())
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     pub fn picture(&self) -> RgbImage {

@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 use ozone_engine::{document::Op, problem::Severity};
 
 use super::{
+    perf::PerfOverlay,
     theme,
     widgets::{self, glyph, icon_actions, labelled_action, menu_item},
 };
@@ -46,7 +47,7 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor) {
 }
 
 /// What the tool in hand can be told, and the performance chips.
-pub fn options(ui: &mut Ui, editor: &mut Editor) {
+pub fn options(ui: &mut Ui, editor: &mut Editor, perf: &PerfOverlay) {
     ui.horizontal(|ui| {
         match editor.tools.tool.clone() {
             Tool::Select | Tool::Draw => pen(ui, editor),
@@ -80,6 +81,9 @@ pub fn options(ui: &mut Ui, editor: &mut Editor) {
                 let text = RichText::new(format!("{name}:{}", states[usize::from(editor.options.on(flag))])).small();
                 widgets::action(ui, editor, Toggle(flag), Button::new(text).corner_radius(10));
             }
+            if editor.options.on(Flag::Perf) {
+                perf.compact(ui);
+            }
         });
     });
 }
@@ -90,7 +94,7 @@ fn pen(ui: &mut Ui, editor: &mut Editor) {
     ui.weak("Next brush");
     ui.colored_label(colour, format!("{} {:?}, {}", pen.op.keyword(), pen.figure, catalogue::stem(&pen.texture)));
     ui.separator();
-    setting(ui, "Height", &mut pen.depth, GRIDS[0]..=4096.0, "The size that the drag cannot give. Alt sets it in 3D");
+    setting(ui, "Height", pen.depth_mut(), GRIDS[0]..=4096.0, "The size that the drag cannot give. Alt sets it in 3D");
     setting(ui, "Base", &mut pen.base, -4096.0..=4096.0, "The height at which the top view draws");
     if pen.figure.is_round() || pen.figure == Figure::Arch {
         let mut sides = pen.sides as f64;

@@ -113,13 +113,25 @@ pub fn numbers(ui: &mut Ui, values: &[Option<f64>], speed: f64) -> Option<(usize
     values.iter().enumerate().map(field).fold(None, Option::or)
 }
 
-/// Returns the new text once typing ends. Esc leaves the old.
-pub fn text(ui: &mut Ui, id: Id, old: &str, style: impl FnOnce(TextEdit) -> TextEdit) -> Option<String> {
-    let mut text = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| old.to_owned());
+/// Returns the new text once typing ends. Esc leaves the old. Until typing starts, it shows `short` if there is one.
+pub fn text(
+    ui: &mut Ui,
+    id: Id,
+    old: &str,
+    short: Option<&str>,
+    style: impl FnOnce(TextEdit) -> TextEdit,
+) -> Option<String> {
+    let typed = ui.data(|data| data.get_temp::<String>(id));
+    let mut text = typed.clone().unwrap_or_else(|| short.unwrap_or(old).to_owned());
     let response = ui.add(style(TextEdit::singleline(&mut text).id(id).desired_width(ui.available_width())));
-    ui.data_mut(
-        |data| if response.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
-    );
+    if typed.is_none() {
+        old.clone_into(&mut text);
+    }
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
     (response.lost_focus() && text != old && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
 }
 

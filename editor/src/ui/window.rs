@@ -17,7 +17,7 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Interface, Numpad, STANDARD_SIZE, theme};
+use super::{Interface, Numpad, STANDARD_SIZE, pace::Pace, theme};
 use crate::Editor;
 
 /// What the window is for.
@@ -28,7 +28,7 @@ pub enum Job<'a> {
     Lend(Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>),
 }
 
-struct App(Option<Interface>);
+struct App(Option<Interface>, Pace);
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
@@ -36,6 +36,12 @@ impl eframe::App for App {
         interface.show(ui);
         if interface.is_benchmark {
             ui.request_repaint();
+        }
+    }
+
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        if input.viewport_id == egui::ViewportId::ROOT && self.1.admit(&mut input.events) {
+            ctx.request_repaint();
         }
     }
 
@@ -84,7 +90,7 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
         let (interface, result) =
             create(context).map_or_else(|error| (None, Err(error)), |(interface, gpu)| (interface, Ok(gpu)));
         *outcome.borrow_mut() = result;
-        Ok(Box::new(App(interface)) as Box<dyn eframe::App>)
+        Ok(Box::new(App(interface, Pace::default())) as Box<dyn eframe::App>)
     });
     let eframe = eframe::create_native("Ozone Editor", options, creator, &event_loop);
     event_loop.run_app(&mut Wrapper { eframe, numpad: numpad.clone(), bench })?;

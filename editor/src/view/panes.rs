@@ -1,5 +1,6 @@
 //! The four panes, and how they share the window.
 
+use glam::DVec3;
 use ozone_engine::{camera::Pose, geometry::Aabb, sim::start_of};
 
 use super::{Facing, Pane, Viewport};
@@ -113,7 +114,8 @@ impl Panes {
             }
         }
         if self.is_linked {
-            let zoom = widest.unwrap_or(self.all[0].zoom);
+            // With none on show, it suits the smallest of those that a new layout may bring.
+            let zoom = widest.unwrap_or_else(|| self.all.iter().map(|pane| pane.zoom).fold(0.0, f64::max));
             self.all.iter_mut().for_each(|pane| pane.zoom = zoom);
         }
     }
@@ -125,6 +127,7 @@ impl Panes {
         let overview = Pose { eye: bounds.max + bounds.size().length() * 0.3, yaw: 315.0, pitch: -30.0 };
         let pose = session.world().scenery().start.map_or(overview, |_| start_of(session.world()));
         self.all.iter_mut().for_each(|pane| pane.pose = pose);
-        self.frame_flat(bounds);
+        // A small level is shown with room to build around it.
+        self.frame_flat(bounds.union(&Aabb::around(bounds.centre(), DVec3::splat(24.0))));
     }
 }

@@ -169,8 +169,8 @@ impl Overlay<'_> {
         let rect = Rect::from_two_pos(self.place(a), self.place(b));
         let size = (self.viewport.camera.axes.transpose() * (max - min)).abs();
         let places = [
-            (rect.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM),
-            (rect.left_center() - vec2(10.0, 0.0), Align2::RIGHT_CENTER),
+            (rect.lerp_inside([0.2, 0.0]) - vec2(0.0, 6.0), Align2::CENTER_BOTTOM),
+            (rect.lerp_inside([0.0, 0.8]) - vec2(8.0, 0.0), Align2::RIGHT_CENTER),
         ];
         for ((at, anchor), size) in places.into_iter().zip([size.x, size.y]).filter(|(_, size)| *size > 0.0) {
             self.tag(at, anchor, &((size * 1e3).round() / 1e3).to_string(), 10.5, theme::SELECTED);

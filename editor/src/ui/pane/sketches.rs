@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::Color32;
-use glam::DVec3;
+use glam::{DVec3, UVec2};
 use ozone_engine::{
     camera::Pose,
     document::{Kind, LineId, Op},
@@ -11,12 +11,13 @@ use ozone_engine::{
     profile_scope,
     render::Sketch,
     stamp::Stamp,
+    world::Terrain,
 };
 use rustc_hash::FxHashMap;
 
 use crate::{
     Editor,
-    edit::TARGET,
+    edit::{TARGET, catalogue},
     options::Flag,
     session::{Marker, Marks, Session},
     tools::handles::{circle, cone_rim},
@@ -34,20 +35,24 @@ pub fn tinted(colour: Color32, alpha: u8) -> Colour {
 #[derive(Default)]
 pub struct Sketches([Option<(Key, Vec<Arc<Sketch>>)>; 2]);
 
-/// The world, its marks, and whether entities show.
-type Key = (Stamp, Marks, bool);
+/// The world, its marks, and whether entities and cutters show.
+type Key = (Stamp, Marks, bool, bool);
 
 impl Sketches {
     pub fn of(&mut self, editor: &Editor, sees_through: bool) -> Vec<Arc<Sketch>> {
         let (session, shows_entities) = (&editor.session, editor.options.on(Flag::Icons));
-        let key = (session.world().stamp(), session.marks().clone(), shows_entities);
+        let shows_cutters = sees_through || editor.options.on(Flag::Cutters);
+        let key = (session.world().stamp(), session.marks().clone(), shows_entities, shows_cutters);
         let kept = &mut self.0[usize::from(sees_through)];
         kept.take_if(|(made_for, _)| *made_for != key);
         let make = || {
             profile_scope!("ed.sketch");
             let mut near = if sees_through { Sketch::on_top() } else { Sketch::default() };
             if shows_entities {
-                unseen_things(&mut near, session);
+                entities(&mut near, session);
+            }
+            if shows_cutters {
+                ghosts(&mut near, session);
             }
             selection(&mut near, session, 255);
             // What a wall hides of the selection shows faintly.
@@ -82,15 +87,33 @@ fn arrow(sketch: &mut Sketch, from: DVec3, to: DVec3, colour: Colour) {
     [a, -a, b, -b].into_iter().for_each(|side| sketch.line(to, to - direction * 0.5 + side * 0.2, colour));
 }
 
-fn unseen_things(sketch: &mut Sketch, session: &Session) {
-    let is_plain = |line: LineId| !session.is_hidden(line) && !session.is_selected(line);
-    for brush in
-        session.markers().ghosts().filter(|line| is_plain(*line)).filter_map(|line| session.world().brush(line))
-    {
-        let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 110);
+fn is_plain(session: &Session, line: LineId) -> bool {
+    !session.is_hidden(line) && !session.is_selected(line)
+}
+
+fn ghosts(sketch: &mut Sketch, session: &Session) {
+    let lines = session.markers().ghosts().filter(|line| is_plain(session, *line));
+    for brush in lines.filter_map(|line| session.world().brush(line)) {
+        let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 60);
         brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
     }
-    for marker in session.markers().all().filter(|marker| is_plain(marker.line) && !marker.is_drawn()) {
+}
+
+/// In wire, a terrain's own triangles would bury the level under them.
+pub fn contours(terrain: &Terrain) -> Sketch {
+    const STEPS: u32 = 32;
+    let (mut sketch, last) = (Sketch::on_top(), terrain.size() - 1);
+    for line in (0..=STEPS).step_by(2) {
+        for order in [|a, b| UVec2::new(a, b), |a, b| UVec2::new(b, a)] {
+            let points = (0..=STEPS).map(|step| terrain.vertex(order(line, step) * last / STEPS));
+            path(&mut sketch, points, tinted(theme::rgb(catalogue::about(Kind::Heightmap).colour), 60));
+        }
+    }
+    sketch
+}
+
+fn entities(sketch: &mut Sketch, session: &Session) {
+    for marker in session.markers().all().filter(|marker| is_plain(session, marker.line) && !marker.is_drawn()) {
         body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
     }
     let nodes = || session.markers().all().filter(|m| m.kind == Kind::PathNode && !session.is_hidden(m.line));
@@ -106,7 +129,9 @@ fn unseen_things(sketch: &mut Sketch, session: &Session) {
 
 /// Its box, and the way that it faces.
 fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
-    if marker.body().size() != DVec3::ZERO {
+    // The 3D camera begins inside the start's box, where its edges would only be stray lines.
+    let is_in_the_way = marker.kind == Kind::PlayerStart && !sketch.is_on_top && !session.is_selected(marker.line);
+    if marker.body().size() != DVec3::ZERO && !is_in_the_way {
         cuboid(sketch, marker.body(), colour);
     }
     if let Some(line) =

@@ -112,12 +112,18 @@ impl Stage {
             .extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, subject.grid[0], subject.grid[1]))));
         sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(&editor.session, viewport))));
         sketches.extend(self.sketches.of(editor, is_flat || *shade == Shade::Wire));
+        let mut hidden = subject.marks.hidden.clone();
+        for (line, terrain) in world.scenery().terrains.iter().filter(|_| *shade == Shade::Wire) {
+            if Arc::make_mut(&mut hidden).insert(*line) {
+                sketches.insert(0, Arc::new(sketches::contours(terrain)));
+            }
+        }
         let view = View {
             seconds: subject.seconds,
             switches: subject.switches,
             shading: [Shading::Lit, Shading::Unlit, Shading::Wire][*shade as usize],
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
-            hidden: Some(&*subject.marks.hidden).filter(|hidden| !hidden.is_empty()),
+            hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
             sketches: &sketches,
             ..View::new(viewport.camera, &atmosphere)
         };

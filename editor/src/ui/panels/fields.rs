@@ -16,8 +16,10 @@ use crate::{
 pub const SAMPLE: usize = 256;
 
 /// Arguments that share a row, with whether they are a colour.
-const TRIPLES: [(&str, [&str; 3], bool); 13] = [
+const TRIPLES: [(&str, [&str; 3], bool); 15] = [
     ("Position", POSITION, false),
+    ("Rotation", ["rot", "pitch", "roll"], false),
+    ("Rotation", ["yaw", "pitch", "roll"], false),
     ("Size", ["w", "d", "h"], false),
     ("From", CORNERS[0], false),
     ("To", CORNERS[1], false),
@@ -37,6 +39,8 @@ const EFFECTS: [&str; 5] = ["none", "watery", "torch", "fire", "lamp"];
 fn caption(name: &str) -> String {
     let name = match name {
         "rot" => "yaw",
+        "w" => "width",
+        "d" => "depth",
         "h" => "height",
         "r" => "radius",
         "rTop" => "topRadius",
@@ -94,8 +98,7 @@ pub fn show(
     folds.dedup();
     for fold in folds.iter().copied() {
         let own: Vec<&Arg> = args.iter().copied().filter(|arg| fold_of(schema.kind, arg) == fold).collect();
-        let mut rows =
-            |ui: &mut Ui| own.iter().try_for_each(|arg| ui.push_id(arg.name, |ui| fields.row(ui, arg, &own)).inner);
+        let mut rows = |ui: &mut Ui| own.iter().try_for_each(|arg| fields.row(ui, arg, &own));
         match fold.filter(|_| folds.len() > 1) {
             Some(title) => CollapsingHeader::new(title).show_unindented(ui, rows).body_returned.unwrap_or(Ok(()))?,
             None => rows(ui)?,
@@ -139,8 +142,14 @@ impl<'a> Fields<'a> {
         let is_whole = |names: &[&str; 3]| names.iter().all(|name| all.iter().any(|arg| arg.name == *name));
         match TRIPLES.into_iter().find(|(_, names, _)| names.contains(&arg.name) && is_whole(names)) {
             Some((_, names, _)) if names[0] != arg.name => Ok(()),
-            Some((label, names, is_colour)) => widgets::row(ui, label, |ui| self.triple(ui, names, is_colour)),
-            None => widgets::row(ui, &caption(arg.name), |ui| self.single(ui, arg)),
+            Some((label, names, is_colour)) => {
+                let row = ui.push_id(arg.name, |ui| widgets::row(ui, label, |ui| self.triple(ui, names, is_colour)));
+                if !is_colour {
+                    row.response.on_hover_text(names.map(caption).join(", "));
+                }
+                row.inner
+            }
+            None => ui.push_id(arg.name, |ui| widgets::row(ui, &caption(arg.name), |ui| self.single(ui, arg))).inner,
         }
     }
 
@@ -150,7 +159,9 @@ impl<'a> Fields<'a> {
             return self.write(&[0, 1, 2].map(|channel| (names[channel], Value::Number(colour[channel].into()))));
         }
         let values = names.map(|name| self.shared(|statement| statement.number(name)));
-        let Some((index, number)) = widgets::numbers(ui, &values, if is_colour { 1.0 } else { 0.1 }) else {
+        let Some((index, number)) =
+            widgets::numbers(ui, &values, if is_colour || names[1] == "pitch" { 1.0 } else { 0.1 })
+        else {
             return Ok(());
         };
         self.write_number(names[index], Some(number))
@@ -193,7 +204,7 @@ impl<'a> Fields<'a> {
             kind => {
                 let is_whole = matches!(kind, Type::Integer | Type::Segments);
                 let speed = match name {
-                    "rot" | "yaw" | "pitch" | "roll" => 1.0,
+                    "yaw" => 1.0,
                     "fogDensity" => 0.0002,
                     "intensity" | "ambIntensity" | "scale" => 0.01,
                     _ => 0.1,
@@ -226,6 +237,8 @@ pub fn name_field(ui: &mut Ui, current: Option<&str>, names: &[String]) -> Optio
             });
         });
     }
+    let short = current.and_then(|path| path.rsplit_once('/')).map(|(_, name)| name);
     let hint = if current.is_some() { "" } else { "mixed" };
-    widgets::text(ui, ui.scope_id().with("name"), current.unwrap_or(""), |field| field.hint_text(hint)).or(chosen)
+    widgets::text(ui, ui.scope_id().with("name"), current.unwrap_or(""), short, |field| field.hint_text(hint))
+        .or(chosen)
 }

@@ -96,7 +96,7 @@ fn group(ui: &mut Ui, editor: &mut Editor, lines: &[LineId]) {
     let name = editor.session.tag(lines[0]).group;
     if let Some(name) = name.as_ref().filter(|_| lines.iter().all(|line| editor.session.tag(*line).group == name))
         && let Some(name) =
-            widgets::row(ui, "Group", |ui| widgets::text(ui, ui.scope_id().with("group"), name, |field| field))
+            widgets::row(ui, "Group", |ui| widgets::text(ui, ui.scope_id().with("group"), name, None, |field| field))
     {
         editor.session.set_group(&editor.session.with_groups(lines), Some(&name));
     }
@@ -136,7 +136,8 @@ fn extent(ui: &mut Ui, editor: &mut Editor, bounds: Aabb) -> Result<()> {
 fn source(ui: &mut Ui, editor: &mut Editor, line: LineId) {
     widgets::heading(ui, "Text");
     let old = editor.session.text(line).into_owned();
-    if let Some(text) = widgets::text(ui, ui.scope_id().with("source"), &old, |field| field.font(TextStyle::Monospace))
+    if let Some(text) =
+        widgets::text(ui, ui.scope_id().with("source"), &old, None, |field| field.font(TextStyle::Monospace))
     {
         let mut edit = Edit::default();
         edit.replace(line, &text);

@@ -1,0 +1,146 @@
+//! Undo and redo.
+
+use glam::DVec2;
+use ozone_editor::{
+    actions::{ACTIONS, Action, Action::*},
+    edit::shapes::Figure,
+    session::Marks,
+    storage::{Answer, Intent},
+    tools::{Modifiers, Pointer},
+};
+use ozone_engine::{audit, world::World};
+
+use crate::{inputs, rig::*};
+
+fn scene() -> Vec<u8> {
+    let text = format!(
+        "\u{feff}{FLOOR}{CUBE}sub cyl 1 0 5 1 1 3 8\r\nnonsense 1,5\nlight spot 5 0 3 5 0 0 9 9 9 1 6 0.9 0.8\n"
+    );
+    [text.as_bytes(), b"npc Walker -5 0 0 # caf\xe9\nzone water 4 4 0 8 8 2 name=z"].concat()
+}
+
+fn state(rig: &Rig) -> (Vec<u8>, Marks) {
+    (rig.world().document().to_bytes(), rig.editor.session.marks().clone())
+}
+
+fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
+    let is_edit = |menu: &str| ["Edit", "Select", "Build", "Surface", "Spot"].iter().any(|own| menu.starts_with(own));
+    let actions: Vec<Action> = ACTIONS.iter().filter(|entry| is_edit(entry.menu)).map(|entry| entry.action).collect();
+    let keys = Modifiers { ctrl: random.u8(..5) == 0, shift: random.u8(..5) == 0, alt: random.u8(..5) == 0 };
+    let pane = random.usize(..4);
+    let mut anywhere = || DVec2::new(450.0, 350.0) + DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 300.0;
+    let [mut from, to] = [anywhere(), anywhere()].map(|at| Pointer { pane, at, keys });
+    match random.u8(..6) {
+        0..=2 => match inputs::pick(random, &actions) {
+            Undo | Redo => {}
+            action => rig.run(&[action]),
+        },
+        kind => {
+            let handles = rig.editor.handles(pane);
+            from.at = random.choice(&handles).filter(|_| kind == 3).map_or(from.at, |handle| handle.path[0]);
+            rig.sweep(from, if kind == 4 { from } else { to });
+            rig.let_go();
+        }
+    }
+}
+
+#[test]
+fn random_edits_undo_and_redo_through_the_same_text_and_selection() {
+    for mut random in inputs::seeds(24) {
+        let mut rig = Rig::new(scene());
+        rig.editor.tools.pen.sides = 6;
+        let mut states = vec![state(&rig)];
+        for _ in 0..80 {
+            do_something(&mut rig, &mut random);
+            states.push(state(&rig));
+        }
+        states.dedup();
+        for expected in states.iter().rev().skip(1) {
+            rig.run(&[Undo]);
+            assert!(state(&rig) == *expected, "{}\nis not\n{}", rig.text(), String::from_utf8_lossy(&expected.0));
+        }
+        assert!(state(&rig).0 == scene() && rig.editor.is_saved() && !rig.editor.is_enabled(Undo));
+        for expected in &states[1..] {
+            rig.run(&[Redo]);
+            assert!(state(&rig) == *expected);
+        }
+    }
+}
+
+#[test]
+fn the_audit_on_its_thread_keeps_up_with_random_edits() {
+    let (mut rig, mut random) = (Rig::new(scene()), fastrand::Rng::with_seed(7));
+    for _ in 0..10 {
+        (0..10).for_each(|_| do_something(&mut rig, &mut random));
+        rig.run(&[Undo]);
+        rig.editor.checker.wait(&mut rig.editor.session);
+        let afresh =
+            World::new(rig.world().file().to_path_buf(), rig.world().document().clone(), rig.world().assets().clone());
+        let expected = audit::run(&afresh, &audit::Options { perf: true, ..Default::default() });
+        assert_eq!(rig.editor.checker.report().unwrap().findings, expected.findings);
+    }
+}
+
+#[test]
+fn redo_works_after_duplicate_and_subtract_and_after_a_change_of_selection() {
+    let mut rig = Rig::selecting(CUBE);
+    rig.run(&[Duplicate, Nudge(0, 1.0), CycleOp]);
+    let carved = rig.text();
+    rig.run(&[Undo, Undo, Undo, Escape, Redo, Redo, Redo]);
+    assert_eq!((rig.text(), rig.selected()), (carved, vec![1]));
+}
+
+#[test]
+fn a_drag_that_ends_where_it_began_is_no_step() {
+    let mut rig = Rig::selecting("add box 0.00 0 2 4 4 4\n");
+    rig.hold(TOP, [-1.0, -1.0, 0.0], [5.0, 5.0, 0.0], PLAIN);
+    rig.editor.hover(rig.pointer(TOP, [-1.0, -1.0, 0.0], PLAIN));
+    rig.let_go();
+    assert!(rig.editor.is_saved() && rig.editor.session.next_undo() == Some("Select"));
+}
+
+#[test]
+fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
+    let text = format!("{CUBE}light point 0 0 2 9 9 9 1 10\n");
+    let rim = 50.0_f64.sqrt();
+    let drags: [(Action, Spot, Modifiers); 12] = [
+        (Draw(Figure::Stairs), [6.0, -6.0, 0.0], PLAIN),
+        (SelectTool, [-1.0, -1.0, 0.0], PLAIN),
+        (SelectTool, [-1.0, -1.0, 0.0], CTRL),
+        (SelectTool, [3.2, 0.0, 0.0], PLAIN),
+        (SelectTool, [2.0, 1.0, 0.0], SHIFT),
+        (SelectTool, [-9.0, 9.0, 0.0], PLAIN),
+        (SelectTool, [rim, -rim, 0.0], PLAIN),
+        (RotateTool, [0.0, 3.2, 0.0], PLAIN),
+        (ScaleTool, [2.0, 2.0, 0.0], PLAIN),
+        (VertexTool, [2.0, 2.0, 0.0], PLAIN),
+        (ClipTool, [-3.0, 0.0, 0.0], PLAIN),
+        (PaintTool, [-1.0, 0.0, 0.0], PLAIN),
+    ];
+    for ((tool, from, keys), interruption) in drags.into_iter().flat_map(|d| [Undo, Delete, Save, Open].map(|i| (d, i)))
+    {
+        let mut rig = Rig::selecting(&text);
+        rig.run(&[tool]);
+        rig.hold(TOP, from, [8.0, 3.0, 0.0], keys);
+        assert!(rig.editor.tools.drag().is_some(), "{tool:?} from {from:?}");
+        let dragged = rig.text();
+        match interruption {
+            Open => {
+                rig.editor.intend(Intent::Open(rig.editor.file.source.clone().unwrap()));
+                rig.editor.answer(Answer::No);
+            }
+            action => rig.run(&[action]),
+        }
+        let interrupted = rig.text();
+        match interruption {
+            Save => assert_eq!(std::fs::read_to_string(rig.file()).unwrap(), dragged),
+            Undo | Open => assert_eq!(interrupted, text),
+            _ => {}
+        }
+        rig.editor.hover(rig.pointer(TOP, [-7.0, 7.0, 0.0], keys));
+        rig.let_go();
+        assert_eq!(rig.text(), interrupted, "{tool:?} went on after {interruption:?}");
+        rig.run(&[Undo; 4]);
+        assert_eq!(rig.text(), text);
+    }
+}

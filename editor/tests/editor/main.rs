@@ -1,0 +1,21 @@
+//! The editor's tests. `rig` drives the UI-free editor, `screen` the whole interface with no display, and `window`
+//! the program itself under Xvfb.
+
+mod building;
+mod command;
+mod entities;
+mod files;
+mod history;
+#[path = "../../../engine/tests/inputs/mod.rs"]
+#[expect(dead_code, reason = "it is shared with the engine's tests")]
+mod inputs;
+mod interface;
+mod keys;
+mod panes;
+mod pictures;
+mod reshaping;
+mod rig;
+mod screen;
+mod selecting;
+mod surfaces;
+mod window;

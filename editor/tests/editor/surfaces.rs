@@ -1,0 +1,106 @@
+//! Textures, their alignment and flags.
+
+use glam::{DVec2, DVec3};
+use ozone_editor::{actions::Action::*, options::Flag};
+use ozone_engine::world::Flags;
+
+use crate::rig::*;
+
+const TOP_FACE: Spot = [1.0, 1.0, 4.0];
+const NEAR_FACE: Spot = [1.0, 2.0, 1.0];
+
+/// What the renderer is given at the corners of the first brush's face that looks this way.
+fn uvs(rig: &Rig, normal: DVec3) -> Vec<DVec2> {
+    let faces = rig.world().brush(rig.line(0)).unwrap().drawn().faces();
+    let face = faces.iter().find(|face| face.polygon.plane.normal.dot(normal) > 0.99).unwrap();
+    face.polygon.points.iter().map(|point| rig.world().dressing(face).uv(*point)).collect()
+}
+
+#[test]
+fn a_texture_goes_to_the_selected_face_or_to_all_of_the_selected_brush() {
+    let mut rig = Rig::new(CUBE);
+    rig.click(VIEW, TOP_FACE, SHIFT);
+    rig.editor.use_texture("old brick.png").unwrap();
+    assert_eq!(rig.text(), "add box 0 0 2 4 4 4 facepy_tex=\"old brick.png\"\n");
+    rig.click(VIEW, NEAR_FACE, PLAIN);
+    rig.editor.use_texture("moss.png").unwrap();
+    assert_eq!(rig.text(), "add box 0 0 2 4 4 4 tex=moss.png\n");
+}
+
+#[test]
+fn one_of_two_hull_faces_that_lean_the_same_way_can_be_dressed() {
+    let mut rig = Rig::new("add hull -4 -2 0 4 -2 0 -4 2 0 4 2 0 0 -2 1 0 2 1\n");
+    rig.click(VIEW, [2.0, 0.0, 0.5], SHIFT);
+    let patches = rig.editor.session.selected_patches();
+    rig.editor.session.restyle("Flag", &patches, |look| look.flags = Flags::UNLIT).unwrap();
+    let faces = rig.world().brush(rig.line(0)).unwrap().drawn().faces().iter();
+    let unlit: Vec<_> = faces.filter(|face| rig.world().material(face).flags == Flags::UNLIT).collect();
+    assert!(unlit.len() == 1 && unlit[0].polygon.plane.normal.x > 0.0);
+}
+
+#[test]
+fn alt_click_gives_a_face_the_selected_ones_look_or_else_picks_its_texture_up() {
+    let mut rig = Rig::new("add box 0 0 2 4 4 4 facepy_tex=a.png facepy_uvScaleU=2 facepy_flags=2048\n");
+    rig.click(VIEW, TOP_FACE, ALT);
+    assert_eq!(rig.editor.tools.pen.texture, "a.png");
+    rig.click(VIEW, TOP_FACE, SHIFT);
+    rig.click(VIEW, NEAR_FACE, ALT);
+    assert!(rig.text().ends_with(" facepz_tex=a.png facepz_uvScaleU=2 facepz_flags=2048\n"), "{}", rig.text());
+}
+
+#[test]
+fn one_stroke_of_the_paint_tool_is_one_step() {
+    let mut rig = Rig::new(CUBE);
+    rig.editor.tools.pen.texture = "a.png".into();
+    rig.run(&[PaintTool]);
+    rig.drag(VIEW, [0.0, -1.0, 4.0], NEAR_FACE, PLAIN);
+    assert_eq!(rig.text(), "add box 0 0 2 4 4 4 facepy_tex=a.png facepz_tex=a.png\n");
+    rig.run(&[Undo]);
+    assert_eq!(rig.text(), CUBE);
+}
+
+#[test]
+fn fit_lays_the_texture_on_each_face_exactly_once() {
+    let mut rig = Rig::selecting("add box 1.5 -7 2.25 3 5 7\n");
+    rig.run(&[FitTexture]);
+    for normal in [DVec3::X, DVec3::NEG_Y, DVec3::Z] {
+        let uvs = uvs(&rig, normal);
+        let size = uvs.iter().fold(DVec2::MIN, |a, b| a.max(*b)) - uvs.iter().fold(DVec2::MAX, |a, b| a.min(*b));
+        assert!(size.abs_diff_eq(DVec2::ONE, 1e-4) && uvs.iter().all(|uv| uv.abs_diff_eq(uv.round(), 1e-4)), "{uvs:?}");
+    }
+}
+
+#[test]
+fn a_locked_texture_travels_with_its_brush() {
+    let mut rig = Rig::selecting("add box 0 0 2 4 4 4 uv=world uvScaleU=2\n");
+    let before = uvs(&rig, DVec3::Y);
+    rig.run(&[Toggle(Flag::TextureLock), Nudge(0, 1.0), Nudge(2, 1.0), Turn(2, 90.0)]);
+    for (before, after) in before.iter().zip(uvs(&rig, DVec3::X)) {
+        assert!((after - before).abs_diff_eq((after - before).round(), 1e-4), "{before} became {after}");
+    }
+}
+
+#[test]
+fn replace_all_finds_the_image_under_any_key_and_spelling() {
+    let text = |old: &str, miscased: &str| {
+        format!(
+            "box 0 0 0 texPath={old}\nbox 4 0 0 tex=b.png facepy_surfTex={miscased}\n# {}\nMesh.Static m.obj 0 0 0 0 tex={old}\n",
+            "GameData/Tex/Base/rock.png"
+        )
+    };
+    let mut rig = Rig::new(text("GameData/Tex/Base/rock.png", "GameData\\tex\\base\\ROCK.png"));
+    rig.editor.replace_texture("GameData/Tex/Base/rock.png", "new.png").unwrap();
+    assert_eq!(rig.text(), text("new.png", "new.png"));
+}
+
+#[test]
+fn a_tileset_slot_goes_by_the_name_of_its_image() {
+    let mut rig = Rig::new("add box 0 0 2 4 4 4 0 1\n");
+    let tileset = rig.folder.path().join("oztex/tileset");
+    std::fs::create_dir_all(&tileset).unwrap();
+    image::RgbImage::new(2, 2).save(tileset.join("moss.png")).unwrap();
+    rig.run(&[ReloadArt, SelectAll, PickTexture]);
+    assert_eq!(rig.editor.tools.pen.texture, "oztex/tileset/moss.png");
+    rig.editor.replace_texture("GameData/oztex/tileset/moss.png", "new.png").unwrap();
+    assert_eq!(rig.text(), "add box 0 0 2 4 4 4 0 1 tex=new.png\n");
+}

@@ -1,0 +1,266 @@
+//! The program in a real window. The first test is the route of `docs/tutorial.md`; with `OZONE_SHOTS` set to a
+//! folder, it saves that page's pictures there.
+
+use std::{fs, path::Path, thread::sleep, time::Duration};
+
+use eframe::egui::Pos2;
+use glam::Vec2;
+use ozone_engine::{
+    audit,
+    problem::Severity,
+    sim::{Input, Simulation},
+    world::{World, WorldSource},
+};
+use ozone_tests::{Desktop, Running, wait_until};
+
+use crate::{rig::*, screen::Screen};
+
+struct Window {
+    program: Running,
+    desktop: Desktop,
+    id: String,
+}
+
+impl Window {
+    /// The only system dialog that it can find is the `zenity` in its home folder, if a test puts one there.
+    fn start(desktop: Desktop, arguments: &[&str]) -> Self {
+        let mut command = desktop.command(env!("CARGO_BIN_EXE_ozone-editor"));
+        command
+            .args(["--config", "editor.ini"])
+            .args(arguments)
+            .env("PATH", desktop.path(""))
+            .env("LC_ALL", "de_DE.UTF-8");
+        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", desktop.path("no-bus").display()));
+        let program = Running::start(command.env("WINIT_X11_SCALE_FACTOR", "1"));
+        let id = desktop.focus("Ozone Editor");
+        let window = Self { program, desktop, id };
+        window.wait_for_title(" - Ozone Editor");
+        window
+    }
+
+    fn on(text: &str) -> Self {
+        let desktop = Desktop::new(1400, 800);
+        fs::write(desktop.path("a.ozone"), text).unwrap();
+        Self::start(desktop, &["a.ozone"])
+    }
+
+    fn send(&self, words: &str) {
+        self.desktop.xdotool(&words.split(' ').collect::<Vec<_>>());
+    }
+
+    fn point(&self, at: Pos2) {
+        self.send(&format!("mousemove --window {} {} {}", self.id, at.x, at.y));
+    }
+
+    fn enter(&self, text: &str) {
+        self.desktop.xdotool(&["type", "--delay", "2", &format!("{text}\r")]);
+    }
+
+    fn wait_for_title(&self, part: &str) {
+        wait_until(part, || self.desktop.xdotool(&["getwindowname", &self.id]).contains(part).then_some(()));
+    }
+
+    fn wait_for_file(&self, name: &str, is_ready: impl Fn(&str) -> bool) -> String {
+        wait_until(name, || fs::read_to_string(self.desktop.path(name)).ok().filter(|text| is_ready(text)))
+    }
+}
+
+/// The window, and a twin with no display that is sent the same input and so can say where things are.
+struct Designer {
+    window: Window,
+    twin: Screen,
+}
+
+impl Designer {
+    fn key(&mut self, chord: &str) {
+        self.window.send(&format!("key {chord}"));
+        self.twin.key(chord);
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.window.enter(text);
+        self.twin.enter(text);
+    }
+
+    fn command(&mut self, name: &str) {
+        self.key("ctrl+k");
+        self.enter(name);
+    }
+
+    fn stroke(&mut self, from: Pos2, to: Pos2) {
+        let [from, to] = [from, to].map(Pos2::round);
+        self.window.point(from);
+        self.window.send("mousedown 1");
+        self.window.point(to);
+        self.window.send("mouseup 1");
+        self.twin.drag(from, to);
+    }
+
+    fn drag(&mut self, pane: usize, from: Spot, to: Spot) {
+        self.stroke(self.twin.place(pane, from), self.twin.place(pane, to));
+    }
+
+    fn click(&mut self, pane: usize, place: Spot) {
+        self.drag(pane, place, place);
+    }
+
+    fn click_on(&mut self, text: &str) {
+        self.stroke(self.twin.find(text), self.twin.find(text));
+    }
+
+    fn shoot(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("OZONE_SHOTS") {
+            sleep(Duration::from_secs(2));
+            let file = Path::new(&folder).join(format!("editor-{name}.png"));
+            assert!(
+                self.window
+                    .desktop
+                    .command("import")
+                    .args(["-window", &self.window.id])
+                    .arg(file)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+    }
+}
+
+/// Walks toward each point in turn, and returns the height at each.
+fn walk<const N: usize>(world: &World, route: [[f32; 2]; N]) -> [f64; N] {
+    let mut game = Simulation::new(world, None);
+    route.map(|goal| {
+        for _ in 0..600 {
+            let (feet, goal) = (game.player().feet(), Vec2::from(goal));
+            let way = goal - feet.truncate().as_vec2();
+            assert!(!is_solid(world, feet + glam::DVec3::Z * 0.05), "inside a solid at {feet}");
+            if way.length() < 0.2 && game.player().ground.is_some() {
+                return feet.z.round();
+            }
+            game.step(
+                world,
+                &Input { walk: Vec2::Y, look: Vec2::X * way.x.atan2(-way.y).to_degrees(), ..Input::default() },
+            );
+        }
+        panic!("stuck at {} on the way to {goal:?}", game.player().feet())
+    })
+}
+
+#[test]
+fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
+    let (desktop, folder) = (Desktop::new(1400, 800), tempfile::TempDir::new().unwrap());
+    let game = desktop.path("game");
+    script(&game, r#"/bin/cp "$2" played.ozone"#);
+    fs::write(desktop.path("editor.ini"), format!("[Options]\nclient={}\n", game.display())).unwrap();
+    let twin = Screen::new(Rig { editor: editor_in(&folder), folder });
+    let mut me = Designer { window: Window::start(desktop, &[]), twin };
+
+    me.key("ctrl+4");
+
+    me.click_on("brick");
+    me.command("room");
+    me.drag(TOP, [-8.0, -9.0, 0.0], [8.0, -25.0, 0.0]);
+    me.key("Home");
+    me.shoot("room");
+
+    me.command("arch");
+    me.command("subtract");
+    me.drag(VIEW, [-2.5, -8.0, 0.1], [2.5, -8.0, 5.5]);
+    me.shoot("arch");
+
+    me.command("box");
+    me.click_on("planks");
+    me.drag(TOP, [-8.0, -20.0, 0.0], [8.0, -25.0, 0.0]);
+    me.command("ramp");
+    me.drag(TOP, [-1.0, -14.0, 0.0], [-4.0, -20.0, 0.0]);
+    me.command("stairs");
+    me.drag(TOP, [1.0, -16.0, 0.0], [4.0, -20.0, 0.0]);
+
+    me.key("p");
+    me.click_on("cobbles");
+    me.click(VIEW, [0.0, -11.0, 0.0]);
+    me.key("o");
+    me.click(TOP, [0.0, -14.0, 0.0]);
+    me.key("F8");
+    me.stroke(me.twin.find("Walker"), me.twin.place(TOP, [-2.5, -22.0, 0.0]));
+    me.key("F4");
+    me.stroke(me.twin.find("Exit"), me.twin.place(TOP, [2.5, -23.5, 0.0]));
+    me.click(TOP, [2.5, -17.5, 0.0]);
+    me.key("f");
+    me.key("F12");
+    me.shoot("done");
+
+    me.window.send("key ctrl+s");
+    me.window.enter("TwoRooms");
+    let saved = me.window.wait_for_file("TwoRooms/World.ozone", |_| true);
+    assert_eq!(saved, me.twin.text(), "a German locale and a real window change nothing");
+    me.window.send("key ctrl+p");
+    me.window.wait_for_file("played.ozone", |played| played == saved);
+
+    let world = WorldSource::File(me.window.desktop.path("TwoRooms/World.ozone")).open().unwrap();
+    let report = audit::run(&world, &audit::Options::default());
+    assert_eq!([Severity::Error, Severity::Warning].map(|severity| report.count(severity)), [0, 0], "{report:?}");
+    for part in [
+        "sub hull ",
+        "facepy_tex=GameData/Tex/Base/cobbles.png",
+        "light point 0 -14 ",
+        "npc Walker -2.5 -22 2",
+        "portal Courtyard ",
+    ] {
+        assert!(saved.contains(part), "no `{part}` in\n{saved}");
+    }
+    let (arch, ramp, stairs) = ([0.0, -11.0], [[-2.5, -12.0], [-2.5, -21.5]], [[2.5, -14.0], [2.5, -21.5]]);
+    let route = [arch, ramp[0], ramp[1], stairs[1], stairs[0], stairs[1], ramp[1], ramp[0], arch, [0.0, 6.0]];
+    assert_eq!(walk(&world, route), [0.0, 0.0, 2.0, 2.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0]);
+
+    me.window.send("key ctrl+q");
+    assert!(me.window.program.wait().success());
+    assert!(me.window.wait_for_file("editor.ini", |_| true).contains("layout=3"));
+}
+
+#[test]
+fn the_clipboard_the_pad_and_a_popped_out_pane_work_in_a_real_window() {
+    let window = Window::on(CUBE);
+    window.send("key ctrl+a ctrl+c ctrl+alt+v");
+    window.wait_for_title("*");
+    window.point(Pos2::new(600.0, 400.0));
+    window.send("key KP_End ctrl+k");
+    window.enter("pop the pane out");
+    let popped = window.desktop.focus("Pane 1");
+    // From below, right is -X.
+    window.send(&format!("mousemove --window {popped} 200 200 key Right ctrl+s"));
+    window.wait_for_file("a.ozone", |text| text == format!("{CUBE}add box -0.5 0 2 4 4 4\n"));
+}
+
+#[test]
+fn closing_the_window_asks_and_a_crash_is_recovered_through_the_systems_dialog() {
+    let window = Window::on(CUBE);
+    window.send("key ctrl+a Prior");
+    window.wait_for_title("*");
+    window.send("key alt+F4");
+    let has_backup = |folder: fs::DirEntry| folder.path().join("1.ozone").exists().then_some(());
+    wait_until("a backup", || window.desktop.path("autosave").read_dir().ok()?.flatten().find_map(has_backup));
+    let Window { program, desktop, .. } = window;
+    drop(program);
+
+    script(&desktop.path("zenity"), "echo chosen.ozone");
+    let window = Window::start(desktop, &[]);
+    window.send("key Return");
+    window.wait_for_title("a *");
+    window.send("key ctrl+shift+s");
+    assert_eq!(window.wait_for_file("chosen.ozone", |_| true), "add box 0 0 2.5 4 4 4\n");
+}
+
+#[test]
+fn undo_works_under_french_german_and_russian_layouts() {
+    let window = Window::on(CUBE);
+    // The X key code of the key that undoes: Z's, or where a US keyboard has Z.
+    for (layout, code) in [("fr", 25), ("de", 29), ("ru", 52)] {
+        assert!(window.desktop.command("setxkbmap").arg(layout).status().unwrap().success());
+        window.point(Pos2::new(600.0, 400.0));
+        window.send("mousedown 1 mousemove_relative 50 80 mouseup 1");
+        window.wait_for_title("a *");
+        window.send(&format!("key ctrl+{code}"));
+        window.wait_for_title("a - ");
+    }
+}
