@@ -61,6 +61,7 @@ impl Game {
                     self.input.look = look;
                     self.show("You fell out of the world".into());
                 }
+                _ => {}
             }
         }
         let now = self.seconds();

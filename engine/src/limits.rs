@@ -21,5 +21,11 @@ pub const SCRIPT_NESTING: usize = 64;
 pub const SCRIPT_BYTES: usize = 1 << 20;
 /// Each problem keeps a copy of its line.
 pub const SCRIPT_PROBLEMS: usize = 200;
+/// NPCs, pickups or projectiles beyond those that the world file places, each.
+pub const SPAWNED: usize = 10_000;
+/// Items in one slot.
+pub const STACK: u32 = 1_000_000;
+/// Statements run by one hook and all the hooks that it sets off.
+pub const SCRIPT_STATEMENTS: usize = 100_000;
 /// Items granted or projectiles fired by one command.
 pub const SCRIPT_COUNT: u32 = 10_000;

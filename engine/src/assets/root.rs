@@ -194,7 +194,7 @@ impl DataRoot {
         }
     }
 
-    fn real_path(&self, location: &Location) -> io::Result<PathBuf> {
+    pub(crate) fn real_path(&self, location: &Location) -> io::Result<PathBuf> {
         profile_count!("tex.stat");
         let path = fs::canonicalize(self.display_path(location))?;
         let is_inside = self.disk.as_ref().is_some_and(|root| path.starts_with(root));

@@ -1,4 +1,4 @@
-//! The `.ozls` definitions that a world can name.
+//! The `.ozls` definitions and the NPCs' `.cfg` files that a world can name.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -11,6 +11,8 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct Scripts {
     definitions: BTreeMap<String, (Location, Definition)>,
+    /// By name in lower case.
+    pawn_files: BTreeMap<String, (Location, Definition)>,
     problems: Vec<Problem>,
 }
 
@@ -22,13 +24,19 @@ impl Scripts {
             folder.folder().eq_ignore_ascii_case("Worlds") && !own_folder.starts_with(&format!("{}/", folder.path))
         };
         let mut files = root.all_files(|folder| !is_of_another_world(folder));
-        files.retain(|file| file.has_extension("ozls"));
+        let is_in_pawn_folder = |file: &Location| file.folder().to_lowercase().ends_with("pawndefs");
+        files.retain(|file| file.has_extension("ozls") || file.has_extension("cfg") && is_in_pawn_folder(file));
         files.sort_by_key(|file| (!file.is_bundled, file.path.starts_with(&own_folder), file.path.clone()));
 
         let mut scripts = Self::default();
         for file in files {
             let path = Arc::from(root.display_path(&file));
             let (definition, problems) = match root.read(&file) {
+                Ok(bytes) if file.has_extension("cfg") => {
+                    let (pawn, problems) = script::parse_pawn(&path, &String::from_utf8_lossy(&bytes));
+                    scripts.pawn_files.insert(pawn.name.to_lowercase(), (file.clone(), pawn));
+                    (None, problems)
+                }
                 Ok(bytes) => script::parse(&path, &String::from_utf8_lossy(&bytes)),
                 Err(error) => (None, vec![Fault::error("unreadable-asset", 0..0, error.to_string()).at(&path, 1, "")]),
             };
@@ -50,6 +58,11 @@ impl Scripts {
     /// Sorted by name.
     pub fn all(&self) -> impl Iterator<Item = &Definition> {
         self.definitions.values().map(|(_, definition)| definition)
+    }
+
+    /// The stats of each NPC, sorted by name.
+    pub fn pawn_files(&self) -> impl Iterator<Item = (&Location, &Definition)> {
+        self.pawn_files.values().map(|(file, pawn)| (file, pawn))
     }
 
     pub fn problems(&self) -> &[Problem] {

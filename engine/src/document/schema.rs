@@ -213,6 +213,17 @@ const SURFACE: &[Arg] = &[
     face_key("material", Name).alias(&["surfMaterial"]),
 ];
 
+/// What makes a brush a door or a lift. A `door` has these too.
+const MOVER: &[Arg] = &[
+    key("move", Vector),
+    key("moveSpeed", Length).or(4.0),
+    key("moveWait", Number).or(3.0),
+    key("moveOn", Choice(&["near", "use", "ride", "trigger"])).or_text("near"),
+    key("name", Name),
+    key("key", Name),
+    key("locked", Switch),
+];
+
 const ZONE_TYPES: &[&str] =
     &["water", "ladder", "sky", "reverb", "sound", "gameplay_sound", "portal", "gravity", "crt"];
 
@@ -312,17 +323,17 @@ impl Schema {
     /// In the order of [`Kind`].
     #[rustfmt::skip]
     pub const ALL: &[Schema] = &[
-        statement(Kind::Box, "box", &[XYZ, &[size("w", 2.0), size("h", 2.0), size("d", 2.0), ROT, SLOT], SURFACE, TILT]),
+        statement(Kind::Box, "box", &[XYZ, &[size("w", 2.0), size("h", 2.0), size("d", 2.0), ROT, SLOT], SURFACE, TILT, MOVER]),
         statement(Kind::Cylinder, "cyl", &[
             XYZ, &[size("rTop", 1.0), size("rBot", 1.0), size("h", 2.0), at("slices", Segments).or(16.0), ROT, SLOT],
-            SURFACE, TILT,
+            SURFACE, TILT, MOVER,
         ]),
-        statement(Kind::Sphere, "sph", &[XYZ, &[size("r", 1.0), at("segments", Segments).or(16.0)], SURFACE, ROT_KEY, TILT]),
-        statement(Kind::Pyramid, "pyr", &[XYZ, &[size("w", 2.0), size("d", 2.0), size("h", 2.0), SLOT], SURFACE, ROT_KEY, TILT]),
+        statement(Kind::Sphere, "sph", &[XYZ, &[size("r", 1.0), at("segments", Segments).or(16.0)], SURFACE, ROT_KEY, TILT, MOVER]),
+        statement(Kind::Pyramid, "pyr", &[XYZ, &[size("w", 2.0), size("d", 2.0), size("h", 2.0), SLOT], SURFACE, ROT_KEY, TILT, MOVER]),
         statement(Kind::Plane, "pln", &[
-            XYZ, &[optional("nx", 0.0), optional("ny", 1.0), optional("nz", 0.0), size("dist", 0.0)], SURFACE, ROT_KEY, TILT,
+            XYZ, &[optional("nx", 0.0), optional("ny", 1.0), optional("nz", 0.0), size("dist", 0.0)], SURFACE, ROT_KEY, TILT, MOVER,
         ]),
-        statement(Kind::Hull, "hull", &[SURFACE, ROT_KEY, TILT]),
+        statement(Kind::Hull, "hull", &[SURFACE, ROT_KEY, TILT, MOVER]),
         statement(Kind::Skybox, "skybox", &[&[
             at("texture", Image), size("x", 0.0), size("y", 0.0), size("z", 0.0), size("size", 512.0),
             either("scale", Length, 1.0), key("panU", Number), key("panV", Number), key("topTex", Image),
@@ -362,7 +373,7 @@ impl Schema {
         statement(Kind::AudioEmitter, "emitter", &[&[at("kind", Name)], XYZ]),
         statement(Kind::Door, "door", &[
             &[at("path", Model)], XYZ,
-            &[at("yaw", Number), key("key", Name), key("anim", Name), key("locked", Switch)],
+            &[at("yaw", Number), key("anim", Name)], MOVER,
         ]),
         statement(Kind::LevelInfo, "levelinfo", &[LEVEL_INFO]),
         statement(Kind::Weather, "particles", &[WEATHER]),

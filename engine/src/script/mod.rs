@@ -6,12 +6,14 @@ mod definition;
 mod expressions;
 mod hooks;
 mod items;
+mod pawn_file;
 mod references;
 mod statement;
 
 use std::{path::Path, sync::Arc};
 
 pub use definition::{Definition, DefinitionKind, Entry, Hook, Value, Variant};
+pub use pawn_file::parse_pawn;
 pub use references::{Reference, ReferenceKind};
 pub use statement::{Action, Arithmetic, Comparison, Condition, Expression, Operand, Statement, Update};
 

@@ -23,7 +23,7 @@ pub const SKIN: f64 = 0.002;
 /// feel the edge of the next one.
 const TOO_NEAR: f64 = SKIN / 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     pub centre: DVec3,
     pub rotation: DQuat,
@@ -114,11 +114,11 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    /// Quantum brushes are left out, as they are for someone who looks at them.
+    /// Moving brushes are left out, and so are quantum ones, as they are for someone who looks at them.
     pub fn new(world: &'a World, bounds: Aabb) -> Self {
         let bounds = bounds.grown(SKIN);
         let mut surroundings = Self { world, obstacles: Vec::new() };
-        for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && !brush.is_quantum()) {
+        for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_fixed()) {
             surroundings.add(brush, bounds);
         }
         let triangles = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
@@ -139,6 +139,12 @@ impl<'a> Surroundings<'a> {
         surroundings
     }
 
+    /// With the faces of things that move.
+    pub fn with(mut self, faces: &[Polygon]) -> Self {
+        self.obstacles.extend(faces.iter().map(|face| Obstacle::new(face, false)));
+        self
+    }
+
     fn add(&mut self, brush: &Brush, bounds: Aabb) {
         self.obstacles.extend(brush.carved().touching(bounds).map(|(_, face)| Obstacle::new(&face.polygon, false)));
     }
@@ -155,11 +161,11 @@ impl<'a> Surroundings<'a> {
 
     pub fn is_free(&self, body: &Body) -> bool {
         let holds_centre =
-            |brush: &Brush| brush.is_solid() && !brush.is_quantum() && self.world.is_inside(brush, body.centre);
+            |brush: &Brush| brush.is_solid() && brush.is_fixed() && self.world.is_inside(brush, body.centre);
         !self.touches(body) && !self.world.brushes_touching(Aabb::of([body.centre])).any(holds_centre)
     }
 
-    fn touches(&self, body: &Body) -> bool {
+    pub(super) fn touches(&self, body: &Body) -> bool {
         let bounds = body.bounds();
         let mut near = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&bounds));
         near.any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))

@@ -1,6 +1,10 @@
+use std::{fmt, str::FromStr};
+
 use glam::Vec2;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use super::Slot;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Mode {
     #[default]
     Walk,
@@ -10,11 +14,66 @@ pub enum Mode {
 }
 
 bitflags::bitflags! {
+    /// What is held down. The simulation itself finds the step on which a button goes down.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Buttons: u32 {
         const JUMP = 1 << 0;
         const CROUCH = 1 << 1;
         const SPRINT = 1 << 2;
+        /// Repeats while it is held.
+        const FIRE = 1 << 3;
+        /// Narrows the view, and halves spread and recoil.
+        const AIM = 1 << 4;
+        const RELOAD = 1 << 5;
+        /// Works the door or lift in front of the player, or else uses the held item.
+        const USE = 1 << 6;
+        /// Drops the held item.
+        const DROP = 1 << 7;
+    }
+}
+
+/// Something done with the hotbar or the inventory. It is carried out on every step that has it, so give it to one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Takes a hotbar slot in hand, counted from 0.
+    Select(u8),
+    /// The next or the previous occupied hotbar slot.
+    Next,
+    Previous,
+    /// Consumes a consumable, wears or takes off armour, or takes a weapon in hand.
+    Use(Slot),
+    Drop(Slot),
+    /// Exchanges two slots, if each can hold what the other has.
+    Swap(Slot, Slot),
+}
+
+/// As a recording holds it: `select 2`, `swap hotbar:0 backpack:3`.
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Select(slot) => write!(f, "select {slot}"),
+            Self::Next => write!(f, "next"),
+            Self::Previous => write!(f, "previous"),
+            Self::Use(slot) => write!(f, "use {slot}"),
+            Self::Drop(slot) => write!(f, "drop {slot}"),
+            Self::Swap(a, b) => write!(f, "swap {a} {b}"),
+        }
+    }
+}
+
+impl FromStr for Order {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(match text.split_whitespace().collect::<Vec<_>>()[..] {
+            ["select", slot] => Self::Select(slot.parse().map_err(|_| format!("`{slot}` is no hotbar slot"))?),
+            ["next"] => Self::Next,
+            ["previous"] => Self::Previous,
+            ["use", slot] => Self::Use(slot.parse()?),
+            ["drop", slot] => Self::Drop(slot.parse()?),
+            ["swap", a, b] => Self::Swap(a.parse()?, b.parse()?),
+            _ => return Err(format!("`{text}` is not an order")),
+        })
     }
 }
 
@@ -28,6 +87,7 @@ pub struct Input {
     pub look: Vec2,
     pub buttons: Buttons,
     pub mode: Mode,
+    pub order: Option<Order>,
 }
 
 impl Input {

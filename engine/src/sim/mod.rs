@@ -2,50 +2,60 @@
 
 mod clock;
 mod collision;
+mod event;
 mod input;
+mod layout;
 mod orientation;
 mod player;
 mod recording;
+mod rules;
+mod save;
 mod slide;
 mod spawn;
+mod state;
+mod stock;
+mod views;
 
-use glam::{DVec3, Vec2};
+use std::sync::Arc;
+
+use glam::{DVec3, FloatExt, Vec2};
 
 pub use clock::Clock;
 pub use collision::{Body, Hit, SKIN, Surroundings};
-pub use input::{Buttons, Input, Mode};
+pub use event::{Event, SOUNDS};
+pub use input::{Buttons, Input, Mode, Order};
+pub use layout::Portal;
 pub use player::{EYE_HEIGHT, Player};
 pub use recording::{Recording, RecordingError};
+pub use save::{Save, SaveError};
 pub use spawn::{Settled, settle, settle_body};
+pub use state::{
+    Activity, BACKPACK_SLOTS, EQUIPMENT_SLOTS, Gauge, HOTBAR_SLOTS, Hero, Inventory, Item, Life, Motion, Objective,
+    Projectile, Slot, Tally,
+};
+pub use stock::{Attack, Effect, Gun, ItemKind, ItemType, Look, PawnType, Pool, Stock, Weapon};
+pub use views::{Ambience, Clip, HeldView, MoverView, NpcView, PickupView};
 
+use self::{layout::Layout, rules::Turn, state::State};
 use crate::{
     camera::{Camera, Pose},
-    geometry::Aabb,
     profile_count, profile_scope,
-    world::{Atmosphere, Brush, Climate, World, Zone, ZoneKind},
+    world::{Atmosphere, World},
 };
 
 pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    /// Text for the player.
-    Message(String),
-    /// The player fell out of the world and is back at the start, which looks this way.
-    Respawned(Vec2),
+/// A game in progress. Each method that takes a world must be given the one that the player is in.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    layout: Arc<Layout>,
+    state: State,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Simulation {
-    start: Pose,
-    previous: Player,
-    player: Player,
-    steps: u64,
-    climate: Climate,
-    /// The names of the sky zone around the eye, and of the primary zone if it is of another kind.
-    zones: [Option<String>; 2],
-    /// Beyond this there is nothing to fall onto.
-    limits: Aabb,
+impl PartialEq for Simulation {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
 }
 
 /// Where the eye starts, before the spawn rule moves it.
@@ -55,89 +65,113 @@ pub fn start_of(world: &World) -> Pose {
     start.unwrap_or(Pose { eye: DVec3::Z * 5.0, ..Pose::default() })
 }
 
-fn limits_of(world: &World, start: Pose) -> Aabb {
-    const FALL: f64 = 100.0;
-    let entities = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
-    Aabb::enclosing(world.brushes().map(Brush::bounds).chain(entities).chain([Aabb::of([start.eye])])).grown(FALL)
-}
-
 impl Simulation {
-    /// Starts at `start`, or else at the world's own.
+    /// A new game, which starts at `start` or else at the world's own.
     pub fn new(world: &World, start: Option<Pose>) -> Self {
         let start = start.unwrap_or_else(|| start_of(world));
-        let player = Self::spawn(world, start);
-        let climate = Climate::arriving_at(world, player.eye());
-        Self {
-            start,
-            previous: player,
-            player,
-            steps: 0,
-            climate,
-            zones: [None, None],
-            limits: limits_of(world, start),
-        }
+        let layout = Layout::of(world, start.eye - DVec3::Z * EYE_HEIGHT);
+        let state = State::new(world, &layout, start);
+        let mut simulation = Self { layout: Arc::new(layout), state };
+        simulation.play(world, |turn| turn.populate());
+        simulation
     }
 
-    fn spawn(world: &World, start: Pose) -> Player {
-        Player::new(world, settle(world, start.eye - DVec3::Z * EYE_HEIGHT).feet)
+    fn resume(world: &World, state: State) -> Result<Self, String> {
+        let layout = Layout::of(world, state.start_feet);
+        state.check(world, &layout)?;
+        Ok(Self { layout: Arc::new(layout), state })
     }
 
-    /// Carries on in a new version of the world, from the same place if there is still room there.
+    /// The next level, with all that the player takes along.
+    fn followed_by(&self, world: &World, start: Option<Pose>) -> Self {
+        let mut next = Self::new(world, start);
+        next.play(world, |turn| turn.inherit(&self.state, &self.layout));
+        next
+    }
+
+    /// Carries on in a new version of the world, from the same place if there is still room there. The rest of the
+    /// level starts afresh.
     pub fn carry_over(&mut self, world: &World, mode: Mode) {
+        let State { start_feet, start_look, mut player, look, .. } = self.state;
+        let (yaw, pitch) = start_look.as_dvec2().into();
+        *self = self.followed_by(world, Some(Pose { eye: start_feet + DVec3::Z * EYE_HEIGHT, yaw, pitch }));
         if mode != Mode::Noclip {
-            self.player.body = spawn::nearest_free(world, self.player.body);
+            player.body = spawn::nearest_free(world, player.body);
         }
-        self.climate = Climate::arriving_at(world, self.player.eye());
-        self.limits = limits_of(world, self.start);
+        self.play(world, |turn| turn.appear_as(player, look));
+    }
+
+    /// The world that the game waits for since [`Event::Leaving`]. `WorldSource::in_root` finds it.
+    pub fn destination(&self) -> Option<&str> {
+        self.state.travel.departure.as_ref().map(|departure| departure.world.as_str())
+    }
+
+    /// Goes on in the [`Self::destination`], now that it is loaded. Input should go on from [`Self::look`], and this
+    /// is the moment to autosave.
+    pub fn arrive(&mut self, world: &World) {
+        let mut next = self.followed_by(world, None);
+        next.play(world, |turn| turn.come_from(&self.state));
+        *self = next;
+    }
+
+    /// Goes on in this world, because the [`Self::destination`] cannot be loaded.
+    pub fn stay(&mut self) {
+        self.state.travel.departure = None;
+        self.state.travel.must_step_out = true;
+    }
+
+    /// Gives the player an item, or puts an NPC ahead. The name is in any letter case.
+    pub fn summon(&mut self, world: &World, name: &str) -> Result<Vec<Event>, String> {
+        let mut outcome = Ok(());
+        let events = self.play(world, |turn| outcome = turn.summon(name));
+        outcome.map(|()| events)
     }
 
     pub fn player(&self) -> &Player {
-        &self.player
+        &self.state.player
     }
 
+    /// Since the game began, through every level.
     pub fn steps(&self) -> u64 {
-        self.steps
+        self.state.steps
     }
 
-    /// The yaw and pitch that input should start from.
+    /// The yaw and pitch at the level's start.
     pub fn start_look(&self) -> Vec2 {
-        let pitch = (self.start.pitch as f32).clamp(-Input::STEEPEST_PITCH, Input::STEEPEST_PITCH);
-        Vec2::new(self.start.yaw.rem_euclid(360.0) as f32, pitch)
+        self.state.start_look
     }
 
-    /// The view at `fraction` of the way through the last step.
+    /// The yaw and pitch that input should go on from.
+    pub fn look(&self) -> Vec2 {
+        self.state.look
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.state.player.mode()
+    }
+
+    /// The view at `fraction` of the way through the last step, with recoil and the zoom of aiming.
     pub fn camera(&self, fraction: f64, look: Vec2, fov: f64) -> Camera {
-        self.previous.camera_toward(&self.player, fraction, look, fov)
+        const AIMED_FOV: f64 = 0.7;
+        let State { previous, player, hands, .. } = &self.state;
+        let between = |[before, after]: [f32; 2]| before.lerp(after, fraction as f32);
+        let fov = fov * 1.0.lerp(AIMED_FOV, between(hands.aim).into());
+        previous.camera_toward(player, fraction, state::kicked(look, between(hands.kick)), fov)
     }
 
     pub fn atmosphere(&self, world: &World) -> Atmosphere {
-        self.climate.atmosphere(world, self.player.eye(), self.player.body.bounds())
+        self.state.climate.atmosphere(world, self.player().eye(), self.player().body.bounds())
     }
 
     pub fn step(&mut self, world: &World, input: &Input) -> Vec<Event> {
         profile_scope!("world.sim");
         profile_count!("sim.steps");
-        let mut events = Vec::new();
-        self.previous = self.player;
-        self.player.step(world, input);
-        self.steps += 1;
-        if input.mode == Mode::Walk && !self.limits.contains(self.player.body.centre) {
-            self.player = Self::spawn(world, self.start);
-            self.previous = self.player;
-            events.push(Event::Respawned(self.start_look()));
-        }
+        self.play(world, |turn| turn.step(input))
+    }
 
-        let has_hooks = |zone: &&Zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound);
-        let zones =
-            [Zone::smallest(world.sky_zones_at(self.player.eye())), self.player.primary_zone(world).filter(has_hooks)];
-        for (name, zone) in
-            self.zones.iter_mut().zip(zones).filter(|(name, zone)| name.as_ref() != zone.map(|z| &z.name))
-        {
-            let mut show = |text: &str| events.push(Event::Message(text.to_owned()));
-            name.iter().for_each(|left| self.climate.exit(world, left, &mut show));
-            *name = zone.map(|zone| zone.name.clone());
-            name.iter().for_each(|entered| self.climate.enter(world, entered, &mut show));
-        }
-        events
+    fn play(&mut self, world: &World, act: impl FnOnce(&mut Turn)) -> Vec<Event> {
+        let mut turn = Turn::new(world, &self.layout, &mut self.state);
+        act(&mut turn);
+        turn.events
     }
 }

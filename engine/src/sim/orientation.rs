@@ -6,7 +6,7 @@ use crate::camera::Pose;
 const TURN_SECONDS: f64 = 0.3;
 
 /// Which way is up for the player, turning smoothly when gravity does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Orientation {
     /// From the axes in which yaw and pitch are given to the world's.
     pub frame: DQuat,
@@ -20,6 +20,14 @@ pub struct Orientation {
 impl Orientation {
     pub const UPRIGHT: Self =
         Self { frame: DQuat::IDENTITY, up: DVec3::Z, target: DVec3::Z, turn: DQuat::IDENTITY, steps_left: 0 };
+
+    /// Whether its rotations and directions have a length of one.
+    pub fn is_sound(&self) -> bool {
+        self.frame.is_normalized()
+            && self.turn.is_normalized()
+            && self.up.is_normalized()
+            && self.target.is_normalized()
+    }
 
     /// The columns are right, up and forward.
     pub fn view_axes(frame: DQuat, look: Vec2) -> DMat3 {

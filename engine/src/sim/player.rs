@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     camera::{Camera, DEFAULT_FOV, Pose},
+    geometry::Polygon,
     world::{Physics, World, Zone, ZoneKind},
 };
 
@@ -22,7 +23,7 @@ const CROUCHED_EYE_HEIGHT: f64 = 1.2;
 /// How fast the eye follows a crouch or a step, as a share of the way left in each second.
 const EYE_EASING: f64 = 10.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Player {
     pub body: Body,
     pub orientation: Orientation,
@@ -52,6 +53,10 @@ impl Player {
         }
     }
 
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
     pub fn feet(&self) -> DVec3 {
         self.body.centre - self.orientation.up * self.body.half_size.z
     }
@@ -74,6 +79,11 @@ impl Player {
     }
 
     pub fn step(&mut self, world: &World, input: &Input) {
+        self.step_among(world, input, &[], 1.0);
+    }
+
+    /// With the faces of the doors and lifts nearby, and a factor for the walking speed.
+    pub fn step_among(&mut self, world: &World, input: &Input, movers: &[Polygon], haste: f64) {
         let zone = self.primary_zone(world);
         let physics = zone.map_or_else(Physics::default, |zone| zone.physics);
         let level = |frame| Orientation::view_axes(frame, input.look.with_y(0.0));
@@ -88,7 +98,7 @@ impl Player {
         let pace = if held(Buttons::SPRINT) { SPRINTING } else { 1.0 };
         let is_crouching = held(Buttons::CROUCH) && input.mode == Mode::Walk;
         let (wish, rise) = if input.mode == Mode::Walk {
-            let speed = self.walk_speed * if is_crouching { CROUCHING } else { pace };
+            let speed = self.walk_speed * haste * if is_crouching { CROUCHING } else { pace };
             let direction = level(self.orientation.frame) * DVec3::new(walk.x, 0.0, walk.y);
             (direction.reject_from_normalized(up) * speed, self.accelerate(zone.map(|zone| zone.kind), &physics, input))
         } else {
@@ -105,7 +115,8 @@ impl Player {
             // Room for the steepest slope, a step up or down, and the body's own turning.
             let reach = wish.length() * 6.0 + rise.abs() + STEP_HEIGHT + 0.1;
             let surroundings =
-                Surroundings::for_viewer(world, self.body.bounds().grown(reach), &self.body, &camera.observed());
+                Surroundings::for_viewer(world, self.body.bounds().grown(reach), &self.body, &camera.observed())
+                    .with(movers);
             let mut mover = Mover { surroundings: &surroundings, body: self.body, up };
             self.turn_body(&mut mover);
             if input.mode == Mode::Fly {

@@ -63,9 +63,11 @@ impl Recording {
         if let Some(Pose { eye, yaw, pitch }) = self.start {
             _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
         }
-        for (steps, Input { walk, look, buttons, mode }) in &self.runs {
+        for (steps, Input { walk, look, buttons, mode, order }) in &self.runs {
             let mode = MODES[*mode as usize].1;
-            _ = writeln!(text, "{mode} {steps},{},{},{},{},{}", walk.x, walk.y, look.x, look.y, buttons.bits());
+            _ = write!(text, "{mode} {steps},{},{},{},{},{}", walk.x, walk.y, look.x, look.y, buttons.bits());
+            _ = order.iter().try_for_each(|order| write!(text, "; {order}"));
+            text.push('\n');
         }
         text + "end\n"
     }
@@ -111,12 +113,16 @@ impl Recording {
             _ => {
                 let (mode, _) = MODES.iter().find(|(_, name)| *name == word).ok_or(format!("`{word}` is not known"))?;
                 let usage = "a line of input is steps,right,forward,yaw,pitch,buttons";
+                let (rest, order) = match rest.split_once(';') {
+                    Some((rest, order)) => (rest, Some(order.trim().parse()?)),
+                    None => (rest, None),
+                };
                 let (steps, rest) = rest.split_once(',').ok_or(usage)?;
                 let (steps, numbers) = (steps.trim().parse::<u32>().map_err(|_| usage)? as usize, numbers(rest)?);
                 let [right, forward, yaw, pitch, buttons] = numbers[..] else { return Err(usage.into()) };
                 let buttons = Buttons::from_bits(buttons as u32).ok_or(format!("{buttons} names an unknown button"))?;
                 let (walk, look) = (Vec2::new(right as f32, forward as f32), Vec2::new(yaw as f32, pitch as f32));
-                self.runs.push((steps, Input { walk, look, buttons, mode: *mode }));
+                self.runs.push((steps, Input { walk, look, buttons, mode: *mode, order }));
                 return Ok(steps);
             }
         }

@@ -28,16 +28,19 @@ impl Default for Atmosphere {
     }
 }
 
+/// A definition's name, and the path of an image as it writes it.
+type SkyName = (String, String);
+
 /// What scripts have set so far.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Climate {
     fog: Option<(Vec3, f32)>,
     /// What `restore_fog` goes back to.
     first_fog: Option<(Vec3, f32)>,
     ambient: Option<Vec3>,
-    sky: Option<Arc<Image>>,
+    sky: Option<SkyName>,
     /// The sky of a level that names none.
-    fallback_sky: Option<Arc<Image>>,
+    fallback_sky: Option<SkyName>,
 }
 
 impl Climate {
@@ -54,19 +57,24 @@ impl Climate {
     /// Runs a zone's script. `show` gets the text that it has for the player.
     pub fn enter(&mut self, world: &World, zone: &str, show: impl FnMut(&str)) {
         let Some(definition) = world.assets.scripts().get(zone) else { return };
+        self.take_keys(definition);
+        self.run(definition, "on_enter", show);
+    }
+
+    /// What a zone's definition sets before its hook runs.
+    pub fn take_keys(&mut self, definition: &Definition) {
         if let Some(colour) = definition.colour("fog_color") {
             self.set_fog(colour, definition.number("fog_density").unwrap_or(0.3));
         }
         self.ambient = definition.colour("ambient_light").or(self.ambient);
         if let Some(path) = definition.text("skybox") {
-            self.fallback_sky = Some(sky_image(world, definition, path));
+            self.fallback_sky = Some((definition.name.clone(), path.to_owned()));
         }
-        self.run(world, definition, "on_enter", show);
     }
 
     pub fn exit(&mut self, world: &World, zone: &str, show: impl FnMut(&str)) {
         if let Some(definition) = world.assets.scripts().get(zone) {
-            self.run(world, definition, "on_exit", show);
+            self.run(definition, "on_exit", show);
         }
     }
 
@@ -76,7 +84,9 @@ impl Climate {
         let zones = || world.scenery.zones.iter().filter(|zone| zone.bounds.touches(&body));
         let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
         let level = &world.scenery.sky;
-        let cap = [&self.sky, &level.cap, &world.folder_sky, &self.fallback_sky].into_iter().find_map(Option::as_ref);
+        let named = |name: &Option<SkyName>| name.as_ref().and_then(|name| sky_image(world, name));
+        let cap = named(&self.sky).or(level.cap.clone()).or(world.folder_sky.clone());
+        let cap = cap.or_else(|| named(&self.fallback_sky));
         Atmosphere {
             fog: Zone::smallest(zones().filter(|zone| zone.fog.is_some()))
                 .and_then(|z| z.fog)
@@ -86,7 +96,7 @@ impl Climate {
                 .and_then(|zone| zone.ambient)
                 .or(self.ambient)
                 .unwrap_or(default.ambient),
-            sky: cap.map(|cap| [cap.clone(), level.side.as_ref().unwrap_or(cap).clone()]),
+            sky: cap.map(|cap| [cap.clone(), level.side.clone().unwrap_or(cap)]),
             is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
         }
     }
@@ -96,27 +106,38 @@ impl Climate {
         self.first_fog = self.first_fog.or(self.fog);
     }
 
-    fn run(&mut self, world: &World, definition: &Definition, hook: &str, mut show: impl FnMut(&str)) {
+    /// The definitions whose images it uses.
+    pub fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.sky.iter().chain(&self.fallback_sky).map(|(script, _)| script.as_str())
+    }
+
+    /// Carries out an atmosphere command, and ignores any other.
+    pub fn apply(&mut self, definition: &Definition, action: &Action) {
+        match action {
+            Action::SetFog { colour, density } => self.set_fog(*colour, *density),
+            Action::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
+            Action::SetSkybox(path) => self.sky = Some((definition.name.clone(), path.clone())),
+            Action::RestoreFog => self.fog = self.first_fog,
+            Action::RestoreAmbient => self.ambient = None,
+            Action::RestoreSkybox => self.sky = None,
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, definition: &Definition, hook: &str, mut show: impl FnMut(&str)) {
         for statement in definition.hook(hook).unwrap_or_default() {
             match &statement.action {
-                Action::SetFog { colour, density } => self.set_fog(*colour, *density),
-                Action::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
-                Action::SetSkybox(path) => self.sky = Some(sky_image(world, definition, path)),
-                Action::RestoreFog => self.fog = self.first_fog,
-                Action::RestoreAmbient => self.ambient = None,
-                Action::RestoreSkybox => self.sky = None,
                 Action::Say(text) | Action::Msg(text) => show(text),
                 Action::Stop => return,
-                _ => {}
+                action => self.apply(definition, action),
             }
         }
     }
 }
 
 /// A script's paths start from its own folder.
-fn sky_image(world: &World, definition: &Definition, path: &str) -> Arc<Image> {
-    let file = world.assets.scripts().file_of(&definition.name).expect("every definition comes from a file");
-    world.assets.image_beside(file, path)
+fn sky_image(world: &World, (script, path): &SkyName) -> Option<Arc<Image>> {
+    Some(world.assets.image_beside(world.assets.scripts().file_of(script)?, path))
 }
 
 impl World {

@@ -21,6 +21,7 @@ pub struct Brush {
     bounds: Aabb,
     flags: Flags,
     is_fast: bool,
+    is_mover: bool,
     surface: Surface,
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
@@ -61,13 +62,17 @@ impl Brush {
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let faces: Vec<Face> =
             polygons.into_iter().map(|p| Face { polygon: p.placed(&placement), source: line }).collect();
+        let is_mover =
+            statement.kind().is_brush() && statement.op == Op::Add && statement.vector("move") != DVec3::ZERO;
+        let flags = surface.material.flags | on_any_face & Flags::QUANTUM;
         let brush = Self {
             line,
             op: statement.op,
             shape,
             placement,
             bounds: Aabb::enclosing(faces.iter().map(|face| face.polygon.bounds())),
-            flags: surface.material.flags | on_any_face & Flags::QUANTUM,
+            flags: if is_mover { flags - Flags::QUANTUM } else { flags },
+            is_mover,
             is_fast: keys.is_fast() && statement.kind().is_brush(),
             surface,
             overrides,
@@ -117,7 +122,17 @@ impl Brush {
     }
 
     pub fn takes_part_in_csg(&self) -> bool {
-        !self.flags.intersects(Flags::NO_BSP_CUTS | Flags::QUANTUM)
+        self.is_fixed() && !self.flags.contains(Flags::NO_BSP_CUTS)
+    }
+
+    /// It has a `move` key: the simulation places it, and the world knows only where it starts.
+    pub fn is_mover(&self) -> bool {
+        self.is_mover
+    }
+
+    /// It is always there, and always in the same place.
+    pub fn is_fixed(&self) -> bool {
+        !self.is_mover && !self.is_quantum()
     }
 
     /// It is there only while nobody looks at it.

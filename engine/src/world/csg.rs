@@ -142,9 +142,9 @@ impl World {
     }
 }
 
-/// A quantum brush comes and goes, so nothing may rely on its being there.
+/// A quantum or moving brush comes and goes, so nothing may rely on its being there.
 fn can_cover(brush: &Brush) -> bool {
-    brush.is_drawn() && !brush.is_quantum()
+    brush.is_drawn() && brush.is_fixed()
 }
 
 /// The cutters of one brush, in file order.

@@ -40,7 +40,7 @@ pub use skin::{Face, Skin};
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
-pub use zone::{Fog, Physics, Zone, ZoneKind};
+pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
 use crate::{
     assets::{Assets, DataRoot, Image},
@@ -106,6 +106,11 @@ impl World {
 
     pub fn file(&self) -> &Arc<Path> {
         &self.file
+    }
+
+    /// As a portal or a mission names it.
+    pub fn name(&self) -> String {
+        WorldSource::File(self.file.to_path_buf()).name()
     }
 
     pub fn document(&self) -> &Document {

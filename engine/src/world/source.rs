@@ -85,6 +85,15 @@ impl WorldSource {
             .ok_or(OpenError::NotFound { name, hint })
     }
 
+    /// The world that a portal or a script names. Such a name never leads out of the data root.
+    pub fn in_root(name: &str, root: &DataRoot) -> Option<Self> {
+        let found = root.find(&format!("GameData/Worlds/{name}/{WORLD_FILE}"), "")?.location;
+        if found.is_bundled {
+            return ozone_game_data::worlds().find(|own| own.eq_ignore_ascii_case(name)).map(Self::Bundled);
+        }
+        root.real_path(&found).ok().map(|_| Self::File(root.display_path(&found)))
+    }
+
     /// The name of its folder, or of the file itself if that is not `World.ozone`.
     pub fn name(&self) -> String {
         match self {

@@ -47,6 +47,14 @@ pub struct Fog {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reverb {
+    /// The echo's share of the sound, from 0 to 1.
+    pub mix: f32,
+    /// In seconds.
+    pub decay: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Physics {
     /// Against the pull.
     pub up: DVec3,
@@ -98,6 +106,7 @@ pub struct Zone {
     pub bounds: Aabb,
     pub fog: Option<Fog>,
     pub ambient: Option<Vec3>,
+    pub reverb: Option<Reverb>,
     pub physics: Physics,
 }
 
@@ -113,8 +122,14 @@ impl Zone {
             faults.push(fault.hint("give fogR fogG fogB density start end ambR ambG ambB ambIntensity"));
         }
         let kind = ZoneKind::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(statement.text("type")));
+        let kind = kind.map_or(ZoneKind::Water, |(_, kind)| *kind);
+        let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
         Self {
-            kind: kind.map_or(ZoneKind::Water, |(_, kind)| *kind),
+            kind,
+            reverb: (kind == ZoneKind::Reverb || number("reverbMix") > 0.0).then(|| Reverb {
+                mix: positive("reverbMix", 0.35).min(1.0),
+                decay: positive("reverbDecay", 1.5).min(30.0),
+            }),
             name: statement.text("name").to_owned(),
             bounds: Aabb::of(statement.corners()),
             fog: (has_air && statement.is_on("applyFog")).then(|| Fog {

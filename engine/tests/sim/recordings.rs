@@ -28,9 +28,9 @@ fn a_recording_of_version_1_is_read_and_written_as_it_was() {
         walk: Vec2::Y,
         look: Vec2::new(90.25, -10.0),
         buttons: Buttons::JUMP | Buttons::SPRINT,
-        mode: Mode::Walk,
+        ..Input::default()
     };
-    let last = Input { walk: Vec2::NEG_X, look: Vec2::new(0.0, 89.0), buttons: Buttons::empty(), mode: Mode::Noclip };
+    let last = Input { walk: Vec2::NEG_X, look: Vec2::new(0.0, 89.0), mode: Mode::Noclip, ..Input::default() };
     assert_eq!(Vec::from_iter(recording.into_inputs()), [first, first, last]);
 }
 

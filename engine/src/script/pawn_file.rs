@@ -1,0 +1,65 @@
+//! An NPC's `.cfg` file: `key=value` lines with `;` comments.
+
+use std::{path::Path, sync::Arc};
+
+use super::{Definition, DefinitionKind, Entry, Value};
+use crate::{
+    limits,
+    problem::{Fault, Problem},
+};
+
+#[rustfmt::skip]
+const NUMBER_KEYS: &[&str] = &[
+    "maxHealth", "speed", "aggroRange", "attackRange", "damage", "hover", "hover_amplitude", "hover_speed",
+    "model_scale", "anim_speed", "hearRange", "windup", "recovery", "xp",
+    "projectile_speed", "projectile_lifetime", "projectile_count", "spread",
+];
+#[rustfmt::skip]
+const TEXT_KEYS: &[&str] = &[
+    "name", "sprite_path", "scream_path", "model_path", "model_texture", "mesh_type", "animfile",
+    "anim_idle", "anim_patrol", "anim_chase", "anim_return", "anim_attack", "anim_death",
+];
+
+/// The keys become stats. A bad line is reported and skipped, and with no `name` the file's own counts.
+pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
+    let (mut stats, mut problems) = (Vec::new(), Vec::new());
+    for (line, source) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        match entry(line, source.split(';').next().unwrap_or_default()) {
+            Ok(entry) => stats.extend(entry),
+            Err(fault) if problems.len() < limits::SCRIPT_PROBLEMS => problems.push(fault.at(file, line, source)),
+            Err(_) => {
+                let message = format!("the limit for a file is {} problems", limits::SCRIPT_PROBLEMS);
+                problems.push(Fault::error("limit", 0..0, message).at(file, line, source));
+                break;
+            }
+        }
+    }
+    let name = stats.iter().rfind(|entry| entry.key == "name").and_then(|entry| entry.value.text());
+    let name = name.map_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Into::into);
+    let (keys, hooks, variants) = Default::default();
+    (
+        Definition { name, kind: DefinitionKind::Pawn, file: file.clone(), line: 1, keys, stats, hooks, variants },
+        problems,
+    )
+}
+
+fn entry(line: usize, text: &str) -> Result<Option<Entry>, Fault> {
+    if text.trim().is_empty() || text.trim_start().starts_with(['#', '[']) {
+        return Ok(None);
+    }
+    let Some((key, value)) = text.split_once('=') else {
+        return Err(Fault::error("bad-value", 0..text.len(), "expected `key=value`"));
+    };
+    let (span, word, value) = (key.len() + 1..text.len(), key.trim(), value.trim());
+    let known = || NUMBER_KEYS.iter().chain(TEXT_KEYS).copied();
+    let Some(key) = known().find(|known| known.eq_ignore_ascii_case(word)) else {
+        return Err(Fault::warning("unknown-key", 0..key.len(), format!("unknown key `{word}`")).suggest(word, known()));
+    };
+    let value = match value.parse::<f32>() {
+        _ if value.is_empty() => return Ok(None),
+        _ if TEXT_KEYS.contains(&key) => Value::Text(value.to_owned()),
+        Ok(number) if number.is_finite() && number >= 0.0 => Value::Number(number),
+        _ => return Err(Fault::error("bad-value", span, format!("`{key}` takes a number, zero or more"))),
+    };
+    Ok(Some(Entry { key: key.to_owned(), value, line }))
+}

@@ -1,0 +1,80 @@
+//! What a step tells whoever presents the game.
+
+use glam::{DVec3, Vec2};
+
+use super::Tally;
+
+/// The sounds that the rules and the stock definitions play. Each is the file `GameData/Sounds/<name>.wav`.
+#[rustfmt::skip]
+pub const SOUNDS: &[&str] = &[
+    "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective",
+    "pistol", "rifle", "shotgun", "smg", "automag", "flux", "swing", "reload", "equip", "denied", "impact", "hit",
+    "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
+    "door_move", "door_stop", "door_locked", "door_unlock",
+    "npc_alert", "npc_windup", "npc_strike", "npc_shot", "npc_death",
+];
+
+pub(super) fn stock_sound(name: &str) -> String {
+    debug_assert!(SOUNDS.contains(&name), "`{name}` is not among the sounds");
+    format!("GameData/Sounds/{name}.wav")
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Text for the player.
+    Message(String),
+    /// `path` is for `Assets::find`, and may lead to no file. A sound with no place is the player's own.
+    Sound {
+        path: String,
+        at: Option<DVec3>,
+    },
+    /// A gun went off. Its projectiles are among [`super::Simulation::projectiles`].
+    Shot {
+        muzzle: DVec3,
+        direction: DVec3,
+        is_players: bool,
+    },
+    /// A shot or a swing met a solid. A mark can stay only on one that `is_fixed`.
+    Impact {
+        at: DVec3,
+        normal: DVec3,
+        is_fixed: bool,
+    },
+    /// The player hurt an NPC.
+    Hit {
+        npc: u32,
+        at: DVec3,
+        damage: f32,
+        is_fatal: bool,
+    },
+    /// The player lost health, to an attack `from` somewhere or to a script.
+    Hurt {
+        damage: f32,
+        from: Option<DVec3>,
+    },
+    Collected {
+        item: String,
+        at: DVec3,
+    },
+    LevelUp(u32),
+    Died,
+    /// The player is back at the start, which looks this way.
+    Respawned(Vec2),
+    /// The last life is lost, and steps do nothing from here on.
+    GameOver(Tally),
+    /// The level is over. Steps do nothing until [`super::Simulation::arrive`] or [`super::Simulation::stay`].
+    Leaving {
+        world: String,
+        tally: Tally,
+    },
+    /// The player took an exit to a world that is missing, and play goes on here. A message comes with it.
+    DeadEnd {
+        world: String,
+        tally: Tally,
+    },
+    /// From a script's `emit_event`.
+    Emitted {
+        topic: String,
+        value: f64,
+    },
+}

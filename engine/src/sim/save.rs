@@ -1,0 +1,90 @@
+//! A saved game. `docs/gameplay.md` describes the file.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Recording, Simulation, Tally, state::State};
+use crate::{files, world::World};
+
+const MAGIC: &str = "ozone-save";
+const VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("{}: {cause}", .file.display())]
+    Io { file: PathBuf, cause: io::Error },
+    #[error("{}:{line}: {cause}", .file.display())]
+    Damaged { file: PathBuf, line: usize, cause: String },
+    #[error("the save does not fit {world}: {cause}")]
+    Unfit { world: String, cause: String },
+}
+
+/// To load: [`Self::read`], open [`Self::world`], and [`Self::restore`]. None of them changes the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Save {
+    /// As `--world` takes it.
+    pub world: String,
+    /// Of the world's text.
+    checksum: u32,
+    state: State,
+}
+
+impl Save {
+    /// `name` is the world as `--world` takes it.
+    pub fn new(name: &str, world: &World, simulation: &Simulation) -> Self {
+        Self { world: name.to_owned(), checksum: Recording::checksum_of(world), state: simulation.state.clone() }
+    }
+
+    /// The level's name, time and kills, for a list of saves.
+    pub fn tally(&self) -> &Tally {
+        &self.state.tally
+    }
+
+    pub fn hero(&self) -> &super::Hero {
+        &self.state.hero
+    }
+
+    /// Leaves either the old file or the new one, and makes the folders above it.
+    pub fn write(&self, file: &Path) -> Result<(), SaveError> {
+        let write = || {
+            let body = serde_json::to_string(self)?;
+            files::write(
+                file,
+                format!("{MAGIC} {VERSION} {:08x}\n{body}\n", crc32fast::hash(body.as_bytes())).as_bytes(),
+            )
+        };
+        write().map_err(|cause| SaveError::Io { file: file.to_owned(), cause })
+    }
+
+    pub fn read(file: &Path) -> Result<Self, SaveError> {
+        let damaged = |line, cause: String| SaveError::Damaged { file: file.to_owned(), line, cause };
+        let bytes = files::read(file).map_err(|cause| SaveError::Io { file: file.to_owned(), cause })?;
+        let text = String::from_utf8_lossy(&bytes);
+        let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
+        let body = body.trim();
+        match header.split_whitespace().collect::<Vec<_>>()[..] {
+            [MAGIC, version, ..] if version.parse() != Ok(VERSION) => {
+                Err(damaged(1, format!("this is version {version}, and only {VERSION} can be read")))
+            }
+            [MAGIC, _, sum] if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body.as_bytes())) => {
+                serde_json::from_str(body).map_err(|error| damaged(1 + error.line(), error.to_string()))
+            }
+            [MAGIC, ..] => Err(damaged(1, "the save is damaged or cut off: its checksum is wrong".into())),
+            _ => Err(damaged(1, format!("a save starts with `{MAGIC}`"))),
+        }
+    }
+
+    /// The game as it was. Input should go on from [`Simulation::look`] and [`Simulation::mode`].
+    pub fn restore(&self, world: &World) -> Result<Simulation, SaveError> {
+        let unfit = |cause| SaveError::Unfit { world: world.name(), cause };
+        if self.checksum != Recording::checksum_of(world) {
+            return Err(unfit("the world has changed since the game was saved".into()));
+        }
+        Simulation::resume(world, self.state.clone()).map_err(unfit)
+    }
+}

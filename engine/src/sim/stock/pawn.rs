@@ -1,0 +1,82 @@
+//! The kinds of NPC.
+
+use glam::DVec3;
+
+use super::{Gun, Look, Sheet};
+use crate::sim::event::stock_sound;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PawnType {
+    pub name: String,
+    pub look: Look,
+    pub health: f32,
+    pub speed: f64,
+    /// How far it sees.
+    pub aggro_range: f64,
+    /// How far it hears a gun.
+    pub hearing_range: f64,
+    pub attack_range: f64,
+    pub damage: f32,
+    /// From the signal of an attack until it lands.
+    pub windup_seconds: f64,
+    /// From an attack until the next signal.
+    pub recovery_seconds: f64,
+    /// With one it shoots, and otherwise it strikes.
+    pub gun: Option<Gun>,
+    /// The height and the radians a second of its bobbing, if it hovers.
+    pub hover: Option<(f64, f64)>,
+    pub experience: f64,
+    pub scream: String,
+    pub(in crate::sim) clips: Clips,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::sim) struct Clips {
+    pub idle: String,
+    pub patrol: String,
+    pub chase: String,
+    pub going_home: String,
+    pub attack: String,
+    pub death: String,
+    pub speed: f64,
+}
+
+impl PawnType {
+    pub const SIZE: DVec3 = DVec3::new(1.0, 1.0, 1.8);
+
+    pub(super) fn read(sheet: &Sheet) -> Self {
+        let name = sheet.definition.name.clone();
+        let clip = |key, default: &str| sheet.text(key).unwrap_or(default).to_owned();
+        let (health, aggro_range) = (sheet.amount("maxHealth", 100.0).max(1.0), sheet.amount("aggroRange", 6.0));
+        Self {
+            look: Look {
+                model: sheet.path("model_path").unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
+                texture: sheet.path("model_texture"),
+                scale: sheet.amount("model_scale", 1.0),
+            },
+            name,
+            health: health as f32,
+            speed: sheet.amount("speed", 3.8).min(100.0),
+            aggro_range,
+            hearing_range: sheet.amount("hearRange", aggro_range.max(24.0)),
+            attack_range: sheet.amount("attackRange", 1.5),
+            damage: sheet.amount("damage", 10.0) as f32,
+            windup_seconds: sheet.amount("windup", 0.4),
+            recovery_seconds: sheet.amount("recovery", 0.6),
+            gun: (sheet.amount("projectile_speed", 0.0) > 0.0).then(|| Gun::read(sheet)),
+            hover: (sheet.amount("hover", 0.0) > 0.0)
+                .then(|| (sheet.amount("hover_amplitude", 0.35), sheet.amount("hover_speed", 1.6))),
+            experience: sheet.amount("xp", (health / 5.0).round()),
+            scream: sheet.path("scream_path").unwrap_or(stock_sound("npc_alert")),
+            clips: Clips {
+                idle: clip("anim_idle", "Idle"),
+                patrol: clip("anim_patrol", "Walk"),
+                chase: clip("anim_chase", "Walk"),
+                going_home: clip("anim_return", "Walk"),
+                attack: clip("anim_attack", "Attack"),
+                death: clip("anim_death", "Death"),
+                speed: sheet.amount("anim_speed", 1.0),
+            },
+        }
+    }
+}
