@@ -4,10 +4,12 @@ mod built;
 mod field;
 mod fittings;
 mod hills;
+mod models;
 mod natural;
 mod paint;
 mod palette;
 mod sky;
+mod sounds;
 mod tree;
 
 use std::{
@@ -46,7 +48,7 @@ const TEXTURES: [(&str, Painter); 21] = [
     ("water", natural::water),
 ];
 
-/// Generates Ozone's bundled textures, sky, heightmap and tree.
+/// Generates Ozone's bundled textures, models and sounds.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
@@ -62,14 +64,24 @@ fn main() -> Result<()> {
     write_png(&root.join("Tex/Sky/evening_cap.png"), sky::cap())?;
     write_png(&root.join("Tex/Sky/evening_side.png"), sky::side())?;
     write_png(&root.join("Tex/Terrain/valley.png"), hills::valley())?;
+    for (path, bytes) in models::all()? {
+        write(&root.join("Models").join(path), &bytes)?;
+    }
+    for (path, bytes) in sounds::all()? {
+        write(&root.join(path), &bytes)?;
+    }
     write(&root.join("Models/pine.obj"), tree::pine().as_bytes())?;
     write(&root.join("Models/pine.mtl"), tree::MATERIALS.as_bytes())
 }
 
-fn write_png(path: &Path, image: impl Into<DynamicImage>) -> Result<()> {
+fn png(image: impl Into<DynamicImage>) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     image.into().write_to(&mut bytes, ImageFormat::Png)?;
-    write(path, bytes.get_ref())
+    Ok(bytes.into_inner())
+}
+
+fn write_png(path: &Path, image: impl Into<DynamicImage>) -> Result<()> {
+    write(path, &png(image)?)
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
