@@ -57,6 +57,9 @@ pub struct Args {
     /// Draw with no display, for --shot, --bench and --replay
     #[arg(long)]
     pub headless: bool,
+    /// Keep one fresh line of frame figures in this file
+    #[arg(long, value_name = "PATH")]
+    pub stats_file: Option<PathBuf>,
     /// Store the input of this run
     #[arg(long, value_name = "FILE", conflicts_with_all = ["replay", "headless", "shot", "bench"])]
     pub record: Option<PathBuf>,

@@ -9,7 +9,7 @@ use glam::UVec2;
 use ozone_engine::{
     camera::DEFAULT_FOV,
     diagnostics::PerfState,
-    render::Filter,
+    render::{Filter, Look},
     settings::{Settings, user_folder},
 };
 
@@ -31,6 +31,10 @@ pub struct Config {
     pub max_fps: f64,
     pub fov: f64,
     pub filter: Filter,
+    pub look: Look,
+    /// From the command line, so never saved.
+    pub forced_period: Option<bool>,
+    pub stats_file: Option<PathBuf>,
     pub fog_scale: f32,
     pub mouse_sensitivity: f32,
     pub is_y_inverted: bool,
@@ -85,6 +89,9 @@ impl Config {
                 1 => Filter::Bilinear,
                 _ => Filter::Trilinear,
             },
+            look: Look::read(&read.settings),
+            forced_period: None,
+            stats_file: None,
             fog_scale: read.number(RENDER, "fog_density_scale", 1.0, 0.0..=3.0) as f32,
             mouse_sensitivity: read.number(INPUT, "mouse_sensitivity", 1.0, 0.1..=5.0) as f32,
             is_y_inverted: read.flag(INPUT, "invert_y", false),
@@ -111,6 +118,7 @@ impl Config {
                 settings.set(section, key, default);
             }
         }
+        Look::read(&settings).write(&mut settings);
         if window_size != self.window_size {
             settings.set(WINDOW, "window_width", window_size.x);
             settings.set(WINDOW, "window_height", window_size.y);

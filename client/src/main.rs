@@ -12,6 +12,7 @@ mod level;
 mod play;
 mod screen;
 mod stage;
+mod stats;
 mod tape;
 
 use std::{path::Path, process::ExitCode};
@@ -53,7 +54,9 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(args: &Args, config: Config) -> Result<()> {
+fn run(args: &Args, mut config: Config) -> Result<()> {
+    config.forced_period = (args.period || args.no_period).then_some(args.period);
+    config.stats_file = args.stats_file.clone();
     let bench = Bench::start(&args.bench)?;
     let game = start_game(args)?;
     let mut switches = Switches::all_but(&args.bench_disable);

@@ -96,6 +96,8 @@ impl Window {
     pub fn present(&mut self) {
         ozone_engine::profile_scope!(ozone_engine::diagnostics::GPU_WAIT);
         drop(self.raylib.begin_drawing(&self.thread));
+        // Two frames keep the GPU busy, and more would only delay what the player does.
+        self.gpu.pace(2);
     }
 
     pub fn set_title(&self, title: &str) {

@@ -8,12 +8,12 @@ use ozone_engine::{
     camera::Camera,
     diagnostics::{PerfState, System},
     geometry::Aabb,
-    render::{Canvas, Renderer, Sketch, View},
+    render::{Canvas, Look, Renderer, Sketch, View},
     stamp::Stamp,
     world::{Atmosphere, World},
 };
 
-use crate::{config::Config, game::Game, hud::Hud, screen::Screen};
+use crate::{config::Config, game::Game, hud::Hud, screen::Screen, stats::StatsFile};
 
 pub struct Stage {
     renderer: Renderer,
@@ -23,6 +23,10 @@ pub struct Stage {
     /// With the world and the place that it was made for.
     collisions: Option<(Stamp, DVec3, Arc<Sketch>)>,
     fog_scale: f32,
+    pub look: Look,
+    /// The world and the look that shaders are ready for.
+    rehearsed: Option<(Stamp, Look)>,
+    stats: Option<StatsFile>,
 }
 
 /// Where a frame is seen from.
@@ -53,13 +57,19 @@ impl Stage {
             shows_collisions: false,
             collisions: None,
             fog_scale: config.fog_scale,
+            look: Look { is_period: config.forced_period.unwrap_or(config.look.is_period), ..config.look },
+            rehearsed: None,
+            stats: config.stats_file.as_deref().map(StatsFile::create).transpose()?,
         })
     }
 
     pub fn draw(&mut self, screen: &dyn Screen, canvas: Canvas, game: &Game, mut eye: Eye) -> Result<()> {
         eye.atmosphere.fog.density *= self.fog_scale;
         let sketch = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
+        let ready = (game.world.stamp(), self.look);
         let view = View {
+            look: self.look,
+            is_rehearsal: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
             seconds: game.seconds(),
             switches: self.perf.switches,
             observer: Some(eye.camera.observed()),
@@ -67,6 +77,7 @@ impl Stage {
             ..View::new(eye.camera, &eye.atmosphere)
         };
         self.renderer.draw(&game.world, &view, canvas)?;
+        self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
         if self.perf.switches.on(System::Hud) {
             screen.paint(canvas, &mut |pen| self.hud.paint(pen, canvas.size, game, &self.perf, &eye.camera));
         }

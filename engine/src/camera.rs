@@ -164,6 +164,10 @@ impl Frustum {
         Self { planes, bounds: Aabb::of(corners) }
     }
 
+    pub fn holds(&self, bounds: &Aabb) -> bool {
+        bounds.corners().iter().all(|corner| self.planes.iter().all(|plane| plane.distance(*corner) <= 0.0))
+    }
+
     /// False only if none of the box is inside.
     pub fn may_see(&self, bounds: &Aabb) -> bool {
         let innermost = |plane: &Plane| DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.min, bounds.max);

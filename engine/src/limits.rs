@@ -29,3 +29,6 @@ pub const STACK: u32 = 1_000_000;
 pub const SCRIPT_STATEMENTS: usize = 100_000;
 /// Items granted or projectiles fired by one command.
 pub const SCRIPT_COUNT: u32 = 10_000;
+pub const JOINTS: usize = 256;
+/// Joints, nodes and tracks, times 30 for each second of each clip.
+pub const ANIMATION_SAMPLES: usize = 4_000_000;

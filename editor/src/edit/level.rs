@@ -28,7 +28,7 @@ impl Session {
         for (line, entity) in self.world().entities() {
             match entity {
                 Entity::Level(_) => lines.info = Some(line),
-                Entity::Marker(Kind::Weather, _) => lines.weather = Some(line),
+                Entity::Weather(_) => lines.weather = Some(line),
                 Entity::Zone(zone) if zone.name == LEVEL_ZONE => lines.air = Some(line),
                 _ => {}
             }

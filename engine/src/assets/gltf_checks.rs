@@ -1,8 +1,12 @@
 //! Refuses the glTF files on which the library would panic.
 
 use gltf::{
-    Accessor, Document, Gltf, Primitive, Semantic,
-    accessor::{DataType, Dimensions},
+    Accessor, Document, Gltf, Primitive, Semantic, Skin,
+    accessor::{
+        DataType::{self, F32, I8, I16, U8, U16, U32},
+        Dimensions,
+    },
+    animation::{Channel, Property},
     buffer::View,
 };
 
@@ -24,17 +28,43 @@ pub fn parse(bytes: &[u8]) -> Result<Gltf, String> {
     if json.images.iter().any(|i| if i.buffer_view.is_some() { i.mime_type.is_none() } else { i.uri.is_none() }) {
         return Err("an image lacks its data or its type".into());
     }
+    let mut targets = json.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
+    if targets.any(|target| {
+        target.node.value() >= json.nodes.len() || target.path == gltf::json::validation::Checked::Invalid
+    }) {
+        return Err("a clip moves something that is not there".into());
+    }
     Ok(Gltf { document: Document::from_json(json).map_err(|error| error.to_string())?, blob })
 }
 
 pub fn check_accessors(primitive: &Primitive) -> Result<(), String> {
-    use DataType::{F32, U8, U16, U32};
-    let expected: [(Option<Accessor>, Dimensions, &[DataType]); 4] = [
+    check([
         (primitive.get(&Semantic::Positions), Dimensions::Vec3, &[F32]),
         (primitive.get(&Semantic::Normals), Dimensions::Vec3, &[F32]),
         (primitive.get(&Semantic::TexCoords(0)), Dimensions::Vec2, &[F32, U8, U16]),
         (primitive.indices(), Dimensions::Scalar, &[U8, U16, U32]),
-    ];
+        (primitive.get(&Semantic::Joints(0)), Dimensions::Vec4, &[U8, U16]),
+        (primitive.get(&Semantic::Weights(0)), Dimensions::Vec4, &[F32, U8, U16]),
+    ])
+}
+
+pub fn check_skin(skin: &Skin) -> Result<(), String> {
+    if skin.joints().next().is_none() {
+        return Err("a skin has no joints".into());
+    }
+    check([(skin.inverse_bind_matrices(), Dimensions::Mat4, &[F32])])
+}
+
+pub fn check_channel(channel: &Channel) -> Result<(), String> {
+    let (dimensions, types): (_, &[_]) = match channel.target().property() {
+        Property::Rotation => (Dimensions::Vec4, &[F32, I8, U8, I16, U16]),
+        _ => (Dimensions::Vec3, &[F32]),
+    };
+    let sampler = channel.sampler();
+    check([(Some(sampler.input()), Dimensions::Scalar, &[F32]), (Some(sampler.output()), dimensions, types)])
+}
+
+fn check<const N: usize>(expected: [(Option<Accessor>, Dimensions, &[DataType]); N]) -> Result<(), String> {
     for (accessor, dimensions, types) in expected {
         let Some(accessor) = accessor else { continue };
         check_triangle_count(accessor.count() / 3)?;

@@ -5,9 +5,11 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use gltf::{Primitive, buffer, image::Source, mesh::Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Assets, Image, Location, ModelPart, ModelVertex, gltf_checks, model::check_triangle_count};
+use super::{
+    Assets, Image, Location, ModelPart, ModelVertex, Rig, gltf_checks, gltf_rig::Joints, model::check_triangle_count,
+};
 
-pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelPart>, String> {
+pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<(Vec<ModelPart>, Option<Rig>), String> {
     let gltf = gltf_checks::parse(bytes)?;
     let mut reader = Reader { assets, file, buffers: Vec::new(), images: FxHashMap::default() };
     for buffer in gltf.buffers() {
@@ -19,15 +21,23 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
     }
 
     let scene = gltf.default_scene().or_else(|| gltf.scenes().next()).ok_or("it has no scene")?;
-    let mut nodes: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let mut nodes: Vec<_> = scene.nodes().map(|node| (node, None, Mat4::IDENTITY)).collect();
+    let mut joints = (gltf.animations().len() + gltf.skins().len() > 0).then(Joints::default);
+    let mut order = Vec::new();
     let (mut seen, mut triangles) = (FxHashSet::default(), 0);
     let mut parts: Vec<(Option<usize>, ModelPart)> = Vec::new();
-    while let Some((node, parent)) = nodes.pop() {
+    while let Some((node, parent, above)) = nodes.pop() {
         if !seen.insert(node.index()) {
             return Err("a node has two parents".into());
         }
-        let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        nodes.extend(node.children().map(|child| (child, transform)));
+        order.push((node.index(), parent));
+        let transform = above * Mat4::from_cols_array_2d(&node.transform().matrix());
+        nodes.extend(node.children().map(|child| (child, Some(node.index()), transform)));
+        // A skinned mesh is placed by its joints, not by its node.
+        let transform = if node.skin().is_some() { Mat4::IDENTITY } else { transform };
+        let numbers =
+            joints.as_mut().filter(|_| node.mesh().is_some()).map(|j| j.of(&node, transform, &reader.buffers));
+        let numbers = numbers.transpose()?.unwrap_or_default();
         for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
             let material = primitive.material();
             let at = match parts.iter().position(|(index, _)| *index == material.index()) {
@@ -37,13 +47,12 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
                     parts.len() - 1
                 }
             };
-            // A skinned mesh is placed by its joints, not by its node.
-            let transform = if node.skin().is_some() { Mat4::IDENTITY } else { transform };
-            triangles += reader.append(&primitive, transform, &mut parts[at].1)?;
+            triangles += reader.append(&primitive, transform, &numbers, &mut parts[at].1)?;
             check_triangle_count(triangles)?;
         }
     }
-    Ok(parts.into_iter().map(|(_, part)| part).collect())
+    let rig = joints.map(|joints| joints.rig(&gltf, &order, &reader.buffers)).transpose()?;
+    Ok((parts.into_iter().map(|(_, part)| part).collect(), rig))
 }
 
 struct Reader<'a> {
@@ -94,18 +103,29 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns how many triangles it added, or how many its vertices would make if that is more.
-    fn append(&self, primitive: &Primitive, transform: Mat4, part: &mut ModelPart) -> Result<usize, String> {
+    fn append(
+        &self,
+        primitive: &Primitive,
+        transform: Mat4,
+        numbers: &[u8],
+        part: &mut ModelPart,
+    ) -> Result<usize, String> {
         gltf_checks::check_accessors(primitive)?;
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|data| &data[..]));
         let positions = reader.read_positions().ok_or("its vertices are cut off")?;
         let mut normals = reader.read_normals().into_iter().flatten();
         let mut uvs = reader.read_tex_coords(0).into_iter().flat_map(|uvs| uvs.into_f32());
+        let mut joints = reader.read_joints(0).into_iter().flat_map(|joints| joints.into_u16());
+        let mut weights = reader.read_weights(0).into_iter().flat_map(|weights| weights.into_u8());
+        let number = |joint: u16| numbers.get(usize::from(joint)).or(numbers.first()).copied().unwrap_or(0);
         let normal_transform = Mat3::from_mat4(transform).inverse().transpose();
         let (base, count) = (part.vertices.len() as u32, positions.len() as u32);
         part.vertices.extend(positions.map(|position| ModelVertex {
             position: transform.transform_point3(position.into()),
             normal: normal_transform * normals.next().map_or(Vec3::ZERO, Vec3::from),
             uv: uvs.next().map_or(Vec2::ZERO, Vec2::from),
+            joints: joints.next().unwrap_or_default().map(number),
+            weights: weights.next().filter(|weights| *weights != [0; 4]).unwrap_or([255, 0, 0, 0]),
         }));
 
         let order: Vec<u32> = match primitive.indices() {

@@ -3,10 +3,12 @@
 
 mod gltf_checks;
 mod gltf_model;
+mod gltf_rig;
 mod image;
 mod model;
 mod obj_model;
 mod placeholder;
+mod rig;
 mod root;
 mod scripts;
 
@@ -21,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::image::Image;
 pub use model::{Model, ModelPart, ModelVertex};
+pub use rig::{Clip, Rig};
 pub use root::{DataRoot, Found, Location, is_absolute};
 pub use scripts::Scripts;
 

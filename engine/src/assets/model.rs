@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{Assets, Image, Location, gltf_model, obj_model};
+use super::{Assets, Image, Location, Rig, gltf_model, obj_model};
 use crate::{geometry::Aabb, limits, stamp::Stamp};
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,15 @@ pub struct ModelVertex {
     /// Zero where the file gives none.
     pub normal: Vec3,
     pub uv: Vec2,
+    /// The joints that move it, and how much each does. They count only in a model with a rig.
+    pub joints: [u8; 4],
+    pub weights: [u8; 4],
+}
+
+impl ModelVertex {
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv, joints: [0; 4], weights: [255, 0, 0, 0] }
+    }
 }
 
 /// The triangles of one material.
@@ -29,18 +38,41 @@ pub struct ModelPart {
 pub struct Model {
     stamp: Stamp,
     parts: Vec<ModelPart>,
+    rig: Option<Rig>,
     bounds: Aabb,
 }
 
 impl Model {
     pub(super) fn read(assets: &Assets, file: &Location) -> Result<Self, String> {
-        let read = match ["glb", "gltf", "obj"].into_iter().find(|extension| file.has_extension(extension)) {
-            Some("obj") => obj_model::read,
-            Some(_) => gltf_model::read,
-            None => return Err("a model must be .glb, .gltf or .obj".into()),
-        };
+        if !["glb", "gltf", "obj"].iter().any(|extension| file.has_extension(extension)) {
+            return Err("a model must be .glb, .gltf or .obj".into());
+        }
         let bytes = assets.root.read(file).map_err(|error| error.to_string())?;
-        Self::from_y_up(read(assets, file, &bytes)?)
+        if file.has_extension("obj") {
+            return Self::from_y_up(obj_model::read(assets, file, &bytes)?);
+        }
+        let (parts, rig) = gltf_model::read(assets, file, &bytes)?;
+        rig.into_iter().try_fold(Self::from_y_up(parts)?, Self::with_y_up_rig)
+    }
+
+    fn with_y_up_rig(self, mut rig: Rig) -> Result<Self, String> {
+        let swap = Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y));
+        let poses = rig.clips.iter_mut().flat_map(|clip| &mut clip.poses).chain([&mut rig.rest]);
+        poses.flatten().for_each(|joint| *joint = swap * *joint * swap);
+        if !rig.poses().flatten().all(Affine3A::is_finite) {
+            return Err("a joint is not finite".into());
+        }
+        // A vertex lies between where its joints would each put it.
+        let mut moved = vec![Aabb::EMPTY; rig.rest.len()];
+        for vertex in self.parts.iter().flat_map(|part| &part.vertices) {
+            for (joint, _) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
+                moved[usize::from(joint)] = moved[usize::from(joint)].union(&Aabb::of([vertex.position.as_dvec3()]));
+            }
+        }
+        let posed = rig.poses().flat_map(|pose| pose.iter().zip(&moved)).filter(|(_, bounds)| !bounds.is_empty());
+        let corners =
+            posed.flat_map(|(joint, bounds)| bounds.corners().map(|c| joint.transform_point3(c.as_vec3()).as_dvec3()));
+        Ok(Self { bounds: Aabb::of(corners), rig: Some(rig), ..self })
     }
 
     /// Takes parts as model files hold them: Y up, counter-clockwise.
@@ -71,7 +103,7 @@ impl Model {
         if parts.is_empty() {
             Err("it has no triangles".into())
         } else {
-            Ok(Self { stamp: Stamp::new(), parts, bounds })
+            Ok(Self { stamp: Stamp::new(), parts, rig: None, bounds })
         }
     }
 
@@ -83,6 +115,11 @@ impl Model {
         &self.parts
     }
 
+    pub fn rig(&self) -> Option<&Rig> {
+        self.rig.as_ref()
+    }
+
+    /// They hold every pose.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }

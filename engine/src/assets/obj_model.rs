@@ -18,11 +18,11 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
         let material = mesh.material_id.and_then(|index| materials.get(index));
         let image = material.and_then(|m| m.diffuse_texture.as_ref()).map(|name| assets.image_beside(file, name));
         let colour = material.and_then(|m| m.diffuse).filter(|_| image.is_none()).map_or(Vec3::ONE, Vec3::from);
-        let vertex = |(i, position): (usize, &[f32])| ModelVertex {
-            position: Vec3::from_slice(position),
-            normal: mesh.normals.get(3 * i..3 * i + 3).map_or(Vec3::ZERO, Vec3::from_slice),
+        let vertex = |(i, position): (usize, &[f32])| {
+            let normal = mesh.normals.get(3 * i..3 * i + 3).map_or(Vec3::ZERO, Vec3::from_slice);
             // OBJ counts V from the bottom of the image.
-            uv: mesh.texcoords.get(2 * i..2 * i + 2).map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], 1.0 - uv[1])),
+            let uv = mesh.texcoords.get(2 * i..2 * i + 2).map_or(Vec2::ZERO, |uv| Vec2::new(uv[0], 1.0 - uv[1]));
+            ModelVertex::new(Vec3::from_slice(position), normal, uv)
         };
         let vertices = mesh.positions.chunks_exact(3).enumerate().map(vertex).collect();
         ModelPart { vertices, indices: mesh.indices, image, tint: colour.extend(1.0), is_two_sided: false }

@@ -71,7 +71,7 @@ pub fn model(path: &str) -> Model {
             let turn = slice as f32 / SLICES as f32;
             let around = Vec2::from_angle(turn * TAU) * radius;
             let position = Vec3::new(around.x, *height, around.y);
-            vertices.push(ModelVertex { position, normal: Vec3::ZERO, uv: Vec2::new(turn * 3.0, height / 2.0) });
+            vertices.push(ModelVertex::new(position, Vec3::ZERO, Vec2::new(turn * 3.0, height / 2.0)));
             if ring > 0 && slice > 0 {
                 let (above, below) = (ring * (SLICES + 1) + slice, (ring - 1) * (SLICES + 1) + slice);
                 indices.extend([below - 1, above - 1, below, below, above - 1, above]);

@@ -28,6 +28,7 @@ pub enum System {
     Lod,
     Prepass,
     Shadows,
+    Scroll,
 }
 
 impl System {

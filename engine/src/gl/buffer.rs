@@ -10,8 +10,6 @@ pub struct Buffer {
     /// GL reuses names, so they cannot tell a buffer from one that was deleted.
     stamp: Stamp,
     size: usize,
-    /// What [`Self::replace`] last wrote.
-    contents: Vec<u8>,
 }
 
 /// A binding point that no other state depends on.
@@ -19,14 +17,18 @@ const SCRATCH: u32 = glow::COPY_WRITE_BUFFER;
 
 impl Buffer {
     pub fn new(gpu: &Gpu, size: usize) -> Result<Self, GlError> {
+        Self::with_usage(gpu, size, glow::STATIC_DRAW)
+    }
+
+    pub(super) fn with_usage(gpu: &Gpu, size: usize, usage: u32) -> Result<Self, GlError> {
         let gl = gpu.glow();
         let bytes = i32::try_from(size).map_err(|_| GlError::Refused("a buffer of over 2 GiB".into()))?;
         let name = unsafe { gl.create_buffer() }.map_err(GlError::Refused)?;
         unsafe {
             gl.bind_buffer(SCRATCH, Some(name));
-            gl.buffer_data_size(SCRATCH, bytes, glow::STATIC_DRAW);
+            gl.buffer_data_size(SCRATCH, bytes, usage);
         }
-        Ok(Self { gpu: gpu.clone(), name, stamp: Stamp::new(), size, contents: Vec::new() })
+        Ok(Self { gpu: gpu.clone(), name, stamp: Stamp::new(), size })
     }
 
     pub fn size(&self) -> usize {
@@ -42,24 +44,6 @@ impl Buffer {
         }
     }
 
-    /// Gives it new contents, unless it has them already, and says whether it did. Draws that still read the old
-    /// ones keep them, so it does not wait for the GPU.
-    pub fn replace<T: Pod>(&mut self, data: &[T]) -> bool {
-        let bytes: &[u8] = bytemuck::cast_slice(data);
-        if bytes.is_empty() || self.contents == bytes {
-            return false;
-        }
-        profile_count!("uniform.upload");
-        let gl = self.gpu.glow();
-        unsafe {
-            gl.bind_buffer(SCRATCH, Some(self.name));
-            gl.buffer_data_u8_slice(SCRATCH, bytes, glow::STREAM_DRAW);
-        }
-        self.size = bytes.len();
-        bytes.clone_into(&mut self.contents);
-        true
-    }
-
     /// A larger buffer that starts with this one's bytes.
     pub fn grown(&self, size: usize) -> Result<Self, GlError> {
         let (grown, gl) = (Self::new(&self.gpu, size)?, self.gpu.glow());
@@ -68,11 +52,6 @@ impl Buffer {
             gl.copy_buffer_sub_data(glow::COPY_READ_BUFFER, SCRATCH, 0, 0, self.size as i32);
         }
         Ok(grown)
-    }
-
-    /// Makes it the uniform block that every program reads.
-    pub fn bind_as_uniforms(&self) {
-        unsafe { self.gpu.glow().bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(self.name)) }
     }
 }
 

@@ -5,9 +5,11 @@
 #![expect(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "see the module's comment")]
 
 mod buffer;
+mod depth_map;
 mod headless;
 mod program;
 mod state;
+mod stream;
 mod target;
 mod texture;
 
@@ -16,10 +18,12 @@ use std::{cell::RefCell, ffi::CStr, ffi::c_void, rc::Rc, sync::Arc};
 use glow::HasContext;
 
 pub use buffer::{Attribute, Buffer, Layout, Scalar, VertexArray};
+pub use depth_map::{DepthMap, Rect};
 pub use headless::Headless;
 pub use program::Program;
-pub use state::{Blend, Depth, Draw, DrawState, Primitive};
-pub use target::{Canvas, Target};
+pub use state::{Blend, Depth, Draw, DrawState, Primitive, Purpose};
+pub use stream::Stream;
+pub use target::{Canvas, Precision, Target};
 pub use texture::{Filter, TableFormat, Texture};
 
 use crate::{diagnostics::GPU_WAIT, profile_scope};
@@ -45,6 +49,7 @@ pub struct Capacity {
 struct Shared {
     gl: Arc<glow::Context>,
     bound: RefCell<state::Bound>,
+    fences: RefCell<stream::Fences>,
     capacity: Capacity,
     /// Kept until the last object is gone.
     _context: Option<Rc<headless::Context>>,
@@ -75,7 +80,13 @@ impl Gpu {
             array_layers: limit(glow::MAX_ARRAY_TEXTURE_LAYERS),
             table_texels: limit(glow::MAX_TEXTURE_BUFFER_SIZE),
         };
-        Ok(Self(Rc::new(Shared { gl, bound: RefCell::default(), capacity, _context: context })))
+        Ok(Self(Rc::new(Shared {
+            gl,
+            bound: RefCell::default(),
+            fences: RefCell::default(),
+            capacity,
+            _context: context,
+        })))
     }
 
     /// For a library that paints on the same context.

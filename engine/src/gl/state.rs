@@ -17,12 +17,16 @@ pub enum Depth {
     Test,
     /// Lies behind all else and in front of the sky. Of several, the last shows.
     Behind,
+    /// Tests and writes, nearer than anything that a body can get close to.
+    InFront,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blend {
     Replace,
     Alpha,
+    /// For a colour that is multiplied by its alpha. With an alpha of 0 it adds.
+    Premultiplied,
     /// Leaves the colour as it is.
     Keep,
 }
@@ -49,6 +53,17 @@ pub enum Primitive {
     Lines = glow::LINES,
 }
 
+/// Which counter a draw goes to, besides `draw.all`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Brushes, terrain, props and the sky.
+    World,
+    Prepass,
+    Shadow,
+    Effect,
+    Post,
+}
+
 pub struct Draw<'a> {
     pub program: &'a Program,
     pub state: DrawState,
@@ -57,6 +72,7 @@ pub struct Draw<'a> {
     /// Of indices if the vertex array has them, and of vertices if not. It must lie within their buffers.
     pub range: Range<usize>,
     pub instances: usize,
+    pub purpose: Purpose,
 }
 
 /// What is known to be set. Other libraries draw between our frames, so each starts knowing nothing.
@@ -69,20 +85,24 @@ pub(super) struct Bound {
 }
 
 impl Gpu {
-    /// Starts a picture that fills the canvas.
-    pub fn begin(&self, canvas: Canvas, background: Vec3) {
+    /// Takes the context over from whoever drew last.
+    pub fn begin(&self) {
         let gl = self.glow();
         self.forget_bindings();
-        self.set_state(DrawState::SOLID);
-        self.aim_at(canvas);
         unsafe {
-            gl.disable(glow::SCISSOR_TEST);
             // File coordinates are left-handed.
             gl.front_face(glow::CW);
             gl.polygon_offset(-0.1, -4.0);
             gl.blend_equation(glow::FUNC_ADD);
-            gl.clear_color(background.x, background.y, background.z, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+        }
+    }
+
+    pub fn clear(&self, canvas: Canvas, background: Vec3) {
+        self.set_state(DrawState::SOLID);
+        self.aim_at(canvas);
+        unsafe {
+            self.glow().clear_color(background.x, background.y, background.z, 1.0);
+            self.glow().clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         }
     }
 
@@ -96,11 +116,13 @@ impl Gpu {
             gl.active_texture(glow::TEXTURE0);
             gl.bind_vertex_array(None);
         }
+        self.fence();
         self.forget_bindings();
     }
 
     pub fn aim_at(&self, canvas: Canvas) {
         unsafe {
+            self.glow().disable(glow::SCISSOR_TEST);
             self.glow().bind_framebuffer(glow::FRAMEBUFFER, canvas.framebuffer);
             self.glow().viewport(0, 0, canvas.size.x as i32, canvas.size.y as i32);
         }
@@ -113,7 +135,14 @@ impl Gpu {
 
     pub fn draw(&self, draw: Draw) {
         let (gl, mode) = (self.glow(), draw.primitive as u32);
-        profile_count!("draw.calls");
+        profile_count!("draw.all");
+        match draw.purpose {
+            Purpose::World => profile_count!("draw.calls"),
+            Purpose::Prepass => profile_count!("draw.prepass"),
+            Purpose::Shadow => profile_count!("draw.shadow"),
+            Purpose::Effect => profile_count!("draw.effect"),
+            Purpose::Post => profile_count!("draw.post"),
+        }
         if draw.primitive == Primitive::Triangles {
             profile_count!("draw.triangles", draw.range.len() / 3 * draw.instances);
         }
@@ -153,32 +182,35 @@ impl Gpu {
         }
     }
 
-    fn set_state(&self, state: DrawState) {
+    pub(super) fn set_state(&self, state: DrawState) {
         let gl = self.glow();
         let old = self.0.bound.borrow_mut().state.replace(state);
         let switch = |feature, on| unsafe { if on { gl.enable(feature) } else { gl.disable(feature) } };
         if old.map(|old| old.depth) != Some(state.depth) {
             const NEXT_TO_FARTHEST: f64 = 1.0 - 1.0 / (1 << 22) as f64;
-            let (near, far) =
-                if state.depth == Depth::Behind { (NEXT_TO_FARTHEST, NEXT_TO_FARTHEST) } else { (0.0, 1.0) };
+            let (near, far) = match state.depth {
+                Depth::Behind => (NEXT_TO_FARTHEST, NEXT_TO_FARTHEST),
+                Depth::InFront => (0.0, 0.5),
+                _ => (0.0, 1.0),
+            };
             switch(glow::DEPTH_TEST, state.depth != Depth::Ignore);
             unsafe {
-                gl.depth_func(if state.depth == Depth::Solid { glow::LESS } else { glow::LEQUAL });
-                gl.depth_mask(matches!(state.depth, Depth::Solid | Depth::Behind));
+                gl.depth_func(if matches!(state.depth, Depth::Solid | Depth::InFront) {
+                    glow::LESS
+                } else {
+                    glow::LEQUAL
+                });
+                gl.depth_mask(matches!(state.depth, Depth::Solid | Depth::Behind | Depth::InFront));
                 gl.depth_range_f64(near, far);
             }
         }
         if old.map(|old| old.blend) != Some(state.blend) {
             let writes = state.blend != Blend::Keep;
-            switch(glow::BLEND, state.blend == Blend::Alpha);
+            let source = if state.blend == Blend::Premultiplied { glow::ONE } else { glow::SRC_ALPHA };
+            switch(glow::BLEND, matches!(state.blend, Blend::Alpha | Blend::Premultiplied));
             unsafe {
                 // The canvas stays opaque, since it may be composited as a texture.
-                gl.blend_func_separate(
-                    glow::SRC_ALPHA,
-                    glow::ONE_MINUS_SRC_ALPHA,
-                    glow::ONE,
-                    glow::ONE_MINUS_SRC_ALPHA,
-                );
+                gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
                 gl.color_mask(writes, writes, writes, writes);
             }
         }

@@ -50,30 +50,45 @@ impl Canvas {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub enum Precision {
+    Bytes = glow::RGBA8,
+    /// It holds light beyond white.
+    Half = glow::RGBA16F,
+}
+
 /// A canvas that is not a window.
 pub struct Target {
     gpu: Gpu,
     canvas: Canvas,
     colour: Texture,
-    depth: Texture,
+    depth: Option<Texture>,
 }
 
 impl Target {
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, GlError> {
+        Self::with_precision(gpu, size, Precision::Bytes, true)
+    }
+
+    pub fn with_precision(gpu: &Gpu, size: UVec2, precision: Precision, has_depth: bool) -> Result<Self, GlError> {
         let (gl, size, largest) = (gpu.glow(), size.max(UVec2::ONE), gpu.capacity().texture_side);
         if size.max_element() > largest {
             return Err(GlError::Refused(format!("a picture of over {largest} pixels a side")));
         }
         let target = Self {
             gpu: gpu.clone(),
-            colour: Texture::blank(gpu, size, [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE])?,
-            depth: Texture::blank(gpu, size, [glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT])?,
+            colour: Texture::blank(gpu, size, [precision as u32, glow::RGBA, glow::UNSIGNED_BYTE])?,
+            depth: has_depth
+                .then(|| {
+                    Texture::blank(gpu, size, [glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT])
+                })
+                .transpose()?,
             canvas: Canvas { framebuffer: Some(unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?), size },
         };
         gpu.aim_at(target.canvas);
-        for (attachment, texture) in
-            [(glow::COLOR_ATTACHMENT0, &target.colour), (glow::DEPTH_ATTACHMENT, &target.depth)]
-        {
+        let depth = target.depth.as_ref().map(|depth| (glow::DEPTH_ATTACHMENT, depth));
+        for (attachment, texture) in [(glow::COLOR_ATTACHMENT0, &target.colour)].into_iter().chain(depth) {
             unsafe {
                 gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, glow::TEXTURE_2D, Some(texture.name()), 0)
             };

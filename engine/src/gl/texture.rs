@@ -1,4 +1,4 @@
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use glow::{HasContext, PixelUnpackData};
 use image::RgbaImage;
 
@@ -89,6 +89,29 @@ impl Texture {
             gpu.glow().tex_image_2d(texture.target, 0, stored as i32, size.x, size.y, 0, channels, scalar, nothing)
         };
         texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE);
+        Ok(texture)
+    }
+
+    pub(super) fn depth_array(gpu: &Gpu, size: IVec2, layers: usize) -> Result<Self, GlError> {
+        let (texture, gl, nothing) =
+            (Self::new(gpu, glow::TEXTURE_2D_ARRAY)?, gpu.glow(), PixelUnpackData::Slice(None));
+        let (stored, channels) = (glow::DEPTH_COMPONENT32F as i32, glow::DEPTH_COMPONENT);
+        unsafe {
+            gl.tex_image_3d(
+                texture.target,
+                0,
+                stored,
+                size.x,
+                size.y,
+                layers as i32,
+                0,
+                channels,
+                glow::FLOAT,
+                nothing,
+            );
+            gl.tex_parameter_i32(texture.target, glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE as i32);
+        }
+        texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::REPEAT);
         Ok(texture)
     }
 

@@ -3,9 +3,10 @@ use std::ops::Range;
 use bytemuck::Pod;
 use range_alloc::RangeAllocator;
 
+use super::vertex::HasPosition;
 use crate::gl::{Buffer, GlError, Gpu};
 
-/// Both kinds of vertex divide it, so either can be indexed from the start of the buffer.
+/// Every kind of vertex divides it, so each can be indexed from the start of the buffer.
 const BLOCK: usize = 48;
 
 /// A part of an arena, to be given back with [`Arena::free`].
@@ -20,17 +21,28 @@ pub struct Allotment {
 /// One buffer that grows, and reuses the ranges that are freed.
 pub struct Arena {
     buffer: Buffer,
+    /// The first half of each vertex again, under the same indices.
+    positions: Option<Buffer>,
     blocks: RangeAllocator<usize>,
 }
 
 impl Arena {
-    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+    pub fn new(gpu: &Gpu, holds_vertices: bool) -> Result<Self, GlError> {
         const FIRST_BLOCKS: usize = 1024;
-        Ok(Self { buffer: Buffer::new(gpu, FIRST_BLOCKS * BLOCK)?, blocks: RangeAllocator::new(0..FIRST_BLOCKS) })
+        let positions = holds_vertices.then(|| Buffer::new(gpu, FIRST_BLOCKS * BLOCK / 2)).transpose()?;
+        Ok(Self {
+            buffer: Buffer::new(gpu, FIRST_BLOCKS * BLOCK)?,
+            positions,
+            blocks: RangeAllocator::new(0..FIRST_BLOCKS),
+        })
     }
 
     pub fn buffer(&self) -> &Buffer {
         &self.buffer
+    }
+
+    pub fn positions(&self) -> &Buffer {
+        self.positions.as_ref().unwrap_or(&self.buffer)
     }
 
     /// Makes room for this many more bytes at once, so that storing them piece by piece copies nothing.
@@ -51,6 +63,13 @@ impl Arena {
         Ok(Allotment { first: blocks.start * BLOCK / size_of::<T>(), blocks })
     }
 
+    pub fn store_vertices<T: HasPosition>(&mut self, vertices: &[T]) -> Result<Allotment, GlError> {
+        let (allotment, mut halves) = (self.store(vertices)?, Vec::with_capacity(size_of_val(vertices) / 2));
+        vertices.iter().for_each(|vertex| halves.extend_from_slice(&bytemuck::bytes_of(vertex)[..T::POSITIONS.stride]));
+        self.positions.iter().for_each(|positions| positions.write(allotment.blocks.start * BLOCK / 2, &halves));
+        Ok(allotment)
+    }
+
     pub fn free(&mut self, allotment: Allotment) {
         self.blocks.free_range(allotment.blocks);
     }
@@ -59,6 +78,7 @@ impl Arena {
         let now = self.buffer.size() / BLOCK;
         let blocks = now + more.max(now / 4);
         self.buffer = self.buffer.grown(blocks * BLOCK)?;
+        self.positions = self.positions.as_ref().map(|positions| positions.grown(blocks * BLOCK / 2)).transpose()?;
         self.blocks.grow_to(blocks);
         Ok(())
     }

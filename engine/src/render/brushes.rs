@@ -23,6 +23,8 @@ use crate::{
 #[derive(Default)]
 pub struct BrushList {
     pub indices: Vec<u32>,
+    /// How many of them, from the start, are of plain opaque faces.
+    pub plain_indices: usize,
     /// In the order of drawing.
     pub runs: Vec<Run>,
     /// Each visible piece's distance, chunk and place in it, near to far.
@@ -149,6 +151,7 @@ impl BrushList {
             if piece.brush.is_some() {
                 *if piece.is_fast { &mut fast } else { &mut per_face } += 1;
             }
+            let is_all_lit = lights.is_lamp_lit(view, false, &piece.bounds);
             for fan in chunk.fans[piece.fans.clone()].iter().filter(|fan| selection.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = &materials.batches()[batch].key;
@@ -156,6 +159,7 @@ impl BrushList {
                     continue;
                 }
                 faces += 1;
+                let fan = &Fan { is_lamp_lit: fan.is_lamp_lit || is_all_lit, ..*fan };
                 if key.pass >= Pass::Backdrop {
                     let farthest_first = !sort_key(view.distance_to(&Aabb::of([piece.bounds.centre()])));
                     self.ordered.push((key.pass, farthest_first, order as u32, direct_group(piece.is_fast, fan), *fan));
@@ -166,19 +170,24 @@ impl BrushList {
                 }
             }
         }
-        self.list_runs(materials, lights, &selection);
+        self.list_runs(materials, &selection);
         profile_count!("brush.fast", fast);
         profile_count!("brush.perface", per_face);
         profile_count!("draw.faces", faces);
     }
 
-    fn list_runs(&mut self, materials: &Materials, lights: &Lights, selection: &Selection) {
+    fn list_runs(&mut self, materials: &Materials, selection: &Selection) {
         self.indices.clear();
         self.runs.clear();
-        for (at, pool) in self.pools.iter_mut().enumerate().filter(|(_, pool)| !pool.is_empty()) {
-            let start = self.indices.len();
-            self.indices.append(pool);
-            self.runs.push(Run { batch: at / 2, is_lamp_lit: at % 2 == 1, indices: start..self.indices.len() });
+        for is_plain in [true, false] {
+            self.plain_indices = self.indices.len();
+            for (at, pool) in self.pools.iter_mut().enumerate().filter(|(_, pool)| !pool.is_empty()) {
+                if materials.batches()[at / 2].key.features.is_empty() == is_plain {
+                    let start = self.indices.len();
+                    self.indices.append(pool);
+                    self.runs.push(Run { batch: at / 2, is_lamp_lit: at % 2 == 1, indices: start..self.indices.len() });
+                }
+            }
         }
         // The dearest pixels last, when the most of them are covered already.
         self.runs.sort_unstable_by_key(|run| (materials.batches()[run.batch].key.pass, run.is_lamp_lit, run.batch));
@@ -189,7 +198,7 @@ impl BrushList {
         for (_, _, piece, group, fan) in &self.ordered {
             let (batch, start) = (materials.batch_id(fan.material), self.indices.len());
             selection.emit(fan, &mut self.indices);
-            let is_lamp_lit = if selection.is_batched { fan.is_lamp_lit } else { lights.has_lamps() };
+            let is_lamp_lit = fan.is_lamp_lit;
             let call = Some((batch, (!selection.is_batched).then_some((*piece, *group))));
             match self.runs.last_mut().filter(|_| previous == call) {
                 Some(run) => (run.indices.end, run.is_lamp_lit) = (self.indices.len(), run.is_lamp_lit || is_lamp_lit),

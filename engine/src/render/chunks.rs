@@ -39,13 +39,15 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn sync(&mut self, world: &World, store: &mut Store) -> Result<(), RenderError> {
+    /// Adds to `damage` where faces have come or gone.
+    pub fn sync(&mut self, world: &World, store: &mut Store, damage: &mut Vec<Aabb>) -> Result<(), RenderError> {
         let is_current =
             |key: &ChunkKey, stored: &StoredChunk| world.chunks().get(key).is_some_and(|c| c.stamp() == stored.stamp);
         for at in (0..self.stored.len()).rev() {
             if let Some((key, stored)) = self.stored.get_index(at)
                 && !is_current(key, stored)
             {
+                damage.extend(stored.indexed_bounds());
                 self.remove(at, store);
             }
         }
@@ -58,6 +60,7 @@ impl Chunks {
         for ((key, chunk), mesh) in missing.into_iter().zip(meshes) {
             let stored = StoredChunk::new(mesh, chunk.stamp(), store)?;
             self.brush_count += stored.brush_count();
+            damage.extend(stored.indexed_bounds());
             if !is_first {
                 self.index.set(self.stored.len(), stored.indexed_bounds());
             }
@@ -83,7 +86,7 @@ impl StoredChunk {
     fn new(mut mesh: ChunkMesh, stamp: Stamp, store: &mut Store) -> Result<Self, RenderError> {
         let ids = mesh.materials.iter().map(|material| store.materials.id(material)).collect::<Result<Vec<_>, _>>()?;
         mesh.vertices.iter_mut().for_each(|vertex| vertex.material = ids[usize::from(vertex.material)]);
-        let vertices = store.vertices.store(&mesh.vertices)?;
+        let vertices = store.vertices.store_vertices(&mesh.vertices)?;
         for fan in &mut mesh.fans {
             (fan.first, fan.material) = (fan.first + vertices.first as u32, ids[usize::from(fan.material)]);
         }
@@ -93,7 +96,7 @@ impl StoredChunk {
         Ok(Self { stamp, lit_by: None, vertices, bounds, fans: mesh.fans, pieces: mesh.pieces })
     }
 
-    fn indexed_bounds(&self) -> Option<Aabb> {
+    pub fn indexed_bounds(&self) -> Option<Aabb> {
         (!self.pieces.is_empty()).then_some(self.bounds)
     }
 

@@ -6,6 +6,7 @@
 use glam::{DVec3, UVec3};
 use rustc_hash::FxHashMap;
 
+use super::lights::{FLASHES, TEXELS};
 use crate::{geometry::Aabb, world::Light};
 
 /// The first texel of a light, and the place of the next link. Both are 0 for none.
@@ -20,10 +21,13 @@ pub struct LightGrid {
     pub links: Vec<Link>,
     /// Where the list of every light starts.
     pub all_lights: usize,
+    /// Where the list of the first `n` flashes starts, less `n`.
+    pub flashes: usize,
 }
 
 impl LightGrid {
-    /// `lamps` are the point and spot lights, each with its first texel. There are at most `most_links` links.
+    /// `lamps` are the point and spot lights, each with its first texel. There are at most `most_links` links,
+    /// and a few for the flashes, which are the lights after the unlit one.
     pub fn new(lamps: &[(i32, &Light)], most_links: usize) -> Self {
         const CELLS_PER_RADIUS: f64 = 5.0;
         const MOST_CELLS: usize = 1 << 20;
@@ -89,6 +93,8 @@ impl LightGrid {
                 }
             }
         }
-        Self { origin, cell_size, cells, links, all_lights }
+        let flashes = links.len() - 1;
+        links.extend((1..=FLASHES).map(|n| [(n * TEXELS) as i32, if n == 1 { 0 } else { (flashes + n - 1) as i32 }]));
+        Self { origin, cell_size, cells, links, all_lights, flashes }
     }
 }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     assets::Image,
-    gl::{Blend, Buffer, Depth, DrawState, Filter, GlError, Gpu, TableFormat, Texture},
+    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, Stream, TableFormat, Texture},
     stamp::Stamp,
     world::{Flags, Material, Pass},
 };
@@ -91,18 +91,18 @@ pub struct Materials {
     batch_ids: Vec<usize>,
     batches: IndexSet<Batch, FxBuildHasher>,
     rows: Vec<Vec4>,
-    buffer: Buffer,
-    table: Texture,
+    /// How many of the rows the GPU has.
+    uploaded: usize,
+    table: Stream,
     arrays: Vec<ImageArray>,
     places: FxHashMap<Option<Stamp>, (usize, usize)>,
 }
 
 impl Materials {
     pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
-        let buffer = Buffer::new(gpu, size_of::<Vec4>())?;
         let (materials, batch_ids, batches, rows, arrays, places) = Default::default();
-        let table = Texture::table(gpu, TableFormat::FourFloats, &buffer)?;
-        Ok(Self { gpu: gpu.clone(), filter, materials, batch_ids, batches, rows, buffer, table, arrays, places })
+        let table = Stream::new(gpu, Some(TableFormat::FourFloats))?;
+        Ok(Self { gpu: gpu.clone(), filter, materials, batch_ids, batches, rows, uploaded: 0, table, arrays, places })
     }
 
     /// The material's place in the table. It must be one that is drawn.
@@ -131,14 +131,21 @@ impl Materials {
         self.batch_ids[usize::from(material)]
     }
 
+    /// What is see-through, or shines by itself as a flame or a sky does, casts none.
+    pub fn casts_shadow(&self, material: u16) -> bool {
+        let material = &self.materials[usize::from(material)];
+        matches!(material.pass(), Some(Pass::Opaque | Pass::Masked))
+            && !material.flags.intersects(Flags::UNLIT | Flags::GLOW)
+    }
+
     pub fn batches(&self) -> &IndexSet<Batch, FxBuildHasher> {
         &self.batches
     }
 
     /// Sends what is new to the GPU.
     pub fn upload(&mut self) -> Result<(), GlError> {
-        if self.buffer.size() != size_of_val(&self.rows[..]) {
-            self.buffer.replace(&self.rows);
+        if std::mem::replace(&mut self.uploaded, self.rows.len()) != self.rows.len() {
+            self.table.write(&self.rows)?;
         }
         let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
         for array in self.arrays.iter_mut().filter(|array| array.texture.is_none()) {
@@ -152,7 +159,7 @@ impl Materials {
     }
 
     pub fn bind(&self, batch: usize) {
-        self.table.bind(Unit::Materials as usize);
+        self.table.bind_as_table(Unit::Materials as usize);
         if let Some(images) = &self.arrays[self.batches[batch].array].texture {
             images.bind(Unit::Images as usize);
         }

@@ -47,6 +47,8 @@ pub struct Piece {
     pub bounds: Aabb,
     pub is_fast: bool,
     pub is_quantum: bool,
+    /// A `pln`, which has no inside.
+    pub is_sheet: bool,
     pub fans: Range<usize>,
 }
 
@@ -66,6 +68,13 @@ struct Dressed<'a> {
     material: u16,
     role: Role,
     can_merge: bool,
+}
+
+impl Piece {
+    /// Whether it stays as it is from frame to frame.
+    pub fn is_lasting(&self, view: &super::View) -> bool {
+        view.observer.is_none() || !self.is_quantum
+    }
 }
 
 impl Fan {
@@ -115,6 +124,7 @@ impl ChunkMesh {
                 bounds: Aabb::of(points.iter().copied()),
                 is_fast: true,
                 is_quantum: false,
+                is_sheet: false,
                 fans,
             });
             mesh.add_fan(&faces[like], &points, Role::Union);
@@ -148,6 +158,7 @@ impl ChunkMesh {
                 bounds,
                 is_fast: brush.is_fast(),
                 is_quantum: brush.is_quantum(),
+                is_sheet: !brush.shape().has_volume(),
                 fans,
             });
         }

@@ -6,19 +6,19 @@ use glam::UVec2;
 
 use super::{
     Shading, View,
-    lights::Lights,
+    lights::Needs,
     materials::{Materials, resized},
-    programs::{Features, Programs, Shader, Unit},
+    programs::{Features, Programs, Shader, Stage, Unit},
 };
 use crate::{
     assets::Image,
     diagnostics::System,
-    gl::{Blend, Depth, Draw, DrawState, GlError, Gpu, Primitive, Texture, VertexArray},
+    gl::{Blend, Depth, Draw, DrawState, GlError, Gpu, Primitive, Purpose, Texture, VertexArray},
     world::Pass,
 };
 
 /// A range of indices that share a batch.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub batch: usize,
     pub is_lamp_lit: bool,
@@ -29,39 +29,50 @@ pub struct Run {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Brushes,
+    /// Their depth is drawn already.
+    PrepassedBrushes,
     Terrain,
-    /// With how many instances there are.
-    Model(usize),
+    Model {
+        instances: usize,
+        is_skinned: bool,
+        is_held: bool,
+    },
+}
+
+impl Source {
+    fn features_and_instances(self) -> (Features, usize) {
+        match self {
+            Self::Brushes | Self::PrepassedBrushes => (Features::empty(), 1),
+            Self::Terrain => (Features::FACETED, 1),
+            Self::Model { instances, is_skinned: false, .. } => (Features::INSTANCED, instances),
+            Self::Model { instances, .. } => (Features::INSTANCED | Features::SKINNED, instances),
+        }
+    }
 }
 
 pub struct Painter {
     pub gpu: Gpu,
-    pub programs: Programs,
+    programs: Programs,
     no_vertices: VertexArray,
     sky: Option<([Arc<Image>; 2], Texture)>,
     is_sky_shown: bool,
-    /// What every surface needs, and what one in reach of a lamp needs as well.
-    features: [Features; 2],
-    suns: usize,
+    needs: Needs,
 }
 
 impl Painter {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let (programs, sky, is_sky_shown, features, suns) = Default::default();
-        Ok(Self { gpu: gpu.clone(), no_vertices: VertexArray::new(gpu)?, programs, sky, is_sky_shown, features, suns })
+        let (programs, sky, is_sky_shown, needs) = Default::default();
+        Ok(Self { gpu: gpu.clone(), no_vertices: VertexArray::new(gpu)?, programs, sky, is_sky_shown, needs })
     }
 
-    pub fn prepare(&mut self, view: &View, lights: &Lights) -> Result<(), GlError> {
-        let (always, near_lamps, suns) = match view.shading {
-            Shading::Lit if view.switches.on(System::Lights) => lights.features(),
-            Shading::Lit => Default::default(),
-            Shading::Unlit => (Features::UNLIT, Features::empty(), 0),
-            Shading::Wire => (Features::WIRE, Features::empty(), 0),
+    pub fn prepare(&mut self, view: &View, lighting: Needs) -> Result<(), GlError> {
+        self.needs = match view.shading {
+            Shading::Lit if view.switches.on(System::Lights) => lighting,
+            Shading::Lit => Needs::default(),
+            Shading::Unlit => Needs { always: Features::UNLIT, ..Needs::default() },
+            Shading::Wire => Needs { always: Features::WIRE, ..Needs::default() },
         };
-        (self.features, self.suns) = ([always, always | near_lamps], suns);
-
-        let images =
-            view.atmosphere.sky.as_ref().filter(|_| view.shading == Shading::Lit && view.switches.on(System::Sky));
+        let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
         self.is_sky_shown = images.is_some();
         if let Some(images) = images.filter(|images| self.sky.as_ref().is_none_or(|(known, _)| known != *images)) {
             let [cap, side] = images.each_ref().map(|image| UVec2::from(image.pixels().dimensions()));
@@ -79,43 +90,100 @@ impl Painter {
         run: &Run,
         source: Source,
     ) -> Result<(), GlError> {
-        let key = materials.batches()[run.batch].key;
-        let mut features = key.features | self.features[usize::from(run.is_lamp_lit)];
-        features.set(Features::FACETED, source == Source::Terrain);
-        features.set(Features::INSTANCED, matches!(source, Source::Model(_)));
+        let (key, (of_source, instances)) = (materials.batches()[run.batch].key, source.features_and_instances());
+        let near_lamps = if run.is_lamp_lit { self.needs.near_lamps } else { Features::empty() };
+        let features = key.features | of_source | self.needs.always | near_lamps;
         let (mut state, mut primitive) = (key.state(), Primitive::Triangles);
+        match source {
+            Source::PrepassedBrushes => state.depth = Depth::Test,
+            Source::Model { is_held: true, .. } => state.depth = Depth::InFront,
+            _ => {}
+        }
         materials.bind(run.batch);
 
         let shader = if features.contains(Features::WIRE) {
-            features &= Features::WIRE | Features::INSTANCED;
             state = DrawState { is_wire: true, is_two_sided: true, ..DrawState::SOLID };
             primitive = if source == Source::Brushes { Primitive::Lines } else { primitive };
-            Shader::Surface { features, suns: 0 }
+            Shader::new(Stage::Surface(0), Features::WIRE | of_source)
         } else if key.pass == Pass::Portal && !features.contains(Features::UNLIT) {
             // Without a sky a portal shows the background, which is still there because portals are drawn first.
             state.blend = if self.bind_sky() { Blend::Replace } else { Blend::Keep };
-            Shader::Portal
+            Shader::new(Stage::Portal, of_source)
         } else {
-            Shader::Surface { features, suns: self.suns }
+            Shader::new(Stage::Surface(self.needs.suns), features)
         };
-        let instances = if let Source::Model(instances) = source { instances } else { 1 };
-        let program = self.programs.get(&self.gpu, shader)?;
-        self.gpu.draw(Draw { program, state, vertices, primitive, range: run.indices.clone(), instances });
+        let (program, range) = (self.programs.get(&self.gpu, shader)?, run.indices.clone());
+        self.gpu.draw(Draw { program, state, vertices, primitive, range, instances, purpose: Purpose::World });
         Ok(())
+    }
+
+    /// Draws depth alone. Only a `masked` batch reads more than positions.
+    pub fn draw_depth(
+        &mut self,
+        masked: Option<(&Materials, usize)>,
+        vertices: &VertexArray,
+        indices: Range<usize>,
+        source: Source,
+        purpose: Purpose,
+    ) -> Result<(), GlError> {
+        let (of_source, instances) = source.features_and_instances();
+        masked.iter().for_each(|(materials, batch)| materials.bind(*batch));
+        let features = if masked.is_some() { Features::FLAGGED | Features::MASKED } else { Features::DEPTH_ONLY };
+        let state = DrawState { blend: Blend::Keep, is_two_sided: purpose == Purpose::Shadow, ..DrawState::SOLID };
+        self.issue(Shader::new(Stage::Depth, features | of_source), state, vertices, indices, instances, purpose)
+    }
+
+    pub fn issue(
+        &mut self,
+        shader: Shader,
+        state: DrawState,
+        vertices: &VertexArray,
+        range: Range<usize>,
+        instances: usize,
+        purpose: Purpose,
+    ) -> Result<(), GlError> {
+        let program = self.programs.get(&self.gpu, shader)?;
+        self.gpu.draw(Draw { program, state, vertices, primitive: Primitive::Triangles, range, instances, purpose });
+        Ok(())
+    }
+
+    pub fn draw_sketch(
+        &mut self,
+        state: DrawState,
+        vertices: &VertexArray,
+        primitive: Primitive,
+        range: Range<usize>,
+    ) -> Result<(), GlError> {
+        let program = self.programs.get(&self.gpu, Shader::new(Stage::Sketch, Features::empty()))?;
+        self.gpu.draw(Draw { program, state, vertices, primitive, range, instances: 1, purpose: Purpose::Effect });
+        Ok(())
+    }
+
+    /// Runs a post effect over the whole canvas.
+    pub fn fill(&mut self, shader: Shader, blend: Blend) -> Result<(), GlError> {
+        self.cover(shader, Depth::Ignore, blend, Purpose::Post)
     }
 
     /// Fills what nothing else has covered.
     pub fn draw_sky(&mut self) -> Result<(), GlError> {
-        if self.bind_sky() {
-            self.gpu.draw(Draw {
-                program: self.programs.get(&self.gpu, Shader::Sky)?,
-                state: DrawState { depth: Depth::Test, is_two_sided: true, ..DrawState::SOLID },
-                vertices: &self.no_vertices,
-                primitive: Primitive::Triangles,
-                range: 0..3,
-                instances: 1,
-            });
+        if !self.bind_sky() {
+            return Ok(());
         }
+        self.cover(Shader::new(Stage::Sky, Features::empty()), Depth::Test, Blend::Replace, Purpose::World)
+    }
+
+    fn cover(&mut self, shader: Shader, depth: Depth, blend: Blend, purpose: Purpose) -> Result<(), GlError> {
+        let (program, vertices) = (self.programs.get(&self.gpu, shader)?, &self.no_vertices);
+        let state = DrawState { depth, blend, is_two_sided: true, ..DrawState::SOLID };
+        self.gpu.draw(Draw {
+            program,
+            state,
+            vertices,
+            primitive: Primitive::Triangles,
+            range: 0..3,
+            instances: 1,
+            purpose,
+        });
         Ok(())
     }
 

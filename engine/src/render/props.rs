@@ -1,100 +1,149 @@
-//! Models, each stored once and drawn in one call for all the props that show it.
+//! Props and movers: one call for each part of a model, for all that show it.
 
-use std::{collections::hash_map::Entry, ops::Range};
+use std::ops::Range;
 
-use glam::{DMat3, DVec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use glam::{DMat3, Vec4};
+use rustc_hash::FxHashSet;
 
 use super::{
     RenderError, View,
     brushes::sort_key,
     lights::Lights,
+    models::Models,
     painter::{Painter, Run, Source},
-    store::Store,
-    vertex::{Instance, SmallVertex, to_octahedron},
+    programs::{Features, Unit},
+    store::{Store, TRIANGLES_A_BOX},
+    vertex::{HasPosition, Instance, SkinnedVertex, SmallVertex},
 };
 use crate::{
-    assets::Model,
     camera::Frustum,
     diagnostics::System,
     document::LineId,
     geometry::{Aabb, SpatialIndex},
-    gl::{Buffer, GlError, Gpu, VertexArray},
-    profile_count, profile_scope,
-    stamp::Stamp,
+    gl::{GlError, Gpu, Purpose, Stream, TableFormat, VertexArray},
+    profile_count,
     world::Prop,
 };
 
-/// The points that a model's vertices are rounded to.
-#[derive(Clone, Copy)]
-struct Lattice {
-    centre: DVec3,
-    step: f64,
-}
-
-impl Lattice {
-    fn of(model: &Model) -> Self {
-        let bounds = model.bounds();
-        Self { centre: bounds.centre(), step: (bounds.size().max_element() / 2.0 / f64::from(i16::MAX)).max(1e-12) }
-    }
-}
-
 /// One part of one prop.
-#[derive(Clone)]
 struct Part {
+    placed: usize,
     run: Run,
+    casts_shadow: bool,
     instance: Instance,
 }
 
 struct Placed {
+    prop: Prop,
     line: Option<LineId>,
-    bounds: Aabb,
     parts: Range<usize>,
     /// An earlier prop is just the same, so this one adds no pixel.
     is_repeat: bool,
+    /// Its first row of joints, and the frame that it is for.
+    pose: (f32, u64),
+}
+
+pub struct Call {
+    run: Run,
+    instances: Range<usize>,
+    is_skinned: bool,
+    is_held: bool,
+}
+
+/// Which shadow casters a list is of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Casters {
+    Still,
+    Moving,
+    All,
 }
 
 pub struct Props {
-    /// The indices of each part. Models stay as long as the assets that hold them.
-    models: FxHashMap<Stamp, Vec<Range<usize>>>,
-    /// The world's props, and after them this frame's movers.
+    models: Models,
+    /// The world's props, then this frame's movers, then what the viewer holds.
     placed: Vec<Placed>,
     parts: Vec<Part>,
-    fixed_count: usize,
+    movers: Range<usize>,
+    /// Of the world's props, those that play a clip.
+    animated: Vec<usize>,
     index: SpatialIndex,
-    /// The distance and the place of each part in view.
-    visible: Vec<(u32, usize)>,
+    frame: u64,
+    /// The distance and the place of each part in the list being made.
+    picked: Vec<(u32, usize)>,
+    calls: Vec<Call>,
     instances: Vec<Instance>,
-    instance_buffer: Buffer,
-    vertices: VertexArray,
+    poses: Vec<Vec4>,
+    instance_stream: Stream,
+    pose_stream: Stream,
+    /// For whole vertices, skinned ones, and positions alone.
+    arrays: [VertexArray; 3],
 }
 
 impl Props {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let (models, placed, parts, fixed_count, index, visible, instances) = Default::default();
-        let (instance_buffer, vertices) = (Buffer::new(gpu, 0)?, VertexArray::new(gpu)?);
-        Ok(Self { models, placed, parts, fixed_count, index, visible, instances, instance_buffer, vertices })
+        let (models, placed, parts, movers, animated, index, frame, picked, calls, instances, poses) =
+            Default::default();
+        let (instance_stream, pose_stream) =
+            (Stream::new(gpu, None)?, Stream::new(gpu, Some(TableFormat::FourFloats))?);
+        let arrays = [VertexArray::new(gpu)?, VertexArray::new(gpu)?, VertexArray::new(gpu)?];
+        Ok(Self {
+            models,
+            placed,
+            parts,
+            movers,
+            animated,
+            index,
+            frame,
+            picked,
+            calls,
+            instances,
+            poses,
+            instance_stream,
+            pose_stream,
+            arrays,
+        })
     }
 
-    pub fn sync(&mut self, props: &[(LineId, Prop)], store: &mut Store, lights: &Lights) -> Result<(), RenderError> {
+    /// Adds to `damage` where props have come or gone.
+    pub fn sync(
+        &mut self,
+        props: &[(LineId, Prop)],
+        store: &mut Store,
+        lights: &Lights,
+        damage: &mut Vec<Aabb>,
+    ) -> Result<(), RenderError> {
+        let before: Vec<_> =
+            (0..self.movers.start).map(|at| (self.identity(at), self.placed[at].prop.bounds())).collect();
         self.placed.clear();
         self.parts.clear();
-        let mut seen = FxHashSet::default();
+        let (old, mut new) = (FxHashSet::from_iter(before.iter().map(|(identity, _)| *identity)), FxHashSet::default());
         for (at, (line, prop)) in props.iter().enumerate() {
             self.place(Some(*line), prop, store, lights)?;
-            let first = self.parts[self.placed[at].parts.start].instance;
-            let look = (prop.model().stamp(), prop.image().map(|image| image.stamp()));
-            self.placed[at].is_repeat = !seen.insert((look, bytemuck::cast::<_, [u32; 13]>(first)));
+            self.placed[at].is_repeat = !new.insert(self.identity(at)) && prop.model().rig().is_none();
+            damage.extend((!old.contains(&self.identity(at))).then(|| prop.bounds()));
         }
-        self.fixed_count = self.placed.len();
-        self.index = SpatialIndex::new(self.placed.iter().map(|prop| prop.bounds.with_cull_margin()).enumerate());
+        damage.extend(before.iter().filter(|(identity, _)| !new.contains(identity)).map(|(_, bounds)| bounds));
+        self.movers = props.len()..props.len();
+        self.animated = (0..props.len()).filter(|at| props[*at].1.is_animated()).collect();
+        self.index = SpatialIndex::new(props.iter().map(|(_, prop)| prop.bounds().with_cull_margin()).enumerate());
         Ok(())
     }
 
-    pub fn place_movers(&mut self, movers: &[Prop], store: &mut Store, lights: &Lights) -> Result<(), RenderError> {
-        self.placed.truncate(self.fixed_count);
+    /// Equal for props that look the same while they stand still.
+    fn identity(&self, at: usize) -> (usize, bool, [u32; size_of::<Instance>() / 4]) {
+        let part = &self.parts[self.placed[at].parts.start];
+        (part.run.indices.start, self.placed[at].prop.is_animated(), bytemuck::cast(part.instance))
+    }
+
+    pub fn begin_frame(&mut self, view: &View, store: &mut Store, lights: &Lights) -> Result<(), RenderError> {
+        self.placed.truncate(self.movers.start);
         self.parts.truncate(self.placed.last().map_or(0, |prop| prop.parts.end));
-        movers.iter().try_for_each(|mover| self.place(None, mover, store, lights))
+        self.movers.end = self.movers.start + view.movers.len();
+        self.frame += 1;
+        self.calls.clear();
+        self.instances.clear();
+        self.poses.clear();
+        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, store, lights))
     }
 
     fn place(
@@ -104,22 +153,155 @@ impl Props {
         store: &mut Store,
         lights: &Lights,
     ) -> Result<(), RenderError> {
-        let (model, start) = (prop.model(), self.parts.len());
-        let ranges = match self.models.entry(model.stamp()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(store_model(model, store)?),
-        };
-        let lattice = Lattice::of(model);
+        let (stored, start) = (self.models.store(prop.model(), store)?, self.parts.len());
+        let (lattice, sway) = (stored.lattice, prop.sway());
         let rows: DMat3 = (prop.placement().rotation * (prop.scale() * lattice.step)).transpose();
         let origin = prop.to_world(lattice.centre);
         let [x, y, z] = [0, 1, 2].map(|axis| rows.col(axis).extend(origin[axis]).as_vec4().to_array());
+        let sway = (sway.lean * prop.scale()).extend(sway.frequency).extend(0.15 * lattice.step).as_vec4().to_array();
+        let height = (lattice.step / prop.model().bounds().size().z.max(1e-6)) as f32;
         let is_lamp_lit = lights.any_lamp(prop.bounds(), |_, _| true);
-        for (part, indices) in model.parts().iter().zip(ranges.iter().cloned()) {
+        for (part, stored) in prop.model().parts().iter().zip(&stored.parts) {
             let material = store.materials.id(&prop.material(part))?;
-            let run = Run { batch: store.materials.batch_id(material), is_lamp_lit, indices };
-            self.parts.push(Part { run, instance: Instance { x, y, z, material: material.into() } });
+            self.parts.push(Part {
+                placed: self.placed.len(),
+                run: Run { batch: store.materials.batch_id(material), is_lamp_lit, indices: stored.indices.clone() },
+                casts_shadow: store.materials.casts_shadow(material),
+                instance: Instance { x, y, z, sway, height_and_pose: [height, 0.0], material: material.into() },
+            });
         }
-        self.placed.push(Placed { line, bounds: prop.bounds(), parts: start..self.parts.len(), is_repeat: false });
+        self.placed.push(Placed {
+            prop: prop.clone(),
+            line,
+            parts: start..self.parts.len(),
+            is_repeat: false,
+            pose: (0.0, 0),
+        });
+        Ok(())
+    }
+
+    /// The props whose shadows change from frame to frame.
+    pub fn moving(&self, view: &View) -> impl Iterator<Item = &Prop> {
+        let animated = if view.switches.on(System::Props) { &self.animated[..] } else { &[] };
+        animated.iter().copied().chain(self.movers.clone()).map(|at| &self.placed[at].prop)
+    }
+
+    /// Lists what the view shows. `is_hidden` says whether a box is behind something.
+    pub fn list_visible(
+        &mut self,
+        view: &View,
+        frustum: Option<&Frustum>,
+        lights: &Lights,
+        is_hidden: impl Fn(&Aabb) -> bool,
+    ) -> Range<usize> {
+        let first = self.calls.len();
+        self.picked
+            .extend(self.placed[self.movers.end..].iter().flat_map(|held| held.parts.clone().map(|part| (0, part))));
+        self.make_calls(view, Some(lights));
+        let drawn = self.pick(view, frustum, |_, prop| !is_hidden(&prop.bounds()));
+        self.make_calls(view, Some(lights));
+        profile_count!("props.drawn", drawn);
+        profile_count!("props.culled", self.movers.end - drawn);
+        profile_count!("props.total", self.movers.end);
+        first..self.calls.len()
+    }
+
+    pub fn list_casters(&mut self, view: &View, volume: &Frustum, casters: Casters) -> Range<usize> {
+        /// A smaller model is cheaper to draw whole, along with the others like it.
+        const FEW_BOXES: usize = 8;
+        let (first, first_mover) = (self.calls.len(), self.movers.start);
+        let is_wanted = |at, prop: &Prop| {
+            casters == Casters::All || (casters == Casters::Moving) == (at >= first_mover || prop.is_animated())
+        };
+        self.pick(view, Some(volume), is_wanted);
+        let mut picked = std::mem::take(&mut self.picked);
+        picked.retain(|(_, at)| {
+            let (part, placed) = (&self.parts[*at], &self.placed[self.parts[*at].placed]);
+            let (prop, boxes) =
+                (&placed.prop, &self.models.get(placed.prop.model()).parts[at - placed.parts.start].boxes);
+            if !part.casts_shadow
+                || boxes.len() <= FEW_BOXES
+                || prop.model().rig().is_some()
+                || volume.holds(&prop.bounds())
+            {
+                return part.casts_shadow;
+            }
+            let instances = self.instances.len()..self.instances.len() + 1;
+            self.instances.push(part.instance);
+            for (bounds, start) in boxes.iter().zip(part.run.indices.clone().step_by(3 * TRIANGLES_A_BOX)) {
+                let indices = start..(start + 3 * TRIANGLES_A_BOX).min(part.run.indices.end);
+                match self.calls.last_mut().filter(|call| call.instances == instances && call.run.indices.end == start)
+                {
+                    _ if !volume.may_see(&prop.bounds_of(*bounds)) => {}
+                    Some(call) => call.run.indices.end = indices.end,
+                    None => self.calls.push(Call {
+                        run: Run { indices, ..part.run.clone() },
+                        instances: instances.clone(),
+                        is_skinned: false,
+                        is_held: false,
+                    }),
+                }
+            }
+            false
+        });
+        self.picked = picked;
+        self.make_calls(view, None);
+        first..self.calls.len()
+    }
+
+    /// Returns how many props it picked.
+    fn pick(&mut self, view: &View, frustum: Option<&Frustum>, is_wanted: impl Fn(usize, &Prop) -> bool) -> usize {
+        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
+        let skips_repeats = view.switches.on(System::Batching) && view.hidden.is_none_or(|hidden| hidden.is_empty());
+        let fixed = self.index.matching(may_see).filter(|_| view.switches.on(System::Props));
+        let movers = self.movers.clone().filter(|at| may_see(&self.placed[*at].prop.bounds().with_cull_margin()));
+        let mut count = 0;
+        for (at, placed) in fixed.chain(movers).map(|at| (at, &self.placed[at])) {
+            if !(view.hides(placed.line) || skips_repeats && placed.is_repeat) && is_wanted(at, &placed.prop) {
+                let distance = sort_key(view.distance_to(&placed.prop.bounds()));
+                self.picked.extend(placed.parts.clone().map(|part| (distance, part)));
+                count += 1;
+            }
+        }
+        count
+    }
+
+    /// Turns what is picked into calls. They are lit if `lights` are given.
+    fn make_calls(&mut self, view: &View, lights: Option<&Lights>) {
+        let is_batched = view.switches.on(System::Batching) || lights.is_none();
+        let key = |part: usize| (self.parts[part].run.indices.start, self.parts[part].run.batch);
+        self.picked.sort_unstable_by_key(|(distance, part)| (key(*part), *distance, *part));
+        let first = self.calls.len();
+        for (_, part) in self.picked.drain(..) {
+            let (Part { run, instance, .. }, at) = (&self.parts[part], self.parts[part].placed);
+            let Placed { prop, pose, .. } = &mut self.placed[at];
+            if pose.1 != self.frame && prop.model().rig().is_some() {
+                *pose = (self.poses.len() as f32, self.frame);
+                let lattice = self.models.get(prop.model()).lattice;
+                let seconds = view.switches.on(System::Skinning).then_some(view.seconds);
+                self.poses.extend(prop.pose(seconds).flat_map(|joint| lattice.joint_rows(joint)));
+            }
+            self.instances.push(Instance { height_and_pose: [instance.height_and_pose[0], pose.0], ..*instance });
+            let is_lamp_lit = lights.is_some_and(|l| l.is_lamp_lit(view, run.is_lamp_lit, &prop.bounds()));
+            let is_like =
+                |call: &&mut Call| is_batched && call.run.indices == run.indices && call.run.batch == run.batch;
+            let end = self.instances.len();
+            match self.calls[first..].last_mut().filter(is_like) {
+                Some(call) => (call.instances.end, call.run.is_lamp_lit) = (end, call.run.is_lamp_lit || is_lamp_lit),
+                None => self.calls.push(Call {
+                    run: Run { is_lamp_lit, ..run.clone() },
+                    instances: end - 1..end,
+                    is_skinned: prop.model().rig().is_some(),
+                    is_held: at >= self.movers.end,
+                }),
+            }
+        }
+    }
+
+    /// Sends this frame's lists to the GPU, all at once.
+    pub fn upload(&mut self) -> Result<(), GlError> {
+        self.instance_stream.write(&self.instances)?;
+        self.pose_stream.write(&self.poses)?;
         Ok(())
     }
 
@@ -127,58 +309,32 @@ impl Props {
         &mut self,
         painter: &mut Painter,
         store: &Store,
-        lights: &Lights,
-        view: &View,
-        frustum: Option<&Frustum>,
+        calls: Range<usize>,
+        purpose: Purpose,
     ) -> Result<(), GlError> {
-        profile_scope!("world.entities");
-        let is_batched = view.switches.on(System::Batching);
-        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
-        let skips_repeats = is_batched && view.hidden.is_none_or(|hidden| hidden.is_empty());
-        let fixed = self.index.matching(may_see).map(|at| &self.placed[at]).filter(|_| view.switches.on(System::Props));
-        let movers = self.placed[self.fixed_count..].iter().filter(|mover| may_see(&mover.bounds.with_cull_margin()));
-        let mut drawn = 0;
-        self.visible.clear();
-        for prop in fixed.chain(movers).filter(|prop| !(view.hides(prop.line) || skips_repeats && prop.is_repeat)) {
-            let distance = sort_key(view.distance_to(&prop.bounds));
-            self.visible.extend(prop.parts.clone().map(|part| (distance, part)));
-            drawn += 1;
-        }
-        profile_count!("props.drawn", drawn);
-        profile_count!("props.culled", self.placed.len() - drawn);
-        profile_count!("props.total", self.placed.len());
-
-        let call = |part: usize| (self.parts[part].run.indices.start, self.parts[part].run.batch);
-        self.visible.sort_unstable_by_key(|(distance, part)| (call(*part), *distance, *part));
-        self.instances.clear();
-        self.instances.extend(self.visible.iter().map(|(_, part)| self.parts[*part].instance));
-        self.instance_buffer.replace(&self.instances);
-        self.vertices.point(store.vertices.buffer(), &SmallVertex::LAYOUT, 0).index(store.indices.buffer());
-        let mut first = 0;
-        for group in self.visible.chunk_by(|a, b| is_batched && call(a.1) == call(b.1)) {
-            let is_near_lamp = group.iter().any(|(_, part)| self.parts[*part].run.is_lamp_lit);
-            let is_lamp_lit = if is_batched { is_near_lamp } else { lights.has_lamps() };
-            let run = Run { is_lamp_lit, ..self.parts[group[0].1].run.clone() };
-            self.vertices.point(&self.instance_buffer, &Instance::LAYOUT, first);
-            painter.draw(&store.materials, &self.vertices, &run, Source::Model(group.len()))?;
-            profile_count!("mesh.bind");
-            first += group.len();
+        self.pose_stream.bind_as_table(Unit::Poses as usize);
+        for Call { run, instances, is_skinned, is_held } in &self.calls[calls] {
+            let is_masked = store.materials.batches()[run.batch].key.features.contains(Features::MASKED);
+            let [whole, skinned, positions] = &mut self.arrays;
+            let vertices = match purpose {
+                _ if *is_skinned => skinned.point(store.vertices.buffer(), &SkinnedVertex::LAYOUT, 0),
+                Purpose::Shadow if !is_masked => {
+                    positions.point(store.vertices.positions(), &SmallVertex::POSITIONS, 0)
+                }
+                _ => whole.point(store.vertices.buffer(), &SmallVertex::LAYOUT, 0),
+            };
+            vertices
+                .point(self.instance_stream.buffer(), &Instance::LAYOUT, instances.start)
+                .index(store.indices.buffer());
+            let source = Source::Model { instances: instances.len(), is_skinned: *is_skinned, is_held: *is_held };
+            if purpose == Purpose::Shadow {
+                let masked = is_masked.then_some((&store.materials, run.batch));
+                painter.draw_depth(masked, vertices, run.indices.clone(), source, purpose)?;
+            } else {
+                painter.draw(&store.materials, vertices, run, source)?;
+                profile_count!("mesh.bind");
+            }
         }
         Ok(())
     }
-}
-
-fn store_model(model: &Model, store: &mut Store) -> Result<Vec<Range<usize>>, GlError> {
-    let Lattice { centre, step } = Lattice::of(model);
-    let store_part = |part: &crate::assets::ModelPart| {
-        let vertices = part.vertices.iter().map(|vertex| SmallVertex {
-            position: ((vertex.position.as_dvec3() - centre) / step).round().as_i16vec3().to_array(),
-            normal: to_octahedron(vertex.normal),
-            uv: vertex.uv,
-        });
-        let base = store.vertices.store(&Vec::from_iter(vertices))?.first as u32;
-        let first = store.indices.store(&Vec::from_iter(part.indices.iter().map(|index| base + index)))?.first;
-        Ok(first..first + part.indices.len())
-    };
-    model.parts().iter().map(store_part).collect()
 }

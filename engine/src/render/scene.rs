@@ -1,10 +1,13 @@
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::{RenderError, chunks::Chunks, lights::Lights, props::Props, store::Store, terrain::Terrains};
 use crate::{
     assets::Assets,
+    geometry::Aabb,
     gl::{Filter, GlError, Gpu},
-    profile_scope,
+    limits, profile_scope,
     stamp::Stamp,
     world::World,
 };
@@ -15,6 +18,10 @@ pub struct Scene {
     pub assets: Arc<Assets>,
     world: Option<Stamp>,
     scenery: Option<Stamp>,
+    /// Of all that can cast a shadow and stays put.
+    pub bounds: Aabb,
+    /// Where such things have come or gone since the shadow maps last heard.
+    pub damage: Vec<Aabb>,
     pub store: Store,
     pub chunks: Chunks,
     pub lights: Lights,
@@ -28,6 +35,9 @@ impl Scene {
             assets: world.assets().clone(),
             world: None,
             scenery: None,
+            bounds: Aabb::EMPTY,
+            // Maps may be left from another world.
+            damage: vec![Aabb::around(DVec3::ZERO, DVec3::splat(4.0 * limits::COORDINATE))],
             store: Store::new(gpu, filter)?,
             chunks: Chunks::default(),
             lights: Lights::new(gpu, &world.scenery().lights)?,
@@ -42,15 +52,19 @@ impl Scene {
             return Ok(());
         }
         profile_scope!("world.sync");
-        self.chunks.sync(world, &mut self.store)?;
+        self.chunks.sync(world, &mut self.store, &mut self.damage)?;
         let scenery = world.scenery();
         if self.scenery != Some(scenery.stamp) {
             if !self.lights.are(&scenery.lights) {
                 self.lights = Lights::new(gpu, &scenery.lights)?;
             }
-            self.props.sync(&scenery.props, &mut self.store, &self.lights)?;
-            self.terrains.sync(&scenery.terrains, &mut self.store, &self.lights)?;
+            self.props.sync(&scenery.props, &mut self.store, &self.lights, &mut self.damage)?;
+            self.terrains.sync(&scenery.terrains, &mut self.store, &self.lights, &mut self.damage)?;
         }
+        let chunks = self.chunks.stored.values().filter_map(|chunk| chunk.indexed_bounds());
+        let (props, terrains) =
+            (scenery.props.iter().map(|(_, p)| p.bounds()), scenery.terrains.iter().map(|(_, t)| t.bounds()));
+        self.bounds = Aabb::enclosing(chunks.chain(props).chain(terrains).chain([Aabb::of([DVec3::ZERO])]));
         (self.world, self.scenery) = (Some(world.stamp()), Some(scenery.stamp));
         Ok(gpu.check()?)
     }

@@ -4,10 +4,10 @@ use std::sync::{Arc, Weak};
 
 use glam::DVec3;
 
-use super::{painter::Painter, programs::Shader, vertex::SketchVertex};
+use super::{painter::Painter, vertex::SketchVertex};
 use crate::{
     geometry::{Aabb, Polygon},
-    gl::{Blend, Buffer, Depth, Draw, DrawState, GlError, Primitive, VertexArray},
+    gl::{Blend, Buffer, Depth, DrawState, GlError, Primitive, VertexArray},
     world::World,
 };
 
@@ -90,8 +90,7 @@ impl Sketches {
             let state = DrawState { depth, blend: Blend::Alpha, is_two_sided: true, ..DrawState::SOLID };
             for (primitive, range) in [(Primitive::Triangles, 0..middle), (Primitive::Lines, middle..end)] {
                 if !range.is_empty() {
-                    let program = painter.programs.get(&painter.gpu, Shader::Sketch)?;
-                    painter.gpu.draw(Draw { program, state, vertices, primitive, range, instances: 1 });
+                    painter.draw_sketch(state, vertices, primitive, range)?;
                 }
             }
         }

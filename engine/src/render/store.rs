@@ -1,6 +1,9 @@
 use super::{arena::Arena, materials::Materials};
 use crate::gl::{Filter, GlError, Gpu};
 
+/// Big meshes have a box about each run of this many, so that a strip of a shadow map draws only the runs in it.
+pub const TRIANGLES_A_BOX: usize = 128;
+
 /// Where all geometry and materials live on the GPU.
 pub struct Store {
     pub vertices: Arena,
@@ -10,6 +13,10 @@ pub struct Store {
 
 impl Store {
     pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
-        Ok(Self { vertices: Arena::new(gpu)?, indices: Arena::new(gpu)?, materials: Materials::new(gpu, filter)? })
+        Ok(Self {
+            vertices: Arena::new(gpu, true)?,
+            indices: Arena::new(gpu, false)?,
+            materials: Materials::new(gpu, filter)?,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 
 use crate::gl::{Attribute, Layout, Scalar};
 
@@ -42,6 +42,33 @@ pub struct SmallVertex {
     pub uv: Vec2,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SkinnedVertex {
+    pub position: [i16; 3],
+    pub normal: [i8; 2],
+    pub uv: Vec2,
+    pub joints: [u8; 4],
+    pub weights: [u8; 4],
+}
+
+/// A vertex whose first half holds its position. Passes that draw depth alone read a copy of those halves.
+pub trait HasPosition: Pod {
+    const POSITIONS: Layout;
+}
+
+impl HasPosition for Vertex {
+    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: F32 x 3 at position) };
+}
+
+impl HasPosition for SmallVertex {
+    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: I16 x 3 at position) };
+}
+
+impl HasPosition for SkinnedVertex {
+    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: I16 x 3 at position) };
+}
+
 const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16);
 
 /// The rows of the matrix from a model's lattice to the world.
@@ -51,7 +78,30 @@ pub struct Instance {
     pub x: [f32; 4],
     pub y: [f32; 4],
     pub z: [f32; 4],
+    /// As `surface.vert` describes them.
+    pub sway: [f32; 4],
+    pub height_and_pose: [f32; 2],
     pub material: f32,
+}
+
+/// As `particle.vert` describes it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ParticleBlock {
+    pub origin_and_life: Vec4,
+    pub spread_and_cone: Vec4,
+    pub velocity_and_gravity: Vec4,
+    pub birth: Vec4,
+    pub death: Vec4,
+    pub first_end_seed_and_wrap: Vec4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct SpriteVertex {
+    pub colour: Vec4,
+    pub position: Vec3,
+    pub falloff: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -75,8 +125,24 @@ impl SmallVertex {
 }
 
 impl Instance {
+    pub const LAYOUT: Layout = layout!(Self, true, 3: F32 x 1 at material, 4: F32 x 4 at x, 5: F32 x 4 at y, 6: F32 x 4 at z,
+            7: F32 x 4 at sway, 8: F32 x 2 at height_and_pose);
+}
+
+impl SkinnedVertex {
+    pub const LAYOUT: Layout = layout!(Self, false, 0: I16 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal,
+        9: U8 x 4 at joints, 10: U8 x 4 at weights);
+}
+
+impl ParticleBlock {
+    pub const LAYOUT: Layout = layout!(Self, true, 0: F32 x 4 at origin_and_life, 1: F32 x 4 at spread_and_cone,
+        2: F32 x 4 at velocity_and_gravity, 3: F32 x 4 at birth, 4: F32 x 4 at death,
+        5: F32 x 4 at first_end_seed_and_wrap);
+}
+
+impl SpriteVertex {
     pub const LAYOUT: Layout =
-        layout!(Self, true, 3: F32 x 1 at material, 4: F32 x 4 at x, 5: F32 x 4 at y, 6: F32 x 4 at z);
+        layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 4 at colour, 2: F32 x 1 at falloff);
 }
 
 impl SketchVertex {

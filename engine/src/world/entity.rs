@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Light, Prop, Terrain, Zone, surface::unsupported_material};
+use super::{Emitter, Light, Prop, Terrain, WindZone, Zone, surface::unsupported_material};
 use crate::{
     assets::{Assets, Image},
     document::{Kind, LineId, Statement},
@@ -34,6 +34,10 @@ pub enum Entity {
     Terrain(Arc<Terrain>),
     Start(PlayerStart),
     Level(LevelSky),
+    Emitter(Emitter),
+    /// `None` is clear skies.
+    Weather(Option<Emitter>),
+    Wind(WindZone),
     /// A statement that nothing draws or simulates. The bounds are its box or its point, if it has either.
     Marker(Kind, Option<Aabb>),
 }
@@ -55,10 +59,10 @@ impl Entity {
             Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image("texture"), assets, faults)?)),
             Kind::PlayerStart => Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number("yaw") }),
             Kind::LevelInfo => Self::Level(LevelSky { cap: image("skyCap"), side: image("skySide") }),
-            kind @ (Kind::Portal | Kind::Trigger | Kind::WindZone) => {
-                Self::Marker(kind, Some(Aabb::of(statement.corners())))
-            }
-            Kind::Weather => Self::Marker(Kind::Weather, None),
+            kind @ (Kind::Portal | Kind::Trigger) => Self::Marker(kind, Some(Aabb::of(statement.corners()))),
+            Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image("tex"))),
+            Kind::Weather => Self::Weather(Emitter::weather(statement)),
+            Kind::WindZone => Self::Wind(WindZone::new(statement)),
             kind => Self::Marker(kind, Some(Aabb::of([statement.position()]))),
         })
     }
@@ -71,7 +75,9 @@ impl Entity {
             Self::Prop(prop) => Some(prop.bounds()),
             Self::Terrain(terrain) => Some(terrain.bounds()),
             Self::Start(start) => Some(Aabb::of([start.feet])),
-            Self::Level(_) => None,
+            Self::Emitter(emitter) => Some(Aabb::of([emitter.position])),
+            Self::Wind(wind) => Some(wind.bounds),
+            Self::Level(_) | Self::Weather(_) => None,
             Self::Marker(_, bounds) => *bounds,
         }
     }
@@ -86,25 +92,33 @@ pub struct Scenery {
     pub zones: Vec<Zone>,
     pub props: Vec<(LineId, Prop)>,
     pub terrains: Vec<(LineId, Arc<Terrain>)>,
+    /// The weather comes last.
+    pub emitters: Vec<Emitter>,
     pub start: Option<PlayerStart>,
     pub sky: LevelSky,
 }
 
 impl Scenery {
     pub(super) fn of<'a>(entities: impl IntoIterator<Item = (LineId, &'a Entity)>) -> Self {
-        let (lights, zones, props, terrains, start, sky) = Default::default();
-        let mut scenery = Self { stamp: Stamp::new(), lights, zones, props, terrains, start, sky };
+        let (lights, zones, props, terrains, emitters, start, sky) = Default::default();
+        let mut scenery = Self { stamp: Stamp::new(), lights, zones, props, terrains, emitters, start, sky };
+        let (mut weather, mut winds) = (None, Vec::new());
         for (line, entity) in entities {
             match entity {
                 Entity::Light(light) => scenery.lights.push(*light),
                 Entity::Zone(zone) => scenery.zones.push(zone.clone()),
                 Entity::Prop(prop) => scenery.props.push((line, prop.clone())),
                 Entity::Terrain(terrain) => scenery.terrains.push((line, terrain.clone())),
+                Entity::Emitter(emitter) => scenery.emitters.push(emitter.clone()),
+                Entity::Weather(last) => weather = last.clone(),
+                Entity::Wind(wind) => winds.push(*wind),
                 Entity::Start(start) => _ = scenery.start.get_or_insert(*start),
                 Entity::Level(sky) => scenery.sky = sky.clone(),
                 Entity::Marker(..) => {}
             }
         }
+        scenery.emitters.extend(weather);
+        scenery.props.iter_mut().for_each(|(_, prop)| *prop = prop.clone().in_wind(&winds));
         Zone::name_the_unnamed(&mut scenery.zones);
         scenery
     }

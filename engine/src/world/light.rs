@@ -42,6 +42,7 @@ pub struct Light {
     pub period: f64,
     pub has_flare: bool,
     pub has_corona: bool,
+    pub casts_shadow: bool,
 }
 
 impl Light {
@@ -81,6 +82,23 @@ impl Light {
             period: stat("period").filter(|period| *period > 0.0).unwrap_or(1.0),
             has_flare: keyed_or_stat("flare") != 0.0,
             has_corona: keyed_or_stat("corona") != 0.0,
+            casts_shadow: stat("cast_shadow") != Some(0.0),
+        }
+    }
+
+    /// A plain point light, such as a muzzle's flash.
+    pub fn point(position: DVec3, colour: Vec3, radius: f64) -> Self {
+        Self {
+            shape: LightShape::Point,
+            position,
+            colour,
+            intensity: 1.0,
+            radius: Some(radius),
+            effect: Effect::None,
+            period: 1.0,
+            has_flare: false,
+            has_corona: false,
+            casts_shadow: false,
         }
     }
 

@@ -5,6 +5,7 @@ mod atmosphere;
 mod brush;
 mod chunk;
 mod csg;
+mod emitter;
 mod entity;
 mod flags;
 mod light;
@@ -16,6 +17,7 @@ mod skin;
 mod source;
 mod surface;
 mod terrain;
+mod wind;
 mod zone;
 
 use std::{
@@ -29,6 +31,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use atmosphere::{Atmosphere, Climate};
 pub use brush::{Brush, Dressing};
 pub use chunk::{Chunk, ChunkKey};
+pub use emitter::Emitter;
 pub use entity::{Entity, LevelSky, PlayerStart, Scenery};
 pub use flags::Flags;
 pub use light::{Effect, Light, LightShape};
@@ -40,6 +43,7 @@ pub use skin::{Face, Skin};
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
+pub use wind::{Sway, WindZone};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
 use crate::{

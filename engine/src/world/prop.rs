@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{Affine3A, DVec3};
 
-use super::{Flags, Material};
+use super::{Flags, Material, Sway, WindZone};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
-    document::Statement,
+    document::{Kind, Statement},
     geometry::{Aabb, Placement},
     problem::Fault,
 };
@@ -18,13 +18,47 @@ pub struct Prop {
     image: Option<Arc<Image>>,
     placement: Placement,
     scale: f64,
+    playback: Playback,
+    /// `None` unless wind moves it.
+    sway: Option<Sway>,
     bounds: Aabb,
+}
+
+/// The clip's time is `start` plus `speed` times the view's.
+#[derive(Clone, Copy, Debug, Default)]
+struct Playback {
+    clip: Option<usize>,
+    start: f64,
+    speed: f64,
+    loops: bool,
 }
 
 impl Prop {
     pub fn new(model: Arc<Model>, image: Option<Arc<Image>>, placement: Placement, scale: f64) -> Self {
-        let bounds = Aabb::of(model.bounds().corners().map(|corner| placement.to_world(corner * scale)));
-        Self { model, image, placement, scale, bounds }
+        Self { model, image, placement, scale, playback: Playback::default(), sway: None, bounds: Aabb::EMPTY }
+            .bounded()
+    }
+
+    fn bounded(self) -> Self {
+        Self { bounds: self.bounds_of(self.model.bounds()), ..self }
+    }
+
+    /// Where a box of the model can be in the world, however the wind blows.
+    pub fn bounds_of(&self, part: Aabb) -> Aabb {
+        let lean = (self.sway().lean * self.scale).extend(0.0);
+        Aabb::of(
+            part.corners().into_iter().map(|corner| self.to_world(corner)).flat_map(|corner| [corner, corner + lean]),
+        )
+    }
+
+    /// The same prop at a moment of one of its model's clips. Without such a clip it is at rest.
+    pub fn playing(self, clip: &str, seconds: f64, loops: bool) -> Self {
+        let clip = self.model.rig().and_then(|rig| rig.clip(clip));
+        Self { playback: Playback { clip, start: seconds, speed: 0.0, loops }, ..self }
+    }
+
+    pub(super) fn in_wind(self, zones: &[WindZone]) -> Self {
+        Self { sway: self.sway.map(|_| WindZone::sway_at(zones, self.placement.origin)), ..self }.bounded()
     }
 
     pub(super) fn placed_by(
@@ -39,12 +73,15 @@ impl Prop {
         }
         let model = assets.model(statement.text("path")).report(statement.span_of("path"), faults);
         let placement = Placement::new(statement.position(), number("yaw"), number("pitch"), number("roll"));
-        Ok(Self::new(model, image, placement, number("scale")))
+        let playback =
+            Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number("speed"), loops: true };
+        let sway = statement.is_on("wind").then(Sway::default);
+        Ok(Self { playback, sway, ..Self::new(model, image, placement, number("scale")) })
     }
 
     /// The same prop part of the way to its next place, as it is drawn between two simulation steps.
     pub fn toward(&self, next: &Placement, fraction: f64) -> Self {
-        Self::new(self.model.clone(), self.image.clone(), self.placement.lerp(next, fraction), self.scale)
+        Self { placement: self.placement.lerp(next, fraction), ..self.clone() }.bounded()
     }
 
     pub fn model(&self) -> &Arc<Model> {
@@ -67,6 +104,26 @@ impl Prop {
         self.bounds
     }
 
+    pub fn sway(&self) -> Sway {
+        self.sway.unwrap_or_default()
+    }
+
+    /// Whether its pose changes with the view's time.
+    pub fn is_animated(&self) -> bool {
+        self.playback.clip.is_some() && self.playback.speed != 0.0
+    }
+
+    /// How far into its clip it is at the view's time.
+    pub fn clip_time(&self, seconds: f64) -> f64 {
+        self.playback.clip.map_or(0.0, |_| self.playback.start + self.playback.speed * seconds)
+    }
+
+    /// Its joints at the view's time, or at rest without one.
+    pub fn pose(&self, seconds: Option<f64>) -> impl Iterator<Item = Affine3A> {
+        let (clip, time) = (seconds.and(self.playback.clip), self.clip_time(seconds.unwrap_or(0.0)));
+        self.model.rig().into_iter().flat_map(move |rig| rig.pose(clip, time, self.playback.loops))
+    }
+
     pub fn to_world(&self, point: DVec3) -> DVec3 {
         self.placement.to_world(point * self.scale)
     }
@@ -76,4 +133,19 @@ impl Prop {
         material.flags.set(Flags::TWO_SIDED, part.is_two_sided);
         material
     }
+}
+
+/// A skeletal mesh plays the clip that it names, or else its first.
+fn clip_of(statement: &Statement, model: &Model, faults: &mut Vec<Fault>) -> Option<usize> {
+    if let Some(field) = statement.field("animfile") {
+        faults.push(Fault::warning("unsupported", field.span.clone(), "clips are read from the model's own file"));
+    }
+    let rig = model.rig().filter(|rig| statement.kind() == Kind::SkeletalMesh && !rig.clips.is_empty())?;
+    let name = statement.text("anim");
+    if !name.is_empty() && rig.clip(name).is_none() {
+        let fault =
+            Fault::warning("unknown-choice", statement.span_of("anim"), format!("the model has no clip `{name}`"));
+        faults.push(fault.suggest(name, rig.clips.iter().map(|clip| clip.name.as_str())));
+    }
+    rig.clip(name).or(Some(0))
 }

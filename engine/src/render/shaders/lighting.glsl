@@ -24,10 +24,14 @@ void add_light(inout Shade shade, vec3 to_light, vec3 colour, float strength) {
     shade.specular += colour * (strength * mirror4 * mirror4 * mirror4 * fresnel);
 }
 
-void add_suns(inout Shade shade) {
+void add_suns(inout Shade shade, vec3 position) {
+    float first_strength = 1.0;
+#if SUN_SHADOWS
+    first_strength = sunlight(position, shade.normal);
+#endif
 #if SUNS > 0
     for (int sun = 0; sun < SUNS; sun++) {
-        add_light(shade, sun_directions[sun].xyz, sun_colours[sun].rgb, 1.0);
+        add_light(shade, sun_directions[sun].xyz, sun_colours[sun].rgb, sun == 0 ? first_strength : 1.0);
     }
 #endif
 #if MORE_SUNS
@@ -41,11 +45,14 @@ void add_suns(inout Shade shade) {
 // Each cell of a grid over the world starts a linked list of the lights that reach it.
 void add_lamps(inout Shade shade, vec3 position) {
     int link = int(dot(floor(clamp(position * cell_scale + cell_offset, vec3(0.0), last_cell)), cell_strides));
+    // Every list goes on with the flashes.
+    int tail = first_flash;
     vec3 world_position = position + eye;
     // The test comes last because a software rasteriser runs the whole body once more to find that a loop has ended.
     do {
         ivec2 row_and_next = texelFetch(light_lists, link).xy;
-        link = row_and_next.y;
+        link = row_and_next.y != 0 ? row_and_next.y : tail;
+        tail = row_and_next.y != 0 ? tail : 0;
         vec4 place = texelFetch(lights, row_and_next.x);
         vec4 colour = texelFetch(lights, row_and_next.x + 1);
         vec3 to_light = place.xyz - world_position;
@@ -64,6 +71,9 @@ void add_lamps(inout Shade shade, vec3 position) {
         vec4 cone = texelFetch(lights, row_and_next.x + 2);
         float in_cone = clamp(cone.w - dot(cone.xyz, to_light), 0.0, 1.0);
         strength *= in_cone * in_cone * (3.0 - 2.0 * in_cone);
+#endif
+#if LAMP_SHADOWS
+        strength *= lamplight(to_light * -range, range, shade.normal, colour.w);
 #endif
         add_light(shade, to_light, colour.rgb, strength);
         shade.haze += colour.rgb * (inside > 0.0 ? 0.3 * both * falloff : 0.0);

@@ -42,7 +42,7 @@ void main() {
 #if FLAGGED
     shade.normal *= gl_FrontFacing ? 1.0 : -1.0;
 #endif
-    add_suns(shade);
+    add_suns(shade, position);
 #if LAMPS
     add_lamps(shade, position);
 #endif

@@ -4,16 +4,27 @@ layout(location = 2) in vec2 vertex_normal;
 layout(location = 3) in float material;
 #if INSTANCED
 layout(location = 4) in mat3x4 placement;
+// The lean of its top, its frequency, and its phase for each step of the lattice.
+layout(location = 7) in vec4 sway;
+// One over its height on the lattice, and its first row of joints.
+layout(location = 8) in vec2 height_and_pose;
+#endif
+#if SKINNED
+layout(location = 9) in vec4 joints;
+layout(location = 10) in vec4 weights;
+uniform samplerBuffer poses;
 #endif
 
 uniform samplerBuffer materials;
 
 // Neighbouring faces may be drawn by different programs, and must still meet exactly.
 invariant gl_Position;
+#if !DEPTH_ONLY
 out vec3 position;
 out vec2 uv;
 out vec3 normal;
 flat out vec4 tint_and_layer;
+#endif
 #if FLAGGED
 flat out vec4 glow_and_flags;
 flat out vec2 alpha_and_cutoff;
@@ -26,22 +37,42 @@ vec3 from_octahedron(vec2 folded) {
 }
 
 void main() {
-    int row = int(material) * MATERIAL_TEXELS;
-    normal = from_octahedron(vertex_normal);
-#if INSTANCED
-    position = vec4(vertex_position, 1.0) * placement - eye;
-    normal = vec4(normal, 0.0) * placement;
-#else
-    position = vertex_position - eye;
+    vec3 point = vertex_position;
+    vec3 direction = from_octahedron(vertex_normal);
+#if SKINNED
+    mat3x4 skin = mat3x4(0.0);
+    for (int slot = 0; slot < 4; slot++) {
+        int row = int(height_and_pose.y + 3.0 * joints[slot]);
+        mat3x4 joint = mat3x4(texelFetch(poses, row), texelFetch(poses, row + 1), texelFetch(poses, row + 2));
+        skin += joint * (weights[slot] / dot(weights, vec4(1.0)));
+    }
+    point = vec4(point, 1.0) * skin;
+    direction = vec4(direction, 0.0) * skin;
 #endif
-    normal = normalize(normal);
+#if INSTANCED
+    float height = clamp(0.5 + point.z * height_and_pose.x, 0.0, 1.0);
+    float wave = 0.7 + gust * sin(seconds * sway.z + (point.x + point.y) * sway.w);
+    point = vec4(point, 1.0) * placement;
+    point.xy += sway.xy * (height * height * wave);
+    direction = vec4(direction, 0.0) * placement;
+#endif
+    point -= eye;
+    gl_Position = clip_from_eye * vec4(point, 1.0);
+    if (snap_grid.x > 0.0 && gl_Position.w > 0.5) {
+        gl_Position.xy = round(gl_Position.xy / gl_Position.w * snap_grid) / snap_grid * gl_Position.w;
+    }
+
+#if !DEPTH_ONLY
+    int row = int(material) * MATERIAL_TEXELS;
+    position = point;
+    normal = normalize(direction);
     uv = vertex_uv;
     tint_and_layer = texelFetch(materials, row);
+#endif
 #if FLAGGED
     glow_and_flags = texelFetch(materials, row + 1);
     vec4 rest = texelFetch(materials, row + 2);
     alpha_and_cutoff = rest.xy;
     uv += fract(rest.zw * seconds);
 #endif
-    gl_Position = clip_from_eye * vec4(position, 1.0);
 }

@@ -124,10 +124,9 @@ impl Mover {
 fn part(world: &World, face: &Face, origin: DVec3) -> Option<ModelPart> {
     let (dressing, material) = (world.dressing(face), world.material(face));
     material.pass()?;
-    let vertices = face.polygon.points.iter().map(|point| ModelVertex {
-        position: (point - origin).as_vec3().xzy(),
-        normal: dressing.normal(*point).as_vec3().xzy(),
-        uv: dressing.uv(*point).as_vec2(),
+    let vertices = face.polygon.points.iter().map(|point| {
+        let [position, normal] = [point - origin, dressing.normal(*point)].map(|vector| vector.as_vec3().xzy());
+        ModelVertex::new(position, normal, dressing.uv(*point).as_vec2())
     });
     Some(ModelPart {
         vertices: vertices.collect(),

@@ -1,0 +1,111 @@
+use glam::IVec2;
+use glow::HasContext;
+
+use super::{DrawState, GlError, Gpu, Texture};
+
+/// Texels from `min` up to but not including `max`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Rect {
+    pub fn new(min: IVec2, size: IVec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.max - self.min
+    }
+
+    pub fn within(&self, other: &Self) -> Option<Self> {
+        let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
+        (shared.size().min_element() > 0).then_some(shared)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+/// Layers of depth alone, which shaders compare with. They repeat.
+pub struct DepthMap {
+    gpu: Gpu,
+    texture: Texture,
+    framebuffers: Vec<glow::Framebuffer>,
+}
+
+impl DepthMap {
+    pub fn new(gpu: &Gpu, size: IVec2, layers: usize) -> Result<Self, GlError> {
+        let gl = gpu.glow();
+        let mut map =
+            Self { gpu: gpu.clone(), texture: Texture::depth_array(gpu, size, layers)?, framebuffers: Vec::new() };
+        for layer in 0..layers as i32 {
+            let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?;
+            map.framebuffers.push(framebuffer);
+            unsafe {
+                gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+                gl.framebuffer_texture_layer(
+                    glow::FRAMEBUFFER,
+                    glow::DEPTH_ATTACHMENT,
+                    Some(map.texture.name()),
+                    0,
+                    layer,
+                );
+                gl.draw_buffer(glow::NONE);
+                gl.read_buffer(glow::NONE);
+                if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
+                    return Err(GlError::Refused("a shadow map".into()));
+                }
+            }
+        }
+        Ok(map)
+    }
+
+    pub fn texture(&self) -> &Texture {
+        &self.texture
+    }
+
+    /// Draws that follow fill `viewport`, but change only `area`.
+    pub fn aim(&self, layer: usize, viewport: Rect, area: Rect, clears: bool) {
+        let gl = self.gpu.glow();
+        self.gpu.set_state(DrawState::SOLID);
+        unsafe {
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffers[layer]));
+            gl.viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y);
+            gl.enable(glow::SCISSOR_TEST);
+            gl.scissor(area.min.x, area.min.y, area.size().x, area.size().y);
+            if clears {
+                gl.clear(glow::DEPTH_BUFFER_BIT);
+            }
+        }
+    }
+
+    pub fn copy(&self, from_layer: usize, to_layer: usize, Rect { min, max }: Rect) {
+        let gl = self.gpu.glow();
+        unsafe {
+            gl.disable(glow::SCISSOR_TEST);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[from_layer]));
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.framebuffers[to_layer]));
+            gl.blit_framebuffer(
+                min.x,
+                min.y,
+                max.x,
+                max.y,
+                min.x,
+                min.y,
+                max.x,
+                max.y,
+                glow::DEPTH_BUFFER_BIT,
+                glow::NEAREST,
+            );
+        }
+    }
+}
+
+impl Drop for DepthMap {
+    fn drop(&mut self) {
+        self.framebuffers.iter().for_each(|framebuffer| unsafe { self.gpu.glow().delete_framebuffer(*framebuffer) });
+    }
+}

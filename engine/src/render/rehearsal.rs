@@ -1,0 +1,57 @@
+//! Draws nothing with every shader that play can need, so that drivers compile them before play and not during it.
+
+use glam::Vec3;
+
+use super::{
+    RenderError,
+    painter::{Painter, Run, Source},
+    store::Store,
+    vertex::{HasPosition, Instance, SkinnedVertex, SmallVertex, Vertex},
+};
+use crate::{
+    gl::{Buffer, GlError, Layout, Purpose, VertexArray},
+    world::{Material, Pass},
+};
+
+/// Adds the batch of an ordinary model, which movers may bring later.
+pub fn prepare(store: &mut Store) -> Result<(), RenderError> {
+    let image = std::sync::Arc::new(crate::assets::Image::new(image::RgbaImage::from_pixel(64, 64, [255; 4].into())));
+    [None, Some(image)]
+        .into_iter()
+        .try_for_each(|image| store.materials.id(&Material::plain(image, Vec3::ONE)).map(drop))
+}
+
+pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool) -> Result<(), GlError> {
+    let zeros = Buffer::new(&painter.gpu, 256)?;
+    zeros.write(0, &[0_u8; 256]);
+    let gpu = painter.gpu.clone();
+    let array = |layout: &Layout, source: Source| {
+        let mut array = VertexArray::new(&gpu)?;
+        array.point(&zeros, layout, 0).index(&zeros);
+        if matches!(source, Source::Model { .. }) {
+            array.point(&zeros, &Instance::LAYOUT, 0);
+        }
+        Ok::<_, GlError>(array)
+    };
+    let model = |is_skinned| Source::Model { instances: 1, is_skinned, is_held: false };
+    let sources = [
+        (Vertex::LAYOUT, Vertex::POSITIONS, Source::Brushes),
+        (Vertex::LAYOUT, Vertex::POSITIONS, Source::PrepassedBrushes),
+        (Vertex::LAYOUT, Vertex::POSITIONS, if has_terrain { Source::Terrain } else { Source::Brushes }),
+        (SmallVertex::LAYOUT, SmallVertex::POSITIONS, model(false)),
+        (SkinnedVertex::LAYOUT, SkinnedVertex::LAYOUT, model(true)),
+    ];
+    for (layout, positions, source) in sources {
+        painter.draw_depth(None, &array(&positions, source)?, 0..3, source, Purpose::Prepass)?;
+        let vertices = array(&layout, source)?;
+        for (batch, key) in store.materials.batches().iter().map(|batch| batch.key).enumerate() {
+            let can_have = source == Source::Brushes
+                || key.features.is_empty()
+                || key.pass == Pass::Masked && source == model(false);
+            for is_lamp_lit in [false, true].into_iter().filter(|_| can_have) {
+                painter.draw(&store.materials, &vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, source)?;
+            }
+        }
+    }
+    Ok(())
+}

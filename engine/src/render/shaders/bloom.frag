@@ -1,0 +1,23 @@
+// Kawase's blur: each level takes four smooth taps, a little apart, of the one before.
+uniform sampler2D picture;
+
+in vec2 uv;
+
+out vec4 result;
+
+vec3 tap(vec2 at) {
+    vec3 colour = textureLod(picture, at, 0.0).rgb;
+#if BRIGHT
+    // Only what is brighter than white glows, with a soft knee just below it.
+    float peak = max(max(colour.r, colour.g), max(colour.b, 1e-4));
+    float knee = clamp(peak - 0.85, 0.0, 0.3);
+    colour *= min(max(peak - 1.0, knee * knee / 0.6), 4.0) / peak;
+#endif
+    return colour;
+}
+
+void main() {
+    vec2 step = 1.0 / vec2(textureSize(picture, 0));
+    vec3 sum = tap(uv + step) + tap(uv - step) + tap(uv + vec2(step.x, -step.y)) + tap(uv + vec2(-step.x, step.y));
+    result = vec4(sum / 4.0, 0.0);
+}

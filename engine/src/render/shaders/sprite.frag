@@ -1,0 +1,18 @@
+uniform sampler2DArray images;
+
+in vec2 corner;
+// Multiplied by its alpha. With an alpha of 0 it only adds light.
+in vec4 colour;
+flat in float falloff;
+
+out vec4 result;
+
+void main() {
+#if TEXTURED
+    vec4 texel = texture(images, vec3(corner * vec2(0.5, -0.5) + 0.5, 0.0));
+    result = colour * vec4(texel.rgb * texel.a, texel.a);
+#else
+    float inside = max(1.0 - length(corner), 0.0);
+    result = colour * (falloff == 0.0 ? 1.0 : falloff == 2.0 ? inside * inside : inside > 0.0 ? pow(inside, falloff) : 0.0);
+#endif
+}

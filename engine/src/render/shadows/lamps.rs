@@ -1,0 +1,150 @@
+//! Six views for each of the point and spot lights that matter most, in one atlas.
+
+use std::hash::{Hash, Hasher};
+
+use glam::{DMat3, DVec3, IVec2};
+use rustc_hash::FxHasher;
+
+use super::passes::{Map, Passes, Patch};
+use crate::{
+    camera::{Camera, Lens},
+    geometry::Aabb,
+    gl::{DepthMap, GlError, Gpu, Rect},
+    profile_count,
+    render::{View, props::Casters, scene::Scene, uniforms::Uniforms},
+    world::Light,
+};
+
+pub const SLOTS: usize = 6;
+pub const TEXELS: i32 = 256;
+/// The tangent of half a view's angle. It is over 1 so that filtering never reads the next view.
+pub const SPREAD: f64 = 1.02;
+pub const NEAR: f64 = 0.2;
+pub const FAR: f64 = 2000.0;
+
+struct Slot {
+    position: DVec3,
+    radius: f64,
+    /// For each view, a digest of the moving things that it shows, or `None` if it must be drawn.
+    views: [Option<u64>; 6],
+}
+
+pub struct LampMaps {
+    map: DepthMap,
+    slots: [Option<Slot>; SLOTS],
+    /// Each lamp's importance and its place among the lamps.
+    ranking: Vec<(f64, usize)>,
+}
+
+pub fn can_cast(lamp: &Light) -> bool {
+    lamp.casts_shadow
+}
+
+fn radius_of(lamp: &Light) -> f64 {
+    lamp.radius.unwrap_or(FAR).clamp(2.0 * NEAR, FAR)
+}
+
+/// It changes smoothly as the camera moves and turns, so that shadows can fade where they would pop.
+fn importance(lamp: &Light, camera: &Camera) -> f64 {
+    let (to_lamp, radius) = (lamp.position - camera.eye, radius_of(lamp).min(30.0));
+    let ahead =
+        (1.5 + (1.6 * to_lamp.dot(camera.forward()) - to_lamp.length()).min(0.0) / radius / 1.5).clamp(0.0, 1.0);
+    let nearness = radius * radius / (to_lamp.length_squared() + radius * radius / 4.0);
+    f64::from(lamp.colour.max_element().min(2.0)) * ahead * nearness
+}
+
+impl LampMaps {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        let map = DepthMap::new(gpu, IVec2::new(6, SLOTS as i32) * TEXELS, 1)?;
+        Ok(Self { map, slots: Default::default(), ranking: Vec::new() })
+    }
+
+    pub fn map(&self) -> &DepthMap {
+        &self.map
+    }
+
+    pub fn damage(&mut self, bounds: &Aabb) {
+        for slot in
+            self.slots.iter_mut().flatten().filter(|slot| bounds.distance_squared(slot.position) <= slot.radius.powi(2))
+        {
+            slot.views = [None; 6];
+        }
+    }
+
+    pub fn plan(&mut self, passes: &mut Passes, scene: &mut Scene, view: &View, uniforms: &mut Vec<Uniforms>) {
+        /// Below this a lamp is a speck on the screen.
+        const LEAST: f64 = 0.02;
+        let lamps = scene.lights.lamps().iter().enumerate().filter(|(_, lamp)| can_cast(lamp));
+        self.ranking.clear();
+        self.ranking
+            .extend(lamps.map(|(at, lamp)| (importance(lamp, &view.camera), at)).filter(|(score, _)| *score > LEAST));
+        self.ranking.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let first_left_out = self.ranking.get(SLOTS).map_or(LEAST, |(score, _)| *score);
+        self.ranking.truncate(SLOTS);
+
+        let holds = |slot: &Option<Slot>, lamp: &Light| {
+            slot.as_ref().is_some_and(|s| (s.position, s.radius) == (lamp.position, radius_of(lamp)))
+        };
+        for (score, at) in self.ranking.iter().copied() {
+            let lamp = scene.lights.lamps()[at];
+            let is_spare =
+                |slot: &Option<Slot>| self.ranking.iter().all(|(_, other)| !holds(slot, &scene.lights.lamps()[*other]));
+            let own = self.slots.iter().position(|slot| holds(slot, &lamp));
+            let Some(row) = own
+                .or_else(|| self.slots.iter().position(Option::is_none))
+                .or_else(|| self.slots.iter().position(is_spare))
+            else {
+                continue;
+            };
+            let kept = self.slots[row].take().filter(|_| own.is_some());
+            let slot = self.slots[row].insert(kept.unwrap_or(Slot {
+                position: lamp.position,
+                radius: radius_of(&lamp),
+                views: [None; 6],
+            }));
+            for side in 0..6 {
+                slot.refresh(row, side, passes, scene, view, uniforms);
+            }
+            let darkness = ((score / first_left_out - 1.0) * 2.0).min(0.999);
+            scene.lights.set_shadow(at, row as f32 + darkness as f32);
+        }
+    }
+}
+
+impl Slot {
+    fn refresh(
+        &mut self,
+        row: usize,
+        side: usize,
+        passes: &mut Passes,
+        scene: &mut Scene,
+        view: &View,
+        uniforms: &mut Vec<Uniforms>,
+    ) {
+        let [along, right, up] = [0, 1, 2].map(|step| DVec3::AXES[(side / 2 + step) % 3]);
+        let axes = DMat3::from_cols(right, up, if side.is_multiple_of(2) { along } else { -along });
+        let camera = Camera {
+            eye: self.position,
+            axes,
+            lens: Lens::Perspective(2.0 * SPREAD.atan().to_degrees()),
+            near: NEAR,
+            far: FAR,
+        };
+        let volume = Camera { far: self.radius, ..camera }.frustum(1.0);
+
+        let mut digest = FxHasher::default();
+        for prop in scene.props.moving(view).filter(|prop| volume.may_see(&prop.bounds())) {
+            let (placement, clip_time) = (prop.placement(), prop.clip_time(view.seconds));
+            let numbers = placement.rotation.to_cols_array().into_iter().chain(placement.origin.to_array());
+            numbers.chain([prop.scale(), clip_time]).for_each(|number| number.to_bits().hash(&mut digest));
+            prop.model().stamp().hash(&mut digest);
+        }
+        if self.views[side].replace(digest.finish()) != Some(digest.finish()) {
+            profile_count!("shadow.lampViews");
+            let area = Rect::new(IVec2::new(side as i32, row as i32) * TEXELS, IVec2::splat(TEXELS));
+            let patch =
+                Patch { map: Map::Lamps, layer: 0, viewport: area, area, camera, volume, casters: Casters::All };
+            passes.add(patch, scene, view, uniforms);
+        }
+    }
+}
