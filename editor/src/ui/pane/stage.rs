@@ -11,7 +11,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use ozone_engine::{
     diagnostics::{Switches, System},
     profile_count, profile_scope,
-    render::{Gpu, Renderer, Shading, Target, View},
+    render::{Gpu, Look, Renderer, Shading, Target, View},
     stamp::Stamp,
 };
 
@@ -36,6 +36,8 @@ struct Subject {
     world: Stamp,
     marks: Marks,
     switches: Switches,
+    look: Look,
+    pane: usize,
     flags: [bool; FLAGS.len()],
     grid: [f64; 2],
     seconds: f64,
@@ -65,14 +67,15 @@ impl Stage {
         if is_animated {
             painter.ctx().request_repaint();
         }
-        let mut switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
-        switches.set(System::Postfx, !options.is_period);
+        let switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
         let subject = Subject {
             viewport: editor.panes.viewport(pane),
             shade: editor.panes.all[pane].shade,
             world: editor.session.world().stamp(),
             marks: editor.session.marks().clone(),
             switches,
+            look: Look { is_period: options.is_period, ..Look::default() },
+            pane,
             flags: options.flags,
             grid: [options.grid, editor.tools.pen.base],
             seconds: if is_animated { painter.ctx().input(|input| input.time) } else { 0.0 },
@@ -121,6 +124,9 @@ impl Stage {
         let view = View {
             seconds: subject.seconds,
             switches: subject.switches,
+            // A flat pane is a drawing, in which weather and glare would only hide things.
+            look: if is_flat { Look { has_particles: false, ..Look::period() } } else { subject.look },
+            pane: subject.pane,
             shading: [Shading::Lit, Shading::Unlit, Shading::Wire][*shade as usize],
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),

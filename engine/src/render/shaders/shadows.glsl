@@ -2,7 +2,7 @@ uniform sampler2DArrayShadow sun_shadows;
 uniform sampler2DArrayShadow lamp_shadows;
 
 // What a shadow leaves of a light. Many worlds were lit without shadows, by a sun through the roof.
-const float SUN_LEFT = 0.3;
+const float SUN_LEFT = 0.22;
 const float LAMP_LEFT = 0.2;
 // How many texels a point is moved off its surface, so that the surface does not shadow itself.
 const float LIFT = 1.5;
