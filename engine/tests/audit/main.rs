@@ -4,6 +4,7 @@ mod files;
 mod geometry;
 mod names;
 mod perf;
+mod scripts;
 mod spawns;
 mod text;
 

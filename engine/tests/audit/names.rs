@@ -1,6 +1,6 @@
 use super::*;
 
-fn script(name: &str, command: &str) -> String {
+pub fn script(name: &str, command: &str) -> String {
     format!("entity \"{name}\" : skyzone {{\n actions {{\n on_enter {{\n {command}\n }}\n }}\n}}\n")
 }
 
