@@ -87,8 +87,18 @@ impl Obstacle {
         }
     }
 
+    /// Far cheaper than a gap, and true of most of the ground that a body passes over.
+    fn keeps_off_plane(&self, body: &Body, motion: DVec3) -> bool {
+        let radius = (body.rotation.inverse() * self.normal).abs().dot(body.half_size - SKIN);
+        let from = self.normal.dot(body.centre - self.points[0]);
+        from.abs().min((from + self.normal.dot(motion)) * from.signum()) - radius >= TOO_NEAR
+    }
+
     /// Conservative advancement: each gap gives a plane that the body may move up to. Returns when it touches.
     fn sweep(&self, body: &Body, motion: DVec3) -> Option<(f64, Hit)> {
+        if self.keeps_off_plane(body, motion) {
+            return None;
+        }
         let (mut time, mut touch) = (0.0, None);
         for _ in 0..32 {
             let Some((gap, normal)) = self.gap(&body.moved(motion * time)) else { break };
