@@ -12,6 +12,7 @@ pub mod gl;
 pub mod limits;
 pub mod logging;
 pub mod problem;
+pub mod reach;
 pub mod render;
 pub mod script;
 pub mod settings;

@@ -76,7 +76,8 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let budgets = args.budgets.as_deref().map(Budgets::load).transpose()?.unwrap_or_default();
     let perf = args.perf || args.budgets.is_some();
-    let options = Options { perf, asset_refs: args.asset_refs, headroom_all: args.headroom_all, budgets };
+    let options =
+        Options { perf, asset_refs: args.asset_refs, headroom_all: args.headroom_all, thorough: true, budgets };
     let checked = batch::check(&batch::worlds(&args.paths)?, &options);
     let output = match args.format {
         Format::Text => text::render(&checked),

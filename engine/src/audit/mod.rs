@@ -31,6 +31,8 @@ pub struct Options {
     pub asset_refs: bool,
     /// Reports ceilings too low to jump under.
     pub headroom_all: bool,
+    /// Searches longer for routes to exits and keys, which is too slow to follow edits.
+    pub thorough: bool,
     pub budgets: Budgets,
 }
 

@@ -4,7 +4,7 @@ mod clock;
 mod collision;
 mod event;
 mod input;
-mod layout;
+pub(crate) mod layout;
 mod orientation;
 mod player;
 mod recording;
@@ -28,6 +28,7 @@ pub use layout::Portal;
 pub use player::{EYE_HEIGHT, Player};
 pub use recording::{Recording, RecordingError};
 pub use save::{Save, SaveError};
+pub use slide::STEP_HEIGHT;
 pub use spawn::{Settled, settle, settle_body};
 pub use state::{
     Activity, BACKPACK_SLOTS, EQUIPMENT_SLOTS, Gauge, HOTBAR_SLOTS, Hero, Inventory, Item, Life, Motion, Objective,

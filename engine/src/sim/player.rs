@@ -34,7 +34,7 @@ pub struct Player {
     mode: Mode,
     /// From the feet. It lags behind a step and then catches up.
     eye_height: f64,
-    walk_speed: f64,
+    pub walk_speed: f64,
 }
 
 impl Player {
@@ -55,6 +55,10 @@ impl Player {
 
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    pub fn sprint_speed(&self) -> f64 {
+        self.walk_speed * SPRINTING
     }
 
     pub fn feet(&self) -> DVec3 {

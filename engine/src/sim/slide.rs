@@ -30,9 +30,15 @@ fn along_planes(wish: DVec3, planes: &[DVec3]) -> DVec3 {
     candidates.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
 }
 
+impl Hit {
+    pub fn is_ground(&self, up: DVec3) -> bool {
+        self.normal.dot(up) >= if self.is_terrain { STEEPEST_TERRAIN } else { STEEPEST }
+    }
+}
+
 impl Mover<'_> {
     pub fn is_ground(&self, hit: &Hit) -> bool {
-        hit.normal.dot(self.up) >= if hit.is_terrain { STEEPEST_TERRAIN } else { STEEPEST }
+        hit.is_ground(self.up)
     }
 
     /// Moves in a straight line until something is in the way.

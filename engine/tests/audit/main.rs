@@ -2,8 +2,12 @@
 
 mod files;
 mod geometry;
+#[path = "../inputs/mod.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
+mod inputs;
 mod names;
 mod perf;
+mod reach;
 mod scripts;
 mod spawns;
 mod text;

@@ -23,6 +23,7 @@ mod sun_at_origin;
 mod unknown_name;
 mod unloaded_path;
 mod unnamed_zone;
+mod unreachable;
 
 pub use over_budget::check as over_budget;
 pub use path_spelling::fault as path_fault;
@@ -61,4 +62,5 @@ pub const FOR_THE_WORLD: &[fn(&Subject) -> Vec<Finding>] = &[
     unknown_name::check,
     unloaded_path::check,
     unnamed_zone::check,
+    unreachable::check,
 ];

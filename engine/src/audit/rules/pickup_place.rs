@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Finding, Subject, Written};
 use crate::{audit::spawn::Spawn, document::Kind, problem::Severity};
 
-const PICKUP_SIZE: DVec3 = DVec3::ONE;
+pub const PICKUP_SIZE: DVec3 = DVec3::ONE;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let pickups: Vec<&Written> = subject.all(&[Kind::Pickup]).collect();

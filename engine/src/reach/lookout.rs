@@ -1,0 +1,122 @@
+//! What lies around the player, so that a search jumps only where that can lead somewhere.
+
+use glam::DVec3;
+
+use super::{
+    move_set::Footing,
+    places::{CELL, rise},
+};
+use crate::{
+    geometry::{Aabb, Polygon, SpatialIndex},
+    sim::{Player, STEP_HEIGHT, Surroundings},
+    world::{Brush, Physics, World, Zone},
+};
+
+/// A rise as low as this is a marking on the floor.
+const FLUSH: f64 = 0.1;
+/// Farther than this from everything, the player has left the world.
+const FALL_LIMIT: f64 = 100.0;
+/// The cosine of terrain that may stop a walk.
+const CLIFF: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prospect {
+    /// Level floor and sheer walls.
+    Plain,
+    /// A step or a ramp.
+    Uneven,
+    /// A ledge, a goal or a zone that a jump may get to.
+    WorthAJump,
+}
+
+pub struct Lookout<'a> {
+    world: &'a World,
+    /// The goals that are still sought, and the aids, which are numbered after them.
+    pub marks: SpatialIndex,
+    usual: Physics,
+    /// Around all that can hold the player up or is sought.
+    extent: Aabb,
+    springiness: f64,
+}
+
+/// Whether the player moves in it otherwise than outside all zones.
+pub fn is_unusual(zone: &Zone, usual: &Physics) -> bool {
+    Footing::given_by(zone).is_some() || zone.physics != *usual
+}
+
+impl<'a> Lookout<'a> {
+    pub fn new(world: &'a World, marks: &[Aabb], springiness: f64) -> Self {
+        let (usual, scenery) = (Physics::default(), world.scenery());
+        let zones = scenery.zones.iter().filter(|zone| is_unusual(zone, &usual)).map(|zone| zone.bounds);
+        let terrains = scenery.terrains.iter().map(|(_, terrain)| terrain.bounds());
+        let solids = world.brushes().filter(|brush| brush.is_solid()).map(Brush::bounds);
+        let extent = Aabb::enclosing(solids.chain(terrains).chain(zones).chain(marks.iter().copied()));
+        Self { world, marks: SpatialIndex::new(marks.iter().copied().enumerate()), usual, extent, springiness }
+    }
+
+    pub fn physics(&self, player: &Player) -> Physics {
+        player.primary_zone(self.world).map_or(self.usual, |zone| zone.physics)
+    }
+
+    pub fn jump_height(&self, physics: &Physics) -> f64 {
+        rise(physics.jump * self.springiness, physics.gravity).min(FALL_LIMIT)
+    }
+
+    /// Whether it has nothing left to land on.
+    pub fn is_lost(&self, player: &Player) -> bool {
+        let bounds = player.body.bounds();
+        let (near, centre) = (self.extent.grown(CELL), player.body.centre);
+        // To go out beside the world and turn back gains nothing over waiting at its edge.
+        let is_beside = !near.touches(&Aabb { min: bounds.min.with_z(near.min.z), max: bounds.max.with_z(near.max.z) });
+        let is_below = centre.z < near.min.z - CELL && player.vertical_speed < 0.0;
+        player.orientation.up == DVec3::Z && (is_beside || is_below) || !self.extent.grown(FALL_LIMIT).touches(&bounds)
+    }
+
+    /// The player as it would stand on the ground below, if a jump from there gets as high as it can get now.
+    pub fn as_good_on_ground(&self, player: &Player) -> Option<Player> {
+        let (physics, up) = (self.physics(player), player.orientation.up);
+        let depth = self.jump_height(&physics) - rise(player.vertical_speed, physics.gravity) + FLUSH / 2.0;
+        if depth <= 0.0 || physics.up != up {
+            return None;
+        }
+        let swept = player.body.bounds().union(&player.body.moved(-up * depth).bounds());
+        let hit = Surroundings::new(self.world, swept).sweep(&player.body, -up * depth)?;
+        let mut landed = *player;
+        landed.body = player.body.moved(-up * depth * hit.fraction);
+        (hit.is_ground(up) && self.physics(&landed) == physics).then_some(landed)
+    }
+
+    /// What is within a stride and a jump of a standing player, and how many faces were looked at to tell.
+    pub fn prospect(&self, player: &Player) -> (Prospect, usize) {
+        let (physics, up, feet) = (self.physics(player), player.orientation.up, player.feet());
+        let jump = self.jump_height(&physics);
+        let aside = (DVec3::ONE - up * up) * CELL * 1.2;
+        let column = player.body.moved(up * FLUSH).bounds().union(&player.body.moved(up * jump).bounds());
+        let around = Aabb { min: column.min - aside, max: column.max + aside };
+
+        let changes_physics = |zone: &Zone| is_unusual(zone, &self.usual) || physics != self.usual;
+        let begins_or_ends = |zone: &&Zone| zone.bounds.touches(&around) && !zone.bounds.encloses(&around);
+        let is_marked = self.marks.touching(around).next().is_some()
+            || self.world.scenery().zones.iter().filter(begins_or_ends).any(changes_physics);
+        let terrains = self.world.scenery().terrains.iter();
+        let triangles = terrains.flat_map(|(_, terrain)| terrain.triangles_near(around));
+        let cliffs = triangles.map(|[a, b, c]| (b - a).cross(c - a).normalize_or(up).dot(up).abs() < CLIFF);
+        let worth_a_jump = |is_so| if is_so { Prospect::WorthAJump } else { Prospect::Plain };
+
+        let judge = |polygon: &Polygon| {
+            let heights = polygon.points.iter().map(|point| up.dot(*point - feet));
+            let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            if polygon.plane.normal.dot(up) < 0.01 || low > jump + STEP_HEIGHT + FLUSH {
+                Prospect::Plain
+            } else if high > STEP_HEIGHT + FLUSH / 10.0 {
+                Prospect::WorthAJump
+            } else {
+                Prospect::Uneven
+            }
+        };
+        let solids = self.world.brushes_touching(around).filter(|brush| brush.is_solid());
+        let faces = solids.flat_map(|brush| brush.carved().touching(around));
+        let prospects = faces.map(|(_, face)| judge(&face.polygon)).chain(cliffs.map(worth_a_jump));
+        prospects.fold((worth_a_jump(is_marked), 0), |(best, count), one| (best.max(one), count + 1))
+    }
+}
