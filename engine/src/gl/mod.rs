@@ -51,6 +51,7 @@ struct Shared {
     bound: RefCell<state::Bound>,
     fences: RefCell<stream::Fences>,
     capacity: Capacity,
+    is_software: bool,
     /// Kept until the last object is gone.
     _context: Option<Rc<headless::Context>>,
 }
@@ -80,7 +81,10 @@ impl Gpu {
             array_layers: limit(glow::MAX_ARRAY_TEXTURE_LAYERS),
             table_texels: limit(glow::MAX_TEXTURE_BUFFER_SIZE),
         };
+        let name = unsafe { gl.get_parameter_string(glow::RENDERER) };
+        let is_software = ["llvmpipe", "softpipe", "SwiftShader", "Software"].iter().any(|word| name.contains(word));
         Ok(Self(Rc::new(Shared {
+            is_software,
             gl,
             bound: RefCell::default(),
             fences: RefCell::default(),
@@ -100,6 +104,11 @@ impl Gpu {
 
     pub fn name(&self) -> String {
         unsafe { self.glow().get_parameter_string(glow::RENDERER) }
+    }
+
+    /// Whether the CPU does its work.
+    pub fn is_software(&self) -> bool {
+        self.0.is_software
     }
 
     /// Waits until all that was asked for is drawn.

@@ -4,14 +4,13 @@ use glam::DVec2;
 
 use super::{
     Shading, View,
-    chunks::Chunks,
-    lights::Lights,
     materials::Materials,
     mesh::{Fan, Role},
     painter::Run,
+    scene::Scene,
 };
 use crate::{
-    camera::{Frustum, Lens},
+    camera::Lens,
     diagnostics::System,
     document::Side,
     geometry::Aabb,
@@ -27,9 +26,6 @@ pub struct BrushList {
     pub plain_indices: usize,
     /// In the order of drawing.
     pub runs: Vec<Run>,
-    /// Each visible piece's distance, chunk and place in it, near to far.
-    pieces: Vec<(u32, u32, u32)>,
-    visible_chunks: Vec<usize>,
     /// The indices of each batch, without lamps and with.
     pools: Vec<Vec<u32>>,
     /// Faces that are drawn one after another, with their distance or group, and their piece's place in `pieces`.
@@ -101,51 +97,16 @@ impl Selection {
     }
 }
 
-/// Orders as the distance does, with the sign of a depth behind an orthographic eye kept.
-pub fn sort_key(distance: f64) -> u32 {
-    let bits = (distance as f32).to_bits();
-    if distance < 0.0 { !bits } else { bits | 1 << 31 }
-}
-
 impl BrushList {
-    pub fn cull(&mut self, chunks: &mut Chunks, lights: &Lights, view: &View, frustum: Option<&Frustum>) {
-        profile_scope!("ozone.cull");
-        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
-        self.visible_chunks.clear();
-        self.visible_chunks.extend(chunks.index.matching(may_see));
-        self.pieces.clear();
-        let mut brushes = 0;
-        for at in self.visible_chunks.iter().copied() {
-            let chunk = &mut chunks.stored[at];
-            chunk.light(lights);
-            for (place, piece) in chunk.pieces.iter().enumerate() {
-                let is_observed = piece.is_quantum && view.observer.is_some_and(|cone| cone.may_see(&piece.bounds));
-                if may_see(&piece.bounds.with_cull_margin()) && !view.hides(piece.brush) && !is_observed {
-                    self.pieces.push((sort_key(view.distance_to(&piece.bounds)), at as u32, place as u32));
-                    brushes += usize::from(piece.brush.is_some());
-                }
-            }
-        }
-        self.pieces.sort_unstable();
-        profile_count!("brush.total", brushes);
-        profile_count!("brush.world", chunks.brush_count);
-    }
-
-    pub fn gather(
-        &mut self,
-        world: &World,
-        chunks: &Chunks,
-        materials: &Materials,
-        lights: &Lights,
-        view: &View,
-        aspect: f64,
-    ) {
+    /// `pieces` are those in view, near to far, each by its chunk and its place in that.
+    pub fn gather(&mut self, world: &World, scene: &Scene, pieces: &[(u32, u32)], view: &View, aspect: f64) {
         profile_scope!("ozone.gather");
+        let (Scene { chunks, lights, .. }, materials) = (scene, &scene.store.materials);
         let selection = Selection::new(world, view, aspect);
         self.pools.resize_with(materials.batches().len() * 2, Vec::new);
         self.ordered.clear();
         let (mut fast, mut per_face, mut faces) = (0, 0, 0);
-        for (order, (_, chunk, place)) in self.pieces.iter().enumerate() {
+        for (order, (chunk, place)) in pieces.iter().enumerate() {
             let chunk = &chunks.stored[*chunk as usize];
             let piece = &chunk.pieces[*place as usize];
             if piece.brush.is_some() {
@@ -161,7 +122,7 @@ impl BrushList {
                 faces += 1;
                 let fan = &Fan { is_lamp_lit: fan.is_lamp_lit || is_all_lit, ..*fan };
                 if key.pass >= Pass::Backdrop {
-                    let farthest_first = !sort_key(view.distance_to(&Aabb::of([piece.bounds.centre()])));
+                    let farthest_first = !view.by_centre(&piece.bounds);
                     self.ordered.push((key.pass, farthest_first, order as u32, direct_group(piece.is_fast, fan), *fan));
                 } else if selection.is_batched {
                     selection.emit(fan, &mut self.pools[batch * 2 + usize::from(fan.is_lamp_lit)]);

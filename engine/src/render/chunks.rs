@@ -25,7 +25,7 @@ pub struct StoredChunk {
     /// The lights that `Fan::is_lamp_lit` is about.
     lit_by: Option<Stamp>,
     vertices: Allotment,
-    bounds: Aabb,
+    pub bounds: Aabb,
     pub fans: Vec<Fan>,
     pub pieces: Vec<Piece>,
 }
@@ -92,12 +92,12 @@ impl StoredChunk {
         }
         mesh.fans.shrink_to_fit();
         mesh.pieces.shrink_to_fit();
-        let bounds = Aabb::enclosing(mesh.pieces.iter().map(|piece| piece.bounds.with_cull_margin()));
+        let bounds = Aabb::enclosing(mesh.pieces.iter().map(|piece| piece.bounds));
         Ok(Self { stamp, lit_by: None, vertices, bounds, fans: mesh.fans, pieces: mesh.pieces })
     }
 
     pub fn indexed_bounds(&self) -> Option<Aabb> {
-        (!self.pieces.is_empty()).then_some(self.bounds)
+        (!self.pieces.is_empty()).then(|| self.bounds.with_cull_margin())
     }
 
     fn brush_count(&self) -> usize {

@@ -20,6 +20,8 @@ pub struct Look {
     pub has_dither: bool,
     pub has_vertex_snap: bool,
     pub has_particles: bool,
+    /// Whether opaque brushes draw their depth first. `None` leaves that to the renderer.
+    pub prefers_prepass: Option<bool>,
 }
 
 impl Default for Look {
@@ -38,6 +40,7 @@ impl Default for Look {
             has_dither: false,
             has_vertex_snap: false,
             has_particles: true,
+            prefers_prepass: None,
         }
     }
 }
@@ -80,6 +83,7 @@ impl Look {
         for (key, number, range) in look.numbers() {
             *number = settings.number(Self::SECTION, key, f64::from(*number), range) as f32;
         }
+        look.prefers_prepass = settings.get::<u8>(Self::SECTION, "depth_first").map(|choice| choice != 0);
         look
     }
 

@@ -49,6 +49,8 @@ pub struct Piece {
     pub is_quantum: bool,
     /// A `pln`, which has no inside.
     pub is_sheet: bool,
+    /// Its brush hides all that is behind it, and is worth the time that finding that out takes.
+    pub is_occluder: bool,
     pub fans: Range<usize>,
 }
 
@@ -125,6 +127,7 @@ impl ChunkMesh {
                 is_fast: true,
                 is_quantum: false,
                 is_sheet: false,
+                is_occluder: false,
                 fans,
             });
             mesh.add_fan(&faces[like], &points, Role::Union);
@@ -159,6 +162,7 @@ impl ChunkMesh {
                 is_fast: brush.is_fast(),
                 is_quantum: brush.is_quantum(),
                 is_sheet: !brush.shape().has_volume(),
+                is_occluder: brush.is_sealed && (fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64),
                 fans,
             });
         }

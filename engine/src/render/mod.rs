@@ -7,6 +7,7 @@
 mod arena;
 mod brushes;
 mod chunks;
+mod coverage;
 mod light_grid;
 mod lights;
 mod look;
@@ -29,6 +30,7 @@ mod terrain;
 mod uniforms;
 mod vertex;
 mod view;
+mod visibility;
 
 pub use crate::gl::{Canvas, Filter, GlError, Gpu, Headless, Target};
 pub use look::Look;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 use super::{
     RenderError, View,
-    brushes::sort_key,
     lights::Lights,
     models::Models,
     painter::{Painter, Run, Source},
@@ -68,7 +67,7 @@ pub struct Props {
     animated: Vec<usize>,
     index: SpatialIndex,
     frame: u64,
-    /// The distance and the place of each part in the list being made.
+    /// The order and the place of each part in the list being made.
     picked: Vec<(u32, usize)>,
     calls: Vec<Call>,
     instances: Vec<Instance>,
@@ -186,22 +185,33 @@ impl Props {
         animated.iter().copied().chain(self.movers.clone()).map(|at| &self.placed[at].prop)
     }
 
-    /// Lists what the view shows. `is_hidden` says whether a box is behind something.
-    pub fn list_visible(
-        &mut self,
-        view: &View,
-        frustum: Option<&Frustum>,
-        lights: &Lights,
-        is_hidden: impl Fn(&Aabb) -> bool,
-    ) -> Range<usize> {
+    pub fn bounds(&self, at: usize) -> Aabb {
+        self.placed[at].prop.bounds()
+    }
+
+    /// The places of the props and movers that a volume may hold.
+    pub fn within(&self, view: &View, volume: Option<&Frustum>) -> impl Iterator<Item = usize> {
+        let may_see = move |bounds: &Aabb| volume.is_none_or(|volume| volume.may_see(bounds));
+        let skips_repeats = view.switches.on(System::Batching) && view.hidden.is_none_or(|hidden| hidden.is_empty());
+        let fixed = self.index.matching(may_see).filter(|_| view.switches.on(System::Props));
+        let movers = self.movers.clone().filter(move |at| may_see(&self.bounds(*at).with_cull_margin()));
+        fixed
+            .chain(movers)
+            .filter(move |at| !(view.hides(self.placed[*at].line) || skips_repeats && self.placed[*at].is_repeat))
+    }
+
+    /// Lists what is held, and then the `visible` places, which run near to far.
+    pub fn list_visible(&mut self, view: &View, visible: &[usize], lights: &Lights) -> Range<usize> {
         let first = self.calls.len();
         self.picked
             .extend(self.placed[self.movers.end..].iter().flat_map(|held| held.parts.clone().map(|part| (0, part))));
         self.make_calls(view, Some(lights));
-        let drawn = self.pick(view, frustum, |_, prop| !is_hidden(&prop.bounds()));
+        self.picked.extend(
+            (0..).zip(visible).flat_map(|(order, at)| self.placed[*at].parts.clone().map(move |part| (order, part))),
+        );
         self.make_calls(view, Some(lights));
-        profile_count!("props.drawn", drawn);
-        profile_count!("props.culled", self.movers.end - drawn);
+        profile_count!("props.drawn", visible.len());
+        profile_count!("props.culled", self.movers.end - visible.len());
         profile_count!("props.total", self.movers.end);
         first..self.calls.len()
     }
@@ -209,12 +219,12 @@ impl Props {
     pub fn list_casters(&mut self, view: &View, volume: &Frustum, casters: Casters) -> Range<usize> {
         /// A smaller model is cheaper to draw whole, along with the others like it.
         const FEW_BOXES: usize = 8;
-        let (first, first_mover) = (self.calls.len(), self.movers.start);
-        let is_wanted = |at, prop: &Prop| {
-            casters == Casters::All || (casters == Casters::Moving) == (at >= first_mover || prop.is_animated())
-        };
-        self.pick(view, Some(volume), is_wanted);
-        let mut picked = std::mem::take(&mut self.picked);
+        let (first, mut picked) = (self.calls.len(), std::mem::take(&mut self.picked));
+        let is_moving = |at: usize| at >= self.movers.start || self.placed[at].prop.is_animated();
+        let wanted = self
+            .within(view, Some(volume))
+            .filter(|at| casters == Casters::All || (casters == Casters::Moving) == is_moving(*at));
+        picked.extend(wanted.flat_map(|at| self.placed[at].parts.clone().map(|part| (0, part))));
         picked.retain(|(_, at)| {
             let (part, placed) = (&self.parts[*at], &self.placed[self.parts[*at].placed]);
             let (prop, boxes) =
@@ -249,28 +259,11 @@ impl Props {
         first..self.calls.len()
     }
 
-    /// Returns how many props it picked.
-    fn pick(&mut self, view: &View, frustum: Option<&Frustum>, is_wanted: impl Fn(usize, &Prop) -> bool) -> usize {
-        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
-        let skips_repeats = view.switches.on(System::Batching) && view.hidden.is_none_or(|hidden| hidden.is_empty());
-        let fixed = self.index.matching(may_see).filter(|_| view.switches.on(System::Props));
-        let movers = self.movers.clone().filter(|at| may_see(&self.placed[*at].prop.bounds().with_cull_margin()));
-        let mut count = 0;
-        for (at, placed) in fixed.chain(movers).map(|at| (at, &self.placed[at])) {
-            if !(view.hides(placed.line) || skips_repeats && placed.is_repeat) && is_wanted(at, &placed.prop) {
-                let distance = sort_key(view.distance_to(&placed.prop.bounds()));
-                self.picked.extend(placed.parts.clone().map(|part| (distance, part)));
-                count += 1;
-            }
-        }
-        count
-    }
-
     /// Turns what is picked into calls. They are lit if `lights` are given.
     fn make_calls(&mut self, view: &View, lights: Option<&Lights>) {
         let is_batched = view.switches.on(System::Batching) || lights.is_none();
         let key = |part: usize| (self.parts[part].run.indices.start, self.parts[part].run.batch);
-        self.picked.sort_unstable_by_key(|(distance, part)| (key(*part), *distance, *part));
+        self.picked.sort_unstable_by_key(|(order, part)| (key(*part), *order, *part));
         let first = self.calls.len();
         for (_, part) in self.picked.drain(..) {
             let (Part { run, instance, .. }, at) = (&self.parts[part], self.parts[part].placed);

@@ -14,6 +14,7 @@ use super::{
     store::Store,
     uniforms::Uniforms,
     vertex::{HasPosition, Vertex},
+    visibility::Visibility,
 };
 use crate::{
     diagnostics::System,
@@ -29,6 +30,7 @@ pub struct Renderer {
     /// The view's, and then one for each pass into a shadow map.
     uniforms: Vec<Uniforms>,
     uniform_stream: Stream,
+    visibility: Visibility,
     brushes: BrushList,
     brush_indices: Stream,
     brush_vertices: VertexArray,
@@ -49,6 +51,7 @@ impl Renderer {
             painter: Painter::new(gpu)?,
             uniforms: Vec::new(),
             uniform_stream: Stream::new(gpu, None)?,
+            visibility: Visibility::default(),
             brushes: BrushList::default(),
             brush_indices: Stream::new(gpu, None)?,
             brush_vertices: VertexArray::new(gpu)?,
@@ -138,9 +141,9 @@ impl Renderer {
             self.painter.prepare(view, scene.lights.needs(shadows))?;
         }
         let frustum = view.switches.on(System::Cull).then_some(&frustum);
-        self.brushes.cull(&mut scene.chunks, &scene.lights, view, frustum);
-        self.brushes.gather(world, &scene.chunks, &scene.store.materials, &scene.lights, view, aspect);
-        let props = scene.props.list_visible(view, frustum, &scene.lights, |_| false);
+        self.visibility.find(world, scene, view, frustum, target.size, gpu.is_software());
+        self.brushes.gather(world, scene, &self.visibility.pieces, view, aspect);
+        let props = scene.props.list_visible(view, &self.visibility.props, &scene.lights);
 
         scene.store.materials.upload()?;
         scene.lights.upload()?;
@@ -179,10 +182,11 @@ impl Renderer {
         profile_scope!("world.geometry");
         self.brush_vertices.point(store.vertices.buffer(), &Vertex::LAYOUT, 0).index(self.brush_indices.buffer());
         self.draw_brushes(store, Pass::Portal, false)?;
-        // Depth first pays where pixels are dear, which is where lamps light them.
+        // Depth first pays where pixels are dear and triangles cheap: under lamps, on a GPU.
         let is_dear =
             self.brushes.runs.iter().any(|run| run.is_lamp_lit && run.indices.end <= self.brushes.plain_indices);
-        let has_prepass = is_dear && view.shading == Shading::Lit && view.switches.on(System::Prepass);
+        let pays = view.look.prefers_prepass.unwrap_or(is_dear && !self.painter.gpu.is_software());
+        let has_prepass = pays && view.shading == Shading::Lit && view.switches.on(System::Prepass);
         if has_prepass {
             self.brush_positions
                 .point(store.vertices.positions(), &Vertex::POSITIONS, 0)

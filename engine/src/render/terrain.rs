@@ -89,8 +89,7 @@ impl Terrains {
     ) -> Result<(), GlError> {
         for stored in self.stored.iter_mut().filter(|stored| !view.hides(Some(stored.line))) {
             self.vertices.point(store.vertices.buffer(), &Vertex::LAYOUT, 0).index(store.indices.buffer());
-            let order =
-                |(bounds, run): &(Aabb, Run)| (super::brushes::sort_key(view.distance_to(bounds)), run.indices.start);
+            let order = |(bounds, run): &(Aabb, Run)| (view.near_to_far(bounds), run.indices.start);
             stored.tiles.sort_unstable_by_key(order);
             for (bounds, run) in &stored.tiles {
                 if frustum.is_none_or(|frustum| frustum.may_see(&bounds.with_cull_margin())) {

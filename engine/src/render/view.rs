@@ -81,19 +81,36 @@ impl<'a> View<'a> {
         self.shading == Shading::Lit && self.switches.on(system)
     }
 
-    /// Rises with the distance to the nearest point of a box.
-    pub(super) fn distance_to(&self, bounds: &Aabb) -> f64 {
-        let Camera { eye, lens, .. } = self.camera;
-        match lens {
-            Lens::Perspective(_) => bounds.distance_squared(eye),
-            Lens::Orthographic(_) => {
-                let forward = self.camera.forward();
-                forward.dot(bounds.centre() - eye) - forward.abs().dot(bounds.size()) / 2.0
-            }
-        }
+    /// How far in front of the eye a box starts and ends.
+    pub(super) fn depths_of(&self, bounds: &Aabb) -> [f64; 2] {
+        let forward = self.camera.forward();
+        let (middle, reach) = (forward.dot(bounds.centre() - self.camera.eye), forward.abs().dot(bounds.size()) / 2.0);
+        [middle - reach, middle + reach]
+    }
+
+    /// Orders boxes by the depth at which they start, and those that reach past the eye by their distance.
+    pub(super) fn near_to_far(&self, bounds: &Aabb) -> u32 {
+        let [depth, _] = self.depths_of(bounds);
+        let is_around_eye = depth <= 0.0 && matches!(self.camera.lens, Lens::Perspective(_));
+        sort_key(if is_around_eye { -1.0 / (1.0 + bounds.distance_squared(self.camera.eye)) } else { depth })
+    }
+
+    pub(super) fn by_centre(&self, bounds: &Aabb) -> u32 {
+        let offset = bounds.centre() - self.camera.eye;
+        sort_key(if let Lens::Perspective(_) = self.camera.lens {
+            offset.length()
+        } else {
+            offset.dot(self.camera.forward())
+        })
     }
 
     pub(super) fn hides(&self, line: Option<LineId>) -> bool {
         self.hidden.zip(line).is_some_and(|(hidden, line)| hidden.contains(&line))
     }
+}
+
+/// Orders as the number does.
+pub(super) fn sort_key(number: f64) -> u32 {
+    let bits = (number as f32).to_bits();
+    if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }
 }

@@ -32,7 +32,7 @@ pub struct Brush {
     /// Only where later brushes cover part of it in its own planes.
     pub(super) trimmed: Option<Box<Skin>>,
     /// Nothing inside it can be seen from outside.
-    pub(super) is_sealed: bool,
+    pub(crate) is_sealed: bool,
 }
 
 impl Brush {

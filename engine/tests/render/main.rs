@@ -1,6 +1,7 @@
 mod colours;
 mod counters;
 mod culling;
+mod effects;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
@@ -8,9 +9,11 @@ mod inputs;
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod oracle;
 mod same_pixels;
+mod shadows;
 #[path = "../world/site.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
+mod skinning;
 
 use fastrand::Rng;
 use glam::{DVec3, UVec2};

@@ -148,3 +148,28 @@ fn a_sealed_carved_room_shows_none_of_the_magenta_behind_it() {
         }
     }
 }
+
+#[test]
+fn occlusion_hides_most_of_a_maze_and_changes_no_pixel_along_random_paths() {
+    let (mut random, mut text) =
+        (fastrand::Rng::with_seed(1), format!("{CLEAR_AIR}light directional 3 5 9 255 255 255 1\n"));
+    for (x, y) in (0..12).flat_map(|x| (0..12).map(move |y| (x * 10, y * 10))) {
+        let (turn, slit) = (pick(&mut random, &[0, 0, 90, 90, 33]), pick(&mut random, &[0.02, 0.3, 3.0]));
+        let wall = dressed(&mut random, &format!("add box {x} {y} 3 10 6 1 {turn}"));
+        _ = writeln!(text, "add box {x} {y} -0.5 10 1 10\n{wall}\nsub box {x} {y} 2 {slit} 4 2 {turn}");
+        _ = writeln!(text, "Mesh.Static GameData/Models/pine.obj {} {} 0 0 0.3", x + 4, y + 4);
+    }
+    let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(320, 180));
+    let (mut with, mut without) = (0, 0);
+    for mut random in seeds(40) {
+        let eye = DVec3::new(55.0, 55.0, 3.0) + point_within(&mut random, 50.0) * DVec3::new(1.0, 1.0, 0.05);
+        let pose = Pose { pitch: random.f64() * 30.0 - 15.0, ..random_pose(&mut random, eye) };
+        let camera = Camera::perspective(pose, 50.0 + 50.0 * random.f64());
+        let culled = studio.shoot(&world, camera);
+        with += counter("draw.triangles");
+        let all = studio.shoot_without(&world, camera, &[System::Occlusion]);
+        without += counter("draw.triangles");
+        assert!(ozone_tests::difference(&culled, &all) < 0.0001, "from {pose}");
+    }
+    assert!(with * 2 < without || !studio.headless.gpu().is_software(), "{with} of {without} triangles");
+}

@@ -1,0 +1,170 @@
+use std::path::Path;
+
+use glam::{DVec3, Vec3, Vec4};
+use image::RgbImage;
+use ozone_engine::{
+    diagnostics::{Switches, System},
+    geometry::Placement,
+    render::{Look, Sprite, SpriteShape, View},
+    world::{Light, Prop, World, WorldSource},
+};
+use ozone_tests::{difference, read_image};
+
+use crate::{CLEAR_AIR, Studio, assert_same, camera, counter};
+
+const YARD: &str = "add box 0 0 -0.5 60 1 60 uv=world tex=GameData/Tex/Base/cobbles.png
+add box 14 0 3 1 6 24 uv=world tex=GameData/Tex/Base/brick.png
+add cyl 8 -3 4 0.6 0.6 4 12 uv=world tex=GameData/Tex/Base/stone.png
+light directional -3 -4 4 255 240 220 0.7
+zone sky -99 -99 -99 99 99 99 1 120 130 160 0.004 10 100 200 210 255 0.25
+levelinfo 0 8 5 0 10 50 0 GameData/Tex/Base/water.png
+";
+const AHEAD: &str = "0,0,2.5,90,-3";
+
+impl Studio {
+    fn looking(&mut self, world: &World, look: Look, seconds: f64) -> RgbImage {
+        self.shoot_with(world, camera(AHEAD), |view, _| View { look, seconds, ..view })
+    }
+}
+
+fn yard(text: &str) -> World {
+    World::from_text(&format!("{YARD}{text}")).unwrap()
+}
+
+/// `OZONE_BLESS=1` writes the references anew. Look at them before committing.
+#[test]
+fn each_effect_matches_its_reference_picture() {
+    let (full, mut studio) = (Look::default(), Studio::new(240, 135));
+    let bare = studio.looking(&yard(""), Look::period(), 0.0);
+    let glowing = "add sph 7 2 3 0.8 flags=16384 glow=1,0.5,0.1 glowScale=2.5";
+    for (name, text, look) in [
+        ("shadows", "light point 6 -5 3 255 170 90 3 16", full),
+        ("bloom", glowing, full),
+        ("grading", "", Look { exposure: 1.6, saturation: 0.3, contrast: 1.2, vignette: 0.8, ..full }),
+        ("retro", "", Look { is_pixelated: true, has_dither: true, has_vertex_snap: true, ..Look::period() }),
+        ("underwater", "zone water -5 -5 0 5 5 5 1", Look::period()),
+        ("crt", "zone crt -5 -5 0 5 5 5 1", Look::period()),
+        ("flare", "light point 7 2 3 255 200 90 1 25 flare=1 corona=1", Look::period()),
+        ("fire", "ParticleEmitter fire 6 1 0 90 1.2 2.5 14 1.2 0.3 dirY=0 dirZ=1 radius=0.3", Look::period()),
+        ("snow", "particles snow 2000 1 240 245 255 0.5 0.2", full),
+        ("portal", "add box 13 4 3 1 4 5 flags=32768\nadd box 40 -20 9 9 30 9 flags=8", Look::period()),
+        ("wind", "Mesh.Static GameData/Models/pine.obj 10 3 0 0 0.6 wind=1\nWindZone 0 0 -1 20 9 9 0 1 0 7", full),
+    ] {
+        let picture = studio.looking(&yard(text), look, 3.0);
+        assert!(difference(&picture, &bare) > 0.01, "{name} changes nothing");
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/render/references/{name}.png"));
+        if std::env::var_os("OZONE_BLESS").is_some() {
+            picture.save(&file).unwrap();
+        }
+        // Drivers choose mipmaps and round edges differently, so each is first blurred.
+        let [ours, reference] = [picture, read_image(&file)].map(|picture| image::imageops::blur(&picture, 2.0));
+        assert!(difference(&ours, &reference) < 0.01, "{name}");
+    }
+}
+
+#[test]
+fn what_is_off_runs_no_pass_and_has_no_target() {
+    let world = yard("light point 6 -5 3 255 170 90 3 16\nParticleEmitter fire 6 1 0 2000");
+    let full = Look::default();
+    let plain = Look { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
+    for (look, off, shadows, post, particles, targets) in [
+        (full, &[][..], true, 8, 2000, 7),
+        (full, &[System::Shadows, System::Postfx, System::Particles], false, 0, 0, 0),
+        (plain, &[], false, 0, 0, 0),
+        (Look { exposure: 2.0, ..plain }, &[], false, 1, 0, 1),
+        (Look { exposure: 2.0, bloom: 1.0, has_post_fx: false, ..plain }, &[], false, 0, 0, 0),
+        (Look { exposure: 2.0, ..Look::period() }, &[], false, 0, 800, 0),
+    ] {
+        let mut studio = Studio::new(64, 36);
+        studio.shoot_with(&world, camera(AHEAD), |view, _| View { look, switches: Switches::all_but(off), ..view });
+        let found = (
+            counter("draw.shadow") > 0,
+            counter("draw.post"),
+            counter("particle.drawn"),
+            studio.renderer.target_count(),
+        );
+        assert_eq!(found, (shadows, post, particles, targets), "{look:?} without {off:?}");
+        assert_eq!(counter("draw.effect") > 0, particles > 0);
+    }
+}
+
+#[test]
+fn depth_first_and_a_rehearsal_change_no_pixel_and_after_one_no_shader_is_compiled() {
+    let (world, mut studio) = (WorldSource::default().open().unwrap(), Studio::new(320, 180));
+    let (look, start) = (Look { prefers_prepass: Some(true), ..Look::default() }, camera("7,17,2,342"));
+    let rehearsed = studio.shoot_with(&world, start, |view, _| View { look, is_rehearsal: true, ..view });
+    let first = studio.shoot_with(&world, start, |view, _| View { look, ..view });
+    assert!(counter("draw.prepass") == 1 && rehearsed == first);
+    let switches = Switches::all_but(&[System::Prepass]);
+    assert_same(&first, &studio.shoot_with(&world, start, |view, _| View { look, switches, ..view }), "without it");
+    assert_eq!(counter("draw.prepass"), 0);
+
+    let flashes = [Light::point(start.eye, Vec3::ONE, 90.0)];
+    let shape = SpriteShape::Billboard { centre: start.eye + start.forward(), size: 0.2 };
+    let sprites = [Sprite { shape, colour: Vec4::ONE, is_additive: true, falloff: 2.0 }];
+    for pose in crate::places_in(&world).into_iter().step_by(3).map(|eye| format!("{},{},{},100", eye.x, eye.y, eye.z))
+    {
+        studio.shoot_with(&world, camera(&pose), |view, _| View { look, flashes: &flashes, sprites: &sprites, ..view });
+        assert_eq!(counter("uniform.lookup"), 0, "from {pose}");
+    }
+}
+
+#[test]
+fn past_the_pool_far_emitters_thin_out_first_and_unseen_ones_are_culled() {
+    let emitter = |x: f64, y: f64, rate: u32, colour: &str| {
+        format!("ParticleEmitter dust {x} {y} 2.5 {rate} 2 0 0 0.3 0.3 {colour} {colour} 0 1\n")
+    };
+    let (near, mut studio) = (emitter(4.0, -2.0, 250, "255 0 0"), Studio::new(96, 54));
+    let alone = studio.looking(&World::from_text(&format!("{CLEAR_AIR}{near}")).unwrap(), Look::period(), 1.0);
+    let text =
+        format!("{CLEAR_AIR}{near}{}{}", emitter(90.0, 40.0, 35_000, "0 255 0"), emitter(-50.0, 0.0, 450, "0 0 255"));
+    let world = World::from_text(&text).unwrap();
+    let crowded = studio.looking(&world, Look::period(), 1.0);
+    assert!(counter("particle.live") == 71_400 && (795..=800).contains(&counter("particle.drawn")));
+    assert!(
+        crowded.pixels().zip(alone.pixels()).all(|(a, b)| a[0] == b[0]) && crowded.pixels().any(|pixel| pixel[1] > 0)
+    );
+    studio.looking(&world, Look::default(), 1.0);
+    assert_eq!((counter("particle.drawn"), counter("draw.effect")), (70_500, 1));
+}
+
+#[test]
+fn particles_stay_within_the_bounds_that_cull_them() {
+    let mut studio = Studio::new(96, 96);
+    for tail in ["9 40 1 1 gravity=-9 dirZ=1", "3 180 0.5 2 radius=2", "6 5 1 1 gravity=4 yaw=200"] {
+        let world = World::from_text(&format!("{CLEAR_AIR}ParticleEmitter a 0 0 0 400 1.5 {tail}")).unwrap();
+        let bounds = world.scenery().emitters[0].bounds();
+        let camera = ozone_engine::camera::Camera::orthographic("0,0,0,90".parse().unwrap(), 96.0, 99.0);
+        let picture = studio.shoot_with(&world, camera, |view, _| View { seconds: 5.0, ..view });
+        let lit = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]);
+        let places: Vec<DVec3> =
+            lit.map(|(x, y, _)| DVec3::new(0.0, f64::from(x) - 47.5, 47.5 - f64::from(y))).collect();
+        assert!(places.len() > 8 && places.iter().all(|place| bounds.contains(*place)), "{tail}");
+    }
+}
+
+#[test]
+fn a_flash_lights_as_a_lamp_does_and_what_is_held_is_never_in_a_wall() {
+    let mut studio = Studio::new(160, 90);
+    let other = "light point 12 5 2 0 0 255 1 9\n";
+    let lamp = studio.shoot(&yard(&format!("{other}light point 9 1 2 255 0 0 2 12")), camera(AHEAD));
+    let flashes = [Light::point(DVec3::new(9.0, 1.0, 2.0), Vec3::X * 2.0, 12.0)];
+    assert_same(
+        &lamp,
+        &studio.shoot_with(&yard(other), camera(AHEAD), |view, _| View { flashes: &flashes, ..view }),
+        "a flash",
+    );
+
+    let world = yard("add box 1.5 0 2 1 9 9");
+    let props = [Prop::new(
+        world.assets().model("GameData/Models/pine.obj").asset,
+        None,
+        Placement::new(DVec3::X * 4.0, 0.0, 0.0, 0.0),
+        0.3,
+    )];
+    let wall = studio.shoot(&world, camera(AHEAD));
+    assert_eq!(studio.shoot_with(&world, camera(AHEAD), |view, _| View { movers: &props, ..view }), wall);
+    assert!(
+        difference(&studio.shoot_with(&world, camera(AHEAD), |view, _| View { held: &props, ..view }), &wall) > 0.01
+    );
+}
