@@ -98,15 +98,15 @@ impl Selection {
 }
 
 impl BrushList {
-    /// `pieces` are those in view, near to far, each by its chunk and its place in that.
-    pub fn gather(&mut self, world: &World, scene: &Scene, pieces: &[(u32, u32)], view: &View, aspect: f64) {
+    /// `pieces` are those in view, as `Visibility` lists them.
+    pub fn gather(&mut self, world: &World, scene: &Scene, pieces: &[(u32, u32, u32)], view: &View, aspect: f64) {
         profile_scope!("ozone.gather");
         let (Scene { chunks, lights, .. }, materials) = (scene, &scene.store.materials);
         let selection = Selection::new(world, view, aspect);
         self.pools.resize_with(materials.batches().len() * 2, Vec::new);
         self.ordered.clear();
         let (mut fast, mut per_face, mut faces) = (0, 0, 0);
-        for (order, (chunk, place)) in pieces.iter().enumerate() {
+        for (order, (_, chunk, place)) in pieces.iter().enumerate() {
             let chunk = &chunks.stored[*chunk as usize];
             let piece = &chunk.pieces[*place as usize];
             if piece.brush.is_some() {

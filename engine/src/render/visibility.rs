@@ -31,8 +31,9 @@ enum Stop {
 
 #[derive(Default)]
 pub struct Visibility {
-    /// Each one's chunk and its place in it, near to far.
-    pub pieces: Vec<(u32, u32)>,
+    /// Each one's farthest depth, chunk and place in it, near to far. Floors and walls end far away, so they come
+    /// after what stands in front of them, and fewer pixels are shaded twice.
+    pub pieces: Vec<(u32, u32, u32)>,
     pub props: Vec<usize>,
     queue: BinaryHeap<Reverse<(u32, Stop)>>,
     coverage: Coverage,
@@ -96,11 +97,12 @@ impl Visibility {
                 }
                 Stop::Piece(at, place) => {
                     let piece = &chunks.stored[at as usize].pieces[place as usize];
-                    self.pieces.push((at, place));
+                    let [_, farthest] = view.depths_of(&bounds);
+                    self.pieces.push((sort_key(farthest), at, place));
                     brushes += usize::from(piece.brush.is_some());
                     if let Some(line) = piece.brush.filter(|_| occludes && piece.is_occluder) {
                         // A little more, for what the depth buffer cannot tell apart.
-                        let passed = view.depths_of(&bounds)[1].max(0.0) * 1.002 + 0.01;
+                        let passed = farthest.max(0.0) * 1.002 + 0.01;
                         self.queue.push(Reverse((sort_key(passed), Stop::Cover(line))));
                     }
                 }
@@ -109,6 +111,7 @@ impl Visibility {
             }
         }
         self.queue.clear();
+        self.pieces.sort_unstable();
         profile_count!("brush.total", brushes);
         profile_count!("brush.world", chunks.brush_count);
         profile_count!("cull.occluded", occluded);
