@@ -2,23 +2,13 @@
 
 use std::ops::Range;
 
-use super::other_file::OtherFile;
 use crate::{
-    assets::{Assets, Location},
+    assets::Assets,
     problem::Fault,
     script::{DefinitionKind, ReferenceKind},
+    sim::Stock,
     world::WORLD_FILE,
 };
-
-const PAWN_FOLDER: &str = "Pawn/PawnDefs";
-
-/// What the game ships. A world often arrives without the files that define them.
-const STOCK_PAWNS: &[&str] = &["Walker", "Skaarj", "Brute", "Floater"];
-#[rustfmt::skip]
-const STOCK_ITEMS: &[&str] = &[
-    "HealthVial", "ManaVial", "EnergyCrystal", "Medkit", "ManaTonic", "Coin", "Key", "Ammo", "Powerup", "PistonPart",
-    "pistol_01", "rifle_01", "shotgun_01", "smg_01", "automag", "flux_carbine", "etheral_waver", "selenite_blade",
-];
 
 /// The known names of one kind of thing.
 pub struct Catalogue {
@@ -32,28 +22,22 @@ impl Catalogue {
     /// `None` for files and clips, which are not known by a name of the game's.
     pub fn of(kind: ReferenceKind, assets: &Assets) -> Option<Self> {
         use DefinitionKind as Defined;
-        let defined = |kinds: &[Defined], stock: &[&str]| -> Vec<String> {
-            let definitions = assets.scripts().all().filter(|definition| kinds.contains(&definition.kind));
-            definitions
-                .map(|definition| definition.name.as_str())
-                .chain(stock.iter().copied())
-                .map(Into::into)
-                .collect()
+        let scripted = |noun, kind| {
+            let names = assets.scripts().all().filter(|found| found.kind == kind).map(|found| found.name.clone());
+            ("missing-definition", noun, "define it in an .ozls file", names.collect())
         };
-        let scripted = |noun, kind| ("missing-definition", noun, "define it in an .ozls file", defined(&[kind], &[]));
         let (rule, noun, hint, names) = match kind {
             ReferenceKind::World => {
                 let hint = "a world is a folder in GameData/Worlds that holds a World.ozone";
                 ("missing-world", "world", hint, world_names(assets))
             }
             ReferenceKind::Pawn => {
-                let mut names = defined(&[Defined::Pawn], STOCK_PAWNS);
-                names.extend(assets.root().files_in(PAWN_FOLDER).iter().filter_map(pawn_name));
+                let names = Stock::of(assets).pawns().map(|pawn| pawn.name.clone()).collect();
                 ("unknown-npc", "NPC", "define it in a .cfg file in GameData/Pawn/PawnDefs", names)
             }
             ReferenceKind::Item => {
-                let kinds = [Defined::Weapon, Defined::Pickup, Defined::Consumable, Defined::Armor, Defined::Upgrade];
-                ("unknown-item", "item", "define it in an .ozls file", defined(&kinds, STOCK_ITEMS))
+                let names = Stock::of(assets).items().map(|item| item.name.clone()).collect();
+                ("unknown-item", "item", "define it in an .ozls file", names)
             }
             ReferenceKind::Objective => scripted("objective", Defined::Objective),
             ReferenceKind::Mission => scripted("mission", Defined::Mission),
@@ -78,19 +62,6 @@ impl Catalogue {
             fault.hint(self.hint).suggest(name, known())
         })
     }
-}
-
-pub fn hovering_pawns(assets: &Assets) -> Vec<String> {
-    let hovers = |location: &&Location| {
-        let file = OtherFile::read(assets.root(), location);
-        file.is_ok_and(|file| file.entries().any(|(_, key, value)| (key, value) == ("hover", "1")))
-    };
-    let files = assets.root().files_in(PAWN_FOLDER);
-    files.iter().filter(hovers).filter_map(pawn_name).chain(["Floater".into()]).collect()
-}
-
-fn pawn_name(file: &Location) -> Option<String> {
-    file.name().rsplit_once('.').filter(|_| file.has_extension("cfg")).map(|(name, _)| name.to_owned())
 }
 
 fn world_names(assets: &Assets) -> Vec<String> {

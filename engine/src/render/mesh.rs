@@ -47,6 +47,8 @@ pub struct Piece {
     pub bounds: Aabb,
     pub is_fast: bool,
     pub is_quantum: bool,
+    /// The game draws it as a prop, wherever it has moved to.
+    pub is_mover: bool,
     /// A `pln`, which has no inside.
     pub is_sheet: bool,
     /// Its brush hides all that is behind it, and is worth the time that finding that out takes.
@@ -75,7 +77,7 @@ struct Dressed<'a> {
 impl Piece {
     /// Whether it stays as it is from frame to frame.
     pub fn is_lasting(&self, view: &super::View) -> bool {
-        view.observer.is_none() || !self.is_quantum
+        view.observer.is_none() || !self.is_quantum && !self.is_mover
     }
 }
 
@@ -126,6 +128,7 @@ impl ChunkMesh {
                 bounds: Aabb::of(points.iter().copied()),
                 is_fast: true,
                 is_quantum: false,
+                is_mover: false,
                 is_sheet: false,
                 is_occluder: false,
                 fans,
@@ -148,7 +151,7 @@ impl ChunkMesh {
         let id =
             self.materials.get_index_of(material).unwrap_or_else(|| self.materials.insert_full(material.clone()).0);
         let role = if world.is_buried(face, neighbours) { Role::Buried } else { Role::Plain };
-        let can_merge = role == Role::Plain && material.is_opaque() && !dressing.is_curved() && !brush.is_quantum();
+        let can_merge = role == Role::Plain && material.is_opaque() && !dressing.is_curved() && brush.is_fixed();
         // More materials than an id can name are refused when the mesh is stored.
         Some(Dressed { face, dressing, material: id as u16, role, can_merge })
     }
@@ -161,6 +164,7 @@ impl ChunkMesh {
                 bounds,
                 is_fast: brush.is_fast(),
                 is_quantum: brush.is_quantum(),
+                is_mover: brush.is_mover(),
                 is_sheet: !brush.shape().has_volume(),
                 is_occluder: brush.is_sealed && (fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64),
                 fans,

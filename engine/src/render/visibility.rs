@@ -119,6 +119,7 @@ impl Visibility {
 }
 
 fn is_shown(piece: &Piece, view: &View) -> bool {
-    let is_observed = piece.is_quantum && view.observer.is_some_and(|cone| cone.may_see(&piece.bounds));
+    let is_observed =
+        view.observer.is_some_and(|cone| piece.is_mover || piece.is_quantum && cone.may_see(&piece.bounds));
     !view.hides(piece.brush) && !is_observed
 }

@@ -47,6 +47,8 @@ const COMMANDS: &[(&str, Reader)] = &[
     }),
     ("teleport x height y", |c| position(c).map(Action::Teleport)),
     ("change_world \"Name\"", |c| text(c).map(Action::ChangeWorld)),
+    ("open_door \"name\"", |c| text(c).map(Action::OpenDoor)),
+    ("close_door \"name\"", |c| text(c).map(Action::CloseDoor)),
     ("objective id op value", |c| {
         Ok(Action::Objective { id: text(c)?, update: additive_update(c)?, value: operand(c)? })
     }),

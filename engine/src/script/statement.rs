@@ -83,6 +83,9 @@ pub enum Action {
     },
     Teleport(Vec3),
     ChangeWorld(String),
+    /// Every door and moving brush of this name.
+    OpenDoor(String),
+    CloseDoor(String),
     Objective {
         id: String,
         update: Update,

@@ -124,10 +124,14 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
+    pub(super) fn empty(world: &'a World) -> Self {
+        Self { world, obstacles: Vec::new() }
+    }
+
     /// Moving brushes are left out, and so are quantum ones, as they are for someone who looks at them.
     pub fn new(world: &'a World, bounds: Aabb) -> Self {
         let bounds = bounds.grown(SKIN);
-        let mut surroundings = Self { world, obstacles: Vec::new() };
+        let mut surroundings = Self::empty(world);
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_fixed()) {
             surroundings.add(brush, bounds);
         }
@@ -140,7 +144,7 @@ impl<'a> Surroundings<'a> {
     pub fn for_viewer(world: &'a World, bounds: Aabb, body: &Body, observed: &Frustum) -> Self {
         let mut surroundings = Self::new(world, bounds);
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_quantum()) {
-            let mut alone = Self { world, obstacles: Vec::new() };
+            let mut alone = Self::empty(world);
             alone.add(brush, bounds);
             if !observed.may_see(&brush.bounds()) && !brush.contains(body.centre, 0.0) && !alone.touches(body) {
                 surroundings.obstacles.append(&mut alone.obstacles);
@@ -175,7 +179,7 @@ impl<'a> Surroundings<'a> {
         !self.touches(body) && !self.world.brushes_touching(Aabb::of([body.centre])).any(holds_centre)
     }
 
-    pub(super) fn touches(&self, body: &Body) -> bool {
+    fn touches(&self, body: &Body) -> bool {
         let bounds = body.bounds();
         let mut near = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&bounds));
         near.any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))

@@ -5,8 +5,10 @@ mod collision;
 mod event;
 mod input;
 pub(crate) mod layout;
+mod navigation;
 mod orientation;
 mod player;
+mod ray;
 mod recording;
 mod rules;
 mod save;
@@ -74,13 +76,29 @@ impl Simulation {
         let state = State::new(world, &layout, start);
         let mut simulation = Self { layout: Arc::new(layout), state };
         simulation.play(world, |turn| turn.populate());
+        simulation.prepare_paths(world);
         simulation
     }
 
     fn resume(world: &World, state: State) -> Result<Self, String> {
         let layout = Layout::of(world, state.start_feet);
         state.check(world, &layout)?;
-        Ok(Self { layout: Arc::new(layout), state })
+        let simulation = Self { layout: Arc::new(layout), state };
+        simulation.prepare_paths(world);
+        Ok(simulation)
+    }
+
+    fn prepare_paths(&self, world: &World) {
+        if !self.state.npcs.is_empty() {
+            let nodes = self.layout.nodes.iter().map(|node| node.position);
+            self.layout.navigation.prepare(world, self.state.npcs.iter().map(|npc| npc.feet).chain(nodes));
+        }
+    }
+
+    /// Waits for the navigation mesh around the NPCs, which is being built on another thread. Play is the same
+    /// without this, but an early step may have to wait in its place.
+    pub fn finish_loading(&self) {
+        self.layout.navigation.finish();
     }
 
     /// The next level, with all that the player takes along.

@@ -7,9 +7,9 @@ use super::collision::{Body, Hit, SKIN, Surroundings};
 
 pub const STEP_HEIGHT: f64 = 1.0;
 /// The cosine of the steepest ground, 50 degrees.
-const STEEPEST: f64 = 0.642;
+pub const STEEPEST: f64 = 0.642;
 /// Heightmaps never block in the original, so its worlds have steep paths.
-const STEEPEST_TERRAIN: f64 = 0.2;
+pub const STEEPEST_TERRAIN: f64 = 0.2;
 const MOST_BUMPS: usize = 6;
 
 /// A body among its surroundings, and which way is up for it.

@@ -102,9 +102,10 @@ fn flying_collides_and_noclip_does_not() {
 }
 
 #[test]
-fn falling_out_of_the_world_leads_back_to_the_start() {
+fn falling_out_of_the_world_kills_and_leads_back_to_the_start() {
     let mut run = Run::new("add box 0 0 -0.5 4 1 4");
     run.hold(heading(90.0), 40);
-    assert_near(run.after(Input::default(), 400), [0.0; 3]);
-    assert_eq!(run.events, [Event::Respawned(Vec2::ZERO)]);
+    assert_near(run.after(Input::default(), 700), [0.0; 3]);
+    run.events.retain(|event| matches!(event, Event::Died | Event::Respawned(_)));
+    assert_eq!(run.events, [Event::Died, Event::Respawned(Vec2::ZERO)]);
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 pub use mover::{Mover, Starter};
 
-use super::Stock;
+use super::{Stock, navigation::Navigation};
 use crate::{
     document::{Kind, Statement, parse_line},
     geometry::Aabb,
@@ -54,6 +54,7 @@ pub struct Placed {
 pub struct Layout {
     pub name: String,
     pub stock: Stock,
+    pub navigation: Navigation,
     pub portals: Vec<Portal>,
     pub triggers: Vec<Trigger>,
     pub nodes: Vec<PathNode>,
@@ -101,6 +102,7 @@ impl Layout {
         Self {
             name: world.name(),
             stock: Stock::of(assets),
+            navigation: Navigation::default(),
             portals: all(Kind::Portal).map(|(_, statement)| Portal::of(statement)).collect(),
             triggers: triggers.collect(),
             nodes: path_nodes(&all(Kind::PathNode).map(|(_, statement)| statement).collect::<Vec<_>>()),

@@ -152,9 +152,7 @@ impl Turn<'_> {
         state.hero.refit(before.inventory.worn(&its_layout.stock), state.inventory.worn(stock));
         state.hero.health.value = state.hero.health.max;
         state.checkpoint = state.inventory.clone();
-        if state.mission.is_none() {
-            state.scripting.world_flags.clone_from(&before.scripting.world_flags);
-        }
+        state.scripting.world_flags.clone_from(&before.scripting.world_flags);
     }
 
     /// Comes out of the portal that the player took.

@@ -28,7 +28,7 @@ fn index(what: &str, at: Option<usize>, count: usize) -> Result<(), String> {
 fn magnitudes(key: &str, value: &Value) -> Result<(), String> {
     const LARGEST: f64 = 2e9;
     match value {
-        _ if ["seed", "variables", "flags", "world_flags"].contains(&key) => Ok(()),
+        _ if ["seed", "variables", "flags", "world_flags", "climate"].contains(&key) => Ok(()),
         Value::Number(number) => within(&format!("`{key}`"), number.as_f64().unwrap_or(f64::MAX), -LARGEST..=LARGEST),
         Value::Array(items) => items.iter().try_for_each(|item| magnitudes(key, item)),
         Value::Object(fields) => fields.iter().try_for_each(|(key, field)| magnitudes(key, field)),

@@ -17,7 +17,6 @@ pub enum Number {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Memory {
     pub variables: BTreeMap<String, Number>,
-    /// Those that are not zero.
     pub flags: BTreeMap<u8, i32>,
 }
 

@@ -1,0 +1,152 @@
+//! One square of the navigation mesh, which Recast makes from the solids in it.
+
+use std::error::Error;
+
+use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, RegionId};
+use smallvec::SmallVec;
+
+use crate::{
+    geometry::Aabb,
+    limits,
+    sim::{
+        PawnType,
+        slide::{STEEPEST, STEEPEST_TERRAIN, STEP_HEIGHT},
+    },
+    world::World,
+};
+
+pub const TILE_SIZE: f64 = 32.0;
+const CELL: f64 = 0.25;
+/// It divides the step height exactly, so that the highest step stays climbable.
+const CELL_HEIGHT: f64 = 0.125;
+/// Recast counts heights in 16 bits.
+const TALLEST: f64 = 60_000.0 * CELL_HEIGHT;
+const RADIUS_CELLS: u16 = (PawnType::SIZE.x / 2.0 / CELL) as u16;
+const BORDER_CELLS: u16 = RADIUS_CELLS + 3;
+const MOST_CORNERS: usize = 6;
+
+/// What lies beyond an edge.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beyond {
+    Nothing,
+    Patch(u16),
+    /// The tile that is this far from its own.
+    Tile(IVec2),
+}
+
+/// A convex piece of ground on which an NPC's centre may be.
+pub struct Patch {
+    pub corners: SmallVec<[DVec3; MOST_CORNERS]>,
+    /// For the edge from each corner to the next.
+    pub beyond: SmallVec<[Beyond; MOST_CORNERS]>,
+    pub centre: DVec3,
+    pub bounds: Aabb,
+}
+
+impl Patch {
+    pub fn edges(&self) -> impl Iterator<Item = ([DVec3; 2], Beyond)> {
+        let count = self.corners.len();
+        (0..count).map(move |at| ([self.corners[at], self.corners[(at + 1) % count]], self.beyond[at]))
+    }
+
+    /// Its height is only known to lie between those of the corners.
+    pub fn nearest_point(&self, point: DVec3) -> DVec3 {
+        let flat = point.truncate();
+        let edges = || self.edges().map(|([a, b], _)| (a.truncate(), (b - a).truncate()));
+        let side = |(start, run): (DVec2, DVec2), of: DVec2| run.perp_dot(of - start);
+        let is_inside = edges().all(|edge| side(edge, flat) * side(edge, self.centre.truncate()) > 0.0);
+        let on_edges = edges().map(|(start, run)| {
+            start + run * ((flat - start).dot(run) / run.length_squared().max(1e-12)).clamp(0.0, 1.0)
+        });
+        let on_edge = || on_edges.min_by(|a, b| a.distance_squared(flat).total_cmp(&b.distance_squared(flat)));
+        let nearest = if is_inside { flat } else { on_edge().unwrap_or(flat) };
+        nearest.extend(point.z.clamp(self.bounds.min.z, self.bounds.max.z))
+    }
+}
+
+/// The triangles around a tile, each with whether it can be stood on. Unlike a world, they can go to another thread.
+pub struct Ground {
+    bounds: Aabb,
+    triangles: Vec<([DVec3; 3], bool)>,
+}
+
+impl Ground {
+    pub fn of(world: &World, tile: IVec2) -> Self {
+        let (corner, border) = (tile.as_dvec2() * TILE_SIZE, f64::from(BORDER_CELLS) * CELL);
+        let depth = 4.0 * limits::COORDINATE;
+        let mut bounds =
+            Aabb { min: (corner - border).extend(-depth), max: (corner + TILE_SIZE + border).extend(depth) };
+        let mut triangles = Vec::new();
+        for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_fixed()) {
+            for (_, face) in brush.carved().touching(bounds) {
+                let (points, is_ground) = (&face.polygon.points, face.polygon.plane.normal.z >= STEEPEST);
+                triangles.extend(points[1..].windows(2).map(|pair| ([points[0], pair[0], pair[1]], is_ground)));
+            }
+        }
+        let terrain = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
+        let is_gentle = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().z.abs() >= STEEPEST_TERRAIN;
+        triangles.extend(terrain.map(|triangle| (triangle, is_gentle(triangle))));
+
+        let all = Aabb::of(triangles.iter().flat_map(|(corners, _)| *corners));
+        // Half a cell off the grid that authors build on, so that rounding treats all their floors alike.
+        bounds.min.z = all.min.z.floor() - 1.0 - CELL_HEIGHT / 2.0;
+        bounds.max.z = (all.max.z + 1.0).min(bounds.min.z + TALLEST);
+        Self { bounds, triangles }
+    }
+
+    pub fn into_patches(self) -> Vec<Patch> {
+        if self.triangles.is_empty() {
+            return Vec::new();
+        }
+        match self.recast() {
+            Ok(mesh) => self.patches(&mesh),
+            Err(error) => {
+                log::warn!("NPCs find no paths around {}: {error}", self.bounds.centre().truncate());
+                Vec::new()
+            }
+        }
+    }
+
+    /// Recast has Y up, and works from the tile's corner so that 32 bits are enough.
+    fn recast(&self) -> Result<PolygonNavmesh, Box<dyn Error>> {
+        let (climb, height) = ((STEP_HEIGHT / CELL_HEIGHT) as u16, (PawnType::SIZE.z / CELL_HEIGHT).ceil() as u16);
+        let aabb = Aabb3d { min: Vec3::ZERO, max: self.bounds.size().xzy().as_vec3() };
+        let mut field = HeightfieldBuilder { aabb, cell_size: CELL as f32, cell_height: CELL_HEIGHT as f32 }.build()?;
+        for (corners, is_ground) in &self.triangles {
+            let corners: [Vec3A; 3] = corners.map(|corner| (corner - self.bounds.min).xzy().as_vec3a());
+            let area = if *is_ground { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
+            field.rasterize_triangle(corners, area, 1)?;
+        }
+        field.filter_low_hanging_walkable_obstacles(climb);
+        field.filter_ledge_spans(height, climb);
+        field.filter_walkable_low_height_spans(height);
+        let mut field = field.into_compact(height, climb)?;
+        field.erode_walkable_area(RADIUS_CELLS);
+        field.build_distance_field();
+        field.build_regions(BORDER_CELLS, 8, 400)?;
+        Ok(field.build_contours(1.1, 48, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS as u16)?)
+    }
+
+    fn patches(&self, mesh: &PolygonNavmesh) -> Vec<Patch> {
+        const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
+        let origin = self.bounds.min + mesh.aabb.min.xzy().as_dvec3();
+        let place =
+            |at: u16| origin + mesh.vertices[usize::from(at)].xzy().as_dvec3() * DVec3::new(CELL, CELL, CELL_HEIGHT);
+        let beyond = |neighbour: &u16| match *neighbour {
+            PolygonNavmesh::NO_CONNECTION => Beyond::Nothing,
+            side if side & RegionId::BORDER_REGION.bits() != 0 => Beyond::Tile(SIDES[usize::from(side & 3)]),
+            patch => Beyond::Patch(patch),
+        };
+        let patches = mesh.polygons().zip(mesh.polygon_neighbors.chunks(MOST_CORNERS)).map(|(corners, neighbours)| {
+            let corners: SmallVec<[DVec3; MOST_CORNERS]> = corners.map(place).collect();
+            Patch {
+                beyond: neighbours.iter().map(beyond).collect(),
+                centre: corners.iter().sum::<DVec3>() / corners.len() as f64,
+                bounds: Aabb::of(corners.iter().copied()),
+                corners,
+            }
+        });
+        patches.collect()
+    }
+}

@@ -1,0 +1,124 @@
+//! The level's mission and its objectives.
+
+use super::Turn;
+use crate::{
+    script::{Definition, DefinitionKind},
+    sim::{Objective, stock::Sheet},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Deed {
+    Kill,
+    Collect,
+}
+
+/// What an objective counts. `None` leaves it to scripts.
+fn deed_of(sheet: &Sheet) -> Option<Deed> {
+    match sheet.text("type")? {
+        "kill" => Some(Deed::Kill),
+        "collect" => Some(Deed::Collect),
+        _ => None,
+    }
+}
+
+/// `None` is any.
+fn target_of<'a>(sheet: &Sheet<'a>) -> Option<&'a str> {
+    sheet.text("target").filter(|target| *target != "*")
+}
+
+impl<'a> Turn<'a> {
+    fn sheet(&self, name: &str, kind: DefinitionKind) -> Option<Sheet<'a>> {
+        let assets = self.world.assets();
+        assets.scripts().get(name).filter(|found| found.kind == kind).map(|found| Sheet::of(assets, found))
+    }
+
+    fn is_set_in(&self, mission: &Definition, world: &str) -> bool {
+        let sheet = self.sheet(&mission.name, DefinitionKind::Mission);
+        sheet.and_then(|sheet| sheet.text("world")).is_some_and(|own| own.eq_ignore_ascii_case(world))
+    }
+
+    /// Starts the scripts that run from the first step, and the mission that is set in this world.
+    pub(super) fn begin_level(&mut self) {
+        let (layout, carried) = (self.layout, self.state.inventory.clone());
+        let names = layout.triggers.iter().map(|trigger| &trigger.name).chain(carried.items().map(|item| &item.name));
+        names.map(String::as_str).chain(["Player"]).for_each(|name| self.start_script(name));
+
+        let mut all = self.world.assets().scripts().all();
+        let Some(mission) = all.find(|mission| self.is_set_in(mission, &layout.name)) else { return };
+        self.state.mission = Some(mission.name.clone());
+        self.state.scripting.world_flags.clear();
+        self.fire_hook(&mission.name, "mission", "start");
+        for id in mission.stat("objectives").into_iter().flat_map(|ids| ids.list()) {
+            self.objective(id);
+        }
+    }
+
+    /// Its place in the list, which it joins if it is new.
+    pub(super) fn objective(&mut self, id: &str) -> Option<usize> {
+        if let Some(at) = self.state.objectives.iter().position(|objective| objective.id == id) {
+            return Some(at);
+        }
+        let sheet = self.sheet(id, DefinitionKind::Objective)?;
+        let title = sheet.text("title").map_or_else(
+            || match (deed_of(&sheet), target_of(&sheet)) {
+                (Some(Deed::Kill), target) => format!("Kill {}", target.unwrap_or("enemies")),
+                (Some(Deed::Collect), target) => format!("Collect {}", target.unwrap_or("items")),
+                (None, _) => id.replace('_', " "),
+            },
+            Into::into,
+        );
+        let (at, count) = (self.state.objectives.len(), sheet.amount("count", 1.0).max(1.0) as u32);
+        self.state.objectives.push(Objective { id: id.to_owned(), title, progress: 0, count, is_complete: false });
+        self.fire_hook(id, "objective", "start");
+        Some(at)
+    }
+
+    pub(super) fn count_toward_objectives(&mut self, deed: Deed, name: &str) {
+        for at in 0..self.state.objectives.len() {
+            let objective = &self.state.objectives[at];
+            let counts = self.sheet(&objective.id, DefinitionKind::Objective).is_some_and(|sheet| {
+                deed_of(&sheet) == Some(deed) && target_of(&sheet).is_none_or(|own| own.eq_ignore_ascii_case(name))
+            });
+            if counts {
+                self.set_progress(at, objective.progress + 1);
+            }
+        }
+    }
+
+    pub(super) fn set_progress(&mut self, at: usize, progress: u32) {
+        let objective = &mut self.state.objectives[at];
+        if objective.is_complete || objective.progress == progress {
+            return;
+        }
+        (objective.progress, objective.is_complete) = (progress.min(objective.count), progress >= objective.count);
+        let Objective { id, title, is_complete, .. } = objective.clone();
+        self.fire_hook(&id, "objective", "progress");
+        if is_complete {
+            self.tell(format!("Objective complete: {title}"));
+            self.sound("objective", None);
+            self.fire_hook(&id, "objective", "complete");
+            // The last mission has no exit to end it.
+            if self.next_mission().is_none() && self.state.objectives.iter().all(|objective| objective.is_complete) {
+                self.complete_mission();
+            }
+        }
+    }
+
+    fn next_mission(&self) -> Option<&'a Definition> {
+        let mission = self.sheet(self.state.mission.as_ref()?, DefinitionKind::Mission)?;
+        self.world.assets().scripts().get(mission.text("next")?)
+    }
+
+    pub(super) fn leave_mission_for(&mut self, world: &str) {
+        if self.next_mission().is_some_and(|next| self.is_set_in(next, world)) {
+            self.complete_mission();
+        }
+    }
+
+    fn complete_mission(&mut self) {
+        if let Some(mission) = self.state.mission.take() {
+            self.tell("Mission complete");
+            self.fire_hook(&mission, "mission", "complete");
+        }
+    }
+}
