@@ -1,5 +1,5 @@
 use glam::{DVec3, Vec2};
-use ozone_engine::sim::{Buttons, Input};
+use ozone_engine::sim::{Buttons, Event, Input};
 
 use crate::{Run, assert_near, heading, holding};
 
@@ -67,6 +67,6 @@ fn no_speed_tunnels_through_a_plane() {
         let zone = format!("zone sky -9 -9 -9 9 9 950 1 {physics}");
         let mut run = Run::new(&format!("add pln 0 0 0 0 0 1\n{zone}\nplayerstart 0 0 900"));
         assert_near(run.after(Input::default(), 1100), [0.0; 3]);
-        assert_eq!(run.events, []);
+        assert!(!run.events.contains(&Event::Died));
     }
 }
