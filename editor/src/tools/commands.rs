@@ -250,6 +250,8 @@ impl Editor {
     pub fn frame_selection(&mut self) {
         let Some(bounds) = self.session.selection_bounds() else { return };
         self.panes.frame(bounds.grown(1.0));
+        // In 2D a thing means little without what is around it.
+        self.panes.frame_flat(bounds.grown(4.0));
         for pane in self.panes.all.iter_mut().filter(|pane| !pane.is_flat()) {
             let (centre, eye) = (bounds.centre(), pane.pose.eye);
             let ray = Ray { origin: centre, direction: (eye - centre).normalize() };

@@ -39,7 +39,7 @@ pub fn sketch(viewport: &Viewport, grid: f64, base: f64) -> Sketch {
             let colour = match coordinate % (step * MAJOR) == 0.0 {
                 _ if coordinate == 0.0 => tinted(theme::AXES[3 - axis - normal], 110),
                 true => tinted(theme::DIM, 56),
-                false => tinted(theme::DIM, 22),
+                false => tinted(theme::DIM, 28),
             };
             sketch.line(from, to, colour);
         }

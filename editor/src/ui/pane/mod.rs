@@ -11,7 +11,7 @@ use eframe::egui::{
     self, Align, DragAndDrop, Id, Layout, MenuBar, Popup, PopupAnchor, PopupKind, Rect, RichText, Stroke, Ui,
     UiBuilder, ViewportBuilder, ViewportId, vec2,
 };
-use egui_tiles::{Behavior, Container, Grid, GridLayout, Tile, TileId, Tiles, Tree, UiResponse};
+use egui_tiles::{Behavior, Container, Grid, GridLayout, ResizeState, Tile, TileId, Tiles, Tree, UiResponse};
 use glam::DVec2;
 use lucide_icons::Icon;
 use ozone_engine::render::Gpu;
@@ -62,6 +62,10 @@ impl Behavior<usize> for Tiling<'_> {
 
     fn gap_width(&self, _: &egui::Style) -> f32 {
         2.0
+    }
+
+    fn resize_stroke(&self, style: &egui::Style, state: ResizeState) -> Stroke {
+        Stroke::new(self.gap_width(style), if state == ResizeState::Idle { theme::CONTROL } else { theme::ACCENT })
     }
 
     fn min_size(&self) -> f32 {
