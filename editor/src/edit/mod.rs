@@ -49,3 +49,9 @@ pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 pub fn typed_number(text: &str) -> Option<f64> {
     text.trim().replace(',', ".").replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite())
 }
+
+/// From a box's centre toward each of its sides, edges and corners: -1, 0 or 1 on each axis.
+pub fn around_a_box() -> impl Iterator<Item = DVec3> {
+    let all = (0..27).map(|index| glam::IVec3::new(index % 3, index / 3 % 3, index / 9).as_dvec3() - 1.0);
+    all.filter(|direction| *direction != DVec3::ZERO)
+}

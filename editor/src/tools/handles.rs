@@ -12,11 +12,11 @@ use super::Tool;
 use crate::{
     Editor,
     edit::{
-        TARGET,
+        TARGET, around_a_box,
         solid::corners,
         transform::{TURN_AXES, turning_pivot},
     },
-    view::{Viewport, distance_to_segment},
+    view::{Viewport, distance_to_segment, icons::ICON_RADIUS},
 };
 
 /// In points.
@@ -161,7 +161,9 @@ impl Editor {
             if marker.kind == Kind::SpotLight {
                 let target = light.triple(TARGET);
                 let across = (target - position).cross(viewport.camera.forward()).normalize_or(right);
-                dots.push((Grip::Target(line), target));
+                // Seen along the beam it would cover the light itself.
+                let apart = viewport.project(target).zip(viewport.project(position)).map(|(a, b)| a.distance(b));
+                dots.extend(apart.filter(|apart| *apart > ICON_RADIUS).map(|_| (Grip::Target(line), target)));
                 for (key, side) in [("inner", -1.0), ("outer", 1.0)] {
                     let (centre, radius) = cone_rim(position, target, light.number(key));
                     dots.push((Grip::Cone(line, key), centre + across * radius * side));
@@ -180,8 +182,6 @@ fn side_dot(bounds: Aabb, side: DVec3) -> (Grip, DVec3) {
 fn sides(bounds: Aabb, viewport: &Viewport, with_corners: bool) -> impl Iterator<Item = DVec3> + use<> {
     let free =
         DVec3::from_array([0, 1, 2].map(|a| f64::from(Some(a) != viewport.flat_axis() && bounds.size()[a] > 0.0)));
-    let all =
-        (0..27).map(|index| DVec3::new(f64::from(index % 3), f64::from(index / 3 % 3), f64::from(index / 9)) - 1.0);
-    let possible = all.filter(move |side| *side * free == *side && *side != DVec3::ZERO);
+    let possible = around_a_box().filter(move |side| *side * free == *side);
     possible.filter(move |side| side.length_squared() == 1.0 || with_corners && side.abs() == free)
 }

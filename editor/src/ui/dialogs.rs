@@ -110,6 +110,7 @@ impl PathPrompt {
         let fresh = || here.join("GameData/Worlds").join(editor.file.name()).join(WORLD_FILE);
         let path = editor.file.path().map_or_else(fresh, PathBuf::from);
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let text = if *purpose == Purpose::Open { folder.join("") } else { path.clone() }.display().to_string();
         let dialog = rfd::FileDialog::new().add_filter("OZONE world", &["ozone"]).set_directory(folder);
         let (is_opening, ctx, (sender, system)) = (*purpose == Purpose::Open, ctx.clone(), channel());
         std::thread::spawn(move || {
@@ -121,7 +122,7 @@ impl PathPrompt {
         });
         let worlds =
             if is_opening { WorldSource::all(editor.session.world().assets().root().disk()) } else { Vec::new() };
-        Self { text: path.display().to_string(), is_new: true, worlds, system }
+        Self { text, is_new: true, worlds, system }
     }
 
     fn show(&mut self, ui: &mut Ui, purpose: &Purpose) -> Option<Answer> {

@@ -108,7 +108,9 @@ impl Interface {
             menus::bar(ui, editor);
             toolbar::tools(ui, editor);
         });
-        Panel::top("options").frame(bar.fill(theme::PANEL)).show(ui, |ui| toolbar::options(ui, editor, &self.perf));
+        Panel::top("options")
+            .frame(bar.fill(Default::default()))
+            .show(ui, |ui| toolbar::options(ui, editor, &self.perf));
         Panel::bottom("status").frame(bar).show(ui, |ui| toolbar::status(ui, editor));
         self.panels.show(ui, editor, &mut self.library);
     }

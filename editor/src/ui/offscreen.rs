@@ -66,7 +66,7 @@ impl Offscreen {
             profile_scope!("ed.paint");
             let shapes = self.ctx.tessellate(std::mem::take(&mut output.shapes), self.scale);
             self.gpu.aim_at(self.target.canvas());
-            self.painter.clear(size.into(), super::theme::WELL.to_normalized_gamma_f32());
+            self.painter.clear(size.into(), super::theme::PANEL.to_normalized_gamma_f32());
             self.painter.paint_and_update_textures(size.into(), self.scale, &shapes, &mut output.textures_delta);
         }
         self.gpu.finish();

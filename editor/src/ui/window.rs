@@ -46,7 +46,7 @@ impl eframe::App for App {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::WELL.to_normalized_gamma_f32()
+        theme::PANEL.to_normalized_gamma_f32()
     }
 
     /// Its GL objects go while there is a context.

@@ -8,7 +8,7 @@ use crate::session::{Marker, Session};
 
 pub const ICON_RADIUS: f64 = 10.0;
 /// Far away, an icon shrinks to a dot so that it does not bury the level.
-pub const DOT_RADIUS: f64 = 3.0;
+pub const DOT_RADIUS: f64 = 2.5;
 pub const LABEL_FONT_SIZE: f32 = 10.0;
 /// No glyph of the label's font is wider.
 const LETTER_WIDTH: f64 = 12.0;

@@ -4,6 +4,7 @@ mod grid;
 mod overlay;
 mod sketches;
 mod stage;
+mod stand_ins;
 
 use anyhow::Result;
 use clap::ValueEnum;

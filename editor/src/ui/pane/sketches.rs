@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::Color32;
-use glam::{DVec3, UVec2};
+use glam::DVec3;
 use ozone_engine::{
     camera::Pose,
     document::{Kind, LineId, Op},
@@ -11,13 +11,12 @@ use ozone_engine::{
     profile_scope,
     render::Sketch,
     stamp::Stamp,
-    world::Terrain,
 };
 use rustc_hash::FxHashMap;
 
 use crate::{
     Editor,
-    edit::{TARGET, catalogue},
+    edit::TARGET,
     options::Flag,
     session::{Marker, Marks, Session},
     tools::handles::{circle, cone_rim},
@@ -66,7 +65,7 @@ impl Sketches {
     }
 }
 
-fn path(sketch: &mut Sketch, points: impl Iterator<Item = DVec3>, colour: Colour) {
+pub fn path(sketch: &mut Sketch, points: impl Iterator<Item = DVec3>, colour: Colour) {
     points.reduce(|from, to| {
         sketch.line(from, to, colour);
         to
@@ -97,19 +96,6 @@ fn ghosts(sketch: &mut Sketch, session: &Session) {
         let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 60);
         brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
     }
-}
-
-/// In wire, a terrain's own triangles would bury the level under them.
-pub fn contours(terrain: &Terrain) -> Sketch {
-    const STEPS: u32 = 32;
-    let (mut sketch, last) = (Sketch::on_top(), terrain.size() - 1);
-    for line in (0..=STEPS).step_by(2) {
-        for order in [|a, b| UVec2::new(a, b), |a, b| UVec2::new(b, a)] {
-            let points = (0..=STEPS).map(|step| terrain.vertex(order(line, step) * last / STEPS));
-            path(&mut sketch, points, tinted(theme::rgb(catalogue::about(Kind::Heightmap).colour), 60));
-        }
-    }
-    sketch
 }
 
 fn entities(sketch: &mut Sketch, session: &Session) {

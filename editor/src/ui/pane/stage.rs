@@ -18,6 +18,7 @@ use ozone_engine::{
 use super::{
     grid,
     sketches::{self, Sketches},
+    stand_ins::StandIns,
 };
 use crate::{
     Editor,
@@ -48,13 +49,14 @@ pub struct Stage {
     renderer: Renderer,
     pictures: [Option<(Target, Option<Subject>)>; 4],
     sketches: Sketches,
+    stand_ins: StandIns,
     pub always_redraws: bool,
 }
 
 impl Stage {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (pictures, sketches, always_redraws) = Default::default();
-        Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, pictures, sketches, always_redraws })
+        let (pictures, sketches, stand_ins, always_redraws) = Default::default();
+        Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, pictures, sketches, stand_ins, always_redraws })
     }
 
     /// Fills the painter's clip rectangle.
@@ -116,10 +118,9 @@ impl Stage {
         sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(&editor.session, viewport))));
         sketches.extend(self.sketches.of(editor, is_flat || *shade == Shade::Wire));
         let mut hidden = subject.marks.hidden.clone();
-        for (line, terrain) in world.scenery().terrains.iter().filter(|_| *shade == Shade::Wire) {
-            if Arc::make_mut(&mut hidden).insert(*line) {
-                sketches.insert(0, Arc::new(sketches::contours(terrain)));
-            }
+        if *shade == Shade::Wire {
+            let has_props = subject.switches.on(System::Props);
+            sketches.insert(0, Arc::new(self.stand_ins.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
         }
         let view = View {
             seconds: subject.seconds,

@@ -11,7 +11,7 @@ mod surface;
 use clap::ValueEnum;
 use eframe::egui::{Frame, Panel, ScrollArea, Ui, vec2};
 
-use super::{library::Library, theme, widgets};
+use super::{library::Library, widgets};
 use crate::{
     Editor,
     actions::Action,
@@ -27,7 +27,8 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut Library) {
-        let frame = Frame::new().fill(theme::PANEL).inner_margin(vec2(8.0, 6.0));
+        // The window is cleared to their colour, which a software rasteriser does far faster than it blends.
+        let frame = Frame::new().inner_margin(vec2(8.0, 6.0));
         if editor.options.on(Flag::Shelf) {
             let panel = Panel::left("shelf")
                 .frame(frame)
