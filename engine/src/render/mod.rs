@@ -24,6 +24,7 @@ mod renderer;
 mod scene;
 mod shadows;
 mod sketch;
+mod specks;
 mod sprites;
 mod store;
 mod terrain;

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use glam::UVec2;
 
-use super::{Shading, View, coverage::Coverage, mesh::Piece, scene::Scene, view::sort_key};
+use super::{Shading, View, coverage::Coverage, mesh::Piece, scene::Scene, specks::Specks, view::sort_key};
 use crate::{
     camera::{Frustum, Lens},
     diagnostics::System,
@@ -71,6 +71,7 @@ impl Visibility {
         }
         self.pieces.clear();
         self.props.clear();
+        let mut specks = Specks::of(view, size);
         let (mut brushes, mut occluded, mut to_visit) = (0, 0, self.queue.len());
         while let Some(Reverse((_, next))) = self.queue.pop().filter(|_| to_visit > 0) {
             let bounds = match next {
@@ -89,7 +90,10 @@ impl Visibility {
                 Stop::Chunk(at) => {
                     chunks.stored[at as usize].light(lights);
                     for (place, piece) in (0..).zip(&chunks.stored[at as usize].pieces) {
-                        if may_see(&piece.bounds.with_cull_margin()) && is_shown(piece, view) {
+                        if may_see(&piece.bounds.with_cull_margin())
+                            && is_shown(piece, view)
+                            && !specks.as_mut().is_some_and(|specks| specks.repeats(piece))
+                        {
                             self.queue.push(stop(&piece.bounds, Stop::Piece(at, place)));
                             to_visit += 1;
                         }

@@ -1,8 +1,13 @@
 use std::fmt::Write;
 
-use ozone_engine::{diagnostics::System, render::View, world::World};
+use ozone_engine::{
+    camera::Camera,
+    diagnostics::{Switches, System},
+    render::{Shading, View},
+    world::World,
+};
 
-use crate::{Studio, all_worlds, camera, counter};
+use crate::{Studio, all_worlds, assert_same, camera, counter};
 
 #[test]
 fn a_steady_frame_takes_few_calls_and_uploads_and_opens_no_file() {
@@ -36,4 +41,18 @@ fn opaque_brushes_take_one_call_however_many_there_are_and_props_one_for_each_pa
     assert_eq!(counter("draw.calls"), 900 + 900 * parts);
     studio.shoot(&world, camera("0,0,40,270"));
     assert_eq!(["draw.calls", "brush.total", "brush.world", "props.culled"].map(counter), [0, 0, 900, 900]);
+}
+
+#[test]
+fn a_flat_wire_view_draws_one_of_the_specks_that_cover_the_same_pixels() {
+    let text: String = (0..900).map(|at| format!("add box {} {} 0 2 2 2\n", at / 30 * 8 - 116, at % 30 * 8)).collect();
+    let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(160, 90));
+    let camera = Camera::orthographic("0.3,0,0.3,0".parse().unwrap(), 150.0, 1000.0);
+    let [(few, picture), (all, reference)] = [&[][..], &[System::Lod]].map(|off| {
+        let switches = Switches::all_but(off);
+        let picture = studio.shoot_with(&world, camera, |view, _| View { shading: Shading::Wire, switches, ..view });
+        (counter("brush.total"), picture)
+    });
+    assert_eq!((few, all), (30, 900));
+    assert_same(&picture, &reference, "specks");
 }
