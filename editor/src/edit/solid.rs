@@ -75,7 +75,11 @@ pub fn make_hull(line: &mut LineWriter, points: &[DVec3], normal_map: DMat3) -> 
     if statement.field_of(None, "slot").is_some() && statement.number("slot") >= 1.0 {
         write!(text, " texSlot={}", statement.number("slot"))?;
     }
-    for field in statement.fields.iter().filter(|field| field.arg.per_face || field.arg.name == "texPath") {
+    for field in statement
+        .fields
+        .iter()
+        .filter(|field| !field.by_position && !["rot", "pitch", "roll"].contains(&field.arg.name))
+    {
         let token = &old[field.span.clone()];
         match (field.face.map(|face| turned(face, turn, &polygons)), token.split_once('_')) {
             (Some(Some(face)), Some((_, key_and_value))) => write!(text, " face{face}_{key_and_value}")?,

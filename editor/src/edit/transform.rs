@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{DMat3, DVec3, EulerRot};
 use ozone_engine::{
-    document::{Kind, LineWriter},
+    document::{Kind, LineWriter, Value},
     geometry::{Aabb, Placement},
     world::Shape,
 };
@@ -81,6 +81,10 @@ impl Transform {
     pub fn apply(self, line: &mut LineWriter) -> Result<()> {
         if self.linear() == DMat3::IDENTITY && self.point(DVec3::ZERO) == DVec3::ZERO {
             return Ok(());
+        }
+        if line.statement().field_of(None, "move").is_some() {
+            let travel = self.linear() * line.statement().vector("move");
+            line.set(None, "move", Value::Vector(travel.map(tidy)))?;
         }
         match (self, line.statement().kind().is_brush()) {
             (Self::Scale { .. }, true) => self.scale_brush(line),

@@ -37,6 +37,7 @@ struct PathPrompt {
 
 impl Dialogs {
     pub fn show(&mut self, ctx: &Context, editor: &mut Editor) {
+        self.path.take_if(|_| !matches!(editor.question, Some(Question::Path(_))));
         let Some(question) = editor.question.clone() else { return };
         let modal = Modal::new(Id::unique("question")).show(ctx, |ui| {
             ui.set_width(460.0);
@@ -45,6 +46,7 @@ impl Dialogs {
         });
         if let Some(answer) = modal.inner.clone().or(modal.should_close().then_some(Answer::Cancel)) {
             self.path = None;
+            ctx.memory_mut(|memory| memory.stop_text_input());
             editor.answer(answer);
             ctx.request_repaint();
         }

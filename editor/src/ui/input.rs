@@ -73,7 +73,7 @@ impl Input {
         for event in events.iter().filter(|_| !is_blocked) {
             match (event, self.key_of(event, held)) {
                 (Event::ModifiersChanged(now), _) => held = *now,
-                (Event::Paste(text), _) if self.pastes_in_place.is_some() => {
+                (Event::Paste(text), _) if self.pastes_in_place.is_some() && !ctx.text_edit_focused() => {
                     let at = editor.tools.pointer.filter(|_| self.pastes_in_place == Some(false));
                     self.pastes_in_place = None;
                     let result = editor.paste(text, at);

@@ -50,7 +50,8 @@ impl Names {
             models: with(&["glb", "gltf", "obj"]),
             sounds: with(&["wav", "ogg", "mp3", "flac"]),
             pawns: known(ReferenceKind::Pawn),
-            items: known(ReferenceKind::Item),
+            // The player's own numbers are defined as an item too.
+            items: known(ReferenceKind::Item).into_iter().filter(|name| name != "Player").collect(),
             worlds: known(ReferenceKind::World),
             triggers: triggers.map(|definition| definition.name.clone()).collect(),
         }
@@ -62,7 +63,7 @@ impl Names {
             (_, _, Type::Image) => &self.textures,
             (_, _, Type::Model) => &self.models,
             (Kind::Npc, "type", _) => &self.pawns,
-            (Kind::Pickup, "type", _) | (Kind::Door, "key", _) => &self.items,
+            (Kind::Pickup, "type", _) | (_, "key", _) => &self.items,
             (Kind::Portal, "world", _) => &self.worlds,
             (Kind::Trigger, "def", _) => &self.triggers,
             _ => &[],

@@ -43,6 +43,9 @@ impl Palette {
             }
         });
         self.query = (!modal.inner && !modal.should_close()).then_some(query);
+        if !self.is_open() {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
     }
 
     fn list(&mut self, ui: &mut Ui, editor: &Editor, query: &str, has_moved: bool, is_entered: bool) -> Option<Action> {

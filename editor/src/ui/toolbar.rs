@@ -18,6 +18,7 @@ use crate::{
     view,
 };
 
+const FULL_WIDTH: f32 = 1120.0;
 const TOOLS: [Action; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
 
 pub fn tools(ui: &mut Ui, editor: &mut Editor) {
@@ -25,7 +26,9 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let figures = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
         let ops = [Op::Add, Op::Sub, Op::Intersect].map(SetOp).to_vec();
-        for group in [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), figures, ops] {
+        let groups = [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), figures, ops];
+        // A narrow window goes without the buttons whose keys everyone knows.
+        for group in groups.into_iter().skip(if ui.available_width() < FULL_WIDTH { 2 } else { 0 }) {
             icon_actions(ui, editor, group);
             ui.separator();
         }

@@ -68,7 +68,7 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
     let is_benchmark = bench.is_some();
     let window = egui::ViewportBuilder::default()
         .with_app_id("ozone-editor")
-        .with_min_inner_size([900.0, 500.0])
+        .with_min_inner_size([960.0, 500.0])
         .with_maximized(editor.options.is_window_maximised && !is_benchmark)
         .with_inner_size(if is_benchmark { STANDARD_SIZE.map(|side| side as f32) } else { editor.options.window_size });
     let mut options = NativeOptions { viewport: window, dithering: false, ..NativeOptions::default() };

@@ -264,3 +264,29 @@ fn undo_works_under_french_german_and_russian_layouts() {
         window.wait_for_title("a - ");
     }
 }
+
+#[test]
+fn play_opens_the_real_game_on_the_unsaved_world_and_sends_it_the_next_change() {
+    ozone_tests::program("ozone");
+    let wall = "add box 0 -6 2 40 40 1 tex=GameData/Tex/Base/grass.png flags=2048";
+    let window = Window::on(&format!("{FLOOR}playerstart 0 0 0\n{wall}\n"));
+    let is_green = || {
+        let picture = window.desktop.screenshot();
+        let green = picture.pixels().filter(|pixel| pixel[1] > pixel[0].saturating_add(15).max(pixel[2]));
+        green.count() * 3 > picture.pixels().len()
+    };
+    window.send("key ctrl+p");
+    window.desktop.focus("^Ozone - a");
+    wait_until("the wall", || is_green().then_some(()));
+
+    window.desktop.focus("Ozone Editor");
+    window.send("key ctrl+l");
+    window.enter("3");
+    window.send("key Delete ctrl+p");
+    window.wait_for_title("a *");
+    window.desktop.focus("^Ozone - a");
+    let shows_the_void = || window.desktop.screenshot().pixels().filter(|pixel| pixel.0 == [0; 3]).count() > 300_000;
+    wait_until("the wall to go", || (!is_green() && shows_the_void()).then_some(()));
+    assert!(fs::read_to_string(window.desktop.path("a.ozone")).unwrap().contains(wall));
+    window.send("key alt+F4");
+}

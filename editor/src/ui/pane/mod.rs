@@ -88,9 +88,11 @@ impl PaneArea {
         always_redraws: bool,
     ) {
         self.stage.always_redraws = always_redraws;
+        // Before any click: a pane that was painted in two windows in one frame would lose the first picture.
+        let popped_out = editor.panes.popped_out();
         let pictures = tile(ui, editor);
         self.show_pictures(ui, editor, input, &pictures, is_blocked);
-        for pane in editor.panes.popped_out() {
+        for pane in popped_out {
             let window = ViewportBuilder::default()
                 .with_title(format!("Pane {} - Ozone", pane + 1))
                 .with_inner_size(editor.options.popped_out_size)

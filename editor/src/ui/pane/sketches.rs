@@ -138,6 +138,15 @@ fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
             if brush.is_drawn() && !sketch.is_on_top {
                 brush.drawn().faces().iter().for_each(|face| sketch.fill(&face.polygon, tinted(theme::SELECTED, 26)));
             }
+            if let Some(door) = brush.is_mover().then(|| session.writer(line)).flatten() {
+                let (centre, travel) = (brush.bounds().centre(), door.statement().vector("move"));
+                arrow(sketch, centre, centre + travel, tinted(theme::GOOD, alpha));
+                cuboid(
+                    sketch,
+                    Aabb::around(centre + travel, brush.bounds().size() / 2.0),
+                    tinted(theme::GOOD, alpha / 2),
+                );
+            }
         } else if let Some(marker) = session.markers().get(line) {
             body(sketch, session, marker, colour);
             range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));

@@ -60,9 +60,12 @@ pub fn is_air(arg: &Arg) -> bool {
     ["fog", "amb", "apply"].iter().any(|prefix| arg.name.starts_with(prefix))
 }
 
-/// A zone has too many arguments for one list.
+/// What is seldom wanted is folded away.
 fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
     match kind {
+        _ if kind.is_brush() && (arg.name.starts_with("move") || ["name", "key", "locked"].contains(&arg.name)) => {
+            Some("Door or lift")
+        }
         Kind::Zone if is_air(arg) => Some("Fog and ambient light"),
         Kind::Zone if !arg.required && arg.name != "name" => Some("Physics and sound"),
         _ => None,
