@@ -101,7 +101,7 @@ fn run(args: &Args) -> Result<()> {
 
 fn configure(editor: &mut Editor, args: &Args, is_editing: bool) {
     let options = &mut editor.options;
-    options.is_period = args.period;
+    options.forces_period = args.period;
     options.set(Flag::Perf, options.on(Flag::Perf) && !args.bench_no_overlays && args.shot.is_none());
     if let Some(views) = args.bench_views {
         editor.panes.set_layout(Layout::ALL[usize::from(views)]);
@@ -127,7 +127,7 @@ fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<
         ("views", (editor.panes.layout as usize).to_string()),
         ("resolution", format!("{}x{}", STANDARD_SIZE[0], STANDARD_SIZE[1])),
         ("panes", if editor.options.on(Flag::FastPanes) { "fast" } else { "full" }.to_owned()),
-        ("period", editor.options.is_period.to_string()),
+        ("period", editor.options.is_period().to_string()),
     ];
     let gpu = if is_headless {
         let headless = Headless::new()?;

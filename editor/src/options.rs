@@ -36,6 +36,7 @@ pub enum Flag {
     Collision,
     Animate,
     FastPanes,
+    Period,
     Perf,
     PerfExpanded,
     Shelf,
@@ -45,7 +46,7 @@ pub enum Flag {
 }
 
 /// Each flag's section, key and default, in the order of [`Flag`].
-pub const FLAGS: [(&str, &str, bool); 16] = [
+pub const FLAGS: [(&str, &str, bool); 17] = [
     ("Editor", "SnapToGrid", true),
     ("Editor", "ShowGrid", true),
     ("Editor", "TextureLock", false),
@@ -56,6 +57,7 @@ pub const FLAGS: [(&str, &str, bool); 16] = [
     ("Views", "collision", false),
     ("Views", "animate", false),
     ("Options", "perf_pane_fast", true),
+    ("Options", "period", false),
     ("Options", "perf_overlay", true),
     ("Options", "perf_overlay_expanded", false),
     ("Layout", "shelf_open", true),
@@ -67,8 +69,8 @@ pub const FLAGS: [(&str, &str, bool); 16] = [
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub flags: [bool; FLAGS.len()],
-    /// The profile for slow machines. Only the command line sets it.
-    pub is_period: bool,
+    /// Whether `--period` was given, which unlike [`Flag::Period`] is not saved.
+    pub forces_period: bool,
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,
@@ -91,6 +93,10 @@ impl Options {
 
     pub fn set(&mut self, flag: Flag, on: bool) {
         self.flags[flag as usize] = on;
+    }
+
+    pub fn is_period(&self) -> bool {
+        self.forces_period || self.on(Flag::Period)
     }
 
     /// A distance in whole grid steps.

@@ -232,7 +232,7 @@ fn view(t: &mut Table) {
     t.add(Toggle(Flag::Icons), "Entity icons", "E");
     t.add(Toggle(Flag::Fog), "Fog", "");
     t.add(Toggle(Flag::Ambient), "Ambient light", "");
-    t.add(Toggle(Flag::Animate), "Animate", "").hint("Flickering lights and moving textures; it draws all the time");
+    t.add(Toggle(Flag::Animate), "Animate", "").hint("Flickering lights, particles and moving textures; it draws all the time");
     t.section("View/Panels");
     t.add(Shelf(options::Shelf::Outliner), "Outliner", "F3").icon(Icon::ListTree).hint("The hierarchy: every statement in its order");
     t.add(Shelf(options::Shelf::Textures), "Textures", "F7").icon(Icon::Image);
@@ -249,7 +249,8 @@ fn view(t: &mut Table) {
     t.section("View/Performance");
     t.add(Toggle(Flag::Perf), "Perf overlay", "F9");
     t.add(Toggle(Flag::PerfExpanded), "Expanded perf overlay", "Shift+F9");
-    t.add(Toggle(Flag::FastPanes), "Fast panes", "").hint("Only the active pane draws models");
+    t.add(Toggle(Flag::FastPanes), "Fast panes", "").hint("Only the active pane and the main 3D one draw models");
+    t.add(Toggle(Flag::Period), "Period profile", "").hint("The game's profile for slow machines, without shadows or bloom");
     t.section("View");
     t.add(Fullscreen, "Fullscreen", "F11");
 }

@@ -1,6 +1,7 @@
 //! What the tools do to lines of text. Nothing here knows of panes or pointers.
 
 pub mod catalogue;
+pub mod figures;
 pub mod level;
 pub mod shapes;
 pub mod solid;

@@ -6,11 +6,12 @@ use glam::DVec3;
 use ozone_engine::{
     document::{Kind, LineId, Statement, parse_line},
     geometry::{Aabb, SpatialIndex},
-    world::{Entity, World},
+    sim::Stock,
+    world::{Entity, Prop, World},
 };
 use rustc_hash::FxHashMap;
 
-use crate::edit::catalogue;
+use crate::edit::{catalogue, figures};
 
 /// The name of the zone that carries the whole level's fog and ambient light. It has no marker.
 pub const LEVEL_ZONE: &str = "level_atmosphere";
@@ -26,10 +27,12 @@ pub struct Marker {
     pub colour: [u8; 3],
     /// The names of the path nodes that it leads to.
     pub links: Vec<String>,
+    /// The model that the game will give it.
+    pub figure: Option<Prop>,
 }
 
 impl Marker {
-    fn new(line: LineId, statement: &Statement, entity: &Entity) -> Option<Self> {
+    fn new(line: LineId, statement: &Statement, entity: &Entity, figure: Option<Prop>) -> Option<Self> {
         let (kind, bounds) = (statement.kind(), entity.bounds()?);
         let label = catalogue::label(statement);
         if kind == Kind::Zone && label == LEVEL_ZONE {
@@ -43,7 +46,7 @@ impl Marker {
         let links = next.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect();
         let stands = matches!(kind, Kind::PlayerStart | Kind::Npc);
         let anchor = bounds.centre() + if stands { DVec3::Z * catalogue::BODY.z / 2.0 } else { DVec3::ZERO };
-        Some(Self { line, kind, label, anchor, bounds, colour, links })
+        Some(Self { line, kind, label, anchor, bounds, colour, links, figure })
     }
 
     /// Whether it is a box that its line gives by two corners.
@@ -61,17 +64,18 @@ impl Marker {
         matches!(self.kind, Kind::StaticMesh | Kind::SkeletalMesh | Kind::Heightmap)
     }
 
-    /// The room that it takes in the game, which for someone who stands is a body's.
+    /// The room that it takes in the game.
     pub fn body(&self) -> Aabb {
-        match self.kind {
-            Kind::PlayerStart | Kind::Npc => Aabb::around(self.anchor, catalogue::BODY / 2.0),
-            _ => self.bounds,
+        match (&self.figure, self.kind) {
+            (Some(figure), _) => figure.bounds().union(&Aabb::of([self.anchor])),
+            (None, Kind::PlayerStart | Kind::Npc) => Aabb::around(self.anchor, catalogue::BODY / 2.0),
+            (None, _) => self.bounds,
         }
     }
 }
 
-#[derive(Default)]
 pub struct Markers {
+    stock: Stock,
     slots: Vec<Option<Marker>>,
     slot_of: FxHashMap<LineId, usize>,
     index: SpatialIndex,
@@ -80,8 +84,10 @@ pub struct Markers {
 
 impl Markers {
     pub(super) fn of(world: &World) -> Self {
-        let slots: Vec<_> = world.entities().into_iter().filter_map(|(line, _)| read(world, line)).collect();
+        let stock = Stock::of(world.assets());
+        let slots: Vec<_> = world.entities().into_iter().filter_map(|(line, _)| read(world, line, &stock)).collect();
         Self {
+            stock,
             slot_of: slots.iter().enumerate().map(|(slot, marker)| (marker.line, slot)).collect(),
             index: SpatialIndex::new(slots.iter().map(Marker::body).enumerate()),
             ghosts: world.brushes().filter(|brush| !brush.is_drawn()).map(|brush| brush.line()).collect(),
@@ -92,13 +98,17 @@ impl Markers {
     pub(super) fn refresh(&mut self, world: &World, line: LineId) {
         self.ghosts.remove(&line);
         self.ghosts.extend(world.brush(line).filter(|brush| !brush.is_drawn()).map(|_| line));
-        let marker = read(world, line);
+        let marker = read(world, line, &self.stock);
         if marker.is_some() || self.slot_of.contains_key(&line) {
             let slot = *self.slot_of.entry(line).or_insert(self.slots.len());
             self.slots.resize(self.slots.len().max(slot + 1), None);
             self.index.set(slot, marker.as_ref().map(Marker::body));
             self.slots[slot] = marker;
         }
+    }
+
+    pub fn stock(&self) -> &Stock {
+        &self.stock
     }
 
     pub fn get(&self, line: LineId) -> Option<&Marker> {
@@ -120,7 +130,8 @@ impl Markers {
     }
 }
 
-fn read(world: &World, line: LineId) -> Option<Marker> {
-    let entity = world.entity(line)?;
-    Marker::new(line, &parse_line(&world.document().line(line)?.text()).statement?, entity)
+fn read(world: &World, line: LineId, stock: &Stock) -> Option<Marker> {
+    let (entity, text) = (world.entity(line)?, world.document().line(line)?.text());
+    let statement = parse_line(&text).statement?;
+    Marker::new(line, &statement, entity, figures::of(&statement, world.assets(), stock))
 }

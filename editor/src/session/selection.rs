@@ -81,6 +81,11 @@ impl Session {
         !self.is_hidden(line) && !self.tag(line).is_locked
     }
 
+    /// Whether things can be put on it, as they cannot on an enemy or a pickup.
+    pub fn is_ground(&self, line: LineId) -> bool {
+        self.markers.get(line).is_none_or(|marker| marker.figure.is_none())
+    }
+
     /// Every brush, and every entity that has a place.
     pub fn objects(&self) -> impl Iterator<Item = LineId> {
         let brushes = self.world.brushes().map(Brush::line);

@@ -31,7 +31,7 @@ impl Options {
         let size = |section, key, default, least| settings.number(section, key, default, least..=8192.0) as f32;
         Self {
             flags: FLAGS.map(|(section, key, default)| settings.flag(section, key, default)),
-            is_period: false,
+            forces_period: false,
             grid: settings.number("Options", "gizmo_snap", 0.5, GRIDS[0]..=GRIDS[8]),
             angle_step: settings.number("Options", "gizmo_angle_snap", 15.0, 0.1..=90.0),
             flying_speed: settings.number("Options", "flying_speed", 1.0, 0.1..=20.0),

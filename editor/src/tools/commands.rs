@@ -142,7 +142,8 @@ impl Editor {
             let (session, kind) = (&editor.session, editor.session.kind(line)?);
             let bounds = if kind.is_brush() { brushes } else { bounds };
             let ray = Ray { origin: bounds.centre() + DVec3::Z * 0.5, direction: DVec3::NEG_Z };
-            let floor = pick::surface(session, ray, &|line| !session.is_selected(line))?.point.z;
+            let floor =
+                pick::surface(session, ray, &|line| !session.is_selected(line) && session.is_ground(line))?.point.z;
             let lift = if catalogue::stands(kind) { catalogue::lift(kind) } else { 0.0 };
             Some(DVec3::Z * (floor + lift - bounds.min.z))
         })

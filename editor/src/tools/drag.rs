@@ -135,7 +135,9 @@ impl Editor {
             Motion::Move(slide) => Some(Transform::Move(self.options.snapped(slide.follow(&viewport, pointer)))),
             Motion::Drop { foot, screen_offset } => {
                 let ray = viewport.ray(pointer.at + *screen_offset);
-                let hit = pick::surface(&self.session, ray, &|line| !self.session.is_selected(line));
+                let hit = pick::surface(&self.session, ray, &|line| {
+                    !self.session.is_selected(line) && self.session.is_ground(line)
+                });
                 let floor = hit.filter(|hit| hit.normal.z > 0.5).map(|hit| self.footing_at(hit.point, hit.normal));
                 floor.map(|floor| Transform::Move(floor.point - *foot))
             }

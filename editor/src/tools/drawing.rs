@@ -53,7 +53,7 @@ impl Editor {
         let (point, normal) = match viewport.flat_axis() {
             Some(2) => (viewport.unproject(pointer.at, 0.0).with_z(pen.base), DVec3::Z),
             Some(_) => (self.options.snapped(viewport.unproject(pointer.at, 0.0)), -viewport.camera.forward()),
-            None => pick::surface(&self.session, ray, &|_| true).map_or_else(
+            None => pick::surface(&self.session, ray, &|line| self.session.is_ground(line)).map_or_else(
                 || {
                     let ground = ray.meets(Plane::through(DVec3::Z * pen.base, DVec3::Z));
                     (ground.filter(|point| point.distance(ray.origin) < 200.0).unwrap_or(ray.at(12.0)), DVec3::Z)
@@ -77,7 +77,7 @@ impl Editor {
         match self.panes.viewport(pointer.pane).flat_axis() {
             Some(2) => {
                 let down = |height: f64| Ray { origin: footing.point + DVec3::Z * height, direction: DVec3::NEG_Z };
-                let ground = |height| pick::surface(&self.session, down(height), &|_| true);
+                let ground = |height| pick::surface(&self.session, down(height), &|line| self.session.is_ground(line));
                 let is_buried = self.is_solid_at(down(1.0).origin);
                 let heights = [1.0, 2.5, 3.5, 6.0, 12.0, 1000.0].into_iter();
                 let above = |hit: &pick::Hit| !is_buried || hit.point.z > footing.point.z;

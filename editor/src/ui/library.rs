@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
-use glam::{DVec3, UVec2, Vec3};
+use glam::{UVec2, Vec3};
 use image::{RgbaImage, buffer::ConvertBuffer};
 use ozone_engine::{
     assets::{Assets, Location},
     audit::Catalogue,
     camera::{Camera, Pose},
     document::{Arg, Kind, Type},
-    geometry::Placement,
     render::{Gpu, Renderer, Target, View},
     script::{DefinitionKind, ReferenceKind},
     world::{Atmosphere, Prop, World},
 };
 use rustc_hash::FxHashMap;
+
+use super::pane::Cargo;
+use crate::{edit::figures, session::Session};
 
 const THUMBNAIL: u32 = 96;
 /// More would make the frame in which a browser opens stutter.
@@ -94,15 +96,19 @@ impl Library {
         self.made_this_frame = 0;
     }
 
-    /// Of an image or a model. `None` until its turn comes.
-    pub fn thumbnail(&mut self, ctx: &Context, path: &str, is_model: bool) -> Option<TextureId> {
-        if !self.thumbnails.contains_key(path) {
+    /// `None` until its turn comes.
+    pub fn thumbnail(&mut self, ctx: &Context, session: &Session, cargo: &Cargo) -> Option<TextureId> {
+        let (assets, key) = (session.world().assets(), format!("{cargo:?}"));
+        if !self.thumbnails.contains_key(&key) {
             ctx.request_repaint();
             self.made_this_frame += 1;
-            let assets = self.assets.clone().filter(|_| self.made_this_frame <= THUMBNAILS_A_FRAME)?;
-            let pixels = match is_model {
-                true => self.photograph(&assets, path).unwrap_or_else(|_| RgbaImage::new(1, 1)),
-                false => {
+            let pixels = match cargo {
+                _ if self.made_this_frame > THUMBNAILS_A_FRAME => return None,
+                Cargo::Piece(piece) => {
+                    let figure = figures::of_piece(piece, assets, session.markers().stock());
+                    figure.and_then(|figure| self.photograph(figure).ok()).unwrap_or_else(|| RgbaImage::new(1, 1))
+                }
+                Cargo::Texture(path) => {
                     let image = assets.image(path).asset;
                     let (width, height) = image.pixels().dimensions();
                     image::imageops::thumbnail(image.pixels(), width.min(THUMBNAIL), height.min(THUMBNAIL))
@@ -110,12 +116,12 @@ impl Library {
             };
             let image =
                 ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
-            self.thumbnails.insert(path.to_owned(), ctx.load_texture(path, image, TextureOptions::LINEAR));
+            self.thumbnails.insert(key.clone(), ctx.load_texture(&key, image, TextureOptions::LINEAR));
         }
-        self.thumbnails.get(path).map(TextureHandle::id)
+        self.thumbnails.get(&key).map(TextureHandle::id)
     }
 
-    fn photograph(&mut self, assets: &Assets, path: &str) -> Result<RgbaImage> {
+    fn photograph(&mut self, prop: Prop) -> Result<RgbaImage> {
         let (renderer, world, target) = match &mut self.studio {
             Some(studio) => studio,
             none => {
@@ -123,8 +129,7 @@ impl Library {
                 none.insert((Renderer::new(&self.gpu)?, world, Target::new(&self.gpu, UVec2::splat(THUMBNAIL))?))
             }
         };
-        let prop = Prop::new(assets.model(path).asset, None, Placement::new(DVec3::ZERO, 0.0, 0.0, 0.0), 1.0);
-        let size = prop.bounds().size().length().max(1e-3);
+        let size = prop.bounds().size().max_element().max(1e-3) * 1.25;
         let pose = Pose { eye: prop.bounds().centre(), yaw: 330.0, pitch: -20.0 };
         let mut atmosphere = Atmosphere { ambient: Vec3::ONE, ..Atmosphere::default() };
         atmosphere.fog.density = 0.0;

@@ -35,7 +35,17 @@ impl<'a> PlacedIcon<'a> {
         let is_shown = !session.is_hidden(marker.line) && (is_selected || !marker.is_drawn());
         let end = marker.label.char_indices().nth(LONGEST_LABEL).map_or(marker.label.len(), |(end, _)| end);
         let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
-        let radius = if is_selected || scale < ICON_SCALE { ICON_RADIUS } else { DOT_RADIUS };
+        // Up close, a model says more than the icon that would cover it.
+        let is_plain = viewport.flat_axis().is_none()
+            && marker
+                .figure
+                .as_ref()
+                .is_some_and(|figure| figure.bounds().size().max_element() > 1.5 * ICON_RADIUS * scale);
+        let radius = match is_selected || scale < ICON_SCALE {
+            _ if is_plain => 0.0,
+            true => ICON_RADIUS,
+            false => DOT_RADIUS,
+        };
         let at = viewport.project(marker.anchor).filter(|_| viewport.depth(marker.anchor) <= viewport.camera.far)?;
         is_shown.then_some(Self { marker, at, radius, label })
     }

@@ -102,7 +102,7 @@ fn entity_hit(session: &Session, marker: &Marker, ray: Ray, reach: f64) -> Optio
         _ if session.is_hidden(marker.line) => return None,
         Entity::Prop(prop) => prop_hit(prop, ray)?,
         Entity::Terrain(terrain) => terrain_hit(terrain, ray, reach)?,
-        _ => return None,
+        _ => prop_hit(marker.figure.as_ref()?, ray)?,
     };
     (distance < reach).then(|| Hit::plain(marker.line, ray, distance, normal))
 }

@@ -95,6 +95,8 @@ fn the_browser_searches_and_a_texture_can_be_dropped_on_a_face() {
 fn a_model_is_taken_from_its_browser_and_placed() {
     let mut screen = Screen::new(Rig::new(FLOOR));
     screen.key("F5");
+    screen.click_on("Search models");
+    screen.enter("pin");
     screen.click_on("pine");
     screen.click(screen.place(VIEW, [2.0, 1.0, 0.0]));
     assert_eq!(screen.text(), format!("{FLOOR}Mesh.Static GameData/Models/pine.obj 2 1 0 0\n"));

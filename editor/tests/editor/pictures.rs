@@ -13,7 +13,7 @@ use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::{Switches, System},
     document::Op,
-    render::{Gpu, Headless, Renderer, Shading, Target, View},
+    render::{Gpu, Headless, Look, Renderer, Shading, Target, View},
     world::World,
 };
 use ozone_tests::difference;
@@ -80,7 +80,14 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
 
         let (shown, world) = (pane_picture(&screen, VIEW), screen.offscreen.interface.editor.session.world());
         let air = world.atmosphere_at(viewport.camera.eye);
-        let view = View { switches: Switches::all_but(&[System::Cull]), ..View::new(viewport.camera, &air) };
+        let markers = screen.offscreen.interface.editor.session.markers().all();
+        let movers = &Vec::from_iter(markers.filter_map(|marker| marker.figure.clone()));
+        let view = View {
+            movers,
+            look: Look::default(),
+            switches: Switches::all_but(&[System::Cull]),
+            ..View::new(viewport.camera, &air)
+        };
         let game = render(&gpu, &mut renderer, world, &view, shown.dimensions().into());
         let above_compass = |picture: &RgbImage| crop_imm(picture, 0, 0, shown.width(), shown.height() - 70).to_image();
         assert!(difference(&above_compass(&shown), &above_compass(&game)) <= 0.001, "{layout:?}");

@@ -118,3 +118,13 @@ fn a_right_click_selects_and_asks_for_the_menu() {
     rig.editor.release(Button::Right, pointer);
     assert_eq!((rig.selected(), rig.editor.requests), (vec![2], vec![Request::ContextMenu(pointer)]));
 }
+
+#[test]
+fn an_enemy_is_picked_by_its_model_but_nothing_is_put_on_top_of_it() {
+    let mut rig = Rig::new(format!("{FLOOR}npc Brute 0 0 0\n"));
+    let figure = rig.editor.session.markers().get(rig.line(1)).unwrap().figure.clone().unwrap();
+    let chest = [0.0, 0.0, figure.bounds().max.z * 0.75];
+    rig.click(VIEW, chest, PLAIN);
+    assert_eq!(rig.selected(), [1]);
+    assert_eq!(rig.editor.landing(rig.pointer(VIEW, chest, PLAIN)).point.z, 0.0);
+}

@@ -102,7 +102,7 @@ impl Overlay<'_> {
             self.painter.text(at, Align2::CENTER_CENTER, glyph, FontId::new(13.0, theme::icon_family()), colour);
         }
         if let Some(label) = icon.label {
-            self.tag(at + vec2(0.0, radius + 3.0), Align2::CENTER_TOP, label, LABEL_FONT_SIZE, theme::TEXT);
+            self.tag(at + vec2(0.0, ICON_RADIUS as f32 + 3.0), Align2::CENTER_TOP, label, LABEL_FONT_SIZE, theme::TEXT);
         }
     }
 

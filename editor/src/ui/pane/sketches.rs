@@ -115,8 +115,11 @@ fn entities(sketch: &mut Sketch, session: &Session) {
 
 /// Its box, and the way that it faces.
 fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
-    // The 3D camera begins inside the start's box, where its edges would only be stray lines.
-    let is_in_the_way = marker.kind == Kind::PlayerStart && !sketch.is_on_top && !session.is_selected(marker.line);
+    // The 3D camera begins inside the start's box, where its edges would only be stray lines, and a
+    // model needs no box.
+    let is_in_the_way = (marker.kind == Kind::PlayerStart || marker.figure.is_some())
+        && !sketch.is_on_top
+        && !session.is_selected(marker.line);
     if marker.body().size() != DVec3::ZERO && !is_in_the_way {
         cuboid(sketch, marker.body(), colour);
     }

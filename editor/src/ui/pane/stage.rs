@@ -76,7 +76,7 @@ impl Stage {
             world: editor.session.world().stamp(),
             marks: editor.session.marks().clone(),
             switches,
-            look: Look { is_period: options.is_period, ..Look::default() },
+            look: Look { is_period: options.is_period(), ..Look::default() },
             pane,
             flags: options.flags,
             grid: [options.grid, editor.tools.pen.base],
@@ -122,7 +122,11 @@ impl Stage {
             let has_props = subject.switches.on(System::Props);
             sketches.insert(0, Arc::new(self.stand_ins.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
         }
+        let has_figures = subject.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
+        let markers = editor.session.markers().all().filter(|marker| has_figures && !hidden.contains(&marker.line));
+        let figures: Vec<_> = markers.filter_map(|marker| marker.figure.clone()).collect();
         let view = View {
+            movers: &figures,
             seconds: subject.seconds,
             switches: subject.switches,
             // A flat pane is a drawing, in which weather and glare would only hide things.

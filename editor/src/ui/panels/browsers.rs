@@ -20,14 +20,12 @@ const CAPTION: f32 = 15.0;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor, library: &mut Library, shelf: Shelf, query: &str) {
     let names = library.names.clone();
-    let named = |kind, names: &[String]| names.iter().map(|name| Piece::named(kind, name)).collect::<Vec<_>>();
+    let mut tiles = |names: &[String], kind| tiles(ui, editor, library, names, query, kind);
     match shelf {
-        Shelf::Textures => tiles(ui, editor, library, &names.textures, query, |path| Cargo::Texture(path.to_owned())),
-        Shelf::Models => {
-            tiles(ui, editor, library, &names.models, query, |path| Cargo::Piece(Piece::named(Kind::StaticMesh, path)))
-        }
-        Shelf::Pawns => list(ui, editor, named(Kind::Npc, &names.pawns), query),
-        Shelf::Pickups => list(ui, editor, named(Kind::Pickup, &names.items), query),
+        Shelf::Textures => tiles(&names.textures, None),
+        Shelf::Models => tiles(&names.models, Some(Kind::StaticMesh)),
+        Shelf::Pawns => tiles(&names.pawns, Some(Kind::Npc)),
+        Shelf::Pickups => tiles(&names.items, Some(Kind::Pickup)),
         Shelf::Sounds => sounds(ui, editor, &names.sounds, query),
         Shelf::Entities | Shelf::Outliner => {
             let kinds = ACTIONS
@@ -98,14 +96,10 @@ fn sounds(ui: &mut Ui, editor: &mut Editor, files: &[String], query: &str) {
     });
 }
 
-fn tiles(
-    ui: &mut Ui,
-    editor: &mut Editor,
-    library: &mut Library,
-    paths: &[String],
-    query: &str,
-    cargo: fn(&str) -> Cargo,
-) {
+/// Of pieces of that kind, or of textures.
+fn tiles(ui: &mut Ui, editor: &mut Editor, library: &mut Library, paths: &[String], query: &str, kind: Option<Kind>) {
+    let cargo =
+        |name: &str| kind.map_or(Cargo::Texture(name.to_owned()), |kind| Cargo::Piece(Piece::named(kind, name)));
     let found: Vec<&String> = paths.iter().filter(|path| has_words(path, query)).collect();
     if found.is_empty() {
         ui.weak("Nothing has that name.");
@@ -128,7 +122,7 @@ fn tiles(
 fn tile(ui: &mut Ui, editor: &mut Editor, library: &mut Library, path: &str, side: f32, cargo: Cargo) {
     let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click_and_drag());
     let (picture, is_model) = (Rect::from_min_size(rect.min, vec2(side, side)), matches!(cargo, Cargo::Piece(_)));
-    thumbnail(ui, library, path, is_model, picture);
+    thumbnail(ui, editor, library, Some(&cargo), picture);
     let is_current = is_in_hand(editor, &cargo);
     let colour = if is_current { theme::ACCENT } else { theme::TEXT };
     if is_current || response.hovered() {
@@ -156,8 +150,8 @@ fn tile(ui: &mut Ui, editor: &mut Editor, library: &mut Library, path: &str, sid
     offer(&response, editor, cargo);
 }
 
-pub fn thumbnail(ui: &Ui, library: &mut Library, path: &str, is_model: bool, rect: Rect) {
-    match Some(path).filter(|path| !path.is_empty()).and_then(|path| library.thumbnail(ui.ctx(), path, is_model)) {
+pub fn thumbnail(ui: &Ui, editor: &Editor, library: &mut Library, cargo: Option<&Cargo>, rect: Rect) {
+    match cargo.and_then(|cargo| library.thumbnail(ui.ctx(), &editor.session, cargo)) {
         Some(texture) => {
             ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
         }

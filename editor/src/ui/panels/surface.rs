@@ -13,7 +13,7 @@ use crate::{
         catalogue::stem,
         surface::{Look, Patch},
     },
-    ui::{library::Library, widgets},
+    ui::{library::Library, pane::Cargo, widgets},
 };
 
 /// The flags that do something, with their names and what they do.
@@ -81,7 +81,8 @@ impl Surfaces<'_> {
         let texture = self.shared(|look| look.texture.clone());
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(48.0, 48.0), Sense::hover());
-            thumbnail(ui, library, texture.as_deref().unwrap_or(""), false, rect);
+            let cargo = texture.clone().filter(|path| !path.is_empty()).map(Cargo::Texture);
+            thumbnail(ui, self.editor, library, cargo.as_ref(), rect);
             ui.vertical(|ui| {
                 let name =
                     texture.as_deref().map_or("mixed", |path| if path.is_empty() { "no texture" } else { stem(path) });
