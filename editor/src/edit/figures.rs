@@ -4,7 +4,7 @@ use glam::DVec3;
 use ozone_engine::{
     assets::Assets,
     document::{Kind, Statement},
-    geometry::Placement,
+    geometry::{Aabb, Placement},
     sim::{Look, Stock},
     world::Prop,
 };
@@ -34,4 +34,10 @@ fn named(kind: Kind, name: &str, placement: Placement, assets: &Assets, stock: &
         _ => Look { model: name.to_owned(), texture: None, scale: 1.0 },
     };
     Some(Prop::new(assets.model(&model).asset, texture.map(|path| assets.image(&path).asset), placement, scale))
+}
+
+/// A prop's own bounds hold every pose of every clip, which is far more than it takes up standing still.
+pub fn resting_bounds(prop: &Prop) -> Aabb {
+    let vertices = prop.model().parts().iter().flat_map(|part| &part.vertices);
+    Aabb::of(vertices.map(|vertex| prop.to_world(vertex.position.as_dvec3())))
 }

@@ -24,6 +24,8 @@ pub struct Marker {
     /// Where its icon is.
     pub anchor: DVec3,
     pub bounds: Aabb,
+    /// The room that it takes in the game.
+    pub body: Aabb,
     pub colour: [u8; 3],
     /// The names of the path nodes that it leads to.
     pub links: Vec<String>,
@@ -46,7 +48,12 @@ impl Marker {
         let links = next.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect();
         let stands = matches!(kind, Kind::PlayerStart | Kind::Npc);
         let anchor = bounds.centre() + if stands { DVec3::Z * catalogue::BODY.z / 2.0 } else { DVec3::ZERO };
-        Some(Self { line, kind, label, anchor, bounds, colour, links, figure })
+        let body = match &figure {
+            Some(figure) => figures::resting_bounds(figure).union(&Aabb::of([anchor])),
+            None if stands => Aabb::around(anchor, catalogue::BODY / 2.0),
+            None => bounds,
+        };
+        Some(Self { line, kind, label, anchor, bounds, body, colour, links, figure })
     }
 
     /// Whether it is a box that its line gives by two corners.
@@ -62,15 +69,6 @@ impl Marker {
     /// Whether it has a surface of its own to click on.
     pub fn is_drawn(&self) -> bool {
         matches!(self.kind, Kind::StaticMesh | Kind::SkeletalMesh | Kind::Heightmap)
-    }
-
-    /// The room that it takes in the game.
-    pub fn body(&self) -> Aabb {
-        match (&self.figure, self.kind) {
-            (Some(figure), _) => figure.bounds().union(&Aabb::of([self.anchor])),
-            (None, Kind::PlayerStart | Kind::Npc) => Aabb::around(self.anchor, catalogue::BODY / 2.0),
-            (None, _) => self.bounds,
-        }
     }
 }
 
@@ -89,7 +87,7 @@ impl Markers {
         Self {
             stock,
             slot_of: slots.iter().enumerate().map(|(slot, marker)| (marker.line, slot)).collect(),
-            index: SpatialIndex::new(slots.iter().map(Marker::body).enumerate()),
+            index: SpatialIndex::new(slots.iter().map(|marker| marker.body).enumerate()),
             ghosts: world.brushes().filter(|brush| !brush.is_drawn()).map(|brush| brush.line()).collect(),
             slots: slots.into_iter().map(Some).collect(),
         }
@@ -102,7 +100,7 @@ impl Markers {
         if marker.is_some() || self.slot_of.contains_key(&line) {
             let slot = *self.slot_of.entry(line).or_insert(self.slots.len());
             self.slots.resize(self.slots.len().max(slot + 1), None);
-            self.index.set(slot, marker.as_ref().map(Marker::body));
+            self.index.set(slot, marker.as_ref().map(|marker| marker.body));
             self.slots[slot] = marker;
         }
     }

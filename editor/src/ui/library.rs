@@ -129,8 +129,9 @@ impl Library {
                 none.insert((Renderer::new(&self.gpu)?, world, Target::new(&self.gpu, UVec2::splat(THUMBNAIL))?))
             }
         };
-        let size = prop.bounds().size().max_element().max(1e-3) * 1.25;
-        let pose = Pose { eye: prop.bounds().centre(), yaw: 330.0, pitch: -20.0 };
+        let bounds = figures::resting_bounds(&prop);
+        let size = bounds.size().max_element().max(1e-3) * 1.25;
+        let pose = Pose { eye: bounds.centre(), yaw: 330.0, pitch: -20.0 };
         let mut atmosphere = Atmosphere { ambient: Vec3::ONE, ..Atmosphere::default() };
         atmosphere.fog.density = 0.0;
         let view = View::new(Camera::orthographic(pose, size, size), &atmosphere);

@@ -121,7 +121,11 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
     let right_to_left = |ui: &mut Ui| {
         problem_counts(ui, editor);
         let marks = editor.session.marks();
-        let counts = [(marks.hidden.len(), "hidden"), (marks.selected.len(), "selected"), (marks.faces.len(), "faces")];
+        let counts = [
+            (marks.hidden.len(), "hidden"),
+            (marks.selected.len(), "selected"),
+            (marks.faces.len(), if marks.faces.len() == 1 { "face" } else { "faces" }),
+        ];
         for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
             ui.weak(format!("{count} {what}"));
             ui.separator();

@@ -37,10 +37,8 @@ impl<'a> PlacedIcon<'a> {
         let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
         // Up close, a model says more than the icon that would cover it.
         let is_plain = viewport.flat_axis().is_none()
-            && marker
-                .figure
-                .as_ref()
-                .is_some_and(|figure| figure.bounds().size().max_element() > 1.5 * ICON_RADIUS * scale);
+            && marker.figure.is_some()
+            && marker.body.size().max_element() > 1.5 * ICON_RADIUS * scale;
         let radius = match is_selected || scale < ICON_SCALE {
             _ if is_plain => 0.0,
             true => ICON_RADIUS,

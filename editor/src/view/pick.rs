@@ -178,7 +178,7 @@ pub fn grip(session: &Session, viewport: &Viewport, at: DVec2) -> Option<Hit> {
     let first = first(session, viewport, at);
     let is_open = |hit: &Hit| viewport.flat_axis().is_some() || first.is_none_or(|f| hit.distance <= f.distance + 0.01);
     let volume = |line: &LineId| {
-        let bounds = session.markers().get(*line)?.body();
+        let bounds = session.markers().get(*line)?.body;
         let entry = bounds.ray_entry(ray.origin, ray.direction).filter(|entry| *entry > 0.0)?;
         Some(Hit::plain(*line, ray, entry, DVec3::Z))
     };

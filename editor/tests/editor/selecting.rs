@@ -122,8 +122,8 @@ fn a_right_click_selects_and_asks_for_the_menu() {
 #[test]
 fn an_enemy_is_picked_by_its_model_but_nothing_is_put_on_top_of_it() {
     let mut rig = Rig::new(format!("{FLOOR}npc Brute 0 0 0\n"));
-    let figure = rig.editor.session.markers().get(rig.line(1)).unwrap().figure.clone().unwrap();
-    let chest = [0.0, 0.0, figure.bounds().max.z * 0.75];
+    let body = rig.editor.session.markers().get(rig.line(1)).unwrap().body;
+    let chest = [0.0, 0.0, body.max.z * 0.75];
     rig.click(VIEW, chest, PLAIN);
     assert_eq!(rig.selected(), [1]);
     assert_eq!(rig.editor.landing(rig.pointer(VIEW, chest, PLAIN)).point.z, 0.0);

@@ -120,8 +120,8 @@ fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour)
     let is_in_the_way = (marker.kind == Kind::PlayerStart || marker.figure.is_some())
         && !sketch.is_on_top
         && !session.is_selected(marker.line);
-    if marker.body().size() != DVec3::ZERO && !is_in_the_way {
-        cuboid(sketch, marker.body(), colour);
+    if marker.body.size() != DVec3::ZERO && !is_in_the_way {
+        cuboid(sketch, marker.body, colour);
     }
     if let Some(line) =
         matches!(marker.kind, Kind::PlayerStart | Kind::Npc).then(|| session.writer(marker.line)).flatten()

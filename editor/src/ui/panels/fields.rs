@@ -46,6 +46,8 @@ fn caption(name: &str) -> String {
         "rTop" => "topRadius",
         "rBot" => "baseRadius",
         "def" => "script",
+        "applyFog" => "fogOn",
+        "applyAmbient" => "ambientOn",
         "bidir" => "wayBack",
         "ambIntensity" => "brightness",
         "inner" => "innerCone",

@@ -94,7 +94,7 @@ fn budget(ui: &mut Ui, perf: &Perf) {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(text.color(colour)));
         });
     }
-    let report = Button::new(RichText::new("The full report").small()).frame(false);
+    let report = Button::new(RichText::new("Hover for the full report").small()).frame(false);
     ui.add(report).on_hover_ui(|ui| {
         ui.set_max_width(760.0);
         ui.monospace(perf.to_string());
