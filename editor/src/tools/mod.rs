@@ -92,7 +92,7 @@ pub enum Hold {
     None,
     /// Not yet a click or a drag.
     Pressed(Pointer),
-    Dragging(Drag),
+    Dragging(Box<Drag>),
     Steering(Steering),
 }
 

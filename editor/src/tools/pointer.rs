@@ -41,7 +41,7 @@ impl Editor {
             }
             Hold::Pressed(start) if start.at.distance(pointer.at) >= DRAG_START => {
                 self.notice = None;
-                self.tools.hold = self.start_drag(start).map_or(Hold::None, Hold::Dragging);
+                self.tools.hold = self.start_drag(start).map(Box::new).map_or(Hold::None, Hold::Dragging);
                 return self.hover(pointer);
             }
             Hold::Dragging(mut drag) => {

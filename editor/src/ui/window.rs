@@ -25,8 +25,10 @@ pub enum Job<'a> {
     Edit,
     Benchmark(&'a mut Bench),
     /// Work that needs only its GL context.
-    Lend(Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>),
+    Lend(Work<'a>),
 }
+
+type Work<'a> = Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>;
 
 struct App(Option<Interface>, Pace);
 
