@@ -48,7 +48,12 @@ impl Welder {
             let direction = (to - from) / length;
             let along = |point: DVec3| direction.dot(point - from);
             outline.push((from, true));
-            for at in self.index.matching(|bounds| bounds.grown(REACH).touches_segment(from, to)) {
+            // Most edges run along an axis, and are then their own bounds.
+            let (around, is_slanted) = (Aabb::of([from, to]).grown(REACH), direction.abs().max_element() < 1.0);
+            let is_near = |bounds: &Aabb| {
+                around.touches(bounds) && (!is_slanted || bounds.grown(REACH).touches_segment(from, to))
+            };
+            for at in self.index.matching(is_near) {
                 let (corner, leader) = (self.corners[at], self.corners[self.leaders[at]]);
                 if corner.distance(from) <= REACH {
                     outline[start].0 = leader;

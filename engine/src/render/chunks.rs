@@ -55,16 +55,23 @@ impl Chunks {
         let mut missing: Vec<_> = world.chunks().iter().filter(|(key, _)| !self.stored.contains_key(*key)).collect();
         missing.sort_unstable_by_key(|(key, _)| **key);
         let is_first = self.stored.is_empty();
-        let meshes: Vec<ChunkMesh> = missing.par_iter().map(|(_, chunk)| ChunkMesh::new(world, chunk)).collect();
-        store.vertices.reserve(meshes.iter().map(|mesh| (mesh.vertices.len() + 1) * size_of::<Vertex>()).sum())?;
-        for ((key, chunk), mesh) in missing.into_iter().zip(meshes) {
-            let stored = StoredChunk::new(mesh, chunk.stamp(), store)?;
-            self.brush_count += stored.brush_count();
-            damage.extend(stored.indexed_bounds());
-            if !is_first {
-                self.index.set(self.stored.len(), stored.indexed_bounds());
+        let brushes = missing.iter().flat_map(|(_, chunk)| chunk.brushes()).filter_map(|line| world.brush(line));
+        let corners: usize =
+            brushes.flat_map(|brush| brush.drawn().faces()).map(|face| face.polygon.points.len()).sum();
+        // Welding adds a few.
+        store.vertices.reserve((corners + corners / 16) * size_of::<Vertex>())?;
+        // A few at a time, so that a large world is never in memory twice.
+        for batch in missing.chunks(16 * rayon::current_num_threads()) {
+            let meshes: Vec<ChunkMesh> = batch.par_iter().map(|(_, chunk)| ChunkMesh::new(world, chunk)).collect();
+            for ((key, chunk), mesh) in batch.iter().zip(meshes) {
+                let stored = StoredChunk::new(mesh, chunk.stamp(), store)?;
+                self.brush_count += stored.brush_count();
+                damage.extend(stored.indexed_bounds());
+                if !is_first {
+                    self.index.set(self.stored.len(), stored.indexed_bounds());
+                }
+                self.stored.insert(**key, stored);
             }
-            self.stored.insert(*key, stored);
         }
         if is_first {
             let bounds = self.stored.values().enumerate().filter_map(|(at, chunk)| Some((at, chunk.indexed_bounds()?)));
