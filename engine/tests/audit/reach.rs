@@ -131,14 +131,16 @@ fn a_door_counts_as_open_and_as_no_more() {
 }
 
 #[test]
-fn a_script_that_teleports_may_lead_there() {
+fn a_script_that_teleports_or_hastens_may_lead_there() {
     let lines = |command| {
         let data = Data::new().file("Worlds/Here/pad.ozls", script("pad", command));
+        let data = data.file("boots.ozls", "entity \"Boots\" : armor {\n stats { move_speed_bonus = 0.5 }\n}");
         let pen = "sub box -45 -45 -0.5 60 2 60\nadd box -45 -45 -0.5 6 1 6\ntrigger pad -46 -46 0 -44 -44 3";
         out_of_reach(&data.staged(&format!("{}{pen}", key_on_a_block(8.0))))
     };
     assert_eq!(lines("msg \"Nothing happens\""), [3]);
     assert_eq!(lines("teleport 8 10 2"), [0_usize; 0]);
+    assert_eq!(lines("grant_item \"Boots\""), [0_usize; 0]);
 }
 
 #[test]

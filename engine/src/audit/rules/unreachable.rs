@@ -1,7 +1,7 @@
 //! An exit or a key that the player cannot get to from the start.
 
 use glam::{DVec3, UVec2};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, Subject, Written, pickup_place::PICKUP_SIZE};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     geometry::Aabb,
     problem::Fault,
     reach::{self, Question},
-    script::{Action, Definition, Statement},
+    script::{Action, Definition, DefinitionKind, Statement},
     sim::{
         Body, EYE_HEIGHT, ItemKind, Player, Surroundings,
         layout::{Layout, Mover},
@@ -28,8 +28,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     if sought.is_empty() {
         return Vec::new();
     }
-    let names: FxHashSet<&str> = subject.script_names().chain(["Player"]).collect();
-    let scripts: Vec<&Definition> = world.assets().scripts().all().filter(|it| names.contains(&*it.name)).collect();
+    let scripts = scripts_in_play(subject);
     let start = settle(world, start.feet);
     // A start over a void has a rule of its own, and with a faster player any gap may be narrow enough.
     let is_hasty = |script: &&Definition| script.stat_number("move_speed_bonus").is_some_and(|bonus| bonus > 0.0);
@@ -62,6 +61,22 @@ fn bounds(Written { statement, .. }: &Written) -> Aabb {
         Kind::Portal => Aabb::of(statement.corners()),
         _ => Aabb::around(statement.position(), PICKUP_SIZE / 2.0),
     }
+}
+
+/// Those that the world names, missions and objectives, and whatever these bring in.
+fn scripts_in_play<'a>(subject: &'a Subject) -> Vec<&'a Definition> {
+    let all = subject.world.assets().scripts().all();
+    let mut dormant: FxHashMap<String, &Definition> = all.map(|script| (script.name.to_lowercase(), script)).collect();
+    let is_quest = |script: &&Definition| matches!(script.kind, DefinitionKind::Mission | DefinitionKind::Objective);
+    let quests = subject.world.assets().scripts().all().filter(is_quest).map(|script| script.name.as_str());
+    let (mut named, mut scripts) = (Vec::from_iter(subject.script_names().chain(quests).chain(["Player"])), Vec::new());
+    while let Some(name) = named.pop() {
+        if let Some(script) = dormant.remove(&name.to_lowercase()) {
+            named.extend(script.references().iter().map(|reference| reference.target));
+            scripts.push(script);
+        }
+    }
+    scripts
 }
 
 /// Where scripts can put the feet. Whether their conditions can be met is not asked.
