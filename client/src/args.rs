@@ -102,6 +102,14 @@ pub struct Args {
     pub bench_disable: Vec<System>,
 }
 
+impl Args {
+    /// Without any of these, the game opens at its title.
+    pub fn says_what_to_play(&self) -> bool {
+        self.start.is_some()
+            || [&self.world, &self.world_dir, &self.record, &self.replay].iter().any(|path| path.is_some())
+    }
+}
+
 fn size(text: &str) -> Result<UVec2, String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));

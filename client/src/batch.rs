@@ -9,8 +9,8 @@ use std::{
 use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use ozone_engine::{
-    camera::{Camera, Pose},
-    diagnostics::{Bench, PerfState, System, profiler},
+    camera::Pose,
+    diagnostics::{Bench, Switches, System, profiler},
     files::PendingFile,
     render::{Canvas, Target},
     sim::STEP_SECONDS,
@@ -18,7 +18,7 @@ use ozone_engine::{
 
 use crate::{
     args::{Args, Drift, Phase},
-    config::Config,
+    config::{Config, table},
     game::Game,
     screen::{Hidden, Screen, Window},
     stage::{Eye, Stage},
@@ -54,9 +54,9 @@ impl Output {
     }
 
     /// Draws a frame to its end.
-    fn frame(&mut self, stage: &mut Stage, game: &Game, eye: Eye) -> Result<()> {
+    fn frame(&mut self, stage: &mut Stage, game: &Game, eye: Eye, config: &Config) -> Result<()> {
         let (screen, canvas) = self.parts();
-        stage.draw(screen, canvas, game, eye)?;
+        stage.draw(screen, canvas, game, eye, config)?;
         match self {
             Self::Shown(window) => {
                 window.present();
@@ -72,15 +72,15 @@ impl Output {
 
 fn eye(game: &Game, config: &Config, pose: Option<Pose>) -> Eye {
     match pose {
-        Some(pose) => Eye::free(&game.world, Camera::perspective(pose, config.fov)),
-        None => Eye::of_player(game, game.settled_camera(config.fov)),
+        Some(pose) => Eye::free(&game.world, pose, config),
+        None => Eye::of_player(game, 1.0, config),
     }
 }
 
-pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, perf: PerfState) -> Result<()> {
+pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
     let mut output = Output::open(args, args.bench_res, true)?;
-    let mut stage = Stage::new(output.parts().0, config, PerfState { overlay: false, ..perf }, &game.world)?;
-    let first = args.bench_cam.unwrap_or_else(|| game.settled_camera(config.fov).pose());
+    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
+    let first = args.bench_cam.unwrap_or_else(|| game.camera(1.0, config.get(table::FOV)).pose());
     let (is_free, Drift { eye: step, yaw: turn }) =
         (args.bench_cam.is_some() || args.bench_move.is_some(), args.bench_move.unwrap_or_default());
     let mut last = Instant::now();
@@ -92,7 +92,7 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, per
             if game.tape.is_playing() { game.step() } else { game.advance(elapsed) }
         }
         let pose = Pose { eye: first.eye + step * frame, yaw: first.yaw + turn * frame, ..first };
-        output.frame(&mut stage, &game, eye(&game, config, is_free.then_some(pose)))?;
+        output.frame(&mut stage, &game, eye(&game, config, is_free.then_some(pose)), config)?;
         profiler::end_frame();
         if bench.frame_done() {
             break;
@@ -105,7 +105,7 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, per
         ("camera", if args.bench_cam.is_some() { "custom" } else { "playerstart" }.into()),
         ("view", first.to_string()),
         ("move", format!("{},{},{},{turn}", step.x, step.y, step.z)),
-        ("disabled", stage.perf.switches.disabled()),
+        ("disabled", stage.switches.disabled()),
         ("renderer", screen.gpu().name()),
     ];
     let phase = if args.bench_phase == Phase::All { "all" } else { "render" };
@@ -119,7 +119,7 @@ fn shot_file(file: &Path, index: usize, count: usize) -> PathBuf {
     if count == 1 { file.to_owned() } else { file.with_file_name(format!("{stem}_{}.png", index + 1)) }
 }
 
-pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, mut perf: PerfState) -> Result<()> {
+pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
     let poses: Vec<Option<Pose>> =
         if args.shot_cam.is_empty() { vec![None] } else { args.shot_cam.iter().copied().map(Some).collect() };
     if game.tape.is_playing() && args.shot_delay == 0 {
@@ -128,17 +128,15 @@ pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, mut perf
         }
     }
     (0..args.shot_delay).for_each(|_| game.step());
-    perf.switches.set(System::Hud, args.shot_hud && perf.switches.on(System::Hud));
-    // The overlay shows times, which would make no two shots alike.
-    perf.overlay = false;
+    let switches = if args.shot_hud { switches } else { switches.without(System::Hud) };
 
     let mut output = Output::open(args, args.shot_res, false)?;
-    let mut stage = Stage::new(output.parts().0, config, perf, &game.world)?;
+    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
     for (index, pose) in poses.iter().enumerate() {
         let file = shot_file(file, index, poses.len());
         let cannot_write = || format!("cannot write {}", file.display());
         let pending = PendingFile::create(&file).with_context(cannot_write)?;
-        output.frame(&mut stage, &game, eye(&game, config, *pose))?;
+        output.frame(&mut stage, &game, eye(&game, config, *pose), config)?;
         let ((screen, canvas), mut png) = (output.parts(), Cursor::new(Vec::new()));
         canvas.read(screen.gpu()).write_to(&mut png, image::ImageFormat::Png)?;
         pending.finish(png.get_ref()).with_context(cannot_write)?;
@@ -148,14 +146,15 @@ pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, mut perf
 }
 
 /// Draws each frame that a window would at the `max_fps` setting, or at 60, without waiting for its time.
-pub fn replay(args: &Args, mut game: Game, config: &Config, perf: PerfState) -> Result<()> {
-    let mut output = Output::open(args, config.window_size, false)?;
-    let mut stage = Stage::new(output.parts().0, config, perf, &game.world)?;
-    let frame_seconds = if config.max_fps >= 1.0 { config.max_fps.recip() } else { STEP_SECONDS };
+pub fn replay(args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+    let mut output = Output::open(args, config.window_size(), false)?;
+    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
+    let max_fps = config.get(table::MAX_FPS);
+    let frame_seconds = if max_fps >= 1.0 { max_fps.recip() } else { STEP_SECONDS };
     while !game.tape.has_run_out() {
         profiler::begin_frame();
         game.advance(frame_seconds);
-        output.frame(&mut stage, &game, Eye::of_player(&game, game.camera(config.fov)))?;
+        output.frame(&mut stage, &game, Eye::of_player(&game, game.fraction(), config), config)?;
         profiler::end_frame();
     }
     println!("{}", game.whereabouts());

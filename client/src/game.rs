@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ozone_engine::{
-    camera::{Camera, Pose},
-    sim::{Buttons, Clock, Event, Input, STEP_SECONDS, Simulation},
-    world::World,
+    camera::Camera,
+    sim::{Buttons, Clock, Event, Input, Order, STEP_SECONDS, Simulation},
+    world::{World, WorldSource},
 };
 
-use crate::{level::Level, tape::Tape};
+use crate::{feedback::Feedback, level::Level, tape::Tape};
 
 pub struct Game {
     pub level: Level,
@@ -17,29 +17,48 @@ pub struct Game {
     pub simulation: Simulation,
     /// What the player is doing now.
     pub input: Input,
+    /// Each step carries out one.
+    pub orders: VecDeque<Order>,
     pub tape: Tape,
-    /// Each with the time at which it goes.
-    pub messages: VecDeque<(String, f64)>,
+    pub feedback: Feedback,
+    /// What a window has yet to act on. Without one, nothing is kept.
+    pub events: Option<Vec<Event>>,
     clock: Clock,
     /// Buttons pressed in frames that ran no step.
     unseen: Buttons,
 }
 
 impl Game {
-    pub fn new(level: Level, start: Option<Pose>) -> Result<Self> {
-        let world = level.open()?;
-        let simulation = Simulation::new(&world, start);
-        let input = Input { look: simulation.start_look(), ..Input::default() };
-        let (tape, messages, clock, unseen) = Default::default();
-        Ok(Self { level, world, simulation, input, tape, messages, clock, unseen })
+    pub fn new(level: Level, world: World, simulation: Simulation) -> Self {
+        let input = Input { look: simulation.look(), mode: simulation.mode(), ..Input::default() };
+        let (orders, tape, feedback, events, clock, unseen) = Default::default();
+        Self { level, world, simulation, input, orders, tape, feedback, events, clock, unseen }
     }
 
     /// Takes a new version of the world and keeps the player's place.
     pub fn reload(&mut self, world: World) -> Result<()> {
         self.simulation.carry_over(&world, self.input.mode);
-        self.world = world;
-        self.show("World reloaded".into());
+        (self.world, self.feedback) = (world, Feedback::default());
+        self.show("World reloaded");
         self.tape.stop()
+    }
+
+    /// The level that the player has left for.
+    pub fn next_level(&self) -> Result<Level> {
+        let name = self.simulation.destination().unwrap_or_default();
+        let source = WorldSource::in_root(name, self.world.assets().root());
+        Ok(Level { source: source.with_context(|| format!("there is no world `{name}`"))?, art: None })
+    }
+
+    /// Goes on in the next level, with the same tape. If that could not be loaded, play goes on here.
+    pub fn arrive(&mut self, next: Result<Self>) {
+        match next {
+            Ok(next) => *self = Self { tape: std::mem::take(&mut self.tape), events: self.events.take(), ..next },
+            Err(error) => {
+                self.simulation.stay();
+                self.complain(&error);
+            }
+        }
     }
 
     /// Runs the steps that fall into a frame of this length.
@@ -51,49 +70,62 @@ impl Game {
     }
 
     pub fn step(&mut self) {
-        let live = Input { buttons: self.input.buttons | std::mem::take(&mut self.unseen), ..self.input };
-        let Some(input) = self.tape.pass(live) else { return };
-        (self.input.look, self.input.mode) = (input.look, input.mode);
-        for event in self.simulation.step(&self.world, &input) {
-            match event {
-                Event::Message(text) => self.show(text),
-                Event::Respawned(look) => {
-                    self.input.look = look;
-                    self.show("You fell out of the world".into());
-                }
-                _ => {}
+        if self.simulation.destination().is_some() {
+            // A player sees the tally first, and the window loads the level.
+            if self.events.is_some() && !self.tape.is_playing() {
+                return;
             }
+            let next = self.next_level().and_then(|level| level.enter(self.simulation.clone(), |_| {}));
+            self.arrive(next);
         }
-        let now = self.seconds();
-        self.messages.retain(|(_, until)| *until > now);
+        let buttons = self.input.buttons | std::mem::take(&mut self.unseen);
+        let Some(input) = self.tape.pass(Input { buttons, order: self.orders.pop_front(), ..self.input }) else {
+            return;
+        };
+        (self.input.look, self.input.mode) = (input.look, input.mode);
+        let events = self.simulation.step(&self.world, &input);
+        self.feedback.follow(&self.simulation);
+        self.present(events);
     }
 
-    pub fn show(&mut self, text: String) {
-        const SECONDS: f64 = 5.0;
-        const MOST_SHOWN: usize = 4;
-        if self.messages.len() == MOST_SHOWN {
-            self.messages.pop_front();
+    pub fn present(&mut self, events: Vec<Event>) {
+        for event in &events {
+            if let Event::Respawned(look) = event {
+                self.input.look = *look;
+            }
+            self.feedback.note(event, &self.simulation);
         }
-        self.messages.push_back((text, self.seconds() + SECONDS));
+        if let Some(kept) = &mut self.events {
+            kept.extend(events);
+        }
+    }
+
+    pub fn show(&mut self, text: impl Into<String>) {
+        self.feedback.note(&Event::Message(text.into()), &self.simulation);
+    }
+
+    /// On the screen and in the log.
+    pub fn complain(&mut self, error: &anyhow::Error) {
+        log::error!("{error:#}");
+        self.show(format!("{error:#}"));
     }
 
     pub fn seconds(&self) -> f64 {
         (self.simulation.steps() as f64 + self.clock.fraction()) * STEP_SECONDS
     }
 
-    /// Between the last two steps, as the clock stands.
-    pub fn camera(&self, fov: f64) -> Camera {
-        self.simulation.camera(self.clock.fraction(), self.input.look, fov)
+    /// How far the clock stands between the last two steps.
+    pub fn fraction(&self) -> f64 {
+        self.clock.fraction()
     }
 
-    /// After the last step.
-    pub fn settled_camera(&self, fov: f64) -> Camera {
-        self.simulation.camera(1.0, self.input.look, fov)
+    pub fn camera(&self, fraction: f64, fov: f64) -> Camera {
+        self.simulation.camera(fraction, self.input.look, fov)
     }
 
     /// In a form that scripts can compare.
     pub fn whereabouts(&self) -> String {
-        let camera = self.settled_camera(ozone_engine::camera::DEFAULT_FOV);
+        let camera = self.camera(1.0, ozone_engine::camera::DEFAULT_FOV);
         format!("step {} at {}", self.simulation.steps(), camera.pose())
     }
 }

@@ -11,9 +11,21 @@ use std::{
 use anyhow::{Result, ensure};
 use ozone_engine::{
     assets::{Assets, DataRoot},
+    camera::Pose,
     problem::Severity,
+    sim::{Save, Simulation},
     world::{World, WorldSource},
 };
+
+use crate::game::Game;
+
+/// The parts of opening a level, in their order.
+#[derive(Clone, Copy)]
+pub enum Chore {
+    Reading,
+    Building,
+    Peopling,
+}
 
 #[derive(Clone)]
 pub struct Level {
@@ -23,11 +35,14 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn open(&self) -> Result<World> {
+    /// `tell` hears of each chore as it begins.
+    pub fn open(&self, tell: impl Fn(Chore)) -> Result<World> {
         /// The rest would scroll these out of sight.
         const MOST_SHOWN: usize = 20;
         let assets = Arc::new(Assets::new(self.data_root()?));
-        let world = World::new(self.source.display_path(), self.source.read()?, assets);
+        let document = self.source.read()?;
+        tell(Chore::Building);
+        let world = World::new(self.source.display_path(), document, assets);
         let mut problems = world.problems();
         problems.sort_by_key(|problem| problem.fault.severity != Severity::Error);
         problems.iter().take(MOST_SHOWN).for_each(|problem| log::info!("{problem}"));
@@ -35,7 +50,28 @@ impl Level {
             log::warn!("{} more problems; worldcheck lists them all", problems.len() - MOST_SHOWN);
         }
         ensure!(!world.is_empty(), "{}: it has no statement that can be read", world.file().display());
+        tell(Chore::Peopling);
         Ok(world)
+    }
+
+    /// A new game, from `start` or else from the world's own.
+    pub fn begin(self, start: Option<Pose>, tell: impl Fn(Chore)) -> Result<Game> {
+        let world = self.open(tell)?;
+        let simulation = Simulation::new(&world, start);
+        Ok(Game::new(self, world, simulation))
+    }
+
+    /// Goes on here with a game that has left another level.
+    pub fn enter(self, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Game> {
+        let world = self.open(tell)?;
+        simulation.arrive(&world);
+        Ok(Game::new(self, world, simulation))
+    }
+
+    pub fn resume(self, save: &Save, tell: impl Fn(Chore)) -> Result<Game> {
+        let world = self.open(tell)?;
+        let simulation = save.restore(&world)?;
+        Ok(Game::new(self, world, simulation))
     }
 
     fn data_root(&self) -> Result<DataRoot> {
@@ -67,7 +103,7 @@ impl Watcher {
         let ((sender, versions), alive) = (mpsc::channel(), Arc::new(()));
         if let WorldSource::File(file) = level.source.clone() {
             let (level, alive, seen) = (level.clone(), Arc::downgrade(&alive), state_of(&file));
-            thread::spawn(move || watch(&file, seen, &alive, || _ = sender.send(level.open())));
+            thread::spawn(move || watch(&file, seen, &alive, || _ = sender.send(level.open(|_| {}))));
         }
         Self { versions, _alive: alive }
     }

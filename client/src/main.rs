@@ -3,13 +3,18 @@
 mod args;
 mod audio;
 mod batch;
-mod commands;
 mod config;
-mod controls;
+mod feedback;
 mod game;
 mod hud;
+mod input;
 mod level;
+mod loading;
+mod menu;
+mod page;
 mod play;
+mod saves;
+mod scene;
 mod screen;
 mod stage;
 mod stats;
@@ -20,7 +25,7 @@ use std::{path::Path, process::ExitCode};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use ozone_engine::{
-    diagnostics::{Bench, PerfState, Switches, System},
+    diagnostics::{Bench, Switches, System},
     logging,
     sim::Recording,
     world::WorldSource,
@@ -63,17 +68,16 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
     if args.no_cull {
         switches.set(System::Cull, false);
     }
-    let perf = PerfState { overlay: config.has_overlay, expanded: config.is_overlay_expanded, switches };
     match (bench, &args.shot) {
         (Some(bench), shot) => {
             if shot.is_some() {
                 log::warn!("--bench and --shot exclude each other, so no shot is taken");
             }
-            batch::bench(bench, args, game, &config, perf)
+            batch::bench(bench, args, game, &config, switches)
         }
-        (None, Some(file)) => batch::shots(file, args, game, &config, perf),
-        (None, None) if args.headless => batch::replay(args, game, &config, perf),
-        (None, None) => play::run(game, config, perf),
+        (None, Some(file)) => batch::shots(file, args, game, &config, switches),
+        (None, None) if args.headless => batch::replay(args, game, &config, switches),
+        (None, None) => play::run(game, config, switches, !args.says_what_to_play()),
     }
 }
 
@@ -83,7 +87,7 @@ fn start_game(args: &Args) -> Result<Game> {
     let name = args.world.as_deref().or(recorded_world).or(args.world_dir.as_deref());
     let source = name.map_or(Ok(WorldSource::default()), |name| WorldSource::find(name, None))?;
     let start = recording.as_ref().map_or(args.start, |recording| recording.start);
-    let mut game = Game::new(Level { source, art: args.world_dir.clone() }, start)?;
+    let mut game = Level { source, art: args.world_dir.clone() }.begin(start, |_| {})?;
     if let Some(recording) = recording {
         if recording.checksum != Recording::checksum_of(&game.world) {
             log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());

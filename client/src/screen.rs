@@ -3,7 +3,7 @@
 
 use std::{
     cell::RefCell,
-    ffi::{CStr, c_char, c_void},
+    ffi::{CStr, c_char, c_int, c_void},
     panic,
     sync::{Mutex, PoisonError},
 };
@@ -62,6 +62,26 @@ fn log_raylib(level: TraceLogLevel, text: &str) {
     }
 }
 
+/// The mouse buttons pressed since they were last taken, and those that are down. raylib keeps only the last state
+/// of each, which loses a click that is shorter than a frame.
+static MOUSE_BUTTONS: Mutex<(Vec<i32>, Vec<i32>)> = Mutex::new((Vec::new(), Vec::new()));
+
+type ButtonCallback = extern "C" fn(*mut c_void, c_int, c_int, c_int);
+
+unsafe extern "C" {
+    fn glfwGetCurrentContext() -> *mut c_void;
+    fn glfwSetMouseButtonCallback(window: *mut c_void, callback: ButtonCallback) -> Option<ButtonCallback>;
+}
+
+extern "C" fn note_button(_window: *mut c_void, button: c_int, is_down: c_int, _modifiers: c_int) {
+    let (clicks, down) = &mut *MOUSE_BUTTONS.lock().unwrap_or_else(PoisonError::into_inner);
+    down.retain(|other| *other != button);
+    if is_down != 0 {
+        clicks.push(button);
+        down.push(button);
+    }
+}
+
 impl Window {
     pub fn open(size: UVec2, configure: impl FnOnce(&mut RaylibBuilder)) -> Result<Self> {
         raylib::core::callbacks::set_trace_log_callback(log_raylib).map_err(|error| anyhow!("{error}"))?;
@@ -82,6 +102,8 @@ impl Window {
             }
         })?;
         raylib.set_exit_key(None);
+        // SAFETY: raylib links GLFW, whose current context is the window that has just opened.
+        unsafe { glfwSetMouseButtonCallback(glfwGetCurrentContext(), note_button) };
         // SAFETY: the window's context is current, and the name is a C string.
         let gpu = Gpu::from_loader(|name| unsafe { ffi::rlGetProcAddress(name.as_ptr()) }.cast_const())?;
         Ok(Self { gpu, raylib, thread })
@@ -90,6 +112,12 @@ impl Window {
     pub fn canvas(&self) -> Canvas {
         let size = glam::IVec2::new(self.raylib.get_render_width(), self.raylib.get_render_height());
         Canvas { framebuffer: None, size: size.max(glam::IVec2::ONE).as_uvec2() }
+    }
+
+    /// The mouse buttons pressed since the last call, and those that are down now.
+    pub fn take_clicks(&mut self) -> (Vec<i32>, Vec<i32>) {
+        let (clicks, down) = &mut *MOUSE_BUTTONS.lock().unwrap_or_else(PoisonError::into_inner);
+        (std::mem::take(clicks), down.clone())
     }
 
     /// Shows the frame and takes in new events.

@@ -1,29 +1,41 @@
-//! Draws one frame of a game: the world, and the HUD over it.
+//! Draws one frame of a game: the world, what moves in it, and the HUD over it.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use ozone_engine::{
-    camera::Camera,
-    diagnostics::{PerfState, System},
+    camera::{Camera, Pose},
+    diagnostics::{Overlay, Switches, System},
     geometry::Aabb,
     render::{Canvas, Look, Renderer, Sketch, View},
+    sim::start_of,
     stamp::Stamp,
     world::{Atmosphere, World},
 };
 
-use crate::{config::Config, game::Game, hud::Hud, screen::Screen, stats::StatsFile};
+use crate::{
+    config::{Config, table},
+    game::Game,
+    hud::{Hud, overlay},
+    page::Page,
+    scene::{Scene, Wardrobe},
+    screen::Screen,
+    stats::StatsFile,
+};
 
 pub struct Stage {
     renderer: Renderer,
+    wardrobe: Wardrobe,
     pub hud: Hud,
-    pub perf: PerfState,
+    overlay: Overlay,
+    pub switches: Switches,
+    pub has_hud: bool,
+    /// Whether the performance overlay may show, if the settings ask for it.
+    pub has_overlay: bool,
     pub shows_collisions: bool,
     /// With the world and the place that it was made for.
     collisions: Option<(Stamp, DVec3, Arc<Sketch>)>,
-    fog_scale: f32,
-    pub look: Look,
     /// The world and the look that shaders are ready for.
     rehearsed: Option<(Stamp, Look)>,
     stats: Option<StatsFile>,
@@ -33,53 +45,95 @@ pub struct Stage {
 pub struct Eye {
     pub camera: Camera,
     pub atmosphere: Atmosphere,
+    /// How far the frame is between the last two steps.
+    pub fraction: f64,
+    /// Only the player's has a view model.
+    pub is_players: bool,
 }
 
 impl Eye {
-    pub fn of_player(game: &Game, camera: Camera) -> Self {
-        Self { camera, atmosphere: game.simulation.atmosphere(&game.world) }
+    pub fn of_player(game: &Game, fraction: f64, config: &Config) -> Self {
+        let (mut camera, feedback, now) =
+            (game.camera(fraction, config.get(table::FOV)), &game.feedback, game.seconds());
+        let fallen = feedback.death.map_or(0.0, |death| 1.0 - death.left(now, 0.7).powi(2));
+        let (mut rise, mut roll) = (-0.9 * fallen, 0.7 * fallen);
+        if config.is_on(table::HEAD_BOB) {
+            rise += 0.035 * feedback.bob(fraction).y;
+            roll += feedback.hurt.map_or(0.0, |hurt| 0.035 * hurt.left(now, 0.35) * ((now - hurt.1) * 30.0).cos());
+        }
+        camera.eye += game.simulation.camera(fraction, glam::Vec2::ZERO, 1.0).axes.y_axis * rise;
+        camera.axes *= DMat3::from_rotation_z(roll);
+        Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true }
     }
 
-    pub fn free(world: &World, camera: Camera) -> Self {
-        Self { camera, atmosphere: world.atmosphere_at(camera.eye) }
+    pub fn free(world: &World, pose: Pose, config: &Config) -> Self {
+        let camera = Camera::perspective(pose, config.get(table::FOV));
+        Self { camera, atmosphere: world.atmosphere_at(camera.eye), fraction: 1.0, is_players: false }
+    }
+
+    /// It looks slowly about from the world's start.
+    pub fn of_title(world: &World, seconds: f64, config: &Config) -> Self {
+        let start = start_of(world);
+        Self::free(world, Pose { yaw: start.yaw + 22.0 * (seconds * 0.12).sin(), pitch: 8.0, ..start }, config)
     }
 }
 
 impl Stage {
-    pub fn new(screen: &dyn Screen, config: &Config, perf: PerfState, world: &World) -> Result<Self> {
+    pub fn new(screen: &dyn Screen, config: &Config, switches: Switches, world: &World) -> Result<Self> {
         let mut renderer = Renderer::new(screen.gpu())?;
-        renderer.set_filter(config.filter);
+        renderer.set_filter(config.filter());
         renderer.load(world)?;
         Ok(Self {
             renderer,
-            hud: Hud::new(config),
-            perf,
+            wardrobe: Wardrobe::default(),
+            hud: Hud::default(),
+            overlay: Overlay::default(),
+            switches,
+            has_hud: true,
+            has_overlay: false,
             shows_collisions: false,
             collisions: None,
-            fog_scale: config.fog_scale,
-            look: Look { is_period: config.forced_period.unwrap_or(config.look.is_period), ..config.look },
             rehearsed: None,
             stats: config.stats_file.as_deref().map(StatsFile::create).transpose()?,
         })
     }
 
-    pub fn draw(&mut self, screen: &dyn Screen, canvas: Canvas, game: &Game, mut eye: Eye) -> Result<()> {
-        eye.atmosphere.fog.density *= self.fog_scale;
+    pub fn draw(
+        &mut self,
+        screen: &dyn Screen,
+        canvas: Canvas,
+        game: &Game,
+        mut eye: Eye,
+        config: &Config,
+    ) -> Result<()> {
+        eye.atmosphere.fog.density *= config.get(table::FOG) as f32;
         let sketch = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
-        let ready = (game.world.stamp(), self.look);
+        let (scene, look) = (Scene::of(game, &eye, config, &self.wardrobe, self.switches), config.look());
+        let ready = (game.world.stamp(), look);
         let view = View {
-            look: self.look,
+            look,
             is_rehearsal: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
             seconds: game.seconds(),
-            switches: self.perf.switches,
+            switches: self.switches,
             observer: Some(eye.camera.observed()),
+            movers: &scene.movers,
+            held: &scene.held,
+            flashes: &scene.flashes,
+            sprites: &scene.sprites,
             sketches: sketch.as_slice(),
             ..View::new(eye.camera, &eye.atmosphere)
         };
+        self.renderer.set_filter(config.filter());
         self.renderer.draw(&game.world, &view, canvas)?;
         self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
-        if self.perf.switches.on(System::Hud) {
-            screen.paint(canvas, &mut |pen| self.hud.paint(pen, canvas.size, game, &self.perf, &eye.camera));
+        if self.has_hud && self.switches.on(System::Hud) {
+            let (page, perf) = (Page::new(canvas.size, config), config.perf(self.switches));
+            screen.paint(canvas, &mut |pen| {
+                self.hud.paint(pen, page, game, &eye.camera, config, &self.wardrobe);
+                if self.has_overlay && perf.overlay && self.switches.on(System::Overlays) {
+                    overlay::paint(pen, page, &mut self.overlay, &perf, &eye.camera);
+                }
+            });
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub enum Tape {
     #[default]
     Off,
     Recording(Recording, PendingFile),
-    Playing(Peekable<Box<dyn Iterator<Item = Input>>>),
+    Playing(Peekable<Box<dyn Iterator<Item = Input> + Send>>),
 }
 
 pub fn read(file: &Path) -> Result<Recording> {
@@ -30,7 +30,7 @@ impl Tape {
     }
 
     pub fn play(recording: Recording) -> Self {
-        Self::Playing((Box::new(recording.into_inputs()) as Box<dyn Iterator<Item = Input>>).peekable())
+        Self::Playing((Box::new(recording.into_inputs()) as Box<dyn Iterator<Item = Input> + Send>).peekable())
     }
 
     pub fn is_playing(&self) -> bool {

@@ -4,10 +4,13 @@ use std::collections::VecDeque;
 
 use log::Level;
 use ozone_engine::logging;
-use raylib::prelude::{Color, KeyboardKey, RaylibDraw, RaylibHandle};
+use raylib::prelude::{Color, KeyboardKey::*, RaylibDraw};
 
-use super::{ACCENT, DIM, INK, Page};
-use crate::{controls::Presses, screen::Pen};
+use crate::{
+    input::Controls,
+    page::{ACCENT, DANGER, DIM, INK, Page},
+    screen::Pen,
+};
 
 const KEPT_LINES: usize = 500;
 
@@ -24,32 +27,55 @@ pub struct Console {
 }
 
 impl Console {
-    /// Takes a frame's keys, and returns a line that was entered.
-    pub fn edit(&mut self, raylib: &RaylibHandle, presses: &Presses) -> Option<String> {
-        let pressed = |key| presses.has_key(key) || raylib.is_key_pressed_repeat(key);
-        self.typed.extend(presses.text.chars().filter(|c| !c.is_control()));
-        let backspaces = presses.codes.iter().filter(|code| **code == KeyboardKey::KEY_BACKSPACE as i32).count();
-        for _ in 0..backspaces.max(pressed(KeyboardKey::KEY_BACKSPACE).into()) {
-            self.typed.pop();
+    /// Takes a frame's keys, and returns a line that was entered. `complete` lists the lines that one can become.
+    pub fn edit(&mut self, controls: &Controls, complete: impl Fn(&str) -> Vec<String>) -> Option<String> {
+        let (mut letters, mut entered) = (controls.text.chars().filter(|c| !c.is_control()), None);
+        // Letters and keys come in separate queues. Taking a letter for each key that types puts them back in order.
+        for stroke in controls.keys() {
+            match stroke {
+                KEY_BACKSPACE => _ = self.typed.pop(),
+                KEY_UP | KEY_DOWN => self.recall(if stroke == KEY_UP { 1 } else { -1 }),
+                KEY_TAB => self.complete(&complete(&self.typed)),
+                KEY_ENTER | KEY_KP_ENTER if entered.is_none() => entered = self.enter(),
+                _ if (stroke as i32) < KEY_ESCAPE as i32 => self.typed.extend(letters.next()),
+                _ if (KEY_KP_0 as i32..KEY_KP_ENTER as i32).contains(&(stroke as i32)) => {
+                    self.typed.extend(letters.next())
+                }
+                _ => {}
+            }
         }
-        let toward = |back, on| isize::from(pressed(back)) - isize::from(pressed(on));
-        let older = toward(KeyboardKey::KEY_UP, KeyboardKey::KEY_DOWN);
-        if older != 0 {
-            self.recalled = self.recalled.saturating_add_signed(older).min(self.history.len());
-            self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
-        }
-        let scroll =
-            8 * toward(KeyboardKey::KEY_PAGE_UP, KeyboardKey::KEY_PAGE_DOWN) + raylib.get_mouse_wheel_move() as isize;
-        self.scrolled = self.scrolled.saturating_add_signed(scroll).min(self.log.len().saturating_sub(1));
+        self.typed.extend(letters);
+        let scroll = 8 * (controls.strokes(KEY_PAGE_UP) - controls.strokes(KEY_PAGE_DOWN)) + controls.wheel;
+        self.scrolled = self.scrolled.saturating_add_signed(scroll as isize).min(self.log.len().saturating_sub(1));
+        entered
+    }
 
-        let is_entered = presses.has_key(KeyboardKey::KEY_ENTER) || presses.has_key(KeyboardKey::KEY_KP_ENTER);
-        let line = is_entered.then(|| std::mem::take(&mut self.typed)).filter(|line| !line.trim().is_empty())?;
+    fn recall(&mut self, older: isize) {
+        self.recalled = self.recalled.saturating_add_signed(older).min(self.history.len());
+        self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+    }
+
+    fn enter(&mut self) -> Option<String> {
+        let line = Some(std::mem::take(&mut self.typed)).filter(|line| !line.trim().is_empty())?;
         (self.recalled, self.scrolled) = (0, 0);
+        self.history.retain(|earlier| *earlier != line);
         self.history.push(line.clone());
         Some(line)
     }
 
-    pub(super) fn paint(&mut self, pen: &mut Pen, page: Page) {
+    /// Types as much as the lines have in common, and lists them if there are several.
+    fn complete(&mut self, lines: &[String]) {
+        let Some(first) = lines.first() else { return };
+        let shared =
+            |line: &String| first.chars().zip(line.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+        self.typed = first.chars().take(lines.iter().map(shared).min().unwrap_or(0)).collect();
+        if lines.len() > 1 {
+            let words: Vec<&str> = lines.iter().filter_map(|line| line.split_whitespace().last()).collect();
+            log::info!("{}", words.join("  "));
+        }
+    }
+
+    pub fn paint(&mut self, pen: &mut Pen, page: Page) {
         if !self.is_open {
             return;
         }
@@ -67,7 +93,7 @@ impl Console {
         let prompt = format!("> {}_", self.typed);
         pen.draw_text(&prompt, margin + (width - pen.measure(&prompt, page.font)).min(0), prompt_y, page.font, ACCENT);
         if self.typed.is_empty() {
-            pen.draw_text("/help lists the commands", margin + page.font * 2, prompt_y, page.font, DIM);
+            pen.draw_text("/help lists commands; Tab completes", margin + page.font * 2, prompt_y, page.font, DIM);
         }
         let entries = self.log.iter().rev().skip(self.scrolled);
         let lines =
@@ -75,7 +101,7 @@ impl Console {
         let lines: Vec<_> = lines.take((prompt_y / page.line()) as usize).collect();
         for (row, (level, line)) in (1..).zip(lines) {
             let colour = match level {
-                Level::Error => Color::new(255, 110, 100, 255),
+                Level::Error => DANGER,
                 Level::Warn => Color::new(255, 210, 80, 255),
                 _ => INK,
             };

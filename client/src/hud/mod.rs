@@ -1,111 +1,99 @@
-//! All that is drawn in 2D over the world.
+//! All that is drawn in 2D over the world during play.
 
 mod console;
-mod overlay;
+mod icon;
+pub mod overlay;
+mod sight;
+mod status;
 
-use glam::{IVec2, UVec2};
+use std::collections::HashMap;
+
 use ozone_engine::{
     camera::Camera,
-    diagnostics::{Overlay, PerfState, System},
     profile_scope,
-    sim::Mode,
+    sim::{Life, Mode},
+    stamp::Stamp,
 };
-use raylib::prelude::{Color, RaylibDraw};
 
 pub use console::Console;
 
-use crate::{config::Config, game::Game, screen::Pen};
+use crate::{
+    config::{Config, table},
+    feedback::MESSAGE_SECONDS,
+    game::Game,
+    input::{Action, Device, name_of},
+    page::{ACCENT, Align, Area, GOOD, INK, Page, faded},
+    scene::Wardrobe,
+    screen::Pen,
+};
+use icon::Icon;
 
-const INK: Color = Color::new(236, 232, 220, 255);
-const DIM: Color = Color::new(160, 168, 176, 255);
-const ACCENT: Color = Color::new(255, 200, 90, 255);
-const PANEL: Color = Color::new(10, 13, 18, 200);
-
+#[derive(Default)]
 pub struct Hud {
-    pub console: Console,
-    pub is_paused: bool,
-    overlay: Overlay,
-    ui_scale: f32,
-    has_crosshair: bool,
-}
-
-/// The canvas, and the size of text on it.
-#[derive(Clone, Copy)]
-struct Page {
-    size: IVec2,
-    /// A multiple of the font's own 10 pixels, which keeps it sharp.
-    font: i32,
-}
-
-impl Page {
-    fn line(&self) -> i32 {
-        self.font * 11 / 10
-    }
-
-    /// Breaks text at spaces, or within a word that is too long, into lines that fit.
-    fn wrap<'a>(&self, pen: &Pen, mut text: &'a str, width: i32) -> Vec<&'a str> {
-        let mut lines = Vec::new();
-        while !text.is_empty() {
-            // No glyph is narrower than a tenth of the font's size.
-            let ends =
-                text.char_indices().map(|(at, c)| at + c.len_utf8()).take((width * 10 / self.font).max(1) as usize);
-            let ends: Vec<usize> = ends.collect();
-            let end =
-                ends[ends.partition_point(|end| pen.measure(&text[..*end], self.font) <= width).saturating_sub(1)];
-            let end = if end == text.len() { end } else { text[..end].rfind(' ').map_or(end, |space| space + 1) };
-            lines.push(&text[..end]);
-            text = &text[end..];
-        }
-        lines
-    }
-
-    fn centred(&self, pen: &mut Pen, text: &str, y: i32, colour: Color) {
-        let (x, shadow) = ((self.size.x - pen.measure(text, self.font)) / 2, self.font / 10);
-        pen.draw_text(text, x + shadow, y + shadow, self.font, Color::BLACK);
-        pen.draw_text(text, x, y, self.font, colour);
-    }
+    /// What the player last pressed something on, whose names prompts use.
+    pub device: Device,
+    /// By model.
+    icons: HashMap<Stamp, Icon>,
 }
 
 impl Hud {
-    pub fn new(config: &Config) -> Self {
-        let (console, is_paused, overlay) = Default::default();
-        Self { console, is_paused, overlay, ui_scale: config.ui_scale, has_crosshair: config.has_crosshair }
-    }
-
-    pub fn paint(&mut self, pen: &mut Pen, size: UVec2, game: &Game, perf: &PerfState, camera: &Camera) {
+    pub fn paint(
+        &mut self,
+        pen: &mut Pen,
+        page: Page,
+        game: &Game,
+        camera: &Camera,
+        config: &Config,
+        wardrobe: &Wardrobe,
+    ) {
         profile_scope!("hud.draw");
-        let scale = (size.y.min(size.x * 9 / 16) as f32 / 400.0 * self.ui_scale).round().max(1.0) as i32;
-        let page = Page { size: size.as_ivec2(), font: 10 * scale };
-        let centre = page.size / 2;
-        if self.has_crosshair && !self.is_paused {
-            for arm in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
-                let [inner, outer] = [3, 6].map(|reach| centre + arm * reach * scale - scale / 2);
-                let (corner, extent) = (inner.min(outer), (outer - inner).abs() + scale);
-                pen.draw_rectangle(corner.x - 1, corner.y - 1, extent.x + 2, extent.y + 2, Color::new(0, 0, 0, 120));
-                pen.draw_rectangle(corner.x, corner.y, extent.x, extent.y, INK);
+        sight::paint_feelings(pen, page, game, camera);
+        if game.simulation.life() == Life::Alive {
+            if config.is_on(table::CROSSHAIR) {
+                sight::paint_crosshair(pen, page, game, config);
+            }
+            sight::paint_hit(pen, page, game);
+            if let Some(prompt) = game.simulation.prompt() {
+                let key = name_of(config.get(Action::Use.binding(self.device)) as i32);
+                page.centred(pen, &format!("[{key}]  {prompt}"), page.size.y / 2 + 2 * page.font, ACCENT);
             }
         }
-        let lines: Vec<&str> =
-            game.messages.iter().flat_map(|(text, _)| page.wrap(pen, text, page.size.x * 9 / 10)).collect();
-        for (row, line) in (3..).zip(lines.iter().rev()) {
-            page.centred(pen, line, page.size.y - row * page.line(), INK);
-        }
-        let status = match game.input.mode {
-            _ if game.tape.is_playing() => "REPLAY",
-            Mode::Fly => "FLY",
-            Mode::Noclip => "NOCLIP",
-            Mode::Walk => "",
-        };
-        page.centred(pen, status, page.size.y - page.line() * 3 / 2, ACCENT);
+        let top = self.paint_status(pen, page, game, wardrobe);
+        paint_messages(pen, page, game, top);
+        paint_objectives(pen, page, game);
+    }
+}
 
-        if perf.overlay && perf.switches.on(System::Overlays) && !self.console.is_open {
-            overlay::paint(pen, page, &mut self.overlay, perf, camera);
-        }
-        if self.is_paused {
-            pen.draw_rectangle(0, centre.y - page.line() * 3, page.size.x, page.line() * 6, PANEL);
-            Page { font: page.font * 2, ..page }.centred(pen, "PAUSED", centre.y - page.line() * 2, ACCENT);
-            page.centred(pen, "Click or Esc to play      Q to quit", centre.y + page.line(), INK);
-        }
-        self.console.paint(pen, page);
+/// Upward from `bottom`, the newest lowest.
+fn paint_messages(pen: &mut Pen, page: Page, game: &Game, bottom: i32) {
+    const MOST_LINES: i32 = 8;
+    let lines = game.feedback.messages.iter().flat_map(|message| {
+        let colour = faded(INK, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
+        page.wrap(pen, &message.0, page.size.x * 4 / 5).into_iter().map(move |line| (line, colour))
+    });
+    for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<Vec<_>>().into_iter().rev()) {
+        page.centred(pen, line, bottom - row * page.line(), colour);
+    }
+}
+
+fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
+    let status = match game.input.mode {
+        _ if game.tape.is_playing() => Some("REPLAY"),
+        Mode::Fly => Some("FLY"),
+        Mode::Noclip => Some("NOCLIP"),
+        Mode::Walk => None,
+    };
+    let objectives = game.simulation.objectives().iter().map(|objective| {
+        let text = format!("{}  {}/{}", objective.title, objective.progress, objective.count);
+        (text, if objective.is_complete { GOOD } else { INK })
+    });
+    for (row, (text, colour)) in (0..).zip(status.map(|status| (status.into(), ACCENT)).into_iter().chain(objectives)) {
+        let line = Area::new(
+            page.size.x * 3 / 5,
+            page.font / 2 + row * page.line(),
+            page.size.x * 2 / 5 - page.font / 2,
+            page.line(),
+        );
+        page.write(pen, &text, line, Align::Right, colour);
     }
 }

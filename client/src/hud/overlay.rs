@@ -7,16 +7,18 @@ use ozone_engine::{
 };
 use raylib::prelude::{Color, RaylibDraw};
 
-use super::{ACCENT, DIM, INK, PANEL, Page};
-use crate::screen::Pen;
+use crate::{
+    page::{ACCENT, DANGER, DIM, GOOD, INK, PANEL, Page},
+    screen::Pen,
+};
 
 fn colour(tone: Tone) -> Color {
     match tone {
         Tone::Heading => ACCENT,
         Tone::Normal => INK,
-        Tone::Good => Color::new(120, 230, 130, 255),
+        Tone::Good => GOOD,
         Tone::Warn => Color::new(255, 210, 80, 255),
-        Tone::Bad => Color::new(255, 100, 90, 255),
+        Tone::Bad => DANGER,
     }
 }
 

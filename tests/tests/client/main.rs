@@ -1,4 +1,6 @@
 mod headless;
+mod interface;
+mod rig;
 mod window;
 
 use std::process::Output;

@@ -1,79 +1,8 @@
-use std::{cell::Cell, fs};
+use std::fs;
 
-use ozone_tests::{Desktop, Running, program, wait_until};
+use ozone_tests::{Desktop, program, wait_until};
 
-use crate::{YARD, camera_in, stderr, stdout};
-
-struct Game {
-    running: Running,
-    desktop: Desktop,
-    answers: Cell<usize>,
-}
-
-impl Game {
-    fn start(arguments: &[&str]) -> Self {
-        let desktop = Desktop::new(640, 400);
-        fs::write(desktop.path("yard.ozone"), YARD).unwrap();
-        let settings = "[AngelTech.Window]\nwindow_width=480\nwindow_height=300\n[AngelTech.Render]\nmax_fps=60\n[Mine]\nkept=yes\n";
-        fs::write(desktop.path("settings.ini"), settings).unwrap();
-        let mut command = desktop.command(program("ozone"));
-        let running =
-            Running::start(command.args(["--world", "yard.ozone", "--config", "settings.ini"]).args(arguments));
-        desktop.focus("Ozone - yard");
-        let game = Self { running, desktop, answers: Cell::new(0) };
-        wait_until("the overlay", || (game.overlay_ink(0..200) > 100).then_some(()));
-        game
-    }
-
-    /// How many pixels in these columns have the colour of the overlay's labels.
-    fn overlay_ink(&self, columns: std::ops::Range<u32>) -> usize {
-        let screen = self.desktop.screenshot();
-        screen.enumerate_pixels().filter(|(x, _, pixel)| columns.contains(x) && pixel.0 == [160, 168, 176]).count()
-    }
-
-    fn is_console_open(&self) -> bool {
-        self.desktop.screenshot().pixels().filter(|pixel| pixel.0 == [255, 200, 90]).count() > 470
-    }
-
-    fn toggle_console(&self, open: bool) {
-        self.desktop.xdotool(&["key", "grave"]);
-        wait_until("the console", || (self.is_console_open() == open).then_some(()));
-    }
-
-    fn log(&self) -> String {
-        fs::read_to_string(self.desktop.path("ozone.log")).unwrap()
-    }
-
-    fn command(&self, line: &str) {
-        let entered = self.log().matches(&format!("> {line}")).count();
-        self.toggle_console(true);
-        self.desktop.xdotool(&["type", "--delay", "30", line]);
-        self.desktop.xdotool(&["key", "Return"]);
-        wait_until(line, || (self.log().matches(&format!("> {line}")).count() > entered).then_some(()));
-        if line != "/quit" {
-            self.toggle_console(false);
-        }
-    }
-
-    fn camera(&self) -> [f64; 5] {
-        self.command("/where");
-        let asked = self.answers.replace(self.answers.get() + 1);
-        camera_in(self.log().lines().filter(|line| line.contains("step ")).nth(asked).unwrap())
-    }
-
-    /// Repeats an action until the camera has changed as `has_changed` wants.
-    fn act(&self, action: &[&str], has_changed: impl Fn([f64; 5]) -> bool) -> [f64; 5] {
-        wait_until("the action to take effect", || {
-            self.desktop.xdotool(action);
-            Some(self.camera()).filter(|camera| has_changed(*camera))
-        })
-    }
-
-    fn quit(&mut self) {
-        self.command("/quit");
-        assert!(self.running.wait().success());
-    }
-}
+use crate::{YARD, camera_in, rig::Game, stderr, stdout};
 
 #[test]
 fn a_player_walks_looks_and_toggles_the_overlay() {

@@ -26,8 +26,8 @@ fn running_it_again_changes_no_byte() {
     let root = tempfile::tempdir().unwrap();
     assert!(Command::new(env!("CARGO_BIN_EXE_ozone-art")).arg(root.path()).status().unwrap().success());
     let files: Vec<_> = WalkDir::new(&root).into_iter().flatten().filter(|e| e.file_type().is_file()).collect();
-    assert_eq!(files.len(), 95);
-    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 3_400_000);
+    assert_eq!(files.len(), 96);
+    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 3 << 20);
     for file in files {
         let name = file.path().strip_prefix(&root).unwrap();
         let is_same = fs::read(file.path()).unwrap() == fs::read(game_data().join(name)).unwrap();

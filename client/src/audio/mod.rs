@@ -1,0 +1,171 @@
+//! Plays effects where they happen, and music.
+
+mod room;
+
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use glam::DVec3;
+use ozone_engine::{assets::Assets, camera::Camera, profile_scope};
+use raylib::{
+    core::callbacks::attach_audio_mixed_processor,
+    prelude::{Music, RaylibAudio, Sound, Wave},
+};
+
+pub use room::Surroundings;
+
+use crate::config::{Config, table};
+
+const THEME: &str = "GameData/Music/theme.wav";
+/// The quietest gives way to a louder one beyond this.
+const MOST_VOICES: usize = 24;
+
+/// A sound to play.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub path: String,
+    /// `None` is in the listener's head.
+    pub place: Option<DVec3>,
+}
+
+impl Cue {
+    pub fn stock(name: &str) -> Self {
+        Self { path: format!("GameData/Sounds/{name}.wav"), place: None }
+    }
+
+    /// Its volume from 0 to 1, and its pan from -1 on the left to 1 on the right.
+    fn heard_by(&self, listener: &Camera) -> (f32, f32) {
+        const FULL_WITHIN: f64 = 6.0;
+        const SILENT_BEYOND: f64 = 90.0;
+        let offset = self.place.map_or(DVec3::ZERO, |place| place - listener.eye);
+        let distance = offset.length();
+        let volume = FULL_WITHIN / distance.max(FULL_WITHIN) * (1.0 - distance / SILENT_BEYOND).max(0.0);
+        (volume as f32, (0.85 * offset.dot(listener.axes.x_axis) / distance.max(1.5)) as f32)
+    }
+}
+
+struct Track {
+    music: Music<'static>,
+    /// raylib streams from these, so they are dropped after it.
+    _bytes: Cow<'static, [u8]>,
+}
+
+pub struct Audio {
+    device: &'static RaylibAudio,
+    /// `None` for a sound that has been warned of.
+    waves: HashMap<String, Option<Wave<'static>>>,
+    voices: Vec<(Cue, Sound<'static>)>,
+    track: Option<Track>,
+    /// What `track` was asked for as.
+    wanted_track: Option<String>,
+    surroundings: Arc<Mutex<Surroundings>>,
+}
+
+/// Gives `decode` the file's type, as raylib names it, and its bytes.
+fn load<T>(assets: &Assets, path: &str, decode: impl FnOnce(&str, Cow<'static, [u8]>) -> Option<T>) -> Option<T> {
+    let loaded = assets.find(path).ok_or("it is not in the data root".to_owned()).and_then(|found| {
+        let bytes = assets.root().read(&found.location).map_err(|error| error.to_string())?;
+        let kind = ["wav", "ogg", "mp3"].into_iter().find(|kind| found.location.has_extension(kind));
+        kind.and_then(|kind| decode(&format!(".{kind}"), bytes)).ok_or("it is not WAV, Ogg Vorbis or MP3".to_owned())
+    });
+    loaded.inspect_err(|cause| log::warn!("the sound `{path}` is not played: {cause}")).ok()
+}
+
+impl Audio {
+    /// The game runs without a device, so a missing one is only a warning.
+    pub fn open() -> Option<Self> {
+        // ALSA prints dozens of lines of its own while it looks for one.
+        let silence = gag::Gag::stderr();
+        let device = RaylibAudio::init_audio_device();
+        drop(silence);
+        let device = device.inspect_err(|_| log::warn!("there is no sound device, so the game is silent")).ok()?;
+        // Every sound borrows the device, and both it and its effects last as long as the program.
+        let device: &'static RaylibAudio = Box::leak(Box::new(device));
+        let surroundings = Arc::<Mutex<Surroundings>>::default();
+        let (mut room, shared) = (room::Room::new(), surroundings.clone());
+        let effects = Box::leak(Box::new(move |samples: &mut [f32], _| {
+            let surroundings = *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            room.process(samples, surroundings);
+        }));
+        std::mem::forget(attach_audio_mixed_processor(device, effects));
+        Some(Self { device, waves: HashMap::new(), voices: Vec::new(), track: None, wanted_track: None, surroundings })
+    }
+
+    /// The same path can mean another file in another world.
+    pub fn leave_world(&mut self) {
+        self.waves.clear();
+        self.wanted_track = None;
+    }
+
+    /// Loops the music at this path, or else the theme.
+    pub fn keep_playing(&mut self, assets: &Assets, path: Option<&str>) {
+        let path = path.unwrap_or(THEME);
+        if self.wanted_track.as_deref() != Some(path) {
+            let stream = |kind: &str, bytes: Cow<'static, [u8]>| {
+                Some(Track { music: self.device.new_music_from_memory(kind, &bytes).ok()?, _bytes: bytes })
+            };
+            self.track = load(assets, path, stream).or_else(|| load(assets, THEME, stream));
+            self.track.iter().for_each(|track| track.music.play_stream());
+            self.wanted_track = Some(path.to_owned());
+        }
+    }
+
+    pub fn play(&mut self, assets: &Assets, cue: Cue, listener: &Camera, config: &Config) {
+        let volume = |cue: &Cue| cue.heard_by(listener).0;
+        self.voices.sort_by(|(a, _), (b, _)| volume(b).total_cmp(&volume(a)));
+        if volume(&cue) <= self.voices.get(MOST_VOICES - 1).map_or(0.0, |(quietest, _)| volume(quietest) * 0.99) {
+            return;
+        }
+        self.voices.truncate(MOST_VOICES - 1);
+        let decode = |kind: &str, bytes: Cow<[u8]>| self.device.new_wave_from_memory(kind, &bytes).ok();
+        let wave = self.waves.entry(cue.path.clone()).or_insert_with(|| load(assets, &cue.path, decode));
+        if let Some(sound) = wave.as_ref().and_then(|wave| self.device.new_sound_from_wave(wave).ok()) {
+            // No two shots or steps are quite alike.
+            sound.set_pitch(0.96 + 0.08 * fastrand::f32());
+            place(&cue, &sound, listener, config);
+            sound.play();
+            self.voices.push((cue, sound));
+        }
+    }
+
+    pub fn update(&mut self, listener: &Camera, surroundings: Surroundings, config: &Config) {
+        profile_scope!("audio.update");
+        *self.surroundings.lock().unwrap_or_else(PoisonError::into_inner) = surroundings;
+        self.device.set_master_volume(if config.is_on(table::MUTE) {
+            0.0
+        } else {
+            config.get(table::VOLUME) as f32 / 100.0
+        });
+        self.voices.retain(|(_, sound)| sound.is_playing());
+        self.voices.iter().for_each(|(cue, sound)| place(cue, sound, listener, config));
+        if let Some(Track { music, .. }) = &self.track {
+            music.set_volume(config.get(table::MUSIC_VOLUME) as f32 / 100.0);
+            music.update_stream();
+        }
+    }
+}
+
+fn place(cue: &Cue, sound: &Sound, listener: &Camera, config: &Config) {
+    let (volume, pan) = cue.heard_by(listener);
+    sound.set_volume(volume * config.get(table::EFFECTS_VOLUME) as f32 / 100.0);
+    sound.set_pan(pan);
+}
+
+#[cfg(test)]
+mod tests {
+    use ozone_engine::camera::Pose;
+
+    use super::*;
+
+    #[test]
+    fn a_sound_comes_from_its_side_and_fades_with_distance() {
+        let listener = Camera::perspective(Pose::default(), 60.0);
+        let heard = |x| Cue { place: Some(DVec3::X * x), ..Cue::stock("") }.heard_by(&listener);
+        let [right, left, far, gone] = [5.0, -5.0, 30.0, 200.0].map(heard);
+        assert!(right.1 > 0.8 && left == (right.0, -right.1));
+        assert!(far.0 > 0.0 && far.0 < right.0 / 4.0 && gone.0 == 0.0);
+    }
+}

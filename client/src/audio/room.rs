@@ -1,0 +1,92 @@
+//! What the listener's surroundings do to the whole mix: an echo, and the dullness of water.
+
+use ozone_engine::world::Reverb;
+
+/// In frames. They share no factor, so that their echoes do not pile up into a pitch.
+const DELAYS: [[usize; 4]; 2] = [[1931, 2437, 3023, 3701], [2003, 2521, 2927, 3821]];
+/// Near enough for any device.
+const RATE: f32 = 48_000.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings {
+    pub reverb: Option<Reverb>,
+    pub is_underwater: bool,
+}
+
+struct Echo {
+    line: Vec<f32>,
+    at: usize,
+    dulled: f32,
+    feedback: f32,
+}
+
+impl Echo {
+    fn pass(&mut self, sample: f32) -> f32 {
+        let heard = self.line[self.at];
+        self.dulled += (heard - self.dulled) * 0.45;
+        // The offset keeps a fading echo out of the denormal numbers, which are slow.
+        self.line[self.at] = sample + self.dulled * self.feedback + 1e-12;
+        self.at = (self.at + 1) % self.line.len();
+        heard
+    }
+}
+
+pub struct Room {
+    echoes: [[Echo; 4]; 2],
+    muffled: [f32; 2],
+    /// How much of each effect there is. They fade, since a sudden change would click.
+    echo: f32,
+    water: f32,
+}
+
+impl Room {
+    pub fn new() -> Self {
+        let echoes =
+            DELAYS.map(|side| side.map(|frames| Echo { line: vec![0.0; frames], at: 0, dulled: 0.0, feedback: 0.0 }));
+        Self { echoes, muffled: [0.0; 2], echo: 0.0, water: 0.0 }
+    }
+
+    /// The samples are left and right in turn.
+    pub fn process(&mut self, samples: &mut [f32], surroundings: Surroundings) {
+        if let Some(Reverb { decay, .. }) = surroundings.reverb {
+            // It falls to a thousandth in its decay time.
+            let fall =
+                |echo: &mut Echo| echo.feedback = 0.001_f32.powf(echo.line.len() as f32 / RATE / decay).min(0.93);
+            self.echoes.iter_mut().flatten().for_each(fall);
+        }
+        let (echo, water) =
+            (surroundings.reverb.map_or(0.0, |reverb| reverb.mix), f32::from(surroundings.is_underwater));
+        for frame in samples.chunks_exact_mut(2) {
+            for (share, wanted) in [(&mut self.echo, echo), (&mut self.water, water)] {
+                *share += (wanted - *share).clamp(-2e-4, 2e-4);
+            }
+            for ((sample, echoes), muffled) in frame.iter_mut().zip(&mut self.echoes).zip(&mut self.muffled) {
+                let sent = *sample * self.echo * 0.5;
+                *sample += echoes.iter_mut().map(|echo| echo.pass(sent)).sum::<f32>();
+                *muffled += (*sample - *muffled) * 0.05;
+                *sample += (*muffled - *sample) * self.water;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The energy during a burst of shrill sound, and after it.
+    fn heard(surroundings: Surroundings) -> [f32; 2] {
+        let burst = (0..40_000).map(|index| if index < 20_000 { (index as f32 * 0.4).sin() } else { 0.0 });
+        let mut samples: Vec<f32> = burst.collect();
+        Room::new().process(&mut samples, surroundings);
+        [&samples[12_000..20_000], &samples[22_000..]].map(|part| part.iter().map(|sample| sample * sample).sum())
+    }
+
+    #[test]
+    fn an_echo_outlasts_its_sound_and_water_dulls_it() {
+        let open = heard(Surroundings::default());
+        assert!(open[1] < 1e-6);
+        assert!(heard(Surroundings { reverb: Some(Reverb { mix: 0.35, decay: 1.5 }), is_underwater: false })[1] > 10.0);
+        assert!(heard(Surroundings { reverb: None, is_underwater: true })[0] < open[0] / 50.0);
+    }
+}

@@ -1,0 +1,144 @@
+//! The player's settings: their values now, and keeping them.
+
+pub mod table;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use glam::{DVec2, UVec2};
+use ozone_engine::{
+    diagnostics::{PerfState, Switches},
+    render::{Filter, Look},
+    settings::{Settings, user_folder},
+};
+
+pub use table::{Kind, Setting};
+
+use crate::input::Device;
+
+pub struct Config {
+    file: PathBuf,
+    /// By section and key.
+    values: HashMap<(&'static str, &'static str), f64>,
+    /// Since the last save.
+    changed: Vec<Setting>,
+    /// From the command line, so never saved. It holds until the menu changes that setting.
+    pub forced_period: Option<bool>,
+    pub stats_file: Option<PathBuf>,
+}
+
+fn all_settings() -> impl Iterator<Item = Setting> {
+    let groups = table::GROUPS.iter().flat_map(|(_, settings)| settings.iter().copied());
+    [table::WIDTH, table::HEIGHT].into_iter().chain(groups).chain(Device::ALL.into_iter().flat_map(Device::bindings))
+}
+
+impl Config {
+    pub fn file_for(given: Option<&Path>) -> PathBuf {
+        given.map_or_else(|| user_folder().join("ozone.ini"), Path::to_owned)
+    }
+
+    pub fn load(file: PathBuf) -> Self {
+        let (settings, warnings) = Settings::load(&file);
+        warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        let values = all_settings().map(|setting| ((setting.section, setting.key), setting.read(&settings))).collect();
+        Self { file, values, changed: Vec::new(), forced_period: None, stats_file: None }
+    }
+
+    /// Where the log, the saves and `/perf` files go.
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn get(&self, setting: Setting) -> f64 {
+        self.in_force(setting.section, setting.key).unwrap_or(setting.default)
+    }
+
+    fn in_force(&self, section: &'static str, key: &'static str) -> Option<f64> {
+        self.forced_period.filter(|_| key == table::PERIOD).map(f64::from).or(self.values.get(&(section, key)).copied())
+    }
+
+    pub fn is_on(&self, setting: Setting) -> bool {
+        self.get(setting) != 0.0
+    }
+
+    pub fn set(&mut self, setting: Setting, value: impl Into<f64>) {
+        let value = value.into();
+        self.forced_period.take_if(|_| setting.key == table::PERIOD);
+        if self.values.insert((setting.section, setting.key), value) != Some(value) && !self.changed.contains(&setting)
+        {
+            self.changed.push(setting);
+        }
+    }
+
+    /// An action that had the code takes this one's old code, so that no key does two things.
+    pub fn bind(&mut self, device: Device, binding: Setting, code: i32) {
+        if let Some(other) = device.bindings().find(|other| code != 0 && self.get(*other) == f64::from(code)) {
+            self.set(other, self.get(binding));
+        }
+        self.set(binding, code);
+    }
+
+    pub fn is_bound(&self, code: i32) -> bool {
+        Device::of(code).bindings().any(|binding| self.get(binding) == f64::from(code))
+    }
+
+    pub fn look(&self) -> Look {
+        let (mut look, get) = (Look::default(), |key| self.in_force(Look::SECTION, key).unwrap_or_default());
+        look.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
+        look.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
+        look
+    }
+
+    pub fn perf(&self, switches: Switches) -> PerfState {
+        PerfState { overlay: self.is_on(table::OVERLAY), expanded: self.is_on(table::EXPANDED), switches }
+    }
+
+    pub fn window_size(&self) -> UVec2 {
+        DVec2::new(self.get(table::WIDTH), self.get(table::HEIGHT)).as_uvec2()
+    }
+
+    pub fn set_window_size(&mut self, size: UVec2) {
+        self.set(table::WIDTH, size.x);
+        self.set(table::HEIGHT, size.y);
+    }
+
+    pub fn filter(&self) -> Filter {
+        [Filter::Nearest, Filter::Bilinear, Filter::Trilinear][self.get(table::FILTER) as usize]
+    }
+
+    /// Stores what has changed, and every key that the file lacks, so that it shows what can be set. The file is
+    /// read again first, so that an edit made meanwhile is kept.
+    pub fn save(&mut self) -> std::io::Result<()> {
+        let (mut settings, _) = Settings::load(&self.file);
+        for setting in all_settings() {
+            if self.changed.contains(&setting) || settings.get::<String>(setting.section, setting.key).is_none() {
+                settings.set(setting.section, setting.key, self.values[&(setting.section, setting.key)]);
+            }
+        }
+        settings.save().inspect(|()| self.changed.clear())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Action;
+
+    #[test]
+    fn binding_a_key_that_is_taken_swaps_the_two() {
+        let mut config = Config::load(PathBuf::new());
+        let [jump, forward] = [Action::Jump, Action::Forward].map(|action| action.binding(Device::Keyboard));
+        config.bind(Device::Keyboard, jump, forward.default as i32);
+        assert_eq!([config.get(jump), config.get(forward)], [forward.default, jump.default]);
+    }
+
+    #[test]
+    fn the_manual_names_every_setting() {
+        let manual = include_str!("../../../docs/playing.md");
+        let missing: Vec<_> =
+            all_settings().filter(|setting| !manual.contains(&format!("`{}`", setting.key))).collect();
+        assert_eq!(missing, []);
+    }
+}

@@ -1,0 +1,133 @@
+//! What has just happened, kept for as long as it shows. Its clock is the simulation's, so a shot is always the same.
+
+use std::collections::VecDeque;
+
+use glam::{DVec3, FloatExt, Vec2};
+use ozone_engine::sim::{Event, STEP_SECONDS, Simulation};
+
+pub const MESSAGE_SECONDS: f64 = 5.0;
+pub const BURST_SECONDS: f64 = 0.8;
+pub const MARK_SECONDS: f64 = 40.0;
+const MOST_MESSAGES: usize = 4;
+const MOST_BURSTS: usize = 96;
+const MOST_MARKS: usize = 128;
+
+/// Something, and the game's time at which it happened.
+#[derive(Clone, Copy)]
+pub struct Timed<T>(pub T, pub f64);
+
+impl<T> Timed<T> {
+    /// From 1 when it happens to 0 after `seconds`.
+    pub fn left(&self, now: f64, seconds: f64) -> f64 {
+        (1.0 - (now - self.1) / seconds).clamp(0.0, 1.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spray {
+    Sparks,
+    Blood,
+    /// Blood, and more of it.
+    Kill,
+    Glitter,
+    /// From an NPC's gun.
+    Muzzle,
+}
+
+#[derive(Clone, Copy)]
+pub struct Burst {
+    pub spray: Spray,
+    pub at: DVec3,
+    pub direction: DVec3,
+}
+
+#[derive(Default)]
+pub struct Feedback {
+    pub messages: VecDeque<Timed<String>>,
+    pub bursts: VecDeque<Timed<Burst>>,
+    /// Each a point and the normal there.
+    pub marks: VecDeque<Timed<[DVec3; 2]>>,
+    /// The player's last shot.
+    pub shot: Option<Timed<()>>,
+    /// The NPC that was last hit, and whether it died.
+    pub hit: Option<Timed<(u32, bool)>>,
+    /// Where the last harm came from.
+    pub hurt: Option<Timed<Option<DVec3>>>,
+    pub gain: Option<Timed<()>>,
+    pub death: Option<Timed<()>>,
+    /// How far the player has walked, before the last step and after it.
+    walked: [f64; 2],
+    /// From 0 at rest to 1 at a walk, eased.
+    pub pace: f64,
+    /// Where the player looked a moment ago, which the weapon lags toward.
+    pub lagging_look: Option<Vec2>,
+    last_place: Option<DVec3>,
+}
+
+fn keep<T>(list: &mut VecDeque<Timed<T>>, most: usize, item: Timed<T>) {
+    list.push_back(item);
+    list.drain(..list.len().saturating_sub(most));
+}
+
+/// The shortest turn from one look to another, in degrees.
+pub fn turn_between(from: Vec2, to: Vec2) -> Vec2 {
+    (to - from + 180.0).rem_euclid(Vec2::splat(360.0)) - 180.0
+}
+
+impl Feedback {
+    pub fn note(&mut self, event: &Event, simulation: &Simulation) {
+        let now = simulation.steps() as f64 * STEP_SECONDS;
+        let mut burst =
+            |spray, at, direction| keep(&mut self.bursts, MOST_BURSTS, Timed(Burst { spray, at, direction }, now));
+        match *event {
+            Event::Message(ref text) => {
+                self.messages.retain(|Timed(shown, _)| shown != text);
+                keep(&mut self.messages, MOST_MESSAGES, Timed(text.clone(), now));
+            }
+            Event::Shot { is_players: true, .. } => self.shot = Some(Timed((), now)),
+            Event::Shot { muzzle, direction, .. } => burst(Spray::Muzzle, muzzle, direction),
+            Event::Impact { at, normal, is_fixed } => {
+                burst(Spray::Sparks, at, normal);
+                if is_fixed {
+                    keep(&mut self.marks, MOST_MARKS, Timed([at, normal], now));
+                }
+            }
+            Event::Hit { npc, at, is_fatal, .. } => {
+                let back = (simulation.player().eye() - at).normalize_or(DVec3::Z);
+                burst(if is_fatal { Spray::Kill } else { Spray::Blood }, at, back);
+                self.hit = Some(Timed((npc, is_fatal), now));
+            }
+            Event::Hurt { from, .. } => self.hurt = Some(Timed(from, now)),
+            Event::Collected { at, .. } => {
+                burst(Spray::Glitter, at, DVec3::Z);
+                self.gain = Some(Timed((), now));
+            }
+            Event::LevelUp(_) => self.gain = Some(Timed((), now)),
+            Event::Died => self.death = Some(Timed((), now)),
+            Event::Respawned(_) => (self.death, self.hurt) = (None, None),
+            _ => {}
+        }
+    }
+
+    /// After each step.
+    pub fn follow(&mut self, simulation: &Simulation) {
+        const WALKING_STEP: f64 = 7.5 * STEP_SECONDS;
+        let (player, now) = (simulation.player(), simulation.steps() as f64 * STEP_SECONDS);
+        let moved = self.last_place.replace(player.body.centre).map_or(0.0, |last| last.distance(player.body.centre));
+        let stride = if player.ground.is_some() { moved.min(WALKING_STEP * 2.0) } else { 0.0 };
+        self.walked = [self.walked[1], self.walked[1] + stride];
+        self.pace = self.pace.lerp(stride / WALKING_STEP, 0.15);
+        let lagging = self.lagging_look.get_or_insert(simulation.look());
+        *lagging += turn_between(*lagging, simulation.look()) * 0.25;
+
+        self.messages.retain(|message| message.left(now, MESSAGE_SECONDS) > 0.0);
+        self.bursts.retain(|burst| burst.left(now, BURST_SECONDS) > 0.0);
+        self.marks.retain(|mark| mark.left(now, MARK_SECONDS) > 0.0);
+    }
+
+    /// Sideways and upward, each within 1 at a walk: a figure of eight with a dip for each foot.
+    pub fn bob(&self, fraction: f64) -> glam::DVec2 {
+        let phase = self.walked[0].lerp(self.walked[1], fraction) * 1.1;
+        glam::DVec2::new(phase.sin(), (phase * 2.0).cos()) * self.pace
+    }
+}

@@ -1,0 +1,136 @@
+//! What can be bound, and the codes that it is bound to: GLFW's for a key, from 1000 on for a mouse button, and from
+//! 1100 on for a gamepad's.
+
+use raylib::prelude::{GamepadButton, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
+
+use crate::config::{Kind, Setting};
+
+pub const MOUSE: i32 = 1000;
+pub const PAD: i32 = 1100;
+
+pub const fn key(key: KeyboardKey) -> i32 {
+    key as i32
+}
+
+pub const fn pad(button: GamepadButton) -> i32 {
+    PAD + button as i32
+}
+
+#[rustfmt::skip]
+pub const PAD_BUTTONS: [(GamepadButton, &str); 16] = [
+    (GAMEPAD_BUTTON_LEFT_FACE_UP, "Pad up"), (GAMEPAD_BUTTON_LEFT_FACE_DOWN, "Pad down"),
+    (GAMEPAD_BUTTON_LEFT_FACE_LEFT, "Pad left"), (GAMEPAD_BUTTON_LEFT_FACE_RIGHT, "Pad right"),
+    (GAMEPAD_BUTTON_RIGHT_FACE_DOWN, "A"), (GAMEPAD_BUTTON_RIGHT_FACE_RIGHT, "B"),
+    (GAMEPAD_BUTTON_RIGHT_FACE_LEFT, "X"), (GAMEPAD_BUTTON_RIGHT_FACE_UP, "Y"),
+    (GAMEPAD_BUTTON_LEFT_TRIGGER_1, "Left bumper"), (GAMEPAD_BUTTON_RIGHT_TRIGGER_1, "Right bumper"),
+    (GAMEPAD_BUTTON_LEFT_TRIGGER_2, "Left trigger"), (GAMEPAD_BUTTON_RIGHT_TRIGGER_2, "Right trigger"),
+    (GAMEPAD_BUTTON_LEFT_THUMB, "Left stick"), (GAMEPAD_BUTTON_RIGHT_THUMB, "Right stick"),
+    (GAMEPAD_BUTTON_MIDDLE_LEFT, "Back"), (GAMEPAD_BUTTON_MIDDLE_RIGHT, "Start"),
+];
+
+pub fn name_of(code: i32) -> String {
+    if let Some((_, name)) = PAD_BUTTONS.iter().find(|(button, _)| pad(*button) == code) {
+        return (*name).into();
+    }
+    match (code, key_from_i32(code)) {
+        (0, _) => "-".into(),
+        (MOUSE..PAD, _) => match ["Left", "Right", "Middle"].get((code - MOUSE) as usize) {
+            Some(name) => format!("{name} mouse"),
+            None => format!("Mouse {}", code - MOUSE + 1),
+        },
+        (_, Some(key)) if !(48..58).contains(&code) => {
+            let name = format!("{key:?}").replace('_', " ");
+            name[4..5].to_owned() + &name[5..].to_lowercase()
+        }
+        (48..58, _) => (code - 48).to_string(),
+        _ => format!("Key {code}"),
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Device {
+    /// With the mouse.
+    #[default]
+    Keyboard,
+    Gamepad,
+}
+
+impl Device {
+    pub const ALL: [Self; 2] = [Self::Keyboard, Self::Gamepad];
+
+    pub fn of(code: i32) -> Self {
+        if code >= PAD { Self::Gamepad } else { Self::Keyboard }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["Keys and mouse", "Gamepad"][self as usize]
+    }
+
+    pub fn bindings(self) -> impl Iterator<Item = Setting> {
+        ACTIONS.iter().map(move |(action, ..)| action.binding(self))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Jump,
+    Sprint,
+    Crouch,
+    Fire,
+    Aim,
+    Reload,
+    Use,
+    Drop,
+    NextSlot,
+    PreviousSlot,
+    Slot(u8),
+    Inventory,
+    QuickSave,
+    QuickLoad,
+    Console,
+    Pause,
+}
+
+/// Each with its name in the file and in the menu, and its default on each device.
+#[rustfmt::skip]
+const ACTIONS: [(Action, &str, &str, [i32; 2]); 27] = [
+    (Action::Forward, "move_forward", "Forward", [key(KEY_W), 0]),
+    (Action::Back, "move_back", "Backward", [key(KEY_S), 0]),
+    (Action::Left, "move_left", "Left", [key(KEY_A), 0]),
+    (Action::Right, "move_right", "Right", [key(KEY_D), 0]),
+    (Action::Jump, "jump", "Jump", [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)]),
+    (Action::Sprint, "sprint", "Sprint", [key(KEY_LEFT_SHIFT), pad(GAMEPAD_BUTTON_LEFT_THUMB)]),
+    (Action::Crouch, "crouch", "Crouch", [key(KEY_LEFT_CONTROL), pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]),
+    (Action::Fire, "fire", "Fire", [MOUSE, pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_2)]),
+    (Action::Aim, "alt_fire", "Aim", [MOUSE + 1, pad(GAMEPAD_BUTTON_LEFT_TRIGGER_2)]),
+    (Action::Reload, "reload", "Reload", [key(KEY_R), pad(GAMEPAD_BUTTON_RIGHT_FACE_LEFT)]),
+    (Action::Use, "interact", "Use", [key(KEY_E), pad(GAMEPAD_BUTTON_RIGHT_FACE_UP)]),
+    (Action::Drop, "drop_item", "Drop", [key(KEY_G), pad(GAMEPAD_BUTTON_LEFT_FACE_DOWN)]),
+    (Action::NextSlot, "hotbar_next", "Next item", [key(KEY_RIGHT_BRACKET), pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_1)]),
+    (Action::PreviousSlot, "hotbar_previous", "Previous item", [key(KEY_LEFT_BRACKET), pad(GAMEPAD_BUTTON_LEFT_TRIGGER_1)]),
+    (Action::Slot(0), "hotbar_1", "Slot 1", [key(KEY_ONE), 0]),
+    (Action::Slot(1), "hotbar_2", "Slot 2", [key(KEY_TWO), 0]),
+    (Action::Slot(2), "hotbar_3", "Slot 3", [key(KEY_THREE), 0]),
+    (Action::Slot(3), "hotbar_4", "Slot 4", [key(KEY_FOUR), 0]),
+    (Action::Slot(4), "hotbar_5", "Slot 5", [key(KEY_FIVE), 0]),
+    (Action::Slot(5), "hotbar_6", "Slot 6", [key(KEY_SIX), 0]),
+    (Action::Slot(6), "hotbar_7", "Slot 7", [key(KEY_SEVEN), 0]),
+    (Action::Slot(7), "hotbar_8", "Slot 8", [key(KEY_EIGHT), 0]),
+    (Action::Inventory, "inventory", "Inventory", [key(KEY_TAB), pad(GAMEPAD_BUTTON_MIDDLE_LEFT)]),
+    (Action::QuickSave, "quick_save", "Quick save", [key(KEY_F5), 0]),
+    (Action::QuickLoad, "quick_load", "Quick load", [key(KEY_F8), 0]),
+    (Action::Console, "console", "Console", [key(KEY_GRAVE), 0]),
+    (Action::Pause, "pause", "Pause", [key(KEY_ESCAPE), pad(GAMEPAD_BUTTON_MIDDLE_RIGHT)]),
+];
+
+impl Action {
+    pub fn binding(self, device: Device) -> Setting {
+        let (_, key, label, defaults) = ACTIONS.iter().find(|(action, ..)| *action == self).unwrap_or(&ACTIONS[0]);
+        let section = ["Keybinds", "Padbinds"][device as usize];
+        Setting { section, key, label, default: defaults[device as usize].into(), kind: Kind::Binding }
+    }
+}

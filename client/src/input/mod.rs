@@ -1,0 +1,142 @@
+//! The keyboard, the mouse and the gamepad, as plain values.
+
+mod actions;
+mod steering;
+
+use glam::{IVec2, Vec2};
+use raylib::prelude::{GamepadAxis::*, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
+
+pub use actions::{Action, Device, MOUSE, key, name_of, pad};
+
+use crate::{config::Config, screen::Window};
+
+/// What the player did in a frame.
+#[derive(Default)]
+pub struct Controls {
+    /// In order, however short.
+    pub pressed: Vec<i32>,
+    /// Held long enough to count again, in menus and the console.
+    repeated: Vec<i32>,
+    held: Vec<i32>,
+    pub text: String,
+    pub pointer: IVec2,
+    pub motion: Vec2,
+    /// The pointer has moved in this frame and in the last. One move alone may be the window system's doing.
+    pub is_pointing: bool,
+    /// Away from the player.
+    pub wheel: i32,
+    /// Left and right. Y points down.
+    sticks: [Vec2; 2],
+    /// The gamepad's buttons as they were, which `held` forgets once a press is spent.
+    pad_buttons: Vec<i32>,
+    /// The arrow key that the gamepad stands for, and the seconds until it repeats.
+    leaning: Option<(KeyboardKey, f64)>,
+}
+
+impl Controls {
+    pub fn poll(&mut self, window: &mut Window, seconds: f64) {
+        let (clicks, buttons) = window.take_clicks();
+        let raylib = &mut window.raylib;
+        self.pressed = std::iter::from_fn(|| raylib.get_key_pressed_number()).map(|code| code as i32).collect();
+        self.pressed.extend(clicks.iter().map(|button| MOUSE + button));
+        self.text = std::iter::from_fn(|| raylib.get_char_pressed()).collect();
+        let (pointer, motion) = (raylib.get_mouse_position(), raylib.get_mouse_delta());
+        self.is_pointing = self.motion != Vec2::ZERO && (motion.x, motion.y) != (0.0, 0.0);
+        (self.pointer, self.motion) = (Vec2::new(pointer.x, pointer.y).as_ivec2(), Vec2::new(motion.x, motion.y));
+        self.wheel = raylib.get_mouse_wheel_move().round() as i32;
+
+        // A gamepad reaches every window, so one that lacks the focus must ignore it.
+        let gamepad = (0..4).find(|index| raylib.is_gamepad_available(*index)).filter(|_| raylib.is_window_focused());
+        let axis = |axis| gamepad.map_or(0.0, |gamepad| raylib.get_gamepad_axis_movement(gamepad, axis));
+        self.sticks = [[GAMEPAD_AXIS_LEFT_X, GAMEPAD_AXIS_LEFT_Y], [GAMEPAD_AXIS_RIGHT_X, GAMEPAD_AXIS_RIGHT_Y]]
+            .map(|axes| axes.map(axis).into());
+        let is_down = |button: &_| gamepad.is_some_and(|gamepad| raylib.is_gamepad_button_down(gamepad, *button));
+        let down: Vec<i32> = actions::PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
+        self.pressed.extend(down.iter().filter(|code| !self.pad_buttons.contains(code)));
+        self.pad_buttons = down;
+
+        self.held.extend(&self.pressed);
+        self.held.retain(|code| match key_from_i32(*code) {
+            Some(key) => raylib.is_key_down(key),
+            None => self.pad_buttons.contains(code) || buttons.contains(&(code - MOUSE)),
+        });
+        let repeats = |code: &i32| key_from_i32(*code).is_some_and(|key| raylib.is_key_pressed_repeat(key));
+        self.repeated = self.held.iter().copied().filter(repeats).collect();
+        self.lean(seconds);
+    }
+
+    /// Lets the direction pad and the left stick work menus as the arrow keys do.
+    fn lean(&mut self, seconds: f64) {
+        let ways = [
+            (KEY_UP, GAMEPAD_BUTTON_LEFT_FACE_UP, Vec2::NEG_Y),
+            (KEY_DOWN, GAMEPAD_BUTTON_LEFT_FACE_DOWN, Vec2::Y),
+            (KEY_LEFT, GAMEPAD_BUTTON_LEFT_FACE_LEFT, Vec2::NEG_X),
+            (KEY_RIGHT, GAMEPAD_BUTTON_LEFT_FACE_RIGHT, Vec2::X),
+        ];
+        let way = ways.iter().find(|(_, button, way)| self.holds_code(pad(*button)) || self.sticks[0].dot(*way) > 0.6);
+        self.leaning = way.map(|(arrow, ..)| {
+            let wait = self.leaning.filter(|(last, _)| last == arrow).map(|(_, wait)| wait - seconds);
+            if wait.is_none_or(|wait| wait <= 0.0) {
+                self.repeated.push(key(*arrow));
+            }
+            (*arrow, wait.map_or(0.4, |wait| if wait <= 0.0 { 0.1 } else { wait }))
+        });
+    }
+
+    /// Forgets this frame's presses, so that the click that leaves a menu does not also fire.
+    pub fn spend(&mut self) {
+        let pressed = std::mem::take(&mut self.pressed);
+        self.held.retain(|code| !pressed.contains(code));
+    }
+
+    pub fn release_all(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn has_code(&self, code: i32) -> bool {
+        self.pressed.contains(&code)
+    }
+
+    /// Those pressed or repeated, in order.
+    pub fn keys(&self) -> impl Iterator<Item = KeyboardKey> {
+        self.pressed.iter().chain(&self.repeated).copied().filter_map(key_from_i32)
+    }
+
+    /// How often the key was pressed or repeated.
+    pub fn strokes(&self, stroke: KeyboardKey) -> i32 {
+        self.keys().filter(|key| *key == stroke).count() as i32
+    }
+
+    pub fn has_enter(&self) -> bool {
+        self.has_code(key(KEY_ENTER)) || self.has_code(key(KEY_KP_ENTER))
+    }
+
+    /// Down now, or at some time since the last frame.
+    pub fn holds_code(&self, code: i32) -> bool {
+        self.has_code(code) || self.held.contains(&code)
+    }
+
+    pub fn has(&self, action: Action, config: &Config) -> bool {
+        Device::ALL.iter().any(|device| self.has_code(config.get(action.binding(*device)) as i32))
+    }
+
+    pub fn holds(&self, action: Action, config: &Config) -> bool {
+        Device::ALL.iter().any(|device| self.holds_code(config.get(action.binding(*device)) as i32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leaning_stick_moves_a_menu_once_and_then_repeats() {
+        let mut controls = Controls { sticks: [Vec2::Y, Vec2::ZERO], ..Controls::default() };
+        let strokes = [0.0, 0.3, 0.2, 0.05, 0.06].map(|seconds| {
+            controls.repeated.clear();
+            controls.lean(seconds);
+            controls.strokes(KEY_DOWN)
+        });
+        assert_eq!(strokes, [1, 0, 1, 0, 1]);
+    }
+}

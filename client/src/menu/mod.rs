@@ -1,0 +1,172 @@
+//! The menus: a stack of sheets, each a list of rows that keys, the mouse and a gamepad work alike.
+
+mod inventory;
+mod layout;
+mod rows;
+mod sheets;
+
+use raylib::prelude::{GamepadButton::*, KeyboardKey::*};
+
+pub use sheets::{Order, Sheet};
+
+use crate::{
+    config::{Config, Kind, Setting, table},
+    game::Game,
+    input::{Controls, Device, MOUSE, key, pad},
+    page::Page,
+    screen::Pen,
+};
+use layout::Layout;
+use rows::{Deed, Form};
+
+struct Open {
+    sheet: Sheet,
+    chosen: usize,
+    /// The first row that shows.
+    scroll: usize,
+}
+
+#[derive(Default)]
+pub struct Menu {
+    stack: Vec<Open>,
+    /// The binding that the next press goes to.
+    listening: Option<(Device, Setting)>,
+    /// The row whose slider the mouse holds.
+    dragged: Option<usize>,
+    has_left_settings: bool,
+    /// The name of a sound that it asks for.
+    pub sound: Option<&'static str>,
+}
+
+impl Menu {
+    pub fn open(&mut self, sheet: Sheet) {
+        self.stack.push(Open { chosen: 0, sheet, scroll: 0 });
+    }
+
+    pub fn close(&mut self) {
+        *self = Self { sound: self.sound, ..Self::default() };
+    }
+
+    pub fn back(&mut self) {
+        self.has_left_settings |=
+            matches!(self.stack.pop(), Some(Open { sheet: Sheet::Group(_) | Sheet::Bindings(_), .. }));
+        self.sound = Some("menu_back");
+    }
+
+    pub fn take_has_left_settings(&mut self) -> bool {
+        std::mem::take(&mut self.has_left_settings)
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.stack.is_empty()
+    }
+
+    pub fn is_listening(&self) -> bool {
+        self.listening.is_some()
+    }
+
+    /// The sheet that the others were opened from.
+    pub fn root(&self) -> Option<&Sheet> {
+        self.stack.first().map(|open| &open.sheet)
+    }
+
+    pub fn stops_play(&self) -> bool {
+        self.root().is_some_and(|sheet| !matches!(sheet, Sheet::Inventory))
+    }
+
+    pub fn handle(&mut self, controls: &Controls, page: Page, config: &mut Config, game: &Game) -> Option<Order> {
+        if let Some((device, binding)) = self.listening {
+            self.listen(controls, device, binding, config);
+            return None;
+        }
+        let open = self.stack.last_mut()?;
+        let form = open.sheet.form(config, game);
+        if [key(KEY_ESCAPE), MOUSE + 1, pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]
+            .iter()
+            .any(|code| controls.has_code(*code))
+        {
+            return self.perform(form.escape?, 1, config);
+        }
+        let (layout, before) = (Layout::new(page, &form), open.chosen);
+        let pointed = open.steer(controls, &form, &layout);
+        if open.chosen != before {
+            self.sound = Some("menu_move");
+        }
+        let (chosen, deed) = (open.chosen, form.rows.get(open.chosen)?.deed.clone()?);
+        let is_clicked = controls.has_code(MOUSE) && pointed == Some(chosen);
+        if let Deed::Adjust(setting @ Setting { kind: Kind::Number(least, most, _), .. }) = deed {
+            let slider = layout.slider(chosen - open.scroll.min(chosen));
+            // The interface's own size would move the slider from under the pointer.
+            let is_held = self.dragged == Some(chosen) && controls.holds_code(MOUSE) && setting != table::UI_SCALE;
+            let is_grabbed = is_clicked && controls.pointer.x >= slider.x - page.font;
+            self.dragged = (is_held || is_grabbed).then_some(chosen);
+            if self.dragged.is_some() {
+                let share = f64::from(controls.pointer.x - slider.x) / f64::from(slider.width);
+                config.set(setting, setting.snapped(least + (most - least) * share));
+            }
+            if is_clicked {
+                return None;
+            }
+        }
+        let sideways = controls.strokes(KEY_RIGHT) - controls.strokes(KEY_LEFT);
+        let accepts = [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)].iter().any(|code| controls.has_code(*code));
+        match deed {
+            Deed::Adjust(_) | Deed::Resize if sideways != 0 => self.perform(deed, sideways, config),
+            _ if is_clicked || accepts || controls.has_enter() => self.perform(deed, 1, config),
+            _ => None,
+        }
+    }
+
+    fn listen(&mut self, controls: &Controls, device: Device, binding: Setting, config: &mut Config) {
+        match controls.pressed.first().copied() {
+            None => return,
+            Some(code) if code == key(KEY_DELETE) => config.bind(device, binding, 0),
+            Some(code) if code != key(KEY_ESCAPE) && Device::of(code) == device => config.bind(device, binding, code),
+            Some(_) => {}
+        }
+        (self.listening, self.sound) = (None, Some("menu_select"));
+    }
+
+    fn perform(&mut self, deed: Deed, steps: i32, config: &mut Config) -> Option<Order> {
+        self.sound = Some("menu_select");
+        match deed {
+            Deed::Order(order) => return Some(order),
+            Deed::Open(sheet) => self.open(sheet),
+            Deed::Back => self.back(),
+            Deed::Adjust(setting) => config.set(setting, setting.stepped(config.get(setting), steps)),
+            Deed::Resize => config.set_window_size(rows::next_size(config.window_size(), steps)),
+            Deed::Bind(device, binding) => self.listening = Some((device, binding)),
+            Deed::Reset(settings) => settings.into_iter().for_each(|setting| config.set(setting, setting.default)),
+        }
+        None
+    }
+
+    pub fn paint(&self, pen: &mut Pen, page: Page, config: &Config, game: &Game) {
+        let Some(open) = self.stack.last() else { return };
+        let mut form = open.sheet.form(config, game);
+        if let Some((row, (device, _))) = form.rows.get_mut(open.chosen).zip(self.listening) {
+            row.value = ["Press a key", "Press a button"][device as usize].into();
+            form.hint = "Esc keeps it      Delete clears it";
+        }
+        let layout = Layout::new(page, &form);
+        layout.paint(pen, &form, open.chosen, layout.scroll_showing(open.chosen, open.scroll));
+    }
+}
+
+impl Open {
+    /// Moves the choice and the view, and returns the row under the pointer.
+    fn steer(&mut self, controls: &Controls, form: &Form, layout: &Layout) -> Option<usize> {
+        let live: Vec<usize> = (0..form.rows.len()).filter(|row| form.rows[*row].deed.is_some()).collect();
+        let last = live.len().checked_sub(1)? as i32;
+        let at = (live.partition_point(|row| *row < self.chosen) as i32).min(last);
+        let leap = 8 * (controls.strokes(KEY_PAGE_DOWN) - controls.strokes(KEY_PAGE_UP)) - controls.wheel;
+        let at = (at + leap).clamp(0, last) + controls.strokes(KEY_DOWN) - controls.strokes(KEY_UP);
+        self.chosen = live[at.rem_euclid(last + 1) as usize];
+        self.scroll = layout.scroll_showing(self.chosen, self.scroll);
+
+        let pointed = layout.row_at(controls.pointer).map(|row| row + self.scroll).filter(|row| live.contains(row));
+        let is_pointing = controls.has_code(MOUSE) || controls.is_pointing && !controls.holds_code(MOUSE);
+        self.chosen = pointed.filter(|_| is_pointing).unwrap_or(self.chosen);
+        pointed
+    }
+}

@@ -1,0 +1,101 @@
+//! What a sheet is made of.
+
+use glam::UVec2;
+use raylib::prelude::Color;
+
+use super::{Order, Sheet};
+use crate::{
+    config::{Config, Kind, Setting},
+    input::{Device, name_of},
+    page::ACCENT,
+};
+
+/// What choosing a row does.
+#[derive(Clone)]
+pub enum Deed {
+    Order(Order),
+    Open(Sheet),
+    Back,
+    Adjust(Setting),
+    Resize,
+    Bind(Device, Setting),
+    Reset(Vec<Setting>),
+}
+
+#[derive(Default)]
+pub struct Row {
+    pub label: String,
+    pub value: String,
+    /// How full its slider is.
+    pub share: Option<f64>,
+    /// A row without one cannot be chosen.
+    pub deed: Option<Deed>,
+}
+
+impl Row {
+    pub fn new(label: impl Into<String>, deed: impl Into<Option<Deed>>) -> Self {
+        Self { label: label.into(), deed: deed.into(), ..Self::default() }
+    }
+
+    pub fn showing(self, value: impl ToString) -> Self {
+        Self { value: value.to_string(), ..self }
+    }
+
+    pub fn back() -> Self {
+        Self::new("Back", Deed::Back)
+    }
+
+    pub fn of_setting(setting: Setting, config: &Config) -> Self {
+        let (row, value) = (Self::new(setting.label, Deed::Adjust(setting)), config.get(setting));
+        match setting.kind {
+            Kind::Flag => row.showing(if value == 0.0 { "Off" } else { "On" }),
+            Kind::Number(least, most, _) => {
+                Self { share: Some((value - least) / (most - least)), ..row.showing(value) }
+            }
+            Kind::Choice(names) => row.showing(names[value as usize]),
+            Kind::Limit(..) if value == 0.0 => row.showing("None"),
+            Kind::Limit(..) => row.showing(value),
+            Kind::Binding => row.showing(name_of(value as i32)),
+        }
+    }
+}
+
+/// A sheet as it stands in this frame.
+pub struct Form {
+    pub heading: String,
+    pub colour: Color,
+    /// The title's heading fills the top of the screen.
+    pub is_title: bool,
+    /// Prose under the heading.
+    pub text: String,
+    pub rows: Vec<Row>,
+    pub hint: &'static str,
+    /// What Escape does.
+    pub escape: Option<Deed>,
+}
+
+impl Form {
+    pub fn new(heading: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+        Self {
+            heading: heading.to_uppercase(),
+            colour: ACCENT,
+            is_title: false,
+            text: String::new(),
+            rows: rows.into_iter().collect(),
+            hint: "Enter chooses      Esc goes back",
+            escape: Some(Deed::Back),
+        }
+    }
+
+    /// One that only its rows lead out of.
+    pub fn without_escape(self) -> Self {
+        Self { escape: None, hint: "", ..self }
+    }
+}
+
+pub fn next_size(size: UVec2, steps: i32) -> UVec2 {
+    const SIZES: [[u32; 2]; 7] =
+        [[640, 360], [800, 600], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440]];
+    let at = SIZES.partition_point(|other| *other < size.to_array()) as i32;
+    SIZES[(at + steps).rem_euclid(SIZES.len() as i32) as usize].into()
+}

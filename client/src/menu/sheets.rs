@@ -1,0 +1,191 @@
+//! What each menu offers.
+
+use ozone_engine::{
+    sim::{self, Slot, Tally},
+    world::WorldSource,
+};
+
+use super::{
+    inventory,
+    rows::{Deed, Form, Row},
+};
+use crate::{
+    config::{Config, table},
+    game::Game,
+    input::Device,
+    page::{DANGER, GOOD, spoken},
+    saves::{Listed, SaveSlot, play_time},
+};
+
+/// What a menu asks of the program.
+#[derive(Clone)]
+pub enum Order {
+    Resume,
+    Start(WorldSource),
+    Restart,
+    NextLevel,
+    ListWorlds,
+    ListSaves { to_write: bool },
+    Save(SaveSlot),
+    Load(SaveSlot),
+    Handle(sim::Order),
+    Title,
+    Quit,
+}
+
+#[derive(Clone)]
+pub enum Sheet {
+    /// With what Continue does.
+    Title(Option<Order>),
+    Pause,
+    Worlds(Vec<WorldSource>),
+    Saves {
+        slots: Vec<Listed>,
+        to_write: bool,
+    },
+    Settings,
+    /// One of [`table::GROUPS`].
+    Group(usize),
+    Bindings(Device),
+    Inventory,
+    Item(Slot),
+    /// With the world that the exit leads to, and whether that is there.
+    Tally {
+        tally: Tally,
+        world: String,
+        is_found: bool,
+    },
+    GameOver(Tally, Option<SaveSlot>),
+    /// A heading, a question, and what yes does.
+    Confirm(&'static str, String, Order),
+    /// A heading, and why something failed.
+    Refusal(&'static str, String),
+}
+
+fn order(label: impl Into<String>, order: Order) -> Row {
+    Row::new(label, Deed::Order(order))
+}
+
+fn open(label: &str, sheet: Sheet) -> Row {
+    Row::new(label, Deed::Open(sheet))
+}
+
+impl Sheet {
+    pub(super) fn form(&self, config: &Config, game: &Game) -> Form {
+        let load = || order("Load game", Order::ListSaves { to_write: false });
+        match self {
+            Self::Title(resumption) => {
+                let rows = [
+                    order("New game", Order::Start(WorldSource::default())),
+                    order("Worlds", Order::ListWorlds),
+                    load(),
+                    open("Settings", Self::Settings),
+                    order("Quit", Order::Quit),
+                ];
+                let resume = resumption.clone().map(|resumption| order("Continue", resumption));
+                Form { is_title: true, ..Form::new("Ozone", resume.into_iter().chain(rows)).without_escape() }
+            }
+            Self::Pause => {
+                let lost = "What you have not saved is lost.".to_owned();
+                let rows = [
+                    order("Resume", Order::Resume),
+                    order("Save game", Order::ListSaves { to_write: true }),
+                    load(),
+                    open("Settings", Self::Settings),
+                    open("Restart level", Self::Confirm("Restart", lost.clone(), Order::Restart)),
+                    order("Main menu", Order::Title),
+                    open("Quit", Self::Confirm("Quit", lost, Order::Quit)),
+                ];
+                Form::new("Paused", rows)
+            }
+            Self::Worlds(worlds) => {
+                let row = |world: &WorldSource| {
+                    let place = if matches!(world, WorldSource::Bundled(_)) { "Built in" } else { "GameData" };
+                    order(spoken(&world.name()), Order::Start(world.clone())).showing(place)
+                };
+                Form::new("Worlds", worlds.iter().map(row).chain([Row::back()]))
+            }
+            Self::Saves { slots, to_write } => {
+                let rows = slots.iter().map(|listed| save_row(listed, *to_write));
+                Form::new(if *to_write { "Save game" } else { "Load game" }, rows.chain([Row::back()]))
+            }
+            Self::Settings => {
+                let groups = table::GROUPS.iter().enumerate().map(|(index, (name, _))| open(name, Self::Group(index)));
+                let devices = Device::ALL.map(|device| open(device.name(), Self::Bindings(device)));
+                Form::new("Settings", groups.chain(devices).chain([Row::back()]))
+            }
+            Self::Group(index) => {
+                let ((name, settings), size) = (&table::GROUPS[*index], config.window_size());
+                let resize = Row::new("Window size", Deed::Resize).showing(format!("{} x {}", size.x, size.y));
+                let rows = settings.iter().map(|setting| Row::of_setting(*setting, config));
+                let rows = settings.contains(&table::FULLSCREEN).then_some(resize).into_iter().chain(rows);
+                let rows = rows.chain([Row::new("Restore defaults", Deed::Reset(settings.clone())), Row::back()]);
+                let is_overruled =
+                    config.look().is_period && settings.iter().any(|setting| setting.key == table::PERIOD);
+                let hint = if is_overruled {
+                    "Period sets shadows, bloom and grading aside"
+                } else {
+                    "Left and right change      Esc goes back"
+                };
+                Form { hint, ..Form::new(name, rows) }
+            }
+            Self::Bindings(device) => {
+                let row =
+                    |binding| Row { deed: Some(Deed::Bind(*device, binding)), ..Row::of_setting(binding, config) };
+                let reset = Row::new("Restore defaults", Deed::Reset(device.bindings().collect()));
+                Form::new(device.name(), device.bindings().map(row).chain([reset, Row::back()]))
+            }
+            Self::Inventory => inventory::all(&game.simulation),
+            Self::Item(slot) => inventory::one(&game.simulation, *slot),
+            Self::Tally { tally, world, is_found } => {
+                let (text, choices) = match (spoken(world), is_found) {
+                    (next, true) => (String::new(), vec![order(format!("On to {next}"), Order::NextLevel)]),
+                    (next, false) => (
+                        format!("This exit leads to {next}, which is not installed."),
+                        vec![order("Keep exploring", Order::Resume), order("Main menu", Order::Title)],
+                    ),
+                };
+                Form { colour: GOOD, text, ..Form::new("Level complete", score(tally).chain(choices)).without_escape() }
+            }
+            Self::GameOver(tally, newest) => {
+                let load = newest.map(|slot| order("Load the last save", Order::Load(slot)));
+                let rows = score(tally)
+                    .chain(load)
+                    .chain([order("Restart", Order::Restart), order("Main menu", Order::Title)]);
+                Form { colour: DANGER, ..Form::new("Game over", rows).without_escape() }
+            }
+            Self::Confirm(heading, question, yes) => Form {
+                text: question.clone(),
+                ..Form::new(heading, [Row::new("Cancel", Deed::Back), order(*heading, yes.clone())])
+            },
+            Self::Refusal(heading, cause) => {
+                Form { colour: DANGER, text: cause.clone(), ..Form::new(heading, [Row::back()]) }
+            }
+        }
+    }
+}
+
+fn save_row(Listed { slot, summary }: &Listed, to_write: bool) -> Row {
+    let deed = match (summary, to_write) {
+        (None, false) => None,
+        (None, true) => Some(Deed::Order(Order::Save(*slot))),
+        (Some(_), false) => Some(Deed::Order(Order::Load(*slot))),
+        (Some(summary), true) => {
+            Some(Deed::Open(Sheet::Confirm("Overwrite", format!("{}: {summary}", slot.label), Order::Save(*slot))))
+        }
+    };
+    Row::new(slot.label, deed).showing(summary.as_deref().unwrap_or(if to_write { "Empty" } else { "" }))
+}
+
+fn score(tally: &Tally) -> impl Iterator<Item = Row> {
+    let accuracy = (u64::from(tally.hits) * 100).checked_div(tally.shots.into());
+    let lines = [
+        ("World", spoken(&tally.world)),
+        ("Time", play_time(tally.steps)),
+        ("Kills", format!("{} of {}", tally.kills, tally.npcs)),
+        ("Pickups", format!("{} of {}", tally.collected, tally.pickups)),
+        ("Accuracy", accuracy.map_or("-".into(), |share| format!("{share}%"))),
+        ("Deaths", tally.deaths.to_string()),
+    ];
+    lines.into_iter().map(|(label, value)| Row::new(label, None).showing(value)).chain([Row::default()])
+}

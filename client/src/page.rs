@@ -1,0 +1,162 @@
+//! The canvas as 2D drawing sees it: its scale, its colours, and text and boxes on it.
+
+use glam::{IVec2, UVec2};
+use raylib::prelude::{Color, RaylibDraw};
+
+use crate::{
+    config::{Config, table},
+    screen::Pen,
+};
+
+pub const INK: Color = Color::new(236, 232, 220, 255);
+pub const DIM: Color = Color::new(160, 168, 176, 255);
+pub const FAINT: Color = Color::new(96, 102, 114, 255);
+pub const ACCENT: Color = Color::new(255, 200, 90, 255);
+pub const DANGER: Color = Color::new(255, 100, 90, 255);
+pub const GOOD: Color = Color::new(120, 230, 130, 255);
+pub const PANEL: Color = Color::new(10, 13, 18, 200);
+pub const TROUGH: Color = Color::new(44, 49, 60, 230);
+
+/// The same colour with a share of its opacity.
+pub fn faded(colour: Color, share: f64) -> Color {
+    Color { a: (f64::from(colour.a) * share.clamp(0.0, 1.0)) as u8, ..colour }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Area {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Area {
+    pub fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    pub fn contains(self, point: IVec2) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    pub fn inset(self, x: i32, y: i32) -> Self {
+        Self::new(self.x + x, self.y + y, self.width - 2 * x, self.height - 2 * y)
+    }
+
+    pub fn fill(self, pen: &mut Pen, colour: Color) {
+        pen.draw_rectangle(self.x, self.y, self.width, self.height, colour);
+    }
+
+    pub fn outline(self, pen: &mut Pen, thickness: i32, colour: Color) {
+        let (bar, post) = (Self { height: thickness, ..self }, Self { width: thickness, ..self });
+        for side in
+            [bar, post, Self { y: self.bottom() - thickness, ..bar }, Self { x: self.right() - thickness, ..post }]
+        {
+            side.fill(pen, colour);
+        }
+    }
+
+    /// A bar that is filled from the left.
+    pub fn gauge(self, pen: &mut Pen, share: f64, colour: Color) {
+        self.fill(pen, TROUGH);
+        Self { width: (f64::from(self.width) * share.clamp(0.0, 1.0)).ceil() as i32, ..self }.fill(pen, colour);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
+}
+
+/// The canvas, and the size of text on it.
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub size: IVec2,
+    /// A multiple of the font's own 10 pixels, which keeps it sharp.
+    pub font: i32,
+}
+
+impl Page {
+    /// It is never under 320 by 180 units, unless the canvas has fewer pixels than that.
+    pub fn new(size: UVec2, config: &Config) -> Self {
+        let height = f64::from(size.y.min(size.x * 9 / 16));
+        let unit = (height / 400.0 * config.get(table::UI_SCALE)).round().min(height / 180.0).max(1.0) as i32;
+        Self { size: size.as_ivec2(), font: 10 * unit }
+    }
+
+    /// One pixel of the font.
+    pub fn unit(&self) -> i32 {
+        self.font / 10
+    }
+
+    pub fn line(&self) -> i32 {
+        self.font * 11 / 10
+    }
+
+    pub fn whole(&self) -> Area {
+        Area::new(0, 0, self.size.x, self.size.y)
+    }
+
+    pub fn enlarged(self, times: i32) -> Self {
+        Self { font: self.font * times, ..self }
+    }
+
+    /// Breaks text at spaces, or within a word that is too long, into lines that fit.
+    pub fn wrap<'a>(&self, pen: &Pen, mut text: &'a str, width: i32) -> Vec<&'a str> {
+        let mut lines = Vec::new();
+        while !text.is_empty() {
+            // No glyph is narrower than a tenth of the font's size.
+            let ends =
+                text.char_indices().map(|(at, c)| at + c.len_utf8()).take((width * 10 / self.font).max(1) as usize);
+            let ends: Vec<usize> = ends.collect();
+            let end =
+                ends[ends.partition_point(|end| pen.measure(&text[..*end], self.font) <= width).saturating_sub(1)];
+            let end = if end == text.len() { end } else { text[..end].rfind(' ').map_or(end, |space| space + 1) };
+            lines.push(&text[..end]);
+            text = &text[end..];
+        }
+        lines
+    }
+
+    /// One line with a shadow, half way down the area and cut to its width.
+    pub fn write(&self, pen: &mut Pen, text: &str, area: Area, align: Align, colour: Color) {
+        let mut text: String = text.chars().filter(|c| !c.is_control()).take(300).collect();
+        if pen.measure(&text, self.font) > area.width {
+            while text.pop().is_some() && pen.measure(&text, self.font) > area.width - self.font / 2 {}
+            text.push_str("..");
+        }
+        let x = area.x + (area.width - pen.measure(&text, self.font)) * align as i32 / 2;
+        let (y, shadow) = (area.y + (area.height - self.font) / 2, self.unit());
+        pen.draw_text(&text, x + shadow, y + shadow, self.font, Color::new(0, 0, 0, colour.a));
+        pen.draw_text(&text, x, y, self.font, colour);
+    }
+
+    pub fn centred(&self, pen: &mut Pen, text: &str, y: i32, colour: Color) {
+        self.write(pen, text, Area::new(0, y, self.size.x, self.font), Align::Centre, colour);
+    }
+}
+
+/// `Sektor_01_SilentPines` as `Sektor 01 Silent Pines`, and `flux_carbine` as `Flux Carbine`.
+pub fn spoken(name: &str) -> String {
+    let (mut words, mut last) = (String::new(), '_');
+    for letter in name.chars() {
+        match letter {
+            '_' => words.push(' '),
+            _ if last == '_' => words.extend(letter.to_uppercase()),
+            _ if letter.is_uppercase() && last.is_lowercase() => words.extend([' ', letter]),
+            _ => words.push(letter),
+        }
+        last = letter;
+    }
+    words
+}

@@ -1,0 +1,177 @@
+//! From one state of the program to the next: menus' orders, the game's events, and loading.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use ozone_engine::{sim::Event, sim::Life, world::WorldSource};
+
+use super::Play;
+use crate::{
+    audio::Cue,
+    game::Game,
+    level::{Level, Watcher},
+    loading::{Loading, Purpose},
+    menu::{Order, Sheet},
+    page::spoken,
+    saves::{self, SaveSlot},
+};
+
+impl Play {
+    pub(super) fn obey(&mut self, order: Order) {
+        let heading = if matches!(order, Order::Save(_)) { "Not saved" } else { "Not loaded" };
+        if let Err(error) = self.carry_out(order) {
+            self.refuse(heading, &error);
+        }
+    }
+
+    /// In the menu if one is open, and otherwise as a message.
+    fn refuse(&mut self, heading: &'static str, error: &anyhow::Error) {
+        if self.menu.is_open() {
+            log::error!("{error:#}");
+            self.menu.open(Sheet::Refusal(heading, format!("{error:#}")));
+        } else {
+            self.game.complain(error);
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, order: Order) -> Result<()> {
+        let replaces_game = matches!(order, Order::Start(_) | Order::Restart | Order::Load(_));
+        ensure!(!(replaces_game && self.game.tape.is_playing()), "a recording is playing");
+        match order {
+            Order::Resume => self.menu.close(),
+            Order::Start(source) => self.start(Level { source, art: None }),
+            Order::Restart => self.start(self.game.level.clone()),
+            Order::NextLevel => {
+                let (level, simulation) = (self.game.next_level(), self.game.simulation.clone());
+                let name = simulation.destination().unwrap_or_default().to_owned();
+                self.loading =
+                    Some(Loading::start(Purpose::NextLevel, &name, move |tell| level?.enter(simulation, tell)));
+            }
+            Order::ListWorlds => self.menu.open(Sheet::Worlds(self.worlds())),
+            Order::ListSaves { to_write } => {
+                let slots = if to_write { self.saves.list(saves::MANUAL) } else { self.saves.list(saves::slots()) };
+                self.menu.open(Sheet::Saves { slots, to_write });
+            }
+            Order::Save(slot) => {
+                ensure!(!self.is_at_title(), "there is no game to save");
+                self.saves.write(slot, &self.game)?;
+                self.menu.close();
+                self.game.show(format!("Saved: {}", slot.label));
+            }
+            Order::Load(slot) => self.load(slot)?,
+            Order::Handle(order) => {
+                self.game.orders.push_back(order);
+                self.menu.back();
+            }
+            Order::Title => self.show_title(self.game.simulation.life() != Life::GameOver),
+            Order::Quit => self.is_over = true,
+        }
+        Ok(())
+    }
+
+    pub(super) fn worlds(&self) -> Vec<WorldSource> {
+        WorldSource::all(self.game.world.assets().root().disk())
+    }
+
+    pub(super) fn show_title(&mut self, can_resume: bool) {
+        self.menu.close();
+        self.menu.open(Sheet::Title(if can_resume {
+            Some(Order::Resume)
+        } else {
+            self.saves.newest().map(Order::Load)
+        }));
+    }
+
+    pub(super) fn is_at_title(&self) -> bool {
+        matches!(self.menu.root(), Some(Sheet::Title(_)))
+    }
+
+    fn start(&mut self, level: Level) {
+        self.loading =
+            Some(Loading::start(Purpose::NewGame, &level.source.name(), move |tell| level.begin(None, tell)));
+    }
+
+    fn load(&mut self, slot: SaveSlot) -> Result<()> {
+        let save = self.saves.read(slot)?;
+        let source = WorldSource::find(Path::new(&save.world), None)?;
+        let art = self.game.level.art.clone().filter(|_| save.world == self.game.level.argument());
+        let name = source.name();
+        self.loading =
+            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Level { source, art }.resume(&save, tell)));
+        Ok(())
+    }
+
+    pub(super) fn finish_loading(&mut self, purpose: Purpose, loaded: Result<Game>) {
+        let is_loaded = loaded.is_ok();
+        match loaded {
+            loaded if purpose == Purpose::NextLevel => self.game.arrive(loaded),
+            Ok(game) => {
+                let stopped = std::mem::replace(&mut self.game, game).tape.stop();
+                stopped.unwrap_or_else(|error| self.game.complain(&error));
+            }
+            Err(error) => return self.refuse("Not loaded", &error),
+        }
+        self.menu.close();
+        if is_loaded {
+            self.enter_level();
+            log::info!("loaded {}", self.game.level.source.name());
+            if purpose != Purpose::SavedGame {
+                self.saves.write(saves::AUTO, &self.game).unwrap_or_else(|error| self.game.complain(&error));
+            }
+        }
+    }
+
+    pub(super) fn enter_level(&mut self) {
+        let name = self.game.level.source.name();
+        self.window.set_title(&format!("Ozone - {name}"));
+        self.game.show(spoken(&name));
+        self.game.events.get_or_insert_default();
+        self.watcher = Watcher::new(&self.game.level);
+        self.audio.iter_mut().for_each(|audio| audio.leave_world());
+    }
+
+    /// Opens the sheets that the game's events call for, and returns their sounds.
+    pub(super) fn take_events(&mut self) -> Vec<Cue> {
+        let mut cues = Vec::new();
+        for event in self.game.events.replace(Vec::new()).unwrap_or_default() {
+            let sheet = match event {
+                Event::Leaving { world, tally } => Some(Sheet::Tally { tally, world, is_found: true }),
+                Event::DeadEnd { world, tally } => Some(Sheet::Tally { tally, world, is_found: false }),
+                Event::GameOver(tally) => {
+                    cues.push(Cue::stock("game_over"));
+                    Some(Sheet::GameOver(tally, self.saves.newest()))
+                }
+                Event::Sound { path, at } => {
+                    cues.push(Cue { path, place: at });
+                    None
+                }
+                Event::Hit { .. } => {
+                    cues.push(Cue::stock("hit_marker"));
+                    None
+                }
+                _ => None,
+            };
+            if let Some(sheet) = sheet.filter(|_| !self.game.tape.is_playing()) {
+                self.menu.close();
+                self.menu.open(sheet);
+            }
+        }
+        // A shotgun's pellets all land at once, and would be eight times as loud.
+        cues.sort_by(|a, b| a.path.cmp(&b.path));
+        cues.dedup_by(|a, b| a.path == b.path && a.place.zip(b.place).is_none_or(|(a, b)| a.distance(b) < 4.0));
+        cues.extend(self.menu.sound.take().map(Cue::stock));
+        cues
+    }
+
+    pub(super) fn reload(&mut self) {
+        // A reload would forget the exit that the player has taken.
+        if self.game.tape.is_playing() || self.game.simulation.destination().is_some() {
+            return;
+        }
+        match self.watcher.newest().map(|world| self.game.reload(world?)) {
+            Some(Ok(())) => log::info!("reloaded {}", self.game.world.file().display()),
+            Some(Err(error)) => self.game.complain(&error),
+            None => {}
+        }
+    }
+}

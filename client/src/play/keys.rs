@@ -1,0 +1,116 @@
+//! Gives each frame's input to whatever has the player's attention: the console, a menu or the game.
+
+use ozone_engine::sim::Input;
+use raylib::prelude::KeyboardKey::*;
+
+use super::{Play, commands};
+use crate::{
+    config::table,
+    input::{Action, Controls, Device, key},
+    menu::{Order, Sheet},
+    page::Page,
+    saves,
+};
+
+impl Play {
+    pub(super) fn handle(&mut self, controls: &mut Controls, seconds: f64) {
+        let has_focus = self.window.raylib.is_window_focused();
+        if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
+            controls.release_all();
+            self.pause();
+        }
+        if !self.menu.is_listening() {
+            self.handle_function_keys(controls);
+        }
+        self.stage.hud.device = controls.pressed.last().map_or(self.stage.hud.device, |code| Device::of(*code));
+        let had_control = self.has_control();
+        if self.loading.is_none() {
+            self.route(controls);
+        }
+        if !had_control {
+            controls.spend();
+        }
+        self.steer(controls, seconds);
+    }
+
+    fn pause(&mut self) {
+        if !self.menu.stops_play() && !self.game.tape.is_playing() {
+            self.menu.close();
+            self.menu.open(Sheet::Pause);
+        }
+    }
+
+    fn has_control(&self) -> bool {
+        !self.menu.is_open() && !self.console.is_open && self.loading.is_none() && !self.game.tape.is_playing()
+    }
+
+    fn handle_function_keys(&mut self, controls: &Controls) {
+        let config = &mut self.config;
+        if controls.has_code(key(KEY_F11)) {
+            config.set(table::FULLSCREEN, !config.is_on(table::FULLSCREEN));
+        }
+        if controls.has_code(key(KEY_F9)) {
+            let is_shown = config.is_on(table::OVERLAY);
+            let is_shifted = [KEY_LEFT_SHIFT, KEY_RIGHT_SHIFT].iter().any(|shift| controls.holds_code(key(*shift)));
+            if is_shifted {
+                config.set(table::EXPANDED, !config.is_on(table::EXPANDED) || !is_shown);
+            }
+            config.set(table::OVERLAY, is_shifted || !is_shown);
+        }
+    }
+
+    fn route(&mut self, controls: &Controls) {
+        let has = |action| controls.has(action, &self.config) && !self.menu.is_listening();
+        // Escape works whatever is bound, so that the settings can always be reached.
+        let has_escape = controls.has_code(key(KEY_ESCAPE));
+        if has(Action::Console) || self.console.is_open && has_escape {
+            self.console.is_open ^= true;
+        } else if self.console.is_open {
+            let mut console = std::mem::take(&mut self.console);
+            let line = console.edit(controls, |typed| commands::completions(self, typed));
+            self.console = console;
+            line.into_iter().for_each(|line| commands::run(self, &line));
+        } else if has(Action::QuickLoad) {
+            self.obey(Order::Load(saves::QUICK));
+        } else if self.menu.is_open() {
+            match self.menu.root() {
+                Some(Sheet::Inventory) if has(Action::Inventory) => self.menu.close(),
+                Some(Sheet::Pause) if has(Action::Pause) && !has_escape => self.menu.close(),
+                _ => {
+                    let page = Page::new(self.window.canvas().size, &self.config);
+                    let order = self.menu.handle(controls, page, &mut self.config, &self.game);
+                    order.into_iter().for_each(|order| self.obey(order));
+                }
+            }
+        } else if has(Action::Pause) || has_escape {
+            self.menu.open(Sheet::Pause);
+        } else if has(Action::Inventory) && self.has_control() {
+            self.menu.open(Sheet::Inventory);
+        } else if has(Action::QuickSave) {
+            self.obey(Order::Save(saves::QUICK));
+        }
+    }
+
+    fn steer(&mut self, controls: &mut Controls, seconds: f64) {
+        /// Capturing the mouse moves it, and the jump arrives a frame or two later.
+        const SETTLING_FRAMES: u32 = 3;
+        let has_control = self.has_control();
+        let (raylib, input) = (&mut self.window.raylib, &mut self.game.input);
+        if !has_control {
+            if std::mem::take(&mut self.captured_frames) > 0 {
+                raylib.enable_cursor();
+            }
+            *input = Input { look: input.look, mode: input.mode, ..Input::default() };
+            return;
+        }
+        if self.captured_frames == 0 {
+            raylib.disable_cursor();
+        }
+        self.captured_frames = self.captured_frames.saturating_add(1);
+        if self.captured_frames <= SETTLING_FRAMES {
+            controls.motion = glam::Vec2::ZERO;
+        }
+        controls.steer(input, seconds, &self.config);
+        self.game.orders.extend(controls.orders(&self.config));
+    }
+}

@@ -1,0 +1,184 @@
+//! The game in its window.
+
+mod commands;
+mod flow;
+mod keys;
+mod video;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use ozone_engine::{
+    camera::Camera,
+    diagnostics::{Switches, profiler},
+    profile_scope,
+};
+
+use crate::{
+    audio::{Audio, Cue, Surroundings},
+    config::{Config, table},
+    game::Game,
+    hud::Console,
+    input::Controls,
+    level::Watcher,
+    loading::Loading,
+    menu::Menu,
+    page::Page,
+    saves::Saves,
+    screen::{Screen, Window},
+    stage::{Eye, Stage},
+};
+use video::Video;
+
+struct Play {
+    game: Game,
+    config: Config,
+    saves: Saves,
+    watcher: Watcher,
+    menu: Menu,
+    console: Console,
+    loading: Option<Loading>,
+    audio: Option<Audio>,
+    is_over: bool,
+    /// It holds GL objects, so it must be dropped before the window.
+    stage: Stage,
+    window: Window,
+    video: Video,
+    /// How many frames the mouse has been captured for.
+    captured_frames: u32,
+    had_focus: bool,
+}
+
+/// With a title, the game is only its backdrop.
+pub fn run(game: Game, config: Config, switches: Switches, has_title: bool) -> Result<()> {
+    let (video, window) = Video::open(&config)?;
+    let mut play = Play {
+        saves: Saves::beside_settings(config.folder()),
+        watcher: Watcher::new(&game.level),
+        menu: Menu::default(),
+        console: Console::default(),
+        loading: None,
+        audio: Audio::open(),
+        is_over: false,
+        stage: Stage::new(&window, &config, switches, &game.world)?,
+        game,
+        config,
+        window,
+        video,
+        captured_frames: 0,
+        had_focus: false,
+    };
+    if has_title {
+        play.show_title(false)
+    } else {
+        play.enter_level()
+    }
+    let played = play.until_over();
+    let closed = play.close();
+    played.and(closed)
+}
+
+impl Play {
+    fn until_over(&mut self) -> Result<()> {
+        let (mut controls, opened) = (Controls::default(), Instant::now());
+        let mut last = opened;
+        while !self.is_over && !self.window.raylib.window_should_close() && !self.game.tape.has_run_out() {
+            profiler::begin_frame();
+            let now = Instant::now();
+            let seconds = (now - std::mem::replace(&mut last, now)).as_secs_f64();
+            controls.poll(&mut self.window, seconds);
+            self.handle(&mut controls, seconds);
+            self.apply_settings();
+            self.advance(seconds);
+            let eye = if self.is_at_title() {
+                Eye::of_title(&self.game.world, (now - opened).as_secs_f64(), &self.config)
+            } else {
+                Eye::of_player(&self.game, self.game.fraction(), &self.config)
+            };
+            let cues = self.take_events();
+            self.sound(cues, &eye.camera);
+            self.draw(eye)?;
+            self.rest(now);
+            profiler::end_frame();
+        }
+        Ok(())
+    }
+
+    fn apply_settings(&mut self) {
+        if self.video.sync(&mut self.window, &mut self.config) {
+            self.captured_frames = self.captured_frames.min(1);
+        }
+        // Stored on leaving their sheet, so that they outlive a program that is killed.
+        if self.menu.take_has_left_settings() {
+            self.config.save().unwrap_or_else(|error| self.game.complain(&error.into()));
+        }
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        if let Some(loading) = &mut self.loading {
+            if let Some(loaded) = loading.poll(seconds) {
+                let purpose = loading.purpose;
+                self.loading = None;
+                self.finish_loading(purpose, loaded);
+            }
+            return;
+        }
+        self.reload();
+        if !self.menu.stops_play() {
+            self.game.advance(seconds);
+        }
+    }
+
+    fn sound(&mut self, cues: Vec<Cue>, listener: &Camera) {
+        let Some(audio) = &mut self.audio else { return };
+        let (assets, ambience) = (self.game.world.assets(), self.game.simulation.ambience(&self.game.world));
+        let surroundings = Surroundings { reverb: ambience.reverb, is_underwater: ambience.is_underwater };
+        audio.keep_playing(assets, ambience.music);
+        cues.into_iter().for_each(|cue| audio.play(assets, cue, listener, &self.config));
+        audio.update(
+            listener,
+            if self.menu.stops_play() { Surroundings::default() } else { surroundings },
+            &self.config,
+        );
+    }
+
+    fn draw(&mut self, eye: Eye) -> Result<()> {
+        let canvas = self.window.canvas();
+        self.stage.has_hud = !self.menu.is_open();
+        self.stage.has_overlay = !self.menu.is_open() && !self.console.is_open;
+        if self.loading.is_none() {
+            self.stage.draw(&self.window, canvas, &self.game, eye, &self.config)?;
+        }
+        let page = Page::new(canvas.size, &self.config);
+        self.window.paint(canvas, &mut |pen| {
+            match &self.loading {
+                Some(loading) => loading.paint(pen, page),
+                None => self.menu.paint(pen, page, &self.config, &self.game),
+            }
+            self.console.paint(pen, page);
+        });
+        self.window.present();
+        Ok(())
+    }
+
+    /// Sleeps out the rest of the frame, where the rate is limited.
+    fn rest(&self, started: Instant) {
+        const MENU_FPS: f64 = 60.0;
+        let mut limit = self.config.get(table::MAX_FPS);
+        if (self.menu.stops_play() || self.loading.is_some()) && !(1.0..MENU_FPS).contains(&limit) {
+            limit = MENU_FPS;
+        }
+        if limit >= 1.0 {
+            profile_scope!("frame.limit");
+            std::thread::sleep(Duration::from_secs_f64(limit.recip()).saturating_sub(started.elapsed()));
+        }
+    }
+
+    fn close(&mut self) -> Result<()> {
+        if self.game.tape.is_playing() {
+            println!("{}", self.game.whereabouts());
+        }
+        let saved = self.config.save().context("the settings were not saved");
+        self.game.tape.stop().and(saved)
+    }
+}

@@ -1,0 +1,105 @@
+//! Tracers, sparks, blood and marks. A particle's place follows from its age, so nothing is simulated.
+
+use glam::{DVec3, Vec3, Vec4};
+use ozone_engine::{
+    render::{Sprite, SpriteShape},
+    world::Light,
+};
+
+use super::Builder;
+use crate::{
+    config::table,
+    feedback::{BURST_SECONDS, Burst, MARK_SECONDS, Spray, Timed},
+};
+
+pub const FIRE: Vec3 = Vec3::new(1.0, 0.68, 0.3);
+
+impl Builder<'_> {
+    fn smear(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
+        let colour = Vec4::from((colour, alpha as f32));
+        self.scene.sprites.push(Sprite { shape, colour, is_additive: false, falloff });
+    }
+
+    pub(super) fn marks(&mut self) {
+        for mark @ Timed([centre, normal], _) in &self.game.feedback.marks {
+            let shape = |size| SpriteShape::Mark { centre: *centre, normal: *normal, size };
+            let alpha = (mark.left(self.now, MARK_SECONDS) * 8.0).min(1.0);
+            self.smear(shape(0.42), Vec3::splat(0.03), alpha * 0.6, 1.0);
+            self.smear(shape(0.15), Vec3::ZERO, alpha, 0.25);
+            let heat = mark.left(self.now, 0.7);
+            if heat > 0.0 {
+                self.shine(shape(0.2), FIRE * 2.0, heat, 1.5);
+            }
+        }
+    }
+
+    pub(super) fn tracers(&mut self) {
+        for shot in self.game.simulation.projectiles() {
+            let head = shot.previous.lerp(shot.position, self.fraction);
+            let distance = head.distance(self.camera.eye);
+            // The player's own would fill the view as it leaves.
+            let length = (shot.velocity.length() * 0.05).min(distance - 1.2);
+            if length > 0.0 {
+                let (from, width) =
+                    (head - shot.velocity.normalize_or_zero() * length, if shot.is_players { 0.1 } else { 0.3 });
+                self.shine(SpriteShape::Streak { from, to: head, width }, shot.colour * 3.0, 1.0, 1.0);
+                self.glow(head, width * 2.5, shot.colour * 3.0, 1.0);
+            }
+            if !shot.is_players {
+                self.glow(head, 1.3, shot.colour * Vec3::new(1.5, 0.6, 0.4), 0.8);
+                self.scene.flashes.push(Light::point(head, shot.colour * 0.8, 4.0));
+            }
+        }
+    }
+
+    pub(super) fn bursts(&mut self) {
+        for burst @ Timed(Burst { spray, at, direction }, _) in &self.game.feedback.bursts {
+            let (at, flash, left) = (*at, burst.left(self.now, 0.1), burst.left(self.now, BURST_SECONDS));
+            let haze = |growth: f64| SpriteShape::Billboard {
+                centre: at + direction * (0.8 - 0.5 * left),
+                size: growth * (1.3 - left),
+            };
+            match spray {
+                Spray::Blood | Spray::Kill if self.config.is_on(table::GORE) => {
+                    const BLOOD: Vec3 = Vec3::new(0.55, 0.02, 0.02);
+                    let (count, growth) = if *spray == Spray::Kill { (28, 2.2) } else { (9, 1.2) };
+                    self.smear(haze(growth), BLOOD, left * left * 0.9, 1.0);
+                    for [centre, _] in self.particles(burst, count, 3.5, 14.0) {
+                        self.smear(SpriteShape::Billboard { centre, size: 0.1 * left }, BLOOD, 1.0, 0.0);
+                    }
+                }
+                Spray::Sparks | Spray::Blood | Spray::Kill => {
+                    self.smear(haze(1.0), Vec3::splat(0.5), left * 0.35, 1.5);
+                    self.glow(at + direction * 0.15, 0.9, FIRE * 3.0, flash);
+                    for [from, velocity] in self.particles(burst, 7, 5.5, 14.0) {
+                        let streak = SpriteShape::Streak { from, to: from + velocity * 0.04, width: 0.05 };
+                        self.shine(streak, FIRE * 3.0, burst.left(self.now, 0.4), 0.7);
+                    }
+                }
+                Spray::Glitter => {
+                    for [centre, _] in self.particles(burst, 12, 1.6, -1.0) {
+                        self.glow(centre, 0.16, Vec3::new(2.0, 1.8, 1.0), left);
+                    }
+                }
+                Spray::Muzzle if flash > 0.0 => {
+                    self.glow(at + direction * 0.6, 1.6, FIRE * 3.0, flash);
+                    self.scene.flashes.push(Light::point(at + direction, FIRE * 1.5 * flash as f32, 7.0));
+                }
+                Spray::Muzzle => {}
+            }
+        }
+    }
+
+    /// The place and the velocity of each.
+    fn particles(&self, burst: &Timed<Burst>, count: usize, speed: f64, gravity: f64) -> Vec<[DVec3; 2]> {
+        let (Timed(Burst { at, direction, .. }, born), pull) = (*burst, DVec3::NEG_Z * gravity);
+        let (mut random, age) =
+            (fastrand::Rng::with_seed((at.element_sum() + born).to_bits()), (self.now - born).max(0.0));
+        let particle = |_| {
+            let stray = DVec3::from([(); 3].map(|()| random.f64() * 2.0 - 1.0));
+            let velocity = (direction * 0.6 + stray + DVec3::Z * 0.3) * speed;
+            [at + velocity * age + pull * age * age / 2.0, velocity + pull * age]
+        };
+        (0..count).map(particle).collect()
+    }
+}

@@ -1,0 +1,117 @@
+//! What a game adds to its world's picture in one frame.
+
+mod actors;
+mod effects;
+mod held;
+
+use std::{cell::RefCell, collections::HashSet, sync::Arc};
+
+use glam::{DVec3, Vec3};
+use ozone_engine::{
+    assets::{Assets, Model},
+    camera::Camera,
+    diagnostics::{Switches, System},
+    geometry::Placement,
+    profile_scope,
+    render::{Sprite, SpriteShape},
+    sim::{Clip, Look},
+    world::{Light, Prop},
+};
+
+use crate::{config::Config, game::Game, stage::Eye};
+
+/// Finds what things look like, and warns once of each model that it cannot have.
+#[derive(Default)]
+pub struct Wardrobe(RefCell<HashSet<String>>);
+
+impl Wardrobe {
+    /// A missing model gives way to the bundled one at `stock`, below `Models`, and failing that to a placeholder.
+    pub fn model(&self, assets: &Assets, look: &Look, stock: impl FnOnce() -> String) -> Arc<Model> {
+        let own = assets.model(&look.model);
+        if !own.is_placeholder() {
+            return own.asset;
+        }
+        if self.0.borrow_mut().insert(look.model.clone()) {
+            let mut faults = Vec::new();
+            own.clone().report(0..0, &mut faults);
+            faults.iter().for_each(|fault| log::warn!("{}", fault.message));
+        }
+        let stock = assets.model(&format!("GameData/Models/{}.glb", stock()));
+        if stock.is_placeholder() { own.asset } else { stock.asset }
+    }
+
+    pub fn item(&self, assets: &Assets, item: &ozone_engine::sim::ItemType, look: &Look) -> Arc<Model> {
+        self.model(assets, look, || {
+            format!("{}/{}", if item.weapon().is_some() { "Weapons" } else { "Items" }, item.name)
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Scene {
+    pub movers: Vec<Prop>,
+    pub held: Vec<Prop>,
+    pub flashes: Vec<Light>,
+    pub sprites: Vec<Sprite>,
+}
+
+struct Builder<'a> {
+    scene: Scene,
+    game: &'a Game,
+    config: &'a Config,
+    wardrobe: &'a Wardrobe,
+    camera: Camera,
+    now: f64,
+    /// How far the frame is between the last two steps.
+    fraction: f64,
+}
+
+impl Scene {
+    pub fn of(game: &Game, eye: &Eye, config: &Config, wardrobe: &Wardrobe, switches: Switches) -> Self {
+        profile_scope!("frame.scene");
+        let (camera, now, fraction) = (eye.camera, game.seconds(), eye.fraction);
+        let mut builder = Builder { scene: Self::default(), game, config, wardrobe, camera, now, fraction };
+        builder.doors();
+        if switches.on(System::Pawns) {
+            builder.npcs();
+            builder.pickups();
+        }
+        if !switches.on(System::Fx) {
+            return Self { movers: builder.scene.movers, ..Self::default() };
+        }
+        builder.marks();
+        if switches.on(System::Portals) {
+            builder.portals();
+        }
+        builder.bursts();
+        builder.tracers();
+        if eye.is_players {
+            builder.held();
+        }
+        // Only the first few count.
+        builder.scene.flashes.sort_by_key(|light| light.position.distance_squared(camera.eye) as u64);
+        builder.scene
+    }
+}
+
+impl Builder<'_> {
+    fn prop(&self, model: Arc<Model>, look: &Look, placement: Placement, scale: f64) -> Prop {
+        let image = look.texture.as_ref().map(|path| self.game.world.assets().image(path));
+        Prop::new(model, image.filter(|image| !image.is_placeholder()).map(|image| image.asset), placement, scale)
+    }
+
+    fn shine(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
+        self.scene.sprites.push(Sprite { shape, colour: colour.extend(alpha as f32), is_additive: true, falloff });
+    }
+
+    fn glow(&mut self, centre: DVec3, size: f64, colour: Vec3, alpha: f64) {
+        self.shine(SpriteShape::Billboard { centre, size }, colour, alpha, 2.0);
+    }
+}
+
+fn playing(prop: Prop, clip: Option<Clip>) -> Prop {
+    match clip {
+        Some(Clip { name, seconds, loops }) => prop.playing(name, seconds, loops),
+        None => prop,
+    }
+}
