@@ -187,7 +187,8 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     me.stroke(me.twin.find("Exit"), me.twin.place(TOP, [2.5, -23.5, 0.0]));
     me.click(TOP, [2.5, -17.5, 0.0]);
     me.key("f");
-    me.key("F12");
+    me.shoot("stairs");
+    ["Escape", "ctrl+1", "F12"].into_iter().for_each(|chord| me.key(chord));
     me.shoot("done");
 
     me.window.send("key ctrl+s");
@@ -215,7 +216,7 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
 
     me.window.send("key ctrl+q");
     assert!(me.window.program.wait().success());
-    assert!(me.window.wait_for_file("editor.ini", |_| true).contains("layout=3"));
+    assert!(me.window.wait_for_file("editor.ini", |_| true).contains("problems_open=1"));
 }
 
 #[test]
