@@ -90,7 +90,7 @@ impl Page {
     /// It is never under 320 by 180 units, unless the canvas has fewer pixels than that.
     pub fn new(size: UVec2, config: &Config) -> Self {
         let height = f64::from(size.y.min(size.x * 9 / 16));
-        let unit = (height / 400.0 * config.get(table::UI_SCALE)).round().min(height / 180.0).max(1.0) as i32;
+        let unit = (height / 360.0 * config.get(table::UI_SCALE)).round().min(height / 180.0).max(1.0) as i32;
         Self { size: size.as_ivec2(), font: 10 * unit }
     }
 

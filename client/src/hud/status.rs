@@ -6,7 +6,7 @@ use raylib::prelude::Color;
 use super::Hud;
 use crate::{
     game::Game,
-    page::{ACCENT, Align, Area, DANGER, DIM, FAINT, GOOD, INK, PANEL, Page, TROUGH, faded, spoken},
+    page::{ACCENT, Align, Area, DANGER, DIM, GOOD, INK, PANEL, Page, TROUGH, faded, spoken},
     scene::Wardrobe,
     screen::Pen,
 };
@@ -61,7 +61,7 @@ impl Hud {
                     small.write(pen, &format!("x{}", item.count), corner, Align::Right, INK);
                 }
             }
-            small.write(pen, &(index + 1).to_string(), corner, Align::Left, if item.is_some() { INK } else { FAINT });
+            small.write(pen, &(index + 1).to_string(), corner, Align::Left, if item.is_some() { INK } else { DIM });
         }
     }
 }
