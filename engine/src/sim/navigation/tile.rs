@@ -116,7 +116,7 @@ impl Ground {
         for (corners, is_ground) in &self.triangles {
             let corners: [Vec3A; 3] = corners.map(|corner| (corner - self.bounds.min).xzy().as_vec3a());
             let area = if *is_ground { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-            field.rasterize_triangle(corners, area, 1)?;
+            field.rasterize_triangle(corners, area, climb)?;
         }
         field.filter_low_hanging_walkable_obstacles(climb);
         field.filter_ledge_spans(height, climb);
