@@ -167,3 +167,15 @@ fn an_idle_editor_asks_for_no_frame_and_a_hover_redraws_no_pane() {
     screen.frame(vec![Event::PointerMoved(screen.place(VIEW, [0.0; 3]))]);
     assert_eq!(ozone_engine::diagnostics::profiler::with(|profiler| profiler.last_counter("ed.panesDrawn")), 0);
 }
+
+#[test]
+fn the_inspector_makes_a_brush_move() {
+    let mut screen = Screen::new(Rig::selecting(CUBE));
+    screen.click_on("Movement");
+    screen.settle();
+    let [speed, wait] = ["Move speed", "Move wait"].map(|label| screen.field(label));
+    screen.click(speed - (wait - speed));
+    screen.enter("3");
+    assert!(screen.text().ends_with(" move=3,0,0\n"), "{}", screen.text());
+    assert!(screen.editor().session.world().brushes().all(|brush| brush.is_mover()));
+}

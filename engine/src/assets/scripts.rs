@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{DataRoot, Location};
 use crate::{
     problem::{Fault, Problem},
-    script::{self, Definition},
+    script::{self, Definition, DefinitionKind},
 };
 
 #[derive(Debug, Default)]
@@ -60,9 +60,20 @@ impl Scripts {
         self.definitions.values().map(|(_, definition)| definition)
     }
 
+    /// The missions that are set in a world. The game plays the first.
+    pub fn missions_in(&self, world: &str) -> Vec<&Definition> {
+        let is_there = |mission: &Definition| Some(mission.stat("world")?.text()?.eq_ignore_ascii_case(world));
+        self.all().filter(|found| found.kind == DefinitionKind::Mission && is_there(found) == Some(true)).collect()
+    }
+
     /// The stats of each NPC, sorted by name.
     pub fn pawn_files(&self) -> impl Iterator<Item = (&Location, &Definition)> {
         self.pawn_files.values().map(|(file, pawn)| (file, pawn))
+    }
+
+    /// In any letter case.
+    pub fn pawn_file(&self, name: &str) -> Option<&Definition> {
+        self.pawn_files.get(&name.to_lowercase()).map(|(_, pawn)| pawn)
     }
 
     pub fn problems(&self) -> &[Problem] {

@@ -71,7 +71,10 @@ impl<'a> Subject<'a> {
             Kind::Pickup | Kind::Npc => Some(statement.text("type")),
             _ => None,
         });
-        zones.chain(named)
+        let missions = self.world.assets().scripts().missions_in(&self.world.name()).into_iter().flat_map(|mission| {
+            mission.stat("objectives").into_iter().flat_map(|ids| ids.list()).chain([mission.name.as_str()])
+        });
+        zones.chain(named).chain(missions)
     }
 
     /// Whether a script's file lies in the world's own folder.

@@ -79,3 +79,20 @@ fn a_zone_needs_no_script_but_should_not_just_miss_one() {
     assert_eq!(told(&data.staged(&zone("lvaa_1"))), ["warning misnamed-script 3"]);
     assert_eq!(fixed(data.staged(&zone("lvaa_1"))), zone("lava_1"));
 }
+
+#[test]
+fn a_door_must_take_a_key_that_exists() {
+    let door = "door GameData/Models/door.glb 4 0 0 0";
+    assert_clean(door);
+    assert_eq!(fixed(staged(&format!("{door} key=Kye"))), format!("{door} key=Key"));
+}
+
+#[test]
+fn faults_in_the_files_of_the_worlds_npcs_and_mission_are_shown() {
+    let data = Data::new()
+        .file("Pawn/PawnDefs/Ghoul.cfg", "speed=fast\n")
+        .file("Game/m.ozls", "entity \"m\" : mission {\n stats {\n world = Here\n objectives = gone\n }\n}\n");
+    let rules = |text| Vec::from_iter(findings(&data.staged(text)).iter().map(|found| found.problem.fault.rule));
+    assert_eq!(rules(""), ["missing-definition"]);
+    assert!(rules("npc ghoul 0 0 0").contains(&"bad-value"));
+}

@@ -9,7 +9,8 @@ use crate::problem::Problem;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let (world, scripts) = (subject.world, subject.world.assets().scripts());
-    let used: FxHashSet<&Path> = subject.script_names().filter_map(|name| Some(&*scripts.get(name)?.file)).collect();
+    let named = subject.script_names().flat_map(|name| [scripts.get(name), scripts.pawn_file(name)]);
+    let used: FxHashSet<&Path> = named.flatten().map(|definition| &*definition.file).collect();
     let findings = world.problems().into_iter().filter_map(|problem| {
         let Problem { file, line, .. } = &problem;
         if file == world.file() {

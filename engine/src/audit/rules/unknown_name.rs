@@ -1,19 +1,20 @@
-//! A portal, NPC or pickup that names something that the game does not have.
+//! A portal, NPC, pickup or door that names something that the game does not have.
 
 use super::{Finding, Subject};
 use crate::{audit::catalogue::Catalogue, document::Kind, script::ReferenceKind};
 
-const NAMERS: [(&[Kind], &str, ReferenceKind); 3] = [
+const NAMERS: [(&[Kind], &str, ReferenceKind); 4] = [
     (&[Kind::Portal], "world", ReferenceKind::World),
     (&[Kind::Npc], "type", ReferenceKind::Pawn),
     (&[Kind::Pickup], "type", ReferenceKind::Item),
+    (&[Kind::Door], "key", ReferenceKind::Item),
 ];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (kinds, argument, named) in NAMERS {
         let Some(catalogue) = Catalogue::of(named, subject.world.assets()) else { continue };
-        findings.extend(subject.all(kinds).filter_map(|written| {
+        findings.extend(subject.all(kinds).filter(|written| written.statement.has(argument)).filter_map(|written| {
             let fault = catalogue.fault(written.statement.text(argument), written.statement.span_of(argument))?;
             Some(written.finding(fault).fixed_by_respelling())
         }));

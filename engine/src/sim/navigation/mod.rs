@@ -62,7 +62,8 @@ fn tiles_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 impl Navigation {
     /// Starts on the tiles around these places, the nearest first.
     pub fn prepare(&self, world: &World, places: impl IntoIterator<Item = DVec3>) {
-        const RINGS: i32 = 2;
+        /// A search for a goal that is out of reach strays about this many tiles.
+        const RINGS: i32 = 4;
         let centres: indexmap::IndexSet<IVec2> = places.into_iter().map(tile_at).collect();
         for (ring, centre) in (0..=RINGS).flat_map(|ring| centres.iter().map(move |centre| (ring, *centre))) {
             tiles_between(centre - ring, centre + ring).for_each(|key| _ = self.tile(world, key));

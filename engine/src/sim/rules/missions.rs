@@ -32,19 +32,13 @@ impl<'a> Turn<'a> {
         assets.scripts().get(name).filter(|found| found.kind == kind).map(|found| Sheet::of(assets, found))
     }
 
-    fn is_set_in(&self, mission: &Definition, world: &str) -> bool {
-        let sheet = self.sheet(&mission.name, DefinitionKind::Mission);
-        sheet.and_then(|sheet| sheet.text("world")).is_some_and(|own| own.eq_ignore_ascii_case(world))
-    }
-
     /// Starts the scripts that run from the first step, and the mission that is set in this world.
     pub(super) fn begin_level(&mut self) {
         let (layout, carried) = (self.layout, self.state.inventory.clone());
         let names = layout.triggers.iter().map(|trigger| &trigger.name).chain(carried.items().map(|item| &item.name));
         names.map(String::as_str).chain(["Player"]).for_each(|name| self.start_script(name));
 
-        let mut all = self.world.assets().scripts().all();
-        let Some(mission) = all.find(|mission| self.is_set_in(mission, &layout.name)) else { return };
+        let Some(mission) = self.world.assets().scripts().missions_in(&layout.name).first().copied() else { return };
         self.state.mission = Some(mission.name.clone());
         self.state.scripting.world_flags.clear();
         self.fire_hook(&mission.name, "mission", "start");
@@ -110,7 +104,8 @@ impl<'a> Turn<'a> {
     }
 
     pub(super) fn leave_mission_for(&mut self, world: &str) {
-        if self.next_mission().is_some_and(|next| self.is_set_in(next, world)) {
+        let there = self.world.assets().scripts().missions_in(world);
+        if self.next_mission().is_some_and(|next| there.contains(&next)) {
             self.complete_mission();
         }
     }

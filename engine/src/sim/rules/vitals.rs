@@ -61,7 +61,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn die(&mut self) {
-        self.state.hero.deaths += 1;
+        self.state.hero.deaths = (self.state.hero.deaths + 1).min(Hero::LIVES);
         self.state.tally.deaths += 1;
         self.events.push(Event::Died);
         self.sound("death", None);
