@@ -1,6 +1,6 @@
 //! Times the steps of a game in which hundreds of NPCs chase a player who runs and shoots.
 //!
-//!     cargo run --release -p ozone-engine --example horde -- path/to/Rooms/World.ozone
+//!     cargo run -p ozone-engine --example horde -- path/to/Rooms/World.ozone
 
 use std::{error::Error, fs, path::Path, time::Instant};
 
