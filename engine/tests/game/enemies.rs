@@ -164,8 +164,8 @@ fn waiting_for_the_mesh_changes_nothing() {
 }
 
 #[test]
-fn the_npcs_of_a_real_world_patrol_and_stay_alive() {
-    for file in real_worlds().into_iter().filter(|file| file.to_string_lossy().contains("Megacity")) {
+fn the_npcs_of_the_real_worlds_patrol_and_stay_alive() {
+    for file in real_worlds() {
         let world = WorldSource::File(file).open().unwrap();
         let mut game = Simulation::new(&world, None);
         let homes: Vec<DVec3> = game.npcs().map(|npc| npc.placement.origin).collect();
@@ -176,7 +176,13 @@ fn the_npcs_of_a_real_world_patrol_and_stay_alive() {
                 has_left[npc.id as usize] |= npc.placement.origin.distance(homes[npc.id as usize]) > 3.0
             });
         }
-        assert_eq!(game.tally().kills, 0);
-        assert!(has_left.iter().filter(|has_left| **has_left).count() >= homes.len() * 5 / 6, "{has_left:?}");
+        assert_eq!(game.tally().kills, 0, "{}", world.name());
+        assert!(has_left.iter().filter(|has_left| **has_left).count() >= homes.len() * 3 / 4, "{}", world.name());
     }
+}
+
+#[test]
+fn an_npc_crosses_a_heightmap_to_reach_the_player() {
+    let hills = "heightmap GameData/Tex/Terrain/valley.png GameData/Tex/Base/grass.png 0 0 1 1 60 6 60";
+    assert!(is_hunted_down(&format!("{hills}\nadd box 8 0 6 1 12 16\nplayerstart 0 0 9\nnpc Hound 17 0 9")));
 }

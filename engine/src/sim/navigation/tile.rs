@@ -1,6 +1,6 @@
 //! One square of the navigation mesh, which Recast makes from the solids in it.
 
-use std::error::Error;
+use std::{error::Error, sync::Arc};
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, RegionId};
@@ -13,7 +13,7 @@ use crate::{
         PawnType,
         slide::{STEEPEST, STEEPEST_TERRAIN, STEP_HEIGHT},
     },
-    world::World,
+    world::{Scenery, World},
 };
 
 pub const TILE_SIZE: f64 = 32.0;
@@ -69,14 +69,15 @@ impl Patch {
 pub struct Ground {
     bounds: Aabb,
     triangles: Vec<([DVec3; 3], bool)>,
+    /// For its heightmaps, whose many triangles are gathered on the other thread.
+    scenery: Arc<Scenery>,
 }
 
 impl Ground {
     pub fn of(world: &World, tile: IVec2) -> Self {
         let (corner, border) = (tile.as_dvec2() * TILE_SIZE, f64::from(BORDER_CELLS) * CELL);
         let depth = 4.0 * limits::COORDINATE;
-        let mut bounds =
-            Aabb { min: (corner - border).extend(-depth), max: (corner + TILE_SIZE + border).extend(depth) };
+        let bounds = Aabb { min: (corner - border).extend(-depth), max: (corner + TILE_SIZE + border).extend(depth) };
         let mut triangles = Vec::new();
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_fixed()) {
             for (_, face) in brush.carved().touching(bounds) {
@@ -84,21 +85,21 @@ impl Ground {
                 triangles.extend(points[1..].windows(2).map(|pair| ([points[0], pair[0], pair[1]], is_ground)));
             }
         }
-        let terrain = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
-        let is_gentle = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().z.abs() >= STEEPEST_TERRAIN;
-        triangles.extend(terrain.map(|triangle| (triangle, is_gentle(triangle))));
-
-        let all = Aabb::of(triangles.iter().flat_map(|(corners, _)| *corners));
-        // Half a cell off the grid that authors build on, so that rounding treats all their floors alike.
-        bounds.min.z = all.min.z.floor() - 1.0 - CELL_HEIGHT / 2.0;
-        bounds.max.z = (all.max.z + 1.0).min(bounds.min.z + TALLEST);
-        Self { bounds, triangles }
+        Self { bounds, triangles, scenery: world.scenery().clone() }
     }
 
-    pub fn into_patches(self) -> Vec<Patch> {
+    pub fn into_patches(mut self) -> Vec<Patch> {
+        let bounds = self.bounds;
+        let terrain = self.scenery.terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
+        let is_gentle = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().z.abs() >= STEEPEST_TERRAIN;
+        self.triangles.extend(terrain.map(|triangle| (triangle, is_gentle(triangle))));
         if self.triangles.is_empty() {
             return Vec::new();
         }
+        let all = Aabb::of(self.triangles.iter().flat_map(|(corners, _)| *corners));
+        // Half a cell off the grid that authors build on, so that rounding treats all their floors alike.
+        self.bounds.min.z = all.min.z.floor() - 1.0 - CELL_HEIGHT / 2.0;
+        self.bounds.max.z = (all.max.z + 1.0).min(self.bounds.min.z + TALLEST);
         match self.recast() {
             Ok(mesh) => self.patches(&mesh),
             Err(error) => {
