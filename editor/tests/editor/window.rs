@@ -286,7 +286,9 @@ fn play_opens_the_real_game_on_the_unsaved_world_and_sends_it_the_next_change() 
     window.send("key Delete ctrl+p");
     window.wait_for_title("a *");
     window.desktop.focus("^Ozone - a");
-    let shows_the_void = || window.desktop.screenshot().pixels().filter(|pixel| pixel.0 == [0; 3]).count() > 300_000;
+    // The pause menu tints the void a little.
+    let is_dark = |pixel: &&image::Rgb<u8>| pixel.0.iter().all(|channel| *channel < 8);
+    let shows_the_void = || window.desktop.screenshot().pixels().filter(is_dark).count() > 450_000;
     wait_until("the wall to go", || (!is_green() && shows_the_void()).then_some(()));
     assert!(fs::read_to_string(window.desktop.path("a.ozone")).unwrap().contains(wall));
     window.send("key alt+F4");
