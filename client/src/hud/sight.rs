@@ -73,7 +73,7 @@ fn paint_rim(pen: &mut Pen, page: Page, colour: Color) {
 pub fn paint_feelings(pen: &mut Pen, page: Page, game: &Game, camera: &Camera) {
     let (feedback, now, health) = (&game.feedback, game.seconds(), game.simulation.hero().health);
     let pulse = if health.value <= health.max / 4.0 { 0.25 + 0.12 * (now * 5.0).sin() } else { 0.0 };
-    paint_rim(pen, page, faded(BLOOD, feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.6) * 0.7).max(pulse)));
+    paint_rim(pen, page, faded(BLOOD, feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse)));
     paint_rim(pen, page, faded(ACCENT, feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25)));
     if let Some(hurt @ Timed(Some(from), _)) = feedback.hurt {
         let toward = camera.axes.transpose() * (from - camera.eye);

@@ -35,6 +35,7 @@ impl Play {
 
     fn pause(&mut self) {
         if !self.menu.stops_play() && !self.game.tape.is_playing() {
+            log::info!("paused, as the window has lost the focus");
             self.menu.close();
             self.menu.open(Sheet::Pause);
         }

@@ -41,9 +41,9 @@ impl Builder<'_> {
             let length = (shot.velocity.length() * 0.05).min(distance - 1.2);
             if length > 0.0 {
                 let (from, width) =
-                    (head - shot.velocity.normalize_or_zero() * length, if shot.is_players { 0.1 } else { 0.3 });
-                self.shine(SpriteShape::Streak { from, to: head, width }, shot.colour * 3.0, 1.0, 1.0);
-                self.glow(head, width * 2.5, shot.colour * 3.0, 1.0);
+                    (head - shot.velocity.normalize_or_zero() * length, if shot.is_players { 0.05 } else { 0.3 });
+                self.shine(SpriteShape::Streak { from, to: head, width }, shot.colour * 1.8, 1.0, 1.0);
+                self.glow(head, width * 2.5, shot.colour * 2.0, 1.0);
             }
             if !shot.is_players {
                 self.glow(head, 1.3, shot.colour * Vec3::new(1.5, 0.6, 0.4), 0.8);
@@ -62,10 +62,10 @@ impl Builder<'_> {
             match spray {
                 Spray::Blood | Spray::Kill if self.config.is_on(table::GORE) => {
                     const BLOOD: Vec3 = Vec3::new(0.55, 0.02, 0.02);
-                    let (count, growth) = if *spray == Spray::Kill { (28, 2.2) } else { (9, 1.2) };
-                    self.smear(haze(growth), BLOOD, left * left * 0.9, 1.0);
+                    let (count, growth) = if *spray == Spray::Kill { (24, 1.6) } else { (6, 0.9) };
+                    self.smear(haze(growth), BLOOD, left * left * 0.45, 1.0);
                     for [centre, _] in self.particles(burst, count, 3.5, 14.0) {
-                        self.smear(SpriteShape::Billboard { centre, size: 0.1 * left }, BLOOD, 1.0, 0.0);
+                        self.smear(SpriteShape::Billboard { centre, size: 0.07 * left }, BLOOD, 1.0, 0.0);
                     }
                 }
                 Spray::Sparks | Spray::Blood | Spray::Kill => {

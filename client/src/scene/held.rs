@@ -44,7 +44,7 @@ impl Builder<'_> {
         let weapon = held.item.weapon();
         let is_gun = weapon.is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)));
         let aim = if is_gun { f64::from(held.aim) } else { 0.0 };
-        let offset = DVec3::new(0.24, -0.27, 0.56).lerp(DVec3::new(0.0, -0.175, 0.55), aim);
+        let offset = DVec3::new(0.24, -0.27, 0.56).lerp(DVec3::new(0.0, -0.195, 0.6), aim);
         let mut grip = Grip { offset, turn: DVec3::new(3.0, 1.5, 0.0) * (1.0 - aim) };
         let (feedback, looseness) = (&self.game.feedback, 1.0.lerp(0.2, aim));
         let bob = feedback.bob(self.fraction) * looseness;
@@ -80,7 +80,12 @@ impl Builder<'_> {
         let model = self.wardrobe.item(assets, held.item, held.look);
         let (bounds, weapon) = (model.bounds(), held.item.weapon());
         // Models come in any size, and one that is not a weapon sits on top of the fist.
-        let scale = (if weapon.is_some() { 1.1 } else { 0.22 } / bounds.size().max_element()).min(1.0);
+        let length = match weapon.map(|weapon| &weapon.attack) {
+            Some(Attack::Gun(_)) => 1.1,
+            Some(Attack::Melee { .. }) => 0.62,
+            None => 0.17,
+        };
+        let scale = (length / bounds.size().max_element()).min(1.0);
         let origin =
             fist.to_world(if weapon.is_some() { DVec3::ZERO } else { DVec3::Z * (0.03 - bounds.min.z * scale) });
         self.scene.held.push(playing(self.prop(model, held.look, Placement { origin, ..fist }, scale), held.clip));
@@ -95,15 +100,15 @@ impl Builder<'_> {
             return;
         }
         let colour: Vec3 = if gun.colour == Gun::TRACER { FIRE } else { gun.colour };
-        let size = if gun.pellets > 1 { 0.34 } else { 0.22 };
-        self.scene.flashes.push(Light::point(muzzle + self.camera.axes.y_axis * 0.3, colour * 1.8 * left as f32, 10.0));
-        self.glow(muzzle, size * 2.4, colour * 3.0, left.sqrt());
+        let size = if gun.pellets > 1 { 0.2 } else { 0.13 };
+        self.scene.flashes.push(Light::point(muzzle + self.camera.axes.y_axis * 0.3, colour * 1.2 * left as f32, 10.0));
+        self.glow(muzzle, size * 2.0, colour * 2.0, left.sqrt());
         for ray in 0..3 {
             let (sin, cos) = (shot.1 * 97.0 + f64::from(ray) * PI / 3.0).sin_cos();
             let reach = self.camera.axes * DVec3::new(cos, sin, 0.0) * size;
             self.shine(
                 SpriteShape::Streak { from: muzzle - reach, to: muzzle + reach, width: size / 4.0 },
-                colour * 3.0,
+                colour * 2.0,
                 left,
                 1.0,
             );

@@ -144,3 +144,19 @@ fn a_bad_line_is_reported_and_the_rest_is_drawn() {
     let message = stderr(&folder.run("--world yard.ozone --headless --shot s.png --shot-res 8x8"));
     assert!(message.starts_with("yard.ozone:7:9: error: "), "{message}");
 }
+
+#[test]
+fn a_fight_is_drawn_and_each_part_of_it_can_be_switched_off() {
+    let folder = Folder::new();
+    let bare = folder.shot("--world yard.ozone");
+    folder.write("yard.ozone", &format!("{YARD}pickup rifle_01 0 0 0.5 0\nnpc Brute 8 -2 0\n"));
+    folder.write("run.txt", "ozone-recording 1\nworld yard.ozone\nwalk 40,0,0,90,0,0\nwalk 30,0,0,90,0,8\nend\n");
+    let [all, without_fx] = ["", " --bench-disable fx"].map(|rest| folder.shot(&format!("--replay run.txt{rest}")));
+    assert!(difference(&all, &without_fx) > 0.02);
+
+    let armed = "--world yard.ozone --shot-delay 60";
+    assert!(difference(&bare, &folder.shot(&format!("{armed} --bench-disable fx"))) > 0.001);
+    assert!(difference(&bare, &folder.shot(&format!("{armed} --bench-disable pawns"))) > 0.02);
+    assert!(difference(&bare, &folder.shot(&format!("{armed} --shot-hud --bench-disable pawns,fx,hud"))) <= 0.001);
+    assert!(difference(&bare, &folder.shot(&format!("{armed} --shot-cam 0,0,2,90 --bench-disable pawns"))) <= 0.001);
+}

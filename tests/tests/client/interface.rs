@@ -43,7 +43,9 @@ fn a_key_is_rebound_at_once_and_a_click_shorter_than_a_frame_fires() {
     // Losing the focus pauses, and the key that was down is let go.
     game.desktop.xdotool(&["keydown", "s"]);
     let window = game.desktop.focus("Ozone - yard");
-    game.desktop.xdotool(&["windowminimize", "--sync", &window, "keyup", "s", "windowactivate", "--sync", &window]);
+    game.desktop.xdotool(&["windowminimize", "--sync", &window, "keyup", "s"]);
+    game.await_log("lost the focus", 1);
+    game.desktop.xdotool(&["windowactivate", "--sync", &window]);
     wait_until("the pause menu", || game.menu());
     game.navigate("Escape");
     assert_eq!(game.camera(), game.camera());

@@ -78,10 +78,13 @@ impl Game {
         }
     }
 
-    /// How many pixels in these columns have the colour of the overlay's labels.
+    /// How many pixels in these columns, above the HUD, have the colour of the overlay's labels.
     pub fn overlay_ink(&self, columns: std::ops::Range<u32>) -> usize {
         let screen = self.desktop.screenshot();
-        screen.enumerate_pixels().filter(|(x, _, pixel)| columns.contains(x) && pixel.0 == [160, 168, 176]).count()
+        screen
+            .enumerate_pixels()
+            .filter(|(x, y, pixel)| columns.contains(x) && *y < 260 && pixel.0 == [160, 168, 176])
+            .count()
     }
 
     pub fn is_console_open(&self) -> bool {
