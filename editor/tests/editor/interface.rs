@@ -171,11 +171,11 @@ fn an_idle_editor_asks_for_no_frame_and_a_hover_redraws_no_pane() {
 #[test]
 fn the_inspector_makes_a_brush_move() {
     let mut screen = Screen::new(Rig::selecting(CUBE));
-    screen.click_on("Movement");
+    screen.click_on("Door or lift");
     screen.settle();
     let [speed, wait] = ["Move speed", "Move wait"].map(|label| screen.field(label));
     screen.click(speed - (wait - speed));
     screen.enter("3");
-    assert!(screen.text().ends_with(" move=3,0,0\n"), "{}", screen.text());
+    assert!(screen.text().ends_with(" move=(3,0,0)\n"), "{}", screen.text());
     assert!(screen.editor().session.world().brushes().all(|brush| brush.is_mover()));
 }

@@ -70,8 +70,6 @@ fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
         }
         Kind::Zone if is_air(arg) => Some("Fog and ambient light"),
         Kind::Zone if !arg.required && arg.name != "name" => Some("Physics and sound"),
-        _ if arg.name.starts_with("move") => Some("Movement"),
-        _ if kind.is_brush() && ["name", "key", "locked"].contains(&arg.name) => Some("Movement"),
         _ => None,
     }
 }
