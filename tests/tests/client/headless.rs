@@ -160,3 +160,17 @@ fn a_fight_is_drawn_and_each_part_of_it_can_be_switched_off() {
     assert!(difference(&bare, &folder.shot(&format!("{armed} --shot-hud --bench-disable pawns,fx,hud"))) <= 0.001);
     assert!(difference(&bare, &folder.shot(&format!("{armed} --shot-cam 0,0,2,90 --bench-disable pawns"))) <= 0.001);
 }
+
+#[test]
+fn the_stats_file_has_one_fresh_line_and_the_period_flag_beats_the_settings() {
+    let folder = Folder::new();
+    let run = |flags: &str| folder.bench(&format!("--world yard.ozone --bench 3 --bench-warmup 1 {flags}")).1.remove(2);
+    let post_passes = |flags| run(flags).get("counter.draw.post").copied().unwrap_or(0.0);
+    assert_eq!(["--stats-file stats.txt", "--period"].map(post_passes), [8.0, 0.0]);
+    folder.write("settings.ini", "[AngelTech.Render]\nperiod_profile=1");
+    assert_eq!(["--cull", "--no-period"].map(post_passes), [0.0, 8.0]);
+
+    let stats = fs::read_to_string(folder.0.path().join("stats.txt")).unwrap();
+    let parts = ["FPS: ", "GPU wait: ", "Triangles: ", "Brushes: 3 / 3", "Position: 0.0,0.0,2.0\n"];
+    assert!(stats.lines().count() == 1 && parts.iter().all(|part| stats.contains(part)), "{stats}");
+}
