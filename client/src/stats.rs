@@ -35,9 +35,11 @@ impl StatsFile {
     }
 
     pub fn frame_drawn(&mut self, eye: DVec3) {
+        if profiler::with(|profiler| Overlay::graph(profiler).next().is_none()) {
+            return;
+        }
         self.frames += 1;
-        // The second frame is the first that has a finished one to tell of.
-        if let Some((sender, _)) = self.writer.as_ref().filter(|_| self.frames % FRAMES_BETWEEN == 2) {
+        if let Some((sender, _)) = self.writer.as_ref().filter(|_| self.frames % FRAMES_BETWEEN == 1) {
             let lines = profiler::with(|profiler| self.overlay.lines(profiler, false));
             let figures: String = lines.iter().map(|line| format!("{}: {} | ", line.label, line.value)).collect();
             _ = sender.try_send(format!("{figures}Position: {:.1},{:.1},{:.1}\n", eye.x, eye.y, eye.z));

@@ -80,9 +80,10 @@ impl Console {
             return;
         }
         for (level, text) in logging::take_recent() {
-            // The rest of a long warning, such as a stutter's report, would push replies out of sight.
-            let shown = if level == Level::Warn { 1 } else { KEPT_LINES };
-            self.log.extend(text.lines().take(shown).map(|line| (level, line.replace(char::is_control, " "))));
+            // The details of a warning, such as a stutter's report, would push replies out of sight.
+            if level != Level::Warn || !text.starts_with(' ') {
+                self.log.push_back((level, text.replace(char::is_control, " ")));
+            }
         }
         self.log.drain(..self.log.len().saturating_sub(KEPT_LINES));
 

@@ -18,6 +18,8 @@ pub struct Controls {
     /// Held long enough to count again, in menus and the console.
     repeated: Vec<i32>,
     held: Vec<i32>,
+    /// Down at any time since the last frame.
+    lately_held: Vec<i32>,
     pub text: String,
     pub pointer: IVec2,
     pub motion: Vec2,
@@ -56,6 +58,7 @@ impl Controls {
         self.pad_buttons = down;
 
         self.held.extend(&self.pressed);
+        self.lately_held.clone_from(&self.held);
         self.held.retain(|code| match key_from_i32(*code) {
             Some(key) => raylib.is_key_down(key),
             None => self.pad_buttons.contains(code) || buttons.contains(&(code - MOUSE)),
@@ -112,6 +115,11 @@ impl Controls {
     }
 
     /// Down now, or at some time since the last frame.
+    /// For a modifier, which may be let go in the same frame as the key that it modifies.
+    pub fn has_held(&self, code: i32) -> bool {
+        self.lately_held.contains(&code)
+    }
+
     pub fn holds_code(&self, code: i32) -> bool {
         self.has_code(code) || self.held.contains(&code)
     }

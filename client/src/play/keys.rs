@@ -24,9 +24,7 @@ impl Play {
         }
         self.stage.hud.device = controls.pressed.last().map_or(self.stage.hud.device, |code| Device::of(*code));
         let had_control = self.has_control();
-        if self.loading.is_none() {
-            self.route(controls);
-        }
+        self.route(controls);
         if !had_control {
             controls.spend();
         }
@@ -52,7 +50,7 @@ impl Play {
         }
         if controls.has_code(key(KEY_F9)) {
             let is_shown = config.is_on(table::OVERLAY);
-            let is_shifted = [KEY_LEFT_SHIFT, KEY_RIGHT_SHIFT].iter().any(|shift| controls.holds_code(key(*shift)));
+            let is_shifted = [KEY_LEFT_SHIFT, KEY_RIGHT_SHIFT].iter().any(|shift| controls.has_held(key(*shift)));
             if is_shifted {
                 config.set(table::EXPANDED, !config.is_on(table::EXPANDED) || !is_shown);
             }
@@ -66,6 +64,8 @@ impl Play {
         let has_escape = controls.has_code(key(KEY_ESCAPE));
         if has(Action::Console) || self.console.is_open && has_escape {
             self.console.is_open ^= true;
+        } else if self.loading.is_some() {
+            // Anything else would act on the level that is about to go.
         } else if self.console.is_open {
             let mut console = std::mem::take(&mut self.console);
             let line = console.edit(controls, |typed| commands::completions(self, typed));
