@@ -221,9 +221,10 @@ impl Props {
         const FEW_BOXES: usize = 8;
         let (first, mut picked) = (self.calls.len(), std::mem::take(&mut self.picked));
         let is_moving = |at: usize| at >= self.movers.start || self.placed[at].prop.is_animated();
-        let wanted = self
-            .within(view, Some(volume))
-            .filter(|at| casters == Casters::All || (casters == Casters::Moving) == is_moving(*at));
+        let wanted = self.within(view, Some(volume)).filter(|at| match casters {
+            Casters::All => !is_moving(*at) || is_worth_a_lamps_redraw(&self.placed[*at].prop, view),
+            _ => (casters == Casters::Moving) == is_moving(*at),
+        });
         picked.extend(wanted.flat_map(|at| self.placed[at].parts.clone().map(|part| (0, part))));
         picked.retain(|(_, at)| {
             let (part, placed) = (&self.parts[*at], &self.placed[self.parts[*at].placed]);
@@ -330,4 +331,12 @@ impl Props {
         }
         Ok(())
     }
+}
+
+/// A moving thing redraws a lamp's view in every frame, which a pickup's shadow or a far one does not repay.
+pub fn is_worth_a_lamps_redraw(prop: &Prop, view: &View) -> bool {
+    const SMALLEST: f64 = 1.5;
+    const FARTHEST: f64 = 24.0;
+    prop.model().bounds().size().max_element() * prop.scale() >= SMALLEST
+        && prop.bounds().distance_squared(view.camera.eye) <= FARTHEST * FARTHEST
 }

@@ -11,7 +11,12 @@ use crate::{
     geometry::Aabb,
     gl::{DepthMap, GlError, Gpu, Rect},
     profile_count,
-    render::{View, props::Casters, scene::Scene, uniforms::Uniforms},
+    render::{
+        View,
+        props::{Casters, is_worth_a_lamps_redraw},
+        scene::Scene,
+        uniforms::Uniforms,
+    },
     world::Light,
 };
 
@@ -133,7 +138,11 @@ impl Slot {
         let volume = Camera { far: self.radius, ..camera }.frustum(1.0);
 
         let mut digest = FxHasher::default();
-        for prop in scene.props.moving(view).filter(|prop| volume.may_see(&prop.bounds())) {
+        for prop in scene
+            .props
+            .moving(view)
+            .filter(|prop| is_worth_a_lamps_redraw(prop, view) && volume.may_see(&prop.bounds()))
+        {
             let (placement, clip_time) = (prop.placement(), prop.clip_time(view.seconds));
             let numbers = placement.rotation.to_cols_array().into_iter().chain(placement.origin.to_array());
             numbers.chain([prop.scale(), clip_time]).for_each(|number| number.to_bits().hash(&mut digest));
