@@ -1,143 +1,95 @@
-//! A player that sees what the game shows and answers with input. It arms itself, fetches the keys, heals when it
-//! is hurt, shoots what it sees and makes for the exit.
+//! A player that sees what the game shows and answers with input. It follows its route, or else finds its own way,
+//! breaks off to fight or to heal, and then goes back to where it broke off.
 
-use std::collections::{BTreeMap, VecDeque};
+use glam::DVec3;
+use ozone_engine::sim::{Buttons, Input, Life, Order};
 
-use glam::{DVec3, Vec2};
-use ozone_engine::{
-    camera::Camera,
-    geometry::Aabb,
-    reach::{self, FULL_EFFORT, RouteStep},
-    sim::{
-        Attack, Body, Buttons, Effect, Input, ItemKind, ItemType, Life, NpcView, Order, Pool, Simulation, Slot,
-        Surroundings,
-    },
-    world::World,
+use crate::{
+    fighter::Fighter,
+    guide::{Guide, head_for},
+    planner::Planner,
+    senses::{Senses, heals},
 };
 
-const FIGHTING_RANGE: f64 = 20.0;
-/// The steps that it gives to one enemy before it goes on.
-const PATIENCE: u32 = 400;
-const LOW_HEALTH: f32 = 50.0;
-const LONGEST_DETOUR_FOR_HEALTH: f64 = 30.0;
-/// After something has put it off its route it waits this many steps, as for a door to open.
-const PAUSE: u32 = 10;
+const FURTHEST_HEALTH: f64 = 14.0;
+const CRUMB_SPACING: f64 = 0.6;
+/// The steps that it gives to getting back to one crumb.
+const PATIENCE: u32 = 120;
 
 /// For one level.
 #[derive(Default)]
 pub struct Bot {
-    goal: Option<Aabb>,
-    route: VecDeque<RouteStep>,
-    /// Where its last step along the route should have left it.
-    expected: Option<DVec3>,
-    pause: u32,
-    /// Pickups that it has found no route to.
-    given_up: Vec<Aabb>,
-    steps_by_enemy: BTreeMap<u32, u32>,
-}
-
-fn is_gun(item: &ItemType) -> bool {
-    item.weapon().is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)))
-}
-
-fn heals(item: &ItemType) -> bool {
-    let (ItemKind::Instant(effect) | ItemKind::Consumable(Some(effect))) = item.kind else { return false };
-    matches!(effect, Effect { pool: Pool::Health, .. })
-}
-
-fn hotbar_slot(game: &Simulation, test: fn(&ItemType) -> bool) -> Option<Slot> {
-    let item_in = |slot| game.stock().item(&game.inventory().get(slot)?.name);
-    Slot::hotbar().find(|slot| item_in(*slot).is_some_and(test))
-}
-
-fn is_hurt(game: &Simulation) -> bool {
-    game.hero().health.value < LOW_HEALTH
-}
-
-fn has_gun_in_hand(game: &Simulation) -> bool {
-    game.held().is_some_and(|held| is_gun(held.item))
-}
-
-fn can_see(world: &World, eye: DVec3, point: DVec3) -> bool {
-    let probe = Body { centre: eye, ..Body::upright(eye, DVec3::splat(0.3)) };
-    Surroundings::new(world, Aabb::of([eye, point]).grown(0.3)).sweep(&probe, point - eye).is_none()
+    pub guide: Option<Guide>,
+    planner: Planner,
+    fighter: Fighter,
+    /// Where it has stood since it left its route.
+    trail: Vec<DVec3>,
+    steps_on_crumb: u32,
 }
 
 impl Bot {
-    pub fn input(&mut self, world: &World, game: &Simulation) -> Input {
-        let idle = Input { look: game.look(), ..Input::default() };
-        if game.life() != Life::Alive {
-            return idle;
-        }
-        let medicine = hotbar_slot(game, heals).filter(|_| is_hurt(game));
-        let gun = hotbar_slot(game, is_gun).filter(|_| !has_gun_in_hand(game));
-        let input = self.fight(world, game).or_else(|| self.travel(world, game)).unwrap_or(idle);
-        Input { order: medicine.or(gun).map(Order::Use), ..input }
+    pub fn with(guide: Option<Guide>) -> Self {
+        Self { guide, ..Self::default() }
     }
 
-    /// It stands still to shoot, so that its route still holds afterwards.
-    fn fight(&mut self, world: &World, game: &Simulation) -> Option<Input> {
-        let (player, eye) = (game.player(), game.player().eye());
-        player.ground.filter(|_| has_gun_in_hand(game))?;
-        let distance = |npc: &NpcView| eye.distance(npc.bounds.centre());
-        let is_target = |npc: &NpcView| {
-            npc.health > 0.0
-                && distance(npc) < FIGHTING_RANGE
-                && self.steps_by_enemy.get(&npc.id).is_none_or(|steps| *steps < PATIENCE)
-                && can_see(world, eye, npc.bounds.centre())
+    /// An error says why it cannot go on.
+    pub fn input(&mut self, senses: Senses) -> Result<Input, String> {
+        if senses.game.life() != Life::Alive {
+            return Ok(senses.stand());
+        }
+        let mut input = match self.break_off(senses).or_else(|| self.retrace(senses)) {
+            Some(input) => input,
+            None => match &mut self.guide {
+                Some(guide) => guide.input(senses)?,
+                None => self.planner.explore(senses)?,
+            },
         };
-        let target = game.npcs().filter(is_target).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        *self.steps_by_enemy.entry(target.id).or_default() += 1;
-
-        let forward = player.orientation.frame.inverse() * (target.bounds.centre() - eye).normalize();
-        let mut camera: Camera = game.camera(1.0, game.look(), 60.0);
-        camera.axes.z_axis = forward;
-        let pose = camera.pose();
-        let look = Vec2::new(pose.yaw as f32, pose.pitch as f32 - game.held()?.kick);
-        Some(Input { look, buttons: Buttons::FIRE | Buttons::AIM, ..Input::default() })
+        let is_half_empty = |(rounds, magazine): (u32, u32)| rounds * 2 < magazine;
+        if !input.buttons.contains(Buttons::FIRE)
+            && senses.game.held().and_then(|held| held.rounds).is_some_and(is_half_empty)
+        {
+            input.buttons.set(Buttons::RELOAD, senses.game.steps().is_multiple_of(2));
+        }
+        let medicine = senses.hotbar().find(|(_, item)| heals(item) && senses.is_hurt());
+        Ok(Input { order: medicine.map(|(slot, _)| Order::Use(slot)).or(input.order), ..input })
     }
 
-    fn travel(&mut self, world: &World, game: &Simulation) -> Option<Input> {
-        let player = game.player();
-        if self.expected.take().is_some_and(|expected| expected.distance(player.body.centre) > 0.02) {
-            self.route.clear();
-            self.pause = if player.ground.is_some() { PAUSE } else { 0 };
+    fn break_off(&mut self, senses: Senses) -> Option<Input> {
+        senses.player().ground?;
+        // A route from `reach` holds only from the very spot where it was left.
+        if !self.guide.as_ref().is_some_and(Guide::may_stray) {
+            return self.fighter.input(senses, None);
         }
-        if self.pause > 0 {
-            self.pause -= 1;
-            return None;
+        let feet = senses.player().feet();
+        let anchor = self.trail.first().copied().unwrap_or(feet);
+        let input = self.fighter.input(senses, Some(anchor)).or_else(|| fetch_health(senses))?;
+        match self.trail.iter().position(|crumb| crumb.distance(feet) < CRUMB_SPACING) {
+            Some(crossing) => self.trail.truncate(crossing + 1),
+            None if senses.lift().is_none() => self.trail.push(feet),
+            None => {}
         }
-        let errand = self.errand(game);
-        let goal = errand.or(game.portals().next().map(|exit| exit.bounds))?;
-        if self.route.is_empty() || self.goal != Some(goal) {
-            let route = reach::route(world, *player, goal, FULL_EFFORT);
-            match (&route, errand) {
-                (None, Some(errand)) => self.given_up.push(errand),
-                (None, None) => assert!(player.ground.is_none(), "no route from {} to the exit", player.feet()),
-                _ => {}
-            }
-            (self.goal, self.route) = (Some(goal), route.unwrap_or_default().into());
-        }
-        let step = self.route.pop_front()?;
-        self.expected = Some(step.player.body.centre);
-        Some(step.input)
+        Some(input)
     }
 
-    /// The pickup that it needs most.
-    fn errand(&self, game: &Simulation) -> Option<Aabb> {
-        let nearest = |test: fn(&ItemType) -> bool, range: f64| {
-            let wanted = game.pickups().filter(|pickup| test(pickup.item));
-            let places = wanted.map(|pickup| Aabb::around(pickup.centre, DVec3::splat(0.4)));
-            // What it is on its way to comes first, or a winding route would make it change its mind.
-            let distance = |place: &Aabb| match self.goal == Some(*place) {
-                true => 0.0,
-                false => place.centre().distance(game.player().body.centre),
-            };
-            let places = places.filter(|place| distance(place) < range && !self.given_up.contains(place));
-            places.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        };
-        let health = nearest(heals, LONGEST_DETOUR_FOR_HEALTH).filter(|_| is_hurt(game));
-        let gun = nearest(is_gun, f64::INFINITY).filter(|_| hotbar_slot(game, is_gun).is_none());
-        health.or(gun).or(nearest(|item| item.kind == ItemKind::Key, f64::INFINITY))
+    fn retrace(&mut self, senses: Senses) -> Option<Input> {
+        let offset = *self.trail.last()? - senses.player().feet();
+        self.steps_on_crumb += 1;
+        if senses.level(offset).length() > 0.2 && self.steps_on_crumb < PATIENCE {
+            return Some(head_for(senses, offset));
+        }
+        self.trail.pop();
+        self.steps_on_crumb = 0;
+        self.retrace(senses)
     }
+}
+
+fn fetch_health(senses: Senses) -> Option<Input> {
+    let near = senses.game.pickups().filter(|pickup| senses.is_hurt() && heals(pickup.item));
+    let mut offsets = near.map(|pickup| pickup.centre - senses.player().body.centre);
+    let is_at_hand = |offset: &DVec3| {
+        offset.length() < FURTHEST_HEALTH
+            && offset.distance(senses.level(*offset)) < 1.5
+            && senses.can_run(*offset - senses.level(*offset).clamp_length_max(0.8))
+    };
+    offsets.find(is_at_hand).map(|offset| head_for(senses, offset))
 }

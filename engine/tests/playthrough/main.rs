@@ -1,22 +1,32 @@
 //! Whole levels, played by input alone with their enemies live.
 
 mod bot;
+mod fighter;
+mod guide;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
+mod planner;
+mod route;
+mod senses;
 
-use std::path::PathBuf;
+use std::{env, fs, path::PathBuf};
 
 use bot::Bot;
+use guide::Guide;
 use ozone_engine::{
     files,
-    sim::{Event, Mode, Simulation, Tally},
+    sim::{Event, Mode, STEP_SECONDS, Simulation, Tally},
     world::{World, WorldSource},
 };
+use senses::Senses;
 use tempfile::TempDir;
 
-/// Five minutes.
-const LONGEST_LEVEL: usize = 5 * 60 * 60;
+/// Ten minutes.
+const LONGEST_LEVEL: usize = 10 * 60 * 60;
+/// Tests run in the engine's folder.
+const ROUTES: &str = "tests/playthrough/routes";
+const WORLDS: &str = "../game_data/Worlds";
 
 /// A gun, a guard, a key across a pit, and an exit behind a door that the key unlocks.
 const YARD: &str = "
@@ -48,6 +58,48 @@ npc Skaarj -3 4 0
 portal Beyond 17 -2 8 19 2 12
 ";
 
+/// A door to use, a pit to jump, a lift, a ladder down, a pool, and a ceiling to walk on.
+const OBSTACLES: &str = "
+add box 0 0 -0.5 30 1 12
+add box 0 0 2 0.5 4 12 move=(0,0,4) moveOn=use
+add box 26 0 -0.5 12 1 12
+add box 34 0 -0.5 4 1 4 move=(0,0,8) moveOn=ride
+add box 40 0 3.5 8 9 12
+zone ladder 44 -1 0 45 1 8.3 name=ladder
+add box 62 0 -4 36 8 12
+sub box 56 0 -3 10 6 12
+add box 56 0 1 1 8 12
+zone water 51 -6 -6 61 6 -0.3 name=pool
+add box 80 0 10.5 30 1 12
+zone gravity 70 -6 0 95 6 10 gravity=-18 name=upside_down
+playerstart -13 0 0 90
+pickup pistol_01 -10 2 0.7
+npc Walker 10 3 0
+npc Gunner 30 4 0
+npc Skaarj 66 3 0
+portal Beyond 90 -2 7 92 2 10
+";
+
+const OBSTACLES_ROUTE: &str = "
+take pistol_01
+go -2 0
+use 0 0 2
+go 14.5 0
+clear 20
+jump 21 0 0
+await 34 0 0
+go 34 0
+ride 34 0 8
+go 43 0 8
+go 45 0 0
+go 53 0 -6
+go 59 0 -6
+go 63 0 0
+find 68 4 0
+go 74 0 10
+go 91 0 10
+";
+
 struct Playthrough {
     world: World,
     game: Simulation,
@@ -60,33 +112,47 @@ impl Playthrough {
     }
 
     /// Plays on to an exit, and through it if it leads anywhere. Returns the world that it names.
-    fn finish_level(&mut self) -> (String, Tally) {
-        let mut bot = Bot::default();
+    fn finish_level(&mut self, route: Option<&str>) -> (String, Tally) {
+        let mut bot = Bot::with(route.map(|text| Guide::new(route::parse(text))));
+        let outcome = self.let_play(&mut bot);
+        let (leg, legs_left) = bot.guide.as_ref().map_or(("its own way", 0), |guide| (guide.leg(), guide.legs_left()));
+        let (game, feet) = (&self.game, self.game.player().feet());
+        let (world, tally) = outcome.unwrap_or_else(|cause| {
+            let near = game.npcs().filter(|npc| npc.health > 0.0 && npc.bounds.centre().distance(feet) < 40.0);
+            let near = Vec::from_iter(near.map(|npc| format!("{} at {:.1}", npc.kind.name, npc.bounds.centre())));
+            panic!("{cause}, at {feet:.1} on {leg}\nenemies near: {near:?}\n{:?}", game.tally())
+        });
+        assert!(legs_left <= 1, "the level ended early, on {leg}");
+        println!("{:.0} s, {} health: {tally:?}", tally.steps as f64 * STEP_SECONDS, game.hero().health.value);
+        if game.destination().is_some() {
+            self.world = WorldSource::in_root(&world, self.world.assets().root()).unwrap().open().unwrap();
+            self.game.arrive(&self.world);
+        }
+        (world, tally)
+    }
+
+    fn let_play(&mut self, bot: &mut Bot) -> Result<(String, Tally), String> {
         for _ in 0..LONGEST_LEVEL {
-            let input = bot.input(&self.world, &self.game);
+            let input = bot.input(Senses { world: &self.world, game: &self.game })?;
             assert_eq!(input.mode, Mode::Walk);
             for event in self.game.step(&self.world, &input) {
                 match event {
-                    Event::Leaving { world, tally } => {
-                        self.world = WorldSource::in_root(&world, self.world.assets().root()).unwrap().open().unwrap();
-                        self.game.arrive(&self.world);
-                        return (world, tally);
-                    }
-                    Event::DeadEnd { world, tally } => return (world, tally),
-                    Event::GameOver(tally) => panic!("the last life is lost: {tally:?}"),
+                    Event::Leaving { world, tally } | Event::DeadEnd { world, tally } => return Ok((world, tally)),
+                    Event::Died if bot.guide.is_some() => return Err("it died".into()),
+                    Event::GameOver(_) => return Err("the last life is lost".into()),
+                    Event::Message(text) => println!("{:9}{text}", ""),
                     _ => {}
                 }
             }
         }
-        panic!("stuck at {}: {:?}", self.game.player().feet(), self.game.tally());
+        Err("time is up".into())
     }
 
     /// Each level must end at the exit to the next of `worlds`.
     fn play_to(mut self, worlds: [&str; 2]) -> Simulation {
         let mut kills = 0;
         for expected in worlds {
-            let (next, tally) = self.finish_level();
-            println!("{tally:?}, leaving with {} health", self.game.hero().health.value);
+            let (next, tally) = self.finish_level(None);
             assert_eq!(next, expected);
             kills += tally.kills;
         }
@@ -112,5 +178,26 @@ fn the_real_campaign_is_played_from_its_start_to_its_second_exit() {
     let is_first = |file: &PathBuf| file.parent().is_some_and(|folder| folder.ends_with("Sektor_01_SilentPines"));
     if let Some(file) = inputs::real_worlds().into_iter().find(is_first) {
         Playthrough::of(file).play_to(["Sektor_02_MegacityGrid", "Sektor_03_AegisBaseAlpha"]);
+    }
+}
+
+#[test]
+fn a_route_is_followed_past_every_kind_of_obstacle() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("World.ozone");
+    files::write(&file, OBSTACLES.as_bytes()).unwrap();
+    let (next, tally) = Playthrough::of(file).finish_level(Some(OBSTACLES_ROUTE));
+    assert_eq!((next.as_str(), tally.kills), ("Beyond", 3));
+}
+
+#[test]
+fn each_level_of_the_campaign_is_won_when_started_alone() {
+    let routes = fs::read_dir(ROUTES).unwrap().map(|entry| entry.unwrap().path());
+    for route in routes.filter(|file| file.extension().is_some_and(|extension| extension == "route")) {
+        let level = route.file_stem().unwrap().to_str().unwrap();
+        if env::var("OZONE_LEVEL").ok().is_none_or(|only| only == level) {
+            let file = fs::canonicalize(format!("{WORLDS}/{level}/World.ozone")).unwrap();
+            Playthrough::of(file).finish_level(Some(&fs::read_to_string(&route).unwrap()));
+        }
     }
 }
