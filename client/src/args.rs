@@ -42,6 +42,9 @@ pub struct Args {
     /// The settings file [default: ozone.ini in the user's config folder]
     #[arg(long, value_name = "PATH")]
     pub config: Option<PathBuf>,
+    /// Leave the autosaves as they are
+    #[arg(long)]
+    pub no_autosave: bool,
     /// Use the low-end render profile
     #[arg(long, overrides_with = "no_period")]
     pub period: bool,

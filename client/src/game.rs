@@ -36,6 +36,13 @@ impl Game {
         Self { level, world, simulation, input, orders, tape, feedback, events, clock, unseen }
     }
 
+    /// What a window holds until its first level is loaded.
+    pub fn vacant() -> Result<Self> {
+        let world = World::from_text("")?;
+        let simulation = Simulation::new(&world, None);
+        Ok(Self::new(Level { source: WorldSource::default(), art: None }, world, simulation))
+    }
+
     /// Takes a new version of the world and keeps the player's place.
     pub fn reload(&mut self, world: World) -> Result<()> {
         self.simulation.carry_over(&world, self.input.mode);

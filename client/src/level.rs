@@ -68,6 +68,12 @@ impl Level {
         Ok(Game::new(self, world, simulation))
     }
 
+    pub fn restart(self, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Game> {
+        let world = self.open(tell)?;
+        simulation.restart(&world);
+        Ok(Game::new(self, world, simulation))
+    }
+
     pub fn resume(self, save: &Save, tell: impl Fn(Chore)) -> Result<Game> {
         let world = self.open(tell)?;
         let simulation = save.restore(&world)?;

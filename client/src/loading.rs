@@ -15,6 +15,10 @@ use crate::{
 /// What becomes of the game once it is loaded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
+    /// The first one of all, without which the program ends. With a title, it is only the backdrop.
+    Opening {
+        has_title: bool,
+    },
     NewGame,
     NextLevel,
     SavedGame,

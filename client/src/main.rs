@@ -11,6 +11,7 @@ mod input;
 mod level;
 mod loading;
 mod menu;
+mod opening;
 mod page;
 mod play;
 mod saves;
@@ -20,22 +21,18 @@ mod stage;
 mod stats;
 mod tape;
 
-use std::{path::Path, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use ozone_engine::{
     diagnostics::{Bench, Switches, System},
     logging,
-    sim::Recording,
-    world::WorldSource,
 };
 
 use args::Args;
 use config::Config;
-use game::Game;
-use level::Level;
-use tape::Tape;
+use opening::Opening;
 
 fn main() -> ExitCode {
     let args = Args::parse();
@@ -63,7 +60,7 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
     config.forced_period = (args.period || args.no_period).then_some(args.period);
     config.stats_file = args.stats_file.clone();
     let bench = Bench::start(&args.bench)?;
-    let game = start_game(args)?;
+    let opening = Opening::of(args)?;
     let mut switches = Switches::all_but(&args.bench_disable);
     if args.no_cull {
         switches.set(System::Cull, false);
@@ -73,28 +70,10 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
             if shot.is_some() {
                 log::warn!("--bench and --shot exclude each other, so no shot is taken");
             }
-            batch::bench(bench, args, game, &config, switches)
+            batch::bench(bench, args, opening.load(|_| {})?, &config, switches)
         }
-        (None, Some(file)) => batch::shots(file, args, game, &config, switches),
-        (None, None) if args.headless => batch::replay(args, game, &config, switches),
-        (None, None) => play::run(game, config, switches, !args.says_what_to_play()),
+        (None, Some(file)) => batch::shots(file, args, opening.load(|_| {})?, &config, switches),
+        (None, None) if args.headless => batch::replay(args, opening.load(|_| {})?, &config, switches),
+        (None, None) => play::run(opening, args, config, switches),
     }
-}
-
-fn start_game(args: &Args) -> Result<Game> {
-    let recording = args.replay.as_deref().map(tape::read).transpose()?;
-    let recorded_world = recording.as_ref().map(|recording| Path::new(&recording.world));
-    let name = args.world.as_deref().or(recorded_world).or(args.world_dir.as_deref());
-    let source = name.map_or(Ok(WorldSource::default()), |name| WorldSource::find(name, None))?;
-    let start = recording.as_ref().map_or(args.start, |recording| recording.start);
-    let mut game = Level { source, art: args.world_dir.clone() }.begin(start, |_| {})?;
-    if let Some(recording) = recording {
-        if recording.checksum != Recording::checksum_of(&game.world) {
-            log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());
-        }
-        game.tape = Tape::play(recording);
-    } else if let Some(file) = &args.record {
-        game.tape = Tape::record(Recording::new(&game.level.argument(), &game.world, start), file)?;
-    }
-    Ok(game)
 }

@@ -90,6 +90,7 @@ impl Saves {
     }
 
     pub fn write(&self, slot: SaveSlot, game: &Game) -> Result<()> {
+        ensure!(game.simulation.life() != Life::Won, "the game has ended");
         ensure!(game.simulation.life() == Life::Alive, "the dead cannot save");
         // Nobody asks for an autosave, so the one that it replaces is kept.
         if slot == AUTO && self.file(AUTO).exists() {

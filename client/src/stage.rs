@@ -49,6 +49,8 @@ pub struct Eye {
     pub fraction: f64,
     /// Only the player's has a view model.
     pub is_players: bool,
+    /// The time of wind, water and fire, where that is not the game's.
+    pub seconds: Option<f64>,
 }
 
 impl Eye {
@@ -63,18 +65,19 @@ impl Eye {
         }
         camera.eye += game.simulation.camera(fraction, glam::Vec2::ZERO, 1.0).axes.y_axis * rise;
         camera.axes *= DMat3::from_rotation_z(roll);
-        Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true }
+        Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true, seconds: None }
     }
 
     pub fn free(world: &World, pose: Pose, config: &Config) -> Self {
         let camera = Camera::perspective(pose, config.get(table::FOV));
-        Self { camera, atmosphere: world.atmosphere_at(camera.eye), fraction: 1.0, is_players: false }
+        Self { camera, atmosphere: world.atmosphere_at(camera.eye), fraction: 1.0, is_players: false, seconds: None }
     }
 
-    /// It looks slowly about from the world's start.
-    pub fn of_title(world: &World, seconds: f64, config: &Config) -> Self {
-        let start = start_of(world);
-        Self::free(world, Pose { yaw: start.yaw + 22.0 * (seconds * 0.12).sin(), pitch: 8.0, ..start }, config)
+    /// It looks slowly about from the vista, or else from the world's start.
+    pub fn of_title(world: &World, vista: Option<Pose>, seconds: f64, config: &Config) -> Self {
+        let pose = vista.unwrap_or(Pose { pitch: 8.0, ..start_of(world) });
+        let pose = Pose { yaw: pose.yaw + 8.0 * (seconds * 0.2).sin(), ..pose };
+        Self { seconds: Some(seconds), ..Self::free(world, pose, config) }
     }
 }
 
@@ -113,7 +116,7 @@ impl Stage {
         let view = View {
             look,
             is_rehearsal: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
-            seconds: game.seconds(),
+            seconds: eye.seconds.unwrap_or(game.seconds()),
             switches: self.switches,
             observer: Some(eye.camera.observed()),
             movers: &scene.movers,

@@ -51,7 +51,7 @@ impl Editor {
         let beside = std::env::current_exe()?.with_file_name("ozone").with_extension(std::env::consts::EXE_EXTENSION);
         let client = self.options.client.clone().unwrap_or(beside);
         let mut command = Command::new(&client);
-        command.arg("--world").arg(&file).stdin(Stdio::null()).stderr(Stdio::piped());
+        command.arg("--world").arg(&file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
         if let Some(folder) = self.file.path().and_then(|path| path.parent()) {
             command.arg("--world-dir").arg(folder);
         }

@@ -9,7 +9,7 @@ use std::{
 };
 
 use glam::DVec3;
-use ozone_engine::{assets::Assets, camera::Camera, profile_scope};
+use ozone_engine::{assets::Assets, camera::Camera, profile_scope, sim::Speaker};
 use raylib::{
     core::callbacks::attach_audio_mixed_processor,
     prelude::{Music, RaylibAudio, Sound, Wave},
@@ -22,6 +22,7 @@ use crate::config::{Config, table};
 const THEME: &str = "GameData/Music/theme.wav";
 /// The quietest gives way to a louder one beyond this.
 const MOST_VOICES: usize = 24;
+const MOST_LOOPS: usize = 6;
 
 /// A sound to play.
 #[derive(Clone, Debug)]
@@ -43,8 +44,17 @@ impl Cue {
         let offset = self.place.map_or(DVec3::ZERO, |place| place - listener.eye);
         let distance = offset.length();
         let volume = FULL_WITHIN / distance.max(FULL_WITHIN) * (1.0 - distance / SILENT_BEYOND).max(0.0);
-        (volume as f32, (0.85 * offset.dot(listener.axes.x_axis) / distance.max(1.5)) as f32)
+        (volume as f32, pan(offset, listener))
     }
+}
+
+fn pan(offset: DVec3, listener: &Camera) -> f32 {
+    (0.85 * offset.dot(listener.axes.x_axis) / offset.length().max(1.5)) as f32
+}
+
+/// From its own volume at its place to nothing at its radius.
+fn loudness(speaker: &Speaker, listener: &Camera) -> f64 {
+    speaker.volume * (1.0 - speaker.position.distance(listener.eye) / speaker.radius).max(0.0).powi(2)
 }
 
 struct Track {
@@ -53,11 +63,24 @@ struct Track {
     _bytes: Cow<'static, [u8]>,
 }
 
+impl Track {
+    /// It loops.
+    fn start(device: &'static RaylibAudio, assets: &Assets, path: &str) -> Option<Self> {
+        let track = load(assets, path, |kind, bytes| {
+            Some(Self { music: device.new_music_from_memory(kind, &bytes).ok()?, _bytes: bytes })
+        })?;
+        track.music.play_stream();
+        Some(track)
+    }
+}
+
 pub struct Audio {
     device: &'static RaylibAudio,
     /// `None` for a sound that has been warned of.
     waves: HashMap<String, Option<Wave<'static>>>,
     voices: Vec<(Cue, Sound<'static>)>,
+    /// Those in earshot, and for good those whose sound has been warned of.
+    loops: Vec<(Speaker, Option<Track>)>,
     track: Option<Track>,
     /// What `track` was asked for as.
     wanted_track: Option<String>,
@@ -91,12 +114,21 @@ impl Audio {
             room.process(samples, surroundings);
         }));
         std::mem::forget(attach_audio_mixed_processor(device, effects));
-        Some(Self { device, waves: HashMap::new(), voices: Vec::new(), track: None, wanted_track: None, surroundings })
+        Some(Self {
+            device,
+            waves: HashMap::new(),
+            voices: Vec::new(),
+            loops: Vec::new(),
+            track: None,
+            wanted_track: None,
+            surroundings,
+        })
     }
 
     /// The same path can mean another file in another world.
     pub fn leave_world(&mut self) {
         self.waves.clear();
+        self.loops.clear();
         self.wanted_track = None;
     }
 
@@ -104,12 +136,33 @@ impl Audio {
     pub fn keep_playing(&mut self, assets: &Assets, path: Option<&str>) {
         let path = path.unwrap_or(THEME);
         if self.wanted_track.as_deref() != Some(path) {
-            let stream = |kind: &str, bytes: Cow<'static, [u8]>| {
-                Some(Track { music: self.device.new_music_from_memory(kind, &bytes).ok()?, _bytes: bytes })
-            };
-            self.track = load(assets, path, stream).or_else(|| load(assets, THEME, stream));
-            self.track.iter().for_each(|track| track.music.play_stream());
+            self.track = [path, THEME].into_iter().find_map(|path| Track::start(self.device, assets, path));
             self.wanted_track = Some(path.to_owned());
+        }
+    }
+
+    /// Loops the loudest of these.
+    pub fn keep_looping<'a>(
+        &mut self,
+        assets: &Assets,
+        speakers: impl Iterator<Item = &'a Speaker>,
+        listener: &Camera,
+        config: &Config,
+    ) {
+        let mut heard: Vec<&Speaker> = speakers.filter(|speaker| loudness(speaker, listener) > 0.0).collect();
+        heard.sort_by(|a, b| loudness(b, listener).total_cmp(&loudness(a, listener)));
+        heard.truncate(MOST_LOOPS);
+        self.loops.retain(|(speaker, track)| track.is_none() || heard.contains(&speaker));
+        for speaker in heard {
+            if self.loops.iter().all(|(own, _)| own != speaker) {
+                self.loops.push((speaker.clone(), Track::start(self.device, assets, &speaker.path)));
+            }
+        }
+        for (speaker, track) in &self.loops {
+            let Some(Track { music, .. }) = track else { continue };
+            music.set_volume((loudness(speaker, listener) * config.get(table::EFFECTS_VOLUME) / 100.0) as f32);
+            music.set_pan(pan(speaker.position - listener.eye, listener));
+            music.update_stream();
         }
     }
 

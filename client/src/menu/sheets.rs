@@ -21,6 +21,7 @@ use crate::{
 #[derive(Clone)]
 pub enum Order {
     Resume,
+    NewGame,
     Start(WorldSource),
     Restart,
     NextLevel,
@@ -56,6 +57,9 @@ pub enum Sheet {
         is_found: bool,
     },
     GameOver(Tally, Option<SaveSlot>),
+    /// The closing text that is still to be read, and the totals that follow it.
+    Epilogue(Vec<String>, Tally),
+    Totals(Tally),
     /// A heading, a question, and what yes does.
     Confirm(&'static str, String, Order),
     /// A heading, and why something failed.
@@ -71,12 +75,16 @@ fn open(label: &str, sheet: Sheet) -> Row {
 }
 
 impl Sheet {
+    pub fn ending(epilogue: Vec<String>, totals: Tally) -> Self {
+        if epilogue.is_empty() { Self::Totals(totals) } else { Self::Epilogue(epilogue, totals) }
+    }
+
     pub(super) fn form(&self, config: &Config, game: &Game) -> Form {
         let load = || order("Load game", Order::ListSaves { to_write: false });
         match self {
             Self::Title(resumption) => {
                 let rows = [
-                    order("New game", Order::Start(WorldSource::default())),
+                    order("New game", Order::NewGame),
                     order("Worlds", Order::ListWorlds),
                     load(),
                     open("Settings", Self::Settings),
@@ -154,6 +162,14 @@ impl Sheet {
                     .chain([order("Restart", Order::Restart), order("Main menu", Order::Title)]);
                 Form { colour: DANGER, ..Form::new("Game over", rows).without_escape() }
             }
+            Self::Epilogue(paragraphs, totals) => {
+                let next = open("Continue", Self::ending(paragraphs[1..].to_vec(), totals.clone()));
+                Form { text: paragraphs[0].clone(), ..Form::new("Epilogue", [next]).without_escape() }
+            }
+            Self::Totals(totals) => {
+                let rows = score(totals).skip(1).chain([order("Main menu", Order::Title)]);
+                Form { colour: GOOD, ..Form::new("The end", rows).without_escape() }
+            }
             Self::Confirm(heading, question, yes) => Form {
                 text: question.clone(),
                 ..Form::new(heading, [Row::new("Cancel", Deed::Back), order(*heading, yes.clone())])
@@ -179,13 +195,15 @@ fn save_row(Listed { slot, summary }: &Listed, to_write: bool) -> Row {
 
 fn score(tally: &Tally) -> impl Iterator<Item = Row> {
     let accuracy = (u64::from(tally.hits) * 100).checked_div(tally.shots.into());
+    let share = |part, whole| (whole > 0).then(|| format!("{part} of {whole}"));
     let lines = [
-        ("World", spoken(&tally.world)),
-        ("Time", play_time(tally.steps)),
-        ("Kills", format!("{} of {}", tally.kills, tally.npcs)),
-        ("Pickups", format!("{} of {}", tally.collected, tally.pickups)),
-        ("Accuracy", accuracy.map_or("-".into(), |share| format!("{share}%"))),
-        ("Deaths", tally.deaths.to_string()),
+        ("World", Some(spoken(&tally.world))),
+        ("Time", Some(play_time(tally.steps))),
+        ("Kills", share(tally.kills, tally.npcs)),
+        ("Pickups", share(tally.collected, tally.pickups)),
+        ("Secrets", share(tally.discovered, tally.secrets)),
+        ("Accuracy", accuracy.map(|share| format!("{share}%"))),
+        ("Deaths", Some(tally.deaths.to_string())),
     ];
-    lines.into_iter().map(|(label, value)| Row::new(label, None).showing(value)).chain([Row::default()])
+    lines.into_iter().filter_map(|(label, value)| Some(Row::new(label, None).showing(value?))).chain([Row::default()])
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use ozone_engine::{
     diagnostics::{System, perf_command},
     problem::nearest,
@@ -37,6 +37,7 @@ const fn command(name: &'static str, help: &'static str, run: Run) -> Command {
 const COMMANDS: &[Command] = &[
     command("help", "list the commands", help),
     Command { words: world_names, ..command("world", "open a world by name or path; alone, name this one", world) },
+    Command { words: mission_names, ..command("campaign", "start the campaign, or one of its missions", campaign) },
     command("worlds", "list the worlds", |play, _| Ok(world_names(play).join(", "))),
     Command { words: slot_names, ..command("save", "save to a slot", |play, name| with_slot(play, name, Order::Save)) },
     Command { words: slot_names, ..command("load", "load a slot", |play, name| with_slot(play, name, Order::Load)) },
@@ -92,6 +93,19 @@ fn world(play: &mut Play, name: &str) -> Result<String> {
     let source = WorldSource::find(Path::new(name.trim_matches('"')), play.game.world.assets().root().disk())?;
     let reply = format!("world {}", source.name());
     play.carry_out(Order::Start(source)).map(|()| reply)
+}
+
+fn campaign(play: &mut Play, name: &str) -> Result<String> {
+    let mut levels = play.campaign.iter().flat_map(|campaign| &campaign.levels);
+    let Some(level) = levels.find(|level| name.is_empty() || level.mission.eq_ignore_ascii_case(name)) else {
+        bail!("there is no mission `{name}`; give one of {}", mission_names(play).join(", "));
+    };
+    let (reply, source) = (format!("mission {}", level.mission), level.source.clone());
+    play.carry_out(Order::Start(source)).map(|()| reply)
+}
+
+fn mission_names(play: &Play) -> Vec<String> {
+    play.campaign.iter().flat_map(|campaign| &campaign.levels).map(|level| level.mission.clone()).collect()
 }
 
 fn world_names(play: &Play) -> Vec<String> {

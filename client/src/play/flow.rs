@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use ozone_engine::{sim::Event, sim::Life, world::WorldSource};
+use ozone_engine::{camera::Pose, sim::Event, world::WorldSource};
 
 use super::Play;
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     level::{Level, Watcher},
     loading::{Loading, Purpose},
     menu::{Order, Sheet},
+    opening,
     page::spoken,
     saves::{self, SaveSlot},
 };
@@ -35,12 +36,17 @@ impl Play {
     }
 
     pub(super) fn carry_out(&mut self, order: Order) -> Result<()> {
-        let replaces_game = matches!(order, Order::Start(_) | Order::Restart | Order::Load(_));
+        let replaces_game = matches!(order, Order::NewGame | Order::Start(_) | Order::Restart | Order::Load(_));
         ensure!(!(replaces_game && self.game.tape.is_playing()), "a recording is playing");
         match order {
             Order::Resume => self.menu.close(),
             Order::Start(source) => self.start(Level { source, art: None }),
-            Order::Restart => self.start(self.game.level.clone()),
+            Order::NewGame => self.start(Level { source: opening::first_world(self.campaign.as_ref()), art: None }),
+            Order::Restart => {
+                let (level, simulation) = (self.game.level.clone(), self.game.simulation.clone());
+                let name = level.source.name();
+                self.loading = Some(Loading::start(Purpose::NewGame, &name, |tell| level.restart(simulation, tell)));
+            }
             Order::NextLevel => {
                 let (level, simulation) = (self.game.next_level(), self.game.simulation.clone());
                 let name = simulation.destination().unwrap_or_default().to_owned();
@@ -63,7 +69,7 @@ impl Play {
                 self.game.orders.push_back(order);
                 self.menu.back();
             }
-            Order::Title => self.show_title(self.game.simulation.life() != Life::GameOver),
+            Order::Title => self.show_title(!self.game.simulation.life().is_final()),
             Order::Quit => self.is_over = true,
         }
         Ok(())
@@ -73,7 +79,7 @@ impl Play {
         WorldSource::all(self.game.world.assets().root().disk())
     }
 
-    pub(super) fn show_title(&mut self, can_resume: bool) {
+    fn show_title(&mut self, can_resume: bool) {
         self.menu.close();
         self.menu.open(Sheet::Title(if can_resume {
             Some(Order::Resume)
@@ -84,6 +90,14 @@ impl Play {
 
     pub(super) fn is_at_title(&self) -> bool {
         matches!(self.menu.root(), Some(Sheet::Title(_)))
+    }
+
+    pub(super) fn is_opening(&self) -> bool {
+        self.loading.as_ref().is_some_and(|loading| matches!(loading.purpose, Purpose::Opening { .. }))
+    }
+
+    pub(super) fn vista(&self) -> Option<Pose> {
+        self.campaign.as_ref()?.levels.iter().find(|level| level.source == self.game.level.source)?.vista
     }
 
     fn start(&mut self, level: Level) {
@@ -101,7 +115,7 @@ impl Play {
         Ok(())
     }
 
-    pub(super) fn finish_loading(&mut self, purpose: Purpose, loaded: Result<Game>) {
+    pub(super) fn finish_loading(&mut self, purpose: Purpose, loaded: Result<Game>) -> Result<()> {
         let is_loaded = loaded.is_ok();
         match loaded {
             loaded if purpose == Purpose::NextLevel => self.game.arrive(loaded),
@@ -109,19 +123,26 @@ impl Play {
                 let stopped = std::mem::replace(&mut self.game, game).tape.stop();
                 stopped.unwrap_or_else(|error| self.game.complain(&error));
             }
-            Err(error) => return self.refuse("Not loaded", &error),
+            Err(error) if matches!(purpose, Purpose::Opening { .. }) => return Err(error),
+            Err(error) => {
+                self.refuse("Not loaded", &error);
+                return Ok(());
+            }
         }
         self.menu.close();
-        if is_loaded {
+        if purpose == (Purpose::Opening { has_title: true }) {
+            self.show_title(false);
+        } else if is_loaded {
             self.enter_level();
             log::info!("loaded {}", self.game.level.source.name());
-            if purpose != Purpose::SavedGame {
+            if self.autosaves && purpose != Purpose::SavedGame {
                 self.saves.write(saves::AUTO, &self.game).unwrap_or_else(|error| self.game.complain(&error));
             }
         }
+        Ok(())
     }
 
-    pub(super) fn enter_level(&mut self) {
+    fn enter_level(&mut self) {
         let name = self.game.level.source.name();
         self.window.set_title(&format!("Ozone - {name}"));
         self.game.show(spoken(&name));
@@ -140,6 +161,10 @@ impl Play {
                 Event::GameOver(tally) => {
                     cues.push(Cue::stock("game_over"));
                     Some(Sheet::GameOver(tally, self.saves.newest()))
+                }
+                Event::Ended { epilogue, totals, .. } => {
+                    cues.push(Cue::stock("level_up"));
+                    Some(Sheet::ending(epilogue, totals))
                 }
                 Event::Sound { path, at } => {
                     cues.push(Cue { path, place: at });

@@ -32,7 +32,7 @@ impl Play {
     }
 
     fn pause(&mut self) {
-        if !self.menu.stops_play() && !self.game.tape.is_playing() {
+        if !self.menu.stops_play() && !self.game.tape.is_playing() && self.loading.is_none() {
             log::info!("paused, as the window has lost the focus");
             self.menu.close();
             self.menu.open(Sheet::Pause);

@@ -12,17 +12,20 @@ use ozone_engine::{
     camera::Camera,
     diagnostics::{Switches, profiler},
     profile_scope,
+    sim::Campaign,
 };
 
 use crate::{
+    args::Args,
     audio::{Audio, Cue, Surroundings},
     config::{Config, table},
     game::Game,
     hud::Console,
     input::Controls,
     level::Watcher,
-    loading::Loading,
+    loading::{Loading, Purpose},
     menu::Menu,
+    opening::{self, Opening},
     page::Page,
     saves::Saves,
     screen::{Screen, Window},
@@ -34,6 +37,8 @@ struct Play {
     game: Game,
     config: Config,
     saves: Saves,
+    autosaves: bool,
+    campaign: Option<Campaign>,
     watcher: Watcher,
     menu: Menu,
     console: Console,
@@ -49,15 +54,22 @@ struct Play {
     had_focus: bool,
 }
 
-/// With a title, the game is only its backdrop.
-pub fn run(game: Game, config: Config, switches: Switches, has_title: bool) -> Result<()> {
-    let (video, window) = Video::open(&config)?;
+pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches) -> Result<()> {
+    let (campaign, has_title) = (opening::campaign(), !args.says_what_to_play());
+    if has_title {
+        opening.level.source = opening::first_world(campaign.as_ref());
+    }
+    let ((video, window), game) = (Video::open(&config)?, Game::vacant()?);
+    let name = opening.level.source.name();
+    let loading = Loading::start(Purpose::Opening { has_title }, &name, move |tell| opening.load(tell));
     let mut play = Play {
         saves: Saves::beside_settings(config.folder()),
         watcher: Watcher::new(&game.level),
         menu: Menu::default(),
         console: Console::default(),
-        loading: None,
+        loading: Some(loading),
+        campaign,
+        autosaves: !args.no_autosave && args.replay.is_none(),
         audio: Audio::open(),
         is_over: false,
         stage: Stage::new(&window, &config, switches, &game.world)?,
@@ -68,11 +80,6 @@ pub fn run(game: Game, config: Config, switches: Switches, has_title: bool) -> R
         captured_frames: 0,
         had_focus: false,
     };
-    if has_title {
-        play.show_title(false)
-    } else {
-        play.enter_level()
-    }
     let played = play.until_over();
     let closed = play.close();
     played.and(closed)
@@ -89,9 +96,9 @@ impl Play {
             controls.poll(&mut self.window, seconds);
             self.handle(&mut controls, seconds);
             self.apply_settings();
-            self.advance(seconds);
+            self.advance(seconds)?;
             let eye = if self.is_at_title() {
-                Eye::of_title(&self.game.world, (now - opened).as_secs_f64(), &self.config)
+                Eye::of_title(&self.game.world, self.vista(), (now - opened).as_secs_f64(), &self.config)
             } else {
                 Eye::of_player(&self.game, self.game.fraction(), &self.config)
             };
@@ -114,26 +121,30 @@ impl Play {
         }
     }
 
-    fn advance(&mut self, seconds: f64) {
+    fn advance(&mut self, seconds: f64) -> Result<()> {
         if let Some(loading) = &mut self.loading {
             if let Some(loaded) = loading.poll(seconds) {
                 let purpose = loading.purpose;
                 self.loading = None;
-                self.finish_loading(purpose, loaded);
+                self.finish_loading(purpose, loaded)?;
             }
-            return;
+            return Ok(());
         }
         self.reload();
         if !self.menu.stops_play() {
             self.game.advance(seconds);
         }
+        Ok(())
     }
 
     fn sound(&mut self, cues: Vec<Cue>, listener: &Camera) {
+        let is_at_title = self.is_at_title() || self.is_opening();
         let Some(audio) = &mut self.audio else { return };
         let (assets, ambience) = (self.game.world.assets(), self.game.simulation.ambience(&self.game.world));
         let surroundings = Surroundings { reverb: ambience.reverb, is_underwater: ambience.is_underwater };
-        audio.keep_playing(assets, ambience.music);
+        audio.keep_playing(assets, ambience.music.filter(|_| !is_at_title));
+        let speakers = self.game.simulation.speakers().filter(|_| self.loading.is_none());
+        audio.keep_looping(assets, speakers, listener, &self.config);
         cues.into_iter().for_each(|cue| audio.play(assets, cue, listener, &self.config));
         audio.update(
             listener,

@@ -62,13 +62,14 @@ pub enum Type {
     Names,
     Image,
     Model,
+    Sound,
     /// Any other word is kept, with a warning.
     Choice(&'static [&'static str]),
 }
 
 impl Type {
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Name | Self::Names | Self::Image | Self::Model | Self::Choice(_))
+        matches!(self, Self::Name | Self::Names | Self::Image | Self::Model | Self::Sound | Self::Choice(_))
     }
 }
 
@@ -139,7 +140,7 @@ impl Arg {
 const fn at(name: &'static str, kind: Type) -> Arg {
     let default = match kind {
         Pair | Vector => Value::Vector(DVec3::ZERO),
-        Name | Names | Image | Model | Choice(_) => Value::Text(""),
+        Name | Names | Image | Model | Sound | Choice(_) => Value::Text(""),
         _ => Value::Number(0.0),
     };
     Arg {
@@ -359,7 +360,7 @@ impl Schema {
             &[size("sx", 0.0), size("sy", 0.0), size("sz", 0.0), at("bidir", Switch).or(0.0).also_bare()],
         ]),
         statement(Kind::Trigger, "trigger", &[
-            &[at("def", Name)], CORNERS, &[key("once", Switch).also_bare(), key("team", Integer)],
+            &[at("def", Name)], CORNERS, &[key("once", Switch).also_bare(), key("secret", Switch).also_bare(), key("team", Integer)],
         ]),
         statement(Kind::StaticMesh, "Mesh.Static", MESH),
         statement(Kind::SkeletalMesh, "Mesh.Skeletal", MESH),
@@ -370,7 +371,9 @@ impl Schema {
         statement(Kind::WindZone, "WindZone", &[
             CORNERS, &[at("dx", Number), at("dy", Number), at("dz", Number), at("strength", Number), optional("freq", 1.0)],
         ]),
-        statement(Kind::AudioEmitter, "emitter", &[&[at("kind", Name)], XYZ]),
+        statement(Kind::AudioEmitter, "emitter", &[
+            &[at("kind", Name)], XYZ, &[key("path", Sound), key("radius", Length).or(30.0), key("volume", Number).or(1.0)],
+        ]),
         statement(Kind::Door, "door", &[
             &[at("path", Model)], XYZ,
             &[at("yaw", Number), key("anim", Name)], MOVER,

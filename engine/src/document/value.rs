@@ -71,7 +71,9 @@ impl<'a> Value<'a> {
             }
             Type::Pair => vector(text, &[1, 2], "one or two numbers, as in 1,0.5").map(Self::Vector),
             Type::Vector => vector(text, &[3], "three numbers, as in (1,0.5,0)").map(Self::Vector),
-            Type::Name | Type::Names | Type::Image | Type::Model | Type::Choice(_) => Ok(Self::Text(text)),
+            Type::Name | Type::Names | Type::Image | Type::Model | Type::Sound | Type::Choice(_) => {
+                Ok(Self::Text(text))
+            }
         }
     }
 }

@@ -47,6 +47,8 @@ const COMMANDS: &[(&str, Reader)] = &[
     }),
     ("teleport x height y", |c| position(c).map(Action::Teleport)),
     ("change_world \"Name\"", |c| text(c).map(Action::ChangeWorld)),
+    ("epilogue \"text\"", |c| text(c).map(Action::Epilogue)),
+    ("end_game", |_| Ok(Action::EndGame)),
     ("open_door \"name\"", |c| text(c).map(Action::OpenDoor)),
     ("close_door \"name\"", |c| text(c).map(Action::CloseDoor)),
     ("objective id op value", |c| {

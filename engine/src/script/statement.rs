@@ -83,6 +83,9 @@ pub enum Action {
     },
     Teleport(Vec3),
     ChangeWorld(String),
+    /// A paragraph of the closing text.
+    Epilogue(String),
+    EndGame,
     /// Every door and moving brush of this name.
     OpenDoor(String),
     CloseDoor(String),

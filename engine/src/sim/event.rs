@@ -62,6 +62,14 @@ pub enum Event {
     Respawned(Vec2),
     /// The last life is lost, and steps do nothing from here on.
     GameOver(Tally),
+    /// A script has ended the game, and steps do nothing from here on.
+    Ended {
+        /// Its paragraphs.
+        epilogue: Vec<String>,
+        tally: Tally,
+        /// Of every level played, with this one.
+        totals: Tally,
+    },
     /// The level is over. Steps do nothing until [`super::Simulation::arrive`] or [`super::Simulation::stay`].
     Leaving {
         world: String,

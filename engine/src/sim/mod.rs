@@ -1,5 +1,6 @@
 //! The game's rules, at a fixed 60 Hz. It takes input and returns events, and the same input gives the same result.
 
+mod campaign;
 mod clock;
 mod collision;
 mod event;
@@ -22,11 +23,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, FloatExt, Vec2};
 
+pub use campaign::{Campaign, CampaignLevel};
 pub use clock::Clock;
 pub use collision::{Body, Hit, SKIN, Surroundings};
 pub use event::{Event, SOUNDS};
 pub use input::{Buttons, Input, Mode, Order};
-pub use layout::Portal;
+pub use layout::{Portal, Speaker};
 pub use player::{EYE_HEIGHT, Player};
 pub use recording::{Recording, RecordingError};
 pub use save::{Save, SaveError};
@@ -118,6 +120,12 @@ impl Simulation {
             player.body = spawn::nearest_free(world, player.body);
         }
         self.play(world, |turn| turn.appear_as(player, look));
+    }
+
+    /// Begins the level afresh, with what the player brought into it.
+    pub fn restart(&mut self, world: &World) {
+        self.state = self.state.rewound(&self.layout);
+        *self = self.followed_by(world, None);
     }
 
     /// The world that the game waits for since [`Event::Leaving`]. `WorldSource::in_root` finds it.

@@ -11,7 +11,8 @@ use super::{Recording, Simulation, Tally, state::State};
 use crate::{files, world::World};
 
 const MAGIC: &str = "ozone-save";
-const VERSION: u32 = 1;
+/// What version 2 added has a default, with which a save of version 1 is read.
+const VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
@@ -68,8 +69,8 @@ impl Save {
         let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
         let body = body.trim();
         match header.split_whitespace().collect::<Vec<_>>()[..] {
-            [MAGIC, version, ..] if version.parse() != Ok(VERSION) => {
-                Err(damaged(1, format!("this is version {version}, and only {VERSION} can be read")))
+            [MAGIC, version, ..] if !version.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) => {
+                Err(damaged(1, format!("this is version {version}, and only 1 to {VERSION} can be read")))
             }
             [MAGIC, _, sum] if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body.as_bytes())) => {
                 serde_json::from_str(body).map_err(|error| damaged(1 + error.line(), error.to_string()))

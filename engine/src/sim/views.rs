@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Activity, Hero, Inventory, ItemKind, ItemType, Life, Motion, Objective, PawnType, Portal, Projectile, STEP_SECONDS,
-    Simulation, Stock, Tally, layout::Starter, state::Npc,
+    Simulation, Speaker, Stock, Tally, layout::Starter, state::Npc,
 };
 use crate::{
     assets::Model,
@@ -230,11 +230,23 @@ impl Simulation {
     pub fn ambience(&self, world: &World) -> Ambience<'_> {
         let (eye, body) = (self.player().eye(), self.player().body.bounds());
         let zones = || world.scenery().zones.iter().filter(|zone| zone.bounds.touches(&body));
+        let distance = |speaker: &Speaker| speaker.position.distance(eye);
+        let bands =
+            self.layout.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
+        let nearest = bands.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Ambience {
             is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
             reverb: Zone::smallest(zones().filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),
             is_crt: zones().any(|zone| zone.kind == ZoneKind::Crt),
-            music: self.state.music.as_deref().or(self.layout.music.as_deref()),
+            music: nearest
+                .map(|speaker| &*speaker.path)
+                .or(self.state.music.as_deref())
+                .or(self.layout.music.as_deref()),
         }
+    }
+
+    /// The looping sounds.
+    pub fn speakers(&self) -> impl Iterator<Item = &Speaker> {
+        self.layout.speakers.iter().filter(|speaker| !speaker.is_music)
     }
 }

@@ -29,7 +29,7 @@ fn any_value(random: &mut Rng, arg: &Arg) -> Value<'static> {
         Type::Flags => Value::Number(random.u32(..).into()),
         Type::Switch => Value::Number(random.u8(..2).into()),
         Type::Choice(choices) => Value::Text(pick(random, choices)),
-        Type::Name | Type::Names | Type::Image | Type::Model => Value::Text(pick(random, &TEXTS)),
+        Type::Name | Type::Names | Type::Image | Type::Model | Type::Sound => Value::Text(pick(random, &TEXTS)),
     }
 }
 

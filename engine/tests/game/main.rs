@@ -1,3 +1,4 @@
+mod campaign;
 mod combat;
 mod doors;
 mod enemies;

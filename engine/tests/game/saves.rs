@@ -5,7 +5,10 @@ use ozone_engine::sim::{Buttons, Input, Order, Recording, Save, Simulation, Slot
 
 use crate::{Game, entity, inputs::pick};
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-1.save");
+const FIXTURES: [&str; 2] = [
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-1.save"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-2.save"),
+];
 
 /// With something of every kind that a save holds.
 fn arena() -> Game {
@@ -66,17 +69,20 @@ fn saving_loading_and_going_on_is_the_same_as_never_stopping() {
     assert!(unbroken.play.tally().hits > 0 && unbroken.play.tally().npcs == 5 && unbroken.has_heard("hurt"));
 }
 
-/// `OZONE_NEW_FIXTURE=1` writes it, which only a new version of the format should need.
+/// `OZONE_NEW_FIXTURE=1` writes the newest from the oldest, which only a new version of the format should need.
 #[test]
-fn a_save_of_version_1_loads_is_written_back_unchanged_and_plays_on() {
-    if std::env::var_os("OZONE_NEW_FIXTURE").is_some() {
-        fs::copy(saved(&played(300)), FIXTURE).unwrap();
+fn a_save_of_each_version_loads_as_the_same_game_and_plays_on() {
+    let [.., newest] = FIXTURES;
+    for fixture in FIXTURES {
+        let mut game = arena();
+        game.play = load(&game, fixture.as_ref()).unwrap();
+        if std::env::var_os("OZONE_NEW_FIXTURE").is_some() {
+            fs::copy(saved(&game), newest).unwrap();
+        }
+        assert_eq!((game.play.steps(), game.play.tally().npcs, game.play.defense()), (300, 5, 50.0));
+        assert_eq!(fs::read_to_string(saved(&game)).unwrap(), fs::read_to_string(newest).unwrap().replace('\r', ""));
+        assert_eq!(game.wait(60).play.steps(), 360);
     }
-    let mut game = arena();
-    game.play = load(&game, FIXTURE.as_ref()).unwrap();
-    assert_eq!((game.play.steps(), game.play.tally().npcs, game.play.defense()), (300, 5, 50.0));
-    assert_eq!(fs::read_to_string(saved(&game)).unwrap(), fs::read_to_string(FIXTURE).unwrap().replace('\r', ""));
-    assert_eq!(game.wait(60).play.steps(), 360);
 }
 
 #[test]
@@ -93,7 +99,7 @@ fn a_damaged_save_is_refused_with_the_reason_and_left_as_it_is() {
         (String::new(), "quick.save:1: a save starts with"),
         (text[..text.len() / 2].to_owned(), "cut off"),
         (text.replace("Walker", "Talker"), "checksum"),
-        (text.replacen(" 1 ", " 2 ", 1), "version 2"),
+        (text.replacen(" 2 ", " 3 ", 1), "version 3"),
         (resealed("/steps", "soon".into()), "quick.save:2: invalid type"),
         (resealed("/npcs/0/kind", "Ghost".into()), "no NPC `Ghost`"),
         (resealed("/npcs/0/node", 2.into()), "path node 2, of 2"),

@@ -56,11 +56,12 @@ fn a_key_is_rebound_at_once_and_a_click_shorter_than_a_frame_fires() {
 #[test]
 fn a_quick_save_comes_back_and_a_damaged_one_is_refused() {
     let game = Game::start(&[]);
+    game.await_log("auto.sav", 1);
     game.desktop.xdotool(&["key", "F5"]);
     game.await_log("quick.sav", 1);
     game.act(&["keydown", "w", "sleep", "0.3", "keyup", "w"], |camera| camera[0] > 0.5);
     game.desktop.xdotool(&["key", "F8"]);
-    game.await_log("loaded yard", 1);
+    game.await_log("loaded yard", 2);
     assert_eq!(game.camera(), [0.0, 0.0, 2.0, 90.0, 0.0]);
 
     let damaged = game.read("saves/quick.sav").replace("100.0", "900.0");

@@ -55,7 +55,7 @@ fn in_world(file: &OtherFile) -> Vec<(usize, String)> {
     let statements = (1..).zip(&file.lines).filter_map(|(line, text)| Some((line, parse_line(text).statement?)));
     let fields = statements.flat_map(|(line, statement)| statement.fields.into_iter().map(move |field| (line, field)));
     let paths = fields.filter_map(|(line, field)| match (field.arg.kind, field.value) {
-        (Type::Image | Type::Model, Value::Text(path)) => Some((line, path.to_owned())),
+        (Type::Image | Type::Model | Type::Sound, Value::Text(path)) => Some((line, path.to_owned())),
         _ => None,
     });
     paths.collect()

@@ -10,7 +10,12 @@ use crate::{
 };
 
 pub fn check(written: &Written, findings: &mut Vec<Finding>) {
-    for field in written.statement.fields.iter().filter(|field| matches!(field.arg.kind, Type::Image | Type::Model)) {
+    for field in written
+        .statement
+        .fields
+        .iter()
+        .filter(|field| matches!(field.arg.kind, Type::Image | Type::Model | Type::Sound))
+    {
         let Value::Text(path) = field.value else { continue };
         let found = written.world.assets().find(path);
         let Some(fault) = fault(path, found.as_ref(), field.span.clone()) else { continue };

@@ -5,8 +5,11 @@ use rustc_hash::FxHashSet;
 use super::{Finding, Subject};
 use crate::{assets::missing, document::Kind};
 
-const PATHS: [(&[Kind], &str); 3] =
-    [(&[Kind::ParticleEmitter], "tex"), (&[Kind::Door], "path"), (&[Kind::StaticMesh, Kind::SkeletalMesh], "animfile")];
+const PATHS: [(&[Kind], &str); 3] = [
+    (&[Kind::ParticleEmitter], "tex"),
+    (&[Kind::Door, Kind::AudioEmitter], "path"),
+    (&[Kind::StaticMesh, Kind::SkeletalMesh], "animfile"),
+];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let (mut findings, mut named) = (Vec::new(), FxHashSet::default());

@@ -8,6 +8,7 @@ pub use mover::{Mover, Starter};
 
 use super::{Stock, navigation::Navigation};
 use crate::{
+    assets::Assets,
     document::{Kind, Statement, parse_line},
     geometry::Aabb,
     world::{Brush, Entity, World},
@@ -30,6 +31,20 @@ pub struct Trigger {
     pub name: String,
     pub bounds: Aabb,
     pub is_once: bool,
+    pub is_secret: bool,
+}
+
+/// An `emitter` line: a loop that is heard around a place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Speaker {
+    /// For `Assets::find`.
+    pub path: String,
+    pub position: DVec3,
+    pub radius: f64,
+    /// From 0 to 1.
+    pub volume: f64,
+    /// It takes the place of the level's music instead.
+    pub is_music: bool,
 }
 
 #[derive(Debug)]
@@ -64,6 +79,7 @@ pub struct Layout {
     pub pickups: Vec<Placed>,
     pub respawn_seconds: f64,
     pub music: Option<String>,
+    pub speakers: Vec<Speaker>,
     /// Beyond this there is nothing to fall onto.
     pub limits: Aabb,
 }
@@ -90,6 +106,7 @@ impl Layout {
             name: statement.text("def").to_owned(),
             bounds: Aabb::of(statement.corners()),
             is_once: statement.is_on("once"),
+            is_secret: statement.is_on("secret"),
         });
         let doors = all(Kind::Door).map(|(_, statement)| Mover::of_door(assets, statement));
         let respawn = all(Kind::LevelInfo).next_back().map(|(_, statement)| statement.number("respawn"));
@@ -110,6 +127,7 @@ impl Layout {
             pickups: placed(Kind::Pickup, "respawn"),
             respawn_seconds: respawn.filter(|seconds| *seconds > 0.0).unwrap_or(5.0).min(60.0),
             music: music.map(|found| found.location.to_string()),
+            speakers: all(Kind::AudioEmitter).filter_map(|(_, statement)| Speaker::of(assets, statement)).collect(),
             limits: Aabb::enclosing(extents.chain([Aabb::of([start])])).grown(FALL),
             movers,
         }
@@ -130,6 +148,26 @@ impl Portal {
             },
             is_two_way: statement.is_on("bidir"),
         }
+    }
+}
+
+impl Speaker {
+    /// With no path, a sound is the stock one that its kind names, or a hum, and music is left as it is.
+    fn of(assets: &Assets, statement: &Statement) -> Option<Self> {
+        let (kind, path) = (statement.text("kind"), statement.text("path"));
+        let is_music = kind.eq_ignore_ascii_case("music");
+        let mut stock = [kind, "hum"].map(|name| format!("GameData/Sounds/{name}.wav")).into_iter();
+        Some(Self {
+            path: match path {
+                "" if is_music => None,
+                "" => stock.find(|path| assets.find(path).is_some()),
+                _ => Some(path.to_owned()),
+            }?,
+            position: statement.position(),
+            radius: statement.number("radius").abs(),
+            volume: statement.number("volume").clamp(0.0, 1.0),
+            is_music,
+        })
     }
 }
 

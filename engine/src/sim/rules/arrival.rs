@@ -29,6 +29,7 @@ impl State {
             is_locked: mover.is_locked,
             has_refused: false,
         });
+        let secrets = layout.triggers.iter().filter(|trigger| trigger.is_secret).count() as u32;
         Self {
             steps: 0,
             seed: 1,
@@ -57,8 +58,17 @@ impl State {
             mission: None,
             objectives: Vec::new(),
             travel: Default::default(),
-            tally: Tally { world: layout.name.clone(), ..Tally::default() },
+            tally: Tally { world: layout.name.clone(), secrets, ..Tally::default() },
+            earlier: Tally::default(),
         }
+    }
+
+    /// With the belongings that came into the level, and every life.
+    pub fn rewound(&self, layout: &Layout) -> Self {
+        let mut state = Self { inventory: self.checkpoint.clone(), scripting: Default::default(), ..self.clone() };
+        state.hero.refit(self.inventory.worn(&layout.stock), self.checkpoint.worn(&layout.stock));
+        state.hero.deaths = 0;
+        state
     }
 
     /// The spawn rule knows no movers, so this stops a body that it dropped through one.
@@ -151,12 +161,13 @@ impl Turn<'_> {
         }
         state.hero.refit(before.inventory.worn(&its_layout.stock), state.inventory.worn(stock));
         state.hero.health.value = state.hero.health.max;
-        state.checkpoint = state.inventory.clone();
+        (state.checkpoint, state.earlier) = (state.inventory.clone(), before.earlier.clone());
         state.scripting.world_flags.clone_from(&before.scripting.world_flags);
     }
 
     /// Comes out of the portal that the player took.
     pub fn come_from(&mut self, before: &State) {
+        self.state.earlier = before.earlier.plus(&before.tally);
         self.state.travel.rest = PORTAL_REST_SECONDS;
         self.state.travel.must_step_out = true;
         let Some(departure) = &before.travel.departure else { return };

@@ -9,6 +9,7 @@ use crate::{
 
 /// More than this in one step floods whoever shows them.
 const MOST_EVENTS: usize = 20_000;
+const MOST_PARAGRAPHS: usize = 100;
 
 fn bounded(number: f32) -> f64 {
     f64::from(number).clamp(-limits::COORDINATE, limits::COORDINATE)
@@ -101,6 +102,9 @@ impl<'a> Turn<'a> {
             },
             Action::Teleport(eye) => self.teleport(eye.as_dvec3()),
             Action::ChangeWorld(world) => self.depart(world, None, false),
+            Action::Epilogue(text) if self.epilogue.len() < MOST_PARAGRAPHS => self.epilogue.push(text.clone()),
+            Action::Epilogue(_) => return Err(format!("its epilogue has more than {MOST_PARAGRAPHS} paragraphs")),
+            Action::EndGame => self.end_game(),
             Action::OpenDoor(name) => self.command_movers(name, Motion::Opening),
             Action::CloseDoor(name) => self.command_movers(name, Motion::Closing),
             Action::AreaDamage { radius, damage } => self.blast((*radius).into(), bounded(*damage) as f32),

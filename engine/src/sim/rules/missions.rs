@@ -1,9 +1,9 @@
-//! The level's mission and its objectives.
+//! The level's mission and its objectives, and the end of the game.
 
 use super::Turn;
 use crate::{
     script::{Definition, DefinitionKind},
-    sim::{Objective, stock::Sheet},
+    sim::{Event, Life, Objective, stock::Sheet},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,6 +107,16 @@ impl<'a> Turn<'a> {
         let there = self.world.assets().scripts().missions_in(world);
         if self.next_mission().is_some_and(|next| there.contains(&next)) {
             self.complete_mission();
+        }
+    }
+
+    /// One who has just died wins too, or a last shot that lands late would leave a game that cannot end.
+    pub(super) fn end_game(&mut self) {
+        if !self.state.life.is_final() && !self.is_leaving() {
+            self.state.life = Life::Won;
+            self.complete_mission();
+            let (tally, epilogue) = (self.state.tally.clone(), std::mem::take(&mut self.epilogue));
+            self.events.push(Event::Ended { epilogue, totals: self.state.earlier.plus(&tally), tally });
         }
     }
 

@@ -61,6 +61,8 @@ pub struct Turn<'a> {
     using: Option<Slot>,
     /// The patches of the navigation mesh that this step's searches have looked at.
     path_visits: usize,
+    /// What scripts have written for an ending in this step.
+    epilogue: Vec<String>,
 }
 
 impl<'a> Turn<'a> {
@@ -74,11 +76,12 @@ impl<'a> Turn<'a> {
             statements_left: 0,
             using: None,
             path_visits: 0,
+            epilogue: Vec::new(),
         }
     }
 
     pub fn step(&mut self, input: &Input) {
-        if self.state.life == Life::GameOver || self.is_leaving() {
+        if self.state.life.is_final() || self.is_leaving() {
             return;
         }
         if self.state.tally.steps == 0 {

@@ -37,7 +37,13 @@ impl Turn<'_> {
         for (at, trigger) in layout.triggers.iter().enumerate() {
             let (state, is_inside) = (&mut self.state.triggers[at], is_alive && trigger.bounds.contains(eye));
             if is_inside && !state.is_inside && !(trigger.is_once && state.has_fired) {
+                let is_discovery = trigger.is_secret && !state.has_fired;
                 (state.is_inside, state.has_fired) = (true, true);
+                if is_discovery {
+                    self.state.tally.discovered += 1;
+                    self.tell("You found a secret");
+                    self.sound("objective", None);
+                }
                 self.trigger_movers(&trigger.name);
                 self.fire_hook(&trigger.name, "trigger", "enter");
             } else if !is_inside && state.is_inside {

@@ -11,8 +11,19 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Life {
     Alive,
-    Dead { seconds_left: f64 },
+    Dead {
+        seconds_left: f64,
+    },
     GameOver,
+    /// A script has ended the game.
+    Won,
+}
+
+impl Life {
+    /// Whether the game is over, one way or the other.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::GameOver | Self::Won)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -58,4 +58,7 @@ pub struct State {
     pub objectives: Vec<Objective>,
     pub travel: Travel,
     pub tally: Tally,
+    /// The sum of the levels that lie behind.
+    #[serde(default)]
+    pub earlier: Tally,
 }

@@ -60,6 +60,31 @@ pub struct Tally {
     pub shots: u32,
     pub hits: u32,
     pub deaths: u32,
+    /// Of the secrets.
+    #[serde(default)]
+    pub discovered: u32,
+    #[serde(default)]
+    pub secrets: u32,
+}
+
+impl Tally {
+    /// Under the name of the later level.
+    pub fn plus(&self, later: &Self) -> Self {
+        let sum = |count: fn(&Self) -> u32| count(self).saturating_add(count(later));
+        Self {
+            world: later.world.clone(),
+            steps: self.steps + later.steps,
+            kills: sum(|tally| tally.kills),
+            npcs: sum(|tally| tally.npcs),
+            collected: sum(|tally| tally.collected),
+            pickups: sum(|tally| tally.pickups),
+            shots: sum(|tally| tally.shots),
+            hits: sum(|tally| tally.hits),
+            deaths: sum(|tally| tally.deaths),
+            discovered: sum(|tally| tally.discovered),
+            secrets: sum(|tally| tally.secrets),
+        }
+    }
 }
 
 /// A change of level that waits for its world to be loaded.

@@ -1,0 +1,65 @@
+//! The game that the command line asks for.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use ozone_engine::{
+    assets::{Assets, DataRoot},
+    camera::Pose,
+    sim::{Campaign, Recording},
+    world::WorldSource,
+};
+
+use crate::{
+    args::Args,
+    game::Game,
+    level::{Chore, Level},
+    tape::{self, Tape},
+};
+
+/// The campaign of `./GameData`, or else the bundled one.
+pub fn campaign() -> Option<Campaign> {
+    let root = DataRoot::above(Path::new("GameData")).unwrap_or_else(|_| DataRoot::bundled(""));
+    Campaign::of(&Assets::new(root))
+}
+
+/// Where a new game begins.
+pub fn first_world(campaign: Option<&Campaign>) -> WorldSource {
+    campaign.map(|campaign| campaign.levels[0].source.clone()).unwrap_or_default()
+}
+
+pub struct Opening {
+    pub level: Level,
+    start: Option<Pose>,
+    replay: Option<Recording>,
+    record: Option<PathBuf>,
+}
+
+impl Opening {
+    /// It refuses what it can without loading the world.
+    pub fn of(args: &Args) -> Result<Self> {
+        let replay = args.replay.as_deref().map(tape::read).transpose()?;
+        let recorded_world = replay.as_ref().map(|recording| Path::new(&recording.world));
+        let name = args.world.as_deref().or(recorded_world).or(args.world_dir.as_deref());
+        let source = name.map_or(Ok(WorldSource::default()), |name| WorldSource::find(name, None))?;
+        Ok(Self {
+            level: Level { source, art: args.world_dir.clone() },
+            start: replay.as_ref().map_or(args.start, |recording| recording.start),
+            record: args.record.clone(),
+            replay,
+        })
+    }
+
+    pub fn load(self, tell: impl Fn(Chore)) -> Result<Game> {
+        let mut game = self.level.begin(self.start, tell)?;
+        if let Some(recording) = self.replay {
+            if recording.checksum != Recording::checksum_of(&game.world) {
+                log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());
+            }
+            game.tape = Tape::play(recording);
+        } else if let Some(file) = &self.record {
+            game.tape = Tape::record(Recording::new(&game.level.argument(), &game.world, self.start), file)?;
+        }
+        Ok(game)
+    }
+}
