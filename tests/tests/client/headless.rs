@@ -119,7 +119,7 @@ fn what_stops_it_gives_one_clear_message() {
     folder.write("cut.txt", "ozone-recording 1\nworld yard.ozone\nwalk 1,0,0,0,0,0\n");
     for (arguments, expected) in [
         ("--world Cortyard", "there is no world `Cortyard`: did you mean `Courtyard`?"),
-        ("--world empty.ozone", "empty.ozone: it has no statement"),
+        ("--world empty.ozone --headless --shot s.png", "empty.ozone: it has no statement"),
         ("--world yard.ozone", "there is no display"),
         ("--replay cut.txt", "cut.txt:3: the recording is cut off"),
         ("--headless --bench --bench-csv yard.ozone/frames.csv", "yard.ozone/frames.csv"),
