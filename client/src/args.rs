@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::{Parser, ValueEnum, ValueHint};
 use glam::{DVec3, UVec2};
 use ozone_engine::{
     camera::{Pose, numbers},
@@ -10,9 +10,7 @@ use ozone_engine::{
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Phase {
-    /// Simulate and draw
     All,
-    /// Freeze the simulation
     Render,
 }
 
@@ -23,9 +21,18 @@ pub struct Drift {
     pub yaw: f64,
 }
 
-/// Plays OZONE worlds. A camera is x,y,z,yaw[,pitch]: the eye with Z up, and degrees, where yaw 90 looks along +X.
+const AFTER_HELP: &str = "\
+A CAM is x,y,z,yaw[,pitch]: the eye with Z up, and degrees, where yaw 90 looks along +X.
+
+Examples:
+  ozone                                 Open the title screen
+  ozone --world Courtyard               Play one world
+  ozone --new-mod mygame                Start a game of your own
+  ozone --headless --shot view.png      Take a picture without a display";
+
+/// A retro first-person shooter that plays OZONE worlds
 #[derive(Debug, Parser)]
-#[command(name = "ozone", version)]
+#[command(name = "ozone", version, after_help = AFTER_HELP)]
 pub struct Args {
     /// A .ozone file, its folder, or the name of a world in ./GameData/Worlds or of a bundled one
     #[arg(long, value_name = "NAME|PATH")]
@@ -36,6 +43,9 @@ pub struct Args {
     /// Print the names of the bundled worlds
     #[arg(long)]
     pub list_worlds: bool,
+    /// Copy the bundled worlds, scripts and art to FOLDER/GameData, which must not exist yet
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath, exclusive = true)]
+    pub new_mod: Option<PathBuf>,
     /// Start here instead of at the world's playerstart
     #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
     pub start: Option<Pose>,
@@ -94,7 +104,7 @@ pub struct Args {
     /// Added to the camera after every frame, warm-up included
     #[arg(long, value_name = "DX,DY,DZ,DYAW", value_parser = drift, allow_hyphen_values = true)]
     pub bench_move: Option<Drift>,
-    /// What to run in each frame
+    /// `render` freezes the simulation
     #[arg(long, value_name = "PHASE", default_value = "all")]
     pub bench_phase: Phase,
     /// The frame's size

@@ -11,6 +11,7 @@ mod input;
 mod level;
 mod loading;
 mod menu;
+mod new_mod;
 mod opening;
 mod page;
 mod play;
@@ -21,11 +22,15 @@ mod stage;
 mod stats;
 mod tape;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, error::ErrorKind};
+use clap::{CommandFactory, error::ErrorKind};
 use ozone_engine::{
+    cli,
     diagnostics::{Bench, Switches, System},
     logging,
 };
@@ -35,10 +40,12 @@ use config::Config;
 use opening::Opening;
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args: Args = cli::parse();
     if args.list_worlds {
-        ozone_game_data::worlds().for_each(|name| println!("{name}"));
-        return ExitCode::SUCCESS;
+        return answer(Ok(Vec::from_iter(ozone_game_data::worlds()).join("\n")));
+    }
+    if let Some(folder) = &args.new_mod {
+        return answer(new_mod::create(folder));
     }
     if args.headless && args.shot.is_none() && args.bench.bench.is_none() && args.replay.is_none() {
         Args::command()
@@ -47,13 +54,17 @@ fn main() -> ExitCode {
     }
     let config_file = Config::file_for(args.config.as_deref());
     logging::start(Some(&config_file.with_file_name("ozone.log")));
-    match run(&args, Config::load(config_file)) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            log::error!("{error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    exit_code(run(&args, Config::load(config_file)))
+}
+
+/// For a flag that plays nothing, and so leaves the last game's log alone.
+fn answer(text: Result<String>) -> ExitCode {
+    logging::start(None);
+    exit_code(text.and_then(|text| Ok(cli::ignoring_closed_pipe(writeln!(io::stdout(), "{text}"))?)))
+}
+
+fn exit_code(outcome: Result<()>) -> ExitCode {
+    outcome.inspect_err(|error| log::error!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 fn run(args: &Args, mut config: Config) -> Result<()> {

@@ -16,16 +16,25 @@ use ozone_editor::{
     view::Layout,
 };
 use ozone_engine::{
-    diagnostics::{Bench, BenchArgs},
+    cli,
+    diagnostics::{Bench, BenchArgs, profiler},
     files, logging,
     render::{Gpu, Headless},
     settings::user_folder,
     world::WorldSource,
 };
 
-/// A level editor for OZONE worlds
+const AFTER_HELP: &str = "\
+In the editor, Ctrl+K finds any command, F1 lists the keys and Ctrl+P plays.
+
+Examples:
+  ozone-editor                                    Start a new world
+  ozone-editor Courtyard                          Open a copy of a bundled one
+  ozone-editor GameData/Worlds/Moor/World.ozone   Open a file";
+
+/// A level editor for OZONE worlds, with one to four live panes
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = AFTER_HELP)]
 struct Args {
     /// A .ozone file, a world's folder or a world's name. Without it, a new world
     path: Option<PathBuf>,
@@ -46,7 +55,7 @@ struct Args {
     #[arg(long, value_name = "PNG")]
     shot: Option<PathBuf>,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Benchmarks")]
     bench: BenchArgs,
 
     /// The layout of a benchmark or a shot: 0 is 1x1, 1 is 1x2, 2 is 2x1 and 3 is 2x2
@@ -59,7 +68,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    match run(&Args::parse()) {
+    match run(&cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");
@@ -134,7 +143,7 @@ fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<
         let mut offscreen = Offscreen::new(headless.gpu(), editor)?;
         offscreen.settle()?;
         offscreen.interface.is_benchmark = true;
-        ozone_engine::diagnostics::profiler::reset();
+        profiler::reset();
         loop {
             offscreen.frame(Vec::new())?;
             if bench.frame_done() {

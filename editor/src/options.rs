@@ -77,7 +77,7 @@ pub struct Options {
     pub shelf: Shelf,
     /// The newest first.
     pub recent: Vec<PathBuf>,
-    /// The game, if it is not beside the editor.
+    /// The game, if it is neither beside the editor nor on `PATH`.
     pub client: Option<PathBuf>,
     pub window_size: [f32; 2],
     pub is_window_maximised: bool,

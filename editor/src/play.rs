@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use ozone_engine::{files, world::WORLD_FILE};
+use ozone_engine::{cli, files, world::WORLD_FILE};
 use tempfile::TempDir;
 
 use crate::Editor;
@@ -48,8 +48,7 @@ impl Editor {
             return Ok(());
         }
 
-        let beside = std::env::current_exe()?.with_file_name("ozone").with_extension(std::env::consts::EXE_EXTENSION);
-        let client = self.options.client.clone().unwrap_or(beside);
+        let client = self.options.client.clone().map_or_else(cli::find_game, Ok)?;
         let mut command = Command::new(&client);
         command.arg("--world").arg(&file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
         if let Some(folder) = self.file.path().and_then(|path| path.parent()) {

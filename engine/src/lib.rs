@@ -4,6 +4,7 @@
 pub mod assets;
 pub mod audit;
 pub mod camera;
+pub mod cli;
 pub mod diagnostics;
 pub mod document;
 pub mod files;

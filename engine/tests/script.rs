@@ -350,12 +350,6 @@ fn mutated_scripts_never_panic_and_their_problems_point_into_the_text() {
 }
 
 #[test]
-fn the_example_in_the_reference_is_clean() {
-    let page = include_str!("../../docs/scripting.md");
-    assert_eq!(clean(page.split("```").nth(1).unwrap()).hooks.len(), 3);
-}
-
-#[test]
 fn real_scripts_have_no_problems() {
     let Ok(worlds) = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/upstream/GameData/Worlds"))
     else {

@@ -1,6 +1,6 @@
 //! The worlds, scripts and art in this folder, built in so that an installed program needs no data folder.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, DirEntry, include_dir};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR");
 
@@ -15,8 +15,14 @@ pub fn file(path: &str) -> Option<&'static [u8]> {
 /// The names in a folder, each with whether it is a folder itself.
 pub fn list(folder: &str) -> impl Iterator<Item = (&'static str, bool)> + use<> {
     let folder = if folder.is_empty() { Some(&FILES) } else { FILES.get_dir(folder) };
-    let entries = folder.into_iter().flat_map(|folder| folder.entries());
+    let entries = folder.into_iter().flat_map(|folder| folder.entries()).filter(is_data);
     entries.filter_map(|entry| Some((entry.path().file_name()?.to_str()?, entry.as_dir().is_some())))
+}
+
+/// The rest is this package's own source, and what cargo adds when it packs that.
+fn is_data(entry: &&DirEntry) -> bool {
+    let is_at_top = entry.path().components().count() == 1;
+    !is_at_top || entry.as_dir().is_some() && !entry.path().ends_with("src")
 }
 
 pub fn worlds() -> impl Iterator<Item = &'static str> {

@@ -4,15 +4,12 @@ mod batch;
 mod json;
 mod text;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use ozone_engine::{
     audit::{Budgets, Options},
+    cli,
     problem::Severity,
 };
 
@@ -23,13 +20,16 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// As clap gives it for a bad flag.
 const WRONG_USE: u8 = 2;
 
+const AFTER_HELP: &str = "\
+Exit status: 0 when clean or only warned, 1 on errors, 2 on wrong use.
+
+Examples:
+  worldcheck Courtyard --perf                    Audit a bundled world, with its cost
+  worldcheck GameData/Worlds --deny-warnings     Check every world, as a build would";
+
 /// Finds what is broken or slow in OZONE worlds, without starting the game
 #[derive(Parser)]
-#[command(
-    name = "worldcheck",
-    version,
-    after_help = "Exit status: 0 when clean or only warned, 1 on errors, 2 on wrong use."
-)]
+#[command(name = "worldcheck", version, after_help = AFTER_HELP)]
 struct Args {
     /// A .ozone file, a folder to search for them, or the name of a bundled world
     #[arg(required = true, value_name = "PATH")]
@@ -64,7 +64,7 @@ enum Format {
 }
 
 fn main() -> ExitCode {
-    run(Args::parse()).unwrap_or_else(|error| {
+    run(cli::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(WRONG_USE)
     })
@@ -83,9 +83,8 @@ fn run(args: Args) -> anyhow::Result<ExitCode> {
         Format::Text => text::render(&checked),
         Format::Json => json::render(&checked)?,
     };
-    // The stream drops colour unless it is a terminal. `| head` may close it, and the verdict still stands.
-    let written = writeln!(anstream::stdout(), "{output}");
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })?;
+    // The stream drops colour unless it is a terminal.
+    cli::ignoring_closed_pipe(writeln!(anstream::stdout(), "{output}"))?;
 
     let has = |severity| batch::count(&checked, severity) > 0;
     Ok(ExitCode::from(u8::from(has(Severity::Error) || args.deny_warnings && has(Severity::Warning))))

@@ -5,6 +5,7 @@ use std::{collections::HashMap, hash::Hash};
 use annotate_snippets::{AnnotationKind, Group, Level, Message, Origin, Renderer, Snippet};
 use ozone_engine::{
     audit::{Report, Start},
+    cli::printable,
     problem::{Problem, Severity},
 };
 
@@ -93,6 +94,7 @@ fn block<'a>(repeats: &Repeats<'a>) -> Group<'a> {
     };
     let others =
         (repeats.len() > 1).then(|| format!("{} more like it, on {}", repeats.len() - 1, lines(&repeats[1..])));
+    // The renderer takes notes to be styled already, so it would pass a world's escape codes to the terminal.
     block
         .elements(fault.hint.iter().map(|hint| Level::HELP.message(printable(hint))))
         .elements(others.map(|others| Level::NOTE.message(others)))
@@ -121,9 +123,4 @@ fn lines(problems: &[&Problem]) -> String {
         if problems.iter().any(|other| other.line != problems[0].line) { "s" } else { "" },
         listed.join(", ")
     )
-}
-
-/// The renderer takes notes to be styled already, so it would pass a world's escape codes to the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -6,6 +6,7 @@
 
 mod buffer;
 mod depth_map;
+#[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
 mod headless;
 mod program;
 mod state;

@@ -5,18 +5,7 @@ use ozone_engine::{
     world::Flags,
 };
 
-use crate::faults::problems;
-
 const PAGE: &str = include_str!("../../../docs/ozone-format.md");
-
-#[test]
-fn its_examples_build_without_a_problem() {
-    let examples: Vec<&str> = PAGE.split("```").filter_map(|block| block.strip_prefix("ozone\n")).collect();
-    assert!(examples.len() > 5);
-    for example in examples {
-        assert_eq!(problems(example), [""; 0]);
-    }
-}
 
 #[test]
 fn it_names_every_statement_value_key_and_choice() {

@@ -1,7 +1,6 @@
 //! Finds and runs the `ozone` program.
 
 use std::{
-    env,
     ffi::{OsStr, OsString},
     fs::{self, File},
     path::{Path, PathBuf},
@@ -9,13 +8,15 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
-use ozone_engine::diagnostics::{MAX_BENCH_FRAMES, Switches};
+use anyhow::{Context, Result, anyhow, bail};
+use ozone_engine::{
+    cli::{find_game, printable},
+    diagnostics::{MAX_BENCH_FRAMES, Switches},
+};
 use wait_timeout::ChildExt;
 
-use crate::{run::Run, terminal::printable};
+use crate::run::Run;
 
-const PROGRAM: &str = "ozone";
 /// The cause of a failure is in the last lines of the client's log.
 const LOG_LINES: usize = 4;
 
@@ -51,18 +52,12 @@ pub struct Client {
 }
 
 impl Client {
-    /// The one beside this program comes before the one on `PATH`, since it is from the same build.
     pub fn find(chosen: Option<&Path>, timeout: Duration) -> Result<Self> {
-        let at = |program| Self { program, timeout };
-        if let Some(path) = chosen {
-            let found = which::which(path).ok().with_context(|| format!("{} is not a program", path.display()));
-            return found.map(at);
-        }
-        let beside = env::current_exe().ok().and_then(|tool| which::which(tool.with_file_name(PROGRAM)).ok());
-        beside.or_else(|| which::which(PROGRAM).ok()).map(at).context(
-            "cannot find `ozone` beside this program or on PATH; build it with \
-             `cargo build --release -p ozone-client`, or name it with --client",
-        )
+        let program = match chosen {
+            Some(path) => which::which(path).ok().with_context(|| format!("{} is not a program", path.display()))?,
+            None => find_game().map_err(|error| anyhow!("{error}, or name it with --client"))?,
+        };
+        Ok(Self { program, timeout })
     }
 
     pub fn bundled_worlds(&self) -> Result<Vec<OsString>> {

@@ -3,11 +3,11 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
-use ozone_engine::diagnostics::Column;
+use ozone_engine::{cli::printable, diagnostics::Column};
 
 use crate::{
     run::Run,
-    terminal::{self, change, count, printable, table},
+    terminal::{self, change, count, table},
 };
 
 const TOLERANCE_PERCENT: f64 = 10.0;

@@ -13,17 +13,22 @@ mod worlds;
 use std::process::ExitCode;
 
 use clap::Parser;
+use ozone_engine::cli;
 
 /// Kept apart from 1, so that a script can tell a slow build from a bad file.
 const COULD_NOT_RUN: u8 = 2;
 
+const AFTER_HELP: &str = "\
+Exit status: 0 on success, 1 when `compare` finds a regression, 2 on any error.
+
+Examples:
+  ozone-perf matrix                          Benchmark every bundled world
+  ozone-perf report frames.csv --html        Explain one run, with plots
+  ozone-perf compare before.csv after.csv    Fail if the second is slower";
+
 /// Reports on, compares and collects the frame tables that `ozone --bench` writes
 #[derive(Parser)]
-#[command(
-    name = "ozone-perf",
-    version,
-    after_help = "Exit status: 0 on success, 1 when `compare` finds a regression, 2 on any error."
-)]
+#[command(name = "ozone-perf", version, after_help = AFTER_HELP)]
 enum Command {
     /// Show a run's percentiles, costliest scopes, counters and stutters
     Report(report::Args),
@@ -34,7 +39,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = match cli::parse() {
         Command::Report(args) => report::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Matrix(args) => matrix::run(&args),

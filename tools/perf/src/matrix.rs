@@ -4,12 +4,15 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use ozone_engine::diagnostics::{Column, Percentiles, Switches, System};
+use ozone_engine::{
+    cli::printable,
+    diagnostics::{Column, Percentiles, Switches, System},
+};
 
 use crate::{
     client::{BenchOptions, Client},
     run::Run,
-    terminal::{self, change, count, printable, table},
+    terminal::{self, change, count, table},
     worlds::{self, World},
 };
 

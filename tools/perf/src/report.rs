@@ -3,12 +3,12 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use ozone_engine::files;
+use ozone_engine::{cli::printable, files};
 
 use crate::{
     html,
     run::Run,
-    terminal::{self, count, printable, table},
+    terminal::{self, count, table},
 };
 
 #[derive(clap::Args)]

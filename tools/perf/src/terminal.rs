@@ -3,20 +3,12 @@
 use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
+use ozone_engine::cli::{ignoring_closed_pipe, printable};
 
 /// Prints the sections that have content, with a blank line between them.
 pub fn print(sections: &[String]) -> io::Result<()> {
     let filled: Vec<_> = sections.iter().map(String::as_str).filter(|section| !section.is_empty()).collect();
-    match writeln!(io::stdout(), "{}", filled.join("\n\n")) {
-        // `| head` has seen enough, and the exit status must still be the verdict.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
-    }
-}
-
-/// Keeps a name from a file from moving the cursor or forging a line of output.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    ignoring_closed_pipe(writeln!(io::stdout(), "{}", filled.join("\n\n")))
 }
 
 /// Aligned columns, or nothing if there are no rows. A heading that starts with `>` marks a column of numbers.

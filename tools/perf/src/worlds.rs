@@ -19,12 +19,8 @@ impl World {
         Self { label: name.to_string_lossy().into_owned(), argument: name }
     }
 
-    /// Most worlds are called `World.ozone`, and go by the name of their folder.
     fn at(path: &Path) -> Result<Self> {
-        let path = path::absolute(path)?;
-        let stem = path.file_stem().filter(|stem| !stem.eq_ignore_ascii_case("world"));
-        let label = stem.or_else(|| path.parent()?.file_name()).unwrap_or(path.as_os_str());
-        Ok(Self { label: label.to_string_lossy().into_owned(), argument: path.into() })
+        Ok(Self { label: WorldSource::File(path.to_owned()).name(), argument: path::absolute(path)?.into() })
     }
 }
 

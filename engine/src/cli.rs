@@ -1,0 +1,56 @@
+//! What the four programs' command lines have in common.
+
+use std::{
+    env,
+    io::{self, Write},
+    path::PathBuf,
+    process,
+};
+
+use clap::{Arg, Parser, value_parser};
+use clap_complete::Shell;
+
+const COMPLETIONS: &str = "completions";
+const GAME: &str = "ozone";
+
+/// Reads the command line, and answers `--completions` as clap answers `--help`: by printing and exiting.
+pub fn parse<Args: Parser>() -> Args {
+    let completions = Arg::new(COMPLETIONS)
+        .long(COMPLETIONS)
+        .value_name("SHELL")
+        .value_parser(value_parser!(Shell))
+        .exclusive(true)
+        .help_heading(None)
+        .help("Print a completion script for a shell");
+    // A missing subcommand is still refused below.
+    let mut command = Args::command().subcommand_required(false).args_conflicts_with_subcommands(true).arg(completions);
+    let matches = command.get_matches_mut();
+    if let Some(shell) = matches.get_one::<Shell>(COMPLETIONS) {
+        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+        clap_complete::generate(*shell, &mut command, name, &mut script);
+        let printed = ignoring_closed_pipe(io::stdout().write_all(&script));
+        printed.unwrap_or_else(|error| clap::Error::from(error).exit());
+        process::exit(0);
+    }
+    Args::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
+}
+
+/// `| head` has seen enough, and the exit status must still be the program's verdict.
+pub fn ignoring_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Keeps text from a file from moving the cursor or forging a line of output.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot find `{GAME}` beside this program or on PATH; install or build the package ozone-client")]
+pub struct NoGame;
+
+/// The one beside this program comes before the one on `PATH`, since it is from the same build.
+pub fn find_game() -> Result<PathBuf, NoGame> {
+    let beside = env::current_exe().map(|program| program.with_file_name(GAME));
+    beside.into_iter().chain([GAME.into()]).find_map(|place| which::which(place).ok()).ok_or(NoGame)
+}

@@ -1,0 +1,23 @@
+//! Takes the place of `headless` on Apple's systems, which have no EGL.
+
+use std::ffi::{CStr, c_void};
+
+use super::{GlError, Gpu};
+
+pub(super) enum Context {}
+
+pub struct Headless(Context);
+
+impl Headless {
+    pub fn new() -> Result<Self, GlError> {
+        Err(GlError::Unavailable("this system gives none without a window; leave out --headless".into()))
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        match self.0 {}
+    }
+
+    pub fn function(&self, _name: &CStr) -> *const c_void {
+        match self.0 {}
+    }
+}
