@@ -101,7 +101,7 @@ impl Options {
 
     /// A distance in whole grid steps.
     pub fn step(&self, distance: f64) -> f64 {
-        self.rounded(distance, self.grid)
+        self.in_steps(distance, self.grid)
     }
 
     pub fn snapped(&self, point: DVec3) -> DVec3 {
@@ -109,10 +109,10 @@ impl Options {
     }
 
     pub fn angle(&self, degrees: f64) -> f64 {
-        self.rounded(degrees, self.angle_step)
+        self.in_steps(degrees, self.angle_step)
     }
 
-    fn rounded(&self, number: f64, step: f64) -> f64 {
+    fn in_steps(&self, number: f64, step: f64) -> f64 {
         let step = if self.on(Flag::Snap) { step } else { 0.01 };
         tidy((number / step).round() * step)
     }

@@ -1,14 +1,15 @@
 //! One table of actions feeds the menus, the toolbar, tooltips, keys and the command palette.
 
+mod chord;
 mod keymap;
 mod run;
 mod table;
 
-use glam::DVec3;
 use lucide_icons::Icon;
 use ozone_engine::document::{Kind, Op};
 
-pub use keymap::{Chord, KeyPress, Keymap};
+pub use chord::{Chord, KeyPress};
+pub use keymap::Keymap;
 pub use table::ACTIONS;
 
 use crate::{
@@ -17,16 +18,6 @@ use crate::{
     session::Order,
     view::{Facing, Layout, Shade},
 };
-
-/// The keys that fly while they are held, each with its way: rightward, upward and forward.
-pub const FLYING: [(Action, DVec3); 6] = [
-    (Action::Fly(0), DVec3::Z),
-    (Action::Fly(1), DVec3::NEG_Z),
-    (Action::Fly(2), DVec3::NEG_X),
-    (Action::Fly(3), DVec3::X),
-    (Action::Fly(4), DVec3::Y),
-    (Action::Fly(5), DVec3::NEG_Y),
-];
 
 /// An axis is one of the screen's: 0 right, 1 up (in 3D, ahead) and 2 outward (in 3D, up).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,6 +97,7 @@ pub enum Action {
     ResetCameras,
     SetBookmark(u8),
     GoToBookmark(u8),
+    /// While it is held: forward, back, left, right, up or down.
     Fly(usize),
     Toggle(Flag),
     Shelf(Shelf),

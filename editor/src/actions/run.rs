@@ -7,9 +7,9 @@ use ozone_engine::document::{Kind, LineId, Op};
 use super::Action;
 use crate::{
     Editor, Request,
-    edit::{catalogue::Piece, shapes::Figure, surface::Patch},
+    edit::{catalogue::Piece, shapes::Figure},
     options::{Flag, GRIDS},
-    session::Session,
+    session::{Patch, Session},
     storage::{Intent, Purpose, Question},
     tools::{Keep, Tool},
     view::Facing,
@@ -122,14 +122,7 @@ impl Editor {
             ShowAll => session.show_all(),
             Lock => session.set_locked(&session.selected(), true),
             UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
-            Place(kind @ (Kind::LevelInfo | Kind::Weather)) => {
-                let lines = session.level_lines();
-                if if kind == Kind::Weather { lines.weather } else { lines.info }.is_none() {
-                    session.add_level_line(kind)?;
-                }
-                self.options.set(Flag::Inspector, true);
-                self.options.set(Flag::Level, true);
-            }
+            Place(kind @ (Kind::LevelInfo | Kind::Weather)) => self.show_level_line(kind)?,
             SelectTool | DrawTool | RotateTool | ScaleTool | ClipTool | VertexTool | PaintTool | Place(_) => {
                 self.take_up(action.tool().filter(|tool| *tool != self.tools.tool).unwrap_or_default());
             }

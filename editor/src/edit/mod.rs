@@ -1,8 +1,7 @@
-//! What the tools do to lines of text. Nothing here knows of panes or pointers.
+//! What the tools do to lines of text. Nothing here knows of the session, panes or pointers.
 
 pub mod catalogue;
 pub mod figures;
-pub mod level;
 pub mod shapes;
 pub mod solid;
 pub mod surface;
@@ -18,7 +17,13 @@ pub const CORNERS: [[&str; 3]; 2] = [["x1", "y1", "z1"], ["x2", "y2", "z2"]];
 
 /// Rounds away the noise of arithmetic, so that 0.1 + 0.2 is written as 0.3.
 pub fn tidy(number: f64) -> f64 {
-    (number * 1e6).round() / 1e6 + 0.0
+    rounded::<6>(number)
+}
+
+/// Never a negative zero.
+pub fn rounded<const DECIMALS: u32>(number: f64) -> f64 {
+    let scale = f64::from(10_u32.pow(DECIMALS));
+    (number * scale).round() / scale + 0.0
 }
 
 /// Writes a computed number, unless the line means that already: untouched values keep their spelling.

@@ -10,7 +10,7 @@ use ozone_engine::{
     limits,
 };
 
-use super::{POSITION, put, put_triple, solid::walls, tidy};
+use super::{POSITION, put, put_triple, rounded, solid::walls, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
@@ -177,7 +177,7 @@ impl Pen {
         ensure!(count <= limits::SEGMENTS as f64, "the limit for a flight is {} steps", limits::SEGMENTS);
         let step = |index: f64| {
             let outline = [DVec2::new(index / count, 0.0), DVec2::splat((index + 1.0) / count)];
-            self.block(Aabb::of(span.prism(&outline).into_iter().map(|point| (point * 1e3).round() / 1e3)))
+            self.block(Aabb::of(span.prism(&outline).into_iter().map(|point| point.map(rounded::<3>))))
         };
         (0..count as usize).map(|index| step(index as f64)).collect()
     }
@@ -192,7 +192,7 @@ impl Pen {
                 (0..=stones).map(|at| spring + DVec2::from_angle(PI * at as f64 / stones as f64) * (radii - inset));
             let feet = [size.x - inset, inset].map(|x| DVec2::new(x, 0.0));
             let points = feet[..1].iter().copied().chain(curve).chain([feet[1]]);
-            let mut points: Vec<DVec2> = points.map(|point| (point * 1e3).round() / 1e3 / size).collect();
+            let mut points: Vec<DVec2> = points.map(|point| point.map(rounded::<3>) / size).collect();
             points.dedup();
             points
         };

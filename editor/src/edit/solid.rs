@@ -11,7 +11,7 @@ use ozone_engine::{
     world::Shape,
 };
 
-use super::{POSITION, put, put_triple, tidy};
+use super::{POSITION, put, put_triple, rounded, tidy};
 
 /// The geometry of a brush's line, before any cut.
 pub struct Solid {
@@ -104,7 +104,7 @@ fn turned(face: FaceRef, turn: DMat3, polygons: &[Polygon]) -> Option<FaceRef> {
 }
 
 pub fn toward(normal: DVec3) -> FaceRef {
-    FaceRef::Toward((normal * 1e4).round() / 1e4)
+    FaceRef::Toward(normal.map(rounded::<4>))
 }
 
 /// Gives a brush these corners. A box stays a box if they allow it, so that the original can still read it.

@@ -9,7 +9,7 @@ use ozone_engine::{
 };
 
 use super::{
-    CORNERS, POSITION, TARGET, put, put_triple,
+    CORNERS, POSITION, TARGET, put, put_triple, rounded,
     solid::{Solid, make_hull},
     tidy,
 };
@@ -41,7 +41,7 @@ pub fn turning_pivot(bounds: Aabb, axis: usize, grid: f64) -> DVec3 {
     let halves = (centre / grid * 2.0).map(tidy);
     let is_odd = |axis: usize| halves[axis].rem_euclid(2.0) == 1.0;
     if halves[a].fract() != 0.0 || halves[b].fract() != 0.0 {
-        return (centre * 1e3).round() / 1e3;
+        return centre.map(rounded::<3>);
     }
     let mut pivot = centre;
     if is_odd(a) != is_odd(b) {

@@ -1,8 +1,10 @@
 //! One open world: its text, what is selected or hidden, and every step that led here.
 
 mod arrange;
+mod level;
 mod markers;
 mod selection;
+mod surfaces;
 mod tags;
 
 use std::borrow::Cow;
@@ -17,8 +19,10 @@ use ozone_engine::{
 use rustc_hash::FxHashMap;
 
 pub use arrange::Order;
+pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
-pub use selection::{FaceId, Marks};
+pub use selection::{FaceId, Marks, is_skybox};
+pub use surfaces::Patch;
 pub use tags::Tag;
 
 /// What takes the session to the other side of a gesture. Taking it yields the step that leads back.

@@ -43,6 +43,11 @@ impl Marks {
     }
 }
 
+/// It is a brush to the engine, but surrounds the level and is no part of it.
+pub fn is_skybox(brush: &Brush) -> bool {
+    matches!(brush.shape(), Shape::Skybox { .. })
+}
+
 impl Session {
     pub fn marks(&self) -> &Marks {
         &self.marks
@@ -62,7 +67,7 @@ impl Session {
 
     pub fn selected_brushes(&self) -> impl Iterator<Item = &Brush> {
         let brushes = self.marks.selected.iter().filter_map(|line| self.world.brush(*line));
-        brushes.filter(|brush| !matches!(brush.shape(), Shape::Skybox { .. }))
+        brushes.filter(|brush| !is_skybox(brush))
     }
 
     pub fn has_selection(&self) -> bool {
@@ -104,7 +109,7 @@ impl Session {
 
     /// What a designer would call the level: skies and zones reach far beyond it.
     pub fn level_bounds(&self) -> Aabb {
-        let brushes = self.world.brushes().filter(|brush| !matches!(brush.shape(), Shape::Skybox { .. }));
+        let brushes = self.world.brushes().filter(|brush| !is_skybox(brush));
         let markers = self.markers.all().filter(|marker| marker.is_scenery()).map(|marker| marker.bounds);
         let bounds = Aabb::enclosing(brushes.map(Brush::bounds).chain(markers));
         if bounds.is_empty() { Aabb::around(DVec3::ZERO, DVec3::splat(8.0)) } else { bounds }

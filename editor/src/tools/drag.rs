@@ -12,11 +12,11 @@ use super::{Footing, Pointer, drawing::Drawing, handles::Grip};
 use crate::{
     Editor,
     edit::{
-        TARGET, catalogue, put, put_triple, solid, tidy,
+        TARGET, catalogue, put, put_triple, rounded, solid, tidy,
         transform::{TURN_AXES, Transform},
     },
     session::Tag,
-    view::{Viewport, pick},
+    view::{Viewport, cast},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +115,7 @@ impl Slide {
 }
 
 pub fn measures(vector: DVec3, between: &str) -> String {
-    vector.to_array().map(|number| ((number * 1e3).round() / 1e3 + 0.0).to_string()).join(between)
+    vector.to_array().map(|number| rounded::<3>(number).to_string()).join(between)
 }
 
 impl Editor {
@@ -135,7 +135,7 @@ impl Editor {
             Motion::Move(slide) => Some(Transform::Move(self.options.snapped(slide.follow(&viewport, pointer)))),
             Motion::Drop { foot, screen_offset } => {
                 let ray = viewport.ray(pointer.at + *screen_offset);
-                let hit = pick::surface(&self.session, ray, &|line| {
+                let hit = cast::surface(&self.session, ray, &|line| {
                     !self.session.is_selected(line) && self.session.is_ground(line)
                 });
                 let floor = hit.filter(|hit| hit.normal.z > 0.5).map(|hit| self.footing_at(hit.point, hit.normal));
@@ -250,7 +250,7 @@ impl Editor {
                     let angle = (point - position).angle_between(line.statement().triple(TARGET) - position);
                     let degrees = angle.to_degrees().round().clamp(1.0, 89.0);
                     readout = format!("{key} {degrees}°");
-                    put(line, key, (degrees.to_radians().cos() * 1e4).round() / 1e4)
+                    put(line, key, rounded::<4>(degrees.to_radians().cos()))
                 }
                 _ => {
                     ensure!(target != position, "a spot light cannot aim at itself");

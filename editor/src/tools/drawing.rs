@@ -10,10 +10,11 @@ use super::Pointer;
 use crate::{
     Editor,
     edit::{
+        rounded,
         shapes::{Figure, Span},
         tidy,
     },
-    view::{Ray, pick},
+    view::{Ray, cast},
 };
 
 /// A snapped point on a surface.
@@ -53,7 +54,7 @@ impl Editor {
         let (point, normal) = match viewport.flat_axis() {
             Some(2) => (viewport.unproject(pointer.at, 0.0).with_z(pen.base), DVec3::Z),
             Some(_) => (self.options.snapped(viewport.unproject(pointer.at, 0.0)), -viewport.camera.forward()),
-            None => pick::surface(&self.session, ray, &|line| self.session.is_ground(line)).map_or_else(
+            None => cast::surface(&self.session, ray, &|line| self.session.is_ground(line)).map_or_else(
                 || {
                     let ground = ray.meets(Plane::through(DVec3::Z * pen.base, DVec3::Z));
                     (ground.filter(|point| point.distance(ray.origin) < 200.0).unwrap_or(ray.at(12.0)), DVec3::Z)
@@ -67,7 +68,7 @@ impl Editor {
     pub(super) fn footing_at(&self, point: DVec3, normal: DVec3) -> Footing {
         let axis = normal.abs().max_position();
         let mut snapped = self.options.snapped(point);
-        snapped[axis] = tidy((point[axis] * 1e3).round() / 1e3);
+        snapped[axis] = rounded::<3>(point[axis]);
         Footing { point: snapped, normal: DVec3::AXES[axis] * normal[axis].signum() }
     }
 
@@ -77,10 +78,10 @@ impl Editor {
         match self.panes.viewport(pointer.pane).flat_axis() {
             Some(2) => {
                 let down = |height: f64| Ray { origin: footing.point + DVec3::Z * height, direction: DVec3::NEG_Z };
-                let ground = |height| pick::surface(&self.session, down(height), &|line| self.session.is_ground(line));
+                let ground = |height| cast::surface(&self.session, down(height), &|line| self.session.is_ground(line));
                 let is_buried = self.is_solid_at(down(1.0).origin);
                 let heights = [1.0, 2.5, 3.5, 6.0, 12.0, 1000.0].into_iter();
-                let above = |hit: &pick::Hit| !is_buried || hit.point.z > footing.point.z;
+                let above = |hit: &cast::Hit| !is_buried || hit.point.z > footing.point.z;
                 heights.filter_map(ground).find(above).map_or(footing, |hit| self.footing_at(hit.point, DVec3::Z))
             }
             Some(_) => Footing { normal: DVec3::Z, ..footing },
@@ -115,7 +116,7 @@ impl Editor {
             let inside = Ray { origin: ray.at(depth + 10.0 * EPSILON), ..ray };
             let around = self.session.world().brushes_touching(Aabb::of([inside.origin]));
             let solids = around.filter(|brush| brush.op() == Op::Add && brush.contains(inside.origin, 0.0));
-            match solids.filter_map(|brush| pick::whole_hit(brush, inside)).map(|hit| hit.distance).reduce(f64::max) {
+            match solids.filter_map(|brush| cast::whole_hit(brush, inside)).map(|hit| hit.distance).reduce(f64::max) {
                 Some(distance) => depth = tidy(depth + 10.0 * EPSILON + distance),
                 None => return (depth > 0.0).then_some(depth),
             }

@@ -1,21 +1,24 @@
 //! What the pointer does in a pane. A drag is a value that is updated, and then finished or cancelled.
 
-mod commands;
+mod brushes;
 mod drag;
 mod drawing;
 pub mod handles;
 mod navigate;
+mod placing;
 mod pointer;
+mod selecting;
+mod transforms;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{DVec2, DVec3};
-use ozone_engine::geometry::Plane;
+use ozone_engine::{document::LineId, geometry::Plane};
 
-pub use commands::Repeatable;
 pub use drag::{Drag, Motion};
 pub use drawing::Footing;
 pub use navigate::Steering;
+pub use transforms::Repeatable;
 
 use crate::edit::{catalogue::Piece, shapes::Pen};
 
@@ -106,12 +109,12 @@ pub struct Tools {
     pub keep: Keep,
     pub hold: Hold,
     pub pointer: Option<Pointer>,
-    /// The flying keys that are down, by their place in [`crate::actions::FLYING`].
+    /// The flying keys that are down, by their place among the ways to fly.
     pub flying: BTreeSet<usize>,
     /// What Repeat does.
     recipe: Vec<Repeatable>,
     /// What was selected after the recipe's last step.
-    recipe_selection: std::sync::Arc<BTreeSet<ozone_engine::document::LineId>>,
+    recipe_selection: Arc<BTreeSet<LineId>>,
 }
 
 impl Tools {

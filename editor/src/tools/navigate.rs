@@ -3,10 +3,15 @@
 use glam::{DVec2, DVec3};
 
 use super::{Button, Hold, Pointer, pointer::DRAG_START};
-use crate::{Editor, Request, actions::FLYING, view::pick};
+use crate::{
+    Editor, Request,
+    view::{cast, pick},
+};
 
 /// Units a second.
 const FLYING_SPEED: f64 = 16.0;
+/// Each is rightward, upward and forward.
+const WAYS_TO_FLY: [DVec3; 6] = [DVec3::Z, DVec3::NEG_Z, DVec3::NEG_X, DVec3::X, DVec3::Y, DVec3::NEG_Y];
 
 /// A drag that moves a camera.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +38,7 @@ impl Steering {
 impl Editor {
     fn point_under(&self, pointer: Pointer) -> DVec3 {
         let ray = self.panes.viewport(pointer.pane).ray(pointer.at);
-        pick::surface(&self.session, ray, &|_| true).map_or(ray.at(24.0), |hit| hit.point)
+        cast::surface(&self.session, ray, &|_| true).map_or(ray.at(24.0), |hit| hit.point)
     }
 
     pub(super) fn start_steering(&self, button: Button, start: Pointer) -> Steering {
@@ -67,7 +72,7 @@ impl Editor {
         let Steering { button, start, travelled, .. } = *steering;
         if button == Button::Right && travelled < DRAG_START {
             let hit = pick::first(&self.session, &self.panes.viewport(start.pane), start.at);
-            let is_marked = |hit: &pick::Hit| {
+            let is_marked = |hit: &cast::Hit| {
                 self.session.is_selected(hit.line) || self.session.marks().faces.iter().any(|f| Some(*f) == hit.face)
             };
             if let Some(hit) = hit.filter(|hit| !is_marked(hit)) {
@@ -112,7 +117,7 @@ impl Editor {
 
     /// Whether any flying key is down.
     pub fn fly(&mut self, seconds: f64, is_fast: bool) -> bool {
-        let direction: DVec3 = self.tools.flying.iter().map(|key| FLYING[*key].1).sum();
+        let direction: DVec3 = self.tools.flying.iter().map(|key| WAYS_TO_FLY[*key]).sum();
         if direction != DVec3::ZERO {
             let distance = FLYING_SPEED * self.options.flying_speed * seconds * if is_fast { 4.0 } else { 1.0 };
             self.panes.steer(self.panes.active, |pane| pane.fly(direction.normalize() * distance));

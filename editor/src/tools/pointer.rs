@@ -11,8 +11,9 @@ use super::{
 };
 use crate::{
     Editor,
-    edit::{solid::corners, surface::Patch},
-    view::{distance_to_segment, pick},
+    edit::solid::corners,
+    session::Patch,
+    view::{cast, distance_to_segment, pick},
 };
 
 /// How far the pointer goes before a press is a drag, in points.
@@ -151,7 +152,7 @@ impl Editor {
 
     /// The face under the pointer or, with Shift, its whole brush.
     pub fn paint_at(&mut self, pointer: Pointer) -> Result<()> {
-        let hit = pick::surface(&self.session, self.panes.viewport(pointer.pane).ray(pointer.at), &|_| true);
+        let hit = cast::surface(&self.session, self.panes.viewport(pointer.pane).ray(pointer.at), &|_| true);
         let Some(face) = hit.and_then(|hit| hit.face).filter(|face| self.session.is_selectable(face.line)) else {
             return Ok(());
         };
@@ -233,7 +234,7 @@ impl Editor {
     pub fn face_to_pull(&self, pointer: Pointer) -> Option<(&Polygon, DVec3)> {
         let viewport = self.panes.viewport(pointer.pane);
         let (ray, is_flat) = (viewport.ray(pointer.at), viewport.flat_axis().is_some());
-        let hits = self.session.selected_brushes().filter_map(|brush| pick::whole_hit(brush, ray));
+        let hits = self.session.selected_brushes().filter_map(|brush| cast::whole_hit(brush, ray));
         let hit = hits.min_by(|a, b| a.distance.total_cmp(&b.distance));
         if let Some(hit) = hit.filter(|_| !is_flat) {
             return Some((self.session.polygon(hit.face?)?, hit.point));

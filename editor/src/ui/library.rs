@@ -50,7 +50,7 @@ impl Names {
         Self {
             textures: with(&["png", "jpg", "jpeg", "bmp", "tga"]),
             models: with(&["glb", "gltf", "obj"]),
-            sounds: with(&["wav", "ogg", "mp3", "flac"]),
+            sounds: with(&["wav", "ogg", "mp3"]),
             pawns: known(ReferenceKind::Pawn),
             // The player's own numbers are defined as an item too.
             items: known(ReferenceKind::Item).into_iter().filter(|name| name != "Player").collect(),

@@ -7,7 +7,7 @@ use super::theme;
 use crate::{
     Editor,
     actions::Action,
-    edit::{tidy, typed_number},
+    edit::{rounded, typed_number},
 };
 
 pub const ROW_HEIGHT: f32 = 20.0;
@@ -81,7 +81,7 @@ pub fn blank_glyph() -> RichText {
 /// It takes `1,5` as well as `1.5`, and changes only when typing ends.
 pub fn number(value: &mut f64) -> DragValue<'_> {
     let field = DragValue::new(value).custom_parser(typed_number).update_while_editing(false);
-    field.custom_formatter(|number, _| tidy((number * 1e4).round() / 1e4).to_string()).clamp_existing_to_range(false)
+    field.custom_formatter(|number, _| rounded::<4>(number).to_string()).clamp_existing_to_range(false)
 }
 
 /// A label, and then widgets that share the rest of the row.

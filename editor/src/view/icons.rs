@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use super::{Ray, Viewport, pick};
+use super::{Ray, Viewport, cast};
 use crate::session::{Marker, Session};
 
 pub const ICON_RADIUS: f64 = 10.0;
@@ -56,7 +56,7 @@ impl<'a> PlacedIcon<'a> {
         let reach = eye.distance(anchor) - 0.75;
         viewport.flat_axis().is_none()
             && !session.is_selected(self.marker.line)
-            && pick::nearest_face(session, ray, reach, &|_| true).is_some()
+            && cast::nearest_face(session, ray, reach, &|_| true).is_some()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Panes and their cameras, and what is where in them. Positions in a pane are in points from its top left corner.
 
+pub mod cast;
 pub mod icons;
 mod pane;
 mod panes;

@@ -6,7 +6,7 @@ use ozone_editor::{
     edit::shapes::Figure,
     session::Order,
     tools::{Pointer, handles::Grip},
-    view::{Ray, pick},
+    view::{Ray, cast},
 };
 use ozone_engine::{diagnostics::profiler, document::Op};
 
@@ -53,7 +53,7 @@ fn a_room_is_sealed_around_the_dragged_box_and_is_one_group() {
     rig.drag(TOP, [-4.0, -6.0, 0.0], [4.0, 6.0, 0.0], PLAIN);
     for (direction, distance) in DVec3::AXES.into_iter().zip([4.0, 6.0, 4.0]) {
         for direction in [direction, -direction] {
-            let hit = pick::surface(&rig.editor.session, Ray { origin: DVec3::Z * 4.0, direction }, &|_| true);
+            let hit = cast::surface(&rig.editor.session, Ray { origin: DVec3::Z * 4.0, direction }, &|_| true);
             assert_eq!(hit.map(|hit| hit.distance), Some(distance));
         }
     }
@@ -95,7 +95,7 @@ fn the_hole_follows_its_cutter_while_the_button_is_down() {
     let mut rig = Rig::new(format!("{WALL}sub box 0 -4.5 2 3 4 2\n"));
     let is_open = |rig: &Rig, x| {
         let ray = Ray { origin: DVec3::new(x, 0.0, 2.0), direction: DVec3::NEG_Y };
-        pick::surface(&rig.editor.session, ray, &|_| true).is_none()
+        cast::surface(&rig.editor.session, ray, &|_| true).is_none()
     };
     rig.select(&[1]);
     rig.hold(FRONT, [-0.7, 0.0, 1.0], [4.3, 0.0, 1.0], PLAIN);

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use ozone_editor::{
     actions::Action::*,
-    view::{Ray, pick},
+    view::{Ray, cast},
 };
 use ozone_engine::problem::Severity;
 
@@ -115,7 +115,7 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
             for _ in 0..20 {
                 let (origin, target) = (DVec3::new(9.0, 8.0, 7.0), random_point(&mut random));
                 let ray = Ray { origin, direction: (target - origin).normalize() };
-                let hit = pick::surface(&rig.editor.session, ray, &|_| true).map_or(25.0, |hit| hit.distance);
+                let hit = cast::surface(&rig.editor.session, ray, &|_| true).map_or(25.0, |hit| hit.distance);
                 assert!((0..100).all(|step| !is_solid(rig.world(), ray.at((hit - 1e-3) * f64::from(step) / 99.0))));
                 assert!(hit == 25.0 || is_solid(rig.world(), ray.at(hit + 1e-6)), "{}", rig.text());
             }

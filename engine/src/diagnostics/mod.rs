@@ -2,7 +2,9 @@
 
 mod bench;
 mod command;
+mod frame;
 mod frame_table;
+mod names;
 mod overlay;
 pub mod profiler;
 mod recorder;
@@ -13,11 +15,12 @@ mod table_reader;
 
 pub use bench::{Bench, BenchArgs, MAX_BENCH_FRAMES};
 pub use command::{PerfState, perf_command};
+pub use frame::{Frame, ScopeCost, Stutter};
 pub use frame_table::{Column, FrameTable};
+pub use names::Site;
 pub use overlay::{Overlay, OverlayLine, Tone};
-pub use recorder::{Frame, HISTORY, Profiler, Site};
+pub use recorder::{HISTORY, Profiler};
 pub use statistics::{Percentiles, is_stutter, mean};
-pub use summary::{ScopeCost, Stutter};
 pub use switches::{Switches, System};
 pub use table_reader::TableError;
 

@@ -6,8 +6,7 @@ use std::{
     time::Instant,
 };
 
-pub use super::recorder::Profiler;
-use super::recorder::Site;
+use super::{Profiler, Site};
 
 thread_local! {
     static ENABLED: Cell<bool> = const { Cell::new(true) };

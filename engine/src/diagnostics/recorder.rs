@@ -2,16 +2,13 @@
 
 use std::{
     collections::VecDeque,
-    sync::{
-        OnceLock,
-        atomic::{AtomicUsize, Ordering},
-    },
     time::{Duration, Instant},
 };
 
 use super::{
+    frame::{Frame, Stutter},
+    names::{Names, Site, grown_to},
     statistics::{STUTTER_FLOOR_MS, is_stutter, percentile},
-    summary::Stutter,
 };
 
 /// How many frames the ring holds.
@@ -48,85 +45,6 @@ const BUILT_IN_COUNTERS: [&str; 23] = [
     "light.visible",
 ];
 
-/// A place in the code that names a scope or a counter. Its number spares later calls from comparing text.
-pub struct Site {
-    name: &'static str,
-    number: OnceLock<usize>,
-}
-
-impl Site {
-    pub const fn new(name: &'static str) -> Self {
-        Self { name, number: OnceLock::new() }
-    }
-
-    fn number(&self) -> usize {
-        static NEXT: AtomicUsize = AtomicUsize::new(0);
-        *self.number.get_or_init(|| NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-/// Names in order of first use. A name's position is its slot in every [`Frame`].
-#[derive(Default)]
-struct Names {
-    names: Vec<&'static str>,
-    slot_by_site: Vec<Option<usize>>,
-}
-
-impl Names {
-    fn slot(&mut self, site: &Site) -> usize {
-        *grown_to(&mut self.slot_by_site, site.number()).get_or_insert_with(|| {
-            self.names.iter().position(|name| *name == site.name).unwrap_or_else(|| {
-                self.names.push(site.name);
-                self.names.len() - 1
-            })
-        })
-    }
-}
-
-fn grown_to<T: Default>(values: &mut Vec<T>, index: usize) -> &mut T {
-    if values.len() <= index {
-        values.resize_with(index + 1, T::default);
-    }
-    &mut values[index]
-}
-
-#[derive(Clone, Copy, Default)]
-struct ScopeTime {
-    inclusive: Duration,
-    own: Duration,
-}
-
-/// One frame's measurements. A slot is a position in [`Profiler::scope_names`] or [`Profiler::counter_names`].
-#[derive(Default)]
-pub struct Frame {
-    length: Duration,
-    scopes: Vec<ScopeTime>,
-    counters: Vec<u64>,
-}
-
-impl Frame {
-    pub fn ms(&self) -> f64 {
-        milliseconds(self.length)
-    }
-
-    pub fn inclusive_ms(&self, slot: usize) -> f64 {
-        self.scopes.get(slot).map_or(0.0, |time| milliseconds(time.inclusive))
-    }
-
-    /// The scope's time less that of the scopes inside it.
-    pub fn self_ms(&self, slot: usize) -> f64 {
-        self.scopes.get(slot).map_or(0.0, |time| milliseconds(time.own))
-    }
-
-    pub fn counter(&self, slot: usize) -> u64 {
-        self.counters.get(slot).copied().unwrap_or(0)
-    }
-}
-
-fn milliseconds(duration: Duration) -> f64 {
-    duration.as_nanos() as f64 / 1e6
-}
-
 struct OpenScope {
     slot: usize,
     start: Instant,
@@ -150,7 +68,7 @@ impl Default for Profiler {
     fn default() -> Self {
         Self {
             scopes: Names::default(),
-            counters: Names { names: BUILT_IN_COUNTERS.to_vec(), slot_by_site: Vec::new() },
+            counters: Names::starting_with(&BUILT_IN_COUNTERS),
             open: Vec::new(),
             current: Frame::default(),
             frame_start: None,
@@ -199,7 +117,7 @@ impl Profiler {
     pub fn end_frame(&mut self, now: Instant) -> Option<&Stutter> {
         self.current.length = now - self.frame_start.take()?;
         let ms = self.current.ms();
-        let stutter = self.median_if_stutter(ms, now).map(|median| Stutter::capture(self, &self.current, median));
+        let stutter = self.median_if_stutter(ms, now).map(|median| self.stutter(&self.current, median));
         self.smoothed_ms =
             if self.frames.is_empty() { ms } else { self.smoothed_ms * (1.0 - SMOOTHING) + ms * SMOOTHING };
         self.last_frame_end = Some(now);

@@ -1,21 +1,12 @@
 //! What a profiler's history adds up to.
 
-use std::{cmp::Reverse, fmt};
+use std::cmp::Reverse;
 
-use super::{Frame, Percentiles, Profiler, mean};
+use super::{Frame, Percentiles, Profiler, ScopeCost, Stutter, mean};
 
 /// How many scopes or counters a short list shows.
 pub(super) const TOP: usize = 8;
 const SUMMARY_SCOPES: usize = 16;
-
-/// A scope's milliseconds per frame: two means, and the inclusive time of its worst frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ScopeCost {
-    pub name: &'static str,
-    pub inclusive_ms: f64,
-    pub self_ms: f64,
-    pub peak_ms: f64,
-}
 
 impl Profiler {
     pub fn percentiles(&self) -> Percentiles {
@@ -68,34 +59,13 @@ impl Profiler {
         }
         lines.join("\n")
     }
-}
 
-/// A frame far slower than its neighbours, with what it spent its time on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stutter {
-    pub ms: f64,
-    pub median_ms: f64,
-    pub scopes: Vec<ScopeCost>,
-    pub counters: Vec<(&'static str, u64)>,
-}
-
-impl Stutter {
-    pub(super) fn capture(profiler: &Profiler, frame: &Frame, median_ms: f64) -> Self {
-        let mut scopes = profiler.scope_costs_in(std::iter::once(frame));
+    pub(super) fn stutter(&self, frame: &Frame, median_ms: f64) -> Stutter {
+        let mut scopes = self.scope_costs_in(std::iter::once(frame));
         scopes.truncate(TOP);
-        let mut counters = profiler.non_zero_counters(frame);
+        let mut counters = self.non_zero_counters(frame);
         counters.sort_by_key(|(_, value)| Reverse(*value));
         counters.truncate(TOP);
-        Self { ms: frame.ms(), median_ms, scopes, counters }
-    }
-}
-
-impl fmt::Display for Stutter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "STUTTER {:.1}ms (median {:.1}ms, {:.1}x)", self.ms, self.median_ms, self.ms / self.median_ms)?;
-        for ScopeCost { name, inclusive_ms, self_ms, .. } in &self.scopes {
-            write!(f, "\n  {name} {inclusive_ms:.2}ms (self {self_ms:.2}ms)")?;
-        }
-        self.counters.iter().try_for_each(|(name, value)| write!(f, "\n  {name} {value}"))
+        Stutter { ms: frame.ms(), median_ms, scopes, counters }
     }
 }

@@ -13,7 +13,7 @@ use super::{Cargo, grid};
 use crate::{
     Editor,
     edit::{
-        catalogue,
+        catalogue, rounded,
         solid::{Solid, clipped},
     },
     options::Flag,
@@ -23,9 +23,8 @@ use crate::{
     },
     ui::theme,
     view::{
-        Viewport,
+        Viewport, cast,
         icons::{self, ICON_RADIUS, LABEL_FONT_SIZE, PlacedIcon},
-        pick,
     },
 };
 
@@ -110,7 +109,7 @@ impl Overlay<'_> {
     fn preview(&self, pointer: Pointer) {
         let (editor, bright) = (self.editor, Stroke::new(2.0, theme::ACCENT));
         let face = || {
-            let hit = pick::surface(&editor.session, self.viewport.ray(pointer.at), &|_| true);
+            let hit = cast::surface(&editor.session, self.viewport.ray(pointer.at), &|_| true);
             hit.and_then(|hit| editor.session.polygon(hit.face?))
         };
         let cargo = DragAndDrop::payload::<Cargo>(self.painter.ctx());
@@ -173,7 +172,7 @@ impl Overlay<'_> {
             (rect.lerp_inside([0.0, 0.8]) - vec2(8.0, 0.0), Align2::RIGHT_CENTER),
         ];
         for ((at, anchor), size) in places.into_iter().zip([size.x, size.y]).filter(|(_, size)| *size > 0.0) {
-            self.tag(at, anchor, &((size * 1e3).round() / 1e3).to_string(), 10.5, theme::SELECTED);
+            self.tag(at, anchor, &rounded::<3>(size).to_string(), 10.5, theme::SELECTED);
         }
     }
 

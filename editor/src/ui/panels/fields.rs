@@ -8,7 +8,7 @@ use ozone_engine::document::{Arg, Kind, LineId, LineWriter, Statement, Type, Val
 
 use crate::{
     Editor,
-    edit::{CORNERS, POSITION, TARGET, catalogue::stem, tidy},
+    edit::{CORNERS, POSITION, TARGET, catalogue::stem, rounded, tidy},
     ui::{library::Library, widgets},
 };
 
@@ -190,7 +190,7 @@ impl<'a> Fields<'a> {
                 self.write_number(name, chosen.map(|index| index as f64))
             }
             Type::Number if matches!(name, "inner" | "outer") => {
-                let degrees = number.map(|cosine| (cosine.clamp(-1.0, 1.0).acos().to_degrees() * 10.0).round() / 10.0);
+                let degrees = number.map(|cosine| rounded::<1>(cosine.clamp(-1.0, 1.0).acos().to_degrees()));
                 let changed = widgets::numbers(ui, &[degrees], 0.5);
                 self.write_number(name, changed.map(|(_, degrees)| tidy(degrees.to_radians().cos())))
             }

@@ -9,10 +9,8 @@ use super::{browsers::thumbnail, fields};
 use crate::{
     Editor,
     actions::Action,
-    edit::{
-        catalogue::stem,
-        surface::{Look, Patch},
-    },
+    edit::{catalogue::stem, surface::Look},
+    session::Patch,
     ui::{library::Library, pane::Cargo, widgets},
 };
 

@@ -7,8 +7,8 @@ use ozone_engine::{
     world::Entity,
 };
 
-use super::{CORNERS, catalogue, put_triple};
-use crate::session::{LEVEL_ZONE, Session};
+use super::{LEVEL_ZONE, Session};
+use crate::edit::{CORNERS, catalogue, put_triple, rounded};
 
 /// Larger than any zone that a level has, so each of those wins over it.
 const REACH: f64 = 32_768.0;
@@ -54,7 +54,7 @@ impl Session {
         let start = self.world().scenery().start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z);
         let air = self.world().atmosphere_at(start);
         let strength = air.ambient.max_element().max(0.01);
-        let short = |number: f32| (f64::from(number) * 1e4).round() / 1e4;
+        let short = |number: f32| rounded::<4>(number.into());
         let mut line = LineWriter::new(Kind::Zone);
         line.set_text("type", "sky")?;
         put_triple(&mut line, CORNERS[0], DVec3::splat(-REACH))?;
