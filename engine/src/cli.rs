@@ -7,7 +7,7 @@ use std::{
     process,
 };
 
-use clap::{Arg, Parser, value_parser};
+use clap::{Arg, Command, Parser, value_parser};
 use clap_complete::Shell;
 
 const COMPLETIONS: &str = "completions";
@@ -26,13 +26,18 @@ pub fn parse<Args: Parser>() -> Args {
     let mut command = Args::command().subcommand_required(false).args_conflicts_with_subcommands(true).arg(completions);
     let matches = command.get_matches_mut();
     if let Some(shell) = matches.get_one::<Shell>(COMPLETIONS) {
-        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
-        clap_complete::generate(*shell, &mut command, name, &mut script);
-        let printed = ignoring_closed_pipe(io::stdout().write_all(&script));
+        let printed = ignoring_closed_pipe(io::stdout().write_all(completion_script(*shell, &mut command).as_bytes()));
         printed.unwrap_or_else(|error| clap::Error::from(error).exit());
         process::exit(0);
     }
     Args::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
+}
+
+fn completion_script(shell: Shell, command: &mut Command) -> String {
+    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, command, &name, &mut script);
+    // For bash, clap_complete 4.6 spells a hyphen in the program's name in two ways, and so loses its subcommands.
+    String::from_utf8_lossy(&script).replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"))
 }
 
 /// `| head` has seen enough, and the exit status must still be the program's verdict.

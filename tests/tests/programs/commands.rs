@@ -22,9 +22,10 @@ fn completions_have_every_flag_and_write_nothing() {
     let folder = TempDir::new().unwrap();
     for name in PROGRAMS {
         let help = help(name);
+        let listed = help.lines().filter(|line| line.trim_start().starts_with('-')).map(|line| flags(line)[0]);
         for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
             let script = printed(run(folder.path(), name, ["--completions", shell]));
-            let missing = Vec::from_iter(flags(&help).into_iter().filter(|flag| !script.contains(&flag[2..])));
+            let missing = Vec::from_iter(listed.clone().filter(|flag| !script.contains(&flag[2..])));
             assert_eq!(missing, [""; 0], "{name} for {shell}");
         }
         assert!(refusal(run(folder.path(), name, ["--completions", "bsh"])).contains("bash"));

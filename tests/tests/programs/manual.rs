@@ -188,5 +188,8 @@ fn the_packages_to_install_by_hand_are_those_that_the_scripts_install() {
     let entries = script.lines().filter_map(|line| line.strip_prefix("    \"")?.split_once('|'));
     let page = Page::read("docs/install.md");
     let by_hand = page.blocks.iter().find_map(|block| block.text.strip_prefix("sudo apt-get install")).unwrap();
-    assert_eq!(shlex::split(by_hand).unwrap(), Vec::from_iter(entries.map(|(name, _)| name)));
+    assert_eq!(
+        Vec::from_iter(by_hand.split_whitespace().filter(|word| *word != "\\")),
+        Vec::from_iter(entries.map(|(name, _)| name))
+    );
 }

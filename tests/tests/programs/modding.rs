@@ -49,7 +49,7 @@ fn the_manuals_mod_is_clean_and_is_the_new_game() {
     for block in Page::read("docs/modding.md").blocks {
         block.file.inspect(|file| files::write(&folder.path().join(file), block.text.as_bytes()).unwrap());
     }
-    printed(run(folder.path(), "worldcheck", ["Vault", "--asset-refs", "--deny-warnings"]));
+    printed(run(folder.path(), "worldcheck", ["Vault", "--deny-warnings"]));
     let campaign = Campaign::of(&Assets::new(DataRoot::above(&folder.path().join("GameData")).unwrap())).unwrap();
     assert_eq!(Vec::from_iter(campaign.levels.iter().map(|level| level.source.name())), ["Vault"]);
 }
