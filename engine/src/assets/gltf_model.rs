@@ -95,11 +95,26 @@ impl<'a> Reader<'a> {
 
     fn empty_part(&mut self, material: &gltf::Material) -> Result<ModelPart, String> {
         let colour = material.pbr_metallic_roughness();
-        let image = colour.base_color_texture().map(|info| self.image(&info.texture().source())).transpose()?;
+        let (base, emitted) = (Vec4::from(colour.base_color_factor()), Vec3::from(material.emissive_factor()));
+        // A black material shows only what it emits, as a flame does.
+        let is_unlit = base.truncate() == Vec3::ZERO && emitted != Vec3::ZERO;
+        let (texture, factor) = if is_unlit {
+            (material.emissive_texture(), emitted.extend(base.w))
+        } else {
+            (colour.base_color_texture(), base)
+        };
+        let image = texture.map(|info| self.image(&info.texture().source())).transpose()?;
         // The factor is linear, and tints are in the same space as texels.
-        let factor = Vec4::from(colour.base_color_factor()).max(Vec4::ZERO);
+        let factor = factor.max(Vec4::ZERO);
         let tint = factor.truncate().powf(1.0 / 2.2).extend(factor.w);
-        Ok(ModelPart { vertices: Vec::new(), indices: Vec::new(), image, tint, is_two_sided: material.double_sided() })
+        Ok(ModelPart {
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            image,
+            tint,
+            is_two_sided: material.double_sided(),
+            is_unlit,
+        })
     }
 
     /// Returns how many triangles it added, or how many its vertices would make if that is more.

@@ -31,6 +31,7 @@ pub struct ModelPart {
     pub image: Option<Arc<Image>>,
     pub tint: Vec4,
     pub is_two_sided: bool,
+    pub is_unlit: bool,
 }
 
 /// In file axes, with Z up.

@@ -25,7 +25,14 @@ pub fn read(assets: &Assets, file: &Location, bytes: &[u8]) -> Result<Vec<ModelP
             ModelVertex::new(Vec3::from_slice(position), normal, uv)
         };
         let vertices = mesh.positions.chunks_exact(3).enumerate().map(vertex).collect();
-        ModelPart { vertices, indices: mesh.indices, image, tint: colour.extend(1.0), is_two_sided: false }
+        ModelPart {
+            vertices,
+            indices: mesh.indices,
+            image,
+            tint: colour.extend(1.0),
+            is_two_sided: false,
+            is_unlit: false,
+        }
     };
     Ok(objects.into_iter().map(|object| part(object.mesh)).collect())
 }

@@ -78,7 +78,13 @@ pub fn model(path: &str) -> Model {
             }
         }
     }
-    let part =
-        ModelPart { vertices, indices, image: Some(Arc::new(image(look))), tint: Vec4::ONE, is_two_sided: false };
+    let part = ModelPart {
+        vertices,
+        indices,
+        image: Some(Arc::new(image(look))),
+        tint: Vec4::ONE,
+        is_two_sided: false,
+        is_unlit: false,
+    };
     Model::from_y_up(vec![part]).expect("the outlines above give finite triangles")
 }

@@ -131,6 +131,7 @@ impl Prop {
     pub fn material(&self, part: &ModelPart) -> Material {
         let mut material = Material::plain(self.image.clone().or_else(|| part.image.clone()), part.tint.truncate());
         material.flags.set(Flags::TWO_SIDED, part.is_two_sided);
+        material.flags.set(Flags::UNLIT, part.is_unlit);
         material
     }
 }

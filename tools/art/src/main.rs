@@ -1,52 +1,27 @@
 //! Writes the bundled art. Everything is seeded, so a second run changes no byte.
 
-mod built;
+mod encode;
 mod field;
-mod fittings;
 mod hills;
 mod models;
-mod natural;
 mod paint;
-mod palette;
+mod recipe;
+mod sheet;
 mod sky;
 mod sounds;
+mod textures;
 mod tree;
 
 use std::{
     fs,
-    io::Cursor,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use image::{DynamicImage, ImageFormat};
+use rayon::prelude::*;
 
-use paint::Painter;
-
-const TEXTURES: [(&str, Painter); 21] = [
-    ("banner", fittings::banner),
-    ("bark", natural::bark),
-    ("brick", built::brick),
-    ("cobbles", built::cobbles),
-    ("crate", fittings::wooden_crate),
-    ("dirt", natural::dirt),
-    ("flame", natural::flame),
-    ("grass", natural::grass),
-    ("grate", fittings::grate),
-    ("lamp", fittings::lamp),
-    ("metal", fittings::metal),
-    ("needles", natural::needles),
-    ("planks", built::planks),
-    ("plaster", built::plaster),
-    ("rock", natural::rock),
-    ("roof", built::roof),
-    ("sand", natural::sand),
-    ("stone", built::stone),
-    ("tiles", built::tiles),
-    ("trim", built::trim),
-    ("water", natural::water),
-];
+use recipe::Recipe;
 
 /// Generates Ozone's bundled textures, models and sounds.
 #[derive(Parser)]
@@ -54,16 +29,29 @@ const TEXTURES: [(&str, Painter); 21] = [
 struct Arguments {
     /// The data root to write into, such as the repository's game_data
     root: PathBuf,
+    /// Make only the files whose path starts with this, such as Tex/Spire
+    #[arg(long, value_name = "START", default_value = "", hide_default_value = true)]
+    only: String,
+    /// Also write a contact sheet of the pictures to this PNG file
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
+}
+
+fn terrain() -> impl Iterator<Item = Recipe> {
+    [Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))].into_iter()
 }
 
 fn main() -> Result<()> {
-    let Arguments { root } = Arguments::parse();
-    for (name, painter) in TEXTURES {
-        write_png(&root.join(format!("Tex/Base/{name}.png")), paint::texture(painter))?;
-    }
-    write_png(&root.join("Tex/Sky/evening_cap.png"), sky::cap())?;
-    write_png(&root.join("Tex/Sky/evening_side.png"), sky::side())?;
-    write_png(&root.join("Tex/Terrain/valley.png"), hills::valley())?;
+    let Arguments { root, only, sheet } = Arguments::parse();
+    let recipes = textures::recipes().chain(sky::recipes()).chain(terrain());
+    let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
+    ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
+    let files = recipes.iter().par_bridge().map(|Recipe { path, make }| {
+        let bytes = make().with_context(|| format!("cannot make {path}"))?;
+        write(&root.join(path), &bytes).map(|()| (path.as_str(), bytes))
+    });
+    let mut files = files.collect::<Result<Vec<_>>>()?;
+    files.sort();
     for (path, bytes) in models::all()? {
         write(&root.join("Models").join(path), &bytes)?;
     }
@@ -71,17 +59,8 @@ fn main() -> Result<()> {
         write(&root.join(path), &bytes)?;
     }
     write(&root.join("Models/pine.obj"), tree::pine().as_bytes())?;
-    write(&root.join("Models/pine.mtl"), tree::MATERIALS.as_bytes())
-}
-
-fn png(image: impl Into<DynamicImage>) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.into().write_to(&mut bytes, ImageFormat::Png)?;
-    Ok(bytes.into_inner())
-}
-
-fn write_png(path: &Path, image: impl Into<DynamicImage>) -> Result<()> {
-    write(path, &png(image)?)
+    write(&root.join("Models/pine.mtl"), tree::MATERIALS.as_bytes())?;
+    sheet.map_or(Ok(()), |sheet| write(&sheet, &sheet::contact_sheet(&files)?))
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

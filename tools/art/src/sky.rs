@@ -1,55 +1,170 @@
-//! An evening sky. Each face of the sky's cube shows the middle 70% of its image, and one image serves all four sides.
+//! Skies. Each face of the sky's cube shows the middle 70% of its image, and one image serves all four sides, so
+//! everything low in a sky repeats every quarter turn.
 
-use glam::{DVec2, DVec3, dvec2, dvec3};
-use image::{Rgb, RgbImage};
-use noise::NoiseFn;
+use glam::{DVec2, DVec3, dvec2};
+use image::{Rgba, RgbaImage};
+use noise::{NoiseFn, Perlin};
 
 use crate::{
-    field::{NOISE, SIZE, chance, ease, streaks},
-    palette::{CLOUD, HAZE, SKY},
+    encode,
+    field::{chance, ease},
+    paint::{At, SPAN, palette::*},
+    recipe::Recipe,
 };
 
-const PIXELS: u32 = 400;
+const PIXELS: u32 = 720;
 const SHOWN: f64 = 0.7;
 
-pub fn cap() -> RgbImage {
-    face(|at| air(at.extend(1.0), at))
+#[derive(Clone, Copy)]
+struct Sky {
+    name: &'static str,
+    /// From the zenith to the horizon.
+    air: Ramp,
+    cloud: Ramp,
+    /// From -1 for a clear sky to 1.
+    overcast: f64,
+    /// A night has stars above and a sea of cloud below. A day has mountains.
+    land: Option<Ramp>,
 }
 
-pub fn side() -> RgbImage {
-    face(|at| {
-        let direction = dvec3(at.x, 1.0, -at.y);
-        let elevation = direction.normalize().z;
-        let ranges = [(0.17, 5.0, 0.72), (0.1, 8.0, 0.48)].into_iter().zip(90..);
-        ranges.fold(air(direction, at), |behind, ((height, peaks, tone), seed)| {
-            let around = dvec2(at.x * SIZE / 2.0, 0.0);
-            let crest = height + 0.05 * streaks(around, dvec2(peaks, 1.0), seed) - elevation;
-            let crags = streaks(around + dvec2(0.0, elevation * 40.0), DVec2::splat(14.0), seed);
-            let slope = HAZE.blend(tone + 2.4 * (height - elevation) + 0.07 * crags * ease(0.12, 0.0, crest));
-            behind.lerp(slope, ease(0.0, 0.004, crest))
+const SKIES: [Sky; 4] = [
+    Sky {
+        name: "evening",
+        air: Ramp([[44, 62, 122], [126, 132, 176], [246, 186, 140]]),
+        cloud: Ramp([[78, 74, 112], [186, 140, 148], [255, 214, 168]]),
+        overcast: -0.08,
+        land: Some(Ramp([[52, 56, 90], [112, 106, 136], [236, 190, 170]])),
+    },
+    Sky {
+        name: "highland",
+        air: Ramp([[50, 96, 170], [122, 164, 206], [238, 216, 180]]),
+        cloud: Ramp([[112, 122, 154], [208, 198, 196], [255, 246, 220]]),
+        overcast: -0.06,
+        land: Some(Ramp([[58, 80, 106], [122, 136, 154], [250, 234, 208]])),
+    },
+    Sky {
+        name: "ember",
+        air: Ramp([[16, 10, 16], [62, 22, 20], [168, 62, 24]]),
+        cloud: Ramp([[20, 14, 18], [74, 32, 26], [226, 102, 38]]),
+        overcast: 0.22,
+        land: Some(Ramp([[10, 8, 12], [34, 18, 20], [122, 50, 28]])),
+    },
+    Sky {
+        name: "night",
+        air: Ramp([[4, 5, 16], [12, 14, 40], [40, 48, 96]]),
+        cloud: Ramp([[12, 14, 36], [38, 44, 86], [126, 140, 196]]),
+        overcast: 0.3,
+        land: None,
+    },
+];
+
+pub fn recipes() -> impl Iterator<Item = Recipe> {
+    SKIES.into_iter().flat_map(|sky| {
+        let recipe = |face: &str, toward: fn(DVec2) -> DVec3| {
+            Recipe::new(format!("Tex/Sky/{}_{face}.png", sky.name), move || {
+                encode::paletted_png(&sky.face(toward), 256)
+            })
+        };
+        [recipe("cap", |at| at.extend(1.0)), recipe("side", |at| DVec3::new(-at.x, 1.0, -at.y))]
+    })
+}
+
+/// A line of sight.
+struct Ray<'a> {
+    perlin: &'a Perlin,
+    direction: DVec3,
+    /// Its heading, four times over.
+    wound: DVec2,
+}
+
+impl Ray<'_> {
+    /// Noise on a level sheet, `reach` from the point above the eye. Only near that point is it free of the repeat.
+    fn noise(&self, reach: f64, octaves: i32, seed: f64) -> f64 {
+        let octaves = |point: DVec3| {
+            let octave =
+                |at: i32| self.perlin.get((point * 2.1f64.powi(at) + seed + 0.37).to_array()) * 0.54f64.powi(at);
+            (0..octaves).map(octave).sum::<f64>()
+        };
+        let repeating = || octaves((self.wound * reach / 4.0).extend(reach * 0.97));
+        let free = || octaves((self.direction.truncate().normalize_or_zero() * reach).extend(9.1));
+        match ease(0.72, 0.93, self.direction.z) {
+            0.0 => repeating(),
+            1.0 => free(),
+            share => (free() * share + repeating() * (1.0 - share)) / share.hypot(1.0 - share),
+        }
+    }
+}
+
+impl Sky {
+    /// `toward` gets points that run from -1 to 1 over the part that is shown.
+    fn face(&self, toward: fn(DVec2) -> DVec3) -> RgbaImage {
+        let (perlin, margin) =
+            (Perlin::new(self.name.len() as u32), (f64::from(PIXELS) * (1.0 - SHOWN) / 2.0).round() as u32);
+        let side = PIXELS - 2 * margin;
+        let shown = RgbaImage::from_fn(side, side, |x, y| {
+            let pixel = dvec2(x.into(), y.into());
+            let direction = toward((pixel + 0.5) / f64::from(side) * 2.0 - 1.0).normalize();
+            let ray =
+                Ray { perlin: &perlin, direction, wound: DVec2::from_angle(4.0 * direction.truncate().to_angle()) };
+            let colour = self.land.map_or_else(|| self.night(&ray, pixel), |land| self.day(&ray, land));
+            Rgba((colour + 0.8 * chance(pixel.as_ivec2(), 92)).extend(255.0).round().as_u8vec4().to_array())
+        });
+        let within = |at: u32| at.saturating_sub(margin).min(side - 1);
+        RgbaImage::from_fn(PIXELS, PIXELS, |x, y| shown[(within(x), within(y))])
+    }
+
+    fn air(&self, ray: &Ray) -> DVec3 {
+        self.air.blend(1.12 * (1.0 - ray.direction.z.abs()).powf(2.0))
+    }
+
+    /// A bank of cloud over `behind`, drawn as a stack of sheets that shrink and brighten with height.
+    fn clouds(&self, ray: &Ray, behind: DVec3) -> DVec3 {
+        let (rise, is_below) = (ray.direction.z.abs(), ray.direction.z < 0.0);
+        let reach = 1.7 * ray.direction.truncate().length() / (rise + 0.16);
+        let sheets = (0..6).rev().map(|sheet| f64::from(sheet) / 5.0).fold(behind, |behind, depth| {
+            let height = if is_below { 1.0 - depth } else { depth };
+            let density = ray.noise(reach * (1.0 + 0.085 * depth), 5, 0.0) + self.overcast - 0.26 * height * height;
+            let tone =
+                if is_below { 0.1 + 0.55 * height + 0.25 * density } else { 0.66 + 0.45 * height - 0.75 * density };
+            behind.lerp(self.cloud.blend(tone), 0.8 * ease(0.0, 0.2, density))
+        });
+        behind.lerp(sheets, ease(0.0, 0.24, rise))
+    }
+
+    fn day(&self, ray: &Ray, land: Ramp) -> DVec3 {
+        let (rise, haze) = (ray.direction.z, self.air.blend(0.9).lerp(land.blend(0.5), 0.45));
+        let above = if rise > 0.0 { self.clouds(ray, self.air(ray)) } else { haze };
+        if !(-0.1..0.3).contains(&rise) {
+            return above;
+        }
+        let around = ray.wound.to_angle() / std::f64::consts::TAU * SPAN;
+        let ranges = [(0.2, 3, 0.42), (0.125, 4, 0.25), (0.06, 5, 0.12)].into_iter();
+        ranges.fold(above, |behind, (height, peaks, distance)| {
+            let at = At::new(dvec2(around, -rise * 90.0), self.name).other(peaks);
+            let ridges = |at: At| {
+                [1, 2, 5, 11].map(|by| at.swell(peaks * by, peaks * by).abs() / f64::from(by)).iter().sum::<f64>()
+            };
+            let crest = height * (1.15 - 0.6 * ridges(at.to(dvec2(around, 0.0)))) - rise;
+            let sunlit = (ridges(at.moved(-0.3, 0.0)) - ridges(at.moved(0.3, 0.0))) * 12.0 / f64::from(peaks);
+            let snow = ease(0.135, 0.15, rise + 0.03 * at.noise(18) - 0.02 * ridges(at));
+            let slope = land.blend(0.22 + 0.16 * sunlit.clamp(-1.0, 1.0) + snow * (0.5 + 0.2 * sunlit));
+            let mist = distance + (1.0 - distance) * ease(height * 0.8, -0.1, rise);
+            behind.lerp(slope.lerp(haze, mist), ease(0.0, 0.003, crest))
         })
-    })
-}
+    }
 
-/// `colour` gets points that run from -1 to 1 over the part that is shown.
-fn face(colour: impl Fn(DVec2) -> DVec3) -> RgbImage {
-    RgbImage::from_fn(PIXELS, PIXELS, |x, y| {
-        let pixel = dvec2(x.into(), y.into());
-        let at = ((pixel + 0.5) / f64::from(PIXELS) * 2.0 - 1.0) / SHOWN;
-        let dither = 0.6 * chance(pixel.as_ivec2(), 92);
-        Rgb((colour(at.clamp(DVec2::NEG_ONE, DVec2::ONE)) + dither).round().as_u8vec3().to_array())
-    })
-}
-
-fn air(direction: DVec3, on_face: DVec2) -> DVec3 {
-    let elevation = direction.normalize().z.max(0.0);
-    let overhead = direction.normalize().truncate() / (elevation + 0.22);
-    let noise = |at: DVec2| NOISE.get([1.7 * at.x + 3.3, 1.7 * at.y + 8.1, 0.4]);
-    // At its edges a face has the symmetry of the cube, so it joins its neighbours whichever way it is turned.
-    let mirrored = dvec2(overhead.abs().max_element(), overhead.abs().min_element());
-    let freedom = ease(1.0, 0.6, on_face.abs().max_element());
-    let density = noise(overhead) * freedom + noise(mirrored) * (1.0 - freedom);
-    let clear = SKY.blend((1.0 - elevation).powf(1.6) * 1.25);
-    let cloud = CLOUD.blend(1.1 - 0.35 * elevation - 0.9 * density);
-    clear.lerp(cloud, 0.85 * ease(-0.12, 0.35, density) * ease(0.08, 0.3, elevation))
+    fn night(&self, ray: &Ray, pixel: DVec2) -> DVec3 {
+        let rise = ray.direction.z;
+        if rise < 0.0 {
+            return self.clouds(ray, self.air(ray));
+        }
+        let (reach, clear) = (2.2 * rise.acos(), ease(0.02, 0.3, rise));
+        let gas = ease(-0.2, 1.0, ray.noise(reach, 6, 3.0));
+        let rift = ease(0.22, 0.0, ray.noise(0.8 * reach, 6, 7.0).abs()).powi(3) * ease(0.1, 0.6, gas);
+        let nebula = VIOLET.blend(0.5 * gas) * gas * 0.8 + CYAN.blend(0.4 + 0.4 * rift) * rift * 0.6;
+        let star = At::new(pixel / 4.0, self.name).cells(48, 48);
+        let size = star.at.luck(0).abs().powi(9);
+        let twinkle = ease(0.7 + 0.9 * size, 0.0, star.offset.length() * 4.0) * (0.3 + size + 0.5 * gas);
+        self.air(ray) + (nebula + [HULL, BONE][usize::from(star.at.luck(1) > 0.4)].blend(0.95) * twinkle) * clear
+    }
 }

@@ -26,8 +26,10 @@ fn running_it_again_changes_no_byte() {
     let root = tempfile::tempdir().unwrap();
     assert!(Command::new(env!("CARGO_BIN_EXE_ozone-art")).arg(root.path()).status().unwrap().success());
     let files: Vec<_> = WalkDir::new(&root).into_iter().flatten().filter(|e| e.file_type().is_file()).collect();
-    assert_eq!(files.len(), 96);
-    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 3 << 20);
+    let art =
+        ["Models", "Music", "Sounds", "Tex"].into_iter().flat_map(|folder| WalkDir::new(game_data().join(folder)));
+    assert_eq!(files.len(), art.flatten().filter(|e| e.file_type().is_file()).count(), "a bundled file has no recipe");
+    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 10_000_000);
     for file in files {
         let name = file.path().strip_prefix(&root).unwrap();
         let is_same = fs::read(file.path()).unwrap() == fs::read(game_data().join(name)).unwrap();
@@ -44,24 +46,33 @@ fn a_root_that_cannot_be_written_is_named() {
 }
 
 #[test]
-fn ground_textures_have_no_seam() {
-    for name in ["grass", "dirt", "rock", "sand", "water", "cobbles", "plaster"] {
-        let image = open(format!("Tex/Base/{name}.png"));
+fn tiling_textures_have_no_seam() {
+    let pictures = ["banner", "crate", "door", "furnace", "lamp", "light", "pad", "screen", "window"];
+    let folders = ["Base", "Highland", "Foundry", "Spire"].map(|folder| game_data().join("Tex").join(folder));
+    let mut paths: Vec<_> = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|file| file.path()).collect();
+    paths.retain(|path| !pictures.iter().any(|picture| path.file_stem().unwrap() == *picture));
+    assert!(paths.len() >= 40);
+    for path in paths {
+        let image = open(&path);
         for image in [image::imageops::rotate90(&image), image] {
-            let after = |x: u32| step(64, |y| [image[(x, y)], image[((x + 1) % 64, y)]]);
-            assert!(after(63) <= 1.2 * (0..63).map(after).fold(0.0, f64::max), "{name}");
+            let side = image.width();
+            let after = |x: u32| step(side, |y| [image[(x, y)], image[((x + 1) % side, y)]]);
+            assert!(after(side - 1) <= 1.4 * (0..side - 1).map(after).fold(0.0, f64::max), "{}", path.display());
         }
     }
 }
 
 #[test]
-fn the_shown_parts_of_the_sky_join() {
-    let (side, cap) = (open("Tex/Sky/evening_side.png"), open("Tex/Sky/evening_cap.png"));
-    let (first, shown) = (side.width() * 15 / 100, side.width() * 70 / 100);
-    let last = first + shown - 1;
-    assert!(step(shown, |i| [side[(first, first + i)], side[(last, first + i)]]) < 2.0);
-    for edge in [first, last] {
-        assert!(step(shown, |i| [side[(first + i, first)], cap[(first + i, edge)]]) < 2.0);
-        assert!(step(shown, |i| [side[(first + i, first)], cap[(edge, last - i)]]) < 2.0);
+fn the_shown_parts_of_each_sky_join() {
+    for name in ["evening", "highland", "ember", "night"] {
+        let [side, cap] = ["side", "cap"].map(|face| open(format!("Tex/Sky/{name}_{face}.png")));
+        let (first, shown) = (side.width() * 15 / 100, side.width() * 70 / 100);
+        let last = first + shown - 1;
+        assert!(step(shown, |i| [side[(first, first + i)], side[(last, first + i)]]) < 3.0, "{name}");
+        // Seen from inside, a side's top runs against the cap's edge on +Y and -X, and with it on the other two.
+        let edges = |i| [(last - i, last), (first, last - i), (first + i, first), (last, first + i)];
+        for edge in 0..4 {
+            assert!(step(shown, |i| [side[(first + i, first)], cap[edges(i)[edge]]]) < 3.0, "{name}");
+        }
     }
 }

@@ -134,5 +134,6 @@ fn part(world: &World, face: &Face, origin: DVec3) -> Option<ModelPart> {
         image: material.image.clone(),
         tint: material.tint.extend(1.0),
         is_two_sided: material.flags.contains(Flags::TWO_SIDED),
+        is_unlit: material.flags.contains(Flags::UNLIT),
     })
 }

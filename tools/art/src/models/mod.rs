@@ -13,7 +13,7 @@ use mesh::Mesh;
 
 /// Each file's path below `Models`, and its bytes.
 pub fn all() -> Result<Vec<(String, Vec<u8>)>> {
-    let atlas = crate::png(mesh::atlas())?;
+    let atlas = crate::encode::png(mesh::atlas())?;
     let mut files = Vec::new();
     for (name, creature) in creatures::ALL {
         let (mesh, rig) = creature();
