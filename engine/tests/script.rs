@@ -123,6 +123,7 @@ fn every_command_has_its_typed_action() {
         ("give_xp 10", GiveXp(Integer(10))),
         ("grant_item \"Key\"", GrantItem { name: text("Key"), count: 1 }),
         ("grant_item \"Key\" 3", GrantItem { name: text("Key"), count: 3 }),
+        ("alert_npcs 30", AlertNpcs(30.0)),
         ("apply_area_damage 4 20", AreaDamage { radius: 4.0, damage: 20.0 }),
         ("spawn_projectile 9 8 7", SpawnProjectile { speed: 9.0, damage: 8.0, lifetime: 7.0, count: 1, spread: 0.0 }),
         ("spawn_projectile 9 8 7 6 5", SpawnProjectile { speed: 9., damage: 8., lifetime: 7., count: 6, spread: 5. }),

@@ -358,6 +358,7 @@ impl Schema {
         statement(Kind::Portal, "portal", &[
             &[at("world", Name)], CORNERS,
             &[size("sx", 0.0), size("sy", 0.0), size("sz", 0.0), at("bidir", Switch).or(0.0).also_bare()],
+            &[key("syaw", Number)],
         ]),
         statement(Kind::Trigger, "trigger", &[
             &[at("def", Name)], CORNERS, &[key("once", Switch).also_bare(), key("secret", Switch).also_bare(), key("team", Integer)],

@@ -56,6 +56,7 @@ const COMMANDS: &[(&str, Reader)] = &[
     }),
     ("give_xp amount", |c| operand(c).map(Action::GiveXp)),
     ("grant_item \"Name\" [count]", |c| Ok(Action::GrantItem { name: text(c)?, count: count(c)? })),
+    ("alert_npcs radius", |c| amount(c, "the radius").map(Action::AlertNpcs)),
     ("apply_area_damage radius damage", |c| {
         Ok(Action::AreaDamage { radius: amount(c, "the radius")?, damage: number(c, "the damage")? })
     }),

@@ -99,6 +99,8 @@ pub enum Action {
         name: String,
         count: u32,
     },
+    /// Those within this radius of the player.
+    AlertNpcs(f32),
     AreaDamage {
         radius: f32,
         damage: f32,

@@ -98,6 +98,13 @@ fn a_portal_takes_the_player_and_the_inventory_to_its_spawn_point() {
 }
 
 #[test]
+fn a_portal_with_a_yaw_turns_the_player() {
+    let mut game = Game::with(&[AWAY], &format!("{EXIT} syaw=-45"));
+    game.until(forward(), |game| game.world.name() == "Away");
+    assert_eq!(game.play.look(), Vec2::new(315.0, 0.0));
+}
+
+#[test]
 fn a_two_way_portal_leads_back_once_the_player_has_stepped_away() {
     let mut game = Game::with(&[AWAY], &format!("{EXIT} bidir"));
     game.until(forward(), |game| game.world.name() == "Away");

@@ -1,5 +1,5 @@
 use glam::DVec3;
-use ozone_engine::sim::{Buttons, Event, Order};
+use ozone_engine::sim::{Activity, Buttons, Event, Order};
 
 use crate::{DUMMY, Game, back, entity, forward, holding};
 
@@ -78,6 +78,8 @@ fn scripts_move_the_player_and_hurt_npcs() {
     assert_eq!(run("change_world \"Away\"", "").world.name(), "Away");
     let game = run("apply_area_damage 5 40", "npc Dummy 3 0 0\nnpc Dummy 9 0 0");
     assert_eq!(Vec::from_iter(game.play.npcs().map(|npc| npc.health)), [960.0, 1000.0]);
+    let game = run("alert_npcs 20", "npc Walker 15 0 0\nnpc Walker 25 0 0\nadd box 8 0 2 1 4 20");
+    assert_eq!(Vec::from_iter(game.play.npcs().map(|npc| npc.activity == Activity::Chase)), [true, false]);
     assert_eq!(run("spawn_projectile 40 7 1 3 1", "npc Dummy 5 0 0").wait(30).npc().health, 979.0);
 }
 

@@ -23,6 +23,8 @@ pub struct Portal {
     pub bounds: Aabb,
     /// Where the feet land in the other world.
     pub arrival: DVec3,
+    /// Which way the player faces there. `None` keeps the view.
+    pub arrival_yaw: Option<f64>,
     pub is_two_way: bool,
 }
 
@@ -146,6 +148,7 @@ impl Portal {
             } else {
                 bounds.centre().with_z(bounds.min.z)
             },
+            arrival_yaw: statement.has("syaw").then(|| statement.number("syaw")),
             is_two_way: statement.is_on("bidir"),
         }
     }

@@ -173,7 +173,8 @@ impl Turn<'_> {
         let Some(departure) = &before.travel.departure else { return };
         let Some(feet) = departure.feet else { return };
         let player = self.state.standing_at(self.world, self.layout, feet);
-        self.appear_as(player, before.look);
+        let look = departure.yaw.map_or(before.look, |yaw| Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0));
+        self.appear_as(player, look);
         self.state.travel.way_back = departure.leaves_way_back.then(|| WayBack {
             at: player.feet(),
             is_armed: false,

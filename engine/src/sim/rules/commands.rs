@@ -101,12 +101,13 @@ impl<'a> Turn<'a> {
                 None => unknown("objective", id),
             },
             Action::Teleport(eye) => self.teleport(eye.as_dvec3()),
-            Action::ChangeWorld(world) => self.depart(world, None, false),
+            Action::ChangeWorld(world) => self.depart(world, None),
             Action::Epilogue(text) if self.epilogue.len() < MOST_PARAGRAPHS => self.epilogue.push(text.clone()),
             Action::Epilogue(_) => return Err(format!("its epilogue has more than {MOST_PARAGRAPHS} paragraphs")),
             Action::EndGame => self.end_game(),
             Action::OpenDoor(name) => self.command_movers(name, Motion::Opening),
             Action::CloseDoor(name) => self.command_movers(name, Motion::Closing),
+            Action::AlertNpcs(radius) => self.alert_npcs((*radius).into()),
             Action::AreaDamage { radius, damage } => self.blast((*radius).into(), bounded(*damage) as f32),
             Action::SpawnProjectile { speed, damage, lifetime, count, spread } => {
                 let [speed, damage, lifetime, spread] = [*speed, *damage, *lifetime, *spread].map(bounded);

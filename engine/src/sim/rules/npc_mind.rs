@@ -94,6 +94,15 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// A script's alarm, which no solid muffles.
+    pub(super) fn alert_npcs(&mut self, radius: f64) {
+        for at in 0..self.state.npcs.len() {
+            if self.state.npcs[at].is_alive() && self.player_distance(at) <= radius {
+                self.anger_npc(at);
+            }
+        }
+    }
+
     pub(super) fn anger_npc(&mut self, at: usize) {
         self.state.npcs[at].anger = ANGER_SECONDS;
         self.notice(at);

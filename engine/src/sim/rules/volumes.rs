@@ -1,10 +1,8 @@
 //! Zones, triggers and portals.
 
-use glam::DVec3;
-
 use super::{Turn, count_down};
 use crate::{
-    sim::{Event, state::Departure, stock::Sheet},
+    sim::{Event, Portal, state::Departure, stock::Sheet},
     world::{WorldSource, Zone, ZoneKind},
 };
 
@@ -64,12 +62,12 @@ impl Turn<'_> {
         travel.must_step_out &= touched.is_some();
         if let Some(portal) = touched.filter(|_| can_go && is_rested && !travel.must_step_out) {
             travel.must_step_out = true;
-            self.depart(&portal.world, Some(portal.arrival), portal.is_two_way);
+            self.depart(&portal.world, Some(&portal));
         }
     }
 
-    /// Ends the level, if there is such a world.
-    pub(super) fn depart(&mut self, world: &str, feet: Option<DVec3>, leaves_way_back: bool) {
+    /// Ends the level, if there is such a world. With no portal the player goes to its start.
+    pub(super) fn depart(&mut self, world: &str, portal: Option<&Portal>) {
         if self.is_leaving() || !self.is_alive() {
             return;
         }
@@ -78,7 +76,12 @@ impl Turn<'_> {
             self.sound("denied", None);
             return self.events.push(Event::DeadEnd { world: world.to_owned(), tally: self.state.tally.clone() });
         }
-        self.state.travel.departure = Some(Departure { world: world.to_owned(), feet, leaves_way_back });
+        self.state.travel.departure = Some(Departure {
+            world: world.to_owned(),
+            feet: portal.map(|portal| portal.arrival),
+            yaw: portal.and_then(|portal| portal.arrival_yaw),
+            leaves_way_back: portal.is_some_and(|portal| portal.is_two_way),
+        });
         self.sound("portal", None);
         self.leave_mission_for(world);
     }

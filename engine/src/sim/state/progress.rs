@@ -93,6 +93,8 @@ pub struct Departure {
     pub world: String,
     /// `None` is that world's own start.
     pub feet: Option<DVec3>,
+    /// `None` keeps the view.
+    pub yaw: Option<f64>,
     pub leaves_way_back: bool,
 }
 

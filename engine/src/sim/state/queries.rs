@@ -40,6 +40,7 @@ impl Travel {
             world: way.world.clone(),
             bounds: Aabb::around(way.at + DVec3::Z * 1.5, DVec3::splat(1.5)),
             arrival: way.feet,
+            arrival_yaw: None,
             is_two_way: false,
         });
         layout.portals.iter().cloned().chain(way_back)
