@@ -10,7 +10,6 @@ mod sheet;
 mod sky;
 mod sounds;
 mod textures;
-mod tree;
 
 use std::{
     fs,
@@ -43,7 +42,7 @@ fn terrain() -> impl Iterator<Item = Recipe> {
 
 fn main() -> Result<()> {
     let Arguments { root, only, sheet } = Arguments::parse();
-    let recipes = textures::recipes().chain(sky::recipes()).chain(terrain());
+    let recipes = textures::recipes().chain(sky::recipes()).chain(terrain()).chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
     let files = recipes.iter().par_bridge().map(|Recipe { path, make }| {
@@ -52,14 +51,9 @@ fn main() -> Result<()> {
     });
     let mut files = files.collect::<Result<Vec<_>>>()?;
     files.sort();
-    for (path, bytes) in models::all()? {
-        write(&root.join("Models").join(path), &bytes)?;
-    }
     for (path, bytes) in sounds::all()? {
         write(&root.join(path), &bytes)?;
     }
-    write(&root.join("Models/pine.obj"), tree::pine().as_bytes())?;
-    write(&root.join("Models/pine.mtl"), tree::MATERIALS.as_bytes())?;
     sheet.map_or(Ok(()), |sheet| write(&sheet, &sheet::contact_sheet(&files)?))
 }
 

@@ -1,24 +1,50 @@
 //! Writes a mesh, and its skeleton and clips if it has them, as binary glTF.
 
-use glam::{Mat4, Vec3};
+use anyhow::Result;
+use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use gltf::binary::{Glb, Header};
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::{
-    clips::{CLIPS, Joint, Rig},
-    mesh::Mesh,
+    mesh::{Corner, Face, Mesh, Paint, Shading},
+    skin::Atlas,
 };
+use crate::encode;
 
-const KEYS: u8 = 20;
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
-const NEAREST: u32 = 9728;
+
+/// The first bone is the root.
+pub struct Skeleton {
+    pub bones: Vec<Bone>,
+    pub clips: Vec<Clip>,
+}
+
+pub struct Bone {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub place: Vec3,
+}
+
+pub struct Clip {
+    pub name: &'static str,
+    pub seconds: f32,
+    /// At even steps: how far the root has moved, and how each bone is turned.
+    pub keys: Vec<(Vec3, Vec<Quat>)>,
+}
 
 #[derive(Default)]
 struct Buffer {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
+}
+
+/// So that the last bit of a machine's sine does not show in the file.
+fn rounded(value: f32) -> f32 {
+    (value * 8192.0).round() / 8192.0 + 0.0
 }
 
 impl Buffer {
@@ -36,101 +62,157 @@ impl Buffer {
     }
 
     fn floats<const N: usize>(&mut self, shape: &str, items: impl Iterator<Item = [f32; N]>) -> usize {
-        // Rounded, so that the last bit of a machine's sine does not show in the file.
-        let items: Vec<_> = items.map(|item| item.map(|value| (value * 8192.0).round() / 8192.0 + 0.0)).collect();
+        let items: Vec<_> = items.map(|item| item.map(rounded)).collect();
         let bytes: Vec<u8> = items.iter().flatten().flat_map(|value| value.to_le_bytes()).collect();
-        let index = self.accessor(&bytes, FLOAT, shape, items.len());
+        self.accessor(&bytes, FLOAT, shape, items.len())
+    }
+
+    /// glTF wants the bounds of positions and of times.
+    fn bounded<const N: usize>(&mut self, shape: &str, items: impl Iterator<Item = [f32; N]> + Clone) -> usize {
+        let index = self.floats(shape, items.clone());
         for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            self.accessors[index][key] = (0..N).map(|at| items.iter().map(|item| item[at]).reduce(pick)).collect();
+            self.accessors[index][key] =
+                (0..N).map(|at| items.clone().map(|item| rounded(item[at])).reduce(pick)).collect();
         }
         index
     }
 }
 
-pub fn write(mesh: &Mesh, rig: Option<&Rig>, atlas: &[u8]) -> Vec<u8> {
-    let (mut buffer, vertices) = (Buffer::default(), || mesh.vertices.iter());
-    let indices: Vec<u8> = mesh.indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+/// A texture below `Tex`, or else the model's own image, and whether it is drawn unlit.
+type Material = (Option<&'static str>, bool);
+
+fn material_of(paint: Paint) -> Material {
+    match paint {
+        Paint::Skin(_) => (None, false),
+        Paint::Glow(_) => (None, true),
+        Paint::Tiled(texture, _) => (Some(texture), false),
+        Paint::Lit(texture, _) => (Some(texture), true),
+    }
+}
+
+fn uv(mesh: &Mesh, atlas: &Atlas, face: &Face, corner: &Corner) -> Vec2 {
+    let chart = &mesh.charts[face.chart];
+    let (Paint::Tiled(_, span) | Paint::Lit(_, span)) = chart.paint else {
+        return atlas.texel(mesh, face, corner).unwrap_or_default() / atlas.side as f32;
+    };
+    if chart.shading == Shading::Flat {
+        let along = [corner.position.zy(), corner.position.xz(), corner.position.xy()];
+        return along[corner.normal.abs().max_position()] * Vec2::new(1.0, -1.0) / span;
+    }
+    // A whole number of copies around leaves no seam.
+    corner.uv * Vec2::new((chart.size.x / span).round().max(1.0) / chart.size.x, 1.0 / span)
+}
+
+fn primitive(buffer: &mut Buffer, mesh: &Mesh, atlas: &Atlas, material: Material, is_skinned: bool) -> Value {
+    let (mut vertices, mut known, mut indices) = (Vec::new(), FxHashMap::default(), Vec::new());
+    for face in mesh.faces.iter().filter(|face| material_of(mesh.charts[face.chart].paint) == material) {
+        for triangle in face.corners[1..].windows(2).map(|pair| [face.corners[0], pair[0], pair[1]]) {
+            let [a, b, c] = triangle.map(|corner| corner.position);
+            for corner in triangle.into_iter().filter(|_| (b - a).cross(c - a).length() > 1e-8) {
+                let corner = Corner { uv: uv(mesh, atlas, face, &corner), ..corner };
+                let key = [corner.position, corner.normal, corner.uv.extend(face.bone as f32)];
+                let index = known
+                    .entry(key.map(|part| part.to_array().map(|value| rounded(value).to_bits())))
+                    .or_insert_with(|| {
+                        vertices.push((corner, face.bone as u8));
+                        vertices.len() as u16 - 1
+                    });
+                indices.extend(index.to_le_bytes());
+            }
+        }
+    }
+    let corners = || vertices.iter().map(|(corner, _)| corner);
+    let mut attributes = json!({
+        "POSITION": buffer.bounded("VEC3", corners().map(|corner| corner.position.into())),
+        "NORMAL": buffer.floats("VEC3", corners().map(|corner| corner.normal.into())),
+        "TEXCOORD_0": buffer.floats("VEC2", corners().map(|corner| corner.uv.into())),
+    });
+    if is_skinned {
+        let bones: Vec<u8> = vertices.iter().flat_map(|(_, bone)| [*bone, 0, 0, 0]).collect();
+        attributes["JOINTS_0"] = buffer.accessor(&bones, UNSIGNED_BYTE, "VEC4", vertices.len()).into();
+        let weights = buffer.accessor(&[255, 0, 0, 0].repeat(vertices.len()), UNSIGNED_BYTE, "VEC4", vertices.len());
+        (buffer.accessors[weights]["normalized"], attributes["WEIGHTS_0"]) = (true.into(), weights.into());
+    }
+    json!({ "attributes": attributes, "indices": buffer.accessor(&indices, UNSIGNED_SHORT, "SCALAR", indices.len() / 2) })
+}
+
+/// `path` is where the file will lie below the data root, and `side` the size of its own image.
+pub fn write(path: &str, mesh: &Mesh, side: u32, skeleton: Option<&Skeleton>) -> Result<Vec<u8>> {
+    let (mut buffer, atlas) = (Buffer::default(), Atlas::pack(mesh, side));
+    let mut materials: Vec<_> = mesh.charts.iter().map(|chart| material_of(chart.paint)).collect();
+    materials.sort();
+    materials.dedup();
+    let (mut images, mut looks, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, material @ (texture, is_unlit)) in materials.iter().copied().enumerate() {
+        if index == 0 || materials[index - 1].0 != texture {
+            images.push(match texture {
+                Some(texture) => json!({ "uri": format!("{}Tex/{texture}.png", "../".repeat(path.matches('/').count())) }),
+                None => json!({ "bufferView": buffer.view(&encode::paletted_png(&atlas.paint(mesh), 96)?), "mimeType": "image/png" }),
+            });
+        }
+        let image = json!({ "index": images.len() - 1 });
+        looks.push(if is_unlit {
+            json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveTexture": image, "emissiveFactor": [1, 1, 1] })
+        } else {
+            json!({ "pbrMetallicRoughness": { "baseColorTexture": image, "metallicFactor": 0 }, "alphaMode": "MASK" })
+        });
+        primitives.push(primitive(&mut buffer, mesh, &atlas, material, skeleton.is_some()));
+        primitives[index]["material"] = index.into();
+    }
     let mut file = json!({
         "asset": { "version": "2.0", "generator": "ozone-art" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "mesh": 0 }],
-        "meshes": [{ "primitives": [{
-            "attributes": {
-                "POSITION": buffer.floats("VEC3", vertices().map(|vertex| vertex.position.into())),
-                "NORMAL": buffer.floats("VEC3", vertices().map(|vertex| vertex.normal.into())),
-                "TEXCOORD_0": buffer.floats("VEC2", vertices().map(|vertex| vertex.uv.into())),
-            },
-            "indices": buffer.accessor(&indices, UNSIGNED_SHORT, "SCALAR", mesh.indices.len()),
-            "material": 0,
-        }] }],
-        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 } }],
-        "textures": [{ "source": 0, "sampler": 0 }],
-        "samplers": [{ "magFilter": NEAREST }],
-        "images": [{ "bufferView": buffer.view(atlas), "mimeType": "image/png" }],
+        "meshes": [{ "primitives": primitives }],
+        "materials": looks,
+        "textures": Vec::from_iter((0..images.len()).map(|source| json!({ "source": source }))),
+        "images": images,
     });
-    if let Some(rig) = rig {
-        add_skin(&mut file, &mut buffer, mesh, rig);
-        file["animations"] = animations(&mut buffer, rig);
+    if let Some(skeleton) = skeleton {
+        add_skin(&mut file, &mut buffer, &skeleton.bones);
+        file["animations"] =
+            skeleton.clips.iter().map(|clip| animation(&mut buffer, clip, skeleton.bones[0].place)).collect();
     }
     file["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);
     (file["bufferViews"], file["accessors"]) = (buffer.views.into(), buffer.accessors.into());
     // Cargo may build serde_json to keep keys in the order given, or not.
     file.sort_all_objects();
-
-    let mut text = file.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let header = [*b"glTF", word(2), word(28 + text.len() + buffer.bytes.len()), word(text.len()), *b"JSON"];
-    [header.as_flattened(), &text, &word(buffer.bytes.len()), b"BIN\0", &buffer.bytes].concat()
+    let header = Header { magic: *b"glTF", version: 2, length: 0 };
+    Ok(Glb { header, json: file.to_string().into_bytes().into(), bin: Some(buffer.bytes.into()) }.to_vec()?)
 }
 
-/// The mesh is node 0.
-fn node_of(joint: Joint) -> usize {
-    joint as usize + 1
-}
-
-fn add_skin(file: &mut Value, buffer: &mut Buffer, mesh: &Mesh, rig: &Rig) {
-    let joints: Vec<u8> = mesh.vertices.iter().flat_map(|vertex| [vertex.joint as u8, 0, 0, 0]).collect();
-    let attributes = &mut file["meshes"][0]["primitives"][0]["attributes"];
-    attributes["JOINTS_0"] = buffer.accessor(&joints, UNSIGNED_BYTE, "VEC4", mesh.vertices.len()).into();
-    attributes["WEIGHTS_0"] = buffer.floats("VEC4", mesh.vertices.iter().map(|_| [1.0, 0.0, 0.0, 0.0])).into();
-
-    let nodes = Joint::ALL.map(|joint| {
-        let offset = rig.place_of(joint) - joint.parent().map_or(Vec3::ZERO, |parent| rig.place_of(parent));
-        let mut node = json!({ "name": format!("{joint:?}"), "translation": offset.to_array() });
-        let children: Vec<_> =
-            Joint::ALL.into_iter().filter(|child| child.parent() == Some(joint)).map(node_of).collect();
+/// The mesh is node 0, and the bones follow.
+fn add_skin(file: &mut Value, buffer: &mut Buffer, bones: &[Bone]) {
+    let nodes = bones.iter().enumerate().map(|(index, bone)| {
+        let offset = bone.place - bone.parent.map_or(Vec3::ZERO, |parent| bones[parent].place);
+        let mut node = json!({ "name": bone.name, "translation": offset.to_array() });
+        let children: Vec<_> = (1..=bones.len()).filter(|node| bones[node - 1].parent == Some(index)).collect();
         if !children.is_empty() {
             node["children"] = children.into();
         }
         node
     });
     file["nodes"] = [json!({ "mesh": 0, "skin": 0 })].into_iter().chain(nodes).collect();
-    file["scenes"][0]["nodes"] = json!([0, node_of(Joint::Hips)]);
-    let unbind = Joint::ALL.into_iter().map(|joint| Mat4::from_translation(-rig.place_of(joint)).to_cols_array());
+    file["scenes"][0]["nodes"] = json!([0, 1]);
+    let unbind = bones.iter().map(|bone| Mat4::from_translation(-bone.place).to_cols_array());
     file["skins"] =
-        json!([{ "joints": Joint::ALL.map(node_of), "inverseBindMatrices": buffer.floats("MAT4", unbind) }]);
+        json!([{ "joints": Vec::from_iter(1..=bones.len()), "inverseBindMatrices": buffer.floats("MAT4", unbind) }]);
 }
 
-fn animations(buffer: &mut Buffer, rig: &Rig) -> Value {
-    let shares = || (0..=KEYS).map(|key| f32::from(key) / f32::from(KEYS));
-    let animations = CLIPS.map(|clip @ (name, seconds, _)| {
-        let seconds = if name == "Attack" { seconds * rig.windup } else { seconds };
-        let (times, poses) = (buffer.floats("SCALAR", shares().map(|share| [share * seconds])), || {
-            shares().map(|share| rig.pose(clip, share))
-        });
-        let places = buffer.floats("VEC3", poses().map(|pose| (rig.place_of(Joint::Hips) + pose.shift).into()));
-        let turns = Joint::ALL
-            .map(|joint| (joint, "rotation", buffer.floats("VEC4", poses().map(|pose| pose.rotation(joint).into()))));
-        let tracks = turns.into_iter().chain([(Joint::Hips, "translation", places)]).enumerate();
-        let (channels, samplers): (Vec<_>, Vec<_>) = tracks
-            .map(|(index, (joint, path, values))| {
-                let channel = json!({ "sampler": index, "target": { "node": node_of(joint), "path": path } });
-                (channel, json!({ "input": times, "output": values }))
-            })
-            .unzip();
-        json!({ "name": name, "channels": channels, "samplers": samplers })
-    });
-    json!(animations)
+fn animation(buffer: &mut Buffer, Clip { name, seconds, keys }: &Clip, root: Vec3) -> Value {
+    let times = buffer.bounded("SCALAR", (0..keys.len()).map(|key| [seconds * key as f32 / (keys.len() - 1) as f32]));
+    let places = buffer.floats("VEC3", keys.iter().map(|(shift, _)| (root + shift).into()));
+    let moving = (0..keys[0].1.len()).filter(|bone| keys.iter().any(|(_, turns)| turns[*bone] != Quat::IDENTITY));
+    let turns =
+        moving.map(|bone| (bone, "rotation", buffer.floats("VEC4", keys.iter().map(|(_, turns)| turns[bone].into()))));
+    let (channels, samplers): (Vec<_>, Vec<_>) = (turns.chain([(0, "translation", places)]).enumerate())
+        .map(|(index, (bone, path, values))| {
+            (
+                json!({ "sampler": index, "target": { "node": bone + 1, "path": path } }),
+                json!({ "input": times, "output": values }),
+            )
+        })
+        .unzip();
+    json!({ "name": name, "channels": channels, "samplers": samplers })
 }

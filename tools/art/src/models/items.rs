@@ -1,112 +1,167 @@
-//! Pickups, about their centres, and the other things that the game draws.
+//! Pickups, about their centres, and the stock door.
 
-use super::mesh::{Mesh, Paint, Paint::*, Recipe};
+use glam::{Vec3, dvec2};
 
-pub const ALL: &[Recipe] = &[
-    ("HealthVial", |mesh| bottle(mesh, Red, 0.3)),
-    ("ManaVial", |mesh| bottle(mesh, Blue, 0.3)),
-    ("ManaTonic", |mesh| bottle(mesh, Blue, 0.52)),
-    ("EnergyCrystal", crystal),
-    ("Medkit", medkit),
-    ("Coin", coin),
-    ("Key", key),
-    ("Ammo", ammo),
-    ("Powerup", powerup),
-    ("PistonPart", piston),
-    ("Armor", armour),
-    ("Helmet", helmet),
+use super::{
+    Design,
+    mesh::{
+        Mesh,
+        Paint::{self, Glow, Skin, Tiled},
+        Shading,
+    },
+    paints::*,
+    skin::Spot,
+};
+use crate::{
+    field::ease,
+    paint::{Texel, palette::*, shapes::*},
+};
+
+pub const ALL: &[Design] = &[
+    ("HealthVial", 64, |mesh| flask(mesh, Glow(|spot| potion(spot, BLOOD)), 0.36)),
+    ("ManaVial", 64, |mesh| flask(mesh, Glow(|spot| potion(spot, SAPPHIRE)), 0.28)),
+    ("ManaTonic", 64, |mesh| flask(mesh, Glow(|spot| potion(spot, SAPPHIRE)), 0.52)),
+    ("EnergyCrystal", 64, crystal),
+    ("Medkit", 128, medkit),
+    ("Coin", 128, coin),
+    ("Key", 64, key),
+    ("Ammo", 128, ammo),
+    ("Powerup", 64, powerup),
+    ("PistonPart", 64, piston),
+    ("Armor", 128, armour),
+    ("Helmet", 128, helmet),
 ];
 
-pub const FITTINGS: &[Recipe] = &[("door", door), ("hand", hand)];
-
-fn bottle(mesh: &mut Mesh, liquid: Paint, width: f32) {
-    mesh.paint(liquid).ball([0.0, -0.08, 0.0], [width, 0.46, width]);
-    mesh.paint(White).rod([0.0, 0.13, 0.0], [0.0, 0.28, 0.0], 0.13, 0.11);
-    mesh.rod([0.0, -0.12, 0.0], [0.0, -0.04, 0.0], width + 0.01, width + 0.01);
-    mesh.paint(Wood).rod([0.0, 0.27, 0.0], [0.0, 0.36, 0.0], 0.13, 0.16);
+fn potion(spot: Spot, ramp: Ramp) -> Texel {
+    let glint = ease(0.9, 0.96, spot.normal.abs().dot(glam::dvec3(0.55, 0.45, 0.7))) * ease(0.0, 0.1, spot.normal.y);
+    Texel::lit(ramp, 0.48 + 0.9 * spot.place.y + 0.1 * spot.at.noise(16))
+        .glowing(HULL, 0.62, ease(0.05, 0.07, spot.place.y))
+        .glowing(HULL, 1.0, glint)
 }
 
-fn crystal(mesh: &mut Mesh) {
-    mesh.paint(Violet).spike([0.0; 3], [0.0, 0.48, 0.0], 0.26).spike([0.0; 3], [0.0, -0.36, 0.0], 0.26);
-    mesh.paint(Cyan).both_sides(|mesh| _ = mesh.spike([0.1, -0.08, 0.0], [0.32, 0.24, 0.0], 0.12));
+fn flask(mesh: &mut Mesh, liquid: Paint, width: f32) -> &mut Mesh {
+    let profile =
+        [(-0.3, 0.55 * width), (-0.2, 0.95 * width), (-0.08, width), (0.04, 0.75 * width), (0.13, 0.12), (0.27, 0.1)];
+    mesh.paint(liquid).sweep(&profile.map(|(y, width)| [0.0, y, 0.0, width, width]), 10, Shading::Smooth);
+    mesh.paint(BRASS).hoop([0.0, 0.24, 0.0], Vec3::Y, 8, 0.16, [0.05, 0.04]).rod(
+        [0.0, -0.33, 0.0],
+        [0.0, -0.28, 0.0],
+        0.7 * width,
+    );
+    mesh.paint(WALNUT).lathe([0.0, 0.26, 0.0], Vec3::Y, 7, &[[0.0, 0.09], [0.1, 0.12]])
 }
 
-fn medkit(mesh: &mut Mesh) {
-    mesh.paint(White).block([0.0; 3], [0.7, 0.48, 0.26]).paint(Iron).block([0.0, 0.29, 0.0], [0.28, 0.05, 0.06]);
+fn crystal(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(AMETHYST).lathe([0.0; 3], Vec3::Y, 6, &[[-0.38, 0.0], [-0.12, 0.24], [0.2, 0.28], [0.48, 0.0]]);
+    mesh.paint(BRASS).hoop([0.0, -0.1, 0.0], Vec3::Y, 6, 0.31, [0.07, 0.04]);
+    mesh.around(Vec3::Y, 3, |mesh| mesh.paint(ICE).bar([0.0, -0.1, 0.14], [0.0, 0.2, 0.32], [0.08; 2], [0.0; 2]))
+}
+
+fn medkit(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| cut(enamel(spot, BONE, 0.85), 0.6 * spot.within([-0.008, 0.008], [-1.0, 1.0]))))
+        .block([0.0; 3], [0.7, 0.48, 0.26]);
+    mesh.paint(Glow(|_| Texel::lit(LIME, 0.48))).block([0.0; 3], [0.32, 0.1, 0.28]).block([0.0; 3], [0.1, 0.32, 0.282]);
+    mesh.paint(RUBBER).rod([-0.13, 0.31, 0.0], [0.13, 0.31, 0.0], 0.05);
     mesh.both_sides(|mesh| {
-        _ = mesh.block([0.33, 0.0, 0.0], [0.07, 0.5, 0.28]).block([0.12, 0.25, 0.0], [0.04, 0.06, 0.06])
-    });
-    mesh.paint(Scales).block([0.0; 3], [0.34, 0.11, 0.28]).block([0.0; 3], [0.11, 0.34, 0.285]);
+        mesh.paint(GUNMETAL).block([0.28, 0.0, 0.0], [0.07, 0.5, 0.285]).block([0.13, 0.27, 0.0], [0.035, 0.1, 0.05])
+    })
 }
 
-fn coin(mesh: &mut Mesh) {
-    mesh.paint(Brass).rod([0.0, 0.0, -0.03], [0.0, 0.0, 0.03], 0.46, 0.46);
-    mesh.paint(Ember).block([0.0; 3], [0.09, 0.26, 0.09]);
+fn coin(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| {
+        let stamp = ease(-1.5, 1.5, tower(dvec2(spot.place.x, -spot.place.y) * 230.0));
+        metal(spot, GOLD, 0.55 + 0.25 * stamp).raised(1.5 * stamp)
+    }));
+    mesh.lathe(
+        [0.0; 3],
+        Vec3::Z,
+        14,
+        &[[-0.02, 0.41], [-0.035, 0.43], [-0.035, 0.48], [0.035, 0.48], [0.035, 0.43], [0.02, 0.41]],
+    )
 }
 
-fn key(mesh: &mut Mesh) {
-    mesh.paint(Brass).rod([0.0, -0.4, 0.0], [0.0, 0.15, 0.0], 0.07, 0.07);
-    mesh.rod([0.0, 0.26, -0.03], [0.0, 0.26, 0.03], 0.32, 0.32);
-    mesh.block([0.1, -0.35, 0.0], [0.17, 0.07, 0.05]).block([0.08, -0.22, 0.0], [0.13, 0.07, 0.05]);
-    mesh.paint(Red).ball([0.0, 0.26, 0.0], [0.15, 0.15, 0.12]);
+fn key(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| metal(spot, GOLD, 0.68))).hoop([0.0, 0.27, 0.0], Vec3::Z, 8, 0.36, [0.07, 0.06]);
+    mesh.lathe([0.0; 3], Vec3::Y, 8, &[[-0.44, 0.07], [0.0, 0.07], [0.03, 0.13], [0.06, 0.07], [0.11, 0.09]]);
+    mesh.block([0.11, -0.37, 0.0], [0.18, 0.07, 0.05]).block([0.09, -0.24, 0.0], [0.14, 0.07, 0.05]);
+    mesh.paint(RUBY).lathe([0.0, 0.27, 0.0], Vec3::Z, 6, &[[-0.07, 0.08], [0.0, 0.22], [0.07, 0.08]])
 }
 
-fn ammo(mesh: &mut Mesh) {
-    mesh.paint(Rot).block([0.0, -0.12, 0.0], [0.6, 0.3, 0.3]).paint(Ember).block([0.0, -0.12, 0.0], [0.61, 0.07, 0.31]);
-    for x in [-0.2, -0.067, 0.067, 0.2] {
-        mesh.paint(Brass).rod([x, 0.0, 0.0], [x, 0.18, 0.0], 0.1, 0.1);
-        mesh.paint(Hide).rod([x, 0.18, 0.0], [x, 0.3, 0.0], 0.09, 0.02);
-    }
+fn ammo(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| {
+        let band = spot.within([-1.0, 1.0], [-0.17, -0.08]);
+        panelled(spot, enamel(spot, MOSS, 0.42)).stained(SOOT, 0.2, band).stained(
+            GOLD,
+            0.7,
+            band * stripes(spot.place.x + spot.place.y, 0.1),
+        )
+    }));
+    mesh.block([0.0, -0.12, 0.0], [0.62, 0.32, 0.3]).paint(GUNMETAL).block([0.0, 0.03, 0.0], [0.65, 0.04, 0.33]);
+    mesh.paint(Skin(|spot| if spot.place.y > 0.22 { metal(spot, RUST, 0.75) } else { metal(spot, GOLD, 0.62) }));
+    mesh.row([0.135, 0.0, 0.0], 4, |mesh| {
+        mesh.lathe([-0.2, 0.04, 0.0], Vec3::Y, 7, &[[0.0, 0.1], [0.15, 0.1], [0.18, 0.075], [0.24, 0.065], [0.31, 0.0]])
+    })
 }
 
-fn powerup(mesh: &mut Mesh) {
-    mesh.paint(Ember).ball([0.0; 3], [0.32; 3]).paint(Red);
-    for tip in
-        [[0.0, 0.45, 0.0], [0.0, -0.45, 0.0], [0.42, 0.0, 0.0], [-0.42, 0.0, 0.0], [0.0, 0.0, 0.42], [0.0, 0.0, -0.42]]
-    {
-        mesh.spike([0.0; 3], tip, 0.2);
-    }
+fn powerup(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(EMBER).ball([0.0; 3], [0.34; 3]).paint(BRASS).hoop([0.0; 3], Vec3::Z, 12, 0.6, [0.07, 0.05]);
+    mesh.around(Vec3::Z, 8, |mesh| mesh.paint(RUBY).bar([0.0, 0.29, 0.0], [0.0, 0.48, 0.0], [0.1, 0.05], [0.0; 2]))
 }
 
-fn piston(mesh: &mut Mesh) {
-    mesh.paint(Steel).rod([0.0, 0.1, 0.0], [0.0, 0.38, 0.0], 0.36, 0.36);
-    mesh.paint(Brass).rod([0.0, 0.26, 0.0], [0.0, 0.3, 0.0], 0.39, 0.39);
-    mesh.paint(Iron).block([0.0, -0.08, 0.0], [0.1, 0.4, 0.07]).rod([0.0, -0.3, -0.05], [0.0, -0.3, 0.05], 0.24, 0.24);
+fn piston(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(STEEL_PLATE).lathe([0.0; 3], Vec3::Y, 10, &[[0.1, 0.36], [0.36, 0.36], [0.39, 0.3]]);
+    mesh.paint(BRASS).row([0.0, 0.07, 0.0], 2, |mesh| mesh.hoop([0.0, 0.24, 0.0], Vec3::Y, 10, 0.39, [0.03, 0.03]));
+    mesh.paint(GUNMETAL).block([0.0, -0.05, 0.0], [0.1, 0.34, 0.07]).hoop(
+        [0.0, -0.3, 0.0],
+        Vec3::Z,
+        8,
+        0.26,
+        [0.1, 0.06],
+    )
 }
 
-fn armour(mesh: &mut Mesh) {
-    mesh.paint(Steel).bar([0.0, -0.32, 0.0], [0.0, 0.26, 0.0], [0.42, 0.26], [0.6, 0.36]);
-    mesh.paint(Brass)
-        .block([0.0, 0.06, 0.0], [0.16, 0.2, 0.38])
-        .paint(Black)
-        .block([0.0, 0.26, 0.0], [0.24, 0.04, 0.22]);
-    mesh.paint(Blue).both_sides(|mesh| _ = mesh.ball([0.33, 0.22, 0.0], [0.26, 0.2, 0.34]));
+fn armour(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| {
+        let badge = ease(-1.5, 1.5, tower(dvec2(spot.place.x, 0.06 - spot.place.y) * 260.0))
+            * ease(0.3, 0.5, spot.normal.z.abs());
+        metal(spot, STEEL, 0.62).stained(GOLD, 0.6, badge).raised(badge)
+    }));
+    let rings = [(-0.36, 0.48, 0.32), (-0.22, 0.4, 0.26), (-0.06, 0.54, 0.38), (0.2, 0.58, 0.38), (0.3, 0.32, 0.24)];
+    mesh.sweep(&rings.map(|(y, width, depth)| [0.0, y, 0.0, width, depth]), 8, Shading::Flat);
+    mesh.paint(RUBBER)
+        .rod([0.0, 0.3, 0.0], [0.0, 0.34, 0.0], 0.22)
+        .paint(Skin(|spot| panelled(spot, enamel(spot, AZURE, 0.6))));
+    mesh.both_sides(|mesh| {
+        mesh.sweep(
+            &[[0.39, 0.1, 0.0, 0.16, 0.3], [0.35, 0.24, 0.0, 0.25, 0.33], [0.3, 0.32, 0.0, 0.12, 0.2]],
+            6,
+            Shading::Flat,
+        )
+    })
 }
 
-fn helmet(mesh: &mut Mesh) {
-    mesh.paint(Steel).ball([0.0; 3], [0.46, 0.48, 0.5]).paint(Black).block([0.0, 0.02, 0.23], [0.3, 0.06, 0.06]);
-    mesh.paint(Blue).block([0.0, 0.26, -0.03], [0.06, 0.16, 0.4]);
+fn helmet(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Skin(|spot| {
+        let opening = spot.mark([0.09, 0.03], [0.1, 0.028]).max(spot.mark([0.0, -0.12], [0.028, 0.16]));
+        cut(metal(spot, STEEL, 0.62).stained(GOLD, 0.55, spot.within([-1.0, 1.0], [0.08, 0.115])), 1.3 * opening)
+    }));
+    mesh.lathe([0.0; 3], Vec3::Y, 10, &[[-0.25, 0.48], [-0.15, 0.42], [0.08, 0.44], [0.19, 0.34], [0.26, 0.12]]);
+    mesh.paint(Skin(|spot| cloth(spot, AZURE, 0.62))).slab(
+        0.0,
+        0.06,
+        &[[0.17, 0.18], [0.16, 0.36], [-0.05, 0.41], [-0.28, 0.28], [-0.22, 0.08]],
+    )
 }
 
 /// It stands on its origin.
-fn door(mesh: &mut Mesh) {
-    for x in [-1.6, -0.8, 0.0, 0.8, 1.6] {
-        mesh.paint(Wood).block([x, 2.5, 0.0], [0.8, 5.0, 0.3]);
-        for y in [0.6, 2.5, 4.4] {
-            mesh.paint(Iron).block([x, y, 0.0], [0.8, 0.36, 0.38]).paint(Steel).block([x, y, 0.0], [0.12, 0.12, 0.46]);
-        }
-    }
-    mesh.paint(Brass).rod([0.0, 1.8, -0.22], [0.0, 1.8, 0.22], 0.6, 0.6);
-    mesh.paint(Black).block([0.0, 1.8, 0.0], [0.1, 0.28, 0.46]);
-}
-
-/// A gloved right fist about the origin, and its sleeve.
-fn hand(mesh: &mut Mesh) {
-    mesh.paint(Wood).ball([-0.012, -0.02, -0.025], [0.1, 0.13, 0.125]);
-    mesh.bar([0.03, 0.02, -0.05], [0.04, 0.04, 0.05], [0.034; 2], [0.028; 2]);
-    for y in [-0.07, -0.04, -0.01] {
-        mesh.block([0.004, y, 0.03], [0.084, 0.027, 0.05]);
-    }
-    mesh.paint(Steel).rod([-0.018, -0.04, -0.07], [-0.03, -0.065, -0.13], 0.1, 0.115);
-    mesh.paint(Iron).rod([-0.03, -0.065, -0.13], [-0.14, -0.3, -0.55], 0.11, 0.17);
+pub fn door(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Tiled("Base/planks", 4.0)).bar([0.0; 3], [0.0, 5.0, 0.0], [4.0, 0.3], [4.0, 0.3]);
+    mesh.paint(OLD_IRON).row([0.0, 1.9, 0.0], 3, |mesh| {
+        mesh.block([0.0, 0.6, 0.0], [4.0, 0.36, 0.38])
+            .row([0.8, 0.0, 0.0], 5, |mesh| mesh.bar([-1.6, 0.6, -0.23], [-1.6, 0.6, 0.23], [0.12; 2], [0.12; 2]))
+    });
+    mesh.paint(Skin(|spot| {
+        cut(metal(spot, GOLD, 0.5), 1.3 * f64::from(spot.place.x.abs() < 0.05 && (spot.place.y - 1.8).abs() < 0.15))
+    }));
+    mesh.detail(2.0).rod([0.0, 1.8, -0.22], [0.0, 1.8, 0.22], 0.6)
 }

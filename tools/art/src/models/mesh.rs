@@ -1,162 +1,359 @@
-//! Builds a model from tapered prisms, each in one paint and on one joint.
+//! Builds a model from lofts: surfaces that are stretched over a row of rings.
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3};
-use image::{Rgb, RgbImage};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use super::clips::Joint;
+use super::{clips::Joint, paints::STEEL_PLATE, skin::Spot};
+use crate::paint::Texel;
 
-/// A model's name, and what builds it.
-pub type Recipe = (&'static str, fn(&mut Mesh));
+pub type Point = [f32; 3];
+/// A point on a path, then the width along X and the thickness there.
+pub type Station = [f32; 5];
 
-/// A tile of the atlas that all models share.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub enum Paint {
-    #[default]
-    Steel,
-    Iron,
-    Black,
-    Wood,
-    Brass,
-    Bone,
-    Rot,
-    Scales,
-    Hide,
-    Cloth,
-    Red,
-    Blue,
-    Cyan,
-    Violet,
-    Ember,
-    White,
+    /// Painted into the model's own image.
+    Skin(fn(Spot) -> Texel),
+    /// Likewise, and drawn unlit.
+    Glow(fn(Spot) -> Texel),
+    /// A texture below `Tex`, and the units that one copy spans.
+    Tiled(&'static str, f32),
+    /// Likewise, and drawn unlit.
+    Lit(&'static str, f32),
 }
 
-/// In the order of [`Paint`]: a colour, and how blotchy it is.
-const TILES: [([u8; 3], f32); 16] = [
-    ([150, 158, 170], 0.08),
-    ([78, 84, 98], 0.1),
-    ([36, 36, 44], 0.1),
-    ([128, 80, 44], 0.2),
-    ([236, 184, 70], 0.08),
-    ([232, 220, 186], 0.1),
-    ([150, 172, 118], 0.22),
-    ([62, 146, 104], 0.28),
-    ([186, 104, 70], 0.2),
-    ([92, 74, 104], 0.2),
-    ([216, 44, 44], 0.08),
-    ([60, 110, 240], 0.08),
-    ([120, 250, 255], 0.03),
-    ([164, 88, 210], 0.2),
-    ([255, 196, 60], 0.03),
-    ([244, 244, 238], 0.04),
-];
-const TILE: u32 = 16;
-
-/// A tile is lighter along its rim, which picks out the edges of every face.
-pub fn atlas() -> RgbImage {
-    let mut random = fastrand::Rng::with_seed(7);
-    RgbImage::from_fn(TILE * 4, TILE * 4, |x, y| {
-        let (colour, blotches) = TILES[(y / TILE * 4 + x / TILE) as usize];
-        let is_rim = [x, y].iter().any(|along| !(2..TILE - 2).contains(&(along % TILE)));
-        let tone = if is_rim { 1.08 } else { 0.94 } + blotches * f32::from(random.i8(-2..=2)) / 3.0;
-        Rgb(colour.map(|channel| (f32::from(channel) * tone) as u8))
-    })
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shading {
+    Flat,
+    /// Smooth around, with a crease at each ring.
+    Turned,
+    Smooth,
 }
 
-pub struct Vertex {
+#[derive(Clone, Copy)]
+pub struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
+    /// In the units of the model, from its chart's corner.
     pub uv: Vec2,
-    pub joint: Joint,
 }
 
-#[derive(Default)]
+#[derive(Clone)]
+pub struct Face {
+    pub corners: Vec<Corner>,
+    pub chart: usize,
+    pub bone: usize,
+    /// A mirror image wears the paint of its original.
+    pub is_mirrored: bool,
+}
+
+/// Faces that are unwrapped in one piece.
+pub struct Chart {
+    pub paint: Paint,
+    pub shading: Shading,
+    pub size: Vec2,
+    /// Its share of texels, compared with other charts of its size.
+    pub detail: f32,
+}
+
 pub struct Mesh {
-    pub vertices: Vec<Vertex>,
-    pub indices: Vec<u16>,
+    pub faces: Vec<Face>,
+    pub charts: Vec<Chart>,
     paint: Paint,
-    joint: Joint,
-    is_mirrored: bool,
+    bone: usize,
+    detail: f32,
 }
 
 impl Mesh {
+    pub fn new() -> Self {
+        Self { faces: Vec::new(), charts: Vec::new(), paint: STEEL_PLATE, bone: 0, detail: 1.0 }
+    }
+
     pub fn paint(&mut self, paint: Paint) -> &mut Self {
         self.paint = paint;
         self
     }
 
-    pub fn on(&mut self, joint: Joint) -> &mut Self {
-        self.joint = if self.is_mirrored { joint.opposite() } else { joint };
+    pub fn detail(&mut self, detail: f32) -> &mut Self {
+        self.detail = detail;
         self
+    }
+
+    pub fn on(&mut self, bone: impl Into<usize>) -> &mut Self {
+        self.bone = bone.into();
+        self
+    }
+
+    fn take(&mut self, build: impl FnOnce(&mut Self) -> &mut Self) -> Vec<Face> {
+        let first = self.faces.len();
+        build(self).faces.split_off(first)
     }
 
     /// Builds the left side as given, and the right as its mirror image.
-    pub fn both_sides(&mut self, build: impl Fn(&mut Self)) -> &mut Self {
-        for is_mirrored in [true, false] {
-            self.is_mirrored = is_mirrored;
-            build(self);
+    pub fn both_sides(&mut self, build: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        for face in self.take(build) {
+            let flipped =
+                face.corners.iter().rev().map(|corner| corner.moved(Affine3A::from_scale(vec3(-1.0, 1.0, 1.0))));
+            let bone = Joint::ALL[face.bone].opposite().into();
+            let mirrored = Face { corners: flipped.collect(), bone, is_mirrored: true, ..face };
+            self.faces.extend([face, mirrored]);
         }
         self
     }
 
-    pub fn block(&mut self, [x, y, z]: [f32; 3], [width, height, depth]: [f32; 3]) -> &mut Self {
-        self.bar([x, y - height / 2.0, z], [x, y + height / 2.0, z], [width, depth], [width, depth])
+    /// Builds once, and stands a copy at each place. The copies share their paint.
+    pub fn copies(
+        &mut self,
+        places: impl IntoIterator<Item = Affine3A>,
+        build: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
+        let faces = self.take(build);
+        for (index, place) in places.into_iter().enumerate() {
+            self.faces.extend(faces.iter().map(|face| Face {
+                corners: face.corners.iter().map(|corner| corner.moved(place)).collect(),
+                is_mirrored: face.is_mirrored || index > 0,
+                ..*face
+            }));
+        }
+        self
+    }
+
+    /// Copies that are evenly spaced about an axis through the origin.
+    pub fn around(&mut self, axis: Vec3, count: u8, build: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.copies(
+            (0..count).map(|copy| Affine3A::from_axis_angle(axis, TAU * f32::from(copy) / f32::from(count))),
+            build,
+        )
+    }
+
+    /// Copies in a row.
+    pub fn row(&mut self, step: Point, count: u8, build: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.copies((0..count).map(|copy| Affine3A::from_translation(Vec3::from(step) * f32::from(copy))), build)
+    }
+
+    /// A box with bevelled edges.
+    pub fn block(&mut self, [x, y, z]: Point, [width, height, depth]: Point) -> &mut Self {
+        let outline = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+        self.slab(x, width, &outline.map(|[along, up]| [z + along * depth, y + up * height]))
+    }
+
+    /// A convex outline of Z and Y, as seen from the side, that is `width` thick about `x` and has bevelled edges.
+    pub fn slab(&mut self, x: f32, width: f32, outline: &[[f32; 2]]) -> &mut Self {
+        let mut outline: Vec<_> = outline.iter().map(|point| Vec2::from(*point)).collect();
+        if (outline[1] - outline[0]).perp_dot(outline[2] - outline[1]) > 0.0 {
+            outline.reverse();
+        }
+        let [least, most] = [Vec2::min, Vec2::max].map(|pick| outline.iter().copied().fold(outline[0], pick));
+        let (middle, size) = (least.midpoint(most), most - least);
+        let bevel = 0.16 * width.min(size.min_element());
+        let ring = |x: f32, inset: f32| {
+            outline
+                .iter()
+                .map(|point| (middle + (point - middle) * (1.0 - 2.0 * inset / size)).extend(x).zyx())
+                .collect()
+        };
+        let (left, right) = (x + width / 2.0, x - width / 2.0);
+        let rings = [ring(right, bevel), ring(right + bevel, 0.0), ring(left - bevel, 0.0), ring(left, bevel)];
+        // On something so thin a bevel would cost triangles and not be seen.
+        if bevel < 0.012 * size.max_element().max(width).max(0.25) {
+            return self.loft(&[ring(right, 0.0), ring(left, 0.0)], Shading::Flat, true);
+        }
+        self.loft(&rings, Shading::Flat, true)
     }
 
     /// Four-sided, with its width along X and its thickness at each end.
-    pub fn bar(&mut self, from: [f32; 3], to: [f32; 3], first: [f32; 2], last: [f32; 2]) -> &mut Self {
-        self.loft(from, to, 4, &[(0.0, first.into()), (1.0, last.into())])
+    pub fn bar(
+        &mut self,
+        [x, y, z]: Point,
+        [to_x, to_y, to_z]: Point,
+        [a, b]: [f32; 2],
+        [c, d]: [f32; 2],
+    ) -> &mut Self {
+        self.sweep(&[[x, y, z, a, b], [to_x, to_y, to_z, c, d]], 4, Shading::Flat)
     }
 
-    /// Eight-sided, with its diameter at each end.
-    pub fn rod(&mut self, from: [f32; 3], to: [f32; 3], first: f32, last: f32) -> &mut Self {
-        self.loft(from, to, 8, &[(0.0, Vec2::splat(first)), (1.0, Vec2::splat(last))])
+    pub fn rod(&mut self, from: Point, to: Point, diameter: f32) -> &mut Self {
+        let axis = Vec3::from(to) - Vec3::from(from);
+        self.lathe(from, axis.normalize(), 8, &[[0.0, diameter], [axis.length(), diameter]])
     }
 
-    pub fn spike(&mut self, from: [f32; 3], to: [f32; 3], width: f32) -> &mut Self {
-        self.bar(from, to, [width; 2], [0.002; 2])
-    }
-
-    pub fn ball(&mut self, [x, y, z]: [f32; 3], [width, height, depth]: [f32; 3]) -> &mut Self {
-        let rings = [(0.0, 0.45), (0.28, 1.0), (0.72, 1.0), (1.0, 0.45)];
-        let rings = rings.map(|(along, share)| (along, Vec2::new(width, depth) * share));
-        self.loft([x, y - height / 2.0, z], [x, y + height / 2.0, z], 8, &rings)
-    }
-
-    /// Each ring is how far along it lies, and its size across the flats.
-    fn loft(&mut self, from: [f32; 3], to: [f32; 3], sides: usize, rings: &[(f32, Vec2)]) -> &mut Self {
-        let (from, to) = (Vec3::from(from), Vec3::from(to));
-        let axis = (to - from).normalize();
+    /// Each pair is a distance along the axis and the diameter there. Six sides or fewer are left sharp.
+    pub fn lathe(&mut self, from: Point, axis: Vec3, sides: usize, profile: &[[f32; 2]]) -> &mut Self {
         let across = Vec3::X.reject_from(axis).normalize_or(Vec3::Z);
-        let (through, half_side) = (axis.cross(across), PI / sides as f32);
-        let corner = |(along, size): (f32, Vec2), side: usize| {
-            let offset = Vec2::from_angle(half_side + TAU * side as f32 / sides as f32) * size / 2.0 / half_side.cos();
-            from.lerp(to, along) + across * offset.x + through * offset.y
+        let rings = profile
+            .iter()
+            .map(|[along, width]| ring(Vec3::from(from) + axis * along, axis, across, Vec2::splat(*width), sides));
+        let is_closed = profile.first() == profile.last();
+        self.loft(&rings.collect::<Vec<_>>(), if sides > 6 { Shading::Turned } else { Shading::Flat }, !is_closed)
+    }
+
+    /// A ring of square section about an axis.
+    pub fn hoop(
+        &mut self,
+        middle: Point,
+        axis: Vec3,
+        sides: usize,
+        diameter: f32,
+        [long, thick]: [f32; 2],
+    ) -> &mut Self {
+        let (inner, half) = (diameter - 2.0 * thick, long / 2.0);
+        self.lathe(
+            middle,
+            axis,
+            sides,
+            &[[-half, inner], [-half, diameter], [half, diameter], [half, inner], [-half, inner]],
+        )
+    }
+
+    /// Smooth, and rounded off at both ends.
+    pub fn limb(&mut self, path: &[Station]) -> &mut Self {
+        let beyond = |end: Station, before: Station| {
+            let (place, size) = (Vec3::from_slice(&end), vec2(end[3], end[4]));
+            let tip = place + (place - Vec3::from_slice(&before)).normalize() * 0.32 * size.min_element();
+            [tip.x, tip.y, tip.z, 0.5 * size.x, 0.5 * size.y]
         };
-        for (pair, side) in rings.windows(2).flat_map(|pair| (0..sides).map(move |side| (pair, side))) {
-            let corners = [(0, side), (0, side + 1), (1, side + 1), (1, side)];
-            self.face(corners.map(|(ring, side)| corner(pair[ring], side)).into());
+        let last = path.len() - 1;
+        let is_thin = path.iter().all(|station| station[3] < 0.13);
+        let stations = [&[beyond(path[0], path[1])], path, &[beyond(path[last], path[last - 1])]].concat();
+        self.sweep(&stations, if is_thin { 6 } else { 8 }, Shading::Smooth)
+    }
+
+    /// It tapers to a point.
+    pub fn horn(&mut self, path: &[Point], width: f32) -> &mut Self {
+        let stations = path.iter().enumerate().map(|(at, &[x, y, z])| {
+            let size = width * (1.0 - at as f32 / (path.len() - 1) as f32).powf(0.7);
+            [x, y, z, size, size]
+        });
+        self.sweep(&stations.collect::<Vec<_>>(), 4, Shading::Smooth)
+    }
+
+    pub fn ball(&mut self, [x, y, z]: Point, [width, height, depth]: Point) -> &mut Self {
+        let steps: u8 = if width.max(height) < 0.1 { 3 } else { 5 };
+        let stations = (0..=steps).map(|step| {
+            let (girth, rise) = (PI * f32::from(step) / f32::from(steps)).sin_cos();
+            [x, y - rise * height / 2.0, z, width * girth.max(0.0), depth * girth.max(0.0)]
+        });
+        self.sweep(&stations.collect::<Vec<_>>(), 2 * usize::from(steps), Shading::Smooth)
+    }
+
+    pub fn sweep(&mut self, path: &[Station], sides: usize, shading: Shading) -> &mut Self {
+        let place = |at: usize| Vec3::from_slice(&path[at.min(path.len() - 1)]);
+        let mut across = Vec3::X;
+        let rings = path.iter().enumerate().map(|(at, station)| {
+            let heading = |from: usize, to: usize| (place(to) - place(from)).normalize_or_zero();
+            let axis = (heading(at.saturating_sub(1), at) + heading(at, at + 1)).normalize();
+            across = across.reject_from(axis).normalize_or(Vec3::Z);
+            ring(place(at), axis, across, vec2(station[3], station[4]), sides)
+        });
+        self.loft(&rings.collect::<Vec<_>>(), shading, true)
+    }
+
+    /// Rings run counter-clockwise about the way from the first to the last.
+    pub fn loft(&mut self, rings: &[Vec<Vec3>], shading: Shading, has_caps: bool) -> &mut Self {
+        let (sides, last) = (rings[0].len(), rings.len() - 1);
+        let point = |ring: usize, side: usize| rings[ring][side % sides];
+        let us = offsets(sides, |side| {
+            (0..=last).map(|ring| point(ring, side).distance(point(ring, side + 1))).fold(0.0, f32::max)
+        });
+        let vs = offsets(last, |ring| {
+            (0..sides).map(|side| point(ring, side).distance(point(ring + 1, side))).fold(0.0, f32::max)
+        });
+        let chart = self.chart(shading, vec2(us[sides], vs[last]));
+        for (band, side) in (0..last).flat_map(|band| (0..sides).map(move |side| (band, side))) {
+            let places = [(band, side), (band, side + 1), (band + 1, side + 1), (band + 1, side)];
+            let [a, b, c, d] = places.map(|(ring, side)| point(ring, side));
+            let flat = (c - a).cross(d - b).normalize_or(Vec3::Y);
+            let corners = places.map(|(ring, side)| {
+                let (from, to) = if shading == Shading::Smooth {
+                    (ring.saturating_sub(1), last.min(ring + 1))
+                } else {
+                    (band, band + 1)
+                };
+                let around = [from, to].map(|ring| point(ring, side + 1) - point(ring, side + sides - 1));
+                let curved = (around[0] + around[1]).cross(point(to, side) - point(from, side)).normalize_or(flat);
+                Corner {
+                    position: point(ring, side),
+                    normal: if shading == Shading::Flat { flat } else { curved },
+                    uv: vec2(us[side], vs[ring]),
+                }
+            });
+            self.face(chart, corners.into());
         }
-        self.face((0..sides).rev().map(|side| corner(rings[0], side)).collect());
-        self.face((0..sides).map(|side| corner(rings[rings.len() - 1], side)).collect());
+        if has_caps {
+            self.cap(rings[0].iter().rev().copied().collect(), shading);
+            self.cap(rings[last].clone(), shading);
+        }
         self
     }
 
-    fn face(&mut self, mut corners: Vec<Vec3>) {
-        if self.is_mirrored {
-            corners.iter_mut().for_each(|corner| corner.x = -corner.x);
-            corners.reverse();
+    fn cap(&mut self, outline: Vec<Vec3>, shading: Shading) {
+        let area: Vec3 = outline.windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0])).sum();
+        if area.length() < 1e-6 {
+            return;
         }
-        let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
-        let (first, count, tile) = (self.vertices.len() as u16, corners.len() as u16, self.paint as u8);
-        let centre = Vec2::new(f32::from(tile % 4), f32::from(tile / 4)) + 0.5;
-        for (index, position) in (0u8..).zip(corners) {
-            let around = Vec2::from_angle(TAU * (f32::from(index) + 0.5) / f32::from(count));
-            // A texel short of the tile's edge, so that filtering does not reach the next paint.
-            let uv = (centre + around * if count == 4 { 0.61 } else { 0.42 }) / 4.0;
-            self.vertices.push(Vertex { position, normal, uv, joint: self.joint });
-        }
-        self.indices.extend((1..count - 1).flat_map(|corner| [first, first + corner, first + corner + 1]));
+        let normal = area.normalize();
+        let right = Vec3::Y.cross(normal).normalize_or(Vec3::X);
+        let flat = |point: &Vec3| vec2(point.dot(right), point.dot(right.cross(normal)));
+        let [least, most] = [Vec2::min, Vec2::max].map(|pick| outline.iter().map(flat).fold(flat(&outline[0]), pick));
+        let chart = self.chart(if shading == Shading::Smooth { shading } else { Shading::Flat }, most - least);
+        self.face(
+            chart,
+            outline.iter().map(|point| Corner { position: *point, normal, uv: flat(point) - least }).collect(),
+        );
     }
+
+    /// A strip of one whole picture that is seen from both sides, with the picture's foot at the start of the `spine`.
+    /// `facing` gives the normal at each point, which lets a clump of cards be lit as one body.
+    pub fn card(&mut self, spine: &[Vec3], half_width: Vec3, facing: impl Fn(Vec3) -> Vec3) -> &mut Self {
+        let chart = self.chart(Shading::Smooth, Vec2::ONE);
+        let corner = |(at, side): (usize, f32)| {
+            let position = spine[at] + half_width * side;
+            // A little short of the edges, past which the picture repeats.
+            let uv = vec2(0.5 + 0.49 * side, 0.985 - 0.97 * at as f32 / (spine.len() - 1) as f32);
+            Corner { position, normal: facing(position).normalize(), uv }
+        };
+        for at in 0..spine.len() - 1 {
+            let corners = [(at, -1.0), (at, 1.0), (at + 1, 1.0), (at + 1, -1.0)].map(corner);
+            self.face(chart, corners.into());
+            self.face(chart, corners.into_iter().rev().collect());
+        }
+        self
+    }
+
+    fn chart(&mut self, shading: Shading, size: Vec2) -> usize {
+        self.charts.push(Chart { paint: self.paint, shading, size, detail: self.detail });
+        self.charts.len() - 1
+    }
+
+    fn face(&mut self, chart: usize, corners: Vec<Corner>) {
+        self.faces.push(Face { corners, chart, bone: self.bone, is_mirrored: false });
+    }
+}
+
+impl Corner {
+    fn moved(&self, by: Affine3A) -> Self {
+        Self {
+            position: by.transform_point3(self.position),
+            normal: by.transform_vector3(self.normal).normalize(),
+            ..*self
+        }
+    }
+}
+
+/// A place for a copy: turned by `yaw` about the upright.
+pub fn stood(place: Point, yaw: f32, scale: f32) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::from_rotation_y(yaw), place.into())
+}
+
+/// `size` is across the flats.
+fn ring(middle: Vec3, axis: Vec3, across: Vec3, size: Vec2, sides: usize) -> Vec<Vec3> {
+    let half_side = PI / sides as f32;
+    let corner = |side: usize| Vec2::from_angle(half_side * (2 * side + 1) as f32) * size / 2.0 / half_side.cos();
+    (0..sides).map(corner).map(|offset| middle + across * offset.x + axis.cross(across) * offset.y).collect()
+}
+
+/// Where each of `count` lengths starts if they are laid end to end, and where the last one ends.
+fn offsets(count: usize, length: impl Fn(usize) -> f32) -> Vec<f32> {
+    (0..=count).map(|end| (0..end).map(&length).sum()).collect()
 }

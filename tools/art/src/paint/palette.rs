@@ -36,6 +36,15 @@ pub const STEEL: Ramp = Ramp([[14, 16, 24], [102, 112, 128], [222, 230, 236]]);
 pub const CYAN: Ramp = Ramp([[4, 34, 70], [36, 190, 230], [228, 255, 255]]);
 pub const VIOLET: Ramp = Ramp([[26, 8, 58], [152, 72, 226], [250, 224, 255]]);
 pub const LIME: Ramp = Ramp([[8, 40, 14], [92, 206, 56], [236, 255, 190]]);
+
+// Creatures and their leavings
+pub const ROT: Ramp = Ramp([[28, 26, 30], [140, 144, 116], [226, 222, 186]]);
+pub const SCALES: Ramp = Ramp([[8, 26, 24], [58, 122, 78], [190, 214, 128]]);
+pub const HIDE: Ramp = Ramp([[40, 18, 20], [164, 96, 64], [238, 186, 134]]);
+pub const BRUISE: Ramp = Ramp([[22, 12, 40], [122, 70, 138], [232, 176, 200]]);
+pub const BLOOD: Ramp = Ramp([[50, 4, 12], [216, 32, 40], [255, 204, 176]]);
+pub const SAPPHIRE: Ramp = Ramp([[8, 12, 64], [44, 104, 244], [204, 232, 255]]);
+
 pub const WHITE: Ramp = Ramp([[0; 3], [128; 3], [255; 3]]);
 
 impl Ramp {
