@@ -39,9 +39,11 @@ impl Opening {
     /// It refuses what it can without loading the world.
     pub fn of(args: &Args) -> Result<Self> {
         let replay = args.replay.as_deref().map(tape::read).transpose()?;
-        let recorded_world = replay.as_ref().map(|recording| Path::new(&recording.world));
-        let name = args.world.as_deref().or(recorded_world).or(args.world_dir.as_deref());
-        let source = name.map_or(Ok(WorldSource::default()), |name| WorldSource::find(name, None))?;
+        let source = match (&args.world, &replay, &args.world_dir) {
+            (None, Some(recording), _) => WorldSource::remembered(&recording.world, None)?,
+            (Some(name), ..) | (.., Some(name)) => WorldSource::find(name, None)?,
+            (None, None, None) => WorldSource::default(),
+        };
         Ok(Self {
             level: Level { source, art: args.world_dir.clone() },
             start: replay.as_ref().map_or(args.start, |recording| recording.start),

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use ozone_engine::{
     files::{self, PendingFile},
     sim::{Input, Recording},
+    text,
 };
 
 #[derive(Default)]
@@ -18,7 +19,8 @@ pub enum Tape {
 
 pub fn read(file: &Path) -> Result<Recording> {
     let bytes = files::read(file).with_context(|| file.display().to_string())?;
-    Recording::from_text(&String::from_utf8_lossy(&bytes)).map_err(|error| anyhow!("{}:{error}", file.display()))
+    let text = text::decode(&bytes).with_context(|| file.display().to_string())?;
+    Recording::from_text(&text).map_err(|error| anyhow!("{}:{error}", file.display()))
 }
 
 impl Tape {

@@ -11,12 +11,16 @@ use atomic_write_file::AtomicWriteFile;
 use crate::limits;
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, limits::FILE_BYTES)
+}
+
+pub fn read_up_to(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if metadata.len() > limits::FILE_BYTES {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)));
+    if metadata.len() > most_bytes {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", most_bytes >> 20)));
     }
     fs::read(path)
 }

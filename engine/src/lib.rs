@@ -19,4 +19,5 @@ pub mod script;
 pub mod settings;
 pub mod sim;
 pub mod stamp;
+pub mod text;
 pub mod world;

@@ -1,6 +1,7 @@
 //! The sizes past which input is refused, so that no file can make work unbounded.
 
 pub const FILE_BYTES: u64 = 256 << 20;
+pub const SETTINGS_BYTES: u64 = 1 << 20;
 pub const STATEMENTS: usize = 2_000_000;
 /// Comments and blank lines cost memory too.
 pub const LINES: usize = 4 * STATEMENTS;
@@ -16,9 +17,22 @@ pub const COORDINATE: f64 = 65_536.0;
 pub const IMAGE_SIDE: u32 = 8192;
 /// A heightmap spends a vertex on each pixel.
 pub const HEIGHTMAP_SIDE: u32 = 2049;
+/// In any pose. It leaves room for a model in millimetres that a world scales down.
+pub const MODEL_COORDINATE: f64 = 256.0 * COORDINATE;
 pub const MODEL_TRIANGLES: usize = 4_000_000;
+/// All the images and models of one world, decoded. A small file can unpack to a large image.
+pub const ART_BYTES: usize = 2 << 30;
+/// Further missing files share one.
+pub const PLACEHOLDERS: usize = 2048;
+pub const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 4000..=192_000;
+pub const CHANNELS: u32 = 8;
+/// An effect is decoded whole, unlike music.
+pub const EFFECT_SECONDS: u32 = 60;
 pub const SCRIPT_NESTING: usize = 64;
+/// Of a script or an NPC's file.
 pub const SCRIPT_BYTES: usize = 1 << 20;
+/// Of a name or a string, which a loop may copy many times.
+pub const SCRIPT_WORD_BYTES: usize = 4096;
 /// Each problem keeps a copy of its line.
 pub const SCRIPT_PROBLEMS: usize = 200;
 /// NPCs, pickups or projectiles beyond those that the world file places, each.
@@ -27,6 +41,8 @@ pub const SPAWNED: usize = 10_000;
 pub const STACK: u32 = 1_000_000;
 /// Statements run by one hook and all the hooks that it sets off.
 pub const SCRIPT_STATEMENTS: usize = 100_000;
+/// The work of all scripts together in one step, where a plain statement counts 1.
+pub const SCRIPT_STEP_WORK: usize = 1_000_000;
 /// Items granted or projectiles fired by one command.
 pub const SCRIPT_COUNT: u32 = 10_000;
 pub const JOINTS: usize = 256;

@@ -10,6 +10,8 @@ use std::{
 
 use log::Level;
 
+use crate::cli::printable;
+
 /// How many lines wait for [`take_recent`] before the oldest are dropped.
 const RECENT_LINES: usize = 512;
 
@@ -29,7 +31,8 @@ pub fn start(log_file: Option<&Path>) {
         };
         let installed = env_logger::Builder::from_env(env_logger::Env::new().filter_or("OZONE_LOG", DEFAULT_FILTER))
             .format(move |stderr, record| {
-                let message = record.args().to_string();
+                // A message may quote a stranger's file.
+                let message = Vec::from_iter(record.args().to_string().split('\n').map(printable)).join("\n");
                 remember(record.level(), &message);
                 let line = format!("{}{message}\n", prefix(record.level()));
                 if let Some(mut file) = file.as_ref() {

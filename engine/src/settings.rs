@@ -14,11 +14,13 @@ use std::{
 use ini::configparser::ini::{Ini, IniDefault, WriteOptions};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
-use crate::files;
+use crate::{
+    files, limits,
+    text::{self, Assigned, COMMENT_MARKS},
+};
 
 /// Older files keep every key here.
 const FLAT_SECTION: &str = "Settings";
-const COMMENT_MARKS: [char; 2] = [';', '#'];
 
 /// Where settings and logs go. For a user without a home, that is the temporary folder.
 pub fn user_folder() -> PathBuf {
@@ -50,11 +52,11 @@ impl Settings {
     }
 
     fn read(&mut self) -> Result<(), Box<dyn Error>> {
-        let text = match files::read(&self.path) {
+        let bytes = match files::read_up_to(&self.path, limits::SETTINGS_BYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            bytes => String::from_utf8(bytes?)?,
+            bytes => bytes?,
         };
-        self.ini.read(text.trim_start_matches('\u{feff}').to_owned())?;
+        self.ini.read(text::decode(&bytes)?.into_owned())?;
         Ok(())
     }
 
@@ -85,7 +87,7 @@ impl Settings {
 
     fn read_as<T>(&self, section: &str, key: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
         let (section, key, written) = self.find(section, key).or_else(|| self.find(FLAT_SECTION, key))?;
-        let (text, _) = split_comment(written);
+        let text = value_of(written);
         let value = read(&text);
         if value.is_none() {
             log::warn!("{}: [{section}] {key} is `{text}`, not {expected}; using the default", self.path.display());
@@ -119,7 +121,7 @@ impl Settings {
         let known_section = self.ini.get_map_ref().keys().rfind(|name| name.eq_ignore_ascii_case(section));
         let new = (known_section.map_or(section, String::as_str), key, "");
         let (section, key, old) = self.find(section, key).unwrap_or(new);
-        let written = format!("{} {}", quoted_if_needed(value.to_string()), split_comment(old).1);
+        let written = format!("{} {}", quoted_if_needed(value.to_string()), Assigned::read(old).comment);
         let (section, key) = (section.to_owned(), key.to_owned());
         self.ini.set(&section, &key, Some(written.trim_end().to_owned()));
     }
@@ -157,28 +159,16 @@ fn empty_ini() -> Ini {
     Ini::new_from_defaults(syntax)
 }
 
-/// Splits what follows a key's `=` into the value and its comment.
-fn split_comment(written: &str) -> (Cow<'_, str>, &str) {
-    if let Some((inside, after)) = written.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
-        let after = after.trim_start();
-        if after.is_empty() || after.starts_with(COMMENT_MARKS) {
-            return (percent_decode_str(inside).decode_utf8_lossy(), after);
-        }
-    }
-    // A `#` needs a space after it too, or `Maps #2` and `#ff8000` would be lost.
-    let comment = written.match_indices(COMMENT_MARKS).find(|(at, mark)| {
-        let starts_word = written[..*at].chars().next_back().is_none_or(char::is_whitespace);
-        starts_word && (*mark == ";" || written[at + 1..].starts_with(char::is_whitespace))
-    });
-    let (value, comment) = written.split_at(comment.map_or(written.len(), |(at, _)| at));
-    (value.trim().into(), comment)
+fn value_of(written: &str) -> Cow<'_, str> {
+    let Assigned { value, is_quoted, .. } = Assigned::read(written);
+    if is_quoted { percent_decode_str(value).decode_utf8_lossy() } else { value.into() }
 }
 
 /// Quotes take percent escapes, not backslashes, so that a Windows path typed between them means what it says.
 fn quoted_if_needed(value: String) -> String {
     const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'"');
     // Tried with a comment after it, since `set` may put one there.
-    let reads_back = !value.starts_with('"') && split_comment(&format!("{value} ;")).0 == value;
+    let reads_back = !value.starts_with('"') && value_of(&format!("{value} ;")) == value;
     if reads_back && !value.contains(char::is_control) {
         return value;
     }

@@ -183,7 +183,7 @@ fn both_forms_of_if_nest_in_each_other() {
 fn a_bad_statement_is_reported_once_at_its_column_and_its_neighbours_stay() {
     for (bad, column, says) in [
         ("  set_fgo 1 1 1 1", 3, "warning: unknown command `set_fgo` (did you mean `set_fog`?)"),
-        ("Say \"x\"", 1, "did you mean `say`?"),
+        ("sya \"x\"", 1, "did you mean `say`?"),
         ("set_fog 1 1 1", 14, "write `set_fog r g b density`"),
         ("set_fog 1 1 1 0,5", 15, "found `0,5`"),
         ("set_fog 1 1 1 nan", 15, "found `nan`"),

@@ -64,6 +64,7 @@ enum Format {
 }
 
 fn main() -> ExitCode {
+    ozone_engine::logging::start(None);
     run(cli::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(WRONG_USE)

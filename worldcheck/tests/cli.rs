@@ -133,7 +133,7 @@ fn glb_bounds_is_said_to_be_needless() {
 #[test]
 fn a_folder_is_searched_and_an_unreadable_world_stops_no_other() {
     let files = [("w/A/World.ozone", "\0\0"), ("w/B/World.ozone", CLEAN), ("w/c.OZONE", CLEAN)];
-    among(&files, "w w/B").assert(1, &["error[unreadable-world]", "NUL bytes", "=== 3 worlds: 1 error(s), 0 warning"]);
+    among(&files, "w w/B").assert(1, &["error[unreadable-world]", "NUL byte", "=== 3 worlds: 1 error(s), 0 warning"]);
 }
 
 #[test]

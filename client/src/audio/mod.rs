@@ -1,9 +1,9 @@
 //! Plays effects where they happen, and music.
 
+mod decode;
 mod room;
 
 use std::{
-    borrow::Cow,
     collections::HashMap,
     sync::{Arc, Mutex, PoisonError},
 };
@@ -12,17 +12,20 @@ use glam::DVec3;
 use ozone_engine::{assets::Assets, camera::Camera, profile_scope, sim::Speaker};
 use raylib::{
     core::callbacks::attach_audio_mixed_processor,
-    prelude::{Music, RaylibAudio, Sound, Wave},
+    prelude::{RaylibAudio, Sound, Wave},
 };
 
 pub use room::Surroundings;
 
+use self::decode::Track;
 use crate::config::{Config, table};
 
 const THEME: &str = "GameData/Music/theme.wav";
 /// The quietest gives way to a louder one beyond this.
 const MOST_VOICES: usize = 24;
 const MOST_LOOPS: usize = 6;
+/// Beyond this, decoded effects are forgotten, and decoded again when they are next played.
+const MOST_KEPT_SAMPLES: usize = 64 << 20;
 
 /// A sound to play.
 #[derive(Clone, Debug)]
@@ -57,23 +60,6 @@ fn loudness(speaker: &Speaker, listener: &Camera) -> f64 {
     speaker.volume * (1.0 - speaker.position.distance(listener.eye) / speaker.radius).max(0.0).powi(2)
 }
 
-struct Track {
-    music: Music<'static>,
-    /// raylib streams from these, so they are dropped after it.
-    _bytes: Cow<'static, [u8]>,
-}
-
-impl Track {
-    /// It loops.
-    fn start(device: &'static RaylibAudio, assets: &Assets, path: &str) -> Option<Self> {
-        let track = load(assets, path, |kind, bytes| {
-            Some(Self { music: device.new_music_from_memory(kind, &bytes).ok()?, _bytes: bytes })
-        })?;
-        track.music.play_stream();
-        Some(track)
-    }
-}
-
 pub struct Audio {
     device: &'static RaylibAudio,
     /// `None` for a sound that has been warned of.
@@ -85,16 +71,6 @@ pub struct Audio {
     /// What `track` was asked for as.
     wanted_track: Option<String>,
     surroundings: Arc<Mutex<Surroundings>>,
-}
-
-/// Gives `decode` the file's type, as raylib names it, and its bytes.
-fn load<T>(assets: &Assets, path: &str, decode: impl FnOnce(&str, Cow<'static, [u8]>) -> Option<T>) -> Option<T> {
-    let loaded = assets.find(path).ok_or("it is not in the data root".to_owned()).and_then(|found| {
-        let bytes = assets.root().read(&found.location).map_err(|error| error.to_string())?;
-        let kind = ["wav", "ogg", "mp3"].into_iter().find(|kind| found.location.has_extension(kind));
-        kind.and_then(|kind| decode(&format!(".{kind}"), bytes)).ok_or("it is not WAV, Ogg Vorbis or MP3".to_owned())
-    });
-    loaded.inspect_err(|cause| log::warn!("the sound `{path}` is not played: {cause}")).ok()
 }
 
 impl Audio {
@@ -173,8 +149,13 @@ impl Audio {
             return;
         }
         self.voices.truncate(MOST_VOICES - 1);
-        let decode = |kind: &str, bytes: Cow<[u8]>| self.device.new_wave_from_memory(kind, &bytes).ok();
-        let wave = self.waves.entry(cue.path.clone()).or_insert_with(|| load(assets, &cue.path, decode));
+        if !self.waves.contains_key(&cue.path) {
+            let samples = self.waves.values().flatten().map(|wave| wave.frameCount as usize * wave.channels as usize);
+            if samples.sum::<usize>() > MOST_KEPT_SAMPLES {
+                self.waves.retain(|_, wave| wave.is_none());
+            }
+        }
+        let wave = self.waves.entry(cue.path.clone()).or_insert_with(|| decode::effect(self.device, assets, &cue.path));
         if let Some(sound) = wave.as_ref().and_then(|wave| self.device.new_sound_from_wave(wave).ok()) {
             // No two shots or steps are quite alike.
             sound.set_pitch(0.96 + 0.08 * fastrand::f32());

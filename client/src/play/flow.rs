@@ -1,7 +1,5 @@
 //! From one state of the program to the next: menus' orders, the game's events, and loading.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use ozone_engine::{camera::Pose, sim::Event, world::WorldSource};
 
@@ -107,8 +105,11 @@ impl Play {
 
     fn load(&mut self, slot: SaveSlot) -> Result<()> {
         let save = self.saves.read(slot)?;
-        let source = WorldSource::find(Path::new(&save.world), None)?;
-        let art = self.game.level.art.clone().filter(|_| save.world == self.game.level.argument());
+        let Level { source, art } = if save.world == self.game.level.argument() {
+            self.game.level.clone()
+        } else {
+            Level { source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?, art: None }
+        };
         let name = source.name();
         self.loading =
             Some(Loading::start(Purpose::SavedGame, &name, move |tell| Level { source, art }.resume(&save, tell)));

@@ -16,7 +16,7 @@ use ozone_engine::{audit, problem::Severity, world::WorldSource};
 use ozone_tests::wait_until;
 use tempfile::TempDir;
 
-use crate::{inputs, rig::*};
+use crate::{forms, inputs, rig::*};
 
 fn edited() -> Rig {
     let mut rig = Rig::selecting(CUBE);
@@ -52,6 +52,23 @@ fn each_world_saves_as_it_came_and_moving_a_brush_changes_one_line() {
         let saved = fs::read(rig.file()).unwrap();
         let [old, new] = [&bytes, &saved].map(|bytes| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>());
         assert_eq!((old.len(), old.iter().zip(&new).filter(|(old, new)| old != new).count()), (new.len(), 1));
+    }
+}
+
+#[test]
+fn each_form_of_a_world_saves_as_it_came_and_an_edit_changes_only_its_number() {
+    for (name, bytes) in forms::worlds() {
+        let mut rig = Rig::new(&bytes);
+        fs::remove_file(rig.file()).unwrap();
+        rig.run(&[Save]);
+        assert_eq!(fs::read(rig.file()).unwrap(), bytes, "{name}");
+
+        let pyramid = rig.world().brushes().nth(3).unwrap().line();
+        rig.editor.session.select([pyramid]);
+        rig.run(&[Nudge(0, 2.0), Save]);
+        let saved = fs::read(rig.file()).unwrap();
+        let changed: Vec<_> = bytes.iter().zip(&saved).filter(|(old, new)| old != new).collect();
+        assert_eq!((saved.len(), changed), (bytes.len(), vec![(&b'6', &b'5')]), "{name}");
     }
 }
 

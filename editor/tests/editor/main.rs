@@ -5,6 +5,8 @@ mod building;
 mod command;
 mod entities;
 mod files;
+#[path = "../../../engine/tests/inputs/forms.rs"]
+mod forms;
 mod history;
 #[path = "../../../engine/tests/inputs/mod.rs"]
 #[expect(dead_code, reason = "it is shared with the engine's tests")]

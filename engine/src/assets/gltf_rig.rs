@@ -13,6 +13,8 @@ use super::{Clip, Rig, gltf_checks};
 use crate::limits;
 
 const POSES_A_SECOND: f32 = 30.0;
+/// A key takes a quarter of the memory of a posed joint.
+const KEYS_A_SAMPLE: f64 = 4.0;
 
 /// The joints that vertices use. A mesh without a skin hangs on its own node, so that clips move it too.
 #[derive(Default)]
@@ -30,7 +32,7 @@ impl Joints {
         };
         let number = |(key, bind)| u8::try_from(self.binds.insert_full(key, bind).0);
         let numbers = binds.into_iter().map(number).collect::<Result<_, _>>();
-        numbers.map_err(|_| format!("the limit for an animated model is {} joints", limits::JOINTS))
+        numbers.map_err(|_| gltf_checks::too_many_joints())
     }
 
     /// `order` lists the scene's nodes with their parents, each after its parent.
@@ -59,15 +61,21 @@ impl Joints {
         };
 
         let (mut clips, mut work) = (Vec::new(), 0.0);
+        let mut add_work = |samples: f64| {
+            work += samples;
+            let past = || format!("the limit for a model's clips is {} samples", limits::ANIMATION_SAMPLES);
+            (work <= limits::ANIMATION_SAMPLES as f64).then_some(()).ok_or_else(past)
+        };
         for animation in document.animations() {
+            // Any number of tracks can share one long list of keys.
+            animation
+                .channels()
+                .try_for_each(|channel| add_work(channel.sampler().output().count() as f64 / KEYS_A_SAMPLE))?;
             let tracks = animation.channels().filter_map(|channel| Track::read(&channel, buffers).transpose());
             let tracks: Vec<Track> = tracks.collect::<Result<_, _>>()?;
             let seconds = tracks.iter().flat_map(|track| &track.times).fold(0.0, |last, time| time.max(last));
             let gaps = (seconds * POSES_A_SECOND).ceil().max(1.0);
-            work += gaps * (rest.len() + tracks.len() + self.binds.len()) as f32;
-            if work > limits::ANIMATION_SAMPLES as f32 {
-                return Err(format!("the limit for a model's clips is {} samples", limits::ANIMATION_SAMPLES));
-            }
+            add_work(f64::from(gaps) * (rest.len() + tracks.len() + self.binds.len()) as f64)?;
             let mut locals = rest.clone();
             let sample = |step: usize| {
                 tracks

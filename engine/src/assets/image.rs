@@ -28,7 +28,12 @@ impl Image {
         reader.limits(sizes);
         match reader.decode() {
             Ok(image) if image.width().min(image.height()) == 0 => Err("it has no pixels".into()),
-            Ok(image) => Ok(Self::new(image.into_rgba8())),
+            Ok(image) => {
+                if format == ImageFormat::Jpeg && !has_jpeg_end(bytes) {
+                    log::warn!("the JPEG image `{name}` is cut off, so part of it may be grey");
+                }
+                Ok(Self::new(image.into_rgba8()))
+            }
             Err(ImageError::Limits(_)) => {
                 Err(format!("the limit for an image is {} pixels a side", limits::IMAGE_SIDE))
             }
@@ -53,6 +58,16 @@ impl Image {
     pub fn is_solid(&self) -> bool {
         self.least_alpha == u8::MAX
     }
+}
+
+/// The library fills in what a JPEG file lacks, and does not say so.
+fn has_jpeg_end(bytes: &[u8]) -> bool {
+    // Application segments come first, and may hold a whole thumbnail.
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    while let [0xFF, 0xE0..=0xEF, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    memchr::memmem::rfind(rest, b"\xFF\xD9").is_some()
 }
 
 impl PartialEq for Image {

@@ -6,6 +6,7 @@ mod gltf_model;
 mod gltf_rig;
 mod image;
 mod model;
+mod obj_checks;
 mod obj_model;
 mod placeholder;
 mod rig;
@@ -16,7 +17,10 @@ use std::{
     borrow::Borrow,
     hash::Hash,
     ops::Range,
-    sync::{Arc, OnceLock, PoisonError, RwLock},
+    sync::{
+        Arc, OnceLock, PoisonError, RwLock,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
 use rustc_hash::FxHashMap;
@@ -27,7 +31,7 @@ pub use rig::{Clip, Rig};
 pub use root::{DataRoot, Found, Location, is_absolute};
 pub use scripts::Scripts;
 
-use crate::problem::Fault;
+use crate::{limits, problem::Fault};
 
 /// An asset, or its placeholder and why that is needed.
 pub struct Loaded<T> {
@@ -90,8 +94,12 @@ pub struct Assets {
     images_beside: Cache<(Location, String), Arc<Image>>,
     models: Cache<String, Loaded<Model>>,
     model_files: Cache<Location, Result<Arc<Model>, String>>,
+    image_placeholders: Cache<String, Arc<Image>>,
+    model_placeholders: Cache<String, Arc<Model>>,
     tileset: OnceLock<Vec<(Location, Arc<Image>)>>,
     scripts: OnceLock<Scripts>,
+    bytes_held: AtomicUsize,
+    placeholders: AtomicUsize,
 }
 
 impl Assets {
@@ -104,8 +112,12 @@ impl Assets {
             images_beside: Cache::default(),
             models: Cache::default(),
             model_files: Cache::default(),
+            image_placeholders: Cache::default(),
+            model_placeholders: Cache::default(),
             tileset: OnceLock::new(),
             scripts: OnceLock::new(),
+            bytes_held: AtomicUsize::new(0),
+            placeholders: AtomicUsize::new(0),
         }
     }
 
@@ -119,12 +131,14 @@ impl Assets {
     }
 
     pub fn image(&self, written: &str) -> Loaded<Image> {
-        self.images.get(written, || self.load(written, |file| self.image_file(file), placeholder::image))
+        self.images
+            .get(written, || self.load(written, |file| self.image_file(file), || self.image_placeholder(written)))
     }
 
     pub fn model(&self, written: &str) -> Loaded<Model> {
-        let read = |file: &Location| self.model_files.get(file, || Model::read(self, file).map(Arc::new));
-        self.models.get(written, || self.load(written, read, placeholder::model))
+        let read = |file: &Location| self.model_files.get(file, || self.hold(|| Model::read(self, file), Model::bytes));
+        let stand_in = || self.placeholder(&self.model_placeholders, written, placeholder::model);
+        self.models.get(written, || self.load(written, read, stand_in))
     }
 
     /// Slot 1 comes first.
@@ -132,7 +146,11 @@ impl Assets {
         self.tileset.get_or_init(|| {
             let files = self.root.files_in(&format!("{}/oztex/tileset", self.root.world_folder()));
             let images = files.into_iter().filter(|file| file.has_extension("png"));
-            images.filter_map(|file| self.image_file(&file).ok().map(|image| (file, image))).collect()
+            let read = |file: Location| {
+                let warn = |cause: &String| log::warn!("{file} cannot be read, so later slots move up: {cause}");
+                self.image_file(&file).inspect_err(warn).ok().map(|image| (file, image))
+            };
+            images.filter_map(read).collect()
         })
     }
 
@@ -143,8 +161,31 @@ impl Assets {
     fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
         self.image_files.get(file, || {
             let bytes = self.root.read(file).map_err(|error| error.to_string())?;
-            Image::decode(&file.path, &bytes).map(Arc::new)
+            self.decode_image(&file.path, &bytes)
         })
+    }
+
+    fn decode_image(&self, name: &str, bytes: &[u8]) -> Result<Arc<Image>, String> {
+        self.hold(|| Image::decode(name, bytes), |image| image.pixels().len())
+    }
+
+    /// Counts an asset against the limit. Once that is passed, no more are decoded.
+    fn hold<T>(&self, decode: impl FnOnce() -> Result<T, String>, bytes: fn(&T) -> usize) -> Result<Arc<T>, String> {
+        let add = |bytes: usize| match self.bytes_held.fetch_add(bytes, Ordering::Relaxed) + bytes {
+            0..=limits::ART_BYTES => Ok(()),
+            _ => Err(format!("the limit for a world's images and models is {} GiB unpacked", limits::ART_BYTES >> 30)),
+        };
+        let asset = add(0).and_then(|()| decode())?;
+        add(bytes(&asset)).map(|()| Arc::new(asset))
+    }
+
+    fn image_placeholder(&self, written: &str) -> Arc<Image> {
+        self.placeholder(&self.image_placeholders, written, placeholder::image)
+    }
+
+    fn placeholder<T>(&self, made: &Cache<String, Arc<T>>, written: &str, make: fn(&str) -> T) -> Arc<T> {
+        let name = if self.placeholders.fetch_add(1, Ordering::Relaxed) < limits::PLACEHOLDERS { written } else { "" };
+        made.get(name, || Arc::new(make(name)))
     }
 
     /// An image that a model or a script names.
@@ -153,7 +194,7 @@ impl Assets {
             let found = self.root.find(written, file.folder());
             found.and_then(|found| self.image_file(&found.location).ok()).unwrap_or_else(|| {
                 log::warn!("{file}: its image `{written}` is missing or unreadable");
-                Arc::new(placeholder::image(written))
+                self.image_placeholder(written)
             })
         })
     }
@@ -162,7 +203,7 @@ impl Assets {
         &self,
         written: &str,
         read: impl Fn(&Location) -> Result<Arc<T>, String>,
-        placeholder: fn(&str) -> T,
+        placeholder: impl FnOnce() -> Arc<T>,
     ) -> Loaded<T> {
         let fault = match self.find(written).map(|found| read(&found.location)) {
             Some(Ok(asset)) => return Loaded { asset, trouble: None },
@@ -171,6 +212,6 @@ impl Assets {
             }
             None => missing(written, 0..0),
         };
-        Loaded { asset: Arc::new(placeholder(written)), trouble: Some(Arc::new(fault)) }
+        Loaded { asset: placeholder(), trouble: Some(Arc::new(fault)) }
     }
 }

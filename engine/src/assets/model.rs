@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{Assets, Image, Location, Rig, gltf_model, obj_model};
@@ -48,12 +48,16 @@ impl Model {
         if !["glb", "gltf", "obj"].iter().any(|extension| file.has_extension(extension)) {
             return Err("a model must be .glb, .gltf or .obj".into());
         }
-        let bytes = assets.root.read(file).map_err(|error| error.to_string())?;
-        if file.has_extension("obj") {
-            return Self::from_y_up(obj_model::read(assets, file, &bytes)?);
-        }
-        let (parts, rig) = gltf_model::read(assets, file, &bytes)?;
-        rig.into_iter().try_fold(Self::from_y_up(parts)?, Self::with_y_up_rig)
+        let (parts, rig) = if file.has_extension("obj") {
+            (obj_model::read(assets, file)?, None)
+        } else {
+            gltf_model::read(assets, file, &assets.root.read(file).map_err(|error| error.to_string())?)?
+        };
+        let model = rig.into_iter().try_fold(Self::from_y_up(parts)?, Self::with_y_up_rig)?;
+        let is_within = Aabb::around(DVec3::ZERO, DVec3::splat(limits::MODEL_COORDINATE)).encloses(&model.bounds);
+        is_within
+            .then_some(model)
+            .ok_or_else(|| format!("the limit for a model's coordinates is {}", limits::MODEL_COORDINATE))
     }
 
     fn with_y_up_rig(self, mut rig: Rig) -> Result<Self, String> {
@@ -123,6 +127,12 @@ impl Model {
     /// They hold every pose.
     pub fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    /// Without its images.
+    pub(super) fn bytes(&self) -> usize {
+        let parts = self.parts.iter().map(|part| size_of_val(&part.vertices[..]) + size_of_val(&part.indices[..]));
+        parts.chain(self.rig.iter().flat_map(Rig::poses).map(|pose| size_of_val(&pose[..]))).sum()
     }
 
     pub fn triangle_count(&self) -> usize {

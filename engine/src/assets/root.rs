@@ -9,8 +9,9 @@ use std::{
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::{files, profile_count};
+use crate::{files, profile_count, text};
 
 /// A file or folder that exists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,8 +55,18 @@ pub struct Found {
     pub is_miscased: bool,
 }
 
-/// Sorted names, each with whether it is a folder.
-type Listing = Arc<[(String, bool)]>;
+#[derive(Debug, Default)]
+struct Listing {
+    /// Sorted names, each with whether it is a folder.
+    entries: Vec<(String, bool)>,
+    /// The first entry for each [`folded`] name.
+    by_folded_name: FxHashMap<String, usize>,
+}
+
+/// macOS stores `é` as two characters, where other systems and most editors write one.
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
 
 #[derive(Debug)]
 pub struct DataRoot {
@@ -64,7 +75,7 @@ pub struct DataRoot {
     /// Whether the root is a `GameData` folder rather than just where the world file lies.
     is_data_folder: bool,
     world_folder: String,
-    listings: Mutex<FxHashMap<Location, Listing>>,
+    listings: Mutex<FxHashMap<Location, Arc<Listing>>>,
 }
 
 fn is_data_folder_name(name: &str) -> bool {
@@ -151,7 +162,7 @@ impl DataRoot {
         let parts: Vec<&str> = folder.split('/').collect();
         let Some((found, _)) = self.stores().find_map(|store| self.walk(&store, &parts)) else { return Vec::new() };
         let listing = self.list(&found.location);
-        listing.iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| found.location.join(name)).collect()
+        listing.entries.iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| found.location.join(name)).collect()
     }
 
     /// Every file of the root and then every bundled one, leaving out the folders that `enter` refuses.
@@ -165,8 +176,8 @@ impl DataRoot {
             let descends = store.is_bundled || self.is_data_folder;
             let mut folders = VecDeque::from([store]);
             while let Some(folder) = folders.pop_front() {
-                let listing = if is_new(&folder) { self.list(&folder) } else { Listing::default() };
-                for (name, is_folder) in listing.iter() {
+                let listing = if is_new(&folder) { self.list(&folder) } else { Arc::default() };
+                for (name, is_folder) in &listing.entries {
                     let entry = folder.join(name);
                     if !is_folder {
                         files.push(entry);
@@ -184,6 +195,10 @@ impl DataRoot {
             return ozone_game_data::file(&location.path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into());
         }
         files::read(&self.real_path(location)?).map(Cow::Owned)
+    }
+
+    pub fn read_text(&self, location: &Location) -> io::Result<String> {
+        Ok(text::decode(&self.read(location)?).map_err(io::Error::other)?.into_owned())
     }
 
     /// The name to show for a file.
@@ -218,15 +233,15 @@ impl DataRoot {
         }
         names.into_iter().try_fold((Found { location: store.clone(), is_miscased: false }, true), |(found, _), part| {
             let listing = self.list(&found.location);
-            let exact = listing.binary_search_by(|(name, _)| name.as_str().cmp(part)).ok().map(|at| &listing[at]);
-            let lower = part.to_lowercase();
-            let (name, is_folder) = exact.or_else(|| listing.iter().find(|(name, _)| name.to_lowercase() == lower))?;
-            let is_miscased = found.is_miscased || exact.is_none();
+            let exact = listing.entries.binary_search_by(|(name, _)| name.as_str().cmp(part)).ok();
+            let (name, is_folder) =
+                &listing.entries[exact.or_else(|| listing.by_folded_name.get(&folded(part)).copied())?];
+            let is_miscased = found.is_miscased || exact.is_none() && name.nfc().ne(part.nfc());
             Some((Found { location: found.location.join(name), is_miscased }, *is_folder))
         })
     }
 
-    fn list(&self, folder: &Location) -> Listing {
+    fn list(&self, folder: &Location) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || {
             let mut entries: Vec<(String, bool)> = if folder.is_bundled {
@@ -238,7 +253,8 @@ impl DataRoot {
                     .collect()
             };
             entries.sort_unstable();
-            entries.into()
+            let by_folded_name = entries.iter().enumerate().rev().map(|(at, (name, _))| (folded(name), at)).collect();
+            Arc::new(Listing { entries, by_folded_name })
         };
         listings.entry(folder.clone()).or_insert_with(read).clone()
     }

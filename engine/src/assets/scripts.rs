@@ -31,14 +31,17 @@ impl Scripts {
         let mut scripts = Self::default();
         for file in files {
             let path = Arc::from(root.display_path(&file));
-            let (definition, problems) = match root.read(&file) {
-                Ok(bytes) if file.has_extension("cfg") => {
-                    let (pawn, problems) = script::parse_pawn(&path, &String::from_utf8_lossy(&bytes));
+            let (definition, problems) = match root.read_text(&file) {
+                Ok(text) if file.has_extension("cfg") => {
+                    let (pawn, problems) = script::parse_pawn(&path, &text);
                     scripts.pawn_files.insert(pawn.name.to_lowercase(), (file.clone(), pawn));
                     (None, problems)
                 }
-                Ok(bytes) => script::parse(&path, &String::from_utf8_lossy(&bytes)),
-                Err(error) => (None, vec![Fault::error("unreadable-asset", 0..0, error.to_string()).at(&path, 1, "")]),
+                Ok(text) => script::parse(&path, &text),
+                Err(error) => {
+                    let fault = Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {error}"));
+                    (None, vec![fault.at(&path, 1, "")])
+                }
             };
             scripts.problems.extend(problems);
             scripts.definitions.extend(definition.map(|definition| (definition.name.clone(), (file, definition))));

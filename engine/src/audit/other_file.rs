@@ -5,7 +5,7 @@ use std::{ops::Range, path::Path, sync::Arc};
 use super::{Finding, rules::path_fault};
 use crate::{
     assets::{DataRoot, Location, missing},
-    document::Document,
+    limits,
     problem::Fault,
 };
 
@@ -19,20 +19,13 @@ pub struct OtherFile<'a> {
 impl<'a> OtherFile<'a> {
     pub fn read(root: &'a DataRoot, location: &'a Location) -> Result<Self, Box<Finding>> {
         let path = Arc::from(root.display_path(location));
-        let unreadable =
-            |cause: String| Box::new(Fault::error("unreadable-asset", 0..0, cause).at(&path, 1, "").into());
-        let bytes = root.read(location).map_err(|error| unreadable(error.to_string()))?;
-        let document = Document::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))?;
-        let lines = document.lines().iter().map(|line| line.text().into_owned()).collect();
+        let unreadable = |error| {
+            let fault = Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {error}"));
+            Box::new(fault.at(&path, 1, "").into())
+        };
+        let text = root.read_text(location).map_err(unreadable)?;
+        let lines: Vec<String> = text.lines().take(limits::LINES).map(str::to_owned).collect();
         Ok(Self { root, location, path, lines })
-    }
-
-    /// The line, key and value of each `key=value` in an NPC's file.
-    pub fn entries(&self) -> impl Iterator<Item = (usize, &str, &str)> {
-        (1..).zip(&self.lines).filter_map(|(line, text)| {
-            let (key, value) = text.split(';').next()?.split_once('=')?;
-            Some((line, key.trim(), value.trim()))
-        })
     }
 
     /// `judge` is handed the place of `word` on the line, which is counted from 1.

@@ -7,6 +7,7 @@ use super::{
     Column, FrameTable, HISTORY,
     frame_table::{COUNTER_PREFIX, PROGRAM, SCOPE_PREFIX},
 };
+use crate::text::{self, NotText};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
@@ -16,8 +17,10 @@ pub enum TableError {
     NoFrames,
     #[error("line {line}: this is not a frame table: expected a header with `frame` and `ms` columns, found {found}")]
     Foreign { line: u64, found: String },
-    #[error("line {line}: the columns are separated by {separator}; save the file with commas and decimal points")]
-    Separator { line: u64, separator: &'static str },
+    #[error(
+        "line {line}: `{column}` is {found}, but this table has `{decimal_mark}` before decimals, and no mark between thousands"
+    )]
+    MixedMarks { line: u64, column: String, found: String, decimal_mark: char },
     #[error("line {line}: the header names `{name}` twice")]
     RepeatedColumn { line: u64, name: String },
     #[error("line {line}: the row is cut off: it has {found} of {expected} values")]
@@ -32,6 +35,8 @@ pub enum TableError {
     MissingFrames { found: usize, expected: usize },
     #[error("this is not a frame table: {0}")]
     Csv(#[from] csv::Error),
+    #[error(transparent)]
+    NotText(#[from] NotText),
 }
 
 enum Role {
@@ -42,24 +47,45 @@ enum Role {
     Ignored,
 }
 
+struct Header {
+    columns: Vec<(String, Role)>,
+    /// A spreadsheet that separates with semicolons or tabs may write either. The first number with one decides.
+    decimal_mark: Option<char>,
+}
+
+fn is_header<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |name| cells.clone().any(|cell| cell.trim().trim_matches('"').eq_ignore_ascii_case(name));
+    has("frame") && has("ms")
+}
+
 impl FrameTable {
     /// The table that comes back has at least one frame.
     pub fn from_csv(bytes: &[u8]) -> Result<Self, TableError> {
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(bytes);
-        let mut table = Self::default();
-        let mut columns: Option<Vec<(String, Role)>> = None;
-        let mut blank = true;
-        for record in reader.records() {
+        let text = text::decode(bytes)?;
+        let separates =
+            |line: &str| [b',', b';', b'\t'].into_iter().find(|mark| is_header(line.split(char::from(*mark))));
+        let separator = text.lines().find_map(separates);
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b','));
+        let (mut table, mut header, mut blank) = (Self::default(), None, true);
+        for record in builder.from_reader(text.as_bytes()).records() {
             let record = record?;
             if record.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
             }
             blank = false;
-            let line = record.position().map_or(0, |position| line_at(bytes, position));
-            match &columns {
-                _ if record[0].trim_start().starts_with('#') => table.read_metadata(&record),
-                None => columns = Some(table.read_header(&record, line)?),
-                Some(columns) => table.read_row(columns, &record, line)?,
+            let line = record.position().map_or(0, |position| line_at(text.as_bytes(), position));
+            let first = record[0].trim_start();
+            match &mut header {
+                _ if first.starts_with('#') => table.read_metadata(&record),
+                Some(header) => table.read_row(header, &record, line)?,
+                None if is_header(Vec::from_iter(&record).into_iter()) => {
+                    let decimal_mark = (separator == Some(b',')).then_some('.');
+                    header = Some(Header { columns: table.read_header(&record, line)?, decimal_mark });
+                }
+                // A title above the header.
+                None if separator.is_some() && first.trim_end().parse::<f64>().is_err() => {}
+                None => return Err(TableError::Foreign { line, found: excerpt(&Vec::from_iter(&record).join(",")) }),
             }
         }
         if table.ms.is_empty() {
@@ -105,19 +131,11 @@ impl FrameTable {
             }
             columns.push((name.to_owned(), role));
         }
-        if seen.contains("frame") && seen.contains("ms") {
-            return Ok(columns);
-        }
-        let found = record.iter().collect::<Vec<_>>().join(",");
-        Err(
-            match [("frame;", "semicolons"), ("frame\t", "tabs")].into_iter().find(|(start, _)| found.contains(start)) {
-                Some((_, separator)) => TableError::Separator { line, separator },
-                None => TableError::Foreign { line, found: excerpt(&found) },
-            },
-        )
+        Ok(columns)
     }
 
-    fn read_row(&mut self, columns: &[(String, Role)], record: &StringRecord, line: u64) -> Result<(), TableError> {
+    fn read_row(&mut self, header: &mut Header, record: &StringRecord, line: u64) -> Result<(), TableError> {
+        let Header { columns, decimal_mark } = header;
         let (found, expected) = (record.len(), columns.len());
         if record[0].trim() == columns[0].0 {
             return Err(TableError::SecondRun { line });
@@ -129,8 +147,24 @@ impl FrameTable {
             return Err(TableError::LongRow { line, found, expected });
         }
         for ((name, role), cell) in columns.iter().zip(record) {
-            let number = || {
-                let number = cell.trim().parse().ok().filter(|number| (0.0..=u64::MAX as f64).contains(number));
+            let mut number = || {
+                let mark = cell.chars().find(|letter| matches!(letter, '.' | ','));
+                if let Some(decimal_mark) =
+                    mark.map(|mark| *decimal_mark.get_or_insert(mark)).filter(|own| Some(*own) != mark)
+                {
+                    return Err(TableError::MixedMarks {
+                        line,
+                        column: name.clone(),
+                        found: excerpt(cell),
+                        decimal_mark,
+                    });
+                }
+                let number = cell
+                    .trim()
+                    .replace(',', ".")
+                    .parse()
+                    .ok()
+                    .filter(|number| (0.0..=u64::MAX as f64).contains(number));
                 number.ok_or_else(|| TableError::NotANumber { line, column: name.clone(), found: excerpt(cell) })
             };
             match role {
@@ -157,10 +191,9 @@ impl FrameTable {
     }
 }
 
-/// A record's position is where the last one ended, which is before any blank lines and the LF of a CRLF.
+/// A record's position is where the last one ended, which is before any blank lines.
 fn line_at(bytes: &[u8], position: &csv::Position) -> u64 {
-    let line_ends = bytes.iter().skip(position.byte() as usize).take_while(|byte| matches!(byte, b'\r' | b'\n'));
-    position.line() + line_ends.filter(|byte| **byte == b'\n').count() as u64
+    position.line() + bytes.iter().skip(position.byte() as usize).take_while(|byte| **byte == b'\n').count() as u64
 }
 
 /// Enough of a value to recognise it, safe to print.

@@ -8,7 +8,7 @@ mod statement;
 mod value;
 mod writer;
 
-use std::{borrow::Cow, str::Utf8Chunk};
+use std::borrow::Cow;
 
 pub use edit::{Applied, Edit};
 pub use parser::{Parsed, parse_line};
@@ -17,9 +17,10 @@ pub use statement::{FaceRef, Field, Op, Side, Statement};
 pub use value::Value;
 pub use writer::{LineWriter, WriteError};
 
-use crate::limits;
-
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+use crate::{
+    limits,
+    text::{self, BYTE_ORDER_MARK, NotText},
+};
 
 /// Names a line for as long as the document is open, through edits, moves and undo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,19 +39,15 @@ impl Line {
         self.id
     }
 
-    /// Bytes that are not UTF-8 are taken as Latin-1, so that editing a line keeps the letters of an old comment.
     pub fn text(&self) -> Cow<'_, str> {
-        let letters = |chunk: Utf8Chunk| {
-            chunk.valid().to_owned() + &String::from_iter(chunk.invalid().iter().copied().map(char::from))
-        };
-        str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.utf8_chunks().map(letters).collect(), Cow::Borrowed)
+        text::letters(&self.bytes)
     }
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum DocumentError {
-    #[error("it holds NUL bytes, so it is UTF-16 text or a binary package; save it as UTF-8 text")]
-    NotText,
+    #[error(transparent)]
+    NotText(#[from] NotText),
     #[error("it has more than the limit of {} statements", limits::STATEMENTS)]
     TooManyStatements,
     #[error("it has more than the limit of {} lines", limits::LINES)]
@@ -69,9 +66,7 @@ pub struct Document {
 
 impl Document {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
-        if bytes.contains(&0) {
-            return Err(DocumentError::NotText);
-        }
+        text::check(bytes)?;
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
         let (mut rest, mut lines, mut statements) = (body.unwrap_or(bytes), Vec::new(), 0);
         while !rest.is_empty() {

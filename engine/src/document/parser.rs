@@ -75,6 +75,9 @@ fn unknown_statement(line: &str, rest: &[Token], first: &Token) -> Fault {
     let word = &line[span.clone()];
     let known = Schema::ALL.iter().map(|schema| schema.keyword).chain(Op::WORDS.map(|(word, _)| word));
     let fault = Fault::error("unknown-statement", span, format!("`{word}` is not a statement"));
+    if word.starts_with("//") || word.starts_with(';') {
+        return fault.hint("a comment starts with #");
+    }
     if is_light { fault.hint("a light is `point`, `spot` or `directional`") } else { fault }
         .suggest(word, known.chain(["light"]))
 }

@@ -30,7 +30,7 @@ const COMMANDS: &[(&str, Reader)] = &[
     ("restore_skybox", |_| Ok(Action::RestoreSkybox)),
     ("play_sound \"path\"", |c| text(c).map(Action::PlaySound)),
     ("playerstat name op value", |c| {
-        Ok(Action::PlayerStat { name: c.name("a stat")?.text.to_owned(), update: update(c)?, value: operand(c)? })
+        Ok(Action::PlayerStat { name: c.name("a stat")?.lower_case(), update: update(c)?, value: operand(c)? })
     }),
     ("heal amount", |c| operand(c).map(Action::Heal)),
     ("damage amount", |c| operand(c).map(Action::Damage)),
@@ -81,7 +81,7 @@ fn name_of(usage: &str) -> &str {
 
 /// Reads the rest of the statement that starts with `name`.
 pub(super) fn command(cursor: &mut Cursor, name: &Token) -> Parsed<Action> {
-    let Some((usage, read)) = COMMANDS.iter().find(|(usage, _)| name_of(usage) == name.text) else {
+    let Some((usage, read)) = COMMANDS.iter().find(|(usage, _)| name.is(name_of(usage))) else {
         let known = COMMANDS.iter().map(|(usage, _)| name_of(usage));
         let fault = name.warning("script-unknown-command", format!("unknown command `{}`", name.text));
         return Err(fault.suggest(name.text, known.chain(["var", "if", "else", "endif", "goto", "jump"])));

@@ -32,6 +32,15 @@ impl Token<'_> {
         Fault::warning(rule, self.span.clone(), message)
     }
 
+    /// Keywords, keys and commands take any letter case.
+    pub fn is(&self, word: &str) -> bool {
+        self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn lower_case(&self) -> String {
+        self.text.to_ascii_lowercase()
+    }
+
     /// `inf` and `nan` are words, not numbers.
     pub fn as_number(&self) -> Option<f32> {
         self.text.parse().ok().filter(|number: &f32| number.is_finite())
@@ -113,6 +122,9 @@ impl<'a> Cursor<'a> {
     fn take(&mut self, length: usize) -> Token<'a> {
         let span = self.at.offset..self.at.offset + length;
         self.at.offset = span.end;
+        if length > limits::SCRIPT_WORD_BYTES {
+            self.refuse(format!("a name or a string is longer than the limit of {} bytes", limits::SCRIPT_WORD_BYTES));
+        }
         Token { text: &self.lines[self.at.line - 1][span.clone()], line: self.at.line, span }
     }
 
@@ -162,8 +174,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn keyword(&mut self, keyword: &str) -> Option<Token<'a>> {
-        let after = self.rest().strip_prefix(keyword)?;
-        (!after.starts_with(is_name_character)).then(|| self.take(keyword.len()))
+        let (word, after) = self.rest().split_at_checked(keyword.len())?;
+        (word.eq_ignore_ascii_case(keyword) && !after.starts_with(is_name_character)).then(|| self.take(keyword.len()))
     }
 
     /// A string without its quotes, or a bare word up to a space or a brace.

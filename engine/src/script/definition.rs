@@ -106,7 +106,7 @@ pub struct Entry {
 
 /// Where a key is repeated, the last one counts.
 fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Value> {
-    entries.iter().rfind(|entry| entry.key == key).map(|entry| &entry.value)
+    entries.iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.value)
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -21,7 +21,8 @@ const HOOKS: [&str; 20] = [
 pub(super) fn hook(cursor: &mut Cursor, name: &Token) -> Parsed<Hook> {
     let open = cursor.opening_brace()?;
     // `on_zone_enter` is `on_enter` with its event's owner spelt out.
-    let verb = name.text.strip_prefix("on_").and_then(|event| event.rsplit('_').next());
+    let lower_case = name.lower_case();
+    let verb = lower_case.strip_prefix("on_").and_then(|event| event.rsplit('_').next());
     if !HOOKS.iter().any(|known| known.strip_prefix("on_") == verb) {
         let fault = name.warning("script-unknown-hook", format!("no event runs a hook called `{}`", name.text));
         cursor.report(name.line, fault.suggest(name.text, HOOKS));
@@ -29,7 +30,7 @@ pub(super) fn hook(cursor: &mut Cursor, name: &Token) -> Parsed<Hook> {
     let mut reader = HookReader::default();
     let mut body = reader.braced(cursor, &open);
     reader.resolve_jumps(cursor, &mut body);
-    Ok(Hook { name: name.text.to_owned(), line: name.line, body })
+    Ok(Hook { name: lower_case, line: name.line, body })
 }
 
 #[derive(Default)]
@@ -84,7 +85,7 @@ impl<'a> HookReader<'a> {
             }
             return Ok(Action::Label(word.text.to_owned()));
         }
-        match word.text {
+        match word.lower_case().as_str() {
             "var" => {
                 let name = cursor.name("a variable's name, without `$`")?.text.to_owned();
                 cursor.expect("=")?;
@@ -98,8 +99,8 @@ impl<'a> HookReader<'a> {
                 Ok(Action::Goto(label.text.to_owned()))
             }
             "else" | "endif" => Err(word.error(SYNTAX, format!("this `{}` belongs to no `if`", word.text))),
-            name if update(cursor).is_ok() => {
-                Err(word.error(SYNTAX, "an assignment starts with `$`").hint(format!("did you mean `${name}`?")))
+            _ if update(cursor).is_ok() => {
+                Err(word.error(SYNTAX, "an assignment starts with `$`").hint(format!("did you mean `${}`?", word.text)))
             }
             _ => command(cursor, &word),
         }

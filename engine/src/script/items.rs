@@ -43,7 +43,7 @@ pub(super) fn definition(cursor: &mut Cursor, file: &Arc<Path>) -> Option<Defini
     let mut names = Names::default();
     cursor.block(&open, |cursor| item(cursor, &mut definition, &mut names));
     if cursor.seek_token() {
-        let start = cursor.take_while(|_| true)?;
+        let start = cursor.take_while(|character| !character.is_whitespace())?;
         let fault = start.warning("script-trailing-text", "text after the definition is ignored");
         cursor.report(start.line, fault.hint("a file holds one entity; is there a `}` too many above?"));
     }
@@ -64,7 +64,7 @@ fn header<'a>(cursor: &mut Cursor<'a>, file: &Arc<Path>) -> Parsed<(Definition, 
     cursor.seek_token();
     let word = cursor.name("the entity's type")?;
     let kinds = DefinitionKind::KEYWORDS;
-    let (_, kind) = kinds.into_iter().find(|(keyword, _)| *keyword == word.text).ok_or_else(|| {
+    let (_, kind) = kinds.into_iter().find(|(keyword, _)| word.is(keyword)).ok_or_else(|| {
         let fault = word.error("script-unknown-type", format!("unknown entity type `{}`", word.text));
         fault.suggest(word.text, kinds.map(|(keyword, _)| keyword))
     })?;
@@ -83,27 +83,27 @@ fn header<'a>(cursor: &mut Cursor<'a>, file: &Arc<Path>) -> Parsed<(Definition, 
 
 /// The names given so far, each with the kind of thing that it names.
 #[derive(Default)]
-struct Names<'a>(FxHashSet<(&'static str, &'a str)>);
+struct Names(FxHashSet<(&'static str, String)>);
 
-impl<'a> Names<'a> {
-    fn warn_if_repeated(&mut self, cursor: &mut Cursor, kind: &'static str, name: &Token<'a>) {
-        if !self.0.insert((kind, name.text)) {
+impl Names {
+    fn warn_if_repeated(&mut self, cursor: &mut Cursor, kind: &'static str, name: &Token) {
+        if !self.0.insert((kind, name.lower_case())) {
             let message = format!("the {kind} `{}` is given again; the last one counts", name.text);
             cursor.report(name.line, name.warning(REPEATED, message));
         }
     }
 }
 
-fn item<'a>(cursor: &mut Cursor<'a>, definition: &mut Definition, names: &mut Names<'a>) -> Parsed<()> {
+fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut Names) -> Parsed<()> {
     let word = cursor.name("a key, `stats`, `actions` or `variants`")?;
-    if !SECTIONS.contains(&word.text) {
+    if !SECTIONS.iter().any(|section| word.is(section)) {
         definition.keys.push(entry(cursor, &word, reader_for(&word, TOP_LEVEL_KEYS, &SECTIONS)?)?);
         names.warn_if_repeated(cursor, "key", &word);
         return Ok(());
     }
     let open = cursor.opening_brace()?;
     cursor.block(&open, |cursor| {
-        match word.text {
+        match word.lower_case().as_str() {
             "stats" => {
                 let key = cursor.name("a stat's name")?;
                 definition.stats.push(entry(cursor, &key, stat)?);
@@ -138,7 +138,7 @@ fn variant(cursor: &mut Cursor, name: &Token) -> Parsed<Variant> {
 }
 
 fn reader_for(key: &Token, keys: &[(&str, Reader)], other_words: &[&str]) -> Parsed<Reader> {
-    keys.iter().find(|(known, _)| *known == key.text).map(|(_, read)| *read).ok_or_else(|| {
+    keys.iter().find(|(known, _)| key.is(known)).map(|(_, read)| *read).ok_or_else(|| {
         let known = keys.iter().map(|(known, _)| *known).chain(other_words.iter().copied());
         key.warning("script-unknown-key", format!("unknown key `{}`", key.text)).suggest(key.text, known)
     })
@@ -146,7 +146,7 @@ fn reader_for(key: &Token, keys: &[(&str, Reader)], other_words: &[&str]) -> Par
 
 fn entry(cursor: &mut Cursor, key: &Token, read: Reader) -> Parsed<Entry> {
     cursor.expect("=")?;
-    Ok(Entry { key: key.text.to_owned(), value: read(cursor)?, line: key.line })
+    Ok(Entry { key: key.lower_case(), value: read(cursor)?, line: key.line })
 }
 
 fn text(cursor: &mut Cursor) -> Parsed<Value> {
@@ -168,13 +168,24 @@ fn stat(cursor: &mut Cursor) -> Parsed<Value> {
     if cursor.rest().starts_with('(') {
         return vector(cursor).map(Value::Vector);
     }
+    let is_quoted = cursor.rest().starts_with('"');
     let token = cursor.text("a value")?;
     // Counting `1,5` and `10,` as numbers gets them reported, instead of passing as text.
     let looks_like_a_number = token.text.replacen(',', "", 1).parse().is_ok_and(f32::is_finite);
     if looks_like_a_number {
         return token.number("the stat").map(Value::Number);
     }
+    if !is_quoted && is_mistyped_number(token.text) {
+        let fault = token.warning(BAD_VALUE, format!("`{}` is read as text, not as a number", token.text));
+        cursor.report(token.line, fault.hint("write a number bare, and text between quotes"));
+    }
     Ok(Value::Text(token.text.to_owned()))
+}
+
+/// As in `0.5f`, `10;`, `50%`, or with a typesetter's minus.
+fn is_mistyped_number(text: &str) -> bool {
+    let digits = text.trim_start_matches(['\u{2212}', '\u{2013}']).trim_end_matches(|c: char| !c.is_ascii_digit());
+    text.len() <= digits.len() + 3 && digits.parse::<f32>().is_ok()
 }
 
 fn vector(cursor: &mut Cursor) -> Parsed<Vec3> {

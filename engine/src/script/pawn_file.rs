@@ -1,4 +1,4 @@
-//! An NPC's `.cfg` file: `key=value` lines with `;` comments.
+//! An NPC's `.cfg` file: `key=value` lines with `;` or `#` comments.
 
 use std::{path::Path, sync::Arc};
 
@@ -6,6 +6,7 @@ use super::{Definition, DefinitionKind, Entry, Value};
 use crate::{
     limits,
     problem::{Fault, Problem},
+    text::Assigned,
 };
 
 #[rustfmt::skip]
@@ -23,8 +24,13 @@ const TEXT_KEYS: &[&str] = &[
 /// The keys become stats. A bad line is reported and skipped, and with no `name` the file's own counts.
 pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
     let (mut stats, mut problems) = (Vec::new(), Vec::new());
-    for (line, source) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-        match entry(line, source.split(';').next().unwrap_or_default()) {
+    let is_too_long = text.len() > limits::SCRIPT_BYTES;
+    if is_too_long {
+        let message = format!("the file is larger than the limit of {} MiB", limits::SCRIPT_BYTES >> 20);
+        problems.push(Fault::error("limit", 0..0, message).at(file, 1, ""));
+    }
+    for (line, source) in (1..).zip(if is_too_long { "" } else { text }.lines()) {
+        match entry(line, source) {
             Ok(entry) => stats.extend(entry),
             Err(fault) if problems.len() < limits::SCRIPT_PROBLEMS => problems.push(fault.at(file, line, source)),
             Err(_) => {
@@ -44,22 +50,36 @@ pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
 }
 
 fn entry(line: usize, text: &str) -> Result<Option<Entry>, Fault> {
-    if text.trim().is_empty() || text.trim_start().starts_with(['#', '[']) {
+    if text.trim().is_empty() || text.trim_start().starts_with(['#', ';', '[']) || text.trim_start().starts_with("//") {
         return Ok(None);
     }
-    let Some((key, value)) = text.split_once('=') else {
+    let Some((key, value)) = text.split_once('=').filter(|(key, _)| !key.contains(';')) else {
         return Err(Fault::error("bad-value", 0..text.len(), "expected `key=value`"));
     };
-    let (span, word, value) = (key.len() + 1..text.len(), key.trim(), value.trim());
+    let (span, word) = (key.len() + 1..text.len(), key.trim());
+    let value = match Assigned::read(value.trim_start()) {
+        Assigned { value, is_quoted: true, .. } => value,
+        Assigned { value, .. } => value.split(';').next().unwrap_or_default().trim_end(),
+    };
     let known = || NUMBER_KEYS.iter().chain(TEXT_KEYS).copied();
     let Some(key) = known().find(|known| known.eq_ignore_ascii_case(word)) else {
         return Err(Fault::warning("unknown-key", 0..key.len(), format!("unknown key `{word}`")).suggest(word, known()));
     };
     let value = match value.parse::<f32>() {
         _ if value.is_empty() => return Ok(None),
+        _ if value.len() > limits::SCRIPT_WORD_BYTES => {
+            return Err(Fault::error(
+                "limit",
+                span,
+                format!("the limit for a value is {} bytes", limits::SCRIPT_WORD_BYTES),
+            ));
+        }
         _ if TEXT_KEYS.contains(&key) => Value::Text(value.to_owned()),
         Ok(number) if number.is_finite() && number >= 0.0 => Value::Number(number),
-        _ => return Err(Fault::error("bad-value", span, format!("`{key}` takes a number, zero or more"))),
+        _ => {
+            let message = format!("`{key}` takes a number, zero or more, written like 12 or 1.5, not `{value}`");
+            return Err(Fault::error("bad-value", span, message));
+        }
     };
     Ok(Some(Entry { key: key.to_owned(), value, line }))
 }

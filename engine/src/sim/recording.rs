@@ -89,9 +89,10 @@ impl Recording {
             _ => return Err(RecordingError { line: 1, cause: format!("a recording starts with `{MAGIC}`") }),
         }
         let (mut recording, mut steps, mut last) = (Self::default(), 0, 1);
-        for (line, word, rest) in lines {
+        while let Some((line, word, rest)) = lines.next() {
             if word == "end" {
-                return Ok(recording);
+                let more = |(line, _, _)| Err(RecordingError { line, cause: "there is more after `end`".into() });
+                return lines.next().map_or(Ok(recording), more);
             }
             last = line;
             steps += recording.read_line(word, rest).map_err(|cause| RecordingError { line, cause })?;
@@ -120,7 +121,8 @@ impl Recording {
                 let (steps, rest) = rest.split_once(',').ok_or(usage)?;
                 let (steps, numbers) = (steps.trim().parse::<u32>().map_err(|_| usage)? as usize, numbers(rest)?);
                 let [right, forward, yaw, pitch, buttons] = numbers[..] else { return Err(usage.into()) };
-                let buttons = Buttons::from_bits(buttons as u32).ok_or(format!("{buttons} names an unknown button"))?;
+                let known = Buttons::from_bits(buttons as u32).filter(|known| f64::from(known.bits()) == buttons);
+                let buttons = known.ok_or(format!("{buttons} names an unknown button"))?;
                 let (walk, look) = (Vec2::new(right as f32, forward as f32), Vec2::new(yaw as f32, pitch as f32));
                 self.runs.push((steps, Input { walk, look, buttons, mode: *mode, order }));
                 return Ok(steps);

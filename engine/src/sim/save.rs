@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{Recording, Simulation, Tally, state::State};
-use crate::{files, world::World};
+use crate::{files, text, world::World};
 
 const MAGIC: &str = "ozone-save";
 /// What version 2 added has a default, with which a save of version 1 is read.
@@ -65,8 +65,8 @@ impl Save {
     pub fn read(file: &Path) -> Result<Self, SaveError> {
         let damaged = |line, cause: String| SaveError::Damaged { file: file.to_owned(), line, cause };
         let bytes = files::read(file).map_err(|cause| SaveError::Io { file: file.to_owned(), cause })?;
-        let text = String::from_utf8_lossy(&bytes);
-        let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
+        let text = text::decode(&bytes).map_err(|cause| damaged(1, cause.to_string()))?;
+        let (header, body) = text.trim_start().split_once('\n').unwrap_or((&text, ""));
         let body = body.trim();
         match header.split_whitespace().collect::<Vec<_>>()[..] {
             [MAGIC, version, ..] if !version.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) => {

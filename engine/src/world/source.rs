@@ -40,25 +40,48 @@ impl Default for WorldSource {
     }
 }
 
+fn is_named_as_world(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone"))
+}
+
+/// Through such a link, a stranger's folder could have any file shown in problems, or saved over by the editor.
+fn is_disguised(file: &Path) -> bool {
+    is_named_as_world(file) && file.canonicalize().is_ok_and(|target| !is_named_as_world(&target))
+}
+
+/// In any letter case, with the usual one first.
+fn world_file_in(folder: &Path) -> Option<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let others = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(WORLD_FILE)).map(|entry| entry.path());
+    [folder.join(WORLD_FILE)].into_iter().chain(others).find(|file| file.is_file())
+}
+
 impl WorldSource {
     /// The worlds that a name can mean: those in the `beside` data root, in `./GameData`, and the bundled ones.
     pub fn all(beside: Option<&Path>) -> Vec<Self> {
         let roots = beside.into_iter().chain([Path::new("GameData")]);
         let folders = roots.flat_map(|root| root.join("Worlds").read_dir()).flatten().flatten();
-        let files = folders.map(|folder| folder.path().join(WORLD_FILE)).filter(|file| file.is_file());
+        let files = folders.filter_map(|folder| world_file_in(&folder.path()));
         let mut worlds: Vec<Self> = files.map(Self::File).chain(ozone_game_data::worlds().map(Self::Bundled)).collect();
         worlds.sort_by_key(Self::name);
         worlds.dedup_by_key(|world| world.name());
         worlds
     }
 
-    /// Every `.ozone` file in or below a folder, by name. To find none is an error.
+    /// Every `.ozone` file in or below a folder, by name. To find none is an error. A link counts if it leads
+    /// straight to a world, and nothing is searched beyond it.
     pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let mut files = Vec::new();
-        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-            let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone")) && path.is_file() {
-                files.push(path);
+        for entry in WalkDir::new(folder).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_symlink() && entry.depth() > 0 && entry.path().is_dir() {
+                let world = world_file_in(entry.path());
+                if world.is_none() {
+                    log::warn!("{} is a link, so it is not searched for worlds", entry.path().display());
+                }
+                files.extend(world);
+            } else if is_named_as_world(entry.path()) && entry.path().is_file() {
+                files.push(entry.into_path());
             }
         }
         if files.is_empty() {
@@ -69,7 +92,9 @@ impl WorldSource {
 
     /// Takes a file, a world's folder, or the name of one of [`Self::all`].
     pub fn find(name_or_path: &Path, beside: Option<&Path>) -> Result<Self, OpenError> {
-        if let Some(file) = [name_or_path.to_owned(), name_or_path.join(WORLD_FILE)].into_iter().find(|f| f.is_file()) {
+        if let Some(file) =
+            name_or_path.is_file().then(|| name_or_path.to_owned()).or_else(|| world_file_in(name_or_path))
+        {
             return Ok(Self::File(file));
         }
         let (name, worlds) = (name_or_path.to_string_lossy().into_owned(), Self::all(beside));
@@ -83,6 +108,23 @@ impl WorldSource {
             .into_iter()
             .find(|world| world.name().eq_ignore_ascii_case(&name))
             .ok_or(OpenError::NotFound { name, hint })
+    }
+
+    /// The world that a save or a recording names. Such a file may be a stranger's, so its path can open nothing but
+    /// a `.ozone` file. If there is none there, as on another machine, the world is sought by its name.
+    pub fn remembered(written: &str, beside: Option<&Path>) -> Result<Self, OpenError> {
+        let path = Path::new(written);
+        let is_world = is_named_as_world(path) && path.is_file();
+        if let Some(file) = is_world.then(|| path.to_owned()).or_else(|| world_file_in(path)) {
+            return Ok(Self::File(file));
+        }
+        let name = Self::File(written.replace('\\', "/").into()).name();
+        let known = Self::all(beside)
+            .into_iter()
+            .find(|world| [written, &name].iter().any(|name| world.name().eq_ignore_ascii_case(name)));
+        let hint =
+            "a save or a recording opens only a .ozone file or a known world; start the game with --world and its path";
+        known.ok_or_else(|| OpenError::NotFound { name: written.to_owned(), hint: hint.into() })
     }
 
     /// The world that a portal or a script names. Such a name never leads out of the data root.
@@ -124,6 +166,9 @@ impl WorldSource {
 
     pub fn read(&self) -> Result<Document, OpenError> {
         let document = match self {
+            Self::File(file) if is_disguised(file) => {
+                return Err(self.unreadable(io::Error::other("it is a link to something that is not a .ozone file")));
+            }
             Self::File(file) => Document::from_bytes(&files::read(file).map_err(|cause| self.unreadable(cause))?),
             Self::Bundled(name) => {
                 let bytes = ozone_game_data::file(&format!("Worlds/{name}/{WORLD_FILE}"));

@@ -1,6 +1,7 @@
 use ozone_engine::{
     document::{Document, DocumentError, parse_line},
     limits,
+    text::NotText,
     world::World,
 };
 
@@ -79,7 +80,7 @@ fn a_file_past_a_limit_is_refused() {
     assert_eq!(lines(b"x\n", limits::STATEMENTS), Ok(2_000_000));
     assert_eq!(lines(b"x\n", limits::STATEMENTS + 1), Err(DocumentError::TooManyStatements));
     assert_eq!(lines(b"\n", limits::LINES + 1), Err(DocumentError::TooManyLines));
-    assert_eq!(lines(b"b\0o\0x\0", 1), Err(DocumentError::NotText));
+    assert_eq!(lines(b"b\0o\0x\0", 1), Err(DocumentError::NotText(NotText::Utf16)));
 
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(limits::FILE_BYTES + 1).unwrap();

@@ -11,10 +11,13 @@ use ozone_engine::{
     world::WORLD_FILE,
 };
 
+pub fn is_long() -> bool {
+    env::var("OZONE_LONG").is_ok_and(|value| value == "1")
+}
+
 /// A generator for each of `count` seeds, or for 25 times as many under `OZONE_LONG=1`.
 pub fn seeds(count: u64) -> impl Iterator<Item = Rng> {
-    let is_long = env::var("OZONE_LONG").is_ok_and(|value| value == "1");
-    (0..if is_long { 25 * count } else { count }).map(Rng::with_seed)
+    (0..if is_long() { 25 * count } else { count }).map(Rng::with_seed)
 }
 
 pub fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {

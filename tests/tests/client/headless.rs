@@ -136,6 +136,21 @@ fn what_stops_it_gives_one_clear_message() {
 }
 
 #[test]
+fn a_strangers_recording_opens_only_a_world_and_no_file_sends_codes_to_the_terminal() {
+    let folder = Folder::new();
+    let replay = |world: &str, more: &str| {
+        folder.write("a.rec", &format!("\u{feff}ozone-recording 1\rworld {world}\rwalk 1,0,0,0,0,0\rend"));
+        folder.command(&format!("--headless --replay a.rec --shot a.png --shot-res 8x8{more}"))
+    };
+    folder.write("notes.txt", "secret\x1b[2J\nbox 0 0 0");
+    let refusal = Folder::refusal(&mut replay("notes.txt", ""));
+    assert!(refusal.contains("opens only a .ozone file") && !refusal.contains("secret"), "{refusal}");
+    let asked_for = replay("notes.txt", " --world notes.txt").output().unwrap();
+    assert!(asked_for.status.success() && stderr(&asked_for).contains("`secret\u{fffd}[2J` is not a statement"));
+    stdout(&replay("C:\\Theirs\\GameData\\Worlds\\Courtyard\\World.ozone", "").output().unwrap());
+}
+
+#[test]
 fn a_bad_line_is_reported_and_the_rest_is_drawn() {
     let folder = Folder::new();
     let clean = folder.shot("--world yard.ozone");

@@ -1,6 +1,7 @@
 mod headless;
 mod interface;
 mod rig;
+mod sounds;
 mod window;
 
 use std::process::Output;

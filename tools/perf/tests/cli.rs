@@ -92,7 +92,7 @@ fn an_unusable_file_is_named_with_its_cause() {
         (&whole[..whole.len() - 8], "a.csv: line 6: the row is cut off"),
         (&whole.replace("frames=3", "frames=9"), "3 of the 9 frames"),
         ("name,price\nnail,3\n", "a.csv: line 1: this is not a frame table"),
-        ("frame;ms\n1;2,5\n", "semicolons"),
+        ("frame;ms\n1;2,5\n2;1.024\n", "line 3: `ms` is `1.024`"),
         ("frame,ms\n1,NaN\n", "line 2: `ms` is `NaN`"),
         ("# a\r\nframe,ms\r\n1,2\r\n\r\n2,\r\n", "line 5: `ms` is empty"),
         (&whole.repeat(2), "line 9: a second run"),

@@ -68,6 +68,7 @@ fn in_script(file: &OtherFile) -> Vec<(usize, String)> {
 }
 
 fn in_pawn(file: &OtherFile) -> Vec<(usize, String)> {
-    let paths = file.entries().filter(|(_, key, _)| PAWN_PATH_KEYS.contains(key));
-    paths.map(|(line, _, path)| (line, path.to_owned())).collect()
+    let (pawn, _) = script::parse_pawn(&file.path, &file.lines.join("\n"));
+    let paths = pawn.stats.iter().filter(|entry| PAWN_PATH_KEYS.contains(&&*entry.key));
+    paths.filter_map(|entry| Some((entry.line, entry.value.text()?.to_owned()))).collect()
 }

@@ -2,7 +2,10 @@
 
 mod mover;
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::DVec3;
+use rustc_hash::FxHashSet;
 
 pub use mover::{Mover, Starter};
 
@@ -84,9 +87,17 @@ pub struct Layout {
     pub speakers: Vec<Speaker>,
     /// Beyond this there is nothing to fall onto.
     pub limits: Aabb,
+    warned_of: Mutex<FxHashSet<String>>,
 }
 
 impl Layout {
+    /// A script can make the same mistake in every step, which would fill the disk with its log.
+    pub fn warn_once(&self, message: String) {
+        if self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+            log::warn!("{message}");
+        }
+    }
+
     pub fn of(world: &World, start: DVec3) -> Self {
         let (assets, entities) = (world.assets(), world.entities());
         let is_wanted = |entity: &Entity| matches!(entity, Entity::Marker(..) | Entity::Level(_));
@@ -120,6 +131,7 @@ impl Layout {
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|m| m.bounds_at(1.0)));
         Self {
             name: world.name(),
+            warned_of: Mutex::default(),
             stock: Stock::of(assets),
             navigation: Navigation::default(),
             portals: all(Kind::Portal).map(|(_, statement)| Portal::of(statement)).collect(),

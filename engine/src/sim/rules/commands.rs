@@ -19,7 +19,8 @@ impl<'a> Turn<'a> {
     /// An error is a limit that the script has passed.
     pub(super) fn command(&mut self, script: Script<'a>, action: &Action) -> Result<(), String> {
         let (definition, layout) = (script.definition, self.layout);
-        let unknown = |noun, name| log::warn!("{}: there is no {noun} `{name}`", definition.file.display());
+        let unknown =
+            |noun, name| layout.warn_once(format!("{}: there is no {noun} `{name}`", definition.file.display()));
         match action {
             Action::Var { name, value } => {
                 let value = self.evaluate(script, value);

@@ -3,7 +3,7 @@
 use super::Turn;
 use crate::{
     limits,
-    script::{Action, Definition, DefinitionKind, Statement},
+    script::{Action, Condition, Definition, DefinitionKind, Statement},
     sim::state::Memory,
 };
 
@@ -92,6 +92,24 @@ impl<'a> Turn<'a> {
         }
     }
 
+    fn work_of(&self, action: &Action) -> usize {
+        /// Finding where a body can stand.
+        const PLACING: usize = 50;
+        fn comparisons(condition: &Condition) -> usize {
+            match condition {
+                Condition::All(parts) | Condition::Any(parts) => parts.iter().map(comparisons).sum(),
+                _ => 1,
+            }
+        }
+        match action {
+            Action::If { condition, .. } => comparisons(condition),
+            Action::AreaDamage { .. } => 1 + self.state.npcs.len(),
+            Action::OpenDoor(_) | Action::CloseDoor(_) => 1 + self.state.movers.len(),
+            Action::Teleport(_) | Action::SpawnPawn { .. } => PLACING,
+            _ => 1,
+        }
+    }
+
     /// While `sought` has a label it runs nothing, and looks for that label in every branch.
     fn run_block(
         &mut self,
@@ -106,6 +124,15 @@ impl<'a> Turn<'a> {
             }
             self.statements_left = (self.statements_left.checked_sub(1))
                 .ok_or_else(|| runaway(format!("it ran {} statements at once", limits::SCRIPT_STATEMENTS)))?;
+            self.script_work += if sought.is_some() { 1 } else { self.work_of(action) };
+            if self.script_work > limits::SCRIPT_STEP_WORK {
+                // The others are not to blame.
+                self.script_work = 0;
+                return Err(runaway(format!(
+                    "scripts passed the limit of {} units of work in one step",
+                    limits::SCRIPT_STEP_WORK
+                )));
+            }
             match action {
                 Action::Label(label) => _ = sought.take_if(|sought| sought == label),
                 Action::If { then, otherwise, .. } if sought.is_some() => {

@@ -57,6 +57,8 @@ pub struct Turn<'a> {
     /// How many hooks are running, one inside another, and the statements that they may still run.
     hook_depth: usize,
     statements_left: usize,
+    /// What all scripts together have done in this step.
+    script_work: usize,
     /// The item whose `on_use` is running, until it is consumed.
     using: Option<Slot>,
     /// The patches of the navigation mesh that this step's searches have looked at.
@@ -74,6 +76,7 @@ impl<'a> Turn<'a> {
             events: Vec::new(),
             hook_depth: 0,
             statements_left: 0,
+            script_work: 0,
             using: None,
             path_visits: 0,
             epilogue: Vec::new(),

@@ -112,7 +112,7 @@ fn a_line_without_a_value_is_named_and_the_rest_is_read() {
 
 #[test]
 fn an_unreadable_file_is_backed_up_once_without_harming_older_backups() {
-    for (broken, cause) in [(&b"[S]\na=1\n[Open\n"[..], "line 3"), (b"[S]\na=\xe9\n", "utf-8")] {
+    for (broken, cause) in [(&b"[S]\na=1\n[Open\n"[..], "line 3"), (b"\xff\xfe[\0S\0]\0", "UTF-16")] {
         let (folder, path) = file_with(broken);
         fs::write(folder.path().join("ozone.ini.bak"), "older").unwrap();
         let (settings, warnings) = Settings::load(&path);
