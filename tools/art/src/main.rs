@@ -42,7 +42,8 @@ fn terrain() -> impl Iterator<Item = Recipe> {
 
 fn main() -> Result<()> {
     let Arguments { root, only, sheet } = Arguments::parse();
-    let recipes = textures::recipes().chain(sky::recipes()).chain(terrain()).chain(models::recipes());
+    let recipes =
+        sounds::recipes().chain(textures::recipes()).chain(sky::recipes()).chain(terrain()).chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
     let files = recipes.iter().par_bridge().map(|Recipe { path, make }| {
@@ -51,9 +52,6 @@ fn main() -> Result<()> {
     });
     let mut files = files.collect::<Result<Vec<_>>>()?;
     files.sort();
-    for (path, bytes) in sounds::all()? {
-        write(&root.join(path), &bytes)?;
-    }
     sheet.map_or(Ok(()), |sheet| write(&sheet, &sheet::contact_sheet(&files)?))
 }
 

@@ -138,7 +138,7 @@ impl Sky {
             return above;
         }
         let around = ray.wound.to_angle() / std::f64::consts::TAU * SPAN;
-        let ranges = [(0.2, 3, 0.42), (0.125, 4, 0.25), (0.06, 5, 0.12)].into_iter();
+        let ranges = [(0.2, 3, 0.3), (0.125, 4, 0.25), (0.06, 5, 0.12)].into_iter();
         ranges.fold(above, |behind, (height, peaks, distance)| {
             let at = At::new(dvec2(around, -rise * 90.0), self.name).other(peaks);
             let ridges = |at: At| {
@@ -146,9 +146,10 @@ impl Sky {
             };
             let crest = height * (1.15 - 0.6 * ridges(at.to(dvec2(around, 0.0)))) - rise;
             let sunlit = (ridges(at.moved(-0.3, 0.0)) - ridges(at.moved(0.3, 0.0))) * 12.0 / f64::from(peaks);
-            let snow = ease(0.135, 0.15, rise + 0.03 * at.noise(18) - 0.02 * ridges(at));
-            let slope = land.blend(0.22 + 0.16 * sunlit.clamp(-1.0, 1.0) + snow * (0.5 + 0.2 * sunlit));
-            let mist = distance + (1.0 - distance) * ease(height * 0.8, -0.1, rise);
+            let snow = ease(0.14, 0.148, rise + 0.02 * at.streaks(30, 14) - 0.02 * ridges(at));
+            let slope =
+                land.blend(0.22 + 0.16 * sunlit.clamp(-1.0, 1.0) + snow * (0.62 + 0.25 * sunlit.clamp(-1.0, 1.0)));
+            let mist = distance + (1.0 - distance) * ease(height * 0.7, -0.1, rise);
             behind.lerp(slope.lerp(haze, mist), ease(0.0, 0.003, crest))
         })
     }

@@ -66,8 +66,11 @@ impl Canvas {
             let tinted = dvec3(light.powf(1.06), light, light.powf(0.86));
             let glint = texel.gloss * 520.0 * facing.max(0.0).powi(2) * (1.0 - shadow);
             let spill = (around[self.index(place)].truncate() - texel.light).max(DVec3::ZERO) * 0.75;
-            let colour =
-                if texel.alpha > 0.0 { texel.colour * tinted + glint + texel.light + spill } else { texel.colour };
+            let colour = if texel.alpha > 0.0 {
+                texel.colour * tinted + glint + texel.light + spill
+            } else {
+                texel.colour + texel.light
+            };
             Rgba(colour.extend(255.0 * texel.alpha).round().as_u8vec4().to_array())
         })
     }

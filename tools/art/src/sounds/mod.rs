@@ -1,14 +1,27 @@
-//! Sound effects and music.
+//! Sound effects, ambient loops and music.
 
+mod ambience;
 mod effects;
 mod music;
+mod score;
 mod synth;
+mod tape;
 
-use anyhow::Result;
+use crate::recipe::Recipe;
 
-/// Each file's path below the data root, and its bytes.
-pub fn all() -> Result<Vec<(String, Vec<u8>)>> {
-    let effects = effects::ALL.iter().map(|(name, tones)| Ok((format!("Sounds/{name}.wav"), synth::wav(tones, None)?)));
-    let theme = synth::wav(&music::theme(), Some(music::SECONDS)).map(|bytes| ("Music/theme.wav".into(), bytes));
-    effects.chain([theme]).collect()
+pub fn recipes() -> impl Iterator<Item = Recipe> {
+    let music = [
+        Recipe::new("Music/title.ogg", || music::title().stereo_ogg()),
+        Recipe::new("Music/highwater.ogg", || music::highwater().stereo_ogg()),
+        Recipe::new("Music/furnace.ogg", || music::furnace().stereo_ogg()),
+        Recipe::new("Music/apogee.ogg", || music::apogee().stereo_ogg()),
+        Recipe::new("Music/theme.wav", || music::theme().mono_wav()),
+    ];
+    let loops = ambience::ALL.iter().map(|&(name, peak, echo, layers)| {
+        Recipe::new(format!("Sounds/Ambient/{name}.ogg"), move || ambience::tape(name, peak, echo, layers).mono_ogg())
+    });
+    let effects = effects::all()
+        .into_iter()
+        .map(|effect| Recipe::new(format!("Sounds/{}.wav", effect.name), move || effect.tape().mono_wav()));
+    music.into_iter().chain(loops).chain(effects)
 }

@@ -1,41 +1,114 @@
-//! A small synthesiser: a sound is a sum of swept tones and filtered noise.
+//! A small synthesiser: a sound is a sum of tones, each one voice with a sweep and an envelope.
 
-use std::{f64::consts::TAU, io::Cursor};
+use std::f64::consts::TAU;
 
-use anyhow::Result;
+use biquad::{Biquad, Coefficients, DirectForm1, Type};
 
-const RATE: u32 = 16_000;
-
-#[derive(Clone, Copy)]
-pub enum Wave {
+#[derive(Clone, Copy, Debug)]
+pub enum Voice {
     Sine,
-    Square,
     /// Through a filter that closes as the tone fades.
     Saw,
-    /// Its pitch is where its filter rings.
-    Noise,
+    Strings,
+    Brass,
+    Flute,
+    Harp,
+    /// Two strings a fifth apart, overdriven.
+    Guitar,
+    Choir,
+    /// A rough throat, whose size is given: 1 is a person's.
+    Growl(f64),
+    Chime,
+    /// A struck bar, with overtones that are not in tune.
+    Metal,
+    /// Noise below its pitch.
+    Rumble,
+    /// Noise about its pitch.
+    Gust,
+    /// Noise above its pitch.
+    Hiss,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tone {
-    wave: Wave,
+    voice: Voice,
     hertz: [f64; 2],
-    seconds: f64,
-    start: f64,
-    gain: f64,
-    /// The share of its length that it takes to rise.
-    swell: f64,
+    pub seconds: f64,
+    /// The shares of its length at which it has risen, and starts to fall.
+    plateau: [f64; 2],
     /// How often its pitch shakes in a second, and by what share.
     shake: [f64; 2],
+    pub start: f64,
+    pub gain: f64,
+    /// From -1 on the left to 1 on the right.
+    pub pan: f64,
 }
 
-impl Wave {
+impl Voice {
     pub const fn sweep(self, from: f64, to: f64, seconds: f64) -> Tone {
-        Tone { wave: self, hertz: [from, to], seconds, start: 0.0, gain: 1.0, swell: 0.0, shake: [0.0; 2] }
+        Tone {
+            voice: self,
+            hertz: [from, to],
+            seconds,
+            plateau: [0.0; 2],
+            shake: [0.0; 2],
+            start: 0.0,
+            gain: 1.0,
+            pan: 0.0,
+        }
     }
 
     pub const fn note(self, hertz: f64, seconds: f64) -> Tone {
         self.sweep(hertz, hertz, seconds)
+    }
+
+    /// The filters that it passes through side by side, each with its frequency, its Q and its gain.
+    fn filters(self, hertz: f64, level: f64) -> Vec<(Type<f64>, f64, f64, f64)> {
+        let low = |cutoff, q| vec![(Type::LowPass, cutoff, q, 1.0)];
+        let vowel = |size: f64, open: f64| {
+            [(380.0 + 340.0 * open, 0.5), (800.0 + 380.0 * open, 0.3), (2600.0, 0.1)]
+                .map(|(peak, gain)| (Type::BandPass, peak / size, 5.0, gain))
+                .into()
+        };
+        match self {
+            Self::Saw => low(hertz * (1.5 + 9.0 * level), 1.8),
+            Self::Strings => low(900.0 + 3.0 * hertz, 0.6),
+            Self::Brass => low(hertz * (1.2 + 3.6 * level), 0.9),
+            Self::Guitar => low(900.0 + 2000.0 * level, 1.1),
+            Self::Choir => vowel(1.0, 0.6),
+            Self::Growl(size) => vowel(size, level),
+            Self::Rumble => vec![(Type::LowPass, hertz, 0.9, (2500.0 / hertz).sqrt())],
+            Self::Gust => vec![(Type::BandPass, hertz, 2.5, (1200.0 / hertz).sqrt())],
+            Self::Hiss => vec![(Type::HighPass, hertz, 0.7, 0.6)],
+            Self::Sine | Self::Flute | Self::Harp | Self::Chime | Self::Metal => Vec::new(),
+        }
+    }
+
+    /// After `cycles` of its pitch, which advance by `step` a sample.
+    fn sample(self, cycles: f64, step: f64, level: f64, noise: f64) -> f64 {
+        let sine = |times: f64| (TAU * cycles * times).sin();
+        let saw = |times: f64| {
+            // The step is rounded off over a sample either way, or it would alias.
+            let (phase, step) = ((cycles * times + times * 37.0).fract(), step * times);
+            2.0 * phase - 1.0 + (1.0 - phase / step).max(0.0).powi(2) - (1.0 - (1.0 - phase) / step).max(0.0).powi(2)
+        };
+        match self {
+            Self::Sine => sine(1.0),
+            Self::Saw => saw(1.0),
+            Self::Strings | Self::Choir => 0.5 * (saw(1.0) + saw(1.0052) + saw(0.9957)),
+            Self::Brass => 0.6 * (saw(1.0) + saw(1.003)),
+            Self::Flute => sine(1.0) + level * (0.25 * sine(2.0) + 0.1 * sine(3.0)) + 0.02 * noise,
+            Self::Harp => (TAU * cycles + 1.3 * level * sine(1.0) + 0.4 * level.powi(6) * sine(4.0)).sin(),
+            Self::Guitar => (5.0 * (saw(1.0) + saw(1.4983) + 0.5 * saw(2.004))).tanh(),
+            Self::Growl(_) => (2.0 * saw(1.0) * (1.0 + 0.6 * sine(0.5) + 0.5 * sine(0.313)) + 1.3 * noise).tanh(),
+            Self::Chime => (TAU * cycles + 1.1 * level * level * sine(3.5)).sin(),
+            Self::Metal => {
+                let partials =
+                    [1.0, 1.59, 2.76, 4.07, 5.4].into_iter().zip(0..).filter(|(times, _)| times * step < 0.5);
+                partials.map(|(times, order)| 0.45 * sine(times) * level.powi(order)).sum()
+            }
+            Self::Rumble | Self::Gust | Self::Hiss => noise,
+        }
     }
 }
 
@@ -48,53 +121,58 @@ impl Tone {
         Self { gain, ..self }
     }
 
-    pub const fn swell(self, swell: f64) -> Self {
-        Self { swell, ..self }
+    pub const fn pan(self, pan: f64) -> Self {
+        Self { pan, ..self }
+    }
+
+    pub const fn swell(self, peak: f64) -> Self {
+        self.held(peak, peak)
+    }
+
+    pub const fn held(self, from: f64, until: f64) -> Self {
+        Self { plateau: [from, until], ..self }
     }
 
     pub const fn shake(self, hertz: f64, depth: f64) -> Self {
         Self { shake: [hertz, depth], ..self }
     }
 
-    /// What runs past the end goes to the start, which makes a loop seamless.
-    fn add_to(&self, samples: &mut [f64], random: &mut fastrand::Rng) {
-        let (rate, length) = (f64::from(RATE), samples.len());
-        let (mut phase, mut low, mut band) = (0.0, 0.0, 0.0);
-        for index in 0..(self.seconds * rate) as usize {
-            let time = index as f64 / rate;
-            let share = time / self.seconds;
-            let shake = 1.0 + self.shake[1] * (TAU * self.shake[0] * time).sin();
-            let hertz = self.hertz[0] * (self.hertz[1] / self.hertz[0]).powf(share) * shake;
-            phase = (phase + hertz / rate).fract();
-            let mut filter = |input: f64, cutoff: f64| {
-                let step = (TAU * cutoff / rate).min(1.1);
-                low += step * band;
-                band += step * (input - low - 0.7 * band);
-                low
-            };
-            let value = match self.wave {
-                Wave::Sine => (TAU * phase).sin(),
-                Wave::Square => filter((phase - 0.5).signum() * 0.5, 2500.0),
-                Wave::Saw => filter(phase * 2.0 - 1.0, hertz * (9.0 - 6.0 * share)),
-                Wave::Noise => filter(random.f64() * 2.0 - 1.0, hertz) * (1500.0 / hertz).sqrt(),
-            };
-            let rise = (time / (self.swell * self.seconds).max(0.002)).min(1.0);
-            let fall = ((1.0 - share) / (1.0 - self.swell)).min(1.0);
-            samples[((self.start * rate) as usize + index) % length] += value * rise * fall * fall * self.gain;
-        }
+    fn level(&self, time: f64) -> f64 {
+        let [risen, falling] = self.plateau.map(|share| share * self.seconds);
+        let (rise, fall) =
+            ((time / risen.max(0.001)).min(1.0), ((self.seconds - time) / (self.seconds - falling)).min(1.0));
+        // What is struck dies away quickly at first.
+        rise * fall.powi(if falling == 0.0 { 3 } else { 2 })
     }
-}
 
-/// A mono WAV file, as long as its tones unless `seconds` says how long it loops. Loud sums are squashed, not clipped.
-pub fn wav(tones: &[Tone], seconds: Option<f64>) -> Result<Vec<u8>> {
-    let seconds = seconds.unwrap_or_else(|| tones.iter().map(|tone| tone.start + tone.seconds).fold(0.0, f64::max));
-    let (mut samples, mut random) = (vec![0.0; (seconds * f64::from(RATE)) as usize], fastrand::Rng::with_seed(1));
-    tones.iter().for_each(|tone| tone.add_to(&mut samples, &mut random));
-    let format =
-        hound::WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
-    let mut bytes = Cursor::new(Vec::new());
-    let mut writer = hound::WavWriter::new(&mut bytes, format)?;
-    samples.iter().try_for_each(|sample| writer.write_sample((sample.tanh() * 30_000.0) as i16))?;
-    writer.finalize()?;
-    Ok(bytes.into_inner())
+    /// At full gain, from its own start.
+    pub fn samples(&self, rate: f64, dice: &mut fastrand::Rng) -> Vec<f32> {
+        /// Samples between changes of pitch and filter.
+        const BLOCK: usize = 16;
+        let (mut samples, mut cycles) = (vec![0.0; (self.seconds * rate) as usize], 0.0);
+        let mut filters: Vec<(DirectForm1<f64>, f64)> = Vec::new();
+        for (first, block) in (0..).step_by(BLOCK).zip(samples.chunks_mut(BLOCK)) {
+            let time = f64::from(first) / rate;
+            let shake = 1.0 + self.shake[1] * (TAU * self.shake[0] * time).sin();
+            let hertz = self.hertz[0] * (self.hertz[1] / self.hertz[0]).powf(time / self.seconds) * shake;
+            for (at, (kind, frequency, q, gain)) in self.voice.filters(hertz, self.level(time)).into_iter().enumerate()
+            {
+                let shape = Coefficients::from_normalized_params(kind, (2.0 * frequency / rate).min(0.9), q)
+                    .expect("it is in range");
+                if at == filters.len() {
+                    filters.push((DirectForm1::new(shape), gain));
+                }
+                filters[at].0.update_coefficients(shape);
+                filters[at].1 = gain;
+            }
+            for (index, sample) in (first..).zip(block) {
+                cycles += hertz / rate;
+                let level = self.level(f64::from(index) / rate);
+                let raw = self.voice.sample(cycles, hertz / rate, level, 2.0 * dice.f64() - 1.0);
+                let filtered = filters.iter_mut().map(|(filter, gain)| filter.run(raw) * *gain).reduce(|a, b| a + b);
+                *sample = (filtered.unwrap_or(raw) * level) as f32;
+            }
+        }
+        samples
+    }
 }

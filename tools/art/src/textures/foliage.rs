@@ -119,7 +119,7 @@ pub fn fire(at: At) -> Texel {
     let licked = at.warped(11.0 * up, 4);
     let body = 1.0
         - (licked.centred().x / 52.0).abs().powf(1.6)
-        - up * (1.15 - 0.6 * licked.swell(7, 1))
+        - up * (1.35 - 0.6 * licked.swell(7, 1))
         - ease(0.14, -0.1, up);
-    Texel::lit(FIRE, 0.32 + 1.05 * body).faded(if body > 0.0 && up < 0.98 { 1.0 } else { 0.0 })
+    Texel::lit(FIRE, 0.32 + 1.05 * body.max(0.0)).faded(if body > 0.0 && up < 0.98 { 1.0 } else { 0.0 })
 }

@@ -24,7 +24,8 @@ fn pebble(piece: Piece, share: f64, ramp: Ramp, tone: f64) -> Option<Texel> {
     })
 }
 
-pub fn turf(at: At) -> Texel {
+/// `blades` is how many lie across it in each of three layers.
+pub fn turf(at: At, blades: [i32; 3]) -> Texel {
     let (dry, lush) = (at.patches(5, 0.35), at.other(1).noise(6));
     let blade = |blade: Piece| {
         let (offset, luck) = (blade.turned(1.1) / blade.half.x, blade.at.luck(0));
@@ -34,7 +35,7 @@ pub fn turf(at: At) -> Texel {
         })
     };
     let soil = Texel::new(MOSS, 0.38 + 0.05 * lush + 0.04 * at.noise(24), 0.0).stained(EARTH, 0.42, 0.3 * dry);
-    [24, 31, 42].into_iter().fold(soil, |below, count| below.or_higher(at.strewn(count, blade)))
+    blades.into_iter().fold(soil, |below, count| below.or_higher(at.strewn(count, blade)))
 }
 
 pub fn earth(at: At) -> Texel {

@@ -61,11 +61,12 @@ fn pine(mesh: &mut Mesh, height: f32, whorls: u8, sunk: f32) -> &mut Mesh {
         6,
         Shading::Smooth,
     );
-    mesh.paint(Tiled("Plants/bough", 1.0));
+    let leader = [Vec3::Y * (height - 1.4), Vec3::Y * (height + 0.7)];
+    mesh.paint(Tiled("Plants/bough", 1.0)).around(Vec3::Y, 3, |mesh| mesh.card(&leader, Vec3::X * 0.55, |_| Vec3::Y));
     for whorl in 0..whorls {
         let share = f32::from(whorl) / f32::from(whorls - 1);
         let (root, count) =
-            (Vec3::Y * (lowest + 1.3 + (height - lowest - 1.4) * share.powf(0.92)), 7 - (3.0 * share) as u8);
+            (Vec3::Y * (lowest + 1.3 + (height - lowest - 1.8) * share.powf(0.92)), 7 - (3.0 * share) as u8);
         for bough in 0..count {
             let out =
                 outward(TAU * (f32::from(bough) + 0.25 * signed(&mut dice)) / f32::from(count) + f32::from(whorl));
