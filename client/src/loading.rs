@@ -15,7 +15,7 @@ use crate::{
 /// What becomes of the game once it is loaded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// The first one of all, without which the program ends. With a title, it is only the backdrop.
+    /// One without which the program ends: the first of all, or the backdrop of the title.
     Opening {
         has_title: bool,
     },

@@ -141,6 +141,14 @@ impl Page {
         pen.draw_text(&text, x, y, self.font, colour);
     }
 
+    /// The same on a dark strip, so that it can be read over a bright world.
+    pub fn caption(&self, pen: &mut Pen, text: &str, area: Area, align: Align, colour: Color) {
+        let width = pen.measure(text, self.font).min(area.width);
+        let strip = Area { x: area.x + (area.width - width) * align as i32 / 2, width, ..area };
+        strip.inset(-3 * self.unit(), 0).fill(pen, faded(PANEL, 0.7 * f64::from(colour.a) / 255.0));
+        self.write(pen, text, area, align, colour);
+    }
+
     pub fn centred(&self, pen: &mut Pen, text: &str, y: i32, colour: Color) {
         self.write(pen, text, Area::new(0, y, self.size.x, self.font), Align::Centre, colour);
     }

@@ -5,7 +5,7 @@ use std::{
     cell::RefCell,
     ffi::{CStr, c_char, c_int, c_void},
     panic,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use anyhow::{Result, anyhow};
@@ -62,19 +62,39 @@ fn log_raylib(level: TraceLogLevel, text: &str) {
     }
 }
 
-/// The mouse buttons pressed since they were last taken, and those that are down. raylib keeps only the last state
-/// of each, which loses a click that is shorter than a frame.
-static MOUSE_BUTTONS: Mutex<(Vec<i32>, Vec<i32>)> = Mutex::new((Vec::new(), Vec::new()));
+/// raylib keeps only a frame's last state of each button and last turn of the wheel, which loses a quick click and
+/// most of a touchpad's scrolling.
+#[derive(Clone)]
+pub struct Mouse {
+    /// The buttons pressed since this was last taken.
+    pub clicks: Vec<i32>,
+    pub down: Vec<i32>,
+    /// In notches away from the player.
+    pub wheel: f64,
+}
+
+static MOUSE: Mutex<Mouse> = Mutex::new(Mouse { clicks: Vec::new(), down: Vec::new(), wheel: 0.0 });
+
+fn mouse() -> MutexGuard<'static, Mouse> {
+    MOUSE.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 type ButtonCallback = extern "C" fn(*mut c_void, c_int, c_int, c_int);
+type ScrollCallback = extern "C" fn(*mut c_void, f64, f64);
 
 unsafe extern "C" {
     fn glfwGetCurrentContext() -> *mut c_void;
     fn glfwSetMouseButtonCallback(window: *mut c_void, callback: ButtonCallback) -> Option<ButtonCallback>;
+    fn glfwSetScrollCallback(window: *mut c_void, callback: ScrollCallback) -> Option<ScrollCallback>;
+    fn glfwGetKey(window: *mut c_void, key: c_int) -> c_int;
+}
+
+extern "C" fn note_scroll(_window: *mut c_void, _sideways: f64, away: f64) {
+    mouse().wheel += away;
 }
 
 extern "C" fn note_button(_window: *mut c_void, button: c_int, is_down: c_int, _modifiers: c_int) {
-    let (clicks, down) = &mut *MOUSE_BUTTONS.lock().unwrap_or_else(PoisonError::into_inner);
+    let Mouse { clicks, down, .. } = &mut *mouse();
     down.retain(|other| *other != button);
     if is_down != 0 {
         clicks.push(button);
@@ -103,7 +123,10 @@ impl Window {
         })?;
         raylib.set_exit_key(None);
         // SAFETY: raylib links GLFW, whose current context is the window that has just opened.
-        unsafe { glfwSetMouseButtonCallback(glfwGetCurrentContext(), note_button) };
+        unsafe {
+            glfwSetMouseButtonCallback(glfwGetCurrentContext(), note_button);
+            glfwSetScrollCallback(glfwGetCurrentContext(), note_scroll);
+        }
         // SAFETY: the window's context is current, and the name is a C string.
         let gpu = Gpu::from_loader(|name| unsafe { ffi::rlGetProcAddress(name.as_ptr()) }.cast_const())?;
         Ok(Self { gpu, raylib, thread })
@@ -114,10 +137,17 @@ impl Window {
         Canvas { framebuffer: None, size: size.max(glam::IVec2::ONE).as_uvec2() }
     }
 
-    /// The mouse buttons pressed since the last call, and those that are down now.
-    pub fn take_clicks(&mut self) -> (Vec<i32>, Vec<i32>) {
-        let (clicks, down) = &mut *MOUSE_BUTTONS.lock().unwrap_or_else(PoisonError::into_inner);
-        (std::mem::take(clicks), down.clone())
+    /// What is less than a notch of the wheel is kept for later.
+    pub fn take_mouse(&mut self) -> Mouse {
+        let mouse = &mut *mouse();
+        let left = Mouse { clicks: Vec::new(), down: mouse.down.clone(), wheel: mouse.wheel.fract() };
+        std::mem::replace(mouse, left)
+    }
+
+    /// raylib holds Caps Lock and Num Lock down for as long as their lights are on.
+    pub fn is_key_down(&self, key: i32) -> bool {
+        // SAFETY: the window's context is current, and GLFW checks the key.
+        unsafe { glfwGetKey(glfwGetCurrentContext(), key) != 0 }
     }
 
     /// Shows the frame and takes in new events.

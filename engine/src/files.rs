@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{self, Write},
+    io::{self, Seek, Write},
     path::Path,
 };
 
@@ -43,7 +43,12 @@ impl PendingFile {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
         }
-        AtomicWriteFile::open(path).map(Self)
+        let mut file = AtomicWriteFile::open(path)?;
+        // A full disk refuses only the first byte, and whoever opens a file early wants to know now.
+        file.write_all(b"\n")?;
+        file.rewind()?;
+        file.set_len(0)?;
+        Ok(Self(file))
     }
 
     pub fn finish(mut self, bytes: &[u8]) -> io::Result<()> {

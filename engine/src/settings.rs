@@ -56,7 +56,15 @@ impl Settings {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             bytes => bytes?,
         };
-        self.ini.read(text::decode(&bytes)?.into_owned())?;
+        let text = text::decode(&bytes)?;
+        let lines = text.lines().enumerate().map(|(number, line)| {
+            if line.trim_start().starts_with(COMMENT_MARKS) {
+                format!(";{number}={line}\n")
+            } else {
+                format!("{line}\n")
+            }
+        });
+        self.ini.read(lines.collect())?;
         Ok(())
     }
 
@@ -129,6 +137,11 @@ impl Settings {
     /// A file that could not be read is first copied to a `.bak` beside it.
     pub fn save(&self) -> io::Result<()> {
         let text = self.ini.pretty_writes(&WriteOptions::new_with_params(false, 0, 1));
+        let lines = text.split_inclusive('\n').map(|line| match line.split_once('=') {
+            Some((_, comment)) if line.starts_with(';') => comment,
+            _ => line,
+        });
+        let text: String = lines.collect();
         self.back_up_if_needed()
             .and_then(|()| files::write(&self.path, text.as_bytes()))
             .map_err(|error| io::Error::new(error.kind(), format!("cannot save {}: {error}", self.path.display())))
@@ -148,8 +161,8 @@ impl Settings {
     }
 }
 
-/// The parser is told of no comments. It would cut `C#/maps` short, and this way a comment line is a key that
-/// nobody asks for, which survives a save.
+/// The parser is told of no comments. It would cut `C#/maps` short, and drop comment lines. Each of those is
+/// given to it as the value of a numbered key, so that two which are alike both survive a save.
 fn empty_ini() -> Ini {
     let mut syntax = IniDefault::default();
     syntax.case_sensitive = true;

@@ -23,7 +23,7 @@ pub fn wait_until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 }
 
 /// A process that ends with the test.
-pub struct Running(Child);
+pub struct Running(pub(crate) Child);
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
@@ -38,7 +38,9 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         // Asked to, Xvfb removes its socket.
-        _ = Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status();
+        if self.0.try_wait().is_ok_and(|ended| ended.is_none()) {
+            _ = Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status();
+        }
         _ = self.0.wait();
     }
 }

@@ -1,12 +1,14 @@
 //! Helpers for tests that drive the built programs, and real windows under Xvfb.
 
 mod desktop;
+mod mishaps;
 
 use std::path::{Path, PathBuf};
 
 use image::RgbImage;
 
 pub use desktop::{Desktop, Running, wait_until};
+pub use mishaps::{Disk, Footprint, is_again, quick_or_long, this_test_again};
 
 /// A program of this workspace, which `cargo build --workspace` must have built.
 pub fn program(name: &str) -> PathBuf {

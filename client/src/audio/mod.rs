@@ -20,6 +20,7 @@ pub use room::Surroundings;
 use self::decode::Track;
 use crate::config::{Config, table};
 
+pub const TITLE_MUSIC: &str = "GameData/Music/title.ogg";
 const THEME: &str = "GameData/Music/theme.wav";
 /// The quietest gives way to a louder one beyond this.
 const MOST_VOICES: usize = 24;

@@ -1,4 +1,4 @@
-//! What the listener's surroundings do to the whole mix: an echo, and the dullness of water.
+//! What the listener's surroundings do to the whole mix: an echo, and the dullness of water. It is also kept from clipping.
 
 use ozone_engine::world::Reverb;
 
@@ -33,7 +33,10 @@ impl Echo {
 
 pub struct Room {
     echoes: [[Echo; 4]; 2],
-    muffled: [f32; 2],
+    /// For each side, the two stages of a low-pass filter.
+    muffled: [[f32; 2]; 2],
+    /// What the mix is divided by: its recent peak, if that was too loud.
+    peak: f32,
     /// How much of each effect there is. They fade, since a sudden change would click.
     echo: f32,
     water: f32,
@@ -43,7 +46,7 @@ impl Room {
     pub fn new() -> Self {
         let echoes =
             DELAYS.map(|side| side.map(|frames| Echo { line: vec![0.0; frames], at: 0, dulled: 0.0, feedback: 0.0 }));
-        Self { echoes, muffled: [0.0; 2], echo: 0.0, water: 0.0 }
+        Self { echoes, muffled: [[0.0; 2]; 2], peak: 1.0, echo: 0.0, water: 0.0 }
     }
 
     /// The samples are left and right in turn.
@@ -63,9 +66,12 @@ impl Room {
             for ((sample, echoes), muffled) in frame.iter_mut().zip(&mut self.echoes).zip(&mut self.muffled) {
                 let sent = *sample * self.echo * 0.5;
                 *sample += echoes.iter_mut().map(|echo| echo.pass(sent)).sum::<f32>();
-                *muffled += (*sample - *muffled) * 0.05;
-                *sample += (*muffled - *sample) * self.water;
+                muffled[0] += (*sample - muffled[0]) * 0.09;
+                muffled[1] += (muffled[0] - muffled[1]) * 0.09;
+                *sample += (muffled[1] - *sample) * self.water;
             }
+            self.peak = frame.iter().fold((self.peak * 0.9999).max(1.0), |peak, sample| peak.max(sample.abs()));
+            frame.iter_mut().for_each(|sample| *sample /= self.peak);
         }
     }
 }
@@ -80,6 +86,14 @@ mod tests {
         let mut samples: Vec<f32> = burst.collect();
         Room::new().process(&mut samples, surroundings);
         [&samples[12_000..20_000], &samples[22_000..]].map(|part| part.iter().map(|sample| sample * sample).sum())
+    }
+
+    #[test]
+    fn a_mix_that_is_too_loud_is_turned_down_and_keeps_its_shape() {
+        let wave = |index: usize| (index as f32 * 0.05).sin();
+        let mut samples: Vec<f32> = (0..4000).map(|index| 3.0 * wave(index)).collect();
+        Room::new().process(&mut samples, Surroundings::default());
+        assert!((100..4000).all(|index| (samples[index] - wave(index)).abs() < 0.02));
     }
 
     #[test]

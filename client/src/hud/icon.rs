@@ -1,7 +1,7 @@
-//! An item's picture, made from its model, so that any item has one.
+//! An item's picture: its `icon`, or else one made from its model.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use ozone_engine::assets::{Model, ModelPart, ModelVertex};
+use ozone_engine::assets::{Image, Model, ModelPart, ModelVertex};
 use raylib::prelude::Color;
 
 use crate::{page::Area, screen::Pen};
@@ -50,8 +50,24 @@ impl Icon {
                 }
             }
         }
+        Self::from_pixels(pixels.into_iter().map(|(_, colour)| colour))
+    }
+
+    /// As large as fits, in the middle.
+    pub fn of_image(image: &Image) -> Self {
+        let size = glam::UVec2::from(image.pixels().dimensions()).as_vec2();
+        let step = (size / SIZE.as_vec2()).max_element();
+        Self::from_pixels((0..SIZE.element_product()).map(|index| {
+            let at =
+                (IVec2::new(index % SIZE.x, index / SIZE.x).as_vec2() + 0.5 - SIZE.as_vec2() / 2.0) * step + size / 2.0;
+            let texel = image.pixels().get_pixel_checked(at.x as u32, at.y as u32).filter(|_| at.min_element() >= 0.0);
+            texel.map_or(Color::BLANK, |texel| Color::new(texel[0], texel[1], texel[2], texel[3]))
+        }))
+    }
+
+    fn from_pixels(pixels: impl Iterator<Item = Color>) -> Self {
         let mut runs: Vec<(Area, Color)> = Vec::new();
-        for (index, (_, colour)) in (0..).zip(pixels).filter(|(_, (_, colour))| colour.a > 0) {
+        for (index, colour) in (0..).zip(pixels).filter(|(_, colour)| colour.a > 0) {
             let pixel = Area::new(index % SIZE.x, index / SIZE.x, 1, 1);
             match runs.last_mut() {
                 Some((run, last)) if *last == colour && (run.right(), run.y) == (pixel.x, pixel.y) => run.width += 1,

@@ -32,8 +32,9 @@ use icon::Icon;
 pub struct Hud {
     /// What the player last pressed something on, whose names prompts use.
     pub device: Device,
-    /// By model.
+    /// By model or image, for as long as the world is this one.
     icons: HashMap<Stamp, Icon>,
+    world: Option<Stamp>,
 }
 
 impl Hud {
@@ -47,6 +48,9 @@ impl Hud {
         wardrobe: &Wardrobe,
     ) {
         profile_scope!("hud.draw");
+        if self.world.replace(game.world.stamp()) != self.world {
+            self.icons.clear();
+        }
         sight::paint_feelings(pen, page, game, camera);
         if game.simulation.life() == Life::Alive {
             if config.is_on(table::CROSSHAIR) {
@@ -72,7 +76,8 @@ fn paint_messages(pen: &mut Pen, page: Page, game: &Game, bottom: i32) {
         page.wrap(pen, &message.0, page.size.x * 4 / 5).into_iter().map(move |line| (line, colour))
     });
     for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<Vec<_>>().into_iter().rev()) {
-        page.centred(pen, line, bottom - row * page.line(), colour);
+        let area = Area::new(0, bottom - row * page.line(), page.size.x, page.line());
+        page.caption(pen, line.trim_end(), area, Align::Centre, colour);
     }
 }
 
@@ -84,7 +89,10 @@ fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
         Mode::Walk => None,
     };
     let objectives = game.simulation.objectives().iter().map(|objective| {
-        let text = format!("{}  {}/{}", objective.title, objective.progress, objective.count);
+        let text = match objective.count {
+            1 => objective.title.clone(),
+            count => format!("{}  {}/{count}", objective.title, objective.progress),
+        };
         (text, if objective.is_complete { GOOD } else { INK })
     });
     for (row, (text, colour)) in (0..).zip(status.map(|status| (status.into(), ACCENT)).into_iter().chain(objectives)) {
@@ -94,6 +102,6 @@ fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
             page.size.x * 2 / 5 - page.font / 2,
             page.line(),
         );
-        page.write(pen, &text, line, Align::Right, colour);
+        page.caption(pen, &text, line, Align::Right, colour);
     }
 }

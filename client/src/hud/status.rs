@@ -54,8 +54,15 @@ impl Hud {
             if let Some((item, kind)) =
                 item.as_ref().and_then(|item| Some((item, simulation.stock().item(&item.name)?)))
             {
-                let model = wardrobe.item(game.world.assets(), kind, kind.look_at(simulation.hero().level));
-                let icon = self.icons.entry(model.stamp()).or_insert_with(|| super::Icon::of(&model));
+                let assets = game.world.assets();
+                let image = kind.icon.as_ref().map(|path| assets.image(path)).filter(|image| !image.is_placeholder());
+                let icon = match image.map(|image| image.asset) {
+                    Some(image) => self.icons.entry(image.stamp()).or_insert_with(|| super::Icon::of_image(&image)),
+                    None => {
+                        let model = wardrobe.item(assets, kind, kind.look_at(simulation.hero().level));
+                        self.icons.entry(model.stamp()).or_insert_with(|| super::Icon::of(&model))
+                    }
+                };
                 icon.paint(pen, Area { y: slot.y + 5 * unit, ..slot.inset(2 * unit, 4 * unit) });
                 if item.count > 1 {
                     small.write(pen, &format!("x{}", item.count), corner, Align::Right, INK);

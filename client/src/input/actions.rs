@@ -24,7 +24,7 @@ pub const PAD_BUTTONS: [(GamepadButton, &str); 16] = [
     (GAMEPAD_BUTTON_RIGHT_FACE_LEFT, "X"), (GAMEPAD_BUTTON_RIGHT_FACE_UP, "Y"),
     (GAMEPAD_BUTTON_LEFT_TRIGGER_1, "Left bumper"), (GAMEPAD_BUTTON_RIGHT_TRIGGER_1, "Right bumper"),
     (GAMEPAD_BUTTON_LEFT_TRIGGER_2, "Left trigger"), (GAMEPAD_BUTTON_RIGHT_TRIGGER_2, "Right trigger"),
-    (GAMEPAD_BUTTON_LEFT_THUMB, "Left stick"), (GAMEPAD_BUTTON_RIGHT_THUMB, "Right stick"),
+    (GAMEPAD_BUTTON_LEFT_THUMB, "Left stick click"), (GAMEPAD_BUTTON_RIGHT_THUMB, "Right stick click"),
     (GAMEPAD_BUTTON_MIDDLE_LEFT, "Back"), (GAMEPAD_BUTTON_MIDDLE_RIGHT, "Start"),
 ];
 

@@ -8,7 +8,10 @@ use raylib::prelude::{GamepadAxis::*, GamepadButton::*, KeyboardKey, KeyboardKey
 
 pub use actions::{Action, Device, MOUSE, key, name_of, pad};
 
-use crate::{config::Config, screen::Window};
+use crate::{
+    config::Config,
+    screen::{Mouse, Window},
+};
 
 /// What the player did in a frame.
 #[derive(Default)]
@@ -37,7 +40,7 @@ pub struct Controls {
 
 impl Controls {
     pub fn poll(&mut self, window: &mut Window, seconds: f64) {
-        let (clicks, buttons) = window.take_clicks();
+        let Mouse { clicks, down: buttons, wheel } = window.take_mouse();
         let raylib = &mut window.raylib;
         self.pressed = std::iter::from_fn(|| raylib.get_key_pressed_number()).map(|code| code as i32).collect();
         self.pressed.extend(clicks.iter().map(|button| MOUSE + button));
@@ -45,23 +48,25 @@ impl Controls {
         let (pointer, motion) = (raylib.get_mouse_position(), raylib.get_mouse_delta());
         self.is_pointing = self.motion != Vec2::ZERO && (motion.x, motion.y) != (0.0, 0.0);
         (self.pointer, self.motion) = (Vec2::new(pointer.x, pointer.y).as_ivec2(), Vec2::new(motion.x, motion.y));
-        self.wheel = raylib.get_mouse_wheel_move().round() as i32;
+        self.wheel = wheel as i32;
 
-        // A gamepad reaches every window, so one that lacks the focus must ignore it.
-        let gamepad = (0..4).find(|index| raylib.is_gamepad_available(*index)).filter(|_| raylib.is_window_focused());
-        let axis = |axis| gamepad.map_or(0.0, |gamepad| raylib.get_gamepad_axis_movement(gamepad, axis));
+        // A gamepad reaches every window, so one that lacks the focus must ignore it. All of them count, since raylib
+        // also lists joysticks that it cannot read, which some keyboards and mice claim to be.
+        let raylib = &window.raylib;
+        let gamepads = || (0..4).filter(|index| raylib.is_window_focused() && raylib.is_gamepad_available(*index));
+        let axis = |axis| gamepads().map(|gamepad| raylib.get_gamepad_axis_movement(gamepad, axis)).sum::<f32>();
         self.sticks = [[GAMEPAD_AXIS_LEFT_X, GAMEPAD_AXIS_LEFT_Y], [GAMEPAD_AXIS_RIGHT_X, GAMEPAD_AXIS_RIGHT_Y]]
             .map(|axes| axes.map(axis).into());
-        let is_down = |button: &_| gamepad.is_some_and(|gamepad| raylib.is_gamepad_button_down(gamepad, *button));
+        let is_down = |button: &_| gamepads().any(|gamepad| raylib.is_gamepad_button_down(gamepad, *button));
         let down: Vec<i32> = actions::PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
         self.pressed.extend(down.iter().filter(|code| !self.pad_buttons.contains(code)));
         self.pad_buttons = down;
 
         self.held.extend(&self.pressed);
         self.lately_held.clone_from(&self.held);
-        self.held.retain(|code| match key_from_i32(*code) {
-            Some(key) => raylib.is_key_down(key),
-            None => self.pad_buttons.contains(code) || buttons.contains(&(code - MOUSE)),
+        self.held.retain(|code| match code {
+            ..MOUSE => window.is_key_down(*code),
+            _ => self.pad_buttons.contains(code) || buttons.contains(&(code - MOUSE)),
         });
         let repeats = |code: &i32| key_from_i32(*code).is_some_and(|key| raylib.is_key_pressed_repeat(key));
         self.repeated = self.held.iter().copied().filter(repeats).collect();

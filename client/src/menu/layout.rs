@@ -96,7 +96,7 @@ impl Layout {
             track.fill(pen, TROUGH);
             Area { y: track.y + above, height, ..track }.fill(pen, DIM);
         }
-        page.centred(pen, form.hint, page.size.y - 13 * unit, DIM);
+        page.centred(pen, &form.hint, page.size.y - 13 * unit, DIM);
     }
 
     fn paint_row(&self, pen: &mut Pen, place: usize, row: &Row, is_chosen: bool) {

@@ -5,6 +5,8 @@ mod layout;
 mod rows;
 mod sheets;
 
+use std::time::{Duration, Instant};
+
 use raylib::prelude::{GamepadButton::*, KeyboardKey::*};
 
 pub use sheets::{Order, Sheet};
@@ -34,6 +36,8 @@ pub struct Menu {
     /// The row whose slider the mouse holds.
     dragged: Option<usize>,
     has_left_settings: bool,
+    /// When it broke into play, if it did.
+    interruption: Option<Instant>,
     /// The name of a sound that it asks for.
     pub sound: Option<&'static str>,
 }
@@ -41,6 +45,13 @@ pub struct Menu {
 impl Menu {
     pub fn open(&mut self, sheet: Sheet) {
         self.stack.push(Open { chosen: 0, sheet, scroll: 0 });
+    }
+
+    /// For a sheet that the player has not asked for, and may still be shooting or jumping at.
+    pub fn interrupt(&mut self, sheet: Sheet) {
+        self.close();
+        self.open(sheet);
+        self.interruption = Some(Instant::now());
     }
 
     pub fn close(&mut self) {
@@ -110,9 +121,10 @@ impl Menu {
         }
         let sideways = controls.strokes(KEY_RIGHT) - controls.strokes(KEY_LEFT);
         let accepts = [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)].iter().any(|code| controls.has_code(*code));
+        let is_meant = self.interruption.is_none_or(|began| began.elapsed() > Duration::from_secs(1));
         match deed {
             Deed::Adjust(_) | Deed::Resize if sideways != 0 => self.perform(deed, sideways, config),
-            _ if is_clicked || accepts || controls.has_enter() => self.perform(deed, 1, config),
+            _ if is_meant && (is_clicked || accepts) || controls.has_enter() => self.perform(deed, 1, config),
             _ => None,
         }
     }
@@ -141,12 +153,14 @@ impl Menu {
         None
     }
 
-    pub fn paint(&self, pen: &mut Pen, page: Page, config: &Config, game: &Game) {
+    pub fn paint(&self, pen: &mut Pen, page: Page, config: &Config, game: &Game, device: Device) {
         let Some(open) = self.stack.last() else { return };
         let mut form = open.sheet.form(config, game);
         if let Some((row, (device, _))) = form.rows.get_mut(open.chosen).zip(self.listening) {
             row.value = ["Press a key", "Press a button"][device as usize].into();
-            form.hint = "Esc keeps it      Delete clears it";
+            form.hint = "Esc keeps it      Delete clears it".into();
+        } else if device == Device::Gamepad {
+            form.hint = form.hint.replace("Enter", "A").replace("Esc", "B");
         }
         let layout = Layout::new(page, &form);
         layout.paint(pen, &form, open.chosen, layout.scroll_showing(open.chosen, open.scroll));

@@ -69,7 +69,7 @@ pub struct Form {
     /// Prose under the heading.
     pub text: String,
     pub rows: Vec<Row>,
-    pub hint: &'static str,
+    pub hint: String,
     /// What Escape does.
     pub escape: Option<Deed>,
 }
@@ -82,14 +82,14 @@ impl Form {
             is_title: false,
             text: String::new(),
             rows: rows.into_iter().collect(),
-            hint: "Enter chooses      Esc goes back",
+            hint: "Enter chooses      Esc goes back".into(),
             escape: Some(Deed::Back),
         }
     }
 
     /// One that only its rows lead out of.
     pub fn without_escape(self) -> Self {
-        Self { escape: None, hint: "", ..self }
+        Self { escape: None, hint: String::new(), ..self }
     }
 }
 

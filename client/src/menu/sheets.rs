@@ -10,7 +10,7 @@ use super::{
     rows::{Deed, Form, Row},
 };
 use crate::{
-    config::{Config, table},
+    config::{Config, Setting, table},
     game::Game,
     input::Device,
     page::{DANGER, GOOD, spoken},
@@ -135,11 +135,14 @@ impl Sheet {
                 } else {
                     "Left and right change      Esc goes back"
                 };
-                Form { hint, ..Form::new(name, rows) }
+                Form { hint: hint.into(), ..Form::new(name, rows) }
             }
             Self::Bindings(device) => {
-                let row =
-                    |binding| Row { deed: Some(Deed::Bind(*device, binding)), ..Row::of_setting(binding, config) };
+                let row = |binding: Setting| {
+                    let row = Row { deed: Some(Deed::Bind(*device, binding)), ..Row::of_setting(binding, config) };
+                    let is_sticks = *device == Device::Gamepad && binding.key.starts_with("move_");
+                    if is_sticks && !config.is_on(binding) { row.showing("Left stick") } else { row }
+                };
                 let reset = Row::new("Restore defaults", Deed::Reset(device.bindings().collect()));
                 Form::new(device.name(), device.bindings().map(row).chain([reset, Row::back()]))
             }

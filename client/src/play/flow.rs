@@ -1,7 +1,11 @@
 //! From one state of the program to the next: menus' orders, the game's events, and loading.
 
 use anyhow::{Result, ensure};
-use ozone_engine::{camera::Pose, sim::Event, world::WorldSource};
+use ozone_engine::{
+    camera::Pose,
+    sim::{Event, Life},
+    world::WorldSource,
+};
 
 use super::Play;
 use crate::{
@@ -13,6 +17,7 @@ use crate::{
     opening,
     page::spoken,
     saves::{self, SaveSlot},
+    screen::Screen,
 };
 
 impl Play {
@@ -38,8 +43,8 @@ impl Play {
         ensure!(!(replaces_game && self.game.tape.is_playing()), "a recording is playing");
         match order {
             Order::Resume => self.menu.close(),
-            Order::Start(source) => self.start(Level { source, art: None }),
-            Order::NewGame => self.start(Level { source: opening::first_world(self.campaign.as_ref()), art: None }),
+            Order::Start(source) => self.start(Purpose::NewGame, source),
+            Order::NewGame => self.start(Purpose::NewGame, opening::first_world(self.campaign.as_ref())),
             Order::Restart => {
                 let (level, simulation) = (self.game.level.clone(), self.game.simulation.clone());
                 let name = level.source.name();
@@ -67,6 +72,9 @@ impl Play {
                 self.game.orders.push_back(order);
                 self.menu.back();
             }
+            Order::Title if self.game.simulation.life() == Life::Won => {
+                self.start(Purpose::Opening { has_title: true }, opening::first_world(self.campaign.as_ref()));
+            }
             Order::Title => self.show_title(!self.game.simulation.life().is_final()),
             Order::Quit => self.is_over = true,
         }
@@ -90,17 +98,13 @@ impl Play {
         matches!(self.menu.root(), Some(Sheet::Title(_)))
     }
 
-    pub(super) fn is_opening(&self) -> bool {
-        self.loading.as_ref().is_some_and(|loading| matches!(loading.purpose, Purpose::Opening { .. }))
-    }
-
     pub(super) fn vista(&self) -> Option<Pose> {
         self.campaign.as_ref()?.levels.iter().find(|level| level.source == self.game.level.source)?.vista
     }
 
-    fn start(&mut self, level: Level) {
-        self.loading =
-            Some(Loading::start(Purpose::NewGame, &level.source.name(), move |tell| level.begin(None, tell)));
+    fn start(&mut self, purpose: Purpose, source: WorldSource) {
+        let name = source.name();
+        self.loading = Some(Loading::start(purpose, &name, |tell| Level { source, art: None }.begin(None, tell)));
     }
 
     fn load(&mut self, slot: SaveSlot) -> Result<()> {
@@ -149,6 +153,7 @@ impl Play {
         self.game.show(spoken(&name));
         self.game.events.get_or_insert_default();
         self.watcher = Watcher::new(&self.game.level);
+        log::debug!("graphics: {:?}", self.window.gpu().census());
         self.audio.iter_mut().for_each(|audio| audio.leave_world());
     }
 
@@ -178,8 +183,7 @@ impl Play {
                 _ => None,
             };
             if let Some(sheet) = sheet.filter(|_| !self.game.tape.is_playing()) {
-                self.menu.close();
-                self.menu.open(sheet);
+                self.menu.interrupt(sheet);
             }
         }
         // A shotgun's pellets all land at once, and would be eight times as loud.

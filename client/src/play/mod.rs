@@ -17,7 +17,7 @@ use ozone_engine::{
 
 use crate::{
     args::Args,
-    audio::{Audio, Cue, Surroundings},
+    audio::{Audio, Cue, Surroundings, TITLE_MUSIC},
     config::{Config, table},
     game::Game,
     hud::Console,
@@ -138,11 +138,13 @@ impl Play {
     }
 
     fn sound(&mut self, cues: Vec<Cue>, listener: &Camera) {
-        let is_at_title = self.is_at_title() || self.is_opening();
-        let Some(audio) = &mut self.audio else { return };
+        let is_at_title = self.is_at_title();
+        let is_opening =
+            self.loading.as_ref().is_some_and(|loading| matches!(loading.purpose, Purpose::Opening { .. }));
+        let Some(audio) = self.audio.as_mut().filter(|_| !is_opening) else { return };
         let (assets, ambience) = (self.game.world.assets(), self.game.simulation.ambience(&self.game.world));
         let surroundings = Surroundings { reverb: ambience.reverb, is_underwater: ambience.is_underwater };
-        audio.keep_playing(assets, ambience.music.filter(|_| !is_at_title));
+        audio.keep_playing(assets, if is_at_title { Some(TITLE_MUSIC) } else { ambience.music });
         let speakers = self.game.simulation.speakers().filter(|_| self.loading.is_none());
         audio.keep_looping(assets, speakers, listener, &self.config);
         cues.into_iter().for_each(|cue| audio.play(assets, cue, listener, &self.config));
@@ -164,7 +166,7 @@ impl Play {
         self.window.paint(canvas, &mut |pen| {
             match &self.loading {
                 Some(loading) => loading.paint(pen, page),
-                None => self.menu.paint(pen, page, &self.config, &self.game),
+                None => self.menu.paint(pen, page, &self.config, &self.game, self.stage.hud.device),
             }
             self.console.paint(pen, page);
         });

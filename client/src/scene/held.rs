@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use glam::{DMat3, DVec3, FloatExt, Vec3};
 use ozone_engine::{
-    geometry::Placement,
+    geometry::{Aabb, Placement},
     render::SpriteShape,
-    sim::{Attack, Gun, HeldView, Life, Weapon},
+    sim::{Attack, Gun, HeldView, Life, ViewModel, Weapon},
     world::{Light, Prop},
 };
 
@@ -77,7 +77,16 @@ impl Builder<'_> {
         };
         self.scene.held.push(Prop::new(assets.model("GameData/Models/hand.glb").asset, None, fist, 1.0));
 
-        let model = self.wardrobe.item(assets, held.item, held.look);
+        let look = held.item.view_model.over(held.look);
+        let model = self.wardrobe.item(assets, held.item, &look);
+        // What was measured for a missing model does not suit the one that stands in for it.
+        let fitting = Some(&held.item.view_model).filter(|_| !assets.model(&look.model).is_placeholder());
+        let fist = fitting.map_or(fist, |ViewModel { offset, .. }| Placement {
+            origin: fist.to_world(DVec3::new(-offset.x * side, offset.z, offset.y)),
+            ..fist
+        });
+        let turn = fitting.map_or(DVec3::ZERO, |fitting| fitting.rotation);
+        let rotation = fist.rotation * Placement::new(DVec3::ZERO, turn.y, -turn.x, turn.z).rotation;
         let (bounds, weapon) = (model.bounds(), held.item.weapon());
         // Models come in any size, and one that is not a weapon sits on top of the fist.
         let length = match weapon.map(|weapon| &weapon.attack) {
@@ -85,12 +94,14 @@ impl Builder<'_> {
             Some(Attack::Melee { .. }) => 0.62,
             None => 0.17,
         };
-        let scale = (length / bounds.size().max_element()).min(1.0);
+        let scale =
+            fitting.and_then(|fitting| fitting.scale).unwrap_or((length / bounds.size().max_element()).min(1.0));
         let origin =
             fist.to_world(if weapon.is_some() { DVec3::ZERO } else { DVec3::Z * (0.03 - bounds.min.z * scale) });
-        self.scene.held.push(playing(self.prop(model, held.look, Placement { origin, ..fist }, scale), held.clip));
+        self.scene.held.push(playing(self.prop(model, &look, Placement { origin, rotation }, scale), held.clip));
         if let Some(Attack::Gun(gun)) = weapon.map(|weapon| &weapon.attack) {
-            self.muzzle_flash(fist.to_world(DVec3::new(0.0, bounds.max.y + 0.05, 0.1) * scale), gun);
+            let turned = Aabb::of(bounds.corners().map(|corner| fist.rotation.transpose() * rotation * corner));
+            self.muzzle_flash(fist.to_world(DVec3::new(0.0, turned.max.y + 0.05, 0.1) * scale), gun);
         }
     }
 

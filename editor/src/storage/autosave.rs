@@ -28,8 +28,19 @@ pub struct Backup {
 
 impl Backup {
     pub fn discard(&self) {
-        _ = self.file.parent().map(fs::remove_dir_all);
+        self.file.parent().into_iter().for_each(remove);
     }
+
+    fn is_saved(&self) -> bool {
+        let Some(WorldSource::File(saved)) = &self.source else { return false };
+        files::read(saved).is_ok_and(|saved| files::read(&self.file).is_ok_and(|copy| copy == saved))
+    }
+}
+
+/// The lock goes first, since what a crash leaves of the rest might be only the older copies.
+fn remove(folder: &Path) {
+    _ = fs::remove_file(folder.join(LOCK));
+    _ = fs::remove_dir_all(folder);
 }
 
 pub struct Autosave {
@@ -92,6 +103,10 @@ impl Autosave {
         Ok(())
     }
 
+    pub fn has_copies(&self) -> bool {
+        self.own.is_some()
+    }
+
     fn own_folder(&mut self) -> io::Result<PathBuf> {
         if let Some((folder, _)) = self.own.as_ref().filter(|(folder, _)| folder.join(LOCK).exists()) {
             return Ok(folder.clone());
@@ -108,7 +123,7 @@ impl Autosave {
         (self.copied, self.due) = (None, None);
         if let Some((folder, lock)) = self.own.take() {
             drop(lock);
-            _ = fs::remove_dir_all(folder);
+            remove(&folder);
         }
     }
 
@@ -117,6 +132,7 @@ impl Autosave {
         let folders = self.root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let is_free = |folder: &PathBuf| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
         let mut backups: Vec<Backup> = folders.filter(is_free).filter_map(|folder| newest(&folder)).collect();
+        backups.extract_if(.., |backup| backup.is_saved()).for_each(|backup| backup.discard());
         backups.sort_by_key(|backup| std::cmp::Reverse(backup.made));
         backups
     }

@@ -27,6 +27,8 @@ pub struct WorldFile {
     saved: Option<Stamp>,
     /// What the file held when it was last read or written.
     on_disk: Vec<u8>,
+    /// The file was not there when it was last looked for.
+    is_gone: bool,
     watcher: Option<RecommendedWatcher>,
     was_touched: Arc<AtomicBool>,
 }
@@ -42,8 +44,14 @@ impl WorldFile {
     fn with(source: Option<WorldSource>, document: Document) -> (Session, Self) {
         let on_disk = document.to_bytes();
         let session = Session::new(world_of(source.as_ref(), document));
-        let file =
-            Self { source, saved: Some(session.revision()), on_disk, watcher: None, was_touched: Arc::default() };
+        let file = Self {
+            source,
+            saved: Some(session.revision()),
+            on_disk,
+            is_gone: false,
+            watcher: None,
+            was_touched: Arc::default(),
+        };
         (session, file)
     }
 
@@ -77,7 +85,19 @@ impl WorldFile {
     }
 
     pub fn is_saved(&self, session: &Session) -> bool {
-        self.saved == Some(session.revision())
+        !self.has_edits(session) && !self.is_gone
+    }
+
+    pub fn has_edits(&self, session: &Session) -> bool {
+        self.saved != Some(session.revision())
+    }
+
+    /// Says whether the file is there with anything in it. If not, the world is unsaved until it comes back, as it
+    /// does after a moment when some programs write it.
+    pub fn look_for_text(&mut self) -> bool {
+        let has_text = self.path().map(|path| path.metadata().is_ok_and(|metadata| metadata.len() > 0));
+        self.is_gone = has_text == Some(false) && !self.on_disk.is_empty();
+        has_text == Some(true)
     }
 
     /// If this fails, the file and the session are as they were.
@@ -93,6 +113,10 @@ impl WorldFile {
             self.reload_art(session);
         }
         (self.saved, self.on_disk) = (Some(session.revision()), bytes);
+        if std::mem::take(&mut self.is_gone) {
+            // The folder that it watched may have gone too.
+            self.watcher = None;
+        }
         Ok(())
     }
 
@@ -126,11 +150,6 @@ impl WorldFile {
         let Some(now) = now.filter(|now| *now != self.on_disk) else { return false };
         (self.on_disk, self.saved) = (now, None);
         true
-    }
-
-    /// A file is empty, or gone, for a moment while some programs write it.
-    pub fn has_text(&self) -> bool {
-        self.path().is_some_and(|path| path.metadata().is_ok_and(|metadata| metadata.len() > 0))
     }
 }
 

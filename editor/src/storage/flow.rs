@@ -69,6 +69,7 @@ impl Editor {
 
     pub fn intend(&mut self, intent: Intent) {
         self.finish_drag();
+        self.file.look_for_text();
         if self.is_saved() {
             let result = self.go_on(Some(intent));
             self.fail_on(result);
@@ -137,6 +138,10 @@ impl Editor {
     }
 
     fn save_to(&mut self, path: &Path, then: Option<Intent>) -> Result<()> {
+        if let Some(autosave) = self.autosave.as_mut().filter(|autosave| autosave.has_copies()) {
+            // A crash just after the save must not leave an older world to be offered. The save matters more, though.
+            _ = autosave.write(&self.session, self.file.source.as_ref());
+        }
         self.file.save(&mut self.session, path)?;
         self.settle_in();
         self.say(format!("Saved {}", path.display()));
@@ -210,14 +215,14 @@ impl Editor {
     }
 
     pub(crate) fn notice_outside_change(&mut self) {
-        let was_saved = self.is_saved();
+        let had_edits = self.file.has_edits(&self.session);
         if self.question.is_none()
             && self.file.take_touched()
-            && self.file.has_text()
+            && self.file.look_for_text()
             && self.file.take_outside_change()
         {
             self.question = Some(Question::ChangedOutside);
-            if was_saved {
+            if !had_edits {
                 self.answer(Answer::Yes);
             }
         }

@@ -90,11 +90,32 @@ impl Interface {
         self.dialogs.show(ctx, &mut self.editor);
         self.input.end_frame(ctx, &mut self.editor);
         self.follow_window(ctx);
-        if !self.is_benchmark {
-            self.editor.tick(Instant::now()).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
-        }
+        self.tick(ctx);
         if !self.editor.requests.is_empty() {
             ctx.request_repaint();
+        }
+    }
+
+    /// What must go on when nothing is shown: backups, and not closing on unsaved work.
+    fn keep_watch(&mut self, ctx: &Context) {
+        let window = ctx.input(|input| input.viewport().clone());
+        if window.close_requested() && !self.is_closing {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.editor.intend(crate::storage::Intent::Quit);
+            if self.editor.question.is_some() {
+                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+                ctx.send_viewport_cmd(ViewportCommand::Focus);
+            }
+        }
+        if window.visible() == Some(false) {
+            self.serve_requests(ctx);
+            self.tick(ctx);
+        }
+    }
+
+    fn tick(&mut self, ctx: &Context) {
+        if !self.is_benchmark {
+            self.editor.tick(Instant::now()).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
         }
     }
 
@@ -152,10 +173,6 @@ impl Interface {
         editor.options.is_window_maximised = window.maximized == Some(true);
         if !editor.options.is_window_maximised && window.fullscreen != Some(true) {
             editor.options.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
-        }
-        if window.close_requested() && !self.is_closing {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            editor.intend(crate::storage::Intent::Quit);
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped.filter(|_| editor.question.is_none()) {

@@ -33,6 +33,11 @@ type Work<'a> = Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>;
 struct App(Option<Interface>, Pace);
 
 impl eframe::App for App {
+    /// eframe calls nothing else while the window is minimised or covered.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.0.iter_mut().for_each(|interface| interface.keep_watch(ctx));
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let Some(interface) = &mut self.0 else { return ui.send_viewport_cmd(egui::ViewportCommand::Close) };
         interface.show(ui);

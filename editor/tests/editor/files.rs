@@ -18,14 +18,14 @@ use tempfile::TempDir;
 
 use crate::{forms, inputs, rig::*};
 
-fn edited() -> Rig {
+pub fn edited() -> Rig {
     let mut rig = Rig::selecting(CUBE);
     rig.run(&[Nudge(2, 1.0)]);
     rig
 }
 
 /// Lets a minute pass on the editor's clock.
-fn pass_time(editor: &mut Editor, now: &mut Instant) {
+pub fn pass_time(editor: &mut Editor, now: &mut Instant) {
     editor.tick(*now);
     *now += Duration::from_secs(60);
     assert_eq!(editor.tick(*now), None);

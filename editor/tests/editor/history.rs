@@ -12,7 +12,7 @@ use ozone_engine::{audit, world::World};
 
 use crate::{inputs, rig::*};
 
-fn scene() -> Vec<u8> {
+pub fn scene() -> Vec<u8> {
     let text = format!(
         "\u{feff}{FLOOR}{CUBE}sub cyl 1 0 5 1 1 3 8\r\nnonsense 1,5\nlight spot 5 0 3 5 0 0 9 9 9 1 6 0.9 0.8\n"
     );
@@ -23,7 +23,7 @@ fn state(rig: &Rig) -> (Vec<u8>, Marks) {
     (rig.world().document().to_bytes(), rig.editor.session.marks().clone())
 }
 
-fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
+pub fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
     let is_edit = |menu: &str| ["Edit", "Select", "Build", "Surface", "Spot"].iter().any(|own| menu.starts_with(own));
     let actions: Vec<Action> = ACTIONS.iter().filter(|entry| is_edit(entry.menu)).map(|entry| entry.action).collect();
     let keys = Modifiers { ctrl: random.u8(..5) == 0, shift: random.u8(..5) == 0, alt: random.u8(..5) == 0 };

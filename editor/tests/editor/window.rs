@@ -253,6 +253,30 @@ fn closing_the_window_asks_and_a_crash_is_recovered_through_the_systems_dialog()
 }
 
 #[test]
+fn a_minimised_editor_backs_up_its_work_and_asks_before_it_closes() {
+    let window = Window::on(CUBE);
+    window.send(&format!("windowsize {} 1 1 key ctrl+a Prior", window.id));
+    window.wait_for_title("*");
+    window.send(&format!("windowminimize --sync {}", window.id));
+    let has_backup = |folder: fs::DirEntry| folder.path().join("1.ozone").exists().then_some(());
+    wait_until("a backup", || window.desktop.path("autosave").read_dir().ok()?.flatten().find_map(has_backup));
+    // Any key will do to ask the window manager for what a task bar's Close does.
+    let close_all =
+        r#"<keybind key="F7"><action name="ForEach"><then><action name="Close"/></then></action></keybind>"#;
+    let rules = format!(
+        r#"<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard>{close_all}</keyboard></openbox_config>"#
+    );
+    ozone_engine::files::write(&window.desktop.path(".config/openbox/rc.xml"), rules.as_bytes()).unwrap();
+    assert!(window.desktop.command("openbox").arg("--reconfigure").status().unwrap().success());
+    window.send("sleep 0.5 key F7");
+    window.desktop.focus("Ozone Editor");
+    wait_until("the save", || {
+        window.send("key Return");
+        fs::read_to_string(window.desktop.path("a.ozone")).ok().filter(|text| text != CUBE)
+    });
+}
+
+#[test]
 fn undo_works_under_french_german_and_russian_layouts() {
     let window = Window::on(CUBE);
     // The X key code of the key that undoes: Z's, or where a US keyboard has Z.

@@ -53,7 +53,7 @@ impl<'a> Subject<'a> {
         Self { world, options, entities, prints }
     }
 
-    /// The statements of these kinds, which are not brushes, in file order.
+    /// The statements of these kinds, in file order. Of brushes it has only those that take a key.
     pub fn all(&self, kinds: &'static [Kind]) -> impl Iterator<Item = &Written<'a>> + Clone {
         self.entities.iter().filter(move |written| kinds.contains(&written.statement.kind()))
     }

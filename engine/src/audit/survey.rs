@@ -17,7 +17,7 @@ use crate::{
 #[derive(Default)]
 pub struct Survey<'a> {
     pub tally: Tally,
-    /// Every statement that is not a brush.
+    /// Every statement that is not a brush, and the brushes that take a key.
     pub entities: Vec<Written<'a>>,
     /// Statements that say the same have the same print.
     pub prints: Vec<(u64, LineId)>,
@@ -47,7 +47,8 @@ impl<'a> Survey<'a> {
             let keys = BrushKeys::of(&written.statement);
             self.tally.count_brush(&keys);
             rules::FOR_EACH_BRUSH.iter().for_each(|rule| rule(&written, &keys, &mut self.findings));
-        } else {
+        }
+        if !written.statement.kind().is_brush() || written.statement.has("key") {
             self.entities.push(written);
         }
         self

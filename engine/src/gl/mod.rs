@@ -5,6 +5,7 @@
 #![expect(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "see the module's comment")]
 
 mod buffer;
+mod census;
 mod depth_map;
 #[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
 mod headless;
@@ -19,6 +20,7 @@ use std::{cell::RefCell, ffi::CStr, ffi::c_void, rc::Rc, sync::Arc};
 use glow::HasContext;
 
 pub use buffer::{Attribute, Buffer, Layout, Scalar, VertexArray};
+pub use census::Census;
 pub use depth_map::{DepthMap, Rect};
 pub use headless::Headless;
 pub use program::Program;

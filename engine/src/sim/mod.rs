@@ -38,7 +38,7 @@ pub use state::{
     Activity, BACKPACK_SLOTS, EQUIPMENT_SLOTS, Gauge, HOTBAR_SLOTS, Hero, Inventory, Item, Life, Motion, Objective,
     Projectile, Slot, Tally,
 };
-pub use stock::{Attack, Effect, Gun, ItemKind, ItemType, Look, PawnType, Pool, Stock, Weapon};
+pub use stock::{Attack, Effect, Gun, ItemKind, ItemType, Look, PawnType, Pool, Stock, ViewModel, Weapon};
 pub use views::{Ambience, Clip, HeldView, MoverView, NpcView, PickupView};
 
 use self::{layout::Layout, rules::Turn, state::State};

@@ -37,6 +37,12 @@ fn npcs_and_pickups_are_stock_or_defined() {
 }
 
 #[test]
+fn a_moving_brushs_key_is_an_item() {
+    assert_trips("add box 4 0 2 1 4 2 move=0,0,4 key=Lantern", &["warning unknown-item 3"]);
+    assert_eq!(fixed(staged("add box 4 0 2 1 4 2 move=0,0,4 key=Mdekit")), "add box 4 0 2 1 4 2 move=0,0,4 key=Medkit");
+}
+
+#[test]
 fn a_script_must_name_what_exists() {
     for (wrong, rule, right) in [
         ("play_sound \"splsh.wav\"", "missing-asset", "play_sound \"splash.wav\""),

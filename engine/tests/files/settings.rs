@@ -93,6 +93,14 @@ fn saving_keeps_order_spelling_comments_and_unknown_sections() {
 }
 
 #[test]
+fn comments_that_look_alike_or_like_settings_survive_a_save() {
+    let text = "[S]\n# ---\n;fov = 60\n;fov = 90\nfov=70\n# ---\n";
+    let (_folder, path) = file_with(text);
+    Settings::load(&path).0.save().unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap().replace('\r', ""), text);
+}
+
+#[test]
 fn a_missing_file_is_no_fault_and_saving_makes_its_folder() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("new/ozone.ini");

@@ -57,11 +57,12 @@ fn a_restart_keeps_only_what_came_into_the_level() {
 
 #[test]
 fn a_music_emitter_takes_over_within_its_radius() {
-    let mut game = Game::new("emitter music 9 0 2 path=band.ogg radius=3\nemitter step 0 0 0 volume=0.5");
+    let mut game =
+        Game::new("emitter music 9 0 2 path=band.ogg radius=3\nemitter sound 0 0 0 path=drip.wav volume=0.5");
     let music = |game: &Game| game.play.ambience(&game.world).music.map(str::to_owned);
     assert_eq!(music(&game), None);
     game.until(forward(), |game| music(game).as_deref() == Some("band.ogg"));
     assert!((game.feet().x - 6.0).abs() < 0.2);
     let loops = Vec::from_iter(game.play.speakers().map(|speaker| (&*speaker.path, speaker.radius, speaker.volume)));
-    assert_eq!(loops, [("GameData/Sounds/step.wav", 30.0, 0.5)]);
+    assert_eq!(loops, [("drip.wav", 30.0, 0.5)]);
 }

@@ -4,7 +4,12 @@ use ozone_engine::{
     world::WorldSource,
 };
 
-use crate::{Game, back, inputs::real_worlds, site::Site, still};
+use crate::{
+    Game, back,
+    inputs::{real_worlds, seeds},
+    site::Site,
+    still,
+};
 
 /// It hears a shot anywhere in these worlds, and then hunts for as long as it takes.
 const HOUND: (&str, &str) = ("PawnDefs/Hound.cfg", "speed=5\nhearRange=200\naggroRange=3");
@@ -136,6 +141,59 @@ fn an_npc_finds_its_way_round_walls() {
 }
 
 #[test]
+fn an_npc_goes_round_a_shut_door_and_through_it_once_it_is_open() {
+    // A wall with a doorway straight ahead, and a gap at its far end.
+    let wall = "add box 8 -3 3 1 6 24\nsub box 8 0 2 2 4 4\nnpc Hound 14 0 0";
+    let widest_swerve = |door: &str| {
+        let mut game = Game::with(&[HOUND], &format!("{wall}\n{door}"));
+        let fire = Input { look: glam::Vec2::new(0.0, 89.0), buttons: Buttons::FIRE, ..still() };
+        let swerves = (0..900).map(|_| place(game.give("pistol_01").hold(fire, 1)).y.abs());
+        let widest = swerves.fold(0.0, f64::max);
+        assert!(game.health() < 100.0, "{door}: it is at {}", place(&game));
+        widest
+    };
+    let (door, trap) = ("add box 8 0 2 0.5 4 4 move=0,0,4 moveWait=0", "add box 8 0 6 0.5 4 4 move=0,0,-4 moveWait=0");
+    let started = "moveOn=trigger moveSpeed=30 name=d\ntrigger d -1 -1 0 1 1 4";
+    for shut in [format!("{door} key=Key"), format!("{door} moveOn=use"), format!("{trap} {started}")] {
+        assert!(widest_swerve(&shut) > 9.0, "{shut}");
+    }
+    for free in [door.to_owned(), format!("{door} {started}"), format!("{trap} moveOn=trigger")] {
+        assert!(widest_swerve(&free) < 2.0, "{free}");
+    }
+}
+
+#[test]
+fn thin_pillars_and_small_doors_anywhere_cost_no_part_of_the_mesh() {
+    for mut random in seeds(20) {
+        let mut post = |index: usize| {
+            let (x, y, side) = (4.0 + random.f64() * 24.0, 1.5 + random.f64() * 12.0, 0.2 + random.f64());
+            format!("add box {x} {y} 2 {side} 4 {side} {}\n", ["", "", "move=0,0,9 moveOn=trigger"][index % 3])
+        };
+        let posts: String = (0..6).map(&mut post).collect();
+        assert!(is_hunted_down(&format!("{posts}add box 2.5 -3 2 0.5 4 24\nnpc Hound 29 1 0")), "{posts}");
+    }
+}
+
+#[test]
+fn a_patrol_hops_off_a_crate_but_not_off_a_tower() {
+    for (height, is_left) in [(1.8, true), (5.0, false)] {
+        let perch = format!("add box 20 0 {} 2 {height} 2\nnpc Walker 20 0 {height}", height / 2.0);
+        let mut game = Game::new(&format!("{perch}\nPathNode a 20 9 0\nPathNode b 28 9 0"));
+        assert_eq!(place(game.wait(600)).y > 7.0, is_left);
+    }
+}
+
+#[test]
+fn a_giant_is_hit_as_high_as_it_stands() {
+    for (scale, hits) in [(1, 0), (2, 1)] {
+        let file = format!("{}\nmodel_scale={scale}", crate::DUMMY.1);
+        let mut game = Game::with(&[(crate::DUMMY.0, &file)], "npc Dummy 8 0 0");
+        let high = Input { look: glam::Vec2::new(90.0, 9.0), buttons: Buttons::FIRE, ..still() };
+        assert_eq!(game.give("pistol_01").hold(high, 1).wait(30).play.tally().hits, hits);
+    }
+}
+
+#[test]
 fn an_npc_climbs_stairs_of_the_highest_step_to_a_deck_above_it() {
     let stairs: String =
         (1..=5).map(|step| format!("add box {} 6 {} 1 {step} 3\n", 15 - step, f64::from(step) / 2.0)).collect();
@@ -177,7 +235,8 @@ fn the_npcs_of_the_real_worlds_patrol_and_stay_alive() {
             });
         }
         assert_eq!(game.tally().kills, 0, "{}", world.name());
-        assert!(has_left.iter().filter(|has_left| **has_left).count() >= homes.len() * 3 / 4, "{}", world.name());
+        let idlers = Vec::from_iter(homes.iter().zip(has_left).filter(|(_, has_left)| !has_left).map(|(home, _)| home));
+        assert!(idlers.is_empty(), "{}: {idlers:?}", world.name());
     }
 }
 

@@ -36,6 +36,40 @@ fn lava_and_acid_in_the_real_test_world_hurt_at_their_scripted_rates() {
     }
 }
 
+/// The audit calls this key unreachable. It lies in a room from (-36, 22) to (-10, 38).
+#[test]
+fn charging_the_shrine_of_dust_ravine_from_every_side_does_not_get_its_key() {
+    for file in real_worlds().into_iter().filter(|file| file.to_string_lossy().contains("Dust_Ravine")) {
+        let text = std::fs::read_to_string(file).unwrap();
+        let world = World::from_text(&text.replace("\nnpc ", "\n# npc ")).unwrap();
+        let key = DVec3::new(-22.0, 35.0, 1.0);
+        let gets_it = |from: DVec3, buttons: Buttons| {
+            let mut game = Simulation::new(&world, Some(Pose { eye: from + DVec3::Z * 2.0, ..Pose::default() }));
+            (0..300).any(|step| {
+                let way = key - game.player().feet();
+                let look = Vec2::X * way.x.atan2(-way.y).to_degrees() as f32;
+                let buttons = if step % 20 == 0 { Buttons::SPRINT } else { buttons | Buttons::SPRINT };
+                let events = game.step(&world, &Input { look, buttons, ..forward() });
+                events.iter().any(|event| matches!(event, Event::Collected { at, .. } if *at == key))
+            })
+        };
+        assert!(gets_it(DVec3::new(-12.0, 30.0, 0.0), Buttons::empty()));
+        let sides = (0..=10).map(|step| f64::from(step) * 3.0).flat_map(|along| {
+            let (x, y) = (-38.0 + along, 20.0 + along * 2.0 / 3.0);
+            [
+                [x.min(-12.0), 20.0, 0.0],
+                [x.min(-12.0), 41.0, 0.0],
+                [-38.0, y, 0.0],
+                [-8.0, y + 4.0, 0.0],
+                [x, 30.0, 11.0],
+            ]
+        });
+        for (from, buttons) in sides.flat_map(|from| [(from, Buttons::JUMP), (from, Buttons::CROUCH)]) {
+            assert!(!gets_it(from.into(), buttons), "from {from:?}");
+        }
+    }
+}
+
 #[test]
 fn a_hazard_hurts_at_its_rate_and_stops_when_it_is_left_for_the_sky_zone() {
     let tick = "if ($flag0 == 1) {\n$n += 1\nif ($n == 30) {\nplayerstat health -= 8\n$n = 0\n}\n}";

@@ -1,3 +1,4 @@
+mod faults;
 mod headless;
 mod interface;
 mod rig;

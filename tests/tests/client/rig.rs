@@ -1,6 +1,10 @@
 //! The game in a real window, and ways to see what it is doing.
 
-use std::{cell::Cell, fs};
+use std::{
+    cell::Cell,
+    fs,
+    process::{Command, Stdio},
+};
 
 use ozone_tests::{Desktop, Running, program, wait_until};
 
@@ -14,6 +18,13 @@ pub struct Game {
     pub running: Running,
     pub desktop: Desktop,
     answers: Cell<usize>,
+}
+
+pub fn launcher(desktop: &Desktop) -> Command {
+    let mut command = desktop.command(program("ozone"));
+    command.env("PULSE_SERVER", "unix:/nonexistent").env("OZONE_LOG", "info,ozone::play=debug");
+    command.args(["--config", "settings.ini"]).stderr(Stdio::null());
+    command
 }
 
 impl Game {
@@ -35,14 +46,7 @@ impl Game {
             fs::create_dir_all(desktop.path(name).parent().unwrap()).unwrap();
             fs::write(desktop.path(name), text).unwrap();
         }
-        let running = Running::start(
-            desktop
-                .command(program("ozone"))
-                .env("PULSE_SERVER", "unix:/nonexistent")
-                .args(["--config", "settings.ini"])
-                .args(arguments),
-        );
-        Self { running, desktop, answers: Cell::new(0) }
+        Self { running: Running::start(launcher(&desktop).args(arguments)), desktop, answers: Cell::new(0) }
     }
 
     pub fn read(&self, name: &str) -> String {

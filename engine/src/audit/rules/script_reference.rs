@@ -11,8 +11,12 @@ use crate::{
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let assets = subject.world.assets();
     let used: FxHashSet<&str> = subject.script_names().collect();
-    let matters =
-        |script: &&Definition| subject.options.asset_refs || used.contains(&*script.name) || subject.owns(&script.file);
+    let is_of_root = |script: &Definition| {
+        assets.scripts().file_of(&script.name).is_some_and(|file| file.is_bundled == assets.root().disk().is_none())
+    };
+    let matters = |script: &&Definition| {
+        subject.options.asset_refs && is_of_root(script) || used.contains(&*script.name) || subject.owns(&script.file)
+    };
     let (mut findings, mut catalogues) = (Vec::new(), FxHashMap::default());
     for definition in assets.scripts().all().filter(matters) {
         let location = assets.scripts().file_of(&definition.name);

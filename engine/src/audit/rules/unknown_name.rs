@@ -1,4 +1,4 @@
-//! A portal, NPC, pickup or door that names something that the game does not have.
+//! A portal, NPC, pickup, door or moving brush that names something that the game does not have.
 
 use super::{Finding, Subject};
 use crate::{audit::catalogue::Catalogue, document::Kind, script::ReferenceKind};
@@ -7,7 +7,11 @@ const NAMERS: [(&[Kind], &str, ReferenceKind); 4] = [
     (&[Kind::Portal], "world", ReferenceKind::World),
     (&[Kind::Npc], "type", ReferenceKind::Pawn),
     (&[Kind::Pickup], "type", ReferenceKind::Item),
-    (&[Kind::Door], "key", ReferenceKind::Item),
+    (
+        &[Kind::Door, Kind::Box, Kind::Cylinder, Kind::Sphere, Kind::Pyramid, Kind::Plane, Kind::Hull],
+        "key",
+        ReferenceKind::Item,
+    ),
 ];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {

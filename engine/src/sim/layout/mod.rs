@@ -133,7 +133,7 @@ impl Layout {
             name: world.name(),
             warned_of: Mutex::default(),
             stock: Stock::of(assets),
-            navigation: Navigation::default(),
+            navigation: Navigation::around(&movers),
             portals: all(Kind::Portal).map(|(_, statement)| Portal::of(statement)).collect(),
             triggers: triggers.collect(),
             nodes: path_nodes(&all(Kind::PathNode).map(|(_, statement)| statement).collect::<Vec<_>>()),
@@ -171,7 +171,7 @@ impl Speaker {
     fn of(assets: &Assets, statement: &Statement) -> Option<Self> {
         let (kind, path) = (statement.text("kind"), statement.text("path"));
         let is_music = kind.eq_ignore_ascii_case("music");
-        let mut stock = [kind, "hum"].map(|name| format!("GameData/Sounds/{name}.wav")).into_iter();
+        let mut stock = [kind, "hum"].map(|name| format!("GameData/Sounds/Ambient/{name}.ogg")).into_iter();
         Some(Self {
             path: match path {
                 "" if is_music => None,

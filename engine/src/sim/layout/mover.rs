@@ -105,6 +105,10 @@ impl Mover {
         }
     }
 
+    pub fn opens_for_npcs(&self, is_locked: bool) -> bool {
+        self.starter == Starter::Near && !is_locked
+    }
+
     pub fn placement_at(&self, openness: f64) -> Placement {
         Placement { origin: self.placement.origin + self.travel * openness, ..self.placement }
     }

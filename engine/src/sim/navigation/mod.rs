@@ -1,6 +1,7 @@
 //! The navigation mesh, in tiles that a thread builds ahead of need. A search that reaches a tile before it is done
 //! waits for it, so a path depends on the world alone and never on timing.
 
+mod holes;
 mod route;
 mod tile;
 
@@ -14,8 +15,13 @@ use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use self::route::Route;
 use self::tile::{Beyond, Ground, Patch, TILE_SIZE};
-use crate::{sim::slide::STEP_HEIGHT, world::World};
+use crate::{
+    geometry::Aabb,
+    sim::{PawnType, layout::Mover, slide::STEP_HEIGHT},
+    world::World,
+};
 
 /// A patch: its tile, and its place in that.
 type Key = (IVec2, u16);
@@ -38,8 +44,17 @@ struct Tile {
     links: OnceLock<Vec<Links>>,
 }
 
-#[derive(Default)]
+/// A mover as it stands at one end of its travel.
+#[derive(Clone, Copy)]
+pub struct Barrier {
+    pub mover: usize,
+    pub is_open_end: bool,
+    /// Where an NPC's feet cannot be meanwhile.
+    ground: Aabb,
+}
+
 pub struct Navigation {
+    barriers: Vec<Barrier>,
     tiles: Mutex<FxHashMap<IVec2, Arc<Tile>>>,
     /// The thread ends when this goes, and skips the tiles that nobody wants any more.
     builder: OnceLock<mpsc::Sender<Weak<Tile>>>,
@@ -60,6 +75,20 @@ fn tiles_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 impl Navigation {
+    pub fn around(movers: &[Mover]) -> Self {
+        let half = PawnType::SIZE / 2.0;
+        let solid = movers.iter().enumerate().filter(|(_, mover)| mover.is_solid);
+        let barriers = solid.flat_map(|(at, mover)| {
+            [false, true].map(|is_open_end| {
+                let Aabb { min, max } = mover.bounds_at(is_open_end.into());
+                let ground =
+                    Aabb { min: min - half.with_z(PawnType::SIZE.z), max: max + half.with_z(-1.25 * STEP_HEIGHT) };
+                Barrier { mover: at, is_open_end, ground }
+            })
+        });
+        Self { barriers: barriers.collect(), tiles: Mutex::default(), builder: OnceLock::new() }
+    }
+
     /// Starts on the tiles around these places, the nearest first.
     pub fn prepare(&self, world: &World, places: impl IntoIterator<Item = DVec3>) {
         /// A search for a goal that is out of reach strays about this many tiles.
@@ -78,7 +107,7 @@ impl Navigation {
 
     fn tile(&self, world: &World, key: IVec2) -> Arc<Tile> {
         let start = || {
-            let ground = Ground::of(world, key);
+            let ground = Ground::of(world, key, &self.barriers);
             let tile =
                 Arc::new(Tile { patches: LazyLock::new(Box::new(|| ground.into_patches())), links: OnceLock::new() });
             _ = self.builder.get_or_init(start_builder).send(Arc::downgrade(&tile));
@@ -110,13 +139,15 @@ impl Navigation {
         tile.links.get_or_init(|| tile.patches.iter().map(of_patch).collect())
     }
 
-    /// The patch nearest to a point, and the nearest place on it.
-    fn locate(&self, world: &World, point: DVec3) -> Option<(Key, DVec3)> {
+    /// The free patch nearest to a point, and the nearest place on it.
+    fn locate(&self, world: &World, point: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<(Key, DVec3)> {
         const REACH: f64 = 3.0;
         let mut best: Option<(f64, Key, DVec3)> = None;
         for key in tiles_between(tile_at(point - REACH), tile_at(point + REACH)) {
             for (at, patch) in (0..).zip(self.tile(world, key).patches.iter()) {
-                if patch.bounds.distance_squared(point.with_z(patch.centre.z)) <= REACH * REACH {
+                if patch.bounds.distance_squared(point.with_z(patch.centre.z)) <= REACH * REACH
+                    && !patch.is_barred(is_shut)
+                {
                     let nearest = patch.nearest_point(point);
                     let distance = nearest.distance_squared(point);
                     if best.is_none_or(|(least, ..)| distance < least) {

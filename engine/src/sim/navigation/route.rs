@@ -4,7 +4,7 @@ use glam::DVec3;
 use pathfinding::directed::astar::astar;
 use smallvec::SmallVec;
 
-use super::{Key, Link, Navigation};
+use super::{Barrier, Key, Link, Navigation};
 use crate::world::World;
 
 /// Overrating what is left makes a search much shorter and a path a little longer.
@@ -16,6 +16,7 @@ const CLEARANCE: f64 = 0.4;
 pub struct Route {
     /// In order, without the start. If the goal is out of reach, they end as near to it as the search came.
     pub corners: Vec<DVec3>,
+    pub reaches_goal: bool,
     /// How many patches the search looked at.
     pub visits: usize,
 }
@@ -44,9 +45,9 @@ fn cost(distance: f64) -> u64 {
 
 impl Navigation {
     /// `None` if there is no mesh where it starts.
-    pub fn route(&self, world: &World, from: DVec3, to: DVec3) -> Option<Route> {
-        let (first, start) = self.locate(world, from)?;
-        let (last, end) = self.locate(world, to).unzip();
+    pub fn route(&self, world: &World, from: DVec3, to: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<Route> {
+        let (first, start) = self.locate(world, from, is_shut)?;
+        let (last, end) = self.locate(world, to, is_shut).unzip();
         let (start_visit, goal) = (Visit(Link { to: first, centre: start, gate: [start; 2] }), end.unwrap_or(to));
         let limit = MOST_VISITS.min(200 + 15 * from.distance(to) as usize);
         let (mut visits, mut nearest) = (0, (f64::INFINITY, first, start));
@@ -58,6 +59,9 @@ impl Navigation {
                     (left, visits) = (left - 1, visits + 1);
                     let ((key, at), tile) = (link.to, self.tile(world, link.to.0));
                     let patch = &tile.patches[usize::from(at)];
+                    if patch.is_barred(is_shut) {
+                        return next;
+                    }
                     if patch.bounds.distance_squared(goal) < nearest.0 {
                         let point = patch.nearest_point(goal);
                         if point.distance_squared(goal) < nearest.0 {
@@ -73,12 +77,12 @@ impl Navigation {
             let found = astar(&start_visit, successors, left_to_go, |Visit(link)| Some(link.to) == target);
             (found.map(|(path, _)| path), nearest)
         };
-        let (path, goal) = match search(last) {
-            (Some(path), _) => (path, goal),
-            (None, (_, key, point)) => (search(Some(key)).0?, point),
+        let (path, goal, reaches_goal) = match search(last) {
+            (Some(path), _) => (path, goal, true),
+            (None, (_, key, point)) => (search(Some(key)).0?, point, false),
         };
         let gates = path.windows(2).filter_map(|pair| self.gate(world, pair[0].0.to, pair[1].0.to));
-        Some(Route { corners: pull_taut(start, &gates.chain([[goal; 2]]).collect::<Vec<_>>()), visits })
+        Some(Route { corners: pull_taut(start, &gates.chain([[goal; 2]]).collect::<Vec<_>>()), reaches_goal, visits })
     }
 
     /// Its ends in the order of a turn from +X to +Y, as seen from the patch that is left.

@@ -3,9 +3,10 @@
 use std::{error::Error, sync::Arc};
 
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3A, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, HeightfieldBuilder, PolygonNavmesh, RegionId};
+use rerecast::{Aabb3d, AreaType, BuildContoursFlags, ConvexVolume, HeightfieldBuilder, PolygonNavmesh, RegionId};
 use smallvec::SmallVec;
 
+use super::{Barrier, holes};
 use crate::{
     geometry::Aabb,
     limits,
@@ -42,9 +43,15 @@ pub struct Patch {
     pub beyond: SmallVec<[Beyond; MOST_CORNERS]>,
     pub centre: DVec3,
     pub bounds: Aabb,
+    /// Those that it lies under.
+    barriers: Vec<Barrier>,
 }
 
 impl Patch {
+    pub fn is_barred(&self, is_shut: &dyn Fn(&Barrier) -> bool) -> bool {
+        self.barriers.iter().any(is_shut)
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = ([DVec3; 2], Beyond)> {
         let count = self.corners.len();
         (0..count).map(move |at| ([self.corners[at], self.corners[(at + 1) % count]], self.beyond[at]))
@@ -71,10 +78,11 @@ pub struct Ground {
     triangles: Vec<([DVec3; 3], bool)>,
     /// For its heightmaps, whose many triangles are gathered on the other thread.
     scenery: Arc<Scenery>,
+    barriers: Vec<Barrier>,
 }
 
 impl Ground {
-    pub fn of(world: &World, tile: IVec2) -> Self {
+    pub fn of(world: &World, tile: IVec2, barriers: &[Barrier]) -> Self {
         let (corner, border) = (tile.as_dvec2() * TILE_SIZE, f64::from(BORDER_CELLS) * CELL);
         let depth = 4.0 * limits::COORDINATE;
         let bounds = Aabb { min: (corner - border).extend(-depth), max: (corner + TILE_SIZE + border).extend(depth) };
@@ -85,7 +93,8 @@ impl Ground {
                 triangles.extend(points[1..].windows(2).map(|pair| ([points[0], pair[0], pair[1]], is_ground)));
             }
         }
-        Self { bounds, triangles, scenery: world.scenery().clone() }
+        let barriers = barriers.iter().copied().filter(|barrier| barrier.ground.touches(&bounds)).collect();
+        Self { bounds, triangles, scenery: world.scenery().clone(), barriers }
     }
 
     pub fn into_patches(mut self) -> Vec<Patch> {
@@ -124,9 +133,17 @@ impl Ground {
         field.filter_walkable_low_height_spans(height);
         let mut field = field.into_compact(height, climb)?;
         field.erode_walkable_area(RADIUS_CELLS);
+        // No patch spans two kinds of area, so each barrier's outline becomes edges of the mesh.
+        for (area, barrier) in (1..AreaType::DEFAULT_WALKABLE.0).cycle().zip(&self.barriers) {
+            let [min, max] = [barrier.ground.min, barrier.ground.max].map(|at| (at - self.bounds.min).as_vec3());
+            let vertices = [min, min.with_x(max.x), max, min.with_y(max.y)].map(Vec3::truncate).into();
+            field.mark_convex_poly_area(&ConvexVolume { vertices, min_y: min.z, max_y: max.z, area: AreaType(area) });
+        }
         field.build_distance_field();
         field.build_regions(BORDER_CELLS, 8, 400)?;
-        Ok(field.build_contours(1.1, 48, BuildContoursFlags::default()).into_polygon_mesh(MOST_CORNERS as u16)?)
+        let mut outlines = field.build_contours(1.1, 48, BuildContoursFlags::default());
+        holes::join_to_outlines(&mut outlines.contours);
+        Ok(outlines.into_polygon_mesh(MOST_CORNERS as u16)?)
     }
 
     fn patches(&self, mesh: &PolygonNavmesh) -> Vec<Patch> {
@@ -139,11 +156,17 @@ impl Ground {
             side if side & RegionId::BORDER_REGION.bits() != 0 => Beyond::Tile(SIDES[usize::from(side & 3)]),
             patch => Beyond::Patch(patch),
         };
-        let patches = mesh.polygons().zip(mesh.polygon_neighbors.chunks(MOST_CORNERS)).map(|(corners, neighbours)| {
+        let patches = mesh.polygons().zip(mesh.polygon_neighbors.chunks(MOST_CORNERS)).zip(&mesh.areas);
+        let patches = patches.map(|((corners, neighbours), area)| {
             let corners: SmallVec<[DVec3; MOST_CORNERS]> = corners.map(place).collect();
+            let centre = corners.iter().sum::<DVec3>() / corners.len() as f64;
+            let is_over = |barrier: &Barrier| {
+                *area != AreaType::DEFAULT_WALKABLE && barrier.ground.grown(CELL_HEIGHT).contains(centre)
+            };
             Patch {
                 beyond: neighbours.iter().map(beyond).collect(),
-                centre: corners.iter().sum::<DVec3>() / corners.len() as f64,
+                centre,
+                barriers: self.barriers.iter().copied().filter(is_over).collect(),
                 bounds: Aabb::of(corners.iter().copied()),
                 corners,
             }

@@ -32,7 +32,7 @@ impl Turn<'_> {
                 Starter::Ride => self.is_met(at, &player.body, -player.orientation.up * FOOTING),
                 Starter::Use | Starter::Trigger => false,
             };
-            let opens_for_npcs = mover.starter == Starter::Near && !is_locked;
+            let opens_for_npcs = mover.opens_for_npcs(is_locked);
             if calls && self.is_alive() {
                 self.ask_to_open(at);
             } else if opens_for_npcs && self.state.npcs.iter().any(|n| n.is_alive() && around.touches(&n.bounds())) {
@@ -115,6 +115,9 @@ impl Turn<'_> {
         let end = if motion == Motion::Opening { Motion::Open } else { Motion::Closed };
         if ![motion, end].contains(&state.motion) {
             state.motion = motion;
+            if !self.layout.movers[at].opens_for_npcs(state.is_locked) || self.layout.movers[at].is_locked {
+                self.state.npcs.iter_mut().for_each(|npc| npc.replan_in = 0.0);
+            }
             let place = self.layout.movers[at].bounds_at(state.openness[1]).centre();
             self.sound("door_move", Some(place));
         }

@@ -9,7 +9,8 @@ use crate::{
     geometry::Aabb,
     profile_count,
     sim::{
-        Activity, PawnType, SKIN, STEP_SECONDS, Surroundings,
+        Activity, Motion, PawnType, SKIN, STEP_SECONDS, Surroundings,
+        navigation::{Barrier, Route},
         slide::{Mover, STEP_HEIGHT},
         state::Npc,
     },
@@ -110,14 +111,44 @@ impl Turn<'_> {
         heading.map_or(DVec3::ZERO, DVec3::normalize)
     }
 
-    fn plan(&mut self, at: usize, kind: &PawnType, goal: DVec3) {
+    fn route(&mut self, from: DVec3, to: DVec3) -> Option<Route> {
         /// Finding the two ends costs about as much as this many visits.
         const SETTING_OUT: usize = 30;
         profile_count!("sim.paths");
-        let npc = &mut self.state.npcs[at];
-        let route = self.layout.navigation.route(self.world, npc.feet, goal);
+        let is_shut = |barrier: &Barrier| {
+            let (mover, state) = (&self.layout.movers[barrier.mover], &self.state.movers[barrier.mover]);
+            let is_open =
+                mover.opens_for_npcs(state.is_locked) || matches!(state.motion, Motion::Open | Motion::Opening);
+            is_open == barrier.is_open_end
+        };
+        let route = self.layout.navigation.route(self.world, from, to, &is_shut);
         self.path_visits += SETTING_OUT + route.as_ref().map_or(0, |route| route.visits);
-        npc.route = route.map_or_else(|| vec![goal], |route| route.corners);
+        route
+    }
+
+    /// The ground just beyond the edge of a low perch, if a way from there leads much nearer to the goal.
+    fn landing(&mut self, edge: DVec3, goal: DVec3) -> Option<DVec3> {
+        const HIGHEST_HOP: f64 = 2.5;
+        let toward = (goal - edge).truncate().normalize_or(DVec2::X);
+        let ways = [toward, toward.perp(), -toward.perp(), -toward];
+        ways.into_iter().find_map(|way| {
+            let above = edge + (way * 2.0).extend(STEP_HEIGHT);
+            let below = above - DVec3::Z * (STEP_HEIGHT + HIGHEST_HOP);
+            let ground = above.lerp(below, self.cast(above, below)?.fraction);
+            let is_drop = ground.z < edge.z - STEP_HEIGHT && self.is_clear(edge.with_z(above.z), above);
+            let end = is_drop.then(|| self.route(ground, goal)?.corners.pop())??;
+            (end.distance(goal) < edge.distance(goal) / 2.0).then_some(ground)
+        })
+    }
+
+    fn plan(&mut self, at: usize, kind: &PawnType, goal: DVec3) {
+        let Npc { feet, node, .. } = self.state.npcs[at];
+        let corners = self.route(feet, goal).map(|route| {
+            let edge = route.corners.last().copied().filter(|_| node.is_some() && !route.reaches_goal);
+            route.corners.into_iter().chain(edge.and_then(|edge| self.landing(edge, goal))).collect()
+        });
+        let npc = &mut self.state.npcs[at];
+        npc.route = corners.unwrap_or(vec![goal]);
         npc.route.truncate(MOST_CORNERS);
         let length: f64 =
             npc.route.iter().scan(npc.feet, |from, to| Some(std::mem::replace(from, *to).distance(*to))).sum();

@@ -50,7 +50,7 @@ impl Turn<'_> {
         }
         let (target, centre) = (self.sight_line(at), self.state.npcs[at].centre());
         if let Some(gun) = &kind.gun {
-            return self.npc_shoots(at, kind.damage, gun, target.unwrap_or(self.state.player.body.centre));
+            return self.npc_shoots(at, kind, gun, target.unwrap_or(self.state.player.body.centre));
         }
         self.sound("npc_strike", Some(centre));
         if target.is_some() && self.attack_distance(at) <= kind.attack_range + LUNGE {
@@ -59,8 +59,10 @@ impl Turn<'_> {
     }
 
     /// It allows for the shot's fall but not for the player's motion, so a player who moves is missed.
-    fn npc_shoots(&mut self, at: usize, damage: f32, gun: &Gun, target: DVec3) {
-        let from = self.state.npcs[at].eye();
+    fn npc_shoots(&mut self, at: usize, kind: &PawnType, gun: &Gun, target: DVec3) {
+        let npc = &self.state.npcs[at];
+        let from = Some(npc.feet.lerp(npc.eye(), kind.stature())).filter(|from| self.is_clear(npc.eye(), *from));
+        let (from, damage) = (from.unwrap_or(npc.eye()), kind.damage);
         let seconds = (from.distance(target) / gun.speed).min(gun.lifetime);
         let forward = (target + DVec3::Z * SHOT_GRAVITY * seconds * seconds / 2.0 - from).normalize_or(DVec3::X);
         let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);

@@ -6,7 +6,7 @@ use super::{Turn, count_down};
 use crate::{
     geometry::Aabb,
     limits,
-    sim::{Event, Gun, Projectile, STEP_SECONDS, ray::Strike},
+    sim::{Event, Gun, PawnType, Projectile, STEP_SECONDS, ray::Strike},
 };
 
 /// In units a second, each second.
@@ -80,7 +80,11 @@ impl Turn<'_> {
         if let Some(weapon) = &shot.weapon {
             let living = self.state.npcs.iter().enumerate().filter(|(_, npc)| npc.is_alive());
             let crossed = living.filter_map(|(at, npc)| {
-                let (bounds, along) = (npc.bounds(), entry(npc.bounds().grown(GRAZE), from, to)?);
+                // Most are far off, and finding each one's kind would cost more than all the rest.
+                entry(npc.bounds().grown(2.0 * PawnType::SIZE.z + GRAZE), from, to)?;
+                let half = PawnType::SIZE / 2.0 * self.layout.stock.pawn(&npc.kind)?.stature();
+                let bounds = Aabb::around(npc.feet + DVec3::Z * half.z, half);
+                let along = entry(bounds.grown(GRAZE), from, to)?;
                 let point = from.lerp(to, along);
                 // The margin must not reach through a thin wall.
                 let inner = bounds.grown(-0.05);

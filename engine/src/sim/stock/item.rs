@@ -1,6 +1,6 @@
 //! Weapons, pickups and armour.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::Sheet;
 use crate::{
@@ -32,6 +32,38 @@ pub struct Look {
     /// Replaces the model's own images.
     pub texture: Option<String>,
     pub scale: f64,
+}
+
+/// How an item shows in the hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewModel {
+    model: Option<String>,
+    texture: Option<String>,
+    /// Without one it is fitted to the hand.
+    pub scale: Option<f64>,
+    /// Rightward, upward and forward of the fist.
+    pub offset: DVec3,
+    /// Degrees of pitch, yaw and roll.
+    pub rotation: DVec3,
+}
+
+impl ViewModel {
+    fn read(sheet: &Sheet) -> Self {
+        let vector = |key| sheet.definition.stat(key).and_then(Value::vector).unwrap_or_default().as_dvec3();
+        Self {
+            model: sheet.path("viewmodel_mesh"),
+            texture: sheet.path("viewmodel_texture"),
+            scale: sheet.given("viewmodel_scale").filter(|scale| *scale > 0.0),
+            offset: vector("viewmodel_offset").clamp_length_max(10.0),
+            rotation: vector("viewmodel_rot"),
+        }
+    }
+
+    /// What becomes of the look that the item has on the ground.
+    pub fn over(&self, look: &Look) -> Look {
+        let texture = self.texture.clone().or(look.texture.clone().filter(|_| self.model.is_none()));
+        Look { model: self.model.clone().unwrap_or(look.model.clone()), texture, ..*look }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,6 +167,7 @@ pub struct ItemType {
     pub look: Look,
     /// Each with the player level from which it shows, in rising order.
     variants: Vec<(u32, Look)>,
+    pub view_model: ViewModel,
     pub icon: Option<String>,
     /// It beats the pickup's own time. Zero is never.
     pub respawn_seconds: Option<f64>,
@@ -171,6 +204,7 @@ impl ItemType {
             kind,
             look,
             variants,
+            view_model: ViewModel::read(sheet),
             icon: sheet.path("icon"),
             respawn_seconds: sheet.given("respawn_time"),
             pickup_sound: sheet.path("pickup_sound").unwrap_or(stock_sound(sound)),

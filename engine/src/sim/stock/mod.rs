@@ -5,7 +5,7 @@ mod pawn;
 
 use std::collections::BTreeMap;
 
-pub use item::{Attack, Effect, Gun, ItemKind, ItemType, Look, Pool, Weapon};
+pub use item::{Attack, Effect, Gun, ItemKind, ItemType, Look, Pool, ViewModel, Weapon};
 pub use pawn::PawnType;
 
 use crate::{

@@ -9,6 +9,8 @@ use crate::sim::event::stock_sound;
 pub struct PawnType {
     pub name: String,
     pub look: Look,
+    /// An image that shows in place of a model, if the file names none that is there.
+    pub sprite: Option<String>,
     pub health: f32,
     pub speed: f64,
     /// How far it sees.
@@ -44,13 +46,22 @@ pub(in crate::sim) struct Clips {
 impl PawnType {
     pub const SIZE: DVec3 = DVec3::new(1.0, 1.0, 1.8);
 
+    /// How much larger than usual shots find it. A scale beyond these is likely to be a change of units.
+    pub fn stature(&self) -> f64 {
+        if (1.0..=3.0).contains(&self.look.scale) { self.look.scale } else { 1.0 }
+    }
+
     pub(super) fn read(sheet: &Sheet) -> Self {
         let name = sheet.definition.name.clone();
         let clip = |key, default: &str| sheet.text(key).unwrap_or(default).to_owned();
         let (health, aggro_range) = (sheet.amount("maxHealth", 100.0).max(1.0), sheet.amount("aggroRange", 6.0));
+        let model = sheet.path("model_path");
         Self {
+            sprite: sheet
+                .path("sprite_path")
+                .filter(|_| model.as_ref().is_none_or(|model| sheet.assets.find(model).is_none())),
             look: Look {
-                model: sheet.path("model_path").unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
+                model: model.unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
                 texture: sheet.path("model_texture"),
                 scale: sheet.amount("model_scale", 1.0),
             },
