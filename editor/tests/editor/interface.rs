@@ -116,6 +116,20 @@ fn the_outliner_searches_and_selects_and_a_named_flag_sets_its_bit() {
 }
 
 #[test]
+fn a_heading_in_the_file_is_a_section_that_the_outliner_finds_and_selects() {
+    let kept = format!("{FLOOR}# ------\n# ---- The den ----\n# ---- The yard ----\nnpc Brute 500 500 0\n# -- Sky\n");
+    let mut screen = Screen::new(Rig::new(format!("{kept}add sph 0 0 2\n# Not a heading.\nadd pyr 0 0 9\n")));
+    screen.key("F3");
+    assert!(screen.shows("The yard") && !screen.shows("The den"));
+    screen.click_on("Search the world");
+    screen.enter("sky");
+    assert!(screen.shows("Sphere") && screen.shows("Pyramid") && !screen.shows("Brute"));
+    screen.click_on("Sky");
+    screen.key("Delete");
+    assert_eq!(screen.text(), format!("{kept}# Not a heading.\n"));
+}
+
+#[test]
 fn the_level_tab_sets_the_sky_and_the_ambient_light() {
     let mut screen = Screen::new(Rig::new(FLOOR));
     ["Level", "Add a sky", "Set them"].into_iter().for_each(|text| screen.click_on(text));

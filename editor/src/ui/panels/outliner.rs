@@ -1,4 +1,4 @@
-//! Every statement in the file's order, which is the order of CSG, with groups folded.
+//! Every statement in the file's order, which is the order of CSG, under the file's headings and with groups folded.
 
 use std::collections::BTreeSet;
 
@@ -17,10 +17,17 @@ use crate::{
     ui::{theme, widgets},
 };
 
+/// What a row of several statements stands for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Fold {
+    Section(String),
+    Group(String),
+}
+
 struct Row {
-    /// A group's row has all the members that follow it in the file.
+    /// A fold's row has all the members that follow it in the file.
     lines: Vec<LineId>,
-    group: Option<String>,
+    fold: Option<Fold>,
     is_member: bool,
 }
 
@@ -28,7 +35,8 @@ struct Row {
 pub struct Outliner {
     rows: Vec<Row>,
     made_for: Option<(Stamp, String)>,
-    unfolded: BTreeSet<String>,
+    /// The sections that were closed, and the groups that were opened.
+    toggled: BTreeSet<Fold>,
     /// The row that a Shift+click extends from.
     anchor: usize,
     /// The selected line that has been scrolled to.
@@ -46,7 +54,7 @@ impl Outliner {
         let mut area = ScrollArea::vertical().auto_shrink(false);
         let first = session.marks().selected.first().copied();
         if std::mem::replace(&mut self.followed, first) != first
-            && let Some(row) = self.rows.iter().position(|row| first.is_some_and(|line| row.lines.contains(&line)))
+            && let Some(row) = self.rows.iter().rposition(|row| first.is_some_and(|line| row.lines.contains(&line)))
         {
             let top = row as f32 * (widgets::ROW_HEIGHT + 1.0) - ui.available_height() / 2.0;
             area = area.vertical_scroll_offset(top.max(0.0));
@@ -61,34 +69,42 @@ impl Outliner {
         });
     }
 
+    fn is_open(&self, fold: &Fold) -> bool {
+        self.toggled.contains(fold) == matches!(fold, Fold::Group(_))
+    }
+
     fn rows_of(&self, session: &Session, query: &str) -> Vec<Row> {
         let mut rows: Vec<Row> = Vec::new();
-        let mut open_group: Option<usize> = None;
+        let mut section: Option<String> = None;
+        // The rows of the section and the group that the last statement was in.
+        let mut open_rows: [Option<usize>; 2] = [None; 2];
         for line in session.world().document().lines() {
             let (id, text) = (line.id(), line.text());
             if text.trim_start().chars().next().is_none_or(|first| first == '#') {
+                if let Some(name) = heading(&text) {
+                    (section, open_rows) = (Some(name.to_owned()), [None; 2]);
+                }
                 continue;
             }
             let group = session.tag(id).group;
             let title = || session.kind(id).map_or("", |kind| catalogue::about(kind).title);
-            if !query.is_empty() && !has_words(&format!("{text} {} {}", title(), group.as_deref().unwrap_or("")), query)
-            {
+            let [section_name, group_name] = [&section, &group].map(|name| name.as_deref().unwrap_or(""));
+            if !query.is_empty() && !has_words(&format!("{text} {} {section_name} {group_name}", title()), query) {
                 continue;
             }
-            open_group = open_group.filter(|row| rows[*row].group == group);
-            if let Some(name) = &group {
-                let row = *open_group.get_or_insert(rows.len());
-                rows.extend((row == rows.len()).then(|| Row {
-                    lines: Vec::new(),
-                    group: group.clone(),
-                    is_member: false,
-                }));
+            let (is_member, mut is_shown) = (group.is_some(), true);
+            let folds = [section.clone().map(Fold::Section), group.map(Fold::Group)];
+            for (fold, open_row) in folds.into_iter().zip(&mut open_rows) {
+                *open_row = open_row.filter(|row| rows[*row].fold == fold);
+                let Some(fold) = fold.filter(|_| is_shown) else { continue };
+                is_shown = !query.is_empty() || self.is_open(&fold);
+                let row = *open_row.get_or_insert_with(|| {
+                    rows.push(Row { lines: Vec::new(), fold: Some(fold), is_member: false });
+                    rows.len() - 1
+                });
                 rows[row].lines.push(id);
-                if query.is_empty() && !self.unfolded.contains(name) {
-                    continue;
-                }
             }
-            rows.push(Row { lines: vec![id], group: None, is_member: group.is_some() });
+            rows.extend(is_shown.then(|| Row { lines: vec![id], fold: None, is_member }));
         }
         rows
     }
@@ -104,14 +120,18 @@ impl Outliner {
         if switch(ui, is_hidden, [Icon::Eye, Icon::EyeOff], "Hide") {
             session.set_hidden(lines, !is_hidden);
         }
-        let (icon, colour, name, detail) = match &row.group {
-            Some(name) => {
-                let is_open = self.unfolded.contains(name);
+        let (icon, colour, name, detail) = match &row.fold {
+            Some(fold) => {
+                let is_open = self.is_open(fold);
                 if switch(ui, is_open, [Icon::ChevronRight, Icon::ChevronDown], "Show the members") {
-                    _ = if is_open { self.unfolded.remove(name) } else { self.unfolded.insert(name.clone()) };
+                    _ = self.toggled.remove(fold) || self.toggled.insert(fold.clone());
                     self.made_for = None;
                 }
-                (Icon::Group, theme::ACCENT, name.clone(), lines.len().to_string())
+                let (icon, name) = match fold {
+                    Fold::Section(name) => (Icon::Folder, name),
+                    Fold::Group(name) => (Icon::Group, name),
+                };
+                (icon, theme::ACCENT, name.clone(), lines.len().to_string())
             }
             None => describe(session, first),
         };
@@ -144,6 +164,12 @@ impl Outliner {
             editor.frame_selection();
         }
     }
+}
+
+/// The name in a comment such as `# ---- The hall ----`.
+fn heading(comment: &str) -> Option<&str> {
+    let ruled = comment.trim().strip_prefix('#')?.trim_start().strip_prefix("--")?;
+    Some(ruled.trim_matches(['-', ' '])).filter(|name| !name.is_empty())
 }
 
 /// Whether it was clicked.
