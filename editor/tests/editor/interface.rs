@@ -85,7 +85,7 @@ fn a_problem_is_listed_with_its_line_and_a_click_frames_it_and_fix_mends_it() {
 fn the_browser_searches_and_a_texture_can_be_dropped_on_a_face() {
     let mut screen = Screen::new(Rig::new(CUBE));
     screen.click_on("Search textures");
-    screen.enter("BRI");
+    screen.enter("base/BRI");
     assert!(!screen.shows("bark"));
     screen.drag(screen.find("brick"), screen.place(VIEW, [0.0, 0.0, 4.0]));
     assert_eq!(screen.text(), "add box 0 0 2 4 4 4 facepy_tex=GameData/Tex/Base/brick.png\n");
@@ -96,7 +96,7 @@ fn a_model_is_taken_from_its_browser_and_placed() {
     let mut screen = Screen::new(Rig::new(FLOOR));
     screen.key("F5");
     screen.click_on("Search models");
-    screen.enter("pin");
+    screen.enter("pine.ob");
     screen.click_on("pine");
     screen.click(screen.place(VIEW, [2.0, 1.0, 0.0]));
     assert_eq!(screen.text(), format!("{FLOOR}Mesh.Static GameData/Models/pine.obj 2 1 0 0\n"));
