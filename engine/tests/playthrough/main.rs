@@ -138,6 +138,7 @@ impl Playthrough {
             for event in self.game.step(&self.world, &input) {
                 match event {
                     Event::Leaving { world, tally } | Event::DeadEnd { world, tally } => return Ok((world, tally)),
+                    Event::Ended { tally, .. } => return Ok(("the end".into(), tally)),
                     Event::Died if bot.guide.is_some() => return Err("it died".into()),
                     Event::GameOver(_) => return Err("the last life is lost".into()),
                     Event::Message(text) => println!("{:9}{text}", ""),
