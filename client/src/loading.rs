@@ -1,6 +1,6 @@
 //! Opens a level on its own thread, and shows how far it has come.
 
-use std::{sync::mpsc, thread};
+use std::{sync::mpsc, thread, time::Instant};
 
 use anyhow::{Result, anyhow};
 use raylib::prelude::Color;
@@ -31,6 +31,7 @@ enum Report {
 
 pub struct Loading {
     pub purpose: Purpose,
+    pub started: Instant,
     name: String,
     reports: mpsc::Receiver<Report>,
     chore: Chore,
@@ -49,7 +50,7 @@ impl Loading {
             let game = load(&|chore| _ = sender.send(Report::Began(chore)));
             _ = sender.send(Report::Done(Box::new(game)));
         });
-        Self { purpose, name: spoken(name), reports, chore: Chore::Reading, share: 0.0 }
+        Self { purpose, started: Instant::now(), name: spoken(name), reports, chore: Chore::Reading, share: 0.0 }
     }
 
     fn progress(&self) -> (&'static str, [f64; 2]) {

@@ -39,6 +39,10 @@ use args::Args;
 use config::Config;
 use opening::Opening;
 
+/// Meshing is many small allocations on all cores.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let args: Args = cli::parse();
     if args.list_worlds {

@@ -128,7 +128,7 @@ impl Window {
             glfwSetScrollCallback(glfwGetCurrentContext(), note_scroll);
         }
         // SAFETY: the window's context is current, and the name is a C string.
-        let gpu = Gpu::from_loader(|name| unsafe { ffi::rlGetProcAddress(name.as_ptr()) }.cast_const())?;
+        let gpu = Gpu::new(|name| unsafe { ffi::rlGetProcAddress(name.as_ptr()) }.cast_const())?;
         Ok(Self { gpu, raylib, thread })
     }
 

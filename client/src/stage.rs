@@ -1,6 +1,9 @@
 //! Draws one frame of a game: the world, what moves in it, and the HUD over it.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 use glam::{DMat3, DVec3};
@@ -39,6 +42,10 @@ pub struct Stage {
     /// The world and the look that shaders are ready for.
     rehearsed: Option<(Stamp, Look)>,
     stats: Option<StatsFile>,
+    /// Whether play may start before the far parts of a world are ready.
+    pub loads_in_rings: bool,
+    /// When a level was asked for, and how long its first frame took, until all of it has been drawn.
+    pub arrival: Option<(Instant, Option<Duration>)>,
 }
 
 /// Where a frame is seen from.
@@ -97,6 +104,8 @@ impl Stage {
             shows_collisions: false,
             collisions: None,
             rehearsed: None,
+            loads_in_rings: false,
+            arrival: None,
             stats: config.stats_file.as_deref().map(StatsFile::create).transpose()?,
         })
     }
@@ -118,6 +127,7 @@ impl Stage {
             is_rehearsal: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
             seconds: eye.seconds.unwrap_or(game.seconds()),
             switches: self.switches,
+            loads_in_rings: self.loads_in_rings,
             observer: Some(eye.camera.observed()),
             movers: &scene.movers,
             held: &scene.held,
@@ -128,6 +138,7 @@ impl Stage {
         };
         self.renderer.set_filter(config.filter());
         self.renderer.draw(&game.world, &view, canvas)?;
+        self.note_arrival(screen, &game.world);
         self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
         if self.has_hud && self.switches.on(System::Hud) {
             let (page, perf) = (Page::new(canvas.size, config), config.perf(self.switches));
@@ -139,6 +150,19 @@ impl Stage {
             });
         }
         Ok(())
+    }
+
+    fn note_arrival(&mut self, screen: &dyn Screen, world: &World) {
+        let Some((asked, first)) = &mut self.arrival else { return };
+        let first = first.get_or_insert_with(|| {
+            screen.gpu().finish();
+            asked.elapsed()
+        });
+        if !self.renderer.is_loading() {
+            let (first, whole) = (first.as_millis(), asked.elapsed().as_millis());
+            log::info!("{}: first frame after {first} ms, whole after {whole} ms", world.name());
+            self.arrival = None;
+        }
     }
 
     fn collisions_around(&mut self, world: &World, eye: DVec3) -> Arc<Sketch> {

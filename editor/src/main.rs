@@ -67,6 +67,10 @@ struct Args {
     bench_no_overlays: bool,
 }
 
+/// Meshing is many small allocations on all cores.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match run(&cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,

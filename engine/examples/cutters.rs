@@ -45,7 +45,8 @@ fn measure(text: &str) -> [f64; 3] {
     let start = Instant::now();
     let world = World::from_text(text).expect("the text is within the limits");
     let built = start.elapsed();
-    let meshes: Vec<ChunkMesh> = world.chunks().par_iter().map(|(_, chunk)| ChunkMesh::new(&world, chunk)).collect();
+    let meshes: Vec<ChunkMesh> =
+        world.chunks().par_iter().map(|(_, chunk)| ChunkMesh::new(&world, chunk, false)).collect();
     let meshed = start.elapsed() - built;
     let faces: usize = meshes.iter().map(|mesh| mesh.fans.len()).sum();
     [built.as_secs_f64() * 1e3, meshed.as_secs_f64() * 1e3, faces as f64]

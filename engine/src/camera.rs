@@ -143,7 +143,7 @@ impl Camera {
 }
 
 /// Six planes that face outward, and the box around them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frustum {
     planes: [Plane; 6],
     bounds: Aabb,
@@ -164,8 +164,13 @@ impl Frustum {
         Self { planes, bounds: Aabb::of(corners) }
     }
 
-    pub fn holds(&self, bounds: &Aabb) -> bool {
-        bounds.corners().iter().all(|corner| self.planes.iter().all(|plane| plane.distance(*corner) <= 0.0))
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Whether all of a box, or of another frustum, is inside.
+    pub fn holds(&self, corners: &[DVec3; 8]) -> bool {
+        corners.iter().all(|corner| self.planes.iter().all(|plane| plane.distance(*corner) <= 0.0))
     }
 
     /// False only if none of the box is inside.

@@ -80,6 +80,7 @@ pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches
         captured_frames: 0,
         had_focus: false,
     };
+    play.stage.loads_in_rings = true;
     let played = play.until_over();
     let closed = play.close();
     played.and(closed)
@@ -125,6 +126,7 @@ impl Play {
         if let Some(loading) = &mut self.loading {
             if let Some(loaded) = loading.poll(seconds) {
                 let purpose = loading.purpose;
+                self.stage.arrival = loaded.is_ok().then_some((loading.started, None));
                 self.loading = None;
                 self.finish_loading(purpose, loaded)?;
             }

@@ -83,12 +83,17 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
 
     let (numpad, outcome) = (Numpad::default(), Rc::new(RefCell::new(Err(anyhow!("the window has no OpenGL 3.3")))));
     let create = |context: &eframe::CreationContext| {
-        let gpu = Gpu::new(context.gl.clone().context("the window has no OpenGL context")?)?;
+        let gpu = Gpu::new(context.get_proc_address.as_deref().context("the window has no OpenGL context")?)?;
         waker(&context.egui_ctx);
         let interface = match work {
             Some(work) => work(&gpu, editor).map(|()| None)?,
             None => {
-                Some(Interface { is_benchmark, ..Interface::new(&context.egui_ctx, &gpu, editor, numpad.clone())? })
+                let mut interface =
+                    Interface { is_benchmark, ..Interface::new(&context.egui_ctx, &gpu, editor, numpad.clone())? };
+                if !is_benchmark {
+                    interface.panes.load_in_rings();
+                }
+                Some(interface)
             }
         };
         anyhow::Ok((interface, gpu.name()))

@@ -50,7 +50,7 @@ pub fn nearest_face(session: &Session, ray: Ray, reach: f64, is_wanted: &dyn Fn(
         let is_near = |bounds: &Aabb| enters(ray, bounds, best.get().min(stage));
         for brush in session.world().brushes_matching(is_near).filter(|b| is_surface(session, b) && is_wanted(b.line()))
         {
-            for (_, face) in brush.drawn().matching(is_near) {
+            for (_, face) in session.world().drawn(brush).matching(is_near) {
                 let is_facing = face.polygon.plane.normal.dot(ray.direction) < 0.0;
                 let distance = is_facing.then(|| face.polygon.ray_hit(ray.origin, ray.direction)).flatten();
                 if let Some(distance) = distance.filter(|distance| *distance < best.get()) {

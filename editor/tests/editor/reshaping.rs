@@ -111,7 +111,9 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
         rig.run(&[Grid(5), Duplicate, CycleOp]);
         for _ in 0..4 {
             rig.run(&[inputs::pick(&mut random, &moves)]);
-            assert!(rig.world().brushes().flat_map(|b| b.drawn().faces()).all(|face| face.polygon.area() > 1e-9));
+            assert!(
+                rig.world().brushes().flat_map(|b| rig.world().drawn(b).faces()).all(|face| face.polygon.area() > 1e-9)
+            );
             for _ in 0..20 {
                 let (origin, target) = (DVec3::new(9.0, 8.0, 7.0), random_point(&mut random));
                 let ray = Ray { origin, direction: (target - origin).normalize() };

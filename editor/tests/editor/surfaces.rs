@@ -11,7 +11,7 @@ const NEAR_FACE: Spot = [1.0, 2.0, 1.0];
 
 /// What the renderer is given at the corners of the first brush's face that looks this way.
 fn uvs(rig: &Rig, normal: DVec3) -> Vec<DVec2> {
-    let faces = rig.world().brush(rig.line(0)).unwrap().drawn().faces();
+    let faces = rig.world().drawn(rig.world().brush(rig.line(0)).unwrap()).faces();
     let face = faces.iter().find(|face| face.polygon.plane.normal.dot(normal) > 0.99).unwrap();
     face.polygon.points.iter().map(|point| rig.world().dressing(face).uv(*point)).collect()
 }
@@ -33,7 +33,7 @@ fn one_of_two_hull_faces_that_lean_the_same_way_can_be_dressed() {
     rig.click(VIEW, [2.0, 0.0, 0.5], SHIFT);
     let patches = rig.editor.session.selected_patches();
     rig.editor.session.restyle("Flag", &patches, |look| look.flags = Flags::UNLIT).unwrap();
-    let faces = rig.world().brush(rig.line(0)).unwrap().drawn().faces().iter();
+    let faces = rig.world().drawn(rig.world().brush(rig.line(0)).unwrap()).faces().iter();
     let unlit: Vec<_> = faces.filter(|face| rig.world().material(face).flags == Flags::UNLIT).collect();
     assert!(unlit.len() == 1 && unlit[0].polygon.plane.normal.x > 0.0);
 }

@@ -29,6 +29,10 @@ pub enum System {
     Prepass,
     Shadows,
     Scroll,
+    Lazy,
+    Multidraw,
+    Rings,
+    Lean,
 }
 
 impl System {

@@ -1,6 +1,8 @@
 //! Changes to a document. Applying one returns the edit that undoes it, so undo and redo are the same code.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::{Document, Line, LineId};
 
@@ -71,7 +73,7 @@ impl Document {
         self.remember_removed(&removed, &mut applied);
         for (id, bytes) in edit.replaced {
             if let Some(position) = self.position(id).filter(|position| self.lines[*position].bytes != bytes) {
-                let old = std::mem::replace(&mut self.lines[position].bytes, bytes);
+                let old = std::mem::replace(&mut Arc::make_mut(&mut self.lines)[position].bytes, bytes);
                 applied.undo.replaced.push((id, old));
                 applied.touched.push(id);
             }
@@ -98,8 +100,7 @@ impl Document {
     }
 
     fn rearrange(&mut self, removed: &FxHashSet<LineId>, new: Vec<(Option<LineId>, Insertion)>, applied: &mut Applied) {
-        let mut arrivals: FxHashMap<Option<LineId>, Vec<Line>> = FxHashMap::default();
-        let mut arrived = FxHashSet::default();
+        let (mut arrivals, mut arrived) = (Vec::new(), FxHashSet::default());
         for (anchor, insertion) in new {
             let line = match insertion {
                 Insertion::New(bytes) => {
@@ -111,27 +112,33 @@ impl Document {
                     (self.line(line.id).is_none() || removed.contains(&line.id)).then_some(line)
                 }
             };
-            let anchor = anchor.filter(|anchor| self.line(*anchor).is_some());
-            arrivals.entry(anchor).or_default().extend(line.filter(|line| arrived.insert(line.id)));
+            let before = anchor.and_then(|anchor| self.position(anchor)).unwrap_or(self.lines.len());
+            arrivals.extend(line.filter(|line| arrived.insert(line.id)).map(|line| (before, line)));
         }
-
-        let old = std::mem::take(&mut self.lines);
-        self.lines.reserve(old.len() + arrived.len());
-        for line in old.into_iter().map(Some).chain([None]) {
-            for arrival in arrivals.remove(&line.as_ref().map(Line::id)).unwrap_or_default() {
-                applied.inserted.push(arrival.id);
-                self.lines.push(arrival);
-            }
-            self.lines.extend(line.filter(|line| !removed.contains(&line.id)));
-        }
+        arrivals.sort_by_key(|(before, _)| *before);
+        applied.inserted.extend(arrivals.iter().map(|(_, line)| line.id));
         applied.undo.removed.extend(&applied.inserted);
         applied.touched.extend(&applied.inserted);
 
+        // Only the lines between the first change and the last are rebuilt. The rest shift as a block.
+        let places = removed.iter().filter_map(|id| self.position(*id)).chain(arrivals.iter().map(|(at, _)| *at));
+        let (first, last) = places.fold((self.lines.len(), 0), |(first, last), at| (first.min(at), last.max(at)));
+        let (end, lines) = ((last + 1).clamp(first, self.lines.len()), Arc::make_mut(&mut self.lines));
+        let (mut arrivals, mut changed) = (arrivals.into_iter().peekable(), Vec::new());
+        for (position, line) in (first..).zip(&mut lines[first..end]) {
+            changed.extend(std::iter::from_fn(|| arrivals.next_if(|(at, _)| *at == position)).map(|(_, line)| line));
+            self.positions[line.id.0 as usize] = None;
+            if !removed.contains(&line.id) {
+                changed.push(Line { bytes: std::mem::take(&mut line.bytes), ..*line });
+            }
+        }
+        changed.extend(arrivals.map(|(_, line)| line));
+        lines.splice(first..end, changed);
+
         let ids = applied.inserted.iter().map(|id| id.0 as usize + 1).fold(self.positions.len(), usize::max);
-        self.positions.clear();
         self.positions.resize(ids, None);
-        for (position, line) in self.lines.iter().enumerate() {
-            self.positions[line.id.0 as usize] = Some(position as u32);
+        for (position, line) in (first as u32..).zip(&lines[first..]) {
+            self.positions[line.id.0 as usize] = Some(position);
         }
     }
 }

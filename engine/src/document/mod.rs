@@ -8,7 +8,7 @@ mod statement;
 mod value;
 mod writer;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 pub use edit::{Applied, Edit};
 pub use parser::{Parsed, parse_line};
@@ -57,7 +57,8 @@ pub enum DocumentError {
 #[derive(Clone, Debug)]
 pub struct Document {
     has_byte_order_mark: bool,
-    lines: Vec<Line>,
+    /// Copies of the document share them until one is edited.
+    lines: Arc<Vec<Line>>,
     /// Where each line is, by id; `None` for one that is removed.
     positions: Vec<Option<u32>>,
     /// The ending that new lines get.
@@ -86,7 +87,7 @@ impl Document {
             has_byte_order_mark: body.is_some(),
             positions: (0..lines.len() as u32).map(Some).collect(),
             newline: lines.first().map(|line| line.ending).filter(|ending| !ending.is_empty()).unwrap_or("\n"),
-            lines,
+            lines: Arc::new(lines),
         })
     }
 

@@ -21,10 +21,12 @@ impl Aabb {
         boxes.into_iter().fold(Self::EMPTY, |all, one| all.union(&one))
     }
 
+    #[inline]
     pub fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    #[inline]
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -38,10 +40,12 @@ impl Aabb {
         self.min.cmpgt(self.max).any()
     }
 
+    #[inline]
     pub fn centre(&self) -> DVec3 {
         (self.min + self.max) / 2.0
     }
 
+    #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
@@ -51,18 +55,22 @@ impl Aabb {
     }
 
     /// Boxes that only touch count.
+    #[inline]
     pub fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    #[inline]
     pub fn contains(&self, point: DVec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
+    #[inline]
     pub fn encloses(&self, other: &Self) -> bool {
         self.contains(other.min) && self.contains(other.max)
     }
 
+    #[inline]
     pub fn distance_squared(&self, point: DVec3) -> f64 {
         point.distance_squared(point.max(self.min).min(self.max))
     }
@@ -72,6 +80,7 @@ impl Aabb {
         std::array::from_fn(|i| DVec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
     }
 
+    #[inline]
     pub fn touches_segment(&self, from: DVec3, to: DVec3) -> bool {
         // A separating axis is one of the box's, or square to one of those and to the segment.
         let (run, half) = (to - from, self.size() / 2.0);

@@ -28,14 +28,17 @@ impl Placement {
         Self { origin, rotation: turn(1, 0, yaw) * turn(2, 1, pitch) * turn(2, 0, roll) }
     }
 
+    #[inline]
     pub fn to_world(&self, local: DVec3) -> DVec3 {
         self.origin + self.rotation * local
     }
 
+    #[inline]
     pub fn to_local(&self, world: DVec3) -> DVec3 {
         self.direction_to_local(world - self.origin)
     }
 
+    #[inline]
     pub fn direction_to_local(&self, direction: DVec3) -> DVec3 {
         self.rotation.transpose() * direction
     }

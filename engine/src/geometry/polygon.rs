@@ -15,6 +15,7 @@ impl Plane {
     }
 
     /// Positive in front.
+    #[inline]
     pub fn distance(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -57,6 +58,7 @@ impl Polygon {
         Some(Self { plane: Plane::through(points[0], normal), points })
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::of(self.points.iter().copied())
     }

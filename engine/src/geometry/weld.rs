@@ -1,5 +1,6 @@
 //! Makes neighbouring polygons share their vertices exactly, so that the rasteriser leaves no crack between them.
 
+use either::Either;
 use glam::DVec3;
 use smallvec::SmallVec;
 
@@ -8,12 +9,15 @@ use super::{Aabb, EPSILON, Points, Polygon, SpatialIndex};
 /// Two cuts can each be `EPSILON` off, and more where planes meet at a slant.
 const REACH: f64 = 4.0 * EPSILON;
 
+const FEW_CORNERS: usize = 64;
+
 /// The corners of all the polygons in a neighbourhood.
 pub struct Welder {
     corners: Vec<DVec3>,
     /// For each corner, the one that stands for its whole cluster.
     leaders: Vec<usize>,
-    index: SpatialIndex,
+    /// Only for many.
+    index: Option<SpatialIndex>,
 }
 
 impl Welder {
@@ -24,20 +28,33 @@ impl Welder {
         corners.iter_mut().for_each(|corner| *corner += 0.0);
         corners.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)));
         corners.dedup();
-        let index = SpatialIndex::new(corners.iter().map(|corner| Aabb::of([*corner])).enumerate());
+        let index = || SpatialIndex::new(corners.iter().map(|corner| Aabb::of([*corner])).enumerate());
+        let welder = Self { index: (corners.len() > FEW_CORNERS).then(index), corners, leaders: Vec::new() };
         // The corners are sorted, so every neighbourhood that sees a cluster gives it the same leader.
-        let (mut leaders, mut reached) = (vec![usize::MAX; corners.len()], Vec::new());
+        let (corners, mut reached) = (&welder.corners, SmallVec::<[usize; 8]>::new());
+        let mut leaders = vec![usize::MAX; corners.len()];
         for leader in 0..corners.len() {
             reached.push(leader);
             while let Some(at) = reached.pop() {
                 if leaders[at] == usize::MAX {
                     leaders[at] = leader;
-                    let near = index.touching(Aabb::of([corners[at]]).grown(REACH));
+                    let around = Aabb::of([corners[at]]).grown(REACH);
+                    let near = welder.matching(|bounds| bounds.touches(&around));
                     reached.extend(near.filter(|other| corners[*other].distance(corners[at]) <= REACH));
                 }
             }
         }
-        Self { corners, leaders, index }
+        Self { leaders, ..welder }
+    }
+
+    fn matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = usize> {
+        match &self.index {
+            Some(index) => Either::Left(index.matching(test)),
+            None => Either::Right(
+                (0..self.corners.len())
+                    .filter(move |at| test(&Aabb { min: self.corners[*at], max: self.corners[*at] })),
+            ),
+        }
     }
 
     /// The polygon as a triangle fan about the first point, with a vertex wherever a corner lies on its outline.
@@ -53,7 +70,7 @@ impl Welder {
             let is_near = |bounds: &Aabb| {
                 around.touches(bounds) && (!is_slanted || bounds.grown(REACH).touches_segment(from, to))
             };
-            for at in self.index.matching(is_near) {
+            for at in self.matching(is_near) {
                 let (corner, leader) = (self.corners[at], self.corners[self.leaders[at]]);
                 if corner.distance(from) <= REACH {
                     outline[start].0 = leader;

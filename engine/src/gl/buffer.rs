@@ -57,6 +57,7 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
+        self.gpu.forget_bindings();
         unsafe { self.gpu.glow().delete_buffer(self.name) }
     }
 }
@@ -91,21 +92,21 @@ pub struct Layout {
 pub struct VertexArray {
     gpu: Gpu,
     pub(super) name: glow::VertexArray,
-    /// For vertices and for instances.
-    sources: [Option<(Stamp, usize)>; 2],
+    /// By the location of their first attribute.
+    sources: [Option<(Stamp, usize)>; 4],
     indices: Option<Stamp>,
 }
 
 impl VertexArray {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
         let name = unsafe { gpu.glow().create_vertex_array() }.map_err(GlError::Refused)?;
-        Ok(Self { gpu: gpu.clone(), name, sources: [None; 2], indices: None })
+        Ok(Self { gpu: gpu.clone(), name, sources: [None; 4], indices: None })
     }
 
     /// Reads `layout` from the buffer, from its element `first` on.
     pub fn point(&mut self, buffer: &Buffer, layout: &Layout, first: usize) -> &mut Self {
         let source = Some((buffer.stamp, first));
-        if std::mem::replace(&mut self.sources[usize::from(layout.is_per_instance)], source) != source {
+        if std::mem::replace(&mut self.sources[layout.attributes[0].location as usize], source) != source {
             let gl = self.gpu.glow();
             self.gpu.bind_vertex_array(self.name);
             unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name)) };

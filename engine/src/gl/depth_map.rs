@@ -60,6 +60,7 @@ impl DepthMap {
                 }
             }
         }
+        gpu.forget_bindings();
         Ok(map)
     }
 
@@ -69,25 +70,19 @@ impl DepthMap {
 
     /// Draws that follow fill `viewport`, but change only `area`.
     pub fn aim(&self, layer: usize, viewport: Rect, area: Rect, clears: bool) {
-        let gl = self.gpu.glow();
         self.gpu.set_state(DrawState::SOLID);
-        unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffers[layer]));
-            gl.viewport(viewport.min.x, viewport.min.y, viewport.size().x, viewport.size().y);
-            gl.enable(glow::SCISSOR_TEST);
-            gl.scissor(area.min.x, area.min.y, area.size().x, area.size().y);
-            if clears {
-                gl.clear(glow::DEPTH_BUFFER_BIT);
-            }
+        self.gpu.set_target(Some(self.framebuffers[layer]), viewport, Some(area));
+        if clears {
+            unsafe { self.gpu.glow().clear(glow::DEPTH_BUFFER_BIT) }
         }
     }
 
-    pub fn copy(&self, from_layer: usize, to_layer: usize, Rect { min, max }: Rect) {
-        let gl = self.gpu.glow();
+    pub fn copy(&self, from_layer: usize, to_layer: usize, area @ Rect { min, max }: Rect) {
+        let (gl, to) = (self.gpu.glow(), Some(self.framebuffers[to_layer]));
+        self.gpu.set_target(to, area, None);
         unsafe {
-            gl.disable(glow::SCISSOR_TEST);
+            // Nothing else reads a framebuffer during a picture.
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[from_layer]));
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(self.framebuffers[to_layer]));
             gl.blit_framebuffer(
                 min.x,
                 min.y,
@@ -106,6 +101,7 @@ impl DepthMap {
 
 impl Drop for DepthMap {
     fn drop(&mut self) {
+        self.gpu.forget_bindings();
         self.framebuffers.iter().for_each(|framebuffer| unsafe { self.gpu.glow().delete_framebuffer(*framebuffer) });
     }
 }

@@ -1,7 +1,6 @@
 use std::{
     ffi::{CStr, c_void},
     rc::Rc,
-    sync::Arc,
 };
 
 use glutin::{
@@ -33,8 +32,7 @@ impl Headless {
                 Ok(context) => {
                     let context = Rc::new(context);
                     let load = |name: &CStr| context.display.get_proc_address(name);
-                    let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(load) });
-                    return Ok(Self { gpu: Gpu::with_context(gl, Some(context.clone()))?, context });
+                    return Ok(Self { gpu: Gpu::with_context(&load, Some(context.clone()))?, context });
                 }
                 Err(error) => failure = unavailable(&error),
             }

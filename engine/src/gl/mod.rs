@@ -7,6 +7,7 @@
 mod buffer;
 mod census;
 mod depth_map;
+mod draw_list;
 #[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
 mod headless;
 mod program;
@@ -22,9 +23,10 @@ use glow::HasContext;
 pub use buffer::{Attribute, Buffer, Layout, Scalar, VertexArray};
 pub use census::Census;
 pub use depth_map::{DepthMap, Rect};
+pub use draw_list::{Command, DrawList};
 pub use headless::Headless;
 pub use program::Program;
-pub use state::{Blend, Depth, Draw, DrawState, Primitive, Purpose};
+pub use state::{Blend, Depth, Draw, DrawState, Primitive, Purpose, Span};
 pub use stream::Stream;
 pub use target::{Canvas, Precision, Target};
 pub use texture::{Filter, TableFormat, Texture};
@@ -49,12 +51,15 @@ pub struct Capacity {
     pub table_texels: usize,
 }
 
+type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
+
 struct Shared {
     gl: Arc<glow::Context>,
     bound: RefCell<state::Bound>,
     fences: RefCell<stream::Fences>,
     capacity: Capacity,
     is_software: bool,
+    multi_draw: draw_list::MultiDraw,
     /// Kept until the last object is gone.
     _context: Option<Rc<headless::Context>>,
 }
@@ -64,16 +69,13 @@ pub struct Gpu(Rc<Shared>);
 
 impl Gpu {
     /// For a context that is current on this thread, and stays so while the result or any object of it lives.
-    pub fn new(gl: Arc<glow::Context>) -> Result<Self, GlError> {
-        Self::with_context(gl, None)
+    /// `loader` is the window library's function loader.
+    pub fn new(loader: impl Fn(&CStr) -> *const c_void) -> Result<Self, GlError> {
+        Self::with_context(&loader, None)
     }
 
-    /// The same, from the window library's function loader.
-    pub fn from_loader(loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, GlError> {
-        Self::new(Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) }))
-    }
-
-    fn with_context(gl: Arc<glow::Context>, context: Option<Rc<headless::Context>>) -> Result<Self, GlError> {
+    fn with_context(loader: Loader, context: Option<Rc<headless::Context>>) -> Result<Self, GlError> {
+        let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) });
         let version = gl.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
             return Err(GlError::Unavailable(format!("the driver has {}.{}", version.major, version.minor)));
@@ -88,6 +90,7 @@ impl Gpu {
         let is_software = ["llvmpipe", "softpipe", "SwiftShader", "Software"].iter().any(|word| name.contains(word));
         Ok(Self(Rc::new(Shared {
             is_software,
+            multi_draw: draw_list::MultiDraw::load(&gl, loader)?,
             gl,
             bound: RefCell::default(),
             fences: RefCell::default(),
@@ -112,6 +115,13 @@ impl Gpu {
     /// Whether the CPU does its work.
     pub fn is_software(&self) -> bool {
         self.0.is_software
+    }
+
+    /// Lets a software rasteriser's threads start on what was asked for so far, while this thread goes on.
+    pub fn start_work(&self) {
+        if self.is_software() {
+            unsafe { self.glow().flush() }
+        }
     }
 
     /// Waits until all that was asked for is drawn.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use glow::HasContext;
 
-use super::{Canvas, Gpu, Program, VertexArray};
+use super::{Canvas, DrawList, Gpu, Program, Rect, VertexArray};
 use crate::profile_count;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,24 +64,63 @@ pub enum Purpose {
     Post,
 }
 
+/// What a call draws. It must lie within the vertex array's buffers.
+#[derive(Clone)]
+pub enum Span<'a> {
+    /// Of indices if the vertex array has them, and of vertices if not; and how many instances.
+    One(Range<usize>, usize),
+    /// Some of a list's commands.
+    Many(&'a DrawList, Range<usize>),
+}
+
+impl<'a> Span<'a> {
+    /// The range is of the list's commands if there is a list.
+    pub fn of(list: Option<&'a DrawList>, range: &Range<usize>) -> Self {
+        list.map_or(Self::One(range.clone(), 1), |list| Self::Many(list, range.clone()))
+    }
+
+    /// A list's commands keep their own instances.
+    pub fn times(self, instances: usize) -> Self {
+        if let Self::One(range, _) = self { Self::One(range, instances) } else { self }
+    }
+}
+
 pub struct Draw<'a> {
     pub program: &'a Program,
     pub state: DrawState,
     pub vertices: &'a VertexArray,
     pub primitive: Primitive,
-    /// Of indices if the vertex array has them, and of vertices if not. It must lie within their buffers.
-    pub range: Range<usize>,
-    pub instances: usize,
+    pub span: Span<'a>,
     pub purpose: Purpose,
 }
 
 /// What is known to be set. Other libraries draw between our frames, so each starts knowing nothing.
 #[derive(Default)]
 pub(super) struct Bound {
-    state: Option<DrawState>,
+    framebuffer: Option<Option<glow::Framebuffer>>,
+    viewport: Option<Rect>,
+    is_scissored: Option<bool>,
+    scissor: Option<Rect>,
+    /// The depth test, blending, back-face culling and the polygon offset.
+    features: [Option<bool>; 4],
+    depth_test: Option<u32>,
+    writes_depth: Option<bool>,
+    depth_range: Option<(f64, f64)>,
+    blend_source: Option<u32>,
+    writes_colour: Option<bool>,
+    is_wire: Option<bool>,
+    unit: Option<usize>,
     program: Option<glow::Program>,
     vertex_array: Option<glow::VertexArray>,
+    commands: Option<glow::Buffer>,
     textures: [Option<glow::Texture>; 16],
+}
+
+/// Calls `set` unless the value is known to be set already.
+fn change<T: PartialEq + Copy>(known: &mut Option<T>, value: T, set: impl FnOnce(T)) {
+    if known.replace(value) != Some(value) {
+        set(value);
+    }
 }
 
 impl Gpu {
@@ -99,7 +138,7 @@ impl Gpu {
 
     pub fn clear(&self, canvas: Canvas, background: Vec3) {
         self.set_state(DrawState::SOLID);
-        self.aim_at(canvas);
+        self.draw_into(canvas);
         unsafe {
             self.glow().clear_color(background.x, background.y, background.z, 1.0);
             self.glow().clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
@@ -111,7 +150,6 @@ impl Gpu {
         let gl = self.glow();
         self.set_state(DrawState { depth: Depth::Ignore, blend: Blend::Alpha, is_two_sided: true, ..DrawState::SOLID });
         unsafe {
-            gl.depth_mask(true);
             gl.front_face(glow::CCW);
             gl.active_texture(glow::TEXTURE0);
             gl.bind_vertex_array(None);
@@ -120,16 +158,33 @@ impl Gpu {
         self.forget_bindings();
     }
 
+    /// For use between pictures, when another library may have bound something else.
     pub fn aim_at(&self, canvas: Canvas) {
-        unsafe {
-            self.glow().disable(glow::SCISSOR_TEST);
-            self.glow().bind_framebuffer(glow::FRAMEBUFFER, canvas.framebuffer);
-            self.glow().viewport(0, 0, canvas.size.x as i32, canvas.size.y as i32);
+        self.forget_bindings();
+        self.draw_into(canvas);
+    }
+
+    pub fn draw_into(&self, canvas: Canvas) {
+        self.set_target(canvas.framebuffer, Rect::new(IVec2::ZERO, canvas.size.as_ivec2()), None);
+    }
+
+    pub(super) fn set_target(&self, framebuffer: Option<glow::Framebuffer>, viewport: Rect, scissor: Option<Rect>) {
+        let (gl, bound) = (self.glow(), &mut *self.0.bound.borrow_mut());
+        change(&mut bound.framebuffer, framebuffer, |name| unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, name) });
+        change(&mut bound.viewport, viewport, |r| unsafe { gl.viewport(r.min.x, r.min.y, r.size().x, r.size().y) });
+        change(&mut bound.is_scissored, scissor.is_some(), |on| self.switch(glow::SCISSOR_TEST, on));
+        if let Some(area) = scissor {
+            change(&mut bound.scissor, area, |r| unsafe { gl.scissor(r.min.x, r.min.y, r.size().x, r.size().y) });
         }
+    }
+
+    fn switch(&self, feature: u32, on: bool) {
+        unsafe { if on { self.glow().enable(feature) } else { self.glow().disable(feature) } }
     }
 
     /// For a library that paints into whatever is bound, and sets its own viewport.
     pub fn aim_at_window(&self) {
+        self.forget_bindings();
         unsafe { self.glow().bind_framebuffer(glow::FRAMEBUFFER, None) }
     }
 
@@ -144,12 +199,19 @@ impl Gpu {
             Purpose::Post => profile_count!("draw.post"),
         }
         if draw.primitive == Primitive::Triangles {
-            profile_count!("draw.triangles", draw.range.len() / 3 * draw.instances);
+            let triangles = match &draw.span {
+                Span::One(range, instances) => range.len() / 3 * instances,
+                Span::Many(list, commands) => list.triangles(commands),
+            };
+            profile_count!("draw.triangles", triangles);
         }
         self.set_state(draw.state);
         self.use_program(draw.program.name);
         self.bind_vertex_array(draw.vertices.name);
-        let (first, count, instances) = (draw.range.start as i32, draw.range.len() as i32, draw.instances as i32);
+        let (first, count, instances) = match draw.span {
+            Span::One(range, instances) => (range.start as i32, range.len() as i32, instances as i32),
+            Span::Many(list, commands) => return list.issue(mode, commands),
+        };
         if draw.vertices.is_indexed() {
             unsafe { gl.draw_elements_instanced(mode, count, glow::UNSIGNED_INT, first * 4, instances) }
         } else {
@@ -162,66 +224,59 @@ impl Gpu {
     }
 
     pub(super) fn use_program(&self, program: glow::Program) {
-        if self.0.bound.borrow_mut().program.replace(program) != Some(program) {
-            unsafe { self.glow().use_program(Some(program)) }
-        }
+        change(&mut self.0.bound.borrow_mut().program, program, |name| unsafe { self.glow().use_program(Some(name)) });
     }
 
     pub(super) fn bind_vertex_array(&self, array: glow::VertexArray) {
-        if self.0.bound.borrow_mut().vertex_array.replace(array) != Some(array) {
-            unsafe { self.glow().bind_vertex_array(Some(array)) }
-        }
+        let bind = |name| unsafe { self.glow().bind_vertex_array(Some(name)) };
+        change(&mut self.0.bound.borrow_mut().vertex_array, array, bind);
+    }
+
+    pub(super) fn bind_commands(&self, buffer: glow::Buffer) {
+        let bind = |name| unsafe { self.glow().bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(name)) };
+        change(&mut self.0.bound.borrow_mut().commands, buffer, bind);
     }
 
     pub(super) fn bind_texture(&self, unit: usize, target: u32, texture: glow::Texture) {
-        if self.0.bound.borrow_mut().textures[unit].replace(texture) != Some(texture) {
-            unsafe {
-                self.glow().active_texture(glow::TEXTURE0 + unit as u32);
-                self.glow().bind_texture(target, Some(texture));
-            }
-        }
+        let (gl, bound) = (self.glow(), &mut *self.0.bound.borrow_mut());
+        change(&mut bound.textures[unit], texture, |name| unsafe {
+            change(&mut bound.unit, unit, |unit| gl.active_texture(glow::TEXTURE0 + unit as u32));
+            gl.bind_texture(target, Some(name));
+        });
     }
 
-    pub(super) fn set_state(&self, state: DrawState) {
-        let gl = self.glow();
-        let old = self.0.bound.borrow_mut().state.replace(state);
-        let switch = |feature, on| unsafe { if on { gl.enable(feature) } else { gl.disable(feature) } };
-        if old.map(|old| old.depth) != Some(state.depth) {
-            const NEXT_TO_FARTHEST: f64 = 1.0 - 1.0 / (1 << 22) as f64;
-            let (near, far) = match state.depth {
-                Depth::Behind => (NEXT_TO_FARTHEST, NEXT_TO_FARTHEST),
-                Depth::InFront => (0.0, 0.5),
-                _ => (0.0, 1.0),
-            };
-            switch(glow::DEPTH_TEST, state.depth != Depth::Ignore);
-            unsafe {
-                gl.depth_func(if matches!(state.depth, Depth::Solid | Depth::InFront) {
-                    glow::LESS
-                } else {
-                    glow::LEQUAL
-                });
-                gl.depth_mask(matches!(state.depth, Depth::Solid | Depth::Behind | Depth::InFront));
-                gl.depth_range_f64(near, far);
-            }
+    pub(super) fn set_state(&self, DrawState { depth, blend, is_two_sided, is_decal, is_wire }: DrawState) {
+        const NEXT_TO_FARTHEST: f64 = 1.0 - 1.0 / (1 << 22) as f64;
+        let (gl, bound) = (self.glow(), &mut *self.0.bound.borrow_mut());
+        let features = [
+            (glow::DEPTH_TEST, depth != Depth::Ignore),
+            (glow::BLEND, matches!(blend, Blend::Alpha | Blend::Premultiplied)),
+            (glow::CULL_FACE, !is_two_sided),
+            (glow::POLYGON_OFFSET_FILL, is_decal),
+        ];
+        for (known, (feature, on)) in bound.features.iter_mut().zip(features) {
+            change(known, on, |on| self.switch(feature, on));
         }
-        if old.map(|old| old.blend) != Some(state.blend) {
-            let writes = state.blend != Blend::Keep;
-            let source = if state.blend == Blend::Premultiplied { glow::ONE } else { glow::SRC_ALPHA };
-            switch(glow::BLEND, matches!(state.blend, Blend::Alpha | Blend::Premultiplied));
-            unsafe {
-                // The canvas stays opaque, since it may be composited as a texture.
+        let test = if matches!(depth, Depth::Solid | Depth::InFront) { glow::LESS } else { glow::LEQUAL };
+        let range = match depth {
+            Depth::Behind => (NEXT_TO_FARTHEST, NEXT_TO_FARTHEST),
+            Depth::InFront => (0.0, 0.5),
+            _ => (0.0, 1.0),
+        };
+        let source = if blend == Blend::Premultiplied { glow::ONE } else { glow::SRC_ALPHA };
+        unsafe {
+            change(&mut bound.depth_test, test, |test| gl.depth_func(test));
+            // Without the test nothing is written, and 2D libraries expect the mask to be open.
+            change(&mut bound.writes_depth, depth != Depth::Test, |writes| gl.depth_mask(writes));
+            change(&mut bound.depth_range, range, |(near, far)| gl.depth_range_f64(near, far));
+            // The canvas stays opaque, since it may be composited as a texture.
+            change(&mut bound.blend_source, source, |source| {
                 gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-                gl.color_mask(writes, writes, writes, writes);
-            }
-        }
-        if old.map(|old| old.is_two_sided) != Some(state.is_two_sided) {
-            switch(glow::CULL_FACE, !state.is_two_sided);
-        }
-        if old.map(|old| old.is_decal) != Some(state.is_decal) {
-            switch(glow::POLYGON_OFFSET_FILL, state.is_decal);
-        }
-        if old.map(|old| old.is_wire) != Some(state.is_wire) {
-            unsafe { gl.polygon_mode(glow::FRONT_AND_BACK, if state.is_wire { glow::LINE } else { glow::FILL }) }
+            });
+            change(&mut bound.writes_colour, blend != Blend::Keep, |on| gl.color_mask(on, on, on, on));
+            change(&mut bound.is_wire, is_wire, |is_wire| {
+                gl.polygon_mode(glow::FRONT_AND_BACK, if is_wire { glow::LINE } else { glow::FILL });
+            });
         }
     }
 }

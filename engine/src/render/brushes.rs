@@ -5,38 +5,38 @@ use glam::DVec2;
 use super::{
     Shading, View,
     materials::Materials,
-    mesh::{Fan, Role},
+    mesh::{Fan, Kind, Role},
     painter::Run,
+    pools::Pools,
     scene::Scene,
+    stored_chunk::is_in_ranges,
+    visibility::Visibility,
 };
 use crate::{
     camera::Lens,
     diagnostics::System,
     document::Side,
     geometry::Aabb,
-    profile_count, profile_scope,
+    profile_scope,
     world::{Pass, World},
 };
 
 /// Its vectors keep their room from frame to frame.
 #[derive(Default)]
 pub struct BrushList {
-    pub indices: Vec<u32>,
-    /// How many of them, from the start, are of plain opaque faces.
-    pub plain_indices: usize,
-    /// In the order of drawing.
-    pub runs: Vec<Run>,
-    /// The indices of each batch, without lamps and with.
-    pools: Vec<Vec<u32>>,
+    pub indices: Pools<u32>,
+    /// How many fast brushes, other brushes and faces it holds.
+    pub counts: [usize; 3],
     /// Faces that are drawn one after another, with their distance or group, and their piece's place in `pieces`.
     ordered: Vec<(Pass, u32, u32, u32, Fan)>,
 }
 
 /// Which of a chunk's faces this view draws.
-struct Selection {
+#[derive(Clone, Copy, PartialEq)]
+pub struct Selection {
     is_batched: bool,
     is_wire: bool,
-    shows_buried: bool,
+    pub shows_buried: bool,
     shows_unions: bool,
     shows_portals: bool,
     shows_backdrops: bool,
@@ -45,7 +45,7 @@ struct Selection {
 }
 
 impl Selection {
-    fn new(world: &World, view: &View, aspect: f64) -> Self {
+    pub fn new(world: &World, view: &View, aspect: f64) -> Self {
         let (camera, on) = (&view.camera, |system| view.switches.on(system));
         let (is_batched, is_wire) = (on(System::Batching), view.shading == Shading::Wire);
         let is_whole = is_batched && !is_wire && view.hidden.is_none_or(|hidden| hidden.is_empty());
@@ -68,6 +68,11 @@ impl Selection {
             shows_backdrops: view.atmosphere.is_in_sky_zone || view.shading != Shading::Lit,
             eye: (is_batched && !is_wire && on(System::Cull)).then(|| eye.as_vec4()),
         }
+    }
+
+    /// Whether it draws of each chunk what that keeps in its ranges.
+    pub fn suits_ranges(&self) -> bool {
+        !self.shows_buried && self.shows_unions && self.eye.is_some()
     }
 
     fn has_role(&self, role: Role) -> bool {
@@ -98,25 +103,36 @@ impl Selection {
 }
 
 impl BrushList {
-    /// `pieces` are those in view, as `Visibility` lists them.
-    pub fn gather(&mut self, world: &World, scene: &Scene, pieces: &[(u32, u32, u32)], view: &View, aspect: f64) {
+    /// With `has_ranges`, it leaves out the faces that those draw.
+    pub fn gather(
+        &mut self,
+        scene: &Scene,
+        visibility: &Visibility,
+        view: &View,
+        selection: &Selection,
+        has_ranges: bool,
+    ) {
         profile_scope!("ozone.gather");
         let (Scene { chunks, lights, .. }, materials) = (scene, &scene.store.materials);
-        let selection = Selection::new(world, view, aspect);
-        self.pools.resize_with(materials.batches().len() * 2, Vec::new);
         self.ordered.clear();
         let (mut fast, mut per_face, mut faces) = (0, 0, 0);
-        for (order, (_, chunk, place)) in pieces.iter().enumerate() {
+        for (order, (_, chunk, place)) in visibility.pieces.iter().enumerate() {
             let chunk = &chunks.stored[*chunk as usize];
             let piece = &chunk.pieces[*place as usize];
-            if piece.brush.is_some() {
+            if piece.is_brush() {
                 *if piece.is_fast { &mut fast } else { &mut per_face } += 1;
             }
+            if piece.kind == if selection.is_batched { Kind::SplitBrush } else { Kind::Section } {
+                continue;
+            }
             let is_all_lit = lights.is_lamp_lit(view, false, &piece.bounds);
-            for fan in chunk.fans[piece.fans.clone()].iter().filter(|fan| selection.has_role(fan.role)) {
+            for fan in chunk.fans[piece.fans()].iter().filter(|fan| selection.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = &materials.batches()[batch].key;
-                if !key.is_two_sided && selection.faces_away(fan) || !selection.has_pass(key.pass) {
+                if !key.is_two_sided && selection.faces_away(fan)
+                    || !selection.has_pass(key.pass)
+                    || has_ranges && is_in_ranges(piece, fan, materials)
+                {
                     continue;
                 }
                 faces += 1;
@@ -125,45 +141,30 @@ impl BrushList {
                     let farthest_first = !view.by_centre(&piece.bounds);
                     self.ordered.push((key.pass, farthest_first, order as u32, direct_group(piece.is_fast, fan), *fan));
                 } else if selection.is_batched {
-                    selection.emit(fan, &mut self.pools[batch * 2 + usize::from(fan.is_lamp_lit)]);
+                    selection.emit(fan, self.indices.of(batch, fan.is_lamp_lit));
                 } else {
                     self.ordered.push((key.pass, 0, order as u32, direct_group(piece.is_fast, fan), *fan));
                 }
             }
         }
-        self.list_runs(materials, &selection);
-        profile_count!("brush.fast", fast);
-        profile_count!("brush.perface", per_face);
-        profile_count!("draw.faces", faces);
+        self.list_runs(materials, selection);
+        self.counts = [fast, per_face, faces];
     }
 
     fn list_runs(&mut self, materials: &Materials, selection: &Selection) {
-        self.indices.clear();
-        self.runs.clear();
-        for is_plain in [true, false] {
-            self.plain_indices = self.indices.len();
-            for (at, pool) in self.pools.iter_mut().enumerate().filter(|(_, pool)| !pool.is_empty()) {
-                if materials.batches()[at / 2].key.features.is_empty() == is_plain {
-                    let start = self.indices.len();
-                    self.indices.append(pool);
-                    self.runs.push(Run { batch: at / 2, is_lamp_lit: at % 2 == 1, indices: start..self.indices.len() });
-                }
-            }
-        }
-        // The dearest pixels last, when the most of them are covered already.
-        self.runs.sort_unstable_by_key(|run| (materials.batches()[run.batch].key.pass, run.is_lamp_lit, run.batch));
-
+        self.indices.collect(materials);
+        let Pools { items: indices, runs, .. } = &mut self.indices;
         self.ordered
             .sort_unstable_by_key(|(pass, distance, piece, group, fan)| (*pass, *distance, *piece, *group, fan.first));
         let mut previous = None;
         for (_, _, piece, group, fan) in &self.ordered {
-            let (batch, start) = (materials.batch_id(fan.material), self.indices.len());
-            selection.emit(fan, &mut self.indices);
+            let (batch, start) = (materials.batch_id(fan.material), indices.len());
+            selection.emit(fan, indices);
             let is_lamp_lit = fan.is_lamp_lit;
             let call = Some((batch, (!selection.is_batched).then_some((*piece, *group))));
-            match self.runs.last_mut().filter(|_| previous == call) {
-                Some(run) => (run.indices.end, run.is_lamp_lit) = (self.indices.len(), run.is_lamp_lit || is_lamp_lit),
-                None => self.runs.push(Run { batch, is_lamp_lit, indices: start..self.indices.len() }),
+            match runs.last_mut().filter(|_| previous == call) {
+                Some(run) => (run.indices.end, run.is_lamp_lit) = (indices.len(), run.is_lamp_lit || is_lamp_lit),
+                None => runs.push(Run { batch, is_lamp_lit, indices: start..indices.len() }),
             }
             previous = call;
         }

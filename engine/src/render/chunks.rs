@@ -1,129 +1,217 @@
 //! The world's chunks, meshed and stored, kept in step with it by their stamps.
 
+use std::time::{Duration, Instant};
+
 use glam::DVec3;
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{
-    RenderError,
-    arena::Allotment,
-    lights::Lights,
-    mesh::{ChunkMesh, Fan, Piece},
-    store::Store,
-    vertex::Vertex,
-};
+use super::{RenderError, mesh::ChunkMesh, rings::Rings, store::Store, stored_chunk::StoredChunk, vertex::Vertex};
 use crate::{
     geometry::{Aabb, SpatialIndex},
+    profile_count,
     stamp::Stamp,
-    world::{ChunkKey, World},
+    world::{Brush, ChunkKey, World},
 };
 
-/// Its fans name vertices by their place in the arena, and materials by theirs in the table.
-pub struct StoredChunk {
-    stamp: Stamp,
-    /// The lights that `Fan::is_lamp_lit` is about.
-    lit_by: Option<Stamp>,
-    vertices: Allotment,
-    pub bounds: Aabb,
-    pub fans: Vec<Fan>,
-    pub pieces: Vec<Piece>,
+/// No frame is drawn without the chunks this near to the eye.
+const SURROUNDINGS: f64 = 80.0;
+/// Meshing this many corners is too quick to be worth doing in the background.
+const FEW_CORNERS: usize = 200_000;
+/// A frame may spend a quarter of its time on uploads, within these bounds.
+const UPLOAD_TIME: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(16)];
+
+/// What a frame asks of the chunks.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    /// If it is given, those far from it may come later.
+    pub eye: Option<DVec3>,
+    pub needs_buried: bool,
 }
 
-#[derive(Default)]
 pub struct Chunks {
     pub stored: IndexMap<ChunkKey, StoredChunk, FxBuildHasher>,
     /// Over their bounds with the cull margin, by their place in `stored`.
     pub index: SpatialIndex,
+    /// How many have gone into the index since it was built.
+    added: usize,
     pub brush_count: usize,
+    /// Changes with `stored`.
+    pub stamp: Stamp,
+    /// Those that have no mesh, or an old one that is drawn until the new one comes.
+    waiting: FxHashSet<ChunkKey>,
+    /// With the time of the last frame's uploads.
+    rings: Option<(Rings, Instant)>,
+    /// Players hardly ever see buried faces, so meshes lack them until a view needs them.
+    has_buried: bool,
+    /// The corners and the vertices of all that has been meshed.
+    meshed: [usize; 2],
+    /// Room for all that the rings will bring is made in the second frame, to keep the first one quick.
+    is_room_wanted: bool,
 }
 
 impl Chunks {
-    /// Adds to `damage` where faces have come or gone.
-    pub fn sync(&mut self, world: &World, store: &mut Store, damage: &mut Vec<Aabb>) -> Result<(), RenderError> {
-        let is_current =
-            |key: &ChunkKey, stored: &StoredChunk| world.chunks().get(key).is_some_and(|c| c.stamp() == stored.stamp);
+    pub fn new() -> Self {
+        let (stored, index, added, brush_count, waiting, rings, has_buried, meshed, is_room_wanted) =
+            Default::default();
+        Self {
+            stored,
+            index,
+            added,
+            brush_count,
+            stamp: Stamp::new(),
+            waiting,
+            rings,
+            has_buried,
+            meshed,
+            is_room_wanted,
+        }
+    }
+
+    pub fn is_loading(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn include_buried(&mut self) {
+        if !std::mem::replace(&mut self.has_buried, true) {
+            self.stored.values_mut().for_each(|stored| stored.stamp = Stamp::new());
+            self.waiting.extend(self.stored.keys());
+            (self.rings, self.meshed) = (None, [0; 2]);
+        }
+    }
+
+    /// Notes what has changed in the world. Here and below, `damage` gets where faces have come or gone.
+    pub fn compare(&mut self, world: &World, store: &mut Store, damage: &mut Vec<Aabb>) {
         for at in (0..self.stored.len()).rev() {
-            if let Some((key, stored)) = self.stored.get_index(at)
-                && !is_current(key, stored)
-            {
-                damage.extend(stored.indexed_bounds());
-                self.remove(at, store);
+            if self.stored.get_index(at).is_some_and(|(key, _)| !world.chunks().contains_key(key)) {
+                self.remove(at, store, damage);
             }
+        }
+        let stale = world.chunks().iter().filter(|(key, c)| self.stored.get(*key).is_none_or(|s| s.stamp != c.stamp()));
+        self.waiting = stale.map(|(key, _)| *key).collect();
+        self.rings.take_if(|_| self.waiting.is_empty());
+    }
+
+    /// Meshes what is waiting. Given an `eye`, it leaves a long job to the background, but for the surroundings.
+    pub fn load(
+        &mut self,
+        world: &World,
+        eye: Option<DVec3>,
+        store: &mut Store,
+        damage: &mut Vec<Aabb>,
+    ) -> Result<(), RenderError> {
+        self.take_arrivals(world, store, damage)?;
+        let chunk = |key: &ChunkKey| &world.chunks()[key];
+        let is_promised =
+            |key: &ChunkKey| self.rings.as_ref().and_then(|(rings, _)| rings.stamp_of(key)) == Some(chunk(key).stamp());
+        let corners: usize = self.waiting.iter().filter(|key| !is_promised(key)).map(|key| chunk(key).corners()).sum();
+        let is_long = corners > FEW_CORNERS;
+        let can_wait = |key: &ChunkKey| {
+            eye.is_some_and(|eye| chunk(key).bounds().distance_squared(eye) > SURROUNDINGS * SURROUNDINGS)
+                && (is_long || is_promised(key))
+        };
+        let mut urgent: Vec<ChunkKey> = self.waiting.iter().copied().filter(|key| !can_wait(key)).collect();
+        urgent.sort_unstable();
+        // A few at a time, so that a large world is never in memory twice.
+        for (at, batch) in urgent.chunks(32 * rayon::current_num_threads()).enumerate() {
+            let meshes: Vec<ChunkMesh> =
+                batch.par_iter().map(|key| ChunkMesh::new(world, chunk(key), self.has_buried)).collect();
+            self.meshed[0] += batch.iter().map(|key| chunk(key).corners()).sum::<usize>();
+            self.meshed[1] += meshes.iter().map(|mesh| mesh.vertices.len()).sum::<usize>();
+            if at == 0 {
+                self.reserve(world, &urgent, store)?;
+            }
+            batch.iter().zip(meshes).try_for_each(|(key, mesh)| self.put(*key, mesh, world, store, damage))?;
         }
 
-        let mut missing: Vec<_> = world.chunks().iter().filter(|(key, _)| !self.stored.contains_key(*key)).collect();
-        missing.sort_unstable_by_key(|(key, _)| **key);
-        let is_first = self.stored.is_empty();
-        let brushes = missing.iter().flat_map(|(_, chunk)| chunk.brushes()).filter_map(|line| world.brush(line));
-        let corners: usize =
-            brushes.flat_map(|brush| brush.drawn().faces()).map(|face| face.polygon.points.len()).sum();
-        // Welding adds a few.
-        store.vertices.reserve((corners + corners / 16) * size_of::<Vertex>())?;
-        // A few at a time, so that a large world is never in memory twice.
-        for batch in missing.chunks(16 * rayon::current_num_threads()) {
-            let meshes: Vec<ChunkMesh> = batch.par_iter().map(|(_, chunk)| ChunkMesh::new(world, chunk)).collect();
-            for ((key, chunk), mesh) in batch.iter().zip(meshes) {
-                let stored = StoredChunk::new(mesh, chunk.stamp(), store)?;
-                self.brush_count += stored.brush_count();
-                damage.extend(stored.indexed_bounds());
-                if !is_first {
-                    self.index.set(self.stored.len(), stored.indexed_bounds());
-                }
-                self.stored.insert(**key, stored);
-            }
-        }
-        if is_first {
+        // A hierarchy that has grown chunk by chunk is lopsided.
+        if !self.is_loading() && self.added > self.stored.len() / 2 {
             let bounds = self.stored.values().enumerate().filter_map(|(at, chunk)| Some((at, chunk.indexed_bounds()?)));
-            self.index = SpatialIndex::new(bounds);
+            (self.index, self.added) = (SpatialIndex::new(bounds), 0);
+        }
+        profile_count!("chunk.waiting", self.waiting.len());
+        match (eye.filter(|_| self.is_loading()), &mut self.rings) {
+            (None, _) => self.rings = None,
+            (Some(eye), Some((rings, _))) if !is_long => rings.follow(eye),
+            (Some(eye), rings) => {
+                *rings = Some((
+                    Rings::start(world, self.waiting.iter().copied().collect(), eye, self.has_buried),
+                    Instant::now(),
+                ));
+                self.is_room_wanted = true;
+                announce_materials(world, store)?;
+            }
         }
         Ok(())
     }
 
-    fn remove(&mut self, at: usize, store: &mut Store) {
+    fn take_arrivals(&mut self, world: &World, store: &mut Store, damage: &mut Vec<Aabb>) -> Result<(), RenderError> {
+        let Some((rings, last)) = self.rings.take() else { return Ok(()) };
+        if self.is_room_wanted {
+            self.reserve(world, &self.waiting, store)?;
+            self.is_room_wanted = false;
+        }
+        let (start, budget) = (Instant::now(), (last.elapsed() / 4).clamp(UPLOAD_TIME[0], UPLOAD_TIME[1]));
+        while start.elapsed() < budget
+            && let Some((key, mesh)) = rings.take()
+        {
+            if self.waiting.contains(&key) && rings.stamp_of(&key) == Some(world.chunks()[&key].stamp()) {
+                self.put(key, mesh, world, store, damage)?;
+            }
+        }
+        self.rings = Some((rings, start));
+        Ok(())
+    }
+
+    /// Growing the arena copies it, so this guesses its whole size from the meshes so far.
+    fn reserve<'a>(
+        &self,
+        world: &World,
+        keys: impl IntoIterator<Item = &'a ChunkKey>,
+        store: &mut Store,
+    ) -> Result<(), RenderError> {
+        let new = keys.into_iter().filter(|key| !self.stored.contains_key(*key));
+        let (corners, [meshed, vertices]) = (new.map(|key| world.chunks()[key].corners()).sum::<usize>(), self.meshed);
+        let per_corner = (1.04 * (vertices + 1) as f64 / (meshed + 1) as f64).min(2.0);
+        Ok(store.vertices.reserve::<Vertex>((corners as f64 * per_corner) as usize)?)
+    }
+
+    fn put(
+        &mut self,
+        key: ChunkKey,
+        mesh: ChunkMesh,
+        world: &World,
+        store: &mut Store,
+        damage: &mut Vec<Aabb>,
+    ) -> Result<(), RenderError> {
+        profile_count!("chunk.stored");
+        self.stored.get_index_of(&key).into_iter().for_each(|at| self.remove(at, store, damage));
+        let stored = StoredChunk::new(mesh, world.chunks()[&key].stamp(), store)?;
+        damage.extend(stored.indexed_bounds());
+        self.index.set(self.stored.len(), stored.indexed_bounds());
+        (self.brush_count, self.stamp) = (self.brush_count + stored.brush_count, Stamp::new());
+        self.stored.insert(key, stored);
+        self.added += 1;
+        self.waiting.remove(&key);
+        Ok(())
+    }
+
+    fn remove(&mut self, at: usize, store: &mut Store, damage: &mut Vec<Aabb>) {
         let Some((_, removed)) = self.stored.swap_remove_index(at) else { return };
+        damage.extend(removed.indexed_bounds());
         self.index.set(self.stored.len(), None);
         self.index.set(at, self.stored.get_index(at).and_then(|(_, moved)| moved.indexed_bounds()));
-        self.brush_count -= removed.brush_count();
-        store.vertices.free(removed.vertices);
+        (self.brush_count, self.stamp) = (self.brush_count - removed.brush_count, Stamp::new());
+        removed.free(store);
     }
 }
 
-impl StoredChunk {
-    fn new(mut mesh: ChunkMesh, stamp: Stamp, store: &mut Store) -> Result<Self, RenderError> {
-        let ids = mesh.materials.iter().map(|material| store.materials.id(material)).collect::<Result<Vec<_>, _>>()?;
-        mesh.vertices.iter_mut().for_each(|vertex| vertex.material = ids[usize::from(vertex.material)]);
-        let vertices = store.vertices.store_vertices(&mesh.vertices)?;
-        for fan in &mut mesh.fans {
-            (fan.first, fan.material) = (fan.first + vertices.first as u32, ids[usize::from(fan.material)]);
-        }
-        mesh.fans.shrink_to_fit();
-        mesh.pieces.shrink_to_fit();
-        let bounds = Aabb::enclosing(mesh.pieces.iter().map(|piece| piece.bounds));
-        Ok(Self { stamp, lit_by: None, vertices, bounds, fans: mesh.fans, pieces: mesh.pieces })
-    }
-
-    pub fn indexed_bounds(&self) -> Option<Aabb> {
-        (!self.pieces.is_empty()).then(|| self.bounds.with_cull_margin())
-    }
-
-    fn brush_count(&self) -> usize {
-        self.pieces.iter().filter(|piece| piece.brush.is_some()).count()
-    }
-
-    /// Finds the faces that no lamp reaches, which can do without the light loop.
-    pub fn light(&mut self, lights: &Lights) {
-        if self.lit_by.replace(lights.stamp()) == Some(lights.stamp()) {
-            return;
-        }
-        for piece in &self.pieces {
-            let is_near_lamp = lights.any_lamp(piece.bounds, |_, _| true);
-            for fan in &mut self.fans[piece.fans.clone()] {
-                let plane = fan.plane.as_dvec4();
-                // Lamps behind a face count too, since they light the fog in front of it.
-                let reaches = |lamp: DVec3, radius: f64| plane.dot(lamp.extend(1.0)).abs() <= radius + 0.01;
-                fan.is_lamp_lit = is_near_lamp && lights.any_lamp(piece.bounds, reaches);
-            }
-        }
-    }
+/// So that no chunk brings a new image or shader in the middle of play.
+fn announce_materials(world: &World, store: &mut Store) -> Result<(), RenderError> {
+    let mut seen = FxHashSet::default();
+    let surfaces = world.brushes().filter(|brush| brush.is_drawn()).flat_map(Brush::surfaces);
+    let mut new =
+        surfaces.filter(|surface| seen.insert(std::ptr::from_ref(*surface)) && surface.material.pass().is_some());
+    new.try_for_each(|surface| store.materials.id(&surface.material).map(drop))
 }

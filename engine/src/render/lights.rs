@@ -7,9 +7,9 @@ use super::{
     light_grid::LightGrid,
     programs::{Features, Unit},
     uniforms::Uniforms,
+    visibility::Visibility,
 };
 use crate::{
-    camera::Frustum,
     diagnostics::System,
     geometry::{Aabb, SpatialIndex},
     gl::{Buffer, GlError, Gpu, Stream, TableFormat, Texture},
@@ -172,9 +172,12 @@ impl Lights {
         }
     }
 
-    pub fn count(&self, frustum: &Frustum) {
+    pub fn count(&self, visibility: &Visibility) {
         profile_count!("light.total", self.source.len());
-        profile_count!("light.visible", self.suns.len() + self.index.matching(|reach| frustum.may_see(reach)).count());
+        profile_count!(
+            "light.visible",
+            self.suns.len() + self.index.matching(|reach| visibility.may_see(reach)).count()
+        );
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Look {
     pub has_particles: bool,
     /// Whether opaque brushes draw their depth first. `None` leaves that to the renderer.
     pub prefers_prepass: Option<bool>,
+    /// Whether chunks are drawn whole, as suits a GPU, where occlusion would not pay. `None` asks the driver.
+    pub prefers_whole_chunks: Option<bool>,
 }
 
 impl Default for Look {
@@ -41,6 +43,7 @@ impl Default for Look {
             has_vertex_snap: false,
             has_particles: true,
             prefers_prepass: None,
+            prefers_whole_chunks: None,
         }
     }
 }
@@ -83,7 +86,8 @@ impl Look {
         for (key, number, range) in look.numbers() {
             *number = settings.number(Self::SECTION, key, f64::from(*number), range) as f32;
         }
-        look.prefers_prepass = settings.get::<u8>(Self::SECTION, "depth_first").map(|choice| choice != 0);
+        [look.prefers_prepass, look.prefers_whole_chunks] =
+            ["depth_first", "whole_chunks"].map(|key| settings.get::<u8>(Self::SECTION, key).map(|choice| choice != 0));
         look
     }
 

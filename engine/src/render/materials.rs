@@ -147,8 +147,8 @@ impl Materials {
         if std::mem::replace(&mut self.uploaded, self.rows.len()) != self.rows.len() {
             self.table.write(&self.rows)?;
         }
-        let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
         for array in self.arrays.iter_mut().filter(|array| array.texture.is_none()) {
+            let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
             let size = UVec2::from(array.size).min(UVec2::splat(self.gpu.capacity().texture_side));
             let layers = array.layers.iter().map(|image| image.as_ref().map_or(&white, |image| image.pixels()));
             let layers: Vec<_> = layers.map(|pixels| resized(pixels, size)).collect();

@@ -6,6 +6,7 @@ use glam::{Affine3A, DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
+    detail::{Finish, simplified},
     store::{Store, TRIANGLES_A_BOX},
     vertex::{SkinnedVertex, SmallVertex, to_octahedron},
 };
@@ -42,6 +43,14 @@ pub struct StoredPart {
     pub indices: Range<usize>,
     /// In the model's space, one for each `TRIANGLES_A_BOX` triangles.
     pub boxes: Vec<Aabb>,
+    /// Ever fewer of its triangles, each level with its error in the model's units.
+    coarser: Vec<(Range<usize>, f32)>,
+}
+
+impl StoredPart {
+    pub fn coarsest_within(&self, error: f32) -> &Range<usize> {
+        self.coarser.iter().rfind(|(_, own)| *own < error).map_or(&self.indices, |(indices, _)| indices)
+    }
 }
 
 pub struct StoredModel {
@@ -82,12 +91,30 @@ fn store_part(part: &ModelPart, lattice: Lattice, is_skinned: bool, store: &mut 
         SkinnedVertex { position, normal, uv, joints: vertex.joints, weights: vertex.weights }
     };
     let base = if is_skinned {
-        store.vertices.store_vertices(&Vec::from_iter(part.vertices.iter().map(skinned)))?.first
+        store.vertices.store(&Vec::from_iter(part.vertices.iter().map(skinned)))?.first
     } else {
-        store.vertices.store_vertices(&Vec::from_iter(part.vertices.iter().map(small)))?.first
+        store.vertices.store(&Vec::from_iter(part.vertices.iter().map(small)))?.first
     };
-    let first = store.indices.store(&Vec::from_iter(part.indices.iter().map(|index| base as u32 + index)))?.first;
+    let mut store_indices = |indices: &[u32]| {
+        let first = store.indices.store(&Vec::from_iter(indices.iter().map(|index| base as u32 + index)))?.first;
+        Ok::<_, GlError>(first..first + indices.len())
+    };
+    // How far a simpler skin strays depends on its pose.
+    let levels = if is_skinned { Vec::new() } else { coarser_levels(part) };
+    let coarser = levels.iter().map(|(indices, error)| Ok((store_indices(indices)?, *error)));
+    let coarser = coarser.collect::<Result<_, GlError>>()?;
     let position = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
     let boxes = part.indices.chunks(3 * TRIANGLES_A_BOX).map(|indices| Aabb::of(indices.iter().map(position)));
-    Ok(StoredPart { indices: first..first + part.indices.len(), boxes: boxes.collect() })
+    Ok(StoredPart { indices: store_indices(&part.indices)?, boxes: boxes.collect(), coarser })
+}
+
+fn coarser_levels(part: &ModelPart) -> Vec<(Vec<u32>, f32)> {
+    const FEW_INDICES: usize = 3 * 48;
+    let finish = |vertex: &ModelVertex| (vertex.position, Finish { normal: vertex.normal, uv: vertex.uv });
+    let (positions, finishes): (Vec<_>, Vec<_>) = part.vertices.iter().map(finish).unzip();
+    let halved = |indices: &[u32], error: f32| {
+        let simpler = || simplified(indices, &positions, &finishes, indices.len() / 2, f32::MAX);
+        (indices.len() > FEW_INDICES).then(simpler)?.map(|(indices, more)| (indices, error + more))
+    };
+    std::iter::successors(halved(&part.indices, 0.0), |(indices, error)| halved(indices, *error)).collect()
 }

@@ -13,11 +13,12 @@ use super::{
 use crate::{
     assets::Image,
     diagnostics::System,
-    gl::{Blend, Depth, Draw, DrawState, GlError, Gpu, Primitive, Purpose, Texture, VertexArray},
+    gl::{Blend, Depth, Draw, DrawList, DrawState, GlError, Gpu, Primitive, Purpose, Span, Texture, VertexArray},
+    profile_count,
     world::Pass,
 };
 
-/// A range of indices that share a batch.
+/// A range of indices, or of a list's commands, that share a batch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {
     pub batch: usize,
@@ -57,12 +58,22 @@ pub struct Painter {
     sky: Option<([Arc<Image>; 2], Texture)>,
     is_sky_shown: bool,
     needs: Needs,
+    /// Every batch gets the shader that can do everything.
+    is_general: bool,
 }
 
 impl Painter {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let (programs, sky, is_sky_shown, needs) = Default::default();
-        Ok(Self { gpu: gpu.clone(), no_vertices: VertexArray::new(gpu)?, programs, sky, is_sky_shown, needs })
+        let (programs, sky, is_sky_shown, needs, is_general) = Default::default();
+        Ok(Self {
+            gpu: gpu.clone(),
+            no_vertices: VertexArray::new(gpu)?,
+            programs,
+            sky,
+            is_sky_shown,
+            needs,
+            is_general,
+        })
     }
 
     pub fn prepare(&mut self, view: &View, lighting: Needs) -> Result<(), GlError> {
@@ -72,6 +83,8 @@ impl Painter {
             Shading::Unlit => Needs { always: Features::UNLIT, ..Needs::default() },
             Shading::Wire => Needs { always: Features::WIRE, ..Needs::default() },
         };
+        self.is_general = !view.switches.on(System::Lean);
+        self.needs.always.set(Features::FLAGGED, self.is_general);
         let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
         self.is_sky_shown = images.is_some();
         if let Some(images) = images.filter(|images| self.sky.as_ref().is_none_or(|(known, _)| known != *images)) {
@@ -88,10 +101,12 @@ impl Painter {
         materials: &Materials,
         vertices: &VertexArray,
         run: &Run,
+        list: Option<&DrawList>,
         source: Source,
     ) -> Result<(), GlError> {
         let (key, (of_source, instances)) = (materials.batches()[run.batch].key, source.features_and_instances());
-        let near_lamps = if run.is_lamp_lit { self.needs.near_lamps } else { Features::empty() };
+        profile_count!("draw.lean", usize::from(!run.is_lamp_lit && !self.is_general));
+        let near_lamps = if run.is_lamp_lit || self.is_general { self.needs.near_lamps } else { Features::empty() };
         let features = key.features | of_source | self.needs.always | near_lamps;
         let (mut state, mut primitive) = (key.state(), Primitive::Triangles);
         match source {
@@ -112,8 +127,8 @@ impl Painter {
         } else {
             Shader::new(Stage::Surface(self.needs.suns), features)
         };
-        let (program, range) = (self.programs.get(&self.gpu, shader)?, run.indices.clone());
-        self.gpu.draw(Draw { program, state, vertices, primitive, range, instances, purpose: Purpose::World });
+        let (program, span) = (self.programs.get(&self.gpu, shader)?, Span::of(list, &run.indices).times(instances));
+        self.gpu.draw(Draw { program, state, vertices, primitive, span, purpose: Purpose::World });
         Ok(())
     }
 
@@ -122,7 +137,7 @@ impl Painter {
         &mut self,
         masked: Option<(&Materials, usize)>,
         vertices: &VertexArray,
-        indices: Range<usize>,
+        span: Span,
         source: Source,
         purpose: Purpose,
     ) -> Result<(), GlError> {
@@ -130,7 +145,7 @@ impl Painter {
         masked.iter().for_each(|(materials, batch)| materials.bind(*batch));
         let features = if masked.is_some() { Features::FLAGGED | Features::MASKED } else { Features::DEPTH_ONLY };
         let state = DrawState { blend: Blend::Keep, is_two_sided: purpose == Purpose::Shadow, ..DrawState::SOLID };
-        self.issue(Shader::new(Stage::Depth, features | of_source), state, vertices, indices, instances, purpose)
+        self.issue(Shader::new(Stage::Depth, features | of_source), state, vertices, span.times(instances), purpose)
     }
 
     pub fn issue(
@@ -138,12 +153,11 @@ impl Painter {
         shader: Shader,
         state: DrawState,
         vertices: &VertexArray,
-        range: Range<usize>,
-        instances: usize,
+        span: Span,
         purpose: Purpose,
     ) -> Result<(), GlError> {
         let program = self.programs.get(&self.gpu, shader)?;
-        self.gpu.draw(Draw { program, state, vertices, primitive: Primitive::Triangles, range, instances, purpose });
+        self.gpu.draw(Draw { program, state, vertices, primitive: Primitive::Triangles, span, purpose });
         Ok(())
     }
 
@@ -155,7 +169,14 @@ impl Painter {
         range: Range<usize>,
     ) -> Result<(), GlError> {
         let program = self.programs.get(&self.gpu, Shader::new(Stage::Sketch, Features::empty()))?;
-        self.gpu.draw(Draw { program, state, vertices, primitive, range, instances: 1, purpose: Purpose::Effect });
+        self.gpu.draw(Draw {
+            program,
+            state,
+            vertices,
+            primitive,
+            span: Span::One(range, 1),
+            purpose: Purpose::Effect,
+        });
         Ok(())
     }
 
@@ -180,8 +201,7 @@ impl Painter {
             state,
             vertices,
             primitive: Primitive::Triangles,
-            range: 0..3,
-            instances: 1,
+            span: Span::One(0..3, 1),
             purpose,
         });
         Ok(())

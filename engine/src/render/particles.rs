@@ -10,12 +10,12 @@ use super::{
     programs::{Features, Shader, Stage, Unit},
     sprites::{Quads, SPRITE_STATE},
     vertex::ParticleBlock,
+    visibility::Visibility,
 };
 use crate::{
     assets::Image,
-    camera::Frustum,
     diagnostics::System,
-    gl::{GlError, Gpu, Purpose, Stream, Texture, VertexArray},
+    gl::{GlError, Gpu, Purpose, Span, Stream, Texture, VertexArray},
     profile_count, profile_scope,
     stamp::Stamp,
     world::Emitter,
@@ -50,24 +50,24 @@ impl Particles {
         quads: &Quads,
         emitters: &[Emitter],
         view: &View,
-        frustum: Option<&Frustum>,
+        visibility: &Visibility,
     ) -> Result<(), GlError> {
         if emitters.is_empty() || !view.shows(System::Particles) || !view.look.has_particles {
             return Ok(());
         }
         profile_scope!("world.particles");
+        let is_everywhere = |emitter: &Emitter| emitter.is_weather || view.is_rehearsal;
         self.visible.clear();
         for (at, emitter) in emitters.iter().enumerate() {
             let distance = if emitter.is_weather { 10.0 } else { emitter.position.distance(view.camera.eye) };
-            if emitter.is_weather
-                || view.is_rehearsal
-                || frustum.is_none_or(|frustum| frustum.may_see(&emitter.bounds()))
-            {
+            if is_everywhere(emitter) || visibility.is_in_frustum(&emitter.bounds()) {
                 self.visible.push(Visible { emitter: at, distance: distance.max(1.0), drawn: emitter.count });
             }
         }
         thin(&mut self.visible, view.look.most_particles());
-        self.visible.retain(|visible| visible.drawn > 0);
+        // Only now, so that an emitter does not thin out when another comes round a corner.
+        let shows = |emitter: &Emitter| is_everywhere(emitter) || visibility.may_see(&emitter.bounds());
+        self.visible.retain(|visible| visible.drawn > 0 && shows(&emitters[visible.emitter]));
         self.visible.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.emitter.cmp(&b.emitter)));
         profile_count!("particle.live", emitters.iter().map(|emitter| emitter.count).sum());
         profile_count!("particle.drawn", self.visible.iter().map(|visible| visible.drawn).sum());
@@ -86,7 +86,7 @@ impl Particles {
             let shader =
                 Shader::new(Stage::Particle, if image.is_some() { Features::TEXTURED } else { Features::empty() });
             self.vertices.point(self.stream.buffer(), &ParticleBlock::LAYOUT, first).index(quads.indices());
-            painter.issue(shader, SPRITE_STATE, &self.vertices, 0..BLOCK * 6, count, Purpose::Effect)?;
+            painter.issue(shader, SPRITE_STATE, &self.vertices, Span::One(0..BLOCK * 6, count), Purpose::Effect)?;
             first += count;
         }
         Ok(())

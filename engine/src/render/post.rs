@@ -106,7 +106,7 @@ impl Post {
         let Targets { scene, bloom, .. } = &self.targets[at];
         let mut pass = |from: &Target, to: Canvas, stage, features, blend| {
             from.colour().bind(Unit::Picture as usize);
-            painter.gpu.aim_at(to);
+            painter.gpu.draw_into(to);
             painter.fill(Shader::new(stage, features), blend)
         };
         if let Some(first) = bloom.first() {

@@ -7,19 +7,21 @@ use rustc_hash::FxHashSet;
 
 use super::{
     RenderError, View,
+    detail::Tolerance,
     lights::Lights,
     models::Models,
     painter::{Painter, Run, Source},
     programs::{Features, Unit},
     store::{Store, TRIANGLES_A_BOX},
-    vertex::{HasPosition, Instance, SkinnedVertex, SmallVertex},
+    vertex::{Instance, SkinnedVertex, SmallVertex},
+    visibility::Visibility,
 };
 use crate::{
     camera::Frustum,
     diagnostics::System,
     document::LineId,
     geometry::{Aabb, SpatialIndex},
-    gl::{GlError, Gpu, Purpose, Stream, TableFormat, VertexArray},
+    gl::{Command, GlError, Gpu, Purpose, Span, Stream, TableFormat, VertexArray},
     profile_count,
     world::Prop,
 };
@@ -40,6 +42,13 @@ struct Placed {
     is_repeat: bool,
     /// Its first row of joints, and the frame that it is for.
     pose: (f32, u64),
+}
+
+struct Pick {
+    part: usize,
+    order: u32,
+    /// At its level of detail.
+    indices: Range<usize>,
 }
 
 pub struct Call {
@@ -67,8 +76,10 @@ pub struct Props {
     animated: Vec<usize>,
     index: SpatialIndex,
     frame: u64,
-    /// The order and the place of each part in the list being made.
-    picked: Vec<(u32, usize)>,
+    /// The parts in the list being made.
+    picked: Vec<Pick>,
+    /// Whether calls that differ only in their model are made as one.
+    joins_calls: bool,
     calls: Vec<Call>,
     instances: Vec<Instance>,
     poses: Vec<Vec4>,
@@ -94,6 +105,7 @@ impl Props {
             index,
             frame,
             picked,
+            joins_calls: false,
             calls,
             instances,
             poses,
@@ -134,11 +146,19 @@ impl Props {
         (part.run.indices.start, self.placed[at].prop.is_animated(), bytemuck::cast(part.instance))
     }
 
-    pub fn begin_frame(&mut self, view: &View, store: &mut Store, lights: &Lights) -> Result<(), RenderError> {
+    pub fn begin_frame(
+        &mut self,
+        gpu: &Gpu,
+        view: &View,
+        store: &mut Store,
+        lights: &Lights,
+    ) -> Result<(), RenderError> {
         self.placed.truncate(self.movers.start);
         self.parts.truncate(self.placed.last().map_or(0, |prop| prop.parts.end));
         self.movers.end = self.movers.start + view.movers.len();
         self.frame += 1;
+        self.joins_calls =
+            gpu.has_indirect_draws() && view.switches.on(System::Multidraw) && view.switches.on(System::Batching);
         self.calls.clear();
         self.instances.clear();
         self.poses.clear();
@@ -189,31 +209,51 @@ impl Props {
         self.placed[at].prop.bounds()
     }
 
-    /// The places of the props and movers that a volume may hold.
-    pub fn within(&self, view: &View, volume: Option<&Frustum>) -> impl Iterator<Item = usize> {
-        let may_see = move |bounds: &Aabb| volume.is_none_or(|volume| volume.may_see(bounds));
+    /// The places of the world's own props that a volume may hold.
+    pub fn fixed_within(&self, view: &View, volume: Option<&Frustum>) -> impl Iterator<Item = usize> {
+        let may_see = move |bounds: &Aabb| view.switches.on(System::Props) && volume.is_none_or(|v| v.may_see(bounds));
         let skips_repeats = view.switches.on(System::Batching) && view.hidden.is_none_or(|hidden| hidden.is_empty());
-        let fixed = self.index.matching(may_see).filter(|_| view.switches.on(System::Props));
-        let movers = self.movers.clone().filter(move |at| may_see(&self.bounds(*at).with_cull_margin()));
-        fixed
-            .chain(movers)
-            .filter(move |at| !(view.hides(self.placed[*at].line) || skips_repeats && self.placed[*at].is_repeat))
+        let is_shown = move |placed: &Placed| !(view.hides(placed.line) || skips_repeats && placed.is_repeat);
+        self.index.matching(may_see).filter(move |at| is_shown(&self.placed[*at]))
     }
 
-    /// Lists what is held, and then the `visible` places, which run near to far.
-    pub fn list_visible(&mut self, view: &View, visible: &[usize], lights: &Lights) -> Range<usize> {
+    /// Lists what is held, and then the movers and the props that may be seen.
+    pub fn list_visible(
+        &mut self,
+        view: &View,
+        visibility: &Visibility,
+        tolerance: Tolerance,
+        lights: &Lights,
+    ) -> Range<usize> {
         let first = self.calls.len();
-        self.picked
-            .extend(self.placed[self.movers.end..].iter().flat_map(|held| held.parts.clone().map(|part| (0, part))));
+        (self.movers.end..self.placed.len()).for_each(|at| self.pick(at, 0, 0.0));
         self.make_calls(view, Some(lights));
-        self.picked.extend(
-            (0..).zip(visible).flat_map(|(order, at)| self.placed[*at].parts.clone().map(move |part| (order, part))),
-        );
+        let mut drawn = 0;
+        for at in self.movers.clone().chain(visibility.props.iter().copied()) {
+            let bounds = self.bounds(at);
+            if at < self.movers.start || visibility.may_see(&bounds.grown(0.1)) {
+                self.pick(at, view.near_to_far(&bounds), tolerance.within(view, &bounds));
+                drawn += 1;
+            }
+        }
+        let is_coarse = |pick: &&Pick| pick.indices != self.parts[pick.part].run.indices;
+        profile_count!("lod.parts", self.picked.iter().filter(is_coarse).count());
         self.make_calls(view, Some(lights));
-        profile_count!("props.drawn", visible.len());
-        profile_count!("props.culled", self.movers.end - visible.len());
+        profile_count!("props.drawn", drawn);
+        profile_count!("props.culled", self.movers.end - drawn);
         profile_count!("props.total", self.movers.end);
         first..self.calls.len()
+    }
+
+    fn pick(&mut self, at: usize, order: u32, error: f32) {
+        let Placed { prop, parts, .. } = &self.placed[at];
+        let levels =
+            self.models.get(prop.model()).parts.iter().map(|part| part.coarsest_within(error / prop.scale() as f32));
+        self.picked.extend(parts.clone().zip(levels).map(|(part, indices)| Pick {
+            part,
+            order,
+            indices: indices.clone(),
+        }));
     }
 
     pub fn list_casters(&mut self, view: &View, volume: &Frustum, casters: Casters) -> Range<usize> {
@@ -221,19 +261,21 @@ impl Props {
         const FEW_BOXES: usize = 8;
         let (first, mut picked) = (self.calls.len(), std::mem::take(&mut self.picked));
         let is_moving = |at: usize| at >= self.movers.start || self.placed[at].prop.is_animated();
-        let wanted = self.within(view, Some(volume)).filter(|at| match casters {
+        let movers = self.movers.clone().filter(|at| volume.may_see(&self.bounds(*at).with_cull_margin()));
+        let wanted = self.fixed_within(view, Some(volume)).chain(movers).filter(|at| match casters {
             Casters::All => !is_moving(*at) || is_worth_a_lamps_redraw(&self.placed[*at].prop, view),
             _ => (casters == Casters::Moving) == is_moving(*at),
         });
-        picked.extend(wanted.flat_map(|at| self.placed[at].parts.clone().map(|part| (0, part))));
-        picked.retain(|(_, at)| {
+        let whole = |part: usize| Pick { part, order: 0, indices: self.parts[part].run.indices.clone() };
+        picked.extend(wanted.flat_map(|at| self.placed[at].parts.clone().map(whole)));
+        picked.retain(|Pick { part: at, .. }| {
             let (part, placed) = (&self.parts[*at], &self.placed[self.parts[*at].placed]);
             let (prop, boxes) =
                 (&placed.prop, &self.models.get(placed.prop.model()).parts[at - placed.parts.start].boxes);
             if !part.casts_shadow
                 || boxes.len() <= FEW_BOXES
                 || prop.model().rig().is_some()
-                || volume.holds(&prop.bounds())
+                || volume.holds(&prop.bounds().corners())
             {
                 return part.casts_shadow;
             }
@@ -263,10 +305,12 @@ impl Props {
     /// Turns what is picked into calls. They are lit if `lights` are given.
     fn make_calls(&mut self, view: &View, lights: Option<&Lights>) {
         let is_batched = view.switches.on(System::Batching) || lights.is_none();
-        let key = |part: usize| (self.parts[part].run.indices.start, self.parts[part].run.batch);
-        self.picked.sort_unstable_by_key(|(order, part)| (key(*part), *order, *part));
+        self.picked.sort_unstable_by_key(|Pick { part, order, indices }| {
+            let Part { run, placed, .. } = &self.parts[*part];
+            (run.batch, self.placed[*placed].prop.model().rig().is_some(), indices.start, *order, *part)
+        });
         let first = self.calls.len();
-        for (_, part) in self.picked.drain(..) {
+        for Pick { part, indices, .. } in self.picked.drain(..) {
             let (Part { run, instance, .. }, at) = (&self.parts[part], self.parts[part].placed);
             let Placed { prop, pose, .. } = &mut self.placed[at];
             if pose.1 != self.frame && prop.model().rig().is_some() {
@@ -277,19 +321,24 @@ impl Props {
             }
             self.instances.push(Instance { height_and_pose: [instance.height_and_pose[0], pose.0], ..*instance });
             let is_lamp_lit = lights.is_some_and(|l| l.is_lamp_lit(view, run.is_lamp_lit, &prop.bounds()));
-            let is_like =
-                |call: &&mut Call| is_batched && call.run.indices == run.indices && call.run.batch == run.batch;
+            let is_like = |call: &&mut Call| is_batched && call.run.indices == indices && call.run.batch == run.batch;
             let end = self.instances.len();
             match self.calls[first..].last_mut().filter(is_like) {
                 Some(call) => (call.instances.end, call.run.is_lamp_lit) = (end, call.run.is_lamp_lit || is_lamp_lit),
                 None => self.calls.push(Call {
-                    run: Run { is_lamp_lit, ..run.clone() },
+                    run: Run { is_lamp_lit, indices, batch: run.batch },
                     instances: end - 1..end,
                     is_skinned: prop.model().rig().is_some(),
                     is_held: at >= self.movers.end,
                 }),
             }
         }
+    }
+
+    /// One for each call of this frame. They must come first in the store's list.
+    pub fn commands(&self) -> impl Iterator<Item = Command> {
+        let joined = self.calls.iter().filter(|_| self.joins_calls);
+        joined.map(|call| Command::instanced(&call.run.indices, &call.instances))
     }
 
     /// Sends this frame's lists to the GPU, all at once.
@@ -307,25 +356,32 @@ impl Props {
         purpose: Purpose,
     ) -> Result<(), GlError> {
         self.pose_stream.bind_as_table(Unit::Poses as usize);
-        for Call { run, instances, is_skinned, is_held } in &self.calls[calls] {
+        let state = |call: &Call| (call.run.batch, call.run.is_lamp_lit, call.is_skinned, call.is_held);
+        let mut end = calls.start;
+        for group in self.calls[calls].chunk_by(|a, b| self.joins_calls && state(a) == state(b)) {
+            let Call { run, instances, is_skinned, is_held } = &group[0];
+            end += group.len();
+            let (list, run, first_instance) = if self.joins_calls {
+                (Some(&store.list), Run { indices: end - group.len()..end, ..run.clone() }, 0)
+            } else {
+                (None, run.clone(), instances.start)
+            };
             let is_masked = store.materials.batches()[run.batch].key.features.contains(Features::MASKED);
             let [whole, skinned, positions] = &mut self.arrays;
             let vertices = match purpose {
-                _ if *is_skinned => skinned.point(store.vertices.buffer(), &SkinnedVertex::LAYOUT, 0),
-                Purpose::Shadow if !is_masked => {
-                    positions.point(store.vertices.positions(), &SmallVertex::POSITIONS, 0)
-                }
-                _ => whole.point(store.vertices.buffer(), &SmallVertex::LAYOUT, 0),
+                _ if *is_skinned => store.vertices.point::<SkinnedVertex>(skinned),
+                Purpose::Shadow if !is_masked => store.vertices.point_at_positions::<SmallVertex>(positions),
+                _ => store.vertices.point::<SmallVertex>(whole),
             };
             vertices
-                .point(self.instance_stream.buffer(), &Instance::LAYOUT, instances.start)
+                .point(self.instance_stream.buffer(), &Instance::LAYOUT, first_instance)
                 .index(store.indices.buffer());
             let source = Source::Model { instances: instances.len(), is_skinned: *is_skinned, is_held: *is_held };
             if purpose == Purpose::Shadow {
                 let masked = is_masked.then_some((&store.materials, run.batch));
-                painter.draw_depth(masked, vertices, run.indices.clone(), source, purpose)?;
+                painter.draw_depth(masked, vertices, Span::of(list, &run.indices), source, purpose)?;
             } else {
-                painter.draw(&store.materials, vertices, run, source)?;
+                painter.draw(&store.materials, vertices, &run, list, source)?;
                 profile_count!("mesh.bind");
             }
         }

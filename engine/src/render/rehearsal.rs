@@ -6,10 +6,10 @@ use super::{
     RenderError,
     painter::{Painter, Run, Source},
     store::Store,
-    vertex::{HasPosition, Instance, SkinnedVertex, SmallVertex, Vertex},
+    vertex::{Halved, Instance, SkinnedVertex, SmallVertex, Vertex},
 };
 use crate::{
-    gl::{Buffer, GlError, Layout, Purpose, VertexArray},
+    gl::{Buffer, GlError, Layout, Purpose, Span, VertexArray},
     world::{Material, Pass},
 };
 
@@ -25,9 +25,9 @@ pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool) -> Result<()
     let zeros = Buffer::new(&painter.gpu, 256)?;
     zeros.write(0, &[0_u8; 256]);
     let gpu = painter.gpu.clone();
-    let array = |layout: &Layout, source: Source| {
+    let array = |halves: &[Layout], source: Source| {
         let mut array = VertexArray::new(&gpu)?;
-        array.point(&zeros, layout, 0).index(&zeros);
+        halves.iter().for_each(|layout| _ = array.point(&zeros, layout, 0).index(&zeros));
         if matches!(source, Source::Model { .. }) {
             array.point(&zeros, &Instance::LAYOUT, 0);
         }
@@ -35,21 +35,22 @@ pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool) -> Result<()
     };
     let model = |is_skinned| Source::Model { instances: 1, is_skinned, is_held: false };
     let sources = [
-        (Vertex::LAYOUT, Vertex::POSITIONS, Source::Brushes),
-        (Vertex::LAYOUT, Vertex::POSITIONS, Source::PrepassedBrushes),
-        (Vertex::LAYOUT, Vertex::POSITIONS, if has_terrain { Source::Terrain } else { Source::Brushes }),
-        (SmallVertex::LAYOUT, SmallVertex::POSITIONS, model(false)),
-        (SkinnedVertex::LAYOUT, SkinnedVertex::LAYOUT, model(true)),
+        (Vertex::HALVES, Source::Brushes),
+        (Vertex::HALVES, Source::PrepassedBrushes),
+        (Vertex::HALVES, if has_terrain { Source::Terrain } else { Source::Brushes }),
+        (SmallVertex::HALVES, model(false)),
+        (SkinnedVertex::HALVES, model(true)),
     ];
-    for (layout, positions, source) in sources {
-        painter.draw_depth(None, &array(&positions, source)?, 0..3, source, Purpose::Prepass)?;
-        let vertices = array(&layout, source)?;
+    for (halves, source) in sources {
+        let positions = array(if source == model(true) { &halves } else { &halves[..1] }, source)?;
+        painter.draw_depth(None, &positions, Span::One(0..3, 1), source, Purpose::Prepass)?;
+        let vertices = array(&halves, source)?;
         for (batch, key) in store.materials.batches().iter().map(|batch| batch.key).enumerate() {
             let can_have = source == Source::Brushes
                 || key.features.is_empty()
                 || key.pass == Pass::Masked && source == model(false);
             for is_lamp_lit in [false, true].into_iter().filter(|_| can_have) {
-                painter.draw(&store.materials, &vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, source)?;
+                painter.draw(&store.materials, &vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, None, source)?;
             }
         }
     }

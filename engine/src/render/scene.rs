@@ -2,7 +2,14 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{RenderError, chunks::Chunks, lights::Lights, props::Props, store::Store, terrain::Terrains};
+use super::{
+    RenderError,
+    chunks::{Chunks, Demand},
+    lights::Lights,
+    props::Props,
+    store::Store,
+    terrain::Terrains,
+};
 use crate::{
     assets::Assets,
     geometry::Aabb,
@@ -17,7 +24,7 @@ pub struct Scene {
     /// Images and models are kept as long as the world has these.
     pub assets: Arc<Assets>,
     world: Option<Stamp>,
-    scenery: Option<Stamp>,
+    pub scenery: Option<Stamp>,
     /// Of all that can cast a shadow and stays put.
     pub bounds: Aabb,
     /// Where such things have come or gone since the shadow maps last heard.
@@ -39,7 +46,7 @@ impl Scene {
             // Maps may be left from another world.
             damage: vec![Aabb::around(DVec3::ZERO, DVec3::splat(4.0 * limits::COORDINATE))],
             store: Store::new(gpu, filter)?,
-            chunks: Chunks::default(),
+            chunks: Chunks::new(),
             lights: Lights::new(gpu, &world.scenery().lights)?,
             props: Props::new(gpu)?,
             terrains: Terrains::new(gpu)?,
@@ -47,12 +54,24 @@ impl Scene {
     }
 
     /// Redoes what has changed in the world since the last call.
-    pub fn sync(&mut self, gpu: &Gpu, world: &World) -> Result<(), RenderError> {
-        if self.world == Some(world.stamp()) {
+    pub fn sync(&mut self, gpu: &Gpu, world: &World, demand: Demand) -> Result<(), RenderError> {
+        if demand.needs_buried {
+            self.chunks.include_buried();
+        }
+        let has_changed = self.world != Some(world.stamp());
+        if !has_changed && !self.chunks.is_loading() {
             return Ok(());
         }
         profile_scope!("world.sync");
-        self.chunks.sync(world, &mut self.store, &mut self.damage)?;
+        if has_changed {
+            self.follow(gpu, world)?;
+        }
+        self.chunks.load(world, demand.eye, &mut self.store, &mut self.damage)?;
+        Ok(gpu.check()?)
+    }
+
+    fn follow(&mut self, gpu: &Gpu, world: &World) -> Result<(), RenderError> {
+        self.chunks.compare(world, &mut self.store, &mut self.damage);
         let scenery = world.scenery();
         if self.scenery != Some(scenery.stamp) {
             if !self.lights.are(&scenery.lights) {
@@ -61,11 +80,11 @@ impl Scene {
             self.props.sync(&scenery.props, &mut self.store, &self.lights, &mut self.damage)?;
             self.terrains.sync(&scenery.terrains, &mut self.store, &self.lights, &mut self.damage)?;
         }
-        let chunks = self.chunks.stored.values().filter_map(|chunk| chunk.indexed_bounds());
+        let chunks = world.chunks().values().map(|chunk| chunk.bounds().with_cull_margin());
         let (props, terrains) =
             (scenery.props.iter().map(|(_, p)| p.bounds()), scenery.terrains.iter().map(|(_, t)| t.bounds()));
         self.bounds = Aabb::enclosing(chunks.chain(props).chain(terrains).chain([Aabb::of([DVec3::ZERO])]));
         (self.world, self.scenery) = (Some(world.stamp()), Some(scenery.stamp));
-        Ok(gpu.check()?)
+        Ok(())
     }
 }

@@ -4,7 +4,10 @@
 use glam::{DMat3, DVec3, IVec2, UVec2};
 use rustc_hash::FxHashSet;
 
-use super::{Shading, View, mesh::Piece};
+use super::{
+    Shading, View,
+    mesh::{Kind, Piece},
+};
 use crate::{camera::Lens, diagnostics::System};
 
 /// In pixels.
@@ -37,7 +40,7 @@ impl Specks {
         let pixel =
             |point: DVec3| (self.pixels_from_eye * (point - self.eye) + self.centre).truncate().floor().as_ivec2();
         let corners = [piece.bounds.min, piece.bounds.max].map(pixel);
-        // A union of faces is not drawn in wire, so it cannot stand for a brush.
-        piece.brush.is_some() && corners[0].chebyshev_distance(corners[1]) <= LARGEST && !self.drawn.insert(corners)
+        // Other pieces may not be drawn in wire, so they cannot stand for a brush.
+        piece.kind == Kind::Brush && corners[0].chebyshev_distance(corners[1]) <= LARGEST && !self.drawn.insert(corners)
     }
 }

@@ -7,10 +7,12 @@ use super::{
     painter::Painter,
     programs::{Features, Shader, Stage},
     vertex::SpriteVertex,
+    visibility::Visibility,
 };
 use crate::{
     diagnostics::System,
-    gl::{Blend, Buffer, Depth, DrawState, GlError, Gpu, Purpose, Stream, VertexArray},
+    geometry::Aabb,
+    gl::{Blend, Buffer, Depth, DrawState, GlError, Gpu, Purpose, Span, Stream, VertexArray},
     profile_scope,
     world::{Light, LightShape},
 };
@@ -70,7 +72,14 @@ impl Sprites {
         Ok(Self { corners: Vec::new(), stream: Stream::new(gpu, None)?, vertices: VertexArray::new(gpu)? })
     }
 
-    pub fn draw(&mut self, painter: &mut Painter, quads: &Quads, lights: &[Light], view: &View) -> Result<(), GlError> {
+    pub fn draw(
+        &mut self,
+        painter: &mut Painter,
+        quads: &Quads,
+        lights: &[Light],
+        view: &View,
+        visibility: &Visibility,
+    ) -> Result<(), GlError> {
         profile_scope!("world.fx");
         let haloes = lights
             .iter()
@@ -84,14 +93,22 @@ impl Sprites {
         };
         let sprites = view.sprites.iter().copied().chain(haloes).chain(view.is_rehearsal.then_some(nothing));
         self.corners.clear();
-        self.corners.extend(sprites.flat_map(|sprite| sprite.corners(view)));
+        let bounds = |corners: &[SpriteVertex; 4]| Aabb::of(corners.iter().map(|corner| corner.position.as_dvec3()));
+        let shows = |corners: &[SpriteVertex; 4]| view.is_rehearsal || visibility.may_see(&bounds(corners).grown(0.1));
+        self.corners.extend(sprites.map(|sprite| sprite.corners(view)).filter(shows).flatten());
         self.stream.write(&self.corners)?;
         for (at, corners) in self.corners.chunks(4 * Quads::COUNT).enumerate() {
             self.vertices
                 .point(self.stream.buffer(), &SpriteVertex::LAYOUT, at * 4 * Quads::COUNT)
                 .index(quads.indices());
             let shader = Shader::new(Stage::Sprite, Features::empty());
-            painter.issue(shader, SPRITE_STATE, &self.vertices, 0..corners.len() / 4 * 6, 1, Purpose::Effect)?;
+            painter.issue(
+                shader,
+                SPRITE_STATE,
+                &self.vertices,
+                Span::One(0..corners.len() / 4 * 6, 1),
+                Purpose::Effect,
+            )?;
         }
         Ok(())
     }

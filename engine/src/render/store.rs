@@ -1,21 +1,24 @@
 use super::{arena::Arena, materials::Materials};
-use crate::gl::{Filter, GlError, Gpu};
+use crate::gl::{DrawList, Filter, GlError, Gpu};
 
 /// Big meshes have a box about each run of this many, so that a strip of a shadow map draws only the runs in it.
 pub const TRIANGLES_A_BOX: usize = 128;
 
 /// Where all geometry and materials live on the GPU.
 pub struct Store {
-    pub vertices: Arena,
-    pub indices: Arena,
+    pub vertices: Arena<2>,
+    pub indices: Arena<1>,
+    /// This frame's ranges of props and terrain.
+    pub list: DrawList,
     pub materials: Materials,
 }
 
 impl Store {
     pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
         Ok(Self {
-            vertices: Arena::new(gpu, true)?,
-            indices: Arena::new(gpu, false)?,
+            vertices: Arena::for_vertices(gpu)?,
+            indices: Arena::for_indices(gpu)?,
+            list: DrawList::new(gpu)?,
             materials: Materials::new(gpu, filter)?,
         })
     }

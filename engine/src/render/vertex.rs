@@ -47,27 +47,37 @@ pub struct SmallVertex {
 pub struct SkinnedVertex {
     pub position: [i16; 3],
     pub normal: [i8; 2],
-    pub uv: Vec2,
     pub joints: [u8; 4],
+    pub uv: Vec2,
     pub weights: [u8; 4],
 }
 
-/// A vertex whose first half holds its position. Passes that draw depth alone read a copy of those halves.
-pub trait HasPosition: Pod {
-    const POSITIONS: Layout;
+/// A vertex whose halves are stored apart, under one index. Passes that draw depth alone read only the first.
+pub trait Halved: Pod {
+    const HALVES: [Layout; 2];
 }
 
-impl HasPosition for Vertex {
-    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: F32 x 3 at position) };
+macro_rules! halved {
+    ($type:ty, $([$($location:literal: $scalar:ident x $count:literal at $field:ident),+]),+) => {
+        impl Halved for $type {
+            const HALVES: [Layout; 2] = [$(Layout {
+                stride: size_of::<Self>() / 2,
+                is_per_instance: false,
+                attributes: &[$(Attribute {
+                    location: $location,
+                    scalar: Scalar::$scalar,
+                    count: $count,
+                    offset: offset_of!(Self, $field) % (size_of::<Self>() / 2),
+                }),+],
+            }),+];
+        }
+    };
 }
 
-impl HasPosition for SmallVertex {
-    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: I16 x 3 at position) };
-}
-
-impl HasPosition for SkinnedVertex {
-    const POSITIONS: Layout = Layout { stride: size_of::<Self>() / 2, ..layout!(Self, false, 0: I16 x 3 at position) };
-}
+halved!(Vertex, [0: F32 x 3 at position], [1: F32 x 2 at uv, 2: I8 x 2 at normal, 3: U16 x 1 at material]);
+halved!(SmallVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal], [1: F32 x 2 at uv]);
+halved!(SkinnedVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal, 9: U8 x 4 at joints],
+    [1: F32 x 2 at uv, 10: U8 x 4 at weights]);
 
 const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16);
 
@@ -112,26 +122,14 @@ pub struct SketchVertex {
 }
 
 impl Vertex {
-    pub const LAYOUT: Layout =
-        layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal, 3: U16 x 1 at material);
-
     pub fn new(position: DVec3, uv: DVec2, normal: DVec3, material: u16) -> Self {
         Self { position: position.as_vec3(), uv: uv.as_vec2(), normal: to_octahedron(normal.as_vec3()), material }
     }
 }
 
-impl SmallVertex {
-    pub const LAYOUT: Layout = layout!(Self, false, 0: I16 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal);
-}
-
 impl Instance {
     pub const LAYOUT: Layout = layout!(Self, true, 3: F32 x 1 at material, 4: F32 x 4 at x, 5: F32 x 4 at y, 6: F32 x 4 at z,
             7: F32 x 4 at sway, 8: F32 x 2 at height_and_pose);
-}
-
-impl SkinnedVertex {
-    pub const LAYOUT: Layout = layout!(Self, false, 0: I16 x 3 at position, 1: F32 x 2 at uv, 2: I8 x 2 at normal,
-        9: U8 x 4 at joints, 10: U8 x 4 at weights);
 }
 
 impl ParticleBlock {

@@ -1,7 +1,7 @@
-use std::sync::Arc;
+use std::{hash::BuildHasher, sync::Arc};
 
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Look, Sketch, Sprite};
 use crate::{
@@ -49,6 +49,8 @@ pub struct View<'a> {
     pub sprites: &'a [Sprite],
     /// Also tries every shader that later frames may need, so that none of them stutters. Its picture is as usual.
     pub is_rehearsal: bool,
+    /// The far parts of a large world may be missing, and come in later frames.
+    pub loads_in_rings: bool,
     /// Drawn last, in this order.
     pub sketches: &'a [Arc<Sketch>],
 }
@@ -72,6 +74,7 @@ impl<'a> View<'a> {
             flashes: &[],
             sprites: &[],
             is_rehearsal: false,
+            loads_in_rings: false,
             sketches: &[],
         }
     }
@@ -102,6 +105,12 @@ impl<'a> View<'a> {
         } else {
             offset.dot(self.camera.forward())
         })
+    }
+
+    pub(super) fn hidden_digest(&self) -> u64 {
+        // Each is mixed first, since the hash alone is linear and would give 1 and 4 the digest of 2 and 3.
+        let hashes = self.hidden.into_iter().flatten().map(|line| FxBuildHasher.hash_one((line, 1)));
+        hashes.fold(0, |all, hash| all.wrapping_add(hash.wrapping_mul(hash.swap_bytes())))
     }
 
     pub(super) fn hides(&self, line: Option<LineId>) -> bool {

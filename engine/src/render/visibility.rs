@@ -6,27 +6,61 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use either::Either;
 use glam::UVec2;
 
-use super::{Shading, View, coverage::Coverage, mesh::Piece, scene::Scene, specks::Specks, view::sort_key};
+use super::{
+    Shading, View,
+    coverage::Coverage,
+    detail::Tolerance,
+    mesh::{Cover, Kind, Piece},
+    scene::Scene,
+    specks::Specks,
+    stored_chunk::StoredChunk,
+    view::sort_key,
+};
 use crate::{
     camera::{Frustum, Lens},
     diagnostics::System,
-    document::LineId,
     geometry::Aabb,
-    profile_count, profile_scope,
-    world::World,
+    profile_scope,
 };
 
-/// A GPU draws this many pieces faster than the CPU could find that they are hidden.
-const FEW_FOR_A_GPU: usize = 2000;
+/// Which pieces are sought.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    All,
+    /// All, unless there are more than this many.
+    AtMost(usize),
+    /// Those with faces that their chunk's ranges lack.
+    Loose,
+}
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Stop {
-    Cover(LineId),
+    Cover(u32, u32),
     Chunk(u32),
     Piece(u32, u32),
     Prop(u32),
+}
+
+/// Gives the nearest stop first.
+#[derive(Default)]
+struct Queue {
+    /// A depth's sort key above a place in `stops`.
+    order: BinaryHeap<Reverse<u64>>,
+    stops: Vec<Stop>,
+}
+
+impl Queue {
+    fn push(&mut self, depth: u32, stop: Stop) {
+        self.order.push(Reverse(u64::from(depth) << 32 | self.stops.len() as u64));
+        self.stops.push(stop);
+    }
+
+    fn pop(&mut self) -> Option<Stop> {
+        self.order.pop().map(|Reverse(key)| self.stops[key as u32 as usize])
+    }
 }
 
 #[derive(Default)]
@@ -34,91 +68,126 @@ pub struct Visibility {
     /// Each one's farthest depth, chunk and place in it, near to far. Floors and walls end far away, so they come
     /// after what stands in front of them, and fewer pixels are shaded twice.
     pub pieces: Vec<(u32, u32, u32)>,
+    /// The world's own, near to far.
     pub props: Vec<usize>,
-    queue: BinaryHeap<Reverse<(u32, Stop)>>,
+    /// How many chunks, pieces and props were found hidden.
+    pub occluded: usize,
+    /// How many of the pieces have fewer slices than their brush.
+    pub coarse: usize,
+    frustum: Option<Frustum>,
+    occludes: bool,
+    queue: Queue,
     coverage: Coverage,
 }
 
-impl Visibility {
-    pub fn find(
-        &mut self,
-        world: &World,
-        scene: &mut Scene,
-        view: &View,
-        frustum: Option<&Frustum>,
-        size: UVec2,
-        is_software: bool,
-    ) {
-        profile_scope!("ozone.cull");
-        let Scene { chunks, lights, props, .. } = scene;
-        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
-        let stop = |bounds: &Aabb, stop| Reverse((view.near_to_far(bounds), stop));
-        let mut candidates = 0;
-        for at in chunks.index.matching(may_see) {
-            self.queue.push(stop(&chunks.stored[at].bounds, Stop::Chunk(at as u32)));
-            candidates += chunks.stored[at].pieces.len();
-        }
-        self.queue.extend(props.within(view, frustum).map(|at| stop(&props.bounds(at), Stop::Prop(at as u32))));
+pub fn can_occlude(view: &View) -> bool {
+    [System::Batching, System::Cull, System::Occlusion].iter().all(|system| view.switches.on(*system))
+        && matches!(view.camera.lens, Lens::Perspective(_))
+        && view.shading != Shading::Wire
+        && !view.look.has_vertex_snap
+}
 
-        let occludes =
-            [System::Batching, System::Cull, System::Occlusion].iter().all(|system| view.switches.on(*system))
-                && matches!(view.camera.lens, Lens::Perspective(_))
-                && view.shading != Shading::Wire
-                && !view.look.has_vertex_snap
-                && (is_software || candidates > FEW_FOR_A_GPU);
-        if occludes {
+impl Visibility {
+    /// For whatever else is drawn or lights what is. It is false only for a box of which no pixel shows.
+    pub fn may_see(&self, bounds: &Aabb) -> bool {
+        self.is_in_frustum(bounds) && !(self.occludes && self.coverage.hides_at_its_depth(bounds))
+    }
+
+    pub fn is_in_frustum(&self, bounds: &Aabb) -> bool {
+        self.frustum.as_ref().is_none_or(|frustum| frustum.may_see(bounds))
+    }
+
+    /// False if it found too many, and gave up.
+    pub fn find(&mut self, scene: &mut Scene, view: &View, (size, aspect): (UVec2, f64), search: Search) -> bool {
+        profile_scope!("ozone.cull");
+        let Scene { chunks, lights, props, store, .. } = scene;
+        let frustum = view.switches.on(System::Cull).then(|| view.camera.frustum(aspect));
+        (self.frustum, self.occludes) = (frustum, search != Search::Loose && can_occlude(view));
+        let may_see = |bounds: &Aabb| frustum.as_ref().is_none_or(|frustum| frustum.may_see(bounds));
+        self.queue.order.clear();
+        self.queue.stops.clear();
+        for at in chunks.index.matching(may_see).filter(|at| places(&chunks.stored[*at], search).next().is_some()) {
+            self.queue.push(view.near_to_far(&chunks.stored[at].bounds), Stop::Chunk(at as u32));
+        }
+        for at in props.fixed_within(view, frustum.as_ref()) {
+            self.queue.push(view.near_to_far(&props.bounds(at)), Stop::Prop(at as u32));
+        }
+        if self.occludes {
             self.coverage.clear(&view.camera, size);
         }
         self.pieces.clear();
         self.props.clear();
-        let mut specks = Specks::of(view, size);
-        let (mut brushes, mut occluded, mut to_visit) = (0, 0, self.queue.len());
-        while let Some(Reverse((_, next))) = self.queue.pop().filter(|_| to_visit > 0) {
-            let bounds = match next {
-                Stop::Cover(line) => {
-                    let faces = world.brush(line).into_iter().flat_map(|brush| brush.drawn().faces());
-                    faces.for_each(|face| self.coverage.cover(&face.polygon));
-                    continue;
-                }
-                Stop::Chunk(at) => chunks.stored[at as usize].bounds,
-                Stop::Piece(at, place) => chunks.stored[at as usize].pieces[place as usize].bounds,
-                Stop::Prop(at) => props.bounds(at as usize),
-            };
-            to_visit -= 1;
+        (self.occluded, self.coarse) = (0, 0);
+        let (mut specks, tolerance) = (Specks::of(view, size), Tolerance::new(view, size));
+        while let Some(next) = self.queue.pop() {
             match next {
-                _ if occludes && self.coverage.hides(&bounds) => occluded += 1,
-                Stop::Chunk(at) => {
-                    chunks.stored[at as usize].light(lights);
-                    for (place, piece) in (0..).zip(&chunks.stored[at as usize].pieces) {
-                        if may_see(&piece.bounds.with_cull_margin())
+                Stop::Cover(at, place) => self.cover(&chunks.stored[at as usize], place, view),
+                Stop::Chunk(at) if !self.hides(&chunks.stored[at as usize].bounds) => {
+                    chunks.stored[at as usize].light(lights, store);
+                    let chunk = &chunks.stored[at as usize];
+                    let is_all_in_view = frustum.as_ref().is_none_or(|frustum| frustum.holds(&chunk.bounds.corners()));
+                    for (place, piece) in places(chunk, search).map(|place| (place, &chunk.pieces[place as usize])) {
+                        if (is_all_in_view || may_see(&piece.bounds.with_cull_margin()))
                             && is_shown(piece, view)
+                            && piece.errors.contains(&tolerance.within(view, &piece.bounds))
                             && !specks.as_mut().is_some_and(|specks| specks.repeats(piece))
                         {
-                            self.queue.push(stop(&piece.bounds, Stop::Piece(at, place)));
-                            to_visit += 1;
+                            self.queue.push(view.near_to_far(&piece.bounds), Stop::Piece(at, place));
                         }
                     }
                 }
                 Stop::Piece(at, place) => {
-                    let piece = &chunks.stored[at as usize].pieces[place as usize];
-                    let [_, farthest] = view.depths_of(&bounds);
-                    self.pieces.push((sort_key(farthest), at, place));
-                    brushes += usize::from(piece.brush.is_some());
-                    if let Some(line) = piece.brush.filter(|_| occludes && piece.is_occluder) {
-                        // A little more, for what the depth buffer cannot tell apart.
-                        let passed = farthest.max(0.0) * 1.002 + 0.01;
-                        self.queue.push(Reverse((sort_key(passed), Stop::Cover(line))));
-                    }
+                    self.visit(&chunks.stored[at as usize].pieces[place as usize], at, place, view)
                 }
-                Stop::Prop(at) => self.props.push(at as usize),
-                Stop::Cover(_) => {}
+                Stop::Prop(at) if !self.hides(&props.bounds(at as usize)) => self.props.push(at as usize),
+                Stop::Chunk(_) | Stop::Prop(_) => {}
+            }
+            if search == Search::AtMost(self.pieces.len()) {
+                return false;
             }
         }
-        self.queue.clear();
         self.pieces.sort_unstable();
-        profile_count!("brush.total", brushes);
-        profile_count!("brush.world", chunks.brush_count);
-        profile_count!("cull.occluded", occluded);
+        true
+    }
+
+    fn hides(&mut self, bounds: &Aabb) -> bool {
+        let is_hidden = self.occludes && self.coverage.hides(bounds);
+        self.occluded += usize::from(is_hidden);
+        is_hidden
+    }
+
+    fn visit(&mut self, piece: &Piece, chunk: u32, place: u32, view: &View) {
+        if !self.hides(&piece.bounds) {
+            self.pieces.push((sort_key(view.depths_of(&piece.bounds)[1]), chunk, place));
+            self.coarse += usize::from(piece.kind == Kind::Coarse);
+            if self.occludes && piece.cover != Cover::None {
+                self.queue.push(sort_key(depth_past(piece, view)), Stop::Cover(chunk, place));
+            }
+        }
+    }
+
+    fn cover(&mut self, chunk: &StoredChunk, place: u32, view: &View) {
+        let piece = &chunk.pieces[place as usize];
+        let depth = depth_past(piece, view) as f32;
+        let Cover::Fans(start) = piece.cover else { return self.coverage.cover_box(&piece.bounds, depth) };
+        let (fans, eye) = (&chunk.fans[piece.fans()], view.camera.eye.extend(1.0));
+        // Single precision must not take a face that is edge on for a front.
+        for fan in fans.iter().filter(|fan| fan.plane.as_dvec4().dot(eye) > 0.02) {
+            let points = &chunk.outlines[(start + fan.first - fans[0].first) as usize..][..fan.count as usize];
+            self.coverage.cover(points[2 * usize::from(fan.is_centred)..].iter().map(|point| point.as_dvec3()), depth);
+        }
+    }
+}
+
+/// A little beyond the piece, for what the depth buffer cannot tell apart.
+fn depth_past(piece: &Piece, view: &View) -> f64 {
+    view.depths_of(&piece.bounds)[1].max(0.0) * 1.002 + 0.01
+}
+
+fn places(chunk: &StoredChunk, search: Search) -> impl Iterator<Item = u32> {
+    match chunk.ranges.as_ref().filter(|_| search == Search::Loose) {
+        Some(ranges) => Either::Left(ranges.loose.iter().copied()),
+        None => Either::Right(0..chunk.pieces.len() as u32),
     }
 }
 

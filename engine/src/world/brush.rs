@@ -1,6 +1,7 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DMat3, DVec2, DVec3, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv};
 use crate::{
@@ -11,77 +12,94 @@ use crate::{
     problem::Fault,
 };
 
-/// A convex solid, a `pln` or a `skybox`, with what CSG leaves of it.
+/// A convex solid, a `pln` or a `skybox`, with what CSG leaves of it. Its polygons are many times its own size, so
+/// they are made only when somebody asks for them.
 #[derive(Clone)]
 pub struct Brush {
     line: LineId,
     op: Op,
     shape: Shape,
-    placement: Placement,
+    origin: DVec3,
+    rotation: Option<Box<DMat3>>,
     bounds: Aabb,
     flags: Flags,
     is_fast: bool,
     is_mover: bool,
-    surface: Surface,
+    surface: Arc<Surface>,
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
-    whole: Skin,
-    region: OnceLock<Region>,
+    primitive: OnceLock<Arc<Primitive>>,
     /// Only where cutters change it.
-    pub(super) carved: Option<Box<Skin>>,
-    /// Only where later brushes cover part of it in its own planes.
-    pub(super) trimmed: Option<Box<Skin>>,
+    pub(super) carved: Option<Arc<Skin>>,
+    /// Only where later brushes cover part of it in its own planes. Unset until it is first drawn.
+    pub(super) trimmed: OnceLock<Option<Arc<Skin>>>,
     /// Nothing inside it can be seen from outside.
     pub(crate) is_sealed: bool,
 }
+
+struct Primitive {
+    skin: Skin,
+    region: OnceLock<Region>,
+}
+
+/// Surfaces that brushes can share.
+pub(super) type Surfaces = FxHashSet<Arc<Surface>>;
 
 impl Brush {
     pub(super) fn new(
         line: LineId,
         statement: &Statement,
         assets: &Assets,
+        known: &mut Surfaces,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
         let (shape, placement) = Shape::placed(statement);
-        let polygons = shape.polygons();
-        check_shape(statement, &shape, &polygons, faults)?;
+        let (keys, rings) = (BrushKeys::of(statement), shape.rings());
+        let polygons = (rings.is_none() || !keys.faces.is_empty()).then(|| shape.polygons());
+        let bounds = match &rings {
+            Some(rings) => Aabb::of(rings.iter().flatten().map(|corner| placement.to_world(*corner))),
+            None => Aabb::of(polygons.iter().flatten().flat_map(|p| &p.points).map(|p| placement.to_world(*p))),
+        };
+        check_shape(statement, &shape, bounds, faults)?;
 
-        let keys = BrushKeys::of(statement);
         let (surface, overrides) = if statement.kind() == Kind::Skybox {
             skybox_surfaces(statement, assets, faults)
         } else {
             let surface = keys.surface(None, statement, assets, faults);
-            let faces = keys.faces.iter();
-            (
-                surface,
-                faces
-                    .map(|(face, own)| (exact(*face, &polygons), keys.surface(Some(own), statement, assets, faults)))
-                    .collect(),
-            )
+            let dress = |(face, own): &(FaceRef, _)| {
+                let face = exact(*face, polygons.as_deref().unwrap_or_default());
+                (face, keys.surface(Some(own), statement, assets, faults))
+            };
+            (surface, keys.faces.iter().map(dress).collect())
         };
+        let surface = known.get(&surface).cloned().unwrap_or_else(|| {
+            let new = Arc::new(surface);
+            known.insert(new.clone());
+            new
+        });
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
-        let faces: Vec<Face> =
-            polygons.into_iter().map(|p| Face { polygon: p.placed(&placement), source: line }).collect();
         let is_mover =
             statement.kind().is_brush() && statement.op == Op::Add && statement.vector("move") != DVec3::ZERO;
         let flags = surface.material.flags | on_any_face & Flags::QUANTUM;
-        let brush = Self {
+        let mut brush = Self {
             line,
             op: statement.op,
             shape,
-            placement,
-            bounds: Aabb::enclosing(faces.iter().map(|face| face.polygon.bounds())),
+            origin: placement.origin,
+            rotation: (placement.rotation != DMat3::IDENTITY).then(|| Box::new(placement.rotation)),
+            bounds,
             flags: if is_mover { flags - Flags::QUANTUM } else { flags },
             is_mover,
             is_fast: keys.is_fast() && statement.kind().is_brush(),
             surface,
             overrides,
-            whole: Skin::new(faces),
-            region: OnceLock::new(),
+            primitive: OnceLock::new(),
             carved: None,
-            trimmed: None,
+            trimmed: OnceLock::new(),
             is_sealed: false,
         };
+        brush.primitive = polygons.map_or_else(OnceLock::new, |polygons| brush.placed(polygons).into());
+        brush.is_sealed = brush.is_sealed_uncut();
         if brush.op != Op::Add && !brush.is_cutter() {
             let cause =
                 if brush.shape.has_volume() { "its flags keep this brush out of CSG" } else { "a plane has no volume" };
@@ -89,6 +107,48 @@ impl Brush {
             faults.push(Fault::warning("degenerate-brush", statement.keyword_span.clone(), message));
         }
         Ok(brush)
+    }
+
+    fn placed(&self, polygons: Vec<Polygon>) -> Arc<Primitive> {
+        let placement = self.placement();
+        let faces = polygons.into_iter().map(|polygon| Face { polygon: polygon.placed(&placement), source: self.line });
+        Arc::new(Primitive { skin: Skin::new(faces.collect()), region: OnceLock::new() })
+    }
+
+    fn primitive(&self) -> &Primitive {
+        self.primitive.get_or_init(|| self.placed(self.shape.polygons()))
+    }
+
+    pub(super) fn has_polygons(&self) -> bool {
+        self.primitive.get().is_some()
+    }
+
+    /// The brush as it may be drawn from far away, and how far that can stray from it.
+    pub fn coarser(&self) -> Option<(Self, f64)> {
+        let (shape, error) = self.shape.coarser().filter(|_| self.overrides.is_empty() && self.carved.is_none())?;
+        Some((Self { shape, primitive: OnceLock::new(), ..self.clone() }, error))
+    }
+
+    /// A quantum or moving brush comes and goes, so nothing may rely on its being there.
+    pub(super) fn can_cover(&self) -> bool {
+        self.is_drawn() && self.is_fixed()
+    }
+
+    pub(super) fn is_sealed_uncut(&self) -> bool {
+        let hides = |face: &Face| self.dressing(face.polygon.plane.normal).surface.material.hides_inside();
+        self.can_cover()
+            && self.shape.has_volume()
+            && if self.overrides.is_empty() {
+                self.surface.material.hides_inside()
+            } else {
+                self.whole().faces().iter().all(hides)
+            }
+    }
+
+    /// Whether it fills its bounds before any cut.
+    pub fn is_upright_box(&self) -> bool {
+        let is_upright = |rotation: &DMat3| rotation.to_cols_array().iter().all(|part| part.fract() == 0.0);
+        matches!(self.shape, Shape::Box { .. }) && self.rotation.as_deref().is_none_or(is_upright)
     }
 
     pub fn line(&self) -> LineId {
@@ -103,8 +163,8 @@ impl Brush {
         &self.shape
     }
 
-    pub fn placement(&self) -> &Placement {
-        &self.placement
+    pub fn placement(&self) -> Placement {
+        Placement { origin: self.origin, rotation: self.rotation.as_deref().copied().unwrap_or(DMat3::IDENTITY) }
     }
 
     /// Tight about the turned shape, before any cut.
@@ -154,22 +214,17 @@ impl Brush {
 
     /// The primitive's own polygons.
     pub fn whole(&self) -> &Skin {
-        &self.whole
+        &self.primitive().skin
     }
 
     /// The boundary of what cutters leave of it, which is what a body collides with.
     pub fn carved(&self) -> &Skin {
-        self.carved.as_deref().unwrap_or(&self.whole)
-    }
-
-    /// The carved faces, less what later brushes cover in the same plane.
-    pub fn drawn(&self) -> &Skin {
-        self.trimmed.as_deref().unwrap_or(self.carved())
+        self.carved.as_deref().unwrap_or_else(|| self.whole())
     }
 
     /// Whether the point is inside the uncut primitive, grown by `margin`.
     pub fn contains(&self, point: DVec3, margin: f64) -> bool {
-        self.shape.has_volume() && self.whole.faces().iter().all(|face| face.polygon.plane.distance(point) <= margin)
+        self.shape.has_volume() && self.whole().faces().iter().all(|face| face.polygon.plane.distance(point) <= margin)
     }
 
     /// Whether all of a polygon is inside the uncut primitive.
@@ -182,17 +237,21 @@ impl Brush {
     }
 
     pub(super) fn inside(&self) -> &Region {
-        self.region.get_or_init(|| Region::within(self.whole.faces().iter().map(|face| &face.polygon)))
+        self.primitive().region.get_or_init(|| Region::within(self.whole().faces().iter().map(|face| &face.polygon)))
+    }
+
+    pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {
+        self.overrides.iter().map(|(_, surface)| surface).chain([&*self.surface])
     }
 
     /// How a face that comes from this brush is dressed. `normal` is the way that it faces in the world.
     pub fn dressing(&self, normal: DVec3) -> Dressing<'_> {
         // The walls of a hole face into the brush that cut it.
-        let facet = self.placement.direction_to_local(if self.op == Op::Sub { -normal } else { normal });
+        let facet = self.placement().direction_to_local(if self.op == Op::Sub { -normal } else { normal });
         let own = |wanted: &dyn Fn(FaceRef) -> bool| self.overrides.iter().rev().find(|(face, _)| wanted(*face));
         let own = own(&|face| matches!(face, FaceRef::Toward(direction) if direction.distance_squared(facet) < 1e-12))
             .or_else(|| own(&|face| face == FaceRef::Side(Side::facing(facet))));
-        Dressing { brush: self, surface: own.map_or(&self.surface, |(_, surface)| surface), facet, normal }
+        Dressing { brush: self, surface: own.map_or(&*self.surface, |(_, surface)| surface), facet, normal }
     }
 }
 
@@ -215,7 +274,7 @@ impl Dressing<'_> {
         let generated = if self.surface.is_world_aligned {
             upright_uv(self.normal, point)
         } else {
-            self.brush.shape.uv(self.facet, self.brush.placement.to_local(point))
+            self.brush.shape.uv(self.facet, self.brush.placement().to_local(point))
         };
         generated * self.surface.uv_scale + self.surface.uv_offset
     }
@@ -224,7 +283,7 @@ impl Dressing<'_> {
         if !self.is_curved() {
             return self.normal;
         }
-        let Brush { shape, placement, op, .. } = self.brush;
+        let (Brush { shape, op, .. }, placement) = (self.brush, self.brush.placement());
         let outward = placement.rotation * shape.normal(self.facet, placement.to_local(point));
         if *op == Op::Sub { -outward } else { outward }
     }
@@ -236,20 +295,15 @@ fn exact(face: FaceRef, polygons: &[Polygon]) -> FaceRef {
     normals.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).map_or(face, FaceRef::Toward)
 }
 
-fn check_shape(
-    statement: &Statement,
-    shape: &Shape,
-    polygons: &[Polygon],
-    faults: &mut Vec<Fault>,
-) -> Result<(), Fault> {
+fn check_shape(statement: &Statement, shape: &Shape, bounds: Aabb, faults: &mut Vec<Fault>) -> Result<(), Fault> {
     let span = || statement.keyword_span.clone();
     match shape {
-        Shape::Hull { .. } if polygons.is_empty() => {
+        Shape::Hull { .. } if bounds.is_empty() => {
             let fault =
                 Fault::error("degenerate-brush", span(), "this hull has no volume: its points lie in one plane");
             return Err(fault.hint("move a point off that plane"));
         }
-        _ if polygons.is_empty() => return Err(Fault::error("degenerate-brush", span(), "this brush has no radius")),
+        _ if bounds.is_empty() => return Err(Fault::error("degenerate-brush", span(), "this brush has no radius")),
         Shape::Skybox { edge } if *edge > limits::COORDINATE => {
             return Err(Fault::error(
                 "limit",

@@ -1,7 +1,6 @@
-use std::collections::BTreeSet;
-
 use glam::IVec3;
 
+use super::Brush;
 use crate::{document::LineId, geometry::Aabb, stamp::Stamp};
 
 /// A cell of a loose grid. Large brushes have coarser grids, so they do not stretch the chunks of small ones.
@@ -15,9 +14,12 @@ impl ChunkKey {
     const FINEST: f64 = 48.0;
 
     pub(super) fn of(bounds: Aabb) -> Self {
-        let level = (bounds.size().max_element() / Self::FINEST).max(1.0).log(4.0).ceil() as u32;
+        let (mut level, mut width) = (0, Self::FINEST);
+        while width < bounds.size().max_element() {
+            (level, width) = (level + 1, width * 4.0);
+        }
         // Worlds are built about the origin and the ground, so those lie inside a cell and not between two.
-        let cell: IVec3 = (bounds.centre() / (Self::FINEST * 4.0_f64.powi(level as i32)) + 0.25).floor().as_ivec3();
+        let cell: IVec3 = (bounds.centre() / width + 0.25).floor().as_ivec3();
         Self { level, cell: cell.to_array() }
     }
 }
@@ -25,17 +27,43 @@ impl ChunkKey {
 /// Drawn brushes that are meshed together.
 #[derive(Clone, Debug)]
 pub struct Chunk {
-    pub(super) brushes: BTreeSet<LineId>,
+    /// In the order of their ids.
+    brushes: Vec<LineId>,
+    bounds: Aabb,
+    corners: usize,
     pub(super) stamp: Stamp,
 }
 
 impl Chunk {
-    pub fn brushes(&self) -> impl Iterator<Item = LineId> {
+    pub(super) fn new() -> Self {
+        Self { brushes: Vec::new(), bounds: Aabb::EMPTY, corners: 0, stamp: Stamp::new() }
+    }
+
+    pub(super) fn add(&mut self, brush: &Brush) {
+        self.brushes.insert(self.brushes.partition_point(|line| *line < brush.line()), brush.line());
+        self.bounds = self.bounds.union(&brush.bounds());
+        self.corners += brush.shape().corner_count();
+    }
+
+    pub(super) fn remove(&mut self, brush: &Brush) {
+        if let Ok(at) = self.brushes.binary_search(&brush.line()) {
+            self.brushes.remove(at);
+            self.corners -= brush.shape().corner_count();
+        }
+    }
+
+    pub fn brushes(&self) -> impl ExactSizeIterator<Item = LineId> {
         self.brushes.iter().copied()
     }
 
-    pub fn holds(&self, brush: LineId) -> bool {
-        self.brushes.contains(&brush)
+    /// Around all the brushes that it has ever held.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// About how many vertices its mesh has, which is also what that costs to make.
+    pub fn corners(&self) -> usize {
+        self.corners
     }
 
     /// Changes whenever the chunk's mesh would.

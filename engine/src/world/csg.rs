@@ -3,18 +3,16 @@
 //! The solid is the union, over added brushes, of each one less the later `sub` brushes and within the later
 //! `intersect` brushes. So no brush is ever split into pieces, and an edit reaches only what it touches.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 
-use super::{Brush, Face, Flags, Skin, World};
+use super::{Brush, Face, Skin, World};
 use crate::{
     document::Op,
     geometry::{Aabb, EPSILON, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
 };
 
 impl World {
-    fn is_later(&self, brush: &Brush, than: &Brush) -> bool {
+    pub(super) fn is_later(&self, brush: &Brush, than: &Brush) -> bool {
         self.document.position(brush.line()) > self.document.position(than.line())
     }
 
@@ -34,31 +32,6 @@ impl World {
     /// The solid brush that holds the point, if any does.
     pub fn solid_at(&self, point: DVec3) -> Option<&Brush> {
         self.brushes_touching(Aabb::of([point])).find(|brush| brush.is_solid() && self.is_inside(brush, point))
-    }
-
-    /// Whether an opaque brush hides the whole face from every eye that is outside of that brush.
-    /// A short list of `neighbours` is all that is tried; a long one stands for the whole world.
-    pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
-        const FEW_NEIGHBOURS: usize = 32;
-        let bounds = face.polygon.bounds();
-        let spares = |cutter: &Brush| match cutter.op() {
-            Op::Intersect => cutter.encloses(&face.polygon, Sides::Front),
-            _ => cutter.inside().clip(&face.polygon, Sides::Front).is_none(),
-        };
-        let is_around = |outer: &Aabb| outer.grown(EPSILON).encloses(&bounds);
-        let covers = |cover: &Brush| {
-            cover.is_sealed
-                && is_around(&cover.bounds())
-                && cover.encloses(&face.polygon, Sides::Front)
-                && self.cutters_of(cover, bounds).all(spares)
-        };
-        // A block with thousands of rooms has as many faces and as many neighbours.
-        let is_covered = if neighbours.len() > FEW_NEIGHBOURS {
-            self.brushes_matching(is_around).any(covers)
-        } else {
-            neighbours.iter().copied().any(covers)
-        };
-        is_covered && !self.material(face).flags.contains(Flags::TWO_SIDED)
     }
 
     /// Whether a viewer whose near plane lies within `reach` of the eye may see faces that are buried.
@@ -98,53 +71,13 @@ impl World {
         (faces != brush.whole().faces()).then(|| Skin::new(faces))
     }
 
-    pub(super) fn is_sealed(&self, brush: &Brush, skin: &Skin) -> bool {
-        let hides = |face: &Face| {
-            let material = self.material(face);
-            material.is_opaque() && !material.flags.contains(Flags::TWO_SIDED)
-        };
-        can_cover(brush) && brush.shape().has_volume() && skin.faces().iter().all(hides)
+    pub(super) fn is_sealed(&self, brush: &Brush, carved: Option<&Skin>) -> bool {
+        let hides = |skin: &Skin| skin.faces().iter().all(|face| self.material(face).hides_inside());
+        carved.map_or_else(
+            || brush.is_sealed_uncut(),
+            |skin| brush.can_cover() && brush.shape().has_volume() && hides(skin),
+        )
     }
-
-    /// Takes from each face what a later brush covers in the same plane. `None` where none does.
-    pub(super) fn trim(&self, brush: &Brush) -> Option<Skin> {
-        let mut covers: BTreeMap<usize, Vec<(Option<usize>, usize, Region)>> = BTreeMap::new();
-        let neighbours = self.brushes_touching(brush.bounds().grown(EPSILON));
-        for later in neighbours.filter(|other| can_cover(other) && self.is_later(other, brush)) {
-            for (at, face) in brush.carved().touching(later.bounds().grown(EPSILON)) {
-                for (cover_at, cover) in later.carved().touching(face.polygon.bounds().grown(EPSILON)) {
-                    if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
-                        let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
-                        covers.entry(at).or_default().push((self.document.position(later.line()), cover_at, region));
-                    }
-                }
-            }
-        }
-        if covers.is_empty() {
-            return None;
-        }
-        let mut faces = Vec::new();
-        for (at, face) in brush.carved().faces().iter().enumerate() {
-            // In file order, since the index's order depends on the edits that built it.
-            let mut covers = covers.remove(&at).unwrap_or_default();
-            covers.sort_by_key(|(position, at, _)| (*position, *at));
-            let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
-            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions));
-            faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
-        }
-        (faces != brush.carved().faces()).then(|| Skin::new(faces))
-    }
-
-    /// A see-through face takes the place only of its own kind. Over an opaque one it is drawn as a decal.
-    fn wins_over(&self, later: &Face, earlier: &Face) -> bool {
-        let (later, earlier) = (self.material(later), self.material(earlier));
-        earlier.pass().is_some() && (later.is_opaque() || later.pass() == earlier.pass())
-    }
-}
-
-/// A quantum or moving brush comes and goes, so nothing may rely on its being there.
-fn can_cover(brush: &Brush) -> bool {
-    brush.is_drawn() && brush.is_fixed()
 }
 
 /// The cutters of one brush, in file order.

@@ -54,6 +54,10 @@ impl Material {
     pub fn is_opaque(&self) -> bool {
         self.pass() == Some(Pass::Opaque)
     }
+
+    pub(super) fn hides_inside(&self) -> bool {
+        self.is_opaque() && !self.flags.contains(Flags::TWO_SIDED)
+    }
 }
 
 /// Its numbers are finite.

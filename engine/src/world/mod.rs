@@ -8,8 +8,10 @@ mod csg;
 mod emitter;
 mod entity;
 mod flags;
+mod index;
 mod light;
 mod material;
+mod neighbourhood;
 mod prop;
 mod rebuild;
 mod shape;
@@ -36,6 +38,7 @@ pub use entity::{Entity, LevelSky, PlayerStart, Scenery};
 pub use flags::Flags;
 pub use light::{Effect, Light, LightShape};
 pub use material::{Material, Pass};
+pub use neighbourhood::Neighbourhood;
 pub use prop::Prop;
 pub use rebuild::Rebuilt;
 pub use shape::{Shape, WORLD_UV_SIZE, upright_uv};
@@ -60,9 +63,9 @@ pub struct World {
     document: Document,
     assets: Arc<Assets>,
     stamp: Stamp,
-    /// By line id.
-    brushes: Vec<Option<Box<Brush>>>,
-    index: SpatialIndex,
+    /// By line id. Copies of the world share those that neither has changed.
+    brushes: Vec<Option<Arc<Brush>>>,
+    index: index::BrushIndex,
     subs: SpatialIndex,
     intersects: BTreeSet<LineId>,
     chunks: FxHashMap<ChunkKey, Chunk>,
@@ -83,7 +86,7 @@ impl World {
             assets,
             stamp: Stamp::new(),
             brushes: Vec::new(),
-            index: SpatialIndex::default(),
+            index: index::BrushIndex::default(),
             subs: SpatialIndex::default(),
             intersects: BTreeSet::new(),
             chunks: FxHashMap::default(),
@@ -145,8 +148,8 @@ impl World {
     }
 
     /// The brushes whose bounds pass `test`, which every box around a passing one must pass too.
-    pub fn brushes_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Brush> {
-        self.index.matching(test).filter_map(|key| self.brushes[key].as_deref())
+    pub fn brushes_matching(&self, test: impl Fn(&Aabb) -> bool + Copy) -> impl Iterator<Item = &Brush> {
+        self.index.matching(test).filter_map(|line| self.brush(line))
     }
 
     pub fn brushes_touching(&self, bounds: Aabb) -> impl Iterator<Item = &Brush> {

@@ -3,13 +3,15 @@
 use std::{
     collections::BTreeSet,
     hash::{BuildHasher, RandomState},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Brush, Chunk, ChunkKey, Entity, Face, Scenery, Skin, World};
+use super::{
+    Brush, Chunk, ChunkKey, Entity, Face, Neighbourhood, Scenery, Skin, World, brush::Surfaces, index::BrushIndex,
+};
 use crate::{
     document::{Kind, LineId, Op, parse_line},
     geometry::{Aabb, Polygon, SpatialIndex, Welder},
@@ -26,7 +28,7 @@ pub struct Rebuilt {
 }
 
 enum Item {
-    Brush(Box<Brush>),
+    Brush(Arc<Brush>),
     Entity(Box<Entity>),
 }
 
@@ -50,13 +52,14 @@ impl World {
     }
 
     /// Returns the brushes that the lines had before.
-    fn reread(&mut self, lines: &[LineId]) -> Vec<Brush> {
-        let read: Vec<_> = lines.par_iter().map(|line| self.read(*line)).collect();
+    fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
+        let read: Vec<_> =
+            lines.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, known)).collect();
         let slots = lines.iter().map(|line| line.0 as usize + 1).fold(self.brushes.len(), usize::max);
         self.brushes.resize_with(slots, || None);
         let (mut old, mut has_new_scenery) = (Vec::new(), false);
         for (line, (item, faults)) in lines.iter().copied().zip(read) {
-            old.extend(self.brushes[line.0 as usize].take().map(|brush| *brush));
+            old.extend(self.brushes[line.0 as usize].take());
             has_new_scenery |= self.entities.remove(&line).is_some();
             self.intersects.remove(&line);
             self.faults.remove(&line);
@@ -79,13 +82,13 @@ impl World {
         old
     }
 
-    fn read(&self, line: LineId) -> (Option<Item>, Vec<Fault>) {
+    fn read(&self, line: LineId, known: &mut Surfaces) -> (Option<Item>, Vec<Fault>) {
         let Some(text) = self.document.line(line).map(|line| line.text()) else { return (None, Vec::new()) };
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
         let item = parsed.statement.map(|statement| {
             if statement.kind().is_brush() || statement.kind() == Kind::Skybox {
-                Brush::new(line, &statement, &self.assets, &mut faults).map(|brush| Item::Brush(Box::new(brush)))
+                Brush::new(line, &statement, &self.assets, known, &mut faults).map(|brush| Item::Brush(Arc::new(brush)))
             } else {
                 Entity::new(&statement, &self.assets, &mut faults).map(|entity| Item::Entity(Box::new(entity)))
             }
@@ -98,36 +101,41 @@ impl World {
     }
 
     fn rebuild_everything(&mut self) -> Rebuilt {
-        let entry = |brush: &Brush| (brush.line().0 as usize, brush.bounds());
-        self.index = SpatialIndex::new(self.brushes().map(entry));
-        self.subs = SpatialIndex::new(self.brushes().filter(|brush| is_sub(brush)).map(entry));
+        let subs = self.brushes().filter(|brush| is_sub(brush)).map(|brush| (brush.line().0 as usize, brush.bounds()));
+        let mut chunks = FxHashMap::default();
+        (self.index, self.subs) = rayon::join(
+            || BrushIndex::new(self.brushes().map(|brush| (brush.line(), brush.bounds()))),
+            || {
+                self.brushes().for_each(|brush| join_chunk(&mut chunks, brush));
+                SpatialIndex::new(subs)
+            },
+        );
+        let old = std::mem::replace(&mut self.chunks, chunks);
         let added: Vec<LineId> = self.brushes().filter(|brush| brush.op() == Op::Add).map(Brush::line).collect();
-        self.recarve(&added, None);
-        self.retrim(&added, None);
-
-        let mut chunks: BTreeSet<ChunkKey> = self.chunks.drain().map(|(key, _)| key).collect();
-        added.iter().for_each(|line| self.join_chunk(*line));
-        chunks.extend(self.chunks.keys());
-        Rebuilt { brushes: added.len(), chunks }
+        self.recarve(&added);
+        Rebuilt { brushes: added.len(), chunks: old.keys().chain(self.chunks.keys()).copied().collect() }
     }
 
-    fn rebuild_around(&mut self, lines: &[LineId], old: &[Brush]) -> Rebuilt {
+    fn rebuild_around(&mut self, lines: &[LineId], old: &[Arc<Brush>]) -> Rebuilt {
         let mut chunks = BTreeSet::new();
-        for brush in old.iter().filter(|brush| brush.is_drawn()) {
-            let key = ChunkKey::of(brush.bounds());
-            self.chunks.entry(key).and_modify(|chunk| _ = chunk.brushes.remove(&brush.line()));
-            chunks.insert(key);
+        for brush in old {
+            self.index.remove(brush.line(), brush.bounds());
+            self.subs.set(brush.line().0 as usize, None);
+            if brush.is_drawn() {
+                let key = ChunkKey::of(brush.bounds());
+                self.chunks.entry(key).and_modify(|chunk| chunk.remove(brush));
+                chunks.insert(key);
+            }
         }
-        for line in lines {
-            let brush = self.brushes[line.0 as usize].as_deref();
-            self.index.set(line.0 as usize, brush.map(Brush::bounds));
-            self.subs.set(line.0 as usize, brush.filter(|brush| is_sub(brush)).map(Brush::bounds));
-            self.join_chunk(*line);
+        for brush in lines.iter().filter_map(|line| self.brushes[line.0 as usize].as_deref()) {
+            self.index.insert(brush.line(), brush.bounds());
+            self.subs.set(brush.line().0 as usize, is_sub(brush).then(|| brush.bounds()));
+            join_chunk(&mut self.chunks, brush);
         }
 
         let (mut damage, mut to_carve) = (Damage::default(), BTreeSet::new());
         let edited: FxHashSet<LineId> = lines.iter().copied().collect();
-        for brush in old.iter().chain(lines.iter().filter_map(|line| self.brush(*line))) {
+        for brush in old.iter().map(Arc::as_ref).chain(lines.iter().filter_map(|line| self.brush(*line))) {
             if brush.is_cutter() {
                 let everywhere = Aabb::around(glam::DVec3::ZERO, glam::DVec3::INFINITY);
                 let reach = if is_sub(brush) { brush.bounds().grown(Welder::REACH) } else { everywhere };
@@ -140,16 +148,13 @@ impl World {
             }
         }
         to_carve.retain(|line| self.brush(*line).is_some_and(|brush| brush.op() == Op::Add));
-        self.recarve(&Vec::from_iter(to_carve.iter().copied()), Some((&edited, &mut damage)));
-
-        let mut redone = to_carve;
-        for polygon in &damage.polygons {
-            let near = polygon.bounds().grown(Welder::REACH);
-            let shares_plane =
-                |b: &&Brush| b.carved().touching(near).any(|(_, face)| face.polygon.shares_plane(polygon));
-            redone.extend(self.brushes_touching(near).filter(|b| b.is_drawn()).filter(shares_plane).map(Brush::line));
+        let mut before: FxHashMap<_, _> = to_carve.iter().filter_map(|line| self.shared(*line)).collect();
+        self.recarve(&Vec::from_iter(to_carve));
+        for (old, new) in before.values().filter_map(|old| Some((old, self.brush(old.line())?))) {
+            damage.compare(old.carved(), new.carved(), &edited);
+            damage.volumes.extend((old.is_sealed != new.is_sealed).then(|| new.bounds()));
         }
-        self.retrim(&Vec::from_iter(redone.iter().copied()), Some((&edited, &mut damage)));
+        self.retrim(&mut before, &edited, &mut damage);
 
         chunks.extend(self.damaged(&damage).filter(|brush| brush.is_drawn()).map(|brush| ChunkKey::of(brush.bounds())));
         chunks.extend(
@@ -157,63 +162,72 @@ impl World {
         );
         for key in &chunks {
             match self.chunks.get_mut(key) {
-                Some(chunk) if !chunk.brushes.is_empty() => chunk.stamp = Stamp::new(),
+                Some(chunk) if chunk.brushes().len() > 0 => chunk.stamp = Stamp::new(),
                 _ => _ = self.chunks.remove(key),
             }
         }
-        Rebuilt { brushes: redone.len(), chunks }
+        Rebuilt { brushes: before.len(), chunks }
     }
 
     /// The brushes whose mesh the damage can change. A crate on a floor reaches no edge of it, and so leaves it be.
     fn damaged<'a>(&'a self, damage: &'a Damage) -> impl Iterator<Item = &'a Brush> {
         let at_edges = damage.polygons.iter().map(Polygon::bounds).chain(damage.volumes.iter().copied());
-        let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(|near| {
-            let reaches_edge = move |face: &Face| face.polygon.edges().any(|(a, b)| Aabb::of([a, b]).touches(&near));
-            self.brushes_touching(near).filter(move |brush| {
-                [brush.drawn(), brush.carved()]
-                    .iter()
-                    .any(|skin| skin.touching(near).any(|(_, face)| reaches_edge(face)))
-            })
+        let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(move |near| {
+            let is_reached =
+                move |brush: &&Brush| self.drawn(brush).has_edge_in(near) || brush.carved().has_edge_in(near);
+            self.brushes_touching(near).filter(is_reached)
         });
         by_edges.chain(damage.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
     }
 
-    fn join_chunk(&mut self, line: LineId) {
-        if let Some(brush) = self.brushes[line.0 as usize].as_ref().filter(|brush| brush.is_drawn()) {
-            let new = || Chunk { brushes: BTreeSet::new(), stamp: Stamp::new() };
-            self.chunks.entry(ChunkKey::of(brush.bounds())).or_insert_with(new).brushes.insert(line);
-        }
+    fn shared(&self, line: LineId) -> Option<(LineId, Arc<Brush>)> {
+        Some((line, self.brushes[line.0 as usize].clone()?))
     }
 
-    fn recarve(&mut self, lines: &[LineId], mut record: Option<(&FxHashSet<LineId>, &mut Damage)>) {
+    /// Also forgets how they were trimmed.
+    fn recarve(&mut self, lines: &[LineId]) {
         let carve = |brush: &Brush| {
-            let skin = self.carve(brush).map(Box::new);
-            (brush.line(), self.is_sealed(brush, skin.as_deref().unwrap_or(brush.whole())), skin)
+            let skin = self.carve(brush).map(Arc::new);
+            (self.is_sealed(brush, skin.as_deref()), skin)
         };
-        let results: Vec<_> = lines.par_iter().filter_map(|line| self.brush(*line)).map(carve).collect();
-        for (line, is_sealed, skin) in results {
-            let Some(brush) = &mut self.brushes[line.0 as usize] else { continue };
-            if let Some((edited, damage)) = &mut record {
-                damage.compare(brush.carved(), skin.as_deref().unwrap_or(brush.whole()), edited);
-                damage.volumes.extend((is_sealed != brush.is_sealed).then(|| brush.bounds()));
-                // What was drawn before is kept for the comparison that follows trimming.
-                let before = brush.drawn().clone();
-                brush.trimmed = Some(Box::new(before));
+        let results: Vec<_> = lines.par_iter().map(|line| self.brush(*line).map(carve)).collect();
+        for (line, result) in lines.iter().zip(results) {
+            if let Some((brush, carved)) = self.brushes[line.0 as usize].as_mut().map(Arc::make_mut).zip(result) {
+                ((brush.is_sealed, brush.carved), brush.trimmed) = (carved, OnceLock::new());
             }
-            (brush.carved, brush.is_sealed) = (skin, is_sealed);
         }
     }
 
-    fn retrim(&mut self, lines: &[LineId], mut record: Option<(&FxHashSet<LineId>, &mut Damage)>) {
-        let trim = |brush: &Brush| (brush.line(), brush.is_drawn().then(|| self.trim(brush)).flatten().map(Box::new));
-        let results: Vec<_> = lines.par_iter().filter_map(|line| self.brush(*line)).map(trim).collect();
-        for (line, skin) in results {
-            let Some(brush) = &mut self.brushes[line.0 as usize] else { continue };
-            if let Some((edited, damage)) = &mut record {
-                damage.compare(brush.drawn(), skin.as_deref().unwrap_or(brush.carved()), edited);
+    /// Trims anew the brushes in `before`, and adds to it those that share a plane with the damage.
+    fn retrim(&mut self, before: &mut FxHashMap<LineId, Arc<Brush>>, edited: &FxHashSet<LineId>, damage: &mut Damage) {
+        let mut flush = BTreeSet::new();
+        for polygon in &damage.polygons {
+            let near = polygon.bounds().grown(Welder::REACH);
+            for brush in self.brushes_touching(near).filter(|brush| brush.is_drawn()) {
+                let faces = brush.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
+                flush.extend(faces.map(|(at, _)| (brush.line(), at)));
             }
-            brush.trimmed = skin;
         }
+        for (line, at) in flush {
+            let Some(brush) = &mut self.brushes[line.0 as usize] else { continue };
+            // A copy of the world may have drawn what this one has not, so any part of the face may have changed.
+            if before.entry(line).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
+                damage.polygons.push(brush.carved().faces()[at].polygon.clone());
+            }
+            Arc::make_mut(brush).trimmed = OnceLock::new();
+        }
+        let known =
+            Vec::from_iter(before.values().filter_map(|old| Some((old, old.trimmed.get()?, self.brush(old.line())?))));
+        known.par_iter().for_each(|(.., new)| _ = Neighbourhood::new(self).trimmed(new));
+        for (old, trimmed, new) in known {
+            damage.compare(trimmed.as_deref().unwrap_or(old.carved()), self.drawn(new), edited);
+        }
+    }
+}
+
+fn join_chunk(chunks: &mut FxHashMap<ChunkKey, Chunk>, brush: &Brush) {
+    if brush.is_drawn() {
+        chunks.entry(ChunkKey::of(brush.bounds())).or_insert_with(Chunk::new).add(brush);
     }
 }
 

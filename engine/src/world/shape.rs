@@ -90,20 +90,28 @@ impl Shape {
         !matches!(self, Self::Plane { .. })
     }
 
-    /// Empty if the shape is degenerate.
-    pub fn polygons(&self) -> Vec<Polygon> {
-        match *self {
-            Self::Box { size, .. } => box_polygons(size),
-            Self::Skybox { edge } => box_polygons(DVec3::splat(edge)),
+    /// Its corners from the bottom up, if it is made of rings. There are none if it is degenerate.
+    pub(super) fn rings(&self) -> Option<Vec<Vec<DVec3>>> {
+        let cube = |size: DVec3| vec![rectangle(size, -size.z / 2.0), rectangle(size, size.z / 2.0)];
+        Some(match *self {
+            Self::Box { size, .. } => cube(size),
+            Self::Skybox { edge } => cube(DVec3::splat(edge)),
             Self::Cylinder { top, bottom, height, slices } if top.max(bottom) > 0.0 => {
-                loft(&[ring(bottom, -height, slices), ring(top, 0.0, slices)])
+                circles([(bottom, -height), (top, 0.0)], slices)
             }
             Self::Sphere { radius, segments } if radius >= THINNEST => {
                 let latitudes = (0..=segments).rev().map(|step| sin_cos_degrees(180.0 * step as f64 / segments as f64));
-                loft(&latitudes.map(|(sin, cos)| ring(radius * sin, radius * cos, segments)).collect::<Vec<_>>())
+                circles(latitudes.map(|(sin, cos)| (radius * sin, radius * cos)), segments)
             }
             Self::Cylinder { .. } | Self::Sphere { .. } => Vec::new(),
-            Self::Pyramid { size } => loft(&[rectangle(size, -size.z), vec![DVec3::ZERO; 4]]),
+            Self::Pyramid { size } => vec![rectangle(size, -size.z), vec![DVec3::ZERO; 4]],
+            Self::Plane { .. } | Self::Hull { .. } => return None,
+        })
+    }
+
+    /// Empty if the shape is degenerate.
+    pub fn polygons(&self) -> Vec<Polygon> {
+        match *self {
             Self::Plane { normal, distance } => {
                 let (a, b) = plane_axes(normal);
                 let corners = rectangle(DVec3::splat(PLANE_SIZE), 0.0).into_iter().rev();
@@ -112,7 +120,36 @@ impl Shape {
                     .collect()
             }
             Self::Hull { ref points } => hull_polygons(points, THINNEST),
+            _ => self.rings().filter(|rings| !rings.is_empty()).map_or(Vec::new(), |rings| loft(&rings)),
         }
+    }
+
+    /// About how many corners its polygons have in all.
+    pub fn corner_count(&self) -> usize {
+        match *self {
+            Self::Cylinder { slices, .. } => 6 * slices,
+            Self::Sphere { segments, .. } => 4 * segments * segments,
+            Self::Hull { ref points } => 4 * points.len(),
+            _ => 24,
+        }
+    }
+
+    /// The same curved surface with half the slices, and how far that can stray from it.
+    pub fn coarser(&self) -> Option<(Self, f64)> {
+        const FEWEST_SLICES: usize = 8;
+        let (mut coarser, half_step_cosine) = (self.clone(), |steps: usize| (PI / steps as f64).cos());
+        let error = match &mut coarser {
+            Self::Cylinder { top, bottom, slices, .. } if *slices >= 2 * FEWEST_SLICES => {
+                *slices /= 2;
+                top.max(*bottom) * (1.0 - half_step_cosine(*slices))
+            }
+            Self::Sphere { radius, segments } if *segments >= 2 * FEWEST_SLICES => {
+                *segments /= 2;
+                *radius * (1.0 - half_step_cosine(*segments) * half_step_cosine(2 * *segments))
+            }
+            _ => return None,
+        };
+        Some((coarser, error))
     }
 
     /// Whether the polygon with this normal stands for a curved surface.
@@ -203,17 +240,15 @@ fn turn(facet: DVec3, point: DVec3, slices: usize) -> f64 {
     (middle.to_angle() / TAU).rem_euclid(1.0) + off_middle / slices as f64
 }
 
-fn ring(radius: f64, z: f64, slices: usize) -> Vec<DVec3> {
-    let angles = (0..slices).map(|slice| sin_cos_degrees(360.0 * slice as f64 / slices as f64));
-    angles.map(|(sin, cos)| DVec3::new(radius * cos, radius * sin, z)).collect()
+/// A ring for each radius and height.
+fn circles(radii_and_heights: impl IntoIterator<Item = (f64, f64)>, slices: usize) -> Vec<Vec<DVec3>> {
+    let angles = Vec::from_iter((0..slices).map(|slice| sin_cos_degrees(360.0 * slice as f64 / slices as f64)));
+    let ring = |(radius, z)| angles.iter().map(|(sin, cos)| DVec3::new(radius * cos, radius * sin, z)).collect();
+    radii_and_heights.into_iter().map(ring).collect()
 }
 
 fn rectangle(size: DVec3, z: f64) -> Vec<DVec3> {
     [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| DVec3::new(x * size.x, y * size.y, z)).to_vec()
-}
-
-fn box_polygons(size: DVec3) -> Vec<Polygon> {
-    loft(&[rectangle(size, -size.z / 2.0), rectangle(size, size.z / 2.0)])
 }
 
 /// Joins rings, listed from the bottom up, and closes both ends.

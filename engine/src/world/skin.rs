@@ -42,4 +42,8 @@ impl Skin {
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = (usize, &Face)> {
         self.matching(move |other| other.touches(&bounds))
     }
+
+    pub fn has_edge_in(&self, bounds: Aabb) -> bool {
+        self.touching(bounds).any(|(_, face)| face.polygon.edges().any(|(from, to)| bounds.touches_segment(from, to)))
+    }
 }

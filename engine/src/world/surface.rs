@@ -1,6 +1,10 @@
 //! From a brush's surface keys to the look of each face.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    ops::Range,
+    sync::Arc,
+};
 
 use glam::{DVec2, DVec3, Vec3};
 
@@ -17,6 +21,16 @@ pub struct Surface {
     pub uv_scale: DVec2,
     pub uv_offset: DVec2,
     pub is_world_aligned: bool,
+}
+
+/// Its numbers are finite.
+impl Eq for Surface {}
+
+impl Hash for Surface {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.material, [self.uv_scale, self.uv_offset].map(|pair| (pair + 0.0).to_array().map(f64::to_bits)))
+            .hash(state);
+    }
 }
 
 /// A value and the token that gave it.

@@ -118,7 +118,7 @@ fn a_moving_brush_is_not_cut_and_hides_nothing() {
     let game = Game::new("add box 8 0 2 4 4 4 move=0,0,4\nsub box 8 0 2 1 1 9\nadd box 8 1 0.5 1 1 1");
     let brushes: Vec<_> = game.world.brushes().collect();
     assert_eq!(brushes[1].carved().faces().len(), 6);
-    assert!(!brushes[3].drawn().faces().iter().any(|face| game.world.is_buried(face, &brushes[1..2])));
+    assert!(!game.world.drawn(brushes[3]).faces().iter().any(|face| game.world.is_buried(face, &brushes[1..2])));
     let mover = game.play.movers().next().unwrap();
     let model = mover.model.unwrap();
     assert_eq!((model.triangle_count(), mover.placement.to_world(model.bounds().max)), (12, brushes[1].bounds().max));

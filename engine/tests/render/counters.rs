@@ -34,8 +34,10 @@ fn opaque_brushes_take_one_call_however_many_there_are_and_props_one_for_each_pa
     let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(160, 90));
     let parts = world.scenery().props[0].1.model().parts().len() as u64;
     studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion]);
+    assert!(counter("draw.calls") <= 1 + parts);
+    studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion, System::Multidraw]);
     assert_eq!(["draw.calls", "brush.total", "props.drawn"].map(counter), [1 + parts, 900, 900]);
-    studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion]);
+    studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion, System::Multidraw]);
     assert_eq!(counter("uniform.upload"), 0, "nothing has changed");
     studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Batching]);
     assert_eq!(counter("draw.calls"), 900 + 900 * parts);

@@ -19,9 +19,9 @@ type Object = (Aabb, Vec<[DVec3; 3]>);
 
 fn objects(world: &World) -> Vec<Object> {
     let mut objects = Vec::new();
-    for mesh in world.chunks().values().map(|chunk| ChunkMesh::new(world, chunk)) {
+    for mesh in world.chunks().values().map(|chunk| ChunkMesh::new(world, chunk, true)) {
         for piece in &mesh.pieces {
-            let triangles = mesh.fans[piece.fans.clone()].iter().flat_map(|fan| fan.triangles());
+            let triangles = mesh.fans[piece.fans()].iter().flat_map(|fan| fan.triangles());
             let triangles = triangles.map(|corners| corners.map(|at| mesh.vertices[at as usize].position.as_dvec3()));
             objects.push((piece.bounds, triangles.collect()));
         }

@@ -1,6 +1,7 @@
 mod colours;
 mod counters;
 mod culling;
+mod detail;
 mod effects;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
@@ -8,6 +9,8 @@ mod inputs;
 #[path = "../world/oracle.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod oracle;
+mod paths;
+mod rings;
 mod same_pixels;
 mod shadows;
 #[path = "../world/site.rs"]
@@ -24,6 +27,8 @@ use ozone_engine::{
     render::{Headless, Renderer, Target, View},
     world::{World, WorldSource},
 };
+
+const DIRECT: &[System] = &[System::Batching, System::Cull];
 
 /// No fog and no ambient light.
 const CLEAR_AIR: &str = "zone sky -2000 -2000 -2000 2000 2000 2000 1 0 0 0 0 0 1 0 0 0 0\n";

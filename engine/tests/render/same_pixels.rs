@@ -4,25 +4,23 @@ use glam::{DVec3, Vec3};
 use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::System,
-    render::{Renderer, View},
+    render::{Look, Renderer, View},
     world::World,
 };
 
 use crate::{
-    CLEAR_AIR, Studio, all_worlds, assert_same, camera, counter,
+    CLEAR_AIR, DIRECT, Studio, all_worlds, assert_same, camera, counter,
     inputs::{pick, random_edit, seeds},
     oracle::{LAYOUTS, MIDDLE, Scene, Solid},
     places_in, point_within, random_pose,
 };
-
-const DIRECT: &[System] = &[System::Batching, System::Cull];
 
 fn toward_middle(eye: DVec3) -> Pose {
     let ahead = (MIDDLE - eye).normalize();
     Pose { eye, yaw: ahead.x.atan2(-ahead.y).to_degrees(), pitch: ahead.z.asin().to_degrees() }
 }
 
-fn dressed(random: &mut fastrand::Rng, line: &str) -> String {
+pub fn dressed(random: &mut fastrand::Rng, line: &str) -> String {
     let texture = pick(random, &["brick", "stone", "metal", "grate"]);
     let keys = ["", "", "", "uv=world", "flags=128 alpha=0.6", "flags=1024", "facepy_flags=32", "flags=2048"];
     format!("{line} uvScaleU=0.13 uvScaleV=0.13 tex=GameData/Tex/Base/{texture}.png {}", pick(random, &keys))
@@ -49,6 +47,9 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
             let (fast, what) = (studio.shoot(&world, camera), format!("{} from {pose}", world.file().display()));
             assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Cull]), &what);
             assert_same(&fast, &studio.shoot_without(&world, camera, DIRECT), &what);
+            assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Lean, System::Multidraw]), &what);
+            let look = Look { prefers_whole_chunks: Some(true), ..Look::period() };
+            assert_same(&fast, &studio.shoot_with(&world, camera, |view, _| View { look, ..view }), &what);
         }
     }
 }
@@ -147,29 +148,4 @@ fn a_sealed_carved_room_shows_none_of_the_magenta_behind_it() {
             );
         }
     }
-}
-
-#[test]
-fn occlusion_hides_most_of_a_maze_and_changes_no_pixel_along_random_paths() {
-    let (mut random, mut text) =
-        (fastrand::Rng::with_seed(1), format!("{CLEAR_AIR}light directional 3 5 9 255 255 255 1\n"));
-    for (x, y) in (0..12).flat_map(|x| (0..12).map(move |y| (x * 10, y * 10))) {
-        let (turn, slit) = (pick(&mut random, &[0, 0, 90, 90, 33]), pick(&mut random, &[0.02, 0.3, 3.0]));
-        let wall = dressed(&mut random, &format!("add box {x} {y} 3 10 6 1 {turn}"));
-        _ = writeln!(text, "add box {x} {y} -0.5 10 1 10\n{wall}\nsub box {x} {y} 2 {slit} 4 2 {turn}");
-        _ = writeln!(text, "Mesh.Static GameData/Models/pine.obj {} {} 0 0 0.3", x + 4, y + 4);
-    }
-    let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(320, 180));
-    let (mut with, mut without) = (0, 0);
-    for mut random in seeds(40) {
-        let eye = DVec3::new(55.0, 55.0, 3.0) + point_within(&mut random, 50.0) * DVec3::new(1.0, 1.0, 0.05);
-        let pose = Pose { pitch: random.f64() * 30.0 - 15.0, ..random_pose(&mut random, eye) };
-        let camera = Camera::perspective(pose, 50.0 + 50.0 * random.f64());
-        let culled = studio.shoot(&world, camera);
-        with += counter("draw.triangles");
-        let all = studio.shoot_without(&world, camera, &[System::Occlusion]);
-        without += counter("draw.triangles");
-        assert!(ozone_tests::difference(&culled, &all) < 0.0001, "from {pose}");
-    }
-    assert!(with * 2 < without || !studio.headless.gpu().is_software(), "{with} of {without} triangles");
 }

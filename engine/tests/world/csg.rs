@@ -129,7 +129,7 @@ fn carved_surfaces_are_closed_and_have_no_films_or_slivers() {
     for (layout, scene, world, _) in scenes(100) {
         for (added, brush) in scene.added().map(|added| (added, brush_on(&world, added))) {
             assert!(carved_volume(brush) > -1e-6);
-            for polygon in brush.carved().faces().iter().chain(brush.drawn().faces()).map(|face| &face.polygon) {
+            for polygon in brush.carved().faces().iter().chain(world.drawn(brush).faces()).map(|face| &face.polygon) {
                 assert!(width(polygon) > if layout == Layout::GridBoxes { 0.99 } else { 1e-6 }, "{polygon:?}");
                 assert!(polygon.points.iter().all(|point| polygon.plane.distance(*point).abs() <= EPSILON));
                 assert!(polygon.edge_planes().all(|edge| polygon.points.iter().all(|p| edge.distance(*p) < 1e-3)));
@@ -201,10 +201,10 @@ fn only_what_is_always_opaque_buries_or_replaces_a_face() {
         [("", true), ("flags=128", false), ("flags=16", false), ("flags=2", false), ("flags=32", false)]
     {
         let world = build(&format!("box 0 0 0 1 1 1\nbox 0 0 0 4 4 4 {keys}"));
-        assert_eq!(is_buried(&world, &brush_on(&world, 0).drawn().faces()[0]), hides, "{keys}");
+        assert_eq!(is_buried(&world, &world.drawn(brush_on(&world, 0)).faces()[0]), hides, "{keys}");
         assert_eq!(world.can_see_buried(DVec3::ONE, 0.1), hides);
         let world = build(&format!("box 0 0 0\nbox 0 0 0 {keys}"));
-        assert_eq!(brush_on(&world, 0).drawn().faces().is_empty(), hides, "{keys}");
+        assert_eq!(world.drawn(brush_on(&world, 0)).faces().is_empty(), hides, "{keys}");
     }
 }
 

@@ -61,7 +61,7 @@ fn carved_volume(brush: &Brush) -> f64 {
 
 fn drawn_faces(world: &World) -> impl Iterator<Item = (&Brush, &Face)> {
     let brushes = world.brushes().filter(|brush| brush.is_drawn());
-    brushes.flat_map(|brush| brush.drawn().faces().iter().map(move |face| (brush, face)))
+    brushes.flat_map(|brush| world.drawn(brush).faces().iter().map(move |face| (brush, face)))
 }
 
 fn is_buried(world: &World, face: &Face) -> bool {

@@ -33,6 +33,10 @@ fn edit_and_undo(count: u64, check: impl Fn(&World, &World, &[ChunkKey])) {
         for step in 0..12 {
             let new = || random_edit(&mut random, world.document(), |random| random_line(random, layout));
             let edit = (step >= 6).then(|| undos.pop()).flatten().unwrap_or_else(new);
+            // A world that has not been drawn does not know how its faces were trimmed.
+            if random.bool() {
+                world = World::new(world.file().to_path_buf(), world.document().clone(), world.assets().clone());
+            }
             let before = world.clone();
             let (applied, rebuilt) = world.apply(edit);
             undos.extend((step < 6).then_some(applied.undo));
@@ -47,7 +51,8 @@ type Contents = Vec<(Face, Material, bool, Points)>;
 fn chunk_contents(world: &World) -> BTreeMap<ChunkKey, (Stamp, Contents)> {
     let welder = welder_of(world);
     let content = |f: &Face| (f.clone(), world.material(f).clone(), is_buried(world, f), welder.fan(&f.polygon));
-    let faces = |line: LineId| world.brush(line).map(|b| [b.drawn().faces(), b.carved().faces()]).unwrap().into_iter();
+    let faces =
+        |line: LineId| world.brush(line).map(|b| [world.drawn(b).faces(), b.carved().faces()]).unwrap().into_iter();
     let chunks = world.chunks().iter();
     chunks.map(|(key, c)| (*key, (c.stamp(), c.brushes().flat_map(faces).flatten().map(content).collect()))).collect()
 }
@@ -61,8 +66,8 @@ fn an_edited_world_equals_one_built_from_scratch() {
         assert!(edited.brushes().map(Brush::line).eq(fresh.brushes().map(Brush::line)));
         for (a, b) in edited.brushes().zip(fresh.brushes()) {
             assert_eq!(a.carved().faces(), b.carved().faces());
-            assert_eq!(a.drawn().faces(), b.drawn().faces());
-            assert!(a.drawn().faces().iter().all(|face| is_buried(edited, face) == is_buried(&fresh, face)));
+            assert_eq!(edited.drawn(a).faces(), fresh.drawn(b).faces());
+            assert!(edited.drawn(a).faces().iter().all(|face| is_buried(edited, face) == is_buried(&fresh, face)));
             let near = |world: &World| world.brushes_touching(a.bounds()).count();
             assert_eq!(
                 [near(edited), near(&fresh)],

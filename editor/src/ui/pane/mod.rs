@@ -79,6 +79,10 @@ impl PaneArea {
         Ok(Self { stage: Stage::new(gpu)?, rects: [Rect::NOTHING; 4], menu: None })
     }
 
+    pub fn load_in_rings(&mut self) {
+        self.stage.loads_in_rings = true;
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,

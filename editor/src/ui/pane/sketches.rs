@@ -139,7 +139,12 @@ fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
             let colour = if brush.op() == Op::Add { colour } else { tinted(theme::CUTTER, alpha) };
             brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
             if brush.is_drawn() && !sketch.is_on_top {
-                brush.drawn().faces().iter().for_each(|face| sketch.fill(&face.polygon, tinted(theme::SELECTED, 26)));
+                session
+                    .world()
+                    .drawn(brush)
+                    .faces()
+                    .iter()
+                    .for_each(|face| sketch.fill(&face.polygon, tinted(theme::SELECTED, 26)));
             }
             if let Some(door) = brush.is_mover().then(|| session.writer(line)).flatten() {
                 let (centre, travel) = (brush.bounds().centre(), door.statement().vector("move"));

@@ -51,12 +51,22 @@ pub struct Stage {
     sketches: Sketches,
     stand_ins: StandIns,
     pub always_redraws: bool,
+    /// Whether a pane may show before the far parts of a large world are ready.
+    pub loads_in_rings: bool,
 }
 
 impl Stage {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (pictures, sketches, stand_ins, always_redraws) = Default::default();
-        Ok(Self { gpu: gpu.clone(), renderer: Renderer::new(gpu)?, pictures, sketches, stand_ins, always_redraws })
+        let (pictures, sketches, stand_ins, always_redraws, loads_in_rings) = Default::default();
+        Ok(Self {
+            gpu: gpu.clone(),
+            renderer: Renderer::new(gpu)?,
+            pictures,
+            sketches,
+            stand_ins,
+            always_redraws,
+            loads_in_rings,
+        })
     }
 
     /// Fills the painter's clip rectangle.
@@ -95,7 +105,10 @@ impl Stage {
             canvas.copy_to_bound(painter.gl(), IVec2::new(place.left_px, place.from_bottom_px));
         });
         painter.add(PaintCallback { rect, callback: Arc::new(copy) });
-        self.pictures[pane] = Some((target, Some(subject)));
+        if self.renderer.is_loading() {
+            painter.ctx().request_repaint();
+        }
+        self.pictures[pane] = Some((target, (!self.renderer.is_loading()).then_some(subject)));
         drawn
     }
 
@@ -136,6 +149,7 @@ impl Stage {
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
             sketches: &sketches,
+            loads_in_rings: self.loads_in_rings,
             ..View::new(viewport.camera, &atmosphere)
         };
         let drawn = self.renderer.draw(world, &view, target.canvas());

@@ -79,7 +79,7 @@ impl Ledger {
 
     fn draw_brush(&mut self, world: &World, brush: &Brush) -> usize {
         // A fast brush's own faces all look alike, which spares a search for each one's surface.
-        let faces = brush.drawn().faces();
+        let faces = world.drawn(brush).faces();
         let runs = faces.chunk_by(|a, b| brush.is_fast() && a.source == brush.line() && b.source == a.source);
         runs.map(|run| {
             let triangles = run.iter().map(|face| face.polygon.points.len() - 2).sum();
@@ -129,7 +129,7 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
         return Some(if is_terrain { "use a smaller heightmap image" } else { "use a simpler model" });
     };
     match brush.shape() {
-        _ if brush.drawn().faces().len() > 2 * brush.whole().faces().len() => {
+        _ if world.drawn(brush).faces().len() > 2 * brush.whole().faces().len() => {
             Some("use fewer or simpler brushes where they split its faces")
         }
         Shape::Sphere { .. } => Some("lower `segments`"),

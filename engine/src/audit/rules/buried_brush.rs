@@ -42,7 +42,7 @@ fn is_buried(world: &World, brush: &Brush) -> bool {
     // What is hidden by a brush that a body passes through still stops that body.
     let is_in_a_ghost =
         || world.brushes_touching(brush.bounds().grown(-EPSILON)).any(|b| b.is_drawn() && !b.is_solid());
-    brush.drawn().faces().iter().all(is_hidden) && !(brush.is_solid() && is_in_a_ghost())
+    world.drawn(brush).faces().iter().all(is_hidden) && !(brush.is_solid() && is_in_a_ghost())
 }
 
 fn way_out(subject: &Subject, brush: &Brush) -> String {

@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 use super::passes::{Map, Passes, Patch};
 use crate::{
-    camera::{Camera, Lens},
+    camera::{Camera, Frustum, Lens},
     geometry::Aabb,
     gl::{DepthMap, GlError, Gpu, Rect},
     profile_count,
@@ -16,6 +16,7 @@ use crate::{
         props::{Casters, is_worth_a_lamps_redraw},
         scene::Scene,
         uniforms::Uniforms,
+        visibility::Visibility,
     },
     world::Light,
 };
@@ -76,7 +77,14 @@ impl LampMaps {
         }
     }
 
-    pub fn plan(&mut self, passes: &mut Passes, scene: &mut Scene, view: &View, uniforms: &mut Vec<Uniforms>) {
+    pub fn plan(
+        &mut self,
+        passes: &mut Passes,
+        scene: &mut Scene,
+        view: &View,
+        visibility: &Visibility,
+        uniforms: &mut Vec<Uniforms>,
+    ) {
         /// Below this a lamp is a speck on the screen.
         const LEAST: f64 = 0.02;
         let lamps = scene.lights.lamps().iter().enumerate().filter(|(_, lamp)| can_cast(lamp));
@@ -108,7 +116,10 @@ impl LampMaps {
                 views: [None; 6],
             }));
             for side in 0..6 {
-                slot.refresh(row, side, passes, scene, view, uniforms);
+                // A view that lights nothing in sight can wait.
+                if visibility.may_see(&slot.volume(side).bounds().with_cull_margin()) {
+                    slot.refresh(row, side, passes, scene, view, uniforms);
+                }
             }
             let darkness = ((score / first_left_out - 1.0) * 2.0).min(0.999);
             scene.lights.set_shadow(at, row as f32 + darkness as f32);
@@ -117,6 +128,22 @@ impl LampMaps {
 }
 
 impl Slot {
+    fn camera(&self, side: usize) -> Camera {
+        let [along, right, up] = [0, 1, 2].map(|step| DVec3::AXES[(side / 2 + step) % 3]);
+        let axes = DMat3::from_cols(right, up, if side.is_multiple_of(2) { along } else { -along });
+        Camera {
+            eye: self.position,
+            axes,
+            lens: Lens::Perspective(2.0 * SPREAD.atan().to_degrees()),
+            near: NEAR,
+            far: FAR,
+        }
+    }
+
+    fn volume(&self, side: usize) -> Frustum {
+        Camera { far: self.radius, ..self.camera(side) }.frustum(1.0)
+    }
+
     fn refresh(
         &mut self,
         row: usize,
@@ -126,17 +153,7 @@ impl Slot {
         view: &View,
         uniforms: &mut Vec<Uniforms>,
     ) {
-        let [along, right, up] = [0, 1, 2].map(|step| DVec3::AXES[(side / 2 + step) % 3]);
-        let axes = DMat3::from_cols(right, up, if side.is_multiple_of(2) { along } else { -along });
-        let camera = Camera {
-            eye: self.position,
-            axes,
-            lens: Lens::Perspective(2.0 * SPREAD.atan().to_degrees()),
-            near: NEAR,
-            far: FAR,
-        };
-        let volume = Camera { far: self.radius, ..camera }.frustum(1.0);
-
+        let (camera, volume) = (self.camera(side), self.volume(side));
         let mut digest = FxHasher::default();
         for prop in scene
             .props

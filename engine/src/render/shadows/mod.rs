@@ -15,6 +15,7 @@ use super::{
     programs::{Features, Unit},
     scene::Scene,
     uniforms::Uniforms,
+    visibility::Visibility,
 };
 use crate::{
     camera::Lens,
@@ -73,6 +74,7 @@ impl Shadows {
         gpu: &Gpu,
         scene: &mut Scene,
         view: &View,
+        visibility: &Visibility,
         uniforms: &mut Vec<Uniforms>,
     ) -> Result<[Features; 2], GlError> {
         const MOST_IDLE: usize = 16;
@@ -91,8 +93,8 @@ impl Shadows {
             return Ok([Features::empty(); 2]);
         }
 
-        let hidden = view.hidden.into_iter().flatten().fold(0, |all, line| all ^ FxBuildHasher.hash_one(line));
-        let casters = FxBuildHasher.hash_one((hidden, view.switches.on(System::Props), view.observer.is_some()));
+        let casters =
+            FxBuildHasher.hash_one((view.hidden_digest(), view.switches.on(System::Props), view.observer.is_some()));
         let known = self.panes.iter().position(|pane| pane.id == view.pane).map(|at| self.panes.swap_remove(at));
         let mut pane = known.unwrap_or(Pane { id: view.pane, cascades: None, lamps: None, casters, idle: 0 });
         if std::mem::replace(&mut pane.casters, casters) != casters || !view.switches.on(System::Scroll) {
@@ -108,7 +110,7 @@ impl Shadows {
         }
         if scene.lights.lamps().iter().any(lamps::can_cast) {
             let lamps = pane.lamps.take().map_or_else(|| LampMaps::new(gpu), Ok)?;
-            pane.lamps.insert(lamps).plan(&mut self.passes, scene, view, uniforms);
+            pane.lamps.insert(lamps).plan(&mut self.passes, scene, view, visibility, uniforms);
             features[1] = Features::LAMP_SHADOWS;
         }
         self.panes.push(pane);

@@ -6,16 +6,16 @@ use glam::DVec4;
 
 use crate::{
     camera::{Camera, Frustum, Lens},
-    gl::{DepthMap, GlError, Gpu, Purpose, Rect, Stream, VertexArray},
+    gl::{DepthMap, GlError, Gpu, Purpose, Rect, Span, Stream, VertexArray},
     profile_count, profile_scope,
     render::{
         View,
-        mesh::Role,
+        mesh::{Kind, Role},
         painter::{Painter, Run, Source},
         props::Casters,
         scene::Scene,
         uniforms::Uniforms,
-        vertex::{HasPosition, Vertex},
+        vertex::Vertex,
     },
     world::Pass,
 };
@@ -124,9 +124,12 @@ impl Passes {
         for chunk in
             scene.chunks.index.matching(|bounds| patch.volume.may_see(bounds)).map(|at| &scene.chunks.stored[at])
         {
-            let pieces = chunk.pieces.iter().filter(|piece| piece.brush.is_some() && piece.is_lasting(view));
+            let pieces = chunk
+                .pieces
+                .iter()
+                .filter(|piece| matches!(piece.kind, Kind::Brush | Kind::Section) && piece.is_lasting(view));
             for piece in pieces.filter(|piece| patch.volume.may_see(&piece.bounds) && !view.hides(piece.brush)) {
-                let fans = chunk.fans[piece.fans.clone()].iter().filter(|fan| shows_buried || fan.role != Role::Buried);
+                let fans = chunk.fans[piece.fans()].iter().filter(|fan| shows_buried || fan.role != Role::Buried);
                 for fan in fans.filter(|fan| materials.casts_shadow(fan.material)) {
                     let batch = materials.batch_id(fan.material);
                     let key = &materials.batches()[batch].key;
@@ -162,18 +165,22 @@ impl Passes {
                     map.aim(*layer, *viewport, *area, *clears);
                     blocks.bind_as_uniforms(Uniforms::bytes_of(*uniforms));
                     if !solid.is_empty() {
-                        self.positions
-                            .point(store.vertices.positions(), &Vertex::POSITIONS, 0)
-                            .index(self.stream.buffer());
-                        painter.draw_depth(None, &self.positions, solid.clone(), Source::Brushes, Purpose::Shadow)?;
+                        store.vertices.point_at_positions::<Vertex>(&mut self.positions).index(self.stream.buffer());
+                        painter.draw_depth(
+                            None,
+                            &self.positions,
+                            Span::of(None, solid),
+                            Source::Brushes,
+                            Purpose::Shadow,
+                        )?;
                     }
                     for run in &self.masked[masked.clone()] {
-                        self.vertices.point(store.vertices.buffer(), &Vertex::LAYOUT, 0).index(self.stream.buffer());
+                        store.vertices.point::<Vertex>(&mut self.vertices).index(self.stream.buffer());
                         let masked = Some((&store.materials, run.batch));
                         painter.draw_depth(
                             masked,
                             &self.vertices,
-                            run.indices.clone(),
+                            Span::of(None, &run.indices),
                             Source::Brushes,
                             Purpose::Shadow,
                         )?;

@@ -1,0 +1,88 @@
+//! Finds brushes by place. A hierarchy over all of them would take longer to build than the file takes to read, so
+//! there is one over the cells of the chunk grid, and a crowded cell gets its own when it is first searched.
+
+use std::sync::{Arc, OnceLock};
+
+use either::Either;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::ChunkKey;
+use crate::{
+    document::LineId,
+    geometry::{Aabb, SpatialIndex},
+};
+
+/// Looking at each of this many is as quick as a hierarchy.
+const FEW_MEMBERS: usize = 96;
+
+#[derive(Clone, Default)]
+pub struct BrushIndex {
+    cells: IndexMap<ChunkKey, Arc<Cell>, FxBuildHasher>,
+    /// By place in `cells`.
+    tree: SpatialIndex,
+}
+
+#[derive(Clone)]
+struct Cell {
+    /// Around all that it has ever held.
+    bounds: Aabb,
+    members: Vec<(Aabb, LineId)>,
+    /// By place in `members`.
+    tree: OnceLock<SpatialIndex>,
+}
+
+impl BrushIndex {
+    pub fn new(brushes: impl Iterator<Item = (LineId, Aabb)>) -> Self {
+        let mut cells = IndexMap::<_, Cell, FxBuildHasher>::default();
+        brushes.for_each(|(line, bounds)| cells.entry(ChunkKey::of(bounds)).or_default().add(line, bounds));
+        cells.values_mut().for_each(|cell| cell.members.shrink_to_fit());
+        Self {
+            tree: SpatialIndex::new(cells.values().map(|cell| cell.bounds).enumerate()),
+            cells: cells.into_iter().map(|(key, cell)| (key, Arc::new(cell))).collect(),
+        }
+    }
+
+    pub fn insert(&mut self, line: LineId, bounds: Aabb) {
+        let entry = self.cells.entry(ChunkKey::of(bounds));
+        let (at, cell) = (entry.index(), Arc::make_mut(entry.or_default()));
+        cell.add(line, bounds);
+        self.tree.set(at, Some(cell.bounds));
+    }
+
+    pub fn remove(&mut self, line: LineId, bounds: Aabb) {
+        let Some(cell) = self.cells.get_mut(&ChunkKey::of(bounds)).map(Arc::make_mut) else { return };
+        let Some(at) = cell.members.iter().position(|(_, member)| *member == line) else { return };
+        cell.members.swap_remove(at);
+        if let Some(tree) = cell.tree.get_mut() {
+            tree.set(cell.members.len(), None);
+            tree.set(at, cell.members.get(at).map(|(moved, _)| *moved));
+        }
+    }
+
+    /// The brushes whose bounds pass `test`, which every box around a passing one must pass too.
+    pub fn matching(&self, test: impl Fn(&Aabb) -> bool + Copy) -> impl Iterator<Item = LineId> {
+        self.tree.matching(test).flat_map(move |at| {
+            let Cell { members, tree, .. } = &*self.cells[at];
+            if members.len() <= FEW_MEMBERS {
+                return Either::Left(members.iter().filter(move |(bounds, _)| test(bounds)).map(|(_, line)| *line));
+            }
+            let tree = tree.get_or_init(|| SpatialIndex::new(members.iter().map(|(bounds, _)| *bounds).enumerate()));
+            Either::Right(tree.matching(test).map(|at| members[at].1))
+        })
+    }
+}
+
+impl Default for Cell {
+    fn default() -> Self {
+        Self { bounds: Aabb::EMPTY, members: Vec::new(), tree: OnceLock::new() }
+    }
+}
+
+impl Cell {
+    fn add(&mut self, line: LineId, bounds: Aabb) {
+        self.tree.get_mut().into_iter().for_each(|tree| tree.set(self.members.len(), Some(bounds)));
+        self.members.push((bounds, line));
+        self.bounds = self.bounds.union(&bounds);
+    }
+}

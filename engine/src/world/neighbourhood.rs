@@ -1,0 +1,126 @@
+//! What brushes hide of each other. It is worked out when a brush is first drawn, so a large world opens without it.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use elsa::FrozenMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Brush, Face, Flags, Skin, World};
+use crate::{
+    document::{LineId, Op},
+    geometry::{Aabb, EPSILON, Plane, Region, Sides, merge_coplanar, subtract},
+};
+
+/// A look at part of a world. The polygons that it needs go with it, so meshing a whole world leaves none behind.
+pub struct Neighbourhood<'w> {
+    world: &'w World,
+    copies: FrozenMap<LineId, Box<Brush>, FxBuildHasher>,
+}
+
+impl World {
+    /// A brush's carved faces, less what later brushes cover in the same plane.
+    pub fn drawn<'a>(&self, brush: &'a Brush) -> &'a Skin {
+        Neighbourhood::new(self).trimmed(brush).unwrap_or_else(|| brush.carved())
+    }
+
+    /// As [`Neighbourhood::is_buried`], for a single face.
+    pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
+        Neighbourhood::new(self).is_buried(face, neighbours)
+    }
+}
+
+impl<'w> Neighbourhood<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self { world, copies: FrozenMap::default() }
+    }
+
+    /// The brush, or a copy whose polygons can be asked for without the world's keeping them.
+    fn lent<'a>(&'a self, brush: &'a Brush) -> &'a Brush {
+        if brush.has_polygons() {
+            return brush;
+        }
+        self.copies.get(&brush.line()).unwrap_or_else(|| self.copies.insert(brush.line(), Box::new(brush.clone())))
+    }
+
+    /// As [`World::drawn`].
+    pub fn drawn<'a>(&'a self, brush: &'a Brush) -> &'a Skin {
+        self.trimmed(brush).unwrap_or_else(|| self.lent(brush).carved())
+    }
+
+    /// Whether it is drawn as its primitive, with nothing cut or trimmed.
+    pub fn is_whole(&self, brush: &Brush) -> bool {
+        brush.carved.is_none() && self.trimmed(brush).is_none()
+    }
+
+    /// Whether an opaque brush hides the whole face from every eye that is outside of that brush.
+    /// A short list of `neighbours` is all that is tried; a long one stands for the whole world.
+    pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
+        const FEW_NEIGHBOURS: usize = 32;
+        let bounds = face.polygon.bounds();
+        let spares = |cutter: &Brush| match cutter.op() {
+            Op::Intersect => cutter.encloses(&face.polygon, Sides::Front),
+            _ => cutter.inside().clip(&face.polygon, Sides::Front).is_none(),
+        };
+        let is_around = |outer: &Aabb| outer.grown(EPSILON).encloses(&bounds);
+        let covers = |cover: &Brush| {
+            cover.is_sealed
+                && is_around(&cover.bounds())
+                && self.lent(cover).encloses(&face.polygon, Sides::Front)
+                && self.world.cutters_of(cover, bounds).all(spares)
+        };
+        // A block with thousands of rooms has as many faces and as many neighbours.
+        let is_covered = if neighbours.len() > FEW_NEIGHBOURS {
+            self.world.brushes_matching(is_around).any(covers)
+        } else {
+            neighbours.iter().copied().any(covers)
+        };
+        is_covered && !self.world.material(face).flags.contains(Flags::TWO_SIDED)
+    }
+
+    pub(super) fn trimmed<'a>(&self, brush: &'a Brush) -> Option<&'a Skin> {
+        brush.trimmed.get_or_init(|| brush.is_drawn().then(|| self.trim(brush)).flatten().map(Arc::new)).as_deref()
+    }
+
+    /// Takes from each face what a later brush covers in the same plane. `None` where none does.
+    fn trim(&self, brush: &Brush) -> Option<Skin> {
+        let (world, mut covers) = (self.world, BTreeMap::<usize, Vec<(Option<usize>, usize, Region)>>::new());
+        let neighbours = world.brushes_touching(brush.bounds().grown(EPSILON));
+        for later in neighbours.filter(|other| other.can_cover() && world.is_later(other, brush)) {
+            let faces = self.lent(brush).carved().touching(later.bounds().grown(EPSILON));
+            for (at, face) in faces.filter(|(_, face)| can_lie_in(later, &face.polygon.plane)) {
+                for (cover_at, cover) in self.lent(later).carved().touching(face.polygon.bounds().grown(EPSILON)) {
+                    if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
+                        let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
+                        covers.entry(at).or_default().push((world.document.position(later.line()), cover_at, region));
+                    }
+                }
+            }
+        }
+        if covers.is_empty() {
+            return None;
+        }
+        let (carved, mut faces) = (self.lent(brush).carved().faces(), Vec::new());
+        for (at, face) in carved.iter().enumerate() {
+            // In file order, since the index's order depends on the edits that built it.
+            let mut covers = covers.remove(&at).unwrap_or_default();
+            covers.sort_by_key(|(position, at, _)| (*position, *at));
+            let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
+            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions));
+            faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
+        }
+        (faces != carved).then(|| Skin::new(faces))
+    }
+
+    /// A see-through face takes the place only of its own kind. Over an opaque one it is drawn as a decal.
+    fn wins_over(&self, later: &Face, earlier: &Face) -> bool {
+        let (later, earlier) = (self.world.material(later), self.world.material(earlier));
+        earlier.pass().is_some() && (later.is_opaque() || later.pass() == earlier.pass())
+    }
+}
+
+/// A face has its solid behind it, so a brush that only stands on a plane has no face in it that faces the same way.
+fn can_lie_in(brush: &Brush, plane: &Plane) -> bool {
+    let bounds = brush.bounds();
+    let deepest = plane.distance(bounds.centre()) - plane.normal.abs().dot(bounds.size()) / 2.0;
+    !brush.shape().has_volume() || deepest < -EPSILON
+}

@@ -1,0 +1,162 @@
+//! Occlusion and lazy culling along random camera paths, each against a renderer that culls nothing.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use glam::{DVec3, Vec3};
+use ozone_engine::{
+    camera::{Camera, Pose},
+    diagnostics::{Switches, System},
+    document::Edit,
+    geometry::Placement,
+    render::{Look, View},
+    world::{Prop, World},
+};
+
+use crate::{
+    CLEAR_AIR, Studio, camera, counter,
+    inputs::{pick, seeds},
+    point_within, random_pose,
+    same_pixels::dressed,
+};
+
+/// Walls with slits on a grid of 10 units, some see-through, among props, lamps and emitters.
+fn maze(side: i32) -> World {
+    let (mut random, mut text) = (Rng::with_seed(1), format!("{CLEAR_AIR}light directional 3 5 9 255 255 255 1\n"));
+    for (x, y) in (0..side).flat_map(|x| (0..side).map(move |y| (x * 10, y * 10))) {
+        let (turn, slit) = (pick(&mut random, &[0, 0, 90, 90, 33]), pick(&mut random, &[0.02, 0.3, 3.0]));
+        let wall = dressed(&mut random, &format!("add box {x} {y} 3 10 6 1 {turn}"));
+        _ = writeln!(text, "add box {x} {y} -0.5 10 1 10\n{wall}\nsub box {x} {y} 2 {slit} 4 2 {turn}");
+        let (x, y) = (x + 4, y + 4);
+        _ = match random.u8(..8) {
+            0 => writeln!(text, "Mesh.Static GameData/Models/pine.obj {x} {y} 0 0 0.3"),
+            1 => writeln!(text, "light point {x} {y} 2 255 120 60 1 3 flare=1"),
+            2 => writeln!(text, "add box {x} {y} 1 1 2 1 flags=2"),
+            _ => Ok(()),
+        };
+    }
+    World::from_text(&text).unwrap()
+}
+
+/// Mostly small steps and turns, with pauses, whirls and jumps.
+fn path(mut random: Rng, reach: f64, length: usize) -> impl Iterator<Item = Camera> {
+    let somewhere = move |random: &mut Rng| {
+        let eye = DVec3::new(reach, reach, 4.0) + point_within(random, 1.0) * DVec3::new(reach, reach, 3.5);
+        Pose { pitch: random.f64() * 30.0 - 15.0, ..random_pose(random, eye) }
+    };
+    let (mut pose, fov) = (somewhere(&mut random), 50.0 + 50.0 * random.f64());
+    (0..length).map(move |_| {
+        match random.u8(..10) {
+            0 => pose = somewhere(&mut random),
+            1 => pose.yaw += 100.0,
+            2 => {}
+            _ => (pose.eye, pose.yaw) = (pose.eye + point_within(&mut random, 1.0), pose.yaw + 4.0),
+        }
+        Camera::perspective(pose, fov)
+    })
+}
+
+/// Returns the sum of each counter along the paths, and the same with nothing culled but by the frustum.
+fn walk<const N: usize>(side: i32, look: Look, counters: [&str; N]) -> [[u64; N]; 2] {
+    let (world, mut studio, mut sums) = (maze(side), Studio::new(320, 180), [[0; N]; 2]);
+    let model = world.assets().model("GameData/Models/pine.obj").asset;
+    for mut random in seeds(3) {
+        for (step, camera) in path(random.fork(), f64::from(side) * 5.0, 14).enumerate() {
+            let near = |_| camera.eye.with_z(0.0) + point_within(&mut random, 30.0).with_z(0.0);
+            let movers =
+                [(); 12].map(near).map(|at| Prop::new(model.clone(), None, Placement::new(at, 0.0, 0.0, 0.0), 0.2));
+            let mut shoot = |pane: usize, off: &[System]| {
+                let (switches, observer, background) = (Switches::all_but(off), Some(camera.observed()), Vec3::X);
+                studio.shoot_with(&world, camera, |view, _| View {
+                    pane,
+                    switches,
+                    look,
+                    observer,
+                    background,
+                    movers: &movers,
+                    ..view
+                })
+            };
+            let mut count =
+                |pane: usize| counters.iter().zip(&mut sums[pane]).for_each(|(name, sum)| *sum += counter(name));
+            let culled = shoot(0, &[]);
+            count(0);
+            shoot(1, &[System::Occlusion, System::Lazy, System::Multidraw]);
+            count(1);
+            let all = shoot(2, &[System::Cull, System::Lazy]);
+            assert!(ozone_tests::difference(&culled, &all) < 0.0001, "step {step}, from {}", camera.pose());
+        }
+    }
+    sums
+}
+
+#[test]
+fn occlusion_hides_most_of_a_maze_and_changes_no_pixel() {
+    let look = Look { prefers_whole_chunks: Some(false), has_post_fx: false, ..Look::default() };
+    let [with, without] = walk(12, look, ["brush.total", "props.drawn", "light.visible"]);
+    assert!(with.iter().zip(without).all(|(with, without)| with * 4 < without * 3), "{with:?} of {without:?}");
+}
+
+#[test]
+fn whole_chunks_are_culled_again_only_now_and_then_and_change_no_pixel() {
+    let look = Look { prefers_whole_chunks: Some(true), prefers_prepass: Some(true), ..Look::period() };
+    let [[reused, ranges], _] = walk(12, look, ["cull.reused", "draw.ranges"]);
+    assert!(reused >= 10 && ranges > 0, "{reused} {ranges}");
+}
+
+#[test]
+fn a_gpu_turns_to_occlusion_in_a_crowded_view_and_changes_no_pixel() {
+    let look = Look { prefers_whole_chunks: Some(true), ..Look::period() };
+    let [[occluded], _] = walk(50, look, ["cull.occluded"]);
+    assert!(occluded > 0);
+}
+
+#[test]
+fn what_an_edit_lays_bare_shows_at_once_to_a_camera_that_stands_still() {
+    for prefers_whole_chunks in [Some(false), Some(true)] {
+        let mut world = World::from_text("box 5 0 0 1 50 50\nbox 20 0 0 2 2 2 flags=2048\n").unwrap();
+        let (mut studio, look) = (Studio::new(64, 64), Look { prefers_whole_chunks, ..Look::period() });
+        let mut shoot = |world: &World| studio.shoot_with(world, camera("0,0,0,90"), |view, _| View { look, ..view });
+        assert!(shoot(&world) == shoot(&world) && counter("cull.reused") == 1);
+        world.apply(Edit::default().remove(world.document().lines()[0].id()).clone());
+        let picture = shoot(&world);
+        assert!(picture[(32, 32)].0 != [0; 3] && picture[(2, 2)].0 == [0; 3] && counter("cull.reused") == 0);
+    }
+}
+
+#[test]
+fn the_rooms_of_one_carved_block_are_culled_one_by_one() {
+    let mut text = format!("{CLEAR_AIR}add box 95 95 3 210 10 210 uv=world tex=GameData/Tex/Base/brick.png\n");
+    for (x, y) in (0..10).flat_map(|x| (0..10).map(move |y| (x * 20, y * 20))) {
+        _ = writeln!(text, "sub box {x} {y} 3 16 6 16 uv=world tex=GameData/Tex/Base/stone.png");
+        _ = writeln!(text, "sub box {} {} 2 5 4 3\nsub box {} {} 2 3 4 5", x + 10, y + x % 7, x - y % 7, y + 10);
+    }
+    let (world, mut studio, mut sums) = (World::from_text(&text).unwrap(), Studio::new(320, 180), [0; 2]);
+    for camera in seeds(2).flat_map(|random| path(random, 90.0, 12)) {
+        let [culled, direct] = [(0, &[][..]), (1, crate::DIRECT)].map(|(at, off)| {
+            let picture = studio.shoot_without(&world, camera, off);
+            sums[at] += counter("draw.triangles");
+            picture
+        });
+        crate::assert_same(&culled, &direct, camera.pose());
+    }
+    assert!(sums[0] * 5 < sums[1] || !studio.headless.gpu().is_software(), "{sums:?}");
+}
+
+#[test]
+fn a_frame_on_a_known_path_allocates_nothing() {
+    let (world, mut studio) = (maze(12), Studio::new(160, 90));
+    let (atmosphere, path) = (world.atmosphere_at(DVec3::ZERO), Vec::from_iter(path(Rng::with_seed(1), 60.0, 12)));
+    for prefers_whole_chunks in [Some(false), Some(true)] {
+        let mut lap = || {
+            for camera in &path {
+                let view =
+                    View { look: Look { prefers_whole_chunks, ..Look::default() }, ..View::new(*camera, &atmosphere) };
+                studio.renderer.draw(&world, &view, studio.target.canvas()).unwrap();
+                studio.headless.gpu().finish();
+            }
+        };
+        (0..3).for_each(|_| lap());
+        assert_eq!(allocation_counter::measure(lap).count_total, 0);
+    }
+}
