@@ -78,6 +78,9 @@ fn eye(game: &Game, config: &Config, pose: Option<Pose>) -> Eye {
 }
 
 pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+    if args.bench_phase == Phase::All {
+        game.simulation.finish_loading(&game.world);
+    }
     let mut output = Output::open(args, args.bench_res, true)?;
     let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
     let first = args.bench_cam.unwrap_or_else(|| game.camera(1.0, config.get(table::FOV)).pose());

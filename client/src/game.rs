@@ -30,7 +30,6 @@ pub struct Game {
 
 impl Game {
     pub fn new(level: Level, world: World, simulation: Simulation) -> Self {
-        simulation.finish_loading();
         let input = Input { look: simulation.look(), mode: simulation.mode(), ..Input::default() };
         let (orders, tape, feedback, events, clock, unseen) = Default::default();
         Self { level, world, simulation, input, orders, tape, feedback, events, clock, unseen }

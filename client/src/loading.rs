@@ -48,6 +48,7 @@ impl Loading {
         let (sender, reports) = mpsc::channel();
         thread::spawn(move || {
             let game = load(&|chore| _ = sender.send(Report::Began(chore)));
+            game.iter().for_each(|game| game.simulation.finish_loading(&game.world));
             _ = sender.send(Report::Done(Box::new(game)));
         });
         Self { purpose, started: Instant::now(), name: spoken(name), reports, chore: Chore::Reading, share: 0.0 }

@@ -45,7 +45,7 @@ fn populated(file: &Path, empty: &World, count: usize, radius: f64) -> Result<Wo
 /// Plays for a minute, and prints a row of the table.
 fn measure(world: &World, count: usize) {
     let (loading, mut game) = (Instant::now(), Simulation::new(world, None));
-    game.finish_loading();
+    game.finish_loading(world);
     let (loading, mut random) = (loading.elapsed().as_secs_f64(), fastrand::Rng::with_seed(2));
     let inland = bounds_of(world).grown(-2.0);
     let (mut times, mut chasing, mut ran, mut yaw) = (Vec::new(), 0, 0.0, game.look().x);

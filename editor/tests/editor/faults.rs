@@ -166,37 +166,38 @@ fn damaged_settings_give_the_defaults_and_are_kept() {
     }
 }
 
-/// Undo has no limit, so each round is undone, and the next one's first edit lets go of it.
+/// Undo has no limit, so each round is undone, and the next one's first edit lets go of it. Buffers keep the size that
+/// the largest world needed, so the same actions are done twice, and the second time must cost nothing.
 #[test]
 fn thousands_of_random_actions_leave_memory_and_graphics_flat() {
     const ROUND: usize = 100;
     if !is_again() {
         return assert!(this_test_again(&[]).status().unwrap().success());
     }
-    let (mut screen, mut random) = (Screen::new(Rig::new(scene())), fastrand::Rng::with_seed(5));
-    let mut hands = Rig::new("");
-    let mut after = |rounds| {
-        for _ in 0..rounds {
-            for action in 1..=ROUND {
-                std::mem::swap(screen.editor(), &mut hands.editor);
-                do_something(&mut hands, &mut random);
-                if action == ROUND {
-                    hands.run(&[Undo; 2 * ROUND]);
-                    assert!(hands.world().document().to_bytes() == scene());
-                }
-                std::mem::swap(screen.editor(), &mut hands.editor);
-                screen.editor().requests.clear();
-                if action % 20 == 0 {
-                    screen.frame(Vec::new());
-                }
+    let (mut screen, mut hands) = (Screen::new(Rig::new(scene())), Rig::new(""));
+    let (options, panes) = (screen.editor().options.clone(), screen.editor().panes.clone());
+    let [first, second] = [(); 2].map(|()| {
+        let (rounds, mut random) = (quick_or_long(4, 100), fastrand::Rng::with_seed(5));
+        for action in 0..rounds * ROUND {
+            std::mem::swap(screen.editor(), &mut hands.editor);
+            if action % ROUND == 0 {
+                hands.run(&[Undo; 2 * ROUND]);
+                assert!(hands.world().document().to_bytes() == scene());
+                let editor = &mut hands.editor;
+                (editor.options, editor.panes, editor.tools) = (options.clone(), panes.clone(), Default::default());
+            }
+            do_something(&mut hands, &mut random);
+            hands.editor.requests.clear();
+            std::mem::swap(screen.editor(), &mut hands.editor);
+            if action % 50 == 49 {
+                screen.frame(Vec::new());
             }
         }
         screen.settle();
         let taken = (Footprint::of(std::process::id()), screen.offscreen.gpu().census());
-        println!("after {} more actions, {taken:?}", rounds * ROUND);
+        println!("after {} actions, {taken:?}", rounds * ROUND);
         taken
-    };
-    let (early, late) = (after(quick_or_long(4, 20)), after(quick_or_long(4, 100)));
-    late.0.assert_like(early.0);
-    assert!(late.1.objects <= early.1.objects + 12 && late.1.buffer_bytes <= 2 * early.1.buffer_bytes);
+    });
+    second.0.assert_like(first.0);
+    assert!(second.1.objects <= first.1.objects + 4 && second.1.buffer_bytes <= first.1.buffer_bytes * 5 / 4);
 }

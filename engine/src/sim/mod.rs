@@ -78,28 +78,19 @@ impl Simulation {
         let state = State::new(world, &layout, start);
         let mut simulation = Self { layout: Arc::new(layout), state };
         simulation.play(world, |turn| turn.populate());
-        simulation.prepare_paths(world);
         simulation
     }
 
     fn resume(world: &World, state: State) -> Result<Self, String> {
         let layout = Layout::of(world, state.start_feet);
         state.check(world, &layout)?;
-        let simulation = Self { layout: Arc::new(layout), state };
-        simulation.prepare_paths(world);
-        Ok(simulation)
+        Ok(Self { layout: Arc::new(layout), state })
     }
 
-    fn prepare_paths(&self, world: &World) {
-        if !self.state.npcs.is_empty() {
-            let nodes = self.layout.nodes.iter().map(|node| node.position);
-            self.layout.navigation.prepare(world, self.state.npcs.iter().map(|npc| npc.feet).chain(nodes));
-        }
-    }
-
-    /// Waits for the navigation mesh around the NPCs, which is being built on another thread. Play is the same
-    /// without this, but an early step may have to wait in its place.
-    pub fn finish_loading(&self) {
+    /// Builds the navigation mesh around the NPCs. Play is the same without this, since the first step starts that on
+    /// another thread, but an early step may have to wait.
+    pub fn finish_loading(&self, world: &World) {
+        self.state.prepare_paths(world, &self.layout);
         self.layout.navigation.finish();
     }
 

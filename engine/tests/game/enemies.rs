@@ -213,7 +213,7 @@ fn a_walker_falls_and_a_floater_keeps_its_height() {
 #[test]
 fn waiting_for_the_mesh_changes_nothing() {
     let [mut eager, mut patient] = [(); 2].map(|()| Game::new("npc Walker 20 0 0\nadd box 10 0 2 1 4 10"));
-    patient.play.finish_loading();
+    patient.play.finish_loading(&patient.world);
     for game in [&mut eager, &mut patient] {
         game.give("pistol_01").hold(back(), 1).hold(crate::holding(Buttons::SPRINT), 400);
     }

@@ -3,7 +3,7 @@
 use std::{fs, time::Duration};
 
 use ozone_engine::{sim::Save, world::WorldSource};
-use ozone_tests::{Disk, Running, quick_or_long, wait_until};
+use ozone_tests::{Disk, Running, quick_or_long};
 
 use crate::{
     YARD,
@@ -138,13 +138,14 @@ fn changing_level_again_and_again_leaves_memory_and_graphics_flat() {
     let _presses = keep_pressing(&game, "Return");
     let after = |changes: usize| {
         (1..=changes).for_each(|count| game.await_log("graphics: ", count + 1));
-        let census = wait_until("the census", || {
-            game.log().lines().filter(|line| line.contains("graphics: ")).nth(changes).map(str::to_owned)
-        });
-        println!("after {changes} changes, {:?} and {census}", game.running.footprint());
-        (game.running.footprint(), census)
+        let (log, footprint) = (game.log(), game.running.footprint());
+        let census = log.lines().filter(|line| line.contains("graphics: ")).nth(changes).unwrap();
+        println!("after {changes} changes, {footprint:?} and {census}");
+        let figures = census.split([' ', ',']).flat_map(str::parse);
+        (footprint, <[usize; 2]>::try_from(Vec::from_iter(figures)).unwrap())
     };
-    let (early, late) = (after(10), after(10 + quick_or_long(10, 100)));
-    assert_eq!(late.1, early.1);
-    late.0.assert_like(early.0);
+    let ((early, [objects, bytes]), (late, graphics)) = (after(10), after(10 + quick_or_long(10, 100)));
+    late.assert_like(early);
+    // A shader is compiled when it is first needed, which depends on how the frames fall.
+    assert!(graphics[0] <= objects + 4 && graphics[1] <= bytes + bytes / 50);
 }

@@ -99,6 +99,10 @@ impl Navigation {
         }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.builder.get().is_some()
+    }
+
     /// Waits until all the tiles that have been started are done.
     pub fn finish(&self) {
         let tiles: Vec<_> = self.tiles.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect();

@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::{Turn, count_down, count_up, npc_body::Crowd, run_clip};
 use crate::{
     profile_scope,
-    sim::{Activity, PawnType, STEP_SECONDS},
+    sim::{Activity, PawnType, STEP_SECONDS, layout::Layout, state::State},
+    world::World,
 };
 
 const IDLE_SECONDS: f64 = 2.0;
@@ -23,6 +24,18 @@ const STROLL_RADIUS: f64 = 6.0;
 /// Each looks around once in this many steps, and they take turns.
 const GLANCE_STEPS: u64 = 8;
 
+impl State {
+    /// Starts on the navigation mesh, where that is nearest to the player first.
+    pub fn prepare_paths(&self, world: &World, layout: &Layout) {
+        if !self.npcs.is_empty() {
+            let nodes = layout.nodes.iter().map(|node| node.position);
+            let mut places: Vec<DVec3> = self.npcs.iter().map(|npc| npc.feet).chain(nodes).collect();
+            places.sort_by_key(|place| place.distance(self.player.feet()) as u64);
+            layout.navigation.prepare(world, places);
+        }
+    }
+}
+
 impl<'a> Turn<'a> {
     pub(super) fn run_npcs(&mut self) {
         let count = self.state.npcs.len();
@@ -30,7 +43,9 @@ impl<'a> Turn<'a> {
             return;
         }
         profile_scope!("sim.npcs");
-        if self.state.steps.is_multiple_of(30) {
+        if !self.layout.navigation.has_begun() {
+            self.state.prepare_paths(self.world, self.layout);
+        } else if self.state.steps.is_multiple_of(30) {
             self.layout.navigation.prepare(self.world, [self.state.player.feet()]);
         }
         let crowd = Crowd::of(&self.state.npcs);
