@@ -37,7 +37,7 @@ fn meaning(world: &World) -> String {
     let mut meaning =
         format!("{:?}\n{:?}\n", world.scenery().lights, stand(world, 60).0.npcs().next().unwrap().placement);
     meaning += &format!("{:?} {:?}\n", world.scenery().start, world.scenery().zones[0].bounds);
-    for face in world.brushes().filter(|brush| brush.is_drawn()).flat_map(|brush| brush.drawn().faces()) {
+    for face in world.brushes().filter(|brush| brush.is_drawn()).flat_map(|brush| world.drawn(brush).faces()) {
         let (material, points) = (world.material(face), &face.polygon.points);
         let pixels = material.image.as_ref().map(|image| crc32fast::hash(image.pixels()));
         meaning += &format!("{points:?} {:?} {:?} {pixels:?}\n", world.dressing(face).uv(points[0]), material.flags);
@@ -71,7 +71,7 @@ fn files_are_found_by_the_names_that_people_give_them() {
     ];
     for (number, (file, written)) in (1..).zip(names) {
         let world = site.image(file, number).open(&format!("box 0 0 0 tex={written} # {number}"));
-        let face = &world.brushes().next().unwrap().drawn().faces()[0];
+        let face = &world.drawn(world.brushes().next().unwrap()).faces()[0];
         assert_eq!((world.problems(), mark(world.material(face).image.as_ref())), (vec![], Some(number)), "{written}");
     }
     site.write("Worlds/Île 2/world.OZONE", FLOOR);
