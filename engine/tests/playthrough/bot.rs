@@ -15,6 +15,8 @@ const FURTHEST_HEALTH: f64 = 14.0;
 const CRUMB_SPACING: f64 = 0.6;
 /// The steps that it gives to getting back to one crumb.
 const PATIENCE: u32 = 120;
+/// Health that is at hand from one spot but not from the next would otherwise keep it going back and forth.
+const LONGEST_FETCH: u32 = 240;
 
 /// For one level.
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub struct Bot {
     /// Where it has stood since it left its route.
     trail: Vec<DVec3>,
     steps_on_crumb: u32,
+    /// Its health, and the steps spent on fetching more since that changed.
+    fetching: (f32, u32),
 }
 
 impl Bot {
@@ -62,13 +66,19 @@ impl Bot {
         }
         let feet = senses.player().feet();
         let anchor = self.trail.first().copied().unwrap_or(feet);
-        let input = self.fighter.input(senses, Some(anchor)).or_else(|| fetch_health(senses))?;
+        let input = self.fighter.input(senses, Some(anchor)).or_else(|| self.fetch_health(senses))?;
         match self.trail.iter().position(|crumb| crumb.distance(feet) < CRUMB_SPACING) {
             Some(crossing) => self.trail.truncate(crossing + 1),
             None if senses.lift().is_none() => self.trail.push(feet),
             None => {}
         }
         Some(input)
+    }
+
+    fn fetch_health(&mut self, senses: Senses) -> Option<Input> {
+        let (input, health) = (head_for_health(senses)?, senses.game.hero().health.value);
+        self.fetching = (health, if self.fetching.0 == health { self.fetching.1 + 1 } else { 0 });
+        (self.fetching.1 < LONGEST_FETCH).then_some(input)
     }
 
     fn retrace(&mut self, senses: Senses) -> Option<Input> {
@@ -83,7 +93,7 @@ impl Bot {
     }
 }
 
-fn fetch_health(senses: Senses) -> Option<Input> {
+fn head_for_health(senses: Senses) -> Option<Input> {
     let near = senses.game.pickups().filter(|pickup| senses.is_hurt() && heals(pickup.item));
     let mut offsets = near.map(|pickup| pickup.centre - senses.player().body.centre);
     let is_at_hand = |offset: &DVec3| {
