@@ -3,7 +3,7 @@
 use std::{sync::mpsc, thread, time::Instant};
 
 use anyhow::{Result, anyhow};
-use raylib::prelude::Color;
+use raylib::prelude::{Color, RaylibDraw};
 
 use crate::{
     game::Game,
@@ -80,7 +80,7 @@ impl Loading {
 
     pub fn paint(&self, pen: &mut Pen, page: Page) {
         let (centre, unit) = (page.size / 2, page.unit());
-        page.whole().fill(pen, Color::new(10, 13, 18, 255));
+        pen.clear_background(Color::new(10, 13, 18, 255));
         page.centred(pen, "LOADING", centre.y - 48 * unit, faded(DIM, 0.8));
         page.enlarged(2).centred(pen, &self.name, centre.y - 32 * unit, INK);
         Area::new(centre.x - 110 * unit, centre.y, 220 * unit, 6 * unit).gauge(pen, self.share, ACCENT);

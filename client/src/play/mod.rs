@@ -59,9 +59,10 @@ pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches
     if has_title {
         opening.level.source = opening::first_world(campaign.as_ref());
     }
-    let ((video, window), game) = (Video::open(&config)?, Game::vacant()?);
     let name = opening.level.source.name();
     let loading = Loading::start(Purpose::Opening { has_title }, &name, move |tell| opening.load(tell));
+    // The world is read while the window opens.
+    let ((video, window), game) = (Video::open(&config)?, Game::vacant()?);
     let mut play = Play {
         saves: Saves::beside_settings(config.folder()),
         watcher: Watcher::new(&game.level),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bytes::Bytes;
 use rustc_hash::FxHashSet;
 
 use super::{Document, Line, LineId};
@@ -10,7 +11,7 @@ use super::{Document, Line, LineId};
 /// Changes to a line that the document does not have are ignored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edit {
-    replaced: Vec<(LineId, Box<[u8]>)>,
+    replaced: Vec<(LineId, Bytes)>,
     removed: Vec<LineId>,
     /// Each goes before its anchor, or at the end.
     inserted: Vec<(Option<LineId>, Insertion)>,
@@ -18,7 +19,7 @@ pub struct Edit {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Insertion {
-    New(Box<[u8]>),
+    New(Bytes),
     Moved(LineId),
     Restored(Line),
 }
@@ -33,8 +34,8 @@ pub struct Applied {
 }
 
 /// A line cannot be made to hold several.
-fn one_line(text: &str) -> Box<[u8]> {
-    text.replace(['\n', '\r', '\0'], " ").into_bytes().into()
+fn one_line(text: &str) -> Bytes {
+    text.replace(['\n', '\r', '\0'], " ").into()
 }
 
 impl Edit {

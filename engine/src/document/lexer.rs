@@ -58,5 +58,7 @@ pub fn tokens(line: &str) -> Result<Tokens<'_>, Fault> {
 }
 
 fn end_of_word(line: &str, start: usize) -> usize {
+    // Nearly every word is ASCII, which needs no decoding.
+    let start = start + line.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
     line[start..].find(char::is_whitespace).map_or(line.len(), |length| start + length)
 }

@@ -10,6 +10,8 @@ mod writer;
 
 use std::{borrow::Cow, sync::Arc};
 
+use bytes::Bytes;
+
 pub use edit::{Applied, Edit};
 pub use parser::{Parsed, parse_line};
 pub use schema::{Arg, Kind, Schema, Type};
@@ -29,9 +31,24 @@ pub struct LineId(pub(crate) u32);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     id: LineId,
-    bytes: Box<[u8]>,
-    /// Empty on a last line that has none.
-    ending: &'static str,
+    /// A part of the file's own, until it is edited.
+    bytes: Bytes,
+    ending: Ending,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Ending {
+    CrLf,
+    Lf,
+    Cr,
+    /// On a last line that has none.
+    None,
+}
+
+impl Ending {
+    fn bytes(self) -> &'static [u8] {
+        [&b"\r\n"[..], b"\n", b"\r", b""][self as usize]
+    }
 }
 
 impl Line {
@@ -62,17 +79,25 @@ pub struct Document {
     /// Where each line is, by id; `None` for one that is removed.
     positions: Vec<Option<u32>>,
     /// The ending that new lines get.
-    newline: &'static str,
+    newline: Ending,
 }
 
 impl Document {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DocumentError> {
-        text::check(bytes)?;
+        Self::sharing(Bytes::copy_from_slice(bytes))
+    }
+
+    pub(crate) fn sharing(bytes: Bytes) -> Result<Self, DocumentError> {
+        text::check(&bytes)?;
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
-        let (mut rest, mut lines, mut statements) = (body.unwrap_or(bytes), Vec::new(), 0);
+        let (mut rest, mut lines, mut statements) = (body.unwrap_or(&bytes), Vec::new(), 0);
+        lines.reserve((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
         while !rest.is_empty() {
             let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-            let ending = ["\r\n", "\n", "\r"].into_iter().find(|end| after.starts_with(end.as_bytes())).unwrap_or("");
+            let ending = [Ending::CrLf, Ending::Lf, Ending::Cr]
+                .into_iter()
+                .find(|end| after.starts_with(end.bytes()))
+                .unwrap_or(Ending::None);
             statements += usize::from(text.trim_ascii_start().first().is_some_and(|first| *first != b'#'));
             if statements > limits::STATEMENTS {
                 return Err(DocumentError::TooManyStatements);
@@ -80,13 +105,17 @@ impl Document {
             if lines.len() == limits::LINES {
                 return Err(DocumentError::TooManyLines);
             }
-            lines.push(Line { id: LineId(lines.len() as u32), bytes: text.into(), ending });
-            rest = &after[ending.len()..];
+            lines.push(Line { id: LineId(lines.len() as u32), bytes: bytes.slice_ref(text), ending });
+            rest = &after[ending.bytes().len()..];
         }
         Ok(Self {
             has_byte_order_mark: body.is_some(),
             positions: (0..lines.len() as u32).map(Some).collect(),
-            newline: lines.first().map(|line| line.ending).filter(|ending| !ending.is_empty()).unwrap_or("\n"),
+            newline: lines
+                .first()
+                .map(|line| line.ending)
+                .filter(|ending| *ending != Ending::None)
+                .unwrap_or(Ending::Lf),
             lines: Arc::new(lines),
         })
     }
@@ -94,11 +123,14 @@ impl Document {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         for (position, line) in self.lines.iter().enumerate() {
-            let needs_ending = line.ending.is_empty() && (position + 1 < self.lines.len() || line.bytes.is_empty());
+            let needs_ending =
+                line.ending == Ending::None && (position + 1 < self.lines.len() || line.bytes.is_empty());
             let ending = if needs_ending { self.newline } else { line.ending };
             bytes.extend_from_slice(&line.bytes);
             // A blank line that an edit puts after a lone CR must not join it as one CRLF.
-            bytes.extend_from_slice(if ending == "\n" && bytes.ends_with(b"\r") { "\r\n" } else { ending }.as_bytes());
+            bytes.extend_from_slice(
+                if ending == Ending::Lf && bytes.ends_with(b"\r") { Ending::CrLf } else { ending }.bytes(),
+            );
         }
         bytes
     }

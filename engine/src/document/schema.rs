@@ -106,11 +106,17 @@ impl Schema {
     }
 
     pub fn arg(&self, name: &str) -> Option<&'static Arg> {
-        self.args().find(|arg| arg.name == name)
+        self.args().find(|arg| arg.is(name))
     }
 }
 
 impl Arg {
+    /// Loading asks this many times for each line, and the first letter nearly always tells.
+    #[inline]
+    pub(super) fn is(&self, name: &str) -> bool {
+        self.name.as_bytes().first() == name.as_bytes().first() && self.name.bytes().eq(name.bytes())
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
         let keyed = self.keyed;
         [self.name].into_iter().chain(self.aliases.iter().copied()).filter(move |_| keyed)

@@ -116,7 +116,7 @@ impl<'a> Statement<'a> {
 
     /// The token that decides an argument: the last with its key, or else the one in its place.
     pub fn field_of(&self, face: Option<FaceRef>, name: &str) -> Option<&Field<'a>> {
-        self.fields.iter().filter(|field| field.arg.name == name && field.face == face).max_by_key(|f| !f.by_position)
+        self.fields.iter().filter(|field| field.arg.is(name) && field.face == face).max_by_key(|f| !f.by_position)
     }
 
     pub fn field(&self, name: &str) -> Option<&Field<'a>> {

@@ -76,6 +76,10 @@ impl Painter {
         })
     }
 
+    pub fn program_count(&self) -> usize {
+        self.programs.count()
+    }
+
     pub fn prepare(&mut self, view: &View, lighting: Needs) -> Result<(), GlError> {
         self.needs = match view.shading {
             Shading::Lit if view.switches.on(System::Lights) => lighting,

@@ -86,6 +86,10 @@ macro_rules! source {
 pub struct Programs(FxHashMap<Shader, Program>);
 
 impl Programs {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn get(&mut self, gpu: &Gpu, shader: Shader) -> Result<&Program, GlError> {
         match self.0.entry(shader) {
             Entry::Occupied(known) => Ok(known.into_mut()),

@@ -21,7 +21,9 @@ pub fn prepare(store: &mut Store) -> Result<(), RenderError> {
         .try_for_each(|image| store.materials.id(&Material::plain(image, Vec3::ONE)).map(drop))
 }
 
-pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool) -> Result<(), GlError> {
+/// Says whether it came to its end. In a hurry it stops after one new shader, and must be run again.
+pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool, is_hurried: bool) -> Result<bool, GlError> {
+    let known = painter.program_count();
     let zeros = Buffer::new(&painter.gpu, 256)?;
     zeros.write(0, &[0_u8; 256]);
     let gpu = painter.gpu.clone();
@@ -51,8 +53,11 @@ pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool) -> Result<()
                 || key.pass == Pass::Masked && source == model(false);
             for is_lamp_lit in [false, true].into_iter().filter(|_| can_have) {
                 painter.draw(&store.materials, &vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, None, source)?;
+                if is_hurried && painter.program_count() > known {
+                    return Ok(false);
+                }
             }
         }
     }
-    Ok(())
+    Ok(true)
 }

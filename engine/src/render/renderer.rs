@@ -39,6 +39,8 @@ pub struct Renderer {
     sprites: Sprites,
     sketches: Sketches,
     post: Post,
+    /// A world that loads in rings is shown first, and rehearsed over the frames that follow.
+    is_rehearsing: bool,
 }
 
 impl Renderer {
@@ -57,6 +59,7 @@ impl Renderer {
             sprites: Sprites::new(gpu)?,
             sketches: Sketches::default(),
             post: Post::default(),
+            is_rehearsing: false,
         })
     }
 
@@ -146,6 +149,10 @@ impl Renderer {
         canvas: Canvas,
     ) -> Result<(), RenderError> {
         let (gpu, aspect) = (self.painter.gpu.clone(), canvas.aspect());
+        let was_rehearsing = self.is_rehearsing;
+        self.is_rehearsing |= view.is_rehearsal;
+        let view =
+            &View { is_rehearsal: was_rehearsing || view.is_rehearsal && !scene.chunks.is_loading(), ..view.clone() };
         if view.is_rehearsal {
             rehearsal::prepare(&mut scene.store)?;
         }
@@ -197,7 +204,7 @@ impl Renderer {
         self.sprites.draw(painter, &self.quads, &scenery.lights, view, &sight.visibility)?;
         self.sketches.draw(painter, view.sketches)?;
         if view.is_rehearsal {
-            rehearsal::run(painter, store, !scenery.terrains.is_empty())?;
+            self.is_rehearsing = !rehearsal::run(painter, store, !scenery.terrains.is_empty(), was_rehearsing)?;
         }
         Ok(self.post.resolve(painter, canvas, view.is_rehearsal)?)
     }

@@ -1,9 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec2, DVec3, Vec3};
-use rustc_hash::FxHashSet;
 
-use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv};
+use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv, surface::Surfaces};
 use crate::{
     assets::Assets,
     document::{FaceRef, Kind, LineId, Op, Side, Statement},
@@ -42,12 +41,9 @@ struct Primitive {
     region: OnceLock<Region>,
 }
 
-/// Surfaces that brushes can share.
-pub(super) type Surfaces = FxHashSet<Arc<Surface>>;
-
 impl Brush {
     pub(super) fn new(
-        line: LineId,
+        (line, text): (LineId, &str),
         statement: &Statement,
         assets: &Assets,
         known: &mut Surfaces,
@@ -65,18 +61,13 @@ impl Brush {
         let (surface, overrides) = if statement.kind() == Kind::Skybox {
             skybox_surfaces(statement, assets, faults)
         } else {
-            let surface = keys.surface(None, statement, assets, faults);
+            let surface = known.of(text, &keys, statement, assets, faults);
             let dress = |(face, own): &(FaceRef, _)| {
                 let face = exact(*face, polygons.as_deref().unwrap_or_default());
                 (face, keys.surface(Some(own), statement, assets, faults))
             };
             (surface, keys.faces.iter().map(dress).collect())
         };
-        let surface = known.get(&surface).cloned().unwrap_or_else(|| {
-            let new = Arc::new(surface);
-            known.insert(new.clone());
-            new
-        });
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let is_mover =
             statement.kind().is_brush() && statement.op == Op::Add && statement.vector("move") != DVec3::ZERO;
@@ -329,7 +320,7 @@ fn skybox_surfaces(
     statement: &Statement,
     assets: &Assets,
     faults: &mut Vec<Fault>,
-) -> (Surface, Box<[(FaceRef, Surface)]>) {
+) -> (Arc<Surface>, Box<[(FaceRef, Surface)]>) {
     let mut surface = |key: &str| {
         let image = assets.image(statement.text(key)).report(statement.span_of(key), faults);
         let material = Material {
@@ -341,5 +332,5 @@ fn skybox_surfaces(
         Surface { material, uv_scale: DVec2::ONE, uv_offset: DVec2::ZERO, is_world_aligned: false }
     };
     let top = (!statement.text("topTex").is_empty()).then(|| (FaceRef::Side(Side::Py), surface("topTex")));
-    (surface("texture"), top.into_iter().collect())
+    (Arc::new(surface("texture")), top.into_iter().collect())
 }

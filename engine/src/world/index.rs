@@ -36,10 +36,10 @@ impl BrushIndex {
     pub fn new(brushes: impl Iterator<Item = (LineId, Aabb)>) -> Self {
         let mut cells = IndexMap::<_, Cell, FxBuildHasher>::default();
         brushes.for_each(|(line, bounds)| cells.entry(ChunkKey::of(bounds)).or_default().add(line, bounds));
-        cells.values_mut().for_each(|cell| cell.members.shrink_to_fit());
         Self {
             tree: SpatialIndex::new(cells.values().map(|cell| cell.bounds).enumerate()),
-            cells: cells.into_iter().map(|(key, cell)| (key, Arc::new(cell))).collect(),
+            // A copy has no spare room.
+            cells: cells.iter().map(|(key, cell)| (*key, Arc::new(cell.clone()))).collect(),
         }
     }
 

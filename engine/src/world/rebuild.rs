@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Brush, Chunk, ChunkKey, Entity, Face, Neighbourhood, Scenery, Skin, World, brush::Surfaces, index::BrushIndex,
+    Brush, Chunk, ChunkKey, Entity, Face, Neighbourhood, Scenery, Skin, World, index::BrushIndex, surface::Surfaces,
 };
 use crate::{
     document::{Kind, LineId, Op, parse_line},
@@ -45,10 +45,11 @@ struct Damage {
 
 impl World {
     pub(super) fn rebuild(&mut self, lines: &[LineId]) -> Rebuilt {
-        let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > 64 || self.brushes.is_empty();
+        let is_new = self.brushes.is_empty();
+        let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > 64 || is_new;
         let old = self.reread(lines);
         self.stamp = Stamp::new();
-        if is_most { self.rebuild_everything() } else { self.rebuild_around(lines, &old) }
+        if is_most { self.rebuild_everything(is_new) } else { self.rebuild_around(lines, &old) }
     }
 
     /// Returns the brushes that the lines had before.
@@ -88,7 +89,8 @@ impl World {
         let mut faults = parsed.faults;
         let item = parsed.statement.map(|statement| {
             if statement.kind().is_brush() || statement.kind() == Kind::Skybox {
-                Brush::new(line, &statement, &self.assets, known, &mut faults).map(|brush| Item::Brush(Arc::new(brush)))
+                Brush::new((line, &text), &statement, &self.assets, known, &mut faults)
+                    .map(|brush| Item::Brush(Arc::new(brush)))
             } else {
                 Entity::new(&statement, &self.assets, &mut faults).map(|entity| Item::Entity(Box::new(entity)))
             }
@@ -100,7 +102,7 @@ impl World {
         (item, faults)
     }
 
-    fn rebuild_everything(&mut self) -> Rebuilt {
+    fn rebuild_everything(&mut self, is_new: bool) -> Rebuilt {
         let subs = self.brushes().filter(|brush| is_sub(brush)).map(|brush| (brush.line().0 as usize, brush.bounds()));
         let mut chunks = FxHashMap::default();
         (self.index, self.subs) = rayon::join(
@@ -112,7 +114,9 @@ impl World {
         );
         let old = std::mem::replace(&mut self.chunks, chunks);
         let added: Vec<LineId> = self.brushes().filter(|brush| brush.op() == Op::Add).map(Brush::line).collect();
-        self.recarve(&added);
+        // New brushes are as good as carved, unless a cutter reaches them.
+        let is_cut = |line: &LineId| self.brush(*line).is_some_and(|b| self.cutters_of(b, b.bounds()).next().is_some());
+        self.recarve(&added.par_iter().copied().filter(|line| !is_new || is_cut(line)).collect::<Vec<_>>());
         Rebuilt { brushes: added.len(), chunks: old.keys().chain(self.chunks.keys()).copied().collect() }
     }
 

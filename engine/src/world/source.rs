@@ -169,7 +169,7 @@ impl WorldSource {
             Self::File(file) if is_disguised(file) => {
                 return Err(self.unreadable(io::Error::other("it is a link to something that is not a .ozone file")));
             }
-            Self::File(file) => Document::from_bytes(&files::read(file).map_err(|cause| self.unreadable(cause))?),
+            Self::File(file) => Document::sharing(files::read(file).map_err(|cause| self.unreadable(cause))?.into()),
             Self::Bundled(name) => {
                 let bytes = ozone_game_data::file(&format!("Worlds/{name}/{WORLD_FILE}"));
                 Document::from_bytes(bytes.ok_or_else(|| self.unreadable(io::ErrorKind::NotFound.into()))?)

@@ -1,12 +1,9 @@
 //! From a brush's surface keys to the look of each face.
 
-use std::{
-    hash::{Hash, Hasher},
-    ops::Range,
-    sync::Arc,
-};
+use std::{ops::Range, sync::Arc};
 
 use glam::{DVec2, DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Flags, Material};
 use crate::{
@@ -23,14 +20,41 @@ pub struct Surface {
     pub is_world_aligned: bool,
 }
 
-/// Its numbers are finite.
-impl Eq for Surface {}
+/// The surfaces of the lines read so far. Lines with the same keys share one, which also spares threads the contest
+/// for its image.
+#[derive(Default)]
+pub(super) struct Surfaces(FxHashMap<Defaults, FxHashMap<Box<str>, Arc<Surface>>>);
 
-impl Hash for Surface {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.material, [self.uv_scale, self.uv_offset].map(|pair| (pair + 0.0).to_array().map(f64::to_bits)))
-            .hash(state);
+/// What decides a surface besides its keys: the kind, whether it is a slab, and the slot by position.
+type Defaults = (Kind, bool, Option<usize>);
+
+impl Surfaces {
+    /// The look of the whole brush on a line.
+    pub(super) fn of(
+        &mut self,
+        text: &str,
+        keys: &BrushKeys,
+        statement: &Statement,
+        assets: &Assets,
+        faults: &mut Vec<Fault>,
+    ) -> Arc<Surface> {
+        let first_key = statement.fields.iter().find(|field| !field.by_position);
+        let written = first_key.map_or("", |field| &text[field.span.start..statement.span.end]);
+        let known = self
+            .0
+            .entry((statement.kind(), is_slab(statement), positional_slot(statement).map(|(slot, _)| slot)))
+            .or_default();
+        known.get(written).cloned().unwrap_or_else(|| {
+            let (count, surface) = (faults.len(), Arc::new(keys.surface(None, statement, assets, faults)));
+            // Each line reports its own faults.
+            known.extend((faults.len() == count).then(|| (written.into(), surface.clone())));
+            surface
+        })
     }
+}
+
+fn is_slab(statement: &Statement) -> bool {
+    statement.kind() == Kind::Box && statement.number("h").abs() < 1.0
 }
 
 /// A value and the token that gave it.
@@ -198,7 +222,7 @@ fn tileset_look(
     faults: &mut Vec<Fault>,
 ) -> (Option<Arc<Image>>, Vec3) {
     let (automatic, mut tint) = match statement.kind() {
-        Kind::Box if statement.number("h").abs() < 1.0 => (Some(1), [200, 200, 200]),
+        _ if is_slab(statement) => (Some(1), [200, 200, 200]),
         Kind::Cylinder => (Some(3), [102, 191, 255]),
         Kind::Plane => (Some(1), [80, 80, 80]),
         Kind::Sphere => (None, [200, 122, 255]),

@@ -148,10 +148,8 @@ impl ChunkMesh {
             });
             mesh.add_fan(like.polygon, like.dressing, like.material, &points, Role::Union);
         }
-        mesh.fans.shrink_to_fit();
-        mesh.pieces.shrink_to_fit();
-        mesh.outlines.shrink_to_fit();
-        mesh
+        // Shrinking in place would leave the allocator's blocks as large as they are.
+        Self { fans: mesh.fans.to_vec(), pieces: mesh.pieces.to_vec(), outlines: mesh.outlines.to_vec(), ..mesh }
     }
 
     fn add_fan(&mut self, polygon: &Polygon, dressing: Dressing, material: u16, points: &[DVec3], role: Role) {
