@@ -1,8 +1,8 @@
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::{GlError, Gpu};
-use crate::{profile_count, stamp::Stamp};
+use super::{DRIVER, GlError, Gpu};
+use crate::{profile_count, profile_scope, stamp::Stamp};
 
 pub struct Buffer {
     gpu: Gpu,
@@ -37,6 +37,7 @@ impl Buffer {
 
     pub fn write<T: Pod>(&self, offset: usize, data: &[T]) {
         profile_count!("uniform.upload");
+        profile_scope!(DRIVER);
         let gl = self.gpu.glow();
         unsafe {
             gl.bind_buffer(SCRATCH, Some(self.name));

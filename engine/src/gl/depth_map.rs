@@ -1,7 +1,8 @@
 use glam::IVec2;
 use glow::HasContext;
 
-use super::{DrawState, GlError, Gpu, Texture};
+use super::{DRIVER, DrawState, GlError, Gpu, Texture};
+use crate::profile_scope;
 
 /// Texels from `min` up to but not including `max`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +74,7 @@ impl DepthMap {
         self.gpu.set_state(DrawState::SOLID);
         self.gpu.set_target(Some(self.framebuffers[layer]), viewport, Some(area));
         if clears {
+            profile_scope!(DRIVER);
             unsafe { self.gpu.glow().clear(glow::DEPTH_BUFFER_BIT) }
         }
     }
@@ -80,6 +82,7 @@ impl DepthMap {
     pub fn copy(&self, from_layer: usize, to_layer: usize, area @ Rect { min, max }: Rect) {
         let (gl, to) = (self.gpu.glow(), Some(self.framebuffers[to_layer]));
         self.gpu.set_target(to, area, None);
+        profile_scope!(DRIVER);
         unsafe {
             // Nothing else reads a framebuffer during a picture.
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[from_layer]));

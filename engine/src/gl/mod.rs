@@ -51,6 +51,9 @@ pub struct Capacity {
     pub table_texels: usize,
 }
 
+/// The time in calls that make a software rasteriser work on this thread, which is not the engine's own.
+const DRIVER: &str = "gl.driver";
+
 type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
 struct Shared {
@@ -120,6 +123,7 @@ impl Gpu {
     /// Lets a software rasteriser's threads start on what was asked for so far, while this thread goes on.
     pub fn start_work(&self) {
         if self.is_software() {
+            profile_scope!(DRIVER);
             unsafe { self.glow().flush() }
         }
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{IVec2, Vec3};
 use glow::HasContext;
 
-use super::{Canvas, DrawList, Gpu, Program, Rect, VertexArray};
-use crate::profile_count;
+use super::{Canvas, DRIVER, DrawList, Gpu, Program, Rect, VertexArray};
+use crate::{profile_count, profile_scope};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
@@ -139,6 +139,7 @@ impl Gpu {
     pub fn clear(&self, canvas: Canvas, background: Vec3) {
         self.set_state(DrawState::SOLID);
         self.draw_into(canvas);
+        profile_scope!(DRIVER);
         unsafe {
             self.glow().clear_color(background.x, background.y, background.z, 1.0);
             self.glow().clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
@@ -169,6 +170,7 @@ impl Gpu {
     }
 
     pub(super) fn set_target(&self, framebuffer: Option<glow::Framebuffer>, viewport: Rect, scissor: Option<Rect>) {
+        profile_scope!(DRIVER);
         let (gl, bound) = (self.glow(), &mut *self.0.bound.borrow_mut());
         change(&mut bound.framebuffer, framebuffer, |name| unsafe { gl.bind_framebuffer(glow::FRAMEBUFFER, name) });
         change(&mut bound.viewport, viewport, |r| unsafe { gl.viewport(r.min.x, r.min.y, r.size().x, r.size().y) });
@@ -205,6 +207,7 @@ impl Gpu {
             };
             profile_count!("draw.triangles", triangles);
         }
+        profile_scope!(DRIVER);
         self.set_state(draw.state);
         self.use_program(draw.program.name);
         self.bind_vertex_array(draw.vertices.name);

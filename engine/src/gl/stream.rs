@@ -5,7 +5,7 @@ use std::{collections::VecDeque, ops::Range};
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::{Buffer, GlError, Gpu, TableFormat, Texture};
+use super::{Buffer, DRIVER, GlError, Gpu, TableFormat, Texture};
 use crate::{diagnostics::GPU_WAIT, profile_scope};
 
 /// A fence after each picture that the GPU may still be drawing.
@@ -28,6 +28,7 @@ impl Gpu {
         /// Enough for several panes of several frames.
         const MOST_PICTURES: usize = 12;
         self.pace(MOST_PICTURES);
+        profile_scope!(DRIVER);
         let fence = unsafe { self.glow().fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) };
         self.0.fences.borrow_mut().pending.extend(fence);
     }

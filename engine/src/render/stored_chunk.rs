@@ -23,6 +23,7 @@ pub struct StoredChunk {
     pub brush_count: usize,
     pub fans: Vec<Fan>,
     pub pieces: Vec<Piece>,
+    pub groups: Vec<(Aabb, Range<u32>)>,
     pub outlines: Vec<Vec3>,
     /// Made when the chunk is first drawn whole.
     pub ranges: Option<Ranges>,
@@ -51,10 +52,10 @@ impl StoredChunk {
         for fan in &mut mesh.fans {
             (fan.first, fan.material) = (fan.first + vertices.first as u32, ids[usize::from(fan.material)]);
         }
-        let ChunkMesh { fans, pieces, outlines, .. } = mesh;
+        let ChunkMesh { fans, pieces, groups, outlines, .. } = mesh;
         let bounds = Aabb::enclosing(pieces.iter().map(|piece| piece.bounds));
         let brush_count = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Brush | Kind::SplitBrush)).count();
-        Ok(Self { stamp, lit_by: None, vertices, bounds, brush_count, fans, pieces, outlines, ranges: None })
+        Ok(Self { stamp, lit_by: None, vertices, bounds, brush_count, fans, pieces, groups, outlines, ranges: None })
     }
 
     pub fn free(self, store: &mut Store) {

@@ -16,7 +16,7 @@ use super::{
     mesh::{Cover, Kind, Piece},
     scene::Scene,
     specks::Specks,
-    stored_chunk::StoredChunk,
+    stored_chunk::{Ranges, StoredChunk},
     view::sort_key,
 };
 use crate::{
@@ -39,7 +39,7 @@ pub enum Search {
 #[derive(Clone, Copy)]
 enum Stop {
     Cover(u32, u32),
-    Chunk(u32),
+    Group(u32, u32),
     Piece(u32, u32),
     Prop(u32),
 }
@@ -106,8 +106,12 @@ impl Visibility {
         let may_see = |bounds: &Aabb| frustum.as_ref().is_none_or(|frustum| frustum.may_see(bounds));
         self.queue.order.clear();
         self.queue.stops.clear();
-        for at in chunks.index.matching(may_see).filter(|at| places(&chunks.stored[*at], search).next().is_some()) {
-            self.queue.push(view.near_to_far(&chunks.stored[at].bounds), Stop::Chunk(at as u32));
+        for (at, chunk) in chunks.index.matching(may_see).map(|at| (at as u32, &chunks.stored[at])) {
+            for (group, (bounds, _)) in (0..).zip(&chunk.groups) {
+                if places(chunk, group, search).next().is_some() && may_see(&bounds.with_cull_margin()) {
+                    self.queue.push(view.near_to_far(bounds), Stop::Group(at, group));
+                }
+            }
         }
         for at in props.fixed_within(view, frustum.as_ref()) {
             self.queue.push(view.near_to_far(&props.bounds(at)), Stop::Prop(at as u32));
@@ -122,11 +126,14 @@ impl Visibility {
         while let Some(next) = self.queue.pop() {
             match next {
                 Stop::Cover(at, place) => self.cover(&chunks.stored[at as usize], place, view),
-                Stop::Chunk(at) if !self.hides(&chunks.stored[at as usize].bounds) => {
+                Stop::Group(at, group) if !self.hides(&chunks.stored[at as usize].groups[group as usize].0) => {
                     chunks.stored[at as usize].light(lights, store);
                     let chunk = &chunks.stored[at as usize];
-                    let is_all_in_view = frustum.as_ref().is_none_or(|frustum| frustum.holds(&chunk.bounds.corners()));
-                    for (place, piece) in places(chunk, search).map(|place| (place, &chunk.pieces[place as usize])) {
+                    let is_all_in_view =
+                        frustum.as_ref().is_none_or(|frustum| frustum.holds(&chunk.groups[group as usize].0.corners()));
+                    for (place, piece) in
+                        places(chunk, group, search).map(|place| (place, &chunk.pieces[place as usize]))
+                    {
                         if (is_all_in_view || may_see(&piece.bounds.with_cull_margin()))
                             && is_shown(piece, view)
                             && piece.errors.contains(&tolerance.within(view, &piece.bounds))
@@ -140,7 +147,7 @@ impl Visibility {
                     self.visit(&chunks.stored[at as usize].pieces[place as usize], at, place, view)
                 }
                 Stop::Prop(at) if !self.hides(&props.bounds(at as usize)) => self.props.push(at as usize),
-                Stop::Chunk(_) | Stop::Prop(_) => {}
+                Stop::Group(..) | Stop::Prop(_) => {}
             }
             if search == Search::AtMost(self.pieces.len()) {
                 return false;
@@ -184,11 +191,13 @@ fn depth_past(piece: &Piece, view: &View) -> f64 {
     view.depths_of(&piece.bounds)[1].max(0.0) * 1.002 + 0.01
 }
 
-fn places(chunk: &StoredChunk, search: Search) -> impl Iterator<Item = u32> {
-    match chunk.ranges.as_ref().filter(|_| search == Search::Loose) {
-        Some(ranges) => Either::Left(ranges.loose.iter().copied()),
-        None => Either::Right(0..chunk.pieces.len() as u32),
-    }
+fn places(chunk: &StoredChunk, group: u32, search: Search) -> impl Iterator<Item = u32> {
+    let all = chunk.groups[group as usize].1.clone();
+    let Some(Ranges { loose, .. }) = chunk.ranges.as_ref().filter(|_| search == Search::Loose) else {
+        return Either::Left(all);
+    };
+    let [start, end] = [all.start, all.end].map(|end| loose.partition_point(|place| *place < end));
+    Either::Right(loose[start..end].iter().copied())
 }
 
 fn is_shown(piece: &Piece, view: &View) -> bool {

@@ -51,19 +51,20 @@ fn far_curved_brushes_have_fewer_slices() {
 #[test]
 fn far_props_have_fewer_triangles() {
     const STEPS: usize = 40;
-    let mut ball = String::new();
+    let (mut ball, mut faces) = (String::new(), String::new());
     for (ring, slice) in (0..=STEPS).flat_map(|ring| (0..STEPS).map(move |slice| (ring, slice))) {
         let (down, round) = (PI * (ring as f64 + 0.1) / (STEPS as f64 + 0.2), TAU * slice as f64 / STEPS as f64);
         let DVec3 { x, y, z } = DVec3::new(down.sin() * round.cos(), down.cos(), down.sin() * round.sin());
         _ = writeln!(ball, "v {x} {y} {z}\nvn {x} {y} {z}");
         if ring < STEPS {
             let [a, b] = [slice, (slice + 1) % STEPS].map(|slice| 1 + ring * STEPS + slice);
-            _ = writeln!(ball, "f {a}//{a} {b}//{b} {c}//{c} {d}//{d}", c = b + STEPS, d = a + STEPS);
+            _ = writeln!(faces, "f {a}//{a} {b}//{b} {c}//{c} {d}//{d}", c = b + STEPS, d = a + STEPS);
         }
     }
     let site = Site::new();
-    let world =
-        site.write("ball.obj", ball).open(&field_of(|x, y| format!("Mesh.Static GameData/ball.obj {x} {y} 0 0 1")));
+    let world = site
+        .write("ball.obj", ball + &faces)
+        .open(&field_of(|x, y| format!("Mesh.Static GameData/ball.obj {x} {y} 0 0 1")));
     check(&world, "0,0,9,90,-5", "lod.parts");
 }
 

@@ -42,6 +42,11 @@ pub struct LampMaps {
     ranking: Vec<(f64, usize)>,
 }
 
+/// OpenGL promises only 1024 texels a side.
+pub fn fits(gpu: &Gpu) -> bool {
+    gpu.capacity().texture_side as usize >= TEXELS as usize * SLOTS.max(6)
+}
+
 pub fn can_cast(lamp: &Light) -> bool {
     lamp.casts_shadow
 }

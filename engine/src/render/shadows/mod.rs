@@ -108,7 +108,7 @@ impl Shadows {
             pane.cascades.insert(cascades).plan(toward_sun, &mut self.passes, scene, view, uniforms);
             features[0] = Features::SUN_SHADOWS;
         }
-        if scene.lights.lamps().iter().any(lamps::can_cast) {
+        if lamps::fits(gpu) && scene.lights.lamps().iter().any(lamps::can_cast) {
             let lamps = pane.lamps.take().map_or_else(|| LampMaps::new(gpu), Ok)?;
             pane.lamps.insert(lamps).plan(&mut self.passes, scene, view, visibility, uniforms);
             features[1] = Features::LAMP_SHADOWS;

@@ -124,9 +124,9 @@ impl Passes {
         for chunk in
             scene.chunks.index.matching(|bounds| patch.volume.may_see(bounds)).map(|at| &scene.chunks.stored[at])
         {
-            let pieces = chunk
-                .pieces
-                .iter()
+            let groups = chunk.groups.iter().filter(|(bounds, _)| patch.volume.may_see(bounds));
+            let pieces = groups
+                .flat_map(|(_, places)| &chunk.pieces[places.start as usize..places.end as usize])
                 .filter(|piece| matches!(piece.kind, Kind::Brush | Kind::Section) && piece.is_lasting(view));
             for piece in pieces.filter(|piece| patch.volume.may_see(&piece.bounds) && !view.hides(piece.brush)) {
                 let fans = chunk.fans[piece.fans()].iter().filter(|fan| shows_buried || fan.role != Role::Buried);
