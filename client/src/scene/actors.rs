@@ -90,13 +90,14 @@ impl Builder<'_> {
         }
     }
 
-    /// A sheet across the thinner side of each box, with ripples that run inward.
+    /// A sheet across the thinnest side of each box, with ripples that run inward.
     pub(super) fn portals(&mut self) {
         const BLUE: Vec3 = Vec3::new(0.25, 0.6, 1.0);
         for portal in self.game.simulation.portals() {
             let (centre, half) = (portal.bounds.centre(), portal.bounds.size() / 2.0);
+            let [x, y, z] = DVec3::AXES.map(|axis| axis * half);
             let (across, up) =
-                (if half.x >= half.y { DVec3::X * half.x } else { DVec3::Y * half.y }, DVec3::Z * half.z);
+                if half.z < half.x.min(half.y) { (x, y) } else { (if half.x >= half.y { x } else { y }, z) };
             self.shine(SpriteShape::Sheet { centre, across, up }, BLUE, 0.22, 0.0);
             self.shine(SpriteShape::Sheet { centre, across, up }, BLUE * 2.0, 0.6, 1.5);
             for ripple in 0..4 {
