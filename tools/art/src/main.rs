@@ -2,6 +2,7 @@
 
 mod encode;
 mod field;
+mod highwater;
 mod hills;
 mod models;
 mod paint;
@@ -37,7 +38,7 @@ struct Arguments {
 }
 
 fn terrain() -> impl Iterator<Item = Recipe> {
-    [Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))].into_iter()
+    [Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))].into_iter().chain(highwater::recipes())
 }
 
 fn main() -> Result<()> {
