@@ -53,6 +53,16 @@ fn framing_brings_all_of_the_selection_into_every_pane_whatever_its_shape() {
 }
 
 #[test]
+fn framing_a_floor_from_a_level_view_ends_in_its_room() {
+    let mut rig = Rig::new("add box 0 0 0 200 60 200\nsub box 0 0 6 30 12 30\nadd box 0 0 -0.25 6 0.5 6\n");
+    rig.editor.panes.all[VIEW].pose.pitch = 0.0;
+    let floor = rig.editor.session.world().brushes().find(|brush| brush.bounds().size().z < 1.0).unwrap().line();
+    rig.editor.reveal(floor);
+    let eye = rig.editor.panes.all[VIEW].pose.eye;
+    assert!(eye.truncate().abs().max_element() < 15.0 && (1.0..12.0).contains(&eye.z), "{eye}");
+}
+
+#[test]
 fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
     let ends = [30, 60, 500].map(|rate| {
         let mut rig = Rig::new("");
