@@ -70,7 +70,8 @@ impl Game {
         let screen = self.desktop.screenshot();
         let left = (0..screen.width()).find(|x| [ACCENT, GOOD, DANGER].contains(&screen[(*x, top as u32)].0))?;
         let chosen = (top as u32 + 1..screen.height()).find(|y| screen[(left + 6, *y)].0 == ACCENT)?;
-        Some([top, width, chosen as usize])
+        // The loading bar passes through a menu's widths, but is thicker than its top line.
+        (chosen as usize > top + 1).then_some([top, width, chosen as usize])
     }
 
     /// Presses each key once the one before has opened, closed or moved a menu.
