@@ -22,7 +22,8 @@ const LEASH: f64 = 9.0;
 
 #[derive(Default)]
 pub struct Fighter {
-    target: Option<u32>,
+    /// An enemy, and the part of it that shows, from its middle.
+    target: Option<(u32, DVec3)>,
     /// By enemy: its health, and the steps spent on it since that changed.
     efforts: BTreeMap<u32, (f32, u32)>,
     dodge: DVec3,
@@ -50,11 +51,12 @@ impl Fighter {
         if is_glancing {
             self.target = self.nearest_enemy(senses);
         }
-        let target = game.npcs().find(|npc| Some(npc.id) == self.target)?;
+        let (id, part) = self.target?;
+        let target = game.npcs().find(|npc| npc.id == id)?;
         let effort = self.efforts.entry(target.id).or_default();
         *effort = (target.health, if effort.0 == target.health { effort.1 + 1 } else { 0 });
 
-        let offset = target.bounds.centre() - eye;
+        let offset = target.bounds.centre() + part - eye;
         let in_hand = game.held().map_or(0.0, |held| worth(held.item, offset.length()));
         let guns = senses.hotbar().map(|(slot, item)| (slot, worth(item, offset.length())));
         let better = guns.filter(|(_, worth)| *worth > in_hand * 1.3).max_by(|a, b| a.1.total_cmp(&b.1));
@@ -74,16 +76,20 @@ impl Fighter {
         Some(Input { buttons: input.buttons | Buttons::FIRE | Buttons::AIM, ..input })
     }
 
-    fn nearest_enemy(&self, senses: Senses) -> Option<u32> {
+    fn nearest_enemy(&self, senses: Senses) -> Option<(u32, DVec3)> {
         senses.hotbar().find_map(|(_, item)| gun_of(item))?;
         let distance = |npc: &NpcView| senses.player().eye().distance(npc.bounds.centre());
-        let is_target = |npc: &NpcView| {
-            npc.health > 0.0
-                && distance(npc) < if npc.activity == Activity::Chase { ANSWERING_RANGE } else { FIGHTING_RANGE }
-                && self.efforts.get(&npc.id).is_none_or(|(_, steps)| *steps < PATIENCE || distance(npc) < ARMS_LENGTH)
-                && senses.can_see(npc.bounds.centre())
+        let is_worth_it = |npc: &NpcView| {
+            let range = if npc.activity == Activity::Chase { ANSWERING_RANGE } else { FIGHTING_RANGE };
+            let has_given_up = self.efforts.get(&npc.id).is_some_and(|(_, steps)| *steps >= PATIENCE);
+            npc.health > 0.0 && distance(npc) < range && (!has_given_up || npc.windup.is_some())
         };
-        senses.game.npcs().filter(is_target).min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|npc| npc.id)
+        let mut enemies: Vec<NpcView> = senses.game.npcs().filter(is_worth_it).collect();
+        enemies.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        enemies.iter().find_map(|npc| {
+            let mut parts = [DVec3::ZERO, DVec3::Z * npc.bounds.size().z * 0.4].into_iter();
+            Some((npc.id, parts.find(|part| senses.can_see(npc.bounds.centre() + *part))?))
+        })
     }
 
     /// Away from what is near, and across the line of fire of what shoots.

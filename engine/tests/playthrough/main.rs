@@ -1,6 +1,7 @@
 //! Whole levels, played by input alone with their enemies live.
 
 mod bot;
+mod campaign;
 mod fighter;
 mod guide;
 #[path = "../inputs/mod.rs"]
@@ -10,13 +11,13 @@ mod planner;
 mod route;
 mod senses;
 
-use std::{env, fs, path::PathBuf};
+use std::path::PathBuf;
 
 use bot::Bot;
 use guide::Guide;
 use ozone_engine::{
     files,
-    sim::{Event, Mode, STEP_SECONDS, Simulation, Tally},
+    sim::{Event, Mode, Recording, STEP_SECONDS, Simulation, Tally},
     world::{World, WorldSource},
 };
 use senses::Senses;
@@ -24,9 +25,7 @@ use tempfile::TempDir;
 
 /// Ten minutes.
 const LONGEST_LEVEL: usize = 10 * 60 * 60;
-/// Tests run in the engine's folder.
-const ROUTES: &str = "tests/playthrough/routes";
-const WORLDS: &str = "../game_data/Worlds";
+const THE_END: &str = "the end";
 
 /// A gun, a guard, a key across a pit, and an exit behind a door that the key unlocks.
 const YARD: &str = "
@@ -103,15 +102,20 @@ go 91 0 10
 struct Playthrough {
     world: World,
     game: Simulation,
+    recording: Recording,
 }
 
 impl Playthrough {
     fn of(file: PathBuf) -> Self {
-        let world = WorldSource::File(file).open().unwrap();
-        Self { game: Simulation::new(&world, None), world }
+        Self::named(&file.to_string_lossy(), &WorldSource::File(file.clone()))
     }
 
-    /// Plays on to an exit, and through it if it leads anywhere. Returns the world that it names.
+    fn named(name: &str, source: &WorldSource) -> Self {
+        let world = source.open().unwrap();
+        Self { game: Simulation::new(&world, None), recording: Recording::new(name, &world, None), world }
+    }
+
+    /// Plays on to an exit, and through it if it leads anywhere. Returns the world that it names, or [`THE_END`].
     fn finish_level(&mut self, route: Option<&str>) -> (String, Tally) {
         let mut bot = Bot::with(route.map(|text| Guide::new(route::parse(text))));
         let outcome = self.let_play(&mut bot);
@@ -135,10 +139,11 @@ impl Playthrough {
         for _ in 0..LONGEST_LEVEL {
             let input = bot.input(Senses { world: &self.world, game: &self.game })?;
             assert_eq!(input.mode, Mode::Walk);
+            self.recording.push(input);
             for event in self.game.step(&self.world, &input) {
                 match event {
                     Event::Leaving { world, tally } | Event::DeadEnd { world, tally } => return Ok((world, tally)),
-                    Event::Ended { tally, .. } => return Ok(("the end".into(), tally)),
+                    Event::Ended { tally, .. } => return Ok((THE_END.into(), tally)),
                     Event::Died if bot.guide.is_some() => return Err("it died".into()),
                     Event::GameOver(_) => return Err("the last life is lost".into()),
                     Event::Message(text) => println!("{:9}{text}", ""),
@@ -189,16 +194,4 @@ fn a_route_is_followed_past_every_kind_of_obstacle() {
     files::write(&file, OBSTACLES.as_bytes()).unwrap();
     let (next, tally) = Playthrough::of(file).finish_level(Some(OBSTACLES_ROUTE));
     assert_eq!((next.as_str(), tally.kills), ("Beyond", 3));
-}
-
-#[test]
-fn each_level_of_the_campaign_is_won_when_started_alone() {
-    let routes = fs::read_dir(ROUTES).unwrap().map(|entry| entry.unwrap().path());
-    for route in routes.filter(|file| file.extension().is_some_and(|extension| extension == "route")) {
-        let level = route.file_stem().unwrap().to_str().unwrap();
-        if env::var("OZONE_LEVEL").ok().is_none_or(|only| only == level) {
-            let file = fs::canonicalize(format!("{WORLDS}/{level}/World.ozone")).unwrap();
-            Playthrough::of(file).finish_level(Some(&fs::read_to_string(&route).unwrap()));
-        }
-    }
 }
