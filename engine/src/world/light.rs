@@ -29,6 +29,11 @@ pub enum Effect {
     Lamp,
 }
 
+impl Effect {
+    /// By their numbers in a file.
+    pub const ALL: [Self; 5] = [Self::None, Self::Watery, Self::Torch, Self::Fire, Self::Lamp];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     pub shape: LightShape,
@@ -69,7 +74,6 @@ impl Light {
         };
         let intensity = statement.number("intensity").clamp(0.0, Self::BRIGHTEST);
         let rgb = statement.triple(["r", "g", "b"]).clamp(DVec3::ZERO, DVec3::splat(Self::BRIGHTEST));
-        let effects = [Effect::None, Effect::Watery, Effect::Torch, Effect::Fire, Effect::Lamp];
         Self {
             shape,
             position,
@@ -78,7 +82,7 @@ impl Light {
             radius: (shape != LightShape::Directional)
                 .then(|| statement.number("radius"))
                 .filter(|radius| *radius > 0.0),
-            effect: effects.get(keyed_or_stat("effect") as usize).copied().unwrap_or_default(),
+            effect: Effect::ALL.get(keyed_or_stat("effect") as usize).copied().unwrap_or_default(),
             period: stat("period").filter(|period| *period > 0.0).unwrap_or(1.0),
             has_flare: keyed_or_stat("flare") != 0.0,
             has_corona: keyed_or_stat("corona") != 0.0,

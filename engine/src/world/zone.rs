@@ -21,7 +21,7 @@ pub enum ZoneKind {
 }
 
 impl ZoneKind {
-    const NAMES: [(&str, Self); 9] = [
+    pub const NAMES: [(&str, Self); 9] = [
         ("water", Self::Water),
         ("ladder", Self::Ladder),
         ("sky", Self::Sky),

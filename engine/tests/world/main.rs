@@ -3,6 +3,7 @@ mod courtyard;
 mod csg;
 mod entities;
 mod frustum;
+mod gallery;
 mod hulls;
 #[path = "../inputs/mod.rs"]
 mod inputs;

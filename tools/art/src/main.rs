@@ -4,6 +4,7 @@ mod encode;
 mod field;
 mod highwater;
 mod hills;
+mod hud;
 mod models;
 mod paint;
 mod recipe;
@@ -43,8 +44,12 @@ fn terrain() -> impl Iterator<Item = Recipe> {
 
 fn main() -> Result<()> {
     let Arguments { root, only, sheet } = Arguments::parse();
-    let recipes =
-        sounds::recipes().chain(textures::recipes()).chain(sky::recipes()).chain(terrain()).chain(models::recipes());
+    let recipes = sounds::recipes()
+        .chain(textures::recipes())
+        .chain(sky::recipes())
+        .chain(hud::recipes())
+        .chain(terrain())
+        .chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
     let files = recipes.iter().par_bridge().map(|Recipe { path, make }| {

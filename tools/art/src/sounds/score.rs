@@ -111,6 +111,8 @@ impl Score {
 
     pub fn tape(mut self, hall_seconds: f32) -> Tape {
         self.dry.add(&self.wet.reverberation(hall_seconds), 1.0);
-        self.dry.mastered(1.3, 0.8)
+        // Every piece is equally loud.
+        let loudness = self.dry.clone().mastered(1.3, 1.0).loudness();
+        self.dry.mastered(1.3, (0.13 / loudness).min(0.85))
     }
 }

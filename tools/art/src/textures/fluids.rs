@@ -15,6 +15,10 @@ pub fn water(at: At, ramp: Ramp) -> Texel {
     Texel::new(ramp, 0.45 + 0.06 * swell + glint, 0.8 * at.warped(3.0, 5).swell(5, 9))
 }
 
+pub fn clouds(at: At) -> Texel {
+    Texel::new(AZURE, 0.95, 0.0).stained(HULL, 0.95, ease(-0.5, 0.9, at.streaks(2, 3)))
+}
+
 pub fn falls(at: At) -> Texel {
     let foam = ease(-0.4, 0.7, at.streaks(13, 2) + 0.4 * at.streaks(22, 8));
     Texel::new(WATER, 0.6 + 0.42 * foam, 0.0).faded(0.55 + 0.42 * foam)

@@ -87,6 +87,12 @@ pub fn plaster(at: At) -> Texel {
     )
 }
 
+pub fn concrete(at: At) -> Texel {
+    let slab = at.grid(128.0, 64.0);
+    let face = ease(0.0, 1.5, slab.inset) * ease(1.0, 2.2, (slab.offset.abs() - dvec2(32.0, 16.0)).length());
+    worn(slab.at, STONE, 0.36 + 0.18 * face - 0.1 * at.cracks(3), face).stained(SLATE, 0.62, 0.35)
+}
+
 pub fn tiles(at: At) -> Texel {
     let tile = at.grid(64.0, 64.0);
     let to_diamond = (50.0 - tile.offset.abs().element_sum()) * 0.707;

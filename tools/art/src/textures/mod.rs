@@ -2,6 +2,7 @@
 
 pub mod fluids;
 mod foliage;
+mod gallery;
 mod ground;
 pub mod ironwork;
 pub mod masonry;
@@ -29,7 +30,9 @@ const BASE: &[Texture] = &[
     ("banner", 128, Clean, |at| timber::banner(at, CRIMSON)),
     ("bark", 128, Clean, |at| timber::bark(at, WOOD)),
     ("brick", 128, Weathered, |at| masonry::brick(at).stained(SAND, 0.5, 0.12)),
+    ("clouds", 128, Clean, fluids::clouds),
     ("cobbles", 128, Clean, masonry::cobbles),
+    ("concrete", 128, Weathered, masonry::concrete),
     ("crate", 128, Weathered, timber::wooden_crate),
     ("dirt", 128, Clean, |at| ground::earth(at).shaded(0.9)),
     ("flame", 128, Clean, fluids::flame),
@@ -43,6 +46,9 @@ const BASE: &[Texture] = &[
     ("rock", 128, Clean, |at| ground::rock(at, STONE, 3, 4)),
     ("roof", 128, Clean, |at| masonry::slates(at, SLATE)),
     ("sand", 128, Clean, ground::sand),
+    ("sandstone", 128, Weathered, |at| {
+        masonry::laid(at, &[(40.0, 2), (24.0, 3), (40.0, 2), (24.0, 3)], SAND, 0.58, 0.4)
+    }),
     ("slime", 128, Clean, |at| fluids::water(at, LIME).shaded(0.8)),
     ("snow", 128, Clean, ground::snow),
     ("stone", 128, Weathered, |at| masonry::laid(at, &[(32.0, 2), (32.0, 3), (32.0, 2), (32.0, 3)], STONE, 0.55, 0.45)),
@@ -190,10 +196,10 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
             })
         })
     });
-    let plaques = PLAQUES.map(|name| {
-        Recipe::new(format!("Tex/Signs/{name}.png"), move || {
-            encode::paletted_png(&signs::plaque(&name.to_uppercase(), ""), 64)
-        })
-    });
-    textures.chain(plaques)
+    let plaque = |folder: &str, title: String, note: &'static str| {
+        let path = format!("Tex/{folder}/{}.png", title.to_lowercase().replace(['.', ' '], "_"));
+        Recipe::new(path, move || encode::paletted_png(&signs::plaque(&title, note), 64))
+    };
+    let labels = gallery::LABELS.iter().map(move |(title, note)| plaque("Gallery", title.to_string(), note));
+    textures.chain(PLAQUES.map(|name| plaque("Signs", name.to_uppercase(), ""))).chain(labels)
 }

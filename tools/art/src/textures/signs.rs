@@ -14,13 +14,9 @@ fn plate(at: At, offset: DVec2, half: DVec2, ink: f64, ramp: Ramp) -> Texel {
     let inset = (half - offset.abs()).min_element();
     let brass = round(inset - 2.0, 2.6).max(rivet(half - offset.abs() - 8.5, 2.4));
     if brass > 0.0 {
-        return Texel::metal(GOLD, 0.42 + 0.08 * at.noise(8), 1.0 + brass);
+        return Texel::metal(GOLD, 0.42 + 0.06 * at.swell(8, 8), 1.0 + brass);
     }
-    Texel::new(SLATE, 0.2 + 0.04 * at.noise(5), 0.15 * at.noise(16) + 0.7 * ink).stained(
-        ramp,
-        0.82 - offset.y / half.y * 0.15,
-        ink,
-    )
+    Texel::new(SLATE, 0.2, 0.7 * ink).stained(ramp, 0.82 - offset.y / half.y * 0.15, ink)
 }
 
 /// Four times as wide as it is tall, with a smaller `note` under the title unless that is empty.

@@ -61,7 +61,7 @@ fn boat(mesh: &mut Mesh) -> &mut Mesh {
     };
     let sections =
         [(-3.0, 0.05, 1.2), (-2.2, 0.85, 1.02), (-0.5, 1.2, 0.95), (1.2, 1.1, 0.98), (2.3, 0.6, 1.1), (3.0, 0.03, 1.3)];
-    mesh.paint(Tiled("Highland/boards", 3.0)).loft(&sections.map(section), Shading::Flat, false);
+    mesh.paint(Tiled("Highland/boards", 3.0)).loft(&sections.map(section), Shading::Turned, false);
     mesh.paint(Tiled("Highland/beam", 3.0))
         .row([0.0, 0.0, 1.9], 2, |mesh| mesh.block([0.0, 0.72, -1.1], [1.9, 0.1, 0.5]));
     mesh.bar([0.3, 0.82, -1.9], [-0.3, 0.82, 1.9], [0.3, 0.05], [0.09; 2])

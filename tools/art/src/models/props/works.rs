@@ -38,6 +38,7 @@ pub const ALL: &[Design] = &[
     ("pipe_bend", 0, pipe_bend),
     ("pod", 128, pod),
     ("pylon", 128, pylon),
+    ("shed", 0, shed),
     ("valve", 64, valve),
 ];
 
@@ -73,6 +74,14 @@ fn pipe_bend(mesh: &mut Mesh) -> &mut Mesh {
     let path = [(0.0, 2.0), (0.0, 1.0), (-0.3, 0.3), (-1.0, 0.0), (-2.0, 0.0)];
     mesh.paint(PIPING).sweep(&path.map(|(x, y)| [x, y, 0.0, 1.0, 1.0]), 8, Shading::Smooth);
     flange(flange(mesh, [-1.85, 0.0, 0.0], Vec3::X), [0.0, 1.85, 0.0], Vec3::Y)
+}
+
+fn shed(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(Tiled("Foundry/brick", 4.0))
+        .slab(0.0, 10.0, &[[-4.0, -1.0], [4.0, -1.0], [4.0, 5.0], [0.0, 7.0], [-4.0, 5.0]])
+        .block([3.0, 7.5, -1.5], [1.2, 4.0, 1.2]);
+    mesh.paint(Tiled("Foundry/ribs", 4.0)).block([0.0, 1.8, 4.0], [3.0, 3.6, 0.2]);
+    mesh.around(Vec3::Y, 2, |mesh| mesh.bar([0.0, 7.1, 0.0], [0.0, 4.8, 4.6], [10.6, 0.3], [10.6, 0.3]))
 }
 
 fn valve(mesh: &mut Mesh) -> &mut Mesh {
