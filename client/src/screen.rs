@@ -3,6 +3,7 @@
 
 use std::{
     cell::RefCell,
+    collections::HashMap,
     ffi::{CStr, c_char, c_int, c_void},
     panic,
     sync::{Mutex, MutexGuard, PoisonError},
@@ -10,8 +11,14 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
-use ozone_engine::render::{Canvas, Gpu, Headless};
+use ozone_engine::{
+    assets::Image,
+    render::{Canvas, Gpu, Headless},
+    stamp::Stamp,
+};
 use raylib::{ffi, prelude::*};
+
+use crate::page::Area;
 
 /// Draws with raylib's 2D functions on whatever is bound.
 pub struct Pen(());
@@ -23,6 +30,42 @@ impl Pen {
         let text = std::ffi::CString::new(text).unwrap_or_default();
         // SAFETY: a pen exists only while raylib has its default font.
         unsafe { ffi::MeasureText(text.as_ptr(), size) }
+    }
+
+    /// Stretches one of the `cells` that lie side by side in the image over the area.
+    pub fn draw_cell(&mut self, image: &Image, [cell, cells]: [u32; 2], area: Area, tint: Color) {
+        let texture = self.texture(image);
+        let width = texture.width as f32 / cells as f32;
+        let from = Rectangle::new(cell as f32 * width, 0.0, width, texture.height as f32);
+        let to = Rectangle::new(area.x as f32, area.y as f32, area.width as f32, area.height as f32);
+        // SAFETY: a pen exists only while raylib's GL layer is running, and the texture is loaded.
+        unsafe { ffi::DrawTexturePro(texture, from, to, Vector2::new(0.0, 0.0), 0.0, tint) };
+    }
+
+    fn texture(&mut self, image: &Image) -> ffi::Texture {
+        /// Each world has images of its own, so the old ones are dropped now and then.
+        const MOST: usize = 64;
+        thread_local! {
+            static LOADED: RefCell<HashMap<Stamp, ffi::Texture>> = RefCell::default();
+        }
+        // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are, and has drawn
+        // with a texture before that is unloaded.
+        LOADED.with_borrow_mut(|loaded| unsafe {
+            if loaded.len() > MOST {
+                ffi::rlDrawRenderBatchActive();
+                loaded.drain().for_each(|(_, texture)| ffi::UnloadTexture(texture));
+            }
+            *loaded.entry(image.stamp()).or_insert_with(|| {
+                let (pixels, format) = (image.pixels(), PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32);
+                let (data, width, height) =
+                    (pixels.as_ptr().cast_mut().cast(), pixels.width() as i32, pixels.height() as i32);
+                let mut texture = ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format });
+                ffi::GenTextureMipmaps(&raw mut texture);
+                ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_TRILINEAR as i32);
+                ffi::SetTextureWrap(texture, TextureWrap::TEXTURE_WRAP_CLAMP as i32);
+                texture
+            })
+        })
     }
 }
 

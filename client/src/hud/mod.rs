@@ -1,5 +1,6 @@
 //! All that is drawn in 2D over the world during play.
 
+mod art;
 mod console;
 mod icon;
 pub mod overlay;
@@ -9,12 +10,14 @@ mod status;
 use std::collections::HashMap;
 
 use ozone_engine::{
+    assets::Image,
     camera::Camera,
     profile_scope,
     sim::{Life, Mode},
     stamp::Stamp,
 };
 
+pub use art::Art;
 pub use console::Console;
 
 use crate::{
@@ -26,14 +29,13 @@ use crate::{
     scene::Wardrobe,
     screen::Pen,
 };
-use icon::Icon;
 
 #[derive(Default)]
 pub struct Hud {
     /// What the player last pressed something on, whose names prompts use.
     pub device: Device,
-    /// By model or image, for as long as the world is this one.
-    icons: HashMap<Stamp, Icon>,
+    /// By model, for as long as the world is this one.
+    icons: HashMap<Stamp, Image>,
     world: Option<Stamp>,
 }
 

@@ -1,10 +1,12 @@
 //! Where a sheet's parts lie, for the pointer and for drawing.
 
 use glam::IVec2;
+use ozone_engine::assets::Assets;
 use raylib::prelude::{Color, RaylibDraw};
 
 use super::rows::{Form, Row};
 use crate::{
+    hud::Art,
     page::{ACCENT, Align, Area, DIM, FAINT, INK, Page, TROUGH, faded},
     screen::Pen,
 };
@@ -63,7 +65,7 @@ impl Layout {
         scroll.min(row).max((row + 1).saturating_sub(self.shown)).min(self.count - self.shown)
     }
 
-    pub fn paint(&self, pen: &mut Pen, form: &Form, chosen: usize, scroll: usize) {
+    pub fn paint(&self, pen: &mut Pen, assets: &Assets, form: &Form, chosen: usize, scroll: usize) {
         let (page, unit) = (self.page, self.page.unit());
         pen.draw_rectangle_gradient_v(
             0,
@@ -77,7 +79,7 @@ impl Layout {
         self.panel.outline(pen, unit, TROUGH);
         Area { height: unit, ..self.panel }.fill(pen, form.colour);
         if form.is_title {
-            logo(pen, page, &form.heading);
+            logo(pen, page, assets);
         } else {
             page.enlarged(2).write(pen, &form.heading, self.heading.inset(4 * unit, 0), Align::Centre, form.colour);
             Area { y: self.heading.bottom(), height: unit, ..self.row }.fill(pen, TROUGH);
@@ -131,14 +133,13 @@ impl Layout {
     }
 }
 
-/// Letters with depth: dark copies under a bright one.
-fn logo(pen: &mut Pen, page: Page, name: &str) {
-    let dot = (page.size.y / 42).min(page.size.x / 48).max(1);
-    let (x, y) = ((page.size.x - pen.measure(name, dot * 10)) / 2, page.size.y / 4 - dot * 5);
-    for depth in (1..=dot).rev() {
-        let shade = (150 - 120 * depth / dot) as u8;
-        pen.draw_text(name, x + depth / 2, y + depth, dot * 10, Color::new(shade, shade / 3, 14, 255));
-    }
-    pen.draw_text(name, x, y - page.unit(), dot * 10, Color::new(255, 246, 214, 255));
-    pen.draw_text(name, x, y, dot * 10, ACCENT);
+fn logo(pen: &mut Pen, page: Page, assets: &Assets) {
+    let height = (page.size.y * 3 / 10).min(page.size.x * 9 / 32);
+    let width = height * 16 / 5;
+    Art::LOGO.paint(
+        pen,
+        assets,
+        Area::new((page.size.x - width) / 2, page.size.y / 4 - height / 2, width, height),
+        Color::WHITE,
+    );
 }

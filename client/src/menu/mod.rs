@@ -163,7 +163,7 @@ impl Menu {
             form.hint = form.hint.replace("Enter", "A").replace("Esc", "B");
         }
         let layout = Layout::new(page, &form);
-        layout.paint(pen, &form, open.chosen, layout.scroll_showing(open.chosen, open.scroll));
+        layout.paint(pen, game.world.assets(), &form, open.chosen, layout.scroll_showing(open.chosen, open.scroll));
     }
 }
 

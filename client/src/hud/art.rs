@@ -1,0 +1,48 @@
+//! The pictures that the HUD and the title are made of. A data root can replace them.
+
+use ozone_engine::assets::Assets;
+use raylib::prelude::Color;
+
+use crate::{
+    page::{Align, Area},
+    screen::Pen,
+};
+
+/// One of the cells that lie side by side in a picture.
+#[derive(Clone, Copy)]
+pub struct Art {
+    path: &'static str,
+    cell: u32,
+    cells: u32,
+}
+
+impl Art {
+    pub const LOGO: Self = Self { path: "GameData/Tex/Hud/logo.png", cell: 0, cells: 1 };
+    pub const PANEL: Self = Self { path: "GameData/Tex/Hud/panel.png", cell: 0, cells: 1 };
+    pub const SLOT: Self = Self { path: "GameData/Tex/Hud/slots.png", cell: 0, cells: 2 };
+    pub const CHOSEN_SLOT: Self = Self { cell: 1, ..Self::SLOT };
+    pub const HEALTH: Self = Self { path: "GameData/Tex/Hud/symbols.png", cell: 0, cells: 4 };
+    pub const ARMOUR: Self = Self { cell: 1, ..Self::HEALTH };
+    pub const ROUNDS: Self = Self { cell: 2, ..Self::HEALTH };
+    pub const LIFE: Self = Self { cell: 3, ..Self::HEALTH };
+
+    pub fn paint(self, pen: &mut Pen, assets: &Assets, area: Area, tint: Color) {
+        pen.draw_cell(&assets.image(self.path).asset, [self.cell, self.cells], area, tint);
+    }
+}
+
+/// In large digits as tall as the area. Returns how wide they are.
+pub fn paint_number(pen: &mut Pen, assets: &Assets, number: u32, area: Area, align: Align, tint: Color) -> i32 {
+    let (digits, width) = (number.to_string(), area.height * 13 / 20);
+    let whole = width * digits.len() as i32;
+    for (place, cell) in (0..).zip(digits.chars().filter_map(|digit| digit.to_digit(10))) {
+        let x = area.x + (area.width - whole) * align as i32 / 2 + place * width;
+        Art { path: "GameData/Tex/Hud/digits.png", cell, cells: 10 }.paint(
+            pen,
+            assets,
+            Area { x, width, ..area },
+            tint,
+        );
+    }
+    whole
+}
