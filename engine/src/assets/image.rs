@@ -1,13 +1,16 @@
-use std::{fmt, io::Cursor};
+use std::{fmt, io::Cursor, sync::Arc};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
 
+use super::placeholder;
 use crate::{limits, stamp::Stamp};
 
 pub struct Image {
     stamp: Stamp,
     pixels: RgbaImage,
     least_alpha: u8,
+    /// The path of the missing image that it stands in for.
+    stands_for: Option<String>,
 }
 
 impl Image {
@@ -16,7 +19,19 @@ impl Image {
             stamp: Stamp::new(),
             least_alpha: pixels.pixels().map(|pixel| pixel[3]).min().unwrap_or(u8::MAX),
             pixels,
+            stands_for: None,
         }
+    }
+
+    pub(super) fn standing_in_for(self, path: &str) -> Self {
+        Self { stands_for: Some(path.into()), ..self }
+    }
+
+    /// The cap and the side of a sky that is made of these. A whole bundled sky stands in for a missing image.
+    pub(crate) fn sky(faces: [Arc<Self>; 2]) -> [Arc<Self>; 2] {
+        [0, 1].map(|face| {
+            faces[face].stands_for.as_ref().map_or(&faces[face], |path| &placeholder::sky(path)[face]).clone()
+        })
     }
 
     /// `name` tells the format where the bytes do not, as with TGA.

@@ -112,6 +112,12 @@ impl Model {
         }
     }
 
+    /// It must have no rig.
+    pub(super) fn scaled(mut self, scale: f32) -> Self {
+        self.parts.iter_mut().flat_map(|part| &mut part.vertices).for_each(|vertex| vertex.position *= scale);
+        Self { bounds: Aabb::of(self.bounds.corners().map(|corner| corner * f64::from(scale))), ..self }
+    }
+
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }

@@ -1,90 +1,145 @@
-//! Stand-ins for missing art, chosen by the words in its name so that a world without its files is still readable.
+//! Stand-ins for missing art, chosen from the bundled set by the words in its name, so that a world without its files
+//! still looks like what it is.
 
-use std::{f32::consts::TAU, sync::Arc};
+use std::sync::{Arc, LazyLock};
 
-use glam::{Vec2, Vec3, Vec4};
-use image::{Rgba, RgbaImage};
+use super::{Assets, DataRoot, Image, Location, Model};
 
-use super::{Image, Model, ModelPart, ModelVertex};
-
-#[derive(Clone, Copy)]
-enum Pattern {
-    Clear,
-    Grain,
-    Blocks,
-    Planks,
-}
-
-const LOOKS: &[(&[&str], [u8; 3], Pattern)] = &[
-    (&["evening", "night", "dusk"], [112, 88, 116], Pattern::Clear),
-    (&["sky", "cloud"], [138, 176, 220], Pattern::Clear),
-    (&["water", "river"], [62, 112, 160], Pattern::Grain),
-    (&["lava", "fire"], [226, 98, 34], Pattern::Grain),
-    (&["acid", "slime"], [126, 196, 52], Pattern::Grain),
-    (&["pine", "tree", "leaf", "needle", "palm", "bush"], [58, 104, 62], Pattern::Grain),
-    (&["grass", "moss", "jungle"], [92, 132, 70], Pattern::Grain),
-    (&["snow", "frost"], [222, 230, 238], Pattern::Grain),
-    (&["sand", "desert"], [204, 178, 128], Pattern::Grain),
-    (&["dirt", "mud", "ground"], [124, 100, 74], Pattern::Grain),
-    (&["rock", "cliff"], [134, 130, 124], Pattern::Grain),
-    (&["wood", "plank", "crate"], [146, 108, 70], Pattern::Planks),
-    (&["metal", "tech", "industrial"], [126, 136, 146], Pattern::Planks),
-    (&["stone", "brick"], [170, 158, 138], Pattern::Blocks),
+/// Words, and the bundled textures that suit them. The first row that fits counts.
+const TEXTURES: &[(&str, &[&str])] = &[
+    ("sky cloud", &["Base/clouds"]),
+    ("waterfall foam", &["Highland/falls"]),
+    ("lava magma", &["Foundry/lava"]),
+    ("acid slime", &["Base/slime"]),
+    ("water river lake pool sea", &["Base/water"]),
+    ("flame", &["Base/flame"]),
+    ("snow frost ice", &["Base/snow"]),
+    ("street road cobble", &["Base/cobbles"]),
+    ("bark trunk", &["Base/bark"]),
+    ("pine tree leaf leaves needle palm bush hedge", &["Base/needles"]),
+    ("grass moss jungle lawn", &["Base/grass"]),
+    ("sandstone egypt pyramid temple", &["Base/sandstone"]),
+    ("sand desert dune", &["Base/sand"]),
+    ("dirt mud soil ground", &["Base/dirt"]),
+    ("gravel pebble", &["Highland/shingle"]),
+    ("rock cliff cave", &["Base/rock"]),
+    ("crate", &["Base/crate"]),
+    ("wood plank board", &["Base/planks"]),
+    ("brick", &["Base/brick"]),
+    ("concrete cement", &["Base/concrete"]),
+    ("plaster stucco", &["Base/plaster"]),
+    ("roof slate", &["Base/roof"]),
+    ("marble", &["Base/tiles"]),
+    ("light lamp glow neon", &["Spire/light"]),
+    ("circuit mecha efx", &["Spire/circuit"]),
+    ("tech panel", &["Spire/hull", "Spire/hull_dark"]),
+    ("checker tread", &["Foundry/tread"]),
+    ("rust", &["Foundry/rust"]),
+    ("metal steel iron industrial", &["Base/metal", "Foundry/plates"]),
+    ("floor paving", &["Highland/flagstones"]),
 ];
+const MASONRY: &[&str] = &["Base/stone", "Highland/ashlar", "Highland/rubble"];
 
-fn has_word(path: &str, words: &[&str]) -> bool {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
-    words.iter().any(|word| name.contains(word))
+/// Words, the bundled model that suits them, and its scale.
+const MODELS: &[(&str, (&str, f32))] = &[
+    ("stump roots", ("Props/stump", 0.7)),
+    ("log", ("Props/log", 1.0)),
+    ("bush shrub", ("Props/bush", 0.8)),
+    ("dead", ("Props/dead_tree", 1.0)),
+    ("pine fir spruce", ("Props/pine", 0.85)),
+    ("tree palm birch oak", ("Props/birch", 0.8)),
+    ("fern plant", ("Props/fern", 1.0)),
+    ("flower", ("Props/flowers", 1.0)),
+    ("grass", ("Props/grass", 1.0)),
+    ("barrel", ("Props/barrel", 1.0)),
+    ("statue", ("Props/statue", 1.0)),
+    ("column pillar", ("Props/column_broken", 1.0)),
+    ("building house hut", ("Props/shed", 1.0)),
+    ("rifle gun weapon", ("Weapons/rifle_01", 1.0)),
+    ("med medkit", ("Items/Medkit", 1.0)),
+];
+/// For anything else, which is a rock.
+const ROCK_SCALES: &[(&str, f32)] = &[("8m large", 2.0), ("4m medium", 1.0)];
+
+/// A cap and a side.
+type Sky = LazyLock<[Arc<Image>; 2]>;
+
+static DAY: Sky = LazyLock::new(|| sky_named("highland"));
+static EVENING: Sky = LazyLock::new(|| sky_named("evening"));
+static NIGHT: Sky = LazyLock::new(|| sky_named("night"));
+static SMOKE: Sky = LazyLock::new(|| sky_named("ember"));
+static SKIES: [(&str, &Sky); 3] =
+    [("evening dusk dawn sunset", &EVENING), ("night space stars", &NIGHT), ("hell fire smoke", &SMOKE)];
+
+/// The first row with a word that is in the file's name, or else in its folder's. A word of three letters or fewer must
+/// stand alone there.
+fn choose<'a, T>(rows: &'a [(&str, T)], path: &str) -> Option<&'a T> {
+    path.to_lowercase().rsplit(['/', '\\']).take(2).find_map(|name| {
+        let is_in = |word: &str| {
+            name.split(|c: char| !c.is_alphanumeric()).any(|part| part == word || word.len() > 3 && part.contains(word))
+        };
+        rows.iter().find(|(words, _)| words.split(' ').any(is_in)).map(|(_, choice)| choice)
+    })
 }
 
-fn random_for(path: &str) -> fastrand::Rng {
-    fastrand::Rng::with_seed(path.bytes().fold(0, |seed: u64, byte| seed.wrapping_mul(31).wrapping_add(byte.into())))
+fn bundled_image(name: &str) -> Image {
+    let path = format!("Tex/{name}.png");
+    Image::decode(&path, ozone_game_data::file(&path).expect("stand-ins are bundled"))
+        .expect("bundled images are sound")
+}
+
+fn sky_named(name: &str) -> [Arc<Image>; 2] {
+    ["cap", "side"].map(|face| Arc::new(bundled_image(&format!("Sky/{name}_{face}"))))
 }
 
 pub fn image(path: &str) -> Image {
-    let mut random = random_for(path);
-    let grey = random.u8(130..180);
-    let other = ([0; 3].map(|_| grey + random.u8(0..24)), Pattern::Blocks);
-    let (colour, pattern) = LOOKS.iter().find(|look| has_word(path, look.0)).map_or(other, |look| (look.1, look.2));
-    Image::new(RgbaImage::from_fn(32, 32, |x, y| {
-        let grain = 0.9 + 0.16 * random.f32();
-        let shade = match pattern {
-            Pattern::Clear => 1.0,
-            Pattern::Blocks if y % 16 == 0 || (x + y / 16 * 16) % 32 == 0 => 0.7,
-            Pattern::Planks if x % 16 == 0 => 0.7,
-            _ => grain,
-        };
-        let [r, g, b] = colour.map(|channel| (f32::from(channel) * shade) as u8);
-        Rgba([r, g, b, 255])
-    }))
+    let choices = choose(TEXTURES, path).unwrap_or(&MASONRY);
+    // Names that differ only in a number should look different.
+    let choice = path.bytes().map(usize::from).sum::<usize>() % choices.len();
+    bundled_image(choices[choice]).standing_in_for(path)
+}
+
+/// The cap and the side that stand in for a sky whose image at `path` is missing.
+pub fn sky(path: &str) -> &'static [Arc<Image>; 2] {
+    choose(&SKIES, path).copied().unwrap_or(&DAY)
 }
 
 pub fn model(path: &str) -> Model {
-    // Radius and height, from the ground up.
-    const TREE: &[[f32; 2]] = &[[0.25, 0.0], [0.2, 1.6], [1.8, 1.4], [0.7, 3.6], [1.3, 3.4], [0.0, 7.0]];
-    const BOULDER: &[[f32; 2]] = &[[0.0, 0.0], [0.8, 0.0], [1.0, 0.6], [0.6, 1.3], [0.0, 1.5]];
-    const SLICES: u32 = 7;
-    let (outline, look) = if has_word(path, &["pine", "tree", "palm"]) { (TREE, "tree") } else { (BOULDER, "rock") };
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for (ring, [radius, height]) in (0..).zip(outline) {
-        for slice in 0..=SLICES {
-            let turn = slice as f32 / SLICES as f32;
-            let around = Vec2::from_angle(turn * TAU) * radius;
-            let position = Vec3::new(around.x, *height, around.y);
-            vertices.push(ModelVertex::new(position, Vec3::ZERO, Vec2::new(turn * 3.0, height / 2.0)));
-            if ring > 0 && slice > 0 {
-                let (above, below) = (ring * (SLICES + 1) + slice, (ring - 1) * (SLICES + 1) + slice);
-                indices.extend([below - 1, above - 1, below, below, above - 1, above]);
+    /// Apart from any world's, so that no world's files or limits can make it fail.
+    static BUNDLED: LazyLock<Assets> = LazyLock::new(|| Assets::new(DataRoot::bundled("")));
+    let rock = || ("Props/boulder", choose(ROCK_SCALES, path).copied().unwrap_or(0.5));
+    let (name, scale) = choose(MODELS, path).copied().unwrap_or_else(rock);
+    let file = Location { is_bundled: true, path: format!("Models/{name}.glb") };
+    Model::read(&BUNDLED, &file).expect("bundled models are sound").scaled(scale)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_leads_to_its_own_bundled_file() {
+        for (words, textures) in TEXTURES {
+            for word in words.split(' ') {
+                let stand_in = image(&format!("Tex/old_{}_02.PNG", word.to_uppercase()));
+                assert!(textures.iter().any(|name| bundled_image(name).pixels() == stand_in.pixels()), "{word}");
+            }
+        }
+        let assets = Assets::new(DataRoot::bundled(""));
+        for (words, (name, scale)) in MODELS {
+            let height = assets.model(&format!("GameData/Models/{name}.glb")).asset.bounds().max.z * f64::from(*scale);
+            for word in words.split(' ') {
+                assert!((model(&format!("{word}_1.obj")).bounds().max.z - height).abs() < 1e-4, "{word}");
             }
         }
     }
-    let part = ModelPart {
-        vertices,
-        indices,
-        image: Some(Arc::new(image(look))),
-        tint: Vec4::ONE,
-        is_two_sided: false,
-        is_unlit: false,
-    };
-    Model::from_y_up(vec![part]).expect("the outlines above give finite triangles")
+
+    #[test]
+    fn the_name_counts_before_the_folder_and_a_short_word_must_stand_alone() {
+        let chosen = |path| choose(TEXTURES, path).map(|textures| textures[0]);
+        assert_eq!(chosen(r"Egypt\wall_01.png"), Some("Base/sandstone"));
+        assert_eq!(chosen("Egypt/deepwater.png"), Some("Base/water"));
+        assert_eq!(chosen("Snowfield/Tex/office.png"), None);
+        assert!(Arc::ptr_eq(&sky("Sky/sky_evening.png")[1], &EVENING[1]) && Arc::ptr_eq(&sky("gone.png")[1], &DAY[1]));
+    }
 }

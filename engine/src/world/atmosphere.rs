@@ -96,7 +96,7 @@ impl Climate {
                 .and_then(|zone| zone.ambient)
                 .or(self.ambient)
                 .unwrap_or(default.ambient),
-            sky: cap.map(|cap| [cap.clone(), level.side.clone().unwrap_or(cap)]),
+            sky: cap.map(|cap| Image::sky([cap.clone(), level.side.clone().unwrap_or(cap)])),
             is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
         }
     }

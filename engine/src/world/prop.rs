@@ -71,7 +71,10 @@ impl Prop {
         if number("scale") <= 0.0 {
             return Err(Fault::error("mesh-scale", statement.span_of("scale"), "a mesh's scale must be above zero"));
         }
-        let model = assets.model(statement.text("path")).report(statement.span_of("path"), faults);
+        let model = assets.model(statement.text("path"));
+        // An image that was made for the missing model would not fit its stand-in.
+        let image = image.filter(|_| !model.is_placeholder());
+        let model = model.report(statement.span_of("path"), faults);
         let placement = Placement::new(statement.position(), number("yaw"), number("pitch"), number("roll"));
         let playback =
             Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number("speed"), loops: true };

@@ -40,7 +40,7 @@ impl Turn<'_> {
                 if is_discovery {
                     self.state.tally.discovered += 1;
                     self.tell("You found a secret");
-                    self.sound("objective", None);
+                    self.sound("secret", None);
                 }
                 self.trigger_movers(&trigger.name);
                 self.fire_hook(&trigger.name, "trigger", "enter");
