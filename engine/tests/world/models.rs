@@ -87,6 +87,22 @@ fn assert_drawable(model: &Arc<Model>) {
 }
 
 #[test]
+fn only_a_black_material_that_emits_is_unlit() {
+    let site = site();
+    for (base, is_unlit) in [(0, true), (1, false)] {
+        let mut file = gltf(Some("my%20data.bin"));
+        file["materials"][0] = json!({
+            "pbrMetallicRoughness": {"baseColorFactor": [base, base, base, 1]},
+            "emissiveTexture": {"index": 0},
+            "emissiveFactor": [1, 1, 1],
+        });
+        let model = load(&site, "a.gltf", file.to_string()).asset;
+        let part = &model.parts()[0];
+        assert_eq!((part.is_unlit, mark(part.image.as_ref()), part.tint.x), (is_unlit, is_unlit.then_some(7), 1.0));
+    }
+}
+
+#[test]
 fn every_format_gives_the_same_triangle_with_z_up() {
     let site = site();
     let embedded = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()));

@@ -5,6 +5,7 @@ use std::{
 };
 
 use image::{Rgba, RgbaImage};
+use vorbis_rs::VorbisDecoder;
 use walkdir::WalkDir;
 
 fn game_data() -> PathBuf {
@@ -74,5 +75,28 @@ fn the_shown_parts_of_each_sky_join() {
         for edge in 0..4 {
             assert!(step(shown, |i| [side[(first + i, first)], cap[edges(i)[edge]]]) < 3.0, "{name}");
         }
+    }
+}
+
+#[test]
+fn loops_join_without_a_click_or_a_gap_and_do_not_clip() {
+    let files =
+        ["Music", "Sounds/Ambient"].into_iter().flat_map(|folder| fs::read_dir(game_data().join(folder)).unwrap());
+    let paths: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "ogg").collect();
+    assert!(paths.len() >= 14);
+    for path in paths {
+        let (mut decoder, mut left) =
+            (VorbisDecoder::<fs::File>::new(fs::File::open(&path).unwrap()).unwrap(), Vec::new());
+        while let Some(block) = decoder.decode_audio_block().unwrap() {
+            left.extend_from_slice(block.samples()[0]);
+        }
+        let steepest = left.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
+        assert!((left[0] - left[left.len() - 1]).abs() < 0.6 * steepest, "{} clicks", path.display());
+        let level =
+            |samples: &[f32]| (samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32).sqrt();
+        let around_the_join = [&left[left.len() - 8000..], &left[..8000]].concat();
+        assert!(level(&around_the_join) > 0.1 * level(&left), "{} has a gap", path.display());
+        assert!(level(&left) > 0.02 && left.iter().all(|sample| sample.abs() < 1.0), "{}", path.display());
     }
 }
