@@ -7,7 +7,7 @@ use super::Tally;
 /// The sounds that the rules and the stock definitions play. Each is the file `GameData/Sounds/<name>.wav`.
 #[rustfmt::skip]
 pub const SOUNDS: &[&str] = &[
-    "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective",
+    "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective", "secret",
     "pistol", "rifle", "shotgun", "smg", "automag", "flux", "swing", "reload", "equip", "denied", "impact", "hit",
     "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
     "door_move", "door_stop", "door_locked", "door_unlock",
