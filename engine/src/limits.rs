@@ -12,11 +12,28 @@ pub const LINE_BYTES: usize = 256 << 10;
 /// Slices of a cylinder, segments of a sphere.
 pub const SEGMENTS: usize = 256;
 pub const HULL_POINTS: usize = 1024;
+/// Of all brushes, before any cut.
+pub const FACES: usize = 32_000_000;
+/// Of the brushes that have more than `PLAIN_FACES`, of which a short line can ask for thousands.
+pub const FINE_FACES: usize = 4_000_000;
+pub const PLAIN_FACES: usize = 256;
+/// Brushes on one spot. Each is compared with all the others.
+pub const PILE: usize = 512;
+/// Tests of a point against a plane in cutting a world, and how many more each brush allows.
+pub const CLIPPING: usize = 1_000_000_000;
+pub const CLIPPING_A_BRUSH: usize = 100_000;
+/// Tests of a light against a cell in the search for the spot that most lights reach.
+pub const HOTSPOT_TESTS: usize = 200_000_000;
 /// The largest coordinate or size, either way from zero.
 pub const COORDINATE: f64 = 65_536.0;
 pub const IMAGE_SIDE: u32 = 8192;
 /// A heightmap spends a vertex on each pixel.
 pub const HEIGHTMAP_SIDE: u32 = 2049;
+/// Each mesh looks at every wind zone, and each body at every heightmap.
+pub const WIND_ZONES: usize = 1024;
+pub const HEIGHTMAPS: usize = 1024;
+/// Of all heightmaps: four of the largest.
+pub const HEIGHTMAP_PIXELS: usize = 17_000_000;
 /// In any pose. It leaves room for a model in millimetres that a world scales down.
 pub const MODEL_COORDINATE: f64 = 256.0 * COORDINATE;
 pub const MODEL_TRIANGLES: usize = 4_000_000;

@@ -4,6 +4,7 @@
 //! coordinates are left-handed, so from the front they appear clockwise.
 
 mod aabb;
+mod effort;
 mod hull;
 mod index;
 mod merge;
@@ -13,6 +14,7 @@ mod region;
 mod weld;
 
 pub use aabb::Aabb;
+pub use effort::{Allowance, Effort, Exhausted};
 pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 use glam::DVec3;
 
 use super::{
-    Aabb, EPSILON, Plane, Polygon, SpatialIndex,
+    Aabb, EPSILON, Effort, Exhausted, Plane, Polygon, SpatialIndex,
     polygon::{Lie, NEARLY_PARALLEL},
 };
 
@@ -62,7 +62,19 @@ impl Region {
 
     /// The part of the polygon that is inside.
     pub fn clip(&self, polygon: &Polygon, sides: Sides) -> Option<Polygon> {
-        self.divide(polygon, sides, |_| {})
+        self.divide(polygon, sides, &mut 0, |_| {})
+    }
+
+    /// As [`Self::clip`], where that may be done any number of times.
+    pub fn clip_with(
+        &self,
+        polygon: &Polygon,
+        sides: Sides,
+        effort: &mut Effort,
+    ) -> Result<Option<Polygon>, Exhausted> {
+        let mut tests = 0;
+        let inside = self.divide(polygon, sides, &mut tests, |_| {});
+        effort.spend(tests).map(|()| inside)
     }
 
     /// Whether all of the polygon is inside.
@@ -87,7 +99,13 @@ impl Region {
         })
     }
 
-    fn divide(&self, polygon: &Polygon, sides: Sides, mut outside: impl FnMut(Polygon)) -> Option<Polygon> {
+    fn divide(
+        &self,
+        polygon: &Polygon,
+        sides: Sides,
+        tests: &mut usize,
+        mut outside: impl FnMut(Polygon),
+    ) -> Option<Polygon> {
         // A long wall can stray from a plane that is flush with it where they meet. So nearly parallel planes come
         // last, and judge only the part that the others leave.
         let is_parallel = |plane: &&Plane| plane.normal.dot(polygon.plane.normal).abs() > NEARLY_PARALLEL;
@@ -101,12 +119,16 @@ impl Region {
                 && polygon.points.iter().any(|point| plane.distance(*point) <= EPSILON)
         };
         let planes = self.planes_near(polygon);
+        // Finding a plane among the facets costs more than testing it.
+        *tests += planes.len() * (polygon.points.len() + if self.facets.is_some() { 16 } else { 0 });
         if planes.iter().any(|plane| excludes(plane, polygon) && !may_be_flush(plane)) {
             return None;
         }
         let mut inside = polygon.clone();
         for plane in planes.iter().filter(|plane| !is_parallel(plane)).chain(planes.iter().filter(is_parallel)) {
+            *tests += inside.points.len();
             if inside.lie(plane) == Lie::Across {
+                *tests += Effort::POLYGON;
                 let (front, behind) = inside.split(plane);
                 front.into_iter().for_each(&mut outside);
                 inside = behind?;
@@ -135,7 +157,11 @@ impl Sides {
 const FEW_REGIONS: usize = 8;
 
 /// The convex parts of a polygon that are outside all of the regions.
-pub fn subtract(polygon: Polygon, regions: &[(&Region, Sides)]) -> Vec<Polygon> {
+pub fn subtract(
+    polygon: Polygon,
+    regions: &[(&Region, Sides)],
+    effort: &mut Effort,
+) -> Result<Vec<Polygon>, Exhausted> {
     let near = |polygon: &Polygon, regions: &[_]| -> Vec<(&Region, Sides)> {
         let bounds = polygon.bounds();
         regions.iter().copied().filter(|(region, _): &(&Region, Sides)| region.bounds.touches(&bounds)).collect()
@@ -143,6 +169,7 @@ pub fn subtract(polygon: Polygon, regions: &[(&Region, Sides)]) -> Vec<Polygon> 
     let mut kept = Vec::new();
     let mut work = vec![(near(&polygon, regions), polygon)];
     'work: while let Some((regions, polygon)) = work.pop() {
+        effort.spend(Effort::POLYGON + 4 * regions.len())?;
         if regions.len() > FEW_REGIONS
             && let (Some(front), Some(behind)) = polygon.split(&halving_plane(&polygon, &regions))
         {
@@ -153,15 +180,18 @@ pub fn subtract(polygon: Polygon, regions: &[(&Region, Sides)]) -> Vec<Polygon> 
             }
         }
         for (done, (region, sides)) in regions.iter().enumerate() {
-            let mut parts = Vec::new();
-            if region.divide(&polygon, *sides, |part| parts.push(part)).is_some() {
+            let (mut parts, mut tests) = (Vec::new(), 0);
+            let is_cut = region.divide(&polygon, *sides, &mut tests, |part| parts.push(part)).is_some();
+            effort.spend(tests + parts.len() * (regions.len() - done))?;
+            if is_cut {
                 work.extend(parts.into_iter().map(|part| (near(&part, &regions[done + 1..]), part)));
                 continue 'work;
             }
         }
+        effort.spend(if kept.is_empty() { 0 } else { Effort::FACE })?;
         kept.push(polygon);
     }
-    kept
+    Ok(kept)
 }
 
 /// An upright plane along the side of the middle region, across the axis on which the regions spread most.

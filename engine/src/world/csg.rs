@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::{Brush, Face, Skin, World};
 use crate::{
     document::Op,
-    geometry::{Aabb, EPSILON, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, Effort, Exhausted, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
 };
 
 impl World {
@@ -45,30 +45,33 @@ impl World {
     }
 
     /// `None` where the cutters leave the brush whole.
-    pub(super) fn carve(&self, brush: &Brush) -> Option<Skin> {
+    pub(super) fn carve(&self, brush: &Brush, effort: &mut Effort) -> Result<Option<Skin>, Exhausted> {
         let mut cutters: Vec<&Brush> = self.cutters_of(brush, brush.bounds()).collect();
         if cutters.is_empty() {
-            return None;
+            return Ok(None);
         }
+        effort.spend(cutters.len() * Effort::POLYGON)?;
         cutters.sort_by_key(|cutter| self.document.position(cutter.line()));
         let knife = Knife::new(&cutters);
         let mut faces = Vec::new();
-        let mut keep = |polygon: Polygon, source, made_by| {
-            faces.extend(knife.cut(polygon, made_by).into_iter().map(|polygon| Face { polygon, source }));
+        let mut keep = |polygon: Polygon, source, made_by, effort: &mut Effort| {
+            faces.extend(knife.cut(polygon, made_by, effort)?.into_iter().map(|polygon| Face { polygon, source }));
+            Ok(())
         };
         for face in brush.whole().faces() {
-            keep(face.polygon.clone(), brush.line(), None);
+            keep(face.polygon.clone(), brush.line(), None, effort)?;
         }
         if brush.shape().has_volume() {
             let region = brush.inside();
             for (order, cutter) in cutters.iter().enumerate() {
-                let walls = cutter.whole().touching(region.bounds());
-                for wall in walls.filter_map(|(_, face)| region.clip(&face.polygon, Sides::Both)) {
-                    keep(if cutter.op() == Op::Sub { wall.flipped() } else { wall }, cutter.line(), Some(order));
+                for (_, face) in cutter.whole().touching(region.bounds()) {
+                    let Some(wall) = region.clip_with(&face.polygon, Sides::Both, effort)? else { continue };
+                    let wall = if cutter.op() == Op::Sub { wall.flipped() } else { wall };
+                    keep(wall, cutter.line(), Some(order), effort)?;
                 }
             }
         }
-        (faces != brush.whole().faces()).then(|| Skin::new(faces))
+        Ok((faces != brush.whole().faces()).then(|| Skin::new(faces)))
     }
 
     pub(super) fn is_sealed(&self, brush: &Brush, carved: Option<&Skin>) -> bool {
@@ -97,19 +100,25 @@ impl Knife {
 
     /// What stays of a polygon. It needs solid behind it in the end; and one that a cutter made needs solid on both
     /// sides before that cut, which is what keeps flush and repeated cutters from leaving faces.
-    fn cut(&self, polygon: Polygon, made_by: Option<usize>) -> Vec<Polygon> {
+    fn cut(
+        &self,
+        mut polygon: Polygon,
+        made_by: Option<usize>,
+        effort: &mut Effort,
+    ) -> Result<Vec<Polygon>, Exhausted> {
         let is_other = |order: &usize| Some(*order) != made_by;
         let sides = |order: usize, before: Sides| if Some(order) < made_by { before } else { Sides::Back };
-        let mut intersects = self.intersects.iter().copied().filter(is_other);
-        let Some(polygon) =
-            intersects.try_fold(polygon, |p, order| self.regions[order].clip(&p, sides(order, Sides::Both)))
-        else {
-            return Vec::new();
-        };
+        for order in self.intersects.iter().copied().filter(is_other) {
+            match self.regions[order].clip_with(&polygon, sides(order, Sides::Both), effort)? {
+                Some(inside) => polygon = inside,
+                None => return Ok(Vec::new()),
+            }
+        }
         let mut near: Vec<usize> = self.subs.touching(polygon.bounds()).filter(is_other).collect();
+        effort.spend(16 * near.len())?;
         near.sort_unstable();
         let regions: Vec<_> =
             near.into_iter().map(|order| (&self.regions[order], sides(order, Sides::Either))).collect();
-        merge_coplanar(subtract(polygon, &regions))
+        subtract(polygon, &regions, effort).map(merge_coplanar)
     }
 }

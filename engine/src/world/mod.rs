@@ -10,6 +10,7 @@ mod entity;
 mod flags;
 mod index;
 mod light;
+mod load;
 mod material;
 mod neighbourhood;
 mod prop;
@@ -52,7 +53,7 @@ pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
-    geometry::{Aabb, SpatialIndex},
+    geometry::{Aabb, Allowance, SpatialIndex},
     problem::{Fault, Problem},
     stamp::Stamp,
 };
@@ -73,6 +74,9 @@ pub struct World {
     scenery: Arc<Scenery>,
     folder_sky: Option<Arc<Image>>,
     faults: FxHashMap<LineId, Vec<Fault>>,
+    load: load::Load,
+    /// For trimming, which is done as brushes are drawn. Each edit renews it.
+    trimming: Arc<Allowance>,
 }
 
 impl World {
@@ -94,6 +98,8 @@ impl World {
             scenery: Arc::new(Scenery::of([])),
             folder_sky: (!folder_sky.is_placeholder()).then_some(folder_sky.asset),
             faults: FxHashMap::default(),
+            load: load::Load::default(),
+            trimming: Arc::default(),
         };
         world.rebuild(&lines);
         world

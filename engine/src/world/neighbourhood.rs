@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::{Brush, Face, Flags, Skin, World};
 use crate::{
     document::{LineId, Op},
-    geometry::{Aabb, EPSILON, Plane, Region, Sides, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, Effort, Plane, Region, Sides, merge_coplanar, subtract},
 };
 
 /// A look at part of a world. The polygons that it needs go with it, so meshing a whole world leaves none behind.
@@ -81,15 +81,18 @@ impl<'w> Neighbourhood<'w> {
         brush.trimmed.get_or_init(|| brush.is_drawn().then(|| self.trim(brush)).flatten().map(Arc::new)).as_deref()
     }
 
-    /// Takes from each face what a later brush covers in the same plane. `None` where none does.
+    /// Takes from each face what a later brush covers in the same plane. `None` where none does, and where that is
+    /// past the limit on work, which leaves the faces to flicker.
     fn trim(&self, brush: &Brush) -> Option<Skin> {
         let (world, mut covers) = (self.world, BTreeMap::<usize, Vec<(Option<usize>, usize, Region)>>::new());
+        let mut effort = world.trimming.task();
         let neighbours = world.brushes_touching(brush.bounds().grown(EPSILON));
         for later in neighbours.filter(|other| other.can_cover() && world.is_later(other, brush)) {
             let faces = self.lent(brush).carved().touching(later.bounds().grown(EPSILON));
             for (at, face) in faces.filter(|(_, face)| can_lie_in(later, &face.polygon.plane)) {
                 for (cover_at, cover) in self.lent(later).carved().touching(face.polygon.bounds().grown(EPSILON)) {
                     if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
+                        effort.spend(Effort::POLYGON).ok()?;
                         let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
                         covers.entry(at).or_default().push((world.document.position(later.line()), cover_at, region));
                     }
@@ -105,7 +108,7 @@ impl<'w> Neighbourhood<'w> {
             let mut covers = covers.remove(&at).unwrap_or_default();
             covers.sort_by_key(|(position, at, _)| (*position, *at));
             let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
-            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions));
+            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions, &mut effort).ok()?);
             faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
         }
         (faces != carved).then(|| Skin::new(faces))

@@ -30,6 +30,8 @@ pub struct Rebuilt {
 enum Item {
     Brush(Arc<Brush>),
     Entity(Box<Entity>),
+    /// Left to be read in its turn, when it is known how much room the others leave.
+    Waiting,
 }
 
 /// Where the world has changed so far, which decides what else must be redone.
@@ -44,36 +46,52 @@ struct Damage {
 }
 
 impl World {
+    /// `lines` are in the order of their ids.
     pub(super) fn rebuild(&mut self, lines: &[LineId]) -> Rebuilt {
         let is_new = self.brushes.is_empty();
         let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > 64 || is_new;
+        let retried =
+            Vec::from_iter(self.load.refused.iter().copied().filter(|line| lines.binary_search(line).is_err()));
+        let had_refused = !std::mem::take(&mut self.load.refused).is_empty();
         let old = self.reread(lines);
-        self.stamp = Stamp::new();
-        if is_most { self.rebuild_everything(is_new) } else { self.rebuild_around(lines, &old) }
+        self.reread(&retried);
+        (self.stamp, self.trimming) = (Stamp::new(), Arc::new(self.allowance()));
+        if is_most || had_refused || self.may_be_overloaded(lines) {
+            self.shed_load();
+            self.rebuild_everything(is_new)
+        } else {
+            self.rebuild_around(lines, &old)
+        }
     }
 
     /// Returns the brushes that the lines had before.
     fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
         let read: Vec<_> =
-            lines.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, known)).collect();
+            lines.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, Some(known))).collect();
         let slots = lines.iter().map(|line| line.0 as usize + 1).fold(self.brushes.len(), usize::max);
         self.brushes.resize_with(slots, || None);
         let (mut old, mut has_new_scenery) = (Vec::new(), false);
-        for (line, (item, faults)) in lines.iter().copied().zip(read) {
-            old.extend(self.brushes[line.0 as usize].take());
-            has_new_scenery |= self.entities.remove(&line).is_some();
+        for line in lines {
+            old.extend(self.brushes[line.0 as usize].take().inspect(|brush| self.load.remove(brush)));
+            has_new_scenery |= self.entities.remove(line).inspect(|entity| self.load.remove_entity(entity)).is_some();
+        }
+        for (line, read) in lines.iter().copied().zip(read) {
+            let (item, faults) = if let (Some(Item::Waiting), _) = read { self.read(line, None) } else { read };
             self.intersects.remove(&line);
             self.faults.remove(&line);
             self.faults.extend((!faults.is_empty()).then_some((line, faults)));
             match item {
                 Some(Item::Brush(brush)) => {
                     self.intersects.extend((brush.is_cutter() && brush.op() == Op::Intersect).then_some(line));
+                    self.load.add(&brush);
                     self.brushes[line.0 as usize] = Some(brush);
                 }
                 Some(Item::Entity(entity)) => {
+                    self.load.add_entity(&entity);
                     self.entities.insert(line, *entity);
                     has_new_scenery = true;
                 }
+                Some(Item::Waiting) => _ = self.load.refused.insert(line),
                 None => {}
             }
         }
@@ -83,17 +101,22 @@ impl World {
         old
     }
 
-    fn read(&self, line: LineId, known: &mut Surfaces) -> (Option<Item>, Vec<Fault>) {
+    /// `known` is given where lines are read at once.
+    fn read(&self, line: LineId, known: Option<&mut Surfaces>) -> (Option<Item>, Vec<Fault>) {
         let Some(text) = self.document.line(line).map(|line| line.text()) else { return (None, Vec::new()) };
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
-        let item = parsed.statement.map(|statement| {
-            if statement.kind().is_brush() || statement.kind() == Kind::Skybox {
+        let item = parsed.statement.map(|statement| match (statement.kind(), known) {
+            (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
                 Brush::new((line, &text), &statement, &self.assets, known, &mut faults)
                     .map(|brush| Item::Brush(Arc::new(brush)))
-            } else {
-                Entity::new(&statement, &self.assets, &mut faults).map(|entity| Item::Entity(Box::new(entity)))
             }
+            (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(Item::Waiting),
+            (_, None) if let Err(fault) = self.check_room(&statement) => {
+                faults.push(fault);
+                Ok(Item::Waiting)
+            }
+            _ => Entity::new(&statement, &self.assets, &mut faults).map(|entity| Item::Entity(Box::new(entity))),
         });
         let item = item.and_then(|item| item.map_err(|error| faults.push(error)).ok());
         // Each face that inherits a key reports its fault again.
@@ -190,14 +213,19 @@ impl World {
 
     /// Also forgets how they were trimmed.
     fn recarve(&mut self, lines: &[LineId]) {
+        let allowance = self.allowance();
         let carve = |brush: &Brush| {
-            let skin = self.carve(brush).map(Arc::new);
-            (self.is_sealed(brush, skin.as_deref()), skin)
+            let carved = self.carve(brush, &mut allowance.task());
+            let (is_given_up, skin) = (carved.is_err(), carved.ok().flatten().map(Arc::new));
+            (is_given_up, (self.is_sealed(brush, skin.as_deref()), skin))
         };
         let results: Vec<_> = lines.par_iter().map(|line| self.brush(*line).map(carve)).collect();
         for (line, result) in lines.iter().zip(results) {
-            if let Some((brush, carved)) = self.brushes[line.0 as usize].as_mut().map(Arc::make_mut).zip(result) {
+            if let Some((brush, (is_given_up, carved))) =
+                self.brushes[line.0 as usize].as_mut().map(Arc::make_mut).zip(result)
+            {
                 ((brush.is_sealed, brush.carved), brush.trimmed) = (carved, OnceLock::new());
+                self.note_cutting(*line, is_given_up);
             }
         }
     }

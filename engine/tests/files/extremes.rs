@@ -3,7 +3,10 @@
 use std::fs::File;
 
 use fastrand::Rng;
+use glam::{DVec3, Vec2, Vec3};
 use ozone_engine::{
+    audit::{self, Options},
+    document::Edit,
     limits,
     settings::Settings,
     sim::Recording,
@@ -12,6 +15,8 @@ use ozone_engine::{
 
 use crate::{FLOOR, assert_says, cap::capped, findings, fuzz::Screen, scripted, site::Site, stand};
 
+const PILED: &str = "the limit for brushes on one spot is 512";
+
 /// Loads, audits, plays and draws a floor with these lines on it. Returns the findings.
 fn survive(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> Vec<String> {
     let mut random = Rng::with_seed(1);
@@ -19,7 +24,8 @@ fn survive(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> Vec
     println!("{}", lines.lines().next_back().unwrap());
     let world = World::from_text(&format!("{FLOOR}{lines}")).unwrap();
     let found = findings(&world);
-    Screen::new().draw(&world, &stand(&world, 10).0);
+    let game = stand(&world, 10).0;
+    Screen::new().draw(&world, &game);
     found
 }
 
@@ -34,11 +40,174 @@ fn ten_thousand_lights_on_one_spot() {
         assert_says(&survive(10_000, |_, random| format!("light point {} 255 255 255 1 9", near(random))), "10000");
         // Each just fails to reach the middle.
         survive(10_000, |_, random| {
-            let direction = glam::Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)).normalize() * 20.0;
+            let direction = Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)).normalize() * 20.0;
             format!("light point {} {} {} 255 255 255 1 19.9", direction.x, direction.y, direction.z)
         });
         survive(10_000, |n, random| {
             format!("light point {} {} 3 9 9 9 1 {}", random.f32() * 99.0, random.f32() * 99.0, [0.01, 40.0][n % 2])
+        });
+    });
+}
+
+fn turned(random: &mut Rng) -> String {
+    format!("rot={} pitch={}", random.f32() * 360.0, random.f32() * 360.0)
+}
+
+#[test]
+fn ten_thousand_equal_boxes_on_one_spot() {
+    capped(40, 1024, || assert_says(&survive(10_000, |_, _| "box 6 0 2 4 4 4".into()), PILED));
+}
+
+#[test]
+fn ten_thousand_shifted_boxes_on_one_spot() {
+    capped(40, 1024, || {
+        assert_says(&survive(10_000, |_, random| format!("box {} {} 2 4 4 4", random.f32(), random.f32())), PILED)
+    });
+}
+
+#[test]
+fn ten_thousand_turned_boxes_on_one_spot() {
+    capped(40, 1024, || {
+        assert_says(&survive(10_000, |_, random| format!("box 0 0 2 4 4 4 {}", turned(random))), PILED)
+    });
+}
+
+#[test]
+fn ten_thousand_turned_cutters_on_one_spot() {
+    capped(40, 1024, || {
+        assert_says(&survive(10_000, |_, random| format!("sub box 6 0 0 4 4 4 {}", turned(random))), PILED)
+    });
+}
+
+#[test]
+fn ten_thousand_brushes_that_cut_and_fill_in_turn() {
+    capped(40, 1024, || {
+        survive(10_000, |n, random| format!("{} box {} 4 4 4 {}", ["add", "sub"][n % 2], near(random), turned(random)));
+    });
+}
+
+#[test]
+fn ten_thousand_intersections() {
+    capped(40, 1024, || {
+        survive(10_000, |n, random| match n {
+            ..5000 => format!("box {} {} 1", n % 70 * 3, n / 70 * 3),
+            _ => format!("intersect box 0 0 0 900 900 900 {}", turned(random)),
+        });
+    });
+}
+
+#[test]
+fn a_lattice_of_planks_in_one_plane() {
+    capped(60, 1536, || {
+        survive(1500, |n, _| {
+            let at = n as f64 * 0.02 - 30.0;
+            if n % 2 == 0 { format!("box {at} 0 -3 0.01 1 70") } else { format!("box 0 {at} -3 70 1 0.01") }
+        });
+    });
+}
+
+#[test]
+fn a_lattice_of_cutters() {
+    capped(40, 1024, || {
+        let found = survive(4000, |n, _| {
+            let at = n as f64 * 0.015 - 30.0;
+            if n % 2 == 0 { format!("sub box {at} 0 0 0.01 4 70") } else { format!("sub box 0 {at} 0 70 4 0.01") }
+        });
+        assert_says(&found, "World.ozone:1:1: error: cutting this brush passes the limit on the work of CSG");
+    });
+}
+
+/// The line and the message of each refusal.
+fn refusals(world: &World) -> Vec<String> {
+    let problems = world.problems().into_iter().filter(|problem| problem.fault.rule == "limit");
+    problems.map(|problem| format!("{}: {}", problem.line, problem.fault.message)).collect()
+}
+
+#[test]
+fn a_world_just_past_a_limit_loses_its_last_line_until_an_edit_makes_room() {
+    capped(60, 1024, || {
+        let site = Site::new();
+        site.picture("hills.png", &image::RgbaImage::new(2049, 2049));
+        type Line = fn(usize) -> String;
+        let cases: [(usize, Line, &str); 6] = [
+            (1024, |_| "WindZone 0 0 0 1 1 1 1 0 0 1".into(), "the limit for a world is 1024 wind zones"),
+            (1024, |_| "heightmap a.png a.png 0 0 0 1 9 1".into(), "the limit for a world is 1024 heightmaps"),
+            (
+                512,
+                |n| format!("box -7 3 100 4 4 4 {n}"),
+                "the limit for brushes on one spot is 512, and as many lie at -8 4 100",
+            ),
+            (
+                61,
+                |n| format!("sph {} 0 0 1 256", n * 3),
+                "the limit for brushes of over 256 faces is 4000000 faces in all",
+            ),
+            (
+                125_000,
+                |n| format!("sph {} {} 0 1 16", n % 400 * 3, n / 400 * 3),
+                "the limit for a world's brushes is 32000000 faces in all",
+            ),
+            (
+                4,
+                |_| "heightmap hills.png a.png 0 0 0 1 9 1".into(),
+                "the limit for a world is 17000000 pixels of heightmaps",
+            ),
+        ];
+        for (most, line, cause) in cases {
+            let lines = |count| String::from_iter((0..count).map(|n| line(n) + "\n"));
+            let (mut world, refused) = (site.open(&lines(most)), [format!("{}: {cause}", most + 1)]);
+            assert_eq!(refusals(&world), [""; 0]);
+            world.apply(Edit::default().insert(None, &line(most)).clone());
+            assert_eq!(refusals(&world), refused);
+            assert_eq!(refusals(&site.open(&lines(most + 1))), refused);
+            let first = world.document().lines()[0].id();
+            world.apply(Edit::default().remove(first).clone());
+            assert_eq!((refusals(&world), world.brushes().count() + world.entities().len()), (vec![], most));
+        }
+    });
+}
+
+#[test]
+fn many_brushes_that_only_touch_and_many_cuts_that_do_not_cross_pass_no_limit() {
+    capped(40, 1024, || {
+        let planks = (0..3000).map(|n| format!("box {} 0 20 0.015625 1 90\n", f64::from(n) / 64.0));
+        let holes =
+            (0..22_500).map(|n| format!("sub cyl {} {} 9 2 2 18 8 {n}\n", n % 150 * 8 - 600, n / 150 * 8 - 600));
+        let world =
+            World::from_text(&format!("box 0 0 0 1300 8 1300\n{}", String::from_iter(planks.chain(holes)))).unwrap();
+        assert_eq!(refusals(&world), [""; 0]);
+        assert!(
+            world.solid_at(DVec3::ZERO).is_none()
+                && world.brushes().next().unwrap().carved().faces().len() > 8 * 22_500
+        );
+    });
+}
+
+#[test]
+fn the_search_for_overlapping_lights_says_when_it_gives_up() {
+    capped(40, 1024, || {
+        // Small lights lie on the very edge of many large ones.
+        let edge = |n: i32| Vec2::from_angle(n as f32) * 20.0;
+        let lights = (0..30_000)
+            .map(|n| format!("light point 0 0 0 9 9 9 1 20\nlight point {} {} 0 9 9 9 1 0.02\n", edge(n).x, edge(n).y));
+        let world = World::from_text(&String::from_iter(lights)).unwrap();
+        let perf = audit::run(&world, &Options { perf: true, ..Options::default() }).perf.unwrap();
+        assert_says(&[perf.to_string()], "most lights overlapping: at least 300");
+    });
+}
+
+#[test]
+fn the_finest_spheres_cut_from_each_other() {
+    capped(40, 1024, || _ = survive(4, |n, random| format!("{} sph {} 3 256", ["add", "sub"][n % 2], near(random))));
+}
+
+#[test]
+fn the_largest_hulls_on_one_spot() {
+    capped(40, 1024, || {
+        survive(40, |n, random| {
+            let point = |_| Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)).normalize() * 4.0 + 6.0;
+            let points = (0..limits::HULL_POINTS).map(point).map(|p| format!(" {} {} {}", p.x, p.y, p.z));
+            format!("{} hull{}", ["add", "sub"][n % 2], String::from_iter(points))
         });
     });
 }
@@ -60,6 +229,8 @@ fn ten_thousand_of_each_entity_on_one_spot() {
             "WindZone -9 -9 0 9 9 9 1 0 0 1",
             "light directional 1 1 1 255 255 255 1",
             "PathNode a 5 0 0 next=a",
+            "skybox a.png",
+            "heightmap a.png a.png 0 0 -9 1 99 1",
         ] {
             assert_says(&survive(10_000, |_, _| line.into()), "repeats an earlier statement");
         }

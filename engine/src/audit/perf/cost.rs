@@ -189,7 +189,8 @@ impl Cost {
     pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, budgets: &Budgets) -> fmt::Result {
         let place = self.hotspot.at.map_or("everywhere".into(), |[x, y, z]| format!("at {x:.1} {y:.1} {z:.1}"));
         let memory = format!("texture memory: {:.1} MiB in {} images", self.texture_mib(), self.textures);
-        let overlap = format!("most lights overlapping: {} {place}", self.hotspot.lights);
+        let at_least = if self.hotspot.is_lower_bound { "at least " } else { "" };
+        let overlap = format!("most lights overlapping: {at_least}{} {place}", self.hotspot.lights);
         for (figure, budget, lines) in [
             (format!("batches: {}", self.batches), budgets.batches, &self.lines_by_batches),
             (format!("triangles: {}", self.triangles), budgets.triangles, &self.lines_by_triangles),

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{geometry::Aabb, world::Light};
+use crate::{geometry::Aabb, limits, world::Light};
 
 /// A cell this much smaller than the smallest light that ends in it is judged by its centre.
 const FINEST_CELL: f64 = 1.0 / 8.0;
@@ -13,6 +13,8 @@ pub struct Hotspot {
     pub lights: usize,
     /// `None` if no light has a radius, so that every place is alike.
     pub at: Option<[f64; 3]>,
+    /// The search reached its limit, so more lights may overlap elsewhere.
+    pub is_lower_bound: bool,
 }
 
 type Sphere = (DVec3, f64);
@@ -21,15 +23,20 @@ impl Hotspot {
     pub(super) fn of(lights: &[Light]) -> Self {
         let spheres: Vec<Sphere> = lights.iter().filter_map(|light| Some((light.position, light.radius?))).collect();
         let everywhere = lights.len() - spheres.len();
-        let Some((first, _)) = spheres.first() else { return Self { lights: everywhere, at: None } };
-        let mut best = Self { lights: everywhere + 1, at: Some(first.to_array()) };
+        let Some((first, _)) = spheres.first() else { return Self { lights: everywhere, ..Self::default() } };
+        let mut best = Self { lights: everywhere + 1, at: Some(first.to_array()), is_lower_bound: false };
         // The nearest point among the centres is nearer to each of them than a point outside is.
-        best.search(Aabb::of(spheres.iter().map(|(centre, _)| *centre)), everywhere, &spheres);
+        best.search(Aabb::of(spheres.iter().map(|(centre, _)| *centre)), everywhere, &spheres, &mut 0);
         best
     }
 
     /// `certain` lights cover the whole cell, and `spheres` may reach it.
-    fn search(&mut self, cell: Aabb, mut certain: usize, spheres: &[Sphere]) {
+    fn search(&mut self, cell: Aabb, mut certain: usize, spheres: &[Sphere], tests: &mut usize) {
+        *tests += spheres.len();
+        if *tests > limits::HOTSPOT_TESTS {
+            self.is_lower_bound = true;
+            return;
+        }
         let (middle, half) = (cell.centre(), cell.size() / 2.0);
         let mut partial = Vec::new();
         for &(centre, radius) in spheres {
@@ -41,7 +48,7 @@ impl Hotspot {
         }
         let lights = certain + partial.iter().filter(|(centre, radius)| centre.distance(middle) < *radius).count();
         if lights > self.lights {
-            *self = Self { lights, at: Some(middle.to_array()) };
+            (self.lights, self.at) = (lights, Some(middle.to_array()));
         }
         let smallest = partial.iter().map(|(_, radius)| *radius).fold(f64::INFINITY, f64::min);
         if cell.size().max_element() < (smallest * FINEST_CELL).max(0.01) {
@@ -51,7 +58,7 @@ impl Hotspot {
         (low.max[axis], high.min[axis]) = (middle[axis], middle[axis]);
         for part in [low, high] {
             if certain + partial.len() > self.lights {
-                self.search(part, certain, &partial);
+                self.search(part, certain, &partial, tests);
             }
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Finding, Subject, duplicate};
 use crate::{
     document::{LineId, Op},
-    geometry::{EPSILON, Region, Sides, subtract},
+    geometry::{EPSILON, Effort, Exhausted, Region, Sides, subtract},
     problem::Fault,
     world::{Brush, World},
 };
@@ -15,7 +15,11 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let repeats: FxHashSet<LineId> = duplicate::pairs(subject).map(|[_, repeat]| repeat).collect();
     let subs = world.brushes().filter(|brush| brush.op() == Op::Sub && brush.shape().has_volume());
     let subs = subs.filter(|sub| !repeats.contains(&sub.line()));
-    let idle = subs.filter(|sub| !sub.is_cutter() || !added_near(world, sub).any(|brush| cuts(world, sub, brush)));
+    let allowance = world.allowance();
+    let idle = subs.filter(|sub| {
+        let mut effort = allowance.task();
+        !sub.is_cutter() || !added_near(world, sub).any(|brush| cuts(world, sub, brush, &mut effort).unwrap_or(true))
+    });
     let finding = |sub: &Brush| {
         let position = |brush: &Brush| world.document().position(brush.line());
         let later = added_near(world, sub).filter_map(position).max().filter(|last| Some(*last) > position(sub));
@@ -42,14 +46,21 @@ fn added_near<'a>(world: &'a World, sub: &Brush) -> impl Iterator<Item = &'a Bru
 }
 
 /// Whether it leaves a wall in the brush, or takes a piece of its outside that no earlier `sub` took.
-fn cuts(world: &World, sub: &Brush, brush: &Brush) -> bool {
+fn cuts(world: &World, sub: &Brush, brush: &Brush, effort: &mut Effort) -> Result<bool, Exhausted> {
     if brush.carved().touching(sub.bounds().grown(EPSILON)).any(|(_, face)| face.source == sub.line()) {
-        return true;
+        return Ok(true);
     }
     let position = |brush: &Brush| world.document().position(brush.line());
     let earlier = world.cutters_of(brush, sub.bounds()).filter(|c| c.op() == Op::Sub && position(c) < position(sub));
     let earlier: Vec<Region> = earlier.map(Brush::region).collect();
+    effort.spend(earlier.len() * Effort::POLYGON)?;
     let (earlier, region) = (Vec::from_iter(earlier.iter().map(|region| (region, Sides::Back))), sub.region());
-    let mut taken = brush.whole().touching(region.bounds()).filter_map(|(_, f)| region.clip(&f.polygon, Sides::Back));
-    position(brush) < position(sub) && taken.any(|piece| !subtract(piece, &earlier).is_empty())
+    for (_, face) in brush.whole().touching(region.bounds()).filter(|_| position(brush) < position(sub)) {
+        if let Some(piece) = region.clip_with(&face.polygon, Sides::Back, effort)?
+            && !subtract(piece, &earlier, effort)?.is_empty()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

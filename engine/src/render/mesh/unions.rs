@@ -46,8 +46,9 @@ pub fn unions<'t, 'a>(tiles: &'t [Tile<'a>], fans: &mut [Fan]) -> Vec<(&'t Tile<
             }
             let welder = Welder::new(group.iter().flat_map(|tile| &tile.points).copied().collect());
             let merged: Vec<Points> = merged.iter().map(|polygon| welder.fan(polygon)).collect();
-            let before: usize = group.iter().map(|tile| tile.points.len() - 2).sum();
-            if merged.iter().map(|fan| fan.len() - 2).sum::<usize>() < before {
+            // Welding can shrink a sliver to a point.
+            let before: usize = group.iter().map(|tile| tile.points.len().saturating_sub(2)).sum();
+            if merged.iter().map(|fan| fan.len().saturating_sub(2)).sum::<usize>() < before {
                 group.iter().for_each(|tile| fans[tile.fan].role = Role::Merged);
                 unions.extend(merged.into_iter().map(|fan| (group[0], fan)));
             }
