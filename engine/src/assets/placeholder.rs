@@ -38,7 +38,8 @@ const TEXTURES: &[(&str, &[&str])] = &[
     ("metal steel iron industrial", &["Base/metal", "Foundry/plates"]),
     ("floor paving", &["Highland/flagstones"]),
 ];
-const MASONRY: &[&str] = &["Base/stone", "Highland/ashlar", "Highland/rubble"];
+/// For anything else. Their patterns are large, since a box repeats its image 16 times unless told otherwise.
+const WALLS: &[&str] = &["Base/concrete", "Base/sandstone", "Base/metal", "Highland/flagstones"];
 
 /// Words, the bundled model that suits them, and its scale.
 const MODELS: &[(&str, (&str, f32))] = &[
@@ -93,7 +94,7 @@ fn sky_named(name: &str) -> [Arc<Image>; 2] {
 }
 
 pub fn image(path: &str) -> Image {
-    let choices = choose(TEXTURES, path).unwrap_or(&MASONRY);
+    let choices = choose(TEXTURES, path).unwrap_or(&WALLS);
     // Names that differ only in a number should look different.
     let choice = path.bytes().map(usize::from).sum::<usize>() % choices.len();
     bundled_image(choices[choice]).standing_in_for(path)
