@@ -36,7 +36,8 @@ pub struct BrushList {
 pub struct Selection {
     is_batched: bool,
     is_wire: bool,
-    pub shows_buried: bool,
+    /// Where it may show buried faces.
+    pub buried: Aabb,
     shows_unions: bool,
     shows_portals: bool,
     shows_backdrops: bool,
@@ -49,20 +50,23 @@ impl Selection {
         let (camera, on) = (&view.camera, |system| view.switches.on(system));
         let (is_batched, is_wire) = (on(System::Batching), view.shading == Shading::Wire);
         let is_whole = is_batched && !is_wire && view.hidden.is_none_or(|hidden| hidden.is_empty());
-        let (eye, is_near_plane_clear) = match camera.lens {
+        let (eye, buried) = match camera.lens {
             Lens::Perspective(_) => {
                 let reach = camera.eye.distance(camera.unproject(aspect, DVec2::ONE, camera.near));
-                (camera.eye.extend(1.0), !world.can_see_buried(camera.eye, reach))
+                (camera.eye.extend(1.0), world.buried_in_sight(camera.eye, reach))
             }
             Lens::Orthographic(_) => {
                 let near_plane = Aabb::of(camera.corners(aspect).into_iter().take(4));
-                ((-camera.forward()).extend(0.0), world.brushes_touching(near_plane).next().is_none())
+                (
+                    (-camera.forward()).extend(0.0),
+                    world.brushes_touching(near_plane).next().map_or(Aabb::EMPTY, |_| Aabb::EVERYWHERE),
+                )
             }
         };
         Self {
             is_batched,
             is_wire,
-            shows_buried: !(is_whole && on(System::Buried) && is_near_plane_clear),
+            buried: if is_whole && on(System::Buried) { buried } else { Aabb::EVERYWHERE },
             shows_unions: is_whole && on(System::Merge),
             shows_portals: on(System::Portals),
             shows_backdrops: view.atmosphere.is_in_sky_zone || view.shading != Shading::Lit,
@@ -72,13 +76,13 @@ impl Selection {
 
     /// Whether it draws of each chunk what that keeps in its ranges.
     pub fn suits_ranges(&self) -> bool {
-        !self.shows_buried && self.shows_unions && self.eye.is_some()
+        self.buried.is_empty() && self.shows_unions && self.eye.is_some()
     }
 
     fn has_role(&self, role: Role) -> bool {
         match role {
             Role::Plain => true,
-            Role::Buried => self.shows_buried,
+            Role::Buried => !self.buried.is_empty(),
             Role::Merged => !self.shows_unions,
             Role::Union => self.shows_unions,
         }

@@ -12,7 +12,7 @@ use crate::{
     geometry::{Aabb, SpatialIndex},
     profile_count,
     stamp::Stamp,
-    world::{Brush, ChunkKey, World},
+    world::{Brush, Chunk, ChunkKey, World},
 };
 
 /// No frame is drawn without the chunks this near to the eye.
@@ -23,11 +23,12 @@ const FEW_CORNERS: usize = 200_000;
 const UPLOAD_TIME: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(16)];
 
 /// What a frame asks of the chunks.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Demand {
     /// If it is given, those far from it may come later.
     pub eye: Option<DVec3>,
-    pub needs_buried: bool,
+    /// Where it needs buried faces.
+    pub buried: Aabb,
 }
 
 pub struct Chunks {
@@ -43,8 +44,10 @@ pub struct Chunks {
     waiting: FxHashSet<ChunkKey>,
     /// With the time of the last frame's uploads.
     rings: Option<(Rings, Instant)>,
-    /// Players hardly ever see buried faces, so meshes lack them until a view needs them.
+    /// Players hardly ever see buried faces, so a large world's meshes lack them until a view needs them.
     has_buried: bool,
+    /// Those that have them all the same, because the eye has been inside a brush there.
+    opened: FxHashSet<ChunkKey>,
     /// The corners and the vertices of all that has been meshed.
     meshed: [usize; 2],
     /// Room for all that the rings will bring is made in the second frame, to keep the first one quick.
@@ -52,9 +55,9 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn new() -> Self {
-        let (stored, index, added, brush_count, waiting, rings, has_buried, meshed, is_room_wanted) =
-            Default::default();
+    pub fn new(world: &World) -> Self {
+        let has_buried = world.chunks().values().map(Chunk::corners).sum::<usize>() <= 2 * FEW_CORNERS;
+        let (stored, index, added, brush_count, waiting, rings, opened, meshed, is_room_wanted) = Default::default();
         Self {
             stored,
             index,
@@ -64,6 +67,7 @@ impl Chunks {
             waiting,
             rings,
             has_buried,
+            opened,
             meshed,
             is_room_wanted,
         }
@@ -73,11 +77,21 @@ impl Chunks {
         !self.waiting.is_empty()
     }
 
-    pub fn include_buried(&mut self) {
-        if !std::mem::replace(&mut self.has_buried, true) {
+    pub fn include_buried(&mut self, world: &World, within: Aabb) {
+        if self.has_buried || within.is_empty() {
+            return;
+        }
+        for (key, _) in
+            world.chunks().iter().filter(|(key, c)| c.bounds().touches(&within) && self.opened.insert(**key))
+        {
+            self.stored.get_mut(key).into_iter().for_each(|stored| stored.stamp = Stamp::new());
+            self.waiting.insert(*key);
+        }
+        if self.opened.len() > world.chunks().len() / 8 {
             self.stored.values_mut().for_each(|stored| stored.stamp = Stamp::new());
-            self.waiting.extend(self.stored.keys());
-            (self.rings, self.meshed) = (None, [0; 2]);
+            self.waiting.extend(world.chunks().keys());
+            (self.has_buried, self.rings, self.meshed) = (true, None, [0; 2]);
+            self.opened.clear();
         }
     }
 
@@ -110,13 +124,16 @@ impl Chunks {
         let can_wait = |key: &ChunkKey| {
             eye.is_some_and(|eye| chunk(key).bounds().distance_squared(eye) > SURROUNDINGS * SURROUNDINGS)
                 && (is_long || is_promised(key))
+                && !self.opened.contains(key)
         };
         let mut urgent: Vec<ChunkKey> = self.waiting.iter().copied().filter(|key| !can_wait(key)).collect();
         urgent.sort_unstable();
         // A few at a time, so that a large world is never in memory twice.
         for (at, batch) in urgent.chunks(32 * rayon::current_num_threads()).enumerate() {
-            let meshes: Vec<ChunkMesh> =
-                batch.par_iter().map(|key| ChunkMesh::new(world, chunk(key), self.has_buried)).collect();
+            let meshes: Vec<ChunkMesh> = batch
+                .par_iter()
+                .map(|key| ChunkMesh::new(world, chunk(key), self.has_buried || self.opened.contains(key)))
+                .collect();
             self.meshed[0] += batch.iter().map(|key| chunk(key).corners()).sum::<usize>();
             self.meshed[1] += meshes.iter().map(|mesh| mesh.vertices.len()).sum::<usize>();
             if at == 0 {
@@ -156,7 +173,10 @@ impl Chunks {
         while start.elapsed() < budget
             && let Some((key, mesh)) = rings.take()
         {
-            if self.waiting.contains(&key) && rings.stamp_of(&key) == Some(world.chunks()[&key].stamp()) {
+            if self.waiting.contains(&key)
+                && !self.opened.contains(&key)
+                && rings.stamp_of(&key) == Some(world.chunks()[&key].stamp())
+            {
                 self.put(key, mesh, world, store, damage)?;
             }
         }
@@ -173,7 +193,7 @@ impl Chunks {
     ) -> Result<(), RenderError> {
         let new = keys.into_iter().filter(|key| !self.stored.contains_key(*key));
         let (corners, [meshed, vertices]) = (new.map(|key| world.chunks()[key].corners()).sum::<usize>(), self.meshed);
-        let per_corner = (1.04 * (vertices + 1) as f64 / (meshed + 1) as f64).min(2.0);
+        let per_corner = (1.02 * (vertices + 1) as f64 / (meshed + 1) as f64).min(2.0);
         Ok(store.vertices.reserve::<Vertex>((corners as f64 * per_corner) as usize)?)
     }
 

@@ -9,6 +9,7 @@ mod brushes;
 mod chunks;
 mod coverage;
 mod detail;
+mod groups;
 mod light_grid;
 mod lights;
 mod look;

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     diagnostics::System,
+    geometry::Aabb,
     gl::{Canvas, Command, Filter, GlError, Gpu, Purpose, Stream},
     profile_scope,
     world::{Pass, World},
@@ -81,7 +82,7 @@ impl Renderer {
 
     /// Brings the world onto the GPU. Drawing does so too; this is for doing it before the first frame.
     pub fn load(&mut self, world: &World) -> Result<(), RenderError> {
-        self.scene = Some(self.take_scene(world, Demand::default())?);
+        self.scene = Some(self.take_scene(world, Demand { eye: None, buried: Aabb::EMPTY })?);
         Ok(())
     }
 
@@ -96,14 +97,13 @@ impl Renderer {
         self.painter.gpu.begin();
         let eye = (view.loads_in_rings && view.switches.on(System::Rings)).then_some(view.camera.eye);
         let selection = Selection::new(world, view, canvas.aspect());
-        let drawn =
-            self.take_scene(world, Demand { eye, needs_buried: selection.shows_buried }).and_then(|mut scene| {
-                let mut sight = self.take_sight(view.pane)?;
-                self.draw_scene(&mut scene, &mut sight, selection, world, view, canvas)?;
-                self.sights.push(sight);
-                self.scene = Some(scene);
-                Ok(())
-            });
+        let drawn = self.take_scene(world, Demand { eye, buried: selection.buried }).and_then(|mut scene| {
+            let mut sight = self.take_sight(view.pane)?;
+            self.draw_scene(&mut scene, &mut sight, selection, world, view, canvas)?;
+            self.sights.push(sight);
+            self.scene = Some(scene);
+            Ok(())
+        });
         self.painter.gpu.draw_into(canvas);
         self.painter.gpu.end();
         if cfg!(debug_assertions) {

@@ -46,7 +46,7 @@ impl Scene {
             // Maps may be left from another world.
             damage: vec![Aabb::around(DVec3::ZERO, DVec3::splat(4.0 * limits::COORDINATE))],
             store: Store::new(gpu, filter)?,
-            chunks: Chunks::new(),
+            chunks: Chunks::new(world),
             lights: Lights::new(gpu, &world.scenery().lights)?,
             props: Props::new(gpu)?,
             terrains: Terrains::new(gpu)?,
@@ -55,9 +55,7 @@ impl Scene {
 
     /// Redoes what has changed in the world since the last call.
     pub fn sync(&mut self, gpu: &Gpu, world: &World, demand: Demand) -> Result<(), RenderError> {
-        if demand.needs_buried {
-            self.chunks.include_buried();
-        }
+        self.chunks.include_buried(world, demand.buried);
         let has_changed = self.world != Some(world.stamp());
         if !has_changed && !self.chunks.is_loading() {
             return Ok(());

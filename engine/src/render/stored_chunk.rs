@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::{
     RenderError,
     arena::Allotment,
+    groups::Group,
     lights::Lights,
     materials::Materials,
     mesh::{ChunkMesh, Fan, Kind, Piece, Role},
@@ -23,7 +24,7 @@ pub struct StoredChunk {
     pub brush_count: usize,
     pub fans: Vec<Fan>,
     pub pieces: Vec<Piece>,
-    pub groups: Vec<(Aabb, Range<u32>)>,
+    pub groups: Vec<Group>,
     pub outlines: Vec<Vec3>,
     /// Made when the chunk is first drawn whole.
     pub ranges: Option<Ranges>,

@@ -41,6 +41,7 @@ enum Stop {
     Cover(u32, u32),
     Group(u32, u32),
     Piece(u32, u32),
+    Props(u32),
     Prop(u32),
 }
 
@@ -113,8 +114,9 @@ impl Visibility {
                 }
             }
         }
-        for at in props.fixed_within(view, frustum.as_ref()) {
-            self.queue.push(view.near_to_far(&props.bounds(at)), Stop::Prop(at as u32));
+        for (at, (bounds, _)) in (0..).zip(&props.groups).filter(|(_, (bounds, _))| may_see(&bounds.with_cull_margin()))
+        {
+            self.queue.push(view.near_to_far(bounds), Stop::Props(at));
         }
         if self.occludes {
             self.coverage.clear(&view.camera, size);
@@ -146,8 +148,13 @@ impl Visibility {
                 Stop::Piece(at, place) => {
                     self.visit(&chunks.stored[at as usize].pieces[place as usize], at, place, view)
                 }
+                Stop::Props(group) if !self.hides(&props.groups[group as usize].0) => {
+                    for at in props.within(&props.groups[group as usize], view, frustum.as_ref()) {
+                        self.queue.push(view.near_to_far(&props.bounds(at)), Stop::Prop(at as u32));
+                    }
+                }
                 Stop::Prop(at) if !self.hides(&props.bounds(at as usize)) => self.props.push(at as usize),
-                Stop::Group(..) | Stop::Prop(_) => {}
+                Stop::Group(..) | Stop::Props(_) | Stop::Prop(_) => {}
             }
             if search == Search::AtMost(self.pieces.len()) {
                 return false;

@@ -34,14 +34,15 @@ impl World {
         self.brushes_touching(Aabb::of([point])).find(|brush| brush.is_solid() && self.is_inside(brush, point))
     }
 
-    /// Whether a viewer whose near plane lies within `reach` of the eye may see faces that are buried.
-    pub fn can_see_buried(&self, eye: DVec3, reach: f64) -> bool {
+    /// Where a viewer whose near plane lies within `reach` of the eye may see faces that are buried.
+    pub fn buried_in_sight(&self, eye: DVec3, reach: f64) -> Aabb {
         let around = Aabb::around(eye, DVec3::splat(reach));
         let is_near = |brush: &Brush| {
             let mut faces = brush.carved().touching(around);
             self.is_inside(brush, eye) || faces.any(|(_, face)| face.polygon.plane.distance(eye).abs() <= reach)
         };
-        self.brushes_touching(around).any(|brush| brush.is_sealed && is_near(brush))
+        let opened = self.brushes_touching(around).filter(|brush| brush.is_sealed && is_near(brush));
+        Aabb::enclosing(opened.map(|brush| brush.bounds().grown(EPSILON)))
     }
 
     /// `None` where the cutters leave the brush whole.

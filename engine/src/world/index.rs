@@ -33,13 +33,16 @@ struct Cell {
 }
 
 impl BrushIndex {
-    pub fn new(brushes: impl Iterator<Item = (LineId, Aabb)>) -> Self {
-        let mut cells = IndexMap::<_, Cell, FxBuildHasher>::default();
-        brushes.for_each(|(line, bounds)| cells.entry(ChunkKey::of(bounds)).or_default().add(line, bounds));
+    pub fn new(brushes: impl Iterator<Item = (LineId, Aabb)> + Clone) -> Self {
+        // Counting first leaves no cell with spare room.
+        let mut counts = IndexMap::<_, usize, FxBuildHasher>::default();
+        brushes.clone().for_each(|(_, bounds)| *counts.entry(ChunkKey::of(bounds)).or_default() += 1);
+        let empty = |(key, count)| (key, Cell { members: Vec::with_capacity(count), ..Cell::default() });
+        let mut cells: IndexMap<_, Cell, FxBuildHasher> = counts.into_iter().map(empty).collect();
+        brushes.for_each(|(line, bounds)| cells[&ChunkKey::of(bounds)].add(line, bounds));
         Self {
             tree: SpatialIndex::new(cells.values().map(|cell| cell.bounds).enumerate()),
-            // A copy has no spare room.
-            cells: cells.iter().map(|(key, cell)| (*key, Arc::new(cell.clone()))).collect(),
+            cells: cells.into_iter().map(|(key, cell)| (key, Arc::new(cell))).collect(),
         }
     }
 

@@ -149,7 +149,7 @@ impl World {
     }
 
     /// All of them, cutters included, by line id.
-    pub fn brushes(&self) -> impl Iterator<Item = &Brush> {
+    pub fn brushes(&self) -> impl Iterator<Item = &Brush> + Clone {
         self.brushes.iter().filter_map(Option::as_deref)
     }
 

@@ -66,8 +66,6 @@ impl World {
 
     /// Returns the brushes that the lines had before.
     fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
-        let read: Vec<_> =
-            lines.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, Some(known))).collect();
         let slots = lines.iter().map(|line| line.0 as usize + 1).fold(self.brushes.len(), usize::max);
         self.brushes.resize_with(slots, || None);
         let (mut old, mut has_new_scenery) = (Vec::new(), false);
@@ -75,24 +73,29 @@ impl World {
             old.extend(self.brushes[line.0 as usize].take().inspect(|brush| self.load.remove(brush)));
             has_new_scenery |= self.entities.remove(line).inspect(|entity| self.load.remove_entity(entity)).is_some();
         }
-        for (line, read) in lines.iter().copied().zip(read) {
-            let (item, faults) = if let (Some(Item::Waiting), _) = read { self.read(line, None) } else { read };
-            self.intersects.remove(&line);
-            self.faults.remove(&line);
-            self.faults.extend((!faults.is_empty()).then_some((line, faults)));
-            match item {
-                Some(Item::Brush(brush)) => {
-                    self.intersects.extend((brush.is_cutter() && brush.op() == Op::Intersect).then_some(line));
-                    self.load.add(&brush);
-                    self.brushes[line.0 as usize] = Some(brush);
+        // A batch at a time, so that the list of what was read never takes much room.
+        for batch in lines.chunks(1 << 14) {
+            let read: Vec<_> =
+                batch.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, Some(known))).collect();
+            for (line, read) in batch.iter().copied().zip(read) {
+                let (item, faults) = if let (Some(Item::Waiting), _) = read { self.read(line, None) } else { read };
+                self.intersects.remove(&line);
+                self.faults.remove(&line);
+                self.faults.extend((!faults.is_empty()).then_some((line, faults)));
+                match item {
+                    Some(Item::Brush(brush)) => {
+                        self.intersects.extend((brush.is_cutter() && brush.op() == Op::Intersect).then_some(line));
+                        self.load.add(&brush);
+                        self.brushes[line.0 as usize] = Some(brush);
+                    }
+                    Some(Item::Entity(entity)) => {
+                        self.load.add_entity(&entity);
+                        self.entities.insert(line, *entity);
+                        has_new_scenery = true;
+                    }
+                    Some(Item::Waiting) => _ = self.load.refused.insert(line),
+                    None => {}
                 }
-                Some(Item::Entity(entity)) => {
-                    self.load.add_entity(&entity);
-                    self.entities.insert(line, *entity);
-                    has_new_scenery = true;
-                }
-                Some(Item::Waiting) => _ = self.load.refused.insert(line),
-                None => {}
             }
         }
         if has_new_scenery {
@@ -164,8 +167,7 @@ impl World {
         let edited: FxHashSet<LineId> = lines.iter().copied().collect();
         for brush in old.iter().map(Arc::as_ref).chain(lines.iter().filter_map(|line| self.brush(*line))) {
             if brush.is_cutter() {
-                let everywhere = Aabb::around(glam::DVec3::ZERO, glam::DVec3::INFINITY);
-                let reach = if is_sub(brush) { brush.bounds().grown(Welder::REACH) } else { everywhere };
+                let reach = if is_sub(brush) { brush.bounds().grown(Welder::REACH) } else { Aabb::EVERYWHERE };
                 to_carve.extend(self.brushes_touching(reach).map(Brush::line));
                 damage.cuts.push(reach);
             } else if brush.op() == Op::Add {

@@ -7,9 +7,9 @@ use ozone_engine::{
 
 use crate::{CLEAR_AIR, Studio, assert_same, camera, counter};
 
-const SIDE: u64 = 110;
+const SIDE: u64 = 135;
 
-/// Too large to mesh at once, and 1,100 units wide.
+/// Too large to mesh at once, and 1,350 units wide.
 fn pillars() -> World {
     let pillar = |at| format!("box {} {} 2 3 {} 3\n", at / SIDE * 10, at % SIDE * 10, 4 + at % 7);
     World::from_text(&(CLEAR_AIR.to_owned() + &String::from_iter((0..SIDE * SIDE).map(pillar)))).unwrap()
@@ -48,4 +48,15 @@ fn the_rest_arrives_with_the_edits_that_were_made_meanwhile() {
     }
     assert_eq!(counter("brush.world"), SIDE * SIDE - 1);
     assert_same(&picture, &drawn_whole(&mut studio, &world, camera), "once loaded");
+}
+
+#[test]
+fn a_large_world_shows_its_buried_faces_to_an_eye_inside_a_brush() {
+    let (mut world, mut studio) = (pillars(), Studio::new(160, 90));
+    let nest = ["box 500 500 30 9 9 9", "box 503 500 30 1 1 1 flags=2048"];
+    world.apply(Edit::default().insert(None, nest[0]).insert(None, nest[1]).clone());
+    studio.shoot(&world, camera("480,500,30,90"));
+    let inside = studio.shoot(&world, camera("499,500,30,90"));
+    assert!(counter("chunk.stored") <= 4 && inside[(80, 45)].0 != [0; 3]);
+    assert_same(&inside, &studio.shoot_without(&world, camera("499,500,30,90"), crate::DIRECT), "from inside");
 }

@@ -202,7 +202,7 @@ fn only_what_is_always_opaque_buries_or_replaces_a_face() {
     {
         let world = build(&format!("box 0 0 0 1 1 1\nbox 0 0 0 4 4 4 {keys}"));
         assert_eq!(is_buried(&world, &world.drawn(brush_on(&world, 0)).faces()[0]), hides, "{keys}");
-        assert_eq!(world.can_see_buried(DVec3::ONE, 0.1), hides);
+        assert_eq!(!world.buried_in_sight(DVec3::ONE, 0.1).is_empty(), hides);
         let world = build(&format!("box 0 0 0\nbox 0 0 0 {keys}"));
         assert_eq!(world.drawn(brush_on(&world, 0)).faces().is_empty(), hides, "{keys}");
     }

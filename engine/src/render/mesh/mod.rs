@@ -9,7 +9,10 @@ use glam::{DVec3, Vec3, Vec4};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::vertex::Vertex;
+use super::{
+    groups::{Group, grouped},
+    vertex::Vertex,
+};
 use crate::{
     document::LineId,
     geometry::{Aabb, Polygon},
@@ -89,8 +92,8 @@ pub struct ChunkMesh {
     pub vertices: Vec<Vertex>,
     pub fans: Vec<Fan>,
     pub pieces: Vec<Piece>,
-    /// Runs of pieces that lie near each other. Only a crowded chunk has more than one.
-    pub groups: Vec<(Aabb, Range<u32>)>,
+    /// Only a crowded chunk has more than one.
+    pub groups: Vec<Group>,
     pub outlines: Vec<Vec3>,
     pub materials: IndexSet<Material, FxBuildHasher>,
 }
@@ -150,7 +153,7 @@ impl ChunkMesh {
             });
             mesh.add_fan(like.polygon, like.dressing, like.material, &points, Role::Union);
         }
-        group(&mut mesh.pieces, 0, &mut mesh.groups);
+        mesh.groups = grouped(&mut mesh.pieces, |piece| piece.bounds);
         // Shrinking in place would leave the allocator's blocks as large as they are.
         Self { fans: mesh.fans.to_vec(), pieces: mesh.pieces.to_vec(), outlines: mesh.outlines.to_vec(), ..mesh }
     }
@@ -204,19 +207,4 @@ impl ChunkMesh {
             fans: first as u32..self.fans.len() as u32,
         });
     }
-}
-
-/// Halves the pieces across their longest extent until each part is small.
-fn group(pieces: &mut [Piece], first: u32, groups: &mut Vec<(Aabb, Range<u32>)>) {
-    const FEW_PIECES: usize = 96;
-    if pieces.len() <= FEW_PIECES {
-        let bounds = Aabb::enclosing(pieces.iter().map(|piece| piece.bounds));
-        return groups.push((bounds, first..first + pieces.len() as u32));
-    }
-    let (axis, half) =
-        (Aabb::of(pieces.iter().map(|piece| piece.bounds.centre())).size().max_position(), pieces.len() / 2);
-    pieces.select_nth_unstable_by(half, |a, b| a.bounds.centre()[axis].total_cmp(&b.bounds.centre()[axis]));
-    let (lower, upper) = pieces.split_at_mut(half);
-    group(lower, first, groups);
-    group(upper, first + half as u32, groups);
 }

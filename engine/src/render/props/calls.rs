@@ -80,10 +80,12 @@ impl Props {
         let (first, mut picked) = (self.calls.len(), std::mem::take(&mut self.picked));
         let is_moving = |at: usize| at >= self.movers.start || self.placed[at].prop.is_animated();
         let movers = self.movers.clone().filter(|at| volume.may_see(&self.bounds(*at).with_cull_margin()));
-        let wanted = self.fixed_within(view, Some(volume)).chain(movers).filter(|at| match casters {
-            Casters::All => !is_moving(*at) || is_worth_a_lamps_redraw(&self.placed[*at].prop, view),
-            _ => (casters == Casters::Moving) == is_moving(*at),
-        });
+        let groups = self.groups.iter().filter(|(bounds, _)| volume.may_see(&bounds.with_cull_margin()));
+        let wanted =
+            groups.flat_map(|group| self.within(group, view, Some(volume))).chain(movers).filter(|at| match casters {
+                Casters::All => !is_moving(*at) || is_worth_a_lamps_redraw(&self.placed[*at].prop, view),
+                _ => (casters == Casters::Moving) == is_moving(*at),
+            });
         let whole = |part: usize| Pick { part, order: 0, indices: self.parts[part].run.indices.clone() };
         picked.extend(wanted.flat_map(|at| self.placed[at].parts.clone().map(whole)));
         picked.retain(|Pick { part: at, .. }| {

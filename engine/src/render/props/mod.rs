@@ -7,12 +7,20 @@ use std::ops::Range;
 use glam::{DMat3, Vec4};
 use rustc_hash::FxHashSet;
 
-use super::{RenderError, View, lights::Lights, models::Models, painter::Run, store::Store, vertex::Instance};
+use super::{
+    RenderError, View,
+    groups::{Group, grouped},
+    lights::Lights,
+    models::Models,
+    painter::Run,
+    store::Store,
+    vertex::Instance,
+};
 use crate::{
     camera::Frustum,
     diagnostics::System,
     document::LineId,
-    geometry::{Aabb, SpatialIndex},
+    geometry::Aabb,
     gl::{GlError, Gpu, Stream, TableFormat, VertexArray},
     world::Prop,
 };
@@ -52,7 +60,9 @@ pub struct Props {
     movers: Range<usize>,
     /// Of the world's props, those that play a clip.
     animated: Vec<usize>,
-    index: SpatialIndex,
+    /// The places of the world's props, as `groups` orders them.
+    members: Vec<usize>,
+    pub groups: Vec<Group>,
     frame: u64,
     /// The parts in the list being made.
     picked: Vec<Pick>,
@@ -70,7 +80,7 @@ pub struct Props {
 
 impl Props {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let (models, placed, parts, movers, animated, index, frame, picked, calls, instances, poses) =
+        let (models, placed, parts, movers, animated, members, groups, frame, picked, calls, instances, poses) =
             Default::default();
         let (instance_stream, pose_stream) =
             (Stream::new(gpu, None)?, Stream::new(gpu, Some(TableFormat::FourFloats))?);
@@ -81,7 +91,8 @@ impl Props {
             parts,
             movers,
             animated,
-            index,
+            members,
+            groups,
             frame,
             picked,
             joins_calls: false,
@@ -116,7 +127,8 @@ impl Props {
         damage.extend(before.iter().filter(|(identity, _)| !new.contains(identity)).map(|(_, bounds)| bounds));
         self.movers = props.len()..props.len();
         self.animated = (0..props.len()).filter(|at| props[*at].1.is_animated()).collect();
-        self.index = SpatialIndex::new(props.iter().map(|(_, prop)| prop.bounds().with_cull_margin()).enumerate());
+        self.members = (0..props.len()).collect();
+        self.groups = grouped(&mut self.members, |at| props[*at].1.bounds());
         Ok(())
     }
 
@@ -189,12 +201,17 @@ impl Props {
         self.placed[at].prop.bounds()
     }
 
-    /// The places of the world's own props that a volume may hold.
-    pub fn fixed_within(&self, view: &View, volume: Option<&Frustum>) -> impl Iterator<Item = usize> {
-        let may_see = move |bounds: &Aabb| view.switches.on(System::Props) && volume.is_none_or(|v| v.may_see(bounds));
+    /// The places of a group's props that a volume may hold.
+    pub fn within(&self, (_, members): &Group, view: &View, volume: Option<&Frustum>) -> impl Iterator<Item = usize> {
+        let may_see = move |at: usize| volume.is_none_or(|volume| volume.may_see(&self.bounds(at).with_cull_margin()));
+        let members = if view.switches.on(System::Props) {
+            &self.members[members.start as usize..members.end as usize]
+        } else {
+            &[]
+        };
         let skips_repeats = view.switches.on(System::Batching) && view.hidden.is_none_or(|hidden| hidden.is_empty());
         let is_shown = move |placed: &Placed| !(view.hides(placed.line) || skips_repeats && placed.is_repeat);
-        self.index.matching(may_see).filter(move |at| is_shown(&self.placed[*at]))
+        members.iter().copied().filter(move |at| may_see(*at) && is_shown(&self.placed[*at]))
     }
 }
 
