@@ -10,13 +10,14 @@ use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use ozone_engine::{
     camera::Pose,
-    diagnostics::{Bench, Switches, System, profiler},
+    diagnostics::{Bench, Switches, System},
     files::PendingFile,
     render::{Canvas, Target},
     sim::STEP_SECONDS,
 };
 
 use crate::{
+    allocations,
     args::{Args, Drift, Phase},
     config::{Config, table},
     game::Game,
@@ -88,7 +89,7 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, swi
         (args.bench_cam.is_some() || args.bench_move.is_some(), args.bench_move.unwrap_or_default());
     let mut last = Instant::now();
     for frame in (0..).map(f64::from) {
-        profiler::begin_frame();
+        allocations::begin_frame();
         let elapsed = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
         if args.bench_phase == Phase::All {
             // A recording must show the same frames however fast they come.
@@ -96,7 +97,7 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, swi
         }
         let pose = Pose { eye: first.eye + step * frame, yaw: first.yaw + turn * frame, ..first };
         output.frame(&mut stage, &game, eye(&game, config, is_free.then_some(pose)), config)?;
-        profiler::end_frame();
+        allocations::end_frame();
         if bench.frame_done() {
             break;
         }
@@ -155,10 +156,10 @@ pub fn replay(args: &Args, mut game: Game, config: &Config, switches: Switches) 
     let max_fps = config.get(table::MAX_FPS);
     let frame_seconds = if max_fps >= 1.0 { max_fps.recip() } else { STEP_SECONDS };
     while !game.tape.has_run_out() {
-        profiler::begin_frame();
+        allocations::begin_frame();
         game.advance(frame_seconds);
         output.frame(&mut stage, &game, Eye::of_player(&game, game.fraction(), config), config)?;
-        profiler::end_frame();
+        allocations::end_frame();
     }
     println!("{}", game.whereabouts());
     Ok(())

@@ -8,8 +8,9 @@ use raylib::prelude::{Color, RaylibDraw};
 use crate::{
     game::Game,
     level::Chore,
-    page::{ACCENT, Area, DIM, INK, Page, faded, spoken},
+    page::{ACCENT, Area, DIM, INK, Page, faded},
     screen::Pen,
+    text::spoken,
 };
 
 /// What becomes of the game once it is loaded.
@@ -51,7 +52,14 @@ impl Loading {
             game.iter().for_each(|game| game.simulation.finish_loading(&game.world));
             _ = sender.send(Report::Done(Box::new(game)));
         });
-        Self { purpose, started: Instant::now(), name: spoken(name), reports, chore: Chore::Reading, share: 0.0 }
+        Self {
+            purpose,
+            started: Instant::now(),
+            name: spoken(name).into_string(),
+            reports,
+            chore: Chore::Reading,
+            share: 0.0,
+        }
     }
 
     fn progress(&self) -> (&'static str, [f64; 2]) {

@@ -1,5 +1,6 @@
 //! The Ozone game.
 
+mod allocations;
 mod args;
 mod audio;
 mod batch;
@@ -21,6 +22,7 @@ mod screen;
 mod stage;
 mod stats;
 mod tape;
+mod text;
 
 use std::{
     io::{self, Write},
@@ -38,10 +40,6 @@ use ozone_engine::{
 use args::Args;
 use config::Config;
 use opening::Opening;
-
-/// Meshing is many small allocations on all cores.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let args: Args = cli::parse();

@@ -2,10 +2,12 @@
 
 use glam::{IVec2, UVec2};
 use raylib::prelude::{Color, RaylibDraw};
+use smallvec::SmallVec;
 
 use crate::{
     config::{Config, table},
     screen::Pen,
+    text::Text,
 };
 
 pub const INK: Color = Color::new(236, 232, 220, 255);
@@ -112,13 +114,13 @@ impl Page {
     }
 
     /// Breaks text at spaces, or within a word that is too long, into lines that fit.
-    pub fn wrap<'a>(&self, pen: &Pen, mut text: &'a str, width: i32) -> Vec<&'a str> {
-        let mut lines = Vec::new();
+    pub fn wrap<'a>(&self, pen: &Pen, mut text: &'a str, width: i32) -> SmallVec<[&'a str; 4]> {
+        let mut lines = SmallVec::new();
         while !text.is_empty() {
             // No glyph is narrower than a tenth of the font's size.
             let ends =
                 text.char_indices().map(|(at, c)| at + c.len_utf8()).take((width * 10 / self.font).max(1) as usize);
-            let ends: Vec<usize> = ends.collect();
+            let ends: SmallVec<[usize; 128]> = ends.collect();
             let end =
                 ends[ends.partition_point(|end| pen.measure(&text[..*end], self.font) <= width).saturating_sub(1)];
             let end = if end == text.len() { end } else { text[..end].rfind(' ').map_or(end, |space| space + 1) };
@@ -130,15 +132,15 @@ impl Page {
 
     /// One line with a shadow, half way down the area and cut to its width.
     pub fn write(&self, pen: &mut Pen, text: &str, area: Area, align: Align, colour: Color) {
-        let mut text: String = text.chars().filter(|c| !c.is_control()).take(300).collect();
+        let mut text: Text = text.chars().filter(|c| !c.is_control()).take(300).collect();
         if pen.measure(&text, self.font) > area.width {
             while text.pop().is_some() && pen.measure(&text, self.font) > area.width - self.font / 2 {}
             text.push_str("..");
         }
         let x = area.x + (area.width - pen.measure(&text, self.font)) * align as i32 / 2;
         let (y, shadow) = (area.y + (area.height - self.font) / 2, self.unit());
-        pen.draw_text(&text, x + shadow, y + shadow, self.font, Color::new(0, 0, 0, colour.a));
-        pen.draw_text(&text, x, y, self.font, colour);
+        pen.write(&text, x + shadow, y + shadow, self.font, Color::new(0, 0, 0, colour.a));
+        pen.write(&text, x, y, self.font, colour);
     }
 
     /// The same on a dark strip, so that it can be read over a bright world.
@@ -152,19 +154,4 @@ impl Page {
     pub fn centred(&self, pen: &mut Pen, text: &str, y: i32, colour: Color) {
         self.write(pen, text, Area::new(0, y, self.size.x, self.font), Align::Centre, colour);
     }
-}
-
-/// `Sektor_01_SilentPines` as `Sektor 01 Silent Pines`, and `flux_carbine` as `Flux Carbine`.
-pub fn spoken(name: &str) -> String {
-    let (mut words, mut last) = (String::new(), '_');
-    for letter in name.chars() {
-        match letter {
-            '_' => words.push(' '),
-            _ if last == '_' => words.extend(letter.to_uppercase()),
-            _ if letter.is_uppercase() && last.is_lowercase() => words.extend([' ', letter]),
-            _ => words.push(letter),
-        }
-        last = letter;
-    }
-    words
 }

@@ -12,7 +12,7 @@ use ozone_engine::{
     sim::{Life, STEP_SECONDS, Save},
 };
 
-use crate::{game::Game, page::spoken};
+use crate::{game::Game, text::spoken};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SaveSlot {

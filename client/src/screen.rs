@@ -17,8 +17,9 @@ use ozone_engine::{
     stamp::Stamp,
 };
 use raylib::{ffi, prelude::*};
+use smallvec::SmallVec;
 
-use crate::page::Area;
+use crate::{page::Area, text::text};
 
 /// Draws with raylib's 2D functions on whatever is bound.
 pub struct Pen(());
@@ -27,9 +28,14 @@ impl RaylibDraw for Pen {}
 
 impl Pen {
     pub fn measure(&self, text: &str, size: i32) -> i32 {
-        let text = std::ffi::CString::new(text).unwrap_or_default();
-        // SAFETY: a pen exists only while raylib has its default font.
-        unsafe { ffi::MeasureText(text.as_ptr(), size) }
+        // SAFETY: a pen exists only while raylib has its default font, and the text ends in a NUL.
+        unsafe { ffi::MeasureText(text!("{text}\0").as_ptr().cast(), size) }
+    }
+
+    /// The bindings' own call allocates.
+    pub fn write(&mut self, text: &str, x: i32, y: i32, size: i32, colour: Color) {
+        // SAFETY: as above.
+        unsafe { ffi::DrawText(text!("{text}\0").as_ptr().cast(), x, y, size, colour) }
     }
 
     /// Stretches one of the `cells` that lie side by side in the image over the area.
@@ -111,12 +117,12 @@ fn log_raylib(level: TraceLogLevel, text: &str) {
 pub struct Mouse {
     /// The buttons pressed since this was last taken.
     pub clicks: Vec<i32>,
-    pub down: Vec<i32>,
+    pub down: SmallVec<[i32; 8]>,
     /// In notches away from the player.
     pub wheel: f64,
 }
 
-static MOUSE: Mutex<Mouse> = Mutex::new(Mouse { clicks: Vec::new(), down: Vec::new(), wheel: 0.0 });
+static MOUSE: Mutex<Mouse> = Mutex::new(Mouse { clicks: Vec::new(), down: SmallVec::new_const(), wheel: 0.0 });
 
 fn mouse() -> MutexGuard<'static, Mouse> {
     MOUSE.lock().unwrap_or_else(PoisonError::into_inner)

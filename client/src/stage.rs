@@ -30,6 +30,7 @@ use crate::{
 pub struct Stage {
     renderer: Renderer,
     wardrobe: Wardrobe,
+    scene: Scene,
     pub hud: Hud,
     overlay: Overlay,
     pub switches: Switches,
@@ -96,6 +97,7 @@ impl Stage {
         Ok(Self {
             renderer,
             wardrobe: Wardrobe::default(),
+            scene: Scene::default(),
             hud: Hud::default(),
             overlay: Overlay::default(),
             switches,
@@ -120,7 +122,8 @@ impl Stage {
     ) -> Result<()> {
         eye.atmosphere.fog.density *= config.get(table::FOG) as f32;
         let sketch = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
-        let (scene, look) = (Scene::of(game, &eye, config, &self.wardrobe, self.switches), config.look());
+        self.scene.refill(game, &eye, config, &self.wardrobe, self.switches);
+        let (scene, look) = (&self.scene, config.look());
         let ready = (game.world.stamp(), look);
         let view = View {
             look,

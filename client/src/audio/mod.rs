@@ -126,7 +126,8 @@ impl Audio {
         listener: &Camera,
         config: &Config,
     ) {
-        let mut heard: Vec<&Speaker> = speakers.filter(|speaker| loudness(speaker, listener) > 0.0).collect();
+        let mut heard: smallvec::SmallVec<[&Speaker; 16]> =
+            speakers.filter(|speaker| loudness(speaker, listener) > 0.0).collect();
         heard.sort_by(|a, b| loudness(b, listener).total_cmp(&loudness(a, listener)));
         heard.truncate(MOST_LOOPS);
         self.loops.retain(|(speaker, track)| track.is_none() || heard.contains(&speaker));

@@ -22,6 +22,8 @@ pub struct Config {
     file: PathBuf,
     /// By section and key.
     values: HashMap<(&'static str, &'static str), f64>,
+    /// As it was read, for the keys that no menu shows.
+    look: Look,
     /// Since the last save.
     changed: Vec<Setting>,
     /// From the command line, so never saved. It holds until the menu changes that setting.
@@ -43,7 +45,7 @@ impl Config {
         let (settings, warnings) = Settings::load(&file);
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let values = all_settings().map(|setting| ((setting.section, setting.key), setting.read(&settings))).collect();
-        Self { file, values, changed: Vec::new(), forced_period: None, stats_file: None }
+        Self { file, values, look: Look::read(&settings), changed: Vec::new(), forced_period: None, stats_file: None }
     }
 
     /// Where the log, the saves and `/perf` files go.
@@ -85,7 +87,7 @@ impl Config {
     }
 
     pub fn look(&self) -> Look {
-        let (mut look, get) = (Look::default(), |key| self.in_force(Look::SECTION, key).unwrap_or_default());
+        let (mut look, get) = (self.look, |key| self.in_force(Look::SECTION, key).unwrap_or_default());
         look.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
         look.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
         look

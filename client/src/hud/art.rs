@@ -6,6 +6,7 @@ use raylib::prelude::Color;
 use crate::{
     page::{Align, Area},
     screen::Pen,
+    text::text,
 };
 
 /// One of the cells that lie side by side in a picture.
@@ -33,7 +34,7 @@ impl Art {
 
 /// In large digits as tall as the area. Returns how wide they are.
 pub fn paint_number(pen: &mut Pen, assets: &Assets, number: u32, area: Area, align: Align, tint: Color) -> i32 {
-    let (digits, width) = (number.to_string(), area.height * 13 / 20);
+    let (digits, width) = (text!("{number}"), area.height * 13 / 20);
     let whole = width * digits.len() as i32;
     for (place, cell) in (0..).zip(digits.chars().filter_map(|digit| digit.to_digit(10))) {
         let x = area.x + (area.width - whole) * align as i32 / 2 + place * width;

@@ -92,9 +92,9 @@ impl Console {
         pen.draw_rectangle(0, 0, page.size.x, height, Color::new(10, 13, 18, 232));
         pen.draw_rectangle(0, height, page.size.x, page.font / 10, ACCENT);
         let prompt = format!("> {}_", self.typed);
-        pen.draw_text(&prompt, margin + (width - pen.measure(&prompt, page.font)).min(0), prompt_y, page.font, ACCENT);
+        pen.write(&prompt, margin + (width - pen.measure(&prompt, page.font)).min(0), prompt_y, page.font, ACCENT);
         if self.typed.is_empty() {
-            pen.draw_text("/help lists commands; Tab completes", margin + page.font * 2, prompt_y, page.font, DIM);
+            pen.write("/help lists commands; Tab completes", margin + page.font * 2, prompt_y, page.font, DIM);
         }
         let entries = self.log.iter().rev().skip(self.scrolled);
         let lines =
@@ -106,7 +106,7 @@ impl Console {
                 Level::Warn => Color::new(255, 210, 80, 255),
                 _ => INK,
             };
-            pen.draw_text(line, margin, prompt_y - margin / 2 - row * page.line(), page.font, colour);
+            pen.write(line, margin, prompt_y - margin / 2 - row * page.line(), page.font, colour);
         }
     }
 }

@@ -16,6 +16,7 @@ use ozone_engine::{
     sim::{Life, Mode},
     stamp::Stamp,
 };
+use smallvec::SmallVec;
 
 pub use art::Art;
 pub use console::Console;
@@ -28,6 +29,7 @@ use crate::{
     page::{ACCENT, Align, Area, GOOD, INK, Page, faded},
     scene::Wardrobe,
     screen::Pen,
+    text::text,
 };
 
 #[derive(Default)]
@@ -59,9 +61,14 @@ impl Hud {
                 sight::paint_crosshair(pen, page, game, config);
             }
             sight::paint_hit(pen, page, game);
-            if let Some(prompt) = game.simulation.prompt() {
+            if let Some((verb, object)) = game.simulation.prompt() {
                 let key = name_of(config.get(Action::Use.binding(self.device)) as i32);
-                page.centred(pen, &format!("[{key}]  {prompt}"), page.size.y / 2 + 2 * page.font, ACCENT);
+                page.centred(
+                    pen,
+                    text!("[{key}]  {verb} {object}").trim_end(),
+                    page.size.y / 2 + 2 * page.font,
+                    ACCENT,
+                );
             }
         }
         let top = self.paint_status(pen, page, game, wardrobe);
@@ -73,11 +80,11 @@ impl Hud {
 /// Upward from `bottom`, the newest lowest.
 fn paint_messages(pen: &mut Pen, page: Page, game: &Game, bottom: i32) {
     const MOST_LINES: i32 = 8;
-    let lines = game.feedback.messages.iter().flat_map(|message| {
+    let lines = game.feedback.messages.iter().rev().flat_map(|message| {
         let colour = faded(INK, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
-        page.wrap(pen, &message.0, page.size.x * 4 / 5).into_iter().map(move |line| (line, colour))
+        page.wrap(pen, &message.0, page.size.x * 4 / 5).into_iter().rev().map(move |line| (line, colour))
     });
-    for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<Vec<_>>().into_iter().rev()) {
+    for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<SmallVec<[_; 16]>>()) {
         let area = Area::new(0, bottom - row * page.line(), page.size.x, page.line());
         page.caption(pen, line.trim_end(), area, Align::Centre, colour);
     }
@@ -92,8 +99,8 @@ fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
     };
     let objectives = game.simulation.objectives().iter().map(|objective| {
         let text = match objective.count {
-            1 => objective.title.clone(),
-            count => format!("{}  {}/{count}", objective.title, objective.progress),
+            1 => objective.title.as_str().into(),
+            count => text!("{}  {}/{count}", objective.title, objective.progress),
         };
         (text, if objective.is_complete { GOOD } else { INK })
     });

@@ -52,9 +52,9 @@ fn table(pen: &mut Pen, page: Page, lines: &[OverlayLine], x: i32, width: i32, m
     pen.draw_rectangle(x, margin, width, height + margin * 2 + more, PANEL);
     for (row, line) in (0..).zip(lines) {
         let y = margin * 2 + row * page.line();
-        pen.draw_text(&line.label, x + margin, y, page.font, if line.tone == Tone::Heading { ACCENT } else { DIM });
+        pen.write(&line.label, x + margin, y, page.font, if line.tone == Tone::Heading { ACCENT } else { DIM });
         let value_x = x + width - margin - pen.measure(&line.value, page.font);
-        pen.draw_text(&line.value, value_x, y, page.font, colour(line.tone));
+        pen.write(&line.value, value_x, y, page.font, colour(line.tone));
     }
     margin * 2 + height
 }

@@ -8,8 +8,9 @@ use crate::{
     config::{Config, table},
     feedback::Timed,
     game::Game,
-    page::{ACCENT, Area, DANGER, INK, Page, faded, spoken},
+    page::{ACCENT, Area, DANGER, INK, Page, faded},
     screen::Pen,
+    text::spoken,
 };
 
 const BLOOD: Color = Color::new(190, 10, 10, 255);
@@ -24,7 +25,7 @@ pub fn paint_crosshair(pen: &mut Pen, page: Page, game: &Game, config: &Config) 
     // The settings are in pixels at 720 lines, where a unit is two.
     let [gap, size] = [table::CROSSHAIR_GAP, table::CROSSHAIR_SIZE].map(|setting| config.get(setting) as f32 / 2.0);
     let (gap, size) = ((gap * (1.0 - 0.4 * aim) + kick.min(8.0) * 1.5) * unit as f32, size * unit as f32);
-    let (style, mut bars) = (config.get(table::CROSSHAIR_STYLE) as u8, Vec::new());
+    let (style, mut bars) = (config.get(table::CROSSHAIR_STYLE) as u8, smallvec::SmallVec::<[_; 4]>::new());
     match style {
         0 => bars.extend([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|arm| [arm * gap, arm * (gap + size * 0.6)])),
         1 | 3 => bars.push([Vec2::ZERO; 2]),

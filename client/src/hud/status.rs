@@ -9,9 +9,10 @@ use raylib::prelude::{Color, RaylibDraw};
 use super::{Art, Hud, art::paint_number, icon};
 use crate::{
     game::Game,
-    page::{ACCENT, Align, Area, DANGER, DIM, GOOD, INK, Page, TROUGH, faded, spoken},
+    page::{ACCENT, Align, Area, DANGER, DIM, GOOD, INK, Page, TROUGH, faded},
     scene::Wardrobe,
     screen::Pen,
+    text::{spoken, text},
 };
 
 const SLOT_WIDTH: i32 = 30;
@@ -59,15 +60,15 @@ impl Hud {
             {
                 let own = kind.icon.as_ref().map(|path| assets.image(path)).filter(|image| !image.is_placeholder());
                 let picture = own.as_ref().map(|image| &*image.asset).unwrap_or_else(|| {
-                    let model = wardrobe.item(assets, kind, kind.look_at(simulation.hero().level));
+                    let model = wardrobe.item(assets, kind, &kind.look_at(simulation.hero().level).model);
                     self.icons.entry(model.stamp()).or_insert_with(|| icon::portrait(&model))
                 });
                 icon::paint(pen, picture, Area { y: slot.y + 5 * unit, ..slot.inset(3 * unit, 4 * unit) });
                 if item.count > 1 {
-                    small.write(pen, &format!("x{}", item.count), corner, Align::Right, INK);
+                    small.write(pen, &text!("x{}", item.count), corner, Align::Right, INK);
                 }
             }
-            small.write(pen, &(index + 1).to_string(), corner, Align::Left, if item.is_some() { INK } else { DIM });
+            small.write(pen, &text!("{}", index + 1), corner, Align::Left, if item.is_some() { INK } else { DIM });
         }
     }
 }
@@ -133,9 +134,9 @@ fn paint_gauge(pen: &mut Pen, bar: Area, share: f64, colour: Color) {
 fn paint_hand(pen: &mut Pen, page: Page, assets: &Assets, panel: Area, held: Option<HeldView>, hero: &Hero) {
     let title = held.as_ref().map_or("Unarmed".into(), |held| spoken(&held.item.title));
     page.write(pen, &title, band(page, panel, 1, 10), Align::Right, if held.is_some() { INK } else { DIM });
-    page.write(pen, &format!("Lv {}", hero.level), band(page, panel, 21, 10), Align::Left, ACCENT);
+    page.write(pen, &text!("Lv {}", hero.level), band(page, panel, 21, 10), Align::Left, ACCENT);
     let Some(HeldView { rounds: Some((rounds, magazine)), reload, .. }) = held else { return };
-    let (colour, size) = (if rounds == 0 { DANGER } else { INK }, format!("/{magazine}"));
+    let (colour, size) = (if rounds == 0 { DANGER } else { INK }, text!("/{magazine}"));
     page.write(pen, &size, band(page, panel, 21, 10), Align::Right, DIM);
     let before = Area { width: panel.width - pen.measure(&size, page.font) - page.unit(), ..band(page, panel, 11, 22) };
     let width = paint_number(pen, assets, rounds, before, Align::Right, colour);

@@ -4,6 +4,7 @@
 use raylib::prelude::{GamepadButton, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
 
 use crate::config::{Kind, Setting};
+use crate::text::{Text, text};
 
 pub const MOUSE: i32 = 1000;
 pub const PAD: i32 = 1100;
@@ -28,22 +29,23 @@ pub const PAD_BUTTONS: [(GamepadButton, &str); 16] = [
     (GAMEPAD_BUTTON_MIDDLE_LEFT, "Back"), (GAMEPAD_BUTTON_MIDDLE_RIGHT, "Start"),
 ];
 
-pub fn name_of(code: i32) -> String {
+pub fn name_of(code: i32) -> Text {
     if let Some((_, name)) = PAD_BUTTONS.iter().find(|(button, _)| pad(*button) == code) {
         return (*name).into();
     }
     match (code, key_from_i32(code)) {
         (0, _) => "-".into(),
         (MOUSE..PAD, _) => match ["Left", "Right", "Middle"].get((code - MOUSE) as usize) {
-            Some(name) => format!("{name} mouse"),
-            None => format!("Mouse {}", code - MOUSE + 1),
+            Some(name) => text!("{name} mouse"),
+            None => text!("Mouse {}", code - MOUSE + 1),
         },
         (_, Some(key)) if !(48..58).contains(&code) => {
-            let name = format!("{key:?}").replace('_', " ");
-            name[4..5].to_owned() + &name[5..].to_lowercase()
+            let name = text!("{key:?}");
+            let rest = name[5..].chars().map(|letter| if letter == '_' { ' ' } else { letter.to_ascii_lowercase() });
+            name[4..5].chars().chain(rest).collect()
         }
-        (48..58, _) => (code - 48).to_string(),
-        _ => format!("Key {code}"),
+        (48..58, _) => text!("{}", code - 48),
+        _ => text!("Key {code}"),
     }
 }
 

@@ -5,6 +5,7 @@ mod steering;
 
 use glam::{IVec2, Vec2};
 use raylib::prelude::{GamepadAxis::*, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
+use smallvec::SmallVec;
 
 pub use actions::{Action, Device, MOUSE, key, name_of, pad};
 
@@ -19,7 +20,7 @@ pub struct Controls {
     /// In order, however short.
     pub pressed: Vec<i32>,
     /// Held long enough to count again, in menus and the console.
-    repeated: Vec<i32>,
+    repeated: SmallVec<[i32; 8]>,
     held: Vec<i32>,
     /// Down at any time since the last frame.
     lately_held: Vec<i32>,
@@ -33,7 +34,7 @@ pub struct Controls {
     /// Left and right. Y points down.
     sticks: [Vec2; 2],
     /// The gamepad's buttons as they were, which `held` forgets once a press is spent.
-    pad_buttons: Vec<i32>,
+    pad_buttons: SmallVec<[i32; 8]>,
     /// The arrow key that the gamepad stands for, and the seconds until it repeats.
     leaning: Option<(KeyboardKey, f64)>,
 }
@@ -58,7 +59,8 @@ impl Controls {
         self.sticks = [[GAMEPAD_AXIS_LEFT_X, GAMEPAD_AXIS_LEFT_Y], [GAMEPAD_AXIS_RIGHT_X, GAMEPAD_AXIS_RIGHT_Y]]
             .map(|axes| axes.map(axis).into());
         let is_down = |button: &_| gamepads().any(|gamepad| raylib.is_gamepad_button_down(gamepad, *button));
-        let down: Vec<i32> = actions::PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
+        let down: SmallVec<_> =
+            actions::PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
         self.pressed.extend(down.iter().filter(|code| !self.pad_buttons.contains(code)));
         self.pad_buttons = down;
 

@@ -6,7 +6,7 @@ use super::{
     Order, Sheet,
     rows::{Deed, Form, Row},
 };
-use crate::page::spoken;
+use crate::text::spoken;
 
 fn carried(simulation: &Simulation, slot: Slot) -> Option<(&Item, &ItemType)> {
     let item = simulation.inventory().get(slot)?;

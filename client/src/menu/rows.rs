@@ -55,7 +55,7 @@ impl Row {
             Kind::Choice(names) => row.showing(names[value as usize]),
             Kind::Limit(..) if value == 0.0 => row.showing("None"),
             Kind::Limit(..) => row.showing(value),
-            Kind::Binding => row.showing(name_of(value as i32)),
+            Kind::Binding => row.showing(name_of(value as i32).as_str()),
         }
     }
 }

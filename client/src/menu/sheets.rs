@@ -13,8 +13,9 @@ use crate::{
     config::{Config, Setting, table},
     game::Game,
     input::Device,
-    page::{DANGER, GOOD, spoken},
+    page::{DANGER, GOOD},
     saves::{Listed, SaveSlot, play_time},
+    text::spoken,
 };
 
 /// What a menu asks of the program.
@@ -109,7 +110,7 @@ impl Sheet {
             Self::Worlds(worlds) => {
                 let row = |world: &WorldSource| {
                     let place = if matches!(world, WorldSource::Bundled(_)) { "Built in" } else { "GameData" };
-                    order(spoken(&world.name()), Order::Start(world.clone())).showing(place)
+                    order(spoken(&world.name()).as_str(), Order::Start(world.clone())).showing(place)
                 };
                 Form::new("Worlds", worlds.iter().map(row).chain([Row::back()]))
             }
@@ -200,7 +201,7 @@ fn score(tally: &Tally) -> impl Iterator<Item = Row> {
     let accuracy = (u64::from(tally.hits) * 100).checked_div(tally.shots.into());
     let share = |part, whole| (whole > 0).then(|| format!("{part} of {whole}"));
     let lines = [
-        ("World", Some(spoken(&tally.world))),
+        ("World", Some(spoken(&tally.world).into_string())),
         ("Time", Some(play_time(tally.steps))),
         ("Kills", share(tally.kills, tally.npcs)),
         ("Pickups", share(tally.collected, tally.pickups)),

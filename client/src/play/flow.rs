@@ -15,9 +15,9 @@ use crate::{
     loading::{Loading, Purpose},
     menu::{Order, Sheet},
     opening,
-    page::spoken,
     saves::{self, SaveSlot},
     screen::Screen,
+    text::spoken,
 };
 
 impl Play {
@@ -150,7 +150,7 @@ impl Play {
     fn enter_level(&mut self) {
         let name = self.game.level.source.name();
         self.window.set_title(&format!("Ozone - {name}"));
-        self.game.show(spoken(&name));
+        self.game.show(spoken(&name).as_str());
         self.game.events.get_or_insert_default();
         self.watcher = Watcher::new(&self.game.level);
         log::debug!("graphics: {:?}", self.window.gpu().census());

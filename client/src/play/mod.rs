@@ -8,14 +8,10 @@ mod video;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use ozone_engine::{
-    camera::Camera,
-    diagnostics::{Switches, profiler},
-    profile_scope,
-    sim::Campaign,
-};
+use ozone_engine::{camera::Camera, diagnostics::Switches, profile_scope, sim::Campaign};
 
 use crate::{
+    allocations,
     args::Args,
     audio::{Audio, Cue, Surroundings, TITLE_MUSIC},
     config::{Config, table},
@@ -92,7 +88,7 @@ impl Play {
         let (mut controls, opened) = (Controls::default(), Instant::now());
         let mut last = opened;
         while !self.is_over && !self.window.raylib.window_should_close() && !self.game.tape.has_run_out() {
-            profiler::begin_frame();
+            allocations::begin_frame();
             let now = Instant::now();
             let seconds = (now - std::mem::replace(&mut last, now)).as_secs_f64();
             controls.poll(&mut self.window, seconds);
@@ -108,7 +104,7 @@ impl Play {
             self.sound(cues, &eye.camera);
             self.draw(eye)?;
             self.rest(now);
-            profiler::end_frame();
+            allocations::end_frame();
         }
         Ok(())
     }

@@ -38,8 +38,9 @@ impl Builder<'_> {
             let flinch = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
             placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * flinch, 0.0).rotation;
             let prop = self.cut_out(&npc, placement.origin, flinch).unwrap_or_else(|| {
-                let model = self.wardrobe.model(self.game.world.assets(), look, || format!("Npc/{}", npc.kind.name));
-                playing(self.prop(model, look, placement, look.scale), Some(npc.clip))
+                let model =
+                    self.wardrobe.model(self.game.world.assets(), &look.model, format_args!("Npc/{}", npc.kind.name));
+                playing(self.prop(model, look.texture.as_deref(), placement, look.scale), Some(npc.clip))
             });
             self.scene.movers.push(prop);
             self.warn_of_attack(&npc, placement);
@@ -70,14 +71,14 @@ impl Builder<'_> {
     pub(super) fn pickups(&mut self) {
         for pickup in self.game.simulation.pickups() {
             let (item, phase) = (pickup.item, self.now + pickup.centre.x + pickup.centre.y);
-            let model = self.wardrobe.item(self.game.world.assets(), item, &item.look);
+            let model = self.wardrobe.item(self.game.world.assets(), item, &item.look.model);
             // A gun at its true size is hard to spot.
             let enlargement = item.weapon().map_or(1.0, |_| (1.3 / model.bounds().size().max_element()).min(2.2));
             let (scale, centre) =
                 (item.look.scale * enlargement, pickup.centre + DVec3::Z * (0.15 + 0.08 * (phase * 2.5).sin()));
             let mut placement = Placement::new(centre, phase * 90.0, 0.0, 0.0);
             placement.origin = placement.to_world(-model.bounds().centre() * scale);
-            self.scene.movers.push(self.prop(model, &item.look, placement, scale));
+            self.scene.movers.push(self.prop(model, item.look.texture.as_deref(), placement, scale));
             let colour = match item.kind {
                 ItemKind::Instant(effect) | ItemKind::Consumable(Some(effect)) if effect.pool == Pool::Health => {
                     [1.0, 0.3, 0.3]
@@ -94,7 +95,7 @@ impl Builder<'_> {
     pub(super) fn portals(&mut self) {
         const BLUE: Vec3 = Vec3::new(0.25, 0.6, 1.0);
         for portal in self.game.simulation.portals() {
-            let (centre, half) = (portal.bounds.centre(), portal.bounds.size() / 2.0);
+            let (centre, half) = (portal.centre(), portal.size() / 2.0);
             let [x, y, z] = DVec3::AXES.map(|axis| axis * half);
             let (across, up) =
                 if half.z < half.x.min(half.y) { (x, y) } else { (if half.x >= half.y { x } else { y }, z) };

@@ -91,15 +91,21 @@ impl Builder<'_> {
     }
 
     /// The place and the velocity of each.
-    fn particles(&self, burst: &Timed<Burst>, count: usize, speed: f64, gravity: f64) -> Vec<[DVec3; 2]> {
+    fn particles(
+        &self,
+        burst: &Timed<Burst>,
+        count: usize,
+        speed: f64,
+        gravity: f64,
+    ) -> impl Iterator<Item = [DVec3; 2]> + use<> {
         let (Timed(Burst { at, direction, .. }, born), pull) = (*burst, DVec3::NEG_Z * gravity);
         let (mut random, age) =
             (fastrand::Rng::with_seed((at.element_sum() + born).to_bits()), (self.now - born).max(0.0));
-        let particle = |_| {
+        let particle = move |_| {
             let stray = DVec3::from([(); 3].map(|()| random.f64() * 2.0 - 1.0));
             let velocity = (direction * 0.6 + stray + DVec3::Z * 0.3) * speed;
             [at + velocity * age + pull * age * age / 2.0, velocity + pull * age]
         };
-        (0..count).map(particle).collect()
+        (0..count).map(particle)
     }
 }

@@ -77,10 +77,10 @@ impl Builder<'_> {
         };
         self.scene.held.push(Prop::new(assets.model("GameData/Models/hand.glb").asset, None, fist, 1.0));
 
-        let look = held.item.view_model.over(held.look);
-        let model = self.wardrobe.item(assets, held.item, &look);
+        let (path, texture) = held.item.view_model.over(held.look);
+        let model = self.wardrobe.item(assets, held.item, path);
         // What was measured for a missing model does not suit the one that stands in for it.
-        let fitting = Some(&held.item.view_model).filter(|_| !assets.model(&look.model).is_placeholder());
+        let fitting = Some(&held.item.view_model).filter(|_| !assets.model(path).is_placeholder());
         let fist = fitting.map_or(fist, |ViewModel { offset, .. }| Placement {
             origin: fist.to_world(DVec3::new(-offset.x * side, offset.z, offset.y)),
             ..fist
@@ -98,7 +98,7 @@ impl Builder<'_> {
             fitting.and_then(|fitting| fitting.scale).unwrap_or((length / bounds.size().max_element()).min(1.0));
         let origin =
             fist.to_world(if weapon.is_some() { DVec3::ZERO } else { DVec3::Z * (0.03 - bounds.min.z * scale) });
-        self.scene.held.push(playing(self.prop(model, &look, Placement { origin, rotation }, scale), held.clip));
+        self.scene.held.push(playing(self.prop(model, texture, Placement { origin, rotation }, scale), held.clip));
         if let Some(Attack::Gun(gun)) = weapon.map(|weapon| &weapon.attack) {
             let turned = Aabb::of(bounds.corners().map(|corner| fist.rotation.transpose() * rotation * corner));
             self.muzzle_flash(fist.to_world(DVec3::new(0.0, turned.max.y + 0.05, 0.1) * scale), gun);

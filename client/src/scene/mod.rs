@@ -14,11 +14,11 @@ use ozone_engine::{
     geometry::Placement,
     profile_scope,
     render::{Sprite, SpriteShape},
-    sim::{Clip, Look},
+    sim::Clip,
     world::{Light, Prop},
 };
 
-use crate::{config::Config, game::Game, stage::Eye};
+use crate::{config::Config, game::Game, stage::Eye, text::text};
 
 /// Finds what things look like, and warns once of each model that it cannot have.
 #[derive(Default)]
@@ -26,24 +26,24 @@ pub struct Wardrobe(RefCell<HashSet<String>>);
 
 impl Wardrobe {
     /// A missing model gives way to the bundled one at `stock`, below `Models`, and failing that to a placeholder.
-    pub fn model(&self, assets: &Assets, look: &Look, stock: impl FnOnce() -> String) -> Arc<Model> {
-        let own = assets.model(&look.model);
+    pub fn model(&self, assets: &Assets, path: &str, stock: std::fmt::Arguments) -> Arc<Model> {
+        let own = assets.model(path);
         if !own.is_placeholder() {
             return own.asset;
         }
-        if self.0.borrow_mut().insert(look.model.clone()) {
+        if !self.0.borrow().contains(path) {
+            self.0.borrow_mut().insert(path.to_owned());
             let mut faults = Vec::new();
             own.clone().report(0..0, &mut faults);
             faults.iter().for_each(|fault| log::warn!("{}", fault.message));
         }
-        let stock = assets.model(&format!("GameData/Models/{}.glb", stock()));
+        let stock = assets.model(&text!("GameData/Models/{stock}.glb"));
         if stock.is_placeholder() { own.asset } else { stock.asset }
     }
 
-    pub fn item(&self, assets: &Assets, item: &ozone_engine::sim::ItemType, look: &Look) -> Arc<Model> {
-        self.model(assets, look, || {
-            format!("{}/{}", if item.weapon().is_some() { "Weapons" } else { "Items" }, item.name)
-        })
+    pub fn item(&self, assets: &Assets, item: &ozone_engine::sim::ItemType, path: &str) -> Arc<Model> {
+        let folder = if item.weapon().is_some() { "Weapons" } else { "Items" };
+        self.model(assets, path, format_args!("{folder}/{}", item.name))
     }
 }
 
@@ -56,7 +56,7 @@ pub struct Scene {
 }
 
 struct Builder<'a> {
-    scene: Scene,
+    scene: &'a mut Scene,
     game: &'a Game,
     config: &'a Config,
     wardrobe: &'a Wardrobe,
@@ -67,17 +67,22 @@ struct Builder<'a> {
 }
 
 impl Scene {
-    pub fn of(game: &Game, eye: &Eye, config: &Config, wardrobe: &Wardrobe, switches: Switches) -> Self {
+    pub fn refill(&mut self, game: &Game, eye: &Eye, config: &Config, wardrobe: &Wardrobe, switches: Switches) {
         profile_scope!("frame.scene");
+        self.movers.clear();
+        self.held.clear();
+        self.flashes.clear();
+        self.sprites.clear();
         let (camera, now, fraction) = (eye.camera, game.seconds(), eye.fraction);
-        let mut builder = Builder { scene: Self::default(), game, config, wardrobe, camera, now, fraction };
+        let mut builder = Builder { scene: self, game, config, wardrobe, camera, now, fraction };
         builder.doors();
         if switches.on(System::Pawns) {
             builder.npcs();
             builder.pickups();
         }
         if !switches.on(System::Fx) {
-            return Self { movers: builder.scene.movers, ..Self::default() };
+            builder.scene.flashes.clear();
+            return builder.scene.sprites.clear();
         }
         builder.marks();
         if switches.on(System::Portals) {
@@ -90,13 +95,12 @@ impl Scene {
         }
         // Only the first few count.
         builder.scene.flashes.sort_by_key(|light| light.position.distance_squared(camera.eye) as u64);
-        builder.scene
     }
 }
 
 impl Builder<'_> {
-    fn prop(&self, model: Arc<Model>, look: &Look, placement: Placement, scale: f64) -> Prop {
-        let image = look.texture.as_ref().map(|path| self.game.world.assets().image(path));
+    fn prop(&self, model: Arc<Model>, texture: Option<&str>, placement: Placement, scale: f64) -> Prop {
+        let image = texture.map(|path| self.game.world.assets().image(path));
         Prop::new(model, image.filter(|image| !image.is_placeholder()).map(|image| image.asset), placement, scale)
     }
 

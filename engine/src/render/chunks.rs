@@ -207,7 +207,7 @@ impl Chunks {
     ) -> Result<(), RenderError> {
         profile_count!("chunk.stored");
         self.stored.get_index_of(&key).into_iter().for_each(|at| self.remove(at, store, damage));
-        let stored = StoredChunk::new(mesh, world.chunks()[&key].stamp(), store)?;
+        let stored = StoredChunk::new(mesh, &world.chunks()[&key], store)?;
         damage.extend(stored.indexed_bounds());
         self.index.set(self.stored.len(), stored.indexed_bounds());
         (self.brush_count, self.stamp) = (self.brush_count + stored.brush_count, Stamp::new());

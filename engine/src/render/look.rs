@@ -91,11 +91,6 @@ impl Look {
         look
     }
 
-    pub fn write(mut self, settings: &mut Settings) {
-        self.flags().into_iter().for_each(|(key, flag)| settings.set(Self::SECTION, key, u8::from(*flag)));
-        self.numbers().into_iter().for_each(|(key, number, _)| settings.set(Self::SECTION, key, number));
-    }
-
     pub(super) fn most_particles(&self) -> usize {
         match (self.has_particles, self.is_period) {
             (false, _) => 0,

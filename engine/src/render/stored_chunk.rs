@@ -12,7 +12,12 @@ use super::{
     pools::Pools,
     store::Store,
 };
-use crate::{geometry::Aabb, gl::GlError, stamp::Stamp, world::Pass};
+use crate::{
+    geometry::Aabb,
+    gl::GlError,
+    stamp::Stamp,
+    world::{Chunk, Pass},
+};
 
 /// Its fans name vertices by their place in the arena, and materials by theirs in the table.
 pub struct StoredChunk {
@@ -46,7 +51,7 @@ pub fn is_in_ranges(piece: &Piece, fan: &Fan, materials: &Materials) -> bool {
 }
 
 impl StoredChunk {
-    pub fn new(mut mesh: ChunkMesh, stamp: Stamp, store: &mut Store) -> Result<Self, RenderError> {
+    pub fn new(mut mesh: ChunkMesh, chunk: &Chunk, store: &mut Store) -> Result<Self, RenderError> {
         let ids = mesh.materials.iter().map(|material| store.materials.id(material)).collect::<Result<Vec<_>, _>>()?;
         mesh.vertices.iter_mut().for_each(|vertex| vertex.material = ids[usize::from(vertex.material)]);
         let vertices = store.vertices.store(&mesh.vertices)?;
@@ -55,7 +60,7 @@ impl StoredChunk {
         }
         let ChunkMesh { fans, pieces, groups, outlines, .. } = mesh;
         let bounds = Aabb::enclosing(pieces.iter().map(|piece| piece.bounds));
-        let brush_count = pieces.iter().filter(|piece| matches!(piece.kind, Kind::Brush | Kind::SplitBrush)).count();
+        let (stamp, brush_count) = (chunk.stamp(), chunk.brushes().len());
         Ok(Self { stamp, lit_by: None, vertices, bounds, brush_count, fans, pieces, groups, outlines, ranges: None })
     }
 

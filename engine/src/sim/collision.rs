@@ -1,5 +1,7 @@
 //! Sweeps a box against the very faces that CSG leaves, so what is walked is what is seen.
 
+use std::{cell::RefCell, ops::Range};
+
 use glam::{DQuat, DVec3};
 use parry3d_f64::{
     math::Pose,
@@ -12,7 +14,7 @@ use parry3d_f64::{
 
 use crate::{
     camera::Frustum,
-    geometry::{Aabb, Points, Polygon},
+    geometry::{Aabb, Polygon},
     world::{Brush, World},
 };
 
@@ -54,25 +56,32 @@ pub struct Hit {
     pub is_terrain: bool,
 }
 
-struct Obstacle {
-    points: Points,
+struct Obstacle<'a> {
+    points: &'a [DVec3],
     normal: DVec3,
-    bounds: Aabb,
     is_terrain: bool,
 }
 
-impl SupportMap for Obstacle {
+/// Faces, each with its bounds, its place in `points`, its normal and whether it is terrain.
+#[derive(Default)]
+struct Gathered {
+    faces: Vec<(Aabb, Range<usize>, DVec3, bool)>,
+    points: Vec<DVec3>,
+}
+
+thread_local! {
+    /// Emptied lists that keep their room, so that a step allocates nothing.
+    static SPARE: RefCell<Vec<Gathered>> = const { RefCell::new(Vec::new()) };
+}
+
+impl SupportMap for Obstacle<'_> {
     fn local_support_point(&self, direction: DVec3) -> DVec3 {
         let farthest = self.points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
         farthest.copied().unwrap_or_default()
     }
 }
 
-impl Obstacle {
-    fn new(polygon: &Polygon, is_terrain: bool) -> Self {
-        Self { points: polygon.points.clone(), normal: polygon.plane.normal, bounds: polygon.bounds(), is_terrain }
-    }
-
+impl Obstacle<'_> {
     /// The distance to the body, and the direction to it. `None` if they overlap.
     fn gap(&self, body: &Body) -> Option<(f64, DVec3)> {
         let (shape, pose) = (Cuboid::new(body.half_size - SKIN), Pose::from_parts(body.centre, body.rotation));
@@ -120,12 +129,20 @@ impl Obstacle {
 /// The solid faces within a box, gathered once for all the sweeps of a step.
 pub struct Surroundings<'a> {
     world: &'a World,
-    obstacles: Vec<Obstacle>,
+    gathered: Gathered,
+}
+
+impl Drop for Surroundings<'_> {
+    fn drop(&mut self) {
+        self.gathered.faces.clear();
+        self.gathered.points.clear();
+        SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.gathered)));
+    }
 }
 
 impl<'a> Surroundings<'a> {
     pub(super) fn empty(world: &'a World) -> Self {
-        Self { world, obstacles: Vec::new() }
+        Self { world, gathered: SPARE.with_borrow_mut(Vec::pop).unwrap_or_default() }
     }
 
     /// Moving brushes are left out, and so are quantum ones, as they are for someone who looks at them.
@@ -136,7 +153,7 @@ impl<'a> Surroundings<'a> {
             surroundings.add(brush, bounds);
         }
         let triangles = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
-        surroundings.obstacles.extend(triangles.filter_map(Polygon::new).map(|polygon| Obstacle::new(&polygon, true)));
+        triangles.filter_map(Polygon::new).for_each(|polygon| surroundings.add_face(&polygon, true));
         surroundings
     }
 
@@ -147,7 +164,7 @@ impl<'a> Surroundings<'a> {
             let mut alone = Self::empty(world);
             alone.add(brush, bounds);
             if !observed.may_see(&brush.bounds()) && !brush.contains(body.centre, 0.0) && !alone.touches(body) {
-                surroundings.obstacles.append(&mut alone.obstacles);
+                surroundings.add(brush, bounds);
             }
         }
         surroundings
@@ -155,18 +172,38 @@ impl<'a> Surroundings<'a> {
 
     /// With the faces of things that move.
     pub fn with(mut self, faces: &[Polygon]) -> Self {
-        self.obstacles.extend(faces.iter().map(|face| Obstacle::new(face, false)));
+        faces.iter().for_each(|face| self.add_face(face, false));
         self
     }
 
     fn add(&mut self, brush: &Brush, bounds: Aabb) {
-        self.obstacles.extend(brush.carved().touching(bounds).map(|(_, face)| Obstacle::new(&face.polygon, false)));
+        brush.carved().touching(bounds).for_each(|(_, face)| self.add_face(&face.polygon, false));
+    }
+
+    fn add_face(&mut self, polygon: &Polygon, is_terrain: bool) {
+        let Gathered { faces, points } = &mut self.gathered;
+        faces.push((
+            polygon.bounds(),
+            points.len()..points.len() + polygon.points.len(),
+            polygon.plane.normal,
+            is_terrain,
+        ));
+        points.extend_from_slice(&polygon.points);
+    }
+
+    fn obstacles_in(&self, within: Aabb) -> impl Iterator<Item = Obstacle<'_>> {
+        let near = self.gathered.faces.iter().filter(move |(bounds, ..)| bounds.touches(&within));
+        near.map(|(_, places, normal, is_terrain)| Obstacle {
+            points: &self.gathered.points[places.clone()],
+            normal: *normal,
+            is_terrain: *is_terrain,
+        })
     }
 
     /// The first thing in the way. The motion must stay within the gathered box.
     pub fn sweep(&self, body: &Body, motion: DVec3) -> Option<Hit> {
         let path = body.bounds().union(&body.moved(motion).bounds()).grown(TOO_NEAR * 1.01 - SKIN);
-        let hits = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&path));
+        let hits = self.obstacles_in(path);
         // Ties go by the normal, so that the order of gathering cannot change a path.
         let order = |(time, hit): &(f64, Hit)| [*time, hit.fraction, hit.normal.x, hit.normal.y, hit.normal.z];
         let earliest = |a: &_, b: &_| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal);
@@ -180,8 +217,6 @@ impl<'a> Surroundings<'a> {
     }
 
     fn touches(&self, body: &Body) -> bool {
-        let bounds = body.bounds();
-        let mut near = self.obstacles.iter().filter(|obstacle| obstacle.bounds.touches(&bounds));
-        near.any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))
+        self.obstacles_in(body.bounds()).any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))
     }
 }

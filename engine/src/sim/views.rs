@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{
-    Activity, Hero, Inventory, ItemKind, ItemType, Life, Motion, Objective, PawnType, Portal, Projectile, STEP_SECONDS,
+    Activity, Hero, Inventory, ItemKind, ItemType, Life, Motion, Objective, PawnType, Projectile, STEP_SECONDS,
     Simulation, Speaker, Stock, Tally, layout::Starter, state::Npc,
 };
 use crate::{
@@ -195,8 +195,8 @@ impl Simulation {
     }
 
     /// The world's own, and the way back once it is open. Each shows as a translucent sheet.
-    pub fn portals(&self) -> impl Iterator<Item = Portal> {
-        self.state.travel.portals(&self.layout)
+    pub fn portals(&self) -> impl Iterator<Item = Aabb> {
+        self.state.travel.portal_bounds(&self.layout)
     }
 
     pub fn held(&self) -> Option<HeldView<'_>> {
@@ -217,14 +217,15 @@ impl Simulation {
     }
 
     /// What the use button would do now, to show beside its key.
-    pub fn prompt(&self) -> Option<String> {
+    /// It is a verb and its object, which may be empty.
+    pub fn prompt(&self) -> Option<(&str, &str)> {
         let faced = self.state.faced_mover(&self.layout).map(|at| (&self.layout.movers[at], &self.state.movers[at]));
         if let Some((mover, state)) = faced {
             let closes = mover.starter == Starter::Use && matches!(state.motion, Motion::Open | Motion::Opening);
-            return Some(if closes { "Close" } else { "Open" }.into());
+            return Some((if closes { "Close" } else { "Open" }, ""));
         }
         let held = self.held().filter(|held| matches!(held.item.kind, ItemKind::Consumable(_)))?;
-        Some(format!("Use {}", held.item.title))
+        Some(("Use", &held.item.title))
     }
 
     pub fn ambience(&self, world: &World) -> Ambience<'_> {

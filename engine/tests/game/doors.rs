@@ -54,7 +54,7 @@ fn the_use_button_opens_and_closes_a_door_that_asks_for_it() {
     let mut game = Game::new(&format!("{SLAB} moveOn=use moveWait=0"));
     assert_eq!(motion(game.press(Buttons::USE)), Motion::Closed, "it is out of reach");
     assert!(!gets_through(&mut game));
-    assert_eq!(game.play.prompt().as_deref(), Some("Open"));
+    assert_eq!(game.play.prompt(), Some(("Open", "")));
     assert_eq!(motion(game.press(Buttons::USE).wait(5)), Motion::Opening);
     assert_eq!(motion(game.press(Buttons::USE)), Motion::Closing);
     assert_eq!(motion(game.press(Buttons::USE).wait(600)), Motion::Open);

@@ -55,7 +55,7 @@ impl Planner {
     /// Through a level that it does not know: to a gun, the keys and the exit, and to health when it is hurt.
     pub fn explore(&mut self, senses: Senses) -> Result<Input, String> {
         let Some(errand) = self.errand(senses) else {
-            return self.toward(senses, senses.game.portals().next().ok_or("there is no exit")?.bounds);
+            return self.toward(senses, senses.game.portals().next().ok_or("there is no exit")?);
         };
         self.toward(senses, errand).or_else(|_| {
             self.given_up.push(errand);

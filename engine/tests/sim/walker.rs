@@ -43,7 +43,8 @@ fn wander(world: &World, start: Option<Pose>, steps: usize, random: &mut Rng, is
         let place = || format!("{} at step {step}, from {from} to {body:?}", world.file().display());
         assert!(!samples(&body).any(&is_solid), "inside a solid: {}", place());
         assert!(Surroundings::new(world, body.bounds()).is_free(&body), "touching a solid: {}", place());
-        if !has_respawned {
+        // No step is this long, unless a script has teleported the player.
+        if !has_respawned && from.distance(body.centre) < 10.0 {
             let path = Aabb::of([from, body.centre]);
             let brushes = world.brushes_touching(path).filter(|brush| is_firm(brush));
             let mut faces = brushes.flat_map(|brush| brush.carved().touching(path));

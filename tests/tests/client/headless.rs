@@ -100,6 +100,21 @@ fn a_benchmark_has_a_row_for_every_frame_and_moves_its_camera() {
 }
 
 #[test]
+fn a_steady_frame_of_the_running_game_allocates_nothing() {
+    let (_, rows) = Folder::new().bench("--world Courtyard --bench 200 --bench-warmup 30");
+    // A step in which something happens, such as the search for a path, is not steady.
+    assert!(rows.iter().any(|row| row["counter.sim.steps"] > 0.0 && row["counter.frame.allocations"] == 0.0));
+}
+
+#[test]
+fn the_render_settings_that_no_menu_shows_take_effect() {
+    let folder = Folder::new();
+    folder.write("settings.ini", "[AngelTech.Render]\ndepth_first=1\nwhole_chunks=1\n");
+    let (_, rows) = folder.bench("--world yard.ozone --bench 2 --bench-warmup 0 --bench-disable pawns,fx");
+    assert!(rows[1]["counter.draw.prepass"] > 0.0 && rows[1]["counter.draw.ranges"] > 0.0);
+}
+
+#[test]
 fn one_recording_gives_one_path_at_any_frame_rate() {
     let folder = Folder::new();
     let moves = "walk 30,0,1,90,0,0\nwalk 25,1,1,80.5,-10,5\nwalk 65,0,1,100,5,4";

@@ -124,6 +124,10 @@ impl<'a> Turn<'a> {
     }
 
     fn assign(&mut self, script: Script, name: &str, value: Number) {
-        self.memory(script).variables.insert(name.to_owned(), value);
+        let variables = &mut self.memory(script).variables;
+        match variables.get_mut(name) {
+            Some(known) => *known = value,
+            None => _ = variables.insert(name.to_owned(), value),
+        }
     }
 }

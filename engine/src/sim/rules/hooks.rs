@@ -28,7 +28,14 @@ impl<'a> Turn<'a> {
     pub(super) fn memory(&mut self, script: Script) -> &mut Memory {
         match script.npc {
             Some(at) => &mut self.state.npcs[at].memory,
-            None => self.state.scripting.memories.entry(script.definition.name.clone()).or_default(),
+            None => {
+                // An entry would copy the name on every use.
+                let (memories, name) = (&mut self.state.scripting.memories, &script.definition.name);
+                if !memories.contains_key(name) {
+                    memories.insert(name.clone(), Memory::default());
+                }
+                memories.get_mut(name).expect("it is there by now")
+            }
         }
     }
 
@@ -65,8 +72,10 @@ impl<'a> Turn<'a> {
         let is_about = |name: &&String| self.layout.stock.item(name).is_none() || state.inventory.find(name).is_some();
         let started = state.scripting.memories.keys().filter(is_about).filter_map(|name| scripts.get(name));
         let living = (0..state.npcs.len()).filter(|at| state.npcs[*at].is_alive()).filter_map(|at| self.npc_script(at));
-        let all: Vec<Script> = started.map(|definition| Script { definition, npc: None }).chain(living).collect();
-        for script in all {
+        let all = started.map(|definition| Script { definition, npc: None }).chain(living);
+        for script in
+            all.filter(|script| script.definition.hook("on_tick").is_some()).collect::<smallvec::SmallVec<[_; 64]>>()
+        {
             self.run_hook(script, script.definition.hook("on_tick"));
         }
     }

@@ -15,7 +15,7 @@ const FOOTING: f64 = 0.05;
 
 impl Turn<'_> {
     /// The solid faces of the movers that touch a box, but for one.
-    pub(super) fn mover_faces(&self, bounds: Aabb, except: Option<usize>) -> Vec<Polygon> {
+    pub(super) fn mover_faces(&self, bounds: Aabb, except: Option<usize>) -> smallvec::SmallVec<[Polygon; 18]> {
         let movers = self.layout.movers.iter().zip(&self.state.movers).enumerate();
         let others = movers.filter(|(at, _)| Some(*at) != except).map(|(_, (mover, state))| (mover, state.openness[1]));
         let near = others.filter(|(mover, openness)| mover.bounds_at(*openness).touches(&bounds));

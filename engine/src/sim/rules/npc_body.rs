@@ -1,5 +1,7 @@
 //! How NPCs get where they want to go: routes, keeping apart, and walking.
 
+use std::cell::Cell;
+
 use glam::{DVec2, DVec3, IVec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -30,7 +32,20 @@ const ELBOW_ROOM: f64 = 1.2;
 const PUSH_SPEED: f64 = 4.0;
 
 /// Where the living NPCs stood as the step began, by square.
-pub(super) struct Crowd(FxHashMap<IVec2, SmallVec<[(u32, DVec3); 4]>>);
+pub(super) struct Crowd(Squares);
+
+type Squares = FxHashMap<IVec2, SmallVec<[(u32, DVec3); Crowd::MOST_IN_A_SQUARE]>>;
+
+thread_local! {
+    /// The last step's, which keeps its room.
+    static SPARE: Cell<Squares> = Cell::default();
+}
+
+impl Drop for Crowd {
+    fn drop(&mut self) {
+        SPARE.set(std::mem::take(&mut self.0));
+    }
+}
 
 impl Crowd {
     /// Enough to push a heap apart, and it keeps the cost linear however dense the heap is.
@@ -41,8 +56,8 @@ impl Crowd {
     }
 
     pub fn of(npcs: &[Npc]) -> Self {
-        let mut squares: FxHashMap<IVec2, SmallVec<_>> = FxHashMap::default();
-        squares.reserve(npcs.len());
+        let mut squares = SPARE.take();
+        squares.clear();
         for npc in npcs.iter().filter(|npc| npc.is_alive()) {
             let square = squares.entry(Self::square(npc.feet)).or_default();
             square.extend((square.len() < Self::MOST_IN_A_SQUARE).then_some((npc.id, npc.feet)));

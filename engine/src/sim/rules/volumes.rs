@@ -58,7 +58,8 @@ impl Turn<'_> {
             way_back.is_armed |= way_back.at.distance(player.feet()) > WAY_BACK_DISTANCE;
         }
         let is_rested = count_down(&mut travel.rest);
-        let touched = travel.portals(self.layout).find(|portal| portal.bounds.touches(&player.body.bounds()));
+        let touched = travel.portal_bounds(self.layout).position(|bounds| bounds.touches(&player.body.bounds()));
+        let touched = touched.and_then(|at| travel.portals(self.layout).nth(at));
         travel.must_step_out &= touched.is_some();
         if let Some(portal) = touched.filter(|_| can_go && is_rested && !travel.must_step_out) {
             travel.must_step_out = true;

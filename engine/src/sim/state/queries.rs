@@ -38,13 +38,23 @@ impl Travel {
     pub fn portals(&self, layout: &Layout) -> impl Iterator<Item = Portal> {
         let way_back = self.way_back.iter().filter(|way| way.is_armed).map(|way| Portal {
             world: way.world.clone(),
-            bounds: Aabb::around(way.at + DVec3::Z * 1.5, DVec3::splat(1.5)),
+            bounds: way_bounds(way.at),
             arrival: way.feet,
             arrival_yaw: None,
             is_two_way: false,
         });
         layout.portals.iter().cloned().chain(way_back)
     }
+
+    /// In the same order, without copying their names.
+    pub fn portal_bounds(&self, layout: &Layout) -> impl Iterator<Item = Aabb> {
+        let way_back = self.way_back.iter().filter(|way| way.is_armed).map(|way| way_bounds(way.at));
+        layout.portals.iter().map(|portal| portal.bounds).chain(way_back)
+    }
+}
+
+fn way_bounds(feet: DVec3) -> Aabb {
+    Aabb::around(feet + DVec3::Z * 1.5, DVec3::splat(1.5))
 }
 
 /// The look with recoil added.

@@ -59,10 +59,10 @@ impl ViewModel {
         }
     }
 
-    /// What becomes of the look that the item has on the ground.
-    pub fn over(&self, look: &Look) -> Look {
-        let texture = self.texture.clone().or(look.texture.clone().filter(|_| self.model.is_none()));
-        Look { model: self.model.clone().unwrap_or(look.model.clone()), texture, ..*look }
+    /// The model and the texture, given the look that the item has on the ground.
+    pub fn over<'a>(&'a self, look: &'a Look) -> (&'a str, Option<&'a str>) {
+        let texture = self.texture.as_deref().or(look.texture.as_deref().filter(|_| self.model.is_none()));
+        (self.model.as_deref().unwrap_or(&look.model), texture)
     }
 }
 
