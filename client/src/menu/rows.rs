@@ -96,6 +96,8 @@ impl Form {
 pub fn next_size(size: UVec2, steps: i32) -> UVec2 {
     const SIZES: [[u32; 2]; 7] =
         [[640, 360], [800, 600], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440]];
-    let at = SIZES.partition_point(|other| *other < size.to_array()) as i32;
+    // From a size that lies between two, one step either way is the neighbour.
+    let at =
+        SIZES.binary_search(&size.to_array()).map_or_else(|above| above as i32 - i32::from(steps > 0), |at| at as i32);
     SIZES[(at + steps).rem_euclid(SIZES.len() as i32) as usize].into()
 }

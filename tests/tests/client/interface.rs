@@ -77,3 +77,40 @@ fn a_quick_save_comes_back_and_a_damaged_one_is_refused() {
     game.await_log("there is no slot `../outside`", 1);
     assert_eq!(game.read("saves/quick.sav"), damaged);
 }
+
+#[test]
+fn new_game_plays_a_folders_own_campaign_to_its_ending_and_back_to_the_title() {
+    let define = |name: &str, kind: &str, body: &str| format!("entity \"{name}\" : {kind} {{ {body} }}");
+    let game = Game::open(
+        &[
+            ("GameData/game.ozls", &define("mine", "game", "stats { start_sector = only }")),
+            ("GameData/sector.ozls", &define("only", "sector", "stats { missions = first }")),
+            ("GameData/mission.ozls", &define("first", "mission", "stats { world = Alpha }")),
+            ("GameData/end.ozls", &define("last", "trigger", "actions { on_enter {\nepilogue Done\nend_game\n} }")),
+            ("GameData/Worlds/Alpha/World.ozone", &format!("{YARD}trigger last 2 -9 0 5 9 6")),
+        ],
+        &[],
+    );
+    game.desktop.focus("Ozone");
+    wait_until("the title", || game.menu());
+    game.navigate("Return");
+    game.await_log("loaded Alpha", 1);
+    game.desktop.xdotool(&["keydown", "w"]);
+    wait_until("the epilogue", || game.menu());
+    game.desktop.xdotool(&["keyup", "w"]);
+    game.navigate("Return Return");
+    wait_until("the title, which is narrower than the totals", || game.menu().filter(|[_, width, _]| *width == 190));
+    game.navigate("Return");
+    game.await_log("loaded Alpha", 2);
+}
+
+#[test]
+fn the_video_menu_resizes_the_window_and_fills_the_screen_at_once() {
+    let game = Game::start(&[]);
+    let window = game.desktop.focus("Ozone - yard");
+    game.navigate("Escape Down Down Down Return Return");
+    for (keys, size) in [("Right", "640x360"), ("Down Return", "640x400"), ("Return", "640x360")] {
+        keys.split(' ').for_each(|key| _ = game.desktop.xdotool(&["key", key, "sleep", "0.2"]));
+        wait_until(size, || game.desktop.xdotool(&["getwindowgeometry", &window]).ends_with(size).then_some(()));
+    }
+}
