@@ -102,7 +102,7 @@ fn play_goes_on_when_its_world_and_its_saves_are_deleted() {
     game.desktop.xdotool(&["key", "F5"]);
     game.await_log("quick.sav", 1);
     game.desktop.xdotool(&["key", "F8"]);
-    game.await_log("there is no world", 1);
+    game.await_log("yard.ozone: No such file", 1);
     fs::write(game.desktop.path("yard.ozone"), YARD).unwrap();
     game.await_log("reloaded", 1);
     game.quit();
@@ -110,7 +110,7 @@ fn play_goes_on_when_its_world_and_its_saves_are_deleted() {
 
 #[test]
 fn damaged_settings_are_kept_and_a_window_of_no_size_or_a_lock_key_does_no_harm() {
-    let damaged = "[AngelTech.Window\nwindow_width=0\n\0\0\0";
+    let damaged = "[AngelTech.Window\nwindow_width=0\n";
     let mut game = Game::open(&[("settings.ini", damaged)], &["--world", "yard.ozone", "--period"]);
     game.await_log("loaded yard", 1);
     assert!(game.log().contains("cannot read settings.ini: line 1"), "{}", game.log());

@@ -10,7 +10,7 @@ fn from_the_title_a_player_picks_a_world_and_takes_its_exit() {
     let game =
         Game::open(&[("GameData/Worlds/Alpha/World.ozone", &first), ("GameData/Worlds/Second/World.ozone", YARD)], &[]);
     game.desktop.focus("Ozone");
-    wait_until("the title", || game.menu());
+    game.await_title();
     game.navigate("Down Return Return");
     game.await_log("auto.sav", 1);
     game.desktop.focus("Ozone - Alpha");
@@ -92,14 +92,14 @@ fn new_game_plays_a_folders_own_campaign_to_its_ending_and_back_to_the_title() {
         &[],
     );
     game.desktop.focus("Ozone");
-    wait_until("the title", || game.menu());
+    game.await_title();
     game.navigate("Return");
     game.await_log("loaded Alpha", 1);
     game.desktop.xdotool(&["keydown", "w"]);
     wait_until("the epilogue", || game.menu());
     game.desktop.xdotool(&["keyup", "w"]);
     game.navigate("Return Return");
-    wait_until("the title, which is narrower than the totals", || game.menu().filter(|[_, width, _]| *width == 190));
+    game.await_title();
     game.navigate("Return");
     game.await_log("loaded Alpha", 2);
 }

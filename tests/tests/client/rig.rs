@@ -23,6 +23,8 @@ pub struct Game {
 pub fn launcher(desktop: &Desktop) -> Command {
     let mut command = desktop.command(program("ozone"));
     command.env("PULSE_SERVER", "unix:/nonexistent").env("OZONE_LOG", "info,ozone::play=debug");
+    // Or glibc keeps what the software renderer frees, which would hide a leak behind tens of megabytes of noise.
+    command.env("MALLOC_MMAP_THRESHOLD_", "131072");
     command.args(["--config", "settings.ini"]).stderr(Stdio::null());
     command
 }
@@ -70,8 +72,16 @@ impl Game {
         let screen = self.desktop.screenshot();
         let left = (0..screen.width()).find(|x| [ACCENT, GOOD, DANGER].contains(&screen[(*x, top as u32)].0))?;
         let chosen = (top as u32 + 1..screen.height()).find(|y| screen[(left + 6, *y)].0 == ACCENT)?;
-        // The loading bar passes through a menu's widths, but is thicker than its top line.
+        // The bar of the loading screen can be as long as a menu is wide.
         (chosen as usize > top + 1).then_some([top, width, chosen as usize])
+    }
+
+    /// The pointer starts in the middle, where it would hide a part of the title menu's top.
+    pub fn await_title(&self) {
+        wait_until("the title", || {
+            self.desktop.xdotool(&["mousemove", "0", "0"]);
+            self.menu().filter(|[_, width, _]| *width == 190)
+        });
     }
 
     /// Presses each key once the one before has opened, closed or moved a menu.
