@@ -130,6 +130,7 @@ pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, switches
         while !game.tape.has_run_out() {
             game.step();
         }
+        game.tape.stop()?;
     }
     (0..args.shot_delay).for_each(|_| game.step());
     let switches = if args.shot_hud { switches } else { switches.without(System::Hud) };
