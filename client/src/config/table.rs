@@ -107,7 +107,7 @@ pub const CROSSHAIR_GAP: Setting = setting(HUD, "crosshair_gap", "Crosshair gap"
 pub const HEAD_BOB: Setting = setting(GAMEPLAY, "head_bob", "Bob and shake the view", ON, Kind::Flag);
 pub const GORE: Setting = setting(GAMEPLAY, "gore", "Blood", ON, Kind::Flag);
 pub const HAND: Setting = setting(GAMEPLAY, "weapon_hand", "Weapon hand", 0.0, Kind::Choice(&["Right", "Left"]));
-pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", ON, Kind::Flag);
+pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", OFF, Kind::Flag);
 pub const EXPANDED: Setting = setting(DEBUG, "perf_overlay_expanded", "Overlay details", OFF, Kind::Flag);
 
 pub const PERIOD: &str = "period_profile";

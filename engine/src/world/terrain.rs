@@ -6,7 +6,7 @@ use super::Material;
 use crate::{
     assets::{Assets, Image},
     document::Statement,
-    geometry::Aabb,
+    geometry::{Aabb, Plane, Polygon},
     limits,
     problem::Fault,
     stamp::Stamp,
@@ -107,6 +107,25 @@ impl Terrain {
         let end = if bounds.touches(&self.bounds) { cell_of(bounds.max) + 1 } else { UVec2::ZERO };
         let triangles = grid(cell_of(bounds.min), end).flat_map(Self::cell_triangles);
         triangles.map(|corners| corners.map(|at| self.vertex(at))).filter(move |t| Aabb::of(*t).touches(&bounds))
+    }
+
+    /// Whether all of a triangle lies within its edges, and well below its surface.
+    pub fn buries(&self, triangle: [DVec3; 3]) -> bool {
+        /// More than a depth buffer can confuse, a few hundred units away.
+        const DEPTH: f64 = 0.05;
+        if !triangle.iter().all(|corner| self.height_at(corner.truncate()).is_some_and(|top| corner.z < top - DEPTH)) {
+            return false;
+        }
+        let (Some(below), bounds) = (Polygon::new(triangle), Aabb::of(triangle)) else { return false };
+        let column = Aabb { min: bounds.min.with_z(f64::MIN), max: bounds.max + DVec3::Z * DEPTH };
+        self.triangles_near(column).filter_map(Polygon::new).all(|above| {
+            let wall =
+                |(from, to): (DVec3, DVec3)| Plane::through(from, (to - from).cross(DVec3::Z).normalize_or_zero());
+            let part = above.edges().map(wall).try_fold(below.clone(), |part, wall| part.split(&wall).1);
+            part.is_none_or(|part| {
+                part.points.iter().all(|point| above.plane.distance(*point) < -DEPTH * above.plane.normal.z)
+            })
+        })
     }
 
     /// The height of the drawn surface, or `None` beyond its edge.

@@ -78,3 +78,28 @@ fn terrain_has_fewer_triangles_where_it_is_even() {
         .open(&format!("{CLEAR_AIR}{SUN}heightmap GameData/hills.png GameData/Tex/Base/grass.png 0 0 0 1 400 40 400"));
     check(&world, "-190,-7,31,93,-12", "lod.tiles");
 }
+
+#[test]
+fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() {
+    let site = Site::new();
+    for (name, size, phase) in [("a.png", 70, 0.0), ("b.png", 45, 2.0)] {
+        let wave = |at: u32| (f64::from(at) / f64::from(size) * 9.0 + phase).sin();
+        site.picture(
+            name,
+            &RgbaImage::from_fn(size, size, |x, y| Rgba([(128.0 + 60.0 * (wave(x) + wave(y))) as u8; 4])),
+        );
+    }
+    let map =
+        |name, texture| format!("heightmap GameData/{name}.png GameData/Tex/Base/{texture}.png 0 0 0 1 100 9 100\n");
+    let (world, mut studio) =
+        (site.open(&(SUN.to_owned() + &map("a", "grass") + &map("b", "rock"))), Studio::new(320, 180));
+    // From above, from beyond the edges, and from between the two.
+    for (pose, saves) in [("-45,3,14,90,-20", true), ("-70,3,4,90,0", false), ("-33,-33,5,135,0", false)] {
+        let [(few, picture), (all, reference)] = [&[System::Lod][..], &[System::Lod, System::Buried]].map(|off| {
+            let picture = studio.shoot_without(&world, camera(pose), off);
+            (counter("draw.triangles"), picture)
+        });
+        assert!(!saves || few * 3 < all * 2, "{few} of {all}");
+        assert_same(&picture, &reference, pose);
+    }
+}

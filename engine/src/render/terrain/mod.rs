@@ -1,14 +1,16 @@
 //! Heightmaps, in tiles that are culled and drawn near to far.
 
+mod tiles;
+
 use std::{ops::Range, sync::Arc};
 
 use glam::{DVec3, UVec2};
 use rayon::prelude::*;
 
 use super::{
-    RenderError, View,
+    RenderError, Shading, View,
     arena::Allotment,
-    detail::{Tolerance, simplified},
+    detail::Tolerance,
     lights::Lights,
     painter::{Painter, Run, Source},
     pools::Pools,
@@ -17,7 +19,7 @@ use super::{
     visibility::Visibility,
 };
 use crate::{
-    camera::Frustum,
+    camera::{Frustum, Lens},
     diagnostics::System,
     document::LineId,
     geometry::Aabb,
@@ -25,9 +27,8 @@ use crate::{
     profile_count,
     world::{Terrain, grid},
 };
+use tiles::{TILE_SIDE, coarse_tile, covers_of, exposed_tile, index_of, square, squares};
 
-/// In cells.
-const TILE_SIDE: u32 = 32;
 const BOX_SIDE: u32 = (TRIANGLES_A_BOX as u32 / 2).isqrt();
 
 struct Tile {
@@ -35,6 +36,8 @@ struct Tile {
     run: Run,
     /// Fewer triangles, and their error.
     coarse: Option<(Range<usize>, f32)>,
+    /// The triangles that no other heightmap buries, and a bit for each of the `covers` that buries the rest.
+    exposed: (Range<usize>, u8),
 }
 
 struct Stored {
@@ -45,6 +48,8 @@ struct Stored {
     /// The same triangles in small squares, for shadow maps.
     boxes: Vec<(Aabb, UVec2)>,
     terrain: Arc<Terrain>,
+    /// Other heightmaps in the same place, as authors lay them to mix textures.
+    covers: Vec<Arc<Terrain>>,
 }
 
 pub struct Terrains {
@@ -70,9 +75,14 @@ impl Terrains {
         lights: &Lights,
         damage: &mut Vec<Aabb>,
     ) -> Result<(), RenderError> {
-        for gone in
-            self.stored.extract_if(.., |stored| terrains.iter().all(|(_, t)| t.stamp() != stored.terrain.stamp()))
-        {
+        for gone in self.stored.extract_if(.., |stored| {
+            let is_there = terrains.iter().any(|(_, terrain)| terrain.stamp() == stored.terrain.stamp());
+            !is_there
+                || !covers_of(&stored.terrain, terrains)
+                    .iter()
+                    .map(|t| t.stamp())
+                    .eq(stored.covers.iter().map(|t| t.stamp()))
+        }) {
             damage.push(gone.terrain.bounds());
             store.vertices.free(gone.vertices);
             store.indices.free(gone.indices);
@@ -80,7 +90,7 @@ impl Terrains {
         for (line, terrain) in terrains {
             if self.stored.iter().all(|stored| stored.terrain.stamp() != terrain.stamp()) {
                 damage.push(terrain.bounds());
-                self.stored.push(Stored::new(*line, terrain, store)?);
+                self.stored.push(Stored::new(*line, terrain, covers_of(terrain, terrains), store)?);
             }
         }
         for Tile { bounds, run, .. } in self.stored.iter_mut().flat_map(|stored| &mut stored.tiles) {
@@ -110,15 +120,20 @@ impl Terrains {
     ) {
         self.visible.clear();
         let shown = self.stored.iter().filter(|stored| !view.hides(Some(stored.line)));
-        for Tile { bounds, run, coarse } in shown.flat_map(|stored| &stored.tiles) {
-            if visibility.may_see(&bounds.grown(0.1)) {
+        for (stored, seen_from_above) in shown.map(|stored| (stored, stored.covers_under(view))) {
+            for Tile { bounds, run, coarse, exposed: (exposed, covers) } in
+                stored.tiles.iter().filter(|tile| visibility.may_see(&tile.bounds.grown(0.1)))
+            {
                 let coarse = coarse.as_ref().filter(|(_, error)| *error < tolerance.within(view, bounds));
-                profile_count!("lod.tiles", usize::from(coarse.is_some()));
-                let indices = coarse.map_or(&run.indices, |(indices, _)| indices).clone();
+                let exposed = (covers & !seen_from_above == 0).then_some(exposed);
+                let choices = exposed.into_iter().chain(coarse.map(|(indices, _)| indices));
+                let indices = choices.min_by_key(|indices| indices.len()).unwrap_or(&run.indices).clone();
+                profile_count!("lod.tiles", usize::from(coarse.is_some_and(|(own, _)| *own == indices)));
                 let is_lamp_lit = lights.is_lamp_lit(view, run.is_lamp_lit, bounds);
                 self.visible.push((view.near_to_far(bounds), Run { batch: run.batch, is_lamp_lit, indices }));
             }
         }
+        self.visible.retain(|(_, run)| !run.indices.is_empty());
         profile_count!("draw.faces", self.visible.len());
         self.visible.sort_unstable_by_key(|(distance, run)| (*distance, run.indices.start));
         if view.switches.on(System::Multidraw) {
@@ -148,24 +163,34 @@ fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
 }
 
 impl Stored {
-    fn new(line: LineId, terrain: &Arc<Terrain>, store: &mut Store) -> Result<Self, RenderError> {
+    fn new(
+        line: LineId,
+        terrain: &Arc<Terrain>,
+        covers: Vec<Arc<Terrain>>,
+        store: &mut Store,
+    ) -> Result<Self, RenderError> {
         let material = store.materials.id(terrain.material())?;
         let vertex = |at| Vertex::new(terrain.vertex(at), terrain.uv(at), DVec3::Z, material);
         let vertices = store.vertices.store(&Vec::from_iter(grid(UVec2::ZERO, terrain.size()).map(vertex)))?;
         let squares_of_tiles = Vec::from_iter(squares(terrain, TILE_SIDE));
-        let coarse: Vec<_> =
-            squares_of_tiles.par_iter().map(|(_, start)| coarse_tile(terrain, *start, &vertices)).collect();
+        let coarse: Vec<_> = squares_of_tiles
+            .par_iter()
+            .map(|(_, start)| (coarse_tile(terrain, *start, &vertices), exposed_tile(terrain, *start, &covers)))
+            .collect();
         let (batch, mut indices, mut tiles) = (store.materials.batch_id(material), Vec::new(), Vec::new());
-        for ((bounds, start), coarse) in squares_of_tiles.into_iter().zip(coarse) {
+        for ((bounds, start), (coarse, (exposed, used))) in squares_of_tiles.into_iter().zip(coarse) {
             let first = indices.len();
             indices.extend(square(terrain, start, TILE_SIDE).map(|at| index_of(at, terrain, &vertices)));
             let run = Run { batch, is_lamp_lit: true, indices: first..indices.len() };
             indices.extend(coarse.iter().flat_map(|(fewer, _)| fewer));
-            tiles.push(Tile { bounds, coarse: coarse.map(|(_, error)| (run.indices.end..indices.len(), error)), run });
+            let (coarse, first) = (coarse.map(|(_, error)| (run.indices.end..indices.len(), error)), indices.len());
+            indices.extend(exposed.iter().filter(|_| used != 0).map(|at| index_of(*at, terrain, &vertices)));
+            let exposed = if used == 0 { run.indices.clone() } else { first..indices.len() };
+            tiles.push(Tile { bounds, run, coarse, exposed: (exposed, used) });
         }
         let indices = store.indices.store(&indices)?;
-        for Tile { run, coarse, .. } in &mut tiles {
-            let ranges = coarse.iter_mut().map(|(range, _)| range).chain([&mut run.indices]);
+        for Tile { run, coarse, exposed, .. } in &mut tiles {
+            let ranges = coarse.iter_mut().map(|(range, _)| range).chain([&mut run.indices, &mut exposed.0]);
             ranges.for_each(|range| *range = shifted(range, indices.first));
         }
         Ok(Self {
@@ -175,36 +200,21 @@ impl Stored {
             tiles,
             boxes: squares(terrain, BOX_SIDE).collect(),
             terrain: terrain.clone(),
+            covers,
         })
     }
-}
 
-/// Each triangle is shaded by its own slope at any distance, so only those that nearly share a plane can merge.
-fn coarse_tile(terrain: &Terrain, start: UVec2, vertices: &Allotment) -> Option<(Vec<u32>, f32)> {
-    const MOST_TILT: f64 = 0.01;
-    let (end, origin) = ((start + TILE_SIDE + 1).min(terrain.size()), terrain.vertex(start));
-    let corners = Vec::from_iter(grid(start, end));
-    let positions = Vec::from_iter(corners.iter().map(|at| (terrain.vertex(*at) - origin).as_vec3()));
-    let all =
-        Vec::from_iter(square(terrain, start, TILE_SIDE).map(|at| (at - start).dot(UVec2::new(1, end.x - start.x))));
-    let cell = (terrain.vertex(start + 1) - origin).truncate().min_element();
-    let (kept, error) = simplified(&all, &positions, &[], 0, (cell * MOST_TILT) as f32)?;
-    Some((kept.iter().map(|at| index_of(corners[*at as usize], terrain, vertices)).collect(), error))
-}
-
-/// The bounds and the first cell of each square of this many cells a side.
-fn squares(terrain: &Terrain, side: u32) -> impl Iterator<Item = (Aabb, UVec2)> {
-    let starts = grid(UVec2::ZERO, (terrain.size() - 2) / side + 1).map(move |square| square * side);
-    starts.map(move |start| {
-        (Aabb::of(grid(start, (start + side + 1).min(terrain.size())).map(|at| terrain.vertex(at))), start)
-    })
-}
-
-/// The corners of a square's triangles.
-fn square(terrain: &Terrain, start: UVec2, side: u32) -> impl Iterator<Item = UVec2> + use<> {
-    grid(start, (start + side).min(terrain.size() - 1)).flat_map(Terrain::cell_triangles).flatten()
-}
-
-fn index_of(corner: UVec2, terrain: &Terrain, vertices: &Allotment) -> u32 {
-    vertices.first as u32 + corner.y * terrain.size().x + corner.x
+    /// A bit for each of the covers that the eye is above, so that it cannot see what they bury.
+    fn covers_under(&self, view: &View) -> u8 {
+        let (camera, on) = (&view.camera, |system| view.switches.on(system));
+        let is_whole =
+            on(System::Batching) && on(System::Buried) && view.shading != Shading::Wire && view.hidden.is_none();
+        let around = Aabb::around(camera.eye, DVec3::splat(4.0 * camera.near));
+        let is_under = |cover: &Terrain| {
+            cover.height_at(camera.eye.truncate()).is_some_and(|top| top < camera.eye.z)
+                && cover.triangles_near(around).next().is_none()
+        };
+        let covers = self.covers.iter().filter(|_| is_whole && matches!(camera.lens, Lens::Perspective(_)));
+        covers.enumerate().map(|(bit, cover)| u8::from(is_under(cover)) << bit).sum()
+    }
 }
