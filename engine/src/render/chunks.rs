@@ -118,7 +118,7 @@ impl Chunks {
         self.take_arrivals(world, store, damage)?;
         let chunk = |key: &ChunkKey| &world.chunks()[key];
         let is_promised =
-            |key: &ChunkKey| self.rings.as_ref().and_then(|(rings, _)| rings.stamp_of(key)) == Some(chunk(key).stamp());
+            |key: &ChunkKey| self.rings.as_ref().is_some_and(|(rings, _)| rings.promises(key, chunk(key).stamp()));
         let corners: usize = self.waiting.iter().filter(|key| !is_promised(key)).map(|key| chunk(key).corners()).sum();
         let is_long = corners > FEW_CORNERS;
         let can_wait = |key: &ChunkKey| {
@@ -164,19 +164,16 @@ impl Chunks {
     }
 
     fn take_arrivals(&mut self, world: &World, store: &mut Store, damage: &mut Vec<Aabb>) -> Result<(), RenderError> {
-        let Some((rings, last)) = self.rings.take() else { return Ok(()) };
+        let Some((mut rings, last)) = self.rings.take() else { return Ok(()) };
         if self.is_room_wanted {
             self.reserve(world, &self.waiting, store)?;
             self.is_room_wanted = false;
         }
         let (start, budget) = (Instant::now(), (last.elapsed() / 4).clamp(UPLOAD_TIME[0], UPLOAD_TIME[1]));
         while start.elapsed() < budget
-            && let Some((key, mesh)) = rings.take()
+            && let Some((key, stamp, mesh)) = rings.take()
         {
-            if self.waiting.contains(&key)
-                && !self.opened.contains(&key)
-                && rings.stamp_of(&key) == Some(world.chunks()[&key].stamp())
-            {
+            if self.waiting.contains(&key) && !self.opened.contains(&key) && stamp == world.chunks()[&key].stamp() {
                 self.put(key, mesh, world, store, damage)?;
             }
         }

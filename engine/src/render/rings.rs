@@ -10,6 +10,7 @@ use std::{
 };
 
 use glam::DVec3;
+use rustc_hash::FxHashMap;
 
 use super::{mesh::ChunkMesh, view::sort_key};
 use crate::{
@@ -29,14 +30,17 @@ pub struct Rings {
     /// The nearest is last.
     queue: Arc<Mutex<Vec<ChunkKey>>>,
     centre: DVec3,
+    /// Those that are yet to be taken, each with the stamp that it had when the work began.
+    promised: FxHashMap<ChunkKey, Stamp>,
     meshes: Receiver<(ChunkKey, ChunkMesh)>,
 }
 
 impl Rings {
     pub fn start(world: &World, chunks: Vec<ChunkKey>, eye: DVec3, has_buried: bool) -> Self {
         let (sender, meshes) = sync_channel(MOST_UNTAKEN);
+        let promised = chunks.iter().map(|key| (*key, world.chunks()[key].stamp())).collect();
         let (world, queue) = (Arc::new(world.clone()), Arc::new(Mutex::new(chunks)));
-        let mut rings = Self { world, queue, centre: DVec3::INFINITY, meshes };
+        let mut rings = Self { world, queue, centre: DVec3::INFINITY, promised, meshes };
         rings.follow(eye);
         // On the shared pool, an edit would queue behind the whole world.
         for _ in 0..rayon::current_num_threads() {
@@ -58,12 +62,14 @@ impl Rings {
         }
     }
 
-    /// The stamp that a chunk had when the work began.
-    pub fn stamp_of(&self, key: &ChunkKey) -> Option<Stamp> {
-        self.world.chunks().get(key).map(|chunk| chunk.stamp())
+    /// Whether a mesh of the chunk with this stamp is still to come.
+    pub fn promises(&self, key: &ChunkKey, stamp: Stamp) -> bool {
+        self.promised.get(key) == Some(&stamp)
     }
 
-    pub fn take(&self) -> Option<(ChunkKey, ChunkMesh)> {
-        self.meshes.try_recv().ok()
+    /// With the stamp of the chunk that the mesh was made of.
+    pub fn take(&mut self) -> Option<(ChunkKey, Stamp, ChunkMesh)> {
+        let (key, mesh) = self.meshes.try_recv().ok()?;
+        Some((key, self.promised.remove(&key)?, mesh))
     }
 }

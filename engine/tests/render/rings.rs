@@ -51,6 +51,21 @@ fn the_rest_arrives_with_the_edits_that_were_made_meanwhile() {
 }
 
 #[test]
+fn loading_ends_after_a_return_to_an_earlier_copy_of_the_world() {
+    let (world, mut studio, far) = (pillars(), Studio::new(160, 90), camera("1005,1005,20,40,-80"));
+    let mut edited = world.clone();
+    edited.apply(Edit::default().insert(None, "box 5 5 2 1 1 1").clone());
+    in_rings(&mut studio, &world, camera("5,5,20,40,-80"));
+    in_rings(&mut studio, &edited, far);
+    let has_ended = (0..2000).any(|_| {
+        in_rings(&mut studio, &world, far);
+        !studio.renderer.is_loading()
+    });
+    assert!(has_ended);
+    assert_eq!(counter("brush.world"), SIDE * SIDE);
+}
+
+#[test]
 fn a_large_world_shows_its_buried_faces_to_an_eye_inside_a_brush() {
     let (mut world, mut studio) = (pillars(), Studio::new(160, 90));
     let nest = ["box 500 500 30 9 9 9", "box 503 500 30 1 1 1 flags=2048"];
