@@ -20,9 +20,10 @@ use crate::{
     allocations,
     args::{Args, Drift, Phase},
     config::{Config, table},
+    eye::Eye,
     game::Game,
     screen::{Hidden, Screen, Window},
-    stage::{Eye, Stage},
+    stage::Stage,
 };
 
 /// What a batch run draws on. The target is dropped before its context.

@@ -4,12 +4,16 @@ use std::collections::VecDeque;
 
 use anyhow::{Context, Result};
 use ozone_engine::{
-    camera::Camera,
-    sim::{Buttons, Clock, Event, Input, Order, STEP_SECONDS, Simulation},
+    camera::{Camera, Pose},
+    sim::{Buttons, Clock, Event, Input, Order, STEP_SECONDS, Save, Simulation},
     world::{World, WorldSource},
 };
 
-use crate::{feedback::Feedback, level::Level, tape::Tape};
+use crate::{
+    feedback::Feedback,
+    level::{Chore, Level},
+    tape::Tape,
+};
 
 pub struct Game {
     pub level: Level,
@@ -29,10 +33,36 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(level: Level, world: World, simulation: Simulation) -> Self {
+    fn new(level: Level, world: World, simulation: Simulation) -> Self {
         let input = Input { look: simulation.look(), mode: simulation.mode(), ..Input::default() };
         let (orders, tape, feedback, events, clock, unseen) = Default::default();
         Self { level, world, simulation, input, orders, tape, feedback, events, clock, unseen }
+    }
+
+    /// A new game, from `start` or else from the world's own.
+    pub fn begin(level: Level, start: Option<Pose>, tell: impl Fn(Chore)) -> Result<Self> {
+        let world = level.open(tell)?;
+        let simulation = Simulation::new(&world, start);
+        Ok(Self::new(level, world, simulation))
+    }
+
+    /// Goes on in `level` with a game that has left another.
+    pub fn enter(level: Level, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Self> {
+        let world = level.open(tell)?;
+        simulation.arrive(&world);
+        Ok(Self::new(level, world, simulation))
+    }
+
+    pub fn restart(level: Level, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Self> {
+        let world = level.open(tell)?;
+        simulation.restart(&world);
+        Ok(Self::new(level, world, simulation))
+    }
+
+    pub fn resume(level: Level, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
+        let world = level.open(tell)?;
+        let simulation = save.restore(&world)?;
+        Ok(Self::new(level, world, simulation))
     }
 
     /// What a window holds until its first level is loaded.
@@ -82,7 +112,7 @@ impl Game {
             if self.events.is_some() && !self.tape.is_playing() {
                 return;
             }
-            let next = self.next_level().and_then(|level| level.enter(self.simulation.clone(), |_| {}));
+            let next = self.next_level().and_then(|level| Self::enter(level, self.simulation.clone(), |_| {}));
             self.arrive(next);
         }
         let buttons = self.input.buttons | std::mem::take(&mut self.unseen);

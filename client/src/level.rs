@@ -1,23 +1,13 @@
-//! Opening a world to play, and opening it again when its file changes.
+//! Opening a world to play.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::{Arc, Weak, mpsc},
-    thread,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Result, ensure};
 use ozone_engine::{
     assets::{Assets, DataRoot},
-    camera::Pose,
     problem::Severity,
-    sim::{Save, Simulation},
     world::{World, WorldSource},
 };
-
-use crate::game::Game;
 
 /// The parts of opening a level, in their order.
 #[derive(Clone, Copy)]
@@ -54,32 +44,6 @@ impl Level {
         Ok(world)
     }
 
-    /// A new game, from `start` or else from the world's own.
-    pub fn begin(self, start: Option<Pose>, tell: impl Fn(Chore)) -> Result<Game> {
-        let world = self.open(tell)?;
-        let simulation = Simulation::new(&world, start);
-        Ok(Game::new(self, world, simulation))
-    }
-
-    /// Goes on here with a game that has left another level.
-    pub fn enter(self, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Game> {
-        let world = self.open(tell)?;
-        simulation.arrive(&world);
-        Ok(Game::new(self, world, simulation))
-    }
-
-    pub fn restart(self, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Game> {
-        let world = self.open(tell)?;
-        simulation.restart(&world);
-        Ok(Game::new(self, world, simulation))
-    }
-
-    pub fn resume(self, save: &Save, tell: impl Fn(Chore)) -> Result<Game> {
-        let world = self.open(tell)?;
-        let simulation = save.restore(&world)?;
-        Ok(Game::new(self, world, simulation))
-    }
-
     fn data_root(&self) -> Result<DataRoot> {
         let own = self.source.data_root()?;
         Ok(match self.art.as_deref() {
@@ -94,46 +58,6 @@ impl Level {
         match &self.source {
             WorldSource::File(file) => std::path::absolute(file).unwrap_or(file.clone()).display().to_string(),
             WorldSource::Bundled(name) => (*name).to_owned(),
-        }
-    }
-}
-
-/// Builds each new version of a world on its own thread, so that play goes on meanwhile.
-pub struct Watcher {
-    versions: mpsc::Receiver<Result<World>>,
-    _alive: Arc<()>,
-}
-
-impl Watcher {
-    pub fn new(level: &Level) -> Self {
-        let ((sender, versions), alive) = (mpsc::channel(), Arc::new(()));
-        if let WorldSource::File(file) = level.source.clone() {
-            let (level, alive, seen) = (level.clone(), Arc::downgrade(&alive), state_of(&file));
-            thread::spawn(move || watch(&file, seen, &alive, || _ = sender.send(level.open(|_| {}))));
-        }
-        Self { versions, _alive: alive }
-    }
-
-    pub fn newest(&self) -> Option<Result<World>> {
-        self.versions.try_iter().last()
-    }
-}
-
-type FileState = Option<(std::time::SystemTime, u64)>;
-
-fn state_of(file: &Path) -> FileState {
-    fs::metadata(file).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
-}
-
-fn watch(file: &Path, mut loaded: FileState, alive: &Weak<()>, reload: impl Fn()) {
-    let mut last = loaded;
-    while alive.strong_count() > 0 {
-        thread::sleep(Duration::from_millis(100));
-        let now = state_of(file);
-        // A file that is still changing may be half written.
-        if std::mem::replace(&mut last, now) == now && now.is_some() && now != loaded {
-            loaded = now;
-            reload();
         }
     }
 }

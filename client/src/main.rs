@@ -5,6 +5,7 @@ mod args;
 mod audio;
 mod batch;
 mod config;
+mod eye;
 mod feedback;
 mod game;
 mod hud;
@@ -23,6 +24,7 @@ mod stage;
 mod stats;
 mod tape;
 mod text;
+mod watcher;
 
 use std::{
     io::{self, Write},

@@ -53,7 +53,7 @@ impl Opening {
     }
 
     pub fn load(self, tell: impl Fn(Chore)) -> Result<Game> {
-        let mut game = self.level.begin(self.start, tell)?;
+        let mut game = Game::begin(self.level, self.start, tell)?;
         if let Some(recording) = self.replay {
             if recording.checksum != Recording::checksum_of(&game.world) {
                 log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());

@@ -1,7 +1,7 @@
 //! The canvas as 2D drawing sees it: its scale, its colours, and text and boxes on it.
 
 use glam::{IVec2, UVec2};
-use raylib::prelude::{Color, RaylibDraw};
+use raylib::prelude::{Color, RaylibDraw, Rectangle};
 use smallvec::SmallVec;
 
 use crate::{
@@ -14,6 +14,7 @@ pub const INK: Color = Color::new(236, 232, 220, 255);
 pub const DIM: Color = Color::new(160, 168, 176, 255);
 pub const FAINT: Color = Color::new(96, 102, 114, 255);
 pub const ACCENT: Color = Color::new(255, 200, 90, 255);
+pub const CAUTION: Color = Color::new(255, 210, 80, 255);
 pub const DANGER: Color = Color::new(255, 100, 90, 255);
 pub const GOOD: Color = Color::new(120, 230, 130, 255);
 pub const PANEL: Color = Color::new(10, 13, 18, 200);
@@ -70,6 +71,12 @@ impl Area {
     pub fn gauge(self, pen: &mut Pen, share: f64, colour: Color) {
         self.fill(pen, TROUGH);
         Self { width: (f64::from(self.width) * share.clamp(0.0, 1.0)).ceil() as i32, ..self }.fill(pen, colour);
+    }
+}
+
+impl From<Area> for Rectangle {
+    fn from(Area { x, y, width, height }: Area) -> Self {
+        Self::new(x as f32, y as f32, width as f32, height as f32)
     }
 }
 

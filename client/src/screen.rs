@@ -19,7 +19,7 @@ use ozone_engine::{
 use raylib::{ffi, prelude::*};
 use smallvec::SmallVec;
 
-use crate::{page::Area, text::text};
+use crate::text::text;
 
 /// Draws with raylib's 2D functions on whatever is bound.
 pub struct Pen(());
@@ -39,13 +39,12 @@ impl Pen {
     }
 
     /// Stretches one of the `cells` that lie side by side in the image over the area.
-    pub fn draw_cell(&mut self, image: &Image, [cell, cells]: [u32; 2], area: Area, tint: Color) {
+    pub fn draw_cell(&mut self, image: &Image, [cell, cells]: [u32; 2], area: Rectangle, tint: Color) {
         let texture = self.texture(image);
         let width = texture.width as f32 / cells as f32;
         let from = Rectangle::new(cell as f32 * width, 0.0, width, texture.height as f32);
-        let to = Rectangle::new(area.x as f32, area.y as f32, area.width as f32, area.height as f32);
         // SAFETY: a pen exists only while raylib's GL layer is running, and the texture is loaded.
-        unsafe { ffi::DrawTexturePro(texture, from, to, Vector2::new(0.0, 0.0), 0.0, tint) };
+        unsafe { ffi::DrawTexturePro(texture, from, area, Vector2::new(0.0, 0.0), 0.0, tint) };
     }
 
     fn texture(&mut self, image: &Image) -> ffi::Texture {

@@ -1,5 +1,6 @@
 //! The player's settings: their values now, and keeping them.
 
+pub mod bindings;
 pub mod table;
 
 use std::{
@@ -16,7 +17,7 @@ use ozone_engine::{
 
 pub use table::{Kind, Setting};
 
-use crate::input::Device;
+use bindings::Device;
 
 pub struct Config {
     file: PathBuf,
@@ -125,8 +126,7 @@ impl Config {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::input::Action;
+    use super::{bindings::Action, *};
 
     #[test]
     fn binding_a_key_that_is_taken_swaps_the_two() {

@@ -21,7 +21,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// Any number up to the second, of which the menu offers these. 0 is none.
     Limit(&'static [f64], f64),
-    /// A code of [`crate::input`], or 0 for none.
+    /// A code of [`super::bindings`], or 0 for none.
     Binding,
 }
 

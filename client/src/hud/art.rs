@@ -28,7 +28,7 @@ impl Art {
     pub const LIFE: Self = Self { cell: 3, ..Self::HEALTH };
 
     pub fn paint(self, pen: &mut Pen, assets: &Assets, area: Area, tint: Color) {
-        pen.draw_cell(&assets.image(self.path).asset, [self.cell, self.cells], area, tint);
+        pen.draw_cell(&assets.image(self.path).asset, [self.cell, self.cells], area.into(), tint);
     }
 }
 

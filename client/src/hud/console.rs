@@ -8,7 +8,7 @@ use raylib::prelude::{Color, KeyboardKey::*, RaylibDraw};
 
 use crate::{
     input::Controls,
-    page::{ACCENT, DANGER, DIM, INK, Page},
+    page::{ACCENT, CAUTION, DANGER, DIM, INK, Page},
     screen::Pen,
 };
 
@@ -103,7 +103,7 @@ impl Console {
         for (row, (level, line)) in (1..).zip(lines) {
             let colour = match level {
                 Level::Error => DANGER,
-                Level::Warn => Color::new(255, 210, 80, 255),
+                Level::Warn => CAUTION,
                 _ => INK,
             };
             pen.write(line, margin, prompt_y - margin / 2 - row * page.line(), page.font, colour);

@@ -53,5 +53,5 @@ pub fn paint(pen: &mut Pen, icon: &Image, area: Area) {
     let (size, room) =
         (UVec2::from(icon.pixels().dimensions()).as_vec2(), IVec2::new(area.width, area.height).as_vec2());
     let spare = ((room - size * (room / size).min_element()) / 2.0).as_ivec2();
-    pen.draw_cell(icon, [0, 1], area.inset(spare.x, spare.y), Color::WHITE);
+    pen.draw_cell(icon, [0, 1], area.inset(spare.x, spare.y).into(), Color::WHITE);
 }

@@ -22,10 +22,13 @@ pub use art::Art;
 pub use console::Console;
 
 use crate::{
-    config::{Config, table},
+    config::{
+        Config,
+        bindings::{Action, Device, name_of},
+        table,
+    },
     feedback::MESSAGE_SECONDS,
     game::Game,
-    input::{Action, Device, name_of},
     page::{ACCENT, Align, Area, GOOD, INK, Page, faded},
     scene::Wardrobe,
     screen::Pen,

@@ -8,7 +8,7 @@ use ozone_engine::{
 use raylib::prelude::{Color, RaylibDraw};
 
 use crate::{
-    page::{ACCENT, DANGER, DIM, GOOD, INK, PANEL, Page},
+    page::{ACCENT, CAUTION, DANGER, DIM, GOOD, INK, PANEL, Page},
     screen::Pen,
 };
 
@@ -17,7 +17,7 @@ fn colour(tone: Tone) -> Color {
         Tone::Heading => ACCENT,
         Tone::Normal => INK,
         Tone::Good => GOOD,
-        Tone::Warn => Color::new(255, 210, 80, 255),
+        Tone::Warn => CAUTION,
         Tone::Bad => DANGER,
     }
 }

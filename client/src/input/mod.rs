@@ -1,16 +1,16 @@
 //! The keyboard, the mouse and the gamepad, as plain values.
 
-mod actions;
 mod steering;
 
 use glam::{IVec2, Vec2};
 use raylib::prelude::{GamepadAxis::*, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
 use smallvec::SmallVec;
 
-pub use actions::{Action, Device, MOUSE, key, name_of, pad};
-
 use crate::{
-    config::Config,
+    config::{
+        Config,
+        bindings::{Action, Device, MOUSE, PAD_BUTTONS, key, pad},
+    },
     screen::{Mouse, Window},
 };
 
@@ -59,8 +59,7 @@ impl Controls {
         self.sticks = [[GAMEPAD_AXIS_LEFT_X, GAMEPAD_AXIS_LEFT_Y], [GAMEPAD_AXIS_RIGHT_X, GAMEPAD_AXIS_RIGHT_Y]]
             .map(|axes| axes.map(axis).into());
         let is_down = |button: &_| gamepads().any(|gamepad| raylib.is_gamepad_button_down(gamepad, *button));
-        let down: SmallVec<_> =
-            actions::PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
+        let down: SmallVec<_> = PAD_BUTTONS.iter().map(|(button, _)| *button).filter(is_down).map(pad).collect();
         self.pressed.extend(down.iter().filter(|code| !self.pad_buttons.contains(code)));
         self.pad_buttons = down;
 

@@ -3,8 +3,8 @@
 use glam::Vec2;
 use ozone_engine::sim::{Buttons, HOTBAR_SLOTS, Input, Order};
 
-use super::{Action, Controls};
-use crate::config::{Config, table};
+use super::Controls;
+use crate::config::{Config, bindings::Action, table};
 
 const BUTTONS: [(Buttons, Action); 8] = [
     (Buttons::JUMP, Action::Jump),
@@ -66,7 +66,7 @@ mod tests {
     use raylib::prelude::GamepadButton::*;
 
     use super::*;
-    use crate::input::pad;
+    use crate::config::bindings::pad;
 
     #[test]
     fn a_gamepad_walks_turns_and_fires_but_a_resting_stick_does_nothing() {

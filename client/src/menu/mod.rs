@@ -12,9 +12,13 @@ use raylib::prelude::{GamepadButton::*, KeyboardKey::*};
 pub use sheets::{Order, Sheet};
 
 use crate::{
-    config::{Config, Kind, Setting, table},
+    config::{
+        Config, Kind, Setting,
+        bindings::{Device, MOUSE, key, pad},
+        table,
+    },
     game::Game,
-    input::{Controls, Device, MOUSE, key, pad},
+    input::Controls,
     page::Page,
     screen::Pen,
 };

@@ -5,8 +5,10 @@ use raylib::prelude::Color;
 
 use super::{Order, Sheet};
 use crate::{
-    config::{Config, Kind, Setting},
-    input::{Device, name_of},
+    config::{
+        Config, Kind, Setting,
+        bindings::{Device, name_of},
+    },
     page::ACCENT,
 };
 

@@ -10,9 +10,8 @@ use super::{
     rows::{Deed, Form, Row},
 };
 use crate::{
-    config::{Config, Setting, table},
+    config::{Config, Setting, bindings::Device, table},
     game::Game,
-    input::Device,
     page::{DANGER, GOOD},
     saves::{Listed, SaveSlot, play_time},
     text::spoken,

@@ -11,13 +11,14 @@ use super::Play;
 use crate::{
     audio::Cue,
     game::Game,
-    level::{Level, Watcher},
+    level::Level,
     loading::{Loading, Purpose},
     menu::{Order, Sheet},
     opening,
     saves::{self, SaveSlot},
     screen::Screen,
     text::spoken,
+    watcher::Watcher,
 };
 
 impl Play {
@@ -48,13 +49,14 @@ impl Play {
             Order::Restart => {
                 let (level, simulation) = (self.game.level.clone(), self.game.simulation.clone());
                 let name = level.source.name();
-                self.loading = Some(Loading::start(Purpose::NewGame, &name, |tell| level.restart(simulation, tell)));
+                self.loading =
+                    Some(Loading::start(Purpose::NewGame, &name, |tell| Game::restart(level, simulation, tell)));
             }
             Order::NextLevel => {
                 let (level, simulation) = (self.game.next_level(), self.game.simulation.clone());
                 let name = simulation.destination().unwrap_or_default().to_owned();
                 self.loading =
-                    Some(Loading::start(Purpose::NextLevel, &name, move |tell| level?.enter(simulation, tell)));
+                    Some(Loading::start(Purpose::NextLevel, &name, move |tell| Game::enter(level?, simulation, tell)));
             }
             Order::ListWorlds => self.menu.open(Sheet::Worlds(self.worlds())),
             Order::ListSaves { to_write } => {
@@ -104,19 +106,19 @@ impl Play {
 
     fn start(&mut self, purpose: Purpose, source: WorldSource) {
         let name = source.name();
-        self.loading = Some(Loading::start(purpose, &name, |tell| Level { source, art: None }.begin(None, tell)));
+        self.loading =
+            Some(Loading::start(purpose, &name, |tell| Game::begin(Level { source, art: None }, None, tell)));
     }
 
     fn load(&mut self, slot: SaveSlot) -> Result<()> {
         let save = self.saves.read(slot)?;
-        let Level { source, art } = if save.world == self.game.level.argument() {
+        let level = if save.world == self.game.level.argument() {
             self.game.level.clone()
         } else {
             Level { source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?, art: None }
         };
-        let name = source.name();
-        self.loading =
-            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Level { source, art }.resume(&save, tell)));
+        let name = level.source.name();
+        self.loading = Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, &save, tell)));
         Ok(())
     }
 

@@ -5,8 +5,11 @@ use raylib::prelude::KeyboardKey::*;
 
 use super::{Play, commands};
 use crate::{
-    config::table,
-    input::{Action, Controls, Device, key},
+    config::{
+        bindings::{Action, Device, key},
+        table,
+    },
+    input::Controls,
     menu::{Order, Sheet},
     page::Page,
     saves,

@@ -15,17 +15,18 @@ use crate::{
     args::Args,
     audio::{Audio, Cue, Surroundings, TITLE_MUSIC},
     config::{Config, table},
+    eye::Eye,
     game::Game,
     hud::Console,
     input::Controls,
-    level::Watcher,
     loading::{Loading, Purpose},
     menu::Menu,
     opening::{self, Opening},
     page::Page,
     saves::Saves,
     screen::{Screen, Window},
-    stage::{Eye, Stage},
+    stage::Stage,
+    watcher::Watcher,
 };
 use video::Video;
 

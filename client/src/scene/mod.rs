@@ -18,7 +18,7 @@ use ozone_engine::{
     world::{Light, Prop},
 };
 
-use crate::{config::Config, game::Game, stage::Eye, text::text};
+use crate::{config::Config, eye::Eye, game::Game, text::text};
 
 /// Finds what things look like, and warns once of each model that it cannot have.
 #[derive(Default)]

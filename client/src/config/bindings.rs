@@ -3,7 +3,7 @@
 
 use raylib::prelude::{GamepadButton, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
 
-use crate::config::{Kind, Setting};
+use super::{Kind, Setting};
 use crate::text::{Text, text};
 
 pub const MOUSE: i32 = 1000;
