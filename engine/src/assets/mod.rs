@@ -16,7 +16,9 @@ mod scripts;
 use std::{
     borrow::Borrow,
     hash::Hash,
+    io,
     ops::Range,
+    path::Path,
     sync::{
         Arc, OnceLock, PoisonError, RwLock,
         atomic::{AtomicUsize, Ordering},
@@ -31,7 +33,10 @@ pub use rig::{Clip, Rig};
 pub use root::{DataRoot, Found, Location, is_absolute};
 pub use scripts::Scripts;
 
-use crate::{limits, problem::Fault};
+use crate::{
+    limits,
+    problem::{Fault, Problem},
+};
 
 /// An asset, or its placeholder and why that is needed.
 pub struct Loaded<T> {
@@ -61,6 +66,11 @@ impl<T> Loaded<T> {
 pub fn missing(written: &str, span: Range<usize>) -> Fault {
     Fault::warning("missing-asset", span, format!("`{written}` is not in the data root"))
         .hint("a path starts with GameData/, or at the folder of the file that names it")
+}
+
+/// The error for a script or a world that is there and cannot be read.
+pub(crate) fn unreadable(file: &Arc<Path>, cause: &io::Error) -> Problem {
+    Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {cause}")).at(file, 1, "")
 }
 
 /// Threads that want different values make them at the same time.

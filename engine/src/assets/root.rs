@@ -107,17 +107,6 @@ impl DataRoot {
         Self { disk: None, is_data_folder: true, world_folder: format!("Worlds/{world}"), listings: Mutex::default() }
     }
 
-    /// The same root, with nothing remembered of its files.
-    pub fn afresh(&self) -> Self {
-        let Self { disk, is_data_folder, world_folder, .. } = self;
-        Self {
-            disk: disk.clone(),
-            is_data_folder: *is_data_folder,
-            world_folder: world_folder.clone(),
-            listings: Mutex::default(),
-        }
-    }
-
     pub fn disk(&self) -> Option<&Path> {
         self.disk.as_deref()
     }

@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::{DataRoot, Location};
+use super::{DataRoot, Location, unreadable};
 use crate::{
-    problem::{Fault, Problem},
+    problem::Problem,
     script::{self, Definition, DefinitionKind},
 };
 
@@ -38,10 +38,7 @@ impl Scripts {
                     (None, problems)
                 }
                 Ok(text) => script::parse(&path, &text),
-                Err(error) => {
-                    let fault = Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {error}"));
-                    (None, vec![fault.at(&path, 1, "")])
-                }
+                Err(error) => (None, vec![unreadable(&path, &error)]),
             };
             scripts.problems.extend(problems);
             scripts.definitions.extend(definition.map(|definition| (definition.name.clone(), (file, definition))));

@@ -4,7 +4,7 @@ use std::{ops::Range, path::Path, sync::Arc};
 
 use super::{Finding, rules::path_fault};
 use crate::{
-    assets::{DataRoot, Location, missing},
+    assets::{DataRoot, Location, missing, unreadable},
     limits,
     problem::Fault,
 };
@@ -19,11 +19,7 @@ pub struct OtherFile<'a> {
 impl<'a> OtherFile<'a> {
     pub fn read(root: &'a DataRoot, location: &'a Location) -> Result<Self, Box<Finding>> {
         let path = Arc::from(root.display_path(location));
-        let unreadable = |error| {
-            let fault = Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {error}"));
-            Box::new(fault.at(&path, 1, "").into())
-        };
-        let text = root.read_text(location).map_err(unreadable)?;
+        let text = root.read_text(location).map_err(|error| Box::new(unreadable(&path, &error).into()))?;
         let lines: Vec<String> = text.lines().take(limits::LINES).map(str::to_owned).collect();
         Ok(Self { root, location, path, lines })
     }

@@ -71,9 +71,13 @@ impl<'a> Subject<'a> {
             Kind::Pickup | Kind::Npc => Some(statement.text("type")),
             _ => None,
         });
-        let missions = self.world.assets().scripts().missions_in(&self.world.name()).into_iter().flat_map(|mission| {
-            mission.stat("objectives").into_iter().flat_map(|ids| ids.list()).chain([mission.name.as_str()])
-        });
+        let missions = self
+            .world
+            .assets()
+            .scripts()
+            .missions_in(&self.world.name())
+            .into_iter()
+            .flat_map(|mission| mission.stat_list("objectives").chain([mission.name.as_str()]));
         zones.chain(named).chain(missions)
     }
 

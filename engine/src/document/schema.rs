@@ -68,8 +68,12 @@ pub enum Type {
 }
 
 impl Type {
+    pub fn is_path(self) -> bool {
+        matches!(self, Self::Image | Self::Model | Self::Sound)
+    }
+
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Name | Self::Names | Self::Image | Self::Model | Self::Sound | Self::Choice(_))
+        self.is_path() || matches!(self, Self::Name | Self::Names | Self::Choice(_))
     }
 }
 

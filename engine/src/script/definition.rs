@@ -164,6 +164,11 @@ impl Definition {
         self.stat(key)?.number()
     }
 
+    /// Empty without such a stat.
+    pub fn stat_list<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.stat(key).into_iter().flat_map(Value::list)
+    }
+
     pub fn hook(&self, name: &str) -> Option<&[Statement]> {
         self.hooks.iter().rfind(|hook| hook.name == name).map(|hook| hook.body.as_slice())
     }

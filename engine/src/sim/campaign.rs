@@ -36,15 +36,17 @@ impl Campaign {
     /// A game begins at its `start_sector`, and goes on through the campaign that has that sector.
     fn from_definition(assets: &Assets, start: &Definition) -> Option<Self> {
         let scripts = assets.scripts();
-        let sectors = match list(start, "start_sector").next() {
-            None => list(start, "sectors").collect(),
+        let sectors = match start.stat_list("start_sector").next() {
+            None => start.stat_list("sectors").collect(),
             Some(first) => {
-                let onward = |campaign| Vec::from_iter(list(campaign, "sectors").skip_while(|name| *name != first));
                 let campaigns = scripts.all().filter(|found| found.kind == DefinitionKind::Campaign);
-                campaigns.map(onward).find(|sectors| !sectors.is_empty()).unwrap_or(vec![first])
+                let mut onward = campaigns
+                    .map(|campaign| Vec::from_iter(campaign.stat_list("sectors").skip_while(|name| *name != first)));
+                onward.find(|sectors| !sectors.is_empty()).unwrap_or(vec![first])
             }
         };
-        let missions = sectors.into_iter().filter_map(|name| scripts.get(name)).flat_map(|one| list(one, "missions"));
+        let missions =
+            sectors.into_iter().filter_map(|name| scripts.get(name)).flat_map(|one| one.stat_list("missions"));
         let levels = missions.filter_map(|name| CampaignLevel::of(assets, scripts.get(name)?));
         Some(Self { levels: levels.collect() }).filter(|campaign| !campaign.levels.is_empty())
     }
@@ -59,8 +61,4 @@ impl CampaignLevel {
         let source = WorldSource::in_root(mission.stat("world")?.text()?, assets.root())?;
         Some(Self { mission: mission.name.clone(), source, vista })
     }
-}
-
-fn list<'a>(definition: &'a Definition, stat: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    definition.stat(stat).into_iter().flat_map(|value| value.list())
 }

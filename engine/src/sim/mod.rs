@@ -154,11 +154,6 @@ impl Simulation {
         self.state.steps
     }
 
-    /// The yaw and pitch at the level's start.
-    pub fn start_look(&self) -> Vec2 {
-        self.state.start_look
-    }
-
     /// The yaw and pitch that input should go on from.
     pub fn look(&self) -> Vec2 {
         self.state.look

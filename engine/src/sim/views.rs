@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Activity, Hero, Inventory, ItemKind, ItemType, Life, Motion, Objective, PawnType, Projectile, STEP_SECONDS,
-    Simulation, Speaker, Stock, Tally, layout::Starter, state::Npc,
+    Simulation, Speaker, Stock, Tally, state::Npc,
 };
 use crate::{
     assets::Model,
@@ -81,13 +81,12 @@ pub struct HeldView<'a> {
     pub clip: Option<Clip<'a>>,
 }
 
-/// What the zones around the player do to sound and picture.
+/// What the zones around the player do to sound.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ambience<'a> {
     /// The eye is in a water zone.
     pub is_underwater: bool,
     pub reverb: Option<Reverb>,
-    pub is_crt: bool,
     /// A path for `Assets::find`.
     pub music: Option<&'a str>,
 }
@@ -219,9 +218,8 @@ impl Simulation {
     /// What the use button would do now, to show beside its key.
     /// It is a verb and its object, which may be empty.
     pub fn prompt(&self) -> Option<(&str, &str)> {
-        let faced = self.state.faced_mover(&self.layout).map(|at| (&self.layout.movers[at], &self.state.movers[at]));
-        if let Some((mover, state)) = faced {
-            let closes = mover.starter == Starter::Use && matches!(state.motion, Motion::Open | Motion::Opening);
+        if let Some(at) = self.state.faced_mover(&self.layout) {
+            let closes = matches!(self.state.movers[at].motion, Motion::Open | Motion::Opening);
             return Some((if closes { "Close" } else { "Open" }, ""));
         }
         let held = self.held().filter(|held| matches!(held.item.kind, ItemKind::Consumable(_)))?;
@@ -238,7 +236,6 @@ impl Simulation {
         Ambience {
             is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
             reverb: Zone::smallest(zones().filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),
-            is_crt: zones().any(|zone| zone.kind == ZoneKind::Crt),
             music: nearest
                 .map(|speaker| &*speaker.path)
                 .or(self.state.music.as_deref())

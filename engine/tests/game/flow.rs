@@ -97,15 +97,14 @@ fn only_the_smallest_zone_runs_hooks_and_the_old_one_exits_first() {
 }
 
 #[test]
-fn zones_tell_the_client_of_water_echo_warp_and_music() {
+fn zones_tell_the_client_of_water_echo_and_music() {
     let files = [("air.ozls", "entity \"air\" : skyzone { music = \"tune.ogg\" }"), ("tune.ogg", "")];
-    let zones =
-        "zone water -1 -1 0 1 1 3\nzone reverb -5 -5 0 5 5 5\nzone crt -9 -9 0 9 9 9\nzone sky -9 -9 0 30 9 9 name=air";
+    let zones = "zone water -1 -1 0 1 1 3\nzone reverb -5 -5 0 5 5 5\nzone sky -9 -9 0 30 9 9 name=air";
     let mut game = Game::with(&files, zones);
     for (input, steps, is_inside) in [(still(), 1, true), (forward(), 100, false)] {
         game.hold(input, steps);
         let ambience = game.play.ambience(&game.world);
-        assert_eq!([ambience.is_underwater, ambience.reverb.is_some(), ambience.is_crt], [is_inside; 3]);
+        assert_eq!([ambience.is_underwater, ambience.reverb.is_some()], [is_inside; 2]);
         assert_eq!(ambience.music, Some("GameData/tune.ogg"));
     }
 }

@@ -4,7 +4,7 @@ use super::{Finding, Subject};
 use crate::{
     assets::{DataRoot, Location},
     audit::other_file::OtherFile,
-    document::{Type, Value, parse_line},
+    document::{Value, parse_line},
     problem::Fault,
     script,
 };
@@ -54,8 +54,8 @@ fn check_file(root: &DataRoot, location: &Location) -> Vec<Finding> {
 fn in_world(file: &OtherFile) -> Vec<(usize, String)> {
     let statements = (1..).zip(&file.lines).filter_map(|(line, text)| Some((line, parse_line(text).statement?)));
     let fields = statements.flat_map(|(line, statement)| statement.fields.into_iter().map(move |field| (line, field)));
-    let paths = fields.filter_map(|(line, field)| match (field.arg.kind, field.value) {
-        (Type::Image | Type::Model | Type::Sound, Value::Text(path)) => Some((line, path.to_owned())),
+    let paths = fields.filter_map(|(line, field)| match field.value {
+        Value::Text(path) if field.arg.kind.is_path() => Some((line, path.to_owned())),
         _ => None,
     });
     paths.collect()

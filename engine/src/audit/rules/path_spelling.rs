@@ -5,17 +5,12 @@ use std::ops::Range;
 use super::{Finding, Written};
 use crate::{
     assets::{Found, is_absolute},
-    document::{Type, Value},
+    document::Value,
     problem::Fault,
 };
 
 pub fn check(written: &Written, findings: &mut Vec<Finding>) {
-    for field in written
-        .statement
-        .fields
-        .iter()
-        .filter(|field| matches!(field.arg.kind, Type::Image | Type::Model | Type::Sound))
-    {
+    for field in written.statement.fields.iter().filter(|field| field.arg.kind.is_path()) {
         let Value::Text(path) = field.value else { continue };
         let found = written.world.assets().find(path);
         let Some(fault) = fault(path, found.as_ref(), field.span.clone()) else { continue };

@@ -42,7 +42,7 @@ impl<'a> Turn<'a> {
         self.state.mission = Some(mission.name.clone());
         self.state.scripting.world_flags.clear();
         self.fire_hook(&mission.name, "mission", "start");
-        for id in mission.stat("objectives").into_iter().flat_map(|ids| ids.list()) {
+        for id in mission.stat_list("objectives") {
             self.objective(id);
         }
     }
