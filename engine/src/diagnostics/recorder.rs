@@ -124,7 +124,11 @@ impl Profiler {
 
         let ring_is_full = !self.keep_all && self.frames.len() >= HISTORY;
         let recycled = if ring_is_full { self.frames.pop_front() } else { None };
-        self.frames.push_back(std::mem::replace(&mut self.current, recycled.unwrap_or_default()));
+        // While the history grows, its room is made here, so that no frame is charged with it.
+        let (scopes, counters) = (self.current.scopes.capacity(), self.current.counters.capacity());
+        let new =
+            || Frame { scopes: Vec::with_capacity(scopes), counters: Vec::with_capacity(counters), ..Frame::default() };
+        self.frames.push_back(std::mem::replace(&mut self.current, recycled.unwrap_or_else(new)));
         Some(&self.last_stutter.insert((now, stutter?)).1)
     }
 

@@ -41,8 +41,7 @@ impl Game {
     /// Each file is a path and its text.
     pub fn open(files: &[(&str, &str)], arguments: &[&str]) -> Self {
         let desktop = Desktop::new(640, 400);
-        let settings =
-            "[Settings]\nwindow_width=480\nwindow_height=300\nmax_fps=30\nshadows=0\npost_fx=0\n[Mine]\nkept=yes\n";
+        let settings = "[Settings]\nwindow_width=480\nwindow_height=300\nmax_fps=30\nshadows=0\npost_fx=0\nperf_overlay=1\n[Mine]\nkept=yes\n";
         // It has no sound device, because one that plays nothing takes a whole core to do it.
         for (name, text) in [("yard.ozone", YARD), ("settings.ini", settings), ("alsa.conf", "")].iter().chain(files) {
             fs::create_dir_all(desktop.path(name).parent().unwrap()).unwrap();
