@@ -59,8 +59,9 @@ impl Game {
         Ok(Self::new(level, world, simulation))
     }
 
-    pub fn resume(level: Level, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
-        let world = level.open(tell)?;
+    /// With the world that is `open` already, the renderer keeps all that it has of it.
+    pub fn resume(level: Level, open: Option<World>, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
+        let world = open.map_or_else(|| level.open(tell), Ok)?;
         let simulation = save.restore(&world)?;
         Ok(Self::new(level, world, simulation))
     }

@@ -112,13 +112,20 @@ impl Play {
 
     fn load(&mut self, slot: SaveSlot) -> Result<()> {
         let save = self.saves.read(slot)?;
-        let level = if save.world == self.game.level.argument() {
-            self.game.level.clone()
+        let (level, open) = if save.world == self.game.level.argument() {
+            (self.game.level.clone(), Some(self.game.world.clone()))
         } else {
-            Level { source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?, art: None }
+            (
+                Level {
+                    source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?,
+                    art: None,
+                },
+                None,
+            )
         };
         let name = level.source.name();
-        self.loading = Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, &save, tell)));
+        self.loading =
+            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, open, &save, tell)));
         Ok(())
     }
 

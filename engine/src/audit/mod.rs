@@ -55,6 +55,8 @@ impl Report {
 pub fn run(world: &World, options: &Options) -> Report {
     let texts: Vec<Cow<str>> = world.document().lines().par_iter().map(Line::text).collect();
     let Survey { tally, entities, prints, mut findings } = Survey::of(world, &texts);
+    // The rules would all ask for these in the same order, and wait for each other.
+    Vec::from_iter(world.brushes()).par_iter().for_each(|brush| _ = (brush.whole(), world.drawn(brush)));
     let statements = prints.len();
     let subject = Subject::new(world, options, entities, prints);
     let (perf, ()) = rayon::join(
