@@ -37,6 +37,8 @@ pub const HEIGHTMAP_PIXELS: usize = 17_000_000;
 /// In any pose. It leaves room for a model in millimetres that a world scales down.
 pub const MODEL_COORDINATE: f64 = 256.0 * COORDINATE;
 pub const MODEL_TRIANGLES: usize = 4_000_000;
+/// Of the models in one frame, shadows included. Short lines can place a large model any number of times.
+pub const FRAME_TRIANGLES: usize = 500_000_000;
 /// All the images and models of one world, decoded. A small file can unpack to a large image.
 pub const ART_BYTES: usize = 2 << 30;
 /// Further missing files share one.
@@ -54,6 +56,7 @@ pub const SCRIPT_WORD_BYTES: usize = 4096;
 pub const SCRIPT_PROBLEMS: usize = 200;
 /// NPCs, pickups or projectiles beyond those that the world file places, each.
 pub const SPAWNED: usize = 10_000;
+pub const COINS: u32 = 1_000_000_000;
 /// Items in one slot.
 pub const STACK: u32 = 1_000_000;
 /// Statements run by one hook and all the hooks that it sets off.

@@ -55,4 +55,6 @@ pub enum RenderError {
     Gl(#[from] GlError),
     #[error("the world has more than the limit of {0} different materials")]
     TooManyMaterials(usize),
+    #[error("the models in view have more than the limit of {} triangles", crate::limits::FRAME_TRIANGLES)]
+    TooManyTriangles,
 }

@@ -39,6 +39,7 @@ fn statements_compute_as_the_language_says() {
         ("grant_item \"rifle_01\"; $n = $ammo + $damage", 50.0),
         ("playerstat max_health += 50; heal 500; playerstat health /= 2; $n = $health", 75.0),
         ("playerstat mana -= 5; $n = $mana", 0.0),
+        ("playerstat coins = 2000000; playerstat coins += 1; $n = $coins", 2_000_001.0),
         ("give_xp 240; $n = $level * 100; $n += $xp", 310.0),
         ("if (1 == 2 && 1 == 1 || 2 >= 2); $n = 1; else; $n = 2; endif", 1.0),
         ("again:; $n += 1; if ($n < 100) {; goto again; }", 100.0),

@@ -5,11 +5,8 @@ use rustc_hash::FxHashSet;
 use super::{Finding, Subject};
 use crate::{assets::missing, document::Kind};
 
-const PATHS: [(&[Kind], &str); 3] = [
-    (&[Kind::ParticleEmitter], "tex"),
-    (&[Kind::Door, Kind::AudioEmitter], "path"),
-    (&[Kind::StaticMesh, Kind::SkeletalMesh], "animfile"),
-];
+const PATHS: [(&[Kind], &str); 2] =
+    [(&[Kind::Door, Kind::AudioEmitter], "path"), (&[Kind::StaticMesh, Kind::SkeletalMesh], "animfile")];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let (mut findings, mut named) = (Vec::new(), FxHashSet::default());

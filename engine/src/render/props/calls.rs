@@ -9,7 +9,7 @@ use crate::{
     gl::{Command, GlError, Purpose, Span},
     limits, profile_count,
     render::{
-        View,
+        RenderError, View,
         detail::Tolerance,
         lights::Lights,
         painter::{Painter, Run, Source},
@@ -166,7 +166,12 @@ impl Props {
     }
 
     /// Sends this frame's lists to the GPU, all at once.
-    pub fn upload(&mut self) -> Result<(), GlError> {
+    pub fn upload(&mut self) -> Result<(), RenderError> {
+        if self.calls.iter().map(|call| call.run.indices.len() / 3 * call.instances.len()).sum::<usize>()
+            > limits::FRAME_TRIANGLES
+        {
+            return Err(RenderError::TooManyTriangles);
+        }
         self.instance_stream.write(&self.instances)?;
         self.pose_stream.write(&self.poses)?;
         Ok(())

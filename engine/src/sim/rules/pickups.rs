@@ -53,7 +53,7 @@ impl<'a> Turn<'a> {
         match item.kind {
             _ if count == 0 => {}
             ItemKind::Coins(value) => {
-                self.state.hero.coins = (self.state.hero.coins + value * count).min(1_000_000_000)
+                self.state.hero.coins = (self.state.hero.coins + value * count).min(crate::limits::COINS)
             }
             ItemKind::Quest => {}
             _ => {

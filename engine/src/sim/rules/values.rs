@@ -78,7 +78,7 @@ impl<'a> Turn<'a> {
                 if is_size { gauge.resize(pooled - gauge.max) } else { gauge.add(pooled - gauge.value) }
             }
             ("level", _) => hero.level = (value as u32).clamp(1, Hero::TOP_LEVEL),
-            ("coins", _) => hero.coins = pooled as u32,
+            ("coins", _) => hero.coins = (value as u32).min(crate::limits::COINS),
             ("xp", _) => {
                 let gain = value - f64::from(hero.xp);
                 self.give_xp(gain);
