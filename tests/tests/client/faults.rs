@@ -102,7 +102,8 @@ fn play_goes_on_when_its_world_and_its_saves_are_deleted() {
     game.desktop.xdotool(&["key", "F5"]);
     game.await_log("quick.sav", 1);
     game.desktop.xdotool(&["key", "F8"]);
-    game.await_log("yard.ozone: No such file", 1);
+    // A save of the open level needs no file.
+    game.await_log("loaded yard", 2);
     fs::write(game.desktop.path("yard.ozone"), YARD).unwrap();
     game.await_log("reloaded", 1);
     game.quit();
