@@ -66,7 +66,10 @@ fn a_view_of_more_triangles_than_the_limit_is_refused() {
     let place = |at| format!("Mesh.Static GameData/big.obj {} 0 0 0 1\n", 10.0 + f64::from(at) / 1000.0);
     let world = site.open(&String::from_iter((0..10_001).map(place)));
     let atmosphere = world.atmosphere_at(glam::DVec3::ZERO);
-    let view = View { switches: Switches::all_but(&[System::Lod]), ..View::new(camera("0,0,0,90"), &atmosphere) };
+    let view = View {
+        switches: Switches::all_but(&[System::Lod, System::Cull]),
+        ..View::new(camera("0,0,0,90"), &atmosphere)
+    };
     let refusal = studio.renderer.draw(&world, &view, studio.target.canvas()).unwrap_err();
     assert_eq!(refusal.to_string(), "the models in view have more than the limit of 500000000 triangles");
 }
