@@ -67,5 +67,11 @@ pub fn simplified(
         options,
         Some(&mut error),
     );
-    (!kept.is_empty() && kept.len() * 4 <= indices.len() * 3).then_some((kept, error))
+    // A flat card with two backs can fold away within its own plane, which the library counts as no error.
+    let area = |indices: &[u32]| {
+        let corners = indices.chunks_exact(3).map(|corners| [0, 1, 2].map(|at| positions[corners[at] as usize]));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f32>()
+    };
+    (!kept.is_empty() && kept.len() * 4 <= indices.len() * 3 && area(&kept) >= 0.97 * area(indices))
+        .then_some((kept, error))
 }

@@ -99,8 +99,12 @@ fn store_part(part: &ModelPart, lattice: Lattice, is_skinned: bool, store: &mut 
         let first = store.indices.store(&Vec::from_iter(indices.iter().map(|index| base as u32 + index)))?.first;
         Ok::<_, GlError>(first..first + indices.len())
     };
-    // How far a simpler skin strays depends on its pose.
-    let levels = if is_skinned { Vec::new() } else { coarser_levels(part) };
+    // How far a simpler skin strays depends on its pose, and foliage is its cards.
+    let levels = if is_skinned || part.image.as_ref().is_some_and(|image| image.has_holes()) {
+        Vec::new()
+    } else {
+        coarser_levels(part)
+    };
     let coarser = levels.iter().map(|(indices, error)| Ok((store_indices(indices)?, *error)));
     let coarser = coarser.collect::<Result<_, GlError>>()?;
     let position = |index: &u32| part.vertices[*index as usize].position.as_dvec3();

@@ -103,3 +103,12 @@ fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() 
         assert_same(&picture, &reference, pose);
     }
 }
+
+#[test]
+fn flowers_keep_their_cards_at_a_distance() {
+    let world = ozone_engine::world::WorldSource::Bundled("Highwater").open().unwrap();
+    let camera =
+        ozone_engine::camera::Camera::perspective("-10.921,66.171,3.645,147.993,29.805".parse().unwrap(), 110.0);
+    let mut studio = Studio::new(320, 180);
+    assert_same(&studio.shoot(&world, camera), &studio.shoot_without(&world, camera, &[System::Lod]), "flowers");
+}

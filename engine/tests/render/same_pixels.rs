@@ -42,6 +42,10 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
         let places = places_in(&world);
         for mut random in seeds(5) {
             let eye = pick(&mut random, &places) + point_within(&mut random, 1.0);
+            // Underground, heightmaps may lie exactly in one another, and then no picture is the right one.
+            let ground = world.scenery().terrains.iter().filter_map(|(_, terrain)| terrain.height_at(eye.truncate()));
+            let is_layered = world.scenery().terrains.len() > 1;
+            let eye = eye.with_z(ground.filter(|_| is_layered).fold(eye.z, |z, ground| z.max(ground + 1.0)));
             let pose = random_pose(&mut random, eye);
             let camera = Camera::perspective(pose, pick(&mut random, &[40.0, 60.0, 110.0]));
             let (fast, what) = (studio.shoot(&world, camera), format!("{} from {pose}", world.file().display()));
@@ -61,6 +65,10 @@ fn random_carved_scenes_look_the_same_batched_and_direct_from_outside_and_within
         let layout = pick(&mut random, &LAYOUTS);
         let mut lines: Vec<String> =
             Scene::random(&mut random, layout).0.iter().map(|s| dressed(&mut random, &s.line())).collect();
+        // On the grid, the back of a two-sided face can lie in another face, and then no picture is the right one.
+        if lines.iter().any(|line| !line[..line.find("uvScaleU").unwrap()].contains('.')) {
+            lines.iter_mut().for_each(|line| *line = line.replace("flags=1024", ""));
+        }
         lines.extend((0..random.usize(..14)).map(|_| lamp(&mut random)));
         let world = World::from_text(&lines.join("\n")).unwrap();
         for reach in [2.0, 6.0, 12.0] {
