@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::{materials::Materials, painter::Run};
 
 /// Sorts indices, or ranges of them, into one run for each batch, without lamps and with. Its vectors keep their
@@ -42,4 +44,9 @@ impl<T> Pools<T> {
         // The dearest pixels last, when the most of them are covered already.
         self.runs.sort_unstable_by_key(|run| (materials.batches()[run.batch].key.pass, run.is_lamp_lit, run.batch));
     }
+}
+
+/// Where a range of items lies once all of them are stored from place `by` on.
+pub fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }

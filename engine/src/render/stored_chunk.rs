@@ -9,7 +9,7 @@ use super::{
     lights::Lights,
     materials::Materials,
     mesh::{ChunkMesh, Fan, Kind, Piece, Role},
-    pools::Pools,
+    pools::{Pools, shifted},
     store::Store,
 };
 use crate::{
@@ -110,8 +110,8 @@ impl StoredChunk {
         }
         pools.collect(materials);
         let indices = store.indices.store(&pools.items)?;
-        let stored = |range: &Range<usize>| indices.first + range.start..indices.first + range.end;
-        let runs = pools.runs.iter().map(|run| (run.batch, run.is_lamp_lit, stored(&run.indices))).collect();
+        let runs =
+            pools.runs.iter().map(|run| (run.batch, run.is_lamp_lit, shifted(&run.indices, indices.first))).collect();
         Ok(self.ranges.insert(Ranges { indices, runs, loose }))
     }
 }

@@ -13,7 +13,7 @@ use super::{
     detail::Tolerance,
     lights::Lights,
     painter::{Painter, Run, Source},
-    pools::Pools,
+    pools::{Pools, shifted},
     store::{Store, TRIANGLES_A_BOX},
     vertex::Vertex,
     visibility::Visibility,
@@ -156,10 +156,6 @@ impl Terrains {
             .iter()
             .try_for_each(|(_, run)| painter.draw(&store.materials, vertices, run, None, Source::Terrain))
     }
-}
-
-fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
-    range.start + by..range.end + by
 }
 
 impl Stored {
