@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{io, path::PathBuf};
 
 use clap::{Parser, ValueEnum, ValueHint};
 use glam::{DVec3, UVec2};
@@ -6,6 +6,7 @@ use ozone_engine::{
     camera::{Pose, numbers},
     diagnostics::{BenchArgs, System},
     limits,
+    output::OutputKind,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -120,6 +121,24 @@ impl Args {
     pub fn says_what_to_play(&self) -> bool {
         self.start.is_some()
             || [&self.world, &self.world_dir, &self.record, &self.replay].iter().any(|path| path.is_some())
+    }
+
+    /// One for each camera: `NAME_1.png` and so on, where there are several. A benchmark takes no shot.
+    pub fn shot_files(&self) -> Vec<PathBuf> {
+        let Some(file) = self.shot.as_ref().filter(|_| self.bench.bench.is_none()) else { return Vec::new() };
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        match self.shot_cam.len() {
+            0 | 1 => vec![file.clone()],
+            count => (1..=count).map(|number| file.with_file_name(format!("{stem}_{number}.png"))).collect(),
+        }
+    }
+
+    /// Fails if an output would replace a file of another kind.
+    pub fn check_outputs(&self) -> io::Result<()> {
+        self.config.iter().try_for_each(|file| OutputKind::Settings.check(file))?;
+        self.stats_file.iter().try_for_each(|file| OutputKind::StatsLine.check(file))?;
+        self.record.iter().try_for_each(|file| OutputKind::Recording.check(file))?;
+        self.shot_files().iter().try_for_each(|file| OutputKind::Png.check(file))
     }
 }
 

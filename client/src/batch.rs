@@ -1,17 +1,13 @@
 //! Runs that need nobody at the keys: screenshots, benchmarks and replays without a display. None writes settings.
 
-use std::{
-    io::Cursor,
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::{io::Cursor, time::Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use glam::UVec2;
 use ozone_engine::{
     camera::Pose,
     diagnostics::{Bench, Switches, System},
-    files::PendingFile,
+    output::{OutputFile, OutputKind},
     render::{Canvas, Target},
     sim::STEP_SECONDS,
 };
@@ -118,13 +114,9 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, swi
     Ok(())
 }
 
-/// `NAME_1.png` and so on, where there are several.
-fn shot_file(file: &Path, index: usize, count: usize) -> PathBuf {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    if count == 1 { file.to_owned() } else { file.with_file_name(format!("{stem}_{}.png", index + 1)) }
-}
-
-pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+pub fn shots(args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+    let files = args.shot_files();
+    files.iter().try_for_each(|file| game.world.assets().check_not_in_use(file))?;
     let poses: Vec<Option<Pose>> =
         if args.shot_cam.is_empty() { vec![None] } else { args.shot_cam.iter().copied().map(Some).collect() };
     if game.tape.is_playing() && args.shot_delay == 0 {
@@ -138,14 +130,12 @@ pub fn shots(file: &Path, args: &Args, mut game: Game, config: &Config, switches
 
     let mut output = Output::open(args, args.shot_res, false)?;
     let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
-    for (index, pose) in poses.iter().enumerate() {
-        let file = shot_file(file, index, poses.len());
-        let cannot_write = || format!("cannot write {}", file.display());
-        let pending = PendingFile::create(&file).with_context(cannot_write)?;
+    for (file, pose) in files.iter().zip(&poses) {
+        let pending = OutputFile::create(file, OutputKind::Png)?;
         output.frame(&mut stage, &game, eye(&game, config, *pose), config)?;
         let ((screen, canvas), mut png) = (output.parts(), Cursor::new(Vec::new()));
         canvas.read(screen.gpu()).write_to(&mut png, image::ImageFormat::Png)?;
-        pending.finish(png.get_ref()).with_context(cannot_write)?;
+        pending.finish(png.get_ref())?;
         println!("{}", file.display());
     }
     Ok(())

@@ -56,6 +56,9 @@ fn main() -> ExitCode {
             .error(ErrorKind::MissingRequiredArgument, "--headless needs --shot, --bench or --replay")
             .exit();
     }
+    if let Err(refusal) = args.check_outputs() {
+        return answer(Err(refusal.into()));
+    }
     let config_file = Config::file_for(args.config.as_deref());
     logging::start(Some(&config_file.with_file_name("ozone.log")));
     exit_code(run(&args, Config::load(config_file)))
@@ -87,7 +90,7 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
             }
             batch::bench(bench, args, opening.load(|_| {})?, &config, switches)
         }
-        (None, Some(file)) => batch::shots(file, args, opening.load(|_| {})?, &config, switches),
+        (None, Some(_)) => batch::shots(args, opening.load(|_| {})?, &config, switches),
         (None, None) if args.headless => batch::replay(args, opening.load(|_| {})?, &config, switches),
         (None, None) => play::run(opening, args, config, switches),
     }

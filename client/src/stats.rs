@@ -6,11 +6,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::DVec3;
 use ozone_engine::{
     diagnostics::{Overlay, profiler},
-    files,
+    output::{self, OutputKind},
 };
 
 const FRAMES_BETWEEN: u64 = 30;
@@ -24,11 +24,12 @@ pub struct StatsFile {
 
 impl StatsFile {
     pub fn create(path: &Path) -> Result<Self> {
-        files::write(path, b"").with_context(|| format!("cannot write {}", path.display()))?;
+        output::write(path, OutputKind::StatsLine, b"")?;
         let ((sender, lines), path) = (mpsc::sync_channel::<String>(1), path.to_owned());
         let thread = thread::spawn(move || {
-            if let Err(error) = lines.iter().try_for_each(|line| files::write(&path, line.as_bytes())) {
-                log::warn!("{} is no longer kept fresh: {error}", path.display());
+            let write = |line: String| output::write(&path, OutputKind::StatsLine, line.as_bytes());
+            if let Err(error) = lines.iter().try_for_each(write) {
+                log::warn!("the stats file is no longer kept fresh: {error}");
             }
         });
         Ok(Self { writer: Some((sender, thread)), overlay: Overlay::default(), frames: 0 })

@@ -4,7 +4,8 @@ use std::{iter::Peekable, path::Path};
 
 use anyhow::{Context, Result, anyhow};
 use ozone_engine::{
-    files::{self, PendingFile},
+    files,
+    output::{OutputFile, OutputKind},
     sim::{Input, Recording},
     text,
 };
@@ -13,7 +14,7 @@ use ozone_engine::{
 pub enum Tape {
     #[default]
     Off,
-    Recording(Recording, PendingFile),
+    Recording(Recording, OutputFile),
     Playing(Peekable<Box<dyn Iterator<Item = Input> + Send>>),
 }
 
@@ -25,10 +26,7 @@ pub fn read(file: &Path) -> Result<Recording> {
 
 impl Tape {
     pub fn record(recording: Recording, file: &Path) -> Result<Self> {
-        Ok(Self::Recording(
-            recording,
-            PendingFile::create(file).with_context(|| format!("cannot write {}", file.display()))?,
-        ))
+        Ok(Self::Recording(recording, OutputFile::create(file, OutputKind::Recording)?))
     }
 
     pub fn play(recording: Recording) -> Self {
@@ -56,7 +54,7 @@ impl Tape {
     /// Writes the recording, if one is being made.
     pub fn stop(&mut self) -> Result<()> {
         if let Self::Recording(recording, file) = std::mem::take(self) {
-            file.finish(recording.to_text().as_bytes()).context("cannot write the recording")?;
+            file.finish(recording.to_text().as_bytes()).context("the recording is lost")?;
             log::info!("the recording is saved");
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
 use ozone_editor::{
     Editor, Request,
@@ -18,7 +18,8 @@ use ozone_editor::{
 use ozone_engine::{
     cli,
     diagnostics::{Bench, BenchArgs, profiler},
-    files, logging,
+    logging,
+    output::{self, OutputKind},
     render::{Gpu, Headless},
     settings::user_folder,
     world::WorldSource,
@@ -84,8 +85,14 @@ fn main() -> ExitCode {
 fn run(args: &Args) -> Result<()> {
     let config = args.config.clone().unwrap_or_else(|| user_folder().join("editor.ini"));
     let is_editing = args.bench.bench.is_none() && args.shot.is_none();
+    OutputKind::Settings.check(&config).inspect_err(|_| logging::start(None))?;
     logging::start(is_editing.then(|| config.with_file_name("editor.log")).as_deref());
     ensure!(!is_editing || !args.headless, "--headless needs --shot or --bench");
+    match (args.bench.bench, &args.shot) {
+        (Some(_), _) => OutputKind::FrameTable.check(&args.bench.bench_csv)?,
+        (None, Some(png)) => OutputKind::Png.check(png)?,
+        (None, None) => {}
+    }
 
     let window = Arc::new(OnceLock::<eframe::egui::Context>::new());
     let to_wake = window.clone();
@@ -126,11 +133,12 @@ fn configure(editor: &mut Editor, args: &Args, is_editing: bool) {
 }
 
 fn shoot(gpu: &Gpu, editor: Editor, png: &Path) -> Result<()> {
+    editor.session.world().assets().check_not_in_use(png)?;
     let mut offscreen = Offscreen::new(gpu, editor)?;
     offscreen.settle()?;
     let mut bytes = Cursor::new(Vec::new());
     offscreen.picture().write_to(&mut bytes, image::ImageFormat::Png)?;
-    files::write(png, bytes.get_ref()).with_context(|| format!("cannot write {}", png.display()))
+    Ok(output::write(png, OutputKind::Png, bytes.get_ref())?)
 }
 
 fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<()> {

@@ -246,10 +246,10 @@ fn a_bad_path_stops_a_benchmark_early_and_an_unfinished_one_keeps_the_old_table(
     assert!(error.to_string().starts_with(&format!("cannot write {}", folder.path().display())));
 
     let path = folder.path().join("frames.csv");
-    fs::write(&path, "old").unwrap();
+    fs::write(&path, "frame,ms").unwrap();
     let bench = Bench::start(&bench_args("--bench", &path).unwrap()).unwrap().unwrap();
     assert!(bench.finish(None, &[]).unwrap_err().to_string().contains("after 0 of 600 frames"));
-    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"old".to_vec(), 1));
+    assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"frame,ms".to_vec(), 1));
 }
 
 #[test]
@@ -280,6 +280,12 @@ fn perf_stops_restarts_and_writes_the_history() {
     let table = FrameTable::from_csv(&fs::read(folder.path().join("perf_frames.csv")).unwrap()).unwrap();
     assert_eq!(table.counter("draw.calls").unwrap().values, [4.0]);
     assert_eq!(fs::read_to_string(folder.path().join("perf_summary.txt")).unwrap().matches("1 frame:").count(), 2);
+    let world = folder.path().join("World.ozone");
+    fs::write(&world, "add box 0 0 0").unwrap();
+    let refusal = perf_command(&["csv", world.to_str().unwrap()], &mut PerfState::default(), folder.path());
+    assert!(refusal.unwrap_err().contains("not a frame table"));
+    assert_eq!(fs::read_to_string(&world).unwrap(), "add box 0 0 0");
+    run("csv").unwrap();
     run("on").unwrap();
     assert_eq!(frames_recorded(), 0);
     counted_frame(6);

@@ -168,6 +168,18 @@ impl Assets {
         self.scripts.get_or_init(|| Scripts::load(&self.root))
     }
 
+    /// Fails if `output` is an image that has been loaded, which a screenshot must not replace.
+    pub fn check_not_in_use(&self, output: &Path) -> io::Result<()> {
+        let Ok(real_output) = output.canonicalize() else { return Ok(()) };
+        let is_output = |file: &Location| self.root.display_path(file).canonicalize().is_ok_and(|p| p == real_output);
+        let loaded = self.image_files.0.read().unwrap_or_else(PoisonError::into_inner);
+        if loaded.keys().any(|file| !file.is_bundled && is_output(file)) {
+            let cause = "the world uses this image, so it is left as it is; give another path";
+            return Err(io::Error::other(format!("cannot write {}: {cause}", output.display())));
+        }
+        Ok(())
+    }
+
     fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
         self.image_files.get(file, || {
             let bytes = self.root.read(file).map_err(|error| error.to_string())?;

@@ -1,14 +1,11 @@
 //! Counts a benchmark's frames and writes its table.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use clap::value_parser;
 
 use super::profiler;
-use crate::files::PendingFile;
+use crate::output::{OutputFile, OutputKind};
 
 /// Keeps the table within the size of file that the tools read.
 pub const MAX_BENCH_FRAMES: i64 = 500_000;
@@ -41,20 +38,18 @@ pub struct Bench {
     frames: u32,
     warmup: u32,
     drawn: u32,
-    path: PathBuf,
-    file: PendingFile,
+    file: OutputFile,
 }
 
 impl Bench {
     /// `None` without `--bench`. The CSV is opened now, so that a bad path does not waste the run.
     pub fn start(args: &BenchArgs) -> io::Result<Option<Self>> {
         let Some(frames) = args.bench else { return Ok(None) };
-        let path = args.bench_csv.clone();
-        let file = PendingFile::create(&path).map_err(|error| cannot_write(&path, &error))?;
+        let file = OutputFile::create(&args.bench_csv, OutputKind::FrameTable)?;
         profiler::set_enabled(true);
         profiler::keep_all_frames(true);
         profiler::reset();
-        Ok(Some(Self { frames, warmup: args.bench_warmup, drawn: 0, path, file }))
+        Ok(Some(Self { frames, warmup: args.bench_warmup, drawn: 0, file }))
     }
 
     /// Call after every [`profiler::end_frame`]. True once the last frame has been measured.
@@ -80,11 +75,8 @@ impl Bench {
         all.extend(rest);
         let (table, summary) = profiler::with(|profiler| (profiler.frame_table(&all), profiler.summary()));
         profiler::keep_all_frames(false);
-        self.file.finish(&table.to_csv()).map_err(|error| cannot_write(&self.path, &error))?;
-        Ok(format!("{summary}\nwrote {}", self.path.display()))
+        let reply = format!("{summary}\nwrote {}", self.file.path().display());
+        self.file.finish(&table.to_csv())?;
+        Ok(reply)
     }
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }

@@ -5,7 +5,11 @@ use std::{io, path::Path};
 use clap::ValueEnum;
 
 use super::{Profiler, Switches, System, profiler};
-use crate::{files, problem::nearest};
+use crate::{
+    files,
+    output::{self, OutputKind},
+    problem::nearest,
+};
 
 const USAGE: &str = "/perf [expanded | on | off | reset | top | dump | csv [path] | isolate [system [on|off]] | list]";
 
@@ -75,7 +79,7 @@ fn write_csv(path: &Path, switches: Switches) -> Result<String, String> {
     }
     let metadata = [("frames", frames.to_string()), ("disabled", switches.disabled())];
     let table = profiler::with(|profiler| profiler.frame_table(&metadata));
-    files::write(path, &table.to_csv()).map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    output::write(path, OutputKind::FrameTable, &table.to_csv()).map_err(|error| error.to_string())?;
     Ok(format!("wrote {frames} frames to {}", path.display()))
 }
 

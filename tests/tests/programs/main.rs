@@ -3,6 +3,7 @@
 mod commands;
 mod manual;
 mod modding;
+mod outputs;
 mod pages;
 
 use std::{

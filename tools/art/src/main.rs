@@ -13,13 +13,11 @@ mod sky;
 mod sounds;
 mod textures;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
+use ozone_engine::output::{self, OutputKind};
 use rayon::prelude::*;
 
 use recipe::Recipe;
@@ -52,16 +50,31 @@ fn main() -> Result<()> {
         .chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
+    sheet.iter().try_for_each(|sheet| OutputKind::Png.check(sheet))?;
+    for Recipe { path, .. } in &recipes {
+        kind_of(path)?.check(&root.join(path))?;
+    }
     let files = recipes.iter().par_bridge().map(|Recipe { path, make }| {
         let bytes = make().with_context(|| format!("cannot make {path}"))?;
-        write(&root.join(path), &bytes).map(|()| (path.as_str(), bytes))
+        output::write(&root.join(path), kind_of(path)?, &bytes)?;
+        Ok((path.as_str(), bytes))
     });
     let mut files = files.collect::<Result<Vec<_>>>()?;
     files.sort();
-    sheet.map_or(Ok(()), |sheet| write(&sheet, &sheet::contact_sheet(&files)?))
+    if let Some(sheet) = sheet {
+        output::write(&sheet, OutputKind::Png, &sheet::contact_sheet(&files)?)?;
+    }
+    Ok(())
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| fs::write(path, bytes)).with_context(|| format!("cannot write {}", path.display()))
+fn kind_of(path: &str) -> Result<OutputKind> {
+    Ok(match path.rsplit('.').next() {
+        Some("png") => OutputKind::Png,
+        Some("glb") => OutputKind::Glb,
+        Some("obj") => OutputKind::Obj,
+        Some("mtl") => OutputKind::Mtl,
+        Some("wav") => OutputKind::Wav,
+        Some("ogg") => OutputKind::Ogg,
+        _ => bail!("{path} is of no known kind"),
+    })
 }

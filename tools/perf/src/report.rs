@@ -1,9 +1,12 @@
 //! `ozone-perf report`.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, Result, ensure};
-use ozone_engine::{cli::printable, files};
+use anyhow::Result;
+use ozone_engine::{
+    cli::printable,
+    output::{OutputFile, OutputKind},
+};
 
 use crate::{
     html,
@@ -30,11 +33,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut sections = sections(&run, args.top.into());
     if let Some(path) = &args.html {
         let path = path.clone().unwrap_or_else(|| args.csv.with_extension("html"));
-        let is_the_input = fs::canonicalize(&path).ok() == fs::canonicalize(&args.csv).ok();
-        ensure!(!is_the_input, "the page would replace {}; give --html another path", args.csv.display());
+        let file = OutputFile::create(&path, OutputKind::Html)?;
         let file_name = args.csv.file_name().unwrap_or_default().to_string_lossy();
         let page = html::page(&run, run.subject().unwrap_or(&file_name), args.top.into());
-        files::write(&path, page.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        file.finish(page.as_bytes())?;
         sections.push(format!("wrote {}", path.display()));
     }
     terminal::print(&sections)?;

@@ -131,7 +131,7 @@ fn the_plot_copes_with_one_frame_zero_times_and_a_long_run() {
 fn the_page_never_replaces_its_own_table() {
     let text = table(SETUP, [1.0]);
     let folder = Folder::with(&[("a.csv", &text)]);
-    folder.run("report a.csv --html ./a.csv").assert(2, &["would replace a.csv"]);
+    folder.run("report a.csv --html ./a.csv").assert(2, &["a.csv: it is not an HTML page"]);
     assert_eq!(folder.read("a.csv"), text);
 }
 
