@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::{limits, problem::Fault};
 
 #[derive(Clone, Debug)]
-pub struct Token<'a> {
+pub struct LineToken<'a> {
     /// What stands before the first `=` outside quotes.
     pub key: Option<&'a str>,
     /// Without its quotes.
@@ -15,11 +15,11 @@ pub struct Token<'a> {
     pub span: Range<usize>,
 }
 
-pub type Tokens<'a> = SmallVec<[Token<'a>; 16]>;
+pub type LineTokens<'a> = SmallVec<[LineToken<'a>; 16]>;
 
 /// The tokens before the comment, which a `#` opens where a token would start.
-pub fn tokens(line: &str) -> Result<Tokens<'_>, Fault> {
-    let mut tokens = Tokens::new();
+pub fn tokens(line: &str) -> Result<LineTokens<'_>, Fault> {
+    let mut tokens = LineTokens::new();
     let mut end = 0;
     loop {
         let start = line.len() - line[end..].trim_start().len();
@@ -53,7 +53,7 @@ pub fn tokens(line: &str) -> Result<Tokens<'_>, Fault> {
                 value = &line[value_start..end];
             }
         }
-        tokens.push(Token { key, value, span: start..end });
+        tokens.push(LineToken { key, value, span: start..end });
     }
 }
 

@@ -1,5 +1,6 @@
 //! An OZONE file as its lines. Every line keeps its bytes, so what nobody edited is saved as it came.
 
+mod arg_id;
 mod edit;
 mod lexer;
 mod parser;
@@ -12,8 +13,11 @@ use std::{borrow::Cow, sync::Arc};
 
 use bytes::Bytes;
 
+pub use arg_id::ArgId;
 pub use edit::{Applied, Edit};
-pub use parser::{Parsed, parse_line};
+// TEMPORARY alias.
+pub use parser::ParsedLine as Parsed;
+pub use parser::{ParsedLine, parse_line};
 pub use schema::{Arg, Kind, Schema, Type};
 pub use statement::{FaceRef, Field, Op, Side, Statement};
 pub use value::Value;
@@ -47,7 +51,12 @@ enum Ending {
 
 impl Ending {
     fn bytes(self) -> &'static [u8] {
-        [&b"\r\n"[..], b"\n", b"\r", b""][self as usize]
+        match self {
+Self::CrLf => b"\r\n",
+Self::Lf => b"\n",
+Self::Cr => b"\r",
+Self::None => b"",
+}
     }
 }
 
@@ -90,7 +99,9 @@ impl Document {
     pub(crate) fn sharing(bytes: Bytes) -> Result<Self, DocumentError> {
         text::check(&bytes)?;
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
-        let (mut rest, mut lines, mut statements) = (body.unwrap_or(&bytes), Vec::new(), 0);
+        let mut rest = body.unwrap_or(&bytes);
+let mut statements = 0;
+let mut lines = Vec::new();
         lines.reserve((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
         while !rest.is_empty() {
             let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));

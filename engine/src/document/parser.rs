@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::{
     Arg, FaceRef, Field, Kind, Op, Schema, Side, Statement, Type, Value,
-    lexer::{Token, tokens},
+    lexer::{LineToken, tokens},
     value::{self, ValueError},
 };
 use crate::{limits, problem::Fault};
 
 #[derive(Debug, Default)]
-pub struct Parsed<'a> {
+pub struct ParsedLine<'a> {
     /// What the line is meant to be, even if it cannot be read.
     pub kind: Option<Kind>,
     /// `None` for a blank line, a comment, a header or a line with an error.
@@ -18,8 +18,8 @@ pub struct Parsed<'a> {
     pub faults: Vec<Fault>,
 }
 
-pub fn parse_line(line: &str) -> Parsed<'_> {
-    let mut parsed = Parsed::default();
+pub fn parse_line(line: &str) -> ParsedLine<'_> {
+    let mut parsed = ParsedLine::default();
     if let Err(error) = read(line, &mut parsed) {
         parsed.faults.push(error);
     }
@@ -30,13 +30,13 @@ fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str
     text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
 }
 
-fn read<'a>(line: &'a str, parsed: &mut Parsed<'a>) -> Result<(), Fault> {
+fn read<'a>(line: &'a str, parsed: &mut ParsedLine<'a>) -> Result<(), Fault> {
     if ["OZONE", "brushes"].iter().any(|header| strip_prefix_ignoring_case(line.trim_start(), header).is_some()) {
         return Ok(());
     }
     let tokens = tokens(line)?;
     let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return Ok(()) };
-    let is = |token: &Token, word: &str| token.key.is_none() && token.value.eq_ignore_ascii_case(word);
+    let is = |token: &LineToken, word: &str| token.key.is_none() && token.value.eq_ignore_ascii_case(word);
     let op = Op::WORDS.iter().find(|(word, _)| is(first, word)).map(|(_, op)| *op);
     let rest = &tokens[usize::from(op.is_some())..];
     let (schema, words) = Schema::ALL
@@ -59,13 +59,13 @@ fn read<'a>(line: &'a str, parsed: &mut Parsed<'a>) -> Result<(), Fault> {
         fields: Vec::with_capacity(rest.len()),
         coordinates: Vec::new(),
     };
-    let mut reader = Reader { statement, warnings: &mut parsed.faults };
+    let mut reader = ArgumentReader { statement, warnings: &mut parsed.faults };
     reader.read_arguments(&rest[words..])?;
     parsed.statement = Some(reader.statement);
     Ok(())
 }
 
-fn unknown_statement(line: &str, rest: &[Token], first: &Token) -> Fault {
+fn unknown_statement(line: &str, rest: &[LineToken], first: &LineToken) -> Fault {
     let is_light = rest.first().is_some_and(|token| token.value.eq_ignore_ascii_case("light"));
     let span = match rest {
         [light, kind, ..] if is_light => light.span.start..kind.span.end,
@@ -82,13 +82,13 @@ fn unknown_statement(line: &str, rest: &[Token], first: &Token) -> Fault {
         .suggest(word, known.chain(["light"]))
 }
 
-struct Reader<'a, 'w> {
+struct ArgumentReader<'a, 'w> {
     statement: Statement<'a>,
     warnings: &'w mut Vec<Fault>,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn read_arguments(&mut self, tokens: &[Token<'a>]) -> Result<(), Fault> {
+impl<'a> ArgumentReader<'a, '_> {
+    fn read_arguments(&mut self, tokens: &[LineToken<'a>]) -> Result<(), Fault> {
         let schema = self.statement.schema;
         let mut places = schema.args().filter(|arg| arg.positional).peekable();
         let last_number = tokens.iter().rposition(|token| token.key.is_none() && starts_like_a_number(token.value));
@@ -126,13 +126,13 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn read_place(&mut self, arg: &'static Arg, token: &Token<'a>) -> Result<(), Fault> {
+    fn read_place(&mut self, arg: &'static Arg, token: &LineToken<'a>) -> Result<(), Fault> {
         let value = Value::read(arg.kind, token.value).map_err(|e| refusal(&format!("`{}`", arg.name), token, e))?;
         self.push(arg, None, value, true, token);
         Ok(())
     }
 
-    fn read_key(&mut self, key: &str, token: &Token<'a>) -> Result<(), Fault> {
+    fn read_key(&mut self, key: &str, token: &LineToken<'a>) -> Result<(), Fault> {
         let schema = self.statement.schema;
         let key_span = token.span.start..token.span.start + key.len().max(1);
         let face_and_name = strip_prefix_ignoring_case(key, "face").and_then(|rest| rest.split_once('_'));
@@ -164,7 +164,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn push(&mut self, arg: &'static Arg, face: Option<FaceRef>, value: Value<'a>, by_position: bool, token: &Token) {
+    fn push(&mut self, arg: &'static Arg, face: Option<FaceRef>, value: Value<'a>, by_position: bool, token: &LineToken) {
         if let (Type::Choice(choices), Value::Text(word)) = (arg.kind, value)
             && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(word))
         {
@@ -207,7 +207,7 @@ fn starts_like_a_number(text: &str) -> bool {
         || matches!(value::number(text), Err(ValueError::PastLimit(_)))
 }
 
-fn refusal(subject: &str, token: &Token, error: ValueError) -> Fault {
+fn refusal(subject: &str, token: &LineToken, error: ValueError) -> Fault {
     let (span, text) = (token.span.clone(), token.value);
     match error {
         ValueError::PastLimit(limit) => Fault::error("limit", span, format!("{subject} is {text}, but {limit}")),

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Value;
+use super::{ArgId as Id, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -79,6 +79,8 @@ impl Type {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arg {
+    pub id: Id,
+    /// As a file spells it.
     pub name: &'static str,
     /// Other keys that mean the same.
     pub aliases: &'static [&'static str],
@@ -109,18 +111,13 @@ impl Schema {
         self.groups.iter().copied().flatten()
     }
 
-    pub fn arg(&self, name: &str) -> Option<&'static Arg> {
-        self.args().find(|arg| arg.is(name))
+    pub fn arg(&self, id: impl Into<Id>) -> Option<&'static Arg> {
+        let id = id.into();
+        self.args().find(|arg| arg.id == id)
     }
 }
 
 impl Arg {
-    /// Loading asks this many times for each line, and the first letter nearly always tells.
-    #[inline]
-    pub(super) fn is(&self, name: &str) -> bool {
-        self.name.as_bytes().first() == name.as_bytes().first() && self.name.bytes().eq(name.bytes())
-    }
-
     pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
         let keyed = self.keyed;
         [self.name].into_iter().chain(self.aliases.iter().copied()).filter(move |_| keyed)
@@ -147,14 +144,15 @@ impl Arg {
     }
 }
 
-const fn at(name: &'static str, kind: Type) -> Arg {
+const fn at(id: Id, kind: Type) -> Arg {
     let default = match kind {
         Pair | Vector => Value::Vector(DVec3::ZERO),
         Name | Names | Image | Model | Sound | Choice(_) => Value::Text(""),
         _ => Value::Number(0.0),
     };
     Arg {
-        name,
+        id,
+        name: id.name(),
         aliases: &[],
         kind,
         default,
@@ -166,25 +164,25 @@ const fn at(name: &'static str, kind: Type) -> Arg {
     }
 }
 
-const fn key(name: &'static str, kind: Type) -> Arg {
-    Arg { required: false, positional: false, keyed: true, ..at(name, kind) }
+const fn key(id: Id, kind: Type) -> Arg {
+    Arg { required: false, positional: false, keyed: true, ..at(id, kind) }
 }
 
-const fn face_key(name: &'static str, kind: Type) -> Arg {
-    Arg { per_face: true, ..key(name, kind) }
+const fn face_key(id: Id, kind: Type) -> Arg {
+    Arg { per_face: true, ..key(id, kind) }
 }
 
 /// An optional number that has both a place and a key.
-const fn either(name: &'static str, kind: Type, default: f64) -> Arg {
-    at(name, kind).or(default).also_keyed()
+const fn either(id: Id, kind: Type, default: f64) -> Arg {
+    at(id, kind).or(default).also_keyed()
 }
 
-const fn size(name: &'static str, default: f64) -> Arg {
-    at(name, Length).or(default)
+const fn size(id: Id, default: f64) -> Arg {
+    at(id, Length).or(default)
 }
 
-const fn optional(name: &'static str, default: f64) -> Arg {
-    at(name, Number).or(default)
+const fn optional(id: Id, default: f64) -> Arg {
+    at(id, Number).or(default)
 }
 
 const fn statement(kind: Kind, keyword: &'static str, groups: &'static [&'static [Arg]]) -> Schema {
@@ -193,201 +191,201 @@ const fn statement(kind: Kind, keyword: &'static str, groups: &'static [&'static
 
 use Type::*;
 
-const XYZ: &[Arg] = &[at("x", Length), at("y", Length), at("z", Length)];
+const XYZ: &[Arg] = &[at(Id::X, Length), at(Id::Y, Length), at(Id::Z, Length)];
 const CORNERS: &[Arg] =
-    &[at("x1", Length), at("y1", Length), at("z1", Length), at("x2", Length), at("y2", Length), at("z2", Length)];
-const RGB: &[Arg] = &[at("r", Number), at("g", Number), at("b", Number)];
-const ROT: Arg = either("rot", Number, 0.0);
-const ROT_KEY: &[Arg] = &[key("rot", Number)];
-const SLOT: Arg = at("slot", Integer).or(0.0);
-const TILT: &[Arg] = &[key("pitch", Number), key("roll", Number)];
-const EFFECT: Arg = either("effect", Integer, 0.0);
-const HALO: &[Arg] = &[either("flare", Switch, 0.0), either("corona", Switch, 0.0), key("name", Name)];
+    &[at(Id::X1, Length), at(Id::Y1, Length), at(Id::Z1, Length), at(Id::X2, Length), at(Id::Y2, Length), at(Id::Z2, Length)];
+const RGB: &[Arg] = &[at(Id::R, Number), at(Id::G, Number), at(Id::B, Number)];
+const ROT: Arg = either(Id::Rot, Number, 0.0);
+const ROT_KEY: &[Arg] = &[key(Id::Rot, Number)];
+const SLOT: Arg = at(Id::Slot, Integer).or(0.0);
+const TILT: &[Arg] = &[key(Id::Pitch, Number), key(Id::Roll, Number)];
+const EFFECT: Arg = either(Id::Effect, Integer, 0.0);
+const HALO: &[Arg] = &[either(Id::Flare, Switch, 0.0), either(Id::Corona, Switch, 0.0), key(Id::Name, Name)];
 
 const SURFACE: &[Arg] = &[
-    key("texPath", Image),
-    face_key("uvScaleU", Number).or(1.0).alias(&["texScaleU"]),
-    face_key("uvScaleV", Number).or(1.0).alias(&["texScaleV"]),
-    face_key("tex", Image).alias(&["surfTex"]),
-    face_key("flags", Flags),
-    face_key("texSlot", Integer).alias(&["surfTexSlot"]),
-    face_key("uv", Choice(&["local", "world"])).or_text("local"),
-    face_key("uvOffsetU", Number).alias(&["texOffsetU"]),
-    face_key("uvOffsetV", Number).alias(&["texOffsetV"]),
-    face_key("panU", Number),
-    face_key("panV", Number),
-    face_key("pan", Pair),
-    face_key("alpha", Number).or(1.0).alias(&["surfAlpha"]),
-    face_key("cutoff", Number).alias(&["surfCutoff"]),
-    face_key("glow", Vector).alias(&["surfGlow"]),
-    face_key("glowScale", Number).or(1.0).alias(&["surfGlowScale"]),
-    face_key("material", Name).alias(&["surfMaterial"]),
+    key(Id::TexPath, Image),
+    face_key(Id::UvScaleU, Number).or(1.0).alias(&["texScaleU"]),
+    face_key(Id::UvScaleV, Number).or(1.0).alias(&["texScaleV"]),
+    face_key(Id::Tex, Image).alias(&["surfTex"]),
+    face_key(Id::Flags, Flags),
+    face_key(Id::TexSlot, Integer).alias(&["surfTexSlot"]),
+    face_key(Id::Uv, Choice(&["local", "world"])).or_text("local"),
+    face_key(Id::UvOffsetU, Number).alias(&["texOffsetU"]),
+    face_key(Id::UvOffsetV, Number).alias(&["texOffsetV"]),
+    face_key(Id::PanU, Number),
+    face_key(Id::PanV, Number),
+    face_key(Id::Pan, Pair),
+    face_key(Id::Alpha, Number).or(1.0).alias(&["surfAlpha"]),
+    face_key(Id::Cutoff, Number).alias(&["surfCutoff"]),
+    face_key(Id::Glow, Vector).alias(&["surfGlow"]),
+    face_key(Id::GlowScale, Number).or(1.0).alias(&["surfGlowScale"]),
+    face_key(Id::Material, Name).alias(&["surfMaterial"]),
 ];
 
 /// What makes a brush a door or a lift. A `door` has these too.
 const MOVER: &[Arg] = &[
-    key("move", Vector),
-    key("moveSpeed", Length).or(4.0),
-    key("moveWait", Number).or(3.0),
-    key("moveOn", Choice(&["near", "use", "ride", "trigger"])).or_text("near"),
-    key("name", Name),
-    key("key", Name),
-    key("locked", Switch),
+    key(Id::Move, Vector),
+    key(Id::MoveSpeed, Length).or(4.0),
+    key(Id::MoveWait, Number).or(3.0),
+    key(Id::MoveOn, Choice(&["near", "use", "ride", "trigger"])).or_text("near"),
+    key(Id::Name, Name),
+    key(Id::Key, Name),
+    key(Id::Locked, Switch),
 ];
 
 const ZONE_TYPES: &[&str] =
     &["water", "ladder", "sky", "reverb", "sound", "gameplay_sound", "portal", "gravity", "crt"];
 
 const ZONE: &[Arg] = &[
-    optional("intensity", 1.0),
-    optional("fogR", 178.0),
-    optional("fogG", 178.0),
-    optional("fogB", 204.0),
-    optional("fogDensity", 0.005),
-    optional("fogStart", 10.0),
-    optional("fogEnd", 100.0),
-    optional("ambR", 255.0),
-    optional("ambG", 255.0),
-    optional("ambB", 255.0),
-    optional("ambIntensity", 0.1),
-    optional("reverbMix", 0.0),
-    optional("reverbDecay", 0.0),
-    key("name", Name),
-    key("applyFog", Switch).or(1.0),
-    key("applyAmbient", Switch).or(1.0),
-    key("gravity", Length).or(18.0),
-    key("jump", Length).or(9.0),
-    key("terminal", Length).or(60.0),
-    key("water_gravity", Length).or(8.0),
-    key("water_drag", Number).or(0.95),
-    key("swim_up", Length).or(5.0),
-    key("ladder_speed", Length).or(6.0),
-    key("fly_mult", Length).or(1.5),
-    key("gravity_vector", Vector),
+    optional(Id::Intensity, 1.0),
+    optional(Id::FogR, 178.0),
+    optional(Id::FogG, 178.0),
+    optional(Id::FogB, 204.0),
+    optional(Id::FogDensity, 0.005),
+    optional(Id::FogStart, 10.0),
+    optional(Id::FogEnd, 100.0),
+    optional(Id::AmbR, 255.0),
+    optional(Id::AmbG, 255.0),
+    optional(Id::AmbB, 255.0),
+    optional(Id::AmbIntensity, 0.1),
+    optional(Id::ReverbMix, 0.0),
+    optional(Id::ReverbDecay, 0.0),
+    key(Id::Name, Name),
+    key(Id::ApplyFog, Switch).or(1.0),
+    key(Id::ApplyAmbient, Switch).or(1.0),
+    key(Id::Gravity, Length).or(18.0),
+    key(Id::Jump, Length).or(9.0),
+    key(Id::Terminal, Length).or(60.0),
+    key(Id::WaterGravity, Length).or(8.0),
+    key(Id::WaterDrag, Number).or(0.95),
+    key(Id::SwimUp, Length).or(5.0),
+    key(Id::LadderSpeed, Length).or(6.0),
+    key(Id::FlyMult, Length).or(1.5),
+    key(Id::GravityVector, Vector),
 ];
 
 const MESH: &[&[Arg]] = &[
-    &[at("path", Model)],
+    &[at(Id::Path, Model)],
     XYZ,
-    &[at("yaw", Number), either("scale", Length, 1.0)],
+    &[at(Id::Yaw, Number), either(Id::Scale, Length, 1.0)],
     TILT,
     &[
-        key("tex", Image),
-        key("material", Name),
-        key("anim", Name),
-        key("animfile", Model),
-        key("speed", Number).or(1.0),
-        key("wind", Switch),
+        key(Id::Tex, Image),
+        key(Id::Material, Name),
+        key(Id::Anim, Name),
+        key(Id::Animfile, Model),
+        key(Id::Speed, Number).or(1.0),
+        key(Id::Wind, Switch),
     ],
 ];
 
 const EMITTER: &[Arg] = &[
-    either("rate", Number, 20.0),
-    either("life", Number, 1.0),
-    either("speed", Number, 2.0),
-    either("spread", Number, 12.0),
-    either("sizeStart", Length, 0.4),
-    either("sizeEnd", Length, 0.0),
-    either("r", Number, 255.0),
-    either("g", Number, 180.0),
-    either("b", Number, 80.0),
-    either("rEnd", Number, 60.0),
-    either("gEnd", Number, 20.0),
-    either("bEnd", Number, 10.0),
-    either("gravity", Number, 0.0),
-    either("radius", Length, 0.0),
-    either("dirX", Number, 0.0),
-    either("dirY", Number, 1.0),
-    either("dirZ", Number, 0.0),
-    either("yaw", Number, 0.0),
-    key("tex", Image),
+    either(Id::Rate, Number, 20.0),
+    either(Id::Life, Number, 1.0),
+    either(Id::Speed, Number, 2.0),
+    either(Id::Spread, Number, 12.0),
+    either(Id::SizeStart, Length, 0.4),
+    either(Id::SizeEnd, Length, 0.0),
+    either(Id::R, Number, 255.0),
+    either(Id::G, Number, 180.0),
+    either(Id::B, Number, 80.0),
+    either(Id::REnd, Number, 60.0),
+    either(Id::GEnd, Number, 20.0),
+    either(Id::BEnd, Number, 10.0),
+    either(Id::Gravity, Number, 0.0),
+    either(Id::Radius, Length, 0.0),
+    either(Id::DirX, Number, 0.0),
+    either(Id::DirY, Number, 1.0),
+    either(Id::DirZ, Number, 0.0),
+    either(Id::Yaw, Number, 0.0),
+    key(Id::Tex, Image),
 ];
 
 const LEVEL_INFO: &[Arg] = &[
-    at("mode", Integer).or(0.0),
-    at("maxPlayers", Integer).or(0.0),
-    optional("respawn", 0.0),
-    at("timeLimitOn", Switch).or(0.0),
-    optional("minutes", 0.0),
-    at("scoreLimit", Integer).or(0.0),
-    at("friendlyFire", Switch).or(0.0),
-    at("skyCap", Image).or_text(""),
-    at("skySide", Image).or_text(""),
-    key("gametype", Name),
+    at(Id::Mode, Integer).or(0.0),
+    at(Id::MaxPlayers, Integer).or(0.0),
+    optional(Id::Respawn, 0.0),
+    at(Id::TimeLimitOn, Switch).or(0.0),
+    optional(Id::Minutes, 0.0),
+    at(Id::ScoreLimit, Integer).or(0.0),
+    at(Id::FriendlyFire, Switch).or(0.0),
+    at(Id::SkyCap, Image).or_text(""),
+    at(Id::SkySide, Image).or_text(""),
+    key(Id::Gametype, Name),
 ];
 
 const WEATHER_TYPES: &[&str] =
     &["none", "snow", "rain", "void", "psychic", "void_realm", "psychic_realm", "0", "1", "2", "3", "4"];
 
 const WEATHER: &[Arg] = &[
-    at("type", Choice(WEATHER_TYPES)).or_text("none"),
-    optional("density", 0.0),
-    optional("speed", 0.0),
-    optional("r", 0.0),
-    optional("g", 0.0),
-    optional("b", 0.0),
-    optional("windX", 0.0),
-    optional("windY", 0.0),
+    at(Id::Type, Choice(WEATHER_TYPES)).or_text("none"),
+    optional(Id::Density, 0.0),
+    optional(Id::Speed, 0.0),
+    optional(Id::R, 0.0),
+    optional(Id::G, 0.0),
+    optional(Id::B, 0.0),
+    optional(Id::WindX, 0.0),
+    optional(Id::WindY, 0.0),
 ];
 
 impl Schema {
     /// In the order of [`Kind`].
     #[rustfmt::skip]
     pub const ALL: &[Schema] = &[
-        statement(Kind::Box, "box", &[XYZ, &[size("w", 2.0), size("h", 2.0), size("d", 2.0), ROT, SLOT], SURFACE, TILT, MOVER]),
+        statement(Kind::Box, "box", &[XYZ, &[size(Id::W, 2.0), size(Id::H, 2.0), size(Id::D, 2.0), ROT, SLOT], SURFACE, TILT, MOVER]),
         statement(Kind::Cylinder, "cyl", &[
-            XYZ, &[size("rTop", 1.0), size("rBot", 1.0), size("h", 2.0), at("slices", Segments).or(16.0), ROT, SLOT],
+            XYZ, &[size(Id::RTop, 1.0), size(Id::RBot, 1.0), size(Id::H, 2.0), at(Id::Slices, Segments).or(16.0), ROT, SLOT],
             SURFACE, TILT, MOVER,
         ]),
-        statement(Kind::Sphere, "sph", &[XYZ, &[size("r", 1.0), at("segments", Segments).or(16.0)], SURFACE, ROT_KEY, TILT, MOVER]),
-        statement(Kind::Pyramid, "pyr", &[XYZ, &[size("w", 2.0), size("d", 2.0), size("h", 2.0), SLOT], SURFACE, ROT_KEY, TILT, MOVER]),
+        statement(Kind::Sphere, "sph", &[XYZ, &[size(Id::R, 1.0), at(Id::Segments, Segments).or(16.0)], SURFACE, ROT_KEY, TILT, MOVER]),
+        statement(Kind::Pyramid, "pyr", &[XYZ, &[size(Id::W, 2.0), size(Id::D, 2.0), size(Id::H, 2.0), SLOT], SURFACE, ROT_KEY, TILT, MOVER]),
         statement(Kind::Plane, "pln", &[
-            XYZ, &[optional("nx", 0.0), optional("ny", 1.0), optional("nz", 0.0), size("dist", 0.0)], SURFACE, ROT_KEY, TILT, MOVER,
+            XYZ, &[optional(Id::Nx, 0.0), optional(Id::Ny, 1.0), optional(Id::Nz, 0.0), size(Id::Dist, 0.0)], SURFACE, ROT_KEY, TILT, MOVER,
         ]),
         statement(Kind::Hull, "hull", &[SURFACE, ROT_KEY, TILT, MOVER]),
         statement(Kind::Skybox, "skybox", &[&[
-            at("texture", Image), size("x", 0.0), size("y", 0.0), size("z", 0.0), size("size", 512.0),
-            either("scale", Length, 1.0), key("panU", Number), key("panV", Number), key("topTex", Image),
+            at(Id::Texture, Image), size(Id::X, 0.0), size(Id::Y, 0.0), size(Id::Z, 0.0), size(Id::Size, 512.0),
+            either(Id::Scale, Length, 1.0), key(Id::PanU, Number), key(Id::PanV, Number), key(Id::TopTex, Image),
         ]]),
         statement(Kind::Heightmap, "heightmap", &[
-            &[at("image", Image), at("texture", Image)], XYZ,
-            &[at("scale", Length), at("sizeX", Length), at("height", Length), size("sizeY", 100.0)],
+            &[at(Id::Image, Image), at(Id::Texture, Image)], XYZ,
+            &[at(Id::Scale, Length), at(Id::SizeX, Length), at(Id::Height, Length), size(Id::SizeY, 100.0)],
         ]),
-        statement(Kind::PlayerStart, "playerstart", &[XYZ, &[optional("yaw", 0.0)]]),
-        statement(Kind::Pickup, "pickup", &[&[at("type", Name)], XYZ, &[either("respawn", Number, 30.0)]]),
-        statement(Kind::Npc, "npc", &[&[at("type", Name)], XYZ, &[optional("yaw", 0.0)]]),
-        statement(Kind::PointLight, "light point", &[XYZ, RGB, &[at("intensity", Number), size("radius", 0.0), EFFECT], HALO]),
+        statement(Kind::PlayerStart, "playerstart", &[XYZ, &[optional(Id::Yaw, 0.0)]]),
+        statement(Kind::Pickup, "pickup", &[&[at(Id::Type, Name)], XYZ, &[either(Id::Respawn, Number, 30.0)]]),
+        statement(Kind::Npc, "npc", &[&[at(Id::Type, Name)], XYZ, &[optional(Id::Yaw, 0.0)]]),
+        statement(Kind::PointLight, "light point", &[XYZ, RGB, &[at(Id::Intensity, Number), size(Id::Radius, 0.0), EFFECT], HALO]),
         statement(Kind::SpotLight, "light spot", &[
-            XYZ, &[at("tx", Length), at("ty", Length), at("tz", Length)], RGB,
-            &[at("intensity", Number), at("radius", Length), at("inner", Number), optional("outer", 0.0), EFFECT], HALO,
+            XYZ, &[at(Id::Tx, Length), at(Id::Ty, Length), at(Id::Tz, Length)], RGB,
+            &[at(Id::Intensity, Number), at(Id::Radius, Length), at(Id::Inner, Number), optional(Id::Outer, 0.0), EFFECT], HALO,
         ]),
         statement(Kind::DirectionalLight, "light directional", &[
-            XYZ, RGB, &[optional("intensity", 0.0), key("effect", Integer)], HALO,
+            XYZ, RGB, &[optional(Id::Intensity, 0.0), key(Id::Effect, Integer)], HALO,
         ]),
-        statement(Kind::Zone, "zone", &[&[at("type", Choice(ZONE_TYPES))], CORNERS, ZONE]),
+        statement(Kind::Zone, "zone", &[&[at(Id::Type, Choice(ZONE_TYPES))], CORNERS, ZONE]),
         statement(Kind::Portal, "portal", &[
-            &[at("world", Name)], CORNERS,
-            &[size("sx", 0.0), size("sy", 0.0), size("sz", 0.0), at("bidir", Switch).or(0.0).also_bare()],
-            &[key("syaw", Number)],
+            &[at(Id::World, Name)], CORNERS,
+            &[size(Id::Sx, 0.0), size(Id::Sy, 0.0), size(Id::Sz, 0.0), at(Id::Bidir, Switch).or(0.0).also_bare()],
+            &[key(Id::Syaw, Number)],
         ]),
         statement(Kind::Trigger, "trigger", &[
-            &[at("def", Name)], CORNERS, &[key("once", Switch).also_bare(), key("secret", Switch).also_bare(), key("team", Integer)],
+            &[at(Id::Def, Name)], CORNERS, &[key(Id::Once, Switch).also_bare(), key(Id::Secret, Switch).also_bare(), key(Id::Team, Integer)],
         ]),
         statement(Kind::StaticMesh, "Mesh.Static", MESH),
         statement(Kind::SkeletalMesh, "Mesh.Skeletal", MESH),
-        statement(Kind::ParticleEmitter, "ParticleEmitter", &[&[at("type", Name)], XYZ, EMITTER]),
+        statement(Kind::ParticleEmitter, "ParticleEmitter", &[&[at(Id::Type, Name)], XYZ, EMITTER]),
         statement(Kind::PathNode, "PathNode", &[
-            &[at("name", Name)], XYZ, &[either("radius", Length, 1.0), key("next", Names), key("loop", Switch).also_bare()],
+            &[at(Id::Name, Name)], XYZ, &[either(Id::Radius, Length, 1.0), key(Id::Next, Names), key(Id::Loop, Switch).also_bare()],
         ]),
         statement(Kind::WindZone, "WindZone", &[
-            CORNERS, &[at("dx", Number), at("dy", Number), at("dz", Number), at("strength", Number), optional("freq", 1.0)],
+            CORNERS, &[at(Id::Dx, Number), at(Id::Dy, Number), at(Id::Dz, Number), at(Id::Strength, Number), optional(Id::Freq, 1.0)],
         ]),
         statement(Kind::AudioEmitter, "emitter", &[
-            &[at("kind", Name)], XYZ, &[key("path", Sound), key("radius", Length).or(30.0), key("volume", Number).or(1.0)],
+            &[at(Id::Kind, Name)], XYZ, &[key(Id::Path, Sound), key(Id::Radius, Length).or(30.0), key(Id::Volume, Number).or(1.0)],
         ]),
         statement(Kind::Door, "door", &[
-            &[at("path", Model)], XYZ,
-            &[at("yaw", Number), key("anim", Name)], MOVER,
+            &[at(Id::Path, Model)], XYZ,
+            &[at(Id::Yaw, Number), key(Id::Anim, Name)], MOVER,
         ]),
         statement(Kind::LevelInfo, "levelinfo", &[LEVEL_INFO]),
         statement(Kind::Weather, "particles", &[WEATHER]),

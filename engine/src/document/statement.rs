@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use glam::DVec3;
 
-use super::{Arg, Kind, Schema, Value, value};
+use super::{Arg, ArgId, Kind, Schema, Value, value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -58,7 +58,7 @@ impl Side {
     }
 }
 
-/// The faces that a `face..._key` token dresses.
+/// The faces that a `face..._key` token applies to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaceRef {
     Side(Side),
@@ -94,7 +94,7 @@ pub struct Field<'a> {
     pub span: Range<usize>,
 }
 
-/// The getters take an argument's name in the [`Schema`], and give its default where the line omits it.
+/// The getters give an argument's default where the line omits it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement<'a> {
     pub schema: &'static Schema,
@@ -115,55 +115,63 @@ impl<'a> Statement<'a> {
     }
 
     /// The token that decides an argument: the last with its key, or else the one in its place.
-    pub fn field_of(&self, face: Option<FaceRef>, name: &str) -> Option<&Field<'a>> {
-        self.fields.iter().filter(|field| field.arg.is(name) && field.face == face).max_by_key(|f| !f.by_position)
+    pub fn field_of(&self, face: Option<FaceRef>, id: impl Into<ArgId>) -> Option<&Field<'a>> {
+        let id = id.into();
+        self.fields.iter().filter(|field| field.arg.id == id && field.face == face).max_by_key(|f| !f.by_position)
     }
 
-    pub fn field(&self, name: &str) -> Option<&Field<'a>> {
-        debug_assert!(self.schema.arg(name).is_some(), "`{}` has no `{name}`", self.schema.keyword);
-        self.field_of(None, name)
+    pub fn field(&self, id: impl Into<ArgId>) -> Option<&Field<'a>> {
+        let id = id.into();
+        debug_assert!(self.schema.arg(id).is_some(), "`{}` has no `{id}`", self.schema.keyword);
+        self.field_of(None, id)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.field(name).is_some()
+    pub fn has(&self, id: impl Into<ArgId>) -> bool {
+        self.field(id).is_some()
     }
 
     /// The argument's token, or the keyword where the line omits it.
-    pub fn span_of(&self, name: &str) -> Range<usize> {
-        self.field(name).map_or(&self.keyword_span, |field| &field.span).clone()
+    pub fn span_of(&self, id: impl Into<ArgId>) -> Range<usize> {
+        self.field(id).map_or(&self.keyword_span, |field| &field.span).clone()
     }
 
-    pub fn value(&self, name: &str) -> Option<Value<'a>> {
-        self.field(name).map(|field| field.value).or_else(|| self.schema.arg(name).map(|arg| arg.default))
+    pub fn value(&self, id: impl Into<ArgId>) -> Option<Value<'a>> {
+        let id = id.into();
+        self.field(id).map(|field| field.value).or_else(|| self.schema.arg(id).map(|arg| arg.default))
     }
 
-    pub fn number(&self, name: &str) -> f64 {
-        if let Some(Value::Number(number)) = self.value(name) { number } else { 0.0 }
+    pub fn number(&self, id: impl Into<ArgId>) -> f64 {
+        if let Some(Value::Number(number)) = self.value(id) { number } else { 0.0 }
     }
 
-    pub fn is_on(&self, name: &str) -> bool {
-        self.number(name) != 0.0
+    pub fn is_on(&self, id: impl Into<ArgId>) -> bool {
+        self.number(id) != 0.0
     }
 
-    pub fn text(&self, name: &str) -> &'a str {
-        if let Some(Value::Text(text)) = self.value(name) { text } else { "" }
+    pub fn text(&self, id: impl Into<ArgId>) -> &'a str {
+        if let Some(Value::Text(text)) = self.value(id) { text } else { "" }
     }
 
-    pub fn vector(&self, name: &str) -> DVec3 {
-        if let Some(Value::Vector(vector)) = self.value(name) { vector } else { DVec3::ZERO }
+    /// `None` where the text is empty.
+    pub fn given_text(&self, id: ArgId) -> Option<&'a str> {
+        Some(self.text(id)).filter(|text| !text.is_empty())
     }
 
-    pub fn triple(&self, names: [&str; 3]) -> DVec3 {
-        DVec3::from_array(names.map(|name| self.number(name)))
+    pub fn vector(&self, id: impl Into<ArgId>) -> DVec3 {
+        if let Some(Value::Vector(vector)) = self.value(id) { vector } else { DVec3::ZERO }
+    }
+
+    pub fn triple(&self, ids: [impl Into<ArgId>; 3]) -> DVec3 {
+        DVec3::from_array(ids.map(|id| self.number(id)))
     }
 
     pub fn position(&self) -> DVec3 {
-        self.triple(["x", "y", "z"])
+        self.triple([ArgId::X, ArgId::Y, ArgId::Z])
     }
 
     /// The two corners of a zone, portal or trigger, as written.
     pub fn corners(&self) -> [DVec3; 2] {
-        [self.triple(["x1", "y1", "z1"]), self.triple(["x2", "y2", "z2"])]
+        [self.triple([ArgId::X1, ArgId::Y1, ArgId::Z1]), self.triple([ArgId::X2, ArgId::Y2, ArgId::Z2])]
     }
 
     /// A hull's points.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::{Arg, FaceRef, Kind, Op, Statement, Type, Value, parse_line};
+use super::{Arg, ArgId, FaceRef, Kind, Op, Statement, Type, Value, parse_line};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum WriteError {
@@ -49,23 +49,24 @@ impl LineWriter {
         parse_line(&self.0).statement.expect("every change is checked to leave a statement")
     }
 
-    pub fn set_number(&mut self, name: &str, number: f64) -> Result<&mut Self, WriteError> {
-        self.set(None, name, Value::Number(number))
+    pub fn set_number(&mut self, id: impl Into<ArgId>, number: f64) -> Result<&mut Self, WriteError> {
+        self.set(None, id, Value::Number(number))
     }
 
-    pub fn set_text(&mut self, name: &str, text: &str) -> Result<&mut Self, WriteError> {
-        self.set(None, name, Value::Text(text))
+    pub fn set_text(&mut self, id: impl Into<ArgId>, text: &str) -> Result<&mut Self, WriteError> {
+        self.set(None, id, Value::Text(text))
     }
 
-    pub fn set_triple(&mut self, names: [&str; 3], vector: DVec3) -> Result<&mut Self, WriteError> {
-        names.into_iter().zip(vector.to_array()).try_fold(self, |line, (name, number)| line.set_number(name, number))
+    pub fn set_triple(&mut self, ids: [impl Into<ArgId>; 3], vector: DVec3) -> Result<&mut Self, WriteError> {
+        ids.into_iter().zip(vector.to_array()).try_fold(self, |line, (id, number)| line.set_number(id, number))
     }
 
     /// Gives an argument a value. The token stays as it is spelt if it means that already.
-    pub fn set(&mut self, face: Option<FaceRef>, name: &str, value: Value) -> Result<&mut Self, WriteError> {
+    pub fn set(&mut self, face: Option<FaceRef>, id: impl Into<ArgId>, value: Value) -> Result<&mut Self, WriteError> {
+        let id = id.into();
         let statement = self.statement();
-        let arg = statement.schema.arg(name).filter(|arg| face.is_none() || arg.per_face);
-        let arg = arg.ok_or_else(|| WriteError::UnknownArgument(statement.schema.keyword, name.to_owned()))?;
+        let arg = statement.schema.arg(id).filter(|arg| face.is_none() || arg.per_face);
+        let arg = arg.ok_or_else(|| WriteError::UnknownArgument(statement.schema.keyword, id.to_string()))?;
         let token = match value {
             Value::Text(text) if text.contains(|c: char| c == '"' || c.is_control()) => {
                 Err(WriteError::UnwritableText)?
@@ -73,7 +74,7 @@ impl LineWriter {
             Value::Vector(pair) if arg.kind == Type::Pair => format!("{},{}", pair.x, pair.y),
             value => value.to_string(),
         };
-        let (span, text) = match statement.field_of(face, name) {
+        let (span, text) = match statement.field_of(face, id) {
             Some(field) if field.value == value => return Ok(self),
             Some(field) if field.by_position => (field.span.clone(), token),
             Some(field) => (field.span.clone(), format!("{}={token}", self.key_at(&field.span))),
@@ -83,9 +84,10 @@ impl LineWriter {
     }
 
     /// Removes every keyed token of an argument, so that its position or its default holds again.
-    pub fn unset(&mut self, face: Option<FaceRef>, name: &str) -> &mut Self {
+    pub fn unset(&mut self, face: Option<FaceRef>, id: impl Into<ArgId>) -> &mut Self {
+        let id = id.into();
         let statement = self.statement();
-        let keyed = statement.fields.iter().filter(|f| f.arg.name == name && f.face == face && !f.by_position);
+        let keyed = statement.fields.iter().filter(|f| f.arg.id == id && f.face == face && !f.by_position);
         // Only a line that is malformed already can break, when an unclosed bracket comes to reach further.
         if let Ok(shorter) = Self::edit(&self.without(keyed.map(|field| &field.span))) {
             *self = shorter;
@@ -154,10 +156,10 @@ fn addition(
     let placed = || statement.fields.iter().filter(|field| field.by_position);
     let end_of_places = placed().map(|field| field.span.end).fold(statement.keyword_span.end, usize::max);
     // The original reads a box's `rot` only from its place, so keys are for what would need filler.
-    if arg.positional && !arg.bare && (!arg.keyed || arg.name == "rot") {
+    if arg.positional && !arg.bare && (!arg.keyed || arg.id == ArgId::Rot) {
         let places = statement.schema.args().filter(|place| place.positional).skip(placed().count());
         let filler: String =
-            places.take_while(|place| place.name != arg.name).map(|p| format!(" {}", p.default)).collect();
+            places.take_while(|place| place.id != arg.id).map(|p| format!(" {}", p.default)).collect();
         return (end_of_places..end_of_places, format!("{filler} {token}"));
     }
     let end = statement.span.end;

@@ -4,7 +4,7 @@
 //! coordinates are left-handed, so from the front they appear clockwise.
 
 mod aabb;
-mod effort;
+mod work_budget;
 mod hull;
 mod index;
 mod merge;
@@ -14,7 +14,9 @@ mod region;
 mod weld;
 
 pub use aabb::Aabb;
-pub use effort::{Allowance, Effort, Exhausted};
+pub use work_budget::{WorkBudget, WorkMeter, OverBudget};
+// TEMPORARY aliases.
+pub use work_budget::{OverBudget as Exhausted, WorkMeter as Effort};
 pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 use glam::DVec3;
 
 use super::{
-    Aabb, EPSILON, Effort, Exhausted, Plane, Polygon, SpatialIndex,
+    Aabb, EPSILON, WorkMeter, OverBudget, Plane, Polygon, SpatialIndex,
     polygon::{Lie, NEARLY_PARALLEL},
 };
 
@@ -70,11 +70,11 @@ impl Region {
         &self,
         polygon: &Polygon,
         sides: Sides,
-        effort: &mut Effort,
-    ) -> Result<Option<Polygon>, Exhausted> {
+        meter: &mut WorkMeter,
+    ) -> Result<Option<Polygon>, OverBudget> {
         let mut tests = 0;
         let inside = self.divide(polygon, sides, &mut tests, |_| {});
-        effort.spend(tests).map(|()| inside)
+        meter.spend(tests).map(|()| inside)
     }
 
     /// Whether all of the polygon is inside.
@@ -128,7 +128,7 @@ impl Region {
         for plane in planes.iter().filter(|plane| !is_parallel(plane)).chain(planes.iter().filter(is_parallel)) {
             *tests += inside.points.len();
             if inside.lie(plane) == Lie::Across {
-                *tests += Effort::POLYGON;
+                *tests += WorkMeter::POLYGON;
                 let (front, behind) = inside.split(plane);
                 front.into_iter().for_each(&mut outside);
                 inside = behind?;
@@ -160,8 +160,8 @@ const FEW_REGIONS: usize = 8;
 pub fn subtract(
     polygon: Polygon,
     regions: &[(&Region, Sides)],
-    effort: &mut Effort,
-) -> Result<Vec<Polygon>, Exhausted> {
+    meter: &mut WorkMeter,
+) -> Result<Vec<Polygon>, OverBudget> {
     let near = |polygon: &Polygon, regions: &[_]| -> Vec<(&Region, Sides)> {
         let bounds = polygon.bounds();
         regions.iter().copied().filter(|(region, _): &(&Region, Sides)| region.bounds.touches(&bounds)).collect()
@@ -169,7 +169,7 @@ pub fn subtract(
     let mut kept = Vec::new();
     let mut work = vec![(near(&polygon, regions), polygon)];
     'work: while let Some((regions, polygon)) = work.pop() {
-        effort.spend(Effort::POLYGON + 4 * regions.len())?;
+        meter.spend(WorkMeter::POLYGON + 4 * regions.len())?;
         if regions.len() > FEW_REGIONS
             && let (Some(front), Some(behind)) = polygon.split(&halving_plane(&polygon, &regions))
         {
@@ -182,13 +182,13 @@ pub fn subtract(
         for (done, (region, sides)) in regions.iter().enumerate() {
             let (mut parts, mut tests) = (Vec::new(), 0);
             let is_cut = region.divide(&polygon, *sides, &mut tests, |part| parts.push(part)).is_some();
-            effort.spend(tests + parts.len() * (regions.len() - done))?;
+            meter.spend(tests + parts.len() * (regions.len() - done))?;
             if is_cut {
                 work.extend(parts.into_iter().map(|part| (near(&part, &regions[done + 1..]), part)));
                 continue 'work;
             }
         }
-        effort.spend(if kept.is_empty() { 0 } else { Effort::FACE })?;
+        meter.spend(if kept.is_empty() { 0 } else { WorkMeter::FACE })?;
         kept.push(polygon);
     }
     Ok(kept)

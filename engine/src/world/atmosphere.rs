@@ -33,7 +33,7 @@ type SkyName = (String, String);
 
 /// What scripts have set so far.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Climate {
+pub struct AtmosphereState {
     fog: Option<(Vec3, f32)>,
     /// What `restore_fog` goes back to.
     first_fog: Option<(Vec3, f32)>,
@@ -43,15 +43,15 @@ pub struct Climate {
     fallback_sky: Option<SkyName>,
 }
 
-impl Climate {
+impl AtmosphereState {
     /// As it is for someone who came from outside, through each sky zone around the point.
     pub fn arriving_at(world: &World, eye: DVec3) -> Self {
         let mut zones: Vec<&Zone> = world.sky_zones_at(eye).collect();
         zones.reverse();
         zones.sort_by(|a, b| b.bounds.volume().total_cmp(&a.bounds.volume()));
-        let mut climate = Self::default();
-        zones.into_iter().for_each(|zone| climate.enter(world, &zone.name, |_| {}));
-        climate
+        let mut state = Self::default();
+        zones.into_iter().for_each(|zone| state.enter(world, &zone.name, |_| {}));
+        state
     }
 
     /// Runs a zone's script. `show` gets the text that it has for the player.
@@ -81,9 +81,9 @@ impl Climate {
     /// With the numbers of the zones that touch `body` laid over it, the smallest on top.
     pub fn atmosphere(&self, world: &World, eye: DVec3, body: Aabb) -> Atmosphere {
         let default = Atmosphere::default();
-        let zones = || world.scenery.zones.iter().filter(|zone| zone.bounds.touches(&body));
+        let zones = || world.entity_lists.zones.iter().filter(|zone| zone.bounds.touches(&body));
         let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
-        let level = &world.scenery.sky;
+        let level = &world.entity_lists.sky;
         let named = |name: &Option<SkyName>| name.as_ref().and_then(|name| sky_image(world, name));
         let cap = named(&self.sky).or(level.cap.clone()).or(world.folder_sky.clone());
         let cap = cap.or_else(|| named(&self.fallback_sky));
@@ -142,16 +142,16 @@ fn sky_image(world: &World, (script, path): &SkyName) -> Option<Arc<Image>> {
 
 impl World {
     pub fn sky_zones_at(&self, eye: DVec3) -> impl Iterator<Item = &Zone> {
-        self.scenery.zones.iter().filter(move |zone| zone.kind == ZoneKind::Sky && zone.bounds.contains(eye))
+        self.entity_lists.zones.iter().filter(move |zone| zone.kind == ZoneKind::Sky && zone.bounds.contains(eye))
     }
 
     /// The air at a point, entry scripts included, for a camera that no simulation moves.
     pub fn atmosphere_at(&self, eye: DVec3) -> Atmosphere {
-        let mut climate = Climate::arriving_at(self, eye);
-        let own = Zone::smallest(self.scenery.zones.iter().filter(|zone| zone.bounds.contains(eye)));
+        let mut state = AtmosphereState::arriving_at(self, eye);
+        let own = Zone::smallest(self.entity_lists.zones.iter().filter(|zone| zone.bounds.contains(eye)));
         if let Some(zone) = own.filter(|zone| ![ZoneKind::Sky, ZoneKind::Sound].contains(&zone.kind)) {
-            climate.enter(self, &zone.name, |_| {});
+            state.enter(self, &zone.name, |_| {});
         }
-        climate.atmosphere(self, eye, Aabb::of([eye]))
+        state.atmosphere(self, eye, Aabb::of([eye]))
     }
 }

@@ -2,10 +2,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
-use super::{BrushKeys, Face, Flags, Material, Shape, Skin, Surface, shape::upright_uv, surface::Surfaces};
+use super::{BrushKeys, Face, Flags, Material, Shape, FaceSet, Surface, shape::upright_uv, surface::SurfaceCache};
 use crate::{
     assets::Assets,
-    document::{FaceRef, Kind, LineId, Op, Side, Statement},
+    document::{ArgId, FaceRef, Kind, LineId, Op, Side, Statement},
     geometry::{Aabb, Placement, Polygon, Region, Sides},
     limits,
     problem::Fault,
@@ -27,17 +27,17 @@ pub struct Brush {
     surface: Arc<Surface>,
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
-    primitive: OnceLock<Arc<Primitive>>,
+    primitive: OnceLock<Arc<UncutGeometry>>,
     /// Only where cutters change it.
-    pub(super) carved: Option<Arc<Skin>>,
+    pub(super) carved: Option<Arc<FaceSet>>,
     /// Only where later brushes cover part of it in its own planes. Unset until it is first drawn.
-    pub(super) trimmed: OnceLock<Option<Arc<Skin>>>,
+    pub(super) trimmed: OnceLock<Option<Arc<FaceSet>>>,
     /// Nothing inside it can be seen from outside.
     pub(crate) is_sealed: bool,
 }
 
-struct Primitive {
-    skin: Skin,
+struct UncutGeometry {
+    faces: FaceSet,
     region: OnceLock<Region>,
 }
 
@@ -46,7 +46,7 @@ impl Brush {
         (line, text): (LineId, &str),
         statement: &Statement,
         assets: &Assets,
-        known: &mut Surfaces,
+        known: &mut SurfaceCache,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
         let (shape, placement) = Shape::placed(statement);
@@ -70,7 +70,7 @@ impl Brush {
         };
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let is_mover =
-            statement.kind().is_brush() && statement.op == Op::Add && statement.vector("move") != DVec3::ZERO;
+            statement.kind().is_brush() && statement.op == Op::Add && statement.vector(ArgId::Move) != DVec3::ZERO;
         let flags = surface.material.flags | on_any_face & Flags::QUANTUM;
         let mut brush = Self {
             line,
@@ -100,13 +100,13 @@ impl Brush {
         Ok(brush)
     }
 
-    fn placed(&self, polygons: Vec<Polygon>) -> Arc<Primitive> {
+    fn placed(&self, polygons: Vec<Polygon>) -> Arc<UncutGeometry> {
         let placement = self.placement();
         let faces = polygons.into_iter().map(|polygon| Face { polygon: polygon.placed(&placement), source: self.line });
-        Arc::new(Primitive { skin: Skin::new(faces.collect()), region: OnceLock::new() })
+        Arc::new(UncutGeometry { faces: FaceSet::new(faces.collect()), region: OnceLock::new() })
     }
 
-    fn primitive(&self) -> &Primitive {
+    fn primitive(&self) -> &UncutGeometry {
         self.primitive.get_or_init(|| self.placed(self.shape.polygons()))
     }
 
@@ -126,7 +126,7 @@ impl Brush {
     }
 
     pub(super) fn is_sealed_uncut(&self) -> bool {
-        let hides = |face: &Face| self.dressing(face.polygon.plane.normal).surface.material.hides_inside();
+        let hides = |face: &Face| self.mapping(face.polygon.plane.normal).surface.material.hides_inside();
         self.can_cover()
             && self.shape.has_volume()
             && if self.overrides.is_empty() {
@@ -204,12 +204,12 @@ impl Brush {
     }
 
     /// The primitive's own polygons.
-    pub fn whole(&self) -> &Skin {
-        &self.primitive().skin
+    pub fn whole(&self) -> &FaceSet {
+        &self.primitive().faces
     }
 
     /// The boundary of what cutters leave of it, which is what a body collides with.
-    pub fn carved(&self) -> &Skin {
+    pub fn carved(&self) -> &FaceSet {
         self.carved.as_deref().unwrap_or_else(|| self.whole())
     }
 
@@ -236,19 +236,19 @@ impl Brush {
     }
 
     /// How a face that comes from this brush is dressed. `normal` is the way that it faces in the world.
-    pub fn dressing(&self, normal: DVec3) -> Dressing<'_> {
+    pub fn mapping(&self, normal: DVec3) -> FaceMapping<'_> {
         // The walls of a hole face into the brush that cut it.
         let facet = self.placement().direction_to_local(if self.op == Op::Sub { -normal } else { normal });
         let own = |wanted: &dyn Fn(FaceRef) -> bool| self.overrides.iter().rev().find(|(face, _)| wanted(*face));
         let own = own(&|face| matches!(face, FaceRef::Toward(direction) if direction.distance_squared(facet) < 1e-12))
             .or_else(|| own(&|face| face == FaceRef::Side(Side::facing(facet))));
-        Dressing { brush: self, surface: own.map_or(&*self.surface, |(_, surface)| surface), facet, normal }
+        FaceMapping { brush: self, surface: own.map_or(&*self.surface, |(_, surface)| surface), facet, normal }
     }
 }
 
 /// The surface of one face, and its UV and shading normal at any point.
 #[derive(Clone, Copy)]
-pub struct Dressing<'a> {
+pub struct FaceMapping<'a> {
     brush: &'a Brush,
     pub surface: &'a Surface,
     /// The outward normal of the source brush's polygon, before the brush is turned.
@@ -256,7 +256,7 @@ pub struct Dressing<'a> {
     normal: DVec3,
 }
 
-impl Dressing<'_> {
+impl FaceMapping<'_> {
     pub fn is_curved(&self) -> bool {
         self.brush.shape.is_curved(self.facet)
     }
@@ -304,7 +304,7 @@ fn check_shape(statement: &Statement, shape: &Shape, bounds: Aabb, faults: &mut 
         }
         _ => {}
     }
-    for name in ["w", "h", "d", "r"] {
+    for name in [ArgId::W, ArgId::H, ArgId::D, ArgId::R] {
         if let Some(field) = statement.field_of(None, name).filter(|_| statement.number(name) <= 0.0) {
             faults.push(Fault::warning(
                 "degenerate-brush",
@@ -321,16 +321,16 @@ fn skybox_surfaces(
     assets: &Assets,
     faults: &mut Vec<Fault>,
 ) -> (Arc<Surface>, Box<[(FaceRef, Surface)]>) {
-    let mut surface = |key: &str| {
+    let mut surface = |key: ArgId| {
         let image = assets.image(statement.text(key)).report(statement.span_of(key), faults);
         let material = Material {
             flags: Flags::UNLIT | Flags::TWO_SIDED | Flags::NO_FOG | Flags::NO_BSP_CUTS,
             cutoff: 0.0,
-            pan: DVec2::new(statement.number("panU"), statement.number("panV")).as_vec2(),
+            pan: DVec2::new(statement.number(ArgId::PanU), statement.number(ArgId::PanV)).as_vec2(),
             ..Material::plain(Some(image), Vec3::ONE)
         };
         Surface { material, uv_scale: DVec2::ONE, uv_offset: DVec2::ZERO, is_world_aligned: false }
     };
-    let top = (!statement.text("topTex").is_empty()).then(|| (FaceRef::Side(Side::Py), surface("topTex")));
-    (Arc::new(surface("texture")), top.into_iter().collect())
+    let top = (!statement.text(ArgId::TopTex).is_empty()).then(|| (FaceRef::Side(Side::Py), surface(ArgId::TopTex)));
+    (Arc::new(surface(ArgId::Texture)), top.into_iter().collect())
 }

@@ -5,10 +5,10 @@
 
 use glam::DVec3;
 
-use super::{Brush, Face, Skin, World};
+use super::{Brush, Face, FaceSet, World};
 use crate::{
     document::Op,
-    geometry::{Aabb, EPSILON, Effort, Exhausted, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, WorkMeter, OverBudget, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
 };
 
 impl World {
@@ -46,52 +46,52 @@ impl World {
     }
 
     /// `None` where the cutters leave the brush whole.
-    pub(super) fn carve(&self, brush: &Brush, effort: &mut Effort) -> Result<Option<Skin>, Exhausted> {
+    pub(super) fn carve(&self, brush: &Brush, meter: &mut WorkMeter) -> Result<Option<FaceSet>, OverBudget> {
         let mut cutters: Vec<&Brush> = self.cutters_of(brush, brush.bounds()).collect();
         if cutters.is_empty() {
             return Ok(None);
         }
-        effort.spend(cutters.len() * Effort::POLYGON)?;
+        meter.spend(cutters.len() * WorkMeter::POLYGON)?;
         cutters.sort_by_key(|cutter| self.document.position(cutter.line()));
-        let knife = Knife::new(&cutters);
+        let stack = Cutters::new(&cutters);
         let mut faces = Vec::new();
-        let mut keep = |polygon: Polygon, source, made_by, effort: &mut Effort| {
-            faces.extend(knife.cut(polygon, made_by, effort)?.into_iter().map(|polygon| Face { polygon, source }));
+        let mut keep = |polygon: Polygon, source, made_by, meter: &mut WorkMeter| {
+            faces.extend(stack.cut(polygon, made_by, meter)?.into_iter().map(|polygon| Face { polygon, source }));
             Ok(())
         };
         for face in brush.whole().faces() {
-            keep(face.polygon.clone(), brush.line(), None, effort)?;
+            keep(face.polygon.clone(), brush.line(), None, meter)?;
         }
         if brush.shape().has_volume() {
             let region = brush.inside();
             for (order, cutter) in cutters.iter().enumerate() {
                 for (_, face) in cutter.whole().touching(region.bounds()) {
-                    let Some(wall) = region.clip_with(&face.polygon, Sides::Both, effort)? else { continue };
+                    let Some(wall) = region.clip_with(&face.polygon, Sides::Both, meter)? else { continue };
                     let wall = if cutter.op() == Op::Sub { wall.flipped() } else { wall };
-                    keep(wall, cutter.line(), Some(order), effort)?;
+                    keep(wall, cutter.line(), Some(order), meter)?;
                 }
             }
         }
-        Ok((faces != brush.whole().faces()).then(|| Skin::new(faces)))
+        Ok((faces != brush.whole().faces()).then(|| FaceSet::new(faces)))
     }
 
-    pub(super) fn is_sealed(&self, brush: &Brush, carved: Option<&Skin>) -> bool {
-        let hides = |skin: &Skin| skin.faces().iter().all(|face| self.material(face).hides_inside());
+    pub(super) fn is_sealed(&self, brush: &Brush, carved: Option<&FaceSet>) -> bool {
+        let hides = |faces: &FaceSet| faces.faces().iter().all(|face| self.material(face).hides_inside());
         carved.map_or_else(
             || brush.is_sealed_uncut(),
-            |skin| brush.can_cover() && brush.shape().has_volume() && hides(skin),
+            |faces| brush.can_cover() && brush.shape().has_volume() && hides(faces),
         )
     }
 }
 
 /// The cutters of one brush, in file order.
-struct Knife {
+struct Cutters {
     regions: Vec<Region>,
     intersects: Vec<usize>,
     subs: SpatialIndex,
 }
 
-impl Knife {
+impl Cutters {
     fn new(cutters: &[&Brush]) -> Self {
         let regions: Vec<Region> = cutters.iter().map(|cutter| cutter.region()).collect();
         let (subs, intersects): (Vec<_>, _) = (0..cutters.len()).partition(|order| cutters[*order].op() == Op::Sub);
@@ -105,21 +105,21 @@ impl Knife {
         &self,
         mut polygon: Polygon,
         made_by: Option<usize>,
-        effort: &mut Effort,
-    ) -> Result<Vec<Polygon>, Exhausted> {
+        meter: &mut WorkMeter,
+    ) -> Result<Vec<Polygon>, OverBudget> {
         let is_other = |order: &usize| Some(*order) != made_by;
         let sides = |order: usize, before: Sides| if Some(order) < made_by { before } else { Sides::Back };
         for order in self.intersects.iter().copied().filter(is_other) {
-            match self.regions[order].clip_with(&polygon, sides(order, Sides::Both), effort)? {
+            match self.regions[order].clip_with(&polygon, sides(order, Sides::Both), meter)? {
                 Some(inside) => polygon = inside,
                 None => return Ok(Vec::new()),
             }
         }
         let mut near: Vec<usize> = self.subs.touching(polygon.bounds()).filter(is_other).collect();
-        effort.spend(16 * near.len())?;
+        meter.spend(16 * near.len())?;
         near.sort_unstable();
         let regions: Vec<_> =
             near.into_iter().map(|order| (&self.regions[order], sides(order, Sides::Either))).collect();
-        subtract(polygon, &regions, effort).map(merge_coplanar)
+        subtract(polygon, &regions, meter).map(merge_coplanar)
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use crate::{
     assets::Image,
-    document::Statement,
+    document::{ArgId, Statement},
     geometry::{Aabb, Placement},
     limits,
 };
@@ -37,19 +37,19 @@ pub struct Emitter {
 impl Emitter {
     pub(super) fn new(statement: &Statement, image: Option<Arc<Image>>) -> Self {
         let number = |name| bounded(statement, name);
-        let yaw = Placement::new(DVec3::ZERO, statement.number("yaw"), 0.0, 0.0);
-        let axis = yaw.to_world(statement.triple(["dirX", "dirY", "dirZ"]).normalize_or(DVec3::Z));
-        let life = number("life").max(0.05);
+        let yaw = Placement::new(DVec3::ZERO, statement.number(ArgId::Yaw), 0.0, 0.0);
+        let axis = yaw.to_world(statement.triple([ArgId::DirX, ArgId::DirY, ArgId::DirZ]).normalize_or(DVec3::Z));
+        let life = number(ArgId::Life).max(0.05);
         Self {
             position: statement.position(),
-            spread: Vec3::splat(number("radius").abs()),
-            count: (number("rate") * life).ceil() as usize,
+            spread: Vec3::splat(number(ArgId::Radius).abs()),
+            count: (number(ArgId::Rate) * life).ceil() as usize,
             life,
-            velocity: axis.as_vec3() * number("speed"),
-            cone: number("spread").clamp(0.0, 180.0).to_radians(),
-            gravity: number("gravity"),
-            sizes: ["sizeStart", "sizeEnd"].map(|name| number(name).max(0.0)),
-            colours: [["r", "g", "b"], ["rEnd", "gEnd", "bEnd"]].map(|names| colour(statement, names)),
+            velocity: axis.as_vec3() * number(ArgId::Speed),
+            cone: number(ArgId::Spread).clamp(0.0, 180.0).to_radians(),
+            gravity: number(ArgId::Gravity),
+            sizes: [ArgId::SizeStart, ArgId::SizeEnd].map(|name| number(name).max(0.0)),
+            colours: [[ArgId::R, ArgId::G, ArgId::B], [ArgId::REnd, ArgId::GEnd, ArgId::BEnd]].map(|names| colour(statement, names)),
             image,
             is_weather: false,
         }
@@ -58,7 +58,7 @@ impl Emitter {
     /// `None` for clear skies.
     pub(super) fn weather(statement: &Statement) -> Option<Self> {
         const REACH: f32 = 26.0;
-        let (rise, gravity, life, sizes, drift) = match &*statement.text("type").to_ascii_lowercase() {
+        let (rise, gravity, life, sizes, drift) = match &*statement.text(ArgId::Type).to_ascii_lowercase() {
             "1" | "snow" => (-2.2, 0.0, 10.5, [0.26, 0.18], 1.0),
             "2" | "rain" => (-18.0, -9.0, 1.9, [0.1, 0.05], 0.5),
             "3" | "void" | "void_realm" => (1.2, 0.0, 6.0, [0.3, 0.1], 1.0),
@@ -69,13 +69,13 @@ impl Emitter {
         Some(Self {
             position: DVec3::Z * 3.0,
             spread: Vec3::new(REACH, REACH, 17.0),
-            count: (number("density") * life).ceil() as usize,
+            count: (number(ArgId::Density) * life).ceil() as usize,
             life,
-            velocity: Vec3::new(number("windX") * drift, number("windY") * drift, rise * number("speed")),
+            velocity: Vec3::new(number(ArgId::WindX) * drift, number(ArgId::WindY) * drift, rise * number(ArgId::Speed)),
             cone: 0.08,
             gravity,
             sizes,
-            colours: [colour(statement, ["r", "g", "b"]); 2],
+            colours: [colour(statement, [ArgId::R, ArgId::G, ArgId::B]); 2],
             image: None,
             is_weather: true,
         })
@@ -92,10 +92,10 @@ impl Emitter {
     }
 }
 
-fn bounded(statement: &Statement, name: &str) -> f32 {
+fn bounded(statement: &Statement, name: ArgId) -> f32 {
     statement.number(name).clamp(-limits::COORDINATE, limits::COORDINATE) as f32
 }
 
-fn colour(statement: &Statement, names: [&str; 3]) -> Vec3 {
+fn colour(statement: &Statement, names: [ArgId; 3]) -> Vec3 {
     (statement.triple(names) / 255.0).as_vec3().clamp(Vec3::ZERO, Vec3::ONE)
 }

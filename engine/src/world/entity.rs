@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::{Emitter, Light, Prop, Terrain, WindZone, Zone, surface::unsupported_material};
 use crate::{
     assets::{Assets, Image},
-    document::{Kind, LineId, Statement},
+    document::{ArgId, Kind, LineId, Statement},
     geometry::Aabb,
     problem::Fault,
     stamp::Stamp,
@@ -52,15 +52,15 @@ impl Entity {
             Kind::PointLight | Kind::SpotLight | Kind::DirectionalLight => Self::Light(Light::new(statement, assets)),
             Kind::Zone => Self::Zone(Zone::new(statement, faults)),
             Kind::StaticMesh | Kind::SkeletalMesh => {
-                let image = image("tex");
-                faults.extend(statement.field("material").map(|field| unsupported_material(field.span.clone())));
+                let image = image(ArgId::Tex);
+                faults.extend(statement.field(ArgId::Material).map(|field| unsupported_material(field.span.clone())));
                 Self::Prop(Prop::placed_by(statement, image, assets, faults)?)
             }
-            Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image("texture"), assets, faults)?)),
-            Kind::PlayerStart => Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number("yaw") }),
-            Kind::LevelInfo => Self::Level(LevelSky { cap: image("skyCap"), side: image("skySide") }),
+            Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image(ArgId::Texture), assets, faults)?)),
+            Kind::PlayerStart => Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number(ArgId::Yaw) }),
+            Kind::LevelInfo => Self::Level(LevelSky { cap: image(ArgId::SkyCap), side: image(ArgId::SkySide) }),
             kind @ (Kind::Portal | Kind::Trigger) => Self::Marker(kind, Some(Aabb::of(statement.corners()))),
-            Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image("tex"))),
+            Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),
             Kind::Weather => Self::Weather(Emitter::weather(statement)),
             Kind::WindZone => Self::Wind(WindZone::new(statement)),
             kind => Self::Marker(kind, Some(Aabb::of([statement.position()]))),
@@ -85,7 +85,7 @@ impl Entity {
 
 /// The entities by kind, each list in file order.
 #[derive(Debug)]
-pub struct Scenery {
+pub struct EntityLists {
     pub stamp: Stamp,
     pub lights: Vec<Light>,
     /// Each has its name, given or automatic.
@@ -98,28 +98,28 @@ pub struct Scenery {
     pub sky: LevelSky,
 }
 
-impl Scenery {
+impl EntityLists {
     pub(super) fn of<'a>(entities: impl IntoIterator<Item = (LineId, &'a Entity)>) -> Self {
         let (lights, zones, props, terrains, emitters, start, sky) = Default::default();
-        let mut scenery = Self { stamp: Stamp::new(), lights, zones, props, terrains, emitters, start, sky };
+        let mut entity_lists = Self { stamp: Stamp::new(), lights, zones, props, terrains, emitters, start, sky };
         let (mut weather, mut winds) = (None, Vec::new());
         for (line, entity) in entities {
             match entity {
-                Entity::Light(light) => scenery.lights.push(*light),
-                Entity::Zone(zone) => scenery.zones.push(zone.clone()),
-                Entity::Prop(prop) => scenery.props.push((line, prop.clone())),
-                Entity::Terrain(terrain) => scenery.terrains.push((line, terrain.clone())),
-                Entity::Emitter(emitter) => scenery.emitters.push(emitter.clone()),
+                Entity::Light(light) => entity_lists.lights.push(*light),
+                Entity::Zone(zone) => entity_lists.zones.push(zone.clone()),
+                Entity::Prop(prop) => entity_lists.props.push((line, prop.clone())),
+                Entity::Terrain(terrain) => entity_lists.terrains.push((line, terrain.clone())),
+                Entity::Emitter(emitter) => entity_lists.emitters.push(emitter.clone()),
                 Entity::Weather(last) => weather = last.clone(),
                 Entity::Wind(wind) => winds.push(*wind),
-                Entity::Start(start) => _ = scenery.start.get_or_insert(*start),
-                Entity::Level(sky) => scenery.sky = sky.clone(),
+                Entity::Start(start) => _ = entity_lists.start.get_or_insert(*start),
+                Entity::Level(sky) => entity_lists.sky = sky.clone(),
                 Entity::Marker(..) => {}
             }
         }
-        scenery.emitters.extend(weather);
-        scenery.props.iter_mut().for_each(|(_, prop)| *prop = prop.clone().in_wind(&winds));
-        Zone::name_the_unnamed(&mut scenery.zones);
-        scenery
+        entity_lists.emitters.extend(weather);
+        entity_lists.props.iter_mut().for_each(|(_, prop)| *prop = prop.clone().in_wind(&winds));
+        Zone::name_the_unnamed(&mut entity_lists.zones);
+        entity_lists
     }
 }

@@ -18,13 +18,13 @@ const FEW_MEMBERS: usize = 96;
 
 #[derive(Clone, Default)]
 pub struct BrushIndex {
-    cells: IndexMap<ChunkKey, Arc<Cell>, FxBuildHasher>,
+    cells: IndexMap<ChunkKey, Arc<GridCell>, FxBuildHasher>,
     /// By place in `cells`.
     tree: SpatialIndex,
 }
 
 #[derive(Clone)]
-struct Cell {
+struct GridCell {
     /// Around all that it has ever held.
     bounds: Aabb,
     members: Vec<(Aabb, LineId)>,
@@ -37,8 +37,8 @@ impl BrushIndex {
         // Counting first leaves no cell with spare room.
         let mut counts = IndexMap::<_, usize, FxBuildHasher>::default();
         brushes.clone().for_each(|(_, bounds)| *counts.entry(ChunkKey::of(bounds)).or_default() += 1);
-        let empty = |(key, count)| (key, Cell { members: Vec::with_capacity(count), ..Cell::default() });
-        let mut cells: IndexMap<_, Cell, FxBuildHasher> = counts.into_iter().map(empty).collect();
+        let empty = |(key, count)| (key, GridCell { members: Vec::with_capacity(count), ..GridCell::default() });
+        let mut cells: IndexMap<_, GridCell, FxBuildHasher> = counts.into_iter().map(empty).collect();
         brushes.for_each(|(line, bounds)| cells[&ChunkKey::of(bounds)].add(line, bounds));
         Self {
             tree: SpatialIndex::new(cells.values().map(|cell| cell.bounds).enumerate()),
@@ -66,7 +66,7 @@ impl BrushIndex {
     /// The brushes whose bounds pass `test`, which every box around a passing one must pass too.
     pub fn matching(&self, test: impl Fn(&Aabb) -> bool + Copy) -> impl Iterator<Item = LineId> {
         self.tree.matching(test).flat_map(move |at| {
-            let Cell { members, tree, .. } = &*self.cells[at];
+            let GridCell { members, tree, .. } = &*self.cells[at];
             if members.len() <= FEW_MEMBERS {
                 return Either::Left(members.iter().filter(move |(bounds, _)| test(bounds)).map(|(_, line)| *line));
             }
@@ -76,13 +76,13 @@ impl BrushIndex {
     }
 }
 
-impl Default for Cell {
+impl Default for GridCell {
     fn default() -> Self {
         Self { bounds: Aabb::EMPTY, members: Vec::new(), tree: OnceLock::new() }
     }
 }
 
-impl Cell {
+impl GridCell {
     fn add(&mut self, line: LineId, bounds: Aabb) {
         self.tree.get_mut().into_iter().for_each(|tree| tree.set(self.members.len(), Some(bounds)));
         self.members.push((bounds, line));

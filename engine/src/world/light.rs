@@ -2,7 +2,7 @@ use glam::{DVec3, Vec3};
 
 use crate::{
     assets::Assets,
-    document::{Kind, Statement},
+    document::{ArgId, Kind, Statement},
     geometry::Aabb,
 };
 
@@ -55,37 +55,37 @@ impl Light {
     pub(super) const BRIGHTEST: f64 = 1e6;
 
     pub(super) fn new(statement: &Statement, assets: &Assets) -> Self {
-        let definition = statement.has("name").then(|| assets.scripts().get(statement.text("name"))).flatten();
+        let definition = statement.has(ArgId::Name).then(|| assets.scripts().get(statement.text(ArgId::Name))).flatten();
         let stat = |key: &str| definition.and_then(|definition| definition.stat_number(key)).map(f64::from);
-        let keyed_or_stat = |key: &str| match statement.field(key) {
+        let keyed_or_stat = |key: ArgId| match statement.field(key) {
             Some(field) if !field.by_position => statement.number(key),
-            _ => stat(key).unwrap_or(statement.number(key)),
+            _ => stat(key.name()).unwrap_or(statement.number(key)),
         };
         let position = statement.position();
         let shape = match statement.kind() {
             Kind::DirectionalLight => LightShape::Directional,
             Kind::SpotLight => {
-                let cone = |stat_key, key| stat(stat_key).unwrap_or(statement.number(key)).clamp(-1.0, 1.0) as f32;
-                let (a, b) = (cone("inner_cone", "inner"), cone("outer_cone", "outer"));
-                let axis = (statement.triple(["tx", "ty", "tz"]) - position).normalize_or(DVec3::NEG_Z);
+                let cone = |stat_key, key: ArgId| stat(stat_key).unwrap_or(statement.number(key)).clamp(-1.0, 1.0) as f32;
+                let (a, b) = (cone("inner_cone", ArgId::Inner), cone("outer_cone", ArgId::Outer));
+                let axis = (statement.triple([ArgId::Tx, ArgId::Ty, ArgId::Tz]) - position).normalize_or(DVec3::NEG_Z);
                 LightShape::Spot { axis, inner: a.max(b), outer: a.min(b) }
             }
             _ => LightShape::Point,
         };
-        let intensity = statement.number("intensity").clamp(0.0, Self::BRIGHTEST);
-        let rgb = statement.triple(["r", "g", "b"]).clamp(DVec3::ZERO, DVec3::splat(Self::BRIGHTEST));
+        let intensity = statement.number(ArgId::Intensity).clamp(0.0, Self::BRIGHTEST);
+        let rgb = statement.triple([ArgId::R, ArgId::G, ArgId::B]).clamp(DVec3::ZERO, DVec3::splat(Self::BRIGHTEST));
         Self {
             shape,
             position,
             colour: (rgb / 255.0 * intensity).as_vec3(),
             intensity: intensity as f32,
             radius: (shape != LightShape::Directional)
-                .then(|| statement.number("radius"))
+                .then(|| statement.number(ArgId::Radius))
                 .filter(|radius| *radius > 0.0),
-            effect: Effect::ALL.get(keyed_or_stat("effect") as usize).copied().unwrap_or_default(),
+            effect: Effect::ALL.get(keyed_or_stat(ArgId::Effect) as usize).copied().unwrap_or_default(),
             period: stat("period").filter(|period| *period > 0.0).unwrap_or(1.0),
-            has_flare: keyed_or_stat("flare") != 0.0,
-            has_corona: keyed_or_stat("corona") != 0.0,
+            has_flare: keyed_or_stat(ArgId::Flare) != 0.0,
+            has_corona: keyed_or_stat(ArgId::Corona) != 0.0,
             casts_shadow: stat("cast_shadow") != Some(0.0),
         }
     }

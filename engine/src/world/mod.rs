@@ -10,13 +10,13 @@ mod entity;
 mod flags;
 mod index;
 mod light;
-mod load;
+mod usage;
 mod material;
-mod neighbourhood;
+mod geometry_cache;
 mod prop;
 mod rebuild;
 mod shape;
-mod skin;
+mod face;
 mod source;
 mod surface;
 mod terrain;
@@ -31,29 +31,34 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use atmosphere::{Atmosphere, Climate};
-pub use brush::{Brush, Dressing};
+pub use atmosphere::{Atmosphere, AtmosphereState};
+pub use brush::{Brush, FaceMapping};
 pub use chunk::{Chunk, ChunkKey};
 pub use emitter::Emitter;
-pub use entity::{Entity, LevelSky, PlayerStart, Scenery};
+pub use entity::{Entity, LevelSky, PlayerStart, EntityLists};
 pub use flags::Flags;
 pub use light::{Effect, Light, LightShape};
 pub use material::{Material, Pass};
-pub use neighbourhood::Neighbourhood;
+pub use geometry_cache::GeometryCache;
 pub use prop::Prop;
 pub use rebuild::Rebuilt;
 pub use shape::{Shape, WORLD_UV_SIZE, upright_uv};
-pub use skin::{Face, Skin};
+pub use face::{Face, FaceSet};
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
 pub use wind::{Sway, WindZone};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
+// TEMPORARY aliases.
+pub use self::{
+    AtmosphereState as Climate, EntityLists as Scenery, FaceMapping as Dressing, FaceSet as Skin,
+    GeometryCache as Neighbourhood,
+};
 use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
-    geometry::{Aabb, Allowance, SpatialIndex},
+    geometry::{Aabb, WorkBudget, SpatialIndex},
     problem::{Fault, Problem},
     stamp::Stamp,
 };
@@ -71,12 +76,12 @@ pub struct World {
     intersects: BTreeSet<LineId>,
     chunks: FxHashMap<ChunkKey, Chunk>,
     entities: FxHashMap<LineId, Entity>,
-    scenery: Arc<Scenery>,
+    entity_lists: Arc<EntityLists>,
     folder_sky: Option<Arc<Image>>,
     faults: FxHashMap<LineId, Vec<Fault>>,
-    load: load::Load,
+    usage: usage::Usage,
     /// For trimming, which is done as brushes are drawn. Each edit renews it.
-    trimming: Arc<Allowance>,
+    trimming: Arc<WorkBudget>,
 }
 
 impl World {
@@ -95,10 +100,10 @@ impl World {
             intersects: BTreeSet::new(),
             chunks: FxHashMap::default(),
             entities: FxHashMap::default(),
-            scenery: Arc::new(Scenery::of([])),
+            entity_lists: Arc::new(EntityLists::of([])),
             folder_sky: (!folder_sky.is_placeholder()).then_some(folder_sky.asset),
             faults: FxHashMap::default(),
-            load: load::Load::default(),
+            usage: usage::Usage::default(),
             trimming: Arc::default(),
         };
         world.rebuild(&lines);
@@ -162,12 +167,12 @@ impl World {
         self.brushes_matching(move |other| other.touches(&bounds))
     }
 
-    pub fn dressing(&self, face: &Face) -> Dressing<'_> {
-        self.brush(face.source).expect("a face is rebuilt when its source goes").dressing(face.polygon.plane.normal)
+    pub fn mapping(&self, face: &Face) -> FaceMapping<'_> {
+        self.brush(face.source).expect("a face is rebuilt when its source goes").mapping(face.polygon.plane.normal)
     }
 
     pub fn material(&self, face: &Face) -> &Material {
-        &self.dressing(face).surface.material
+        &self.mapping(face).surface.material
     }
 
     pub fn chunks(&self) -> &FxHashMap<ChunkKey, Chunk> {
@@ -185,8 +190,13 @@ impl World {
         entities
     }
 
-    pub fn scenery(&self) -> &Arc<Scenery> {
-        &self.scenery
+    // TEMPORARY aliases.
+    pub fn scenery(&self) -> &Arc<EntityLists> { self.entity_lists() }
+    pub fn dressing(&self, face: &Face) -> FaceMapping<'_> { self.mapping(face) }
+    pub fn allowance(&self) -> WorkBudget { self.clipping_budget() }
+
+    pub fn entity_lists(&self) -> &Arc<EntityLists> {
+        &self.entity_lists
     }
 
     /// What was wrong with a line when it was read.

@@ -5,7 +5,7 @@ use glam::{Affine3A, DVec3};
 use super::{Flags, Material, Sway, WindZone};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
-    document::{Kind, Statement},
+    document::{ArgId, Kind, Statement},
     geometry::{Aabb, Placement},
     problem::Fault,
 };
@@ -68,18 +68,18 @@ impl Prop {
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
         let number = |name| statement.number(name);
-        if number("scale") <= 0.0 {
-            return Err(Fault::error("mesh-scale", statement.span_of("scale"), "a mesh's scale must be above zero"));
+        if number(ArgId::Scale) <= 0.0 {
+            return Err(Fault::error("mesh-scale", statement.span_of(ArgId::Scale), "a mesh's scale must be above zero"));
         }
-        let model = assets.model(statement.text("path"));
+        let model = assets.model(statement.text(ArgId::Path));
         // An image that was made for the missing model would not fit its stand-in.
         let image = image.filter(|_| !model.is_placeholder());
-        let model = model.report(statement.span_of("path"), faults);
-        let placement = Placement::new(statement.position(), number("yaw"), number("pitch"), number("roll"));
+        let model = model.report(statement.span_of(ArgId::Path), faults);
+        let placement = Placement::new(statement.position(), number(ArgId::Yaw), number(ArgId::Pitch), number(ArgId::Roll));
         let playback =
-            Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number("speed"), loops: true };
-        let sway = statement.is_on("wind").then(Sway::default);
-        Ok(Self { playback, sway, ..Self::new(model, image, placement, number("scale")) })
+            Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number(ArgId::Speed), loops: true };
+        let sway = statement.is_on(ArgId::Wind).then(Sway::default);
+        Ok(Self { playback, sway, ..Self::new(model, image, placement, number(ArgId::Scale)) })
     }
 
     /// The same prop part of the way to its next place, as it is drawn between two simulation steps.
@@ -141,14 +141,14 @@ impl Prop {
 
 /// A skeletal mesh plays the clip that it names, or else its first.
 fn clip_of(statement: &Statement, model: &Model, faults: &mut Vec<Fault>) -> Option<usize> {
-    if let Some(field) = statement.field("animfile") {
+    if let Some(field) = statement.field(ArgId::Animfile) {
         faults.push(Fault::warning("unsupported", field.span.clone(), "clips are read from the model's own file"));
     }
     let rig = model.rig().filter(|rig| statement.kind() == Kind::SkeletalMesh && !rig.clips.is_empty())?;
-    let name = statement.text("anim");
+    let name = statement.text(ArgId::Anim);
     if !name.is_empty() && rig.clip(name).is_none() {
         let fault =
-            Fault::warning("unknown-choice", statement.span_of("anim"), format!("the model has no clip `{name}`"));
+            Fault::warning("unknown-choice", statement.span_of(ArgId::Anim), format!("the model has no clip `{name}`"));
         faults.push(fault.suggest(name, rig.clips.iter().map(|clip| clip.name.as_str())));
     }
     rig.clip(name).or(Some(0))

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Brush, Chunk, ChunkKey, Entity, Face, Neighbourhood, Scenery, Skin, World, index::BrushIndex, surface::Surfaces,
+    Brush, Chunk, ChunkKey, Entity, Face, GeometryCache, EntityLists, FaceSet, World, index::BrushIndex, surface::SurfaceCache,
 };
 use crate::{
     document::{Kind, LineId, Op, parse_line},
@@ -36,7 +36,7 @@ enum Item {
 
 /// Where the world has changed so far, which decides what else must be redone.
 #[derive(Default)]
-struct Damage {
+struct DirtyRegion {
     /// Faces that came or went.
     polygons: Vec<Polygon>,
     /// Where solid came or went: it can bury, or lay bare, a face that lies wholly inside.
@@ -51,13 +51,13 @@ impl World {
         let is_new = self.brushes.is_empty();
         let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > 64 || is_new;
         let retried =
-            Vec::from_iter(self.load.refused.iter().copied().filter(|line| lines.binary_search(line).is_err()));
-        let had_refused = !std::mem::take(&mut self.load.refused).is_empty();
+            Vec::from_iter(self.usage.refused.iter().copied().filter(|line| lines.binary_search(line).is_err()));
+        let had_refused = !std::mem::take(&mut self.usage.refused).is_empty();
         let old = self.reread(lines);
         self.reread(&retried);
-        (self.stamp, self.trimming) = (Stamp::new(), Arc::new(self.allowance()));
-        if is_most || had_refused || self.may_be_overloaded(lines) {
-            self.shed_load();
+        (self.stamp, self.trimming) = (Stamp::new(), Arc::new(self.clipping_budget()));
+        if is_most || had_refused || self.may_pass_limits(lines) {
+            self.enforce_limits();
             self.rebuild_everything(is_new)
         } else {
             self.rebuild_around(lines, &old)
@@ -68,15 +68,15 @@ impl World {
     fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
         let slots = lines.iter().map(|line| line.0 as usize + 1).fold(self.brushes.len(), usize::max);
         self.brushes.resize_with(slots, || None);
-        let (mut old, mut has_new_scenery) = (Vec::new(), false);
+        let (mut old, mut has_new_entities) = (Vec::new(), false);
         for line in lines {
-            old.extend(self.brushes[line.0 as usize].take().inspect(|brush| self.load.remove(brush)));
-            has_new_scenery |= self.entities.remove(line).inspect(|entity| self.load.remove_entity(entity)).is_some();
+            old.extend(self.brushes[line.0 as usize].take().inspect(|brush| self.usage.remove(brush)));
+            has_new_entities |= self.entities.remove(line).inspect(|entity| self.usage.remove_entity(entity)).is_some();
         }
         // A batch at a time, so that the list of what was read never takes much room.
         for batch in lines.chunks(1 << 14) {
             let read: Vec<_> =
-                batch.par_iter().map_init(Surfaces::default, |known, line| self.read(*line, Some(known))).collect();
+                batch.par_iter().map_init(SurfaceCache::default, |known, line| self.read(*line, Some(known))).collect();
             for (line, read) in batch.iter().copied().zip(read) {
                 let (item, faults) = if let (Some(Item::Waiting), _) = read { self.read(line, None) } else { read };
                 self.intersects.remove(&line);
@@ -85,27 +85,27 @@ impl World {
                 match item {
                     Some(Item::Brush(brush)) => {
                         self.intersects.extend((brush.is_cutter() && brush.op() == Op::Intersect).then_some(line));
-                        self.load.add(&brush);
+                        self.usage.add(&brush);
                         self.brushes[line.0 as usize] = Some(brush);
                     }
                     Some(Item::Entity(entity)) => {
-                        self.load.add_entity(&entity);
+                        self.usage.add_entity(&entity);
                         self.entities.insert(line, *entity);
-                        has_new_scenery = true;
+                        has_new_entities = true;
                     }
-                    Some(Item::Waiting) => _ = self.load.refused.insert(line),
+                    Some(Item::Waiting) => _ = self.usage.refused.insert(line),
                     None => {}
                 }
             }
         }
-        if has_new_scenery {
-            self.scenery = Arc::new(Scenery::of(self.entities()));
+        if has_new_entities {
+            self.entity_lists = Arc::new(EntityLists::of(self.entities()));
         }
         old
     }
 
     /// `known` is given where lines are read at once.
-    fn read(&self, line: LineId, known: Option<&mut Surfaces>) -> (Option<Item>, Vec<Fault>) {
+    fn read(&self, line: LineId, known: Option<&mut SurfaceCache>) -> (Option<Item>, Vec<Fault>) {
         let Some(text) = self.document.line(line).map(|line| line.text()) else { return (None, Vec::new()) };
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
@@ -163,29 +163,29 @@ impl World {
             join_chunk(&mut self.chunks, brush);
         }
 
-        let (mut damage, mut to_carve) = (Damage::default(), BTreeSet::new());
+        let (mut dirty, mut to_carve) = (DirtyRegion::default(), BTreeSet::new());
         let edited: FxHashSet<LineId> = lines.iter().copied().collect();
         for brush in old.iter().map(Arc::as_ref).chain(lines.iter().filter_map(|line| self.brush(*line))) {
             if brush.is_cutter() {
                 let reach = if is_sub(brush) { brush.bounds().grown(Welder::REACH) } else { Aabb::EVERYWHERE };
                 to_carve.extend(self.brushes_touching(reach).map(Brush::line));
-                damage.cuts.push(reach);
+                dirty.cuts.push(reach);
             } else if brush.op() == Op::Add {
                 to_carve.insert(brush.line());
-                damage.volumes.push(brush.bounds());
-                damage.polygons.extend(brush.carved().faces().iter().map(|face| face.polygon.clone()));
+                dirty.volumes.push(brush.bounds());
+                dirty.polygons.extend(brush.carved().faces().iter().map(|face| face.polygon.clone()));
             }
         }
         to_carve.retain(|line| self.brush(*line).is_some_and(|brush| brush.op() == Op::Add));
         let mut before: FxHashMap<_, _> = to_carve.iter().filter_map(|line| self.shared(*line)).collect();
         self.recarve(&Vec::from_iter(to_carve));
         for (old, new) in before.values().filter_map(|old| Some((old, self.brush(old.line())?))) {
-            damage.compare(old.carved(), new.carved(), &edited);
-            damage.volumes.extend((old.is_sealed != new.is_sealed).then(|| new.bounds()));
+            dirty.compare(old.carved(), new.carved(), &edited);
+            dirty.volumes.extend((old.is_sealed != new.is_sealed).then(|| new.bounds()));
         }
-        self.retrim(&mut before, &edited, &mut damage);
+        self.retrim(&mut before, &edited, &mut dirty);
 
-        chunks.extend(self.damaged(&damage).filter(|brush| brush.is_drawn()).map(|brush| ChunkKey::of(brush.bounds())));
+        chunks.extend(self.dirty_brushes(&dirty).filter(|brush| brush.is_drawn()).map(|brush| ChunkKey::of(brush.bounds())));
         chunks.extend(
             lines.iter().filter_map(|l| self.brush(*l)).filter(|b| b.is_drawn()).map(|b| ChunkKey::of(b.bounds())),
         );
@@ -198,15 +198,15 @@ impl World {
         Rebuilt { brushes: before.len(), chunks }
     }
 
-    /// The brushes whose mesh the damage can change. A crate on a floor reaches no edge of it, and so leaves it be.
-    fn damaged<'a>(&'a self, damage: &'a Damage) -> impl Iterator<Item = &'a Brush> {
-        let at_edges = damage.polygons.iter().map(Polygon::bounds).chain(damage.volumes.iter().copied());
+    /// The brushes whose mesh the dirty region can change. A crate on a floor reaches no edge of it, and so leaves it be.
+    fn dirty_brushes<'a>(&'a self, dirty: &'a DirtyRegion) -> impl Iterator<Item = &'a Brush> {
+        let at_edges = dirty.polygons.iter().map(Polygon::bounds).chain(dirty.volumes.iter().copied());
         let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(move |near| {
             let is_reached =
                 move |brush: &&Brush| self.drawn(brush).has_edge_in(near) || brush.carved().has_edge_in(near);
             self.brushes_touching(near).filter(is_reached)
         });
-        by_edges.chain(damage.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
+        by_edges.chain(dirty.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
     }
 
     fn shared(&self, line: LineId) -> Option<(LineId, Arc<Brush>)> {
@@ -215,11 +215,11 @@ impl World {
 
     /// Also forgets how they were trimmed.
     fn recarve(&mut self, lines: &[LineId]) {
-        let allowance = self.allowance();
+        let budget = self.clipping_budget();
         let carve = |brush: &Brush| {
-            let carved = self.carve(brush, &mut allowance.task());
-            let (is_given_up, skin) = (carved.is_err(), carved.ok().flatten().map(Arc::new));
-            (is_given_up, (self.is_sealed(brush, skin.as_deref()), skin))
+            let carved = self.carve(brush, &mut budget.meter());
+            let (is_given_up, faces) = (carved.is_err(), carved.ok().flatten().map(Arc::new));
+            (is_given_up, (self.is_sealed(brush, faces.as_deref()), faces))
         };
         let results: Vec<_> = lines.par_iter().map(|line| self.brush(*line).map(carve)).collect();
         for (line, result) in lines.iter().zip(results) {
@@ -232,10 +232,10 @@ impl World {
         }
     }
 
-    /// Trims anew the brushes in `before`, and adds to it those that share a plane with the damage.
-    fn retrim(&mut self, before: &mut FxHashMap<LineId, Arc<Brush>>, edited: &FxHashSet<LineId>, damage: &mut Damage) {
+    /// Trims anew the brushes in `before`, and adds to it those that share a plane with the dirty region.
+    fn retrim(&mut self, before: &mut FxHashMap<LineId, Arc<Brush>>, edited: &FxHashSet<LineId>, dirty: &mut DirtyRegion) {
         let mut flush = BTreeSet::new();
-        for polygon in &damage.polygons {
+        for polygon in &dirty.polygons {
             let near = polygon.bounds().grown(Welder::REACH);
             for brush in self.brushes_touching(near).filter(|brush| brush.is_drawn()) {
                 let faces = brush.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
@@ -246,15 +246,15 @@ impl World {
             let Some(brush) = &mut self.brushes[line.0 as usize] else { continue };
             // A copy of the world may have drawn what this one has not, so any part of the face may have changed.
             if before.entry(line).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
-                damage.polygons.push(brush.carved().faces()[at].polygon.clone());
+                dirty.polygons.push(brush.carved().faces()[at].polygon.clone());
             }
             Arc::make_mut(brush).trimmed = OnceLock::new();
         }
         let known =
             Vec::from_iter(before.values().filter_map(|old| Some((old, old.trimmed.get()?, self.brush(old.line())?))));
-        known.par_iter().for_each(|(.., new)| _ = Neighbourhood::new(self).trimmed(new));
+        known.par_iter().for_each(|(.., new)| _ = GeometryCache::new(self).trimmed(new));
         for (old, trimmed, new) in known {
-            damage.compare(trimmed.as_deref().unwrap_or(old.carved()), self.drawn(new), edited);
+            dirty.compare(trimmed.as_deref().unwrap_or(old.carved()), self.drawn(new), edited);
         }
     }
 }
@@ -269,15 +269,15 @@ fn is_sub(brush: &Brush) -> bool {
     brush.is_cutter() && brush.op() == Op::Sub
 }
 
-impl Damage {
-    /// Records the faces that only one skin has, and those that wear the surface of an edited brush.
-    fn compare(&mut self, before: &Skin, after: &Skin, edited: &FxHashSet<LineId>) {
+impl DirtyRegion {
+    /// Records the faces that only one faces has, and those that wear the surface of an edited brush.
+    fn compare(&mut self, before: &FaceSet, after: &FaceSet, edited: &FxHashSet<LineId>) {
         let hasher = RandomState::new();
         let print = |face: &Face| hasher.hash_one((face.source, bytemuck::cast_slice::<_, u64>(&face.polygon.points)));
-        for (skin, other) in [(before, after), (after, before)] {
+        for (faces, other) in [(before, after), (after, before)] {
             let others: FxHashSet<u64> = other.faces().iter().map(print).collect();
             let changed =
-                skin.faces().iter().filter(|face| edited.contains(&face.source) || !others.contains(&print(face)));
+                faces.faces().iter().filter(|face| edited.contains(&face.source) || !others.contains(&print(face)));
             self.polygons.extend(changed.map(|face| face.polygon.clone()));
         }
     }

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec2, DVec3};
 
 use crate::{
-    document::{Kind, Side, Statement},
+    document::{ArgId, Kind, Side, Statement},
     geometry::{Aabb, EPSILON, Placement, Polygon, hull_polygons, sin_cos_degrees},
 };
 
@@ -55,27 +55,27 @@ impl Shape {
     pub fn placed(statement: &Statement) -> (Self, Placement) {
         let (shape, origin) = Self::with_origin(statement);
         let angle = |name| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
-        (shape, Placement::new(origin, angle("rot"), angle("pitch"), angle("roll")))
+        (shape, Placement::new(origin, angle(ArgId::Rot), angle(ArgId::Pitch), angle(ArgId::Roll)))
     }
 
     fn with_origin(statement: &Statement) -> (Self, DVec3) {
         let number = |name| statement.number(name);
-        let size = || statement.triple(["w", "d", "h"]).abs().max(DVec3::splat(THINNEST));
+        let size = || statement.triple([ArgId::W, ArgId::D, ArgId::H]).abs().max(DVec3::splat(THINNEST));
         let count = |name| if number(name) < 3.0 { 16 } else { number(name) as usize };
         let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
         let shape = match statement.kind() {
             Kind::Cylinder => {
                 let [top, bottom] =
-                    ["rTop", "rBot"].map(number).map(|radius| if radius < THINNEST { 0.0 } else { radius });
-                Self::Cylinder { top, bottom, height: number("h").max(THINNEST), slices: count("slices") }
+                    [ArgId::RTop, ArgId::RBot].map(number).map(|radius| if radius < THINNEST { 0.0 } else { radius });
+                Self::Cylinder { top, bottom, height: number(ArgId::H).max(THINNEST), slices: count(ArgId::Slices) }
             }
-            Kind::Sphere => Self::Sphere { radius: number("r").abs(), segments: count("segments") },
+            Kind::Sphere => Self::Sphere { radius: number(ArgId::R).abs(), segments: count(ArgId::Segments) },
             Kind::Pyramid => Self::Pyramid { size: size() },
             Kind::Plane => Self::Plane {
-                normal: statement.triple(["nx", "ny", "nz"]).normalize_or(DVec3::Z),
-                distance: number("dist"),
+                normal: statement.triple([ArgId::Nx, ArgId::Ny, ArgId::Nz]).normalize_or(DVec3::Z),
+                distance: number(ArgId::Dist),
             },
-            Kind::Skybox => Self::Skybox { edge: positive("size", 512.0) * positive("scale", 1.0) },
+            Kind::Skybox => Self::Skybox { edge: positive(ArgId::Size, 512.0) * positive(ArgId::Scale, 1.0) },
             Kind::Hull => {
                 let points = statement.points();
                 let centre = Aabb::of(points.iter().copied()).centre();

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Flags, Material};
 use crate::{
     assets::{Assets, Image},
-    document::{FaceRef, Field, Kind, Statement, Value},
+    document::{ArgId, FaceRef, Field, Kind, Statement, Value},
     problem::Fault,
 };
 
@@ -23,12 +23,12 @@ pub struct Surface {
 /// The surfaces of the lines read so far. Lines with the same keys share one, which also spares threads the contest
 /// for its image.
 #[derive(Default)]
-pub(super) struct Surfaces(FxHashMap<Defaults, FxHashMap<Box<str>, Arc<Surface>>>);
+pub(super) struct SurfaceCache(FxHashMap<Defaults, FxHashMap<Box<str>, Arc<Surface>>>);
 
 /// What decides a surface besides its keys: the kind, whether it is a slab, and the slot by position.
 type Defaults = (Kind, bool, Option<usize>);
 
-impl Surfaces {
+impl SurfaceCache {
     /// The look of the whole brush on a line.
     pub(super) fn of(
         &mut self,
@@ -54,7 +54,7 @@ impl Surfaces {
 }
 
 fn is_slab(statement: &Statement) -> bool {
-    statement.kind() == Kind::Box && statement.number("h").abs() < 1.0
+    statement.kind() == Kind::Box && statement.number(ArgId::H).abs() < 1.0
 }
 
 /// A value and the token that gave it.
@@ -104,24 +104,24 @@ impl<'a> SurfaceKeys<'a> {
 
     fn take(&mut self, field: &Field<'a>) {
         let named = |text: &'a str| (!text.is_empty()).then(|| (text, field.span.clone()));
-        match (field.arg.name, field.value) {
-            ("flags", Value::Number(mask)) => self.flags = Flags::from_bits_retain(mask as u32),
-            ("tex", Value::Text(path)) => self.tex = named(path),
-            ("texPath", Value::Text(path)) => self.tex_path = named(path),
-            ("material", Value::Text(name)) => self.material = named(name),
-            ("texSlot", Value::Number(slot)) => self.slot = slot_of(slot, field),
-            ("uv", Value::Text(mode)) => self.is_world_aligned = mode.eq_ignore_ascii_case("world"),
-            ("uvScaleU", Value::Number(scale)) => self.uv_scale.x = scale,
-            ("uvScaleV", Value::Number(scale)) => self.uv_scale.y = scale,
-            ("uvOffsetU", Value::Number(offset)) => self.uv_offset.x = offset,
-            ("uvOffsetV", Value::Number(offset)) => self.uv_offset.y = offset,
-            ("panU", Value::Number(speed)) => self.pan.x = speed,
-            ("panV", Value::Number(speed)) => self.pan.y = speed,
-            ("pan", Value::Vector(speed)) => self.pan = speed.truncate(),
-            ("alpha", Value::Number(alpha)) => self.alpha = alpha,
-            ("cutoff", Value::Number(cutoff)) => self.cutoff = cutoff,
-            ("glow", Value::Vector(glow)) => self.glow = glow,
-            ("glowScale", Value::Number(scale)) => self.glow_scale = scale,
+        match (field.arg.id, field.value) {
+            (ArgId::Flags, Value::Number(mask)) => self.flags = Flags::from_bits_retain(mask as u32),
+            (ArgId::Tex, Value::Text(path)) => self.tex = named(path),
+            (ArgId::TexPath, Value::Text(path)) => self.tex_path = named(path),
+            (ArgId::Material, Value::Text(name)) => self.material = named(name),
+            (ArgId::TexSlot, Value::Number(slot)) => self.slot = slot_of(slot, field),
+            (ArgId::Uv, Value::Text(mode)) => self.is_world_aligned = mode.eq_ignore_ascii_case("world"),
+            (ArgId::UvScaleU, Value::Number(scale)) => self.uv_scale.x = scale,
+            (ArgId::UvScaleV, Value::Number(scale)) => self.uv_scale.y = scale,
+            (ArgId::UvOffsetU, Value::Number(offset)) => self.uv_offset.x = offset,
+            (ArgId::UvOffsetV, Value::Number(offset)) => self.uv_offset.y = offset,
+            (ArgId::PanU, Value::Number(speed)) => self.pan.x = speed,
+            (ArgId::PanV, Value::Number(speed)) => self.pan.y = speed,
+            (ArgId::Pan, Value::Vector(speed)) => self.pan = speed.truncate(),
+            (ArgId::Alpha, Value::Number(alpha)) => self.alpha = alpha,
+            (ArgId::Cutoff, Value::Number(cutoff)) => self.cutoff = cutoff,
+            (ArgId::Glow, Value::Vector(glow)) => self.glow = glow,
+            (ArgId::GlowScale, Value::Number(scale)) => self.glow_scale = scale,
             _ => {}
         }
     }
@@ -150,7 +150,7 @@ fn slot_of(number: f64, field: &Field) -> Spanned<usize> {
 }
 
 fn positional_slot(statement: &Statement) -> Spanned<usize> {
-    statement.field_of(None, "slot").and_then(|field| slot_of(statement.number("slot"), field))
+    statement.field_of(None, ArgId::Slot).and_then(|field| slot_of(statement.number(ArgId::Slot), field))
 }
 
 impl<'a> BrushKeys<'a> {

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, UVec2, Vec3};
 use super::Material;
 use crate::{
     assets::{Assets, Image},
-    document::Statement,
+    document::{ArgId, Statement},
     geometry::{Aabb, Plane, Polygon},
     limits,
     problem::Fault,
@@ -33,8 +33,8 @@ impl Terrain {
         assets: &Assets,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
-        let (scale, centre) = (statement.number("scale"), statement.position());
-        let extent = statement.triple(["sizeX", "sizeY", "height"]) * scale;
+        let (scale, centre) = (statement.number(ArgId::Scale), statement.position());
+        let extent = statement.triple([ArgId::SizeX, ArgId::SizeY, ArgId::Height]) * scale;
         let refuse = |rule, message: String| Err(Fault::error(rule, statement.span.clone(), message));
         if scale <= 0.0 || extent.truncate().min_element() < 0.01 {
             return refuse("bad-value", "a heightmap's scale and sizes must be above zero".into());
@@ -42,9 +42,9 @@ impl Terrain {
         if extent.abs().max_element() > limits::COORDINATE {
             return refuse("limit", format!("the limit for a heightmap's scaled size is {}", limits::COORDINATE));
         }
-        let loaded = assets.image(statement.text("image"));
+        let loaded = assets.image(statement.text(ArgId::Image));
         let is_flat = loaded.is_placeholder();
-        let image = loaded.report(statement.span_of("image"), faults);
+        let image = loaded.report(statement.span_of(ArgId::Image), faults);
         let pixels = UVec2::from(image.pixels().dimensions());
         if pixels.max_element() > limits::HEIGHTMAP_SIDE {
             return refuse("limit", format!("the limit for a heightmap is {} pixels a side", limits::HEIGHTMAP_SIDE));

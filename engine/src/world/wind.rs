@@ -1,6 +1,6 @@
 use glam::{DVec2, DVec3};
 
-use crate::{document::Statement, geometry::Aabb};
+use crate::{document::{ArgId, Statement}, geometry::Aabb};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WindZone {
@@ -23,9 +23,9 @@ impl WindZone {
     pub(super) fn new(statement: &Statement) -> Self {
         Self {
             bounds: Aabb::of(statement.corners()),
-            direction: DVec2::new(statement.number("dx"), statement.number("dy")).normalize_or_zero(),
-            strength: statement.number("strength"),
-            frequency: statement.number("freq"),
+            direction: DVec2::new(statement.number(ArgId::Dx), statement.number(ArgId::Dy)).normalize_or_zero(),
+            strength: statement.number(ArgId::Strength),
+            frequency: statement.number(ArgId::Freq),
         }
     }
 

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 
 use super::Light;
 use crate::{
-    document::{Kind, Statement, Value},
+    document::{ArgId, Kind, Statement, Value},
     geometry::Aabb,
     problem::Fault,
 };
@@ -69,20 +69,20 @@ pub struct Physics {
 }
 
 impl Physics {
-    fn from_keys(number: impl Fn(&str) -> f64, pull: DVec3) -> Self {
+    fn from_keys(number: impl Fn(ArgId) -> f64, pull: DVec3) -> Self {
         // A unit vector gives only the direction; a longer one is the acceleration itself.
         let is_whole_pull = pull.length() > 1.5;
-        let sign = if number("gravity") < 0.0 && pull == DVec3::ZERO { -1.0 } else { 1.0 };
+        let sign = if number(ArgId::Gravity) < 0.0 && pull == DVec3::ZERO { -1.0 } else { 1.0 };
         Self {
             up: -pull.normalize_or(DVec3::NEG_Z) * sign,
-            gravity: if is_whole_pull { pull.length() } else { number("gravity").abs() },
-            jump: number("jump").abs(),
-            terminal: number("terminal").abs(),
-            water_gravity: number("water_gravity"),
-            water_drag: number("water_drag").clamp(0.0, 1.0),
-            swim_up: number("swim_up"),
-            ladder_speed: number("ladder_speed"),
-            fly_mult: number("fly_mult"),
+            gravity: if is_whole_pull { pull.length() } else { number(ArgId::Gravity).abs() },
+            jump: number(ArgId::Jump).abs(),
+            terminal: number(ArgId::Terminal).abs(),
+            water_gravity: number(ArgId::WaterGravity),
+            water_drag: number(ArgId::WaterDrag).clamp(0.0, 1.0),
+            swim_up: number(ArgId::SwimUp),
+            ladder_speed: number(ArgId::LadderSpeed),
+            fly_mult: number(ArgId::FlyMult),
         }
     }
 }
@@ -90,7 +90,7 @@ impl Physics {
 /// What holds outside every zone.
 impl Default for Physics {
     fn default() -> Self {
-        let default = |name: &str| match Kind::Zone.schema().arg(name).map(|arg| arg.default) {
+        let default = |name: ArgId| match Kind::Zone.schema().arg(name).map(|arg| arg.default) {
             Some(Value::Number(number)) => number,
             _ => 0.0,
         };
@@ -112,35 +112,35 @@ pub struct Zone {
 
 impl Zone {
     pub(super) fn new(statement: &Statement, faults: &mut Vec<Fault>) -> Self {
-        let number = |name: &str| statement.number(name) as f32;
+        let number = |name: ArgId| statement.number(name) as f32;
         let colour =
-            |names| statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0;
-        let has_air = statement.has("ambIntensity");
-        if statement.has("fogR") && !has_air {
+            |names: [ArgId; 3]| statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0;
+        let has_air = statement.has(ArgId::AmbIntensity);
+        if statement.has(ArgId::FogR) && !has_air {
             let message = "fog and ambient light take ten numbers after the intensity, so these are ignored";
-            let fault = Fault::warning("missing-value", statement.span_of("fogR"), message);
+            let fault = Fault::warning("missing-value", statement.span_of(ArgId::FogR), message);
             faults.push(fault.hint("give fogR fogG fogB density start end ambR ambG ambB ambIntensity"));
         }
-        let kind = ZoneKind::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(statement.text("type")));
+        let kind = ZoneKind::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(statement.text(ArgId::Type)));
         let kind = kind.map_or(ZoneKind::Water, |(_, kind)| *kind);
         let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
         Self {
             kind,
-            reverb: (kind == ZoneKind::Reverb || number("reverbMix") > 0.0).then(|| Reverb {
-                mix: positive("reverbMix", 0.35).min(1.0),
-                decay: positive("reverbDecay", 1.5).min(30.0),
+            reverb: (kind == ZoneKind::Reverb || number(ArgId::ReverbMix) > 0.0).then(|| Reverb {
+                mix: positive(ArgId::ReverbMix, 0.35).min(1.0),
+                decay: positive(ArgId::ReverbDecay, 1.5).min(30.0),
             }),
-            name: statement.text("name").to_owned(),
+            name: statement.text(ArgId::Name).to_owned(),
             bounds: Aabb::of(statement.corners()),
-            fog: (has_air && statement.is_on("applyFog")).then(|| Fog {
-                colour: colour(["fogR", "fogG", "fogB"]),
-                density: number("fogDensity").max(0.0),
-                start: number("fogStart"),
-                end: number("fogEnd"),
+            fog: (has_air && statement.is_on(ArgId::ApplyFog)).then(|| Fog {
+                colour: colour([ArgId::FogR, ArgId::FogG, ArgId::FogB]),
+                density: number(ArgId::FogDensity).max(0.0),
+                start: number(ArgId::FogStart),
+                end: number(ArgId::FogEnd),
             }),
-            ambient: (has_air && statement.is_on("applyAmbient"))
-                .then(|| colour(["ambR", "ambG", "ambB"]) * number("ambIntensity").clamp(0.0, Light::BRIGHTEST as f32)),
-            physics: Physics::from_keys(|name| statement.number(name), statement.vector("gravity_vector")),
+            ambient: (has_air && statement.is_on(ArgId::ApplyAmbient))
+                .then(|| colour([ArgId::AmbR, ArgId::AmbG, ArgId::AmbB]) * number(ArgId::AmbIntensity).clamp(0.0, Light::BRIGHTEST as f32)),
+            physics: Physics::from_keys(|name| statement.number(name), statement.vector(ArgId::GravityVector)),
         }
     }
 

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec3, vec3};
 use ozone_engine::{
     geometry::Aabb,
-    world::{Atmosphere, Climate, Fog, World},
+    world::{Atmosphere, AtmosphereState, Fog, World},
 };
 
 use crate::{
@@ -69,7 +69,7 @@ fn leaving_a_zone_restores_the_first_fog() {
     site.write("a.ozls", script("air", "", "set_fog 0 1 0 0.25"))
         .write("b.ozls", script("pool", "", "set_fog 0 0 1 0.5\nsay \"Cold\""));
     let world = site.open(SKY);
-    let (mut climate, mut said) = (Climate::arriving_at(&world, DVec3::ZERO), String::new());
+    let (mut climate, mut said) = (AtmosphereState::arriving_at(&world, DVec3::ZERO), String::new());
     climate.enter(&world, "pool", |text| said += text);
     climate.exit(&world, "pool", |text| said += text);
     assert_eq!((climate.atmosphere(&world, DVec3::ZERO, Aabb::of([DVec3::ZERO])).fog.density, &*said), (0.25, "Cold"));

@@ -170,10 +170,10 @@ fn a_cut_wears_the_cutters_surfaces_and_faces_into_the_hole() {
     let cut = brush_on(&world, 0).carved().faces().iter().filter(|face| face.source == brush_on(&world, 1).line());
     assert_eq!(cut.clone().count(), 9);
     for face in cut {
-        let (dressing, point) = (world.dressing(face), face.polygon.points[0]);
+        let (mapping, point) = (world.mapping(face), face.polygon.points[0]);
         let is_floor = face.polygon.plane.normal == DVec3::Z;
-        assert_eq!(dressing.surface.material.flags.bits(), if is_floor { 4096 } else { 2048 });
-        crate::assert_near(dressing.normal(point), if is_floor { DVec3::Z } else { -point.with_z(0.0) / 2.0 });
+        assert_eq!(mapping.surface.material.flags.bits(), if is_floor { 4096 } else { 2048 });
+        crate::assert_near(mapping.normal(point), if is_floor { DVec3::Z } else { -point.with_z(0.0) / 2.0 });
     }
     assert!(!brush_on(&world, 1).is_drawn() && !brush_on(&world, 1).is_solid());
 }

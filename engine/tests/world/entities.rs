@@ -17,7 +17,7 @@ fn hills(greys: &[&[u8]], numbers: &str) -> World {
 #[test]
 fn a_heightmap_is_centred_with_columns_along_x_and_rows_along_y() {
     let world = hills(&[&[0, 51, 0], &[0, 0, 255]], "100 200 1 2 8 5 4");
-    let terrain = &world.scenery().terrains[0].1;
+    let terrain = &world.entity_lists().terrains[0].1;
     assert_eq!(terrain.bounds(), Aabb { min: dvec3(92.0, 196.0, 1.0), max: dvec3(108.0, 204.0, 11.0) });
     assert_near(terrain.vertex(uvec2(1, 0)), [100.0, 196.0, 3.0]);
     assert_eq!(terrain.uv(uvec2(2, 1)), dvec2(1.0, 0.5));
@@ -29,7 +29,7 @@ fn a_heightmap_is_centred_with_columns_along_x_and_rows_along_y() {
 #[test]
 fn ground_height_is_that_of_the_drawn_triangles() {
     let world = hills(&[&[9, 80, 0, 30], &[200, 0, 255, 7], &[0, 99, 14, 120]], "0 0 0 1 12 6 12");
-    let terrain = &world.scenery().terrains[0].1;
+    let terrain = &world.entity_lists().terrains[0].1;
     for point in seeds(200).map(|mut random| point_within(&mut random, 6.0).with_z(10.0)) {
         let below = terrain.triangles_near(Aabb::of([point, point.with_z(-1.0)])).filter_map(Polygon::new);
         let drops: Vec<f64> =
@@ -42,8 +42,8 @@ fn ground_height_is_that_of_the_drawn_triangles() {
 #[test]
 fn odd_heightmaps_are_flat_ground_or_an_error() {
     let missing = World::from_text("heightmap gone.png Tex/Base/grass.png 0 0 3 1 10 50").unwrap();
-    assert_eq!(missing.scenery().terrains[0].1.height_at(DVec2::ONE), Some(3.0));
-    assert_eq!(hills(&[&[255]], "0 0 0 1 10 5").scenery().terrains[0].1.height_at(DVec2::ONE), Some(5.0));
+    assert_eq!(missing.entity_lists().terrains[0].1.height_at(DVec2::ONE), Some(3.0));
+    assert_eq!(hills(&[&[255]], "0 0 0 1 10 5").entity_lists().terrains[0].1.height_at(DVec2::ONE), Some(5.0));
     assert_eq!(problems(&hills(&[&[0]], "0 0 0 0 10 5")), ["a heightmap's scale and sizes must be above zero"]);
     assert_eq!(problems(&hills(&[&[0; 2049]], "0 0 0 1 10 5")), [""; 0]);
     assert_eq!(problems(&hills(&[&[0; 2050]], "0 0 0 1 10 5")), ["the limit for a heightmap is 2049 pixels a side"]);
@@ -54,7 +54,7 @@ fn lights_have_their_shape_reach_and_flicker() {
     let world = build(
         "light point 1 2 3 255 0 51 2 5 2\nlight spot 0 0 9 0 0 0 9 9 9 1 0 0.9 0.5\nlight directional 0 0 0 9 9 9",
     );
-    let [point, spot, sun] = world.scenery().lights[..] else { panic!() };
+    let [point, spot, sun] = world.entity_lists().lights[..] else { panic!() };
     assert_eq!((point.colour, point.radius, point.effect), (vec3(2.0, 0.0, 0.4), Some(5.0), Effect::Torch));
     let gain = 0.85 + 0.15 * 17.0_f64.sin() * 13.0_f64.cos();
     assert_near(point.colour_at(1.0), dvec3(2.0, 0.0, 0.4 * 0.6) * gain);
@@ -66,7 +66,7 @@ fn lights_have_their_shape_reach_and_flicker() {
 fn a_lights_script_supplies_what_its_keys_leave_out() {
     let site = Site::new();
     site.write("a.ozls", "entity \"lamp\" : light {\n stats {\n effect = 4\n flare = 1\n period = 2\n }\n}");
-    let light = site.open("light point 0 0 0 9 9 9 1 5 2 name=lamp flare=0").scenery().lights[0];
+    let light = site.open("light point 0 0 0 9 9 9 1 5 2 name=lamp flare=0").entity_lists().lights[0];
     assert_eq!((light.effect, light.has_flare, light.period), (Effect::Lamp, false, 2.0));
 }
 
@@ -75,7 +75,7 @@ fn zones_are_sorted_named_and_have_their_physics() {
     let world = build(
         "zone water 4 0 4 0 4 0\nzone water 0 0 0 1 1 1 name=a gravity=-9\nzone WATER 0 0 0 1 1 1 gravity_vector=(30,0,0)",
     );
-    let zones = &world.scenery().zones;
+    let zones = &world.entity_lists().zones;
     assert_eq!(Vec::from_iter(zones.iter().map(|zone| &zone.name)), ["zone_water_0", "a", "zone_water_1"]);
     assert_eq!(
         (zones[0].kind, zones[0].bounds.min, zones[0].physics),
@@ -88,6 +88,6 @@ fn zones_are_sorted_named_and_have_their_physics() {
 #[test]
 fn the_first_start_counts_and_markers_make_no_solid() {
     let world = build("playerstart 1 2 3 90\nplayerstart 0 0 0\ntrigger a 0 0 0 1 1 1\ndoor a.glb 0 0 0 0");
-    assert_eq!(world.scenery().start.map(|start| (start.feet, start.yaw)), Some((dvec3(1.0, 2.0, 3.0), 90.0)));
+    assert_eq!(world.entity_lists().start.map(|start| (start.feet, start.yaw)), Some((dvec3(1.0, 2.0, 3.0), 90.0)));
     assert_eq!(world.brushes().count(), 0);
 }

@@ -42,11 +42,11 @@ fn it_shows_and_labels_every_flag() {
 fn it_shows_and_labels_every_light_effect_and_kind_of_zone() {
     let world = gallery();
     for effect in Effect::ALL {
-        assert!(world.scenery().lights.iter().any(|light| light.effect == effect), "{effect:?}");
+        assert!(world.entity_lists().lights.iter().any(|light| light.effect == effect), "{effect:?}");
         assert_labelled(&world, &format!("{effect:?}").replace("None", "steady"));
     }
     for (_, kind) in ZoneKind::NAMES {
-        assert!(world.scenery().zones.iter().any(|zone| zone.kind == kind), "{kind:?}");
+        assert!(world.entity_lists().zones.iter().any(|zone| zone.kind == kind), "{kind:?}");
         assert_labelled(&world, &format!("{} zone", kind.name()));
     }
 }

@@ -3,16 +3,16 @@ use std::f64::consts::TAU;
 use glam::{DVec3, dvec3};
 use ozone_engine::{
     camera::Pose,
-    world::{Dressing, World},
+    world::{FaceMapping, World},
 };
 
 use crate::{assert_near, brush_on, build, carved_volume, problems};
 
 /// The face of the first brush whose normal is nearest a direction.
-pub fn facing(world: &World, direction: impl Into<DVec3>) -> Dressing<'_> {
+pub fn facing(world: &World, direction: impl Into<DVec3>) -> FaceMapping<'_> {
     let (faces, direction) = (brush_on(world, 0).whole().faces(), direction.into());
     let nearness = |at: &usize| faces[*at].polygon.plane.normal.dot(direction);
-    world.dressing(&faces[(0..faces.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap()])
+    world.mapping(&faces[(0..faces.len()).max_by(|a, b| nearness(a).total_cmp(&nearness(b))).unwrap()])
 }
 
 #[track_caller]
@@ -107,10 +107,10 @@ fn a_sphere_is_smooth_and_no_facet_straddles_its_seam() {
     let world = build("sph 1 2 3 2 8");
     assert_eq!(brush_on(&world, 0).whole().faces().len(), 64);
     for face in brush_on(&world, 0).whole().faces() {
-        let dressing = world.dressing(face);
+        let mapping = world.mapping(face);
         for point in &face.polygon.points {
-            assert_near(dressing.normal(*point), (point - dvec3(1.0, 2.0, 3.0)) / 2.0);
-            assert!(dressing.uv(*point).abs_diff_eq(dressing.uv(face.polygon.centre()), 0.1));
+            assert_near(mapping.normal(*point), (point - dvec3(1.0, 2.0, 3.0)) / 2.0);
+            assert!(mapping.uv(*point).abs_diff_eq(mapping.uv(face.polygon.centre()), 0.1));
         }
     }
 }

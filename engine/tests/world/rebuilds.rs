@@ -75,7 +75,7 @@ fn an_edited_world_equals_one_built_from_scratch() {
             );
         }
         assert_eq!(members(edited), members(&fresh));
-        assert_eq!((edited.problems(), edited.scenery().start), (fresh.problems(), fresh.scenery().start));
+        assert_eq!((edited.problems(), edited.entity_lists().start), (fresh.problems(), fresh.entity_lists().start));
     });
 }
 
@@ -113,7 +113,7 @@ fn lights_and_comments_rebuild_no_geometry() {
     let mut world = street_of_doorways();
     let (_, rebuilt) =
         world.apply(Edit::default().insert(None, "light point 0 0 0 1 1 1 1").insert(None, "# a").clone());
-    assert_eq!((rebuilt.brushes, rebuilt.chunks.len(), world.scenery().lights.len()), (0, 0, 1));
+    assert_eq!((rebuilt.brushes, rebuilt.chunks.len(), world.entity_lists().lights.len()), (0, 0, 1));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn bundled_worlds_have_no_problem_and_a_clear_start() {
     for name in ozone_game_data::worlds() {
         let world = WorldSource::Bundled(name).open().unwrap();
         assert_eq!(problems(&world), [""; 0]);
-        let eye = world.scenery().start.unwrap().feet + 2.0 * DVec3::Z;
+        let eye = world.entity_lists().start.unwrap().feet + 2.0 * DVec3::Z;
         assert!(world.solid_at(eye).is_none());
         assert!(world.atmosphere_at(eye).fog.density < 0.1);
     }
@@ -34,7 +34,7 @@ fn real_worlds_lack_nothing_but_their_art() {
         if source.name() == "Sektor_01_SilentPines" {
             let drawn = || world.brushes().filter(|brush| brush.is_drawn());
             assert_eq!((drawn().count(), drawn().filter(|brush| brush.is_fast()).count()), (266, 233));
-            assert_eq!(world.atmosphere_at(world.scenery().start.unwrap().feet).fog.density, 0.0035);
+            assert_eq!(world.atmosphere_at(world.entity_lists().start.unwrap().feet).fog.density, 0.0035);
         }
     }
 }
@@ -68,13 +68,13 @@ fn mutated_worlds_build_into_finite_geometry() {
         world.apply(Edit::default().insert(None, line().lines().next().unwrap()).clone());
         let welder = welder_of(&world);
         for (brush, face) in drawn_faces(&world).filter(|(_, face)| !is_buried(&world, face)) {
-            let dressing = world.dressing(face);
+            let mapping = world.mapping(face);
             for point in welder.fan(&face.polygon) {
                 assert!(brush.bounds().with_cull_margin().contains(point), "{point}");
-                assert!(dressing.uv(point).is_finite() && dressing.normal(point).is_normalized(), "{face:?}");
+                assert!(mapping.uv(point).is_finite() && mapping.normal(point).is_normalized(), "{face:?}");
             }
         }
-        let scenery = world.scenery();
+        let scenery = world.entity_lists();
         assert!(world.entities().iter().filter_map(|(_, entity)| entity.bounds()).all(|b| b.size().is_finite()));
         assert!(scenery.lights.iter().all(|light| light.colour_at(1.0).is_finite()));
         assert!(scenery.zones.iter().filter_map(|zone| zone.ambient).all(|ambient| ambient.is_finite()));

@@ -8,15 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::{Brush, Entity, World};
 use crate::{
-    document::{Kind, LineId, Statement},
-    geometry::{Aabb, Allowance},
+    document::{ArgId, Kind, LineId, Statement},
+    geometry::{Aabb, WorkBudget},
     limits,
     problem::Fault,
 };
 
 /// What the world holds so far.
 #[derive(Clone, Default)]
-pub(super) struct Load {
+pub(super) struct Usage {
     brushes: usize,
     faces: usize,
     /// Only those of brushes that have more than [`limits::PLAIN_FACES`].
@@ -28,7 +28,7 @@ pub(super) struct Load {
     pub refused: BTreeSet<LineId>,
 }
 
-impl Load {
+impl Usage {
     pub fn add(&mut self, brush: &Brush) {
         self.count(brush, |total, more| *total += more);
     }
@@ -97,12 +97,12 @@ fn point_of(spot: I64Vec3) -> DVec3 {
 
 impl World {
     /// For working out cuts, or what brushes hide of each other.
-    pub(crate) fn allowance(&self) -> Allowance {
-        Allowance::new(limits::CLIPPING + limits::CLIPPING_A_BRUSH * self.load.brushes)
+    pub(crate) fn budget(&self) -> WorkBudget {
+        WorkBudget::new(limits::CLIPPING + limits::CLIPPING_A_BRUSH * self.usage.brushes)
     }
 
     /// Whether these lines, which are read but not yet indexed, may have brought the world past a limit.
-    pub(super) fn may_be_overloaded(&self, lines: &[LineId]) -> bool {
+    pub(super) fn may_pass_limits(&self, lines: &[LineId]) -> bool {
         let mut piles = FxHashMap::<I64Vec3, usize>::default();
         let overflows = |brush: &Brush| {
             let at = spot(brush.bounds());
@@ -112,22 +112,22 @@ impl World {
             *count += 1;
             *count > limits::PILE
         };
-        self.load.passed_limit().is_some() || lines.iter().filter_map(|line| self.brush(*line)).any(overflows)
+        self.usage.passed_limit().is_some() || lines.iter().filter_map(|line| self.brush(*line)).any(overflows)
     }
 
     /// Leaves out, in file order, each brush that passes a limit.
-    pub(super) fn shed_load(&mut self) {
+    pub(super) fn enforce_limits(&mut self) {
         // Most worlds have no pile, and a count by hash alone shows that for less than a map would cost.
-        let mut counts = vec![0_u32; self.load.brushes / 16 + 1];
+        let mut counts = vec![0_u32; self.usage.brushes / 16 + 1];
         let is_crowded = self.brushes().any(|brush| {
             let place = FixedState::default().hash_one(spot(brush.bounds())) as usize % counts.len();
             counts[place] += 1;
             counts[place] as usize > limits::PILE
         });
-        if !is_crowded && self.load.passed_limit().is_none() {
+        if !is_crowded && self.usage.passed_limit().is_none() {
             return;
         }
-        let (mut admitted, mut piles) = (Load::default(), FxHashMap::<I64Vec3, usize>::default());
+        let (mut admitted, mut piles) = (Usage::default(), FxHashMap::<I64Vec3, usize>::default());
         for line in Vec::from_iter(self.document.lines().iter().map(|line| line.id())) {
             let Some(brush) = self.brushes.get(line.0 as usize).cloned().flatten() else { continue };
             let at = spot(brush.bounds());
@@ -142,8 +142,8 @@ impl World {
                 continue;
             };
             admitted.remove(&brush);
-            self.load.remove(&brush);
-            self.load.refused.insert(line);
+            self.usage.remove(&brush);
+            self.usage.refused.insert(line);
             self.intersects.remove(&line);
             self.brushes[line.0 as usize] = None;
             self.faults.insert(line, vec![Fault::error("limit", self.whole_line(line), message)]);
@@ -157,15 +157,15 @@ impl World {
             (count <= limit).then_some(()).ok_or_else(|| Fault::error("limit", statement.span.clone(), message()))
         };
         if statement.kind() == Kind::WindZone {
-            return within(self.load.wind_zones + 1, limits::WIND_ZONES, "wind zones");
+            return within(self.usage.wind_zones + 1, limits::WIND_ZONES, "wind zones");
         }
-        within(self.load.heightmaps + 1, limits::HEIGHTMAPS, "heightmaps")?;
-        let image = self.assets.image(statement.text("image"));
+        within(self.usage.heightmaps + 1, limits::HEIGHTMAPS, "heightmaps")?;
+        let image = self.assets.image(statement.text(ArgId::Image));
         let pixels = if image.is_placeholder() { 0 } else { image.asset.pixels().pixels().len() };
-        within(self.load.heightmap_pixels + pixels, limits::HEIGHTMAP_PIXELS, "pixels of heightmaps")
+        within(self.usage.heightmap_pixels + pixels, limits::HEIGHTMAP_PIXELS, "pixels of heightmaps")
     }
 
-    /// Says of a brush whether it has been left uncut for want of [`Self::allowance`].
+    /// Says of a brush whether it has been left uncut for want of [`Self::clipping_budget`].
     pub(super) fn note_cutting(&mut self, line: LineId, is_given_up: bool) {
         const MESSAGE: &str = "cutting this brush passes the limit on the work of CSG, so it is left uncut";
         if let Some(faults) = self.faults.get_mut(&line) {

@@ -14,12 +14,12 @@ pub struct Face {
 
 /// The faces of one brush, indexed when there are many.
 #[derive(Clone)]
-pub struct Skin {
+pub struct FaceSet {
     faces: Box<[Face]>,
     index: Option<Box<SpatialIndex>>,
 }
 
-impl Skin {
+impl FaceSet {
     const FEW_FACES: usize = 32;
 
     pub(super) fn new(faces: Vec<Face>) -> Self {

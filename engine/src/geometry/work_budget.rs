@@ -4,28 +4,33 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 
 /// What the tasks of one job may do together, in tests of a point against a plane.
 #[derive(Debug, Default)]
-pub struct Allowance(AtomicIsize);
+pub struct WorkBudget(AtomicIsize);
 
 #[derive(Debug)]
-pub struct Exhausted;
+pub struct OverBudget;
 
 /// The work of one task.
-pub struct Effort<'a> {
-    allowance: &'a Allowance,
+pub struct WorkMeter<'a> {
+    budget: &'a WorkBudget,
     unpaid: usize,
 }
 
-impl Allowance {
+impl WorkBudget {
     pub fn new(tests: usize) -> Self {
         Self(AtomicIsize::new(isize::try_from(tests).unwrap_or(isize::MAX)))
     }
 
-    pub fn task(&self) -> Effort<'_> {
-        Effort { allowance: self, unpaid: 0 }
+    // TEMPORARY alias.
+    pub fn task(&self) -> WorkMeter<'_> {
+        self.meter()
+    }
+
+    pub fn meter(&self) -> WorkMeter<'_> {
+        WorkMeter { budget: self, unpaid: 0 }
     }
 }
 
-impl Effort<'_> {
+impl WorkMeter<'_> {
     /// Work is paid for in lots of this size, so a small task succeeds whatever others have used up.
     const LOT: usize = 1 << 17;
     /// About what it takes to make a polygon.
@@ -33,12 +38,12 @@ impl Effort<'_> {
     /// One that is kept goes on to be welded, meshed and stored.
     pub const FACE: usize = 2000;
 
-    pub fn spend(&mut self, tests: usize) -> Result<(), Exhausted> {
+    pub fn spend(&mut self, tests: usize) -> Result<(), OverBudget> {
         self.unpaid += tests;
         if self.unpaid < Self::LOT {
             return Ok(());
         }
         let due = std::mem::take(&mut self.unpaid) as isize;
-        if self.allowance.0.fetch_sub(due, Ordering::Relaxed) < due { Err(Exhausted) } else { Ok(()) }
+        if self.budget.0.fetch_sub(due, Ordering::Relaxed) < due { Err(OverBudget) } else { Ok(()) }
     }
 }

@@ -5,37 +5,37 @@ use std::{collections::BTreeMap, sync::Arc};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Brush, Face, Flags, Skin, World};
+use super::{Brush, Face, Flags, FaceSet, World};
 use crate::{
     document::{LineId, Op},
-    geometry::{Aabb, EPSILON, Effort, Plane, Region, Sides, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, WorkMeter, Plane, Region, Sides, merge_coplanar, subtract},
 };
 
 /// A look at part of a world. The polygons that it needs go with it, so meshing a whole world leaves none behind.
-pub struct Neighbourhood<'w> {
+pub struct GeometryCache<'w> {
     world: &'w World,
     copies: FrozenMap<LineId, Box<Brush>, FxBuildHasher>,
 }
 
 impl World {
     /// A brush's carved faces, less what later brushes cover in the same plane.
-    pub fn drawn<'a>(&self, brush: &'a Brush) -> &'a Skin {
-        Neighbourhood::new(self).trimmed(brush).unwrap_or_else(|| brush.carved())
+    pub fn drawn<'a>(&self, brush: &'a Brush) -> &'a FaceSet {
+        GeometryCache::new(self).trimmed(brush).unwrap_or_else(|| brush.carved())
     }
 
-    /// As [`Neighbourhood::is_buried`], for a single face.
+    /// As [`GeometryCache::is_buried`], for a single face.
     pub fn is_buried(&self, face: &Face, neighbours: &[&Brush]) -> bool {
-        Neighbourhood::new(self).is_buried(face, neighbours)
+        GeometryCache::new(self).is_buried(face, neighbours)
     }
 }
 
-impl<'w> Neighbourhood<'w> {
+impl<'w> GeometryCache<'w> {
     pub fn new(world: &'w World) -> Self {
         Self { world, copies: FrozenMap::default() }
     }
 
     /// The brush, or a copy whose polygons can be asked for without the world's keeping them.
-    fn lent<'a>(&'a self, brush: &'a Brush) -> &'a Brush {
+    fn with_polygons<'a>(&'a self, brush: &'a Brush) -> &'a Brush {
         if brush.has_polygons() {
             return brush;
         }
@@ -43,8 +43,8 @@ impl<'w> Neighbourhood<'w> {
     }
 
     /// As [`World::drawn`].
-    pub fn drawn<'a>(&'a self, brush: &'a Brush) -> &'a Skin {
-        self.trimmed(brush).unwrap_or_else(|| self.lent(brush).carved())
+    pub fn drawn<'a>(&'a self, brush: &'a Brush) -> &'a FaceSet {
+        self.trimmed(brush).unwrap_or_else(|| self.with_polygons(brush).carved())
     }
 
     /// Whether it is drawn as its primitive, with nothing cut or trimmed.
@@ -65,7 +65,7 @@ impl<'w> Neighbourhood<'w> {
         let covers = |cover: &Brush| {
             cover.is_sealed
                 && is_around(&cover.bounds())
-                && self.lent(cover).encloses(&face.polygon, Sides::Front)
+                && self.with_polygons(cover).encloses(&face.polygon, Sides::Front)
                 && self.world.cutters_of(cover, bounds).all(spares)
         };
         // A block with thousands of rooms has as many faces and as many neighbours.
@@ -77,22 +77,22 @@ impl<'w> Neighbourhood<'w> {
         is_covered && !self.world.material(face).flags.contains(Flags::TWO_SIDED)
     }
 
-    pub(super) fn trimmed<'a>(&self, brush: &'a Brush) -> Option<&'a Skin> {
+    pub(super) fn trimmed<'a>(&self, brush: &'a Brush) -> Option<&'a FaceSet> {
         brush.trimmed.get_or_init(|| brush.is_drawn().then(|| self.trim(brush)).flatten().map(Arc::new)).as_deref()
     }
 
     /// Takes from each face what a later brush covers in the same plane. `None` where none does, and where that is
     /// past the limit on work, which leaves the faces to flicker.
-    fn trim(&self, brush: &Brush) -> Option<Skin> {
+    fn trim(&self, brush: &Brush) -> Option<FaceSet> {
         let (world, mut covers) = (self.world, BTreeMap::<usize, Vec<(Option<usize>, usize, Region)>>::new());
-        let mut effort = world.trimming.task();
+        let mut meter = world.trimming.meter();
         let neighbours = world.brushes_touching(brush.bounds().grown(EPSILON));
         for later in neighbours.filter(|other| other.can_cover() && world.is_later(other, brush)) {
-            let faces = self.lent(brush).carved().touching(later.bounds().grown(EPSILON));
+            let faces = self.with_polygons(brush).carved().touching(later.bounds().grown(EPSILON));
             for (at, face) in faces.filter(|(_, face)| can_lie_in(later, &face.polygon.plane)) {
-                for (cover_at, cover) in self.lent(later).carved().touching(face.polygon.bounds().grown(EPSILON)) {
+                for (cover_at, cover) in self.with_polygons(later).carved().touching(face.polygon.bounds().grown(EPSILON)) {
                     if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
-                        effort.spend(Effort::POLYGON).ok()?;
+                        meter.spend(WorkMeter::POLYGON).ok()?;
                         let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
                         covers.entry(at).or_default().push((world.document.position(later.line()), cover_at, region));
                     }
@@ -102,16 +102,16 @@ impl<'w> Neighbourhood<'w> {
         if covers.is_empty() {
             return None;
         }
-        let (carved, mut faces) = (self.lent(brush).carved().faces(), Vec::new());
+        let (carved, mut faces) = (self.with_polygons(brush).carved().faces(), Vec::new());
         for (at, face) in carved.iter().enumerate() {
             // In file order, since the index's order depends on the edits that built it.
             let mut covers = covers.remove(&at).unwrap_or_default();
             covers.sort_by_key(|(position, at, _)| (*position, *at));
             let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
-            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions, &mut effort).ok()?);
+            let parts = merge_coplanar(subtract(face.polygon.clone(), &regions, &mut meter).ok()?);
             faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
         }
-        (faces != carved).then(|| Skin::new(faces))
+        (faces != carved).then(|| FaceSet::new(faces))
     }
 
     /// A see-through face takes the place only of its own kind. Over an opaque one it is drawn as a decal.
