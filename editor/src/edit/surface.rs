@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use ozone_engine::{
-    document::{FaceRef, Kind, LineWriter, Op, Side, Value},
+    document::{FaceRef, LineWriter, Op, Side, Value},
     world::{BrushKeys, Flags, SurfaceKeys, upright_uv},
 };
 
@@ -69,15 +69,9 @@ pub fn face_ref(line: &LineWriter, facet: DVec3) -> FaceRef {
 pub fn look_in(line: &LineWriter, face: Option<FaceRef>, tiles: &[String]) -> Look {
     let statement = line.statement();
     let keys = BrushKeys::of(&statement);
-    let own = |wanted: FaceRef| keys.faces.iter().find(|(face, _)| *face == wanted).map(|(_, keys)| keys);
-    let side = |face| match face {
-        FaceRef::Toward(direction) => own(FaceRef::Side(Side::facing(direction))),
-        FaceRef::Side(_) => None,
-    };
-    let own = face.and_then(|face| own(face).or_else(|| side(face)));
+    let own = face.and_then(|face| keys.own(face));
     let in_force = own.unwrap_or(&keys.whole);
     let mut look = Look::of(in_force, String::new());
-    look.is_world_aligned |= statement.kind() == Kind::Hull;
     let slot = in_force.asked_slot(&statement).and_then(|slot| tiles.get(slot - 1));
     look.texture = keys.path(own).map(|(path, _)| (*path).to_owned()).or(slot.cloned()).unwrap_or_default();
     look

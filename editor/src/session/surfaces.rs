@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3};
 use ozone_engine::{
     document::{LineId, Type, Value},
-    world::upright_uv,
+    world::{UvMapping, UvProjection},
 };
 
 use super::{FaceId, Session};
@@ -63,8 +63,9 @@ impl Session {
                 let (Some(polygon), Some(brush)) = (session.polygon(face), session.world().brush(face.line)) else {
                     continue;
                 };
-                let normal = polygon.plane.normal * if brush.is_cutter() { -1.0 } else { 1.0 };
-                let uvs = || polygon.points.iter().map(|point| upright_uv(normal, *point));
+                let mapping = brush.mapping_of_polygon(polygon.plane.normal);
+                let upright = UvMapping::unscaled(UvProjection::world(mapping.surface.material.image.as_deref()));
+                let uvs = || polygon.points.iter().map(|point| mapping.uv_under(&upright, *point));
                 let (low, high) = (uvs().fold(DVec2::MAX, DVec2::min), uvs().fold(DVec2::MIN, DVec2::max));
                 session.restyle("Fit texture", &[face.into()], |look| {
                     look.is_world_aligned = true;

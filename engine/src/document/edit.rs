@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use rustc_hash::FxHashSet;
 
-use super::{Document, Line, LineId};
+use super::{Document, Line, LineId, REMOVED};
 
 /// A set of changes that happen at once: every id in it names a line of the document as it was before.
 /// Changes to a line that the document does not have are ignored.
@@ -101,11 +101,12 @@ impl Document {
     }
 
     fn rearrange(&mut self, removed: &FxHashSet<LineId>, new: Vec<(Option<LineId>, Insertion)>, applied: &mut Applied) {
-        let (mut arrivals, mut arrived) = (Vec::new(), FxHashSet::default());
+        let mut arrivals = Vec::new();
+        let mut arrived = FxHashSet::default();
         for (anchor, insertion) in new {
             let line = match insertion {
                 Insertion::New(bytes) => {
-                    self.positions.push(None);
+                    self.positions.push(REMOVED);
                     Some(Line { id: LineId(self.positions.len() as u32 - 1), bytes, ending: self.newline })
                 }
                 Insertion::Moved(id) => self.line(id).cloned(),
@@ -124,11 +125,15 @@ impl Document {
         // Only the lines between the first change and the last are rebuilt. The rest shift as a block.
         let places = removed.iter().filter_map(|id| self.position(*id)).chain(arrivals.iter().map(|(at, _)| *at));
         let (first, last) = places.fold((self.lines.len(), 0), |(first, last), at| (first.min(at), last.max(at)));
-        let (end, lines) = ((last + 1).clamp(first, self.lines.len()), Arc::make_mut(&mut self.lines));
-        let (mut arrivals, mut changed) = (arrivals.into_iter().peekable(), Vec::new());
+        let end = (last + 1).clamp(first, self.lines.len());
+        let lines = Arc::make_mut(&mut self.lines);
+        let mut arrivals = arrivals.into_iter().peekable();
+        let mut changed = Vec::new();
         for (position, line) in (first..).zip(&mut lines[first..end]) {
-            changed.extend(std::iter::from_fn(|| arrivals.next_if(|(at, _)| *at == position)).map(|(_, line)| line));
-            self.positions[line.id.0 as usize] = None;
+            while let Some((_, arrival)) = arrivals.next_if(|(at, _)| *at == position) {
+                changed.push(arrival);
+            }
+            self.positions[line.id.index()] = REMOVED;
             if !removed.contains(&line.id) {
                 changed.push(Line { bytes: std::mem::take(&mut line.bytes), ..*line });
             }
@@ -136,10 +141,10 @@ impl Document {
         changed.extend(arrivals.map(|(_, line)| line));
         lines.splice(first..end, changed);
 
-        let ids = applied.inserted.iter().map(|id| id.0 as usize + 1).fold(self.positions.len(), usize::max);
-        self.positions.resize(ids, None);
+        let ids = applied.inserted.iter().map(|id| id.index() + 1).fold(self.positions.len(), usize::max);
+        self.positions.resize(ids, REMOVED);
         for (position, line) in (first as u32..).zip(&lines[first..]) {
-            self.positions[line.id.0 as usize] = Some(position);
+            self.positions[line.id.index()] = position;
         }
     }
 }

@@ -18,9 +18,9 @@ pub use edit::{Applied, Edit};
 // TEMPORARY alias.
 pub use parser::ParsedLine as Parsed;
 pub use parser::{ParsedLine, parse_line};
-pub use schema::{Arg, Kind, Schema, Type};
+pub use schema::{Arg, Kind, Schema};
 pub use statement::{FaceRef, Field, Op, Side, Statement};
-pub use value::Value;
+pub use value::{Type, Value};
 pub use writer::{LineWriter, WriteError};
 
 use crate::{
@@ -28,9 +28,22 @@ use crate::{
     text::{self, BYTE_ORDER_MARK, NotText},
 };
 
+/// The position of a line that the document no longer has.
+const REMOVED: u32 = u32::MAX;
+
 /// Names a line for as long as the document is open, through edits, moves and undo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LineId(pub(crate) u32);
+pub struct LineId(u32);
+
+impl LineId {
+    /// Of no line in any document.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    /// Ids are dense and start at 0, so that they can index a list.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -52,11 +65,11 @@ enum Ending {
 impl Ending {
     fn bytes(self) -> &'static [u8] {
         match self {
-Self::CrLf => b"\r\n",
-Self::Lf => b"\n",
-Self::Cr => b"\r",
-Self::None => b"",
-}
+            Self::CrLf => b"\r\n",
+            Self::Lf => b"\n",
+            Self::Cr => b"\r",
+            Self::None => b"",
+        }
     }
 }
 
@@ -85,8 +98,8 @@ pub struct Document {
     has_byte_order_mark: bool,
     /// Copies of the document share them until one is edited.
     lines: Arc<Vec<Line>>,
-    /// Where each line is, by id; `None` for one that is removed.
-    positions: Vec<Option<u32>>,
+    /// Where each line is, by id, or [`REMOVED`].
+    positions: Vec<u32>,
     /// The ending that new lines get.
     newline: Ending,
 }
@@ -100,8 +113,8 @@ impl Document {
         text::check(&bytes)?;
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
         let mut rest = body.unwrap_or(&bytes);
-let mut statements = 0;
-let mut lines = Vec::new();
+        let mut statements = 0;
+        let mut lines = Vec::new();
         lines.reserve((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
         while !rest.is_empty() {
             let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
@@ -121,7 +134,7 @@ let mut lines = Vec::new();
         }
         Ok(Self {
             has_byte_order_mark: body.is_some(),
-            positions: (0..lines.len() as u32).map(Some).collect(),
+            positions: (0..lines.len() as u32).collect(),
             newline: lines
                 .first()
                 .map(|line| line.ending)
@@ -152,7 +165,7 @@ let mut lines = Vec::new();
 
     /// Where the line is in the file, counted from 0.
     pub fn position(&self, id: LineId) -> Option<usize> {
-        self.positions.get(id.0 as usize).copied().flatten().map(|position| position as usize)
+        self.positions.get(id.index()).filter(|position| **position != REMOVED).map(|position| *position as usize)
     }
 
     pub fn line(&self, id: LineId) -> Option<&Line> {

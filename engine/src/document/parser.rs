@@ -164,7 +164,14 @@ impl<'a> ArgumentReader<'a, '_> {
         Ok(())
     }
 
-    fn push(&mut self, arg: &'static Arg, face: Option<FaceRef>, value: Value<'a>, by_position: bool, token: &LineToken) {
+    fn push(
+        &mut self,
+        arg: &'static Arg,
+        face: Option<FaceRef>,
+        value: Value<'a>,
+        by_position: bool,
+        token: &LineToken,
+    ) {
         if let (Type::Choice(choices), Value::Text(word)) = (arg.kind, value)
             && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(word))
         {

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{ArgId as Id, Value};
+use super::{ArgId as Id, Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -42,38 +42,6 @@ impl Kind {
 
     pub fn schema(self) -> &'static Schema {
         &Schema::ALL[self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Type {
-    Number,
-    /// A coordinate or a size, which has a limit.
-    Length,
-    Integer,
-    Segments,
-    Flags,
-    /// 0 or 1.
-    Switch,
-    Pair,
-    Vector,
-    Name,
-    /// Separated by commas.
-    Names,
-    Image,
-    Model,
-    Sound,
-    /// Any other word is kept, with a warning.
-    Choice(&'static [&'static str]),
-}
-
-impl Type {
-    pub fn is_path(self) -> bool {
-        matches!(self, Self::Image | Self::Model | Self::Sound)
-    }
-
-    pub fn is_text(self) -> bool {
-        self.is_path() || matches!(self, Self::Name | Self::Names | Self::Choice(_))
     }
 }
 
@@ -192,8 +160,14 @@ const fn statement(kind: Kind, keyword: &'static str, groups: &'static [&'static
 use Type::*;
 
 const XYZ: &[Arg] = &[at(Id::X, Length), at(Id::Y, Length), at(Id::Z, Length)];
-const CORNERS: &[Arg] =
-    &[at(Id::X1, Length), at(Id::Y1, Length), at(Id::Z1, Length), at(Id::X2, Length), at(Id::Y2, Length), at(Id::Z2, Length)];
+const CORNERS: &[Arg] = &[
+    at(Id::X1, Length),
+    at(Id::Y1, Length),
+    at(Id::Z1, Length),
+    at(Id::X2, Length),
+    at(Id::Y2, Length),
+    at(Id::Z2, Length),
+];
 const RGB: &[Arg] = &[at(Id::R, Number), at(Id::G, Number), at(Id::B, Number)];
 const ROT: Arg = either(Id::Rot, Number, 0.0);
 const ROT_KEY: &[Arg] = &[key(Id::Rot, Number)];

@@ -4,8 +4,39 @@ use std::fmt;
 
 use glam::DVec3;
 
-use super::Type;
 use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Number,
+    /// A coordinate or a size, which has a limit.
+    Length,
+    Integer,
+    Segments,
+    Flags,
+    /// 0 or 1.
+    Switch,
+    Pair,
+    Vector,
+    Name,
+    /// Separated by commas.
+    Names,
+    Image,
+    Model,
+    Sound,
+    /// Any other word is kept, with a warning.
+    Choice(&'static [&'static str]),
+}
+
+impl Type {
+    pub fn is_path(self) -> bool {
+        matches!(self, Self::Image | Self::Model | Self::Sound)
+    }
+
+    pub fn is_text(self) -> bool {
+        self.is_path() || matches!(self, Self::Name | Self::Names | Self::Choice(_))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {

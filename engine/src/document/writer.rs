@@ -158,8 +158,7 @@ fn addition(
     // The original reads a box's `rot` only from its place, so keys are for what would need filler.
     if arg.positional && !arg.bare && (!arg.keyed || arg.id == ArgId::Rot) {
         let places = statement.schema.args().filter(|place| place.positional).skip(placed().count());
-        let filler: String =
-            places.take_while(|place| place.id != arg.id).map(|p| format!(" {}", p.default)).collect();
+        let filler: String = places.take_while(|place| place.id != arg.id).map(|p| format!(" {}", p.default)).collect();
         return (end_of_places..end_of_places, format!("{filler} {token}"));
     }
     let end = statement.span.end;

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::{BVec3, DVec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,16 +94,23 @@ impl Aabb {
 
     /// How far along a ray it is first inside the box, in lengths of `direction`.
     pub fn ray_entry(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
-        let (mut entry, mut exit) = (0.0_f64, f64::INFINITY);
+        self.ray_span(origin, direction).map(|span| span.start)
+    }
+
+    /// From where a ray enters the box to where it leaves, in lengths of `direction`.
+    pub fn ray_span(&self, origin: DVec3, direction: DVec3) -> Option<Range<f64>> {
+        let mut entry = 0.0_f64;
+        let mut exit = f64::INFINITY;
         for axis in 0..3 {
             let (low, high) = (self.min[axis] - origin[axis], self.max[axis] - origin[axis]);
             if direction[axis] != 0.0 {
                 let (a, b) = (low / direction[axis], high / direction[axis]);
-                (entry, exit) = (entry.max(a.min(b)), exit.min(a.max(b)));
+                entry = entry.max(a.min(b));
+                exit = exit.min(a.max(b));
             } else if low > 0.0 || high < 0.0 {
                 return None;
             }
         }
-        (entry <= exit).then_some(entry)
+        (entry <= exit).then_some(entry..exit)
     }
 }

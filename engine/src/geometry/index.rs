@@ -6,7 +6,7 @@ use parry3d_f64::{
 use super::Aabb;
 
 /// A bounding volume hierarchy over boxes with small integer keys. Queries come in no useful order.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SpatialIndex(Bvh);
 
 fn to_parry(bounds: Aabb) -> bounding_volume::Aabb {

@@ -4,26 +4,28 @@
 //! coordinates are left-handed, so from the front they appear clockwise.
 
 mod aabb;
-mod work_budget;
 mod hull;
 mod index;
 mod merge;
 mod placement;
 mod polygon;
+mod ray;
 mod region;
 mod weld;
+mod work_budget;
 
 pub use aabb::Aabb;
-pub use work_budget::{WorkBudget, WorkMeter, OverBudget};
+pub use work_budget::{OverBudget, WorkBudget, WorkMeter};
 // TEMPORARY aliases.
-pub use work_budget::{OverBudget as Exhausted, WorkMeter as Effort};
 pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;
 pub use placement::{Placement, sin_cos_degrees};
 pub use polygon::{Plane, Points, Polygon};
+pub use ray::{PolygonHit, TraceRay};
 pub use region::{Region, Sides, subtract};
 pub use weld::Welder;
+pub use work_budget::{OverBudget as Exhausted, WorkMeter as Effort};
 
 /// Points this near a plane lie on it. It absorbs the rounding in numbers that people and editors write, so that
 /// a cutter meant to be flush leaves no film.

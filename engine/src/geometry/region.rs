@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 use glam::DVec3;
 
 use super::{
-    Aabb, EPSILON, WorkMeter, OverBudget, Plane, Polygon, SpatialIndex,
+    Aabb, EPSILON, OverBudget, Plane, Polygon, SpatialIndex, WorkMeter,
     polygon::{Lie, NEARLY_PARALLEL},
 };
 

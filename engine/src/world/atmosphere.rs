@@ -83,9 +83,9 @@ impl AtmosphereState {
         let default = Atmosphere::default();
         let zones = || world.entity_lists.zones.iter().filter(|zone| zone.bounds.touches(&body));
         let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
-        let level = &world.entity_lists.sky;
+        let level = &world.entity_lists.level;
         let named = |name: &Option<SkyName>| name.as_ref().and_then(|name| sky_image(world, name));
-        let cap = named(&self.sky).or(level.cap.clone()).or(world.folder_sky.clone());
+        let cap = named(&self.sky).or(level.sky_cap.clone()).or(world.folder_sky.clone());
         let cap = cap.or_else(|| named(&self.fallback_sky));
         Atmosphere {
             fog: Zone::smallest(zones().filter(|zone| zone.fog.is_some()))
@@ -96,7 +96,7 @@ impl AtmosphereState {
                 .and_then(|zone| zone.ambient)
                 .or(self.ambient)
                 .unwrap_or(default.ambient),
-            sky: cap.map(|cap| Image::sky([cap.clone(), level.side.clone().unwrap_or(cap)])),
+            sky: cap.map(|cap| Image::sky([cap.clone(), level.sky_side.clone().unwrap_or(cap)])),
             is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
         }
     }

@@ -2,10 +2,13 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
-use super::{BrushKeys, Face, Flags, Material, Shape, FaceSet, Surface, shape::upright_uv, surface::SurfaceCache};
+use super::{
+    BrushKeys, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Surface, UvMapping, UvProjection,
+    surface::{SurfaceCache, override_for},
+};
 use crate::{
     assets::Assets,
-    document::{ArgId, FaceRef, Kind, LineId, Op, Side, Statement},
+    document::{ArgId, FaceRef, Kind, LineId, Op, Side, Statement, parse_line},
     geometry::{Aabb, Placement, Polygon, Region, Sides},
     limits,
     problem::Fault,
@@ -15,6 +18,7 @@ use crate::{
 /// they are made only when somebody asks for them.
 #[derive(Clone)]
 pub struct Brush {
+    id: ObjectId,
     line: LineId,
     op: Op,
     shape: Shape,
@@ -25,8 +29,7 @@ pub struct Brush {
     is_fast: bool,
     is_mover: bool,
     surface: Arc<Surface>,
-    /// A `Toward` here holds the exact normal of its face.
-    overrides: Box<[(FaceRef, Surface)]>,
+    extras: Option<Arc<BrushExtras>>,
     primitive: OnceLock<Arc<UncutGeometry>>,
     /// Only where cutters change it.
     pub(super) carved: Option<Arc<FaceSet>>,
@@ -36,21 +39,38 @@ pub struct Brush {
     pub(crate) is_sealed: bool,
 }
 
+/// What few brushes have, kept apart so that the rest stay small.
+struct BrushExtras {
+    /// A `Toward` here holds the exact normal of its face.
+    overrides: Box<[(FaceRef, Surface)]>,
+    mover: Option<Box<MoverKeys>>,
+}
+
 struct UncutGeometry {
     faces: FaceSet,
     region: OnceLock<Region>,
 }
 
 impl Brush {
+    /// The brush that a line would make, outside any world. It tells a tool how a line looks before it is applied.
+    pub fn detached(text: &str, assets: &Assets) -> Option<Self> {
+        let statement = parse_line(text).statement.filter(|statement| statement.kind().is_brush())?;
+        let known = &mut SurfaceCache::default();
+        Self::new(ObjectId::DETACHED, LineId::NONE, text, &statement, assets, known, &mut Vec::new()).ok()
+    }
+
     pub(super) fn new(
-        (line, text): (LineId, &str),
+        id: ObjectId,
+        line: LineId,
+        text: &str,
         statement: &Statement,
         assets: &Assets,
         known: &mut SurfaceCache,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
         let (shape, placement) = Shape::placed(statement);
-        let (keys, rings) = (BrushKeys::of(statement), shape.rings());
+        let keys = BrushKeys::of(statement);
+        let rings = shape.rings();
         let polygons = (rings.is_none() || !keys.faces.is_empty()).then(|| shape.polygons());
         let bounds = match &rings {
             Some(rings) => Aabb::of(rings.iter().flatten().map(|corner| placement.to_world(*corner))),
@@ -62,17 +82,20 @@ impl Brush {
             skybox_surfaces(statement, assets, faults)
         } else {
             let surface = known.of(text, &keys, statement, assets, faults);
-            let dress = |(face, own): &(FaceRef, _)| {
+            let own_surface = |(face, own): &(FaceRef, _)| {
                 let face = exact(*face, polygons.as_deref().unwrap_or_default());
                 (face, keys.surface(Some(own), statement, assets, faults))
             };
-            (surface, keys.faces.iter().map(dress).collect())
+            (surface, keys.faces.iter().map(own_surface).collect())
         };
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let is_mover =
             statement.kind().is_brush() && statement.op == Op::Add && statement.vector(ArgId::Move) != DVec3::ZERO;
         let flags = surface.material.flags | on_any_face & Flags::QUANTUM;
+        let mover = is_mover.then(|| Box::new(MoverKeys::new(statement)));
+        let extras = (is_mover || !overrides.is_empty()).then(|| Arc::new(BrushExtras { overrides, mover }));
         let mut brush = Self {
+            id,
             line,
             op: statement.op,
             shape,
@@ -83,7 +106,7 @@ impl Brush {
             is_mover,
             is_fast: keys.is_fast() && statement.kind().is_brush(),
             surface,
-            overrides,
+            extras,
             primitive: OnceLock::new(),
             carved: None,
             trimmed: OnceLock::new(),
@@ -102,7 +125,11 @@ impl Brush {
 
     fn placed(&self, polygons: Vec<Polygon>) -> Arc<UncutGeometry> {
         let placement = self.placement();
-        let faces = polygons.into_iter().map(|polygon| Face { polygon: polygon.placed(&placement), source: self.line });
+        let faces = polygons.into_iter().zip(0..).map(|(polygon, index)| Face {
+            polygon: polygon.placed(&placement),
+            source: self.id,
+            index,
+        });
         Arc::new(UncutGeometry { faces: FaceSet::new(faces.collect()), region: OnceLock::new() })
     }
 
@@ -116,7 +143,7 @@ impl Brush {
 
     /// The brush as it may be drawn from far away, and how far that can stray from it.
     pub fn coarser(&self) -> Option<(Self, f64)> {
-        let (shape, error) = self.shape.coarser().filter(|_| self.overrides.is_empty() && self.carved.is_none())?;
+        let (shape, error) = self.shape.coarser().filter(|_| self.overrides().is_empty() && self.carved.is_none())?;
         Some((Self { shape, primitive: OnceLock::new(), ..self.clone() }, error))
     }
 
@@ -126,10 +153,10 @@ impl Brush {
     }
 
     pub(super) fn is_sealed_uncut(&self) -> bool {
-        let hides = |face: &Face| self.mapping(face.polygon.plane.normal).surface.material.hides_inside();
+        let hides = |face: &Face| self.surface_of(self.facet_of(face.polygon.plane.normal)).material.hides_inside();
         self.can_cover()
             && self.shape.has_volume()
-            && if self.overrides.is_empty() {
+            && if self.overrides().is_empty() {
                 self.surface.material.hides_inside()
             } else {
                 self.whole().faces().iter().all(hides)
@@ -142,6 +169,11 @@ impl Brush {
         matches!(self.shape, Shape::Box { .. }) && self.rotation.as_deref().is_none_or(is_upright)
     }
 
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// The line that makes it.
     pub fn line(&self) -> LineId {
         self.line
     }
@@ -168,6 +200,7 @@ impl Brush {
         self.flags
     }
 
+    /// Whether the direct path draws it in one call. It has no bearing on how the brush looks.
     pub fn is_fast(&self) -> bool {
         self.is_fast
     }
@@ -179,6 +212,10 @@ impl Brush {
     /// It has a `move` key: the simulation places it, and the world knows only where it starts.
     pub fn is_mover(&self) -> bool {
         self.is_mover
+    }
+
+    pub fn mover(&self) -> Option<&MoverKeys> {
+        self.extras.as_ref()?.mover.as_deref()
     }
 
     /// It is always there, and always in the same place.
@@ -232,54 +269,26 @@ impl Brush {
     }
 
     pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {
-        self.overrides.iter().map(|(_, surface)| surface).chain([&*self.surface])
+        self.overrides().iter().map(|(_, surface)| surface).chain([&*self.surface])
     }
 
-    /// How a face that comes from this brush is dressed. `normal` is the way that it faces in the world.
-    pub fn mapping(&self, normal: DVec3) -> FaceMapping<'_> {
+    fn overrides(&self) -> &[(FaceRef, Surface)] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.overrides)
+    }
+
+    /// The outward normal, before the brush is turned, of the polygon from which a face comes.
+    pub(super) fn facet_of(&self, normal: DVec3) -> DVec3 {
         // The walls of a hole face into the brush that cut it.
-        let facet = self.placement().direction_to_local(if self.op == Op::Sub { -normal } else { normal });
-        let own = |wanted: &dyn Fn(FaceRef) -> bool| self.overrides.iter().rev().find(|(face, _)| wanted(*face));
-        let own = own(&|face| matches!(face, FaceRef::Toward(direction) if direction.distance_squared(facet) < 1e-12))
-            .or_else(|| own(&|face| face == FaceRef::Side(Side::facing(facet))));
-        FaceMapping { brush: self, surface: own.map_or(&*self.surface, |(_, surface)| surface), facet, normal }
+        self.placement().direction_to_local(if self.op == Op::Sub { -normal } else { normal })
+    }
+
+    pub(super) fn surface_of(&self, facet: DVec3) -> &Surface {
+        let own = self.extras.as_ref().and_then(|extras| override_for(&extras.overrides, FaceRef::Toward(facet)));
+        own.unwrap_or(&self.surface)
     }
 }
 
-/// The surface of one face, and its UV and shading normal at any point.
-#[derive(Clone, Copy)]
-pub struct FaceMapping<'a> {
-    brush: &'a Brush,
-    pub surface: &'a Surface,
-    /// The outward normal of the source brush's polygon, before the brush is turned.
-    pub facet: DVec3,
-    normal: DVec3,
-}
-
-impl FaceMapping<'_> {
-    pub fn is_curved(&self) -> bool {
-        self.brush.shape.is_curved(self.facet)
-    }
-
-    pub fn uv(&self, point: DVec3) -> DVec2 {
-        let generated = if self.surface.is_world_aligned {
-            upright_uv(self.normal, point)
-        } else {
-            self.brush.shape.uv(self.facet, self.brush.placement().to_local(point))
-        };
-        generated * self.surface.uv_scale + self.surface.uv_offset
-    }
-
-    pub fn normal(&self, point: DVec3) -> DVec3 {
-        if !self.is_curved() {
-            return self.normal;
-        }
-        let (Brush { shape, op, .. }, placement) = (self.brush, self.brush.placement());
-        let outward = placement.rotation * shape.normal(self.facet, placement.to_local(point));
-        if *op == Op::Sub { -outward } else { outward }
-    }
-}
-
+/// Replaces a direction with the normal of the polygon that is nearest to it.
 fn exact(face: FaceRef, polygons: &[Polygon]) -> FaceRef {
     let FaceRef::Toward(direction) = face else { return face };
     let normals = polygons.iter().map(|polygon| polygon.plane.normal);
@@ -329,7 +338,7 @@ fn skybox_surfaces(
             pan: DVec2::new(statement.number(ArgId::PanU), statement.number(ArgId::PanV)).as_vec2(),
             ..Material::plain(Some(image), Vec3::ONE)
         };
-        Surface { material, uv_scale: DVec2::ONE, uv_offset: DVec2::ZERO, is_world_aligned: false }
+        Surface { material, uv: UvMapping::unscaled(UvProjection::Local) }
     };
     let top = (!statement.text(ArgId::TopTex).is_empty()).then(|| (FaceRef::Side(Side::Py), surface(ArgId::TopTex)));
     (Arc::new(surface(ArgId::Texture)), top.into_iter().collect())

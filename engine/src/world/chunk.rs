@@ -1,7 +1,7 @@
 use glam::IVec3;
 
-use super::Brush;
-use crate::{document::LineId, geometry::Aabb, stamp::Stamp};
+use super::{Brush, ObjectId};
+use crate::{geometry::Aabb, stamp::Stamp};
 
 /// A cell of a loose grid. Large brushes have coarser grids, so they do not stretch the chunks of small ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,12 +11,16 @@ pub struct ChunkKey {
 }
 
 impl ChunkKey {
+    /// The width of the smallest cells, and how much wider those of each next level are.
     const FINEST: f64 = 48.0;
+    const GROWTH: f64 = 4.0;
 
     pub(super) fn of(bounds: Aabb) -> Self {
-        let (mut level, mut width) = (0, Self::FINEST);
+        let mut level = 0;
+        let mut width = Self::FINEST;
         while width < bounds.size().max_element() {
-            (level, width) = (level + 1, width * 4.0);
+            level += 1;
+            width *= Self::GROWTH;
         }
         // Worlds are built about the origin and the ground, so those lie inside a cell and not between two.
         let cell: IVec3 = (bounds.centre() / width + 0.25).floor().as_ivec3();
@@ -28,7 +32,7 @@ impl ChunkKey {
 #[derive(Clone, Debug)]
 pub struct Chunk {
     /// In the order of their ids.
-    brushes: Vec<LineId>,
+    brushes: Vec<ObjectId>,
     bounds: Aabb,
     corners: usize,
     pub(super) stamp: Stamp,
@@ -40,19 +44,19 @@ impl Chunk {
     }
 
     pub(super) fn add(&mut self, brush: &Brush) {
-        self.brushes.insert(self.brushes.partition_point(|line| *line < brush.line()), brush.line());
+        self.brushes.insert(self.brushes.partition_point(|id| *id < brush.id()), brush.id());
         self.bounds = self.bounds.union(&brush.bounds());
         self.corners += brush.shape().corner_count();
     }
 
     pub(super) fn remove(&mut self, brush: &Brush) {
-        if let Ok(at) = self.brushes.binary_search(&brush.line()) {
+        if let Ok(at) = self.brushes.binary_search(&brush.id()) {
             self.brushes.remove(at);
             self.corners -= brush.shape().corner_count();
         }
     }
 
-    pub fn brushes(&self) -> impl ExactSizeIterator<Item = LineId> {
+    pub fn brushes(&self) -> impl ExactSizeIterator<Item = ObjectId> {
         self.brushes.iter().copied()
     }
 

@@ -5,21 +5,25 @@
 
 use glam::DVec3;
 
-use super::{Brush, Face, FaceSet, World};
+use super::{Brush, CsgOrder, Face, FaceSet, World};
 use crate::{
     document::Op,
-    geometry::{Aabb, EPSILON, WorkMeter, OverBudget, Polygon, Region, Sides, SpatialIndex, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, OverBudget, Polygon, Region, Sides, SpatialIndex, WorkMeter, merge_coplanar, subtract},
 };
 
 impl World {
+    pub fn csg_order(&self, brush: &Brush) -> CsgOrder {
+        CsgOrder { line_position: self.document.position(brush.line()), object: brush.id() }
+    }
+
     pub(super) fn is_later(&self, brush: &Brush, than: &Brush) -> bool {
-        self.document.position(brush.line()) > self.document.position(than.line())
+        self.csg_order(brush) > self.csg_order(than)
     }
 
     /// The cutters that apply to an added brush within `bounds`, in no useful order.
     pub fn cutters_of<'a>(&'a self, brush: &'a Brush, bounds: Aabb) -> impl Iterator<Item = &'a Brush> {
         let subs = self.subs.touching(bounds.grown(EPSILON)).filter_map(|key| self.brushes[key].as_deref());
-        let intersects = self.intersects.iter().filter_map(|line| self.brush(*line));
+        let intersects = self.intersects.iter().filter_map(|id| self.brush(*id));
         subs.chain(intersects).filter(move |cutter| brush.takes_part_in_csg() && self.is_later(cutter, brush))
     }
 
@@ -52,15 +56,15 @@ impl World {
             return Ok(None);
         }
         meter.spend(cutters.len() * WorkMeter::POLYGON)?;
-        cutters.sort_by_key(|cutter| self.document.position(cutter.line()));
+        cutters.sort_by_key(|cutter| self.csg_order(cutter));
         let stack = Cutters::new(&cutters);
         let mut faces = Vec::new();
-        let mut keep = |polygon: Polygon, source, made_by, meter: &mut WorkMeter| {
-            faces.extend(stack.cut(polygon, made_by, meter)?.into_iter().map(|polygon| Face { polygon, source }));
+        let mut keep = |polygon: Polygon, source: &Face, made_by, meter: &mut WorkMeter| {
+            faces.extend(stack.cut(polygon, made_by, meter)?.into_iter().map(|polygon| source.piece(polygon)));
             Ok(())
         };
         for face in brush.whole().faces() {
-            keep(face.polygon.clone(), brush.line(), None, meter)?;
+            keep(face.polygon.clone(), face, None, meter)?;
         }
         if brush.shape().has_volume() {
             let region = brush.inside();
@@ -68,7 +72,7 @@ impl World {
                 for (_, face) in cutter.whole().touching(region.bounds()) {
                     let Some(wall) = region.clip_with(&face.polygon, Sides::Both, meter)? else { continue };
                     let wall = if cutter.op() == Op::Sub { wall.flipped() } else { wall };
-                    keep(wall, cutter.line(), Some(order), meter)?;
+                    keep(wall, face, Some(order), meter)?;
                 }
             }
         }
@@ -84,7 +88,9 @@ impl World {
     }
 }
 
-/// The cutters of one brush, in file order.
+const TESTS_TO_FIND_A_CUTTER: usize = 16;
+
+/// The cutters of one brush, in CSG order.
 struct Cutters {
     regions: Vec<Region>,
     intersects: Vec<usize>,
@@ -116,7 +122,7 @@ impl Cutters {
             }
         }
         let mut near: Vec<usize> = self.subs.touching(polygon.bounds()).filter(is_other).collect();
-        meter.spend(16 * near.len())?;
+        meter.spend(TESTS_TO_FIND_A_CUTTER * near.len())?;
         near.sort_unstable();
         let regions: Vec<_> =
             near.into_iter().map(|order| (&self.regions[order], sides(order, Sides::Either))).collect();

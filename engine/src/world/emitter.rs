@@ -49,7 +49,8 @@ impl Emitter {
             cone: number(ArgId::Spread).clamp(0.0, 180.0).to_radians(),
             gravity: number(ArgId::Gravity),
             sizes: [ArgId::SizeStart, ArgId::SizeEnd].map(|name| number(name).max(0.0)),
-            colours: [[ArgId::R, ArgId::G, ArgId::B], [ArgId::REnd, ArgId::GEnd, ArgId::BEnd]].map(|names| colour(statement, names)),
+            colours: [[ArgId::R, ArgId::G, ArgId::B], [ArgId::REnd, ArgId::GEnd, ArgId::BEnd]]
+                .map(|names| colour(statement, names)),
             image,
             is_weather: false,
         }
@@ -71,7 +72,11 @@ impl Emitter {
             spread: Vec3::new(REACH, REACH, 17.0),
             count: (number(ArgId::Density) * life).ceil() as usize,
             life,
-            velocity: Vec3::new(number(ArgId::WindX) * drift, number(ArgId::WindY) * drift, rise * number(ArgId::Speed)),
+            velocity: Vec3::new(
+                number(ArgId::WindX) * drift,
+                number(ArgId::WindY) * drift,
+                rise * number(ArgId::Speed),
+            ),
             cone: 0.08,
             gravity,
             sizes,

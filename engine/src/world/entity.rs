@@ -1,14 +1,17 @@
 //! Everything in a world that is not a brush.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::{Emitter, Light, Prop, Terrain, WindZone, Zone, surface::unsupported_material};
+use super::{
+    Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, Prop, SoundEmitter, Terrain, Trigger,
+    WindZone, Zone, surface::unsupported_material,
+};
 use crate::{
     assets::{Assets, Image},
     document::{ArgId, Kind, LineId, Statement},
-    geometry::Aabb,
+    geometry::{Aabb, SpatialIndex},
     problem::Fault,
     stamp::Stamp,
 };
@@ -19,11 +22,13 @@ pub struct PlayerStart {
     pub yaw: f64,
 }
 
-/// The images that `levelinfo` gives the sky.
+/// What `levelinfo` says of the whole level.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct LevelSky {
-    pub cap: Option<Arc<Image>>,
-    pub side: Option<Arc<Image>>,
+pub struct LevelInfo {
+    pub sky_cap: Option<Arc<Image>>,
+    pub sky_side: Option<Arc<Image>>,
+    /// How long a dead player waits. `None` leaves it to the game.
+    pub respawn_seconds: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,18 +38,28 @@ pub enum Entity {
     Prop(Prop),
     Terrain(Arc<Terrain>),
     Start(PlayerStart),
-    Level(LevelSky),
+    Level(LevelInfo),
     Emitter(Emitter),
     /// `None` is clear skies.
     Weather(Option<Emitter>),
     Wind(WindZone),
-    /// A statement that nothing draws or simulates. The bounds are its box or its point, if it has either.
-    Marker(Kind, Option<Aabb>),
+    Npc(Arc<NpcSpawn>),
+    Pickup(Arc<PickupSpawn>),
+    Door(Arc<Door>),
+    Trigger(Arc<Trigger>),
+    Portal(Arc<Portal>),
+    PathNode(Arc<PathNode>),
+    Sound(Arc<SoundEmitter>),
 }
 
 impl Entity {
-    pub(super) fn new(statement: &Statement, assets: &Assets, faults: &mut Vec<Fault>) -> Result<Self, Fault> {
-        let mut image = |key| {
+    pub(super) fn new(
+        id: ObjectId,
+        statement: &Statement,
+        assets: &Assets,
+        faults: &mut Vec<Fault>,
+    ) -> Result<Self, Fault> {
+        let mut image = |key: ArgId| {
             let path = statement.text(key);
             (!path.is_empty()).then(|| assets.image(path).report(statement.span_of(key), faults))
         };
@@ -57,13 +72,27 @@ impl Entity {
                 Self::Prop(Prop::placed_by(statement, image, assets, faults)?)
             }
             Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image(ArgId::Texture), assets, faults)?)),
-            Kind::PlayerStart => Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number(ArgId::Yaw) }),
-            Kind::LevelInfo => Self::Level(LevelSky { cap: image(ArgId::SkyCap), side: image(ArgId::SkySide) }),
-            kind @ (Kind::Portal | Kind::Trigger) => Self::Marker(kind, Some(Aabb::of(statement.corners()))),
+            Kind::PlayerStart => {
+                Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number(ArgId::Yaw) })
+            }
+            Kind::LevelInfo => Self::Level(LevelInfo {
+                sky_cap: image(ArgId::SkyCap),
+                sky_side: image(ArgId::SkySide),
+                respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
+            }),
             Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),
             Kind::Weather => Self::Weather(Emitter::weather(statement)),
             Kind::WindZone => Self::Wind(WindZone::new(statement)),
-            kind => Self::Marker(kind, Some(Aabb::of([statement.position()]))),
+            Kind::Npc => Self::Npc(Arc::new(NpcSpawn::new(id, statement))),
+            Kind::Pickup => Self::Pickup(Arc::new(PickupSpawn::new(id, statement))),
+            Kind::Door => Self::Door(Arc::new(Door::new(id, statement))),
+            Kind::Trigger => Self::Trigger(Arc::new(Trigger::new(id, statement))),
+            Kind::Portal => Self::Portal(Arc::new(Portal::new(id, statement))),
+            Kind::PathNode => Self::PathNode(Arc::new(PathNode::new(id, statement))),
+            Kind::AudioEmitter => Self::Sound(Arc::new(SoundEmitter::new(id, statement))),
+            Kind::Box | Kind::Cylinder | Kind::Sphere | Kind::Pyramid | Kind::Plane | Kind::Hull | Kind::Skybox => {
+                unreachable!("these are read as brushes")
+            }
         })
     }
 
@@ -78,7 +107,13 @@ impl Entity {
             Self::Emitter(emitter) => Some(Aabb::of([emitter.position])),
             Self::Wind(wind) => Some(wind.bounds),
             Self::Level(_) | Self::Weather(_) => None,
-            Self::Marker(_, bounds) => *bounds,
+            Self::Npc(npc) => Some(Aabb::of([npc.feet])),
+            Self::Pickup(pickup) => Some(Aabb::of([pickup.position])),
+            Self::Door(door) => Some(Aabb::of([door.position])),
+            Self::Trigger(trigger) => Some(trigger.bounds),
+            Self::Portal(portal) => Some(portal.bounds),
+            Self::PathNode(node) => Some(Aabb::of([node.position])),
+            Self::Sound(sound) => Some(Aabb::of([sound.position])),
         }
     }
 }
@@ -95,31 +130,75 @@ pub struct EntityLists {
     /// The weather comes last.
     pub emitters: Vec<Emitter>,
     pub start: Option<PlayerStart>,
-    pub sky: LevelSky,
+    pub level: LevelInfo,
+    pub npcs: Vec<Arc<NpcSpawn>>,
+    pub pickups: Vec<Arc<PickupSpawn>>,
+    pub doors: Vec<Arc<Door>>,
+    pub triggers: Vec<Arc<Trigger>>,
+    pub portals: Vec<Arc<Portal>>,
+    pub path_nodes: Vec<Arc<PathNode>>,
+    pub sound_emitters: Vec<Arc<SoundEmitter>>,
+    /// By place in `props`. It is built when it is first searched.
+    prop_index: OnceLock<SpatialIndex>,
 }
 
 impl EntityLists {
+    pub(super) fn empty() -> Self {
+        Self {
+            stamp: Stamp::new(),
+            lights: Vec::new(),
+            zones: Vec::new(),
+            props: Vec::new(),
+            terrains: Vec::new(),
+            emitters: Vec::new(),
+            start: None,
+            level: LevelInfo::default(),
+            npcs: Vec::new(),
+            pickups: Vec::new(),
+            doors: Vec::new(),
+            triggers: Vec::new(),
+            portals: Vec::new(),
+            path_nodes: Vec::new(),
+            sound_emitters: Vec::new(),
+            prop_index: OnceLock::new(),
+        }
+    }
+
     pub(super) fn of<'a>(entities: impl IntoIterator<Item = (LineId, &'a Entity)>) -> Self {
-        let (lights, zones, props, terrains, emitters, start, sky) = Default::default();
-        let mut entity_lists = Self { stamp: Stamp::new(), lights, zones, props, terrains, emitters, start, sky };
-        let (mut weather, mut winds) = (None, Vec::new());
+        let mut lists = Self::empty();
+        let mut weather = None;
+        let mut winds = Vec::new();
         for (line, entity) in entities {
             match entity {
-                Entity::Light(light) => entity_lists.lights.push(*light),
-                Entity::Zone(zone) => entity_lists.zones.push(zone.clone()),
-                Entity::Prop(prop) => entity_lists.props.push((line, prop.clone())),
-                Entity::Terrain(terrain) => entity_lists.terrains.push((line, terrain.clone())),
-                Entity::Emitter(emitter) => entity_lists.emitters.push(emitter.clone()),
+                Entity::Light(light) => lists.lights.push(*light),
+                Entity::Zone(zone) => lists.zones.push(zone.clone()),
+                Entity::Prop(prop) => lists.props.push((line, prop.clone())),
+                Entity::Terrain(terrain) => lists.terrains.push((line, terrain.clone())),
+                Entity::Emitter(emitter) => lists.emitters.push(emitter.clone()),
                 Entity::Weather(last) => weather = last.clone(),
                 Entity::Wind(wind) => winds.push(*wind),
-                Entity::Start(start) => _ = entity_lists.start.get_or_insert(*start),
-                Entity::Level(sky) => entity_lists.sky = sky.clone(),
-                Entity::Marker(..) => {}
+                Entity::Start(start) => lists.start = lists.start.or(Some(*start)),
+                Entity::Level(level) => lists.level = level.clone(),
+                Entity::Npc(npc) => lists.npcs.push(npc.clone()),
+                Entity::Pickup(pickup) => lists.pickups.push(pickup.clone()),
+                Entity::Door(door) => lists.doors.push(door.clone()),
+                Entity::Trigger(trigger) => lists.triggers.push(trigger.clone()),
+                Entity::Portal(portal) => lists.portals.push(portal.clone()),
+                Entity::PathNode(node) => lists.path_nodes.push(node.clone()),
+                Entity::Sound(sound) => lists.sound_emitters.push(sound.clone()),
             }
         }
-        entity_lists.emitters.extend(weather);
-        entity_lists.props.iter_mut().for_each(|(_, prop)| *prop = prop.clone().in_wind(&winds));
-        Zone::name_the_unnamed(&mut entity_lists.zones);
-        entity_lists
+        lists.emitters.extend(weather);
+        for (_, prop) in &mut lists.props {
+            *prop = prop.clone().in_wind(&winds);
+        }
+        Zone::name_the_unnamed(&mut lists.zones);
+        lists
+    }
+
+    /// The props whose bounds pass `test`, which every box around a passing one must pass too.
+    pub fn props_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &(LineId, Prop)> {
+        let build = || SpatialIndex::new(self.props.iter().map(|(_, prop)| prop.bounds()).enumerate());
+        self.prop_index.get_or_init(build).matching(test).map(|at| &self.props[at])
     }
 }

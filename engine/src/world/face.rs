@@ -1,15 +1,25 @@
 use either::Either;
 
-use crate::{
-    document::LineId,
-    geometry::{Aabb, Polygon, SpatialIndex},
-};
+use super::{FaceId, ObjectId};
+use crate::geometry::{Aabb, Polygon, SpatialIndex};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Face {
     pub polygon: Polygon,
-    /// The brush whose surface it wears: its own, or the cutter that made it.
-    pub source: LineId,
+    /// The brush whose surface it has: its own, or the cutter that made it.
+    pub source: ObjectId,
+    /// Which of that brush's uncut polygons it is a piece of.
+    pub index: u32,
+}
+
+impl Face {
+    pub fn id(&self) -> FaceId {
+        FaceId { brush: self.source, index: self.index }
+    }
+
+    pub(super) fn piece(&self, polygon: Polygon) -> Self {
+        Self { polygon, source: self.source, index: self.index }
+    }
 }
 
 /// The faces of one brush, indexed when there are many.

@@ -5,16 +5,25 @@ use std::{collections::BTreeMap, sync::Arc};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Brush, Face, Flags, FaceSet, World};
+use super::{Brush, CsgOrder, Face, FaceSet, Flags, ObjectId, World};
 use crate::{
-    document::{LineId, Op},
-    geometry::{Aabb, EPSILON, WorkMeter, Plane, Region, Sides, merge_coplanar, subtract},
+    document::Op,
+    geometry::{Aabb, EPSILON, Plane, Region, Sides, WorkMeter, merge_coplanar, subtract},
 };
 
-/// A look at part of a world. The polygons that it needs go with it, so meshing a whole world leaves none behind.
+/// Holds the polygons that are made while part of a world is worked on. They are freed with it, so meshing a whole
+/// world leaves none behind.
 pub struct GeometryCache<'w> {
     world: &'w World,
-    copies: FrozenMap<LineId, Box<Brush>, FxBuildHasher>,
+    copies: FrozenMap<ObjectId, Box<Brush>, FxBuildHasher>,
+}
+
+/// A later brush's face that lies in the plane of the one being trimmed.
+struct CoveringFace {
+    order: CsgOrder,
+    /// Among its own brush's faces.
+    place: usize,
+    region: Region,
 }
 
 impl World {
@@ -39,7 +48,7 @@ impl<'w> GeometryCache<'w> {
         if brush.has_polygons() {
             return brush;
         }
-        self.copies.get(&brush.line()).unwrap_or_else(|| self.copies.insert(brush.line(), Box::new(brush.clone())))
+        self.copies.get(&brush.id()).unwrap_or_else(|| self.copies.insert(brush.id(), Box::new(brush.clone())))
     }
 
     /// As [`World::drawn`].
@@ -84,17 +93,25 @@ impl<'w> GeometryCache<'w> {
     /// Takes from each face what a later brush covers in the same plane. `None` where none does, and where that is
     /// past the limit on work, which leaves the faces to flicker.
     fn trim(&self, brush: &Brush) -> Option<FaceSet> {
-        let (world, mut covers) = (self.world, BTreeMap::<usize, Vec<(Option<usize>, usize, Region)>>::new());
+        let world = self.world;
+        // By the place of the covered face.
+        let mut covers = BTreeMap::<usize, Vec<CoveringFace>>::new();
         let mut meter = world.trimming.meter();
         let neighbours = world.brushes_touching(brush.bounds().grown(EPSILON));
         for later in neighbours.filter(|other| other.can_cover() && world.is_later(other, brush)) {
             let faces = self.with_polygons(brush).carved().touching(later.bounds().grown(EPSILON));
             for (at, face) in faces.filter(|(_, face)| can_lie_in(later, &face.polygon.plane)) {
-                for (cover_at, cover) in self.with_polygons(later).carved().touching(face.polygon.bounds().grown(EPSILON)) {
+                for (cover_at, cover) in
+                    self.with_polygons(later).carved().touching(face.polygon.bounds().grown(EPSILON))
+                {
                     if cover.polygon.shares_plane(&face.polygon) && self.wins_over(cover, face) {
                         meter.spend(WorkMeter::POLYGON).ok()?;
                         let region = Region::new(cover.polygon.edge_planes(), cover.polygon.bounds());
-                        covers.entry(at).or_default().push((world.document.position(later.line()), cover_at, region));
+                        covers.entry(at).or_default().push(CoveringFace {
+                            order: world.csg_order(later),
+                            place: cover_at,
+                            region,
+                        });
                     }
                 }
             }
@@ -102,14 +119,15 @@ impl<'w> GeometryCache<'w> {
         if covers.is_empty() {
             return None;
         }
-        let (carved, mut faces) = (self.with_polygons(brush).carved().faces(), Vec::new());
+        let carved = self.with_polygons(brush).carved().faces();
+        let mut faces = Vec::new();
         for (at, face) in carved.iter().enumerate() {
-            // In file order, since the index's order depends on the edits that built it.
+            // In CSG order, since the index's order depends on the edits that built it.
             let mut covers = covers.remove(&at).unwrap_or_default();
-            covers.sort_by_key(|(position, at, _)| (*position, *at));
-            let regions: Vec<_> = covers.iter().map(|(.., region)| (region, Sides::Either)).collect();
+            covers.sort_by_key(|cover| (cover.order, cover.place));
+            let regions: Vec<_> = covers.iter().map(|cover| (&cover.region, Sides::Either)).collect();
             let parts = merge_coplanar(subtract(face.polygon.clone(), &regions, &mut meter).ok()?);
-            faces.extend(parts.into_iter().map(|polygon| Face { polygon, source: face.source }));
+            faces.extend(parts.into_iter().map(|polygon| face.piece(polygon)));
         }
         (faces != carved).then(|| FaceSet::new(faces))
     }

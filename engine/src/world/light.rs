@@ -55,7 +55,8 @@ impl Light {
     pub(super) const BRIGHTEST: f64 = 1e6;
 
     pub(super) fn new(statement: &Statement, assets: &Assets) -> Self {
-        let definition = statement.has(ArgId::Name).then(|| assets.scripts().get(statement.text(ArgId::Name))).flatten();
+        let definition =
+            statement.has(ArgId::Name).then(|| assets.scripts().get(statement.text(ArgId::Name))).flatten();
         let stat = |key: &str| definition.and_then(|definition| definition.stat_number(key)).map(f64::from);
         let keyed_or_stat = |key: ArgId| match statement.field(key) {
             Some(field) if !field.by_position => statement.number(key),
@@ -65,7 +66,8 @@ impl Light {
         let shape = match statement.kind() {
             Kind::DirectionalLight => LightShape::Directional,
             Kind::SpotLight => {
-                let cone = |stat_key, key: ArgId| stat(stat_key).unwrap_or(statement.number(key)).clamp(-1.0, 1.0) as f32;
+                let cone =
+                    |stat_key, key: ArgId| stat(stat_key).unwrap_or(statement.number(key)).clamp(-1.0, 1.0) as f32;
                 let (a, b) = (cone("inner_cone", ArgId::Inner), cone("outer_cone", ArgId::Outer));
                 let axis = (statement.triple([ArgId::Tx, ArgId::Ty, ArgId::Tz]) - position).normalize_or(DVec3::NEG_Z);
                 LightShape::Spot { axis, inner: a.max(b), outer: a.min(b) }

@@ -34,9 +34,18 @@ pub struct Material {
 impl Material {
     /// Lit, and opaque but for the holes in its image.
     pub fn plain(image: Option<Arc<Image>>, tint: Vec3) -> Self {
-        let has_holes = image.as_ref().is_some_and(|image| image.has_holes());
-        let (flags, cutoff) = if has_holes { (Flags::MASKED, 0.5) } else { (Flags::empty(), 0.0) };
-        Self { image, tint, flags, alpha: 1.0, cutoff, glow: Vec3::ZERO, pan: Vec2::ZERO }
+        let mut material =
+            Self { image, tint, flags: Flags::empty(), alpha: 1.0, cutoff: 0.0, glow: Vec3::ZERO, pan: Vec2::ZERO };
+        material.mask_holes();
+        material
+    }
+
+    /// Makes holes of the texels that are more than half transparent.
+    pub(super) fn mask_holes(&mut self) {
+        if self.image.as_ref().is_some_and(|image| image.has_holes()) {
+            self.flags |= Flags::MASKED;
+            self.cutoff = 0.5;
+        }
     }
 
     /// `None` if it is not drawn.

@@ -7,19 +7,25 @@ mod chunk;
 mod csg;
 mod emitter;
 mod entity;
+mod face;
+mod face_mapping;
 mod flags;
+mod gameplay;
+mod geometry_cache;
 mod index;
 mod light;
-mod usage;
 mod material;
-mod geometry_cache;
+mod object;
 mod prop;
+mod read;
 mod rebuild;
 mod shape;
-mod face;
 mod source;
 mod surface;
 mod terrain;
+mod trace;
+mod usage;
+mod uv;
 mod wind;
 mod zone;
 
@@ -32,21 +38,26 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use atmosphere::{Atmosphere, AtmosphereState};
-pub use brush::{Brush, FaceMapping};
+pub use brush::Brush;
 pub use chunk::{Chunk, ChunkKey};
 pub use emitter::Emitter;
-pub use entity::{Entity, LevelSky, PlayerStart, EntityLists};
+pub use entity::{Entity, EntityLists, LevelInfo, PlayerStart};
+pub use face::{Face, FaceSet};
+pub use face_mapping::FaceMapping;
 pub use flags::Flags;
+pub use gameplay::{Activation, Door, MoverKeys, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger};
+pub use geometry_cache::GeometryCache;
 pub use light::{Effect, Light, LightShape};
 pub use material::{Material, Pass};
-pub use geometry_cache::GeometryCache;
+pub use object::{CsgOrder, FaceId, ObjectId, ObjectRef};
 pub use prop::Prop;
 pub use rebuild::Rebuilt;
-pub use shape::{Shape, WORLD_UV_SIZE, upright_uv};
-pub use face::{Face, FaceSet};
+pub use shape::Shape;
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
+pub use trace::{TraceFilter, TraceHit, TracedFaces};
+pub use uv::{UvMapping, UvProjection, WORLD_UV_SIZE, upright_uv};
 pub use wind::{Sway, WindZone};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
@@ -58,7 +69,7 @@ pub use self::{
 use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
-    geometry::{Aabb, WorkBudget, SpatialIndex},
+    geometry::{Aabb, SpatialIndex, WorkBudget},
     problem::{Fault, Problem},
     stamp::Stamp,
 };
@@ -69,19 +80,26 @@ pub struct World {
     document: Document,
     assets: Arc<Assets>,
     stamp: Stamp,
-    /// By line id. Copies of the world share those that neither has changed.
+    ids: object::ObjectIds,
+    /// By object id. Copies of the world share those that neither has changed.
     brushes: Vec<Option<Arc<Brush>>>,
     index: index::BrushIndex,
     subs: SpatialIndex,
-    intersects: BTreeSet<LineId>,
+    intersects: BTreeSet<ObjectId>,
     chunks: FxHashMap<ChunkKey, Chunk>,
-    entities: FxHashMap<LineId, Entity>,
+    entities: FxHashMap<ObjectId, EntityEntry>,
     entity_lists: Arc<EntityLists>,
     folder_sky: Option<Arc<Image>>,
     faults: FxHashMap<LineId, Vec<Fault>>,
     usage: usage::Usage,
     /// For trimming, which is done as brushes are drawn. Each edit renews it.
     trimming: Arc<WorkBudget>,
+}
+
+#[derive(Clone)]
+struct EntityEntry {
+    line: LineId,
+    entity: Entity,
 }
 
 impl World {
@@ -94,13 +112,14 @@ impl World {
             document,
             assets,
             stamp: Stamp::new(),
+            ids: object::ObjectIds::default(),
             brushes: Vec::new(),
             index: index::BrushIndex::default(),
             subs: SpatialIndex::default(),
             intersects: BTreeSet::new(),
             chunks: FxHashMap::default(),
             entities: FxHashMap::default(),
-            entity_lists: Arc::new(EntityLists::of([])),
+            entity_lists: Arc::new(EntityLists::empty()),
             folder_sky: (!folder_sky.is_placeholder()).then_some(folder_sky.asset),
             faults: FxHashMap::default(),
             usage: usage::Usage::default(),
@@ -149,18 +168,29 @@ impl World {
         self.entities.is_empty() && self.brushes().next().is_none()
     }
 
-    pub fn brush(&self, line: LineId) -> Option<&Brush> {
-        self.brushes.get(line.0 as usize)?.as_deref()
+    /// The brush or entity that a line makes, if it makes one.
+    pub fn object_on(&self, line: LineId) -> Option<ObjectId> {
+        self.ids.find(line).filter(|id| self.line_of(*id).is_some())
     }
 
-    /// All of them, cutters included, by line id.
+    /// The line that makes an object, unless the object is gone.
+    pub fn line_of(&self, id: ObjectId) -> Option<LineId> {
+        self.brush(id).map(Brush::line).or_else(|| self.entities.get(&id).map(|entry| entry.line))
+    }
+
+    #[inline]
+    pub fn brush(&self, object: impl Into<ObjectRef>) -> Option<&Brush> {
+        self.brushes.get(self.ids.find(object)?.index())?.as_deref()
+    }
+
+    /// All of them, cutters included, in the order of their ids.
     pub fn brushes(&self) -> impl Iterator<Item = &Brush> + Clone {
         self.brushes.iter().filter_map(Option::as_deref)
     }
 
     /// The brushes whose bounds pass `test`, which every box around a passing one must pass too.
     pub fn brushes_matching(&self, test: impl Fn(&Aabb) -> bool + Copy) -> impl Iterator<Item = &Brush> {
-        self.index.matching(test).filter_map(|line| self.brush(line))
+        self.index.matching(test).filter_map(|id| self.brush(id))
     }
 
     pub fn brushes_touching(&self, bounds: Aabb) -> impl Iterator<Item = &Brush> {
@@ -179,21 +209,27 @@ impl World {
         &self.chunks
     }
 
-    pub fn entity(&self, line: LineId) -> Option<&Entity> {
-        self.entities.get(&line)
+    pub fn entity(&self, object: impl Into<ObjectRef>) -> Option<&Entity> {
+        self.entities.get(&self.ids.find(object)?).map(|entry| &entry.entity)
     }
 
     /// In file order.
     pub fn entities(&self) -> Vec<(LineId, &Entity)> {
-        let mut entities: Vec<_> = self.entities.iter().map(|(line, entity)| (*line, entity)).collect();
+        let mut entities: Vec<_> = self.entities.values().map(|entry| (entry.line, &entry.entity)).collect();
         entities.sort_unstable_by_key(|(line, _)| self.document.position(*line));
         entities
     }
 
     // TEMPORARY aliases.
-    pub fn scenery(&self) -> &Arc<EntityLists> { self.entity_lists() }
-    pub fn dressing(&self, face: &Face) -> FaceMapping<'_> { self.mapping(face) }
-    pub fn allowance(&self) -> WorkBudget { self.clipping_budget() }
+    pub fn scenery(&self) -> &Arc<EntityLists> {
+        self.entity_lists()
+    }
+    pub fn dressing(&self, face: &Face) -> FaceMapping<'_> {
+        self.mapping(face)
+    }
+    pub fn allowance(&self) -> WorkBudget {
+        self.clipping_budget()
+    }
 
     pub fn entity_lists(&self) -> &Arc<EntityLists> {
         &self.entity_lists

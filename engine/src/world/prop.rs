@@ -6,7 +6,7 @@ use super::{Flags, Material, Sway, WindZone};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
     document::{ArgId, Kind, Statement},
-    geometry::{Aabb, Placement},
+    geometry::{Aabb, Placement, Polygon, PolygonHit, TraceRay},
     problem::Fault,
 };
 
@@ -67,15 +67,20 @@ impl Prop {
         assets: &Assets,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
-        let number = |name| statement.number(name);
+        let number = |name: ArgId| statement.number(name);
         if number(ArgId::Scale) <= 0.0 {
-            return Err(Fault::error("mesh-scale", statement.span_of(ArgId::Scale), "a mesh's scale must be above zero"));
+            return Err(Fault::error(
+                "mesh-scale",
+                statement.span_of(ArgId::Scale),
+                "a mesh's scale must be above zero",
+            ));
         }
         let model = assets.model(statement.text(ArgId::Path));
         // An image that was made for the missing model would not fit its stand-in.
         let image = image.filter(|_| !model.is_placeholder());
         let model = model.report(statement.span_of(ArgId::Path), faults);
-        let placement = Placement::new(statement.position(), number(ArgId::Yaw), number(ArgId::Pitch), number(ArgId::Roll));
+        let placement =
+            Placement::new(statement.position(), number(ArgId::Yaw), number(ArgId::Pitch), number(ArgId::Roll));
         let playback =
             Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number(ArgId::Speed), loops: true };
         let sway = statement.is_on(ArgId::Wind).then(Sway::default);
@@ -125,6 +130,22 @@ impl Prop {
     pub fn pose(&self, seconds: Option<f64>) -> impl Iterator<Item = Affine3A> {
         let (clip, time) = (seconds.and(self.playback.clip), self.clip_time(seconds.unwrap_or(0.0)));
         self.model.rig().into_iter().flat_map(move |rig| rig.pose(clip, time, self.playback.loops))
+    }
+
+    /// Where a ray first meets it at rest, from either side.
+    pub fn trace(&self, ray: TraceRay) -> Option<PolygonHit> {
+        let local = TraceRay {
+            origin: self.placement.to_local(ray.origin) / self.scale,
+            direction: self.placement.direction_to_local(ray.direction) / self.scale,
+            reach: ray.reach,
+        };
+        let triangles = self.model.parts().iter().flat_map(|part| {
+            let corner = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
+            part.indices.chunks_exact(3).map(move |corners| [0, 1, 2].map(|at| corner(&corners[at])))
+        });
+        let near = triangles.filter(|corners| local.crosses(&Aabb::of(*corners))).filter_map(Polygon::new);
+        let hit = PolygonHit::nearest(near.filter_map(|triangle| local.hit(&triangle, true)))?;
+        Some(PolygonHit { normal: self.placement.rotation * hit.normal, ..hit })
     }
 
     pub fn to_world(&self, point: DVec3) -> DVec3 {

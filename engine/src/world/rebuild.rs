@@ -9,15 +9,15 @@ use std::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    Brush, Chunk, ChunkKey, Entity, Face, GeometryCache, EntityLists, FaceSet, World, index::BrushIndex, surface::SurfaceCache,
-};
+use super::{Brush, Chunk, ChunkKey, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex};
 use crate::{
-    document::{Kind, LineId, Op, parse_line},
+    document::{LineId, Op},
     geometry::{Aabb, Polygon, SpatialIndex, Welder},
-    problem::Fault,
     stamp::Stamp,
 };
+
+/// An edit of up to this many lines is redone in place, however small the world.
+const SMALL_EDIT: usize = 64;
 
 /// What an edit made the world redo.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,13 +25,6 @@ pub struct Rebuilt {
     /// How many brushes went through CSG again.
     pub brushes: usize,
     pub chunks: BTreeSet<ChunkKey>,
-}
-
-enum Item {
-    Brush(Arc<Brush>),
-    Entity(Box<Entity>),
-    /// Left to be read in its turn, when it is known how much room the others leave.
-    Waiting,
 }
 
 /// Where the world has changed so far, which decides what else must be redone.
@@ -45,150 +38,87 @@ struct DirtyRegion {
     cuts: Vec<Aabb>,
 }
 
+/// What CSG made of one brush.
+struct Carving {
+    /// `None` where it is left whole.
+    faces: Option<Arc<FaceSet>>,
+    is_sealed: bool,
+    is_over_budget: bool,
+}
+
 impl World {
     /// `lines` are in the order of their ids.
     pub(super) fn rebuild(&mut self, lines: &[LineId]) -> Rebuilt {
         let is_new = self.brushes.is_empty();
-        let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > 64 || is_new;
-        let retried =
-            Vec::from_iter(self.usage.refused.iter().copied().filter(|line| lines.binary_search(line).is_err()));
-        let had_refused = !std::mem::take(&mut self.usage.refused).is_empty();
+        let is_most = lines.len() * 2 > self.document.lines().len() && lines.len() > SMALL_EDIT;
+        let refused = std::mem::take(&mut self.usage.refused);
+        let retried = Vec::from_iter(refused.iter().copied().filter(|line| lines.binary_search(line).is_err()));
         let old = self.reread(lines);
         self.reread(&retried);
-        (self.stamp, self.trimming) = (Stamp::new(), Arc::new(self.clipping_budget()));
-        if is_most || had_refused || self.may_pass_limits(lines) {
+        self.stamp = Stamp::new();
+        self.trimming = Arc::new(self.clipping_budget());
+        if is_new || is_most || !refused.is_empty() || self.may_pass_limits(lines) {
             self.enforce_limits();
             self.rebuild_everything(is_new)
         } else {
-            self.rebuild_around(lines, &old)
+            let edited = Vec::from_iter(lines.iter().filter_map(|line| self.ids.find(*line)));
+            self.rebuild_around(&edited, &old)
         }
-    }
-
-    /// Returns the brushes that the lines had before.
-    fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
-        let slots = lines.iter().map(|line| line.0 as usize + 1).fold(self.brushes.len(), usize::max);
-        self.brushes.resize_with(slots, || None);
-        let (mut old, mut has_new_entities) = (Vec::new(), false);
-        for line in lines {
-            old.extend(self.brushes[line.0 as usize].take().inspect(|brush| self.usage.remove(brush)));
-            has_new_entities |= self.entities.remove(line).inspect(|entity| self.usage.remove_entity(entity)).is_some();
-        }
-        // A batch at a time, so that the list of what was read never takes much room.
-        for batch in lines.chunks(1 << 14) {
-            let read: Vec<_> =
-                batch.par_iter().map_init(SurfaceCache::default, |known, line| self.read(*line, Some(known))).collect();
-            for (line, read) in batch.iter().copied().zip(read) {
-                let (item, faults) = if let (Some(Item::Waiting), _) = read { self.read(line, None) } else { read };
-                self.intersects.remove(&line);
-                self.faults.remove(&line);
-                self.faults.extend((!faults.is_empty()).then_some((line, faults)));
-                match item {
-                    Some(Item::Brush(brush)) => {
-                        self.intersects.extend((brush.is_cutter() && brush.op() == Op::Intersect).then_some(line));
-                        self.usage.add(&brush);
-                        self.brushes[line.0 as usize] = Some(brush);
-                    }
-                    Some(Item::Entity(entity)) => {
-                        self.usage.add_entity(&entity);
-                        self.entities.insert(line, *entity);
-                        has_new_entities = true;
-                    }
-                    Some(Item::Waiting) => _ = self.usage.refused.insert(line),
-                    None => {}
-                }
-            }
-        }
-        if has_new_entities {
-            self.entity_lists = Arc::new(EntityLists::of(self.entities()));
-        }
-        old
-    }
-
-    /// `known` is given where lines are read at once.
-    fn read(&self, line: LineId, known: Option<&mut SurfaceCache>) -> (Option<Item>, Vec<Fault>) {
-        let Some(text) = self.document.line(line).map(|line| line.text()) else { return (None, Vec::new()) };
-        let parsed = parse_line(&text);
-        let mut faults = parsed.faults;
-        let item = parsed.statement.map(|statement| match (statement.kind(), known) {
-            (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
-                Brush::new((line, &text), &statement, &self.assets, known, &mut faults)
-                    .map(|brush| Item::Brush(Arc::new(brush)))
-            }
-            (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(Item::Waiting),
-            (_, None) if let Err(fault) = self.check_room(&statement) => {
-                faults.push(fault);
-                Ok(Item::Waiting)
-            }
-            _ => Entity::new(&statement, &self.assets, &mut faults).map(|entity| Item::Entity(Box::new(entity))),
-        });
-        let item = item.and_then(|item| item.map_err(|error| faults.push(error)).ok());
-        // Each face that inherits a key reports its fault again.
-        faults.sort_by_key(|fault| fault.span.start);
-        faults.dedup();
-        (item, faults)
     }
 
     fn rebuild_everything(&mut self, is_new: bool) -> Rebuilt {
-        let subs = self.brushes().filter(|brush| is_sub(brush)).map(|brush| (brush.line().0 as usize, brush.bounds()));
+        let subs = self.brushes().filter(|brush| is_sub(brush)).map(|brush| (brush.id().index(), brush.bounds()));
         let mut chunks = FxHashMap::default();
         (self.index, self.subs) = rayon::join(
-            || BrushIndex::new(self.brushes().map(|brush| (brush.line(), brush.bounds()))),
+            || BrushIndex::new(self.brushes().map(|brush| (brush.id(), brush.bounds()))),
             || {
                 self.brushes().for_each(|brush| join_chunk(&mut chunks, brush));
                 SpatialIndex::new(subs)
             },
         );
         let old = std::mem::replace(&mut self.chunks, chunks);
-        let added: Vec<LineId> = self.brushes().filter(|brush| brush.op() == Op::Add).map(Brush::line).collect();
+        let added: Vec<ObjectId> = self.brushes().filter(|brush| brush.op() == Op::Add).map(Brush::id).collect();
         // New brushes are as good as carved, unless a cutter reaches them.
-        let is_cut = |line: &LineId| self.brush(*line).is_some_and(|b| self.cutters_of(b, b.bounds()).next().is_some());
-        self.recarve(&added.par_iter().copied().filter(|line| !is_new || is_cut(line)).collect::<Vec<_>>());
+        let is_cut = |brush: &Brush| self.cutters_of(brush, brush.bounds()).next().is_some();
+        let to_carve: Vec<ObjectId> =
+            added.par_iter().copied().filter(|id| !is_new || self.brush(*id).is_some_and(is_cut)).collect();
+        self.recarve(&to_carve);
         Rebuilt { brushes: added.len(), chunks: old.keys().chain(self.chunks.keys()).copied().collect() }
     }
 
-    fn rebuild_around(&mut self, lines: &[LineId], old: &[Arc<Brush>]) -> Rebuilt {
-        let mut chunks = BTreeSet::new();
-        for brush in old {
-            self.index.remove(brush.line(), brush.bounds());
-            self.subs.set(brush.line().0 as usize, None);
-            if brush.is_drawn() {
-                let key = ChunkKey::of(brush.bounds());
-                self.chunks.entry(key).and_modify(|chunk| chunk.remove(brush));
-                chunks.insert(key);
-            }
-        }
-        for brush in lines.iter().filter_map(|line| self.brushes[line.0 as usize].as_deref()) {
-            self.index.insert(brush.line(), brush.bounds());
-            self.subs.set(brush.line().0 as usize, is_sub(brush).then(|| brush.bounds()));
-            join_chunk(&mut self.chunks, brush);
-        }
+    fn rebuild_around(&mut self, edited: &[ObjectId], old: &[Arc<Brush>]) -> Rebuilt {
+        let mut chunks = self.reindex(edited, old);
 
-        let (mut dirty, mut to_carve) = (DirtyRegion::default(), BTreeSet::new());
-        let edited: FxHashSet<LineId> = lines.iter().copied().collect();
-        for brush in old.iter().map(Arc::as_ref).chain(lines.iter().filter_map(|line| self.brush(*line))) {
+        let mut dirty = DirtyRegion::default();
+        let mut to_carve = BTreeSet::new();
+        for brush in old.iter().map(Arc::as_ref).chain(edited.iter().filter_map(|id| self.brush(*id))) {
             if brush.is_cutter() {
                 let reach = if is_sub(brush) { brush.bounds().grown(Welder::REACH) } else { Aabb::EVERYWHERE };
-                to_carve.extend(self.brushes_touching(reach).map(Brush::line));
+                to_carve.extend(self.brushes_touching(reach).map(Brush::id));
                 dirty.cuts.push(reach);
             } else if brush.op() == Op::Add {
-                to_carve.insert(brush.line());
+                to_carve.insert(brush.id());
                 dirty.volumes.push(brush.bounds());
                 dirty.polygons.extend(brush.carved().faces().iter().map(|face| face.polygon.clone()));
             }
         }
-        to_carve.retain(|line| self.brush(*line).is_some_and(|brush| brush.op() == Op::Add));
-        let mut before: FxHashMap<_, _> = to_carve.iter().filter_map(|line| self.shared(*line)).collect();
+        to_carve.retain(|id| self.brush(*id).is_some_and(|brush| brush.op() == Op::Add));
+
+        let edited: FxHashSet<ObjectId> = edited.iter().copied().collect();
+        let mut before: FxHashMap<ObjectId, Arc<Brush>> =
+            to_carve.iter().filter_map(|id| Some((*id, self.brushes[id.index()].clone()?))).collect();
         self.recarve(&Vec::from_iter(to_carve));
-        for (old, new) in before.values().filter_map(|old| Some((old, self.brush(old.line())?))) {
+        for old in before.values() {
+            let Some(new) = self.brush(old.id()) else { continue };
             dirty.compare(old.carved(), new.carved(), &edited);
-            dirty.volumes.extend((old.is_sealed != new.is_sealed).then(|| new.bounds()));
+            if old.is_sealed != new.is_sealed {
+                dirty.volumes.push(new.bounds());
+            }
         }
         self.retrim(&mut before, &edited, &mut dirty);
 
-        chunks.extend(self.dirty_brushes(&dirty).filter(|brush| brush.is_drawn()).map(|brush| ChunkKey::of(brush.bounds())));
-        chunks.extend(
-            lines.iter().filter_map(|l| self.brush(*l)).filter(|b| b.is_drawn()).map(|b| ChunkKey::of(b.bounds())),
-        );
+        let changed = self.dirty_brushes(&dirty).filter(|brush| brush.is_drawn());
+        chunks.extend(changed.map(|brush| ChunkKey::of(brush.bounds())));
         for key in &chunks {
             match self.chunks.get_mut(key) {
                 Some(chunk) if chunk.brushes().len() > 0 => chunk.stamp = Stamp::new(),
@@ -198,7 +128,30 @@ impl World {
         Rebuilt { brushes: before.len(), chunks }
     }
 
-    /// The brushes whose mesh the dirty region can change. A crate on a floor reaches no edge of it, and so leaves it be.
+    /// Takes the old brushes out of the indices and chunks, puts the new ones in, and returns those chunks.
+    fn reindex(&mut self, edited: &[ObjectId], old: &[Arc<Brush>]) -> BTreeSet<ChunkKey> {
+        let mut chunks = BTreeSet::new();
+        for brush in old {
+            self.index.remove(brush.id(), brush.bounds());
+            self.subs.set(brush.id().index(), None);
+            if brush.is_drawn() {
+                let key = ChunkKey::of(brush.bounds());
+                self.chunks.entry(key).and_modify(|chunk| chunk.remove(brush));
+                chunks.insert(key);
+            }
+        }
+        for brush in edited.iter().filter_map(|id| self.brushes[id.index()].as_deref()) {
+            self.index.insert(brush.id(), brush.bounds());
+            self.subs.set(brush.id().index(), is_sub(brush).then(|| brush.bounds()));
+            join_chunk(&mut self.chunks, brush);
+            if brush.is_drawn() {
+                chunks.insert(ChunkKey::of(brush.bounds()));
+            }
+        }
+        chunks
+    }
+
+    /// The brushes whose mesh may have changed. A crate on a floor reaches no edge of it, and so leaves it be.
     fn dirty_brushes<'a>(&'a self, dirty: &'a DirtyRegion) -> impl Iterator<Item = &'a Brush> {
         let at_edges = dirty.polygons.iter().map(Polygon::bounds).chain(dirty.volumes.iter().copied());
         let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(move |near| {
@@ -209,52 +162,57 @@ impl World {
         by_edges.chain(dirty.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
     }
 
-    fn shared(&self, line: LineId) -> Option<(LineId, Arc<Brush>)> {
-        Some((line, self.brushes[line.0 as usize].clone()?))
-    }
-
     /// Also forgets how they were trimmed.
-    fn recarve(&mut self, lines: &[LineId]) {
+    fn recarve(&mut self, ids: &[ObjectId]) {
         let budget = self.clipping_budget();
         let carve = |brush: &Brush| {
-            let carved = self.carve(brush, &mut budget.meter());
-            let (is_given_up, faces) = (carved.is_err(), carved.ok().flatten().map(Arc::new));
-            (is_given_up, (self.is_sealed(brush, faces.as_deref()), faces))
+            let result = self.carve(brush, &mut budget.meter());
+            let is_over_budget = result.is_err();
+            let faces = result.ok().flatten().map(Arc::new);
+            Carving { is_sealed: self.is_sealed(brush, faces.as_deref()), faces, is_over_budget }
         };
-        let results: Vec<_> = lines.par_iter().map(|line| self.brush(*line).map(carve)).collect();
-        for (line, result) in lines.iter().zip(results) {
-            if let Some((brush, (is_given_up, carved))) =
-                self.brushes[line.0 as usize].as_mut().map(Arc::make_mut).zip(result)
-            {
-                ((brush.is_sealed, brush.carved), brush.trimmed) = (carved, OnceLock::new());
-                self.note_cutting(*line, is_given_up);
-            }
+        let carvings: Vec<Option<Carving>> = ids.par_iter().map(|id| self.brush(*id).map(carve)).collect();
+        for (id, carving) in ids.iter().zip(carvings) {
+            let (Some(brush), Some(carving)) = (&mut self.brushes[id.index()], carving) else { continue };
+            let brush = Arc::make_mut(brush);
+            brush.is_sealed = carving.is_sealed;
+            brush.carved = carving.faces;
+            brush.trimmed = OnceLock::new();
+            let line = brush.line();
+            self.note_cutting(line, carving.is_over_budget);
         }
     }
 
-    /// Trims anew the brushes in `before`, and adds to it those that share a plane with the dirty region.
-    fn retrim(&mut self, before: &mut FxHashMap<LineId, Arc<Brush>>, edited: &FxHashSet<LineId>, dirty: &mut DirtyRegion) {
-        let mut flush = BTreeSet::new();
+    /// Trims anew the brushes in `before`, and adds to it those that share a plane with a changed face.
+    fn retrim(
+        &mut self,
+        before: &mut FxHashMap<ObjectId, Arc<Brush>>,
+        edited: &FxHashSet<ObjectId>,
+        dirty: &mut DirtyRegion,
+    ) {
+        let mut coplanar = BTreeSet::new();
         for polygon in &dirty.polygons {
             let near = polygon.bounds().grown(Welder::REACH);
             for brush in self.brushes_touching(near).filter(|brush| brush.is_drawn()) {
                 let faces = brush.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
-                flush.extend(faces.map(|(at, _)| (brush.line(), at)));
+                coplanar.extend(faces.map(|(at, _)| (brush.id(), at)));
             }
         }
-        for (line, at) in flush {
-            let Some(brush) = &mut self.brushes[line.0 as usize] else { continue };
+        for (id, at) in coplanar {
+            let Some(brush) = &mut self.brushes[id.index()] else { continue };
             // A copy of the world may have drawn what this one has not, so any part of the face may have changed.
-            if before.entry(line).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
+            if before.entry(id).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
                 dirty.polygons.push(brush.carved().faces()[at].polygon.clone());
             }
             Arc::make_mut(brush).trimmed = OnceLock::new();
         }
-        let known =
-            Vec::from_iter(before.values().filter_map(|old| Some((old, old.trimmed.get()?, self.brush(old.line())?))));
-        known.par_iter().for_each(|(.., new)| _ = GeometryCache::new(self).trimmed(new));
-        for (old, trimmed, new) in known {
-            dirty.compare(trimmed.as_deref().unwrap_or(old.carved()), self.drawn(new), edited);
+        let drawn_before = before.values().filter(|old| old.trimmed.get().is_some());
+        let pairs = Vec::from_iter(drawn_before.filter_map(|old| Some((old, self.brush(old.id())?))));
+        pairs.par_iter().for_each(|(_, new)| {
+            GeometryCache::new(self).trimmed(new);
+        });
+        for (old, new) in pairs {
+            dirty.compare(self.drawn(old), self.drawn(new), edited);
         }
     }
 }
@@ -270,14 +228,14 @@ fn is_sub(brush: &Brush) -> bool {
 }
 
 impl DirtyRegion {
-    /// Records the faces that only one faces has, and those that wear the surface of an edited brush.
-    fn compare(&mut self, before: &FaceSet, after: &FaceSet, edited: &FxHashSet<LineId>) {
+    /// Records the faces that only one of the sets has, and those that have the surface of an edited brush.
+    fn compare(&mut self, before: &FaceSet, after: &FaceSet, edited: &FxHashSet<ObjectId>) {
         let hasher = RandomState::new();
-        let print = |face: &Face| hasher.hash_one((face.source, bytemuck::cast_slice::<_, u64>(&face.polygon.points)));
-        for (faces, other) in [(before, after), (after, before)] {
-            let others: FxHashSet<u64> = other.faces().iter().map(print).collect();
+        let hash = |face: &Face| hasher.hash_one((face.source, bytemuck::cast_slice::<_, u64>(&face.polygon.points)));
+        for (set, other) in [(before, after), (after, before)] {
+            let others: FxHashSet<u64> = other.faces().iter().map(hash).collect();
             let changed =
-                faces.faces().iter().filter(|face| edited.contains(&face.source) || !others.contains(&print(face)));
+                set.faces().iter().filter(|face| edited.contains(&face.source) || !others.contains(&hash(face)));
             self.polygons.extend(changed.map(|face| face.polygon.clone()));
         }
     }

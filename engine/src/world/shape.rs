@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3};
 
+use super::uv::upright_uv;
 use crate::{
     document::{ArgId, Kind, Side, Statement},
     geometry::{Aabb, EPSILON, Placement, Polygon, hull_polygons, sin_cos_degrees},
@@ -12,6 +13,12 @@ use crate::{
 /// Sizes below this are raised to it, so that every brush has a front and a back.
 const THINNEST: f64 = 0.001;
 const PLANE_SIZE: f64 = 10.0;
+/// For a cylinder or a sphere that asks for fewer than three.
+const DEFAULT_SLICES: usize = 16;
+const DEFAULT_SKYBOX_EDGE: f64 = 512.0;
+/// How often a texture fits on each face of a box, and of a slab: a box less than a unit high.
+const BOX_REPEATS: f64 = 16.0;
+const SLAB_REPEATS: f64 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -54,14 +61,14 @@ impl Shape {
     /// The shape of a brush or `skybox` statement, and how it stands in the world.
     pub fn placed(statement: &Statement) -> (Self, Placement) {
         let (shape, origin) = Self::with_origin(statement);
-        let angle = |name| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
+        let angle = |name: ArgId| if statement.kind().is_brush() { statement.number(name) } else { 0.0 };
         (shape, Placement::new(origin, angle(ArgId::Rot), angle(ArgId::Pitch), angle(ArgId::Roll)))
     }
 
     fn with_origin(statement: &Statement) -> (Self, DVec3) {
-        let number = |name| statement.number(name);
+        let number = |name: ArgId| statement.number(name);
         let size = || statement.triple([ArgId::W, ArgId::D, ArgId::H]).abs().max(DVec3::splat(THINNEST));
-        let count = |name| if number(name) < 3.0 { 16 } else { number(name) as usize };
+        let count = |name| if number(name) < 3.0 { DEFAULT_SLICES } else { number(name) as usize };
         let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
         let shape = match statement.kind() {
             Kind::Cylinder => {
@@ -75,13 +82,15 @@ impl Shape {
                 normal: statement.triple([ArgId::Nx, ArgId::Ny, ArgId::Nz]).normalize_or(DVec3::Z),
                 distance: number(ArgId::Dist),
             },
-            Kind::Skybox => Self::Skybox { edge: positive(ArgId::Size, 512.0) * positive(ArgId::Scale, 1.0) },
+            Kind::Skybox => {
+                Self::Skybox { edge: positive(ArgId::Size, DEFAULT_SKYBOX_EDGE) * positive(ArgId::Scale, 1.0) }
+            }
             Kind::Hull => {
                 let points = statement.points();
                 let centre = Aabb::of(points.iter().copied()).centre();
                 return (Self::Hull { points: points.iter().map(|point| point - centre).collect() }, centre);
             }
-            _ => Self::Box { size: size(), repeats: if size().z >= 1.0 { 16.0 } else { 8.0 } },
+            _ => Self::Box { size: size(), repeats: if size().z >= 1.0 { BOX_REPEATS } else { SLAB_REPEATS } },
         };
         (shape, statement.position())
     }
@@ -137,7 +146,8 @@ impl Shape {
     /// The same curved surface with half the slices, and how far that can stray from it.
     pub fn coarser(&self) -> Option<(Self, f64)> {
         const FEWEST_SLICES: usize = 8;
-        let (mut coarser, half_step_cosine) = (self.clone(), |steps: usize| (PI / steps as f64).cos());
+        let half_step_cosine = |steps: usize| (PI / steps as f64).cos();
+        let mut coarser = self.clone();
         let error = match &mut coarser {
             Self::Cylinder { top, bottom, slices, .. } if *slices >= 2 * FEWEST_SLICES => {
                 *slices /= 2;
@@ -198,16 +208,17 @@ impl Shape {
             Self::Hull { .. } => upright_uv(facet, point),
         }
     }
-}
 
-/// How far `uv=world` spreads one copy of a texture.
-pub const WORLD_UV_SIZE: f64 = 4.0;
-
-/// U to the viewer's right and V down the face, at one size on every slope.
-pub fn upright_uv(normal: DVec3, point: DVec3) -> DVec2 {
-    let is_level = normal.truncate().length_squared() < 1e-12;
-    let right = if is_level { DVec3::X } else { DVec3::new(normal.y, -normal.x, 0.0).normalize() };
-    DVec2::new(right.dot(point), normal.cross(right).dot(point)) / WORLD_UV_SIZE
+    /// As [`Self::uv`], for the wall of a hole. That is seen from inside the shape, so U runs the other way.
+    pub fn inner_uv(&self, facet: DVec3, point: DVec3) -> DVec2 {
+        let uv = self.uv(facet, point);
+        match *self {
+            Self::Box { repeats, .. } => uv.with_x(repeats - uv.x),
+            // Both caps are mapped from above, so a hole's floor already matches a solid's top.
+            Self::Cylinder { .. } if !self.is_curved(facet) => uv,
+            _ => uv.with_x(1.0 - uv.x),
+        }
+    }
 }
 
 /// `along` runs from 0 to 1 on each axis.

@@ -5,28 +5,33 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Flags, Material};
+use super::{Flags, Material, UvMapping, UvProjection};
 use crate::{
     assets::{Assets, Image},
-    document::{ArgId, FaceRef, Field, Kind, Statement, Value},
+    document::{ArgId, FaceRef, Field, Kind, Side, Statement, Value},
     problem::Fault,
 };
+
+const BRIGHTEST_GLOW: f64 = 64.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     pub material: Material,
-    pub uv_scale: DVec2,
-    pub uv_offset: DVec2,
-    pub is_world_aligned: bool,
+    pub uv: UvMapping,
 }
 
 /// The surfaces of the lines read so far. Lines with the same keys share one, which also spares threads the contest
 /// for its image.
 #[derive(Default)]
-pub(super) struct SurfaceCache(FxHashMap<Defaults, FxHashMap<Box<str>, Arc<Surface>>>);
+pub(super) struct SurfaceCache(FxHashMap<SurfaceContext, FxHashMap<Box<str>, Arc<Surface>>>);
 
-/// What decides a surface besides its keys: the kind, whether it is a slab, and the slot by position.
-type Defaults = (Kind, bool, Option<usize>);
+/// What decides a surface besides its keys.
+#[derive(PartialEq, Eq, Hash)]
+struct SurfaceContext {
+    kind: Kind,
+    is_slab: bool,
+    positional_slot: Option<usize>,
+}
 
 impl SurfaceCache {
     /// The look of the whole brush on a line.
@@ -40,14 +45,19 @@ impl SurfaceCache {
     ) -> Arc<Surface> {
         let first_key = statement.fields.iter().find(|field| !field.by_position);
         let written = first_key.map_or("", |field| &text[field.span.start..statement.span.end]);
-        let known = self
-            .0
-            .entry((statement.kind(), is_slab(statement), positional_slot(statement).map(|(slot, _)| slot)))
-            .or_default();
+        let context = SurfaceContext {
+            kind: statement.kind(),
+            is_slab: is_slab(statement),
+            positional_slot: positional_slot(statement).map(|(slot, _)| slot),
+        };
+        let known = self.0.entry(context).or_default();
         known.get(written).cloned().unwrap_or_else(|| {
-            let (count, surface) = (faults.len(), Arc::new(keys.surface(None, statement, assets, faults)));
+            let earlier_faults = faults.len();
+            let surface = Arc::new(keys.surface(None, statement, assets, faults));
             // Each line reports its own faults.
-            known.extend((faults.len() == count).then(|| (written.into(), surface.clone())));
+            if faults.len() == earlier_faults {
+                known.insert(written.into(), surface.clone());
+            }
             surface
         })
     }
@@ -133,15 +143,22 @@ impl<'a> SurfaceKeys<'a> {
 
     fn material(&self, image: Option<Arc<Image>>, tint: Vec3) -> Material {
         let when = |flag| f64::from(self.flags.intersects(flag));
-        Material {
+        let mut material = Material {
             image,
             tint: if self.flags.contains(Flags::MODULATED) { tint * tint } else { tint },
             flags: self.flags,
             alpha: if self.flags.intersects(Flags::BLENDED) { self.alpha.clamp(0.0, 1.0) as f32 } else { 1.0 },
             cutoff: (self.cutoff.max(0.0) * when(Flags::MASKED)) as f32,
-            glow: (self.glow * self.glow_scale * when(Flags::GLOW)).clamp(DVec3::ZERO, DVec3::splat(64.0)).as_vec3(),
+            glow: (self.glow * self.glow_scale * when(Flags::GLOW))
+                .clamp(DVec3::ZERO, DVec3::splat(BRIGHTEST_GLOW))
+                .as_vec3(),
             pan: (self.pan * DVec2::new(when(Flags::PAN_U), when(Flags::PAN_V))).as_vec2(),
+        };
+        // These flags say for themselves what becomes of the image's alpha.
+        if !self.flags.intersects(Flags::MASKED | Flags::BLENDED | Flags::PORTAL) {
+            material.mask_holes();
         }
+        material
     }
 }
 
@@ -168,7 +185,19 @@ impl<'a> BrushKeys<'a> {
             });
             keys.faces[at].1.take(field);
         }
+        // A hull has no UVs of its own.
+        if statement.kind() == Kind::Hull {
+            keys.whole.is_world_aligned = true;
+            for (_, own) in &mut keys.faces {
+                own.is_world_aligned = true;
+            }
+        }
         keys
+    }
+
+    /// The keys that a face has in place of the whole brush's, if it has any.
+    pub fn own(&self, face: FaceRef) -> Option<&SurfaceKeys<'a>> {
+        override_for(&self.faces, face)
     }
 
     /// Whether one draw serves the whole brush: nothing that a shader sees differs from the defaults.
@@ -197,16 +226,32 @@ impl<'a> BrushKeys<'a> {
         let keys = own.unwrap_or(&self.whole);
         let (image, tint) = match self.path(own) {
             Some((path, span)) => (Some(assets.image(path).report(span.clone(), faults)), Vec3::ONE),
-            None => tileset_look(keys, statement, assets, faults),
+            None => tileset_image(keys, statement, assets, faults),
         };
         if let Some((_, span)) = &keys.material {
             faults.push(unsupported_material(span.clone()));
         }
+        let projection =
+            if keys.is_world_aligned { UvProjection::world(image.as_deref()) } else { UvProjection::Local };
         Surface {
-            material: if self.is_fast() { Material::plain(image, tint) } else { keys.material(image, tint) },
-            uv_scale: keys.uv_scale,
-            uv_offset: keys.uv_offset,
-            is_world_aligned: keys.is_world_aligned || statement.kind() == Kind::Hull,
+            material: keys.material(image, tint),
+            uv: UvMapping { projection, scale: keys.uv_scale, offset: keys.uv_offset },
+        }
+    }
+}
+
+/// Of what a line gives single faces, that which holds for this one. A direction beats a side.
+pub(super) fn override_for<T>(overrides: &[(FaceRef, T)], face: FaceRef) -> Option<&T> {
+    /// Squared. It absorbs the rounding in a normal that is turned and turned back.
+    const SAME_DIRECTION: f64 = 1e-12;
+    let last = |is_wanted: &dyn Fn(FaceRef) -> bool| {
+        overrides.iter().rev().find(|(face, _)| is_wanted(*face)).map(|(_, value)| value)
+    };
+    match face {
+        FaceRef::Side(_) => last(&|other| other == face),
+        FaceRef::Toward(facet) => {
+            last(&|other| matches!(other, FaceRef::Toward(toward) if toward.distance_squared(facet) < SAME_DIRECTION))
+                .or_else(|| last(&|other| other == FaceRef::Side(Side::facing(facet))))
         }
     }
 }
@@ -215,7 +260,7 @@ pub(super) fn unsupported_material(span: Range<usize>) -> Fault {
     Fault::warning("unsupported", span, "`.ozmat` materials are not supported").hint("name the image with tex=")
 }
 
-fn tileset_look(
+fn tileset_image(
     keys: &SurfaceKeys,
     statement: &Statement,
     assets: &Assets,

@@ -2,15 +2,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, UVec2, Vec3};
 
-use super::Material;
+use super::{Material, uv::aspect_of};
 use crate::{
     assets::{Assets, Image},
     document::{ArgId, Statement},
-    geometry::{Aabb, Plane, Polygon},
+    geometry::{Aabb, Plane, Polygon, PolygonHit, TraceRay},
     limits,
     problem::Fault,
     stamp::Stamp,
 };
+
+/// How wide one copy of the texture is at a scale of 1.
+const TEXTURE_WIDTH: f64 = 8.0;
 
 /// A heightmap: a vertex for each pixel, and two triangles for each cell between them.
 #[derive(Debug)]
@@ -22,7 +25,8 @@ pub struct Terrain {
     heights: Vec<f32>,
     origin: DVec2,
     cell: DVec2,
-    repeat: f64,
+    /// The size of one copy of its texture.
+    repeat: DVec2,
     bounds: Aabb,
 }
 
@@ -57,6 +61,7 @@ impl Terrain {
                 if is_flat { 0.0 } else { pixel.0[..3].iter().map(|channel| f64::from(*channel)).sum::<f64>() / 3.0 };
             (centre.z + grey / 255.0 * extent.z) as f32
         };
+        let aspect = texture.as_deref().map_or(1.0, aspect_of);
         let mut terrain = Self {
             stamp: Stamp::new(),
             material: Material::plain(texture, Vec3::ONE),
@@ -64,7 +69,7 @@ impl Terrain {
             heights: (0..size.element_product()).map(height).collect(),
             origin: (centre - extent / 2.0).truncate(),
             cell: extent.truncate() / (size - 1).as_dvec2(),
-            repeat: 8.0 * scale,
+            repeat: TEXTURE_WIDTH * scale / DVec2::new(1.0, aspect),
             bounds: Aabb::EMPTY,
         };
         terrain.bounds = Aabb::of(grid(UVec2::ZERO, size).map(|at| terrain.vertex(at)));
@@ -107,6 +112,28 @@ impl Terrain {
         let end = if bounds.touches(&self.bounds) { cell_of(bounds.max) + 1 } else { UVec2::ZERO };
         let triangles = grid(cell_of(bounds.min), end).flat_map(Self::cell_triangles);
         triangles.map(|corners| corners.map(|at| self.vertex(at))).filter(move |t| Aabb::of(*t).touches(&bounds))
+    }
+
+    /// Where a ray first meets it.
+    pub fn trace(&self, ray: TraceRay, hits_back_faces: bool) -> Option<PolygonHit> {
+        /// A long ray's own box would hold most of the heightmap, so it is tried in pieces.
+        const CELLS_PER_PIECE: f64 = 2.0;
+        const MARGIN: f64 = 1e-3;
+        let inside = self.bounds.grown(MARGIN).ray_span(ray.origin, ray.direction)?;
+        let length = inside.end.min(ray.reach) - inside.start;
+        if length < 0.0 || !length.is_finite() {
+            return None;
+        }
+        let cells = (ray.direction.truncate() * length / self.cell).abs().max_element();
+        let pieces = (cells / CELLS_PER_PIECE).ceil().max(1.0);
+        (0..pieces as u32).find_map(|piece| {
+            let [start, end] = [piece, piece + 1].map(|at| inside.start + length * f64::from(at) / pieces);
+            let bounds = Aabb::of([ray.at(start), ray.at(end)]).grown(MARGIN);
+            // A hit beyond this piece might lie behind one that only the next piece finds.
+            let ray = if f64::from(piece + 1) < pieces { TraceRay { reach: end, ..ray } } else { ray };
+            let triangles = self.triangles_near(bounds).filter_map(Polygon::new);
+            PolygonHit::nearest(triangles.filter_map(|triangle| ray.hit(&triangle, hits_back_faces)))
+        })
     }
 
     /// Whether all of a triangle lies within its edges, and well below its surface.

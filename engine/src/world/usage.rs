@@ -127,9 +127,10 @@ impl World {
         if !is_crowded && self.usage.passed_limit().is_none() {
             return;
         }
-        let (mut admitted, mut piles) = (Usage::default(), FxHashMap::<I64Vec3, usize>::default());
+        let mut admitted = Usage::default();
+        let mut piles = FxHashMap::<I64Vec3, usize>::default();
         for line in Vec::from_iter(self.document.lines().iter().map(|line| line.id())) {
-            let Some(brush) = self.brushes.get(line.0 as usize).cloned().flatten() else { continue };
+            let Some(brush) = self.ids.find(line).and_then(|id| self.brushes[id.index()].clone()) else { continue };
             let at = spot(brush.bounds());
             let pile = piles.entry(at).or_default();
             admitted.add(&brush);
@@ -144,8 +145,8 @@ impl World {
             admitted.remove(&brush);
             self.usage.remove(&brush);
             self.usage.refused.insert(line);
-            self.intersects.remove(&line);
-            self.brushes[line.0 as usize] = None;
+            self.intersects.remove(&brush.id());
+            self.brushes[brush.id().index()] = None;
             self.faults.insert(line, vec![Fault::error("limit", self.whole_line(line), message)]);
         }
     }

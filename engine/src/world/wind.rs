@@ -1,6 +1,9 @@
 use glam::{DVec2, DVec3};
 
-use crate::{document::{ArgId, Statement}, geometry::Aabb};
+use crate::{
+    document::{ArgId, Statement},
+    geometry::Aabb,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WindZone {

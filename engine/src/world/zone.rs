@@ -113,8 +113,9 @@ pub struct Zone {
 impl Zone {
     pub(super) fn new(statement: &Statement, faults: &mut Vec<Fault>) -> Self {
         let number = |name: ArgId| statement.number(name) as f32;
-        let colour =
-            |names: [ArgId; 3]| statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0;
+        let colour = |names: [ArgId; 3]| {
+            statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0
+        };
         let has_air = statement.has(ArgId::AmbIntensity);
         if statement.has(ArgId::FogR) && !has_air {
             let message = "fog and ambient light take ten numbers after the intensity, so these are ignored";
@@ -138,8 +139,10 @@ impl Zone {
                 start: number(ArgId::FogStart),
                 end: number(ArgId::FogEnd),
             }),
-            ambient: (has_air && statement.is_on(ArgId::ApplyAmbient))
-                .then(|| colour([ArgId::AmbR, ArgId::AmbG, ArgId::AmbB]) * number(ArgId::AmbIntensity).clamp(0.0, Light::BRIGHTEST as f32)),
+            ambient: (has_air && statement.is_on(ArgId::ApplyAmbient)).then(|| {
+                colour([ArgId::AmbR, ArgId::AmbG, ArgId::AmbB])
+                    * number(ArgId::AmbIntensity).clamp(0.0, Light::BRIGHTEST as f32)
+            }),
             physics: Physics::from_keys(|name| statement.number(name), statement.vector(ArgId::GravityVector)),
         }
     }

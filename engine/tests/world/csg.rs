@@ -73,7 +73,7 @@ fn a_ray_meets_carved_faces_just_where_it_enters_and_leaves_the_solid() {
             for ((_, face), (expected_along, is_entry, source)) in found.into_iter().zip(expected) {
                 assert!(face.polygon.plane.distance(origin + direction * expected_along).abs() < 2.0 * EPSILON);
                 assert_eq!(face.polygon.plane.normal.dot(*direction) < 0.0, is_entry);
-                assert_eq!(world.document().position(face.source), Some(source));
+                assert_eq!(world.document().position(world.line_of(face.source).unwrap()), Some(source));
             }
         }
     }
@@ -98,7 +98,10 @@ fn the_eye_sees_one_face_of_the_latest_brush_with_or_without_buried_ones() {
                     plane.distance(origin + direction * along).abs() < 2.0 * EPSILON
                         && plane.normal.dot(*direction) < 0.0
                 );
-                assert_eq!(world.document().position(found[0].1.source), scene.excluder(latest, *before));
+                assert_eq!(
+                    world.document().position(world.line_of(found[0].1.source).unwrap()),
+                    scene.excluder(latest, *before)
+                );
                 assert!(found.get(1).is_none_or(|second| second.0 > along + 1e-3), "two faces fight");
             }
         }
@@ -167,7 +170,7 @@ fn a_doorway_written_with_rounded_numbers_leaves_no_film() {
 #[test]
 fn a_cut_wears_the_cutters_surfaces_and_faces_into_the_hole() {
     let world = build("box 0 0 0 10 10 10\nsub cyl 0 0 5 2 2 4 8 flags=2048 faceny_flags=4096");
-    let cut = brush_on(&world, 0).carved().faces().iter().filter(|face| face.source == brush_on(&world, 1).line());
+    let cut = brush_on(&world, 0).carved().faces().iter().filter(|face| face.source == brush_on(&world, 1).id());
     assert_eq!(cut.clone().count(), 9);
     for face in cut {
         let (mapping, point) = (world.mapping(face), face.polygon.points[0]);

@@ -2,7 +2,7 @@ use glam::{DVec2, DVec3, Vec3, dvec2, dvec3, uvec2, vec3};
 use image::{Rgba, RgbaImage};
 use ozone_engine::{
     geometry::{Aabb, Polygon},
-    world::{Effect, LightShape, Physics, World, ZoneKind},
+    world::{Activation, Effect, LightShape, Physics, World, ZoneKind},
 };
 
 use crate::{assert_near, build, inputs::seeds, point_within, problems, site::Site};
@@ -90,4 +90,26 @@ fn the_first_start_counts_and_markers_make_no_solid() {
     let world = build("playerstart 1 2 3 90\nplayerstart 0 0 0\ntrigger a 0 0 0 1 1 1\ndoor a.glb 0 0 0 0");
     assert_eq!(world.entity_lists().start.map(|start| (start.feet, start.yaw)), Some((dvec3(1.0, 2.0, 3.0), 90.0)));
     assert_eq!(world.brushes().count(), 0);
+}
+
+#[test]
+fn what_the_game_uses_is_typed_in_the_world() {
+    let world = crate::build(
+        "npc Walker 1 2 3 90\npickup Key 4 5 6 respawn=7\ntrigger gate 2 2 2 0 0 0 once\nportal Keep 0 0 1 2 2 5\n\
+         PathNode a 0 0 0 -1 next=\"b, c\"\nemitter Music 0 0 0 volume=3\ndoor gate.glb 0 0 0 45 key=Key moveOn=USE\n\
+         box 0 0 0 move=0,0,4 moveWait=0 name=lift\nbox 5 0 0 name=still",
+    );
+    let lists = world.entity_lists();
+    let npc = &lists.npcs[0];
+    assert_eq!((npc.kind.as_str(), npc.feet, npc.yaw), ("Walker", dvec3(1.0, 2.0, 3.0), 90.0));
+    assert_eq!((lists.pickups[0].item.as_str(), lists.pickups[0].respawn_seconds), ("Key", 7.0));
+    assert!(lists.triggers[0].is_once && !lists.triggers[0].is_secret && lists.triggers[0].bounds.volume() == 8.0);
+    assert_eq!((lists.portals[0].arrival, lists.portals[0].arrival_yaw), (DVec3::ONE, None));
+    assert!(lists.path_nodes[0].next == ["b", "c"] && lists.path_nodes[0].radius == 1.0);
+    assert!(lists.sound_emitters[0].is_music() && lists.sound_emitters[0].volume == 1.0);
+    let door = &lists.doors[0].mover;
+    assert_eq!((door.activation, door.key.as_deref(), door.is_locked), (Activation::Use, Some("Key"), true));
+    let lift = crate::brush_on(&world, 7).mover().unwrap();
+    assert_eq!((lift.name.as_str(), lift.travel, lift.wait), ("lift", DVec3::Z * 4.0, None));
+    assert_eq!(crate::brush_on(&world, 8).mover(), None);
 }

@@ -7,6 +7,7 @@ mod gallery;
 mod hulls;
 #[path = "../inputs/mod.rs"]
 mod inputs;
+mod mapping;
 mod models;
 mod oracle;
 mod paths;
@@ -14,6 +15,7 @@ mod primitives;
 mod rebuilds;
 mod site;
 mod surfaces;
+mod traces;
 mod welding;
 mod whole_worlds;
 

@@ -5,7 +5,7 @@ use ozone_engine::{
     document::{Edit, LineId},
     geometry::{Aabb, Points},
     stamp::Stamp,
-    world::{Brush, ChunkKey, Face, Material, World},
+    world::{Brush, ChunkKey, Face, Material, ObjectId, World},
 };
 
 use crate::{
@@ -52,7 +52,7 @@ fn chunk_contents(world: &World) -> BTreeMap<ChunkKey, (Stamp, Contents)> {
     let welder = welder_of(world);
     let content = |f: &Face| (f.clone(), world.material(f).clone(), is_buried(world, f), welder.fan(&f.polygon));
     let faces =
-        |line: LineId| world.brush(line).map(|b| [world.drawn(b).faces(), b.carved().faces()]).unwrap().into_iter();
+        |id: ObjectId| world.brush(id).map(|b| [world.drawn(b).faces(), b.carved().faces()]).unwrap().into_iter();
     let chunks = world.chunks().iter();
     chunks.map(|(key, c)| (*key, (c.stamp(), c.brushes().flat_map(faces).flatten().map(content).collect()))).collect()
 }

@@ -88,7 +88,7 @@ fn a_brush_is_fast_unless_a_shader_value_or_a_face_differs() {
 fn a_face_inherits_what_stands_before_its_first_key() {
     let world = build("box 0 0 0 2 2 2 90 flags=1024 uvScaleU=2 facepx_uvOffsetU=5 uvScaleV=3 facepx_flags=2048");
     let keys =
-        |way| Some(facing(&world, way).surface).map(|s| (s.uv_scale.to_array(), s.uv_offset.x, s.material.flags));
+        |way| Some(facing(&world, way).surface).map(|s| (s.uv.scale.to_array(), s.uv.offset.x, s.material.flags));
     // The brush is turned, and its faces with it.
     assert_eq!(keys(DVec3::NEG_Y), Some(([2.0, 1.0], 5.0, Flags::UNLIT)));
     assert_eq!(keys(DVec3::X), Some(([2.0, 3.0], 0.0, Flags::TWO_SIDED)));
@@ -137,4 +137,19 @@ fn only_quantum_spreads_from_a_face_to_its_brush() {
 fn an_inherited_fault_is_reported_once() {
     let world = World::from_text("box 0 0 0 material=m tex=gone.png facepx_alpha=1 facepy_alpha=1").unwrap();
     assert_eq!(world.faults(brush_on(&world, 0).line()).len(), 2);
+}
+
+#[test]
+fn a_grate_keeps_its_holes_whatever_else_its_brush_has() {
+    let pass = |keys: &str| top_of(&format!("box 0 0 0 tex=Tex/Base/grate.png {keys}")).pass();
+    let plain = top_of("box 0 0 0 tex=Tex/Base/grate.png");
+    for keys in ["facepx_uvOffsetU=0.5", "facepy_uvOffsetU=0.5", "alpha=0.5", "panU=1", "glowScale=2"] {
+        assert_eq!(top_of(&format!("box 0 0 0 tex=Tex/Base/grate.png {keys}")), plain, "{keys}");
+    }
+    for keys in ["flags=1024", "flags=2048", "flags=262144 panU=1", "flags=64 cutoff=0.1"] {
+        assert_eq!(pass(keys), Some(Pass::Masked), "{keys}");
+    }
+    assert_eq!([pass("flags=64"), pass("flags=128")], [Some(Pass::Opaque), Some(Pass::Blended)]);
+    assert_eq!(top_of("box 0 0 0 tex=Tex/Base/grate.png flags=128").cutoff, 0.0);
+    assert_eq!(top_of("box 0 0 0 tex=Tex/Base/stone.png facepy_uvOffsetU=0.5").pass(), Some(Pass::Opaque));
 }

@@ -80,10 +80,10 @@ impl Ledger {
     fn draw_brush(&mut self, world: &World, brush: &Brush) -> usize {
         // A fast brush's own faces all look alike, which spares a search for each one's surface.
         let faces = world.drawn(brush).faces();
-        let runs = faces.chunk_by(|a, b| brush.is_fast() && a.source == brush.line() && b.source == a.source);
+        let runs = faces.chunk_by(|a, b| brush.is_fast() && a.source == brush.id() && b.source == a.source);
         runs.map(|run| {
             let triangles = run.iter().map(|face| face.polygon.points.len() - 2).sum();
-            self.draw(run[0].source, world.material(&run[0]), triangles)
+            self.draw(world.line_of(run[0].source).unwrap_or(brush.line()), world.material(&run[0]), triangles)
         })
         .sum()
     }

@@ -2,19 +2,20 @@
 
 mod mover;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-pub use mover::{Mover, Starter};
+pub use mover::Mover;
+
+pub use crate::world::Activation as Starter;
 
 use super::{Stock, navigation::Navigation};
 use crate::{
     assets::Assets,
-    document::{Kind, Statement, parse_line},
     geometry::Aabb,
-    world::{Brush, Entity, World},
+    world::{self, Brush, SoundEmitter, Trigger, World},
 };
 
 /// How far beyond everything a body has fallen out of the world.
@@ -29,14 +30,6 @@ pub struct Portal {
     /// Which way the player faces there. `None` keeps the view.
     pub arrival_yaw: Option<f64>,
     pub is_two_way: bool,
-}
-
-#[derive(Debug)]
-pub struct Trigger {
-    pub name: String,
-    pub bounds: Aabb,
-    pub is_once: bool,
-    pub is_secret: bool,
 }
 
 /// An `emitter` line: a loop that is heard around a place.
@@ -76,7 +69,7 @@ pub struct Layout {
     pub stock: Stock,
     pub navigation: Navigation,
     pub portals: Vec<Portal>,
-    pub triggers: Vec<Trigger>,
+    pub triggers: Vec<Arc<Trigger>>,
     pub nodes: Vec<PathNode>,
     /// The doors, and then the brushes, each in file order.
     pub movers: Vec<Mover>,
@@ -99,34 +92,29 @@ impl Layout {
     }
 
     pub fn of(world: &World, start: DVec3) -> Self {
-        let (assets, entities) = (world.assets(), world.entities());
-        let is_wanted = |entity: &Entity| matches!(entity, Entity::Marker(..) | Entity::Level(_));
-        let lines = entities.iter().filter(|(_, entity)| is_wanted(entity));
-        let lines: Vec<_> = lines.filter_map(|(id, _)| Some((*id, world.document().line(*id)?.text()))).collect();
-        let statements: Vec<_> =
-            lines.iter().filter_map(|(id, text)| Some((*id, parse_line(text).statement?))).collect();
-        let all = |kind| statements.iter().filter(move |(_, statement)| statement.kind() == kind);
-        let placed = |kind, number| {
-            let lines = all(kind).map(|(id, statement)| Placed {
-                name: statement.text("type").to_owned(),
-                position: statement.position(),
-                number: statement.number(number),
-                origin: format!("{}:{}", world.file().display(), world.document().position(*id).unwrap_or(0) + 1),
-            });
-            lines.collect()
+        let assets = world.assets();
+        let lists = world.entity_lists();
+        let origin = |id| {
+            let position = world.line_of(id).and_then(|line| world.document().position(line));
+            format!("{}:{}", world.file().display(), position.unwrap_or(0) + 1)
         };
-        let triggers = all(Kind::Trigger).map(|(_, statement)| Trigger {
-            name: statement.text("def").to_owned(),
-            bounds: Aabb::of(statement.corners()),
-            is_once: statement.is_on("once"),
-            is_secret: statement.is_on("secret"),
+        let npcs = lists.npcs.iter().map(|npc| Placed {
+            name: npc.kind.clone(),
+            position: npc.feet,
+            number: npc.yaw,
+            origin: origin(npc.id),
         });
-        let doors = all(Kind::Door).map(|(_, statement)| Mover::of_door(assets, statement));
-        let respawn = all(Kind::LevelInfo).next_back().map(|(_, statement)| statement.number("respawn"));
+        let pickups = lists.pickups.iter().map(|pickup| Placed {
+            name: pickup.item.clone(),
+            position: pickup.position,
+            number: pickup.respawn_seconds,
+            origin: origin(pickup.id),
+        });
+        let doors = lists.doors.iter().map(|door| Mover::of_door(assets, door));
         let music = ["ogg", "mp3", "wav"].iter().find_map(|extension| {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
         });
-        let extents = entities.iter().filter_map(|(_, entity)| entity.bounds());
+        let extents = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
         let movers: Vec<Mover> = doors.chain(Mover::of_brushes(world)).collect();
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|m| m.bounds_at(1.0)));
         Self {
@@ -134,14 +122,14 @@ impl Layout {
             warned_of: Mutex::default(),
             stock: Stock::of(assets),
             navigation: Navigation::around(&movers),
-            portals: all(Kind::Portal).map(|(_, statement)| Portal::of(statement)).collect(),
-            triggers: triggers.collect(),
-            nodes: path_nodes(&all(Kind::PathNode).map(|(_, statement)| statement).collect::<Vec<_>>()),
-            npcs: placed(Kind::Npc, "yaw"),
-            pickups: placed(Kind::Pickup, "respawn"),
-            respawn_seconds: respawn.filter(|seconds| *seconds > 0.0).unwrap_or(5.0).min(60.0),
+            portals: lists.portals.iter().map(|portal| Portal::of(portal)).collect(),
+            triggers: lists.triggers.clone(),
+            nodes: path_nodes(&lists.path_nodes),
+            npcs: npcs.collect(),
+            pickups: pickups.collect(),
+            respawn_seconds: lists.level.respawn_seconds.unwrap_or(5.0).min(60.0),
             music: music.map(|found| found.location.to_string()),
-            speakers: all(Kind::AudioEmitter).filter_map(|(_, statement)| Speaker::of(assets, statement)).collect(),
+            speakers: lists.sound_emitters.iter().filter_map(|sound| Speaker::of(assets, sound)).collect(),
             limits: Aabb::enclosing(extents.chain([Aabb::of([start])])).grown(FALL),
             movers,
         }
@@ -149,54 +137,40 @@ impl Layout {
 }
 
 impl Portal {
-    fn of(statement: &Statement) -> Self {
-        let bounds = Aabb::of(statement.corners());
-        let has_spawn = statement.has("sz");
-        Self {
-            world: statement.text("world").to_owned(),
-            bounds,
-            arrival: if has_spawn {
-                statement.triple(["sx", "sy", "sz"])
-            } else {
-                bounds.centre().with_z(bounds.min.z)
-            },
-            arrival_yaw: statement.has("syaw").then(|| statement.number("syaw")),
-            is_two_way: statement.is_on("bidir"),
-        }
+    fn of(portal: &world::Portal) -> Self {
+        let world::Portal { bounds, arrival, arrival_yaw, is_two_way, .. } = *portal;
+        Self { world: portal.world.clone(), bounds, arrival, arrival_yaw, is_two_way }
     }
 }
 
 impl Speaker {
     /// With no path, a sound is the stock one that its kind names, or a hum, and music is left as it is.
-    fn of(assets: &Assets, statement: &Statement) -> Option<Self> {
-        let (kind, path) = (statement.text("kind"), statement.text("path"));
-        let is_music = kind.eq_ignore_ascii_case("music");
-        let mut stock = [kind, "hum"].map(|name| format!("GameData/Sounds/Ambient/{name}.ogg")).into_iter();
+    fn of(assets: &Assets, sound: &SoundEmitter) -> Option<Self> {
+        let mut stock =
+            [sound.kind.as_str(), "hum"].map(|name| format!("GameData/Sounds/Ambient/{name}.ogg")).into_iter();
+        let path = match &sound.path {
+            Some(path) => path.clone(),
+            None if sound.is_music() => return None,
+            None => stock.find(|path| assets.find(path).is_some())?,
+        };
         Some(Self {
-            path: match path {
-                "" if is_music => None,
-                "" => stock.find(|path| assets.find(path).is_some()),
-                _ => Some(path.to_owned()),
-            }?,
-            position: statement.position(),
-            radius: statement.number("radius").abs(),
-            volume: statement.number("volume").clamp(0.0, 1.0),
-            is_music,
+            path,
+            position: sound.position,
+            radius: sound.radius,
+            volume: sound.volume,
+            is_music: sound.is_music(),
         })
     }
 }
 
-fn path_nodes(statements: &[&Statement]) -> Vec<PathNode> {
+fn path_nodes(nodes: &[Arc<world::PathNode>]) -> Vec<PathNode> {
     // Reversed, so that the first of two with one name wins.
-    let names = statements.iter().enumerate().rev().map(|(at, statement)| (statement.text("name"), at));
+    let names = nodes.iter().enumerate().rev().map(|(at, node)| (node.name.as_str(), at));
     let names: rustc_hash::FxHashMap<&str, usize> = names.collect();
-    let nodes = statements.iter().enumerate().map(|(at, statement)| {
-        let named = statement.text("next").split(',').find_map(|name| names.get(name.trim()).copied());
-        PathNode {
-            position: statement.position(),
-            radius: Some(statement.number("radius")).filter(|radius| *radius > 0.0).unwrap_or(1.0),
-            next: named.unwrap_or(if statement.is_on("loop") { 0 } else { (at + 1) % statements.len() }),
-        }
+    let linked = nodes.iter().enumerate().map(|(at, node)| {
+        let named = node.next.iter().find_map(|name| names.get(name.as_str()).copied());
+        let next = named.unwrap_or(if node.loops { 0 } else { (at + 1) % nodes.len() });
+        PathNode { position: node.position, radius: node.radius, next }
     });
-    nodes.collect()
+    linked.collect()
 }

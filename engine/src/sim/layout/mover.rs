@@ -6,22 +6,9 @@ use glam::{DMat3, DVec3, Vec3Swizzles};
 
 use crate::{
     assets::{Assets, Model, ModelPart, ModelVertex},
-    document::{Statement, parse_line},
     geometry::{Aabb, Placement, Polygon},
-    world::{Brush, Face, Flags, Shape, World},
+    world::{Activation, Brush, Door, Face, Flags, MoverKeys, Shape, World},
 };
-
-/// What sets a mover going, besides a trigger or a script that names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Starter {
-    /// The player or an NPC comes near.
-    Near,
-    /// The player presses the use button at it.
-    Use,
-    /// The player stands on it.
-    Ride,
-    Trigger,
-}
 
 #[derive(Debug)]
 pub struct Mover {
@@ -38,7 +25,7 @@ pub struct Mover {
     pub speed: f64,
     /// The seconds for which it stays open. `None` is for good.
     pub wait: Option<f64>,
-    pub starter: Starter,
+    pub starter: Activation,
     /// The item that unlocks it.
     pub key: Option<String>,
     pub is_locked: bool,
@@ -47,66 +34,56 @@ pub struct Mover {
 
 impl Mover {
     /// It is as solid as its model's box, and rises by its own height unless told otherwise.
-    pub(super) fn of_door(assets: &Assets, statement: &Statement) -> Self {
+    pub(super) fn of_door(assets: &Assets, door: &Door) -> Self {
         const THINNEST: f64 = 0.1;
-        let model = assets.model(statement.text("path")).asset;
-        let placement = Placement::new(statement.position(), statement.number("yaw"), 0.0, 0.0);
+        let model = assets.model(&door.model).asset;
+        let placement = Placement::new(door.position, door.yaw, 0.0, 0.0);
         let (size, centre) = (model.bounds().size().max(DVec3::splat(THINNEST)), model.bounds().centre());
         let middle = Placement { origin: placement.to_world(centre), ..placement };
         let faces = Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(|face| face.placed(&middle));
-        let door = Self::new(statement, Some(model), placement, faces.collect());
+        let mover = Self::new(&door.mover, Some(model), placement, faces.collect());
         Self {
-            travel: if door.travel == DVec3::ZERO { DVec3::Z * size.z } else { door.travel },
-            clip: Some(statement.text("anim").to_owned()).filter(|clip| !clip.is_empty()),
-            ..door
+            travel: if mover.travel == DVec3::ZERO { DVec3::Z * size.z } else { mover.travel },
+            clip: door.clip.clone(),
+            ..mover
         }
     }
 
     pub(super) fn of_brushes(world: &World) -> Vec<Self> {
         let mut brushes: Vec<&Brush> = world.brushes().filter(|brush| brush.is_mover()).collect();
-        brushes.sort_by_key(|brush| world.document().position(brush.line()));
+        brushes.sort_by_key(|brush| world.csg_order(brush));
         let read = |brush: &Brush| {
-            let text = world.document().line(brush.line())?.text();
             let placement = Placement { origin: brush.bounds().centre(), rotation: DMat3::IDENTITY };
             let faces = brush.whole().faces();
             let parts =
                 faces.iter().filter(|_| brush.is_drawn()).filter_map(|face| part(world, face, placement.origin));
             let model = Model::from_y_up(parts.collect()).ok().map(Arc::new);
             let faces = faces.iter().map(|face| face.polygon.clone()).collect();
-            Some(Self {
-                is_solid: brush.is_solid(),
-                ..Self::new(&parse_line(&text).statement?, model, placement, faces)
-            })
+            Some(Self { is_solid: brush.is_solid(), ..Self::new(brush.mover()?, model, placement, faces) })
         };
         brushes.into_iter().filter_map(read).collect()
     }
 
-    fn new(statement: &Statement, model: Option<Arc<Model>>, placement: Placement, faces: Vec<Polygon>) -> Self {
-        let key = Some(statement.text("key").to_owned()).filter(|key| !key.is_empty());
+    fn new(keys: &MoverKeys, model: Option<Arc<Model>>, placement: Placement, faces: Vec<Polygon>) -> Self {
         Self {
-            name: statement.text("name").to_owned(),
+            name: keys.name.clone(),
             model,
             clip: None,
             placement,
             bounds: Aabb::enclosing(faces.iter().map(Polygon::bounds)),
             faces,
-            travel: statement.vector("move"),
-            speed: statement.number("moveSpeed").abs().clamp(0.01, 30.0),
-            wait: Some(statement.number("moveWait")).filter(|wait| *wait > 0.0),
-            starter: match statement.text("moveOn").to_lowercase().as_str() {
-                "use" => Starter::Use,
-                "ride" => Starter::Ride,
-                "trigger" => Starter::Trigger,
-                _ => Starter::Near,
-            },
-            is_locked: key.is_some() || statement.is_on("locked"),
-            key,
+            travel: keys.travel,
+            speed: keys.speed,
+            wait: keys.wait,
+            starter: keys.activation,
+            is_locked: keys.is_locked,
+            key: keys.key.clone(),
             is_solid: true,
         }
     }
 
     pub fn opens_for_npcs(&self, is_locked: bool) -> bool {
-        self.starter == Starter::Near && !is_locked
+        self.starter == Activation::Near && !is_locked
     }
 
     pub fn placement_at(&self, openness: f64) -> Placement {
