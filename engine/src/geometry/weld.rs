@@ -11,7 +11,7 @@ const REACH: f64 = 4.0 * EPSILON;
 
 const FEW_CORNERS: usize = 64;
 
-/// The corners of all the polygons in a geometry_cache.
+/// The corners of all the polygons in a neighbourhood.
 pub struct Welder {
     corners: Vec<DVec3>,
     /// For each corner, the one that stands for its whole cluster.
@@ -30,7 +30,7 @@ impl Welder {
         corners.dedup();
         let index = || SpatialIndex::new(corners.iter().map(|corner| Aabb::of([*corner])).enumerate());
         let welder = Self { index: (corners.len() > FEW_CORNERS).then(index), corners, leaders: Vec::new() };
-        // The corners are sorted, so every geometry_cache that sees a cluster gives it the same leader.
+        // The corners are sorted, so every neighbourhood that sees a cluster gives it the same leader.
         let (corners, mut reached) = (&welder.corners, SmallVec::<[usize; 8]>::new());
         let mut leaders = vec![usize::MAX; corners.len()];
         for leader in 0..corners.len() {

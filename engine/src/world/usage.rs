@@ -97,7 +97,7 @@ fn point_of(spot: I64Vec3) -> DVec3 {
 
 impl World {
     /// For working out cuts, or what brushes hide of each other.
-    pub(crate) fn budget(&self) -> WorkBudget {
+    pub(crate) fn clipping_budget(&self) -> WorkBudget {
         WorkBudget::new(limits::CLIPPING + limits::CLIPPING_A_BRUSH * self.usage.brushes)
     }
 

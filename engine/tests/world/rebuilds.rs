@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use ozone_engine::{
-    document::{Edit, LineId},
+    document::Edit,
     geometry::{Aabb, Points},
     stamp::Stamp,
     world::{Brush, ChunkKey, Face, Material, ObjectId, World},

@@ -67,7 +67,7 @@ impl Ledger {
                     ledger.draw(line, terrain.material(), 2 * (terrain.size() - 1).element_product() as usize)
                 }
                 (_, Some(Entity::Level(sky))) => {
-                    [&sky.cap, &sky.side].into_iter().flatten().for_each(|image| ledger.hold(line, image));
+                    [&sky.sky_cap, &sky.sky_side].into_iter().flatten().for_each(|image| ledger.hold(line, image));
                     continue;
                 }
                 _ => continue,

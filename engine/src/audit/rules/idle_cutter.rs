@@ -47,7 +47,7 @@ fn added_near<'a>(world: &'a World, sub: &Brush) -> impl Iterator<Item = &'a Bru
 
 /// Whether it leaves a wall in the brush, or takes a piece of its outside that no earlier `sub` took.
 fn cuts(world: &World, sub: &Brush, brush: &Brush, effort: &mut Effort) -> Result<bool, Exhausted> {
-    if brush.carved().touching(sub.bounds().grown(EPSILON)).any(|(_, face)| face.source == sub.line()) {
+    if brush.carved().touching(sub.bounds().grown(EPSILON)).any(|(_, face)| face.source == sub.id()) {
         return Ok(true);
     }
     let position = |brush: &Brush| world.document().position(brush.line());
