@@ -62,7 +62,7 @@ impl Game {
     /// With the world that is `open` already, the renderer keeps all that it has of it.
     pub fn resume(level: Level, open: Option<World>, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
         let world = open.map_or_else(|| level.open(tell), Ok)?;
-        let simulation = save.restore(&world)?;
+        let simulation = save.restore(&world)?.simulation;
         Ok(Self::new(level, world, simulation))
     }
 

@@ -12,7 +12,7 @@ use crate::{
 pub const DEFAULT_FOV: f64 = 60.0;
 
 /// An eye and its heading in degrees, as command lines give it: `x,y,z,yaw[,pitch]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Pose {
     pub eye: DVec3,
     /// 0 looks along -Y, and 90 along +X.

@@ -3,6 +3,7 @@
 mod campaign;
 mod clock;
 mod collision;
+mod entry;
 mod event;
 mod input;
 pub(crate) mod layout;
@@ -31,7 +32,7 @@ pub use input::{Buttons, Input, Mode, Order};
 pub use layout::{Portal, Speaker};
 pub use player::{EYE_HEIGHT, Player};
 pub use recording::{Recording, RecordingError};
-pub use save::{Save, SaveError};
+pub use save::{Fit, Restored, Save, SaveError};
 pub use slide::STEP_HEIGHT;
 pub use spawn::{Settled, settle, settle_body};
 pub use state::{
@@ -41,7 +42,12 @@ pub use state::{
 pub use stock::{Attack, Effect, Gun, ItemKind, ItemType, Look, PawnType, Pool, Stock, ViewModel, Weapon};
 pub use views::{Ambience, Clip, HeldView, MoverView, NpcView, PickupView};
 
-use self::{layout::Layout, rules::Turn, state::State};
+use self::{
+    entry::{Carried, LevelEntry},
+    layout::Layout,
+    rules::Turn,
+    state::State,
+};
 use crate::{
     camera::{Camera, Pose},
     profile_count, profile_scope,
@@ -55,6 +61,7 @@ pub const STEP_SECONDS: f64 = 1.0 / 60.0;
 pub struct Simulation {
     layout: Arc<Layout>,
     state: State,
+    entry: LevelEntry,
 }
 
 impl PartialEq for Simulation {
@@ -73,18 +80,27 @@ pub fn start_of(world: &World) -> Pose {
 impl Simulation {
     /// A new game, which starts at `start` or else at the world's own.
     pub fn new(world: &World, start: Option<Pose>) -> Self {
-        let start = start.unwrap_or_else(|| start_of(world));
-        let layout = Layout::of(world, start.eye - DVec3::Z * EYE_HEIGHT);
-        let state = State::new(world, &layout, start);
-        let mut simulation = Self { layout: Arc::new(layout), state };
-        simulation.play(world, |turn| turn.populate());
-        simulation
+        Self::enter(world, LevelEntry { start, ..LevelEntry::default() })
     }
 
-    fn resume(world: &World, state: State) -> Result<Self, String> {
-        let layout = Layout::of(world, state.start_feet);
-        state.check(world, &layout)?;
-        Ok(Self { layout: Arc::new(layout), state })
+    fn enter(world: &World, entry: LevelEntry) -> Self {
+        let start = entry.start.unwrap_or_else(|| start_of(world));
+        let layout = Layout::of(world, start.eye - DVec3::Z * EYE_HEIGHT);
+        let mut state = State::new(world, &layout, start);
+        let mut turn = Turn::new(world, &layout, &mut state);
+        turn.populate();
+        if let Some(carried) = &entry.carried {
+            turn.inherit(carried);
+        }
+        if let Some(arrival) = &entry.arrival {
+            turn.arrive(arrival);
+        }
+        Self { layout: Arc::new(layout), state, entry }
+    }
+
+    /// Takes up the scripts and objectives that a loaded state does not know yet.
+    fn catch_up(&mut self, world: &World) -> Vec<Event> {
+        self.play(world, |turn| turn.catch_up())
     }
 
     /// Builds the navigation mesh around the NPCs. Play is the same without this, since the first step starts that on
@@ -94,29 +110,24 @@ impl Simulation {
         self.layout.navigation.finish();
     }
 
-    /// The next level, with all that the player takes along.
-    fn followed_by(&self, world: &World, start: Option<Pose>) -> Self {
-        let mut next = Self::new(world, start);
-        next.play(world, |turn| turn.inherit(&self.state, &self.layout));
-        next
-    }
-
     /// Carries on in a new version of the world, from the same place if there is still room there. The rest of the
     /// level starts afresh.
     pub fn carry_over(&mut self, world: &World, mode: Mode) {
         let State { start_feet, start_look, mut player, look, .. } = self.state;
         let (yaw, pitch) = start_look.as_dvec2().into();
-        *self = self.followed_by(world, Some(Pose { eye: start_feet + DVec3::Z * EYE_HEIGHT, yaw, pitch }));
+        let start = Some(Pose { eye: start_feet + DVec3::Z * EYE_HEIGHT, yaw, pitch });
+        let carried = Some(Carried::of(&self.state, &self.layout.stock));
+        let entry = std::mem::take(&mut self.entry);
+        *self = Self { entry, ..Self::enter(world, LevelEntry { start, carried, arrival: None }) };
         if mode != Mode::Noclip {
             player.body = spawn::nearest_free(world, player.body);
         }
         self.play(world, |turn| turn.appear_as(player, look));
     }
 
-    /// Begins the level afresh, with what the player brought into it.
+    /// Goes back to exactly the state in which the level was entered.
     pub fn restart(&mut self, world: &World) {
-        self.state = self.state.rewound(&self.layout);
-        *self = self.followed_by(world, None);
+        *self = Self::enter(world, self.entry.clone());
     }
 
     /// The world that the game waits for since [`Event::Leaving`]. `WorldSource::in_root` finds it.
@@ -127,9 +138,7 @@ impl Simulation {
     /// Goes on in the [`Self::destination`], now that it is loaded. Input should go on from [`Self::look`], and this
     /// is the moment to autosave.
     pub fn arrive(&mut self, world: &World) {
-        let mut next = self.followed_by(world, None);
-        next.play(world, |turn| turn.come_from(&self.state));
-        *self = next;
+        *self = Self::enter(world, LevelEntry::following(&self.state, &self.layout.stock));
     }
 
     /// Goes on in this world, because the [`Self::destination`] cannot be loaded.

@@ -203,7 +203,7 @@ impl Screen {
 /// Whatever state play leads to, its save must load.
 fn assert_saves(site: &Site, world: &World, game: &Simulation) {
     Save::new("Home", world, game).write(&site.path("a.sav")).unwrap();
-    assert!(Save::read(&site.path("a.sav")).unwrap().restore(world).unwrap() == *game);
+    assert!(Save::read(&site.path("a.sav")).unwrap().restore(world).unwrap().simulation == *game);
 }
 
 #[test]
@@ -405,7 +405,7 @@ fn a_tampered_save_is_refused_or_plays_on() {
                 if random.u8(..8) == 0 { damaged(random, tree.to_string()) } else { tree.to_string().into_bytes() };
             let header = format!("ozone-save 1 {:08x}\n", crc32fast::hash(&body));
             fs::write(&file, shown([header.as_bytes(), &body].concat())).unwrap();
-            if let Ok(mut game) = Save::read(&file).and_then(|save| save.restore(&world)) {
+            if let Ok(mut game) = Save::read(&file).and_then(|save| Ok(save.restore(&world)?.simulation)) {
                 play(&world, &mut game, inputs(random, 30));
             }
             _ = &site;

@@ -1,6 +1,7 @@
 mod campaign;
 mod combat;
 mod doors;
+mod edited_saves;
 mod enemies;
 mod flow;
 #[path = "../inputs/mod.rs"]

@@ -5,9 +5,10 @@ use ozone_engine::sim::{Buttons, Input, Order, Recording, Save, Simulation, Slot
 
 use crate::{Game, entity, inputs::pick};
 
-const FIXTURES: [&str; 2] = [
+const FIXTURES: [&str; 3] = [
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-1.save"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-2.save"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game/version-3.save"),
 ];
 
 /// With something of every kind that a save holds.
@@ -53,7 +54,7 @@ fn saved(game: &Game) -> std::path::PathBuf {
 }
 
 fn load(game: &Game, file: &Path) -> Result<Simulation, String> {
-    Save::read(file).and_then(|save| save.restore(&game.world)).map_err(|error| error.to_string())
+    Save::read(file).and_then(|save| Ok(save.restore(&game.world)?.simulation)).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -99,20 +100,17 @@ fn a_damaged_save_is_refused_with_the_reason_and_left_as_it_is() {
         (String::new(), "quick.save:1: a save starts with"),
         (text[..text.len() / 2].to_owned(), "cut off"),
         (text.replace("Walker", "Talker"), "checksum"),
-        (text.replacen(" 2 ", " 3 ", 1), "version 3"),
+        (text.replacen(" 3 ", " 4 ", 1), "version 4"),
         (resealed("/steps", "soon".into()), "quick.save:2: invalid type"),
-        (resealed("/npcs/0/kind", "Ghost".into()), "no NPC `Ghost`"),
         (resealed("/npcs/0/node", 2.into()), "path node 2, of 2"),
         (resealed("/npcs/0/id", 1.into()), "ids do not rise"),
         (resealed("/npcs/0/feet/0", 1e300.into()), "`feet`"),
         (resealed("/npcs/0/health", 1e300.into()), "out of range"),
-        (resealed("/pickups/0/item", "Ghost".into()), "no item `Ghost`"),
         (resealed("/movers", serde_json::json!([])), "0 doors and moving brushes"),
         (resealed("/zones/0", 1.into()), "zone 1, of 1"),
         (resealed("/inventory/selected", 8.into()), "hotbar slot 8"),
         (resealed("/inventory/equipment/0/count", 0.into()), "count of `Armor`"),
         (resealed("/hero/health/value", 101.into()), "a pool is 101"),
-        (resealed("/objectives/0/id", "gone".into()), "no definition `gone`"),
         (resealed("/player/body/rotation/0", 5.into()), "body"),
     ] {
         fs::write(&file, &damaged).unwrap();
@@ -123,12 +121,17 @@ fn a_damaged_save_is_refused_with_the_reason_and_left_as_it_is() {
 }
 
 #[test]
-fn a_save_does_not_fit_a_world_that_has_changed() {
-    let game = arena();
-    assert_eq!(
-        load(&Game::new(""), &saved(&game)).unwrap_err(),
-        "the save does not fit Home: the world has changed since the game was saved"
-    );
+fn a_save_of_each_version_outlives_an_edit() {
+    for fixture in FIXTURES {
+        let mut game = arena();
+        let before = load(&game, fixture.as_ref()).unwrap();
+        let text = String::from_utf8(game.world.document().to_bytes()).unwrap().replace("pickup Medkit 0 0 1\n", "");
+        game.world = game.site.open(&format!("# An update\nnpc Walker 20 -9 0\n{text}\nadd box -25 -9 1 1 2 1"));
+        game.play = load(&game, fixture.as_ref()).unwrap();
+        assert_eq!((game.play.player(), game.play.inventory()), (before.player(), before.inventory()));
+        assert_eq!(game.play.npcs().count(), before.npcs().count() + 1);
+        assert_eq!(game.wait(60).play.steps(), 360);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::{
     camera::Pose,
     sim::{
         Activity, EYE_HEIGHT, Hero, Input, Inventory, ItemType, Life, Motion, PawnType, Player, SKIN, Tally,
+        entry::{Arrival, Carried},
         layout::Layout,
         settle, settle_body,
         state::{MoverState, Npc, Pickup, State, WayBack},
@@ -61,14 +62,6 @@ impl State {
             tally: Tally { world: layout.name.clone(), secrets, ..Tally::default() },
             earlier: Tally::default(),
         }
-    }
-
-    /// With the belongings that came into the level, and every life.
-    pub fn rewound(&self, layout: &Layout) -> Self {
-        let mut state = Self { inventory: self.checkpoint.clone(), scripting: Default::default(), ..self.clone() };
-        state.hero.refit(self.inventory.worn(&layout.stock), self.checkpoint.worn(&layout.stock));
-        state.hero.deaths = 0;
-        state
     }
 
     /// The spawn rule knows no movers, so this stops a body that it dropped through one.
@@ -151,35 +144,33 @@ impl Turn<'_> {
     }
 
     /// Takes over the player of the level before. An item that only that world defines stays behind.
-    pub fn inherit(&mut self, before: &State, its_layout: &Layout) {
+    pub fn inherit(&mut self, carried: &Carried) {
         let (state, stock) = (&mut *self.state, &self.layout.stock);
-        (state.steps, state.seed, state.held) = (before.steps, before.seed, before.held);
-        (state.hero, state.inventory) = (before.hero.clone(), before.inventory.clone());
-        state.inventory.retain(|item| stock.item(&item.name).is_some());
-        for item in state.inventory.items_mut() {
-            item.rounds = item.rounds.min(stock.item(&item.name).and_then(|item| item.weapon()?.magazine).unwrap_or(0));
-        }
-        state.hero.refit(before.inventory.worn(&its_layout.stock), state.inventory.worn(stock));
+        state.steps = carried.steps;
+        state.seed = carried.seed;
+        state.held = carried.held;
+        state.inventory = carried.inventory.clone();
+        state.inventory.fit_to(stock);
+        state.checkpoint = state.inventory.clone();
+        state.hero = carried.hero.clone();
+        state.hero.refit(carried.worn, state.inventory.worn(stock));
         state.hero.health.value = state.hero.health.max;
-        (state.checkpoint, state.earlier) = (state.inventory.clone(), before.earlier.clone());
-        state.scripting.world_flags.clone_from(&before.scripting.world_flags);
+        state.earlier = carried.earlier.clone();
+        state.scripting.world_flags = carried.world_flags.clone();
     }
 
     /// Comes out of the portal that the player took.
-    pub fn come_from(&mut self, before: &State) {
-        self.state.earlier = before.earlier.plus(&before.tally);
+    pub fn arrive(&mut self, arrival: &Arrival) {
         self.state.travel.rest = PORTAL_REST_SECONDS;
         self.state.travel.must_step_out = true;
-        let Some(departure) = &before.travel.departure else { return };
-        let Some(feet) = departure.feet else { return };
-        let player = self.state.standing_at(self.world, self.layout, feet);
-        let look = departure.yaw.map_or(before.look, |yaw| Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0));
-        self.appear_as(player, look);
-        self.state.travel.way_back = departure.leaves_way_back.then(|| WayBack {
-            at: player.feet(),
+        if let Some(feet) = arrival.feet {
+            self.appear_as(self.state.standing_at(self.world, self.layout, feet), arrival.look);
+        }
+        self.state.travel.way_back = arrival.way_back.as_ref().map(|origin| WayBack {
+            at: self.state.player.feet(),
             is_armed: false,
-            world: before.tally.world.clone(),
-            feet: before.player.feet(),
+            world: origin.world.clone(),
+            feet: origin.feet,
         });
     }
 }

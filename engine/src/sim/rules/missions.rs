@@ -32,13 +32,18 @@ impl<'a> Turn<'a> {
         assets.scripts().get(name).filter(|found| found.kind == kind).map(|found| Sheet::of(assets, found))
     }
 
-    /// Starts the scripts that run from the first step, and the mission that is set in this world.
-    pub(super) fn begin_level(&mut self) {
+    fn start_level_scripts(&mut self) {
         let (layout, carried) = (self.layout, self.state.inventory.clone());
         let names = layout.triggers.iter().map(|trigger| &trigger.name).chain(carried.items().map(|item| &item.name));
         names.map(String::as_str).chain(["Player"]).for_each(|name| self.start_script(name));
+    }
 
-        let Some(mission) = self.world.assets().scripts().missions_in(&layout.name).first().copied() else { return };
+    /// Starts the scripts that run from the first step, and the mission that is set in this world.
+    pub(super) fn begin_level(&mut self) {
+        self.start_level_scripts();
+        let Some(mission) = self.world.assets().scripts().missions_in(&self.layout.name).first().copied() else {
+            return;
+        };
         self.state.mission = Some(mission.name.clone());
         self.state.scripting.world_flags.clear();
         self.fire_hook(&mission.name, "mission", "start");
@@ -47,11 +52,74 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// After a load, takes up the scripts and objectives that were added or changed since the save.
+    pub fn catch_up(&mut self) {
+        if self.state.tally.steps == 0 {
+            return;
+        }
+        self.start_level_scripts();
+        let known = self.state.objectives.len();
+        self.add_missing_objectives();
+        for at in 0..self.state.objectives.len() {
+            let saved = &self.state.objectives[at];
+            let Some(defined) = self.defined_objective(&saved.id).filter(|_| !saved.is_complete) else { continue };
+            let progress = if at < known { saved.progress } else { saved.progress.max(self.already_done(&saved.id)) };
+            if progress >= defined.count {
+                self.state.objectives[at] = defined;
+                self.set_progress(at, progress);
+            } else {
+                self.state.objectives[at] = Objective { progress, ..defined };
+            }
+        }
+    }
+
+    fn add_missing_objectives(&mut self) {
+        let scripts = self.world.assets().scripts();
+        let mission = match &self.state.mission {
+            Some(name) => scripts.get(name),
+            // A mission that is over has left its objectives behind.
+            None if self.state.objectives.is_empty() => scripts.missions_in(&self.layout.name).first().copied(),
+            None => None,
+        };
+        let Some(mission) = mission else { return };
+        for id in mission.stat_list("objectives") {
+            if self.objective(id).is_some() {
+                self.state.mission = Some(mission.name.clone());
+            }
+        }
+    }
+
+    /// How much of a new objective was done before it existed. What is dead or taken cannot be had again.
+    fn already_done(&self, id: &str) -> u32 {
+        let Some(sheet) = self.sheet(id, DefinitionKind::Objective) else { return 0 };
+        let is_target = |name: &str| target_of(&sheet).is_none_or(|target| target.eq_ignore_ascii_case(name));
+        let done = match deed_of(&sheet) {
+            Some(Deed::Collect) => {
+                self.state.pickups.iter().filter(|pickup| pickup.was_ever_taken && is_target(&pickup.item)).count()
+            }
+            Some(Deed::Kill) => {
+                let placed = self.layout.npcs.iter().filter(|npc| is_target(&npc.name)).count();
+                let living = self.state.npcs.iter().filter(|npc| npc.is_alive() && is_target(&npc.kind)).count();
+                placed.saturating_sub(living)
+            }
+            None => 0,
+        };
+        done as u32
+    }
+
     /// Its place in the list, which it joins if it is new.
     pub(super) fn objective(&mut self, id: &str) -> Option<usize> {
         if let Some(at) = self.state.objectives.iter().position(|objective| objective.id == id) {
             return Some(at);
         }
+        let at = self.state.objectives.len();
+        self.state.objectives.push(self.defined_objective(id)?);
+        self.fire_hook(id, "objective", "start");
+        Some(at)
+    }
+
+    /// As its definition has it, with no progress.
+    fn defined_objective(&self, id: &str) -> Option<Objective> {
         let sheet = self.sheet(id, DefinitionKind::Objective)?;
         let title = sheet.text("title").map_or_else(
             || match (deed_of(&sheet), target_of(&sheet)) {
@@ -61,10 +129,8 @@ impl<'a> Turn<'a> {
             },
             Into::into,
         );
-        let (at, count) = (self.state.objectives.len(), sheet.amount("count", 1.0).max(1.0) as u32);
-        self.state.objectives.push(Objective { id: id.to_owned(), title, progress: 0, count, is_complete: false });
-        self.fire_hook(id, "objective", "start");
-        Some(at)
+        let count = sheet.amount("count", 1.0).max(1.0) as u32;
+        Some(Objective { id: id.to_owned(), title, progress: 0, count, is_complete: false })
     }
 
     pub(super) fn count_toward_objectives(&mut self, deed: Deed, name: &str) {

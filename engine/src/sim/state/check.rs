@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::{HOTBAR_SLOTS, Hero, Inventory, State};
@@ -28,7 +29,7 @@ fn index(what: &str, at: Option<usize>, count: usize) -> Result<(), String> {
 fn magnitudes(key: &str, value: &Value) -> Result<(), String> {
     const LARGEST: f64 = 2e9;
     match value {
-        _ if ["seed", "variables", "flags", "world_flags", "climate"].contains(&key) => Ok(()),
+        _ if ["seed", "variables", "flags", "world_flags", "climate", "stopped_scripts"].contains(&key) => Ok(()),
         Value::Number(number) => within(&format!("`{key}`"), number.as_f64().unwrap_or(f64::MAX), -LARGEST..=LARGEST),
         Value::Array(items) => items.iter().try_for_each(|item| magnitudes(key, item)),
         Value::Object(fields) => fields.iter().try_for_each(|(key, field)| magnitudes(key, field)),
@@ -36,21 +37,29 @@ fn magnitudes(key: &str, value: &Value) -> Result<(), String> {
     }
 }
 
+pub fn check_magnitudes(value: &impl Serialize) -> Result<(), String> {
+    magnitudes("save", &serde_json::to_value(value).map_err(|error| error.to_string())?)
+}
+
 impl State {
-    pub fn check(&self, world: &World, layout: &Layout) -> Result<(), String> {
+    /// What must hold in any level.
+    pub fn check_values(&self) -> Result<(), String> {
         // A float that overflowed in reading is written as null, and so does not come back.
         let tree = serde_json::to_value(self).map_err(|error| error.to_string())?;
         magnitudes("state", &tree)?;
         serde_json::from_value::<Self>(tree).map_err(|_| "a number is not finite")?;
         self.check_player()?;
-        self.check_actors(layout)?;
-        [&self.inventory, &self.checkpoint].into_iter().try_for_each(|inventory| check_inventory(inventory, layout))?;
-        self.zones.iter().try_for_each(|zone| index("zone", *zone, world.scenery().zones.len()))?;
+        self.inventory.check()?;
+        self.checkpoint.check()?;
+        let ids = self.npcs.iter().map(|npc| npc.id).chain([self.next_npc]);
+        ensure(ids.is_sorted_by(|a, b| a < b), || "its NPCs' ids do not rise".into())?;
+        self.movers.iter().flat_map(|mover| mover.openness).try_for_each(|open| within("a door", open, 0.0..=1.0))
+    }
 
-        let scripted = self.scripting.memories.keys().chain(&self.scripting.stopped).chain(&self.mission);
-        let scripted = scripted.chain(self.objectives.iter().map(|objective| &objective.id)).map(String::as_str);
-        let missing = scripted.chain(self.climate.scripts()).find(|name| world.assets().scripts().get(name).is_none());
-        missing.map_or(Ok(()), |name| Err(format!("there is no definition `{name}`")))
+    /// That its counts and indices are those of this level.
+    pub fn check(&self, world: &World, layout: &Layout) -> Result<(), String> {
+        self.check_actors(layout)?;
+        self.zones.iter().try_for_each(|zone| index("zone", *zone, world.scenery().zones.len()))
     }
 
     fn check_player(&self) -> Result<(), String> {
@@ -62,10 +71,7 @@ impl State {
         });
         ensure(is_sound, || "the player's body is not one that the game makes".into())?;
         ensure(Buttons::from_bits(self.held).is_some(), || "it holds an unknown button".into())?;
-        let Hero { health, mana, energy, stamina, level, deaths, .. } = self.hero;
-        within("the level", level, 1.0..=Hero::TOP_LEVEL.into())?;
-        within("the number of deaths", deaths, 0.0..=Hero::LIVES.into())?;
-        [health, mana, energy, stamina].iter().try_for_each(|pool| within("a pool", pool.value, 0.0..=pool.max.into()))
+        self.hero.check()
     }
 
     fn check_actors(&self, layout: &Layout) -> Result<(), String> {
@@ -82,27 +88,23 @@ impl State {
         ] {
             within(what, saved as f64, 0.0..=(placed + limits::SPAWNED) as f64)?;
         }
-        let ids = self.npcs.iter().map(|npc| npc.id).chain([self.next_npc]);
-        ensure(ids.is_sorted_by(|a, b| a < b), || "its NPCs' ids do not rise".into())?;
-        for npc in &self.npcs {
-            ensure(layout.stock.pawn(&npc.kind).is_some(), || format!("there is no NPC `{}`", npc.kind))?;
-            index("path node", npc.node, layout.nodes.len())?;
-        }
-        self.pickups.iter().try_for_each(|pickup| check_item(&pickup.item, layout))?;
-        self.movers.iter().flat_map(|mover| mover.openness).try_for_each(|open| within("a door", open, 0.0..=1.0))
+        self.npcs.iter().try_for_each(|npc| index("path node", npc.node, layout.nodes.len()))
     }
 }
 
-fn check_item(name: &str, layout: &Layout) -> Result<(), String> {
-    ensure(layout.stock.item(name).is_some(), || format!("there is no item `{name}`"))
+impl Hero {
+    pub(in crate::sim) fn check(&self) -> Result<(), String> {
+        within("the level", self.level, 1.0..=Self::TOP_LEVEL.into())?;
+        within("the number of deaths", self.deaths, 0.0..=Self::LIVES.into())?;
+        let pools = [self.health, self.mana, self.energy, self.stamina];
+        pools.iter().try_for_each(|pool| within("a pool", pool.value, 0.0..=pool.max.into()))
+    }
 }
 
-fn check_inventory(inventory: &Inventory, layout: &Layout) -> Result<(), String> {
-    index("hotbar slot", Some(inventory.selected.into()), HOTBAR_SLOTS)?;
-    inventory.items().try_for_each(|item| {
-        check_item(&item.name, layout)?;
-        within(&format!("the count of `{}`", item.name), item.count, 1.0..=limits::STACK.into())?;
-        let magazine = layout.stock.item(&item.name).and_then(|item| item.weapon()?.magazine).unwrap_or(0);
-        within(&format!("the magazine of `{}`", item.name), item.rounds, 0.0..=magazine.into())
-    })
+impl Inventory {
+    pub(in crate::sim) fn check(&self) -> Result<(), String> {
+        index("hotbar slot", Some(self.selected.into()), HOTBAR_SLOTS)?;
+        let counts = 1.0..=limits::STACK.into();
+        self.items().try_for_each(|item| within(&format!("the count of `{}`", item.name), item.count, counts.clone()))
+    }
 }

@@ -11,10 +11,11 @@ use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub use actors::{Activity, Motion, MoverState, Npc, Pickup, Projectile, Swing};
+pub use check::check_magnitudes;
 pub use hero::{Gauge, Hands, Hero, Life};
 pub use inventory::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Inventory, Item, Slot};
 pub use progress::{Departure, Memory, Number, Objective, Scripting, Tally, Travel, TriggerState, WayBack};
-pub use queries::kicked;
+pub use queries::{Bonuses, kicked};
 
 use super::Player;
 use crate::world::Climate;

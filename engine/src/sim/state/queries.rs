@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The sum of what is worn.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bonuses {
     pub defense: f32,
     pub health: f32,
@@ -22,6 +22,15 @@ pub struct Bonuses {
 }
 
 impl Inventory {
+    /// Removes the items that are not defined, and the rounds that no longer fit their magazine.
+    pub(in crate::sim) fn fit_to(&mut self, stock: &Stock) {
+        self.retain(|item| stock.item(&item.name).is_some());
+        for item in self.items_mut() {
+            let magazine = stock.item(&item.name).and_then(|item| item.weapon()?.magazine);
+            item.rounds = item.rounds.min(magazine.unwrap_or(0));
+        }
+    }
+
     pub(in crate::sim) fn worn(&self, stock: &Stock) -> Bonuses {
         let mut sum = Bonuses::default();
         for item in self.equipment.iter().flatten().filter_map(|item| stock.item(&item.name)) {

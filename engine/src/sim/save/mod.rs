@@ -1,5 +1,14 @@
 //! A saved game. `docs/gameplay.md` describes the file.
 
+mod definitions;
+mod footing;
+mod history;
+mod legacy;
+mod manifest;
+mod matching;
+mod merge;
+mod restore;
+
 use std::{
     io,
     path::{Path, PathBuf},
@@ -7,12 +16,15 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Recording, Simulation, Tally, state::State};
+pub use restore::{Fit, Restored};
+
+use self::{definitions::Baseline, manifest::Manifest};
+use super::{Recording, Simulation, Tally, entry::LevelEntry, state::State};
 use crate::{files, text, world::World};
 
 const MAGIC: &str = "ozone-save";
-/// What version 2 added has a default, with which a save of version 1 is read.
-const VERSION: u32 = 2;
+/// What each version added has a default, with which an older save is read.
+const VERSION: u32 = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
@@ -33,12 +45,33 @@ pub struct Save {
     /// Of the world's text.
     checksum: u32,
     state: State,
+    /// The same in all the saves that go back to one new game. It is 0 before version 3.
+    #[serde(default)]
+    pub playthrough: u32,
+    /// These three came with version 3.
+    entry: Option<LevelEntry>,
+    manifest: Option<Manifest>,
+    baseline: Option<Baseline>,
 }
 
 impl Save {
     /// `name` is the world as `--world` takes it.
     pub fn new(name: &str, world: &World, simulation: &Simulation) -> Self {
-        Self { world: name.to_owned(), checksum: Recording::checksum_of(world), state: simulation.state.clone() }
+        let Simulation { layout, state, entry } = simulation;
+        Self {
+            world: name.to_owned(),
+            checksum: Recording::checksum_of(world),
+            state: state.clone(),
+            playthrough: 0,
+            entry: Some(entry.clone()),
+            manifest: Some(Manifest::of(world, layout)),
+            baseline: Some(Baseline::of(world, &layout.stock, state)),
+        }
+    }
+
+    /// Since the game began, through every level.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
     }
 
     /// The level's name, time and kills, for a list of saves.
@@ -80,12 +113,9 @@ impl Save {
         }
     }
 
-    /// The game as it was. Input should go on from [`Simulation::look`] and [`Simulation::mode`].
-    pub fn restore(&self, world: &World) -> Result<Simulation, SaveError> {
-        let unfit = |cause| SaveError::Unfit { world: world.name(), cause };
-        if self.checksum != Recording::checksum_of(world) {
-            return Err(unfit("the world has changed since the game was saved".into()));
-        }
-        Simulation::resume(world, self.state.clone()).map_err(unfit)
+    /// The game as it was, as far as the world still allows. Input should go on from [`Simulation::look`] and
+    /// [`Simulation::mode`].
+    pub fn restore(&self, world: &World) -> Result<Restored, SaveError> {
+        restore::restore(self, world).map_err(|cause| SaveError::Unfit { world: world.name(), cause })
     }
 }

@@ -1,0 +1,75 @@
+//! What must have happened in a level, judged from its state and its scripts.
+
+use rustc_hash::FxHashSet;
+
+use crate::{
+    script::{Action, Definition, Statement},
+    sim::{
+        layout::{Layout, Mover},
+        state::{State, TriggerState},
+    },
+    world::World,
+};
+
+/// In all of its hooks and branches.
+pub fn actions_of(definition: &Definition) -> Vec<&Action> {
+    let mut actions = Vec::new();
+    for hook in &definition.hooks {
+        Statement::walk(&hook.body, &mut |statement| actions.push(&statement.action));
+    }
+    actions
+}
+
+pub struct History<'a> {
+    fired_triggers: FxHashSet<&'a str>,
+    /// By the scripts of fired triggers and complete objectives, and not shut by one of them.
+    opened_doors: FxHashSet<&'a str>,
+    /// The items that were taken and are now neither carried nor lying about.
+    spent_items: FxHashSet<String>,
+    /// By the same scripts.
+    pub spawned_npcs: usize,
+}
+
+impl<'a> History<'a> {
+    /// `triggers` has a state for each of the layout's.
+    pub fn of(world: &'a World, layout: &'a Layout, state: &State, triggers: &[TriggerState]) -> Self {
+        let fired = layout.triggers.iter().zip(triggers).filter(|(_, state)| state.has_fired);
+        let fired_triggers: FxHashSet<&str> = fired.map(|(trigger, _)| trigger.name.as_str()).collect();
+        let complete = state.objectives.iter().filter(|objective| objective.is_complete);
+        let scripts = world.assets().scripts();
+        let finished = fired_triggers.iter().filter_map(|name| scripts.get(name));
+        let finished = finished.chain(complete.filter_map(|objective| scripts.get(&objective.id)));
+
+        let mut opened_doors = FxHashSet::default();
+        let mut shut_doors = FxHashSet::default();
+        let mut spawned_npcs = 0;
+        for action in finished.flat_map(actions_of) {
+            match action {
+                Action::OpenDoor(name) => _ = opened_doors.insert(name.as_str()),
+                Action::CloseDoor(name) => _ = shut_doors.insert(name.as_str()),
+                Action::SpawnPawn { .. } => spawned_npcs += 1,
+                _ => {}
+            }
+        }
+        opened_doors.retain(|name| !shut_doors.contains(name));
+
+        let taken = state.pickups.iter().filter(|pickup| pickup.was_ever_taken);
+        let mut spent_items: FxHashSet<String> = taken.map(|pickup| pickup.item.to_lowercase()).collect();
+        let lying = state.pickups.iter().filter(|pickup| pickup.is_there).map(|pickup| &pickup.item);
+        for name in lying.chain(state.inventory.items().map(|item| &item.name)) {
+            spent_items.remove(&name.to_lowercase());
+        }
+        Self { fired_triggers, opened_doors, spent_items, spawned_npcs }
+    }
+
+    /// Whether a trigger or a script has told it to open.
+    pub fn has_opened(&self, mover: &Mover) -> bool {
+        let name = mover.name.as_str();
+        let is_triggered = mover.key.is_none() && self.fired_triggers.contains(name);
+        !name.is_empty() && (is_triggered || self.opened_doors.contains(name))
+    }
+
+    pub fn has_spent_key_of(&self, mover: &Mover) -> bool {
+        mover.key.as_ref().is_some_and(|key| self.spent_items.contains(&key.to_lowercase()))
+    }
+}

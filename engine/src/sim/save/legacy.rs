@@ -1,0 +1,223 @@
+//! Infers what saves of versions 1 and 2 do not say: which thing is which, and how the level was entered.
+
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+
+use super::{
+    history::{History, actions_of},
+    manifest::{Landmark, Manifest},
+    matching::{Matching, NEAR, Pairs},
+};
+use crate::{
+    script::Action,
+    sim::{
+        Hero, ItemKind, Motion,
+        entry::{Arrival, Carried, LevelEntry, Origin},
+        layout::{Layout, Starter},
+        state::{State, TriggerState},
+    },
+    world::World,
+};
+
+/// Such a save knows where its pickups lie and where its living NPCs began. Of doors and triggers it knows only the
+/// order. `fresh` is the state in which the current world begins.
+pub fn infer_matching(world: &World, layout: &Layout, saved: &State, fresh: &State) -> Matching {
+    let homes = |state: &State| Vec::from_iter(state.npcs.iter().map(|npc| Landmark::new(&npc.kind, npc.home)));
+    let places =
+        |state: &State| Vec::from_iter(state.pickups.iter().map(|item| Landmark::new(&item.item, item.centre)));
+    let scripted = scripted_spawns(world);
+    let is_scripted = |thing: &Landmark| {
+        let is_at = |at: DVec3| (at - thing.at).truncate().length() <= NEAR;
+        scripted.iter().any(|spawn| spawn.name.eq_ignore_ascii_case(&thing.name) && is_at(spawn.at))
+    };
+
+    let (saved_pickups, fresh_pickups) = (places(saved), places(fresh));
+    let placed = saved.pickups.iter().take_while(|pickup| pickup.dropped.is_none()).count();
+    let pickups = Pairs::by_place(&saved_pickups[..placed], &fresh_pickups).saved_index;
+    let first_spawned_pickup = first_spawned(&saved_pickups[..placed], &pickups, is_scripted);
+
+    let (saved_npcs, fresh_npcs) = (homes(saved), homes(fresh));
+    let survivors = Pairs::by_place(&saved_npcs, &fresh_npcs).saved_index;
+    let placed_survivors = first_spawned(&saved_npcs, &survivors, is_scripted);
+    let in_place = pickups.iter().chain(&survivors).flatten().count();
+
+    let triggers = align_triggers(world, layout, saved);
+    let states = triggers.iter().map(|index| index.map_or(TriggerState::default(), |index| saved.triggers[index]));
+    let history = History::of(world, layout, saved, &states.collect::<Vec<_>>());
+    let first_spawned_npc = saved.npcs.get(placed_survivors).map_or(saved.next_npc, |npc| npc.id) as usize;
+    let mut npcs = Vec::from_iter(survivors.iter().map(|index| index.map(|index| saved.npcs[index].id as usize)));
+    let placed_ids = first_spawned_npc.min((saved.next_npc as usize).saturating_sub(history.spawned_npcs));
+    assign_the_dead(&mut npcs, saved, placed_ids);
+
+    Matching {
+        npcs,
+        pickups,
+        movers: align_movers(layout, saved, &history),
+        triggers,
+        first_spawned_npc,
+        first_spawned_pickup,
+        known: placed_survivors + first_spawned_pickup,
+        in_place,
+    }
+}
+
+fn scripted_spawns(world: &World) -> Vec<Landmark> {
+    let actions = world.assets().scripts().all().flat_map(actions_of);
+    let spawns = actions.filter_map(|action| match action {
+        Action::SpawnPawn { name, position } | Action::SpawnPickup { name, position, .. } => {
+            Some(Landmark::new(name, position.as_dvec3()))
+        }
+        _ => None,
+    });
+    spawns.collect()
+}
+
+/// What appeared during play follows all that the world placed.
+fn first_spawned(saved: &[Landmark], paired: &[Option<usize>], is_scripted: impl Fn(&Landmark) -> bool) -> usize {
+    let after_paired = paired.iter().flatten().max().map_or(0, |last| last + 1);
+    (after_paired..saved.len()).find(|index| is_scripted(&saved[*index])).unwrap_or(saved.len())
+}
+
+/// A corpse vanishes and leaves a gap in the ids, which follow the file's order. So the NPCs that stand between two
+/// survivors in the file take the gap between their ids, and those that are left over are new.
+fn assign_the_dead(npcs: &mut [Option<usize>], saved: &State, placed_ids: usize) {
+    let living: FxHashSet<usize> = saved.npcs.iter().map(|npc| npc.id as usize).collect();
+    let paired: FxHashSet<usize> = npcs.iter().flatten().copied().collect();
+    let mut next_id = 0;
+    for npc in npcs {
+        if let Some(id) = *npc {
+            next_id = next_id.max(id + 1);
+            continue;
+        }
+        // A survivor that the world no longer places is passed over.
+        while living.contains(&next_id) && !paired.contains(&next_id) {
+            next_id += 1;
+        }
+        if next_id < placed_ids && !living.contains(&next_id) {
+            *npc = Some(next_id);
+            next_id += 1;
+        }
+    }
+}
+
+/// A trigger that is wrongly taken as fired may bar the way for good, so one whose partner is in doubt gets none.
+fn align_triggers(world: &World, layout: &Layout, saved: &State) -> Vec<Option<usize>> {
+    let score = |old: usize, new: usize| {
+        let (state, trigger) = (saved.triggers[old], &layout.triggers[new]);
+        // The first step starts every trigger's script, so one that is not running is new.
+        let has_hooks = world.assets().scripts().get(&trigger.name).is_some_and(|script| !script.hooks.is_empty());
+        let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripting.memories.contains_key(&trigger.name);
+        let is_around = state.is_inside && trigger.bounds.contains(saved.player.eye());
+        (!is_new).then_some(1 + u32::from(is_around))
+    };
+    let (old_count, new_count) = (saved.triggers.len(), layout.triggers.len());
+    let forward = align(old_count, new_count, score);
+    let mirrored = align(old_count, new_count, |old, new| score(old_count - 1 - old, new_count - 1 - new));
+    let backward = mirrored.into_iter().rev().map(|old| old.map(|old| old_count - 1 - old));
+    let state_of = |old: Option<usize>| old.map(|old| saved.triggers[old]);
+    let agreed = forward.into_iter().zip(backward).map(|(one, other)| one.filter(|_| state_of(one) == state_of(other)));
+    agreed.collect()
+}
+
+fn align_movers(layout: &Layout, saved: &State, history: &History) -> Vec<Option<usize>> {
+    /// A door that moves for the player is no farther away than this.
+    const REACH: f64 = 4.0;
+    align(saved.movers.len(), layout.movers.len(), |old, new| {
+        let (state, mover) = (&saved.movers[old], &layout.movers[new]);
+        if state.is_locked {
+            return mover.is_locked.then_some(2);
+        }
+        let is_unlocked = mover.is_locked && history.has_spent_key_of(mover);
+        let is_called =
+            mover.starter != Starter::Trigger && mover.bounds_at(0.0).grown(REACH).touches(&saved.player.body.bounds());
+        let is_opened = state.motion != Motion::Closed && (is_called || history.has_opened(mover));
+        Some(1 + u32::from(is_unlocked) + u32::from(is_opened))
+    })
+}
+
+/// Pairs two lists without changing their order, for the highest sum of scores, and gives the old index for each new
+/// one. `None` is a pair that cannot be. In a tie the earliest pair wins, since the editor adds at the end.
+fn align(old_count: usize, new_count: usize, score: impl Fn(usize, usize) -> Option<u32>) -> Vec<Option<usize>> {
+    const MOST_PAIRS: usize = 4_000_000;
+    let in_order = (0..new_count).map(|index| (index < old_count && score(index, index).is_some()).then_some(index));
+    let in_order: Vec<_> = in_order.collect();
+    if old_count == new_count && in_order.iter().all(Option::is_some) || old_count * new_count > MOST_PAIRS {
+        return in_order;
+    }
+
+    // The best sum for what is left of both lists.
+    let mut best = vec![vec![0; new_count + 1]; old_count + 1];
+    for old in (0..old_count).rev() {
+        for new in (0..new_count).rev() {
+            let paired = score(old, new).map_or(0, |score| score + best[old + 1][new + 1]);
+            best[old][new] = paired.max(best[old + 1][new]).max(best[old][new + 1]);
+        }
+    }
+    let mut pairs = vec![None; new_count];
+    let (mut old, mut new) = (0, 0);
+    while old < old_count && new < new_count {
+        if score(old, new).is_some_and(|score| score + best[old + 1][new + 1] == best[old][new]) {
+            pairs[new] = Some(old);
+            old += 1;
+            new += 1;
+        } else if best[old][new + 1] == best[old][new] {
+            new += 1;
+        } else {
+            old += 1;
+        }
+    }
+    pairs
+}
+
+/// Takes back what the state shows to have been won in this level. `manifest` is that of the saved world, if known.
+pub fn infer_entry(world: &World, layout: &Layout, state: &State, manifest: Option<&Manifest>) -> LevelEntry {
+    let is_first_level = state.steps == state.tally.steps && state.checkpoint.items().next().is_none();
+    if is_first_level {
+        return LevelEntry::default();
+    }
+    let stock = &layout.stock;
+    let mut carried = Carried::of(state, stock);
+    carried.steps = state.steps.saturating_sub(state.tally.steps);
+    carried.inventory = state.checkpoint.clone();
+    carried.hero.deaths = state.hero.deaths.saturating_sub(state.tally.deaths);
+
+    for pickup in state.pickups.iter().filter(|pickup| pickup.was_ever_taken && pickup.dropped.is_none()) {
+        if let Some(ItemKind::Coins(value)) = stock.item(&pickup.item).map(|item| &item.kind) {
+            carried.hero.coins = carried.hero.coins.saturating_sub(*value);
+        }
+    }
+    let living: FxHashSet<usize> = state.npcs.iter().filter(|npc| npc.is_alive()).map(|npc| npc.id as usize).collect();
+    let placed = manifest.iter().flat_map(|manifest| manifest.npcs.iter().enumerate());
+    for (_, npc) in placed.filter(|(id, _)| !living.contains(id)) {
+        take_back_xp(&mut carried.hero, stock.pawn(&npc.name).map_or(0.0, |kind| kind.experience) as u32);
+    }
+
+    // Only this level can run the scripts in its own folder.
+    let scripts = world.assets().scripts();
+    let own_folder = format!("{}/", world.assets().root().world_folder());
+    let is_own = |name: &&String| scripts.file_of(name).is_some_and(|file| file.path.starts_with(&own_folder));
+    let started = state.scripting.memories.keys().filter(is_own).filter_map(|name| scripts.get(name));
+    for action in started.flat_map(actions_of) {
+        if let Action::SetWorldFlag { name, .. } = action {
+            carried.world_flags.remove(name);
+        }
+    }
+
+    // An autosave still stands where the player arrived, and a way back marks that place.
+    let way_back = state.travel.way_back.as_ref();
+    let is_unplayed = state.tally.steps == 0;
+    let arrival = Arrival {
+        feet: is_unplayed.then(|| state.player.feet()).or(way_back.map(|way| way.at)),
+        look: if is_unplayed { state.look } else { state.start_look },
+        way_back: way_back.map(|way| Origin { world: way.world.clone(), feet: way.feet }),
+    };
+    LevelEntry { start: None, carried: Some(carried), arrival: Some(arrival) }
+}
+
+fn take_back_xp(hero: &mut Hero, amount: u32) {
+    while hero.xp < amount && hero.level > 1 {
+        hero.level -= 1;
+        hero.xp = hero.xp.saturating_add(hero.xp_needed());
+    }
+    hero.xp = hero.xp.saturating_sub(amount);
+}

@@ -1,0 +1,212 @@
+//! Carries a saved state into an edited world: what matches keeps its state, and what is new starts fresh.
+
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+
+use super::{footing::Solids, history::History, manifest::Manifest, matching::Matching};
+use crate::{
+    sim::{
+        Body, Motion, PawnType,
+        layout::Layout,
+        settle_body,
+        state::{MoverState, Npc, Pickup, State},
+    },
+    world::{Climate, World, Zone, ZoneKind},
+};
+
+pub struct Merge<'a> {
+    pub world: &'a World,
+    pub layout: &'a Layout,
+    /// The state in which the edited world begins.
+    pub fresh: &'a State,
+    pub matching: &'a Matching,
+    /// That of the saved world, if it is known.
+    pub saved_manifest: Option<&'a Manifest>,
+}
+
+/// What became of the player's place.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Relocation {
+    None,
+    Nearby,
+    ToEntrance,
+}
+
+impl Merge<'_> {
+    pub fn apply(&self, state: &mut State) -> Relocation {
+        self.merge_triggers(state);
+        self.merge_pickups(state);
+        let spent_keys = self.merge_movers(state);
+        let relocation = self.place_player(state);
+        self.merge_npcs(state);
+        self.rescue_pickups(state, spent_keys);
+        self.find_zones(state);
+        self.recount(state);
+        state.start_feet = self.fresh.start_feet;
+        state.start_look = self.fresh.start_look;
+        // A portal may have been put where the player stands.
+        state.travel.must_step_out = true;
+        relocation
+    }
+
+    fn solids<'a>(&'a self, movers: &'a [MoverState]) -> Solids<'a> {
+        Solids { world: self.world, layout: self.layout, movers }
+    }
+
+    fn merge_triggers(&self, state: &mut State) {
+        let triggers = self.matching.triggers.iter().map(|index| index.map(|index| state.triggers[index]));
+        state.triggers = triggers.map(Option::unwrap_or_default).collect();
+    }
+
+    fn merge_pickups(&self, state: &mut State) {
+        let saved = std::mem::replace(&mut state.pickups, self.fresh.pickups.clone());
+        for (pickup, index) in state.pickups.iter_mut().zip(&self.matching.pickups) {
+            if let Some(old) = index.map(|index| &saved[index]) {
+                pickup.is_there = old.is_there;
+                pickup.was_ever_taken = old.was_ever_taken;
+                pickup.returns_in = old.returns_in.min(pickup.respawn_seconds);
+            }
+        }
+        let spawned = saved.into_iter().skip(self.matching.first_spawned_pickup);
+        state.pickups.extend(spawned.filter(|pickup| self.layout.stock.item(&pickup.item).is_some()));
+    }
+
+    /// A new door must not shut the player out because its trigger has fired or its key is spent. The first kind is
+    /// opened, and the keys for the second are returned.
+    fn merge_movers(&self, state: &mut State) -> Vec<String> {
+        let history = History::of(self.world, self.layout, state, &state.triggers);
+        let saved = std::mem::replace(&mut state.movers, self.fresh.movers.clone());
+        let mut spent_keys = Vec::new();
+        let mut keyed_names = FxHashSet::default();
+        for ((mover, merged), index) in self.layout.movers.iter().zip(&mut state.movers).zip(&self.matching.movers) {
+            if let Some(index) = *index {
+                let old = &saved[index];
+                let had_lock = self.saved_manifest.is_none_or(|manifest| manifest.movers[index].is_locked);
+                let has_gained_lock = !had_lock && old.motion == Motion::Closed;
+                *merged =
+                    MoverState { is_locked: mover.is_locked && (old.is_locked || has_gained_lock), ..old.clone() };
+                if old.is_locked {
+                    continue;
+                }
+            } else if history.has_opened(mover) {
+                merged.is_locked = false;
+                if mover.wait.is_none() {
+                    merged.motion = Motion::Open;
+                    merged.openness = [1.0; 2];
+                }
+            }
+            // One key frees every mover of a name.
+            if merged.is_locked
+                && history.has_spent_key_of(mover)
+                && (mover.name.is_empty() || keyed_names.insert(&mover.name))
+            {
+                spent_keys.extend(mover.key.clone());
+            }
+        }
+        spent_keys
+    }
+
+    fn place_player(&self, state: &mut State) -> Relocation {
+        let relocation = match self.solids(&state.movers).place_for(&state.player) {
+            Some(body) if body == state.player.body => return Relocation::None,
+            Some(body) => {
+                state.player.body = body;
+                state.player.vertical_speed = 0.0;
+                Relocation::Nearby
+            }
+            None => {
+                state.player = self.fresh.player;
+                // The entrance may be on a lift that has gone up.
+                let body = self.solids(&state.movers).standing(state.player.body, DVec3::Z);
+                state.player.body = body.unwrap_or(state.player.body);
+                state.look = self.fresh.look;
+                state.climate = Climate::arriving_at(self.world, state.player.eye());
+                state.zones = [None; 2];
+                Relocation::ToEntrance
+            }
+        };
+        state.previous = state.player;
+        relocation
+    }
+
+    /// They get the ids that a fresh state has, so that the next save's manifest describes them.
+    fn merge_npcs(&self, state: &mut State) {
+        let saved = std::mem::take(&mut state.npcs);
+        let solids = self.solids(&state.movers);
+        for (fresh, id) in self.fresh.npcs.iter().zip(&self.matching.npcs) {
+            let Some(id) = *id else {
+                state.npcs.push(fresh.clone());
+                continue;
+            };
+            if let Ok(index) = saved.binary_search_by_key(&id, |npc| npc.id as usize) {
+                let npc = Npc { id: fresh.id, home: fresh.home, ..saved[index].clone() };
+                state.npcs.push(self.placed_npc(npc, &solids));
+            }
+        }
+        state.next_npc = self.fresh.next_npc;
+        let spawned = saved.into_iter().filter(|npc| npc.id as usize >= self.matching.first_spawned_npc);
+        for npc in spawned.filter(|npc| self.layout.stock.pawn(&npc.kind).is_some()) {
+            state.npcs.push(self.placed_npc(Npc { id: state.next_npc, ..npc }, &solids));
+            state.next_npc += 1;
+        }
+    }
+
+    /// One that has lost its footing goes home. Each plans its way anew.
+    fn placed_npc(&self, mut npc: Npc, solids: &Solids) -> Npc {
+        npc.route.clear();
+        npc.node = None;
+        npc.replan_in = 0.0;
+        let hovers = self.layout.stock.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());
+        let body = npc.body();
+        if !npc.is_alive() || (hovers || !npc.is_on_ground) && solids.is_free(&body) {
+            return npc;
+        }
+        npc.feet = match solids.standing(body, DVec3::Z) {
+            Some(place) => npc.feet + (place.centre - body.centre),
+            None if hovers || solids.standing(Body::upright(npc.home, PawnType::SIZE), DVec3::Z).is_some() => npc.home,
+            None => settle_body(self.world, npc.home, PawnType::SIZE).feet,
+        };
+        npc.previous = (npc.feet, npc.yaw);
+        npc
+    }
+
+    /// Hands over the spent keys, and whatever the player dropped that is now walled in.
+    fn rescue_pickups(&self, state: &mut State, spent_keys: Vec<String>) {
+        const SPECK: DVec3 = DVec3::splat(0.1);
+        let at_player = state.player.body.centre;
+        let solids = self.solids(&state.movers);
+        for pickup in state.pickups.iter_mut().filter(|pickup| pickup.dropped.is_some()) {
+            if !solids.is_free(&Body::upright(pickup.centre, SPECK)) {
+                pickup.centre = at_player;
+                pickup.is_armed = true;
+            }
+        }
+        for key in spent_keys.iter().filter_map(|key| self.layout.stock.item(key)) {
+            state.pickups.push(Pickup { dropped: Some(0), ..Pickup::new(&key.name, at_player) });
+        }
+    }
+
+    /// The state knows zones by their index. One whose script has not run yet is left to be entered.
+    fn find_zones(&self, state: &mut State) {
+        let all = &self.world.scenery().zones;
+        let sky = Zone::smallest(self.world.sky_zones_at(state.player.eye()));
+        let primary = state.player.primary_zone(self.world);
+        let primary = primary.filter(|zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound));
+        for (index, zone) in state.zones.iter_mut().zip([sky, primary]) {
+            let entered = zone.filter(|zone| index.is_some() && state.scripting.memories.contains_key(&zone.name));
+            *index = entered.and_then(|zone| all.element_offset(zone));
+        }
+    }
+
+    fn recount(&self, state: &mut State) {
+        let living = state.npcs.iter().filter(|npc| npc.is_alive()).count();
+        let untaken = state.pickups.iter().filter(|pickup| !pickup.was_ever_taken && pickup.dropped.is_none()).count();
+        let triggers = self.layout.triggers.iter().zip(&state.triggers);
+        let tally = &mut state.tally;
+        tally.world.clone_from(&self.fresh.tally.world);
+        tally.npcs = tally.kills + living as u32;
+        tally.pickups = tally.collected + untaken as u32;
+        tally.secrets = self.fresh.tally.secrets;
+        tally.discovered = triggers.filter(|(trigger, state)| trigger.is_secret && state.has_fired).count() as u32;
+    }
+}

@@ -1,0 +1,145 @@
+//! Turns a save into a game, in its world as that is now.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{
+    Save, definitions, footing, legacy,
+    manifest::Manifest,
+    matching::{Matching, NEAR},
+    merge::{Merge, Relocation},
+};
+use crate::{
+    sim::{
+        EYE_HEIGHT, Event, Recording, Simulation,
+        entry::{Carried, LevelEntry},
+        layout::Layout,
+        settle,
+        state::{State, check_magnitudes},
+    },
+    world::World,
+};
+
+/// How a save fitted its world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Unchanged,
+    /// The world was edited, and the player is where they were.
+    Edited,
+    /// The world was edited, and the player had to be moved.
+    Moved,
+    /// Too little matched, so the level begins again with what the player carried.
+    Restarted,
+}
+
+#[derive(Debug)]
+pub struct Restored {
+    pub simulation: Simulation,
+    pub fit: Fit,
+    /// What the player should be told, and what changed objectives have set off.
+    pub events: Vec<Event>,
+}
+
+pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
+    let mut state = save.state.clone();
+    state.check_values()?;
+    check_magnitudes(&(&save.entry, &save.manifest, &save.baseline))?;
+    if let Some(carried) = save.entry.as_ref().and_then(|entry| entry.carried.as_ref()) {
+        carried.hero.check()?;
+        carried.inventory.check()?;
+    }
+
+    let layout = Layout::of(world, state.start_feet);
+    let current = Manifest::of(world, &layout);
+    let saved = save.manifest.clone().or_else(|| Manifest::of_released_level(save.checksum));
+    let saved = saved.filter(|manifest| manifest.describes(&state));
+    let is_unchanged = save.checksum == Recording::checksum_of(world)
+        && saved.as_ref().is_none_or(|saved| *saved == current)
+        && has_same_things(&state, &current, &layout)
+        && !footing::is_buried(world, &state);
+
+    let known = if is_unchanged { Some(&current) } else { saved.as_ref() };
+    let mut entry = save.entry.clone().unwrap_or_else(|| legacy::infer_entry(world, &layout, &state, known));
+    let lost = definitions::fit(world, &layout.stock, save.baseline.as_ref(), &mut state, &mut entry);
+    let (mut simulation, fit) = if is_unchanged {
+        (Simulation { layout: Arc::new(layout), state, entry }, Fit::Unchanged)
+    } else {
+        into_edited(world, state, entry, saved.as_ref(), &current)
+    };
+    simulation.state.check(world, &simulation.layout)?;
+
+    let notice = match fit {
+        Fit::Unchanged => None,
+        Fit::Edited => Some("This level has changed since you saved"),
+        Fit::Moved => Some("This level has changed since you saved, so you were moved to a safe place"),
+        Fit::Restarted => Some("This level has changed too much, so it restarts. You keep what you carried"),
+    };
+    let mut events = Vec::from_iter(notice.map(|text| Event::Message(text.into())));
+    if !lost.is_empty() {
+        events.push(Event::Message(format!("No longer in the game: {}", lost.join(", "))));
+    }
+    events.extend(simulation.catch_up(world));
+    if let Some(world) = simulation.destination() {
+        events.push(Event::Leaving { world: world.to_owned(), tally: simulation.state.tally.clone() });
+    }
+    Ok(Restored { simulation, fit, events })
+}
+
+/// The same text places other things once a kind of NPC or item has come or gone.
+fn has_same_things(state: &State, current: &Manifest, layout: &Layout) -> bool {
+    current.npcs.len() <= state.next_npc as usize
+        && current.pickups.len() <= state.pickups.len()
+        && state.npcs.iter().all(|npc| layout.stock.pawn(&npc.kind).is_some())
+        && state.pickups.iter().all(|pickup| layout.stock.item(&pickup.item).is_some())
+}
+
+fn into_edited(
+    world: &World,
+    mut state: State,
+    mut entry: LevelEntry,
+    saved: Option<&Manifest>,
+    current: &Manifest,
+) -> (Simulation, Fit) {
+    forget_unsafe_places(world, &mut entry);
+    let fresh = Simulation::enter(world, entry);
+    let (layout, entry) = (&fresh.layout, &fresh.entry);
+    let matching = match saved {
+        Some(saved) => Matching::between(saved, current),
+        None => legacy::infer_matching(world, layout, &state, &fresh.state),
+    };
+
+    let mut carried = Carried::of(&state, &layout.stock);
+    let saved_start = saved.map_or(state.start_feet + DVec3::Z * EYE_HEIGHT, |saved| saved.start);
+    let merge = Merge { world, layout, fresh: &fresh.state, matching: &matching, saved_manifest: saved };
+    let relocation = merge.apply(&mut state);
+
+    // The start and the player's own place count as two more things, so a nearly empty world has some to match.
+    let places = [saved_start.distance(current.start) <= NEAR, relocation != Relocation::ToEntrance];
+    let in_place = matching.in_place + places.iter().filter(|is_kept| **is_kept).count();
+    let is_too_little = 2 * in_place < matching.known + places.len();
+    // One who has taken the exit has no more need of the level.
+    if is_too_little && state.travel.departure.is_none() {
+        carried.world_flags = entry.carried.as_ref().map(|entered| entered.world_flags.clone()).unwrap_or_default();
+        let mut arrival = entry.arrival.clone();
+        if let Some(arrival) = &mut arrival {
+            arrival.feet = arrival.way_back.is_some().then_some(fresh.state.start_feet);
+            arrival.look = fresh.state.start_look;
+        }
+        return (Simulation::enter(world, LevelEntry { start: None, carried: Some(carried), arrival }), Fit::Restarted);
+    }
+    let fit = if relocation == Relocation::None { Fit::Edited } else { Fit::Moved };
+    (Simulation { state, ..fresh }, fit)
+}
+
+/// The level's own start takes the place of one that is now in a solid or over nothing.
+fn forget_unsafe_places(world: &World, entry: &mut LevelEntry) {
+    let is_unsafe = |feet| {
+        let settled = settle(world, feet);
+        !settled.has_ground || settled.was_lifted && settled.feet.distance(feet) > NEAR
+    };
+    entry.start.take_if(|start| is_unsafe(start.eye - DVec3::Z * EYE_HEIGHT));
+    if let Some(arrival) = &mut entry.arrival {
+        arrival.feet.take_if(|feet| is_unsafe(*feet));
+    }
+}
