@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, Vec2, Vec3};
 use ozone_engine::{
     assets::{Model, ModelPart, ModelVertex},
     geometry::Placement,
@@ -19,7 +19,7 @@ const WARNING: Vec3 = Vec3::new(1.0, 0.25, 0.08);
 static CARD: LazyLock<Arc<Model>> = LazyLock::new(|| {
     let corner = |uv: Vec2| ModelVertex::new(Vec3::new(uv.x - 0.5, 1.0 - uv.y, 0.0), Vec3::Z, uv);
     let (vertices, indices) = ([Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(corner).into(), vec![0, 1, 2, 0, 2, 3]);
-    let part = ModelPart { vertices, indices, image: None, tint: Vec4::ONE, is_two_sided: true, is_unlit: false };
+    let part = ModelPart { vertices, indices, is_two_sided: true, ..ModelPart::default() };
     Arc::new(Model::from_y_up(vec![part]).expect("it has two sound triangles"))
 });
 

@@ -1,35 +1,30 @@
 //! A world's images and models. Each path is resolved and each file decoded once; what cannot be had gets a
 //! placeholder.
 
-mod gltf_checks;
-mod gltf_model;
-mod gltf_rig;
+mod cache;
 mod image;
+mod import;
 mod model;
-mod obj_checks;
-mod obj_model;
+mod model_part;
 mod placeholder;
 mod rig;
 mod root;
 mod scripts;
 
 use std::{
-    borrow::Borrow,
-    hash::Hash,
     io,
     ops::Range,
     path::Path,
     sync::{
-        Arc, OnceLock, PoisonError, RwLock,
+        Arc, OnceLock,
         atomic::{AtomicUsize, Ordering},
     },
 };
 
-use rustc_hash::FxHashMap;
-
 pub use self::image::Image;
-pub use model::{Model, ModelPart, ModelVertex};
-pub use rig::{Clip, Rig};
+pub use model::Model;
+pub use model_part::{AlphaMode, Emission, ModelPart, ModelVertex, VertexColours, Wrap};
+pub use rig::{AnimationClip, Rig};
 pub use root::{DataRoot, Found, Location, is_absolute};
 pub use scripts::Scripts;
 
@@ -37,27 +32,29 @@ use crate::{
     limits,
     problem::{Fault, Problem},
 };
+use cache::Cache;
 
-/// An asset, or its placeholder and why that is needed.
+/// An asset or its placeholder, with what is wrong with its file.
 pub struct Loaded<T> {
     pub asset: Arc<T>,
-    trouble: Option<Arc<Fault>>,
+    is_placeholder: bool,
+    warnings: Arc<[Fault]>,
 }
 
 impl<T> Clone for Loaded<T> {
     fn clone(&self) -> Self {
-        Self { asset: self.asset.clone(), trouble: self.trouble.clone() }
+        Self { asset: self.asset.clone(), is_placeholder: self.is_placeholder, warnings: self.warnings.clone() }
     }
 }
 
 impl<T> Loaded<T> {
     pub fn is_placeholder(&self) -> bool {
-        self.trouble.is_some()
+        self.is_placeholder
     }
 
-    /// The asset, with a warning at `span` if it is a placeholder.
+    /// The asset. Its warnings are added to `faults`, at `span`.
     pub fn report(self, span: Range<usize>, faults: &mut Vec<Fault>) -> Arc<T> {
-        faults.extend(self.trouble.map(|fault| Fault { span, ..Fault::clone(&fault) }));
+        faults.extend(self.warnings.iter().map(|fault| Fault { span: span.clone(), ..fault.clone() }));
         self.asset
     }
 }
@@ -71,29 +68,6 @@ pub fn missing(written: &str, span: Range<usize>) -> Fault {
 /// The error for a script or a world that is there and cannot be read.
 pub(crate) fn unreadable(file: &Arc<Path>, cause: &io::Error) -> Problem {
     Fault::error("unreadable-asset", 0..0, format!("the file cannot be read: {cause}")).at(file, 1, "")
-}
-
-/// Threads that want different values make them at the same time.
-struct Cache<K, V>(RwLock<FxHashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(RwLock::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
-    fn get<Q: Hash + Eq + ToOwned<Owned = K> + ?Sized>(&self, key: &Q, make: impl FnOnce() -> V) -> V
-    where
-        K: Borrow<Q>,
-    {
-        if let Some(value) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).and_then(|cell| cell.get())
-        {
-            return value.clone();
-        }
-        let cell = self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_default().clone();
-        cell.get_or_init(make).clone()
-    }
 }
 
 pub struct Assets {
@@ -146,9 +120,11 @@ impl Assets {
     }
 
     pub fn model(&self, written: &str) -> Loaded<Model> {
-        let read = |file: &Location| self.model_files.get(file, || self.hold(|| Model::read(self, file), Model::bytes));
-        let stand_in = || self.placeholder(&self.model_placeholders, written, placeholder::model);
-        self.models.get(written, || self.load(written, read, stand_in))
+        self.models.get(written, || {
+            let placeholder = || self.placeholder(&self.model_placeholders, written, placeholder::model);
+            let loaded = self.load(written, |file| self.model_file(file), placeholder);
+            if loaded.is_placeholder { loaded } else { Loaded { warnings: loaded.asset.warnings().into(), ..loaded } }
+        })
     }
 
     /// Slot 1 comes first.
@@ -172,12 +148,15 @@ impl Assets {
     pub fn check_not_in_use(&self, output: &Path) -> io::Result<()> {
         let Ok(real_output) = output.canonicalize() else { return Ok(()) };
         let is_output = |file: &Location| self.root.display_path(file).canonicalize().is_ok_and(|p| p == real_output);
-        let loaded = self.image_files.0.read().unwrap_or_else(PoisonError::into_inner);
-        if loaded.keys().any(|file| !file.is_bundled && is_output(file)) {
+        if self.image_files.has_key(|file| !file.is_bundled && is_output(file)) {
             let cause = "the world uses this image, so it is left as it is; give another path";
             return Err(io::Error::other(format!("cannot write {}: {cause}", output.display())));
         }
         Ok(())
+    }
+
+    fn model_file(&self, file: &Location) -> Result<Arc<Model>, String> {
+        self.model_files.get(file, || self.hold(|| import::read_model(self, file), Model::bytes))
     }
 
     fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
@@ -188,7 +167,7 @@ impl Assets {
     }
 
     fn decode_image(&self, name: &str, bytes: &[u8]) -> Result<Arc<Image>, String> {
-        self.hold(|| Image::decode(name, bytes), |image| image.pixels().len())
+        self.hold(|| Image::decode(name, bytes), Image::bytes)
     }
 
     /// Counts an asset against the limit. Once that is passed, no more are decoded.
@@ -197,8 +176,10 @@ impl Assets {
             0..=limits::ART_BYTES => Ok(()),
             _ => Err(format!("the limit for a world's images and models is {} GiB unpacked", limits::ART_BYTES >> 30)),
         };
-        let asset = add(0).and_then(|()| decode())?;
-        add(bytes(&asset)).map(|()| Arc::new(asset))
+        add(0)?;
+        let asset = decode()?;
+        add(bytes(&asset))?;
+        Ok(Arc::new(asset))
     }
 
     fn image_placeholder(&self, written: &str) -> Arc<Image> {
@@ -210,7 +191,7 @@ impl Assets {
         made.get(name, || Arc::new(make(name)))
     }
 
-    /// An image that a model or a script names.
+    /// An image that a script names.
     pub(crate) fn image_beside(&self, file: &Location, written: &str) -> Arc<Image> {
         self.images_beside.get(&(file.clone(), written.to_owned()), || {
             let found = self.root.find(written, file.folder());
@@ -228,12 +209,12 @@ impl Assets {
         placeholder: impl FnOnce() -> Arc<T>,
     ) -> Loaded<T> {
         let fault = match self.find(written).map(|found| read(&found.location)) {
-            Some(Ok(asset)) => return Loaded { asset, trouble: None },
+            Some(Ok(asset)) => return Loaded { asset, is_placeholder: false, warnings: Arc::default() },
             Some(Err(cause)) => {
                 Fault::warning("unreadable-asset", 0..0, format!("`{written}` cannot be read: {cause}"))
             }
             None => missing(written, 0..0),
         };
-        Loaded { asset: placeholder(), trouble: Some(Arc::new(fault)) }
+        Loaded { asset: placeholder(), is_placeholder: true, warnings: Arc::new([fault]) }
     }
 }

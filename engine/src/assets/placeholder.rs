@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Assets, DataRoot, Image, Location, Model};
+use super::{Assets, DataRoot, Image, Location, Model, import};
 
 /// Words, and the bundled textures that suit them. The first row that fits counts.
 const TEXTURES: &[(&str, &[&str])] = &[
@@ -41,43 +41,58 @@ const TEXTURES: &[(&str, &[&str])] = &[
 /// For anything else. Their patterns are large, since a box repeats its image 16 times unless told otherwise.
 const WALLS: &[&str] = &["Base/concrete", "Base/sandstone", "Base/metal", "Highland/flagstones"];
 
-/// Words, the bundled model that suits them, and its scale.
-const MODELS: &[(&str, (&str, f32))] = &[
-    ("stump roots", ("Props/stump", 0.7)),
-    ("log", ("Props/log", 1.0)),
-    ("bush shrub", ("Props/bush", 0.8)),
-    ("dead", ("Props/dead_tree", 1.0)),
-    ("pine fir spruce", ("Props/pine", 0.85)),
-    ("tree palm birch oak", ("Props/birch", 0.8)),
-    ("fern plant", ("Props/fern", 1.0)),
-    ("flower", ("Props/flowers", 1.0)),
-    ("grass", ("Props/grass", 1.0)),
-    ("barrel", ("Props/barrel", 1.0)),
-    ("statue", ("Props/statue", 1.0)),
-    ("column pillar", ("Props/column_broken", 1.0)),
-    ("building house hut", ("Props/shed", 1.0)),
-    ("rifle gun weapon", ("Weapons/rifle_01", 1.0)),
-    ("med medkit", ("Items/Medkit", 1.0)),
+/// A bundled model, by its path below `Models`, and the scale that it is shown at.
+#[derive(Clone, Copy)]
+struct StandInModel {
+    name: &'static str,
+    scale: f32,
+}
+
+const fn bundled(name: &'static str, scale: f32) -> StandInModel {
+    StandInModel { name, scale }
+}
+
+/// Words, and the model that suits them.
+const MODELS: &[(&str, StandInModel)] = &[
+    ("stump roots", bundled("Props/stump", 0.7)),
+    ("log", bundled("Props/log", 1.0)),
+    ("bush shrub", bundled("Props/bush", 0.8)),
+    ("dead", bundled("Props/dead_tree", 1.0)),
+    ("pine fir spruce", bundled("Props/pine", 0.85)),
+    ("tree palm birch oak", bundled("Props/birch", 0.8)),
+    ("fern plant", bundled("Props/fern", 1.0)),
+    ("flower", bundled("Props/flowers", 1.0)),
+    ("grass", bundled("Props/grass", 1.0)),
+    ("barrel", bundled("Props/barrel", 1.0)),
+    ("statue", bundled("Props/statue", 1.0)),
+    ("column pillar", bundled("Props/column_broken", 1.0)),
+    ("building house hut", bundled("Props/shed", 1.0)),
+    ("rifle gun weapon", bundled("Weapons/rifle_01", 1.0)),
+    ("med medkit", bundled("Items/Medkit", 1.0)),
 ];
 /// For anything else, which is a rock.
 const ROCK_SCALES: &[(&str, f32)] = &[("8m large", 2.0), ("4m medium", 1.0)];
+const SMALL_ROCK_SCALE: f32 = 0.5;
 
 /// A cap and a side.
-type Sky = LazyLock<[Arc<Image>; 2]>;
+type SkyImages = LazyLock<[Arc<Image>; 2]>;
 
-static DAY: Sky = LazyLock::new(|| sky_named("highland"));
-static EVENING: Sky = LazyLock::new(|| sky_named("evening"));
-static NIGHT: Sky = LazyLock::new(|| sky_named("night"));
-static SMOKE: Sky = LazyLock::new(|| sky_named("ember"));
-static SKIES: [(&str, &Sky); 3] =
+static DAY: SkyImages = LazyLock::new(|| sky_named("highland"));
+static EVENING: SkyImages = LazyLock::new(|| sky_named("evening"));
+static NIGHT: SkyImages = LazyLock::new(|| sky_named("night"));
+static SMOKE: SkyImages = LazyLock::new(|| sky_named("ember"));
+static SKIES: [(&str, &SkyImages); 3] =
     [("evening dusk dawn sunset", &EVENING), ("night space stars", &NIGHT), ("hell fire smoke", &SMOKE)];
 
-/// The first row with a word that is in the file's name, or else in its folder's. A word of three letters or fewer must
-/// stand alone there.
+/// A word of up to this many letters must stand alone, or `office` would be ice.
+const SHORT_WORD: usize = 3;
+
+/// The first row with a word that is in the file's name, or else in its folder's.
 fn choose<'a, T>(rows: &'a [(&str, T)], path: &str) -> Option<&'a T> {
     path.to_lowercase().rsplit(['/', '\\']).take(2).find_map(|name| {
         let is_in = |word: &str| {
-            name.split(|c: char| !c.is_alphanumeric()).any(|part| part == word || word.len() > 3 && part.contains(word))
+            let mut parts = name.split(|letter: char| !letter.is_alphanumeric());
+            parts.any(|part| if word.len() > SHORT_WORD { part.contains(word) } else { part == word })
         };
         rows.iter().find(|(words, _)| words.split(' ').any(is_in)).map(|(_, choice)| choice)
     })
@@ -101,17 +116,27 @@ pub fn image(path: &str) -> Image {
 }
 
 /// The cap and the side that stand in for a sky whose image at `path` is missing.
-pub fn sky(path: &str) -> &'static [Arc<Image>; 2] {
+fn sky(path: &str) -> &'static [Arc<Image>; 2] {
     choose(&SKIES, path).copied().unwrap_or(&DAY)
+}
+
+impl Image {
+    /// The cap and the side of a sky that is made of these. A whole bundled sky stands in for a missing image.
+    pub(crate) fn sky(faces: [Arc<Self>; 2]) -> [Arc<Self>; 2] {
+        [0, 1].map(|face| match faces[face].stands_for() {
+            Some(path) => sky(path)[face].clone(),
+            None => faces[face].clone(),
+        })
+    }
 }
 
 pub fn model(path: &str) -> Model {
     /// Apart from any world's, so that no world's files or limits can make it fail.
     static BUNDLED: LazyLock<Assets> = LazyLock::new(|| Assets::new(DataRoot::bundled("")));
-    let rock = || ("Props/boulder", choose(ROCK_SCALES, path).copied().unwrap_or(0.5));
-    let (name, scale) = choose(MODELS, path).copied().unwrap_or_else(rock);
+    let rock = || bundled("Props/boulder", choose(ROCK_SCALES, path).copied().unwrap_or(SMALL_ROCK_SCALE));
+    let StandInModel { name, scale } = choose(MODELS, path).copied().unwrap_or_else(rock);
     let file = Location { is_bundled: true, path: format!("Models/{name}.glb") };
-    Model::read(&BUNDLED, &file).expect("bundled models are sound").scaled(scale)
+    import::read_model(&BUNDLED, &file).expect("bundled models are sound").scaled(scale)
 }
 
 #[cfg(test)]
@@ -127,7 +152,7 @@ mod tests {
             }
         }
         let assets = Assets::new(DataRoot::bundled(""));
-        for (words, (name, scale)) in MODELS {
+        for (words, StandInModel { name, scale }) in MODELS {
             let height = assets.model(&format!("GameData/Models/{name}.glb")).asset.bounds().max.z * f64::from(*scale);
             for word in words.split(' ') {
                 assert!((model(&format!("{word}_1.obj")).bounds().max.z - height).abs() < 1e-4, "{word}");

@@ -29,7 +29,7 @@ pub use program::Program;
 pub use state::{Blend, Depth, Draw, DrawState, Primitive, Purpose, Span};
 pub use stream::Stream;
 pub use target::{Canvas, Precision, Target};
-pub use texture::{Filter, TableFormat, Texture};
+pub use texture::{Filter, TableFormat, Texture, WrapMode};
 
 use crate::{diagnostics::GPU_WAIT, profile_scope};
 

@@ -21,6 +21,14 @@ pub enum TableFormat {
     TwoInts = glow::RG32I,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum WrapMode {
+    Repeat = glow::REPEAT,
+    ClampToEdge = glow::CLAMP_TO_EDGE,
+    MirroredRepeat = glow::MIRRORED_REPEAT,
+}
+
 pub struct Texture {
     gpu: Gpu,
     target: u32,
@@ -79,6 +87,15 @@ impl Texture {
             unsafe { gl.generate_mipmap(texture.target) };
         }
         Ok(texture)
+    }
+
+    /// Sets what it shows beyond its edges, along U and V.
+    pub fn wrapped(self, modes: [WrapMode; 2]) -> Self {
+        self.bind_to_edit();
+        for (axis, mode) in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T].into_iter().zip(modes) {
+            unsafe { self.gpu.glow().tex_parameter_i32(self.target, axis, mode as i32) };
+        }
+        self
     }
 
     /// To be drawn into.

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use glam::{UVec2, Vec4};
 use image::{Rgba, RgbaImage, imageops};
-use indexmap::IndexSet;
+use indexmap::{Equivalent, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
@@ -13,14 +13,17 @@ use super::{
     programs::{Features, Unit},
 };
 use crate::{
-    assets::Image,
-    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, Stream, TableFormat, Texture},
+    assets::{Image, ModelPart, VertexColours, Wrap},
+    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, Stream, TableFormat, Texture, WrapMode},
     stamp::Stamp,
     world::{Flags, Material, Pass},
 };
 
 pub const TEXELS: usize = 3;
 pub const SHADER_FLAGS: Flags = Flags::UNLIT.union(Flags::FAKE_LIT).union(Flags::FAKEBACKDROP).union(Flags::NO_FOG);
+
+/// The layer of a material's emission image is packed above its flags.
+pub const EMISSION_LAYER_SHIFT: usize = SHADER_FLAGS.bits().count_ones() as usize;
 
 /// The flags that shaders read, in few enough bits to pass through a float.
 pub fn packed_flags(flags: Flags) -> u32 {
@@ -69,15 +72,52 @@ pub fn texture_bytes(image: &Image) -> usize {
     image.pixels().len() * 4 / 3
 }
 
-/// A key and the array that holds its images.
+/// A key and the arrays that hold its images.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Batch {
     pub key: BatchKey,
     array: usize,
+    emission_array: Option<usize>,
+}
+
+/// An image, or plain white, and how it wraps along U and V.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ImageKey {
+    stamp: Option<Stamp>,
+    wrap: [Wrap; 2],
+}
+
+#[derive(Clone, Copy)]
+struct ImageSlot {
+    array: usize,
+    layer: usize,
+}
+
+/// What a part of a model can have that a brush's face cannot.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ModelOptions {
+    wrap: [Wrap; 2],
+    has_vertex_colours: bool,
+    /// The colour of the emission is the material's glow.
+    emission: Option<ImageKey>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct MaterialKey(Material, ModelOptions);
+
+/// Finds a [`MaterialKey`] without cloning its material.
+#[derive(Hash)]
+struct BorrowedMaterialKey<'a>(&'a Material, ModelOptions);
+
+impl Equivalent<MaterialKey> for BorrowedMaterialKey<'_> {
+    fn equivalent(&self, key: &MaterialKey) -> bool {
+        *self.0 == key.0 && self.1 == key.1
+    }
 }
 
 struct ImageArray {
     size: [u32; 2],
+    wrap: [Wrap; 2],
     layers: Vec<Option<Arc<Image>>>,
     /// `None` until it is uploaded with all its layers.
     texture: Option<Texture>,
@@ -86,7 +126,7 @@ struct ImageArray {
 pub struct Materials {
     gpu: Gpu,
     filter: Filter,
-    materials: IndexSet<Material, FxBuildHasher>,
+    materials: IndexSet<MaterialKey, FxBuildHasher>,
     /// By material.
     batch_ids: Vec<usize>,
     batches: IndexSet<Batch, FxBuildHasher>,
@@ -95,7 +135,7 @@ pub struct Materials {
     uploaded: usize,
     table: Stream,
     arrays: Vec<ImageArray>,
-    places: FxHashMap<Option<Stamp>, (usize, usize)>,
+    places: FxHashMap<ImageKey, ImageSlot>,
 }
 
 impl Materials {
@@ -107,24 +147,52 @@ impl Materials {
 
     /// The material's place in the table. It must be one that is drawn.
     pub fn id(&mut self, material: &Material) -> Result<u16, RenderError> {
-        if let Some(id) = self.materials.get_index_of(material) {
+        self.find_or_add(material, ModelOptions::default(), None)
+    }
+
+    /// The same for the material that a prop gives one of its model's parts.
+    pub fn id_of_part(&mut self, material: &Material, part: &ModelPart) -> Result<u16, RenderError> {
+        let emission_image = part.emission.as_ref().and_then(|emission| emission.image.as_ref());
+        let stamp = emission_image.map(|image| image.stamp());
+        let options = ModelOptions {
+            wrap: part.wrap,
+            has_vertex_colours: part.vertex_colours != VertexColours::None,
+            emission: part.emission.as_ref().map(|emission| ImageKey { stamp, wrap: emission.wrap }),
+        };
+        self.find_or_add(material, options, emission_image)
+    }
+
+    fn find_or_add(
+        &mut self,
+        material: &Material,
+        options: ModelOptions,
+        emission_image: Option<&Arc<Image>>,
+    ) -> Result<u16, RenderError> {
+        if let Some(id) = self.materials.get_index_of(&BorrowedMaterialKey(material, options)) {
             return Ok(id as u16);
         }
         let limit = (self.gpu.capacity().table_texels / TEXELS).min(usize::from(u16::MAX));
         if self.materials.len() == limit {
             return Err(RenderError::TooManyMaterials(limit));
         }
-        let key = BatchKey::of(material).expect("faces that are not drawn are not meshed");
-        let (array, layer) = self.place(material.image.as_ref(), key.image_size);
+        let mut key = BatchKey::of(material).expect("faces that are not drawn are not meshed");
+        key.features.set(Features::VERTEX_COLOURS, options.has_vertex_colours);
+        let ImageSlot { array, layer } = self.place(material.image.as_ref(), options.wrap);
+        let emission = options.emission.map(|emission| self.place(emission_image, emission.wrap));
+        if emission.is_some() {
+            key.features |= Features::EMISSIVE | Features::FLAGGED;
+        }
+        let emission_bits = emission.map_or(0, |slot| slot.layer << EMISSION_LAYER_SHIFT) as u32;
         let mut flags = material.flags;
         flags.set(Flags::NO_FOG, flags.intersects(Flags::NO_FOG | Flags::ALPHABLEND));
         self.rows.extend::<[_; TEXELS]>([
             material.tint.extend(layer as f32),
-            material.glow.extend(packed_flags(flags) as f32),
+            material.glow.extend((packed_flags(flags) | emission_bits) as f32),
             Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
         ]);
-        self.batch_ids.push(self.batches.insert_full(Batch { key, array }).0);
-        Ok(self.materials.insert_full(material.clone()).0 as u16)
+        let batch = Batch { key, array, emission_array: emission.map(|slot| slot.array) };
+        self.batch_ids.push(self.batches.insert_full(batch).0);
+        Ok(self.materials.insert_full(MaterialKey(material.clone(), options)).0 as u16)
     }
 
     pub fn batch_id(&self, material: u16) -> usize {
@@ -133,7 +201,7 @@ impl Materials {
 
     /// What is see-through, or shines by itself as a flame or a sky does, casts none.
     pub fn casts_shadow(&self, material: u16) -> bool {
-        let material = &self.materials[usize::from(material)];
+        let MaterialKey(material, _) = &self.materials[usize::from(material)];
         matches!(material.pass(), Some(Pass::Opaque | Pass::Masked))
             && !material.flags.intersects(Flags::UNLIT | Flags::GLOW)
     }
@@ -153,7 +221,8 @@ impl Materials {
             let layers = array.layers.iter().map(|image| image.as_ref().map_or(&white, |image| image.pixels()));
             let layers: Vec<_> = layers.map(|pixels| resized(pixels, size)).collect();
             let layers: Vec<_> = layers.iter().map(Cow::as_ref).collect();
-            array.texture = Some(Texture::array(&self.gpu, &layers, Some(self.filter))?);
+            array.texture =
+                Some(Texture::array(&self.gpu, &layers, Some(self.filter))?.wrapped(array.wrap.map(wrap_mode)));
         }
         Ok(())
     }
@@ -163,23 +232,36 @@ impl Materials {
         if let Some(images) = &self.arrays[self.batches[batch].array].texture {
             images.bind(Unit::Images as usize);
         }
+        if let Some(images) = self.batches[batch].emission_array.and_then(|array| self.arrays[array].texture.as_ref()) {
+            images.bind(Unit::EmissionImages as usize);
+        }
     }
 
-    fn place(&mut self, image: Option<&Arc<Image>>, size: [u32; 2]) -> (usize, usize) {
+    fn place(&mut self, image: Option<&Arc<Image>>, wrap: [Wrap; 2]) -> ImageSlot {
         // Adding a layer uploads its whole array again, and drivers limit a texture's bytes.
         const ARRAY_BYTES: usize = 256 << 20;
+        let size: [u32; 2] = image.map_or([1, 1], |image| image.pixels().dimensions().into());
         let most_layers =
             (ARRAY_BYTES / (4 * size[0] as usize * size[1] as usize)).clamp(1, self.gpu.capacity().array_layers);
-        *self.places.entry(image.map(|image| image.stamp())).or_insert_with(|| {
-            let has_room = |array: &ImageArray| array.size == size && array.layers.len() < most_layers;
+        *self.places.entry(ImageKey { stamp: image.map(|image| image.stamp()), wrap }).or_insert_with(|| {
+            let has_room =
+                |array: &ImageArray| array.size == size && array.wrap == wrap && array.layers.len() < most_layers;
             let at = self.arrays.iter().position(has_room).unwrap_or_else(|| {
-                self.arrays.push(ImageArray { size, layers: Vec::new(), texture: None });
+                self.arrays.push(ImageArray { size, wrap, layers: Vec::new(), texture: None });
                 self.arrays.len() - 1
             });
             self.arrays[at].layers.push(image.cloned());
             self.arrays[at].texture = None;
-            (at, self.arrays[at].layers.len() - 1)
+            ImageSlot { array: at, layer: self.arrays[at].layers.len() - 1 }
         })
+    }
+}
+
+fn wrap_mode(wrap: Wrap) -> WrapMode {
+    match wrap {
+        Wrap::Repeat => WrapMode::Repeat,
+        Wrap::Clamp => WrapMode::ClampToEdge,
+        Wrap::Mirror => WrapMode::MirroredRepeat,
     }
 }
 

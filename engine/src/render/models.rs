@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::{
     detail::{Finish, simplified},
     store::{Store, TRIANGLES_A_BOX},
-    vertex::{SkinnedVertex, SmallVertex, to_octahedron},
+    vertex::{FullVertex, ModelVertexFormat, SkinnedVertex, SmallVertex, to_octahedron},
 };
 use crate::{
-    assets::{Model, ModelPart, ModelVertex},
+    assets::{AlphaMode, Model, ModelPart, ModelVertex, VertexColours},
     geometry::Aabb,
     gl::GlError,
     stamp::Stamp,
@@ -40,6 +40,7 @@ impl Lattice {
 }
 
 pub struct StoredPart {
+    pub format: ModelVertexFormat,
     pub indices: Range<usize>,
     /// In the model's space, one for each `TRIANGLES_A_BOX` triangles.
     pub boxes: Vec<Aabb>,
@@ -90,26 +91,42 @@ fn store_part(part: &ModelPart, lattice: Lattice, is_skinned: bool, store: &mut 
         let SmallVertex { position, normal, uv } = small(vertex);
         SkinnedVertex { position, normal, uv, joints: vertex.joints, weights: vertex.weights }
     };
-    let base = if is_skinned {
-        store.vertices.store(&Vec::from_iter(part.vertices.iter().map(skinned)))?.first
+    let full = |vertex: &ModelVertex| {
+        let SmallVertex { position, normal, uv } = small(vertex);
+        let ModelVertex { joints, weights, colour, emission_uv, .. } = *vertex;
+        FullVertex { position, normal, joints, weights, colour, uv, emission_uv, padding: [0; 8] }
+    };
+    let format = if part.vertex_colours != VertexColours::None || part.emission.is_some() {
+        ModelVertexFormat::Full
+    } else if is_skinned {
+        ModelVertexFormat::Skinned
     } else {
-        store.vertices.store(&Vec::from_iter(part.vertices.iter().map(small)))?.first
+        ModelVertexFormat::Small
+    };
+    let vertices = part.vertices.iter();
+    let base = match format {
+        ModelVertexFormat::Small => store.vertices.store(&Vec::from_iter(vertices.map(small)))?.first,
+        ModelVertexFormat::Skinned => store.vertices.store(&Vec::from_iter(vertices.map(skinned)))?.first,
+        ModelVertexFormat::Full => store.vertices.store(&Vec::from_iter(vertices.map(full)))?.first,
     };
     let mut store_indices = |indices: &[u32]| {
         let first = store.indices.store(&Vec::from_iter(indices.iter().map(|index| base as u32 + index)))?.first;
         Ok::<_, GlError>(first..first + indices.len())
     };
-    // How far a simpler skin strays depends on its pose, and foliage is its cards.
-    let levels = if is_skinned || part.image.as_ref().is_some_and(|image| image.has_holes()) {
-        Vec::new()
-    } else {
-        coarser_levels(part)
-    };
+    // How far a simpler skin strays depends on its pose, foliage is its cards, and the simplifier sees neither
+    // vertex colours nor a second set of UVs.
+    let has_second_uvs = part.emission.as_ref().is_some_and(|emission| emission.image.is_some())
+        && part.vertices.iter().any(|vertex| vertex.emission_uv != vertex.uv);
+    let can_simplify = !is_skinned
+        && part.effective_alpha_mode(None) == AlphaMode::Opaque
+        && part.vertex_colours == VertexColours::None
+        && !has_second_uvs;
+    let levels = if can_simplify { coarser_levels(part) } else { Vec::new() };
     let coarser = levels.iter().map(|(indices, error)| Ok((store_indices(indices)?, *error)));
     let coarser = coarser.collect::<Result<_, GlError>>()?;
     let position = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
     let boxes = part.indices.chunks(3 * TRIANGLES_A_BOX).map(|indices| Aabb::of(indices.iter().map(position)));
-    Ok(StoredPart { indices: store_indices(&part.indices)?, boxes: boxes.collect(), coarser })
+    Ok(StoredPart { format, indices: store_indices(&part.indices)?, boxes: boxes.collect(), coarser })
 }
 
 fn coarser_levels(part: &ModelPart) -> Vec<(Vec<u32>, f32)> {

@@ -147,7 +147,9 @@ impl Painter {
     ) -> Result<(), GlError> {
         let (of_source, instances) = source.features_and_instances();
         masked.iter().for_each(|(materials, batch)| materials.bind(*batch));
-        let features = if masked.is_some() { Features::FLAGGED | Features::MASKED } else { Features::DEPTH_ONLY };
+        let features = masked.map_or(Features::DEPTH_ONLY, |(materials, batch)| {
+            Features::FLAGGED | Features::MASKED | (materials.batches()[batch].key.features & Features::VERTEX_COLOURS)
+        });
         let state = DrawState { blend: Blend::Keep, is_two_sided: purpose == Purpose::Shadow, ..DrawState::SOLID };
         self.issue(Shader::new(Stage::Depth, features | of_source), state, vertices, span.times(instances), purpose)
     }

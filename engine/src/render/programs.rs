@@ -38,6 +38,9 @@ bitflags::bitflags! {
         /// Under water or in a CRT zone.
         const WARPED = 1 << 17;
         const DITHER = 1 << 18;
+        const VERTEX_COLOURS = 1 << 19;
+        /// A model's part emits light, through an image of its own.
+        const EMISSIVE = 1 << 20;
     }
 }
 
@@ -73,10 +76,21 @@ pub enum Unit {
     LampShadows,
     Picture,
     Glow,
+    EmissionImages,
 }
 
-const SAMPLERS: [&str; 9] =
-    ["images", "materials", "lights", "light_lists", "poses", "sun_shadows", "lamp_shadows", "picture", "glow"];
+const SAMPLERS: [&str; 10] = [
+    "images",
+    "materials",
+    "lights",
+    "light_lists",
+    "poses",
+    "sun_shadows",
+    "lamp_shadows",
+    "picture",
+    "glow",
+    "emission_images",
+];
 
 macro_rules! source {
     ($($file:literal),+) => { concat!($(include_str!(concat!("shaders/", $file))),+) };
@@ -120,6 +134,7 @@ impl Shader {
             ("NEAR_SUNS", lights::NEAR_SUNS),
             ("LIGHT_TEXELS", lights::TEXELS),
             ("MATERIAL_TEXELS", materials::TEXELS),
+            ("EMISSION_LAYER_SHIFT", materials::EMISSION_LAYER_SHIFT),
         ];
         let mut header = String::from("#version 330 core\n");
         let mut define =

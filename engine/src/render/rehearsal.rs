@@ -5,8 +5,9 @@ use glam::Vec3;
 use super::{
     RenderError,
     painter::{Painter, Run, Source},
+    programs::Features,
     store::Store,
-    vertex::{Halved, Instance, SkinnedVertex, SmallVertex, Vertex},
+    vertex::{FullVertex, Halved, Instance, SkinnedVertex, SmallVertex, Vertex},
 };
 use crate::{
     gl::{Buffer, GlError, Layout, Purpose, Span, VertexArray},
@@ -43,16 +44,23 @@ pub fn run(painter: &mut Painter, store: &Store, has_terrain: bool, is_hurried: 
         (SmallVertex::HALVES, model(false)),
         (SkinnedVertex::HALVES, model(true)),
     ];
+    let full_vertices = array(&FullVertex::HALVES, model(false))?;
     for (halves, source) in sources {
         let positions = array(if source == model(true) { &halves } else { &halves[..1] }, source)?;
         painter.draw_depth(None, &positions, Span::One(0..3, 1), source, Purpose::Prepass)?;
         let vertices = array(&halves, source)?;
         for (batch, key) in store.materials.batches().iter().map(|batch| batch.key).enumerate() {
-            let can_have = source == Source::Brushes
-                || key.features.is_empty()
-                || key.pass == Pass::Masked && source == model(false);
+            let is_full = key.features.intersects(Features::VERTEX_COLOURS | Features::EMISSIVE);
+            let can_have = if is_full {
+                matches!(source, Source::Model { .. })
+            } else {
+                source == Source::Brushes
+                    || key.features.is_empty()
+                    || key.pass == Pass::Masked && source == model(false)
+            };
+            let vertices = if is_full { &full_vertices } else { &vertices };
             for is_lamp_lit in [false, true].into_iter().filter(|_| can_have) {
-                painter.draw(&store.materials, &vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, None, source)?;
+                painter.draw(&store.materials, vertices, &Run { batch, is_lamp_lit, indices: 0..3 }, None, source)?;
                 if is_hurried && painter.program_count() > known {
                     return Ok(false);
                 }

@@ -52,6 +52,29 @@ pub struct SkinnedVertex {
     pub weights: [u8; 4],
 }
 
+/// For the few parts of models that have vertex colours or emit light, skinned or not.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct FullVertex {
+    pub position: [i16; 3],
+    pub normal: [i8; 2],
+    pub joints: [u8; 4],
+    pub weights: [u8; 4],
+    pub colour: [u16; 4],
+    pub uv: Vec2,
+    pub emission_uv: Vec2,
+    /// Makes the halves equal.
+    pub padding: [u8; 8],
+}
+
+/// Which of the three a part of a model is stored as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ModelVertexFormat {
+    Small,
+    Skinned,
+    Full,
+}
+
 /// A vertex whose halves are stored apart, under one index. Passes that draw depth alone read only the first.
 pub trait Halved: Pod {
     const HALVES: [Layout; 2];
@@ -78,8 +101,11 @@ halved!(Vertex, [0: F32 x 3 at position], [1: F32 x 2 at uv, 2: I8 x 2 at normal
 halved!(SmallVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal], [1: F32 x 2 at uv]);
 halved!(SkinnedVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal, 9: U8 x 4 at joints],
     [1: F32 x 2 at uv, 10: U8 x 4 at weights]);
+halved!(FullVertex,
+    [0: I16 x 3 at position, 2: I8 x 2 at normal, 9: U8 x 4 at joints, 10: U8 x 4 at weights, 11: U16 x 4 at colour],
+    [1: F32 x 2 at uv, 12: F32 x 2 at emission_uv]);
 
-const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16);
+const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16 && size_of::<FullVertex>() == 48);
 
 /// The rows of the matrix from a model's lattice to the world.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

@@ -6,7 +6,7 @@ use std::{
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Flags;
-use crate::assets::Image;
+use crate::assets::{AlphaMode, Image, ModelPart};
 
 /// In the order of drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,6 +46,30 @@ impl Material {
             self.flags |= Flags::MASKED;
             self.cutoff = 0.5;
         }
+    }
+
+    /// For a part of a model, perhaps with a `replacement` for its image.
+    pub fn of_part(part: &ModelPart, replacement: Option<&Arc<Image>>) -> Self {
+        let mut material = Self {
+            flags: Flags::empty(),
+            cutoff: 0.0,
+            glow: part.emission.as_ref().map_or(Vec3::ZERO, |emission| emission.colour),
+            ..Self::plain(replacement.or(part.image.as_ref()).cloned(), part.tint.truncate())
+        };
+        material.flags.set(Flags::TWO_SIDED, part.is_two_sided);
+        material.flags.set(Flags::UNLIT, part.is_unlit);
+        match part.effective_alpha_mode(replacement.map(Arc::as_ref)) {
+            AlphaMode::Opaque => {}
+            AlphaMode::Mask { cutoff } => {
+                material.flags |= Flags::MASKED;
+                material.cutoff = cutoff;
+            }
+            AlphaMode::Blend => {
+                material.flags |= Flags::TRANSLUCENT;
+                material.alpha = part.tint.w.min(1.0);
+            }
+        }
+        material
     }
 
     /// `None` if it is not drawn.

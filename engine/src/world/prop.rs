@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3};
 
-use super::{Flags, Material, Sway, WindZone};
+use super::{Material, Sway, WindZone};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
     document::{ArgId, Kind, Statement},
@@ -153,10 +153,7 @@ impl Prop {
     }
 
     pub fn material(&self, part: &ModelPart) -> Material {
-        let mut material = Material::plain(self.image.clone().or_else(|| part.image.clone()), part.tint.truncate());
-        material.flags.set(Flags::TWO_SIDED, part.is_two_sided);
-        material.flags.set(Flags::UNLIT, part.is_unlit);
-        material
+        Material::of_part(part, self.image.as_ref())
     }
 }
 

@@ -56,10 +56,9 @@ impl Terrain {
 
         let size = if is_flat { UVec2::splat(2) } else { pixels.max(UVec2::splat(2)) };
         let height = |index: u32| {
-            let pixel = image.pixels()[((index % size.x).min(pixels.x - 1), (index / size.x).min(pixels.y - 1))];
-            let grey =
-                if is_flat { 0.0 } else { pixel.0[..3].iter().map(|channel| f64::from(*channel)).sum::<f64>() / 3.0 };
-            (centre.z + grey / 255.0 * extent.z) as f32
+            let pixel = UVec2::new(index % size.x, index / size.x).min(pixels - 1);
+            let grey = if is_flat { 0.0 } else { image.grey(pixel.x, pixel.y) };
+            (centre.z + grey * extent.z) as f32
         };
         let aspect = texture.as_deref().map_or(1.0, aspect_of);
         let mut terrain = Self {

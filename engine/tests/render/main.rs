@@ -3,9 +3,12 @@ mod counters;
 mod culling;
 mod detail;
 mod effects;
+#[path = "../world/gltf_writer.rs"]
+mod gltf_writer;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
+mod model_materials;
 #[path = "../world/oracle.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod oracle;

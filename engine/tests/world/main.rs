@@ -4,11 +4,15 @@ mod csg;
 mod entities;
 mod frustum;
 mod gallery;
+mod gltf_features;
+mod gltf_writer;
+mod heightmaps;
 mod hulls;
 #[path = "../inputs/mod.rs"]
 mod inputs;
 mod mapping;
 mod models;
+mod obj_features;
 mod oracle;
 mod paths;
 mod primitives;

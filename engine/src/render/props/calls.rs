@@ -15,7 +15,7 @@ use crate::{
         painter::{Painter, Run, Source},
         programs::{Features, Unit},
         store::{Store, TRIANGLES_A_BOX},
-        vertex::{Instance, SkinnedVertex, SmallVertex},
+        vertex::{FullVertex, Instance, ModelVertexFormat, SkinnedVertex, SmallVertex},
         visibility::Visibility,
     },
 };
@@ -30,6 +30,7 @@ pub struct Pick {
 pub struct Call {
     run: Run,
     instances: Range<usize>,
+    format: ModelVertexFormat,
     is_skinned: bool,
     is_held: bool,
 }
@@ -110,6 +111,7 @@ impl Props {
                     None => self.calls.push(Call {
                         run: Run { indices, ..part.run.clone() },
                         instances: instances.clone(),
+                        format: part.format,
                         is_skinned: false,
                         is_held: false,
                     }),
@@ -131,7 +133,7 @@ impl Props {
         });
         let first = self.calls.len();
         for Pick { part, indices, .. } in self.picked.drain(..) {
-            let (Part { run, instance, .. }, at) = (&self.parts[part], self.parts[part].placed);
+            let (Part { run, instance, format, .. }, at) = (&self.parts[part], self.parts[part].placed);
             let Placed { prop, pose, .. } = &mut self.placed[at];
             if pose.1 != self.frame && prop.model().rig().is_some() {
                 // OpenGL promises a table of only 65,536 texels, and a shader would read nonsense past its end.
@@ -152,6 +154,7 @@ impl Props {
                 None => self.calls.push(Call {
                     run: Run { is_lamp_lit, indices, batch: run.batch },
                     instances: end - 1..end,
+                    format: *format,
                     is_skinned: prop.model().rig().is_some(),
                     is_held: at >= self.movers.end,
                 }),
@@ -188,7 +191,7 @@ impl Props {
         let state = |call: &Call| (call.run.batch, call.run.is_lamp_lit, call.is_skinned, call.is_held);
         let mut end = calls.start;
         for group in self.calls[calls].chunk_by(|a, b| self.joins_calls && state(a) == state(b)) {
-            let Call { run, instances, is_skinned, is_held } = &group[0];
+            let Call { run, instances, format, is_skinned, is_held } = &group[0];
             end += group.len();
             let (list, run, first_instance) = if self.joins_calls {
                 (Some(&store.list), Run { indices: end - group.len()..end, ..run.clone() }, 0)
@@ -196,8 +199,9 @@ impl Props {
                 (None, run.clone(), instances.start)
             };
             let is_masked = store.materials.batches()[run.batch].key.features.contains(Features::MASKED);
-            let [whole, skinned, positions] = &mut self.arrays;
+            let [whole, skinned, full, positions] = &mut self.arrays;
             let vertices = match purpose {
+                _ if *format == ModelVertexFormat::Full => store.vertices.point::<FullVertex>(full),
                 _ if *is_skinned => store.vertices.point::<SkinnedVertex>(skinned),
                 Purpose::Shadow if !is_masked => store.vertices.point_at_positions::<SmallVertex>(positions),
                 _ => store.vertices.point::<SmallVertex>(whole),

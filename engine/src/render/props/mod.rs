@@ -14,7 +14,7 @@ use super::{
     models::Models,
     painter::Run,
     store::Store,
-    vertex::Instance,
+    vertex::{Instance, ModelVertexFormat},
 };
 use crate::{
     camera::Frustum,
@@ -30,6 +30,7 @@ use calls::{Call, Pick};
 struct Part {
     placed: usize,
     run: Run,
+    format: ModelVertexFormat,
     casts_shadow: bool,
     instance: Instance,
 }
@@ -74,8 +75,8 @@ pub struct Props {
     most_poses: usize,
     instance_stream: Stream,
     pose_stream: Stream,
-    /// For whole vertices, skinned ones, and positions alone.
-    arrays: [VertexArray; 3],
+    /// For whole vertices, skinned ones, full ones, and positions alone.
+    arrays: [VertexArray; 4],
 }
 
 impl Props {
@@ -84,7 +85,7 @@ impl Props {
             Default::default();
         let (instance_stream, pose_stream) =
             (Stream::new(gpu, None)?, Stream::new(gpu, Some(TableFormat::FourFloats))?);
-        let arrays = [VertexArray::new(gpu)?, VertexArray::new(gpu)?, VertexArray::new(gpu)?];
+        let arrays = [VertexArray::new(gpu)?, VertexArray::new(gpu)?, VertexArray::new(gpu)?, VertexArray::new(gpu)?];
         Ok(Self {
             models,
             placed,
@@ -173,10 +174,11 @@ impl Props {
         let height = (lattice.step / prop.model().bounds().size().z.max(1e-6)) as f32;
         let is_lamp_lit = lights.any_lamp(prop.bounds(), |_, _| true);
         for (part, stored) in prop.model().parts().iter().zip(&stored.parts) {
-            let material = store.materials.id(&prop.material(part))?;
+            let material = store.materials.id_of_part(&prop.material(part), part)?;
             self.parts.push(Part {
                 placed: self.placed.len(),
                 run: Run { batch: store.materials.batch_id(material), is_lamp_lit, indices: stored.indices.clone() },
+                format: stored.format,
                 casts_shadow: store.materials.casts_shadow(material),
                 instance: Instance { x, y, z, sway, height_and_pose: [height, 0.0], material: material.into() },
             });

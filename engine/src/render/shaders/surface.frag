@@ -8,11 +8,30 @@ flat in vec4 tint_and_layer;
 flat in vec4 glow_and_flags;
 flat in vec2 alpha_and_cutoff;
 #endif
+#if VERTEX_COLOURS
+in vec4 linear_colour;
+#endif
+#if EMISSIVE
+uniform sampler2DArray emission_images;
+in vec2 emission_uv;
+#endif
 
 out vec4 result;
 
+// Light adds up in linear space, which the square of a colour is close to.
+vec3 add_light(vec3 a, vec3 b) {
+    return sqrt(a * a + b * b);
+}
+
 void main() {
     vec4 texel = texture(images, vec3(uv, tint_and_layer.w));
+#if VERTEX_COLOURS
+    texel *= vec4(pow(max(linear_colour.rgb, 0.0), vec3(1.0 / 2.2)), linear_colour.a);
+#endif
+#if EMISSIVE
+    int emission_layer = int(glow_and_flags.w) >> EMISSION_LAYER_SHIFT;
+    vec3 emitted = texture(emission_images, vec3(emission_uv, emission_layer)).rgb * glow_and_flags.rgb * glow_gain;
+#endif
 #if MASKED
     if (texel.a < alpha_and_cutoff.y) {
         discard;
@@ -30,6 +49,9 @@ void main() {
     // A little shading by direction keeps shapes readable.
     vec3 facing = normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
     colour *= dot(facing * facing, vec3(0.76, 0.88, 1.0));
+#if EMISSIVE
+    colour = add_light(colour, emitted);
+#endif
 #else
     float range_squared = dot(position, position);
     float inverse_range = inversesqrt(range_squared);
@@ -54,7 +76,11 @@ void main() {
     light = (flags & FLAG_UNLIT) != 0 ? vec3(1.0) : light;
     light = (flags & FLAG_FAKEBACKDROP) != 0 ? vec3(0.55) : light;
     fog = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog;
+#if EMISSIVE
+    colour = add_light(colour * gamma(light), emitted);
+#else
     colour = colour * gamma(light) + glow_and_flags.rgb * glow_gain;
+#endif
 #else
     colour *= gamma(light);
 #endif

@@ -14,6 +14,14 @@ layout(location = 9) in vec4 joints;
 layout(location = 10) in vec4 weights;
 uniform samplerBuffer poses;
 #endif
+#if VERTEX_COLOURS
+layout(location = 11) in vec4 vertex_colour;
+out vec4 linear_colour;
+#endif
+#if EMISSIVE
+layout(location = 12) in vec2 vertex_emission_uv;
+out vec2 emission_uv;
+#endif
 
 uniform samplerBuffer materials;
 
@@ -74,5 +82,11 @@ void main() {
     vec4 rest = texelFetch(materials, row + 2);
     alpha_and_cutoff = rest.xy;
     uv += fract(rest.zw * seconds);
+#endif
+#if VERTEX_COLOURS
+    linear_colour = vertex_colour / 65535.0;
+#endif
+#if EMISSIVE
+    emission_uv = vertex_emission_uv;
 #endif
 }

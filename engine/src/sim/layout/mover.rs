@@ -116,5 +116,6 @@ fn part(world: &World, face: &Face, origin: DVec3) -> Option<ModelPart> {
         tint: material.tint.extend(1.0),
         is_two_sided: material.flags.contains(Flags::TWO_SIDED),
         is_unlit: material.flags.contains(Flags::UNLIT),
+        ..ModelPart::default()
     })
 }
