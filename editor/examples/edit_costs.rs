@@ -74,7 +74,7 @@ fn main() -> Result<()> {
         let costs = measure(&mut editor, &mut Renderer::new(headless.gpu())?)?;
         println!(
             "{:24}{}",
-            editor.file.name(),
+            editor.storage.file.name(),
             costs.map(|costs| format!("{:12.1}", Percentiles::of(costs).p50)).concat()
         );
     }

@@ -2,33 +2,24 @@
 
 use std::{
     path::Path,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
-use ozone_engine::{problem::Severity, profile_scope, settings::Settings};
+use ozone_engine::{profile_scope, world::WorldSource};
 
 use crate::{
-    Checker,
+    Checker, Wake,
     actions::Keymap,
     options::Options,
     play::Player,
+    preferences::SettingsFile,
     session::Session,
-    storage::{Autosave, Question, WorldFile},
+    status::StatusLine,
+    storage::{Answer, Intent, Storage, StorageEvent, WorldFile},
     tools::{Pointer, Tools},
     view::Panes,
 };
-
-/// Called from any thread when [`Editor::tick`] has something to do.
-pub type Wake = Arc<dyn Fn() + Send + Sync>;
-
-/// The line in the status bar.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub severity: Severity,
-    pub text: String,
-}
 
 /// What only the window can do.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,19 +39,15 @@ pub enum Request {
 
 pub struct Editor {
     pub session: Session,
-    pub file: WorldFile,
+    pub storage: Storage,
     pub panes: Panes,
     pub tools: Tools,
     pub options: Options,
     pub keymap: Keymap,
     pub checker: Checker,
-    pub notice: Option<Notice>,
-    /// While there is one, nothing else can be done.
-    pub question: Option<Question>,
+    pub status: StatusLine,
     pub requests: Vec<Request>,
-    pub(crate) settings: Settings,
-    /// `None` in a benchmark or a shot, which leave nothing behind.
-    pub(crate) autosave: Option<Autosave>,
+    settings: SettingsFile,
     pub(crate) player: Player,
     pub(crate) wake: Wake,
 }
@@ -68,35 +55,45 @@ pub struct Editor {
 impl Editor {
     /// It starts with the starter room.
     pub fn new(config: &Path, wake: Wake) -> Result<Self> {
-        let (settings, warnings) = Settings::load(config);
-        warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        let settings = SettingsFile::load(config);
         let (session, file) = WorldFile::starter()?;
         Ok(Self {
             checker: Checker::new(wake.clone()),
             session,
-            file,
-            panes: Panes::load(&settings),
+            storage: Storage::new(file, wake.clone()),
+            panes: Panes::load(&settings.settings),
             tools: Tools::default(),
-            options: Options::load(&settings),
-            keymap: Keymap::load(&settings),
-            notice: None,
-            question: None,
+            options: Options::load(&settings.settings),
+            keymap: Keymap::load(&settings.settings),
+            status: StatusLine::default(),
             requests: vec![Request::ResetCameras],
             settings,
-            autosave: None,
             player: Player::default(),
             wake,
         })
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { severity: Severity::Info, text: text.into() });
+    /// From now on settings are saved, and backups and versions are kept in this folder.
+    pub fn start_keeping(&mut self, folder: &Path) {
+        self.settings.is_written = true;
+        self.storage.start_keeping(folder);
     }
 
-    pub fn report(&mut self, result: Result<()>) {
-        if let Err(error) = result {
-            self.notice = Some(Notice { severity: Severity::Error, text: format!("{error:#}") });
-        }
+    pub fn is_saved(&self) -> bool {
+        self.storage.file.is_saved(&self.session)
+    }
+
+    /// It asks nothing.
+    pub fn open(&mut self, source: WorldSource) -> Result<()> {
+        self.with_storage(|storage, session| storage.open(session, source))
+    }
+
+    pub fn intend(&mut self, intent: Intent) {
+        self.with_storage(|storage, session| storage.intend(session, intent));
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        self.with_storage(|storage, session| storage.answer(session, answer));
     }
 
     /// Does the work that nobody asks for. Returns how soon it wants to be called again, if at all.
@@ -105,10 +102,68 @@ impl Editor {
         if self.session.is_in_gesture() {
             return None;
         }
-        self.notice_outside_change();
+        self.status.report(self.player.ended());
+        let wait = self.storage.tick(&mut self.session, now);
+        self.follow_storage();
         self.checker.follow(&mut self.session);
-        let game = self.player.ended();
-        self.report(game);
-        self.back_up(now)
+        wait
+    }
+
+    pub fn save_settings(&mut self) -> Result<()> {
+        self.remember_cameras(self.storage.file.source().cloned());
+        self.settings.save(&self.options, &self.panes, &self.keymap)
+    }
+
+    /// Ends any drag first, and follows what the work has done.
+    pub(crate) fn with_storage<T>(&mut self, work: impl FnOnce(&mut Storage, &mut Session) -> T) -> T {
+        self.finish_drag();
+        let result = work(&mut self.storage, &mut self.session);
+        self.follow_storage();
+        result
+    }
+
+    fn follow_storage(&mut self) {
+        let mut is_new_file = false;
+        for event in self.storage.take_events() {
+            match event {
+                StorageEvent::Opened { previous } => {
+                    self.enter_world(previous);
+                    is_new_file = true;
+                }
+                StorageEvent::Saved(path) => {
+                    self.options.add_recent(&path);
+                    is_new_file = true;
+                }
+                StorageEvent::Quit => self.requests.push(Request::Quit),
+                StorageEvent::Info(text) => self.status.say(text),
+                StorageEvent::Warning(error) => self.status.report(Err(error)),
+            }
+        }
+        if is_new_file {
+            let saved = self.save_settings();
+            self.status.report(saved);
+        }
+    }
+
+    fn enter_world(&mut self, previous: Option<WorldSource>) {
+        self.lose_focus();
+        self.tools.cut = None;
+        self.status.clear();
+        self.remember_cameras(previous);
+        self.panes.take_in(self.session.level_bounds());
+        self.requests.retain(|request| *request != Request::ResetCameras);
+        match self.storage.file.source().and_then(|source| self.settings.with_cameras(source, &self.panes)) {
+            Some(panes) => self.panes.all = panes,
+            None => self.requests.push(Request::ResetCameras),
+        }
+        if let Some(path) = self.storage.file.path() {
+            self.options.add_recent(path);
+        }
+    }
+
+    fn remember_cameras(&mut self, source: Option<WorldSource>) {
+        if let Some(source) = source.filter(|_| !self.requests.contains(&Request::ResetCameras)) {
+            self.settings.remember_cameras(&source, &self.panes);
+        }
     }
 }

@@ -6,11 +6,16 @@ pub mod edit;
 mod editor;
 pub mod options;
 mod play;
+mod preferences;
 pub mod session;
+pub mod status;
 pub mod storage;
 pub mod tools;
 pub mod ui;
 pub mod view;
 
 pub use checker::Checker;
-pub use editor::{Editor, Notice, Request, Wake};
+pub use editor::{Editor, Request};
+
+/// Called from any thread when [`Editor::tick`] has something to do.
+pub type Wake = std::sync::Arc<dyn Fn() + Send + Sync>;

@@ -40,7 +40,7 @@ struct Args {
     /// A .ozone file, a world's folder or a world's name. Without it, a new world
     path: Option<PathBuf>,
 
-    /// The settings file. The log and the autosave folder go beside it
+    /// The settings file. The log, the autosaves and the earlier versions go beside it
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
 
@@ -99,7 +99,7 @@ fn run(args: &Args) -> Result<()> {
     let mut editor =
         Editor::new(&config, Arc::new(move || to_wake.get().iter().for_each(|ctx| ctx.request_repaint())))?;
     if is_editing {
-        editor.start_keeping(config.with_file_name("autosave"));
+        editor.start_keeping(config.parent().unwrap_or(Path::new("")));
     }
     if let Some(path) = &args.path {
         editor.open(WorldSource::find(path, None)?)?;

@@ -1,6 +1,6 @@
 //! The choices that last from one run to the next.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -8,6 +8,8 @@ use glam::DVec3;
 use ozone_engine::document::{LineId, LineWriter};
 
 use crate::edit::{surface::transform_with_textures, tidy, transform::Transform};
+
+const RECENT_FILES: usize = 10;
 
 /// On the keys 1 to 9.
 pub const GRIDS: [f64; 9] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
@@ -93,6 +95,12 @@ impl Options {
 
     pub fn set(&mut self, flag: Flag, on: bool) {
         self.flags[flag as usize] = on;
+    }
+
+    pub fn add_recent(&mut self, file: &Path) {
+        self.recent.retain(|recent| recent != file);
+        self.recent.insert(0, file.to_owned());
+        self.recent.truncate(RECENT_FILES);
     }
 
     pub fn is_period(&self) -> bool {

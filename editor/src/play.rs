@@ -40,18 +40,18 @@ impl Editor {
             none => none.insert(TempDir::with_prefix("ozone-play-").context("cannot make a scratch folder")?),
         };
         // Under its own name, a bundled world finds its own bundled art.
-        let file = scratch.path().join("GameData/Worlds").join(self.file.name()).join(WORLD_FILE);
+        let file = scratch.path().join("GameData/Worlds").join(self.storage.file.name()).join(WORLD_FILE);
         files::write(&file, &self.session.world().document().to_bytes())
             .with_context(|| format!("cannot write {}", file.display()))?;
         if self.player.game.as_ref().is_some_and(|(running, _)| *running == file) {
-            self.say("The running game has the changes");
+            self.status.say("The running game has the changes");
             return Ok(());
         }
 
         let client = self.options.client.clone().map_or_else(cli::find_game, Ok)?;
         let mut command = Command::new(&client);
         command.arg("--world").arg(&file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
-        if let Some(folder) = self.file.path().and_then(|path| path.parent()) {
+        if let Some(folder) = self.storage.file.path().and_then(|path| path.parent()) {
             command.arg("--world-dir").arg(folder);
         }
         if from_camera {
@@ -72,7 +72,7 @@ impl Editor {
             wake();
         });
         self.player.game = Some((file, end));
-        self.say("Playing. Play again to send it your changes");
+        self.status.say("Playing. Play again to send it your changes");
         Ok(())
     }
 }

@@ -26,6 +26,7 @@ pub enum Action {
     Open,
     Save,
     SaveAs,
+    EarlierVersions,
     ReloadArt,
     Play,
     PlayFromStart,

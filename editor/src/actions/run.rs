@@ -10,7 +10,7 @@ use crate::{
     edit::{catalogue::Piece, shapes::Figure},
     options::{Flag, GRIDS},
     session::{Patch, Session},
-    storage::{Intent, Purpose, Question},
+    storage::{Intent, Purpose, Question, Storage},
     tools::{Keep, Tool},
     view::Facing,
 };
@@ -72,16 +72,16 @@ impl Editor {
 
     /// In the middle of a drag, Undo and Esc cancel it, the grid can change, and anything else ends it first.
     pub fn run(&mut self, action: Action) {
-        if self.question.is_some() || matches!(action, Action::Undo | Action::Escape) && self.cancel_drag() {
+        if self.storage.question.is_some() || matches!(action, Action::Undo | Action::Escape) && self.cancel_drag() {
             return;
         }
         if !matches!(action, Action::Grid(_) | Action::GridStep(_) | Action::Toggle(_)) {
             self.finish_drag();
         }
-        self.notice = None;
+        self.status.notice = None;
         if self.is_enabled(action) {
             let result = self.dispatch(action);
-            self.report(result);
+            self.status.report(result);
         }
     }
 
@@ -90,14 +90,15 @@ impl Editor {
         let session = &mut self.session;
         match action {
             New => self.intend(Intent::New),
-            Open => self.question = Some(Question::Path(Purpose::Open)),
-            Save => self.save(),
-            SaveAs => self.question = Some(Question::Path(Purpose::Save(None))),
-            ReloadArt => self.file.reload_art(session),
+            Open => self.storage.question = Some(Question::Path(Purpose::Open)),
+            Save => self.with_storage(Storage::save),
+            EarlierVersions => self.storage.offer_versions(),
+            SaveAs => self.storage.question = Some(Question::Path(Purpose::Save(None))),
+            ReloadArt => self.storage.file.reload_art(session),
             Play | PlayFromStart => self.play(action == Play)?,
             Quit => self.intend(Intent::Quit),
-            Undo => session.undo().into_iter().for_each(|name| self.say(format!("Undone: {name}"))),
-            Redo => session.redo().into_iter().for_each(|name| self.say(format!("Redone: {name}"))),
+            Undo => session.undo().into_iter().for_each(|name| self.status.say(format!("Undone: {name}"))),
+            Redo => session.redo().into_iter().for_each(|name| self.status.say(format!("Redone: {name}"))),
             Copy => self.requests.push(Request::Copy(session.copy())),
             Cut => self.dispatch(Copy).and_then(|()| self.dispatch(Delete))?,
             Paste | PasteInPlace => self.requests.push(Request::Paste { in_place: action == PasteInPlace }),
@@ -167,7 +168,7 @@ impl Editor {
             }
             SetBookmark(number) => {
                 session.set_bookmark(number, self.panes.all[self.panes.main_3d()].pose);
-                self.say(format!("Bookmark {number} is set, and is saved with the world"));
+                self.status.say(format!("Bookmark {number} is set, and is saved with the world"));
             }
             GoToBookmark(number) => {
                 let pose = session.bookmark(number).with_context(|| format!("bookmark {number} is not set"))?;
@@ -212,13 +213,15 @@ impl Editor {
         if self.tools.tool == Tool::Draw && tool != Tool::Draw {
             (self.tools.pen.figure, self.tools.pen.op) = (Figure::Box, Op::Add);
         }
-        (self.tools.tool, self.tools.cut, self.notice) = (tool, None, None);
+        self.tools.tool = tool;
+        self.tools.cut = None;
+        self.status.clear();
     }
 
     pub fn replace_texture(&mut self, old: &str, new: &str) -> Result<()> {
         ensure!(old != new, "choose the new texture first: Ctrl+click one in the browser");
         let count = self.session.replace_texture(old, new)?;
-        self.say(format!("Replaced {old} with {new} on {count} lines"));
+        self.status.say(format!("Replaced {old} with {new} on {count} lines"));
         Ok(())
     }
 }

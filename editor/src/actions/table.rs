@@ -65,6 +65,7 @@ fn file(t: &mut Table) {
     t.add(Open, "Open…", "Ctrl+O").icon(Icon::FolderOpen);
     t.add(Save, "Save", "Ctrl+S").icon(Icon::Save);
     t.add(SaveAs, "Save as…", "Ctrl+Shift+S");
+    t.add(EarlierVersions, "Earlier versions…", "").icon(Icon::History).hint("Restores what was saved, saved over, reloaded or discarded");
     t.add(ReloadArt, "Reload art and scripts", "").icon(Icon::RefreshCw);
     t.section("File");
     t.add(Play, "Play", "Ctrl+P").icon(Icon::Play).hint("Walk from the camera, unsaved edits included");

@@ -7,14 +7,15 @@ mod selection;
 mod surfaces;
 mod tags;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use anyhow::Result;
 use ozone_engine::{
-    document::{Applied, Edit, Kind, LineId, LineWriter, parse_line},
+    assets::{Assets, DataRoot},
+    document::{Applied, Document, Edit, Kind, LineId, LineWriter, parse_line},
     profile_count, profile_scope,
     stamp::Stamp,
-    world::World,
+    world::{World, WorldSource},
 };
 use rustc_hash::FxHashMap;
 
@@ -25,17 +26,19 @@ pub use selection::{FaceId, Marks, is_skybox};
 pub use surfaces::Patch;
 pub use tags::Tag;
 
-/// What takes the session to the other side of a gesture. Taking it yields the step that leads back.
-struct Step {
+/// An entry of the undo or the redo stack. Applying it yields its inverse.
+struct UndoStep {
     name: &'static str,
     /// Applied last to first.
     edits: Vec<Edit>,
+    /// The whole text, for a step that replaced it. Such a step has no edits.
+    document: Option<Document>,
     marks: Marks,
     revision: Stamp,
 }
 
 struct Gesture {
-    back: Step,
+    back: UndoStep,
     /// The text that each rewritten line had at the start.
     originals: FxHashMap<LineId, String>,
     only_rewrites: bool,
@@ -45,8 +48,8 @@ pub struct Session {
     world: World,
     marks: Marks,
     markers: Markers,
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     gesture: Option<Gesture>,
     revision: Stamp,
     outline: Stamp,
@@ -55,9 +58,17 @@ pub struct Session {
 
 impl Session {
     pub fn new(world: World) -> Self {
-        let (marks, undo, redo, gesture, journal) = Default::default();
-        let (revision, outline) = (Stamp::new(), Stamp::new());
-        Self { markers: Markers::of(&world), world, marks, undo, redo, gesture, revision, outline, journal }
+        Self {
+            markers: Markers::of(&world),
+            world,
+            marks: Marks::default(),
+            undo: Vec::new(),
+            redo: Vec::new(),
+            gesture: None,
+            revision: Stamp::new(),
+            outline: Stamp::new(),
+            journal: Vec::new(),
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -65,7 +76,7 @@ impl Session {
     }
 
     /// Swaps in a world built from the same document, as when its art is looked for in another folder.
-    pub fn rehome(&mut self, world: World) {
+    pub fn replace_world(&mut self, world: World) {
         self.markers = Markers::of(&world);
         self.world = world;
         self.journal.clear();
@@ -109,7 +120,13 @@ impl Session {
     /// Everything up to [`Self::commit`] is one step. A gesture that is already open goes on.
     pub fn begin(&mut self, name: &'static str) {
         self.gesture.get_or_insert_with(|| Gesture {
-            back: Step { name, edits: Vec::new(), marks: self.marks.clone(), revision: self.revision },
+            back: UndoStep {
+                name,
+                edits: Vec::new(),
+                document: None,
+                marks: self.marks.clone(),
+                revision: self.revision,
+            },
             originals: FxHashMap::default(),
             only_rewrites: true,
         });
@@ -132,7 +149,7 @@ impl Session {
 
     pub fn cancel(&mut self) {
         if let Some(gesture) = self.gesture.take() {
-            self.take(gesture.back);
+            self.apply_step(gesture.back);
         }
     }
 
@@ -210,6 +227,21 @@ impl Session {
         self.gesture = Some(gesture);
     }
 
+    /// Replaces the whole text as one step. Undo brings the old text back with its line ids, so older steps still apply.
+    pub fn replace_document(&mut self, name: &'static str, document: Document) {
+        self.commit();
+        let step = UndoStep {
+            name,
+            edits: Vec::new(),
+            document: Some(document),
+            marks: Marks::default(),
+            revision: Stamp::new(),
+        };
+        let inverse = self.apply_step(step);
+        self.undo.push(inverse);
+        self.redo.clear();
+    }
+
     pub fn next_undo(&self) -> Option<&'static str> {
         self.undo.last().map(|step| step.name)
     }
@@ -221,7 +253,7 @@ impl Session {
     pub fn undo(&mut self) -> Option<&'static str> {
         self.commit();
         let step = self.undo.pop()?;
-        let back = self.take(step);
+        let back = self.apply_step(step);
         self.redo.push(back);
         self.next_redo()
     }
@@ -229,16 +261,28 @@ impl Session {
     pub fn redo(&mut self) -> Option<&'static str> {
         self.commit();
         let step = self.redo.pop()?;
-        let back = self.take(step);
+        let back = self.apply_step(step);
         self.undo.push(back);
         self.next_undo()
     }
 
-    fn take(&mut self, step: Step) -> Step {
+    fn apply_step(&mut self, step: UndoStep) -> UndoStep {
         let revision = self.revision;
         let edits = step.edits.into_iter().rev().map(|edit| self.perform(edit).undo).collect();
+        let document = step.document.map(|document| self.swap_document(document));
         self.revision = step.revision;
-        Step { name: step.name, edits, marks: std::mem::replace(&mut self.marks, step.marks), revision }
+        UndoStep { name: step.name, edits, document, marks: std::mem::replace(&mut self.marks, step.marks), revision }
+    }
+
+    /// Art is read afresh too, since whoever changed the text may have changed that.
+    fn swap_document(&mut self, document: Document) -> Document {
+        let old = self.world.document().clone();
+        let file = self.world.file().to_path_buf();
+        let on_disk = self.world.assets().root().disk().and_then(|_| WorldSource::File(file.clone()).data_root().ok());
+        let root = on_disk.unwrap_or_else(|| DataRoot::bundled(&self.world.name()));
+        self.replace_world(World::new(file, document, Arc::new(Assets::new(root))));
+        self.outline = Stamp::new();
+        old
     }
 
     fn perform(&mut self, edit: Edit) -> Applied {

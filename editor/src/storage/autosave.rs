@@ -8,31 +8,33 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use ozone_engine::{files, settings::Settings, stamp::Stamp, world::WorldSource};
+use ozone_engine::{files, stamp::Stamp, world::WorldSource};
 
+use super::{origin::WorldOrigin, versions::entries};
 use crate::session::Session;
 
 /// The most work that a crash can cost.
 pub const DELAY: Duration = Duration::from_secs(3);
 const COPIES: usize = 10;
 const LOCK: &str = "lock";
-const ORIGIN: &str = "origin.ini";
 
 /// The newest copy of a world that was never saved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Backup {
     pub file: PathBuf,
-    pub source: Option<WorldSource>,
+    pub origin: WorldOrigin,
     pub made: SystemTime,
 }
 
 impl Backup {
-    pub fn discard(&self) {
-        self.file.parent().into_iter().for_each(remove);
+    pub fn remove(&self) {
+        if let Some(folder) = self.file.parent() {
+            remove(folder);
+        }
     }
 
     fn is_saved(&self) -> bool {
-        let Some(WorldSource::File(saved)) = &self.source else { return false };
+        let Some(WorldSource::File(saved)) = &self.origin.source else { return false };
         files::read(saved).is_ok_and(|saved| files::read(&self.file).is_ok_and(|copy| copy == saved))
     }
 }
@@ -45,6 +47,7 @@ fn remove(folder: &Path) {
 
 pub struct Autosave {
     root: PathBuf,
+    /// This editor's folder, and the lock that it holds there.
     own: Option<(PathBuf, File)>,
     copied: Option<Stamp>,
     due: Option<Instant>,
@@ -53,8 +56,7 @@ pub struct Autosave {
 /// The oldest first. Whatever else is in the folder is not ours.
 fn copies(folder: &Path) -> Vec<(u64, PathBuf)> {
     let number = |path: &Path| path.file_name()?.to_str()?.strip_suffix(".ozone")?.parse::<u32>().ok();
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut copies: Vec<_> = paths.filter_map(|path| Some((number(&path)?.into(), path))).collect();
+    let mut copies: Vec<_> = entries(folder).filter_map(|path| Some((number(&path)?.into(), path))).collect();
     copies.sort();
     copies
 }
@@ -65,12 +67,7 @@ impl Autosave {
     }
 
     /// Returns how long it is until a copy is due, if one will be.
-    pub fn tick(
-        &mut self,
-        now: Instant,
-        session: &Session,
-        source: Option<&WorldSource>,
-    ) -> io::Result<Option<Duration>> {
+    pub fn tick(&mut self, now: Instant, session: &Session, origin: &WorldOrigin) -> io::Result<Option<Duration>> {
         if self.copied == Some(session.revision()) {
             self.due = None;
             return Ok(None);
@@ -79,23 +76,15 @@ impl Autosave {
         if now < due {
             return Ok(Some(due - now));
         }
-        self.write(session, source).map(|()| None)
+        self.write(session, origin).map(|()| None)
     }
 
-    pub fn write(&mut self, session: &Session, source: Option<&WorldSource>) -> io::Result<()> {
+    pub fn write(&mut self, session: &Session, origin: &WorldOrigin) -> io::Result<()> {
         // A failure is tried again after the next edit, not in every frame.
-        (self.copied, self.due) = (Some(session.revision()), None);
+        self.copied = Some(session.revision());
+        self.due = None;
         let folder = self.own_folder()?;
-        let (mut origin, _) = Settings::load(&folder.join(ORIGIN));
-        origin.set(
-            "Origin",
-            "world",
-            source.map_or(String::new(), |source| match source {
-                WorldSource::File(path) => path.display().to_string(),
-                WorldSource::Bundled(name) => (*name).to_owned(),
-            }),
-        );
-        origin.save()?;
+        origin.write(&folder)?;
         let older = copies(&folder);
         let number = older.last().map_or(1, |(number, _)| number + 1);
         files::write(&folder.join(format!("{number}.ozone")), &session.world().document().to_bytes())?;
@@ -118,9 +107,15 @@ impl Autosave {
         Ok(self.own.insert((folder, lock)).0.clone())
     }
 
-    /// The work is saved, or its owner has chosen to lose it.
+    /// Leaves the copies for the next start to offer, as a crash would.
+    pub fn abandon(&mut self) {
+        self.own = None;
+    }
+
+    /// Call when the work is saved, or is among the earlier versions.
     pub fn clear(&mut self) {
-        (self.copied, self.due) = (None, None);
+        self.copied = None;
+        self.due = None;
         if let Some((folder, lock)) = self.own.take() {
             drop(lock);
             remove(&folder);
@@ -129,10 +124,10 @@ impl Autosave {
 
     /// The newest first.
     pub fn abandoned(&self) -> Vec<Backup> {
-        let folders = self.root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let is_free = |folder: &PathBuf| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
-        let mut backups: Vec<Backup> = folders.filter(is_free).filter_map(|folder| newest(&folder)).collect();
-        backups.extract_if(.., |backup| backup.is_saved()).for_each(|backup| backup.discard());
+        let mut backups: Vec<Backup> =
+            entries(&self.root).filter(is_free).filter_map(|folder| newest(&folder)).collect();
+        backups.extract_if(.., |backup| backup.is_saved()).for_each(|backup| backup.remove());
         backups.sort_by_key(|backup| std::cmp::Reverse(backup.made));
         backups
     }
@@ -141,8 +136,5 @@ impl Autosave {
 fn newest(folder: &Path) -> Option<Backup> {
     let is_whole = |file: &PathBuf| WorldSource::File(file.clone()).read().is_ok_and(|text| !text.lines().is_empty());
     let file = copies(folder).into_iter().map(|(_, file)| file).rfind(is_whole)?;
-    let world: String = Settings::load(&folder.join(ORIGIN)).0.get("Origin", "world").unwrap_or_default();
-    let bundled = ozone_game_data::worlds().find(|name| *name == world).map(WorldSource::Bundled);
-    let source = bundled.or((!world.is_empty()).then(|| WorldSource::File(world.into())));
-    Some(Backup { made: file.metadata().ok()?.modified().ok()?, file, source })
+    Some(Backup { made: file.metadata().ok()?.modified().ok()?, file, origin: WorldOrigin::read(folder) })
 }

@@ -8,25 +8,28 @@ use std::{
     },
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use ozone_engine::{
     assets::{Assets, DataRoot},
     document::Document,
     files,
     stamp::Stamp,
-    world::{World, WorldSource},
+    world::{WORLD_FILE, World, WorldSource},
 };
 
+use super::{
+    KeepReason,
+    origin::{Fingerprint, WorldOrigin},
+};
 use crate::{Wake, session::Session};
 
 pub struct WorldFile {
-    /// `None` for a new world. A bundled one is a copy, with no file to save to.
-    pub source: Option<WorldSource>,
-    /// `None` if no state of the session is on disk.
+    origin: WorldOrigin,
+    /// The revision that is on disk, if any is.
     saved: Option<Stamp>,
-    /// What the file held when it was last read or written.
-    on_disk: Vec<u8>,
+    /// Who wrote what is on disk.
+    reason_to_keep: KeepReason,
     /// The file was not there when it was last looked for.
     is_gone: bool,
     watcher: Option<RecommendedWatcher>,
@@ -42,12 +45,12 @@ fn world_of(source: Option<&WorldSource>, document: Document) -> World {
 
 impl WorldFile {
     fn with(source: Option<WorldSource>, document: Document) -> (Session, Self) {
-        let on_disk = document.to_bytes();
+        let known = Some(Fingerprint::of(&document.to_bytes()));
         let session = Session::new(world_of(source.as_ref(), document));
         let file = Self {
-            source,
+            origin: WorldOrigin { source, known },
             saved: Some(session.revision()),
-            on_disk,
+            reason_to_keep: KeepReason::SavedOver,
             is_gone: false,
             watcher: None,
             was_touched: Arc::default(),
@@ -68,20 +71,36 @@ impl WorldFile {
         Ok(Self::with(Some(source), document))
     }
 
-    /// It counts as unsaved.
-    pub fn recover(backup: &Path, source: Option<WorldSource>) -> Result<(Session, Self)> {
-        let (session, mut file) = Self::with(source, WorldSource::File(backup.to_owned()).read()?);
-        file.on_disk = file.path().and_then(|path| files::read(path).ok()).unwrap_or_default();
-        file.saved = None;
-        Ok((session, file))
+    /// A text for a world whose file cannot be read, or that has none.
+    pub fn unsaved(source: Option<WorldSource>, document: Document) -> (Session, Self) {
+        let (session, mut file) = Self::with(source, document);
+        file.rewind_to(None);
+        (session, file)
+    }
+
+    pub fn origin(&self) -> &WorldOrigin {
+        &self.origin
+    }
+
+    pub fn source(&self) -> Option<&WorldSource> {
+        self.origin.source.as_ref()
     }
 
     pub fn path(&self) -> Option<&Path> {
-        if let Some(WorldSource::File(path)) = &self.source { Some(path) } else { None }
+        if let Some(WorldSource::File(path)) = self.source() { Some(path) } else { None }
+    }
+
+    /// Whether the file is there, and the path leads to it.
+    pub fn is_at(&self, path: &Path) -> bool {
+        path.is_file() && path.canonicalize().is_ok_and(|path| self.path() == Some(&path))
     }
 
     pub fn name(&self) -> String {
-        self.source.as_ref().map_or("Untitled".into(), WorldSource::name)
+        self.source().map_or("Untitled".into(), WorldSource::name)
+    }
+
+    pub fn reason_to_keep(&self) -> KeepReason {
+        self.reason_to_keep
     }
 
     pub fn is_saved(&self, session: &Session) -> bool {
@@ -96,33 +115,57 @@ impl WorldFile {
     /// does after a moment when some programs write it.
     pub fn look_for_text(&mut self) -> bool {
         let has_text = self.path().map(|path| path.metadata().is_ok_and(|metadata| metadata.len() > 0));
-        self.is_gone = has_text == Some(false) && !self.on_disk.is_empty();
+        self.is_gone = has_text == Some(false) && self.origin.known != Some(Fingerprint::of(&[]));
         has_text == Some(true)
     }
 
-    /// If this fails, the file and the session are as they were.
-    pub fn save(&mut self, session: &mut Session, path: &Path) -> Result<()> {
-        let (bytes, cannot) = (session.world().document().to_bytes(), || format!("cannot save {}", path.display()));
-        files::write(path, &bytes).with_context(cannot)?;
-        let path = path.canonicalize().with_context(cannot)?;
-        if self.path() != Some(&path) {
-            if let Some((WorldSource::Bundled(_), folder)) = self.source.as_ref().zip(path.parent()) {
-                unpack_companions(session.world().assets().root(), folder).with_context(cannot)?;
-            }
-            (self.source, self.watcher) = (Some(WorldSource::File(path)), None);
-            self.reload_art(session);
-        }
-        (self.saved, self.on_disk) = (Some(session.revision()), bytes);
-        if std::mem::take(&mut self.is_gone) {
-            // The folder that it watched may have gone too.
-            self.watcher = None;
+    /// Refuses a file that is there and is not a world.
+    pub fn check_target(&self, path: &Path) -> Result<()> {
+        if path.is_file() && !self.is_at(path) {
+            let is_world = has_world_extension(path) && WorldSource::File(path.to_owned()).read().is_ok();
+            ensure!(is_world, "{} is not a world, so it is not replaced. Choose another name", path.display());
         }
         Ok(())
     }
 
+    /// If this fails, the file and the session are as they were.
+    pub fn save(&mut self, session: &mut Session, path: &Path) -> Result<()> {
+        let bytes = session.world().document().to_bytes();
+        let cannot = || format!("cannot save {}", path.display());
+        files::write(path, &bytes).with_context(cannot)?;
+        let path = path.canonicalize().with_context(cannot)?;
+        if self.path() != Some(&path) {
+            if let Some((WorldSource::Bundled(_), folder)) = self.source().zip(path.parent()) {
+                unpack_companions(session.world().assets().root(), folder).with_context(cannot)?;
+            }
+            self.origin.source = Some(WorldSource::File(path));
+            self.watcher = None;
+            self.reload_art(session);
+        }
+        self.mark_saved(session, &bytes, KeepReason::Saved);
+        Ok(())
+    }
+
+    /// Takes what another program wrote into the session, as a step that can be undone.
+    pub fn load(&mut self, session: &mut Session, document: Document) {
+        let bytes = document.to_bytes();
+        session.replace_document("Outside change", document);
+        self.mark_saved(session, &bytes, KeepReason::OutsideChange);
+    }
+
+    fn mark_saved(&mut self, session: &Session, bytes: &[u8], reason_to_keep: KeepReason) {
+        self.saved = Some(session.revision());
+        self.origin.known = Some(Fingerprint::of(bytes));
+        self.reason_to_keep = reason_to_keep;
+        if std::mem::take(&mut self.is_gone) {
+            // The folder that it watched may have gone too.
+            self.watcher = None;
+        }
+    }
+
     /// Looks for every image, model and script afresh.
     pub fn reload_art(&self, session: &mut Session) {
-        session.rehome(world_of(self.source.as_ref(), session.world().document().clone()));
+        session.replace_world(world_of(self.source(), session.world().document().clone()));
     }
 
     /// It is the folder that is watched, since an atomic save puts another file in the old one's place.
@@ -144,13 +187,48 @@ impl WorldFile {
         self.was_touched.swap(false, Ordering::Relaxed)
     }
 
-    /// Whether someone else has changed or removed the file since this was last asked. If so, the world is unsaved.
-    pub fn take_outside_change(&mut self) -> bool {
-        let now = self.path().map(|path| files::read(path).unwrap_or_default());
-        let Some(now) = now.filter(|now| *now != self.on_disk) else { return false };
-        (self.on_disk, self.saved) = (now, None);
+    fn bytes_on_disk(&self) -> Vec<u8> {
+        self.path().and_then(|path| files::read(path).ok()).unwrap_or_default()
+    }
+
+    /// Whether the file holds a change that the user has neither loaded nor declined. If so, the world is unsaved.
+    pub fn notice_outside_change(&mut self, session: &Session) -> bool {
+        let bytes = self.bytes_on_disk();
+        if self.origin.known == Some(Fingerprint::of(&bytes)) {
+            return false;
+        }
+        if bytes == session.world().document().to_bytes() {
+            self.mark_saved(session, &bytes, KeepReason::SavedOver);
+            return false;
+        }
+        self.saved = None;
         true
     }
+
+    /// Lets the next save replace what the file holds now, and returns that.
+    pub fn accept_outside_change(&mut self) -> Vec<u8> {
+        let bytes = self.bytes_on_disk();
+        self.origin.known = Some(Fingerprint::of(&bytes));
+        self.reason_to_keep = KeepReason::OutsideChange;
+        bytes
+    }
+
+    /// Goes back to what an editor that crashed knew of the file, so that any later change counts as an outside one.
+    pub fn rewind_to(&mut self, known: Option<Fingerprint>) {
+        if self.origin.known != known {
+            self.saved = None;
+        }
+        self.origin.known = known;
+    }
+}
+
+fn has_world_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ozone"))
+}
+
+/// A typed path that names no file is the world's folder.
+pub fn world_file_at(path: PathBuf) -> PathBuf {
+    if path.is_file() || has_world_extension(&path) { path } else { path.join(WORLD_FILE) }
 }
 
 /// A bundled world's scripts and art go with its copy. Nothing that is there already is replaced.

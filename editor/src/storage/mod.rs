@@ -1,10 +1,346 @@
-//! Everything that is kept on disk: the world, its backups and the settings.
+//! Opening, saving and quitting, and the questions and copies that keep them from losing work.
 
 mod autosave;
 mod file;
-mod flow;
-mod preferences;
+mod origin;
+mod question;
+mod versions;
 
-pub use autosave::{Autosave, Backup};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, anyhow};
+use ozone_engine::{files, world::WorldSource};
+
+use autosave::Autosave;
+pub use autosave::Backup;
 pub use file::WorldFile;
-pub use flow::{Answer, Intent, Purpose, Question};
+pub use question::{Answer, Intent, Purpose, Question};
+use versions::VersionStore;
+pub use versions::{KeepReason, KeptVersion};
+
+use crate::{Wake, session::Session};
+
+const RESTORE_STEP: &str = "Restore";
+const RESTORED: &str = "Restored. It is not saved yet, and Undo takes it back";
+const CANNOT_KEEP: &str = "cannot keep a copy among the earlier versions";
+
+/// What has happened, for the rest of the editor to follow.
+pub enum StorageEvent {
+    /// The session is of another world.
+    Opened {
+        previous: Option<WorldSource>,
+    },
+    Saved(PathBuf),
+    Quit,
+    Info(String),
+    /// A failure that stopped nothing.
+    Warning(anyhow::Error),
+}
+
+pub struct Storage {
+    pub file: WorldFile,
+    /// While there is one, nothing else can be done.
+    pub question: Option<Question>,
+    /// Both are `None` in a benchmark or a shot, which leave nothing behind.
+    autosave: Option<Autosave>,
+    versions: Option<VersionStore>,
+    events: Vec<StorageEvent>,
+    wake: Wake,
+}
+
+impl Storage {
+    pub fn new(file: WorldFile, wake: Wake) -> Self {
+        Self { file, question: None, autosave: None, versions: None, events: Vec::new(), wake }
+    }
+
+    /// From now on, backups and versions are kept in this folder. Offers what a crash has left.
+    pub fn start_keeping(&mut self, folder: &Path) {
+        self.versions = Some(VersionStore::new(folder.join("versions")));
+        let abandoned = self.autosave.insert(Autosave::new(folder.join("autosave"))).abandoned();
+        self.question = (!abandoned.is_empty()).then_some(Question::Recover(abandoned));
+    }
+
+    pub fn take_events(&mut self) -> Vec<StorageEvent> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Asks first if the world is not saved.
+    pub fn intend(&mut self, session: &mut Session, intent: Intent) {
+        self.file.look_for_text();
+        if self.file.is_saved(session) {
+            let result = self.carry_out(session, intent);
+            self.fail_on(result);
+        } else {
+            self.question = Some(Question::Unsaved(intent));
+        }
+    }
+
+    /// It asks nothing.
+    pub fn open(&mut self, session: &mut Session, source: WorldSource) -> Result<()> {
+        self.switch_to(session, WorldFile::open(source)?);
+        if self.file.path().is_none() {
+            self.say(format!("This is a copy of the bundled world {}; saving asks where to put it", self.file.name()));
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, session: &mut Session) {
+        let result = self.save_then(session, None);
+        self.fail_on(result);
+    }
+
+    pub fn offer_versions(&mut self) {
+        let mut versions = self.versions.as_ref().map(VersionStore::list).unwrap_or_default();
+        versions.sort_by_key(|version| version.source.as_ref() != self.file.source());
+        self.question = Some(Question::Versions(versions));
+    }
+
+    pub fn answer(&mut self, session: &mut Session, answer: Answer) {
+        let Some(question) = self.question.take() else { return };
+        let result = self.follow_answer(session, question, answer);
+        self.fail_on(result);
+    }
+
+    /// Looks for outside changes and makes backups. Returns how soon it wants to be called again, if at all.
+    pub fn tick(&mut self, session: &mut Session, now: Instant) -> Option<Duration> {
+        if self.question.is_none() && self.file.take_touched() && self.file.look_for_text() {
+            let had_edits = self.file.has_edits(session);
+            if self.file.notice_outside_change(session) {
+                self.question = Some(Question::ChangedOutside);
+                if !had_edits {
+                    self.answer(session, Answer::Yes);
+                }
+            }
+        }
+        let autosave = self.autosave.as_mut()?;
+        if self.file.is_saved(session) {
+            autosave.clear();
+            return None;
+        }
+        let due = autosave.tick(now, session, self.file.origin());
+        due.unwrap_or_else(|error| {
+            self.warn(anyhow!(error).context("autosave failed"));
+            None
+        })
+    }
+
+    fn follow_answer(&mut self, session: &mut Session, question: Question, answer: Answer) -> Result<()> {
+        match (question, answer) {
+            (Question::Unsaved(intent), Answer::Yes) => self.save_then(session, Some(intent))?,
+            (Question::Unsaved(intent), Answer::No) => self.discard_then(session, intent)?,
+            (Question::ChangedOutside, Answer::Yes) => self.load_outside_change(session)?,
+            (Question::ChangedOutside, Answer::No) => self.decline_outside_change(),
+            (Question::Recover(backups), Answer::Yes) => self.recover(session, &backups[0])?,
+            (Question::Recover(mut backups), Answer::No) => {
+                self.discard_backup(&backups.remove(0))?;
+                self.question = (!backups.is_empty()).then_some(Question::Recover(backups));
+            }
+            (Question::Path(Purpose::Open), Answer::Typed(path) | Answer::Chosen(path)) => {
+                let source = WorldSource::find(&path, session.world().assets().root().disk())?;
+                self.intend(session, Intent::Open(source));
+            }
+            (Question::Path(Purpose::Save(then)), Answer::Typed(path)) => {
+                let path = file::world_file_at(path);
+                self.file.check_target(&path)?;
+                if path.exists() && !self.file.is_at(&path) {
+                    self.question = Some(Question::Overwrite(path, then));
+                } else {
+                    self.save_to(session, &path, then)?;
+                }
+            }
+            (Question::Path(Purpose::Save(then)), Answer::Chosen(path))
+            | (Question::Overwrite(path, then), Answer::Yes) => self.save_to(session, &path, then)?,
+            (Question::Versions(_), Answer::Restore(version)) if version.source.as_ref() == self.file.source() => {
+                self.restore(session, &version)?;
+            }
+            (Question::Versions(_), Answer::Restore(version)) => self.intend(session, Intent::Restore(version)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, session: &mut Session, intent: Intent) -> Result<()> {
+        match intent {
+            Intent::New => self.switch_to(session, WorldFile::starter()?),
+            Intent::Open(source) => self.open(session, source)?,
+            Intent::Restore(version) => {
+                self.open_with_copy(session, version.source, &version.file, RESTORE_STEP)?;
+                self.say(RESTORED);
+            }
+            Intent::Quit => {
+                if let Some(mut autosave) = self.autosave.take() {
+                    autosave.clear();
+                }
+                self.events.push(StorageEvent::Quit);
+            }
+        }
+        Ok(())
+    }
+
+    fn switch_to(&mut self, session: &mut Session, (new_session, file): (Session, WorldFile)) {
+        self.events.push(StorageEvent::Opened { previous: self.file.source().cloned() });
+        *session = new_session;
+        self.file = file;
+        self.start_from_file();
+    }
+
+    /// Call when the world is as its file has it.
+    fn start_from_file(&mut self) {
+        if let Some(autosave) = &mut self.autosave {
+            autosave.clear();
+        }
+        if let Err(error) = self.file.watch(&self.wake) {
+            self.warn(error.context("outside changes will show only when you save"));
+        }
+    }
+
+    fn save_then(&mut self, session: &mut Session, then: Option<Intent>) -> Result<()> {
+        match self.file.path().map(PathBuf::from) {
+            Some(path) => self.save_to(session, &path, then)?,
+            None => self.question = Some(Question::Path(Purpose::Save(then))),
+        }
+        Ok(())
+    }
+
+    fn save_to(&mut self, session: &mut Session, path: &Path, then: Option<Intent>) -> Result<()> {
+        self.file.check_target(path)?;
+        // Not every file system tells of changes.
+        if self.file.is_at(path) && self.file.notice_outside_change(session) {
+            self.question = Some(Question::ChangedOutside);
+            return Ok(());
+        }
+        self.keep_before_saving_over(path)?;
+        if let Some(autosave) = self.autosave.as_mut().filter(|autosave| autosave.has_copies()) {
+            // Otherwise a crash just after the save would offer an older backup. A failure must not stop the save.
+            _ = autosave.write(session, self.file.origin());
+        }
+        self.file.save(session, path)?;
+        self.events.extend(self.file.path().map(|path| StorageEvent::Saved(path.to_owned())));
+        self.say(format!("Saved {}", path.display()));
+        self.start_from_file();
+        self.keep_session(session, KeepReason::Saved);
+        then.map_or(Ok(()), |intent| self.carry_out(session, intent))
+    }
+
+    /// Fails if the file's text would be lost for good.
+    fn keep_before_saving_over(&mut self, path: &Path) -> Result<()> {
+        let is_own = self.file.is_at(path);
+        let reason = if is_own { self.file.reason_to_keep() } else { KeepReason::SavedOver };
+        if !path.is_file() || reason == KeepReason::Saved {
+            return Ok(());
+        }
+        let keep = || self.keep(Some(&WorldSource::File(path.canonicalize()?)), &files::read(path)?, reason);
+        match keep() {
+            // The file is as it was opened, so Undo leads back to it.
+            Err(error) if is_own && reason == KeepReason::SavedOver => log::warn!("{CANNOT_KEEP}: {error}"),
+            kept => kept.with_context(|| format!("cannot save {}: no copy of it can be kept", path.display()))?,
+        }
+        Ok(())
+    }
+
+    fn discard_then(&mut self, session: &mut Session, intent: Intent) -> Result<()> {
+        if !self.keep_session(session, KeepReason::Unsaved)
+            && let Some(autosave) = &mut self.autosave
+        {
+            autosave.abandon();
+        }
+        self.carry_out(session, intent)
+    }
+
+    fn load_outside_change(&mut self, session: &mut Session) -> Result<()> {
+        let Some(source) = self.file.source() else { return Ok(()) };
+        let document = source.read()?;
+        self.say("Loaded the change that another program made. Undo takes it back");
+        self.keep_session(session, KeepReason::BeforeOutsideChange);
+        self.file.load(session, document);
+        self.start_from_file();
+        Ok(())
+    }
+
+    fn decline_outside_change(&mut self) {
+        let bytes = self.file.accept_outside_change();
+        match self.keep(self.file.source(), &bytes, KeepReason::OutsideChange) {
+            Ok(()) => self.say("Kept your edits. The other program's text is in File > Earlier versions"),
+            Err(error) => self.warn(anyhow!(error).context(CANNOT_KEEP)),
+        }
+    }
+
+    fn recover(&mut self, session: &mut Session, backup: &Backup) -> Result<()> {
+        self.open_with_copy(session, backup.origin.source.clone(), &backup.file, "Recovery")?;
+        self.file.rewind_to(backup.origin.known);
+        self.say("Recovered. It is not saved yet");
+        if self.file.look_for_text() && self.file.notice_outside_change(session) {
+            self.question = Some(Question::ChangedOutside);
+        }
+        if let Some(autosave) = &mut self.autosave {
+            autosave.write(session, self.file.origin()).context("cannot back up the recovered world")?;
+            backup.remove();
+        }
+        Ok(())
+    }
+
+    fn discard_backup(&self, backup: &Backup) -> Result<()> {
+        let keep = || self.keep(backup.origin.source.as_ref(), &files::read(&backup.file)?, KeepReason::Unsaved);
+        keep().context(CANNOT_KEEP)?;
+        backup.remove();
+        Ok(())
+    }
+
+    /// Opens a world, and puts a copy's text in its place as a step that can be undone.
+    fn open_with_copy(
+        &mut self,
+        session: &mut Session,
+        source: Option<WorldSource>,
+        copy: &Path,
+        step: &'static str,
+    ) -> Result<()> {
+        let document = WorldSource::File(copy.to_owned()).read()?;
+        match source.clone().map(WorldFile::open) {
+            Some(Ok(opened)) => {
+                self.switch_to(session, opened);
+                session.replace_document(step, document);
+            }
+            _ => self.switch_to(session, WorldFile::unsaved(source, document)),
+        }
+        Ok(())
+    }
+
+    fn restore(&mut self, session: &mut Session, version: &KeptVersion) -> Result<()> {
+        let document = WorldSource::File(version.file.clone()).read()?;
+        self.say(RESTORED);
+        if !self.file.is_saved(session) {
+            self.keep_session(session, KeepReason::Unsaved);
+        }
+        session.replace_document(RESTORE_STEP, document);
+        Ok(())
+    }
+
+    fn keep(&self, source: Option<&WorldSource>, bytes: &[u8], reason: KeepReason) -> io::Result<()> {
+        self.versions.as_ref().map_or(Ok(()), |versions| versions.keep(source, bytes, reason))
+    }
+
+    /// Keeps the open world's text. Returns whether it could, and warns if not.
+    fn keep_session(&mut self, session: &Session, reason: KeepReason) -> bool {
+        let kept = self.keep(self.file.source(), &session.world().document().to_bytes(), reason);
+        kept.map_err(|error| self.warn(anyhow!(error).context(CANNOT_KEEP))).is_ok()
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
+        self.events.push(StorageEvent::Info(text.into()));
+    }
+
+    fn warn(&mut self, error: anyhow::Error) {
+        self.events.push(StorageEvent::Warning(error));
+    }
+
+    fn fail_on(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            log::error!("{error:#}");
+            self.question = Some(Question::Failure(format!("{error:#}")));
+        }
+    }
+}

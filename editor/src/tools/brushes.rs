@@ -25,7 +25,7 @@ impl Editor {
             return self.set_selection_op(op);
         }
         (self.tools.pen.op, self.tools.has_drawn) = (op, false);
-        self.say(format!("New brushes are `{}`", op.keyword()));
+        self.status.say(format!("New brushes are `{}`", op.keyword()));
         Ok(())
     }
 
@@ -41,7 +41,7 @@ impl Editor {
 
     pub fn set_selection_op(&mut self, op: Op) -> Result<()> {
         let lines = self.selected_brush_lines()?;
-        self.say(match op {
+        self.status.say(match op {
             Op::Add => "Add: the brush is solid",
             Op::Sub => "Subtract: the brush cuts what comes before it",
             Op::Intersect => "Intersect: of what comes before it, only what is inside the brush is left",

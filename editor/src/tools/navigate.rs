@@ -90,7 +90,7 @@ impl Editor {
             self.panes.steer(pointer.pane, |pane| pane.zoom_about(pointer.at, 0.8_f64.powf(notches)));
         } else if self.tools.is_looking() {
             self.options.flying_speed = (self.options.flying_speed * 1.25_f64.powf(notches)).clamp(0.1, 20.0);
-            self.say(format!("Flying speed {:.1}", self.options.flying_speed));
+            self.status.say(format!("Flying speed {:.1}", self.options.flying_speed));
         } else {
             // Long strides in the open and short ones near a wall, but never so short that the wall stops it.
             let ray = self.panes.viewport(pointer.pane).ray(pointer.at);
@@ -111,7 +111,7 @@ impl Editor {
         };
         if let Some(hit) = hits.get(next) {
             self.session.select([hit.line]);
-            self.say(format!("{} of {} under the pointer", next + 1, hits.len()));
+            self.status.say(format!("{} of {} under the pointer", next + 1, hits.len()));
         }
     }
 

@@ -41,14 +41,14 @@ impl Editor {
                 Hold::None
             }
             Hold::Pressed(start) if start.at.distance(pointer.at) >= DRAG_START => {
-                self.notice = None;
+                self.status.notice = None;
                 self.tools.hold = self.start_drag(start).map(Box::new).map_or(Hold::None, Hold::Dragging);
                 return self.hover(pointer);
             }
             Hold::Dragging(mut drag) => {
                 let result = self.update_drag(&mut drag, pointer);
-                self.notice = None;
-                self.report(result);
+                self.status.notice = None;
+                self.status.report(result);
                 Hold::Dragging(drag)
             }
             Hold::Steering(steering) => Hold::Steering(self.steer_to(steering, pointer)),
@@ -60,9 +60,9 @@ impl Editor {
         self.hover(pointer);
         match (self.tools.hold.clone(), button) {
             (Hold::Pressed(start), Button::Left) => {
-                (self.tools.hold, self.notice) = (Hold::None, None);
+                (self.tools.hold, self.status.notice) = (Hold::None, None);
                 let result = self.click(start);
-                self.report(result);
+                self.status.report(result);
             }
             (Hold::Dragging(_), Button::Left) => self.finish_drag(),
             (Hold::Steering(steering), _) if steering.button == button => self.stop_steering(&steering),
@@ -146,7 +146,7 @@ impl Editor {
         }
         let look = self.session.look(clicked).filter(|look| !look.texture.is_empty());
         self.tools.pen.texture = look.context("that face has no texture")?.texture;
-        self.say(format!("Picked {}", self.tools.pen.texture));
+        self.status.say(format!("Picked {}", self.tools.pen.texture));
         Ok(())
     }
 
@@ -184,7 +184,7 @@ impl Editor {
         Some(match (&self.tools.tool, pulled, grip) {
             (Tool::Place(_), ..) => {
                 let result = self.click(start);
-                self.report(result);
+                self.status.report(result);
                 return None;
             }
             (Tool::Paint, ..) => ("Paint", Motion::Paint),

@@ -62,7 +62,7 @@ impl Editor {
     pub fn duplicate(&mut self) -> Result<()> {
         self.perform("Duplicate", &[Repeatable::Duplicate])?;
         self.record(Some(Repeatable::Duplicate));
-        self.say("Duplicated in place: move the copy, then Repeat makes more");
+        self.status.say("Duplicated in place: move the copy, then Repeat makes more");
         Ok(())
     }
 

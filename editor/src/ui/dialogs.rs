@@ -13,18 +13,26 @@ use eframe::egui::{
 };
 use ozone_engine::world::{WORLD_FILE, WorldSource};
 
-use super::{theme, widgets};
+use super::{
+    theme,
+    versions::{VersionList, age},
+    widgets,
+};
 use crate::{
-    Editor,
-    storage::{Answer, Purpose, Question},
+    session::Session,
+    storage::{Answer, Purpose, Question, Storage, WorldFile},
 };
 
 /// The system's dialog gives the same answer for "cancelled" and for "there is none", but nobody cancels this fast.
 const FASTEST_CANCEL: Duration = Duration::from_secs(1);
 
+const WIDTH: f32 = 460.0;
+const VERSIONS_WIDTH: f32 = 620.0;
+
 #[derive(Default)]
 pub struct Dialogs {
     path: Option<PathPrompt>,
+    versions: VersionList,
 }
 
 /// A typed path, which waits behind the system's dialog and serves where there is none.
@@ -36,57 +44,64 @@ struct PathPrompt {
 }
 
 impl Dialogs {
-    pub fn show(&mut self, ctx: &Context, editor: &mut Editor) {
-        self.path.take_if(|_| !matches!(editor.question, Some(Question::Path(_))));
-        let Some(question) = editor.question.clone() else { return };
-        let modal = Modal::new(Id::unique("question")).show(ctx, |ui| {
-            ui.set_width(460.0);
+    /// Shows the question, if there is one. Returns the answer once it is given.
+    pub fn show(&mut self, ctx: &Context, storage: &Storage, session: &Session) -> Option<Answer> {
+        self.path.take_if(|_| !matches!(storage.question, Some(Question::Path(_))));
+        let question = storage.question.as_ref()?;
+        let width = if matches!(question, Question::Versions(_)) { VERSIONS_WIDTH } else { WIDTH };
+        let modal = Modal::new(Id::unique(("question", std::mem::discriminant(question)))).show(ctx, |ui| {
+            ui.set_width(width);
             ui.spacing_mut().item_spacing.y = 8.0;
-            self.ask(ui, editor, &question)
+            self.ask(ui, question, &storage.file, session)
         });
-        if let Some(answer) = modal.inner.clone().or(modal.should_close().then_some(Answer::Cancel)) {
-            self.path = None;
-            ctx.memory_mut(|memory| memory.stop_text_input());
-            editor.answer(answer);
-            ctx.request_repaint();
-        }
+        let answer = modal.inner.clone().or(modal.should_close().then_some(Answer::Cancel))?;
+        *self = Self::default();
+        ctx.memory_mut(|memory| memory.stop_text_input());
+        ctx.request_repaint();
+        Some(answer)
     }
 
-    fn ask(&mut self, ui: &mut Ui, editor: &Editor, question: &Question) -> Option<Answer> {
+    fn ask(&mut self, ui: &mut Ui, question: &Question, file: &WorldFile, session: &Session) -> Option<Answer> {
         use Answer::{Cancel, No, Yes};
-        let name = editor.file.name();
-        let (title, text, choices) = match question {
+        match question {
             Question::Path(purpose) => {
-                let prompt = self.path.get_or_insert_with(|| PathPrompt::new(ui.ctx(), editor, purpose));
-                return prompt.show(ui, purpose);
+                let prompt = self.path.get_or_insert_with(|| PathPrompt::new(ui.ctx(), file, session, purpose));
+                prompt.show(ui, purpose)
             }
-            Question::Unsaved(_) => (
-                format!("Save the changes to {name}?"),
-                "They are lost if you don't.".to_owned(),
-                vec![("Save", Yes), ("Don't save", No), ("Cancel", Cancel)],
-            ),
-            Question::ChangedOutside => (
-                format!("{name} has changed on disk"),
-                "Reloading loses your edits. If you keep them, your next save replaces the file.".to_owned(),
-                vec![("Keep my edits", No), ("Reload", Yes)],
-            ),
+            Question::Unsaved(_) => {
+                ui.heading(format!("Save the changes to {}?", file.name()));
+                ui.label("If you don't, they go to File > Earlier versions.");
+                buttons(ui, vec![("Save", Yes), ("Don't save", No), ("Cancel", Cancel)])
+            }
+            Question::ChangedOutside => {
+                ui.heading(format!("{} has changed on disk", file.name()));
+                ui.label("The file has changes that the editor lacks, and you have edits that the file lacks.");
+                ui.weak("If you keep your edits, your next save replaces the file. Loading it can be undone. Either way, the other text goes to File > Earlier versions.");
+                buttons(ui, vec![("Keep my edits", No), ("Load the file", Yes), ("Decide later", Cancel)])
+            }
             Question::Recover(backups) => {
-                let world = backups[0].source.as_ref().map_or("An untitled world".into(), WorldSource::name);
-                let minutes = backups[0].made.elapsed().unwrap_or_default().as_secs() / 60;
-                let age = if minutes < 120 { format!("{minutes} min") } else { format!("{} hours", minutes / 60) };
-                let text = format!("{world} had unsaved changes when the editor stopped, {age} ago.");
-                ("Recover unsaved work?".into(), text, vec![("Recover", Yes), ("Discard", No), ("Later", Cancel)])
+                let world = backups[0].origin.source.as_ref().map_or("An untitled world".into(), WorldSource::name);
+                ui.heading("Recover unsaved work?");
+                ui.label(format!("{world} had unsaved changes when the editor stopped, {}.", age(backups[0].made)));
+                ui.weak("If you discard them, they go to File > Earlier versions.");
+                buttons(ui, vec![("Recover", Yes), ("Discard", No), ("Later", Cancel)])
             }
-            Question::Overwrite(path, _) => (
-                "Replace the file?".into(),
-                format!("{} exists already.", path.display()),
-                vec![("Cancel", Cancel), ("Replace", Yes)],
-            ),
-            Question::Failure(cause) => ("That did not work".into(), cause.clone(), vec![("OK", Cancel)]),
-        };
-        ui.heading(title);
-        ui.label(text);
-        buttons(ui, choices)
+            Question::Overwrite(path, _) => {
+                ui.heading("Replace the file?");
+                ui.label(format!("{} exists already.", path.display()));
+                ui.weak("If you replace it, its text goes to File > Earlier versions.");
+                buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
+            }
+            Question::Versions(versions) => match self.versions.show(ui, versions, file.source(), session) {
+                Some(version) => buttons(ui, vec![("Restore", Answer::Restore(version.clone())), ("Close", Cancel)]),
+                None => buttons(ui, vec![("Close", Cancel)]),
+            },
+            Question::Failure(cause) => {
+                ui.heading("That did not work");
+                ui.label(cause);
+                buttons(ui, vec![("OK", Cancel)])
+            }
+        }
     }
 }
 
@@ -107,10 +122,10 @@ fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
 }
 
 impl PathPrompt {
-    fn new(ctx: &Context, editor: &Editor, purpose: &Purpose) -> Self {
+    fn new(ctx: &Context, file: &WorldFile, session: &Session, purpose: &Purpose) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
-        let fresh = || here.join("GameData/Worlds").join(editor.file.name()).join(WORLD_FILE);
-        let path = editor.file.path().map_or_else(fresh, PathBuf::from);
+        let fresh = || here.join("GameData/Worlds").join(file.name()).join(WORLD_FILE);
+        let path = file.path().map_or_else(fresh, PathBuf::from);
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let text = if *purpose == Purpose::Open { folder.join("") } else { path.clone() }.display().to_string();
         let dialog = rfd::FileDialog::new().add_filter("OZONE world", &["ozone"]).set_directory(folder);
@@ -122,8 +137,7 @@ impl PathPrompt {
             answer.into_iter().for_each(|answer| _ = sender.send(answer));
             ctx.request_repaint();
         });
-        let worlds =
-            if is_opening { WorldSource::all(editor.session.world().assets().root().disk()) } else { Vec::new() };
+        let worlds = if is_opening { WorldSource::all(session.world().assets().root().disk()) } else { Vec::new() };
         Self { text, is_new: true, worlds, system }
     }
 

@@ -77,7 +77,7 @@ impl Input {
                     let at = editor.tools.pointer.filter(|_| self.pastes_in_place == Some(false));
                     self.pastes_in_place = None;
                     let result = editor.paste(text, at);
-                    editor.report(result);
+                    editor.status.report(result);
                 }
                 (_, Some((key, is_down))) if !is_typing => editor.key(key, is_down),
                 (_, Some((key, true))) if key.modifiers.ctrl => {

@@ -73,7 +73,7 @@ impl KeysWindow {
         if modal.inner.inner || !was_listening && modal.should_close() {
             *self = Self::default();
             let result = editor.save_settings();
-            editor.report(result);
+            editor.status.report(result);
         }
     }
 

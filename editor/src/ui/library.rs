@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use eframe::egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions, load::SizedTexture};
 use glam::{UVec2, Vec3};
 use image::{RgbaImage, buffer::ConvertBuffer};
 use ozone_engine::{
@@ -97,7 +97,7 @@ impl Library {
     }
 
     /// `None` until its turn comes.
-    pub fn thumbnail(&mut self, ctx: &Context, session: &Session, cargo: &Cargo) -> Option<TextureId> {
+    pub fn thumbnail(&mut self, ctx: &Context, session: &Session, cargo: &Cargo) -> Option<SizedTexture> {
         let (assets, key) = (session.world().assets(), format!("{cargo:?}"));
         if !self.thumbnails.contains_key(&key) {
             ctx.request_repaint();
@@ -110,15 +110,17 @@ impl Library {
                 }
                 Cargo::Texture(path) => {
                     let image = assets.image(path).asset;
-                    let (width, height) = image.pixels().dimensions();
-                    image::imageops::thumbnail(image.pixels(), width.min(THUMBNAIL), height.min(THUMBNAIL))
+                    let size = UVec2::from(image.pixels().dimensions()).as_vec2();
+                    let shrink = (THUMBNAIL as f32 / size.max_element()).min(1.0);
+                    let size = (size * shrink).round().as_uvec2().max(UVec2::ONE);
+                    image::imageops::thumbnail(image.pixels(), size.x, size.y)
                 }
             };
             let image =
                 ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels);
             self.thumbnails.insert(key.clone(), ctx.load_texture(&key, image, TextureOptions::LINEAR));
         }
-        self.thumbnails.get(&key).map(TextureHandle::id)
+        self.thumbnails.get(&key).map(SizedTexture::from_handle)
     }
 
     fn photograph(&mut self, prop: Prop) -> Result<RgbaImage> {

@@ -73,7 +73,7 @@ pub fn context(ui: &mut Ui, editor: &mut Editor, pointer: Pointer) {
                 && ui.button((widgets::glyph(icon, 13.0), &entry.label)).clicked()
             {
                 let result = editor.place(&Piece { kind, name: None }, pointer);
-                editor.report(result);
+                editor.status.report(result);
             }
         }
     });

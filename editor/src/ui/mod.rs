@@ -13,6 +13,7 @@ mod panels;
 mod perf;
 mod theme;
 mod toolbar;
+mod versions;
 mod widgets;
 mod window;
 
@@ -74,7 +75,7 @@ impl Interface {
     pub fn show(&mut self, ui: &mut Ui) {
         profile_scope!("ed.ui");
         let ctx = &ui.ctx().clone();
-        let is_blocked = self.editor.question.is_some() || self.palette.is_open() || self.keys.is_open;
+        let is_blocked = self.editor.storage.question.is_some() || self.palette.is_open() || self.keys.is_open;
         self.input.keys(ctx, &mut self.editor, is_blocked);
         self.show_panels(ui);
         let area = CentralPanel::no_frame().show(ui, |ui| {
@@ -87,7 +88,9 @@ impl Interface {
         self.serve_requests(ctx);
         self.palette.show(ctx, &mut self.editor);
         self.keys.show(ctx, &mut self.editor, &self.input);
-        self.dialogs.show(ctx, &mut self.editor);
+        if let Some(answer) = self.dialogs.show(ctx, &self.editor.storage, &self.editor.session) {
+            self.editor.answer(answer);
+        }
         self.input.end_frame(ctx, &mut self.editor);
         self.follow_window(ctx);
         self.tick(ctx);
@@ -102,7 +105,7 @@ impl Interface {
         if window.close_requested() && !self.is_closing {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.editor.intend(crate::storage::Intent::Quit);
-            if self.editor.question.is_some() {
+            if self.editor.storage.question.is_some() {
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
                 ctx.send_viewport_cmd(ViewportCommand::Focus);
             }
@@ -158,13 +161,13 @@ impl Interface {
     fn close(&mut self, ctx: &Context) {
         self.is_closing = true;
         self.editor.save_settings().unwrap_or_else(|error| log::error!("{error:#}"));
-        self.editor.stop_keeping();
         ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 
     fn follow_window(&mut self, ctx: &Context) {
         let editor = &mut self.editor;
-        let title = format!("{}{} - Ozone Editor", editor.file.name(), if editor.is_saved() { "" } else { " *" });
+        let title =
+            format!("{}{} - Ozone Editor", editor.storage.file.name(), if editor.is_saved() { "" } else { " *" });
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -175,7 +178,7 @@ impl Interface {
             editor.options.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped.filter(|_| editor.question.is_none()) {
+        if let Some(path) = dropped.filter(|_| editor.storage.question.is_none()) {
             editor.intend(crate::storage::Intent::Open(ozone_engine::world::WorldSource::File(path)));
         }
     }

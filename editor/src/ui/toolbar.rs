@@ -131,7 +131,7 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
             ui.separator();
         }
         ui.weak(editor.selection_size());
-        let text = match (&editor.notice, &editor.tools.tool) {
+        let text = match (&editor.status.notice, &editor.tools.tool) {
             (Some(notice), _) => RichText::new(&notice.text).color(theme::of_severity(notice.severity)),
             (None, Tool::Place(_)) => RichText::new("Click a surface · Shift+click places several · Esc stops").weak(),
             (None, _) => {

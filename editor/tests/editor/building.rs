@@ -203,7 +203,7 @@ fn four_hundred_quarter_turns_with_saves_between_restore_the_numbers() {
         assert_eq!(rig.bounds().min % 0.5, DVec3::ZERO, "off the grid after {turn} turns");
         if turn % 7 == 0 {
             rig.run(&[Save]);
-            rig.editor.open(rig.editor.file.source.clone().unwrap()).unwrap();
+            rig.editor.open(rig.editor.storage.file.source().cloned().unwrap()).unwrap();
             rig.run(&[SelectAll]);
         }
     }

@@ -26,7 +26,7 @@ use crate::{
 /// As the program starts, with its settings and backups in a folder.
 fn started_on(file: &Path, home: &Path) -> Editor {
     let mut editor = Editor::new(&home.join("editor.ini"), Arc::new(|| {})).unwrap();
-    editor.start_keeping(home.join("autosave"));
+    editor.start_keeping(home);
     editor.open(WorldSource::File(file.to_owned())).unwrap();
     editor
 }
@@ -73,7 +73,7 @@ fn a_kill_during_a_save_or_a_backup_leaves_a_whole_file_and_the_work_comes_back(
         let (latest, on_disk) = (begun[0], fs::read_to_string(&file).unwrap());
         assert!(on_disk == version(begun[1]) || on_disk == version(latest), "{begun:?}");
         let mut editor = started_on(&file, &work);
-        recoveries += usize::from(editor.question.is_some());
+        recoveries += usize::from(editor.storage.question.is_some());
         in_saves += usize::from(latest % 3 == 0);
         editor.answer(Answer::Yes);
         let text = text_of(&editor);
@@ -95,11 +95,11 @@ fn a_full_or_read_only_disk_keeps_the_old_file_and_the_edits() {
     disk.fail_in_turn(|cause| {
         editor.run(Nudge(0, 1.0));
         pass_time(&mut editor, &mut now);
-        let notice = editor.notice.take().unwrap().text;
+        let notice = editor.status.notice.take().unwrap().text;
         assert!(notice.starts_with("autosave failed") && notice.contains(cause), "{notice}");
         editor.run(Quit);
         editor.answer(Answer::Yes);
-        assert!(matches!(editor.question.take(), Some(Question::Failure(told)) if told.contains(cause)));
+        assert!(matches!(editor.storage.question.take(), Some(Question::Failure(told)) if told.contains(cause)));
         assert!(!editor.is_saved() && !editor.requests.contains(&Request::Quit));
         assert_eq!(fs::read_to_string(&file).unwrap(), CUBE);
     });
@@ -122,7 +122,7 @@ fn a_world_whose_file_is_deleted_is_unsaved_and_saving_brings_back_its_folder() 
     fs::remove_dir_all(home.path().join("Cave")).unwrap();
     tick_until(&mut editor, |editor| !editor.is_saved());
     editor.run(Quit);
-    assert_eq!(editor.question.take(), Some(Question::Unsaved(Intent::Quit)));
+    assert_eq!(editor.storage.question.take(), Some(Question::Unsaved(Intent::Quit)));
     editor.run(Save);
     assert!(editor.is_saved() && fs::read_to_string(&file).unwrap() == CUBE);
 
@@ -136,16 +136,16 @@ fn a_world_whose_file_is_deleted_is_unsaved_and_saving_brings_back_its_folder() 
 #[test]
 fn of_two_editors_on_one_file_neither_overwrites_the_other_unasked() {
     let mut first = edited();
-    first.editor.start_keeping(first.folder.path().join("autosave"));
+    first.editor.start_keeping(first.folder.path());
     pass_time(&mut first.editor, &mut Instant::now());
     let mut second = started_on(&first.file(), first.folder.path());
-    assert_eq!(second.question, None);
+    assert_eq!(second.storage.question, None);
     [SelectAll, Nudge(0, 1.0)].into_iter().for_each(|action| second.run(action));
     pass_time(&mut second, &mut Instant::now());
 
     first.run(&[Save]);
     second.run(Save);
-    assert_eq!(second.question, Some(Question::ChangedOutside));
+    assert_eq!(second.storage.question, Some(Question::ChangedOutside));
     assert_eq!(fs::read_to_string(first.file()).unwrap(), first.text());
     assert_eq!(first.folder.path().join("autosave").read_dir().unwrap().count(), 1);
     second.answer(Answer::No);

@@ -31,9 +31,9 @@ pub fn pass_time(editor: &mut Editor, now: &mut Instant) {
     assert_eq!(editor.tick(*now), None);
 }
 
-fn keeping(folder: &TempDir) -> Editor {
+pub fn keeping(folder: &TempDir) -> Editor {
     let mut editor = editor_in(folder);
-    editor.start_keeping(folder.path().join("autosave"));
+    editor.start_keeping(folder.path());
     editor
 }
 
@@ -82,10 +82,10 @@ fn a_failed_save_keeps_the_old_bytes_shows_one_error_and_stays_unsaved() {
         rig.run(&[SaveAs]);
         rig.editor.answer(Answer::Chosen(path.clone()));
         assert!(
-            matches!(&rig.editor.question, Some(Question::Failure(cause)) if cause.contains(path.to_str().unwrap()))
+            matches!(&rig.editor.storage.question, Some(Question::Failure(cause)) if cause.contains(path.to_str().unwrap()))
         );
         rig.editor.answer(Answer::Cancel);
-        assert!(rig.editor.question.is_none() && !rig.editor.is_saved());
+        assert!(rig.editor.storage.question.is_none() && !rig.editor.is_saved());
         assert_eq!(fs::read_to_string(rig.file()).unwrap(), CUBE);
     }
     assert_eq!(rig.folder.path().read_dir().unwrap().count(), 2);
@@ -99,9 +99,9 @@ fn closing_with_edits_asks_and_an_untitled_world_goes_on_to_ask_where() {
     let folder = TempDir::new().unwrap();
     let mut editor = editor_in(&folder);
     [SelectAll, Delete, Quit].into_iter().for_each(|action| editor.run(action));
-    assert_eq!(editor.question, Some(Question::Unsaved(Intent::Quit)));
+    assert_eq!(editor.storage.question, Some(Question::Unsaved(Intent::Quit)));
     editor.answer(Answer::Yes);
-    assert_eq!(editor.question, Some(Question::Path(Purpose::Save(Some(Intent::Quit)))));
+    assert_eq!(editor.storage.question, Some(Question::Path(Purpose::Save(Some(Intent::Quit)))));
     editor.answer(Answer::Typed(folder.path().join("Cave")));
     assert_eq!(fs::read_to_string(folder.path().join("Cave/World.ozone")).unwrap(), text_of(&editor));
     assert!(editor.requests.contains(&Request::Quit));
@@ -126,7 +126,7 @@ fn a_file_that_cannot_be_opened_leaves_the_open_world_alone() {
     fs::write(&binary, b"a\0b").unwrap();
     rig.editor.intend(Intent::Open(WorldSource::File(binary)));
     rig.editor.answer(Answer::No);
-    assert!(matches!(&rig.editor.question, Some(Question::Failure(cause)) if cause.contains("binary.ozone")));
+    assert!(matches!(&rig.editor.storage.question, Some(Question::Failure(cause)) if cause.contains("binary.ozone")));
     assert_eq!(rig.text(), text);
 }
 
@@ -138,7 +138,7 @@ fn a_bundled_world_opens_as_a_copy_and_takes_its_scripts_along() {
     let before = air(&rig);
     rig.run(&[Save]);
     rig.editor.answer(Answer::Typed(rig.folder.path().join("Mine")));
-    assert_eq!((rig.editor.file.name().as_str(), air(&rig)), ("Mine", before));
+    assert_eq!((rig.editor.storage.file.name().as_str(), air(&rig)), ("Mine", before));
     assert_eq!(rig.editor.options.recent[0], rig.folder.path().join("Mine/World.ozone"));
 }
 
@@ -169,15 +169,16 @@ fn an_untitled_world_is_offered_after_a_crash_however_littered_the_backups_are()
     }
     let own = backups().find(|path| path.is_dir()).unwrap();
     assert!(own.read_dir().unwrap().count() < 20);
-    assert_eq!(keeping(&folder).question, None, "a running editor's backups are its own");
+    assert_eq!(keeping(&folder).storage.question, None, "a running editor's backups are its own");
 
     let text = text_of(&editor);
     drop(editor);
     fs::write(own.join("999.ozone"), "").unwrap();
     // A process that another test is starting holds the lock for a moment too.
-    let mut editor = wait_until("the offer", || Some(keeping(&folder)).filter(|editor| editor.question.is_some()));
+    let mut editor =
+        wait_until("the offer", || Some(keeping(&folder)).filter(|editor| editor.storage.question.is_some()));
     editor.answer(Answer::Yes);
-    assert!(text_of(&editor) == text && !editor.is_saved() && editor.file.source.is_none());
+    assert!(text_of(&editor) == text && !editor.is_saved() && editor.storage.file.source().is_none());
 
     editor.run(Quit);
     editor.answer(Answer::No);
@@ -187,11 +188,12 @@ fn an_untitled_world_is_offered_after_a_crash_however_littered_the_backups_are()
 #[test]
 fn a_recovered_world_saves_to_its_own_file() {
     let mut rig = edited();
-    rig.editor.start_keeping(rig.folder.path().join("autosave"));
+    rig.editor.start_keeping(rig.folder.path());
     pass_time(&mut rig.editor, &mut Instant::now());
     let text = rig.text();
     rig.editor = editor_in(&rig.folder);
-    rig.editor = wait_until("the offer", || Some(keeping(&rig.folder)).filter(|editor| editor.question.is_some()));
+    rig.editor =
+        wait_until("the offer", || Some(keeping(&rig.folder)).filter(|editor| editor.storage.question.is_some()));
     rig.editor.answer(Answer::Yes);
     rig.run(&[Save]);
     assert_eq!(fs::read_to_string(rig.file()).unwrap(), text);
@@ -204,7 +206,7 @@ fn an_outside_change_reloads_a_clean_world_and_asks_about_an_edited_one() {
         ozone_engine::files::write(&rig.file(), text.as_bytes()).unwrap();
         wait_until("the change", || {
             rig.editor.tick(Instant::now());
-            (rig.text() == text || rig.editor.question.is_some()).then_some(())
+            (rig.text() == text || rig.editor.storage.question.is_some()).then_some(())
         });
     };
     let panes = rig.editor.panes.all.clone();
@@ -213,7 +215,7 @@ fn an_outside_change_reloads_a_clean_world_and_asks_about_an_edited_one() {
 
     rig.run(&[SelectAll, Delete]);
     change(&mut rig, FLOOR);
-    assert_eq!(rig.editor.question, Some(Question::ChangedOutside));
+    assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
     rig.editor.answer(Answer::No);
     rig.run(&[Undo]);
     assert!(rig.text() == WALL && !rig.editor.is_saved());
@@ -224,7 +226,7 @@ fn saving_over_a_change_that_went_unnoticed_asks_first() {
     let mut rig = edited();
     fs::write(rig.file(), WALL).unwrap();
     rig.run(&[Save]);
-    assert_eq!(rig.editor.question, Some(Question::ChangedOutside));
+    assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
     assert_eq!(fs::read_to_string(rig.file()).unwrap(), WALL);
 }
 
@@ -277,12 +279,12 @@ fn a_game_that_fails_or_is_missing_says_why() {
     let mut rig = edited();
     rig.editor.options.client = Some(rig.folder.path().join("game"));
     rig.run(&[Play]);
-    assert!(rig.editor.notice.as_ref().unwrap().text.starts_with("cannot start the game at "));
+    assert!(rig.editor.status.notice.as_ref().unwrap().text.starts_with("cannot start the game at "));
     script(&rig.folder.path().join("game"), "echo no OpenGL >&2; exit 1");
     play(&mut rig);
     let notice = wait_until("its end", || {
         rig.editor.tick(Instant::now());
-        rig.editor.notice.clone().filter(|notice| notice.severity == Severity::Error)
+        rig.editor.status.notice.clone().filter(|notice| notice.severity == Severity::Error)
     });
     assert!(notice.text.ends_with("no OpenGL"));
 }

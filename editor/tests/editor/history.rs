@@ -126,7 +126,7 @@ fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
         let dragged = rig.text();
         match interruption {
             Open => {
-                rig.editor.intend(Intent::Open(rig.editor.file.source.clone().unwrap()));
+                rig.editor.intend(Intent::Open(rig.editor.storage.file.source().cloned().unwrap()));
                 rig.editor.answer(Answer::No);
             }
             action => rig.run(&[action]),

@@ -21,4 +21,5 @@ mod rig;
 mod screen;
 mod selecting;
 mod surfaces;
+mod versions;
 mod window;

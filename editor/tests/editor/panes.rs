@@ -76,7 +76,7 @@ fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
 #[test]
 fn the_layout_and_each_worlds_cameras_come_back() {
     let mut rig = Rig::new(CUBE);
-    rig.editor.start_keeping(rig.folder.path().join("autosave"));
+    rig.editor.start_keeping(rig.folder.path());
     rig.run(&[Layout(view::Layout::Stacked), Face(Facing::Left), Shade(view::Shade::Unlit), PopOut]);
     rig.editor.panes.splits = [0.25, 0.75];
     let before = rig.editor.panes.clone();
@@ -102,7 +102,7 @@ fn the_originals_settings_are_read_and_clamped_and_strange_sections_are_kept() {
         (editor.panes.docked(), editor.options.popped_out_size[0], editor.options.grid),
         (vec![0, 1, 3], 320.0, 2.0)
     );
-    editor.start_keeping(folder.path().join("autosave"));
+    editor.start_keeping(folder.path());
     editor.save_settings().unwrap();
     assert!(std::fs::read_to_string(file).unwrap().contains("[Mine]\nkey=kept"));
 }

@@ -148,3 +148,23 @@ fn no_icon_or_label_is_culled_while_any_of_it_is_in_the_pane() {
     }
     assert!(culled > 12_000, "{culled}");
 }
+
+#[test]
+fn a_thumbnail_has_the_proportions_of_its_image() {
+    const MAGENTA: image::Rgb<u8> = image::Rgb([255, 0, 255]);
+    for (width, height) in [(512, 128), (16, 32), (64, 64)] {
+        let mut rig = Rig::new("");
+        let tileset = rig.folder.path().join("oztex/tileset");
+        std::fs::create_dir_all(&tileset).unwrap();
+        RgbImage::from_pixel(width, height, MAGENTA).save(tileset.join("swatch.png")).unwrap();
+        rig.run(&[ReloadArt]);
+        let mut screen = Screen::new(rig);
+        screen.click_on("Search textures");
+        screen.enter("swatch");
+        let picture = screen.offscreen.picture();
+        let swatch = picture.enumerate_pixels().filter(|(.., pixel)| **pixel == MAGENTA);
+        let shown = Rect::from_points(&Vec::from_iter(swatch.map(|(x, y, _)| Pos2::new(x as f32, y as f32)))).size();
+        let error = shown.x * height as f32 / width as f32 - shown.y;
+        assert!(shown.max_elem() > 60.0 && error.abs() < 3.0, "{width}x{height} shows as {shown}");
+    }
+}

@@ -73,7 +73,7 @@ fn a_vertex_cannot_flatten_its_brush() {
     rig.run(&[VertexTool]);
     rig.drag(FRONT, [0.0, 0.0, 4.0], [0.0; 3], PLAIN);
     assert_eq!(rig.bounds().size().z, 1.0);
-    assert_eq!(rig.editor.notice.as_ref().unwrap().severity, Severity::Error);
+    assert_eq!(rig.editor.status.notice.as_ref().unwrap().severity, Severity::Error);
 }
 
 #[test]

@@ -134,7 +134,7 @@ impl PaneArea {
         for (pane, rect) in panes.iter().copied() {
             let painter = ui.painter_at(rect);
             let drawn = self.stage.paint(&painter, editor, pane);
-            editor.report(drawn);
+            editor.status.report(drawn);
             overlay::paint(&painter, editor, pane);
         }
     }
@@ -235,5 +235,5 @@ fn receive_cargo(ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
         }
         None => Ok(()),
     };
-    editor.report(result);
+    editor.status.report(result);
 }

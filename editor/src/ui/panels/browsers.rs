@@ -51,7 +51,7 @@ fn offer(response: &Response, editor: &mut Editor, cargo: Cargo) {
         Cargo::Texture(path) if only_takes => editor.tools.pen.texture = path,
         Cargo::Texture(path) => {
             let result = editor.use_texture(&path);
-            editor.report(result);
+            editor.status.report(result);
         }
         Cargo::Piece(Piece { kind, name: None }) => editor.run(Action::Place(kind)),
         Cargo::Piece(piece) => editor.take_up(Tool::Place(piece)),
@@ -90,7 +90,7 @@ fn sounds(ui: &mut Ui, editor: &mut Editor, files: &[String], query: &str) {
         for file in files.iter().filter(|file| has_words(file, query)) {
             if ui.selectable_label(false, stem(file)).on_hover_text(file).clicked() {
                 ui.ctx().copy_text(file.clone());
-                editor.say(format!("Copied {file}"));
+                editor.status.say(format!("Copied {file}"));
             }
         }
     });
@@ -143,7 +143,7 @@ fn tile(ui: &mut Ui, editor: &mut Editor, library: &mut Library, path: &str, sid
             let current = editor.tools.pen.texture.clone();
             if ui.button(format!("Replace it everywhere with {}", stem(&current))).clicked() {
                 let result = editor.replace_texture(path, &current);
-                editor.report(result);
+                editor.status.report(result);
             }
         });
     }
@@ -151,10 +151,11 @@ fn tile(ui: &mut Ui, editor: &mut Editor, library: &mut Library, path: &str, sid
 }
 
 pub fn thumbnail(ui: &Ui, editor: &Editor, library: &mut Library, cargo: Option<&Cargo>, rect: Rect) {
-    match cargo.and_then(|cargo| library.thumbnail(ui.ctx(), &editor.session, cargo)) {
-        Some(texture) => {
-            ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE)
-        }
-        None => ui.painter().rect_filled(rect, 0.0, theme::WELL),
-    };
+    ui.painter().rect_filled(rect, 0.0, theme::WELL);
+    if let Some(texture) = cargo.and_then(|cargo| library.thumbnail(ui.ctx(), &editor.session, cargo)) {
+        // An image that is not square leaves part of its tile empty.
+        let size = texture.size * (rect.size() / texture.size).min_elem();
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        ui.painter().image(texture.id, Rect::from_center_size(rect.center(), size), whole, Color32::WHITE);
+    }
 }

@@ -108,7 +108,7 @@ fn operation(ui: &mut Ui, editor: &mut Editor) {
         for (op, label) in [(Op::Add, "Add"), (Op::Sub, "Sub"), (Op::Intersect, "Intersect")] {
             if ui.selectable_label(current == Some(op), label).on_hover_text(Action::SetOp(op).entry().hint).clicked() {
                 let result = editor.set_selection_op(op);
-                editor.report(result);
+                editor.status.report(result);
             }
         }
     });

@@ -89,6 +89,6 @@ fn properties(ui: &mut Ui, editor: &mut Editor, library: &mut Library) {
     ui.separator();
     ScrollArea::vertical().id_salt(is_level).auto_shrink(false).show(ui, |ui| {
         let result = if is_level { level::show(ui, editor, library) } else { inspector::show(ui, editor, library) };
-        editor.report(result);
+        editor.status.report(result);
     });
 }

@@ -49,7 +49,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, Finding { line, problem, fix }: &Findin
         let button = Button::new((widgets::glyph(Icon::Wrench, 12.0), "Fix"));
         if ui.add_enabled(editor.checker.is_current(&editor.session), button).on_hover_text(&fix.label).clicked() {
             editor.session.apply("Fix", fix.edit.clone());
-            editor.say(format!("Fixed: {}", fix.label));
+            editor.status.say(format!("Fixed: {}", fix.label));
         }
     }
     let severity = problem.fault.severity;

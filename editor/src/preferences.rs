@@ -1,16 +1,17 @@
 //! Options, layout and cameras in the settings file, under the original's names where it has them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
 use ozone_engine::{
     camera::{Pose, numbers},
     settings::Settings,
+    world::WorldSource,
 };
 
 use crate::{
-    Editor,
+    actions::Keymap,
     options::{FLAGS, GRIDS, Options, Shelf},
     view::{Layout, Pane, Panes, ZOOMS},
 };
@@ -108,51 +109,63 @@ fn with_camera(pane: &Pane, text: &str) -> Option<Pane> {
     Some(Pane { pose, centre: [cx, cy, cz].into(), zoom: zoom.clamp(ZOOMS.0, ZOOMS.1), ..pane.clone() })
 }
 
-impl Editor {
-    /// Each world with its cameras, the newest first.
-    fn remembered_cameras(&self) -> Vec<(PathBuf, String)> {
-        let entry = |n| {
-            Some((
-                path(&self.settings, "Cameras", &format!("world{n}"))?,
-                self.settings.get("Cameras", &format!("panes{n}"))?,
-            ))
+/// The settings file.
+pub struct SettingsFile {
+    pub settings: Settings,
+    /// A benchmark or a shot writes nothing.
+    pub is_written: bool,
+}
+
+/// The cameras that a world was last seen through, as the file has them.
+struct WorldCameras {
+    world: PathBuf,
+    cameras: String,
+}
+
+impl SettingsFile {
+    pub fn load(path: &Path) -> Self {
+        let (settings, warnings) = Settings::load(path);
+        for warning in warnings {
+            log::warn!("{warning}");
+        }
+        Self { settings, is_written: false }
+    }
+
+    pub fn save(&mut self, options: &Options, panes: &Panes, keymap: &Keymap) -> Result<()> {
+        if self.is_written {
+            options.store(&mut self.settings);
+            panes.store(&mut self.settings);
+            keymap.store(&mut self.settings);
+            self.settings.save()?;
+        }
+        Ok(())
+    }
+
+    /// The newest first.
+    fn remembered_cameras(&self) -> Vec<WorldCameras> {
+        let entry = |number| {
+            let world = path(&self.settings, "Cameras", &format!("world{number}"))?;
+            let cameras = self.settings.get("Cameras", &format!("panes{number}"))?;
+            Some(WorldCameras { world, cameras })
         };
         (1..=REMEMBERED).map_while(entry).collect()
     }
 
-    pub(super) fn remember_cameras(&mut self) {
-        let is_placed = !self.requests.contains(&crate::Request::ResetCameras);
-        let Some(world) = self.file.source.as_ref().filter(|_| is_placed).map(|source| source.display_path()) else {
-            return;
-        };
-        let own = (world.clone(), self.panes.all.each_ref().map(camera_text).join(" "));
-        let others = self.remembered_cameras().into_iter().filter(|(other, _)| *other != world);
-        for (number, (world, cameras)) in (1..=REMEMBERED).zip([own].into_iter().chain(others)) {
-            self.settings.set("Cameras", &format!("world{number}"), world.display());
-            self.settings.set("Cameras", &format!("panes{number}"), cameras);
+    pub fn remember_cameras(&mut self, source: &WorldSource, panes: &Panes) {
+        let world = source.display_path();
+        let mut entries = self.remembered_cameras();
+        entries.retain(|entry| entry.world != world);
+        entries.insert(0, WorldCameras { world, cameras: panes.all.each_ref().map(camera_text).join(" ") });
+        for (number, entry) in (1..=REMEMBERED).zip(entries) {
+            self.settings.set("Cameras", &format!("world{number}"), entry.world.display());
+            self.settings.set("Cameras", &format!("panes{number}"), entry.cameras);
         }
     }
 
-    /// Whether the open world had any.
-    pub(super) fn restore_cameras(&mut self) -> bool {
-        let world = self.file.source.as_ref().map(|source| source.display_path());
-        let cameras = self.remembered_cameras().into_iter().find(|(other, _)| Some(other) == world.as_ref());
-        let panes = cameras.and_then(|(_, text)| {
-            let panes = self.panes.all.iter().zip(text.split(' ')).map(|(pane, text)| with_camera(pane, text));
-            panes.collect::<Option<Vec<_>>>()?.try_into().ok()
-        });
-        panes.map(|panes| self.panes.all = panes).is_some()
-    }
-
-    /// Only once [`Self::start_keeping`] has been called.
-    pub fn save_settings(&mut self) -> Result<()> {
-        if self.autosave.is_some() {
-            self.remember_cameras();
-            self.options.store(&mut self.settings);
-            self.panes.store(&mut self.settings);
-            self.keymap.store(&mut self.settings);
-            self.settings.save()?;
-        }
-        Ok(())
+    /// The panes with that world's cameras, if it has any.
+    pub fn with_cameras(&self, source: &WorldSource, panes: &Panes) -> Option<[Pane; 4]> {
+        let entry = self.remembered_cameras().into_iter().find(|entry| entry.world == source.display_path())?;
+        let restored = panes.all.iter().zip(entry.cameras.split(' ')).map(|(pane, text)| with_camera(pane, text));
+        restored.collect::<Option<Vec<_>>>()?.try_into().ok()
     }
 }

@@ -1,0 +1,32 @@
+//! The message in the status bar.
+
+use anyhow::Result;
+use ozone_engine::problem::Severity;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub severity: Severity,
+    pub text: String,
+}
+
+#[derive(Debug, Default)]
+pub struct StatusLine {
+    pub notice: Option<Notice>,
+}
+
+impl StatusLine {
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { severity: Severity::Info, text: text.into() });
+    }
+
+    /// Shows the error, if there is one.
+    pub fn report(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.notice = Some(Notice { severity: Severity::Error, text: format!("{error:#}") });
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.notice = None;
+    }
+}

@@ -1,0 +1,50 @@
+//! What the editor asks before it closes or replaces a world, and the answers.
+
+use std::path::PathBuf;
+
+use ozone_engine::world::WorldSource;
+
+use super::{Backup, KeptVersion};
+
+/// Something that closes the open world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    New,
+    Open(WorldSource),
+    /// Opens another world, with an earlier version as its first step.
+    Restore(KeptVersion),
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    /// The intent follows the save.
+    Save(Option<Intent>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    /// Yes saves, and No discards.
+    Unsaved(Intent),
+    /// Yes loads the file, and No keeps the edits. After Cancel, the next save asks again.
+    ChangedOutside,
+    /// Yes recovers the first, and No discards it. Cancel leaves them for another time.
+    Recover(Vec<Backup>),
+    Path(Purpose),
+    Overwrite(PathBuf, Option<Intent>),
+    /// Which to restore. Those of the open world come first.
+    Versions(Vec<KeptVersion>),
+    Failure(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    Yes,
+    No,
+    Cancel,
+    Typed(PathBuf),
+    /// From the system's dialog, which has asked about overwriting.
+    Chosen(PathBuf),
+    Restore(KeptVersion),
+}
