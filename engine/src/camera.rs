@@ -10,6 +10,8 @@ use crate::{
 };
 
 pub const DEFAULT_FOV: f64 = 60.0;
+const NEAR: f64 = 0.1;
+const FAR: f64 = 1000.0;
 
 /// An eye and its heading in degrees, as command lines give it: `x,y,z,yaw[,pitch]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -24,7 +26,8 @@ pub struct Pose {
 impl Pose {
     /// Its columns are right, up and forward.
     pub fn axes(&self) -> DMat3 {
-        let ((sin_yaw, cos_yaw), (sin_pitch, cos_pitch)) = (sin_cos_degrees(self.yaw), sin_cos_degrees(self.pitch));
+        let (sin_yaw, cos_yaw) = sin_cos_degrees(self.yaw);
+        let (sin_pitch, cos_pitch) = sin_cos_degrees(self.pitch);
         let level = DVec3::new(sin_yaw, -cos_yaw, 0.0);
         DMat3::from_cols(
             DVec3::new(cos_yaw, sin_yaw, 0.0),
@@ -85,7 +88,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn perspective(pose: Pose, fov: f64) -> Self {
-        Self { eye: pose.eye, axes: pose.axes(), lens: Lens::Perspective(fov), near: 0.1, far: 1000.0 }
+        Self { eye: pose.eye, axes: pose.axes(), lens: Lens::Perspective(fov), near: NEAR, far: FAR }
     }
 
     /// It sees `depth` units in front of the eye and as many behind.
@@ -127,7 +130,8 @@ impl Camera {
     /// The heading of its line of sight. Any roll is lost.
     pub fn pose(&self) -> Pose {
         let forward = self.forward();
-        let (yaw, pitch) = (forward.x.atan2(-forward.y), forward.z.clamp(-1.0, 1.0).asin());
+        let yaw = forward.x.atan2(-forward.y);
+        let pitch = forward.z.clamp(-1.0, 1.0).asin();
         Pose { eye: self.eye, yaw: yaw.to_degrees().rem_euclid(360.0), pitch: pitch.to_degrees() }
     }
 

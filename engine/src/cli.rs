@@ -34,7 +34,8 @@ pub fn parse<Args: Parser>() -> Args {
 }
 
 fn completion_script(shell: Shell, command: &mut Command) -> String {
-    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    let name = command.get_name().to_owned();
+    let mut script = Vec::new();
     clap_complete::generate(shell, command, &name, &mut script);
     // For bash, clap_complete 4.6 spells a hyphen in the program's name in two ways, and so loses its subcommands.
     String::from_utf8_lossy(&script).replace(&name.replace('-', "__subcmd__"), &name.replace('-', "__"))

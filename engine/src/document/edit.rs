@@ -13,12 +13,18 @@ use super::{Document, Line, LineId, REMOVED};
 pub struct Edit {
     replaced: Vec<(LineId, Bytes)>,
     removed: Vec<LineId>,
-    /// Each goes before its anchor, or at the end.
-    inserted: Vec<(Option<LineId>, Insertion)>,
+    inserted: Vec<Insertion>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Insertion {
+struct Insertion {
+    /// The line that it goes before. `None` is the end.
+    anchor: Option<LineId>,
+    line: InsertedLine,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum InsertedLine {
     New(Bytes),
     Moved(LineId),
     Restored(Line),
@@ -51,13 +57,13 @@ impl Edit {
 
     /// Adds a line before `anchor`, or at the end.
     pub fn insert(&mut self, anchor: Option<LineId>, text: &str) -> &mut Self {
-        self.inserted.push((anchor, Insertion::New(one_line(text))));
+        self.inserted.push(Insertion { anchor, line: InsertedLine::New(one_line(text)) });
         self
     }
 
     /// Moves a line, with its id, before `anchor`, or to the end.
     pub fn relocate(&mut self, line: LineId, anchor: Option<LineId>) -> &mut Self {
-        self.inserted.push((anchor, Insertion::Moved(line)));
+        self.inserted.push(Insertion { anchor, line: InsertedLine::Moved(line) });
         self.remove(line)
     }
 
@@ -94,23 +100,23 @@ impl Document {
         for run in positions.chunk_by(|above, below| above + 1 == *below) {
             let survivor = self.lines.get(run[run.len() - 1] + 1).map(Line::id);
             for line in run.iter().map(|position| &self.lines[*position]) {
-                applied.undo.inserted.push((survivor, Insertion::Restored(line.clone())));
+                applied.undo.inserted.push(Insertion { anchor: survivor, line: InsertedLine::Restored(line.clone()) });
                 applied.touched.push(line.id);
             }
         }
     }
 
-    fn rearrange(&mut self, removed: &FxHashSet<LineId>, new: Vec<(Option<LineId>, Insertion)>, applied: &mut Applied) {
+    fn rearrange(&mut self, removed: &FxHashSet<LineId>, new: Vec<Insertion>, applied: &mut Applied) {
         let mut arrivals = Vec::new();
         let mut arrived = FxHashSet::default();
-        for (anchor, insertion) in new {
-            let line = match insertion {
-                Insertion::New(bytes) => {
+        for Insertion { anchor, line } in new {
+            let line = match line {
+                InsertedLine::New(bytes) => {
                     self.positions.push(REMOVED);
                     Some(Line { id: LineId(self.positions.len() as u32 - 1), bytes, ending: self.newline })
                 }
-                Insertion::Moved(id) => self.line(id).cloned(),
-                Insertion::Restored(line) => {
+                InsertedLine::Moved(id) => self.line(id).cloned(),
+                InsertedLine::Restored(line) => {
                     (self.line(line.id).is_none() || removed.contains(&line.id)).then_some(line)
                 }
             };

@@ -28,7 +28,8 @@ pub fn tokens(line: &str) -> Result<LineTokens<'_>, Fault> {
             return Ok(tokens);
         }
         if line.len() > limits::LINE_BYTES || tokens.len() == limits::LINE_TOKENS {
-            let (size, count) = (limits::LINE_BYTES >> 10, limits::LINE_TOKENS);
+            let size = limits::LINE_BYTES >> 10;
+            let count = limits::LINE_TOKENS;
             let message = format!("the limits for a statement's line are {size} KiB and {count} tokens");
             return Err(Fault::error("limit", start..end_of_word(line, start), message));
         }

@@ -9,6 +9,8 @@ use super::{
 };
 use crate::{limits, problem::Fault};
 
+const FEWEST_HULL_POINTS: usize = 4;
+
 #[derive(Debug, Default)]
 pub struct ParsedLine<'a> {
     /// What the line is meant to be, even if it cannot be read.
@@ -39,15 +41,11 @@ fn read<'a>(line: &'a str, parsed: &mut ParsedLine<'a>) -> Result<(), Fault> {
     let is = |token: &LineToken, word: &str| token.key.is_none() && token.value.eq_ignore_ascii_case(word);
     let op = Op::WORDS.iter().find(|(word, _)| is(first, word)).map(|(_, op)| *op);
     let rest = &tokens[usize::from(op.is_some())..];
-    let (schema, words) = Schema::ALL
-        .iter()
-        .find_map(|schema| {
-            let mut words = 0..;
-            let matches =
-                schema.keyword.split(' ').zip(&mut words).all(|(w, at)| rest.get(at).is_some_and(|t| is(t, w)));
-            matches.then_some((schema, words.start))
-        })
-        .ok_or_else(|| unknown_statement(line, rest, first))?;
+    let starts_line = |schema: &&Schema| {
+        schema.keyword.split(' ').enumerate().all(|(at, word)| rest.get(at).is_some_and(|token| is(token, word)))
+    };
+    let schema = Schema::ALL.iter().find(starts_line).ok_or_else(|| unknown_statement(line, rest, first))?;
+    let words = schema.keyword.split(' ').count();
     parsed.kind = Some(schema.kind);
 
     let statement = Statement {
@@ -195,10 +193,11 @@ impl<'a> ArgumentReader<'a, '_> {
     }
 
     fn check_point_count(&self) -> Result<(), Fault> {
-        let (count, span) = (self.statement.coordinates.len(), self.statement.keyword_span.clone());
+        let count = self.statement.coordinates.len();
+        let span = self.statement.keyword_span.clone();
         if count > 3 * limits::HULL_POINTS {
             Err(Fault::error("limit", span, format!("the limit for a hull is {} points", limits::HULL_POINTS)))
-        } else if count < 12 || count % 3 != 0 {
+        } else if count < 3 * FEWEST_HULL_POINTS || count % 3 != 0 {
             let message =
                 format!("a hull takes four or more points of three numbers each, and this has {count} numbers");
             Err(Fault::error("missing-value", span, message))
@@ -215,7 +214,8 @@ fn starts_like_a_number(text: &str) -> bool {
 }
 
 fn refusal(subject: &str, token: &LineToken, error: ValueError) -> Fault {
-    let (span, text) = (token.span.clone(), token.value);
+    let span = token.span.clone();
+    let text = token.value;
     match error {
         ValueError::PastLimit(limit) => Fault::error("limit", span, format!("{subject} is {text}, but {limit}")),
         ValueError::Unreadable(expected) => {

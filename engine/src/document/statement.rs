@@ -52,8 +52,9 @@ impl Side {
 
     /// The side of the normal's largest component. Ties go to X, then to the vertical.
     pub fn facing(normal: DVec3) -> Self {
-        // Rounding in a turned brush must not decide a tie.
-        let best = normal.abs().max_element() - 1e-9;
+        /// Rounding in a turned brush must not decide a tie.
+        const TIE: f64 = 1e-9;
+        let best = normal.abs().max_element() - TIE;
         Self::ALL.into_iter().find(|side| side.normal().dot(normal) >= best).unwrap_or(Self::Py)
     }
 }

@@ -5,12 +5,20 @@ use rustc_hash::FxHashMap;
 
 use super::{EPSILON, Points, Polygon};
 
-type EdgeKey = (I64Vec3, I64Vec3);
+const CELLS_PER_UNIT: f64 = 65_536.0;
+/// A corner this near the line between its neighbours is no corner.
+const STRAIGHT: f64 = EPSILON / 16.0;
+
+#[derive(PartialEq, Eq, Hash)]
+struct EdgeKey {
+    from: I64Vec3,
+    to: I64Vec3,
+}
 
 fn key(from: DVec3, to: DVec3) -> EdgeKey {
     // Points that rounding puts in different cells only miss a merge.
-    let cell = |point: DVec3| (point * 65_536.0).round().as_i64vec3();
-    (cell(from), cell(to))
+    let cell = |point: DVec3| (point * CELLS_PER_UNIT).round().as_i64vec3();
+    EdgeKey { from: cell(from), to: cell(to) }
 }
 
 /// Joins polygons that share a whole edge, wherever the result is convex.
@@ -47,10 +55,10 @@ fn join(a: &Polygon, a_edge: usize, b: &Polygon, b_edge: usize) -> Option<Polygo
     for joint in [second_joint, 0] {
         let [before, after] = [joint + points.len() - 1, joint + 1].map(|index| points[index % points.len()]);
         let bulge = (after - before).cross(a.plane.normal).normalize_or_zero().dot(points[joint] - before);
-        if bulge < -EPSILON / 16.0 {
+        if bulge < -STRAIGHT {
             return None;
         }
-        if bulge <= EPSILON / 16.0 {
+        if bulge <= STRAIGHT {
             points.remove(joint);
         }
     }

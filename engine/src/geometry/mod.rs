@@ -21,9 +21,9 @@ pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;
 pub use placement::{Placement, sin_cos_degrees};
-pub use polygon::{Plane, Points, Polygon};
+pub use polygon::{Plane, Points, Polygon, Sides};
 pub use ray::{PolygonHit, TraceRay};
-pub use region::{Region, Sides, subtract};
+pub use region::{Region, subtract};
 pub use weld::Welder;
 pub use work_budget::{OverBudget as Exhausted, WorkMeter as Effort};
 

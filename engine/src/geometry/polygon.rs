@@ -1,7 +1,7 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{Aabb, EPSILON, Placement, Sides};
+use super::{Aabb, EPSILON, Placement};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
@@ -28,6 +28,9 @@ impl Plane {
 /// The cosine of about a degree.
 pub(super) const NEARLY_PARALLEL: f64 = 0.9999;
 
+/// A ray this near an edge hits, so that none slips between two polygons.
+const EDGE_TOLERANCE: f64 = 1e-9;
+
 pub type Points = SmallVec<[DVec3; 4]>;
 
 /// Flat and convex.
@@ -37,13 +40,35 @@ pub struct Polygon {
     pub points: Points,
 }
 
-/// How a polygon lies against a plane.
+/// Where a polygon is, relative to a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Lie {
+pub(super) enum PlaneSide {
     On,
     Front,
     Behind,
     Across,
+}
+
+/// A polygon on a region's boundary has one side in it and one out. This says which must be in for it to count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sides {
+    Back,
+    Front,
+    Both,
+    Either,
+}
+
+impl Sides {
+    /// For a polygon that lies on `plane`.
+    pub fn count_as_inside(self, polygon: &Polygon, plane: &Plane) -> bool {
+        let back_is_inside = polygon.plane.normal.dot(plane.normal) > 0.0;
+        match self {
+            Self::Back => back_is_inside,
+            Self::Front => !back_is_inside,
+            Self::Both => false,
+            Self::Either => true,
+        }
+    }
 }
 
 impl Polygon {
@@ -96,46 +121,48 @@ impl Polygon {
     /// Whether the two lie in one plane and face the same way.
     pub fn shares_plane(&self, other: &Self) -> bool {
         self.plane.normal.dot(other.plane.normal) > NEARLY_PARALLEL
-            && (self.lie(&other.plane) == Lie::On || other.lie(&self.plane) == Lie::On)
+            && (self.classify(&other.plane) == PlaneSide::On || other.classify(&self.plane) == PlaneSide::On)
     }
 
     /// How far along a ray it is hit, from either side, in lengths of `direction`.
     pub fn ray_hit(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
         let along = -self.plane.distance(origin) / self.plane.normal.dot(direction);
-        let is_inside = || self.edge_planes().all(|edge| edge.distance(origin + direction * along) <= 1e-9);
+        let is_inside = || self.edge_planes().all(|edge| edge.distance(origin + direction * along) <= EDGE_TOLERANCE);
         (along >= 0.0 && along.is_finite() && is_inside()).then_some(along)
     }
 
     /// Whether all of it is behind the plane.
     pub fn is_behind(&self, plane: &Plane, sides: Sides) -> bool {
-        match self.lie(plane) {
-            Lie::On => sides.count_as_inside(self, plane),
-            lie => lie == Lie::Behind,
+        match self.classify(plane) {
+            PlaneSide::On => sides.count_as_inside(self, plane),
+            side => side == PlaneSide::Behind,
         }
     }
 
-    pub(super) fn lie(&self, plane: &Plane) -> Lie {
-        let (mut front, mut behind) = (false, false);
+    pub(super) fn classify(&self, plane: &Plane) -> PlaneSide {
+        let mut front = false;
+        let mut behind = false;
         for distance in self.points.iter().map(|point| plane.distance(*point)) {
             front |= distance > EPSILON;
             behind |= distance < -EPSILON;
         }
         match (front, behind) {
-            (false, false) => Lie::On,
-            (true, false) => Lie::Front,
-            (false, true) => Lie::Behind,
-            (true, true) => Lie::Across,
+            (false, false) => PlaneSide::On,
+            (true, false) => PlaneSide::Front,
+            (false, true) => PlaneSide::Behind,
+            (true, true) => PlaneSide::Across,
         }
     }
 
     /// The parts in front of the plane and behind it. A polygon on the plane counts as behind.
     pub fn split(&self, plane: &Plane) -> (Option<Self>, Option<Self>) {
-        match self.lie(plane) {
-            Lie::Front => return (Some(self.clone()), None),
-            Lie::Behind | Lie::On => return (None, Some(self.clone())),
-            Lie::Across => {}
+        match self.classify(plane) {
+            PlaneSide::Front => return (Some(self.clone()), None),
+            PlaneSide::Behind | PlaneSide::On => return (None, Some(self.clone())),
+            PlaneSide::Across => {}
         }
-        let (mut front, mut behind) = (Points::new(), Points::new());
+        let mut front = Points::new();
+        let mut behind = Points::new();
         for (from, to) in self.edges() {
             let (start, end) = (plane.distance(from), plane.distance(to));
             if start >= -EPSILON {

@@ -5,18 +5,9 @@ use std::{borrow::Cow, fmt, sync::Arc};
 use glam::DVec3;
 
 use super::{
-    Aabb, EPSILON, OverBudget, Plane, Polygon, SpatialIndex, WorkMeter,
-    polygon::{Lie, NEARLY_PARALLEL},
+    Aabb, EPSILON, OverBudget, Plane, Polygon, Sides, SpatialIndex, WorkMeter,
+    polygon::{NEARLY_PARALLEL, PlaneSide},
 };
-
-/// A polygon on a region's boundary has one side in it and one out. This says which must be in for it to count.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sides {
-    Back,
-    Front,
-    Both,
-    Either,
-}
 
 /// What lies behind all of its planes. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -109,9 +100,9 @@ impl Region {
         // A long wall can stray from a plane that is flush with it where they meet. So nearly parallel planes come
         // last, and judge only the part that the others leave.
         let is_parallel = |plane: &&Plane| plane.normal.dot(polygon.plane.normal).abs() > NEARLY_PARALLEL;
-        let excludes = |plane: &Plane, polygon: &Polygon| match polygon.lie(plane) {
-            Lie::On => !sides.count_as_inside(polygon, plane),
-            lie => lie == Lie::Front,
+        let excludes = |plane: &Plane, polygon: &Polygon| match polygon.classify(plane) {
+            PlaneSide::On => !sides.count_as_inside(polygon, plane),
+            side => side == PlaneSide::Front,
         };
         let may_be_flush = |plane: &Plane| {
             is_parallel(&plane)
@@ -120,14 +111,14 @@ impl Region {
         };
         let planes = self.planes_near(polygon);
         // Finding a plane among the facets costs more than testing it.
-        *tests += planes.len() * (polygon.points.len() + if self.facets.is_some() { 16 } else { 0 });
+        *tests += planes.len() * (polygon.points.len() + if self.facets.is_some() { WorkMeter::LOOKUP } else { 0 });
         if planes.iter().any(|plane| excludes(plane, polygon) && !may_be_flush(plane)) {
             return None;
         }
         let mut inside = polygon.clone();
         for plane in planes.iter().filter(|plane| !is_parallel(plane)).chain(planes.iter().filter(is_parallel)) {
             *tests += inside.points.len();
-            if inside.lie(plane) == Lie::Across {
+            if inside.classify(plane) == PlaneSide::Across {
                 *tests += WorkMeter::POLYGON;
                 let (front, behind) = inside.split(plane);
                 front.into_iter().for_each(&mut outside);
@@ -137,19 +128,6 @@ impl Region {
             }
         }
         (!self.is_far_outside(&inside)).then_some(inside)
-    }
-}
-
-impl Sides {
-    /// For a polygon that lies on `plane`.
-    pub fn count_as_inside(self, polygon: &Polygon, plane: &Plane) -> bool {
-        let back_is_inside = polygon.plane.normal.dot(plane.normal) > 0.0;
-        match self {
-            Self::Back => back_is_inside,
-            Self::Front => !back_is_inside,
-            Self::Both => false,
-            Self::Either => true,
-        }
     }
 }
 
@@ -169,18 +147,20 @@ pub fn subtract(
     let mut kept = Vec::new();
     let mut work = vec![(near(&polygon, regions), polygon)];
     'work: while let Some((regions, polygon)) = work.pop() {
-        meter.spend(WorkMeter::POLYGON + 4 * regions.len())?;
+        meter.spend(WorkMeter::POLYGON + WorkMeter::BOUNDS * regions.len())?;
         if regions.len() > FEW_REGIONS
             && let (Some(front), Some(behind)) = polygon.split(&halving_plane(&polygon, &regions))
         {
             let halves = [front, behind].map(|half| (near(&half, &regions), half));
+            // Halving pays only if each half is rid of an eighth of the regions.
             if halves.iter().all(|(fewer, _)| fewer.len() * 8 <= regions.len() * 7) {
                 work.extend(halves);
                 continue;
             }
         }
         for (done, (region, sides)) in regions.iter().enumerate() {
-            let (mut parts, mut tests) = (Vec::new(), 0);
+            let mut parts = Vec::new();
+            let mut tests = 0;
             let is_cut = region.divide(&polygon, *sides, &mut tests, |part| parts.push(part)).is_some();
             meter.spend(tests + parts.len() * (regions.len() - done))?;
             if is_cut {

@@ -9,7 +9,7 @@ pub struct WorkBudget(AtomicIsize);
 #[derive(Debug)]
 pub struct OverBudget;
 
-/// The work of one task.
+/// Counts the work of one task, and charges it to the job's budget.
 pub struct WorkMeter<'a> {
     budget: &'a WorkBudget,
     unpaid: usize,
@@ -33,6 +33,10 @@ impl WorkBudget {
 impl WorkMeter<'_> {
     /// Work is paid for in lots of this size, so a small task succeeds whatever others have used up.
     const LOT: usize = 1 << 17;
+    /// Comparing two boxes.
+    pub const BOUNDS: usize = 4;
+    /// Finding something in an index.
+    pub const LOOKUP: usize = 16;
     /// About what it takes to make a polygon.
     pub const POLYGON: usize = 200;
     /// One that is kept goes on to be welded, meshed and stored.

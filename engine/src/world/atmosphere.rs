@@ -28,10 +28,14 @@ impl Default for Atmosphere {
     }
 }
 
-/// A definition's name, and the path of an image as it writes it.
+/// For a definition that gives a fog's colour alone.
+const SCRIPTED_FOG_DENSITY: f32 = 0.3;
+
+/// A definition's name, and the path of an image as it writes it. Saves store it as a pair, as they do a fog's colour
+/// and density.
 type SkyName = (String, String);
 
-/// What scripts have set so far.
+/// The fog, ambient light and sky that scripts have set so far.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct AtmosphereState {
     fog: Option<(Vec3, f32)>,
@@ -64,7 +68,7 @@ impl AtmosphereState {
     /// What a zone's definition sets before its hook runs.
     pub fn take_keys(&mut self, definition: &Definition) {
         if let Some(colour) = definition.colour("fog_color") {
-            self.set_fog(colour, definition.number("fog_density").unwrap_or(0.3));
+            self.set_fog(colour, definition.number("fog_density").unwrap_or(SCRIPTED_FOG_DENSITY));
         }
         self.ambient = definition.colour("ambient_light").or(self.ambient);
         if let Some(path) = definition.text("skybox") {

@@ -88,8 +88,6 @@ impl World {
     }
 }
 
-const TESTS_TO_FIND_A_CUTTER: usize = 16;
-
 /// The cutters of one brush, in CSG order.
 struct Cutters {
     regions: Vec<Region>,
@@ -105,8 +103,8 @@ impl Cutters {
         Self { regions, intersects, subs }
     }
 
-    /// What stays of a polygon. It needs solid behind it in the end; and one that a cutter made needs solid on both
-    /// sides before that cut, which is what keeps flush and repeated cutters from leaving faces.
+    /// The parts of a polygon that still have solid behind them after all cuts. `made_by` is the cutter whose wall
+    /// it is. A wall also needs solid on both sides before its own cut, or flush and repeated cutters would leave faces.
     fn cut(
         &self,
         mut polygon: Polygon,
@@ -122,7 +120,7 @@ impl Cutters {
             }
         }
         let mut near: Vec<usize> = self.subs.touching(polygon.bounds()).filter(is_other).collect();
-        meter.spend(TESTS_TO_FIND_A_CUTTER * near.len())?;
+        meter.spend(WorkMeter::LOOKUP * near.len())?;
         near.sort_unstable();
         let regions: Vec<_> =
             near.into_iter().map(|order| (&self.regions[order], sides(order, Sides::Either))).collect();

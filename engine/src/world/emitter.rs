@@ -34,12 +34,44 @@ pub struct Emitter {
     pub is_weather: bool,
 }
 
+const SHORTEST_LIFE: f32 = 0.05;
+/// Particles vary. These are the most by which one exceeds its emitter's life and speed.
+const LIFE_VARIATION: f32 = 1.2;
+const SPEED_VARIATION: f32 = 1.3;
+
+struct WeatherKind {
+    /// Upward speed.
+    rise: f32,
+    gravity: f32,
+    life: f32,
+    sizes: [f32; 2],
+    /// The share of the wind's speed that it takes on.
+    drift: f32,
+}
+
+impl WeatherKind {
+    const SNOW: Self = Self { rise: -2.2, gravity: 0.0, life: 10.5, sizes: [0.26, 0.18], drift: 1.0 };
+    const RAIN: Self = Self { rise: -18.0, gravity: -9.0, life: 1.9, sizes: [0.1, 0.05], drift: 0.5 };
+    const VOID: Self = Self { rise: 1.2, gravity: 0.0, life: 6.0, sizes: [0.3, 0.1], drift: 1.0 };
+    const PSYCHIC: Self = Self { rise: 2.4, ..Self::VOID };
+
+    fn named(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "1" | "snow" => Some(Self::SNOW),
+            "2" | "rain" => Some(Self::RAIN),
+            "3" | "void" | "void_realm" => Some(Self::VOID),
+            "4" | "psychic" | "psychic_realm" => Some(Self::PSYCHIC),
+            _ => None,
+        }
+    }
+}
+
 impl Emitter {
     pub(super) fn new(statement: &Statement, image: Option<Arc<Image>>) -> Self {
         let number = |name| bounded(statement, name);
         let yaw = Placement::new(DVec3::ZERO, statement.number(ArgId::Yaw), 0.0, 0.0);
         let axis = yaw.to_world(statement.triple([ArgId::DirX, ArgId::DirY, ArgId::DirZ]).normalize_or(DVec3::Z));
-        let life = number(ArgId::Life).max(0.05);
+        let life = number(ArgId::Life).max(SHORTEST_LIFE);
         Self {
             position: statement.position(),
             spread: Vec3::splat(number(ArgId::Radius).abs()),
@@ -58,18 +90,15 @@ impl Emitter {
 
     /// `None` for clear skies.
     pub(super) fn weather(statement: &Statement) -> Option<Self> {
-        const REACH: f32 = 26.0;
-        let (rise, gravity, life, sizes, drift) = match &*statement.text(ArgId::Type).to_ascii_lowercase() {
-            "1" | "snow" => (-2.2, 0.0, 10.5, [0.26, 0.18], 1.0),
-            "2" | "rain" => (-18.0, -9.0, 1.9, [0.1, 0.05], 0.5),
-            "3" | "void" | "void_realm" => (1.2, 0.0, 6.0, [0.3, 0.1], 1.0),
-            "4" | "psychic" | "psychic_realm" => (2.4, 0.0, 6.0, [0.3, 0.1], 1.0),
-            _ => return None,
-        };
+        /// Half the size of the box around the viewer, and how far above the eye its centre is.
+        const REACH: Vec3 = Vec3::new(26.0, 26.0, 17.0);
+        const HEIGHT: f64 = 3.0;
+        const CONE: f32 = 0.08;
+        let WeatherKind { rise, gravity, life, sizes, drift } = WeatherKind::named(statement.text(ArgId::Type))?;
         let number = |name| bounded(statement, name);
         Some(Self {
-            position: DVec3::Z * 3.0,
-            spread: Vec3::new(REACH, REACH, 17.0),
+            position: DVec3::Z * HEIGHT,
+            spread: REACH,
             count: (number(ArgId::Density) * life).ceil() as usize,
             life,
             velocity: Vec3::new(
@@ -77,7 +106,7 @@ impl Emitter {
                 number(ArgId::WindY) * drift,
                 rise * number(ArgId::Speed),
             ),
-            cone: 0.08,
+            cone: CONE,
             gravity,
             sizes,
             colours: [colour(statement, [ArgId::R, ArgId::G, ArgId::B]); 2],
@@ -86,11 +115,13 @@ impl Emitter {
         })
     }
 
-    /// All that its particles can reach. They live up to 1.2 times `life`, at up to 1.3 times the speed.
+    /// All that its particles can reach.
     pub fn bounds(&self) -> Aabb {
-        let (life, velocity) = (1.2 * self.life, 1.3 * self.velocity);
+        let life = LIFE_VARIATION * self.life;
+        let velocity = SPEED_VARIATION * self.velocity;
         let sideways = (velocity.length() * 2.0 * (self.cone / 2.0).sin()) * life;
-        let (flight, fall) = (velocity * life, Vec3::Z * self.gravity * life * life / 2.0);
+        let flight = velocity * life;
+        let fall = Vec3::Z * self.gravity * life * life / 2.0;
         let path = Aabb::of([Vec3::ZERO, flight, fall, flight + fall].map(|point| self.position + point.as_dvec3()));
         let margin = (self.spread + sideways + self.sizes[0].max(self.sizes[1])).as_dvec3();
         Aabb { min: path.min - margin, max: path.max + margin }

@@ -97,7 +97,8 @@ impl WorldSource {
         {
             return Ok(Self::File(file));
         }
-        let (name, worlds) = (name_or_path.to_string_lossy().into_owned(), Self::all(beside));
+        let name = name_or_path.to_string_lossy().into_owned();
+        let worlds = Self::all(beside);
         let names: Vec<String> = worlds.iter().map(Self::name).collect();
         let hint = match nearest(&name, names.iter().map(String::as_str)) {
             _ if name_or_path.is_dir() => format!("that folder has no {WORLD_FILE}"),

@@ -14,7 +14,7 @@ use crate::{
     problem::Fault,
 };
 
-/// What the world holds so far.
+/// How much of each limit the world uses.
 #[derive(Clone, Default)]
 pub(super) struct Usage {
     brushes: usize,
@@ -75,13 +75,14 @@ impl Usage {
 
 const SPOTS_A_UNIT: f64 = 4096.0;
 
-/// The roundest point within the bounds, counting in binary. Boxes that have the same one overlap there, and a pile
-/// of boxes has only a few.
+/// The point within the bounds whose coordinates end in the most binary zeros. Boxes that have the same spot overlap
+/// there, and boxes that overlap have few spots between them, so counting spots finds piles without comparing pairs.
 fn spot(bounds: Aabb) -> I64Vec3 {
     let roundest = |axis: usize| {
         let [low, high] = [bounds.min[axis], bounds.max[axis]].map(|end| end * SPOTS_A_UNIT);
         // Those that only touch must not share their border.
-        let (outside, last) = (low.floor() as i64, high.ceil() as i64 - 1);
+        let outside = low.floor() as i64;
+        let last = high.ceil() as i64 - 1;
         match outside ^ last {
             _ if last <= outside => outside,
             ..0 => 0,
@@ -117,8 +118,9 @@ impl World {
 
     /// Leaves out, in file order, each brush that passes a limit.
     pub(super) fn enforce_limits(&mut self) {
+        const BRUSHES_PER_BUCKET: usize = 16;
         // Most worlds have no pile, and a count by hash alone shows that for less than a map would cost.
-        let mut counts = vec![0_u32; self.usage.brushes / 16 + 1];
+        let mut counts = vec![0_u32; self.usage.brushes / BRUSHES_PER_BUCKET + 1];
         let is_crowded = self.brushes().any(|brush| {
             let place = FixedState::default().hash_one(spot(brush.bounds())) as usize % counts.len();
             counts[place] += 1;
@@ -167,12 +169,12 @@ impl World {
     }
 
     /// Says of a brush whether it has been left uncut for want of [`Self::clipping_budget`].
-    pub(super) fn note_cutting(&mut self, line: LineId, is_given_up: bool) {
+    pub(super) fn note_cutting(&mut self, line: LineId, is_over_budget: bool) {
         const MESSAGE: &str = "cutting this brush passes the limit on the work of CSG, so it is left uncut";
         if let Some(faults) = self.faults.get_mut(&line) {
             faults.retain(|fault| fault.message != MESSAGE);
         }
-        if is_given_up {
+        if is_over_budget {
             let fault = Fault::error("limit", self.whole_line(line), MESSAGE);
             self.faults.entry(line).or_default().push(fault.hint("use fewer or simpler cutters where they cross"));
         }

@@ -8,6 +8,11 @@ use crate::{
     problem::Fault,
 };
 
+/// A `gravity_vector` up to this long gives only the direction. A longer one is the acceleration itself.
+const LONGEST_DIRECTION: f64 = 1.5;
+const DEFAULT_REVERB: Reverb = Reverb { mix: 0.35, decay: 1.5 };
+const LONGEST_DECAY: f32 = 30.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ZoneKind {
     Water,
@@ -70,8 +75,7 @@ pub struct Physics {
 
 impl Physics {
     fn from_keys(number: impl Fn(ArgId) -> f64, pull: DVec3) -> Self {
-        // A unit vector gives only the direction; a longer one is the acceleration itself.
-        let is_whole_pull = pull.length() > 1.5;
+        let is_whole_pull = pull.length() > LONGEST_DIRECTION;
         let sign = if number(ArgId::Gravity) < 0.0 && pull == DVec3::ZERO { -1.0 } else { 1.0 };
         Self {
             up: -pull.normalize_or(DVec3::NEG_Z) * sign,
@@ -116,8 +120,8 @@ impl Zone {
         let colour = |names: [ArgId; 3]| {
             statement.triple(names).clamp(DVec3::ZERO, DVec3::splat(Light::BRIGHTEST)).as_vec3() / 255.0
         };
-        let has_air = statement.has(ArgId::AmbIntensity);
-        if statement.has(ArgId::FogR) && !has_air {
+        let has_atmosphere = statement.has(ArgId::AmbIntensity);
+        if statement.has(ArgId::FogR) && !has_atmosphere {
             let message = "fog and ambient light take ten numbers after the intensity, so these are ignored";
             let fault = Fault::warning("missing-value", statement.span_of(ArgId::FogR), message);
             faults.push(fault.hint("give fogR fogG fogB density start end ambR ambG ambB ambIntensity"));
@@ -128,18 +132,18 @@ impl Zone {
         Self {
             kind,
             reverb: (kind == ZoneKind::Reverb || number(ArgId::ReverbMix) > 0.0).then(|| Reverb {
-                mix: positive(ArgId::ReverbMix, 0.35).min(1.0),
-                decay: positive(ArgId::ReverbDecay, 1.5).min(30.0),
+                mix: positive(ArgId::ReverbMix, DEFAULT_REVERB.mix).min(1.0),
+                decay: positive(ArgId::ReverbDecay, DEFAULT_REVERB.decay).min(LONGEST_DECAY),
             }),
             name: statement.text(ArgId::Name).to_owned(),
             bounds: Aabb::of(statement.corners()),
-            fog: (has_air && statement.is_on(ArgId::ApplyFog)).then(|| Fog {
+            fog: (has_atmosphere && statement.is_on(ArgId::ApplyFog)).then(|| Fog {
                 colour: colour([ArgId::FogR, ArgId::FogG, ArgId::FogB]),
                 density: number(ArgId::FogDensity).max(0.0),
                 start: number(ArgId::FogStart),
                 end: number(ArgId::FogEnd),
             }),
-            ambient: (has_air && statement.is_on(ArgId::ApplyAmbient)).then(|| {
+            ambient: (has_atmosphere && statement.is_on(ArgId::ApplyAmbient)).then(|| {
                 colour([ArgId::AmbR, ArgId::AmbG, ArgId::AmbB])
                     * number(ArgId::AmbIntensity).clamp(0.0, Light::BRIGHTEST as f32)
             }),

@@ -142,9 +142,10 @@ fn an_inherited_fault_is_reported_once() {
 #[test]
 fn a_grate_keeps_its_holes_whatever_else_its_brush_has() {
     let pass = |keys: &str| top_of(&format!("box 0 0 0 tex=Tex/Base/grate.png {keys}")).pass();
-    let plain = top_of("box 0 0 0 tex=Tex/Base/grate.png");
+    let look = |keys: &str| Material { image: None, ..top_of(&format!("box 0 0 0 tex=Tex/Base/grate.png {keys}")) };
+    assert_eq!(look("").cutoff, 0.5);
     for keys in ["facepx_uvOffsetU=0.5", "facepy_uvOffsetU=0.5", "alpha=0.5", "panU=1", "glowScale=2"] {
-        assert_eq!(top_of(&format!("box 0 0 0 tex=Tex/Base/grate.png {keys}")), plain, "{keys}");
+        assert_eq!(look(keys), look(""), "{keys}");
     }
     for keys in ["flags=1024", "flags=2048", "flags=262144 panU=1", "flags=64 cutoff=0.1"] {
         assert_eq!(pass(keys), Some(Pass::Masked), "{keys}");
