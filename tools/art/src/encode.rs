@@ -17,7 +17,8 @@ pub fn paletted_png(image: &RgbaImage, colours: usize) -> Result<Vec<u8>> {
     let sampling = (image.len() >> 18).clamp(1, 30) as i32;
     let palette = NeuQuant::new(sampling, colours, image);
     // The palette's alphas are only close, and the engine treats an image by whether they are exact.
-    let (is_solid, is_cut_out) = (image.pixels().all(|p| p[3] == 255), image.pixels().all(|p| p[3] % 255 == 0));
+    let is_solid = image.pixels().all(|p| p[3] == 255);
+    let is_cut_out = image.pixels().all(|p| p[3] % 255 == 0);
     let exact = |alpha: u8| {
         if alpha > 250 || is_cut_out && alpha > 127 {
             255

@@ -1,4 +1,4 @@
-//! Seeded chance, and the noise that terrain is made of. It repeats every 64 points.
+//! Seeded random numbers, and the noise that terrain is made of. It repeats every 64 points.
 
 use std::{f64::consts::TAU, sync::LazyLock};
 
@@ -20,14 +20,14 @@ pub fn clouds(point: DVec2, waves: f64, seed: u32) -> f64 {
 }
 
 /// From -1 to 1, and the same whenever it is asked again.
-pub fn chance(cell: IVec2, seed: u32) -> f64 {
+pub fn cell_random(cell: IVec2, seed: u32) -> f64 {
     let key =
         [cell.x as u32, cell.y as u32].into_iter().fold(u64::from(seed), |key, part| key * 4099 + u64::from(part));
     fastrand::Rng::with_seed(fastrand::Rng::with_seed(key).u64(..)).f64() * 2.0 - 1.0
 }
 
 /// From 0 at `from` to 1 at `to`, with soft ends.
-pub fn ease(from: f64, to: f64, value: f64) -> f64 {
+pub fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
     let along = ((value - from) / (to - from)).clamp(0.0, 1.0);
     along * along * (3.0 - 2.0 * along)
 }

@@ -4,18 +4,23 @@ use glam::{DVec2, UVec2, dvec2, uvec2};
 
 use crate::{
     encode,
-    field::ease,
-    paint::{At, Canvas, Finish, Texel, lettering::Lettering, palette::*, shapes::*},
+    field::smoothstep,
+    paint::{ReliefImage, TexPoint, Texel, Weathering, lettering::Lettering, palette::*, shapes::*},
     recipe::Recipe,
 };
 
 /// Pixels to a unit.
 const FINENESS: u32 = 4;
 
-fn recipe<P: Fn(At) -> Texel + 'static>(name: &'static str, size: UVec2, fineness: u32, painter: fn() -> P) -> Recipe {
+fn recipe<P: Fn(TexPoint) -> Texel + 'static>(
+    name: &'static str,
+    size: UVec2,
+    fineness: u32,
+    painter: fn() -> P,
+) -> Recipe {
     Recipe::new(format!("Tex/Hud/{name}.png"), move || {
-        let canvas = Canvas::paint(name, size * fineness, 1.0 / f64::from(fineness), painter());
-        encode::paletted_png(&canvas.baked(Finish::Clean), 256)
+        let canvas = ReliefImage::paint(name, size * fineness, 1.0 / f64::from(fineness), painter());
+        encode::paletted_png(&canvas.baked(Weathering::Clean), 256)
     })
 }
 
@@ -31,24 +36,26 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
 }
 
 /// Smoked glass in a rim of this width. `inset` is how far inside the rim's outer edge the point is.
-fn glazed(at: At, inset: f64, width: f64, ramp: Ramp) -> Texel {
+fn glazed(at: TexPoint, inset: f64, width: f64, ramp: Ramp) -> Texel {
     if inset > width {
-        return Texel::new(INDIGO, 0.08 + 0.1 * ease(40.0, 0.0, at.y), 0.0)
-            .faded(0.66 + 0.25 * ease(width + 3.0, width, inset));
+        return Texel::new(INDIGO, 0.08 + 0.1 * smoothstep(40.0, 0.0, at.y), 0.0)
+            .faded(0.66 + 0.25 * smoothstep(width + 3.0, width, inset));
     }
-    let height = 0.5 * ease(0.0, 0.8, inset.min(width - inset));
-    Texel::metal(ramp, 0.42 + 0.08 * at.noise(12) - at.y / 400.0, height).faded(ease(0.0, 0.3, inset))
+    let height = 0.5 * smoothstep(0.0, 0.8, inset.min(width - inset));
+    Texel::metal(ramp, 0.42 + 0.08 * at.noise(12) - at.y / 400.0, height).faded(smoothstep(0.0, 0.3, inset))
 }
 
-fn panel(at: At) -> Texel {
-    let (half, offset) = (dvec2(52.0, 23.0), *at - dvec2(52.0, 23.0));
-    let (inset, within) = (chamfered(offset, half, 4.0), half - offset.abs());
+fn panel(at: TexPoint) -> Texel {
+    let half = dvec2(52.0, 23.0);
+    let offset = *at - dvec2(52.0, 23.0);
+    let inset = chamfered(offset, half, 4.0);
+    let within = half - offset.abs();
     let bracket = glazed(at, inset, 3.0, GOLD).raised(0.3 + 0.6 * round((within - 3.0).length(), 0.9));
     if within.max_element() < 9.0 && inset < 3.0 { bracket } else { glazed(at, inset - 0.4, 2.0, STEEL) }
 }
 
 /// A slot of the hotbar, and one that is chosen.
-fn slots(at: At) -> Texel {
+fn slots(at: TexPoint) -> Texel {
     let inset = chamfered(dvec2(repeated(at.x, 30.0), at.y - 12.0), dvec2(14.3, 11.8), 2.5);
     if at.x < 30.0 {
         return glazed(at, inset, 1.2, STEEL);
@@ -56,21 +63,22 @@ fn slots(at: At) -> Texel {
     glazed(at, inset, 1.6, GOLD).shaded(1.35).stained(
         GOLD,
         0.4,
-        if inset > 1.6 { 0.5 * ease(0.0, 30.0, at.y) } else { 0.0 },
+        if inset > 1.6 { 0.5 * smoothstep(0.0, 30.0, at.y) } else { 0.0 },
     )
 }
 
 /// A bevelled shape with a dark outline.
 fn badge(inset: f64, ramp: Ramp, tone: f64) -> Texel {
     Texel::metal(ramp, tone, 0.7 * inset.clamp(0.0, 1.3))
-        .stained(INDIGO, 0.0, ease(0.1, -0.15, inset))
-        .faded(ease(-0.95, -0.65, inset))
+        .stained(INDIGO, 0.0, smoothstep(0.1, -0.15, inset))
+        .faded(smoothstep(-0.95, -0.65, inset))
 }
 
 /// Health, armour, rounds and a life, in squares.
-fn symbols(at: At) -> Texel {
+fn symbols(at: TexPoint) -> Texel {
     let offset = dvec2(repeated(at.x, 16.0), at.y - 8.0);
-    let (side, tone) = (mirrored(offset), 0.6 - offset.y / 45.0);
+    let side = mirrored(offset);
+    let tone = 0.6 - offset.y / 45.0;
     match (at.x / 16.0) as u8 {
         0 => badge(
             rectangle(offset, dvec2(6.6, 2.4), 0.4).max(rectangle(offset, dvec2(2.4, 6.6), 0.4)),
@@ -95,7 +103,7 @@ fn symbols(at: At) -> Texel {
 }
 
 /// Ten cells of 13 by 20, pale so that they can be tinted.
-fn digits() -> impl Fn(At) -> Texel {
+fn digits() -> impl Fn(TexPoint) -> Texel {
     let figures: Vec<_> = (0..10)
         .map(|digit| Lettering::new(&digit.to_string(), dejavu::sans_condensed::bold_oblique(), 100.0, 100.0))
         .collect();
@@ -132,32 +140,33 @@ fn letters(from: DVec2) -> f64 {
 }
 
 /// Chiselled gold. The middle O is a ring around the tower, with the torn sky behind it.
-fn logo(at: At) -> Texel {
+fn logo(at: TexPoint) -> Texel {
     let from = *at - dvec2(256.0, 80.0);
-    let (radius, spire) = (from.length(), tower(from / 1.25 - DVec2::Y * 4.0) * 1.25);
-    let rules = (2.6 * ease(250.0, 90.0, from.x.abs()) - (from.y.abs() - 53.0).abs())
+    let radius = from.length();
+    let spire = tower(from / 1.25 - DVec2::Y * 4.0) * 1.25;
+    let rules = (2.6 * smoothstep(250.0, 90.0, from.x.abs()) - (from.y.abs() - 53.0).abs())
         .min(radius - 60.0)
         .min(246.0 - from.x.abs());
     let inset = letters(from).max(10.0 - (radius - 59.0).abs()).max(rules);
     if inset > 0.0 {
-        let horizon = from.y + 3.0 * at.swell(3, 1) - 4.0;
+        let horizon = from.y + 3.0 * at.perlin(3, 1) - 4.0;
         let tone = if horizon < 0.0 { 0.56 - horizon / 130.0 } else { 0.3 + horizon / 150.0 };
         let gold = Texel::metal(
             GOLD,
             tone + 0.05 * at.noise(9) - 0.18 * at.cracks(4),
             0.9 * inset.min(4.5) + 0.12 * at.noise(14),
         );
-        return gold.stained(RUST, tone + 0.15, 0.45 * ease(0.0, 4.0, horizon)).stained(
+        return gold.stained(RUST, tone + 0.15, 0.45 * smoothstep(0.0, 4.0, horizon)).stained(
             INDIGO,
             0.0,
-            ease(0.6, 0.0, inset),
+            smoothstep(0.6, 0.0, inset),
         );
     }
     if radius < 50.0 && inset < -1.5 {
         let rays = at.to(dvec2(from.to_angle() * 20.37, radius)).streaks(14, 1);
         let heat = 1.0 - (from + DVec2::Y * 27.0).length() / 75.0 + 0.16 * rays;
-        return Texel::new(INDIGO, 0.16, spire.clamp(0.0, 2.0)).glowing(CYAN, heat, ease(0.4, -0.4, spire));
+        return Texel::new(INDIGO, 0.16, spire.clamp(0.0, 2.0)).glowing(CYAN, heat, smoothstep(0.4, -0.4, spire));
     }
-    let outline = ease(-3.4, -2.6, inset);
-    Texel::new(INDIGO, 0.02, 0.0).faded(outline.max(0.6 * ease(-11.0, 0.0, inset).powi(2)))
+    let outline = smoothstep(-3.4, -2.6, inset);
+    Texel::new(INDIGO, 0.02, 0.0).faded(outline.max(0.6 * smoothstep(-11.0, 0.0, inset).powi(2)))
 }

@@ -13,11 +13,13 @@ const COLUMNS: u32 = 10;
 /// A small picture is repeated to fill its square, which shows its seams.
 pub fn contact_sheet(files: &[(&str, Vec<u8>)]) -> Result<Vec<u8>> {
     let pictures: Vec<_> = files.iter().filter(|(path, _)| path.ends_with(".png")).collect();
-    let (width, height) = (SIDE + 4, SIDE + CAPTION);
+    let width = SIDE + 4;
+    let height = SIDE + CAPTION;
     let rows = (pictures.len() as u32).div_ceil(COLUMNS).max(1);
     let mut sheet = RgbaImage::from_pixel(COLUMNS * width, rows * height, Rgba([40, 40, 48, 255]));
     for (index, (path, bytes)) in (0..).zip(pictures) {
-        let (left, top) = (index % COLUMNS * width, index / COLUMNS * height);
+        let left = index % COLUMNS * width;
+        let top = index / COLUMNS * height;
         let mut picture = image::load_from_memory(bytes)?;
         if picture.width() > SIDE {
             picture = picture.thumbnail(SIDE, SIDE);

@@ -67,7 +67,8 @@ fn tiling_textures_have_no_seam() {
 fn the_shown_parts_of_each_sky_join() {
     for name in ["evening", "highland", "ember", "night"] {
         let [side, cap] = ["side", "cap"].map(|face| open(format!("Tex/Sky/{name}_{face}.png")));
-        let (first, shown) = (side.width() * 15 / 100, side.width() * 70 / 100);
+        let first = side.width() * 15 / 100;
+        let shown = side.width() * 70 / 100;
         let last = first + shown - 1;
         assert!(step(shown, |i| [side[(first, first + i)], side[(last, first + i)]]) < 3.0, "{name}");
         // Seen from inside, a side's top runs against the cap's edge on +Y and -X, and with it on the other two.
@@ -86,8 +87,8 @@ fn loops_join_without_a_click_or_a_gap_and_do_not_clip() {
         files.map(|file| file.unwrap().path()).filter(|path| path.extension().unwrap() == "ogg").collect();
     assert!(paths.len() >= 14);
     for path in paths {
-        let (mut decoder, mut left) =
-            (VorbisDecoder::<fs::File>::new(fs::File::open(&path).unwrap()).unwrap(), Vec::new());
+        let mut decoder = VorbisDecoder::<fs::File>::new(fs::File::open(&path).unwrap()).unwrap();
+        let mut left = Vec::new();
         while let Some(block) = decoder.decode_audio_block().unwrap() {
             left.extend_from_slice(block.samples()[0]);
         }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::{
-    mesh::{Corner, Face, Mesh, Paint, Shading},
-    skin::Atlas,
+    atlas::Atlas,
+    mesh::{Mesh, MeshCorner, MeshFace, Smoothing},
+    skeleton::{Bone, KeyedClip, Skeleton},
+    surface::Paint,
 };
 use crate::encode;
 
@@ -16,27 +18,10 @@ const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 
-/// The first bone is the root.
-pub struct Skeleton {
-    pub bones: Vec<Bone>,
-    pub clips: Vec<Clip>,
-}
-
-pub struct Bone {
-    pub name: String,
-    pub parent: Option<usize>,
-    pub place: Vec3,
-}
-
-pub struct Clip {
-    pub name: &'static str,
-    pub seconds: f32,
-    /// At even steps: how far the root has moved, and how each bone is turned.
-    pub keys: Vec<(Vec3, Vec<Quat>)>,
-}
+const ATLAS_COLOURS: usize = 96;
 
 #[derive(Default)]
-struct Buffer {
+struct BinaryChunk {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -44,10 +29,12 @@ struct Buffer {
 
 /// So that the last bit of a machine's sine does not show in the file.
 fn rounded(value: f32) -> f32 {
-    (value * 8192.0).round() / 8192.0 + 0.0
+    const STEPS: f32 = 8192.0;
+    // Adding zero turns -0 into 0.
+    (value * STEPS).round() / STEPS + 0.0
 }
 
-impl Buffer {
+impl BinaryChunk {
     fn view(&mut self, bytes: &[u8]) -> usize {
         self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
         self.bytes.extend(bytes);
@@ -78,24 +65,28 @@ impl Buffer {
     }
 }
 
-/// A texture below `Tex`, or else the model's own image, and whether it is drawn unlit.
-type Material = (Option<&'static str>, bool);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct GlbMaterial {
+    /// Below `Tex`. `None` is the model's own image.
+    texture: Option<&'static str>,
+    is_unlit: bool,
+}
 
-fn material_of(paint: Paint) -> Material {
+fn material_of(paint: Paint) -> GlbMaterial {
     match paint {
-        Paint::Skin(_) => (None, false),
-        Paint::Glow(_) => (None, true),
-        Paint::Tiled(texture, _) => (Some(texture), false),
-        Paint::Lit(texture, _) => (Some(texture), true),
+        Paint::Baked(_) => GlbMaterial { texture: None, is_unlit: false },
+        Paint::BakedUnlit(_) => GlbMaterial { texture: None, is_unlit: true },
+        Paint::Tiled(texture, _) => GlbMaterial { texture: Some(texture), is_unlit: false },
+        Paint::TiledUnlit(texture, _) => GlbMaterial { texture: Some(texture), is_unlit: true },
     }
 }
 
-fn uv(mesh: &Mesh, atlas: &Atlas, face: &Face, corner: &Corner) -> Vec2 {
+fn uv(mesh: &Mesh, atlas: &Atlas, face: &MeshFace, corner: &MeshCorner) -> Vec2 {
     let chart = &mesh.charts[face.chart];
-    let (Paint::Tiled(_, span) | Paint::Lit(_, span)) = chart.paint else {
+    let (Paint::Tiled(_, span) | Paint::TiledUnlit(_, span)) = chart.paint else {
         return atlas.texel(mesh, face, corner).unwrap_or_default() / atlas.side as f32;
     };
-    if chart.shading == Shading::Flat {
+    if chart.smoothing == Smoothing::Flat {
         let along = [corner.position.zy(), corner.position.xz(), corner.position.xy()];
         return along[corner.normal.abs().max_position()] * Vec2::new(1.0, -1.0) / span;
     }
@@ -103,13 +94,15 @@ fn uv(mesh: &Mesh, atlas: &Atlas, face: &Face, corner: &Corner) -> Vec2 {
     corner.uv * Vec2::new((chart.size.x / span).round().max(1.0) / chart.size.x, 1.0 / span)
 }
 
-fn primitive(buffer: &mut Buffer, mesh: &Mesh, atlas: &Atlas, material: Material, is_skinned: bool) -> Value {
-    let (mut vertices, mut known, mut indices) = (Vec::new(), FxHashMap::default(), Vec::new());
+fn primitive(buffer: &mut BinaryChunk, mesh: &Mesh, atlas: &Atlas, material: GlbMaterial, is_skinned: bool) -> Value {
+    let mut vertices = Vec::new();
+    let mut known = FxHashMap::default();
+    let mut indices = Vec::new();
     for face in mesh.faces.iter().filter(|face| material_of(mesh.charts[face.chart].paint) == material) {
         for triangle in face.corners[1..].windows(2).map(|pair| [face.corners[0], pair[0], pair[1]]) {
             let [a, b, c] = triangle.map(|corner| corner.position);
             for corner in triangle.into_iter().filter(|_| (b - a).cross(c - a).length() > 1e-8) {
-                let corner = Corner { uv: uv(mesh, atlas, face, &corner), ..corner };
+                let corner = MeshCorner { uv: uv(mesh, atlas, face, &corner), ..corner };
                 let key = [corner.position, corner.normal, corner.uv.extend(face.bone as f32)];
                 let index = known
                     .entry(key.map(|part| part.to_array().map(|value| rounded(value).to_bits())))
@@ -131,27 +124,31 @@ fn primitive(buffer: &mut Buffer, mesh: &Mesh, atlas: &Atlas, material: Material
         let bones: Vec<u8> = vertices.iter().flat_map(|(_, bone)| [*bone, 0, 0, 0]).collect();
         attributes["JOINTS_0"] = buffer.accessor(&bones, UNSIGNED_BYTE, "VEC4", vertices.len()).into();
         let weights = buffer.accessor(&[255, 0, 0, 0].repeat(vertices.len()), UNSIGNED_BYTE, "VEC4", vertices.len());
-        (buffer.accessors[weights]["normalized"], attributes["WEIGHTS_0"]) = (true.into(), weights.into());
+        buffer.accessors[weights]["normalized"] = true.into();
+        attributes["WEIGHTS_0"] = weights.into();
     }
     json!({ "attributes": attributes, "indices": buffer.accessor(&indices, UNSIGNED_SHORT, "SCALAR", indices.len() / 2) })
 }
 
 /// `path` is where the file will lie below the data root, and `side` the size of its own image.
 pub fn write(path: &str, mesh: &Mesh, side: u32, skeleton: Option<&Skeleton>) -> Result<Vec<u8>> {
-    let (mut buffer, atlas) = (Buffer::default(), Atlas::pack(mesh, side));
+    let mut buffer = BinaryChunk::default();
+    let atlas = Atlas::pack(mesh, side);
     let mut materials: Vec<_> = mesh.charts.iter().map(|chart| material_of(chart.paint)).collect();
     materials.sort();
     materials.dedup();
-    let (mut images, mut looks, mut primitives) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, material @ (texture, is_unlit)) in materials.iter().copied().enumerate() {
-        if index == 0 || materials[index - 1].0 != texture {
+    let mut images = Vec::new();
+    let mut materials_json = Vec::new();
+    let mut primitives = Vec::new();
+    for (index, material @ GlbMaterial { texture, is_unlit }) in materials.iter().copied().enumerate() {
+        if index == 0 || materials[index - 1].texture != texture {
             images.push(match texture {
                 Some(texture) => json!({ "uri": format!("{}Tex/{texture}.png", "../".repeat(path.matches('/').count())) }),
-                None => json!({ "bufferView": buffer.view(&encode::paletted_png(&atlas.paint(mesh), 96)?), "mimeType": "image/png" }),
+                None => json!({ "bufferView": buffer.view(&encode::paletted_png(&atlas.paint(mesh), ATLAS_COLOURS)?), "mimeType": "image/png" }),
             });
         }
         let image = json!({ "index": images.len() - 1 });
-        looks.push(if is_unlit {
+        materials_json.push(if is_unlit {
             json!({ "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 0, 1] }, "emissiveTexture": image, "emissiveFactor": [1, 1, 1] })
         } else {
             json!({ "pbrMetallicRoughness": { "baseColorTexture": image, "metallicFactor": 0 }, "alphaMode": "MASK" })
@@ -165,17 +162,18 @@ pub fn write(path: &str, mesh: &Mesh, side: u32, skeleton: Option<&Skeleton>) ->
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": primitives }],
-        "materials": looks,
+        "materials": materials_json,
         "textures": Vec::from_iter((0..images.len()).map(|source| json!({ "source": source }))),
         "images": images,
     });
     if let Some(skeleton) = skeleton {
         add_skin(&mut file, &mut buffer, &skeleton.bones);
         file["animations"] =
-            skeleton.clips.iter().map(|clip| animation(&mut buffer, clip, skeleton.bones[0].place)).collect();
+            skeleton.clips.iter().map(|clip| animation(&mut buffer, clip, skeleton.bones[0].position)).collect();
     }
     file["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);
-    (file["bufferViews"], file["accessors"]) = (buffer.views.into(), buffer.accessors.into());
+    file["bufferViews"] = buffer.views.into();
+    file["accessors"] = buffer.accessors.into();
     // Cargo may build serde_json to keep keys in the order given, or not.
     file.sort_all_objects();
     let header = Header { magic: *b"glTF", version: 2, length: 0 };
@@ -183,9 +181,9 @@ pub fn write(path: &str, mesh: &Mesh, side: u32, skeleton: Option<&Skeleton>) ->
 }
 
 /// The mesh is node 0, and the bones follow.
-fn add_skin(file: &mut Value, buffer: &mut Buffer, bones: &[Bone]) {
+fn add_skin(file: &mut Value, buffer: &mut BinaryChunk, bones: &[Bone]) {
     let nodes = bones.iter().enumerate().map(|(index, bone)| {
-        let offset = bone.place - bone.parent.map_or(Vec3::ZERO, |parent| bones[parent].place);
+        let offset = bone.position - bone.parent.map_or(Vec3::ZERO, |parent| bones[parent].position);
         let mut node = json!({ "name": bone.name, "translation": offset.to_array() });
         let children: Vec<_> = (1..=bones.len()).filter(|node| bones[node - 1].parent == Some(index)).collect();
         if !children.is_empty() {
@@ -195,24 +193,26 @@ fn add_skin(file: &mut Value, buffer: &mut Buffer, bones: &[Bone]) {
     });
     file["nodes"] = [json!({ "mesh": 0, "skin": 0 })].into_iter().chain(nodes).collect();
     file["scenes"][0]["nodes"] = json!([0, 1]);
-    let unbind = bones.iter().map(|bone| Mat4::from_translation(-bone.place).to_cols_array());
+    let unbind = bones.iter().map(|bone| Mat4::from_translation(-bone.position).to_cols_array());
     file["skins"] =
         json!([{ "joints": Vec::from_iter(1..=bones.len()), "inverseBindMatrices": buffer.floats("MAT4", unbind) }]);
 }
 
-fn animation(buffer: &mut Buffer, Clip { name, seconds, keys }: &Clip, root: Vec3) -> Value {
+fn animation(buffer: &mut BinaryChunk, KeyedClip { name, seconds, keys }: &KeyedClip, root: Vec3) -> Value {
     let times = buffer.bounded("SCALAR", (0..keys.len()).map(|key| [seconds * key as f32 / (keys.len() - 1) as f32]));
-    let places = buffer.floats("VEC3", keys.iter().map(|(shift, _)| (root + shift).into()));
-    let moving = (0..keys[0].1.len()).filter(|bone| keys.iter().any(|(_, turns)| turns[*bone] != Quat::IDENTITY));
-    let turns =
-        moving.map(|bone| (bone, "rotation", buffer.floats("VEC4", keys.iter().map(|(_, turns)| turns[bone].into()))));
-    let (channels, samplers): (Vec<_>, Vec<_>) = (turns.chain([(0, "translation", places)]).enumerate())
-        .map(|(index, (bone, path, values))| {
-            (
-                json!({ "sampler": index, "target": { "node": bone + 1, "path": path } }),
-                json!({ "input": times, "output": values }),
-            )
-        })
-        .unzip();
+    let translations = buffer.floats("VEC3", keys.iter().map(|key| (root + key.root_offset).into()));
+    let mut channels = Vec::new();
+    let mut samplers = Vec::new();
+    let mut add_channel = |bone: usize, path: &str, values: usize| {
+        channels.push(json!({ "sampler": samplers.len(), "target": { "node": bone + 1, "path": path } }));
+        samplers.push(json!({ "input": times, "output": values }));
+    };
+    for bone in 0..keys[0].rotations.len() {
+        let rotations = keys.iter().map(|key| key.rotations[bone]);
+        if rotations.clone().any(|rotation| rotation != Quat::IDENTITY) {
+            add_channel(bone, "rotation", buffer.floats("VEC4", rotations.map(Quat::into)));
+        }
+    }
+    add_channel(0, "translation", translations);
     json!({ "name": name, "channels": channels, "samplers": samplers })
 }

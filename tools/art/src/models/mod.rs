@@ -1,43 +1,47 @@
 //! Low-polygon models in glTF's axes: Y is up, a model faces +Z, and +X is its left.
 
+mod atlas;
 mod clips;
 mod creatures;
+mod design;
 mod glb;
 mod items;
+mod joint;
 mod mesh;
 mod paints;
 mod props;
-mod skin;
+mod skeleton;
+mod surface;
 mod tree;
 mod weapons;
 
-use glb::Skeleton;
+use design::{ModelDesign, design};
 use mesh::Mesh;
 use props::{keep, plants, works};
+use skeleton::Skeleton;
 
 use crate::recipe::Recipe;
 
-/// A model's name, the pixels a side of its own image if it has one, and what builds it.
-type Design = (&'static str, u32, fn(&mut Mesh) -> &mut Mesh);
+const CREATURE_ATLAS_SIDE: u32 = 256;
 
-fn recipe(name: String, side: u32, build: impl Fn(&mut Mesh) -> Option<Skeleton> + Sync + 'static) -> Recipe {
+fn recipe(name: String, atlas_side: u32, build: impl Fn(&mut Mesh) -> Option<Skeleton> + Sync + 'static) -> Recipe {
     let path = format!("Models/{name}.glb");
     Recipe::new(path.clone(), move || {
         let mut mesh = Mesh::new();
         let skeleton = build(&mut mesh);
-        glb::write(&path, &mesh, side, skeleton.as_ref())
+        glb::write(&path, &mesh, atlas_side, skeleton.as_ref())
     })
 }
 
-fn designed(folder: &str, (name, side, build): Design, turns: Option<&'static [glam::Vec3]>) -> Recipe {
-    recipe(format!("{folder}{name}"), side, move |mesh| {
-        build(mesh);
+fn design_recipe(folder: &str, design: ModelDesign, turns: Option<&'static [glam::Vec3]>) -> Recipe {
+    recipe(format!("{folder}{}", design.name), design.atlas_side, move |mesh| {
+        (design.build)(mesh);
         turns.map(works::spin)
     })
 }
 
 pub fn recipes() -> impl Iterator<Item = Recipe> {
-    const FITTINGS: &[Design] = &[("door", 128, items::door), ("hand", 256, weapons::hand)];
+    const FITTINGS: &[ModelDesign] = &[design("door", 128, items::door), design("hand", 256, weapons::hand)];
     let folders = [
         ("Weapons/", weapons::ALL),
         ("Items/", items::ALL),
@@ -48,10 +52,14 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
     ];
     let still = folders
         .into_iter()
-        .flat_map(|(folder, designs)| designs.iter().map(move |design| designed(folder, *design, None)));
-    let spinning = works::SPINNING.iter().map(|(design, turns)| designed("Props/", *design, Some(turns)));
-    let creatures = creatures::ALL
-        .map(|(name, build)| recipe(format!("Npc/{name}"), 256, move |mesh| Some(build(mesh).skeleton())));
+        .flat_map(|(folder, designs)| designs.iter().map(move |design| design_recipe(folder, *design, None)));
+    let spinning =
+        works::SPINNING.iter().map(|spinning| design_recipe("Props/", spinning.design, Some(spinning.turns)));
+    let creatures = creatures::ALL.map(|creature| {
+        recipe(format!("Npc/{}", creature.name), CREATURE_ATLAS_SIDE, move |mesh| {
+            Some((creature.build)(mesh).skeleton())
+        })
+    });
     let pine = [
         Recipe::new("Models/pine.obj", || Ok(tree::pine().into())),
         Recipe::new("Models/pine.mtl", || Ok(tree::MATERIALS.into())),

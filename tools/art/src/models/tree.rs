@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, dvec3, ivec2};
 
-use crate::field::chance;
+use crate::field::cell_random;
 
 pub const MATERIALS: &str =
     "newmtl bark\nmap_Kd ../Tex/Base/bark.png\n\nnewmtl needles\nmap_Kd ../Tex/Base/needles.png\n";
@@ -20,14 +20,14 @@ struct Ring {
 }
 
 #[derive(Default)]
-struct Obj {
+struct ObjWriter {
     text: String,
     vertices: i32,
 }
 
 pub fn pine() -> String {
     let round = |radius, height| Ring { radius, height, notch: 0.0 };
-    let mut obj = Obj::default();
+    let mut obj = ObjWriter::default();
     obj.text += "mtllib pine.mtl\no trunk\nusemtl bark\n";
     // It starts below the ground, so that it can stand on a slope.
     obj.band(round(0.55, -1.0), round(0.3, 4.5), 1.0);
@@ -43,7 +43,7 @@ pub fn pine() -> String {
 impl Ring {
     fn point(self, slice: i32) -> DVec3 {
         let seed = (self.height * 10.0) as u32;
-        let notch = self.notch * (f64::from(slice % 2) + 0.35 * chance(ivec2(slice % SLICES, 0), seed));
+        let notch = self.notch * (f64::from(slice % 2) + 0.35 * cell_random(ivec2(slice % SLICES, 0), seed));
         let out = outward(slice) * self.radius * (1.0 - notch);
         dvec3(out.x, self.height + notch * self.radius * 0.6, out.y)
     }
@@ -53,7 +53,7 @@ fn outward(slice: i32) -> DVec2 {
     DVec2::from_angle(f64::from(slice % SLICES) / f64::from(SLICES) * TAU)
 }
 
-impl Obj {
+impl ObjWriter {
     /// Joins two rings, with `repeats` copies of the texture around them.
     fn band(&mut self, from: Ring, to: Ring, repeats: f64) {
         let slant = DVec2::new(to.height - from.height, from.radius - to.radius);

@@ -3,35 +3,37 @@
 use glam::Vec3;
 
 use super::{
-    Design,
-    mesh::{
-        Mesh,
-        Paint::{self, Glow, Skin},
-        Shading,
-    },
+    design::{ModelDesign, design},
+    mesh::{Mesh, Smoothing},
     paints::*,
-    skin::Spot,
+    surface::{
+        Paint::{self, Baked, BakedUnlit},
+        SurfacePoint,
+    },
 };
 use crate::{
-    field::ease,
+    field::smoothstep,
     paint::{Texel, palette::*},
 };
 
-pub const ALL: &[Design] = &[
-    ("pistol_01", 256, pistol),
-    ("automag", 256, automag),
-    ("rifle_01", 256, rifle),
-    ("shotgun_01", 256, shotgun),
-    ("smg_01", 256, smg),
-    ("flux_carbine", 256, flux_carbine),
-    ("etheral_waver", 128, |mesh| blade(mesh, Glow(|spot| edged(spot, VIOLET)), 0.022)),
-    ("selenite_blade", 128, |mesh| blade(mesh, Glow(|spot| edged(spot, CYAN)), 0.0)),
+pub const ALL: &[ModelDesign] = &[
+    design("pistol_01", 256, pistol),
+    design("automag", 256, automag),
+    design("rifle_01", 256, rifle),
+    design("shotgun_01", 256, shotgun),
+    design("smg_01", 256, smg),
+    design("flux_carbine", 256, flux_carbine),
+    design("etheral_waver", 128, |mesh| blade(mesh, BakedUnlit(|spot| edged(spot, VIOLET)), 0.022)),
+    design("selenite_blade", 128, |mesh| blade(mesh, BakedUnlit(|spot| edged(spot, CYAN)), 0.0)),
 ];
 
-const SIGHT: Paint = Glow(|_| Texel::lit(LIME, 0.7));
-const CHEQUERED: Paint = Skin(|spot| {
-    let [rising, falling] = [1.0, -1.0].map(|lean| stripes(spot.place.y + lean * spot.place.z, 0.012));
-    cut(Texel::new(WOOD, 0.42 + 0.06 * spot.at.noise(6), 0.0), 0.4 * rising.max(falling) * ease(2.0, 4.0, spot.edge))
+const SIGHT: Paint = BakedUnlit(|_| Texel::lit(LIME, 0.7));
+const CHEQUERED: Paint = Baked(|spot| {
+    let [rising, falling] = [1.0, -1.0].map(|lean| stripes(spot.position.y + lean * spot.position.z, 0.012));
+    cut(
+        Texel::new(WOOD, 0.42 + 0.06 * spot.at.noise(6), 0.0),
+        0.4 * rising.max(falling) * smoothstep(2.0, 4.0, spot.edge),
+    )
 });
 
 fn grip(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
@@ -41,7 +43,7 @@ fn grip(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
     mesh.sweep(
         &[[0.0, -0.004, 0.03, 0.016, 0.007], [0.0, -0.002, 0.1, 0.016, 0.007], [0.0, 0.06, 0.125, 0.016, 0.007]],
         4,
-        Shading::Flat,
+        Smoothing::Flat,
     )
 }
 
@@ -75,12 +77,15 @@ fn stock(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
 }
 
 /// With grooves for the fingers and a port for the cases.
-fn slide(spot: Spot, ramp: Ramp, tone: f64) -> Texel {
-    let side = ease(0.5, 0.9, spot.normal.x.abs());
-    let grooves = spot.within([-0.04, 0.025], [0.085, 0.128]) * stripes(spot.place.z, 0.011) * side;
-    let (port, flute) = (spot.within([0.06, 0.115], [0.112, 0.2]), spot.within([0.14, 0.6], [0.098, 0.106]) * side);
-    let rib = ease(0.9, 1.0, spot.normal.y) * f64::from(spot.place.x.abs() < 0.008) * stripes(spot.place.z, 0.008);
-    let pin = spot.within([-1.0, -0.04], [0.095, 0.125]) * f64::from(spot.place.x.abs() < 0.011);
+fn slide(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+    let side = smoothstep(0.5, 0.9, spot.normal.x.abs());
+    let grooves = spot.within([-0.04, 0.025], [0.085, 0.128]) * stripes(spot.position.z, 0.011) * side;
+    let port = spot.within([0.06, 0.115], [0.112, 0.2]);
+    let flute = spot.within([0.14, 0.6], [0.098, 0.106]) * side;
+    let rib = smoothstep(0.9, 1.0, spot.normal.y)
+        * f64::from(spot.position.x.abs() < 0.008)
+        * stripes(spot.position.z, 0.008);
+    let pin = spot.within([-1.0, -0.04], [0.095, 0.125]) * f64::from(spot.position.x.abs() < 0.011);
     cut(metal(spot, ramp, tone), 0.7 * grooves + 0.5 * port + 0.5 * flute + 0.3 * rib + 0.8 * pin)
 }
 
@@ -102,45 +107,46 @@ fn handgun(mesh: &mut Mesh, paint: Paint, length: f32) -> &mut Mesh {
 }
 
 fn pistol(mesh: &mut Mesh) -> &mut Mesh {
-    handgun(grip(mesh, CHEQUERED), Skin(|spot| slide(spot, STEEL, 0.5)), 0.26);
+    handgun(grip(mesh, CHEQUERED), Baked(|spot| slide(spot, STEEL, 0.5)), 0.26);
     barrel(mesh.paint(BRASS), 0.0, &[[0.25, 0.03], [0.285, 0.03]])
 }
 
 fn automag(mesh: &mut Mesh) -> &mut Mesh {
-    handgun(grip(mesh, RUBBER), Skin(|spot| slide(spot, GOLD, 0.52)), 0.33);
+    handgun(grip(mesh, RUBBER), Baked(|spot| slide(spot, GOLD, 0.52)), 0.33);
     barrel(mesh.paint(BLACKED), 0.0, &[[0.32, 0.034], [0.34, 0.034], [0.34, 0.052], [0.4, 0.052]]);
     mesh.rod([0.0, 0.035, 0.17], [0.0, 0.035, 0.3], 0.03).paint(RUBY).rod([0.0, 0.035, 0.3], [0.0, 0.035, 0.305], 0.02)
 }
 
 /// A casing with a seam, pins and a row of slots.
-fn receiver(spot: Spot, ramp: Ramp, tone: f64) -> Texel {
-    let side = ease(0.5, 0.9, spot.normal.x.abs());
-    let slots = spot.within([0.13, 0.23], [0.1, 0.12]) * stripes(spot.place.z, 0.02);
-    let pins = spot.within([-0.04, 0.1], [0.062, 0.07]) * ease(0.8, 1.0, stripes(spot.place.z, 0.045));
+fn receiver(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+    let side = smoothstep(0.5, 0.9, spot.normal.x.abs());
+    let slots = spot.within([0.13, 0.23], [0.1, 0.12]) * stripes(spot.position.z, 0.02);
+    let pins = spot.within([-0.04, 0.1], [0.062, 0.07]) * smoothstep(0.8, 1.0, stripes(spot.position.z, 0.045));
     cut(metal(spot, ramp, tone), side * (slots + 0.7 * pins + 0.5 * spot.within([-1.0, 1.0], [0.083, 0.087])))
 }
 
 fn rail(mesh: &mut Mesh, height: f32, from: f32, to: f32) -> &mut Mesh {
-    mesh.paint(Skin(|spot| cut(metal(spot, STEEL, 0.36), 0.6 * stripes(spot.place.z, 0.016))));
+    mesh.paint(Baked(|spot| cut(metal(spot, STEEL, 0.36), 0.6 * stripes(spot.position.z, 0.016))));
     mesh.block([0.0, height, from.midpoint(to)], [0.026, 0.012, to - from])
 }
 
 fn rifle(mesh: &mut Mesh) -> &mut Mesh {
-    const OLIVE: Paint = Skin(|spot| {
-        cut(enamel(spot, MOSS, 0.4), spot.within([0.29, 0.48], [0.088, 0.108]) * stripes(spot.place.z, 0.035))
+    const OLIVE: Paint = Baked(|spot| {
+        cut(enamel(spot, MOSS, 0.4), spot.within([0.29, 0.48], [0.088, 0.108]) * stripes(spot.position.z, 0.035))
     });
     stock(grip(mesh, RUBBER), OLIVE).paint(OLIVE).slab(
         0.0,
         0.072,
         &[[0.26, 0.04], [0.48, 0.052], [0.52, 0.075], [0.52, 0.125], [0.26, 0.13]],
     );
-    mesh.paint(Skin(|spot| receiver(spot, STEEL, 0.36))).detail(1.3).slab(
+    mesh.paint(Baked(|spot| receiver(spot, STEEL, 0.36))).detail(1.3).slab(
         0.0,
         0.062,
         &[[-0.07, 0.045], [0.27, 0.04], [0.27, 0.133], [-0.04, 0.133], [-0.07, 0.11]],
     );
-    mesh.detail(1.0)
-        .paint(Skin(|spot| cut(metal(spot, STEEL, 0.24), 0.5 * stripes(spot.place.z + 0.3 * spot.place.y, 0.026))));
+    mesh.detail(1.0).paint(Baked(|spot| {
+        cut(metal(spot, STEEL, 0.24), 0.5 * stripes(spot.position.z + 0.3 * spot.position.y, 0.026))
+    }));
     mesh.slab(0.0, 0.038, &[[0.15, 0.045], [0.235, 0.045], [0.29, -0.12], [0.21, -0.15]]);
     mesh.paint(BRASS).block([0.032, 0.108, 0.06], [0.004, 0.022, 0.07]).paint(STEEL_PLATE).rod(
         [0.03, 0.108, 0.085],
@@ -152,8 +158,8 @@ fn rifle(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 fn shotgun(mesh: &mut Mesh) -> &mut Mesh {
-    const ENGRAVED: Paint = Skin(|spot| {
-        let scroll = ease(0.14, 0.04, spot.at.swell(13, 13).abs()) * ease(5.0, 6.0, spot.edge);
+    const ENGRAVED: Paint = Baked(|spot| {
+        let scroll = smoothstep(0.14, 0.04, spot.at.perlin(13, 13).abs()) * smoothstep(5.0, 6.0, spot.edge);
         panelled(spot, metal(spot, STEEL, 0.54)).stained(GOLD, 0.55, 0.7 * scroll).raised(-0.4 * scroll)
     });
     stock(grip(mesh, CHEQUERED), WALNUT).paint(WALNUT).slab(
@@ -175,18 +181,18 @@ fn shotgun(mesh: &mut Mesh) -> &mut Mesh {
         barrel(mesh.paint(GUNMETAL), 0.027, &[[0.13, 0.06], [0.2, 0.06], [0.21, 0.052], [0.7, 0.048]]);
         mesh.paint(BLACKED).slab(0.028, 0.012, &[[0.012, 0.11], [-0.012, 0.1], [-0.04, 0.146], [-0.022, 0.15]])
     });
-    mesh.paint(Skin(|spot| if spot.place.y > 0.085 { metal(spot, GOLD, 0.6) } else { metal(spot, CRIMSON, 0.55) }));
+    mesh.paint(Baked(|spot| if spot.position.y > 0.085 { metal(spot, GOLD, 0.6) } else { metal(spot, CRIMSON, 0.55) }));
     mesh.row([0.0, 0.0, 0.03], 4, |mesh| {
         mesh.lathe([0.062, 0.03, 0.22], Vec3::Y, 8, &[[0.0, 0.024], [0.07, 0.024], [0.075, 0.028]])
     })
 }
 
 fn smg(mesh: &mut Mesh) -> &mut Mesh {
-    const SHROUD: Paint = Skin(|spot| {
-        cut(metal(spot, STEEL, 0.5), ease(0.5, 0.9, stripes(spot.place.z, 0.03) * stripes(spot.share.x, 0.125)))
+    const SHROUD: Paint = Baked(|spot| {
+        cut(metal(spot, STEEL, 0.5), smoothstep(0.5, 0.9, stripes(spot.position.z, 0.03) * stripes(spot.uv.x, 0.125)))
     });
     grip(mesh, RUBBER)
-        .paint(Skin(|spot| receiver(spot, STEEL, 0.27).stained(FIRE, 0.42, spot.within([0.02, 0.045], [0.09, 0.2]))));
+        .paint(Baked(|spot| receiver(spot, STEEL, 0.27).stained(FIRE, 0.42, spot.within([0.02, 0.045], [0.09, 0.2]))));
     mesh.detail(1.2)
         .slab(
             0.0,
@@ -244,18 +250,18 @@ fn flux_carbine(mesh: &mut Mesh) -> &mut Mesh {
                 [0.03, 0.1, 0.68, 0.004, 0.008],
             ],
             4,
-            Shading::Flat,
+            Smoothing::Flat,
         )
     });
     sights(mesh, 0.15, 0.2)
 }
 
 /// A crystal that is bright along its edges and has signs down its middle.
-fn edged(spot: Spot, ramp: Ramp) -> Texel {
-    let runes = f64::from(spot.place.x.abs() < 0.01) * ease(0.0, 0.2, spot.at.swell(40, 30));
+fn edged(spot: SurfacePoint, ramp: Ramp) -> Texel {
+    let runes = f64::from(spot.position.x.abs() < 0.01) * smoothstep(0.0, 0.2, spot.at.perlin(40, 30));
     Texel::lit(
         ramp,
-        0.3 + 13.0 * spot.place.x.abs() + 0.1 * spot.normal.x.signum() + 0.1 * spot.at.streaks(12, 3) + 0.4 * runes,
+        0.3 + 13.0 * spot.position.x.abs() + 0.1 * spot.normal.x.signum() + 0.1 * spot.at.streaks(12, 3) + 0.4 * runes,
     )
 }
 
@@ -272,13 +278,13 @@ fn blade(mesh: &mut Mesh, paint: Paint, wave: f32) -> &mut Mesh {
             let middle = Vec3::new(wave * f32::from(step % 2) - wave / 2.0, 0.13 + 0.115 * f32::from(step), 0.0);
             [Vec3::X, Vec3::Z * -0.3, Vec3::NEG_X, Vec3::Z * 0.3].map(|out| middle + out * half).into()
         });
-        mesh.paint(paint).loft(&rings.collect::<Vec<_>>(), Shading::Flat, false)
+        mesh.paint(paint).loft(&rings.collect::<Vec<_>>(), Smoothing::Flat, false)
     })
 }
 
 /// A gloved right fist about the origin, and its sleeve.
 pub fn hand(mesh: &mut Mesh) -> &mut Mesh {
-    const GLOVE: Paint = Skin(|spot| Texel { gloss: 0.4, ..cloth(spot, EARTH, 0.36) });
+    const GLOVE: Paint = Baked(|spot| Texel { gloss: 0.4, ..cloth(spot, EARTH, 0.36) });
     mesh.paint(GLOVE).limb(&[
         [-0.024, -0.05, -0.1, 0.07, 0.075],
         [-0.022, -0.025, -0.05, 0.082, 0.105],
@@ -304,14 +310,14 @@ pub fn hand(mesh: &mut Mesh) -> &mut Mesh {
         [0.004, 0.022, 0.08, 0.021, 0.021],
     ]);
     let up_arm = Vec3::new(-0.22, -0.46, -0.86);
-    mesh.paint(Skin(|spot| panelled(spot, metal(spot, STEEL, 0.42)))).lathe(
+    mesh.paint(Baked(|spot| panelled(spot, metal(spot, STEEL, 0.42)))).lathe(
         [-0.024, -0.05, -0.1],
         up_arm,
         8,
         &[[0.0, 0.08], [0.01, 0.096], [0.13, 0.118], [0.14, 0.1]],
     );
     mesh.paint(PLASMA).hoop([-0.03, -0.064, -0.126], up_arm, 8, 0.103, [0.006, 0.01]);
-    mesh.paint(Skin(|spot| cloth(spot, AZURE, 0.36).stained(SLATE, 0.3, 0.5))).detail(0.6).lathe(
+    mesh.paint(Baked(|spot| cloth(spot, AZURE, 0.36).stained(SLATE, 0.3, 0.5))).detail(0.6).lathe(
         [-0.024, -0.05, -0.1],
         up_arm,
         8,

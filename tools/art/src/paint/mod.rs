@@ -7,8 +7,8 @@ mod relief;
 pub mod shapes;
 mod texel;
 
-pub use pattern::{At, Piece, SPAN};
-pub use relief::{Canvas, Finish};
+pub use pattern::{Course, PatternCell, SPAN, TexPoint, course};
+pub use relief::{ReliefImage, Weathering};
 pub use texel::Texel;
 
-pub type Painter = fn(At) -> Texel;
+pub type TexelFn = fn(TexPoint) -> Texel;

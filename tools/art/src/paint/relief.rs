@@ -3,19 +3,24 @@
 use glam::{DVec2, DVec3, DVec4, IVec2, UVec2, dvec2, dvec3, ivec2};
 use image::{Rgba, RgbaImage};
 
-use super::{At, Texel};
+use super::{TexPoint, Texel};
 
 const SUN: DVec3 = dvec3(-0.36, -0.62, 0.7);
 
+/// These three are in texels.
+const BLUR_RADIUS: i32 = 3;
+const SHADOW_LENGTH: i32 = 6;
+const DRIP_LENGTH: i32 = 22;
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Finish {
+pub enum Weathering {
     Clean,
     /// Dirt has run down from every joint and rivet.
     Weathered,
 }
 
 /// Texels that repeat at its edges.
-pub struct Canvas {
+pub struct ReliefImage {
     size: IVec2,
     /// Points from one texel to the next.
     pitch: f64,
@@ -23,9 +28,10 @@ pub struct Canvas {
     name: String,
 }
 
-impl Canvas {
-    pub fn paint(name: &str, size: UVec2, pitch: f64, painter: impl Fn(At) -> Texel) -> Self {
-        let (size, start) = (size.as_ivec2(), At::new(DVec2::ZERO, name));
+impl ReliefImage {
+    pub fn paint(name: &str, size: UVec2, pitch: f64, painter: impl Fn(TexPoint) -> Texel) -> Self {
+        let size = size.as_ivec2();
+        let start = TexPoint::new(DVec2::ZERO, name);
         let texels = places(size).map(|place| painter(start.to((place.as_dvec2() + 0.5) * pitch))).collect();
         Self { size, pitch, texels, name: name.into() }
     }
@@ -39,13 +45,17 @@ impl Canvas {
     fn surroundings(&self) -> Vec<DVec4> {
         let sharp = self.texels.iter().map(|texel| texel.light.extend(texel.height)).collect();
         [IVec2::X, IVec2::Y, IVec2::X, IVec2::Y].into_iter().fold(sharp, |values: Vec<DVec4>, axis| {
-            let mean = |place| (-3..=3).map(|step| values[self.index(place + axis * step)]).sum::<DVec4>() / 7.0;
+            let mean = |place| {
+                (-BLUR_RADIUS..=BLUR_RADIUS).map(|step| values[self.index(place + axis * step)]).sum::<DVec4>()
+                    / f64::from(2 * BLUR_RADIUS + 1)
+            };
             places(self.size).map(mean).collect()
         })
     }
 
-    pub fn baked(&self, finish: Finish) -> RgbaImage {
-        let (around, dirt) = (self.surroundings(), At::new(DVec2::ZERO, &self.name));
+    pub fn baked(&self, weathering: Weathering) -> RgbaImage {
+        let around = self.surroundings();
+        let dirt = TexPoint::new(DVec2::ZERO, &self.name);
         let height = |place: IVec2| self.texels[self.index(place)].height;
         let hollow = |place: IVec2| (around[self.index(place)].w - height(place)).clamp(-1.0, 1.6);
         RgbaImage::from_fn(self.size.x as u32, self.size.y as u32, |x, y| {
@@ -55,11 +65,13 @@ impl Canvas {
             let facing = dvec2(fall(IVec2::X), fall(IVec2::Y)).extend(1.0).normalize().dot(SUN) - SUN.z;
             let overhang =
                 |step: i32| height(place - ivec2(step / 2, step)) - texel.height - 0.8 * self.pitch * f64::from(step);
-            let shadow = (1..6).map(overhang).fold(0.0, f64::max).min(1.0);
+            let shadow = (1..SHADOW_LENGTH).map(overhang).fold(0.0, f64::max).min(1.0);
             let mut light = (1.0 + facing * if facing > 0.0 { 1.25 } else { 0.55 }) * (1.0 - 0.27 * shadow);
             light *= 1.0 - 0.15 * hollow(place);
-            if finish == Finish::Weathered {
-                let above = (2..22).map(|step| hollow(place - IVec2::Y * step).abs() * (1.0 - f64::from(step) / 22.0));
+            if weathering == Weathering::Weathered {
+                let above = (2..DRIP_LENGTH).map(|step| {
+                    hollow(place - IVec2::Y * step).abs() * (1.0 - f64::from(step) / f64::from(DRIP_LENGTH))
+                });
                 let run = dirt.to(place.as_dvec2() * self.pitch).streaks(20, 2).max(0.0);
                 light *= 1.0 - (0.07 * run * above.sum::<f64>()).min(0.3);
             }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use crate::field::ease;
+use crate::field::smoothstep;
 
 pub fn rectangle(offset: DVec2, half: DVec2, radius: f64) -> f64 {
     let past = offset.abs() - half + radius;
@@ -22,7 +22,8 @@ pub fn oval(offset: DVec2, x: f64, y: f64) -> f64 {
 /// The distance to a line through the points.
 pub fn off_line(point: DVec2, through: &[[f64; 2]]) -> f64 {
     let to_segment = |ends: &[[f64; 2]]| {
-        let (from, along) = (point - DVec2::from(ends[0]), DVec2::from(ends[1]) - DVec2::from(ends[0]));
+        let from = point - DVec2::from(ends[0]);
+        let along = DVec2::from(ends[1]) - DVec2::from(ends[0]);
         from.distance(along * (from.dot(along) / along.length_squared()).clamp(0.0, 1.0))
     };
     through.windows(2).map(to_segment).fold(f64::MAX, f64::min)
@@ -35,7 +36,7 @@ pub fn round(distance: f64, radius: f64) -> f64 {
 
 /// 1 on a line of this width where `distance` is zero.
 pub fn line(distance: f64, width: f64) -> f64 {
-    ease(width / 2.0 + 0.5, width / 2.0 - 0.5, distance.abs())
+    smoothstep(width / 2.0 + 0.5, width / 2.0 - 0.5, distance.abs())
 }
 
 /// From the middle of the nearest of steps that are `period` long.

@@ -1,11 +1,11 @@
 //! Sound effects, ambient loops and music.
 
 mod ambience;
+mod buffer;
 mod effects;
 mod music;
 mod score;
 mod synth;
-mod tape;
 
 use crate::recipe::Recipe;
 
@@ -17,11 +17,11 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         Recipe::new("Music/apogee.ogg", || music::apogee().stereo_ogg()),
         Recipe::new("Music/theme.wav", || music::theme().mono_wav()),
     ];
-    let loops = ambience::ALL.iter().map(|&(name, peak, echo, layers)| {
-        Recipe::new(format!("Sounds/Ambient/{name}.ogg"), move || ambience::tape(name, peak, echo, layers).mono_ogg())
+    let loops = ambience::ALL.iter().map(|ambience| {
+        Recipe::new(format!("Sounds/Ambient/{}.ogg", ambience.name), move || ambience.render().mono_ogg())
     });
     let effects = effects::all()
         .into_iter()
-        .map(|effect| Recipe::new(format!("Sounds/{}.wav", effect.name), move || effect.tape().mono_wav()));
+        .map(|effect| Recipe::new(format!("Sounds/{}.wav", effect.name), move || effect.render().mono_wav()));
     music.into_iter().chain(loops).chain(effects)
 }

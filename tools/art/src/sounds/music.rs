@@ -1,19 +1,19 @@
 //! A loop for the title, one for each level, and one for worlds that name none.
 
 use super::{
+    buffer::AudioBuffer,
     score::{Instrument, Score},
-    synth::{Tone, Voice::*},
-    tape::Tape,
+    synth::{SynthNote, Voice::*},
 };
 
 const RATE: u32 = 32_000;
 
 const STRINGS: Instrument = |hertz, seconds| Strings.note(hertz, seconds * 1.35).held(0.2, 0.7);
-const CHOIR: Instrument = |hertz, seconds| Choir.note(hertz, seconds * 1.35).held(0.25, 0.7).shake(4.6, 0.005);
+const CHOIR: Instrument = |hertz, seconds| Choir.note(hertz, seconds * 1.35).held(0.25, 0.7).vibrato(4.6, 0.005);
 const HORN: Instrument =
-    |hertz, seconds| Brass.note(hertz, seconds + 0.2).held(0.07 / (seconds + 0.2), 0.65).shake(5.0, 0.003);
+    |hertz, seconds| Brass.note(hertz, seconds + 0.2).held(0.07 / (seconds + 0.2), 0.65).vibrato(5.0, 0.003);
 const FLUTE: Instrument =
-    |hertz, seconds| Flute.note(hertz, seconds + 0.12).held(0.05 / (seconds + 0.12), 0.7).shake(5.2, 0.005).pan(0.2);
+    |hertz, seconds| Flute.note(hertz, seconds + 0.12).held(0.05 / (seconds + 0.12), 0.7).vibrato(5.2, 0.005).pan(0.2);
 const HARP: Instrument = |hertz, _| Harp.note(hertz, 1.4);
 const CHIME: Instrument = |hertz, seconds| Chime.note(hertz, seconds + 1.2).pan(-0.35);
 const BASS: Instrument = |hertz, seconds| Saw.note(hertz, seconds * 1.15).held(0.0, 0.3);
@@ -21,16 +21,16 @@ const SEQUENCER: Instrument = |hertz, seconds| Saw.note(hertz, seconds * 1.7);
 const GUITAR: Instrument =
     |hertz, seconds| Guitar.note(hertz, seconds * 1.2).held(0.0, if seconds > 0.2 { 0.6 } else { 0.2 });
 const LEAD: Instrument =
-    |hertz, seconds| Strings.note(hertz, seconds + 0.08).held(0.02, 0.7).shake(5.6, 0.006).pan(0.3);
+    |hertz, seconds| Strings.note(hertz, seconds + 0.08).held(0.02, 0.7).vibrato(5.6, 0.006).pan(0.3);
 
-const KICK: &[Tone] =
+const KICK: &[SynthNote] =
     &[Sine.sweep(110.0, 36.0, 0.28), Sine.sweep(320.0, 70.0, 0.035).gain(0.6), Gust.note(2500.0, 0.012).gain(0.3)];
-const SNARE: &[Tone] = &[Hiss.note(1300.0, 0.22).gain(1.2), Sine.sweep(240.0, 150.0, 0.12).gain(0.7)];
-const HAT: &[Tone] = &[Hiss.note(7000.0, 0.07).pan(0.35)];
-const CRASH: &[Tone] = &[Hiss.sweep(3000.0, 6500.0, 2.4).pan(-0.3), Metal.note(620.0, 1.0).gain(0.05)];
-const TOM: &[Tone] = &[Sine.sweep(165.0, 100.0, 0.3).pan(-0.3), Gust.note(700.0, 0.05).gain(0.5)];
-const WAR_DRUM: &[Tone] = &[Sine.sweep(82.0, 50.0, 0.8), Rumble.sweep(700.0, 90.0, 0.3).gain(0.6)];
-const ANVIL: &[Tone] = &[Metal.note(988.0, 0.5).pan(0.5), Gust.note(4000.0, 0.02)];
+const SNARE: &[SynthNote] = &[Hiss.note(1300.0, 0.22).gain(1.2), Sine.sweep(240.0, 150.0, 0.12).gain(0.7)];
+const HAT: &[SynthNote] = &[Hiss.note(7000.0, 0.07).pan(0.35)];
+const CRASH: &[SynthNote] = &[Hiss.sweep(3000.0, 6500.0, 2.4).pan(-0.3), Metal.note(620.0, 1.0).gain(0.05)];
+const TOM: &[SynthNote] = &[Sine.sweep(165.0, 100.0, 0.3).pan(-0.3), Gust.note(700.0, 0.05).gain(0.5)];
+const WAR_DRUM: &[SynthNote] = &[Sine.sweep(82.0, 50.0, 0.8), Rumble.sweep(700.0, 90.0, 0.3).gain(0.6)];
+const ANVIL: &[SynthNote] = &[Metal.note(988.0, 0.5).pan(0.5), Gust.note(4000.0, 0.02)];
 
 /// The campaign's tune, which the title states and the first level takes up.
 const TOWER: &str = "D4 - - A3 D4 E4 F4 - | E4 - - C4 G3 - - - | F4 - - D4 Bb3 C4 D4 F4 | C4 - - - A3 - - . |
@@ -40,7 +40,7 @@ const ANSWER: &str = "A4 - - - G4 F4 C4 - | G4 - - - E4 - C4 - | D4 - G4 - Bb4 -
     F4 - - G4 F4 - D4 - | C4 - F4 - A4 - G4 F4 | G4 - - - D4 - Bb3 D4 | C#4 - - - E4 - - -";
 const ANSWER_CHORDS: &str = "F2 C2 G2m D2m Bb1 F2 G2m A1";
 
-pub fn title() -> Tape {
+pub fn title() -> AudioBuffer {
     let mut score = Score::new(RATE, 80.0, &[TOWER_CHORDS, ANSWER_CHORDS]);
     score.mix(-18.0, 0.6, None, &[score.tune(0, TOWER, HORN), score.tune(8, ANSWER, HORN)]);
     score.mix(-23.0, 0.9, None, &[score.figure(0..16, "c", CHOIR)]);
@@ -59,10 +59,10 @@ pub fn title() -> Tape {
         &[score.beat(0..16, "X.....x.X.......", WAR_DRUM), score.beat([7, 15], "........x.xxXxXX", TOM)],
     );
     score.mix(-33.0, 0.6, None, &[score.beat(8..16, "....X..x....X.xx", SNARE), score.beat([0, 8], "X", CRASH)]);
-    score.tape(3.2)
+    score.render(3.2)
 }
 
-pub fn highwater() -> Tape {
+pub fn highwater() -> AudioBuffer {
     let mut score = Score::new(RATE, 100.0, &["D2m D2m Bb1 C2", TOWER_CHORDS, ANSWER_CHORDS, "Bb1 C2 D2m A1"]);
     let high_flute: Instrument = |hertz, seconds| FLUTE(2.0 * hertz, seconds);
     score.mix(-20.0, 0.6, Some(1.5), &[score.tune(4, TOWER, high_flute), score.tune(12, ANSWER, high_flute)]);
@@ -83,14 +83,15 @@ pub fn highwater() -> Tape {
         &[score.beat(0..24, "X.....x.X.......", WAR_DRUM), score.beat(4..24, "....X..x..x.X...", TOM), fills],
     );
     score.mix(-36.0, 0.3, None, &[score.beat(4..22, "x.Xxx.X.x.Xxx.Xx", HAT), score.beat([4, 12], "X", CRASH)]);
-    score.tape(2.4)
+    score.render(2.4)
 }
 
-pub fn furnace() -> Tape {
+pub fn furnace() -> AudioBuffer {
     const RIFF: &str = "E2 E2 . E2 E2 . G2 - E2 E2 . E2 F2 - - - | E2 E2 . E2 E2 . Bb2 - A2 - G2 - F2 - G2 F2";
     const DIRGE: &str = "E4 - - - G4 - F#4 E4 | G4 - - - E4 - C4 - | A4 - - - C5 - B4 A4 | B4 - - - F#4 - D#4 - |
         E4 - G4 - B4 - - - | C5 - - B4 G4 - E4 - | F4 - A4 - C5 - A4 F4 | F#4 - - - D#4 - - -";
-    let (pedal, turning) = ("E2m E2m E2m E2m E2m E2m E2m E2m", "E2m C2 A1m B1 E2m C2 F2 B1");
+    let pedal = "E2m E2m E2m E2m E2m E2m E2m E2m";
+    let turning = "E2m C2 A1m B1 E2m C2 F2 B1";
     let mut score = Score::new(RATE, 124.0, &[pedal, turning, pedal, turning]);
     let riffs: Vec<_> = [4, 6, 16, 18, 20, 22].into_iter().flat_map(|bar| score.tune(bar, RIFF, GUITAR)).collect();
     let guitar = [riffs, score.figure(24..32, "r--r--r-rr.rr-r-", GUITAR)].concat();
@@ -111,7 +112,8 @@ pub fn furnace() -> Tape {
         &[score.tune(8, DIRGE, |hertz, seconds| HORN(hertz / 2.0, seconds)), score.tune(24, DIRGE, LEAD)],
     );
     score.mix(-25.0, 0.9, None, &[score.figure((0..4).chain(8..16).chain(24..32), "c", CHOIR)]);
-    let (steady, driving) = (|| (0..4).chain(8..16), || (4..8).chain(16..32));
+    let steady = || (0..4).chain(8..16);
+    let driving = || (4..8).chain(16..32);
     score.mix(
         -21.0,
         0.1,
@@ -127,13 +129,14 @@ pub fn furnace() -> Tape {
     );
     score.mix(-31.0, 0.7, Some(0.75), &[score.beat(steady(), "....X.......X..x", ANVIL)]);
     score.mix(-34.0, 0.2, None, &[score.beat(4..32, "X.x.X.x.X.x.X.xx", HAT), score.beat([4, 16, 24], "X", CRASH)]);
-    score.tape(2.0)
+    score.render(2.0)
 }
 
-pub fn apogee() -> Tape {
+pub fn apogee() -> AudioBuffer {
     const ORBIT: &str = "F#5 - - - - - B4 C#5 | D5 - - - B4 - - - | A5 - - - F#5 - E5 D5 | E5 - - - - - . . |
         G5 - - - F#5 - E5 - | F#5 - - - D5 - B4 - | B4 - D5 - G5 - F#5 E5 | F#5 - - - C#5 - A#4 -";
-    let (circling, tower) = ("B1m G1 D2 A1 E2m B1m G1 F#1", "B1m A1 G1 D2 E2m B1m G1 A1");
+    let circling = "B1m G1 D2 A1 E2m B1m G1 F#1";
+    let tower = "B1m A1 G1 D2 E2m B1m G1 A1";
     let mut score = Score::new(RATE, 132.0, &[circling, circling, tower, circling]);
     // The campaign's tune, a sixth higher.
     let climax = score.tune(16, TOWER, |hertz, seconds| LEAD(hertz * 1.6818, seconds));
@@ -154,11 +157,11 @@ pub fn apogee() -> Tape {
         &[score.beat(8..32, "....X..x.x..X...", SNARE), score.beat([7, 15, 23], "........xxxxXxXX", SNARE)],
     );
     score.mix(-34.0, 0.3, None, &[score.beat(2..32, "xxXxxxXxxxXxxxXx", HAT), score.beat([0, 8, 16, 24], "X", CRASH)]);
-    score.tape(3.5)
+    score.render(3.5)
 }
 
 /// It is stored uncompressed, so it is short and has a low rate.
-pub fn theme() -> Tape {
+pub fn theme() -> AudioBuffer {
     const STROLL: &str = "E5 - - - C5 - A4 B4 | C5 - - - A4 - - . | G4 - C5 - E5 - G5 - | D5 - - - - - . . |
         F5 - - E5 D5 - A4 - | C5 - - B4 A4 - E4 - | A4 - C5 - F5 - E5 D5 | B4 - - - G#4 - - .";
     let mut score = Score::new(16_000, 88.0, &["A1m F2 C2 G2 D2m A1m F2 E2"]);
@@ -172,5 +175,5 @@ pub fn theme() -> Tape {
         None,
         &[score.beat(0..8, "X.....x...X.....", KICK), score.beat(0..8, "....x.......x...", SNARE)],
     );
-    score.tape(2.6)
+    score.render(2.6)
 }

@@ -30,44 +30,61 @@ pub enum Voice {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Tone {
+pub struct SynthNote {
     voice: Voice,
-    hertz: [f64; 2],
+    start_hertz: f64,
+    end_hertz: f64,
     pub seconds: f64,
-    /// The shares of its length at which it has risen, and starts to fall.
+    /// The fractions of its length at which it has risen, and starts to fall.
     plateau: [f64; 2],
-    /// How often its pitch shakes in a second, and by what share.
-    shake: [f64; 2],
+    vibrato_hertz: f64,
+    /// As a fraction of its pitch.
+    vibrato_depth: f64,
     pub start: f64,
     pub gain: f64,
     /// From -1 on the left to 1 on the right.
     pub pan: f64,
 }
 
+#[derive(Clone, Copy)]
+struct FilterSettings {
+    kind: Type<f64>,
+    hertz: f64,
+    q: f64,
+    gain: f64,
+}
+
+struct RunningFilter {
+    biquad: DirectForm1<f64>,
+    gain: f64,
+}
+
 impl Voice {
-    pub const fn sweep(self, from: f64, to: f64, seconds: f64) -> Tone {
-        Tone {
+    pub const fn sweep(self, from: f64, to: f64, seconds: f64) -> SynthNote {
+        SynthNote {
             voice: self,
-            hertz: [from, to],
+            start_hertz: from,
+            end_hertz: to,
             seconds,
             plateau: [0.0; 2],
-            shake: [0.0; 2],
+            vibrato_hertz: 0.0,
+            vibrato_depth: 0.0,
             start: 0.0,
             gain: 1.0,
             pan: 0.0,
         }
     }
 
-    pub const fn note(self, hertz: f64, seconds: f64) -> Tone {
+    pub const fn note(self, hertz: f64, seconds: f64) -> SynthNote {
         self.sweep(hertz, hertz, seconds)
     }
 
-    /// The filters that it passes through side by side, each with its frequency, its Q and its gain.
-    fn filters(self, hertz: f64, level: f64) -> Vec<(Type<f64>, f64, f64, f64)> {
-        let low = |cutoff, q| vec![(Type::LowPass, cutoff, q, 1.0)];
+    /// The filters that it passes through side by side.
+    fn filters(self, hertz: f64, level: f64) -> Vec<FilterSettings> {
+        let low = |cutoff, q| vec![FilterSettings { kind: Type::LowPass, hertz: cutoff, q, gain: 1.0 }];
         let vowel = |size: f64, open: f64| {
             [(380.0 + 340.0 * open, 0.5), (800.0 + 380.0 * open, 0.3), (2600.0, 0.1)]
-                .map(|(peak, gain)| (Type::BandPass, peak / size, 5.0, gain))
+                .map(|(peak, gain)| FilterSettings { kind: Type::BandPass, hertz: peak / size, q: 5.0, gain })
                 .into()
         };
         match self {
@@ -77,9 +94,9 @@ impl Voice {
             Self::Guitar => low(900.0 + 2000.0 * level, 1.1),
             Self::Choir => vowel(1.0, 0.6),
             Self::Growl(size) => vowel(size, level),
-            Self::Rumble => vec![(Type::LowPass, hertz, 0.9, (2500.0 / hertz).sqrt())],
-            Self::Gust => vec![(Type::BandPass, hertz, 2.5, (1200.0 / hertz).sqrt())],
-            Self::Hiss => vec![(Type::HighPass, hertz, 0.7, 0.6)],
+            Self::Rumble => vec![FilterSettings { kind: Type::LowPass, hertz, q: 0.9, gain: (2500.0 / hertz).sqrt() }],
+            Self::Gust => vec![FilterSettings { kind: Type::BandPass, hertz, q: 2.5, gain: (1200.0 / hertz).sqrt() }],
+            Self::Hiss => vec![FilterSettings { kind: Type::HighPass, hertz, q: 0.7, gain: 0.6 }],
             Self::Sine | Self::Flute | Self::Harp | Self::Chime | Self::Metal => Vec::new(),
         }
     }
@@ -89,7 +106,8 @@ impl Voice {
         let sine = |times: f64| (TAU * cycles * times).sin();
         let saw = |times: f64| {
             // The step is rounded off over a sample either way, or it would alias.
-            let (phase, step) = ((cycles * times + times * 37.0).fract(), step * times);
+            let phase = (cycles * times + times * 37.0).fract();
+            let step = step * times;
             2.0 * phase - 1.0 + (1.0 - phase / step).max(0.0).powi(2) - (1.0 - (1.0 - phase) / step).max(0.0).powi(2)
         };
         match self {
@@ -112,7 +130,7 @@ impl Voice {
     }
 }
 
-impl Tone {
+impl SynthNote {
     pub const fn at(self, start: f64) -> Self {
         Self { start, ..self }
     }
@@ -133,43 +151,46 @@ impl Tone {
         Self { plateau: [from, until], ..self }
     }
 
-    pub const fn shake(self, hertz: f64, depth: f64) -> Self {
-        Self { shake: [hertz, depth], ..self }
+    pub const fn vibrato(self, hertz: f64, depth: f64) -> Self {
+        Self { vibrato_hertz: hertz, vibrato_depth: depth, ..self }
     }
 
     fn level(&self, time: f64) -> f64 {
         let [risen, falling] = self.plateau.map(|share| share * self.seconds);
-        let (rise, fall) =
-            ((time / risen.max(0.001)).min(1.0), ((self.seconds - time) / (self.seconds - falling)).min(1.0));
+        let rise = (time / risen.max(0.001)).min(1.0);
+        let fall = ((self.seconds - time) / (self.seconds - falling)).min(1.0);
         // What is struck dies away quickly at first.
         rise * fall.powi(if falling == 0.0 { 3 } else { 2 })
     }
 
     /// At full gain, from its own start.
-    pub fn samples(&self, rate: f64, dice: &mut fastrand::Rng) -> Vec<f32> {
+    pub fn samples(&self, rate: f64, random: &mut fastrand::Rng) -> Vec<f32> {
         /// Samples between changes of pitch and filter.
         const BLOCK: usize = 16;
-        let (mut samples, mut cycles) = (vec![0.0; (self.seconds * rate) as usize], 0.0);
-        let mut filters: Vec<(DirectForm1<f64>, f64)> = Vec::new();
+        let mut samples = vec![0.0; (self.seconds * rate) as usize];
+        let mut cycles = 0.0;
+        let mut filters: Vec<RunningFilter> = Vec::new();
         for (first, block) in (0..).step_by(BLOCK).zip(samples.chunks_mut(BLOCK)) {
             let time = f64::from(first) / rate;
-            let shake = 1.0 + self.shake[1] * (TAU * self.shake[0] * time).sin();
-            let hertz = self.hertz[0] * (self.hertz[1] / self.hertz[0]).powf(time / self.seconds) * shake;
-            for (at, (kind, frequency, q, gain)) in self.voice.filters(hertz, self.level(time)).into_iter().enumerate()
+            let vibrato = 1.0 + self.vibrato_depth * (TAU * self.vibrato_hertz * time).sin();
+            let hertz = self.start_hertz * (self.end_hertz / self.start_hertz).powf(time / self.seconds) * vibrato;
+            for (at, FilterSettings { kind, hertz: frequency, q, gain }) in
+                self.voice.filters(hertz, self.level(time)).into_iter().enumerate()
             {
                 let shape = Coefficients::from_normalized_params(kind, (2.0 * frequency / rate).min(0.9), q)
                     .expect("it is in range");
                 if at == filters.len() {
-                    filters.push((DirectForm1::new(shape), gain));
+                    filters.push(RunningFilter { biquad: DirectForm1::new(shape), gain });
                 }
-                filters[at].0.update_coefficients(shape);
-                filters[at].1 = gain;
+                filters[at].biquad.update_coefficients(shape);
+                filters[at].gain = gain;
             }
             for (index, sample) in (first..).zip(block) {
                 cycles += hertz / rate;
                 let level = self.level(f64::from(index) / rate);
-                let raw = self.voice.sample(cycles, hertz / rate, level, 2.0 * dice.f64() - 1.0);
-                let filtered = filters.iter_mut().map(|(filter, gain)| filter.run(raw) * *gain).reduce(|a, b| a + b);
+                let raw = self.voice.sample(cycles, hertz / rate, level, 2.0 * random.f64() - 1.0);
+                let filtered =
+                    filters.iter_mut().map(|filter| filter.biquad.run(raw) * filter.gain).reduce(|a, b| a + b);
                 *sample = (filtered.unwrap_or(raw) * level) as f32;
             }
         }

@@ -3,36 +3,33 @@
 use glam::{Affine3A, Vec3, dvec2, vec3};
 
 use crate::{
-    field::ease,
+    field::smoothstep,
     models::{
-        Design,
-        mesh::{
-            Mesh,
-            Paint::{self, Lit, Skin, Tiled},
-            Point, Shading, stood,
-        },
+        design::{ModelDesign, design},
+        mesh::{Mesh, Point, Smoothing, placed_at},
         paints::*,
+        surface::Paint::{self, Baked, Tiled, TiledUnlit},
     },
     paint::{Texel, palette::*},
     textures::{masonry, timber},
 };
 
-pub const ALL: &[Design] = &[
-    ("banner", 64, banner),
-    ("barrel", 128, barrel),
-    ("boat", 0, boat),
-    ("bones", 128, bones),
-    ("brazier", 128, brazier),
-    ("column_broken", 0, broken_column),
-    ("lantern", 64, lantern),
-    ("sarcophagus", 128, sarcophagus),
-    ("statue", 256, statue),
-    ("torch", 64, torch),
+pub const ALL: &[ModelDesign] = &[
+    design("banner", 64, banner),
+    design("barrel", 128, barrel),
+    design("boat", 0, boat),
+    design("bones", 128, bones),
+    design("brazier", 128, brazier),
+    design("column_broken", 0, broken_column),
+    design("lantern", 64, lantern),
+    design("sarcophagus", 128, sarcophagus),
+    design("statue", 256, statue),
+    design("torch", 64, torch),
 ];
 
 fn flame(mesh: &mut Mesh, foot: Point, size: f32) -> &mut Mesh {
-    let places = (0..3u8).map(|card| stood(foot, 1.05 * f32::from(card), size));
-    mesh.paint(Lit("Particles/fire", 1.0))
+    let places = (0..3u8).map(|card| placed_at(foot, 1.05 * f32::from(card), size));
+    mesh.paint(TiledUnlit("Particles/fire", 1.0))
         .copies(places, |mesh| mesh.card(&[Vec3::ZERO, Vec3::Y], Vec3::X * 0.4, |_| Vec3::Y))
 }
 
@@ -44,9 +41,9 @@ fn banner(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 fn barrel(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.paint(Skin(|spot| {
+    mesh.paint(Baked(|spot| {
         let hoop = f64::from(
-            [0.25, 0.8].iter().any(|at| ((spot.place.y - 1.0).abs() - at).abs() < 0.07) && spot.normal.y.abs() < 0.7,
+            [0.25, 0.8].iter().any(|at| ((spot.position.y - 1.0).abs() - at).abs() < 0.07) && spot.normal.y.abs() < 0.7,
         );
         timber::planks(spot.at, 8.0, WOOD).stained(IRON, 0.36, hoop).raised(hoop)
     }));
@@ -61,25 +58,26 @@ fn boat(mesh: &mut Mesh) -> &mut Mesh {
     };
     let sections =
         [(-3.0, 0.05, 1.2), (-2.2, 0.85, 1.02), (-0.5, 1.2, 0.95), (1.2, 1.1, 0.98), (2.3, 0.6, 1.1), (3.0, 0.03, 1.3)];
-    mesh.paint(Tiled("Highland/boards", 3.0)).loft(&sections.map(section), Shading::Turned, false);
+    mesh.paint(Tiled("Highland/boards", 3.0)).loft(&sections.map(section), Smoothing::Lathed, false);
     mesh.paint(Tiled("Highland/beam", 3.0))
         .row([0.0, 0.0, 1.9], 2, |mesh| mesh.block([0.0, 0.72, -1.1], [1.9, 0.1, 0.5]));
     mesh.bar([0.3, 0.82, -1.9], [-0.3, 0.82, 1.9], [0.3, 0.05], [0.09; 2])
 }
 
 fn bones(mesh: &mut Mesh) -> &mut Mesh {
-    const SKULL: Paint = Skin(|spot| {
-        let face =
-            masonry::skull(spot.at, dvec2(spot.place.x, 0.25 - spot.place.y) * 42.0).filter(|_| spot.normal.z > 0.0);
+    const SKULL: Paint = Baked(|spot| {
+        let face = masonry::skull(spot.at, dvec2(spot.position.x, 0.25 - spot.position.y) * 42.0)
+            .filter(|_| spot.normal.z > 0.0);
         face.unwrap_or(Texel::new(BONE, 0.55, 3.0))
     });
     mesh.paint(SKULL)
         .detail(2.0)
-        .copies([stood([0.2, 0.0, 0.4], 0.3, 1.0), stood([-0.6, 0.0, -0.3], -0.9, 0.9)], |mesh| {
+        .copies([placed_at([0.2, 0.0, 0.4], 0.3, 1.0), placed_at([-0.6, 0.0, -0.3], -0.9, 0.9)], |mesh| {
             mesh.limb(&[[0.0, 0.08, 0.06, 0.24, 0.26], [0.0, 0.25, 0.0, 0.38, 0.42], [0.0, 0.38, 0.0, 0.36, 0.42]])
         });
-    let strewn = [([0.6, 0.0, -0.3], 0.5), ([0.3, 0.1, -0.4], 1.9), ([-0.4, 0.0, 0.5], 2.6), ([0.0, 0.0, -0.7], 1.2)];
-    mesh.detail(1.0).paint(IVORY).copies(strewn.map(|(place, yaw)| stood(place, yaw, 1.0)), |mesh| {
+    let scattered =
+        [([0.6, 0.0, -0.3], 0.5), ([0.3, 0.1, -0.4], 1.9), ([-0.4, 0.0, 0.5], 2.6), ([0.0, 0.0, -0.7], 1.2)];
+    mesh.detail(1.0).paint(IVORY).copies(scattered.map(|(place, yaw)| placed_at(place, yaw, 1.0)), |mesh| {
         mesh.limb(
             &[(-0.45, 0.125), (-0.33, 0.07), (0.33, 0.06), (0.45, 0.125)]
                 .map(|(z, width)| [0.0, 0.06, z, width, width]),
@@ -96,10 +94,10 @@ fn brazier(mesh: &mut Mesh) -> &mut Mesh {
     );
     mesh.hoop([0.0, 0.7, 0.0], Vec3::Y, 8, 0.8, [0.12, 0.08]).around(Vec3::Y, 4, |mesh| {
         let leg = [(0.0, 0.85), (0.25, 0.55), (0.75, 0.36), (1.45, 0.66), (2.25, 0.95)];
-        mesh.sweep(&leg.map(|(y, z)| [0.0, y, z, 0.16, 0.1]), 4, Shading::Flat)
+        mesh.sweep(&leg.map(|(y, z)| [0.0, y, z, 0.16, 0.1]), 4, Smoothing::Flat)
     });
     flame(
-        mesh.paint(Lit("Foundry/lava", 1.5)).lathe([0.0; 3], Vec3::Y, 6, &[[1.8, 1.35], [2.05, 0.6]]),
+        mesh.paint(TiledUnlit("Foundry/lava", 1.5)).lathe([0.0; 3], Vec3::Y, 6, &[[1.8, 1.35], [2.05, 0.6]]),
         [0.0, 1.85, 0.0],
         1.7,
     )
@@ -116,9 +114,9 @@ fn broken_column(mesh: &mut Mesh) -> &mut Mesh {
         };
         (0..10).map(corner).collect()
     };
-    mesh.paint(Tiled("Highland/column", 4.0)).loft(&[ring(0.7, 0.0), ring(4.0, 1.0)], Shading::Turned, false);
+    mesh.paint(Tiled("Highland/column", 4.0)).loft(&[ring(0.7, 0.0), ring(4.0, 1.0)], Smoothing::Lathed, false);
     mesh.paint(Tiled("Base/rock", 3.0))
-        .loft(&[ring(4.0, 1.0), vec![Vec3::Y * 3.5; 10]], Shading::Flat, false)
+        .loft(&[ring(4.0, 1.0), vec![Vec3::Y * 3.5; 10]], Smoothing::Flat, false)
         .block([0.0, 0.1, 0.0], [2.0, 0.8, 2.0]);
     mesh.lathe([0.0; 3], Vec3::Y, 10, &[[0.5, 1.85], [0.7, 1.85], [0.9, 1.45]])
 }
@@ -137,11 +135,11 @@ fn lantern(mesh: &mut Mesh) -> &mut Mesh {
 
 /// A knight 5.5 tall who rests his hands on a sword.
 fn knight(mesh: &mut Mesh) -> &mut Mesh {
-    const ROBE: Paint = Skin(|spot| {
-        let fold = (spot.share.x * 70.0 + 2.0 * spot.at.swell(4, 3)).sin() * ease(0.75, 0.3, spot.share.y);
+    const ROBE: Paint = Baked(|spot| {
+        let fold = (spot.uv.x * 70.0 + 2.0 * spot.at.perlin(4, 3)).sin() * smoothstep(0.75, 0.3, spot.uv.y);
         masonry::worn(spot.at, STONE, 0.58 + 0.06 * fold, 1.2 * fold).stained(MOSS, 0.4, 0.6 * spot.at.patches(4, 0.25))
     });
-    const HELM: Paint = Skin(|spot| {
+    const HELM: Paint = Baked(|spot| {
         cut(
             masonry::worn(spot.at, STONE, 0.64, 0.0),
             spot.mark([0.13, 4.98], [0.16, 0.045]).max(spot.mark([0.0, 4.75], [0.04, 0.22])),
@@ -149,11 +147,11 @@ fn knight(mesh: &mut Mesh) -> &mut Mesh {
     });
     let body =
         [(0.0, 1.6, 1.2), (1.4, 1.3, 0.95), (2.9, 1.0, 0.75), (3.7, 1.35, 0.95), (4.25, 1.35, 0.8), (4.5, 0.5, 0.5)];
-    mesh.paint(ROBE).sweep(&body.map(|(y, width, depth)| [0.0, y, 0.0, width, depth]), 10, Shading::Smooth);
+    mesh.paint(ROBE).sweep(&body.map(|(y, width, depth)| [0.0, y, 0.0, width, depth]), 10, Smoothing::Smooth);
     mesh.sweep(
         &[[0.0, 0.0, -0.5, 2.0, 0.6], [0.0, 2.6, -0.42, 1.8, 0.5], [0.0, 4.3, -0.22, 1.5, 0.5]],
         8,
-        Shading::Smooth,
+        Smoothing::Smooth,
     );
     mesh.paint(HELM)
         .detail(1.8)
@@ -163,19 +161,21 @@ fn knight(mesh: &mut Mesh) -> &mut Mesh {
         .bar([0.0, 0.0, 0.8], [0.0, 2.7, 0.8], [0.14, 0.06], [0.32, 0.1])
         .block([0.0, 2.75, 0.8], [1.0, 0.14, 0.16])
         .rod([0.0, 2.8, 0.8], [0.0, 3.5, 0.8], 0.14);
-    mesh.sweep(&[[0.0, 2.75, 0.0, 1.12, 0.86], [0.0, 2.98, 0.0, 1.08, 0.84]], 10, Shading::Turned).both_sides(|mesh| {
-        mesh.sweep(
-            &[[0.88, 3.85, 0.0, 0.45, 0.7], [0.8, 4.2, 0.0, 0.62, 0.76], [0.68, 4.42, 0.0, 0.3, 0.45]],
-            6,
-            Shading::Flat,
-        );
-        mesh.limb(&[
-            [0.8, 4.0, 0.0, 0.42, 0.42],
-            [0.85, 3.3, 0.2, 0.38, 0.38],
-            [0.55, 3.2, 0.55, 0.34, 0.34],
-            [0.14, 3.2, 0.78, 0.28, 0.3],
-        ])
-    })
+    mesh.sweep(&[[0.0, 2.75, 0.0, 1.12, 0.86], [0.0, 2.98, 0.0, 1.08, 0.84]], 10, Smoothing::Lathed).both_sides(
+        |mesh| {
+            mesh.sweep(
+                &[[0.88, 3.85, 0.0, 0.45, 0.7], [0.8, 4.2, 0.0, 0.62, 0.76], [0.68, 4.42, 0.0, 0.3, 0.45]],
+                6,
+                Smoothing::Flat,
+            );
+            mesh.limb(&[
+                [0.8, 4.0, 0.0, 0.42, 0.42],
+                [0.85, 3.3, 0.2, 0.38, 0.38],
+                [0.55, 3.2, 0.55, 0.34, 0.34],
+                [0.14, 3.2, 0.78, 0.28, 0.3],
+            ])
+        },
+    )
 }
 
 fn statue(mesh: &mut Mesh) -> &mut Mesh {
@@ -184,7 +184,7 @@ fn statue(mesh: &mut Mesh) -> &mut Mesh {
         .detail(0.6)
         .block([0.0, 1.3, 0.0], [2.4, 0.4, 2.4])
         .detail(1.0)
-        .copies([stood([0.0, 1.5, 0.0], 0.0, 1.0)], knight)
+        .copies([placed_at([0.0, 1.5, 0.0], 0.0, 1.0)], knight)
 }
 
 fn sarcophagus(mesh: &mut Mesh) -> &mut Mesh {

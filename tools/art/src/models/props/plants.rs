@@ -6,42 +6,39 @@ use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use crate::models::{
-    Design,
-    mesh::{
-        Mesh,
-        Paint::{self, Skin, Tiled},
-        Point, Shading, stood,
-    },
+    design::{ModelDesign, design},
+    mesh::{Mesh, Point, Smoothing, placed_at},
+    surface::Paint::{self, Baked, Tiled},
 };
 use crate::paint::{Texel, palette::WOOD};
 
-pub const ALL: &[Design] = &[
-    ("pine", 0, |mesh| pine(mesh, 13.0, 8, 1.0)),
-    ("pine_tall", 0, |mesh| pine(mesh, 19.0, 11, 1.0)),
-    ("grove", 0, grove),
-    ("birch", 0, birch),
-    ("dead_tree", 0, dead_tree),
-    ("bush", 0, bush),
-    ("fern", 0, fern),
-    ("grass", 0, |mesh| tuft(mesh, "Plants/grass", 1.0)),
-    ("flowers", 0, |mesh| tuft(mesh, "Plants/flowers", 1.0)),
-    ("reeds", 0, |mesh| tuft(mesh, "Plants/reeds", 2.4)),
-    ("verge", 0, verge),
-    ("boulder", 0, |mesh| rock(mesh, [0.0; 3], [4.0, 2.6, 3.4], 3)),
-    ("rocks", 0, rocks),
-    ("crag", 0, crag),
-    ("log", 64, log),
-    ("stump", 64, stump),
+pub const ALL: &[ModelDesign] = &[
+    design("pine", 0, |mesh| pine(mesh, 13.0, 8, 1.0)),
+    design("pine_tall", 0, |mesh| pine(mesh, 19.0, 11, 1.0)),
+    design("grove", 0, grove),
+    design("birch", 0, birch),
+    design("dead_tree", 0, dead_tree),
+    design("bush", 0, bush),
+    design("fern", 0, fern),
+    design("grass", 0, |mesh| tuft(mesh, "Plants/grass", 1.0)),
+    design("flowers", 0, |mesh| tuft(mesh, "Plants/flowers", 1.0)),
+    design("reeds", 0, |mesh| tuft(mesh, "Plants/reeds", 2.4)),
+    design("verge", 0, verge),
+    design("boulder", 0, |mesh| rock(mesh, [0.0; 3], [4.0, 2.6, 3.4], 3)),
+    design("rocks", 0, rocks),
+    design("crag", 0, crag),
+    design("log", 64, log),
+    design("stump", 64, stump),
 ];
 
 const BARK: Paint = Tiled("Base/bark", 2.5);
-const HEARTWOOD: Paint = Skin(|spot| {
-    let rings = (spot.share - 0.5).length() * 60.0 + 2.0 * spot.at.noise(5);
+const HEARTWOOD: Paint = Baked(|spot| {
+    let rings = (spot.uv - 0.5).length() * 60.0 + 2.0 * spot.at.noise(5);
     Texel::new(WOOD, 0.68 + 0.1 * rings.sin() - 0.3 * spot.at.cracks(5), 0.0)
 });
 
-fn signed(dice: &mut Rng) -> f32 {
-    2.0 * dice.f32() - 1.0
+fn signed(random: &mut Rng) -> f32 {
+    2.0 * random.f32() - 1.0
 }
 
 fn outward(angle: f32) -> Vec3 {
@@ -50,29 +47,30 @@ fn outward(angle: f32) -> Vec3 {
 
 /// A dark cone, hung with whorls of boughs. Its trunk runs `sunk` below the ground, so that it can stand on a slope.
 fn pine(mesh: &mut Mesh, height: f32, whorls: u8, sunk: f32) -> &mut Mesh {
-    let (mut dice, lowest) = (Rng::with_seed(whorls.into()), 0.26 * height);
+    let mut random = Rng::with_seed(whorls.into());
+    let lowest = 0.26 * height;
     mesh.paint(BARK).sweep(
         &[[0.0, -sunk, 0.0, 1.4, 1.4], [0.0, 0.9, 0.0, 0.95, 0.95], [0.0, 0.6 * height, 0.0, 0.5, 0.5]],
         6,
-        Shading::Smooth,
+        Smoothing::Smooth,
     );
     mesh.paint(Tiled("Base/needles", 3.0)).sweep(
         &[[0.0, height - 0.6, 0.0, 0.0, 0.0], [0.0, lowest + 0.9, 0.0, 2.5, 2.5], [0.0, lowest + 0.6, 0.0, 0.0, 0.0]],
         6,
-        Shading::Smooth,
+        Smoothing::Smooth,
     );
     let leader = [Vec3::Y * (height - 1.4), Vec3::Y * (height + 0.7)];
     mesh.paint(Tiled("Plants/bough", 1.0)).around(Vec3::Y, 3, |mesh| mesh.card(&leader, Vec3::X * 0.55, |_| Vec3::Y));
     for whorl in 0..whorls {
         let share = f32::from(whorl) / f32::from(whorls - 1);
-        let (root, count) =
-            (Vec3::Y * (lowest + 1.3 + (height - lowest - 1.8) * share.powf(0.92)), 7 - (3.0 * share) as u8);
+        let root = Vec3::Y * (lowest + 1.3 + (height - lowest - 1.8) * share.powf(0.92));
+        let count = 7 - (3.0 * share) as u8;
         for bough in 0..count {
             let out =
-                outward(TAU * (f32::from(bough) + 0.25 * signed(&mut dice)) / f32::from(count) + f32::from(whorl));
-            let reach = (3.8 - 2.8 * share) * (1.0 + 0.14 * signed(&mut dice));
-            let tip = root + out * reach - Vec3::Y * (0.35 * reach + 1.0 + 0.3 * signed(&mut dice));
-            let across = (out.cross(Vec3::Y) + Vec3::Y * 0.3 * signed(&mut dice)) * (0.42 * reach + 0.25);
+                outward(TAU * (f32::from(bough) + 0.25 * signed(&mut random)) / f32::from(count) + f32::from(whorl));
+            let reach = (3.8 - 2.8 * share) * (1.0 + 0.14 * signed(&mut random));
+            let tip = root + out * reach - Vec3::Y * (0.35 * reach + 1.0 + 0.3 * signed(&mut random));
+            let across = (out.cross(Vec3::Y) + Vec3::Y * 0.3 * signed(&mut random)) * (0.42 * reach + 0.25);
             mesh.card(&[root, tip], across, |point| point.with_y(0.0) + Vec3::Y * 1.6);
         }
     }
@@ -80,23 +78,24 @@ fn pine(mesh: &mut Mesh, height: f32, whorls: u8, sunk: f32) -> &mut Mesh {
 }
 
 /// Places that are evenly strewn over a disc, with sizes from 0.75 to 1.25.
-fn strewn(count: u8, radius: f32, seed: u8) -> impl Iterator<Item = Affine3A> {
-    let mut dice = Rng::with_seed(seed.into());
+fn scattered(count: u8, radius: f32, seed: u8) -> impl Iterator<Item = Affine3A> {
+    let mut random = Rng::with_seed(seed.into());
     (0..count).map(move |index| {
         let place = outward(2.4 * f32::from(index) + f32::from(seed))
             * radius
-            * ((f32::from(index) + dice.f32()) / f32::from(count)).sqrt();
-        stood(place.into(), TAU * dice.f32(), 1.0 + 0.25 * signed(&mut dice))
+            * ((f32::from(index) + random.f32()) / f32::from(count)).sqrt();
+        placed_at(place.into(), TAU * random.f32(), 1.0 + 0.25 * signed(&mut random))
     })
 }
 
 fn grove(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.copies(strewn(7, 10.0, 2), |mesh| pine(mesh, 15.0, 7, 7.0))
+    mesh.copies(scattered(7, 10.0, 2), |mesh| pine(mesh, 15.0, 7, 7.0))
 }
 
 /// A trunk that forks into limbs, and where they end.
 fn boughs(mesh: &mut Mesh, height: f32, seed: u64) -> Vec<Vec3> {
-    let (mut dice, top) = (Rng::with_seed(seed), vec3(0.3, height, 0.0));
+    let mut random = Rng::with_seed(seed);
+    let top = vec3(0.3, height, 0.0);
     let trunk = [
         (0.0, -1.0, 1.2),
         (0.0, 0.6, 0.75),
@@ -104,11 +103,14 @@ fn boughs(mesh: &mut Mesh, height: f32, seed: u64) -> Vec<Vec3> {
         (-0.15, 0.65 * height, 0.36),
         (top.x, height, 0.03),
     ];
-    mesh.sweep(&trunk.map(|(x, y, width)| [x, y, 0.0, width, width]), 6, Shading::Smooth);
+    mesh.sweep(&trunk.map(|(x, y, width)| [x, y, 0.0, width, width]), 6, Smoothing::Smooth);
     let limbs = (0..8u8).map(|limb| {
-        let (share, out) = (f32::from(limb) / 8.0, outward(2.4 * f32::from(limb) + 0.4 * signed(&mut dice)));
-        let (root, reach) = (Vec3::Y * height * (0.34 + 0.45 * share), 2.6 - 1.5 * share);
-        let (bend, tip) = (root + (out * 0.6 + Vec3::Y * 0.3) * reach, root + (out + Vec3::Y * 0.9) * reach);
+        let share = f32::from(limb) / 8.0;
+        let out = outward(2.4 * f32::from(limb) + 0.4 * signed(&mut random));
+        let root = Vec3::Y * height * (0.34 + 0.45 * share);
+        let reach = 2.6 - 1.5 * share;
+        let bend = root + (out * 0.6 + Vec3::Y * 0.3) * reach;
+        let tip = root + (out + Vec3::Y * 0.9) * reach;
         mesh.horn(&[root.into(), bend.into(), tip.into()], 0.32 - 0.16 * share);
         mesh.horn(&[bend.into(), (bend + (out * 0.4 + out.cross(Vec3::Y) * 0.5 + Vec3::Y * 0.2) * reach).into()], 0.13);
         tip
@@ -122,8 +124,8 @@ fn dead_tree(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 /// Crossed cards about a point, lit as part of a ball about `heart`.
-fn clump(mesh: &mut Mesh, middle: Vec3, radius: f32, heart: Vec3, dice: &mut Rng) {
-    let turn = Quat::from_scaled_axis(vec3(0.7 * signed(dice), 3.0 * signed(dice), 0.7 * signed(dice)));
+fn clump(mesh: &mut Mesh, middle: Vec3, radius: f32, heart: Vec3, random: &mut Rng) {
+    let turn = Quat::from_scaled_axis(vec3(0.7 * signed(random), 3.0 * signed(random), 0.7 * signed(random)));
     for (up, across) in [(Vec3::Y, Vec3::X), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
         let up = turn * up * radius;
         mesh.card(&[middle - up, middle + up], turn * across * radius, |point| {
@@ -133,20 +135,21 @@ fn clump(mesh: &mut Mesh, middle: Vec3, radius: f32, heart: Vec3, dice: &mut Rng
 }
 
 fn birch(mesh: &mut Mesh) -> &mut Mesh {
-    let (tips, mut dice, heart) =
-        (boughs(mesh.paint(Tiled("Plants/birch_bark", 2.5)), 9.5, 3), Rng::with_seed(4), Vec3::Y * 6.5);
+    let tips = boughs(mesh.paint(Tiled("Plants/birch_bark", 2.5)), 9.5, 3);
+    let mut random = Rng::with_seed(4);
+    let heart = Vec3::Y * 6.5;
     mesh.paint(Tiled("Plants/leaves_gold", 1.0));
     for middle in tips.into_iter().flat_map(|tip| [tip, tip.lerp(heart, 0.35) - Vec3::Y * 0.8]) {
-        clump(mesh, middle, 1.7, heart, &mut dice);
+        clump(mesh, middle, 1.7, heart, &mut random);
     }
     mesh
 }
 
 fn bush(mesh: &mut Mesh) -> &mut Mesh {
-    let mut dice = Rng::with_seed(6);
+    let mut random = Rng::with_seed(6);
     mesh.paint(Tiled("Plants/leaves", 1.0));
     for middle in (0..5u8).map(|at| outward(1.26 * f32::from(at)) * 0.7 + Vec3::Y * 0.6).chain([Vec3::Y * 1.25]) {
-        clump(mesh, middle, 0.95, Vec3::ZERO, &mut dice);
+        clump(mesh, middle, 0.95, Vec3::ZERO, &mut random);
     }
     mesh
 }
@@ -154,7 +157,8 @@ fn bush(mesh: &mut Mesh) -> &mut Mesh {
 fn fern(mesh: &mut Mesh) -> &mut Mesh {
     mesh.paint(Tiled("Plants/fern", 1.0));
     for frond in 0..8u8 {
-        let (out, rise) = (outward(2.4 * f32::from(frond)), 0.55 + 0.09 * f32::from(frond));
+        let out = outward(2.4 * f32::from(frond));
+        let rise = 0.55 + 0.09 * f32::from(frond);
         let spine = [Vec3::ZERO, out * 0.5 + Vec3::Y * rise * 0.8, out * (1.9 - 0.8 * rise) + Vec3::Y * rise];
         mesh.card(&spine, out.cross(Vec3::Y) * 0.42, |point| point.with_y(2.0));
     }
@@ -168,22 +172,23 @@ fn tuft<'a>(mesh: &'a mut Mesh, texture: &'static str, height: f32) -> &'a mut M
 }
 
 fn verge(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.copies(strewn(14, 5.0, 1), |mesh| tuft(mesh, "Plants/grass", 1.0));
-    mesh.copies(strewn(5, 4.5, 3), |mesh| tuft(mesh, "Plants/flowers", 1.0)).copies(strewn(2, 4.0, 5), fern)
+    mesh.copies(scattered(14, 5.0, 1), |mesh| tuft(mesh, "Plants/grass", 1.0));
+    mesh.copies(scattered(5, 4.5, 3), |mesh| tuft(mesh, "Plants/flowers", 1.0)).copies(scattered(2, 4.0, 5), fern)
 }
 
 fn rock(mesh: &mut Mesh, foot: Point, size: Point, seed: u64) -> &mut Mesh {
-    let (mut dice, size) = (Rng::with_seed(seed), Vec3::from(size));
+    let mut random = Rng::with_seed(seed);
+    let size = Vec3::from(size);
     let rings =
         [(-0.5 / size.y, 0.8), (0.25, 1.0), (0.7, 0.82), (0.96, 0.42), (1.0, 0.0)].map(|(rise, girth): (f32, f32)| {
             let corner = |side: u8| {
-                let out = outward(TAU * (f32::from(side) + 0.25 * signed(&mut dice)) / 7.0)
-                    * (0.46 + 0.07 * signed(&mut dice));
-                Vec3::from(foot) + (out * girth).with_y(rise + 0.09 * girth * signed(&mut dice)) * size
+                let out = outward(TAU * (f32::from(side) + 0.25 * signed(&mut random)) / 7.0)
+                    * (0.46 + 0.07 * signed(&mut random));
+                Vec3::from(foot) + (out * girth).with_y(rise + 0.09 * girth * signed(&mut random)) * size
             };
             (0..7).map(corner).collect()
         });
-    mesh.paint(Tiled("Highland/cliff", 5.0)).loft(&rings, Shading::Flat, true)
+    mesh.paint(Tiled("Highland/cliff", 5.0)).loft(&rings, Smoothing::Flat, true)
 }
 
 fn rocks(mesh: &mut Mesh) -> &mut Mesh {

@@ -6,60 +6,67 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use crate::{
     models::{
-        Design,
-        glb::{Bone, Clip, Skeleton},
-        mesh::{
-            Mesh,
-            Paint::{self, Glow, Lit, Skin, Tiled},
-            Shading, stood,
-        },
+        design::{ModelDesign, design},
+        mesh::{Mesh, Smoothing, placed_at},
         paints::*,
+        skeleton::{Bone, KeyedClip, Keyframe, Skeleton},
+        surface::Paint::{self, Baked, BakedUnlit, Tiled, TiledUnlit},
     },
     paint::{Texel, palette::*},
     textures::ironwork,
 };
 
-pub const ALL: &[Design] = &[
-    ("anvil", 64, anvil),
-    ("cage_lamp", 64, cage_lamp),
-    ("chain", 64, chain),
-    ("console", 128, console),
-    ("crucible", 0, crucible),
-    ("crystal", 128, crystal),
-    ("dish", 128, dish),
-    ("drum", 128, drum),
-    ("pipe", 0, |mesh| {
+pub const ALL: &[ModelDesign] = &[
+    design("anvil", 64, anvil),
+    design("cage_lamp", 64, cage_lamp),
+    design("chain", 64, chain),
+    design("console", 128, console),
+    design("crucible", 0, crucible),
+    design("crystal", 128, crystal),
+    design("dish", 128, dish),
+    design("drum", 128, drum),
+    design("pipe", 0, |mesh| {
         flange(
             flange(mesh.paint(PIPING).rod([-4.0, 0.0, 0.0], [4.0, 0.0, 0.0], 1.0), [-3.85, 0.0, 0.0], Vec3::X),
             [3.85, 0.0, 0.0],
             Vec3::X,
         )
     }),
-    ("pipe_bend", 0, pipe_bend),
-    ("pod", 128, pod),
-    ("pylon", 128, pylon),
-    ("shed", 0, shed),
-    ("valve", 64, valve),
+    design("pipe_bend", 0, pipe_bend),
+    design("pod", 128, pod),
+    design("pylon", 128, pylon),
+    design("shed", 0, shed),
+    design("valve", 64, valve),
 ];
 
-/// Each with the turn that each of its bones makes in one loop, as an axis whose length is the number of turns.
-pub const SPINNING: &[(Design, &[Vec3])] = &[
-    (("gear", 0, gear), &[Vec3::Z]),
-    (("beacon", 128, beacon), &[Vec3::Y, vec3(2.0, 0.0, 0.0), vec3(0.0, 0.0, -3.0), vec3(0.0, -3.0, 0.0)]),
+pub struct SpinningDesign {
+    pub design: ModelDesign,
+    /// For each bone, the axis that it spins about. Its length is the number of turns in one loop.
+    pub turns: &'static [Vec3],
+}
+
+pub const SPINNING: &[SpinningDesign] = &[
+    SpinningDesign { design: design("gear", 0, gear), turns: &[Vec3::Z] },
+    SpinningDesign {
+        design: design("beacon", 128, beacon),
+        turns: &[Vec3::Y, vec3(2.0, 0.0, 0.0), vec3(0.0, 0.0, -3.0), vec3(0.0, -3.0, 0.0)],
+    },
 ];
 
 pub fn spin(turns: &[Vec3]) -> Skeleton {
+    const KEYS: u8 = 48;
     let bones = (0..turns.len()).map(|bone| Bone {
         name: format!("Wheel{bone}"),
         parent: (bone > 0).then_some(0),
-        place: Vec3::ZERO,
+        position: Vec3::ZERO,
     });
     let key = |key: u8| {
-        (Vec3::ZERO, turns.iter().map(|turn| Quat::from_scaled_axis(turn * TAU * f32::from(key) / 48.0)).collect())
+        let rotation = |turn: &Vec3| Quat::from_scaled_axis(turn * TAU * f32::from(key) / f32::from(KEYS));
+        Keyframe { root_offset: Vec3::ZERO, rotations: turns.iter().map(rotation).collect() }
     };
     Skeleton {
         bones: bones.collect(),
-        clips: vec![Clip { name: "Spin", seconds: 12.0, keys: (0..=48).map(key).collect() }],
+        clips: vec![KeyedClip { name: "Spin", seconds: 12.0, keys: (0..=KEYS).map(key).collect() }],
     }
 }
 
@@ -72,7 +79,7 @@ fn flange(mesh: &mut Mesh, middle: [f32; 3], axis: Vec3) -> &mut Mesh {
 
 fn pipe_bend(mesh: &mut Mesh) -> &mut Mesh {
     let path = [(0.0, 2.0), (0.0, 1.0), (-0.3, 0.3), (-1.0, 0.0), (-2.0, 0.0)];
-    mesh.paint(PIPING).sweep(&path.map(|(x, y)| [x, y, 0.0, 1.0, 1.0]), 8, Shading::Smooth);
+    mesh.paint(PIPING).sweep(&path.map(|(x, y)| [x, y, 0.0, 1.0, 1.0]), 8, Smoothing::Smooth);
     flange(flange(mesh, [-1.85, 0.0, 0.0], Vec3::X), [0.0, 1.85, 0.0], Vec3::Y)
 }
 
@@ -93,7 +100,7 @@ fn valve(mesh: &mut Mesh) -> &mut Mesh {
 fn anvil(mesh: &mut Mesh) -> &mut Mesh {
     mesh.paint(Tiled("Base/bark", 2.5)).lathe([0.0; 3], Vec3::Y, 8, &[[0.0, 1.15], [0.7, 1.0]]);
     let waist = [(0.7, 1.0, 0.7), (1.0, 0.5, 0.35), (1.3, 1.3, 0.5), (1.6, 1.5, 0.55)];
-    mesh.paint(GUNMETAL).sweep(&waist.map(|(y, width, depth)| [0.0, y, 0.0, width, depth]), 4, Shading::Flat);
+    mesh.paint(GUNMETAL).sweep(&waist.map(|(y, width, depth)| [0.0, y, 0.0, width, depth]), 4, Smoothing::Flat);
     mesh.horn(&[[0.65, 1.42, 0.0], [1.05, 1.46, 0.0], [1.45, 1.56, 0.0]], 0.32)
 }
 
@@ -104,14 +111,14 @@ fn cage_lamp(mesh: &mut Mesh) -> &mut Mesh {
     mesh.sweep(
         &[(-0.55, 0.1), (-0.4, 0.55), (0.4, 0.55), (0.55, 0.1)].map(|(y, z)| [0.0, y, z, 0.06, 0.05]),
         4,
-        Shading::Flat,
+        Smoothing::Flat,
     );
     mesh.paint(EMBER).limb(&[[0.0, -0.3, 0.24, 0.5, 0.5], [0.0, 0.3, 0.24, 0.5, 0.5]])
 }
 
 fn chain(mesh: &mut Mesh) -> &mut Mesh {
     let links = (0..10u8).map(|link| {
-        stood([0.0, -0.3 - 0.5 * f32::from(link), 0.0], FRAC_PI_2 * f32::from(link), 1.0)
+        placed_at([0.0, -0.3 - 0.5 * f32::from(link), 0.0], FRAC_PI_2 * f32::from(link), 1.0)
             * Affine3A::from_scale(vec3(1.0, 1.7, 1.0))
     });
     mesh.paint(OLD_IRON).copies(links, |mesh| {
@@ -138,13 +145,14 @@ fn crucible(mesh: &mut Mesh) -> &mut Mesh {
         &[[0.0, 2.2], [1.0, 3.2], [3.5, 3.6], [3.5, 4.0], [4.0, 4.0], [4.0, 3.3], [3.5, 3.2]],
     );
     mesh.paint(PIPING).hoop([0.0, 2.2, 0.0], Vec3::Y, 10, 3.75, [0.5, 0.3]).rod([-2.2, 2.2, 0.0], [2.2, 2.2, 0.0], 0.7);
-    mesh.paint(Lit("Foundry/lava", 4.0)).lathe([0.0; 3], Vec3::Y, 10, &[[3.6, 3.3], [3.75, 3.3]])
+    mesh.paint(TiledUnlit("Foundry/lava", 4.0)).lathe([0.0; 3], Vec3::Y, 10, &[[3.6, 3.3], [3.75, 3.3]])
 }
 
 fn drum(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.paint(Skin(|spot| {
-        let (band, paint) = (spot.within([-1.0, 1.0], [0.8, 1.2]), 1.0 - spot.at.patches(6, 0.3));
-        let warning = band * paint * stripes(spot.share.x + spot.place.y / 5.0, 0.1);
+    mesh.paint(Baked(|spot| {
+        let band = spot.within([-1.0, 1.0], [0.8, 1.2]);
+        let paint = 1.0 - spot.at.patches(6, 0.3);
+        let warning = band * paint * stripes(spot.uv.x + spot.position.y / 5.0, 0.1);
         ironwork::iron(spot.at, 0.42, 0.0)
             .stained(RUST, 0.5, 0.7 * paint)
             .stained(SOOT, 0.2, band * paint)
@@ -176,11 +184,11 @@ fn gear(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 fn console(mesh: &mut Mesh) -> &mut Mesh {
-    const KEYS: Paint = Glow(|spot| {
+    const KEYS: Paint = BakedUnlit(|spot| {
         let key = spot.at.grid(4.0, 4.0);
         Texel::lit(INDIGO, 0.2).glowing(
-            if key.at.luck(0) > 0.6 { FIRE } else { CYAN },
-            0.5 + 0.3 * key.at.luck(1),
+            if key.at.random(0) > 0.6 { FIRE } else { CYAN },
+            0.5 + 0.3 * key.at.random(1),
             key.inset - 0.5,
         )
     });
@@ -192,7 +200,7 @@ fn console(mesh: &mut Mesh) -> &mut Mesh {
     mesh.paint(SHELL)
         .both_sides(|mesh| mesh.slab(1.08, 0.24, &[[-0.7, 0.0], [0.45, 0.0], [0.72, 1.18], [-0.4, 2.3], [-0.7, 2.3]]));
     mesh.paint(KEYS).bar([0.0, 1.16, 0.52], [0.0, 1.37, -0.15], [1.6, 0.04], [1.6, 0.04]);
-    mesh.paint(Lit("Spire/screen", 1.0)).row([0.86, 0.0, 0.0], 2, |mesh| {
+    mesh.paint(TiledUnlit("Spire/screen", 1.0)).row([0.86, 0.0, 0.0], 2, |mesh| {
         mesh.card(&[vec3(-0.43, 1.48, -0.3), vec3(-0.43, 2.32, -0.42)], Vec3::X * 0.42, |_| Vec3::Z)
     })
 }
@@ -211,11 +219,11 @@ fn pylon(mesh: &mut Mesh) -> &mut Mesh {
     );
     let fin = [(0.3, 0.55, 0.3), (1.6, 0.42, 0.2), (4.4, 0.42, 0.16), (5.1, 0.62, 0.2), (5.8, 0.5, 0.02)];
     mesh.paint(SHELL)
-        .around(Vec3::Y, 3, |mesh| mesh.sweep(&fin.map(|(y, z, depth)| [0.0, y, z, 0.2, depth]), 4, Shading::Flat))
+        .around(Vec3::Y, 3, |mesh| mesh.sweep(&fin.map(|(y, z, depth)| [0.0, y, z, 0.2, depth]), 4, Smoothing::Flat))
 }
 
 fn pod(mesh: &mut Mesh) -> &mut Mesh {
-    const BREW: Paint = Glow(|spot| {
+    const BREW: Paint = BakedUnlit(|spot| {
         let bubble = spot.at.cells(14, 14);
         let shadow = spot
             .mark([0.0, 2.3], [0.3, 0.75])
@@ -223,8 +231,8 @@ fn pod(mesh: &mut Mesh) -> &mut Mesh {
             .max(spot.mark([0.36, 2.3], [0.09, 0.55]));
         Texel::lit(
             CYAN,
-            0.62 - 0.3 * spot.share.y + 0.08 * spot.at.streaks(9, 2) - 0.33 * shadow
-                + 0.3 * f64::from(bubble.offset.length() < bubble.at.luck(0) * 1.4),
+            0.62 - 0.3 * spot.uv.y + 0.08 * spot.at.streaks(9, 2) - 0.33 * shadow
+                + 0.3 * f64::from(bubble.offset.length() < bubble.at.random(0) * 1.4),
         )
     });
     mesh.paint(SHELL).lathe([0.0; 3], Vec3::Y, 8, &[[0.0, 2.2], [0.5, 2.2], [0.9, 1.8]]).lathe(
@@ -241,13 +249,15 @@ fn crystal(mesh: &mut Mesh) -> &mut Mesh {
     mesh.paint(Tiled("Spire/obsidian", 3.0)).lathe([0.0; 3], Vec3::Y, 5, &[[-0.3, 2.1], [0.25, 1.8], [0.5, 0.8]]);
     let shards = [(0.0, 0.08, 1.0), (0.5, 0.5, 0.62), (2.2, 0.42, 0.72), (3.6, 0.65, 0.5), (5.0, 0.55, 0.42)];
     let places = shards.map(|(yaw, lean, size)| {
-        stood([0.0; 3], yaw, size) * Affine3A::from_rotation_translation(Quat::from_rotation_x(lean), Vec3::Z * lean)
+        placed_at([0.0; 3], yaw, size)
+            * Affine3A::from_rotation_translation(Quat::from_rotation_x(lean), Vec3::Z * lean)
     });
     mesh.paint(AMETHYST).copies(places, |mesh| mesh.lathe([0.0; 3], Vec3::Y, 6, &[[0.0, 0.55], [2.6, 0.8], [3.4, 0.0]]))
 }
 
 fn dish(mesh: &mut Mesh) -> &mut Mesh {
-    let (hub, aim) = (vec3(0.0, 5.2, 0.0), vec3(0.0, 0.6, 0.8));
+    let hub = vec3(0.0, 5.2, 0.0);
+    let aim = vec3(0.0, 0.6, 0.8);
     mesh.paint(Tiled("Spire/hull_dark", 4.0)).lathe(
         [0.0; 3],
         Vec3::Y,

@@ -1,4 +1,4 @@
-//! Mixes tones, adds a room to them and writes the result. A tape is a ring, so what runs past its end comes back at
+//! Mixes tones, adds a room to them and writes the result. The buffer is a ring, so what runs past its end comes back at
 //! its start and a loop has no seam.
 
 use std::{io::Cursor, num::NonZero};
@@ -8,23 +8,34 @@ use glam::{Vec2, Vec2Swizzles, vec2};
 use rustc_hash::FxHashMap;
 use vorbis_rs::{VorbisBitrateManagementStrategy, VorbisEncoderBuilder};
 
-use super::synth::Tone;
+use super::synth::SynthNote;
+
+/// One delay of the reverberation's feedback network.
+struct DelayLine {
+    samples: Vec<f32>,
+    feedback: f32,
+    /// The last output of its low-pass filter.
+    filtered: f32,
+}
 
 #[derive(Clone)]
-pub struct Tape {
+pub struct AudioBuffer {
     rate: u32,
     /// Left and right.
     frames: Vec<Vec2>,
 }
 
-impl Tape {
-    pub fn of(tones: &[Tone], rate: u32, seconds: f64) -> Self {
-        let (per_second, mut dice, mut known) = (f64::from(rate), fastrand::Rng::with_seed(1), FxHashMap::default());
+impl AudioBuffer {
+    pub fn of(tones: &[SynthNote], rate: u32, seconds: f64) -> Self {
+        let per_second = f64::from(rate);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut known = FxHashMap::default();
         let mut frames = vec![Vec2::ZERO; (seconds * per_second).round() as usize];
         for tone in tones {
             let sound = format!("{:?}", tone.at(0.0).gain(1.0).pan(0.0));
-            let samples = known.entry(sound).or_insert_with(|| tone.samples(per_second, &mut dice));
-            let (gains, length) = (vec2(1.0 - tone.pan as f32, 1.0 + tone.pan as f32) * tone.gain as f32, frames.len());
+            let samples = known.entry(sound).or_insert_with(|| tone.samples(per_second, &mut random));
+            let gains = vec2(1.0 - tone.pan as f32, 1.0 + tone.pan as f32) * tone.gain as f32;
+            let length = frames.len();
             for (index, sample) in ((tone.start * per_second) as usize..).zip(&*samples) {
                 frames[index % length] += gains * *sample;
             }
@@ -48,25 +59,34 @@ impl Tape {
 
     /// What a hall gives back, dying away over `seconds`: four delays that feed each other and lose their treble.
     pub fn reverberation(&self, seconds: f32) -> Self {
-        let (rate, length) = (self.rate as f32, self.frames.len());
-        let mut lines = [0.0297, 0.0437, 0.0613, 0.0839]
-            .map(|delay| (vec![0.0; (delay * rate) as usize], 0.001f32.powf(delay / seconds), 0.0));
-        let mut smears = [0.0051, 0.0077, 0.0123].map(|delay| vec![0.0; (delay * rate) as usize]);
+        const DELAY_SECONDS: [f32; 4] = [0.0297, 0.0437, 0.0613, 0.0839];
+        const ALL_PASS_SECONDS: [f32; 3] = [0.0051, 0.0077, 0.0123];
+        const ALL_PASS_GAIN: f32 = 0.6;
+        const LOW_PASS: f32 = 0.55;
+        const MINUS_60_DECIBELS: f32 = 0.001;
+        let rate = self.rate as f32;
+        let length = self.frames.len();
+        let mut lines = DELAY_SECONDS.map(|delay| DelayLine {
+            samples: vec![0.0; (delay * rate) as usize],
+            feedback: MINUS_60_DECIBELS.powf(delay / seconds),
+            filtered: 0.0,
+        });
+        let mut all_passes = ALL_PASS_SECONDS.map(|delay| vec![0.0; (delay * rate) as usize]);
         let mut frames = vec![Vec2::ZERO; length];
-        // It starts before the tape's end, so that the tail of a loop rings on into its start.
+        // It starts before the buffer's end, so that the tail of a loop rings on into its start.
         for step in length - length.min((seconds * rate) as usize)..2 * length {
-            let input = smears.iter_mut().fold(self.frames[step % length].element_sum() / 2.0, |input, line| {
+            let input = all_passes.iter_mut().fold(self.frames[step % length].element_sum() / 2.0, |input, line| {
                 let at = step % line.len();
-                let output = line[at] - 0.6 * input;
-                line[at] = input + 0.6 * output;
+                let output = line[at] - ALL_PASS_GAIN * input;
+                line[at] = input + ALL_PASS_GAIN * output;
                 output
             });
-            let heard = lines.each_mut().map(|(line, kept, dulled)| {
-                *dulled += 0.55 * (line[step % line.len()] * *kept - *dulled);
-                *dulled
+            let heard = lines.each_mut().map(|line| {
+                line.filtered += LOW_PASS * (line.samples[step % line.samples.len()] * line.feedback - line.filtered);
+                line.filtered
             });
             let mean = heard.iter().sum::<f32>() / 2.0;
-            for ((line, _, _), own) in lines.iter_mut().zip(heard) {
+            for (DelayLine { samples: line, .. }, own) in lines.iter_mut().zip(heard) {
                 let at = step % line.len();
                 line[at] = input + own - mean;
             }
@@ -77,7 +97,8 @@ impl Tape {
 
     /// Adds three repeats that bounce from side to side.
     pub fn echo(&mut self, seconds: f64) {
-        let (mut repeat, delay) = (self.clone(), (seconds * f64::from(self.rate)) as usize);
+        let mut repeat = self.clone();
+        let delay = (seconds * f64::from(self.rate)) as usize;
         for _ in 0..3 {
             repeat.frames.rotate_right(delay);
             repeat.frames.iter_mut().for_each(|frame| *frame = frame.yx() * 0.4);
@@ -85,11 +106,11 @@ impl Tape {
         }
     }
 
-    /// Scales it so that its highest point is `peak`, after squashing it by `drive`, which gives it body.
+    /// Scales it so that its highest point is `peak`, after compressing it by `drive`, which gives it body.
     pub fn mastered(mut self, drive: f32, peak: f32) -> Self {
         let highest = self.frames.iter().map(|frame| frame.abs().max_element()).fold(0.0, f32::max);
-        let squashed = |sample: f32| (sample / highest * drive).tanh() / drive.tanh() * peak;
-        self.frames.iter_mut().for_each(|frame| *frame = frame.map(squashed));
+        let compressed = |sample: f32| (sample / highest * drive).tanh() / drive.tanh() * peak;
+        self.frames.iter_mut().for_each(|frame| *frame = frame.map(compressed));
         self
     }
 
