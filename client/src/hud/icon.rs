@@ -2,23 +2,32 @@
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{Rgba, RgbaImage};
-use ozone_engine::assets::{Image, Model, ModelPart, ModelVertex};
+use ozone_engine::assets::{Image, Model, ModelPart, ModelVertex, Wrap};
 use raylib::prelude::Color;
 
 use crate::{page::Area, screen::Pen};
 
 const SIZE: IVec2 = IVec2::new(96, 64);
 
+/// From 0 to 255. Without an image it is white.
+fn texel(image: Option<&Image>, wrap: [Wrap; 2], uv: Vec2) -> Vec3 {
+    let Some(pixels) = image.map(Image::pixels) else { return Vec3::splat(255.0) };
+    let size = UVec2::from(pixels.dimensions());
+    let at = (Vec2::new(wrap[0].apply(uv.x), wrap[1].apply(uv.y)) * size.as_vec2()).as_uvec2().min(size - 1);
+    let Rgba([red, green, blue, _]) = pixels[(at.x, at.y)];
+    Vec3::new(red.into(), green.into(), blue.into())
+}
+
 fn colour_at(part: &ModelPart, corners: [&ModelVertex; 3], weights: Vec3) -> Rgba<u8> {
-    let uv = (0..3).map(|corner| corners[corner].uv * weights[corner]).sum::<Vec2>().fract_gl();
-    let texel = part.image.as_ref().and_then(|image| {
-        let at = (uv * UVec2::from(image.pixels().dimensions()).as_vec2()).as_uvec2();
-        image
-            .pixels()
-            .get_pixel_checked(at.x, at.y)
-            .map(|pixel| Vec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into()))
-    });
-    let lit = texel.unwrap_or(Vec3::splat(255.0)) * part.tint.truncate() * (1.15 + 0.3 * corners[0].normal.z) + 24.0;
+    let uv = (0..3).map(|corner| corners[corner].uv * weights[corner]).sum();
+    let emission_uv = (0..3).map(|corner| corners[corner].emission_uv * weights[corner]).sum();
+    let vertex_tint: Vec3 = (0..3).map(|corner| corners[corner].tint().truncate() * weights[corner]).sum();
+    let surface = texel(part.image.as_deref(), part.wrap, uv) * part.tint.truncate() * vertex_tint;
+    let emitted = part
+        .emission
+        .as_ref()
+        .map_or(Vec3::ZERO, |emission| texel(emission.image.as_deref(), emission.wrap, emission_uv) * emission.colour);
+    let lit = surface * (1.15 + 0.3 * corners[0].normal.z) + emitted + 24.0;
     Rgba(lit.extend(255.0).as_u8vec4().to_array())
 }
 

@@ -20,7 +20,7 @@ use ozone_engine::{
 
 use crate::{config::Config, eye::Eye, game::Game, text::text};
 
-/// Finds what things look like, and warns once of each model that it cannot have.
+/// Finds what things look like, and warns once of each model that it cannot have or draw in full.
 #[derive(Default)]
 pub struct Wardrobe(RefCell<HashSet<String>>);
 
@@ -28,14 +28,14 @@ impl Wardrobe {
     /// A missing model gives way to the bundled one at `stock`, below `Models`, and failing that to a placeholder.
     pub fn model(&self, assets: &Assets, path: &str, stock: std::fmt::Arguments) -> Arc<Model> {
         let own = assets.model(path);
-        if !own.is_placeholder() {
-            return own.asset;
-        }
-        if !self.0.borrow().contains(path) {
+        if own.has_warnings() && !self.0.borrow().contains(path) {
             self.0.borrow_mut().insert(path.to_owned());
             let mut faults = Vec::new();
             own.clone().report(0..0, &mut faults);
             faults.iter().for_each(|fault| log::warn!("{}", fault.message));
+        }
+        if !own.is_placeholder() {
+            return own.asset;
         }
         let stock = assets.model(&text!("GameData/Models/{stock}.glb"));
         if stock.is_placeholder() { own.asset } else { stock.asset }

@@ -10,15 +10,13 @@ mod placeholder;
 mod rig;
 mod root;
 mod scripts;
+mod store;
 
 use std::{
     io,
     ops::Range,
     path::Path,
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::{Arc, OnceLock},
 };
 
 pub use self::image::Image;
@@ -28,11 +26,9 @@ pub use rig::{AnimationClip, Rig};
 pub use root::{DataRoot, Found, Location, is_absolute};
 pub use scripts::Scripts;
 
-use crate::{
-    limits,
-    problem::{Fault, Problem},
-};
+use crate::problem::{Fault, Problem};
 use cache::Cache;
+use store::AssetStore;
 
 /// An asset or its placeholder, with what is wrong with its file.
 pub struct Loaded<T> {
@@ -50,6 +46,10 @@ impl<T> Clone for Loaded<T> {
 impl<T> Loaded<T> {
     pub fn is_placeholder(&self) -> bool {
         self.is_placeholder
+    }
+
+    pub fn has_warnings(&self) -> bool {
+        !self.warnings.is_empty()
     }
 
     /// The asset. Its warnings are added to `faults`, at `span`.
@@ -71,57 +71,51 @@ pub(crate) fn unreadable(file: &Arc<Path>, cause: &io::Error) -> Problem {
 }
 
 pub struct Assets {
-    root: DataRoot,
+    store: AssetStore,
     paths: Cache<String, Option<Found>>,
     images: Cache<String, Loaded<Image>>,
-    image_files: Cache<Location, Result<Arc<Image>, String>>,
     images_beside: Cache<(Location, String), Arc<Image>>,
     models: Cache<String, Loaded<Model>>,
     model_files: Cache<Location, Result<Arc<Model>, String>>,
-    image_placeholders: Cache<String, Arc<Image>>,
     model_placeholders: Cache<String, Arc<Model>>,
     tileset: OnceLock<Vec<(Location, Arc<Image>)>>,
     scripts: OnceLock<Scripts>,
-    bytes_held: AtomicUsize,
-    placeholders: AtomicUsize,
 }
 
 impl Assets {
     pub fn new(root: DataRoot) -> Self {
         Self {
-            root,
+            store: AssetStore::new(root),
             paths: Cache::default(),
             images: Cache::default(),
-            image_files: Cache::default(),
             images_beside: Cache::default(),
             models: Cache::default(),
             model_files: Cache::default(),
-            image_placeholders: Cache::default(),
             model_placeholders: Cache::default(),
             tileset: OnceLock::new(),
             scripts: OnceLock::new(),
-            bytes_held: AtomicUsize::new(0),
-            placeholders: AtomicUsize::new(0),
         }
     }
 
     pub fn root(&self) -> &DataRoot {
-        &self.root
+        self.store.root()
     }
 
     /// Looks for a path as it is written in the world file.
     pub fn find(&self, written: &str) -> Option<Found> {
-        self.paths.get(written, || self.root.find(written, self.root.world_folder()))
+        self.paths.get(written, || self.root().find(written, self.root().world_folder()))
     }
 
     pub fn image(&self, written: &str) -> Loaded<Image> {
-        self.images
-            .get(written, || self.load(written, |file| self.image_file(file), || self.image_placeholder(written)))
+        self.images.get(written, || {
+            self.load(written, |file| self.store.image_file(file), || self.store.image_placeholder(written))
+        })
     }
 
     pub fn model(&self, written: &str) -> Loaded<Model> {
         self.models.get(written, || {
-            let placeholder = || self.placeholder(&self.model_placeholders, written, placeholder::model);
+            let placeholder =
+                || self.store.placeholder(&self.model_placeholders, written, placeholder::model::stand_in);
             let loaded = self.load(written, |file| self.model_file(file), placeholder);
             if loaded.is_placeholder { loaded } else { Loaded { warnings: loaded.asset.warnings().into(), ..loaded } }
         })
@@ -130,25 +124,25 @@ impl Assets {
     /// Slot 1 comes first.
     pub fn tileset(&self) -> &[(Location, Arc<Image>)] {
         self.tileset.get_or_init(|| {
-            let files = self.root.files_in(&format!("{}/oztex/tileset", self.root.world_folder()));
+            let files = self.root().files_in(&format!("{}/oztex/tileset", self.root().world_folder()));
             let images = files.into_iter().filter(|file| file.has_extension("png"));
             let read = |file: Location| {
                 let warn = |cause: &String| log::warn!("{file} cannot be read, so later slots move up: {cause}");
-                self.image_file(&file).inspect_err(warn).ok().map(|image| (file, image))
+                self.store.image_file(&file).inspect_err(warn).ok().map(|image| (file, image))
             };
             images.filter_map(read).collect()
         })
     }
 
     pub fn scripts(&self) -> &Scripts {
-        self.scripts.get_or_init(|| Scripts::load(&self.root))
+        self.scripts.get_or_init(|| Scripts::load(self.root()))
     }
 
     /// Fails if `output` is an image that has been loaded, which a screenshot must not replace.
     pub fn check_not_in_use(&self, output: &Path) -> io::Result<()> {
         let Ok(real_output) = output.canonicalize() else { return Ok(()) };
-        let is_output = |file: &Location| self.root.display_path(file).canonicalize().is_ok_and(|p| p == real_output);
-        if self.image_files.has_key(|file| !file.is_bundled && is_output(file)) {
+        let is_output = |file: &Location| self.root().display_path(file).canonicalize().is_ok_and(|p| p == real_output);
+        if self.store.has_read_image(|file| !file.is_bundled && is_output(file)) {
             let cause = "the world uses this image, so it is left as it is; give another path";
             return Err(io::Error::other(format!("cannot write {}: {cause}", output.display())));
         }
@@ -156,48 +150,16 @@ impl Assets {
     }
 
     fn model_file(&self, file: &Location) -> Result<Arc<Model>, String> {
-        self.model_files.get(file, || self.hold(|| import::read_model(self, file), Model::bytes))
-    }
-
-    fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
-        self.image_files.get(file, || {
-            let bytes = self.root.read(file).map_err(|error| error.to_string())?;
-            self.decode_image(&file.path, &bytes)
-        })
-    }
-
-    fn decode_image(&self, name: &str, bytes: &[u8]) -> Result<Arc<Image>, String> {
-        self.hold(|| Image::decode(name, bytes), Image::bytes)
-    }
-
-    /// Counts an asset against the limit. Once that is passed, no more are decoded.
-    fn hold<T>(&self, decode: impl FnOnce() -> Result<T, String>, bytes: fn(&T) -> usize) -> Result<Arc<T>, String> {
-        let add = |bytes: usize| match self.bytes_held.fetch_add(bytes, Ordering::Relaxed) + bytes {
-            0..=limits::ART_BYTES => Ok(()),
-            _ => Err(format!("the limit for a world's images and models is {} GiB unpacked", limits::ART_BYTES >> 30)),
-        };
-        add(0)?;
-        let asset = decode()?;
-        add(bytes(&asset))?;
-        Ok(Arc::new(asset))
-    }
-
-    fn image_placeholder(&self, written: &str) -> Arc<Image> {
-        self.placeholder(&self.image_placeholders, written, placeholder::image)
-    }
-
-    fn placeholder<T>(&self, made: &Cache<String, Arc<T>>, written: &str, make: fn(&str) -> T) -> Arc<T> {
-        let name = if self.placeholders.fetch_add(1, Ordering::Relaxed) < limits::PLACEHOLDERS { written } else { "" };
-        made.get(name, || Arc::new(make(name)))
+        self.model_files.get(file, || self.store.hold(|| import::read_model(&self.store, file), Model::bytes))
     }
 
     /// An image that a script names.
     pub(crate) fn image_beside(&self, file: &Location, written: &str) -> Arc<Image> {
         self.images_beside.get(&(file.clone(), written.to_owned()), || {
-            let found = self.root.find(written, file.folder());
-            found.and_then(|found| self.image_file(&found.location).ok()).unwrap_or_else(|| {
+            let found = self.root().find(written, file.folder());
+            found.and_then(|found| self.store.image_file(&found.location).ok()).unwrap_or_else(|| {
                 log::warn!("{file}: its image `{written}` is missing or unreadable");
-                self.image_placeholder(written)
+                self.store.image_placeholder(written)
             })
         })
     }

@@ -51,6 +51,17 @@ pub enum Wrap {
     Mirror,
 }
 
+impl Wrap {
+    /// Brings a texture coordinate to between 0 and 1.
+    pub fn apply(self, coordinate: f32) -> f32 {
+        match self {
+            Self::Repeat => coordinate.rem_euclid(1.0),
+            Self::Clamp => coordinate.clamp(0.0, 1.0),
+            Self::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+        }
+    }
+}
+
 /// What is done with the product of the image's, the tint's and the vertices' alpha.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AlphaMode {

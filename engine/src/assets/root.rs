@@ -55,10 +55,22 @@ pub struct Found {
     pub is_miscased: bool,
 }
 
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct FolderEntry {
+    name: String,
+    is_folder: bool,
+}
+
+/// Where a path ends.
+struct PathEnd {
+    found: Found,
+    is_folder: bool,
+}
+
 #[derive(Debug, Default)]
 struct Listing {
-    /// Sorted names, each with whether it is a folder.
-    entries: Vec<(String, bool)>,
+    /// Sorted by name.
+    entries: Vec<FolderEntry>,
     /// The first entry for each [`folded`] name.
     by_folded_name: FxHashMap<String, usize>,
 }
@@ -133,11 +145,9 @@ impl DataRoot {
         let from_folder: Vec<&str> = folder.split('/').chain(parts.iter().copied()).collect();
         let candidates =
             if from_root.len() < parts.len() { [from_root, &from_folder] } else { [&from_folder, from_root] };
-        self.stores()
-            .find_map(|store| {
-                candidates.iter().find_map(|parts| self.walk(&store, parts).filter(|(_, is_folder)| !is_folder))
-            })
-            .map(|(found, _)| found)
+        let file_in =
+            |store: Location| candidates.iter().find_map(|parts| self.walk(&store, parts).filter(|end| !end.is_folder));
+        self.stores().find_map(file_in).map(|end| end.found)
     }
 
     /// An absolute path that happens to lead into the root.
@@ -149,14 +159,17 @@ impl DataRoot {
     /// The files directly in a folder, sorted bytewise: those on disk or, if it is not there, the bundled ones.
     pub fn files_in(&self, folder: &str) -> Vec<Location> {
         let parts: Vec<&str> = folder.split('/').collect();
-        let Some((found, _)) = self.stores().find_map(|store| self.walk(&store, &parts)) else { return Vec::new() };
+        let Some(PathEnd { found, .. }) = self.stores().find_map(|store| self.walk(&store, &parts)) else {
+            return Vec::new();
+        };
         let listing = self.list(&found.location);
-        listing.entries.iter().filter(|(_, is_folder)| !is_folder).map(|(name, _)| found.location.join(name)).collect()
+        listing.entries.iter().filter(|entry| !entry.is_folder).map(|entry| found.location.join(&entry.name)).collect()
     }
 
     /// Every file of the root and then every bundled one, leaving out the folders that `enter` refuses.
     pub fn all_files(&self, enter: impl Fn(&Location) -> bool) -> Vec<Location> {
-        let (mut files, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut files = Vec::new();
+        let mut seen = FxHashSet::default();
         // Links can make a loop of folders.
         let mut is_new =
             |folder: &Location| folder.is_bundled || self.real_path(folder).is_ok_and(|path| seen.insert(path));
@@ -166,7 +179,7 @@ impl DataRoot {
             let mut folders = VecDeque::from([store]);
             while let Some(folder) = folders.pop_front() {
                 let listing = if is_new(&folder) { self.list(&folder) } else { Arc::default() };
-                for (name, is_folder) in &listing.entries {
+                for FolderEntry { name, is_folder } in &listing.entries {
                     let entry = folder.join(name);
                     if !is_folder {
                         files.push(entry);
@@ -205,13 +218,14 @@ impl DataRoot {
         if is_inside { Ok(path) } else { Err(io::Error::other("it is a link that leads out of the data root")) }
     }
 
+    /// The top folder on disk, if there is one, and then that of the bundled files.
     fn stores(&self) -> impl Iterator<Item = Location> + use<> {
         let on_disk = self.disk.is_some().then_some(false);
         on_disk.into_iter().chain([true]).map(|is_bundled| Location { is_bundled, path: String::new() })
     }
 
-    /// Follows `parts` down from the root, and says whether they end at a folder.
-    fn walk(&self, store: &Location, parts: &[&str]) -> Option<(Found, bool)> {
+    /// Follows `parts` down from the root.
+    fn walk(&self, store: &Location, parts: &[&str]) -> Option<PathEnd> {
         let mut names = Vec::new();
         for part in parts {
             match *part {
@@ -220,29 +234,39 @@ impl DataRoot {
                 name => names.push(name),
             }
         }
-        names.into_iter().try_fold((Found { location: store.clone(), is_miscased: false }, true), |(found, _), part| {
-            let listing = self.list(&found.location);
-            let exact = listing.entries.binary_search_by(|(name, _)| name.as_str().cmp(part)).ok();
-            let (name, is_folder) =
-                &listing.entries[exact.or_else(|| listing.by_folded_name.get(&folded(part)).copied())?];
-            let is_miscased = found.is_miscased || exact.is_none() && name.nfc().ne(part.nfc());
-            Some((Found { location: found.location.join(name), is_miscased }, *is_folder))
-        })
+        let mut end = PathEnd { found: Found { location: store.clone(), is_miscased: false }, is_folder: true };
+        for part in names {
+            let listing = self.list(&end.found.location);
+            let exact = listing.entries.binary_search_by(|entry| entry.name.as_str().cmp(part)).ok();
+            let entry = &listing.entries[exact.or_else(|| listing.by_folded_name.get(&folded(part)).copied())?];
+            end.found.is_miscased |= exact.is_none() && entry.name.nfc().ne(part.nfc());
+            end.found.location = end.found.location.join(&entry.name);
+            end.is_folder = entry.is_folder;
+        }
+        Some(end)
     }
 
     fn list(&self, folder: &Location) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         let read = || {
-            let mut entries: Vec<(String, bool)> = if folder.is_bundled {
-                ozone_game_data::list(&folder.path).map(|(name, is_folder)| (name.to_owned(), is_folder)).collect()
+            let mut entries: Vec<FolderEntry> = if folder.is_bundled {
+                ozone_game_data::list(&folder.path)
+                    .map(|(name, is_folder)| FolderEntry { name: name.to_owned(), is_folder })
+                    .collect()
             } else {
                 let entries = self.real_path(folder).and_then(fs::read_dir).into_iter().flatten().flatten();
                 entries
-                    .filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path().is_dir())))
+                    .filter_map(|entry| {
+                        Some(FolderEntry {
+                            name: entry.file_name().into_string().ok()?,
+                            is_folder: entry.path().is_dir(),
+                        })
+                    })
                     .collect()
             };
             entries.sort_unstable();
-            let by_folded_name = entries.iter().enumerate().rev().map(|(at, (name, _))| (folded(name), at)).collect();
+            let by_folded_name =
+                entries.iter().enumerate().rev().map(|(at, entry)| (folded(&entry.name), at)).collect();
             Arc::new(Listing { entries, by_folded_name })
         };
         listings.entry(folder.clone()).or_insert_with(read).clone()

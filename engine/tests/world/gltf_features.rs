@@ -8,10 +8,13 @@ use serde_json::json;
 
 use crate::{gltf_writer::GltfWriter, problems, site::Site};
 
-/// The model, and the warnings of a world that shows it.
+/// The model, and the warnings of a world that shows it twice.
 fn load(file: &GltfWriter) -> (Arc<Model>, Vec<String>) {
     let site = Site::new();
-    let world = site.image("a.png", 7).write("a.gltf", file.to_string()).open("Mesh.Static a.gltf 0 0 0 0");
+    let world = site
+        .image("a.png", 7)
+        .write("a.gltf", file.to_string())
+        .open("Mesh.Static a.gltf 0 0 0 0\nMesh.Static a.gltf 5 0 0 0");
     (world.assets().model("a.gltf").asset, problems(&world))
 }
 
@@ -113,7 +116,7 @@ fn what_is_not_drawn_is_named_and_harmless_defaults_are_not() {
     file.animate("weights", "LINEAR", &[0.0, 1.0], &[[0.0], [1.0]]);
     let (model, warnings) = load(&file);
     let features = "KHR_materials_transmission, lights, morph target animation, normal maps, points and lines";
-    assert_eq!(warnings, [format!("`a.gltf` is drawn without its {features}")]);
+    assert_eq!(warnings, [format!("`GameData/a.gltf` is drawn without its {features}")]);
     assert_eq!(model.triangle_count(), 2);
 }
 
@@ -122,7 +125,7 @@ fn a_missing_image_is_a_warning_of_the_world() {
     let mut file = GltfWriter::square(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
     assert_eq!(
         load(file.texture("gone.png", json!({}))).1,
-        ["`a.gltf` names `gone.png`, which is not in the data root"]
+        ["`GameData/a.gltf` names `gone.png`, which is not in the data root"]
     );
 }
 

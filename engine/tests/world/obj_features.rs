@@ -106,11 +106,17 @@ fn what_is_missing_or_not_drawn_is_named_and_defaults_are_not() {
     let (model, warnings) =
         with_material("Ns 250\nKa 1 1 1\nKd 0.8 0.8 0.8\nKs 0.5 0.5 0.5\nKe 0 0 0\nNi 1.45\nd 1\nillum 2");
     assert!(warnings.is_empty() && model.parts()[0].emission.is_none(), "{warnings:?}");
-    assert_eq!(with_material("map_Bump -bm 1 a.png").1, ["`a.obj` is drawn without its normal maps"]);
-    assert_eq!(with_material("map_Kd gone.png").1, ["`a.obj` names `gone.png`, which is not in the data root"]);
+    assert_eq!(with_material("map_Bump -bm 1 a.png").1, ["`GameData/a.obj` is drawn without its normal maps"]);
+    assert_eq!(
+        with_material("map_Kd gone.png").1,
+        ["`GameData/a.obj` names `gone.png`, which is not in the data root"]
+    );
     let warnings = |lines: &str| load(Site::new().write("a.mtl", "newmtl a"), &format!("{lines}\n{TRIANGLE}")).1;
-    assert_eq!(warnings("mtllib gone.mtl\nusemtl a"), ["`a.obj` names `gone.mtl`, which is not in the data root"]);
+    assert_eq!(
+        warnings("mtllib gone.mtl\nusemtl a"),
+        ["`GameData/a.obj` names `gone.mtl`, which is not in the data root"]
+    );
     assert!(warnings("mtllib a.mtl\nusemtl b")[0].contains("the material `b`"));
     assert_eq!(warnings("mtllib a.mtl\nusemtl (null)"), [""; 0]);
-    assert_eq!(warnings("l 1 2"), ["`a.obj` is drawn without its points and lines"]);
+    assert_eq!(warnings("l 1 2"), ["`GameData/a.obj` is drawn without its points and lines"]);
 }

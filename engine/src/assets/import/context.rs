@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    assets::{Assets, image::Image, root::Location},
+    assets::{image::Image, root::Location, store::AssetStore},
     problem::Fault,
 };
 
@@ -11,15 +11,15 @@ use crate::{
 const MOST_WARNINGS: usize = 16;
 
 pub struct ImportContext<'a> {
-    pub assets: &'a Assets,
+    pub store: &'a AssetStore,
     pub file: &'a Location,
     not_drawn: BTreeSet<String>,
     warnings: Vec<Fault>,
 }
 
 impl<'a> ImportContext<'a> {
-    pub fn new(assets: &'a Assets, file: &'a Location) -> Self {
-        Self { assets, file, not_drawn: BTreeSet::new(), warnings: Vec::new() }
+    pub fn new(store: &'a AssetStore, file: &'a Location) -> Self {
+        Self { store, file, not_drawn: BTreeSet::new(), warnings: Vec::new() }
     }
 
     /// Notes a feature that the file uses, and that would show in other programs.
@@ -34,7 +34,7 @@ impl<'a> ImportContext<'a> {
     }
 
     fn warn(&mut self, rule: &'static str, message: String) {
-        let message = format!("`{}` {message}", self.file.name());
+        let message = format!("`{}` {message}", self.file);
         if self.warnings.len() < MOST_WARNINGS && self.warnings.iter().all(|known| known.message != message) {
             self.warnings.push(Fault::warning(rule, 0..0, message));
         }
@@ -43,7 +43,7 @@ impl<'a> ImportContext<'a> {
     /// Looks for a path that is written in the file `beside`, and warns if it is missing. Exporters often write
     /// where a file lay on the artist's machine, so its name alone is tried too.
     pub fn find(&mut self, written: &str, beside: &Location) -> Option<Location> {
-        let root = self.assets.root();
+        let root = self.store.root();
         let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
         let found = root.find(written, beside.folder()).or_else(|| root.find(name, beside.folder()));
         if found.is_none() {
@@ -54,16 +54,16 @@ impl<'a> ImportContext<'a> {
 
     /// `None`, with a warning, if it cannot be had.
     pub fn image(&mut self, written: &str, beside: &Location) -> Option<Arc<Image>> {
-        let image = self.assets.image_file(&self.find(written, beside)?);
+        let image = self.store.image_file(&self.find(written, beside)?);
         image.inspect_err(|cause| self.unreadable(&format!("the image `{written}`"), cause)).ok()
     }
 
     pub fn into_warnings(mut self) -> Vec<Fault> {
         if !self.not_drawn.is_empty() {
             let features = Vec::from_iter(self.not_drawn).join(", ");
-            let message = format!("`{}` is drawn without its {features}", self.file.name());
+            let message = format!("`{}` is drawn without its {features}", self.file);
             let hint = "bake them into its colours or its mesh, or export it without them";
-            self.warnings.push(Fault::warning("model-feature", 0..0, message).hint(hint));
+            self.warnings.push(Fault::warning("unsupported-asset", 0..0, message).hint(hint));
         }
         self.warnings
     }

@@ -4,12 +4,12 @@ mod context;
 mod gltf;
 mod obj;
 
-use super::{Assets, model::Model, root::Location};
+use super::{model::Model, root::Location, store::AssetStore};
 use crate::limits;
 use context::ImportContext;
 
-pub fn read_model(assets: &Assets, file: &Location) -> Result<Model, String> {
-    let mut context = ImportContext::new(assets, file);
+pub fn read_model(store: &AssetStore, file: &Location) -> Result<Model, String> {
+    let mut context = ImportContext::new(store, file);
     let model = if file.has_extension("obj") {
         obj::read(&mut context)?
     } else if file.has_extension("glb") || file.has_extension("gltf") {

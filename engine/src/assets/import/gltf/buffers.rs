@@ -56,6 +56,6 @@ pub fn path_of(uri: &str) -> Cow<'_, str> {
 fn fetch(uri: &str, context: &mut ImportContext) -> Result<Vec<u8>, String> {
     embedded(uri).unwrap_or_else(|| {
         let file = context.find(&path_of(uri), context.file).ok_or_else(|| format!("`{uri}` is missing"))?;
-        context.assets.root().read(&file).map(Cow::into_owned).map_err(|error| format!("`{uri}`: {error}"))
+        context.store.root().read(&file).map(Cow::into_owned).map_err(|error| format!("`{uri}`: {error}"))
     })
 }

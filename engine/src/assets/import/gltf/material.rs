@@ -131,21 +131,21 @@ fn report_maps(material: &Material, context: &mut ImportContext) {
 
 /// The image, or its placeholder.
 fn read_image(image: &gltf::Image, buffers: &Buffers, context: &mut ImportContext) -> Arc<Image> {
-    let assets = context.assets;
+    let store = context.store;
     let decoded = match image.source() {
         Source::View { view, .. } => {
-            buffers.view(&view).ok_or("it is cut off".into()).and_then(|bytes| assets.decode_image("", bytes))
+            buffers.view(&view).ok_or("it is cut off".into()).and_then(|bytes| store.decode_image("", bytes))
         }
         Source::Uri { uri, .. } => match buffers::embedded(uri) {
-            Some(bytes) => bytes.and_then(|bytes| assets.decode_image("", &bytes)),
+            Some(bytes) => bytes.and_then(|bytes| store.decode_image("", &bytes)),
             None => {
                 let path = buffers::path_of(uri);
-                return context.image(&path, context.file).unwrap_or_else(|| assets.image_placeholder(&path));
+                return context.image(&path, context.file).unwrap_or_else(|| store.image_placeholder(&path));
             }
         },
     };
     decoded.unwrap_or_else(|cause| {
         context.unreadable(&format!("image {}", image.index()), &cause);
-        assets.image_placeholder(context.file.name())
+        store.image_placeholder(context.file.name())
     })
 }

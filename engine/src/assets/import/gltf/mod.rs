@@ -25,7 +25,7 @@ use primitive::MeshInstance;
 use rig::{Joints, NodeLink};
 
 pub fn read(context: &mut ImportContext) -> Result<Model, String> {
-    let bytes = context.assets.root().read(context.file).map_err(|error| error.to_string())?;
+    let bytes = context.store.root().read(context.file).map_err(|error| error.to_string())?;
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
     let Gltf { document, blob } = checks::parse(bytes)?;
     let extensions = Extensions::parse(bytes)?;

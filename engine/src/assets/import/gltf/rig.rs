@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{
     buffers::Buffers,
     checks,
-    track::{LocalTransform, Track},
+    track::{AnimationTrack, LocalTransform},
 };
 use crate::{
     assets::{
@@ -124,7 +124,7 @@ fn read_tracks(
     buffers: &Buffers,
     budget: &mut SampleBudget,
     context: &mut ImportContext,
-) -> Result<Vec<Track>, String> {
+) -> Result<Vec<AnimationTrack>, String> {
     // Any number of tracks can share one long list of keys, so they are counted before they are read.
     for channel in animation.channels() {
         budget.spend(channel.sampler().output().count() as f64 / KEYS_PER_SAMPLE)?;
@@ -134,7 +134,7 @@ fn read_tracks(
         if channel.target().property() == Property::MorphTargetWeights {
             context.not_drawn("morph target animation");
         } else {
-            tracks.push(Track::read(&channel, buffers)?);
+            tracks.push(AnimationTrack::read(&channel, buffers)?);
         }
     }
     Ok(tracks)
@@ -142,12 +142,12 @@ fn read_tracks(
 
 /// Even steps, and both sides of every jump, so that blending two poses does not smear it.
 fn sample_times(
-    tracks: &[Track],
+    tracks: &[AnimationTrack],
     seconds: f32,
     samples_per_pose: usize,
     budget: &mut SampleBudget,
 ) -> Result<Vec<f32>, String> {
-    let mut jumps = Vec::from_iter(tracks.iter().flat_map(Track::jumps).filter(|time| *time > 0.0));
+    let mut jumps = Vec::from_iter(tracks.iter().flat_map(AnimationTrack::jumps).filter(|time| *time > 0.0));
     jumps.sort_by(f32::total_cmp);
     jumps.dedup();
     let steps = (seconds * POSES_PER_SECOND).ceil().max(1.0);

@@ -31,7 +31,7 @@ fn to_rotation(value: Vec4) -> Quat {
     Quat::from_vec4(value.normalize_or(Vec4::W))
 }
 
-pub struct Track {
+pub struct AnimationTrack {
     node: usize,
     property: Property,
     interpolation: Interpolation,
@@ -40,7 +40,7 @@ pub struct Track {
     values: Vec<Vec4>,
 }
 
-impl Track {
+impl AnimationTrack {
     /// The channel must not be one of morph target weights.
     pub fn read(channel: &Channel, buffers: &Buffers) -> Result<Self, String> {
         checks::check_channel(channel)?;

@@ -13,7 +13,7 @@ use geometry::ObjGeometry;
 use mtl::MaterialLibrary;
 
 pub fn read(context: &mut ImportContext) -> Result<Model, String> {
-    let text = syntax::read_text(context.assets.root(), context.file).map_err(|error| error.to_string())?;
+    let text = syntax::read_text(context.store.root(), context.file).map_err(|error| error.to_string())?;
     let mut geometry = ObjGeometry::default();
     let mut library = MaterialLibrary::default();
     let mut library_names = FxHashSet::default();

@@ -60,7 +60,7 @@ impl TextureMap {
     }
 
     fn image_or_placeholder(&self, context: &mut ImportContext) -> Arc<Image> {
-        self.image(context).unwrap_or_else(|| context.assets.image_placeholder(&self.path))
+        self.image(context).unwrap_or_else(|| context.store.image_placeholder(&self.path))
     }
 }
 
@@ -152,7 +152,7 @@ impl MaterialLibrary {
         for name in names {
             let Some(file) = context.find(name, context.file) else { continue };
             if self.files.insert(file.clone()) {
-                match syntax::read_text(context.assets.root(), &file) {
+                match syntax::read_text(context.store.root(), &file) {
                     Ok(text) => self.read(&text, &file),
                     Err(cause) => context.unreadable(&format!("the materials `{name}`"), &cause.to_string()),
                 }
@@ -196,7 +196,7 @@ impl MaterialLibrary {
             let key = (image.as_ref().map(|image| image.stamp()), opacity.stamp());
             if !self.merged_images.contains_key(&key) {
                 let merge = || Ok(Image::with_opacity(image.as_deref(), opacity));
-                self.merged_images.insert(key, context.assets.hold(merge, Image::bytes)?);
+                self.merged_images.insert(key, context.store.hold(merge, Image::bytes)?);
             }
             image = self.merged_images.get(&key).cloned();
         }
