@@ -12,6 +12,7 @@ pub mod geometry;
 pub mod gl;
 pub mod limits;
 pub mod logging;
+pub mod math;
 pub mod output;
 pub mod problem;
 pub mod reach;

@@ -50,19 +50,19 @@ fn in_hook(body: &str) -> String {
     format!("entity \"e\" : trigger {{ actions {{ on_enter {{\n{body}\n}} }} }}")
 }
 
-fn actions_of(definition: &Definition) -> Vec<Action> {
+fn actions_of(definition: &Definition) -> Vec<ScriptAction> {
     definition.hook("on_enter").unwrap().iter().map(|statement| statement.action.clone()).collect()
 }
 
-fn actions(body: &str) -> Vec<Action> {
+fn actions(body: &str) -> Vec<ScriptAction> {
     actions_of(&clean(&in_hook(body)))
 }
 
 /// The branches and messages of a body, without lines or conditions: `if(a|b) c`.
-fn shape(body: &[Statement]) -> String {
-    let describe = |statement: &Statement| match &statement.action {
-        Action::If { then, otherwise, .. } => format!("if({}|{})", shape(then), shape(otherwise)),
-        Action::Say(text) => text.clone(),
+fn shape(body: &[ScriptStatement]) -> String {
+    let describe = |statement: &ScriptStatement| match &statement.action {
+        ScriptAction::If { then, otherwise, .. } => format!("if({}|{})", shape(then), shape(otherwise)),
+        ScriptAction::Say(text) => text.clone(),
         other => format!("{other:?}"),
     };
     body.iter().map(describe).collect::<Vec<_>>().join(" ")
@@ -81,7 +81,7 @@ fn keys_stats_variants_and_hooks_are_read() {
     assert_eq!(cannon.colour("fog_color"), Some(vec3(0.1, 0.2, 0.3)));
     assert_eq!((cannon.stat_number("damage"), cannon.stat_number("reach")), (Some(12.0), Some(2.5)));
     assert_eq!(cannon.stat("tags").unwrap().list().collect::<Vec<_>>(), ["a", "b"]);
-    assert_eq!(cannon.stat("viewmodel_offset"), Some(&Value::Vector(vec3(1.0, -2.0, 3.0))));
+    assert_eq!(cannon.stat("viewmodel_offset"), Some(&PropertyValue::Vector(vec3(1.0, -2.0, 3.0))));
     assert_eq!(cannon.variants[0].text("mesh_override"), Some("big.glb"));
     let fire = cannon.event_hook("weapon", "fire").unwrap();
     assert_eq!(fire.iter().map(|statement| statement.line).collect::<Vec<_>>(), [12, 13, 14, 15]);
@@ -91,7 +91,7 @@ fn keys_stats_variants_and_hooks_are_read() {
 
 #[test]
 fn every_command_has_its_typed_action() {
-    use {Action::*, Operand::*};
+    use {Operand::*, ScriptAction::*};
     let text = str::to_owned;
     let take_away = Update::By(Arithmetic::Subtract);
     let cases = [
@@ -150,7 +150,7 @@ fn every_command_has_its_typed_action() {
 #[test]
 fn and_binds_tighter_than_or_unless_parentheses_say_otherwise() {
     let condition = |text: &str| match actions(&format!("if {text} {{ }}")).remove(0) {
-        Action::If { condition, .. } => condition,
+        ScriptAction::If { condition, .. } => condition,
         other => panic!("{other:?}"),
     };
     let [a, b, c] = [("a", Comparison::LessOrEqual), ("b", Comparison::NotEqual), ("c", Comparison::Greater)]
@@ -243,7 +243,7 @@ fn likely_mistakes_warn_and_are_kept() {
         let (definition, problems) = parse(&text);
         let found: Vec<_> = problems.iter().map(|problem| (problem.fault.severity, problem.fault.rule)).collect();
         assert_eq!(found, [(Severity::Warning, rule)]);
-        assert!(matches!(actions_of(&definition.unwrap())[..], [ref only] if !matches!(only, Action::Say(_))));
+        assert!(matches!(actions_of(&definition.unwrap())[..], [ref only] if !matches!(only, ScriptAction::Say(_))));
     }
 }
 
@@ -260,7 +260,7 @@ fn a_bad_entity_line_gives_no_definition() {
 #[test]
 fn a_cut_off_file_keeps_what_it_has_and_names_the_open_brace() {
     let (definition, problems) = parse("entity \"e\" : trigger {\nactions {\non_enter {\nsay kept\n");
-    assert_eq!(actions_of(&definition.unwrap()), [Action::Say("kept".to_owned())]);
+    assert_eq!(actions_of(&definition.unwrap()), [ScriptAction::Say("kept".to_owned())]);
     let messages: Vec<_> = problems.iter().map(Problem::to_string).collect();
     assert_eq!(messages, ["test.ozls:3:10: error: the file ends before this `{` is closed"]);
 }

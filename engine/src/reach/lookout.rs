@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     geometry::{Aabb, Polygon, SpatialIndex},
-    sim::{Player, STEP_HEIGHT, Surroundings},
+    sim::{Colliders, Player, STEP_HEIGHT},
     world::{Brush, Physics, World, Zone},
 };
 
@@ -80,7 +80,7 @@ impl<'a> Lookout<'a> {
             return None;
         }
         let swept = player.body.bounds().union(&player.body.moved(-up * depth).bounds());
-        let hit = Surroundings::new(self.world, swept).sweep(&player.body, -up * depth)?;
+        let hit = Colliders::new(self.world, swept).sweep(&player.body, -up * depth)?;
         let mut landed = *player;
         landed.body = player.body.moved(-up * depth * hit.fraction);
         (hit.is_ground(up) && self.physics(&landed) == physics).then_some(landed)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Question;
 use crate::{
     geometry::Aabb,
-    sim::{Body, Surroundings},
+    sim::{Body, Colliders},
     world::World,
 };
 
@@ -40,7 +40,7 @@ pub fn is_sealed(world: &World, question: &Question, goal: Aabb, effort: &mut us
         if *effort == 0 || is_far || ways_in.iter().any(|way| way.touches(&body.bounds())) {
             return false;
         }
-        if Surroundings::new(world, body.bounds()).is_free(&body) {
+        if Colliders::new(world, body.bounds()).is_free(&body) {
             let neighbours = IVec3::AXES.into_iter().flat_map(|axis| [point - axis, point + axis]);
             open.extend(neighbours.filter(|neighbour| seen.insert(*neighbour)));
         }

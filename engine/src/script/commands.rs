@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::{
-    Action,
-    cursor::{BAD_VALUE, Cursor, Parsed, Token},
+    ScriptAction,
+    cursor::{BAD_VALUE, Cursor, ParseResult, ScriptToken},
     expressions::{additive_update, operand, update},
 };
 use crate::limits;
@@ -14,54 +14,54 @@ use crate::limits;
 const DEFAULT_RESPAWN_SECONDS: f32 = 30.0;
 const FLAGS: RangeInclusive<u32> = 0..=63;
 
-type Reader = fn(&mut Cursor) -> Parsed<Action>;
+type CommandParser = fn(&mut Cursor) -> ParseResult<ScriptAction>;
 
 /// Each command as a user writes it, which is also the hint for a mistake, and the reader of its arguments.
-const COMMANDS: &[(&str, Reader)] = &[
-    ("stop", |_| Ok(Action::Stop)),
-    ("end", |_| Ok(Action::Stop)),
-    ("say \"text\"", |c| text(c).map(Action::Say)),
-    ("msg \"text\"", |c| text(c).map(Action::Msg)),
-    ("set_fog r g b density", |c| Ok(Action::SetFog { colour: colour(c)?, density: amount(c, "the density")? })),
-    ("set_ambient r g b", |c| colour(c).map(Action::SetAmbient)),
-    ("set_skybox \"path\"", |c| text(c).map(Action::SetSkybox)),
-    ("restore_fog", |_| Ok(Action::RestoreFog)),
-    ("restore_ambient", |_| Ok(Action::RestoreAmbient)),
-    ("restore_skybox", |_| Ok(Action::RestoreSkybox)),
-    ("play_sound \"path\"", |c| text(c).map(Action::PlaySound)),
+const COMMANDS: &[(&str, CommandParser)] = &[
+    ("stop", |_| Ok(ScriptAction::Stop)),
+    ("end", |_| Ok(ScriptAction::Stop)),
+    ("say \"text\"", |c| text(c).map(ScriptAction::Say)),
+    ("msg \"text\"", |c| text(c).map(ScriptAction::Msg)),
+    ("set_fog r g b density", |c| Ok(ScriptAction::SetFog { colour: colour(c)?, density: amount(c, "the density")? })),
+    ("set_ambient r g b", |c| colour(c).map(ScriptAction::SetAmbient)),
+    ("set_skybox \"path\"", |c| text(c).map(ScriptAction::SetSkybox)),
+    ("restore_fog", |_| Ok(ScriptAction::RestoreFog)),
+    ("restore_ambient", |_| Ok(ScriptAction::RestoreAmbient)),
+    ("restore_skybox", |_| Ok(ScriptAction::RestoreSkybox)),
+    ("play_sound \"path\"", |c| text(c).map(ScriptAction::PlaySound)),
     ("playerstat name op value", |c| {
-        Ok(Action::PlayerStat { name: c.name("a stat")?.lower_case(), update: update(c)?, value: operand(c)? })
+        Ok(ScriptAction::PlayerStat { name: c.name("a stat")?.lower_case(), update: update(c)?, value: operand(c)? })
     }),
-    ("heal amount", |c| operand(c).map(Action::Heal)),
-    ("damage amount", |c| operand(c).map(Action::Damage)),
-    ("wtflag flag value", |c| Ok(Action::WriteFlag { flag: flag(c)?, value: operand(c)? })),
-    ("toggle_flag flag", |c| flag(c).map(Action::ToggleFlag)),
-    ("rtflag flag", |c| flag(c).map(Action::ReadFlag)),
-    ("set_worldflag name value", |c| Ok(Action::SetWorldFlag { name: text(c)?, value: operand(c)? })),
-    ("get_worldflag name", |c| text(c).map(Action::GetWorldFlag)),
-    ("spawn_pawn \"Name\" x height y", |c| Ok(Action::SpawnPawn { name: text(c)?, position: position(c)? })),
+    ("heal amount", |c| operand(c).map(ScriptAction::Heal)),
+    ("damage amount", |c| operand(c).map(ScriptAction::Damage)),
+    ("wtflag flag value", |c| Ok(ScriptAction::WriteFlag { flag: flag(c)?, value: operand(c)? })),
+    ("toggle_flag flag", |c| flag(c).map(ScriptAction::ToggleFlag)),
+    ("rtflag flag", |c| flag(c).map(ScriptAction::ReadFlag)),
+    ("set_worldflag name value", |c| Ok(ScriptAction::SetWorldFlag { name: text(c)?, value: operand(c)? })),
+    ("get_worldflag name", |c| text(c).map(ScriptAction::GetWorldFlag)),
+    ("spawn_pawn \"Name\" x height y", |c| Ok(ScriptAction::SpawnPawn { name: text(c)?, position: position(c)? })),
     ("spawn_pickup \"Name\" x height y [respawn]", |c| {
         let (name, position) = (text(c)?, position(c)?);
         let respawn = optional(c, |c| number(c, "the respawn time"))?.unwrap_or(DEFAULT_RESPAWN_SECONDS);
-        Ok(Action::SpawnPickup { name, position, respawn })
+        Ok(ScriptAction::SpawnPickup { name, position, respawn })
     }),
-    ("teleport x height y", |c| position(c).map(Action::Teleport)),
-    ("change_world \"Name\"", |c| text(c).map(Action::ChangeWorld)),
-    ("epilogue \"text\"", |c| text(c).map(Action::Epilogue)),
-    ("end_game", |_| Ok(Action::EndGame)),
-    ("open_door \"name\"", |c| text(c).map(Action::OpenDoor)),
-    ("close_door \"name\"", |c| text(c).map(Action::CloseDoor)),
+    ("teleport x height y", |c| position(c).map(ScriptAction::Teleport)),
+    ("change_world \"Name\"", |c| text(c).map(ScriptAction::ChangeWorld)),
+    ("epilogue \"text\"", |c| text(c).map(ScriptAction::Epilogue)),
+    ("end_game", |_| Ok(ScriptAction::EndGame)),
+    ("open_door \"name\"", |c| text(c).map(ScriptAction::OpenDoor)),
+    ("close_door \"name\"", |c| text(c).map(ScriptAction::CloseDoor)),
     ("objective id op value", |c| {
-        Ok(Action::Objective { id: text(c)?, update: additive_update(c)?, value: operand(c)? })
+        Ok(ScriptAction::Objective { id: text(c)?, update: additive_update(c)?, value: operand(c)? })
     }),
-    ("give_xp amount", |c| operand(c).map(Action::GiveXp)),
-    ("grant_item \"Name\" [count]", |c| Ok(Action::GrantItem { name: text(c)?, count: count(c)? })),
-    ("alert_npcs radius", |c| amount(c, "the radius").map(Action::AlertNpcs)),
+    ("give_xp amount", |c| operand(c).map(ScriptAction::GiveXp)),
+    ("grant_item \"Name\" [count]", |c| Ok(ScriptAction::GrantItem { name: text(c)?, count: count(c)? })),
+    ("alert_npcs radius", |c| amount(c, "the radius").map(ScriptAction::AlertNpcs)),
     ("apply_area_damage radius damage", |c| {
-        Ok(Action::AreaDamage { radius: amount(c, "the radius")?, damage: number(c, "the damage")? })
+        Ok(ScriptAction::AreaDamage { radius: amount(c, "the radius")?, damage: number(c, "the damage")? })
     }),
     ("spawn_projectile speed damage life [count] [spread]", |c| {
-        Ok(Action::SpawnProjectile {
+        Ok(ScriptAction::SpawnProjectile {
             speed: number(c, "the speed")?,
             damage: number(c, "the damage")?,
             lifetime: amount(c, "the life")?,
@@ -69,10 +69,10 @@ const COMMANDS: &[(&str, Reader)] = &[
             spread: optional(c, |c| amount(c, "the spread"))?.unwrap_or(0.0),
         })
     }),
-    ("set_cooldown seconds", |c| amount(c, "the cooldown").map(Action::SetCooldown)),
-    ("consume", |_| Ok(Action::Consume)),
-    ("emit_event \"topic\" [value]", |c| Ok(Action::EmitEvent { topic: text(c)?, value: optional(c, operand)? })),
-    ("play_clip \"Clip\"", |c| text(c).map(Action::PlayClip)),
+    ("set_cooldown seconds", |c| amount(c, "the cooldown").map(ScriptAction::SetCooldown)),
+    ("consume", |_| Ok(ScriptAction::Consume)),
+    ("emit_event \"topic\" [value]", |c| Ok(ScriptAction::EmitEvent { topic: text(c)?, value: optional(c, operand)? })),
+    ("play_clip \"Clip\"", |c| text(c).map(ScriptAction::PlayClip)),
 ];
 
 fn name_of(usage: &str) -> &str {
@@ -80,7 +80,7 @@ fn name_of(usage: &str) -> &str {
 }
 
 /// Reads the rest of the statement that starts with `name`.
-pub(super) fn command(cursor: &mut Cursor, name: &Token) -> Parsed<Action> {
+pub(super) fn command(cursor: &mut Cursor, name: &ScriptToken) -> ParseResult<ScriptAction> {
     let Some((usage, read)) = COMMANDS.iter().find(|(usage, _)| name.is(name_of(usage))) else {
         let known = COMMANDS.iter().map(|(usage, _)| name_of(usage));
         let fault = name.warning("script-unknown-command", format!("unknown command `{}`", name.text));
@@ -91,30 +91,30 @@ pub(super) fn command(cursor: &mut Cursor, name: &Token) -> Parsed<Action> {
         .map_err(|fault| if fault.hint.is_some() { fault } else { fault.hint(format!("write `{usage}`")) })
 }
 
-pub(super) fn end_of_statement(cursor: &mut Cursor) -> Parsed<()> {
+pub(super) fn end_of_statement(cursor: &mut Cursor) -> ParseResult<()> {
     if cursor.at_statement_end() { Ok(()) } else { Err(cursor.expected("the end of the statement")) }
 }
 
-fn optional<T>(cursor: &mut Cursor, read: fn(&mut Cursor) -> Parsed<T>) -> Parsed<Option<T>> {
+fn optional<T>(cursor: &mut Cursor, read: fn(&mut Cursor) -> ParseResult<T>) -> ParseResult<Option<T>> {
     if cursor.at_statement_end() { Ok(None) } else { read(cursor).map(Some) }
 }
 
-fn text(cursor: &mut Cursor) -> Parsed<String> {
+fn text(cursor: &mut Cursor) -> ParseResult<String> {
     Ok(cursor.text("a string")?.text.to_owned())
 }
 
-fn number(cursor: &mut Cursor, what: &str) -> Parsed<f32> {
+fn number(cursor: &mut Cursor, what: &str) -> ParseResult<f32> {
     cursor.word(what)?.number(what)
 }
 
 /// A number that is not negative.
-pub(super) fn amount(cursor: &mut Cursor, what: &str) -> Parsed<f32> {
+pub(super) fn amount(cursor: &mut Cursor, what: &str) -> ParseResult<f32> {
     let token = cursor.text(what)?;
     let number = token.number(what)?;
     if number < 0.0 { Err(token.error(BAD_VALUE, format!("{what} cannot be negative"))) } else { Ok(number) }
 }
 
-fn whole_number(cursor: &mut Cursor, what: &str, range: RangeInclusive<u32>) -> Parsed<u32> {
+fn whole_number(cursor: &mut Cursor, what: &str, range: RangeInclusive<u32>) -> ParseResult<u32> {
     let token = cursor.word(what)?;
     token.text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
         let (first, last) = range.into_inner();
@@ -122,15 +122,15 @@ fn whole_number(cursor: &mut Cursor, what: &str, range: RangeInclusive<u32>) -> 
     })
 }
 
-fn flag(cursor: &mut Cursor) -> Parsed<u8> {
+fn flag(cursor: &mut Cursor) -> ParseResult<u8> {
     Ok(whole_number(cursor, "a flag number", FLAGS)? as u8)
 }
 
-fn count(cursor: &mut Cursor) -> Parsed<u32> {
+fn count(cursor: &mut Cursor) -> ParseResult<u32> {
     Ok(optional(cursor, |cursor| whole_number(cursor, "a count", 0..=limits::SCRIPT_COUNT))?.unwrap_or(1))
 }
 
-fn colour(cursor: &mut Cursor) -> Parsed<Vec3> {
+fn colour(cursor: &mut Cursor) -> ParseResult<Vec3> {
     let start = cursor.here();
     let colour = Vec3::new(number(cursor, "red")?, number(cursor, "green")?, number(cursor, "blue")?);
     check_colour(cursor, &start, colour);
@@ -138,14 +138,14 @@ fn colour(cursor: &mut Cursor) -> Parsed<Vec3> {
 }
 
 /// Warns of a colour, written from `start` to the cursor, that is probably on a scale of 255.
-pub(super) fn check_colour(cursor: &mut Cursor, start: &Token, colour: Vec3) {
+pub(super) fn check_colour(cursor: &mut Cursor, start: &ScriptToken, colour: Vec3) {
     if colour.min_element() < 0.0 || colour.max_element() > 1.0 {
         let fault = cursor.since(start).warning("script-colour-range", "a script's colours run from 0 to 1");
         cursor.report(start.line, fault);
     }
 }
 
-fn position(cursor: &mut Cursor) -> Parsed<Vec3> {
+fn position(cursor: &mut Cursor) -> ParseResult<Vec3> {
     let start = cursor.here();
     let (x, height, y) = (number(cursor, "x")?, number(cursor, "the height")?, number(cursor, "y")?);
     let position = Vec3::new(x, y, height);

@@ -14,16 +14,16 @@ pub(super) const BAD_VALUE: &str = "script-bad-value";
 pub(super) const REPEATED: &str = "script-repeated";
 
 /// The fault lies on the cursor's line.
-pub(super) type Parsed<T> = Result<T, Fault>;
+pub(super) type ParseResult<T> = Result<T, Fault>;
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub(super) struct ScriptToken<'a> {
     pub text: &'a str,
     pub line: usize,
     pub span: Range<usize>,
 }
 
-impl Token<'_> {
+impl ScriptToken<'_> {
     pub fn error(&self, rule: &'static str, message: impl Into<String>) -> Fault {
         Fault::error(rule, self.span.clone(), message)
     }
@@ -46,7 +46,7 @@ impl Token<'_> {
         self.text.parse().ok().filter(|number: &f32| number.is_finite())
     }
 
-    pub fn number(&self, what: &str) -> Parsed<f32> {
+    pub fn number(&self, what: &str) -> ParseResult<f32> {
         self.as_number().ok_or_else(|| {
             let fault = self.error(BAD_VALUE, format!("expected a number for {what}, found `{}`", self.text));
             if self.text.contains(',') { fault.hint("write decimals with a point, and no commas") } else { fault }
@@ -119,34 +119,34 @@ impl<'a> Cursor<'a> {
         true
     }
 
-    fn take(&mut self, length: usize) -> Token<'a> {
+    fn take(&mut self, length: usize) -> ScriptToken<'a> {
         let span = self.at.offset..self.at.offset + length;
         self.at.offset = span.end;
         if length > limits::SCRIPT_WORD_BYTES {
             self.refuse(format!("a name or a string is longer than the limit of {} bytes", limits::SCRIPT_WORD_BYTES));
         }
-        Token { text: &self.lines[self.at.line - 1][span.clone()], line: self.at.line, span }
+        ScriptToken { text: &self.lines[self.at.line - 1][span.clone()], line: self.at.line, span }
     }
 
-    pub fn take_while(&mut self, mut belongs: impl FnMut(char) -> bool) -> Option<Token<'a>> {
+    pub fn take_while(&mut self, mut belongs: impl FnMut(char) -> bool) -> Option<ScriptToken<'a>> {
         let rest = self.rest();
         let length = rest.find(|character| !belongs(character)).unwrap_or(rest.len());
         (length > 0).then(|| self.take(length))
     }
 
     /// An empty token at the start of the next one.
-    pub fn here(&mut self) -> Token<'a> {
+    pub fn here(&mut self) -> ScriptToken<'a> {
         self.rest();
         self.take(0)
     }
 
     /// Everything from the start of `first`, which is on this line, to here.
-    pub fn since(&self, first: &Token) -> Token<'a> {
+    pub fn since(&self, first: &ScriptToken) -> ScriptToken<'a> {
         let span = first.span.start..self.at.offset;
-        Token { text: &self.lines[self.at.line - 1][span.clone()], line: self.at.line, span }
+        ScriptToken { text: &self.lines[self.at.line - 1][span.clone()], line: self.at.line, span }
     }
 
-    pub fn symbol(&mut self, symbol: &str) -> Option<Token<'a>> {
+    pub fn symbol(&mut self, symbol: &str) -> Option<ScriptToken<'a>> {
         self.rest().starts_with(symbol).then(|| self.take(symbol.len()))
     }
 
@@ -155,12 +155,12 @@ impl<'a> Cursor<'a> {
         symbols.iter().find_map(|(symbol, meaning)| self.symbol(symbol).map(|_| *meaning))
     }
 
-    pub fn expect(&mut self, symbol: &str) -> Parsed<Token<'a>> {
+    pub fn expect(&mut self, symbol: &str) -> ParseResult<ScriptToken<'a>> {
         self.symbol(symbol).ok_or_else(|| self.expected(&format!("`{symbol}`")))
     }
 
     /// A `{` here or on a later line. Without one, the cursor stays.
-    pub fn opening_brace(&mut self) -> Parsed<Token<'a>> {
+    pub fn opening_brace(&mut self) -> ParseResult<ScriptToken<'a>> {
         let start = self.at;
         self.seek_token();
         self.symbol("{").ok_or_else(|| {
@@ -169,27 +169,27 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    pub fn name(&mut self, what: &str) -> Parsed<Token<'a>> {
+    pub fn name(&mut self, what: &str) -> ParseResult<ScriptToken<'a>> {
         self.take_while(is_name_character).ok_or_else(|| self.expected(what))
     }
 
-    pub fn keyword(&mut self, keyword: &str) -> Option<Token<'a>> {
+    pub fn keyword(&mut self, keyword: &str) -> Option<ScriptToken<'a>> {
         let (word, after) = self.rest().split_at_checked(keyword.len())?;
         (word.eq_ignore_ascii_case(keyword) && !after.starts_with(is_name_character)).then(|| self.take(keyword.len()))
     }
 
     /// A string without its quotes, or a bare word up to a space or a brace.
-    pub fn text(&mut self, what: &str) -> Parsed<Token<'a>> {
+    pub fn text(&mut self, what: &str) -> ParseResult<ScriptToken<'a>> {
         let rest = self.rest();
         let Some(inside) = rest.strip_prefix('"') else { return self.word(what) };
         let Some(length) = inside.find('"') else {
             let span = self.at.offset..self.at.offset + rest.len();
             return Err(Fault::error(SYNTAX, span, "this string has no closing `\"` on its line"));
         };
-        Ok(Token { text: &inside[..length], ..self.take(length + 2) })
+        Ok(ScriptToken { text: &inside[..length], ..self.take(length + 2) })
     }
 
-    pub fn word(&mut self, what: &str) -> Parsed<Token<'a>> {
+    pub fn word(&mut self, what: &str) -> ParseResult<ScriptToken<'a>> {
         self.take_while(is_word_character).ok_or_else(|| self.expected(what))
     }
 
@@ -210,7 +210,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a block's items up to the `}` that matches `open`. A faulty item is reported and skipped.
-    pub fn block(&mut self, open: &Token, mut item: impl FnMut(&mut Self) -> Parsed<()>) {
+    pub fn block(&mut self, open: &ScriptToken, mut item: impl FnMut(&mut Self) -> ParseResult<()>) {
         while self.seek_token() {
             if self.symbol("}").is_some() {
                 return;
@@ -223,7 +223,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn recovering(&mut self, item: impl FnOnce(&mut Self) -> Parsed<()>) {
+    pub fn recovering(&mut self, item: impl FnOnce(&mut Self) -> ParseResult<()>) {
         if let Err(fault) = item(self) {
             self.report(self.at.line, fault);
             self.skip_item();

@@ -4,7 +4,7 @@ use std::{fmt, path::Path, sync::Arc};
 
 use glam::Vec3;
 
-use super::Statement;
+use super::ScriptStatement;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DefinitionKind {
@@ -71,13 +71,13 @@ impl fmt::Display for DefinitionKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+pub enum PropertyValue {
     Number(f32),
     Text(String),
     Vector(Vec3),
 }
 
-impl Value {
+impl PropertyValue {
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -98,14 +98,14 @@ impl Value {
 
 /// A `key = value`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct Property {
     pub key: String,
-    pub value: Value,
+    pub value: PropertyValue,
     pub line: usize,
 }
 
 /// Where a key is repeated, the last one counts.
-fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Value> {
+fn find<'a>(entries: &'a [Property], key: &str) -> Option<&'a PropertyValue> {
     entries.iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key)).map(|entry| &entry.value)
 }
 
@@ -113,7 +113,7 @@ fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Value> {
 pub struct Hook {
     pub name: String,
     pub line: usize,
-    pub body: Vec<Statement>,
+    pub body: Vec<ScriptStatement>,
 }
 
 /// Another look for a weapon, named for the player level from which it shows: `lvl2`.
@@ -121,7 +121,7 @@ pub struct Hook {
 pub struct Variant {
     pub name: String,
     pub line: usize,
-    pub keys: Vec<Entry>,
+    pub keys: Vec<Property>,
 }
 
 impl Variant {
@@ -137,8 +137,8 @@ pub struct Definition {
     pub file: Arc<Path>,
     /// The line of `entity`.
     pub line: usize,
-    pub keys: Vec<Entry>,
-    pub stats: Vec<Entry>,
+    pub keys: Vec<Property>,
+    pub stats: Vec<Property>,
     pub hooks: Vec<Hook>,
     pub variants: Vec<Variant>,
 }
@@ -156,7 +156,7 @@ impl Definition {
         find(&self.keys, key)?.vector()
     }
 
-    pub fn stat(&self, key: &str) -> Option<&Value> {
+    pub fn stat(&self, key: &str) -> Option<&PropertyValue> {
         find(&self.stats, key)
     }
 
@@ -166,15 +166,15 @@ impl Definition {
 
     /// Empty without such a stat.
     pub fn stat_list<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.stat(key).into_iter().flat_map(Value::list)
+        self.stat(key).into_iter().flat_map(PropertyValue::list)
     }
 
-    pub fn hook(&self, name: &str) -> Option<&[Statement]> {
+    pub fn hook(&self, name: &str) -> Option<&[ScriptStatement]> {
         self.hooks.iter().rfind(|hook| hook.name == name).map(|hook| hook.body.as_slice())
     }
 
     /// What the event `owner.verb` runs: `on_owner_verb`, or failing that `on_verb`.
-    pub fn event_hook(&self, owner: &str, verb: &str) -> Option<&[Statement]> {
+    pub fn event_hook(&self, owner: &str, verb: &str) -> Option<&[ScriptStatement]> {
         self.hook(&format!("on_{owner}_{verb}")).or_else(|| self.hook(&format!("on_{verb}")))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Arithmetic, Comparison, Condition, Expression, Operand, Update,
-    cursor::{BAD_VALUE, Cursor, Parsed, is_name_character},
+    cursor::{BAD_VALUE, Cursor, ParseResult, is_name_character},
 };
 
 const ARITHMETIC: [(&str, Arithmetic); 4] =
@@ -24,16 +24,16 @@ const COMPARISONS: [(&str, Comparison); 6] = [
     (">", Comparison::Greater),
 ];
 
-pub(super) fn update(cursor: &mut Cursor) -> Parsed<Update> {
+pub(super) fn update(cursor: &mut Cursor) -> ParseResult<Update> {
     cursor.one_of(&UPDATES).ok_or_else(|| cursor.expected("one of `=`, `+=`, `-=`, `*=`, `/=`"))
 }
 
 /// `+=` and `-=` are the only arithmetic that an objective takes.
-pub(super) fn additive_update(cursor: &mut Cursor) -> Parsed<Update> {
+pub(super) fn additive_update(cursor: &mut Cursor) -> ParseResult<Update> {
     cursor.one_of(&UPDATES[..3]).ok_or_else(|| cursor.expected("one of `=`, `+=`, `-=`"))
 }
 
-pub(super) fn operand(cursor: &mut Cursor) -> Parsed<Operand> {
+pub(super) fn operand(cursor: &mut Cursor) -> ParseResult<Operand> {
     if cursor.symbol("$").is_some() {
         return Ok(Operand::Variable(cursor.name("a variable's name")?.text.to_owned()));
     }
@@ -57,7 +57,7 @@ pub(super) fn operand(cursor: &mut Cursor) -> Parsed<Operand> {
     token.text.parse().map(Operand::Integer).map_err(too_large)
 }
 
-pub(super) fn expression(cursor: &mut Cursor) -> Parsed<Expression> {
+pub(super) fn expression(cursor: &mut Cursor) -> ParseResult<Expression> {
     let left = operand(cursor)?;
     Ok(match cursor.one_of(&ARITHMETIC) {
         Some(arithmetic) => Expression::Binary(left, arithmetic, operand(cursor)?),
@@ -66,14 +66,14 @@ pub(super) fn expression(cursor: &mut Cursor) -> Parsed<Expression> {
 }
 
 /// What follows `if`.
-pub(super) fn condition(cursor: &mut Cursor) -> Parsed<Condition> {
+pub(super) fn condition(cursor: &mut Cursor) -> ParseResult<Condition> {
     if !cursor.rest().starts_with('(') {
         return Err(cursor.expected("a condition in parentheses"));
     }
     alternatives(cursor, 0)
 }
 
-fn alternatives(cursor: &mut Cursor, depth: usize) -> Parsed<Condition> {
+fn alternatives(cursor: &mut Cursor, depth: usize) -> ParseResult<Condition> {
     joined(cursor, "||", Condition::Any, |cursor| joined(cursor, "&&", Condition::All, |cursor| term(cursor, depth)))
 }
 
@@ -81,8 +81,8 @@ fn joined(
     cursor: &mut Cursor,
     joiner: &str,
     combine: fn(Vec<Condition>) -> Condition,
-    part: impl Fn(&mut Cursor) -> Parsed<Condition>,
-) -> Parsed<Condition> {
+    part: impl Fn(&mut Cursor) -> ParseResult<Condition>,
+) -> ParseResult<Condition> {
     let mut parts = vec![part(cursor)?];
     while cursor.symbol(joiner).is_some() {
         parts.push(part(cursor)?);
@@ -90,7 +90,7 @@ fn joined(
     Ok(if parts.len() == 1 { parts.remove(0) } else { combine(parts) })
 }
 
-fn term(cursor: &mut Cursor, depth: usize) -> Parsed<Condition> {
+fn term(cursor: &mut Cursor, depth: usize) -> ParseResult<Condition> {
     if cursor.symbol("(").is_some() {
         cursor.check_nesting(depth + 1, "parentheses");
         let inner = alternatives(cursor, depth + 1)?;

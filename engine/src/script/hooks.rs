@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Action, Hook, Statement,
+    Hook, ScriptAction, ScriptStatement,
     commands::{command, end_of_statement},
-    cursor::{Cursor, Parsed, REPEATED, SYNTAX, Token},
+    cursor::{Cursor, ParseResult, REPEATED, SYNTAX, ScriptToken},
     expressions::{condition, expression, update},
 };
 
@@ -18,7 +18,7 @@ const HOOKS: [&str; 20] = [
     "on_cast", "on_unlock",
 ];
 
-pub(super) fn hook(cursor: &mut Cursor, name: &Token) -> Parsed<Hook> {
+pub(super) fn hook(cursor: &mut Cursor, name: &ScriptToken) -> ParseResult<Hook> {
     let open = cursor.opening_brace()?;
     // `on_zone_enter` is `on_enter` with its event's owner spelt out.
     let lower_case = name.lower_case();
@@ -37,19 +37,19 @@ pub(super) fn hook(cursor: &mut Cursor, name: &Token) -> Parsed<Hook> {
 struct HookReader<'a> {
     /// How many `if`s are open.
     depth: usize,
-    jumps: Vec<Token<'a>>,
+    jumps: Vec<ScriptToken<'a>>,
     labels: FxHashSet<&'a str>,
 }
 
 impl<'a> HookReader<'a> {
-    fn braced(&mut self, cursor: &mut Cursor<'a>, open: &Token) -> Vec<Statement> {
+    fn braced(&mut self, cursor: &mut Cursor<'a>, open: &ScriptToken) -> Vec<ScriptStatement> {
         let mut body = Vec::new();
         cursor.block(open, |cursor| self.statement(cursor, &mut body));
         body
     }
 
     /// A branch without braces. It stops before `else`, `endif` or the end of the block around it.
-    fn unbraced(&mut self, cursor: &mut Cursor<'a>) -> Vec<Statement> {
+    fn unbraced(&mut self, cursor: &mut Cursor<'a>) -> Vec<ScriptStatement> {
         let mut body = Vec::new();
         while cursor.seek_token() && !cursor.at_statement_end() {
             let start = cursor.position();
@@ -62,19 +62,19 @@ impl<'a> HookReader<'a> {
         body
     }
 
-    fn statement(&mut self, cursor: &mut Cursor<'a>, body: &mut Vec<Statement>) -> Parsed<()> {
+    fn statement(&mut self, cursor: &mut Cursor<'a>, body: &mut Vec<ScriptStatement>) -> ParseResult<()> {
         if let Some(keyword) = cursor.keyword("if") {
             body.extend(self.branch(cursor, &keyword));
         } else {
-            body.push(Statement { line: cursor.line(), action: self.simple_action(cursor)? });
+            body.push(ScriptStatement { line: cursor.line(), action: self.simple_action(cursor)? });
         }
         Ok(())
     }
 
-    fn simple_action(&mut self, cursor: &mut Cursor<'a>) -> Parsed<Action> {
+    fn simple_action(&mut self, cursor: &mut Cursor<'a>) -> ParseResult<ScriptAction> {
         if cursor.symbol("$").is_some() {
             let name = cursor.name("a variable's name")?.text.to_owned();
-            let action = Action::Assign { name, update: update(cursor)?, value: expression(cursor)? };
+            let action = ScriptAction::Assign { name, update: update(cursor)?, value: expression(cursor)? };
             return end_of_statement(cursor).map(|()| action);
         }
         let word = cursor.name("a statement")?;
@@ -83,20 +83,20 @@ impl<'a> HookReader<'a> {
             if !self.labels.insert(word.text) {
                 return Err(word.error(REPEATED, format!("this hook already has a label `{}`", word.text)));
             }
-            return Ok(Action::Label(word.text.to_owned()));
+            return Ok(ScriptAction::Label(word.text.to_owned()));
         }
         match word.lower_case().as_str() {
             "var" => {
                 let name = cursor.name("a variable's name, without `$`")?.text.to_owned();
                 cursor.expect("=")?;
                 let value = expression(cursor)?;
-                end_of_statement(cursor).map(|()| Action::Var { name, value })
+                end_of_statement(cursor).map(|()| ScriptAction::Var { name, value })
             }
             "goto" | "jump" => {
                 let label = cursor.name("a label")?;
                 end_of_statement(cursor)?;
                 self.jumps.push(label.clone());
-                Ok(Action::Goto(label.text.to_owned()))
+                Ok(ScriptAction::Goto(label.text.to_owned()))
             }
             "else" | "endif" => Err(word.error(SYNTAX, format!("this `{}` belongs to no `if`", word.text))),
             _ if update(cursor).is_ok() => {
@@ -107,7 +107,7 @@ impl<'a> HookReader<'a> {
     }
 
     /// The `if` that starts at `keyword`. If its condition is bad, its branches are checked and then dropped.
-    fn branch(&mut self, cursor: &mut Cursor<'a>, keyword: &Token) -> Option<Statement> {
+    fn branch(&mut self, cursor: &mut Cursor<'a>, keyword: &ScriptToken) -> Option<ScriptStatement> {
         self.depth += 1;
         cursor.check_nesting(self.depth, "`if` statements");
         let condition = condition(cursor).map_err(|fault| {
@@ -119,10 +119,13 @@ impl<'a> HookReader<'a> {
             Err(_) => (self.unbraced(cursor), self.unbraced_else(cursor, keyword)),
         };
         self.depth -= 1;
-        Some(Statement { line: keyword.line, action: Action::If { condition: condition.ok()?, then, otherwise } })
+        Some(ScriptStatement {
+            line: keyword.line,
+            action: ScriptAction::If { condition: condition.ok()?, then, otherwise },
+        })
     }
 
-    fn braced_else(&mut self, cursor: &mut Cursor<'a>) -> Vec<Statement> {
+    fn braced_else(&mut self, cursor: &mut Cursor<'a>) -> Vec<ScriptStatement> {
         let start = cursor.position();
         if cursor.seek_token() && cursor.keyword("else").is_some() {
             if let Some(keyword) = cursor.keyword("if") {
@@ -137,7 +140,7 @@ impl<'a> HookReader<'a> {
         Vec::new()
     }
 
-    fn unbraced_else(&mut self, cursor: &mut Cursor<'a>, keyword: &Token) -> Vec<Statement> {
+    fn unbraced_else(&mut self, cursor: &mut Cursor<'a>, keyword: &ScriptToken) -> Vec<ScriptStatement> {
         let mut otherwise = Vec::new();
         if cursor.keyword("else").is_some() {
             // A chain of `else if` shares one `endif`, which the last link reads.
@@ -153,11 +156,11 @@ impl<'a> HookReader<'a> {
     }
 
     /// Reports and removes the jumps that lead nowhere.
-    fn resolve_jumps(&self, cursor: &mut Cursor, body: &mut Vec<Statement>) {
+    fn resolve_jumps(&self, cursor: &mut Cursor, body: &mut Vec<ScriptStatement>) {
         // Not `self.labels`, which includes those of dropped branches.
         let mut labels = Vec::new();
-        Statement::walk(body, &mut |statement| {
-            if let Action::Label(label) = &statement.action {
+        ScriptStatement::walk(body, &mut |statement| {
+            if let ScriptAction::Label(label) = &statement.action {
                 labels.push(label.clone());
             }
         });
@@ -174,10 +177,10 @@ impl<'a> HookReader<'a> {
     }
 }
 
-fn retain_jumps(body: &mut Vec<Statement>, exists: &impl Fn(&str) -> bool) {
+fn retain_jumps(body: &mut Vec<ScriptStatement>, exists: &impl Fn(&str) -> bool) {
     body.retain_mut(|statement| match &mut statement.action {
-        Action::Goto(label) => exists(label),
-        Action::If { then, otherwise, .. } => {
+        ScriptAction::Goto(label) => exists(label),
+        ScriptAction::If { then, otherwise, .. } => {
             retain_jumps(then, exists);
             retain_jumps(otherwise, exists);
             true

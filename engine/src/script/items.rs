@@ -6,15 +6,15 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Definition, DefinitionKind, Entry, Value, Variant,
+    Definition, DefinitionKind, Property, PropertyValue, Variant,
     commands::{amount, check_colour},
-    cursor::{BAD_VALUE, Cursor, Parsed, REPEATED, Token},
+    cursor::{BAD_VALUE, Cursor, ParseResult, REPEATED, ScriptToken},
     hooks::hook,
 };
 
-type Reader = fn(&mut Cursor) -> Parsed<Value>;
+type ValueParser = fn(&mut Cursor) -> ParseResult<PropertyValue>;
 
-const TOP_LEVEL_KEYS: &[(&str, Reader)] = &[
+const TOP_LEVEL_KEYS: &[(&str, ValueParser)] = &[
     ("mesh", text),
     ("texture", text),
     ("icon", text),
@@ -35,12 +35,12 @@ const TOP_LEVEL_KEYS: &[(&str, Reader)] = &[
     ("reverb_mix", number),
     ("reverb_decay", number),
 ];
-const VARIANT_KEYS: &[(&str, Reader)] = &[("mesh_override", text), ("texture_override", text)];
+const VARIANT_KEYS: &[(&str, ValueParser)] = &[("mesh_override", text), ("texture_override", text)];
 const SECTIONS: [&str; 3] = ["stats", "actions", "variants"];
 
 pub(super) fn definition(cursor: &mut Cursor, file: &Arc<Path>) -> Option<Definition> {
     let (mut definition, open) = header(cursor, file).map_err(|fault| cursor.report(cursor.line(), fault)).ok()?;
-    let mut names = Names::default();
+    let mut names = SeenNames::default();
     cursor.block(&open, |cursor| item(cursor, &mut definition, &mut names));
     if cursor.seek_token() {
         let start = cursor.take_while(|character| !character.is_whitespace())?;
@@ -50,7 +50,7 @@ pub(super) fn definition(cursor: &mut Cursor, file: &Arc<Path>) -> Option<Defini
     Some(definition)
 }
 
-fn header<'a>(cursor: &mut Cursor<'a>, file: &Arc<Path>) -> Parsed<(Definition, Token<'a>)> {
+fn header<'a>(cursor: &mut Cursor<'a>, file: &Arc<Path>) -> ParseResult<(Definition, ScriptToken<'a>)> {
     cursor.seek_token();
     let line = cursor.line();
     cursor.keyword("entity").ok_or_else(|| cursor.expected("`entity \"name\" : type {`"))?;
@@ -83,10 +83,10 @@ fn header<'a>(cursor: &mut Cursor<'a>, file: &Arc<Path>) -> Parsed<(Definition, 
 
 /// The names given so far, each with the kind of thing that it names.
 #[derive(Default)]
-struct Names(FxHashSet<(&'static str, String)>);
+struct SeenNames(FxHashSet<(&'static str, String)>);
 
-impl Names {
-    fn warn_if_repeated(&mut self, cursor: &mut Cursor, kind: &'static str, name: &Token) {
+impl SeenNames {
+    fn warn_if_repeated(&mut self, cursor: &mut Cursor, kind: &'static str, name: &ScriptToken) {
         if !self.0.insert((kind, name.lower_case())) {
             let message = format!("the {kind} `{}` is given again; the last one counts", name.text);
             cursor.report(name.line, name.warning(REPEATED, message));
@@ -94,7 +94,7 @@ impl Names {
     }
 }
 
-fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut Names) -> Parsed<()> {
+fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut SeenNames) -> ParseResult<()> {
     let word = cursor.name("a key, `stats`, `actions` or `variants`")?;
     if !SECTIONS.iter().any(|section| word.is(section)) {
         definition.keys.push(entry(cursor, &word, reader_for(&word, TOP_LEVEL_KEYS, &SECTIONS)?)?);
@@ -125,9 +125,9 @@ fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut Names) -> 
     Ok(())
 }
 
-fn variant(cursor: &mut Cursor, name: &Token) -> Parsed<Variant> {
+fn variant(cursor: &mut Cursor, name: &ScriptToken) -> ParseResult<Variant> {
     let open = cursor.opening_brace()?;
-    let (mut keys, mut names) = (Vec::new(), Names::default());
+    let (mut keys, mut names) = (Vec::new(), SeenNames::default());
     cursor.block(&open, |cursor| {
         let key = cursor.name("a key")?;
         keys.push(entry(cursor, &key, reader_for(&key, VARIANT_KEYS, &[])?)?);
@@ -137,49 +137,49 @@ fn variant(cursor: &mut Cursor, name: &Token) -> Parsed<Variant> {
     Ok(Variant { name: name.text.to_owned(), line: name.line, keys })
 }
 
-fn reader_for(key: &Token, keys: &[(&str, Reader)], other_words: &[&str]) -> Parsed<Reader> {
+fn reader_for(key: &ScriptToken, keys: &[(&str, ValueParser)], other_words: &[&str]) -> ParseResult<ValueParser> {
     keys.iter().find(|(known, _)| key.is(known)).map(|(_, read)| *read).ok_or_else(|| {
         let known = keys.iter().map(|(known, _)| *known).chain(other_words.iter().copied());
         key.warning("script-unknown-key", format!("unknown key `{}`", key.text)).suggest(key.text, known)
     })
 }
 
-fn entry(cursor: &mut Cursor, key: &Token, read: Reader) -> Parsed<Entry> {
+fn entry(cursor: &mut Cursor, key: &ScriptToken, read: ValueParser) -> ParseResult<Property> {
     cursor.expect("=")?;
-    Ok(Entry { key: key.lower_case(), value: read(cursor)?, line: key.line })
+    Ok(Property { key: key.lower_case(), value: read(cursor)?, line: key.line })
 }
 
-fn text(cursor: &mut Cursor) -> Parsed<Value> {
-    Ok(Value::Text(cursor.text("a value")?.text.to_owned()))
+fn text(cursor: &mut Cursor) -> ParseResult<PropertyValue> {
+    Ok(PropertyValue::Text(cursor.text("a value")?.text.to_owned()))
 }
 
-fn number(cursor: &mut Cursor) -> Parsed<Value> {
-    amount(cursor, "the value").map(Value::Number)
+fn number(cursor: &mut Cursor) -> ParseResult<PropertyValue> {
+    amount(cursor, "the value").map(PropertyValue::Number)
 }
 
-fn colour(cursor: &mut Cursor) -> Parsed<Value> {
+fn colour(cursor: &mut Cursor) -> ParseResult<PropertyValue> {
     let start = cursor.here();
     let colour = vector(cursor)?;
     check_colour(cursor, &start, colour);
-    Ok(Value::Vector(colour))
+    Ok(PropertyValue::Vector(colour))
 }
 
-fn stat(cursor: &mut Cursor) -> Parsed<Value> {
+fn stat(cursor: &mut Cursor) -> ParseResult<PropertyValue> {
     if cursor.rest().starts_with('(') {
-        return vector(cursor).map(Value::Vector);
+        return vector(cursor).map(PropertyValue::Vector);
     }
     let is_quoted = cursor.rest().starts_with('"');
     let token = cursor.text("a value")?;
     // Counting `1,5` and `10,` as numbers gets them reported, instead of passing as text.
     let looks_like_a_number = token.text.replacen(',', "", 1).parse().is_ok_and(f32::is_finite);
     if looks_like_a_number {
-        return token.number("the stat").map(Value::Number);
+        return token.number("the stat").map(PropertyValue::Number);
     }
     if !is_quoted && is_mistyped_number(token.text) {
         let fault = token.warning(BAD_VALUE, format!("`{}` is read as text, not as a number", token.text));
         cursor.report(token.line, fault.hint("write a number bare, and text between quotes"));
     }
-    Ok(Value::Text(token.text.to_owned()))
+    Ok(PropertyValue::Text(token.text.to_owned()))
 }
 
 /// As in `0.5f`, `10;`, `50%`, or with a typesetter's minus.
@@ -188,7 +188,7 @@ fn is_mistyped_number(text: &str) -> bool {
     text.len() <= digits.len() + 3 && digits.parse::<f32>().is_ok()
 }
 
-fn vector(cursor: &mut Cursor) -> Parsed<Vec3> {
+fn vector(cursor: &mut Cursor) -> ParseResult<Vec3> {
     let mut component = |before| {
         cursor.expect(before)?;
         let token = cursor.take_while(|character| !character.is_whitespace() && !",(){}".contains(character));

@@ -12,10 +12,10 @@ mod statement;
 
 use std::{path::Path, sync::Arc};
 
-pub use definition::{Definition, DefinitionKind, Entry, Hook, Value, Variant};
+pub use definition::{Definition, DefinitionKind, Hook, Property, PropertyValue, Variant};
 pub use pawn_file::parse_pawn;
 pub use references::{Reference, ReferenceKind};
-pub use statement::{Action, Arithmetic, Comparison, Condition, Expression, Operand, Statement, Update};
+pub use statement::{Arithmetic, Comparison, Condition, Expression, Operand, ScriptAction, ScriptStatement, Update};
 
 use crate::problem::Problem;
 

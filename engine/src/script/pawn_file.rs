@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{Definition, DefinitionKind, Entry, Value};
+use super::{Definition, DefinitionKind, Property, PropertyValue};
 use crate::{
     limits,
     problem::{Fault, Problem},
@@ -49,7 +49,7 @@ pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
     )
 }
 
-fn entry(line: usize, text: &str) -> Result<Option<Entry>, Fault> {
+fn entry(line: usize, text: &str) -> Result<Option<Property>, Fault> {
     if text.trim().is_empty() || text.trim_start().starts_with(['#', ';', '[']) || text.trim_start().starts_with("//") {
         return Ok(None);
     }
@@ -74,12 +74,12 @@ fn entry(line: usize, text: &str) -> Result<Option<Entry>, Fault> {
                 format!("the limit for a value is {} bytes", limits::SCRIPT_WORD_BYTES),
             ));
         }
-        _ if TEXT_KEYS.contains(&key) => Value::Text(value.to_owned()),
-        Ok(number) if number.is_finite() && number >= 0.0 => Value::Number(number),
+        _ if TEXT_KEYS.contains(&key) => PropertyValue::Text(value.to_owned()),
+        Ok(number) if number.is_finite() && number >= 0.0 => PropertyValue::Number(number),
         _ => {
             let message = format!("`{key}` takes a number, zero or more, written like 12 or 1.5, not `{value}`");
             return Err(Fault::error("bad-value", span, message));
         }
     };
-    Ok(Some(Entry { key: key.to_owned(), value, line }))
+    Ok(Some(Property { key: key.to_owned(), value, line }))
 }

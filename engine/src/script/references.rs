@@ -1,6 +1,6 @@
 //! The files and names that a definition relies on.
 
-use super::{Action, Definition, DefinitionKind, Entry, Statement, Value};
+use super::{Definition, DefinitionKind, Property, PropertyValue, ScriptAction, ScriptStatement};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ReferenceKind {
@@ -38,14 +38,14 @@ impl Definition {
     pub fn references(&self) -> Vec<Reference<'_>> {
         let mut found = Vec::new();
         let variant_keys = self.variants.iter().flat_map(|variant| &variant.keys);
-        for Entry { key, value, line } in self.keys.iter().chain(&self.stats).chain(variant_keys) {
+        for Property { key, value, line } in self.keys.iter().chain(&self.stats).chain(variant_keys) {
             let Some((kind, whole)) = self.kind_named_by(key).zip(value.text()) else { continue };
             let is_list = matches!(key.as_str(), "objectives" | "missions" | "sectors");
             let targets = if is_list { value.list().collect() } else { vec![whole] };
             found.extend(targets.into_iter().map(|target| Reference { kind, target, line: *line }));
         }
         for hook in &self.hooks {
-            Statement::walk(&hook.body, &mut |statement| found.extend(reference_in(statement)));
+            ScriptStatement::walk(&hook.body, &mut |statement| found.extend(reference_in(statement)));
         }
         found.retain(|reference| !matches!(reference.target, "" | "*"));
         found.sort_by_key(|reference| reference.line);
@@ -68,7 +68,7 @@ impl Definition {
             (Owner::Mission, "sector", _) | (Owner::Campaign, "sectors", _) | (Owner::Game, "start_sector", _) => {
                 Kind::Sector
             }
-            (Owner::Objective, "target", _) => match self.stat("type").and_then(Value::text) {
+            (Owner::Objective, "target", _) => match self.stat("type").and_then(PropertyValue::text) {
                 Some("collect") => Kind::Item,
                 _ => Kind::Pawn,
             },
@@ -77,15 +77,15 @@ impl Definition {
     }
 }
 
-fn reference_in(statement: &Statement) -> Option<Reference<'_>> {
+fn reference_in(statement: &ScriptStatement) -> Option<Reference<'_>> {
     let (kind, target) = match &statement.action {
-        Action::SetSkybox(path) => (ReferenceKind::Texture, path),
-        Action::PlaySound(path) => (ReferenceKind::Sound, path),
-        Action::SpawnPawn { name, .. } => (ReferenceKind::Pawn, name),
-        Action::SpawnPickup { name, .. } | Action::GrantItem { name, .. } => (ReferenceKind::Item, name),
-        Action::ChangeWorld(name) => (ReferenceKind::World, name),
-        Action::Objective { id, .. } => (ReferenceKind::Objective, id),
-        Action::PlayClip(name) => (ReferenceKind::Clip, name),
+        ScriptAction::SetSkybox(path) => (ReferenceKind::Texture, path),
+        ScriptAction::PlaySound(path) => (ReferenceKind::Sound, path),
+        ScriptAction::SpawnPawn { name, .. } => (ReferenceKind::Pawn, name),
+        ScriptAction::SpawnPickup { name, .. } | ScriptAction::GrantItem { name, .. } => (ReferenceKind::Item, name),
+        ScriptAction::ChangeWorld(name) => (ReferenceKind::World, name),
+        ScriptAction::Objective { id, .. } => (ReferenceKind::Objective, id),
+        ScriptAction::PlayClip(name) => (ReferenceKind::Clip, name),
         _ => return None,
     };
     Some(Reference { kind, target, line: statement.line })

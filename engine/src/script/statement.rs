@@ -3,17 +3,17 @@
 use glam::Vec3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Statement {
+pub struct ScriptStatement {
     pub line: usize,
-    pub action: Action,
+    pub action: ScriptAction,
 }
 
-impl Statement {
+impl ScriptStatement {
     /// Visits every statement of `body` in the order written, those inside an `if` included.
     pub fn walk<'a>(body: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
         for statement in body {
             visit(statement);
-            if let Action::If { then, otherwise, .. } = &statement.action {
+            if let ScriptAction::If { then, otherwise, .. } = &statement.action {
                 Self::walk(then, visit);
                 Self::walk(otherwise, visit);
             }
@@ -23,7 +23,7 @@ impl Statement {
 
 /// Positions are in the world's axes, Z up, although a script writes the height second.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub enum ScriptAction {
     Var {
         name: String,
         value: Expression,
@@ -35,8 +35,8 @@ pub enum Action {
     },
     If {
         condition: Condition,
-        then: Vec<Statement>,
-        otherwise: Vec<Statement>,
+        then: Vec<ScriptStatement>,
+        otherwise: Vec<ScriptStatement>,
     },
     Label(String),
     /// The label is always in the same hook.

@@ -1,4 +1,4 @@
-use super::STEP_SECONDS;
+use super::time::STEP_SECONDS;
 
 /// Turns frame times into whole simulation steps.
 #[derive(Clone, Copy, Debug, Default)]

@@ -25,6 +25,9 @@ pub const SKIN: f64 = 0.002;
 /// feel the edge of the next one.
 const TOO_NEAR: f64 = SKIN / 2.0;
 
+/// Of a player who stands, above its feet.
+pub const EYE_HEIGHT: f64 = 2.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     pub centre: DVec3,
@@ -49,7 +52,7 @@ impl Body {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
+pub struct SweepHit {
     /// How much of the motion can be made.
     pub fraction: f64,
     pub normal: DVec3,
@@ -104,7 +107,7 @@ impl Obstacle<'_> {
     }
 
     /// Conservative advancement: each gap gives a plane that the body may move up to. Returns when it touches.
-    fn sweep(&self, body: &Body, motion: DVec3) -> Option<(f64, Hit)> {
+    fn sweep(&self, body: &Body, motion: DVec3) -> Option<(f64, SweepHit)> {
         if self.keeps_off_plane(body, motion) {
             return None;
         }
@@ -117,7 +120,7 @@ impl Obstacle<'_> {
             }
             let fraction = (time + (gap - SKIN) / closing).max(0.0);
             time += (gap - TOO_NEAR).max(0.0) / closing;
-            touch = Some((time, Hit { fraction, normal, is_terrain: self.is_terrain }));
+            touch = Some((time, SweepHit { fraction, normal, is_terrain: self.is_terrain }));
             if gap - TOO_NEAR < 1e-7 {
                 break;
             }
@@ -127,12 +130,12 @@ impl Obstacle<'_> {
 }
 
 /// The solid faces within a box, gathered once for all the sweeps of a step.
-pub struct Surroundings<'a> {
+pub struct Colliders<'a> {
     world: &'a World,
     gathered: Gathered,
 }
 
-impl Drop for Surroundings<'_> {
+impl Drop for Colliders<'_> {
     fn drop(&mut self) {
         self.gathered.faces.clear();
         self.gathered.points.clear();
@@ -140,7 +143,7 @@ impl Drop for Surroundings<'_> {
     }
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> Colliders<'a> {
     pub(super) fn empty(world: &'a World) -> Self {
         Self { world, gathered: SPARE.with_borrow_mut(Vec::pop).unwrap_or_default() }
     }
@@ -148,26 +151,26 @@ impl<'a> Surroundings<'a> {
     /// Moving brushes are left out, and so are quantum ones, as they are for someone who looks at them.
     pub fn new(world: &'a World, bounds: Aabb) -> Self {
         let bounds = bounds.grown(SKIN);
-        let mut surroundings = Self::empty(world);
+        let mut colliders = Self::empty(world);
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_fixed()) {
-            surroundings.add(brush, bounds);
+            colliders.add(brush, bounds);
         }
-        let triangles = world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
-        triangles.filter_map(Polygon::new).for_each(|polygon| surroundings.add_face(&polygon, true));
-        surroundings
+        let triangles = world.entity_lists().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
+        triangles.filter_map(Polygon::new).for_each(|polygon| colliders.add_face(&polygon, true));
+        colliders
     }
 
     /// With the quantum brushes that the viewer neither looks at nor stands in.
     pub fn for_viewer(world: &'a World, bounds: Aabb, body: &Body, observed: &Frustum) -> Self {
-        let mut surroundings = Self::new(world, bounds);
+        let mut colliders = Self::new(world, bounds);
         for brush in world.brushes_touching(bounds).filter(|brush| brush.is_solid() && brush.is_quantum()) {
             let mut alone = Self::empty(world);
             alone.add(brush, bounds);
             if !observed.may_see(&brush.bounds()) && !brush.contains(body.centre, 0.0) && !alone.touches(body) {
-                surroundings.add(brush, bounds);
+                colliders.add(brush, bounds);
             }
         }
-        surroundings
+        colliders
     }
 
     /// With the faces of things that move.
@@ -201,11 +204,11 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The first thing in the way. The motion must stay within the gathered box.
-    pub fn sweep(&self, body: &Body, motion: DVec3) -> Option<Hit> {
+    pub fn sweep(&self, body: &Body, motion: DVec3) -> Option<SweepHit> {
         let path = body.bounds().union(&body.moved(motion).bounds()).grown(TOO_NEAR * 1.01 - SKIN);
         let hits = self.obstacles_in(path);
         // Ties go by the normal, so that the order of gathering cannot change a path.
-        let order = |(time, hit): &(f64, Hit)| [*time, hit.fraction, hit.normal.x, hit.normal.y, hit.normal.z];
+        let order = |(time, hit): &(f64, SweepHit)| [*time, hit.fraction, hit.normal.x, hit.normal.y, hit.normal.z];
         let earliest = |a: &_, b: &_| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal);
         hits.filter_map(|obstacle| obstacle.sweep(body, motion)).min_by(earliest).map(|(_, hit)| hit)
     }

@@ -6,10 +6,28 @@ use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Hero, Inventory, Stock, Tally,
-    state::{Bonuses, State},
+    collision::Body,
+    definitions::DefinitionRegistry,
+    input::Buttons,
+    inventory::{Bonuses, Inventory},
+    level::LevelData,
+    level_files::LevelFiles,
+    movement::Player,
+    player::PlayerStats,
+    portals::ReturnPortal,
+    random::SeededRandom,
+    signal::{NpcSignal, PickupSignal, Signal},
+    state::GameState,
+    tally::Tally,
+    tick::Tick,
 };
-use crate::camera::Pose;
+use crate::{
+    camera::Pose,
+    world::{AtmosphereState, World},
+};
+
+/// How long after an arrival no portal works.
+const PORTAL_COOLDOWN_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LevelEntry {
@@ -25,11 +43,13 @@ pub struct LevelEntry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
     pub steps: u64,
-    pub seed: u64,
+    pub seed: SeededRandom,
+    /// The buttons that were down.
     pub held: u32,
-    pub hero: Hero,
+    #[serde(rename = "hero")]
+    pub stats: PlayerStats,
     pub inventory: Inventory,
-    /// What the equipment has added to the hero's pools. The next level may define it otherwise.
+    /// What the equipment has added to the player's pools. The next level may define it otherwise.
     pub worn: Bonuses,
     pub world_flags: BTreeMap<String, i32>,
     pub earlier: Tally,
@@ -51,31 +71,115 @@ pub struct Origin {
 }
 
 impl Carried {
-    pub fn of(state: &State, stock: &Stock) -> Self {
+    pub fn of(state: &GameState, definitions: &DefinitionRegistry) -> Self {
+        let player = &state.player;
         Self {
             steps: state.steps,
-            seed: state.seed,
-            held: state.held,
-            hero: state.hero.clone(),
-            inventory: state.inventory.clone(),
-            worn: state.inventory.worn(stock),
-            world_flags: state.scripting.world_flags.clone(),
-            earlier: state.earlier.clone(),
+            seed: state.random,
+            held: player.buttons.bits(),
+            stats: player.stats.clone(),
+            inventory: player.inventory.clone(),
+            worn: player.inventory.bonuses(definitions),
+            world_flags: state.scripts.world_flags.clone(),
+            earlier: state.earlier_tally.clone(),
         }
+    }
+
+    /// An item that only the world before defines stays behind.
+    fn apply(&self, state: &mut GameState, definitions: &DefinitionRegistry) {
+        state.steps = self.steps;
+        state.random = self.seed;
+        state.earlier_tally = self.earlier.clone();
+        state.scripts.world_flags = self.world_flags.clone();
+        let player = &mut state.player;
+        player.buttons = Buttons::from_bits_retain(self.held);
+        player.inventory = self.inventory.clone();
+        player.inventory.fit_to(definitions);
+        player.checkpoint = player.inventory.clone();
+        player.stats = self.stats.clone();
+        player.stats.change_bonuses(self.worn, player.inventory.bonuses(definitions));
+        player.stats.health.value = player.stats.health.max;
+    }
+}
+
+impl Arrival {
+    fn apply(&self, state: &mut GameState, world: &World, level: &LevelData) {
+        if let Some(feet) = self.feet {
+            spawn_player(state, world, level, feet, self.look);
+        }
+        state.portals.cooldown = PORTAL_COOLDOWN_SECONDS;
+        state.portals.must_step_out = true;
+        state.portals.return_portal = self.way_back.as_ref().map(|origin| ReturnPortal {
+            at: state.player.movement.feet(),
+            is_armed: false,
+            world: origin.world.clone(),
+            feet: origin.feet,
+        });
     }
 }
 
 impl LevelEntry {
     /// Into the level that `before` has departed for.
-    pub fn following(before: &State, its_stock: &Stock) -> Self {
-        let carried = Carried { earlier: before.earlier.plus(&before.tally), ..Carried::of(before, its_stock) };
-        let arrival = before.travel.departure.as_ref().map(|departure| Arrival {
+    pub fn following(before: &GameState, its_definitions: &DefinitionRegistry) -> Self {
+        let earlier = before.earlier_tally.plus(&before.tally);
+        let carried = Carried { earlier, ..Carried::of(before, its_definitions) };
+        let origin = Origin { world: before.tally.world.clone(), feet: before.player.movement.feet() };
+        let arrival = before.portals.departure.as_ref().map(|departure| Arrival {
             feet: departure.feet,
-            look: departure.yaw.map_or(before.look, |yaw| Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0)),
-            way_back: departure
-                .leaves_way_back
-                .then(|| Origin { world: before.tally.world.clone(), feet: before.player.feet() }),
+            look: departure.yaw.map_or(before.player.look, |yaw| Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0)),
+            way_back: departure.is_two_way.then_some(origin),
         });
         Self { start: None, carried: Some(carried), arrival: Some(arrival.unwrap_or_default()) }
     }
+
+    /// The state before the level's first step. `start` is its own, or else the world's.
+    pub fn first_state(&self, world: &World, level: &LevelData, start: Pose) -> GameState {
+        let mut state = GameState::new(world, level, start);
+        let (feet, look) = (state.player.start_feet, state.player.start_look);
+        spawn_player(&mut state, world, level, feet, look);
+        spawn_entities(&mut state, world, level);
+        if let Some(carried) = &self.carried {
+            carried.apply(&mut state, &level.definitions);
+        }
+        if let Some(arrival) = &self.arrival {
+            arrival.apply(&mut state, world, level);
+        }
+        state
+    }
+}
+
+/// Puts the player into the level as if from outside it.
+pub fn place_player(state: &mut GameState, world: &World, player: Player, look: Vec2) {
+    state.player.place(player, look);
+    state.environment.atmosphere = AtmosphereState::arriving_at(world, player.eye());
+}
+
+fn spawn_player(state: &mut GameState, world: &World, level: &LevelData, feet: DVec3, look: Vec2) {
+    let feet = state.solids(world, level).settle(feet, Body::PLAYER_SIZE);
+    place_player(state, world, Player::new(world, feet), look);
+}
+
+fn spawn_entities(state: &mut GameState, world: &World, level: &LevelData) {
+    let warn = |id, noun: &str, name: &str| {
+        let line = world.line_of(id).and_then(|line| world.document().position(line)).unwrap_or(0) + 1;
+        log::warn!("{}:{line}: there is no {noun} `{name}`", world.file().display());
+    };
+    // A spawn runs no script, so it needs no files.
+    let files = LevelFiles::default();
+    let outcome = Tick::new(world, level, &files, state).deliver_with(|signals| {
+        for npc in &level.npcs {
+            match level.definitions.pawn(&npc.kind) {
+                Some(kind) => signals.send(Signal::Npcs(NpcSignal::Spawn { kind, feet: npc.feet, yaw: npc.yaw })),
+                None => warn(npc.id, "NPC", &npc.kind),
+            }
+        }
+        for pickup in &level.pickups {
+            let (centre, respawn_seconds) = (pickup.position, pickup.respawn_seconds);
+            match level.definitions.item(&pickup.item) {
+                Some(item) => signals.send(Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds })),
+                None => warn(pickup.id, "item", &pickup.item),
+            }
+        }
+    });
+    outcome.expect("the limit counts only what is spawned beyond the level's own");
 }

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec2};
 
-use super::Tally;
+use super::tally::Tally;
 
-/// The sounds that the rules and the stock definitions play. Each is the file `GameData/Sounds/<name>.wav`.
+/// The sounds that the rules and the bundled definitions play. Each is the file `GameData/Sounds/<name>.wav`.
 #[rustfmt::skip]
 pub const SOUNDS: &[&str] = &[
     "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective", "secret",
@@ -14,7 +14,7 @@ pub const SOUNDS: &[&str] = &[
     "npc_alert", "npc_windup", "npc_strike", "npc_shot", "npc_death",
 ];
 
-pub(super) fn stock_sound(name: &str) -> String {
+pub(super) fn built_in_sound(name: &str) -> String {
     debug_assert!(SOUNDS.contains(&name), "`{name}` is not among the sounds");
     format!("GameData/Sounds/{name}.wav")
 }

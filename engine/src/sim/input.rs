@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use glam::Vec2;
 
-use super::Slot;
+use super::slot::Slot;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Mode {
@@ -34,7 +34,7 @@ bitflags::bitflags! {
 
 /// Something done with the hotbar or the inventory. It is carried out on every step that has it, so give it to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum InventoryCommand {
     /// Takes a hotbar slot in hand, counted from 0.
     Select(u8),
     /// The next or the previous occupied hotbar slot.
@@ -48,7 +48,7 @@ pub enum Order {
 }
 
 /// As a recording holds it: `select 2`, `swap hotbar:0 backpack:3`.
-impl fmt::Display for Order {
+impl fmt::Display for InventoryCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Select(slot) => write!(f, "select {slot}"),
@@ -61,7 +61,7 @@ impl fmt::Display for Order {
     }
 }
 
-impl FromStr for Order {
+impl FromStr for InventoryCommand {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -87,7 +87,7 @@ pub struct Input {
     pub look: Vec2,
     pub buttons: Buttons,
     pub mode: Mode,
-    pub order: Option<Order>,
+    pub order: Option<InventoryCommand>,
 }
 
 impl Input {

@@ -1,6 +1,6 @@
 use glam::{DMat3, DQuat, DVec3, Vec2};
 
-use super::STEP_SECONDS;
+use super::time::STEP_SECONDS;
 use crate::camera::Pose;
 
 const TURN_SECONDS: f64 = 0.3;

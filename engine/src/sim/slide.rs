@@ -3,19 +3,23 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::collision::{Body, Hit, SKIN, Surroundings};
+use super::collision::{Body, Colliders, SKIN, SweepHit};
 
 pub const STEP_HEIGHT: f64 = 1.0;
 /// The cosine of the steepest ground, 50 degrees.
 pub const STEEPEST: f64 = 0.642;
 /// Heightmaps never block in the original, so its worlds have steep paths.
 pub const STEEPEST_TERRAIN: f64 = 0.2;
+/// No ground rises by more than this in a unit of level motion.
+pub const STEEPEST_RISE: f64 = 6.0;
+/// Added to how far a body can get in a step, when the faces around it are gathered.
+pub const REACH_MARGIN: f64 = 0.1;
 const MOST_BUMPS: usize = 6;
 
-/// A body among its surroundings, and which way is up for it.
+/// A body among its colliders, and which way is up for it.
 #[derive(Clone, Copy)]
-pub struct Mover<'a> {
-    pub surroundings: &'a Surroundings<'a>,
+pub struct SlideMove<'a> {
+    pub colliders: &'a Colliders<'a>,
     pub body: Body,
     pub up: DVec3,
 }
@@ -30,26 +34,26 @@ fn along_planes(wish: DVec3, planes: &[DVec3]) -> DVec3 {
     candidates.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
 }
 
-impl Hit {
+impl SweepHit {
     pub fn is_ground(&self, up: DVec3) -> bool {
         self.normal.dot(up) >= if self.is_terrain { STEEPEST_TERRAIN } else { STEEPEST }
     }
 }
 
-impl Mover<'_> {
-    pub fn is_ground(&self, hit: &Hit) -> bool {
+impl SlideMove<'_> {
+    pub fn is_ground(&self, hit: &SweepHit) -> bool {
         hit.is_ground(self.up)
     }
 
     /// Moves in a straight line until something is in the way.
-    pub fn advance(&mut self, motion: DVec3) -> Option<Hit> {
-        let hit = self.surroundings.sweep(&self.body, motion);
+    pub fn advance(&mut self, motion: DVec3) -> Option<SweepHit> {
+        let hit = self.colliders.sweep(&self.body, motion);
         self.body.centre += motion * hit.map_or(1.0, |hit| hit.fraction);
         hit
     }
 
     /// Slides along whatever it meets, and ends at the first hit that `stops` it.
-    pub fn slide(&mut self, mut wish: DVec3, stops: impl Fn(&Self, &Hit) -> bool) -> Option<Hit> {
+    pub fn slide(&mut self, mut wish: DVec3, stops: impl Fn(&Self, &SweepHit) -> bool) -> Option<SweepHit> {
         let mut planes: SmallVec<[DVec3; MOST_BUMPS]> = SmallVec::new();
         for _ in 0..MOST_BUMPS {
             let hit = self.advance(along_planes(wish, &planes))?;
@@ -63,7 +67,7 @@ impl Mover<'_> {
     }
 
     /// Moves down onto ground that is within `depth`, and otherwise stays.
-    pub fn find_ground(&mut self, depth: f64) -> Option<Hit> {
+    pub fn find_ground(&mut self, depth: f64) -> Option<SweepHit> {
         let mut lowered = *self;
         let ground = lowered.advance(-self.up * (depth + SKIN)).filter(|hit| self.is_ground(hit))?;
         *self = lowered;

@@ -3,10 +3,10 @@
 use glam::{DVec2, DVec3};
 
 use super::{
-    collision::{Body, Surroundings},
-    slide::Mover,
+    collision::{Body, Colliders, EYE_HEIGHT},
+    slide::SlideMove,
 };
-use crate::{limits, world::World};
+use crate::{camera::Pose, limits, world::World};
 
 /// Ground that is farther below than this is not found.
 const DEEPEST_DROP: f64 = 500.0;
@@ -19,6 +19,15 @@ pub struct Settled {
     pub has_ground: bool,
 }
 
+/// Where the eye starts, before the spawn rule moves it.
+pub fn start_of(world: &World) -> Pose {
+    const DEFAULT_EYE: DVec3 = DVec3::new(0.0, 0.0, 5.0);
+    match world.entity_lists().start {
+        Some(start) => Pose { eye: start.feet + DVec3::Z * EYE_HEIGHT, yaw: start.yaw, pitch: 0.0 },
+        None => Pose { eye: DEFAULT_EYE, ..Pose::default() },
+    }
+}
+
 /// The spawn rule for the player: out of any solid to the nearest place with room, then down to the ground.
 pub fn settle(world: &World, feet: DVec3) -> Settled {
     settle_body(world, feet, Body::PLAYER_SIZE)
@@ -28,7 +37,7 @@ pub fn settle_body(world: &World, feet: DVec3, size: DVec3) -> Settled {
     let placed = Body::upright(feet, size);
     let mut free = nearest_free(world, placed);
     let mut landed = drop(world, free);
-    let terrains = world.scenery().terrains.iter();
+    let terrains = world.entity_lists().terrains.iter();
     let surface = terrains.filter_map(|(_, terrain)| terrain.height_at(feet.truncate())).reduce(f64::max);
     if let Some(surface) = surface.filter(|surface| landed.is_none() && *surface > feet.z) {
         free = nearest_free(world, Body::upright(feet.with_z(surface), size));
@@ -40,14 +49,14 @@ pub fn settle_body(world: &World, feet: DVec3, size: DVec3) -> Settled {
 
 fn drop(world: &World, body: Body) -> Option<Body> {
     let fall = DVec3::NEG_Z * DEEPEST_DROP;
-    let surroundings = Surroundings::new(world, body.bounds().union(&body.moved(fall).bounds()));
-    let mut mover = Mover { surroundings: &surroundings, body, up: DVec3::Z };
-    mover.advance(fall).map(|_| mover.body)
+    let colliders = Colliders::new(world, body.bounds().union(&body.moved(fall).bounds()));
+    let mut slide = SlideMove { colliders: &colliders, body, up: DVec3::Z };
+    slide.advance(fall).map(|_| slide.body)
 }
 
 /// Searches outward: above first, and then to the sides where there is ground to stand on.
 pub(super) fn nearest_free(world: &World, body: Body) -> Body {
-    let is_free = |body: &Body| Surroundings::new(world, body.bounds()).is_free(body);
+    let is_free = |body: &Body| Colliders::new(world, body.bounds()).is_free(body);
     let mut distance = 0.0;
     while distance < 4.0 * limits::COORDINATE {
         let above = body.moved(DVec3::Z * distance);

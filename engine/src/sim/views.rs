@@ -2,21 +2,31 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, FloatExt, Vec2};
 
 use super::{
-    Activity, Hero, Inventory, ItemKind, ItemType, Life, Motion, Objective, PawnType, Projectile, STEP_SECONDS,
-    Simulation, Speaker, Stock, Tally, state::Npc,
+    definitions::{DefinitionRegistry, ItemKind, ItemType, ModelRef, PawnType},
+    inventory::Inventory,
+    level::Speaker,
+    missions::Objective,
+    movers::{self, MoverPhase},
+    npc::{Activity, Npc, NpcPose},
+    player::{Life, PlayerStats, with_recoil},
+    projectiles::Projectile,
+    simulation::Simulation,
+    tally::Tally,
+    time::{Interpolated, STEP_SECONDS, ScriptedClip},
 };
 use crate::{
     assets::Model,
+    camera::Camera,
     geometry::{Aabb, Placement},
-    world::{Reverb, World, Zone, ZoneKind},
+    world::{Atmosphere, Reverb, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Clip<'a> {
+pub struct ClipPlayback<'a> {
     pub name: &'a str,
     pub seconds: f64,
     /// One that does not loop holds its last frame.
@@ -34,7 +44,7 @@ pub struct NpcView<'a> {
     pub bounds: Aabb,
     pub activity: Activity,
     pub activity_seconds: f64,
-    pub clip: Clip<'a>,
+    pub clip: ClipPlayback<'a>,
     pub health: f32,
     /// From 0 to 1 while it signals an attack that has not landed.
     pub windup: Option<f64>,
@@ -55,11 +65,11 @@ pub struct MoverView<'a> {
     pub previous: Placement,
     pub placement: Placement,
     pub bounds: Aabb,
-    pub motion: Motion,
+    pub motion: MoverPhase,
     /// From 0 when closed to 1 when open.
     pub openness: f64,
     pub is_locked: bool,
-    pub clip: Option<Clip<'a>>,
+    pub clip: Option<ClipPlayback<'a>>,
 }
 
 /// The item in the player's hand.
@@ -67,7 +77,7 @@ pub struct MoverView<'a> {
 pub struct HeldView<'a> {
     pub item: &'a ItemType,
     /// The variant for the player's level.
-    pub look: &'a super::Look,
+    pub look: &'a ModelRef,
     /// The rounds left and the size of the magazine, if it has one.
     pub rounds: Option<(u32, u32)>,
     /// From 0 to 1 while it reloads.
@@ -78,7 +88,7 @@ pub struct HeldView<'a> {
     pub kick: f32,
     /// From 0 at the hip to 1 down the sights.
     pub aim: f32,
-    pub clip: Option<Clip<'a>>,
+    pub clip: Option<ClipPlayback<'a>>,
 }
 
 /// What the zones around the player do to sound.
@@ -91,47 +101,66 @@ pub struct Ambience<'a> {
     pub music: Option<&'a str>,
 }
 
-fn scripted(clip: &Option<(String, f64)>) -> Option<Clip<'_>> {
-    clip.as_ref().map(|(name, seconds)| Clip { name, seconds: *seconds, loops: false })
+fn scripted(clip: &Option<ScriptedClip>) -> Option<ClipPlayback<'_>> {
+    clip.as_ref().map(|clip| ClipPlayback { name: &clip.name, seconds: clip.seconds, loops: false })
 }
 
-fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> Clip<'a> {
-    let (clips, is_still) = (&kind.clips, npc.feet == npc.previous.0);
-    let (name, seconds, loops) = match (npc.activity, npc.swing) {
+fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> ClipPlayback<'a> {
+    let (clips, is_still) = (&kind.clips, npc.feet == npc.previous.feet);
+    let (name, seconds, loops) = match (npc.activity, npc.attack) {
         (Activity::Dead, _) => (&clips.death, npc.activity_seconds, false),
-        (_, Some(swing)) => (&clips.attack, swing.seconds, false),
+        (_, Some(attack)) => (&clips.attack, attack.seconds, false),
         (Activity::Patrol, _) if !is_still => (&clips.patrol, npc.activity_seconds, true),
         (Activity::Chase, _) if !is_still => (&clips.chase, npc.activity_seconds, true),
         (Activity::Return, _) if !is_still => (&clips.going_home, npc.activity_seconds, true),
         _ => (&clips.idle, npc.activity_seconds, true),
     };
-    scripted(&npc.clip).unwrap_or(Clip { name, seconds: seconds * clips.speed, loops })
+    scripted(&npc.clip).unwrap_or(ClipPlayback { name, seconds: seconds * clips.speed, loops })
 }
 
 impl Simulation {
-    pub fn stock(&self) -> &Stock {
-        &self.layout.stock
+    /// The view at `fraction` of the way through the last step, with recoil and the zoom of aiming.
+    pub fn camera(&self, fraction: f64, look: Vec2, fov: f64) -> Camera {
+        /// A share of the usual field of view.
+        const AIMED_FOV: f64 = 0.7;
+        let player = &self.state.player;
+        let blend = |value: Interpolated<f32>| value.previous.lerp(value.current, fraction as f32);
+        let fov = fov * 1.0.lerp(AIMED_FOV, blend(player.weapon.aim).into());
+        let look = with_recoil(look, blend(player.weapon.kick));
+        player.previous_movement.camera_toward(&player.movement, fraction, look, fov)
+    }
+
+    pub fn atmosphere(&self, world: &World) -> Atmosphere {
+        self.state.environment.atmosphere.atmosphere(world, self.player().eye(), self.player().body.bounds())
+    }
+
+    pub fn stock(&self) -> &DefinitionRegistry {
+        self.definitions()
+    }
+
+    pub fn definitions(&self) -> &DefinitionRegistry {
+        &self.level.definitions
     }
 
     pub fn life(&self) -> Life {
-        self.state.life
+        self.state.player.life
     }
 
-    pub fn hero(&self) -> &Hero {
-        &self.state.hero
+    pub fn hero(&self) -> &PlayerStats {
+        &self.state.player.stats
     }
 
     pub fn inventory(&self) -> &Inventory {
-        &self.state.inventory
+        &self.state.player.inventory
     }
 
     /// Of all that is worn.
     pub fn defense(&self) -> f32 {
-        self.state.inventory.worn(self.stock()).defense
+        self.state.player.inventory.bonuses(self.definitions()).defense
     }
 
     pub fn objectives(&self) -> &[Objective] {
-        &self.state.objectives
+        &self.state.mission.objectives
     }
 
     /// The level so far.
@@ -141,26 +170,26 @@ impl Simulation {
 
     /// The living, and corpses for a while.
     pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_>> {
-        self.state.npcs.iter().filter_map(|npc| {
-            let kind = self.stock().pawn(&npc.kind)?;
-            let place = |(feet, yaw): (DVec3, f64), step: u64| {
-                let phase = |speed| step as f64 * STEP_SECONDS * speed + f64::from(npc.id);
+        self.state.npcs.all.iter().filter_map(|npc| {
+            let kind = self.definitions().pawn(&npc.kind)?;
+            let place = |NpcPose { feet, yaw }, step: u64| {
+                let phase = |speed| step as f64 * STEP_SECONDS * speed + f64::from(npc.id.0);
                 let hover = kind.hover.filter(|_| npc.is_alive());
                 let bob = hover.map_or(0.0, |(height, speed)| height * phase(speed).sin());
                 Placement::new(feet + DVec3::Z * bob, 180.0 - yaw, 0.0, 0.0)
             };
-            let signal = npc.swing.filter(|swing| !swing.has_landed);
+            let signal = npc.attack.filter(|attack| !attack.has_landed);
             Some(NpcView {
-                id: npc.id,
+                id: npc.id.0,
                 kind,
                 previous: place(npc.previous, self.steps()),
-                placement: place((npc.feet, npc.yaw), self.steps() + 1),
+                placement: place(npc.pose(), self.steps() + 1),
                 bounds: npc.bounds(),
                 activity: npc.activity,
                 activity_seconds: npc.activity_seconds,
                 clip: clip_of(npc, kind),
                 health: npc.health,
-                windup: signal.map(|swing| (swing.seconds / kind.windup_seconds).min(1.0)),
+                windup: signal.map(|attack| (attack.seconds / kind.windup_seconds).min(1.0)),
                 seconds_since_hurt: npc.since_hurt,
             })
         })
@@ -169,7 +198,9 @@ impl Simulation {
     /// Those that can be collected now.
     pub fn pickups(&self) -> impl Iterator<Item = PickupView<'_>> {
         let there = self.state.pickups.iter().filter(|pickup| pickup.is_there);
-        there.filter_map(|pickup| Some(PickupView { item: self.stock().item(&pickup.item)?, centre: pickup.centre }))
+        there.filter_map(|pickup| {
+            Some(PickupView { item: self.definitions().item(&pickup.item)?, centre: pickup.centre })
+        })
     }
 
     pub fn projectiles(&self) -> &[Projectile] {
@@ -177,49 +208,50 @@ impl Simulation {
     }
 
     pub fn movers(&self) -> impl Iterator<Item = MoverView<'_>> {
-        self.layout.movers.iter().zip(&self.state.movers).map(|(mover, state)| {
-            let [before, openness] = state.openness;
+        self.level.movers.iter().zip(&self.state.movers).map(|(mover, state)| {
+            let Interpolated { previous: before, current: openness } = state.openness;
             let seconds = openness * mover.travel.length() / mover.speed;
             MoverView {
                 model: mover.model.as_ref(),
                 previous: mover.placement_at(before),
                 placement: mover.placement_at(openness),
                 bounds: mover.bounds_at(openness),
-                motion: state.motion,
+                motion: state.phase,
                 openness,
                 is_locked: state.is_locked,
-                clip: mover.clip.as_deref().map(|name| Clip { name, seconds, loops: false }),
+                clip: mover.clip.as_deref().map(|name| ClipPlayback { name, seconds, loops: false }),
             }
         })
     }
 
-    /// The world's own, and the way back once it is open. Each shows as a translucent sheet.
+    /// The world's own, and the way back once it is open. Each shows as a translucent reader.
     pub fn portals(&self) -> impl Iterator<Item = Aabb> {
-        self.state.travel.portal_bounds(&self.layout)
+        self.state.portals.bounds(&self.level.portals)
     }
 
     pub fn held(&self) -> Option<HeldView<'_>> {
-        let (held, hands) = (self.state.inventory.held()?, &self.state.hands);
-        let item = self.stock().item(&held.name)?;
-        let reload = hands.reload_left.zip(item.weapon());
+        let (held, weapon_state) = (self.state.player.inventory.held()?, &self.state.player.weapon);
+        let item = self.definitions().item(&held.name)?;
+        let reload = weapon_state.reload_left.zip(item.weapon());
         Some(HeldView {
             item,
-            look: item.look_at(self.state.hero.level),
+            look: item.look_at(self.state.player.stats.level),
             rounds: item.weapon().and_then(|weapon| weapon.magazine).map(|magazine| (held.rounds, magazine)),
             reload: reload.map(|(left, weapon)| 1.0 - (left / weapon.reload_seconds).min(1.0)),
-            seconds_since_attack: hands.since_attack,
-            seconds_since_raised: hands.since_raised,
-            kick: hands.kick[1],
-            aim: hands.aim[1],
-            clip: scripted(&hands.clip),
+            seconds_since_attack: weapon_state.since_attack,
+            seconds_since_raised: weapon_state.since_raised,
+            kick: weapon_state.kick.current,
+            aim: weapon_state.aim.current,
+            clip: scripted(&weapon_state.clip),
         })
     }
 
     /// What the use button would do now, to show beside its key.
     /// It is a verb and its object, which may be empty.
     pub fn prompt(&self) -> Option<(&str, &str)> {
-        if let Some(at) = self.state.faced_mover(&self.layout) {
-            let closes = matches!(self.state.movers[at].motion, Motion::Open | Motion::Opening);
+        let forward = self.state.player.aim_axes().z_axis;
+        if let Some(id) = movers::usable(&self.level.movers, &self.state.movers, self.player().eye(), forward) {
+            let closes = self.state.movers[id.0].phase.is_open_or_opening();
             return Some((if closes { "Close" } else { "Open" }, ""));
         }
         let held = self.held().filter(|held| matches!(held.item.kind, ItemKind::Consumable(_)))?;
@@ -228,23 +260,22 @@ impl Simulation {
 
     pub fn ambience(&self, world: &World) -> Ambience<'_> {
         let (eye, body) = (self.player().eye(), self.player().body.bounds());
-        let zones = || world.scenery().zones.iter().filter(|zone| zone.bounds.touches(&body));
+        let zones = || world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&body));
         let distance = |speaker: &Speaker| speaker.position.distance(eye);
-        let bands =
-            self.layout.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
+        let bands = self.level.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
         let nearest = bands.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Ambience {
             is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
             reverb: Zone::smallest(zones().filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),
             music: nearest
                 .map(|speaker| &*speaker.path)
-                .or(self.state.music.as_deref())
-                .or(self.layout.music.as_deref()),
+                .or(self.state.environment.music.as_deref())
+                .or(self.level.music.as_deref()),
         }
     }
 
     /// The looping sounds.
     pub fn speakers(&self) -> impl Iterator<Item = &Speaker> {
-        self.layout.speakers.iter().filter(|speaker| !speaker.is_music)
+        self.level.speakers.iter().filter(|speaker| !speaker.is_music)
     }
 }

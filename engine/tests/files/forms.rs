@@ -6,7 +6,7 @@ mod samples;
 use ozone_engine::{
     diagnostics::FrameTable,
     document::Document,
-    script::{Definition, Statement},
+    script::{Definition, ScriptStatement},
     settings::Settings,
     sim::{Recording, Save},
     text,
@@ -132,7 +132,7 @@ fn gist(definition: &Definition) -> String {
     let mut lines = Vec::from_iter(entries.chain([format!("{} {}", definition.name, definition.kind)]));
     for hook in &definition.hooks {
         lines.push(hook.name.clone());
-        Statement::walk(&hook.body, &mut |statement| {
+        ScriptStatement::walk(&hook.body, &mut |statement| {
             lines.extend(format!("{:?}", statement.action).split(", then").next().map(str::to_owned));
         });
     }

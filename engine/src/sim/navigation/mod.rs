@@ -19,7 +19,7 @@ pub use self::route::Route;
 use self::tile::{Beyond, Ground, Patch, TILE_SIZE};
 use crate::{
     geometry::Aabb,
-    sim::{PawnType, layout::Mover, slide::STEP_HEIGHT},
+    sim::{PawnType, level::Mover, slide::STEP_HEIGHT},
     world::World,
 };
 

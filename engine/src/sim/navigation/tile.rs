@@ -14,7 +14,7 @@ use crate::{
         PawnType,
         slide::{STEEPEST, STEEPEST_TERRAIN, STEP_HEIGHT},
     },
-    world::{Scenery, World},
+    world::{EntityLists, World},
 };
 
 pub const TILE_SIZE: f64 = 32.0;
@@ -77,7 +77,7 @@ pub struct Ground {
     bounds: Aabb,
     triangles: Vec<([DVec3; 3], bool)>,
     /// For its heightmaps, whose many triangles are gathered on the other thread.
-    scenery: Arc<Scenery>,
+    scenery: Arc<EntityLists>,
     barriers: Vec<Barrier>,
 }
 
@@ -94,7 +94,7 @@ impl Ground {
             }
         }
         let barriers = barriers.iter().copied().filter(|barrier| barrier.ground.touches(&bounds)).collect();
-        Self { bounds, triangles, scenery: world.scenery().clone(), barriers }
+        Self { bounds, triangles, scenery: world.entity_lists().clone(), barriers }
     }
 
     pub fn into_patches(mut self) -> Vec<Patch> {

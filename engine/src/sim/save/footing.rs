@@ -5,11 +5,8 @@ use glam::{DVec2, DVec3};
 use crate::{
     geometry::{Aabb, Polygon},
     sim::{
-        Body, Mode, Player, Surroundings,
-        layout::Layout,
-        settle_body,
-        spawn::nearest_free,
-        state::{MoverState, State},
+        Body, Colliders, Mode, Player, level::LevelData, movers::MoverState, settle_body, spawn::nearest_free,
+        state::GameState,
     },
     world::{World, ZoneKind},
 };
@@ -23,33 +20,33 @@ const LONGEST_FALL: f64 = 500.0;
 const JUMPS: [f64; 3] = [0.0, 4.0, 8.0];
 
 /// The solids of a level, with its doors and lifts as they stand.
-pub struct Solids<'a> {
+pub struct GroundProbe<'a> {
     pub world: &'a World,
-    pub layout: &'a Layout,
+    pub level: &'a LevelData,
     pub movers: &'a [MoverState],
 }
 
-impl Solids<'_> {
+impl GroundProbe<'_> {
     fn mover_faces(&self, bounds: Aabb) -> impl Iterator<Item = Vec<Polygon>> {
-        let movers = self.layout.movers.iter().zip(self.movers);
-        let near = movers.filter(move |(mover, state)| mover.bounds_at(state.openness[1]).touches(&bounds));
-        near.map(|(mover, state)| mover.faces_at(state.openness[1]).collect())
+        let movers = self.level.movers.iter().zip(self.movers);
+        let near = movers.filter(move |(mover, state)| mover.bounds_at(state.openness.current).touches(&bounds));
+        near.map(|(mover, state)| mover.faces_at(state.openness.current).collect())
     }
 
-    fn surroundings(&self, bounds: Aabb) -> Surroundings<'_> {
-        Surroundings::new(self.world, bounds).with(&self.mover_faces(bounds).flatten().collect::<Vec<_>>())
+    fn colliders(&self, bounds: Aabb) -> Colliders<'_> {
+        Colliders::new(self.world, bounds).with(&self.mover_faces(bounds).flatten().collect::<Vec<_>>())
     }
 
     pub fn is_free(&self, body: &Body) -> bool {
         let encloses =
             |faces: Vec<Polygon>| !faces.is_empty() && faces.iter().all(|face| face.plane.distance(body.centre) < 0.0);
-        self.surroundings(body.bounds()).is_free(body) && !self.mover_faces(body.bounds()).any(encloses)
+        self.colliders(body.bounds()).is_free(body) && !self.mover_faces(body.bounds()).any(encloses)
     }
 
     /// The body on the ground that lies within `depth` of it.
     fn landed(&self, body: Body, up: DVec3, depth: f64) -> Option<Body> {
         let fall = -up * depth;
-        let hit = self.surroundings(body.bounds().union(&body.moved(fall).bounds())).sweep(&body, fall)?;
+        let hit = self.colliders(body.bounds().union(&body.moved(fall).bounds())).sweep(&body, fall)?;
         Some(body.moved(fall * hit.fraction))
     }
 
@@ -60,7 +57,7 @@ impl Solids<'_> {
         }
         let beside = (1..=6).flat_map(|sixth| around(NUDGE * f64::from(sixth) / 6.0)).map(|shift| body.moved(shift));
         // A place to the side is only for getting out of a door, or it would be sought at the brink of a new pit.
-        let is_in_mover = !self.is_free(&body) && Surroundings::new(self.world, body.bounds()).is_free(&body);
+        let is_in_mover = !self.is_free(&body) && Colliders::new(self.world, body.bounds()).is_free(&body);
         let places = [nearest_free(self.world, body)].into_iter().chain(beside.filter(|_| is_in_mover));
         let mut near = places.filter(|place| place.centre.distance(body.centre) <= NUDGE && self.is_free(place));
         near.find_map(|place| self.landed(place, up, NUDGE))
@@ -96,7 +93,7 @@ fn around(distance: f64) -> impl Iterator<Item = DVec3> {
 
 /// `None` unless a heightmap has risen over these feet.
 fn lifted_onto_terrain(world: &World, feet: DVec3, size: DVec3) -> Option<DVec3> {
-    let mut terrains = world.scenery().terrains.iter();
+    let mut terrains = world.entity_lists().terrains.iter();
     let is_under =
         terrains.any(|(_, terrain)| terrain.height_at(feet.truncate()).is_some_and(|z| z > feet.z + UNDERFOOT));
     let settled = is_under.then(|| settle_body(world, feet, size))?;
@@ -104,8 +101,8 @@ fn lifted_onto_terrain(world: &World, feet: DVec3, size: DVec3) -> Option<DVec3>
 }
 
 /// A heightmap can change while the world's text does not.
-pub fn is_buried(world: &World, state: &State) -> bool {
-    let player = &state.player;
+pub fn is_buried(world: &World, state: &GameState) -> bool {
+    let player = &state.player.movement;
     player.mode() == Mode::Walk
         && player.ground.is_some()
         && lifted_onto_terrain(world, player.feet(), Body::PLAYER_SIZE).is_some()

@@ -3,21 +3,33 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    script::{Action, Definition, Statement},
+    script::{Definition, ScriptAction, ScriptStatement},
     sim::{
-        layout::{Layout, Mover},
-        state::{State, TriggerState},
+        level::{LevelData, Mover},
+        missions::{ObjectiveKind, counts_toward},
+        state::GameState,
+        triggers::TriggerState,
     },
     world::World,
 };
 
 /// In all of its hooks and branches.
-pub fn actions_of(definition: &Definition) -> Vec<&Action> {
+pub fn actions_of(definition: &Definition) -> Vec<&ScriptAction> {
     let mut actions = Vec::new();
     for hook in &definition.hooks {
-        Statement::walk(&hook.body, &mut |statement| actions.push(&statement.action));
+        ScriptStatement::walk(&hook.body, &mut |statement| actions.push(&statement.action));
     }
     actions
+}
+
+/// How much of a new objective was done before it existed. What is dead or taken cannot be had again.
+pub fn already_done(world: &World, level: &LevelData, state: &GameState, objective: &str) -> u32 {
+    let counts = |kind, name: &str| counts_toward(world.assets(), objective, kind, name);
+    let taken = state.pickups.iter().filter(|pickup| pickup.was_ever_taken);
+    let collected = taken.filter(|pickup| counts(ObjectiveKind::Collect, &pickup.item)).count();
+    let placed = level.npcs.iter().filter(|npc| counts(ObjectiveKind::Kill, &npc.kind)).count();
+    let living = state.npcs.bodies().filter(|npc| counts(ObjectiveKind::Kill, npc.kind)).count();
+    (collected + placed.saturating_sub(living)) as u32
 }
 
 pub struct History<'a> {
@@ -31,11 +43,11 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    /// `triggers` has a state for each of the layout's.
-    pub fn of(world: &'a World, layout: &'a Layout, state: &State, triggers: &[TriggerState]) -> Self {
-        let fired = layout.triggers.iter().zip(triggers).filter(|(_, state)| state.has_fired);
+    /// `triggers` has a state for each of the level's.
+    pub fn of(world: &'a World, level: &'a LevelData, state: &GameState, triggers: &[TriggerState]) -> Self {
+        let fired = level.triggers.iter().zip(triggers).filter(|(_, state)| state.has_fired);
         let fired_triggers: FxHashSet<&str> = fired.map(|(trigger, _)| trigger.name.as_str()).collect();
-        let complete = state.objectives.iter().filter(|objective| objective.is_complete);
+        let complete = state.mission.objectives.iter().filter(|objective| objective.is_complete);
         let scripts = world.assets().scripts();
         let finished = fired_triggers.iter().filter_map(|name| scripts.get(name));
         let finished = finished.chain(complete.filter_map(|objective| scripts.get(&objective.id)));
@@ -45,9 +57,9 @@ impl<'a> History<'a> {
         let mut spawned_npcs = 0;
         for action in finished.flat_map(actions_of) {
             match action {
-                Action::OpenDoor(name) => _ = opened_doors.insert(name.as_str()),
-                Action::CloseDoor(name) => _ = shut_doors.insert(name.as_str()),
-                Action::SpawnPawn { .. } => spawned_npcs += 1,
+                ScriptAction::OpenDoor(name) => _ = opened_doors.insert(name.as_str()),
+                ScriptAction::CloseDoor(name) => _ = shut_doors.insert(name.as_str()),
+                ScriptAction::SpawnPawn { .. } => spawned_npcs += 1,
                 _ => {}
             }
         }
@@ -56,7 +68,7 @@ impl<'a> History<'a> {
         let taken = state.pickups.iter().filter(|pickup| pickup.was_ever_taken);
         let mut spent_items: FxHashSet<String> = taken.map(|pickup| pickup.item.to_lowercase()).collect();
         let lying = state.pickups.iter().filter(|pickup| pickup.is_there).map(|pickup| &pickup.item);
-        for name in lying.chain(state.inventory.items().map(|item| &item.name)) {
+        for name in lying.chain(state.player.inventory.items().map(|item| &item.name)) {
             spent_items.remove(&name.to_lowercase());
         }
         Self { fired_triggers, opened_doors, spent_items, spawned_npcs }

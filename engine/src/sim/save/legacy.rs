@@ -9,22 +9,23 @@ use super::{
     matching::{Matching, NEAR, Pairs},
 };
 use crate::{
-    script::Action,
+    script::ScriptAction,
     sim::{
-        Hero, ItemKind, Motion,
+        ItemKind, MoverPhase, PlayerStats,
         entry::{Arrival, Carried, LevelEntry, Origin},
-        layout::{Layout, Starter},
-        state::{State, TriggerState},
+        level::LevelData,
+        state::GameState,
+        triggers::TriggerState,
     },
-    world::World,
+    world::{Activation, World},
 };
 
 /// Such a save knows where its pickups lie and where its living NPCs began. Of doors and triggers it knows only the
 /// order. `fresh` is the state in which the current world begins.
-pub fn infer_matching(world: &World, layout: &Layout, saved: &State, fresh: &State) -> Matching {
-    let homes = |state: &State| Vec::from_iter(state.npcs.iter().map(|npc| Landmark::new(&npc.kind, npc.home)));
+pub fn infer_matching(world: &World, level: &LevelData, saved: &GameState, fresh: &GameState) -> Matching {
+    let homes = |state: &GameState| Vec::from_iter(state.npcs.all.iter().map(|npc| Landmark::new(&npc.kind, npc.home)));
     let places =
-        |state: &State| Vec::from_iter(state.pickups.iter().map(|item| Landmark::new(&item.item, item.centre)));
+        |state: &GameState| Vec::from_iter(state.pickups.iter().map(|item| Landmark::new(&item.item, item.centre)));
     let scripted = scripted_spawns(world);
     let is_scripted = |thing: &Landmark| {
         let is_at = |at: DVec3| (at - thing.at).truncate().length() <= NEAR;
@@ -32,7 +33,7 @@ pub fn infer_matching(world: &World, layout: &Layout, saved: &State, fresh: &Sta
     };
 
     let (saved_pickups, fresh_pickups) = (places(saved), places(fresh));
-    let placed = saved.pickups.iter().take_while(|pickup| pickup.dropped.is_none()).count();
+    let placed = saved.pickups.iter().take_while(|pickup| pickup.dropped_rounds.is_none()).count();
     let pickups = Pairs::by_place(&saved_pickups[..placed], &fresh_pickups).saved_index;
     let first_spawned_pickup = first_spawned(&saved_pickups[..placed], &pickups, is_scripted);
 
@@ -41,18 +42,18 @@ pub fn infer_matching(world: &World, layout: &Layout, saved: &State, fresh: &Sta
     let placed_survivors = first_spawned(&saved_npcs, &survivors, is_scripted);
     let in_place = pickups.iter().chain(&survivors).flatten().count();
 
-    let triggers = align_triggers(world, layout, saved);
+    let triggers = align_triggers(world, level, saved);
     let states = triggers.iter().map(|index| index.map_or(TriggerState::default(), |index| saved.triggers[index]));
-    let history = History::of(world, layout, saved, &states.collect::<Vec<_>>());
-    let first_spawned_npc = saved.npcs.get(placed_survivors).map_or(saved.next_npc, |npc| npc.id) as usize;
-    let mut npcs = Vec::from_iter(survivors.iter().map(|index| index.map(|index| saved.npcs[index].id as usize)));
-    let placed_ids = first_spawned_npc.min((saved.next_npc as usize).saturating_sub(history.spawned_npcs));
+    let history = History::of(world, level, saved, &states.collect::<Vec<_>>());
+    let first_spawned_npc = saved.npcs.all.get(placed_survivors).map_or(saved.npcs.next_id, |npc| npc.id).0 as usize;
+    let mut npcs = Vec::from_iter(survivors.iter().map(|index| index.map(|index| saved.npcs.all[index].id.0 as usize)));
+    let placed_ids = first_spawned_npc.min((saved.npcs.next_id.0 as usize).saturating_sub(history.spawned_npcs));
     assign_the_dead(&mut npcs, saved, placed_ids);
 
     Matching {
         npcs,
         pickups,
-        movers: align_movers(layout, saved, &history),
+        movers: align_movers(level, saved, &history),
         triggers,
         first_spawned_npc,
         first_spawned_pickup,
@@ -64,7 +65,7 @@ pub fn infer_matching(world: &World, layout: &Layout, saved: &State, fresh: &Sta
 fn scripted_spawns(world: &World) -> Vec<Landmark> {
     let actions = world.assets().scripts().all().flat_map(actions_of);
     let spawns = actions.filter_map(|action| match action {
-        Action::SpawnPawn { name, position } | Action::SpawnPickup { name, position, .. } => {
+        ScriptAction::SpawnPawn { name, position } | ScriptAction::SpawnPickup { name, position, .. } => {
             Some(Landmark::new(name, position.as_dvec3()))
         }
         _ => None,
@@ -80,8 +81,8 @@ fn first_spawned(saved: &[Landmark], paired: &[Option<usize>], is_scripted: impl
 
 /// A corpse vanishes and leaves a gap in the ids, which follow the file's order. So the NPCs that stand between two
 /// survivors in the file take the gap between their ids, and those that are left over are new.
-fn assign_the_dead(npcs: &mut [Option<usize>], saved: &State, placed_ids: usize) {
-    let living: FxHashSet<usize> = saved.npcs.iter().map(|npc| npc.id as usize).collect();
+fn assign_the_dead(npcs: &mut [Option<usize>], saved: &GameState, placed_ids: usize) {
+    let living: FxHashSet<usize> = saved.npcs.all.iter().map(|npc| npc.id.0 as usize).collect();
     let paired: FxHashSet<usize> = npcs.iter().flatten().copied().collect();
     let mut next_id = 0;
     for npc in npcs {
@@ -101,16 +102,16 @@ fn assign_the_dead(npcs: &mut [Option<usize>], saved: &State, placed_ids: usize)
 }
 
 /// A trigger that is wrongly taken as fired may bar the way for good, so one whose partner is in doubt gets none.
-fn align_triggers(world: &World, layout: &Layout, saved: &State) -> Vec<Option<usize>> {
+fn align_triggers(world: &World, level: &LevelData, saved: &GameState) -> Vec<Option<usize>> {
     let score = |old: usize, new: usize| {
-        let (state, trigger) = (saved.triggers[old], &layout.triggers[new]);
+        let (state, trigger) = (saved.triggers[old], &level.triggers[new]);
         // The first step starts every trigger's script, so one that is not running is new.
         let has_hooks = world.assets().scripts().get(&trigger.name).is_some_and(|script| !script.hooks.is_empty());
-        let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripting.memories.contains_key(&trigger.name);
-        let is_around = state.is_inside && trigger.bounds.contains(saved.player.eye());
+        let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripts.started.contains_key(&trigger.name);
+        let is_around = state.is_inside && trigger.bounds.contains(saved.player.movement.eye());
         (!is_new).then_some(1 + u32::from(is_around))
     };
-    let (old_count, new_count) = (saved.triggers.len(), layout.triggers.len());
+    let (old_count, new_count) = (saved.triggers.len(), level.triggers.len());
     let forward = align(old_count, new_count, score);
     let mirrored = align(old_count, new_count, |old, new| score(old_count - 1 - old, new_count - 1 - new));
     let backward = mirrored.into_iter().rev().map(|old| old.map(|old| old_count - 1 - old));
@@ -119,18 +120,18 @@ fn align_triggers(world: &World, layout: &Layout, saved: &State) -> Vec<Option<u
     agreed.collect()
 }
 
-fn align_movers(layout: &Layout, saved: &State, history: &History) -> Vec<Option<usize>> {
+fn align_movers(level: &LevelData, saved: &GameState, history: &History) -> Vec<Option<usize>> {
     /// A door that moves for the player is no farther away than this.
     const REACH: f64 = 4.0;
-    align(saved.movers.len(), layout.movers.len(), |old, new| {
-        let (state, mover) = (&saved.movers[old], &layout.movers[new]);
+    align(saved.movers.len(), level.movers.len(), |old, new| {
+        let (state, mover) = (&saved.movers[old], &level.movers[new]);
         if state.is_locked {
             return mover.is_locked.then_some(2);
         }
         let is_unlocked = mover.is_locked && history.has_spent_key_of(mover);
-        let is_called =
-            mover.starter != Starter::Trigger && mover.bounds_at(0.0).grown(REACH).touches(&saved.player.body.bounds());
-        let is_opened = state.motion != Motion::Closed && (is_called || history.has_opened(mover));
+        let is_called = mover.activation != Activation::Trigger
+            && mover.bounds_at(0.0).grown(REACH).touches(&saved.player.movement.body.bounds());
+        let is_opened = state.phase != MoverPhase::Closed && (is_called || history.has_opened(mover));
         Some(1 + u32::from(is_unlocked) + u32::from(is_opened))
     })
 }
@@ -170,54 +171,55 @@ fn align(old_count: usize, new_count: usize, score: impl Fn(usize, usize) -> Opt
 }
 
 /// Takes back what the state shows to have been won in this level. `manifest` is that of the saved world, if known.
-pub fn infer_entry(world: &World, layout: &Layout, state: &State, manifest: Option<&Manifest>) -> LevelEntry {
-    let is_first_level = state.steps == state.tally.steps && state.checkpoint.items().next().is_none();
+pub fn infer_entry(world: &World, level: &LevelData, state: &GameState, manifest: Option<&Manifest>) -> LevelEntry {
+    let is_first_level = state.steps == state.tally.steps && state.player.checkpoint.items().next().is_none();
     if is_first_level {
         return LevelEntry::default();
     }
-    let stock = &layout.stock;
-    let mut carried = Carried::of(state, stock);
+    let definitions = &level.definitions;
+    let mut carried = Carried::of(state, definitions);
     carried.steps = state.steps.saturating_sub(state.tally.steps);
-    carried.inventory = state.checkpoint.clone();
-    carried.hero.deaths = state.hero.deaths.saturating_sub(state.tally.deaths);
+    carried.inventory = state.player.checkpoint.clone();
+    carried.stats.deaths = state.player.stats.deaths.saturating_sub(state.tally.deaths);
 
-    for pickup in state.pickups.iter().filter(|pickup| pickup.was_ever_taken && pickup.dropped.is_none()) {
-        if let Some(ItemKind::Coins(value)) = stock.item(&pickup.item).map(|item| &item.kind) {
-            carried.hero.coins = carried.hero.coins.saturating_sub(*value);
+    for pickup in state.pickups.iter().filter(|pickup| pickup.was_ever_taken && pickup.dropped_rounds.is_none()) {
+        if let Some(ItemKind::Coins(value)) = definitions.item(&pickup.item).map(|item| &item.kind) {
+            carried.stats.coins = carried.stats.coins.saturating_sub(*value);
         }
     }
-    let living: FxHashSet<usize> = state.npcs.iter().filter(|npc| npc.is_alive()).map(|npc| npc.id as usize).collect();
+    let living: FxHashSet<usize> =
+        state.npcs.all.iter().filter(|npc| npc.is_alive()).map(|npc| npc.id.0 as usize).collect();
     let placed = manifest.iter().flat_map(|manifest| manifest.npcs.iter().enumerate());
     for (_, npc) in placed.filter(|(id, _)| !living.contains(id)) {
-        take_back_xp(&mut carried.hero, stock.pawn(&npc.name).map_or(0.0, |kind| kind.experience) as u32);
+        take_back_xp(&mut carried.stats, definitions.pawn(&npc.name).map_or(0.0, |kind| kind.experience) as u32);
     }
 
     // Only this level can run the scripts in its own folder.
     let scripts = world.assets().scripts();
     let own_folder = format!("{}/", world.assets().root().world_folder());
     let is_own = |name: &&String| scripts.file_of(name).is_some_and(|file| file.path.starts_with(&own_folder));
-    let started = state.scripting.memories.keys().filter(is_own).filter_map(|name| scripts.get(name));
+    let started = state.scripts.started.keys().filter(is_own).filter_map(|name| scripts.get(name));
     for action in started.flat_map(actions_of) {
-        if let Action::SetWorldFlag { name, .. } = action {
+        if let ScriptAction::SetWorldFlag { name, .. } = action {
             carried.world_flags.remove(name);
         }
     }
 
     // An autosave still stands where the player arrived, and a way back marks that place.
-    let way_back = state.travel.way_back.as_ref();
+    let way_back = state.portals.return_portal.as_ref();
     let is_unplayed = state.tally.steps == 0;
     let arrival = Arrival {
-        feet: is_unplayed.then(|| state.player.feet()).or(way_back.map(|way| way.at)),
-        look: if is_unplayed { state.look } else { state.start_look },
+        feet: is_unplayed.then(|| state.player.movement.feet()).or(way_back.map(|way| way.at)),
+        look: if is_unplayed { state.player.look } else { state.player.start_look },
         way_back: way_back.map(|way| Origin { world: way.world.clone(), feet: way.feet }),
     };
     LevelEntry { start: None, carried: Some(carried), arrival: Some(arrival) }
 }
 
-fn take_back_xp(hero: &mut Hero, amount: u32) {
-    while hero.xp < amount && hero.level > 1 {
-        hero.level -= 1;
-        hero.xp = hero.xp.saturating_add(hero.xp_needed());
+fn take_back_xp(stats: &mut PlayerStats, amount: u32) {
+    while stats.xp < amount && stats.level > 1 {
+        stats.level -= 1;
+        stats.xp = stats.xp.saturating_add(stats.xp_needed());
     }
-    hero.xp = hero.xp.saturating_sub(amount);
+    stats.xp = stats.xp.saturating_sub(amount);
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    sim::{layout::Layout, start_of, state::State},
+    sim::{level::LevelData, start_of, state::GameState},
     world::World,
 };
 
@@ -38,16 +38,18 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn of(world: &World, layout: &Layout) -> Self {
-        let stock = &layout.stock;
-        let npcs = layout.npcs.iter().filter_map(|npc| Some(Landmark::new(&stock.pawn(&npc.name)?.name, npc.position)));
-        let pickups = layout.pickups.iter();
-        let pickups = pickups.filter_map(|item| Some(Landmark::new(&stock.item(&item.name)?.name, item.position)));
-        let movers = layout.movers.iter().map(|mover| Landmark {
+    pub fn of(world: &World, level: &LevelData) -> Self {
+        let definitions = &level.definitions;
+        let npcs =
+            level.npcs.iter().filter_map(|npc| Some(Landmark::new(&definitions.pawn(&npc.kind)?.name, npc.feet)));
+        let pickups = level.pickups.iter();
+        let pickups =
+            pickups.filter_map(|item| Some(Landmark::new(&definitions.item(&item.item)?.name, item.position)));
+        let movers = level.movers.iter().map(|mover| Landmark {
             is_locked: mover.is_locked,
             ..Landmark::new(&mover.name, mover.bounds_at(0.0).centre())
         });
-        let triggers = layout.triggers.iter().map(|trigger| Landmark::new(&trigger.name, trigger.bounds.centre()));
+        let triggers = level.triggers.iter().map(|trigger| Landmark::new(&trigger.name, trigger.bounds.centre()));
         Self {
             start: start_of(world).eye,
             npcs: npcs.collect(),
@@ -65,8 +67,8 @@ impl Manifest {
     }
 
     /// Whether its lists can be those that the state was made from.
-    pub fn describes(&self, state: &State) -> bool {
-        self.npcs.len() <= state.next_npc as usize
+    pub fn describes(&self, state: &GameState) -> bool {
+        self.npcs.len() <= state.npcs.next_id.0 as usize
             && self.pickups.len() <= state.pickups.len()
             && self.movers.len() == state.movers.len()
             && self.triggers.len() == state.triggers.len()

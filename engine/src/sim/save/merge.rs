@@ -3,22 +3,20 @@
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use super::{footing::Solids, history::History, manifest::Manifest, matching::Matching};
+use super::{footing::GroundProbe, history::History, manifest::Manifest, matching::Matching};
 use crate::{
     sim::{
-        Body, Motion, PawnType,
-        layout::Layout,
-        settle_body,
-        state::{MoverState, Npc, Pickup, State},
+        Body, MoverPhase, PawnType, level::LevelData, movers::MoverState, npc::Npc, pickups::Pickup, settle_body,
+        state::GameState, time::Interpolated,
     },
-    world::{Climate, World, Zone, ZoneKind},
+    world::{AtmosphereState, World, Zone, ZoneKind},
 };
 
 pub struct Merge<'a> {
     pub world: &'a World,
-    pub layout: &'a Layout,
+    pub level: &'a LevelData,
     /// The state in which the edited world begins.
-    pub fresh: &'a State,
+    pub fresh: &'a GameState,
     pub matching: &'a Matching,
     /// That of the saved world, if it is known.
     pub saved_manifest: Option<&'a Manifest>,
@@ -33,7 +31,7 @@ pub enum Relocation {
 }
 
 impl Merge<'_> {
-    pub fn apply(&self, state: &mut State) -> Relocation {
+    pub fn apply(&self, state: &mut GameState) -> Relocation {
         self.merge_triggers(state);
         self.merge_pickups(state);
         let spent_keys = self.merge_movers(state);
@@ -42,23 +40,23 @@ impl Merge<'_> {
         self.rescue_pickups(state, spent_keys);
         self.find_zones(state);
         self.recount(state);
-        state.start_feet = self.fresh.start_feet;
-        state.start_look = self.fresh.start_look;
+        state.player.start_feet = self.fresh.player.start_feet;
+        state.player.start_look = self.fresh.player.start_look;
         // A portal may have been put where the player stands.
-        state.travel.must_step_out = true;
+        state.portals.must_step_out = true;
         relocation
     }
 
-    fn solids<'a>(&'a self, movers: &'a [MoverState]) -> Solids<'a> {
-        Solids { world: self.world, layout: self.layout, movers }
+    fn solids<'a>(&'a self, movers: &'a [MoverState]) -> GroundProbe<'a> {
+        GroundProbe { world: self.world, level: self.level, movers }
     }
 
-    fn merge_triggers(&self, state: &mut State) {
+    fn merge_triggers(&self, state: &mut GameState) {
         let triggers = self.matching.triggers.iter().map(|index| index.map(|index| state.triggers[index]));
         state.triggers = triggers.map(Option::unwrap_or_default).collect();
     }
 
-    fn merge_pickups(&self, state: &mut State) {
+    fn merge_pickups(&self, state: &mut GameState) {
         let saved = std::mem::replace(&mut state.pickups, self.fresh.pickups.clone());
         for (pickup, index) in state.pickups.iter_mut().zip(&self.matching.pickups) {
             if let Some(old) = index.map(|index| &saved[index]) {
@@ -68,21 +66,21 @@ impl Merge<'_> {
             }
         }
         let spawned = saved.into_iter().skip(self.matching.first_spawned_pickup);
-        state.pickups.extend(spawned.filter(|pickup| self.layout.stock.item(&pickup.item).is_some()));
+        state.pickups.extend(spawned.filter(|pickup| self.level.definitions.item(&pickup.item).is_some()));
     }
 
     /// A new door must not shut the player out because its trigger has fired or its key is spent. The first kind is
     /// opened, and the keys for the second are returned.
-    fn merge_movers(&self, state: &mut State) -> Vec<String> {
-        let history = History::of(self.world, self.layout, state, &state.triggers);
+    fn merge_movers(&self, state: &mut GameState) -> Vec<String> {
+        let history = History::of(self.world, self.level, state, &state.triggers);
         let saved = std::mem::replace(&mut state.movers, self.fresh.movers.clone());
         let mut spent_keys = Vec::new();
         let mut keyed_names = FxHashSet::default();
-        for ((mover, merged), index) in self.layout.movers.iter().zip(&mut state.movers).zip(&self.matching.movers) {
+        for ((mover, merged), index) in self.level.movers.iter().zip(&mut state.movers).zip(&self.matching.movers) {
             if let Some(index) = *index {
                 let old = &saved[index];
                 let had_lock = self.saved_manifest.is_none_or(|manifest| manifest.movers[index].is_locked);
-                let has_gained_lock = !had_lock && old.motion == Motion::Closed;
+                let has_gained_lock = !had_lock && old.phase == MoverPhase::Closed;
                 *merged =
                     MoverState { is_locked: mover.is_locked && (old.is_locked || has_gained_lock), ..old.clone() };
                 if old.is_locked {
@@ -91,8 +89,8 @@ impl Merge<'_> {
             } else if history.has_opened(mover) {
                 merged.is_locked = false;
                 if mover.wait.is_none() {
-                    merged.motion = Motion::Open;
-                    merged.openness = [1.0; 2];
+                    merged.phase = MoverPhase::Open;
+                    merged.openness = Interpolated { previous: 1.0, current: 1.0 };
                 }
             }
             // One key frees every mover of a name.
@@ -106,57 +104,58 @@ impl Merge<'_> {
         spent_keys
     }
 
-    fn place_player(&self, state: &mut State) -> Relocation {
-        let relocation = match self.solids(&state.movers).place_for(&state.player) {
-            Some(body) if body == state.player.body => return Relocation::None,
+    fn place_player(&self, state: &mut GameState) -> Relocation {
+        let relocation = match self.solids(&state.movers).place_for(&state.player.movement) {
+            Some(body) if body == state.player.movement.body => return Relocation::None,
             Some(body) => {
-                state.player.body = body;
-                state.player.vertical_speed = 0.0;
+                state.player.movement.body = body;
+                state.player.movement.vertical_speed = 0.0;
                 Relocation::Nearby
             }
             None => {
-                state.player = self.fresh.player;
+                state.player.movement = self.fresh.player.movement;
                 // The entrance may be on a lift that has gone up.
-                let body = self.solids(&state.movers).standing(state.player.body, DVec3::Z);
-                state.player.body = body.unwrap_or(state.player.body);
-                state.look = self.fresh.look;
-                state.climate = Climate::arriving_at(self.world, state.player.eye());
-                state.zones = [None; 2];
+                let body = self.solids(&state.movers).standing(state.player.movement.body, DVec3::Z);
+                state.player.movement.body = body.unwrap_or(state.player.movement.body);
+                state.player.look = self.fresh.player.look;
+                state.environment.atmosphere = AtmosphereState::arriving_at(self.world, state.player.movement.eye());
+                state.environment.sky_zone = None;
+                state.environment.body_zone = None;
                 Relocation::ToEntrance
             }
         };
-        state.previous = state.player;
+        state.player.previous_movement = state.player.movement;
         relocation
     }
 
     /// They get the ids that a fresh state has, so that the next save's manifest describes them.
-    fn merge_npcs(&self, state: &mut State) {
-        let saved = std::mem::take(&mut state.npcs);
+    fn merge_npcs(&self, state: &mut GameState) {
+        let saved = std::mem::take(&mut state.npcs.all);
         let solids = self.solids(&state.movers);
-        for (fresh, id) in self.fresh.npcs.iter().zip(&self.matching.npcs) {
+        for (fresh, id) in self.fresh.npcs.all.iter().zip(&self.matching.npcs) {
             let Some(id) = *id else {
-                state.npcs.push(fresh.clone());
+                state.npcs.all.push(fresh.clone());
                 continue;
             };
-            if let Ok(index) = saved.binary_search_by_key(&id, |npc| npc.id as usize) {
+            if let Ok(index) = saved.binary_search_by_key(&id, |npc| npc.id.0 as usize) {
                 let npc = Npc { id: fresh.id, home: fresh.home, ..saved[index].clone() };
-                state.npcs.push(self.placed_npc(npc, &solids));
+                state.npcs.all.push(self.placed_npc(npc, &solids));
             }
         }
-        state.next_npc = self.fresh.next_npc;
-        let spawned = saved.into_iter().filter(|npc| npc.id as usize >= self.matching.first_spawned_npc);
-        for npc in spawned.filter(|npc| self.layout.stock.pawn(&npc.kind).is_some()) {
-            state.npcs.push(self.placed_npc(Npc { id: state.next_npc, ..npc }, &solids));
-            state.next_npc += 1;
+        state.npcs.next_id = self.fresh.npcs.next_id;
+        let spawned = saved.into_iter().filter(|npc| npc.id.0 as usize >= self.matching.first_spawned_npc);
+        for npc in spawned.filter(|npc| self.level.definitions.pawn(&npc.kind).is_some()) {
+            state.npcs.all.push(self.placed_npc(Npc { id: state.npcs.next_id, ..npc }, &solids));
+            state.npcs.next_id.0 += 1;
         }
     }
 
     /// One that has lost its footing goes home. Each plans its way anew.
-    fn placed_npc(&self, mut npc: Npc, solids: &Solids) -> Npc {
+    fn placed_npc(&self, mut npc: Npc, solids: &GroundProbe) -> Npc {
         npc.route.clear();
         npc.node = None;
         npc.replan_in = 0.0;
-        let hovers = self.layout.stock.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());
+        let hovers = self.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());
         let body = npc.body();
         if !npc.is_alive() || (hovers || !npc.is_on_ground) && solids.is_free(&body) {
             return npc;
@@ -166,42 +165,43 @@ impl Merge<'_> {
             None if hovers || solids.standing(Body::upright(npc.home, PawnType::SIZE), DVec3::Z).is_some() => npc.home,
             None => settle_body(self.world, npc.home, PawnType::SIZE).feet,
         };
-        npc.previous = (npc.feet, npc.yaw);
+        npc.previous = npc.pose();
         npc
     }
 
     /// Hands over the spent keys, and whatever the player dropped that is now walled in.
-    fn rescue_pickups(&self, state: &mut State, spent_keys: Vec<String>) {
+    fn rescue_pickups(&self, state: &mut GameState, spent_keys: Vec<String>) {
         const SPECK: DVec3 = DVec3::splat(0.1);
-        let at_player = state.player.body.centre;
+        let at_player = state.player.movement.body.centre;
         let solids = self.solids(&state.movers);
-        for pickup in state.pickups.iter_mut().filter(|pickup| pickup.dropped.is_some()) {
+        for pickup in state.pickups.iter_mut().filter(|pickup| pickup.was_dropped()) {
             if !solids.is_free(&Body::upright(pickup.centre, SPECK)) {
                 pickup.centre = at_player;
                 pickup.is_armed = true;
             }
         }
-        for key in spent_keys.iter().filter_map(|key| self.layout.stock.item(key)) {
-            state.pickups.push(Pickup { dropped: Some(0), ..Pickup::new(&key.name, at_player) });
+        for key in spent_keys.iter().filter_map(|key| self.level.definitions.item(key)) {
+            state.pickups.push(Pickup { dropped_rounds: Some(0), ..Pickup::new(key.name.clone(), at_player) });
         }
     }
 
     /// The state knows zones by their index. One whose script has not run yet is left to be entered.
-    fn find_zones(&self, state: &mut State) {
-        let all = &self.world.scenery().zones;
-        let sky = Zone::smallest(self.world.sky_zones_at(state.player.eye()));
-        let primary = state.player.primary_zone(self.world);
+    fn find_zones(&self, state: &mut GameState) {
+        let all = &self.world.entity_lists().zones;
+        let sky = Zone::smallest(self.world.sky_zones_at(state.player.movement.eye()));
+        let primary = state.player.movement.primary_zone(self.world);
         let primary = primary.filter(|zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound));
-        for (index, zone) in state.zones.iter_mut().zip([sky, primary]) {
-            let entered = zone.filter(|zone| index.is_some() && state.scripting.memories.contains_key(&zone.name));
+        for (index, zone) in [(&mut state.environment.sky_zone, sky), (&mut state.environment.body_zone, primary)] {
+            let entered = zone.filter(|zone| index.is_some() && state.scripts.started.contains_key(&zone.name));
             *index = entered.and_then(|zone| all.element_offset(zone));
         }
     }
 
-    fn recount(&self, state: &mut State) {
-        let living = state.npcs.iter().filter(|npc| npc.is_alive()).count();
-        let untaken = state.pickups.iter().filter(|pickup| !pickup.was_ever_taken && pickup.dropped.is_none()).count();
-        let triggers = self.layout.triggers.iter().zip(&state.triggers);
+    fn recount(&self, state: &mut GameState) {
+        let living = state.npcs.all.iter().filter(|npc| npc.is_alive()).count();
+        let untaken =
+            state.pickups.iter().filter(|pickup| !pickup.was_ever_taken && pickup.dropped_rounds.is_none()).count();
+        let triggers = self.level.triggers.iter().zip(&state.triggers);
         let tally = &mut state.tally;
         tally.world.clone_from(&self.fresh.tally.world);
         tally.npcs = tally.kills + living as u32;

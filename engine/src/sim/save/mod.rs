@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use restore::{Fit, Restored};
 
 use self::{definitions::Baseline, manifest::Manifest};
-use super::{Recording, Simulation, Tally, entry::LevelEntry, state::State};
+use super::{Recording, Simulation, Tally, entry::LevelEntry, state::GameState};
 use crate::{files, text, world::World};
 
 const MAGIC: &str = "ozone-save";
@@ -44,7 +44,7 @@ pub struct Save {
     pub world: String,
     /// Of the world's text.
     checksum: u32,
-    state: State,
+    state: GameState,
     /// The same in all the saves that go back to one new game. It is 0 before version 3.
     #[serde(default)]
     pub playthrough: u32,
@@ -57,15 +57,15 @@ pub struct Save {
 impl Save {
     /// `name` is the world as `--world` takes it.
     pub fn new(name: &str, world: &World, simulation: &Simulation) -> Self {
-        let Simulation { layout, state, entry } = simulation;
+        let Simulation { level, state, entry, .. } = simulation;
         Self {
             world: name.to_owned(),
             checksum: Recording::checksum_of(world),
             state: state.clone(),
             playthrough: 0,
             entry: Some(entry.clone()),
-            manifest: Some(Manifest::of(world, layout)),
-            baseline: Some(Baseline::of(world, &layout.stock, state)),
+            manifest: Some(Manifest::of(world, level)),
+            baseline: Some(Baseline::of(world, &level.definitions, state)),
         }
     }
 
@@ -79,8 +79,8 @@ impl Save {
         &self.state.tally
     }
 
-    pub fn hero(&self) -> &super::Hero {
-        &self.state.hero
+    pub fn hero(&self) -> &super::PlayerStats {
+        &self.state.player.stats
     }
 
     /// Leaves either the old file or the new one, and makes the folders above it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{
-    Save, definitions, footing, legacy,
+    Save, definitions, footing, history, legacy,
     manifest::Manifest,
     matching::{Matching, NEAR},
     merge::{Merge, Relocation},
@@ -14,9 +14,9 @@ use crate::{
     sim::{
         EYE_HEIGHT, Event, Recording, Simulation,
         entry::{Carried, LevelEntry},
-        layout::Layout,
+        level::LevelData,
         settle,
-        state::{State, check_magnitudes},
+        state::{GameState, check_magnitudes},
     },
     world::World,
 };
@@ -46,28 +46,28 @@ pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
     state.check_values()?;
     check_magnitudes(&(&save.entry, &save.manifest, &save.baseline))?;
     if let Some(carried) = save.entry.as_ref().and_then(|entry| entry.carried.as_ref()) {
-        carried.hero.check()?;
+        carried.stats.check()?;
         carried.inventory.check()?;
     }
 
-    let layout = Layout::of(world, state.start_feet);
-    let current = Manifest::of(world, &layout);
+    let level = LevelData::of(world, state.player.start_feet);
+    let current = Manifest::of(world, &level);
     let saved = save.manifest.clone().or_else(|| Manifest::of_released_level(save.checksum));
     let saved = saved.filter(|manifest| manifest.describes(&state));
     let is_unchanged = save.checksum == Recording::checksum_of(world)
         && saved.as_ref().is_none_or(|saved| *saved == current)
-        && has_same_things(&state, &current, &layout)
+        && has_same_things(&state, &current, &level)
         && !footing::is_buried(world, &state);
 
     let known = if is_unchanged { Some(&current) } else { saved.as_ref() };
-    let mut entry = save.entry.clone().unwrap_or_else(|| legacy::infer_entry(world, &layout, &state, known));
-    let lost = definitions::fit(world, &layout.stock, save.baseline.as_ref(), &mut state, &mut entry);
+    let mut entry = save.entry.clone().unwrap_or_else(|| legacy::infer_entry(world, &level, &state, known));
+    let lost = definitions::fit(world, &level.definitions, save.baseline.as_ref(), &mut state, &mut entry);
     let (mut simulation, fit) = if is_unchanged {
-        (Simulation { layout: Arc::new(layout), state, entry }, Fit::Unchanged)
+        (Simulation::resume(world, Arc::new(level), state, entry), Fit::Unchanged)
     } else {
         into_edited(world, state, entry, saved.as_ref(), &current)
     };
-    simulation.state.check(world, &simulation.layout)?;
+    simulation.state.check(world, &simulation.level)?;
 
     let notice = match fit {
         Fit::Unchanged => None,
@@ -79,39 +79,46 @@ pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
     if !lost.is_empty() {
         events.push(Event::Message(format!("No longer in the game: {}", lost.join(", "))));
     }
-    events.extend(simulation.catch_up(world));
+    events.extend(catch_up(&mut simulation, world));
     if let Some(world) = simulation.destination() {
         events.push(Event::Leaving { world: world.to_owned(), tally: simulation.state.tally.clone() });
     }
     Ok(Restored { simulation, fit, events })
 }
 
+/// Takes up the scripts and objectives that the state does not know yet.
+fn catch_up(simulation: &mut Simulation, world: &World) -> Vec<Event> {
+    let mut tick = simulation.tick(world);
+    tick.catch_up(|level, state, objective| history::already_done(world, level, state, objective));
+    tick.take_events()
+}
+
 /// The same text places other things once a kind of NPC or item has come or gone.
-fn has_same_things(state: &State, current: &Manifest, layout: &Layout) -> bool {
-    current.npcs.len() <= state.next_npc as usize
+fn has_same_things(state: &GameState, current: &Manifest, level: &LevelData) -> bool {
+    current.npcs.len() <= state.npcs.next_id.0 as usize
         && current.pickups.len() <= state.pickups.len()
-        && state.npcs.iter().all(|npc| layout.stock.pawn(&npc.kind).is_some())
-        && state.pickups.iter().all(|pickup| layout.stock.item(&pickup.item).is_some())
+        && state.npcs.all.iter().all(|npc| level.definitions.pawn(&npc.kind).is_some())
+        && state.pickups.iter().all(|pickup| level.definitions.item(&pickup.item).is_some())
 }
 
 fn into_edited(
     world: &World,
-    mut state: State,
+    mut state: GameState,
     mut entry: LevelEntry,
     saved: Option<&Manifest>,
     current: &Manifest,
 ) -> (Simulation, Fit) {
     forget_unsafe_places(world, &mut entry);
     let fresh = Simulation::enter(world, entry);
-    let (layout, entry) = (&fresh.layout, &fresh.entry);
+    let (level, entry) = (&fresh.level, &fresh.entry);
     let matching = match saved {
         Some(saved) => Matching::between(saved, current),
-        None => legacy::infer_matching(world, layout, &state, &fresh.state),
+        None => legacy::infer_matching(world, level, &state, &fresh.state),
     };
 
-    let mut carried = Carried::of(&state, &layout.stock);
-    let saved_start = saved.map_or(state.start_feet + DVec3::Z * EYE_HEIGHT, |saved| saved.start);
-    let merge = Merge { world, layout, fresh: &fresh.state, matching: &matching, saved_manifest: saved };
+    let mut carried = Carried::of(&state, &level.definitions);
+    let saved_start = saved.map_or(state.player.start_feet + DVec3::Z * EYE_HEIGHT, |saved| saved.start);
+    let merge = Merge { world, level, fresh: &fresh.state, matching: &matching, saved_manifest: saved };
     let relocation = merge.apply(&mut state);
 
     // The start and the player's own place count as two more things, so a nearly empty world has some to match.
@@ -119,17 +126,17 @@ fn into_edited(
     let in_place = matching.in_place + places.iter().filter(|is_kept| **is_kept).count();
     let is_too_little = 2 * in_place < matching.known + places.len();
     // One who has taken the exit has no more need of the level.
-    if is_too_little && state.travel.departure.is_none() {
+    if is_too_little && state.portals.departure.is_none() {
         carried.world_flags = entry.carried.as_ref().map(|entered| entered.world_flags.clone()).unwrap_or_default();
         let mut arrival = entry.arrival.clone();
         if let Some(arrival) = &mut arrival {
-            arrival.feet = arrival.way_back.is_some().then_some(fresh.state.start_feet);
-            arrival.look = fresh.state.start_look;
+            arrival.feet = arrival.way_back.is_some().then_some(fresh.state.player.start_feet);
+            arrival.look = fresh.state.player.start_look;
         }
         return (Simulation::enter(world, LevelEntry { start: None, carried: Some(carried), arrival }), Fit::Restarted);
     }
     let fit = if relocation == Relocation::None { Fit::Edited } else { Fit::Moved };
-    (Simulation { state, ..fresh }, fit)
+    (Simulation::resume(world, fresh.level, state, fresh.entry), fit)
 }
 
 /// The level's own start takes the place of one that is now in a solid or over nothing.

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{HOTBAR_SLOTS, Hero, Inventory, State};
+use super::GameState;
 use crate::{
     limits,
-    sim::{Body, Buttons, layout::Layout},
+    sim::{Body, Buttons, HOTBAR_SLOTS, Inventory, PlayerStats, level::LevelData},
     world::World,
 };
 
@@ -41,7 +41,7 @@ pub fn check_magnitudes(value: &impl Serialize) -> Result<(), String> {
     magnitudes("save", &serde_json::to_value(value).map_err(|error| error.to_string())?)
 }
 
-impl State {
+impl GameState {
     /// What must hold in any level.
     pub fn check_values(&self) -> Result<(), String> {
         // A float that overflowed in reading is written as null, and so does not come back.
@@ -49,50 +49,55 @@ impl State {
         magnitudes("state", &tree)?;
         serde_json::from_value::<Self>(tree).map_err(|_| "a number is not finite")?;
         self.check_player()?;
-        self.inventory.check()?;
-        self.checkpoint.check()?;
-        let ids = self.npcs.iter().map(|npc| npc.id).chain([self.next_npc]);
+        self.player.inventory.check()?;
+        self.player.checkpoint.check()?;
+        let ids = self.npcs.all.iter().map(|npc| npc.id).chain([self.npcs.next_id]);
         ensure(ids.is_sorted_by(|a, b| a < b), || "its NPCs' ids do not rise".into())?;
-        self.movers.iter().flat_map(|mover| mover.openness).try_for_each(|open| within("a door", open, 0.0..=1.0))
+        self.movers
+            .iter()
+            .flat_map(|mover| [mover.openness.previous, mover.openness.current])
+            .try_for_each(|open| within("a door", open, 0.0..=1.0))
     }
 
     /// That its counts and indices are those of this level.
-    pub fn check(&self, world: &World, layout: &Layout) -> Result<(), String> {
-        self.check_actors(layout)?;
-        self.zones.iter().try_for_each(|zone| index("zone", *zone, world.scenery().zones.len()))
+    pub fn check(&self, world: &World, level: &LevelData) -> Result<(), String> {
+        self.check_actors(level)?;
+        [self.environment.sky_zone, self.environment.body_zone]
+            .iter()
+            .try_for_each(|zone| index("zone", *zone, world.entity_lists().zones.len()))
     }
 
     fn check_player(&self) -> Result<(), String> {
-        let is_sound = [&self.player, &self.previous].iter().all(|player| {
+        let is_sound = [&self.player.movement, &self.player.previous_movement].iter().all(|player| {
             player.body.half_size == Body::PLAYER_SIZE / 2.0
                 && player.body.rotation.is_normalized()
                 && player.orientation.is_sound()
                 && player.vertical_speed.abs() <= limits::COORDINATE
         });
         ensure(is_sound, || "the player's body is not one that the game makes".into())?;
-        ensure(Buttons::from_bits(self.held).is_some(), || "it holds an unknown button".into())?;
-        self.hero.check()
+        ensure(Buttons::from_bits(self.player.buttons.bits()).is_some(), || "it holds an unknown button".into())?;
+        self.player.stats.check()
     }
 
-    fn check_actors(&self, layout: &Layout) -> Result<(), String> {
+    fn check_actors(&self, level: &LevelData) -> Result<(), String> {
         for (what, saved, own) in [
-            ("doors and moving brushes", self.movers.len(), layout.movers.len()),
-            ("triggers", self.triggers.len(), layout.triggers.len()),
+            ("doors and moving brushes", self.movers.len(), level.movers.len()),
+            ("triggers", self.triggers.len(), level.triggers.len()),
         ] {
             ensure(saved == own, || format!("it has {saved} {what}, and the world has {own}"))?;
         }
         for (what, saved, placed) in [
-            ("the number of NPCs", self.npcs.len(), layout.npcs.len()),
-            ("the number of pickups", self.pickups.len(), layout.pickups.len()),
+            ("the number of NPCs", self.npcs.all.len(), level.npcs.len()),
+            ("the number of pickups", self.pickups.len(), level.pickups.len()),
             ("the number of projectiles", self.projectiles.len(), 0),
         ] {
             within(what, saved as f64, 0.0..=(placed + limits::SPAWNED) as f64)?;
         }
-        self.npcs.iter().try_for_each(|npc| index("path node", npc.node, layout.nodes.len()))
+        self.npcs.all.iter().try_for_each(|npc| index("path node", npc.node, level.nodes.len()))
     }
 }
 
-impl Hero {
+impl PlayerStats {
     pub(in crate::sim) fn check(&self) -> Result<(), String> {
         within("the level", self.level, 1.0..=Self::TOP_LEVEL.into())?;
         within("the number of deaths", self.deaths, 0.0..=Self::LIVES.into())?;

@@ -1,65 +1,79 @@
-//! Everything that changes during play, which is exactly what a save holds.
+//! Everything that changes during play, which is exactly what a save holds. Each system owns one field.
 
-mod actors;
 mod check;
-mod hero;
-mod inventory;
-mod progress;
-mod queries;
+mod format;
 
-use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
-pub use actors::{Activity, Motion, MoverState, Npc, Pickup, Projectile, Swing};
-pub use check::check_magnitudes;
-pub use hero::{Gauge, Hands, Hero, Life};
-pub use inventory::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Inventory, Item, Slot};
-pub use progress::{Departure, Memory, Number, Objective, Scripting, Tally, Travel, TriggerState, WayBack};
-pub use queries::{Bonuses, kicked};
-
-use super::Player;
-use crate::world::Climate;
+pub use self::check::check_magnitudes;
+use self::format::SavedState;
+use super::{
+    environment::EnvironmentState,
+    level::LevelData,
+    missions::MissionState,
+    movers::{MoverState, Solids},
+    npc::Npcs,
+    pickups::Pickup,
+    player::PlayerState,
+    portals::PortalState,
+    projectiles::Projectile,
+    random::SeededRandom,
+    scripts::ScriptState,
+    tally::Tally,
+    triggers::TriggerState,
+};
+use crate::{camera::Pose, world::World};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct State {
+#[serde(from = "SavedState", into = "SavedState")]
+pub struct GameState {
     /// Since the game began, through every level.
     pub steps: u64,
-    pub seed: u64,
-    /// Where the player comes back to life.
-    pub start_feet: DVec3,
-    pub start_look: Vec2,
-    pub previous: Player,
-    pub player: Player,
-    /// The look and the buttons of the last input.
-    pub look: Vec2,
-    pub held: u32,
-    /// Ground covered since the last footstep.
-    pub stride: f64,
-    pub life: Life,
-    pub hero: Hero,
-    pub hands: Hands,
-    pub inventory: Inventory,
-    /// What the player had on entering the level.
-    pub checkpoint: Inventory,
-    /// By rising id.
-    pub npcs: Vec<Npc>,
-    pub next_npc: u32,
+    pub random: SeededRandom,
+    pub player: PlayerState,
+    pub npcs: Npcs,
     pub pickups: Vec<Pickup>,
     pub projectiles: Vec<Projectile>,
-    /// One for each of the level's.
+    /// These two have one for each of the level's.
     pub movers: Vec<MoverState>,
     pub triggers: Vec<TriggerState>,
-    /// The sky zone around the eye, and the primary zone if it is of another kind.
-    pub zones: [Option<usize>; 2],
-    pub climate: Climate,
-    pub music: Option<String>,
-    pub scripting: Scripting,
-    pub mission: Option<String>,
-    pub objectives: Vec<Objective>,
-    pub travel: Travel,
+    pub environment: EnvironmentState,
+    pub scripts: ScriptState,
+    pub mission: MissionState,
+    pub portals: PortalState,
     pub tally: Tally,
     /// The sum of the levels that lie behind.
-    #[serde(default)]
-    pub earlier: Tally,
+    pub earlier_tally: Tally,
+}
+
+impl GameState {
+    /// With nobody in the level but the player.
+    pub fn new(world: &World, level: &LevelData, start: Pose) -> Self {
+        let secrets = level.triggers.iter().filter(|trigger| trigger.is_secret).count() as u32;
+        Self {
+            steps: 0,
+            random: SeededRandom::default(),
+            player: PlayerState::new(world, start),
+            npcs: Npcs::default(),
+            pickups: Vec::new(),
+            projectiles: Vec::new(),
+            movers: level.movers.iter().map(MoverState::closed).collect(),
+            triggers: vec![TriggerState::default(); level.triggers.len()],
+            environment: EnvironmentState::default(),
+            scripts: ScriptState::default(),
+            mission: MissionState::default(),
+            portals: PortalState::default(),
+            tally: Tally { world: level.name.clone(), secrets, ..Tally::default() },
+            earlier_tally: Tally::default(),
+        }
+    }
+
+    /// Steps do nothing once the game is over, or while it waits for the next level.
+    pub fn is_halted(&self) -> bool {
+        self.player.life.is_final() || self.portals.departure.is_some()
+    }
+
+    pub fn solids<'s>(&'s self, world: &'s World, level: &'s LevelData) -> Solids<'s> {
+        Solids::new(world, &level.movers, &self.movers)
+    }
 }

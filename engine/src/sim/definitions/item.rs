@@ -1,0 +1,269 @@
+//! Weapons, pickups and armour.
+
+use glam::{DVec3, Vec3};
+
+use super::DefinitionReader;
+use crate::{
+    script::{DefinitionKind, PropertyValue},
+    sim::{event::built_in_sound, slot::EQUIPMENT_SLOTS},
+};
+
+const MOST_PELLETS: f64 = 256.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pool {
+    Health,
+    Mana,
+    Energy,
+    Stamina,
+}
+
+/// What using an item adds to a pool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ItemEffect {
+    pub pool: Pool,
+    pub amount: f32,
+}
+
+/// Paths are for `Assets::model` and `Assets::image`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelRef {
+    pub model: String,
+    /// Replaces the model's own images.
+    pub texture: Option<String>,
+    pub scale: f64,
+}
+
+/// How an item shows in the hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewModel {
+    model: Option<String>,
+    texture: Option<String>,
+    /// Without one it is fitted to the hand.
+    pub scale: Option<f64>,
+    /// Rightward, upward and forward of the fist.
+    pub offset: DVec3,
+    /// Degrees of pitch, yaw and roll.
+    pub rotation: DVec3,
+}
+
+impl ViewModel {
+    fn read(reader: &DefinitionReader) -> Self {
+        let vector = |key| reader.definition.stat(key).and_then(PropertyValue::vector).unwrap_or_default().as_dvec3();
+        Self {
+            model: reader.path("viewmodel_mesh"),
+            texture: reader.path("viewmodel_texture"),
+            scale: reader.given("viewmodel_scale").filter(|scale| *scale > 0.0),
+            offset: vector("viewmodel_offset").clamp_length_max(10.0),
+            rotation: vector("viewmodel_rot"),
+        }
+    }
+
+    /// The model and the texture, given the look that the item has on the ground.
+    pub fn over<'a>(&'a self, look: &'a ModelRef) -> (&'a str, Option<&'a str>) {
+        let texture = self.texture.as_deref().or(look.texture.as_deref().filter(|_| self.model.is_none()));
+        (self.model.as_deref().unwrap_or(&look.model), texture)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gun {
+    pub speed: f64,
+    pub lifetime: f64,
+    pub pellets: u32,
+    /// In degrees: between pellets, or how far a single shot strays.
+    pub spread: f64,
+    pub colour: Vec3,
+}
+
+impl Gun {
+    pub const TRACER: Vec3 = Vec3::new(1.0, 0.85, 0.5);
+    /// Of its projectiles, in units a second, each second.
+    pub(in crate::sim) const GRAVITY: f64 = 5.0;
+
+    /// Whether one shot is within the `room` that is left for projectiles.
+    pub(in crate::sim) fn fits_in(&self, room: usize) -> bool {
+        self.pellets.max(1) as usize <= room
+    }
+
+    pub(super) fn read(reader: &DefinitionReader) -> Self {
+        let colour = reader.definition.stat("projectile_color").and_then(PropertyValue::vector);
+        Self {
+            speed: reader.amount("projectile_speed", 20.0),
+            lifetime: reader.given("projectile_lifetime").unwrap_or(reader.amount("lifetime", 2.0)),
+            pellets: reader.amount("projectile_count", 1.0).clamp(1.0, MOST_PELLETS) as u32,
+            spread: reader.amount("spread", 0.0),
+            colour: colour.map_or(Self::TRACER, |colour| colour.abs() / colour.abs().max_element().max(1.0)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attack {
+    Gun(Gun),
+    Melee { reach: f64, stamina: f32 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Weapon {
+    pub attack: Attack,
+    pub damage: f32,
+    /// Seconds from one attack to the next.
+    pub interval: f64,
+    /// `None` never runs out.
+    pub magazine: Option<u32>,
+    pub reload_seconds: f64,
+    pub recoil: f32,
+    pub sound: String,
+    pub reload_sound: String,
+}
+
+impl Weapon {
+    fn read(reader: &DefinitionReader) -> Self {
+        let reach = reader.amount("reach", 0.0);
+        let fire_rate = reader.amount("fire_rate", 0.25);
+        let (attack, interval, recoil, sound) = if reach > 0.0 {
+            let melee = Attack::Melee { reach, stamina: reader.amount("stamina_cost", 0.0) as f32 };
+            (melee, reader.amount("swing_speed", fire_rate), 1.0, "swing")
+        } else {
+            (Attack::Gun(Gun::read(reader)), fire_rate, 2.0, "pistol")
+        };
+        Self {
+            attack,
+            damage: reader.amount("damage", 10.0) as f32,
+            interval,
+            magazine: Some(reader.amount("magazine", 0.0) as u32).filter(|rounds| *rounds > 0 && reach == 0.0),
+            reload_seconds: reader.amount("reload_time", 2.0),
+            recoil: reader.amount("recoil", recoil) as f32,
+            sound: reader.path("fire_sound").or(reader.path("swing_sound")).unwrap_or(built_in_sound(sound)),
+            reload_sound: reader.path("reload_sound").unwrap_or(built_in_sound("reload")),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ItemKind {
+    Weapon(Weapon),
+    /// It takes effect as it is collected.
+    Instant(ItemEffect),
+    /// It waits on the hotbar until it is used. One with no effect has only its script.
+    Consumable(Option<ItemEffect>),
+    /// `slot` indexes [`EQUIPMENT_SLOTS`]. `speed` is a share of the walking speed.
+    Worn {
+        slot: u8,
+        defense: f32,
+        health: f32,
+        mana: f32,
+        speed: f64,
+    },
+    Coins(u32),
+    /// It stays in the backpack through a death.
+    Key,
+    /// Only its script and its objectives notice it.
+    Quest,
+    /// It goes to the backpack and does nothing there.
+    Keepsake,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ItemType {
+    pub name: String,
+    /// The name to show.
+    pub title: String,
+    pub kind: ItemKind,
+    pub look: ModelRef,
+    /// Each with the player level from which it shows, in rising order.
+    variants: Vec<(u32, ModelRef)>,
+    pub view_model: ViewModel,
+    pub icon: Option<String>,
+    /// It beats the pickup's own time. Zero is never.
+    pub respawn_seconds: Option<f64>,
+    pub pickup_sound: String,
+}
+
+impl ItemType {
+    pub(super) fn read(reader: &DefinitionReader) -> Option<Self> {
+        let name = reader.definition.name.clone();
+        let kind = kind_of(reader).filter(|_| name != "Player")?;
+        let (folder, sound) = match kind {
+            ItemKind::Weapon(_) => ("Weapons", "pickup_weapon"),
+            ItemKind::Instant(_) => ("Items", "pickup_health"),
+            ItemKind::Coins(_) => ("Items", "pickup_coin"),
+            ItemKind::Key => ("Items", "pickup_key"),
+            _ => ("Items", "pickup"),
+        };
+        let look = ModelRef {
+            model: reader.path("mesh").unwrap_or(format!("GameData/Models/{folder}/{name}.glb")),
+            texture: reader.path("texture"),
+            scale: reader.amount("mesh_scale", 1.0),
+        };
+        let variants = reader.definition.variants.iter().filter_map(|variant| {
+            let path = |key| variant.text(key).map(|written| reader.rooted(written));
+            let model = path("mesh_override").unwrap_or(look.model.clone());
+            let texture = path("texture_override").or(look.texture.clone());
+            Some((variant.name.strip_prefix("lvl")?.parse().ok()?, ModelRef { model, texture, ..look }))
+        });
+        let mut variants: Vec<(u32, ModelRef)> = variants.collect();
+        variants.sort_by_key(|(level, _)| *level);
+        Some(Self {
+            title: reader.text("title").unwrap_or(&name).to_owned(),
+            name,
+            kind,
+            look,
+            variants,
+            view_model: ViewModel::read(reader),
+            icon: reader.path("icon"),
+            respawn_seconds: reader.given("respawn_time"),
+            pickup_sound: reader.path("pickup_sound").unwrap_or(built_in_sound(sound)),
+        })
+    }
+
+    pub fn weapon(&self) -> Option<&Weapon> {
+        if let ItemKind::Weapon(weapon) = &self.kind { Some(weapon) } else { None }
+    }
+
+    /// Zero unless it is a gun with a magazine.
+    pub fn magazine_size(&self) -> u32 {
+        self.weapon().and_then(|weapon| weapon.magazine).unwrap_or(0)
+    }
+
+    /// What using it adds to a pool.
+    pub fn effect(&self) -> Option<ItemEffect> {
+        match self.kind {
+            ItemKind::Instant(effect) => Some(effect),
+            ItemKind::Consumable(effect) => effect,
+            _ => None,
+        }
+    }
+
+    /// The highest variant that a player of this level has reached.
+    pub fn look_at(&self, level: u32) -> &ModelRef {
+        self.variants.iter().rfind(|(from, _)| *from <= level).map_or(&self.look, |(_, look)| look)
+    }
+}
+
+fn kind_of(reader: &DefinitionReader) -> Option<ItemKind> {
+    let category = reader.text("pickup_category").unwrap_or(&reader.definition.name).to_lowercase();
+    let pools = [("health", Pool::Health), ("mana", Pool::Mana), ("energy", Pool::Energy), ("stamina", Pool::Stamina)];
+    let pool = pools.into_iter().find(|(name, _)| category.starts_with(name));
+    let effect = pool.map(|(_, pool)| ItemEffect { pool, amount: reader.amount("value", 25.0) as f32 });
+    Some(match (reader.definition.kind, category.as_str()) {
+        (DefinitionKind::Weapon, _) => ItemKind::Weapon(Weapon::read(reader)),
+        (DefinitionKind::Armor | DefinitionKind::Upgrade, _) => {
+            let slot = EQUIPMENT_SLOTS.iter().position(|slot| Some(*slot) == reader.text("equip_slot"));
+            ItemKind::Worn {
+                slot: slot.unwrap_or(0) as u8,
+                defense: reader.amount("defense", 0.0) as f32,
+                health: reader.amount("max_health_bonus", 0.0) as f32,
+                mana: reader.amount("max_mana_bonus", 0.0) as f32,
+                speed: reader.amount("move_speed_bonus", 0.0).min(4.0),
+            }
+        }
+        (DefinitionKind::Consumable, _) => ItemKind::Consumable(effect),
+        (DefinitionKind::Pickup, "coin") => ItemKind::Coins(reader.amount("value", 1.0) as u32),
+        (DefinitionKind::Pickup, "key") => ItemKind::Key,
+        (DefinitionKind::Pickup, "quest") => ItemKind::Quest,
+        (DefinitionKind::Pickup, _) => effect.map_or(ItemKind::Keepsake, ItemKind::Instant),
+        _ => return None,
+    })
+}

@@ -1,0 +1,101 @@
+//! The items and NPCs that a world can use, read from their definitions once for each level.
+
+mod item;
+mod pawn;
+
+use std::collections::BTreeMap;
+
+pub use item::{Attack, Gun, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
+pub use pawn::PawnType;
+
+use crate::{
+    assets::{Assets, Location},
+    limits,
+    script::{Definition, PropertyValue},
+};
+
+#[derive(Debug)]
+pub struct DefinitionRegistry {
+    items: BTreeMap<String, ItemType>,
+    pawns: BTreeMap<String, PawnType>,
+}
+
+fn in_any_case<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<&'a T> {
+    named.get(name).or_else(|| named.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, found)| found))
+}
+
+impl DefinitionRegistry {
+    pub fn of(assets: &Assets) -> Self {
+        let scripts = assets.scripts();
+        let items = scripts.all().filter_map(|definition| ItemType::read(&DefinitionReader::of(assets, definition)));
+        let pawns = scripts
+            .pawn_files()
+            .map(|(file, definition)| PawnType::read(&DefinitionReader { assets, file, definition }));
+        Self {
+            items: items.map(|item| (item.name.clone(), item)).collect(),
+            pawns: pawns.map(|pawn| (pawn.name.clone(), pawn)).collect(),
+        }
+    }
+
+    /// In any letter case.
+    pub fn item(&self, name: &str) -> Option<&ItemType> {
+        in_any_case(&self.items, name)
+    }
+
+    /// In any letter case.
+    pub fn pawn(&self, name: &str) -> Option<&PawnType> {
+        in_any_case(&self.pawns, name)
+    }
+
+    /// By name.
+    pub fn items(&self) -> impl Iterator<Item = &ItemType> {
+        self.items.values()
+    }
+
+    /// By name.
+    pub fn pawns(&self) -> impl Iterator<Item = &PawnType> {
+        self.pawns.values()
+    }
+}
+
+/// A definition's stats and keys, read with defaults.
+pub(super) struct DefinitionReader<'a> {
+    assets: &'a Assets,
+    file: &'a Location,
+    pub definition: &'a Definition,
+}
+
+impl<'a> DefinitionReader<'a> {
+    pub fn of(assets: &'a Assets, definition: &'a Definition) -> Self {
+        let file = assets.scripts().file_of(&definition.name).expect("every definition comes from a file");
+        Self { assets, file, definition }
+    }
+
+    /// A stat or a top-level key, from zero to the limit for a size.
+    pub fn given(&self, key: &str) -> Option<f64> {
+        let number = self.definition.stat_number(key).or(self.definition.number(key))?;
+        Some(f64::from(number).clamp(0.0, limits::COORDINATE))
+    }
+
+    pub fn amount(&self, key: &str, default: f64) -> f64 {
+        self.given(key).unwrap_or(default)
+    }
+
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        self.definition
+            .stat(key)
+            .and_then(PropertyValue::text)
+            .or(self.definition.text(key))
+            .filter(|text| !text.is_empty())
+    }
+
+    pub fn path(&self, key: &str) -> Option<String> {
+        self.text(key).map(|written| self.rooted(written))
+    }
+
+    /// A path of this file's, in a form that holds from anywhere.
+    pub fn rooted(&self, written: &str) -> String {
+        let found = self.assets.root().find(written, self.file.folder());
+        found.map_or_else(|| written.to_owned(), |found| found.location.to_string())
+    }
+}

@@ -1,0 +1,94 @@
+//! The kinds of NPC.
+
+use glam::DVec3;
+
+use super::{DefinitionReader, Gun, ModelRef};
+use crate::sim::event::built_in_sound;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PawnType {
+    pub name: String,
+    pub look: ModelRef,
+    /// An image that shows in place of a model, if the file names none that is there.
+    pub sprite: Option<String>,
+    pub health: f32,
+    pub speed: f64,
+    /// How far it sees.
+    pub aggro_range: f64,
+    /// How far it hears a gun.
+    pub hearing_range: f64,
+    pub attack_range: f64,
+    pub damage: f32,
+    /// From the signal of an attack until it lands.
+    pub windup_seconds: f64,
+    /// From an attack until the next signal.
+    pub recovery_seconds: f64,
+    /// With one it shoots, and otherwise it strikes.
+    pub gun: Option<Gun>,
+    /// The height and the radians a second of its bobbing, if it hovers.
+    pub hover: Option<(f64, f64)>,
+    pub experience: f64,
+    pub scream: String,
+    pub(in crate::sim) clips: Clips,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::sim) struct Clips {
+    pub idle: String,
+    pub patrol: String,
+    pub chase: String,
+    pub going_home: String,
+    pub attack: String,
+    pub death: String,
+    pub speed: f64,
+}
+
+impl PawnType {
+    pub const SIZE: DVec3 = DVec3::new(1.0, 1.0, 1.8);
+    pub(in crate::sim) const LARGEST_HITBOX_SCALE: f64 = 3.0;
+
+    /// How much larger than usual shots find it. A larger model scale is likely to be a change of units.
+    pub fn stature(&self) -> f64 {
+        if (1.0..=Self::LARGEST_HITBOX_SCALE).contains(&self.look.scale) { self.look.scale } else { 1.0 }
+    }
+
+    pub(super) fn read(reader: &DefinitionReader) -> Self {
+        let name = reader.definition.name.clone();
+        let clip = |key, default: &str| reader.text(key).unwrap_or(default).to_owned();
+        let (health, aggro_range) = (reader.amount("maxHealth", 100.0).max(1.0), reader.amount("aggroRange", 6.0));
+        let model = reader.path("model_path");
+        Self {
+            sprite: reader
+                .path("sprite_path")
+                .filter(|_| model.as_ref().is_none_or(|model| reader.assets.find(model).is_none())),
+            look: ModelRef {
+                model: model.unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
+                texture: reader.path("model_texture"),
+                scale: reader.amount("model_scale", 1.0),
+            },
+            name,
+            health: health as f32,
+            speed: reader.amount("speed", 3.8).min(100.0),
+            aggro_range,
+            hearing_range: reader.amount("hearRange", aggro_range.max(24.0)),
+            attack_range: reader.amount("attackRange", 1.5),
+            damage: reader.amount("damage", 10.0) as f32,
+            windup_seconds: reader.amount("windup", 0.4),
+            recovery_seconds: reader.amount("recovery", 0.6),
+            gun: (reader.amount("projectile_speed", 0.0) > 0.0).then(|| Gun::read(reader)),
+            hover: (reader.amount("hover", 0.0) > 0.0)
+                .then(|| (reader.amount("hover_amplitude", 0.35), reader.amount("hover_speed", 1.6))),
+            experience: reader.amount("xp", (health / 5.0).round()),
+            scream: reader.path("scream_path").unwrap_or(built_in_sound("npc_alert")),
+            clips: Clips {
+                idle: clip("anim_idle", "Idle"),
+                patrol: clip("anim_patrol", "Walk"),
+                chase: clip("anim_chase", "Walk"),
+                going_home: clip("anim_return", "Walk"),
+                attack: clip("anim_attack", "Attack"),
+                death: clip("anim_death", "Death"),
+                speed: reader.amount("anim_speed", 1.0),
+            },
+        }
+    }
+}

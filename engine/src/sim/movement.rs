@@ -1,0 +1,212 @@
+//! The player's movement.
+
+use glam::{DVec3, Vec2};
+
+use super::{
+    collision::{Body, Colliders, EYE_HEIGHT, SKIN},
+    input::{Buttons, Input, Mode},
+    orientation::Orientation,
+    slide::{REACH_MARGIN, STEEPEST_RISE, STEP_HEIGHT, SlideMove},
+    spawn::nearest_free,
+    time::STEP_SECONDS,
+};
+use crate::{
+    camera::{Camera, DEFAULT_FOV, Pose},
+    geometry::Polygon,
+    world::{Physics, World, Zone, ZoneKind},
+};
+
+const BASE_SPEED: f64 = 5.4;
+const SPRINTING: f64 = 1.6;
+const CROUCHING: f64 = 0.5;
+const CROUCHED_EYE_HEIGHT: f64 = 1.2;
+/// How fast the eye follows a crouch or a step, as a share of the way left in each second.
+const EYE_EASING: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Player {
+    pub body: Body,
+    pub orientation: Orientation,
+    /// Along its up.
+    pub vertical_speed: f64,
+    /// The normal of what it stands on.
+    pub ground: Option<DVec3>,
+    mode: Mode,
+    /// From the feet. It lags behind a step and then catches up.
+    eye_height: f64,
+    pub walk_speed: f64,
+}
+
+impl Player {
+    pub fn new(world: &World, feet: DVec3) -> Self {
+        let definition = world.assets().scripts().get("Player");
+        let factor =
+            definition.and_then(|player| player.number("movement_speed").or(player.stat_number("movement_speed")));
+        Self {
+            body: Body::upright(feet, Body::PLAYER_SIZE),
+            orientation: Orientation::UPRIGHT,
+            vertical_speed: 0.0,
+            ground: Some(DVec3::Z),
+            mode: Mode::Walk,
+            eye_height: EYE_HEIGHT,
+            walk_speed: BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, 100.0),
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn sprint_speed(&self) -> f64 {
+        self.walk_speed * SPRINTING
+    }
+
+    pub fn feet(&self) -> DVec3 {
+        self.body.centre - self.orientation.up * self.body.half_size.z
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.feet() + self.orientation.up * self.eye_height
+    }
+
+    /// The view part of the way from this state to the `next`.
+    pub fn camera_toward(&self, next: &Self, fraction: f64, look: Vec2, fov: f64) -> Camera {
+        let frame = self.orientation.frame.slerp(next.orientation.frame, fraction);
+        let eye = self.eye().lerp(next.eye(), fraction);
+        Camera { eye, axes: Orientation::view_axes(frame, look), ..Camera::perspective(Pose::default(), fov) }
+    }
+
+    /// The smallest zone that its body touches, which alone gives the physics.
+    pub fn primary_zone<'a>(&self, world: &'a World) -> Option<&'a Zone> {
+        let bounds = self.body.bounds();
+        Zone::smallest(world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&bounds)))
+    }
+
+    pub fn step(&mut self, world: &World, input: &Input) {
+        self.step_among(world, input, &[], 1.0);
+    }
+
+    /// With the faces of the doors and lifts nearby, and a factor for the walking speed.
+    pub fn step_among(&mut self, world: &World, input: &Input, movers: &[Polygon], haste: f64) {
+        let zone = self.primary_zone(world);
+        let physics = zone.map_or_else(Physics::default, |zone| zone.physics);
+        let level = |frame| Orientation::view_axes(frame, input.look.with_y(0.0));
+        self.orientation.turn_toward(physics.up, level(self.orientation.frame).z_axis);
+        if std::mem::replace(&mut self.mode, input.mode) == Mode::Noclip && input.mode != Mode::Noclip {
+            self.body = nearest_free(world, self.body);
+        }
+
+        let (held, up) = (|button| input.buttons.contains(button), self.orientation.up);
+        let camera = self.camera_toward(self, 0.0, input.look, DEFAULT_FOV);
+        let walk = input.walk.as_dvec2().clamp_length_max(1.0);
+        let pace = if held(Buttons::SPRINT) { SPRINTING } else { 1.0 };
+        let is_crouching = held(Buttons::CROUCH) && input.mode == Mode::Walk;
+        let (wish, rise) = if input.mode == Mode::Walk {
+            let speed = self.walk_speed * haste * if is_crouching { CROUCHING } else { pace };
+            let direction = level(self.orientation.frame) * DVec3::new(walk.x, 0.0, walk.y);
+            (direction.reject_from_normalized(up) * speed, self.accelerate(zone.map(|zone| zone.kind), &physics, input))
+        } else {
+            let lift = f64::from(held(Buttons::JUMP)) - f64::from(held(Buttons::CROUCH));
+            let direction = camera.axes * DVec3::new(walk.x, 0.0, walk.y) + up * lift;
+            (self.vertical_speed, self.ground) = (0.0, None);
+            (direction.clamp_length_max(1.0) * BASE_SPEED * physics.fly_mult * pace, 0.0)
+        };
+        let (wish, rise) = (wish * STEP_SECONDS, rise * STEP_SECONDS);
+
+        if input.mode == Mode::Noclip {
+            self.body.centre += wish;
+        } else {
+            // Room for the steepest slope, a step up or down, and the body's own turning.
+            let reach = wish.length() * STEEPEST_RISE + rise.abs() + STEP_HEIGHT + REACH_MARGIN;
+            let colliders =
+                Colliders::for_viewer(world, self.body.bounds().grown(reach), &self.body, &camera.observed())
+                    .with(movers);
+            let mut slide = SlideMove { colliders: &colliders, body: self.body, up };
+            self.turn_body(&mut slide);
+            if input.mode == Mode::Fly {
+                slide.slide(wish, |_, _| false);
+            } else {
+                self.walk(&mut slide, wish, rise);
+            }
+            self.body = slide.body;
+        }
+        let resting = if is_crouching { CROUCHED_EYE_HEIGHT } else { EYE_HEIGHT };
+        self.eye_height += (resting - self.eye_height) * EYE_EASING * STEP_SECONDS;
+    }
+
+    /// Updates the vertical speed, and returns its mean over the step.
+    fn accelerate(&mut self, zone: Option<ZoneKind>, physics: &Physics, input: &Input) -> f64 {
+        let is_jumping = input.buttons.contains(Buttons::JUMP);
+        let mut before = None;
+        match zone {
+            Some(ZoneKind::Ladder) => {
+                self.vertical_speed = f64::from(input.walk.y.clamp(-1.0, 1.0)) * physics.ladder_speed
+            }
+            Some(ZoneKind::Water) => {
+                let speed = if is_jumping { physics.swim_up } else { self.vertical_speed };
+                self.vertical_speed =
+                    ((speed - physics.water_gravity * STEP_SECONDS) * physics.water_drag).max(-physics.terminal);
+            }
+            _ => {
+                let speed = if is_jumping && self.ground.is_some() { physics.jump } else { self.vertical_speed };
+                self.vertical_speed = (speed - physics.gravity * STEP_SECONDS).max(-physics.terminal);
+                // The mean makes a jump exactly as high as its speed and gravity say.
+                before = Some(speed);
+            }
+        }
+        before.map_or(self.vertical_speed, |before| (before + self.vertical_speed) / 2.0)
+    }
+
+    fn walk(&mut self, slide: &mut SlideMove, wish: DVec3, rise: f64) {
+        let (start, up, old_ground) = (slide.body.centre, slide.up, self.ground.filter(|_| rise <= 0.0));
+        if wish != DVec3::ZERO {
+            slide.walk(wish);
+        }
+        self.ground = old_ground.and_then(|_| slide.find_ground(STEP_HEIGHT)).map(|hit| hit.normal);
+
+        // The eye eases over what the slope does not explain.
+        let steepness = |normal: DVec3| normal.reject_from_normalized(up).length() / normal.dot(up);
+        let sloped = wish.length() * old_ground.into_iter().chain(self.ground).map(steepness).fold(0.0, f64::max);
+        let climbed = up.dot(slide.body.centre - start);
+        let stepped = climbed - climbed.clamp(-sloped, sloped);
+        self.eye_height = (self.eye_height - stepped).clamp(0.3, EYE_HEIGHT + 1.4 * STEP_HEIGHT);
+
+        if self.ground.is_none() && rise != 0.0 {
+            let before = slide.body.centre;
+            let ends_fall = |slide: &SlideMove, hit: &_| rise < 0.0 && slide.is_ground(hit);
+            self.ground = slide.slide(up * rise, ends_fall).map(|hit| hit.normal);
+            let achieved = up.dot(slide.body.centre - before) / rise;
+            if self.ground.is_none() && achieved < 0.999 && rise > 0.0 {
+                self.vertical_speed *= if achieved < 0.5 { 0.0 } else { achieved };
+            } else if self.ground.is_none() && rise < -SKIN && achieved < 0.01 {
+                // Wedged between slopes that are too steep to stand on, it can still jump out.
+                self.ground = Some(up);
+            }
+        }
+        if self.ground.is_some() {
+            self.vertical_speed = 0.0;
+        }
+    }
+
+    /// Turns the box toward how it should stand, as far as there is room, shifting it a little to make some.
+    fn turn_body(&self, slide: &mut SlideMove) {
+        const RADIANS_A_STEP: f64 = 0.09;
+        const SHIFT: f64 = 0.2;
+        let target = self.orientation.body_rotation();
+        if slide.body.rotation == target {
+            return;
+        }
+        let is_close = slide.body.rotation.angle_between(target) <= RADIANS_A_STEP;
+        let rotation = if is_close { target } else { slide.body.rotation.rotate_towards(target, RADIANS_A_STEP) };
+        let steps = [0.0, SHIFT, -SHIFT];
+        let shifts = steps.iter().flat_map(|x| steps.iter().flat_map(move |y| steps.map(|z| DVec3::new(*x, *y, z))));
+        let mut turned = shifts.map(|shift| {
+            let mut shifted = *slide;
+            shifted.advance(shift);
+            Body { rotation, ..shifted.body }
+        });
+        if let Some(body) = turned.find(|body| slide.colliders.is_free(body)) {
+            slide.body = body;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One NPC. Times are in seconds.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    geometry::Aabb,
+    sim::{collision::Body, definitions::PawnType, entity::NpcId, time::ScriptedClip, variables::Locals},
+};
+
+/// As a share of its height.
+const EYE_LEVEL: f64 = 0.85;
+
+/// The states of its AI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    Idle,
+    Patrol,
+    Chase,
+    Return,
+    Dead,
+}
+
+/// An attack, from the start of its wind-up to the end of its recovery.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AttackState {
+    pub seconds: f64,
+    pub has_landed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(DVec3, f64)", into = "(DVec3, f64)")]
+pub struct NpcPose {
+    pub feet: DVec3,
+    pub yaw: f64,
+}
+
+impl From<(DVec3, f64)> for NpcPose {
+    fn from((feet, yaw): (DVec3, f64)) -> Self {
+        Self { feet, yaw }
+    }
+}
+
+impl From<NpcPose> for (DVec3, f64) {
+    fn from(pose: NpcPose) -> Self {
+        (pose.feet, pose.yaw)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Npc {
+    pub id: NpcId,
+    /// The name of its [`PawnType`].
+    pub kind: String,
+    pub health: f32,
+    pub feet: DVec3,
+    /// As the player's: 0 faces -Y, and 90 faces +X.
+    pub yaw: f64,
+    /// Before the last step.
+    pub previous: NpcPose,
+    pub home: DVec3,
+    pub fall_speed: f64,
+    pub is_on_ground: bool,
+    pub activity: Activity,
+    pub activity_seconds: f64,
+    #[serde(rename = "swing")]
+    pub attack: Option<AttackState>,
+    /// While this timer runs, no distance ends a chase.
+    #[serde(rename = "anger")]
+    pub alert_left: f64,
+    pub since_sensed: f64,
+    pub sees_player: bool,
+    pub since_scream: Option<f64>,
+    pub since_hurt: Option<f64>,
+    /// The path node that it patrols toward.
+    pub node: Option<usize>,
+    /// Where it patrols to in a level without path nodes.
+    #[serde(rename = "stroll")]
+    pub wander_goal: DVec3,
+    /// The corners ahead, the nearest last.
+    pub route: Vec<DVec3>,
+    pub replan_in: f64,
+    /// How long it has tried to walk and got nowhere.
+    #[serde(rename = "stuck")]
+    pub stuck_seconds: f64,
+    pub clip: Option<ScriptedClip>,
+    #[serde(rename = "memory")]
+    pub locals: Locals,
+}
+
+impl Npc {
+    pub fn new(id: NpcId, kind: &PawnType, feet: DVec3, yaw: f64) -> Self {
+        Self {
+            id,
+            kind: kind.name.clone(),
+            health: kind.health,
+            feet,
+            yaw,
+            previous: NpcPose { feet, yaw },
+            home: feet,
+            fall_speed: 0.0,
+            is_on_ground: false,
+            activity: Activity::Idle,
+            activity_seconds: 0.0,
+            attack: None,
+            alert_left: 0.0,
+            since_sensed: 0.0,
+            sees_player: false,
+            since_scream: None,
+            since_hurt: None,
+            node: None,
+            wander_goal: feet,
+            route: Vec::new(),
+            replan_in: 0.0,
+            stuck_seconds: 0.0,
+            clip: None,
+            locals: Locals::default(),
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.activity != Activity::Dead
+    }
+
+    pub fn pose(&self) -> NpcPose {
+        NpcPose { feet: self.feet, yaw: self.yaw }
+    }
+
+    pub fn body(&self) -> Body {
+        Body::upright(self.feet, PawnType::SIZE)
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.body().centre
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.feet + DVec3::Z * PawnType::SIZE.z * EYE_LEVEL
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.centre(), PawnType::SIZE / 2.0)
+    }
+
+    pub fn forget_route(&mut self) {
+        self.route.clear();
+        self.replan_in = 0.0;
+        self.stuck_seconds = 0.0;
+    }
+}

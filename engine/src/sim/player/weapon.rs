@@ -1,0 +1,167 @@
+//! Firing, swinging, reloading and aiming.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Controls, PlayerSystem};
+use crate::sim::{
+    definitions::{Attack, Gun, ItemType, Weapon},
+    entity::{EntityId, NpcBody},
+    input::Buttons,
+    signal::{Damage, NpcSignal, PlayerNoise, Signal, Volley},
+    tally::Score,
+    time::{Interpolated, STEP_SECONDS, ScriptedClip, TIMER_EPSILON, count_down, count_up},
+};
+
+/// The degrees by which one unit of recoil lifts the view.
+const KICK_DEGREES: f32 = 0.5;
+const HIGHEST_KICK: f32 = 20.0;
+/// The share of the way that the view goes back from recoil, and toward the sights, in each step.
+const KICK_EASING: f32 = 0.14;
+const AIM_EASING: f32 = 0.22;
+/// How far from the line of aim a swing still hits.
+const SWING_WIDTH: f64 = 2.0;
+/// Rightward, upward and forward of the eye.
+const MUZZLE_OFFSET: DVec3 = DVec3::new(0.2, -0.2, 0.7);
+
+/// What the player is doing with the held item. Times are in seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WeaponState {
+    pub cooldown: f64,
+    pub reload_left: Option<f64>,
+    pub since_attack: Option<f64>,
+    pub since_raised: f64,
+    /// The degrees by which recoil lifts the view.
+    pub kick: Interpolated<f32>,
+    /// From 0 at the hip to 1 down the sights.
+    pub aim: Interpolated<f32>,
+    pub clip: Option<ScriptedClip>,
+}
+
+/// Ends exactly at the target.
+fn ease(value: f32, target: f32, share: f32) -> f32 {
+    const CLOSE_ENOUGH: f32 = 1e-3;
+    if (target - value).abs() < CLOSE_ENOUGH { target } else { value + (target - value) * share }
+}
+
+impl WeaponState {
+    /// Another item has come into the hand.
+    pub(super) fn raise(&mut self) {
+        self.reload_left = None;
+        self.since_attack = None;
+        self.since_raised = 0.0;
+        self.clip = None;
+    }
+
+    fn advance(&mut self, wants_to_aim: bool) {
+        let is_aiming = wants_to_aim && self.reload_left.is_none();
+        self.kick.step_to(ease(self.kick.current, 0.0, KICK_EASING));
+        self.aim.step_to(ease(self.aim.current, is_aiming.into(), AIM_EASING));
+        count_up(&mut self.since_attack);
+        self.since_raised += STEP_SECONDS;
+        ScriptedClip::advance(&mut self.clip);
+        // What is left of the step below zero goes to the next attack, so a held trigger keeps the exact rate.
+        self.cooldown = if self.cooldown > TIMER_EPSILON { self.cooldown - STEP_SECONDS } else { 0.0 };
+    }
+
+    /// A factor on spread and recoil, which aiming halves.
+    fn inaccuracy(&self) -> f32 {
+        1.0 - self.aim.current / 2.0
+    }
+
+    fn recoil(&mut self, weapon: &Weapon) {
+        let kick = weapon.recoil * KICK_DEGREES * self.inaccuracy();
+        self.kick.current = (self.kick.current + kick).min(HIGHEST_KICK);
+        self.cooldown += weapon.interval;
+        self.since_attack = Some(0.0);
+    }
+}
+
+impl<'a> PlayerSystem<'_, 'a> {
+    pub fn update_weapon<'n>(&mut self, controls: &Controls, npcs: impl Iterator<Item = NpcBody<'n>>) {
+        let (held, pressed) = (controls.input.buttons, controls.pressed);
+        let item = self.held_type();
+        let weapon = item.and_then(ItemType::weapon);
+        let has_gun = weapon.is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)));
+        self.player.weapon.advance(has_gun && held.contains(Buttons::AIM));
+        let (Some(item), Some(weapon)) = (item, weapon) else { return };
+
+        if let Some(seconds_left) = &mut self.player.weapon.reload_left {
+            if !count_down(seconds_left) {
+                return;
+            }
+            self.player.weapon.reload_left = None;
+            *self.rounds() = item.magazine_size();
+        }
+        let is_firing = held.contains(Buttons::FIRE) && self.player.weapon.cooldown <= TIMER_EPSILON;
+        let rounds = *self.rounds();
+        let wants_reload = pressed.contains(Buttons::RELOAD) || is_firing && rounds == 0;
+        if wants_reload && rounds < item.magazine_size() {
+            self.player.weapon.reload_left = Some(weapon.reload_seconds);
+            self.signals.sound_file(&weapon.reload_sound, None);
+            self.signals.hook(&item.name, "weapon", "reload");
+        } else if is_firing {
+            match weapon.attack {
+                Attack::Gun(gun) => self.shoot(&item.name, weapon, gun),
+                Attack::Melee { reach, stamina } if self.player.stats.stamina.value >= stamina => {
+                    self.player.stats.stamina.add(-stamina);
+                    self.swing(&item.name, weapon, reach, npcs);
+                }
+                Attack::Melee { .. } if pressed.contains(Buttons::FIRE) => self.signals.sound("denied", None),
+                Attack::Melee { .. } => {}
+            }
+        }
+    }
+
+    /// In the magazine of the weapon in hand.
+    fn rounds(&mut self) -> &mut u32 {
+        let inventory = &mut self.player.inventory;
+        &mut inventory.hotbar[usize::from(inventory.selected)].as_mut().expect("a weapon is in hand").rounds
+    }
+
+    fn shoot(&mut self, name: &'a str, weapon: &Weapon, gun: Gun) {
+        if !gun.fits_in(self.projectile_room) {
+            return;
+        }
+        let spread = gun.spread * f64::from(self.player.weapon.inaccuracy());
+        self.fire_along_view(Gun { spread, ..gun }, weapon.damage, name);
+        *self.rounds() = self.rounds().saturating_sub(1);
+        self.player.weapon.recoil(weapon);
+        self.signals.sound_file(&weapon.sound, None);
+        self.signals.send(Signal::Npcs(NpcSignal::Noise(PlayerNoise::Gunshot)));
+        self.signals.hook(name, "weapon", "fire");
+    }
+
+    /// Shots leave the eye, so that they go where the crosshair is. Only the flash is at the muzzle.
+    pub(super) fn fire_along_view(&mut self, gun: Gun, damage: f32, weapon: &'a str) {
+        let from = self.player.movement.eye();
+        let axes = self.player.aim_axes();
+        let muzzle = from + axes * MUZZLE_OFFSET;
+        self.signals.send(Signal::Launch(Volley { gun, damage, from, axes, muzzle, weapon: Some(weapon) }));
+    }
+
+    /// Hits the nearest NPC in reach, or else the solid ahead.
+    fn swing<'n>(&mut self, name: &'a str, weapon: &Weapon, reach: f64, npcs: impl Iterator<Item = NpcBody<'n>>) {
+        let eye = self.player.movement.eye();
+        let aim = self.player.aim_axes().z_axis;
+        let is_in_reach = |npc: &NpcBody| {
+            let offset = npc.body.centre - eye;
+            (0.0..=reach).contains(&offset.dot(aim))
+                && offset.reject_from_normalized(aim).length() <= SWING_WIDTH
+                && self.solids.is_clear(eye, npc.body.centre)
+        };
+        let distance = |npc: &NpcBody| npc.body.centre.distance(eye);
+        let target = npcs.filter(is_in_reach).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+
+        self.player.weapon.recoil(weapon);
+        self.signals.score(Score::Shots(1));
+        self.signals.sound_file(&weapon.sound, None);
+        if let Some(npc) = target {
+            let damage = Damage { target: EntityId::Npc(npc.id), amount: weapon.damage, position: npc.body.centre };
+            self.signals.weapon_hit(name, damage);
+        } else if let Some(hit) = self.solids.trace(eye, eye + aim * reach) {
+            self.signals.impact(eye + aim * reach * hit.fraction, hit.normal, hit.is_fixed);
+        }
+        self.signals.hook(name, "weapon", "swing");
+    }
+}

@@ -1,0 +1,70 @@
+//! The statistics of a level.
+
+use serde::{Deserialize, Serialize};
+
+/// How a level has gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub world: String,
+    pub steps: u64,
+    pub kills: u32,
+    pub npcs: u32,
+    /// Each pickup counts once.
+    pub collected: u32,
+    pub pickups: u32,
+    /// The player's projectiles and swings, and those that hit an NPC.
+    pub shots: u32,
+    pub hits: u32,
+    pub deaths: u32,
+    /// Of the secrets.
+    #[serde(default)]
+    pub discovered: u32,
+    #[serde(default)]
+    pub secrets: u32,
+}
+
+/// Something that a [`Tally`] counts.
+#[derive(Clone, Copy, Debug)]
+pub enum Score {
+    NpcSpawned,
+    Kill,
+    PickupSpawned,
+    PickupCollected,
+    Shots(u32),
+    Hit,
+    Death,
+    Secret,
+}
+
+impl Tally {
+    pub(super) fn count(&mut self, score: Score) {
+        match score {
+            Score::NpcSpawned => self.npcs += 1,
+            Score::Kill => self.kills += 1,
+            Score::PickupSpawned => self.pickups += 1,
+            Score::PickupCollected => self.collected += 1,
+            Score::Shots(shots) => self.shots = self.shots.saturating_add(shots),
+            Score::Hit => self.hits = self.hits.saturating_add(1),
+            Score::Death => self.deaths += 1,
+            Score::Secret => self.discovered += 1,
+        }
+    }
+
+    /// Under the name of the later level.
+    pub fn plus(&self, later: &Self) -> Self {
+        let sum = |count: fn(&Self) -> u32| count(self).saturating_add(count(later));
+        Self {
+            world: later.world.clone(),
+            steps: self.steps + later.steps,
+            kills: sum(|tally| tally.kills),
+            npcs: sum(|tally| tally.npcs),
+            collected: sum(|tally| tally.collected),
+            pickups: sum(|tally| tally.pickups),
+            shots: sum(|tally| tally.shots),
+            hits: sum(|tally| tally.hits),
+            deaths: sum(|tally| tally.deaths),
+            discovered: sum(|tally| tally.discovered),
+            secrets: sum(|tally| tally.secrets),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Takes each signal to the system that it is for.
+
+use super::Tick;
+use crate::sim::{
+    entity::{EntityId, SpawnLimit},
+    event::Event,
+    player::Life,
+    signal::{GameSignal, MissionSignal, Signal, SignalQueue},
+};
+
+impl<'a> Tick<'a> {
+    /// Delivers the signals that a system has just sent, and all that they cause.
+    pub(super) fn dispatch(&mut self) {
+        if self.signals.has_any_after(self.signals.mark()) {
+            // A refused spawn is no fault of a system's: it just does not happen.
+            _ = self.deliver_pending();
+        }
+    }
+
+    /// Sends signals from outside the systems, and delivers them. An error is the first spawn that was refused.
+    pub fn deliver_with(&mut self, send: impl FnOnce(&mut SignalQueue<'a>)) -> Result<(), SpawnLimit> {
+        send(&mut self.signals);
+        self.deliver_pending()
+    }
+
+    fn deliver_pending(&mut self) -> Result<(), SpawnLimit> {
+        let mark = self.signals.mark();
+        let mut outcome = Ok(());
+        while let Some(signal) = self.signals.pop_after(mark) {
+            outcome = outcome.and(self.route(signal));
+        }
+        outcome
+    }
+
+    fn route(&mut self, signal: Signal<'a>) -> Result<(), SpawnLimit> {
+        match signal {
+            Signal::Damage(damage) => match damage.target {
+                EntityId::Player => self.player().take_damage(damage),
+                EntityId::Npc(id) => self.npcs().take_damage(id, damage),
+            },
+            Signal::Displace { entity: EntityId::Player, by } => self.state.player.movement.body.centre += by,
+            Signal::Displace { entity: EntityId::Npc(id), by } => {
+                if let Some(npc) = self.state.npcs.get_mut(id) {
+                    npc.feet += by;
+                }
+            }
+            Signal::Player(signal) => self.player().receive(signal),
+            Signal::Npcs(signal) => self.npcs().receive(signal)?,
+            Signal::Movers(signal) => self.movers().receive(signal),
+            Signal::Pickups(signal) => self.pickups().receive(signal)?,
+            Signal::Launch(volley) => self.projectiles().launch(volley)?,
+            Signal::Scripts(signal) => self.scripts().receive(signal),
+            Signal::Missions(signal) => self.missions().receive(signal),
+            Signal::Environment(signal) => self.state.environment.receive(signal, self.files),
+            Signal::Portals(signal) => self.portals().receive(signal),
+            Signal::Game(signal) => self.end_game(signal),
+            Signal::Score(score) => self.state.tally.count(score),
+            Signal::Event(event) => self.events.push(event),
+        }
+        Ok(())
+    }
+
+    fn end_game(&mut self, signal: GameSignal) {
+        match signal {
+            GameSignal::Lose => self.events.push(Event::GameOver(self.state.tally.clone())),
+            GameSignal::Win if self.state.is_halted() => {}
+            // One who has just died wins too, or a last shot that lands late would leave a game that cannot end.
+            GameSignal::Win => {
+                self.state.player.life = Life::Won;
+                self.signals.send(Signal::Missions(MissionSignal::Complete));
+                self.signals.send(Signal::Game(GameSignal::ShowEnding));
+            }
+            GameSignal::ShowEnding => self.events.push(Event::Ended {
+                epilogue: std::mem::take(&mut self.script_runtime.epilogue),
+                tally: self.state.tally.clone(),
+                totals: self.state.earlier_tally.plus(&self.state.tally),
+            }),
+        }
+    }
+}
