@@ -77,3 +77,6 @@ pub use self::{
     ClipPlayback as Clip, Colliders as Surroundings, DefinitionRegistry as Stock, InventoryCommand as Order,
     ItemEffect as Effect, ModelRef as Look, MoverPhase as Motion, PlayerStats as Hero,
 };
+pub(crate) mod layout {
+    pub use super::level::{LevelData as Layout, Mover};
+}

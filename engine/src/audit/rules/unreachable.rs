@@ -9,10 +9,10 @@ use crate::{
     geometry::Aabb,
     problem::Fault,
     reach::{self, Question},
-    script::{Definition, DefinitionKind, ScriptAction, ScriptStatement},
+    script::{Action, Definition, DefinitionKind, Statement},
     sim::{
-        Body, Colliders, EYE_HEIGHT, ItemKind, Player,
-        level::{LevelData, Mover},
+        Body, EYE_HEIGHT, ItemKind, Player, Surroundings,
+        layout::{Layout, Mover},
         settle,
     },
     world::{Brush, World, grid},
@@ -23,8 +23,8 @@ const SOUGHT: &[Kind] = &[Kind::Portal, Kind::Pickup];
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let (world, has_any) = (subject.world, subject.all(SOUGHT).next().is_some());
     let Some(start) = world.scenery().start.filter(|_| has_any) else { return Vec::new() };
-    let level = LevelData::of(world, start.feet);
-    let sought = exits_and_keys(subject, &level);
+    let layout = Layout::of(world, start.feet);
+    let sought = exits_and_keys(subject, &layout);
     if sought.is_empty() {
         return Vec::new();
     }
@@ -40,17 +40,16 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let starts: Vec<Player> = [start.feet].into_iter().chain(arrivals).map(|feet| Player::new(world, feet)).collect();
     let goals: Vec<Aabb> = sought.iter().map(|written| bounds(written)).collect();
     let effort = if subject.options.thorough { reach::FULL_EFFORT } else { reach::FULL_EFFORT / 4 };
-    let question = Question { starts: &starts, goals: &goals, aids: &aids(world, &level), effort };
+    let question = Question { starts: &starts, goals: &goals, aids: &aids(world, &layout), effort };
     reach::unreachable(world, &question).into_iter().map(|index| finding(sought[index])).collect()
 }
 
 /// Any item that a door or a moving brush asks for is a key too.
-fn exits_and_keys<'a>(subject: &'a Subject, level: &LevelData) -> Vec<&'a Written<'a>> {
+fn exits_and_keys<'a>(subject: &'a Subject, layout: &Layout) -> Vec<&'a Written<'a>> {
     let asked: FxHashSet<String> =
-        level.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
+        layout.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
     let is_key = |name: &str| {
-        asked.contains(&name.to_lowercase())
-            || level.definitions.item(name).is_some_and(|item| item.kind == ItemKind::Key)
+        asked.contains(&name.to_lowercase()) || layout.stock.item(name).is_some_and(|item| item.kind == ItemKind::Key)
     };
     let is_sought =
         |Written { statement, .. }: &&Written| statement.kind() == Kind::Portal || is_key(statement.text("type"));
@@ -84,8 +83,8 @@ fn scripts_in_play<'a>(subject: &'a Subject) -> Vec<&'a Definition> {
 fn teleports(scripts: &[&Definition]) -> Vec<DVec3> {
     let mut places = Vec::new();
     for hook in scripts.iter().flat_map(|script| &script.hooks) {
-        ScriptStatement::walk(&hook.body, &mut |statement| {
-            if let ScriptAction::Teleport(eye) = statement.action {
+        Statement::walk(&hook.body, &mut |statement| {
+            if let Action::Teleport(eye) = statement.action {
                 places.push(eye.as_dvec3() - DVec3::Z * EYE_HEIGHT);
             }
         });
@@ -94,8 +93,8 @@ fn teleports(scripts: &[&Definition]) -> Vec<DVec3> {
 }
 
 /// Whatever moves and can be ridden, and quantum brushes, which are solid according to where the player looks.
-fn aids(world: &World, level: &LevelData) -> Vec<Aabb> {
-    let movers = level.movers.iter().filter(|mover| can_be_ridden(world, mover));
+fn aids(world: &World, layout: &Layout) -> Vec<Aabb> {
+    let movers = layout.movers.iter().filter(|mover| can_be_ridden(world, mover));
     let quanta = world.brushes().filter(|brush| brush.is_solid() && brush.is_quantum()).map(Brush::bounds);
     movers.map(|mover| mover.bounds_at(0.0).union(&mover.bounds_at(1.0))).chain(quanta).collect()
 }
@@ -107,7 +106,7 @@ fn can_be_ridden(world: &World, mover: &Mover) -> bool {
         let offsets = grid(UVec2::ZERO, UVec2::splat(3)).map(move |at| (at.as_dvec2() - 1.0) * reach);
         offsets.map(move |offset| (bounds.centre().truncate() + offset).extend(bounds.max.z))
     });
-    let has_room = |body: Body| Colliders::new(world, body.bounds()).is_free(&body);
+    let has_room = |body: Body| Surroundings::new(world, body.bounds()).is_free(&body);
     mover.is_solid && places.any(|feet| has_room(Body::upright(feet, Body::PLAYER_SIZE)))
 }
 

@@ -45,7 +45,8 @@ pub struct PatrolNode {
 #[derive(Debug)]
 pub struct LevelData {
     pub name: String,
-    pub definitions: DefinitionRegistry,
+    pub definitions: Arc<DefinitionRegistry>,
+    pub stock: Arc<DefinitionRegistry>,
     pub navigation: Navigation,
     pub portals: Vec<Arc<Portal>>,
     pub triggers: Vec<Arc<Trigger>>,
@@ -74,6 +75,7 @@ impl LevelData {
     pub fn of(world: &World, start: DVec3) -> Self {
         let assets = world.assets();
         let lists = world.entity_lists();
+        let definitions = Arc::new(DefinitionRegistry::of(assets));
         let doors = lists.doors.iter().map(|door| Mover::of_door(assets, door));
         let music = ["ogg", "mp3", "wav"].iter().find_map(|extension| {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
@@ -84,7 +86,8 @@ impl LevelData {
         Self {
             name: world.name(),
             warned_of: Mutex::default(),
-            definitions: DefinitionRegistry::of(assets),
+            stock: definitions.clone(),
+            definitions,
             navigation: Navigation::around(&movers),
             portals: lists.portals.clone(),
             triggers: lists.triggers.clone(),
