@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 use ozone_editor::{
     Editor,
     actions::Action,
-    tools::{Button, Modifiers, Pointer},
+    input::{Button, Modifiers, Pointer},
     view::pick,
 };
 use ozone_engine::{
@@ -46,14 +46,14 @@ fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Result<[Vec<f64>; 6]
             at: viewport.size / 2.0 + DVec2::X * 40.0 * step,
             keys: Modifiers::default(),
         };
-        editor.press(Button::Left, at(1.0));
+        editor.controller().press(Button::Left, at(1.0));
         for step in [2.0, 3.0, 4.0] {
-            let cost = timed(|| editor.hover(at(step)));
+            let cost = timed(|| editor.controller().hover(at(step)));
             costs[1].push(cost);
             costs[2].push(cost + remesh(editor));
         }
         editor.tools.drag().and_then(|drag| drag.transform).context("the brush did not move")?;
-        editor.release(Button::Left, at(4.0));
+        editor.controller().release(Button::Left, at(4.0));
 
         let cost = timed(|| editor.run(Action::Undo));
         costs[3].push(cost);

@@ -2,11 +2,14 @@
 
 pub mod actions;
 mod checker;
+pub mod commands;
 pub mod edit;
 mod editor;
+pub mod input;
 pub mod options;
 mod play;
 mod preferences;
+mod request;
 pub mod session;
 pub mod status;
 pub mod storage;
@@ -15,7 +18,8 @@ pub mod ui;
 pub mod view;
 
 pub use checker::Checker;
-pub use editor::{Editor, Request};
+pub use editor::{ActionState, Editor, EditorCommand};
+pub use request::Request;
 
 /// Called from any thread when [`Editor::tick`] has something to do.
 pub type Wake = std::sync::Arc<dyn Fn() + Send + Sync>;

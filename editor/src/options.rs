@@ -1,6 +1,9 @@
 //! The choices that last from one run to the next.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -9,10 +12,31 @@ use ozone_engine::document::{LineId, LineWriter};
 
 use crate::edit::{surface::transform_with_textures, tidy, transform::Transform};
 
+pub const FLYING_SPEEDS: RangeInclusive<f64> = 0.1..=20.0;
+/// What distances and angles are rounded to while snapping is off.
+const UNSNAPPED_STEP: f64 = 0.01;
 const RECENT_FILES: usize = 10;
 
 /// On the keys 1 to 9.
 pub const GRIDS: [f64; 9] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+
+/// Which side of its line the Clip tool keeps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeptSide {
+    Behind,
+    Front,
+    Both,
+}
+
+impl KeptSide {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Behind => Self::Front,
+            Self::Front => Self::Both,
+            Self::Both => Self::Behind,
+        }
+    }
+}
 
 /// The tabs of the left panel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
@@ -73,6 +97,8 @@ pub struct Options {
     pub flags: [bool; FLAGS.len()],
     /// Whether `--period` was given, which unlike [`Flag::Period`] is not saved.
     pub forces_period: bool,
+    /// It is not saved either.
+    pub kept_side: KeptSide,
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,
@@ -84,8 +110,8 @@ pub struct Options {
     pub window_size: [f32; 2],
     pub is_window_maximised: bool,
     pub popped_out_size: [f32; 2],
-    /// Of the left panel and the right one.
-    pub panel_widths: [f32; 2],
+    pub shelf_width: f32,
+    pub inspector_width: f32,
 }
 
 impl Options {
@@ -95,6 +121,25 @@ impl Options {
 
     pub fn set(&mut self, flag: Flag, on: bool) {
         self.flags[flag as usize] = on;
+    }
+
+    /// Toggling a part of a panel or of the overlay shows the whole of it.
+    pub fn toggle(&mut self, flag: Flag) {
+        self.set(flag, !self.on(flag));
+        match flag {
+            Flag::Level => self.set(Flag::Inspector, true),
+            Flag::PerfExpanded => self.set(Flag::Perf, true),
+            _ => {}
+        }
+    }
+
+    pub fn shows_shelf(&self, shelf: Shelf) -> bool {
+        self.on(Flag::Shelf) && self.shelf == shelf
+    }
+
+    pub fn step_grid(&mut self, steps: isize) {
+        let index = GRIDS.partition_point(|size| *size < self.grid);
+        self.grid = GRIDS[index.saturating_add_signed(steps).min(GRIDS.len() - 1)];
     }
 
     pub fn add_recent(&mut self, file: &Path) {
@@ -121,7 +166,7 @@ impl Options {
     }
 
     fn in_steps(&self, number: f64, step: f64) -> f64 {
-        let step = if self.on(Flag::Snap) { step } else { 0.01 };
+        let step = if self.on(Flag::Snap) { step } else { UNSNAPPED_STEP };
         tidy((number / step).round() * step)
     }
 

@@ -1,78 +1,90 @@
 //! Runs the game on a scratch copy of the world.
 
 use std::{
-    path::PathBuf,
-    process::{Command, Stdio},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
     sync::mpsc::{Receiver, TryRecvError, channel},
 };
 
-use anyhow::{Context, Result, anyhow};
-use ozone_engine::{cli, files, world::WORLD_FILE};
+use anyhow::{Context, Result, ensure};
+use ozone_engine::{camera::Pose, cli, document::Document, files, world::WORLD_FILE};
 use tempfile::TempDir;
 
-use crate::Editor;
+use crate::{Wake, storage::WorldFile};
 
-#[derive(Default)]
-pub struct Player {
+pub struct GameLauncher {
     scratch: Option<TempDir>,
-    /// The file that the running game has open, and where word of its end arrives.
-    game: Option<(PathBuf, Receiver<Result<()>>)>,
+    running: Option<RunningGame>,
+    wake: Wake,
 }
 
-impl Player {
+struct RunningGame {
+    world_file: PathBuf,
+    exit: Receiver<Result<()>>,
+}
+
+impl GameLauncher {
+    pub fn new(wake: Wake) -> Self {
+        Self { scratch: None, running: None, wake }
+    }
+
     /// An error if the game has just failed.
-    pub fn ended(&mut self) -> Result<()> {
-        let result = match self.game.as_ref().map(|(_, end)| end.try_recv()) {
+    pub fn poll(&mut self) -> Result<()> {
+        let result = match self.running.as_ref().map(|game| game.exit.try_recv()) {
             None | Some(Err(TryRecvError::Empty)) => return Ok(()),
             Some(result) => result.unwrap_or(Ok(())),
         };
-        self.game = None;
+        self.running = None;
         result
     }
-}
 
-impl Editor {
-    /// A game that is running on this world reloads it, and the player stays where they are.
-    pub fn play(&mut self, from_camera: bool) -> Result<()> {
-        _ = self.player.ended();
-        let scratch = match &mut self.player.scratch {
+    /// A game that is running on this world reloads it, and the player stays where they are. Returns what to tell
+    /// the user.
+    pub fn play(
+        &mut self,
+        document: &Document,
+        file: &WorldFile,
+        client: Option<&Path>,
+        camera: Option<Pose>,
+    ) -> Result<&'static str> {
+        _ = self.poll();
+        let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
             none => none.insert(TempDir::with_prefix("ozone-play-").context("cannot make a scratch folder")?),
         };
         // Under its own name, a bundled world finds its own bundled art.
-        let file = scratch.path().join("GameData/Worlds").join(self.storage.file.name()).join(WORLD_FILE);
-        files::write(&file, &self.session.world().document().to_bytes())
-            .with_context(|| format!("cannot write {}", file.display()))?;
-        if self.player.game.as_ref().is_some_and(|(running, _)| *running == file) {
-            self.status.say("The running game has the changes");
-            return Ok(());
+        let world_file = scratch.path().join("GameData/Worlds").join(file.name()).join(WORLD_FILE);
+        files::write(&world_file, &document.to_bytes())
+            .with_context(|| format!("cannot write {}", world_file.display()))?;
+        if self.running.as_ref().is_some_and(|game| game.world_file == world_file) {
+            return Ok("The running game has the changes");
         }
 
-        let client = self.options.client.clone().map_or_else(cli::find_game, Ok)?;
+        let client = client.map(PathBuf::from).map_or_else(cli::find_game, Ok)?;
         let mut command = Command::new(&client);
-        command.arg("--world").arg(&file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
-        if let Some(folder) = self.storage.file.path().and_then(|path| path.parent()) {
+        command.arg("--world").arg(&world_file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
+        if let Some(folder) = file.path().and_then(Path::parent) {
             command.arg("--world-dir").arg(folder);
         }
-        if from_camera {
-            command.arg("--start").arg(self.panes.all[self.panes.main_3d()].pose.to_string());
+        if let Some(camera) = camera {
+            command.arg("--start").arg(camera.to_string());
         }
         let game = command.spawn().with_context(|| format!("cannot start the game at {}", client.display()))?;
-        let ((sender, end), wake) = (channel(), self.wake.clone());
+        let (sender, exit) = channel();
+        let wake = self.wake.clone();
         std::thread::spawn(move || {
-            let result = game.wait_with_output().map_err(Into::into).and_then(|output| {
-                let cause = String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default().to_owned();
-                output
-                    .status
-                    .success()
-                    .then_some(())
-                    .ok_or_else(|| anyhow!("the game ended with {}: {cause}", output.status))
-            });
-            _ = sender.send(result);
+            _ = sender.send(wait_for(game));
             wake();
         });
-        self.player.game = Some((file, end));
-        self.status.say("Playing. Play again to send it your changes");
-        Ok(())
+        self.running = Some(RunningGame { world_file, exit });
+        Ok("Playing. Play again to send it your changes")
     }
+}
+
+fn wait_for(game: Child) -> Result<()> {
+    let output = game.wait_with_output()?;
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let cause = stderr.lines().last().unwrap_or_default();
+    ensure!(output.status.success(), "the game ended with {}: {cause}", output.status);
+    Ok(())
 }

@@ -12,7 +12,7 @@ use ozone_engine::{
 
 use crate::{
     actions::Keymap,
-    options::{FLAGS, GRIDS, Options, Shelf},
+    options::{FLAGS, FLYING_SPEEDS, GRIDS, KeptSide, Options, Shelf},
     view::{Layout, Pane, Panes, ZOOMS},
 };
 
@@ -33,16 +33,18 @@ impl Options {
         Self {
             flags: FLAGS.map(|(section, key, default)| settings.flag(section, key, default)),
             forces_period: false,
+            kept_side: KeptSide::Behind,
             grid: settings.number("Options", "gizmo_snap", 0.5, GRIDS[0]..=GRIDS[8]),
             angle_step: settings.number("Options", "gizmo_angle_snap", 15.0, 0.1..=90.0),
-            flying_speed: settings.number("Options", "flying_speed", 1.0, 0.1..=20.0),
+            flying_speed: settings.number("Options", "flying_speed", 1.0, FLYING_SPEEDS),
             shelf: choice(settings, "Layout", "shelf").unwrap_or(Shelf::Textures),
             recent: (1..).map_while(|number| path(settings, "Recent", &format!("file{number}"))).collect(),
             client: path(settings, "Options", "client"),
             window_size: [size("Layout", "main_w", 1280.0, 640.0), size("Layout", "main_h", 720.0, 400.0)],
             is_window_maximised: settings.flag("Layout", "main_max", false),
             popped_out_size: [size("Views", "detach_w", 960.0, 320.0), size("Views", "detach_h", 540.0, 240.0)],
-            panel_widths: [size("Layout", "shelf_w", 232.0, 200.0), size("Layout", "inspector_w", 272.0, 240.0)],
+            shelf_width: size("Layout", "shelf_w", 232.0, 200.0),
+            inspector_width: size("Layout", "inspector_w", 272.0, 240.0),
         }
     }
 
@@ -56,7 +58,7 @@ impl Options {
         for (section, keys, sizes) in [
             ("Layout", ["main_w", "main_h"], self.window_size),
             ("Views", ["detach_w", "detach_h"], self.popped_out_size),
-            ("Layout", ["shelf_w", "inspector_w"], self.panel_widths),
+            ("Layout", ["shelf_w", "inspector_w"], [self.shelf_width, self.inspector_width]),
         ] {
             keys.iter().zip(sizes).for_each(|(key, size)| settings.set(section, key, size.round()));
         }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::tools::Modifiers;
+use crate::input::Modifiers;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chord {

@@ -1,13 +1,15 @@
 //! Which keys run which action.
 
+use std::sync::Arc;
+
 use ozone_engine::settings::Settings;
 
 use super::{ACTIONS, Action, Chord, Entry, KeyPress};
-use crate::{Editor, tools::Modifiers};
+use crate::{input::Modifiers, view::ScreenDirection};
 
-/// The chords of each action, in the order of the table.
+/// The chords of each action, in the order of the table. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Keymap(Vec<Vec<Chord>>);
+pub struct Keymap(Arc<[Vec<Chord>]>);
 
 fn chords(text: &str) -> Result<Vec<Chord>, String> {
     text.split_whitespace().map(str::parse).collect()
@@ -34,7 +36,7 @@ impl Keymap {
 
     /// Only what differs from the defaults, or did.
     pub fn store(&self, settings: &mut Settings) {
-        for ((entry, chords), default) in self.iter().zip(Self::default().0) {
+        for ((entry, chords), default) in self.iter().zip(Self::default().0.iter()) {
             if chords != default || settings.get::<String>("Keys", &entry.name).is_some() {
                 settings.set("Keys", &entry.name, chords.iter().map(Chord::to_string).collect::<Vec<_>>().join(" "));
             }
@@ -58,7 +60,7 @@ impl Keymap {
     /// A chord runs one action. Returns the one that has lost a chord to this, if any.
     pub fn bind(&mut self, action: Action, chords: Vec<Chord>) -> Option<Action> {
         let loser = chords.iter().filter_map(|chord| self.action(chord)).find(|other| *other != action);
-        for (entry, own) in ACTIONS.iter().zip(&mut self.0) {
+        for (entry, own) in ACTIONS.iter().zip(Arc::make_mut(&mut self.0)) {
             own.retain(|chord| !chords.iter().any(|taken| taken.is(chord)));
             if entry.action == action {
                 own.clone_from(&chords);
@@ -66,28 +68,21 @@ impl Keymap {
         }
         loser
     }
-}
 
-impl Editor {
-    pub fn key(&mut self, key: KeyPress, is_down: bool) {
+    /// Flying keys go by their position, whatever modifiers are held.
+    pub fn flying_direction(&self, key: KeyPress) -> Option<ScreenDirection> {
         let unmodified = KeyPress { modifiers: Modifiers::default(), ..key };
-        match self.keymap.action(&unmodified.chord(true)) {
-            Some(Action::Fly(way)) if !is_down => _ = self.tools.flying.remove(&way),
-            Some(Action::Fly(way)) if !key.modifiers.ctrl => _ = self.tools.flying.insert(way),
-            _ if is_down => {
-                // Some layouts need Shift for a sign that has a key of its own on others.
-                let unshifted = KeyPress { modifiers: Modifiers { shift: false, ..key.modifiers }, ..key };
-                let is_sign = key.letter != key.position && key.letter.len() > 1;
-                let chords =
-                    [Some(key.chord(false)), is_sign.then(|| key.chord(true)), is_sign.then(|| unshifted.chord(false))];
-                chords
-                    .iter()
-                    .flatten()
-                    .find_map(|chord| self.keymap.action(chord))
-                    .into_iter()
-                    .for_each(|a| self.run(a));
-            }
-            _ => {}
+        if let Some(Action::Fly(direction)) = self.action(&unmodified.chord(true)) { Some(direction) } else { None }
+    }
+
+    pub fn action_of(&self, key: KeyPress) -> Option<Action> {
+        let by_letter = self.action(&key.chord(false));
+        let is_moved_sign = key.letter != key.position && key.letter.len() > 1;
+        if by_letter.is_some() || !is_moved_sign {
+            return by_letter;
         }
+        // Some layouts need Shift for a sign that has a key of its own on others.
+        let unshifted = KeyPress { modifiers: Modifiers { shift: false, ..key.modifiers }, ..key };
+        self.action(&key.chord(true)).or_else(|| self.action(&unshifted.chord(false)))
     }
 }

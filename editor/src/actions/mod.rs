@@ -2,7 +2,6 @@
 
 mod chord;
 mod keymap;
-mod run;
 mod table;
 
 use lucide_icons::Icon;
@@ -13,13 +12,13 @@ pub use keymap::Keymap;
 pub use table::ACTIONS;
 
 use crate::{
-    edit::shapes::Figure,
+    edit::{catalogue::Piece, shapes::Figure},
     options::{Flag, Shelf},
     session::Order,
-    view::{Facing, Layout, Shade},
+    tools::ToolMode,
+    view::{Facing, Layout, ScreenAxis, ScreenDirection, Shade},
 };
 
-/// An axis is one of the screen's: 0 right, 1 up (in 3D, ahead) and 2 outward (in 3D, up).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     New,
@@ -69,14 +68,15 @@ pub enum Action {
     Clip,
     CycleKeep,
     LinkNodes,
-    /// An axis and a sign.
-    Nudge(usize, f64),
-    NudgeCopy(usize, f64),
-    /// An axis and degrees.
-    Turn(usize, f64),
-    /// By the angle step.
+    Nudge(ScreenDirection),
+    NudgeCopy(ScreenDirection),
+    Turn {
+        about: ScreenAxis,
+        degrees: f64,
+    },
+    /// By this many angle steps.
     TurnStep(f64),
-    Mirror(usize),
+    Mirror(ScreenAxis),
     Scale(f64),
     SnapToGrid,
     DropToFloor,
@@ -98,8 +98,8 @@ pub enum Action {
     ResetCameras,
     SetBookmark(u8),
     GoToBookmark(u8),
-    /// While it is held: forward, back, left, right, up or down.
-    Fly(usize),
+    /// For as long as its key is held.
+    Fly(ScreenDirection),
     Toggle(Flag),
     Shelf(Shelf),
     Fullscreen,
@@ -124,8 +124,28 @@ pub struct Entry {
 }
 
 impl Action {
+    /// Its place in [`ACTIONS`].
+    pub fn index(self) -> usize {
+        ACTIONS.iter().position(|entry| entry.action == self).expect("the table lists every action that is shown")
+    }
+
     pub fn entry(self) -> &'static Entry {
-        ACTIONS.iter().find(|entry| entry.action == self).expect("the table lists every action that is shown")
+        &ACTIONS[self.index()]
+    }
+
+    /// The mode that it chooses, if it is a tool's.
+    pub fn tool_mode(self) -> Option<ToolMode> {
+        Some(match self {
+            Self::SelectTool => ToolMode::Select,
+            Self::DrawTool => ToolMode::Draw,
+            Self::RotateTool => ToolMode::Rotate,
+            Self::ScaleTool => ToolMode::Scale,
+            Self::ClipTool => ToolMode::Clip,
+            Self::VertexTool => ToolMode::Vertex,
+            Self::PaintTool => ToolMode::Paint,
+            Self::Place(kind) => ToolMode::Place(Piece { kind, name: None }),
+            _ => return None,
+        })
     }
 }
 

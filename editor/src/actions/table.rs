@@ -10,12 +10,16 @@ use crate::{
     edit::{catalogue, shapes::Figure},
     options::{self, Flag, GRIDS},
     session::Order,
-    view::{self, Facing},
+    view::{self, Facing, ScreenAxis, ScreenDirection},
 };
+
+const BOOKMARKS: [u8; 4] = [1, 2, 3, 4];
 
 pub static ACTIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     let mut table = Table::default();
-    [file, edit, select, build, surface, place, view, help].iter().for_each(|menu| menu(&mut table));
+    for menu in [file, edit, select, build, surface, place, view, help] {
+        menu(&mut table);
+    }
     table.entries
 });
 
@@ -28,7 +32,8 @@ struct Table {
 
 impl Table {
     fn section(&mut self, menu: &'static str) {
-        (self.menu, self.starts_section) = (menu, true);
+        self.menu = menu;
+        self.starts_section = true;
     }
 
     fn add(&mut self, action: Action, label: &str, keys: &str) -> &mut Entry {
@@ -87,26 +92,37 @@ fn edit(t: &mut Table) {
     t.add(Duplicate, "Duplicate", "Ctrl+D").icon(Icon::CopyPlus);
     t.add(Repeat, "Repeat", "Ctrl+R").icon(Icon::Repeat).hint("The last duplicate, with the moves and turns that followed it");
     t.add(Delete, "Delete", "Delete Backspace").icon(Icon::Trash2);
-    let steps = [("left", "Left", 0, -1.0), ("right", "Right", 0, 1.0), ("forward", "Up", 1, 1.0), ("back", "Down", 1, -1.0), ("up", "PageUp", 2, 1.0), ("down", "PageDown", 2, -1.0)];
+    let steps = [
+        (ScreenDirection::Left, "Left"),
+        (ScreenDirection::Right, "Right"),
+        (ScreenDirection::Forward, "Up"),
+        (ScreenDirection::Back, "Down"),
+        (ScreenDirection::Up, "PageUp"),
+        (ScreenDirection::Down, "PageDown"),
+    ];
     t.section("Edit/Move");
-    steps.iter().for_each(|(way, key, axis, sign)| _ = t.add(Nudge(*axis, *sign), &format!("Move {way}"), key));
+    for (direction, key) in steps {
+        t.add(Nudge(direction), &format!("Move {}", word(direction)), key);
+    }
     t.section("Edit/Move");
-    steps.iter().for_each(|(way, key, axis, sign)| _ = t.add(NudgeCopy(*axis, *sign), &format!("Copy {way}"), &format!("Ctrl+{key}")));
+    for (direction, key) in steps {
+        t.add(NudgeCopy(direction), &format!("Copy {}", word(direction)), &format!("Ctrl+{key}"));
+    }
     t.section("Edit/Turn");
-    t.add(Turn(2, 90.0), "Turn left 90°", "Alt+Left");
-    t.add(Turn(2, -90.0), "Turn right 90°", "Alt+Right");
+    t.add(Turn { about: ScreenAxis::Up, degrees: 90.0 }, "Turn left 90°", "Alt+Left");
+    t.add(Turn { about: ScreenAxis::Up, degrees: -90.0 }, "Turn right 90°", "Alt+Right");
     t.add(TurnStep(1.0), "Turn left a step", "Alt+Shift+Left");
     t.add(TurnStep(-1.0), "Turn right a step", "Alt+Shift+Right");
-    t.add(Turn(0, 90.0), "Tip away", "Alt+Up");
-    t.add(Turn(0, -90.0), "Tip toward", "Alt+Down");
-    t.add(Turn(1, 90.0), "Roll right", "Alt+PageDown");
-    t.add(Turn(1, -90.0), "Roll left", "Alt+PageUp");
+    t.add(Turn { about: ScreenAxis::Right, degrees: 90.0 }, "Tip away", "Alt+Up");
+    t.add(Turn { about: ScreenAxis::Right, degrees: -90.0 }, "Tip toward", "Alt+Down");
+    t.add(Turn { about: ScreenAxis::Forward, degrees: 90.0 }, "Roll right", "Alt+PageDown");
+    t.add(Turn { about: ScreenAxis::Forward, degrees: -90.0 }, "Roll left", "Alt+PageUp");
     t.section("Edit/Size");
     t.add(Scale(2.0), "Double the size", "CloseBracket");
     t.add(Scale(0.5), "Halve the size", "OpenBracket");
-    t.add(Mirror(0), "Mirror left to right", "Ctrl+F");
-    t.add(Mirror(1), "Mirror front to back", "Ctrl+Shift+F");
-    t.add(Mirror(2), "Mirror top to bottom", "Ctrl+Alt+F");
+    t.add(Mirror(ScreenAxis::Right), "Mirror left to right", "Ctrl+F");
+    t.add(Mirror(ScreenAxis::Forward), "Mirror front to back", "Ctrl+Shift+F");
+    t.add(Mirror(ScreenAxis::Up), "Mirror top to bottom", "Ctrl+Alt+F");
     t.section("Edit");
     t.add(SnapToGrid, "Align to the grid", "");
     t.add(DropToFloor, "Drop to the floor", "End").icon(Icon::ArrowDownToLine);
@@ -173,7 +189,9 @@ fn build(t: &mut Table) {
     t.add(GridStep(1), "Coarser", "Plus Equals");
     t.add(GridStep(-1), "Finer", "Minus");
     t.section("Build/Grid");
-    GRIDS.iter().enumerate().for_each(|(index, size)| _ = t.add(Grid(index), &format!("Grid {size}"), &(index + 1).to_string()));
+    for (index, size) in GRIDS.iter().enumerate() {
+        t.add(Grid(index), &format!("Grid {size}"), &(index + 1).to_string());
+    }
 }
 
 #[rustfmt::skip]
@@ -214,8 +232,13 @@ fn view(t: &mut Table) {
     t.add(PopOut, "Pop the pane out", "").icon(Icon::ExternalLink).hint("Into a window of its own, and back");
     t.add(LinkPanes, "Link the 2D panes", "").icon(Icon::Link).hint("They pan and zoom together");
     t.section("View/Pane");
-    let facings = [(Facing::Perspective, "Numpad5"), (Facing::Top, "Numpad7"), (Facing::Front, "Numpad2"), (Facing::Side, "Numpad3"), (Facing::Bottom, "Numpad1"), (Facing::Back, "Numpad8"), (Facing::Left, "Numpad9")];
-    facings.iter().for_each(|(facing, key)| _ = t.add(Face(*facing), &format!("{facing:?}"), key));
+    t.add(Face(Facing::Perspective), "Perspective", "Numpad5");
+    t.add(Face(Facing::Top), "Top", "Numpad7");
+    t.add(Face(Facing::Front), "Front", "Numpad2");
+    t.add(Face(Facing::Side), "Side", "Numpad3");
+    t.add(Face(Facing::Bottom), "Bottom", "Numpad1");
+    t.add(Face(Facing::Back), "Back", "Numpad8");
+    t.add(Face(Facing::Left), "Left", "Numpad9");
     t.add(CycleView, "Next view", "Space");
     t.section("View/Pane");
     t.add(Shade(view::Shade::Lit), "Lit", "Alt+1").icon(Icon::Sun).hint("The game's picture");
@@ -225,8 +248,12 @@ fn view(t: &mut Table) {
     t.add(Frame, "Frame the selection", "Ctrl+U F").icon(Icon::Scan).hint("Or the whole level");
     t.add(ResetCameras, "Reset the cameras", "Home");
     t.section("View/Camera");
-    (1..=4).for_each(|n| _ = t.add(GoToBookmark(n), &format!("Go to bookmark {n}"), &format!("Shift+{n}")));
-    (1..=4).for_each(|n| _ = t.add(SetBookmark(n), &format!("Set bookmark {n}"), &format!("Ctrl+Shift+{n}")));
+    for number in BOOKMARKS {
+        t.add(GoToBookmark(number), &format!("Go to bookmark {number}"), &format!("Shift+{number}"));
+    }
+    for number in BOOKMARKS {
+        t.add(SetBookmark(number), &format!("Set bookmark {number}"), &format!("Ctrl+Shift+{number}"));
+    }
     t.section("View");
     t.add(Toggle(Flag::Collision), "Collision", "C").icon(Icon::Shield).hint("Outlines what the player bumps into");
     t.add(Toggle(Flag::Cutters), "Cutters in 3D", "Shift+C").hint("Outlines every cutter and collision proxy, as the 2D panes do");
@@ -261,6 +288,14 @@ fn help(t: &mut Table) {
     t.add(Palette, "Command palette…", "Ctrl+K Ctrl+Shift+P").icon(Icon::Search).hint("Finds any command by name");
     t.add(Keys, "Keys and gestures…", "F1").icon(Icon::Keyboard);
     t.section("Flying");
-    let ways = [("forward", "W"), ("back", "S"), ("left", "A"), ("right", "D"), ("up", "Q"), ("down", "X")];
-    ways.iter().enumerate().for_each(|(index, (way, key))| _ = t.add(Fly(index), &format!("Fly {way}"), key));
+    t.add(Fly(ScreenDirection::Forward), "Fly forward", "W");
+    t.add(Fly(ScreenDirection::Back), "Fly back", "S");
+    t.add(Fly(ScreenDirection::Left), "Fly left", "A");
+    t.add(Fly(ScreenDirection::Right), "Fly right", "D");
+    t.add(Fly(ScreenDirection::Up), "Fly up", "Q");
+    t.add(Fly(ScreenDirection::Down), "Fly down", "X");
+}
+
+fn word(direction: ScreenDirection) -> String {
+    format!("{direction:?}").to_lowercase()
 }

@@ -11,6 +11,11 @@ use anyhow::Result;
 use glam::DVec3;
 use ozone_engine::document::LineWriter;
 
+pub const Y_AXIS: usize = 1;
+pub const Z_AXIS: usize = 2;
+/// A surface whose normal points up by more than this is a floor.
+pub const FLOOR_NORMAL_Z: f64 = 0.5;
+
 pub const POSITION: [&str; 3] = ["x", "y", "z"];
 pub const TARGET: [&str; 3] = ["tx", "ty", "tz"];
 pub const CORNERS: [[&str; 3]; 2] = [["x1", "y1", "z1"], ["x2", "y2", "z2"]];
@@ -26,8 +31,13 @@ pub fn rounded<const DECIMALS: u32>(number: f64) -> f64 {
     (number * scale).round() / scale + 0.0
 }
 
+/// For a readout, such as `3 × 5 × 2`.
+pub fn format_vector(vector: DVec3, separator: &str) -> String {
+    vector.to_array().map(|number| rounded::<3>(number).to_string()).join(separator)
+}
+
 /// Writes a computed number, unless the line means that already: untouched values keep their spelling.
-pub fn put(line: &mut LineWriter, name: &str, number: f64) -> Result<()> {
+pub fn put(line: &mut LineWriter, name: impl Into<ozone_engine::document::ArgId> + Copy, number: f64) -> Result<()> {
     if tidy(line.statement().number(name)) != tidy(number) {
         line.set_number(name, tidy(number))?;
     }

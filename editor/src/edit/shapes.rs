@@ -39,8 +39,11 @@ pub struct Pen {
     pub figure: Figure,
     pub op: Op,
     pub texture: String,
-    /// The size along the axis that the drag cannot give: of anything but a room, and of a room.
-    depths: [f64; 2],
+    /// Whether anything has been drawn since `op` was chosen.
+    pub has_drawn: bool,
+    /// The size along the axis that the drag cannot give.
+    brush_depth: f64,
+    room_depth: f64,
     /// The height at which a drag in the top view starts.
     pub base: f64,
     pub sides: usize,
@@ -56,7 +59,9 @@ impl Default for Pen {
             figure: Figure::Box,
             op: Op::Add,
             texture,
-            depths: [2.0, 8.0],
+            has_drawn: false,
+            brush_depth: 2.0,
+            room_depth: 8.0,
             base: 0.0,
             sides: 16,
             step_height: 0.5,
@@ -102,11 +107,25 @@ impl Span {
 
 impl Pen {
     pub fn depth(&self) -> f64 {
-        self.depths[usize::from(self.figure == Figure::Room)]
+        if self.figure == Figure::Room { self.room_depth } else { self.brush_depth }
     }
 
     pub fn depth_mut(&mut self) -> &mut f64 {
-        &mut self.depths[usize::from(self.figure == Figure::Room)]
+        if self.figure == Figure::Room { &mut self.room_depth } else { &mut self.brush_depth }
+    }
+
+    /// Whoever has just carved a door and now picks stairs wants solid ones.
+    pub fn choose_figure(&mut self, figure: Figure) {
+        if figure != self.figure && self.has_drawn {
+            self.op = Op::Add;
+            self.has_drawn = false;
+        }
+        self.figure = figure;
+    }
+
+    pub fn reset_to_solid_box(&mut self) {
+        self.figure = Figure::Box;
+        self.op = Op::Add;
     }
 
     pub fn draw(&self, span: &Span) -> Result<Vec<LineWriter>> {

@@ -15,7 +15,7 @@ use super::{
 };
 
 /// A positive turn about each axis takes the first of these axes toward the second, as `pitch`, `roll` and `rot` do.
-pub const TURN_AXES: [(usize, usize); 3] = [(2, 1), (2, 0), (1, 0)];
+pub const TURN_AXES: [[usize; 2]; 3] = [[2, 1], [2, 0], [1, 0]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transform {
@@ -37,7 +37,8 @@ pub enum Transform {
 /// Only a grid point or a cell's centre will do. From the middle of an edge it takes the neighbouring cell that is
 /// black on a chessboard, which is the same cell after every turn.
 pub fn turning_pivot(bounds: Aabb, axis: usize, grid: f64) -> DVec3 {
-    let (centre, (a, b)) = (bounds.centre(), TURN_AXES[axis]);
+    let centre = bounds.centre();
+    let [a, b] = TURN_AXES[axis];
     let halves = (centre / grid * 2.0).map(tidy);
     let is_odd = |axis: usize| halves[axis].rem_euclid(2.0) == 1.0;
     if halves[a].fract() != 0.0 || halves[b].fract() != 0.0 {

@@ -1,5 +1,6 @@
 //! Adding, copying, removing and reordering whole statements, each with its tag.
 
+use anyhow::{Context, Result};
 use ozone_engine::document::{Edit, Kind, LineId, LineWriter, parse_line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,18 +24,27 @@ impl Session {
         self.apply_and_select(name, edit)
     }
 
-    /// Replaces each line with its pieces, which keep its place in the CSG order and its group.
-    pub fn split(&mut self, name: &'static str, pieces: Vec<(LineId, Vec<String>)>) {
+    /// Replaces each selected brush with its parts, which keep its place in the CSG order and its group.
+    pub fn split_selected_brushes(
+        &mut self,
+        name: &'static str,
+        parts_of: impl Fn(&LineWriter) -> Result<Vec<LineWriter>>,
+    ) -> Result<()> {
         let mut edit = Edit::default();
-        for (line, texts) in pieces {
+        for line in self.selected_brush_lines()? {
             let tag = self.tag_line(line);
-            for text in texts {
-                tag.iter().for_each(|(_, tag)| _ = edit.insert(Some(line), &tag.to_string()));
-                edit.insert(Some(line), &text);
+            for part in parts_of(&self.writer(line).context("the brush cannot be read")?)? {
+                if let Some((_, tag)) = &tag {
+                    edit.insert(Some(line), &tag.to_string());
+                }
+                edit.insert(Some(line), part.text());
             }
-            self.with_tag(line).for_each(|line| _ = edit.remove(line));
+            for old in self.with_tag(line) {
+                edit.remove(old);
+            }
         }
         self.apply_and_select(name, edit);
+        Ok(())
     }
 
     fn apply_and_select(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use anyhow::{Result, ensure};
 use glam::DVec3;
 use ozone_engine::{
     document::{Document, LineId},
@@ -11,6 +12,7 @@ use ozone_engine::{
 use rustc_hash::FxHashSet;
 
 use super::Session;
+use crate::edit::format_vector;
 
 /// One polygon of a brush, by its outward normal before the brush is turned.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +72,16 @@ impl Session {
         brushes.filter(|brush| !is_skybox(brush))
     }
 
+    /// In file order. It is an error if there is none.
+    pub fn selected_brush_lines(&self) -> Result<Vec<LineId>> {
+        ensure!(self.has_selected_brush(), "select a brush first");
+        Ok(self.in_file_order(self.selected_brushes().map(Brush::line)))
+    }
+
+    pub fn has_selected_brush(&self) -> bool {
+        self.selected_brushes().next().is_some()
+    }
+
     pub fn has_selection(&self) -> bool {
         !self.marks.selected.is_empty()
     }
@@ -105,6 +117,12 @@ impl Session {
         let lines = self.marks.selected.iter().filter_map(|line| self.bounds(*line));
         let faces = self.marks.faces.iter().filter_map(|face| self.polygon(*face).map(Polygon::bounds));
         Some(Aabb::enclosing(lines.chain(faces))).filter(|bounds| !bounds.is_empty())
+    }
+
+    /// Empty if the selection has no size.
+    pub fn selection_size_text(&self) -> String {
+        let size = self.selection_bounds().map(|bounds| bounds.size()).filter(|size| *size != DVec3::ZERO);
+        size.map(|size| format_vector(size, " × ")).unwrap_or_default()
     }
 
     /// What a designer would call the level: skies and zones reach far beyond it.

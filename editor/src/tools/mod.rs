@@ -1,129 +1,221 @@
-//! What the pointer does in a pane. A drag is a value that is updated, and then finished or cancelled.
+//! What the pointer does in a pane.
+//!
+//! Each [`Tool`] does one thing. The [`ToolMode`] that the user has chosen is a chain of them, and the
+//! [`ToolController`] offers each click or drag along the chain until a tool takes it.
 
-mod brushes;
-mod drag;
-mod drawing;
+mod camera;
+mod clip;
+mod controller;
+mod draw;
 pub mod handles;
-mod navigate;
-mod placing;
-mod pointer;
-mod selecting;
-mod transforms;
+mod light;
+mod paint;
+pub mod place;
+mod plane_drag;
+mod pull_face;
+mod repeat;
+mod rotate;
+mod scale;
+mod select;
+mod surface_point;
+mod toolbox;
+mod translate;
+mod vertex;
 
-use std::{collections::BTreeSet, sync::Arc};
-
+use anyhow::Result;
 use glam::{DVec2, DVec3};
-use ozone_engine::{document::LineId, geometry::Plane};
+use ozone_engine::{
+    document::LineId,
+    geometry::{Aabb, Polygon},
+};
 
-pub use drag::{Drag, Motion};
-pub use drawing::Footing;
-pub use navigate::Steering;
-pub use transforms::Repeatable;
+pub use controller::ToolController;
+use handles::Handle;
+pub use paint::paint_at;
+pub use repeat::{RepeatHistory, Repeatable};
+pub use surface_point::SurfacePoint;
+pub use toolbox::{ButtonState, ToolMode, Toolbox};
 
-use crate::edit::{catalogue::Piece, shapes::Pen};
+use crate::{
+    edit::{Z_AXIS, catalogue::Piece, format_vector, shapes::Pen, transform::Transform},
+    input::Pointer,
+    options::Options,
+    session::Session,
+    status::StatusLine,
+    view::{Viewport, cast},
+};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Modifiers {
-    pub ctrl: bool,
-    pub shift: bool,
-    pub alt: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pointer {
-    pub pane: usize,
-    pub at: DVec2,
-    pub keys: Modifiers,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
-    Left,
-    Middle,
-    Right,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Tool {
-    #[default]
-    Select,
-    Draw,
-    Rotate,
-    Scale,
-    Clip,
-    Vertex,
-    Paint,
-    Place(Piece),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Keep {
-    #[default]
-    Behind,
-    Front,
-    Both,
-}
-
-/// A cut that waits to be confirmed: the plane through two points that also runs along `along`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cut {
-    pub points: [DVec3; 2],
-    pub along: DVec3,
-}
-
-impl Cut {
-    pub fn plane(&self) -> Option<Plane> {
-        let normal = (self.points[1] - self.points[0]).cross(self.along).try_normalize()?;
-        Some(Plane::through(self.points[0], normal))
+/// Every method has a default that does nothing, so a tool writes only those that it needs.
+pub trait Tool {
+    /// The left button has begun a drag. To take it, call [`Session::begin`] and return [`ToolResponse::Taken`].
+    /// A drag that begins on a handle is offered only to the tool that made the handle.
+    fn press(&mut self, _context: &mut ToolContext, _start: Pointer, _handle: Option<&Handle>) -> Result<ToolResponse> {
+        Ok(ToolResponse::Ignored)
     }
 
-    /// The planes behind which the kept parts lie.
-    pub fn kept(&self, keep: Keep) -> Vec<Plane> {
-        let sides = |plane: Plane| match keep {
-            Keep::Behind => vec![plane],
-            Keep::Front => vec![plane.flipped()],
-            Keep::Both => vec![plane, plane.flipped()],
+    /// The pointer has moved, or a modifier has changed. An error is shown, and the drag goes on.
+    fn drag(&mut self, _context: &mut ToolContext, _drag: &mut Drag) -> Result<()> {
+        Ok(())
+    }
+
+    /// The drag has ended, and its step is about to be committed. One that is cancelled is undone without this call.
+    fn release(&mut self, _context: &mut ToolContext, _drag: &Drag) {}
+
+    /// The left button went down and up in one place.
+    fn click(&mut self, _context: &mut ToolContext, _at: Pointer, _handle: Option<&Handle>) -> Result<ToolResponse> {
+        Ok(ToolResponse::Ignored)
+    }
+
+    fn double_click(&mut self, _context: &mut ToolContext, _at: Pointer) {}
+
+    /// What can be grabbed on a selection with these bounds.
+    fn handles(&self, _view: &ToolView, _selection: Aabb) -> Vec<Handle> {
+        Vec::new()
+    }
+
+    /// What a press here would do.
+    fn preview(&self, _view: &ToolView, _at: Pointer) -> Option<ToolPreview> {
+        None
+    }
+
+    /// A change that waits for Enter, as every pane shows it.
+    fn pending(&self, _view: &ToolView) -> Option<PendingOutline> {
+        None
+    }
+
+    fn has_pending(&self) -> bool {
+        false
+    }
+
+    /// Makes the pending change.
+    fn confirm(&mut self, _context: &mut ToolContext) -> Result<()> {
+        Ok(())
+    }
+
+    /// Drops the pending change.
+    fn dismiss(&mut self) {}
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ToolResponse {
+    /// The next tool in the chain is asked.
+    Ignored,
+    Taken,
+    /// The work is done already, so no drag follows.
+    Done,
+    /// As `Done`, and the editor goes back to selecting.
+    Leave,
+}
+
+/// What a tool may read.
+#[derive(Clone, Copy)]
+pub struct ToolView<'a> {
+    pub session: &'a Session,
+    pub options: &'a Options,
+    pub pen: &'a Pen,
+    pub viewport: Viewport,
+}
+
+impl ToolView<'_> {
+    /// Where a drawing that starts at this place in the pane would lie.
+    pub fn surface_under(&self, at: DVec2) -> SurfacePoint {
+        SurfacePoint::under(self.session, self.options, &self.viewport, self.pen.base, at)
+    }
+
+    /// Where an entity that is put at this place in the pane would stand.
+    pub fn landing(&self, at: DVec2) -> SurfacePoint {
+        let surface = self.surface_under(at);
+        match self.viewport.flat_axis() {
+            Some(Z_AXIS) => surface.nearest_floor(self.session, self.options),
+            Some(_) => SurfacePoint { normal: DVec3::Z, ..surface },
+            None => surface,
+        }
+    }
+
+    pub fn face_preview(&self, at: DVec2) -> Option<ToolPreview> {
+        let hit = cast::surface(self.session, self.viewport.ray(at), &|_| true)?;
+        self.session.polygon(hit.face?).cloned().map(ToolPreview::Face)
+    }
+
+    pub fn placement_preview(&self, piece: &Piece, at: DVec2) -> ToolPreview {
+        ToolPreview::Placement { at: self.landing(at), title: piece.title().to_owned() }
+    }
+
+    /// The middle of the selection, or a lone entity's icon.
+    fn gizmo_centre(&self, selection: Aabb) -> DVec3 {
+        let selected = &self.session.marks().selected;
+        let lone = selected.first().filter(|_| selected.len() == 1);
+        lone.and_then(|line| self.session.markers().get(*line)).map_or(selection.centre(), |marker| marker.anchor)
+    }
+}
+
+/// What a tool may change.
+pub struct ToolContext<'a> {
+    pub session: &'a mut Session,
+    pub options: &'a Options,
+    pub pen: &'a mut Pen,
+    pub repeat: &'a mut RepeatHistory,
+    pub status: &'a mut StatusLine,
+    /// Of the pane that the input is in.
+    pub viewport: Viewport,
+}
+
+impl ToolContext<'_> {
+    pub fn view(&self) -> ToolView<'_> {
+        ToolView { session: self.session, options: self.options, pen: self.pen, viewport: self.viewport }
+    }
+}
+
+/// A drag in progress.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drag {
+    pub start: Pointer,
+    pub now: Pointer,
+    /// What was selected when it began.
+    pub lines: Vec<LineId>,
+    /// Text to show at the pointer.
+    pub readout: String,
+    /// Whether to show the rectangle from `start` to `now`.
+    pub shows_marquee: bool,
+    /// What it has done so far, if Repeat can do that again.
+    pub transform: Option<Transform>,
+}
+
+impl Drag {
+    /// How far the pointer has gone along a line. `None` if the line points at the eye.
+    fn distance_along(&self, viewport: &Viewport, through: DVec3, direction: DVec3) -> Option<f64> {
+        let from = viewport.ray(self.start.at).passes(through, direction)?;
+        let to = viewport.ray(self.now.at).passes(through, direction)?;
+        Some(to - from)
+    }
+
+    /// Transforms its lines from where they were at the start. With `None` they stay as they are.
+    fn set_transform(&mut self, context: &mut ToolContext, transform: Option<Transform>) -> Result<()> {
+        let Some(transform) = transform.filter(|transform| self.transform != Some(*transform)) else { return Ok(()) };
+        context.session.change_originals(&self.lines, context.options.transformer(transform))?;
+        self.transform = Some(transform);
+        self.readout = match transform {
+            Transform::Move(offset) => format_vector(offset, ", "),
+            Transform::Turn { degrees, .. } => format!("{degrees}°"),
+            Transform::Scale { .. } => context.session.selection_size_text(),
         };
-        self.plane().map(sides).unwrap_or_default()
+        Ok(())
     }
 }
 
-/// What a button that is down is doing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Hold {
-    #[default]
-    None,
-    /// Not yet a click or a drag.
-    Pressed(Pointer),
-    Dragging(Box<Drag>),
-    Steering(Steering),
+pub enum ToolPreview {
+    Face(Polygon),
+    /// Where a drawing or a cut would start.
+    GridPoint(SurfacePoint),
+    Placement {
+        at: SurfacePoint,
+        title: String,
+    },
 }
 
-#[derive(Debug, Default)]
-pub struct Tools {
-    pub tool: Tool,
-    pub pen: Pen,
-    /// Whether the pen has drawn since its operation was chosen.
-    pub has_drawn: bool,
-    pub cut: Option<Cut>,
-    pub keep: Keep,
-    pub hold: Hold,
-    pub pointer: Option<Pointer>,
-    /// The flying keys that are down, by their place among the ways to fly.
-    pub flying: BTreeSet<usize>,
-    /// What Repeat does.
-    recipe: Vec<Repeatable>,
-    /// What was selected after the recipe's last step.
-    recipe_selection: Arc<BTreeSet<LineId>>,
-}
-
-impl Tools {
-    pub fn drag(&self) -> Option<&Drag> {
-        if let Hold::Dragging(drag) = &self.hold { Some(drag) } else { None }
-    }
-
-    /// Whether the pointer turns a camera, and so should be hidden and held.
-    pub fn is_looking(&self) -> bool {
-        matches!(&self.hold, Hold::Steering(steering) if steering.is_looking())
-    }
+pub struct PendingOutline {
+    /// What the change would leave.
+    pub polygons: Vec<Polygon>,
+    /// The line that the user drew.
+    pub line: [DVec3; 2],
 }

@@ -9,9 +9,10 @@ use eframe::egui::{
 use glam::DVec2;
 
 use crate::{
-    Editor,
+    Editor, EditorCommand,
     actions::{Action, KeyPress},
-    tools::{Button, Hold, Modifiers, Pointer},
+    input::{Button, Modifiers, Pointer},
+    tools::ButtonState,
 };
 
 /// A touchpad's points to one notch of a wheel.
@@ -76,7 +77,7 @@ impl Input {
                 (Event::Paste(text), _) if self.pastes_in_place.is_some() && !ctx.text_edit_focused() => {
                     let at = editor.tools.pointer.filter(|_| self.pastes_in_place == Some(false));
                     self.pastes_in_place = None;
-                    let result = editor.paste(text, at);
+                    let result = editor.execute(EditorCommand::Paste { text: text.clone(), at });
                     editor.status.report(result);
                 }
                 (_, Some((key, is_down))) if !is_typing => editor.key(key, is_down),
@@ -107,7 +108,7 @@ impl Input {
         let locate = |editor: &Editor, position: Pos2, keys: Modifiers| {
             // The rim belongs to the splitters.
             let is_free = || !is_covered && ctx.layer_id_at(position).is_none_or(|layer| layer == ui.layer_id());
-            let (pane, rect) = panes.iter().find(|(pane, rect)| match holder(editor) {
+            let (pane, rect) = panes.iter().find(|(pane, rect)| match editor.tools.capturing_pane() {
                 Some(holder) => holder == *pane,
                 None => rect.shrink(3.0).contains(position) && is_free(),
             })?;
@@ -118,7 +119,7 @@ impl Input {
             match *event {
                 Event::PointerMoved(_) if matches!(events.get(index + 1), Some(Event::PointerMoved(_))) => {}
                 Event::PointerMoved(position) => match locate(editor, position, keys) {
-                    Some(pointer) => editor.hover(pointer),
+                    Some(pointer) => editor.controller().hover(pointer),
                     // The context menu acts where the pointer was.
                     None if is_covered => {}
                     None => _ = editor.tools.pointer.take_if(|pointer| is_ours(pointer.pane)),
@@ -126,42 +127,44 @@ impl Input {
                 Event::ModifiersChanged(held) => {
                     keys = modifiers(held);
                     let pointer = editor.tools.pointer.filter(|pointer| is_ours(pointer.pane));
-                    pointer.into_iter().for_each(|pointer| editor.hover(Pointer { keys, ..pointer }));
+                    pointer.into_iter().for_each(|pointer| editor.controller().hover(Pointer { keys, ..pointer }));
                 }
                 Event::PointerButton { pos, button, pressed, modifiers: held } => {
                     keys = modifiers(held);
                     match (locate(editor, pos, keys), button_of(button)) {
-                        (Some(pointer), Some(button)) if pressed => editor.press(button, pointer),
+                        (Some(pointer), Some(button)) if pressed => editor.controller().press(button, pointer),
                         (Some(pointer), Some(button)) => {
-                            let is_click = matches!(editor.tools.hold, Hold::Pressed(_));
-                            editor.release(button, pointer);
+                            let is_click = matches!(editor.tools.buttons, ButtonState::Pressed(_));
+                            editor.controller().release(button, pointer);
                             if is_click
                                 && ctx.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
                             {
-                                editor.double_click(pointer);
+                                editor.controller().double_click(pointer);
                             }
                         }
                         _ => {}
                     }
                 }
-                Event::MouseMoved(travel) if holder(editor).is_some_and(is_ours) => {
-                    editor.mouse_moved(DVec2::new(travel.x.into(), travel.y.into()));
+                Event::MouseMoved(travel) if editor.tools.capturing_pane().is_some_and(is_ours) => {
+                    editor.controller().mouse_moved(DVec2::new(travel.x.into(), travel.y.into()));
                 }
                 Event::MouseWheel { unit, delta, modifiers: held, .. } if !is_covered => {
                     let notches = f64::from(delta.y) / if unit == MouseWheelUnit::Point { NOTCH } else { 1.0 };
                     if let Some(pointer) = editor.tools.pointer.filter(|p| is_ours(p.pane) && notches != 0.0) {
-                        editor.wheel(Pointer { keys: modifiers(held), ..pointer }, notches);
+                        editor.controller().wheel(Pointer { keys: modifiers(held), ..pointer }, notches);
                     }
                 }
                 // A press in another of our windows takes the focus from this one, and must not end itself.
-                Event::WindowFocused(false) if holder(editor).is_none_or(is_ours) => editor.lose_focus(),
+                Event::WindowFocused(false) if editor.tools.capturing_pane().is_none_or(is_ours) => {
+                    editor.controller().lose_focus()
+                }
                 _ => {}
             }
         }
-        if is_blocked && holder(editor).is_some_and(is_ours) {
-            editor.lose_focus();
+        if is_blocked && editor.tools.capturing_pane().is_some_and(is_ours) {
+            editor.controller().lose_focus();
         }
-        self.hold_cursor(ctx, editor.tools.is_looking() && holder(editor).is_some_and(is_ours));
+        self.hold_cursor(ctx, editor.tools.is_looking() && editor.tools.capturing_pane().is_some_and(is_ours));
     }
 
     /// While looking, the cursor is hidden and kept in the window. It comes back where it was.
@@ -204,19 +207,9 @@ impl Input {
         if let Some(action) = self.after_typing.take() {
             editor.run(action);
         }
-        if editor.fly(seconds.into(), is_fast) {
+        if editor.controller().fly(seconds.into(), is_fast) {
             ctx.request_repaint();
         }
-    }
-}
-
-/// The pane in which a button went down, while it is.
-fn holder(editor: &Editor) -> Option<usize> {
-    match &editor.tools.hold {
-        Hold::None => None,
-        Hold::Pressed(start) => Some(start.pane),
-        Hold::Dragging(drag) => Some(drag.start.pane),
-        Hold::Steering(steering) => Some(steering.start().pane),
     }
 }
 

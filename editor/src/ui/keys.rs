@@ -4,10 +4,7 @@ use eframe::egui::{Atom, Button, Context, Grid, Id, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::{input::Input, theme, widgets};
-use crate::{
-    Editor,
-    actions::{Action, Chord, Keymap, has_words},
-};
+use crate::actions::{Action, Chord, Keymap, has_words};
 
 const GESTURES: [(&str, &str); 17] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
@@ -39,12 +36,13 @@ pub struct KeysWindow {
 }
 
 impl KeysWindow {
-    pub fn show(&mut self, ctx: &Context, editor: &mut Editor, input: &Input) {
+    /// Returns whether it has just closed.
+    pub fn show(&mut self, ctx: &Context, keymap: &mut Keymap, input: &Input) -> bool {
         if !self.is_open {
-            return;
+            return false;
         }
         let was_listening = self.listening.is_some();
-        self.listen(ctx, editor, input);
+        self.listen(ctx, keymap, input);
         let modal = Modal::new(Id::unique("keys")).show(ctx, |ui| {
             ui.heading("Keys and gestures");
             ui.horizontal_top(|ui| {
@@ -59,12 +57,12 @@ impl KeysWindow {
                     });
                 });
                 ui.add_space(16.0);
-                ui.vertical(|ui| self.bindings(ui, editor));
+                ui.vertical(|ui| self.bindings(ui, keymap));
             });
             ui.horizontal(|ui| {
                 let is_done = ui.button("Close").clicked();
                 if ui.button("Reset all keys").clicked() {
-                    editor.keymap = Keymap::default();
+                    *keymap = Keymap::default();
                 }
                 ui.colored_label(theme::WARNING, &self.note);
                 is_done
@@ -72,29 +70,28 @@ impl KeysWindow {
         });
         if modal.inner.inner || !was_listening && modal.should_close() {
             *self = Self::default();
-            let result = editor.save_settings();
-            editor.status.report(result);
         }
+        !self.is_open
     }
 
-    fn listen(&mut self, ctx: &Context, editor: &mut Editor, input: &Input) {
+    fn listen(&mut self, ctx: &Context, keymap: &mut Keymap, input: &Input) {
         let pressed =
             ctx.input(|i| i.events.iter().filter_map(|event| input.key_of(event, i.modifiers)).find(|key| key.1));
         let Some(((key, _), action)) = pressed.and_then(|key| Some((key, self.listening.take()?))) else { return };
         if key.letter != "Escape" {
-            let loser = editor.keymap.bind(action, vec![key.chord(matches!(action, Action::Fly(_)))]);
+            let loser = keymap.bind(action, vec![key.chord(matches!(action, Action::Fly(_)))]);
             self.note = loser.map(|loser| format!("Taken from: {}", loser.entry().label)).unwrap_or_default();
         }
     }
 
-    fn bindings(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    fn bindings(&mut self, ui: &mut Ui, keymap: &mut Keymap) {
         ui.set_width(390.0);
         widgets::heading(ui, "Keys: click one to change it");
         widgets::search(ui, &mut self.query, "Search");
-        let keymap = editor.keymap.clone();
+        let shown = keymap.clone();
         ScrollArea::vertical().min_scrolled_height(390.0).max_height(390.0).auto_shrink(false).show(ui, |ui| {
             Grid::new("bindings").striped(true).show(ui, |ui| {
-                for (entry, chords) in keymap.iter() {
+                for (entry, chords) in shown.iter() {
                     let name = format!("{}: {}", entry.menu.rsplit('/').next().unwrap_or_default(), entry.label);
                     let keys = chords.iter().map(Chord::caption).collect::<Vec<_>>().join(", ");
                     if has_words(&format!("{name} {keys}"), &self.query) {
@@ -106,7 +103,7 @@ impl KeysWindow {
                             self.listening = Some(entry.action);
                         }
                         if ui.add(widgets::icon_button(Icon::X, 12.0)).on_hover_text("No key").clicked() {
-                            editor.keymap.bind(entry.action, Vec::new());
+                            keymap.bind(entry.action, Vec::new());
                         }
                         ui.end_row();
                     }

@@ -1,63 +1,66 @@
 //! The menu bar and the panes' context menu, both read from the table of actions.
 
+use std::path::PathBuf;
+
 use eframe::egui::{Align, Button, Layout, MenuBar, RichText, Ui};
 use ozone_engine::world::WorldSource;
 
 use super::{
+    commands::CommandQueue,
     theme,
-    widgets::{self, blank_glyph, menu_item},
+    widgets::{self, blank_glyph},
 };
 use crate::{
-    Editor,
+    EditorCommand,
     actions::{ACTIONS, Action},
     edit::catalogue::Piece,
+    input::Pointer,
     storage::Intent,
-    tools::Pointer,
 };
 
-pub fn bar(ui: &mut Ui, editor: &mut Editor) {
+pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
     MenuBar::new().ui(ui, |ui| {
         for menu in ["File", "Edit", "Select", "Build", "Surface", "Place", "View", "Help"] {
-            ui.menu_button(menu, |ui| items(ui, editor, menu));
+            ui.menu_button(menu, |ui| items(ui, commands, recent, menu));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let text = RichText::new(format!("Find a command   {}", editor.keymap.caption(Action::Palette)));
+            let text = RichText::new(format!("Find a command   {}", commands.key_caption(Action::Palette)));
             let button = Button::new((widgets::glyph(lucide_icons::Icon::Search, 13.0), text.color(theme::DIM)));
-            widgets::action(ui, editor, Action::Palette, button);
+            commands.button(ui, Action::Palette, button);
         });
     });
 }
 
-fn items(ui: &mut Ui, editor: &mut Editor, menu: &str) {
+fn items(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf], menu: &str) {
     let mut last = None;
     for entry in ACTIONS.iter().filter(|entry| entry.menu.starts_with(menu)) {
         let previous = last.replace(entry.menu);
         match entry.menu[menu.len()..].strip_prefix('/') {
             Some(submenu) if previous != Some(entry.menu) => {
-                ui.menu_button((blank_glyph(), submenu), |ui| items(ui, editor, entry.menu));
+                ui.menu_button((blank_glyph(), submenu), |ui| items(ui, commands, recent, entry.menu));
             }
             Some(_) => {}
             None => {
                 if entry.starts_section && previous.is_some() {
                     ui.separator();
                 }
-                menu_item(ui, editor, entry.action);
+                commands.menu_item(ui, entry.action);
             }
         }
         if entry.action == Action::Open {
-            let recent = editor.options.recent.iter().cloned().map(WorldSource::File).collect();
-            worlds(ui, editor, "Open recent", recent);
-            worlds(ui, editor, "Open a bundled world", ozone_game_data::worlds().map(WorldSource::Bundled).collect());
+            let recent = recent.iter().cloned().map(WorldSource::File).collect();
+            worlds(ui, commands, "Open recent", recent);
+            worlds(ui, commands, "Open a bundled world", ozone_game_data::worlds().map(WorldSource::Bundled).collect());
         }
     }
 }
 
-fn worlds(ui: &mut Ui, editor: &mut Editor, title: &str, worlds: Vec<WorldSource>) {
+fn worlds(ui: &mut Ui, commands: &mut CommandQueue, title: &str, worlds: Vec<WorldSource>) {
     ui.add_enabled_ui(!worlds.is_empty(), |ui| {
         ui.menu_button((blank_glyph(), title), |ui| {
             for world in worlds {
                 if ui.button(world.name()).on_hover_text(world.display_path().display().to_string()).clicked() {
-                    editor.intend(Intent::Open(world));
+                    commands.push(EditorCommand::Intend(Intent::Open(world)));
                 }
             }
         })
@@ -65,15 +68,14 @@ fn worlds(ui: &mut Ui, editor: &mut Editor, title: &str, worlds: Vec<WorldSource
 }
 
 /// What was right-clicked is selected already.
-pub fn context(ui: &mut Ui, editor: &mut Editor, pointer: Pointer) {
+pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
     use Action::*;
     ui.menu_button((blank_glyph(), "Place here"), |ui| {
         for entry in ACTIONS.iter() {
             if let (Place(kind), Some(icon)) = (entry.action, entry.icon)
                 && ui.button((widgets::glyph(icon, 13.0), &entry.label)).clicked()
             {
-                let result = editor.place(&Piece { kind, name: None }, pointer);
-                editor.status.report(result);
+                commands.push(EditorCommand::Place { piece: Piece { kind, name: None }, at: pointer });
             }
         }
     });
@@ -84,8 +86,9 @@ pub fn context(ui: &mut Ui, editor: &mut Editor, pointer: Pointer) {
         &[Frame, Play],
     ];
     for section in sections {
-        let possible: Vec<Action> = section.iter().copied().filter(|action| editor.is_enabled(*action)).collect();
+        let possible: Vec<Action> =
+            section.iter().copied().filter(|action| commands.state(*action).is_enabled).collect();
         ui.separator();
-        possible.into_iter().for_each(|action| menu_item(ui, editor, action));
+        possible.into_iter().for_each(|action| commands.menu_item(ui, action));
     }
 }

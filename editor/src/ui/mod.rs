@@ -1,5 +1,6 @@
 //! The editor's window, in egui.
 
+mod commands;
 mod dialogs;
 mod input;
 mod keys;
@@ -26,6 +27,8 @@ use ozone_engine::{profile_scope, render::Gpu};
 pub use input::Numpad;
 pub use offscreen::Offscreen;
 pub use window::{Job, run_window};
+
+use commands::CommandQueue;
 
 use crate::{Editor, Request, options::Flag};
 
@@ -86,8 +89,15 @@ impl Interface {
         }
 
         self.serve_requests(ctx);
-        self.palette.show(ctx, &mut self.editor);
-        self.keys.show(ctx, &mut self.editor, &self.input);
+        if self.palette.is_open() {
+            let mut commands = CommandQueue::new(&self.editor);
+            self.palette.show(ctx, &self.editor.session, &mut commands);
+            commands.finish(ctx, &mut self.editor);
+        }
+        if self.keys.show(ctx, &mut self.editor.keymap, &self.input) {
+            let saved = self.editor.save_settings();
+            self.editor.status.report(saved);
+        }
         if let Some(answer) = self.dialogs.show(ctx, &self.editor.storage, &self.editor.session) {
             self.editor.answer(answer);
         }
@@ -124,19 +134,23 @@ impl Interface {
 
     fn show_panels(&mut self, ui: &mut Ui) {
         profile_scope!("ed.panels");
-        let editor = &mut self.editor;
-        self.library.follow(editor.session.world().assets());
-        self.perf.refresh(editor.options.on(Flag::PerfExpanded));
+        let mut commands = CommandQueue::new(&self.editor);
+        let Editor { session, tools, options, status, checker, .. } = &mut self.editor;
+        self.library.follow(session.world().assets());
+        self.perf.refresh(options.on(Flag::PerfExpanded));
         let bar = Frame::new().fill(theme::BAR).inner_margin(vec2(6.0, 3.0));
         Panel::top("menus").frame(bar).show(ui, |ui| {
-            menus::bar(ui, editor);
-            toolbar::tools(ui, editor);
+            menus::bar(ui, &mut commands, &options.recent);
+            toolbar::tools(ui, &mut commands, options.grid);
         });
         Panel::top("options")
             .frame(bar.fill(Default::default()))
-            .show(ui, |ui| toolbar::options(ui, editor, &self.perf));
-        Panel::bottom("status").frame(bar).show(ui, |ui| toolbar::status(ui, editor));
-        self.panels.show(ui, editor, &mut self.library);
+            .show(ui, |ui| toolbar::options(ui, &mut commands, tools, options, &self.perf));
+        Panel::bottom("status")
+            .frame(bar)
+            .show(ui, |ui| toolbar::status(ui, &mut commands, session, tools.mode(), status, checker));
+        self.panels.show(ui, &mut self.editor, &mut self.library, &mut commands);
+        commands.finish(ui.ctx(), &mut self.editor);
     }
 
     fn serve_requests(&mut self, ctx: &Context) {

@@ -2,10 +2,11 @@
 
 use eframe::egui::{Align2, Button, Context, Id, Key, Modal, Modifiers, RichText, ScrollArea, Ui, vec2};
 
-use super::{theme, widgets};
+use super::{commands::CommandQueue, theme, widgets};
 use crate::{
-    Editor,
+    EditorCommand,
     actions::{self, Action},
+    session::Session,
 };
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Palette {
         *self = Self { query: Some(text.to_owned()), chosen: 0, is_new: true };
     }
 
-    pub fn show(&mut self, ctx: &Context, editor: &mut Editor) {
+    pub fn show(&mut self, ctx: &Context, session: &Session, commands: &mut CommandQueue) {
         let Some(mut query) = self.query.take() else { return };
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));
@@ -38,8 +39,10 @@ impl Palette {
             self.chosen = if field.changed() { 0 } else { self.chosen.saturating_add_signed(step) };
             match query.strip_prefix(':') {
                 _ if std::mem::take(&mut self.is_new) => false,
-                Some(number) => go_to_line(ui, editor, number, is_entered),
-                None => self.list(ui, editor, &query, step != 0, is_entered).map(|action| editor.run(action)).is_some(),
+                Some(number) => go_to_line(ui, session, commands, number, is_entered),
+                None => {
+                    self.list(ui, commands, &query, step != 0, is_entered).map(|action| commands.run(action)).is_some()
+                }
             }
         });
         self.query = (!modal.inner && !modal.should_close()).then_some(query);
@@ -48,9 +51,16 @@ impl Palette {
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, editor: &Editor, query: &str, has_moved: bool, is_entered: bool) -> Option<Action> {
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        commands: &CommandQueue,
+        query: &str,
+        has_moved: bool,
+        is_entered: bool,
+    ) -> Option<Action> {
         let mut found = actions::search(query);
-        found.sort_by_key(|entry| !editor.is_enabled(entry.action));
+        found.sort_by_key(|entry| !commands.state(entry.action).is_enabled);
         self.chosen = self.chosen.min(found.len().saturating_sub(1));
         let mut picked = found.get(self.chosen).filter(|_| is_entered).map(|entry| entry.action);
         if found.is_empty() {
@@ -61,9 +71,9 @@ impl Palette {
                 let icon = entry.icon.map_or_else(widgets::blank_glyph, |icon| widgets::glyph(icon, 13.0));
                 let menu = RichText::new(entry.menu.replace('/', " › ")).small().color(theme::DIM);
                 let button = Button::selectable(index == self.chosen, (icon, &entry.label, menu))
-                    .shortcut_text(editor.keymap.caption(entry.action))
+                    .shortcut_text(commands.key_caption(entry.action))
                     .min_size(vec2(ui.available_width(), 22.0));
-                let response = ui.add_enabled(editor.is_enabled(entry.action), button);
+                let response = ui.add_enabled(commands.state(entry.action).is_enabled, button);
                 if has_moved && index == self.chosen {
                     response.scroll_to_me(None);
                 }
@@ -75,15 +85,15 @@ impl Palette {
 }
 
 /// Whether it went there.
-fn go_to_line(ui: &mut Ui, editor: &mut Editor, number: &str, is_entered: bool) -> bool {
-    let lines = editor.session.world().document().lines();
+fn go_to_line(ui: &mut Ui, session: &Session, commands: &mut CommandQueue, number: &str, is_entered: bool) -> bool {
+    let lines = session.world().document().lines();
     let Some(line) = number.trim().parse::<usize>().ok().and_then(|number| lines.get(number.checked_sub(1)?)) else {
         ui.weak(format!("A line from 1 to {}", lines.len()));
         return false;
     };
     ui.monospace(line.text());
     if is_entered {
-        editor.reveal(line.id());
+        commands.push(EditorCommand::Reveal(line.id()));
     }
     is_entered
 }

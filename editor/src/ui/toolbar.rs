@@ -5,23 +5,29 @@ use lucide_icons::Icon;
 use ozone_engine::{document::Op, problem::Severity};
 
 use super::{
+    commands::CommandQueue,
     perf::PerfOverlay,
     theme,
-    widgets::{self, glyph, icon_actions, labelled_action, menu_item},
+    widgets::{self, glyph},
 };
 use crate::{
-    Editor,
+    Checker,
     actions::{ACTIONS, Action, Action::*},
-    edit::{catalogue, shapes::Figure},
-    options::{Flag, GRIDS},
-    tools::{Keep, Tool},
-    view,
+    edit::{
+        catalogue,
+        shapes::{Figure, Pen},
+    },
+    options::{Flag, GRIDS, KeptSide, Options},
+    session::Session,
+    status::StatusLine,
+    tools::{ToolMode, Toolbox},
+    view::{self, ScreenAxis},
 };
 
 const FULL_WIDTH: f32 = 1120.0;
 const TOOLS: [Action; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
 
-pub fn tools(ui: &mut Ui, editor: &mut Editor) {
+pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let figures = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
@@ -29,50 +35,63 @@ pub fn tools(ui: &mut Ui, editor: &mut Editor) {
         let groups = [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), figures, ops];
         // A narrow window goes without the buttons whose keys everyone knows.
         for group in groups.into_iter().skip(if ui.available_width() < FULL_WIDTH { 2 } else { 0 }) {
-            icon_actions(ui, editor, group);
+            commands.icon_buttons(ui, group);
             ui.separator();
         }
-        icon_actions(ui, editor, [Toggle(Flag::Snap)]);
-        ComboBox::from_id_salt("grid")
-            .width(84.0)
-            .height(400.0)
-            .selected_text(format!("Grid {}", editor.options.grid))
-            .show_ui(ui, |ui| {
-                (0..GRIDS.len()).for_each(|index| menu_item(ui, editor, Grid(index)));
-            });
+        commands.icon_buttons(ui, [Toggle(Flag::Snap)]);
+        ComboBox::from_id_salt("grid").width(84.0).height(400.0).selected_text(format!("Grid {grid}")).show_ui(
+            ui,
+            |ui| {
+                (0..GRIDS.len()).for_each(|index| commands.menu_item(ui, Grid(index)));
+            },
+        );
         ui.separator();
-        icon_actions(ui, editor, view::Layout::ALL.map(Action::Layout));
+        commands.icon_buttons(ui, view::Layout::ALL.map(Action::Layout));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = (glyph(Icon::Play, 14.0).color(theme::WELL), RichText::new("Play").color(theme::WELL));
-            widgets::action(ui, editor, Play, Button::new(label).fill(theme::GOOD).min_size([64.0, 24.0].into()));
+            commands.button(ui, Play, Button::new(label).fill(theme::GOOD).min_size([64.0, 24.0].into()));
         });
     });
 }
 
 /// What the tool in hand can be told, and the performance chips.
-pub fn options(ui: &mut Ui, editor: &mut Editor, perf: &PerfOverlay) {
+pub fn options(
+    ui: &mut Ui,
+    commands: &mut CommandQueue,
+    tools: &mut Toolbox,
+    options: &mut Options,
+    perf: &PerfOverlay,
+) {
     ui.horizontal(|ui| {
-        match editor.tools.tool.clone() {
-            Tool::Select | Tool::Draw => pen(ui, editor),
-            Tool::Rotate => {
-                setting(ui, "Angle step", &mut editor.options.angle_step, 0.1..=90.0, "Degrees that a turn snaps to");
-                labelled_action(ui, editor, Turn(2, 90.0), "Left 90°");
-                labelled_action(ui, editor, Turn(2, -90.0), "Right 90°");
+        match tools.mode().clone() {
+            ToolMode::Select | ToolMode::Draw => pen(ui, &mut tools.pen),
+            ToolMode::Rotate => {
+                setting(ui, "Angle step", &mut options.angle_step, 0.1..=90.0, "Degrees that a turn snaps to");
+                commands.labelled_button(ui, Turn { about: ScreenAxis::Up, degrees: 90.0 }, "Left 90°");
+                commands.labelled_button(ui, Turn { about: ScreenAxis::Up, degrees: -90.0 }, "Right 90°");
             }
-            Tool::Scale => {
-                let actions = [Scale(2.0), Scale(0.5), Mirror(0), Mirror(1), Mirror(2)];
-                actions.into_iter().for_each(|action| labelled_action(ui, editor, action, &action.entry().label));
+            ToolMode::Scale => {
+                let actions = [
+                    Scale(2.0),
+                    Scale(0.5),
+                    Mirror(ScreenAxis::Right),
+                    Mirror(ScreenAxis::Forward),
+                    Mirror(ScreenAxis::Up),
+                ];
+                actions.into_iter().for_each(|action| commands.labelled_button(ui, action, &action.entry().label));
             }
-            Tool::Clip => {
+            ToolMode::Clip => {
                 ui.weak("Keep");
-                for (keep, label) in [(Keep::Behind, "This side"), (Keep::Front, "That side"), (Keep::Both, "Both")] {
-                    ui.selectable_value(&mut editor.tools.keep, keep, label);
+                for (keep, label) in
+                    [(KeptSide::Behind, "This side"), (KeptSide::Front, "That side"), (KeptSide::Both, "Both")]
+                {
+                    ui.selectable_value(&mut options.kept_side, keep, label);
                 }
-                labelled_action(ui, editor, Clip, "Clip");
+                commands.labelled_button(ui, Clip, "Clip");
             }
-            Tool::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
-            Tool::Paint => _ = ui.weak(format!("Painting with {}", editor.tools.pen.texture)),
-            Tool::Place(piece) => _ = ui.weak(format!("Placing: {}", piece.title())),
+            ToolMode::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
+            ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.pen.texture)),
+            ToolMode::Place(piece) => _ = ui.weak(format!("Placing: {}", piece.title())),
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let chips = [
@@ -81,18 +100,17 @@ pub fn options(ui: &mut Ui, editor: &mut Editor, perf: &PerfOverlay) {
                 (Flag::FastPanes, "Panes", ["Full", "Fast"]),
             ];
             for (flag, name, states) in chips {
-                let text = RichText::new(format!("{name}:{}", states[usize::from(editor.options.on(flag))])).small();
-                widgets::action(ui, editor, Toggle(flag), Button::new(text).corner_radius(10));
+                let text = RichText::new(format!("{name}:{}", states[usize::from(options.on(flag))])).small();
+                commands.button(ui, Toggle(flag), Button::new(text).corner_radius(10));
             }
-            if editor.options.on(Flag::Perf) {
+            if options.on(Flag::Perf) {
                 perf.compact(ui);
             }
         });
     });
 }
 
-fn pen(ui: &mut Ui, editor: &mut Editor) {
-    let pen = &mut editor.tools.pen;
+fn pen(ui: &mut Ui, pen: &mut Pen) {
     let colour = if pen.op == Op::Add { theme::TEXT } else { theme::CUTTER };
     ui.weak("Next brush");
     ui.colored_label(colour, format!("{} {:?}, {}", pen.op.keyword(), pen.figure, catalogue::stem(&pen.texture)));
@@ -117,10 +135,17 @@ fn setting(ui: &mut Ui, label: &str, value: &mut f64, range: std::ops::RangeIncl
     ui.add(widgets::number(value).range(range).speed(0.25)).on_hover_text(hint);
 }
 
-pub fn status(ui: &mut Ui, editor: &mut Editor) {
+pub fn status(
+    ui: &mut Ui,
+    commands: &mut CommandQueue,
+    session: &Session,
+    mode: &ToolMode,
+    status: &StatusLine,
+    checker: &Checker,
+) {
     let right_to_left = |ui: &mut Ui| {
-        problem_counts(ui, editor);
-        let marks = editor.session.marks();
+        problem_counts(ui, commands, checker);
+        let marks = session.marks();
         let counts = [
             (marks.hidden.len(), "hidden"),
             (marks.selected.len(), "selected"),
@@ -130,12 +155,14 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
             ui.weak(format!("{count} {what}"));
             ui.separator();
         }
-        ui.weak(editor.selection_size());
-        let text = match (&editor.status.notice, &editor.tools.tool) {
+        ui.weak(session.selection_size_text());
+        let text = match (&status.notice, mode) {
             (Some(notice), _) => RichText::new(&notice.text).color(theme::of_severity(notice.severity)),
-            (None, Tool::Place(_)) => RichText::new("Click a surface · Shift+click places several · Esc stops").weak(),
+            (None, ToolMode::Place(_)) => {
+                RichText::new("Click a surface · Shift+click places several · Esc stops").weak()
+            }
             (None, _) => {
-                let tool = TOOLS.into_iter().find(|tool| editor.is_on(*tool) == Some(true));
+                let tool = TOOLS.into_iter().find(|tool| commands.state(*tool).is_on);
                 RichText::new(tool.map_or("", |tool| tool.entry().hint)).weak()
             }
         };
@@ -144,8 +171,8 @@ pub fn status(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), right_to_left));
 }
 
-fn problem_counts(ui: &mut Ui, editor: &mut Editor) {
-    let counts = editor.checker.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
+fn problem_counts(ui: &mut Ui, commands: &mut CommandQueue, checker: &Checker) {
+    let counts = checker.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
     let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (icon, colour, text) = match counts {
         None => (Icon::Hourglass, theme::DIM, "Checking".to_owned()),
@@ -156,5 +183,5 @@ fn problem_counts(ui: &mut Ui, editor: &mut Editor) {
         }
     };
     let button = Button::new((glyph(icon, 13.0).color(colour), text));
-    widgets::action(ui, editor, Toggle(Flag::Problems), button);
+    commands.button(ui, Toggle(Flag::Problems), button);
 }

@@ -4,12 +4,10 @@ use eframe::egui::{Align, Button, DragValue, FontId, Id, Key, Label, Layout, Res
 use lucide_icons::Icon;
 
 use super::theme;
-use crate::{
-    Editor,
-    actions::Action,
-    edit::{rounded, typed_number},
-};
+use crate::edit::{rounded, typed_number};
 
+/// Of an icon beside text.
+pub const ICON_SIZE: f32 = 13.0;
 pub const ROW_HEIGHT: f32 = 20.0;
 const LABEL_WIDTH: f32 = 76.0;
 
@@ -17,60 +15,8 @@ pub fn glyph(icon: Icon, size: f32) -> RichText {
     RichText::new(icon.unicode()).font(FontId::new(size, theme::icon_family()))
 }
 
-fn explain(response: Response, editor: &Editor, action: Action) -> Response {
-    let explanation = |ui: &mut Ui| {
-        ui.horizontal(|ui| {
-            ui.strong(&action.entry().label);
-            ui.weak(editor.keymap.caption(action));
-        });
-        action.entry().hint.split(" · ").filter(|part| !part.is_empty()).for_each(|part| _ = ui.weak(part));
-    };
-    response.on_hover_ui(explanation).on_disabled_hover_ui(explanation)
-}
-
-/// Any button as an action's: lit while that is on, dim while it cannot be done, and explained on hover.
-pub fn action(ui: &mut Ui, editor: &mut Editor, action: Action, button: Button) {
-    let button = button.selected(editor.is_on(action) == Some(true));
-    if explain(ui.add_enabled(editor.is_enabled(action), button), editor, action).clicked() {
-        editor.run(action);
-    }
-}
-
 pub fn icon_button(icon: Icon, size: f32) -> Button<'static> {
     Button::new(glyph(icon, size)).frame_when_inactive(false)
-}
-
-pub fn icon_actions(ui: &mut Ui, editor: &mut Editor, actions: impl IntoIterator<Item = Action>) {
-    for one in actions {
-        let button = icon_button(one.entry().icon.unwrap_or(Icon::Circle), 16.0).min_size(vec2(0.0, 24.0));
-        action(ui, editor, one, button.frame_when_inactive(editor.is_on(one) == Some(true)));
-    }
-}
-
-/// With its icon, and this text.
-pub fn labelled_action(ui: &mut Ui, editor: &mut Editor, one: Action, text: &str) {
-    let button = one.entry().icon.map_or(Button::new(text), |icon| Button::new((glyph(icon, 13.0), text)));
-    action(ui, editor, one, button);
-}
-
-pub fn menu_item(ui: &mut Ui, editor: &mut Editor, action: Action) {
-    let entry = action.entry();
-    let step = match action {
-        Action::Undo => editor.session.next_undo(),
-        Action::Redo => editor.session.next_redo(),
-        _ => None,
-    };
-    let label = step.map_or(entry.label.clone(), |step| format!("{} {}", entry.label, step.to_lowercase()));
-    let icon = match (editor.is_on(action), entry.icon) {
-        (Some(true), icon) => glyph(icon.unwrap_or(Icon::Check), 13.0).color(theme::ACCENT),
-        (_, Some(icon)) => glyph(icon, 13.0).color(theme::DIM),
-        (_, None) => blank_glyph(),
-    };
-    let button = Button::new((icon, label)).shortcut_text(editor.keymap.caption(action));
-    let response = ui.add_enabled(editor.is_enabled(action), button);
-    if if entry.hint.is_empty() { response } else { response.on_hover_text(entry.hint) }.clicked() {
-        editor.run(action);
-    }
 }
 
 /// Keeps a menu's labels in one column.

@@ -1,12 +1,14 @@
 //! Panes and their cameras, and what is where in them. Positions in a pane are in points from its top left corner.
 
 pub mod cast;
+mod direction;
 pub mod icons;
 mod pane;
 mod panes;
 pub mod pick;
 mod viewport;
 
+pub use direction::{ScreenAxis, ScreenDirection};
 pub use pane::{Facing, Pane, Shade, ZOOMS};
 pub use panes::{Layout, Panes};
 pub use viewport::{Ray, Viewport, distance_to_segment};

@@ -26,6 +26,18 @@ pub enum Facing {
     Left,
 }
 
+impl Facing {
+    /// The next of the four usual views.
+    pub fn next(self) -> Self {
+        match self {
+            Self::Perspective => Self::Top,
+            Self::Top => Self::Front,
+            Self::Front => Self::Side,
+            _ => Self::Perspective,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Shade {
     Lit,

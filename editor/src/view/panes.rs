@@ -89,8 +89,8 @@ impl Panes {
     }
 
     /// Moves one pane's camera, and those that are linked to it.
-    pub fn steer(&mut self, pane: usize, steer: impl FnOnce(&mut Pane)) {
-        steer(&mut self.all[pane]);
+    pub fn move_camera(&mut self, pane: usize, change: impl FnOnce(&mut Pane)) {
+        change(&mut self.all[pane]);
         let Pane { centre, zoom, .. } = self.all[pane];
         if self.is_linked && self.all[pane].is_flat() {
             self.all.iter_mut().for_each(|other| (other.centre, other.zoom) = (centre, zoom));

@@ -2,13 +2,15 @@
 
 use glam::DVec3;
 use ozone_editor::{
-    actions::Action::*,
-    edit::shapes::Figure,
+    EditorCommand,
+    actions::Action::{self, *},
+    edit::{shapes::Figure, solid},
+    input::Pointer,
     session::Order,
-    tools::{Pointer, handles::Grip},
+    tools::handles::HandleKind,
     view::{Ray, cast},
 };
-use ozone_engine::{diagnostics::profiler, document::Op};
+use ozone_engine::{diagnostics::profiler, document::Op, world::Brush};
 
 use crate::rig::*;
 
@@ -28,7 +30,7 @@ fn a_drag_with_nothing_selected_draws_a_snapped_box_and_shows_its_size() {
 fn alt_in_the_middle_of_a_drawing_sets_its_height() {
     let mut rig = Rig::new(FLOOR);
     rig.hold(VIEW, [0.0; 3], [4.0, 4.0, 0.0], PLAIN);
-    [0.0, 3.0].into_iter().for_each(|z| rig.editor.hover(rig.pointer(VIEW, [4.0, 4.0, z], ALT)));
+    [0.0, 3.0].into_iter().for_each(|z| rig.hover(rig.pointer(VIEW, [4.0, 4.0, z], ALT)));
     rig.let_go();
     assert_near(rig.bounds(), boxed([0.0; 3], [4.0, 4.0, 5.0]));
 }
@@ -133,7 +135,7 @@ fn a_drag_moves_level_or_with_alt_upright_or_with_shift_along_one_axis() {
 fn a_gizmo_arrow_moves_along_its_axis_only() {
     for axis in 0..3 {
         let mut rig = Rig::selecting(CUBE);
-        let arrow = rig.editor.handles(VIEW).into_iter().find(|handle| handle.grip == Grip::Arrow(axis)).unwrap();
+        let arrow = rig.handles(VIEW).into_iter().find(|handle| handle.kind == HandleKind::Arrow(axis)).unwrap();
         let start = Pointer { pane: VIEW, at: arrow.path[1], keys: PLAIN };
         rig.sweep(start, Pointer { at: start.at + (arrow.path[1] - arrow.path[0]), ..start });
         let offset = rig.bounds().centre() - arrow.at;
@@ -167,8 +169,8 @@ fn scaling_keeps_the_opposite_side_and_the_primitive_where_it_can() {
 fn arrow_keys_go_by_the_pane_that_the_pointer_is_in() {
     for (pane, position) in [(VIEW, "0.5 -0.5 2"), (TOP, "0.5 -0.5 2"), (FRONT, "0.5 0 2.5")] {
         let mut rig = Rig::selecting(CUBE);
-        rig.editor.hover(rig.pointer(pane, [0.0; 3], PLAIN));
-        rig.run(&[Nudge(0, 1.0), Nudge(1, 1.0)]);
+        rig.hover(rig.pointer(pane, [0.0; 3], PLAIN));
+        rig.run(&[Nudge(ScreenDirection::Right), Nudge(ScreenDirection::Forward)]);
         assert_eq!(rig.text(), format!("add box {position} 4 4 4\n"));
     }
 }
@@ -177,7 +179,7 @@ fn arrow_keys_go_by_the_pane_that_the_pointer_is_in() {
 fn repeat_does_the_last_copy_and_its_moves_again() {
     let mut rig = Rig::selecting(CUBE);
     rig.drag(TOP, [-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], CTRL);
-    rig.run(&[Nudge(2, 1.0), Repeat, Repeat]);
+    rig.run(&[Nudge(ScreenDirection::Up), Repeat, Repeat]);
     let steps: String = ["4 0 2.5", "8 0 3", "12 0 3.5"].map(|position| format!("add box {position} 4 4 4\n")).concat();
     assert_eq!(rig.text(), CUBE.to_owned() + &steps);
 }
@@ -188,9 +190,9 @@ fn copied_text_is_pasted_onto_the_surface_under_the_pointer() {
     rig.select(&[1]);
     let copied = rig.editor.session.copy();
     assert_eq!(copied, "add box 9 9 9 2 2 2  # crate\n");
-    rig.editor.paste(&copied, Some(rig.pointer(VIEW, [-3.0, 2.0, 0.0], PLAIN))).unwrap();
+    rig.execute(EditorCommand::Paste { text: copied, at: Some(rig.pointer(VIEW, [-3.0, 2.0, 0.0], PLAIN)) });
     assert!(rig.text().ends_with("add box -3 2 1 2 2 2  # crate\n"));
-    assert!(rig.editor.paste("a shopping list", None).is_err());
+    assert!(rig.editor.execute(EditorCommand::Paste { text: "a shopping list".into(), at: None }).is_err());
 }
 
 #[test]
@@ -199,7 +201,7 @@ fn four_hundred_quarter_turns_with_saves_between_restore_the_numbers() {
                 playerstart 0.5 1 0 90\nlight spot 1 1 1 2 1 0 9 9 9 1 5 0.9\n";
     let mut rig = Rig::selecting(text);
     for turn in 1..=400 {
-        rig.run(&[Turn(2, 90.0)]);
+        rig.run(&[Turn { about: ScreenAxis::Up, degrees: 90.0 }]);
         assert_eq!(rig.bounds().min % 0.5, DVec3::ZERO, "off the grid after {turn} turns");
         if turn % 7 == 0 {
             rig.run(&[Save]);
@@ -210,23 +212,52 @@ fn four_hundred_quarter_turns_with_saves_between_restore_the_numbers() {
     assert_eq!(rig.text(), text);
 }
 
+/// The corners of each selected brush.
+fn corners(rig: &Rig) -> Vec<Vec<DVec3>> {
+    let of_brush = |brush: &Brush| solid::corners(brush.whole().faces().iter().map(|face| &face.polygon));
+    rig.editor.session.selected_brushes().map(of_brush).collect()
+}
+
+/// The 3D pane looks along -Y, with +X to its right and +Z up. Each case says where a point goes, from the pivot.
 #[test]
-fn turning_and_mirroring_about_any_axis_moves_every_point_alike() {
+fn turning_and_mirroring_take_every_corner_where_their_names_say() {
+    use ScreenAxis::{Forward, Right, Up};
     let text =
         "add box 1 2 3 2 1 4 30\nadd pyr 4 0 3 2 3 2\nadd cyl -3 0 2 0.5 1 2 6\nadd hull 0 0 0 3 0 0 0 2 0 0 0 1\n";
-    let spread = |rig: &Rig| {
-        let brushes = rig.editor.session.selected_brushes();
-        let corners =
-            brushes.flat_map(|b| ozone_editor::edit::solid::corners(b.whole().faces().iter().map(|f| &f.polygon)));
-        let corners: Vec<DVec3> = corners.collect();
-        corners.iter().flat_map(|a| corners.iter().map(|b| a.distance(*b))).sum::<f64>()
-    };
+    let (sin, cos) = 15.0_f64.to_radians().sin_cos();
+    let turn_left = |p: DVec3| DVec3::new(p.y, -p.x, p.z);
+    let turn_left_a_step = |p: DVec3| DVec3::new(p.x * cos + p.y * sin, p.y * cos - p.x * sin, p.z);
+    let tip_away = |p: DVec3| DVec3::new(p.x, -p.z, p.y);
+    let roll_right = |p: DVec3| DVec3::new(p.z, p.y, -p.x);
+    let cases: [(Action, &dyn Fn(DVec3) -> DVec3); 7] = [
+        (Turn { about: Up, degrees: 90.0 }, &turn_left),
+        (TurnStep(1.0), &turn_left_a_step),
+        (Turn { about: Right, degrees: 90.0 }, &tip_away),
+        (Turn { about: Forward, degrees: 90.0 }, &roll_right),
+        (Mirror(Right), &|p| p.with_x(-p.x)),
+        (Mirror(Forward), &|p| p.with_y(-p.y)),
+        (Mirror(Up), &|p| p.with_z(-p.z)),
+    ];
+    // The second round starts from brushes that lean every way.
     let mut rig = Rig::selecting(text);
-    let before = spread(&rig);
-    for action in [Turn(0, 90.0), TurnStep(1.0), Turn(1, -90.0), Turn(0, 90.0), Mirror(0), Turn(2, 90.0), Mirror(2)] {
-        let old = rig.text();
-        rig.run(&[action]);
-        assert!(rig.text() != old && (spread(&rig) - before).abs() < 0.01, "{action:?}:\n{}", rig.text());
+    for (action, expected) in cases.iter().chain(&cases) {
+        let before = corners(&rig);
+        let centre = rig.bounds().centre();
+        rig.run(&[*action]);
+        let after = corners(&rig);
+        let mean = |brush: &[DVec3]| brush.iter().sum::<DVec3>() / brush.len() as f64;
+        // A turn's pivot may lie half a cell from the centre, which shifts every corner alike.
+        let shift = mean(&after[0]) - (centre + expected(mean(&before[0]) - centre));
+        let most_shift = if matches!(action, Mirror(_)) { 1e-3 } else { rig.editor.options.grid };
+        assert!(shift.length() < most_shift, "{action:?} shifted by {shift}");
+        for (old, new) in before.iter().zip(&after) {
+            assert_eq!(old.len(), new.len(), "{action:?}");
+            for corner in old {
+                let wanted = centre + expected(corner - centre) + shift;
+                let is_there = new.iter().any(|found| found.abs_diff_eq(wanted, 1e-3));
+                assert!(is_there, "{action:?} should take {corner} to {wanted}:\n{}", rig.text());
+            }
+        }
     }
 }
 

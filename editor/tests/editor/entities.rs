@@ -2,16 +2,20 @@
 
 use glam::DVec3;
 use ozone_editor::{
+    EditorCommand,
     actions::Action::*,
     edit::catalogue::Piece,
-    tools::{Tool, handles::Grip},
+    tools::{
+        ToolMode,
+        handles::{HandleKind, SpotCone},
+    },
 };
 use ozone_engine::document::{Kind, Schema};
 
 use crate::rig::*;
 
-fn handle(rig: &Rig, pane: usize, is_it: impl Fn(Grip) -> bool) -> Spot {
-    rig.editor.handles(pane).into_iter().find(|handle| is_it(handle.grip)).unwrap().at.to_array()
+fn handle(rig: &Rig, pane: usize, is_it: impl Fn(HandleKind) -> bool) -> Spot {
+    rig.handles(pane).into_iter().find(|handle| is_it(handle.kind)).unwrap().at.to_array()
 }
 
 #[test]
@@ -22,7 +26,7 @@ fn every_statement_that_is_no_brush_can_be_placed_and_reads_without_fault() {
         rig.click(VIEW, [3.0, 2.0, 0.0], PLAIN);
         assert_eq!(rig.editor.session.kind(rig.line(1)), Some(kind));
         assert_eq!(rig.world().problems(), [], "{kind:?}");
-        assert_eq!(rig.editor.tools.tool == Tool::Select, kind != Kind::PathNode);
+        assert_eq!(*rig.editor.tools.mode() == ToolMode::Select, kind != Kind::PathNode);
     }
 }
 
@@ -35,7 +39,7 @@ fn entities_rest_on_floors_and_stand_clear_of_walls_and_ceilings() {
         (TOP, Piece::named(Kind::Pickup, "Key"), [10.0, 10.0, 0.0], "pickup Key 10 10 0.5\n"),
         (TOP, Piece::named(Kind::Pickup, "Coin"), [-1.0, -1.0, 0.0], "pickup Coin -1 -1 4.5\n"),
     ] {
-        rig.editor.place(&piece, rig.pointer(pane, place, PLAIN)).unwrap();
+        rig.execute(EditorCommand::Place { piece, at: rig.pointer(pane, place, PLAIN) });
         assert!(rig.text().contains(line), "{}", rig.text());
     }
 }
@@ -57,8 +61,13 @@ fn a_dragged_enemy_follows_the_ground_and_end_drops_one_from_the_air() {
 #[test]
 fn handles_set_a_spot_lights_radius_target_and_cone() {
     let mut rig = Rig::selecting("light spot 0 0 6 0 0 -4 255 255 255 1 12 0.95 0.8\n");
-    rig.drag(FRONT, handle(&rig, FRONT, |grip| matches!(grip, Grip::Radius(_))), [9.0, 0.0, 6.0], PLAIN);
-    rig.drag(FRONT, handle(&rig, FRONT, |grip| matches!(grip, Grip::Cone(_, "outer"))), [5.0, 0.0, 1.0], PLAIN);
+    rig.drag(FRONT, handle(&rig, FRONT, |kind| matches!(kind, HandleKind::LightRadius(_))), [9.0, 0.0, 6.0], PLAIN);
+    rig.drag(
+        FRONT,
+        handle(&rig, FRONT, |kind| matches!(kind, HandleKind::LightCone { cone: SpotCone::Outer, .. })),
+        [5.0, 0.0, 1.0],
+        PLAIN,
+    );
     rig.drag(FRONT, [0.0, 0.0, -4.0], [3.0, 0.0, -2.0], PLAIN);
     assert_eq!(rig.text(), "light spot 0 0 6 3 0 -2 255 255 255 1 9 0.95 0.7071\n");
 }
@@ -66,7 +75,7 @@ fn handles_set_a_spot_lights_radius_target_and_cone() {
 #[test]
 fn a_zones_sides_are_handles_in_3d_too() {
     let mut rig = Rig::selecting("zone water -4 -4 0 4 4 8 name=pool\n");
-    rig.drag(VIEW, handle(&rig, VIEW, |grip| grip == Grip::Side(DVec3::NEG_X)), [-7.0, 0.0, 4.0], PLAIN);
+    rig.drag(VIEW, handle(&rig, VIEW, |kind| kind == HandleKind::Side(DVec3::NEG_X)), [-7.0, 0.0, 4.0], PLAIN);
     assert_eq!(rig.text(), "zone water -7 -4 0 4 4 8 name=pool\n");
 }
 

@@ -42,7 +42,7 @@ fn work_until_killed() -> ! {
         (started_on("work/World.ozone".as_ref(), "work".as_ref()), Instant::now(), 0);
     editor.run(SelectAll);
     for nudges in 1.. {
-        editor.run(Nudge(0, 1.0));
+        editor.run(Nudge(ScreenDirection::Right));
         fs::write("next", format!("{nudges} {saved}")).and_then(|()| fs::rename("next", "begun")).unwrap();
         if nudges % 3 == 0 {
             editor.run(Save);
@@ -93,7 +93,7 @@ fn a_full_or_read_only_disk_keeps_the_old_file_and_the_edits() {
     let mut editor = started_on(&file, folder.path());
     editor.run(SelectAll);
     disk.fail_in_turn(|cause| {
-        editor.run(Nudge(0, 1.0));
+        editor.run(Nudge(ScreenDirection::Right));
         pass_time(&mut editor, &mut now);
         let notice = editor.status.notice.take().unwrap().text;
         assert!(notice.starts_with("autosave failed") && notice.contains(cause), "{notice}");
@@ -140,7 +140,7 @@ fn of_two_editors_on_one_file_neither_overwrites_the_other_unasked() {
     pass_time(&mut first.editor, &mut Instant::now());
     let mut second = started_on(&first.file(), first.folder.path());
     assert_eq!(second.storage.question, None);
-    [SelectAll, Nudge(0, 1.0)].into_iter().for_each(|action| second.run(action));
+    [SelectAll, Nudge(ScreenDirection::Right)].into_iter().for_each(|action| second.run(action));
     pass_time(&mut second, &mut Instant::now());
 
     first.run(&[Save]);

@@ -20,7 +20,7 @@ use crate::{forms, inputs, rig::*};
 
 pub fn edited() -> Rig {
     let mut rig = Rig::selecting(CUBE);
-    rig.run(&[Nudge(2, 1.0)]);
+    rig.run(&[Nudge(ScreenDirection::Up)]);
     rig
 }
 
@@ -48,7 +48,7 @@ fn each_world_saves_as_it_came_and_moving_a_brush_changes_one_line() {
 
         let brush = rig.world().brushes().nth(3).unwrap().line();
         rig.editor.session.select([brush]);
-        rig.run(&[Nudge(0, 1.0), Save]);
+        rig.run(&[Nudge(ScreenDirection::Right), Save]);
         let saved = fs::read(rig.file()).unwrap();
         let [old, new] = [&bytes, &saved].map(|bytes| bytes.split(|byte| *byte == b'\n').collect::<Vec<_>>());
         assert_eq!((old.len(), old.iter().zip(&new).filter(|(old, new)| old != new).count()), (new.len(), 1));
@@ -65,7 +65,7 @@ fn each_form_of_a_world_saves_as_it_came_and_an_edit_changes_only_its_number() {
 
         let pyramid = rig.world().brushes().nth(3).unwrap().line();
         rig.editor.session.select([pyramid]);
-        rig.run(&[Nudge(0, 2.0), Save]);
+        rig.run(&[Nudge(ScreenDirection::Right), Nudge(ScreenDirection::Right), Save]);
         let saved = fs::read(rig.file()).unwrap();
         let changed: Vec<_> = bytes.iter().zip(&saved).filter(|(old, new)| old != new).collect();
         assert_eq!((saved.len(), changed), (bytes.len(), vec![(&b'6', &b'5')]), "{name}");
@@ -157,7 +157,7 @@ fn an_untitled_world_is_offered_after_a_crash_however_littered_the_backups_are()
     let backups = || folder.path().join("autosave").read_dir().unwrap().map(|entry| entry.unwrap().path());
     editor.run(SelectAll);
     for round in 0..25 {
-        editor.run(Nudge(0, 1.0));
+        editor.run(Nudge(ScreenDirection::Right));
         pass_time(&mut editor, &mut now);
         if round == 0 {
             let own = backups().next().unwrap();
@@ -251,7 +251,10 @@ fn any_finite_number_survives_a_save_exactly() {
 
 /// Until no process that another test is starting has the new script open.
 fn play(rig: &mut Rig) {
-    wait_until("the game to start", || rig.editor.play(true).ok());
+    wait_until("the game to start", || {
+        rig.run(&[Play]);
+        rig.editor.status.notice.take().filter(|notice| notice.severity == Severity::Info)
+    });
 }
 
 #[test]

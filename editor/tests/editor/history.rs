@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 use ozone_editor::{
+    ActionState,
     actions::{ACTIONS, Action, Action::*},
     edit::shapes::Figure,
+    input::{Modifiers, Pointer},
     session::Marks,
     storage::{Answer, Intent},
-    tools::{Modifiers, Pointer},
 };
 use ozone_engine::{audit, world::World};
 
@@ -36,7 +37,7 @@ pub fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
             action => rig.run(&[action]),
         },
         kind => {
-            let handles = rig.editor.handles(pane);
+            let handles = rig.handles(pane);
             from.at = random.choice(&handles).filter(|_| kind == 3).map_or(from.at, |handle| handle.path[0]);
             rig.sweep(from, if kind == 4 { from } else { to });
             rig.let_go();
@@ -59,7 +60,7 @@ fn random_edits_undo_and_redo_through_the_same_text_and_selection() {
             rig.run(&[Undo]);
             assert!(state(&rig) == *expected, "{}\nis not\n{}", rig.text(), String::from_utf8_lossy(&expected.0));
         }
-        assert!(state(&rig).0 == scene() && rig.editor.is_saved() && !rig.editor.is_enabled(Undo));
+        assert!(state(&rig).0 == scene() && rig.editor.is_saved() && !ActionState::of(&rig.editor, Undo).is_enabled);
         for expected in &states[1..] {
             rig.run(&[Redo]);
             assert!(state(&rig) == *expected);
@@ -84,7 +85,7 @@ fn the_audit_on_its_thread_keeps_up_with_random_edits() {
 #[test]
 fn redo_works_after_duplicate_and_subtract_and_after_a_change_of_selection() {
     let mut rig = Rig::selecting(CUBE);
-    rig.run(&[Duplicate, Nudge(0, 1.0), CycleOp]);
+    rig.run(&[Duplicate, Nudge(ScreenDirection::Right), CycleOp]);
     let carved = rig.text();
     rig.run(&[Undo, Undo, Undo, Escape, Redo, Redo, Redo]);
     assert_eq!((rig.text(), rig.selected()), (carved, vec![1]));
@@ -94,7 +95,7 @@ fn redo_works_after_duplicate_and_subtract_and_after_a_change_of_selection() {
 fn a_drag_that_ends_where_it_began_is_no_step() {
     let mut rig = Rig::selecting("add box 0.00 0 2 4 4 4\n");
     rig.hold(TOP, [-1.0, -1.0, 0.0], [5.0, 5.0, 0.0], PLAIN);
-    rig.editor.hover(rig.pointer(TOP, [-1.0, -1.0, 0.0], PLAIN));
+    rig.hover(rig.pointer(TOP, [-1.0, -1.0, 0.0], PLAIN));
     rig.let_go();
     assert!(rig.editor.is_saved() && rig.editor.session.next_undo() == Some("Select"));
 }
@@ -137,7 +138,7 @@ fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
             Undo | Open => assert_eq!(interrupted, text),
             _ => {}
         }
-        rig.editor.hover(rig.pointer(TOP, [-7.0, 7.0, 0.0], keys));
+        rig.hover(rig.pointer(TOP, [-7.0, 7.0, 0.0], keys));
         rig.let_go();
         assert_eq!(rig.text(), interrupted, "{tool:?} went on after {interruption:?}");
         rig.run(&[Undo; 4]);

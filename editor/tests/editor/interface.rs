@@ -1,7 +1,7 @@
 //! The panels, menus and dialogs.
 
 use eframe::egui::{CursorGrab, Event, Modifiers, PointerButton, ViewportCommand, vec2};
-use ozone_editor::{actions::Action::*, options::Flag, tools::Hold, view};
+use ozone_editor::{actions::Action::*, options::Flag, tools::ButtonState, view};
 
 use crate::{
     rig::*,
@@ -30,7 +30,7 @@ fn a_drag_across_a_field_is_one_step() {
 #[test]
 fn typing_in_a_field_neither_flies_nor_runs_commands() {
     let mut screen = Screen::new(Rig::selecting(CUBE));
-    screen.editor().run(Nudge(2, 1.0));
+    screen.editor().run(Nudge(ScreenDirection::Up));
     let before = (screen.text(), screen.editor().panes.all[VIEW].pose);
     screen.click_on("Search textures");
     ["w", "g", "Delete", "ctrl+z", "Escape"].into_iter().for_each(|chord| screen.key(chord));
@@ -62,7 +62,7 @@ fn losing_the_focus_stops_the_camera_and_frees_the_cursor() {
     let pose = screen.editor().panes.all[VIEW].pose;
     screen.send([Event::MouseMoved(vec2(30.0, 0.0))]);
     assert_eq!(screen.editor().panes.all[VIEW].pose, pose);
-    assert!(screen.editor().tools.hold == Hold::None && screen.editor().tools.pointer.is_none());
+    assert!(screen.editor().tools.buttons == ButtonState::Up && screen.editor().tools.pointer.is_none());
     assert!(screen.commands.contains(&ViewportCommand::CursorGrab(CursorGrab::None)));
 }
 

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use ozone_editor::{
+    ActionState,
     actions::{self, ACTIONS, Action::*, Chord, KeyPress, Keymap},
-    tools::Modifiers,
+    input::Modifiers,
 };
 
 use crate::rig::*;
 
 fn tap(rig: &mut Rig, letter: &str, position: &str, modifiers: Modifiers) {
     rig.editor.key(KeyPress { letter, position, modifiers }, true);
-    rig.editor.fly(1.0, false);
+    rig.editor.controller().fly(1.0, false);
     rig.editor.key(KeyPress { letter, position, modifiers }, false);
 }
 
@@ -83,7 +84,7 @@ fn escape_cancels_the_drag_then_the_tool_then_the_selection() {
     rig.hold(TOP, [2.0, 2.0, 0.0], [6.0, 6.0, 0.0], PLAIN);
     let left = [(); 3].map(|()| {
         rig.run(&[Escape]);
-        (rig.text() == CUBE, rig.editor.is_on(ScaleTool), rig.selected().len())
+        (rig.text() == CUBE, ActionState::of(&rig.editor, ScaleTool).is_on, rig.selected().len())
     });
-    assert_eq!(left, [(true, Some(true), 1), (true, Some(false), 1), (true, Some(false), 0)]);
+    assert_eq!(left, [(true, true, 1), (true, false, 1), (true, false, 0)]);
 }

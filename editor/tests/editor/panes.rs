@@ -2,8 +2,9 @@
 
 use glam::{DVec2, DVec3};
 use ozone_editor::{
+    EditorCommand,
     actions::{Action::*, KeyPress},
-    tools::{Button, Pointer},
+    input::{Button, Pointer},
     view::{self, Facing},
 };
 
@@ -13,16 +14,16 @@ use crate::rig::*;
 fn the_wheel_zooms_about_the_pointer_and_the_2d_panes_follow_each_other() {
     let mut rig = Rig::new(CUBE);
     let pointer = rig.pointer(TOP, [7.0, 3.0, 0.0], PLAIN);
-    rig.editor.wheel(pointer, 3.0);
+    rig.wheel(pointer, 3.0);
     assert!(rig.pointer(TOP, [7.0, 3.0, 0.0], PLAIN).at.abs_diff_eq(pointer.at, 1e-6));
-    rig.editor.press(Button::Middle, pointer);
-    rig.editor.release(Button::Middle, Pointer { at: pointer.at + 40.0, ..pointer });
+    rig.press(Button::Middle, pointer);
+    rig.release(Button::Middle, Pointer { at: pointer.at + 40.0, ..pointer });
     let [top, front] = [TOP, FRONT].map(|pane| rig.pointer(pane, [7.0, 3.0, 0.0], PLAIN).at);
     assert!(top.abs_diff_eq(pointer.at + 40.0, 1e-6) && (front.x - top.x).abs() < 1e-6);
     assert!(rig.editor.panes.all[FRONT].zoom < 0.03);
 
     rig.run(&[LinkPanes]);
-    rig.editor.wheel(pointer, 3.0);
+    rig.wheel(pointer, 3.0);
     assert_eq!(rig.pointer(FRONT, [7.0, 3.0, 0.0], PLAIN).at, front);
 }
 
@@ -30,9 +31,9 @@ fn the_wheel_zooms_about_the_pointer_and_the_2d_panes_follow_each_other() {
 fn an_orbit_keeps_the_clicked_point_under_the_pointer() {
     let mut rig = Rig::new(CUBE);
     let pointer = rig.pointer(VIEW, [1.0, 2.0, 3.0], ALT);
-    rig.editor.press(Button::Right, pointer);
-    rig.editor.mouse_moved(DVec2::new(200.0, 40.0));
-    rig.editor.release(Button::Right, pointer);
+    rig.press(Button::Right, pointer);
+    rig.editor.controller().mouse_moved(DVec2::new(200.0, 40.0));
+    rig.release(Button::Right, pointer);
     assert_eq!(rig.editor.panes.all[VIEW].pose.yaw, 35.0);
     assert!(rig.pointer(VIEW, [1.0, 2.0, 3.0], ALT).at.abs_diff_eq(pointer.at, 1e-6) && rig.editor.requests.is_empty());
 }
@@ -57,7 +58,7 @@ fn framing_a_floor_from_a_level_view_ends_in_its_room() {
     let mut rig = Rig::new("add box 0 0 0 200 60 200\nsub box 0 0 6 30 12 30\nadd box 0 0 -0.25 6 0.5 6\n");
     rig.editor.panes.all[VIEW].pose.pitch = 0.0;
     let floor = rig.editor.session.world().brushes().find(|brush| brush.bounds().size().z < 1.0).unwrap().line();
-    rig.editor.reveal(floor);
+    rig.execute(EditorCommand::Reveal(floor));
     let eye = rig.editor.panes.all[VIEW].pose.eye;
     assert!(eye.truncate().abs().max_element() < 15.0 && (1.0..12.0).contains(&eye.z), "{eye}");
 }
@@ -67,7 +68,7 @@ fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
     let ends = [30, 60, 500].map(|rate| {
         let mut rig = Rig::new("");
         rig.editor.key(KeyPress { letter: "Q", position: "Q", modifiers: PLAIN }, true);
-        (0..rate).for_each(|_| _ = rig.editor.fly(1.0 / f64::from(rate), false));
+        (0..rate).for_each(|_| _ = rig.editor.controller().fly(1.0 / f64::from(rate), false));
         rig.editor.panes.all[VIEW].pose.eye
     });
     assert!(ends.iter().all(|end| end.abs_diff_eq(DVec3::new(5.0, 16.0, 26.0), 1e-9)), "{ends:?}");

@@ -4,8 +4,9 @@ use eframe::egui::{Pos2, Rect, vec2};
 use glam::{DVec3, UVec2, Vec3};
 use image::{RgbImage, imageops::crop_imm};
 use ozone_editor::{
+    EditorCommand,
     actions::Action::*,
-    edit::shapes::Figure,
+    edit::{shapes::Figure, transform::Transform},
     options::Flag,
     view::{self, icons},
 };
@@ -64,7 +65,10 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
     let mut screen = Screen::new(rig);
     let gpu = screen.offscreen.gpu().clone();
     let mut renderer = Renderer::new(&gpu).unwrap();
-    screen.editor().paste("Mesh.Static GameData/Models/pine.obj 40 40 0 0 3", None).unwrap();
+    screen
+        .editor()
+        .execute(EditorCommand::Paste { text: "Mesh.Static GameData/Models/pine.obj 40 40 0 0 3".into(), at: None })
+        .unwrap();
     for layout in view::Layout::ALL {
         screen.editor().run(Layout(layout));
         let editor = screen.editor();
@@ -75,7 +79,7 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
         let viewport = screen.editor().panes.viewport(VIEW);
         let offset = viewport.unproject(viewport.size * glam::DVec2::new(1.1, 0.7), 14.0)
             - screen.editor().session.writer(tree).unwrap().statement().position();
-        screen.editor().transform(ozone_editor::edit::transform::Transform::Move(offset), false).unwrap();
+        screen.editor().execute(EditorCommand::Transform(Transform::Move(offset))).unwrap();
         screen.key("Escape");
 
         let (shown, world) = (pane_picture(&screen, VIEW), screen.offscreen.interface.editor.session.world());
@@ -104,7 +108,7 @@ fn a_room_that_was_drawn_and_carved_shows_no_crack() {
     for (figure, x) in [(Figure::Arch, -5.0), (Figure::Cylinder, 1.0)] {
         rig.run(&[Draw(figure), SetOp(Op::Sub)]);
         rig.drag(VIEW, [x, -4.0, 1.0], [x + 3.0, -4.0, 5.0], PLAIN);
-        rig.run(&[Nudge(1, -1.0), Nudge(1, -1.0), TurnStep(1.0)]);
+        rig.run(&[Nudge(ScreenDirection::Back), Nudge(ScreenDirection::Back), TurnStep(1.0)]);
     }
     let (headless, air, mut random) = (Headless::new().unwrap(), Default::default(), fastrand::Rng::with_seed(3));
     let mut renderer = Renderer::new(headless.gpu()).unwrap();

@@ -97,13 +97,13 @@ fn hollowing_leaves_exactly_the_shell() {
 #[test]
 fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
     let moves = [
-        Nudge(0, 1.0),
-        Nudge(0, -1.0),
-        Nudge(1, 1.0),
-        Nudge(2, 1.0),
-        Nudge(2, -1.0),
+        Nudge(ScreenDirection::Right),
+        Nudge(ScreenDirection::Left),
+        Nudge(ScreenDirection::Forward),
+        Nudge(ScreenDirection::Up),
+        Nudge(ScreenDirection::Down),
         TurnStep(1.0),
-        Turn(0, 90.0),
+        Turn { about: ScreenAxis::Right, degrees: 90.0 },
         Scale(0.5),
     ];
     for mut random in inputs::seeds(12) {
@@ -128,7 +128,7 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
 #[test]
 fn a_door_stays_one_when_it_becomes_a_hull_and_its_travel_turns_with_it() {
     let mut rig = Rig::selecting("add box 0 0 2 4 4 4 move=(4,0,0) name=gate\n");
-    rig.run(&[Turn(2, 90.0), VertexTool]);
+    rig.run(&[Turn { about: ScreenAxis::Up, degrees: 90.0 }, VertexTool]);
     rig.drag(FRONT, [2.0, 0.0, 4.0], [2.0, 0.0, 3.0], PLAIN);
     assert!(
         rig.text().starts_with("add hull ") && rig.text().ends_with(" move=(0,-4,0) name=gate\n"),

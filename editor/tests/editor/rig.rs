@@ -9,9 +9,10 @@ use std::{
 
 use glam::{DVec2, DVec3};
 use ozone_editor::{
-    Editor,
+    Editor, EditorCommand,
     actions::Action,
-    tools::{Button, Modifiers, Pointer},
+    input::{Button, Modifiers, Pointer},
+    tools::handles::Handle,
     view::Layout,
 };
 use ozone_engine::{
@@ -21,6 +22,8 @@ use ozone_engine::{
     world::{World, WorldSource},
 };
 use tempfile::TempDir;
+
+pub use ozone_editor::view::{ScreenAxis, ScreenDirection};
 
 pub const VIEW: usize = 0;
 pub const TOP: usize = 1;
@@ -140,16 +143,41 @@ impl Rig {
         Pointer { pane, at: self.editor.panes.viewport(pane).project(place.into()).expect("it is in front"), keys }
     }
 
+    #[track_caller]
+    pub fn execute(&mut self, command: EditorCommand) {
+        self.editor.execute(command).unwrap();
+    }
+
+    pub fn handles(&self, pane: usize) -> Vec<Handle> {
+        self.editor.tools.handles(&self.editor.tool_view(pane))
+    }
+
+    pub fn press(&mut self, button: Button, pointer: Pointer) {
+        self.editor.controller().press(button, pointer);
+    }
+
+    pub fn hover(&mut self, pointer: Pointer) {
+        self.editor.controller().hover(pointer);
+    }
+
+    pub fn release(&mut self, button: Button, pointer: Pointer) {
+        self.editor.controller().release(button, pointer);
+    }
+
+    pub fn wheel(&mut self, pointer: Pointer, notches: f64) {
+        self.editor.controller().wheel(pointer, notches);
+    }
+
     pub fn click(&mut self, pane: usize, place: Spot, keys: Modifiers) {
         let pointer = self.pointer(pane, place, keys);
-        self.editor.press(Button::Left, pointer);
-        self.editor.release(Button::Left, pointer);
+        self.press(Button::Left, pointer);
+        self.release(Button::Left, pointer);
     }
 
     /// The button stays down.
     pub fn sweep(&mut self, from: Pointer, to: Pointer) {
-        self.editor.press(Button::Left, from);
-        (1..=4).for_each(|step| self.editor.hover(Pointer { at: from.at.lerp(to.at, f64::from(step) / 4.0), ..to }));
+        self.press(Button::Left, from);
+        (1..=4).for_each(|step| self.hover(Pointer { at: from.at.lerp(to.at, f64::from(step) / 4.0), ..to }));
     }
 
     pub fn hold(&mut self, pane: usize, from: Spot, to: Spot, keys: Modifiers) {
@@ -157,7 +185,7 @@ impl Rig {
     }
 
     pub fn let_go(&mut self) {
-        self.editor.release(Button::Left, self.editor.tools.pointer.expect("the pointer is in a pane"));
+        self.release(Button::Left, self.editor.tools.pointer.expect("the pointer is in a pane"));
     }
 
     pub fn drag(&mut self, pane: usize, from: Spot, to: Spot, keys: Modifiers) {

@@ -1,6 +1,6 @@
 //! Clicking, drilling, the marquee, hiding, locking and groups.
 
-use ozone_editor::{Request, actions::Action::*, tools::Button};
+use ozone_editor::{Request, actions::Action::*, input::Button};
 
 use crate::rig::*;
 
@@ -30,7 +30,7 @@ fn in_2d_the_smallest_thing_wins_and_ctrl_wheel_drills_to_the_rest() {
     rig.click(TOP, [1.0, 1.0, 0.0], PLAIN);
     assert_eq!(rig.selected(), [1]);
     for (notches, selected) in [(1.0, 0), (1.0, 2), (1.0, 2), (-1.0, 0)] {
-        rig.editor.wheel(rig.pointer(TOP, [1.0, 1.0, 0.0], CTRL), notches);
+        rig.wheel(rig.pointer(TOP, [1.0, 1.0, 0.0], CTRL), notches);
         assert_eq!(rig.selected(), [selected]);
     }
 }
@@ -92,9 +92,10 @@ fn groups_locks_and_bookmarks_survive_saving_as_comments() {
 #[test]
 fn a_copy_of_a_group_is_a_group_of_its_own_and_a_double_click_takes_one_member() {
     let mut rig = Rig::selecting(THREE);
-    rig.run(&[Group, Grid(7), NudgeCopy(1, -1.0)]);
+    rig.run(&[Group, Grid(7), NudgeCopy(ScreenDirection::Back)]);
     assert_eq!(rig.text().matches("group=Group 2\n").count(), 3);
-    rig.editor.double_click(rig.pointer(TOP, [6.0, 8.0, 0.0], PLAIN));
+    let member = rig.pointer(TOP, [6.0, 8.0, 0.0], PLAIN);
+    rig.editor.controller().double_click(member);
     rig.run(&[Delete]);
     assert_eq!(rig.text().matches("group=Group 2\n").count(), 2);
 }
@@ -114,8 +115,8 @@ fn touching_and_similar_widen_the_selection() {
 fn a_right_click_selects_and_asks_for_the_menu() {
     let mut rig = Rig::new(THREE);
     let pointer = rig.pointer(VIEW, [6.0, 1.0, 1.0], PLAIN);
-    rig.editor.press(Button::Right, pointer);
-    rig.editor.release(Button::Right, pointer);
+    rig.press(Button::Right, pointer);
+    rig.release(Button::Right, pointer);
     assert_eq!((rig.selected(), rig.editor.requests), (vec![2], vec![Request::ContextMenu(pointer)]));
 }
 
@@ -126,5 +127,5 @@ fn an_enemy_is_picked_by_its_model_but_nothing_is_put_on_top_of_it() {
     let chest = [0.0, 0.0, body.max.z * 0.75];
     rig.click(VIEW, chest, PLAIN);
     assert_eq!(rig.selected(), [1]);
-    assert_eq!(rig.editor.landing(rig.pointer(VIEW, chest, PLAIN)).point.z, 0.0);
+    assert_eq!(rig.editor.tool_view(VIEW).landing(rig.pointer(VIEW, chest, PLAIN).at).point.z, 0.0);
 }

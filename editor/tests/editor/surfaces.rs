@@ -1,7 +1,7 @@
 //! Textures, their alignment and flags.
 
 use glam::{DVec2, DVec3};
-use ozone_editor::{actions::Action::*, options::Flag};
+use ozone_editor::{EditorCommand, actions::Action::*, options::Flag};
 use ozone_engine::world::Flags;
 
 use crate::rig::*;
@@ -20,10 +20,10 @@ fn uvs(rig: &Rig, normal: DVec3) -> Vec<DVec2> {
 fn a_texture_goes_to_the_selected_face_or_to_all_of_the_selected_brush() {
     let mut rig = Rig::new(CUBE);
     rig.click(VIEW, TOP_FACE, SHIFT);
-    rig.editor.use_texture("old brick.png").unwrap();
+    rig.execute(EditorCommand::UseTexture("old brick.png".into()));
     assert_eq!(rig.text(), "add box 0 0 2 4 4 4 facepy_tex=\"old brick.png\"\n");
     rig.click(VIEW, NEAR_FACE, PLAIN);
-    rig.editor.use_texture("moss.png").unwrap();
+    rig.execute(EditorCommand::UseTexture("moss.png".into()));
     assert_eq!(rig.text(), "add box 0 0 2 4 4 4 tex=moss.png\n");
 }
 
@@ -74,7 +74,12 @@ fn fit_lays_the_texture_on_each_face_exactly_once() {
 fn a_locked_texture_travels_with_its_brush() {
     let mut rig = Rig::selecting("add box 0 0 2 4 4 4 uv=world uvScaleU=2\n");
     let before = uvs(&rig, DVec3::Y);
-    rig.run(&[Toggle(Flag::TextureLock), Nudge(0, 1.0), Nudge(2, 1.0), Turn(2, 90.0)]);
+    rig.run(&[
+        Toggle(Flag::TextureLock),
+        Nudge(ScreenDirection::Right),
+        Nudge(ScreenDirection::Up),
+        Turn { about: ScreenAxis::Up, degrees: 90.0 },
+    ]);
     for (before, after) in before.iter().zip(uvs(&rig, DVec3::X)) {
         assert!((after - before).abs_diff_eq((after - before).round(), 1e-4), "{before} became {after}");
     }
@@ -89,7 +94,7 @@ fn replace_all_finds_the_image_under_any_key_and_spelling() {
         )
     };
     let mut rig = Rig::new(text("GameData/Tex/Base/rock.png", "GameData\\tex\\base\\ROCK.png"));
-    rig.editor.replace_texture("GameData/Tex/Base/rock.png", "new.png").unwrap();
+    rig.execute(EditorCommand::ReplaceTexture { old: "GameData/Tex/Base/rock.png".into(), new: "new.png".into() });
     assert_eq!(rig.text(), text("new.png", "new.png"));
 }
 
@@ -101,6 +106,6 @@ fn a_tileset_slot_goes_by_the_name_of_its_image() {
     image::RgbImage::new(2, 2).save(tileset.join("moss.png")).unwrap();
     rig.run(&[ReloadArt, SelectAll, PickTexture]);
     assert_eq!(rig.editor.tools.pen.texture, "oztex/tileset/moss.png");
-    rig.editor.replace_texture("GameData/oztex/tileset/moss.png", "new.png").unwrap();
+    rig.execute(EditorCommand::ReplaceTexture { old: "GameData/oztex/tileset/moss.png".into(), new: "new.png".into() });
     assert_eq!(rig.text(), "add box 0 0 2 4 4 4 0 1 tex=new.png\n");
 }

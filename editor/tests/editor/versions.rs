@@ -193,7 +193,7 @@ fn edits_that_are_discarded_at_a_quit_or_after_a_crash_come_back() {
 
     let mut rig = Rig::new("");
     rig.editor = keeping(&rig.folder);
-    rig.run(&[SelectAll, Nudge(0, 1.0)]);
+    rig.run(&[SelectAll, Nudge(ScreenDirection::Right)]);
     let untitled = rig.text();
     crash(&mut rig, |_| {});
     rig.editor.answer(Answer::No);
@@ -213,7 +213,7 @@ fn closing_a_saved_world_keeps_nothing() {
 fn many_saves_push_out_only_older_saves() {
     let mut rig = edited_and_kept();
     for _ in 0..55 {
-        rig.run(&[Nudge(0, 1.0), Save]);
+        rig.run(&[Nudge(ScreenDirection::Right), Save]);
     }
     let versions = offered(&mut rig);
     assert_eq!(versions.len(), 51);

@@ -18,17 +18,18 @@ use lucide_icons::Icon;
 use ozone_engine::render::Gpu;
 
 use super::{
+    commands::CommandQueue,
     input::{Input, modifiers, to_pane},
     menus, theme, widgets,
 };
 use crate::{
-    Editor,
+    Editor, EditorCommand,
     actions::Action,
     edit::catalogue::Piece,
-    tools::Pointer,
-    view::{Facing, Pane, Shade},
+    input::Pointer,
+    view::{Facing, Pane, Panes, Shade},
 };
-use stage::Stage;
+use stage::{PaneScene, Stage};
 
 const HEADER_HEIGHT: f32 = 22.0;
 
@@ -46,19 +47,26 @@ pub struct PaneArea {
     pub menu: Option<Pointer>,
 }
 
+/// What the strip above a pane's picture needs.
+struct PaneHeader<'a> {
+    panes: &'a mut Panes,
+    commands: &'a mut CommandQueue,
+    is_button_held: bool,
+}
+
 struct Tiling<'a> {
-    editor: &'a mut Editor,
+    header: PaneHeader<'a>,
     pictures: Vec<(usize, Rect)>,
 }
 
 impl Behavior<usize> for Tiling<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut usize) -> UiResponse {
-        self.pictures.push((*pane, header(ui, self.editor, *pane)));
+        self.pictures.push((*pane, header(ui, &mut self.header, *pane)));
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, pane: &usize) -> egui::WidgetText {
-        format!("{:?}", self.editor.panes.all[*pane].facing).into()
+        format!("{:?}", self.header.panes.all[*pane].facing).into()
     }
 
     fn gap_width(&self, _: &egui::Style) -> f32 {
@@ -94,7 +102,7 @@ impl PaneArea {
         self.stage.always_redraws = always_redraws;
         // Before any click: a pane that was painted in two windows in one frame would lose the first picture.
         let popped_out = editor.panes.popped_out();
-        let pictures = tile(ui, editor);
+        let pictures = with_header(ui, editor, tile);
         self.show_pictures(ui, editor, input, &pictures, is_blocked);
         for pane in popped_out {
             let window = ViewportBuilder::default()
@@ -104,7 +112,7 @@ impl PaneArea {
             ui.ctx().show_viewport_immediate(ViewportId::from_hash_of(pane), window, |ui, _| {
                 let ctx = ui.ctx().clone();
                 input.keys(&ctx, editor, is_blocked);
-                let picture = header(ui, editor, pane);
+                let picture = with_header(ui, editor, |ui, mut parts| header(ui, &mut parts, pane));
                 self.show_pictures(ui, editor, input, &[(pane, picture)], is_blocked);
                 input.note_focus(&ctx);
                 if ctx.input(|input| input.viewport().close_requested()) {
@@ -133,9 +141,15 @@ impl PaneArea {
         }
         for (pane, rect) in panes.iter().copied() {
             let painter = ui.painter_at(rect);
-            let drawn = self.stage.paint(&painter, editor, pane);
+            let scene = PaneScene {
+                session: &editor.session,
+                options: &editor.options,
+                panes: &editor.panes,
+                base: editor.tools.pen.base,
+            };
+            let drawn = self.stage.paint(&painter, &scene, pane);
             editor.status.report(drawn);
-            overlay::paint(&painter, editor, pane);
+            overlay::paint(&painter, &editor.tools, editor.tool_view(pane), pane);
         }
     }
 
@@ -152,13 +166,25 @@ impl PaneArea {
             .kind(PopupKind::Menu)
             .layout(Layout::top_down_justified(Align::Min))
             .style(egui::containers::menu::menu_style)
-            .show(|ui| menus::context(ui, editor, pointer));
+            .show(|ui| {
+                let mut commands = CommandQueue::new(editor);
+                menus::context(ui, &mut commands, pointer);
+                commands.finish(ui.ctx(), editor);
+            });
     }
 }
 
+fn with_header<T>(ui: &mut Ui, editor: &mut Editor, show: impl FnOnce(&mut Ui, PaneHeader) -> T) -> T {
+    let mut commands = CommandQueue::new(editor);
+    let is_button_held = editor.tools.capturing_pane().is_some();
+    let result = show(ui, PaneHeader { panes: &mut editor.panes, commands: &mut commands, is_button_held });
+    commands.finish(ui.ctx(), editor);
+    result
+}
+
 /// Lays out the docked panes, and returns where their pictures go.
-fn tile(ui: &mut Ui, editor: &mut Editor) -> Vec<(usize, Rect)> {
-    let docked = editor.panes.docked();
+fn tile(ui: &mut Ui, header: PaneHeader) -> Vec<(usize, Rect)> {
+    let docked = header.panes.docked();
     if docked.is_empty() {
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::WELL);
         ui.centered_and_justified(|ui| ui.weak("Every pane is in a window of its own. Close one to bring it back."));
@@ -166,13 +192,14 @@ fn tile(ui: &mut Ui, editor: &mut Editor) -> Vec<(usize, Rect)> {
     }
     let mut tiles = Tiles::default();
     let mut grid = Grid::new(docked.iter().map(|pane| tiles.insert_pane(*pane)).collect());
-    grid.layout = GridLayout::Columns(editor.panes.layout.columns().min(docked.len()));
-    [grid.col_shares, grid.row_shares] = editor.panes.splits.map(|split| vec![split, 1.0 - split]);
+    grid.layout = GridLayout::Columns(header.panes.layout.columns().min(docked.len()));
+    [grid.col_shares, grid.row_shares] = header.panes.splits.map(|split| vec![split, 1.0 - split]);
     let root = tiles.insert_container(grid);
-    let (mut tree, mut tiling) = (Tree::new(Id::unique("panes"), root, tiles), Tiling { editor, pictures: Vec::new() });
+    let mut tree = Tree::new(Id::unique("panes"), root, tiles);
+    let mut tiling = Tiling { header, pictures: Vec::new() };
     tree.ui(&mut tiling, ui);
     if let Some(Tile::Container(Container::Grid(grid))) = tree.tiles.get(root) {
-        for (split, shares) in tiling.editor.panes.splits.iter_mut().zip([&grid.col_shares, &grid.row_shares]) {
+        for (split, shares) in tiling.header.panes.splits.iter_mut().zip([&grid.col_shares, &grid.row_shares]) {
             if let [first, second] = shares[..] {
                 *split = first / (first + second);
             }
@@ -182,19 +209,19 @@ fn tile(ui: &mut Ui, editor: &mut Editor) -> Vec<(usize, Rect)> {
 }
 
 /// Returns the room that is left for the picture, on whole pixels.
-fn header(ui: &mut Ui, editor: &mut Editor, pane: usize) -> Rect {
+fn header(ui: &mut Ui, PaneHeader { panes, commands, is_button_held }: &mut PaneHeader, pane: usize) -> Rect {
     use egui::emath::GuiRounding;
     let (strip, picture) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
     ui.painter().rect_filled(strip, 0.0, theme::BAR);
     // The header's buttons are actions, and those go to the active pane.
-    if ui.rect_contains_pointer(strip) && !ui.ctx().any_popup_open() && editor.tools.hold == crate::tools::Hold::None {
-        editor.panes.active = pane;
+    if ui.rect_contains_pointer(strip) && !ui.ctx().any_popup_open() && !*is_button_held {
+        panes.active = pane;
     }
-    let is_active = editor.panes.active == pane;
-    if is_active && editor.panes.layout.count() > 1 {
+    let is_active = panes.active == pane;
+    if is_active && panes.layout.count() > 1 {
         ui.painter().hline(strip.x_range(), strip.bottom() - 1.0, Stroke::new(1.0, theme::ACCENT));
     }
-    let Pane { facing, shade, is_popped_out, .. } = editor.panes.all[pane];
+    let Pane { facing, shade, is_popped_out, .. } = panes.all[pane];
     let title = |text: String| {
         (
             RichText::new(text).color(if is_active { theme::TEXT } else { theme::DIM }),
@@ -204,18 +231,16 @@ fn header(ui: &mut Ui, editor: &mut Editor, pane: usize) -> Rect {
     ui.scope_builder(UiBuilder::new().max_rect(strip.shrink2(vec2(4.0, 1.0))).id_salt(pane), |ui| {
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button(title(format!("{facing:?}")), |ui| {
-                Facing::value_variants()
-                    .iter()
-                    .for_each(|facing| widgets::menu_item(ui, editor, Action::Face(*facing)));
+                Facing::value_variants().iter().for_each(|facing| commands.menu_item(ui, Action::Face(*facing)));
             });
             ui.menu_button(title(format!("{shade:?}")), |ui| {
-                Shade::value_variants().iter().for_each(|shade| widgets::menu_item(ui, editor, Action::Shade(*shade)));
+                Shade::value_variants().iter().for_each(|shade| commands.menu_item(ui, Action::Shade(*shade)));
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let maximise = (editor.panes.layout.count() > 1 && !is_popped_out).then_some(Action::Maximise);
+                let maximise = (panes.layout.count() > 1 && !is_popped_out).then_some(Action::Maximise);
                 for action in maximise.into_iter().chain([Action::PopOut]) {
                     let button = widgets::icon_button(action.entry().icon.unwrap_or(Icon::Square), 12.0);
-                    widgets::action(ui, editor, action, button);
+                    commands.button(ui, action, button);
                 }
             });
         });
@@ -227,13 +252,11 @@ fn receive_cargo(ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
     let (position, keys) = ui.input(|i| (i.pointer.interact_pos().filter(|_| i.pointer.any_released()), i.modifiers));
     let Some(position) = position.filter(|position| rect.contains(*position)) else { return };
     let pointer = Pointer { pane, at: to_pane(rect, position), keys: modifiers(keys) };
-    let result = match DragAndDrop::take_payload::<Cargo>(ui.ctx()).as_deref() {
-        Some(Cargo::Piece(piece)) => editor.place(piece, pointer),
-        Some(Cargo::Texture(texture)) => {
-            editor.tools.pen.texture.clone_from(texture);
-            editor.paint_at(pointer)
-        }
-        None => Ok(()),
+    let command = match DragAndDrop::take_payload::<Cargo>(ui.ctx()).as_deref().cloned() {
+        Some(Cargo::Piece(piece)) => EditorCommand::Place { piece, at: pointer },
+        Some(Cargo::Texture(texture)) => EditorCommand::Paint { texture, at: pointer },
+        None => return,
     };
+    let result = editor.execute(command);
     editor.status.report(result);
 }

@@ -11,51 +11,53 @@ use ozone_engine::{
 
 use super::{Cargo, grid};
 use crate::{
-    Editor,
-    edit::{
-        catalogue, rounded,
-        solid::{Solid, clipped},
-    },
+    edit::{catalogue, rounded},
+    input::Pointer,
     options::Flag,
     tools::{
-        Footing, Hold, Motion, Pointer, Tool,
-        handles::{Grip, Handle},
+        ButtonState, Drag, PendingOutline, SurfacePoint, ToolPreview, ToolView, Toolbox,
+        handles::{Handle, HandleKind},
     },
     ui::theme,
     view::{
-        Viewport, cast,
+        Viewport,
         icons::{self, ICON_RADIUS, LABEL_FONT_SIZE, PlacedIcon},
     },
 };
 
 struct Overlay<'a> {
     painter: &'a Painter,
-    editor: &'a Editor,
-    pane: usize,
+    view: ToolView<'a>,
     viewport: Viewport,
 }
 
-pub fn paint(painter: &Painter, editor: &Editor, pane: usize) {
+pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize) {
     profile_scope!("ed.overlay");
-    let overlay = Overlay { painter, editor, pane, viewport: editor.panes.viewport(pane) };
-    let pointer = editor.tools.pointer.filter(|pointer| pointer.pane == pane);
-    let hovering = pointer.filter(|_| matches!(editor.tools.hold, Hold::None | Hold::Pressed(_)));
-    if overlay.viewport.flat_axis().is_some() {
-        grid::coordinates(painter, &overlay.viewport, editor.options.grid);
+    let overlay = Overlay { painter, view, viewport: view.viewport };
+    if view.viewport.flat_axis().is_some() {
+        grid::coordinates(painter, &view.viewport, view.options.grid);
     }
-    if editor.options.on(Flag::Icons) {
+    if view.options.on(Flag::Icons) {
         overlay.icons();
     }
-    let handle = hovering.and_then(|pointer| editor.handle_at(pane, pointer.at));
-    match hovering {
-        Some(_) if handle.is_some() => painter.ctx().set_cursor_icon(CursorIcon::Grab),
-        Some(pointer) => overlay.preview(pointer),
-        None => {}
+    let is_idle = matches!(tools.buttons, ButtonState::Up | ButtonState::Pressed(_));
+    let hovering = tools.pointer.filter(|pointer| pointer.pane == pane && is_idle);
+    let hovered = hovering.and_then(|pointer| tools.handle_at(&view, pointer.at)).map(|owned| owned.handle);
+    if hovered.is_some() {
+        painter.ctx().set_cursor_icon(CursorIcon::Grab);
+    } else if let Some(pointer) = hovering {
+        overlay.preview(tools, pointer);
     }
-    overlay.cut();
+    if let Some(pending) = tools.pending(&view) {
+        overlay.pending(&pending);
+    }
     overlay.sizes();
-    editor.handles(pane).iter().for_each(|own| overlay.handle(own, Some(own) == handle.as_ref()));
-    overlay.drag();
+    for handle in tools.handles(&view) {
+        overlay.handle(&handle, hovered.as_ref() == Some(&handle));
+    }
+    if let Some(drag) = tools.drag().filter(|drag| drag.start.pane == pane) {
+        overlay.drag(drag);
+    }
     overlay.compass();
 }
 
@@ -82,7 +84,7 @@ impl Overlay<'_> {
     }
 
     fn icons(&self) {
-        let session = &self.editor.session;
+        let session = self.view.session;
         let icons = icons::in_pane(session, &self.viewport);
         for icon in icons.iter().filter(|icon| !icon.is_covered(session, &self.viewport)) {
             profile_count!("ed.icons");
@@ -105,64 +107,53 @@ impl Overlay<'_> {
         }
     }
 
-    /// What a press here would do.
-    fn preview(&self, pointer: Pointer) {
-        let (editor, bright) = (self.editor, Stroke::new(2.0, theme::ACCENT));
-        let face = || {
-            let hit = cast::surface(&editor.session, self.viewport.ray(pointer.at), &|_| true);
-            hit.and_then(|hit| editor.session.polygon(hit.face?))
+    /// What a press or a drop here would do.
+    fn preview(&self, tools: &Toolbox, pointer: Pointer) {
+        let preview = match DragAndDrop::payload::<Cargo>(self.painter.ctx()).as_deref() {
+            Some(Cargo::Texture(_)) => self.view.face_preview(pointer.at),
+            Some(Cargo::Piece(piece)) => Some(self.view.placement_preview(piece, pointer.at)),
+            None => tools.preview(&self.view, pointer),
         };
-        let cargo = DragAndDrop::payload::<Cargo>(self.painter.ctx());
-        match (cargo.as_deref(), &editor.tools.tool) {
-            (Some(Cargo::Texture(_)), _) | (None, Tool::Paint) => {
-                face().iter().for_each(|face| self.outline(face, bright))
+        match preview {
+            Some(ToolPreview::Face(face)) => self.outline(&face, Stroke::new(2.0, theme::ACCENT)),
+            Some(ToolPreview::GridPoint(at)) => self.grid_point(at),
+            Some(ToolPreview::Placement { at, title }) => {
+                self.grid_point(at);
+                self.tag(self.place(pointer.at) + vec2(16.0, 16.0), Align2::LEFT_TOP, &title, 12.0, theme::TEXT);
             }
-            (Some(Cargo::Piece(piece)), _) | (None, Tool::Place(piece)) => {
-                self.footing(editor.landing(pointer));
-                self.tag(self.place(pointer.at) + vec2(16.0, 16.0), Align2::LEFT_TOP, piece.title(), 12.0, theme::TEXT);
-            }
-            _ if pointer.keys.shift => {
-                let pulled = editor.face_to_pull(pointer).map(|(polygon, _)| polygon);
-                pulled.or_else(face).iter().for_each(|face| self.outline(face, bright));
-            }
-            (None, Tool::Draw | Tool::Clip) => self.footing(editor.footing(pointer)),
-            _ => {}
+            None => {}
         }
     }
 
     /// The snapped point, and in 3D a patch of the grid on the surface around it.
-    fn footing(&self, footing: Footing) {
+    fn grid_point(&self, surface: SurfacePoint) {
         const REACH: i32 = 4;
-        let step = self.editor.options.grid;
-        if self.viewport.flat_axis().is_none() && step > 4.0 * self.viewport.scale_at(footing.point) {
-            let [a, b] = [1, 2].map(|next| DVec3::AXES[(footing.axis() + next) % 3] * step);
+        let step = self.view.options.grid;
+        if self.viewport.flat_axis().is_none() && step > 4.0 * self.viewport.scale_at(surface.point) {
+            let [a, b] = [1, 2].map(|next| DVec3::AXES[(surface.axis() + next) % 3] * step);
             for (line, (along, across)) in (-REACH..=REACH).flat_map(|line| [(line, (a, b)), (line, (b, a))]) {
-                let middle = footing.point + across * f64::from(line);
+                let middle = surface.point + across * f64::from(line);
                 let half = along * f64::from((REACH + 1).pow(2) - line * line).sqrt();
                 let colour = Color32::from_white_alpha(110 - 22 * line.unsigned_abs() as u8);
                 self.segment(middle - half, middle + half, Stroke::new(1.0, colour));
             }
         }
-        if let Some(at) = self.viewport.project(footing.point) {
+        if let Some(at) = self.viewport.project(surface.point) {
             self.painter.circle(self.place(at), 3.5, theme::ACCENT, Stroke::new(1.0, theme::WELL));
         }
     }
 
-    /// What the waiting cut would leave.
-    fn cut(&self) {
-        let Some(cut) = self.editor.tools.cut else { return };
-        let lines = self.editor.session.selected_brushes().filter_map(|brush| self.editor.session.writer(brush.line()));
-        for line in lines.take(64) {
-            let parts = cut.kept(self.editor.tools.keep).into_iter().filter_map(|plane| clipped(&line, plane).ok()?);
-            let polygons = parts.filter_map(|part| Solid::of(&part)).flat_map(|solid| solid.polygons);
-            polygons.for_each(|polygon| self.outline(&polygon, Stroke::new(2.0, theme::GOOD)));
+    fn pending(&self, pending: &PendingOutline) {
+        for polygon in &pending.polygons {
+            self.outline(polygon, Stroke::new(2.0, theme::GOOD));
         }
-        self.segment(cut.points[0], cut.points[1], Stroke::new(1.5, theme::TEXT));
+        let [from, to] = pending.line;
+        self.segment(from, to, Stroke::new(1.5, theme::TEXT));
     }
 
     /// The selection's size, beside it in 2D.
     fn sizes(&self) {
-        let bounds = self.editor.session.selection_bounds().filter(|_| self.viewport.flat_axis().is_some());
+        let bounds = self.view.session.selection_bounds().filter(|_| self.viewport.flat_axis().is_some());
         let Some(Aabb { min, max }) = bounds else { return };
         let Some((a, b)) = self.viewport.project(min).zip(self.viewport.project(max)) else { return };
         let rect = Rect::from_two_pos(self.place(a), self.place(b));
@@ -178,19 +169,19 @@ impl Overlay<'_> {
 
     fn handle(&self, handle: &Handle, is_hovered: bool) {
         let points: Vec<Pos2> = handle.path.iter().map(|at| self.place(*at)).collect();
-        let own = match handle.grip {
-            Grip::Arrow(axis) | Grip::Ring(axis) => theme::AXES[axis],
-            Grip::Edge(_) | Grip::Cone(..) | Grip::CutPoint(_) => theme::ACCENT,
+        let own = match handle.kind {
+            HandleKind::Arrow(axis) | HandleKind::Ring(axis) => theme::AXES[axis],
+            HandleKind::Edge(_) | HandleKind::LightCone { .. } | HandleKind::ClipPoint(_) => theme::ACCENT,
             _ => theme::SELECTED,
         };
         let (colour, rim) = (if is_hovered { Color32::WHITE } else { own }, Stroke::new(1.0, theme::WELL));
-        match (handle.grip, &points[..]) {
-            (Grip::Side(_), [at]) => {
+        match (handle.kind, &points[..]) {
+            (HandleKind::Side(_), [at]) => {
                 self.painter.rect(Rect::from_center_size(*at, vec2(7.0, 7.0)), 1.0, colour, rim, StrokeKind::Outside);
             }
-            (Grip::Edge(_), [at]) => _ = self.painter.circle(*at, 3.0, colour, rim),
+            (HandleKind::Edge(_), [at]) => _ = self.painter.circle(*at, 3.0, colour, rim),
             (_, [at]) => _ = self.painter.circle(*at, 4.5, colour, rim),
-            (Grip::Arrow(_), [tail, tip]) => {
+            (HandleKind::Arrow(_), [tail, tip]) => {
                 let back = (*tail - *tip).normalized() * 13.0;
                 self.painter.line_segment([*tail, *tip + back], Stroke::new(2.5, colour));
                 let head = vec![*tip, *tip + back + back.rot90() * 0.4, *tip + back - back.rot90() * 0.4];
@@ -200,10 +191,9 @@ impl Overlay<'_> {
         }
     }
 
-    fn drag(&self) {
-        let Some(drag) = self.editor.tools.drag().filter(|drag| drag.start.pane == self.pane) else { return };
+    fn drag(&self, drag: &Drag) {
         let at = self.place(drag.now.at);
-        if drag.motion == Motion::Marquee {
+        if drag.shows_marquee {
             let (rect, rim) = (Rect::from_two_pos(self.place(drag.start.at), at), Stroke::new(1.0, theme::ACCENT));
             self.painter.rect(rect, 0.0, theme::ACCENT.gamma_multiply(0.12), rim, StrokeKind::Middle);
         } else if !drag.readout.is_empty() {

@@ -15,14 +15,15 @@ use ozone_engine::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Editor,
     edit::TARGET,
-    options::Flag,
+    options::{Flag, Options},
     session::{Marker, Marks, Session},
-    tools::handles::{circle, cone_rim},
+    tools::handles::{ConeRim, SpotCone, circle},
     ui::theme,
     view::Viewport,
 };
+
+const SEGMENTS_PER_CONE_LINE: usize = 6;
 
 type Colour = [u8; 4];
 
@@ -38,9 +39,9 @@ pub struct Sketches([Option<(Key, Vec<Arc<Sketch>>)>; 2]);
 type Key = (Stamp, Marks, bool, bool);
 
 impl Sketches {
-    pub fn of(&mut self, editor: &Editor, sees_through: bool) -> Vec<Arc<Sketch>> {
-        let (session, shows_entities) = (&editor.session, editor.options.on(Flag::Icons));
-        let shows_cutters = sees_through || editor.options.on(Flag::Cutters);
+    pub fn of(&mut self, session: &Session, options: &Options, sees_through: bool) -> Vec<Arc<Sketch>> {
+        let shows_entities = options.on(Flag::Icons);
+        let shows_cutters = sees_through || options.on(Flag::Cutters);
         let key = (session.world().stamp(), session.marks().clone(), shows_entities, shows_cutters);
         let kept = &mut self.0[usize::from(sees_through)];
         kept.take_if(|(made_for, _)| *made_for != key);
@@ -185,11 +186,15 @@ fn range(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour
         let target = statement.triple(TARGET);
         let (a, b) = (target - centre).normalize_or(DVec3::NEG_Z).any_orthonormal_pair();
         sketch.line(centre, target, colour);
-        for key in ["inner", "outer"] {
-            let (middle, radius) = cone_rim(centre, target, statement.number(key));
+        for cone in [SpotCone::Inner, SpotCone::Outer] {
+            let ConeRim { centre: middle, radius } = ConeRim::new(centre, target, statement.number(cone.key()));
             let rim = || circle(middle, [a * radius, b * radius]);
             path(sketch, rim(), colour);
-            rim().step_by(6).filter(|_| key == "outer").for_each(|point| sketch.line(centre, point, colour));
+            if cone == SpotCone::Outer {
+                for point in rim().step_by(SEGMENTS_PER_CONE_LINE) {
+                    sketch.line(centre, point, colour);
+                }
+            }
         }
     }
 }

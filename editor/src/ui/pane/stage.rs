@@ -21,13 +21,21 @@ use super::{
     stand_ins::StandIns,
 };
 use crate::{
-    Editor,
-    options::{FLAGS, Flag},
-    session::Marks,
-    view::{Shade, Viewport},
+    options::{FLAGS, Flag, Options},
+    session::{Marks, Session},
+    view::{Panes, Shade, Viewport},
 };
 
 const BACKGROUND: Vec3 = Vec3::new(0.075, 0.082, 0.098);
+
+/// What the panes show.
+pub struct PaneScene<'a> {
+    pub session: &'a Session,
+    pub options: &'a Options,
+    pub panes: &'a Panes,
+    /// The height of the 3D grid.
+    pub base: f64,
+}
 
 /// All that a pane's picture depends on.
 #[derive(PartialEq)]
@@ -40,7 +48,8 @@ struct Subject {
     look: Look,
     pane: usize,
     flags: [bool; FLAGS.len()],
-    grid: [f64; 2],
+    grid: f64,
+    base: f64,
     seconds: f64,
 }
 
@@ -70,26 +79,27 @@ impl Stage {
     }
 
     /// Fills the painter's clip rectangle.
-    pub fn paint(&mut self, painter: &Painter, editor: &Editor, pane: usize) -> Result<()> {
-        let (rect, options) = (painter.clip_rect(), &editor.options);
+    pub fn paint(&mut self, painter: &Painter, scene: &PaneScene, pane: usize) -> Result<()> {
+        let (rect, options) = (painter.clip_rect(), scene.options);
         let size =
             Vec2::from(<[f32; 2]>::from(rect.size() * painter.pixels_per_point())).round().as_uvec2().max(UVec2::ONE);
-        let is_reduced = options.on(Flag::FastPanes) && pane != editor.panes.active && pane != editor.panes.main_3d();
-        let is_animated = options.on(Flag::Animate) && editor.panes.all[pane].shade != Shade::Wire;
+        let is_reduced = options.on(Flag::FastPanes) && pane != scene.panes.active && pane != scene.panes.main_3d();
+        let is_animated = options.on(Flag::Animate) && scene.panes.all[pane].shade != Shade::Wire;
         if is_animated {
             painter.ctx().request_repaint();
         }
         let switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
         let subject = Subject {
-            viewport: editor.panes.viewport(pane),
-            shade: editor.panes.all[pane].shade,
-            world: editor.session.world().stamp(),
-            marks: editor.session.marks().clone(),
+            viewport: scene.panes.viewport(pane),
+            shade: scene.panes.all[pane].shade,
+            world: scene.session.world().stamp(),
+            marks: scene.session.marks().clone(),
             switches,
             look: Look { is_period: options.is_period(), ..Look::default() },
             pane,
             flags: options.flags,
-            grid: [options.grid, editor.tools.pen.base],
+            grid: options.grid,
+            base: scene.base,
             seconds: if is_animated { painter.ctx().input(|input| input.time) } else { 0.0 },
         };
         let (target, shown) = match self.pictures[pane].take().filter(|(target, _)| target.canvas().size == size) {
@@ -97,7 +107,7 @@ impl Stage {
             None => (Target::new(&self.gpu, size)?, None),
         };
         let is_stale = self.always_redraws || shown.as_ref() != Some(&subject);
-        let drawn = if is_stale { self.draw(editor, &subject, &target) } else { Ok(()) };
+        let drawn = if is_stale { self.draw(scene, &subject, &target) } else { Ok(()) };
 
         let canvas = target.canvas();
         let copy = CallbackFn::new(move |info, painter| {
@@ -112,11 +122,11 @@ impl Stage {
         drawn
     }
 
-    fn draw(&mut self, editor: &Editor, subject: &Subject, target: &Target) -> Result<()> {
+    fn draw(&mut self, scene: &PaneScene, subject: &Subject, target: &Target) -> Result<()> {
         profile_scope!("ed.pane");
         profile_count!("ed.panesDrawn");
-        let (Subject { viewport, shade, .. }, options) = (subject, &editor.options);
-        let (world, is_flat) = (editor.session.world(), viewport.flat_axis().is_some());
+        let (Subject { viewport, shade, .. }, options) = (subject, scene.options);
+        let (world, is_flat) = (scene.session.world(), viewport.flat_axis().is_some());
         let mut atmosphere = world.atmosphere_at(viewport.camera.eye);
         if is_flat || !options.on(Flag::Fog) {
             atmosphere.fog.density = 0.0;
@@ -126,17 +136,16 @@ impl Stage {
             atmosphere.ambient = Vec3::ZERO;
         }
         let mut sketches = Vec::new();
-        sketches
-            .extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, subject.grid[0], subject.grid[1]))));
-        sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(&editor.session, viewport))));
-        sketches.extend(self.sketches.of(editor, is_flat || *shade == Shade::Wire));
+        sketches.extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, subject.grid, subject.base))));
+        sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(scene.session, viewport))));
+        sketches.extend(self.sketches.of(scene.session, options, is_flat || *shade == Shade::Wire));
         let mut hidden = subject.marks.hidden.clone();
         if *shade == Shade::Wire {
             let has_props = subject.switches.on(System::Props);
             sketches.insert(0, Arc::new(self.stand_ins.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
         }
         let has_figures = subject.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
-        let markers = editor.session.markers().all().filter(|marker| has_figures && !hidden.contains(&marker.line));
+        let markers = scene.session.markers().all().filter(|marker| has_figures && !hidden.contains(&marker.line));
         let figures: Vec<_> = markers.filter_map(|marker| marker.figure.clone()).collect();
         let view = View {
             movers: &figures,

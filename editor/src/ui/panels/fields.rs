@@ -7,8 +7,8 @@ use lucide_icons::Icon;
 use ozone_engine::document::{Arg, Kind, LineId, LineWriter, Statement, Type, Value};
 
 use crate::{
-    Editor,
     edit::{CORNERS, POSITION, TARGET, catalogue::stem, rounded, tidy},
+    session::Session,
     ui::{library::Library, widgets},
 };
 
@@ -75,7 +75,7 @@ fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
 }
 
 struct Fields<'a> {
-    editor: &'a mut Editor,
+    session: &'a mut Session,
     library: &'a Library,
     lines: &'a [LineId],
     statements: Vec<Statement<'a>>,
@@ -84,19 +84,19 @@ struct Fields<'a> {
 /// Shows the arguments that pass `is_wanted`. Surface keys have a panel of their own.
 pub fn show(
     ui: &mut Ui,
-    editor: &mut Editor,
+    session: &mut Session,
     library: &Library,
     lines: &[LineId],
     is_wanted: impl Fn(&Arg) -> bool,
 ) -> Result<()> {
-    let writers: Vec<LineWriter> = lines.iter().take(SAMPLE).filter_map(|line| editor.session.writer(*line)).collect();
+    let writers: Vec<LineWriter> = lines.iter().take(SAMPLE).filter_map(|line| session.writer(*line)).collect();
     let statements: Vec<Statement> = writers.iter().map(LineWriter::statement).collect();
     let Some(schema) = statements.first().map(|first| first.schema) else { return Ok(()) };
     let is_shared =
         |arg: &Arg| statements.iter().all(|s| s.schema.arg(arg.name).is_some_and(|own| own.kind == arg.kind));
     let is_surface = |arg: &Arg| arg.per_face || arg.name == "texPath";
     let args: Vec<&Arg> = schema.args().filter(|arg| !is_surface(arg) && is_shared(arg) && is_wanted(arg)).collect();
-    let mut fields = Fields { editor, library, lines, statements };
+    let mut fields = Fields { session, library, lines, statements };
 
     let mut folds: Vec<_> = args.iter().map(|arg| fold_of(schema.kind, arg)).collect();
     folds.sort_unstable();
@@ -120,8 +120,8 @@ impl<'a> Fields<'a> {
     }
 
     fn write(&mut self, values: &[(&str, Value)]) -> Result<()> {
-        self.editor.session.begin("Edit");
-        self.editor.session.change("Edit", self.lines, |_, line| {
+        self.session.begin("Edit");
+        self.session.change("Edit", self.lines, |_, line| {
             for (name, value) in values {
                 let Some(arg) = line.statement().schema.arg(name) else { continue };
                 // Some values count only when the whole run that they belong to is written.

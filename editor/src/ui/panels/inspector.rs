@@ -10,39 +10,41 @@ use ozone_engine::{
 
 use super::{fields, surface};
 use crate::{
-    Editor,
+    EditorCommand,
     actions::Action,
     edit::{POSITION, catalogue, tidy, transform::Transform},
-    session::Order,
-    ui::{library::Library, theme, widgets},
+    session::{Order, Session},
+    ui::{commands::CommandQueue, library::Library, theme, widgets},
+    view::ScreenDirection,
 };
 
-pub fn show(ui: &mut Ui, editor: &mut Editor, library: &mut Library) -> Result<()> {
-    let lines = editor.session.selected();
-    let scope = |ui: &mut Ui| match (lines.len(), editor.session.marks().faces.len()) {
+pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands: &mut CommandQueue) -> Result<()> {
+    let lines = session.selected();
+    let scope = |ui: &mut Ui| match (lines.len(), session.marks().faces.len()) {
         (0, 0) => {
-            first_steps(ui, editor);
+            first_steps(ui, commands);
             Ok(())
         }
         (0, faces) => {
             ui.heading(if faces == 1 { "Face".to_owned() } else { format!("{faces} faces") });
-            surface::show(ui, editor, library)
+            surface::show(ui, session, library, commands)
         }
-        _ => statements(ui, editor, library, &lines),
+        _ => statements(ui, session, library, commands, &lines),
     };
     // Text that was typed for one selection must not land on the next.
     ui.push_id((lines.first().copied(), lines.len()), scope).inner
 }
 
-fn first_steps(ui: &mut Ui, editor: &Editor) {
-    let key = |action| editor.keymap.caption(action);
-    let flying: String = [0, 2, 1, 3].map(|way| key(Action::Fly(way))).concat();
+fn first_steps(ui: &mut Ui, commands: &CommandQueue) {
+    let key = |action| commands.key_caption(action);
+    use ScreenDirection::{Back, Down, Forward, Left, Right, Up};
+    let flying: String = [Forward, Left, Back, Right].map(|way| key(Action::Fly(way))).concat();
     ui.weak("Nothing is selected.");
     widgets::heading(ui, "First steps");
     for (input, result) in [
         ("Right-drag".to_owned(), "Look around"),
         (flying, "Fly"),
-        (format!("{} and {}", key(Action::Fly(4)), key(Action::Fly(5))), "Rise and sink"),
+        (format!("{} and {}", key(Action::Fly(Up)), key(Action::Fly(Down))), "Rise and sink"),
         ("Drag".into(), "Draw a brush on any surface"),
         ("Click".into(), "Select"),
         ("Shift+drag".into(), "Pull a selected brush's face"),
@@ -56,68 +58,73 @@ fn first_steps(ui: &mut Ui, editor: &Editor) {
     }
 }
 
-fn statements(ui: &mut Ui, editor: &mut Editor, library: &mut Library, lines: &[LineId]) -> Result<()> {
+fn statements(
+    ui: &mut Ui,
+    session: &mut Session,
+    library: &mut Library,
+    commands: &mut CommandQueue,
+    lines: &[LineId],
+) -> Result<()> {
     let sample = &lines[..lines.len().min(fields::SAMPLE)];
-    let kinds: Vec<Option<Kind>> = sample.iter().map(|line| editor.session.kind(*line)).collect();
+    let kinds: Vec<Option<Kind>> = sample.iter().map(|line| session.kind(*line)).collect();
     let about = kinds[0].filter(|_| kinds.iter().all(|kind| *kind == kinds[0])).map(catalogue::about);
     ui.horizontal(|ui| {
         about.iter().for_each(|about| _ = ui.label(widgets::glyph(about.icon, 17.0).color(theme::rgb(about.colour))));
         match (lines, about.map(|about| about.title)) {
             ([line], title) => {
                 ui.heading(title.unwrap_or("Text"));
-                ui.weak(format!("line {}", editor.session.world().document().position(*line).unwrap_or(0) + 1));
+                ui.weak(format!("line {}", session.world().document().position(*line).unwrap_or(0) + 1));
             }
             (_, title) => _ = ui.heading(format!("{} × {}", lines.len(), title.unwrap_or("various"))),
         }
     });
-    group(ui, editor, sample);
-    let has_brush = editor.session.selected_brushes().next().is_some();
+    group(ui, session, sample);
+    let has_brush = session.has_selected_brush();
     if has_brush {
-        operation(ui, editor);
+        operation(ui, session, commands);
     }
     let is_boxed = lines.len() > 1 || kinds[0] == Some(Kind::Hull);
-    if let Some(bounds) = editor.session.selection_bounds().filter(|_| is_boxed) {
-        extent(ui, editor, bounds)?;
+    if let Some(bounds) = session.selection_bounds().filter(|_| is_boxed) {
+        extent(ui, session, commands, bounds);
     }
     let is_covered =
         |name: &str| is_boxed && (POSITION.contains(&name) || has_brush && ["w", "h", "d"].contains(&name));
-    fields::show(ui, editor, library, lines, |arg| !is_covered(arg.name) && arg.name != "slot")?;
+    fields::show(ui, session, library, lines, |arg| !is_covered(arg.name) && arg.name != "slot")?;
     if has_brush {
         widgets::heading(ui, "Surface");
-        surface::show(ui, editor, library)?;
+        surface::show(ui, session, library, commands)?;
     }
     if let [line] = lines {
-        source(ui, editor, *line);
+        source(ui, session, *line);
     }
     Ok(())
 }
 
-fn group(ui: &mut Ui, editor: &mut Editor, lines: &[LineId]) {
-    let name = editor.session.tag(lines[0]).group;
-    if let Some(name) = name.as_ref().filter(|_| lines.iter().all(|line| editor.session.tag(*line).group == name))
+fn group(ui: &mut Ui, session: &mut Session, lines: &[LineId]) {
+    let name = session.tag(lines[0]).group;
+    if let Some(name) = name.as_ref().filter(|_| lines.iter().all(|line| session.tag(*line).group == name))
         && let Some(name) =
             widgets::row(ui, "Group", |ui| widgets::text(ui, ui.scope_id().with("group"), name, None, |field| field))
     {
-        editor.session.set_group(&editor.session.with_groups(lines), Some(&name));
+        session.set_group(&session.with_groups(lines), Some(&name));
     }
 }
 
-fn operation(ui: &mut Ui, editor: &mut Editor) {
+fn operation(ui: &mut Ui, session: &Session, commands: &mut CommandQueue) {
     widgets::row(ui, "Operation", |ui| {
-        let current = editor.session.selected_brushes().next().map(|brush| brush.op());
+        let current = session.selected_brushes().next().map(|brush| brush.op());
         for (op, label) in [(Op::Add, "Add"), (Op::Sub, "Sub"), (Op::Intersect, "Intersect")] {
             if ui.selectable_label(current == Some(op), label).on_hover_text(Action::SetOp(op).entry().hint).clicked() {
-                let result = editor.set_selection_op(op);
-                editor.status.report(result);
+                commands.push(EditorCommand::SetSelectionOp(op));
             }
         }
     });
     let orders = [Order::First, Order::Earlier, Order::Later, Order::Last].map(Action::Reorder);
-    widgets::row(ui, "Order", |ui| widgets::icon_actions(ui, editor, orders));
+    widgets::row(ui, "Order", |ui| commands.icon_buttons(ui, orders));
 }
 
 /// The box around the whole selection.
-fn extent(ui: &mut Ui, editor: &mut Editor, bounds: Aabb) -> Result<()> {
+fn extent(ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, bounds: Aabb) {
     let mut row = |label, vector: DVec3| {
         widgets::row(ui, label, |ui| widgets::numbers(ui, &vector.to_array().map(|number| Some(tidy(number))), 0.1))
     };
@@ -126,24 +133,24 @@ fn extent(ui: &mut Ui, editor: &mut Editor, bounds: Aabb) -> Result<()> {
     let sized = row("Size", size).filter(|(axis, to)| *to > 0.0 && size[*axis] > 0.0).map(|(axis, to)| {
         Transform::Scale { pivot: bounds.min, factors: DVec3::ONE + DVec3::AXES[axis] * (to / size[axis] - 1.0) }
     });
-    moved.or(sized).map_or(Ok(()), |transform| {
-        editor.session.begin(transform.name());
-        editor.transform(transform, false)
-    })
+    if let Some(transform) = moved.or(sized) {
+        session.begin(transform.name());
+        commands.push(EditorCommand::Transform(transform));
+    }
 }
 
 /// The line itself, for what no field shows and for mending one that cannot be read.
-fn source(ui: &mut Ui, editor: &mut Editor, line: LineId) {
+fn source(ui: &mut Ui, session: &mut Session, line: LineId) {
     widgets::heading(ui, "Text");
-    let old = editor.session.text(line).into_owned();
+    let old = session.text(line).into_owned();
     if let Some(text) =
         widgets::text(ui, ui.scope_id().with("source"), &old, None, |field| field.font(TextStyle::Monospace))
     {
         let mut edit = Edit::default();
         edit.replace(line, &text);
-        editor.session.apply("Edit text", edit);
+        session.apply("Edit text", edit);
     }
-    for fault in editor.session.world().faults(line) {
+    for fault in session.world().faults(line) {
         ui.label(RichText::new(&fault.message).small().color(theme::of_severity(fault.severity)));
     }
 }

@@ -6,7 +6,6 @@ use ozone_engine::document::{Arg, Kind, LineId, Type};
 
 use super::fields;
 use crate::{
-    Editor,
     session::Session,
     ui::{library::Library, widgets},
 };
@@ -19,8 +18,8 @@ struct Section {
     adder: (&'static str, fn(&mut Session) -> Result<()>),
 }
 
-pub fn show(ui: &mut Ui, editor: &mut Editor, library: &Library) -> Result<()> {
-    let lines = editor.session.level_lines();
+pub fn show(ui: &mut Ui, session: &mut Session, library: &Library) -> Result<()> {
+    let lines = session.level_lines();
     let add_info = |session: &mut Session| session.add_level_line(Kind::LevelInfo);
     let sections = [
         Section {
@@ -51,8 +50,8 @@ pub fn show(ui: &mut Ui, editor: &mut Editor, library: &Library) -> Result<()> {
     for Section { title, line, has, adder: (label, add) } in sections {
         widgets::heading(ui, title);
         match line {
-            Some(line) => ui.push_id(title, |ui| fields::show(ui, editor, library, &[line], has)).inner?,
-            None if ui.button(label).clicked() => add(&mut editor.session)?,
+            Some(line) => ui.push_id(title, |ui| fields::show(ui, session, library, &[line], has)).inner?,
+            None if ui.button(label).clicked() => add(session)?,
             None => {}
         }
     }

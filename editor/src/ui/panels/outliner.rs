@@ -10,11 +10,10 @@ use ozone_engine::{
 };
 
 use crate::{
-    Editor,
-    actions::has_words,
+    actions::{Action, has_words},
     edit::catalogue::{self, stem},
     session::Session,
-    ui::{theme, widgets},
+    ui::{commands::CommandQueue, theme, widgets},
 };
 
 /// What a row of several statements stands for.
@@ -44,8 +43,7 @@ pub struct Outliner {
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, query: &str) {
-        let session = &editor.session;
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, query: &str) {
         let key = (if query.is_empty() { session.outline() } else { session.revision() }, query.to_owned());
         if self.made_for.as_ref() != Some(&key) && (!session.is_in_gesture() || self.rows.is_empty()) {
             (self.rows, self.made_for) = (self.rows_of(session, query), Some(key));
@@ -63,7 +61,7 @@ impl Outliner {
             for index in rows {
                 let size = vec2(ui.available_width() - 8.0, widgets::ROW_HEIGHT);
                 ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-                    self.row(ui, editor, index)
+                    self.row(ui, session, commands, index)
                 });
             }
         });
@@ -109,8 +107,8 @@ impl Outliner {
         rows
     }
 
-    fn row(&mut self, ui: &mut Ui, editor: &mut Editor, index: usize) {
-        let (row, session) = (&self.rows[index], &mut editor.session);
+    fn row(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, index: usize) {
+        let row = &self.rows[index];
         let (first, lines) = (row.lines[0], &row.lines);
         ui.spacing_mut().button_padding.x = 3.0;
         let (is_locked, is_hidden) = (session.tag(first).is_locked, session.is_hidden(first));
@@ -160,8 +158,8 @@ impl Outliner {
             }
             self.followed = session.marks().selected.first().copied();
         }
-        if response.double_clicked() {
-            editor.frame_selection();
+        if response.double_clicked() && session.selection_bounds().is_some() {
+            commands.run(Action::Frame);
         }
     }
 }

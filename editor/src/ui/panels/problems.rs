@@ -8,13 +8,21 @@ use ozone_engine::{
 };
 
 use crate::{
-    Editor,
-    ui::{theme, widgets},
+    Checker, EditorCommand,
+    session::Session,
+    status::StatusLine,
+    ui::{commands::CommandQueue, theme, widgets},
 };
 
-pub fn show(ui: &mut Ui, editor: &mut Editor) {
+pub fn show(
+    ui: &mut Ui,
+    session: &mut Session,
+    checker: &Checker,
+    status: &mut StatusLine,
+    commands: &mut CommandQueue,
+) {
     ui.take_available_space();
-    let Some(report) = editor.checker.report().cloned() else {
+    let Some(report) = checker.report().cloned() else {
         ui.weak("Checking…");
         return;
     };
@@ -38,18 +46,27 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         |ui, rows| {
             for finding in &findings[rows] {
                 let size = vec2(ui.available_width() - 8.0, widgets::ROW_HEIGHT);
-                ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| row(ui, editor, finding));
+                ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                    row(ui, session, checker, status, commands, finding)
+                });
             }
         },
     );
 }
 
-fn row(ui: &mut Ui, editor: &mut Editor, Finding { line, problem, fix }: &Finding) {
+fn row(
+    ui: &mut Ui,
+    session: &mut Session,
+    checker: &Checker,
+    status: &mut StatusLine,
+    commands: &mut CommandQueue,
+    Finding { line, problem, fix }: &Finding,
+) {
     if let Some(fix) = fix {
         let button = Button::new((widgets::glyph(Icon::Wrench, 12.0), "Fix"));
-        if ui.add_enabled(editor.checker.is_current(&editor.session), button).on_hover_text(&fix.label).clicked() {
-            editor.session.apply("Fix", fix.edit.clone());
-            editor.status.say(format!("Fixed: {}", fix.label));
+        if ui.add_enabled(checker.is_current(session), button).on_hover_text(&fix.label).clicked() {
+            session.apply("Fix", fix.edit.clone());
+            status.say(format!("Fixed: {}", fix.label));
         }
     }
     let severity = problem.fault.severity;
@@ -65,15 +82,13 @@ fn row(ui: &mut Ui, editor: &mut Editor, Finding { line, problem, fix }: &Findin
         problem.fault.message.as_str(),
         Atom::grow(),
     );
-    let button = Button::selectable(line.is_some_and(|line| editor.session.is_selected(line)), label).truncate();
+    let button = Button::selectable(line.is_some_and(|line| session.is_selected(line)), label).truncate();
     let response = ui.add_sized([ui.available_width(), widgets::ROW_HEIGHT], button).on_hover_ui(|ui| {
         ui.label(problem.to_string());
         ui.monospace(&problem.source);
     });
-    if let Some(line) =
-        line.filter(|line| response.clicked() && editor.session.world().document().line(*line).is_some())
-    {
-        editor.reveal(line);
+    if let Some(line) = line.filter(|line| response.clicked() && session.world().document().line(*line).is_some()) {
+        commands.push(EditorCommand::Reveal(line));
     }
 }
 

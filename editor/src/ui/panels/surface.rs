@@ -7,11 +7,10 @@ use ozone_engine::world::Flags;
 
 use super::{browsers::thumbnail, fields};
 use crate::{
-    Editor,
     actions::Action,
     edit::{catalogue::stem, surface::Look},
-    session::Patch,
-    ui::{library::Library, pane::Cargo, widgets},
+    session::{Patch, Session},
+    ui::{commands::CommandQueue, library::Library, pane::Cargo, widgets},
 };
 
 /// The flags that do something, with their names and what they do.
@@ -37,18 +36,19 @@ const FLAGS: [(Flags, &str, &str); 16] = [
 type Number = fn(&mut Look) -> &mut f64;
 
 struct Surfaces<'a> {
-    editor: &'a mut Editor,
+    session: &'a mut Session,
+    commands: &'a mut CommandQueue,
     patches: Vec<Patch>,
     looks: Vec<Look>,
 }
 
-pub fn show(ui: &mut Ui, editor: &mut Editor, library: &mut Library) -> Result<()> {
-    let patches = editor.session.selected_patches();
-    let looks: Vec<Look> = patches.iter().take(32).filter_map(|patch| editor.session.look(*patch)).collect();
+pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands: &mut CommandQueue) -> Result<()> {
+    let patches = session.selected_patches();
+    let looks: Vec<Look> = patches.iter().take(32).filter_map(|patch| session.look(*patch)).collect();
     if looks.is_empty() {
         return Ok(());
     }
-    let mut surfaces = Surfaces { editor, patches, looks };
+    let mut surfaces = Surfaces { session, commands, patches, looks };
     surfaces.texture(ui, library)?;
     surfaces.alignment(ui)?;
     CollapsingHeader::new("Flags")
@@ -65,8 +65,8 @@ impl Surfaces<'_> {
     }
 
     fn write(&mut self, change: impl Fn(&mut Look)) -> Result<()> {
-        self.editor.session.begin("Edit surface");
-        self.editor.session.restyle("Edit surface", &self.patches, change)
+        self.session.begin("Edit surface");
+        self.session.restyle("Edit surface", &self.patches, change)
     }
 
     fn numbers(&mut self, ui: &mut Ui, label: &str, numbers: &[Number]) -> Result<()> {
@@ -80,7 +80,7 @@ impl Surfaces<'_> {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(48.0, 48.0), Sense::hover());
             let cargo = texture.clone().filter(|path| !path.is_empty()).map(Cargo::Texture);
-            thumbnail(ui, self.editor, library, cargo.as_ref(), rect);
+            thumbnail(ui, self.session, library, cargo.as_ref(), rect);
             ui.vertical(|ui| {
                 let name =
                     texture.as_deref().map_or("mixed", |path| if path.is_empty() { "no texture" } else { stem(path) });
@@ -90,7 +90,7 @@ impl Surfaces<'_> {
                     use Action::*;
                     let lock = Toggle(crate::options::Flag::TextureLock);
                     let actions = [ApplyTexture, PickTexture, ReplaceTexture, FitTexture, ResetAlignment, lock];
-                    widgets::icon_actions(ui, self.editor, actions);
+                    self.commands.icon_buttons(ui, actions);
                 });
             });
         });

@@ -1,4 +1,7 @@
-//! The editor's whole state. Each of its jobs is in the module of that name.
+//! Owns the editor's parts, and hands each job only those that it needs.
+
+mod action_state;
+mod dispatch;
 
 use std::{
     path::Path,
@@ -8,48 +11,35 @@ use std::{
 use anyhow::Result;
 use ozone_engine::{profile_scope, world::WorldSource};
 
+pub use action_state::ActionState;
+pub use dispatch::EditorCommand;
+
 use crate::{
     Checker, Wake,
-    actions::Keymap,
+    actions::{Action, KeyPress, Keymap},
     options::Options,
-    play::Player,
+    play::GameLauncher,
     preferences::SettingsFile,
+    request::Request,
     session::Session,
     status::StatusLine,
     storage::{Answer, Intent, Storage, StorageEvent, WorldFile},
-    tools::{Pointer, Tools},
+    tools::{ToolContext, ToolController, ToolView, Toolbox},
     view::Panes,
 };
-
-/// What only the window can do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    Copy(String),
-    Paste {
-        in_place: bool,
-    },
-    ContextMenu(Pointer),
-    Palette(&'static str),
-    Keys,
-    Fullscreen,
-    /// Another world is open, whose cameras are not known: reset them once the panes have their sizes.
-    ResetCameras,
-    Quit,
-}
 
 pub struct Editor {
     pub session: Session,
     pub storage: Storage,
     pub panes: Panes,
-    pub tools: Tools,
+    pub tools: Toolbox,
     pub options: Options,
     pub keymap: Keymap,
     pub checker: Checker,
     pub status: StatusLine,
     pub requests: Vec<Request>,
     settings: SettingsFile,
-    pub(crate) player: Player,
-    pub(crate) wake: Wake,
+    game: GameLauncher,
 }
 
 impl Editor {
@@ -62,14 +52,13 @@ impl Editor {
             session,
             storage: Storage::new(file, wake.clone()),
             panes: Panes::load(&settings.settings),
-            tools: Tools::default(),
+            tools: Toolbox::default(),
             options: Options::load(&settings.settings),
             keymap: Keymap::load(&settings.settings),
             status: StatusLine::default(),
             requests: vec![Request::ResetCameras],
             settings,
-            player: Player::default(),
-            wake,
+            game: GameLauncher::new(wake),
         })
     }
 
@@ -77,6 +66,46 @@ impl Editor {
     pub fn start_keeping(&mut self, folder: &Path) {
         self.settings.is_written = true;
         self.storage.start_keeping(folder);
+    }
+
+    /// Takes the pointer's input.
+    pub fn controller(&mut self) -> ToolController<'_> {
+        let Self { tools, session, panes, options, status, requests, .. } = self;
+        ToolController { tools, session, panes, options, status, requests }
+    }
+
+    pub fn tool_view(&self, pane: usize) -> ToolView<'_> {
+        self.tools.view(&self.session, &self.options, self.panes.viewport(pane))
+    }
+
+    pub fn key(&mut self, key: KeyPress, is_down: bool) {
+        match self.keymap.flying_direction(key) {
+            Some(direction) if !is_down => _ = self.tools.flying.remove(&direction),
+            Some(direction) if !key.modifiers.ctrl => _ = self.tools.flying.insert(direction),
+            _ if is_down && let Some(action) = self.keymap.action_of(key) => self.run(action),
+            _ => {}
+        }
+    }
+
+    /// In the middle of a drag, Undo and Esc cancel it, the grid can change, and anything else ends it first.
+    pub fn run(&mut self, action: Action) {
+        if self.storage.question.is_some() {
+            return;
+        }
+        match action {
+            Action::Undo | Action::Escape if self.controller().cancel_drag() => return,
+            Action::Grid(_) | Action::GridStep(_) | Action::Toggle(_) => {}
+            _ => self.controller().finish_drag(),
+        }
+        self.status.clear();
+        if ActionState::of(self, action).is_enabled {
+            let result = dispatch::action(self, action);
+            self.status.report(result);
+        }
+    }
+
+    pub fn execute(&mut self, command: EditorCommand) -> Result<()> {
+        dispatch::command(self, command)
     }
 
     pub fn is_saved(&self) -> bool {
@@ -102,7 +131,7 @@ impl Editor {
         if self.session.is_in_gesture() {
             return None;
         }
-        self.status.report(self.player.ended());
+        self.status.report(self.game.poll());
         let wait = self.storage.tick(&mut self.session, now);
         self.follow_storage();
         self.checker.follow(&mut self.session);
@@ -114,9 +143,14 @@ impl Editor {
         self.settings.save(&self.options, &self.panes, &self.keymap)
     }
 
+    fn in_active_pane(&mut self, work: impl FnOnce(&mut ToolContext) -> Result<()>) -> Result<()> {
+        let pane = self.panes.active;
+        work(&mut self.controller().context(pane))
+    }
+
     /// Ends any drag first, and follows what the work has done.
-    pub(crate) fn with_storage<T>(&mut self, work: impl FnOnce(&mut Storage, &mut Session) -> T) -> T {
-        self.finish_drag();
+    fn with_storage<T>(&mut self, work: impl FnOnce(&mut Storage, &mut Session) -> T) -> T {
+        self.controller().finish_drag();
         let result = work(&mut self.storage, &mut self.session);
         self.follow_storage();
         result
@@ -146,8 +180,8 @@ impl Editor {
     }
 
     fn enter_world(&mut self, previous: Option<WorldSource>) {
-        self.lose_focus();
-        self.tools.cut = None;
+        self.controller().lose_focus();
+        self.tools.dismiss_pending();
         self.status.clear();
         self.remember_cameras(previous);
         self.panes.take_in(self.session.level_bounds());

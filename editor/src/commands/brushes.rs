@@ -1,0 +1,95 @@
+//! The operation, texture and shape of the selected brushes.
+
+use anyhow::{Context, Result, ensure};
+use ozone_engine::document::Op;
+
+use crate::{
+    edit::solid,
+    session::Session,
+    status::StatusLine,
+    tools::{ToolMode, Toolbox},
+};
+
+/// With the Draw tool, or with no brush selected, an operation is for the next brush.
+fn is_for_selection(session: &Session, tools: &Toolbox) -> bool {
+    *tools.mode() != ToolMode::Draw && session.has_selected_brush()
+}
+
+pub fn current_op(session: &Session, tools: &Toolbox) -> Op {
+    let selected = session.selected_brushes().next().filter(|_| is_for_selection(session, tools));
+    selected.map_or(tools.pen.op, |brush| brush.op())
+}
+
+pub fn set_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusLine, op: Op) -> Result<()> {
+    if is_for_selection(session, tools) {
+        return set_selection_op(session, status, op);
+    }
+    tools.pen.op = op;
+    tools.pen.has_drawn = false;
+    status.say(format!("New brushes are `{}`", op.keyword()));
+    Ok(())
+}
+
+/// It is for the selected brushes whatever the tool, so that it can follow straight on from drawing one.
+pub fn cycle_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusLine) -> Result<()> {
+    let next = |op| match op {
+        Op::Add => Op::Sub,
+        Op::Sub => Op::Intersect,
+        Op::Intersect => Op::Add,
+    };
+    let selected = session.selected_brushes().next().map(|brush| brush.op());
+    match selected {
+        Some(op) => set_selection_op(session, status, next(op)),
+        None => set_op(session, tools, status, next(tools.pen.op)),
+    }
+}
+
+pub fn set_selection_op(session: &mut Session, status: &mut StatusLine, op: Op) -> Result<()> {
+    let lines = session.selected_brush_lines()?;
+    status.say(match op {
+        Op::Add => "Add: the brush is solid",
+        Op::Sub => "Subtract: the brush cuts what comes before it",
+        Op::Intersect => "Intersect: of what comes before it, only what is inside the brush is left",
+    });
+    session.change("Set operation", &lines, |_, line| {
+        line.set_op(op);
+        Ok(())
+    })
+}
+
+pub fn hollow(session: &mut Session, thickness: f64) -> Result<()> {
+    session.split_selected_brushes("Hollow", |brush| solid::walls(brush, thickness))
+}
+
+pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {
+    session.restyle("Apply texture", &session.selected_patches(), |look| texture.clone_into(&mut look.texture))
+}
+
+/// Makes it the current texture and, unless the user is painting or drawing, the selection's.
+pub fn use_texture(session: &mut Session, tools: &mut Toolbox, texture: &str) -> Result<()> {
+    texture.clone_into(&mut tools.pen.texture);
+    match tools.mode() {
+        ToolMode::Paint | ToolMode::Draw => Ok(()),
+        _ => apply_texture(session, texture),
+    }
+}
+
+pub fn selected_texture(session: &Session) -> Result<String> {
+    let look = session.selected_patches().first().and_then(|patch| session.look(*patch));
+    look.map(|look| look.texture).filter(|texture| !texture.is_empty()).context("the selection has no texture")
+}
+
+pub fn replace_texture(session: &mut Session, status: &mut StatusLine, old: &str, new: &str) -> Result<()> {
+    ensure!(old != new, "choose the new texture first: Ctrl+click one in the browser");
+    let count = session.replace_texture(old, new)?;
+    status.say(format!("Replaced {old} with {new} on {count} lines"));
+    Ok(())
+}
+
+pub fn reset_alignment(session: &mut Session) -> Result<()> {
+    session.restyle("Reset alignment", &session.selected_patches(), |look| {
+        look.is_world_aligned = true;
+        look.scale = glam::DVec2::ONE;
+        look.offset = glam::DVec2::ZERO;
+    })
+}

@@ -1,0 +1,6 @@
+//! Changes that a key or a menu makes at once. Each is a function of the parts that it needs.
+
+pub mod brushes;
+pub mod placing;
+pub mod selection;
+pub mod transforms;

@@ -1,0 +1,70 @@
+//! When an action can be done, and whether it is on.
+
+use super::Editor;
+use crate::{actions::Action, commands::brushes, options::GRIDS};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ActionState {
+    pub is_enabled: bool,
+    /// Whether it is the tool, the choice or the switch that is in force.
+    pub is_on: bool,
+}
+
+impl ActionState {
+    pub fn of(editor: &Editor, action: Action) -> Self {
+        Self { is_enabled: is_enabled(editor, action), is_on: is_on(editor, action) }
+    }
+}
+
+fn is_enabled(Editor { session, tools, .. }: &Editor, action: Action) -> bool {
+    use Action::*;
+    match action {
+        Undo => session.next_undo().is_some() || tools.drag().is_some(),
+        Redo => session.next_redo().is_some(),
+        Cut
+        | Copy
+        | Duplicate
+        | Repeat
+        | Delete
+        | SelectSimilar
+        | Group
+        | Ungroup
+        | Hide
+        | Isolate
+        | Lock
+        | LinkNodes
+        | Nudge(_)
+        | NudgeCopy(_)
+        | Turn { .. }
+        | TurnStep(_)
+        | Mirror(_)
+        | Scale(_)
+        | SnapToGrid
+        | DropToFloor
+        | Reorder(_) => session.has_selection(),
+        Hollow | SelectTouching => session.has_selected_brush(),
+        ApplyTexture | PickTexture | FitTexture | ResetAlignment | ReplaceTexture => {
+            session.has_selected_brush() || !session.marks().faces.is_empty()
+        }
+        Clip | CycleKeep => tools.has_pending() && session.has_selected_brush(),
+        ShowAll => !session.marks().hidden.is_empty(),
+        _ => true,
+    }
+}
+
+fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: Action) -> bool {
+    let pane = &panes.all[panes.active];
+    match action {
+        Action::Draw(figure) => tools.pen.figure == figure,
+        Action::SetOp(op) => brushes::current_op(session, tools) == op,
+        Action::Grid(index) => options.grid == GRIDS[index],
+        Action::Layout(layout) => panes.layout == layout,
+        Action::Face(facing) => pane.facing == facing,
+        Action::Shade(shade) => pane.shade == shade,
+        Action::Maximise => panes.is_maximised,
+        Action::LinkPanes => panes.is_linked,
+        Action::Toggle(flag) => options.on(flag),
+        Action::Shelf(shelf) => options.shows_shelf(shelf),
+        _ => action.tool_mode().as_ref() == Some(tools.mode()),
+    }
+}

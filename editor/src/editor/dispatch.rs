@@ -1,0 +1,214 @@
+//! Hands each action and command to the part of the editor that does it.
+
+use anyhow::{Context, Result, ensure};
+use ozone_engine::document::{Kind, LineId, Op};
+
+use super::Editor;
+use crate::{
+    actions::Action,
+    commands::{brushes, placing, selection, transforms},
+    edit::{catalogue::Piece, transform::Transform},
+    input::Pointer,
+    options::{Flag, GRIDS},
+    request::Request,
+    storage::{Intent, Purpose, Question, Storage},
+    tools::{ToolMode, ToolResponse, paint_at, place::place_at},
+    view::ScreenAxis,
+};
+
+/// What a panel can ask for. Unlike an [`Action`], it may name things, and so has no key.
+#[derive(Clone, Debug, PartialEq)]
+pub enum EditorCommand {
+    Run(Action),
+    Intend(Intent),
+    SetMode(ToolMode),
+    /// Selects a line and frames it.
+    Reveal(LineId),
+    /// With no pointer, it lands where it was copied from.
+    Paste {
+        text: String,
+        at: Option<Pointer>,
+    },
+    Place {
+        piece: Piece,
+        at: Pointer,
+    },
+    Paint {
+        texture: String,
+        at: Pointer,
+    },
+    UseTexture(String),
+    ReplaceTexture {
+        old: String,
+        new: String,
+    },
+    SetSelectionOp(Op),
+    Transform(Transform),
+}
+
+pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
+    match command {
+        EditorCommand::Run(action) => editor.run(action),
+        EditorCommand::Intend(intent) => editor.intend(intent),
+        EditorCommand::SetMode(mode) => editor.controller().set_mode(mode),
+        EditorCommand::Reveal(line) => {
+            editor.controller().finish_drag();
+            selection::reveal(&mut editor.session, &mut editor.panes, line);
+        }
+        EditorCommand::Paste { text, at } => {
+            editor.controller().finish_drag();
+            let pane = at.map_or(editor.panes.active, |pointer| pointer.pane);
+            placing::paste(&mut editor.controller().context(pane), &text, at.map(|pointer| pointer.at))?;
+        }
+        EditorCommand::Place { piece: Piece { kind: kind @ (Kind::LevelInfo | Kind::Weather), .. }, .. } => {
+            placing::show_level_line(&mut editor.session, &mut editor.options, kind)?;
+        }
+        EditorCommand::Place { piece, at } => {
+            let response = place_at(&mut editor.controller().context(at.pane), &piece, at)?;
+            if response == ToolResponse::Leave && matches!(editor.tools.mode(), ToolMode::Place(_)) {
+                editor.controller().set_mode(ToolMode::Select);
+            }
+        }
+        EditorCommand::Paint { texture, at } => {
+            editor.tools.pen.texture = texture;
+            paint_at(&mut editor.controller().context(at.pane), at)?;
+        }
+        EditorCommand::UseTexture(texture) => {
+            editor.controller().finish_drag();
+            brushes::use_texture(&mut editor.session, &mut editor.tools, &texture)?;
+        }
+        EditorCommand::ReplaceTexture { old, new } => {
+            brushes::replace_texture(&mut editor.session, &mut editor.status, &old, &new)?
+        }
+        EditorCommand::SetSelectionOp(op) => brushes::set_selection_op(&mut editor.session, &mut editor.status, op)?,
+        EditorCommand::Transform(transform) => {
+            editor.in_active_pane(|context| transforms::transform(context, transform))?
+        }
+    }
+    Ok(())
+}
+
+pub fn action(editor: &mut Editor, action: Action) -> Result<()> {
+    use Action::*;
+    let Editor { session, storage, panes, tools, options, status, requests, game, .. } = editor;
+    match action {
+        New => editor.intend(Intent::New),
+        Open => storage.question = Some(Question::Path(Purpose::Open)),
+        Save => editor.with_storage(Storage::save),
+        SaveAs => storage.question = Some(Question::Path(Purpose::Save(None))),
+        EarlierVersions => storage.offer_versions(),
+        ReloadArt => storage.file.reload_art(session),
+        Play | PlayFromStart => {
+            let camera = (action == Play).then(|| panes.all[panes.main_3d()].pose);
+            status.say(game.play(session.world().document(), &storage.file, options.client.as_deref(), camera)?);
+        }
+        Quit => editor.intend(Intent::Quit),
+
+        Undo => {
+            if let Some(name) = session.undo() {
+                status.say(format!("Undone: {name}"));
+            }
+        }
+        Redo => {
+            if let Some(name) = session.redo() {
+                status.say(format!("Redone: {name}"));
+            }
+        }
+        Copy => requests.push(Request::Copy(session.copy())),
+        Cut => {
+            requests.push(Request::Copy(session.copy()));
+            session.remove("Delete", &session.selected());
+        }
+        Paste | PasteInPlace => requests.push(Request::Paste { in_place: action == PasteInPlace }),
+        Duplicate => editor.in_active_pane(transforms::duplicate)?,
+        Repeat => tools.repeat.repeat(session, options)?,
+        Delete => session.remove("Delete", &session.selected()),
+        Nudge(direction) => editor.in_active_pane(|context| transforms::nudge(context, direction))?,
+        NudgeCopy(direction) => editor.in_active_pane(|context| transforms::nudge_copy(context, direction))?,
+        Turn { about, degrees } => editor.in_active_pane(|context| transforms::turn(context, about, degrees))?,
+        TurnStep(sign) => {
+            let degrees = sign * options.angle_step;
+            editor.in_active_pane(|context| transforms::turn(context, ScreenAxis::Up, degrees))?;
+        }
+        Mirror(along) => editor.in_active_pane(|context| transforms::mirror(context, along))?,
+        Scale(factor) => editor.in_active_pane(|context| transforms::scale(context, factor))?,
+        SnapToGrid => editor.in_active_pane(transforms::snap_to_grid)?,
+        DropToFloor => editor.in_active_pane(transforms::drop_to_floor)?,
+
+        Escape if tools.has_pending() => tools.dismiss_pending(),
+        Escape if *tools.mode() == ToolMode::Select => session.select([]),
+        Escape => editor.controller().set_mode(ToolMode::Select),
+        SelectAll => session.select_where(|_, _| true),
+        SelectInverse => session.select_where(|session, line| !session.is_selected(line)),
+        SelectTouching => selection::select_touching(session)?,
+        SelectSimilar => selection::select_similar(session),
+        SelectLine => requests.push(Request::Palette(":")),
+        Group => selection::group(session),
+        Ungroup => session.set_group(&session.selected(), None),
+        Hide => session.set_hidden(&session.selected(), true),
+        Isolate => session.isolate(),
+        ShowAll => session.show_all(),
+        Lock => session.set_locked(&session.selected(), true),
+        UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
+
+        Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
+        SelectTool | DrawTool | RotateTool | ScaleTool | ClipTool | VertexTool | PaintTool | Place(_) => {
+            // A tool's own key puts it down again.
+            let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
+            editor.controller().set_mode(mode);
+        }
+        Draw(figure) => {
+            tools.pen.choose_figure(figure);
+            editor.controller().set_mode(ToolMode::Draw);
+        }
+        CycleOp => brushes::cycle_op(session, tools, status)?,
+        SetOp(op) => brushes::set_op(session, tools, status, op)?,
+        Reorder(order) => ensure!(session.reorder(order), "there is no brush to pass that way"),
+        Hollow => brushes::hollow(session, options.grid)?,
+        Clip => editor.controller().confirm()?,
+        CycleKeep => options.kept_side = options.kept_side.next(),
+        LinkNodes => placing::link_nodes(session)?,
+        Grid(index) => options.grid = GRIDS[index],
+        GridStep(step) => options.step_grid(step),
+
+        ApplyTexture => brushes::apply_texture(session, &tools.pen.texture)?,
+        PickTexture => tools.pen.texture = brushes::selected_texture(session)?,
+        ReplaceTexture => {
+            brushes::replace_texture(session, status, &brushes::selected_texture(session)?, &tools.pen.texture)?
+        }
+        FitTexture => session.fit(&session.selected_patches())?,
+        ResetAlignment => brushes::reset_alignment(session)?,
+
+        SetBookmark(number) => {
+            session.set_bookmark(number, panes.all[panes.main_3d()].pose);
+            status.say(format!("Bookmark {number} is set, and is saved with the world"));
+        }
+        GoToBookmark(number) => {
+            let pose = session.bookmark(number).with_context(|| format!("bookmark {number} is not set"))?;
+            panes.all[panes.main_3d()].pose = pose;
+        }
+        Layout(layout) => panes.set_layout(layout),
+        Face(facing) => panes.all[panes.active].face(facing),
+        Shade(shade) => panes.all[panes.active].shade = shade,
+        CycleView => {
+            let pane = &mut panes.all[panes.active];
+            pane.face(pane.facing.next());
+        }
+        Maximise => panes.is_maximised ^= true,
+        PopOut => panes.all[panes.active].is_popped_out ^= true,
+        LinkPanes => panes.is_linked ^= true,
+        Frame if session.selection_bounds().is_none() => panes.frame(session.level_bounds()),
+        Frame => selection::frame_selection(session, panes),
+        ResetCameras => panes.reset(session),
+        Toggle(flag) => options.toggle(flag),
+        Shelf(shelf) => {
+            options.set(Flag::Shelf, !options.shows_shelf(shelf));
+            options.shelf = shelf;
+        }
+        Fullscreen => requests.push(Request::Fullscreen),
+        Palette => requests.push(Request::Palette("")),
+        Keys => requests.push(Request::Keys),
+        Fly(_) => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! What the editor asks of its window.
+
+use crate::input::Pointer;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Copy(String),
+    Paste {
+        in_place: bool,
+    },
+    ContextMenu(Pointer),
+    Palette(&'static str),
+    Keys,
+    Fullscreen,
+    /// Another world is open, whose cameras are not known: reset them once the panes have their sizes.
+    ResetCameras,
+    Quit,
+}

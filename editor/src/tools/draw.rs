@@ -1,0 +1,172 @@
+//! Drawing brushes in the box that a drag spans.
+
+use anyhow::Result;
+use glam::DVec3;
+use ozone_engine::{
+    document::{LineId, LineWriter, Op},
+    geometry::{Aabb, EPSILON},
+};
+
+use super::{Drag, SurfacePoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
+use crate::{
+    edit::{
+        Z_AXIS, format_vector,
+        shapes::{Figure, Span},
+        tidy,
+    },
+    input::Pointer,
+    session::Tag,
+    view::{Ray, cast},
+};
+
+/// What is drawn on a wall is more often a ledge or a frame than a tower lying down.
+const DEEPEST_ON_A_WALL: f64 = 1.0;
+/// A cutter goes right through a wall of up to this thickness, or of up to its own depth.
+const THICKEST_WALL: f64 = 4.0;
+/// Walls are measured this far off the grid line, where two brushes often meet.
+const OFF_THE_GRID: f64 = 0.01;
+const INTO_THE_SOLID: f64 = 10.0 * EPSILON;
+const PLANE_LIFT: f64 = 0.01;
+
+#[derive(Default)]
+pub struct DrawTool {
+    only_without_selection: bool,
+    drawing: Option<Drawing>,
+    /// The brushes that this drag has made.
+    lines: Vec<LineId>,
+}
+
+struct Drawing {
+    start: SurfacePoint,
+    end: DVec3,
+    /// How far it reaches along the surface's normal, on each side.
+    behind: f64,
+    in_front: f64,
+    /// Once Alt has been held: where along the normal the pointer would make the depth zero.
+    depth_origin: Option<f64>,
+}
+
+impl DrawTool {
+    pub fn only_without_selection() -> Self {
+        Self { only_without_selection: true, ..Self::default() }
+    }
+
+    /// Several brushes from one drag are a group.
+    fn redraw(&mut self, context: &mut ToolContext, brushes: &[LineWriter]) {
+        let texts = brushes.iter().map(|brush| brush.text().to_owned());
+        if self.lines.len() == brushes.len() {
+            return context.session.rewrite(self.lines.iter().copied().zip(texts).collect());
+        }
+        let tag = Tag { is_locked: false, group: Some(format!("{:?} 1", context.pen.figure)) };
+        let prefix = if brushes.len() > 1 { format!("{tag}\n") } else { String::new() };
+        let text: String = texts.map(|text| format!("{prefix}{text}\n")).collect();
+        context.session.remove("Draw", &self.lines);
+        context.session.paste("Draw", &text);
+        self.lines = context.session.selected();
+    }
+}
+
+impl Tool for DrawTool {
+    fn press(&mut self, context: &mut ToolContext, start: Pointer, _: Option<&Handle>) -> Result<ToolResponse> {
+        if start.keys.ctrl || (self.only_without_selection && context.session.has_selection()) {
+            return Ok(ToolResponse::Ignored);
+        }
+        self.drawing = Some(Drawing::new(&context.view(), start));
+        self.lines.clear();
+        context.session.begin("Draw");
+        Ok(ToolResponse::Taken)
+    }
+
+    fn drag(&mut self, context: &mut ToolContext, drag: &mut Drag) -> Result<()> {
+        let Some(drawing) = &mut self.drawing else { return Ok(()) };
+        drawing.follow(&context.view(), drag.now);
+        let span = drawing.span(&context.view(), drag.now.keys.shift);
+        context.pen.has_drawn = true;
+        drag.readout = format_vector(span.bounds.size(), " × ");
+        let brushes = context.pen.draw(&span)?;
+        self.redraw(context, &brushes);
+        Ok(())
+    }
+
+    fn preview(&self, view: &ToolView, at: Pointer) -> Option<ToolPreview> {
+        (!self.only_without_selection && !at.keys.shift).then(|| ToolPreview::GridPoint(view.surface_under(at.at)))
+    }
+}
+
+impl Drawing {
+    fn new(view: &ToolView, pointer: Pointer) -> Self {
+        let start = view.surface_under(pointer.at);
+        let depth = view.pen.depth();
+        let mut drawing = Self { start, end: start.point, behind: 0.0, in_front: depth, depth_origin: None };
+        match view.viewport.flat_axis() {
+            Some(Z_AXIS) => {}
+            Some(_) => {
+                drawing.behind = view.options.step(depth / 2.0);
+                drawing.in_front = depth - drawing.behind;
+            }
+            None if view.pen.op == Op::Sub => {
+                drawing.behind = wall_thickness(view, start).unwrap_or(depth);
+                drawing.in_front = 0.0;
+            }
+            None if start.axis() != Z_AXIS => drawing.in_front = depth.min(DEEPEST_ON_A_WALL),
+            None => {}
+        }
+        drawing
+    }
+
+    /// The pointer sets the far corner or, with Alt, the depth.
+    fn follow(&mut self, view: &ToolView, pointer: Pointer) {
+        let ray = view.viewport.ray(pointer.at);
+        let is_outward = self.in_front > 0.0;
+        let direction = if is_outward { self.start.normal } else { -self.start.normal };
+        if pointer.keys.alt
+            && let Some(along) = ray.passes(self.end, direction)
+        {
+            let depth = if is_outward { &mut self.in_front } else { &mut self.behind };
+            let origin = *self.depth_origin.get_or_insert(along - *depth);
+            *depth = view.options.step(along - origin).max(view.options.grid);
+        } else if self.depth_origin.is_none()
+            && let Some(point) = ray.meets(self.start.plane())
+        {
+            self.end = view.options.snapped(point);
+            self.end[self.start.axis()] = self.start.point[self.start.axis()];
+        }
+    }
+
+    fn span(&self, view: &ToolView, is_square: bool) -> Span {
+        let SurfacePoint { point, normal } = self.start;
+        let figure = view.pen.figure;
+        let in_plane = DVec3::ONE - normal.abs();
+        let stroke = self.end - point;
+        let mut size = stroke.abs().max(DVec3::splat(view.options.grid)) * in_plane;
+        if figure.is_round() || is_square {
+            size = in_plane * size.max_element();
+        }
+        let reach = [self.behind, self.in_front];
+        let [behind, in_front] = match figure {
+            Figure::Plane => [-PLANE_LIFT, PLANE_LIFT],
+            Figure::Sphere => reach.map(|part| part / (self.behind + self.in_front) * size.max_element()),
+            _ => reach,
+        };
+        let corners = [point - normal * behind, point + size.copysign(stroke) + normal * in_front];
+        Span { bounds: Aabb::of(corners), normal, stroke }
+    }
+}
+
+/// How deep a cutter must go to come out on the other side, if that is near.
+fn wall_thickness(view: &ToolView, start: SurfacePoint) -> Option<f64> {
+    let origin = start.point + (DVec3::ONE - start.normal.abs()) * OFF_THE_GRID;
+    let ray = Ray { origin, direction: -start.normal };
+    let mut depth = 0.0;
+    while depth <= view.pen.depth().max(THICKEST_WALL) {
+        let inside = Ray { origin: ray.at(depth + INTO_THE_SOLID), ..ray };
+        let around = view.session.world().brushes_touching(Aabb::of([inside.origin]));
+        let solids = around.filter(|brush| brush.op() == Op::Add && brush.contains(inside.origin, 0.0));
+        let exits = solids.filter_map(|brush| cast::whole_hit(brush, inside)).map(|hit| hit.distance);
+        match exits.reduce(f64::max) {
+            Some(distance) => depth = tidy(depth + INTO_THE_SOLID + distance),
+            None => return (depth > 0.0).then_some(depth),
+        }
+    }
+    None
+}
