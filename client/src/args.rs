@@ -50,9 +50,15 @@ pub struct Args {
     /// Start here instead of at the world's playerstart
     #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
     pub start: Option<Pose>,
+    /// Start from this save, in its own world unless --world names another
+    #[arg(long, value_name = "SAVE", conflicts_with_all = ["start", "record", "replay"])]
+    pub load: Option<PathBuf>,
     /// The settings file [default: ozone.ini in the user's config folder]
     #[arg(long, value_name = "PATH")]
     pub config: Option<PathBuf>,
+    /// The folder of the saves [default: saves, beside the settings]
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub saves: Option<PathBuf>,
     /// Leave the autosaves as they are
     #[arg(long)]
     pub no_autosave: bool,
@@ -68,7 +74,7 @@ pub struct Args {
     /// Cull, as by default
     #[arg(long)]
     pub cull: bool,
-    /// Draw with no display, for --shot, --bench and --replay
+    /// Draw with no display, for --shot, --bench, --replay and --load
     #[arg(long)]
     pub headless: bool,
     /// Keep one fresh line of frame figures in this file
@@ -120,7 +126,7 @@ impl Args {
     /// Without any of these, the game opens at its title.
     pub fn says_what_to_play(&self) -> bool {
         self.start.is_some()
-            || [&self.world, &self.world_dir, &self.record, &self.replay].iter().any(|path| path.is_some())
+            || [&self.world, &self.world_dir, &self.load, &self.record, &self.replay].iter().any(|path| path.is_some())
     }
 
     /// One for each camera: `NAME_1.png` and so on, where there are several. A benchmark takes no shot.

@@ -1,11 +1,11 @@
 //! A world being played. It knows no window.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ozone_engine::{
     camera::{Camera, Pose},
-    sim::{Buttons, Clock, Event, Input, Order, STEP_SECONDS, Save, Simulation},
+    sim::{Buttons, Clock, Event, Input, Life, Order, STEP_SECONDS, Save, Simulation},
     world::{World, WorldSource},
 };
 
@@ -27,6 +27,12 @@ pub struct Game {
     pub feedback: Feedback,
     /// What a window has yet to act on. Without one, nothing is kept.
     pub events: Option<Vec<Event>>,
+    /// What loading a save raised, before there was a window to act on it.
+    pub load_events: Vec<Event>,
+    /// Tells this game's saves from those of other games.
+    pub playthrough: u32,
+    /// The save that this level was loaded from.
+    pub loaded_from: Option<PathBuf>,
     clock: Clock,
     /// Buttons pressed in frames that ran no step.
     unseen: Buttons,
@@ -35,8 +41,21 @@ pub struct Game {
 impl Game {
     fn new(level: Level, world: World, simulation: Simulation) -> Self {
         let input = Input { look: simulation.look(), mode: simulation.mode(), ..Input::default() };
-        let (orders, tape, feedback, events, clock, unseen) = Default::default();
-        Self { level, world, simulation, input, orders, tape, feedback, events, clock, unseen }
+        Self {
+            level,
+            world,
+            simulation,
+            input,
+            orders: VecDeque::new(),
+            tape: Tape::default(),
+            feedback: Feedback::default(),
+            events: None,
+            load_events: Vec::new(),
+            playthrough: fastrand::u32(1..),
+            loaded_from: None,
+            clock: Clock::default(),
+            unseen: Buttons::empty(),
+        }
     }
 
     /// A new game, from `start` or else from the world's own.
@@ -60,10 +79,31 @@ impl Game {
     }
 
     /// With the world that is `open` already, the renderer keeps all that it has of it.
-    pub fn resume(level: Level, open: Option<World>, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
+    pub fn resume(level: Level, open: Option<World>, file: PathBuf, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
         let world = open.map_or_else(|| level.open(tell), Ok)?;
-        let simulation = save.restore(&world)?.simulation;
-        Ok(Self::new(level, world, simulation))
+        let restored = save.restore(&world).with_context(|| file.display().to_string())?;
+        let mut game = Self::new(level, world, restored.simulation);
+        // Saves from before version 3 all have 0, though they are of different games.
+        if save.playthrough != 0 {
+            game.playthrough = save.playthrough;
+        }
+        for event in &restored.events {
+            game.feedback.note(event, &game.simulation);
+            if let Event::Message(text) = event {
+                log::warn!("{}: {text}", file.display());
+            }
+        }
+        game.load_events = restored.events;
+        game.loaded_from = Some(file);
+        Ok(game)
+    }
+
+    pub fn to_save(&self) -> Result<Save> {
+        ensure!(self.simulation.life() != Life::Won, "the game has ended");
+        ensure!(self.simulation.life() == Life::Alive, "the dead cannot save");
+        let mut save = Save::new(&self.level.argument(), &self.world, &self.simulation);
+        save.playthrough = self.playthrough;
+        Ok(save)
     }
 
     /// What a window holds until its first level is loaded.
@@ -91,7 +131,10 @@ impl Game {
     /// Goes on in the next level, with the same tape. If that could not be loaded, play goes on here.
     pub fn arrive(&mut self, next: Result<Self>) {
         match next {
-            Ok(next) => *self = Self { tape: std::mem::take(&mut self.tape), events: self.events.take(), ..next },
+            Ok(next) => {
+                let tape = std::mem::take(&mut self.tape);
+                *self = Self { tape, events: self.events.take(), playthrough: self.playthrough, ..next };
+            }
             Err(error) => {
                 self.simulation.stay();
                 self.complain(&error);

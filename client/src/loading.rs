@@ -21,6 +21,7 @@ pub enum Purpose {
         has_title: bool,
     },
     NewGame,
+    Restart,
     NextLevel,
     SavedGame,
 }

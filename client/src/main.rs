@@ -51,9 +51,11 @@ fn main() -> ExitCode {
     if let Some(folder) = &args.new_mod {
         return answer(new_mod::create(folder));
     }
-    if args.headless && args.shot.is_none() && args.bench.bench.is_none() && args.replay.is_none() {
+    let has_batch_job =
+        args.shot.is_some() || args.bench.bench.is_some() || args.replay.is_some() || args.load.is_some();
+    if args.headless && !has_batch_job {
         Args::command()
-            .error(ErrorKind::MissingRequiredArgument, "--headless needs --shot, --bench or --replay")
+            .error(ErrorKind::MissingRequiredArgument, "--headless needs --shot, --bench, --replay or --load")
             .exit();
     }
     if let Err(refusal) = args.check_outputs() {
@@ -91,6 +93,10 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
             batch::bench(bench, args, opening.load(|_| {})?, &config, switches)
         }
         (None, Some(_)) => batch::shots(args, opening.load(|_| {})?, &config, switches),
+        (None, None) if args.headless && args.load.is_some() => {
+            let game = opening.load(|_| {})?;
+            Ok(cli::ignoring_closed_pipe(writeln!(io::stdout(), "{}", game.whereabouts()))?)
+        }
         (None, None) if args.headless => batch::replay(args, opening.load(|_| {})?, &config, switches),
         (None, None) => play::run(opening, args, config, switches),
     }

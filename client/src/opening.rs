@@ -6,7 +6,7 @@ use anyhow::Result;
 use ozone_engine::{
     assets::{Assets, DataRoot},
     camera::Pose,
-    sim::{Campaign, Recording},
+    sim::{Campaign, Recording, Save},
     world::WorldSource,
 };
 
@@ -31,6 +31,7 @@ pub fn first_world(campaign: Option<&Campaign>) -> WorldSource {
 pub struct Opening {
     pub level: Level,
     start: Option<Pose>,
+    save: Option<(PathBuf, Save)>,
     replay: Option<Recording>,
     record: Option<PathBuf>,
 }
@@ -39,8 +40,10 @@ impl Opening {
     /// It refuses what it can without loading the world.
     pub fn of(args: &Args) -> Result<Self> {
         let replay = args.replay.as_deref().map(tape::read).transpose()?;
-        let source = match (&args.world, &replay, &args.world_dir) {
-            (None, Some(recording), _) => WorldSource::remembered(&recording.world, None)?,
+        let save = args.load.as_deref().map(Save::read).transpose()?;
+        let remembered = replay.as_ref().map(|recording| &recording.world).or(save.as_ref().map(|save| &save.world));
+        let source = match (&args.world, remembered, &args.world_dir) {
+            (None, Some(world), _) => WorldSource::remembered(world, None)?,
             (Some(name), ..) | (.., Some(name)) => WorldSource::find(name, None)?,
             (None, None, None) => WorldSource::default(),
         };
@@ -48,11 +51,15 @@ impl Opening {
             level: Level { source, art: args.world_dir.clone() },
             start: replay.as_ref().map_or(args.start, |recording| recording.start),
             record: args.record.clone(),
+            save: args.load.clone().zip(save),
             replay,
         })
     }
 
     pub fn load(self, tell: impl Fn(Chore)) -> Result<Game> {
+        if let Some((file, save)) = self.save {
+            return Game::resume(self.level, None, file, &save, tell);
+        }
         let mut game = Game::begin(self.level, self.start, tell)?;
         if let Some(recording) = self.replay {
             if recording.checksum != Recording::checksum_of(&game.world) {

@@ -1,5 +1,7 @@
 //! What each menu offers.
 
+use std::path::PathBuf;
+
 use ozone_engine::{
     sim::{self, Slot, Tally},
     world::WorldSource,
@@ -13,7 +15,7 @@ use crate::{
     config::{Config, Setting, bindings::Device, table},
     game::Game,
     page::{DANGER, GOOD},
-    saves::{Listed, SaveSlot, play_time},
+    saves::{SaveListing, SaveSlot, play_time},
     text::spoken,
 };
 
@@ -27,8 +29,10 @@ pub enum Order {
     NextLevel,
     ListWorlds,
     ListSaves { to_write: bool },
+    ListKeptSaves,
     Save(SaveSlot),
-    Load(SaveSlot),
+    Load(PathBuf),
+    LoadSlot(SaveSlot),
     Handle(sim::Order),
     Title,
     Quit,
@@ -41,9 +45,12 @@ pub enum Sheet {
     Pause,
     Worlds(Vec<WorldSource>),
     Saves {
-        slots: Vec<Listed>,
+        slots: Vec<SaveListing>,
         to_write: bool,
+        /// How many saves other games have displaced.
+        kept: usize,
     },
+    KeptSaves(Vec<SaveListing>),
     Settings,
     /// One of [`table::GROUPS`].
     Group(usize),
@@ -56,7 +63,7 @@ pub enum Sheet {
         world: String,
         is_found: bool,
     },
-    GameOver(Tally, Option<SaveSlot>),
+    GameOver(Tally, Option<PathBuf>),
     /// The closing text that is still to be read, and the totals that follow it.
     Epilogue(Vec<String>, Tally),
     Totals(Tally),
@@ -113,9 +120,15 @@ impl Sheet {
                 };
                 Form::new("Worlds", worlds.iter().map(row).chain([Row::back()]))
             }
-            Self::Saves { slots, to_write } => {
+            Self::Saves { slots, to_write, kept } => {
                 let rows = slots.iter().map(|listed| save_row(listed, *to_write));
-                Form::new(if *to_write { "Save game" } else { "Load game" }, rows.chain([Row::back()]))
+                let kept = (*kept > 0).then(|| order("Kept saves", Order::ListKeptSaves).showing(kept));
+                Form::new(if *to_write { "Save game" } else { "Load game" }, rows.chain(kept).chain([Row::back()]))
+            }
+            Self::KeptSaves(kept) => {
+                let rows = kept.iter().map(|listing| save_row(listing, false));
+                let hint = "Saves whose slot another game has taken".into();
+                Form { hint, ..Form::new("Kept saves", rows.chain([Row::back()])) }
             }
             Self::Settings => {
                 let groups = table::GROUPS.iter().enumerate().map(|(index, (name, _))| open(name, Self::Group(index)));
@@ -159,7 +172,7 @@ impl Sheet {
                 Form { colour: GOOD, text, ..Form::new("Level complete", score(tally).chain(choices)).without_escape() }
             }
             Self::GameOver(tally, newest) => {
-                let load = newest.map(|slot| order("Load the last save", Order::Load(slot)));
+                let load = newest.clone().map(|file| order("Load the last save", Order::Load(file)));
                 let rows = score(tally)
                     .chain(load)
                     .chain([order("Restart", Order::Restart), order("Main menu", Order::Title)]);
@@ -184,11 +197,11 @@ impl Sheet {
     }
 }
 
-fn save_row(Listed { slot, summary }: &Listed, to_write: bool) -> Row {
+fn save_row(SaveListing { slot, file, summary }: &SaveListing, to_write: bool) -> Row {
     let deed = match (summary, to_write) {
         (None, false) => None,
         (None, true) => Some(Deed::Order(Order::Save(*slot))),
-        (Some(_), false) => Some(Deed::Order(Order::Load(*slot))),
+        (Some(_), false) => Some(Deed::Order(Order::Load(file.clone()))),
         (Some(summary), true) => {
             Some(Deed::Open(Sheet::Confirm("Overwrite", format!("{}: {summary}", slot.label), Order::Save(*slot))))
         }

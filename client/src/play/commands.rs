@@ -40,7 +40,10 @@ const COMMANDS: &[Command] = &[
     Command { words: mission_names, ..command("campaign", "start the campaign, or one of its missions", campaign) },
     command("worlds", "list the worlds", |play, _| Ok(world_names(play).join(", "))),
     Command { words: slot_names, ..command("save", "save to a slot", |play, name| with_slot(play, name, Order::Save)) },
-    Command { words: slot_names, ..command("load", "load a slot", |play, name| with_slot(play, name, Order::Load)) },
+    Command {
+        words: slot_names,
+        ..command("load", "load a slot", |play, name| with_slot(play, name, Order::LoadSlot))
+    },
     Command { words: summonable, ..command("summon", "get an item, or put an NPC ahead", summon) },
     command("fly", "fly, or walk again", |play, _| Ok(toggle_mode(&mut play.game, Mode::Fly))),
     command("noclip", "fly through solids, or walk again", |play, _| Ok(toggle_mode(&mut play.game, Mode::Noclip))),

@@ -1,9 +1,11 @@
 //! From one state of the program to the next: menus' orders, the game's events, and loading.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use ozone_engine::{
     camera::Pose,
-    sim::{Event, Life},
+    sim::{Event, Life, Save},
     world::WorldSource,
 };
 
@@ -14,8 +16,7 @@ use crate::{
     level::Level,
     loading::{Loading, Purpose},
     menu::{Order, Sheet},
-    opening,
-    saves::{self, SaveSlot},
+    opening, saves,
     screen::Screen,
     text::spoken,
     watcher::Watcher,
@@ -40,7 +41,8 @@ impl Play {
     }
 
     pub(super) fn carry_out(&mut self, order: Order) -> Result<()> {
-        let replaces_game = matches!(order, Order::NewGame | Order::Start(_) | Order::Restart | Order::Load(_));
+        let replaces_game =
+            matches!(order, Order::NewGame | Order::Start(_) | Order::Restart | Order::Load(_) | Order::LoadSlot(_));
         ensure!(!(replaces_game && self.game.tape.is_playing()), "a recording is playing");
         match order {
             Order::Resume => self.menu.close(),
@@ -50,7 +52,7 @@ impl Play {
                 let (level, simulation) = (self.game.level.clone(), self.game.simulation.clone());
                 let name = level.source.name();
                 self.loading =
-                    Some(Loading::start(Purpose::NewGame, &name, |tell| Game::restart(level, simulation, tell)));
+                    Some(Loading::start(Purpose::Restart, &name, |tell| Game::restart(level, simulation, tell)));
             }
             Order::NextLevel => {
                 let (level, simulation) = (self.game.next_level(), self.game.simulation.clone());
@@ -61,15 +63,21 @@ impl Play {
             Order::ListWorlds => self.menu.open(Sheet::Worlds(self.worlds())),
             Order::ListSaves { to_write } => {
                 let slots = if to_write { self.saves.list(saves::MANUAL) } else { self.saves.list(saves::slots()) };
-                self.menu.open(Sheet::Saves { slots, to_write });
+                self.menu.open(Sheet::Saves {
+                    slots,
+                    to_write,
+                    kept: if to_write { 0 } else { self.saves.kept_count() },
+                });
             }
+            Order::ListKeptSaves => self.menu.open(Sheet::KeptSaves(self.saves.list_kept())),
             Order::Save(slot) => {
                 ensure!(!self.is_at_title(), "there is no game to save");
-                self.saves.write(slot, &self.game)?;
+                self.saves.write(slot, &self.game.to_save()?)?;
                 self.menu.close();
                 self.game.show(format!("Saved: {}", slot.label));
             }
-            Order::Load(slot) => self.load(slot)?,
+            Order::Load(file) => self.load(file)?,
+            Order::LoadSlot(slot) => self.load(self.saves.find(slot, self.game.playthrough)?)?,
             Order::Handle(order) => {
                 self.game.orders.push_back(order);
                 self.menu.back();
@@ -110,22 +118,18 @@ impl Play {
             Some(Loading::start(purpose, &name, |tell| Game::begin(Level { source, art: None }, None, tell)));
     }
 
-    fn load(&mut self, slot: SaveSlot) -> Result<()> {
-        let save = self.saves.read(slot)?;
-        let (level, open) = if save.world == self.game.level.argument() {
-            (self.game.level.clone(), Some(self.game.world.clone()))
+    fn load(&mut self, file: PathBuf) -> Result<()> {
+        let save = Save::read(&file)?;
+        let is_open = save.world == self.game.level.argument();
+        let open = is_open.then(|| self.game.world.clone());
+        let level = if is_open {
+            self.game.level.clone()
         } else {
-            (
-                Level {
-                    source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?,
-                    art: None,
-                },
-                None,
-            )
+            Level { source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?, art: None }
         };
         let name = level.source.name();
         self.loading =
-            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, open, &save, tell)));
+            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, open, file, &save, tell)));
         Ok(())
     }
 
@@ -133,7 +137,10 @@ impl Play {
         let is_loaded = loaded.is_ok();
         match loaded {
             loaded if purpose == Purpose::NextLevel => self.game.arrive(loaded),
-            Ok(game) => {
+            Ok(mut game) => {
+                if purpose == Purpose::Restart {
+                    game.playthrough = self.game.playthrough;
+                }
                 let stopped = std::mem::replace(&mut self.game, game).tape.stop();
                 stopped.unwrap_or_else(|error| self.game.complain(&error));
             }
@@ -149,8 +156,10 @@ impl Play {
         } else if is_loaded {
             self.enter_level();
             log::info!("loaded {}", self.game.level.source.name());
-            if self.autosaves && purpose != Purpose::SavedGame {
-                self.saves.write(saves::AUTO, &self.game).unwrap_or_else(|error| self.game.complain(&error));
+            // A restart only returns to where the autosave was made.
+            if self.autosaves && self.game.loaded_from.is_none() && purpose != Purpose::Restart {
+                let saved = self.game.to_save().and_then(|save| self.saves.autosave(&save));
+                saved.unwrap_or_else(|error| self.game.complain(&error));
             }
         }
         Ok(())
@@ -160,7 +169,7 @@ impl Play {
         let name = self.game.level.source.name();
         self.window.set_title(&format!("Ozone - {name}"));
         self.game.show(spoken(&name).as_str());
-        self.game.events.get_or_insert_default();
+        self.game.events.get_or_insert_default().append(&mut self.game.load_events);
         self.watcher = Watcher::new(&self.game.level);
         log::debug!("graphics: {:?}", self.window.gpu().census());
         self.audio.iter_mut().for_each(|audio| audio.leave_world());
@@ -175,7 +184,8 @@ impl Play {
                 Event::DeadEnd { world, tally } => Some(Sheet::Tally { tally, world, is_found: false }),
                 Event::GameOver(tally) => {
                     cues.push(Cue::stock("game_over"));
-                    Some(Sheet::GameOver(tally, self.saves.newest()))
+                    let last_save = self.saves.newest_of(self.game.playthrough, |_| true);
+                    Some(Sheet::GameOver(tally, last_save.or_else(|| self.game.loaded_from.clone())))
                 }
                 Event::Ended { epilogue, totals, .. } => {
                     cues.push(Cue::stock("level_up"));

@@ -75,7 +75,7 @@ impl Play {
             self.console = console;
             line.into_iter().for_each(|line| commands::run(self, &line));
         } else if has(Action::QuickLoad) {
-            self.obey(Order::Load(saves::QUICK));
+            self.obey(Order::LoadSlot(saves::QUICK));
         } else if self.menu.is_open() {
             match self.menu.root() {
                 Some(Sheet::Inventory) if has(Action::Inventory) => self.menu.close(),

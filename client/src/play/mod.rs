@@ -19,6 +19,7 @@ use crate::{
     game::Game,
     hud::Console,
     input::Controls,
+    level::Level,
     loading::{Loading, Purpose},
     menu::Menu,
     opening::{self, Opening},
@@ -60,8 +61,10 @@ pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches
     let loading = Loading::start(Purpose::Opening { has_title }, &name, move |tell| opening.load(tell));
     // The world is read while the window opens.
     let ((video, window), game) = (Video::open(&config)?, Game::vacant()?);
+    let saves_folder = args.saves.clone().unwrap_or_else(|| config.folder().join("saves"));
+    let first_level = Level { source: opening::first_world(campaign.as_ref()), art: None };
     let mut play = Play {
-        saves: Saves::beside_settings(config.folder()),
+        saves: Saves::new(saves_folder, first_level.argument()),
         watcher: Watcher::new(&game.level),
         menu: Menu::default(),
         console: Console::default(),

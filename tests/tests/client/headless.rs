@@ -4,6 +4,10 @@ use std::{
     process::{Command, Output},
 };
 
+use ozone_engine::{
+    sim::{Save, Simulation},
+    world::WorldSource,
+};
 use ozone_tests::{difference, program, read_image};
 use tempfile::TempDir;
 
@@ -128,6 +132,24 @@ fn one_recording_gives_one_path_at_any_frame_rate() {
 }
 
 #[test]
+fn a_save_is_loaded_from_the_command_line_and_says_what_an_edit_did_to_it() {
+    let folder = Folder::new();
+    let world = WorldSource::File(folder.0.path().join("yard.ozone")).open().unwrap();
+    let simulation = Simulation::new(&world, Some("-9,3,2,45".parse().unwrap()));
+    Save::new("yard.ozone", &world, &simulation).write(&folder.0.path().join("a.sav")).unwrap();
+    let output = folder.run("--load a.sav --headless");
+    assert_eq!([stdout(&output), stderr(&output)], ["step 0 at -9,3,2,45,0\n", ""]);
+    assert_eq!(folder.shot("--load a.sav"), folder.shot("--world yard.ozone --start -9,3,2,45"));
+    assert!(folder.bench("--load a.sav --bench 1 --bench-warmup 0").0.contains("view=-9,3,2,45,0"));
+
+    folder.write("yard.ozone", &format!("{YARD}add box -9 3 10 9 20 9\n"));
+    let output = folder.run("--load a.sav --headless");
+    assert_eq!(stdout(&output), "step 0 at 0,0,2,90,0\n");
+    assert!(stderr(&output).contains("you were moved to a safe place"), "{}", stderr(&output));
+    assert!(!folder.0.path().join("saves").exists());
+}
+
+#[test]
 fn what_stops_it_gives_one_clear_message() {
     let folder = Folder::new();
     folder.write("empty.ozone", "# nothing\n");
@@ -136,6 +158,8 @@ fn what_stops_it_gives_one_clear_message() {
         ("--world Cortyard", "there is no world `Cortyard`: did you mean `Courtyard`?"),
         ("--world empty.ozone --headless --shot s.png", "empty.ozone: it has no statement"),
         ("--world yard.ozone", "there is no display"),
+        ("--load yard.ozone --headless", "yard.ozone:1: a save starts with"),
+        ("--load none.sav", "none.sav: "),
         ("--replay cut.txt", "cut.txt:3: the recording is cut off"),
         ("--headless --bench --bench-csv yard.ozone/frames.csv", "yard.ozone/frames.csv"),
         ("--headless --shot yard.ozone/shot.png", "cannot write yard.ozone/shot.png"),

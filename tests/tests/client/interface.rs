@@ -79,6 +79,38 @@ fn a_quick_save_comes_back_and_a_damaged_one_is_refused() {
 }
 
 #[test]
+fn a_visit_to_another_world_and_a_restart_cost_no_save() {
+    let first = format!("{YARD}portal Second 3 -9 0 5 9 6 -7 2 0\n");
+    let files = [("GameData/Worlds/Alpha/World.ozone", &*first), ("GameData/Worlds/Second/World.ozone", YARD)];
+    let game = Game::open(&files, &["--world", "Alpha", "--start", "4,0,2,90"]);
+    game.desktop.focus("Ozone - Alpha");
+    wait_until("the tally", || game.menu());
+    game.navigate("Return");
+    game.await_log("loaded Second", 1);
+    game.desktop.xdotool(&["key", "F5"]);
+    game.await_log("quick.sav", 1);
+    let autosaves = || ["saves/auto.sav", "saves/earlier.sav"].map(|file| game.read(file));
+    let before = autosaves();
+
+    game.navigate("Escape Down Down Down Down Return Down Return");
+    game.await_log("loaded Second", 2);
+    assert_eq!(game.camera()[..3], [-7.0, 2.0, 2.0]);
+    for visits in 1..=2 {
+        game.command("/world yard.ozone");
+        game.await_log("loaded yard", visits);
+    }
+    game.desktop.xdotool(&["key", "F5"]);
+    game.await_log("quick.sav", 2);
+    assert_eq!(autosaves(), before);
+
+    // Load game, Kept saves, and the only one there.
+    game.navigate("Escape Down Down Return Up Up Return Return");
+    game.await_log("loaded Second", 3);
+    game.desktop.xdotool(&["key", "F8"]);
+    game.await_log("loaded Second", 4);
+}
+
+#[test]
 fn new_game_plays_a_folders_own_campaign_to_its_ending_and_back_to_the_title() {
     let define = |name: &str, kind: &str, body: &str| format!("entity \"{name}\" : {kind} {{ {body} }}");
     let game = Game::open(
