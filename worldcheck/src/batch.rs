@@ -8,17 +8,17 @@ use std::{
 };
 
 use ozone_engine::{
-    audit::{self, Options, Report},
+    audit::{self, AuditOptions, AuditReport},
     problem::{Fault, Severity},
     world::{OpenError, WorldSource},
 };
 
-pub struct Checked {
+pub struct WorldReport {
     pub file: PathBuf,
-    pub report: Report,
+    pub report: AuditReport,
 }
 
-pub fn count(checked: &[Checked], severity: Severity) -> usize {
+pub fn count(checked: &[WorldReport], severity: Severity) -> usize {
     checked.iter().map(|world| world.report.count(severity)).sum()
 }
 
@@ -33,25 +33,26 @@ pub fn worlds(paths: &[PathBuf]) -> anyhow::Result<Vec<WorldSource>> {
         }
     }
     let mut seen = HashSet::new();
-    worlds.retain(|world| seen.insert(identity(&world.display_path())));
+    worlds.retain(|world| seen.insert(real_path(&world.display_path())));
     Ok(worlds)
 }
 
-fn identity(file: &Path) -> PathBuf {
+fn real_path(file: &Path) -> PathBuf {
     fs::canonicalize(file).unwrap_or_else(|_| file.to_owned())
 }
 
 /// What several worlds share, such as a script, is reported with the first of them.
-pub fn check(worlds: &[WorldSource], options: &Options) -> Vec<Checked> {
-    let world_files: HashSet<PathBuf> = worlds.iter().map(|world| identity(&world.display_path())).collect();
-    let (mut scanned_roots, mut reported) = (HashSet::new(), HashSet::new());
+pub fn check(worlds: &[WorldSource], options: &AuditOptions) -> Vec<WorldReport> {
+    let world_files: HashSet<PathBuf> = worlds.iter().map(|world| real_path(&world.display_path())).collect();
+    let mut scanned_roots = HashSet::new();
+    let mut reported = HashSet::new();
     let check_one = |source: &WorldSource| {
         let file = source.display_path();
         let mut report = match source.open() {
             Ok(world) => {
                 let root = world.assets().root().disk().map(Path::to_owned);
                 let asset_refs = options.asset_refs && scanned_roots.insert(root);
-                let report = audit::run(&world, &Options { asset_refs, ..options.clone() });
+                let report = audit::run(&world, &AuditOptions { asset_refs, ..options.clone() });
                 // Freeing a large world takes time that nothing needs to wait for.
                 thread::spawn(move || drop(world));
                 report
@@ -59,19 +60,21 @@ pub fn check(worlds: &[WorldSource], options: &Options) -> Vec<Checked> {
             Err(error) => refusal(&file, error),
         };
         report.findings.retain(|audit::Finding { problem, .. }| {
-            *problem.file == *file || !world_files.contains(&*problem.file) && reported.insert(problem.to_string())
+            let is_own = *problem.file == *file;
+            let is_of_a_world = world_files.contains(&*problem.file);
+            is_own || !is_of_a_world && reported.insert(problem.to_string())
         });
-        Checked { file, report }
+        WorldReport { file, report }
     };
     worlds.iter().map(check_one).collect()
 }
 
-fn refusal(file: &Path, error: OpenError) -> Report {
+fn refusal(file: &Path, error: OpenError) -> AuditReport {
     let cause = match error {
         OpenError::Unreadable { cause, .. } => cause.to_string(),
         OpenError::Refused { cause, .. } => cause.to_string(),
         OpenError::NotFound { .. } => error.to_string(),
     };
     let fault = Fault::error("unreadable-world", 0..0, format!("the file cannot be read: {cause}"));
-    Report { findings: vec![fault.at(&file.into(), 1, "").into()], ..Report::default() }
+    AuditReport { findings: vec![fault.at(&file.into(), 1, "").into()], ..AuditReport::default() }
 }

@@ -6,9 +6,9 @@ use ozone_engine::{
 };
 use serde_json::{Value, json};
 
-use crate::batch::{self, Checked};
+use crate::batch::{self, WorldReport};
 
-pub fn render(checked: &[Checked]) -> serde_json::Result<String> {
+pub fn render(checked: &[WorldReport]) -> serde_json::Result<String> {
     serde_json::to_string_pretty(&json!({
         "errors": batch::count(checked, Severity::Error),
         "warnings": batch::count(checked, Severity::Warning),
@@ -16,7 +16,7 @@ pub fn render(checked: &[Checked]) -> serde_json::Result<String> {
     }))
 }
 
-fn world(Checked { file, report }: &Checked) -> Value {
+fn world(WorldReport { file, report }: &WorldReport) -> Value {
     json!({
         "file": file.to_string_lossy(),
         "statements": report.statements,
@@ -43,10 +43,10 @@ fn finding(Finding { problem, fix, .. }: &Finding) -> Value {
     })
 }
 
-fn perf(Perf { tally, cost, budgets }: &Perf) -> Value {
-    let mut original = json!(tally);
-    original["brushes"] = tally.brushes().into();
-    original["draw_calls"] = tally.draw_calls().into();
-    original["warnings"] = tally.warnings(budgets).into();
+fn perf(Perf { original: stats, cost, budgets }: &Perf) -> Value {
+    let mut original = json!(stats);
+    original["brushes"] = stats.brushes().into();
+    original["draw_calls"] = stats.draw_calls().into();
+    original["warnings"] = stats.warnings(budgets).into();
     json!({ "original": original, "cost": cost, "budgets": budgets })
 }

@@ -8,7 +8,7 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, ValueEnum};
 use ozone_engine::{
-    audit::{Budgets, Options},
+    audit::{AuditOptions, Budgets},
     cli,
     problem::Severity,
 };
@@ -30,7 +30,7 @@ Examples:
 /// Finds what is broken or slow in OZONE worlds, without starting the game
 #[derive(Parser)]
 #[command(name = "worldcheck", version, after_help = AFTER_HELP)]
-struct Args {
+struct WorldcheckArgs {
     /// A .ozone file, a folder to search for them, or the name of a bundled world
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -50,15 +50,15 @@ struct Args {
     #[arg(long)]
     deny_warnings: bool,
     /// How to print the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = OutputFormat::Text)]
+    format: OutputFormat,
     /// Not needed: sizes are read from the models
     #[arg(long, value_name = "JSON")]
     glb_bounds: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum OutputFormat {
     Text,
     Json,
 }
@@ -71,22 +71,23 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(args: Args) -> anyhow::Result<ExitCode> {
+fn run(args: WorldcheckArgs) -> anyhow::Result<ExitCode> {
     if args.glb_bounds.is_some() {
         eprintln!("note: --glb-bounds is not needed and is ignored; sizes are read from the models");
     }
     let budgets = args.budgets.as_deref().map(Budgets::load).transpose()?.unwrap_or_default();
     let perf = args.perf || args.budgets.is_some();
     let options =
-        Options { perf, asset_refs: args.asset_refs, headroom_all: args.headroom_all, thorough: true, budgets };
+        AuditOptions { perf, asset_refs: args.asset_refs, headroom_all: args.headroom_all, thorough: true, budgets };
     let checked = batch::check(&batch::worlds(&args.paths)?, &options);
     let output = match args.format {
-        Format::Text => text::render(&checked),
-        Format::Json => json::render(&checked)?,
+        OutputFormat::Text => text::render(&checked),
+        OutputFormat::Json => json::render(&checked)?,
     };
     // The stream drops colour unless it is a terminal.
     cli::ignoring_closed_pipe(writeln!(anstream::stdout(), "{output}"))?;
 
     let has = |severity| batch::count(&checked, severity) > 0;
-    Ok(ExitCode::from(u8::from(has(Severity::Error) || args.deny_warnings && has(Severity::Warning))))
+    let has_failed = has(Severity::Error) || args.deny_warnings && has(Severity::Warning);
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

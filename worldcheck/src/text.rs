@@ -4,22 +4,22 @@ use std::{collections::HashMap, hash::Hash};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Message, Origin, Renderer, Snippet};
 use ozone_engine::{
-    audit::{Report, Start},
+    audit::{AuditReport, StartInfo},
     cli::printable,
     problem::{Problem, Severity},
 };
 
-use crate::batch::{self, Checked};
+use crate::batch::{self, WorldReport};
 
 /// After this many findings of one rule in one file, the others get a line each.
 const IN_FULL: usize = 3;
-/// Of one rule in one file, and of the lines that repeat one finding.
+/// At most this many findings of one rule in one file are listed, and as many lines that repeat one finding.
 const LISTED: usize = 60;
 
 /// Problems that differ only in where they are.
 type Repeats<'a> = Vec<&'a Problem>;
 
-pub fn render(checked: &[Checked]) -> String {
+pub fn render(checked: &[WorldReport]) -> String {
     let mut sections: Vec<String> = checked.iter().flat_map(world).collect();
     if checked.len() > 1 {
         sections.push(format!("=== {} worlds: {} ===", checked.len(), totals(|kind| batch::count(checked, kind))));
@@ -31,7 +31,7 @@ fn totals(count: impl Fn(Severity) -> usize) -> String {
     format!("{} error(s), {} warning(s)", count(Severity::Error), count(Severity::Warning))
 }
 
-fn world(Checked { file, report }: &Checked) -> Vec<String> {
+fn world(WorldReport { file, report }: &WorldReport) -> Vec<String> {
     let name = printable(&file.to_string_lossy());
     let starts: String = report.starts.iter().take(IN_FULL).map(start).collect();
     let mut sections = vec![format!("=== worldcheck: {name} ===\n  parsed {} primitives{starts}", report.statements)];
@@ -41,14 +41,14 @@ fn world(Checked { file, report }: &Checked) -> Vec<String> {
     sections
 }
 
-fn start(Start { line, at: [x, y, z], ceiling }: &Start) -> String {
-    let open = || format!("no ceiling within {}", Start::INDOORS);
+fn start(StartInfo { line, at: [x, y, z], ceiling }: &StartInfo) -> String {
+    let open = || format!("no ceiling within {}", StartInfo::CEILING_REACH);
     let over = ceiling.map_or_else(open, |height| format!("a ceiling {height} above it"));
     format!("\n  playerstart at {x} {y} {z} (line {line}), with {over}")
 }
 
 /// Errors come last, where a terminal leaves them in view.
-fn findings(report: &Report) -> Vec<String> {
+fn findings(report: &AuditReport) -> Vec<String> {
     let mut problems: Vec<&Problem> = report.findings.iter().map(|finding| &finding.problem).collect();
     problems.sort_by_key(|problem| problem.fault.severity);
     let rules = grouped(problems, |problem| (&problem.file, problem.fault.severity, problem.fault.rule));
@@ -67,10 +67,13 @@ fn findings(report: &Report) -> Vec<String> {
 
 /// The groups come in the order of their first members.
 fn grouped<'a, K: Eq + Hash>(problems: Repeats<'a>, key: impl Fn(&'a Problem) -> K) -> Vec<Repeats<'a>> {
-    let (mut places, mut groups) = (HashMap::new(), Vec::<Repeats>::new());
+    let mut places = HashMap::new();
+    let mut groups: Vec<Repeats> = Vec::new();
     for problem in problems {
         let place = *places.entry(key(problem)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        if place == groups.len() {
+            groups.push(Vec::new());
+        }
         groups[place].push(problem);
     }
     groups
@@ -83,7 +86,8 @@ fn block<'a>(repeats: &Repeats<'a>) -> Group<'a> {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let (title, path) = (level.primary_title(&fault.message).id(fault.rule), file.to_string_lossy());
+    let title = level.primary_title(&fault.message).id(fault.rule);
+    let path = file.to_string_lossy();
     let block = if source.is_empty() {
         title.element(Origin::path(path))
     } else {
@@ -118,9 +122,6 @@ fn lines(problems: &[&Problem]) -> String {
         (first, last) => format!("{first}-{last}"),
     });
     let listed: Vec<String> = listed.chain((runs.len() > LISTED).then(|| "...".into())).collect();
-    format!(
-        "line{} {}",
-        if problems.iter().any(|other| other.line != problems[0].line) { "s" } else { "" },
-        listed.join(", ")
-    )
+    let noun = if problems.iter().all(|other| other.line == problems[0].line) { "line" } else { "lines" };
+    format!("{noun} {}", listed.join(", "))
 }

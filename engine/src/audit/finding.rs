@@ -1,5 +1,6 @@
 use crate::{
     document::{Edit, LineId, LineWriter, WriteError},
+    geometry::Aabb,
     problem::{Fault, Problem},
     world::World,
 };
@@ -12,11 +13,15 @@ pub struct Finding {
     pub fix: Option<Fix>,
 }
 
-/// It holds for the document that was audited: after another edit to its line, audit again.
+/// An edit that takes nothing away that play needs, alone or with the other fixes of its report. It holds for the
+/// document that was audited: after another edit, audit again.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub label: String,
     pub edit: Edit,
+    pub(super) is_removal: bool,
+    /// It is right only while the brushes within this box stay as they are.
+    pub(super) relies_on: Option<Aabb>,
 }
 
 impl Finding {
@@ -31,12 +36,18 @@ impl Finding {
     pub(super) fn fixed_by(self, label: impl Into<String>, write: impl FnOnce(&mut Edit)) -> Self {
         let mut edit = Edit::default();
         write(&mut edit);
-        Self { fix: Some(Fix { label: label.into(), edit }), ..self }
+        Self { fix: Some(Fix { label: label.into(), edit, is_removal: false, relies_on: None }), ..self }
     }
 
     pub(super) fn fixed_by_removal(self) -> Self {
         let Some(line) = self.line else { return self };
-        self.fixed_by("Remove the line", |edit| _ = edit.remove(line))
+        let finding = self.fixed_by("Remove the line", |edit| _ = edit.remove(line));
+        Self { fix: finding.fix.map(|fix| Fix { is_removal: true, ..fix }), ..finding }
+    }
+
+    /// Has the fix withheld while a brush within `bounds` has a fault of its own, or a line cannot be read.
+    pub(super) fn relying_on(self, bounds: Aabb) -> Self {
+        Self { fix: self.fix.map(|fix| Fix { relies_on: Some(bounds), ..fix }), ..self }
     }
 
     /// Puts the word that the hint suggests, if it suggests one, in the place of the underlined word.
@@ -49,7 +60,8 @@ impl Finding {
             "unknown-key" if token.to_ascii_lowercase().starts_with("face") => token.find('_'),
             _ => token.find('='),
         };
-        let (label, mut text) = (format!("Write `{meant}`"), source.clone());
+        let label = format!("Write `{meant}`");
+        let mut text = source.clone();
         text.replace_range(fault.span.start + kept.map_or(0, |at| at + 1)..fault.span.end, meant);
         self.fixed_by(label, |edit| _ = edit.replace(line, &text))
     }

@@ -29,7 +29,7 @@ fn a_path_that_works_only_here_is_rewritten() {
 
 #[test]
 fn asset_refs_reads_the_other_files_of_the_data_root() {
-    let options = Options { asset_refs: true, ..Options::default() };
+    let options = AuditOptions { asset_refs: true, ..AuditOptions::default() };
     let data = Data::new()
         .file("Worlds/Other/Other.ozone", "# Rocks\nMesh.Static rock.obj 0 0 0 0\nMesh.Static rock.obj 5 0 0 0")
         .file("Worlds/Other/sky.ozls", "entity \"sky\" : skyzone {\n skybox = \"GameData/dusk.png\"\n}")
@@ -46,6 +46,6 @@ fn asset_refs_needs_a_data_folder() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("loose.ozone");
     fs::write(&file, STAGE).unwrap();
-    let options = Options { asset_refs: true, ..Options::default() };
+    let options = AuditOptions { asset_refs: true, ..AuditOptions::default() };
     assert_eq!(told_with(&WorldSource::File(file).open().unwrap(), &options), ["warning no-data-root 1"]);
 }

@@ -26,6 +26,21 @@ fn what_shows_through_or_only_collides_is_not_buried() {
 }
 
 #[test]
+fn what_moves_or_can_be_entered_hides_nothing_for_good() {
+    assert_clean(&format!("{BLOCK}box 0 0 4 move=0,9,0"));
+    assert_clean("box 0 0 4 8 8 8 move=0,9,0\nbox 0 0 4");
+    assert_clean("box 0 0 4 8 8 8 flags=268435456\nbox 0 0 4 flags=268435456");
+    assert_clean("pln 0 0 4 0 0 1\npln 0 0 4 0 0 1 flags=268435456");
+    let sky = "skybox GameData/Tex/Base/stone.png";
+    assert_trips(&format!("{BLOCK}box 0 0 4\n{sky}"), &["warning buried-brush 4"]);
+
+    let light = "light point 0 0 4 255 255 255 1 10";
+    assert_clean(&format!("box 0 0 4 move=0,9,0\n{light}"));
+    assert_clean(&format!("box 0 0 4 flags=2\n{light}"));
+    assert_trips(&format!("box 0 0 4\n{light}"), &["warning buried-light 4"]);
+}
+
+#[test]
 fn a_brush_that_a_cutter_swallows_is_erased() {
     assert_trips("box 0 0 4\nsub box 0 0 4 3 3 3", &["warning erased-brush 3"]);
     assert_clean("box 0 0 4\nsub box 1 0 4 3 3 3");
@@ -62,7 +77,7 @@ fn a_light_in_a_solid_is_buried_unless_that_is_a_lamp() {
 
 #[test]
 fn headroom_is_reported_only_on_request() {
-    let options = Options { headroom_all: true, ..Options::default() };
+    let options = AuditOptions { headroom_all: true, ..AuditOptions::default() };
     let under = |gap: f64, more: &str| told_with(&staged(&format!("box 1 1 {} 3 1 3\n{more}", gap + 0.5)), &options);
     assert_clean("box 1 1 4.5 3 1 3");
     assert_eq!(under(4.0, ""), ["info low-headroom 3"]);
@@ -81,9 +96,18 @@ fn a_mesh_is_measured_by_its_model() {
     let scaled = |scale| told(&data.staged(&format!("Mesh.Static rock.obj 0 0 0 0 scale={scale}")));
     assert_eq!(scaled(0.0), ["error mesh-scale 3"]);
     assert_eq!(scaled(0.1), ["warning small-mesh 3"]);
-    assert_eq!(scaled(0.5), ["info small-mesh 3"]);
-    assert_eq!(scaled(0.75), [""; 0]);
+    assert_eq!(scaled(0.125), [""; 0]);
     assert_eq!(told(&data.staged("Mesh.Static gone.obj 0 0 0 0 scale=0.01")), ["warning missing-asset 3"]);
+}
+
+#[test]
+fn no_bundled_prop_is_too_small_at_its_own_size() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../game_data/Models/Props");
+    let names = folder.read_dir().unwrap().map(|file| file.unwrap().file_name());
+    let lines =
+        Vec::from_iter(names.map(|name| format!("Mesh.Static GameData/Models/Props/{} 0 0 0 0\n", name.display())));
+    assert!(lines.len() > 10);
+    assert_clean(&lines.concat());
 }
 
 #[test]

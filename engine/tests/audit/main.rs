@@ -1,6 +1,7 @@
 //! Each rule meets a world that trips it and a near one that does not.
 
 mod files;
+mod fixes;
 mod geometry;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
@@ -11,12 +12,13 @@ mod reach;
 mod scripts;
 mod spawns;
 mod text;
+mod voxels;
 
 use std::{fs, io::Cursor};
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use ozone_engine::{
-    audit::{self, Finding, Options},
+    audit::{self, AuditOptions, Finding},
     world::{World, WorldSource},
 };
 use tempfile::TempDir;
@@ -29,11 +31,11 @@ fn staged(text: &str) -> World {
 }
 
 fn findings(world: &World) -> Vec<Finding> {
-    audit::run(world, &Options::default()).findings
+    audit::run(world, &AuditOptions::default()).findings
 }
 
 /// As in `warning duplicate 4`, with the name of any other file before the line.
-fn told_with(world: &World, options: &Options) -> Vec<String> {
+fn told_with(world: &World, options: &AuditOptions) -> Vec<String> {
     let tell = |Finding { problem, .. }: &Finding| {
         let other =
             (problem.file != *world.file()).then(|| format!("{}:", problem.file.file_name().unwrap().display()));
@@ -43,7 +45,7 @@ fn told_with(world: &World, options: &Options) -> Vec<String> {
 }
 
 fn told(world: &World) -> Vec<String> {
-    told_with(world, &Options::default())
+    told_with(world, &AuditOptions::default())
 }
 
 #[track_caller]

@@ -9,8 +9,8 @@ use ozone_engine::{
 
 use super::*;
 
-fn with(budgets: Budgets) -> Options {
-    Options { perf: true, budgets, ..Options::default() }
+fn with(budgets: Budgets) -> AuditOptions {
+    AuditOptions { perf: true, budgets, ..AuditOptions::default() }
 }
 
 fn perf(world: &World) -> Perf {
@@ -46,7 +46,7 @@ fn the_budget_lines_are_the_originals() {
 #[test]
 fn the_originals_warnings_begin_past_the_budget_and_are_no_findings() {
     let lights = |count| staged(&String::from_iter((0..count).map(|x| light(DVec3::new(f64::from(x), 0.0, 5.0), 1.0))));
-    assert_eq!(perf(&lights(24)).tally.warnings(&Budgets::default()), [""; 0]);
+    assert_eq!(perf(&lights(24)).original.warnings(&Budgets::default()), [""; 0]);
     assert!(perf(&lights(25)).to_string().contains("\n  WARNING perf: 25 lights, over the budget of 24\n"));
     assert_eq!(told_with(&lights(25), &with(Budgets::default())), [""; 0]);
 }
@@ -120,12 +120,44 @@ fn boxes() -> World {
 #[test]
 fn the_estimate_is_what_the_direct_path_draws() {
     let world = boxes();
-    assert_eq!(perf(&world).tally.draw_calls(), 1 + 3 * (4 + 5 * 6));
-    assert_eq!(perf(&world).tally.draw_calls(), measured_draw_calls(&world, &[System::Batching]));
+    assert_eq!(perf(&world).original.draw_calls(), 1 + 3 * (4 + 5 * 6));
+    assert_eq!(perf(&world).original.draw_calls(), measured_draw_calls(&world, &[System::Batching]));
 }
 
 #[test]
 fn the_batches_are_what_the_batched_path_draws() {
     let world = boxes();
     assert_eq!(perf(&world).cost.batches, measured_draw_calls(&world, &[]));
+}
+
+#[test]
+fn all_that_is_drawn_counts_its_triangles() {
+    let data = Data::new()
+        .model("one.obj")
+        .image("sprite.png", 2, 255)
+        .file("Pawn/PawnDefs/Ghoul.cfg", "model_path=GameData/one.obj")
+        .file("Pawn/PawnDefs/Shade.cfg", "sprite_path=GameData/sprite.png")
+        .file("gem.ozls", "entity \"Gem\" : pickup {\n mesh = \"GameData/one.obj\"\n}\n");
+    let floor = perf(&data.staged("")).cost.triangles;
+    for (line, triangles) in [
+        ("npc Ghoul 0 0 0", 1),
+        ("npc Shade 0 0 0", 2),
+        ("pickup Gem 0 0 1", 1 + 2),
+        ("door one.obj 0 0 0 0", 1),
+        ("box 0 0 4 move=0,0,4", 12),
+        ("ParticleEmitter fire 0 0 1 10 2", 2 * 20),
+        ("particles rain 99\nparticles snow 2", 2 * 21),
+        ("light point 0 0 4 9 9 9 1 9 flare=1", 2),
+        ("npc Nobody 0 0 0\ntrigger t 0 0 0 1 1 1\nlight point 0 0 4 9 9 9 1 9", 0),
+    ] {
+        assert_eq!(perf(&data.staged(line)).cost.triangles - floor, triangles, "{line}");
+    }
+}
+
+#[test]
+fn a_crowd_can_pass_the_triangle_budget() {
+    let crowd = |count| staged(&String::from_iter((0..count).map(|x| format!("npc Walker {x} 0 0\n"))));
+    let options = with(Budgets { triangles: perf(&crowd(9)).cost.triangles, ..Budgets::default() });
+    assert_eq!(told_with(&crowd(9), &options), [""; 0]);
+    assert_eq!(told_with(&crowd(10), &options), ["warning triangle-budget 3"]);
 }

@@ -16,7 +16,7 @@ const YARD: &str = "add box 0 0 -0.5 20 1 20\nplayerstart -8 0.3 0\n";
 
 /// The lines of the findings.
 fn out_of_reach(world: &World) -> Vec<usize> {
-    let findings = audit::run(world, &Options { thorough: true, ..Options::default() }).findings;
+    let findings = audit::run(world, &AuditOptions { thorough: true, ..AuditOptions::default() }).findings;
     let problems = findings.into_iter().map(|finding| finding.problem);
     problems.filter(|problem| problem.fault.rule == "unreachable").map(|problem| problem.line).collect()
 }

@@ -15,6 +15,51 @@ fn a_start_over_a_void_is_an_error() {
     assert_eq!(told(&started_at("0 0 -9", "zone gravity -5 -5 -20 5 5 0 name=up gravity=-18")), [""; 0]);
 }
 
+/// What is told of a start, an NPC and a pickup at `200 0 0`, which is off the floor. `more` begins on line 5.
+fn off_the_floor(more: &str) -> Vec<String> {
+    let data = Data::new().file("Worlds/Here/back.ozls", names::script("back", "teleport 0 0 3"));
+    let mut world = data.staged(&format!("npc Brute 200 0 0\npickup Coin 200 0 1\n{more}"));
+    let mut edit = ozone_engine::document::Edit::default();
+    edit.replace(world.document().lines()[1].id(), "playerstart 200 0 0");
+    world.apply(edit);
+    told(&world)
+}
+
+#[test]
+fn all_that_can_hold_a_body_up_counts_as_ground() {
+    let [start, npc, pickup] = ["error start-over-void 2", "warning npc-over-void 3", "warning pickup-over-void 4"];
+    for (holder, still_told) in [
+        ("box X 0 -0.5 8 1 8 move=0,0,4 moveOn=ride", vec![]),
+        ("door GameData/Models/door.glb X 0 -20 0", vec![]),
+        ("box X 0 -900 8 1 8", vec![]),
+        ("box X 0 -0.5 2 1 2 flags=2", vec![npc]),
+        ("zone water X -5 -30 300 5 -9 name=z", vec![npc]),
+        ("zone ladder X -5 -30 300 5 9 name=z", vec![npc]),
+        ("zone gravity X -5 -30 300 5 -9 name=z gravity=-18", vec![npc]),
+        ("portal Here X -5 -30 300 5 -29", vec![npc, pickup]),
+        ("trigger back X -5 -30 300 5 -20", vec![npc, pickup]),
+    ] {
+        assert_eq!(off_the_floor(&holder.replace('X', "200")), still_told, "{holder}");
+        assert_eq!(off_the_floor(&holder.replace('X', "220")), [start, npc, pickup], "{holder}, aside");
+    }
+    for idle in [
+        "box 200 0 -0.5 8 1 8 move=0,0,4 flags=268435456",
+        "box 200 0 9 8 1 8 move=0,0,4",
+        "zone reverb 190 -5 -30 300 5 9 name=z",
+        "trigger other 190 -5 -30 300 5 -20",
+    ] {
+        assert_eq!(off_the_floor(idle), [start, npc, pickup], "{idle}");
+    }
+    assert_eq!(off_the_floor("box 220 0 -0.5 8 1 8 move=-20,0,0"), ["warning start-over-void 2", npc]);
+}
+
+#[test]
+fn a_start_on_a_lift_is_not_judged_from_the_pit_below() {
+    let exit = "box 0 20 60 8 1 8\nportal Courtyard -1 19 61 1 21 63";
+    assert_eq!(told(&started_at("0 0 60.5", &format!("{exit}\nbox 0 0 60 8 1 8 move=0,12,0"))), [""; 0]);
+    assert_eq!(told(&started_at("0 0 0", exit)), ["warning unreachable 4"]);
+}
+
 #[test]
 fn a_start_that_is_lifted_free_is_no_error() {
     assert_eq!(told(&started_at("0 0 0", BLOCK)), ["warning start-in-solid 1"]);
@@ -33,7 +78,7 @@ fn a_start_meets_the_turned_and_carved_solid() {
 
 #[test]
 fn a_start_says_what_is_over_it() {
-    let ceiling = |more| audit::run(&started_at("0 0 0", more), &Options::default()).starts[0].ceiling;
+    let ceiling = |more| audit::run(&started_at("0 0 0", more), &AuditOptions::default()).starts[0].ceiling;
     assert_eq!((ceiling("box 0 0 6"), ceiling("box 0 0 8")), (Some(5.0), None));
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use fastrand::Rng;
 use glam::{DVec3, Vec2, Vec3};
 use ozone_engine::{
-    audit::{self, Options},
+    audit::{self, AuditOptions},
     document::Edit,
     limits,
     settings::Settings,
@@ -109,11 +109,17 @@ fn a_lattice_of_planks_in_one_plane() {
 #[test]
 fn a_lattice_of_cutters() {
     capped(40, 1024, || {
+        let pit = "sub box 9 9 0 6 9 6\nlight point 9 9 -0.5 9 9 9 1\npickup Key 9 9 -0.5\nbox 9 9 -9";
         let found = survive(4000, |n, _| {
             let at = n as f64 * 0.015 - 30.0;
-            if n % 2 == 0 { format!("sub box {at} 0 0 0.01 4 70") } else { format!("sub box 0 {at} 0 70 4 0.01") }
+            match n {
+                3999 => pit.into(),
+                _ if n % 2 == 0 => format!("sub box {at} 0 0 0.01 4 70"),
+                _ => format!("sub box 0 {at} 0 70 4 0.01"),
+            }
         });
         assert_says(&found, "World.ozone:1:1: error: cutting this brush passes the limit on the work of CSG");
+        assert_eq!(found[1..], [""; 0], "the cutters and what stands in the pit are not at fault");
     });
 }
 
@@ -191,7 +197,7 @@ fn the_search_for_overlapping_lights_says_when_it_gives_up() {
         let lights = (0..30_000)
             .map(|n| format!("light point 0 0 0 9 9 9 1 20\nlight point {} {} 0 9 9 9 1 0.02\n", edge(n).x, edge(n).y));
         let world = World::from_text(&String::from_iter(lights)).unwrap();
-        let perf = audit::run(&world, &Options { perf: true, ..Options::default() }).perf.unwrap();
+        let perf = audit::run(&world, &AuditOptions { perf: true, ..AuditOptions::default() }).perf.unwrap();
         assert_says(&[perf.to_string()], "most lights overlapping: at least 300");
     });
 }

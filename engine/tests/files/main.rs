@@ -14,7 +14,7 @@ mod settings;
 mod site;
 
 use ozone_engine::{
-    audit::{self, Options},
+    audit::{self, AuditOptions},
     sim::{Event, Input, Simulation},
     world::{World, WorldSource},
 };
@@ -23,7 +23,7 @@ const FLOOR: &str = "add box 0 0 -0.5 60 1 60\nplayerstart 0 0 0 90\n";
 
 /// With every rule, each as it is printed.
 fn findings(world: &World) -> Vec<String> {
-    let options = Options { perf: true, asset_refs: true, headroom_all: true, ..Options::default() };
+    let options = AuditOptions { perf: true, asset_refs: true, headroom_all: true, ..AuditOptions::default() };
     audit::run(world, &options).findings.iter().map(|finding| finding.problem.to_string()).collect()
 }
 

@@ -6,6 +6,8 @@ use crate::{geometry::Aabb, limits, world::Light};
 
 /// A cell this much smaller than the smallest light that ends in it is judged by its centre.
 const FINEST_CELL: f64 = 1.0 / 8.0;
+/// In units, however small the lights are.
+const SMALLEST_CELL: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Hotspot {
@@ -17,45 +19,55 @@ pub struct Hotspot {
     pub is_lower_bound: bool,
 }
 
-type Sphere = (DVec3, f64);
+#[derive(Clone, Copy)]
+struct LightSphere {
+    centre: DVec3,
+    radius: f64,
+}
 
 impl Hotspot {
     pub(super) fn of(lights: &[Light]) -> Self {
-        let spheres: Vec<Sphere> = lights.iter().filter_map(|light| Some((light.position, light.radius?))).collect();
+        let sphere = |light: &Light| Some(LightSphere { centre: light.position, radius: light.radius? });
+        let spheres: Vec<LightSphere> = lights.iter().filter_map(sphere).collect();
         let everywhere = lights.len() - spheres.len();
-        let Some((first, _)) = spheres.first() else { return Self { lights: everywhere, ..Self::default() } };
-        let mut best = Self { lights: everywhere + 1, at: Some(first.to_array()), is_lower_bound: false };
-        // The nearest point among the centres is nearer to each of them than a point outside is.
-        best.search(Aabb::of(spheres.iter().map(|(centre, _)| *centre)), everywhere, &spheres, &mut 0);
+        let Some(first) = spheres.first() else { return Self { lights: everywhere, ..Self::default() } };
+        let mut best = Self { lights: everywhere + 1, at: Some(first.centre.to_array()), is_lower_bound: false };
+        // The best spot lies within the box around the centres, since leaving it moves away from them all.
+        best.search(Aabb::of(spheres.iter().map(|sphere| sphere.centre)), everywhere, &spheres, &mut 0);
         best
     }
 
     /// `certain` lights cover the whole cell, and `spheres` may reach it.
-    fn search(&mut self, cell: Aabb, mut certain: usize, spheres: &[Sphere], tests: &mut usize) {
+    fn search(&mut self, cell: Aabb, mut certain: usize, spheres: &[LightSphere], tests: &mut usize) {
         *tests += spheres.len();
         if *tests > limits::HOTSPOT_TESTS {
             self.is_lower_bound = true;
             return;
         }
-        let (middle, half) = (cell.centre(), cell.size() / 2.0);
+        let middle = cell.centre();
+        let half = cell.size() / 2.0;
         let mut partial = Vec::new();
-        for &(centre, radius) in spheres {
+        for &LightSphere { centre, radius } in spheres {
             if ((centre - middle).abs() + half).length() < radius {
                 certain += 1;
             } else if cell.distance_squared(centre) < radius * radius {
-                partial.push((centre, radius));
+                partial.push(LightSphere { centre, radius });
             }
         }
-        let lights = certain + partial.iter().filter(|(centre, radius)| centre.distance(middle) < *radius).count();
+        let lights = certain + partial.iter().filter(|sphere| sphere.centre.distance(middle) < sphere.radius).count();
         if lights > self.lights {
-            (self.lights, self.at) = (lights, Some(middle.to_array()));
+            self.lights = lights;
+            self.at = Some(middle.to_array());
         }
-        let smallest = partial.iter().map(|(_, radius)| *radius).fold(f64::INFINITY, f64::min);
-        if cell.size().max_element() < (smallest * FINEST_CELL).max(0.01) {
+        let smallest = partial.iter().map(|sphere| sphere.radius).fold(f64::INFINITY, f64::min);
+        if cell.size().max_element() < (smallest * FINEST_CELL).max(SMALLEST_CELL) {
             return;
         }
-        let (axis, mut low, mut high) = (half.max_position(), cell, cell);
-        (low.max[axis], high.min[axis]) = (middle[axis], middle[axis]);
+        let axis = half.max_position();
+        let mut low = cell;
+        let mut high = cell;
+        low.max[axis] = middle[axis];
+        high.min[axis] = middle[axis];
         for part in [low, high] {
             if certain + partial.len() > self.lights {
                 self.search(part, certain, &partial, tests);

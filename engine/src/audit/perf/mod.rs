@@ -1,28 +1,35 @@
 //! What a world costs to draw, in the original engine's terms and in our renderer's.
 
-mod budgets;
 mod cost;
+mod draw_totals;
 mod hotspot;
-mod tally;
+mod original_stats;
 
 use std::fmt;
 
-pub use budgets::{Budgets, BudgetsError};
-pub use cost::{Cost, CostlyLine};
+pub use cost::{CostlyLine, RenderCost};
 pub use hotspot::Hotspot;
-pub use tally::Tally;
+pub use original_stats::OriginalStats;
+
+use super::{Budgets, context::AuditContext};
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Perf {
-    pub tally: Tally,
-    pub cost: Cost,
+    pub original: OriginalStats,
+    pub cost: RenderCost,
     pub budgets: Budgets,
+}
+
+impl Perf {
+    pub(super) fn of(context: &AuditContext, original: OriginalStats) -> Self {
+        Self { original, cost: RenderCost::of(context), budgets: context.options.budgets.clone() }
+    }
 }
 
 impl fmt::Display for Perf {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "--- perf budget ---")?;
-        self.tally.write(f, &self.budgets)?;
+        self.original.write(f, &self.budgets)?;
         writeln!(f, "\n--- cost on this renderer ---")?;
         self.cost.write(f, &self.budgets)
     }

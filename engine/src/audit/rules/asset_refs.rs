@@ -1,9 +1,9 @@
 //! Bad paths in the other worlds, their scripts and the NPC files of the data root.
 
-use super::{Finding, Subject};
+use super::{AuditContext, Finding};
 use crate::{
     assets::{DataRoot, Location},
-    audit::other_file::OtherFile,
+    audit::source_file::SourceFile,
     document::{Value, parse_line},
     problem::Fault,
     script,
@@ -11,14 +11,16 @@ use crate::{
 
 const PAWN_PATH_KEYS: [&str; 5] = ["sprite_path", "scream_path", "model_path", "model_texture", "animfile"];
 
-/// Gives the paths in a file, each with its line, counted from 1.
-type PathReader = fn(&OtherFile) -> Vec<(usize, String)>;
+struct NamedPath {
+    /// Counted from 1.
+    line: usize,
+    path: String,
+}
 
-const READERS: [(&str, PathReader); 3] = [("ozone", in_world), ("ozls", in_script), ("cfg", in_pawn)];
-
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (world, root) = (subject.world, subject.world.assets().root());
-    if !subject.options.asset_refs {
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let world = context.world;
+    let root = world.assets().root();
+    if !context.options.asset_refs {
         return Vec::new();
     }
     if !root.is_data_folder() {
@@ -35,40 +37,49 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn check_file(root: &DataRoot, location: &Location) -> Vec<Finding> {
-    let Some((_, paths)) = READERS.iter().find(|(extension, _)| location.has_extension(extension)) else {
+    let paths_in = if location.has_extension("ozone") {
+        paths_in_world
+    } else if location.has_extension("ozls") {
+        paths_in_script
+    } else if location.has_extension("cfg") {
+        paths_in_npc_file
+    } else {
         return Vec::new();
     };
-    match OtherFile::read(root, location) {
-        Ok(file) => {
-            let mut paths = paths(&file);
-            // Each path once, at its first line.
-            paths.sort_by(|(_, a), (_, b)| a.cmp(b));
-            paths.dedup_by(|(_, a), (_, b)| a == b);
-            let named = paths.iter().filter(|(_, path)| !path.is_empty());
-            named.flat_map(|(line, path)| file.check_path(*line, path)).collect()
+    let file = match SourceFile::read(root, location) {
+        Ok(file) => file,
+        Err(unreadable) => return vec![*unreadable],
+    };
+    let mut paths = paths_in(&file);
+    paths.retain(|named| !named.path.is_empty());
+    // Each path once, at its first line.
+    paths.sort_by(|a, b| a.path.cmp(&b.path));
+    paths.dedup_by(|a, b| a.path == b.path);
+    paths.iter().flat_map(|named| file.check_path(named.line, &named.path)).collect()
+}
+
+fn paths_in_world(file: &SourceFile) -> Vec<NamedPath> {
+    let mut paths = Vec::new();
+    for (line, text) in (1..).zip(&file.lines) {
+        let Some(statement) = parse_line(text).statement else { continue };
+        for field in statement.fields.iter().filter(|field| field.arg.kind.is_path()) {
+            if let Value::Text(path) = field.value {
+                paths.push(NamedPath { line, path: path.to_owned() });
+            }
         }
-        Err(unreadable) => vec![*unreadable],
     }
+    paths
 }
 
-fn in_world(file: &OtherFile) -> Vec<(usize, String)> {
-    let statements = (1..).zip(&file.lines).filter_map(|(line, text)| Some((line, parse_line(text).statement?)));
-    let fields = statements.flat_map(|(line, statement)| statement.fields.into_iter().map(move |field| (line, field)));
-    let paths = fields.filter_map(|(line, field)| match field.value {
-        Value::Text(path) if field.arg.kind.is_path() => Some((line, path.to_owned())),
-        _ => None,
-    });
-    paths.collect()
-}
-
-fn in_script(file: &OtherFile) -> Vec<(usize, String)> {
+fn paths_in_script(file: &SourceFile) -> Vec<NamedPath> {
     let (definition, _) = script::parse(&file.path, &file.lines.join("\n"));
     let references = definition.iter().flat_map(|definition| definition.references());
-    references.filter(|reference| reference.kind.is_path()).map(|path| (path.line, path.target.to_owned())).collect()
+    let paths = references.filter(|reference| reference.kind.is_path());
+    paths.map(|reference| NamedPath { line: reference.line, path: reference.target.to_owned() }).collect()
 }
 
-fn in_pawn(file: &OtherFile) -> Vec<(usize, String)> {
+fn paths_in_npc_file(file: &SourceFile) -> Vec<NamedPath> {
     let (pawn, _) = script::parse_pawn(&file.path, &file.lines.join("\n"));
-    let paths = pawn.stats.iter().filter(|entry| PAWN_PATH_KEYS.contains(&&*entry.key));
-    paths.filter_map(|entry| Some((entry.line, entry.value.text()?.to_owned()))).collect()
+    let entries = pawn.stats.iter().filter(|entry| PAWN_PATH_KEYS.contains(&&*entry.key));
+    entries.filter_map(|entry| Some(NamedPath { line: entry.line, path: entry.value.text()?.to_owned() })).collect()
 }

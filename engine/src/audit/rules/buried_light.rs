@@ -1,17 +1,19 @@
 //! A light inside a solid.
 
-use super::{Finding, Subject};
+use super::{AuditContext, Finding};
 use crate::{
     document::Kind,
     problem::Fault,
     world::{Brush, Flags, World},
 };
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let findings = subject.all(&[Kind::PointLight, Kind::SpotLight]).filter_map(|light| {
-        let solid =
-            subject.solid_around(light.statement.position()).filter(|solid| !is_a_lamp(subject.world, solid))?;
-        let hint = format!("move it out of the brush on line {}", subject.number(solid.line()));
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let findings = context.all(&[Kind::PointLight, Kind::SpotLight]).filter_map(|light| {
+        let solid = context.solid_around(light.statement.position())?;
+        if is_a_lamp(context.world, solid) || context.is_left_uncut(solid) {
+            return None;
+        }
+        let hint = format!("move it out of the brush on line {}", context.line_number(solid.line()));
         let fault = Fault::warning("buried-light", light.position_span(), "this light is inside a solid");
         Some(light.finding(fault.hint(hint)))
     });

@@ -8,16 +8,14 @@ mod flag_and_value;
 mod headroom;
 mod idle_cutter;
 mod misnamed_script;
-mod npc_place;
-mod over_budget;
+pub mod over_budget;
 mod path_node;
 mod path_spelling;
-mod pickup_place;
 mod reading;
 mod script_reference;
 mod small_mesh;
+mod spawn_place;
 mod start_count;
-mod start_place;
 mod stray_mesh;
 mod sun_at_origin;
 mod unknown_name;
@@ -25,23 +23,17 @@ mod unloaded_path;
 mod unnamed_zone;
 mod unreachable;
 
-pub use over_budget::check as over_budget;
-pub use path_spelling::fault as path_fault;
-
-use super::{
-    Finding,
-    subject::{Subject, Written},
-};
+use super::{Finding, context::AuditContext, source_line::SourceLine};
 use crate::world::BrushKeys;
 
 /// A suggestion looks through every known name, so a rule with very many findings gives one only for the first.
 const MOST_SUGGESTIONS: usize = 200;
 
-pub const FOR_EACH_LINE: &[fn(&Written, &mut Vec<Finding>)] = &[path_spelling::check];
+pub const FOR_EACH_LINE: &[fn(&SourceLine, &mut Vec<Finding>)] = &[path_spelling::check];
 
-pub const FOR_EACH_BRUSH: &[fn(&Written, &BrushKeys, &mut Vec<Finding>)] = &[flag_and_value::check];
+pub const FOR_EACH_BRUSH: &[fn(&SourceLine, &BrushKeys, &mut Vec<Finding>)] = &[flag_and_value::check];
 
-pub const FOR_THE_WORLD: &[fn(&Subject) -> Vec<Finding>] = &[
+pub const FOR_THE_WORLD: &[fn(&AuditContext) -> Vec<Finding>] = &[
     reading::check,
     duplicate::check,
     buried_brush::check,
@@ -54,9 +46,7 @@ pub const FOR_THE_WORLD: &[fn(&Subject) -> Vec<Finding>] = &[
     script_reference::check,
     small_mesh::check,
     start_count::check,
-    start_place::check,
-    npc_place::check,
-    pickup_place::check,
+    spawn_place::check,
     stray_mesh::check,
     sun_at_origin::check,
     unknown_name::check,

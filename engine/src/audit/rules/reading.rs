@@ -4,12 +4,13 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Subject};
+use super::{AuditContext, Finding};
 use crate::problem::Problem;
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (world, scripts) = (subject.world, subject.world.assets().scripts());
-    let named = subject.script_names().flat_map(|name| [scripts.get(name), scripts.pawn_file(name)]);
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let world = context.world;
+    let scripts = world.assets().scripts();
+    let named = context.script_names().flat_map(|name| [scripts.get(name), scripts.pawn_file(name)]);
     let used: FxHashSet<&Path> = named.flatten().map(|definition| &*definition.file).collect();
     let findings = world.problems().into_iter().filter_map(|problem| {
         let Problem { file, line, .. } = &problem;
@@ -18,7 +19,8 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
             return Some(Finding { line, problem, fix: None }.fixed_by_respelling());
         }
         // A broken script that the world has nothing to do with does not stop it being played.
-        (subject.options.asset_refs || used.contains(&**file) || subject.owns(file)).then(|| problem.into())
+        (context.options.asset_refs || used.contains(&**file) || context.is_in_world_folder(file))
+            .then(|| problem.into())
     });
     findings.collect()
 }

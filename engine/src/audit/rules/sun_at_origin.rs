@@ -1,12 +1,14 @@
 //! A directional light shines from its point toward the origin, so one that stands there has no direction.
 
-use super::{Finding, Subject};
+use super::{AuditContext, Finding};
 use crate::{document::Kind, problem::Fault};
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let suns = subject.all(&[Kind::DirectionalLight]).filter(|sun| sun.statement.position().length() < 1.0);
+const LEAST_DISTANCE: f64 = 1.0;
+
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let suns = context.all(&[Kind::DirectionalLight]).filter(|sun| sun.statement.position().length() < LEAST_DISTANCE);
     suns.map(|sun| {
-        let message = "this directional light is less than 1 from the origin";
+        let message = format!("this directional light is less than {LEAST_DISTANCE} from the origin");
         let hint = "the numbers are a point that it shines from, toward the origin, as in 40 30 80";
         sun.finding(Fault::warning("sun-at-origin", sun.position_span(), message).hint(hint))
     })

@@ -1,27 +1,27 @@
 //! A portal, NPC, pickup, door or moving brush that names something that the game does not have.
 
-use super::{Finding, Subject};
-use crate::{audit::catalogue::Catalogue, document::Kind, script::ReferenceKind};
+use super::{AuditContext, Finding};
+use crate::{
+    audit::KnownNames,
+    document::{ArgId, Kind},
+    script::ReferenceKind,
+};
 
-const NAMERS: [(&[Kind], &str, ReferenceKind); 4] = [
-    (&[Kind::Portal], "world", ReferenceKind::World),
-    (&[Kind::Npc], "type", ReferenceKind::Pawn),
-    (&[Kind::Pickup], "type", ReferenceKind::Item),
-    (
-        &[Kind::Door, Kind::Box, Kind::Cylinder, Kind::Sphere, Kind::Pyramid, Kind::Plane, Kind::Hull],
-        "key",
-        ReferenceKind::Item,
-    ),
-];
+const LOCKABLE: &[Kind] =
+    &[Kind::Door, Kind::Box, Kind::Cylinder, Kind::Sphere, Kind::Pyramid, Kind::Plane, Kind::Hull];
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
+pub fn check(context: &AuditContext) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (kinds, argument, named) in NAMERS {
-        let Some(catalogue) = Catalogue::of(named, subject.world.assets()) else { continue };
-        findings.extend(subject.all(kinds).filter(|written| written.statement.has(argument)).filter_map(|written| {
-            let fault = catalogue.fault(written.statement.text(argument), written.statement.span_of(argument))?;
-            Some(written.finding(fault).fixed_by_respelling())
-        }));
-    }
+    let mut check_names = |kinds, argument: ArgId, named: ReferenceKind| {
+        let Some(known) = KnownNames::of(named, context.world.assets()) else { return };
+        for parsed in context.all(kinds).filter(|parsed| parsed.statement.has(argument)) {
+            let fault = known.fault(parsed.statement.text(argument), parsed.statement.span_of(argument));
+            findings.extend(fault.map(|fault| parsed.finding(fault).fixed_by_respelling()));
+        }
+    };
+    check_names(LOCKABLE, ArgId::Key, ReferenceKind::Item);
+    check_names(&[Kind::Portal], ArgId::World, ReferenceKind::World);
+    check_names(&[Kind::Npc], ArgId::Type, ReferenceKind::Pawn);
+    check_names(&[Kind::Pickup], ArgId::Type, ReferenceKind::Item);
     findings
 }

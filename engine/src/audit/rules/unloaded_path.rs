@@ -2,21 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Finding, Subject};
-use crate::{assets::missing, document::Kind};
+use super::{AuditContext, Finding};
+use crate::{
+    assets::missing,
+    document::{ArgId, Kind},
+};
 
-const PATHS: [(&[Kind], &str); 2] =
-    [(&[Kind::Door, Kind::AudioEmitter], "path"), (&[Kind::StaticMesh, Kind::SkeletalMesh], "animfile")];
-
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (mut findings, mut named) = (Vec::new(), FxHashSet::default());
-    for (kinds, argument) in PATHS {
-        for written in subject.all(kinds) {
-            let path = written.statement.text(argument);
-            if !path.is_empty() && named.insert(path) && subject.world.assets().find(path).is_none() {
-                findings.push(written.finding(missing(path, written.statement.span_of(argument))));
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut check_paths = |kinds: &'static [Kind], argument: ArgId| {
+        for parsed in context.all(kinds) {
+            let path = parsed.statement.text(argument);
+            if !path.is_empty() && seen.insert(path) && context.world.assets().find(path).is_none() {
+                findings.push(parsed.finding(missing(path, parsed.statement.span_of(argument))));
             }
         }
-    }
+    };
+    check_paths(&[Kind::Door, Kind::AudioEmitter], ArgId::Path);
+    check_paths(&[Kind::StaticMesh, Kind::SkeletalMesh], ArgId::Animfile);
     findings
 }

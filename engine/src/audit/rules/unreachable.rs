@@ -3,8 +3,9 @@
 use glam::{DVec3, UVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Subject, Written, pickup_place::PICKUP_SIZE};
+use super::{AuditContext, Finding, SourceLine};
 use crate::{
+    audit::{spawn_check::PICKUP_SIZE, support::Supports},
     document::Kind,
     geometry::Aabb,
     problem::Fault,
@@ -15,61 +16,70 @@ use crate::{
         layout::{Layout, Mover},
         settle,
     },
-    world::{Brush, World, grid},
+    world::{Brush, Entity, World, grid},
 };
 
-const SOUGHT: &[Kind] = &[Kind::Portal, Kind::Pickup];
+/// An audit that follows edits gets this share of the search's steps.
+const LIVE_EFFORT: usize = reach::FULL_EFFORT / 4;
+/// How much of a mover's top a body needs under it.
+const FOOTHOLD: f64 = 0.05;
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (world, has_any) = (subject.world, subject.all(SOUGHT).next().is_some());
-    let Some(start) = world.scenery().start.filter(|_| has_any) else { return Vec::new() };
-    let layout = Layout::of(world, start.feet);
-    let sought = exits_and_keys(subject, &layout);
-    if sought.is_empty() {
-        return Vec::new();
-    }
-    let scripts = scripts_in_play(subject);
-    let start = settle(world, start.feet);
-    // A start over a void has a rule of its own, and with a faster player any gap may be narrow enough.
-    let is_hasty = |script: &&Definition| script.stat_number("move_speed_bonus").is_some_and(|bonus| bonus > 0.0);
-    if !start.has_ground || scripts.iter().any(is_hasty) {
+struct RouteGoal<'a> {
+    parsed: &'a SourceLine<'a>,
+    noun: &'static str,
+    bounds: Aabb,
+}
+
+pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let world = context.world;
+    let goals = exits_and_keys(context);
+    let Some(placed) = world.entity_lists().start.filter(|_| !goals.is_empty()) else { return Vec::new() };
+    let start = settle(world, placed.feet);
+    let scripts = scripts_in_play(context);
+
+    let drop_path = Aabb::of([placed.feet, start.feet]).union(&Body::upright(placed.feet, Body::PLAYER_SIZE).bounds());
+    let starts_on_lift = Supports::of(context).has_mover_in(drop_path);
+    // With a faster player any gap may be narrow enough.
+    let has_speed_bonus = scripts.iter().any(|script| script.stat_number("move_speed_bonus") > Some(0.0));
+    let has_uncut_brush = world.brushes().any(|brush| context.is_left_uncut(brush));
+    if !start.has_ground || starts_on_lift || has_speed_bonus || has_uncut_brush {
         return Vec::new();
     }
 
     let arrivals = teleports(&scripts).into_iter().flat_map(|feet| [feet, settle(world, feet).feet]);
     let starts: Vec<Player> = [start.feet].into_iter().chain(arrivals).map(|feet| Player::new(world, feet)).collect();
-    let goals: Vec<Aabb> = sought.iter().map(|written| bounds(written)).collect();
-    let effort = if subject.options.thorough { reach::FULL_EFFORT } else { reach::FULL_EFFORT / 4 };
-    let question = Question { starts: &starts, goals: &goals, aids: &aids(world, &layout), effort };
-    reach::unreachable(world, &question).into_iter().map(|index| finding(sought[index])).collect()
+    let bounds: Vec<Aabb> = goals.iter().map(|goal| goal.bounds).collect();
+    let effort = if context.options.thorough { reach::FULL_EFFORT } else { LIVE_EFFORT };
+    let question = Question { starts: &starts, goals: &bounds, aids: &aids(world, &context.level), effort };
+    reach::unreachable(world, &question).into_iter().map(|index| finding(&goals[index])).collect()
 }
 
 /// Any item that a door or a moving brush asks for is a key too.
-fn exits_and_keys<'a>(subject: &'a Subject, layout: &Layout) -> Vec<&'a Written<'a>> {
+fn exits_and_keys<'a>(context: &'a AuditContext) -> Vec<RouteGoal<'a>> {
+    let level = &context.level;
     let asked: FxHashSet<String> =
-        layout.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
+        level.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
     let is_key = |name: &str| {
-        asked.contains(&name.to_lowercase()) || layout.stock.item(name).is_some_and(|item| item.kind == ItemKind::Key)
+        asked.contains(&name.to_lowercase()) || level.stock.item(name).is_some_and(|item| item.kind == ItemKind::Key)
     };
-    let is_sought =
-        |Written { statement, .. }: &&Written| statement.kind() == Kind::Portal || is_key(statement.text("type"));
-    subject.all(SOUGHT).filter(is_sought).collect()
-}
-
-fn bounds(Written { statement, .. }: &Written) -> Aabb {
-    match statement.kind() {
-        Kind::Portal => Aabb::of(statement.corners()),
-        _ => Aabb::around(statement.position(), PICKUP_SIZE / 2.0),
-    }
+    let goal = |parsed: &'a SourceLine<'a>| match context.world.entity(parsed.line)? {
+        Entity::Portal(portal) => Some(RouteGoal { parsed, noun: "exit", bounds: portal.bounds }),
+        Entity::Pickup(pickup) if is_key(&pickup.item) => {
+            Some(RouteGoal { parsed, noun: "key", bounds: Aabb::around(pickup.position, PICKUP_SIZE / 2.0) })
+        }
+        _ => None,
+    };
+    context.all(&[Kind::Portal, Kind::Pickup]).filter_map(goal).collect()
 }
 
 /// Those that the world names, missions and objectives, and whatever these bring in.
-fn scripts_in_play<'a>(subject: &'a Subject) -> Vec<&'a Definition> {
-    let all = subject.world.assets().scripts().all();
+fn scripts_in_play<'a>(context: &'a AuditContext) -> Vec<&'a Definition> {
+    let all = context.world.assets().scripts().all();
     let mut dormant: FxHashMap<String, &Definition> = all.map(|script| (script.name.to_lowercase(), script)).collect();
     let is_quest = |script: &&Definition| matches!(script.kind, DefinitionKind::Mission | DefinitionKind::Objective);
-    let quests = subject.world.assets().scripts().all().filter(is_quest).map(|script| script.name.as_str());
-    let (mut named, mut scripts) = (Vec::from_iter(subject.script_names().chain(quests).chain(["Player"])), Vec::new());
+    let quests = context.world.assets().scripts().all().filter(is_quest).map(|script| script.name.as_str());
+    let mut named = Vec::from_iter(context.script_names().chain(quests).chain(["Player"]));
+    let mut scripts = Vec::new();
     while let Some(name) = named.pop() {
         if let Some(script) = dormant.remove(&name.to_lowercase()) {
             named.extend(script.references().iter().map(|reference| reference.target));
@@ -102,7 +112,7 @@ fn aids(world: &World, layout: &Layout) -> Vec<Aabb> {
 /// A door that slides into a wall has no room on its top.
 fn can_be_ridden(world: &World, mover: &Mover) -> bool {
     let mut places = [0.0, 0.5, 1.0].into_iter().map(|openness| mover.bounds_at(openness)).flat_map(|bounds| {
-        let reach = (bounds.size() + Body::PLAYER_SIZE).truncate() / 2.0 - 0.05;
+        let reach = (bounds.size() + Body::PLAYER_SIZE).truncate() / 2.0 - FOOTHOLD;
         let offsets = grid(UVec2::ZERO, UVec2::splat(3)).map(move |at| (at.as_dvec2() - 1.0) * reach);
         offsets.map(move |offset| (bounds.centre().truncate() + offset).extend(bounds.max.z))
     });
@@ -110,9 +120,8 @@ fn can_be_ridden(world: &World, mover: &Mover) -> bool {
     mover.is_solid && places.any(|feet| has_room(Body::upright(feet, Body::PLAYER_SIZE)))
 }
 
-fn finding(written: &Written) -> Finding {
-    let noun = if written.statement.kind() == Kind::Portal { "exit" } else { "key" };
+fn finding(RouteGoal { parsed, noun, .. }: &RouteGoal) -> Finding {
     let message = format!("the player cannot get to this {noun} from the start");
-    let fault = Fault::warning("unreachable", written.statement.span.clone(), message);
-    written.finding(fault.hint("the player is 1.5 wide and 2.8 tall, steps up 1, and jumps onto a ledge of 3.25"))
+    let fault = Fault::warning("unreachable", parsed.statement.span.clone(), message);
+    parsed.finding(fault.hint("the player is 1.5 wide and 2.8 tall, steps up 1, and jumps onto a ledge of 3.25"))
 }

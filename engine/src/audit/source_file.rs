@@ -2,21 +2,21 @@
 
 use std::{ops::Range, path::Path, sync::Arc};
 
-use super::{Finding, rules::path_fault};
+use super::Finding;
 use crate::{
-    assets::{DataRoot, Location, missing, unreadable},
+    assets::{DataRoot, Found, Location, is_absolute, missing, unreadable},
     limits,
     problem::Fault,
 };
 
-pub struct OtherFile<'a> {
+pub struct SourceFile<'a> {
     root: &'a DataRoot,
     location: &'a Location,
     pub path: Arc<Path>,
     pub lines: Vec<String>,
 }
 
-impl<'a> OtherFile<'a> {
+impl<'a> SourceFile<'a> {
     pub fn read(root: &'a DataRoot, location: &'a Location) -> Result<Self, Box<Finding>> {
         let path = Arc::from(root.display_path(location));
         let text = root.read_text(location).map_err(|error| Box::new(unreadable(&path, &error).into()))?;
@@ -40,6 +40,18 @@ impl<'a> OtherFile<'a> {
     pub fn check_path(&self, line: usize, path: &str) -> impl Iterator<Item = Finding> + use<> {
         let found = self.root.find(path, self.location.folder());
         let absent = self.finding(line, path, |span| found.is_none().then(|| missing(path, span)));
-        absent.into_iter().chain(self.finding(line, path, |span| path_fault(path, found.as_ref(), span)))
+        absent.into_iter().chain(self.finding(line, path, |span| spelling_fault(path, found.as_ref(), span)))
     }
+}
+
+/// A path that is absolute or in the wrong letter case may resolve here, and does not in the original.
+pub fn spelling_fault(path: &str, found: Option<&Found>, span: Range<usize>) -> Option<Fault> {
+    let fault = if is_absolute(path) {
+        Fault::warning("absolute-path", span, format!("`{path}` is an absolute path"))
+    } else if found?.is_miscased {
+        Fault::warning("path-case", span, format!("`{path}` differs from the file's name in letter case"))
+    } else {
+        return None;
+    };
+    Some(fault.hint(found.map_or("start it with GameData/".into(), |found| format!("write {}", found.location))))
 }

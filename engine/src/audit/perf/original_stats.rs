@@ -2,9 +2,9 @@
 
 use std::{fmt, ops::AddAssign};
 
-use super::Budgets;
 use crate::{
-    document::{FaceRef, Kind, Parsed, Side, Statement},
+    audit::Budgets,
+    document::{ArgId, FaceRef, Kind, ParsedLine, Side, Statement},
     world::{BrushKeys, Flags},
 };
 
@@ -12,7 +12,7 @@ use crate::{
 const TRANSIENT_LIGHTS: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-pub struct Tally {
+pub struct OriginalStats {
     pub fast_brushes: usize,
     pub per_face_brushes: usize,
     pub textured_brushes: usize,
@@ -33,7 +33,7 @@ pub struct Tally {
     pub particle_demand: f64,
 }
 
-impl Tally {
+impl OriginalStats {
     pub fn brushes(&self) -> usize {
         self.fast_brushes + self.per_face_brushes
     }
@@ -45,20 +45,22 @@ impl Tally {
 
     /// The original's five. They are not findings, since they say nothing of our renderer.
     pub fn warnings(&self, budgets: &Budgets) -> Vec<String> {
-        let figures = [
-            (self.draw_calls(), "estimated draw calls", budgets.draw_calls),
-            (self.per_face_brushes, "per-face brushes", budgets.per_face_brushes),
-            (self.lights, "lights", budgets.lights),
-            (self.particle_demand.round() as usize, "steady particles", budgets.particles),
-            (self.meshes, "meshes", budgets.meshes),
+        let over = |figure: usize, unit: &str, budget: usize| {
+            (figure > budget).then(|| format!("perf: {figure} {unit}, over the budget of {budget}"))
+        };
+        let warnings = [
+            over(self.draw_calls(), "estimated draw calls", budgets.draw_calls),
+            over(self.per_face_brushes, "per-face brushes", budgets.per_face_brushes),
+            over(self.lights, "lights", budgets.lights),
+            over(self.particle_demand.round() as usize, "steady particles", budgets.particles),
+            over(self.meshes, "meshes", budgets.meshes),
         ];
-        let over = figures.into_iter().filter(|(figure, _, budget)| figure > budget);
-        over.map(|(figure, what, budget)| format!("perf: {figure} {what}, over the budget of {budget}")).collect()
+        warnings.into_iter().flatten().collect()
     }
 
     /// A statement counts whether it can be read or not.
-    pub(in crate::audit) fn count(&mut self, line: &Parsed) {
-        *match line.kind {
+    pub(in crate::audit) fn count(&mut self, line: &ParsedLine) {
+        let counter = match line.kind {
             Some(Kind::PointLight | Kind::SpotLight | Kind::DirectionalLight) => &mut self.lights,
             Some(Kind::StaticMesh | Kind::SkeletalMesh) => &mut self.meshes,
             Some(Kind::ParticleEmitter) => &mut self.emitters,
@@ -67,7 +69,8 @@ impl Tally {
             Some(Kind::WindZone) => &mut self.wind_zones,
             Some(Kind::PathNode) => &mut self.path_nodes,
             _ => return,
-        } += 1;
+        };
+        *counter += 1;
         let emitter = line.statement.as_ref().filter(|statement| statement.kind() == Kind::ParticleEmitter);
         self.particle_demand += emitter.map_or(0.0, particle_demand);
     }
@@ -77,7 +80,11 @@ impl Tally {
         if whole.flags.contains(Flags::COLLISION_PROXY) {
             return;
         }
-        *if keys.is_fast() { &mut self.fast_brushes } else { &mut self.per_face_brushes } += 1;
+        if keys.is_fast() {
+            self.fast_brushes += 1;
+        } else {
+            self.per_face_brushes += 1;
+        }
         self.textured_brushes += usize::from(whole.tex.is_some() || whole.tex_path.is_some() || whole.slot.is_some());
         self.flagged_brushes += usize::from(!whole.flags.is_empty());
         self.material_brushes += usize::from(whole.material.is_some());
@@ -98,7 +105,8 @@ impl Tally {
         let Self { flagged_brushes: flagged, material_brushes: material, blended_faces: blended, .. } = self;
         let Self { glow_faces: glow, portal_faces: portal, backdrop_faces: backdrop, .. } = self;
         let Self { lights, meshes, emitters, portals, triggers, wind_zones: wind, path_nodes: path, .. } = self;
-        let (brushes, slots) = (self.brushes(), budgets.lights.saturating_add(TRANSIENT_LIGHTS));
+        let brushes = self.brushes();
+        let slots = budgets.lights.saturating_add(TRANSIENT_LIGHTS);
         let faces = Side::ALL.len() * brushes;
         write!(f, "  brushes: {brushes} (fast {fast}, per-face {per_face}, ")?;
         writeln!(f, "textured {textured}, flagged {flagged}, material {material})")?;
@@ -114,11 +122,11 @@ impl Tally {
 
 pub(super) fn particle_demand(emitter: &Statement) -> f64 {
     // The original takes what is omitted for zero here, not for its default.
-    let given = |name| if emitter.has(name) { emitter.number(name).max(0.0) } else { 0.0 };
-    given("rate") * given("life")
+    let given = |name: ArgId| if emitter.has(name) { emitter.number(name).max(0.0) } else { 0.0 };
+    given(ArgId::Rate) * given(ArgId::Life)
 }
 
-impl AddAssign for Tally {
+impl AddAssign for OriginalStats {
     fn add_assign(&mut self, more: Self) {
         self.fast_brushes += more.fast_brushes;
         self.per_face_brushes += more.per_face_brushes;

@@ -11,40 +11,45 @@ use crate::{
 };
 
 /// The known names of one kind of thing.
-pub struct Catalogue {
+pub struct KnownNames {
     rule: &'static str,
     noun: &'static str,
     hint: &'static str,
     names: Vec<String>,
 }
 
-impl Catalogue {
+impl KnownNames {
     /// `None` for files and clips, which are not known by a name of the game's.
     pub fn of(kind: ReferenceKind, assets: &Assets) -> Option<Self> {
-        use DefinitionKind as Defined;
+        const DEFINE_IT: &str = "define it in an .ozls file";
         let scripted = |noun, kind| {
             let names = assets.scripts().all().filter(|found| found.kind == kind).map(|found| found.name.clone());
-            ("missing-definition", noun, "define it in an .ozls file", names.collect())
+            Self { rule: "missing-definition", noun, hint: DEFINE_IT, names: names.collect() }
         };
-        let (rule, noun, hint, names) = match kind {
-            ReferenceKind::World => {
-                let hint = "a world is a folder in GameData/Worlds that holds a World.ozone";
-                ("missing-world", "world", hint, world_names(assets))
-            }
-            ReferenceKind::Pawn => {
-                let names = Stock::of(assets).pawns().map(|pawn| pawn.name.clone()).collect();
-                ("unknown-npc", "NPC", "define it in a .cfg file in GameData/Pawn/PawnDefs", names)
-            }
-            ReferenceKind::Item => {
-                let names = Stock::of(assets).items().map(|item| item.name.clone()).collect();
-                ("unknown-item", "item", "define it in an .ozls file", names)
-            }
-            ReferenceKind::Objective => scripted("objective", Defined::Objective),
-            ReferenceKind::Mission => scripted("mission", Defined::Mission),
-            ReferenceKind::Sector => scripted("sector", Defined::Sector),
+        Some(match kind {
+            ReferenceKind::World => Self {
+                rule: "missing-world",
+                noun: "world",
+                hint: "a world is a folder in GameData/Worlds that holds a World.ozone",
+                names: world_names(assets),
+            },
+            ReferenceKind::Pawn => Self {
+                rule: "unknown-npc",
+                noun: "NPC",
+                hint: "define it in a .cfg file in GameData/Pawn/PawnDefs",
+                names: Stock::of(assets).pawns().map(|pawn| pawn.name.clone()).collect(),
+            },
+            ReferenceKind::Item => Self {
+                rule: "unknown-item",
+                noun: "item",
+                hint: DEFINE_IT,
+                names: Stock::of(assets).items().map(|item| item.name.clone()).collect(),
+            },
+            ReferenceKind::Objective => scripted("objective", DefinitionKind::Objective),
+            ReferenceKind::Mission => scripted("mission", DefinitionKind::Mission),
+            ReferenceKind::Sector => scripted("sector", DefinitionKind::Sector),
             ReferenceKind::Mesh | ReferenceKind::Texture | ReferenceKind::Sound | ReferenceKind::Clip => return None,
-        };
-        Some(Self { rule, noun, hint, names })
+        })
     }
 
     /// Sorted, each once.
