@@ -85,17 +85,17 @@ impl Stage {
         let (scene, look) = (&self.scene, config.look());
         let ready = (game.world.stamp(), look);
         let view = View {
-            look,
-            is_rehearsal: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
+            settings: look,
+            warms_up_shaders: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
             seconds: eye.seconds.unwrap_or(game.seconds()),
             switches: self.switches,
-            loads_in_rings: self.loads_in_rings,
+            streams_chunks: self.loads_in_rings,
             observer: Some(eye.camera.observed()),
             movers: &scene.movers,
             held: &scene.held,
             flashes: &scene.flashes,
             sprites: &scene.sprites,
-            sketches: sketch.as_slice(),
+            overlays: sketch.as_slice(),
             ..View::new(eye.camera, &eye.atmosphere)
         };
         self.renderer.set_filter(config.filter());

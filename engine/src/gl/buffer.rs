@@ -4,7 +4,7 @@ use glow::HasContext;
 use super::{DRIVER, GlError, Gpu};
 use crate::{profile_count, profile_scope, stamp::Stamp};
 
-pub struct Buffer {
+pub struct GpuBuffer {
     gpu: Gpu,
     pub(super) name: glow::Buffer,
     /// GL reuses names, so they cannot tell a buffer from one that was deleted.
@@ -15,7 +15,7 @@ pub struct Buffer {
 /// A binding point that no other state depends on.
 const SCRATCH: u32 = glow::COPY_WRITE_BUFFER;
 
-impl Buffer {
+impl GpuBuffer {
     pub fn new(gpu: &Gpu, size: usize) -> Result<Self, GlError> {
         Self::with_usage(gpu, size, glow::STATIC_DRAW)
     }
@@ -56,7 +56,7 @@ impl Buffer {
     }
 }
 
-impl Drop for Buffer {
+impl Drop for GpuBuffer {
     fn drop(&mut self) {
         self.gpu.forget_bindings();
         unsafe { self.gpu.glow().delete_buffer(self.name) }
@@ -83,7 +83,7 @@ pub struct Attribute {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct VertexLayout {
     pub stride: usize,
     pub is_per_instance: bool,
     pub attributes: &'static [Attribute],
@@ -105,7 +105,7 @@ impl VertexArray {
     }
 
     /// Reads `layout` from the buffer, from its element `first` on.
-    pub fn point(&mut self, buffer: &Buffer, layout: &Layout, first: usize) -> &mut Self {
+    pub fn point(&mut self, buffer: &GpuBuffer, layout: &VertexLayout, first: usize) -> &mut Self {
         let source = Some((buffer.stamp, first));
         if std::mem::replace(&mut self.sources[layout.attributes[0].location as usize], source) != source {
             let gl = self.gpu.glow();
@@ -124,7 +124,7 @@ impl VertexArray {
     }
 
     /// The buffer holds `u32`s.
-    pub fn index(&mut self, buffer: &Buffer) -> &mut Self {
+    pub fn index(&mut self, buffer: &GpuBuffer) -> &mut Self {
         if self.indices.replace(buffer.stamp) != Some(buffer.stamp) {
             self.gpu.bind_vertex_array(self.name);
             unsafe { self.gpu.glow().bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer.name)) };

@@ -1,39 +1,13 @@
 use glam::IVec2;
 use glow::HasContext;
 
-use super::{DRIVER, DrawState, GlError, Gpu, Texture};
+use super::{DRIVER, GlError, Gpu, rect::Rect, state::DrawState, texture::GpuTexture};
 use crate::profile_scope;
-
-/// Texels from `min` up to but not including `max`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rect {
-    pub min: IVec2,
-    pub max: IVec2,
-}
-
-impl Rect {
-    pub fn new(min: IVec2, size: IVec2) -> Self {
-        Self { min, max: min + size }
-    }
-
-    pub fn size(&self) -> IVec2 {
-        self.max - self.min
-    }
-
-    pub fn within(&self, other: &Self) -> Option<Self> {
-        let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
-        (shared.size().min_element() > 0).then_some(shared)
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-}
 
 /// Layers of depth alone, which shaders compare with. They repeat.
 pub struct DepthMap {
     gpu: Gpu,
-    texture: Texture,
+    texture: GpuTexture,
     framebuffers: Vec<glow::Framebuffer>,
 }
 
@@ -41,7 +15,7 @@ impl DepthMap {
     pub fn new(gpu: &Gpu, size: IVec2, layers: usize) -> Result<Self, GlError> {
         let gl = gpu.glow();
         let mut map =
-            Self { gpu: gpu.clone(), texture: Texture::depth_array(gpu, size, layers)?, framebuffers: Vec::new() };
+            Self { gpu: gpu.clone(), texture: GpuTexture::depth_array(gpu, size, layers)?, framebuffers: Vec::new() };
         for layer in 0..layers as i32 {
             let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?;
             map.framebuffers.push(framebuffer);
@@ -65,12 +39,12 @@ impl DepthMap {
         Ok(map)
     }
 
-    pub fn texture(&self) -> &Texture {
+    pub fn texture(&self) -> &GpuTexture {
         &self.texture
     }
 
     /// Draws that follow fill `viewport`, but change only `area`.
-    pub fn aim(&self, layer: usize, viewport: Rect, area: Rect, clears: bool) {
+    pub fn draw_into(&self, layer: usize, viewport: Rect, area: Rect, clears: bool) {
         self.gpu.set_state(DrawState::SOLID);
         self.gpu.set_target(Some(self.framebuffers[layer]), viewport, Some(area));
         if clears {

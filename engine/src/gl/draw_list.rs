@@ -5,23 +5,25 @@ use std::{ffi::c_void, mem::transmute, ops::Range};
 use bytemuck::{Pod, Zeroable};
 use glow::HasContext;
 
-use super::{GlError, Gpu, Loader, Stream};
+use super::{FunctionLoader, GlError, Gpu, stream::StreamBuffer};
 use crate::profile_count;
 
-type Direct = unsafe extern "system" fn(u32, *const i32, u32, *const usize, i32);
-type Indirect = unsafe extern "system" fn(u32, u32, usize, i32, i32);
+type MultiDrawElements = unsafe extern "system" fn(u32, *const i32, u32, *const usize, i32);
+type MultiDrawElementsIndirect = unsafe extern "system" fn(u32, u32, usize, i32, i32);
 
 /// glow has neither function. Offsets into a buffer are pointers in their C types.
 pub(super) struct MultiDraw {
-    direct: Direct,
-    indirect: Option<Indirect>,
+    direct: MultiDrawElements,
+    indirect: Option<MultiDrawElementsIndirect>,
 }
 
 impl MultiDraw {
-    pub(super) fn load(gl: &glow::Context, loader: Loader) -> Result<Self, GlError> {
+    pub(super) fn load(gl: &glow::Context, loader: FunctionLoader) -> Result<Self, GlError> {
         let has = |extension| gl.supported_extensions().contains(extension);
-        let direct = unsafe { transmute::<*const c_void, Option<Direct>>(loader(c"glMultiDrawElements")) };
-        let indirect = unsafe { transmute::<*const c_void, Option<Indirect>>(loader(c"glMultiDrawElementsIndirect")) };
+        let direct = unsafe { transmute::<*const c_void, Option<MultiDrawElements>>(loader(c"glMultiDrawElements")) };
+        let indirect = unsafe {
+            transmute::<*const c_void, Option<MultiDrawElementsIndirect>>(loader(c"glMultiDrawElementsIndirect"))
+        };
         Ok(Self {
             direct: direct.ok_or_else(|| GlError::Unavailable("the driver lacks glMultiDrawElements".into()))?,
             // A loader may give an address for any name.
@@ -33,7 +35,7 @@ impl MultiDraw {
 /// As GL reads it from a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub struct Command {
+pub struct DrawCommand {
     count: u32,
     instances: u32,
     first: u32,
@@ -41,7 +43,7 @@ pub struct Command {
     first_instance: u32,
 }
 
-impl Command {
+impl DrawCommand {
     pub fn new(indices: &Range<usize>) -> Self {
         Self::instanced(indices, &(0..1))
     }
@@ -60,7 +62,7 @@ impl Command {
 
 pub struct DrawList {
     gpu: Gpu,
-    stream: Stream,
+    stream: StreamBuffer,
     counts: Vec<i32>,
     offsets: Vec<usize>,
     /// How many triangles the commands before each one draw.
@@ -69,11 +71,11 @@ pub struct DrawList {
 
 impl DrawList {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let (counts, offsets, triangles) = Default::default();
-        Ok(Self { gpu: gpu.clone(), stream: Stream::new(gpu, None)?, counts, offsets, triangles })
+        let stream = StreamBuffer::new(gpu, None)?;
+        Ok(Self { gpu: gpu.clone(), stream, counts: Vec::new(), offsets: Vec::new(), triangles: Vec::new() })
     }
 
-    pub fn write(&mut self, commands: &[Command]) -> Result<(), GlError> {
+    pub fn write(&mut self, commands: &[DrawCommand]) -> Result<(), GlError> {
         self.counts.clear();
         self.offsets.clear();
         self.triangles.clear();
@@ -100,7 +102,7 @@ impl DrawList {
         match indirect {
             Some(indirect) => unsafe {
                 self.gpu.bind_commands(self.stream.buffer().name);
-                indirect(mode, glow::UNSIGNED_INT, commands.start * size_of::<Command>(), count, 0);
+                indirect(mode, glow::UNSIGNED_INT, commands.start * size_of::<DrawCommand>(), count, 0);
             },
             None => unsafe { direct(mode, counts.as_ptr(), glow::UNSIGNED_INT, offsets.as_ptr(), count) },
         }

@@ -12,7 +12,7 @@ use glutin::{
 
 use super::{GlError, Gpu};
 
-pub(super) struct Context {
+pub(super) struct EglContext {
     display: Display,
     _current: PossiblyCurrentContext,
 }
@@ -20,7 +20,7 @@ pub(super) struct Context {
 /// A context with no window, current on the thread that made it. A thread has one at a time.
 pub struct Headless {
     gpu: Gpu,
-    context: Rc<Context>,
+    context: Rc<EglContext>,
 }
 
 impl Headless {
@@ -49,7 +49,7 @@ impl Headless {
     }
 }
 
-fn open(device: &Device) -> glutin::error::Result<Context> {
+fn open(device: &Device) -> glutin::error::Result<EglContext> {
     let display = unsafe { Display::with_device(device, None) }?;
     let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
     let config = unsafe { display.find_configs(template) }?.next().ok_or(glutin::error::ErrorKind::BadConfig)?;
@@ -58,5 +58,5 @@ fn open(device: &Device) -> glutin::error::Result<Context> {
         .with_profile(GlProfile::Core)
         .build(None);
     let current = unsafe { display.create_context(&config, &attributes) }?.make_current_surfaceless()?;
-    Ok(Context { display, _current: current })
+    Ok(EglContext { display, _current: current })
 }

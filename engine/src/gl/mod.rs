@@ -5,12 +5,16 @@
 #![expect(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "see the module's comment")]
 
 mod buffer;
+mod canvas;
 mod census;
 mod depth_map;
+mod draw;
 mod draw_list;
+mod fence;
 #[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
 mod headless;
 mod program;
+mod rect;
 mod state;
 mod stream;
 mod target;
@@ -20,16 +24,19 @@ use std::{cell::RefCell, ffi::CStr, ffi::c_void, rc::Rc, sync::Arc};
 
 use glow::HasContext;
 
-pub use buffer::{Attribute, Buffer, Layout, Scalar, VertexArray};
+pub use buffer::{Attribute, GpuBuffer, Scalar, VertexArray, VertexLayout};
+pub use canvas::Canvas;
 pub use census::Census;
-pub use depth_map::{DepthMap, Rect};
-pub use draw_list::{Command, DrawList};
+pub use depth_map::DepthMap;
+pub use draw::{DrawCall, DrawPurpose, DrawRange, Topology};
+pub use draw_list::{DrawCommand, DrawList};
 pub use headless::Headless;
 pub use program::Program;
-pub use state::{Blend, Depth, Draw, DrawState, Primitive, Purpose, Span};
-pub use stream::Stream;
-pub use target::{Canvas, Precision, Target};
-pub use texture::{Filter, TableFormat, Texture, WrapMode};
+pub use rect::Rect;
+pub use state::{Blend, CLIP_PLANES, Depth, DrawState};
+pub use stream::StreamBuffer;
+pub use target::{Precision, RenderTarget};
+pub use texture::{Filter, GpuTexture, TableFormat, WrapMode};
 
 use crate::{diagnostics::GPU_WAIT, profile_scope};
 
@@ -54,21 +61,21 @@ pub struct Capacity {
 /// The time in calls that make a software rasteriser work on this thread, which is not the engine's own.
 const DRIVER: &str = "gl.driver";
 
-type Loader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
+type FunctionLoader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
-struct Shared {
+struct GpuInner {
     gl: Arc<glow::Context>,
-    bound: RefCell<state::Bound>,
-    fences: RefCell<stream::Fences>,
+    cache: RefCell<state::StateCache>,
+    fences: RefCell<fence::Fences>,
     capacity: Capacity,
     is_software: bool,
     multi_draw: draw_list::MultiDraw,
     /// Kept until the last object is gone.
-    _context: Option<Rc<headless::Context>>,
+    _context: Option<Rc<headless::EglContext>>,
 }
 
 #[derive(Clone)]
-pub struct Gpu(Rc<Shared>);
+pub struct Gpu(Rc<GpuInner>);
 
 impl Gpu {
     /// For a context that is current on this thread, and stays so while the result or any object of it lives.
@@ -77,7 +84,7 @@ impl Gpu {
         Self::with_context(&loader, None)
     }
 
-    fn with_context(loader: Loader, context: Option<Rc<headless::Context>>) -> Result<Self, GlError> {
+    fn with_context(loader: FunctionLoader, context: Option<Rc<headless::EglContext>>) -> Result<Self, GlError> {
         let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(loader) });
         let version = gl.version();
         if version.is_embedded || (version.major, version.minor) < (3, 3) {
@@ -91,11 +98,11 @@ impl Gpu {
         };
         let name = unsafe { gl.get_parameter_string(glow::RENDERER) };
         let is_software = ["llvmpipe", "softpipe", "SwiftShader", "Software"].iter().any(|word| name.contains(word));
-        Ok(Self(Rc::new(Shared {
+        Ok(Self(Rc::new(GpuInner {
             is_software,
             multi_draw: draw_list::MultiDraw::load(&gl, loader)?,
             gl,
-            bound: RefCell::default(),
+            cache: RefCell::default(),
             fences: RefCell::default(),
             capacity,
             _context: context,
@@ -121,11 +128,9 @@ impl Gpu {
     }
 
     /// Lets a software rasteriser's threads start on what was asked for so far, while this thread goes on.
-    pub fn start_work(&self) {
-        if self.is_software() {
-            profile_scope!(DRIVER);
-            unsafe { self.glow().flush() }
-        }
+    pub fn flush(&self) {
+        profile_scope!(DRIVER);
+        unsafe { self.glow().flush() }
     }
 
     /// Waits until all that was asked for is drawn.

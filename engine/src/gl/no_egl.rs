@@ -4,9 +4,9 @@ use std::ffi::{CStr, c_void};
 
 use super::{GlError, Gpu};
 
-pub(super) enum Context {}
+pub(super) enum EglContext {}
 
-pub struct Headless(Context);
+pub struct Headless(EglContext);
 
 impl Headless {
     pub fn new() -> Result<Self, GlError> {

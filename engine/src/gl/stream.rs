@@ -1,79 +1,37 @@
-//! Data that changes from frame to frame, and how far the CPU may run ahead of the GPU.
+//! Data that changes from frame to frame.
 
 use std::{collections::VecDeque, ops::Range};
 
 use bytemuck::Pod;
 use glow::HasContext;
 
-use super::{Buffer, DRIVER, GlError, Gpu, TableFormat, Texture};
-use crate::{diagnostics::GPU_WAIT, profile_scope};
+use super::{
+    GlError, Gpu,
+    buffer::GpuBuffer,
+    texture::{GpuTexture, TableFormat},
+};
 
-/// A fence after each picture that the GPU may still be drawing.
-#[derive(Default)]
-pub(super) struct Fences {
-    pending: VecDeque<glow::Fence>,
-    /// How many pictures are known to be done.
-    done: u64,
-}
-
-impl Fences {
-    fn current(&self) -> u64 {
-        self.done + self.pending.len() as u64
-    }
-}
-
-impl Gpu {
-    /// Marks the end of a picture.
-    pub(super) fn fence(&self) {
-        /// Enough for several panes of several frames.
-        const MOST_PICTURES: usize = 12;
-        self.pace(MOST_PICTURES);
-        profile_scope!(DRIVER);
-        let fence = unsafe { self.glow().fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0) };
-        self.0.fences.borrow_mut().pending.extend(fence);
-    }
-
-    /// Waits until no more than this many pictures are unfinished, which bounds the lag of input.
-    pub fn pace(&self, most_unfinished: usize) {
-        const A_SECOND: i32 = 1_000_000_000;
-        let (gl, mut fences) = (self.glow(), self.0.fences.borrow_mut());
-        while let Some(oldest) = fences.pending.front().copied() {
-            if fences.pending.len() > most_unfinished {
-                profile_scope!(GPU_WAIT);
-                while unsafe { gl.client_wait_sync(oldest, glow::SYNC_FLUSH_COMMANDS_BIT, A_SECOND) }
-                    == glow::TIMEOUT_EXPIRED
-                {}
-            } else if unsafe { gl.get_sync_status(oldest) } != glow::SIGNALED {
-                break;
-            }
-            unsafe { gl.delete_sync(oldest) };
-            fences.pending.pop_front();
-            fences.done += 1;
-        }
-    }
-}
-
-struct Turn {
-    buffer: Buffer,
-    table: Option<Texture>,
+struct RingSlot {
+    buffer: GpuBuffer,
+    table: Option<GpuTexture>,
     /// The last picture that may read it.
     last_picture: u64,
 }
 
-/// Buffers that take turns, so that writing never waits for a picture that still reads the old data.
-pub struct Stream {
+/// A ring of buffers, so that writing never waits for a picture that still reads the old data.
+pub struct StreamBuffer {
     gpu: Gpu,
     format: Option<TableFormat>,
     /// The current one is last.
-    turns: VecDeque<Turn>,
+    slots: VecDeque<RingSlot>,
     contents: Vec<u8>,
 }
 
-impl Stream {
+impl StreamBuffer {
     /// With a `format`, shaders can read it as a table.
     pub fn new(gpu: &Gpu, format: Option<TableFormat>) -> Result<Self, GlError> {
-        let mut stream = Self { gpu: gpu.clone(), format, turns: VecDeque::new(), contents: Vec::new() };
-        stream.turns.push_back(stream.new_turn(0)?);
+        let mut stream = Self { gpu: gpu.clone(), format, slots: VecDeque::new(), contents: Vec::new() };
+        stream.slots.push_back(stream.new_slot(0)?);
         Ok(stream)
     }
 
@@ -83,28 +41,24 @@ impl Stream {
         if bytes.is_empty() || self.contents == bytes {
             return Ok(false);
         }
-        let (current, done) = {
-            let fences = self.gpu.0.fences.borrow();
-            (fences.current(), fences.done)
-        };
-        if let Some(turn) = self.turns.back_mut() {
-            turn.last_picture = current;
+        if let Some(slot) = self.slots.back_mut() {
+            slot.last_picture = self.gpu.current_picture();
         }
-        let free = self.turns.pop_front_if(|oldest| oldest.last_picture < done);
-        let turn =
-            free.filter(|turn| turn.buffer.size() >= bytes.len()).map_or_else(|| self.new_turn(bytes.len()), Ok)?;
-        turn.buffer.write(0, bytes);
-        self.turns.push_back(turn);
+        let free = self.slots.pop_front_if(|oldest| oldest.last_picture < self.gpu.finished_pictures());
+        let slot =
+            free.filter(|slot| slot.buffer.size() >= bytes.len()).map_or_else(|| self.new_slot(bytes.len()), Ok)?;
+        slot.buffer.write(0, bytes);
+        self.slots.push_back(slot);
         bytes.clone_into(&mut self.contents);
         Ok(true)
     }
 
-    pub fn buffer(&self) -> &Buffer {
-        &self.turns[self.turns.len() - 1].buffer
+    pub fn buffer(&self) -> &GpuBuffer {
+        &self.slots[self.slots.len() - 1].buffer
     }
 
     pub fn bind_as_table(&self, unit: usize) {
-        self.turns[self.turns.len() - 1].table.iter().for_each(|table| table.bind(unit));
+        self.slots[self.slots.len() - 1].table.iter().for_each(|table| table.bind(unit));
     }
 
     /// Makes these bytes the uniform block that every program reads. They must start at a multiple of 256.
@@ -115,9 +69,9 @@ impl Stream {
         }
     }
 
-    fn new_turn(&self, bytes: usize) -> Result<Turn, GlError> {
-        let buffer = Buffer::with_usage(&self.gpu, bytes.max(1024).next_power_of_two(), glow::DYNAMIC_DRAW)?;
-        let table = self.format.map(|format| Texture::table(&self.gpu, format, &buffer)).transpose()?;
-        Ok(Turn { buffer, table, last_picture: 0 })
+    fn new_slot(&self, bytes: usize) -> Result<RingSlot, GlError> {
+        let buffer = GpuBuffer::with_usage(&self.gpu, bytes.max(1024).next_power_of_two(), glow::DYNAMIC_DRAW)?;
+        let table = self.format.map(|format| GpuTexture::table(&self.gpu, format, &buffer)).transpose()?;
+        Ok(RingSlot { buffer, table, last_picture: 0 })
     }
 }

@@ -2,7 +2,7 @@ use glam::{IVec2, UVec2};
 use glow::{HasContext, PixelUnpackData};
 use image::RgbaImage;
 
-use super::{Buffer, GlError, Gpu};
+use super::{GlError, Gpu, buffer::GpuBuffer};
 use crate::profile_count;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,13 +29,30 @@ pub enum WrapMode {
     MirroredRepeat = glow::MIRRORED_REPEAT,
 }
 
-pub struct Texture {
+/// How the driver stores a texel, and how it would be handed one.
+#[derive(Clone, Copy)]
+pub(super) struct PixelFormat {
+    stored: u32,
+    channels: u32,
+    scalar: u32,
+}
+
+impl PixelFormat {
+    pub const DEPTH: Self =
+        Self { stored: glow::DEPTH_COMPONENT24, channels: glow::DEPTH_COMPONENT, scalar: glow::UNSIGNED_INT };
+
+    pub fn colour(stored: u32) -> Self {
+        Self { stored, channels: glow::RGBA, scalar: glow::UNSIGNED_BYTE }
+    }
+}
+
+pub struct GpuTexture {
     gpu: Gpu,
     target: u32,
     name: glow::Texture,
 }
 
-impl Texture {
+impl GpuTexture {
     /// Leaves it bound.
     fn new(gpu: &Gpu, target: u32) -> Result<Self, GlError> {
         let name = unsafe { gpu.glow().create_texture() }.map_err(GlError::Refused)?;
@@ -45,7 +62,7 @@ impl Texture {
     }
 
     /// A buffer that shaders index with `texelFetch`.
-    pub fn table(gpu: &Gpu, format: TableFormat, buffer: &Buffer) -> Result<Self, GlError> {
+    pub fn table(gpu: &Gpu, format: TableFormat, buffer: &GpuBuffer) -> Result<Self, GlError> {
         let texture = Self::new(gpu, glow::TEXTURE_BUFFER)?;
         unsafe { gpu.glow().tex_buffer(glow::TEXTURE_BUFFER, format as u32, Some(buffer.name)) };
         Ok(texture)
@@ -99,8 +116,9 @@ impl Texture {
     }
 
     /// To be drawn into.
-    pub(super) fn blank(gpu: &Gpu, size: UVec2, format: [u32; 3]) -> Result<Self, GlError> {
-        let (texture, [stored, channels, scalar]) = (Self::new(gpu, glow::TEXTURE_2D)?, format);
+    pub(super) fn blank(gpu: &Gpu, size: UVec2, format: PixelFormat) -> Result<Self, GlError> {
+        let texture = Self::new(gpu, glow::TEXTURE_2D)?;
+        let PixelFormat { stored, channels, scalar } = format;
         let (size, nothing) = (size.as_ivec2(), PixelUnpackData::Slice(None));
         unsafe {
             gpu.glow().tex_image_2d(texture.target, 0, stored as i32, size.x, size.y, 0, channels, scalar, nothing)
@@ -154,7 +172,7 @@ impl Texture {
     }
 }
 
-impl Drop for Texture {
+impl Drop for GpuTexture {
     fn drop(&mut self) {
         self.gpu.forget_bindings();
         unsafe { self.gpu.glow().delete_texture(self.name) }

@@ -1,60 +1,39 @@
 //! Draws a view of a world into a canvas that it is handed.
 //!
-//! The batched path pools faces by what they need from the GPU, so that a frame is a handful of calls. The direct
-//! path, which `System::Batching` switches to, draws the same buffers with the same shaders brush by brush, and is
-//! the reference for every optimisation.
+//! Each layer imports only those before it:
+//!
+//! 1. `resources`: buffers, materials and shader programs, which know no world.
+//! 2. What a caller asks for (`view`, `settings`), and how it is to be drawn (`strategy`).
+//! 3. `scene`: the world as the GPU holds it, kept in step with edits.
+//! 4. `culling`: reads the scene, and lists what a view draws. It makes no GL call.
+//! 5. `passes`: upload the lists and draw them.
+//! 6. `pane`, `frame` and `renderer`: keep what lasts between frames, and run the passes in order.
 
-mod arena;
-mod brushes;
-mod chunks;
-mod coverage;
-mod detail;
-mod groups;
-mod light_grid;
-mod lights;
-mod look;
-mod materials;
-pub mod mesh;
-mod models;
-mod painter;
-mod particles;
-mod pools;
-mod post;
-mod programs;
-mod props;
-mod rehearsal;
+mod culling;
+mod error;
+mod frame;
+mod overlay_mesh;
+mod pane;
+mod passes;
 mod renderer;
-mod rings;
+mod resources;
 mod scene;
-mod shadows;
-mod sight;
-mod sketch;
-mod specks;
-mod sprites;
-mod store;
-mod stored_chunk;
-mod terrain;
-mod uniforms;
-mod vertex;
+mod settings;
+mod sprite;
+mod strategy;
 mod view;
-mod visibility;
-mod whole_chunks;
 
-pub use crate::gl::{Canvas, Filter, GlError, Gpu, Headless, Target};
-pub use look::Look;
-pub use materials::{BatchKey, texture_bytes};
+pub use crate::gl::{Canvas, Filter, GlError, Gpu, Headless, RenderTarget};
+pub use error::RenderError;
+pub use overlay_mesh::OverlayMesh;
 pub use renderer::Renderer;
-pub use sketch::Sketch;
-pub use sprites::{Sprite, SpriteShape};
-pub use vertex::Vertex;
+pub use resources::{
+    materials::{BatchKey, texture_bytes},
+    vertex::Vertex,
+};
+pub use scene::mesh;
+pub use settings::RenderSettings;
+pub use sprite::{Sprite, SpriteShape};
 pub use view::{Shading, View};
 
-#[derive(Debug, thiserror::Error)]
-pub enum RenderError {
-    #[error(transparent)]
-    Gl(#[from] GlError),
-    #[error("the world has more than the limit of {0} different materials")]
-    TooManyMaterials(usize),
-    #[error("the models in view have more than the limit of {} triangles", crate::limits::FRAME_TRIANGLES)]
-    TooManyTriangles,
-}
+pub use {OverlayMesh as Sketch, RenderSettings as Look, RenderTarget as Target};

@@ -1,15 +1,15 @@
-use std::{hash::BuildHasher, sync::Arc};
+use std::{hash::BuildHasher, ops::Range, sync::Arc};
 
-use glam::Vec3;
+use glam::{DVec3, DVec4, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Look, Sketch, Sprite};
+use super::{overlay_mesh::OverlayMesh, settings::RenderSettings, sprite::Sprite};
 use crate::{
     camera::{Camera, Frustum, Lens},
     diagnostics::{Switches, System},
     document::LineId,
     geometry::Aabb,
-    world::{Atmosphere, Light, Prop},
+    world::{Atmosphere, Light, Pass, Prop},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,8 +31,8 @@ pub struct View<'a> {
     pub seconds: f64,
     pub switches: Switches,
     pub shading: Shading,
-    pub look: Look,
-    /// Views that take turns each give their own number, so that each keeps its shadow maps.
+    pub settings: RenderSettings,
+    /// Views that take turns each give their own number, so that each keeps its draw lists and shadow maps.
     pub pane: usize,
     /// Shows where there is no sky.
     pub background: Vec3,
@@ -48,11 +48,11 @@ pub struct View<'a> {
     pub flashes: &'a [Light],
     pub sprites: &'a [Sprite],
     /// Also tries every shader that later frames may need, so that none of them stutters. Its picture is as usual.
-    pub is_rehearsal: bool,
+    pub warms_up_shaders: bool,
     /// The far parts of a large world may be missing, and come in later frames.
-    pub loads_in_rings: bool,
+    pub streams_chunks: bool,
     /// Drawn last, in this order.
-    pub sketches: &'a [Arc<Sketch>],
+    pub overlays: &'a [Arc<OverlayMesh>],
 }
 
 impl<'a> View<'a> {
@@ -64,7 +64,7 @@ impl<'a> View<'a> {
             seconds: 0.0,
             switches: Switches::default(),
             shading: Shading::Lit,
-            look: Look::period(),
+            settings: RenderSettings::period(),
             pane: 0,
             background: Vec3::ZERO,
             hidden: None,
@@ -73,9 +73,9 @@ impl<'a> View<'a> {
             held: &[],
             flashes: &[],
             sprites: &[],
-            is_rehearsal: false,
-            loads_in_rings: false,
-            sketches: &[],
+            warms_up_shaders: false,
+            streams_chunks: false,
+            overlays: &[],
         }
     }
 
@@ -84,27 +84,42 @@ impl<'a> View<'a> {
         self.shading == Shading::Lit && self.switches.on(system)
     }
 
-    /// How far in front of the eye a box starts and ends.
-    pub(super) fn depths_of(&self, bounds: &Aabb) -> [f64; 2] {
-        let forward = self.camera.forward();
-        let (middle, reach) = (forward.dot(bounds.centre() - self.camera.eye), forward.abs().dot(bounds.size()) / 2.0);
-        [middle - reach, middle + reach]
+    pub(super) fn shows_pass(&self, pass: Pass) -> bool {
+        match pass {
+            Pass::Portal => self.switches.on(System::Portals),
+            Pass::Backdrop => self.atmosphere.is_in_sky_zone || self.shading != Shading::Lit,
+            Pass::Opaque | Pass::Masked | Pass::Blended => true,
+        }
     }
 
-    /// Orders boxes by the depth at which they start, and those that reach past the eye by their distance.
+    pub(super) fn is_perspective(&self) -> bool {
+        matches!(self.camera.lens, Lens::Perspective(_))
+    }
+
+    /// How far in front of the eye a box starts and ends.
+    pub(super) fn depths_of(&self, bounds: &Aabb) -> Range<f64> {
+        let forward = self.camera.forward();
+        let middle = forward.dot(bounds.centre() - self.camera.eye);
+        let reach = forward.abs().dot(bounds.size()) / 2.0;
+        middle - reach..middle + reach
+    }
+
+    /// A key that orders boxes by the depth at which they start. Those that reach past the eye come first, by their
+    /// distance.
     pub(super) fn near_to_far(&self, bounds: &Aabb) -> u32 {
-        let [depth, _] = self.depths_of(bounds);
-        let is_around_eye = depth <= 0.0 && matches!(self.camera.lens, Lens::Perspective(_));
+        let depth = self.depths_of(bounds).start;
+        let is_around_eye = depth <= 0.0 && self.is_perspective();
         sort_key(if is_around_eye { -1.0 / (1.0 + bounds.distance_squared(self.camera.eye)) } else { depth })
     }
 
-    pub(super) fn by_centre(&self, bounds: &Aabb) -> u32 {
-        let offset = bounds.centre() - self.camera.eye;
-        sort_key(if let Lens::Perspective(_) = self.camera.lens {
-            offset.length()
-        } else {
-            offset.dot(self.camera.forward())
-        })
+    /// From the eye or, in a flat view, along the line of sight.
+    pub(super) fn distance_to(&self, point: DVec3) -> f64 {
+        let offset = point - self.camera.eye;
+        if self.is_perspective() { offset.length() } else { offset.dot(self.camera.forward()) }
+    }
+
+    pub(super) fn hides_anything(&self) -> bool {
+        self.hidden.is_some_and(|hidden| !hidden.is_empty())
     }
 
     pub(super) fn hidden_digest(&self) -> u64 {
@@ -118,7 +133,15 @@ impl<'a> View<'a> {
     }
 }
 
-/// Orders as the number does.
+/// Where a camera sees from, as a homogeneous point. A plane that faces it gives this a positive distance.
+pub(super) fn viewpoint(camera: &Camera) -> DVec4 {
+    match camera.lens {
+        Lens::Perspective(_) => camera.eye.extend(1.0),
+        Lens::Orthographic(_) => (-camera.forward()).extend(0.0),
+    }
+}
+
+/// An integer that sorts as the number does.
 pub(super) fn sort_key(number: f64) -> u32 {
     let bits = (number as f32).to_bits();
     if bits >> 31 == 1 { !bits } else { bits | 1 << 31 }

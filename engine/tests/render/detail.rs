@@ -20,9 +20,11 @@ fn check(world: &World, pose: &str, own_counter: &str) {
     let mut studio = Studio::new(640, 360);
     let [(coarse, few), (_, many), (direct, _)] = [&[][..], &[System::Lod], DIRECT].map(|off| {
         let (switches, background) = (Switches::all_but(off), Vec3::new(1.0, 0.0, 1.0));
-        let look =
-            ozone_engine::render::Look { prefers_whole_chunks: Some(false), ..ozone_engine::render::Look::period() };
-        let picture = studio.shoot_with(world, camera(pose), |view, _| View { switches, background, look, ..view });
+        let settings = ozone_engine::render::RenderSettings {
+            prefers_whole_chunks: Some(false),
+            ..ozone_engine::render::RenderSettings::period()
+        };
+        let picture = studio.shoot_with(world, camera(pose), |view, _| View { switches, background, settings, ..view });
         assert_eq!(counter(own_counter) > 0, off.is_empty());
         (picture, counter("draw.triangles"))
     });

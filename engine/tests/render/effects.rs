@@ -5,7 +5,7 @@ use image::RgbImage;
 use ozone_engine::{
     diagnostics::{Switches, System},
     geometry::Placement,
-    render::{Look, Sprite, SpriteShape, View},
+    render::{RenderSettings, Sprite, SpriteShape, View},
     world::{Light, Prop, World, WorldSource},
 };
 use ozone_tests::{difference, read_image};
@@ -22,8 +22,8 @@ levelinfo 0 8 5 0 10 50 0 GameData/Tex/Base/water.png
 const AHEAD: &str = "0,0,2.5,90,-3";
 
 impl Studio {
-    fn looking(&mut self, world: &World, look: Look, seconds: f64) -> RgbImage {
-        self.shoot_with(world, camera(AHEAD), |view, _| View { look, seconds, ..view })
+    fn looking(&mut self, world: &World, settings: RenderSettings, seconds: f64) -> RgbImage {
+        self.shoot_with(world, camera(AHEAD), |view, _| View { settings, seconds, ..view })
     }
 }
 
@@ -31,26 +31,30 @@ fn yard(text: &str) -> World {
     World::from_text(&format!("{YARD}{text}")).unwrap()
 }
 
-/// `OZONE_BLESS=1` writes the references anew. Look at them before committing.
+/// `OZONE_BLESS=1` writes the references anew. RenderSettings at them before committing.
 #[test]
 fn each_effect_matches_its_reference_picture() {
-    let (full, mut studio) = (Look::default(), Studio::new(240, 135));
-    let bare = studio.looking(&yard(""), Look::period(), 0.0);
+    let (full, mut studio) = (RenderSettings::default(), Studio::new(240, 135));
+    let bare = studio.looking(&yard(""), RenderSettings::period(), 0.0);
     let glowing = "add sph 7 2 3 0.8 flags=16384 glow=1,0.5,0.1 glowScale=2.5";
-    for (name, text, look) in [
+    for (name, text, settings) in [
         ("shadows", "light point 6 -5 3 255 170 90 3 16", full),
         ("bloom", glowing, full),
-        ("grading", "", Look { exposure: 1.6, saturation: 0.3, contrast: 1.2, vignette: 0.8, ..full }),
-        ("retro", "", Look { is_pixelated: true, has_dither: true, has_vertex_snap: true, ..Look::period() }),
-        ("underwater", "zone water -5 -5 0 5 5 5 1", Look::period()),
-        ("crt", "zone crt -5 -5 0 5 5 5 1", Look::period()),
-        ("flare", "light point 7 2 3 255 200 90 1 25 flare=1 corona=1", Look::period()),
-        ("fire", "ParticleEmitter fire 6 1 0 90 1.2 2.5 14 1.2 0.3 dirY=0 dirZ=1 radius=0.3", Look::period()),
+        ("grading", "", RenderSettings { exposure: 1.6, saturation: 0.3, contrast: 1.2, vignette: 0.8, ..full }),
+        (
+            "retro",
+            "",
+            RenderSettings { is_pixelated: true, has_dither: true, has_vertex_snap: true, ..RenderSettings::period() },
+        ),
+        ("underwater", "zone water -5 -5 0 5 5 5 1", RenderSettings::period()),
+        ("crt", "zone crt -5 -5 0 5 5 5 1", RenderSettings::period()),
+        ("flare", "light point 7 2 3 255 200 90 1 25 flare=1 corona=1", RenderSettings::period()),
+        ("fire", "ParticleEmitter fire 6 1 0 90 1.2 2.5 14 1.2 0.3 dirY=0 dirZ=1 radius=0.3", RenderSettings::period()),
         ("snow", "particles snow 2000 1 240 245 255 0.5 0.2", full),
-        ("portal", "add box 13 4 3 1 4 5 flags=32768\nadd box 40 -20 9 9 30 9 flags=8", Look::period()),
+        ("portal", "add box 13 4 3 1 4 5 flags=32768\nadd box 40 -20 9 9 30 9 flags=8", RenderSettings::period()),
         ("wind", "Mesh.Static GameData/Models/pine.obj 10 3 0 0 0.6 wind=1\nWindZone 0 0 -1 20 9 9 0 1 0 7", full),
     ] {
-        let picture = studio.looking(&yard(text), look, 3.0);
+        let picture = studio.looking(&yard(text), settings, 3.0);
         assert!(difference(&picture, &bare) > 0.01, "{name} changes nothing");
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/render/references/{name}.png"));
         if std::env::var_os("OZONE_BLESS").is_some() {
@@ -65,25 +69,25 @@ fn each_effect_matches_its_reference_picture() {
 #[test]
 fn what_is_off_runs_no_pass_and_has_no_target() {
     let world = yard("light point 6 -5 3 255 170 90 3 16\nParticleEmitter fire 6 1 0 2000");
-    let full = Look::default();
-    let plain = Look { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
-    for (look, off, shadows, post, particles, targets) in [
+    let full = RenderSettings::default();
+    let plain = RenderSettings { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
+    for (settings, off, shadows, post, particles, targets) in [
         (full, &[][..], true, 8, 2000, 7),
         (full, &[System::Shadows, System::Postfx, System::Particles], false, 0, 0, 0),
         (plain, &[], false, 0, 0, 0),
-        (Look { exposure: 2.0, ..plain }, &[], false, 1, 0, 1),
-        (Look { exposure: 2.0, bloom: 1.0, has_post_fx: false, ..plain }, &[], false, 0, 0, 0),
-        (Look { exposure: 2.0, ..Look::period() }, &[], false, 0, 800, 0),
+        (RenderSettings { exposure: 2.0, ..plain }, &[], false, 1, 0, 1),
+        (RenderSettings { exposure: 2.0, bloom: 1.0, has_post_fx: false, ..plain }, &[], false, 0, 0, 0),
+        (RenderSettings { exposure: 2.0, ..RenderSettings::period() }, &[], false, 0, 800, 0),
     ] {
         let mut studio = Studio::new(64, 36);
-        studio.shoot_with(&world, camera(AHEAD), |view, _| View { look, switches: Switches::all_but(off), ..view });
+        studio.shoot_with(&world, camera(AHEAD), |view, _| View { settings, switches: Switches::all_but(off), ..view });
         let found = (
             counter("draw.shadow") > 0,
             counter("draw.post"),
             counter("particle.drawn"),
             studio.renderer.target_count(),
         );
-        assert_eq!(found, (shadows, post, particles, targets), "{look:?} without {off:?}");
+        assert_eq!(found, (shadows, post, particles, targets), "{settings:?} without {off:?}");
         assert_eq!(counter("draw.effect") > 0, particles > 0);
     }
 }
@@ -91,12 +95,13 @@ fn what_is_off_runs_no_pass_and_has_no_target() {
 #[test]
 fn depth_first_and_a_rehearsal_change_no_pixel_and_after_one_no_shader_is_compiled() {
     let (world, mut studio) = (WorldSource::default().open().unwrap(), Studio::new(320, 180));
-    let (look, start) = (Look { prefers_prepass: Some(true), ..Look::default() }, camera("7,17,2,342"));
-    let rehearsed = studio.shoot_with(&world, start, |view, _| View { look, is_rehearsal: true, ..view });
-    let first = studio.shoot_with(&world, start, |view, _| View { look, ..view });
+    let (settings, start) =
+        (RenderSettings { prefers_prepass: Some(true), ..RenderSettings::default() }, camera("7,17,2,342"));
+    let rehearsed = studio.shoot_with(&world, start, |view, _| View { settings, warms_up_shaders: true, ..view });
+    let first = studio.shoot_with(&world, start, |view, _| View { settings, ..view });
     assert!(counter("draw.prepass") == 1 && rehearsed == first);
     let switches = Switches::all_but(&[System::Prepass]);
-    assert_same(&first, &studio.shoot_with(&world, start, |view, _| View { look, switches, ..view }), "without it");
+    assert_same(&first, &studio.shoot_with(&world, start, |view, _| View { settings, switches, ..view }), "without it");
     assert_eq!(counter("draw.prepass"), 0);
 
     let flashes = [Light::point(start.eye, Vec3::ONE, 90.0)];
@@ -104,7 +109,12 @@ fn depth_first_and_a_rehearsal_change_no_pixel_and_after_one_no_shader_is_compil
     let sprites = [Sprite { shape, colour: Vec4::ONE, is_additive: true, falloff: 2.0 }];
     for pose in crate::places_in(&world).into_iter().step_by(3).map(|eye| format!("{},{},{},100", eye.x, eye.y, eye.z))
     {
-        studio.shoot_with(&world, camera(&pose), |view, _| View { look, flashes: &flashes, sprites: &sprites, ..view });
+        studio.shoot_with(&world, camera(&pose), |view, _| View {
+            settings,
+            flashes: &flashes,
+            sprites: &sprites,
+            ..view
+        });
         assert_eq!(counter("uniform.lookup"), 0, "from {pose}");
     }
 }
@@ -115,16 +125,17 @@ fn past_the_pool_far_emitters_thin_out_first_and_unseen_ones_are_culled() {
         format!("ParticleEmitter dust {x} {y} 2.5 {rate} 2 0 0 0.3 0.3 {colour} {colour} 0 1\n")
     };
     let (near, mut studio) = (emitter(4.0, -2.0, 250, "255 0 0"), Studio::new(96, 54));
-    let alone = studio.looking(&World::from_text(&format!("{CLEAR_AIR}{near}")).unwrap(), Look::period(), 1.0);
+    let alone =
+        studio.looking(&World::from_text(&format!("{CLEAR_AIR}{near}")).unwrap(), RenderSettings::period(), 1.0);
     let text =
         format!("{CLEAR_AIR}{near}{}{}", emitter(90.0, 40.0, 35_000, "0 255 0"), emitter(-50.0, 0.0, 450, "0 0 255"));
     let world = World::from_text(&text).unwrap();
-    let crowded = studio.looking(&world, Look::period(), 1.0);
+    let crowded = studio.looking(&world, RenderSettings::period(), 1.0);
     assert!(counter("particle.live") == 71_400 && (795..=800).contains(&counter("particle.drawn")));
     assert!(
         crowded.pixels().zip(alone.pixels()).all(|(a, b)| a[0] == b[0]) && crowded.pixels().any(|pixel| pixel[1] > 0)
     );
-    studio.looking(&world, Look::default(), 1.0);
+    studio.looking(&world, RenderSettings::default(), 1.0);
     assert_eq!((counter("particle.drawn"), counter("draw.effect")), (70_500, 1));
 }
 

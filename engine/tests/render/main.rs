@@ -27,7 +27,7 @@ use image::RgbImage;
 use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::{Switches, System, profiler},
-    render::{Headless, Renderer, Target, View},
+    render::{Headless, RenderTarget, Renderer, View},
     world::{World, WorldSource},
 };
 
@@ -60,7 +60,7 @@ fn places_in(world: &World) -> Vec<DVec3> {
 
 struct Studio {
     renderer: Renderer,
-    target: Target,
+    target: RenderTarget,
     headless: Headless,
 }
 
@@ -68,7 +68,7 @@ impl Studio {
     fn new(width: u32, height: u32) -> Self {
         let headless = Headless::new().unwrap();
         let (renderer, target) =
-            (Renderer::new(headless.gpu()), Target::new(headless.gpu(), UVec2::new(width, height)));
+            (Renderer::new(headless.gpu()), RenderTarget::new(headless.gpu(), UVec2::new(width, height)));
         Self { renderer: renderer.unwrap(), target: target.unwrap(), headless }
     }
 

@@ -9,7 +9,7 @@ use ozone_engine::{
     diagnostics::{Switches, System},
     document::Edit,
     geometry::Placement,
-    render::{Look, View},
+    render::{RenderSettings, View},
     world::{Prop, World},
 };
 
@@ -57,7 +57,7 @@ fn path(mut random: Rng, reach: f64, length: usize) -> impl Iterator<Item = Came
 }
 
 /// Returns the sum of each counter along the paths, and the same with nothing culled but by the frustum.
-fn walk<const N: usize>(side: i32, look: Look, counters: [&str; N]) -> [[u64; N]; 2] {
+fn walk<const N: usize>(side: i32, settings: RenderSettings, counters: [&str; N]) -> [[u64; N]; 2] {
     let (world, mut studio, mut sums) = (maze(side), Studio::new(320, 180), [[0; N]; 2]);
     let model = world.assets().model("GameData/Models/pine.obj").asset;
     for mut random in seeds(3) {
@@ -70,7 +70,7 @@ fn walk<const N: usize>(side: i32, look: Look, counters: [&str; N]) -> [[u64; N]
                 studio.shoot_with(&world, camera, |view, _| View {
                     pane,
                     switches,
-                    look,
+                    settings,
                     observer,
                     background,
                     movers: &movers,
@@ -92,22 +92,24 @@ fn walk<const N: usize>(side: i32, look: Look, counters: [&str; N]) -> [[u64; N]
 
 #[test]
 fn occlusion_hides_most_of_a_maze_and_changes_no_pixel() {
-    let look = Look { prefers_whole_chunks: Some(false), has_post_fx: false, ..Look::default() };
-    let [with, without] = walk(12, look, ["brush.total", "props.drawn", "light.visible"]);
+    let settings =
+        RenderSettings { prefers_whole_chunks: Some(false), has_post_fx: false, ..RenderSettings::default() };
+    let [with, without] = walk(12, settings, ["brush.total", "props.drawn", "light.visible"]);
     assert!(with.iter().zip(without).all(|(with, without)| with * 4 < without * 3), "{with:?} of {without:?}");
 }
 
 #[test]
 fn whole_chunks_are_culled_again_only_now_and_then_and_change_no_pixel() {
-    let look = Look { prefers_whole_chunks: Some(true), prefers_prepass: Some(true), ..Look::period() };
-    let [[reused, ranges], _] = walk(12, look, ["cull.reused", "draw.ranges"]);
+    let settings =
+        RenderSettings { prefers_whole_chunks: Some(true), prefers_prepass: Some(true), ..RenderSettings::period() };
+    let [[reused, ranges], _] = walk(12, settings, ["cull.reused", "draw.ranges"]);
     assert!(reused >= 10 && ranges > 0, "{reused} {ranges}");
 }
 
 #[test]
 fn a_gpu_turns_to_occlusion_in_a_crowded_view_and_changes_no_pixel() {
-    let look = Look { prefers_whole_chunks: Some(true), ..Look::period() };
-    let [[occluded], _] = walk(50, look, ["cull.occluded"]);
+    let settings = RenderSettings { prefers_whole_chunks: Some(true), ..RenderSettings::period() };
+    let [[occluded], _] = walk(50, settings, ["cull.occluded"]);
     assert!(occluded > 0);
 }
 
@@ -115,8 +117,10 @@ fn a_gpu_turns_to_occlusion_in_a_crowded_view_and_changes_no_pixel() {
 fn what_an_edit_lays_bare_shows_at_once_to_a_camera_that_stands_still() {
     for prefers_whole_chunks in [Some(false), Some(true)] {
         let mut world = World::from_text("box 5 0 0 1 50 50\nbox 20 0 0 2 2 2 flags=2048\n").unwrap();
-        let (mut studio, look) = (Studio::new(64, 64), Look { prefers_whole_chunks, ..Look::period() });
-        let mut shoot = |world: &World| studio.shoot_with(world, camera("0,0,0,90"), |view, _| View { look, ..view });
+        let (mut studio, settings) =
+            (Studio::new(64, 64), RenderSettings { prefers_whole_chunks, ..RenderSettings::period() });
+        let mut shoot =
+            |world: &World| studio.shoot_with(world, camera("0,0,0,90"), |view, _| View { settings, ..view });
         assert!(shoot(&world) == shoot(&world) && counter("cull.reused") == 1);
         world.apply(Edit::default().remove(world.document().lines()[0].id()).clone());
         let picture = shoot(&world);
@@ -150,8 +154,10 @@ fn a_frame_on_a_known_path_allocates_nothing() {
     for prefers_whole_chunks in [Some(false), Some(true)] {
         let mut lap = || {
             for camera in &path {
-                let view =
-                    View { look: Look { prefers_whole_chunks, ..Look::default() }, ..View::new(*camera, &atmosphere) };
+                let view = View {
+                    settings: RenderSettings { prefers_whole_chunks, ..RenderSettings::default() },
+                    ..View::new(*camera, &atmosphere)
+                };
                 studio.renderer.draw(&world, &view, studio.target.canvas()).unwrap();
                 studio.headless.gpu().finish();
             }

@@ -16,7 +16,7 @@ fn pillars() -> World {
 }
 
 fn in_rings(studio: &mut Studio, world: &World, camera: Camera) -> image::RgbImage {
-    studio.shoot_with(world, camera, |view, _| View { loads_in_rings: true, ..view })
+    studio.shoot_with(world, camera, |view, _| View { streams_chunks: true, ..view })
 }
 
 fn drawn_whole(studio: &mut Studio, world: &World, camera: Camera) -> image::RgbImage {

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::System,
-    render::{Look, Renderer, View},
+    render::{RenderSettings, Renderer, View},
     world::World,
 };
 
@@ -52,8 +52,8 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
             assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Cull]), &what);
             assert_same(&fast, &studio.shoot_without(&world, camera, DIRECT), &what);
             assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Lean, System::Multidraw]), &what);
-            let look = Look { prefers_whole_chunks: Some(true), ..Look::period() };
-            assert_same(&fast, &studio.shoot_with(&world, camera, |view, _| View { look, ..view }), &what);
+            let settings = RenderSettings { prefers_whole_chunks: Some(true), ..RenderSettings::period() };
+            assert_same(&fast, &studio.shoot_with(&world, camera, |view, _| View { settings, ..view }), &what);
         }
     }
 }

@@ -7,7 +7,7 @@ use ozone_engine::{
     diagnostics::{Switches, System},
     document::Edit,
     geometry::Placement,
-    render::{Look, Renderer, View},
+    render::{RenderSettings, Renderer, View},
     world::{Prop, World, WorldSource},
 };
 
@@ -23,8 +23,9 @@ fn world(text: &str) -> World {
 
 impl Studio {
     fn shadowed(&mut self, world: &World, camera: Camera, movers: &[Prop], off: &[System]) -> RgbImage {
-        let (look, switches) = (Look { has_post_fx: false, ..Look::default() }, Switches::all_but(off));
-        self.shoot_with(world, camera, |view, _| View { look, switches, movers, ..view })
+        let (settings, switches) =
+            (RenderSettings { has_post_fx: false, ..RenderSettings::default() }, Switches::all_but(off));
+        self.shoot_with(world, camera, |view, _| View { settings, switches, movers, ..view })
     }
 
     /// The share of the picture that shadows darken.

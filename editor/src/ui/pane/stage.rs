@@ -152,13 +152,13 @@ impl Stage {
             seconds: subject.seconds,
             switches: subject.switches,
             // A flat pane is a drawing, in which weather and glare would only hide things.
-            look: if is_flat { Look { has_particles: false, ..Look::period() } } else { subject.look },
+            settings: if is_flat { Look { has_particles: false, ..Look::period() } } else { subject.look },
             pane: subject.pane,
             shading: [Shading::Lit, Shading::Unlit, Shading::Wire][*shade as usize],
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
-            sketches: &sketches,
-            loads_in_rings: self.loads_in_rings,
+            overlays: &sketches,
+            streams_chunks: self.loads_in_rings,
             ..View::new(viewport.camera, &atmosphere)
         };
         let drawn = self.renderer.draw(world, &view, target.canvas());

@@ -33,6 +33,8 @@ layout(std140) uniform Frame {
     vec4 cascade_layers;
     vec4 sun_directions[NEAR_SUNS];
     vec4 sun_colours[NEAR_SUNS];
+    vec4 clip_planes[CLIP_PLANES];
+    vec4 rain_map_top;
 };
 
 float fog_at(float range) {

@@ -6,6 +6,8 @@ layout(location = 3) in vec4 first_colour_and_size;
 layout(location = 4) in vec4 last_colour_and_size;
 layout(location = 5) in vec4 first_end_seed_and_wrap;
 
+uniform sampler2DArrayShadow rain_map;
+
 out vec2 corner;
 out vec4 colour;
 flat out float falloff;
@@ -19,6 +21,17 @@ vec4 random(uint a, uint b, uint c) {
     v += v.yzwx * v.wxyz;
     v ^= v >> 16u;
     return vec4(v & 0xFFFFu) / 65536.0;
+}
+
+// Whether nothing lies above a point. The map's first layer has what stands still, and its second what moves.
+bool is_under_open_sky(vec3 position) {
+    vec3 from_top = position - rain_map_top.xyz;
+    vec2 texel = from_top.xy / RAIN_MAP_SIZE + 0.5;
+    float depth = clamp(-from_top.z * rain_map_top.w, 0.0, 1.0);
+    float still = textureGrad(rain_map, vec4(texel, 0.0, depth), vec2(0.0), vec2(0.0));
+    float moving = textureGrad(rain_map, vec4(texel, 1.0, depth), vec2(0.0), vec2(0.0));
+    // The filter blends four texels, and all of them must be open.
+    return still * moving > 0.99;
 }
 
 void main() {
@@ -46,6 +59,9 @@ void main() {
         vec3 room = spread - abs(position);
         alpha = clamp(min(min(room.x, room.y), room.z) / 3.0, 0.0, 1.0) * min(min(age, alpha) * 8.0, 1.0);
         position += origin_and_life.xyz;
+        if (rain_map_top.w > 0.0 && !is_under_open_sky(position)) {
+            alpha = 0.0;
+        }
     } else {
         position += origin_and_life.xyz - eye;
     }
@@ -60,4 +76,5 @@ void main() {
     float half_size = float(index) < first_end_seed_and_wrap.y && alpha > 0.0 ? now.w / 2.0 : 0.0;
     position += (normalize(screen_right) * corner.x + normalize(screen_up) * corner.y) * half_size;
     gl_Position = clip_from_eye * vec4(position, 1.0);
+    clip(position);
 }

@@ -12,4 +12,5 @@ void main() {
     colour = vec4(mix(vertex_colour.rgb, fog_colour * vertex_colour.a, fog_at(length(position))), vertex_colour.a);
     falloff = vertex_falloff;
     gl_Position = clip_from_eye * vec4(position, 1.0);
+    clip(position);
 }

@@ -66,6 +66,9 @@ void main() {
 #endif
     point -= eye;
     gl_Position = clip_from_eye * vec4(point, 1.0);
+#if BLENDED
+    clip(point);
+#endif
     if (snap_grid.x > 0.0 && gl_Position.w > 0.5) {
         gl_Position.xy = round(gl_Position.xy / gl_Position.w * snap_grid) / snap_grid * gl_Position.w;
     }

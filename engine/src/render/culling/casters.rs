@@ -1,0 +1,150 @@
+//! Lists the brushes and terrain that are drawn into a depth map.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use crate::{
+    camera::Frustum,
+    render::{
+        resources::{materials::Materials, runs::BatchRun},
+        scene::{
+            GpuScene,
+            mesh::{FaceRole, Fan, MeshPiece, PieceKind},
+        },
+        view::View,
+    },
+    world::Pass,
+};
+
+/// Which things a depth map shows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Casters {
+    Nothing,
+    Still,
+    Moving,
+    /// The still ones, and the moving ones that are worth redrawing a lamp's view for.
+    All,
+}
+
+/// What the casters stop.
+#[derive(Clone, Copy)]
+pub enum Blocked {
+    /// With the light's viewpoint.
+    Light(Vec4),
+    Rain,
+}
+
+#[derive(Clone, Copy)]
+pub struct CasterQuery {
+    pub volume: Frustum,
+    pub casters: Casters,
+    pub blocked: Blocked,
+}
+
+impl Blocked {
+    pub(super) fn by_material(self, materials: &Materials, material: u16) -> bool {
+        match self {
+            Self::Light(_) => materials.casts_shadow(material),
+            Self::Rain => materials.stops_rain(material),
+        }
+    }
+
+    fn by_face(self, materials: &Materials, piece: &MeshPiece, fan: &Fan) -> bool {
+        let key = materials.key_of_material(fan.material);
+        let is_on_the_right_side = match self {
+            // So a lamp inside its fitting, or inside a wall, still lights the room.
+            Self::Light(viewpoint) => fan.plane.dot(viewpoint) > 0.0,
+            // Ceilings count and not rooftops, so rain falls through a sky portal in a carved block. Water stops it
+            // at the surface.
+            Self::Rain => fan.plane.z < 0.0 || key.pass == Pass::Blended,
+        };
+        (is_on_the_right_side || key.is_two_sided || piece.is_sheet) && self.by_material(materials, fan.material)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MaskedTriangle {
+    batch: usize,
+    corners: [u32; 3],
+}
+
+/// What one query added to a [`CasterList`].
+#[derive(Default)]
+pub struct ListedCasters {
+    /// Of `indices`. These need positions alone.
+    pub solid: Range<usize>,
+    /// Of `masked_runs`.
+    pub masked: Range<usize>,
+}
+
+/// The triangles for all of a frame's depth maps.
+#[derive(Default)]
+pub struct CasterList {
+    pub indices: Vec<u32>,
+    pub masked_runs: Vec<BatchRun>,
+    /// Of the query being answered.
+    masked: Vec<MaskedTriangle>,
+}
+
+impl CasterList {
+    pub fn clear(&mut self) {
+        self.indices.clear();
+        self.masked_runs.clear();
+    }
+
+    pub fn add(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery) -> ListedCasters {
+        if matches!(query.casters, Casters::Nothing | Casters::Moving) {
+            return ListedCasters::default();
+        }
+        let first_index = self.indices.len();
+        self.add_brushes(scene, view, query);
+        for terrain in scene.terrains.stored.iter().filter(|terrain| !view.hides(Some(terrain.line))) {
+            terrain.list_within(&query.volume, &mut self.indices);
+        }
+        let solid = first_index..self.indices.len();
+
+        let first_run = self.masked_runs.len();
+        self.masked.sort_unstable();
+        for triangles in self.masked.chunk_by(|a, b| a.batch == b.batch) {
+            let start = self.indices.len();
+            self.indices.extend(triangles.iter().flat_map(|triangle| triangle.corners));
+            let range = start..self.indices.len();
+            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_lamp_lit: false, range });
+        }
+        self.masked.clear();
+        ListedCasters { solid, masked: first_run..self.masked_runs.len() }
+    }
+
+    fn add_brushes(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery) {
+        let materials = &scene.store.materials;
+        let may_see = |bounds: &_| query.volume.may_see(bounds);
+        let is_caster = |piece: &&MeshPiece| {
+            let stays_put = view.observer.is_none() || piece.is_fixed();
+            matches!(piece.kind, PieceKind::Brush | PieceKind::Section)
+                && stays_put
+                && may_see(&piece.bounds)
+                && !view.hides(piece.brush)
+        };
+        let shows_buried = view.hides_anything();
+        for chunk in scene.chunks.index.matching(may_see).map(|at| &scene.chunks.stored[at]) {
+            let groups = chunk.groups.iter().filter(|group| may_see(&group.bounds));
+            for piece in groups.flat_map(|group| group.of(&chunk.pieces)).filter(is_caster) {
+                for fan in &chunk.fans[piece.fans()] {
+                    if (shows_buried || fan.role != FaceRole::Buried) && query.blocked.by_face(materials, piece, fan) {
+                        self.add_face(materials, fan);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_face(&mut self, materials: &Materials, fan: &Fan) {
+        let batch = materials.batch_id(fan.material);
+        if materials.key(batch).pass == Pass::Masked {
+            self.masked.extend(fan.triangles().map(|corners| MaskedTriangle { batch, corners }));
+        } else {
+            fan.triangles().for_each(|triangle| self.indices.extend_from_slice(&triangle));
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Lists what a view draws, and in what order. It reads the scene, changes nothing in it, and makes no GL call.
+
+pub mod brushes;
+pub mod casters;
+mod depth_sort;
+pub mod faces;
+mod hull;
+mod lod;
+mod occlusion_buffer;
+pub mod particles;
+pub mod props;
+mod small_objects;
+mod sprites;
+pub mod terrain;
+pub mod translucent;
+pub mod visibility;
+pub mod whole_chunks;

@@ -1,0 +1,286 @@
+//! Lists the calls that draw props: one for each part of a model, for all that show it.
+
+use std::ops::Range;
+
+use glam::Vec4;
+use rustc_hash::FxHashMap;
+
+use super::{
+    casters::{CasterQuery, Casters},
+    lod::LodTolerance,
+    visibility::{Visibility, props_within},
+};
+use crate::{
+    camera::Frustum,
+    diagnostics::System,
+    gl::DrawCommand,
+    limits, profile_count,
+    render::{
+        resources::{runs::BatchRun, store::TRIANGLES_A_BOX, vertex::{Instance, ModelVertexFormat}},
+        scene::{GpuScene, props::Props},
+        strategy::FrameParams,
+        view::View,
+    },
+    world::{Pass, Prop},
+};
+
+const ROWS_A_JOINT: usize = 3;
+
+/// A part that is to be drawn.
+#[derive(Clone)]
+pub struct PartPick {
+    pub part: usize,
+    /// As a sort key.
+    depth: u32,
+    /// At its level of detail.
+    indices: Range<usize>,
+}
+
+pub struct PropCall {
+    pub run: BatchRun,
+    pub instances: Range<usize>,
+pub format: ModelVertexFormat,
+    pub is_skinned: bool,
+    pub is_held: bool,
+}
+
+/// What a list of calls is for.
+#[derive(Clone, Copy, PartialEq)]
+enum CallOutput {
+    Colour,
+    Depth,
+}
+
+/// The calls of one frame, for the view and for its depth maps.
+#[derive(Default)]
+pub struct PropList {
+    pub calls: Vec<PropCall>,
+    pub instances: Vec<Instance>,
+    /// The joints' matrices of each skinned prop that is drawn.
+    pub poses: Vec<Vec4>,
+    /// The visible parts that are left to the depth sort.
+    pub blended: Vec<PartPick>,
+    /// The parts of the list being made.
+    picked: Vec<PartPick>,
+    /// By prop, where its pose starts.
+    first_pose_rows: FxHashMap<usize, usize>,
+    most_pose_rows: usize,
+}
+
+impl PropList {
+    /// `table_texels` is what the driver allows a table.
+    pub fn new(table_texels: usize) -> Self {
+        // A shader finds its first row in a float.
+        Self { most_pose_rows: table_texels.min(1 << f32::MANTISSA_DIGITS), ..Self::default() }
+    }
+
+    pub fn clear(&mut self) {
+        self.calls.clear();
+        self.instances.clear();
+        self.poses.clear();
+        self.blended.clear();
+        self.first_pose_rows.clear();
+    }
+
+    /// Lists what is held, and then the movers and the props that may be seen. Returns their calls.
+    pub fn list_visible(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility) -> Range<usize> {
+        let props = &scene.props;
+        let view = frame.view;
+        let first = self.calls.len();
+        for at in props.held() {
+            self.pick_visible(scene, view, at, 0, 0.0);
+        }
+        self.make_calls(scene, frame, CallOutput::Colour);
+
+        let tolerance = LodTolerance::new(frame);
+        let movers = props.movers().filter(|at| visibility.may_see_mesh(&props.bounds(*at)));
+        let mut drawn = 0;
+        for at in movers.chain(visibility.props.iter().copied()) {
+            let bounds = props.bounds(at);
+            self.pick_visible(scene, view, at, view.near_to_far(&bounds), tolerance.within(view, &bounds));
+            drawn += 1;
+        }
+        let is_coarse = |pick: &&PartPick| pick.indices != props.parts[pick.part].run.range;
+        profile_count!("lod.parts", self.picked.iter().chain(&self.blended).filter(is_coarse).count());
+        self.make_calls(scene, frame, CallOutput::Colour);
+        profile_count!("props.drawn", drawn);
+        profile_count!("props.culled", props.movers().end - drawn);
+        profile_count!("props.total", props.movers().end);
+        first..self.calls.len()
+    }
+
+    /// `error` is what goes unseen, in the world's units.
+    fn pick_visible(&mut self, scene: &GpuScene, view: &View, at: usize, depth: u32, error: f32) {
+        let placed = &scene.props.placed[at];
+        let error = error / placed.prop.scale() as f32;
+        for (part, stored) in placed.parts.clone().zip(&scene.props.model(at).parts) {
+            let pick = PartPick { part, depth, indices: stored.coarsest_within(error).clone() };
+            match scene.store.materials.key(scene.props.parts[part].run.batch).pass {
+                Pass::Blended => self.blended.push(pick),
+                pass if view.shows_pass(pass) => self.picked.push(pick),
+                _ => {}
+            }
+        }
+    }
+
+    /// Lists one of `blended` in its turn. It may join the last call, if that is `first_call` or a later one.
+    pub fn list_blended(&mut self, scene: &GpuScene, frame: &FrameParams, blended: usize, first_call: usize) {
+        self.add_instance(scene, frame, self.blended[blended].clone(), first_call, CallOutput::Colour);
+    }
+
+    /// Returns their calls.
+    pub fn list_casters(&mut self, scene: &GpuScene, frame: &FrameParams, query: &CasterQuery) -> Range<usize> {
+        /// A smaller model is cheaper to draw whole, along with the others like it.
+        const FEW_BOXES: usize = 8;
+        let props = &scene.props;
+        let volume = &query.volume;
+        let first = self.calls.len();
+        let groups = props.groups.iter().filter(|group| volume.may_see(&group.bounds.with_cull_margin()));
+        let movers = props.movers().filter(|at| volume.may_see(&props.bounds(*at).with_cull_margin()));
+        for at in groups.flat_map(|group| props_within(props, group, frame, Some(volume))).chain(movers) {
+            let placed = &props.placed[at];
+            let is_wanted = match query.casters {
+                Casters::Nothing => false,
+                Casters::Still => !props.is_moving(at),
+                Casters::Moving => props.is_moving(at),
+                Casters::All => !props.is_moving(at) || is_worth_a_lamps_redraw(&placed.prop, frame.view),
+            };
+            if !is_wanted {
+                continue;
+            }
+            for (part, stored) in placed.parts.clone().zip(&props.model(at).parts) {
+                if !query.blocked.by_material(&scene.store.materials, props.parts[part].material) {
+                    continue;
+                }
+                let is_large = stored.boxes.len() > FEW_BOXES && !props.is_skinned(at);
+                if is_large && !volume.holds(&placed.prop.bounds().corners()) {
+                    self.list_boxes_within(props, part, volume);
+                } else {
+                    self.picked.push(PartPick { part, depth: 0, indices: stored.indices.clone() });
+                }
+            }
+        }
+        self.make_calls(scene, frame, CallOutput::Depth);
+        first..self.calls.len()
+    }
+
+    /// Makes calls for those runs of a large part's triangles that a volume may hold.
+    fn list_boxes_within(&mut self, props: &Props, at: usize, volume: &Frustum) {
+        const INDICES_A_BOX: usize = 3 * TRIANGLES_A_BOX;
+        let part = &props.parts[at];
+        let prop = &props.placed[part.prop].prop;
+        let instances = self.instances.len()..self.instances.len() + 1;
+        self.instances.push(part.instance);
+        for (bounds, start) in props.stored_part(at).boxes.iter().zip(part.run.range.clone().step_by(INDICES_A_BOX)) {
+            if !volume.may_see(&prop.bounds_of(*bounds)) {
+                continue;
+            }
+            let end = (start + INDICES_A_BOX).min(part.run.range.end);
+            match self.calls.last_mut() {
+                Some(call) if call.instances == instances && call.run.range.end == start => call.run.range.end = end,
+                _ => self.calls.push(PropCall {
+                    run: BatchRun { range: start..end, ..part.run },
+                    instances: instances.clone(),
+                    format: part.format,
+is_skinned: false,
+                    is_held: false,
+                }),
+            }
+        }
+    }
+
+    /// Turns what is picked into calls.
+    fn make_calls(&mut self, scene: &GpuScene, frame: &FrameParams, output: CallOutput) {
+        let mut picked = std::mem::take(&mut self.picked);
+        picked.sort_unstable_by_key(|pick| {
+            let part = &scene.props.parts[pick.part];
+            (part.run.batch, scene.props.is_skinned(part.prop), pick.indices.start, pick.depth, pick.part)
+        });
+        let first_call = self.calls.len();
+        for pick in picked.drain(..) {
+            self.add_instance(scene, frame, pick, first_call, output);
+        }
+        self.picked = picked;
+    }
+
+    fn add_instance(
+        &mut self,
+        scene: &GpuScene,
+        frame: &FrameParams,
+        pick: PartPick,
+        first_call: usize,
+        output: CallOutput,
+    ) {
+        let props = &scene.props;
+        let part = &props.parts[pick.part];
+        let is_skinned = props.is_skinned(part.prop);
+        let mut instance = part.instance;
+        if is_skinned {
+            let Some(first_row) = self.pose(props, frame.view, part.prop) else { return };
+            instance.height_and_pose[1] = first_row as f32;
+        }
+        self.instances.push(instance);
+        let end = self.instances.len();
+
+        let is_lamp_lit = output == CallOutput::Colour
+            && (part.run.is_lamp_lit || scene.lights.forces_lamp_loop(frame, &props.bounds(part.prop)));
+        let is_held = props.held().contains(&part.prop);
+        let may_join = frame.strategy.shares_calls || output == CallOutput::Depth;
+        let is_like = |call: &PropCall| {
+            call.run.range == pick.indices && call.run.batch == part.run.batch && call.is_held == is_held
+        };
+        match self.calls[first_call..].last_mut() {
+            Some(call) if may_join && is_like(call) => {
+                call.instances.end = end;
+                call.run.is_lamp_lit |= is_lamp_lit;
+            }
+            _ => self.calls.push(PropCall {
+                run: BatchRun { batch: part.run.batch, is_lamp_lit, range: pick.indices },
+                instances: end - 1..end,
+format: part.format,
+                is_skinned,
+                is_held,
+            }),
+        }
+    }
+
+    /// The first row of a skinned prop's joints, or `None` if the table is full.
+    fn pose(&mut self, props: &Props, view: &View, at: usize) -> Option<usize> {
+        if let Some(known) = self.first_pose_rows.get(&at) {
+            return Some(*known);
+        }
+        let first_row = self.poses.len();
+        // OpenGL promises a table of only 65,536 texels, and a shader would read nonsense past its end.
+        if first_row + ROWS_A_JOINT * limits::JOINTS > self.most_pose_rows {
+            return None;
+        }
+        let lattice = props.model(at).lattice;
+        let seconds = view.switches.on(System::Skinning).then_some(view.seconds);
+        self.poses.extend(props.placed[at].prop.pose(seconds).flat_map(|joint| lattice.joint_rows(joint)));
+        self.first_pose_rows.insert(at, first_row);
+        Some(first_row)
+    }
+
+    /// One for each call.
+    pub fn commands(&self) -> impl Iterator<Item = DrawCommand> {
+        self.calls.iter().map(|call| DrawCommand::instanced(&call.run.range, &call.instances))
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.calls.iter().map(|call| call.run.range.len() / 3 * call.instances.len()).sum()
+    }
+}
+
+/// The props whose shadows change from frame to frame.
+pub fn moving_props<'a>(props: &'a Props, view: &View) -> impl Iterator<Item = &'a Prop> + use<'a> {
+    let animated = if view.switches.on(System::Props) { &props.animated[..] } else { &[] };
+    animated.iter().copied().chain(props.movers()).map(|at| &props.placed[at].prop)
+}
+
+/// A moving thing redraws a lamp's view in every frame, which a pickup's shadow or a far one does not repay.
+pub fn is_worth_a_lamps_redraw(prop: &Prop, view: &View) -> bool {
+    const SMALLEST: f64 = 1.5;
+    const FARTHEST: f64 = 24.0;
+    prop.model().bounds().size().max_element() * prop.scale() >= SMALLEST
+        && prop.bounds().distance_squared(view.camera.eye) <= FARTHEST * FARTHEST
+}

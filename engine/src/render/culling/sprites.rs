@@ -1,0 +1,106 @@
+//! Turns the view's sprites and the lights' haloes into quads, and keeps those that may be seen.
+
+use glam::{DVec3, Vec4};
+
+use super::visibility::Visibility;
+use crate::{
+    camera::Camera,
+    diagnostics::System,
+    geometry::Aabb,
+    render::{
+        resources::vertex::SpriteVertex,
+        sprite::{Sprite, SpriteShape},
+        strategy::FrameParams,
+        view::View,
+    },
+    world::{Light, LightShape},
+};
+
+/// How far a mark lies off its surface.
+const MARK_LIFT: f64 = 0.005;
+
+/// It draws no pixel, and has the sprites' shader compiled.
+const WARM_UP_SPRITE: Sprite = Sprite {
+    shape: SpriteShape::Billboard { centre: DVec3::ZERO, size: 0.0 },
+    colour: Vec4::ZERO,
+    is_additive: true,
+    falloff: 0.0,
+};
+
+pub struct SpriteQuad {
+    pub centre: DVec3,
+    /// In the order of a triangle strip.
+    pub vertices: [SpriteVertex; 4],
+}
+
+pub fn visible_sprites(lights: &[Light], frame: &FrameParams, visibility: &Visibility, quads: &mut Vec<SpriteQuad>) {
+    let view = frame.view;
+    let lights = if view.shows(System::Fx) && view.shows(System::Lights) { lights } else { &[] };
+    let haloes = lights.iter().flat_map(|light| haloes(light, view));
+    quads.clear();
+    for sprite in view.sprites.iter().copied().chain(haloes).chain(frame.is_warm_up.then_some(WARM_UP_SPRITE)) {
+        let quad = SpriteQuad::new(&sprite, &view.camera);
+        if frame.is_warm_up || visibility.may_see_mesh(&Aabb::of(quad.outline())) {
+            quads.push(quad);
+        }
+    }
+}
+
+/// A light's flare and its corona, if it has them.
+fn haloes(light: &Light, view: &View) -> impl Iterator<Item = Sprite> + use<> {
+    const SIZE_PER_RADIUS: f64 = 0.08;
+    const SMALLEST: f64 = 0.8;
+    const LARGEST: f64 = 8.0;
+    const CORONA_GROWTH: f64 = 2.5;
+    const SUN_DISTANCE: f64 = 900.0;
+    const SUN_GROWTH: f64 = 160.0;
+    const FALLOFF: f32 = 2.5;
+    // The alphas are out of 255.
+    const CORONA_ALPHA: f32 = 70.0;
+    const FLARE_ALPHA: f32 = 120.0;
+    const FLARE_ALPHA_PER_INTENSITY: f32 = 20.0;
+    let halo = |growth: f64, alpha: f32| {
+        let size = (SIZE_PER_RADIUS * light.radius.unwrap_or(0.0)).clamp(SMALLEST, LARGEST) * growth;
+        let shape = if light.shape == LightShape::Directional {
+            let centre = view.camera.eye + light.toward_sun() * SUN_DISTANCE;
+            SpriteShape::Billboard { centre, size: size * SUN_GROWTH }
+        } else {
+            // Brought forward, so that the fitting around the light does not cut it in half.
+            let toward_eye = (view.camera.eye - light.position).clamp_length_max(size) / 2.0;
+            SpriteShape::Billboard { centre: light.position + toward_eye, size }
+        };
+        let colour = (light.colour_at(view.seconds) / light.intensity.max(1e-6)).extend(alpha.min(255.0) / 255.0);
+        Sprite { shape, colour, is_additive: true, falloff: FALLOFF }
+    };
+    let flare = light.has_flare.then(|| halo(1.0, FLARE_ALPHA + FLARE_ALPHA_PER_INTENSITY * light.intensity));
+    let corona = light.has_corona.then(|| halo(CORONA_GROWTH, CORONA_ALPHA));
+    flare.into_iter().chain(corona)
+}
+
+impl SpriteQuad {
+    fn new(sprite: &Sprite, camera: &Camera) -> Self {
+        let axes = camera.axes;
+        let (centre, across, up) = match sprite.shape {
+            SpriteShape::Billboard { centre, size } => (centre, axes.x_axis * size / 2.0, axes.y_axis * size / 2.0),
+            SpriteShape::Streak { from, to, width } => {
+                let side = (to - from).cross(from - camera.eye).normalize_or(axes.x_axis);
+                (from.midpoint(to), side * width / 2.0, (to - from) / 2.0)
+            }
+            SpriteShape::Mark { centre, normal, size } => {
+                let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
+                (centre + normal * MARK_LIFT, across * size / 2.0, up * size / 2.0)
+            }
+            SpriteShape::Sheet { centre, across, up } => (centre, across, up),
+        };
+        let alpha = sprite.colour.w;
+        let colour = (sprite.colour.truncate() * alpha).extend(if sprite.is_additive { 0.0 } else { alpha });
+        let vertex =
+            |offset: DVec3| SpriteVertex { colour, position: (centre + offset).as_vec3(), falloff: sprite.falloff };
+        Self { centre, vertices: [-across - up, across - up, up - across, across + up].map(vertex) }
+    }
+
+    /// Its corners, once round.
+    pub fn outline(&self) -> [DVec3; 4] {
+        [0, 1, 3, 2].map(|corner| self.vertices[corner].position.as_dvec3())
+    }
+}

@@ -1,0 +1,300 @@
+//! Finds the pieces and props that a view may see, from near to far.
+//!
+//! Occlusion needs no depth buffer and no compile step. Things are visited in order of their nearest depth, and a
+//! visible opaque brush covers its pixels only once the visit has passed its farthest. So whatever lies wholly under
+//! covered pixels is behind them.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use either::Either;
+
+use super::{lod::LodTolerance, occlusion_buffer::OcclusionBuffer, small_objects::SmallObjectFilter};
+use crate::{
+    camera::Frustum,
+    diagnostics::System,
+    geometry::Aabb,
+    profile_scope,
+    render::{
+        scene::{
+            GpuScene,
+            groups::CullGroup,
+            mesh::{EDGE_ON_MARGIN, MeshPiece, Occluder, PieceKind},
+            props::Props,
+            stored_chunk::StoredChunk,
+        },
+        strategy::FrameParams,
+        view::{View, sort_key},
+    },
+};
+
+/// What props, terrain and sprites are grown by before they are tested, for the driver's rounding.
+const ROUNDING_MARGIN: f64 = 0.1;
+
+/// Which pieces are sought.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PieceQuery {
+    All,
+    /// All, unless there are more than this many.
+    AtMost(usize),
+    /// Those with faces that their chunk's static indices lack.
+    Dynamic,
+}
+
+/// A piece, by its chunk's place in the scene and its own in the chunk.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PieceRef {
+    pub chunk: u32,
+    pub piece: u32,
+}
+
+impl PieceRef {
+    pub fn resolve(self, scene: &GpuScene) -> (&StoredChunk, &MeshPiece) {
+        let chunk = &scene.chunks.stored[self.chunk as usize];
+        (chunk, &chunk.pieces[self.piece as usize])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VisiblePiece {
+    /// As a sort key.
+    far_depth: u32,
+    pub place: PieceRef,
+}
+
+#[derive(Clone, Copy)]
+enum CullNode {
+    PieceGroup {
+        chunk: u32,
+        group: u32,
+    },
+    Piece(PieceRef),
+    /// A visible piece that the visit has passed, and that now covers its pixels.
+    Occluder(PieceRef),
+    PropGroup(u32),
+    Prop(u32),
+}
+
+/// Gives the nearest node first.
+#[derive(Default)]
+struct NodeQueue {
+    /// A depth's sort key in the high half, and a place in `nodes` in the low half.
+    order: BinaryHeap<Reverse<u64>>,
+    nodes: Vec<CullNode>,
+}
+
+impl NodeQueue {
+    fn clear(&mut self) {
+        self.order.clear();
+        self.nodes.clear();
+    }
+
+    fn push(&mut self, depth: u32, node: CullNode) {
+        self.order.push(Reverse(u64::from(depth) << 32 | self.nodes.len() as u64));
+        self.nodes.push(node);
+    }
+
+    fn pop(&mut self) -> Option<CullNode> {
+        self.order.pop().map(|Reverse(key)| self.nodes[key as u32 as usize])
+    }
+}
+
+#[derive(Default)]
+pub struct Visibility {
+    /// By their farthest depth. Floors and walls end far away, so they come after what stands in front of them, and
+    /// fewer pixels are shaded twice.
+    pub pieces: Vec<VisiblePiece>,
+    /// The world's own, near to far.
+    pub props: Vec<usize>,
+    /// How many groups, pieces and props were found hidden.
+    pub occluded: usize,
+    /// How many of the pieces have fewer slices than their brush.
+    pub coarse: usize,
+    frustum: Option<Frustum>,
+    occludes: bool,
+    queue: NodeQueue,
+    occlusion: OcclusionBuffer,
+}
+
+impl Visibility {
+    /// For whatever else is drawn or lights what is. It is false only for a box of which no pixel shows.
+    pub fn may_see(&self, bounds: &Aabb) -> bool {
+        self.is_in_frustum(bounds) && !(self.occludes && self.occlusion.hides_at_its_depth(bounds))
+    }
+
+    /// The same for a box that vertices lie on.
+    pub fn may_see_mesh(&self, bounds: &Aabb) -> bool {
+        self.may_see(&bounds.grown(ROUNDING_MARGIN))
+    }
+
+    pub fn is_in_frustum(&self, bounds: &Aabb) -> bool {
+        self.frustum.as_ref().is_none_or(|frustum| frustum.may_see(bounds))
+    }
+
+    /// False if it found too many, and gave up.
+    pub fn find(&mut self, scene: &GpuScene, frame: &FrameParams, query: PieceQuery) -> bool {
+        profile_scope!("ozone.cull");
+        self.start(frame, query);
+        self.queue_groups(scene, frame.view, query);
+        let mut small_objects = SmallObjectFilter::of(frame);
+        let tolerance = LodTolerance::new(frame);
+        let view = frame.view;
+        while let Some(node) = self.queue.pop() {
+            match node {
+                CullNode::PieceGroup { chunk, group } => {
+                    self.visit_piece_group(scene, view, chunk, group, query, |piece| {
+                        is_shown(piece, view)
+                            && piece.errors.contains(&tolerance.within(view, &piece.bounds))
+                            && !small_objects.as_mut().is_some_and(|filter| filter.is_repeat(piece))
+                    });
+                }
+                CullNode::Piece(place) => self.visit_piece(scene, view, place),
+                CullNode::Occluder(place) => self.draw_occluder(scene, view, place),
+                CullNode::PropGroup(group) => self.visit_prop_group(&scene.props, frame, group),
+                CullNode::Prop(at) => {
+                    if !self.hides(&scene.props.bounds(at as usize)) {
+                        self.props.push(at as usize);
+                    }
+                }
+            }
+            if query == PieceQuery::AtMost(self.pieces.len()) {
+                return false;
+            }
+        }
+        self.pieces.sort_unstable();
+        true
+    }
+
+    fn start(&mut self, frame: &FrameParams, query: PieceQuery) {
+        let camera = &frame.view.camera;
+        self.frustum = frame.strategy.culls_by_frustum.then(|| camera.frustum(frame.aspect));
+        self.occludes = frame.strategy.culls_occluded && query != PieceQuery::Dynamic;
+        if self.occludes {
+            self.occlusion.clear(camera, frame.size);
+        }
+        self.queue.clear();
+        self.pieces.clear();
+        self.props.clear();
+        self.occluded = 0;
+        self.coarse = 0;
+    }
+
+    fn queue_groups(&mut self, scene: &GpuScene, view: &View, query: PieceQuery) {
+        let frustum = self.frustum.as_ref();
+        let may_see = |bounds: &Aabb| frustum.is_none_or(|frustum| frustum.may_see(bounds));
+        for at in scene.chunks.index.matching(may_see) {
+            let chunk = &scene.chunks.stored[at];
+            for (number, group) in (0..).zip(&chunk.groups) {
+                if sought_pieces(chunk, group, query).next().is_some() && may_see(&group.bounds.with_cull_margin()) {
+                    let node = CullNode::PieceGroup { chunk: at as u32, group: number };
+                    self.queue.push(view.near_to_far(&group.bounds), node);
+                }
+            }
+        }
+        for (number, group) in (0..).zip(&scene.props.groups) {
+            if may_see(&group.bounds.with_cull_margin()) {
+                self.queue.push(view.near_to_far(&group.bounds), CullNode::PropGroup(number));
+            }
+        }
+    }
+
+    fn visit_piece_group(
+        &mut self,
+        scene: &GpuScene,
+        view: &View,
+        chunk: u32,
+        group: u32,
+        query: PieceQuery,
+        mut is_wanted: impl FnMut(&MeshPiece) -> bool,
+    ) {
+        let stored = &scene.chunks.stored[chunk as usize];
+        let group = &stored.groups[group as usize];
+        if self.hides(&group.bounds) {
+            return;
+        }
+        let is_all_in_view = self.frustum.as_ref().is_none_or(|frustum| frustum.holds(&group.bounds.corners()));
+        for at in sought_pieces(stored, group, query) {
+            let piece = &stored.pieces[at as usize];
+            if (is_all_in_view || self.is_in_frustum(&piece.bounds.with_cull_margin())) && is_wanted(piece) {
+                self.queue.push(view.near_to_far(&piece.bounds), CullNode::Piece(PieceRef { chunk, piece: at }));
+            }
+        }
+    }
+
+    fn visit_piece(&mut self, scene: &GpuScene, view: &View, place: PieceRef) {
+        let (_, piece) = place.resolve(scene);
+        if self.hides(&piece.bounds) {
+            return;
+        }
+        self.pieces.push(VisiblePiece { far_depth: sort_key(view.depths_of(&piece.bounds).end), place });
+        self.coarse += usize::from(piece.kind == PieceKind::Coarse);
+        if self.occludes && piece.cover != Occluder::None {
+            self.queue.push(sort_key(depth_past(piece, view)), CullNode::Occluder(place));
+        }
+    }
+
+    fn visit_prop_group(&mut self, props: &Props, frame: &FrameParams, group: u32) {
+        let group = &props.groups[group as usize];
+        if self.hides(&group.bounds) {
+            return;
+        }
+        for at in props_within(props, group, frame, self.frustum.as_ref()) {
+            self.queue.push(frame.view.near_to_far(&props.bounds(at)), CullNode::Prop(at as u32));
+        }
+    }
+
+    fn hides(&mut self, bounds: &Aabb) -> bool {
+        let is_hidden = self.occludes && self.occlusion.hides(bounds);
+        self.occluded += usize::from(is_hidden);
+        is_hidden
+    }
+
+    fn draw_occluder(&mut self, scene: &GpuScene, view: &View, place: PieceRef) {
+        let (chunk, piece) = place.resolve(scene);
+        let depth = depth_past(piece, view) as f32;
+        let Occluder::Fans(start) = piece.cover else { return self.occlusion.cover_box(&piece.bounds, depth) };
+        let fans = &chunk.fans[piece.fans()];
+        let eye = view.camera.eye.extend(1.0);
+        for fan in fans.iter().filter(|fan| fan.plane.as_dvec4().dot(eye) > f64::from(EDGE_ON_MARGIN)) {
+            let points = &chunk.outlines[(start + fan.first - fans[0].first) as usize..][..fan.count as usize];
+            self.occlusion.cover(points[fan.rim_start()..].iter().map(|point| point.as_dvec3()), depth);
+        }
+    }
+}
+
+/// The places of a group's props that the view shows, and that a volume may hold.
+pub fn props_within(
+    props: &Props,
+    group: &CullGroup,
+    frame: &FrameParams,
+    volume: Option<&Frustum>,
+) -> impl Iterator<Item = usize> {
+    let members = if frame.view.switches.on(System::Props) { group.of(&props.members) } else { &[] };
+    members.iter().copied().filter(move |at| {
+        let placed = &props.placed[*at];
+        let is_dropped = frame.view.hides(placed.line) || frame.strategy.drops_repeated_props && placed.is_repeat;
+        !is_dropped && volume.is_none_or(|volume| volume.may_see(&placed.prop.bounds().with_cull_margin()))
+    })
+}
+
+/// A little beyond the piece, for what the depth buffer cannot tell apart.
+fn depth_past(piece: &MeshPiece, view: &View) -> f64 {
+    const RELATIVE_MARGIN: f64 = 1.002;
+    const MARGIN: f64 = 0.01;
+    view.depths_of(&piece.bounds).end.max(0.0) * RELATIVE_MARGIN + MARGIN
+}
+
+fn sought_pieces(chunk: &StoredChunk, group: &CullGroup, query: PieceQuery) -> impl Iterator<Item = u32> {
+    let all = group.members.clone();
+    if query != PieceQuery::Dynamic {
+        return Either::Left(all);
+    }
+    let [start, end] = [all.start, all.end].map(|end| chunk.dynamic_pieces.partition_point(|place| *place < end));
+    Either::Right(chunk.dynamic_pieces[start..end].iter().copied())
+}
+
+/// In the game a moving brush is drawn as a prop, and a quantum brush only while nobody looks at it.
+fn is_shown(piece: &MeshPiece, view: &View) -> bool {
+    let is_left_out =
+        view.observer.is_some_and(|cone| piece.is_mover || piece.is_quantum && cone.may_see(&piece.bounds));
+    !view.hides(piece.brush) && !is_left_out
+}

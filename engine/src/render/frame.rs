@@ -1,0 +1,224 @@
+//! One frame: every list is made, then all are uploaded, then the passes draw them in order.
+
+use std::ops::Range;
+
+use super::{
+    culling::{
+        faces::FaceFilter,
+        props::PropList,
+        terrain::TerrainList,
+        translucent::{TranslucentList, TranslucentSources},
+    },
+    error::RenderError,
+    pane::PaneState,
+    passes::{
+        brushes::BrushPass,
+        depth_maps::{DepthMapPass, DepthPlanner},
+        encoder::DrawEncoder,
+        light_table::LightTable,
+        overlays::OverlayPass,
+        props::{PropBuffers, PropOutput, PropPass},
+        terrain::TerrainPass,
+        translucent::TranslucentPass,
+        view_uniforms::view_uniforms,
+        warm_up,
+    },
+    resources::uniforms::UniformBlocks,
+    scene::GpuScene,
+    strategy::{FrameParams, Strategy},
+    view::View,
+};
+use crate::{
+    gl::{Canvas, DrawCommand, DrawList, GlError, Gpu},
+    profile_count, profile_scope,
+    world::{Emitter, Pass, World},
+};
+
+/// What is to be drawn, and how.
+pub struct FrameRequest<'a> {
+    pub world: &'a World,
+    pub view: &'a View<'a>,
+    pub canvas: Canvas,
+    pub strategy: Strategy,
+    pub filter: FaceFilter,
+}
+
+/// The lists and buffers that each frame fills afresh. All panes share them.
+pub struct FrameRenderer {
+    encoder: DrawEncoder,
+    uniforms: UniformBlocks,
+    light_table: LightTable,
+    /// The multi-draws of props, and then of terrain.
+    commands: Vec<DrawCommand>,
+    command_list: DrawList,
+    depth_maps: DepthMapPass,
+    props: PropList,
+    /// Of the prop list's calls, those that the view draws and that are not blended.
+    solid_props: Range<usize>,
+    prop_buffers: PropBuffers,
+    terrain: TerrainList,
+    terrain_pass: TerrainPass,
+    translucent: TranslucentList,
+    translucent_pass: TranslucentPass,
+    overlays: OverlayPass,
+    /// A world that is streamed is shown first, and its shaders are warmed up over the frames that follow.
+    is_warm_up_pending: bool,
+}
+
+impl FrameRenderer {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        Ok(Self {
+            encoder: DrawEncoder::new(gpu)?,
+            uniforms: UniformBlocks::new(gpu)?,
+            light_table: LightTable::new(gpu)?,
+            commands: Vec::new(),
+            command_list: DrawList::new(gpu)?,
+            depth_maps: DepthMapPass::new(gpu)?,
+            props: PropList::new(gpu.capacity().table_texels),
+            solid_props: 0..0,
+            prop_buffers: PropBuffers::new(gpu)?,
+            terrain: TerrainList::default(),
+            terrain_pass: TerrainPass::new(gpu)?,
+            translucent: TranslucentList::default(),
+            translucent_pass: TranslucentPass::new(gpu)?,
+            overlays: OverlayPass::default(),
+            is_warm_up_pending: false,
+        })
+    }
+
+    pub fn draw(
+        &mut self,
+        scene: &mut GpuScene,
+        pane: &mut PaneState,
+        request: &FrameRequest,
+    ) -> Result<(), RenderError> {
+        let FrameRequest { world, view, canvas, strategy, filter } = *request;
+        let gpu = self.encoder.gpu.clone();
+        let was_pending = self.is_warm_up_pending;
+        let is_warm_up = was_pending || view.warms_up_shaders && !scene.is_loading();
+        self.is_warm_up_pending |= view.warms_up_shaders;
+        if is_warm_up {
+            warm_up::add_model_materials(&mut scene.store)?;
+        }
+        scene.props.set_movers(view, &mut scene.store, &scene.lights)?;
+
+        self.uniforms.begin(view_uniforms(view, canvas.aspect()));
+        let target = pane.post.prepare(&gpu, world, view, canvas, is_warm_up, self.uniforms.view())?;
+        gpu.clear(target, view.background);
+        if strategy.flushes_early {
+            gpu.flush();
+        }
+        let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
+        let emitters = &world.scenery().emitters;
+
+        self.props.clear();
+        pane.update_brushes(scene, &frame, filter)?;
+        self.plan_lighting(scene, pane, &frame, emitters)?;
+        self.list(scene, pane, &frame, emitters);
+        self.upload(scene, &frame)?;
+        self.draw_passes(scene, pane, &frame, target)?;
+        if is_warm_up {
+            self.is_warm_up_pending = !warm_up::run(&mut self.encoder, scene, was_pending)?;
+        }
+        Ok(pane.post.resolve(&mut self.encoder, canvas, is_warm_up)?)
+    }
+
+    /// Plans the depth maps, and fills the light table.
+    fn plan_lighting(
+        &mut self,
+        scene: &GpuScene,
+        pane: &mut PaneState,
+        frame: &FrameParams,
+        emitters: &[Emitter],
+    ) -> Result<(), GlError> {
+        profile_scope!("frame.lighting");
+        let gpu = &self.encoder.gpu;
+        pane.follow_hiding(scene, frame.view);
+        self.depth_maps.clear();
+        let mut planner = DepthPlanner {
+            scene,
+            frame,
+            uniforms: &mut self.uniforms,
+            props: &mut self.props,
+            pass: &mut self.depth_maps,
+        };
+        pane.plan_rain_map(gpu, &mut planner, emitters)?;
+        let visibility = &pane.brushes.visibility;
+        let shadows = pane.shadows.plan(gpu, &mut planner, visibility)?;
+        let features = self.light_table.update(&scene.lights, frame, shadows, self.uniforms.view());
+        profile_count!("light.total", scene.lights.all().len());
+        profile_count!("light.visible", scene.lights.count_visible(|reach| visibility.may_see(reach)));
+        self.encoder.begin_frame(frame, features)
+    }
+
+    /// Lists what the view draws besides its opaque brushes.
+    fn list(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams, emitters: &[Emitter]) {
+        let visibility = &pane.brushes.visibility;
+        self.solid_props = self.props.list_visible(scene, frame, visibility);
+        self.terrain.list(scene, frame, visibility);
+        let faces = pane.brushes.faces.blended();
+        self.translucent.list(scene, frame, TranslucentSources { faces, props: &mut self.props, emitters, visibility });
+    }
+
+    fn upload(&mut self, scene: &mut GpuScene, frame: &FrameParams) -> Result<(), RenderError> {
+        self.commands.clear();
+        if frame.strategy.multi_draws_props {
+            self.commands.extend(self.props.commands());
+        }
+        self.terrain_pass.add_commands(&self.terrain, &mut self.commands);
+        self.command_list.write(&self.commands)?;
+        scene.store.materials.upload()?;
+        self.light_table.upload()?;
+        self.prop_buffers.upload(&self.props)?;
+        self.depth_maps.upload()?;
+        self.translucent_pass.upload(&self.translucent, &mut self.uniforms)?;
+        Ok(self.uniforms.upload()?)
+    }
+
+    /// A new pass takes its place here.
+    fn draw_passes(
+        &mut self,
+        scene: &GpuScene,
+        pane: &mut PaneState,
+        frame: &FrameParams,
+        target: Canvas,
+    ) -> Result<(), GlError> {
+        let encoder = &mut self.encoder;
+        let store = &scene.store;
+        let commands = frame.strategy.multi_draws_props.then_some(&self.command_list);
+        let mut props = PropPass { store, list: &self.props, buffers: &mut self.prop_buffers, commands };
+        for (unit, map) in pane.depth_maps() {
+            self.depth_maps.draw(encoder, unit, map, &mut props, &self.uniforms)?;
+        }
+
+        self.uniforms.bind_view();
+        self.light_table.bind();
+        scene.lights.bind_grid();
+        encoder.gpu.draw_into(target);
+        let brushes = BrushPass::new(store, frame, &pane.brushes, &mut pane.brush_buffers);
+        let mut draw_props =
+            |encoder: &mut DrawEncoder, pass| props.draw(encoder, self.solid_props.clone(), PropOutput::Colour(pass));
+        {
+            profile_scope!("world.geometry");
+            brushes.draw(encoder, Pass::Portal)?;
+            draw_props(encoder, Pass::Portal)?;
+            brushes.draw_prepass(encoder)?;
+            brushes.draw(encoder, Pass::Opaque)?;
+            brushes.draw(encoder, Pass::Masked)?;
+        }
+        {
+            profile_scope!("world.entities");
+            self.terrain_pass.draw(encoder, store, &self.terrain, &self.command_list)?;
+            draw_props(encoder, Pass::Opaque)?;
+            draw_props(encoder, Pass::Masked)?;
+        }
+        brushes.draw(encoder, Pass::Backdrop)?;
+        draw_props(encoder, Pass::Backdrop)?;
+        {
+            profile_scope!("world.skyPass");
+            encoder.draw_sky()?;
+        }
+        self.translucent_pass.draw(encoder, scene, &self.translucent, &mut props, &self.uniforms)?;
+        self.overlays.draw(encoder, frame.view.overlays)
+    }
+}

@@ -1,0 +1,147 @@
+//! Draws the brush faces of one pane, but for the blended ones.
+
+use super::encoder::{DrawEncoder, DrawInput, VertexSource};
+use crate::{
+    gl::{DrawList, DrawPurpose, GlError, Gpu, GpuBuffer, StreamBuffer, VertexArray},
+    profile_scope,
+    render::{
+        culling::brushes::VisibleBrushes,
+        resources::{runs::BatchRun, store::GpuStore, vertex::Vertex},
+        strategy::{FrameParams, Prepass},
+        view::Shading,
+    },
+    world::Pass,
+};
+
+/// A software rasteriser sets up triangles on this thread and fills them on others. The first indices of a long
+/// run are the nearest, and hold enough pixels to keep those busy meanwhile.
+const HEAD_START: usize = 3 * 1200;
+const LONG_RUN: usize = 5 * HEAD_START;
+
+/// Two ways to read the vertex arena through one buffer of indices.
+pub struct ArenaArrays {
+    pub whole: VertexArray,
+    pub positions: VertexArray,
+}
+
+impl ArenaArrays {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        Ok(Self { whole: VertexArray::new(gpu)?, positions: VertexArray::new(gpu)? })
+    }
+
+    pub fn attach(&mut self, store: &GpuStore, indices: &GpuBuffer) {
+        store.vertices.attach::<Vertex>(&mut self.whole).index(indices);
+        store.vertices.attach_positions::<Vertex>(&mut self.positions).index(indices);
+    }
+}
+
+/// A pane's lists of brushes, on the GPU.
+pub struct BrushBuffers {
+    pub face_indices: StreamBuffer,
+    pub chunk_commands: DrawList,
+    face_arrays: ArenaArrays,
+    chunk_arrays: ArenaArrays,
+}
+
+impl BrushBuffers {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        Ok(Self {
+            face_indices: StreamBuffer::new(gpu, None)?,
+            chunk_commands: DrawList::new(gpu)?,
+            face_arrays: ArenaArrays::new(gpu)?,
+            chunk_arrays: ArenaArrays::new(gpu)?,
+        })
+    }
+}
+
+/// Runs, and what they are drawn from.
+struct RunSet<'a> {
+    runs: &'a [BatchRun],
+    /// Where those of plain opaque faces end.
+    plain_end: usize,
+    list: Option<&'a DrawList>,
+    arrays: &'a ArenaArrays,
+}
+
+impl RunSet<'_> {
+    fn is_plain(&self, run: &BatchRun) -> bool {
+        run.range.end <= self.plain_end
+    }
+}
+
+pub struct BrushPass<'a> {
+    store: &'a GpuStore,
+    frame: &'a FrameParams<'a>,
+    whole_chunks: Option<RunSet<'a>>,
+    faces: RunSet<'a>,
+    has_prepass: bool,
+}
+
+impl<'a> BrushPass<'a> {
+    pub fn new(
+        store: &'a GpuStore,
+        frame: &'a FrameParams,
+        visible: &'a VisibleBrushes,
+        buffers: &'a mut BrushBuffers,
+    ) -> Self {
+        buffers.face_arrays.attach(store, buffers.face_indices.buffer());
+        buffers.chunk_arrays.attach(store, store.indices.buffer());
+        let commands = &visible.whole_chunks.commands;
+        let whole_chunks = visible.draws_whole_chunks.then_some(RunSet {
+            runs: &commands.runs,
+            plain_end: commands.plain_items,
+            list: Some(&buffers.chunk_commands),
+            arrays: &buffers.chunk_arrays,
+        });
+        let indices = &visible.faces.indices;
+        let faces =
+            RunSet { runs: &indices.runs, plain_end: indices.plain_items, list: None, arrays: &buffers.face_arrays };
+        let is_lamp_lit = |set: &RunSet| set.runs.iter().any(|run| run.is_lamp_lit && set.is_plain(run));
+        let has_prepass = match frame.strategy.prepass {
+            Prepass::Never => false,
+            Prepass::UnderLamps => whole_chunks.iter().chain([&faces]).any(is_lamp_lit),
+            Prepass::Always => true,
+        };
+        Self { store, frame, whole_chunks, faces, has_prepass }
+    }
+
+    fn sets(&self) -> impl Iterator<Item = &RunSet<'a>> {
+        self.whole_chunks.iter().chain([&self.faces])
+    }
+
+    /// Draws the depth of the plain opaque faces, if that pays.
+    pub fn draw_prepass(&self, encoder: &mut DrawEncoder) -> Result<(), GlError> {
+        for set in self.sets().filter(|set| self.has_prepass && set.plain_end > 0) {
+            let input = DrawInput { vertices: &set.arrays.positions, source: VertexSource::Brushes, list: set.list };
+            encoder.draw_depth(input, 0..set.plain_end, DrawPurpose::Prepass)?;
+        }
+        Ok(())
+    }
+
+    pub fn draw(&self, encoder: &mut DrawEncoder, pass: Pass) -> Result<(), GlError> {
+        profile_scope!("ozone.draw");
+        for set in self.sets() {
+            for run in set.runs.iter().filter(|run| self.store.materials.key(run.batch).pass == pass) {
+                self.draw_run(encoder, set, run.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_run(&self, encoder: &mut DrawEncoder, set: &RunSet, mut run: BatchRun) -> Result<(), GlError> {
+        let view = self.frame.view;
+        let is_prepassed = self.has_prepass && set.is_plain(&run);
+        let source = if is_prepassed { VertexSource::PrepassedBrushes } else { VertexSource::Brushes };
+        let input = DrawInput { vertices: &set.arrays.whole, source, list: set.list };
+        // A chunk's static indices know nothing of flashes.
+        run.is_lamp_lit |= set.list.is_some() && !view.flashes.is_empty();
+        let is_long = set.list.is_none() && view.shading != Shading::Wire && run.range.len() > LONG_RUN;
+        if is_long && self.frame.strategy.flushes_early {
+            let head = BatchRun { range: run.range.start..run.range.start + HEAD_START, ..run };
+            encoder.draw_surfaces(&self.store.materials, input, &head)?;
+            encoder.gpu.flush();
+            run.range.start = head.range.end;
+        }
+        encoder.draw_surfaces(&self.store.materials, input, &run)
+    }
+}

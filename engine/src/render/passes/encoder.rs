@@ -1,0 +1,227 @@
+//! Issues draw calls, with the program and the state that each needs in this frame.
+
+use std::ops::Range;
+
+use crate::{
+    diagnostics::System,
+    gl::{Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Topology, VertexArray},
+    profile_count,
+    render::{
+        resources::{
+            features::Features,
+            materials::Materials,
+            programs::{Programs, ShaderKey, ShaderKind},
+            runs::BatchRun,
+            sky::SkyTexture,
+        },
+        strategy::FrameParams,
+        view::Shading,
+    },
+    world::Pass,
+};
+
+/// What a frame's lights ask of the surface shaders.
+#[derive(Clone, Copy, Default)]
+pub struct LightFeatures {
+    pub everywhere: Features,
+    pub near_lamps: Features,
+    /// How many suns a shader unrolls.
+    pub suns: usize,
+}
+
+/// Where a run's vertices come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum VertexSource {
+    Brushes,
+    /// Their depth is drawn already.
+    PrepassedBrushes,
+    Terrain,
+    Model {
+        instances: usize,
+        is_skinned: bool,
+        is_held: bool,
+    },
+}
+
+impl VertexSource {
+    fn features(self) -> Features {
+        match self {
+            Self::Brushes | Self::PrepassedBrushes => Features::empty(),
+            Self::Terrain => Features::FACETED,
+            Self::Model { is_skinned: false, .. } => Features::INSTANCED,
+            Self::Model { is_skinned: true, .. } => Features::INSTANCED | Features::SKINNED,
+        }
+    }
+}
+
+/// What runs are drawn from.
+#[derive(Clone, Copy)]
+pub struct DrawInput<'a> {
+    pub vertices: &'a VertexArray,
+    pub source: VertexSource,
+    /// With a list, a run's range is of its commands.
+    pub list: Option<&'a DrawList>,
+}
+
+impl<'a> DrawInput<'a> {
+    fn range(&self, range: Range<usize>) -> DrawRange<'a> {
+        let instances = if let VertexSource::Model { instances, .. } = self.source { instances } else { 1 };
+        DrawRange::new(self.list, range).instanced(instances)
+    }
+}
+
+pub struct DrawEncoder {
+    pub gpu: Gpu,
+    programs: Programs,
+    no_vertices: VertexArray,
+    sky: Option<SkyTexture>,
+    is_sky_shown: bool,
+    lighting: LightFeatures,
+    uses_lean_shaders: bool,
+}
+
+impl DrawEncoder {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        Ok(Self {
+            gpu: gpu.clone(),
+            programs: Programs::default(),
+            no_vertices: VertexArray::new(gpu)?,
+            sky: None,
+            is_sky_shown: false,
+            lighting: LightFeatures::default(),
+            uses_lean_shaders: true,
+        })
+    }
+
+    pub fn program_count(&self) -> usize {
+        self.programs.count()
+    }
+
+    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: LightFeatures) -> Result<(), GlError> {
+        let view = frame.view;
+        self.lighting = match view.shading {
+            Shading::Lit if view.switches.on(System::Lights) => lighting,
+            Shading::Lit => LightFeatures::default(),
+            Shading::Unlit => LightFeatures { everywhere: Features::UNLIT, ..LightFeatures::default() },
+            Shading::Wire => LightFeatures { everywhere: Features::WIRE, ..LightFeatures::default() },
+        };
+        self.uses_lean_shaders = frame.strategy.uses_lean_shaders;
+        self.lighting.everywhere.set(Features::FLAGGED, !self.uses_lean_shaders);
+        let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
+        self.is_sky_shown = images.is_some();
+        if let Some(images) = images
+            && !self.sky.as_ref().is_some_and(|sky| sky.is_of(images))
+        {
+            self.sky = Some(SkyTexture::new(&self.gpu, images)?);
+        }
+        Ok(())
+    }
+
+    pub fn draw(&mut self, shader: ShaderKey, call: DrawCall) -> Result<(), GlError> {
+        self.gpu.draw(self.programs.get(&self.gpu, shader)?, call);
+        Ok(())
+    }
+
+    /// Draws a run as its materials, the lights and the view's shading ask.
+    pub fn draw_surfaces(&mut self, materials: &Materials, input: DrawInput, run: &BatchRun) -> Result<(), GlError> {
+        let key = materials.key(run.batch);
+        let is_lean = self.uses_lean_shaders && !run.is_lamp_lit;
+        profile_count!("draw.lean", usize::from(is_lean));
+        let near_lamps = if is_lean { Features::empty() } else { self.lighting.near_lamps };
+        let of_source = input.source.features();
+        let features = key.features | of_source | self.lighting.everywhere | near_lamps;
+        let mut state = key.state();
+        let mut topology = Topology::Triangles;
+        match input.source {
+            VertexSource::PrepassedBrushes => state.depth = Depth::Test,
+            VertexSource::Model { is_held: true, .. } => state.depth = Depth::InFront,
+            _ => {}
+        }
+        materials.bind(run.batch);
+
+        let shader = if features.contains(Features::WIRE) {
+            state = DrawState { is_wire: true, is_two_sided: true, ..DrawState::SOLID };
+            if input.source == VertexSource::Brushes {
+                topology = Topology::Lines;
+            }
+            ShaderKey::new(ShaderKind::Surface(0), Features::WIRE | of_source)
+        } else if key.pass == Pass::Portal && !features.contains(Features::UNLIT) {
+            // Without a sky a portal shows the background, which is still there because portals are drawn first.
+            state.blend = if self.bind_sky() { Blend::Replace } else { Blend::Keep };
+            ShaderKey::new(ShaderKind::Portal, of_source)
+        } else {
+            ShaderKey::new(ShaderKind::Surface(self.lighting.suns), features)
+        };
+        let range = input.range(run.range.clone());
+        self.draw(shader, DrawCall { state, vertices: input.vertices, topology, range, purpose: DrawPurpose::World })
+    }
+
+    /// Draws depth from positions alone.
+    pub fn draw_depth(&mut self, input: DrawInput, range: Range<usize>, purpose: DrawPurpose) -> Result<(), GlError> {
+        self.draw_depth_with(Features::DEPTH_ONLY, input, range, purpose)
+    }
+
+    /// Draws into a depth map what is left around the holes in a run's images.
+    pub fn draw_masked_depth(
+        &mut self,
+        materials: &Materials,
+        input: DrawInput,
+        run: &BatchRun,
+    ) -> Result<(), GlError> {
+        materials.bind(run.batch);
+        let features = Features::FLAGGED | Features::MASKED | (materials.key(run.batch).features & Features::VERTEX_COLOURS);
+self.draw_depth_with(features, input, run.range.clone(), DrawPurpose::Shadow)
+    }
+
+    fn draw_depth_with(
+        &mut self,
+        features: Features,
+        input: DrawInput,
+        range: Range<usize>,
+        purpose: DrawPurpose,
+    ) -> Result<(), GlError> {
+        let shader = ShaderKey::new(ShaderKind::Depth, features | input.source.features());
+        let state = DrawState { blend: Blend::Keep, is_two_sided: purpose == DrawPurpose::Shadow, ..DrawState::SOLID };
+        let range = input.range(range);
+        self.draw(shader, DrawCall { state, vertices: input.vertices, topology: Topology::Triangles, range, purpose })
+    }
+
+    /// Runs a post effect over the whole canvas.
+    pub fn draw_post_effect(&mut self, shader: ShaderKey, blend: Blend) -> Result<(), GlError> {
+        self.draw_full_screen(shader, Depth::Ignore, blend, DrawPurpose::Post)
+    }
+
+    /// Fills what nothing else has covered.
+    pub fn draw_sky(&mut self) -> Result<(), GlError> {
+        if !self.bind_sky() {
+            return Ok(());
+        }
+        let shader = ShaderKey::new(ShaderKind::Sky, Features::empty());
+        self.draw_full_screen(shader, Depth::Test, Blend::Replace, DrawPurpose::World)
+    }
+
+    fn draw_full_screen(
+        &mut self,
+        shader: ShaderKey,
+        depth: Depth,
+        blend: Blend,
+        purpose: DrawPurpose,
+    ) -> Result<(), GlError> {
+        let call = DrawCall {
+            state: DrawState { depth, blend, is_two_sided: true, ..DrawState::SOLID },
+            vertices: &self.no_vertices,
+            topology: Topology::Triangles,
+            range: DrawRange::single(0..3),
+            purpose,
+        };
+        self.gpu.draw(self.programs.get(&self.gpu, shader)?, call);
+        Ok(())
+    }
+
+    /// Says whether there is one.
+    fn bind_sky(&self) -> bool {
+        let Some(sky) = self.sky.as_ref().filter(|_| self.is_sky_shown) else { return false };
+        sky.bind();
+        true
+    }
+}

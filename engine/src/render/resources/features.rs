@@ -1,0 +1,68 @@
+//! What a shader can be specialised for, and the textures that it can read.
+
+bitflags::bitflags! {
+    /// Each is a macro in the shaders, 0 or 1.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Features: u32 {
+        const INSTANCED = 1 << 0;
+        const SKINNED = 1 << 1;
+        /// The material has more than an image and a tint.
+        const FLAGGED = 1 << 2;
+        const MASKED = 1 << 3;
+        const BLENDED = 1 << 4;
+        /// Point or spot lights reach it.
+        const LAMPS = 1 << 5;
+        const SPOTS = 1 << 6;
+        /// There are more suns than the uniform block holds.
+        const MORE_SUNS = 1 << 7;
+        const SUN_SHADOWS = 1 << 8;
+        const LAMP_SHADOWS = 1 << 9;
+        /// Shaded by each triangle's own normal.
+        const FACETED = 1 << 10;
+        const UNLIT = 1 << 11;
+        const WIRE = 1 << 12;
+        /// It reads positions alone.
+        const DEPTH_ONLY = 1 << 13;
+        /// A particle has an image.
+        const TEXTURED = 1 << 14;
+        /// The first level of bloom, which picks what is bright.
+        const BRIGHT = 1 << 15;
+        const BLOOM = 1 << 16;
+        /// Under water or in a CRT zone.
+        const WARPED = 1 << 17;
+        const DITHER = 1 << 18;
+        const VERTEX_COLOURS = 1 << 19;
+        /// A model's part emits light, through an image of its own.
+        const EMISSIVE = 1 << 20;
+    }
+}
+
+/// The texture units.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TextureUnit {
+    Images,
+    Materials,
+    Lights,
+    LightLists,
+    Poses,
+    SunShadows,
+    LampShadows,
+    Picture,
+    Glow,
+    EmissionImages,
+    RainMap,
+}
+
+/// The shaders' names for the units, in the same order.
+pub const SAMPLERS: &[&str] = &[
+    "images",
+    "materials",
+    "lights",
+    "light_lists",
+    "poses",
+    "sun_shadows",
+    "lamp_shadows",
+    "picture",
+    "glow",
+    "emission_images", "rain_map",
+];

@@ -1,0 +1,296 @@
+//! Each distinct material once, in a table that shaders index, and its image as a layer among others of its size.
+//! So a change of material needs no new draw call.
+
+use std::{borrow::Cow, sync::Arc};
+
+use glam::{UVec2, Vec4};
+use image::{Rgba, RgbaImage, imageops};
+use indexmap::{Equivalent, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{
+    features::{Features, TextureUnit},
+    shader_constants::MATERIAL_TEXELS,
+};
+use crate::{
+    assets::{Image, ModelPart, VertexColours, Wrap},
+    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, GpuTexture, StreamBuffer, TableFormat, WrapMode},
+    render::error::RenderError,
+    stamp::Stamp,
+    world::{Flags, Material, Pass},
+};
+
+pub const SHADER_FLAGS: Flags = Flags::UNLIT.union(Flags::FAKE_LIT).union(Flags::FAKEBACKDROP).union(Flags::NO_FOG);
+
+/// The layer of a material's emission image is packed above its flags.
+pub const EMISSION_LAYER_SHIFT: usize = SHADER_FLAGS.bits().count_ones() as usize;
+
+/// The flags that shaders read, in few enough bits to pass through a float.
+pub fn packed_flags(flags: Flags) -> u32 {
+    SHADER_FLAGS.iter().enumerate().map(|(bit, flag)| u32::from(flags.contains(flag)) << bit).sum()
+}
+
+/// Materials with equal keys are drawn together. It needs no GL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BatchKey {
+    pub pass: Pass,
+    pub image_size: [u32; 2],
+    pub is_two_sided: bool,
+    pub(in crate::render) features: Features,
+}
+
+impl BatchKey {
+    /// `None` for a material that is not drawn.
+    pub fn of(material: &Material) -> Option<Self> {
+        let (pass, is_two_sided) = (material.pass()?, material.flags.contains(Flags::TWO_SIDED));
+        let is_plain = pass == Pass::Opaque
+            && !is_two_sided
+            && !material.flags.intersects(SHADER_FLAGS)
+            && material.glow.max_element() == 0.0
+            && material.pan.abs().max_element() == 0.0;
+        let mut features = Features::empty();
+        features.set(Features::FLAGGED, !is_plain);
+        features.set(Features::MASKED, material.cutoff > 0.0);
+        features.set(Features::BLENDED, pass == Pass::Blended);
+        let image_size = material.image.as_ref().map_or([1, 1], |image| image.pixels().dimensions().into());
+        Some(Self { pass, image_size, is_two_sided, features })
+    }
+
+    pub(in crate::render) fn state(&self) -> DrawState {
+        let (depth, blend) = match self.pass {
+            Pass::Opaque | Pass::Masked | Pass::Portal => (Depth::Solid, Blend::Replace),
+            Pass::Backdrop => (Depth::Behind, Blend::Replace),
+            Pass::Blended => (Depth::Test, Blend::Alpha),
+        };
+        let is_decal = !matches!(self.pass, Pass::Opaque | Pass::Backdrop);
+        let is_clipped = self.pass == Pass::Blended;
+        DrawState { depth, blend, is_two_sided: self.is_two_sided, is_decal, is_wire: false, is_clipped }
+    }
+}
+
+/// What an image takes on the GPU, mipmaps included.
+pub fn texture_bytes(image: &Image) -> usize {
+    image.pixels().len() * 4 / 3
+}
+
+/// A key and the arrays that hold its images.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Batch {
+    pub key: BatchKey,
+    array: usize,
+    emission_array: Option<usize>,
+}
+
+/// An image, or plain white, and how it wraps along U and V.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ImageKey {
+    stamp: Option<Stamp>,
+    wrap: [Wrap; 2],
+}
+
+#[derive(Clone, Copy)]
+struct ImageSlot {
+    array: usize,
+    layer: usize,
+}
+
+/// What a part of a model can have that a brush's face cannot.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ModelOptions {
+    wrap: [Wrap; 2],
+    has_vertex_colours: bool,
+    /// The colour of the emission is the material's glow.
+    emission: Option<ImageKey>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct MaterialKey(Material, ModelOptions);
+
+/// Finds a [`MaterialKey`] without cloning its material.
+#[derive(Hash)]
+struct BorrowedMaterialKey<'a>(&'a Material, ModelOptions);
+
+impl Equivalent<MaterialKey> for BorrowedMaterialKey<'_> {
+    fn equivalent(&self, key: &MaterialKey) -> bool {
+        *self.0 == key.0 && self.1 == key.1
+    }
+}
+
+struct ImageArray {
+    size: [u32; 2],
+    wrap: [Wrap; 2],
+    layers: Vec<Option<Arc<Image>>>,
+    /// `None` until it is uploaded with all its layers.
+    texture: Option<GpuTexture>,
+}
+
+pub struct Materials {
+    gpu: Gpu,
+    filter: Filter,
+    materials: IndexSet<MaterialKey, FxBuildHasher>,
+    /// By material.
+    batch_ids: Vec<usize>,
+    batches: IndexSet<Batch, FxBuildHasher>,
+    rows: Vec<Vec4>,
+    /// How many of the rows the GPU has.
+    uploaded: usize,
+    table: StreamBuffer,
+    arrays: Vec<ImageArray>,
+    places: FxHashMap<ImageKey, ImageSlot>,
+}
+
+impl Materials {
+    pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
+        Ok(Self {
+            gpu: gpu.clone(),
+            filter,
+            materials: IndexSet::default(),
+            batch_ids: Vec::new(),
+            batches: IndexSet::default(),
+            rows: Vec::new(),
+            uploaded: 0,
+            table: StreamBuffer::new(gpu, Some(TableFormat::FourFloats))?,
+            arrays: Vec::new(),
+            places: FxHashMap::default(),
+        })
+    }
+
+    /// The material's place in the table. It must be one that is drawn.
+    pub fn id(&mut self, material: &Material) -> Result<u16, RenderError> {
+        self.find_or_add(material, ModelOptions::default(), None)
+    }
+
+    /// The same for the material that a prop gives one of its model's parts.
+    pub fn id_of_part(&mut self, material: &Material, part: &ModelPart) -> Result<u16, RenderError> {
+        let emission_image = part.emission.as_ref().and_then(|emission| emission.image.as_ref());
+        let stamp = emission_image.map(|image| image.stamp());
+        let options = ModelOptions {
+            wrap: part.wrap,
+            has_vertex_colours: part.vertex_colours != VertexColours::None,
+            emission: part.emission.as_ref().map(|emission| ImageKey { stamp, wrap: emission.wrap }),
+        };
+        self.find_or_add(material, options, emission_image)
+    }
+
+    fn find_or_add(
+        &mut self,
+        material: &Material,
+        options: ModelOptions,
+        emission_image: Option<&Arc<Image>>,
+    ) -> Result<u16, RenderError> {
+        if let Some(id) = self.materials.get_index_of(&BorrowedMaterialKey(material, options)) {
+            return Ok(id as u16);
+        }
+        let limit = (self.gpu.capacity().table_texels / MATERIAL_TEXELS).min(usize::from(u16::MAX));
+        if self.materials.len() == limit {
+            return Err(RenderError::TooManyMaterials(limit));
+        }
+        let mut key = BatchKey::of(material).expect("faces that are not drawn are not meshed");
+        key.features.set(Features::VERTEX_COLOURS, options.has_vertex_colours);
+        let ImageSlot { array, layer } = self.place(material.image.as_ref(), options.wrap);
+        let emission = options.emission.map(|emission| self.place(emission_image, emission.wrap));
+        if emission.is_some() {
+            key.features |= Features::EMISSIVE | Features::FLAGGED;
+        }
+        let emission_bits = emission.map_or(0, |slot| slot.layer << EMISSION_LAYER_SHIFT) as u32;
+        let mut flags = material.flags;
+        flags.set(Flags::NO_FOG, flags.intersects(Flags::NO_FOG | Flags::ALPHABLEND));
+        self.rows.extend::<[_; MATERIAL_TEXELS]>([
+            material.tint.extend(layer as f32),
+            material.glow.extend((packed_flags(flags) | emission_bits) as f32),
+            Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
+        ]);
+        let batch = Batch { key, array, emission_array: emission.map(|slot| slot.array) };
+        self.batch_ids.push(self.batches.insert_full(batch).0);
+        Ok(self.materials.insert_full(MaterialKey(material.clone(), options)).0 as u16)
+    }
+
+    pub fn batch_id(&self, material: u16) -> usize {
+        self.batch_ids[usize::from(material)]
+    }
+
+    /// What is see-through, or shines by itself as a flame or a sky does, casts none.
+    pub fn casts_shadow(&self, material: u16) -> bool {
+        let MaterialKey(material, _) = &self.materials[usize::from(material)];
+        matches!(material.pass(), Some(Pass::Opaque | Pass::Masked))
+            && !material.flags.intersects(Flags::UNLIT | Flags::GLOW)
+    }
+
+    /// What can be seen stops rain, unless it stands for the sky.
+    pub fn stops_rain(&self, material: u16) -> bool {
+        !matches!(self.key_of_material(material).pass, Pass::Portal | Pass::Backdrop)
+    }
+
+    pub fn batch_count(&self) -> usize {
+        self.batches.len()
+    }
+
+    pub fn key(&self, batch: usize) -> &BatchKey {
+        &self.batches[batch].key
+    }
+
+    pub fn key_of_material(&self, material: u16) -> &BatchKey {
+        self.key(self.batch_id(material))
+    }
+
+    /// Sends what is new to the GPU.
+    pub fn upload(&mut self) -> Result<(), GlError> {
+        if std::mem::replace(&mut self.uploaded, self.rows.len()) != self.rows.len() {
+            self.table.write(&self.rows)?;
+        }
+        for array in self.arrays.iter_mut().filter(|array| array.texture.is_none()) {
+            let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
+            let size = UVec2::from(array.size).min(UVec2::splat(self.gpu.capacity().texture_side));
+            let layers = array.layers.iter().map(|image| image.as_ref().map_or(&white, |image| image.pixels()));
+            let layers: Vec<_> = layers.map(|pixels| resized(pixels, size)).collect();
+            let layers: Vec<_> = layers.iter().map(Cow::as_ref).collect();
+            array.texture =
+                Some(GpuTexture::array(&self.gpu, &layers, Some(self.filter))?.wrapped(array.wrap.map(wrap_mode)));
+        }
+        Ok(())
+    }
+
+    pub fn bind(&self, batch: usize) {
+        self.table.bind_as_table(TextureUnit::Materials as usize);
+        if let Some(images) = &self.arrays[self.batches[batch].array].texture {
+            images.bind(TextureUnit::Images as usize);
+        }
+        if let Some(images) = self.batches[batch].emission_array.and_then(|array| self.arrays[array].texture.as_ref()) {
+            images.bind(TextureUnit::EmissionImages as usize);
+        }
+    }
+
+    fn place(&mut self, image: Option<&Arc<Image>>, wrap: [Wrap; 2]) -> ImageSlot {
+        // Adding a layer uploads its whole array again, and drivers limit a texture's bytes.
+        const ARRAY_BYTES: usize = 256 << 20;
+        let size: [u32; 2] = image.map_or([1, 1], |image| image.pixels().dimensions().into());
+        let most_layers =
+            (ARRAY_BYTES / (4 * size[0] as usize * size[1] as usize)).clamp(1, self.gpu.capacity().array_layers);
+        *self.places.entry(ImageKey { stamp: image.map(|image| image.stamp()), wrap }).or_insert_with(|| {
+            let has_room =
+                |array: &ImageArray| array.size == size && array.wrap == wrap && array.layers.len() < most_layers;
+            let at = self.arrays.iter().position(has_room).unwrap_or_else(|| {
+                self.arrays.push(ImageArray { size, wrap, layers: Vec::new(), texture: None });
+                self.arrays.len() - 1
+            });
+            self.arrays[at].layers.push(image.cloned());
+            self.arrays[at].texture = None;
+            ImageSlot { array: at, layer: self.arrays[at].layers.len() - 1 }
+        })
+    }
+}
+
+fn wrap_mode(wrap: Wrap) -> WrapMode {
+    match wrap {
+        Wrap::Repeat => WrapMode::Repeat,
+        Wrap::Clamp => WrapMode::ClampToEdge,
+        Wrap::Mirror => WrapMode::MirroredRepeat,
+    }
+}
+
+pub fn resized(pixels: &RgbaImage, size: UVec2) -> Cow<'_, RgbaImage> {
+    if pixels.dimensions() == size.into() {
+        return Cow::Borrowed(pixels);
+    }
+    Cow::Owned(imageops::resize(pixels, size.x, size.y, imageops::FilterType::Triangle))
+}

@@ -1,0 +1,13 @@
+//! What the GPU stores, whatever the world: vertex formats, arenas, materials, uniforms and shader programs.
+
+pub mod arena;
+pub mod features;
+pub mod materials;
+pub mod programs;
+pub mod quads;
+pub mod runs;
+pub mod shader_constants;
+pub mod sky;
+pub mod store;
+pub mod uniforms;
+pub mod vertex;

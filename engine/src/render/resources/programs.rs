@@ -1,0 +1,100 @@
+//! The shaders, specialised by what a batch needs and compiled when it is first asked for.
+
+use std::{
+    collections::hash_map::Entry,
+    fmt::{Debug, Write},
+};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    features::{Features, SAMPLERS},
+    materials, shader_constants,
+};
+use crate::gl::{GlError, Gpu, Program};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShaderKind {
+    /// With how many suns it unrolls.
+    Surface(usize),
+    Depth,
+    Portal,
+    Sky,
+    Particle,
+    Sprite,
+    Overlay,
+    Bloom,
+    Resolve,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ShaderKey {
+    kind: ShaderKind,
+    features: Features,
+}
+
+macro_rules! source {
+    ($($file:literal),+) => { concat!($(include_str!(concat!("../shaders/", $file))),+) };
+}
+
+#[derive(Default)]
+pub struct Programs(FxHashMap<ShaderKey, Program>);
+
+impl Programs {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn get(&mut self, gpu: &Gpu, shader: ShaderKey) -> Result<&Program, GlError> {
+        match self.0.entry(shader) {
+            Entry::Occupied(known) => Ok(known.into_mut()),
+            Entry::Vacant(new) => Ok(new.insert(shader.compile(gpu)?)),
+        }
+    }
+}
+
+impl ShaderKey {
+    pub fn new(kind: ShaderKind, features: Features) -> Self {
+        Self { kind, features }
+    }
+
+    fn compile(self, gpu: &Gpu) -> Result<Program, GlError> {
+        let is_blended = self.features.contains(Features::BLENDED);
+        let lit_surface = source!("shadows.glsl", "lighting.glsl", "surface.frag");
+        let (vertex, fragment) = match self.kind {
+            ShaderKind::Surface(_) if is_blended => (source!("clip.glsl", "surface.vert"), lit_surface),
+            ShaderKind::Surface(_) => (source!("surface.vert"), lit_surface),
+            ShaderKind::Depth => (source!("surface.vert"), source!("depth.frag")),
+            ShaderKind::Portal => (source!("surface.vert"), source!("sky.frag")),
+            ShaderKind::Sky => (source!("screen.vert"), source!("sky.frag")),
+            ShaderKind::Particle => (source!("clip.glsl", "particle.vert"), source!("sprite.frag")),
+            ShaderKind::Sprite => (source!("clip.glsl", "sprite.vert"), source!("sprite.frag")),
+            ShaderKind::Overlay => (source!("overlay.vert"), source!("overlay.frag")),
+            ShaderKind::Bloom => (source!("screen.vert"), source!("bloom.frag")),
+            ShaderKind::Resolve => (source!("screen.vert"), source!("resolve.frag")),
+        };
+        let header = self.header();
+        Program::new(gpu, &(header.clone() + vertex), &(header + fragment), SAMPLERS)
+    }
+
+    /// What both stages start with: the version, the macros and the uniform block.
+    fn header(self) -> String {
+        let mut header = String::from("#version 330 core\n");
+        let mut define = |name: &str, value: &dyn Debug| _ = writeln!(header, "#define {name} {value:?}");
+        define("SUNS", &if let ShaderKind::Surface(suns) = self.kind { suns } else { 0 });
+        for (name, value) in shader_constants::INTEGERS {
+            define(name, value);
+        }
+        for (name, value) in shader_constants::FLOATS {
+            define(name, value);
+        }
+        for (name, feature) in Features::all().iter_names() {
+            define(name, &u8::from(self.features.contains(feature)));
+        }
+        define("EMISSION_LAYER_SHIFT", &materials::EMISSION_LAYER_SHIFT);
+        for (name, flag) in materials::SHADER_FLAGS.iter_names() {
+            define(&format!("FLAG_{name}"), &materials::packed_flags(flag));
+        }
+        header + source!("common.glsl")
+    }
+}

@@ -1,0 +1,67 @@
+//! Runs of triangles that one call can draw.
+
+use std::ops::Range;
+
+use super::materials::Materials;
+
+/// Indices, or a list's commands, that share a batch.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BatchRun {
+    pub batch: usize,
+    pub is_lamp_lit: bool,
+    pub range: Range<usize>,
+}
+
+/// Sorts indices or commands into two runs for each batch: without lamps, and with. Its vectors keep their room from
+/// frame to frame.
+pub struct RunBuilder<T> {
+    /// Two for each batch.
+    buckets: Vec<Vec<T>>,
+    pub items: Vec<T>,
+    /// How many of the items, from the start, are of plain opaque faces.
+    pub plain_items: usize,
+    /// In the order of drawing.
+    pub runs: Vec<BatchRun>,
+}
+
+impl<T> Default for RunBuilder<T> {
+    fn default() -> Self {
+        Self { buckets: Vec::new(), items: Vec::new(), plain_items: 0, runs: Vec::new() }
+    }
+}
+
+impl<T> RunBuilder<T> {
+    pub fn bucket(&mut self, batch: usize, is_lamp_lit: bool) -> &mut Vec<T> {
+        if self.buckets.len() < 2 * batch + 2 {
+            self.buckets.resize_with(2 * batch + 2, Vec::new);
+        }
+        &mut self.buckets[2 * batch + usize::from(is_lamp_lit)]
+    }
+
+    /// Empties the buckets into `items` and `runs`.
+    pub fn finish(&mut self, materials: &Materials) {
+        self.items.clear();
+        self.runs.clear();
+        self.drain_buckets(|batch| materials.key(batch).features.is_empty());
+        self.plain_items = self.items.len();
+        self.drain_buckets(|_| true);
+        // The dearest pixels come last, when the most of them are covered already.
+        self.runs.sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_lamp_lit, run.batch));
+    }
+
+    fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {
+        for (at, bucket) in self.buckets.iter_mut().enumerate() {
+            let batch = at / 2;
+            if !bucket.is_empty() && takes_batch(batch) {
+                let start = self.items.len();
+                self.items.append(bucket);
+                self.runs.push(BatchRun { batch, is_lamp_lit: at % 2 == 1, range: start..self.items.len() });
+            }
+        }
+    }
+}
+
+/// Where a range of items lies once all of them are stored from place `by` on.
+pub fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
+}

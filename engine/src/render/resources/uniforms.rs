@@ -1,0 +1,108 @@
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+
+use super::shader_constants::NEAR_SUNS;
+use crate::{
+    camera::Camera,
+    gl::{CLIP_PLANES, GlError, Gpu, StreamBuffer},
+};
+
+/// All that shaders know of a frame, in one upload. It mirrors the `Frame` block of `common.glsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Uniforms {
+    pub clip_from_eye: Mat4,
+    pub eye: Vec3,
+    pub seconds: f32,
+    pub ambient: Vec3,
+    pub glow_gain: f32,
+    pub fog_colour: Vec3,
+    pub fog_start: f32,
+    pub cell_offset: Vec3,
+    pub cell_scale: f32,
+    pub last_cell: Vec3,
+    /// As a power of two for each unit.
+    pub fog_density: f32,
+    pub cell_strides: Vec3,
+    pub fog_slope: f32,
+    pub screen_right: Vec3,
+    pub first_more_sun: i32,
+    pub screen_up: Vec3,
+    pub more_suns: i32,
+    pub forward: Vec3,
+    pub first_flash: i32,
+    pub snap_grid: Vec2,
+    /// How much wind waves. Shadow maps are kept, so in them it does not.
+    pub gust: f32,
+    pub bloom: f32,
+    pub exposure: f32,
+    pub saturation: f32,
+    pub contrast: f32,
+    pub vignette: f32,
+    pub canvas_size: Vec2,
+    pub underwater: f32,
+    pub crt: f32,
+    pub sun_from_eye: [Vec4; 3],
+    pub cascade_layers: Vec4,
+    pub sun_directions: [Vec4; NEAR_SUNS],
+    pub sun_colours: [Vec4; NEAR_SUNS],
+    /// A translucent draw keeps what lies in front of all of these.
+    pub clip_planes: [Vec4; CLIP_PLANES],
+    /// The top centre of the rain occlusion map, and one over its depth. That is 0 if there is none.
+    pub rain_map_top: Vec4,
+    /// Up to a multiple of 256 bytes.
+    pub padding: [Vec4; 15],
+}
+
+// A buffer holds one for each pass, and drivers want them aligned.
+const _: () = assert!(size_of::<Uniforms>().is_multiple_of(256));
+
+impl Uniforms {
+    /// For a square depth map.
+    pub fn for_depth(camera: &Camera) -> Self {
+        Self { clip_from_eye: camera.clip_from_eye(1.0).as_mat4(), eye: camera.eye.as_vec3(), ..Self::zeroed() }
+    }
+}
+
+/// A frame's uniforms: the view's, and then a block for each draw that has another camera or clip planes.
+pub struct UniformBlocks {
+    blocks: Vec<Uniforms>,
+    buffer: StreamBuffer,
+}
+
+impl UniformBlocks {
+    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        Ok(Self { blocks: Vec::new(), buffer: StreamBuffer::new(gpu, None)? })
+    }
+
+    pub fn begin(&mut self, view: Uniforms) {
+        self.blocks.clear();
+        self.blocks.push(view);
+    }
+
+    pub fn view(&mut self) -> &mut Uniforms {
+        &mut self.blocks[0]
+    }
+
+    pub fn count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Returns its place.
+    pub fn add(&mut self, block: Uniforms) -> usize {
+        self.blocks.push(block);
+        self.blocks.len() - 1
+    }
+
+    pub fn upload(&mut self) -> Result<(), GlError> {
+        self.buffer.write(&self.blocks).map(drop)
+    }
+
+    pub fn bind(&self, block: usize) {
+        self.buffer.bind_as_uniforms(block * size_of::<Uniforms>()..(block + 1) * size_of::<Uniforms>());
+    }
+
+    pub fn bind_view(&self) {
+        self.bind(0);
+    }
+}

@@ -1,0 +1,117 @@
+//! Adds brushes to a mesh, each welded to its neighbours and with its buried faces marked.
+
+use glam::DVec3;
+
+use super::{ChunkMesh, FaceRole, PieceKind, unions::MergeCandidate};
+use crate::{
+    geometry::{Aabb, Welder},
+    world::{Brush, Face, Material, Neighbourhood, Skin, World},
+};
+
+pub struct Mesher<'a> {
+    world: &'a World,
+    near: &'a Neighbourhood<'a>,
+    has_buried: bool,
+    /// Of the brush being added.
+    neighbours: Vec<&'a Brush>,
+    pub tiles: Vec<MergeCandidate<'a>>,
+    last_material: Option<(&'a Material, u16)>,
+}
+
+impl<'a> Mesher<'a> {
+    pub fn new(world: &'a World, near: &'a Neighbourhood<'a>, has_buried: bool) -> Self {
+        Self { world, near, has_buried, neighbours: Vec::new(), tiles: Vec::new(), last_material: None }
+    }
+
+    pub fn add_brush(&mut self, brush: &'a Brush, mesh: &mut ChunkMesh) {
+        const SECTION_FACES: usize = 16;
+        const SMALLEST_SPLIT: f64 = 24.0;
+        let others = self.world.brushes_touching(brush.bounds().grown(Welder::REACH));
+        self.neighbours.clear();
+        self.neighbours.extend(others.filter(|other| other.is_drawn() && other.line() != brush.line()));
+        let (skin, is_whole) = (self.near.drawn(brush), self.near.is_whole(brush));
+        let mut corners = self.corners_on(skin, brush.bounds());
+        let meets_others = !corners.is_empty();
+        let welder = (meets_others || !is_whole).then(|| {
+            corners.extend(skin.faces().iter().flat_map(|face| &face.polygon.points));
+            Welder::new(corners)
+        });
+
+        let is_split = !is_whole
+            && brush.is_sealed
+            && skin.faces().len() > 2 * SECTION_FACES
+            && brush.bounds().size().max_element() > SMALLEST_SPLIT;
+        let (first, mut bounds) = (mesh.fans.len(), Aabb::EMPTY);
+        for section in skin.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
+            let (first, mut own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
+            for face in section {
+                let (polygon, dressing) = (&face.polygon, self.world.dressing(face));
+                let Some(material) = self.material_id(&dressing.surface.material, mesh) else { continue };
+                own_bounds = own_bounds.union(&polygon.bounds());
+                let Some(role) = self.role_of(face) else { continue };
+                // Nothing shows through a crack in a buried face.
+                let welded = welder.as_ref().filter(|_| role == FaceRole::Plain).map(|welder| welder.fan(polygon));
+                mesh.add_fan(polygon, dressing, material, welded.as_ref().unwrap_or(&polygon.points), role);
+                let can_merge = brush.is_fixed() && dressing.surface.material.is_opaque() && !dressing.is_curved();
+                if let Some(points) = welded.filter(|_| meets_others && can_merge) {
+                    self.tiles.push(MergeCandidate { polygon, dressing, fan: mesh.fans.len() - 1, material, points });
+                }
+            }
+            if is_split {
+                mesh.add_piece(PieceKind::Section, brush, first, own_bounds, false);
+            }
+            bounds = bounds.union(&own_bounds);
+        }
+        mesh.add_piece(if is_split { PieceKind::SplitBrush } else { PieceKind::Brush }, brush, first, bounds, is_whole);
+        // With fewer slices, a brush that is welded to others would part from them.
+        if welder.is_none() && mesh.fans.len() > first {
+            self.add_coarser(brush, bounds, 0.0, mesh);
+        }
+    }
+
+    /// All levels of a brush have the same bounds, so they agree on which of them is drawn.
+    fn add_coarser(&mut self, finer: &Brush, bounds: Aabb, finer_error: f64, mesh: &mut ChunkMesh) {
+        let (Some((brush, error)), Some((_, material))) = (finer.coarser(), self.last_material) else { return };
+        let (first, at, error) = (mesh.fans.len(), mesh.pieces.len(), finer_error + error);
+        for face in brush.whole().faces() {
+            let (polygon, Some(role)) = (&face.polygon, self.role_of(face)) else { continue };
+            mesh.add_fan(polygon, brush.dressing(polygon.plane.normal), material, &polygon.points, role);
+        }
+        mesh.add_piece(PieceKind::Coarse, &brush, first, bounds, true);
+        if let [finer, coarse] = &mut mesh.pieces[at - 1..] {
+            (finer.errors.end, coarse.errors.start) = (error as f32, error as f32);
+            self.add_coarser(&brush, bounds, error, mesh);
+        }
+    }
+
+    /// The neighbours' corners near the skin, or none if none of them lies on one of its edges.
+    fn corners_on(&self, skin: &Skin, bounds: Aabb) -> Vec<DVec3> {
+        let (near, mut corners) = (bounds.grown(Welder::REACH), Vec::new());
+        for other in self.neighbours.iter().filter(|other| skin.has_edge_in(other.bounds().grown(Welder::REACH))) {
+            let points = self.near.drawn(other).touching(near).flat_map(|(_, face)| &face.polygon.points);
+            corners.extend(points.filter(|point| near.contains(**point)));
+        }
+        let is_on_edge = |corner: &DVec3| skin.has_edge_in(Aabb::around(*corner, DVec3::splat(Welder::REACH)));
+        if corners.iter().any(is_on_edge) { corners } else { Vec::new() }
+    }
+
+    /// `None` for a face that is left out.
+    fn role_of(&self, face: &Face) -> Option<FaceRole> {
+        if self.near.is_buried(face, &self.neighbours) {
+            self.has_buried.then_some(FaceRole::Buried)
+        } else {
+            Some(FaceRole::Plain)
+        }
+    }
+
+    /// `None` for one that is not drawn. More materials than an id can name are refused when the mesh is stored.
+    fn material_id(&mut self, material: &'a Material, mesh: &mut ChunkMesh) -> Option<u16> {
+        if !self.last_material.is_some_and(|(last, _)| std::ptr::eq(last, material)) {
+            material.pass()?;
+            let known = mesh.materials.get_index_of(material);
+            let id = known.unwrap_or_else(|| mesh.materials.insert_full(material.clone()).0);
+            self.last_material = Some((material, id as u16));
+        }
+        self.last_material.map(|(_, id)| id)
+    }
+}

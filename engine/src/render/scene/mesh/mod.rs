@@ -1,0 +1,211 @@
+//! Turns a chunk's faces into triangle fans. It needs no GL, so chunks are meshed on all cores.
+
+mod mesher;
+mod unions;
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3, Vec4};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::groups::{CullGroup, grouped};
+use crate::{
+    document::LineId,
+    geometry::{Aabb, Polygon},
+    render::resources::vertex::Vertex,
+    world::{Brush, Chunk, Dressing, Material, Neighbourhood, World},
+};
+
+/// Planes are in single precision, so an eye this near to one may be on either side of it.
+pub const EDGE_ON_MARGIN: f32 = 0.02;
+
+/// Which ways of drawing use a fan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaceRole {
+    Plain,
+    /// Inside an opaque brush, or pressed against one.
+    Buried,
+    /// A union covers it.
+    Merged,
+    /// Stands for several merged faces.
+    Union,
+}
+
+/// One face: a triangle fan about its first vertex.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fan {
+    /// The normal, and minus the offset.
+    pub plane: Vec4,
+    pub first: u32,
+    pub count: u32,
+    pub material: u16,
+    pub role: FaceRole,
+    /// It starts at its centre, and ends with its second vertex again.
+    pub is_centred: bool,
+    /// A point or spot light may reach it.
+    pub is_lamp_lit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PieceKind {
+    Brush,
+    /// A large carved brush. The batched path draws its sections instead, so that its rooms are culled one by one.
+    SplitBrush,
+    Section,
+    /// A curved brush with fewer slices.
+    Coarse,
+    Union,
+}
+
+/// How a piece hides what is behind it, if that is worth the time that finding it out takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Occluder {
+    None,
+    /// It fills its bounds.
+    Box,
+    /// With its fans, whose vertices are in `outlines` from this place on.
+    Fans(u32),
+}
+
+/// What is culled and sorted as one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MeshPiece {
+    pub kind: PieceKind,
+    /// `None` for a union.
+    pub brush: Option<LineId>,
+    pub bounds: Aabb,
+    pub is_fast: bool,
+    pub is_quantum: bool,
+    /// The game draws it as a prop, wherever it has moved to.
+    pub is_mover: bool,
+    /// A `pln`, which has no inside.
+    pub is_sheet: bool,
+    pub cover: Occluder,
+    /// It is drawn where the error that goes unseen lies in this range.
+    pub errors: Range<f32>,
+    fans: Range<u32>,
+}
+
+/// Its vertices and fans name materials by their place in `materials`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ChunkMesh {
+    pub vertices: Vec<Vertex>,
+    pub fans: Vec<Fan>,
+    pub pieces: Vec<MeshPiece>,
+    /// Only a crowded chunk has more than one.
+    pub groups: Vec<CullGroup>,
+    pub outlines: Vec<Vec3>,
+    pub materials: IndexSet<Material, FxBuildHasher>,
+}
+
+impl MeshPiece {
+    pub fn fans(&self) -> Range<usize> {
+        self.fans.start as usize..self.fans.end as usize
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        !self.is_quantum && !self.is_mover
+    }
+
+    /// Whether it is the one piece that counts as its brush.
+    pub fn is_brush(&self) -> bool {
+        !matches!(self.kind, PieceKind::Section | PieceKind::Union)
+    }
+}
+
+impl Fan {
+    /// From which of its vertices on they go once round the face.
+    pub fn rim_start(&self) -> usize {
+        if self.is_centred { 2 } else { 0 }
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let first = self.first;
+        (first + 2..first + self.count).map(move |last| [first, last - 1, last])
+    }
+
+    pub fn outline(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
+        let (start, end) =
+            (self.first + u32::from(self.is_centred), self.first + self.count - u32::from(self.is_centred));
+        (start..end).map(move |from| [from, if from + 1 == end { start } else { from + 1 }])
+    }
+}
+
+impl ChunkMesh {
+    pub fn new(world: &World, chunk: &Chunk, has_buried: bool) -> Self {
+        let (near, mut mesh) = (Neighbourhood::new(world), Self::default());
+        let mut mesher = mesher::Mesher::new(world, &near, has_buried);
+        mesh.vertices.reserve(chunk.corners());
+        chunk.brushes().filter_map(|line| world.brush(line)).for_each(|brush| mesher.add_brush(brush, &mut mesh));
+        for (like, points) in unions::unions(&mesher.tiles, &mut mesh.fans) {
+            let first = mesh.fans.len() as u32;
+            mesh.pieces.push(MeshPiece {
+                kind: PieceKind::Union,
+                brush: None,
+                bounds: Aabb::of(points.iter().copied()),
+                is_fast: true,
+                is_quantum: false,
+                is_mover: false,
+                is_sheet: false,
+                cover: Occluder::None,
+                errors: 0.0..f32::INFINITY,
+                fans: first..first + 1,
+            });
+            mesh.add_fan(like.polygon, like.dressing, like.material, &points, FaceRole::Union);
+        }
+        mesh.groups = grouped(&mut mesh.pieces, |piece| piece.bounds);
+        // Shrinking in place would leave the allocator's blocks as large as they are.
+        Self { fans: mesh.fans.to_vec(), pieces: mesh.pieces.to_vec(), outlines: mesh.outlines.to_vec(), ..mesh }
+    }
+
+    fn add_fan(&mut self, polygon: &Polygon, dressing: Dressing, material: u16, points: &[DVec3], role: FaceRole) {
+        self.fans.push(Fan {
+            plane: polygon.plane.normal.extend(-polygon.plane.offset).as_vec4(),
+            first: self.vertices.len() as u32,
+            count: points.len() as u32,
+            material,
+            role,
+            is_centred: points.len() > 2 && points.get(1) == points.last(),
+            is_lamp_lit: true,
+        });
+        let (start, mut repeats) = (self.vertices.len(), None);
+        for point in points {
+            // Whole repeats are taken off, so that far from the origin a float still has bits left for texels.
+            let uv = dressing.uv(*point);
+            let uv = uv - *repeats.get_or_insert_with(|| uv.floor());
+            self.vertices.push(match self.vertices.get(start).filter(|_| !dressing.is_curved()) {
+                Some(first) => Vertex { position: point.as_vec3(), uv: uv.as_vec2(), ..*first },
+                None => Vertex::new(*point, uv, dressing.normal(*point), material),
+            });
+        }
+    }
+
+    /// Makes a piece of the fans from `first` on, unless there are none.
+    fn add_piece(&mut self, kind: PieceKind, brush: &Brush, first: usize, bounds: Aabb, is_whole: bool) {
+        let fans = &self.fans[first..];
+        let Some(first_vertex) = fans.first().map(|fan| fan.first as usize) else { return };
+        let is_worth_it = fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64;
+        let cover = if !brush.is_sealed || !is_worth_it || kind == PieceKind::SplitBrush {
+            Occluder::None
+        } else if is_whole && brush.is_upright_box() {
+            Occluder::Box
+        } else {
+            let start = self.outlines.len() as u32;
+            self.outlines.extend(self.vertices[first_vertex..].iter().map(|vertex| vertex.position));
+            Occluder::Fans(start)
+        };
+        self.pieces.push(MeshPiece {
+            kind,
+            brush: Some(brush.line()),
+            bounds,
+            is_fast: brush.is_fast(),
+            is_quantum: brush.is_quantum(),
+            is_mover: brush.is_mover(),
+            is_sheet: !brush.shape().has_volume(),
+            cover,
+            errors: 0.0..f32::INFINITY,
+            fans: first as u32..self.fans.len() as u32,
+        });
+    }
+}

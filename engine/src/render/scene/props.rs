@@ -1,0 +1,186 @@
+//! Props and movers, each placed with its parts ready to be instanced.
+
+use std::ops::Range;
+
+use glam::DMat3;
+use rustc_hash::FxHashSet;
+
+use super::{
+    groups::{CullGroup, grouped},
+    lights::Lights,
+    models::{Models, StoredModel, StoredPart},
+};
+use crate::{
+    document::LineId,
+    geometry::Aabb,
+    render::{
+        error::RenderError,
+        resources::{runs::BatchRun, store::GpuStore, vertex::{Instance, ModelVertexFormat}},
+        view::View,
+    },
+    world::{Pass, Prop},
+};
+
+/// How fast the phase of foliage's wave changes across a model, in radians a unit.
+const SWAY_PHASE_RATE: f64 = 0.15;
+
+/// One part of one prop.
+pub struct PlacedPart {
+    /// Its prop's place.
+    pub prop: usize,
+    pub run: BatchRun,
+    pub material: u16,
+pub format: ModelVertexFormat,
+    pub instance: Instance,
+}
+
+pub struct PlacedProp {
+    pub prop: Prop,
+    pub line: Option<LineId>,
+    pub parts: Range<usize>,
+    /// An earlier prop is just the same, so this one adds no pixel.
+    pub is_repeat: bool,
+}
+
+/// Equal for props that look the same while they stand still.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Appearance {
+    first_index: usize,
+    is_animated: bool,
+    instance_bits: [u32; size_of::<Instance>() / size_of::<u32>()],
+}
+
+#[derive(Default)]
+pub struct Props {
+    models: Models,
+    /// The world's props, then this frame's movers, then what the viewer holds.
+    pub placed: Vec<PlacedProp>,
+    pub parts: Vec<PlacedPart>,
+    movers: Range<usize>,
+    /// Of the world's props, those that play a clip.
+    pub animated: Vec<usize>,
+    /// The places of the world's props, as `groups` orders them.
+    pub members: Vec<usize>,
+    pub groups: Vec<CullGroup>,
+}
+
+impl Props {
+    /// Adds to `damage` where props have come or gone.
+    pub(super) fn sync(
+        &mut self,
+        props: &[(LineId, Prop)],
+        store: &mut GpuStore,
+        lights: &Lights,
+        damage: &mut Vec<Aabb>,
+    ) -> Result<(), RenderError> {
+        let before: Vec<_> = (0..self.movers.start).map(|at| (self.appearance(at), self.bounds(at))).collect();
+        self.placed.clear();
+        self.parts.clear();
+        self.movers = 0..0;
+        if let Err(error) = props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, store, lights)) {
+            damage.extend(before.iter().map(|(_, bounds)| bounds));
+            return Err(error);
+        }
+
+        let old = FxHashSet::from_iter(before.iter().map(|(appearance, _)| *appearance));
+        let mut new = FxHashSet::default();
+        for at in 0..props.len() {
+            let appearance = self.appearance(at);
+            let is_first = new.insert(appearance);
+            self.placed[at].is_repeat = !is_first && !self.is_skinned(at) && !self.is_blended(at, store);
+            if !old.contains(&appearance) {
+                damage.push(self.bounds(at));
+            }
+        }
+        damage.extend(before.iter().filter(|(appearance, _)| !new.contains(appearance)).map(|(_, bounds)| bounds));
+        self.movers = props.len()..props.len();
+        self.animated = (0..props.len()).filter(|at| self.placed[*at].prop.is_animated()).collect();
+        self.members = (0..props.len()).collect();
+        self.groups = grouped(&mut self.members, |at| self.placed[*at].prop.bounds());
+        Ok(())
+    }
+
+    /// Replaces the last frame's movers and held props with the view's.
+    pub fn set_movers(&mut self, view: &View, store: &mut GpuStore, lights: &Lights) -> Result<(), RenderError> {
+        self.placed.truncate(self.movers.start);
+        self.parts.truncate(self.placed.last().map_or(0, |prop| prop.parts.end));
+        self.movers.end = self.movers.start + view.movers.len();
+        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, store, lights))
+    }
+
+    pub fn movers(&self) -> Range<usize> {
+        self.movers.clone()
+    }
+
+    pub fn held(&self) -> Range<usize> {
+        self.movers.end..self.placed.len()
+    }
+
+    pub fn bounds(&self, at: usize) -> Aabb {
+        self.placed[at].prop.bounds()
+    }
+
+    pub fn is_skinned(&self, at: usize) -> bool {
+        self.placed[at].prop.model().rig().is_some()
+    }
+
+    /// Whether it may differ from frame to frame.
+    pub fn is_moving(&self, at: usize) -> bool {
+        at >= self.movers.start || self.placed[at].prop.is_animated()
+    }
+
+    pub fn model(&self, at: usize) -> &StoredModel {
+        self.models.get(self.placed[at].prop.model())
+    }
+
+    pub fn stored_part(&self, part: usize) -> &StoredPart {
+        let prop = self.parts[part].prop;
+        &self.model(prop).parts[part - self.placed[prop].parts.start]
+    }
+
+    fn is_blended(&self, at: usize, store: &GpuStore) -> bool {
+        let parts = &self.parts[self.placed[at].parts.clone()];
+        parts.iter().any(|part| store.materials.key(part.run.batch).pass == Pass::Blended)
+    }
+
+    fn appearance(&self, at: usize) -> Appearance {
+        let part = &self.parts[self.placed[at].parts.start];
+        Appearance {
+            first_index: part.run.range.start,
+            is_animated: self.placed[at].prop.is_animated(),
+            instance_bits: bytemuck::cast(part.instance),
+        }
+    }
+
+    fn place(
+        &mut self,
+        line: Option<LineId>,
+        prop: &Prop,
+        store: &mut GpuStore,
+        lights: &Lights,
+    ) -> Result<(), RenderError> {
+        let stored = self.models.store(prop.model(), store)?;
+        let lattice = stored.lattice;
+        let rows: DMat3 = (prop.placement().rotation * (prop.scale() * lattice.step)).transpose();
+        let origin = prop.to_world(lattice.centre);
+        let [x, y, z] = [0, 1, 2].map(|axis| rows.col(axis).extend(origin[axis]).as_vec4().to_array());
+        let lean = prop.sway().lean * prop.scale();
+        let sway = [lean.x, lean.y, prop.sway().frequency, SWAY_PHASE_RATE * lattice.step].map(|number| number as f32);
+        let height = (lattice.step / prop.model().bounds().size().z.max(1e-6)) as f32;
+        let is_lamp_lit = lights.any_lamp_reaches(prop.bounds());
+
+        let start = self.parts.len();
+        for (at, (part, stored)) in prop.model().parts().iter().zip(&stored.parts).enumerate() {
+            let material = store.materials.id_of_part(&prop.material(at), part)?;
+            self.parts.push(PlacedPart {
+                prop: self.placed.len(),
+                run: BatchRun { batch: store.materials.batch_id(material), is_lamp_lit, range: stored.indices.clone() },
+                material,
+format: stored.format,
+                instance: Instance { x, y, z, sway, height_and_pose: [height, 0.0], material: material.into() },
+            });
+        }
+        self.placed.push(PlacedProp { prop: prop.clone(), line, parts: start..self.parts.len(), is_repeat: false });
+        Ok(())
+    }
+}

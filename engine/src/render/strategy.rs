@@ -1,0 +1,116 @@
+//! How a frame is drawn. This is the only place that asks whether the driver is a GPU, and whether batching is on.
+//!
+//! The batched path pools faces by what they need from the GPU, so that a frame is a handful of calls. The direct
+//! path, which `System::Batching` switches to, draws the same buffers with the same shaders brush by brush, and is
+//! the reference for every optimisation.
+
+use glam::UVec2;
+
+use super::view::{Shading, View};
+use crate::{diagnostics::System, gl::Gpu};
+
+/// What kind of driver draws. It is found once, at start-up.
+#[derive(Clone, Copy)]
+pub struct Backend {
+    is_software: bool,
+    has_indirect_draws: bool,
+}
+
+impl Backend {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self { is_software: gpu.is_software(), has_indirect_draws: gpu.has_indirect_draws() }
+    }
+}
+
+/// When opaque brushes draw their depth before their colour.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prepass {
+    Never,
+    /// It pays where pixels are dear and triangles cheap: under lamps, on a GPU.
+    UnderLamps,
+    Always,
+}
+
+/// The optimisations that a frame uses. But for the levels of detail, none changes the picture.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Strategy {
+    /// Brushes of one batch share a call, and so do props of one model.
+    pub shares_calls: bool,
+    /// Terrain tiles of one batch share a multi-draw.
+    pub multi_draws_terrain: bool,
+    /// Props of one batch share a multi-draw, whatever their models.
+    pub multi_draws_props: bool,
+    /// Chunks are drawn whole, unless occlusion removes nearly all of them.
+    pub may_draw_whole_chunks: bool,
+    pub culls_by_frustum: bool,
+    pub culls_back_faces: bool,
+    pub culls_occluded: bool,
+    /// Of tiny brushes that cover the same pixels of a flat wire view, one is drawn.
+    pub culls_small_objects: bool,
+    pub drops_buried_faces: bool,
+    /// Of props that are just the same, one is drawn.
+    pub drops_repeated_props: bool,
+    pub merges_faces: bool,
+    pub uses_levels_of_detail: bool,
+    /// Draw lists are kept for as long as they hold.
+    pub reuses_lists: bool,
+    /// A pixel visits only the lamps that reach its cell of the light grid.
+    pub clusters_lights: bool,
+    /// A batch's shader has only the features that it needs.
+    pub uses_lean_shaders: bool,
+    /// A software rasteriser's threads are set to work before the frame is complete.
+    pub flushes_early: bool,
+    pub prepass: Prepass,
+}
+
+impl Strategy {
+    pub fn choose(backend: Backend, view: &View) -> Self {
+        let on = |system| view.switches.on(system);
+        let is_batched = on(System::Batching);
+        let is_wire = view.shading == Shading::Wire;
+        let is_batched_and_filled = is_batched && !is_wire;
+        // Wire and hidden brushes lay bare what lies inside or between brushes.
+        let is_closed = is_batched_and_filled && !view.hides_anything();
+        // Snapped vertices may leave their bounds.
+        let is_exact = is_batched_and_filled && !view.settings.has_vertex_snap;
+        let prefers_whole_chunks = view.settings.prefers_whole_chunks.unwrap_or(!backend.is_software);
+        let prepass = match view.settings.prefers_prepass {
+            _ if !view.shows(System::Prepass) => Prepass::Never,
+            Some(true) => Prepass::Always,
+            None if !backend.is_software => Prepass::UnderLamps,
+            Some(false) | None => Prepass::Never,
+        };
+        Self {
+            shares_calls: is_batched,
+            multi_draws_terrain: on(System::Multidraw),
+            multi_draws_props: is_batched && on(System::Multidraw) && backend.has_indirect_draws,
+            may_draw_whole_chunks: prefers_whole_chunks && on(System::Multidraw),
+            culls_by_frustum: on(System::Cull),
+            culls_back_faces: is_batched_and_filled && on(System::Cull),
+            culls_occluded: is_exact && on(System::Cull) && on(System::Occlusion) && view.is_perspective(),
+            culls_small_objects: is_wire && on(System::Lod),
+            drops_buried_faces: is_closed && on(System::Buried),
+            drops_repeated_props: is_batched && !view.hides_anything(),
+            merges_faces: is_closed && on(System::Merge),
+            uses_levels_of_detail: is_exact && on(System::Lod),
+            reuses_lists: on(System::Lazy),
+            clusters_lights: is_batched,
+            uses_lean_shaders: on(System::Lean),
+            flushes_early: backend.is_software,
+            prepass,
+        }
+    }
+}
+
+/// What culling and the passes know of the frame being drawn.
+#[derive(Clone, Copy)]
+pub struct FrameParams<'a> {
+    pub view: &'a View<'a>,
+    pub strategy: Strategy,
+    /// Of the picture that the world is drawn into, which may be smaller than the canvas.
+    pub size: UVec2,
+    /// Of the canvas.
+    pub aspect: f64,
+    /// Every shader that later frames may need is tried in this one.
+    pub is_warm_up: bool,
+}
