@@ -27,7 +27,7 @@ impl Builder<'_> {
     pub(super) fn doors(&mut self) {
         for mover in self.game.simulation.movers() {
             let placement = mover.previous.lerp(&mover.placement, self.fraction);
-            let prop = mover.model.map(|model| Prop::new(model.clone(), None, placement, 1.0));
+            let prop = mover.model.map(|model| model.moved_to(placement));
             self.scene.movers.extend(prop.map(|prop| playing(prop, mover.clip)));
         }
     }

@@ -88,7 +88,7 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
         let movers = &Vec::from_iter(markers.filter_map(|marker| marker.figure.clone()));
         let view = View {
             movers,
-            look: Look::default(),
+            settings: Look::default(),
             switches: Switches::all_but(&[System::Cull]),
             ..View::new(viewport.camera, &air)
         };

@@ -1,7 +1,5 @@
 //! What there is to draw and to show after a step. A model faces along its own +Y, which is a glTF file's +Z.
 
-use std::sync::Arc;
-
 use glam::{DVec3, FloatExt, Vec2};
 
 use super::{
@@ -18,10 +16,9 @@ use super::{
     time::{Interpolated, STEP_SECONDS, ScriptedClip},
 };
 use crate::{
-    assets::Model,
     camera::Camera,
     geometry::{Aabb, Placement},
-    world::{Atmosphere, Reverb, World, Zone, ZoneKind},
+    world::{Atmosphere, Prop, Reverb, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
@@ -60,8 +57,8 @@ pub struct PickupView<'a> {
 /// A door or a moving brush.
 #[derive(Clone, Debug)]
 pub struct MoverView<'a> {
-    /// At a scale of 1. `None` if no face of it is drawn.
-    pub model: Option<&'a Arc<Model>>,
+    /// As it stands when closed. `None` if no face of it is drawn.
+    pub model: Option<&'a Prop>,
     pub previous: Placement,
     pub placement: Placement,
     pub bounds: Aabb,

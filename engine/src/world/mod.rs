@@ -3,6 +3,7 @@
 
 mod atmosphere;
 mod brush;
+mod brush_prop;
 mod chunk;
 mod csg;
 mod emitter;

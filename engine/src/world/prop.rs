@@ -16,6 +16,8 @@ pub struct Prop {
     model: Arc<Model>,
     /// Replaces the images of all its parts.
     image: Option<Arc<Image>>,
+    /// One for each part, in place of what the model says.
+    materials: Option<Arc<[Material]>>,
     placement: Placement,
     scale: f64,
     playback: Playback,
@@ -35,8 +37,21 @@ struct Playback {
 
 impl Prop {
     pub fn new(model: Arc<Model>, image: Option<Arc<Image>>, placement: Placement, scale: f64) -> Self {
-        Self { model, image, placement, scale, playback: Playback::default(), sway: None, bounds: Aabb::EMPTY }
-            .bounded()
+        Self {
+            model,
+            image,
+            materials: None,
+            placement,
+            scale,
+            playback: Playback::default(),
+            sway: None,
+            bounds: Aabb::EMPTY,
+        }
+        .bounded()
+    }
+
+    pub(super) fn with_materials(self, materials: Arc<[Material]>) -> Self {
+        Self { materials: Some(materials), ..self }
     }
 
     fn bounded(self) -> Self {
@@ -87,9 +102,14 @@ impl Prop {
         Ok(Self { playback, sway, ..Self::new(model, image, placement, number(ArgId::Scale)) })
     }
 
+    /// The same prop in another place.
+    pub fn moved_to(&self, placement: Placement) -> Self {
+        Self { placement, ..self.clone() }.bounded()
+    }
+
     /// The same prop part of the way to its next place, as it is drawn between two simulation steps.
     pub fn toward(&self, next: &Placement, fraction: f64) -> Self {
-        Self { placement: self.placement.lerp(next, fraction), ..self.clone() }.bounded()
+        self.moved_to(self.placement.lerp(next, fraction))
     }
 
     pub fn model(&self) -> &Arc<Model> {
@@ -152,8 +172,17 @@ impl Prop {
         self.placement.to_world(point * self.scale)
     }
 
+    /// What its model and its image make of a part.
     pub fn material(&self, part: &ModelPart) -> Material {
         Material::of_part(part, self.image.as_ref())
+    }
+
+    /// The parts of its model, each with the material that it is drawn in.
+    pub fn parts(&self) -> impl Iterator<Item = (&ModelPart, Material)> {
+        self.model.parts().iter().enumerate().map(|(at, part)| match &self.materials {
+            Some(materials) => (part, materials[at].clone()),
+            None => (part, self.material(part)),
+        })
     }
 }
 

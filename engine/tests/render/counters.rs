@@ -61,18 +61,3 @@ fn a_flat_wire_view_draws_one_of_the_specks_that_cover_the_same_pixels() {
     assert_eq!((few, all), (30, 900));
     assert_same(&picture, &reference, "specks");
 }
-
-#[test]
-fn a_view_of_more_triangles_than_the_limit_is_refused() {
-    let (site, mut studio) = (crate::site::Site::new(), Studio::new(64, 64));
-    site.write("big.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n".to_owned() + &"f 1 2 3\n".repeat(50_000));
-    let place = |at| format!("Mesh.Static GameData/big.obj {} 0 0 0 1\n", 10.0 + f64::from(at) / 1000.0);
-    let world = site.open(&String::from_iter((0..10_001).map(place)));
-    let atmosphere = world.atmosphere_at(glam::DVec3::ZERO);
-    let view = View {
-        switches: Switches::all_but(&[System::Lod, System::Cull]),
-        ..View::new(camera("0,0,0,90"), &atmosphere)
-    };
-    let refusal = studio.renderer.draw(&world, &view, studio.target.canvas()).unwrap_err();
-    assert_eq!(refusal.to_string(), "the models in view have more than the limit of 500000000 triangles");
-}

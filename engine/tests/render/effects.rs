@@ -93,13 +93,13 @@ fn what_is_off_runs_no_pass_and_has_no_target() {
 }
 
 #[test]
-fn depth_first_and_a_rehearsal_change_no_pixel_and_after_one_no_shader_is_compiled() {
+fn depth_first_and_a_warm_up_change_no_pixel_and_after_one_no_shader_is_compiled() {
     let (world, mut studio) = (WorldSource::default().open().unwrap(), Studio::new(320, 180));
     let (settings, start) =
         (RenderSettings { prefers_prepass: Some(true), ..RenderSettings::default() }, camera("7,17,2,342"));
-    let rehearsed = studio.shoot_with(&world, start, |view, _| View { settings, warms_up_shaders: true, ..view });
+    let warmed_up = studio.shoot_with(&world, start, |view, _| View { settings, warms_up_shaders: true, ..view });
     let first = studio.shoot_with(&world, start, |view, _| View { settings, ..view });
-    assert!(counter("draw.prepass") == 1 && rehearsed == first);
+    assert!(counter("draw.prepass") == 1 && warmed_up == first);
     let switches = Switches::all_but(&[System::Prepass]);
     assert_same(&first, &studio.shoot_with(&world, start, |view, _| View { settings, switches, ..view }), "without it");
     assert_eq!(counter("draw.prepass"), 0);

@@ -3,6 +3,7 @@ mod counters;
 mod culling;
 mod detail;
 mod effects;
+mod errors;
 #[path = "../world/gltf_writer.rs"]
 mod gltf_writer;
 #[path = "../inputs/mod.rs"]
@@ -20,6 +21,8 @@ mod shadows;
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
 mod skinning;
+mod translucency;
+mod weather;
 
 use fastrand::Rng;
 use glam::{DVec3, UVec2};

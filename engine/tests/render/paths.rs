@@ -107,6 +107,33 @@ fn whole_chunks_are_culled_again_only_now_and_then_and_change_no_pixel() {
 }
 
 #[test]
+fn whole_chunks_with_depth_first_and_shadows_look_as_the_direct_path_does() {
+    let on_a_gpu =
+        RenderSettings { prefers_whole_chunks: Some(true), prefers_prepass: Some(true), ..RenderSettings::default() };
+    let plain = RenderSettings { prefers_whole_chunks: Some(false), prefers_prepass: Some(false), ..on_a_gpu };
+    let world = maze(12);
+    let model = world.assets().model("GameData/Models/pine.obj").asset;
+    let mut studio = Studio::new(320, 180);
+    let names = ["cull.listed", "draw.prepass", "draw.shadow"];
+    let mut sums = [0; 3];
+    for camera in seeds(2).flat_map(|random| path(random, 60.0, 8)) {
+        let ahead = (camera.eye + camera.forward() * 4.0).with_z(0.0);
+        let movers = [Prop::new(model.clone(), None, Placement::new(ahead, 0.0, 0.0, 0.0), 0.2)];
+        let mut shoot = |pane, settings, off: &[System]| {
+            let switches = Switches::all_but(off);
+            studio.shoot_with(&world, camera, |view, _| View { pane, settings, switches, movers: &movers, ..view })
+        };
+        let direct = shoot(0, plain, &[System::Batching, System::Cull, System::Scroll, System::Lod]);
+        let fast = shoot(1, on_a_gpu, &[System::Lod]);
+        crate::assert_same(&fast, &direct, camera.pose());
+        for (sum, name) in sums.iter_mut().zip(names) {
+            *sum += counter(name);
+        }
+    }
+    assert!(sums.iter().all(|sum| *sum > 0), "{names:?} were {sums:?}");
+}
+
+#[test]
 fn a_gpu_turns_to_occlusion_in_a_crowded_view_and_changes_no_pixel() {
     let settings = RenderSettings { prefers_whole_chunks: Some(true), ..RenderSettings::period() };
     let [[occluded], _] = walk(50, settings, ["cull.occluded"]);
@@ -136,15 +163,21 @@ fn the_rooms_of_one_carved_block_are_culled_one_by_one() {
         _ = writeln!(text, "sub box {} {} 2 5 4 3\nsub box {} {} 2 3 4 5", x + 10, y + x % 7, x - y % 7, y + 10);
     }
     let (world, mut studio, mut sums) = (World::from_text(&text).unwrap(), Studio::new(320, 180), [0; 2]);
+    // A GPU would draw so few chunks whole.
+    let settings = RenderSettings { prefers_whole_chunks: Some(false), ..RenderSettings::period() };
     for camera in seeds(2).flat_map(|random| path(random, 90.0, 12)) {
         let [culled, direct] = [(0, &[][..]), (1, crate::DIRECT)].map(|(at, off)| {
-            let picture = studio.shoot_without(&world, camera, off);
+            let picture = studio.shoot_with(&world, camera, |view, _| View {
+                settings,
+                switches: Switches::all_but(off),
+                ..view
+            });
             sums[at] += counter("draw.triangles");
             picture
         });
         crate::assert_same(&culled, &direct, camera.pose());
     }
-    assert!(sums[0] * 5 < sums[1] || !studio.headless.gpu().is_software(), "{sums:?}");
+    assert!(sums[0] * 5 < sums[1], "{sums:?}");
 }
 
 #[test]

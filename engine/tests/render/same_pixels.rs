@@ -3,7 +3,7 @@ use std::fmt::Write;
 use glam::{DVec3, Vec3};
 use ozone_engine::{
     camera::{Camera, Pose},
-    diagnostics::System,
+    diagnostics::{Switches, System},
     render::{RenderSettings, Renderer, View},
     world::World,
 };
@@ -55,6 +55,20 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
             let settings = RenderSettings { prefers_whole_chunks: Some(true), ..RenderSettings::period() };
             assert_same(&fast, &studio.shoot_with(&world, camera, |view, _| View { settings, ..view }), &what);
         }
+    }
+}
+
+#[test]
+fn bundled_and_real_worlds_look_the_same_as_a_gpu_draws_them_and_direct() {
+    let plain = RenderSettings { prefers_prepass: Some(false), ..RenderSettings::default() };
+    let on_a_gpu = RenderSettings { prefers_whole_chunks: Some(true), prefers_prepass: Some(true), ..plain };
+    let mut studio = Studio::new(320, 180);
+    for world in all_worlds() {
+        let camera = Camera::perspective(ozone_engine::sim::start_of(&world), 60.0);
+        let [fast, direct] = [(on_a_gpu, &[System::Lod][..]), (plain, DIRECT)].map(|(settings, off)| {
+            studio.shoot_with(&world, camera, |view, _| View { settings, switches: Switches::all_but(off), ..view })
+        });
+        assert_same(&fast, &direct, world.file().display());
     }
 }
 

@@ -16,7 +16,11 @@ use crate::{
     gl::DrawCommand,
     limits, profile_count,
     render::{
-        resources::{runs::BatchRun, store::TRIANGLES_A_BOX, vertex::{Instance, ModelVertexFormat}},
+        resources::{
+            runs::BatchRun,
+            store::TRIANGLES_A_BOX,
+            vertex::{Instance, ModelVertexFormat},
+        },
         scene::{GpuScene, props::Props},
         strategy::FrameParams,
         view::View,
@@ -39,7 +43,7 @@ pub struct PartPick {
 pub struct PropCall {
     pub run: BatchRun,
     pub instances: Range<usize>,
-pub format: ModelVertexFormat,
+    pub format: ModelVertexFormat,
     pub is_skinned: bool,
     pub is_held: bool,
 }
@@ -182,7 +186,7 @@ impl PropList {
                     run: BatchRun { range: start..end, ..part.run },
                     instances: instances.clone(),
                     format: part.format,
-is_skinned: false,
+                    is_skinned: false,
                     is_held: false,
                 }),
             }
@@ -237,7 +241,7 @@ is_skinned: false,
             _ => self.calls.push(PropCall {
                 run: BatchRun { batch: part.run.batch, is_lamp_lit, range: pick.indices },
                 instances: end - 1..end,
-format: part.format,
+                format: part.format,
                 is_skinned,
                 is_held,
             }),

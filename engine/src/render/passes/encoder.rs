@@ -169,8 +169,9 @@ impl DrawEncoder {
         run: &BatchRun,
     ) -> Result<(), GlError> {
         materials.bind(run.batch);
-        let features = Features::FLAGGED | Features::MASKED | (materials.key(run.batch).features & Features::VERTEX_COLOURS);
-self.draw_depth_with(features, input, run.range.clone(), DrawPurpose::Shadow)
+        let features =
+            Features::FLAGGED | Features::MASKED | (materials.key(run.batch).features & Features::VERTEX_COLOURS);
+        self.draw_depth_with(features, input, run.range.clone(), DrawPurpose::Shadow)
     }
 
     fn draw_depth_with(

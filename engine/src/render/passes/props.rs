@@ -24,7 +24,7 @@ pub struct PropBuffers {
     poses: StreamBuffer,
     rigid: VertexArray,
     skinned: VertexArray,
-full: VertexArray,
+    full: VertexArray,
     positions: VertexArray,
 }
 
@@ -35,7 +35,7 @@ impl PropBuffers {
             poses: StreamBuffer::new(gpu, Some(TableFormat::FourFloats))?,
             rigid: VertexArray::new(gpu)?,
             skinned: VertexArray::new(gpu)?,
-full: VertexArray::new(gpu)?,
+            full: VertexArray::new(gpu)?,
             positions: VertexArray::new(gpu)?,
         })
     }

@@ -13,7 +13,7 @@ use crate::{
     render::{
         error::RenderError,
         resources::{
-features::Features,
+            features::Features,
             runs::BatchRun,
             store::GpuStore,
             vertex::{FullVertex, Instance, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
@@ -70,7 +70,8 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
         let own_vertices = array(&streams, source)?;
         for batch in batches_of(source, scene) {
             let is_full = materials.key(batch).features.intersects(OF_FULL_VERTICES);
-            let input = DrawInput { vertices: if is_full { &full_vertices } else { &own_vertices }, source, list: None };
+            let input =
+                DrawInput { vertices: if is_full { &full_vertices } else { &own_vertices }, source, list: None };
             for is_lamp_lit in [false, true] {
                 encoder.draw_surfaces(materials, input, &BatchRun { batch, is_lamp_lit, range: 0..3 })?;
                 if is_one_at_a_time && encoder.program_count() > known {
@@ -91,8 +92,8 @@ fn batches_of(source: VertexSource, scene: &GpuScene) -> impl Iterator<Item = us
     (0..materials.batch_count()).filter(move |batch| {
         let key = materials.key(*batch);
         if key.features.intersects(OF_FULL_VERTICES) {
-return matches!(source, VertexSource::Model { .. });
-}
+            return matches!(source, VertexSource::Model { .. });
+        }
         let is_foliage = source == RIGID && key.pass == Pass::Masked;
         source == VertexSource::Brushes || key.features.is_empty() || is_foliage || of_props.contains(batch)
     })

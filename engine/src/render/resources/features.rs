@@ -64,5 +64,6 @@ pub const SAMPLERS: &[&str] = &[
     "lamp_shadows",
     "picture",
     "glow",
-    "emission_images", "rain_map",
+    "emission_images",
+    "rain_map",
 ];

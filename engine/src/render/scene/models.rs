@@ -138,7 +138,7 @@ fn store_part(
     let boxes = part.indices.chunks(3 * TRIANGLES_A_BOX).map(|indices| Aabb::of(indices.iter().map(position)));
     let boxes = Vec::from_iter(boxes);
     Ok(StoredPart {
-format,
+        format,
         indices: store_indices(&part.indices)?,
         bounds: Aabb::enclosing(boxes.iter().copied()),
         flat_outline: flat_outline(part),

@@ -15,7 +15,11 @@ use crate::{
     geometry::Aabb,
     render::{
         error::RenderError,
-        resources::{runs::BatchRun, store::GpuStore, vertex::{Instance, ModelVertexFormat}},
+        resources::{
+            runs::BatchRun,
+            store::GpuStore,
+            vertex::{Instance, ModelVertexFormat},
+        },
         view::View,
     },
     world::{Pass, Prop},
@@ -30,7 +34,7 @@ pub struct PlacedPart {
     pub prop: usize,
     pub run: BatchRun,
     pub material: u16,
-pub format: ModelVertexFormat,
+    pub format: ModelVertexFormat,
     pub instance: Instance,
 }
 
@@ -170,13 +174,13 @@ impl Props {
         let is_lamp_lit = lights.any_lamp_reaches(prop.bounds());
 
         let start = self.parts.len();
-        for (at, (part, stored)) in prop.model().parts().iter().zip(&stored.parts).enumerate() {
-            let material = store.materials.id_of_part(&prop.material(at), part)?;
+        for ((part, material), stored) in prop.parts().zip(&stored.parts) {
+            let material = store.materials.id_of_part(&material, part)?;
             self.parts.push(PlacedPart {
                 prop: self.placed.len(),
                 run: BatchRun { batch: store.materials.batch_id(material), is_lamp_lit, range: stored.indices.clone() },
                 material,
-format: stored.format,
+                format: stored.format,
                 instance: Instance { x, y, z, sway, height_and_pose: [height, 0.0], material: material.into() },
             });
         }

@@ -1,20 +1,18 @@
 //! A door or a moving brush: a solid that slides between two places.
 
-use std::sync::Arc;
-
-use glam::{DMat3, DVec3, Vec3Swizzles};
+use glam::{DMat3, DVec3};
 
 use crate::{
-    assets::{Assets, Model, ModelPart, ModelVertex},
+    assets::Assets,
     geometry::{Aabb, Placement, Polygon},
-    world::{Activation, Brush, Door, Face, Flags, MoverKeys, Shape, World},
+    world::{Activation, Brush, Door, MoverKeys, Prop, Shape, World},
 };
 
 #[derive(Debug)]
 pub struct Mover {
     pub name: String,
     /// `None` if no face of it is drawn.
-    pub model: Option<Arc<Model>>,
+    pub model: Option<Prop>,
     /// The clip that plays as it opens.
     pub clip: Option<String>,
     /// These three are as it stands when closed.
@@ -41,7 +39,7 @@ impl Mover {
         let (size, centre) = (model.bounds().size().max(DVec3::splat(THINNEST)), model.bounds().centre());
         let middle = Placement { origin: placement.to_world(centre), ..placement };
         let faces = Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(|face| face.placed(&middle));
-        let mover = Self::new(&door.mover, Some(model), placement, faces.collect());
+        let mover = Self::new(&door.mover, Some(Prop::new(model, None, placement, 1.0)), placement, faces.collect());
         Self {
             travel: if mover.travel == DVec3::ZERO { DVec3::Z * size.z } else { mover.travel },
             clip: door.clip.clone(),
@@ -54,17 +52,14 @@ impl Mover {
         brushes.sort_by_key(|brush| world.csg_order(brush));
         let read = |brush: &Brush| {
             let placement = Placement { origin: brush.bounds().centre(), rotation: DMat3::IDENTITY };
-            let faces = brush.whole().faces();
-            let parts =
-                faces.iter().filter(|_| brush.is_drawn()).filter_map(|face| part(world, face, placement.origin));
-            let model = Model::from_y_up(parts.collect()).ok().map(Arc::new);
-            let faces = faces.iter().map(|face| face.polygon.clone()).collect();
+            let model = world.brush_as_prop(brush);
+            let faces = brush.whole().faces().iter().map(|face| face.polygon.clone()).collect();
             Some(Self { is_solid: brush.is_solid(), ..Self::new(brush.mover()?, model, placement, faces) })
         };
         brushes.into_iter().filter_map(read).collect()
     }
 
-    fn new(keys: &MoverKeys, model: Option<Arc<Model>>, placement: Placement, faces: Vec<Polygon>) -> Self {
+    fn new(keys: &MoverKeys, model: Option<Prop>, placement: Placement, faces: Vec<Polygon>) -> Self {
         Self {
             name: keys.name.clone(),
             model,
@@ -99,23 +94,4 @@ impl Mover {
         let shift = Placement { origin: self.travel * openness, rotation: DMat3::IDENTITY };
         self.faces.iter().filter(|_| self.is_solid).map(move |face| face.clone().placed(&shift))
     }
-}
-
-/// A face as a model file would hold it, about `origin`.
-fn part(world: &World, face: &Face, origin: DVec3) -> Option<ModelPart> {
-    let (dressing, material) = (world.dressing(face), world.material(face));
-    material.pass()?;
-    let vertices = face.polygon.points.iter().map(|point| {
-        let [position, normal] = [point - origin, dressing.normal(*point)].map(|vector| vector.as_vec3().xzy());
-        ModelVertex::new(position, normal, dressing.uv(*point).as_vec2())
-    });
-    Some(ModelPart {
-        vertices: vertices.collect(),
-        indices: (2..face.polygon.points.len() as u32).flat_map(|corner| [0, corner, corner - 1]).collect(),
-        image: material.image.clone(),
-        tint: material.tint.extend(1.0),
-        is_two_sided: material.flags.contains(Flags::TWO_SIDED),
-        is_unlit: material.flags.contains(Flags::UNLIT),
-        ..ModelPart::default()
-    })
 }
