@@ -14,7 +14,7 @@ impl Studio {
     fn try_shot(&mut self, world: &World, pose: &str) -> Result<(), RenderError> {
         let atmosphere = world.atmosphere_at(DVec3::ZERO);
         let view = View {
-            switches: Switches::all_but(&[System::Lod]),
+            switches: Switches::all_but(&[System::Lod, System::Occlusion]),
             settings: RenderSettings::default(),
             ..View::new(camera(pose), &atmosphere)
         };

@@ -26,6 +26,8 @@ fn maze(side: i32) -> World {
     for (x, y) in (0..side).flat_map(|x| (0..side).map(move |y| (x * 10, y * 10))) {
         let (turn, slit) = (pick(&mut random, &[0, 0, 90, 90, 33]), pick(&mut random, &[0.02, 0.3, 3.0]));
         let wall = dressed(&mut random, &format!("add box {x} {y} 3 10 6 1 {turn}"));
+        // A grate hides nothing, so only the walls without flags may be one.
+        let wall = if wall.contains("flags=") { wall.replace("grate", "metal") } else { wall };
         _ = writeln!(text, "add box {x} {y} -0.5 10 1 10\n{wall}\nsub box {x} {y} 2 {slit} 4 2 {turn}");
         let (x, y) = (x + 4, y + 4);
         _ = match random.u8(..8) {

@@ -8,16 +8,18 @@ use ozone_engine::{
     world::{Prop, World},
 };
 
-use crate::{CLEAR_AIR, Studio, camera, counter};
+use crate::{CLEAR_AIR, Studio, camera, counter, site::Site};
 
 const SNOW: &str = "particles snow 900 1 255 0 0 0.5 0.2";
 const RAIN: &str = "particles rain 5000 1 255 0 0 4 0";
 /// Its underside is at a height of 6, and it reaches past the weather on all sides.
 const ROOF: &str = "add box 0 0 6.25 90 0.5 90";
 
-/// Only the weather has any red in it.
+/// With only this light, nothing but the weather has any red in it.
+const DARK: &str = "light point 0 0 999 0 0 0 1 1\n";
+
 fn world(weather: &str, text: &str) -> World {
-    World::from_text(&format!("{CLEAR_AIR}light point 0 0 999 0 0 0 1 1\n{weather}\n{text}")).unwrap()
+    World::from_text(&format!("{DARK}{CLEAR_AIR}{weather}\n{text}")).unwrap()
 }
 
 impl Studio {
@@ -59,11 +61,15 @@ fn every_kind_of_roof_shelters_and_no_kind_of_sky_does() {
         format!("{ROOF} flags=128 alpha=0.3"),
         format!("{ROOF} flags=2048"),
         "add box 0 0 -20 90 60 90\nsub box 0 0 -20 80 52 80".to_owned(),
-        "Mesh.Static GameData/Models/pine.obj 0 0 20 0 60".to_owned(),
     ];
     for roof in roofs {
         assert!(studio.is_dry(&world(SNOW, &roof), &[]), "{roof}");
     }
+    let site = Site::new();
+    site.write("awning.obj", "v -45 0 -45\nv 45 0 -45\nv 45 0 45\nv -45 0 45\nf 4 3 2 1\n");
+    let awning = site.open(&format!("{DARK}{CLEAR_AIR}{SNOW}\nMesh.Static GameData/awning.obj 0 0 6 0 1"));
+    assert!(studio.is_dry(&awning, &[]), "a prop");
+
     let skies = [
         format!("{ROOF} flags=32768"),
         format!("{ROOF} flags=8"),

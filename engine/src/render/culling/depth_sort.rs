@@ -315,27 +315,53 @@ impl<T: Copy> DepthSorter<T> {
         self.order.clear();
         self.is_visited.clear();
         self.is_visited.resize(self.fragments.len(), false);
+        let mut next_face = 0;
         for farthest in 0..self.fragments.len() {
-            self.visit(farthest);
-            while let Some(top) = self.waiting.last_mut() {
-                match self.dependencies.get(top.next).copied() {
-                    Some(Dependency { front, back }) if front == top.fragment => {
-                        top.next += 1;
-                        self.visit(back);
-                    }
-                    _ => {
-                        self.order.push(top.fragment);
-                        self.waiting.pop();
-                    }
+            self.take_after_dependencies(farthest);
+            if self.order.last().is_some_and(|last| self.fragments[*last].plane.is_some()) {
+                next_face = self.take_ready_faces(next_face);
+            }
+        }
+    }
+
+    fn take_after_dependencies(&mut self, fragment: usize) {
+        self.visit(fragment);
+        while let Some(top) = self.waiting.last_mut() {
+            match self.dependencies.get(top.next).copied() {
+                Some(Dependency { front, back }) if front == top.fragment => {
+                    top.next += 1;
+                    self.visit(back);
+                }
+                _ => {
+                    self.order.push(top.fragment);
+                    self.waiting.pop();
                 }
             }
         }
     }
 
+    /// Takes the faces from `first` on, up to one that must wait, and returns its place. Faces that follow each other
+    /// can share a call, which a sprite between them would prevent.
+    fn take_ready_faces(&mut self, first: usize) -> usize {
+        for at in first..self.fragments.len() {
+            if self.fragments[at].plane.is_some() {
+                let mut own = self.dependencies[self.first_dependency(at)..].iter().take_while(|each| each.front == at);
+                if !self.is_visited[at] && own.any(|dependency| !self.is_visited[dependency.back]) {
+                    return at;
+                }
+                self.take_after_dependencies(at);
+            }
+        }
+        self.fragments.len()
+    }
+
+    fn first_dependency(&self, fragment: usize) -> usize {
+        self.dependencies.partition_point(|dependency| dependency.front < fragment)
+    }
+
     fn visit(&mut self, fragment: usize) {
         if !std::mem::replace(&mut self.is_visited[fragment], true) {
-            let next = self.dependencies.partition_point(|dependency| dependency.front < fragment);
-            self.waiting.push(Waiting { fragment, next });
+            self.waiting.push(Waiting { fragment, next: self.first_dependency(fragment) });
         }
     }
 }
