@@ -10,7 +10,7 @@ use crate::{
     document::{Kind, Line, LineId, Side, parse_line},
     geometry::{Aabb, EPSILON, TraceRay},
     problem::Fault,
-    sim::layout::Layout,
+    sim::level::LevelData,
     world::{Brush, TraceFilter, World},
 };
 
@@ -39,7 +39,7 @@ pub struct AuditContext<'a> {
     pub world: &'a World,
     pub options: &'a AuditOptions,
     /// The level as the game sees it.
-    pub level: Layout,
+    pub level: LevelData,
     entities: Vec<SourceLine<'a>>,
     /// Sorted by hash, and then in file order.
     hashes: Vec<StatementHash>,
@@ -54,7 +54,7 @@ impl<'a> AuditContext<'a> {
     ) -> Self {
         hashes.sort_by_key(|statement| statement.hash);
         let start = world.entity_lists().start.map_or(DVec3::ZERO, |start| start.feet);
-        Self { world, options, level: Layout::of(world, start), entities, hashes }
+        Self { world, options, level: LevelData::of(world, start), entities, hashes }
     }
 
     /// The statements of these kinds, in file order. Of brushes it has only those that take a key.

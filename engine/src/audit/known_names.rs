@@ -6,7 +6,7 @@ use crate::{
     assets::Assets,
     problem::Fault,
     script::{DefinitionKind, ReferenceKind},
-    sim::Stock,
+    sim::DefinitionRegistry,
     world::WORLD_FILE,
 };
 
@@ -37,13 +37,13 @@ impl KnownNames {
                 rule: "unknown-npc",
                 noun: "NPC",
                 hint: "define it in a .cfg file in GameData/Pawn/PawnDefs",
-                names: Stock::of(assets).pawns().map(|pawn| pawn.name.clone()).collect(),
+                names: DefinitionRegistry::of(assets).pawns().map(|pawn| pawn.name.clone()).collect(),
             },
             ReferenceKind::Item => Self {
                 rule: "unknown-item",
                 noun: "item",
                 hint: DEFINE_IT,
-                names: Stock::of(assets).items().map(|item| item.name.clone()).collect(),
+                names: DefinitionRegistry::of(assets).items().map(|item| item.name.clone()).collect(),
             },
             ReferenceKind::Objective => scripted("objective", DefinitionKind::Objective),
             ReferenceKind::Mission => scripted("mission", DefinitionKind::Mission),

@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::context::AuditContext;
 use crate::{
     geometry::{Aabb, SpatialIndex},
-    script::{Action, Definition, Statement},
-    sim::{Body, SKIN, Surroundings},
+    script::{Definition, ScriptAction, ScriptStatement},
+    sim::{Body, Colliders, SKIN},
     world::{World, Zone, ZoneKind},
 };
 
@@ -87,7 +87,7 @@ impl<'a> Supports<'a> {
         // NPCs feel no zone, and pass through quantum brushes.
         let is_npc = occupant == Occupant::Npc;
         let has_quantum_brush = || self.world.brushes_touching(column).any(|b| b.is_solid() && b.is_quantum());
-        if Surroundings::new(self.world, column).sweep(body, fall).is_some() || !is_npc && has_quantum_brush() {
+        if Colliders::new(self.world, column).sweep(body, fall).is_some() || !is_npc && has_quantum_brush() {
             return Support::Firm;
         }
         let support = |kind| match kind {
@@ -119,8 +119,11 @@ fn stops_a_fall(zone: &Zone) -> bool {
 fn takes_player_elsewhere(script: &Definition) -> bool {
     let mut is_found = false;
     for hook in &script.hooks {
-        Statement::walk(&hook.body, &mut |statement| {
-            is_found |= matches!(statement.action, Action::Teleport(_) | Action::ChangeWorld(_) | Action::EndGame);
+        ScriptStatement::walk(&hook.body, &mut |statement| {
+            is_found |= matches!(
+                statement.action,
+                ScriptAction::Teleport(_) | ScriptAction::ChangeWorld(_) | ScriptAction::EndGame
+            );
         });
     }
     is_found

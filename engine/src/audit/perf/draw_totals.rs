@@ -10,12 +10,12 @@ use crate::{
     document::LineId,
     geometry::Placement,
     render::BatchKey,
-    sim::{ItemType, Look, PawnType},
+    sim::{ItemType, ModelRef, PawnType},
     stamp::Stamp,
     world::{Brush, Emitter, Entity, Material, Prop, World},
 };
 
-/// Of a particle, a flare, a glow or an NPC's sprite.
+/// Of a square of terrain, a particle, a flare, a glow or an NPC's sprite.
 const QUAD_TRIANGLES: usize = 2;
 /// The game shows a portal as two sheets and four ripples of four streaks.
 const PORTAL_QUADS: usize = 2 + 4 * 4;
@@ -72,7 +72,7 @@ impl DrawTotals {
 
     fn add_entity(&mut self, context: &AuditContext, line: LineId, entity: &Entity) -> usize {
         let assets = context.world.assets();
-        let definitions = &context.level.stock;
+        let definitions = &context.level.definitions;
         match entity {
             Entity::Prop(prop) => self.add_prop(line, prop),
             Entity::Terrain(terrain) => {
@@ -114,7 +114,7 @@ impl DrawTotals {
     }
 
     /// As in the game, a missing model gives way to the bundled one at `stock`.
-    fn add_look(&mut self, line: LineId, assets: &Assets, look: &Look, stock: &str) -> usize {
+    fn add_look(&mut self, line: LineId, assets: &Assets, look: &ModelRef, stock: &str) -> usize {
         let own = assets.model(&look.model);
         let bundled = own.is_placeholder().then(|| assets.model(&format!("GameData/Models/{stock}.glb")));
         let model = bundled.filter(|model| !model.is_placeholder()).unwrap_or(own).asset;

@@ -27,7 +27,7 @@ const SAMPLE_SPACING: Range<f64> = 2.0..8.0;
 /// The upward part of the normal of a floor that slopes by 60 degrees.
 const LEVEL_NORMAL: f64 = 0.5;
 
-struct SurfacePoint {
+struct LevelPoint {
     point: DVec3,
     /// The way out of the brush: straight up or down.
     outward: DVec3,
@@ -72,7 +72,7 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
 
 /// Both above and below the brush, since the grid of a large floor can miss a small roof, and the reverse.
 fn low_gaps<'a>(context: &'a AuditContext, brush: &'a Brush) -> impl Iterator<Item = Gap<'a>> {
-    level_points(brush).filter_map(move |SurfacePoint { point, outward }| {
+    level_points(brush).filter_map(move |LevelPoint { point, outward }| {
         let BrushHit { distance: height, brush: other } = context.solid_toward(point, outward, TOO_LOW.end)?;
         let is_open = || context.world.solid_at(point + outward * height / 2.0).is_none();
         (TOO_LOW.contains(&height) && is_open()).then(|| match outward.z > 0.0 {
@@ -83,7 +83,7 @@ fn low_gaps<'a>(context: &'a AuditContext, brush: &'a Brush) -> impl Iterator<It
 }
 
 /// Points of a grid on the tops and undersides.
-fn level_points(brush: &Brush) -> impl Iterator<Item = SurfacePoint> {
+fn level_points(brush: &Brush) -> impl Iterator<Item = LevelPoint> {
     let bounds = brush.bounds();
     let size = bounds.size().truncate();
     let usual_step = (size.max_element() / USUAL_SAMPLES_ALONG).clamp(SAMPLE_SPACING.start, SAMPLE_SPACING.end);
@@ -96,7 +96,7 @@ fn level_points(brush: &Brush) -> impl Iterator<Item = SurfacePoint> {
         let level = faces.map(|(_, face)| &face.polygon).filter(|polygon| polygon.plane.normal.z.abs() > LEVEL_NORMAL);
         level.filter_map(move |polygon| {
             let depth = polygon.ray_hit(above, DVec3::NEG_Z)?;
-            Some(SurfacePoint { point: above - DVec3::Z * depth, outward: DVec3::Z * polygon.plane.normal.z.signum() })
+            Some(LevelPoint { point: above - DVec3::Z * depth, outward: DVec3::Z * polygon.plane.normal.z.signum() })
         })
     })
 }

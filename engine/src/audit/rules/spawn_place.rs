@@ -28,7 +28,7 @@ fn check_one(context: &AuditContext, supports: &Supports, parsed: &SourceLine) -
             spawn.over_void(Severity::Error, "start-over-void").or_else(|| spawn.lifted("start-in-solid"))
         }
         // One that hovers keeps its height and passes through solids.
-        Entity::Npc(npc) if context.level.stock.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some()) => None,
+        Entity::Npc(npc) if context.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some()) => None,
         Entity::Npc(_) => {
             let spawn = spawn_as(Occupant::Npc);
             spawn.over_void(Severity::Warning, "npc-over-void").or_else(|| spawn.lifted("npc-in-solid"))

@@ -10,10 +10,10 @@ use crate::{
     geometry::Aabb,
     problem::Fault,
     reach::{self, Question},
-    script::{Action, Definition, DefinitionKind, Statement},
+    script::{Definition, DefinitionKind, ScriptAction, ScriptStatement},
     sim::{
-        Body, EYE_HEIGHT, ItemKind, Player, Surroundings,
-        layout::{Layout, Mover},
+        Body, Colliders, EYE_HEIGHT, ItemKind, Player,
+        level::{LevelData, Mover},
         settle,
     },
     world::{Brush, Entity, World, grid},
@@ -60,7 +60,8 @@ fn exits_and_keys<'a>(context: &'a AuditContext) -> Vec<RouteGoal<'a>> {
     let asked: FxHashSet<String> =
         level.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
     let is_key = |name: &str| {
-        asked.contains(&name.to_lowercase()) || level.stock.item(name).is_some_and(|item| item.kind == ItemKind::Key)
+        asked.contains(&name.to_lowercase())
+            || level.definitions.item(name).is_some_and(|item| item.kind == ItemKind::Key)
     };
     let goal = |parsed: &'a SourceLine<'a>| match context.world.entity(parsed.line)? {
         Entity::Portal(portal) => Some(RouteGoal { parsed, noun: "exit", bounds: portal.bounds }),
@@ -93,8 +94,8 @@ fn scripts_in_play<'a>(context: &'a AuditContext) -> Vec<&'a Definition> {
 fn teleports(scripts: &[&Definition]) -> Vec<DVec3> {
     let mut places = Vec::new();
     for hook in scripts.iter().flat_map(|script| &script.hooks) {
-        Statement::walk(&hook.body, &mut |statement| {
-            if let Action::Teleport(eye) = statement.action {
+        ScriptStatement::walk(&hook.body, &mut |statement| {
+            if let ScriptAction::Teleport(eye) = statement.action {
                 places.push(eye.as_dvec3() - DVec3::Z * EYE_HEIGHT);
             }
         });
@@ -103,8 +104,8 @@ fn teleports(scripts: &[&Definition]) -> Vec<DVec3> {
 }
 
 /// Whatever moves and can be ridden, and quantum brushes, which are solid according to where the player looks.
-fn aids(world: &World, layout: &Layout) -> Vec<Aabb> {
-    let movers = layout.movers.iter().filter(|mover| can_be_ridden(world, mover));
+fn aids(world: &World, level: &LevelData) -> Vec<Aabb> {
+    let movers = level.movers.iter().filter(|mover| can_be_ridden(world, mover));
     let quanta = world.brushes().filter(|brush| brush.is_solid() && brush.is_quantum()).map(Brush::bounds);
     movers.map(|mover| mover.bounds_at(0.0).union(&mover.bounds_at(1.0))).chain(quanta).collect()
 }
@@ -116,7 +117,7 @@ fn can_be_ridden(world: &World, mover: &Mover) -> bool {
         let offsets = grid(UVec2::ZERO, UVec2::splat(3)).map(move |at| (at.as_dvec2() - 1.0) * reach);
         offsets.map(move |offset| (bounds.centre().truncate() + offset).extend(bounds.max.z))
     });
-    let has_room = |body: Body| Surroundings::new(world, body.bounds()).is_free(&body);
+    let has_room = |body: Body| Colliders::new(world, body.bounds()).is_free(&body);
     mover.is_solid && places.any(|feet| has_room(Body::upright(feet, Body::PLAYER_SIZE)))
 }
 
