@@ -49,3 +49,16 @@ fn asset_refs_needs_a_data_folder() {
     let options = AuditOptions { asset_refs: true, ..AuditOptions::default() };
     assert_eq!(told_with(&WorldSource::File(file).open().unwrap(), &options), ["warning no-data-root 1"]);
 }
+
+#[test]
+fn the_model_of_a_door_an_npc_or_a_pickup_is_checked_once() {
+    let data = Data::new()
+        .file("Pawn/PawnDefs/Ghoul.cfg", "model_path=GameData/a.obj")
+        .file("gem.ozls", "entity \"Gem\" : pickup {\n mesh = \"GameData/a.obj\"\n}\n");
+    let lines = ["door a.obj 0 0 0 0\ndoor a.obj 9 0 0 0", "npc Ghoul 0 0 0", "pickup Gem 0 0 1"];
+    let data = data.file("a.obj", "f 1 2 3\n");
+    for line in lines {
+        assert_eq!(told(&data.staged(line)), ["warning unreadable-asset 3"], "{line}");
+    }
+    assert_eq!(told(&data.model("a.obj").staged(&lines.join("\n"))), [""; 0]);
+}

@@ -1,5 +1,6 @@
 //! One file for each rule. To add one, write its `check` and list it here.
 
+mod actor_model;
 mod asset_refs;
 mod buried_brush;
 mod buried_light;
@@ -38,6 +39,7 @@ pub const FOR_THE_WORLD: &[fn(&AuditContext) -> Vec<Finding>] = &[
     duplicate::check,
     buried_brush::check,
     idle_cutter::check,
+    actor_model::check,
     asset_refs::check,
     buried_light::check,
     headroom::check,
