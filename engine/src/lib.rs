@@ -10,6 +10,7 @@ pub mod document;
 pub mod files;
 pub mod geometry;
 pub mod gl;
+pub mod lighting;
 pub mod limits;
 pub mod logging;
 pub mod math;

@@ -33,6 +33,8 @@ pub enum System {
     Multidraw,
     Rings,
     Lean,
+    Lighting,
+    Textures,
 }
 
 impl System {

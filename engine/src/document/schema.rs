@@ -175,6 +175,13 @@ const SLOT: Arg = at(Id::Slot, Integer).or(0.0);
 const TILT: &[Arg] = &[key(Id::Pitch, Number), key(Id::Roll, Number)];
 const EFFECT: Arg = either(Id::Effect, Integer, 0.0);
 const HALO: &[Arg] = &[either(Id::Flare, Switch, 0.0), either(Id::Corona, Switch, 0.0), key(Id::Name, Name)];
+const SHADOW: Arg = key(Id::Shadow, Switch).or(1.0);
+const LIGHT: &[Arg] = &[SHADOW, key(Id::Wrap, Number), key(Id::Style, Name), key(Id::On, Switch).or(1.0)];
+const LAMP: &[Arg] = &[
+    key(Id::Size, Length).or(0.3),
+    key(Id::Falloff, Choice(&["standard", "linear", "inverse", "square", "soft", "none", "fill"])).or_text("standard"),
+    key(Id::Distance, Length).or(4.0),
+];
 
 const SURFACE: &[Arg] = &[
     key(Id::TexPath, Image),
@@ -194,6 +201,7 @@ const SURFACE: &[Arg] = &[
     face_key(Id::Glow, Vector).alias(&["surfGlow"]),
     face_key(Id::GlowScale, Number).or(1.0).alias(&["surfGlowScale"]),
     face_key(Id::Material, Name).alias(&["surfMaterial"]),
+    SHADOW,
 ];
 
 /// What makes a brush a door or a lift. A `door` has these too.
@@ -250,6 +258,7 @@ const MESH: &[&[Arg]] = &[
         key(Id::Animfile, Model),
         key(Id::Speed, Number).or(1.0),
         key(Id::Wind, Switch),
+        SHADOW,
     ],
 ];
 
@@ -273,6 +282,7 @@ const EMITTER: &[Arg] = &[
     either(Id::DirZ, Number, 0.0),
     either(Id::Yaw, Number, 0.0),
     key(Id::Tex, Image),
+    key(Id::Lit, Switch),
 ];
 
 const LEVEL_INFO: &[Arg] = &[
@@ -286,6 +296,11 @@ const LEVEL_INFO: &[Arg] = &[
     at(Id::SkyCap, Image).or_text(""),
     at(Id::SkySide, Image).or_text(""),
     key(Id::Gametype, Name),
+    key(Id::Bounce, Number).or(1.5),
+    key(Id::Occlusion, Number).or(1.0),
+    key(Id::Texel, Length).or(0.5),
+    key(Id::SkyLight, Vector),
+    key(Id::MinLight, Vector),
 ];
 
 const WEATHER_TYPES: &[&str] =
@@ -328,13 +343,13 @@ impl Schema {
         statement(Kind::PlayerStart, "playerstart", &[XYZ, &[optional(Id::Yaw, 0.0)]]),
         statement(Kind::Pickup, "pickup", &[&[at(Id::Type, Name)], XYZ, &[either(Id::Respawn, Number, 30.0)]]),
         statement(Kind::Npc, "npc", &[&[at(Id::Type, Name)], XYZ, &[optional(Id::Yaw, 0.0)]]),
-        statement(Kind::PointLight, "light point", &[XYZ, RGB, &[at(Id::Intensity, Number), size(Id::Radius, 0.0), EFFECT], HALO]),
+        statement(Kind::PointLight, "light point", &[XYZ, RGB, &[at(Id::Intensity, Number), size(Id::Radius, 0.0), EFFECT], HALO, LAMP, LIGHT]),
         statement(Kind::SpotLight, "light spot", &[
             XYZ, &[at(Id::Tx, Length), at(Id::Ty, Length), at(Id::Tz, Length)], RGB,
-            &[at(Id::Intensity, Number), at(Id::Radius, Length), at(Id::Inner, Number), optional(Id::Outer, 0.0), EFFECT], HALO,
+            &[at(Id::Intensity, Number), at(Id::Radius, Length), at(Id::Inner, Number), optional(Id::Outer, 0.0), EFFECT], HALO, LAMP, LIGHT,
         ]),
         statement(Kind::DirectionalLight, "light directional", &[
-            XYZ, RGB, &[optional(Id::Intensity, 0.0), key(Id::Effect, Integer)], HALO,
+            XYZ, RGB, &[optional(Id::Intensity, 0.0), key(Id::Effect, Integer)], HALO, &[key(Id::Size, Number).or(1.0)], LIGHT,
         ]),
         statement(Kind::Zone, "zone", &[&[at(Id::Type, Choice(ZONE_TYPES))], CORNERS, ZONE]),
         statement(Kind::Portal, "portal", &[

@@ -94,14 +94,14 @@ pub struct VertexArray {
     gpu: Gpu,
     pub(super) name: glow::VertexArray,
     /// By the location of their first attribute.
-    sources: [Option<(Stamp, usize)>; 4],
+    sources: [Option<(Stamp, usize)>; 5],
     indices: Option<Stamp>,
 }
 
 impl VertexArray {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
         let name = unsafe { gpu.glow().create_vertex_array() }.map_err(GlError::Refused)?;
-        Ok(Self { gpu: gpu.clone(), name, sources: [None; 4], indices: None })
+        Ok(Self { gpu: gpu.clone(), name, sources: [None; 5], indices: None })
     }
 
     /// Reads `layout` from the buffer, from its element `first` on.

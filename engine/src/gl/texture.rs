@@ -18,7 +18,6 @@ pub enum Filter {
 #[repr(u32)]
 pub enum TableFormat {
     FourFloats = glow::RGBA32F,
-    TwoInts = glow::RG32I,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +39,11 @@ pub(super) struct PixelFormat {
 impl PixelFormat {
     pub const DEPTH: Self =
         Self { stored: glow::DEPTH_COMPONENT24, channels: glow::DEPTH_COMPONENT, scalar: glow::UNSIGNED_INT };
+
+    fn of_bytes<const CHANNELS: usize>() -> Self {
+        let (stored, channels) = if CHANNELS == 2 { (glow::RG8, glow::RG) } else { (glow::RGBA8, glow::RGBA) };
+        Self { stored, channels, scalar: glow::UNSIGNED_BYTE }
+    }
 
     pub fn colour(stored: u32) -> Self {
         Self { stored, channels: glow::RGBA, scalar: glow::UNSIGNED_BYTE }
@@ -113,6 +117,24 @@ impl GpuTexture {
             unsafe { self.gpu.glow().tex_parameter_i32(self.target, axis, mode as i32) };
         }
         self
+    }
+
+    /// Smooth, with two or four bytes to a texel, which are undefined until they are written.
+    pub fn bytes<const CHANNELS: usize>(gpu: &Gpu, size: UVec2) -> Result<Self, GlError> {
+        Self::blank(gpu, size, PixelFormat::of_bytes::<CHANNELS>())
+    }
+
+    /// Into a texture from [`Self::bytes`], row by row.
+    pub fn write<const CHANNELS: usize>(&self, origin: UVec2, size: UVec2, texels: &[[u8; CHANNELS]]) {
+        assert_eq!(texels.len(), size.element_product() as usize, "GL would read past the texels");
+        let (gl, origin, size) = (self.gpu.glow(), origin.as_ivec2(), size.as_ivec2());
+        let PixelFormat { channels, scalar, .. } = PixelFormat::of_bytes::<CHANNELS>();
+        let pixels = PixelUnpackData::Slice(Some(texels.as_flattened()));
+        self.bind_to_edit();
+        unsafe {
+            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
+            gl.tex_sub_image_2d(self.target, 0, origin.x, origin.y, size.x, size.y, channels, scalar, pixels);
+        }
     }
 
     /// To be drawn into.

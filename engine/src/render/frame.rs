@@ -15,7 +15,7 @@ use super::{
         brushes::BrushPass,
         depth_maps::{DepthMapPass, DepthPlanner},
         encoder::DrawEncoder,
-        light_table::LightTable,
+        light_uniforms::set_light_uniforms,
         overlays::OverlayPass,
         props::{PropBuffers, PropOutput, PropPass},
         terrain::TerrainPass,
@@ -24,7 +24,7 @@ use super::{
         warm_up,
     },
     resources::uniforms::UniformBlocks,
-    scene::GpuScene,
+    scene::{GpuScene, light::LightRequest},
     strategy::{FrameParams, Strategy},
     view::View,
 };
@@ -47,7 +47,6 @@ pub struct FrameRequest<'a> {
 pub struct FrameRenderer {
     encoder: DrawEncoder,
     uniforms: UniformBlocks,
-    light_table: LightTable,
     /// The multi-draws of props, and then of terrain.
     commands: Vec<DrawCommand>,
     command_list: DrawList,
@@ -70,7 +69,6 @@ impl FrameRenderer {
         Ok(Self {
             encoder: DrawEncoder::new(gpu)?,
             uniforms: UniformBlocks::new(gpu)?,
-            light_table: LightTable::new(gpu)?,
             commands: Vec::new(),
             command_list: DrawList::new(gpu)?,
             depth_maps: DepthMapPass::new(gpu)?,
@@ -100,7 +98,7 @@ impl FrameRenderer {
         if is_warm_up {
             warm_up::add_model_materials(&mut scene.store)?;
         }
-        scene.props.set_movers(view, &mut scene.store, &scene.lights)?;
+        scene.props.set_movers(view, &mut scene.store)?;
 
         self.uniforms.begin(view_uniforms(view, canvas.aspect()));
         let target = pane.post.prepare(&gpu, world, view, canvas, is_warm_up, self.uniforms.view())?;
@@ -113,8 +111,10 @@ impl FrameRenderer {
 
         self.props.clear();
         pane.update_brushes(scene, &frame, filter)?;
+        let may_see = &|bounds: &_| pane.brushes.visibility.may_see_mesh(bounds);
+        scene.update_light(&LightRequest { world, view, lines: canvas.size.y, may_see })?;
         self.plan_lighting(scene, pane, &frame, emitters)?;
-        self.list(scene, pane, &frame, emitters);
+        self.list(scene, pane, &frame, world);
         self.upload(scene, &frame)?;
         self.draw_passes(scene, pane, &frame, target)?;
         if is_warm_up {
@@ -123,7 +123,7 @@ impl FrameRenderer {
         Ok(pane.post.resolve(&mut self.encoder, canvas, is_warm_up)?)
     }
 
-    /// Plans the depth maps, and fills the light table.
+    /// Plans the depth maps, and tells the shaders of the light.
     fn plan_lighting(
         &mut self,
         scene: &GpuScene,
@@ -143,21 +143,24 @@ impl FrameRenderer {
             pass: &mut self.depth_maps,
         };
         pane.plan_rain_map(gpu, &mut planner, emitters)?;
-        let visibility = &pane.brushes.visibility;
-        let shadows = pane.shadows.plan(gpu, &mut planner, visibility)?;
-        let features = self.light_table.update(&scene.lights, frame, shadows, self.uniforms.view());
-        profile_count!("light.total", scene.lights.all().len());
-        profile_count!("light.visible", scene.lights.count_visible(|reach| visibility.may_see(reach)));
-        self.encoder.begin_frame(frame, features)
+        pane.shadows.plan(gpu, &mut planner)?;
+        set_light_uniforms(&scene.light, frame.view, self.uniforms.view());
+        self.encoder.begin_frame(frame, scene.light.features)
     }
 
     /// Lists what the view draws besides its opaque brushes.
-    fn list(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams, emitters: &[Emitter]) {
+    fn list(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams, world: &World) {
+        let (emitters, lights) = (&world.entity_lists().emitters, &world.entity_lists().lights);
         let visibility = &pane.brushes.visibility;
         self.solid_props = self.props.list_visible(scene, frame, visibility);
+        profile_count!("light.total", lights.len());
         self.terrain.list(scene, frame, visibility);
         let faces = pane.brushes.faces.blended();
-        self.translucent.list(scene, frame, TranslucentSources { faces, props: &mut self.props, emitters, visibility });
+        self.translucent.list(
+            scene,
+            frame,
+            TranslucentSources { faces, props: &mut self.props, emitters, lights, visibility },
+        );
     }
 
     fn upload(&mut self, scene: &mut GpuScene, frame: &FrameParams) -> Result<(), RenderError> {
@@ -168,7 +171,6 @@ impl FrameRenderer {
         self.terrain_pass.add_commands(&self.terrain, &mut self.commands);
         self.command_list.write(&self.commands)?;
         scene.store.materials.upload()?;
-        self.light_table.upload()?;
         self.prop_buffers.upload(&self.props)?;
         self.depth_maps.upload()?;
         self.translucent_pass.upload(&self.translucent, &mut self.uniforms)?;
@@ -192,8 +194,7 @@ impl FrameRenderer {
         }
 
         self.uniforms.bind_view();
-        self.light_table.bind();
-        scene.lights.bind_grid();
+        scene.light.atlas().bind();
         encoder.gpu.draw_into(target);
         let brushes = BrushPass::new(store, frame, &pane.brushes, &mut pane.brush_buffers);
         let mut draw_props =

@@ -96,9 +96,6 @@ impl PaneState {
                 brushes.whole_chunks.list(scene);
                 self.brush_buffers.chunk_commands.write(&brushes.whole_chunks.commands.items)?;
             }
-            for visible in &brushes.visibility.pieces {
-                scene.light_chunk(visible.place.chunk as usize);
-            }
             brushes.list_faces(scene, frame, &filter);
             self.brush_buffers.face_indices.write(&brushes.faces.indices.items)?;
         }

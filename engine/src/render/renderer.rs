@@ -1,5 +1,7 @@
 //! Keeps the scene and the panes from frame to frame.
 
+use std::sync::Arc;
+
 use super::{
     culling::faces::FaceFilter,
     error::RenderError,
@@ -13,6 +15,7 @@ use crate::{
     diagnostics::System,
     geometry::Aabb,
     gl::{Canvas, Filter, GlError, Gpu},
+    lighting::{LightCache, LightProgress},
     profile_scope,
     world::World,
 };
@@ -24,6 +27,7 @@ pub struct Renderer {
     gpu: Gpu,
     backend: Backend,
     filter: Filter,
+    light_cache: Option<Arc<LightCache>>,
     scene: Option<GpuScene>,
     panes: Vec<PaneState>,
     frame: FrameRenderer,
@@ -35,10 +39,21 @@ impl Renderer {
             gpu: gpu.clone(),
             backend: Backend::of(gpu),
             filter: Filter::default(),
+            light_cache: None,
             scene: None,
             panes: Vec::new(),
             frame: FrameRenderer::new(gpu)?,
         })
+    }
+
+    /// The light of the worlds that it draws from now on is kept there.
+    pub fn with_light_cache(self, cache: Option<LightCache>) -> Self {
+        Self { light_cache: cache.map(Arc::new), ..self }
+    }
+
+    /// As of the last lit picture.
+    pub fn light_progress(&self) -> LightProgress {
+        self.scene.as_ref().map(|scene| scene.light.progress()).unwrap_or_default()
     }
 
     pub fn set_filter(&mut self, filter: Filter) {
@@ -102,7 +117,7 @@ impl Renderer {
                 return done;
             }
         }
-        let mut scene = GpuScene::new(&self.gpu, world, self.filter)?;
+        let mut scene = GpuScene::new(&self.gpu, world, self.filter, self.light_cache.clone())?;
         let done = work(self, &mut scene);
         self.scene = Some(scene);
         done

@@ -22,15 +22,6 @@ impl Backend {
     }
 }
 
-/// When opaque brushes draw their depth before their colour.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Prepass {
-    Never,
-    /// It pays where pixels are dear and triangles cheap: under lamps, on a GPU.
-    UnderLamps,
-    Always,
-}
-
 /// The optimisations that a frame uses. But for the levels of detail, none changes the picture.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Strategy {
@@ -54,13 +45,12 @@ pub struct Strategy {
     pub uses_levels_of_detail: bool,
     /// Draw lists are kept for as long as they hold.
     pub reuses_lists: bool,
-    /// A pixel visits only the lamps that reach its cell of the light grid.
-    pub clusters_lights: bool,
     /// A batch's shader has only the features that it needs.
     pub uses_lean_shaders: bool,
     /// A software rasteriser's threads are set to work before the frame is complete.
     pub flushes_early: bool,
-    pub prepass: Prepass,
+    /// Opaque brushes draw their depth before their colour.
+    pub has_prepass: bool,
 }
 
 impl Strategy {
@@ -74,12 +64,6 @@ impl Strategy {
         // Snapped vertices may leave their bounds.
         let is_exact = is_batched_and_filled && !view.settings.has_vertex_snap;
         let prefers_whole_chunks = view.settings.prefers_whole_chunks.unwrap_or(!backend.is_software);
-        let prepass = match view.settings.prefers_prepass {
-            _ if !view.shows(System::Prepass) => Prepass::Never,
-            Some(true) => Prepass::Always,
-            None if !backend.is_software => Prepass::UnderLamps,
-            Some(false) | None => Prepass::Never,
-        };
         Self {
             shares_calls: is_batched,
             multi_draws_terrain: on(System::Multidraw),
@@ -94,10 +78,9 @@ impl Strategy {
             merges_faces: is_closed && on(System::Merge),
             uses_levels_of_detail: is_exact && on(System::Lod),
             reuses_lists: on(System::Lazy),
-            clusters_lights: is_batched,
             uses_lean_shaders: on(System::Lean),
             flushes_early: backend.is_software,
-            prepass,
+            has_prepass: view.settings.prefers_prepass == Some(true) && view.shows(System::Prepass),
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::{
     diagnostics::{Switches, System},
     document::LineId,
     geometry::Aabb,
-    world::{Atmosphere, Light, Pass, Prop},
+    lighting::LightWait,
+    world::{Atmosphere, Light, Pass, Prop, SwitchName},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub enum Shading {
     /// The game's picture.
     #[default]
     Lit,
+    /// The light alone, on plain grey.
+    Light,
     /// Textures without lights, fog or sky.
     Unlit,
     Wire,
@@ -46,10 +49,12 @@ pub struct View<'a> {
     pub held: &'a [Prop],
     /// Point lights of the moment. The first eight count.
     pub flashes: &'a [Light],
+    /// The lights that have been switched, and whether they are now on.
+    pub light_switches: &'a [(SwitchName, bool)],
     pub sprites: &'a [Sprite],
     /// Also tries every shader that later frames may need, so that none of them stutters. Its picture is as usual.
     pub warms_up_shaders: bool,
-    /// The far parts of a large world may be missing, and come in later frames.
+    /// The far parts of a large world may be missing, and light may be unfinished. Later frames bring the rest.
     pub streams_chunks: bool,
     /// Drawn last, in this order.
     pub overlays: &'a [Arc<OverlayMesh>],
@@ -72,6 +77,7 @@ impl<'a> View<'a> {
             movers: &[],
             held: &[],
             flashes: &[],
+            light_switches: &[],
             sprites: &[],
             warms_up_shaders: false,
             streams_chunks: false,
@@ -82,6 +88,28 @@ impl<'a> View<'a> {
     /// For the systems that only the lit picture has.
     pub(super) fn shows(&self, system: System) -> bool {
         self.shading == Shading::Lit && self.switches.on(system)
+    }
+
+    pub(super) fn shows_computed_light(&self) -> bool {
+        matches!(self.shading, Shading::Lit | Shading::Light)
+            && self.switches.on(System::Lights)
+            && self.switches.on(System::Lighting)
+    }
+
+    pub(super) fn light_wait(&self) -> LightWait {
+        if self.streams_chunks { LightWait::Draft } else { LightWait::Final }
+    }
+
+    pub(super) fn shows_sun_shadows(&self) -> bool {
+        self.settings.has_shadows
+            && !self.settings.is_period
+            && self.is_perspective()
+            && self.switches.on(System::Shadows)
+    }
+
+    /// Whether a light of the moment reaches a box.
+    pub(super) fn is_flashed(&self, bounds: &Aabb) -> bool {
+        self.flashes.iter().any(|flash| flash.reach().is_none_or(|reach| reach.touches(bounds)))
     }
 
     pub(super) fn shows_pass(&self, pass: Pass) -> bool {

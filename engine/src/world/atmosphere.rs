@@ -21,6 +21,11 @@ pub struct Atmosphere {
     pub is_in_sky_zone: bool,
 }
 
+impl Atmosphere {
+    /// How much of the ambient light a surface in the open gets.
+    pub const AMBIENT_SHARE: f32 = 0.33;
+}
+
 impl Default for Atmosphere {
     fn default() -> Self {
         let fog = Fog { colour: Vec3::new(0.7, 0.7, 0.8), density: 1.0, start: 10.0, end: 100.0 };

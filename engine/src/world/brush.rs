@@ -268,6 +268,16 @@ impl Brush {
         self.primitive().region.get_or_init(|| Region::within(self.whole().faces().iter().map(|face| &face.polygon)))
     }
 
+    /// That of the faces which have none of their own.
+    pub fn surface(&self) -> &Surface {
+        &self.surface
+    }
+
+    /// Whether any cutter changes it.
+    pub fn is_cut(&self) -> bool {
+        self.carved.is_some()
+    }
+
     pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {
         self.overrides().iter().map(|(_, surface)| surface).chain([&*self.surface])
     }
@@ -335,6 +345,7 @@ fn skybox_surfaces(
         let material = Material {
             flags: Flags::UNLIT | Flags::TWO_SIDED | Flags::NO_FOG | Flags::NO_BSP_CUTS,
             cutoff: 0.0,
+            is_shadowless: true,
             pan: DVec2::new(statement.number(ArgId::PanU), statement.number(ArgId::PanV)).as_vec2(),
             ..Material::plain(Some(image), Vec3::ONE)
         };

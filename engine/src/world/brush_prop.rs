@@ -19,7 +19,7 @@ impl World {
         let faces = brush.whole().faces().iter().filter(is_drawn);
         let model = Model::from_y_up(faces.clone().map(|face| self.face_as_part(face, placement.origin)).collect());
         let materials = faces.map(|face| self.material(face).clone()).collect();
-        Some(Prop::new(Arc::new(model.ok()?), None, placement, 1.0).with_materials(materials))
+        Some(Prop::new(Arc::new(model.ok()?), None, placement, 1.0).with_materials(materials).of_mover(brush.id()))
     }
 
     /// As a model file would hold it, with Y up.

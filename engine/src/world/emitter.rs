@@ -32,6 +32,8 @@ pub struct Emitter {
     pub image: Option<Arc<Image>>,
     /// Its box lies about the viewer, `position` away, and what leaves on one side comes in on the other.
     pub is_weather: bool,
+    /// The light around it colours it. Fire and sparks shine by themselves.
+    pub is_lit: bool,
 }
 
 const SHORTEST_LIFE: f32 = 0.05;
@@ -85,6 +87,7 @@ impl Emitter {
                 .map(|names| colour(statement, names)),
             image,
             is_weather: false,
+            is_lit: if statement.has(ArgId::Lit) { statement.is_on(ArgId::Lit) } else { is_matter(statement) },
         }
     }
 
@@ -112,6 +115,7 @@ impl Emitter {
             colours: [colour(statement, [ArgId::R, ArgId::G, ArgId::B]); 2],
             image: None,
             is_weather: true,
+            is_lit: rise < 0.0,
         })
     }
 
@@ -126,6 +130,13 @@ impl Emitter {
         let margin = (self.spread + sideways + self.sizes[0].max(self.sizes[1])).as_dvec3();
         Aabb { min: path.min - margin, max: path.max + margin }
     }
+}
+
+/// Whether an emitter's type names something that gives no light of its own.
+fn is_matter(statement: &Statement) -> bool {
+    const MATTER: [&str; 10] = ["smoke", "steam", "mist", "fog", "dust", "snow", "rain", "water", "leaves", "blood"];
+    let name = statement.text(ArgId::Type).to_ascii_lowercase();
+    MATTER.iter().any(|matter| name.contains(matter))
 }
 
 fn bounded(statement: &Statement, name: ArgId) -> f32 {

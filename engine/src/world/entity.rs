@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, Prop, SoundEmitter, Terrain, Trigger,
-    WindZone, Zone, surface::unsupported_material,
+    WindZone, Zone, light_settings::LightSettings, surface::unsupported_material,
 };
 use crate::{
     assets::{Assets, Image},
@@ -29,6 +29,7 @@ pub struct LevelInfo {
     pub sky_side: Option<Arc<Image>>,
     /// How long a dead player waits. `None` leaves it to the game.
     pub respawn_seconds: Option<f64>,
+    pub light: LightSettings,
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +65,9 @@ impl Entity {
             (!path.is_empty()).then(|| assets.image(path).report(statement.span_of(key), faults))
         };
         Ok(match statement.kind() {
-            Kind::PointLight | Kind::SpotLight | Kind::DirectionalLight => Self::Light(Light::new(statement, assets)),
+            Kind::PointLight | Kind::SpotLight | Kind::DirectionalLight => {
+                Self::Light(Light::new(statement, assets, faults))
+            }
             Kind::Zone => Self::Zone(Zone::new(statement, faults)),
             Kind::StaticMesh | Kind::SkeletalMesh => {
                 let image = image(ArgId::Tex);
@@ -79,6 +82,7 @@ impl Entity {
                 sky_cap: image(ArgId::SkyCap),
                 sky_side: image(ArgId::SkySide),
                 respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
+                light: LightSettings::new(statement),
             }),
             Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),
             Kind::Weather => Self::Weather(Emitter::weather(statement)),

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
-use super::ObjectId;
+use super::{ObjectId, prop::Prop};
 use crate::{
+    assets::Assets,
     document::{ArgId, Statement},
-    geometry::Aabb,
+    geometry::{Aabb, Placement},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +105,12 @@ pub struct Door {
 }
 
 impl Door {
+    /// Its model, where it stands when shut.
+    pub fn prop(&self, assets: &Assets) -> Prop {
+        let placement = Placement::new(self.position, self.yaw, 0.0, 0.0);
+        Prop::new(assets.model(&self.model).asset, None, placement, 1.0).of_mover(self.id)
+    }
+
     pub(super) fn new(id: ObjectId, statement: &Statement) -> Self {
         Self {
             id,

@@ -1,9 +1,11 @@
 use glam::{DVec3, Vec3};
 
+use super::light_style::{Effect, LightStyle, SwitchName};
 use crate::{
     assets::Assets,
     document::{ArgId, Kind, Statement},
     geometry::Aabb,
+    problem::Fault,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,26 +21,38 @@ pub enum LightShape {
     Directional,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Effect {
-    #[default]
+/// How a lamp's light weakens with distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Falloff {
+    Standard,
+    Linear,
+    Inverse,
+    Square,
+    Soft,
     None,
-    Watery,
-    Torch,
-    Fire,
-    Lamp,
+    /// As `None`, but it raises the light to its own where others add theirs.
+    Fill,
 }
 
-impl Effect {
-    /// By their numbers in a file.
-    pub const ALL: [Self; 5] = [Self::None, Self::Watery, Self::Torch, Self::Fire, Self::Lamp];
+impl Falloff {
+    fn named(name: &str) -> Self {
+        match name.to_ascii_lowercase().as_str() {
+            "linear" => Self::Linear,
+            "inverse" => Self::Inverse,
+            "square" => Self::Square,
+            "soft" => Self::Soft,
+            "none" => Self::None,
+            "fill" => Self::Fill,
+            _ => Self::Standard,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
     pub shape: LightShape,
     pub position: DVec3,
-    /// With the intensity multiplied in.
+    /// With the intensity multiplied in. A negative one darkens.
     pub colour: Vec3,
     pub intensity: f32,
     /// `None` reaches everywhere.
@@ -48,13 +62,25 @@ pub struct Light {
     pub has_flare: bool,
     pub has_corona: bool,
     pub casts_shadow: bool,
+    /// A lamp's radius, or a sun's in degrees. It softens the edges of shadows.
+    pub size: f32,
+    pub falloff: Falloff,
+    /// The scale of the `Inverse`, `Square` and `Soft` falloffs.
+    pub distance: f32,
+    /// The share of its light that does not depend on the angle at which it falls.
+    pub wrap: f32,
+    pub style: LightStyle,
+    pub switch: Option<SwitchName>,
+    /// Until it is switched.
+    pub is_on: bool,
 }
 
 impl Light {
     /// Far past white, and far short of overflowing a shader.
     pub(super) const BRIGHTEST: f64 = 1e6;
 
-    pub(super) fn new(statement: &Statement, assets: &Assets) -> Self {
+    pub(super) fn new(statement: &Statement, assets: &Assets, faults: &mut Vec<Fault>) -> Self {
+        const LARGEST_SIZE: f64 = 16.0;
         let definition =
             statement.has(ArgId::Name).then(|| assets.scripts().get(statement.text(ArgId::Name))).flatten();
         let stat = |key: &str| definition.and_then(|definition| definition.stat_number(key)).map(f64::from);
@@ -74,8 +100,17 @@ impl Light {
             }
             _ => LightShape::Point,
         };
-        let intensity = statement.number(ArgId::Intensity).clamp(0.0, Self::BRIGHTEST);
+        let intensity = statement.number(ArgId::Intensity).clamp(-Self::BRIGHTEST, Self::BRIGHTEST);
         let rgb = statement.triple([ArgId::R, ArgId::G, ArgId::B]).clamp(DVec3::ZERO, DVec3::splat(Self::BRIGHTEST));
+        let style = LightStyle::new(statement.text(ArgId::Style)).unwrap_or_else(|| {
+            let message = format!("a style is up to {} letters from a to z", LightStyle::LONGEST);
+            faults.push(Fault::warning("bad-value", statement.span_of(ArgId::Style), message));
+            LightStyle::STEADY
+        });
+        let (falloff, distance) = match shape {
+            LightShape::Directional => (Falloff::None, 1.0),
+            _ => (Falloff::named(statement.text(ArgId::Falloff)), statement.number(ArgId::Distance).max(0.01) as f32),
+        };
         Self {
             shape,
             position,
@@ -88,7 +123,14 @@ impl Light {
             period: stat("period").filter(|period| *period > 0.0).unwrap_or(1.0),
             has_flare: keyed_or_stat(ArgId::Flare) != 0.0,
             has_corona: keyed_or_stat(ArgId::Corona) != 0.0,
-            casts_shadow: stat("cast_shadow") != Some(0.0),
+            casts_shadow: statement.is_on(ArgId::Shadow) && stat("cast_shadow") != Some(0.0),
+            size: statement.number(ArgId::Size).clamp(0.0, LARGEST_SIZE) as f32,
+            falloff,
+            distance,
+            wrap: statement.number(ArgId::Wrap).clamp(0.0, 1.0) as f32,
+            style,
+            switch: statement.given_text(ArgId::Name).map(SwitchName::new),
+            is_on: statement.is_on(ArgId::On),
         }
     }
 
@@ -105,6 +147,13 @@ impl Light {
             has_flare: false,
             has_corona: false,
             casts_shadow: false,
+            size: 0.0,
+            falloff: Falloff::Standard,
+            distance: 1.0,
+            wrap: 0.0,
+            style: LightStyle::STEADY,
+            switch: None,
+            is_on: true,
         }
     }
 
@@ -118,19 +167,66 @@ impl Light {
         self.radius.map(|radius| Aabb::around(self.position, DVec3::splat(radius)))
     }
 
+    /// False for one that darkens, or that sets a floor.
+    pub fn adds_light(&self) -> bool {
+        self.intensity >= 0.0 && self.falloff != Falloff::Fill
+    }
+
+    /// The tangent of a sun's radius, near enough.
+    pub fn angular_radius(&self) -> f32 {
+        self.size.to_radians()
+    }
+
+    /// The share of a lamp's light that is left at a distance.
+    #[inline]
+    pub fn attenuation(&self, distance: f32) -> f32 {
+        /// It fades out over this share of its radius.
+        const RIM: f32 = 0.35;
+        /// Nearer than this, nothing gets brighter.
+        const NEAREST: f32 = 0.25;
+        let inside = self.radius.map_or(1.0, |radius| 1.0 - distance / radius as f32);
+        let ratio = |distance: f32| self.distance / distance.max(NEAREST);
+        let left = match self.falloff {
+            Falloff::Standard => 1.0 / (1.0 + distance * (0.07 + 0.017 * distance)),
+            Falloff::Linear => return inside.max(0.0),
+            Falloff::Inverse => ratio(distance),
+            Falloff::Square => ratio(distance) * ratio(distance),
+            Falloff::Soft => ratio(distance + self.distance) * ratio(distance + self.distance),
+            Falloff::None | Falloff::Fill => 1.0,
+        };
+        left * smoothstep(inside / RIM)
+    }
+
+    /// The share of a lamp's light that it sends in a direction.
+    #[inline]
+    pub fn cone(&self, direction: Vec3) -> f32 {
+        let LightShape::Spot { axis, inner, outer } = self.shape else { return 1.0 };
+        smoothstep((axis.as_vec3().dot(direction) - outer) / (inner - outer).max(1e-4))
+    }
+
+    /// The share of its light that a surface takes, by the cosine of the angle at which it falls.
+    #[inline]
+    pub fn incidence(&self, cosine: f32) -> f32 {
+        match self.falloff {
+            _ if cosine <= 0.0 => 0.0,
+            Falloff::Fill => 1.0,
+            _ => self.wrap + (1.0 - self.wrap) * cosine,
+        }
+    }
+
+    /// What its effect and its style multiply its colour by.
+    pub fn gain_at(&self, seconds: f64) -> Vec3 {
+        self.effect.gain(seconds / self.period) * self.style.gain(seconds / self.period)
+    }
+
     /// Its colour with its flicker.
     pub fn colour_at(&self, seconds: f64) -> Vec3 {
-        let w = seconds / self.period;
-        let (tint, gain) = match self.effect {
-            Effect::None => return self.colour,
-            Effect::Watery => ([0.8, 0.9, 1.2], 0.9 + 0.1 * (3.0 * w).sin()),
-            Effect::Torch => ([1.0, 0.85, 0.6], 0.85 + 0.15 * (17.0 * w).sin() * (13.0 * w).cos()),
-            Effect::Fire => {
-                let crackle = (43758.5453 * (127.1 * (4.0 * w + (10.0 * w).floor()) + 311.7).sin()).rem_euclid(1.0);
-                ([1.4, 0.7, 0.3], 0.7 + 0.3 * (5.0 * w).sin() * (7.3 * w + 1.2).sin() + 0.2 * crackle)
-            }
-            Effect::Lamp => ([1.1, 0.9, 0.7], 0.95 + 0.05 * (2.0 * w + 1.5).sin()),
-        };
-        self.colour * Vec3::from(tint) * gain as f32
+        self.colour * self.gain_at(seconds)
     }
+}
+
+#[inline]
+fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }

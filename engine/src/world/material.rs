@@ -29,13 +29,23 @@ pub struct Material {
     pub cutoff: f32,
     pub glow: Vec3,
     pub pan: Vec2,
+    /// Its author has let light through it.
+    pub is_shadowless: bool,
 }
 
 impl Material {
     /// Lit, and opaque but for the holes in its image.
     pub fn plain(image: Option<Arc<Image>>, tint: Vec3) -> Self {
-        let mut material =
-            Self { image, tint, flags: Flags::empty(), alpha: 1.0, cutoff: 0.0, glow: Vec3::ZERO, pan: Vec2::ZERO };
+        let mut material = Self {
+            image,
+            tint,
+            flags: Flags::empty(),
+            alpha: 1.0,
+            cutoff: 0.0,
+            glow: Vec3::ZERO,
+            pan: Vec2::ZERO,
+            is_shadowless: false,
+        };
         material.mask_holes();
         material
     }
@@ -86,6 +96,17 @@ impl Material {
 
     pub fn is_opaque(&self) -> bool {
         self.pass() == Some(Pass::Opaque)
+    }
+
+    /// Whether it stops light, where its image has no hole.
+    pub fn casts_shadow(&self) -> bool {
+        matches!(self.pass(), Some(Pass::Opaque | Pass::Masked)) && !self.is_shadowless
+    }
+
+    /// Whether its look depends on the light that falls on it.
+    pub fn is_lit(&self) -> bool {
+        matches!(self.pass(), Some(Pass::Opaque | Pass::Masked | Pass::Blended))
+            && !self.flags.intersects(Flags::UNLIT | Flags::FAKE_LIT)
     }
 
     pub(super) fn hides_inside(&self) -> bool {

@@ -15,6 +15,8 @@ mod gameplay;
 mod geometry_cache;
 mod index;
 mod light;
+mod light_settings;
+mod light_style;
 mod material;
 mod object;
 mod prop;
@@ -48,7 +50,9 @@ pub use face_mapping::FaceMapping;
 pub use flags::Flags;
 pub use gameplay::{Activation, Door, MoverKeys, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger};
 pub use geometry_cache::GeometryCache;
-pub use light::{Effect, Light, LightShape};
+pub use light::{Falloff, Light, LightShape};
+pub use light_settings::LightSettings;
+pub use light_style::{Effect, LightStyle, SwitchName};
 pub use material::{Material, Pass};
 pub use object::{CsgOrder, FaceId, ObjectId, ObjectRef};
 pub use prop::Prop;
@@ -204,6 +208,11 @@ impl World {
 
     pub fn material(&self, face: &Face) -> &Material {
         &self.mapping(face).surface.material
+    }
+
+    /// The one that a drawn brush is in.
+    pub fn chunk_of(&self, brush: &Brush) -> Option<&Chunk> {
+        self.chunks.get(&ChunkKey::of(brush.bounds()))
     }
 
     pub fn chunks(&self) -> &FxHashMap<ChunkKey, Chunk> {

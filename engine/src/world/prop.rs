@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3};
 
-use super::{Material, Sway, WindZone};
+use super::{Material, Sway, WindZone, object::ObjectId};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
     document::{ArgId, Kind, Statement},
@@ -23,6 +23,9 @@ pub struct Prop {
     playback: Playback,
     /// `None` unless wind moves it.
     sway: Option<Sway>,
+    is_shadowless: bool,
+    /// For a door or a moving brush, its object and where its origin starts.
+    mover: Option<(ObjectId, DVec3)>,
     bounds: Aabb,
 }
 
@@ -45,6 +48,8 @@ impl Prop {
             scale,
             playback: Playback::default(),
             sway: None,
+            is_shadowless: false,
+            mover: None,
             bounds: Aabb::EMPTY,
         }
         .bounded()
@@ -99,7 +104,27 @@ impl Prop {
         let playback =
             Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number(ArgId::Speed), loops: true };
         let sway = statement.is_on(ArgId::Wind).then(Sway::default);
-        Ok(Self { playback, sway, ..Self::new(model, image, placement, number(ArgId::Scale)) })
+        let is_shadowless = !statement.is_on(ArgId::Shadow);
+        Ok(Self { playback, sway, is_shadowless, ..Self::new(model, image, placement, number(ArgId::Scale)) })
+    }
+
+    /// The same prop as a mover, which starts where it now is.
+    pub(super) fn of_mover(self, object: ObjectId) -> Self {
+        Self { mover: Some((object, self.placement.origin)), ..self }
+    }
+
+    pub fn mover_id(&self) -> Option<ObjectId> {
+        self.mover.map(|(object, _)| object)
+    }
+
+    /// How far a mover is from where it starts.
+    pub fn displacement(&self) -> DVec3 {
+        self.mover.map_or(DVec3::ZERO, |(_, start)| self.placement.origin - start)
+    }
+
+    /// One that plays a clip has no lasting shape to cast.
+    pub fn casts_baked_shadow(&self) -> bool {
+        !self.is_shadowless && !self.is_animated()
     }
 
     /// The same prop in another place.
@@ -174,7 +199,9 @@ impl Prop {
 
     /// What its model and its image make of a part.
     pub fn material(&self, part: &ModelPart) -> Material {
-        Material::of_part(part, self.image.as_ref())
+        let material = Material::of_part(part, self.image.as_ref());
+        // An unlit part is a flame or a lantern's glass, with a lamp in or beside it.
+        Material { is_shadowless: self.is_shadowless || part.is_unlit, ..material }
     }
 
     /// The parts of its model, each with the material that it is drawn in.

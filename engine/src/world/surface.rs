@@ -86,6 +86,7 @@ pub struct SurfaceKeys<'a> {
     pub cutoff: f64,
     pub glow: DVec3,
     pub glow_scale: f64,
+    pub is_shadowless: bool,
 }
 
 /// The keys of a whole brush, and of each face that has its own. It needs the text alone.
@@ -110,6 +111,7 @@ impl<'a> SurfaceKeys<'a> {
         cutoff: 0.0,
         glow: DVec3::ZERO,
         glow_scale: 1.0,
+        is_shadowless: false,
     };
 
     fn take(&mut self, field: &Field<'a>) {
@@ -131,6 +133,7 @@ impl<'a> SurfaceKeys<'a> {
             (ArgId::Alpha, Value::Number(alpha)) => self.alpha = alpha,
             (ArgId::Cutoff, Value::Number(cutoff)) => self.cutoff = cutoff,
             (ArgId::Glow, Value::Vector(glow)) => self.glow = glow,
+            (ArgId::Shadow, Value::Number(casts)) => self.is_shadowless = casts == 0.0,
             (ArgId::GlowScale, Value::Number(scale)) => self.glow_scale = scale,
             _ => {}
         }
@@ -153,6 +156,7 @@ impl<'a> SurfaceKeys<'a> {
                 .clamp(DVec3::ZERO, DVec3::splat(BRIGHTEST_GLOW))
                 .as_vec3(),
             pan: (self.pan * DVec2::new(when(Flags::PAN_U), when(Flags::PAN_V))).as_vec2(),
+            is_shadowless: self.is_shadowless,
         };
         // These flags say for themselves what becomes of the image's alpha.
         if !self.flags.intersects(Flags::MASKED | Flags::BLENDED | Flags::PORTAL) {

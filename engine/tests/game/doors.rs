@@ -121,5 +121,8 @@ fn a_moving_brush_is_not_cut_and_hides_nothing() {
     assert!(!game.world.drawn(brushes[3]).faces().iter().any(|face| game.world.is_buried(face, &brushes[1..2])));
     let mover = game.play.movers().next().unwrap();
     let model = mover.model.unwrap();
-    assert_eq!((model.model().triangle_count(), mover.placement.to_world(model.bounds().max)), (12, brushes[1].bounds().max));
+    assert_eq!(
+        (model.model().triangle_count(), mover.placement.to_world(model.bounds().max)),
+        (12, brushes[1].bounds().max)
+    );
 }

@@ -23,8 +23,6 @@ pub enum Casters {
     Nothing,
     Still,
     Moving,
-    /// The still ones, and the moving ones that are worth redrawing a lamp's view for.
-    All,
 }
 
 /// What the casters stop.
@@ -53,7 +51,6 @@ impl Blocked {
     fn by_face(self, materials: &Materials, piece: &MeshPiece, fan: &Fan) -> bool {
         let key = materials.key_of_material(fan.material);
         let is_on_the_right_side = match self {
-            // So a lamp inside its fitting, or inside a wall, still lights the room.
             Self::Light(viewpoint) => fan.plane.dot(viewpoint) > 0.0,
             // Ceilings count and not rooftops, so rain falls through a sky portal in a carved block. Water stops it
             // at the surface.
@@ -110,7 +107,7 @@ impl CasterList {
             let start = self.indices.len();
             self.indices.extend(triangles.iter().flat_map(|triangle| triangle.corners));
             let range = start..self.indices.len();
-            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_lamp_lit: false, range });
+            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_flashed: false, range });
         }
         self.masked.clear();
         ListedCasters { solid, masked: first_run..self.masked_runs.len() }

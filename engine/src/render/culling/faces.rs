@@ -99,6 +99,7 @@ pub struct OrderedFace {
     pub call: DirectCall,
     pub chunk: u32,
     pub fan: Fan,
+    pub is_flashed: bool,
 }
 
 #[derive(Default)]
@@ -143,7 +144,7 @@ impl FaceList {
             if piece.kind == duplicate {
                 continue;
             }
-            let is_all_lit = scene.lights.forces_lamp_loop(frame, &piece.bounds);
+            let is_flashed = view.is_flashed(&piece.bounds);
             for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
@@ -152,10 +153,9 @@ impl FaceList {
                     continue;
                 }
                 self.counts.faces += 1;
-                let fan = Fan { is_lamp_lit: fan.is_lamp_lit || is_all_lit, ..*fan };
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
-                    emit(&fan, view, self.indices.bucket(batch, fan.is_lamp_lit));
+                    emit(fan, view, self.indices.bucket(batch, is_flashed));
                     continue;
                 }
                 let side = if piece.is_fast { 0 } else { Side::facing(fan.plane.truncate().as_dvec3()) as u32 };
@@ -164,7 +164,8 @@ impl FaceList {
                     distance: if needs_order { sort_key(view.distance_to(piece.bounds.centre())) } else { 0 },
                     call: DirectCall { piece: order, side },
                     chunk: visible.place.chunk,
-                    fan,
+                    fan: *fan,
+                    is_flashed,
                 });
             }
         }
@@ -191,7 +192,7 @@ impl FaceList {
             }
             self.indices.runs.push(BatchRun {
                 batch: materials.batch_id(faces[0].fan.material),
-                is_lamp_lit: faces.iter().any(|face| face.fan.is_lamp_lit),
+                is_flashed: faces.iter().any(|face| face.is_flashed),
                 range: start..self.indices.items.len(),
             });
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::visibility::Visibility;
 use crate::{
@@ -47,7 +47,8 @@ pub fn emitter_bounds(emitter: &Emitter, view: &View) -> Aabb {
 }
 
 impl ParticleList {
-    pub fn list(&mut self, emitters: &[Emitter], frame: &FrameParams, visibility: &Visibility) {
+    /// `light` has what each emitter's colours are multiplied by.
+    pub fn list(&mut self, emitters: &[Emitter], light: &[Vec3], frame: &FrameParams, visibility: &Visibility) {
         self.visible.clear();
         self.blocks.clear();
         let view = frame.view;
@@ -75,7 +76,12 @@ impl ParticleList {
         for visible in &mut self.visible {
             let start = self.blocks.len();
             for first in (0..visible.count).step_by(PARTICLES_A_BLOCK) {
-                self.blocks.push(block(&emitters[visible.emitter], visible.emitter, first..visible.count));
+                self.blocks.push(block(
+                    &emitters[visible.emitter],
+                    light[visible.emitter],
+                    visible.emitter,
+                    first..visible.count,
+                ));
             }
             visible.blocks = start..self.blocks.len();
         }
@@ -107,14 +113,14 @@ fn thin_out(visible: &mut [VisibleEmitter], pool: usize) {
 }
 
 /// The block draws as many of `particles` as it has room for.
-fn block(emitter: &Emitter, seed: usize, particles: Range<usize>) -> ParticleBlock {
+fn block(emitter: &Emitter, light: Vec3, seed: usize, particles: Range<usize>) -> ParticleBlock {
     let wraps = f32::from(emitter.is_weather);
     ParticleBlock {
         origin_and_life: emitter.position.as_vec3().extend(emitter.life),
         spread_and_cone: emitter.spread.extend(emitter.cone),
         velocity_and_gravity: emitter.velocity.extend(emitter.gravity),
-        birth: emitter.colours[0].extend(emitter.sizes[0]),
-        death: emitter.colours[1].extend(emitter.sizes[1]),
+        birth: (emitter.colours[0] * light).extend(emitter.sizes[0]),
+        death: (emitter.colours[1] * light).extend(emitter.sizes[1]),
         first_end_seed_and_wrap: Vec4::new(particles.start as f32, particles.end as f32, seed as f32, wraps),
     }
 }

@@ -147,7 +147,6 @@ impl PropList {
                 Casters::Nothing => false,
                 Casters::Still => !props.is_moving(at),
                 Casters::Moving => props.is_moving(at),
-                Casters::All => !props.is_moving(at) || is_worth_a_lamps_redraw(&placed.prop, frame.view),
             };
             if !is_wanted {
                 continue;
@@ -218,7 +217,7 @@ impl PropList {
         let props = &scene.props;
         let part = &props.parts[pick.part];
         let is_skinned = props.is_skinned(part.prop);
-        let mut instance = part.instance;
+        let mut instance = part.instance.lit_by(&props.placed[part.prop].light);
         if is_skinned {
             let Some(first_row) = self.pose(props, frame.view, part.prop) else { return };
             instance.height_and_pose[1] = first_row as f32;
@@ -226,8 +225,7 @@ impl PropList {
         self.instances.push(instance);
         let end = self.instances.len();
 
-        let is_lamp_lit = output == CallOutput::Colour
-            && (part.run.is_lamp_lit || scene.lights.forces_lamp_loop(frame, &props.bounds(part.prop)));
+        let is_flashed = output == CallOutput::Colour && frame.view.is_flashed(&props.bounds(part.prop));
         let is_held = props.held().contains(&part.prop);
         let may_join = frame.strategy.shares_calls || output == CallOutput::Depth;
         let is_like = |call: &PropCall| {
@@ -236,10 +234,10 @@ impl PropList {
         match self.calls[first_call..].last_mut() {
             Some(call) if may_join && is_like(call) => {
                 call.instances.end = end;
-                call.run.is_lamp_lit |= is_lamp_lit;
+                call.run.is_flashed |= is_flashed;
             }
             _ => self.calls.push(PropCall {
-                run: BatchRun { batch: part.run.batch, is_lamp_lit, range: pick.indices },
+                run: BatchRun { batch: part.run.batch, is_flashed, range: pick.indices },
                 instances: end - 1..end,
                 format: part.format,
                 is_skinned,
@@ -279,12 +277,4 @@ impl PropList {
 pub fn moving_props<'a>(props: &'a Props, view: &View) -> impl Iterator<Item = &'a Prop> + use<'a> {
     let animated = if view.switches.on(System::Props) { &props.animated[..] } else { &[] };
     animated.iter().copied().chain(props.movers()).map(|at| &props.placed[at].prop)
-}
-
-/// A moving thing redraws a lamp's view in every frame, which a pickup's shadow or a far one does not repay.
-pub fn is_worth_a_lamps_redraw(prop: &Prop, view: &View) -> bool {
-    const SMALLEST: f64 = 1.5;
-    const FARTHEST: f64 = 24.0;
-    prop.model().bounds().size().max_element() * prop.scale() >= SMALLEST
-        && prop.bounds().distance_squared(view.camera.eye) <= FARTHEST * FARTHEST
 }

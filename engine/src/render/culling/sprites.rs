@@ -7,6 +7,7 @@ use crate::{
     camera::Camera,
     diagnostics::System,
     geometry::Aabb,
+    lighting::LightState,
     render::{
         resources::vertex::SpriteVertex,
         sprite::{Sprite, SpriteShape},
@@ -33,12 +34,18 @@ pub struct SpriteQuad {
     pub vertices: [SpriteVertex; 4],
 }
 
-pub fn visible_sprites(lights: &[Light], frame: &FrameParams, visibility: &Visibility, quads: &mut Vec<SpriteQuad>) {
+pub fn visible_sprites(
+    lights: &[Light],
+    sprites: &[Sprite],
+    frame: &FrameParams,
+    visibility: &Visibility,
+    quads: &mut Vec<SpriteQuad>,
+) {
     let view = frame.view;
     let lights = if view.shows(System::Fx) && view.shows(System::Lights) { lights } else { &[] };
-    let haloes = lights.iter().flat_map(|light| haloes(light, view));
+    let haloes = lights.iter().filter(|light| light.adds_light()).flat_map(|light| haloes(light, view));
     quads.clear();
-    for sprite in view.sprites.iter().copied().chain(haloes).chain(frame.is_warm_up.then_some(WARM_UP_SPRITE)) {
+    for sprite in sprites.iter().copied().chain(haloes).chain(frame.is_warm_up.then_some(WARM_UP_SPRITE)) {
         let quad = SpriteQuad::new(&sprite, &view.camera);
         if frame.is_warm_up || visibility.may_see_mesh(&Aabb::of(quad.outline())) {
             quads.push(quad);
@@ -59,6 +66,7 @@ fn haloes(light: &Light, view: &View) -> impl Iterator<Item = Sprite> + use<> {
     const CORONA_ALPHA: f32 = 70.0;
     const FLARE_ALPHA: f32 = 120.0;
     const FLARE_ALPHA_PER_INTENSITY: f32 = 20.0;
+    let gain = LightState { doors: &[], switches: view.light_switches }.gain_of(light, view.seconds);
     let halo = |growth: f64, alpha: f32| {
         let size = (SIZE_PER_RADIUS * light.radius.unwrap_or(0.0)).clamp(SMALLEST, LARGEST) * growth;
         let shape = if light.shape == LightShape::Directional {
@@ -69,7 +77,7 @@ fn haloes(light: &Light, view: &View) -> impl Iterator<Item = Sprite> + use<> {
             let toward_eye = (view.camera.eye - light.position).clamp_length_max(size) / 2.0;
             SpriteShape::Billboard { centre: light.position + toward_eye, size }
         };
-        let colour = (light.colour_at(view.seconds) / light.intensity.max(1e-6)).extend(alpha.min(255.0) / 255.0);
+        let colour = (light.colour * gain / light.intensity.max(1e-6)).extend(alpha.min(255.0) / 255.0);
         Sprite { shape, colour, is_additive: true, falloff: FALLOFF }
     };
     let flare = light.has_flare.then(|| halo(1.0, FLARE_ALPHA + FLARE_ALPHA_PER_INTENSITY * light.intensity));

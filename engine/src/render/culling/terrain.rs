@@ -44,8 +44,8 @@ impl TerrainList {
             for tile in terrain.tiles.iter().filter(|tile| visibility.may_see_mesh(&tile.bounds)) {
                 let range = fewest_triangles(tile, tolerance.within(view, &tile.bounds), covers_below);
                 if !range.is_empty() {
-                    let is_lamp_lit = tile.run.is_lamp_lit || scene.lights.forces_lamp_loop(frame, &tile.bounds);
-                    let run = BatchRun { batch: tile.run.batch, is_lamp_lit, range };
+                    let is_flashed = view.is_flashed(&tile.bounds);
+                    let run = BatchRun { batch: tile.run.batch, is_flashed, range };
                     self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), run });
                 }
             }
@@ -54,7 +54,7 @@ impl TerrainList {
         self.tiles.sort_unstable_by_key(|tile| (tile.depth, tile.run.range.start));
         if frame.strategy.multi_draws_terrain {
             for VisibleTile { run, .. } in self.tiles.drain(..) {
-                self.commands.bucket(run.batch, run.is_lamp_lit).push(DrawCommand::new(&run.range));
+                self.commands.bucket(run.batch, run.is_flashed).push(DrawCommand::new(&run.range));
             }
         }
         self.commands.finish(&scene.store.materials);

@@ -23,7 +23,7 @@ use crate::{
         view::{Shading, sort_key, viewpoint},
     },
     stamp::Stamp,
-    world::Emitter,
+    world::{Emitter, Light},
 };
 
 /// Each names a place in the list of its kind.
@@ -59,6 +59,7 @@ pub struct TranslucentSources<'a> {
     pub faces: &'a [OrderedFace],
     pub props: &'a mut PropList,
     pub emitters: &'a [Emitter],
+    pub lights: &'a [Light],
     pub visibility: &'a Visibility,
 }
 
@@ -76,10 +77,16 @@ pub struct TranslucentList {
 
 impl TranslucentList {
     pub fn list(&mut self, scene: &GpuScene, frame: &FrameParams, mut sources: TranslucentSources) {
-        self.particles.list(sources.emitters, frame, sources.visibility);
+        self.particles.list(sources.emitters, &scene.light.moving.emitters, frame, sources.visibility);
         {
             profile_scope!("world.fx");
-            visible_sprites(scene.lights.all(), frame, sources.visibility, &mut self.unsorted_sprites);
+            visible_sprites(
+                sources.lights,
+                &scene.light.moving.sprites,
+                frame,
+                sources.visibility,
+                &mut self.unsorted_sprites,
+            );
         }
         profile_scope!("world.depthSort");
         let mut sorter = std::mem::take(&mut self.sorter);
@@ -176,7 +183,7 @@ impl TranslucentList {
         match item {
             TranslucentItem::Face(at) => TranslucentGeometry::Faces(BatchRun {
                 batch: scene.store.materials.batch_id(sources.faces[at].fan.material),
-                is_lamp_lit: false,
+                is_flashed: false,
                 range: empty_at(self.face_indices.len()),
             }),
             TranslucentItem::PropPart(_) => TranslucentGeometry::Props(empty_at(sources.props.calls.len())),
@@ -200,7 +207,7 @@ impl TranslucentList {
                 let fan = &sources.faces[at].fan;
                 emit(fan, frame.view, &mut self.face_indices);
                 run.range.end = self.face_indices.len();
-                run.is_lamp_lit |= fan.is_lamp_lit;
+                run.is_flashed |= sources.faces[at].is_flashed;
             }
             (TranslucentItem::PropPart(at), Some(TranslucentGeometry::Props(calls))) => {
                 sources.props.list_blended(scene, frame, at, calls.start);

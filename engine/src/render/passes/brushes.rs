@@ -7,7 +7,7 @@ use crate::{
     render::{
         culling::brushes::VisibleBrushes,
         resources::{runs::BatchRun, store::GpuStore, vertex::Vertex},
-        strategy::{FrameParams, Prepass},
+        strategy::FrameParams,
         view::Shading,
     },
     world::Pass,
@@ -30,7 +30,7 @@ impl ArenaArrays {
     }
 
     pub fn attach(&mut self, store: &GpuStore, indices: &GpuBuffer) {
-        store.vertices.attach::<Vertex>(&mut self.whole).index(indices);
+        store.vertices.attach_lit(&mut self.whole).index(indices);
         store.vertices.attach_positions::<Vertex>(&mut self.positions).index(indices);
     }
 }
@@ -96,13 +96,7 @@ impl<'a> BrushPass<'a> {
         let indices = &visible.faces.indices;
         let faces =
             RunSet { runs: &indices.runs, plain_end: indices.plain_items, list: None, arrays: &buffers.face_arrays };
-        let is_lamp_lit = |set: &RunSet| set.runs.iter().any(|run| run.is_lamp_lit && set.is_plain(run));
-        let has_prepass = match frame.strategy.prepass {
-            Prepass::Never => false,
-            Prepass::UnderLamps => whole_chunks.iter().chain([&faces]).any(is_lamp_lit),
-            Prepass::Always => true,
-        };
-        Self { store, frame, whole_chunks, faces, has_prepass }
+        Self { store, frame, whole_chunks, faces, has_prepass: frame.strategy.has_prepass }
     }
 
     fn sets(&self) -> impl Iterator<Item = &RunSet<'a>> {
@@ -134,7 +128,7 @@ impl<'a> BrushPass<'a> {
         let source = if is_prepassed { VertexSource::PrepassedBrushes } else { VertexSource::Brushes };
         let input = DrawInput { vertices: &set.arrays.whole, source, list: set.list };
         // A chunk's static indices know nothing of flashes.
-        run.is_lamp_lit |= set.list.is_some() && !view.flashes.is_empty();
+        run.is_flashed |= set.list.is_some() && !view.flashes.is_empty();
         let is_long = set.list.is_none() && view.shading != Shading::Wire && run.range.len() > LONG_RUN;
         if is_long && self.frame.strategy.flushes_early {
             let head = BatchRun { range: run.range.start..run.range.start + HEAD_START, ..run };

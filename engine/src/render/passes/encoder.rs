@@ -20,15 +20,6 @@ use crate::{
     world::Pass,
 };
 
-/// What a frame's lights ask of the surface shaders.
-#[derive(Clone, Copy, Default)]
-pub struct LightFeatures {
-    pub everywhere: Features,
-    pub near_lamps: Features,
-    /// How many suns a shader unrolls.
-    pub suns: usize,
-}
-
 /// Where a run's vertices come from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum VertexSource {
@@ -76,7 +67,9 @@ pub struct DrawEncoder {
     no_vertices: VertexArray,
     sky: Option<SkyTexture>,
     is_sky_shown: bool,
-    lighting: LightFeatures,
+    /// What this frame's shading asks of every surface shader, and what more where a flash reaches.
+    shading: Features,
+    near_flashes: Features,
     uses_lean_shaders: bool,
 }
 
@@ -88,7 +81,8 @@ impl DrawEncoder {
             no_vertices: VertexArray::new(gpu)?,
             sky: None,
             is_sky_shown: false,
-            lighting: LightFeatures::default(),
+            shading: Features::empty(),
+            near_flashes: Features::empty(),
             uses_lean_shaders: true,
         })
     }
@@ -97,16 +91,17 @@ impl DrawEncoder {
         self.programs.count()
     }
 
-    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: LightFeatures) -> Result<(), GlError> {
+    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: Features) -> Result<(), GlError> {
         let view = frame.view;
-        self.lighting = match view.shading {
-            Shading::Lit if view.switches.on(System::Lights) => lighting,
-            Shading::Lit => LightFeatures::default(),
-            Shading::Unlit => LightFeatures { everywhere: Features::UNLIT, ..LightFeatures::default() },
-            Shading::Wire => LightFeatures { everywhere: Features::WIRE, ..LightFeatures::default() },
+        self.shading = match view.shading {
+            Shading::Lit if view.switches.on(System::Textures) => lighting,
+            Shading::Lit | Shading::Light => lighting | Features::LIGHT_ONLY,
+            Shading::Unlit => Features::UNLIT,
+            Shading::Wire => Features::WIRE,
         };
+        self.near_flashes.set(Features::FLASHED, view.shows_computed_light());
         self.uses_lean_shaders = frame.strategy.uses_lean_shaders;
-        self.lighting.everywhere.set(Features::FLAGGED, !self.uses_lean_shaders);
+        self.shading.set(Features::FLAGGED, !self.uses_lean_shaders);
         let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
         self.is_sky_shown = images.is_some();
         if let Some(images) = images
@@ -125,11 +120,11 @@ impl DrawEncoder {
     /// Draws a run as its materials, the lights and the view's shading ask.
     pub fn draw_surfaces(&mut self, materials: &Materials, input: DrawInput, run: &BatchRun) -> Result<(), GlError> {
         let key = materials.key(run.batch);
-        let is_lean = self.uses_lean_shaders && !run.is_lamp_lit;
+        let is_lean = self.uses_lean_shaders && !run.is_flashed;
         profile_count!("draw.lean", usize::from(is_lean));
-        let near_lamps = if is_lean { Features::empty() } else { self.lighting.near_lamps };
+        let near_flashes = if is_lean { Features::empty() } else { self.near_flashes };
         let of_source = input.source.features();
-        let features = key.features | of_source | self.lighting.everywhere | near_lamps;
+        let features = key.features | of_source | self.shading | near_flashes;
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {
@@ -144,13 +139,13 @@ impl DrawEncoder {
             if input.source == VertexSource::Brushes {
                 topology = Topology::Lines;
             }
-            ShaderKey::new(ShaderKind::Surface(0), Features::WIRE | of_source)
+            ShaderKey::new(ShaderKind::Surface, Features::WIRE | of_source)
         } else if key.pass == Pass::Portal && !features.contains(Features::UNLIT) {
             // Without a sky a portal shows the background, which is still there because portals are drawn first.
             state.blend = if self.bind_sky() { Blend::Replace } else { Blend::Keep };
             ShaderKey::new(ShaderKind::Portal, of_source)
         } else {
-            ShaderKey::new(ShaderKind::Surface(self.lighting.suns), features)
+            ShaderKey::new(ShaderKind::Surface, features)
         };
         let range = input.range(run.range.clone());
         self.draw(shader, DrawCall { state, vertices: input.vertices, topology, range, purpose: DrawPurpose::World })

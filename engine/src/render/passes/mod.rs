@@ -4,7 +4,7 @@
 pub mod brushes;
 pub mod depth_maps;
 pub mod encoder;
-pub mod light_table;
+pub mod light_uniforms;
 pub mod overlays;
 pub mod post;
 pub mod props;

@@ -8,7 +8,6 @@ use crate::{
         resources::{
             runs::{BatchRun, shifted},
             store::GpuStore,
-            vertex::Vertex,
         },
     },
 };
@@ -36,7 +35,7 @@ impl TerrainPass {
         list: &TerrainList,
         commands: &DrawList,
     ) -> Result<(), GlError> {
-        let vertices = store.vertices.attach::<Vertex>(&mut self.vertices).index(store.indices.buffer());
+        let vertices = store.vertices.attach_lit(&mut self.vertices).index(store.indices.buffer());
         let input = DrawInput { vertices, source: VertexSource::Terrain, list: None };
         for run in &list.commands.runs {
             let run = BatchRun { range: shifted(&run.range, self.first_command), ..*run };

@@ -16,7 +16,7 @@ use crate::{
             features::Features,
             runs::BatchRun,
             store::GpuStore,
-            vertex::{FullVertex, Instance, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
+            vertex::{FullVertex, Instance, LightPlace, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
         },
         scene::GpuScene,
     },
@@ -51,6 +51,8 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
         }
         if matches!(source, VertexSource::Model { .. }) {
             array.point(&zeros, &Instance::LAYOUT, 0);
+        } else if streams.len() > 1 {
+            array.point(&zeros, &LightPlace::LAYOUT, 0);
         }
         Ok::<_, GlError>(array)
     };
@@ -72,8 +74,8 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
             let is_full = materials.key(batch).features.intersects(OF_FULL_VERTICES);
             let input =
                 DrawInput { vertices: if is_full { &full_vertices } else { &own_vertices }, source, list: None };
-            for is_lamp_lit in [false, true] {
-                encoder.draw_surfaces(materials, input, &BatchRun { batch, is_lamp_lit, range: 0..3 })?;
+            for is_flashed in [false, true] {
+                encoder.draw_surfaces(materials, input, &BatchRun { batch, is_flashed, range: 0..3 })?;
                 if is_one_at_a_time && encoder.program_count() > known {
                     return Ok(false);
                 }

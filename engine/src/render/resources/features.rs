@@ -10,13 +10,15 @@ bitflags::bitflags! {
         const FLAGGED = 1 << 2;
         const MASKED = 1 << 3;
         const BLENDED = 1 << 4;
-        /// Point or spot lights reach it.
-        const LAMPS = 1 << 5;
-        const SPOTS = 1 << 6;
-        /// There are more suns than the uniform block holds.
-        const MORE_SUNS = 1 << 7;
+        /// A flash reaches it.
+        const FLASHED = 1 << 5;
+        /// It reads a lightmap or, if it is a model, its light cube.
+        const COMPUTED_LIGHT = 1 << 6;
+        /// It reads the masks of the lightmap too.
+        const LIGHT_MASKS = 1 << 7;
         const SUN_SHADOWS = 1 << 8;
-        const LAMP_SHADOWS = 1 << 9;
+        /// Lamps tint the fog.
+        const HAZE = 1 << 9;
         /// Shaded by each triangle's own normal.
         const FACETED = 1 << 10;
         const UNLIT = 1 << 11;
@@ -34,6 +36,10 @@ bitflags::bitflags! {
         const VERTEX_COLOURS = 1 << 19;
         /// A model's part emits light, through an image of its own.
         const EMISSIVE = 1 << 20;
+        /// It is also lit from the eye.
+        const HEADLIGHT = 1 << 21;
+        /// It shows the light alone, on plain grey.
+        const LIGHT_ONLY = 1 << 22;
     }
 }
 
@@ -42,11 +48,10 @@ bitflags::bitflags! {
 pub enum TextureUnit {
     Images,
     Materials,
-    Lights,
-    LightLists,
+    Lightmap,
+    LightMasks,
     Poses,
     SunShadows,
-    LampShadows,
     Picture,
     Glow,
     EmissionImages,
@@ -57,11 +62,10 @@ pub enum TextureUnit {
 pub const SAMPLERS: &[&str] = &[
     "images",
     "materials",
-    "lights",
-    "light_lists",
+    "lightmap",
+    "light_masks",
     "poses",
     "sun_shadows",
-    "lamp_shadows",
     "picture",
     "glow",
     "emission_images",

@@ -209,11 +209,8 @@ impl Materials {
         self.batch_ids[usize::from(material)]
     }
 
-    /// What is see-through, or shines by itself as a flame or a sky does, casts none.
     pub fn casts_shadow(&self, material: u16) -> bool {
-        let MaterialKey(material, _) = &self.materials[usize::from(material)];
-        matches!(material.pass(), Some(Pass::Opaque | Pass::Masked))
-            && !material.flags.intersects(Flags::UNLIT | Flags::GLOW)
+        self.materials[usize::from(material)].0.casts_shadow()
     }
 
     /// What can be seen stops rain, unless it stands for the sky.

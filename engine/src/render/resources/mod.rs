@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod features;
+pub mod light_atlas;
 pub mod materials;
 pub mod programs;
 pub mod quads;

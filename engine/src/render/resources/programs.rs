@@ -15,8 +15,7 @@ use crate::gl::{GlError, Gpu, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ShaderKind {
-    /// With how many suns it unrolls.
-    Surface(usize),
+    Surface,
     Depth,
     Portal,
     Sky,
@@ -62,8 +61,8 @@ impl ShaderKey {
         let is_blended = self.features.contains(Features::BLENDED);
         let lit_surface = source!("shadows.glsl", "lighting.glsl", "surface.frag");
         let (vertex, fragment) = match self.kind {
-            ShaderKind::Surface(_) if is_blended => (source!("clip.glsl", "surface.vert"), lit_surface),
-            ShaderKind::Surface(_) => (source!("surface.vert"), lit_surface),
+            ShaderKind::Surface if is_blended => (source!("clip.glsl", "light_cube.glsl", "surface.vert"), lit_surface),
+            ShaderKind::Surface => (source!("light_cube.glsl", "surface.vert"), lit_surface),
             ShaderKind::Depth => (source!("surface.vert"), source!("depth.frag")),
             ShaderKind::Portal => (source!("surface.vert"), source!("sky.frag")),
             ShaderKind::Sky => (source!("screen.vert"), source!("sky.frag")),
@@ -81,7 +80,6 @@ impl ShaderKey {
     fn header(self) -> String {
         let mut header = String::from("#version 330 core\n");
         let mut define = |name: &str, value: &dyn Debug| _ = writeln!(header, "#define {name} {value:?}");
-        define("SUNS", &if let ShaderKind::Surface(suns) = self.kind { suns } else { 0 });
         for (name, value) in shader_constants::INTEGERS {
             define(name, value);
         }

@@ -8,11 +8,11 @@ use super::materials::Materials;
 #[derive(Clone, Debug, PartialEq)]
 pub struct BatchRun {
     pub batch: usize,
-    pub is_lamp_lit: bool,
+    pub is_flashed: bool,
     pub range: Range<usize>,
 }
 
-/// Sorts indices or commands into two runs for each batch: without lamps, and with. Its vectors keep their room from
+/// Sorts indices or commands into two runs for each batch: without flashes, and with. Its vectors keep their room from
 /// frame to frame.
 pub struct RunBuilder<T> {
     /// Two for each batch.
@@ -31,11 +31,11 @@ impl<T> Default for RunBuilder<T> {
 }
 
 impl<T> RunBuilder<T> {
-    pub fn bucket(&mut self, batch: usize, is_lamp_lit: bool) -> &mut Vec<T> {
+    pub fn bucket(&mut self, batch: usize, is_flashed: bool) -> &mut Vec<T> {
         if self.buckets.len() < 2 * batch + 2 {
             self.buckets.resize_with(2 * batch + 2, Vec::new);
         }
-        &mut self.buckets[2 * batch + usize::from(is_lamp_lit)]
+        &mut self.buckets[2 * batch + usize::from(is_flashed)]
     }
 
     /// Empties the buckets into `items` and `runs`.
@@ -46,7 +46,7 @@ impl<T> RunBuilder<T> {
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
         // The dearest pixels come last, when the most of them are covered already.
-        self.runs.sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_lamp_lit, run.batch));
+        self.runs.sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_flashed, run.batch));
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {
@@ -55,7 +55,7 @@ impl<T> RunBuilder<T> {
             if !bucket.is_empty() && takes_batch(batch) {
                 let start = self.items.len();
                 self.items.append(bucket);
-                self.runs.push(BatchRun { batch, is_lamp_lit: at % 2 == 1, range: start..self.items.len() });
+                self.runs.push(BatchRun { batch, is_flashed: at % 2 == 1, range: start..self.items.len() });
             }
         }
     }

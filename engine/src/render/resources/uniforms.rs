@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::shader_constants::NEAR_SUNS;
+use super::shader_constants::FLASHES;
 use crate::{
     camera::Camera,
     gl::{CLIP_PLANES, GlError, Gpu, StreamBuffer},
@@ -18,19 +18,17 @@ pub struct Uniforms {
     pub glow_gain: f32,
     pub fog_colour: Vec3,
     pub fog_start: f32,
-    pub cell_offset: Vec3,
-    pub cell_scale: f32,
-    pub last_cell: Vec3,
+    pub toward_sun: Vec3,
     /// As a power of two for each unit.
     pub fog_density: f32,
-    pub cell_strides: Vec3,
+    pub sun_colour: Vec3,
     pub fog_slope: f32,
     pub screen_right: Vec3,
-    pub first_more_sun: i32,
+    pub flash_count: i32,
     pub screen_up: Vec3,
-    pub more_suns: i32,
+    pub underwater: f32,
     pub forward: Vec3,
-    pub first_flash: i32,
+    pub crt: f32,
     pub snap_grid: Vec2,
     /// How much wind waves. Shadow maps are kept, so in them it does not.
     pub gust: f32,
@@ -40,18 +38,19 @@ pub struct Uniforms {
     pub contrast: f32,
     pub vignette: f32,
     pub canvas_size: Vec2,
-    pub underwater: f32,
-    pub crt: f32,
+    /// From a vertex's place in the atlas to texture coordinates.
+    pub lightmap_scale: Vec2,
     pub sun_from_eye: [Vec4; 3],
     pub cascade_layers: Vec4,
-    pub sun_directions: [Vec4; NEAR_SUNS],
-    pub sun_colours: [Vec4; NEAR_SUNS],
+    /// Each with one over its radius.
+    pub flash_places: [Vec4; FLASHES],
+    pub flash_colours: [Vec4; FLASHES],
     /// A translucent draw keeps what lies in front of all of these.
     pub clip_planes: [Vec4; CLIP_PLANES],
     /// The top centre of the rain occlusion map, and one over its depth. That is 0 if there is none.
     pub rain_map_top: Vec4,
     /// Up to a multiple of 256 bytes.
-    pub padding: [Vec4; 15],
+    pub padding: [Vec4; 8],
 }
 
 // A buffer holds one for each pass, and drivers want them aligned.

@@ -5,7 +5,10 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 
-use crate::gl::{Attribute, Scalar, VertexLayout};
+use crate::{
+    gl::{Attribute, Scalar, VertexLayout},
+    lighting::{LightCube, LightTexel},
+};
 
 macro_rules! layout {
     ($type:ty, $is_per_instance:expr, $($location:literal: $scalar:ident x $count:literal at $field:ident),+) => {
@@ -119,6 +122,10 @@ pub struct Instance {
     pub sway: [f32; 4],
     pub height_and_pose: [f32; 2],
     pub material: f32,
+    /// As `light_cube.glsl` describes them.
+    pub cube_x: [f32; 4],
+    pub cube_y: [f32; 4],
+    pub cube_z: [f32; 4],
 }
 
 /// As `particle.vert` describes it.
@@ -148,6 +155,17 @@ pub struct OverlayVertex {
     pub colour: [u8; 4],
 }
 
+/// Where a [`Vertex`] lies in the light atlas. It is stored apart, since it changes as the light does.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LightPlace {
+    pub place: [u16; 2],
+}
+
+impl LightPlace {
+    pub const LAYOUT: VertexLayout = layout!(Self, false, 4: U16 x 2 at place);
+}
+
 impl Vertex {
     pub fn new(position: DVec3, uv: DVec2, normal: DVec3, material: u16) -> Self {
         Self { position: position.as_vec3(), uv: uv.as_vec2(), normal: to_octahedron(normal.as_vec3()), material }
@@ -156,7 +174,21 @@ impl Vertex {
 
 impl Instance {
     pub const LAYOUT: VertexLayout = layout!(Self, true, 3: F32 x 1 at material, 4: F32 x 4 at x, 5: F32 x 4 at y, 6: F32 x 4 at z,
-            7: F32 x 4 at sway, 8: F32 x 2 at height_and_pose);
+            7: F32 x 4 at sway, 8: F32 x 2 at height_and_pose,
+            13: F32 x 4 at cube_x, 14: F32 x 4 at cube_y, 15: F32 x 4 at cube_z);
+
+    pub fn lit_by(self, cube: &LightCube) -> Self {
+        // A float holds three bytes exactly.
+        let pack = |[low, middle, high]: [u8; 3]| u32::from_le_bytes([low, middle, high, 0]) as f32;
+        let [cube_x, cube_y, cube_z] = [0, 2, 4].map(|side| {
+            bytemuck::cast([cube[side], cube[side + 1]].map(
+                |LightTexel { colour: [red, green, blue, openness], masks: [sun, haze] }| {
+                    [pack([red, green, blue]), pack([openness, sun, haze])]
+                },
+            ))
+        });
+        Self { cube_x, cube_y, cube_z, ..self }
+    }
 }
 
 impl ParticleBlock {

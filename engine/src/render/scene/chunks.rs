@@ -2,7 +2,10 @@
 //!
 //! Throughout, `damage` gets the places where faces have come or gone.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use glam::DVec3;
 use indexmap::IndexMap;
@@ -10,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{
-    mesh::ChunkMesh,
+    meshed_chunk::MeshedChunk,
     stored_chunk::StoredChunk,
     streaming::{ChunkStreamer, StreamedChunk},
 };
@@ -76,10 +79,13 @@ pub struct Chunks {
     /// Those that have them all the same, because the eye has been inside a brush there.
     opened: FxHashSet<ChunkKey>,
     meshed: MeshTotals,
+    /// A large world as it was opened. Few of its chunks are ever lit, so their charts are made again from this.
+    large_world: Option<Arc<World>>,
 }
 
 impl Chunks {
-    pub fn new(world: &World) -> Self {
+    pub fn new(world: Arc<World>) -> Self {
+        let is_large = world.chunks().values().map(Chunk::corners).sum::<usize>() > 2 * FEW_CORNERS;
         Self {
             stored: IndexMap::default(),
             index: SpatialIndex::default(),
@@ -88,9 +94,10 @@ impl Chunks {
             stamp: Stamp::new(),
             waiting: FxHashSet::default(),
             streaming: None,
-            has_buried: world.chunks().values().map(Chunk::corners).sum::<usize>() <= 2 * FEW_CORNERS,
+            has_buried: !is_large,
             opened: FxHashSet::default(),
             meshed: MeshTotals::default(),
+            large_world: is_large.then_some(world),
         }
     }
 
@@ -187,12 +194,12 @@ impl Chunks {
         damage: &mut Vec<Aabb>,
     ) -> Result<(), RenderError> {
         for (at, batch) in keys.chunks(CHUNKS_A_THREAD * rayon::current_num_threads()).enumerate() {
-            let meshes: Vec<ChunkMesh> = batch
+            let meshes: Vec<MeshedChunk> = batch
                 .par_iter()
-                .map(|key| ChunkMesh::new(world, &world.chunks()[key], self.has_buried || self.opened.contains(key)))
+                .map(|key| MeshedChunk::new(world, *key, self.has_buried || self.opened.contains(key)))
                 .collect();
             self.meshed.corners += batch.iter().map(|key| world.chunks()[key].corners()).sum::<usize>();
-            self.meshed.vertices += meshes.iter().map(|mesh| mesh.vertices.len()).sum::<usize>();
+            self.meshed.vertices += meshes.iter().map(|meshed| meshed.mesh.vertices.len()).sum::<usize>();
             if at == 0 {
                 self.reserve(world, keys, store)?;
             }
@@ -253,7 +260,7 @@ impl Chunks {
     fn put(
         &mut self,
         key: ChunkKey,
-        mesh: ChunkMesh,
+        mut meshed: MeshedChunk,
         world: &World,
         store: &mut GpuStore,
         damage: &mut Vec<Aabb>,
@@ -262,7 +269,13 @@ impl Chunks {
         if let Some(old) = self.stored.get_index_of(&key) {
             self.remove(old, store, damage);
         }
-        let stored = StoredChunk::new(mesh, &world.chunks()[&key], store)?;
+        let chunk = &world.chunks()[&key];
+        let is_unedited =
+            |first: &&Arc<World>| first.chunks().get(&key).is_some_and(|own| own.stamp() == chunk.stamp());
+        if let Some(first) = self.large_world.as_ref().filter(is_unedited) {
+            meshed.defer_charts(first, key);
+        }
+        let stored = StoredChunk::new(meshed, chunk, store)?;
         damage.extend(stored.indexed_bounds());
         self.index.set(self.stored.len(), stored.indexed_bounds());
         self.brush_count += stored.brush_count;

@@ -2,9 +2,10 @@
 
 pub mod chunks;
 pub mod groups;
-pub mod light_grid;
-pub mod lights;
+pub mod light;
+pub mod lit_mesh;
 pub mod mesh;
+mod meshed_chunk;
 pub mod models;
 pub mod particle_images;
 pub mod props;
@@ -22,12 +23,13 @@ use crate::{
     assets::Assets,
     geometry::Aabb,
     gl::{Filter, GlError, Gpu},
+    lighting::LightCache,
     limits, profile_scope,
     stamp::Stamp,
     world::World,
 };
 use chunks::{ChunkRequest, Chunks};
-use lights::Lights;
+use light::{LightRequest, SceneLight};
 use particle_images::ParticleImages;
 use props::Props;
 use terrain::Terrains;
@@ -48,7 +50,7 @@ pub struct GpuScene {
     pub damage: Vec<Aabb>,
     pub store: GpuStore,
     pub chunks: Chunks,
-    pub lights: Lights,
+    pub light: SceneLight,
     pub props: Props,
     pub terrains: Terrains,
     pub particle_images: ParticleImages,
@@ -61,7 +63,13 @@ struct MaterialOverflow {
 }
 
 impl GpuScene {
-    pub fn new(gpu: &Gpu, world: &World, filter: Filter) -> Result<Self, GlError> {
+    pub fn new(
+        gpu: &Gpu,
+        world: &World,
+        filter: Filter,
+        light_cache: Option<Arc<LightCache>>,
+    ) -> Result<Self, GlError> {
+        let copy = Arc::new(world.clone());
         Ok(Self {
             assets: world.assets().clone(),
             first_world: world.stamp(),
@@ -71,9 +79,9 @@ impl GpuScene {
             bounds: Aabb::EMPTY,
             // Panes may have depth maps of another world.
             damage: vec![Aabb::around(DVec3::ZERO, DVec3::splat(4.0 * limits::COORDINATE))],
-            lights: Lights::new(gpu, &world.scenery().lights)?,
+            light: SceneLight::new(gpu, &copy, light_cache)?,
             store: GpuStore::new(gpu, filter)?,
-            chunks: Chunks::new(world),
+            chunks: Chunks::new(copy),
             props: Props::default(),
             terrains: Terrains::default(),
             particle_images: ParticleImages::default(),
@@ -107,14 +115,13 @@ impl GpuScene {
         synced
     }
 
-    /// Finds which faces of a chunk the lamps reach. It is left until a view is about to list them.
-    pub fn light_chunk(&mut self, chunk: usize) {
-        self.chunks.stored[chunk].light(&self.lights, &mut self.store);
+    /// Brings the light of what a view may see up to date. It comes after culling, and before any list is made.
+    pub fn update_light(&mut self, request: &LightRequest) -> Result<(), GlError> {
+        self.light.update(request, &mut self.store, &mut self.props)
     }
 
     /// Stores the indices that draw a chunk whole. It is left until a view is about to do so.
     pub fn index_chunk(&mut self, chunk: usize) -> Result<(), GlError> {
-        self.light_chunk(chunk);
         self.chunks.stored[chunk].store_indices(&mut self.store)
     }
 
@@ -125,10 +132,13 @@ impl GpuScene {
             return Ok(());
         }
         profile_scope!("world.sync");
-        if has_changed {
-            self.follow(gpu, world)?;
-        }
-        self.chunks.load(world, request.eye, &mut self.store, &mut self.damage)?;
+        let followed = if has_changed { self.follow(gpu, world) } else { Ok(()) };
+        let loaded = followed.and_then(|()| self.chunks.load(world, request.eye, &mut self.store, &mut self.damage));
+        // Also after an error, since the light must never write to vertices that have been freed.
+        let chunks = self.chunks.stored.values_mut().map(|chunk| &mut chunk.lit);
+        let terrains = self.terrains.stored.iter_mut().map(|terrain| &mut terrain.lit);
+        self.light.follow(world, chunks.chain(terrains).chain([&mut self.props.lit]).collect());
+        loaded?;
         Ok(gpu.check()?)
     }
 
@@ -138,11 +148,8 @@ impl GpuScene {
         self.chunks.compare(world, &mut self.store, &mut self.damage);
         let scenery = world.scenery();
         if self.scenery.take() != Some(scenery.stamp) {
-            if !self.lights.are(&scenery.lights) {
-                self.lights = Lights::new(gpu, &scenery.lights)?;
-            }
-            self.props.sync(&scenery.props, &mut self.store, &self.lights, &mut self.damage)?;
-            self.terrains.sync(&scenery.terrains, &mut self.store, &self.lights, &mut self.damage)?;
+            self.props.sync(world, &mut self.store, &mut self.damage)?;
+            self.terrains.sync(world, &mut self.store, &mut self.damage)?;
             self.particle_images.sync(gpu, &scenery.emitters)?;
         }
         let chunks = world.chunks().values().map(|chunk| chunk.bounds().with_cull_margin());

@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 use glam::DMat3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     groups::{CullGroup, grouped},
-    lights::Lights,
+    lit_mesh::LitMesh,
     models::{Models, StoredModel, StoredPart},
 };
 use crate::{
     document::LineId,
     geometry::Aabb,
+    lighting::{LightCube, LightRegion, LightTexel, PropBox, group_props},
     render::{
         error::RenderError,
         resources::{
@@ -22,7 +24,7 @@ use crate::{
         },
         view::View,
     },
-    world::{Pass, Prop},
+    world::{ObjectId, Pass, Prop, World},
 };
 
 /// How fast the phase of foliage's wave changes across a model, in radians a unit.
@@ -44,6 +46,7 @@ pub struct PlacedProp {
     pub parts: Range<usize>,
     /// An earlier prop is just the same, so this one adds no pixel.
     pub is_repeat: bool,
+    pub light: LightCube,
 }
 
 /// Equal for props that look the same while they stand still.
@@ -66,37 +69,47 @@ pub struct Props {
     /// The places of the world's props, as `groups` orders them.
     pub members: Vec<usize>,
     pub groups: Vec<CullGroup>,
+    pub lit: LitMesh,
+    /// By the object that is lit, its place and those of its repeats.
+    lit_places: FxHashMap<ObjectId, Vec<usize>>,
 }
 
 impl Props {
     /// Adds to `damage` where props have come or gone.
     pub(super) fn sync(
         &mut self,
-        props: &[(LineId, Prop)],
+        world: &World,
         store: &mut GpuStore,
-        lights: &Lights,
         damage: &mut Vec<Aabb>,
     ) -> Result<(), RenderError> {
+        let props = &world.entity_lists().props;
+        self.lit = LitMesh::default();
         let before: Vec<_> = (0..self.movers.start).map(|at| (self.appearance(at), self.bounds(at))).collect();
         self.placed.clear();
         self.parts.clear();
         self.movers = 0..0;
-        if let Err(error) = props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, store, lights)) {
+        if let Err(error) = props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, store)) {
             damage.extend(before.iter().map(|(_, bounds)| bounds));
             return Err(error);
         }
 
         let old = FxHashSet::from_iter(before.iter().map(|(appearance, _)| *appearance));
-        let mut new = FxHashSet::default();
-        for at in 0..props.len() {
-            let appearance = self.appearance(at);
-            let is_first = new.insert(appearance);
+        let mut new = FxHashMap::default();
+        let mut boxes = Vec::new();
+        self.lit_places.clear();
+        for (at, (line, prop)) in props.iter().enumerate() {
+            let (appearance, object) = (self.appearance(at), world.object_on(*line));
+            let first = *new.entry(appearance).or_insert(object);
+            let is_first = first == object;
+            boxes.extend(is_first.then(|| PropBox::new(prop, object)));
+            first.into_iter().for_each(|first| self.lit_places.entry(first).or_default().push(at));
             self.placed[at].is_repeat = !is_first && !self.is_skinned(at) && !self.is_blended(at, store);
             if !old.contains(&appearance) {
                 damage.push(self.bounds(at));
             }
         }
-        damage.extend(before.iter().filter(|(appearance, _)| !new.contains(appearance)).map(|(_, bounds)| bounds));
+        damage.extend(before.iter().filter(|(appearance, _)| !new.contains_key(appearance)).map(|(_, bounds)| bounds));
+        self.lit.regions = group_props(boxes.into_iter()).into_iter().map(LightRegion::new).collect();
         self.movers = props.len()..props.len();
         self.animated = (0..props.len()).filter(|at| self.placed[*at].prop.is_animated()).collect();
         self.members = (0..props.len()).collect();
@@ -105,11 +118,17 @@ impl Props {
     }
 
     /// Replaces the last frame's movers and held props with the view's.
-    pub fn set_movers(&mut self, view: &View, store: &mut GpuStore, lights: &Lights) -> Result<(), RenderError> {
+    pub fn set_movers(&mut self, view: &View, store: &mut GpuStore) -> Result<(), RenderError> {
         self.placed.truncate(self.movers.start);
         self.parts.truncate(self.placed.last().map_or(0, |prop| prop.parts.end));
         self.movers.end = self.movers.start + view.movers.len();
-        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, store, lights))
+        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, store))
+    }
+
+    pub fn set_light(&mut self, object: ObjectId, light: LightCube) {
+        for at in self.lit_places.get(&object).into_iter().flatten() {
+            self.placed[*at].light = light;
+        }
     }
 
     pub fn movers(&self) -> Range<usize> {
@@ -156,13 +175,7 @@ impl Props {
         }
     }
 
-    fn place(
-        &mut self,
-        line: Option<LineId>,
-        prop: &Prop,
-        store: &mut GpuStore,
-        lights: &Lights,
-    ) -> Result<(), RenderError> {
+    fn place(&mut self, line: Option<LineId>, prop: &Prop, store: &mut GpuStore) -> Result<(), RenderError> {
         let stored = self.models.store(prop.model(), store)?;
         let lattice = stored.lattice;
         let rows: DMat3 = (prop.placement().rotation * (prop.scale() * lattice.step)).transpose();
@@ -171,20 +184,37 @@ impl Props {
         let lean = prop.sway().lean * prop.scale();
         let sway = [lean.x, lean.y, prop.sway().frequency, SWAY_PHASE_RATE * lattice.step].map(|number| number as f32);
         let height = (lattice.step / prop.model().bounds().size().z.max(1e-6)) as f32;
-        let is_lamp_lit = lights.any_lamp_reaches(prop.bounds());
 
         let start = self.parts.len();
         for ((part, material), stored) in prop.parts().zip(&stored.parts) {
             let material = store.materials.id_of_part(&material, part)?;
             self.parts.push(PlacedPart {
                 prop: self.placed.len(),
-                run: BatchRun { batch: store.materials.batch_id(material), is_lamp_lit, range: stored.indices.clone() },
+                run: BatchRun {
+                    batch: store.materials.batch_id(material),
+                    is_flashed: false,
+                    range: stored.indices.clone(),
+                },
                 material,
                 format: stored.format,
-                instance: Instance { x, y, z, sway, height_and_pose: [height, 0.0], material: material.into() },
+                instance: Instance {
+                    x,
+                    y,
+                    z,
+                    sway,
+                    height_and_pose: [height, 0.0],
+                    material: material.into(),
+                    ..Instance::zeroed()
+                },
             });
         }
-        self.placed.push(PlacedProp { prop: prop.clone(), line, parts: start..self.parts.len(), is_repeat: false });
+        self.placed.push(PlacedProp {
+            prop: prop.clone(),
+            line,
+            parts: start..self.parts.len(),
+            is_repeat: false,
+            light: [LightTexel::UNLIT; 6],
+        });
         Ok(())
     }
 }

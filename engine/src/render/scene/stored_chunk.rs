@@ -4,8 +4,9 @@ use glam::{DVec3, Vec3};
 
 use super::{
     groups::CullGroup,
-    lights::Lights,
+    lit_mesh::LitMesh,
     mesh::{ChunkMesh, FaceRole, Fan, MeshPiece, PieceKind},
+    meshed_chunk::MeshedChunk,
 };
 use crate::{
     geometry::Aabb,
@@ -26,8 +27,7 @@ use crate::{
 /// Its fans name vertices by their place in the arena, and materials by theirs in the table.
 pub struct StoredChunk {
     pub stamp: Stamp,
-    /// The lights that `Fan::is_lamp_lit` is about.
-    lit_by: Option<Stamp>,
+    pub lit: LitMesh,
     vertices: Allocation,
     pub bounds: Aabb,
     pub brush_count: usize,
@@ -61,13 +61,13 @@ pub fn is_static(piece: &MeshPiece, fan: &Fan, materials: &Materials) -> bool {
 }
 
 impl StoredChunk {
-    pub fn new(mesh: ChunkMesh, chunk: &Chunk, store: &mut GpuStore) -> Result<Self, RenderError> {
-        let ChunkMesh { mut vertices, mut fans, pieces, groups, outlines, materials } = mesh;
+    pub fn new(meshed: MeshedChunk, chunk: &Chunk, store: &mut GpuStore) -> Result<Self, RenderError> {
+        let ChunkMesh { mut vertices, mut fans, pieces, groups, outlines, materials, .. } = meshed.mesh;
         let ids = materials.iter().map(|material| store.materials.id(material)).collect::<Result<Vec<_>, _>>()?;
         for vertex in &mut vertices {
             vertex.material = ids[usize::from(vertex.material)];
         }
-        let allocation = store.vertices.store(&vertices)?;
+        let allocation = store.vertices.store_lit(&vertices)?;
         let mut blended_corners = Vec::new();
         for fan in &mut fans {
             let own_vertices = &vertices[fan.first as usize..][..fan.count as usize];
@@ -82,7 +82,7 @@ impl StoredChunk {
             |piece: &MeshPiece| fans[piece.fans()].iter().any(|fan| !is_static(piece, fan, &store.materials));
         Ok(Self {
             stamp: chunk.stamp(),
-            lit_by: None,
+            lit: LitMesh::new(allocation.first, meshed.regions),
             vertices: allocation,
             bounds: Aabb::enclosing(pieces.iter().map(|piece| piece.bounds)),
             brush_count: chunk.brushes().len(),
@@ -96,8 +96,10 @@ impl StoredChunk {
         })
     }
 
-    pub fn free(mut self, store: &mut GpuStore) {
-        self.free_indices(store);
+    pub fn free(self, store: &mut GpuStore) {
+        if let Some(indices) = self.static_indices {
+            store.indices.free(indices.allocation);
+        }
         store.vertices.free(self.vertices);
     }
 
@@ -117,31 +119,6 @@ impl StoredChunk {
         self.static_indices.as_ref().map_or(&[], |indices| &indices.runs)
     }
 
-    /// Finds the faces that no lamp reaches, which can do without the light loop.
-    pub(super) fn light(&mut self, lights: &Lights, store: &mut GpuStore) {
-        /// For the planes' single precision.
-        const MARGIN: f64 = 0.01;
-        if self.lit_by.replace(lights.stamp()) == Some(lights.stamp()) {
-            return;
-        }
-        let is_any_lit = lights.any_lamp_reaches(self.bounds);
-        let mut has_changed = false;
-        for piece in &self.pieces {
-            let is_near_lamp = is_any_lit && lights.any_lamp_reaches(piece.bounds);
-            for fan in &mut self.fans[piece.fans()] {
-                let plane = fan.plane.as_dvec4();
-                // Lamps behind a face count too, since they light the fog in front of it.
-                let reaches = |lamp: DVec3, radius: f64| plane.dot(lamp.extend(1.0)).abs() <= radius + MARGIN;
-                let is_lit = is_near_lamp && lights.any_lamp(piece.bounds, reaches);
-                has_changed |= fan.is_lamp_lit != is_lit;
-                fan.is_lamp_lit = is_lit;
-            }
-        }
-        if has_changed {
-            self.free_indices(store);
-        }
-    }
-
     pub(super) fn store_indices(&mut self, store: &mut GpuStore) -> Result<(), GlError> {
         if self.static_indices.is_some() {
             return Ok(());
@@ -151,7 +128,7 @@ impl StoredChunk {
         for piece in self.pieces.iter().filter(|piece| !matches!(piece.kind, PieceKind::Section | PieceKind::Coarse)) {
             for fan in &self.fans[piece.fans()] {
                 if matches!(fan.role, FaceRole::Plain | FaceRole::Union) && is_static(piece, fan, materials) {
-                    builder.bucket(materials.batch_id(fan.material), fan.is_lamp_lit).extend(fan.triangles().flatten());
+                    builder.bucket(materials.batch_id(fan.material), false).extend(fan.triangles().flatten());
                 }
             }
         }
@@ -162,11 +139,5 @@ impl StoredChunk {
         }
         self.static_indices = Some(StaticIndices { allocation, runs: builder.runs });
         Ok(())
-    }
-
-    fn free_indices(&mut self, store: &mut GpuStore) {
-        if let Some(indices) = self.static_indices.take() {
-            store.indices.free(indices.allocation);
-        }
     }
 }

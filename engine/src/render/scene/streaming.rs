@@ -12,7 +12,7 @@ use std::{
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::mesh::ChunkMesh;
+use super::meshed_chunk::MeshedChunk;
 use crate::{
     render::view::sort_key,
     stamp::Stamp,
@@ -28,7 +28,7 @@ pub struct StreamedChunk {
     pub key: ChunkKey,
     /// Of the chunk that the mesh was made of.
     pub stamp: Stamp,
-    pub mesh: ChunkMesh,
+    pub mesh: MeshedChunk,
 }
 
 /// Its threads end when it is dropped.
@@ -40,7 +40,7 @@ pub struct ChunkStreamer {
     centre: DVec3,
     /// Those that are yet to be taken, each with the stamp that it had when the work began.
     promised: FxHashMap<ChunkKey, Stamp>,
-    meshes: Receiver<(ChunkKey, ChunkMesh)>,
+    meshes: Receiver<(ChunkKey, MeshedChunk)>,
 }
 
 impl ChunkStreamer {
@@ -63,7 +63,7 @@ impl ChunkStreamer {
             let next = move || queue.lock().unwrap_or_else(PoisonError::into_inner).pop();
             thread::spawn(move || {
                 while let Some(key) = next() {
-                    let mesh = ChunkMesh::new(&world, &world.chunks()[&key], has_buried);
+                    let mesh = MeshedChunk::new(&world, key, has_buried);
                     if sender.send((key, mesh)).is_err() {
                         break;
                     }

@@ -53,23 +53,17 @@ void main() {
     colour = add_light(colour, emitted);
 #endif
 #else
-    float range_squared = dot(position, position);
-    float inverse_range = inversesqrt(range_squared);
-    Shade shade = Shade(normal, position * -inverse_range, vec3(0.0), vec3(0.0), vec3(0.0));
-#if FACETED
-    shade.normal = normalize(cross(dFdy(position), dFdx(position)));
-#else
-    shade.normal = normalize(normal);
-#endif
+    vec3 facing = normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
 #if FLAGGED
-    shade.normal *= gl_FrontFacing ? 1.0 : -1.0;
+    facing *= gl_FrontFacing ? 1.0 : -1.0;
 #endif
-    add_suns(shade, position);
-#if LAMPS
-    add_lamps(shade, position);
+    Shade shade = shade_at(position, facing);
+    vec3 light = shade.light;
+    float fog = fog_at(length(position));
+#if LIGHT_ONLY
+    colour = vec3(0.7);
+    fog = 0.0;
 #endif
-    vec3 light = shade.diffuse + shade.diffuse * shade.specular + 0.33 * ambient;
-    float fog = fog_at(range_squared * inverse_range);
 #if FLAGGED
     int flags = int(glow_and_flags.w);
     light = (flags & FLAG_FAKE_LIT) != 0 ? ambient : light;

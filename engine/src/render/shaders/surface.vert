@@ -9,6 +9,10 @@ layout(location = 7) in vec4 sway;
 // One over its height on the lattice, and its first row of joints.
 layout(location = 8) in vec2 height_and_pose;
 #endif
+#if COMPUTED_LIGHT && !INSTANCED
+layout(location = 4) in vec2 light_place;
+out vec2 light_uv;
+#endif
 #if SKINNED
 layout(location = 9) in vec4 joints;
 layout(location = 10) in vec4 weights;
@@ -62,6 +66,7 @@ void main() {
     float wave = 0.7 + gust * sin(seconds * sway.z + (point.x + point.y) * sway.w);
     point = vec4(point, 1.0) * placement;
     point.xy += sway.xy * (height * height * wave);
+    vec3 own_direction = direction;
     direction = vec4(direction, 0.0) * placement;
 #endif
     point -= eye;
@@ -79,6 +84,11 @@ void main() {
     normal = normalize(direction);
     uv = vertex_uv;
     tint_and_layer = texelFetch(materials, row);
+#endif
+#if COMPUTED_LIGHT && INSTANCED
+    light_vertex(normalize(own_direction), normal);
+#elif COMPUTED_LIGHT
+    light_uv = light_place * lightmap_scale;
 #endif
 #if FLAGGED
     glow_and_flags = texelFetch(materials, row + 1);

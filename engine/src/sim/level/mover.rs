@@ -34,12 +34,12 @@ impl Mover {
     /// It is as solid as its model's box, and rises by its own height unless told otherwise.
     pub(super) fn of_door(assets: &Assets, door: &Door) -> Self {
         const THINNEST: f64 = 0.1;
-        let model = assets.model(&door.model).asset;
-        let placement = Placement::new(door.position, door.yaw, 0.0, 0.0);
+        let prop = door.prop(assets);
+        let (model, placement) = (prop.model(), *prop.placement());
         let (size, centre) = (model.bounds().size().max(DVec3::splat(THINNEST)), model.bounds().centre());
         let middle = Placement { origin: placement.to_world(centre), ..placement };
         let faces = Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(|face| face.placed(&middle));
-        let mover = Self::new(&door.mover, Some(Prop::new(model, None, placement, 1.0)), placement, faces.collect());
+        let mover = Self::new(&door.mover, Some(prop), placement, faces.collect());
         Self {
             travel: if mover.travel == DVec3::ZERO { DVec3::Z * size.z } else { mover.travel },
             clip: door.clip.clone(),

@@ -1,5 +1,6 @@
 //! Turns a chunk's faces into triangle fans. It needs no GL, so chunks are meshed on all cores.
 
+mod charts;
 mod mesher;
 mod unions;
 
@@ -7,7 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3, Vec4};
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::groups::{CullGroup, grouped};
 use crate::{
@@ -43,8 +44,6 @@ pub struct Fan {
     pub role: FaceRole,
     /// It starts at its centre, and ends with its second vertex again.
     pub is_centred: bool,
-    /// A point or spot light may reach it.
-    pub is_lamp_lit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +95,8 @@ pub struct ChunkMesh {
     /// Only a crowded chunk has more than one.
     pub groups: Vec<CullGroup>,
     pub outlines: Vec<Vec3>,
+    /// The shading normals of each fan of a curved brush, by its first vertex.
+    curved_normals: FxHashMap<u32, Box<[Vec3]>>,
     pub materials: IndexSet<Material, FxBuildHasher>,
 }
 
@@ -167,8 +168,11 @@ impl ChunkMesh {
             material,
             role,
             is_centred: points.len() > 2 && points.get(1) == points.last(),
-            is_lamp_lit: true,
         });
+        if dressing.is_curved() && role != FaceRole::Buried {
+            let normals = points.iter().map(|point| dressing.normal(*point).as_vec3());
+            self.curved_normals.insert(self.vertices.len() as u32, normals.collect());
+        }
         let (start, mut repeats) = (self.vertices.len(), None);
         for point in points {
             // Whole repeats are taken off, so that far from the origin a float still has bits left for texels.

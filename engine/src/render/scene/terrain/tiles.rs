@@ -7,10 +7,7 @@ use glam::UVec2;
 use crate::{
     document::LineId,
     geometry::Aabb,
-    render::{
-        resources::arena::Allocation,
-        scene::simplify::{Simplified, simplified},
-    },
+    render::scene::simplify::{Simplified, simplified},
     world::{Terrain, grid},
 };
 
@@ -50,8 +47,9 @@ pub fn exposed_tile(terrain: &Terrain, start: UVec2, covers: &[Arc<Terrain>]) ->
 }
 
 /// Each triangle is shaded by its own slope at any distance, so only those that nearly share a plane can merge.
-pub fn coarse_tile(terrain: &Terrain, start: UVec2, vertices: &Allocation) -> Option<Simplified> {
+pub fn coarse_tile(terrain: &Terrain, vertices: &TileVertices) -> Option<Simplified> {
     const MOST_TILT: f64 = 0.01;
+    let start = vertices.start;
     let (end, origin) = ((start + TILE_SIDE + 1).min(terrain.size()), terrain.vertex(start));
     let corners = Vec::from_iter(grid(start, end));
     let positions = Vec::from_iter(corners.iter().map(|at| (terrain.vertex(*at) - origin).as_vec3()));
@@ -60,7 +58,7 @@ pub fn coarse_tile(terrain: &Terrain, start: UVec2, vertices: &Allocation) -> Op
     );
     let cell = (terrain.vertex(start + 1) - origin).truncate().min_element();
     let Simplified { indices, error } = simplified(&all, &positions, &[], 0, (cell * MOST_TILT) as f32)?;
-    let indices = indices.iter().map(|at| index_of(corners[*at as usize], terrain, vertices)).collect();
+    let indices = indices.iter().map(|at| vertices.first + at).collect();
     Some(Simplified { indices, error })
 }
 
@@ -88,6 +86,16 @@ pub fn block_corners(terrain: &Terrain, start: UVec2, side: u32) -> impl Iterato
     cells(terrain, start, side).flatten()
 }
 
-pub fn index_of(corner: UVec2, terrain: &Terrain, vertices: &Allocation) -> u32 {
-    vertices.first as u32 + corner.y * terrain.size().x + corner.x
+/// Where a tile's vertices lie in the arena, row by row.
+#[derive(Clone, Copy)]
+pub struct TileVertices {
+    pub start: UVec2,
+    pub width: u32,
+    pub first: u32,
+}
+
+impl TileVertices {
+    pub fn index_of(&self, corner: UVec2) -> u32 {
+        self.first + (corner - self.start).dot(UVec2::new(1, self.width))
+    }
 }

@@ -1,0 +1,411 @@
+//! Everything in a world that stops light, as blocks under one hierarchy, and the questions that light asks of it.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Affine3A, DAffine3, DVec3, UVec2, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{
+    block::{AreaLight, Block, Primitive},
+    bvh::{Bvh, LightRay},
+    sources::{BlockKey, BlockSource},
+};
+use crate::{
+    geometry::Aabb,
+    lighting::{digest, layers::DoorSet},
+    world::{ObjectId, Prop, World, grid},
+};
+
+/// A block of terrain is this many cells a side.
+const TERRAIN_BLOCK: u32 = 32;
+/// A prop no larger than this casts no shadow from a lamp within its bounds.
+const PROP_FITTING: f64 = 5.0;
+/// The owner of a block in which each primitive has its own.
+const MANY_OWNERS: u32 = u32::MAX;
+
+/// A block in its place.
+struct PlacedBlock {
+    key: BlockKey,
+    source: BlockSource,
+    block: Arc<OnceLock<Block>>,
+    bounds: Aabb,
+    owner: u32,
+    local_from_world: Option<Affine3A>,
+}
+
+impl PlacedBlock {
+    fn placement_digest(&self) -> u64 {
+        self.local_from_world.map_or(0, |transform| digest::of(&transform.to_cols_array(), 0))
+    }
+}
+
+/// A mover where it starts. Light that passes it is stored apart, and shown as it opens.
+struct LightDoor {
+    placed: PlacedBlock,
+    object: ObjectId,
+    /// Made from its place, so that stored light can name it.
+    id: u32,
+}
+
+/// Where a ray ends.
+pub enum RayEnd {
+    Nothing,
+    /// On a face that shows the sky.
+    Sky {
+        distance: f32,
+    },
+    /// `normal` is on the ray's side.
+    Surface {
+        distance: f32,
+        normal: Vec3,
+        albedo: Vec3,
+        emission: Vec3,
+        is_back: bool,
+    },
+}
+
+/// What lies between two points that are next to each other on a surface.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Clear,
+    Blocked,
+    /// The first point is behind a face, as under terrain or inside a prop, and the second is not.
+    FromUnderCover,
+}
+
+pub struct Occluders {
+    /// A copy, whose geometry is the real one's.
+    world: Arc<World>,
+    placed: Vec<PlacedBlock>,
+    bvh: Bvh,
+    doors: Vec<LightDoor>,
+    door_bvh: Bvh,
+}
+
+impl Occluders {
+    pub fn new(world: &Arc<World>) -> Self {
+        let mut placer = Placer { world, blocks: FxHashMap::default() };
+        Self::indexed(world.clone(), placer.fixed(), placer.doors())
+    }
+
+    fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, doors: Vec<LightDoor>) -> Self {
+        let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
+        let door_bvh = Bvh::new(doors.iter().map(|door| door.placed.bounds));
+        Self { world, placed, bvh, doors, door_bvh }
+    }
+
+    /// Those of the edited world, which share all the blocks that they can, and where they differ. `None` if nowhere.
+    pub fn after_edit(&self, world: &World) -> Option<(Self, Vec<Aabb>)> {
+        let mut placer =
+            Placer { world, blocks: self.all().map(|placed| (placed.key, placed.block.clone())).collect() };
+        let (placed, doors) = (placer.fixed(), placer.doors());
+        let identity = |placed: &PlacedBlock| (placed.key, placed.owner, placed.placement_digest());
+        let before: Vec<&PlacedBlock> = self.all().collect();
+        let after: Vec<&PlacedBlock> = placed.iter().chain(doors.iter().map(|door| &door.placed)).collect();
+        let mut damage = Vec::new();
+        for (these, others) in [(&before, &after), (&after, &before)] {
+            let others: FxHashSet<_> = others.iter().map(|other| identity(other)).collect();
+            damage.extend(these.iter().filter(|one| !others.contains(&identity(one))).map(|one| one.bounds));
+        }
+        (!damage.is_empty()).then(|| (Self::indexed(Arc::new(world.clone()), placed, doors), damage))
+    }
+
+    fn all(&self) -> impl Iterator<Item = &PlacedBlock> {
+        self.placed.iter().chain(self.doors.iter().map(|door| &door.placed))
+    }
+
+    /// Each mover's object, its id in a [`DoorSet`], and its size.
+    pub fn doors(&self) -> impl Iterator<Item = (ObjectId, u32, DVec3)> {
+        self.doors.iter().map(|door| (door.object, door.id, door.placed.bounds.size()))
+    }
+
+    #[inline]
+    fn block<'a>(&self, placed: &'a PlacedBlock) -> &'a Block {
+        placed.block.get_or_init(|| placed.source.build(&self.world))
+    }
+
+    #[inline]
+    fn trace_block<'a, const NEAREST: bool>(
+        &self,
+        placed: &'a PlacedBlock,
+        ray: &LightRay,
+        reach: &mut f32,
+        ignored: &[u32],
+    ) -> Option<&'a Primitive> {
+        if placed.owner == MANY_OWNERS {
+            self.block(placed).trace::<NEAREST>(ray, reach, |owner| ignored.is_empty() || !ignored.contains(&owner))
+        } else if ignored.contains(&placed.owner) {
+            None
+        } else {
+            self.block(placed).trace::<NEAREST>(&local_ray(placed, ray), reach, |_| true)
+        }
+    }
+
+    /// `None` if something stops the ray within `reach`, and otherwise the doors that it passes. Here and below,
+    /// `ignored` holds the indices of objects that do not count.
+    pub fn passage(&self, ray: &LightRay, mut reach: f32, ignored: &[u32]) -> Option<DoorSet> {
+        let visit = &mut |at: usize, _, reach: &mut f32| {
+            self.trace_block::<false>(&self.placed[at], ray, reach, ignored).is_some()
+        };
+        if self.bvh.trace::<false>(ray, &mut reach, visit) { None } else { self.doors_on(ray, reach, ignored) }
+    }
+
+    /// As [`Self::passage`], for a ray that must reach the sky or a face that shows it.
+    pub fn passage_to_sky(&self, ray: &LightRay, ignored: &[u32]) -> Option<DoorSet> {
+        match self.nearest(ray, f32::MAX, ignored) {
+            None => self.doors_on(ray, f32::MAX, ignored),
+            Some((distance, placed, primitive)) if self.block(placed).finish(primitive).is_sky => {
+                self.doors_on(ray, distance, ignored)
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// `None` if there are more than a set holds.
+    #[inline]
+    pub fn doors_on(&self, ray: &LightRay, mut reach: f32, ignored: &[u32]) -> Option<DoorSet> {
+        let mut doors = Some(DoorSet::NONE);
+        self.door_bvh.trace::<false>(ray, &mut reach, &mut |at, _, reach| {
+            let door = &self.doors[at];
+            if self.trace_block::<false>(&door.placed, ray, &mut { *reach }, ignored).is_some() {
+                doors = doors.and_then(|doors| doors.with(door.id));
+            }
+            doors.is_none()
+        });
+        doors
+    }
+
+    #[inline]
+    fn nearest(&self, ray: &LightRay, mut reach: f32, ignored: &[u32]) -> Option<(f32, &PlacedBlock, &Primitive)> {
+        let mut found = None;
+        self.bvh.trace::<true>(ray, &mut reach, &mut |at, _, reach| {
+            let placed = &self.placed[at];
+            if let Some(primitive) = self.trace_block::<true>(placed, ray, reach, ignored) {
+                found = Some((placed, primitive));
+            }
+            false
+        });
+        found.map(|(placed, primitive)| (reach, placed, primitive))
+    }
+
+    /// How far the ray goes, up to `reach`. Doors do not count.
+    pub fn clearance(&self, ray: &LightRay, reach: f32, ignored: &[u32]) -> f32 {
+        self.nearest(ray, reach, ignored).map_or(reach, |(distance, ..)| distance)
+    }
+
+    /// As [`Self::clearance`], with doors as they stand when shut.
+    pub fn clearance_with_doors(&self, ray: &LightRay, reach: f32, ignored: &[u32]) -> f32 {
+        let mut reach = self.clearance(ray, reach, ignored);
+        self.door_bvh.trace::<true>(ray, &mut reach, &mut |at, _, reach| {
+            self.trace_block::<true>(&self.doors[at].placed, ray, reach, ignored);
+            false
+        });
+        reach
+    }
+
+    /// Doors do not count.
+    pub fn end_of(&self, ray: &LightRay, reach: f32, ignored: &[u32]) -> RayEnd {
+        let Some((distance, placed, primitive)) = self.nearest(ray, reach, ignored) else { return RayEnd::Nothing };
+        let finish = self.block(placed).finish(primitive);
+        if finish.is_sky {
+            return RayEnd::Sky { distance };
+        }
+        let (normal, is_back) = primitive.side(&local_ray(placed, ray), distance);
+        let normal = placed.local_from_world.map_or(normal, |transform| transform.matrix3.transpose() * normal);
+        RayEnd::Surface {
+            distance,
+            normal: normal.normalize_or_zero() * if is_back { -1.0 } else { 1.0 },
+            albedo: finish.albedo,
+            emission: finish.emission,
+            is_back: is_back && !finish.is_two_sided,
+        }
+    }
+
+    pub fn link(&self, from: Vec3, to: Vec3, ignored: &[u32]) -> Link {
+        let ray = LightRay::new(from, to - from);
+        let Some((distance, placed, primitive)) = self.nearest(&ray, 1.0, ignored) else {
+            let is_open = self.doors_on(&ray, 1.0, ignored) == Some(DoorSet::NONE);
+            return if is_open { Link::Clear } else { Link::Blocked };
+        };
+        let finish = self.block(placed).finish(primitive);
+        let is_cover = !finish.is_two_sided && finish.mask.is_none();
+        if is_cover && primitive.side(&local_ray(placed, &ray), distance).1 {
+            Link::FromUnderCover
+        } else {
+            Link::Blocked
+        }
+    }
+
+    /// Whether the point is inside an opaque brush. `direction` is any in which a surface is likely to be near.
+    pub fn is_in_solid(&self, point: Vec3, direction: Vec3, ignored: &[u32]) -> bool {
+        let mut is_inside = false;
+        self.bvh.touching(point, point, &mut |at| {
+            let placed = &self.placed[at];
+            if placed.owner == MANY_OWNERS && !is_inside {
+                self.block(placed)
+                    .volumes_at(point, direction, &mut |volume| is_inside |= !ignored.contains(&volume.owner));
+            }
+        });
+        is_inside
+    }
+
+    pub fn is_in_door(&self, point: Vec3, direction: Vec3) -> bool {
+        let mut is_inside = false;
+        self.door_bvh.touching(point, point, &mut |at| {
+            let placed = &self.doors[at].placed;
+            let local = local_ray(placed, &LightRay::new(point, direction));
+            self.block(placed).volumes_at(local.origin, local.direction, &mut |_| is_inside = true);
+        });
+        is_inside
+    }
+
+    /// The objects that a lamp at this point is set in, and shines out of.
+    pub fn fittings_at(&self, point: Vec3) -> SmallVec<[u32; 2]> {
+        let mut fittings = SmallVec::new();
+        let mut visit = |placed: &PlacedBlock| {
+            if let BlockSource::Model(_) = placed.source {
+                fittings.extend((placed.bounds.size().max_element() <= PROP_FITTING).then_some(placed.owner));
+            } else {
+                let visit =
+                    &mut |volume: &super::block::Volume| fittings.extend(volume.is_fitting.then_some(volume.owner));
+                self.block(placed).volumes_at(point, Vec3::new(0.36, 0.48, 0.8), visit);
+            }
+        };
+        self.bvh.touching(point, point, &mut |at| visit(&self.placed[at]));
+        self.door_bvh.touching(point, point, &mut |at| visit(&self.doors[at].placed));
+        fittings
+    }
+
+    /// Offers the primitives that touch a box, doors included. A prop is offered as its bounds.
+    pub fn primitives_in(&self, min: Vec3, max: Vec3, ignored: &[u32], visit: &mut impl FnMut(&Primitive)) {
+        let mut offer = |placed: &PlacedBlock| {
+            if ignored.contains(&placed.owner) {
+                return;
+            }
+            if placed.local_from_world.is_some() {
+                return visit(&Primitive::around(placed.bounds));
+            }
+            let block = self.block(placed);
+            block.bvh.touching(min, max, &mut |at| visit(&block.primitives[at]));
+        };
+        self.bvh.touching(min, max, &mut |at| offer(&self.placed[at]));
+        self.door_bvh.touching(min, max, &mut |at| offer(&self.doors[at].placed));
+    }
+
+    /// Offers the area lights that may reach a point.
+    pub fn area_lights_at(&self, point: Vec3, visit: &mut impl FnMut(&AreaLight)) {
+        self.bvh.touching(point - AreaLight::FARTHEST, point + AreaLight::FARTHEST, &mut |at| {
+            let placed = &self.placed[at];
+            if placed.owner == MANY_OWNERS {
+                let block = self.block(placed);
+                block.area_light_bvh.touching(point, point, &mut |at| visit(&block.area_lights[at]));
+            }
+        });
+    }
+
+    /// Of everything whose bounds pass `test`, whatever its order and ids. Also says whether any of that glows.
+    pub fn digest(&self, test: &impl Fn(&Aabb) -> bool) -> (u64, bool) {
+        let mut sum = 0_u64;
+        let mut glows = false;
+        let mut add = |placed: &PlacedBlock, seed: u64| {
+            let block = self.block(placed);
+            if placed.owner != MANY_OWNERS {
+                sum = sum.wrapping_add(digest::of(&[block.digest, placed.placement_digest()], seed));
+                return;
+            }
+            block.bvh.matching(test, &mut |at| {
+                let primitive = &block.primitives[at];
+                sum = sum.wrapping_add(block.primitive_digest(primitive));
+                glows |= block.finish(primitive).emission != Vec3::ZERO;
+            });
+            for light in block.area_lights.iter().filter(|light| test(&Aabb::of([light.position.as_dvec3()]))) {
+                sum = sum.wrapping_add(digest::of(&[light.position, light.normal, light.radiance * light.area], 0));
+                glows = true;
+            }
+        };
+        self.bvh.matching(test, &mut |at| add(&self.placed[at], 0));
+        self.door_bvh.matching(test, &mut |at| add(&self.doors[at].placed, self.doors[at].id.into()));
+        (sum, glows)
+    }
+}
+
+/// Distances along it are the same.
+#[inline]
+fn local_ray(placed: &PlacedBlock, ray: &LightRay) -> LightRay {
+    match &placed.local_from_world {
+        Some(transform) => {
+            LightRay::new(transform.transform_point3(ray.origin), transform.transform_vector3(ray.direction))
+        }
+        None => *ray,
+    }
+}
+
+/// Places blocks, and shares those whose keys are equal.
+struct Placer<'a> {
+    world: &'a World,
+    blocks: FxHashMap<BlockKey, Arc<OnceLock<Block>>>,
+}
+
+impl Placer<'_> {
+    fn place(&mut self, key: BlockKey, source: BlockSource, bounds: Aabb, owner: u32) -> PlacedBlock {
+        let block = self.blocks.entry(key).or_default().clone();
+        PlacedBlock { key, source, block, bounds, owner, local_from_world: None }
+    }
+
+    fn place_prop(&mut self, prop: &Prop, id: ObjectId) -> PlacedBlock {
+        let key = BlockKey::Model { model: prop.model().stamp(), image: prop.image().map(|image| image.stamp()) };
+        let placement = prop.placement();
+        let world_from_local = DAffine3::from_mat3_translation(placement.rotation * prop.scale(), placement.origin);
+        let placed = self.place(key, BlockSource::Model(prop.clone()), prop.bounds(), id.index() as u32);
+        PlacedBlock { local_from_world: Some(world_from_local.inverse().as_affine3a()), ..placed }
+    }
+
+    fn fixed(&mut self) -> Vec<PlacedBlock> {
+        let (world, mut placed) = (self.world, Vec::new());
+        for (key, chunk) in world.chunks() {
+            placed.push(self.place(
+                BlockKey::Chunk(chunk.stamp()),
+                BlockSource::Chunk(*key),
+                chunk.bounds(),
+                MANY_OWNERS,
+            ));
+        }
+        for (line, terrain) in &world.entity_lists().terrains {
+            let Some(id) = world.object_on(*line) else { continue };
+            let cells = terrain.size() - 1;
+            for start in grid(UVec2::ZERO, (cells + TERRAIN_BLOCK - 1) / TERRAIN_BLOCK).map(|at| at * TERRAIN_BLOCK) {
+                let end = (start + TERRAIN_BLOCK).min(cells);
+                let bounds = Aabb::of(grid(start, end + 1).map(|at| terrain.vertex(at)));
+                let source = BlockSource::Terrain(terrain.clone(), start, end);
+                placed.push(self.place(BlockKey::Terrain(terrain.stamp(), start), source, bounds, id.index() as u32));
+            }
+        }
+        let props = world.entity_lists().props.iter().filter(|(_, prop)| prop.casts_baked_shadow());
+        // A prop that is written twice must not stand in its own shadow.
+        let mut seen = FxHashSet::default();
+        let props = props.filter_map(|(line, prop)| Some(self.place_prop(prop, world.object_on(*line)?)));
+        placed.extend(props.filter(|prop| seen.insert((prop.key, prop.placement_digest()))));
+        placed
+    }
+
+    fn doors(&mut self) -> Vec<LightDoor> {
+        let world = self.world;
+        let door = |placed: PlacedBlock, object: ObjectId| {
+            let id = (digest::of(&[placed.bounds.min, placed.bounds.max], 0) as u32).max(1);
+            LightDoor { placed, object, id }
+        };
+        let mut doors = Vec::new();
+        for brush in world.brushes().filter(|brush| brush.is_mover() && brush.is_drawn()) {
+            let Some(chunk) = world.chunk_of(brush) else { continue };
+            let (id, key) = (brush.id(), BlockKey::MovingBrush(brush.id(), chunk.stamp()));
+            let placed = self.place(key, BlockSource::MovingBrush(id), brush.bounds(), id.index() as u32);
+            doors.push(door(placed, id));
+        }
+        for entity in &world.entity_lists().doors {
+            let prop = entity.prop(world.assets());
+            doors.push(door(self.place_prop(&prop, entity.id), entity.id));
+        }
+        doors
+    }
+}

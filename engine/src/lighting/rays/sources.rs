@@ -1,0 +1,107 @@
+//! The parts of a world from which blocks are made, when a ray first comes near them.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::{
+    block::{Block, Volume},
+    builder::BlockBuilder,
+};
+use crate::{
+    stamp::Stamp,
+    world::{Brush, ChunkKey, Face, ObjectId, Pass, Prop, Shape, Terrain, World, grid},
+};
+
+/// A brush no larger than this is a lamp's fitting even if it does not glow.
+const SMALL_FITTING: f64 = 2.0;
+
+pub enum BlockSource {
+    Chunk(ChunkKey),
+    /// The cells from the first up to the second.
+    Terrain(Arc<Terrain>, UVec2, UVec2),
+    /// In the model's own space, so that all props which look alike share it.
+    Model(Prop),
+    MovingBrush(ObjectId),
+}
+
+/// Equal for sources that give the same block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum BlockKey {
+    Chunk(Stamp),
+    Terrain(Stamp, UVec2),
+    Model {
+        model: Stamp,
+        image: Option<Stamp>,
+    },
+    /// With the stamp of its chunk.
+    MovingBrush(ObjectId, Stamp),
+}
+
+impl BlockSource {
+    pub fn build(&self, world: &World) -> Block {
+        let mut builder = BlockBuilder::default();
+        match self {
+            Self::Chunk(key) => {
+                let brushes = world.chunks()[key].brushes().filter_map(|id| world.brush(id));
+                brushes.filter(|brush| brush.is_fixed()).for_each(|brush| add_brush(&mut builder, world, brush));
+            }
+            Self::MovingBrush(id) => {
+                world.brush(*id).into_iter().for_each(|brush| add_brush(&mut builder, world, brush))
+            }
+            Self::Terrain(terrain, start, end) => {
+                let triangles = grid(*start, *end).flat_map(Terrain::cell_triangles);
+                let placed =
+                    triangles.map(|corners| (corners.map(|at| terrain.vertex(at)), corners.map(|at| terrain.uv(at))));
+                builder.add_triangles(terrain.material(), placed);
+            }
+            Self::Model(prop) => add_model(&mut builder, prop),
+        }
+        builder.finish()
+    }
+}
+
+fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
+    // It stands for the sky, which is not a lamp.
+    if matches!(brush.shape(), Shape::Skybox { .. }) {
+        return;
+    }
+    let (bounds, owner) = (brush.bounds(), brush.id().index() as u32);
+    let own = &brush.surface().material;
+    let glows = brush.surfaces().any(|surface| BlockBuilder::glows(&surface.material));
+    let is_plain = brush.is_upright_box() && !brush.is_cut() && brush.surfaces().count() == 1;
+    let is_box = is_plain && own.is_opaque() && own.casts_shadow() && !glows;
+    let mut is_closed = brush.shape().has_volume();
+    if is_box {
+        builder.add_box(bounds, own, owner);
+    } else {
+        // A copy makes its polygons without the world's keeping them.
+        for face in brush.clone().carved().faces() {
+            is_closed &= add_face(builder, world, face, !own.is_shadowless, owner);
+        }
+    }
+    if is_closed {
+        let is_fitting = glows && !brush.is_cut() || bounds.size().max_element() <= SMALL_FITTING;
+        builder.add_volume(bounds, Volume { owner, is_box, is_fitting });
+    }
+}
+
+/// Returns whether it stops all light.
+fn add_face(builder: &mut BlockBuilder, world: &World, face: &Face, may_cast: bool, owner: u32) -> bool {
+    let (mapping, material) = (world.mapping(face), world.material(face));
+    let stops_light = may_cast && material.casts_shadow() || material.pass() == Some(Pass::Portal);
+    builder.add_face(&face.polygon, material, stops_light, owner, |point| mapping.uv(point));
+    stops_light && material.pass() != Some(Pass::Masked)
+}
+
+fn add_model(builder: &mut BlockBuilder, prop: &Prop) {
+    for (part, material) in prop.parts() {
+        if material.casts_shadow() {
+            let triangles = part.indices.chunks_exact(3).map(|triangle| {
+                let vertices = [0, 1, 2].map(|corner| &part.vertices[triangle[corner] as usize]);
+                (vertices.map(|vertex| vertex.position.as_dvec3()), vertices.map(|vertex| vertex.uv.as_dvec2()))
+            });
+            builder.add_triangles(&material, triangles);
+        }
+    }
+}

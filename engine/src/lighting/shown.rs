@@ -1,0 +1,115 @@
+//! The light as it shows at one moment: stored layers, scaled by flicker, switches and doors.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3, Vec4};
+
+use super::{
+    gains::{GainSources, LightState},
+    layers::{Gains, LightLayer},
+    lightmap::Lightmap,
+    probes::Probes,
+    region::PropBox,
+    scene::LightScene,
+    scheduler::{LightWait, Lighting},
+    texel::{LightCube, LightTexel},
+};
+use crate::world::World;
+
+/// During play, a frame computes at most this many probes in full.
+const PROBES_A_FRAME: usize = 12;
+/// Smoke and snow scatter light, so they take more than the quarter that a ball would.
+const SUN_ON_A_SPECK: f32 = 0.7;
+
+/// The sun that shaders add, through the share of it that each texel sees.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MainSun {
+    pub toward: DVec3,
+    pub colour: Vec3,
+}
+
+pub struct ShownLight {
+    scene: Arc<LightScene>,
+    sources: GainSources,
+    gains: Gains,
+    sums: Vec<(Vec4, f32)>,
+    probes: Probes,
+}
+
+impl ShownLight {
+    pub fn new(lighting: &Lighting) -> Self {
+        let scene = lighting.scene().clone();
+        Self {
+            sources: GainSources::new(&scene),
+            scene,
+            gains: Gains::default(),
+            sums: Vec::new(),
+            probes: Probes::new(),
+        }
+    }
+
+    /// Starts a frame.
+    pub fn update(&mut self, lighting: &Lighting, state: LightState, seconds: f64, wait: LightWait) {
+        if !Arc::ptr_eq(&self.scene, lighting.scene()) {
+            self.scene = lighting.scene().clone();
+            self.sources = GainSources::new(&self.scene);
+            self.probes.clear();
+        }
+        self.sources.update(&mut self.gains, state, seconds);
+        self.probes.allowance = if wait == LightWait::Final { usize::MAX } else { PROBES_A_FRAME };
+        self.probes.has_drafts = false;
+    }
+
+    pub fn main_sun(&self) -> Option<MainSun> {
+        let toward = self.scene.lamps.main_sun()?.light.toward_sun();
+        Some(MainSun { toward, colour: self.gains.of(&LightLayer::SUN) })
+    }
+
+    /// Whether there are point or spot lights, which make haze in fog.
+    pub fn has_lamps(&self) -> bool {
+        self.scene.lamps.has_lamps()
+    }
+
+    /// Whether there is light from suns or the sky, which makes none.
+    pub fn has_daylight(&self) -> bool {
+        !self.scene.lamps.suns.is_empty() || self.scene.sky != Vec3::ZERO
+    }
+
+    /// Whether the world has lights, or its level settings stand in for them.
+    pub fn has_sources_of_its_own(&self, world: &World) -> bool {
+        let settings = &self.scene.settings;
+        !world.entity_lists().lights.is_empty() || settings.sky.is_some() || settings.minimum != Vec3::ZERO
+    }
+
+    /// Changes whenever [`Self::compose`] would give other texels.
+    pub fn digest(&self, lightmap: &Lightmap, is_sun_apart: bool) -> u64 {
+        lightmap.gain_digest(&self.gains, is_sun_apart)
+    }
+
+    /// Fills `texels`, row by row. If `is_sun_apart`, their colours lack the main sun, and their masks have it.
+    pub fn compose(&mut self, lightmap: &Lightmap, is_sun_apart: bool, texels: &mut Vec<LightTexel>) {
+        lightmap.compose(&self.gains, is_sun_apart, &mut self.sums, texels);
+    }
+
+    /// For something that moves. The main sun is apart.
+    pub fn cube(&mut self, body: &PropBox) -> LightCube {
+        self.probes.cube(&self.scene, &self.gains, body)
+    }
+
+    /// What a speck at a point gets from all sides.
+    pub fn mean_light(&mut self, point: DVec3) -> Vec3 {
+        let (light, sun) = self.probes.mean(&self.scene, &self.gains, point.as_vec3());
+        light + self.gains.of(&LightLayer::SUN) * (sun * SUN_ON_A_SPECK)
+    }
+
+    /// The same for one under the open sky.
+    pub fn open_air_light(&self) -> Vec3 {
+        let suns = self.scene.lamps.suns.iter().filter(|sun| sun.light.is_on).map(|sun| sun.light.colour);
+        self.scene.sky + self.scene.settings.minimum + suns.sum::<Vec3>() * SUN_ON_A_SPECK
+    }
+
+    /// Whether something that moves was lit in this frame by less than its final light.
+    pub fn has_drafts(&self) -> bool {
+        self.probes.has_drafts
+    }
+}

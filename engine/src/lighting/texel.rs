@@ -1,0 +1,46 @@
+//! Light as shaders read it.
+
+use glam::{Vec4, Vec4Swizzles};
+
+use super::layers::LUMA;
+
+/// The most light that a texel holds, where 1 shows an image's own colours.
+pub const BRIGHTEST: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LightTexel {
+    /// For red, green and blue, the root of the light over [`BRIGHTEST`]. Then the share of ambient light that it gets.
+    pub colour: [u8; 4],
+    /// The share of the main sun that it sees, and the share of its light that makes haze.
+    pub masks: [u8; 2],
+}
+
+/// The light on a model's sides: +X, -X, +Y, -Y, +Z and -Z in its own space.
+pub type LightCube = [LightTexel; 6];
+
+impl LightTexel {
+    /// With ambient light alone.
+    pub const UNLIT: Self = Self { colour: [0, 0, 0, u8::MAX], masks: [0; 2] };
+
+    /// `light` is as a layer holds it.
+    #[inline]
+    pub(super) fn new(light: Vec4, openness: u8, sun: f32) -> Self {
+        let root = (light / BRIGHTEST).clamp(Vec4::ZERO, Vec4::ONE).sqrt() * 255.0 + 0.5;
+        // In the dark it counts as lamplight, so that it does not dip at the edge of a shadow.
+        let haze = (light.w + 1e-4) / (light.xyz().dot(LUMA) + 1e-4);
+        Self {
+            colour: [root.x as u8, root.y as u8, root.z as u8, openness],
+            masks: [(sun * 255.0 + 0.5) as u8, (haze * 255.0 + 0.5) as u8],
+        }
+    }
+
+    /// `share` runs from 0 for this one to 256 for the other.
+    #[inline]
+    pub fn toward(self, other: Self, share: u16) -> Self {
+        let mix = |from: u8, to: u8| ((u16::from(from) * (256 - share) + u16::from(to) * share + 128) >> 8) as u8;
+        Self {
+            colour: std::array::from_fn(|at| mix(self.colour[at], other.colour[at])),
+            masks: std::array::from_fn(|at| mix(self.masks[at], other.masks[at])),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What shaders add to the computed light: the main sun, and the flashes of the moment.
+
+use crate::render::{
+    resources::{shader_constants::FLASHES, uniforms::Uniforms},
+    scene::light::SceneLight,
+    view::View,
+};
+
+pub fn set_light_uniforms(light: &SceneLight, view: &View, uniforms: &mut Uniforms) {
+    uniforms.lightmap_scale = light.atlas().scale();
+    if let Some(sun) = light.shown.main_sun() {
+        uniforms.toward_sun = sun.toward.as_vec3();
+        uniforms.sun_colour = sun.colour;
+    }
+    uniforms.flash_count = view.flashes.len().min(FLASHES) as i32;
+    for (at, flash) in view.flashes.iter().take(FLASHES).enumerate() {
+        let place = (flash.position - view.camera.eye).extend(flash.radius.map_or(0.0, f64::recip));
+        uniforms.flash_places[at] = place.as_vec4();
+        uniforms.flash_colours[at] = flash.colour.extend(0.0);
+    }
+}

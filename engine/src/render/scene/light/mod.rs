@@ -1,0 +1,113 @@
+//! The scene's computed light: asks the lighting for what a view needs, and puts it where shaders read it.
+
+mod lightmaps;
+mod moving;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{lit_mesh::LitMesh, props::Props};
+use crate::{
+    geometry::Aabb,
+    gl::{GlError, Gpu},
+    lighting::{LightCache, LightProgress, LightState, Lighting, ShownLight, Viewer},
+    render::{
+        resources::{features::Features, light_atlas::LightAtlas, store::GpuStore},
+        view::View,
+    },
+    world::{ObjectId, World},
+};
+use lightmaps::{LightTargets, Lightmaps};
+pub use moving::MovingLight;
+
+/// What a frame asks of the light.
+pub struct LightRequest<'a> {
+    pub world: &'a World,
+    pub view: &'a View<'a>,
+    /// The height of the canvas in pixels.
+    pub lines: u32,
+    pub may_see: &'a dyn Fn(&Aabb) -> bool,
+}
+
+pub struct SceneLight {
+    lighting: Lighting,
+    pub shown: ShownLight,
+    lightmaps: Lightmaps,
+    pub moving: MovingLight,
+    /// The movers of this frame, and how far each is from where it starts.
+    doors: Vec<(ObjectId, DVec3)>,
+    /// What surface shaders need for the light of this frame.
+    pub features: Features,
+}
+
+impl SceneLight {
+    pub fn new(gpu: &Gpu, world: &Arc<World>, cache: Option<Arc<LightCache>>) -> Result<Self, GlError> {
+        let lighting = Lighting::new(world, cache);
+        Ok(Self {
+            shown: ShownLight::new(&lighting),
+            lighting,
+            lightmaps: Lightmaps::new(gpu)?,
+            moving: MovingLight::default(),
+            doors: Vec::new(),
+            features: Features::empty(),
+        })
+    }
+
+    /// `meshes` are all that the scene has.
+    pub(super) fn follow(&mut self, world: &World, meshes: Vec<&mut LitMesh>) {
+        self.lighting.follow(world);
+        self.lightmaps.follow(&mut self.lighting, meshes);
+    }
+
+    pub(super) fn update(
+        &mut self,
+        request: &LightRequest,
+        store: &mut GpuStore,
+        props: &mut Props,
+    ) -> Result<(), GlError> {
+        let LightRequest { world, view, lines, may_see } = *request;
+        self.features = Features::empty();
+        if !view.shows_computed_light() {
+            self.moving.leave_unlit(world, view);
+            return Ok(());
+        }
+        self.lighting.update(view.pane, Viewer::new(&view.camera, lines), may_see, view.light_wait());
+        self.doors.clear();
+        self.doors.extend(view.movers.iter().filter_map(|prop| Some((prop.mover_id()?, prop.displacement()))));
+        let state = LightState { doors: &self.doors, switches: view.light_switches };
+        self.shown.update(&self.lighting, state, view.seconds, view.light_wait());
+
+        let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
+        let has_masks = is_sun_apart || self.shown.has_lamps() && self.shown.has_daylight();
+        self.features = Features::COMPUTED_LIGHT;
+        self.features.set(Features::SUN_SHADOWS, is_sun_apart);
+        self.features.set(Features::HAZE, self.shown.has_lamps());
+        self.features.set(Features::LIGHT_MASKS, has_masks);
+        self.features.set(Features::HEADLIGHT, !self.shown.has_sources_of_its_own(world));
+        if has_masks {
+            self.lightmaps.atlas.add_masks()?;
+        }
+        let (lighting, shown) = (&mut self.lighting, &mut self.shown);
+        self.lightmaps.update(&mut LightTargets {
+            lighting,
+            shown,
+            store,
+            props,
+            is_sun_apart,
+            wait: view.light_wait(),
+        })?;
+        self.moving.update((world, view), &mut self.shown, props, may_see, is_sun_apart);
+        Ok(())
+    }
+
+    pub fn atlas(&self) -> &LightAtlas {
+        &self.lightmaps.atlas
+    }
+
+    pub fn progress(&self) -> LightProgress {
+        let progress = self.lighting.progress();
+        let is_settling = self.lightmaps.is_fading || self.shown.has_drafts();
+        LightProgress { is_settling, ..progress }
+    }
+}

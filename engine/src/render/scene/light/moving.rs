@@ -1,0 +1,112 @@
+//! Light for what a frame adds to the world: creatures, movers, what the viewer holds, particles and sprites.
+
+use glam::{DVec3, Vec3, Vec4};
+
+use crate::{
+    geometry::{Aabb, TraceRay},
+    lighting::{LightCube, PropBox, ShownLight},
+    profile_scope,
+    render::{
+        scene::props::Props,
+        sprite::{Sprite, SpriteShape},
+        view::View,
+    },
+    world::{Atmosphere, Emitter, Prop, TraceFilter, World},
+};
+
+#[derive(Default)]
+pub struct MovingLight {
+    /// The view's, lit, and then the shadows at creatures' feet.
+    pub sprites: Vec<Sprite>,
+    /// What each of the world's emitters' colours are multiplied by.
+    pub emitters: Vec<Vec3>,
+}
+
+impl MovingLight {
+    /// For a picture without computed light.
+    pub fn leave_unlit(&mut self, world: &World, view: &View) {
+        self.sprites.clear();
+        self.sprites.extend(view.sprites);
+        self.emitters.clear();
+        self.emitters.resize(world.entity_lists().emitters.len(), Vec3::ONE);
+    }
+
+    /// `has_sun_shadows` says whether shadow maps already give creatures the sun's shadow.
+    pub fn update(
+        &mut self,
+        (world, view): (&World, &View),
+        shown: &mut ShownLight,
+        props: &mut Props,
+        may_see: impl Fn(&Aabb) -> bool,
+        has_sun_shadows: bool,
+    ) {
+        profile_scope!("light.moving");
+        self.leave_unlit(world, view);
+        for sprite in self.sprites.iter_mut().filter(|sprite| !sprite.is_additive) {
+            let point = match sprite.shape {
+                SpriteShape::Billboard { centre, .. } => centre,
+                SpriteShape::Mark { centre, normal, .. } => centre + normal * 0.1,
+                SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } => continue,
+            };
+            sprite.colour *= brightness(shown.mean_light(point), view.atmosphere).extend(1.0);
+        }
+        for (emitter, gain) in world.entity_lists().emitters.iter().zip(&mut self.emitters) {
+            if emitter.is_lit && (emitter.is_weather || may_see(&emitter.bounds())) {
+                *gain = brightness(emitter_light(emitter, shown), view.atmosphere);
+            }
+        }
+        for at in props.movers() {
+            let placed = &mut props.placed[at];
+            if may_see(&placed.prop.bounds().grown(BLOB_REACH)) {
+                placed.light = shown.cube(&PropBox::new(&placed.prop, placed.prop.mover_id()));
+                self.sprites.extend(blob_shadow(world, &placed.prop, &placed.light, has_sun_shadows));
+            }
+        }
+        for at in props.held() {
+            // It may reach into a wall, and the eye never does.
+            let mut body = PropBox::new(&props.placed[at].prop, None);
+            body.placement.origin = view.camera.eye;
+            props.placed[at].light = shown.cube(&body);
+        }
+    }
+}
+
+fn emitter_light(emitter: &Emitter, shown: &mut ShownLight) -> Vec3 {
+    /// One often lies on a floor or in a vent, so it is lit where its particles have flown this far.
+    const FLIGHT: f32 = 0.5;
+    if emitter.is_weather {
+        return shown.open_air_light();
+    }
+    shown.mean_light(emitter.position + (emitter.velocity.normalize_or(Vec3::Z) * FLIGHT).as_dvec3())
+}
+
+/// What a colour is multiplied by in this light. It is never brighter than it was written.
+fn brightness(light: Vec3, atmosphere: &Atmosphere) -> Vec3 {
+    (light + Atmosphere::AMBIENT_SHARE * atmosphere.ambient)
+        .clamp(Vec3::ZERO, Vec3::ONE)
+        .map(|light| libm::powf(light, 1.0 / 2.2))
+}
+
+/// How far below a creature its shadow may fall.
+const BLOB_REACH: f64 = 2.0;
+
+/// Lightmaps know nothing of what moves, so a creature gets a soft dark spot.
+fn blob_shadow(world: &World, prop: &Prop, light: &LightCube, has_sun_shadows: bool) -> Option<Sprite> {
+    const DARKNESS: f32 = 0.75;
+    const ABOVE_FEET: f64 = 0.5;
+    const UP: usize = 4;
+    prop.model().rig().filter(|_| prop.mover_id().is_none())?;
+    let feet = prop.placement().origin;
+    let hit = world
+        .trace(TraceRay::between(feet + DVec3::Z * ABOVE_FEET, feet - DVec3::Z * BLOB_REACH), &TraceFilter::SOLID)?;
+    let in_sunlight = if has_sun_shadows { f32::from(light[UP].masks[0]) / 255.0 } else { 0.0 };
+    let nearness = (1.0 - (feet.z - hit.point.z) / BLOB_REACH).min(1.0) as f32;
+    let size = (prop.model().bounds().size().z * prop.scale()).clamp(1.2, 6.0) * 0.85;
+    let alpha = DARKNESS * nearness * (1.0 - in_sunlight);
+    (alpha > 0.0).then_some(Sprite {
+        shape: SpriteShape::Mark { centre: hit.point + hit.normal * 0.02, normal: hit.normal, size },
+        colour: Vec4::W * alpha,
+        is_additive: false,
+        falloff: 0.8,
+    })
+}
