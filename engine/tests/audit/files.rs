@@ -18,6 +18,29 @@ fn a_file_that_is_no_image_is_unreadable() {
 }
 
 #[test]
+fn what_a_model_lacks_is_named_wherever_the_world_uses_it() {
+    let data = Data::new()
+        .file("Defs/Orb.ozls", "entity \"Orb\" : pickup {\n mesh = \"GameData/a.obj\"\n}")
+        .file("Pawn/PawnDefs/Ghoul.cfg", "name=Ghoul\nmodel_path=GameData/a.obj\n");
+    let uses = [
+        "Mesh.Static a.obj 6 0 0 0\nMesh.Static a.obj -6 0 0 0",
+        "door a.obj 6 0 0 0",
+        "pickup Orb 6 0 1",
+        "npc Ghoul 6 0 0",
+    ];
+    let of_assets = |data: &Data, text: &str| {
+        Vec::from_iter(told(&data.staged(text)).into_iter().filter(|finding| finding.contains("-asset")))
+    };
+    let data = data.model("a.obj");
+    uses.iter().for_each(|text| assert_eq!(of_assets(&data, text), [""; 0]));
+    let data = data.file("a.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\nl 1 2\n");
+    assert_eq!(of_assets(&data, ""), [""; 0]);
+    for text in uses {
+        assert_eq!(of_assets(&data, text), ["warning unsupported-asset 3"], "{text}");
+    }
+}
+
+#[test]
 fn a_path_that_works_only_here_is_rewritten() {
     let data = Data::new().image("Tex/wall.png", 2, 255);
     for (path, rule) in [(r"C:\Game\GameData\Tex\wall.png", "absolute-path"), ("GameData/tex/Wall.png", "path-case")] {

@@ -1,6 +1,6 @@
 //! The materials of an OBJ file.
 
-use std::sync::Arc;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -194,11 +194,11 @@ impl MaterialLibrary {
         let opacity = material.opacity_map.as_ref().and_then(|map| map.image(context));
         if let Some(opacity) = opacity.as_ref().filter(|opacity| image.as_ref() != Some(opacity)) {
             let key = (image.as_ref().map(|image| image.stamp()), opacity.stamp());
-            if !self.merged_images.contains_key(&key) {
-                let merge = || Ok(Image::with_opacity(image.as_deref(), opacity));
-                self.merged_images.insert(key, context.store.hold(merge, Image::bytes)?);
-            }
-            image = self.merged_images.get(&key).cloned();
+            let merge = || Ok(Image::with_opacity(image.as_deref(), opacity));
+            image = Some(match self.merged_images.entry(key) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => new.insert(context.store.hold(merge, Image::bytes)?).clone(),
+            });
         }
         let is_blended = material.alpha() < 1.0 || opacity.is_some();
         Ok(ModelPart {
