@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     mesh::{Mesh, MeshCorner, MeshFace, Smoothing},
-    surface::{Paint, SurfacePoint},
+    surface::{Paint, PaintPoint},
 };
 use crate::paint::{ReliefImage, TexPoint, Texel, Weathering};
 
@@ -24,11 +24,11 @@ struct AtlasCell {
 
 /// The point of the model that a texel shows.
 #[derive(Clone, Copy)]
-struct TexelSample {
+struct AtlasSample {
     /// How far inside its face it lies. Where faces overlap, the greatest counts.
     inset: f32,
     chart: usize,
-    spot: SurfacePoint,
+    spot: PaintPoint,
 }
 
 /// Where the charts that are painted lie in the image.
@@ -81,7 +81,7 @@ impl Atlas {
     }
 
     /// Row by row.
-    fn rasterise(&self, mesh: &Mesh) -> Vec<Option<TexelSample>> {
+    fn rasterise(&self, mesh: &Mesh) -> Vec<Option<AtlasSample>> {
         let mut samples = vec![None; (self.side * self.side) as usize];
         for face in mesh.faces.iter().filter(|face| !face.is_mirrored) {
             let Some(AtlasCell { start, size }) = self.cells[face.chart] else { continue };
@@ -98,7 +98,7 @@ impl Atlas {
                 });
                 let inset = insets.clone().fold(f32::MAX, f32::min);
                 let slot = &mut samples[(texel.y * self.side + texel.x) as usize];
-                if slot.is_some_and(|best: TexelSample| best.inset >= inset) {
+                if slot.is_some_and(|best: AtlasSample| best.inset >= inset) {
                     continue;
                 }
                 let edge = match mesh.charts[face.chart].smoothing {
@@ -108,14 +108,14 @@ impl Atlas {
                 };
                 let [position, normal] = blend(face, &outline, point);
                 let within = (point - start.as_vec2()).as_dvec2();
-                let spot = SurfacePoint {
+                let spot = PaintPoint {
                     at: TexPoint::new(within, "skin").reseeded(face.chart as i32),
                     uv: within / size.as_dvec2(),
                     position: position.as_dvec3(),
                     normal: normal.normalize_or(Vec3::Y).as_dvec3(),
                     edge: edge.max(0.0).into(),
                 };
-                *slot = Some(TexelSample { inset, chart: face.chart, spot });
+                *slot = Some(AtlasSample { inset, chart: face.chart, spot });
             }
         }
         samples
@@ -125,7 +125,7 @@ impl Atlas {
         let samples = self.rasterise(mesh);
         let voxels = VoxelGrid::of(mesh);
         let painter = |at: TexPoint| match samples[at.y as usize * self.side as usize + at.x as usize] {
-            Some(TexelSample { chart, spot, .. }) => match mesh.charts[chart].paint {
+            Some(AtlasSample { chart, spot, .. }) => match mesh.charts[chart].paint {
                 Paint::Baked(paint) => shaded(paint(spot), spot.normal, voxels.openness(&spot)),
                 Paint::BakedUnlit(paint) => paint(spot),
                 Paint::Tiled(..) | Paint::TiledUnlit(..) => unreachable!("they have no cell"),
@@ -187,7 +187,7 @@ impl VoxelGrid {
     }
 
     /// The fraction of short rays from the spot that meet nothing.
-    fn openness(&self, spot: &SurfacePoint) -> f64 {
+    fn openness(&self, spot: &PaintPoint) -> f64 {
         const RAYS: u8 = 14;
         const GOLDEN_ANGLE: f32 = 2.4;
         /// Where each ray is tested, in voxels.

@@ -9,7 +9,7 @@ use super::{
     paints::*,
     surface::{
         Paint::{self, Baked, BakedUnlit},
-        SurfacePoint,
+        PaintPoint,
     },
 };
 use crate::{
@@ -40,7 +40,7 @@ fn muscle(mesh: &mut Mesh, from: Point, to: Point, widths: [f32; 3]) -> &mut Mes
     mesh.limb(&[station(0.0, widths[0]), station(0.36, widths[1]), station(1.0, widths[2])])
 }
 
-fn rotten(spot: SurfacePoint) -> Texel {
+fn rotten(spot: PaintPoint) -> Texel {
     let sore = spot.at.patches(6, 0.16);
     flesh(spot, ROT, 0.55).stained(CRIMSON, 0.3, 0.75 * sore).raised(-0.6 * sore)
 }
@@ -126,7 +126,7 @@ fn walker(mesh: &mut Mesh) -> CreatureRig {
     }
 }
 
-fn scaly(spot: SurfacePoint) -> Texel {
+fn scaly(spot: PaintPoint) -> Texel {
     let scale = spot.at.cells(26, 26);
     let band = smoothstep(0.1, 0.4, spot.at.perlin(3, 9)) * smoothstep(0.4, -0.3, spot.normal.z - spot.normal.y);
     Texel {
@@ -234,7 +234,7 @@ fn skaarj(mesh: &mut Mesh) -> CreatureRig {
     }
 }
 
-fn scarred(spot: SurfacePoint) -> Texel {
+fn scarred(spot: PaintPoint) -> Texel {
     flesh(spot, HIDE, 0.5).stained(SOOT, 0.4, 0.3 * spot.at.patches(4, 0.3)).stained(
         CRIMSON,
         0.35,
@@ -341,7 +341,7 @@ fn brute(mesh: &mut Mesh) -> CreatureRig {
     }
 }
 
-fn veined(spot: SurfacePoint) -> Texel {
+fn veined(spot: PaintPoint) -> Texel {
     let vein = smoothstep(1.2, 0.0, spot.at.warped(3.0, 8).cells(8, 8).inset);
     Texel {
         gloss: 0.7,

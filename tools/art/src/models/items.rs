@@ -8,7 +8,7 @@ use super::{
     paints::*,
     surface::{
         Paint::{self, Baked, BakedUnlit, Tiled},
-        SurfacePoint,
+        PaintPoint,
     },
 };
 use crate::{
@@ -31,7 +31,7 @@ pub const ALL: &[ModelDesign] = &[
     design("Helmet", 128, helmet),
 ];
 
-fn potion(spot: SurfacePoint, ramp: Ramp) -> Texel {
+fn potion(spot: PaintPoint, ramp: Ramp) -> Texel {
     let glint = smoothstep(0.9, 0.96, spot.normal.abs().dot(glam::dvec3(0.55, 0.45, 0.7)))
         * smoothstep(0.0, 0.1, spot.normal.y);
     Texel::lit(ramp, 0.48 + 0.9 * spot.position.y + 0.1 * spot.at.noise(16))

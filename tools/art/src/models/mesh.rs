@@ -39,7 +39,7 @@ pub struct MeshFace {
 }
 
 /// Faces that are unwrapped in one piece.
-pub struct Chart {
+pub struct AtlasChart {
     pub paint: Paint,
     pub smoothing: Smoothing,
     pub size: Vec2,
@@ -49,7 +49,7 @@ pub struct Chart {
 
 pub struct Mesh {
     pub faces: Vec<MeshFace>,
-    pub charts: Vec<Chart>,
+    pub charts: Vec<AtlasChart>,
     paint: Paint,
     bone: usize,
     detail: f32,
@@ -312,7 +312,7 @@ impl Mesh {
     }
 
     fn chart(&mut self, smoothing: Smoothing, size: Vec2) -> usize {
-        self.charts.push(Chart { paint: self.paint, smoothing, size, detail: self.detail });
+        self.charts.push(AtlasChart { paint: self.paint, smoothing, size, detail: self.detail });
         self.charts.len() - 1
     }
 

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::surface::{
     Paint::{self, Baked, BakedUnlit},
-    SurfacePoint,
+    PaintPoint,
 };
 use crate::{
     field::smoothstep,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Worn bright along its edges.
-pub fn metal(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+pub fn metal(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let at = spot.at;
     let wear = smoothstep(1.5, 0.3, spot.edge) * (0.6 + 0.5 * spot.at.perlin(19, 19));
     let scratch = smoothstep(0.72, 0.85, at.warped(3.0, 3).perlin(6, 53));
@@ -21,13 +21,13 @@ pub fn metal(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
 }
 
 /// Paint that has chipped off steel.
-pub fn enamel(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+pub fn enamel(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let chip = smoothstep(0.5, 0.7, 0.55 * smoothstep(2.0, 0.0, spot.edge) + 0.65 * spot.at.noise(16));
     metal(spot, ramp, tone).stained(STEEL, 0.55, 0.8 * chip).raised(-0.3 * chip)
 }
 
 /// With a groove a little way in from each edge.
-pub fn panelled(spot: SurfacePoint, texel: Texel) -> Texel {
+pub fn panelled(spot: PaintPoint, texel: Texel) -> Texel {
     cut(texel, line(spot.edge - 4.0, 1.0) * 0.5)
 }
 
@@ -35,27 +35,27 @@ pub fn cut(texel: Texel, depth: f64) -> Texel {
     texel.raised(-1.2 * depth).shaded(1.0 - 0.7 * depth)
 }
 
-pub fn flesh(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+pub fn flesh(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let at = spot.at;
     let sinew = at.warped(2.0, 6).streaks(13, 3);
     Texel::new(ramp, tone + 0.08 * at.noise(6) + 0.05 * sinew + 0.02 * at.grain(), 0.7 * sinew + 0.2 * at.noise(20))
 }
 
-pub fn cloth(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+pub fn cloth(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let fold = spot.at.warped(3.0, 5).perlin(11, 4);
     Texel::new(ramp, tone + 0.06 * fold + 0.05 * spot.at.noise(8) + 0.03 * spot.at.grain(), 1.1 * fold)
 }
 
-pub fn ribbed(spot: SurfacePoint, texel: Texel) -> Texel {
+pub fn ribbed(spot: PaintPoint, texel: Texel) -> Texel {
     texel.raised(0.7 * round(repeated(spot.at.y, 4.0), 2.0))
 }
 
-pub fn glow(spot: SurfacePoint, ramp: Ramp) -> Texel {
+pub fn glow(spot: PaintPoint, ramp: Ramp) -> Texel {
     Texel::lit(ramp, 0.74 + 0.14 * spot.at.noise(14) - 0.2 * smoothstep(2.0, 0.0, spot.edge))
 }
 
 /// Cut faces, each of its own brightness, with light along their edges.
-pub fn gem(spot: SurfacePoint, ramp: Ramp) -> Texel {
+pub fn gem(spot: PaintPoint, ramp: Ramp) -> Texel {
     let tone = 0.5 + 0.2 * spot.normal.dot(DVec3::new(0.6, 0.6, 0.5)) + 0.1 * spot.at.noise(8);
     Texel::lit(ramp, tone + 0.3 * smoothstep(1.8, 0.0, spot.edge))
 }

@@ -10,9 +10,9 @@ use crate::{
 #[derive(Clone, Copy)]
 pub enum Paint {
     /// Baked into the model's own image.
-    Baked(fn(SurfacePoint) -> Texel),
+    Baked(fn(PaintPoint) -> Texel),
     /// Likewise, and drawn unlit.
-    BakedUnlit(fn(SurfacePoint) -> Texel),
+    BakedUnlit(fn(PaintPoint) -> Texel),
     /// A texture below `Tex`, and the units that one copy spans.
     Tiled(&'static str, f32),
     /// Likewise, and drawn unlit.
@@ -21,7 +21,7 @@ pub enum Paint {
 
 /// What a paint knows about the texel that it colours.
 #[derive(Clone, Copy)]
-pub struct SurfacePoint {
+pub struct PaintPoint {
     /// In texels from its chart's corner.
     pub at: TexPoint,
     /// From 0 to 1 around and along its chart.
@@ -32,7 +32,7 @@ pub struct SurfacePoint {
     pub edge: f64,
 }
 
-impl SurfacePoint {
+impl PaintPoint {
     /// 1 inside an oval about `x` and `y` on the front of a model, and about its mirror image.
     pub fn mark(&self, [x, y]: [f64; 2], [wide, high]: [f64; 2]) -> f64 {
         let offset = (dvec2(self.position.x.abs(), self.position.y) - dvec2(x, y)) / dvec2(wide, high);

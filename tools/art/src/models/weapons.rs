@@ -8,7 +8,7 @@ use super::{
     paints::*,
     surface::{
         Paint::{self, Baked, BakedUnlit},
-        SurfacePoint,
+        PaintPoint,
     },
 };
 use crate::{
@@ -77,7 +77,7 @@ fn stock(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
 }
 
 /// With grooves for the fingers and a port for the cases.
-fn slide(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+fn slide(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let side = smoothstep(0.5, 0.9, spot.normal.x.abs());
     let grooves = spot.within([-0.04, 0.025], [0.085, 0.128]) * stripes(spot.position.z, 0.011) * side;
     let port = spot.within([0.06, 0.115], [0.112, 0.2]);
@@ -118,7 +118,7 @@ fn automag(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 /// A casing with a seam, pins and a row of slots.
-fn receiver(spot: SurfacePoint, ramp: Ramp, tone: f64) -> Texel {
+fn receiver(spot: PaintPoint, ramp: Ramp, tone: f64) -> Texel {
     let side = smoothstep(0.5, 0.9, spot.normal.x.abs());
     let slots = spot.within([0.13, 0.23], [0.1, 0.12]) * stripes(spot.position.z, 0.02);
     let pins = spot.within([-0.04, 0.1], [0.062, 0.07]) * smoothstep(0.8, 1.0, stripes(spot.position.z, 0.045));
@@ -257,7 +257,7 @@ fn flux_carbine(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 /// A crystal that is bright along its edges and has signs down its middle.
-fn edged(spot: SurfacePoint, ramp: Ramp) -> Texel {
+fn edged(spot: PaintPoint, ramp: Ramp) -> Texel {
     let runes = f64::from(spot.position.x.abs() < 0.01) * smoothstep(0.0, 0.2, spot.at.perlin(40, 30));
     Texel::lit(
         ramp,

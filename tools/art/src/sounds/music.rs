@@ -2,7 +2,7 @@
 
 use super::{
     buffer::AudioBuffer,
-    score::{Instrument, Score},
+    score::{Instrument, MusicScore},
     synth::{SynthNote, Voice::*},
 };
 
@@ -41,7 +41,7 @@ const ANSWER: &str = "A4 - - - G4 F4 C4 - | G4 - - - E4 - C4 - | D4 - G4 - Bb4 -
 const ANSWER_CHORDS: &str = "F2 C2 G2m D2m Bb1 F2 G2m A1";
 
 pub fn title() -> AudioBuffer {
-    let mut score = Score::new(RATE, 80.0, &[TOWER_CHORDS, ANSWER_CHORDS]);
+    let mut score = MusicScore::new(RATE, 80.0, &[TOWER_CHORDS, ANSWER_CHORDS]);
     score.mix(-18.0, 0.6, None, &[score.tune(0, TOWER, HORN), score.tune(8, ANSWER, HORN)]);
     score.mix(-23.0, 0.9, None, &[score.figure(0..16, "c", CHOIR)]);
     score.mix(-23.0, 0.3, None, &[score.figure(0..16, "r", STRINGS)]);
@@ -63,7 +63,7 @@ pub fn title() -> AudioBuffer {
 }
 
 pub fn highwater() -> AudioBuffer {
-    let mut score = Score::new(RATE, 100.0, &["D2m D2m Bb1 C2", TOWER_CHORDS, ANSWER_CHORDS, "Bb1 C2 D2m A1"]);
+    let mut score = MusicScore::new(RATE, 100.0, &["D2m D2m Bb1 C2", TOWER_CHORDS, ANSWER_CHORDS, "Bb1 C2 D2m A1"]);
     let high_flute: Instrument = |hertz, seconds| FLUTE(2.0 * hertz, seconds);
     score.mix(-20.0, 0.6, Some(1.5), &[score.tune(4, TOWER, high_flute), score.tune(12, ANSWER, high_flute)]);
     score.mix(
@@ -92,7 +92,7 @@ pub fn furnace() -> AudioBuffer {
         E4 - G4 - B4 - - - | C5 - - B4 G4 - E4 - | F4 - A4 - C5 - A4 F4 | F#4 - - - D#4 - - -";
     let pedal = "E2m E2m E2m E2m E2m E2m E2m E2m";
     let turning = "E2m C2 A1m B1 E2m C2 F2 B1";
-    let mut score = Score::new(RATE, 124.0, &[pedal, turning, pedal, turning]);
+    let mut score = MusicScore::new(RATE, 124.0, &[pedal, turning, pedal, turning]);
     let riffs: Vec<_> = [4, 6, 16, 18, 20, 22].into_iter().flat_map(|bar| score.tune(bar, RIFF, GUITAR)).collect();
     let guitar = [riffs, score.figure(24..32, "r--r--r-rr.rr-r-", GUITAR)].concat();
     let doubled = |pan, late| guitar.iter().map(|tone| tone.pan(pan).at(tone.start + late)).collect();
@@ -137,7 +137,7 @@ pub fn apogee() -> AudioBuffer {
         G5 - - - F#5 - E5 - | F#5 - - - D5 - B4 - | B4 - D5 - G5 - F#5 E5 | F#5 - - - C#5 - A#4 -";
     let circling = "B1m G1 D2 A1 E2m B1m G1 F#1";
     let tower = "B1m A1 G1 D2 E2m B1m G1 A1";
-    let mut score = Score::new(RATE, 132.0, &[circling, circling, tower, circling]);
+    let mut score = MusicScore::new(RATE, 132.0, &[circling, circling, tower, circling]);
     // The campaign's tune, a sixth higher.
     let climax = score.tune(16, TOWER, |hertz, seconds| LEAD(hertz * 1.6818, seconds));
     score.mix(-21.0, 0.6, Some(0.75), &[score.tune(8, ORBIT, CHIME), climax, score.tune(24, ORBIT, LEAD)]);
@@ -164,7 +164,7 @@ pub fn apogee() -> AudioBuffer {
 pub fn theme() -> AudioBuffer {
     const STROLL: &str = "E5 - - - C5 - A4 B4 | C5 - - - A4 - - . | G4 - C5 - E5 - G5 - | D5 - - - - - . . |
         F5 - - E5 D5 - A4 - | C5 - - B4 A4 - E4 - | A4 - C5 - F5 - E5 D5 | B4 - - - G#4 - - .";
-    let mut score = Score::new(16_000, 88.0, &["A1m F2 C2 G2 D2m A1m F2 E2"]);
+    let mut score = MusicScore::new(16_000, 88.0, &["A1m F2 C2 G2 D2m A1m F2 E2"]);
     score.mix(-23.0, 0.7, Some(0.75), &[score.tune(0, STROLL, CHIME)]);
     score.mix(-24.0, 0.8, None, &[score.figure(0..8, "c", STRINGS)]);
     score.mix(-26.0, 0.5, None, &[score.figure(0..8, "12432543", HARP)]);

@@ -28,7 +28,7 @@ const G3_HERTZ: f64 = 196.0;
 const FIFTH: f64 = 1.4983;
 const BEATS_PER_BAR: f64 = 4.0;
 
-pub struct Score {
+pub struct MusicScore {
     rate: u32,
     /// In seconds.
     bar: f64,
@@ -39,7 +39,7 @@ pub struct Score {
     wet: AudioBuffer,
 }
 
-impl Score {
+impl MusicScore {
     /// `chords` are the roots of the bars, each with `m` after it if it is minor.
     pub fn new(rate: u32, beats_a_minute: f64, chords: &[&str]) -> Self {
         let chord = |name: &str| {

@@ -102,7 +102,7 @@ fn morph(
 }
 
 #[derive(Clone, Copy)]
-struct Influence {
+struct JointWeight {
     joint: u8,
     weight: u8,
 }
@@ -117,9 +117,9 @@ fn read_joints(vertices: &mut [ModelVertex], primitive: &Primitive, numbers: &[u
         let joints = reader.read_joints(set).into_iter().flat_map(|joints| joints.into_u16());
         let weights = reader.read_weights(set).into_iter().flat_map(|weights| weights.into_u8());
         for (vertex, (joints, weights)) in vertices.iter_mut().zip(joints.zip(weights)) {
-            let mut influences: [Influence; 8] = std::array::from_fn(|slot| match slot.checked_sub(4) {
-                None => Influence { joint: vertex.joints[slot], weight: vertex.weights[slot] },
-                Some(slot) => Influence { joint: number(joints[slot]), weight: weights[slot] },
+            let mut influences: [JointWeight; 8] = std::array::from_fn(|slot| match slot.checked_sub(4) {
+                None => JointWeight { joint: vertex.joints[slot], weight: vertex.weights[slot] },
+                Some(slot) => JointWeight { joint: number(joints[slot]), weight: weights[slot] },
             });
             influences.sort_by_key(|influence| Reverse(influence.weight));
             vertex.joints = std::array::from_fn(|slot| influences[slot].joint);
