@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use glam::{DVec2, DVec3};
 use ozone_editor::{
     Editor,
-    actions::Action,
+    actions::EditorAction,
     input::{Button, Modifiers, Pointer},
     view::pick,
 };
@@ -55,18 +55,19 @@ fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Result<[Vec<f64>; 6]
         editor.tools.drag().and_then(|drag| drag.transform).context("the brush did not move")?;
         editor.controller().release(Button::Left, at(4.0));
 
-        let cost = timed(|| editor.run(Action::Undo));
+        let cost = timed(|| editor.run(EditorAction::Undo));
         costs[3].push(cost);
         costs[4].push(cost + remesh(editor));
-        editor.run(Action::Delete);
-        costs[5].push(timed(|| editor.run(Action::Undo)));
+        editor.run(EditorAction::Delete);
+        costs[5].push(timed(|| editor.run(EditorAction::Undo)));
         remesh(editor);
     }
     Ok(costs)
 }
 
 fn main() -> Result<()> {
-    let (headless, folder) = (Headless::new()?, tempfile::tempdir()?);
+    let headless = Headless::new()?;
+    let folder = tempfile::tempdir()?;
     println!("{:24}{}", "world", COLUMNS.map(|name| format!("{name:>12}")).concat());
     for world in std::env::args().skip(1) {
         let mut editor = Editor::new(&folder.path().join("editor.ini"), Arc::new(|| {}))?;

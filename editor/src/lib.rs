@@ -1,11 +1,11 @@
 //! The level editor. Only [`ui`] knows of windows and widgets; the rest takes plain values, so a test can drag a brush.
 
 pub mod actions;
-mod checker;
 pub mod commands;
 pub mod edit;
 mod editor;
 pub mod input;
+mod live_audit;
 pub mod options;
 mod play;
 mod preferences;
@@ -17,8 +17,8 @@ pub mod tools;
 pub mod ui;
 pub mod view;
 
-pub use checker::Checker;
 pub use editor::{ActionState, Editor, EditorCommand};
+pub use live_audit::LiveAudit;
 pub use request::Request;
 
 /// Called from any thread when [`Editor::tick`] has something to do.

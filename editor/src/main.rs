@@ -12,8 +12,8 @@ use clap::{Parser, value_parser};
 use ozone_editor::{
     Editor, Request,
     options::Flag,
-    ui::{Job, Offscreen, STANDARD_SIZE, run_window},
-    view::Layout,
+    ui::{Offscreen, STANDARD_SIZE, WindowJob, run_window},
+    view::PaneLayout,
 };
 use ozone_engine::{
     cli,
@@ -36,7 +36,7 @@ Examples:
 /// A level editor for OZONE worlds, with one to four live panes
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP)]
-struct Args {
+struct EditorArgs {
     /// A .ozone file, a world's folder or a world's name. Without it, a new world
     path: Option<PathBuf>,
 
@@ -82,7 +82,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(args: &Args) -> Result<()> {
+fn run(args: &EditorArgs) -> Result<()> {
     let config = args.config.clone().unwrap_or_else(|| user_folder().join("editor.ini"));
     let is_editing = args.bench.bench.is_none() && args.shot.is_none();
     OutputKind::Settings.check(&config).inspect_err(|_| logging::start(None))?;
@@ -96,8 +96,12 @@ fn run(args: &Args) -> Result<()> {
 
     let window = Arc::new(OnceLock::<eframe::egui::Context>::new());
     let to_wake = window.clone();
-    let mut editor =
-        Editor::new(&config, Arc::new(move || to_wake.get().iter().for_each(|ctx| ctx.request_repaint())))?;
+    let wake = move || {
+        if let Some(ctx) = to_wake.get() {
+            ctx.request_repaint();
+        }
+    };
+    let mut editor = Editor::new(&config, Arc::new(wake))?;
     if is_editing {
         editor.start_keeping(config.parent().unwrap_or(Path::new("")));
     }
@@ -108,26 +112,30 @@ fn run(args: &Args) -> Result<()> {
 
     match (Bench::start(&args.bench)?, &args.shot) {
         (Some(bench), shot) => {
-            shot.iter().for_each(|_| log::warn!("--shot is ignored in a benchmark"));
+            if shot.is_some() {
+                log::warn!("--shot is ignored in a benchmark");
+            }
             benchmark(editor, bench, args.headless)
         }
         (None, Some(png)) if args.headless => shoot(Headless::new()?.gpu(), editor, png),
         (None, Some(png)) => {
-            run_window(editor, Job::Lend(Box::new(|gpu, editor| shoot(gpu, editor, png))), |_| {}).map(drop)
+            run_window(editor, WindowJob::WithGpu(Box::new(|gpu, editor| shoot(gpu, editor, png))), |_| {}).map(drop)
         }
-        (None, None) => run_window(editor, Job::Edit, |ctx| _ = window.set(ctx.clone())).map(drop),
+        (None, None) => run_window(editor, WindowJob::Edit, |ctx| _ = window.set(ctx.clone())).map(drop),
     }
 }
 
-fn configure(editor: &mut Editor, args: &Args, is_editing: bool) {
+fn configure(editor: &mut Editor, args: &EditorArgs, is_editing: bool) {
     let options = &mut editor.options;
     options.forces_period = args.period;
     options.set(Flag::Perf, options.on(Flag::Perf) && !args.bench_no_overlays && args.shot.is_none());
     if let Some(views) = args.bench_views {
-        editor.panes.set_layout(Layout::ALL[usize::from(views)]);
+        editor.panes.set_layout(PaneLayout::ALL[usize::from(views)]);
     }
     if !is_editing {
-        editor.panes.all.iter_mut().for_each(|pane| pane.is_popped_out = false);
+        for pane in editor.panes.all.iter_mut() {
+            pane.is_popped_out = false;
+        }
         editor.requests = vec![Request::ResetCameras];
     }
 }
@@ -142,7 +150,7 @@ fn shoot(gpu: &Gpu, editor: Editor, png: &Path) -> Result<()> {
 }
 
 fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<()> {
-    editor.checker.wait(&mut editor.session);
+    editor.live_audit.wait(&mut editor.session);
     let mut metadata = vec![
         ("document", editor.session.world().file().display().to_string()),
         ("views", (editor.panes.layout as usize).to_string()),
@@ -163,7 +171,7 @@ fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<
             }
         }
     } else {
-        run_window(editor, Job::Benchmark(&mut bench), |_| {})?
+        run_window(editor, WindowJob::Benchmark(&mut bench), |_| {})?
     };
     metadata.push(("gpu", gpu));
     println!("{}", bench.finish(None, &metadata)?);

@@ -3,12 +3,16 @@
 use std::{
     ops::RangeInclusive,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::Result;
 use clap::ValueEnum;
 use glam::DVec3;
-use ozone_engine::document::{LineId, LineWriter};
+use ozone_engine::{
+    assets::Assets,
+    document::{LineId, LineWriter},
+};
 
 use crate::edit::{surface::transform_with_textures, tidy, transform::Transform};
 
@@ -40,7 +44,7 @@ impl KeptSide {
 
 /// The tabs of the left panel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
-pub enum Shelf {
+pub enum BrowserTab {
     Outliner,
     Textures,
     Entities,
@@ -65,35 +69,41 @@ pub enum Flag {
     Period,
     Perf,
     PerfExpanded,
-    Shelf,
+    LeftPanel,
     Inspector,
     Level,
     Problems,
 }
 
-/// Each flag's section, key and default, in the order of [`Flag`].
-pub const FLAGS: [(&str, &str, bool); 17] = [
-    ("Editor", "SnapToGrid", true),
-    ("Editor", "ShowGrid", true),
-    ("Editor", "TextureLock", false),
-    ("Views", "ambient", true),
-    ("Views", "fog", true),
-    ("Views", "icons", true),
-    ("Views", "cutters", false),
-    ("Views", "collision", false),
-    ("Views", "animate", false),
-    ("Options", "perf_pane_fast", true),
-    ("Options", "period", false),
-    ("Options", "perf_overlay", true),
-    ("Options", "perf_overlay_expanded", false),
-    ("Layout", "shelf_open", true),
-    ("Layout", "inspector_open", true),
-    ("Layout", "level_open", false),
-    ("Layout", "problems_open", false),
+pub struct FlagSetting {
+    pub section: &'static str,
+    pub key: &'static str,
+    pub default: bool,
+}
+
+/// In the order of [`Flag`].
+pub const FLAGS: [FlagSetting; 17] = [
+    FlagSetting { section: "Editor", key: "SnapToGrid", default: true },
+    FlagSetting { section: "Editor", key: "ShowGrid", default: true },
+    FlagSetting { section: "Editor", key: "TextureLock", default: false },
+    FlagSetting { section: "Views", key: "ambient", default: true },
+    FlagSetting { section: "Views", key: "fog", default: true },
+    FlagSetting { section: "Views", key: "icons", default: true },
+    FlagSetting { section: "Views", key: "cutters", default: false },
+    FlagSetting { section: "Views", key: "collision", default: false },
+    FlagSetting { section: "Views", key: "animate", default: false },
+    FlagSetting { section: "Options", key: "perf_pane_fast", default: true },
+    FlagSetting { section: "Options", key: "period", default: false },
+    FlagSetting { section: "Options", key: "perf_overlay", default: true },
+    FlagSetting { section: "Options", key: "perf_overlay_expanded", default: false },
+    FlagSetting { section: "Layout", key: "shelf_open", default: true },
+    FlagSetting { section: "Layout", key: "inspector_open", default: true },
+    FlagSetting { section: "Layout", key: "level_open", default: false },
+    FlagSetting { section: "Layout", key: "problems_open", default: false },
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Options {
+pub struct EditorOptions {
     pub flags: [bool; FLAGS.len()],
     /// Whether `--period` was given, which unlike [`Flag::Period`] is not saved.
     pub forces_period: bool,
@@ -102,7 +112,7 @@ pub struct Options {
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,
-    pub shelf: Shelf,
+    pub browser_tab: BrowserTab,
     /// The newest first.
     pub recent: Vec<PathBuf>,
     /// The game, if it is neither beside the editor nor on `PATH`.
@@ -110,11 +120,11 @@ pub struct Options {
     pub window_size: [f32; 2],
     pub is_window_maximised: bool,
     pub popped_out_size: [f32; 2],
-    pub shelf_width: f32,
+    pub left_panel_width: f32,
     pub inspector_width: f32,
 }
 
-impl Options {
+impl EditorOptions {
     pub fn on(&self, flag: Flag) -> bool {
         self.flags[flag as usize]
     }
@@ -133,8 +143,8 @@ impl Options {
         }
     }
 
-    pub fn shows_shelf(&self, shelf: Shelf) -> bool {
-        self.on(Flag::Shelf) && self.shelf == shelf
+    pub fn shows_tab(&self, browser_tab: BrowserTab) -> bool {
+        self.on(Flag::LeftPanel) && self.browser_tab == browser_tab
     }
 
     pub fn step_grid(&mut self, steps: isize) {
@@ -170,8 +180,14 @@ impl Options {
         tidy((number / step).round() * step)
     }
 
-    pub fn transformer(&self, transform: Transform) -> impl Fn(LineId, &mut LineWriter) -> Result<()> + use<> {
+    /// The change that transforms a line, under texture lock if that is on.
+    pub fn transformer(
+        &self,
+        assets: &Arc<Assets>,
+        transform: Transform,
+    ) -> impl Fn(LineId, &mut LineWriter) -> Result<()> + use<> {
         let is_locked = self.on(Flag::TextureLock);
-        move |_, line| if is_locked { transform_with_textures(line, transform) } else { transform.apply(line) }
+        let assets = assets.clone();
+        move |_, line| if is_locked { transform_with_textures(line, transform, &assets) } else { transform.apply(line) }
     }
 }

@@ -12,8 +12,8 @@ use ozone_engine::{
 
 use crate::{
     actions::Keymap,
-    options::{FLAGS, FLYING_SPEEDS, GRIDS, KeptSide, Options, Shelf},
-    view::{Layout, Pane, Panes, ZOOMS},
+    options::{BrowserTab, EditorOptions, FLAGS, FLYING_SPEEDS, GRIDS, KeptSide},
+    view::{COARSEST_ZOOM, EditorPane, FINEST_ZOOM, PaneLayout, Panes},
 };
 
 /// For how many worlds the cameras are kept.
@@ -27,40 +27,44 @@ fn path(settings: &Settings, section: &str, key: &str) -> Option<PathBuf> {
     settings.get::<PathBuf>(section, key).filter(|path| !path.as_os_str().is_empty())
 }
 
-impl Options {
+impl EditorOptions {
     pub fn load(settings: &Settings) -> Self {
         let size = |section, key, default, least| settings.number(section, key, default, least..=8192.0) as f32;
         Self {
-            flags: FLAGS.map(|(section, key, default)| settings.flag(section, key, default)),
+            flags: FLAGS.map(|flag| settings.flag(flag.section, flag.key, flag.default)),
             forces_period: false,
             kept_side: KeptSide::Behind,
             grid: settings.number("Options", "gizmo_snap", 0.5, GRIDS[0]..=GRIDS[8]),
             angle_step: settings.number("Options", "gizmo_angle_snap", 15.0, 0.1..=90.0),
             flying_speed: settings.number("Options", "flying_speed", 1.0, FLYING_SPEEDS),
-            shelf: choice(settings, "Layout", "shelf").unwrap_or(Shelf::Textures),
+            browser_tab: choice(settings, "Layout", "shelf").unwrap_or(BrowserTab::Textures),
             recent: (1..).map_while(|number| path(settings, "Recent", &format!("file{number}"))).collect(),
             client: path(settings, "Options", "client"),
             window_size: [size("Layout", "main_w", 1280.0, 640.0), size("Layout", "main_h", 720.0, 400.0)],
             is_window_maximised: settings.flag("Layout", "main_max", false),
             popped_out_size: [size("Views", "detach_w", 960.0, 320.0), size("Views", "detach_h", 540.0, 240.0)],
-            shelf_width: size("Layout", "shelf_w", 232.0, 200.0),
+            left_panel_width: size("Layout", "shelf_w", 232.0, 200.0),
             inspector_width: size("Layout", "inspector_w", 272.0, 240.0),
         }
     }
 
     fn store(&self, settings: &mut Settings) {
-        FLAGS.iter().zip(self.flags).for_each(|((section, key, _), on)| settings.set(section, key, u8::from(on)));
+        for (flag, on) in FLAGS.iter().zip(self.flags) {
+            settings.set(flag.section, flag.key, u8::from(on));
+        }
         settings.set("Options", "gizmo_snap", self.grid);
         settings.set("Options", "gizmo_angle_snap", self.angle_step);
         settings.set("Options", "flying_speed", self.flying_speed);
-        settings.set("Layout", "shelf", format!("{:?}", self.shelf));
+        settings.set("Layout", "shelf", format!("{:?}", self.browser_tab));
         settings.set("Layout", "main_max", u8::from(self.is_window_maximised));
         for (section, keys, sizes) in [
             ("Layout", ["main_w", "main_h"], self.window_size),
             ("Views", ["detach_w", "detach_h"], self.popped_out_size),
-            ("Layout", ["shelf_w", "inspector_w"], [self.shelf_width, self.inspector_width]),
+            ("Layout", ["shelf_w", "inspector_w"], [self.left_panel_width, self.inspector_width]),
         ] {
-            keys.iter().zip(sizes).for_each(|(key, size)| settings.set(section, key, size.round()));
+            for (key, size) in keys.iter().zip(sizes) {
+                settings.set(section, key, size.round());
+            }
         }
         for (index, file) in self.recent.iter().enumerate() {
             settings.set("Recent", &format!("file{}", index + 1), file.display());
@@ -73,7 +77,7 @@ impl Panes {
         let whole = |key, most| settings.number("Views", key, 0.0, 0.0..=most) as usize;
         let mut panes = Self::default();
         panes.active = whole("active", 3.0);
-        panes.set_layout(Layout::ALL[whole("layout", 3.0)]);
+        panes.set_layout(PaneLayout::ALL[whole("layout", 3.0)]);
         panes.is_maximised = settings.flag("Views", "maximized", false);
         panes.is_linked = settings.flag("Views", "linked", true);
         panes.splits = ["split_x", "split_y"].map(|key| settings.number("Views", key, 0.5, 0.1..=0.9) as f32);
@@ -100,15 +104,15 @@ impl Panes {
     }
 }
 
-fn camera_text(pane: &Pane) -> String {
+fn camera_text(pane: &EditorPane) -> String {
     let centre = (pane.centre * 1e3).round() / 1e3;
     format!("{},{},{},{},{:.5}", pane.pose, centre.x, centre.y, centre.z, pane.zoom)
 }
 
-fn with_camera(pane: &Pane, text: &str) -> Option<Pane> {
+fn with_camera(pane: &EditorPane, text: &str) -> Option<EditorPane> {
     let [x, y, z, yaw, pitch, cx, cy, cz, zoom] = numbers(text).ok()?[..] else { return None };
     let pose = Pose { eye: [x, y, z].into(), yaw, pitch };
-    Some(Pane { pose, centre: [cx, cy, cz].into(), zoom: zoom.clamp(ZOOMS.0, ZOOMS.1), ..pane.clone() })
+    Some(EditorPane { pose, centre: [cx, cy, cz].into(), zoom: zoom.clamp(FINEST_ZOOM, COARSEST_ZOOM), ..pane.clone() })
 }
 
 /// The settings file.
@@ -133,7 +137,7 @@ impl SettingsFile {
         Self { settings, is_written: false }
     }
 
-    pub fn save(&mut self, options: &Options, panes: &Panes, keymap: &Keymap) -> Result<()> {
+    pub fn save(&mut self, options: &EditorOptions, panes: &Panes, keymap: &Keymap) -> Result<()> {
         if self.is_written {
             options.store(&mut self.settings);
             panes.store(&mut self.settings);
@@ -165,7 +169,7 @@ impl SettingsFile {
     }
 
     /// The panes with that world's cameras, if it has any.
-    pub fn with_cameras(&self, source: &WorldSource, panes: &Panes) -> Option<[Pane; 4]> {
+    pub fn with_cameras(&self, source: &WorldSource, panes: &Panes) -> Option<[EditorPane; 4]> {
         let entry = self.remembered_cameras().into_iter().find(|entry| entry.world == source.display_path())?;
         let restored = panes.all.iter().zip(entry.cameras.split(' ')).map(|(pane, text)| with_camera(pane, text));
         restored.collect::<Option<Vec<_>>>()?.try_into().ok()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ozone_engine::settings::Settings;
 
-use super::{ACTIONS, Action, Chord, Entry, KeyPress};
+use super::{ACTIONS, ActionEntry, Chord, EditorAction, KeyPress};
 use crate::{input::Modifiers, view::ScreenDirection};
 
 /// The chords of each action, in the order of the table. It is cheap to clone.
@@ -43,22 +43,22 @@ impl Keymap {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&'static Entry, &[Chord])> {
+    pub fn iter(&self) -> impl Iterator<Item = (&'static ActionEntry, &[Chord])> {
         ACTIONS.iter().zip(self.0.iter().map(Vec::as_slice))
     }
 
     /// The first of an action's chords, as a keyboard shows it.
-    pub fn caption(&self, action: Action) -> String {
+    pub fn caption(&self, action: EditorAction) -> String {
         let chords = self.iter().find(|(entry, _)| entry.action == action).map(|(_, chords)| chords);
         chords.and_then(<[Chord]>::first).map(Chord::caption).unwrap_or_default()
     }
 
-    pub fn action(&self, chord: &Chord) -> Option<Action> {
+    pub fn action(&self, chord: &Chord) -> Option<EditorAction> {
         self.iter().find(|(_, chords)| chords.iter().any(|own| own.is(chord))).map(|(entry, _)| entry.action)
     }
 
     /// A chord runs one action. Returns the one that has lost a chord to this, if any.
-    pub fn bind(&mut self, action: Action, chords: Vec<Chord>) -> Option<Action> {
+    pub fn bind(&mut self, action: EditorAction, chords: Vec<Chord>) -> Option<EditorAction> {
         let loser = chords.iter().filter_map(|chord| self.action(chord)).find(|other| *other != action);
         for (entry, own) in ACTIONS.iter().zip(Arc::make_mut(&mut self.0)) {
             own.retain(|chord| !chords.iter().any(|taken| taken.is(chord)));
@@ -72,10 +72,14 @@ impl Keymap {
     /// Flying keys go by their position, whatever modifiers are held.
     pub fn flying_direction(&self, key: KeyPress) -> Option<ScreenDirection> {
         let unmodified = KeyPress { modifiers: Modifiers::default(), ..key };
-        if let Some(Action::Fly(direction)) = self.action(&unmodified.chord(true)) { Some(direction) } else { None }
+        if let Some(EditorAction::Fly(direction)) = self.action(&unmodified.chord(true)) {
+            Some(direction)
+        } else {
+            None
+        }
     }
 
-    pub fn action_of(&self, key: KeyPress) -> Option<Action> {
+    pub fn action_of(&self, key: KeyPress) -> Option<EditorAction> {
         let by_letter = self.action(&key.chord(false));
         let is_moved_sign = key.letter != key.position && key.letter.len() > 1;
         if by_letter.is_some() || !is_moved_sign {

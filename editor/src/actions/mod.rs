@@ -12,15 +12,15 @@ pub use keymap::Keymap;
 pub use table::ACTIONS;
 
 use crate::{
-    edit::{catalogue::Piece, shapes::Figure},
-    options::{Flag, Shelf},
-    session::Order,
+    edit::{catalogue::EntityPreset, shapes::BrushShape},
+    options::{BrowserTab, Flag},
+    session::CsgMove,
     tools::ToolMode,
-    view::{Facing, Layout, ScreenAxis, ScreenDirection, Shade},
+    view::{Facing, PaneLayout, ScreenAxis, ScreenDirection, Shade},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum EditorAction {
     New,
     Open,
     Save,
@@ -59,11 +59,11 @@ pub enum Action {
     ClipTool,
     VertexTool,
     PaintTool,
-    Draw(Figure),
+    Draw(BrushShape),
     Place(Kind),
     CycleOp,
     SetOp(Op),
-    Reorder(Order),
+    Reorder(CsgMove),
     Hollow,
     Clip,
     CycleKeep,
@@ -87,7 +87,7 @@ pub enum Action {
     ReplaceTexture,
     Grid(usize),
     GridStep(isize),
-    Layout(Layout),
+    Layout(PaneLayout),
     Face(Facing),
     Shade(Shade),
     CycleView,
@@ -101,15 +101,15 @@ pub enum Action {
     /// For as long as its key is held.
     Fly(ScreenDirection),
     Toggle(Flag),
-    Shelf(Shelf),
+    BrowserTab(BrowserTab),
     Fullscreen,
     Palette,
     Keys,
 }
 
 #[derive(Debug)]
-pub struct Entry {
-    pub action: Action,
+pub struct ActionEntry {
+    pub action: EditorAction,
     /// Its key in the settings.
     pub name: String,
     /// A menu, or a menu and a submenu as in `Edit/Move`.
@@ -123,13 +123,13 @@ pub struct Entry {
     pub hint: &'static str,
 }
 
-impl Action {
+impl EditorAction {
     /// Its place in [`ACTIONS`].
     pub fn index(self) -> usize {
         ACTIONS.iter().position(|entry| entry.action == self).expect("the table lists every action that is shown")
     }
 
-    pub fn entry(self) -> &'static Entry {
+    pub fn entry(self) -> &'static ActionEntry {
         &ACTIONS[self.index()]
     }
 
@@ -143,23 +143,23 @@ impl Action {
             Self::ClipTool => ToolMode::Clip,
             Self::VertexTool => ToolMode::Vertex,
             Self::PaintTool => ToolMode::Paint,
-            Self::Place(kind) => ToolMode::Place(Piece { kind, name: None }),
+            Self::Place(kind) => ToolMode::Place(EntityPreset { kind, name: None }),
             _ => return None,
         })
     }
 }
 
 /// The entries that have all the words of a query, the closest first.
-pub fn search(query: &str) -> Vec<&'static Entry> {
+pub fn search(query: &str) -> Vec<&'static ActionEntry> {
     let query = query.trim().to_lowercase();
-    let rank = |entry: &Entry| {
+    let rank = |entry: &ActionEntry| {
         let label = entry.label.to_lowercase();
         let places =
             [label.clone(), format!("{} {label}", entry.menu), format!("{} {label} {}", entry.menu, entry.hint)];
         let place = places.iter().position(|text| has_words(text, &query))?;
         Some((place, label != query, !label.starts_with(&query)))
     };
-    let runnable = ACTIONS.iter().filter(|entry| !matches!(entry.action, Action::Fly(_) | Action::Palette));
+    let runnable = ACTIONS.iter().filter(|entry| !matches!(entry.action, EditorAction::Fly(_) | EditorAction::Palette));
     let mut found: Vec<_> = runnable.filter_map(|entry| Some((rank(entry)?, entry))).collect();
     found.sort_by_key(|(rank, _)| *rank);
     found.into_iter().map(|(_, entry)| entry).collect()

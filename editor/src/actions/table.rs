@@ -5,17 +5,17 @@ use std::sync::LazyLock;
 use lucide_icons::Icon;
 use ozone_engine::document::{Kind, Op, Schema};
 
-use super::{Action, Action::*, Entry};
+use super::{ActionEntry, EditorAction, EditorAction::*};
 use crate::{
-    edit::{catalogue, shapes::Figure},
+    edit::{catalogue, shapes::BrushShape},
     options::{self, Flag, GRIDS},
-    session::Order,
+    session::CsgMove,
     view::{self, Facing, ScreenAxis, ScreenDirection},
 };
 
 const BOOKMARKS: [u8; 4] = [1, 2, 3, 4];
 
-pub static ACTIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub static ACTIONS: LazyLock<Vec<ActionEntry>> = LazyLock::new(|| {
     let mut table = Table::default();
     for menu in [file, edit, select, build, surface, place, view, help] {
         menu(&mut table);
@@ -25,7 +25,7 @@ pub static ACTIONS: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 #[derive(Default)]
 struct Table {
-    entries: Vec<Entry>,
+    entries: Vec<ActionEntry>,
     menu: &'static str,
     starts_section: bool,
 }
@@ -36,10 +36,10 @@ impl Table {
         self.starts_section = true;
     }
 
-    fn add(&mut self, action: Action, label: &str, keys: &str) -> &mut Entry {
+    fn add(&mut self, action: EditorAction, label: &str, keys: &str) -> &mut ActionEntry {
         let words = format!("{} {label}", self.menu.rsplit('/').next().unwrap_or_default()).to_lowercase();
         let words: Vec<&str> = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty()).collect();
-        self.entries.push_mut(Entry {
+        self.entries.push_mut(ActionEntry {
             action,
             name: words.join("_"),
             menu: self.menu,
@@ -52,7 +52,7 @@ impl Table {
     }
 }
 
-impl Entry {
+impl ActionEntry {
     fn icon(&mut self, icon: Icon) -> &mut Self {
         self.icon = Some(icon);
         self
@@ -159,26 +159,26 @@ fn build(t: &mut Table) {
     t.add(VertexTool, "Vertex tool", "V").icon(Icon::VectorSquare).hint("Drag a corner or the middle of an edge · Alt moves it up and down");
     t.add(PaintTool, "Paint tool", "P").icon(Icon::PaintRoller).hint("Click or drag over faces · Shift paints the whole brush · Alt+click picks up a texture");
     t.section("Build/Draw");
-    t.add(Draw(Figure::Box), "Box", "").icon(Icon::Box);
-    t.add(Draw(Figure::Room), "Room", "").icon(Icon::House).hint("Floor, ceiling and four walls around what you drag");
-    t.add(Draw(Figure::Ramp), "Ramp", "").icon(Icon::TriangleRight).hint("It rises the way you drag");
-    t.add(Draw(Figure::Stairs), "Stairs", "").icon(Icon::ChartNoAxesColumnIncreasing).hint("They rise the way you drag");
-    t.add(Draw(Figure::Arch), "Arch", "").icon(Icon::Rainbow).hint("With Subtract, drag on a wall to carve an arched doorway");
-    t.add(Draw(Figure::Cylinder), "Cylinder", "").icon(Icon::Cylinder);
-    t.add(Draw(Figure::Cone), "Cone", "").icon(Icon::Cone);
-    t.add(Draw(Figure::Sphere), "Sphere", "").icon(Icon::Globe);
-    t.add(Draw(Figure::Pyramid), "Pyramid", "").icon(Icon::Pyramid);
-    t.add(Draw(Figure::Plane), "Plane", "").icon(Icon::Square).hint("A one-sided sheet, always 10 by 10");
+    t.add(Draw(BrushShape::Box), "Box", "").icon(Icon::Box);
+    t.add(Draw(BrushShape::Room), "Room", "").icon(Icon::House).hint("Floor, ceiling and four walls around what you drag");
+    t.add(Draw(BrushShape::Ramp), "Ramp", "").icon(Icon::TriangleRight).hint("It rises the way you drag");
+    t.add(Draw(BrushShape::Stairs), "Stairs", "").icon(Icon::ChartNoAxesColumnIncreasing).hint("They rise the way you drag");
+    t.add(Draw(BrushShape::Arch), "Arch", "").icon(Icon::Rainbow).hint("With Subtract, drag on a wall to carve an arched doorway");
+    t.add(Draw(BrushShape::Cylinder), "Cylinder", "").icon(Icon::Cylinder);
+    t.add(Draw(BrushShape::Cone), "Cone", "").icon(Icon::Cone);
+    t.add(Draw(BrushShape::Sphere), "Sphere", "").icon(Icon::Globe);
+    t.add(Draw(BrushShape::Pyramid), "Pyramid", "").icon(Icon::Pyramid);
+    t.add(Draw(BrushShape::Plane), "Plane", "").icon(Icon::Square).hint("A one-sided sheet, always 10 by 10");
     t.section("Build");
     t.add(SetOp(Op::Add), "Add", "").icon(Icon::SquaresUnite).hint("A solid brush");
     t.add(SetOp(Op::Sub), "Subtract", "").icon(Icon::SquaresSubtract).hint("A cutter: it carves what comes before it, and can still be moved");
     t.add(SetOp(Op::Intersect), "Intersect", "").icon(Icon::SquaresIntersect).hint("Of all that comes before it, only what is inside is left");
     t.add(CycleOp, "Next operation", "G").hint("Add, subtract, intersect");
     t.section("Build/Order");
-    t.add(Reorder(Order::First), "To first", "Ctrl+Shift+OpenBracket").icon(Icon::ArrowUpToLine).hint("A cutter cuts only what comes before it");
-    t.add(Reorder(Order::Earlier), "Earlier", "Ctrl+OpenBracket").icon(Icon::ArrowUp).hint("Before the previous brush that it touches");
-    t.add(Reorder(Order::Later), "Later", "Ctrl+CloseBracket").icon(Icon::ArrowDown).hint("After the next brush that it touches");
-    t.add(Reorder(Order::Last), "To last", "Ctrl+Shift+CloseBracket").icon(Icon::ArrowDownToLine).hint("No cutter cuts the last brush");
+    t.add(Reorder(CsgMove::First), "To first", "Ctrl+Shift+OpenBracket").icon(Icon::ArrowUpToLine).hint("A cutter cuts only what comes before it");
+    t.add(Reorder(CsgMove::Earlier), "Earlier", "Ctrl+OpenBracket").icon(Icon::ArrowUp).hint("Before the previous brush that it touches");
+    t.add(Reorder(CsgMove::Later), "Later", "Ctrl+CloseBracket").icon(Icon::ArrowDown).hint("After the next brush that it touches");
+    t.add(Reorder(CsgMove::Last), "To last", "Ctrl+Shift+CloseBracket").icon(Icon::ArrowDownToLine).hint("No cutter cuts the last brush");
     t.section("Build");
     t.add(Hollow, "Hollow", "Ctrl+H").icon(Icon::SquareSquare).hint("Leaves walls one grid step thick");
     t.add(Clip, "Apply the clip", "Enter").icon(Icon::Check);
@@ -223,10 +223,10 @@ fn place(t: &mut Table) {
 #[rustfmt::skip]
 fn view(t: &mut Table) {
     t.section("View/Layout");
-    t.add(Layout(view::Layout::Single), "One pane", "Ctrl+1").icon(Icon::Square).hint("1x1");
-    t.add(Layout(view::Layout::SideBySide), "Two panes, side by side", "Ctrl+2").icon(Icon::Columns2).hint("1x2");
-    t.add(Layout(view::Layout::Stacked), "Two panes, stacked", "Ctrl+3").icon(Icon::Rows2).hint("2x1");
-    t.add(Layout(view::Layout::Four), "Four panes", "Ctrl+4").icon(Icon::Grid2x2).hint("2x2");
+    t.add(Layout(view::PaneLayout::Single), "One pane", "Ctrl+1").icon(Icon::Square).hint("1x1");
+    t.add(Layout(view::PaneLayout::SideBySide), "Two panes, side by side", "Ctrl+2").icon(Icon::Columns2).hint("1x2");
+    t.add(Layout(view::PaneLayout::Stacked), "Two panes, stacked", "Ctrl+3").icon(Icon::Rows2).hint("2x1");
+    t.add(Layout(view::PaneLayout::Four), "Four panes", "Ctrl+4").icon(Icon::Grid2x2).hint("2x2");
     t.section("View/Layout");
     t.add(Maximise, "Maximise the pane", "Ctrl+Space").icon(Icon::Maximize2);
     t.add(PopOut, "Pop the pane out", "").icon(Icon::ExternalLink).hint("Into a window of its own, and back");
@@ -262,15 +262,15 @@ fn view(t: &mut Table) {
     t.add(Toggle(Flag::Ambient), "Ambient light", "");
     t.add(Toggle(Flag::Animate), "Animate", "").hint("Flickering lights, particles and moving textures; it draws all the time");
     t.section("View/Panels");
-    t.add(Shelf(options::Shelf::Outliner), "Outliner", "F3").icon(Icon::ListTree).hint("The hierarchy: every statement in its order");
-    t.add(Shelf(options::Shelf::Textures), "Textures", "F7").icon(Icon::Image);
-    t.add(Shelf(options::Shelf::Entities), "Entities", "F4").icon(Icon::Lightbulb);
-    t.add(Shelf(options::Shelf::Models), "Models", "F5").icon(Icon::TreePine);
-    t.add(Shelf(options::Shelf::Pawns), "Pawns", "F8").icon(Icon::Skull).hint("Enemies");
-    t.add(Shelf(options::Shelf::Pickups), "Pickups", "F10").icon(Icon::Gift);
-    t.add(Shelf(options::Shelf::Sounds), "Sounds", "F6").icon(Icon::Volume2);
+    t.add(BrowserTab(options::BrowserTab::Outliner), "Outliner", "F3").icon(Icon::ListTree).hint("The hierarchy: every statement in its order");
+    t.add(BrowserTab(options::BrowserTab::Textures), "Textures", "F7").icon(Icon::Image);
+    t.add(BrowserTab(options::BrowserTab::Entities), "Entities", "F4").icon(Icon::Lightbulb);
+    t.add(BrowserTab(options::BrowserTab::Models), "Models", "F5").icon(Icon::TreePine);
+    t.add(BrowserTab(options::BrowserTab::Pawns), "Pawns", "F8").icon(Icon::Skull).hint("Enemies");
+    t.add(BrowserTab(options::BrowserTab::Pickups), "Pickups", "F10").icon(Icon::Gift);
+    t.add(BrowserTab(options::BrowserTab::Sounds), "Sounds", "F6").icon(Icon::Volume2);
     t.section("View/Panels");
-    t.add(Toggle(Flag::Shelf), "Left panel", "").icon(Icon::PanelLeft);
+    t.add(Toggle(Flag::LeftPanel), "Left panel", "").icon(Icon::PanelLeft);
     t.add(Toggle(Flag::Inspector), "Inspector", "F2").icon(Icon::PanelRight);
     t.add(Toggle(Flag::Level), "Level settings", "Shift+F2").icon(Icon::CloudSun).hint("Sky, fog, ambient light and weather");
     t.add(Toggle(Flag::Problems), "Problems", "F12").icon(Icon::TriangleAlert).hint("What worldcheck finds, and the budget");

@@ -17,15 +17,15 @@ fn is_for_selection(session: &Session, tools: &Toolbox) -> bool {
 
 pub fn current_op(session: &Session, tools: &Toolbox) -> Op {
     let selected = session.selected_brushes().next().filter(|_| is_for_selection(session, tools));
-    selected.map_or(tools.pen.op, |brush| brush.op())
+    selected.map_or(tools.draw_settings.op, |brush| brush.op())
 }
 
 pub fn set_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusLine, op: Op) -> Result<()> {
     if is_for_selection(session, tools) {
         return set_selection_op(session, status, op);
     }
-    tools.pen.op = op;
-    tools.pen.has_drawn = false;
+    tools.draw_settings.op = op;
+    tools.draw_settings.has_drawn = false;
     status.say(format!("New brushes are `{}`", op.keyword()));
     Ok(())
 }
@@ -40,7 +40,7 @@ pub fn cycle_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusL
     let selected = session.selected_brushes().next().map(|brush| brush.op());
     match selected {
         Some(op) => set_selection_op(session, status, next(op)),
-        None => set_op(session, tools, status, next(tools.pen.op)),
+        None => set_op(session, tools, status, next(tools.draw_settings.op)),
     }
 }
 
@@ -62,12 +62,14 @@ pub fn hollow(session: &mut Session, thickness: f64) -> Result<()> {
 }
 
 pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {
-    session.restyle("Apply texture", &session.selected_patches(), |look| texture.clone_into(&mut look.texture))
+    session.change_attributes("Apply texture", &session.selected_surfaces(), |attributes| {
+        texture.clone_into(&mut attributes.texture)
+    })
 }
 
 /// Makes it the current texture and, unless the user is painting or drawing, the selection's.
 pub fn use_texture(session: &mut Session, tools: &mut Toolbox, texture: &str) -> Result<()> {
-    texture.clone_into(&mut tools.pen.texture);
+    texture.clone_into(&mut tools.draw_settings.texture);
     match tools.mode() {
         ToolMode::Paint | ToolMode::Draw => Ok(()),
         _ => apply_texture(session, texture),
@@ -75,8 +77,11 @@ pub fn use_texture(session: &mut Session, tools: &mut Toolbox, texture: &str) ->
 }
 
 pub fn selected_texture(session: &Session) -> Result<String> {
-    let look = session.selected_patches().first().and_then(|patch| session.look(*patch));
-    look.map(|look| look.texture).filter(|texture| !texture.is_empty()).context("the selection has no texture")
+    let attributes = session.selected_surfaces().first().and_then(|target| session.attributes(*target));
+    attributes
+        .map(|attributes| attributes.texture)
+        .filter(|texture| !texture.is_empty())
+        .context("the selection has no texture")
 }
 
 pub fn replace_texture(session: &mut Session, status: &mut StatusLine, old: &str, new: &str) -> Result<()> {
@@ -87,9 +92,9 @@ pub fn replace_texture(session: &mut Session, status: &mut StatusLine, old: &str
 }
 
 pub fn reset_alignment(session: &mut Session) -> Result<()> {
-    session.restyle("Reset alignment", &session.selected_patches(), |look| {
-        look.is_world_aligned = true;
-        look.scale = glam::DVec2::ONE;
-        look.offset = glam::DVec2::ZERO;
+    session.change_attributes("Reset alignment", &session.selected_surfaces(), |attributes| {
+        attributes.is_world_aligned = true;
+        attributes.scale = glam::DVec2::ONE;
+        attributes.offset = glam::DVec2::ZERO;
     })
 }

@@ -6,7 +6,7 @@ use ozone_engine::document::{Kind, parse_line};
 
 use crate::{
     edit::transform::Transform,
-    options::{Flag, Options},
+    options::{EditorOptions, Flag},
     session::Session,
     tools::{ToolContext, place::link_node},
 };
@@ -24,12 +24,16 @@ pub fn paste(context: &mut ToolContext, text: &str, at: Option<DVec2>) -> Result
         let resting_side = bounds.centre() - surface.normal * bounds.size() / 2.0;
         let mut offset = options.snapped(surface.point - bounds.centre());
         offset[axis] = if is_flat { 0.0 } else { surface.point[axis] - resting_side[axis] };
-        session.change("Paste", &session.selected(), options.transformer(Transform::Move(offset)))
+        session.change(
+            "Paste",
+            &session.selected(),
+            options.transformer(session.world().assets(), Transform::Move(offset)),
+        )
     })
 }
 
 /// A level has one line of rules and one of weather. This adds the line if it is missing, and opens the Level tab.
-pub fn show_level_line(session: &mut Session, options: &mut Options, kind: Kind) -> Result<()> {
+pub fn show_level_line(session: &mut Session, options: &mut EditorOptions, kind: Kind) -> Result<()> {
     let lines = session.level_lines();
     let line = if kind == Kind::Weather { lines.weather } else { lines.info };
     if line.is_none() {

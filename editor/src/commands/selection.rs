@@ -10,8 +10,8 @@ use ozone_engine::{
 
 use crate::{
     edit::unused_name,
-    session::{Patch, Session},
-    view::{Pane, Panes, Ray, cast},
+    session::{Session, SurfaceTarget},
+    view::{EditorPane, Panes, Ray, cast},
 };
 
 /// An entity this near a brush touches it.
@@ -48,8 +48,8 @@ enum Likeness {
 impl Likeness {
     fn of(session: &Session, line: LineId) -> Self {
         let Some(marker) = session.markers().get(line) else {
-            let look = session.look(Patch { line, facet: None });
-            return Self::Brush { texture: look.map(|look| look.texture).unwrap_or_default() };
+            let attributes = session.attributes(SurfaceTarget { line, facet: None });
+            return Self::Brush { texture: attributes.map(|attributes| attributes.texture).unwrap_or_default() };
         };
         let has_types = matches!(marker.kind, Kind::Npc | Kind::Pickup) || marker.is_drawn();
         Self::Entity { kind: marker.kind, label: has_types.then(|| marker.label.clone()) }
@@ -88,7 +88,7 @@ pub fn frame_selection(session: &Session, panes: &mut Panes) {
     }
 }
 
-fn framed_after_turn(pane: &Pane, bounds: Aabb, degrees: f64) -> Pose {
+fn framed_after_turn(pane: &EditorPane, bounds: Aabb, degrees: f64) -> Pose {
     let mut turned = pane.clone();
     turned.pose.yaw = (pane.pose.yaw + degrees).rem_euclid(360.0);
     turned.pose.pitch = FALLBACK_PITCH;

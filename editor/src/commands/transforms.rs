@@ -48,12 +48,13 @@ pub fn nudge_copy(context: &mut ToolContext, direction: ScreenDirection) -> Resu
     perform(context, "Duplicate", &[Repeatable::Duplicate, Repeatable::Transform(grid_step(context, direction))])
 }
 
-/// Positive is to the left, as seen in the pane.
+/// As seen in the pane, a positive angle turns it left, rolls it right or tips its top away.
 pub fn turn(context: &mut ToolContext, about: ScreenAxis, degrees: f64) -> Result<()> {
     let direction = about.in_world(&context.viewport);
     let axis = direction.abs().max_position();
     // Roll runs the other way about its axis than pitch and yaw do.
     let sign = if axis == Y_AXIS { -direction[axis] } else { direction[axis] };
+    let degrees = if about == ScreenAxis::Right { -degrees } else { degrees };
     let pivot = turning_pivot(selection_bounds(context)?, axis, context.options.grid);
     transform(context, Transform::Turn { pivot, axis, degrees: degrees * sign })
 }
@@ -100,5 +101,8 @@ fn move_each(
     let offsets: FxHashMap<_, _> =
         lines.iter().map(|line| (*line, offset_of(context.session, *line).unwrap_or_default())).collect();
     let options = context.options;
-    context.session.change(name, &lines, |id, line| options.transformer(Transform::Move(offsets[&id]))(id, line))
+    let assets = context.session.world().assets().clone();
+    context
+        .session
+        .change(name, &lines, |id, line| options.transformer(&assets, Transform::Move(offsets[&id]))(id, line))
 }

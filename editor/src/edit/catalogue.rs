@@ -4,17 +4,17 @@ use anyhow::Result;
 use glam::DVec3;
 use lucide_icons::Icon;
 use ozone_engine::{
-    document::{Kind, LineWriter, Statement},
+    document::{ArgId, Kind, LineWriter, Statement},
     geometry::Aabb,
     sim::Body,
 };
 
-use super::{CORNERS, POSITION, transform::Transform};
+use super::{CORNERS, FLOOR_NORMAL_Z, POSITION, transform::Transform};
 
 pub const DEFAULT_TEXTURE: &str = "GameData/Tex/Base/stone.png";
 pub const BODY: DVec3 = Body::PLAYER_SIZE;
 
-pub struct About {
+pub struct KindInfo {
     pub title: &'static str,
     pub icon: Icon,
     pub colour: [u8; 3],
@@ -24,40 +24,40 @@ pub struct About {
 }
 
 #[rustfmt::skip]
-pub fn about(kind: Kind) -> About {
+pub fn about(kind: Kind) -> KindInfo {
     const GREY: [u8; 3] = [176, 184, 198];
     const YELLOW: [u8; 3] = [255, 222, 130];
     const TEAL: [u8; 3] = [110, 214, 200];
     const VIOLET: [u8; 3] = [200, 150, 255];
-    let (title, icon, colour, hint, template) = match kind {
-        Kind::Box => ("Box", Icon::Box, GREY, "", ""),
-        Kind::Cylinder => ("Cylinder", Icon::Cylinder, GREY, "", ""),
-        Kind::Sphere => ("Sphere", Icon::Globe, GREY, "", ""),
-        Kind::Pyramid => ("Pyramid", Icon::Pyramid, GREY, "", ""),
-        Kind::Plane => ("Plane", Icon::Square, GREY, "", ""),
-        Kind::Hull => ("Hull", Icon::Gem, GREY, "", ""),
-        Kind::Skybox => ("Skybox", Icon::Cloud, GREY, "A painted cube around the level", "skybox GameData/Tex/Sky/evening_side.png 0 0 0 512"),
-        Kind::Heightmap => ("Terrain", Icon::Mountain, [140, 200, 120], "Ground shaped by a grey image", "heightmap GameData/Tex/Terrain/valley.png GameData/Tex/Base/grass.png 0 0 0 1 100 16 100"),
-        Kind::PlayerStart => ("Player start", Icon::PersonStanding, [110, 226, 130], "Where the game begins", "playerstart 0 0 0 0"),
-        Kind::Pickup => ("Pickup", Icon::Gift, [120, 190, 255], "Health, ammunition, a key or a weapon", "pickup HealthVial 0 0 0.5"),
-        Kind::Npc => ("Enemy", Icon::Skull, [255, 110, 100], "An NPC that patrols and attacks", "npc Walker 0 0 0"),
-        Kind::PointLight => ("Point light", Icon::Lightbulb, YELLOW, "Shines all around", "light point 0 0 2.5 255 228 190 1.2 16"),
-        Kind::SpotLight => ("Spot light", Icon::Flashlight, YELLOW, "Shines in a cone", "light spot 0 0 4 0 0 0 255 244 220 2 16 0.9 0.8"),
-        Kind::DirectionalLight => ("Sun", Icon::Sun, YELLOW, "Shines from where it is toward the origin", "light directional 0 0 12 255 240 214 0.8"),
-        Kind::Zone => ("Zone", Icon::SquareDashed, TEAL, "Water, a ladder, gravity, sound or fog within a box", "zone water -2 -2 0 2 2 4 name=zone1"),
-        Kind::Portal => ("Exit", Icon::LogOut, VIOLET, "A portal to another world", "portal Courtyard -1 -1 0 1 1 4 3 16 0"),
-        Kind::Trigger => ("Trigger", Icon::Zap, [255, 170, 80], "Runs a script when the player enters", "trigger my_trigger -2 -2 0 2 2 4"),
-        Kind::StaticMesh => ("Model", Icon::TreePine, GREY, "A model, which is not solid", "Mesh.Static GameData/Models/pine.obj 0 0 0 0"),
-        Kind::SkeletalMesh => ("Animated model", Icon::Bone, GREY, "A model with a skeleton", "Mesh.Skeletal GameData/Models/Npc/Brute.glb 0 0 0 0"),
-        Kind::ParticleEmitter => ("Particles", Icon::Sparkles, [255, 170, 80], "Fire, smoke or sparks", "ParticleEmitter fire 0 0 0.5 dirY=0 dirZ=1"),
-        Kind::PathNode => ("Path node", Icon::Waypoints, [255, 150, 200], "A patrol point; each new one follows the selected one", "PathNode node1 0 0 0.5"),
-        Kind::WindZone => ("Wind", Icon::Wind, TEAL, "Sways the models in a box", "WindZone -4 -4 0 4 4 8 1 0 0 1"),
-        Kind::AudioEmitter => ("Sound emitter", Icon::Volume2, TEAL, "Marks a source of sound or music", "emitter sound 0 0 1"),
-        Kind::Door => ("Door", Icon::DoorClosed, [214, 170, 120], "A model that slides open, perhaps with a key", "door GameData/Models/door.glb 0 0 0 0"),
-        Kind::LevelInfo => ("Level rules", Icon::Settings2, GREY, "The sky and the rules of the game", "levelinfo 0 8 5 0 10 50 0"),
-        Kind::Weather => ("Weather", Icon::CloudSnow, GREY, "Snow or rain around the player", "particles snow 80 1 255 255 255 0 0"),
-    };
-    About { title, icon, colour, hint, template }
+    let info = |title, icon, colour, hint, template| KindInfo { title, icon, colour, hint, template };
+    match kind {
+        Kind::Box => info("Box", Icon::Box, GREY, "", ""),
+        Kind::Cylinder => info("Cylinder", Icon::Cylinder, GREY, "", ""),
+        Kind::Sphere => info("Sphere", Icon::Globe, GREY, "", ""),
+        Kind::Pyramid => info("Pyramid", Icon::Pyramid, GREY, "", ""),
+        Kind::Plane => info("Plane", Icon::Square, GREY, "", ""),
+        Kind::Hull => info("Hull", Icon::Gem, GREY, "", ""),
+        Kind::Skybox => info("Skybox", Icon::Cloud, GREY, "A painted cube around the level", "skybox GameData/Tex/Sky/evening_side.png 0 0 0 512"),
+        Kind::Heightmap => info("Terrain", Icon::Mountain, [140, 200, 120], "Ground shaped by a grey image", "heightmap GameData/Tex/Terrain/valley.png GameData/Tex/Base/grass.png 0 0 0 1 100 16 100"),
+        Kind::PlayerStart => info("Player start", Icon::PersonStanding, [110, 226, 130], "Where the game begins", "playerstart 0 0 0 0"),
+        Kind::Pickup => info("Pickup", Icon::Gift, [120, 190, 255], "Health, ammunition, a key or a weapon", "pickup HealthVial 0 0 0.5"),
+        Kind::Npc => info("Enemy", Icon::Skull, [255, 110, 100], "An NPC that patrols and attacks", "npc Walker 0 0 0"),
+        Kind::PointLight => info("Point light", Icon::Lightbulb, YELLOW, "Shines all around", "light point 0 0 2.5 255 228 190 1.2 16"),
+        Kind::SpotLight => info("Spot light", Icon::Flashlight, YELLOW, "Shines in a cone", "light spot 0 0 4 0 0 0 255 244 220 2 16 0.9 0.8"),
+        Kind::DirectionalLight => info("Sun", Icon::Sun, YELLOW, "Shines from where it is toward the origin", "light directional 0 0 12 255 240 214 0.8"),
+        Kind::Zone => info("Zone", Icon::SquareDashed, TEAL, "Water, a ladder, gravity, sound or fog within a box", "zone water -2 -2 0 2 2 4 name=zone1"),
+        Kind::Portal => info("Exit", Icon::LogOut, VIOLET, "A portal to another world", "portal Courtyard -1 -1 0 1 1 4 3 16 0"),
+        Kind::Trigger => info("Trigger", Icon::Zap, [255, 170, 80], "Runs a script when the player enters", "trigger my_trigger -2 -2 0 2 2 4"),
+        Kind::StaticMesh => info("Model", Icon::TreePine, GREY, "A model, which is not solid", "Mesh.Static GameData/Models/pine.obj 0 0 0 0"),
+        Kind::SkeletalMesh => info("Animated model", Icon::Bone, GREY, "A model with a skeleton", "Mesh.Skeletal GameData/Models/Npc/Brute.glb 0 0 0 0"),
+        Kind::ParticleEmitter => info("Particles", Icon::Sparkles, [255, 170, 80], "Fire, smoke or sparks", "ParticleEmitter fire 0 0 0.5 dirY=0 dirZ=1"),
+        Kind::PathNode => info("Path node", Icon::Waypoints, [255, 150, 200], "A patrol point; each new one follows the selected one", "PathNode node1 0 0 0.5"),
+        Kind::WindZone => info("Wind", Icon::Wind, TEAL, "Sways the models in a box", "WindZone -4 -4 0 4 4 8 1 0 0 1"),
+        Kind::AudioEmitter => info("Sound emitter", Icon::Volume2, TEAL, "Marks a source of sound or music", "emitter sound 0 0 1"),
+        Kind::Door => info("Door", Icon::DoorClosed, [214, 170, 120], "A model that slides open, perhaps with a key", "door GameData/Models/door.glb 0 0 0 0"),
+        Kind::LevelInfo => info("Level rules", Icon::Settings2, GREY, "The sky and the rules of the game", "levelinfo 0 8 5 0 10 50 0"),
+        Kind::Weather => info("Weather", Icon::CloudSnow, GREY, "Snow or rain around the player", "particles snow 80 1 255 255 255 0 0"),
+    }
 }
 
 pub fn is_volume(kind: Kind) -> bool {
@@ -72,7 +72,7 @@ pub fn stands(kind: Kind) -> bool {
 
 /// How far above the ground one that stands has its position.
 pub fn lift(kind: Kind) -> f64 {
-    template(kind).map_or(0.0, |line| line.statement().number("z"))
+    template(kind).map_or(0.0, |line| line.statement().number(ArgId::Z))
 }
 
 pub fn template(kind: Kind) -> Result<LineWriter> {
@@ -87,19 +87,19 @@ pub fn stem(path: &str) -> &str {
 
 /// Its name, or else what it is.
 pub fn label(statement: &Statement) -> String {
-    let given = |key: &str| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !text.is_empty());
-    let name = ["name", "type", "def", "world", "kind"].into_iter().find_map(given);
-    name.or(given("path").map(stem)).unwrap_or(about(statement.kind()).title).to_owned()
+    let given = |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !text.is_empty());
+    let name = [ArgId::Name, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind].into_iter().find_map(given);
+    name.or(given(ArgId::Path).map(stem)).unwrap_or(about(statement.kind()).title).to_owned()
 }
 
 /// Something to place: a kind of statement, and the type or model that it names first.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Piece {
+pub struct EntityPreset {
     pub kind: Kind,
     pub name: Option<String>,
 }
 
-impl Piece {
+impl EntityPreset {
     pub fn named(kind: Kind, name: &str) -> Self {
         Self { kind, name: Some(name.to_owned()) }
     }
@@ -112,7 +112,7 @@ impl Piece {
     pub fn at(&self, point: DVec3, normal: DVec3) -> Result<LineWriter> {
         let mut line = template(self.kind)?;
         if let (Some(name), Some(first)) = (&self.name, self.kind.schema().args().next()) {
-            line.set_text(first.name, name)?;
+            line.set_text(first.id, name)?;
         }
         let statement = line.statement();
         let body = match self.kind {
@@ -123,7 +123,7 @@ impl Piece {
         };
         let axis = DVec3::AXES[normal.abs().max_position()];
         let clear = axis * normal.signum() * body.size() / 2.0 - body.centre();
-        Transform::Move(if normal.z > 0.5 { point } else { point + clear }).apply(&mut line)?;
+        Transform::Move(if normal.z > FLOOR_NORMAL_Z { point } else { point + clear }).apply(&mut line)?;
         Ok(line)
     }
 }

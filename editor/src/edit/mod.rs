@@ -1,7 +1,7 @@
 //! What the tools do to lines of text. Nothing here knows of the session, panes or pointers.
 
 pub mod catalogue;
-pub mod figures;
+pub mod entity_models;
 pub mod shapes;
 pub mod solid;
 pub mod surface;
@@ -9,16 +9,19 @@ pub mod transform;
 
 use anyhow::Result;
 use glam::DVec3;
-use ozone_engine::document::LineWriter;
+use ozone_engine::document::{ArgId, LineWriter};
+
+/// The value of `uv` that aligns a texture to the world.
+const WORLD_UV: &str = "world";
 
 pub const Y_AXIS: usize = 1;
 pub const Z_AXIS: usize = 2;
 /// A surface whose normal points up by more than this is a floor.
 pub const FLOOR_NORMAL_Z: f64 = 0.5;
 
-pub const POSITION: [&str; 3] = ["x", "y", "z"];
-pub const TARGET: [&str; 3] = ["tx", "ty", "tz"];
-pub const CORNERS: [[&str; 3]; 2] = [["x1", "y1", "z1"], ["x2", "y2", "z2"]];
+pub const POSITION: [ArgId; 3] = [ArgId::X, ArgId::Y, ArgId::Z];
+pub const TARGET: [ArgId; 3] = [ArgId::Tx, ArgId::Ty, ArgId::Tz];
+pub const CORNERS: [[ArgId; 3]; 2] = [[ArgId::X1, ArgId::Y1, ArgId::Z1], [ArgId::X2, ArgId::Y2, ArgId::Z2]];
 
 /// Rounds away the noise of arithmetic, so that 0.1 + 0.2 is written as 0.3.
 pub fn tidy(number: f64) -> f64 {
@@ -37,14 +40,14 @@ pub fn format_vector(vector: DVec3, separator: &str) -> String {
 }
 
 /// Writes a computed number, unless the line means that already: untouched values keep their spelling.
-pub fn put(line: &mut LineWriter, name: impl Into<ozone_engine::document::ArgId> + Copy, number: f64) -> Result<()> {
+pub fn put(line: &mut LineWriter, name: ArgId, number: f64) -> Result<()> {
     if tidy(line.statement().number(name)) != tidy(number) {
         line.set_number(name, tidy(number))?;
     }
     Ok(())
 }
 
-pub fn put_triple(line: &mut LineWriter, names: [&str; 3], vector: DVec3) -> Result<()> {
+pub fn put_triple(line: &mut LineWriter, names: [ArgId; 3], vector: DVec3) -> Result<()> {
     names.into_iter().zip(vector.to_array()).try_for_each(|(name, number)| put(line, name, number))
 }
 

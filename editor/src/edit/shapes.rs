@@ -5,15 +5,15 @@ use std::f64::consts::PI;
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3};
 use ozone_engine::{
-    document::{Kind, LineWriter, Op},
+    document::{ArgId, Kind, LineWriter, Op},
     geometry::Aabb,
     limits,
 };
 
-use super::{POSITION, put, put_triple, rounded, solid::walls, tidy};
+use super::{POSITION, WORLD_UV, Z_AXIS, put, put_triple, rounded, solid::walls, tidy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Figure {
+pub enum BrushShape {
     Box,
     Room,
     Ramp,
@@ -26,7 +26,7 @@ pub enum Figure {
     Plane,
 }
 
-impl Figure {
+impl BrushShape {
     /// Whether it is as wide as it is long.
     pub fn is_round(self) -> bool {
         matches!(self, Self::Cylinder | Self::Cone | Self::Sphere)
@@ -35,8 +35,8 @@ impl Figure {
 
 /// What the next drag draws.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pen {
-    pub figure: Figure,
+pub struct DrawSettings {
+    pub shape: BrushShape,
     pub op: Op,
     pub texture: String,
     /// Whether anything has been drawn since `op` was chosen.
@@ -52,11 +52,11 @@ pub struct Pen {
     pub thickness: f64,
 }
 
-impl Default for Pen {
+impl Default for DrawSettings {
     fn default() -> Self {
         let texture = super::catalogue::DEFAULT_TEXTURE.to_owned();
         Self {
-            figure: Figure::Box,
+            shape: BrushShape::Box,
             op: Op::Add,
             texture,
             has_drawn: false,
@@ -72,7 +72,7 @@ impl Default for Pen {
 
 /// The box that a drag spans.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub struct DrawnBox {
     pub bounds: Aabb,
     /// Of the surface that it was drawn on; along an axis.
     pub normal: DVec3,
@@ -80,7 +80,7 @@ pub struct Span {
     pub stroke: DVec3,
 }
 
-impl Span {
+impl DrawnBox {
     fn axis(&self) -> usize {
         self.normal.abs().max_position()
     }
@@ -88,7 +88,7 @@ impl Span {
     /// The level axis along which it was drawn.
     fn run(&self) -> usize {
         match self.axis() {
-            2 => self.bounds.size().truncate().max_position(),
+            Z_AXIS => self.bounds.size().truncate().max_position(),
             axis => 1 - axis,
         }
     }
@@ -105,93 +105,97 @@ impl Span {
     }
 }
 
-impl Pen {
+impl DrawSettings {
     pub fn depth(&self) -> f64 {
-        if self.figure == Figure::Room { self.room_depth } else { self.brush_depth }
+        if self.shape == BrushShape::Room { self.room_depth } else { self.brush_depth }
     }
 
     pub fn depth_mut(&mut self) -> &mut f64 {
-        if self.figure == Figure::Room { &mut self.room_depth } else { &mut self.brush_depth }
+        if self.shape == BrushShape::Room { &mut self.room_depth } else { &mut self.brush_depth }
     }
 
     /// Whoever has just carved a door and now picks stairs wants solid ones.
-    pub fn choose_figure(&mut self, figure: Figure) {
-        if figure != self.figure && self.has_drawn {
+    pub fn choose_shape(&mut self, shape: BrushShape) {
+        if shape != self.shape && self.has_drawn {
             self.op = Op::Add;
             self.has_drawn = false;
         }
-        self.figure = figure;
+        self.shape = shape;
     }
 
     pub fn reset_to_solid_box(&mut self) {
-        self.figure = Figure::Box;
+        self.shape = BrushShape::Box;
         self.op = Op::Add;
     }
 
-    pub fn draw(&self, span: &Span) -> Result<Vec<LineWriter>> {
-        let (bounds, size) = (span.bounds, span.bounds.size());
+    pub fn draw(&self, span: &DrawnBox) -> Result<Vec<LineWriter>> {
+        let bounds = span.bounds;
+        let size = span.bounds.size();
         let one = |line: Result<LineWriter>| line.map(|line| vec![line]);
-        match self.figure {
-            Figure::Box => one(self.block(bounds)),
-            Figure::Room if self.op == Op::Add => walls(&self.block(bounds.grown(self.thickness))?, self.thickness),
-            Figure::Room => one(self.block(bounds)),
-            Figure::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
-            Figure::Stairs => self.stairs(span),
-            Figure::Arch => self.arch(span),
-            Figure::Cylinder | Figure::Cone => one(self.cylinder(span)),
-            Figure::Sphere => one(self.brush(
+        match self.shape {
+            BrushShape::Box => one(self.block(bounds)),
+            BrushShape::Room if self.op == Op::Add => walls(&self.block(bounds.grown(self.thickness))?, self.thickness),
+            BrushShape::Room => one(self.block(bounds)),
+            BrushShape::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
+            BrushShape::Stairs => self.stairs(span),
+            BrushShape::Arch => self.arch(span),
+            BrushShape::Cylinder | BrushShape::Cone => one(self.cylinder(span)),
+            BrushShape::Sphere => one(self.brush(
                 Kind::Sphere,
                 bounds.centre(),
-                &[("r", size.min_element() / 2.0), ("segments", self.sides as f64)],
+                &[(ArgId::R, size.min_element() / 2.0), (ArgId::Segments, self.sides as f64)],
             )),
-            Figure::Pyramid => {
+            BrushShape::Pyramid => {
                 let apex = bounds.centre().with_z(bounds.max.z);
-                one(self.brush(Kind::Pyramid, apex, &[("w", size.x), ("d", size.y), ("h", size.z)]))
+                one(self.brush(Kind::Pyramid, apex, &[(ArgId::W, size.x), (ArgId::D, size.y), (ArgId::H, size.z)]))
             }
-            Figure::Plane => {
+            BrushShape::Plane => {
                 let DVec3 { x, y, z } = span.normal;
-                one(self.brush(Kind::Plane, bounds.centre(), &[("nx", x), ("ny", y), ("nz", z)]))
+                one(self.brush(Kind::Plane, bounds.centre(), &[(ArgId::Nx, x), (ArgId::Ny, y), (ArgId::Nz, z)]))
             }
         }
     }
 
-    fn brush(&self, kind: Kind, position: DVec3, numbers: &[(&str, f64)]) -> Result<LineWriter> {
+    fn brush(&self, kind: Kind, position: DVec3, numbers: &[(ArgId, f64)]) -> Result<LineWriter> {
         let mut line = LineWriter::new(kind);
         put_triple(&mut line, POSITION, position)?;
-        numbers.iter().try_for_each(|(name, number)| line.set_number(name, tidy(*number)).map(drop))?;
-        self.dressed(line)
+        numbers.iter().try_for_each(|(name, number)| line.set_number(*name, tidy(*number)).map(drop))?;
+        self.with_surface(line)
     }
 
-    fn dressed(&self, mut line: LineWriter) -> Result<LineWriter> {
-        line.set_op(self.op).set_text("tex", &self.texture)?.set_text("uv", "world")?;
+    fn with_surface(&self, mut line: LineWriter) -> Result<LineWriter> {
+        line.set_op(self.op).set_text(ArgId::Tex, &self.texture)?.set_text(ArgId::Uv, WORLD_UV)?;
         Ok(line)
     }
 
     fn block(&self, bounds: Aabb) -> Result<LineWriter> {
         let size = bounds.size();
-        self.brush(Kind::Box, bounds.centre(), &[("w", size.x), ("h", size.z), ("d", size.y)])
+        self.brush(Kind::Box, bounds.centre(), &[(ArgId::W, size.x), (ArgId::H, size.z), (ArgId::D, size.y)])
     }
 
     fn hull(&self, points: &[DVec3]) -> Result<LineWriter> {
         let mut line = LineWriter::new(Kind::Hull);
         line.set_points(&points.iter().map(|point| point.map(tidy)).collect::<Vec<_>>())?;
-        self.dressed(line)
+        self.with_surface(line)
     }
 
     /// It stands on the surface that it was drawn on, so one drawn on a wall makes a pipe or a round window.
-    fn cylinder(&self, span: &Span) -> Result<LineWriter> {
-        let (axis, size) = (span.axis(), span.bounds.size());
-        let (radius, length) = (size[(axis + 1) % 3] / 2.0, size[axis]);
-        let up = if axis == 2 { DVec3::Z } else { span.normal };
-        let top = if self.figure == Figure::Cone { 0.0 } else { radius };
-        let numbers = [("rTop", top), ("rBot", radius), ("h", length), ("slices", self.sides as f64)];
+    fn cylinder(&self, span: &DrawnBox) -> Result<LineWriter> {
+        let axis = span.axis();
+        let size = span.bounds.size();
+        let radius = size[(axis + 1) % 3] / 2.0;
+        let length = size[axis];
+        let up = if axis == Z_AXIS { DVec3::Z } else { span.normal };
+        let top = if self.shape == BrushShape::Cone { 0.0 } else { radius };
+        let numbers =
+            [(ArgId::RTop, top), (ArgId::RBot, radius), (ArgId::H, length), (ArgId::Slices, self.sides as f64)];
         let mut line = self.brush(Kind::Cylinder, span.bounds.centre() + up * length / 2.0, &numbers)?;
-        put(&mut line, "roll", 90.0 * up.x)?;
-        put(&mut line, "pitch", 90.0 * up.y)?;
+        put(&mut line, ArgId::Roll, 90.0 * up.x)?;
+        put(&mut line, ArgId::Pitch, 90.0 * up.y)?;
         Ok(line)
     }
 
-    fn stairs(&self, span: &Span) -> Result<Vec<LineWriter>> {
+    fn stairs(&self, span: &DrawnBox) -> Result<Vec<LineWriter>> {
         let count = tidy(span.bounds.size().z / self.step_height).ceil().max(1.0);
         ensure!(count <= limits::SEGMENTS as f64, "the limit for a flight is {} steps", limits::SEGMENTS);
         let step = |index: f64| {
@@ -202,10 +206,11 @@ impl Pen {
     }
 
     /// A cutter is the whole opening. A solid arch is two piers and a ring of stones.
-    fn arch(&self, span: &Span) -> Result<Vec<LineWriter>> {
+    fn arch(&self, span: &DrawnBox) -> Result<Vec<LineWriter>> {
         let size = DVec2::new(span.bounds.size()[span.run()], span.bounds.size().z);
         let radii = DVec2::new(size.x / 2.0, size.y.min(size.x / 2.0));
-        let (spring, stones) = (DVec2::new(radii.x, size.y - radii.y), (self.sides / 2).max(2));
+        let spring = DVec2::new(radii.x, size.y - radii.y);
+        let stones = (self.sides / 2).max(2);
         let outline = |inset: f64| {
             let curve =
                 (0..=stones).map(|at| spring + DVec2::from_angle(PI * at as f64 / stones as f64) * (radii - inset));
@@ -218,7 +223,8 @@ impl Pen {
         if self.op != Op::Add {
             return Ok(vec![self.hull(&span.prism(&outline(0.0)))?]);
         }
-        let (outer, inner) = (outline(0.0), outline(self.thickness.min(radii.min_element() / 2.0)));
+        let outer = outline(0.0);
+        let inner = outline(self.thickness.min(radii.min_element() / 2.0));
         outer
             .windows(2)
             .zip(inner.windows(2))

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, bail, ensure};
 use glam::{DMat3, DVec3};
 use ozone_engine::{
-    document::{FaceRef, Kind, LineWriter, Side},
+    document::{ArgId, FaceRef, Kind, LineWriter, Side},
     geometry::{Aabb, EPSILON, Placement, Plane, Polygon, Region, Sides},
     limits,
     world::Shape,
@@ -13,15 +13,26 @@ use ozone_engine::{
 
 use super::{POSITION, put, put_triple, rounded, tidy};
 
+/// A brush that is thinner than this has no volume.
+const THINNEST: f64 = 0.001;
+/// A clip that passes this near a corner leaves no sliver.
+const CLIP_TOLERANCE: f64 = 0.002;
+/// Cosines between normals: of faces in one plane, of a cap and its axis, and of a face and what it has become.
+const PARALLEL: f64 = 0.9999;
+const ALONG_THE_AXIS: f64 = 0.999;
+const SAME_FACE: f64 = 0.8;
+/// Weights that order a hollowed brush's walls: floor and ceiling, then front and back, then the sides.
+const WALL_ORDER: DVec3 = DVec3::new(0.0, 1.0, 4.0);
+
 /// The geometry of a brush's line, before any cut.
-pub struct Solid {
+pub struct BrushGeometry {
     pub shape: Shape,
     pub placement: Placement,
     /// In the world.
     pub polygons: Vec<Polygon>,
 }
 
-impl Solid {
+impl BrushGeometry {
     pub fn of(line: &LineWriter) -> Option<Self> {
         let statement = Some(line.statement()).filter(|statement| statement.kind().is_brush())?;
         let (shape, placement) = Shape::placed(&statement);
@@ -68,17 +79,18 @@ pub fn make_hull(line: &mut LineWriter, points: &[DVec3], normal_map: DMat3) -> 
     let polygons = Shape::Hull { points: points.iter().map(|point| point.map(tidy)).collect() }.polygons();
     ensure!(!polygons.is_empty(), "that would leave the brush without volume");
 
-    let (old, statement) = (line.text(), line.statement());
+    let old = line.text();
+    let statement = line.statement();
     let turn = normal_map * Shape::placed(&statement).1.rotation;
     let mut text = format!("{}hull", &old[..statement.keyword_span.start]);
     corners(&polygons).iter().flat_map(DVec3::to_array).try_for_each(|number| write!(text, " {}", tidy(number)))?;
-    if statement.field_of(None, "slot").is_some() && statement.number("slot") >= 1.0 {
-        write!(text, " texSlot={}", statement.number("slot"))?;
+    if statement.field_of(None, ArgId::Slot).is_some() && statement.number(ArgId::Slot) >= 1.0 {
+        write!(text, " texSlot={}", statement.number(ArgId::Slot))?;
     }
     for field in statement
         .fields
         .iter()
-        .filter(|field| !field.by_position && !["rot", "pitch", "roll"].contains(&field.arg.name))
+        .filter(|field| !field.by_position && ![ArgId::Rot, ArgId::Pitch, ArgId::Roll].contains(&field.arg.id))
     {
         let token = &old[field.span.clone()];
         match (field.face.map(|face| turned(face, turn, &polygons)), token.split_once('_')) {
@@ -100,7 +112,7 @@ fn turned(face: FaceRef, turn: DMat3, polygons: &[Polygon]) -> Option<FaceRef> {
     if matches!(face, FaceRef::Side(_)) && normal.abs().max_element() > 1.0 - 1e-9 {
         return Some(FaceRef::Side(Side::facing(normal)));
     }
-    polygons.iter().any(|polygon| polygon.plane.normal.dot(normal) > 0.8).then(|| toward(normal))
+    polygons.iter().any(|polygon| polygon.plane.normal.dot(normal) > SAME_FACE).then(|| toward(normal))
 }
 
 pub fn toward(normal: DVec3) -> FaceRef {
@@ -108,25 +120,29 @@ pub fn toward(normal: DVec3) -> FaceRef {
 }
 
 /// Gives a brush these corners. A box stays a box if they allow it, so that the original can still read it.
-fn reshape(line: &mut LineWriter, solid: &Solid, points: &[DVec3]) -> Result<()> {
+fn reshape(line: &mut LineWriter, solid: &BrushGeometry, points: &[DVec3]) -> Result<()> {
     let local: Vec<DVec3> = points.iter().map(|point| solid.placement.to_local(*point)).collect();
     let bounds = Aabb::of(local.iter().copied());
     let has = |corner: &DVec3| local.iter().any(|point| point.abs_diff_eq(*corner, EPSILON));
-    if line.statement().kind() == Kind::Box && bounds.size().min_element() > 0.001 && bounds.corners().iter().all(has) {
+    if line.statement().kind() == Kind::Box
+        && bounds.size().min_element() > THINNEST
+        && bounds.corners().iter().all(has)
+    {
         put_triple(line, POSITION, solid.placement.to_world(bounds.centre()))?;
-        return put_triple(line, ["w", "d", "h"], bounds.size());
+        return put_triple(line, [ArgId::W, ArgId::D, ArgId::H], bounds.size());
     }
     make_hull(line, points, DMat3::IDENTITY)
 }
 
 /// Moves the brush's face in `plane`, if it has one, outward by `distance`.
 pub fn pull(line: &mut LineWriter, plane: Plane, distance: f64) -> Result<()> {
-    let Some(solid) = Solid::of(line).filter(|_| distance != 0.0) else { return Ok(()) };
+    let Some(solid) = BrushGeometry::of(line).filter(|_| distance != 0.0) else { return Ok(()) };
     let mut planes = solid.planes();
-    let is_pulled = |own: &Plane| own.normal.dot(plane.normal) > 0.9999 && (own.offset - plane.offset).abs() < 1e-3;
+    let is_pulled =
+        |own: &Plane| own.normal.dot(plane.normal) > PARALLEL && (own.offset - plane.offset).abs() < THINNEST;
     let Some(pulled) = planes.iter().position(is_pulled) else { return Ok(()) };
     let facet = solid.placement.direction_to_local(plane.normal);
-    let grow = |line: &mut LineWriter, name: &str| {
+    let grow = |line: &mut LineWriter, name: ArgId| {
         let size = line.statement().number(name) + distance;
         ensure!(size > 0.0, "that would leave the brush without volume");
         put(line, name, size)
@@ -134,13 +150,15 @@ pub fn pull(line: &mut LineWriter, plane: Plane, distance: f64) -> Result<()> {
     let shifted = solid.placement.origin + plane.normal * distance;
     match solid.shape {
         Shape::Plane { .. } => put_triple(line, POSITION, shifted),
-        Shape::Sphere { .. } => grow(line, "r"),
+        Shape::Sphere { .. } => grow(line, ArgId::R),
         Shape::Cylinder { top, bottom, .. } if solid.shape.is_curved(facet) => {
-            let mut radii = [("rTop", top), ("rBot", bottom)].into_iter().filter(|(_, radius)| *radius > 0.0);
+            let mut radii = [(ArgId::RTop, top), (ArgId::RBot, bottom)].into_iter().filter(|(_, radius)| *radius > 0.0);
             radii.try_for_each(|(name, _)| grow(line, name))
         }
-        Shape::Cylinder { .. } if facet.z > 0.0 => grow(line, "h").and_then(|()| put_triple(line, POSITION, shifted)),
-        Shape::Cylinder { .. } | Shape::Pyramid { .. } if facet.z < -0.999 => grow(line, "h"),
+        Shape::Cylinder { .. } if facet.z > 0.0 => {
+            grow(line, ArgId::H).and_then(|()| put_triple(line, POSITION, shifted))
+        }
+        Shape::Cylinder { .. } | Shape::Pyramid { .. } if facet.z < -ALONG_THE_AXIS => grow(line, ArgId::H),
         _ => {
             planes[pulled].offset += distance;
             reshape(line, &solid, &corners_behind(&planes))
@@ -151,12 +169,12 @@ pub fn pull(line: &mut LineWriter, plane: Plane, distance: f64) -> Result<()> {
 /// The part of a brush behind a plane, if there is any. What has no volume is kept whole.
 pub fn clipped(line: &LineWriter, plane: Plane) -> Result<Option<LineWriter>> {
     let mut part = line.clone();
-    let Some(solid) = Solid::with_volume(line) else { return Ok(Some(part)) };
+    let Some(solid) = BrushGeometry::with_volume(line) else { return Ok(Some(part)) };
     let distances: Vec<f64> = solid.corners().iter().map(|corner| plane.distance(*corner)).collect();
-    if distances.iter().all(|distance| *distance > -0.002) {
+    if distances.iter().all(|distance| *distance > -CLIP_TOLERANCE) {
         return Ok(None);
     }
-    if distances.iter().any(|distance| *distance >= 0.002) {
+    if distances.iter().any(|distance| *distance >= CLIP_TOLERANCE) {
         let behind: Vec<Polygon> = solid.polygons.iter().filter_map(|polygon| polygon.split(&plane).1).collect();
         reshape(&mut part, &solid, &corners(&behind))?;
     }
@@ -165,12 +183,12 @@ pub fn clipped(line: &LineWriter, plane: Plane) -> Result<Option<LineWriter>> {
 
 /// The walls of a brush: one for each face, none overlapping. Floor and ceiling span the others.
 pub fn walls(line: &LineWriter, thickness: f64) -> Result<Vec<LineWriter>> {
-    let Some(solid) = Solid::with_volume(line) else { bail!("only a brush with volume can be hollowed") };
+    let Some(solid) = BrushGeometry::with_volume(line) else { bail!("only a brush with volume can be hollowed") };
     let mut planes = solid.planes();
-    let rank = |plane: &Plane| plane.normal.abs().dot(DVec3::new(0.0, 1.0, 4.0));
+    let rank = |plane: &Plane| plane.normal.abs().dot(WALL_ORDER);
     planes.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let inner: Vec<Plane> = planes.iter().map(|plane| Plane { offset: plane.offset - thickness, ..*plane }).collect();
-    let has_room = Aabb::of(corners_behind(&inner)).size().min_element() > 0.001;
+    let has_room = Aabb::of(corners_behind(&inner)).size().min_element() > THINNEST;
     ensure!(has_room, "the brush is too thin for walls of {thickness}; choose a finer grid");
     let mut walls = Vec::new();
     for (index, inside) in inner.iter().enumerate() {
@@ -184,7 +202,7 @@ pub fn walls(line: &LineWriter, thickness: f64) -> Result<Vec<LineWriter>> {
 
 /// Moves those of a brush's corners that are among `grabbed`.
 pub fn move_corners(line: &mut LineWriter, grabbed: &[DVec3], offset: DVec3) -> Result<()> {
-    let Some(solid) = Solid::with_volume(line).filter(|_| offset != DVec3::ZERO) else { return Ok(()) };
+    let Some(solid) = BrushGeometry::with_volume(line).filter(|_| offset != DVec3::ZERO) else { return Ok(()) };
     let is_grabbed = |corner: &DVec3| grabbed.iter().any(|point| point.abs_diff_eq(*corner, EPSILON));
     let (moved, mut points): (Vec<_>, Vec<_>) = solid.corners().into_iter().partition(is_grabbed);
     if moved.is_empty() {

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use glam::{DMat3, DVec3, EulerRot};
 use ozone_engine::{
-    document::{Kind, LineWriter, Value},
+    document::{ArgId, Kind, LineWriter, Value},
     geometry::{Aabb, Placement},
     world::Shape,
 };
 
 use super::{
-    CORNERS, POSITION, TARGET, put, put_triple, rounded,
-    solid::{Solid, make_hull},
+    CORNERS, POSITION, TARGET, Z_AXIS, put, put_triple, rounded,
+    solid::{BrushGeometry, make_hull},
     tidy,
 };
 
@@ -83,9 +83,9 @@ impl Transform {
         if self.linear() == DMat3::IDENTITY && self.point(DVec3::ZERO) == DVec3::ZERO {
             return Ok(());
         }
-        if line.statement().field_of(None, "move").is_some() {
-            let travel = self.linear() * line.statement().vector("move");
-            line.set(None, "move", Value::Vector(travel.map(tidy)))?;
+        if line.statement().field_of(None, ArgId::Move).is_some() {
+            let travel = self.linear() * line.statement().vector(ArgId::Move);
+            line.set(None, ArgId::Move, Value::Vector(travel.map(tidy)))?;
         }
         match (self, line.statement().kind().is_brush()) {
             (Self::Scale { .. }, true) => self.scale_brush(line),
@@ -126,24 +126,24 @@ impl Transform {
     fn turn(self, line: &mut LineWriter, axis: usize, degrees: f64) -> Result<()> {
         let old = line.clone();
         let statement = old.statement();
-        let has = |name| statement.schema.arg(name).is_some();
-        if has("dx") {
-            let wind = ["dx", "dy", "dz"];
+        let has = |name: ArgId| statement.schema.arg(name).is_some();
+        if has(ArgId::Dx) {
+            let wind = [ArgId::Dx, ArgId::Dy, ArgId::Dz];
             return put_triple(line, wind, self.linear() * statement.triple(wind));
         }
-        let Some(yaw) = ["rot", "yaw"].into_iter().find(|name| has(name)) else { return Ok(()) };
+        let Some(yaw) = [ArgId::Rot, ArgId::Yaw].into_iter().find(|name| has(*name)) else { return Ok(()) };
         let heading = |degrees: f64| tidy(degrees).rem_euclid(360.0);
-        if axis == 2 {
+        if axis == Z_AXIS {
             // Those who look somewhere turn as cameras do, against everything else.
             let sign = if matches!(statement.kind(), Kind::PlayerStart | Kind::Npc) { -1.0 } else { 1.0 };
             return put(line, yaw, heading(statement.number(yaw) + sign * degrees));
         }
-        if has("pitch") {
-            let before = statement.triple([yaw, "pitch", "roll"]);
+        if has(ArgId::Pitch) {
+            let before = statement.triple([yaw, ArgId::Pitch, ArgId::Roll]);
             let rotation = self.linear() * Placement::new(DVec3::ZERO, before.x, before.y, before.z).rotation;
             let angles = DVec3::from(rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
-            put_triple(line, [yaw, "pitch", "roll"], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
-            for tilt in ["pitch", "roll"] {
+            put_triple(line, [yaw, ArgId::Pitch, ArgId::Roll], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
+            for tilt in [ArgId::Pitch, ArgId::Roll] {
                 if line.statement().number(tilt) == 0.0 {
                     line.unset(None, tilt);
                 }
@@ -154,22 +154,23 @@ impl Transform {
 
     /// A primitive stays one while its own numbers can say what it has become.
     fn scale_brush(self, line: &mut LineWriter) -> Result<()> {
-        let Some(solid) = Solid::of(line) else { return Ok(()) };
+        let Some(solid) = BrushGeometry::of(line) else { return Ok(()) };
         let rotation = solid.placement.rotation;
         let local = rotation.transpose() * self.linear() * rotation;
         let factors = DVec3::new(local.x_axis.x, local.y_axis.y, local.z_axis.z);
         let is_square = local.abs_diff_eq(DMat3::from_diagonal(factors), 1e-9);
-        let (scale, is_upright) = (factors.abs(), is_square && factors.z > 0.0);
+        let scale = factors.abs();
+        let is_upright = is_square && factors.z > 0.0;
         let same = |a: f64, b: f64| (a - b).abs() < 1e-9;
         match solid.shape {
             Shape::Plane { .. } => {}
-            Shape::Box { size, .. } if is_square => put_triple(line, ["w", "d", "h"], size * scale)?,
-            Shape::Pyramid { size } if is_upright => put_triple(line, ["w", "d", "h"], size * scale)?,
+            Shape::Box { size, .. } if is_square => put_triple(line, [ArgId::W, ArgId::D, ArgId::H], size * scale)?,
+            Shape::Pyramid { size } if is_upright => put_triple(line, [ArgId::W, ArgId::D, ArgId::H], size * scale)?,
             Shape::Cylinder { top, bottom, height, .. } if is_upright && same(scale.x, scale.y) => {
-                put_triple(line, ["rTop", "rBot", "h"], DVec3::new(top, bottom, height) * scale)?;
+                put_triple(line, [ArgId::RTop, ArgId::RBot, ArgId::H], DVec3::new(top, bottom, height) * scale)?;
             }
             Shape::Sphere { radius, .. } if is_square && same(scale.max_element(), scale.min_element()) => {
-                put(line, "r", radius * scale.x)?;
+                put(line, ArgId::R, radius * scale.x)?;
             }
             _ => {
                 let points: Vec<DVec3> = solid.corners().into_iter().map(|corner| self.point(corner)).collect();
@@ -184,6 +185,6 @@ impl Transform {
 fn scale_entity(line: &mut LineWriter, factors: DVec3) -> Result<()> {
     let factor = factors.abs()[factors.abs().map(f64::ln).abs().max_position()];
     let statement = line.statement();
-    let Some(scale) = statement.schema.arg("scale").map(|_| statement.number("scale")) else { return Ok(()) };
-    put(line, "scale", scale * factor)
+    let Some(scale) = statement.schema.arg(ArgId::Scale).map(|_| statement.number(ArgId::Scale)) else { return Ok(()) };
+    put(line, ArgId::Scale, scale * factor)
 }

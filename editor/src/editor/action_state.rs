@@ -1,7 +1,7 @@
 //! When an action can be done, and whether it is on.
 
 use super::Editor;
-use crate::{actions::Action, commands::brushes, options::GRIDS};
+use crate::{actions::EditorAction, commands::brushes, options::GRIDS};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ActionState {
@@ -11,13 +11,13 @@ pub struct ActionState {
 }
 
 impl ActionState {
-    pub fn of(editor: &Editor, action: Action) -> Self {
+    pub fn of(editor: &Editor, action: EditorAction) -> Self {
         Self { is_enabled: is_enabled(editor, action), is_on: is_on(editor, action) }
     }
 }
 
-fn is_enabled(Editor { session, tools, .. }: &Editor, action: Action) -> bool {
-    use Action::*;
+fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> bool {
+    use EditorAction::*;
     match action {
         Undo => session.next_undo().is_some() || tools.drag().is_some(),
         Redo => session.next_redo().is_some(),
@@ -44,27 +44,27 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: Action) -> bool {
         | Reorder(_) => session.has_selection(),
         Hollow | SelectTouching => session.has_selected_brush(),
         ApplyTexture | PickTexture | FitTexture | ResetAlignment | ReplaceTexture => {
-            session.has_selected_brush() || !session.marks().faces.is_empty()
+            session.has_selected_brush() || !session.selection().faces.is_empty()
         }
         Clip | CycleKeep => tools.has_pending() && session.has_selected_brush(),
-        ShowAll => !session.marks().hidden.is_empty(),
+        ShowAll => !session.selection().hidden.is_empty(),
         _ => true,
     }
 }
 
-fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: Action) -> bool {
+fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: EditorAction) -> bool {
     let pane = &panes.all[panes.active];
     match action {
-        Action::Draw(figure) => tools.pen.figure == figure,
-        Action::SetOp(op) => brushes::current_op(session, tools) == op,
-        Action::Grid(index) => options.grid == GRIDS[index],
-        Action::Layout(layout) => panes.layout == layout,
-        Action::Face(facing) => pane.facing == facing,
-        Action::Shade(shade) => pane.shade == shade,
-        Action::Maximise => panes.is_maximised,
-        Action::LinkPanes => panes.is_linked,
-        Action::Toggle(flag) => options.on(flag),
-        Action::Shelf(shelf) => options.shows_shelf(shelf),
+        EditorAction::Draw(shape) => tools.draw_settings.shape == shape,
+        EditorAction::SetOp(op) => brushes::current_op(session, tools) == op,
+        EditorAction::Grid(index) => options.grid == GRIDS[index],
+        EditorAction::Layout(layout) => panes.layout == layout,
+        EditorAction::Face(facing) => pane.facing == facing,
+        EditorAction::Shade(shade) => pane.shade == shade,
+        EditorAction::Maximise => panes.is_maximised,
+        EditorAction::LinkPanes => panes.is_linked,
+        EditorAction::Toggle(flag) => options.on(flag),
+        EditorAction::BrowserTab(browser_tab) => options.shows_tab(browser_tab),
         _ => action.tool_mode().as_ref() == Some(tools.mode()),
     }
 }

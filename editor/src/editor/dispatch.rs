@@ -5,22 +5,22 @@ use ozone_engine::document::{Kind, LineId, Op};
 
 use super::Editor;
 use crate::{
-    actions::Action,
+    actions::EditorAction,
     commands::{brushes, placing, selection, transforms},
-    edit::{catalogue::Piece, transform::Transform},
+    edit::{catalogue::EntityPreset, transform::Transform},
     input::Pointer,
     options::{Flag, GRIDS},
     request::Request,
-    storage::{Intent, Purpose, Question, Storage},
+    storage::{CloseIntent, PathPurpose, Storage, StorageQuestion},
     tools::{ToolMode, ToolResponse, paint_at, place::place_at},
     view::ScreenAxis,
 };
 
-/// What a panel can ask for. Unlike an [`Action`], it may name things, and so has no key.
+/// What a panel can ask for. Unlike an [`EditorAction`], it may name things, and so has no key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditorCommand {
-    Run(Action),
-    Intend(Intent),
+    Run(EditorAction),
+    Intend(CloseIntent),
     SetMode(ToolMode),
     /// Selects a line and frames it.
     Reveal(LineId),
@@ -30,7 +30,7 @@ pub enum EditorCommand {
         at: Option<Pointer>,
     },
     Place {
-        piece: Piece,
+        preset: EntityPreset,
         at: Pointer,
     },
     Paint {
@@ -60,17 +60,19 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
             let pane = at.map_or(editor.panes.active, |pointer| pointer.pane);
             placing::paste(&mut editor.controller().context(pane), &text, at.map(|pointer| pointer.at))?;
         }
-        EditorCommand::Place { piece: Piece { kind: kind @ (Kind::LevelInfo | Kind::Weather), .. }, .. } => {
+        EditorCommand::Place {
+            preset: EntityPreset { kind: kind @ (Kind::LevelInfo | Kind::Weather), .. }, ..
+        } => {
             placing::show_level_line(&mut editor.session, &mut editor.options, kind)?;
         }
-        EditorCommand::Place { piece, at } => {
-            let response = place_at(&mut editor.controller().context(at.pane), &piece, at)?;
+        EditorCommand::Place { preset, at } => {
+            let response = place_at(&mut editor.controller().context(at.pane), &preset, at)?;
             if response == ToolResponse::Leave && matches!(editor.tools.mode(), ToolMode::Place(_)) {
                 editor.controller().set_mode(ToolMode::Select);
             }
         }
         EditorCommand::Paint { texture, at } => {
-            editor.tools.pen.texture = texture;
+            editor.tools.draw_settings.texture = texture;
             paint_at(&mut editor.controller().context(at.pane), at)?;
         }
         EditorCommand::UseTexture(texture) => {
@@ -88,21 +90,21 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
     Ok(())
 }
 
-pub fn action(editor: &mut Editor, action: Action) -> Result<()> {
-    use Action::*;
+pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
+    use EditorAction::*;
     let Editor { session, storage, panes, tools, options, status, requests, game, .. } = editor;
     match action {
-        New => editor.intend(Intent::New),
-        Open => storage.question = Some(Question::Path(Purpose::Open)),
+        New => editor.intend(CloseIntent::New),
+        Open => storage.question = Some(StorageQuestion::Path(PathPurpose::Open)),
         Save => editor.with_storage(Storage::save),
-        SaveAs => storage.question = Some(Question::Path(Purpose::Save(None))),
+        SaveAs => storage.question = Some(StorageQuestion::Path(PathPurpose::Save(None))),
         EarlierVersions => storage.offer_versions(),
         ReloadArt => storage.file.reload_art(session),
         Play | PlayFromStart => {
             let camera = (action == Play).then(|| panes.all[panes.main_3d()].pose);
             status.say(game.play(session.world().document(), &storage.file, options.client.as_deref(), camera)?);
         }
-        Quit => editor.intend(Intent::Quit),
+        Quit => editor.intend(CloseIntent::Quit),
 
         Undo => {
             if let Some(name) = session.undo() {
@@ -157,8 +159,8 @@ pub fn action(editor: &mut Editor, action: Action) -> Result<()> {
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
             editor.controller().set_mode(mode);
         }
-        Draw(figure) => {
-            tools.pen.choose_figure(figure);
+        Draw(shape) => {
+            tools.draw_settings.choose_shape(shape);
             editor.controller().set_mode(ToolMode::Draw);
         }
         CycleOp => brushes::cycle_op(session, tools, status)?,
@@ -171,12 +173,15 @@ pub fn action(editor: &mut Editor, action: Action) -> Result<()> {
         Grid(index) => options.grid = GRIDS[index],
         GridStep(step) => options.step_grid(step),
 
-        ApplyTexture => brushes::apply_texture(session, &tools.pen.texture)?,
-        PickTexture => tools.pen.texture = brushes::selected_texture(session)?,
-        ReplaceTexture => {
-            brushes::replace_texture(session, status, &brushes::selected_texture(session)?, &tools.pen.texture)?
-        }
-        FitTexture => session.fit(&session.selected_patches())?,
+        ApplyTexture => brushes::apply_texture(session, &tools.draw_settings.texture)?,
+        PickTexture => tools.draw_settings.texture = brushes::selected_texture(session)?,
+        ReplaceTexture => brushes::replace_texture(
+            session,
+            status,
+            &brushes::selected_texture(session)?,
+            &tools.draw_settings.texture,
+        )?,
+        FitTexture => session.fit(&session.selected_surfaces())?,
         ResetAlignment => brushes::reset_alignment(session)?,
 
         SetBookmark(number) => {
@@ -201,9 +206,9 @@ pub fn action(editor: &mut Editor, action: Action) -> Result<()> {
         Frame => selection::frame_selection(session, panes),
         ResetCameras => panes.reset(session),
         Toggle(flag) => options.toggle(flag),
-        Shelf(shelf) => {
-            options.set(Flag::Shelf, !options.shows_shelf(shelf));
-            options.shelf = shelf;
+        BrowserTab(browser_tab) => {
+            options.set(Flag::LeftPanel, !options.shows_tab(browser_tab));
+            options.browser_tab = browser_tab;
         }
         Fullscreen => requests.push(Request::Fullscreen),
         Palette => requests.push(Request::Palette("")),

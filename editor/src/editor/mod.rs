@@ -15,15 +15,15 @@ pub use action_state::ActionState;
 pub use dispatch::EditorCommand;
 
 use crate::{
-    Checker, Wake,
-    actions::{Action, KeyPress, Keymap},
-    options::Options,
+    LiveAudit, Wake,
+    actions::{EditorAction, KeyPress, Keymap},
+    options::EditorOptions,
     play::GameLauncher,
     preferences::SettingsFile,
     request::Request,
     session::Session,
     status::StatusLine,
-    storage::{Answer, Intent, Storage, StorageEvent, WorldFile},
+    storage::{Answer, CloseIntent, Storage, StorageEvent, WorldFile},
     tools::{ToolContext, ToolController, ToolView, Toolbox},
     view::Panes,
 };
@@ -33,9 +33,9 @@ pub struct Editor {
     pub storage: Storage,
     pub panes: Panes,
     pub tools: Toolbox,
-    pub options: Options,
+    pub options: EditorOptions,
     pub keymap: Keymap,
-    pub checker: Checker,
+    pub live_audit: LiveAudit,
     pub status: StatusLine,
     pub requests: Vec<Request>,
     settings: SettingsFile,
@@ -48,12 +48,12 @@ impl Editor {
         let settings = SettingsFile::load(config);
         let (session, file) = WorldFile::starter()?;
         Ok(Self {
-            checker: Checker::new(wake.clone()),
+            live_audit: LiveAudit::new(wake.clone()),
             session,
             storage: Storage::new(file, wake.clone()),
             panes: Panes::load(&settings.settings),
             tools: Toolbox::default(),
-            options: Options::load(&settings.settings),
+            options: EditorOptions::load(&settings.settings),
             keymap: Keymap::load(&settings.settings),
             status: StatusLine::default(),
             requests: vec![Request::ResetCameras],
@@ -88,13 +88,13 @@ impl Editor {
     }
 
     /// In the middle of a drag, Undo and Esc cancel it, the grid can change, and anything else ends it first.
-    pub fn run(&mut self, action: Action) {
+    pub fn run(&mut self, action: EditorAction) {
         if self.storage.question.is_some() {
             return;
         }
         match action {
-            Action::Undo | Action::Escape if self.controller().cancel_drag() => return,
-            Action::Grid(_) | Action::GridStep(_) | Action::Toggle(_) => {}
+            EditorAction::Undo | EditorAction::Escape if self.controller().cancel_drag() => return,
+            EditorAction::Grid(_) | EditorAction::GridStep(_) | EditorAction::Toggle(_) => {}
             _ => self.controller().finish_drag(),
         }
         self.status.clear();
@@ -117,7 +117,7 @@ impl Editor {
         self.with_storage(|storage, session| storage.open(session, source))
     }
 
-    pub fn intend(&mut self, intent: Intent) {
+    pub fn intend(&mut self, intent: CloseIntent) {
         self.with_storage(|storage, session| storage.intend(session, intent));
     }
 
@@ -134,7 +134,7 @@ impl Editor {
         self.status.report(self.game.poll());
         let wait = self.storage.tick(&mut self.session, now);
         self.follow_storage();
-        self.checker.follow(&mut self.session);
+        self.live_audit.follow(&mut self.session);
         wait
     }
 
@@ -184,7 +184,7 @@ impl Editor {
         self.tools.dismiss_pending();
         self.status.clear();
         self.remember_cameras(previous);
-        self.panes.take_in(self.session.level_bounds());
+        self.panes.reach_over(self.session.level_bounds());
         self.requests.retain(|request| *request != Request::ResetCameras);
         match self.storage.file.source().and_then(|source| self.settings.with_cameras(source, &self.panes)) {
             Some(panes) => self.panes.all = panes,

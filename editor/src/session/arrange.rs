@@ -1,7 +1,7 @@
 //! Adding, copying, removing and reordering whole statements, each with its tag.
 
 use anyhow::{Context, Result};
-use ozone_engine::document::{Edit, Kind, LineId, LineWriter, parse_line};
+use ozone_engine::document::{ArgId, Edit, Kind, LineId, LineWriter, parse_line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Session, Tag};
@@ -9,7 +9,7 @@ use crate::edit::unused_name;
 
 /// A cutter cuts what stands before it in the file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
+pub enum CsgMove {
     First,
     Earlier,
     Later,
@@ -20,7 +20,9 @@ impl Session {
     /// Puts lines at the end of the file and selects the statements among them.
     pub fn add(&mut self, name: &'static str, texts: &[String]) -> Vec<LineId> {
         let mut edit = Edit::default();
-        texts.iter().for_each(|text| _ = edit.insert(None, text));
+        for text in texts {
+            edit.insert(None, text);
+        }
         self.apply_and_select(name, edit)
     }
 
@@ -58,7 +60,9 @@ impl Session {
 
     pub fn remove(&mut self, name: &'static str, lines: &[LineId]) {
         let mut edit = Edit::default();
-        lines.iter().flat_map(|line| self.with_tag(*line)).for_each(|line| _ = edit.remove(line));
+        for line in lines.iter().flat_map(|line| self.with_tag(*line)) {
+            edit.remove(line);
+        }
         self.apply(name, edit);
     }
 
@@ -75,7 +79,9 @@ impl Session {
         let mut group_names = Renames::avoiding(self.group_names());
         let lines = || text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         let nodes = lines().filter_map(|line| parse_line(line).statement.filter(|s| s.kind() == Kind::PathNode));
-        nodes.for_each(|node| _ = node_names.give(node.text("name")));
+        for node in nodes {
+            node_names.give(node.text(ArgId::Name));
+        }
 
         let renamed = |line: &str| match line.parse::<Tag>() {
             Ok(tag) => Tag { is_locked: false, group: tag.group.map(|name| group_names.give(&name)) }.to_string(),
@@ -90,29 +96,32 @@ impl Session {
     }
 
     /// A step earlier or later passes the next brush that the selection touches, since only that changes anything.
-    pub fn reorder(&mut self, order: Order) -> bool {
-        let (selected, document) = (self.selected(), self.world.document());
+    pub fn reorder(&mut self, order: CsgMove) -> bool {
+        let selected = self.selected();
+        let document = self.world.document();
         let (Some(first), Some(last)) = (selected.first(), selected.last()) else { return false };
         let position = |line: LineId| document.position(line);
         let near = || selected.iter().filter_map(|l| self.bounds(*l)).flat_map(|b| self.world.brushes_touching(b));
         let others = |brushes: Vec<LineId>| self.in_file_order(brushes.into_iter().filter(|l| !self.is_selected(*l)));
         let others = match order {
-            Order::Earlier | Order::Later => others(near().map(|brush| brush.line()).collect()),
-            Order::First | Order::Last => others(self.world.brushes().map(|brush| brush.line()).collect()),
+            CsgMove::Earlier | CsgMove::Later => others(near().map(|brush| brush.line()).collect()),
+            CsgMove::First | CsgMove::Last => others(self.world.brushes().map(|brush| brush.line()).collect()),
         };
         let before = |line: &LineId| position(*line) < position(*last);
         let after = |line: &LineId| position(*line) > position(*first);
         let ahead_of = |line| self.with_tag(line).next();
         let behind = |line| position(line).and_then(|at| document.lines().get(at + 1)).map(|line| line.id());
         let anchor = match order {
-            Order::First => others.into_iter().find(before).map(ahead_of),
-            Order::Earlier => others.into_iter().rfind(before).map(ahead_of),
-            Order::Later => others.into_iter().find(after).map(behind),
-            Order::Last => others.into_iter().rfind(after).map(behind),
+            CsgMove::First => others.into_iter().find(before).map(ahead_of),
+            CsgMove::Earlier => others.into_iter().rfind(before).map(ahead_of),
+            CsgMove::Later => others.into_iter().find(after).map(behind),
+            CsgMove::Last => others.into_iter().rfind(after).map(behind),
         };
         let Some(anchor) = anchor else { return false };
         let mut edit = Edit::default();
-        selected.iter().flat_map(|line| self.with_tag(*line)).for_each(|line| _ = edit.relocate(line, anchor));
+        for line in selected.iter().flat_map(|line| self.with_tag(*line)) {
+            edit.relocate(line, anchor);
+        }
         self.apply("Reorder", edit);
         true
     }
@@ -142,9 +151,11 @@ impl Renames {
         let node = parse_line(line).statement.filter(|statement| statement.kind() == Kind::PathNode)?;
         let new = |name: &str| self.given.get(name).cloned().unwrap_or_else(|| name.to_owned());
         let mut writer = LineWriter::edit(line).ok()?;
-        writer.set_text("name", &new(node.text("name"))).ok()?;
-        if node.has("next") {
-            writer.set_text("next", &node.text("next").split(',').map(new).collect::<Vec<_>>().join(",")).ok()?;
+        writer.set_text(ArgId::Name, &new(node.text(ArgId::Name))).ok()?;
+        if node.has(ArgId::Next) {
+            writer
+                .set_text(ArgId::Next, &node.text(ArgId::Next).split(',').map(new).collect::<Vec<_>>().join(","))
+                .ok()?;
         }
         Some(writer.text().to_owned())
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::DVec3;
 use ozone_engine::{
-    document::{Edit, Kind, LineId, LineWriter},
+    document::{ArgId, Edit, Kind, LineId, LineWriter},
     world::Entity,
 };
 
@@ -18,7 +18,7 @@ const REACH: f64 = 32_768.0;
 pub struct LevelLines {
     pub info: Option<LineId>,
     pub weather: Option<LineId>,
-    pub air: Option<LineId>,
+    pub atmosphere: Option<LineId>,
 }
 
 impl Session {
@@ -29,7 +29,7 @@ impl Session {
             match entity {
                 Entity::Level(_) => lines.info = Some(line),
                 Entity::Weather(_) => lines.weather = Some(line),
-                Entity::Zone(zone) if zone.name == LEVEL_ZONE => lines.air = Some(line),
+                Entity::Zone(zone) if zone.name == LEVEL_ZONE => lines.atmosphere = Some(line),
                 _ => {}
             }
         }
@@ -44,28 +44,31 @@ impl Session {
 
     pub fn add_sky(&mut self) -> Result<()> {
         let mut line = catalogue::template(Kind::LevelInfo)?;
-        line.set_text("skyCap", "GameData/Tex/Sky/evening_cap.png")?;
-        self.append(line.set_text("skySide", "GameData/Tex/Sky/evening_side.png")?);
+        line.set_text(ArgId::SkyCap, "GameData/Tex/Sky/evening_cap.png")?;
+        self.append(line.set_text(ArgId::SkySide, "GameData/Tex/Sky/evening_side.png")?);
         Ok(())
     }
 
     /// Adds the zone that holds fog and ambient light, as they are at the player's start, so that nothing jumps.
-    pub fn add_level_air(&mut self) -> Result<()> {
-        let start = self.world().scenery().start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z);
-        let air = self.world().atmosphere_at(start);
-        let strength = air.ambient.max_element().max(0.01);
+    pub fn add_level_atmosphere(&mut self) -> Result<()> {
+        let start = self.world().entity_lists().start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z);
+        let atmosphere = self.world().atmosphere_at(start);
+        let strength = atmosphere.ambient.max_element().max(0.01);
         let short = |number: f32| rounded::<4>(number.into());
         let mut line = LineWriter::new(Kind::Zone);
-        line.set_text("type", "sky")?;
+        line.set_text(ArgId::Type, "sky")?;
         put_triple(&mut line, CORNERS[0], DVec3::splat(-REACH))?;
         put_triple(&mut line, CORNERS[1], DVec3::splat(REACH))?;
-        line.set_triple(["fogR", "fogG", "fogB"], (air.fog.colour * 255.0).round().as_dvec3())?
-            .set_number("fogDensity", short(air.fog.density))?
-            .set_number("fogStart", short(air.fog.start))?
-            .set_number("fogEnd", short(air.fog.end))?
-            .set_triple(["ambR", "ambG", "ambB"], (air.ambient / strength * 255.0).round().as_dvec3())?
-            .set_number("ambIntensity", short(strength))?
-            .set_text("name", LEVEL_ZONE)?;
+        line.set_triple([ArgId::FogR, ArgId::FogG, ArgId::FogB], (atmosphere.fog.colour * 255.0).round().as_dvec3())?
+            .set_number(ArgId::FogDensity, short(atmosphere.fog.density))?
+            .set_number(ArgId::FogStart, short(atmosphere.fog.start))?
+            .set_number(ArgId::FogEnd, short(atmosphere.fog.end))?
+            .set_triple(
+                [ArgId::AmbR, ArgId::AmbG, ArgId::AmbB],
+                (atmosphere.ambient / strength * 255.0).round().as_dvec3(),
+            )?
+            .set_number(ArgId::AmbIntensity, short(strength))?
+            .set_text(ArgId::Name, LEVEL_ZONE)?;
         self.append(&line);
         Ok(())
     }

@@ -4,17 +4,20 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 use ozone_engine::{
-    document::{Kind, LineId, Statement, parse_line},
+    document::{ArgId, Kind, LineId, Statement, parse_line},
     geometry::{Aabb, SpatialIndex},
-    sim::Stock,
+    sim::DefinitionRegistry,
     world::{Entity, Prop, World},
 };
 use rustc_hash::FxHashMap;
 
-use crate::edit::{catalogue, figures};
+use crate::edit::{catalogue, entity_models};
 
 /// The name of the zone that carries the whole level's fog and ambient light. It has no marker.
 pub const LEVEL_ZONE: &str = "level_atmosphere";
+
+/// On each channel, so that the icon of a dim light can be seen.
+const DARKEST_LIGHT_ICON: f64 = 90.0;
 
 #[derive(Clone, Debug)]
 pub struct Marker {
@@ -30,30 +33,33 @@ pub struct Marker {
     /// The names of the path nodes that it leads to.
     pub links: Vec<String>,
     /// The model that the game will give it.
-    pub figure: Option<Prop>,
+    pub model: Option<Prop>,
 }
 
 impl Marker {
-    fn new(line: LineId, statement: &Statement, entity: &Entity, figure: Option<Prop>) -> Option<Self> {
-        let (kind, bounds) = (statement.kind(), entity.bounds()?);
+    fn new(line: LineId, statement: &Statement, entity: &Entity, model: Option<Prop>) -> Option<Self> {
+        let kind = statement.kind();
+        let bounds = entity.bounds()?;
         let label = catalogue::label(statement);
         if kind == Kind::Zone && label == LEVEL_ZONE {
             return None;
         }
         let colour = match entity {
-            Entity::Light(_) => statement.triple(["r", "g", "b"]).to_array().map(|channel| channel.max(90.0) as u8),
+            Entity::Light(_) => statement
+                .triple([ArgId::R, ArgId::G, ArgId::B])
+                .to_array()
+                .map(|channel| channel.max(DARKEST_LIGHT_ICON) as u8),
             _ => catalogue::about(kind).colour,
         };
-        let next = if kind == Kind::PathNode { statement.text("next") } else { "" };
-        let links = next.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        let links = if let Entity::PathNode(node) = entity { node.next.clone() } else { Vec::new() };
         let stands = matches!(kind, Kind::PlayerStart | Kind::Npc);
         let anchor = bounds.centre() + if stands { DVec3::Z * catalogue::BODY.z / 2.0 } else { DVec3::ZERO };
-        let body = match &figure {
-            Some(figure) => figures::resting_bounds(figure).union(&Aabb::of([anchor])),
+        let body = match &model {
+            Some(model) => entity_models::resting_bounds(model).union(&Aabb::of([anchor])),
             None if stands => Aabb::around(anchor, catalogue::BODY / 2.0),
             None => bounds,
         };
-        Some(Self { line, kind, label, anchor, bounds, body, colour, links, figure })
+        Some(Self { line, kind, label, anchor, bounds, body, colour, links, model })
     }
 
     /// Whether it is a box that its line gives by two corners.
@@ -73,30 +79,31 @@ impl Marker {
 }
 
 pub struct Markers {
-    stock: Stock,
+    definitions: DefinitionRegistry,
     slots: Vec<Option<Marker>>,
     slot_of: FxHashMap<LineId, usize>,
     index: SpatialIndex,
-    ghosts: BTreeSet<LineId>,
+    undrawn_brushes: BTreeSet<LineId>,
 }
 
 impl Markers {
     pub(super) fn of(world: &World) -> Self {
-        let stock = Stock::of(world.assets());
-        let slots: Vec<_> = world.entities().into_iter().filter_map(|(line, _)| read(world, line, &stock)).collect();
+        let definitions = DefinitionRegistry::of(world.assets());
+        let slots: Vec<_> =
+            world.entities().into_iter().filter_map(|(line, _)| read(world, line, &definitions)).collect();
         Self {
-            stock,
+            definitions,
             slot_of: slots.iter().enumerate().map(|(slot, marker)| (marker.line, slot)).collect(),
             index: SpatialIndex::new(slots.iter().map(|marker| marker.body).enumerate()),
-            ghosts: world.brushes().filter(|brush| !brush.is_drawn()).map(|brush| brush.line()).collect(),
+            undrawn_brushes: world.brushes().filter(|brush| !brush.is_drawn()).map(|brush| brush.line()).collect(),
             slots: slots.into_iter().map(Some).collect(),
         }
     }
 
     pub(super) fn refresh(&mut self, world: &World, line: LineId) {
-        self.ghosts.remove(&line);
-        self.ghosts.extend(world.brush(line).filter(|brush| !brush.is_drawn()).map(|_| line));
-        let marker = read(world, line, &self.stock);
+        self.undrawn_brushes.remove(&line);
+        self.undrawn_brushes.extend(world.brush(line).filter(|brush| !brush.is_drawn()).map(|_| line));
+        let marker = read(world, line, &self.definitions);
         if marker.is_some() || self.slot_of.contains_key(&line) {
             let slot = *self.slot_of.entry(line).or_insert(self.slots.len());
             self.slots.resize(self.slots.len().max(slot + 1), None);
@@ -105,8 +112,8 @@ impl Markers {
         }
     }
 
-    pub fn stock(&self) -> &Stock {
-        &self.stock
+    pub fn definitions(&self) -> &DefinitionRegistry {
+        &self.definitions
     }
 
     pub fn get(&self, line: LineId) -> Option<&Marker> {
@@ -114,8 +121,8 @@ impl Markers {
     }
 
     /// The brushes that the game does not draw: cutters and collision proxies.
-    pub fn ghosts(&self) -> impl Iterator<Item = LineId> {
-        self.ghosts.iter().copied()
+    pub fn undrawn_brushes(&self) -> impl Iterator<Item = LineId> {
+        self.undrawn_brushes.iter().copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Marker> {
@@ -128,8 +135,9 @@ impl Markers {
     }
 }
 
-fn read(world: &World, line: LineId, stock: &Stock) -> Option<Marker> {
-    let (entity, text) = (world.entity(line)?, world.document().line(line)?.text());
+fn read(world: &World, line: LineId, definitions: &DefinitionRegistry) -> Option<Marker> {
+    let entity = world.entity(line)?;
+    let text = world.document().line(line)?.text();
     let statement = parse_line(&text).statement?;
-    Marker::new(line, &statement, entity, figures::of(&statement, world.assets(), stock))
+    Marker::new(line, &statement, entity, entity_models::of(entity, world.assets(), definitions))
 }

@@ -19,11 +19,11 @@ use ozone_engine::{
 };
 use rustc_hash::FxHashMap;
 
-pub use arrange::Order;
+pub use arrange::CsgMove;
 pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
-pub use selection::{FaceId, Marks, is_skybox};
-pub use surfaces::Patch;
+pub use selection::{SelectedFace, SelectionState, is_skybox};
+pub use surfaces::SurfaceTarget;
 pub use tags::Tag;
 
 /// An entry of the undo or the redo stack. Applying it yields its inverse.
@@ -33,7 +33,7 @@ struct UndoStep {
     edits: Vec<Edit>,
     /// The whole text, for a step that replaced it. Such a step has no edits.
     document: Option<Document>,
-    marks: Marks,
+    selection: SelectionState,
     revision: Stamp,
 }
 
@@ -46,7 +46,7 @@ struct Gesture {
 
 pub struct Session {
     world: World,
-    marks: Marks,
+    selection: SelectionState,
     markers: Markers,
     undo: Vec<UndoStep>,
     redo: Vec<UndoStep>,
@@ -61,7 +61,7 @@ impl Session {
         Self {
             markers: Markers::of(&world),
             world,
-            marks: Marks::default(),
+            selection: SelectionState::default(),
             undo: Vec::new(),
             redo: Vec::new(),
             gesture: None,
@@ -124,7 +124,7 @@ impl Session {
                 name,
                 edits: Vec::new(),
                 document: None,
-                marks: self.marks.clone(),
+                selection: self.selection.clone(),
                 revision: self.revision,
             },
             originals: FxHashMap::default(),
@@ -135,14 +135,16 @@ impl Session {
     pub fn commit(&mut self) {
         let Some(Gesture { mut back, originals, only_rewrites }) = self.gesture.take() else { return };
         if only_rewrites && originals.iter().all(|(line, text)| self.text(*line) == *text) {
-            back.edits.drain(..).rev().for_each(|edit| _ = self.perform(edit));
+            for edit in back.edits.drain(..).rev() {
+                self.perform(edit);
+            }
             self.revision = back.revision;
         }
         // Selecting leaves the text as the steps to redo expect it, so it costs nobody their redo.
         if !back.edits.is_empty() {
             self.redo.clear();
         }
-        if !back.edits.is_empty() || back.marks != self.marks {
+        if !back.edits.is_empty() || back.selection != self.selection {
             self.undo.push(back);
         }
     }
@@ -176,7 +178,7 @@ impl Session {
         if let Some(gesture) = self.gesture.as_mut().filter(|_| !touched.is_empty()) {
             gesture.back.edits.push(undo);
             gesture.only_rewrites = false;
-            self.marks.forget_missing(self.world.document());
+            self.selection.forget_missing(self.world.document());
         }
         if is_alone {
             self.commit();
@@ -214,7 +216,8 @@ impl Session {
     /// Replaces lines within the open gesture. However often a line is rewritten, one edit undoes it.
     pub fn rewrite(&mut self, texts: Vec<(LineId, String)>) {
         let Some(mut gesture) = self.gesture.take() else { return };
-        let (mut edit, known) = (Edit::default(), gesture.originals.len());
+        let mut edit = Edit::default();
+        let known = gesture.originals.len();
         for (line, text) in texts {
             let old = self.text(line);
             if old != text {
@@ -234,7 +237,7 @@ impl Session {
             name,
             edits: Vec::new(),
             document: Some(document),
-            marks: Marks::default(),
+            selection: SelectionState::default(),
             revision: Stamp::new(),
         };
         let inverse = self.apply_step(step);
@@ -271,7 +274,13 @@ impl Session {
         let edits = step.edits.into_iter().rev().map(|edit| self.perform(edit).undo).collect();
         let document = step.document.map(|document| self.swap_document(document));
         self.revision = step.revision;
-        UndoStep { name: step.name, edits, document, marks: std::mem::replace(&mut self.marks, step.marks), revision }
+        UndoStep {
+            name: step.name,
+            edits,
+            document,
+            selection: std::mem::replace(&mut self.selection, step.selection),
+            revision,
+        }
     }
 
     /// Art is read afresh too, since whoever changed the text may have changed that.
@@ -293,7 +302,9 @@ impl Session {
         profile_count!("ed.chunksRebuilt", rebuilt.chunks.len());
         if !applied.touched.is_empty() {
             self.revision = Stamp::new();
-            applied.touched.iter().for_each(|line| self.markers.refresh(&self.world, *line));
+            for line in &applied.touched {
+                self.markers.refresh(&self.world, *line);
+            }
         }
         let is_statement = |line: &LineId| self.world.brush(*line).is_some() || self.world.entity(*line).is_some();
         if !applied.inserted.is_empty() || !applied.touched.iter().all(is_statement) {

@@ -16,12 +16,12 @@ use crate::edit::format_vector;
 
 /// One polygon of a brush, by its outward normal before the brush is turned.
 #[derive(Clone, Copy, Debug)]
-pub struct FaceId {
+pub struct SelectedFace {
     pub line: LineId,
     pub facet: DVec3,
 }
 
-impl PartialEq for FaceId {
+impl PartialEq for SelectedFace {
     fn eq(&self, other: &Self) -> bool {
         self.line == other.line && self.facet.abs_diff_eq(other.facet, 1e-6)
     }
@@ -29,13 +29,13 @@ impl PartialEq for FaceId {
 
 /// Cheap to clone and to compare. Either lines or faces are selected, never both.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Marks {
+pub struct SelectionState {
     pub selected: Arc<BTreeSet<LineId>>,
-    pub faces: Vec<FaceId>,
+    pub faces: Vec<SelectedFace>,
     pub hidden: Arc<FxHashSet<LineId>>,
 }
 
-impl Marks {
+impl SelectionState {
     pub(super) fn forget_missing(&mut self, document: &Document) {
         let exists = |line: &LineId| document.position(*line).is_some();
         if !self.selected.iter().all(exists) {
@@ -51,13 +51,13 @@ pub fn is_skybox(brush: &Brush) -> bool {
 }
 
 impl Session {
-    pub fn marks(&self) -> &Marks {
-        &self.marks
+    pub fn selection(&self) -> &SelectionState {
+        &self.selection
     }
 
     /// In file order.
     pub fn selected(&self) -> Vec<LineId> {
-        self.in_file_order(self.marks.selected.iter().copied())
+        self.in_file_order(self.selection.selected.iter().copied())
     }
 
     pub fn in_file_order(&self, lines: impl IntoIterator<Item = LineId>) -> Vec<LineId> {
@@ -68,7 +68,7 @@ impl Session {
     }
 
     pub fn selected_brushes(&self) -> impl Iterator<Item = &Brush> {
-        let brushes = self.marks.selected.iter().filter_map(|line| self.world.brush(*line));
+        let brushes = self.selection.selected.iter().filter_map(|line| self.world.brush(*line));
         brushes.filter(|brush| !is_skybox(brush))
     }
 
@@ -83,15 +83,15 @@ impl Session {
     }
 
     pub fn has_selection(&self) -> bool {
-        !self.marks.selected.is_empty()
+        !self.selection.selected.is_empty()
     }
 
     pub fn is_selected(&self, line: LineId) -> bool {
-        self.marks.selected.contains(&line)
+        self.selection.selected.contains(&line)
     }
 
     pub fn is_hidden(&self, line: LineId) -> bool {
-        self.marks.hidden.contains(&line)
+        self.selection.hidden.contains(&line)
     }
 
     pub fn is_selectable(&self, line: LineId) -> bool {
@@ -100,7 +100,7 @@ impl Session {
 
     /// Whether things can be put on it, as they cannot on an enemy or a pickup.
     pub fn is_ground(&self, line: LineId) -> bool {
-        self.markers.get(line).is_none_or(|marker| marker.figure.is_none())
+        self.markers.get(line).is_none_or(|marker| marker.model.is_none())
     }
 
     /// Every brush, and every entity that has a place.
@@ -114,8 +114,8 @@ impl Session {
     }
 
     pub fn selection_bounds(&self) -> Option<Aabb> {
-        let lines = self.marks.selected.iter().filter_map(|line| self.bounds(*line));
-        let faces = self.marks.faces.iter().filter_map(|face| self.polygon(*face).map(Polygon::bounds));
+        let lines = self.selection.selected.iter().filter_map(|line| self.bounds(*line));
+        let faces = self.selection.faces.iter().filter_map(|face| self.polygon(*face).map(Polygon::bounds));
         Some(Aabb::enclosing(lines.chain(faces))).filter(|bounds| !bounds.is_empty())
     }
 
@@ -134,7 +134,7 @@ impl Session {
     }
 
     /// The face before any cut, in the world.
-    pub fn polygon(&self, face: FaceId) -> Option<&Polygon> {
+    pub fn polygon(&self, face: SelectedFace) -> Option<&Polygon> {
         let brush = self.world.brush(face.line)?;
         let normal = brush.placement().rotation * face.facet;
         let polygons = brush.whole().faces().iter().map(|face| &face.polygon);
@@ -143,14 +143,19 @@ impl Session {
 
     pub fn select(&mut self, lines: impl IntoIterator<Item = LineId>) {
         let selected = Arc::new(lines.into_iter().collect());
-        self.mark("Select", Marks { selected, faces: Vec::new(), hidden: self.marks.hidden.clone() });
+        self.set_selection(
+            "Select",
+            SelectionState { selected, faces: Vec::new(), hidden: self.selection.hidden.clone() },
+        );
     }
 
     /// Deselects the lines if all are selected, and otherwise adds them.
     pub fn toggle(&mut self, lines: &[LineId]) {
-        let mut selected = BTreeSet::clone(&self.marks.selected);
+        let mut selected = BTreeSet::clone(&self.selection.selected);
         if lines.iter().all(|line| selected.contains(line)) {
-            lines.iter().for_each(|line| _ = selected.remove(line));
+            for line in lines {
+                selected.remove(line);
+            }
         } else {
             selected.extend(lines);
         }
@@ -162,19 +167,23 @@ impl Session {
         self.select(lines);
     }
 
-    pub fn select_faces(&mut self, faces: Vec<FaceId>) {
-        self.mark("Select", Marks { selected: Arc::default(), faces, hidden: self.marks.hidden.clone() });
+    pub fn select_faces(&mut self, faces: Vec<SelectedFace>) {
+        self.set_selection(
+            "Select",
+            SelectionState { selected: Arc::default(), faces, hidden: self.selection.hidden.clone() },
+        );
     }
 
-    pub fn toggle_face(&mut self, face: FaceId) {
-        let (same, mut faces): (Vec<_>, Vec<_>) = self.marks.faces.iter().partition(|other| **other == face);
+    pub fn toggle_face(&mut self, face: SelectedFace) {
+        let (same, mut faces): (Vec<_>, Vec<_>) = self.selection.faces.iter().partition(|other| **other == face);
         faces.extend(same.is_empty().then_some(face));
         self.select_faces(faces);
     }
 
     pub fn set_hidden(&mut self, lines: &[LineId], is_hidden: bool) {
-        let mut marks = self.marks.clone();
-        let (hidden, selected) = (Arc::make_mut(&mut marks.hidden), Arc::make_mut(&mut marks.selected));
+        let mut selection = self.selection.clone();
+        let hidden = Arc::make_mut(&mut selection.hidden);
+        let selected = Arc::make_mut(&mut selection.selected);
         for line in lines {
             if is_hidden {
                 hidden.insert(*line);
@@ -183,23 +192,23 @@ impl Session {
                 hidden.remove(line);
             }
         }
-        marks.faces.retain(|face| !hidden.contains(&face.line));
-        self.mark(if is_hidden { "Hide" } else { "Show" }, marks);
+        selection.faces.retain(|face| !hidden.contains(&face.line));
+        self.set_selection(if is_hidden { "Hide" } else { "Show" }, selection);
     }
 
     pub fn isolate(&mut self) {
         let hidden = Arc::new(self.objects().filter(|line| !self.is_selected(*line)).collect());
-        self.mark("Isolate", Marks { hidden, ..self.marks.clone() });
+        self.set_selection("Isolate", SelectionState { hidden, ..self.selection.clone() });
     }
 
     pub fn show_all(&mut self) {
-        self.mark("Show all", Marks { hidden: Arc::default(), ..self.marks.clone() });
+        self.set_selection("Show all", SelectionState { hidden: Arc::default(), ..self.selection.clone() });
     }
 
-    fn mark(&mut self, name: &'static str, marks: Marks) {
+    fn set_selection(&mut self, name: &'static str, selection: SelectionState) {
         let is_alone = !self.is_in_gesture();
         self.begin(name);
-        self.marks = marks;
+        self.selection = selection;
         if is_alone {
             self.commit();
         }

@@ -111,7 +111,8 @@ impl Session {
 
     pub fn set_bookmark(&mut self, number: u8, pose: Pose) {
         let (prefix, line) = self.bookmark_line(number);
-        let (mut edit, text) = (Edit::default(), format!("{prefix}{pose}"));
+        let mut edit = Edit::default();
+        let text = format!("{prefix}{pose}");
         match line {
             Some(line) => edit.replace(line.id(), &text),
             None => edit.insert(None, &text),

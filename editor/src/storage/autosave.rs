@@ -88,7 +88,9 @@ impl Autosave {
         let older = copies(&folder);
         let number = older.last().map_or(1, |(number, _)| number + 1);
         files::write(&folder.join(format!("{number}.ozone")), &session.world().document().to_bytes())?;
-        older.iter().rev().skip(COPIES - 1).for_each(|(_, path)| _ = fs::remove_file(path));
+        for (_, path) in older.iter().rev().skip(COPIES - 1) {
+            _ = fs::remove_file(path);
+        }
         Ok(())
     }
 
@@ -127,7 +129,9 @@ impl Autosave {
         let is_free = |folder: &PathBuf| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok());
         let mut backups: Vec<Backup> =
             entries(&self.root).filter(is_free).filter_map(|folder| newest(&folder)).collect();
-        backups.extract_if(.., |backup| backup.is_saved()).for_each(|backup| backup.remove());
+        for backup in backups.extract_if(.., |backup| backup.is_saved()) {
+            backup.remove();
+        }
         backups.sort_by_key(|backup| std::cmp::Reverse(backup.made));
         backups
     }

@@ -171,7 +171,9 @@ impl WorldFile {
     /// It is the folder that is watched, since an atomic save puts another file in the old one's place.
     pub fn watch(&mut self, wake: &Wake) -> Result<()> {
         let Some(path) = self.path().filter(|_| self.watcher.is_none()).map(PathBuf::from) else { return Ok(()) };
-        let (was_touched, wake, file) = (self.was_touched.clone(), wake.clone(), path.clone());
+        let was_touched = self.was_touched.clone();
+        let wake = wake.clone();
+        let file = path.clone();
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| !event.kind.is_access() && event.paths.contains(&file)) {
                 was_touched.store(true, Ordering::Relaxed);

@@ -18,7 +18,7 @@ use ozone_engine::{files, world::WorldSource};
 use autosave::Autosave;
 pub use autosave::Backup;
 pub use file::WorldFile;
-pub use question::{Answer, Intent, Purpose, Question};
+pub use question::{Answer, CloseIntent, PathPurpose, StorageQuestion};
 use versions::VersionStore;
 pub use versions::{KeepReason, KeptVersion};
 
@@ -44,7 +44,7 @@ pub enum StorageEvent {
 pub struct Storage {
     pub file: WorldFile,
     /// While there is one, nothing else can be done.
-    pub question: Option<Question>,
+    pub question: Option<StorageQuestion>,
     /// Both are `None` in a benchmark or a shot, which leave nothing behind.
     autosave: Option<Autosave>,
     versions: Option<VersionStore>,
@@ -61,7 +61,7 @@ impl Storage {
     pub fn start_keeping(&mut self, folder: &Path) {
         self.versions = Some(VersionStore::new(folder.join("versions")));
         let abandoned = self.autosave.insert(Autosave::new(folder.join("autosave"))).abandoned();
-        self.question = (!abandoned.is_empty()).then_some(Question::Recover(abandoned));
+        self.question = (!abandoned.is_empty()).then_some(StorageQuestion::Recover(abandoned));
     }
 
     pub fn take_events(&mut self) -> Vec<StorageEvent> {
@@ -69,13 +69,13 @@ impl Storage {
     }
 
     /// Asks first if the world is not saved.
-    pub fn intend(&mut self, session: &mut Session, intent: Intent) {
+    pub fn intend(&mut self, session: &mut Session, intent: CloseIntent) {
         self.file.look_for_text();
         if self.file.is_saved(session) {
             let result = self.carry_out(session, intent);
             self.fail_on(result);
         } else {
-            self.question = Some(Question::Unsaved(intent));
+            self.question = Some(StorageQuestion::Unsaved(intent));
         }
     }
 
@@ -96,7 +96,7 @@ impl Storage {
     pub fn offer_versions(&mut self) {
         let mut versions = self.versions.as_ref().map(VersionStore::list).unwrap_or_default();
         versions.sort_by_key(|version| version.source.as_ref() != self.file.source());
-        self.question = Some(Question::Versions(versions));
+        self.question = Some(StorageQuestion::Versions(versions));
     }
 
     pub fn answer(&mut self, session: &mut Session, answer: Answer) {
@@ -110,7 +110,7 @@ impl Storage {
         if self.question.is_none() && self.file.take_touched() && self.file.look_for_text() {
             let had_edits = self.file.has_edits(session);
             if self.file.notice_outside_change(session) {
-                self.question = Some(Question::ChangedOutside);
+                self.question = Some(StorageQuestion::ChangedOutside);
                 if !had_edits {
                     self.answer(session, Answer::Yes);
                 }
@@ -128,50 +128,54 @@ impl Storage {
         })
     }
 
-    fn follow_answer(&mut self, session: &mut Session, question: Question, answer: Answer) -> Result<()> {
+    fn follow_answer(&mut self, session: &mut Session, question: StorageQuestion, answer: Answer) -> Result<()> {
         match (question, answer) {
-            (Question::Unsaved(intent), Answer::Yes) => self.save_then(session, Some(intent))?,
-            (Question::Unsaved(intent), Answer::No) => self.discard_then(session, intent)?,
-            (Question::ChangedOutside, Answer::Yes) => self.load_outside_change(session)?,
-            (Question::ChangedOutside, Answer::No) => self.decline_outside_change(),
-            (Question::Recover(backups), Answer::Yes) => self.recover(session, &backups[0])?,
-            (Question::Recover(mut backups), Answer::No) => {
+            (StorageQuestion::Unsaved(intent), Answer::Yes) => self.save_then(session, Some(intent))?,
+            (StorageQuestion::Unsaved(intent), Answer::No) => self.discard_then(session, intent)?,
+            (StorageQuestion::ChangedOutside, Answer::Yes) => self.load_outside_change(session)?,
+            (StorageQuestion::ChangedOutside, Answer::No) => self.decline_outside_change(),
+            (StorageQuestion::Recover(backups), Answer::Yes) => self.recover(session, &backups[0])?,
+            (StorageQuestion::Recover(mut backups), Answer::No) => {
                 self.discard_backup(&backups.remove(0))?;
-                self.question = (!backups.is_empty()).then_some(Question::Recover(backups));
+                self.question = (!backups.is_empty()).then_some(StorageQuestion::Recover(backups));
             }
-            (Question::Path(Purpose::Open), Answer::Typed(path) | Answer::Chosen(path)) => {
+            (StorageQuestion::Path(PathPurpose::Open), Answer::Typed(path) | Answer::Chosen(path)) => {
                 let source = WorldSource::find(&path, session.world().assets().root().disk())?;
-                self.intend(session, Intent::Open(source));
+                self.intend(session, CloseIntent::Open(source));
             }
-            (Question::Path(Purpose::Save(then)), Answer::Typed(path)) => {
+            (StorageQuestion::Path(PathPurpose::Save(then)), Answer::Typed(path)) => {
                 let path = file::world_file_at(path);
                 self.file.check_target(&path)?;
                 if path.exists() && !self.file.is_at(&path) {
-                    self.question = Some(Question::Overwrite(path, then));
+                    self.question = Some(StorageQuestion::Overwrite(path, then));
                 } else {
                     self.save_to(session, &path, then)?;
                 }
             }
-            (Question::Path(Purpose::Save(then)), Answer::Chosen(path))
-            | (Question::Overwrite(path, then), Answer::Yes) => self.save_to(session, &path, then)?,
-            (Question::Versions(_), Answer::Restore(version)) if version.source.as_ref() == self.file.source() => {
+            (StorageQuestion::Path(PathPurpose::Save(then)), Answer::Chosen(path))
+            | (StorageQuestion::Overwrite(path, then), Answer::Yes) => self.save_to(session, &path, then)?,
+            (StorageQuestion::Versions(_), Answer::Restore(version))
+                if version.source.as_ref() == self.file.source() =>
+            {
                 self.restore(session, &version)?;
             }
-            (Question::Versions(_), Answer::Restore(version)) => self.intend(session, Intent::Restore(version)),
+            (StorageQuestion::Versions(_), Answer::Restore(version)) => {
+                self.intend(session, CloseIntent::Restore(version))
+            }
             _ => {}
         }
         Ok(())
     }
 
-    fn carry_out(&mut self, session: &mut Session, intent: Intent) -> Result<()> {
+    fn carry_out(&mut self, session: &mut Session, intent: CloseIntent) -> Result<()> {
         match intent {
-            Intent::New => self.switch_to(session, WorldFile::starter()?),
-            Intent::Open(source) => self.open(session, source)?,
-            Intent::Restore(version) => {
+            CloseIntent::New => self.switch_to(session, WorldFile::starter()?),
+            CloseIntent::Open(source) => self.open(session, source)?,
+            CloseIntent::Restore(version) => {
                 self.open_with_copy(session, version.source, &version.file, RESTORE_STEP)?;
                 self.say(RESTORED);
             }
-            Intent::Quit => {
+            CloseIntent::Quit => {
                 if let Some(mut autosave) = self.autosave.take() {
                     autosave.clear();
                 }
@@ -198,22 +202,24 @@ impl Storage {
         }
     }
 
-    fn save_then(&mut self, session: &mut Session, then: Option<Intent>) -> Result<()> {
+    fn save_then(&mut self, session: &mut Session, then: Option<CloseIntent>) -> Result<()> {
         match self.file.path().map(PathBuf::from) {
             Some(path) => self.save_to(session, &path, then)?,
-            None => self.question = Some(Question::Path(Purpose::Save(then))),
+            None => self.question = Some(StorageQuestion::Path(PathPurpose::Save(then))),
         }
         Ok(())
     }
 
-    fn save_to(&mut self, session: &mut Session, path: &Path, then: Option<Intent>) -> Result<()> {
+    fn save_to(&mut self, session: &mut Session, path: &Path, then: Option<CloseIntent>) -> Result<()> {
         self.file.check_target(path)?;
         // Not every file system tells of changes.
         if self.file.is_at(path) && self.file.notice_outside_change(session) {
-            self.question = Some(Question::ChangedOutside);
+            self.question = Some(StorageQuestion::ChangedOutside);
             return Ok(());
         }
-        self.keep_before_saving_over(path)?;
+        if !self.file.is_at(path) || self.file.has_edits(session) {
+            self.keep_before_saving_over(path)?;
+        }
         if let Some(autosave) = self.autosave.as_mut().filter(|autosave| autosave.has_copies()) {
             // Otherwise a crash just after the save would offer an older backup. A failure must not stop the save.
             _ = autosave.write(session, self.file.origin());
@@ -242,7 +248,7 @@ impl Storage {
         Ok(())
     }
 
-    fn discard_then(&mut self, session: &mut Session, intent: Intent) -> Result<()> {
+    fn discard_then(&mut self, session: &mut Session, intent: CloseIntent) -> Result<()> {
         if !self.keep_session(session, KeepReason::Unsaved)
             && let Some(autosave) = &mut self.autosave
         {
@@ -274,7 +280,7 @@ impl Storage {
         self.file.rewind_to(backup.origin.known);
         self.say("Recovered. It is not saved yet");
         if self.file.look_for_text() && self.file.notice_outside_change(session) {
-            self.question = Some(Question::ChangedOutside);
+            self.question = Some(StorageQuestion::ChangedOutside);
         }
         if let Some(autosave) = &mut self.autosave {
             autosave.write(session, self.file.origin()).context("cannot back up the recovered world")?;
@@ -340,7 +346,7 @@ impl Storage {
     fn fail_on(&mut self, result: Result<()>) {
         if let Err(error) = result {
             log::error!("{error:#}");
-            self.question = Some(Question::Failure(format!("{error:#}")));
+            self.question = Some(StorageQuestion::Failure(format!("{error:#}")));
         }
     }
 }

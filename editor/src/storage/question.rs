@@ -8,7 +8,7 @@ use super::{Backup, KeptVersion};
 
 /// Something that closes the open world.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Intent {
+pub enum CloseIntent {
     New,
     Open(WorldSource),
     /// Opens another world, with an earlier version as its first step.
@@ -17,22 +17,22 @@ pub enum Intent {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
+pub enum PathPurpose {
     Open,
     /// The intent follows the save.
-    Save(Option<Intent>),
+    Save(Option<CloseIntent>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Question {
+pub enum StorageQuestion {
     /// Yes saves, and No discards.
-    Unsaved(Intent),
+    Unsaved(CloseIntent),
     /// Yes loads the file, and No keeps the edits. After Cancel, the next save asks again.
     ChangedOutside,
     /// Yes recovers the first, and No discards it. Cancel leaves them for another time.
     Recover(Vec<Backup>),
-    Path(Purpose),
-    Overwrite(PathBuf, Option<Intent>),
+    Path(PathPurpose),
+    Overwrite(PathBuf, Option<CloseIntent>),
     /// Which to restore. Those of the open world come first.
     Versions(Vec<KeptVersion>),
     Failure(String),

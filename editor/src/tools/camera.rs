@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use crate::{
     input::{Button, DRAG_THRESHOLD, Pointer},
-    options::{FLYING_SPEEDS, Options},
+    options::{EditorOptions, FLYING_SPEEDS},
     session::Session,
     view::{Panes, ScreenDirection, cast},
 };
@@ -90,7 +90,7 @@ pub fn zoom(session: &Session, panes: &mut Panes, pointer: Pointer, notches: f64
     }
 }
 
-pub fn change_flying_speed(options: &mut Options, notches: f64) {
+pub fn change_flying_speed(options: &mut EditorOptions, notches: f64) {
     let speed = options.flying_speed * SPEED_FACTOR_PER_NOTCH.powf(notches);
     options.flying_speed = speed.clamp(*FLYING_SPEEDS.start(), *FLYING_SPEEDS.end());
 }

@@ -5,11 +5,11 @@ use glam::DVec3;
 use ozone_engine::geometry::{Aabb, Plane};
 
 use super::{
-    Drag, PendingOutline, SurfacePoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView,
+    Drag, PendingOutline, SnappedPoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView,
     handles::{Handle, HandleKind, MOST_OBJECTS},
 };
 use crate::{
-    edit::solid::{Solid, clipped},
+    edit::solid::{BrushGeometry, clipped},
     input::Pointer,
     options::KeptSide,
 };
@@ -49,7 +49,7 @@ impl Tool for ClipTool {
             self.dragged_end = end;
             self.dragged_from = at;
         } else if context.session.has_selection() {
-            let SurfacePoint { point, normal } = context.view().surface_under(start.at);
+            let SnappedPoint { point, normal } = context.view().surface_under(start.at);
             self.line = Some(ClipLine { ends: [point; 2], surface_normal: normal });
             self.dragged_end = 1;
             self.dragged_from = point;
@@ -64,7 +64,7 @@ impl Tool for ClipTool {
         let Some(line) = &mut self.line else { return Ok(()) };
         let surface = Plane::through(self.dragged_from, line.surface_normal);
         if let Some(point) = context.viewport.ray(drag.now.at).meets(surface) {
-            line.ends[self.dragged_end] = SurfacePoint::snapped(context.options, point, line.surface_normal).point;
+            line.ends[self.dragged_end] = SnappedPoint::snapped(context.options, point, line.surface_normal).point;
         }
         Ok(())
     }
@@ -85,7 +85,7 @@ impl Tool for ClipTool {
         let mut polygons = Vec::new();
         for brush in brushes.take(MOST_OBJECTS) {
             let parts = planes.iter().filter_map(|plane| clipped(&brush, *plane).ok().flatten());
-            polygons.extend(parts.filter_map(|part| Solid::of(&part)).flat_map(|solid| solid.polygons));
+            polygons.extend(parts.filter_map(|part| BrushGeometry::of(&part)).flat_map(|solid| solid.polygons));
         }
         Some(PendingOutline { polygons, line: line.ends })
     }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     input::{Button, DRAG_THRESHOLD, Pointer},
-    options::Options,
+    options::EditorOptions,
     request::Request,
     session::Session,
     status::StatusLine,
@@ -23,7 +23,7 @@ pub struct ToolController<'a> {
     pub tools: &'a mut Toolbox,
     pub session: &'a mut Session,
     pub panes: &'a mut Panes,
-    pub options: &'a mut Options,
+    pub options: &'a mut EditorOptions,
     pub status: &'a mut StatusLine,
     pub requests: &'a mut Vec<Request>,
 }
@@ -170,7 +170,7 @@ impl ToolController<'_> {
         ToolContext {
             session: self.session,
             options: self.options,
-            pen: &mut self.tools.pen,
+            draw_settings: &mut self.tools.draw_settings,
             repeat: &mut self.tools.repeat,
             status: self.status,
             viewport: self.panes.viewport(pane),

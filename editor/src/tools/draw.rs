@@ -7,11 +7,11 @@ use ozone_engine::{
     geometry::{Aabb, EPSILON},
 };
 
-use super::{Drag, SurfacePoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
+use super::{Drag, SnappedPoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
 use crate::{
     edit::{
         Z_AXIS, format_vector,
-        shapes::{Figure, Span},
+        shapes::{BrushShape, DrawnBox},
         tidy,
     },
     input::Pointer,
@@ -37,7 +37,7 @@ pub struct DrawTool {
 }
 
 struct Drawing {
-    start: SurfacePoint,
+    start: SnappedPoint,
     end: DVec3,
     /// How far it reaches along the surface's normal, on each side.
     behind: f64,
@@ -57,7 +57,7 @@ impl DrawTool {
         if self.lines.len() == brushes.len() {
             return context.session.rewrite(self.lines.iter().copied().zip(texts).collect());
         }
-        let tag = Tag { is_locked: false, group: Some(format!("{:?} 1", context.pen.figure)) };
+        let tag = Tag { is_locked: false, group: Some(format!("{:?} 1", context.draw_settings.shape)) };
         let prefix = if brushes.len() > 1 { format!("{tag}\n") } else { String::new() };
         let text: String = texts.map(|text| format!("{prefix}{text}\n")).collect();
         context.session.remove("Draw", &self.lines);
@@ -81,9 +81,9 @@ impl Tool for DrawTool {
         let Some(drawing) = &mut self.drawing else { return Ok(()) };
         drawing.follow(&context.view(), drag.now);
         let span = drawing.span(&context.view(), drag.now.keys.shift);
-        context.pen.has_drawn = true;
+        context.draw_settings.has_drawn = true;
         drag.readout = format_vector(span.bounds.size(), " × ");
-        let brushes = context.pen.draw(&span)?;
+        let brushes = context.draw_settings.draw(&span)?;
         self.redraw(context, &brushes);
         Ok(())
     }
@@ -96,7 +96,7 @@ impl Tool for DrawTool {
 impl Drawing {
     fn new(view: &ToolView, pointer: Pointer) -> Self {
         let start = view.surface_under(pointer.at);
-        let depth = view.pen.depth();
+        let depth = view.draw_settings.depth();
         let mut drawing = Self { start, end: start.point, behind: 0.0, in_front: depth, depth_origin: None };
         match view.viewport.flat_axis() {
             Some(Z_AXIS) => {}
@@ -104,7 +104,7 @@ impl Drawing {
                 drawing.behind = view.options.step(depth / 2.0);
                 drawing.in_front = depth - drawing.behind;
             }
-            None if view.pen.op == Op::Sub => {
+            None if view.draw_settings.op == Op::Sub => {
                 drawing.behind = wall_thickness(view, start).unwrap_or(depth);
                 drawing.in_front = 0.0;
             }
@@ -133,32 +133,32 @@ impl Drawing {
         }
     }
 
-    fn span(&self, view: &ToolView, is_square: bool) -> Span {
-        let SurfacePoint { point, normal } = self.start;
-        let figure = view.pen.figure;
+    fn span(&self, view: &ToolView, is_square: bool) -> DrawnBox {
+        let SnappedPoint { point, normal } = self.start;
+        let shape = view.draw_settings.shape;
         let in_plane = DVec3::ONE - normal.abs();
         let stroke = self.end - point;
         let mut size = stroke.abs().max(DVec3::splat(view.options.grid)) * in_plane;
-        if figure.is_round() || is_square {
+        if shape.is_round() || is_square {
             size = in_plane * size.max_element();
         }
         let reach = [self.behind, self.in_front];
-        let [behind, in_front] = match figure {
-            Figure::Plane => [-PLANE_LIFT, PLANE_LIFT],
-            Figure::Sphere => reach.map(|part| part / (self.behind + self.in_front) * size.max_element()),
+        let [behind, in_front] = match shape {
+            BrushShape::Plane => [-PLANE_LIFT, PLANE_LIFT],
+            BrushShape::Sphere => reach.map(|part| part / (self.behind + self.in_front) * size.max_element()),
             _ => reach,
         };
         let corners = [point - normal * behind, point + size.copysign(stroke) + normal * in_front];
-        Span { bounds: Aabb::of(corners), normal, stroke }
+        DrawnBox { bounds: Aabb::of(corners), normal, stroke }
     }
 }
 
 /// How deep a cutter must go to come out on the other side, if that is near.
-fn wall_thickness(view: &ToolView, start: SurfacePoint) -> Option<f64> {
+fn wall_thickness(view: &ToolView, start: SnappedPoint) -> Option<f64> {
     let origin = start.point + (DVec3::ONE - start.normal.abs()) * OFF_THE_GRID;
     let ray = Ray { origin, direction: -start.normal };
     let mut depth = 0.0;
-    while depth <= view.pen.depth().max(THICKEST_WALL) {
+    while depth <= view.draw_settings.depth().max(THICKEST_WALL) {
         let inside = Ray { origin: ray.at(depth + INTO_THE_SOLID), ..ray };
         let around = view.session.world().brushes_touching(Aabb::of([inside.origin]));
         let solids = around.filter(|brush| brush.op() == Op::Add && brush.contains(inside.origin, 0.0));

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use ozone_engine::{
-    document::{Kind, LineWriter},
+    document::{ArgId, Kind, LineWriter},
     geometry::{Aabb, Plane},
 };
 
@@ -47,7 +47,7 @@ impl Tool for LightTool {
             Some(HandleKind::LightRadius(line)) => session.change_originals(&[line], |_, light| {
                 let radius = options.step(point.distance(light.statement().position())).max(options.grid);
                 drag.readout = format!("radius {radius}");
-                put(light, "radius", radius)
+                put(light, ArgId::Radius, radius)
             }),
             Some(HandleKind::LightCone { line, cone }) => session.change_originals(&[line], |_, light| {
                 let degrees = degrees_from_beam(light, point).round().clamp(NARROWEST_CONE, WIDEST_CONE);
@@ -67,7 +67,7 @@ impl Tool for LightTool {
     }
 
     fn handles(&self, view: &ToolView, _: Aabb) -> Vec<Handle> {
-        let markers = view.session.marks().selected.iter().filter_map(|line| view.session.markers().get(*line));
+        let markers = view.session.selection().selected.iter().filter_map(|line| view.session.markers().get(*line));
         let lights = markers.filter(|marker| matches!(marker.kind, Kind::PointLight | Kind::SpotLight));
         lights.take(MOST_OBJECTS).flat_map(|light| handles_of(view, light)).collect()
     }
@@ -86,7 +86,7 @@ fn handles_of(view: &ToolView, marker: &Marker) -> Vec<Handle> {
     let right = viewport.camera.axes.x_axis;
     let up = viewport.camera.axes.y_axis;
     let mut handles = Vec::new();
-    let radius = light.number("radius");
+    let radius = light.number(ArgId::Radius);
     if radius > 0.0 {
         // On the diagonals, clear of the gizmo's arrows.
         for spoke in [right + up, -right + up, right - up, -right - up] {

@@ -17,7 +17,7 @@ mod repeat;
 mod rotate;
 mod scale;
 mod select;
-mod surface_point;
+mod snapped_point;
 mod toolbox;
 mod translate;
 mod vertex;
@@ -33,13 +33,13 @@ pub use controller::ToolController;
 use handles::Handle;
 pub use paint::paint_at;
 pub use repeat::{RepeatHistory, Repeatable};
-pub use surface_point::SurfacePoint;
+pub use snapped_point::SnappedPoint;
 pub use toolbox::{ButtonState, ToolMode, Toolbox};
 
 use crate::{
-    edit::{Z_AXIS, catalogue::Piece, format_vector, shapes::Pen, transform::Transform},
+    edit::{Z_AXIS, catalogue::EntityPreset, format_vector, shapes::DrawSettings, transform::Transform},
     input::Pointer,
-    options::Options,
+    options::EditorOptions,
     session::Session,
     status::StatusLine,
     view::{Viewport, cast},
@@ -111,23 +111,23 @@ pub enum ToolResponse {
 #[derive(Clone, Copy)]
 pub struct ToolView<'a> {
     pub session: &'a Session,
-    pub options: &'a Options,
-    pub pen: &'a Pen,
+    pub options: &'a EditorOptions,
+    pub draw_settings: &'a DrawSettings,
     pub viewport: Viewport,
 }
 
 impl ToolView<'_> {
     /// Where a drawing that starts at this place in the pane would lie.
-    pub fn surface_under(&self, at: DVec2) -> SurfacePoint {
-        SurfacePoint::under(self.session, self.options, &self.viewport, self.pen.base, at)
+    pub fn surface_under(&self, at: DVec2) -> SnappedPoint {
+        SnappedPoint::under(self.session, self.options, &self.viewport, self.draw_settings.base, at)
     }
 
     /// Where an entity that is put at this place in the pane would stand.
-    pub fn landing(&self, at: DVec2) -> SurfacePoint {
+    pub fn landing(&self, at: DVec2) -> SnappedPoint {
         let surface = self.surface_under(at);
         match self.viewport.flat_axis() {
             Some(Z_AXIS) => surface.nearest_floor(self.session, self.options),
-            Some(_) => SurfacePoint { normal: DVec3::Z, ..surface },
+            Some(_) => SnappedPoint { normal: DVec3::Z, ..surface },
             None => surface,
         }
     }
@@ -137,13 +137,13 @@ impl ToolView<'_> {
         self.session.polygon(hit.face?).cloned().map(ToolPreview::Face)
     }
 
-    pub fn placement_preview(&self, piece: &Piece, at: DVec2) -> ToolPreview {
-        ToolPreview::Placement { at: self.landing(at), title: piece.title().to_owned() }
+    pub fn placement_preview(&self, preset: &EntityPreset, at: DVec2) -> ToolPreview {
+        ToolPreview::Placement { at: self.landing(at), title: preset.title().to_owned() }
     }
 
     /// The middle of the selection, or a lone entity's icon.
     fn gizmo_centre(&self, selection: Aabb) -> DVec3 {
-        let selected = &self.session.marks().selected;
+        let selected = &self.session.selection().selected;
         let lone = selected.first().filter(|_| selected.len() == 1);
         lone.and_then(|line| self.session.markers().get(*line)).map_or(selection.centre(), |marker| marker.anchor)
     }
@@ -152,8 +152,8 @@ impl ToolView<'_> {
 /// What a tool may change.
 pub struct ToolContext<'a> {
     pub session: &'a mut Session,
-    pub options: &'a Options,
-    pub pen: &'a mut Pen,
+    pub options: &'a EditorOptions,
+    pub draw_settings: &'a mut DrawSettings,
     pub repeat: &'a mut RepeatHistory,
     pub status: &'a mut StatusLine,
     /// Of the pane that the input is in.
@@ -162,7 +162,12 @@ pub struct ToolContext<'a> {
 
 impl ToolContext<'_> {
     pub fn view(&self) -> ToolView<'_> {
-        ToolView { session: self.session, options: self.options, pen: self.pen, viewport: self.viewport }
+        ToolView {
+            session: self.session,
+            options: self.options,
+            draw_settings: self.draw_settings,
+            viewport: self.viewport,
+        }
     }
 }
 
@@ -192,7 +197,9 @@ impl Drag {
     /// Transforms its lines from where they were at the start. With `None` they stay as they are.
     fn set_transform(&mut self, context: &mut ToolContext, transform: Option<Transform>) -> Result<()> {
         let Some(transform) = transform.filter(|transform| self.transform != Some(*transform)) else { return Ok(()) };
-        context.session.change_originals(&self.lines, context.options.transformer(transform))?;
+        context
+            .session
+            .change_originals(&self.lines, context.options.transformer(context.session.world().assets(), transform))?;
         self.transform = Some(transform);
         self.readout = match transform {
             Transform::Move(offset) => format_vector(offset, ", "),
@@ -206,9 +213,9 @@ impl Drag {
 pub enum ToolPreview {
     Face(Polygon),
     /// Where a drawing or a cut would start.
-    GridPoint(SurfacePoint),
+    GridPoint(SnappedPoint),
     Placement {
-        at: SurfacePoint,
+        at: SnappedPoint,
         title: String,
     },
 }

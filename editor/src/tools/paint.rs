@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::{Drag, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
 use crate::{
     input::Pointer,
-    session::Patch,
+    session::SurfaceTarget,
     view::{cast, pick},
 };
 
@@ -43,13 +43,16 @@ pub fn paint_at(context: &mut ToolContext, pointer: Pointer) -> Result<()> {
         return Ok(());
     };
     let is_curved = session.world().brush(face.line).is_some_and(|brush| brush.shape().is_curved(face.facet));
-    let target = if pointer.keys.shift || is_curved { Patch { line: face.line, facet: None } } else { face.into() };
-    session.restyle("Paint", &[target], |look| look.texture.clone_from(&context.pen.texture))
+    let target =
+        if pointer.keys.shift || is_curved { SurfaceTarget { line: face.line, facet: None } } else { face.into() };
+    session.change_attributes("Paint", &[target], |attributes| {
+        attributes.texture.clone_from(&context.draw_settings.texture)
+    })
 }
 
-pub(super) fn pick_up_texture(context: &mut ToolContext, surface: Patch) -> Result<()> {
-    let look = context.session.look(surface).filter(|look| !look.texture.is_empty());
-    context.pen.texture = look.context("that face has no texture")?.texture;
-    context.status.say(format!("Picked {}", context.pen.texture));
+pub(super) fn pick_up_texture(context: &mut ToolContext, surface: SurfaceTarget) -> Result<()> {
+    let attributes = context.session.attributes(surface).filter(|attributes| !attributes.texture.is_empty());
+    context.draw_settings.texture = attributes.context("that face has no texture")?.texture;
+    context.status.say(format!("Picked {}", context.draw_settings.texture));
     Ok(())
 }

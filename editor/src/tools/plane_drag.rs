@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use ozone_engine::geometry::Plane;
 
-use crate::{input::Pointer, options::Options, view::Viewport};
+use crate::{input::Pointer, options::EditorOptions, view::Viewport};
 
 /// The sine of the angle below which a ray runs too nearly along the plane to meet it usefully.
 const EDGE_ON: f64 = 0.08;
@@ -50,7 +50,7 @@ impl PlaneDrag {
     }
 
     /// Returns the offset that lands the point on the grid, along the axes on which it has moved.
-    pub fn follow_to_grid(&mut self, viewport: &Viewport, pointer: Pointer, options: &Options) -> DVec3 {
+    pub fn follow_to_grid(&mut self, viewport: &Viewport, pointer: Pointer, options: &EditorOptions) -> DVec3 {
         let travel = self.follow(viewport, pointer);
         let has_moved = travel.abs().cmpgt(DVec3::splat(NO_TRAVEL));
         DVec3::select(has_moved, options.snapped(self.from + travel) - self.from, DVec3::ZERO)

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use anyhow::{Result, ensure};
 use ozone_engine::document::LineId;
 
-use crate::{edit::transform::Transform, options::Options, session::Session};
+use crate::{edit::transform::Transform, options::EditorOptions, session::Session};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Repeatable {
@@ -23,7 +23,7 @@ pub struct RepeatHistory {
 impl RepeatHistory {
     /// A duplicate starts the history anew, and so does work on another selection.
     pub fn record(&mut self, session: &Session, step: Repeatable) {
-        let selection = session.marks().selected.clone();
+        let selection = session.selection().selected.clone();
         let continues = self.steps.first() == Some(&Repeatable::Duplicate) && selection == self.selection;
         if step == Repeatable::Duplicate || !continues {
             self.steps.clear();
@@ -36,7 +36,7 @@ impl RepeatHistory {
     pub fn perform(
         &mut self,
         session: &mut Session,
-        options: &Options,
+        options: &EditorOptions,
         name: &'static str,
         steps: &[Repeatable],
     ) -> Result<()> {
@@ -47,22 +47,24 @@ impl RepeatHistory {
         Ok(())
     }
 
-    pub fn repeat(&mut self, session: &mut Session, options: &Options) -> Result<()> {
+    pub fn repeat(&mut self, session: &mut Session, options: &EditorOptions) -> Result<()> {
         ensure!(!self.steps.is_empty(), "there is nothing to repeat: duplicate and move something first");
         apply(session, options, "Repeat", &self.steps)?;
-        self.selection = session.marks().selected.clone();
+        self.selection = session.selection().selected.clone();
         Ok(())
     }
 }
 
-fn apply(session: &mut Session, options: &Options, name: &'static str, steps: &[Repeatable]) -> Result<()> {
+fn apply(session: &mut Session, options: &EditorOptions, name: &'static str, steps: &[Repeatable]) -> Result<()> {
     session.step(name, |session| {
         for step in steps {
             match *step {
                 Repeatable::Duplicate => session.duplicate(),
-                Repeatable::Transform(transform) => {
-                    session.change(name, &session.selected(), options.transformer(transform))?
-                }
+                Repeatable::Transform(transform) => session.change(
+                    name,
+                    &session.selected(),
+                    options.transformer(session.world().assets(), transform),
+                )?,
             }
         }
         Ok(())

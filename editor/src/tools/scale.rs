@@ -80,7 +80,7 @@ fn has_sides_while_selecting(view: &ToolView) -> bool {
     let session = view.session;
     let is_volume = |line: &LineId| session.markers().get(*line).is_some_and(|marker| marker.is_volume());
     let is_brush_in_2d = view.viewport.flat_axis().is_some() && session.has_selected_brush();
-    is_brush_in_2d || session.marks().selected.iter().all(is_volume)
+    is_brush_in_2d || session.selection().selected.iter().all(is_volume)
 }
 
 impl GrabbedSide {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::{Drag, Tool, ToolContext, ToolResponse, handles::Handle, paint::pick_up_texture};
 use crate::{
     input::Pointer,
-    session::{Patch, Session},
+    session::{Session, SurfaceTarget},
     view::{Viewport, pick},
 };
 
@@ -60,7 +60,9 @@ impl Tool for SelectTool {
         }
         let session = &mut *context.session;
         match pick::first(session, &context.viewport, at.at) {
-            Some(hit) if at.keys.shift => session.select_faces(session.faces_of(Patch { line: hit.line, facet: None })),
+            Some(hit) if at.keys.shift => {
+                session.select_faces(session.faces_of(SurfaceTarget { line: hit.line, facet: None }))
+            }
             Some(hit) => session.select([hit.line]),
             None => {}
         }
@@ -68,19 +70,19 @@ impl Tool for SelectTool {
 }
 
 /// With faces selected, the clicked face takes the first one's attributes. Otherwise its texture is picked up.
-fn copy_surface(context: &mut ToolContext, clicked: Patch, to_whole_brush: bool) -> Result<()> {
-    let source = context.session.marks().faces.first();
-    let Some(look) = source.and_then(|face| context.session.look((*face).into())) else {
+fn copy_surface(context: &mut ToolContext, clicked: SurfaceTarget, to_whole_brush: bool) -> Result<()> {
+    let source = context.session.selection().faces.first();
+    let Some(attributes) = source.and_then(|face| context.session.attributes((*face).into())) else {
         return pick_up_texture(context, clicked);
     };
-    let target = Patch { facet: clicked.facet.filter(|_| !to_whole_brush), ..clicked };
-    context.session.restyle("Copy texture", &[target], |own| *own = look.clone())
+    let target = SurfaceTarget { facet: clicked.facet.filter(|_| !to_whole_brush), ..clicked };
+    context.session.change_attributes("Copy texture", &[target], |own| *own = attributes.clone())
 }
 
 /// The context menu is for what was right-clicked, or for the whole selection if that is part of it.
 pub fn select_for_menu(session: &mut Session, viewport: &Viewport, at: DVec2) {
     let Some(hit) = pick::first(session, viewport, at) else { return };
-    let is_selected_face = hit.face.is_some_and(|face| session.marks().faces.contains(&face));
+    let is_selected_face = hit.face.is_some_and(|face| session.selection().faces.contains(&face));
     if !session.is_selected(hit.line) && !is_selected_face {
         session.select(session.with_groups(&[hit.line]));
     }

@@ -10,9 +10,9 @@ use super::{
     rotate::RotateTool, scale::ScaleTool, select::SelectTool, translate::TranslateTool, vertex::VertexTool,
 };
 use crate::{
-    edit::{catalogue::Piece, shapes::Pen},
+    edit::{catalogue::EntityPreset, shapes::DrawSettings},
     input::Pointer,
-    options::Options,
+    options::EditorOptions,
     session::Session,
     view::{ScreenDirection, Viewport},
 };
@@ -27,7 +27,7 @@ pub enum ToolMode {
     Clip,
     Vertex,
     Paint,
-    Place(Piece),
+    Place(EntityPreset),
 }
 
 impl ToolMode {
@@ -57,7 +57,7 @@ impl ToolMode {
             Self::Clip => with_the_usual(Box::<ClipTool>::default()),
             Self::Vertex => with_the_usual(Box::<VertexTool>::default()),
             Self::Paint => vec![Box::new(PaintTool)],
-            Self::Place(piece) => vec![Box::new(PlaceTool { piece: piece.clone() })],
+            Self::Place(preset) => vec![Box::new(PlaceTool { preset: preset.clone() })],
         }
     }
 }
@@ -80,7 +80,7 @@ pub enum ButtonState {
 pub struct Toolbox {
     mode: ToolMode,
     pub(super) chain: Vec<Box<dyn Tool>>,
-    pub pen: Pen,
+    pub draw_settings: DrawSettings,
     pub repeat: RepeatHistory,
     pub buttons: ButtonState,
     pub pointer: Option<Pointer>,
@@ -93,7 +93,7 @@ impl Default for Toolbox {
         Self {
             mode: ToolMode::Select,
             chain: ToolMode::Select.chain(),
-            pen: Pen::default(),
+            draw_settings: DrawSettings::default(),
             repeat: RepeatHistory::default(),
             buttons: ButtonState::Up,
             pointer: None,
@@ -116,14 +116,14 @@ impl Toolbox {
     /// No drag may be in progress.
     pub(super) fn set_mode(&mut self, mode: ToolMode) {
         if self.mode == ToolMode::Draw && mode != ToolMode::Draw {
-            self.pen.reset_to_solid_box();
+            self.draw_settings.reset_to_solid_box();
         }
         self.chain = mode.chain();
         self.mode = mode;
     }
 
-    pub fn view<'a>(&'a self, session: &'a Session, options: &'a Options, viewport: Viewport) -> ToolView<'a> {
-        ToolView { session, options, pen: &self.pen, viewport }
+    pub fn view<'a>(&'a self, session: &'a Session, options: &'a EditorOptions, viewport: Viewport) -> ToolView<'a> {
+        ToolView { session, options, draw_settings: &self.draw_settings, viewport }
     }
 
     pub fn drag(&self) -> Option<&Drag> {

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use ozone_engine::geometry::Aabb;
 
 use super::{
-    Drag, Repeatable, SurfacePoint, Tool, ToolContext, ToolResponse, ToolView,
+    Drag, Repeatable, SnappedPoint, Tool, ToolContext, ToolResponse, ToolView,
     handles::{Handle, HandleKind},
     plane_drag::PlaneDrag,
 };
@@ -50,7 +50,7 @@ impl Tool for TranslateTool {
     fn press(&mut self, context: &mut ToolContext, start: Pointer, handle: Option<&Handle>) -> Result<ToolResponse> {
         let constraint = if let Some(&Handle { kind: HandleKind::Arrow(axis), at, .. }) = handle {
             MoveConstraint::Axis { direction: DVec3::AXES[axis], through: at }
-        } else if let Some(hit) = pick::grip(context.session, &context.viewport, start.at) {
+        } else if let Some(hit) = pick::grab_point(context.session, &context.viewport, start.at) {
             along_floor(&context.view(), start).unwrap_or(MoveConstraint::Plane(PlaneDrag::new(hit.point, start)))
         } else {
             return Ok(ToolResponse::Ignored);
@@ -76,7 +76,7 @@ impl Tool for TranslateTool {
                 let ray = viewport.ray(drag.now.at + *screen_offset);
                 let hit = cast::surface(session, ray, &|line| !session.is_selected(line) && session.is_ground(line));
                 let floor = hit.filter(|hit| hit.normal.z > FLOOR_NORMAL_Z);
-                floor.map(|floor| SurfacePoint::snapped(options, floor.point, floor.normal).point - *foot)
+                floor.map(|floor| SnappedPoint::snapped(options, floor.point, floor.normal).point - *foot)
             }
             None => None,
         };

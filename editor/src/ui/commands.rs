@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     ActionState, Editor, EditorCommand,
-    actions::{ACTIONS, Action, Keymap},
+    actions::{ACTIONS, EditorAction, Keymap},
 };
 
 const TOOLBAR_ICON_SIZE: f32 = 16.0;
@@ -40,7 +40,7 @@ impl CommandQueue {
         self.queued.push(command);
     }
 
-    pub fn run(&mut self, action: Action) {
+    pub fn run(&mut self, action: EditorAction) {
         self.push(EditorCommand::Run(action));
     }
 
@@ -53,28 +53,28 @@ impl CommandQueue {
         }
     }
 
-    pub fn state(&self, action: Action) -> ActionState {
+    pub fn state(&self, action: EditorAction) -> ActionState {
         self.states[action.index()]
     }
 
-    pub fn key_caption(&self, action: Action) -> String {
+    pub fn key_caption(&self, action: EditorAction) -> String {
         self.keymap.caption(action)
     }
 
     /// Any button as an action's: lit while that is on, dim while it cannot be done, and explained on hover.
-    pub fn button(&mut self, ui: &mut Ui, action: Action, button: Button) {
+    pub fn button(&mut self, ui: &mut Ui, action: EditorAction, button: Button) {
         if self.show_button(ui, action, button).clicked() {
             self.run(action);
         }
     }
 
     /// With the action's icon, and this text.
-    pub fn labelled_button(&mut self, ui: &mut Ui, action: Action, text: &str) {
+    pub fn labelled_button(&mut self, ui: &mut Ui, action: EditorAction, text: &str) {
         let button = action.entry().icon.map_or(Button::new(text), |icon| Button::new((glyph(icon, ICON_SIZE), text)));
         self.button(ui, action, button);
     }
 
-    pub fn icon_buttons(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = Action>) {
+    pub fn icon_buttons(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = EditorAction>) {
         for action in actions {
             if self.show_icon_button(ui, action).clicked() {
                 self.run(action);
@@ -83,19 +83,19 @@ impl CommandQueue {
     }
 
     /// A click runs nothing.
-    pub fn show_icon_button(&self, ui: &mut Ui, action: Action) -> Response {
+    pub fn show_icon_button(&self, ui: &mut Ui, action: EditorAction) -> Response {
         let button = icon_button(action.entry().icon.unwrap_or(Icon::Circle), TOOLBAR_ICON_SIZE)
             .min_size(vec2(0.0, TOOLBAR_BUTTON_HEIGHT))
             .frame_when_inactive(self.state(action).is_on);
         self.show_button(ui, action, button)
     }
 
-    pub fn menu_item(&mut self, ui: &mut Ui, action: Action) {
+    pub fn menu_item(&mut self, ui: &mut Ui, action: EditorAction) {
         let entry = action.entry();
         let state = self.state(action);
         let step = match action {
-            Action::Undo => self.next_undo,
-            Action::Redo => self.next_redo,
+            EditorAction::Undo => self.next_undo,
+            EditorAction::Redo => self.next_redo,
             _ => None,
         };
         let label = step.map_or(entry.label.clone(), |step| format!("{} {}", entry.label, step.to_lowercase()));
@@ -114,7 +114,7 @@ impl CommandQueue {
         }
     }
 
-    fn show_button(&self, ui: &mut Ui, action: Action, button: Button) -> Response {
+    fn show_button(&self, ui: &mut Ui, action: EditorAction, button: Button) -> Response {
         let explanation = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.strong(&action.entry().label);

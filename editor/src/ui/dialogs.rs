@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     session::Session,
-    storage::{Answer, Purpose, Question, Storage, WorldFile},
+    storage::{Answer, PathPurpose, Storage, StorageQuestion, WorldFile},
 };
 
 /// The system's dialog gives the same answer for "cancelled" and for "there is none", but nobody cancels this fast.
@@ -46,9 +46,9 @@ struct PathPrompt {
 impl Dialogs {
     /// Shows the question, if there is one. Returns the answer once it is given.
     pub fn show(&mut self, ctx: &Context, storage: &Storage, session: &Session) -> Option<Answer> {
-        self.path.take_if(|_| !matches!(storage.question, Some(Question::Path(_))));
+        self.path.take_if(|_| !matches!(storage.question, Some(StorageQuestion::Path(_))));
         let question = storage.question.as_ref()?;
-        let width = if matches!(question, Question::Versions(_)) { VERSIONS_WIDTH } else { WIDTH };
+        let width = if matches!(question, StorageQuestion::Versions(_)) { VERSIONS_WIDTH } else { WIDTH };
         let modal = Modal::new(Id::unique(("question", std::mem::discriminant(question)))).show(ctx, |ui| {
             ui.set_width(width);
             ui.spacing_mut().item_spacing.y = 8.0;
@@ -61,42 +61,42 @@ impl Dialogs {
         Some(answer)
     }
 
-    fn ask(&mut self, ui: &mut Ui, question: &Question, file: &WorldFile, session: &Session) -> Option<Answer> {
+    fn ask(&mut self, ui: &mut Ui, question: &StorageQuestion, file: &WorldFile, session: &Session) -> Option<Answer> {
         use Answer::{Cancel, No, Yes};
         match question {
-            Question::Path(purpose) => {
+            StorageQuestion::Path(purpose) => {
                 let prompt = self.path.get_or_insert_with(|| PathPrompt::new(ui.ctx(), file, session, purpose));
                 prompt.show(ui, purpose)
             }
-            Question::Unsaved(_) => {
+            StorageQuestion::Unsaved(_) => {
                 ui.heading(format!("Save the changes to {}?", file.name()));
                 ui.label("If you don't, they go to File > Earlier versions.");
                 buttons(ui, vec![("Save", Yes), ("Don't save", No), ("Cancel", Cancel)])
             }
-            Question::ChangedOutside => {
+            StorageQuestion::ChangedOutside => {
                 ui.heading(format!("{} has changed on disk", file.name()));
                 ui.label("The file has changes that the editor lacks, and you have edits that the file lacks.");
                 ui.weak("If you keep your edits, your next save replaces the file. Loading it can be undone. Either way, the other text goes to File > Earlier versions.");
                 buttons(ui, vec![("Keep my edits", No), ("Load the file", Yes), ("Decide later", Cancel)])
             }
-            Question::Recover(backups) => {
+            StorageQuestion::Recover(backups) => {
                 let world = backups[0].origin.source.as_ref().map_or("An untitled world".into(), WorldSource::name);
                 ui.heading("Recover unsaved work?");
                 ui.label(format!("{world} had unsaved changes when the editor stopped, {}.", age(backups[0].made)));
                 ui.weak("If you discard them, they go to File > Earlier versions.");
                 buttons(ui, vec![("Recover", Yes), ("Discard", No), ("Later", Cancel)])
             }
-            Question::Overwrite(path, _) => {
+            StorageQuestion::Overwrite(path, _) => {
                 ui.heading("Replace the file?");
                 ui.label(format!("{} exists already.", path.display()));
                 ui.weak("If you replace it, its text goes to File > Earlier versions.");
                 buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
             }
-            Question::Versions(versions) => match self.versions.show(ui, versions, file.source(), session) {
+            StorageQuestion::Versions(versions) => match self.versions.show(ui, versions, file.source(), session) {
                 Some(version) => buttons(ui, vec![("Restore", Answer::Restore(version.clone())), ("Close", Cancel)]),
                 None => buttons(ui, vec![("Close", Cancel)]),
             },
-            Question::Failure(cause) => {
+            StorageQuestion::Failure(cause) => {
                 ui.heading("That did not work");
                 ui.label(cause);
                 buttons(ui, vec![("OK", Cancel)])
@@ -122,29 +122,33 @@ fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
 }
 
 impl PathPrompt {
-    fn new(ctx: &Context, file: &WorldFile, session: &Session, purpose: &Purpose) -> Self {
+    fn new(ctx: &Context, file: &WorldFile, session: &Session, purpose: &PathPurpose) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         let fresh = || here.join("GameData/Worlds").join(file.name()).join(WORLD_FILE);
         let path = file.path().map_or_else(fresh, PathBuf::from);
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let text = if *purpose == Purpose::Open { folder.join("") } else { path.clone() }.display().to_string();
+        let text = if *purpose == PathPurpose::Open { folder.join("") } else { path.clone() }.display().to_string();
         let dialog = rfd::FileDialog::new().add_filter("OZONE world", &["ozone"]).set_directory(folder);
-        let (is_opening, ctx, (sender, system)) = (*purpose == Purpose::Open, ctx.clone(), channel());
+        let is_opening = *purpose == PathPurpose::Open;
+        let ctx = ctx.clone();
+        let (sender, system) = channel();
         std::thread::spawn(move || {
             let began = Instant::now();
             let path = if is_opening { dialog.pick_file() } else { dialog.set_file_name(WORLD_FILE).save_file() };
             let answer = path.map(Answer::Chosen).or((began.elapsed() > FASTEST_CANCEL).then_some(Answer::Cancel));
-            answer.into_iter().for_each(|answer| _ = sender.send(answer));
+            if let Some(answer) = answer {
+                _ = sender.send(answer);
+            }
             ctx.request_repaint();
         });
         let worlds = if is_opening { WorldSource::all(session.world().assets().root().disk()) } else { Vec::new() };
         Self { text, is_new: true, worlds, system }
     }
 
-    fn show(&mut self, ui: &mut Ui, purpose: &Purpose) -> Option<Answer> {
+    fn show(&mut self, ui: &mut Ui, purpose: &PathPurpose) -> Option<Answer> {
         let (title, verb, hint) = match purpose {
-            Purpose::Open => ("Open a world", "Open", "A .ozone file, a world's folder, or a world's name"),
-            Purpose::Save(_) => ("Save the world as", "Save", "A .ozone file, or a folder for its World.ozone"),
+            PathPurpose::Open => ("Open a world", "Open", "A .ozone file, a world's folder, or a world's name"),
+            PathPurpose::Save(_) => ("Save the world as", "Save", "A .ozone file, or a folder for its World.ozone"),
         };
         ui.heading(title);
         ui.colored_label(theme::DIM, hint);

@@ -10,24 +10,26 @@ use glam::DVec2;
 
 use crate::{
     Editor, EditorCommand,
-    actions::{Action, KeyPress},
+    actions::{EditorAction, KeyPress},
     input::{Button, Modifiers, Pointer},
     tools::ButtonState,
 };
 
+/// In seconds. A stall must not send the camera far.
+const LONGEST_FRAME: f32 = 0.1;
 /// A touchpad's points to one notch of a wheel.
 const NOTCH: f64 = 50.0;
 
 /// For each digit, whether it was last pressed on the numeric pad. egui does not say, so the window does.
 pub type Numpad = Rc<Cell<[bool; 10]>>;
 
-pub struct Input {
+pub struct InputRouter {
     numpad: Numpad,
     /// The windows in which the last frame's keys went to a field or a menu.
     busy: ViewportIdSet,
     pastes_in_place: Option<bool>,
     /// It runs once the field has handed over its text.
-    after_typing: Option<Action>,
+    after_typing: Option<EditorAction>,
     grabbed: Option<(ViewportId, Pos2)>,
 }
 
@@ -39,7 +41,7 @@ pub fn to_pane(rect: Rect, position: Pos2) -> DVec2 {
     DVec2::new(f64::from(position.x - rect.left()), f64::from(position.y - rect.top()))
 }
 
-impl Input {
+impl InputRouter {
     pub fn new(numpad: Numpad) -> Self {
         Self { numpad, busy: ViewportIdSet::default(), pastes_in_place: None, after_typing: None, grabbed: None }
     }
@@ -84,7 +86,10 @@ impl Input {
                 (_, Some((key, true))) if key.modifiers.ctrl => {
                     // These mean nothing to a field, and are wanted most right after typing in one.
                     let action = editor.keymap.action(&key.chord(false));
-                    if let Some(action @ (Action::Save | Action::Play | Action::Quit | Action::Palette)) = action {
+                    if let Some(
+                        action @ (EditorAction::Save | EditorAction::Play | EditorAction::Quit | EditorAction::Palette),
+                    ) = action
+                    {
                         ctx.memory_mut(|memory| memory.stop_text_input());
                         self.after_typing = Some(action);
                     }
@@ -126,8 +131,9 @@ impl Input {
                 },
                 Event::ModifiersChanged(held) => {
                     keys = modifiers(held);
-                    let pointer = editor.tools.pointer.filter(|pointer| is_ours(pointer.pane));
-                    pointer.into_iter().for_each(|pointer| editor.controller().hover(Pointer { keys, ..pointer }));
+                    if let Some(pointer) = editor.tools.pointer.filter(|pointer| is_ours(pointer.pane)) {
+                        editor.controller().hover(Pointer { keys, ..pointer });
+                    }
                 }
                 Event::PointerButton { pos, button, pressed, modifiers: held } => {
                     keys = modifiers(held);
@@ -198,8 +204,9 @@ impl Input {
 
     pub fn end_frame(&mut self, ctx: &Context, editor: &mut Editor) {
         self.note_focus(ctx);
-        let (is_down, seconds, is_fast) =
-            ctx.input(|i| (i.pointer.any_down(), i.stable_dt.min(0.1), i.modifiers.shift));
+        let is_down = ctx.input(|input| input.pointer.any_down());
+        let seconds = ctx.input(|input| input.stable_dt.min(LONGEST_FRAME));
+        let is_fast = ctx.input(|input| input.modifiers.shift);
         // A drag across a field is one step, like one across a pane.
         if !is_down && editor.tools.drag().is_none() {
             editor.session.commit();

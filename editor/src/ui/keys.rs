@@ -3,8 +3,8 @@
 use eframe::egui::{Atom, Button, Context, Grid, Id, Modal, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::{input::Input, theme, widgets};
-use crate::actions::{Action, Chord, Keymap, has_words};
+use super::{input::InputRouter, theme, widgets};
+use crate::actions::{Chord, EditorAction, Keymap, has_words};
 
 const GESTURES: [(&str, &str); 17] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
@@ -31,13 +31,13 @@ pub struct KeysWindow {
     pub is_open: bool,
     query: String,
     /// The action that the next key goes to.
-    listening: Option<Action>,
+    listening: Option<EditorAction>,
     note: String,
 }
 
 impl KeysWindow {
     /// Returns whether it has just closed.
-    pub fn show(&mut self, ctx: &Context, keymap: &mut Keymap, input: &Input) -> bool {
+    pub fn show(&mut self, ctx: &Context, keymap: &mut Keymap, input: &InputRouter) -> bool {
         if !self.is_open {
             return false;
         }
@@ -74,12 +74,12 @@ impl KeysWindow {
         !self.is_open
     }
 
-    fn listen(&mut self, ctx: &Context, keymap: &mut Keymap, input: &Input) {
+    fn listen(&mut self, ctx: &Context, keymap: &mut Keymap, input: &InputRouter) {
         let pressed =
             ctx.input(|i| i.events.iter().filter_map(|event| input.key_of(event, i.modifiers)).find(|key| key.1));
         let Some(((key, _), action)) = pressed.and_then(|key| Some((key, self.listening.take()?))) else { return };
         if key.letter != "Escape" {
-            let loser = keymap.bind(action, vec![key.chord(matches!(action, Action::Fly(_)))]);
+            let loser = keymap.bind(action, vec![key.chord(matches!(action, EditorAction::Fly(_)))]);
             self.note = loser.map(|loser| format!("Taken from: {}", loser.entry().label)).unwrap_or_default();
         }
     }

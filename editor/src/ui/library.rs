@@ -8,24 +8,24 @@ use glam::{UVec2, Vec3};
 use image::{RgbaImage, buffer::ConvertBuffer};
 use ozone_engine::{
     assets::{Assets, Location},
-    audit::Catalogue,
+    audit::KnownNames,
     camera::{Camera, Pose},
-    document::{Arg, Kind, Type},
-    render::{Gpu, Renderer, Target, View},
+    document::{Arg, ArgId, Kind, Type},
+    render::{Gpu, RenderTarget, Renderer, View},
     script::{DefinitionKind, ReferenceKind},
     world::{Atmosphere, Prop, World},
 };
 use rustc_hash::FxHashMap;
 
-use super::pane::Cargo;
-use crate::{edit::figures, session::Session};
+use super::pane::BrowserItem;
+use crate::{edit::entity_models, session::Session};
 
 const THUMBNAIL: u32 = 96;
 /// More would make the frame in which a browser opens stutter.
 const THUMBNAILS_A_FRAME: usize = 6;
 
 #[derive(Default)]
-pub struct Names {
+pub struct AssetNames {
     pub textures: Vec<String>,
     pub models: Vec<String>,
     pub sounds: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Names {
     triggers: Vec<String>,
 }
 
-impl Names {
+impl AssetNames {
     fn of(assets: &Assets) -> Self {
         let mut files = assets.root().all_files(|_| true);
         files.extend(assets.tileset().iter().map(|(file, _)| file.clone()));
@@ -45,7 +45,7 @@ impl Names {
             let is_wanted = |file: &&Location| extensions.iter().any(|extension| file.has_extension(extension));
             files.iter().filter(is_wanted).map(Location::to_string).collect()
         };
-        let known = |kind| Catalogue::of(kind, assets).map(Catalogue::into_names).unwrap_or_default();
+        let known = |kind| KnownNames::of(kind, assets).map(KnownNames::into_names).unwrap_or_default();
         let triggers = assets.scripts().all().filter(|definition| definition.kind == DefinitionKind::Trigger);
         Self {
             textures: with(&["png", "jpg", "jpeg", "bmp", "tga"]),
@@ -61,54 +61,68 @@ impl Names {
 
     /// What a field can offer.
     pub fn suggestions(&self, kind: Kind, arg: &Arg) -> &[String] {
-        match (kind, arg.name, arg.kind) {
+        match (kind, arg.id, arg.kind) {
             (_, _, Type::Image) => &self.textures,
             (_, _, Type::Model) => &self.models,
-            (Kind::Npc, "type", _) => &self.pawns,
-            (Kind::Pickup, "type", _) | (_, "key", _) => &self.items,
-            (Kind::Portal, "world", _) => &self.worlds,
-            (Kind::Trigger, "def", _) => &self.triggers,
+            (Kind::Npc, ArgId::Type, _) => &self.pawns,
+            (Kind::Pickup, ArgId::Type, _) | (_, ArgId::Key, _) => &self.items,
+            (Kind::Portal, ArgId::World, _) => &self.worlds,
+            (Kind::Trigger, ArgId::Def, _) => &self.triggers,
             _ => &[],
         }
     }
 }
 
-pub struct Library {
-    pub names: Arc<Names>,
+pub struct AssetLibrary {
+    pub names: Arc<AssetNames>,
     gpu: Gpu,
     assets: Option<Arc<Assets>>,
     thumbnails: FxHashMap<String, TextureHandle>,
     made_this_frame: usize,
-    studio: Option<(Renderer, World, Target)>,
+    scene: Option<ThumbnailScene>,
 }
 
-impl Library {
+struct ThumbnailScene {
+    renderer: Renderer,
+    world: World,
+    target: RenderTarget,
+}
+
+impl AssetLibrary {
     pub fn new(gpu: &Gpu) -> Self {
-        let (names, assets, thumbnails, made_this_frame, studio) = Default::default();
-        Self { names, gpu: gpu.clone(), assets, thumbnails, made_this_frame, studio }
+        Self {
+            names: Arc::default(),
+            gpu: gpu.clone(),
+            assets: None,
+            thumbnails: FxHashMap::default(),
+            made_this_frame: 0,
+            scene: None,
+        }
     }
 
     /// Call once a frame.
     pub fn follow(&mut self, assets: &Arc<Assets>) {
         if !self.assets.as_ref().is_some_and(|own| Arc::ptr_eq(own, assets)) {
-            *self = Self { names: Arc::new(Names::of(assets)), assets: Some(assets.clone()), ..Self::new(&self.gpu) };
+            *self =
+                Self { names: Arc::new(AssetNames::of(assets)), assets: Some(assets.clone()), ..Self::new(&self.gpu) };
         }
         self.made_this_frame = 0;
     }
 
     /// `None` until its turn comes.
-    pub fn thumbnail(&mut self, ctx: &Context, session: &Session, cargo: &Cargo) -> Option<SizedTexture> {
-        let (assets, key) = (session.world().assets(), format!("{cargo:?}"));
+    pub fn thumbnail(&mut self, ctx: &Context, session: &Session, item: &BrowserItem) -> Option<SizedTexture> {
+        let assets = session.world().assets();
+        let key = format!("{item:?}");
         if !self.thumbnails.contains_key(&key) {
             ctx.request_repaint();
             self.made_this_frame += 1;
-            let pixels = match cargo {
+            let pixels = match item {
                 _ if self.made_this_frame > THUMBNAILS_A_FRAME => return None,
-                Cargo::Piece(piece) => {
-                    let figure = figures::of_piece(piece, assets, session.markers().stock());
-                    figure.and_then(|figure| self.photograph(figure).ok()).unwrap_or_else(|| RgbaImage::new(1, 1))
+                BrowserItem::Entity(preset) => {
+                    let model = entity_models::of_preset(preset, assets, session.markers().definitions());
+                    model.and_then(|model| self.render_model(model).ok()).unwrap_or_else(|| RgbaImage::new(1, 1))
                 }
-                Cargo::Texture(path) => {
+                BrowserItem::Texture(path) => {
                     let image = assets.image(path).asset;
                     let size = UVec2::from(image.pixels().dimensions()).as_vec2();
                     let shrink = (THUMBNAIL as f32 / size.max_element()).min(1.0);
@@ -123,15 +137,19 @@ impl Library {
         self.thumbnails.get(&key).map(SizedTexture::from_handle)
     }
 
-    fn photograph(&mut self, prop: Prop) -> Result<RgbaImage> {
-        let (renderer, world, target) = match &mut self.studio {
-            Some(studio) => studio,
+    fn render_model(&mut self, prop: Prop) -> Result<RgbaImage> {
+        let ThumbnailScene { renderer, world, target } = match &mut self.scene {
+            Some(scene) => scene,
             none => {
                 let world = World::from_text("light directional 3 6 5 255 255 255 0.9")?;
-                none.insert((Renderer::new(&self.gpu)?, world, Target::new(&self.gpu, UVec2::splat(THUMBNAIL))?))
+                none.insert(ThumbnailScene {
+                    renderer: Renderer::new(&self.gpu)?,
+                    world,
+                    target: RenderTarget::new(&self.gpu, UVec2::splat(THUMBNAIL))?,
+                })
             }
         };
-        let bounds = figures::resting_bounds(&prop);
+        let bounds = entity_models::resting_bounds(&prop);
         let size = bounds.size().max_element().max(1e-3) * 1.25;
         let pose = Pose { eye: bounds.centre(), yaw: 330.0, pitch: -20.0 };
         let mut atmosphere = Atmosphere { ambient: Vec3::ONE, ..Atmosphere::default() };

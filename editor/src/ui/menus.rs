@@ -12,10 +12,10 @@ use super::{
 };
 use crate::{
     EditorCommand,
-    actions::{ACTIONS, Action},
-    edit::catalogue::Piece,
+    actions::{ACTIONS, EditorAction},
+    edit::catalogue::EntityPreset,
     input::Pointer,
-    storage::Intent,
+    storage::CloseIntent,
 };
 
 pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
@@ -24,9 +24,9 @@ pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
             ui.menu_button(menu, |ui| items(ui, commands, recent, menu));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let text = RichText::new(format!("Find a command   {}", commands.key_caption(Action::Palette)));
+            let text = RichText::new(format!("Find a command   {}", commands.key_caption(EditorAction::Palette)));
             let button = Button::new((widgets::glyph(lucide_icons::Icon::Search, 13.0), text.color(theme::DIM)));
-            commands.button(ui, Action::Palette, button);
+            commands.button(ui, EditorAction::Palette, button);
         });
     });
 }
@@ -47,7 +47,7 @@ fn items(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf], menu: &st
                 commands.menu_item(ui, entry.action);
             }
         }
-        if entry.action == Action::Open {
+        if entry.action == EditorAction::Open {
             let recent = recent.iter().cloned().map(WorldSource::File).collect();
             worlds(ui, commands, "Open recent", recent);
             worlds(ui, commands, "Open a bundled world", ozone_game_data::worlds().map(WorldSource::Bundled).collect());
@@ -60,7 +60,7 @@ fn worlds(ui: &mut Ui, commands: &mut CommandQueue, title: &str, worlds: Vec<Wor
         ui.menu_button((blank_glyph(), title), |ui| {
             for world in worlds {
                 if ui.button(world.name()).on_hover_text(world.display_path().display().to_string()).clicked() {
-                    commands.push(EditorCommand::Intend(Intent::Open(world)));
+                    commands.push(EditorCommand::Intend(CloseIntent::Open(world)));
                 }
             }
         })
@@ -69,26 +69,28 @@ fn worlds(ui: &mut Ui, commands: &mut CommandQueue, title: &str, worlds: Vec<Wor
 
 /// What was right-clicked is selected already.
 pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
-    use Action::*;
+    use EditorAction::*;
     ui.menu_button((blank_glyph(), "Place here"), |ui| {
         for entry in ACTIONS.iter() {
             if let (Place(kind), Some(icon)) = (entry.action, entry.icon)
                 && ui.button((widgets::glyph(icon, 13.0), &entry.label)).clicked()
             {
-                commands.push(EditorCommand::Place { piece: Piece { kind, name: None }, at: pointer });
+                commands.push(EditorCommand::Place { preset: EntityPreset { kind, name: None }, at: pointer });
             }
         }
     });
-    let sections: [&[Action]; 4] = [
+    let sections: [&[EditorAction]; 4] = [
         &[Cut, Copy, Paste, Duplicate, Delete],
         &[CycleOp, Hollow, DropToFloor, ApplyTexture, PickTexture, FitTexture],
         &[Group, Ungroup, Hide, Isolate, ShowAll, Lock],
         &[Frame, Play],
     ];
     for section in sections {
-        let possible: Vec<Action> =
+        let possible: Vec<EditorAction> =
             section.iter().copied().filter(|action| commands.state(*action).is_enabled).collect();
         ui.separator();
-        possible.into_iter().for_each(|action| commands.menu_item(ui, action));
+        for action in possible {
+            commands.menu_item(ui, action);
+        }
     }
 }

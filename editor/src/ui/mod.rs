@@ -3,11 +3,11 @@
 mod commands;
 mod dialogs;
 mod input;
+mod input_pacer;
 mod keys;
 mod library;
 mod menus;
 mod offscreen;
-mod pace;
 mod palette;
 mod pane;
 mod panels;
@@ -26,7 +26,7 @@ use ozone_engine::{profile_scope, render::Gpu};
 
 pub use input::Numpad;
 pub use offscreen::Offscreen;
-pub use window::{Job, run_window};
+pub use window::{WindowJob, run_window};
 
 use commands::CommandQueue;
 
@@ -39,10 +39,10 @@ pub struct Interface {
     pub editor: Editor,
     /// A benchmark draws every pane in every frame, and audits nothing meanwhile.
     pub is_benchmark: bool,
-    input: input::Input,
+    input: input::InputRouter,
     panes: pane::PaneArea,
     panels: panels::Panels,
-    library: library::Library,
+    library: library::AssetLibrary,
     palette: palette::Palette,
     keys: keys::KeysWindow,
     dialogs: dialogs::Dialogs,
@@ -57,10 +57,10 @@ impl Interface {
         Ok(Self {
             editor,
             is_benchmark: false,
-            input: input::Input::new(numpad),
+            input: input::InputRouter::new(numpad),
             panes: pane::PaneArea::new(gpu)?,
             panels: Default::default(),
-            library: library::Library::new(gpu),
+            library: library::AssetLibrary::new(gpu),
             palette: Default::default(),
             keys: Default::default(),
             dialogs: Default::default(),
@@ -110,11 +110,11 @@ impl Interface {
     }
 
     /// What must go on when nothing is shown: backups, and not closing on unsaved work.
-    fn keep_watch(&mut self, ctx: &Context) {
+    fn run_while_hidden(&mut self, ctx: &Context) {
         let window = ctx.input(|input| input.viewport().clone());
         if window.close_requested() && !self.is_closing {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.editor.intend(crate::storage::Intent::Quit);
+            self.editor.intend(crate::storage::CloseIntent::Quit);
             if self.editor.storage.question.is_some() {
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
                 ctx.send_viewport_cmd(ViewportCommand::Focus);
@@ -127,15 +127,17 @@ impl Interface {
     }
 
     fn tick(&mut self, ctx: &Context) {
-        if !self.is_benchmark {
-            self.editor.tick(Instant::now()).into_iter().for_each(|wait| ctx.request_repaint_after(wait));
+        if !self.is_benchmark
+            && let Some(wait) = self.editor.tick(Instant::now())
+        {
+            ctx.request_repaint_after(wait);
         }
     }
 
     fn show_panels(&mut self, ui: &mut Ui) {
         profile_scope!("ed.panels");
         let mut commands = CommandQueue::new(&self.editor);
-        let Editor { session, tools, options, status, checker, .. } = &mut self.editor;
+        let Editor { session, tools, options, status, live_audit, .. } = &mut self.editor;
         self.library.follow(session.world().assets());
         self.perf.refresh(options.on(Flag::PerfExpanded));
         let bar = Frame::new().fill(theme::BAR).inner_margin(vec2(6.0, 3.0));
@@ -148,7 +150,7 @@ impl Interface {
             .show(ui, |ui| toolbar::options(ui, &mut commands, tools, options, &self.perf));
         Panel::bottom("status")
             .frame(bar)
-            .show(ui, |ui| toolbar::status(ui, &mut commands, session, tools.mode(), status, checker));
+            .show(ui, |ui| toolbar::status(ui, &mut commands, session, tools.mode(), status, live_audit));
         self.panels.show(ui, &mut self.editor, &mut self.library, &mut commands);
         commands.finish(ui.ctx(), &mut self.editor);
     }
@@ -193,7 +195,7 @@ impl Interface {
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped.filter(|_| editor.storage.question.is_none()) {
-            editor.intend(crate::storage::Intent::Open(ozone_engine::world::WorldSource::File(path)));
+            editor.intend(crate::storage::CloseIntent::Open(ozone_engine::world::WorldSource::File(path)));
         }
     }
 }

@@ -10,7 +10,7 @@ use image::RgbImage;
 use ozone_engine::{
     diagnostics::profiler,
     profile_scope,
-    render::{Gpu, Target},
+    render::{Gpu, RenderTarget},
 };
 
 use super::{Interface, Numpad, STANDARD_SIZE};
@@ -22,7 +22,7 @@ pub struct Offscreen {
     /// Pixels to a point.
     pub scale: f32,
     painter: Painter,
-    target: Target,
+    target: RenderTarget,
     gpu: Gpu,
     frames: u32,
 }
@@ -35,7 +35,7 @@ impl Offscreen {
             ctx,
             scale: 1.0,
             painter: Painter::new(gpu.glow().clone(), "", None, false).map_err(|error| anyhow!("{error}"))?,
-            target: Target::new(gpu, STANDARD_SIZE.into())?,
+            target: RenderTarget::new(gpu, STANDARD_SIZE.into())?,
             gpu: gpu.clone(),
             frames: 0,
         })
@@ -50,7 +50,7 @@ impl Offscreen {
         profiler::begin_frame();
         let size = (UVec2::from(STANDARD_SIZE).as_vec2() * self.scale).as_uvec2();
         if self.target.canvas().size != size {
-            self.target = Target::new(&self.gpu, size)?;
+            self.target = RenderTarget::new(&self.gpu, size)?;
         }
         self.frames += 1;
         let mut input = RawInput {
@@ -77,7 +77,7 @@ impl Offscreen {
     /// Draws until the panels have their sizes, the audit is in and the thumbnails are made.
     pub fn settle(&mut self) -> Result<()> {
         let editor = &mut self.interface.editor;
-        editor.checker.wait(&mut editor.session);
+        editor.live_audit.wait(&mut editor.session);
         for _ in 0..32 {
             self.frame(Vec::new())?;
             if !self.ctx.has_requested_repaint() {

@@ -5,7 +5,7 @@ use eframe::egui::{Align2, Button, Context, Id, Key, Modal, Modifiers, RichText,
 use super::{commands::CommandQueue, theme, widgets};
 use crate::{
     EditorCommand,
-    actions::{self, Action},
+    actions::{self, EditorAction},
     session::Session,
 };
 
@@ -32,8 +32,8 @@ impl Palette {
         let modal = Modal::new(id).area(area).show(ctx, |ui| {
             ui.set_width(460.0);
             let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-            let (step, is_entered) =
-                (isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp)), pressed(Key::Enter));
+            let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+            let is_entered = pressed(Key::Enter);
             let field = widgets::search(ui, &mut query, "A command, or :42 for line 42");
             field.request_focus();
             self.chosen = if field.changed() { 0 } else { self.chosen.saturating_add_signed(step) };
@@ -58,7 +58,7 @@ impl Palette {
         query: &str,
         has_moved: bool,
         is_entered: bool,
-    ) -> Option<Action> {
+    ) -> Option<EditorAction> {
         let mut found = actions::search(query);
         found.sort_by_key(|entry| !commands.state(entry.action).is_enabled);
         self.chosen = self.chosen.min(found.len().saturating_sub(1));

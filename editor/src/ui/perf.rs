@@ -51,7 +51,8 @@ impl PerfOverlay {
     pub fn expanded(&self, ui: &Ui, area: Rect) {
         let size = vec2(WIDTH, self.lines.len() as f32 * LINE_HEIGHT + GRAPH_HEIGHT + 4.0);
         let rect = Rect::from_min_size(area.min + vec2(9.0, 31.0), size);
-        let (painter, font) = (ui.painter_at(area), FontId::monospace(9.0));
+        let painter = ui.painter_at(area);
+        let font = FontId::monospace(9.0);
         painter.rect_filled(rect.expand(4.0), 3.0, theme::SHADE);
         for (index, line) in self.lines.iter().enumerate() {
             let y = rect.top() + index as f32 * LINE_HEIGHT;

@@ -68,7 +68,9 @@ pub fn icon_family() -> FontFamily {
 
 fn visuals() -> Visuals {
     let mut visuals = Visuals::dark();
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = WELL;
     visuals.window_stroke = Stroke::new(1.0, CONTROL);
     visuals.weak_text_color = Some(DIM);
     visuals.selection.bg_fill = Color32::from_rgb(44, 86, 134);
@@ -84,8 +86,11 @@ fn visuals() -> Visuals {
         (&mut widgets.active, Color32::from_rgb(80, 88, 106)),
         (&mut widgets.open, CONTROL),
     ] {
-        (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
-        (state.corner_radius, state.expansion) = (CornerRadius::same(3), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.fg_stroke.color = TEXT;
+        state.corner_radius = CornerRadius::same(3);
+        state.expansion = 0.0;
     }
     visuals
 }

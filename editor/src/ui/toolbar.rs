@@ -11,13 +11,13 @@ use super::{
     widgets::{self, glyph},
 };
 use crate::{
-    Checker,
-    actions::{ACTIONS, Action, Action::*},
+    LiveAudit,
+    actions::{ACTIONS, EditorAction, EditorAction::*},
     edit::{
         catalogue,
-        shapes::{Figure, Pen},
+        shapes::{BrushShape, DrawSettings},
     },
-    options::{Flag, GRIDS, KeptSide, Options},
+    options::{EditorOptions, Flag, GRIDS, KeptSide},
     session::Session,
     status::StatusLine,
     tools::{ToolMode, Toolbox},
@@ -25,14 +25,14 @@ use crate::{
 };
 
 const FULL_WIDTH: f32 = 1120.0;
-const TOOLS: [Action; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
+const TOOLS: [EditorAction; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
 
 pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let figures = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
+        let shapes = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
         let ops = [Op::Add, Op::Sub, Op::Intersect].map(SetOp).to_vec();
-        let groups = [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), figures, ops];
+        let groups = [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), shapes, ops];
         // A narrow window goes without the buttons whose keys everyone knows.
         for group in groups.into_iter().skip(if ui.available_width() < FULL_WIDTH { 2 } else { 0 }) {
             commands.icon_buttons(ui, group);
@@ -42,11 +42,13 @@ pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
         ComboBox::from_id_salt("grid").width(84.0).height(400.0).selected_text(format!("Grid {grid}")).show_ui(
             ui,
             |ui| {
-                (0..GRIDS.len()).for_each(|index| commands.menu_item(ui, Grid(index)));
+                for index in 0..GRIDS.len() {
+                    commands.menu_item(ui, Grid(index));
+                }
             },
         );
         ui.separator();
-        commands.icon_buttons(ui, view::Layout::ALL.map(Action::Layout));
+        commands.icon_buttons(ui, view::PaneLayout::ALL.map(EditorAction::Layout));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = (glyph(Icon::Play, 14.0).color(theme::WELL), RichText::new("Play").color(theme::WELL));
             commands.button(ui, Play, Button::new(label).fill(theme::GOOD).min_size([64.0, 24.0].into()));
@@ -59,12 +61,12 @@ pub fn options(
     ui: &mut Ui,
     commands: &mut CommandQueue,
     tools: &mut Toolbox,
-    options: &mut Options,
+    options: &mut EditorOptions,
     perf: &PerfOverlay,
 ) {
     ui.horizontal(|ui| {
         match tools.mode().clone() {
-            ToolMode::Select | ToolMode::Draw => pen(ui, &mut tools.pen),
+            ToolMode::Select | ToolMode::Draw => draw_settings(ui, &mut tools.draw_settings),
             ToolMode::Rotate => {
                 setting(ui, "Angle step", &mut options.angle_step, 0.1..=90.0, "Degrees that a turn snaps to");
                 commands.labelled_button(ui, Turn { about: ScreenAxis::Up, degrees: 90.0 }, "Left 90°");
@@ -78,7 +80,9 @@ pub fn options(
                     Mirror(ScreenAxis::Forward),
                     Mirror(ScreenAxis::Up),
                 ];
-                actions.into_iter().for_each(|action| commands.labelled_button(ui, action, &action.entry().label));
+                for action in actions {
+                    commands.labelled_button(ui, action, &action.entry().label);
+                }
             }
             ToolMode::Clip => {
                 ui.weak("Keep");
@@ -90,8 +94,8 @@ pub fn options(
                 commands.labelled_button(ui, Clip, "Clip");
             }
             ToolMode::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
-            ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.pen.texture)),
-            ToolMode::Place(piece) => _ = ui.weak(format!("Placing: {}", piece.title())),
+            ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.draw_settings.texture)),
+            ToolMode::Place(preset) => _ = ui.weak(format!("Placing: {}", preset.title())),
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let chips = [
@@ -110,23 +114,37 @@ pub fn options(
     });
 }
 
-fn pen(ui: &mut Ui, pen: &mut Pen) {
-    let colour = if pen.op == Op::Add { theme::TEXT } else { theme::CUTTER };
+fn draw_settings(ui: &mut Ui, draw_settings: &mut DrawSettings) {
+    let colour = if draw_settings.op == Op::Add { theme::TEXT } else { theme::CUTTER };
     ui.weak("Next brush");
-    ui.colored_label(colour, format!("{} {:?}, {}", pen.op.keyword(), pen.figure, catalogue::stem(&pen.texture)));
+    ui.colored_label(
+        colour,
+        format!(
+            "{} {:?}, {}",
+            draw_settings.op.keyword(),
+            draw_settings.shape,
+            catalogue::stem(&draw_settings.texture)
+        ),
+    );
     ui.separator();
-    setting(ui, "Height", pen.depth_mut(), GRIDS[0]..=4096.0, "The size that the drag cannot give. Alt sets it in 3D");
-    setting(ui, "Base", &mut pen.base, -4096.0..=4096.0, "The height at which the top view draws");
-    if pen.figure.is_round() || pen.figure == Figure::Arch {
-        let mut sides = pen.sides as f64;
+    setting(
+        ui,
+        "Height",
+        draw_settings.depth_mut(),
+        GRIDS[0]..=4096.0,
+        "The size that the drag cannot give. Alt sets it in 3D",
+    );
+    setting(ui, "Base", &mut draw_settings.base, -4096.0..=4096.0, "The height at which the top view draws");
+    if draw_settings.shape.is_round() || draw_settings.shape == BrushShape::Arch {
+        let mut sides = draw_settings.sides as f64;
         setting(ui, "Sides", &mut sides, 3.0..=64.0, "Of a whole circle");
-        pen.sides = sides.round() as usize;
+        draw_settings.sides = sides.round() as usize;
     }
-    if matches!(pen.figure, Figure::Room | Figure::Arch) && pen.op == Op::Add {
-        setting(ui, "Thickness", &mut pen.thickness, GRIDS[0]..=64.0, "Of the walls, or of the ring");
+    if matches!(draw_settings.shape, BrushShape::Room | BrushShape::Arch) && draw_settings.op == Op::Add {
+        setting(ui, "Thickness", &mut draw_settings.thickness, GRIDS[0]..=64.0, "Of the walls, or of the ring");
     }
-    if pen.figure == Figure::Stairs {
-        setting(ui, "Step", &mut pen.step_height, GRIDS[0]..=64.0, "The player climbs steps of up to 1");
+    if draw_settings.shape == BrushShape::Stairs {
+        setting(ui, "Step", &mut draw_settings.step_height, GRIDS[0]..=64.0, "The player climbs steps of up to 1");
     }
 }
 
@@ -141,15 +159,15 @@ pub fn status(
     session: &Session,
     mode: &ToolMode,
     status: &StatusLine,
-    checker: &Checker,
+    live_audit: &LiveAudit,
 ) {
     let right_to_left = |ui: &mut Ui| {
-        problem_counts(ui, commands, checker);
-        let marks = session.marks();
+        problem_counts(ui, commands, live_audit);
+        let selection = session.selection();
         let counts = [
-            (marks.hidden.len(), "hidden"),
-            (marks.selected.len(), "selected"),
-            (marks.faces.len(), if marks.faces.len() == 1 { "face" } else { "faces" }),
+            (selection.hidden.len(), "hidden"),
+            (selection.selected.len(), "selected"),
+            (selection.faces.len(), if selection.faces.len() == 1 { "face" } else { "faces" }),
         ];
         for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
             ui.weak(format!("{count} {what}"));
@@ -171,8 +189,8 @@ pub fn status(
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), right_to_left));
 }
 
-fn problem_counts(ui: &mut Ui, commands: &mut CommandQueue, checker: &Checker) {
-    let counts = checker.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
+fn problem_counts(ui: &mut Ui, commands: &mut CommandQueue, live_audit: &LiveAudit) {
+    let counts = live_audit.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
     let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (icon, colour, text) = match counts {
         None => (Icon::Hourglass, theme::DIM, "Checking".to_owned()),

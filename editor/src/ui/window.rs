@@ -17,29 +17,35 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Interface, Numpad, STANDARD_SIZE, pace::Pace, theme};
+use super::{Interface, Numpad, STANDARD_SIZE, input_pacer::InputPacer, theme};
 use crate::Editor;
 
 /// What the window is for.
-pub enum Job<'a> {
+pub enum WindowJob<'a> {
     Edit,
     Benchmark(&'a mut Bench),
     /// Work that needs only its GL context.
-    Lend(Work<'a>),
+    WithGpu(GpuWork<'a>),
 }
 
-type Work<'a> = Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>;
+type GpuWork<'a> = Box<dyn FnOnce(&Gpu, Editor) -> Result<()> + 'a>;
 
-struct App(Option<Interface>, Pace);
+struct App {
+    /// `None` once there is nothing left to do but close.
+    interface: Option<Interface>,
+    pacer: InputPacer,
+}
 
 impl eframe::App for App {
     /// eframe calls nothing else while the window is minimised or covered.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        self.0.iter_mut().for_each(|interface| interface.keep_watch(ctx));
+        if let Some(interface) = &mut self.interface {
+            interface.run_while_hidden(ctx);
+        }
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let Some(interface) = &mut self.0 else { return ui.send_viewport_cmd(egui::ViewportCommand::Close) };
+        let Some(interface) = &mut self.interface else { return ui.send_viewport_cmd(egui::ViewportCommand::Close) };
         interface.show(ui);
         if interface.is_benchmark {
             ui.request_repaint();
@@ -47,7 +53,7 @@ impl eframe::App for App {
     }
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        if input.viewport_id == egui::ViewportId::ROOT && self.1.admit(&mut input.events) {
+        if input.viewport_id == egui::ViewportId::ROOT && self.pacer.admit(&mut input.events) {
             ctx.request_repaint();
         }
     }
@@ -58,19 +64,19 @@ impl eframe::App for App {
 
     /// Its GL objects go while there is a context.
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.0 = None;
+        self.interface = None;
     }
 }
 
 /// `waker` is given the context to wake. Returns the name of the GPU.
-pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) -> Result<String> {
+pub fn run_window(editor: Editor, job: WindowJob, waker: impl FnOnce(&egui::Context)) -> Result<String> {
     let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| {
         anyhow!("cannot open a window: {error}. Without a display, --headless serves --shot and --bench")
     })?;
     let (bench, work) = match job {
-        Job::Edit => (None, None),
-        Job::Benchmark(bench) => (Some(bench), None),
-        Job::Lend(work) => (None, Some(work)),
+        WindowJob::Edit => (None, None),
+        WindowJob::Benchmark(bench) => (Some(bench), None),
+        WindowJob::WithGpu(work) => (None, Some(work)),
     };
     let is_benchmark = bench.is_some();
     let window = egui::ViewportBuilder::default()
@@ -81,7 +87,8 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
     let mut options = NativeOptions { viewport: window, dithering: false, ..NativeOptions::default() };
     options.glow_options.vsync = !is_benchmark;
 
-    let (numpad, outcome) = (Numpad::default(), Rc::new(RefCell::new(Err(anyhow!("the window has no OpenGL 3.3")))));
+    let numpad = Numpad::default();
+    let outcome = Rc::new(RefCell::new(Err(anyhow!("the window has no OpenGL 3.3"))));
     let create = |context: &eframe::CreationContext| {
         let gpu = Gpu::new(context.get_proc_address.as_deref().context("the window has no OpenGL context")?)?;
         waker(&context.egui_ctx);
@@ -91,7 +98,7 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
                 let mut interface =
                     Interface { is_benchmark, ..Interface::new(&context.egui_ctx, &gpu, editor, numpad.clone())? };
                 if !is_benchmark {
-                    interface.panes.load_in_rings();
+                    interface.panes.stream_chunks();
                 }
                 Some(interface)
             }
@@ -102,20 +109,20 @@ pub fn run_window(editor: Editor, job: Job, waker: impl FnOnce(&egui::Context)) 
         let (interface, result) =
             create(context).map_or_else(|error| (None, Err(error)), |(interface, gpu)| (interface, Ok(gpu)));
         *outcome.borrow_mut() = result;
-        Ok(Box::new(App(interface, Pace::default())) as Box<dyn eframe::App>)
+        Ok(Box::new(App { interface, pacer: InputPacer::default() }) as Box<dyn eframe::App>)
     });
     let eframe = eframe::create_native("Ozone Editor", options, creator, &event_loop);
-    event_loop.run_app(&mut Wrapper { eframe, numpad: numpad.clone(), bench })?;
+    event_loop.run_app(&mut EventLoopHook { eframe, numpad: numpad.clone(), bench })?;
     outcome.replace(Ok(String::new()))
 }
 
-struct Wrapper<'a> {
+struct EventLoopHook<'a> {
     eframe: EframeWinitApplication<'a>,
     numpad: Numpad,
     bench: Option<&'a mut Bench>,
 }
 
-impl ApplicationHandler<UserEvent> for Wrapper<'_> {
+impl ApplicationHandler<UserEvent> for EventLoopHook<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         if let WindowEvent::KeyboardInput { event, .. } = &event {
             let pad = [Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9];

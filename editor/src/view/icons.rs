@@ -18,6 +18,13 @@ const LONGEST_LABEL: usize = 24;
 const ICON_SCALE: f64 = 0.3;
 const LABEL_SCALE: f64 = 0.09;
 
+/// In 3D, icons shrink and lose their labels this much sooner.
+const PERSPECTIVE_SCALE: f64 = 1.5;
+/// A model that shows larger than this many points has no icon.
+const LARGE_MODEL: f64 = 1.5 * ICON_RADIUS;
+/// Lights are often sunk a little into their fittings, so a wall this near an icon does not cover it.
+const SUNKEN_DEPTH: f64 = 0.75;
+
 pub struct PlacedIcon<'a> {
     pub marker: &'a Marker,
     pub at: DVec2,
@@ -29,16 +36,16 @@ pub struct PlacedIcon<'a> {
 impl<'a> PlacedIcon<'a> {
     /// `None` for one that has no icon now, wherever it is.
     pub fn of(marker: &'a Marker, session: &Session, viewport: &Viewport) -> Option<Self> {
-        let (is_selected, scale) = (session.is_selected(marker.line), viewport.scale_at(marker.anchor));
-        // In 3D an entity is nearer than it seems by its scale alone, since the level is not all on show.
-        let scale = if viewport.flat_axis().is_some() { scale } else { scale * 1.5 };
+        let is_selected = session.is_selected(marker.line);
+        let scale = viewport.scale_at(marker.anchor);
+        let scale = if viewport.flat_axis().is_some() { scale } else { scale * PERSPECTIVE_SCALE };
         let is_shown = !session.is_hidden(marker.line) && (is_selected || !marker.is_drawn());
         let end = marker.label.char_indices().nth(LONGEST_LABEL).map_or(marker.label.len(), |(end, _)| end);
         let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
         // Up close, a model says more than the icon that would cover it.
         let is_plain = viewport.flat_axis().is_none()
-            && marker.figure.is_some()
-            && marker.body.size().max_element() > 1.5 * ICON_RADIUS * scale;
+            && marker.model.is_some()
+            && marker.body.size().max_element() > LARGE_MODEL * scale;
         let radius = match is_selected || scale < ICON_SCALE {
             _ if is_plain => 0.0,
             true => ICON_RADIUS,
@@ -50,10 +57,10 @@ impl<'a> PlacedIcon<'a> {
 
     /// Whether a wall hides it. Selected ones show through walls.
     pub fn is_covered(&self, session: &Session, viewport: &Viewport) -> bool {
-        let (eye, anchor) = (viewport.camera.eye, self.marker.anchor);
+        let eye = viewport.camera.eye;
+        let anchor = self.marker.anchor;
         let ray = Ray { origin: eye, direction: (anchor - eye).normalize_or_zero() };
-        // Lights are often sunk a little into their fittings.
-        let reach = eye.distance(anchor) - 0.75;
+        let reach = eye.distance(anchor) - SUNKEN_DEPTH;
         viewport.flat_axis().is_none()
             && !session.is_selected(self.marker.line)
             && cast::nearest_face(session, ray, reach, &|_| true).is_some()

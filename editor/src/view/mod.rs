@@ -9,6 +9,6 @@ pub mod pick;
 mod viewport;
 
 pub use direction::{ScreenAxis, ScreenDirection};
-pub use pane::{Facing, Pane, Shade, ZOOMS};
-pub use panes::{Layout, Panes};
+pub use pane::{COARSEST_ZOOM, EditorPane, FINEST_ZOOM, Facing, Shade};
+pub use panes::{PaneLayout, Panes};
 pub use viewport::{Ray, Viewport, distance_to_segment};

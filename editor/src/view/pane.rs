@@ -12,8 +12,17 @@ use super::Viewport;
 
 /// Degrees for each point that the pointer travels.
 const LOOK_SPEED: f64 = 0.25;
+/// In degrees, just short of straight up.
+const STEEPEST_PITCH: f64 = 89.9;
+/// How many points a 2D pane moves for each unit that a 3D one would fly.
+const FLAT_FLYING_SCALE: f64 = 30.0;
+/// Framing shows at least this many units, and in 2D this much more than the box.
+const SMALLEST_FRAME: f64 = 4.0;
+const FRAME_SLACK: f64 = 1.25;
+
 /// Units for each point of a 2D pane.
-pub const ZOOMS: (f64, f64) = (0.001, 200.0);
+pub const FINEST_ZOOM: f64 = 0.001;
+pub const COARSEST_ZOOM: f64 = 200.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Facing {
@@ -46,7 +55,7 @@ pub enum Shade {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pane {
+pub struct EditorPane {
     pub facing: Facing,
     pub shade: Shade,
     /// The 3D camera, which is kept while the pane is 2D.
@@ -58,10 +67,12 @@ pub struct Pane {
     pub is_popped_out: bool,
 }
 
-impl Pane {
+impl EditorPane {
     pub fn new(facing: Facing) -> Self {
         let shade = if facing == Facing::Perspective { Shade::Lit } else { Shade::Wire };
-        let (pose, centre, size) = (Pose::default(), DVec3::ZERO, DVec2::new(400.0, 300.0));
+        let pose = Pose::default();
+        let centre = DVec3::ZERO;
+        let size = DVec2::new(400.0, 300.0);
         Self { facing, shade, pose, centre, zoom: 0.1, size, is_popped_out: false }
     }
 
@@ -97,7 +108,7 @@ impl Pane {
 
     pub fn look(&mut self, travel: DVec2) {
         self.pose.yaw = (self.pose.yaw + travel.x * LOOK_SPEED).rem_euclid(360.0);
-        self.pose.pitch = (self.pose.pitch - travel.y * LOOK_SPEED).clamp(-89.9, 89.9);
+        self.pose.pitch = (self.pose.pitch - travel.y * LOOK_SPEED).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     }
 
     /// The pivot stays where it is in the pane.
@@ -117,7 +128,7 @@ impl Pane {
     pub fn fly(&mut self, travel: DVec3) {
         let axes = self.viewport(1.0).camera.axes;
         if self.is_flat() {
-            self.shift(axes * DVec3::new(travel.x, travel.z, 0.0) * self.zoom * 30.0);
+            self.shift(axes * DVec3::new(travel.x, travel.z, 0.0) * self.zoom * FLAT_FLYING_SCALE);
         } else {
             self.shift(DMat3 { y_axis: DVec3::Z, ..axes } * travel);
         }
@@ -131,16 +142,17 @@ impl Pane {
     /// What is under `at` stays there.
     pub fn zoom_about(&mut self, at: DVec2, factor: f64) {
         let before = self.viewport(1.0).unproject(at, 0.0);
-        self.zoom = (self.zoom * factor).clamp(ZOOMS.0, ZOOMS.1);
+        self.zoom = (self.zoom * factor).clamp(FINEST_ZOOM, COARSEST_ZOOM);
         self.shift(before - self.viewport(1.0).unproject(at, 0.0));
     }
 
     /// Shows all of a box, without turning.
     pub fn frame(&mut self, bounds: Aabb) {
-        let (viewport, size) = (self.viewport(1.0), bounds.size().max(DVec3::splat(4.0)));
+        let viewport = self.viewport(1.0);
+        let size = bounds.size().max(DVec3::splat(SMALLEST_FRAME));
         if self.is_flat() {
             let extent = (viewport.camera.axes.transpose() * size).truncate().abs();
-            self.zoom = ((extent / self.size).max_element() * 1.25).clamp(ZOOMS.0, ZOOMS.1);
+            self.zoom = ((extent / self.size).max_element() * FRAME_SLACK).clamp(FINEST_ZOOM, COARSEST_ZOOM);
             self.centre = bounds.centre();
         } else {
             let narrowest = viewport.scale_at_depth(1.0) * self.size.min_element() / 2.0;

@@ -3,34 +3,48 @@
 use glam::DVec3;
 use ozone_engine::{camera::Pose, geometry::Aabb, sim::start_of};
 
-use super::{Facing, Pane, Viewport};
+use super::{EditorPane, Facing, Viewport};
 use crate::session::Session;
+
+/// The 2D panes see at least this far from the origin.
+const SHORTEST_REACH: f64 = 4096.0;
+/// A small level is framed with this much room around its centre to build in.
+const BUILDING_ROOM: f64 = 24.0;
+/// With no start, the camera stands back from the level's top corner by this share of its diagonal.
+const OVERVIEW_DISTANCE: f64 = 0.3;
 
 /// Rows by columns, in the order of the `layout` setting and `--bench-views`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum PaneLayout {
     Single,
     SideBySide,
     Stacked,
     Four,
 }
 
-impl Layout {
+impl PaneLayout {
     pub const ALL: [Self; 4] = [Self::Single, Self::SideBySide, Self::Stacked, Self::Four];
 
     pub fn count(self) -> usize {
-        [1, 2, 2, 4][self as usize]
+        match self {
+            Self::Single => 1,
+            Self::SideBySide | Self::Stacked => 2,
+            Self::Four => 4,
+        }
     }
 
     pub fn columns(self) -> usize {
-        [1, 2, 1, 2][self as usize]
+        match self {
+            Self::Single | Self::Stacked => 1,
+            Self::SideBySide | Self::Four => 2,
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panes {
-    pub all: [Pane; 4],
-    pub layout: Layout,
+    pub all: [EditorPane; 4],
+    pub layout: PaneLayout,
     /// The one that the pointer was last in, which the keys go to.
     pub active: usize,
     pub is_maximised: bool,
@@ -44,10 +58,10 @@ pub struct Panes {
 
 impl Default for Panes {
     fn default() -> Self {
-        let all = [Facing::Perspective, Facing::Top, Facing::Front, Facing::Side].map(Pane::new);
+        let all = [Facing::Perspective, Facing::Top, Facing::Front, Facing::Side].map(EditorPane::new);
         Self {
             all,
-            layout: Layout::Single,
+            layout: PaneLayout::Single,
             active: 0,
             is_maximised: false,
             is_linked: true,
@@ -59,10 +73,10 @@ impl Default for Panes {
 
 impl Panes {
     pub fn viewport(&self, pane: usize) -> Viewport {
-        self.all[pane].viewport(self.reach.max(4096.0))
+        self.all[pane].viewport(self.reach.max(SHORTEST_REACH))
     }
 
-    pub fn take_in(&mut self, bounds: Aabb) {
+    pub fn reach_over(&mut self, bounds: Aabb) {
         self.reach = 2.0 * bounds.min.abs().max(bounds.max.abs()).max_element();
     }
 
@@ -77,8 +91,9 @@ impl Panes {
         (0..self.all.len()).filter(|pane| self.all[*pane].is_popped_out).collect()
     }
 
-    pub fn set_layout(&mut self, layout: Layout) {
-        (self.layout, self.is_maximised) = (layout, false);
+    pub fn set_layout(&mut self, layout: PaneLayout) {
+        self.layout = layout;
+        self.is_maximised = false;
         self.active = self.active.min(layout.count() - 1);
     }
 
@@ -89,16 +104,21 @@ impl Panes {
     }
 
     /// Moves one pane's camera, and those that are linked to it.
-    pub fn move_camera(&mut self, pane: usize, change: impl FnOnce(&mut Pane)) {
+    pub fn move_camera(&mut self, pane: usize, change: impl FnOnce(&mut EditorPane)) {
         change(&mut self.all[pane]);
-        let Pane { centre, zoom, .. } = self.all[pane];
+        let EditorPane { centre, zoom, .. } = self.all[pane];
         if self.is_linked && self.all[pane].is_flat() {
-            self.all.iter_mut().for_each(|other| (other.centre, other.zoom) = (centre, zoom));
+            for other in self.all.iter_mut() {
+                other.centre = centre;
+                other.zoom = zoom;
+            }
         }
     }
 
     pub fn frame(&mut self, bounds: Aabb) {
-        self.all.iter_mut().filter(|pane| !pane.is_flat()).for_each(|pane| pane.frame(bounds));
+        for pane in self.all.iter_mut().filter(|pane| !pane.is_flat()) {
+            pane.frame(bounds);
+        }
         self.frame_flat(bounds);
     }
 
@@ -106,9 +126,11 @@ impl Panes {
         let shown: Vec<usize> = [self.docked(), self.popped_out()].concat();
         let mut widest = None::<f64>;
         for (index, pane) in self.all.iter_mut().enumerate() {
-            let mut flat = Pane { facing: if pane.is_flat() { pane.facing } else { Facing::Top }, ..pane.clone() };
+            let mut flat =
+                EditorPane { facing: if pane.is_flat() { pane.facing } else { Facing::Top }, ..pane.clone() };
             flat.frame(bounds);
-            (pane.centre, pane.zoom) = (flat.centre, flat.zoom);
+            pane.centre = flat.centre;
+            pane.zoom = flat.zoom;
             if pane.is_flat() && shown.contains(&index) {
                 widest = Some(widest.unwrap_or(0.0).max(pane.zoom));
             }
@@ -116,18 +138,21 @@ impl Panes {
         if self.is_linked {
             // With none on show, it suits the smallest of those that a new layout may bring.
             let zoom = widest.unwrap_or_else(|| self.all.iter().map(|pane| pane.zoom).fold(0.0, f64::max));
-            self.all.iter_mut().for_each(|pane| pane.zoom = zoom);
+            for pane in self.all.iter_mut() {
+                pane.zoom = zoom;
+            }
         }
     }
 
     /// 3D panes look from the player's start, and the others frame the whole level.
     pub fn reset(&mut self, session: &Session) {
         let bounds = session.level_bounds();
-        self.take_in(bounds);
-        let overview = Pose { eye: bounds.max + bounds.size().length() * 0.3, yaw: 315.0, pitch: -30.0 };
-        let pose = session.world().scenery().start.map_or(overview, |_| start_of(session.world()));
-        self.all.iter_mut().for_each(|pane| pane.pose = pose);
-        // A small level is shown with room to build around it.
-        self.frame_flat(bounds.union(&Aabb::around(bounds.centre(), DVec3::splat(24.0))));
+        self.reach_over(bounds);
+        let overview = Pose { eye: bounds.max + bounds.size().length() * OVERVIEW_DISTANCE, yaw: 315.0, pitch: -30.0 };
+        let pose = session.world().entity_lists().start.map_or(overview, |_| start_of(session.world()));
+        for pane in self.all.iter_mut() {
+            pane.pose = pose;
+        }
+        self.frame_flat(bounds.union(&Aabb::around(bounds.centre(), DVec3::splat(BUILDING_ROOM))));
     }
 }

@@ -5,32 +5,40 @@ use ozone_engine::{document::LineId, geometry::Aabb, profile_scope, world::Brush
 
 use super::{
     Viewport,
-    cast::{Hit, enters, entity_hit, surface, whole_hit},
+    cast::{PickHit, enters, entity_hit, surface, whole_hit},
     icons::{ICON_RADIUS, PlacedIcon},
 };
 use crate::session::{Marker, Session, is_skybox};
 
+/// In points, however small the icon is.
+const SMALLEST_PICK_RADIUS: f64 = 5.0;
+/// The selection can be grabbed this far behind what is in front of it.
+const GRAB_DEPTH: f64 = 0.01;
+
 /// The nearest first.
-fn icon_hits(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<Hit> {
-    let (ray, frustum) = (viewport.ray(at), viewport.frustum(at - ICON_RADIUS, at + ICON_RADIUS));
+fn icon_hits(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> {
+    let ray = viewport.ray(at);
+    let frustum = viewport.frustum(at - ICON_RADIUS, at + ICON_RADIUS);
     let near = session.markers().matching(|bounds| frustum.may_see(bounds));
     let icons = near.filter_map(|marker| PlacedIcon::of(marker, session, viewport));
-    let mut icons: Vec<_> = icons.filter(|icon| icon.at.distance(at) <= icon.radius.max(5.0)).collect();
+    let mut icons: Vec<_> =
+        icons.filter(|icon| icon.at.distance(at) <= icon.radius.max(SMALLEST_PICK_RADIUS)).collect();
     icons.retain(|icon| !icon.is_covered(session, viewport));
     icons.sort_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
-    let hit = |marker: &Marker| Hit::plain(marker.line, ray, (marker.anchor - ray.origin).dot(ray.direction), DVec3::Z);
+    let hit =
+        |marker: &Marker| PickHit::plain(marker.line, ray, (marker.anchor - ray.origin).dot(ray.direction), DVec3::Z);
     icons.iter().map(|icon| hit(icon.marker)).collect()
 }
 
 /// Everything selectable under the pointer, in the order that drilling takes: by depth in 3D, and by size in 2D,
 /// where a floor would otherwise cover all that stands on it.
-pub fn all(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<Hit> {
+pub fn all(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> {
     let ray = viewport.ray(at);
     let is_on_ray = |bounds: &Aabb| enters(ray, bounds, f64::INFINITY);
     let brushes = session.world().brushes_matching(is_on_ray).filter(|b| !is_skybox(b));
     let entities = session.markers().matching(is_on_ray).filter_map(|m| entity_hit(session, m, ray, f64::INFINITY));
-    let mut solids: Vec<Hit> = brushes.filter_map(|brush| whole_hit(brush, ray)).chain(entities).collect();
-    let area = |hit: &Hit| {
+    let mut solids: Vec<PickHit> = brushes.filter_map(|brush| whole_hit(brush, ray)).chain(entities).collect();
+    let area = |hit: &PickHit| {
         let size = session.bounds(hit.line).map_or(DVec3::ZERO, |bounds| bounds.size());
         viewport.flat_axis().map_or(0.0, |axis| size[(axis + 1) % 3] * size[(axis + 2) % 3])
     };
@@ -43,7 +51,7 @@ pub fn all(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<Hit> {
 }
 
 /// What a click takes.
-pub fn first(session: &Session, viewport: &Viewport, at: DVec2) -> Option<Hit> {
+pub fn first(session: &Session, viewport: &Viewport, at: DVec2) -> Option<PickHit> {
     profile_scope!("ed.pick");
     if viewport.flat_axis().is_some() {
         return all(session, viewport, at).into_iter().next();
@@ -53,17 +61,18 @@ pub fn first(session: &Session, viewport: &Viewport, at: DVec2) -> Option<Hit> {
 }
 
 /// Where the pointer takes hold of the selection, if it is on any of it that shows.
-pub fn grip(session: &Session, viewport: &Viewport, at: DVec2) -> Option<Hit> {
+pub fn grab_point(session: &Session, viewport: &Viewport, at: DVec2) -> Option<PickHit> {
     let ray = viewport.ray(at);
     let first = first(session, viewport, at);
-    let is_open = |hit: &Hit| viewport.flat_axis().is_some() || first.is_none_or(|f| hit.distance <= f.distance + 0.01);
+    let is_open =
+        |hit: &PickHit| viewport.flat_axis().is_some() || first.is_none_or(|f| hit.distance <= f.distance + GRAB_DEPTH);
     let volume = |line: &LineId| {
         let bounds = session.markers().get(*line)?.body;
         let entry = bounds.ray_entry(ray.origin, ray.direction).filter(|entry| *entry > 0.0)?;
-        Some(Hit::plain(*line, ray, entry, DVec3::Z))
+        Some(PickHit::plain(*line, ray, entry, DVec3::Z))
     };
     let brushes = session.selected_brushes().filter_map(|brush| whole_hit(brush, ray));
-    let others = brushes.chain(session.marks().selected.iter().filter_map(volume)).filter(is_open);
+    let others = brushes.chain(session.selection().selected.iter().filter_map(volume)).filter(is_open);
     first
         .filter(|hit| session.is_selected(hit.line))
         .or_else(|| others.min_by(|a, b| a.distance.total_cmp(&b.distance)))
@@ -71,7 +80,8 @@ pub fn grip(session: &Session, viewport: &Viewport, at: DVec2) -> Option<Hit> {
 
 /// What lies wholly inside a rectangle of the pane.
 pub fn enclosed(session: &Session, viewport: &Viewport, corners: [DVec2; 2]) -> Vec<LineId> {
-    let (min, max) = (corners[0].min(corners[1]), corners[0].max(corners[1]));
+    let min = corners[0].min(corners[1]);
+    let max = corners[0].max(corners[1]);
     let frustum = viewport.frustum(min - 1.0, max + 1.0);
     let is_inside =
         |point: &DVec3| viewport.project(*point).is_some_and(|at| at.cmpge(min).all() && at.cmple(max).all());

@@ -6,6 +6,10 @@ use ozone_engine::{
     geometry::Plane,
 };
 
+/// The sine of the angle below which a ray runs along a plane, and the square of that for a line.
+const GRAZING_PLANE: f64 = 0.01;
+const GRAZING_LINE: f64 = 1e-3;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     pub origin: DVec3,
@@ -18,17 +22,17 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
-    /// `None` behind its origin, and so near the horizon that a point of the pane would be a leap.
+    /// `None` behind its origin, or at so flat an angle that the least motion would move the point far.
     pub fn meets(&self, plane: Plane) -> Option<DVec3> {
         let slope = plane.normal.dot(self.direction);
         let distance = -plane.distance(self.origin) / slope;
-        (slope.abs() > 0.01 && distance >= 0.0).then(|| self.at(distance))
+        (slope.abs() > GRAZING_PLANE && distance >= 0.0).then(|| self.at(distance))
     }
 
     /// How far along a line, whose direction has length one, the ray passes it closest.
     pub fn passes(&self, point: DVec3, direction: DVec3) -> Option<f64> {
         let across = direction.reject_from_normalized(self.direction);
-        (across.length_squared() > 1e-3).then(|| (self.origin - point).dot(across) / across.length_squared())
+        (across.length_squared() > GRAZING_LINE).then(|| (self.origin - point).dot(across) / across.length_squared())
     }
 }
 

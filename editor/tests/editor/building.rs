@@ -3,10 +3,10 @@
 use glam::DVec3;
 use ozone_editor::{
     EditorCommand,
-    actions::Action::{self, *},
-    edit::{shapes::Figure, solid},
+    actions::EditorAction::{self, *},
+    edit::{shapes::BrushShape, solid},
     input::Pointer,
-    session::Order,
+    session::CsgMove,
     tools::handles::HandleKind,
     view::{Ray, cast},
 };
@@ -18,7 +18,7 @@ const STONE: &str = "tex=GameData/Tex/Base/stone.png uv=world";
 
 #[test]
 fn a_drag_with_nothing_selected_draws_a_snapped_box_and_shows_its_size() {
-    let mut rig = Rig::new(FLOOR);
+    let mut rig = TestEditor::new(FLOOR);
     rig.hold(VIEW, [0.9, 1.1, 0.0], [4.1, -3.9, 0.0], PLAIN);
     assert_eq!(rig.editor.tools.drag().unwrap().readout, "3 × 5 × 2");
     rig.let_go();
@@ -28,7 +28,7 @@ fn a_drag_with_nothing_selected_draws_a_snapped_box_and_shows_its_size() {
 
 #[test]
 fn alt_in_the_middle_of_a_drawing_sets_its_height() {
-    let mut rig = Rig::new(FLOOR);
+    let mut rig = TestEditor::new(FLOOR);
     rig.hold(VIEW, [0.0; 3], [4.0, 4.0, 0.0], PLAIN);
     [0.0, 3.0].into_iter().for_each(|z| rig.hover(rig.pointer(VIEW, [4.0, 4.0, z], ALT)));
     rig.let_go();
@@ -37,21 +37,21 @@ fn alt_in_the_middle_of_a_drawing_sets_its_height() {
 
 #[test]
 fn every_figure_fills_the_box_that_was_dragged() {
-    use Figure::*;
-    for figure in [Box, Ramp, Stairs, Arch, Cylinder, Cone, Sphere, Pyramid] {
-        let mut rig = Rig::new(FLOOR);
-        rig.run(&[Draw(figure)]);
-        *rig.editor.tools.pen.depth_mut() = 4.0;
+    use BrushShape::*;
+    for shape in [Box, Ramp, Stairs, Arch, Cylinder, Cone, Sphere, Pyramid] {
+        let mut rig = TestEditor::new(FLOOR);
+        rig.run(&[Draw(shape)]);
+        *rig.editor.tools.draw_settings.depth_mut() = 4.0;
         rig.drag(TOP, [1.0, 1.0, 0.0], [5.0, 5.0, 0.0], PLAIN);
         assert_near(rig.bounds(), boxed([1.0, 1.0, 0.0], [5.0, 5.0, 4.0]));
-        assert!(rig.world().problems().is_empty(), "{figure:?}: {:?}", rig.world().problems());
+        assert!(rig.world().problems().is_empty(), "{shape:?}: {:?}", rig.world().problems());
     }
 }
 
 #[test]
 fn a_room_is_sealed_around_the_dragged_box_and_is_one_group() {
-    let mut rig = Rig::new("");
-    rig.run(&[Draw(Figure::Room)]);
+    let mut rig = TestEditor::new("");
+    rig.run(&[Draw(BrushShape::Room)]);
     rig.drag(TOP, [-4.0, -6.0, 0.0], [4.0, 6.0, 0.0], PLAIN);
     for (direction, distance) in DVec3::AXES.into_iter().zip([4.0, 6.0, 4.0]) {
         for direction in [direction, -direction] {
@@ -64,9 +64,9 @@ fn a_room_is_sealed_around_the_dragged_box_and_is_one_group() {
 
 #[test]
 fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
-    for (figure, way) in [Figure::Ramp, Figure::Stairs].into_iter().flat_map(|f| [(f, 1.0), (f, -1.0)]) {
-        let mut rig = Rig::new("");
-        rig.run(&[Draw(figure)]);
+    for (shape, way) in [BrushShape::Ramp, BrushShape::Stairs].into_iter().flat_map(|f| [(f, 1.0), (f, -1.0)]) {
+        let mut rig = TestEditor::new("");
+        rig.run(&[Draw(shape)]);
         rig.drag(TOP, [0.0; 3], [2.0, 8.0 * way, 0.0], PLAIN);
         assert!(is_solid(rig.world(), [1.0, 7.5 * way, 1.7]) && !is_solid(rig.world(), [1.0, 0.5 * way, 0.7]));
     }
@@ -74,19 +74,19 @@ fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
 
 #[test]
 fn a_cutter_drawn_on_a_wall_goes_through_it_and_the_next_figure_is_solid_again() {
-    let mut rig = Rig::new(format!("{WALL}add box 0 -5.25 4 16 8 0.5\n"));
-    rig.run(&[SetOp(Op::Sub), Draw(Figure::Arch)]);
+    let mut rig = TestEditor::new(format!("{WALL}add box 0 -5.25 4 16 8 0.5\n"));
+    rig.run(&[SetOp(Op::Sub), Draw(BrushShape::Arch)]);
     rig.drag(VIEW, [-2.0, -4.0, 0.1], [2.0, -4.0, 5.0], PLAIN);
     assert_near(rig.bounds(), boxed([-2.0, -5.5, 0.0], [2.0, -4.0, 5.0]));
     assert!(!is_solid(rig.world(), [0.0, -5.3, 4.9]) && is_solid(rig.world(), [1.9, -4.5, 4.9]));
-    rig.run(&[Draw(Figure::Stairs)]);
-    assert_eq!(rig.editor.tools.pen.op, Op::Add);
+    rig.run(&[Draw(BrushShape::Stairs)]);
+    assert_eq!(rig.editor.tools.draw_settings.op, Op::Add);
 }
 
 #[test]
 fn a_cylinder_drawn_on_a_wall_lies_along_its_normal() {
-    let mut rig = Rig::new(WALL);
-    rig.run(&[Draw(Figure::Cylinder), SetOp(Op::Sub)]);
+    let mut rig = TestEditor::new(WALL);
+    rig.run(&[Draw(BrushShape::Cylinder), SetOp(Op::Sub)]);
     rig.drag(VIEW, [-1.0, -4.0, 2.0], [1.0, -4.0, 4.0], PLAIN);
     assert_near(rig.bounds(), boxed([-1.0, -5.0, 2.0], [1.0, -4.0, 4.0]));
     assert!(!is_solid(rig.world(), [0.0, -4.9, 3.9]) && is_solid(rig.world(), [0.9, -4.5, 3.9]));
@@ -94,8 +94,8 @@ fn a_cylinder_drawn_on_a_wall_lies_along_its_normal() {
 
 #[test]
 fn the_hole_follows_its_cutter_while_the_button_is_down() {
-    let mut rig = Rig::new(format!("{WALL}sub box 0 -4.5 2 3 4 2\n"));
-    let is_open = |rig: &Rig, x| {
+    let mut rig = TestEditor::new(format!("{WALL}sub box 0 -4.5 2 3 4 2\n"));
+    let is_open = |rig: &TestEditor, x| {
         let ray = Ray { origin: DVec3::new(x, 0.0, 2.0), direction: DVec3::NEG_Y };
         cast::surface(&rig.editor.session, ray, &|_| true).is_none()
     };
@@ -108,13 +108,13 @@ fn the_hole_follows_its_cutter_while_the_button_is_down() {
 
 #[test]
 fn a_cutter_cuts_only_what_it_has_been_put_after() {
-    let mut rig = Rig::new(format!("add box 0 0 2 2 2 2\nadd box 50 0 0\n# editor: group=G\n{CUBE}"));
+    let mut rig = TestEditor::new(format!("add box 0 0 2 2 2 2\nadd box 50 0 0\n# editor: group=G\n{CUBE}"));
     rig.select(&[0]);
     rig.run(&[CycleOp]);
     assert!(is_solid(rig.world(), [0.0, 0.0, 2.0]));
-    rig.run(&[Reorder(Order::Later)]);
+    rig.run(&[Reorder(CsgMove::Later)]);
     assert!(!is_solid(rig.world(), [0.0, 0.0, 2.0]));
-    rig.run(&[Reorder(Order::Earlier), CycleOp]);
+    rig.run(&[Reorder(CsgMove::Earlier), CycleOp]);
     assert_eq!(rig.text(), format!("add box 50 0 0\nintersect box 0 0 2 2 2 2\n# editor: group=G\n{CUBE}"));
 }
 
@@ -124,7 +124,7 @@ fn a_drag_moves_level_or_with_alt_upright_or_with_shift_along_one_axis() {
     for (to, keys, position) in
         [([1.5, 3.0, 0.5], PLAIN, "3 1 2"), ([-1.5, 2.0, 3.0], ALT, "0 0 4.5"), ([1.5, 3.0, 0.5], SHIFT, "3 0 2")]
     {
-        let mut rig = Rig::selecting(CUBE);
+        let mut rig = TestEditor::selecting(CUBE);
         rig.sweep(rig.pointer(VIEW, grab, PLAIN), rig.pointer(VIEW, to, keys));
         rig.let_go();
         assert_eq!(rig.text(), format!("add box {position} 4 4 4\n"));
@@ -134,7 +134,7 @@ fn a_drag_moves_level_or_with_alt_upright_or_with_shift_along_one_axis() {
 #[test]
 fn a_gizmo_arrow_moves_along_its_axis_only() {
     for axis in 0..3 {
-        let mut rig = Rig::selecting(CUBE);
+        let mut rig = TestEditor::selecting(CUBE);
         let arrow = rig.handles(VIEW).into_iter().find(|handle| handle.kind == HandleKind::Arrow(axis)).unwrap();
         let start = Pointer { pane: VIEW, at: arrow.path[1], keys: PLAIN };
         rig.sweep(start, Pointer { at: start.at + (arrow.path[1] - arrow.path[0]), ..start });
@@ -145,7 +145,7 @@ fn a_gizmo_arrow_moves_along_its_axis_only() {
 
 #[test]
 fn a_ring_turns_the_brush_with_the_pointer_in_whole_steps() {
-    let mut rig = Rig::selecting("add box 0 0 0 8 2 2\n");
+    let mut rig = TestEditor::selecting("add box 0 0 0 8 2 2\n");
     rig.run(&[RotateTool]);
     rig.drag(TOP, [3.2, 0.0, 0.0], [2.7, 1.6, 0.0], PLAIN);
     assert_eq!(rig.text(), "add box 0 0 0 8 2 2 330\n");
@@ -156,7 +156,7 @@ fn a_ring_turns_the_brush_with_the_pointer_in_whole_steps() {
 
 #[test]
 fn scaling_keeps_the_opposite_side_and_the_primitive_where_it_can() {
-    let mut rig = Rig::selecting("add cyl 0 0 4 2 2 4 8\n");
+    let mut rig = TestEditor::selecting("add cyl 0 0 4 2 2 4 8\n");
     rig.run(&[ScaleTool]);
     rig.drag(TOP, [2.0, 2.0, 0.0], [4.0, 4.0, 0.0], PLAIN);
     assert_eq!(rig.text(), "add cyl 1 1 4 3 3 4 8\n");
@@ -168,7 +168,7 @@ fn scaling_keeps_the_opposite_side_and_the_primitive_where_it_can() {
 #[test]
 fn arrow_keys_go_by_the_pane_that_the_pointer_is_in() {
     for (pane, position) in [(VIEW, "0.5 -0.5 2"), (TOP, "0.5 -0.5 2"), (FRONT, "0.5 0 2.5")] {
-        let mut rig = Rig::selecting(CUBE);
+        let mut rig = TestEditor::selecting(CUBE);
         rig.hover(rig.pointer(pane, [0.0; 3], PLAIN));
         rig.run(&[Nudge(ScreenDirection::Right), Nudge(ScreenDirection::Forward)]);
         assert_eq!(rig.text(), format!("add box {position} 4 4 4\n"));
@@ -177,7 +177,7 @@ fn arrow_keys_go_by_the_pane_that_the_pointer_is_in() {
 
 #[test]
 fn repeat_does_the_last_copy_and_its_moves_again() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.drag(TOP, [-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], CTRL);
     rig.run(&[Nudge(ScreenDirection::Up), Repeat, Repeat]);
     let steps: String = ["4 0 2.5", "8 0 3", "12 0 3.5"].map(|position| format!("add box {position} 4 4 4\n")).concat();
@@ -186,7 +186,7 @@ fn repeat_does_the_last_copy_and_its_moves_again() {
 
 #[test]
 fn copied_text_is_pasted_onto_the_surface_under_the_pointer() {
-    let mut rig = Rig::new(format!("{FLOOR}add box 9 9 9 2 2 2  # crate\n"));
+    let mut rig = TestEditor::new(format!("{FLOOR}add box 9 9 9 2 2 2  # crate\n"));
     rig.select(&[1]);
     let copied = rig.editor.session.copy();
     assert_eq!(copied, "add box 9 9 9 2 2 2  # crate\n");
@@ -199,7 +199,7 @@ fn copied_text_is_pasted_onto_the_surface_under_the_pointer() {
 fn four_hundred_quarter_turns_with_saves_between_restore_the_numbers() {
     let text = "add box 0.5 0.25 1 1 2 0.5 0\nadd hull 1 0 0 3.5 0 0 1 1 0 1 0 1.5 rot=0\nzone water 0 0 0 2 1 1 name=z\n\
                 playerstart 0.5 1 0 90\nlight spot 1 1 1 2 1 0 9 9 9 1 5 0.9\n";
-    let mut rig = Rig::selecting(text);
+    let mut rig = TestEditor::selecting(text);
     for turn in 1..=400 {
         rig.run(&[Turn { about: ScreenAxis::Up, degrees: 90.0 }]);
         assert_eq!(rig.bounds().min % 0.5, DVec3::ZERO, "off the grid after {turn} turns");
@@ -213,7 +213,7 @@ fn four_hundred_quarter_turns_with_saves_between_restore_the_numbers() {
 }
 
 /// The corners of each selected brush.
-fn corners(rig: &Rig) -> Vec<Vec<DVec3>> {
+fn corners(rig: &TestEditor) -> Vec<Vec<DVec3>> {
     let of_brush = |brush: &Brush| solid::corners(brush.whole().faces().iter().map(|face| &face.polygon));
     rig.editor.session.selected_brushes().map(of_brush).collect()
 }
@@ -229,7 +229,7 @@ fn turning_and_mirroring_take_every_corner_where_their_names_say() {
     let turn_left_a_step = |p: DVec3| DVec3::new(p.x * cos + p.y * sin, p.y * cos - p.x * sin, p.z);
     let tip_away = |p: DVec3| DVec3::new(p.x, -p.z, p.y);
     let roll_right = |p: DVec3| DVec3::new(p.z, p.y, -p.x);
-    let cases: [(Action, &dyn Fn(DVec3) -> DVec3); 7] = [
+    let cases: [(EditorAction, &dyn Fn(DVec3) -> DVec3); 7] = [
         (Turn { about: Up, degrees: 90.0 }, &turn_left),
         (TurnStep(1.0), &turn_left_a_step),
         (Turn { about: Right, degrees: 90.0 }, &tip_away),
@@ -239,7 +239,7 @@ fn turning_and_mirroring_take_every_corner_where_their_names_say() {
         (Mirror(Up), &|p| p.with_z(-p.z)),
     ];
     // The second round starts from brushes that lean every way.
-    let mut rig = Rig::selecting(text);
+    let mut rig = TestEditor::selecting(text);
     for (action, expected) in cases.iter().chain(&cases) {
         let before = corners(&rig);
         let centre = rig.bounds().centre();
@@ -264,7 +264,7 @@ fn turning_and_mirroring_take_every_corner_where_their_names_say() {
 #[test]
 fn dragging_one_brush_among_ten_thousand_rebuilds_only_its_neighbours() {
     let text: String = (0..10_000).map(|n| format!("add box {} {} 2 4 4 4\n", n % 100 * 6, n / 100 * 6)).collect();
-    let mut rig = Rig::new(text);
+    let mut rig = TestEditor::new(text);
     rig.select(&[0]);
     profiler::begin_frame();
     rig.drag(TOP, [-1.0, -1.0, 0.0], [3.0, -1.0, 0.0], PLAIN);

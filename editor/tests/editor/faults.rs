@@ -9,8 +9,8 @@ use std::{
 
 use ozone_editor::{
     Editor, Request,
-    actions::Action::*,
-    storage::{Answer, Intent, Question},
+    actions::EditorAction::*,
+    storage::{Answer, CloseIntent, StorageQuestion},
 };
 use ozone_engine::{files, world::WorldSource};
 use ozone_tests::{Disk, Footprint, Running, is_again, quick_or_long, this_test_again, wait_until};
@@ -20,7 +20,7 @@ use crate::{
     files::{edited, pass_time},
     history::{do_something, scene},
     rig::*,
-    screen::Screen,
+    screen::TestUi,
 };
 
 /// As the program starts, with its settings and backups in a folder.
@@ -99,7 +99,7 @@ fn a_full_or_read_only_disk_keeps_the_old_file_and_the_edits() {
         assert!(notice.starts_with("autosave failed") && notice.contains(cause), "{notice}");
         editor.run(Quit);
         editor.answer(Answer::Yes);
-        assert!(matches!(editor.storage.question.take(), Some(Question::Failure(told)) if told.contains(cause)));
+        assert!(matches!(editor.storage.question.take(), Some(StorageQuestion::Failure(told)) if told.contains(cause)));
         assert!(!editor.is_saved() && !editor.requests.contains(&Request::Quit));
         assert_eq!(fs::read_to_string(&file).unwrap(), CUBE);
     });
@@ -122,7 +122,7 @@ fn a_world_whose_file_is_deleted_is_unsaved_and_saving_brings_back_its_folder() 
     fs::remove_dir_all(home.path().join("Cave")).unwrap();
     tick_until(&mut editor, |editor| !editor.is_saved());
     editor.run(Quit);
-    assert_eq!(editor.storage.question.take(), Some(Question::Unsaved(Intent::Quit)));
+    assert_eq!(editor.storage.question.take(), Some(StorageQuestion::Unsaved(CloseIntent::Quit)));
     editor.run(Save);
     assert!(editor.is_saved() && fs::read_to_string(&file).unwrap() == CUBE);
 
@@ -145,7 +145,7 @@ fn of_two_editors_on_one_file_neither_overwrites_the_other_unasked() {
 
     first.run(&[Save]);
     second.run(Save);
-    assert_eq!(second.storage.question, Some(Question::ChangedOutside));
+    assert_eq!(second.storage.question, Some(StorageQuestion::ChangedOutside));
     assert_eq!(fs::read_to_string(first.file()).unwrap(), first.text());
     assert_eq!(first.folder.path().join("autosave").read_dir().unwrap().count(), 1);
     second.answer(Answer::No);
@@ -159,7 +159,7 @@ fn of_two_editors_on_one_file_neither_overwrites_the_other_unasked() {
 #[test]
 fn damaged_settings_give_the_defaults_and_are_kept() {
     for damaged in [&b"[Views\nlayout=2"[..], b"\xff\xfe[\0V\0", b"=1"] {
-        let rig = Rig::new(CUBE);
+        let rig = TestEditor::new(CUBE);
         fs::write(rig.folder.path().join("editor.ini"), damaged).unwrap();
         assert_eq!(started_on(&rig.file(), rig.folder.path()).options.grid, 0.5);
         assert_eq!(fs::read(rig.folder.path().join("editor.ini.bak")).unwrap(), damaged);
@@ -174,7 +174,7 @@ fn thousands_of_random_actions_leave_memory_and_graphics_flat() {
     if !is_again() {
         return assert!(this_test_again(&[]).status().unwrap().success());
     }
-    let (mut screen, mut hands) = (Screen::new(Rig::new(scene())), Rig::new(""));
+    let (mut screen, mut hands) = (TestUi::new(TestEditor::new(scene())), TestEditor::new(""));
     let (options, panes) = (screen.editor().options.clone(), screen.editor().panes.clone());
     let rounds = quick_or_long(4, 100);
     let [first, second] = [(); 2].map(|()| {

@@ -8,18 +8,18 @@ use std::{
 
 use ozone_editor::{
     Editor, Request,
-    actions::Action::*,
+    actions::EditorAction::*,
     edit::typed_number,
-    storage::{Answer, Intent, Purpose, Question},
+    storage::{Answer, CloseIntent, PathPurpose, StorageQuestion},
 };
-use ozone_engine::{audit, problem::Severity, world::WorldSource};
+use ozone_engine::{audit, document::ArgId, problem::Severity, world::WorldSource};
 use ozone_tests::wait_until;
 use tempfile::TempDir;
 
 use crate::{forms, inputs, rig::*};
 
-pub fn edited() -> Rig {
-    let mut rig = Rig::selecting(CUBE);
+pub fn edited() -> TestEditor {
+    let mut rig = TestEditor::selecting(CUBE);
     rig.run(&[Nudge(ScreenDirection::Up)]);
     rig
 }
@@ -41,7 +41,7 @@ pub fn keeping(folder: &TempDir) -> Editor {
 fn each_world_saves_as_it_came_and_moving_a_brush_changes_one_line() {
     let bundled = ozone_game_data::worlds().map(|name| WorldSource::Bundled(name).read().unwrap().to_bytes());
     for bytes in inputs::real_worlds().iter().map(|file| fs::read(file).unwrap()).chain(bundled) {
-        let mut rig = Rig::new(&bytes);
+        let mut rig = TestEditor::new(&bytes);
         fs::remove_file(rig.file()).unwrap();
         rig.run(&[Save]);
         assert!(fs::read(rig.file()).unwrap() == bytes);
@@ -58,7 +58,7 @@ fn each_world_saves_as_it_came_and_moving_a_brush_changes_one_line() {
 #[test]
 fn each_form_of_a_world_saves_as_it_came_and_an_edit_changes_only_its_number() {
     for (name, bytes) in forms::worlds() {
-        let mut rig = Rig::new(&bytes);
+        let mut rig = TestEditor::new(&bytes);
         fs::remove_file(rig.file()).unwrap();
         rig.run(&[Save]);
         assert_eq!(fs::read(rig.file()).unwrap(), bytes, "{name}");
@@ -82,7 +82,7 @@ fn a_failed_save_keeps_the_old_bytes_shows_one_error_and_stays_unsaved() {
         rig.run(&[SaveAs]);
         rig.editor.answer(Answer::Chosen(path.clone()));
         assert!(
-            matches!(&rig.editor.storage.question, Some(Question::Failure(cause)) if cause.contains(path.to_str().unwrap()))
+            matches!(&rig.editor.storage.question, Some(StorageQuestion::Failure(cause)) if cause.contains(path.to_str().unwrap()))
         );
         rig.editor.answer(Answer::Cancel);
         assert!(rig.editor.storage.question.is_none() && !rig.editor.is_saved());
@@ -99,9 +99,9 @@ fn closing_with_edits_asks_and_an_untitled_world_goes_on_to_ask_where() {
     let folder = TempDir::new().unwrap();
     let mut editor = editor_in(&folder);
     [SelectAll, Delete, Quit].into_iter().for_each(|action| editor.run(action));
-    assert_eq!(editor.storage.question, Some(Question::Unsaved(Intent::Quit)));
+    assert_eq!(editor.storage.question, Some(StorageQuestion::Unsaved(CloseIntent::Quit)));
     editor.answer(Answer::Yes);
-    assert_eq!(editor.storage.question, Some(Question::Path(Purpose::Save(Some(Intent::Quit)))));
+    assert_eq!(editor.storage.question, Some(StorageQuestion::Path(PathPurpose::Save(Some(CloseIntent::Quit)))));
     editor.answer(Answer::Typed(folder.path().join("Cave")));
     assert_eq!(fs::read_to_string(folder.path().join("Cave/World.ozone")).unwrap(), text_of(&editor));
     assert!(editor.requests.contains(&Request::Quit));
@@ -124,17 +124,19 @@ fn a_file_that_cannot_be_opened_leaves_the_open_world_alone() {
     let mut rig = edited();
     let (text, binary) = (rig.text(), rig.folder.path().join("binary.ozone"));
     fs::write(&binary, b"a\0b").unwrap();
-    rig.editor.intend(Intent::Open(WorldSource::File(binary)));
+    rig.editor.intend(CloseIntent::Open(WorldSource::File(binary)));
     rig.editor.answer(Answer::No);
-    assert!(matches!(&rig.editor.storage.question, Some(Question::Failure(cause)) if cause.contains("binary.ozone")));
+    assert!(
+        matches!(&rig.editor.storage.question, Some(StorageQuestion::Failure(cause)) if cause.contains("binary.ozone"))
+    );
     assert_eq!(rig.text(), text);
 }
 
 #[test]
 fn a_bundled_world_opens_as_a_copy_and_takes_its_scripts_along() {
-    let mut rig = Rig::new("");
+    let mut rig = TestEditor::new("");
     rig.editor.open(WorldSource::default()).unwrap();
-    let air = |rig: &Rig| rig.world().atmosphere_at(glam::DVec3::Z * 5.0).fog;
+    let air = |rig: &TestEditor| rig.world().atmosphere_at(glam::DVec3::Z * 5.0).fog;
     let before = air(&rig);
     rig.run(&[Save]);
     rig.editor.answer(Answer::Typed(rig.folder.path().join("Mine")));
@@ -145,8 +147,10 @@ fn a_bundled_world_opens_as_a_copy_and_takes_its_scripts_along() {
 #[test]
 fn the_starter_room_has_nothing_for_worldcheck_to_say() {
     let editor = editor_in(&TempDir::new().unwrap());
-    let report =
-        audit::run(editor.session.world(), &audit::Options { perf: true, headroom_all: true, ..Default::default() });
+    let report = audit::run(
+        editor.session.world(),
+        &audit::AuditOptions { perf: true, headroom_all: true, ..Default::default() },
+    );
     assert_eq!([Severity::Error, Severity::Warning].map(|severity| report.count(severity)), [0, 0]);
 }
 
@@ -201,8 +205,8 @@ fn a_recovered_world_saves_to_its_own_file() {
 
 #[test]
 fn an_outside_change_reloads_a_clean_world_and_asks_about_an_edited_one() {
-    let mut rig = Rig::new(CUBE);
-    let change = |rig: &mut Rig, text: &str| {
+    let mut rig = TestEditor::new(CUBE);
+    let change = |rig: &mut TestEditor, text: &str| {
         ozone_engine::files::write(&rig.file(), text.as_bytes()).unwrap();
         wait_until("the change", || {
             rig.editor.tick(Instant::now());
@@ -215,7 +219,7 @@ fn an_outside_change_reloads_a_clean_world_and_asks_about_an_edited_one() {
 
     rig.run(&[SelectAll, Delete]);
     change(&mut rig, FLOOR);
-    assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
+    assert_eq!(rig.editor.storage.question, Some(StorageQuestion::ChangedOutside));
     rig.editor.answer(Answer::No);
     rig.run(&[Undo]);
     assert!(rig.text() == WALL && !rig.editor.is_saved());
@@ -226,16 +230,16 @@ fn saving_over_a_change_that_went_unnoticed_asks_first() {
     let mut rig = edited();
     fs::write(rig.file(), WALL).unwrap();
     rig.run(&[Save]);
-    assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
+    assert_eq!(rig.editor.storage.question, Some(StorageQuestion::ChangedOutside));
     assert_eq!(fs::read_to_string(rig.file()).unwrap(), WALL);
 }
 
 #[test]
 fn any_finite_number_survives_a_save_exactly() {
-    let (mut rig, mut random) = (Rig::new("light point 0 0 0 1 1 1 1\n"), fastrand::Rng::with_seed(4));
-    let set = |rig: &mut Rig, number| {
+    let (mut rig, mut random) = (TestEditor::new("light point 0 0 0 1 1 1 1\n"), fastrand::Rng::with_seed(4));
+    let set = |rig: &mut TestEditor, number| {
         let line = rig.line(0);
-        rig.editor.session.change("Edit", &[line], |_, line| Ok(line.set_number("intensity", number).map(drop)?))
+        rig.editor.session.change("Edit", &[line], |_, line| Ok(line.set_number(ArgId::Intensity, number).map(drop)?))
     };
     for number in (0..100).map(|_| (random.f64() - 0.5) * 10.0_f64.powi(random.i32(-30..30))) {
         set(&mut rig, number).unwrap();
@@ -243,14 +247,14 @@ fn any_finite_number_survives_a_save_exactly() {
         let saved = fs::read_to_string(rig.file()).unwrap();
         assert_eq!(saved.split_whitespace().last().unwrap().parse(), Ok(number));
         rig.editor.open(WorldSource::File(rig.file())).unwrap();
-        assert_eq!(rig.editor.session.writer(rig.line(0)).unwrap().statement().number("intensity"), number);
+        assert_eq!(rig.editor.session.writer(rig.line(0)).unwrap().statement().number(ArgId::Intensity), number);
     }
     assert!(set(&mut rig, f64::NAN).is_err());
     assert_eq!(["1E-6", "1,5", "NaN", "inf"].map(typed_number), [Some(1e-6), Some(1.5), None, None]);
 }
 
 /// Until no process that another test is starting has the new script open.
-fn play(rig: &mut Rig) {
+fn play(rig: &mut TestEditor) {
     wait_until("the game to start", || {
         rig.run(&[Play]);
         rig.editor.status.notice.take().filter(|notice| notice.severity == Severity::Info)

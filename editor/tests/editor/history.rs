@@ -3,11 +3,11 @@
 use glam::DVec2;
 use ozone_editor::{
     ActionState,
-    actions::{ACTIONS, Action, Action::*},
-    edit::shapes::Figure,
+    actions::{ACTIONS, EditorAction, EditorAction::*},
+    edit::shapes::BrushShape,
     input::{Modifiers, Pointer},
-    session::Marks,
-    storage::{Answer, Intent},
+    session::SelectionState,
+    storage::{Answer, CloseIntent},
 };
 use ozone_engine::{audit, world::World};
 
@@ -20,13 +20,14 @@ pub fn scene() -> Vec<u8> {
     [text.as_bytes(), b"npc Walker -5 0 0 # caf\xe9\nzone water 4 4 0 8 8 2 name=z"].concat()
 }
 
-fn state(rig: &Rig) -> (Vec<u8>, Marks) {
-    (rig.world().document().to_bytes(), rig.editor.session.marks().clone())
+fn state(rig: &TestEditor) -> (Vec<u8>, SelectionState) {
+    (rig.world().document().to_bytes(), rig.editor.session.selection().clone())
 }
 
-pub fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
+pub fn do_something(rig: &mut TestEditor, random: &mut fastrand::Rng) {
     let is_edit = |menu: &str| ["Edit", "Select", "Build", "Surface", "Spot"].iter().any(|own| menu.starts_with(own));
-    let actions: Vec<Action> = ACTIONS.iter().filter(|entry| is_edit(entry.menu)).map(|entry| entry.action).collect();
+    let actions: Vec<EditorAction> =
+        ACTIONS.iter().filter(|entry| is_edit(entry.menu)).map(|entry| entry.action).collect();
     let keys = Modifiers { ctrl: random.u8(..5) == 0, shift: random.u8(..5) == 0, alt: random.u8(..5) == 0 };
     let pane = random.usize(..4);
     let mut anywhere = || DVec2::new(450.0, 350.0) + DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 300.0;
@@ -48,8 +49,8 @@ pub fn do_something(rig: &mut Rig, random: &mut fastrand::Rng) {
 #[test]
 fn random_edits_undo_and_redo_through_the_same_text_and_selection() {
     for mut random in inputs::seeds(24) {
-        let mut rig = Rig::new(scene());
-        rig.editor.tools.pen.sides = 6;
+        let mut rig = TestEditor::new(scene());
+        rig.editor.tools.draw_settings.sides = 6;
         let mut states = vec![state(&rig)];
         for _ in 0..80 {
             do_something(&mut rig, &mut random);
@@ -70,21 +71,21 @@ fn random_edits_undo_and_redo_through_the_same_text_and_selection() {
 
 #[test]
 fn the_audit_on_its_thread_keeps_up_with_random_edits() {
-    let (mut rig, mut random) = (Rig::new(scene()), fastrand::Rng::with_seed(7));
+    let (mut rig, mut random) = (TestEditor::new(scene()), fastrand::Rng::with_seed(7));
     for _ in 0..10 {
         (0..10).for_each(|_| do_something(&mut rig, &mut random));
         rig.run(&[Undo]);
-        rig.editor.checker.wait(&mut rig.editor.session);
+        rig.editor.live_audit.wait(&mut rig.editor.session);
         let afresh =
             World::new(rig.world().file().to_path_buf(), rig.world().document().clone(), rig.world().assets().clone());
-        let expected = audit::run(&afresh, &audit::Options { perf: true, ..Default::default() });
-        assert_eq!(rig.editor.checker.report().unwrap().findings, expected.findings);
+        let expected = audit::run(&afresh, &audit::AuditOptions { perf: true, ..Default::default() });
+        assert_eq!(rig.editor.live_audit.report().unwrap().findings, expected.findings);
     }
 }
 
 #[test]
 fn redo_works_after_duplicate_and_subtract_and_after_a_change_of_selection() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.run(&[Duplicate, Nudge(ScreenDirection::Right), CycleOp]);
     let carved = rig.text();
     rig.run(&[Undo, Undo, Undo, Escape, Redo, Redo, Redo]);
@@ -93,7 +94,7 @@ fn redo_works_after_duplicate_and_subtract_and_after_a_change_of_selection() {
 
 #[test]
 fn a_drag_that_ends_where_it_began_is_no_step() {
-    let mut rig = Rig::selecting("add box 0.00 0 2 4 4 4\n");
+    let mut rig = TestEditor::selecting("add box 0.00 0 2 4 4 4\n");
     rig.hold(TOP, [-1.0, -1.0, 0.0], [5.0, 5.0, 0.0], PLAIN);
     rig.hover(rig.pointer(TOP, [-1.0, -1.0, 0.0], PLAIN));
     rig.let_go();
@@ -104,8 +105,8 @@ fn a_drag_that_ends_where_it_began_is_no_step() {
 fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
     let text = format!("{CUBE}light point 0 0 2 9 9 9 1 10\n");
     let rim = 50.0_f64.sqrt();
-    let drags: [(Action, Spot, Modifiers); 12] = [
-        (Draw(Figure::Stairs), [6.0, -6.0, 0.0], PLAIN),
+    let drags: [(EditorAction, Coordinates, Modifiers); 12] = [
+        (Draw(BrushShape::Stairs), [6.0, -6.0, 0.0], PLAIN),
         (SelectTool, [-1.0, -1.0, 0.0], PLAIN),
         (SelectTool, [-1.0, -1.0, 0.0], CTRL),
         (SelectTool, [3.2, 0.0, 0.0], PLAIN),
@@ -120,14 +121,14 @@ fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
     ];
     for ((tool, from, keys), interruption) in drags.into_iter().flat_map(|d| [Undo, Delete, Save, Open].map(|i| (d, i)))
     {
-        let mut rig = Rig::selecting(&text);
+        let mut rig = TestEditor::selecting(&text);
         rig.run(&[tool]);
         rig.hold(TOP, from, [8.0, 3.0, 0.0], keys);
         assert!(rig.editor.tools.drag().is_some(), "{tool:?} from {from:?}");
         let dragged = rig.text();
         match interruption {
             Open => {
-                rig.editor.intend(Intent::Open(rig.editor.storage.file.source().cloned().unwrap()));
+                rig.editor.intend(CloseIntent::Open(rig.editor.storage.file.source().cloned().unwrap()));
                 rig.editor.answer(Answer::No);
             }
             action => rig.run(&[action]),

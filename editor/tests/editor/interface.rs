@@ -1,16 +1,17 @@
 //! The panels, menus and dialogs.
 
 use eframe::egui::{CursorGrab, Event, Modifiers, PointerButton, ViewportCommand, vec2};
-use ozone_editor::{actions::Action::*, options::Flag, tools::ButtonState, view};
+use ozone_editor::{actions::EditorAction::*, options::Flag, tools::ButtonState, view};
 
 use crate::{
     rig::*,
-    screen::{Screen, button, key_events},
+    screen::{TestUi, button, key_events},
 };
 
 #[test]
 fn a_field_takes_a_decimal_comma_and_sets_it_on_all_that_is_selected() {
-    let mut screen = Screen::new(Rig::selecting("light point 0 0 2 9 9 9 1 5\nlight spot 3 0 2 3 0 0 9 9 9 2 5 0.9\n"));
+    let mut screen =
+        TestUi::new(TestEditor::selecting("light point 0 0 2 9 9 9 1 5\nlight spot 3 0 2 3 0 0 9 9 9 2 5 0.9\n"));
     assert!(screen.shows("mixed"));
     screen.click(screen.field("Intensity"));
     screen.enter("1,5");
@@ -19,7 +20,7 @@ fn a_field_takes_a_decimal_comma_and_sets_it_on_all_that_is_selected() {
 
 #[test]
 fn a_drag_across_a_field_is_one_step() {
-    let mut screen = Screen::new(Rig::selecting(CUBE));
+    let mut screen = TestUi::new(TestEditor::selecting(CUBE));
     let field = screen.field("Position");
     screen.drag(field, field + vec2(60.0, 0.0));
     assert_ne!(screen.text(), CUBE);
@@ -29,7 +30,7 @@ fn a_drag_across_a_field_is_one_step() {
 
 #[test]
 fn typing_in_a_field_neither_flies_nor_runs_commands() {
-    let mut screen = Screen::new(Rig::selecting(CUBE));
+    let mut screen = TestUi::new(TestEditor::selecting(CUBE));
     screen.editor().run(Nudge(ScreenDirection::Up));
     let before = (screen.text(), screen.editor().panes.all[VIEW].pose);
     screen.click_on("Search textures");
@@ -40,9 +41,9 @@ fn typing_in_a_field_neither_flies_nor_runs_commands() {
 
 #[test]
 fn saving_while_a_field_is_being_typed_in_saves_what_was_typed() {
-    let rig = Rig::selecting(CUBE);
+    let rig = TestEditor::selecting(CUBE);
     let file = rig.file();
-    let mut screen = Screen::new(rig);
+    let mut screen = TestUi::new(rig);
     screen.click(screen.field("Position"));
     screen.send([Event::Text("7".into())]);
     screen.key("ctrl+s");
@@ -51,7 +52,7 @@ fn saving_while_a_field_is_being_typed_in_saves_what_was_typed() {
 
 #[test]
 fn losing_the_focus_stops_the_camera_and_frees_the_cursor() {
-    let mut screen = Screen::new(Rig::new(CUBE));
+    let mut screen = TestUi::new(TestEditor::new(CUBE));
     let at = screen.place(VIEW, [0.0; 3]);
     let [fly, _] = key_events("w");
     let held = [Event::ModifiersChanged(Modifiers::SHIFT), button(at, PointerButton::Secondary, true), fly];
@@ -69,7 +70,7 @@ fn losing_the_focus_stops_the_camera_and_frees_the_cursor() {
 #[test]
 fn a_problem_is_listed_with_its_line_and_a_click_frames_it_and_fix_mends_it() {
     let text = |path| format!("{FLOOR}playerstart 0 0 0\nadd box 90 90 1 tex={path}\nadd box 1,5 0 0\n");
-    let mut screen = Screen::new(Rig::new(text("gamedata\\tex\\base\\Rock.png")));
+    let mut screen = TestUi::new(TestEditor::new(text("gamedata\\tex\\base\\Rock.png")));
     assert!(screen.editor().session.world().problems().iter().all(|problem| problem.line == 4), "the image loads");
     screen.key("F12");
     screen.settle();
@@ -83,7 +84,7 @@ fn a_problem_is_listed_with_its_line_and_a_click_frames_it_and_fix_mends_it() {
 
 #[test]
 fn the_browser_searches_and_a_texture_can_be_dropped_on_a_face() {
-    let mut screen = Screen::new(Rig::new(CUBE));
+    let mut screen = TestUi::new(TestEditor::new(CUBE));
     screen.click_on("Search textures");
     screen.enter("base/BRI");
     assert!(!screen.shows("bark"));
@@ -93,7 +94,7 @@ fn the_browser_searches_and_a_texture_can_be_dropped_on_a_face() {
 
 #[test]
 fn a_model_is_taken_from_its_browser_and_placed() {
-    let mut screen = Screen::new(Rig::new(FLOOR));
+    let mut screen = TestUi::new(TestEditor::new(FLOOR));
     screen.key("F5");
     screen.click_on("Search models");
     screen.enter("pine.ob");
@@ -104,7 +105,7 @@ fn a_model_is_taken_from_its_browser_and_placed() {
 
 #[test]
 fn the_outliner_searches_and_selects_and_a_named_flag_sets_its_bit() {
-    let mut screen = Screen::new(Rig::new(format!("{FLOOR}npc Brute 500 500 0\nadd sph 0 0 2\n")));
+    let mut screen = TestUi::new(TestEditor::new(format!("{FLOOR}npc Brute 500 500 0\nadd sph 0 0 2\n")));
     screen.key("F3");
     assert!(screen.shows("Brute"));
     screen.click_on("Search the world");
@@ -118,7 +119,7 @@ fn the_outliner_searches_and_selects_and_a_named_flag_sets_its_bit() {
 #[test]
 fn a_heading_in_the_file_is_a_section_that_the_outliner_finds_and_selects() {
     let kept = format!("{FLOOR}# ------\n# ---- The den ----\n# ---- The yard ----\nnpc Brute 500 500 0\n# -- Sky\n");
-    let mut screen = Screen::new(Rig::new(format!("{kept}add sph 0 0 2\n# Not a heading.\nadd pyr 0 0 9\n")));
+    let mut screen = TestUi::new(TestEditor::new(format!("{kept}add sph 0 0 2\n# Not a heading.\nadd pyr 0 0 9\n")));
     screen.key("F3");
     assert!(screen.shows("The yard") && !screen.shows("The den"));
     screen.click_on("Search the world");
@@ -131,7 +132,7 @@ fn a_heading_in_the_file_is_a_section_that_the_outliner_finds_and_selects() {
 
 #[test]
 fn the_level_tab_sets_the_sky_and_the_ambient_light() {
-    let mut screen = Screen::new(Rig::new(FLOOR));
+    let mut screen = TestUi::new(TestEditor::new(FLOOR));
     ["Level", "Add a sky", "Set them"].into_iter().for_each(|text| screen.click_on(text));
     screen.click(screen.field("Brightness"));
     screen.enter("0.75");
@@ -141,7 +142,7 @@ fn the_level_tab_sets_the_sky_and_the_ambient_light() {
 
 #[test]
 fn menus_the_palette_and_rebound_keys_all_run_actions() {
-    let mut screen = Screen::new(Rig::new(format!("{FLOOR}{CUBE}")));
+    let mut screen = TestUi::new(TestEditor::new(format!("{FLOOR}{CUBE}")));
     screen.key("ctrl+l");
     screen.enter("2");
     ["Edit", "Duplicate"].into_iter().for_each(|text| screen.click_on(text));
@@ -159,7 +160,7 @@ fn menus_the_palette_and_rebound_keys_all_run_actions() {
 
 #[test]
 fn the_splitter_drags_and_a_pane_maximises() {
-    let mut screen = Screen::new(Rig::new(CUBE));
+    let mut screen = TestUi::new(TestEditor::new(CUBE));
     let before = screen.offscreen.interface.pane_rect(VIEW);
     let splitter = before.right_center() + vec2(1.0, 0.0);
     screen.drag(splitter, splitter + vec2(100.0, 0.0));
@@ -172,9 +173,9 @@ fn the_splitter_drags_and_a_pane_maximises() {
 
 #[test]
 fn an_idle_editor_asks_for_no_frame_and_a_hover_redraws_no_pane() {
-    let mut rig = Rig::selecting(CUBE);
-    rig.run(&[Layout(view::Layout::Four)]);
-    let mut screen = Screen::new(rig);
+    let mut rig = TestEditor::selecting(CUBE);
+    rig.run(&[Layout(view::PaneLayout::Four)]);
+    let mut screen = TestUi::new(rig);
     screen.editor().options.set(Flag::Perf, true);
     screen.settle();
     assert!(!screen.offscreen.ctx.has_requested_repaint());
@@ -184,7 +185,7 @@ fn an_idle_editor_asks_for_no_frame_and_a_hover_redraws_no_pane() {
 
 #[test]
 fn the_inspector_makes_a_brush_move() {
-    let mut screen = Screen::new(Rig::selecting(CUBE));
+    let mut screen = TestUi::new(TestEditor::selecting(CUBE));
     screen.click_on("Door or lift");
     screen.settle();
     let [speed, wait] = ["Move speed", "Move wait"].map(|label| screen.field(label));

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use ozone_editor::{
     ActionState,
-    actions::{self, ACTIONS, Action::*, Chord, KeyPress, Keymap},
+    actions::{self, ACTIONS, Chord, EditorAction::*, KeyPress, Keymap},
     input::Modifiers,
 };
 
 use crate::rig::*;
 
-fn tap(rig: &mut Rig, letter: &str, position: &str, modifiers: Modifiers) {
+fn tap(rig: &mut TestEditor, letter: &str, position: &str, modifiers: Modifiers) {
     rig.editor.key(KeyPress { letter, position, modifiers }, true);
     rig.editor.controller().fly(1.0, false);
     rig.editor.key(KeyPress { letter, position, modifiers }, false);
@@ -45,7 +45,7 @@ fn flying_goes_by_position_and_undo_by_letter_on_any_layout() {
     for (layout, forward, undo) in
         [("QWERTY", "W", "Z"), ("AZERTY", "Z", "W"), ("QWERTZ", "W", "Y"), ("Cyrillic", "W", "Z")]
     {
-        let mut rig = Rig::selecting(CUBE);
+        let mut rig = TestEditor::selecting(CUBE);
         let pose = rig.editor.panes.all[VIEW].pose;
         rig.run(&[Delete]);
         tap(&mut rig, "Z", undo, CTRL);
@@ -57,7 +57,7 @@ fn flying_goes_by_position_and_undo_by_letter_on_any_layout() {
 
 #[test]
 fn digits_set_the_grid_whatever_is_printed_on_them_and_the_pad_sets_the_view() {
-    let mut rig = Rig::new("");
+    let mut rig = TestEditor::new("");
     tap(&mut rig, "Minus", "6", PLAIN);
     tap(&mut rig, "Plus", "Equals", SHIFT);
     tap(&mut rig, "7", "Numpad7", PLAIN);
@@ -66,7 +66,7 @@ fn digits_set_the_grid_whatever_is_printed_on_them_and_the_pad_sets_the_view() {
 
 #[test]
 fn a_rebound_key_is_taken_from_its_old_action_and_is_remembered() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.editor.start_keeping(rig.folder.path());
     assert_eq!(rig.editor.keymap.bind(Delete, vec!["Ctrl+D".parse().unwrap()]), Some(Duplicate));
     rig.editor.save_settings().unwrap();
@@ -79,7 +79,7 @@ fn a_rebound_key_is_taken_from_its_old_action_and_is_remembered() {
 
 #[test]
 fn escape_cancels_the_drag_then_the_tool_then_the_selection() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.run(&[ScaleTool]);
     rig.hold(TOP, [2.0, 2.0, 0.0], [6.0, 6.0, 0.0], PLAIN);
     let left = [(); 3].map(|()| {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use ozone_editor::{
     EditorCommand,
-    actions::{Action::*, KeyPress},
+    actions::{EditorAction::*, KeyPress},
     input::{Button, Pointer},
     view::{self, Facing},
 };
@@ -12,7 +12,7 @@ use crate::rig::*;
 
 #[test]
 fn the_wheel_zooms_about_the_pointer_and_the_2d_panes_follow_each_other() {
-    let mut rig = Rig::new(CUBE);
+    let mut rig = TestEditor::new(CUBE);
     let pointer = rig.pointer(TOP, [7.0, 3.0, 0.0], PLAIN);
     rig.wheel(pointer, 3.0);
     assert!(rig.pointer(TOP, [7.0, 3.0, 0.0], PLAIN).at.abs_diff_eq(pointer.at, 1e-6));
@@ -29,7 +29,7 @@ fn the_wheel_zooms_about_the_pointer_and_the_2d_panes_follow_each_other() {
 
 #[test]
 fn an_orbit_keeps_the_clicked_point_under_the_pointer() {
-    let mut rig = Rig::new(CUBE);
+    let mut rig = TestEditor::new(CUBE);
     let pointer = rig.pointer(VIEW, [1.0, 2.0, 3.0], ALT);
     rig.press(Button::Right, pointer);
     rig.editor.controller().mouse_moved(DVec2::new(200.0, 40.0));
@@ -40,7 +40,7 @@ fn an_orbit_keeps_the_clicked_point_under_the_pointer() {
 
 #[test]
 fn framing_brings_all_of_the_selection_into_every_pane_whatever_its_shape() {
-    let mut rig = Rig::selecting("add box 300 -90 40 60 10 200\n");
+    let mut rig = TestEditor::selecting("add box 300 -90 40 60 10 200\n");
     for (pane, size) in
         rig.editor.panes.all.iter_mut().zip([[200.0, 900.0], [900.0, 200.0], [300.0; 2], [500.0, 100.0]])
     {
@@ -55,7 +55,7 @@ fn framing_brings_all_of_the_selection_into_every_pane_whatever_its_shape() {
 
 #[test]
 fn framing_a_floor_from_a_level_view_ends_in_its_room() {
-    let mut rig = Rig::new("add box 0 0 0 200 60 200\nsub box 0 0 6 30 12 30\nadd box 0 0 -0.25 6 0.5 6\n");
+    let mut rig = TestEditor::new("add box 0 0 0 200 60 200\nsub box 0 0 6 30 12 30\nadd box 0 0 -0.25 6 0.5 6\n");
     rig.editor.panes.all[VIEW].pose.pitch = 0.0;
     let floor = rig.editor.session.world().brushes().find(|brush| brush.bounds().size().z < 1.0).unwrap().line();
     rig.execute(EditorCommand::Reveal(floor));
@@ -66,7 +66,7 @@ fn framing_a_floor_from_a_level_view_ends_in_its_room() {
 #[test]
 fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
     let ends = [30, 60, 500].map(|rate| {
-        let mut rig = Rig::new("");
+        let mut rig = TestEditor::new("");
         rig.editor.key(KeyPress { letter: "Q", position: "Q", modifiers: PLAIN }, true);
         (0..rate).for_each(|_| _ = rig.editor.controller().fly(1.0 / f64::from(rate), false));
         rig.editor.panes.all[VIEW].pose.eye
@@ -76,9 +76,9 @@ fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
 
 #[test]
 fn the_layout_and_each_worlds_cameras_come_back() {
-    let mut rig = Rig::new(CUBE);
+    let mut rig = TestEditor::new(CUBE);
     rig.editor.start_keeping(rig.folder.path());
-    rig.run(&[Layout(view::Layout::Stacked), Face(Facing::Left), Shade(view::Shade::Unlit), PopOut]);
+    rig.run(&[Layout(view::PaneLayout::Stacked), Face(Facing::Left), Shade(view::Shade::Unlit), PopOut]);
     rig.editor.panes.splits = [0.25, 0.75];
     let before = rig.editor.panes.clone();
     rig.run(&[New]);

@@ -5,8 +5,8 @@ use glam::{DVec3, UVec2, Vec3};
 use image::{RgbImage, imageops::crop_imm};
 use ozone_editor::{
     EditorCommand,
-    actions::Action::*,
-    edit::{shapes::Figure, transform::Transform},
+    actions::EditorAction::*,
+    edit::{shapes::BrushShape, transform::Transform},
     options::Flag,
     view::{self, icons},
 };
@@ -14,20 +14,20 @@ use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::{Switches, System},
     document::Op,
-    render::{Gpu, Headless, Look, Renderer, Shading, Target, View},
+    render::{Gpu, Headless, RenderSettings, RenderTarget, Renderer, Shading, View},
     world::World,
 };
 use ozone_tests::difference;
 
-use crate::{rig::*, screen::Screen};
+use crate::{rig::*, screen::TestUi};
 
 fn render(gpu: &Gpu, renderer: &mut Renderer, world: &World, view: &View, size: UVec2) -> RgbImage {
-    let target = Target::new(gpu, size).unwrap();
+    let target = RenderTarget::new(gpu, size).unwrap();
     renderer.draw(world, view, target.canvas()).unwrap();
     target.read()
 }
 
-fn pane_picture(screen: &Screen, pane: usize) -> RgbImage {
+fn pane_picture(screen: &TestUi, pane: usize) -> RgbImage {
     let rect = screen.offscreen.interface.pane_rect(pane);
     let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()].map(|side| side as u32);
     crop_imm(&screen.offscreen.picture(), x, y, width, height).to_image()
@@ -35,10 +35,10 @@ fn pane_picture(screen: &Screen, pane: usize) -> RgbImage {
 
 #[test]
 fn what_is_clicked_is_what_is_drawn_there_in_every_pane_as_the_display_scale_changes() {
-    let mut rig = Rig::new("add box 3 -2 2 0.7 0.7 0.7 tex=GameData/Tex/Base/banner.png flags=2048\n");
+    let mut rig = TestEditor::new("add box 3 -2 2 0.7 0.7 0.7 tex=GameData/Tex/Base/banner.png flags=2048\n");
     rig.editor.panes.all.iter_mut().for_each(|pane| pane.shade = view::Shade::Unlit);
     rig.run(&[Toggle(Flag::Grid)]);
-    let mut screen = Screen::new(rig);
+    let mut screen = TestUi::new(rig);
     for (scale, pane) in [1.0, 1.25, 2.0, 1.0].into_iter().flat_map(|scale| (0..4).map(move |pane| (scale, pane))) {
         screen.offscreen.scale = scale;
         screen.key("Escape");
@@ -59,17 +59,17 @@ fn what_is_clicked_is_what_is_drawn_there_in_every_pane_as_the_display_scale_cha
 
 #[test]
 fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag() {
-    let mut rig = Rig::new("");
+    let mut rig = TestEditor::new("");
     rig.editor.open(Default::default()).unwrap();
     rig.run(&[Toggle(Flag::Grid), Toggle(Flag::Icons)]);
-    let mut screen = Screen::new(rig);
+    let mut screen = TestUi::new(rig);
     let gpu = screen.offscreen.gpu().clone();
     let mut renderer = Renderer::new(&gpu).unwrap();
     screen
         .editor()
         .execute(EditorCommand::Paste { text: "Mesh.Static GameData/Models/pine.obj 40 40 0 0 3".into(), at: None })
         .unwrap();
-    for layout in view::Layout::ALL {
+    for layout in view::PaneLayout::ALL {
         screen.editor().run(Layout(layout));
         let editor = screen.editor();
         let tree = editor.session.world().document().lines().last().unwrap().id();
@@ -85,10 +85,10 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
         let (shown, world) = (pane_picture(&screen, VIEW), screen.offscreen.interface.editor.session.world());
         let air = world.atmosphere_at(viewport.camera.eye);
         let markers = screen.offscreen.interface.editor.session.markers().all();
-        let movers = &Vec::from_iter(markers.filter_map(|marker| marker.figure.clone()));
+        let movers = &Vec::from_iter(markers.filter_map(|marker| marker.model.clone()));
         let view = View {
             movers,
-            settings: Look::default(),
+            settings: RenderSettings::default(),
             switches: Switches::all_but(&[System::Cull]),
             ..View::new(viewport.camera, &air)
         };
@@ -100,13 +100,13 @@ fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag(
 
 #[test]
 fn a_room_that_was_drawn_and_carved_shows_no_crack() {
-    let mut rig = Rig::new("");
-    rig.run(&[Draw(Figure::Room)]);
-    rig.editor.tools.pen.thickness = 2.0;
+    let mut rig = TestEditor::new("");
+    rig.run(&[Draw(BrushShape::Room)]);
+    rig.editor.tools.draw_settings.thickness = 2.0;
     rig.drag(TOP, [-6.0, -4.0, 0.0], [6.0, 12.0, 0.0], PLAIN);
     rig.editor.panes.all[VIEW].pose = Pose { eye: DVec3::new(0.0, 10.0, 4.0), ..Pose::default() };
-    for (figure, x) in [(Figure::Arch, -5.0), (Figure::Cylinder, 1.0)] {
-        rig.run(&[Draw(figure), SetOp(Op::Sub)]);
+    for (shape, x) in [(BrushShape::Arch, -5.0), (BrushShape::Cylinder, 1.0)] {
+        rig.run(&[Draw(shape), SetOp(Op::Sub)]);
         rig.drag(VIEW, [x, -4.0, 1.0], [x + 3.0, -4.0, 5.0], PLAIN);
         rig.run(&[Nudge(ScreenDirection::Back), Nudge(ScreenDirection::Back), TurnStep(1.0)]);
     }
@@ -127,7 +127,7 @@ fn a_room_that_was_drawn_and_carved_shows_no_crack() {
 #[test]
 fn no_icon_or_label_is_culled_while_any_of_it_is_in_the_pane() {
     const NAME: &str = "WWWWWWWWWWWWWWWWWWWWWWWW";
-    let mut screen = Screen::new(Rig::selecting(&format!("pickup {NAME} 0 0 0\n")));
+    let mut screen = TestUi::new(TestEditor::selecting(&format!("pickup {NAME} 0 0 0\n")));
     // The painted extent, measured in the middle of the pane.
     let (middle, pane) = (screen.place(TOP, [0.0; 3]), screen.offscreen.interface.pane_rect(TOP));
     let label =
@@ -157,12 +157,12 @@ fn no_icon_or_label_is_culled_while_any_of_it_is_in_the_pane() {
 fn a_thumbnail_has_the_proportions_of_its_image() {
     const MAGENTA: image::Rgb<u8> = image::Rgb([255, 0, 255]);
     for (width, height) in [(512, 128), (16, 32), (64, 64)] {
-        let mut rig = Rig::new("");
+        let mut rig = TestEditor::new("");
         let tileset = rig.folder.path().join("oztex/tileset");
         std::fs::create_dir_all(&tileset).unwrap();
         RgbImage::from_pixel(width, height, MAGENTA).save(tileset.join("swatch.png")).unwrap();
         rig.run(&[ReloadArt]);
-        let mut screen = Screen::new(rig);
+        let mut screen = TestUi::new(rig);
         screen.click_on("Search textures");
         screen.enter("swatch");
         let picture = screen.offscreen.picture();

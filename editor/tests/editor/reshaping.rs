@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use ozone_editor::{
-    actions::Action::*,
+    actions::EditorAction::*,
     view::{Ray, cast},
 };
 use ozone_engine::problem::Severity;
@@ -15,14 +15,14 @@ fn random_point(random: &mut fastrand::Rng) -> DVec3 {
 
 #[test]
 fn shift_drag_pulls_the_face_under_the_pointer_and_those_in_its_plane() {
-    let mut rig = Rig::selecting(&format!("{CUBE}add cyl 6 0 4 1 1 4\nadd box -6 0 1\n"));
+    let mut rig = TestEditor::selecting(&format!("{CUBE}add cyl 6 0 4 1 1 4\nadd box -6 0 1\n"));
     rig.drag(VIEW, [1.0, 1.0, 4.0], [1.0, 1.0, 6.0], SHIFT);
     assert_eq!(rig.text(), "add box 0 0 3 4 6 4\nadd cyl 6 0 6 1 1 6\nadd box -6 0 1\n");
 }
 
 #[test]
 fn in_2d_the_nearest_edge_is_pulled_and_never_through_the_brush() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.drag(TOP, [-2.2, 1.0, 0.0], [-5.2, 1.0, 0.0], SHIFT);
     assert_near(rig.bounds(), boxed([-5.0, -2.0, 0.0], [2.0, 2.0, 4.0]));
     rig.drag(TOP, [-5.0, 1.0, 0.0], [11.0, 1.0, 0.0], SHIFT);
@@ -32,7 +32,7 @@ fn in_2d_the_nearest_edge_is_pulled_and_never_through_the_brush() {
 #[test]
 fn a_clip_keeps_one_side_or_the_other_or_both() {
     let kept = [0, 1, 2].map(|flips| {
-        let mut rig = Rig::selecting("add box 0 0 2 4 4 4 tex=a.png facepy_tex=b.png # note\n");
+        let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 tex=a.png facepy_tex=b.png # note\n");
         rig.run(&[ClipTool]);
         rig.drag(TOP, [-3.0, -3.0, 0.0], [3.0, 3.0, 0.0], PLAIN);
         rig.run(&[&vec![CycleKeep; flips][..], &[Clip]].concat());
@@ -46,7 +46,7 @@ fn a_clip_keeps_one_side_or_the_other_or_both() {
 
 #[test]
 fn a_square_clip_leaves_boxes() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.run(&[ClipTool]);
     rig.drag(TOP, [1.0, -3.0, 0.0], [1.0, 3.0, 0.0], PLAIN);
     rig.run(&[CycleKeep, CycleKeep, Clip]);
@@ -55,7 +55,7 @@ fn a_square_clip_leaves_boxes() {
 
 #[test]
 fn moving_a_vertex_makes_a_hull_and_in_2d_takes_those_behind_it() {
-    let mut rig = Rig::selecting(CUBE);
+    let mut rig = TestEditor::selecting(CUBE);
     rig.run(&[VertexTool]);
     rig.drag(FRONT, [2.0, 0.0, 4.0], [2.0, 0.0, 0.0], PLAIN);
     let hull = rig.editor.session.writer(rig.line(0)).unwrap();
@@ -69,7 +69,7 @@ fn moving_a_vertex_makes_a_hull_and_in_2d_takes_those_behind_it() {
 
 #[test]
 fn a_vertex_cannot_flatten_its_brush() {
-    let mut rig = Rig::selecting("add pyr 0 0 4 4 4 4\n");
+    let mut rig = TestEditor::selecting("add pyr 0 0 4 4 4 4\n");
     rig.run(&[VertexTool]);
     rig.drag(FRONT, [0.0, 0.0, 4.0], [0.0; 3], PLAIN);
     assert_eq!(rig.bounds().size().z, 1.0);
@@ -79,7 +79,7 @@ fn a_vertex_cannot_flatten_its_brush() {
 #[test]
 fn hollowing_leaves_exactly_the_shell() {
     for text in [CUBE, "add box 0 0 2 4 4 3 30\n", "add cyl 0 0 4 2 2 4 8\n", "add pyr 0 0 4 5 5 4\n"] {
-        let mut rig = Rig::selecting(text);
+        let mut rig = TestEditor::selecting(text);
         let whole = rig.world().brush(rig.line(0)).unwrap().clone();
         rig.run(&[Hollow]);
         let mut random = fastrand::Rng::with_seed(1);
@@ -107,7 +107,7 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
         Scale(0.5),
     ];
     for mut random in inputs::seeds(12) {
-        let mut rig = Rig::selecting(CUBE);
+        let mut rig = TestEditor::selecting(CUBE);
         rig.run(&[Grid(5), Duplicate, CycleOp]);
         for _ in 0..4 {
             rig.run(&[inputs::pick(&mut random, &moves)]);
@@ -127,7 +127,7 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
 
 #[test]
 fn a_door_stays_one_when_it_becomes_a_hull_and_its_travel_turns_with_it() {
-    let mut rig = Rig::selecting("add box 0 0 2 4 4 4 move=(4,0,0) name=gate\n");
+    let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 move=(4,0,0) name=gate\n");
     rig.run(&[Turn { about: ScreenAxis::Up, degrees: 90.0 }, VertexTool]);
     rig.drag(FRONT, [2.0, 0.0, 4.0], [2.0, 0.0, 3.0], PLAIN);
     assert!(

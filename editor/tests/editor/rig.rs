@@ -10,10 +10,10 @@ use std::{
 use glam::{DVec2, DVec3};
 use ozone_editor::{
     Editor, EditorCommand,
-    actions::Action,
+    actions::EditorAction,
     input::{Button, Modifiers, Pointer},
     tools::handles::Handle,
-    view::Layout,
+    view::PaneLayout,
 };
 use ozone_engine::{
     camera::Pose,
@@ -40,9 +40,9 @@ pub const CUBE: &str = "add box 0 0 2 4 4 4\n";
 /// Its near face is at y = -4.
 pub const WALL: &str = "add box 0 -4.5 4 16 8 1\n";
 
-pub type Spot = [f64; 3];
+pub type Coordinates = [f64; 3];
 
-pub fn boxed(min: Spot, max: Spot) -> Aabb {
+pub fn boxed(min: Coordinates, max: Coordinates) -> Aabb {
     Aabb { min: min.into(), max: max.into() }
 }
 
@@ -77,12 +77,12 @@ pub fn script(path: &Path, body: &str) {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
-pub struct Rig {
+pub struct TestEditor {
     pub editor: Editor,
     pub folder: TempDir,
 }
 
-impl Rig {
+impl TestEditor {
     /// Four panes: the 3D one looks down at the origin from +Y, and the others show 20 points a unit.
     pub fn new(text: impl AsRef<[u8]>) -> Self {
         let folder = TempDir::new().unwrap();
@@ -90,7 +90,7 @@ impl Rig {
         fs::write(rig.file(), text).unwrap();
         rig.editor.open(WorldSource::File(rig.file())).unwrap();
         rig.editor.requests.clear();
-        rig.editor.panes.set_layout(Layout::Four);
+        rig.editor.panes.set_layout(PaneLayout::Four);
         for pane in &mut rig.editor.panes.all {
             (pane.size, pane.centre, pane.zoom) = (DVec2::new(900.0, 700.0), DVec3::ZERO, 0.05);
             pane.pose = Pose { eye: DVec3::new(5.0, 16.0, 10.0), yaw: 345.0, pitch: -28.0 };
@@ -101,7 +101,7 @@ impl Rig {
     /// With everything selected.
     pub fn selecting(text: &str) -> Self {
         let mut rig = Self::new(text);
-        rig.run(&[Action::SelectAll]);
+        rig.run(&[EditorAction::SelectAll]);
         rig
     }
 
@@ -135,7 +135,7 @@ impl Rig {
         self.editor.session.selection_bounds().expect("something is selected")
     }
 
-    pub fn run(&mut self, actions: &[Action]) {
+    pub fn run(&mut self, actions: &[EditorAction]) {
         actions.iter().for_each(|action| self.editor.run(*action));
     }
 
@@ -168,7 +168,7 @@ impl Rig {
         self.editor.controller().wheel(pointer, notches);
     }
 
-    pub fn click(&mut self, pane: usize, place: Spot, keys: Modifiers) {
+    pub fn click(&mut self, pane: usize, place: Coordinates, keys: Modifiers) {
         let pointer = self.pointer(pane, place, keys);
         self.press(Button::Left, pointer);
         self.release(Button::Left, pointer);
@@ -180,7 +180,7 @@ impl Rig {
         (1..=4).for_each(|step| self.hover(Pointer { at: from.at.lerp(to.at, f64::from(step) / 4.0), ..to }));
     }
 
-    pub fn hold(&mut self, pane: usize, from: Spot, to: Spot, keys: Modifiers) {
+    pub fn hold(&mut self, pane: usize, from: Coordinates, to: Coordinates, keys: Modifiers) {
         self.sweep(self.pointer(pane, from, keys), self.pointer(pane, to, keys));
     }
 
@@ -188,7 +188,7 @@ impl Rig {
         self.release(Button::Left, self.editor.tools.pointer.expect("the pointer is in a pane"));
     }
 
-    pub fn drag(&mut self, pane: usize, from: Spot, to: Spot, keys: Modifiers) {
+    pub fn drag(&mut self, pane: usize, from: Coordinates, to: Coordinates, keys: Modifiers) {
         self.hold(pane, from, to, keys);
         self.let_go();
     }

@@ -6,9 +6,9 @@ use ozone_editor::{Editor, options::Flag, ui::Offscreen};
 use ozone_engine::render::Headless;
 use tempfile::TempDir;
 
-use crate::rig::Rig;
+use crate::rig::TestEditor;
 
-pub struct Screen {
+pub struct TestUi {
     pub offscreen: Offscreen,
     /// Each piece of text in the last frame, with its place and what clips it.
     pub texts: Vec<(String, Rect, Rect)>,
@@ -27,8 +27,8 @@ pub fn button(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
     Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }
 }
 
-impl Screen {
-    pub fn new(Rig { mut editor, folder }: Rig) -> Self {
+impl TestUi {
+    pub fn new(TestEditor { mut editor, folder }: TestEditor) -> Self {
         editor.options.set(Flag::Perf, false);
         let offscreen = Offscreen::new(Headless::new().unwrap().gpu(), editor).unwrap();
         let mut screen = Self { offscreen, texts: Vec::new(), commands: Vec::new(), _folder: folder };

@@ -4,8 +4,8 @@ use std::{fs, time::Instant};
 
 use ozone_editor::{
     Editor,
-    actions::Action::*,
-    storage::{Answer, KeepReason, KeptVersion, Question},
+    actions::EditorAction::*,
+    storage::{Answer, KeepReason, KeptVersion, StorageQuestion},
 };
 use ozone_engine::{files, world::WorldSource};
 use ozone_tests::wait_until;
@@ -14,20 +14,20 @@ use crate::{
     files::{edited, keeping, pass_time},
     forms,
     rig::*,
-    screen::Screen,
+    screen::TestUi,
 };
 
 const RAISED_CUBE: &str = "add box 0 0 2.5 4 4 4\n";
 
 /// The cube has been raised, and is not saved.
-fn edited_and_kept() -> Rig {
+fn edited_and_kept() -> TestEditor {
     let mut rig = edited();
     rig.editor.start_keeping(rig.folder.path());
     rig
 }
 
 /// Ends the editor as a kill would, and starts another.
-fn crash(rig: &mut Rig, meanwhile: impl FnOnce(&Rig)) {
+fn crash(rig: &mut TestEditor, meanwhile: impl FnOnce(&TestEditor)) {
     pass_time(&mut rig.editor, &mut Instant::now());
     rig.editor = editor_in(&rig.folder);
     meanwhile(rig);
@@ -35,7 +35,7 @@ fn crash(rig: &mut Rig, meanwhile: impl FnOnce(&Rig)) {
     rig.editor = wait_until("the offer", || Some(keeping(&rig.folder)).filter(is_offering));
 }
 
-fn change_outside(rig: &mut Rig, bytes: &[u8]) {
+fn change_outside(rig: &mut TestEditor, bytes: &[u8]) {
     files::write(&rig.file(), bytes).unwrap();
     wait_until("the change", || {
         rig.editor.tick(Instant::now());
@@ -43,19 +43,19 @@ fn change_outside(rig: &mut Rig, bytes: &[u8]) {
     });
 }
 
-fn on_disk(rig: &Rig) -> String {
+fn on_disk(rig: &TestEditor) -> String {
     fs::read_to_string(rig.file()).unwrap()
 }
 
 /// Leaves the list open.
-fn offered(rig: &mut Rig) -> Vec<KeptVersion> {
+fn offered(rig: &mut TestEditor) -> Vec<KeptVersion> {
     rig.run(&[EarlierVersions]);
-    let Some(Question::Versions(versions)) = rig.editor.storage.question.clone() else { panic!("no list") };
+    let Some(StorageQuestion::Versions(versions)) = rig.editor.storage.question.clone() else { panic!("no list") };
     versions
 }
 
 /// Restores the newest version of that reason in a new editor, and returns the text.
-fn restored(rig: &mut Rig, reason: KeepReason) -> String {
+fn restored(rig: &mut TestEditor, reason: KeepReason) -> String {
     rig.editor = keeping(&rig.folder);
     rig.editor.answer(Answer::Cancel);
     let version = offered(rig).into_iter().find(|version| version.reason == reason).unwrap();
@@ -69,7 +69,7 @@ fn recovery_asks_if_the_file_changed_meanwhile_and_both_sides_are_kept() {
         let mut rig = edited_and_kept();
         crash(&mut rig, |rig| fs::write(rig.file(), WALL).unwrap());
         rig.editor.answer(Answer::Yes);
-        assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
+        assert_eq!(rig.editor.storage.question, Some(StorageQuestion::ChangedOutside));
         rig.editor.answer(answer.clone());
         rig.run(&[Save]);
         if answer == Answer::Yes {
@@ -99,18 +99,18 @@ fn an_unanswered_outside_change_is_asked_about_at_each_save_and_after_a_crash() 
     rig.editor.answer(Answer::Cancel);
     rig.run(&[SaveAs]);
     rig.editor.answer(Answer::Typed(rig.file()));
-    assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
+    assert_eq!(rig.editor.storage.question, Some(StorageQuestion::ChangedOutside));
     for _ in 0..2 {
         crash(&mut rig, |_| {});
         rig.editor.answer(Answer::Yes);
-        assert_eq!(rig.editor.storage.question, Some(Question::ChangedOutside));
+        assert_eq!(rig.editor.storage.question, Some(StorageQuestion::ChangedOutside));
     }
     assert_eq!(on_disk(&rig), WALL);
 }
 
 #[test]
 fn a_backup_that_names_no_fingerprint_is_recovered_and_asks() {
-    let mut rig = Rig::new(WALL);
+    let mut rig = TestEditor::new(WALL);
     let backup = rig.folder.path().join("autosave/world-old");
     let origin = format!("[Origin]\nworld={}\n", rig.file().display());
     for (name, text) in [("lock", ""), ("1.ozone", CUBE), ("origin.ini", &origin)] {
@@ -118,7 +118,7 @@ fn a_backup_that_names_no_fingerprint_is_recovered_and_asks() {
     }
     rig.editor = keeping(&rig.folder);
     rig.editor.answer(Answer::Yes);
-    assert_eq!((rig.text().as_str(), &rig.editor.storage.question), (CUBE, &Some(Question::ChangedOutside)));
+    assert_eq!((rig.text().as_str(), &rig.editor.storage.question), (CUBE, &Some(StorageQuestion::ChangedOutside)));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn an_older_copy_written_over_a_save_is_a_step_among_the_others() {
 
 #[test]
 fn an_outside_change_in_any_form_is_taken_and_undone_byte_for_byte() {
-    let mut rig = Rig::new(CUBE);
+    let mut rig = TestEditor::new(CUBE);
     for (name, bytes) in forms::worlds() {
         let before = rig.world().document().to_bytes();
         if before != bytes {
@@ -191,7 +191,7 @@ fn edits_that_are_discarded_at_a_quit_or_after_a_crash_come_back() {
     rig.editor.answer(Answer::No);
     assert_eq!(restored(&mut rig, KeepReason::Unsaved), RAISED_CUBE);
 
-    let mut rig = Rig::new("");
+    let mut rig = TestEditor::new("");
     rig.editor = keeping(&rig.folder);
     rig.run(&[SelectAll, Nudge(ScreenDirection::Right)]);
     let untitled = rig.text();
@@ -203,7 +203,7 @@ fn edits_that_are_discarded_at_a_quit_or_after_a_crash_come_back() {
 
 #[test]
 fn closing_a_saved_world_keeps_nothing() {
-    let mut rig = Rig::new(CUBE);
+    let mut rig = TestEditor::new(CUBE);
     rig.editor.start_keeping(rig.folder.path());
     rig.run(&[New]);
     assert_eq!(offered(&mut rig), []);
@@ -232,7 +232,7 @@ fn with_nowhere_to_keep_copies_a_save_works_unless_it_would_lose_anothers_text()
     rig.run(&[Save]);
     rig.editor.answer(Answer::No);
     rig.run(&[Save]);
-    assert!(matches!(&rig.editor.storage.question, Some(Question::Failure(cause)) if cause.contains("no copy")));
+    assert!(matches!(&rig.editor.storage.question, Some(StorageQuestion::Failure(cause)) if cause.contains("no copy")));
     assert_eq!(on_disk(&rig), WALL);
 }
 
@@ -250,7 +250,10 @@ fn save_as_replaces_a_world_but_no_file_of_another_kind() {
             rig.run(&[SaveAs]);
             rig.editor.answer(answer);
             let refusal = rig.editor.storage.question.take();
-            assert!(matches!(&refusal, Some(Question::Failure(cause)) if cause.contains("not a world")), "{refusal:?}");
+            assert!(
+                matches!(&refusal, Some(StorageQuestion::Failure(cause)) if cause.contains("not a world")),
+                "{refusal:?}"
+            );
             assert_eq!(fs::read(&path).unwrap(), before);
         }
     }
@@ -264,7 +267,7 @@ fn save_as_replaces_a_world_but_no_file_of_another_kind() {
 fn the_file_menu_lists_versions_and_shows_what_restoring_one_changes() {
     let mut rig = edited_and_kept();
     rig.run(&[Save]);
-    let mut screen = Screen::new(rig);
+    let mut screen = TestUi::new(rig);
     for text in ["File", "Earlier versions", "Before it was saved over"] {
         screen.click_on(text);
         screen.settle();

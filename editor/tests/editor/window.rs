@@ -13,15 +13,15 @@ use ozone_engine::{
 };
 use ozone_tests::{Desktop, Running, wait_until};
 
-use crate::{rig::*, screen::Screen};
+use crate::{rig::*, screen::TestUi};
 
-struct Window {
+struct EditorWindow {
     program: Running,
     desktop: Desktop,
     id: String,
 }
 
-impl Window {
+impl EditorWindow {
     /// The only system dialog that it can find is the `zenity` in its home folder, if a test puts one there.
     fn start(desktop: Desktop, arguments: &[&str]) -> Self {
         let mut command = desktop.command(env!("CARGO_BIN_EXE_ozone-editor"));
@@ -67,8 +67,8 @@ impl Window {
 
 /// The window, and a twin with no display that is sent the same input and so can say where things are.
 struct Designer {
-    window: Window,
-    twin: Screen,
+    window: EditorWindow,
+    twin: TestUi,
 }
 
 impl Designer {
@@ -96,11 +96,11 @@ impl Designer {
         self.twin.drag(from, to);
     }
 
-    fn drag(&mut self, pane: usize, from: Spot, to: Spot) {
+    fn drag(&mut self, pane: usize, from: Coordinates, to: Coordinates) {
         self.stroke(self.twin.place(pane, from), self.twin.place(pane, to));
     }
 
-    fn click(&mut self, pane: usize, place: Spot) {
+    fn click(&mut self, pane: usize, place: Coordinates) {
         self.drag(pane, place, place);
     }
 
@@ -152,8 +152,8 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     let game = desktop.path("game");
     script(&game, r#"/bin/cp "$2" played.ozone"#);
     fs::write(desktop.path("editor.ini"), format!("[Options]\nclient={}\n", game.display())).unwrap();
-    let twin = Screen::new(Rig { editor: editor_in(&folder), folder });
-    let mut me = Designer { window: Window::start(desktop, &[]), twin };
+    let twin = TestUi::new(TestEditor { editor: editor_in(&folder), folder });
+    let mut me = Designer { window: EditorWindow::start(desktop, &[]), twin };
 
     me.key("ctrl+4");
 
@@ -199,7 +199,7 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     me.window.wait_for_file("played.ozone", |played| played == saved);
 
     let world = WorldSource::File(me.window.desktop.path("TwoRooms/World.ozone")).open().unwrap();
-    let report = audit::run(&world, &audit::Options::default());
+    let report = audit::run(&world, &audit::AuditOptions::default());
     assert_eq!([Severity::Error, Severity::Warning].map(|severity| report.count(severity)), [0, 0], "{report:?}");
     for part in [
         "sub hull ",
@@ -221,7 +221,7 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
 
 #[test]
 fn the_clipboard_the_pad_and_a_popped_out_pane_work_in_a_real_window() {
-    let window = Window::on(CUBE);
+    let window = EditorWindow::on(CUBE);
     window.send("key ctrl+a ctrl+c ctrl+alt+v");
     window.wait_for_title("*");
     window.point(Pos2::new(600.0, 400.0));
@@ -235,17 +235,17 @@ fn the_clipboard_the_pad_and_a_popped_out_pane_work_in_a_real_window() {
 
 #[test]
 fn closing_the_window_asks_and_a_crash_is_recovered_through_the_systems_dialog() {
-    let window = Window::on(CUBE);
+    let window = EditorWindow::on(CUBE);
     window.send("key ctrl+a Prior");
     window.wait_for_title("*");
     window.send("key alt+F4");
     let has_backup = |folder: fs::DirEntry| folder.path().join("1.ozone").exists().then_some(());
     wait_until("a backup", || window.desktop.path("autosave").read_dir().ok()?.flatten().find_map(has_backup));
-    let Window { program, desktop, .. } = window;
+    let EditorWindow { program, desktop, .. } = window;
     drop(program);
 
     script(&desktop.path("zenity"), "echo chosen.ozone");
-    let window = Window::start(desktop, &[]);
+    let window = EditorWindow::start(desktop, &[]);
     window.send("key Return");
     window.wait_for_title("a *");
     window.send("key ctrl+shift+s");
@@ -254,7 +254,7 @@ fn closing_the_window_asks_and_a_crash_is_recovered_through_the_systems_dialog()
 
 #[test]
 fn a_minimised_editor_backs_up_its_work_and_asks_before_it_closes() {
-    let window = Window::on(CUBE);
+    let window = EditorWindow::on(CUBE);
     window.send(&format!("windowsize {} 1 1 key ctrl+a Prior", window.id));
     window.wait_for_title("*");
     window.send(&format!("windowminimize --sync {}", window.id));
@@ -278,7 +278,7 @@ fn a_minimised_editor_backs_up_its_work_and_asks_before_it_closes() {
 
 #[test]
 fn undo_works_under_french_german_and_russian_layouts() {
-    let window = Window::on(CUBE);
+    let window = EditorWindow::on(CUBE);
     // The X key code of the key that undoes: Z's, or where a US keyboard has Z.
     for (layout, code) in [("fr", 25), ("de", 29), ("ru", 52)] {
         assert!(window.desktop.command("setxkbmap").arg(layout).status().unwrap().success());
@@ -294,7 +294,7 @@ fn undo_works_under_french_german_and_russian_layouts() {
 fn play_opens_the_real_game_on_the_unsaved_world_and_sends_it_the_next_change() {
     ozone_tests::program("ozone");
     let wall = "add box 0 -6 2 40 40 1 tex=GameData/Tex/Base/grass.png flags=2048";
-    let window = Window::on(&format!("{FLOOR}playerstart 0 0 0\n{wall}\n"));
+    let window = EditorWindow::on(&format!("{FLOOR}playerstart 0 0 0\n{wall}\n"));
     let is_green = || {
         let picture = window.desktop.screenshot();
         let green = picture.pixels().filter(|pixel| pixel[1] > pixel[0].saturating_add(15).max(pixel[2]));

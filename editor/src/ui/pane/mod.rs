@@ -2,9 +2,9 @@
 
 mod grid;
 mod overlay;
+mod renderer;
 mod sketches;
-mod stage;
-mod stand_ins;
+mod wire_proxies;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -19,29 +19,29 @@ use ozone_engine::render::Gpu;
 
 use super::{
     commands::CommandQueue,
-    input::{Input, modifiers, to_pane},
+    input::{InputRouter, modifiers, to_pane},
     menus, theme, widgets,
 };
 use crate::{
     Editor, EditorCommand,
-    actions::Action,
-    edit::catalogue::Piece,
+    actions::EditorAction,
+    edit::catalogue::EntityPreset,
     input::Pointer,
-    view::{Facing, Pane, Panes, Shade},
+    view::{EditorPane, Facing, Panes, Shade},
 };
-use stage::{PaneScene, Stage};
+use renderer::{PaneRenderer, PaneScene};
 
 const HEADER_HEIGHT: f32 = 22.0;
 
 /// What can be dragged out of a browser and onto a pane.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cargo {
+pub enum BrowserItem {
     Texture(String),
-    Piece(Piece),
+    Entity(EntityPreset),
 }
 
 pub struct PaneArea {
-    stage: Stage,
+    renderer: PaneRenderer,
     pub rects: [Rect; 4],
     /// Where the context menu is open.
     pub menu: Option<Pointer>,
@@ -84,22 +84,22 @@ impl Behavior<usize> for Tiling<'_> {
 
 impl PaneArea {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { stage: Stage::new(gpu)?, rects: [Rect::NOTHING; 4], menu: None })
+        Ok(Self { renderer: PaneRenderer::new(gpu)?, rects: [Rect::NOTHING; 4], menu: None })
     }
 
-    pub fn load_in_rings(&mut self) {
-        self.stage.loads_in_rings = true;
+    pub fn stream_chunks(&mut self) {
+        self.renderer.streams_chunks = true;
     }
 
     pub fn show(
         &mut self,
         ui: &mut Ui,
         editor: &mut Editor,
-        input: &mut Input,
+        input: &mut InputRouter,
         is_blocked: bool,
         always_redraws: bool,
     ) {
-        self.stage.always_redraws = always_redraws;
+        self.renderer.always_redraws = always_redraws;
         // Before any click: a pane that was painted in two windows in one frame would lose the first picture.
         let popped_out = editor.panes.popped_out();
         let pictures = with_header(ui, editor, tile);
@@ -126,7 +126,7 @@ impl PaneArea {
         &mut self,
         ui: &Ui,
         editor: &mut Editor,
-        input: &mut Input,
+        input: &mut InputRouter,
         panes: &[(usize, Rect)],
         is_blocked: bool,
     ) {
@@ -136,7 +136,7 @@ impl PaneArea {
         }
         input.pointer(ui, editor, panes, is_blocked);
         for (pane, rect) in panes.iter().copied() {
-            receive_cargo(ui, editor, pane, rect);
+            receive_drop(ui, editor, pane, rect);
             self.context_menu(ui, editor, pane, rect);
         }
         for (pane, rect) in panes.iter().copied() {
@@ -145,9 +145,9 @@ impl PaneArea {
                 session: &editor.session,
                 options: &editor.options,
                 panes: &editor.panes,
-                base: editor.tools.pen.base,
+                base: editor.tools.draw_settings.base,
             };
-            let drawn = self.stage.paint(&painter, &scene, pane);
+            let drawn = self.renderer.paint(&painter, &scene, pane);
             editor.status.report(drawn);
             overlay::paint(&painter, &editor.tools, editor.tool_view(pane), pane);
         }
@@ -221,7 +221,7 @@ fn header(ui: &mut Ui, PaneHeader { panes, commands, is_button_held }: &mut Pane
     if is_active && panes.layout.count() > 1 {
         ui.painter().hline(strip.x_range(), strip.bottom() - 1.0, Stroke::new(1.0, theme::ACCENT));
     }
-    let Pane { facing, shade, is_popped_out, .. } = panes.all[pane];
+    let EditorPane { facing, shade, is_popped_out, .. } = panes.all[pane];
     let title = |text: String| {
         (
             RichText::new(text).color(if is_active { theme::TEXT } else { theme::DIM }),
@@ -231,14 +231,18 @@ fn header(ui: &mut Ui, PaneHeader { panes, commands, is_button_held }: &mut Pane
     ui.scope_builder(UiBuilder::new().max_rect(strip.shrink2(vec2(4.0, 1.0))).id_salt(pane), |ui| {
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button(title(format!("{facing:?}")), |ui| {
-                Facing::value_variants().iter().for_each(|facing| commands.menu_item(ui, Action::Face(*facing)));
+                for facing in Facing::value_variants().iter() {
+                    commands.menu_item(ui, EditorAction::Face(*facing));
+                }
             });
             ui.menu_button(title(format!("{shade:?}")), |ui| {
-                Shade::value_variants().iter().for_each(|shade| commands.menu_item(ui, Action::Shade(*shade)));
+                for shade in Shade::value_variants().iter() {
+                    commands.menu_item(ui, EditorAction::Shade(*shade));
+                }
             });
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let maximise = (panes.layout.count() > 1 && !is_popped_out).then_some(Action::Maximise);
-                for action in maximise.into_iter().chain([Action::PopOut]) {
+                let maximise = (panes.layout.count() > 1 && !is_popped_out).then_some(EditorAction::Maximise);
+                for action in maximise.into_iter().chain([EditorAction::PopOut]) {
                     let button = widgets::icon_button(action.entry().icon.unwrap_or(Icon::Square), 12.0);
                     commands.button(ui, action, button);
                 }
@@ -248,13 +252,13 @@ fn header(ui: &mut Ui, PaneHeader { panes, commands, is_button_held }: &mut Pane
     picture.round_to_pixels(ui.pixels_per_point())
 }
 
-fn receive_cargo(ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
+fn receive_drop(ui: &Ui, editor: &mut Editor, pane: usize, rect: Rect) {
     let (position, keys) = ui.input(|i| (i.pointer.interact_pos().filter(|_| i.pointer.any_released()), i.modifiers));
     let Some(position) = position.filter(|position| rect.contains(*position)) else { return };
     let pointer = Pointer { pane, at: to_pane(rect, position), keys: modifiers(keys) };
-    let command = match DragAndDrop::take_payload::<Cargo>(ui.ctx()).as_deref().cloned() {
-        Some(Cargo::Piece(piece)) => EditorCommand::Place { piece, at: pointer },
-        Some(Cargo::Texture(texture)) => EditorCommand::Paint { texture, at: pointer },
+    let command = match DragAndDrop::take_payload::<BrowserItem>(ui.ctx()).as_deref().cloned() {
+        Some(BrowserItem::Entity(preset)) => EditorCommand::Place { preset, at: pointer },
+        Some(BrowserItem::Texture(texture)) => EditorCommand::Paint { texture, at: pointer },
         None => return,
     };
     let result = editor.execute(command);

@@ -9,13 +9,13 @@ use ozone_engine::{
     profile_count, profile_scope,
 };
 
-use super::{Cargo, grid};
+use super::{BrowserItem, grid};
 use crate::{
     edit::{catalogue, rounded},
     input::Pointer,
     options::Flag,
     tools::{
-        ButtonState, Drag, PendingOutline, SurfacePoint, ToolPreview, ToolView, Toolbox,
+        ButtonState, Drag, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
         handles::{Handle, HandleKind},
     },
     ui::theme,
@@ -25,7 +25,7 @@ use crate::{
     },
 };
 
-struct Overlay<'a> {
+struct PaneOverlay<'a> {
     painter: &'a Painter,
     view: ToolView<'a>,
     viewport: Viewport,
@@ -33,7 +33,7 @@ struct Overlay<'a> {
 
 pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize) {
     profile_scope!("ed.overlay");
-    let overlay = Overlay { painter, view, viewport: view.viewport };
+    let overlay = PaneOverlay { painter, view, viewport: view.viewport };
     if view.viewport.flat_axis().is_some() {
         grid::coordinates(painter, &view.viewport, view.options.grid);
     }
@@ -61,7 +61,7 @@ pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize) {
     overlay.compass();
 }
 
-impl Overlay<'_> {
+impl PaneOverlay<'_> {
     fn place(&self, at: DVec2) -> Pos2 {
         self.painter.clip_rect().min + vec2(at.x as f32, at.y as f32)
     }
@@ -73,7 +73,9 @@ impl Overlay<'_> {
     }
 
     fn outline(&self, polygon: &Polygon, stroke: Stroke) {
-        polygon.edges().for_each(|(from, to)| self.segment(from, to, stroke));
+        for (from, to) in polygon.edges() {
+            self.segment(from, to, stroke);
+        }
     }
 
     fn tag(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
@@ -93,7 +95,9 @@ impl Overlay<'_> {
     }
 
     fn icon(&self, icon: &PlacedIcon, is_selected: bool) {
-        let (at, radius, colour) = (self.place(icon.at), icon.radius as f32, theme::rgb(icon.marker.colour));
+        let at = self.place(icon.at);
+        let radius = icon.radius as f32;
+        let colour = theme::rgb(icon.marker.colour);
         if icon.radius < ICON_RADIUS {
             self.painter.circle_filled(at, radius, colour);
         } else {
@@ -109,9 +113,9 @@ impl Overlay<'_> {
 
     /// What a press or a drop here would do.
     fn preview(&self, tools: &Toolbox, pointer: Pointer) {
-        let preview = match DragAndDrop::payload::<Cargo>(self.painter.ctx()).as_deref() {
-            Some(Cargo::Texture(_)) => self.view.face_preview(pointer.at),
-            Some(Cargo::Piece(piece)) => Some(self.view.placement_preview(piece, pointer.at)),
+        let preview = match DragAndDrop::payload::<BrowserItem>(self.painter.ctx()).as_deref() {
+            Some(BrowserItem::Texture(_)) => self.view.face_preview(pointer.at),
+            Some(BrowserItem::Entity(preset)) => Some(self.view.placement_preview(preset, pointer.at)),
             None => tools.preview(&self.view, pointer),
         };
         match preview {
@@ -126,7 +130,7 @@ impl Overlay<'_> {
     }
 
     /// The snapped point, and in 3D a patch of the grid on the surface around it.
-    fn grid_point(&self, surface: SurfacePoint) {
+    fn grid_point(&self, surface: SnappedPoint) {
         const REACH: i32 = 4;
         let step = self.view.options.grid;
         if self.viewport.flat_axis().is_none() && step > 4.0 * self.viewport.scale_at(surface.point) {
@@ -174,7 +178,8 @@ impl Overlay<'_> {
             HandleKind::Edge(_) | HandleKind::LightCone { .. } | HandleKind::ClipPoint(_) => theme::ACCENT,
             _ => theme::SELECTED,
         };
-        let (colour, rim) = (if is_hovered { Color32::WHITE } else { own }, Stroke::new(1.0, theme::WELL));
+        let colour = if is_hovered { Color32::WHITE } else { own };
+        let rim = Stroke::new(1.0, theme::WELL);
         match (handle.kind, &points[..]) {
             (HandleKind::Side(_), [at]) => {
                 self.painter.rect(Rect::from_center_size(*at, vec2(7.0, 7.0)), 1.0, colour, rim, StrokeKind::Outside);
@@ -194,7 +199,8 @@ impl Overlay<'_> {
     fn drag(&self, drag: &Drag) {
         let at = self.place(drag.now.at);
         if drag.shows_marquee {
-            let (rect, rim) = (Rect::from_two_pos(self.place(drag.start.at), at), Stroke::new(1.0, theme::ACCENT));
+            let rect = Rect::from_two_pos(self.place(drag.start.at), at);
+            let rim = Stroke::new(1.0, theme::ACCENT);
             self.painter.rect(rect, 0.0, theme::ACCENT.gamma_multiply(0.12), rim, StrokeKind::Middle);
         } else if !drag.readout.is_empty() {
             let room = self.painter.clip_rect().shrink(8.0);

@@ -6,18 +6,18 @@ use eframe::egui::Color32;
 use glam::DVec3;
 use ozone_engine::{
     camera::Pose,
-    document::{Kind, LineId, Op},
+    document::{ArgId, Kind, LineId, Op},
     geometry::Aabb,
     profile_scope,
-    render::Sketch,
+    render::OverlayMesh,
     stamp::Stamp,
 };
 use rustc_hash::FxHashMap;
 
 use crate::{
     edit::TARGET,
-    options::{Flag, Options},
-    session::{Marker, Marks, Session},
+    options::{EditorOptions, Flag},
+    session::{Marker, SelectionState, Session},
     tools::handles::{ConeRim, SpotCone, circle},
     ui::theme,
     view::Viewport,
@@ -31,75 +31,100 @@ pub fn tinted(colour: Color32, alpha: u8) -> Colour {
     [colour.r(), colour.g(), colour.b(), alpha]
 }
 
-/// One set for panes in which walls hide things, and one for those that see through.
+/// The alpha of the part of the selection that a wall hides.
+const HIDDEN_ALPHA: u8 = 70;
+
 #[derive(Default)]
-pub struct Sketches([Option<(Key, Vec<Arc<Sketch>>)>; 2]);
+pub struct LineCache {
+    /// For panes in which walls hide things.
+    solid: Option<CachedLines>,
+    see_through: Option<CachedLines>,
+}
 
-/// The world, its marks, and whether entities and cutters show.
-type Key = (Stamp, Marks, bool, bool);
+struct CachedLines {
+    key: LinesKey,
+    sketches: Vec<Arc<OverlayMesh>>,
+}
 
-impl Sketches {
-    pub fn of(&mut self, session: &Session, options: &Options, sees_through: bool) -> Vec<Arc<Sketch>> {
-        let shows_entities = options.on(Flag::Icons);
-        let shows_cutters = sees_through || options.on(Flag::Cutters);
-        let key = (session.world().stamp(), session.marks().clone(), shows_entities, shows_cutters);
-        let kept = &mut self.0[usize::from(sees_through)];
-        kept.take_if(|(made_for, _)| *made_for != key);
-        let make = || {
-            profile_scope!("ed.sketch");
-            let mut near = if sees_through { Sketch::on_top() } else { Sketch::default() };
-            if shows_entities {
-                entities(&mut near, session);
-            }
-            if shows_cutters {
-                ghosts(&mut near, session);
-            }
-            selection(&mut near, session, 255);
-            // What a wall hides of the selection shows faintly.
-            let mut hidden = Sketch::on_top();
-            if !sees_through {
-                selection(&mut hidden, session, 70);
-            }
-            (key, vec![Arc::new(hidden), Arc::new(near)])
+#[derive(Clone, PartialEq)]
+struct LinesKey {
+    world: Stamp,
+    selection: SelectionState,
+    shows_entities: bool,
+    shows_cutters: bool,
+}
+
+impl LineCache {
+    pub fn of(&mut self, session: &Session, options: &EditorOptions, sees_through: bool) -> Vec<Arc<OverlayMesh>> {
+        let key = LinesKey {
+            world: session.world().stamp(),
+            selection: session.selection().clone(),
+            shows_entities: options.on(Flag::Icons),
+            shows_cutters: sees_through || options.on(Flag::Cutters),
         };
-        kept.get_or_insert_with(make).1.clone()
+        let cached = if sees_through { &mut self.see_through } else { &mut self.solid };
+        cached.take_if(|cached| cached.key != key);
+        cached.get_or_insert_with(|| CachedLines::new(session, key, sees_through)).sketches.clone()
     }
 }
 
-pub fn path(sketch: &mut Sketch, points: impl Iterator<Item = DVec3>, colour: Colour) {
+impl CachedLines {
+    fn new(session: &Session, key: LinesKey, sees_through: bool) -> Self {
+        profile_scope!("ed.sketch");
+        let mut near = if sees_through { OverlayMesh::on_top() } else { OverlayMesh::default() };
+        if key.shows_entities {
+            entities(&mut near, session);
+        }
+        if key.shows_cutters {
+            undrawn_brushes(&mut near, session);
+        }
+        selection(&mut near, session, u8::MAX);
+        let mut hidden = OverlayMesh::on_top();
+        if !sees_through {
+            selection(&mut hidden, session, HIDDEN_ALPHA);
+        }
+        Self { key, sketches: vec![Arc::new(hidden), Arc::new(near)] }
+    }
+}
+
+pub fn path(sketch: &mut OverlayMesh, points: impl Iterator<Item = DVec3>, colour: Colour) {
     points.reduce(|from, to| {
         sketch.line(from, to, colour);
         to
     });
 }
 
-fn cuboid(sketch: &mut Sketch, bounds: Aabb, colour: Colour) {
+fn cuboid(sketch: &mut OverlayMesh, bounds: Aabb, colour: Colour) {
     let corners = bounds.corners();
     for (corner, bit) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))).filter(|(c, bit)| c & bit == 0) {
         sketch.line(corners[corner], corners[corner | bit], colour);
     }
 }
 
-fn arrow(sketch: &mut Sketch, from: DVec3, to: DVec3, colour: Colour) {
+fn arrow(sketch: &mut OverlayMesh, from: DVec3, to: DVec3, colour: Colour) {
     let Some(direction) = (to - from).try_normalize() else { return };
     let (a, b) = direction.any_orthonormal_pair();
     sketch.line(from, to, colour);
-    [a, -a, b, -b].into_iter().for_each(|side| sketch.line(to, to - direction * 0.5 + side * 0.2, colour));
+    for side in [a, -a, b, -b] {
+        sketch.line(to, to - direction * 0.5 + side * 0.2, colour);
+    }
 }
 
 fn is_plain(session: &Session, line: LineId) -> bool {
     !session.is_hidden(line) && !session.is_selected(line)
 }
 
-fn ghosts(sketch: &mut Sketch, session: &Session) {
-    let lines = session.markers().ghosts().filter(|line| is_plain(session, *line));
+fn undrawn_brushes(sketch: &mut OverlayMesh, session: &Session) {
+    let lines = session.markers().undrawn_brushes().filter(|line| is_plain(session, *line));
     for brush in lines.filter_map(|line| session.world().brush(line)) {
         let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 60);
-        brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
+        for face in brush.whole().faces() {
+            sketch.outline(&face.polygon, colour);
+        }
     }
 }
 
-fn entities(sketch: &mut Sketch, session: &Session) {
+fn entities(sketch: &mut OverlayMesh, session: &Session) {
     for marker in session.markers().all().filter(|marker| is_plain(session, marker.line) && !marker.is_drawn()) {
         body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
     }
@@ -107,7 +132,8 @@ fn entities(sketch: &mut Sketch, session: &Session) {
     let places: FxHashMap<&str, DVec3> = nodes().map(|node| (node.label.as_str(), node.anchor)).collect();
     for node in nodes() {
         for next in node.links.iter().filter_map(|name| places.get(name.as_str())) {
-            let (colour, middle) = (tinted(theme::rgb(node.colour), 220), node.anchor.lerp(*next, 0.6));
+            let colour = tinted(theme::rgb(node.colour), 220);
+            let middle = node.anchor.lerp(*next, 0.6);
             arrow(sketch, node.anchor, middle, colour);
             sketch.line(middle, *next, colour);
         }
@@ -115,10 +141,10 @@ fn entities(sketch: &mut Sketch, session: &Session) {
 }
 
 /// Its box, and the way that it faces.
-fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
+fn body(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
     // The 3D camera begins inside the start's box, where its edges would only be stray lines, and a
     // model needs no box.
-    let is_in_the_way = (marker.kind == Kind::PlayerStart || marker.figure.is_some())
+    let is_in_the_way = (marker.kind == Kind::PlayerStart || marker.model.is_some())
         && !sketch.is_on_top
         && !session.is_selected(marker.line);
     if marker.body.size() != DVec3::ZERO && !is_in_the_way {
@@ -127,28 +153,28 @@ fn body(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour)
     if let Some(line) =
         matches!(marker.kind, Kind::PlayerStart | Kind::Npc).then(|| session.writer(marker.line)).flatten()
     {
-        let forward = Pose { yaw: line.statement().number("yaw"), ..Pose::default() }.axes().z_axis;
+        let forward = Pose { yaw: line.statement().number(ArgId::Yaw), ..Pose::default() }.axes().z_axis;
         let foot = line.statement().position() + DVec3::Z * 0.1;
         arrow(sketch, foot, foot + forward * 1.8, colour);
     }
 }
 
-fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
+fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
     let colour = tinted(theme::SELECTED, alpha);
-    for line in session.marks().selected.iter().copied() {
+    for line in session.selection().selected.iter().copied() {
         if let Some(brush) = session.world().brush(line) {
             let colour = if brush.op() == Op::Add { colour } else { tinted(theme::CUTTER, alpha) };
-            brush.whole().faces().iter().for_each(|face| sketch.outline(&face.polygon, colour));
+            for face in brush.whole().faces() {
+                sketch.outline(&face.polygon, colour);
+            }
             if brush.is_drawn() && !sketch.is_on_top {
-                session
-                    .world()
-                    .drawn(brush)
-                    .faces()
-                    .iter()
-                    .for_each(|face| sketch.fill(&face.polygon, tinted(theme::SELECTED, 26)));
+                for face in session.world().drawn(brush).faces() {
+                    sketch.fill(&face.polygon, tinted(theme::SELECTED, 26));
+                }
             }
             if let Some(door) = brush.is_mover().then(|| session.writer(line)).flatten() {
-                let (centre, travel) = (brush.bounds().centre(), door.statement().vector("move"));
+                let centre = brush.bounds().centre();
+                let travel = door.statement().vector(ArgId::Move);
                 arrow(sketch, centre, centre + travel, tinted(theme::GOOD, alpha));
                 cuboid(
                     sketch,
@@ -161,7 +187,7 @@ fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
             range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
         }
     }
-    for polygon in session.marks().faces.iter().filter_map(|face| session.polygon(*face)) {
+    for polygon in session.selection().faces.iter().filter_map(|face| session.polygon(*face)) {
         sketch.outline(polygon, tinted(theme::ACCENT, alpha));
         if !sketch.is_on_top {
             sketch.fill(polygon, tinted(theme::ACCENT, 30));
@@ -170,12 +196,13 @@ fn selection(sketch: &mut Sketch, session: &Session, alpha: u8) {
 }
 
 /// How far a light or a path node reaches.
-fn range(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour) {
+fn range(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
     let Some(line) = session.writer(marker.line) else { return };
-    let (statement, centre) = (line.statement(), marker.anchor);
+    let statement = line.statement();
+    let centre = marker.anchor;
     if matches!(marker.kind, Kind::PointLight | Kind::SpotLight | Kind::PathNode) {
         for axis in 0..3 {
-            let spokes = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3] * statement.number("radius"));
+            let spokes = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3] * statement.number(ArgId::Radius));
             path(sketch, circle(centre, spokes), colour);
         }
     }
@@ -200,9 +227,9 @@ fn range(sketch: &mut Sketch, session: &Session, marker: &Marker, colour: Colour
 }
 
 /// What a body collides with, near the camera.
-pub fn collision(session: &Session, viewport: &Viewport) -> Sketch {
+pub fn collision(session: &Session, viewport: &Viewport) -> OverlayMesh {
     const REACH: f64 = 160.0;
-    let mut sketch = Sketch::of_solids(session.world(), Aabb::around(viewport.camera.eye, DVec3::splat(REACH)));
+    let mut sketch = OverlayMesh::of_solids(session.world(), Aabb::around(viewport.camera.eye, DVec3::splat(REACH)));
     sketch.is_on_top = viewport.flat_axis().is_some();
     sketch
 }

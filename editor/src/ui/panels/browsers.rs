@@ -8,13 +8,13 @@ use ozone_engine::document::Kind;
 
 use crate::{
     EditorCommand,
-    actions::{ACTIONS, Action, has_words},
-    edit::catalogue::{self, Piece, stem},
-    options::Shelf,
+    actions::{ACTIONS, EditorAction, has_words},
+    edit::catalogue::{self, EntityPreset, stem},
+    options::BrowserTab,
     session::Session,
     status::StatusLine,
     tools::{ToolMode, Toolbox},
-    ui::{commands::CommandQueue, library::Library, pane::Cargo, theme, widgets},
+    ui::{commands::CommandQueue, library::AssetLibrary, pane::BrowserItem, theme, widgets},
 };
 
 const TILE: f32 = 64.0;
@@ -24,70 +24,78 @@ pub struct AssetBrowser<'a> {
     pub session: &'a Session,
     pub tools: &'a mut Toolbox,
     pub status: &'a mut StatusLine,
-    pub library: &'a mut Library,
+    pub library: &'a mut AssetLibrary,
     pub commands: &'a mut CommandQueue,
 }
 
-pub fn show(ui: &mut Ui, browser: &mut AssetBrowser, shelf: Shelf, query: &str) {
+pub fn show(ui: &mut Ui, browser: &mut AssetBrowser, browser_tab: BrowserTab, query: &str) {
     let names = browser.library.names.clone();
     let mut tiles = |names: &[String], kind| tiles(ui, browser, names, query, kind);
-    match shelf {
-        Shelf::Textures => tiles(&names.textures, None),
-        Shelf::Models => tiles(&names.models, Some(Kind::StaticMesh)),
-        Shelf::Pawns => tiles(&names.pawns, Some(Kind::Npc)),
-        Shelf::Pickups => tiles(&names.items, Some(Kind::Pickup)),
-        Shelf::Sounds => sounds(ui, browser, &names.sounds, query),
-        Shelf::Entities | Shelf::Outliner => {
+    match browser_tab {
+        BrowserTab::Textures => tiles(&names.textures, None),
+        BrowserTab::Models => tiles(&names.models, Some(Kind::StaticMesh)),
+        BrowserTab::Pawns => tiles(&names.pawns, Some(Kind::Npc)),
+        BrowserTab::Pickups => tiles(&names.items, Some(Kind::Pickup)),
+        BrowserTab::Sounds => sounds(ui, browser, &names.sounds, query),
+        BrowserTab::Entities | BrowserTab::Outliner => {
             let kinds = ACTIONS
                 .iter()
-                .filter_map(|entry| if let Action::Place(kind) = entry.action { Some(kind) } else { None });
-            list(ui, browser, kinds.map(|kind| Piece { kind, name: None }).collect(), query);
+                .filter_map(|entry| if let EditorAction::Place(kind) = entry.action { Some(kind) } else { None });
+            list(ui, browser, kinds.map(|kind| EntityPreset { kind, name: None }).collect(), query);
         }
     }
 }
 
-fn is_current_choice(browser: &AssetBrowser, cargo: &Cargo) -> bool {
-    match cargo {
-        Cargo::Texture(path) => *path == browser.tools.pen.texture,
-        Cargo::Piece(piece) => matches!(browser.tools.mode(), ToolMode::Place(own) if own == piece),
+fn is_current_choice(browser: &AssetBrowser, item: &BrowserItem) -> bool {
+    match item {
+        BrowserItem::Texture(path) => *path == browser.tools.draw_settings.texture,
+        BrowserItem::Entity(preset) => matches!(browser.tools.mode(), ToolMode::Place(own) if own == preset),
     }
 }
 
-fn offer(response: &Response, browser: &mut AssetBrowser, cargo: Cargo) {
-    response.dnd_set_drag_payload(cargo.clone());
+fn offer(response: &Response, browser: &mut AssetBrowser, item: BrowserItem) {
+    response.dnd_set_drag_payload(item.clone());
     let only_takes = response.ctx.input(|input| input.modifiers.command);
-    match cargo {
+    match item {
         _ if !response.clicked() => {}
-        Cargo::Texture(path) if only_takes => browser.tools.pen.texture = path,
-        Cargo::Texture(path) => browser.commands.push(EditorCommand::UseTexture(path)),
-        Cargo::Piece(Piece { kind, name: None }) => browser.commands.run(Action::Place(kind)),
-        Cargo::Piece(piece) => browser.commands.push(EditorCommand::SetMode(ToolMode::Place(piece))),
+        BrowserItem::Texture(path) if only_takes => browser.tools.draw_settings.texture = path,
+        BrowserItem::Texture(path) => browser.commands.push(EditorCommand::UseTexture(path)),
+        BrowserItem::Entity(EntityPreset { kind, name: None }) => browser.commands.run(EditorAction::Place(kind)),
+        BrowserItem::Entity(preset) => browser.commands.push(EditorCommand::SetMode(ToolMode::Place(preset))),
     }
 }
 
-fn piece_row(ui: &mut Ui, browser: &mut AssetBrowser, piece: Piece) {
-    let (about, title) = (catalogue::about(piece.kind), piece.title().to_owned());
-    let cargo = Cargo::Piece(piece);
+fn preset_row(ui: &mut Ui, browser: &mut AssetBrowser, preset: EntityPreset) {
+    let about = catalogue::about(preset.kind);
+    let title = preset.title().to_owned();
+    let item = BrowserItem::Entity(preset);
     let label = (widgets::glyph(about.icon, 15.0).color(theme::rgb(about.colour)), title, Atom::grow());
     let button =
-        Button::selectable(is_current_choice(browser, &cargo), label).min_size(vec2(ui.available_width(), 22.0));
-    offer(&ui.add(button.sense(Sense::click_and_drag())).on_hover_text(about.hint), browser, cargo);
+        Button::selectable(is_current_choice(browser, &item), label).min_size(vec2(ui.available_width(), 22.0));
+    offer(&ui.add(button.sense(Sense::click_and_drag())).on_hover_text(about.hint), browser, item);
 }
 
-fn list(ui: &mut Ui, browser: &mut AssetBrowser, pieces: Vec<Piece>, query: &str) {
+fn list(ui: &mut Ui, browser: &mut AssetBrowser, presets: Vec<EntityPreset>, query: &str) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let is_found = |piece: &Piece| has_words(&format!("{} {}", piece.title(), piece.kind.schema().keyword), query);
-        pieces.into_iter().filter(is_found).for_each(|piece| piece_row(ui, browser, piece));
+        let is_found =
+            |preset: &EntityPreset| has_words(&format!("{} {}", preset.title(), preset.kind.schema().keyword), query);
+        for preset in presets.into_iter().filter(is_found) {
+            preset_row(ui, browser, preset);
+        }
     });
 }
 
 /// A world names no sound file itself: its scripts do.
 fn sounds(ui: &mut Ui, browser: &mut AssetBrowser, files: &[String], query: &str) {
     widgets::heading(ui, "Emitters");
-    ["sound", "music"].into_iter().for_each(|kind| piece_row(ui, browser, Piece::named(Kind::AudioEmitter, kind)));
+    for kind in ["sound", "music"] {
+        preset_row(ui, browser, EntityPreset::named(Kind::AudioEmitter, kind));
+    }
     widgets::heading(ui, "Zones");
-    ["sound", "reverb"].into_iter().for_each(|kind| piece_row(ui, browser, Piece::named(Kind::Zone, kind)));
+    for kind in ["sound", "reverb"] {
+        preset_row(ui, browser, EntityPreset::named(Kind::Zone, kind));
+    }
     widgets::heading(ui, "Files");
     ui.weak(if files.is_empty() {
         "The data root has no sound files."
@@ -106,8 +114,9 @@ fn sounds(ui: &mut Ui, browser: &mut AssetBrowser, files: &[String], query: &str
 
 /// Of pieces of that kind, or of textures.
 fn tiles(ui: &mut Ui, browser: &mut AssetBrowser, paths: &[String], query: &str, kind: Option<Kind>) {
-    let cargo =
-        |name: &str| kind.map_or(Cargo::Texture(name.to_owned()), |kind| Cargo::Piece(Piece::named(kind, name)));
+    let item = |name: &str| {
+        kind.map_or(BrowserItem::Texture(name.to_owned()), |kind| BrowserItem::Entity(EntityPreset::named(kind, name)))
+    };
     let found: Vec<&String> = paths.iter().filter(|path| has_words(path, query)).collect();
     if found.is_empty() {
         ui.weak("Nothing has that name.");
@@ -121,17 +130,18 @@ fn tiles(ui: &mut Ui, browser: &mut AssetBrowser, paths: &[String], query: &str,
         found.len().div_ceil(columns),
         |ui, rows| {
             for row in found.chunks(columns).skip(rows.start).take(rows.len()) {
-                ui.horizontal(|ui| row.iter().for_each(|path| tile(ui, browser, path, side, cargo(path))));
+                ui.horizontal(|ui| row.iter().for_each(|path| tile(ui, browser, path, side, item(path))));
             }
         },
     );
 }
 
-fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, cargo: Cargo) {
+fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, item: BrowserItem) {
     let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click_and_drag());
-    let (picture, is_model) = (Rect::from_min_size(rect.min, vec2(side, side)), matches!(cargo, Cargo::Piece(_)));
-    thumbnail(ui, browser.session, browser.library, Some(&cargo), picture);
-    let is_current = is_current_choice(browser, &cargo);
+    let picture = Rect::from_min_size(rect.min, vec2(side, side));
+    let is_model = matches!(item, BrowserItem::Entity(_));
+    thumbnail(ui, browser.session, browser.library, Some(&item), picture);
+    let is_current = is_current_choice(browser, &item);
     let colour = if is_current { theme::ACCENT } else { theme::TEXT };
     if is_current || response.hovered() {
         ui.painter().rect_stroke(picture, 0.0, Stroke::new(2.0, colour), StrokeKind::Inside);
@@ -148,18 +158,18 @@ fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, cargo: C
     });
     if !is_model {
         response.context_menu(|ui| {
-            let current = browser.tools.pen.texture.clone();
+            let current = browser.tools.draw_settings.texture.clone();
             if ui.button(format!("Replace it everywhere with {}", stem(&current))).clicked() {
                 browser.commands.push(EditorCommand::ReplaceTexture { old: path.to_owned(), new: current });
             }
         });
     }
-    offer(&response, browser, cargo);
+    offer(&response, browser, item);
 }
 
-pub fn thumbnail(ui: &Ui, session: &Session, library: &mut Library, cargo: Option<&Cargo>, rect: Rect) {
+pub fn thumbnail(ui: &Ui, session: &Session, library: &mut AssetLibrary, item: Option<&BrowserItem>, rect: Rect) {
     ui.painter().rect_filled(rect, 0.0, theme::WELL);
-    if let Some(texture) = cargo.and_then(|cargo| library.thumbnail(ui.ctx(), session, cargo)) {
+    if let Some(texture) = item.and_then(|item| library.thumbnail(ui.ctx(), session, item)) {
         // An image that is not square leaves part of its tile empty.
         let size = texture.size * (rect.size() / texture.size).min_elem();
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));

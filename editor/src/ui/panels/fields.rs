@@ -4,79 +4,95 @@ use anyhow::Result;
 use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, ScrollArea, Ui};
 use glam::DVec3;
 use lucide_icons::Icon;
-use ozone_engine::document::{Arg, Kind, LineId, LineWriter, Statement, Type, Value};
+use ozone_engine::document::{Arg, ArgId, Kind, LineId, LineWriter, Statement, Type, Value};
 
 use crate::{
     edit::{CORNERS, POSITION, TARGET, catalogue::stem, rounded, tidy},
     session::Session,
-    ui::{library::Library, widgets},
+    ui::{library::AssetLibrary, widgets},
 };
 
 /// Of a larger selection, the fields show what these first lines agree on.
 pub const SAMPLE: usize = 256;
 
-/// Arguments that share a row, with whether they are a colour.
-const TRIPLES: [(&str, [&str; 3], bool); 15] = [
-    ("Position", POSITION, false),
-    ("Rotation", ["rot", "pitch", "roll"], false),
-    ("Rotation", ["yaw", "pitch", "roll"], false),
-    ("Size", ["w", "d", "h"], false),
-    ("From", CORNERS[0], false),
-    ("To", CORNERS[1], false),
-    ("Target", TARGET, false),
-    ("Arrival", ["sx", "sy", "sz"], false),
-    ("Normal", ["nx", "ny", "nz"], false),
-    ("Direction", ["dx", "dy", "dz"], false),
-    ("Direction", ["dirX", "dirY", "dirZ"], false),
-    ("Colour", ["r", "g", "b"], true),
-    ("End colour", ["rEnd", "gEnd", "bEnd"], true),
-    ("Fog", ["fogR", "fogG", "fogB"], true),
-    ("Ambient", ["ambR", "ambG", "ambB"], true),
+/// Three arguments that share a row.
+struct ArgTriple {
+    label: &'static str,
+    ids: [ArgId; 3],
+    is_colour: bool,
+}
+
+const fn vector(label: &'static str, ids: [ArgId; 3]) -> ArgTriple {
+    ArgTriple { label, ids, is_colour: false }
+}
+
+const fn colour(label: &'static str, ids: [ArgId; 3]) -> ArgTriple {
+    ArgTriple { label, ids, is_colour: true }
+}
+
+const TRIPLES: [ArgTriple; 15] = [
+    vector("Position", POSITION),
+    vector("Rotation", [ArgId::Rot, ArgId::Pitch, ArgId::Roll]),
+    vector("Rotation", [ArgId::Yaw, ArgId::Pitch, ArgId::Roll]),
+    vector("Size", [ArgId::W, ArgId::D, ArgId::H]),
+    vector("From", CORNERS[0]),
+    vector("To", CORNERS[1]),
+    vector("Target", TARGET),
+    vector("Arrival", [ArgId::Sx, ArgId::Sy, ArgId::Sz]),
+    vector("Normal", [ArgId::Nx, ArgId::Ny, ArgId::Nz]),
+    vector("Direction", [ArgId::Dx, ArgId::Dy, ArgId::Dz]),
+    vector("Direction", [ArgId::DirX, ArgId::DirY, ArgId::DirZ]),
+    colour("Colour", [ArgId::R, ArgId::G, ArgId::B]),
+    colour("End colour", [ArgId::REnd, ArgId::GEnd, ArgId::BEnd]),
+    colour("Fog", [ArgId::FogR, ArgId::FogG, ArgId::FogB]),
+    colour("Ambient", [ArgId::AmbR, ArgId::AmbG, ArgId::AmbB]),
 ];
 const EFFECTS: [&str; 5] = ["none", "watery", "torch", "fire", "lamp"];
 
 /// `fogDensity` as "Fog density".
-fn caption(name: &str) -> String {
-    let name = match name {
-        "rot" => "yaw",
-        "w" => "width",
-        "d" => "depth",
-        "h" => "height",
-        "r" => "radius",
-        "rTop" => "topRadius",
-        "rBot" => "baseRadius",
-        "def" => "script",
-        "applyFog" => "fogOn",
-        "applyAmbient" => "ambientOn",
-        "bidir" => "wayBack",
-        "ambIntensity" => "brightness",
-        "inner" => "innerCone",
-        "outer" => "outerCone",
-        name => name,
+fn caption(id: ArgId) -> String {
+    let name = match id {
+        ArgId::Rot => "yaw",
+        ArgId::W => "width",
+        ArgId::D => "depth",
+        ArgId::H => "height",
+        ArgId::R => "radius",
+        ArgId::RTop => "topRadius",
+        ArgId::RBot => "baseRadius",
+        ArgId::Def => "script",
+        ArgId::ApplyFog => "fogOn",
+        ArgId::ApplyAmbient => "ambientOn",
+        ArgId::Bidir => "wayBack",
+        ArgId::AmbIntensity => "brightness",
+        ArgId::Inner => "innerCone",
+        ArgId::Outer => "outerCone",
+        id => id.name(),
     };
     let spaced = |c: char| [c.is_uppercase().then_some(' '), Some(if c == '_' { ' ' } else { c.to_ascii_lowercase() })];
     name[..1].to_uppercase() + &name[1..].chars().flat_map(spaced).flatten().collect::<String>()
 }
 
-pub fn is_air(arg: &Arg) -> bool {
+pub fn is_atmosphere(arg: &Arg) -> bool {
     ["fog", "amb", "apply"].iter().any(|prefix| arg.name.starts_with(prefix))
 }
 
 /// What is seldom wanted is folded away.
 fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
     match kind {
-        _ if kind.is_brush() && (arg.name.starts_with("move") || ["name", "key", "locked"].contains(&arg.name)) => {
+        _ if kind.is_brush()
+            && (arg.name.starts_with("move") || [ArgId::Name, ArgId::Key, ArgId::Locked].contains(&arg.id)) =>
+        {
             Some("Door or lift")
         }
-        Kind::Zone if is_air(arg) => Some("Fog and ambient light"),
-        Kind::Zone if !arg.required && arg.name != "name" => Some("Physics and sound"),
+        Kind::Zone if is_atmosphere(arg) => Some("Fog and ambient light"),
+        Kind::Zone if !arg.required && arg.id != ArgId::Name => Some("Physics and sound"),
         _ => None,
     }
 }
 
 struct Fields<'a> {
     session: &'a mut Session,
-    library: &'a Library,
+    library: &'a AssetLibrary,
     lines: &'a [LineId],
     statements: Vec<Statement<'a>>,
 }
@@ -85,16 +101,15 @@ struct Fields<'a> {
 pub fn show(
     ui: &mut Ui,
     session: &mut Session,
-    library: &Library,
+    library: &AssetLibrary,
     lines: &[LineId],
     is_wanted: impl Fn(&Arg) -> bool,
 ) -> Result<()> {
     let writers: Vec<LineWriter> = lines.iter().take(SAMPLE).filter_map(|line| session.writer(*line)).collect();
     let statements: Vec<Statement> = writers.iter().map(LineWriter::statement).collect();
     let Some(schema) = statements.first().map(|first| first.schema) else { return Ok(()) };
-    let is_shared =
-        |arg: &Arg| statements.iter().all(|s| s.schema.arg(arg.name).is_some_and(|own| own.kind == arg.kind));
-    let is_surface = |arg: &Arg| arg.per_face || arg.name == "texPath";
+    let is_shared = |arg: &Arg| statements.iter().all(|s| s.schema.arg(arg.id).is_some_and(|own| own.kind == arg.kind));
+    let is_surface = |arg: &Arg| arg.per_face || arg.id == ArgId::TexPath;
     let args: Vec<&Arg> = schema.args().filter(|arg| !is_surface(arg) && is_shared(arg) && is_wanted(arg)).collect();
     let mut fields = Fields { session, library, lines, statements };
 
@@ -119,53 +134,56 @@ impl<'a> Fields<'a> {
         self.statements.iter().all(|statement| read(statement) == first).then_some(first)
     }
 
-    fn write(&mut self, values: &[(&str, Value)]) -> Result<()> {
+    fn write(&mut self, values: &[(ArgId, Value)]) -> Result<()> {
         self.session.begin("Edit");
         self.session.change("Edit", self.lines, |_, line| {
-            for (name, value) in values {
+            for &(name, value) in values {
                 let Some(arg) = line.statement().schema.arg(name) else { continue };
                 // Some values count only when the whole run that they belong to is written.
-                let last =
-                    if is_air(arg) { Some("ambIntensity") } else { matches!(*name, "sx" | "sy").then_some("sz") };
+                let last = if is_atmosphere(arg) {
+                    Some(ArgId::AmbIntensity)
+                } else {
+                    matches!(name, ArgId::Sx | ArgId::Sy).then_some(ArgId::Sz)
+                };
                 if let Some(last) = last {
                     line.set_number(last, line.statement().number(last))?;
                 }
                 match value {
                     Value::Text("") if !arg.positional => line.unset(None, name),
-                    value => line.set(None, name, *value)?,
+                    value => line.set(None, name, value)?,
                 };
             }
             Ok(())
         })
     }
 
-    fn write_number(&mut self, name: &str, number: Option<f64>) -> Result<()> {
+    fn write_number(&mut self, name: ArgId, number: Option<f64>) -> Result<()> {
         number.map_or(Ok(()), |number| self.write(&[(name, Value::Number(number))]))
     }
 
     fn row(&mut self, ui: &mut Ui, arg: &Arg, all: &[&Arg]) -> Result<()> {
-        let is_whole = |names: &[&str; 3]| names.iter().all(|name| all.iter().any(|arg| arg.name == *name));
-        match TRIPLES.into_iter().find(|(_, names, _)| names.contains(&arg.name) && is_whole(names)) {
-            Some((_, names, _)) if names[0] != arg.name => Ok(()),
-            Some((label, names, is_colour)) => {
+        let is_whole = |names: &[ArgId; 3]| names.iter().all(|name| all.iter().any(|arg| arg.id == *name));
+        match TRIPLES.into_iter().find(|triple| triple.ids.contains(&arg.id) && is_whole(&triple.ids)) {
+            Some(triple) if triple.ids[0] != arg.id => Ok(()),
+            Some(ArgTriple { label, ids: names, is_colour }) => {
                 let row = ui.push_id(arg.name, |ui| widgets::row(ui, label, |ui| self.triple(ui, names, is_colour)));
                 if !is_colour {
                     row.response.on_hover_text(names.map(caption).join(", "));
                 }
                 row.inner
             }
-            None => ui.push_id(arg.name, |ui| widgets::row(ui, &caption(arg.name), |ui| self.single(ui, arg))).inner,
+            None => ui.push_id(arg.name, |ui| widgets::row(ui, &caption(arg.id), |ui| self.single(ui, arg))).inner,
         }
     }
 
-    fn triple(&mut self, ui: &mut Ui, names: [&str; 3], is_colour: bool) -> Result<()> {
+    fn triple(&mut self, ui: &mut Ui, names: [ArgId; 3], is_colour: bool) -> Result<()> {
         let mut colour = self.statements[0].triple(names).to_array().map(|channel| channel as u8);
         if is_colour && ui.color_edit_button_srgb(&mut colour).changed() {
             return self.write(&[0, 1, 2].map(|channel| (names[channel], Value::Number(colour[channel].into()))));
         }
         let values = names.map(|name| self.shared(|statement| statement.number(name)));
         let Some((index, number)) =
-            widgets::numbers(ui, &values, if is_colour || names[1] == "pitch" { 1.0 } else { 0.1 })
+            widgets::numbers(ui, &values, if is_colour || names[1] == ArgId::Pitch { 1.0 } else { 0.1 })
         else {
             return Ok(());
         };
@@ -173,8 +191,9 @@ impl<'a> Fields<'a> {
     }
 
     fn single(&mut self, ui: &mut Ui, arg: &Arg) -> Result<()> {
-        let name = arg.name;
-        let (number, text) = (self.shared(|s| s.number(name)), self.shared(|s| s.text(name)));
+        let name = arg.id;
+        let number = self.shared(|s| s.number(name));
+        let text = self.shared(|s| s.text(name));
         match arg.kind {
             Type::Switch => {
                 let mut is_on = number == Some(1.0);
@@ -185,11 +204,11 @@ impl<'a> Fields<'a> {
                 let words: Vec<&str> = choices.iter().copied().filter(|c| c.len() > 1 && !c.contains('_')).collect();
                 choose(ui, text, &words).map_or(Ok(()), |index| self.write(&[(name, Value::Text(words[index]))]))
             }
-            Type::Integer if name == "effect" => {
+            Type::Integer if name == ArgId::Effect => {
                 let chosen = choose(ui, number.and_then(|number| EFFECTS.get(number as usize).copied()), &EFFECTS);
                 self.write_number(name, chosen.map(|index| index as f64))
             }
-            Type::Number if matches!(name, "inner" | "outer") => {
+            Type::Number if matches!(name, ArgId::Inner | ArgId::Outer) => {
                 let degrees = number.map(|cosine| rounded::<1>(cosine.clamp(-1.0, 1.0).acos().to_degrees()));
                 let changed = widgets::numbers(ui, &[degrees], 0.5);
                 self.write_number(name, changed.map(|(_, degrees)| tidy(degrees.to_radians().cos())))
@@ -209,9 +228,9 @@ impl<'a> Fields<'a> {
             kind => {
                 let is_whole = matches!(kind, Type::Integer | Type::Segments);
                 let speed = match name {
-                    "yaw" => 1.0,
-                    "fogDensity" => 0.0002,
-                    "intensity" | "ambIntensity" | "scale" => 0.01,
+                    ArgId::Yaw => 1.0,
+                    ArgId::FogDensity => 0.0002,
+                    ArgId::Intensity | ArgId::AmbIntensity | ArgId::Scale => 0.01,
                     _ => 0.1,
                 };
                 let changed = widgets::numbers(ui, &[number], speed).map(|(_, number)| number);

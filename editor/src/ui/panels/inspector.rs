@@ -4,23 +4,23 @@ use anyhow::Result;
 use eframe::egui::{Label, RichText, TextStyle, Ui};
 use glam::DVec3;
 use ozone_engine::{
-    document::{Edit, Kind, LineId, Op},
+    document::{ArgId, Edit, Kind, LineId, Op},
     geometry::Aabb,
 };
 
 use super::{fields, surface};
 use crate::{
     EditorCommand,
-    actions::Action,
+    actions::EditorAction,
     edit::{POSITION, catalogue, tidy, transform::Transform},
-    session::{Order, Session},
-    ui::{commands::CommandQueue, library::Library, theme, widgets},
+    session::{CsgMove, Session},
+    ui::{commands::CommandQueue, library::AssetLibrary, theme, widgets},
     view::ScreenDirection,
 };
 
-pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands: &mut CommandQueue) -> Result<()> {
+pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
     let lines = session.selected();
-    let scope = |ui: &mut Ui| match (lines.len(), session.marks().faces.len()) {
+    let scope = |ui: &mut Ui| match (lines.len(), session.selection().faces.len()) {
         (0, 0) => {
             first_steps(ui, commands);
             Ok(())
@@ -38,21 +38,21 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands:
 fn first_steps(ui: &mut Ui, commands: &CommandQueue) {
     let key = |action| commands.key_caption(action);
     use ScreenDirection::{Back, Down, Forward, Left, Right, Up};
-    let flying: String = [Forward, Left, Back, Right].map(|way| key(Action::Fly(way))).concat();
+    let flying: String = [Forward, Left, Back, Right].map(|way| key(EditorAction::Fly(way))).concat();
     ui.weak("Nothing is selected.");
     widgets::heading(ui, "First steps");
     for (input, result) in [
         ("Right-drag".to_owned(), "Look around"),
         (flying, "Fly"),
-        (format!("{} and {}", key(Action::Fly(Up)), key(Action::Fly(Down))), "Rise and sink"),
+        (format!("{} and {}", key(EditorAction::Fly(Up)), key(EditorAction::Fly(Down))), "Rise and sink"),
         ("Drag".into(), "Draw a brush on any surface"),
         ("Click".into(), "Select"),
         ("Shift+drag".into(), "Pull a selected brush's face"),
-        (key(Action::CycleOp), "Make a brush a cutter"),
+        (key(EditorAction::CycleOp), "Make a brush a cutter"),
         ("Right-click".into(), "Place a light or an enemy"),
-        (key(Action::Layout(crate::view::Layout::Four)), "Four panes"),
-        (key(Action::Play), "Play from here"),
-        (key(Action::Keys), "All keys and gestures"),
+        (key(EditorAction::Layout(crate::view::PaneLayout::Four)), "Four panes"),
+        (key(EditorAction::Play), "Play from here"),
+        (key(EditorAction::Keys), "All keys and gestures"),
     ] {
         widgets::row(ui, &input, |ui| ui.add(Label::new(result).truncate()));
     }
@@ -61,7 +61,7 @@ fn first_steps(ui: &mut Ui, commands: &CommandQueue) {
 fn statements(
     ui: &mut Ui,
     session: &mut Session,
-    library: &mut Library,
+    library: &mut AssetLibrary,
     commands: &mut CommandQueue,
     lines: &[LineId],
 ) -> Result<()> {
@@ -69,7 +69,9 @@ fn statements(
     let kinds: Vec<Option<Kind>> = sample.iter().map(|line| session.kind(*line)).collect();
     let about = kinds[0].filter(|_| kinds.iter().all(|kind| *kind == kinds[0])).map(catalogue::about);
     ui.horizontal(|ui| {
-        about.iter().for_each(|about| _ = ui.label(widgets::glyph(about.icon, 17.0).color(theme::rgb(about.colour))));
+        if let Some(about) = &about {
+            ui.label(widgets::glyph(about.icon, 17.0).color(theme::rgb(about.colour)));
+        }
         match (lines, about.map(|about| about.title)) {
             ([line], title) => {
                 ui.heading(title.unwrap_or("Text"));
@@ -87,9 +89,10 @@ fn statements(
     if let Some(bounds) = session.selection_bounds().filter(|_| is_boxed) {
         extent(ui, session, commands, bounds);
     }
-    let is_covered =
-        |name: &str| is_boxed && (POSITION.contains(&name) || has_brush && ["w", "h", "d"].contains(&name));
-    fields::show(ui, session, library, lines, |arg| !is_covered(arg.name) && arg.name != "slot")?;
+    let is_covered = |name: ArgId| {
+        is_boxed && (POSITION.contains(&name) || has_brush && [ArgId::W, ArgId::H, ArgId::D].contains(&name))
+    };
+    fields::show(ui, session, library, lines, |arg| !is_covered(arg.id) && arg.id != ArgId::Slot)?;
     if has_brush {
         widgets::heading(ui, "Surface");
         surface::show(ui, session, library, commands)?;
@@ -114,12 +117,16 @@ fn operation(ui: &mut Ui, session: &Session, commands: &mut CommandQueue) {
     widgets::row(ui, "Operation", |ui| {
         let current = session.selected_brushes().next().map(|brush| brush.op());
         for (op, label) in [(Op::Add, "Add"), (Op::Sub, "Sub"), (Op::Intersect, "Intersect")] {
-            if ui.selectable_label(current == Some(op), label).on_hover_text(Action::SetOp(op).entry().hint).clicked() {
+            if ui
+                .selectable_label(current == Some(op), label)
+                .on_hover_text(EditorAction::SetOp(op).entry().hint)
+                .clicked()
+            {
                 commands.push(EditorCommand::SetSelectionOp(op));
             }
         }
     });
-    let orders = [Order::First, Order::Earlier, Order::Later, Order::Last].map(Action::Reorder);
+    let orders = [CsgMove::First, CsgMove::Earlier, CsgMove::Later, CsgMove::Last].map(EditorAction::Reorder);
     widgets::row(ui, "Order", |ui| commands.icon_buttons(ui, orders));
 }
 
@@ -128,7 +135,8 @@ fn extent(ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, bound
     let mut row = |label, vector: DVec3| {
         widgets::row(ui, label, |ui| widgets::numbers(ui, &vector.to_array().map(|number| Some(tidy(number))), 0.1))
     };
-    let (centre, size) = (bounds.centre(), bounds.size());
+    let centre = bounds.centre();
+    let size = bounds.size();
     let moved = row("Centre", centre).map(|(axis, to)| Transform::Move(DVec3::AXES[axis] * (to - centre[axis])));
     let sized = row("Size", size).filter(|(axis, to)| *to > 0.0 && size[*axis] > 0.0).map(|(axis, to)| {
         Transform::Scale { pivot: bounds.min, factors: DVec3::ONE + DVec3::AXES[axis] * (to / size[axis] - 1.0) }

@@ -7,18 +7,19 @@ use ozone_engine::document::{Arg, Kind, LineId, Type};
 use super::fields;
 use crate::{
     session::Session,
-    ui::{library::Library, widgets},
+    ui::{library::AssetLibrary, widgets},
 };
 
 struct Section {
     title: &'static str,
     line: Option<LineId>,
     has: fn(&Arg) -> bool,
-    /// The button that adds its line, and what that does.
-    adder: (&'static str, fn(&mut Session) -> Result<()>),
+    /// Of the button that adds its line.
+    label: &'static str,
+    add: fn(&mut Session) -> Result<()>,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, library: &Library) -> Result<()> {
+pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Result<()> {
     let lines = session.level_lines();
     let add_info = |session: &mut Session| session.add_level_line(Kind::LevelInfo);
     let sections = [
@@ -26,28 +27,32 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &Library) -> Result<()>
             title: "Sky",
             line: lines.info,
             has: |arg| arg.kind == Type::Image,
-            adder: ("Add a sky", Session::add_sky),
+            label: "Add a sky",
+            add: Session::add_sky,
         },
         Section {
             title: "Fog and ambient light",
-            line: lines.air,
-            has: fields::is_air,
-            adder: ("Set them for the whole level", Session::add_level_air),
+            line: lines.atmosphere,
+            has: fields::is_atmosphere,
+            label: "Set them for the whole level",
+            add: Session::add_level_atmosphere,
         },
         Section {
             title: "Weather",
             line: lines.weather,
             has: |_| true,
-            adder: ("Add weather", |session| session.add_level_line(Kind::Weather)),
+            label: "Add weather",
+            add: |session| session.add_level_line(Kind::Weather),
         },
         Section {
             title: "Rules",
             line: lines.info,
             has: |arg| arg.kind != Type::Image,
-            adder: ("Add rules", add_info),
+            label: "Add rules",
+            add: add_info,
         },
     ];
-    for Section { title, line, has, adder: (label, add) } in sections {
+    for Section { title, line, has, label, add } in sections {
         widgets::heading(ui, title);
         match line {
             Some(line) => ui.push_id(title, |ui| fields::show(ui, session, library, &[line], has)).inner?,

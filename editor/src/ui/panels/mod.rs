@@ -18,15 +18,15 @@ use rustc_hash::FxHashMap;
 
 use browsers::AssetBrowser;
 
-use super::{commands::CommandQueue, library::Library, widgets};
+use super::{commands::CommandQueue, library::AssetLibrary, widgets};
 use crate::{
     Editor,
-    actions::Action,
-    options::{Flag, Options, Shelf},
-    session::{Marks, Session},
+    actions::EditorAction,
+    options::{BrowserTab, EditorOptions, Flag},
+    session::{SelectionState, Session},
 };
 
-const SHELF_WIDTHS: RangeInclusive<f32> = 232.0..=640.0;
+const LEFT_PANEL_WIDTHS: RangeInclusive<f32> = 232.0..=640.0;
 const INSPECTOR_WIDTHS: RangeInclusive<f32> = 256.0..=640.0;
 const PROBLEMS_HEIGHT: f32 = 160.0;
 const PROBLEMS_HEIGHTS: RangeInclusive<f32> = 90.0..=500.0;
@@ -34,35 +34,36 @@ const PROBLEMS_HEIGHTS: RangeInclusive<f32> = 90.0..=500.0;
 #[derive(Default)]
 pub struct Panels {
     /// What is typed in each tab's search field.
-    queries: FxHashMap<Shelf, String>,
+    queries: FxHashMap<BrowserTab, String>,
     outliner: outliner::Outliner,
     /// The selection that the right panel last showed.
-    inspected: Option<Marks>,
+    inspected: Option<SelectionState>,
 }
 
 impl Panels {
     /// Hands each panel its parts of the editor.
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut Library, commands: &mut CommandQueue) {
-        let Editor { session, tools, options, status, checker, .. } = editor;
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut AssetLibrary, commands: &mut CommandQueue) {
+        let Editor { session, tools, options, status, live_audit, .. } = editor;
         // They have no fill. The window is cleared to their colour, which is far faster in software than blending.
         let frame = Frame::new().inner_margin(vec2(8.0, 6.0));
-        if options.on(Flag::Shelf) {
-            let panel = Panel::left("shelf").frame(frame).default_size(options.shelf_width).size_range(SHELF_WIDTHS);
+        if options.on(Flag::LeftPanel) {
+            let panel =
+                Panel::left("shelf").frame(frame).default_size(options.left_panel_width).size_range(LEFT_PANEL_WIDTHS);
             let shown = panel.show(ui, |ui| {
-                let query = self.queries.entry(options.shelf).or_default();
-                let shelf = options.shelf;
-                shelf_header(ui, &mut options.shelf, query, commands);
-                ui.push_id(shelf, |ui| match shelf {
-                    Shelf::Outliner => self.outliner.show(ui, session, commands, query),
+                let query = self.queries.entry(options.browser_tab).or_default();
+                let browser_tab = options.browser_tab;
+                tab_header(ui, &mut options.browser_tab, query, commands);
+                ui.push_id(browser_tab, |ui| match browser_tab {
+                    BrowserTab::Outliner => self.outliner.show(ui, session, commands, query),
                     _ => browsers::show(
                         ui,
                         &mut AssetBrowser { session, tools, status, library, commands },
-                        shelf,
+                        browser_tab,
                         query,
                     ),
                 });
             });
-            options.shelf_width = shown.response.rect.width();
+            options.left_panel_width = shown.response.rect.width();
         }
         if options.on(Flag::Inspector) {
             let panel = Panel::right("inspector")
@@ -79,7 +80,7 @@ impl Panels {
                 .resizable(true)
                 .default_size(PROBLEMS_HEIGHT)
                 .size_range(PROBLEMS_HEIGHTS);
-            panel.show(ui, |ui| problems::show(ui, session, checker, status, commands));
+            panel.show(ui, |ui| problems::show(ui, session, live_audit, status, commands));
         }
     }
 
@@ -87,13 +88,13 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         session: &mut Session,
-        options: &mut Options,
-        library: &mut Library,
+        options: &mut EditorOptions,
+        library: &mut AssetLibrary,
         commands: &mut CommandQueue,
     ) -> Result<()> {
         // A new selection brings the inspector to the front.
-        let is_new = self.inspected.as_ref() != Some(session.marks()) && session.selection_bounds().is_some();
-        self.inspected = Some(session.marks().clone());
+        let is_new = self.inspected.as_ref() != Some(session.selection()) && session.selection_bounds().is_some();
+        self.inspected = Some(session.selection().clone());
         let mut is_level = options.on(Flag::Level) && !is_new;
         ui.horizontal(|ui| {
             ui.selectable_value(&mut is_level, false, "Inspector");
@@ -109,14 +110,18 @@ impl Panels {
 }
 
 /// The tabs and the search field.
-fn shelf_header(ui: &mut Ui, shelf: &mut Shelf, query: &mut String, commands: &CommandQueue) {
-    let subject = if *shelf == Shelf::Outliner { "the world".into() } else { format!("{shelf:?}").to_lowercase() };
+fn tab_header(ui: &mut Ui, browser_tab: &mut BrowserTab, query: &mut String, commands: &CommandQueue) {
+    let subject = if *browser_tab == BrowserTab::Outliner {
+        "the world".into()
+    } else {
+        format!("{browser_tab:?}").to_lowercase()
+    };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for tab in Shelf::value_variants() {
+        for tab in BrowserTab::value_variants() {
             // The action itself would close a tab that is open.
-            if commands.show_icon_button(ui, Action::Shelf(*tab)).clicked() {
-                *shelf = *tab;
+            if commands.show_icon_button(ui, EditorAction::BrowserTab(*tab)).clicked() {
+                *browser_tab = *tab;
             }
         }
     });

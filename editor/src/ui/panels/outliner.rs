@@ -5,16 +5,19 @@ use std::collections::BTreeSet;
 use eframe::egui::{Align, Atom, Button, Color32, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use ozone_engine::{
-    document::{LineId, Op, parse_line},
+    document::{ArgId, LineId, Op, parse_line},
     stamp::Stamp,
 };
 
 use crate::{
-    actions::{Action, has_words},
+    actions::{EditorAction, has_words},
     edit::catalogue::{self, stem},
     session::Session,
     ui::{commands::CommandQueue, theme, widgets},
 };
+
+/// How many letters show of a line that cannot be read.
+const LONGEST_TEXT: usize = 40;
 
 /// What a row of several statements stands for.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +26,7 @@ enum Fold {
     Group(String),
 }
 
-struct Row {
+struct OutlinerRow {
     /// A fold's row has all the members that follow it in the file.
     lines: Vec<LineId>,
     fold: Option<Fold>,
@@ -32,7 +35,7 @@ struct Row {
 
 #[derive(Default)]
 pub struct Outliner {
-    rows: Vec<Row>,
+    rows: Vec<OutlinerRow>,
     made_for: Option<(Stamp, String)>,
     /// The sections that were closed, and the groups that were opened.
     toggled: BTreeSet<Fold>,
@@ -46,11 +49,12 @@ impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, query: &str) {
         let key = (if query.is_empty() { session.outline() } else { session.revision() }, query.to_owned());
         if self.made_for.as_ref() != Some(&key) && (!session.is_in_gesture() || self.rows.is_empty()) {
-            (self.rows, self.made_for) = (self.rows_of(session, query), Some(key));
+            self.rows = self.rows_of(session, query);
+            self.made_for = Some(key);
         }
         ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        let first = session.marks().selected.first().copied();
+        let first = session.selection().selected.first().copied();
         if std::mem::replace(&mut self.followed, first) != first
             && let Some(row) = self.rows.iter().rposition(|row| first.is_some_and(|line| row.lines.contains(&line)))
         {
@@ -71,16 +75,18 @@ impl Outliner {
         self.toggled.contains(fold) == matches!(fold, Fold::Group(_))
     }
 
-    fn rows_of(&self, session: &Session, query: &str) -> Vec<Row> {
-        let mut rows: Vec<Row> = Vec::new();
+    fn rows_of(&self, session: &Session, query: &str) -> Vec<OutlinerRow> {
+        let mut rows: Vec<OutlinerRow> = Vec::new();
         let mut section: Option<String> = None;
         // The rows of the section and the group that the last statement was in.
         let mut open_rows: [Option<usize>; 2] = [None; 2];
         for line in session.world().document().lines() {
-            let (id, text) = (line.id(), line.text());
+            let id = line.id();
+            let text = line.text();
             if text.trim_start().chars().next().is_none_or(|first| first == '#') {
                 if let Some(name) = heading(&text) {
-                    (section, open_rows) = (Some(name.to_owned()), [None; 2]);
+                    section = Some(name.to_owned());
+                    open_rows = [None; 2];
                 }
                 continue;
             }
@@ -90,46 +96,51 @@ impl Outliner {
             if !query.is_empty() && !has_words(&format!("{text} {} {section_name} {group_name}", title()), query) {
                 continue;
             }
-            let (is_member, mut is_shown) = (group.is_some(), true);
+            let is_member = group.is_some();
+            let mut is_shown = true;
             let folds = [section.clone().map(Fold::Section), group.map(Fold::Group)];
             for (fold, open_row) in folds.into_iter().zip(&mut open_rows) {
                 *open_row = open_row.filter(|row| rows[*row].fold == fold);
                 let Some(fold) = fold.filter(|_| is_shown) else { continue };
                 is_shown = !query.is_empty() || self.is_open(&fold);
                 let row = *open_row.get_or_insert_with(|| {
-                    rows.push(Row { lines: Vec::new(), fold: Some(fold), is_member: false });
+                    rows.push(OutlinerRow { lines: Vec::new(), fold: Some(fold), is_member: false });
                     rows.len() - 1
                 });
                 rows[row].lines.push(id);
             }
-            rows.extend(is_shown.then(|| Row { lines: vec![id], fold: None, is_member }));
+            rows.extend(is_shown.then(|| OutlinerRow { lines: vec![id], fold: None, is_member }));
         }
         rows
     }
 
     fn row(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, index: usize) {
         let row = &self.rows[index];
-        let (first, lines) = (row.lines[0], &row.lines);
+        let first = row.lines[0];
+        let lines = &row.lines;
         ui.spacing_mut().button_padding.x = 3.0;
-        let (is_locked, is_hidden) = (session.tag(first).is_locked, session.is_hidden(first));
+        let is_locked = session.tag(first).is_locked;
+        let is_hidden = session.is_hidden(first);
         if switch(ui, is_locked, [Icon::LockOpen, Icon::Lock], "Lock") {
             session.set_locked(lines, !is_locked);
         }
         if switch(ui, is_hidden, [Icon::Eye, Icon::EyeOff], "Hide") {
             session.set_hidden(lines, !is_hidden);
         }
-        let (icon, colour, name, detail) = match &row.fold {
+        let RowLabel { icon, colour, name, detail } = match &row.fold {
             Some(fold) => {
                 let is_open = self.is_open(fold);
                 if switch(ui, is_open, [Icon::ChevronRight, Icon::ChevronDown], "Show the members") {
-                    _ = self.toggled.remove(fold) || self.toggled.insert(fold.clone());
+                    if !self.toggled.remove(fold) {
+                        self.toggled.insert(fold.clone());
+                    }
                     self.made_for = None;
                 }
                 let (icon, name) = match fold {
                     Fold::Section(name) => (Icon::Folder, name),
                     Fold::Group(name) => (Icon::Group, name),
                 };
-                (icon, theme::ACCENT, name.clone(), lines.len().to_string())
+                RowLabel { icon, colour: theme::ACCENT, name: name.clone(), detail: lines.len().to_string() }
             }
             None => describe(session, first),
         };
@@ -156,10 +167,10 @@ impl Outliner {
             } else {
                 session.select(lines)
             }
-            self.followed = session.marks().selected.first().copied();
+            self.followed = session.selection().selected.first().copied();
         }
         if response.double_clicked() && session.selection_bounds().is_some() {
-            commands.run(Action::Frame);
+            commands.run(EditorAction::Frame);
         }
     }
 }
@@ -177,19 +188,39 @@ fn switch(ui: &mut Ui, is_on: bool, icons: [Icon; 2], hint: &str) -> bool {
     ui.add(button).on_hover_text(hint).clicked()
 }
 
-fn describe(session: &Session, line: LineId) -> (Icon, Color32, String, String) {
+struct RowLabel {
+    icon: Icon,
+    colour: Color32,
+    name: String,
+    detail: String,
+}
+
+fn describe(session: &Session, line: LineId) -> RowLabel {
     let text = session.text(line);
     let parsed = parse_line(&text);
     let Some(statement) = parsed.statement else {
         let colour = if parsed.faults.is_empty() { theme::DIM } else { theme::ERROR };
-        return (Icon::Text, colour, text.chars().take(40).collect(), String::new());
+        return RowLabel {
+            icon: Icon::Text,
+            colour,
+            name: text.chars().take(LONGEST_TEXT).collect(),
+            detail: String::new(),
+        };
     };
     let about = catalogue::about(statement.kind());
-    let texture =
-        ["tex", "texPath"].into_iter().find_map(|key| statement.field_of(None, key).map(|_| statement.text(key)));
+    let texture = [ArgId::Tex, ArgId::TexPath]
+        .into_iter()
+        .find_map(|key| statement.field_of(None, key).map(|_| statement.text(key)));
     let detail = texture.map(stem).unwrap_or_default().to_owned();
     match statement.op {
-        Op::Add => (about.icon, theme::rgb(about.colour), catalogue::label(&statement), detail),
-        op => (about.icon, theme::CUTTER, format!("{} {}", op.keyword(), about.title), detail),
+        Op::Add => {
+            RowLabel { icon: about.icon, colour: theme::rgb(about.colour), name: catalogue::label(&statement), detail }
+        }
+        op => RowLabel {
+            icon: about.icon,
+            colour: theme::CUTTER,
+            name: format!("{} {}", op.keyword(), about.title),
+            detail,
+        },
     }
 }

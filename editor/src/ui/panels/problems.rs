@@ -8,7 +8,7 @@ use ozone_engine::{
 };
 
 use crate::{
-    Checker, EditorCommand,
+    EditorCommand, LiveAudit,
     session::Session,
     status::StatusLine,
     ui::{commands::CommandQueue, theme, widgets},
@@ -17,12 +17,12 @@ use crate::{
 pub fn show(
     ui: &mut Ui,
     session: &mut Session,
-    checker: &Checker,
+    live_audit: &LiveAudit,
     status: &mut StatusLine,
     commands: &mut CommandQueue,
 ) {
     ui.take_available_space();
-    let Some(report) = checker.report().cloned() else {
+    let Some(report) = live_audit.report().cloned() else {
         ui.weak("Checking…");
         return;
     };
@@ -47,7 +47,7 @@ pub fn show(
             for finding in &findings[rows] {
                 let size = vec2(ui.available_width() - 8.0, widgets::ROW_HEIGHT);
                 ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-                    row(ui, session, checker, status, commands, finding)
+                    row(ui, session, live_audit, status, commands, finding)
                 });
             }
         },
@@ -57,14 +57,14 @@ pub fn show(
 fn row(
     ui: &mut Ui,
     session: &mut Session,
-    checker: &Checker,
+    live_audit: &LiveAudit,
     status: &mut StatusLine,
     commands: &mut CommandQueue,
     Finding { line, problem, fix }: &Finding,
 ) {
     if let Some(fix) = fix {
         let button = Button::new((widgets::glyph(Icon::Wrench, 12.0), "Fix"));
-        if ui.add_enabled(checker.is_current(session), button).on_hover_text(&fix.label).clicked() {
+        if ui.add_enabled(live_audit.is_current(session), button).on_hover_text(&fix.label).clicked() {
             session.apply("Fix", fix.edit.clone());
             status.say(format!("Fixed: {}", fix.label));
         }
@@ -96,7 +96,7 @@ fn budget(ui: &mut Ui, perf: &Perf) {
     let Perf { cost, budgets, .. } = perf;
     widgets::heading(ui, "Budget");
     ui.spacing_mut().interact_size.y = 14.0;
-    for (name, figure, budget) in [
+    for (name, used, budget) in [
         ("Batches", cost.batches, budgets.batches),
         ("Triangles", cost.triangles, budgets.triangles),
         ("Texture MiB", cost.texture_mib().ceil() as usize, budgets.texture_mib),
@@ -104,8 +104,8 @@ fn budget(ui: &mut Ui, perf: &Perf) {
     ] {
         ui.horizontal(|ui| {
             ui.label(RichText::new(name).small().weak());
-            let text = RichText::new(format!("{figure} / {budget}")).small();
-            let colour = if figure > budget { theme::WARNING } else { theme::GOOD };
+            let text = RichText::new(format!("{used} / {budget}")).small();
+            let colour = if used > budget { theme::WARNING } else { theme::GOOD };
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(text.color(colour)));
         });
     }

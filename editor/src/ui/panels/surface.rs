@@ -7,10 +7,10 @@ use ozone_engine::world::Flags;
 
 use super::{browsers::thumbnail, fields};
 use crate::{
-    actions::Action,
-    edit::{catalogue::stem, surface::Look},
-    session::{Patch, Session},
-    ui::{commands::CommandQueue, library::Library, pane::Cargo, widgets},
+    actions::EditorAction,
+    edit::{catalogue::stem, surface::FaceAttributes},
+    session::{Session, SurfaceTarget},
+    ui::{commands::CommandQueue, library::AssetLibrary, pane::BrowserItem, widgets},
 };
 
 /// The flags that do something, with their names and what they do.
@@ -33,22 +33,26 @@ const FLAGS: [(Flags, &str, &str); 16] = [
     (Flags::QUANTUM, "Quantum", "Gone while it is looked at"),
 ];
 
-type Number = fn(&mut Look) -> &mut f64;
+/// Of a larger selection, the fields show what this many surfaces agree on.
+const SAMPLE: usize = 32;
 
-struct Surfaces<'a> {
+type AttributeField = fn(&mut FaceAttributes) -> &mut f64;
+
+struct SurfacePanel<'a> {
     session: &'a mut Session,
     commands: &'a mut CommandQueue,
-    patches: Vec<Patch>,
-    looks: Vec<Look>,
+    targets: Vec<SurfaceTarget>,
+    sampled: Vec<FaceAttributes>,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands: &mut CommandQueue) -> Result<()> {
-    let patches = session.selected_patches();
-    let looks: Vec<Look> = patches.iter().take(32).filter_map(|patch| session.look(*patch)).collect();
-    if looks.is_empty() {
+pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
+    let targets = session.selected_surfaces();
+    let sampled: Vec<FaceAttributes> =
+        targets.iter().take(SAMPLE).filter_map(|target| session.attributes(*target)).collect();
+    if sampled.is_empty() {
         return Ok(());
     }
-    let mut surfaces = Surfaces { session, commands, patches, looks };
+    let mut surfaces = SurfacePanel { session, commands, targets, sampled };
     surfaces.texture(ui, library)?;
     surfaces.alignment(ui)?;
     CollapsingHeader::new("Flags")
@@ -59,35 +63,36 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &mut Library, commands:
         .unwrap_or(Ok(()))
 }
 
-impl Surfaces<'_> {
-    fn shared<T: PartialEq>(&self, read: impl Fn(&Look) -> T) -> Option<T> {
-        Some(read(&self.looks[0])).filter(|first| self.looks.iter().all(|look| read(look) == *first))
+impl SurfacePanel<'_> {
+    fn shared<T: PartialEq>(&self, read: impl Fn(&FaceAttributes) -> T) -> Option<T> {
+        Some(read(&self.sampled[0])).filter(|first| self.sampled.iter().all(|attributes| read(attributes) == *first))
     }
 
-    fn write(&mut self, change: impl Fn(&mut Look)) -> Result<()> {
+    fn write(&mut self, change: impl Fn(&mut FaceAttributes)) -> Result<()> {
         self.session.begin("Edit surface");
-        self.session.restyle("Edit surface", &self.patches, change)
+        self.session.change_attributes("Edit surface", &self.targets, change)
     }
 
-    fn numbers(&mut self, ui: &mut Ui, label: &str, numbers: &[Number]) -> Result<()> {
-        let values: Vec<_> = numbers.iter().map(|number| self.shared(|look| *number(&mut look.clone()))).collect();
+    fn numbers(&mut self, ui: &mut Ui, label: &str, numbers: &[AttributeField]) -> Result<()> {
+        let values: Vec<_> =
+            numbers.iter().map(|number| self.shared(|attributes| *number(&mut attributes.clone()))).collect();
         let changed = widgets::row(ui, label, |ui| widgets::numbers(ui, &values, 0.01));
-        changed.map_or(Ok(()), |(index, value)| self.write(|look| *numbers[index](look) = value))
+        changed.map_or(Ok(()), |(index, value)| self.write(|attributes| *numbers[index](attributes) = value))
     }
 
-    fn texture(&mut self, ui: &mut Ui, library: &mut Library) -> Result<()> {
-        let texture = self.shared(|look| look.texture.clone());
+    fn texture(&mut self, ui: &mut Ui, library: &mut AssetLibrary) -> Result<()> {
+        let texture = self.shared(|attributes| attributes.texture.clone());
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(48.0, 48.0), Sense::hover());
-            let cargo = texture.clone().filter(|path| !path.is_empty()).map(Cargo::Texture);
-            thumbnail(ui, self.session, library, cargo.as_ref(), rect);
+            let item = texture.clone().filter(|path| !path.is_empty()).map(BrowserItem::Texture);
+            thumbnail(ui, self.session, library, item.as_ref(), rect);
             ui.vertical(|ui| {
                 let name =
                     texture.as_deref().map_or("mixed", |path| if path.is_empty() { "no texture" } else { stem(path) });
                 ui.add(Label::new(RichText::new(name).strong()).truncate());
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 2.0;
-                    use Action::*;
+                    use EditorAction::*;
                     let lock = Toggle(crate::options::Flag::TextureLock);
                     let actions = [ApplyTexture, PickTexture, ReplaceTexture, FitTexture, ResetAlignment, lock];
                     self.commands.icon_buttons(ui, actions);
@@ -96,11 +101,11 @@ impl Surfaces<'_> {
         });
         let typed =
             widgets::row(ui, "Texture", |ui| fields::name_field(ui, texture.as_deref(), &library.names.textures));
-        typed.map_or(Ok(()), |path| self.write(|look| look.texture.clone_from(&path)))
+        typed.map_or(Ok(()), |path| self.write(|attributes| attributes.texture.clone_from(&path)))
     }
 
     fn alignment(&mut self, ui: &mut Ui) -> Result<()> {
-        let current = self.shared(|look| look.is_world_aligned);
+        let current = self.shared(|attributes| attributes.is_world_aligned);
         let chosen = widgets::row(ui, "Aligned to", |ui| {
             let modes =
                 [(true, "World", "Upright, and one size on every face"), (false, "Brush", "Stretched with the brush")];
@@ -109,19 +114,31 @@ impl Surfaces<'_> {
             });
             clicks[0].or(clicks[1])
         });
-        chosen.map_or(Ok(()), |mode| self.write(|look| look.is_world_aligned = mode))?;
-        self.numbers(ui, "Repeat", &[|look| &mut look.scale.x, |look| &mut look.scale.y])?;
-        self.numbers(ui, "Offset", &[|look| &mut look.offset.x, |look| &mut look.offset.y])
+        chosen.map_or(Ok(()), |mode| self.write(|attributes| attributes.is_world_aligned = mode))?;
+        self.numbers(ui, "Repeat", &[|attributes| &mut attributes.scale.x, |attributes| &mut attributes.scale.y])?;
+        self.numbers(ui, "Offset", &[|attributes| &mut attributes.offset.x, |attributes| &mut attributes.offset.y])
     }
 
     fn flags(&mut self, ui: &mut Ui) -> Result<()> {
-        let has = |flags: Flags| self.looks.iter().any(|look| look.flags.intersects(flags));
-        let rows: [(Flags, &str, &[Number]); 5] = [
-            (Flags::BLENDED, "Alpha", &[|look| &mut look.alpha]),
-            (Flags::MASKED, "Cutoff", &[|look| &mut look.cutoff]),
-            (Flags::PAN_U | Flags::PAN_V, "Pan", &[|look| &mut look.pan.x, |look| &mut look.pan.y]),
-            (Flags::GLOW, "Glow", &[|look| &mut look.glow.x, |look| &mut look.glow.y, |look| &mut look.glow.z]),
-            (Flags::GLOW, "Glow scale", &[|look| &mut look.glow_scale]),
+        let has = |flags: Flags| self.sampled.iter().any(|attributes| attributes.flags.intersects(flags));
+        let rows: [(Flags, &str, &[AttributeField]); 5] = [
+            (Flags::BLENDED, "Alpha", &[|attributes| &mut attributes.alpha]),
+            (Flags::MASKED, "Cutoff", &[|attributes| &mut attributes.cutoff]),
+            (
+                Flags::PAN_U | Flags::PAN_V,
+                "Pan",
+                &[|attributes| &mut attributes.pan.x, |attributes| &mut attributes.pan.y],
+            ),
+            (
+                Flags::GLOW,
+                "Glow",
+                &[
+                    |attributes| &mut attributes.glow.x,
+                    |attributes| &mut attributes.glow.y,
+                    |attributes| &mut attributes.glow.z,
+                ],
+            ),
+            (Flags::GLOW, "Glow scale", &[|attributes| &mut attributes.glow_scale]),
         ];
         let rows: Vec<_> = rows.into_iter().filter(|(flags, ..)| has(*flags)).collect();
         self.checkboxes(ui, FLAGS.iter().map(|(flag, name, hint)| (*flag, (*name).to_owned(), *hint)).collect())?;
@@ -136,8 +153,10 @@ impl Surfaces<'_> {
         let mut changed = None;
         ui.columns(2, |columns| {
             for (index, (flag, name, hint)) in flags.into_iter().enumerate() {
-                let (ui, current) = (&mut columns[index % 2], self.shared(|look| look.flags.contains(flag)));
-                (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 18.0);
+                let ui = &mut columns[index % 2];
+                let current = self.shared(|attributes| attributes.flags.contains(flag));
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().interact_size.y = 18.0;
                 let mut is_on = current == Some(true);
                 if ui
                     .add(Checkbox::new(&mut is_on, name).indeterminate(current.is_none()))
@@ -148,13 +167,13 @@ impl Surfaces<'_> {
                 }
             }
         });
-        changed.map_or(Ok(()), |(flag, is_on)| self.write(|look| switch(look, flag, is_on)))
+        changed.map_or(Ok(()), |(flag, is_on)| self.write(|attributes| switch(attributes, flag, is_on)))
     }
 }
 
 /// A flag that needs a value to show brings one, and takes it away again.
-fn switch(look: &mut Look, flag: Flags, is_on: bool) {
-    look.flags.set(flag, is_on);
+fn switch(attributes: &mut FaceAttributes, flag: Flags, is_on: bool) {
+    attributes.flags.set(flag, is_on);
     let choose = |value: &mut f64, unset: f64, visible: f64| {
         *value = if !is_on {
             unset
@@ -165,13 +184,15 @@ fn switch(look: &mut Look, flag: Flags, is_on: bool) {
         };
     };
     match flag {
-        Flags::TRANSLUCENT | Flags::ALPHABLEND if is_on || !look.flags.intersects(Flags::BLENDED) => {
-            choose(&mut look.alpha, 1.0, 0.6)
+        Flags::TRANSLUCENT | Flags::ALPHABLEND if is_on || !attributes.flags.intersects(Flags::BLENDED) => {
+            choose(&mut attributes.alpha, 1.0, 0.6)
         }
-        Flags::MASKED => choose(&mut look.cutoff, 0.0, 0.5),
-        Flags::PAN_U => choose(&mut look.pan.x, 0.0, 0.1),
-        Flags::PAN_V => choose(&mut look.pan.y, 0.0, 0.1),
-        Flags::GLOW if !is_on || look.glow == DVec3::ZERO => look.glow = DVec3::splat(0.3) * f64::from(is_on),
+        Flags::MASKED => choose(&mut attributes.cutoff, 0.0, 0.5),
+        Flags::PAN_U => choose(&mut attributes.pan.x, 0.0, 0.1),
+        Flags::PAN_V => choose(&mut attributes.pan.y, 0.0, 0.1),
+        Flags::GLOW if !is_on || attributes.glow == DVec3::ZERO => {
+            attributes.glow = DVec3::splat(0.3) * f64::from(is_on)
+        }
         _ => {}
     }
 }

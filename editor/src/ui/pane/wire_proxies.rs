@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, UVec2};
 use ozone_engine::{
     assets::Model,
     document::{Kind, LineId},
-    render::Sketch,
+    render::OverlayMesh,
     stamp::Stamp,
     world::{Prop, Terrain, World},
 };
@@ -20,7 +20,7 @@ const CONTOUR_STEPS: u32 = 32;
 
 /// Each model's outermost vertices.
 #[derive(Default)]
-pub struct StandIns(FxHashMap<Stamp, Vec<DVec3>>);
+pub struct WireProxies(FxHashMap<Stamp, Vec<DVec3>>);
 
 fn colour(kind: Kind, alpha: u8) -> [u8; 4] {
     tinted(theme::rgb(catalogue::about(kind).colour), alpha)
@@ -35,7 +35,7 @@ fn extremes(model: &Model) -> Vec<DVec3> {
     crate::edit::around_a_box().filter_map(|direction| furthest(vertices(), direction)).collect()
 }
 
-impl StandIns {
+impl WireProxies {
     /// Adds to `hidden` each line that it stands in for.
     pub fn sketch(
         &mut self,
@@ -43,8 +43,9 @@ impl StandIns {
         viewport: &Viewport,
         has_props: bool,
         hidden: &mut FxHashSet<LineId>,
-    ) -> Sketch {
-        let (mut sketch, scenery) = (Sketch::on_top(), world.scenery());
+    ) -> OverlayMesh {
+        let mut sketch = OverlayMesh::on_top();
+        let scenery = world.entity_lists();
         for (_, terrain) in scenery.terrains.iter().filter(|(line, _)| hidden.insert(*line)) {
             contours(&mut sketch, terrain);
         }
@@ -58,7 +59,7 @@ impl StandIns {
         sketch
     }
 
-    fn silhouette(&mut self, sketch: &mut Sketch, prop: &Prop, viewport: &Viewport) {
+    fn silhouette(&mut self, sketch: &mut OverlayMesh, prop: &Prop, viewport: &Viewport) {
         let extremes = self.0.entry(prop.model().stamp()).or_insert_with(|| extremes(prop.model()));
         let corners = (0..=8).filter_map(|eighth| {
             let on_screen = DVec2::from_angle(f64::from(eighth % 8) * std::f64::consts::FRAC_PI_4);
@@ -69,7 +70,7 @@ impl StandIns {
     }
 }
 
-fn contours(sketch: &mut Sketch, terrain: &Terrain) {
+fn contours(sketch: &mut OverlayMesh, terrain: &Terrain) {
     let last = terrain.size() - 1;
     for line in (0..=CONTOUR_STEPS).step_by(2) {
         for order in [|a, b| UVec2::new(a, b), |a, b| UVec2::new(b, a)] {

@@ -11,18 +11,18 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use ozone_engine::{
     diagnostics::{Switches, System},
     profile_count, profile_scope,
-    render::{Gpu, Look, Renderer, Shading, Target, View},
+    render::{Gpu, RenderSettings, RenderTarget, Renderer, Shading, View},
     stamp::Stamp,
 };
 
 use super::{
     grid,
-    sketches::{self, Sketches},
-    stand_ins::StandIns,
+    sketches::{self, LineCache},
+    wire_proxies::WireProxies,
 };
 use crate::{
-    options::{FLAGS, Flag, Options},
-    session::{Marks, Session},
+    options::{EditorOptions, FLAGS, Flag},
+    session::{SelectionState, Session},
     view::{Panes, Shade, Viewport},
 };
 
@@ -31,7 +31,7 @@ const BACKGROUND: Vec3 = Vec3::new(0.075, 0.082, 0.098);
 /// What the panes show.
 pub struct PaneScene<'a> {
     pub session: &'a Session,
-    pub options: &'a Options,
+    pub options: &'a EditorOptions,
     pub panes: &'a Panes,
     /// The height of the 3D grid.
     pub base: f64,
@@ -39,13 +39,13 @@ pub struct PaneScene<'a> {
 
 /// All that a pane's picture depends on.
 #[derive(PartialEq)]
-struct Subject {
+struct PictureKey {
     viewport: Viewport,
     shade: Shade,
     world: Stamp,
-    marks: Marks,
+    selection: SelectionState,
     switches: Switches,
-    look: Look,
+    look: RenderSettings,
     pane: usize,
     flags: [bool; FLAGS.len()],
     grid: f64,
@@ -53,34 +53,40 @@ struct Subject {
     seconds: f64,
 }
 
-pub struct Stage {
-    gpu: Gpu,
-    renderer: Renderer,
-    pictures: [Option<(Target, Option<Subject>)>; 4],
-    sketches: Sketches,
-    stand_ins: StandIns,
-    pub always_redraws: bool,
-    /// Whether a pane may show before the far parts of a large world are ready.
-    pub loads_in_rings: bool,
+struct PanePicture {
+    target: RenderTarget,
+    /// `None` until it has been drawn in full.
+    shown: Option<PictureKey>,
 }
 
-impl Stage {
+pub struct PaneRenderer {
+    gpu: Gpu,
+    renderer: Renderer,
+    pictures: [Option<PanePicture>; 4],
+    sketches: LineCache,
+    wire_proxies: WireProxies,
+    pub always_redraws: bool,
+    /// Whether a pane may show before the far parts of a large world are ready.
+    pub streams_chunks: bool,
+}
+
+impl PaneRenderer {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (pictures, sketches, stand_ins, always_redraws, loads_in_rings) = Default::default();
         Ok(Self {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu)?,
-            pictures,
-            sketches,
-            stand_ins,
-            always_redraws,
-            loads_in_rings,
+            pictures: Default::default(),
+            sketches: LineCache::default(),
+            wire_proxies: WireProxies::default(),
+            always_redraws: false,
+            streams_chunks: false,
         })
     }
 
     /// Fills the painter's clip rectangle.
     pub fn paint(&mut self, painter: &Painter, scene: &PaneScene, pane: usize) -> Result<()> {
-        let (rect, options) = (painter.clip_rect(), scene.options);
+        let rect = painter.clip_rect();
+        let options = scene.options;
         let size =
             Vec2::from(<[f32; 2]>::from(rect.size() * painter.pixels_per_point())).round().as_uvec2().max(UVec2::ONE);
         let is_reduced = options.on(Flag::FastPanes) && pane != scene.panes.active && pane != scene.panes.main_3d();
@@ -89,25 +95,26 @@ impl Stage {
             painter.ctx().request_repaint();
         }
         let switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
-        let subject = Subject {
+        let key = PictureKey {
             viewport: scene.panes.viewport(pane),
             shade: scene.panes.all[pane].shade,
             world: scene.session.world().stamp(),
-            marks: scene.session.marks().clone(),
+            selection: scene.session.selection().clone(),
             switches,
-            look: Look { is_period: options.is_period(), ..Look::default() },
+            look: RenderSettings { is_period: options.is_period(), ..RenderSettings::default() },
             pane,
             flags: options.flags,
             grid: options.grid,
             base: scene.base,
             seconds: if is_animated { painter.ctx().input(|input| input.time) } else { 0.0 },
         };
-        let (target, shown) = match self.pictures[pane].take().filter(|(target, _)| target.canvas().size == size) {
-            Some(picture) => picture,
-            None => (Target::new(&self.gpu, size)?, None),
-        };
-        let is_stale = self.always_redraws || shown.as_ref() != Some(&subject);
-        let drawn = if is_stale { self.draw(scene, &subject, &target) } else { Ok(()) };
+        let PanePicture { target, shown } =
+            match self.pictures[pane].take().filter(|old| old.target.canvas().size == size) {
+                Some(picture) => picture,
+                None => PanePicture { target: RenderTarget::new(&self.gpu, size)?, shown: None },
+            };
+        let is_stale = self.always_redraws || shown.as_ref() != Some(&key);
+        let drawn = if is_stale { self.draw(scene, &key, &target) } else { Ok(()) };
 
         let canvas = target.canvas();
         let copy = CallbackFn::new(move |info, painter| {
@@ -118,15 +125,17 @@ impl Stage {
         if self.renderer.is_loading() {
             painter.ctx().request_repaint();
         }
-        self.pictures[pane] = Some((target, (!self.renderer.is_loading()).then_some(subject)));
+        self.pictures[pane] = Some(PanePicture { target, shown: (!self.renderer.is_loading()).then_some(key) });
         drawn
     }
 
-    fn draw(&mut self, scene: &PaneScene, subject: &Subject, target: &Target) -> Result<()> {
+    fn draw(&mut self, scene: &PaneScene, key: &PictureKey, target: &RenderTarget) -> Result<()> {
         profile_scope!("ed.pane");
         profile_count!("ed.panesDrawn");
-        let (Subject { viewport, shade, .. }, options) = (subject, scene.options);
-        let (world, is_flat) = (scene.session.world(), viewport.flat_axis().is_some());
+        let PictureKey { viewport, shade, .. } = key;
+        let options = scene.options;
+        let world = scene.session.world();
+        let is_flat = viewport.flat_axis().is_some();
         let mut atmosphere = world.atmosphere_at(viewport.camera.eye);
         if is_flat || !options.on(Flag::Fog) {
             atmosphere.fog.density = 0.0;
@@ -136,29 +145,38 @@ impl Stage {
             atmosphere.ambient = Vec3::ZERO;
         }
         let mut sketches = Vec::new();
-        sketches.extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, subject.grid, subject.base))));
+        sketches.extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, key.grid, key.base))));
         sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(scene.session, viewport))));
         sketches.extend(self.sketches.of(scene.session, options, is_flat || *shade == Shade::Wire));
-        let mut hidden = subject.marks.hidden.clone();
+        let mut hidden = key.selection.hidden.clone();
         if *shade == Shade::Wire {
-            let has_props = subject.switches.on(System::Props);
-            sketches.insert(0, Arc::new(self.stand_ins.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
+            let has_props = key.switches.on(System::Props);
+            sketches
+                .insert(0, Arc::new(self.wire_proxies.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
         }
-        let has_figures = subject.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
-        let markers = scene.session.markers().all().filter(|marker| has_figures && !hidden.contains(&marker.line));
-        let figures: Vec<_> = markers.filter_map(|marker| marker.figure.clone()).collect();
+        let has_models = key.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
+        let markers = scene.session.markers().all().filter(|marker| has_models && !hidden.contains(&marker.line));
+        let models: Vec<_> = markers.filter_map(|marker| marker.model.clone()).collect();
         let view = View {
-            movers: &figures,
-            seconds: subject.seconds,
-            switches: subject.switches,
+            movers: &models,
+            seconds: key.seconds,
+            switches: key.switches,
             // A flat pane is a drawing, in which weather and glare would only hide things.
-            settings: if is_flat { Look { has_particles: false, ..Look::period() } } else { subject.look },
-            pane: subject.pane,
-            shading: [Shading::Lit, Shading::Unlit, Shading::Wire][*shade as usize],
+            settings: if is_flat {
+                RenderSettings { has_particles: false, ..RenderSettings::period() }
+            } else {
+                key.look
+            },
+            pane: key.pane,
+            shading: match shade {
+                Shade::Lit => Shading::Lit,
+                Shade::Unlit => Shading::Unlit,
+                Shade::Wire => Shading::Wire,
+            },
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
             overlays: &sketches,
-            streams_chunks: self.loads_in_rings,
+            streams_chunks: self.streams_chunks,
             ..View::new(viewport.camera, &atmosphere)
         };
         let drawn = self.renderer.draw(world, &view, target.canvas());

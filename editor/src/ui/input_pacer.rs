@@ -9,14 +9,14 @@ use eframe::egui::{Event, Key};
 const FRAMES_TO_OPEN: u8 = 2;
 
 #[derive(Default)]
-pub struct Pace {
+pub struct InputPacer {
     waiting: VecDeque<Event>,
     rest: u8,
     /// While it is held it repeats, and the repeats must not pile up.
     last_chord: Option<Key>,
 }
 
-impl Pace {
+impl InputPacer {
     /// Leaves in `events` those that this frame is to have. Returns whether it needs another frame.
     pub fn admit(&mut self, events: &mut Vec<Event>) -> bool {
         self.waiting.extend(events.drain(..));

@@ -8,7 +8,7 @@ use ozone_engine::{
 
 use crate::{
     edit::{Z_AXIS, rounded},
-    options::Options,
+    options::EditorOptions,
     session::Session,
     view::{Ray, Viewport, cast},
 };
@@ -22,14 +22,14 @@ const FLOOR_SEARCH_HEIGHTS: [f64; 6] = [1.0, 2.5, 3.5, 6.0, 12.0, 1000.0];
 
 /// A point on a surface, snapped to the grid along it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SurfacePoint {
+pub struct SnappedPoint {
     pub point: DVec3,
     /// The axis nearest to the surface's normal.
     pub normal: DVec3,
 }
 
-impl SurfacePoint {
-    pub fn snapped(options: &Options, point: DVec3, normal: DVec3) -> Self {
+impl SnappedPoint {
+    pub fn snapped(options: &EditorOptions, point: DVec3, normal: DVec3) -> Self {
         let axis = normal.abs().max_position();
         let mut snapped = options.snapped(point);
         snapped[axis] = rounded::<3>(point[axis]);
@@ -45,7 +45,7 @@ impl SurfacePoint {
     }
 
     /// The surface under the pointer in 3D, or else the plane that the pane draws on. From above, that is at `base`.
-    pub(super) fn under(session: &Session, options: &Options, viewport: &Viewport, base: f64, at: DVec2) -> Self {
+    pub(super) fn under(session: &Session, options: &EditorOptions, viewport: &Viewport, base: f64, at: DVec2) -> Self {
         match viewport.flat_axis() {
             Some(Z_AXIS) => Self::snapped(options, viewport.unproject(at, 0.0).with_z(base), DVec3::Z),
             Some(_) => Self::snapped(options, options.snapped(viewport.unproject(at, 0.0)), -viewport.camera.forward()),
@@ -62,7 +62,7 @@ impl SurfacePoint {
     }
 
     /// The floor above or below it that is nearest, so that what is placed from above does not land on the roof.
-    pub(super) fn nearest_floor(self, session: &Session, options: &Options) -> Self {
+    pub(super) fn nearest_floor(self, session: &Session, options: &EditorOptions) -> Self {
         let is_buried = is_solid_at(session, self.point + DVec3::Z * FLOOR_SEARCH_HEIGHTS[0]);
         for height in FLOOR_SEARCH_HEIGHTS {
             let down = Ray { origin: self.point + DVec3::Z * height, direction: DVec3::NEG_Z };

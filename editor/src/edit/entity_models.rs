@@ -1,0 +1,51 @@
+//! The models that the game gives to enemies, pickups and doors.
+
+use glam::DVec3;
+use ozone_engine::{
+    assets::Assets,
+    document::Kind,
+    geometry::{Aabb, Placement},
+    sim::{DefinitionRegistry, ModelRef},
+    world::{Entity, Prop},
+};
+
+use super::catalogue::EntityPreset;
+
+pub fn of(entity: &Entity, assets: &Assets, definitions: &DefinitionRegistry) -> Option<Prop> {
+    let placed = |kind, name: &str, position, yaw| {
+        named(kind, name, Placement::new(position, yaw, 0.0, 0.0), assets, definitions)
+    };
+    match entity {
+        // A model faces along +Y, and someone with a yaw of zero along -Y.
+        Entity::Npc(npc) => placed(Kind::Npc, &npc.kind, npc.feet, 180.0 - npc.yaw),
+        Entity::Pickup(pickup) => placed(Kind::Pickup, &pickup.item, pickup.position, 0.0),
+        Entity::Door(door) => placed(Kind::Door, &door.model, door.position, door.yaw),
+        _ => None,
+    }
+}
+
+/// At the origin, for a browser.
+pub fn of_preset(preset: &EntityPreset, assets: &Assets, definitions: &DefinitionRegistry) -> Option<Prop> {
+    named(preset.kind, preset.name.as_ref()?, Placement::new(DVec3::ZERO, 0.0, 0.0, 0.0), assets, definitions)
+}
+
+fn named(
+    kind: Kind,
+    name: &str,
+    placement: Placement,
+    assets: &Assets,
+    definitions: &DefinitionRegistry,
+) -> Option<Prop> {
+    let ModelRef { model, texture, scale } = match kind {
+        Kind::Npc => definitions.pawn(name)?.look.clone(),
+        Kind::Pickup => definitions.item(name)?.look.clone(),
+        _ => ModelRef { model: name.to_owned(), texture: None, scale: 1.0 },
+    };
+    Some(Prop::new(assets.model(&model).asset, texture.map(|path| assets.image(&path).asset), placement, scale))
+}
+
+/// A prop's own bounds hold every pose of every clip, which is far more than it takes up standing still.
+pub fn resting_bounds(prop: &Prop) -> Aabb {
+    let vertices = prop.model().parts().iter().flat_map(|part| &part.vertices);
+    Aabb::of(vertices.map(|vertex| prop.to_world(vertex.position.as_dvec3())))
+}
