@@ -22,7 +22,7 @@ fn bounds_of(world: &World) -> Aabb {
 
 /// The world with a gun at the start, and NPCs strewn over its floor within `radius` of that.
 fn populated(file: &Path, empty: &World, count: usize, radius: f64) -> Result<World, Box<dyn Error>> {
-    let start = empty.scenery().start.ok_or("the world has no playerstart")?.feet;
+    let start = empty.entity_lists().start.ok_or("the world has no playerstart")?.feet;
     let (bounds, mut random) = (bounds_of(empty), fastrand::Rng::with_seed(1));
     let places = (0..1000 * count).map(|_| bounds.min + bounds.size() * DVec3::new(random.f64(), random.f64(), 0.0));
     let places = places.map(|place| place.with_z(start.z)).filter(|place| place.distance(start) <= radius);

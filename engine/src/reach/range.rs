@@ -24,7 +24,7 @@ pub struct Range<'a> {
 
 impl<'a> Range<'a> {
     pub fn new(world: &'a World, question: &Question) -> Self {
-        let (usual, scenery) = (Physics::default(), world.scenery());
+        let (usual, scenery) = (Physics::default(), world.entity_lists());
         let zones = scenery.zones.iter().filter(|zone| is_unusual(zone, &usual));
         let is_wild = |physics: &Physics| physics.up != DVec3::Z || physics.water_gravity < 0.0;
         let launch = |physics: &Physics| match is_wild(physics) {

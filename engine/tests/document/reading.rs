@@ -1,5 +1,5 @@
 use glam::dvec3;
-use ozone_engine::document::{FaceRef, Kind, Op, Schema, Side, Value, parse_line};
+use ozone_engine::document::{ArgId, FaceRef, Kind, Op, Schema, Side, Value, parse_line};
 
 use crate::{inputs::EVERY_STATEMENT, read};
 
@@ -39,8 +39,20 @@ fn line_of(kind: Kind) -> &'static str {
     EVERY_STATEMENT[kind as usize]
 }
 
+fn arg_named(name: &str) -> ArgId {
+    *ArgId::ALL.iter().find(|id| id.name() == name).unwrap()
+}
+
+#[test]
+fn every_argument_id_has_a_name_of_its_own_and_a_statement_that_takes_it() {
+    for id in ArgId::ALL {
+        assert_eq!(arg_named(id.name()), *id);
+        assert!(Schema::ALL.iter().any(|schema| schema.arg(*id).is_some()), "{id}");
+    }
+}
+
 fn shown(line: &str, name: &str) -> String {
-    read(line).value(name).unwrap().to_string()
+    read(line).value(arg_named(name)).unwrap().to_string()
 }
 
 #[test]
@@ -99,7 +111,7 @@ fn aliases_mean_their_key_on_a_brush_and_on_a_face() {
         let value = if name == "glow" { "(1,2,3)" } else { "7" };
         let line = format!("box 0 0 0 {alias}={value} facenx_{alias}={value}");
         for face in [None, Some(FaceRef::Side(Side::Nx))] {
-            assert_eq!(read(&line).field_of(face, name).unwrap().value.to_string(), value);
+            assert_eq!(read(&line).field_of(face, arg_named(name)).unwrap().value.to_string(), value);
         }
     }
 }
@@ -131,7 +143,7 @@ fn prefixes_apply_to_brushes_only() {
 fn letter_case_and_spacing_do_not_matter() {
     assert_eq!(shown("\tSUB  Box 0\t0 0 TEXSCALEU=3 ", "uvScaleU"), "3");
     assert_eq!(read("LIGHT Point 0 0 0 1 1 1 1").kind(), Kind::PointLight);
-    assert_eq!(read("zone WATER 0 0 0 1 1 1").text("type"), "WATER");
+    assert_eq!(read("zone WATER 0 0 0 1 1 1").text(ArgId::Type), "WATER");
 }
 
 #[test]
@@ -145,9 +157,12 @@ fn blank_lines_comments_and_headers_are_no_statements() {
 #[test]
 fn a_hash_opens_a_comment_only_at_the_start_of_a_token() {
     let statement = read("box 0 0 0 tex=blue_1#.png # 9 9 9 flags=4");
-    assert_eq!((statement.text("tex"), statement.number("w"), statement.number("flags")), ("blue_1#.png", 2.0, 0.0));
-    assert_eq!(read("levelinfo 0 0 0 0 0 0 0 # no sky").text("skyCap"), "");
-    assert_eq!(read("box 0 0 0 tex=\"old # brick.png\"").text("tex"), "old # brick.png");
+    assert_eq!(
+        (statement.text(ArgId::Tex), statement.number(ArgId::W), statement.number(ArgId::Flags)),
+        ("blue_1#.png", 2.0, 0.0)
+    );
+    assert_eq!(read("levelinfo 0 0 0 0 0 0 0 # no sky").text(ArgId::SkyCap), "");
+    assert_eq!(read("box 0 0 0 tex=\"old # brick.png\"").text(ArgId::Tex), "old # brick.png");
 }
 
 #[test]
@@ -159,8 +174,8 @@ fn an_unclosed_vector_does_not_reach_into_the_comment() {
 #[test]
 fn keys_may_stand_among_the_numbers_and_the_last_one_wins() {
     let statement = read("box alpha=0.1 1 2 rot=40 3 4 alpha=0.2 5 6 7");
-    assert_eq!(statement.triple(["w", "h", "d"]), dvec3(4.0, 5.0, 6.0));
-    assert_eq!((statement.number("alpha"), statement.number("rot")), (0.2, 40.0));
+    assert_eq!(statement.triple([ArgId::W, ArgId::H, ArgId::D]), dvec3(4.0, 5.0, 6.0));
+    assert_eq!((statement.number(ArgId::Alpha), statement.number(ArgId::Rot)), (0.2, 40.0));
 }
 
 #[test]
@@ -176,16 +191,16 @@ fn values_take_each_of_their_spellings() {
         ("alpha=+.5e0", "alpha", Value::Number(0.5)),
         ("tex=", "tex", Value::Text("")),
     ] {
-        assert_eq!(read(&format!("box 0 0 0 {keys}")).value(name), Some(value), "{keys}");
+        assert_eq!(read(&format!("box 0 0 0 {keys}")).value(arg_named(name)), Some(value), "{keys}");
     }
 }
 
 #[test]
 fn switches_can_be_bare_or_words() {
-    assert!(read("trigger a 0 0 0 1 1 1 once").is_on("once"));
-    assert!(read("PathNode a 0 0 0 loop 3").is_on("loop"));
-    assert!(read("portal a 0 0 0 1 1 1 bidir").is_on("bidir"));
-    assert!(read("portal a 0 0 0 1 1 1 2 2 2 true").is_on("bidir"));
-    assert!(!read("Mesh.Static a.glb 0 0 0 0 wind=0").is_on("wind"));
-    assert_eq!(read("levelinfo 0 8 5 false 10 50 false cap.png").text("skyCap"), "cap.png");
+    assert!(read("trigger a 0 0 0 1 1 1 once").is_on(ArgId::Once));
+    assert!(read("PathNode a 0 0 0 loop 3").is_on(ArgId::Loop));
+    assert!(read("portal a 0 0 0 1 1 1 bidir").is_on(ArgId::Bidir));
+    assert!(read("portal a 0 0 0 1 1 1 2 2 2 true").is_on(ArgId::Bidir));
+    assert!(!read("Mesh.Static a.glb 0 0 0 0 wind=0").is_on(ArgId::Wind));
+    assert_eq!(read("levelinfo 0 8 5 false 10 50 false cap.png").text(ArgId::SkyCap), "cap.png");
 }

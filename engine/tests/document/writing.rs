@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use glam::{DVec3, dvec3};
-use ozone_engine::document::{Arg, FaceRef, Kind, LineWriter, Op, Schema, Side, Type, Value, WriteError};
+use ozone_engine::document::{Arg, ArgId, FaceRef, Kind, LineWriter, Op, Schema, Side, Type, Value, WriteError};
 
 use crate::{
     inputs::{EVERY_STATEMENT, mutated, pick, seeds},
@@ -42,11 +42,11 @@ fn a_value_reads_back_exactly_and_changes_no_other_nor_the_comment() {
         for _ in 0..10 {
             let (arg, before) = (pick(&mut random, &args), line.clone());
             let value = any_value(&mut random, arg);
-            line.set(None, arg.name, value).unwrap();
+            line.set(None, arg.id, value).unwrap();
             let (before, after) = (before.statement(), read(line.text()));
             for other in &args {
-                let expected = if other.name == arg.name { Some(value) } else { before.value(other.name) };
-                assert_eq!(after.value(other.name), expected, "{} in {}", other.name, line.text());
+                let expected = if other.id == arg.id { Some(value) } else { before.value(other.id) };
+                assert_eq!(after.value(other.id), expected, "{} in {}", other.id, line.text());
             }
             assert!(line.text().ends_with(COMMENT));
         }
@@ -57,10 +57,10 @@ fn a_value_reads_back_exactly_and_changes_no_other_nor_the_comment() {
 fn spacing_aliases_and_spellings_stay() {
     let line = "  Box  1.0 2.00\t3 TexScaleU=4";
     assert_eq!(
-        edited(line, |line| line.set_triple(["x", "y", "z"], dvec3(1.0, 2.0, -0.0))),
+        edited(line, |line| line.set_triple([ArgId::X, ArgId::Y, ArgId::Z], dvec3(1.0, 2.0, -0.0))),
         "  Box  1.0 2.00\t0 TexScaleU=4"
     );
-    assert_eq!(edited(line, |line| line.set_number("uvScaleU", 0.5)), "  Box  1.0 2.00\t3 TexScaleU=0.5");
+    assert_eq!(edited(line, |line| line.set_number(ArgId::UvScaleU, 0.5)), "  Box  1.0 2.00\t3 TexScaleU=0.5");
     assert_eq!(edited(line, |line| Ok(line.set_op(Op::Sub))), "  sub Box  1.0 2.00\t3 TexScaleU=4");
     assert_eq!(edited("deresc box 0 0 0", |line| Ok(line.set_op(Op::Sub))), "deresc box 0 0 0");
 }
@@ -68,16 +68,22 @@ fn spacing_aliases_and_spellings_stay() {
 #[test]
 fn new_tokens_go_where_they_take_effect() {
     let top = Some(FaceRef::Side(Side::Py));
-    assert_eq!(edited("box 0 0 0 tex=a", |line| line.set_number("rot", 30.0)), "box 0 0 0 2 2 2 30 tex=a");
-    assert_eq!(edited("box 0 0 0 facepx_alpha=0", |line| line.set_text("tex", "a")), "box 0 0 0 tex=a facepx_alpha=0");
-    assert_eq!(edited("box 0 0 0 # c", |line| line.set(top, "tex", Value::Text("a"))), "box 0 0 0 facepy_tex=a # c");
-    assert_eq!(edited("trigger a 0 0 0 1 1 1", |line| line.set_number("once", 1.0)), "trigger a 0 0 0 1 1 1 once");
+    assert_eq!(edited("box 0 0 0 tex=a", |line| line.set_number(ArgId::Rot, 30.0)), "box 0 0 0 2 2 2 30 tex=a");
+    assert_eq!(
+        edited("box 0 0 0 facepx_alpha=0", |line| line.set_text(ArgId::Tex, "a")),
+        "box 0 0 0 tex=a facepx_alpha=0"
+    );
+    assert_eq!(
+        edited("box 0 0 0 # c", |line| line.set(top, ArgId::Tex, Value::Text("a"))),
+        "box 0 0 0 facepy_tex=a # c"
+    );
+    assert_eq!(edited("trigger a 0 0 0 1 1 1", |line| line.set_number(ArgId::Once, 1.0)), "trigger a 0 0 0 1 1 1 once");
 }
 
 #[test]
 fn unsetting_removes_every_token_of_a_key() {
     let line = "box 0 0 0 tex=a facepy_tex=b surfTex=\"c d\" # c";
-    assert_eq!(edited(line, |line| Ok(line.unset(None, "tex"))), "box 0 0 0 facepy_tex=b # c");
+    assert_eq!(edited(line, |line| Ok(line.unset(None, ArgId::Tex))), "box 0 0 0 facepy_tex=b # c");
 }
 
 #[test]
@@ -91,15 +97,15 @@ fn a_hull_takes_new_points_and_keeps_its_keys() {
 fn a_change_that_would_break_the_line_is_refused() {
     let mut line = LineWriter::new(Kind::Box);
     let before = line.clone();
-    assert!(line.set_number("x", f64::NAN).is_err());
-    assert!(line.set_number("x", 65_537.0).is_err());
-    assert!(line.set_number("flags", 1e12).is_err());
-    assert!(line.set_text("alpha", "half").is_err());
-    assert!(line.set_text("w", "wide").is_err());
+    assert!(line.set_number(ArgId::X, f64::NAN).is_err());
+    assert!(line.set_number(ArgId::X, 65_537.0).is_err());
+    assert!(line.set_number(ArgId::Flags, 1e12).is_err());
+    assert!(line.set_text(ArgId::Alpha, "half").is_err());
+    assert!(line.set_text(ArgId::W, "wide").is_err());
     assert!(line.set_points(&[DVec3::ONE; 4]).is_err());
-    assert_eq!(line.set_text("tex", "a\"b").unwrap_err(), WriteError::UnwritableText);
-    assert_eq!(line.set_text("tex", "a\nb").unwrap_err(), WriteError::UnwritableText);
-    assert_eq!(line.set_number("radius", 1.0).unwrap_err().to_string(), "`box` has no argument `radius`");
+    assert_eq!(line.set_text(ArgId::Tex, "a\"b").unwrap_err(), WriteError::UnwritableText);
+    assert_eq!(line.set_text(ArgId::Tex, "a\nb").unwrap_err(), WriteError::UnwritableText);
+    assert_eq!(line.set_number(ArgId::Radius, 1.0).unwrap_err().to_string(), "`box` has no argument `radius`");
     assert_eq!(line, before);
     assert!(LineWriter::edit("# a comment").is_err());
 }
@@ -112,10 +118,10 @@ fn a_mutated_line_takes_a_value_or_refuses_it() {
             let kind = line.statement().kind();
             let arg = pick(&mut random, &Vec::from_iter(kind.schema().args()));
             let value = any_value(&mut random, arg);
-            if line.set(None, arg.name, value).is_ok() {
-                assert_eq!(line.statement().value(arg.name), Some(value), "{text} became {}", line.text());
+            if line.set(None, arg.id, value).is_ok() {
+                assert_eq!(line.statement().value(arg.id), Some(value), "{text} became {}", line.text());
             }
-            assert_eq!(line.unset(None, "tex").unset(None, arg.name).set_op(Op::Sub).statement().kind(), kind);
+            assert_eq!(line.unset(None, ArgId::Tex).unset(None, arg.id).set_op(Op::Sub).statement().kind(), kind);
         }
     }
 }

@@ -29,7 +29,8 @@ fn wounds_in(world: &World, zone: &Zone) -> Vec<(u64, f32)> {
 fn lava_and_acid_in_the_real_test_world_hurt_at_their_scripted_rates() {
     for file in real_worlds().into_iter().filter(|file| file.to_string_lossy().contains("EngineTest")) {
         let world = WorldSource::File(file).open().unwrap();
-        let wounds = |name| wounds_in(&world, world.scenery().zones.iter().find(|zone| zone.name == name).unwrap());
+        let wounds =
+            |name| wounds_in(&world, world.entity_lists().zones.iter().find(|zone| zone.name == name).unwrap());
         assert_eq!(wounds("path_lava"), [(30, 8.0), (60, 8.0), (90, 8.0)]);
         assert_eq!(wounds("path_acid"), [(60, 5.0), (120, 5.0), (180, 5.0)]);
         assert_eq!(wounds("path_water"), []);
@@ -79,7 +80,7 @@ fn a_hazard_hurts_at_its_rate_and_stops_when_it_is_left_for_the_sky_zone() {
         &format!("on_enter {{ wtflag 0 1 }}\non_exit {{ wtflag 0 0 }}\non_tick {{\n{tick}\n}}"),
     );
     let mut game = Game::with(&[("pit.ozls", &pit)], "zone sky -50 -50 -9 50 50 50\nzone water -2 -2 0 2 2 3 name=pit");
-    assert_eq!(wounds_in(&game.world, &game.world.scenery().zones[1]), [(30, 8.0), (60, 8.0), (90, 8.0)]);
+    assert_eq!(wounds_in(&game.world, &game.world.entity_lists().zones[1]), [(30, 8.0), (60, 8.0), (90, 8.0)]);
     assert_eq!(game.wait(60).hold(forward(), 200).health(), 84.0);
 }
 

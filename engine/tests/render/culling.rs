@@ -26,7 +26,7 @@ fn objects(world: &World) -> Vec<Object> {
             objects.push((piece.bounds, triangles.collect()));
         }
     }
-    for (_, prop) in &world.scenery().props {
+    for (_, prop) in &world.entity_lists().props {
         let triangles = prop.model().parts().iter().flat_map(|part| {
             let corner = |at: u32| prop.to_world(part.vertices[at as usize].position.as_dvec3());
             part.indices.chunks_exact(3).map(move |corners| [0, 1, 2].map(|at| corner(corners[at])))

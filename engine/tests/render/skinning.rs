@@ -60,7 +60,7 @@ fn a_clip_turns_a_model_on_the_gpu_within_its_bounds() {
         let world = site.open("Mesh.Skeletal paddle.gltf 0 0 0 0 anim=raise speed=0.5");
         assert_eq!(world.problems(), []);
         let (bounds, camera) =
-            (world.scenery().props[0].1.bounds(), Camera::orthographic("0,5,0,0".parse().unwrap(), 5.0, 9.0));
+            (world.entity_lists().props[0].1.bounds(), Camera::orthographic("0,5,0,0".parse().unwrap(), 5.0, 9.0));
         for (seconds, off, degrees) in
             [(0.0, None, 0.0_f64), (0.7, None, 31.5), (3.9, None, 85.5), (1.0, Some(System::Skinning), 0.0)]
         {

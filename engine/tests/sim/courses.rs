@@ -64,7 +64,7 @@ fn a_heightmap_is_walked_on_its_drawn_surface() {
     cross_both_ways("heightmap", &text);
     let mut run = Run::new(&text);
     for feet in run.hold(heading(100.0), 200) {
-        let terrain = &run.world.scenery().terrains[0].1;
+        let terrain = &run.world.entity_lists().terrains[0].1;
         let under = (0..31 * 31)
             .map(|at| feet.truncate() + DVec2::new(f64::from(at % 31), f64::from(at / 31)) * 0.0498 - 0.747);
         let highest = under.filter_map(|point| terrain.height_at(point)).fold(f64::MIN, f64::max);

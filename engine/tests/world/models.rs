@@ -149,7 +149,7 @@ fn a_wrong_model_is_named_with_its_cause_and_gets_a_placeholder() {
         "a vertex is not finite",
     ];
     assert_eq!(Vec::from_iter(problems(&world).iter().map(|problem| problem.split_once("read: ").unwrap().1)), causes);
-    world.scenery().props.iter().for_each(|(_, prop)| assert_drawable(prop.model()));
+    world.entity_lists().props.iter().for_each(|(_, prop)| assert_drawable(prop.model()));
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn a_prop_is_scaled_turned_and_moved_and_its_bounds_hold_at_every_yaw() {
     let site = site();
     let lines = (0..360).map(|yaw| format!("Mesh.Static a.obj 10 20 30 {yaw} 2 pitch={}\n", yaw % 3 * 20));
     let world = site.write("a.obj", OBJ).open(&lines.collect::<String>());
-    let props = &world.scenery().props;
+    let props = &world.entity_lists().props;
     assert_near(props[90].1.to_world(DVec3::X), [10.0, 18.0, 30.0]);
     for pair in props.windows(2) {
         for prop in [pair[0].1.clone(), pair[0].1.toward(pair[1].1.placement(), 0.4)] {
