@@ -86,7 +86,8 @@ impl Aabb {
     #[inline]
     pub fn touches_segment(&self, from: DVec3, to: DVec3) -> bool {
         // A separating axis is one of the box's, or square to one of those and to the segment.
-        let (run, half) = (to - from, self.size() / 2.0);
+        let run = to - from;
+        let half = self.size() / 2.0;
         let reach = || half.yzx() * run.zxy().abs() + half.zxy() * run.yzx().abs();
         self.touches(&Self { min: from.min(to), max: from.max(to) })
             && run.cross(self.centre() - from).abs().cmple(reach()).all()

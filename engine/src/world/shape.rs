@@ -246,7 +246,8 @@ fn outward(facet: DVec3, point: DVec3) -> DVec2 {
 
 /// The fraction of a turn from +X, running evenly along the facet so that the last one ends at 1 and not at 0.
 fn turn(facet: DVec3, point: DVec3, slices: usize) -> f64 {
-    let (middle, toward) = (facet.truncate(), outward(facet, point));
+    let middle = facet.truncate();
+    let toward = outward(facet, point);
     let off_middle = middle.perp_dot(toward) / middle.dot(toward) / (2.0 * (PI / slices as f64).tan());
     (middle.to_angle() / TAU).rem_euclid(1.0) + off_middle / slices as f64
 }

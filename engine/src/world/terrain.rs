@@ -12,6 +12,7 @@ use crate::{
     stamp::Stamp,
 };
 
+const SMALLEST_SIZE: f64 = 0.01;
 /// How wide one copy of the texture is at a scale of 1.
 const TEXTURE_WIDTH: f64 = 8.0;
 
@@ -37,10 +38,11 @@ impl Terrain {
         assets: &Assets,
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
-        let (scale, centre) = (statement.number(ArgId::Scale), statement.position());
+        let scale = statement.number(ArgId::Scale);
+        let centre = statement.position();
         let extent = statement.triple([ArgId::SizeX, ArgId::SizeY, ArgId::Height]) * scale;
         let refuse = |rule, message: String| Err(Fault::error(rule, statement.span.clone(), message));
-        if scale <= 0.0 || extent.truncate().min_element() < 0.01 {
+        if scale <= 0.0 || extent.truncate().min_element() < SMALLEST_SIZE {
             return refuse("bad-value", "a heightmap's scale and sizes must be above zero".into());
         }
         if extent.abs().max_element() > limits::COORDINATE {
