@@ -3,7 +3,8 @@ use std::sync::{Arc, OnceLock};
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
 use super::{
-    BrushKeys, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Surface, UvMapping, UvProjection,
+    BrushKeys, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Subdivision, Surface, UvMapping,
+    UvProjection,
     surface::{SurfaceCache, override_for},
 };
 use crate::{
@@ -35,6 +36,8 @@ pub struct Brush {
     pub(super) carved: Option<Arc<FaceSet>>,
     /// Only where later brushes cover part of it in its own planes. Unset until it is first drawn.
     pub(super) trimmed: OnceLock<Option<Arc<FaceSet>>>,
+    /// Only where its faces are cut for lighting. Unset until it is first drawn.
+    pub(super) subdivision: OnceLock<Option<Arc<Subdivision>>>,
     /// Nothing inside it can be seen from outside.
     pub(crate) is_sealed: bool,
 }
@@ -110,6 +113,7 @@ impl Brush {
             primitive: OnceLock::new(),
             carved: None,
             trimmed: OnceLock::new(),
+            subdivision: OnceLock::new(),
             is_sealed: false,
         };
         brush.primitive = polygons.map_or_else(OnceLock::new, |polygons| brush.placed(polygons).into());
@@ -135,6 +139,11 @@ impl Brush {
 
     fn primitive(&self) -> &UncutGeometry {
         self.primitive.get_or_init(|| self.placed(self.shape.polygons()))
+    }
+
+    pub(super) fn forget_drawn_faces(&mut self) {
+        self.trimmed = OnceLock::new();
+        self.subdivision = OnceLock::new();
     }
 
     pub(super) fn has_polygons(&self) -> bool {

@@ -57,3 +57,31 @@ impl FaceSet {
         self.touching(bounds).any(|(_, face)| face.polygon.edges().any(|(from, to)| bounds.touches_segment(from, to)))
     }
 }
+
+/// The pieces into which a brush's trimmed faces are cut for lighting.
+pub struct Subdivision {
+    faces: FaceSet,
+    /// Where the pieces of each trimmed face start, and where the last ones end.
+    starts: Box<[usize]>,
+}
+
+impl Subdivision {
+    pub(super) fn new(pieces: Vec<Vec<Face>>) -> Self {
+        let mut starts = vec![0];
+        let mut faces = Vec::new();
+        for pieces in pieces {
+            faces.extend(pieces);
+            starts.push(faces.len());
+        }
+        Self { faces: FaceSet::new(faces), starts: starts.into() }
+    }
+
+    pub fn faces(&self) -> &FaceSet {
+        &self.faces
+    }
+
+    /// Of the trimmed face at this place.
+    pub fn pieces_of(&self, at: usize) -> &[Face] {
+        &self.faces.faces()[self.starts[at]..self.starts[at + 1]]
+    }
+}

@@ -5,10 +5,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Brush, CsgOrder, Face, FaceSet, Flags, ObjectId, World};
+use super::{
+    Brush, CsgOrder, Face, FaceSet, Flags, Material, ObjectId, World,
+    face::Subdivision,
+    subdivision::{Cuts, WallLine, is_lit, may_be_wall, wall_lines},
+};
 use crate::{
     document::Op,
-    geometry::{Aabb, EPSILON, Plane, Region, Sides, WorkMeter, merge_coplanar, subtract},
+    geometry::{Aabb, EPSILON, Plane, Polygon, Region, Sides, WorkMeter, merge_coplanar, subtract},
 };
 
 /// Holds the polygons that are made while part of a world is worked on. They are freed with it, so meshing a whole
@@ -28,8 +32,13 @@ struct CoveringFace {
 
 impl World {
     /// A brush's carved faces, less what later brushes cover in the same plane.
+    pub fn trimmed<'a>(&self, brush: &'a Brush) -> &'a FaceSet {
+        GeometryCache::new(self).changed_by_trimming(brush).unwrap_or_else(|| brush.carved())
+    }
+
+    /// Its trimmed faces, of which the lit ones are cut under thin walls and, if they are huge, on a grid.
     pub fn drawn<'a>(&self, brush: &'a Brush) -> &'a FaceSet {
-        GeometryCache::new(self).trimmed(brush).unwrap_or_else(|| brush.carved())
+        GeometryCache::new(self).subdivision(brush).map_or_else(|| self.trimmed(brush), Subdivision::faces)
     }
 
     /// As [`GeometryCache::is_buried`], for a single face.
@@ -53,12 +62,72 @@ impl<'w> GeometryCache<'w> {
 
     /// As [`World::drawn`].
     pub fn drawn<'a>(&'a self, brush: &'a Brush) -> &'a FaceSet {
-        self.trimmed(brush).unwrap_or_else(|| self.with_polygons(brush).carved())
+        self.subdivision(brush).map_or_else(|| self.trimmed(brush), Subdivision::faces)
     }
 
-    /// Whether it is drawn as its primitive, with nothing cut or trimmed.
+    /// As [`World::trimmed`].
+    pub fn trimmed<'a>(&'a self, brush: &'a Brush) -> &'a FaceSet {
+        self.changed_by_trimming(brush).unwrap_or_else(|| self.with_polygons(brush).carved())
+    }
+
+    /// `None` where the brush is drawn as it is trimmed.
+    pub fn subdivision<'a>(&self, brush: &'a Brush) -> Option<&'a Subdivision> {
+        brush.subdivision.get_or_init(|| self.subdivide(brush).map(Arc::new)).as_deref()
+    }
+
+    /// Where a polygon of this material would first be cut, if it were a face of its own.
+    pub fn first_cut(&self, polygon: &Polygon, material: &Material) -> Option<Plane> {
+        is_lit(material).then(|| {
+            let near = self.world.brushes_touching(polygon.bounds().grown(EPSILON));
+            let walls = near.flat_map(|other| self.wall_lines(polygon, other)).collect();
+            Cuts::new(polygon, walls).first(polygon)
+        })?
+    }
+
+    pub(super) fn wall_lines(&self, polygon: &Polygon, brush: &Brush) -> Vec<WallLine> {
+        if !may_be_wall(brush) {
+            return Vec::new();
+        }
+        wall_lines(polygon, self.with_polygons(brush), |face| self.world.material(face).is_opaque()).collect()
+    }
+
+    /// Past the limit on work, the faces stay as they are.
+    fn subdivide(&self, brush: &Brush) -> Option<Subdivision> {
+        if !brush.is_drawn() || brush.is_mover() {
+            return None;
+        }
+        let world = self.world;
+        // By the place of the face that they cross.
+        let mut walls = BTreeMap::<usize, Vec<WallLine>>::new();
+        let near = world.brushes_touching(brush.bounds().grown(EPSILON));
+        for other in near.filter(|other| other.id() != brush.id() && may_be_wall(other)) {
+            for (at, face) in self.trimmed(brush).touching(other.bounds().grown(EPSILON)) {
+                let lines = self.wall_lines(&face.polygon, other);
+                if !lines.is_empty() {
+                    walls.entry(at).or_default().extend(lines);
+                }
+            }
+        }
+        if walls.is_empty() && !Cuts::may_need_grid(brush.bounds()) {
+            return None;
+        }
+        let mut meter = world.trimming.meter();
+        let trimmed = self.trimmed(brush).faces();
+        let mut pieces = Vec::with_capacity(trimmed.len());
+        for (at, face) in trimmed.iter().enumerate() {
+            let polygons = if is_lit(world.material(face)) {
+                Cuts::new(&face.polygon, walls.remove(&at).unwrap_or_default()).apply(&face.polygon, &mut meter).ok()?
+            } else {
+                vec![face.polygon.clone()]
+            };
+            pieces.push(Vec::from_iter(polygons.into_iter().map(|polygon| face.piece(polygon))));
+        }
+        pieces.iter().any(|pieces| pieces.len() > 1).then(|| Subdivision::new(pieces))
+    }
+
+    /// Whether it is drawn as its primitive, with nothing carved or trimmed away. It may be subdivided.
     pub fn is_whole(&self, brush: &Brush) -> bool {
-        brush.carved.is_none() && self.trimmed(brush).is_none()
+        brush.carved.is_none() && self.changed_by_trimming(brush).is_none()
     }
 
     /// Whether an opaque brush hides the whole face from every eye that is outside of that brush.
@@ -86,7 +155,7 @@ impl<'w> GeometryCache<'w> {
         is_covered && !self.world.material(face).flags.contains(Flags::TWO_SIDED)
     }
 
-    pub(super) fn trimmed<'a>(&self, brush: &'a Brush) -> Option<&'a FaceSet> {
+    pub(super) fn changed_by_trimming<'a>(&self, brush: &'a Brush) -> Option<&'a FaceSet> {
         brush.trimmed.get_or_init(|| brush.is_drawn().then(|| self.trim(brush)).flatten().map(Arc::new)).as_deref()
     }
 

@@ -3,13 +3,15 @@
 use std::{
     collections::BTreeSet,
     hash::{BuildHasher, RandomState},
-    sync::{Arc, OnceLock},
+    sync::Arc,
 };
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Brush, Chunk, ChunkKey, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex};
+use super::{
+    Brush, Chunk, ChunkKey, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex, resubdivide::OldBrushes,
+};
 use crate::{
     document::{LineId, Op},
     geometry::{Aabb, Polygon, SpatialIndex, Welder},
@@ -115,7 +117,15 @@ impl World {
                 dirty.volumes.push(new.bounds());
             }
         }
+        let recarved = Vec::from_iter(before.values().cloned());
         self.retrim(&mut before, &edited, &mut dirty);
+
+        let mut old_brushes: OldBrushes = recarved.iter().map(|brush| (brush.id(), Some(&**brush))).collect();
+        old_brushes.extend(edited.iter().map(|id| (*id, None)));
+        old_brushes.extend(old.iter().map(|brush| (brush.id(), Some(&**brush))));
+        let resubdivided = self.resubdivide(&old_brushes);
+        dirty.volumes.extend(resubdivided.corners.iter().map(|corner| Aabb::of([*corner])));
+        chunks.extend(resubdivided.brushes.iter().filter_map(|id| Some(ChunkKey::of(self.brush(*id)?.bounds()))));
 
         let changed = self.dirty_brushes(&dirty).filter(|brush| brush.is_drawn());
         chunks.extend(changed.map(|brush| ChunkKey::of(brush.bounds())));
@@ -156,7 +166,7 @@ impl World {
         let at_edges = dirty.polygons.iter().map(Polygon::bounds).chain(dirty.volumes.iter().copied());
         let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(move |near| {
             let is_reached =
-                move |brush: &&Brush| self.drawn(brush).has_edge_in(near) || brush.carved().has_edge_in(near);
+                move |brush: &&Brush| self.trimmed(brush).has_edge_in(near) || brush.carved().has_edge_in(near);
             self.brushes_touching(near).filter(is_reached)
         });
         by_edges.chain(dirty.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
@@ -177,7 +187,7 @@ impl World {
             let brush = Arc::make_mut(brush);
             brush.is_sealed = carving.is_sealed;
             brush.carved = carving.faces;
-            brush.trimmed = OnceLock::new();
+            brush.forget_drawn_faces();
             let line = brush.line();
             self.note_cutting(line, carving.is_over_budget);
         }
@@ -204,15 +214,15 @@ impl World {
             if before.entry(id).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
                 dirty.polygons.push(brush.carved().faces()[at].polygon.clone());
             }
-            Arc::make_mut(brush).trimmed = OnceLock::new();
+            Arc::make_mut(brush).forget_drawn_faces();
         }
         let drawn_before = before.values().filter(|old| old.trimmed.get().is_some());
         let pairs = Vec::from_iter(drawn_before.filter_map(|old| Some((old, self.brush(old.id())?))));
         pairs.par_iter().for_each(|(_, new)| {
-            GeometryCache::new(self).trimmed(new);
+            GeometryCache::new(self).changed_by_trimming(new);
         });
         for (old, new) in pairs {
-            dirty.compare(self.drawn(old), self.drawn(new), edited);
+            dirty.compare(self.trimmed(old), self.trimmed(new), edited);
         }
     }
 }

@@ -129,7 +129,7 @@ impl World {
             for brush in self.brushes_matching(is_crossed).filter(|brush| (filter.brush)(brush)) {
                 let faces = match filter.faces {
                     TracedFaces::Carved => brush.carved(),
-                    TracedFaces::Drawn => self.drawn(brush),
+                    TracedFaces::Drawn => self.trimmed(brush),
                 };
                 for (_, face) in faces.matching(is_crossed) {
                     let hit = tracer.remaining().hit(&face.polygon, filter.hits_back_faces);

@@ -18,6 +18,7 @@ mod paths;
 mod primitives;
 mod rebuilds;
 mod site;
+mod subdivision;
 mod surfaces;
 mod traces;
 mod welding;

@@ -5,7 +5,7 @@ use ozone_engine::{
     document::Edit,
     geometry::{Aabb, Points},
     stamp::Stamp,
-    world::{Brush, ChunkKey, Face, Material, ObjectId, World},
+    world::{Brush, Chunk, ChunkKey, Face, Material, ObjectId, World},
 };
 
 use crate::{
@@ -19,7 +19,16 @@ use crate::{
 
 fn random_line(random: &mut Rng, layout: Layout) -> String {
     let keys = ["", "", "", "", "flags=2048", "flags=128", "flags=16", "flags=2", "facepy_flags=32", "flags=268435456"];
-    let others = ["# a comment", "box 0 0", "playerstart 0 0 0", "pln -12 -12 -11 0 0 1", "box -12 -12 -14 60 2 60"];
+    let others = [
+        "# a comment",
+        "box 0 0",
+        "playerstart 0 0 0",
+        "pln -12 -12 -11 0 0 1",
+        "box -12 -12 -14 60 2 60",
+        "box -12 -12 -14 120 2 120",
+        "box -12 -11 -10 30 8 0.5",
+        "box -11 -12 -10 1 8 20 25",
+    ];
     match random.u8(..6) {
         0 => pick(random, &others).to_owned(),
         _ => format!("{} {}", Solid::random(random, layout).line(), pick(random, &keys)),
@@ -46,15 +55,19 @@ fn edit_and_undo(count: u64, check: impl Fn(&World, &World, &[ChunkKey])) {
 }
 
 /// All that a chunk's mesh is made from: each face, its material, whether it is buried, and its welded fan.
-type Contents = Vec<(Face, Material, bool, Points)>;
+/// Then the pieces that are drawn of them.
+type Contents = (Vec<(Face, Material, bool, Points)>, Vec<Face>);
 
 fn chunk_contents(world: &World) -> BTreeMap<ChunkKey, (Stamp, Contents)> {
     let welder = welder_of(world);
     let content = |f: &Face| (f.clone(), world.material(f).clone(), is_buried(world, f), welder.fan(&f.polygon));
     let faces =
-        |id: ObjectId| world.brush(id).map(|b| [world.drawn(b).faces(), b.carved().faces()]).unwrap().into_iter();
-    let chunks = world.chunks().iter();
-    chunks.map(|(key, c)| (*key, (c.stamp(), c.brushes().flat_map(faces).flatten().map(content).collect()))).collect()
+        |id: ObjectId| world.brush(id).map(|b| [world.trimmed(b).faces(), b.carved().faces()]).unwrap().into_iter();
+    let pieces = |id: ObjectId| world.drawn(world.brush(id).unwrap()).faces().to_vec();
+    let contents = |c: &Chunk| {
+        (c.brushes().flat_map(faces).flatten().map(content).collect(), c.brushes().flat_map(pieces).collect())
+    };
+    world.chunks().iter().map(|(key, c)| (*key, (c.stamp(), contents(c)))).collect()
 }
 
 #[test]

@@ -5,12 +5,12 @@ use glam::DVec3;
 use super::{ChunkMesh, FaceRole, PieceKind, unions::MergeCandidate};
 use crate::{
     geometry::{Aabb, Welder},
-    world::{Brush, Face, Material, Neighbourhood, Skin, World},
+    world::{Brush, Face, FaceSet, GeometryCache, Material, World},
 };
 
 pub struct Mesher<'a> {
     world: &'a World,
-    near: &'a Neighbourhood<'a>,
+    near: &'a GeometryCache<'a>,
     has_buried: bool,
     /// Of the brush being added.
     neighbours: Vec<&'a Brush>,
@@ -19,7 +19,7 @@ pub struct Mesher<'a> {
 }
 
 impl<'a> Mesher<'a> {
-    pub fn new(world: &'a World, near: &'a Neighbourhood<'a>, has_buried: bool) -> Self {
+    pub fn new(world: &'a World, near: &'a GeometryCache<'a>, has_buried: bool) -> Self {
         Self { world, near, has_buried, neighbours: Vec::new(), tiles: Vec::new(), last_material: None }
     }
 
@@ -29,26 +29,41 @@ impl<'a> Mesher<'a> {
         let others = self.world.brushes_touching(brush.bounds().grown(Welder::REACH));
         self.neighbours.clear();
         self.neighbours.extend(others.filter(|other| other.is_drawn() && other.line() != brush.line()));
-        let (skin, is_whole) = (self.near.drawn(brush), self.near.is_whole(brush));
-        let mut corners = self.corners_on(skin, brush.bounds());
+        let faces = self.near.trimmed(brush);
+        let subdivision = self.near.subdivision(brush);
+        let is_whole = self.near.is_whole(brush);
+        let mut corners = self.corners_on(faces, brush.bounds());
         let meets_others = !corners.is_empty();
-        let welder = (meets_others || !is_whole).then(|| {
-            corners.extend(skin.faces().iter().flat_map(|face| &face.polygon.points));
+        if subdivision.is_some() {
+            // Its own pieces close the cuts, so what stands on one needs no welding, and can move without remeshing it.
+            corners.retain(|corner| is_on_edge(faces, *corner));
+        }
+        let welder = (meets_others || !is_whole || subdivision.is_some()).then(|| {
+            corners.extend(self.near.drawn(brush).faces().iter().flat_map(|face| &face.polygon.points));
             Welder::new(corners)
         });
 
         let is_split = !is_whole
             && brush.is_sealed
-            && skin.faces().len() > 2 * SECTION_FACES
+            && faces.faces().len() > 2 * SECTION_FACES
             && brush.bounds().size().max_element() > SMALLEST_SPLIT;
         let (first, mut bounds) = (mesh.fans.len(), Aabb::EMPTY);
-        for section in skin.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
+        let mut places = 0..;
+        for section in faces.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
             let (first, mut own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
-            for face in section {
-                let (polygon, dressing) = (&face.polygon, self.world.dressing(face));
+            for (face, at) in section.iter().zip(&mut places) {
+                let (polygon, dressing) = (&face.polygon, self.world.mapping(face));
                 let Some(material) = self.material_id(&dressing.surface.material, mesh) else { continue };
                 own_bounds = own_bounds.union(&polygon.bounds());
                 let Some(role) = self.role_of(face) else { continue };
+                let pieces = subdivision.map_or(&[][..], |subdivision| subdivision.pieces_of(at));
+                if let Some(welder) = welder.as_ref().filter(|_| pieces.len() > 1) {
+                    for (index, piece) in pieces.iter().enumerate() {
+                        mesh.add_fan(polygon, dressing, material, &welder.fan(&piece.polygon), role);
+                        mesh.outline_last_fan(if index == 0 { &polygon.points } else { &[] });
+                    }
+                    continue;
+                }
                 // Nothing shows through a crack in a buried face.
                 let welded = welder.as_ref().filter(|_| role == FaceRole::Plain).map(|welder| welder.fan(polygon));
                 mesh.add_fan(polygon, dressing, material, welded.as_ref().unwrap_or(&polygon.points), role);
@@ -75,7 +90,7 @@ impl<'a> Mesher<'a> {
         let (first, at, error) = (mesh.fans.len(), mesh.pieces.len(), finer_error + error);
         for face in brush.whole().faces() {
             let (polygon, Some(role)) = (&face.polygon, self.role_of(face)) else { continue };
-            mesh.add_fan(polygon, brush.dressing(polygon.plane.normal), material, &polygon.points, role);
+            mesh.add_fan(polygon, brush.mapping(polygon.plane.normal), material, &polygon.points, role);
         }
         mesh.add_piece(PieceKind::Coarse, &brush, first, bounds, true);
         if let [finer, coarse] = &mut mesh.pieces[at - 1..] {
@@ -84,15 +99,14 @@ impl<'a> Mesher<'a> {
         }
     }
 
-    /// The neighbours' corners near the skin, or none if none of them lies on one of its edges.
-    fn corners_on(&self, skin: &Skin, bounds: Aabb) -> Vec<DVec3> {
+    /// The neighbours' corners near the faces, or none if none of them lies on one of its edges.
+    fn corners_on(&self, faces: &FaceSet, bounds: Aabb) -> Vec<DVec3> {
         let (near, mut corners) = (bounds.grown(Welder::REACH), Vec::new());
-        for other in self.neighbours.iter().filter(|other| skin.has_edge_in(other.bounds().grown(Welder::REACH))) {
+        for other in self.neighbours.iter().filter(|other| faces.has_edge_in(other.bounds().grown(Welder::REACH))) {
             let points = self.near.drawn(other).touching(near).flat_map(|(_, face)| &face.polygon.points);
             corners.extend(points.filter(|point| near.contains(**point)));
         }
-        let is_on_edge = |corner: &DVec3| skin.has_edge_in(Aabb::around(*corner, DVec3::splat(Welder::REACH)));
-        if corners.iter().any(is_on_edge) { corners } else { Vec::new() }
+        if corners.iter().any(|corner| is_on_edge(faces, *corner)) { corners } else { Vec::new() }
     }
 
     /// `None` for a face that is left out.
@@ -114,4 +128,8 @@ impl<'a> Mesher<'a> {
         }
         self.last_material.map(|(_, id)| id)
     }
+}
+
+fn is_on_edge(faces: &FaceSet, corner: DVec3) -> bool {
+    faces.has_edge_in(Aabb::around(corner, DVec3::splat(Welder::REACH)))
 }

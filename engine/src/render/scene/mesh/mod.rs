@@ -44,6 +44,10 @@ pub struct Fan {
     pub role: FaceRole,
     /// It starts at its centre, and ends with its second vertex again.
     pub is_centred: bool,
+    /// It is one of the pieces into which a face is cut for lighting, so a wire view does not show its edges.
+    pub is_piece: bool,
+    /// On a face's first piece: how many vertices follow its own, which are that face's outline.
+    pub face_corners: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,8 +131,12 @@ impl Fan {
     }
 
     pub fn outline(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
-        let (start, end) =
-            (self.first + u32::from(self.is_centred), self.first + self.count - u32::from(self.is_centred));
+        let after = self.first + self.count;
+        let Range { start, end } = if self.is_piece {
+            after..after + u32::from(self.face_corners)
+        } else {
+            self.first + u32::from(self.is_centred)..after - u32::from(self.is_centred)
+        };
         (start..end).map(move |from| [from, if from + 1 == end { start } else { from + 1 }])
     }
 }
@@ -139,7 +147,7 @@ impl ChunkMesh {
         let mut mesher = mesher::Mesher::new(world, &near, has_buried);
         mesh.vertices.reserve(chunk.corners());
         chunk.brushes().filter_map(|line| world.brush(line)).for_each(|brush| mesher.add_brush(brush, &mut mesh));
-        for (like, points) in unions::unions(&mesher.tiles, &mut mesh.fans) {
+        for (like, points) in unions::unions(&near, &mesher.tiles, &mut mesh.fans) {
             let first = mesh.fans.len() as u32;
             mesh.pieces.push(MeshPiece {
                 kind: PieceKind::Union,
@@ -167,6 +175,8 @@ impl ChunkMesh {
             count: points.len() as u32,
             material,
             role,
+            is_piece: false,
+            face_corners: 0,
             is_centred: points.len() > 2 && points.get(1) == points.last(),
         });
         if dressing.is_curved() && role != FaceRole::Buried {
@@ -185,14 +195,23 @@ impl ChunkMesh {
         }
     }
 
+    /// Marks the last fan as a piece of a face, for which a wire view shows this outline instead.
+    fn outline_last_fan(&mut self, outline: &[DVec3]) {
+        let (Some(fan), Some(last)) = (self.fans.last_mut(), self.vertices.last().copied()) else { return };
+        fan.is_piece = true;
+        fan.face_corners = outline.len() as u16;
+        self.vertices.extend(outline.iter().map(|point| Vertex { position: point.as_vec3(), ..last }));
+    }
+
     /// Makes a piece of the fans from `first` on, unless there are none.
     fn add_piece(&mut self, kind: PieceKind, brush: &Brush, first: usize, bounds: Aabb, is_whole: bool) {
         let fans = &self.fans[first..];
         let Some(first_vertex) = fans.first().map(|fan| fan.first as usize) else { return };
-        let is_worth_it = fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64;
+        let is_box = is_whole && brush.is_upright_box();
+        let is_worth_it = is_box || fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64;
         let cover = if !brush.is_sealed || !is_worth_it || kind == PieceKind::SplitBrush {
             Occluder::None
-        } else if is_whole && brush.is_upright_box() {
+        } else if is_box {
             Occluder::Box
         } else {
             let start = self.outlines.len() as u32;
@@ -211,5 +230,37 @@ impl ChunkMesh {
             errors: 0.0..f32::INFINITY,
             fans: first as u32..self.fans.len() as u32,
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn meshes(text: &str) -> Vec<ChunkMesh> {
+        let world = World::from_text(text).unwrap();
+        world.chunks().values().map(|chunk| ChunkMesh::new(&world, chunk, true)).collect()
+    }
+
+    #[test]
+    fn a_subdivided_box_occludes_as_a_box_and_shows_only_its_own_edges() {
+        let [mesh] = &meshes("box 0 0 0 200 4 200")[..] else { panic!() };
+        assert!(mesh.fans.len() > 32);
+        assert_eq!(mesh.pieces[0].cover, Occluder::Box);
+        let ends = Vec::from_iter(mesh.fans.iter().flat_map(Fan::outline).flatten());
+        assert_eq!(ends.len(), 6 * 4 * 2);
+        assert!(ends.iter().all(|at| mesh.vertices[*at as usize].position.abs() == Vec3::new(100.0, 100.0, 2.0)));
+    }
+
+    #[test]
+    fn a_union_ends_at_a_thin_wall_on_the_edge_between_tiles() {
+        let tile = |at: i32| format!("box {} {} -1 4 2 4 uv=world\n", at % 4 * 4 + 2, at / 4 * 4 + 2);
+        let floor_widths = |extra: &str| {
+            let meshes = meshes(&((0..16).map(tile).collect::<String>() + extra));
+            let unions = meshes.iter().flat_map(|mesh| &mesh.pieces).filter(|piece| piece.kind == PieceKind::Union);
+            Vec::from_iter(unions.filter(|piece| piece.bounds.min.z == 0.0).map(|piece| piece.bounds.size().x))
+        };
+        assert_eq!(floor_widths("box 8 8 2 0.5 4 14"), [8.0, 8.0]);
+        assert_eq!(floor_widths("box 8 8 2 3 4 3"), [16.0]);
     }
 }
