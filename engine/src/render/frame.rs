@@ -107,7 +107,7 @@ impl FrameRenderer {
             gpu.flush();
         }
         let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
-        let emitters = &world.scenery().emitters;
+        let emitters = &world.entity_lists().emitters;
 
         self.props.clear();
         pane.update_brushes(scene, &frame, filter)?;

@@ -41,7 +41,7 @@ impl OverlayMesh {
                 }
             }
         }
-        for [a, b, c] in world.scenery().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds)) {
+        for [a, b, c] in world.entity_lists().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds)) {
             // The third edge is a neighbour's.
             mesh.line(a, b, [SEEN[0], SEEN[1], SEEN[2], 90]);
             mesh.line(a, c, [SEEN[0], SEEN[1], SEEN[2], 90]);

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::{
     Brush, CsgOrder, Face, FaceSet, Flags, Material, ObjectId, World,
     face::Subdivision,
-    subdivision::{Cuts, WallLine, is_lit, may_be_wall, wall_lines},
+    subdivision::{Cuts, WallLine, may_be_wall, wall_lines},
 };
 use crate::{
     document::Op,
@@ -77,7 +77,7 @@ impl<'w> GeometryCache<'w> {
 
     /// Where a polygon of this material would first be cut, if it were a face of its own.
     pub fn first_cut(&self, polygon: &Polygon, material: &Material) -> Option<Plane> {
-        is_lit(material).then(|| {
+        material.is_lit().then(|| {
             let near = self.world.brushes_touching(polygon.bounds().grown(EPSILON));
             let walls = near.flat_map(|other| self.wall_lines(polygon, other)).collect();
             Cuts::new(polygon, walls).first(polygon)
@@ -115,7 +115,7 @@ impl<'w> GeometryCache<'w> {
         let trimmed = self.trimmed(brush).faces();
         let mut pieces = Vec::with_capacity(trimmed.len());
         for (at, face) in trimmed.iter().enumerate() {
-            let polygons = if is_lit(world.material(face)) {
+            let polygons = if world.material(face).is_lit() {
                 Cuts::new(&face.polygon, walls.remove(&at).unwrap_or_default()).apply(&face.polygon, &mut meter).ok()?
             } else {
                 vec![face.polygon.clone()]

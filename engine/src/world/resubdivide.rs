@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Brush, Face, GeometryCache, ObjectId, World,
-    subdivision::{Cuts, WallLine, is_lit, may_be_wall, wall_lines},
+    subdivision::{Cuts, WallLine, may_be_wall, wall_lines},
 };
 use crate::geometry::{EPSILON, Polygon};
 
@@ -73,7 +73,7 @@ impl World {
             for reach in [before, after].into_iter().flatten().map(|wall| wall.bounds().grown(EPSILON)) {
                 let near = self.brushes_touching(reach);
                 for brush in near.filter(|brush| brush.id() != *id && brush.is_drawn() && !brush.is_mover()) {
-                    let lit = cache.trimmed(brush).touching(reach).filter(|(_, face)| is_lit(self.material(face)));
+                    let lit = cache.trimmed(brush).touching(reach).filter(|(_, face)| self.material(face).is_lit());
                     faces.extend(lit.map(|(at, face)| ((brush.id(), at), &face.polygon)));
                 }
             }

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::{Brush, Face, Flags, Material, Pass, Shape};
+use super::{Brush, Face, Shape};
 use crate::geometry::{Aabb, EPSILON, OverBudget, Plane, Polygon, TraceRay, WorkMeter};
 
 const THICKEST_WALL: f64 = 2.0;
@@ -27,11 +27,6 @@ pub(super) struct WallLine {
     ends: [DVec3; 2],
     /// Through the line, square to the face.
     plane: Plane,
-}
-
-pub(super) fn is_lit(material: &Material) -> bool {
-    matches!(material.pass(), Some(Pass::Opaque | Pass::Masked | Pass::Blended))
-        && !material.flags.contains(Flags::UNLIT)
 }
 
 /// False for a brush that has no thin wall in it, as far as that shows without its polygons.
@@ -168,11 +163,12 @@ impl Cuts {
     }
 }
 
-/// The grid lies on the two axes along which the polygon spreads most.
+/// The grid lies on the two axes along which the polygon spreads most. A narrow strip is only cut across.
 fn middle_grid_line(polygon: &Polygon, pitch: f64) -> Option<Plane> {
     let bounds = polygon.bounds();
     let facing = polygon.plane.normal.abs().max_position();
-    (0..3).filter(|axis| *axis != facing).find_map(|axis| {
+    let is_wide = |axis: usize| bounds.size()[axis] > pitch / 4.0;
+    (0..3).filter(|axis| *axis != facing && is_wide(*axis)).find_map(|axis| {
         let first = ((bounds.min[axis] + GRID_MARGIN) / pitch).ceil();
         let last = ((bounds.max[axis] - GRID_MARGIN) / pitch).floor();
         (first <= last).then(|| Plane { normal: DVec3::AXES[axis], offset: ((first + last) / 2.0).floor() * pitch })

@@ -35,12 +35,12 @@ fn open(site: &Site, bytes: &[u8]) -> Result<World, String> {
 /// What is drawn and what a second of play comes to.
 fn meaning(world: &World) -> String {
     let mut meaning =
-        format!("{:?}\n{:?}\n", world.scenery().lights, stand(world, 60).0.npcs().next().unwrap().placement);
-    meaning += &format!("{:?} {:?}\n", world.scenery().start, world.scenery().zones[0].bounds);
+        format!("{:?}\n{:?}\n", world.entity_lists().lights, stand(world, 60).0.npcs().next().unwrap().placement);
+    meaning += &format!("{:?} {:?}\n", world.entity_lists().start, world.entity_lists().zones[0].bounds);
     for face in world.brushes().filter(|brush| brush.is_drawn()).flat_map(|brush| world.drawn(brush).faces()) {
         let (material, points) = (world.material(face), &face.polygon.points);
         let pixels = material.image.as_ref().map(|image| crc32fast::hash(image.pixels()));
-        meaning += &format!("{points:?} {:?} {:?} {pixels:?}\n", world.dressing(face).uv(points[0]), material.flags);
+        meaning += &format!("{points:?} {:?} {:?} {pixels:?}\n", world.mapping(face).uv(points[0]), material.flags);
     }
     meaning
 }

@@ -35,7 +35,7 @@ fn opaque_brushes_take_one_call_however_many_there_are_and_props_one_for_each_pa
         _ = writeln!(text, "Mesh.Static GameData/Models/pine.obj {x} {y} 1 {at} 0.2");
     }
     let (world, mut studio) = (World::from_text(&text).unwrap(), Studio::new(160, 90));
-    let parts = world.scenery().props[0].1.model().parts().len() as u64;
+    let parts = world.entity_lists().props[0].1.model().parts().len() as u64;
     studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion]);
     assert!(counter("draw.calls") <= 1 + parts);
     studio.shoot_without(&world, camera("0,0,40,90,-15"), &[System::Occlusion, System::Multidraw]);

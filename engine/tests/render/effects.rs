@@ -144,7 +144,7 @@ fn particles_stay_within_the_bounds_that_cull_them() {
     let mut studio = Studio::new(96, 96);
     for tail in ["9 40 1 1 gravity=-9 dirZ=1", "3 180 0.5 2 radius=2", "6 5 1 1 gravity=4 yaw=200"] {
         let world = World::from_text(&format!("{CLEAR_AIR}ParticleEmitter a 0 0 0 400 1.5 {tail}")).unwrap();
-        let bounds = world.scenery().emitters[0].bounds();
+        let bounds = world.entity_lists().emitters[0].bounds();
         let camera = ozone_engine::camera::Camera::orthographic("0,0,0,90".parse().unwrap(), 96.0, 99.0);
         let picture = studio.shoot_with(&world, camera, |view, _| View { seconds: 5.0, ..view });
         let lit = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]);

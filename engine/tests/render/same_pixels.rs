@@ -43,8 +43,9 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
         for mut random in seeds(5) {
             let eye = pick(&mut random, &places) + point_within(&mut random, 1.0);
             // Underground, heightmaps may lie exactly in one another, and then no picture is the right one.
-            let ground = world.scenery().terrains.iter().filter_map(|(_, terrain)| terrain.height_at(eye.truncate()));
-            let is_layered = world.scenery().terrains.len() > 1;
+            let ground =
+                world.entity_lists().terrains.iter().filter_map(|(_, terrain)| terrain.height_at(eye.truncate()));
+            let is_layered = world.entity_lists().terrains.len() > 1;
             let eye = eye.with_z(ground.filter(|_| is_layered).fold(eye.z, |z, ground| z.max(ground + 1.0)));
             let pose = random_pose(&mut random, eye);
             let camera = Camera::perspective(pose, pick(&mut random, &[40.0, 60.0, 110.0]));

@@ -34,11 +34,11 @@ fn a_floor_is_cut_under_the_middle_of_a_thin_wall() {
         "box 3 0 2 0.5 4 10 35",
         "box 3 0 1 0.5 4 10 move=0,0,4",
         "pln 3 0 2 1 0 0",
-        "box 8 0 2 10.5 4 10\nsub box 9 0 2.5 11.5 5 8 flags=0\n",
+        "box 8 0 2 10.5 4 10\nsub box 9 0 2.5 11.5 5 8",
     ] {
         let pieces = top_pieces(&build(&format!("{FLOOR}\n{wall}")));
         assert!(!on_one_piece(&pieces, [[2.99, 0.0], [3.01, 0.0]]), "{wall}");
-        assert!(pieces.len() <= 4, "{wall}");
+        assert!(pieces.len() <= 6, "{wall}");
     }
 }
 

@@ -186,7 +186,7 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
         };
     };
     match brush.shape() {
-        _ if world.drawn(brush).faces().len() > 2 * brush.whole().faces().len() => {
+        _ if world.trimmed(brush).faces().len() > 2 * brush.whole().faces().len() => {
             Some("use fewer or simpler brushes where they split its faces")
         }
         Shape::Sphere { .. } => Some("lower `segments`"),

@@ -68,7 +68,7 @@ fn is_buried(world: &World, brush: &Brush) -> bool {
             && !other.is_solid()
             && !matches!(other.shape(), Shape::Skybox { .. })
     };
-    world.drawn(brush).faces().iter().all(is_hidden)
+    world.trimmed(brush).faces().iter().all(is_hidden)
         && !world.brushes_touching(brush.bounds().grown(EPSILON)).any(is_passable_cover)
 }
 

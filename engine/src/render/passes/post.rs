@@ -86,7 +86,7 @@ impl PostPass {
         }
         let settings = &view.settings;
         let is_in = |kind| {
-            let mut zones = world.scenery().zones.iter();
+            let mut zones = world.entity_lists().zones.iter();
             view.is_perspective() && zones.any(|zone| zone.kind == kind && zone.bounds.contains(view.camera.eye))
         };
         uniforms.underwater = is_in(ZoneKind::Water).into();

@@ -146,7 +146,7 @@ impl GpuScene {
         // If this fails part of the way, the scene matches no world.
         self.world = None;
         self.chunks.compare(world, &mut self.store, &mut self.damage);
-        let scenery = world.scenery();
+        let scenery = world.entity_lists();
         if self.scenery.take() != Some(scenery.stamp) {
             self.props.sync(world, &mut self.store, &mut self.damage)?;
             self.terrains.sync(world, &mut self.store, &mut self.damage)?;

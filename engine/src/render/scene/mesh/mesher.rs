@@ -52,24 +52,24 @@ impl<'a> Mesher<'a> {
         for section in faces.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
             let (first, mut own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
             for (face, at) in section.iter().zip(&mut places) {
-                let (polygon, dressing) = (&face.polygon, self.world.mapping(face));
-                let Some(material) = self.material_id(&dressing.surface.material, mesh) else { continue };
+                let (polygon, mapping) = (&face.polygon, self.world.mapping(face));
+                let Some(material) = self.material_id(&mapping.surface.material, mesh) else { continue };
                 own_bounds = own_bounds.union(&polygon.bounds());
                 let Some(role) = self.role_of(face) else { continue };
                 let pieces = subdivision.map_or(&[][..], |subdivision| subdivision.pieces_of(at));
                 if let Some(welder) = welder.as_ref().filter(|_| pieces.len() > 1) {
                     for (index, piece) in pieces.iter().enumerate() {
-                        mesh.add_fan(polygon, dressing, material, &welder.fan(&piece.polygon), role);
+                        mesh.add_fan(polygon, mapping, material, &welder.fan(&piece.polygon), role);
                         mesh.outline_last_fan(if index == 0 { &polygon.points } else { &[] });
                     }
                     continue;
                 }
                 // Nothing shows through a crack in a buried face.
                 let welded = welder.as_ref().filter(|_| role == FaceRole::Plain).map(|welder| welder.fan(polygon));
-                mesh.add_fan(polygon, dressing, material, welded.as_ref().unwrap_or(&polygon.points), role);
-                let can_merge = brush.is_fixed() && dressing.surface.material.is_opaque() && !dressing.is_curved();
+                mesh.add_fan(polygon, mapping, material, welded.as_ref().unwrap_or(&polygon.points), role);
+                let can_merge = brush.is_fixed() && mapping.surface.material.is_opaque() && !mapping.is_curved();
                 if let Some(points) = welded.filter(|_| meets_others && can_merge) {
-                    self.tiles.push(MergeCandidate { polygon, dressing, fan: mesh.fans.len() - 1, material, points });
+                    self.tiles.push(MergeCandidate { polygon, mapping, fan: mesh.fans.len() - 1, material, points });
                 }
             }
             if is_split {

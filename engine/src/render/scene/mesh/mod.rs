@@ -15,7 +15,7 @@ use crate::{
     document::LineId,
     geometry::{Aabb, Polygon},
     render::resources::vertex::Vertex,
-    world::{Brush, Chunk, Dressing, Material, Neighbourhood, World},
+    world::{Brush, Chunk, FaceMapping, GeometryCache, Material, World},
 };
 
 /// Planes are in single precision, so an eye this near to one may be on either side of it.
@@ -143,7 +143,7 @@ impl Fan {
 
 impl ChunkMesh {
     pub fn new(world: &World, chunk: &Chunk, has_buried: bool) -> Self {
-        let (near, mut mesh) = (Neighbourhood::new(world), Self::default());
+        let (near, mut mesh) = (GeometryCache::new(world), Self::default());
         let mut mesher = mesher::Mesher::new(world, &near, has_buried);
         mesh.vertices.reserve(chunk.corners());
         chunk.brushes().filter_map(|line| world.brush(line)).for_each(|brush| mesher.add_brush(brush, &mut mesh));
@@ -161,14 +161,14 @@ impl ChunkMesh {
                 errors: 0.0..f32::INFINITY,
                 fans: first..first + 1,
             });
-            mesh.add_fan(like.polygon, like.dressing, like.material, &points, FaceRole::Union);
+            mesh.add_fan(like.polygon, like.mapping, like.material, &points, FaceRole::Union);
         }
         mesh.groups = grouped(&mut mesh.pieces, |piece| piece.bounds);
         // Shrinking in place would leave the allocator's blocks as large as they are.
         Self { fans: mesh.fans.to_vec(), pieces: mesh.pieces.to_vec(), outlines: mesh.outlines.to_vec(), ..mesh }
     }
 
-    fn add_fan(&mut self, polygon: &Polygon, dressing: Dressing, material: u16, points: &[DVec3], role: FaceRole) {
+    fn add_fan(&mut self, polygon: &Polygon, mapping: FaceMapping, material: u16, points: &[DVec3], role: FaceRole) {
         self.fans.push(Fan {
             plane: polygon.plane.normal.extend(-polygon.plane.offset).as_vec4(),
             first: self.vertices.len() as u32,
@@ -179,18 +179,18 @@ impl ChunkMesh {
             face_corners: 0,
             is_centred: points.len() > 2 && points.get(1) == points.last(),
         });
-        if dressing.is_curved() && role != FaceRole::Buried {
-            let normals = points.iter().map(|point| dressing.normal(*point).as_vec3());
+        if mapping.is_curved() && role != FaceRole::Buried {
+            let normals = points.iter().map(|point| mapping.normal(*point).as_vec3());
             self.curved_normals.insert(self.vertices.len() as u32, normals.collect());
         }
         let (start, mut repeats) = (self.vertices.len(), None);
         for point in points {
             // Whole repeats are taken off, so that far from the origin a float still has bits left for texels.
-            let uv = dressing.uv(*point);
+            let uv = mapping.uv(*point);
             let uv = uv - *repeats.get_or_insert_with(|| uv.floor());
-            self.vertices.push(match self.vertices.get(start).filter(|_| !dressing.is_curved()) {
+            self.vertices.push(match self.vertices.get(start).filter(|_| !mapping.is_curved()) {
                 Some(first) => Vertex { position: point.as_vec3(), uv: uv.as_vec2(), ..*first },
-                None => Vertex::new(*point, uv, dressing.normal(*point), material),
+                None => Vertex::new(*point, uv, mapping.normal(*point), material),
             });
         }
     }

@@ -14,7 +14,7 @@ const FEWEST_TILES: usize = 4;
 /// A flat opaque face that meets another brush along an edge.
 pub struct MergeCandidate<'a> {
     pub polygon: &'a Polygon,
-    pub dressing: FaceMapping<'a>,
+    pub mapping: FaceMapping<'a>,
     pub fan: usize,
     pub material: u16,
     /// Welded.
@@ -40,7 +40,7 @@ pub fn unions<'t, 'a>(
         let (origin, (across, along)) = (points[0], plane.normal.any_orthonormal_pair());
         let mut by_mapping: IndexMap<_, Vec<&MergeCandidate>, FxBuildHasher> = IndexMap::default();
         for tile in coplanar {
-            let uv = |offset: DVec3| tile.dressing.uv(origin + offset);
+            let uv = |offset: DVec3| tile.mapping.uv(origin + offset);
             let phase = uv(DVec3::ZERO).to_array().map(|uv| rounded(uv).rem_euclid(rounded(1.0)));
             let slopes = [across, along].map(|step| DVec2::to_array(&(uv(step * 64.0) - uv(DVec3::ZERO))).map(rounded));
             by_mapping.entry((phase, slopes)).or_default().push(tile);
@@ -55,7 +55,7 @@ pub fn unions<'t, 'a>(
                 continue;
             }
             // A union has one lightmap, so it must end where a face would be cut.
-            let material = &group[0].dressing.surface.material;
+            let material = &group[0].mapping.surface.material;
             if let Some(cut) = merged.iter().find_map(|polygon| near.first_cut(polygon, material)) {
                 let (front, behind): (Vec<_>, Vec<_>) =
                     group.into_iter().partition(|tile| cut.distance(tile.polygon.centre()) > 0.0);
