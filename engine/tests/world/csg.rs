@@ -132,7 +132,7 @@ fn carved_surfaces_are_closed_and_have_no_films_or_slivers() {
     for (layout, scene, world, _) in scenes(100) {
         for (added, brush) in scene.added().map(|added| (added, brush_on(&world, added))) {
             assert!(carved_volume(brush) > -1e-6);
-            for polygon in brush.carved().faces().iter().chain(world.drawn(brush).faces()).map(|face| &face.polygon) {
+            for polygon in brush.carved().faces().iter().chain(world.trimmed(brush).faces()).map(|face| &face.polygon) {
                 assert!(width(polygon) > if layout == Layout::GridBoxes { 0.99 } else { 1e-6 }, "{polygon:?}");
                 assert!(polygon.points.iter().all(|point| polygon.plane.distance(*point).abs() <= EPSILON));
                 assert!(polygon.edge_planes().all(|edge| polygon.points.iter().all(|p| edge.distance(*p) < 1e-3)));
