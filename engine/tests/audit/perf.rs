@@ -3,7 +3,7 @@ use ozone_engine::{
     audit::{Budgets, Perf},
     camera::Camera,
     diagnostics::{Switches, System, profiler},
-    render::{Headless, Renderer, Target, View},
+    render::{Headless, RenderTarget, Renderer, View},
     sim::start_of,
 };
 
@@ -96,7 +96,7 @@ fn no_lights_own_place_beats_the_hotspot() {
 /// The draw calls of one frame with culling off, and with `also_off`.
 fn measured_draw_calls(world: &World, also_off: &[System]) -> usize {
     let headless = Headless::new().unwrap();
-    let target = Target::new(headless.gpu(), UVec2::splat(32)).unwrap();
+    let target = RenderTarget::new(headless.gpu(), UVec2::splat(32)).unwrap();
     let mut renderer = Renderer::new(headless.gpu()).unwrap();
     let atmosphere = world.atmosphere_at(start_of(world).eye);
     let switches = Switches::all_but(also_off).without(System::Cull);

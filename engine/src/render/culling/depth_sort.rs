@@ -6,7 +6,7 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use glam::{DMat4, DVec3, DVec4};
+use glam::{DMat4, DVec2, DVec3, DVec4};
 
 use super::hull::{Hull, HullPool, PlaneSide, ScreenRect};
 use crate::{
@@ -18,6 +18,10 @@ use crate::{
 
 /// What reaches no farther than this through a plane does not cross it.
 const THICKNESS: f64 = 0.01;
+/// In pixels. A face that pokes no farther than this through another is not worth the calls that a cut takes.
+const UNSEEN_OVERLAP: f64 = 0.25;
+/// Faces that meet at a smaller angle than the one with this cosine can overlap widely without poking far.
+const SHALLOW_COSINE: f64 = 0.7;
 /// Each fragment draws its whole item again, which for an emitter or a model is dear.
 const MOST_FRAGMENTS_OF_A_VOLUME: usize = 4;
 const MOST_FRAGMENTS_OF_A_FACE: usize = 16;
@@ -82,6 +86,10 @@ struct SweepEntry {
 pub struct DepthSorter<T> {
     viewpoint: DVec4,
     clip_from_world: DMat4,
+    /// The size of a pixel in units: at the eye, and what each unit of depth adds to that.
+    pixel_at_eye: f64,
+    pixel_per_depth: f64,
+    eye: DVec3,
     hulls: HullPool,
     fragments: Vec<Fragment<T>>,
     clip_planes: Vec<Plane>,
@@ -98,6 +106,9 @@ impl<T> Default for DepthSorter<T> {
         Self {
             viewpoint: DVec4::W,
             clip_from_world: DMat4::IDENTITY,
+            pixel_at_eye: 0.0,
+            pixel_per_depth: 0.0,
+            eye: DVec3::ZERO,
             hulls: HullPool::default(),
             fragments: Vec::new(),
             clip_planes: Vec::new(),
@@ -112,7 +123,12 @@ impl<T> Default for DepthSorter<T> {
 }
 
 impl<T: Copy> DepthSorter<T> {
-    pub fn begin(&mut self, camera: &Camera, aspect: f64) {
+    pub fn begin(&mut self, camera: &Camera, aspect: f64, rows: u32) {
+        let step = DVec2::Y * (2.0 / f64::from(rows));
+        let pixel = |depth| camera.unproject(1.0, step, depth).distance(camera.unproject(1.0, DVec2::ZERO, depth));
+        self.pixel_at_eye = pixel(0.0);
+        self.pixel_per_depth = pixel(1.0) - pixel(0.0);
+        self.eye = camera.eye;
         self.viewpoint = viewpoint(camera);
         self.clip_from_world = camera.clip_from_eye(aspect) * DMat4::from_translation(-camera.eye);
         self.hulls.clear();
@@ -242,7 +258,27 @@ impl<T: Copy> DepthSorter<T> {
             (_, Some(PlaneSide::Behind)) => Overlap::FirstIsInFront,
             (Some(PlaneSide::Front | PlaneSide::On), _) => Overlap::FirstIsInFront,
             (_, Some(PlaneSide::Front | PlaneSide::On)) => Overlap::FirstIsBehind,
-            _ => self.overlap_of_boxes(&a.bounds, &b.bounds),
+            _ => match self.overlap_of_boxes(&a.bounds, &b.bounds) {
+                Overlap::Crossing => self.overlap_but_for_a_sliver(a, b),
+                apart => apart,
+            },
+        }
+    }
+
+    /// Orders two faces that cross, if one pokes through the other by too little to show.
+    fn overlap_but_for_a_sliver(&self, a: &Fragment<T>, b: &Fragment<T>) -> Overlap {
+        let Some((a_plane, b_plane)) = a.plane.zip(b.plane) else { return Overlap::Crossing };
+        if a_plane.normal.dot(b_plane.normal).abs() > SHALLOW_COSINE {
+            return Overlap::Crossing;
+        }
+        let distance = a.bounds.distance_squared(self.eye).max(b.bounds.distance_squared(self.eye)).sqrt();
+        let margin = UNSEEN_OVERLAP * (self.pixel_at_eye + self.pixel_per_depth * distance);
+        match (self.hulls.side(&a.hull, &b_plane, margin), self.hulls.side(&b.hull, &a_plane, margin)) {
+            (PlaneSide::Behind, _) => Overlap::FirstIsBehind,
+            (_, PlaneSide::Behind) | (PlaneSide::Front, _) => Overlap::FirstIsInFront,
+            (_, PlaneSide::Front) => Overlap::FirstIsBehind,
+            (PlaneSide::On, _) | (_, PlaneSide::On) => Overlap::None,
+            (PlaneSide::Across, PlaneSide::Across) => Overlap::Crossing,
         }
     }
 

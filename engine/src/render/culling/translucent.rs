@@ -90,7 +90,7 @@ impl TranslucentList {
         }
         profile_scope!("world.depthSort");
         let mut sorter = std::mem::take(&mut self.sorter);
-        sorter.begin(&frame.view.camera, frame.aspect);
+        sorter.begin(&frame.view.camera, frame.aspect, frame.size.y);
         add_faces(&mut sorter, scene, frame, sources.faces);
         add_props(&mut sorter, scene, frame, sources.props);
         self.add_effects(&mut sorter, frame, sources.emitters);
