@@ -17,7 +17,7 @@ pub enum Phase {
 
 /// What `--bench-move` adds to the camera after each frame.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Drift {
+pub struct CameraMove {
     pub eye: DVec3,
     pub yaw: f64,
 }
@@ -34,7 +34,7 @@ Examples:
 /// A retro first-person shooter that plays OZONE worlds
 #[derive(Debug, Parser)]
 #[command(name = "ozone", version, after_help = AFTER_HELP)]
-pub struct Args {
+pub struct ClientArgs {
     /// A .ozone file, its folder, or the name of a world in ./GameData/Worlds or of a bundled one
     #[arg(long, value_name = "NAME|PATH")]
     pub world: Option<PathBuf>,
@@ -109,8 +109,8 @@ pub struct Args {
     #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
     pub bench_cam: Option<Pose>,
     /// Added to the camera after every frame, warm-up included
-    #[arg(long, value_name = "DX,DY,DZ,DYAW", value_parser = drift, allow_hyphen_values = true)]
-    pub bench_move: Option<Drift>,
+    #[arg(long, value_name = "DX,DY,DZ,DYAW", value_parser = camera_move, allow_hyphen_values = true)]
+    pub bench_move: Option<CameraMove>,
     /// `render` freezes the simulation
     #[arg(long, value_name = "PHASE", default_value = "all")]
     pub bench_phase: Phase,
@@ -122,7 +122,7 @@ pub struct Args {
     pub bench_disable: Vec<System>,
 }
 
-impl Args {
+impl ClientArgs {
     /// Without any of these, the game opens at its title.
     pub fn says_what_to_play(&self) -> bool {
         self.start.is_some()
@@ -154,9 +154,9 @@ fn size(text: &str) -> Result<UVec2, String> {
     sides.map(UVec2::from).ok_or(format!("a size is like 1280x720, with each side from 1 to {}", limits::IMAGE_SIDE))
 }
 
-fn drift(text: &str) -> Result<Drift, String> {
+fn camera_move(text: &str) -> Result<CameraMove, String> {
     match numbers(text)?[..] {
-        [x, y, z, yaw] => Ok(Drift { eye: DVec3::new(x, y, z), yaw }),
+        [x, y, z, yaw] => Ok(CameraMove { eye: DVec3::new(x, y, z), yaw }),
         _ => Err("a move is dx,dy,dz,dyaw".into()),
     }
 }

@@ -14,26 +14,26 @@ use ozone_engine::{
 
 use crate::{
     allocations,
-    args::{Args, Drift, Phase},
+    args::{CameraMove, ClientArgs, Phase},
     config::{Config, table},
-    eye::Eye,
+    frame_camera::FrameCamera,
+    frame_renderer::FrameRenderer,
     game::Game,
-    screen::{Hidden, Screen, Window},
-    stage::Stage,
+    screen::{HeadlessScreen, Screen, Window},
 };
 
 /// What a batch run draws on. The target is dropped before its context.
-enum Output {
-    Headless(Target, Hidden),
+enum BatchTarget {
+    Headless(Target, HeadlessScreen),
     /// A window that is never shown lends its context.
     Unseen(Target, Window),
     Shown(Window),
 }
 
-impl Output {
-    fn open(args: &Args, size: UVec2, is_shown: bool) -> Result<Self> {
+impl BatchTarget {
+    fn open(args: &ClientArgs, size: UVec2, is_shown: bool) -> Result<Self> {
         Ok(if args.headless {
-            let screen = Hidden::open()?;
+            let screen = HeadlessScreen::open()?;
             Self::Headless(Target::new(screen.gpu(), size)?, screen)
         } else if is_shown {
             Self::Shown(Window::open(size, |_| {})?)
@@ -52,9 +52,15 @@ impl Output {
     }
 
     /// Draws a frame to its end.
-    fn frame(&mut self, stage: &mut Stage, game: &Game, eye: Eye, config: &Config) -> Result<()> {
+    fn frame(
+        &mut self,
+        frame_renderer: &mut FrameRenderer,
+        game: &Game,
+        viewpoint: FrameCamera,
+        config: &Config,
+    ) -> Result<()> {
         let (screen, canvas) = self.parts();
-        stage.draw(screen, canvas, game, eye, config)?;
+        frame_renderer.draw(screen, canvas, game, viewpoint, config)?;
         match self {
             Self::Shown(window) => {
                 window.present();
@@ -68,32 +74,32 @@ impl Output {
     }
 }
 
-fn eye(game: &Game, config: &Config, pose: Option<Pose>) -> Eye {
+fn viewpoint(game: &Game, config: &Config, pose: Option<Pose>) -> FrameCamera {
     match pose {
-        Some(pose) => Eye::free(&game.world, pose, config),
-        None => Eye::of_player(game, 1.0, config),
+        Some(pose) => FrameCamera::free(&game.world, pose, config),
+        None => FrameCamera::of_player(game, 1.0, config),
     }
 }
 
-pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+pub fn bench(mut bench: Bench, args: &ClientArgs, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
     if args.bench_phase == Phase::All {
         game.simulation.finish_loading(&game.world);
     }
-    let mut output = Output::open(args, args.bench_res, true)?;
-    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
+    let mut output = BatchTarget::open(args, args.bench_res, true)?;
+    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
     let first = args.bench_cam.unwrap_or_else(|| game.camera(1.0, config.get(table::FOV)).pose());
-    let (is_free, Drift { eye: step, yaw: turn }) =
-        (args.bench_cam.is_some() || args.bench_move.is_some(), args.bench_move.unwrap_or_default());
+    let is_free = args.bench_cam.is_some() || args.bench_move.is_some();
+    let CameraMove { eye: step, yaw: turn } = args.bench_move.unwrap_or_default();
     let mut last = Instant::now();
     for frame in (0..).map(f64::from) {
         allocations::begin_frame();
         let elapsed = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64();
         if args.bench_phase == Phase::All {
             // A recording must show the same frames however fast they come.
-            if game.tape.is_playing() { game.step() } else { game.advance(elapsed) }
+            if game.demo.is_playing() { game.step() } else { game.advance(elapsed) }
         }
         let pose = Pose { eye: first.eye + step * frame, yaw: first.yaw + turn * frame, ..first };
-        output.frame(&mut stage, &game, eye(&game, config, is_free.then_some(pose)), config)?;
+        output.frame(&mut frame_renderer, &game, viewpoint(&game, config, is_free.then_some(pose)), config)?;
         allocations::end_frame();
         if bench.frame_done() {
             break;
@@ -106,7 +112,7 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, swi
         ("camera", if args.bench_cam.is_some() { "custom" } else { "playerstart" }.into()),
         ("view", first.to_string()),
         ("move", format!("{},{},{},{turn}", step.x, step.y, step.z)),
-        ("disabled", stage.switches.disabled()),
+        ("disabled", frame_renderer.switches.disabled()),
         ("renderer", screen.gpu().name()),
     ];
     let phase = if args.bench_phase == Phase::All { "all" } else { "render" };
@@ -114,26 +120,27 @@ pub fn bench(mut bench: Bench, args: &Args, mut game: Game, config: &Config, swi
     Ok(())
 }
 
-pub fn shots(args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
     let files = args.shot_files();
     files.iter().try_for_each(|file| game.world.assets().check_not_in_use(file))?;
     let poses: Vec<Option<Pose>> =
         if args.shot_cam.is_empty() { vec![None] } else { args.shot_cam.iter().copied().map(Some).collect() };
-    if game.tape.is_playing() && args.shot_delay == 0 {
-        while !game.tape.has_run_out() {
+    if game.demo.is_playing() && args.shot_delay == 0 {
+        while !game.demo.is_finished() {
             game.step();
         }
-        game.tape.stop()?;
+        game.demo.stop()?;
     }
     (0..args.shot_delay).for_each(|_| game.step());
     let switches = if args.shot_hud { switches } else { switches.without(System::Hud) };
 
-    let mut output = Output::open(args, args.shot_res, false)?;
-    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
+    let mut output = BatchTarget::open(args, args.shot_res, false)?;
+    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
     for (file, pose) in files.iter().zip(&poses) {
         let pending = OutputFile::create(file, OutputKind::Png)?;
-        output.frame(&mut stage, &game, eye(&game, config, *pose), config)?;
-        let ((screen, canvas), mut png) = (output.parts(), Cursor::new(Vec::new()));
+        output.frame(&mut frame_renderer, &game, viewpoint(&game, config, *pose), config)?;
+        let (screen, canvas) = output.parts();
+        let mut png = Cursor::new(Vec::new());
         canvas.read(screen.gpu()).write_to(&mut png, image::ImageFormat::Png)?;
         pending.finish(png.get_ref())?;
         println!("{}", file.display());
@@ -142,17 +149,17 @@ pub fn shots(args: &Args, mut game: Game, config: &Config, switches: Switches) -
 }
 
 /// Draws each frame that a window would at the `max_fps` setting, or at 60, without waiting for its time.
-pub fn replay(args: &Args, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
-    let mut output = Output::open(args, config.window_size(), false)?;
-    let mut stage = Stage::new(output.parts().0, config, switches, &game.world)?;
+pub fn replay(args: &ClientArgs, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
+    let mut output = BatchTarget::open(args, config.window_size(), false)?;
+    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
     let max_fps = config.get(table::MAX_FPS);
     let frame_seconds = if max_fps >= 1.0 { max_fps.recip() } else { STEP_SECONDS };
-    while !game.tape.has_run_out() {
+    while !game.demo.is_finished() {
         allocations::begin_frame();
         game.advance(frame_seconds);
-        output.frame(&mut stage, &game, Eye::of_player(&game, game.fraction(), config), config)?;
+        output.frame(&mut frame_renderer, &game, FrameCamera::of_player(&game, game.fraction(), config), config)?;
         allocations::end_frame();
     }
-    println!("{}", game.whereabouts());
+    println!("{}", game.position_line());
     Ok(())
 }

@@ -12,19 +12,40 @@ const MOST_MESSAGES: usize = 4;
 const MOST_BURSTS: usize = 96;
 const MOST_MARKS: usize = 128;
 
-/// Something, and the game's time at which it happened.
+/// Something that happened.
 #[derive(Clone, Copy)]
-pub struct Timed<T>(pub T, pub f64);
+pub struct Timed<T> {
+    pub value: T,
+    /// The game's time, in seconds.
+    pub time: f64,
+}
 
 impl<T> Timed<T> {
+    fn new(value: T, time: f64) -> Self {
+        Self { value, time }
+    }
+
     /// From 1 when it happens to 0 after `seconds`.
     pub fn left(&self, now: f64, seconds: f64) -> f64 {
-        (1.0 - (now - self.1) / seconds).clamp(0.0, 1.0)
+        (1.0 - (now - self.time) / seconds).clamp(0.0, 1.0)
     }
 }
 
+/// Where a shot struck a wall.
+#[derive(Clone, Copy)]
+pub struct Decal {
+    pub centre: DVec3,
+    pub normal: DVec3,
+}
+
+#[derive(Clone, Copy)]
+pub struct HitMarker {
+    pub npc: u32,
+    pub is_fatal: bool,
+}
+
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spray {
+pub enum BurstKind {
     Sparks,
     Blood,
     /// Blood, and more of it.
@@ -36,7 +57,7 @@ pub enum Spray {
 
 #[derive(Clone, Copy)]
 pub struct Burst {
-    pub spray: Spray,
+    pub kind: BurstKind,
     pub at: DVec3,
     pub direction: DVec3,
 }
@@ -45,12 +66,10 @@ pub struct Burst {
 pub struct Feedback {
     pub messages: VecDeque<Timed<String>>,
     pub bursts: VecDeque<Timed<Burst>>,
-    /// Each a point and the normal there.
-    pub marks: VecDeque<Timed<[DVec3; 2]>>,
+    pub marks: VecDeque<Timed<Decal>>,
     /// The player's last shot.
     pub shot: Option<Timed<()>>,
-    /// The NPC that was last hit, and whether it died.
-    pub hit: Option<Timed<(u32, bool)>>,
+    pub hit: Option<Timed<HitMarker>>,
     /// Where the last harm came from.
     pub hurt: Option<Timed<Option<DVec3>>>,
     pub gain: Option<Timed<()>>,
@@ -78,33 +97,36 @@ impl Feedback {
     pub fn note(&mut self, event: &Event, simulation: &Simulation) {
         let now = simulation.steps() as f64 * STEP_SECONDS;
         let mut burst =
-            |spray, at, direction| keep(&mut self.bursts, MOST_BURSTS, Timed(Burst { spray, at, direction }, now));
+            |kind, at, direction| keep(&mut self.bursts, MOST_BURSTS, Timed::new(Burst { kind, at, direction }, now));
         match *event {
             Event::Message(ref text) => {
-                self.messages.retain(|Timed(shown, _)| shown != text);
-                keep(&mut self.messages, MOST_MESSAGES, Timed(text.clone(), now));
+                self.messages.retain(|shown| shown.value != *text);
+                keep(&mut self.messages, MOST_MESSAGES, Timed::new(text.clone(), now));
             }
-            Event::Shot { is_players: true, .. } => self.shot = Some(Timed((), now)),
-            Event::Shot { muzzle, direction, .. } => burst(Spray::Muzzle, muzzle, direction),
+            Event::Shot { is_players: true, .. } => self.shot = Some(Timed::new((), now)),
+            Event::Shot { muzzle, direction, .. } => burst(BurstKind::Muzzle, muzzle, direction),
             Event::Impact { at, normal, is_fixed } => {
-                burst(Spray::Sparks, at, normal);
+                burst(BurstKind::Sparks, at, normal);
                 if is_fixed {
-                    keep(&mut self.marks, MOST_MARKS, Timed([at, normal], now));
+                    keep(&mut self.marks, MOST_MARKS, Timed::new(Decal { centre: at, normal }, now));
                 }
             }
             Event::Hit { npc, at, is_fatal, .. } => {
                 let back = (simulation.player().eye() - at).normalize_or(DVec3::Z);
-                burst(if is_fatal { Spray::Kill } else { Spray::Blood }, at, back);
-                self.hit = Some(Timed((npc, is_fatal), now));
+                burst(if is_fatal { BurstKind::Kill } else { BurstKind::Blood }, at, back);
+                self.hit = Some(Timed::new(HitMarker { npc, is_fatal }, now));
             }
-            Event::Hurt { from, .. } => self.hurt = Some(Timed(from, now)),
+            Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),
             Event::Collected { at, .. } => {
-                burst(Spray::Glitter, at, DVec3::Z);
-                self.gain = Some(Timed((), now));
+                burst(BurstKind::Glitter, at, DVec3::Z);
+                self.gain = Some(Timed::new((), now));
             }
-            Event::LevelUp(_) => self.gain = Some(Timed((), now)),
-            Event::Died => self.death = Some(Timed((), now)),
-            Event::Respawned(_) => (self.death, self.hurt) = (None, None),
+            Event::LevelUp(_) => self.gain = Some(Timed::new((), now)),
+            Event::Died => self.death = Some(Timed::new((), now)),
+            Event::Respawned(_) => {
+                self.death = None;
+                self.hurt = None;
+            }
             _ => {}
         }
     }
@@ -112,13 +134,17 @@ impl Feedback {
     /// After each step.
     pub fn follow(&mut self, simulation: &Simulation) {
         const WALKING_STEP: f64 = 7.5 * STEP_SECONDS;
-        let (player, now) = (simulation.player(), simulation.steps() as f64 * STEP_SECONDS);
+        /// The share of the way left that each covers in a step.
+        const PACE_EASING: f64 = 0.15;
+        const LOOK_EASING: f64 = 0.25;
+        let player = simulation.player();
+        let now = simulation.steps() as f64 * STEP_SECONDS;
         let moved = self.last_place.replace(player.body.centre).map_or(0.0, |last| last.distance(player.body.centre));
         let stride = if player.ground.is_some() { moved.min(WALKING_STEP * 2.0) } else { 0.0 };
         self.walked = [self.walked[1], self.walked[1] + stride];
-        self.pace = self.pace.lerp(stride / WALKING_STEP, 0.15);
+        self.pace = self.pace.lerp(stride / WALKING_STEP, PACE_EASING);
         let lagging = self.lagging_look.get_or_insert(simulation.look());
-        *lagging += turn_between(*lagging, simulation.look()) * 0.25;
+        *lagging += turn_between(*lagging, simulation.look()) * LOOK_EASING;
 
         self.messages.retain(|message| message.left(now, MESSAGE_SECONDS) > 0.0);
         self.bursts.retain(|burst| burst.left(now, BURST_SECONDS) > 0.0);
@@ -127,7 +153,8 @@ impl Feedback {
 
     /// Sideways and upward, each within 1 at a walk: a figure of eight with a dip for each foot.
     pub fn bob(&self, fraction: f64) -> glam::DVec2 {
-        let phase = self.walked[0].lerp(self.walked[1], fraction) * 1.1;
+        const RADIANS_A_UNIT: f64 = 1.1;
+        let phase = self.walked[0].lerp(self.walked[1], fraction) * RADIANS_A_UNIT;
         glam::DVec2::new(phase.sin(), (phase * 2.0).cos()) * self.pace
     }
 }

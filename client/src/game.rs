@@ -10,9 +10,9 @@ use ozone_engine::{
 };
 
 use crate::{
+    demo::Demo,
     feedback::Feedback,
-    level::{Chore, Level},
-    tape::Tape,
+    level::{Level, LoadPhase},
 };
 
 pub struct Game {
@@ -23,7 +23,7 @@ pub struct Game {
     pub input: Input,
     /// Each step carries out one.
     pub orders: VecDeque<Order>,
-    pub tape: Tape,
+    pub demo: Demo,
     pub feedback: Feedback,
     /// What a window has yet to act on. Without one, nothing is kept.
     pub events: Option<Vec<Event>>,
@@ -47,7 +47,7 @@ impl Game {
             simulation,
             input,
             orders: VecDeque::new(),
-            tape: Tape::default(),
+            demo: Demo::default(),
             feedback: Feedback::default(),
             events: None,
             load_events: Vec::new(),
@@ -59,28 +59,34 @@ impl Game {
     }
 
     /// A new game, from `start` or else from the world's own.
-    pub fn begin(level: Level, start: Option<Pose>, tell: impl Fn(Chore)) -> Result<Self> {
-        let world = level.open(tell)?;
+    pub fn begin(level: Level, start: Option<Pose>, on_phase: impl Fn(LoadPhase)) -> Result<Self> {
+        let world = level.open(on_phase)?;
         let simulation = Simulation::new(&world, start);
         Ok(Self::new(level, world, simulation))
     }
 
     /// Goes on in `level` with a game that has left another.
-    pub fn enter(level: Level, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Self> {
-        let world = level.open(tell)?;
+    pub fn enter(level: Level, mut simulation: Simulation, on_phase: impl Fn(LoadPhase)) -> Result<Self> {
+        let world = level.open(on_phase)?;
         simulation.arrive(&world);
         Ok(Self::new(level, world, simulation))
     }
 
-    pub fn restart(level: Level, mut simulation: Simulation, tell: impl Fn(Chore)) -> Result<Self> {
-        let world = level.open(tell)?;
+    pub fn restart(level: Level, mut simulation: Simulation, on_phase: impl Fn(LoadPhase)) -> Result<Self> {
+        let world = level.open(on_phase)?;
         simulation.restart(&world);
         Ok(Self::new(level, world, simulation))
     }
 
     /// With the world that is `open` already, the renderer keeps all that it has of it.
-    pub fn resume(level: Level, open: Option<World>, file: PathBuf, save: &Save, tell: impl Fn(Chore)) -> Result<Self> {
-        let world = open.map_or_else(|| level.open(tell), Ok)?;
+    pub fn resume(
+        level: Level,
+        open: Option<World>,
+        file: PathBuf,
+        save: &Save,
+        on_phase: impl Fn(LoadPhase),
+    ) -> Result<Self> {
+        let world = open.map_or_else(|| level.open(on_phase), Ok)?;
         let restored = save.restore(&world).with_context(|| file.display().to_string())?;
         let mut game = Self::new(level, world, restored.simulation);
         // Saves from before version 3 all have 0, though they are of different games.
@@ -107,7 +113,7 @@ impl Game {
     }
 
     /// What a window holds until its first level is loaded.
-    pub fn vacant() -> Result<Self> {
+    pub fn empty() -> Result<Self> {
         let world = World::from_text("")?;
         let simulation = Simulation::new(&world, None);
         Ok(Self::new(Level { source: WorldSource::default(), art: None }, world, simulation))
@@ -118,7 +124,7 @@ impl Game {
         self.simulation.carry_over(&world, self.input.mode);
         (self.world, self.feedback) = (world, Feedback::default());
         self.show("World reloaded");
-        self.tape.stop()
+        self.demo.stop()
     }
 
     /// The level that the player has left for.
@@ -128,16 +134,16 @@ impl Game {
         Ok(Level { source: source.with_context(|| format!("there is no world `{name}`"))?, art: None })
     }
 
-    /// Goes on in the next level, with the same tape. If that could not be loaded, play goes on here.
+    /// Goes on in the next level, with the same demo. If that could not be loaded, play goes on here.
     pub fn arrive(&mut self, next: Result<Self>) {
         match next {
             Ok(next) => {
-                let tape = std::mem::take(&mut self.tape);
-                *self = Self { tape, events: self.events.take(), playthrough: self.playthrough, ..next };
+                let demo = std::mem::take(&mut self.demo);
+                *self = Self { demo, events: self.events.take(), playthrough: self.playthrough, ..next };
             }
             Err(error) => {
                 self.simulation.stay();
-                self.complain(&error);
+                self.show_error(&error);
             }
         }
     }
@@ -153,14 +159,14 @@ impl Game {
     pub fn step(&mut self) {
         if self.simulation.destination().is_some() {
             // A player sees the tally first, and the window loads the level.
-            if self.events.is_some() && !self.tape.is_playing() {
+            if self.events.is_some() && !self.demo.is_playing() {
                 return;
             }
             let next = self.next_level().and_then(|level| Self::enter(level, self.simulation.clone(), |_| {}));
             self.arrive(next);
         }
         let buttons = self.input.buttons | std::mem::take(&mut self.unseen);
-        let Some(input) = self.tape.pass(Input { buttons, order: self.orders.pop_front(), ..self.input }) else {
+        let Some(input) = self.demo.next_input(Input { buttons, order: self.orders.pop_front(), ..self.input }) else {
             return;
         };
         (self.input.look, self.input.mode) = (input.look, input.mode);
@@ -186,7 +192,7 @@ impl Game {
     }
 
     /// On the screen and in the log.
-    pub fn complain(&mut self, error: &anyhow::Error) {
+    pub fn show_error(&mut self, error: &anyhow::Error) {
         log::error!("{error:#}");
         self.show(format!("{error:#}"));
     }
@@ -205,7 +211,7 @@ impl Game {
     }
 
     /// In a form that scripts can compare.
-    pub fn whereabouts(&self) -> String {
+    pub fn position_line(&self) -> String {
         let camera = self.camera(1.0, ozone_engine::camera::DEFAULT_FOV);
         format!("step {} at {}", self.simulation.steps(), camera.pose())
     }

@@ -11,10 +11,10 @@ use ozone_engine::{
 
 /// The parts of opening a level, in their order.
 #[derive(Clone, Copy)]
-pub enum Chore {
+pub enum LoadPhase {
     Reading,
     Building,
-    Peopling,
+    Spawning,
 }
 
 #[derive(Clone)]
@@ -25,13 +25,13 @@ pub struct Level {
 }
 
 impl Level {
-    /// `tell` hears of each chore as it begins.
-    pub fn open(&self, tell: impl Fn(Chore)) -> Result<World> {
+    /// `on_phase` hears of each phase as it begins.
+    pub fn open(&self, on_phase: impl Fn(LoadPhase)) -> Result<World> {
         /// The rest would scroll these out of sight.
         const MOST_SHOWN: usize = 20;
         let assets = Arc::new(Assets::new(self.data_root()?));
         let document = self.source.read()?;
-        tell(Chore::Building);
+        on_phase(LoadPhase::Building);
         let world = World::new(self.source.display_path(), document, assets);
         let mut problems = world.problems();
         problems.sort_by_key(|problem| problem.fault.severity != Severity::Error);
@@ -40,7 +40,7 @@ impl Level {
             log::warn!("{} more problems; worldcheck lists them all", problems.len() - MOST_SHOWN);
         }
         ensure!(!world.is_empty(), "{}: it has no statement that can be read", world.file().display());
-        tell(Chore::Peopling);
+        on_phase(LoadPhase::Spawning);
         Ok(world)
     }
 

@@ -5,25 +5,25 @@ mod args;
 mod audio;
 mod batch;
 mod config;
-mod eye;
+mod demo;
 mod feedback;
+mod frame_camera;
+mod frame_renderer;
 mod game;
 mod hud;
 mod input;
+mod launch;
 mod level;
 mod loading;
 mod menu;
 mod new_mod;
-mod opening;
-mod page;
 mod play;
 mod saves;
 mod scene;
 mod screen;
-mod stage;
 mod stats;
-mod tape;
 mod text;
+mod ui;
 mod watcher;
 
 use std::{
@@ -39,12 +39,12 @@ use ozone_engine::{
     logging,
 };
 
-use args::Args;
+use args::ClientArgs;
 use config::Config;
-use opening::Opening;
+use launch::LaunchRequest;
 
 fn main() -> ExitCode {
-    let args: Args = cli::parse();
+    let args: ClientArgs = cli::parse();
     if args.list_worlds {
         return answer(Ok(Vec::from_iter(ozone_game_data::worlds()).join("\n")));
     }
@@ -54,7 +54,7 @@ fn main() -> ExitCode {
     let has_batch_job =
         args.shot.is_some() || args.bench.bench.is_some() || args.replay.is_some() || args.load.is_some();
     if args.headless && !has_batch_job {
-        Args::command()
+        ClientArgs::command()
             .error(ErrorKind::MissingRequiredArgument, "--headless needs --shot, --bench, --replay or --load")
             .exit();
     }
@@ -76,11 +76,11 @@ fn exit_code(outcome: Result<()>) -> ExitCode {
     outcome.inspect_err(|error| log::error!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn run(args: &Args, mut config: Config) -> Result<()> {
+fn run(args: &ClientArgs, mut config: Config) -> Result<()> {
     config.forced_period = (args.period || args.no_period).then_some(args.period);
     config.stats_file = args.stats_file.clone();
     let bench = Bench::start(&args.bench)?;
-    let opening = Opening::of(args)?;
+    let launch = LaunchRequest::of(args)?;
     let mut switches = Switches::all_but(&args.bench_disable);
     if args.no_cull {
         switches.set(System::Cull, false);
@@ -90,14 +90,14 @@ fn run(args: &Args, mut config: Config) -> Result<()> {
             if shot.is_some() {
                 log::warn!("--bench and --shot exclude each other, so no shot is taken");
             }
-            batch::bench(bench, args, opening.load(|_| {})?, &config, switches)
+            batch::bench(bench, args, launch.load(|_| {})?, &config, switches)
         }
-        (None, Some(_)) => batch::shots(args, opening.load(|_| {})?, &config, switches),
+        (None, Some(_)) => batch::shots(args, launch.load(|_| {})?, &config, switches),
         (None, None) if args.headless && args.load.is_some() => {
-            let game = opening.load(|_| {})?;
-            Ok(cli::ignoring_closed_pipe(writeln!(io::stdout(), "{}", game.whereabouts()))?)
+            let game = launch.load(|_| {})?;
+            Ok(cli::ignoring_closed_pipe(writeln!(io::stdout(), "{}", game.position_line()))?)
         }
-        (None, None) if args.headless => batch::replay(args, opening.load(|_| {})?, &config, switches),
-        (None, None) => play::run(opening, args, config, switches),
+        (None, None) if args.headless => batch::replay(args, launch.load(|_| {})?, &config, switches),
+        (None, None) => play::run(launch, args, config, switches),
     }
 }

@@ -27,7 +27,8 @@ pub fn create(folder: &Path) -> Result<String> {
 fn unpack(folder: &Path) -> Result<usize> {
     fs::create_dir_all(folder)?;
     let scratch = TempDir::new_in(folder)?;
-    let (copy, bundled) = (scratch.path().join(DATA_FOLDER), DataRoot::bundled(""));
+    let copy = scratch.path().join(DATA_FOLDER);
+    let bundled = DataRoot::bundled("");
     let files = bundled.all_files(|_| true);
     for file in &files {
         fs::create_dir_all(copy.join(file.folder()))?;

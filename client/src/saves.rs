@@ -15,7 +15,7 @@ use ozone_engine::{
     sim::{STEP_SECONDS, Save},
 };
 
-use crate::text::spoken;
+use crate::text::display_name;
 
 const EXTENSION: &str = "sav";
 
@@ -93,7 +93,7 @@ fn listing(slot: SaveSlot, file: PathBuf) -> SaveListing {
     let summary = modified(&file).map(|time| {
         let date = jiff::Zoned::try_from(time).map(|date| date.strftime("%b %-d %H:%M").to_string());
         Save::read(&file).map_or("Cannot be read".into(), |save| {
-            format!("{}   {}", date.unwrap_or_default(), spoken(&save.tally().world))
+            format!("{}   {}", date.unwrap_or_default(), display_name(&save.tally().world))
         })
     });
     SaveListing { slot, file, summary }

@@ -22,13 +22,13 @@ use smallvec::SmallVec;
 use crate::text::text;
 
 /// Draws with raylib's 2D functions on whatever is bound.
-pub struct Pen(());
+pub struct Painter2d(());
 
-impl RaylibDraw for Pen {}
+impl RaylibDraw for Painter2d {}
 
-impl Pen {
+impl Painter2d {
     pub fn measure(&self, text: &str, size: i32) -> i32 {
-        // SAFETY: a pen exists only while raylib has its default font, and the text ends in a NUL.
+        // SAFETY: a painter exists only while raylib has its default font, and the text ends in a NUL.
         unsafe { ffi::MeasureText(text!("{text}\0").as_ptr().cast(), size) }
     }
 
@@ -43,7 +43,7 @@ impl Pen {
         let texture = self.texture(image);
         let width = texture.width as f32 / cells as f32;
         let from = Rectangle::new(cell as f32 * width, 0.0, width, texture.height as f32);
-        // SAFETY: a pen exists only while raylib's GL layer is running, and the texture is loaded.
+        // SAFETY: a painter exists only while raylib's GL layer is running, and the texture is loaded.
         unsafe { ffi::DrawTexturePro(texture, from, area, Vector2::new(0.0, 0.0), 0.0, tint) };
     }
 
@@ -61,9 +61,11 @@ impl Pen {
                 loaded.drain().for_each(|(_, texture)| ffi::UnloadTexture(texture));
             }
             *loaded.entry(image.stamp()).or_insert_with(|| {
-                let (pixels, format) = (image.pixels(), PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32);
-                let (data, width, height) =
-                    (pixels.as_ptr().cast_mut().cast(), pixels.width() as i32, pixels.height() as i32);
+                let pixels = image.pixels();
+                let format = PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32;
+                let data = pixels.as_ptr().cast_mut().cast();
+                let width = pixels.width() as i32;
+                let height = pixels.height() as i32;
                 let mut texture = ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format });
                 ffi::GenTextureMipmaps(&raw mut texture);
                 ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_TRILINEAR as i32);
@@ -74,14 +76,15 @@ impl Pen {
     }
 }
 
-/// Runs `paint` with raylib aimed at the canvas. A `Window` or a `Hidden` must be open.
-fn paint_on(canvas: Canvas, paint: impl FnOnce(&mut Pen)) {
-    let (width, height) = (canvas.size.x as i32, canvas.size.y as i32);
+/// Runs `paint` with raylib aimed at the canvas. A `Window` or a `HeadlessScreen` must be open.
+fn paint_on(canvas: Canvas, paint: impl FnOnce(&mut Painter2d)) {
+    let width = canvas.size.x as i32;
+    let height = canvas.size.y as i32;
     let texture = ffi::Texture { id: 0, width, height, mipmaps: 1, format: 0 };
     let id = canvas.framebuffer.map_or(0, |framebuffer| framebuffer.0.get());
     // SAFETY: raylib's GL layer is running, and of the target it reads only the id and the size.
     unsafe { ffi::BeginTextureMode(ffi::RenderTexture { id, texture, depth: texture }) };
-    paint(&mut Pen(()));
+    paint(&mut Painter2d(()));
     // SAFETY: as above.
     unsafe { ffi::rlDrawRenderBatchActive() };
 }
@@ -89,7 +92,7 @@ fn paint_on(canvas: Canvas, paint: impl FnOnce(&mut Pen)) {
 pub trait Screen {
     fn gpu(&self) -> &Gpu;
 
-    fn paint(&self, canvas: Canvas, paint: &mut dyn FnMut(&mut Pen)) {
+    fn paint(&self, canvas: Canvas, paint: &mut dyn FnMut(&mut Painter2d)) {
         paint_on(canvas, paint);
     }
 }
@@ -217,7 +220,7 @@ impl Screen for Window {
     }
 }
 
-pub struct Hidden(Headless);
+pub struct HeadlessScreen(Headless);
 
 thread_local! {
     /// For raylib's loader, which takes a bare function.
@@ -235,7 +238,7 @@ unsafe extern "C" fn load_function(name: *const c_char) -> *const c_void {
     LOADING.with_borrow(|headless| headless.as_ref().map_or(std::ptr::null(), |headless| headless.function(name)))
 }
 
-impl Hidden {
+impl HeadlessScreen {
     pub fn open() -> Result<Self> {
         raylib::core::callbacks::set_trace_log_callback(log_raylib).map_err(|error| anyhow!("{error}"))?;
         LOADING.set(Some(Headless::new()?));
@@ -255,7 +258,7 @@ impl Hidden {
     }
 }
 
-impl Screen for Hidden {
+impl Screen for HeadlessScreen {
     fn gpu(&self) -> &Gpu {
         self.0.gpu()
     }

@@ -25,7 +25,8 @@ pub struct StatsFile {
 impl StatsFile {
     pub fn create(path: &Path) -> Result<Self> {
         output::write(path, OutputKind::StatsLine, b"")?;
-        let ((sender, lines), path) = (mpsc::sync_channel::<String>(1), path.to_owned());
+        let (sender, lines) = mpsc::sync_channel::<String>(1);
+        let path = path.to_owned();
         let thread = thread::spawn(move || {
             let write = |line: String| output::write(&path, OutputKind::StatsLine, line.as_bytes());
             if let Err(error) = lines.iter().try_for_each(write) {

@@ -13,8 +13,9 @@ macro_rules! text {
 pub(crate) use text;
 
 /// `Sektor_01_SilentPines` as `Sektor 01 Silent Pines`, and `flux_carbine` as `Flux Carbine`.
-pub fn spoken(name: &str) -> Text {
-    let (mut words, mut last) = (Text::new(), '_');
+pub fn display_name(name: &str) -> Text {
+    let mut words = Text::new();
+    let mut last = '_';
     for letter in name.chars() {
         match letter {
             '_' => words.push(' '),

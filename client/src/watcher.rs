@@ -21,9 +21,12 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(level: &Level) -> Self {
-        let ((sender, versions), alive) = (mpsc::channel(), Arc::new(()));
+        let (sender, versions) = mpsc::channel();
+        let alive = Arc::new(());
         if let WorldSource::File(file) = level.source.clone() {
-            let (level, alive, seen) = (level.clone(), Arc::downgrade(&alive), state_of(&file));
+            let level = level.clone();
+            let alive = Arc::downgrade(&alive);
+            let seen = state_of(&file);
             thread::spawn(move || watch(&file, seen, &alive, || _ = sender.send(level.open(|_| {}))));
         }
         Self { versions, _alive: alive }

@@ -63,6 +63,8 @@ impl GameLauncher {
         let client = client.map(PathBuf::from).map_or_else(cli::find_game, Ok)?;
         let mut command = Command::new(&client);
         command.arg("--world").arg(&world_file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
+        // Continue must never lead a player into a playtest.
+        command.arg("--saves").arg(scratch.path().join("saves"));
         if let Some(folder) = file.path().and_then(Path::parent) {
             command.arg("--world-dir").arg(folder);
         }

@@ -9,8 +9,8 @@ use std::{
 use clap::Parser;
 use ozone_engine::{diagnostics::*, profile_count, profile_scope};
 
-static OUTER: Site = Site::new("test.outer");
-static INNER: Site = Site::new("test.inner");
+static OUTER: CallSite = CallSite::new("test.outer");
+static INNER: CallSite = CallSite::new("test.inner");
 
 /// A profiler with a clock that moves only when told to.
 struct Timeline {
@@ -27,7 +27,7 @@ impl Timeline {
         self.now += Duration::from_millis(ms);
     }
 
-    fn scope(&mut self, site: &Site, ms: u64, inside: impl FnOnce(&mut Self)) {
+    fn scope(&mut self, site: &CallSite, ms: u64, inside: impl FnOnce(&mut Self)) {
         self.profiler.enter(site, self.now);
         self.wait(ms);
         inside(self);
@@ -126,7 +126,7 @@ fn call_sites_share_a_name_and_each_frame_counts_from_zero() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    static DRAWS: Site = Site::new("draw.calls");
+    static DRAWS: CallSite = CallSite::new("draw.calls");
     let mut time = Timeline::new();
     let mut frame = || {
         time.frame_of(|time| time.scope(&OUTER, 40, |time| time.profiler.count(&DRAWS, 1)));
@@ -137,8 +137,8 @@ fn a_steady_frame_allocates_nothing() {
 
 #[test]
 fn the_overlay_holds_its_text_between_refreshes() {
-    static BRUSHES: [Site; 2] = [Site::new("brush.total"), Site::new("brush.world")];
-    static WAIT: Site = Site::new(GPU_WAIT);
+    static BRUSHES: [CallSite; 2] = [CallSite::new("brush.total"), CallSite::new("brush.world")];
+    static WAIT: CallSite = CallSite::new(GPU_WAIT);
     let (mut time, mut overlay) = (Timeline::new(), Overlay::default());
     let mut read = |time: &Timeline, expanded, label: &str| {
         let lines = overlay.lines(&time.profiler, expanded);
@@ -290,4 +290,34 @@ fn perf_stops_restarts_and_writes_the_history() {
     assert_eq!(frames_recorded(), 0);
     counted_frame(6);
     assert_eq!(frames_recorded(), 1);
+}
+
+#[test]
+fn a_counter_that_nothing_has_counted_is_zero() {
+    assert_eq!(Profiler::default().last_counter("draw.shadow"), 0);
+}
+
+#[test]
+#[should_panic(expected = "no counter `draw.shadows`")]
+fn an_unknown_counter_cannot_be_read() {
+    Profiler::default().last_counter("draw.shadows");
+}
+
+/// Otherwise a counter that was renamed where it is counted would read as zero, in a frame table too.
+#[test]
+fn every_listed_counter_is_counted_somewhere() {
+    /// The original has these columns. Its NPCs are counted among our props.
+    const ALWAYS_ZERO: [&str; 2] = ["pawns.drawn", "pawns.culled"];
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut source = String::new();
+    for entry in ["engine/src", "client/src", "editor/src"].iter().flat_map(|dir| walkdir::WalkDir::new(root.join(dir)))
+    {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|extension| extension == "rs") {
+            source.extend(std::fs::read_to_string(path).unwrap().split_whitespace());
+        }
+    }
+    let listed = BUILT_IN_COUNTERS.iter().chain(OTHER_COUNTERS);
+    let uncounted = listed.filter(|name| !source.contains(&format!("profile_count!(\"{name}\"")));
+    assert_eq!(Vec::from_iter(uncounted.copied()), ALWAYS_ZERO);
 }

@@ -7,7 +7,7 @@ use lewton::inside_ogg::OggStreamReader;
 use ozone_engine::{assets::Assets, limits};
 use raylib::prelude::{Music, RaylibAudio, Wave};
 
-pub struct Track {
+pub struct AudioStream {
     pub music: Music<'static>,
     /// raylib streams from these, so they are dropped after it.
     bytes: Cow<'static, [u8]>,
@@ -15,7 +15,7 @@ pub struct Track {
     kind: &'static str,
 }
 
-impl Track {
+impl AudioStream {
     /// It loops.
     pub fn start(device: &'static RaylibAudio, assets: &Assets, path: &str) -> Option<Self> {
         let track = Self::open(device, assets, path).and_then(|track| track.check_stream(device).map(|()| track));
@@ -30,7 +30,8 @@ impl Track {
         let bytes = assets.root().read(&file).map_err(|error| error.to_string())?;
         let music = device.new_music_from_memory(kind, &bytes).or(Err(UNKNOWN))?;
         let track = Self { music, bytes, kind };
-        let (stream, rates) = (track.music.stream, limits::SAMPLE_RATES);
+        let stream = track.music.stream;
+        let rates = limits::SAMPLE_RATES;
         if track.music.frameCount == 0 {
             Err(NO_SAMPLES.into())
         } else if !rates.contains(&stream.sampleRate) || stream.channels > limits::CHANNELS {
@@ -67,13 +68,13 @@ pub fn effect(device: &'static RaylibAudio, assets: &Assets, path: &str) -> Opti
         let past = || format!("the limit for an effect is {} seconds; play it as music", limits::EFFECT_SECONDS);
         (frames <= rate * limits::EFFECT_SECONDS).then_some(()).ok_or_else(past)
     };
-    let decode = |track: Track| {
+    let decode = |track: AudioStream| {
         check_length(track.music.frameCount, track.music.stream.sampleRate)?;
         let wave = device.new_wave_from_memory(track.kind, &track.bytes).ok().filter(|wave| wave.frameCount > 0);
         let wave = wave.ok_or(NO_SAMPLES)?;
         check_length(wave.frameCount, wave.sampleRate).map(|()| wave)
     };
-    or_warn(path, Track::open(device, assets, path).and_then(decode))
+    or_warn(path, AudioStream::open(device, assets, path).and_then(decode))
 }
 
 fn or_warn<T>(path: &str, loaded: Result<T, String>) -> Option<T> {
@@ -88,16 +89,24 @@ enum Coding {
 }
 
 fn wav_coding(bytes: &[u8]) -> Option<Coding> {
+    const PCM: u32 = 1;
+    const MS_ADPCM: u32 = 2;
+    const FLOAT: u32 = 3;
+    const A_LAW: u32 = 6;
+    const MU_LAW: u32 = 7;
+    const IMA_ADPCM: u32 = 0x11;
     const EXTENSIBLE: u32 = 0xFFFE;
     let format = bytes.get(bytes.windows(4).position(|name| name == b"fmt ")? + 8..)?;
     let field = |at: usize| Some(u32::from(u16::from_le_bytes(*format.get(at..)?.first_chunk()?)));
-    let (channels, frame_bytes, bits) = (field(2)?, field(12)?, field(14)?);
+    let channels = field(2)?;
+    let frame_bytes = field(12)?;
+    let bits = field(14)?;
     let tag = field(0).filter(|tag| *tag != EXTENSIBLE).or_else(|| field(24))?;
     match (tag, bits) {
-        (2 | 0x11, 4) => Some(Coding::Other),
+        (MS_ADPCM | IMA_ADPCM, 4) => Some(Coding::Other),
         _ if frame_bytes * 8 != channels * bits => None,
-        (1, 16 | 24 | 32) | (3, 32) => Some(Coding::Plain),
-        (1 | 6 | 7, 8) | (3, 64) => Some(Coding::Other),
+        (PCM, 16 | 24 | 32) | (FLOAT, 32) => Some(Coding::Plain),
+        (PCM | A_LAW | MU_LAW, 8) | (FLOAT, 64) => Some(Coding::Other),
         _ => None,
     }
 }

@@ -15,9 +15,9 @@ use raylib::{
     prelude::{RaylibAudio, Sound, Wave},
 };
 
-pub use room::Surroundings;
+pub use room::Acoustics;
 
-use self::decode::Track;
+use self::decode::AudioStream;
 use crate::config::{Config, table};
 
 pub const TITLE_MUSIC: &str = "GameData/Music/title.ogg";
@@ -36,24 +36,33 @@ pub struct Cue {
     pub place: Option<DVec3>,
 }
 
+struct Spatial {
+    /// From 0 to 1.
+    volume: f32,
+    /// From -1 on the left to 1 on the right.
+    pan: f32,
+}
+
 impl Cue {
     pub fn stock(name: &str) -> Self {
         Self { path: format!("GameData/Sounds/{name}.wav"), place: None }
     }
 
-    /// Its volume from 0 to 1, and its pan from -1 on the left to 1 on the right.
-    fn heard_by(&self, listener: &Camera) -> (f32, f32) {
+    fn heard_by(&self, listener: &Camera) -> Spatial {
         const FULL_WITHIN: f64 = 6.0;
         const SILENT_BEYOND: f64 = 90.0;
         let offset = self.place.map_or(DVec3::ZERO, |place| place - listener.eye);
         let distance = offset.length();
         let volume = FULL_WITHIN / distance.max(FULL_WITHIN) * (1.0 - distance / SILENT_BEYOND).max(0.0);
-        (volume as f32, pan(offset, listener))
+        Spatial { volume: volume as f32, pan: pan(offset, listener) }
     }
 }
 
 fn pan(offset: DVec3, listener: &Camera) -> f32 {
-    (0.85 * offset.dot(listener.axes.x_axis) / offset.length().max(1.5)) as f32
+    const WIDEST: f64 = 0.85;
+    /// A nearer sound moves toward the middle.
+    const HEAD_RADIUS: f64 = 1.5;
+    (WIDEST * offset.dot(listener.axes.x_axis) / offset.length().max(HEAD_RADIUS)) as f32
 }
 
 /// From its own volume at its place to nothing at its radius.
@@ -66,12 +75,12 @@ pub struct Audio {
     /// `None` for a sound that has been warned of.
     waves: HashMap<String, Option<Wave<'static>>>,
     voices: Vec<(Cue, Sound<'static>)>,
-    /// Those in earshot, and for good those whose sound has been warned of.
-    loops: Vec<(Speaker, Option<Track>)>,
-    track: Option<Track>,
+    /// The loops in earshot. One whose sound failed to load stays as `None`, so it is warned of once.
+    loops: Vec<(Speaker, Option<AudioStream>)>,
+    track: Option<AudioStream>,
     /// What `track` was asked for as.
     wanted_track: Option<String>,
-    surroundings: Arc<Mutex<Surroundings>>,
+    acoustics: Arc<Mutex<Acoustics>>,
 }
 
 impl Audio {
@@ -84,11 +93,12 @@ impl Audio {
         let device = device.inspect_err(|_| log::warn!("there is no sound device, so the game is silent")).ok()?;
         // Every sound borrows the device, and both it and its effects last as long as the program.
         let device: &'static RaylibAudio = Box::leak(Box::new(device));
-        let surroundings = Arc::<Mutex<Surroundings>>::default();
-        let (mut room, shared) = (room::Room::new(), surroundings.clone());
+        let acoustics = Arc::<Mutex<Acoustics>>::default();
+        let mut room = room::RoomEffects::new();
+        let shared = acoustics.clone();
         let effects = Box::leak(Box::new(move |samples: &mut [f32], _| {
-            let surroundings = *shared.lock().unwrap_or_else(PoisonError::into_inner);
-            room.process(samples, surroundings);
+            let acoustics = *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            room.process(samples, acoustics);
         }));
         std::mem::forget(attach_audio_mixed_processor(device, effects));
         Some(Self {
@@ -98,7 +108,7 @@ impl Audio {
             loops: Vec::new(),
             track: None,
             wanted_track: None,
-            surroundings,
+            acoustics,
         })
     }
 
@@ -113,7 +123,7 @@ impl Audio {
     pub fn keep_playing(&mut self, assets: &Assets, path: Option<&str>) {
         let path = path.unwrap_or(THEME);
         if self.wanted_track.as_deref() != Some(path) {
-            self.track = [path, THEME].into_iter().find_map(|path| Track::start(self.device, assets, path));
+            self.track = [path, THEME].into_iter().find_map(|path| AudioStream::start(self.device, assets, path));
             self.wanted_track = Some(path.to_owned());
         }
     }
@@ -133,11 +143,11 @@ impl Audio {
         self.loops.retain(|(speaker, track)| track.is_none() || heard.contains(&speaker));
         for speaker in heard {
             if self.loops.iter().all(|(own, _)| own != speaker) {
-                self.loops.push((speaker.clone(), Track::start(self.device, assets, &speaker.path)));
+                self.loops.push((speaker.clone(), AudioStream::start(self.device, assets, &speaker.path)));
             }
         }
         for (speaker, track) in &self.loops {
-            let Some(Track { music, .. }) = track else { continue };
+            let Some(AudioStream { music, .. }) = track else { continue };
             music.set_volume((loudness(speaker, listener) * config.get(table::EFFECTS_VOLUME) / 100.0) as f32);
             music.set_pan(pan(speaker.position - listener.eye, listener));
             music.update_stream();
@@ -145,7 +155,7 @@ impl Audio {
     }
 
     pub fn play(&mut self, assets: &Assets, cue: Cue, listener: &Camera, config: &Config) {
-        let volume = |cue: &Cue| cue.heard_by(listener).0;
+        let volume = |cue: &Cue| cue.heard_by(listener).volume;
         self.voices.sort_by(|(a, _), (b, _)| volume(b).total_cmp(&volume(a)));
         if volume(&cue) <= self.voices.get(MOST_VOICES - 1).map_or(0.0, |(quietest, _)| volume(quietest) * 0.99) {
             return;
@@ -167,9 +177,9 @@ impl Audio {
         }
     }
 
-    pub fn update(&mut self, listener: &Camera, surroundings: Surroundings, config: &Config) {
+    pub fn update(&mut self, listener: &Camera, acoustics: Acoustics, config: &Config) {
         profile_scope!("audio.update");
-        *self.surroundings.lock().unwrap_or_else(PoisonError::into_inner) = surroundings;
+        *self.acoustics.lock().unwrap_or_else(PoisonError::into_inner) = acoustics;
         self.device.set_master_volume(if config.is_on(table::MUTE) {
             0.0
         } else {
@@ -177,7 +187,7 @@ impl Audio {
         });
         self.voices.retain(|(_, sound)| sound.is_playing());
         self.voices.iter().for_each(|(cue, sound)| place(cue, sound, listener, config));
-        if let Some(Track { music, .. }) = &self.track {
+        if let Some(AudioStream { music, .. }) = &self.track {
             music.set_volume(config.get(table::MUSIC_VOLUME) as f32 / 100.0);
             music.update_stream();
         }
@@ -185,7 +195,7 @@ impl Audio {
 }
 
 fn place(cue: &Cue, sound: &Sound, listener: &Camera, config: &Config) {
-    let (volume, pan) = cue.heard_by(listener);
+    let Spatial { volume, pan } = cue.heard_by(listener);
     sound.set_volume(volume * config.get(table::EFFECTS_VOLUME) as f32 / 100.0);
     sound.set_pan(pan);
 }
@@ -201,7 +211,7 @@ mod tests {
         let listener = Camera::perspective(Pose::default(), 60.0);
         let heard = |x| Cue { place: Some(DVec3::X * x), ..Cue::stock("") }.heard_by(&listener);
         let [right, left, far, gone] = [5.0, -5.0, 30.0, 200.0].map(heard);
-        assert!(right.1 > 0.8 && left == (right.0, -right.1));
-        assert!(far.0 > 0.0 && far.0 < right.0 / 4.0 && gone.0 == 0.0);
+        assert!(right.pan > 0.8 && left.pan == -right.pan && left.volume == right.volume);
+        assert!(far.volume > 0.0 && far.volume < right.volume / 4.0 && gone.volume == 0.0);
     }
 }

@@ -1,4 +1,4 @@
-//! What the listener's surroundings do to the whole mix: an echo, and the dullness of water. It is also kept from clipping.
+//! Effects on the whole mix: reverb, a low-pass filter under water, and a limiter.
 
 use ozone_engine::world::Reverb;
 
@@ -6,9 +6,15 @@ use ozone_engine::world::Reverb;
 const DELAYS: [[usize; 4]; 2] = [[1931, 2437, 3023, 3701], [2003, 2521, 2927, 3821]];
 /// Near enough for any device.
 const RATE: f32 = 48_000.0;
+const MOST_FEEDBACK: f32 = 0.93;
+/// These four apply to each frame of samples.
+const ECHO_DAMPING: f32 = 0.45;
+const WATER_LOW_PASS: f32 = 0.09;
+const FADE_STEP: f32 = 2e-4;
+const LIMITER_RELEASE: f32 = 0.9999;
 
 #[derive(Clone, Copy, Default)]
-pub struct Surroundings {
+pub struct Acoustics {
     pub reverb: Option<Reverb>,
     pub is_underwater: bool,
 }
@@ -23,7 +29,7 @@ struct Echo {
 impl Echo {
     fn pass(&mut self, sample: f32) -> f32 {
         let heard = self.line[self.at];
-        self.dulled += (heard - self.dulled) * 0.45;
+        self.dulled += (heard - self.dulled) * ECHO_DAMPING;
         // The offset keeps a fading echo out of the denormal numbers, which are slow.
         self.line[self.at] = sample + self.dulled * self.feedback + 1e-12;
         self.at = (self.at + 1) % self.line.len();
@@ -31,7 +37,7 @@ impl Echo {
     }
 }
 
-pub struct Room {
+pub struct RoomEffects {
     echoes: [[Echo; 4]; 2],
     /// For each side, the two stages of a low-pass filter.
     muffled: [[f32; 2]; 2],
@@ -42,7 +48,7 @@ pub struct Room {
     water: f32,
 }
 
-impl Room {
+impl RoomEffects {
     pub fn new() -> Self {
         let echoes =
             DELAYS.map(|side| side.map(|frames| Echo { line: vec![0.0; frames], at: 0, dulled: 0.0, feedback: 0.0 }));
@@ -50,27 +56,29 @@ impl Room {
     }
 
     /// The samples are left and right in turn.
-    pub fn process(&mut self, samples: &mut [f32], surroundings: Surroundings) {
-        if let Some(Reverb { decay, .. }) = surroundings.reverb {
+    pub fn process(&mut self, samples: &mut [f32], acoustics: Acoustics) {
+        if let Some(Reverb { decay, .. }) = acoustics.reverb {
             // It falls to a thousandth in its decay time.
-            let fall =
-                |echo: &mut Echo| echo.feedback = 0.001_f32.powf(echo.line.len() as f32 / RATE / decay).min(0.93);
+            let fall = |echo: &mut Echo| {
+                echo.feedback = 0.001_f32.powf(echo.line.len() as f32 / RATE / decay).min(MOST_FEEDBACK)
+            };
             self.echoes.iter_mut().flatten().for_each(fall);
         }
-        let (echo, water) =
-            (surroundings.reverb.map_or(0.0, |reverb| reverb.mix), f32::from(surroundings.is_underwater));
+        let echo = acoustics.reverb.map_or(0.0, |reverb| reverb.mix);
+        let water = f32::from(acoustics.is_underwater);
         for frame in samples.chunks_exact_mut(2) {
             for (share, wanted) in [(&mut self.echo, echo), (&mut self.water, water)] {
-                *share += (wanted - *share).clamp(-2e-4, 2e-4);
+                *share += (wanted - *share).clamp(-FADE_STEP, FADE_STEP);
             }
             for ((sample, echoes), muffled) in frame.iter_mut().zip(&mut self.echoes).zip(&mut self.muffled) {
                 let sent = *sample * self.echo * 0.5;
                 *sample += echoes.iter_mut().map(|echo| echo.pass(sent)).sum::<f32>();
-                muffled[0] += (*sample - muffled[0]) * 0.09;
-                muffled[1] += (muffled[0] - muffled[1]) * 0.09;
+                muffled[0] += (*sample - muffled[0]) * WATER_LOW_PASS;
+                muffled[1] += (muffled[0] - muffled[1]) * WATER_LOW_PASS;
                 *sample += (muffled[1] - *sample) * self.water;
             }
-            self.peak = frame.iter().fold((self.peak * 0.9999).max(1.0), |peak, sample| peak.max(sample.abs()));
+            self.peak =
+                frame.iter().fold((self.peak * LIMITER_RELEASE).max(1.0), |peak, sample| peak.max(sample.abs()));
             frame.iter_mut().for_each(|sample| *sample /= self.peak);
         }
     }
@@ -81,10 +89,10 @@ mod tests {
     use super::*;
 
     /// The energy during a burst of shrill sound, and after it.
-    fn heard(surroundings: Surroundings) -> [f32; 2] {
+    fn heard(acoustics: Acoustics) -> [f32; 2] {
         let burst = (0..40_000).map(|index| if index < 20_000 { (index as f32 * 0.4).sin() } else { 0.0 });
         let mut samples: Vec<f32> = burst.collect();
-        Room::new().process(&mut samples, surroundings);
+        RoomEffects::new().process(&mut samples, acoustics);
         [&samples[12_000..20_000], &samples[22_000..]].map(|part| part.iter().map(|sample| sample * sample).sum())
     }
 
@@ -92,15 +100,15 @@ mod tests {
     fn a_mix_that_is_too_loud_is_turned_down_and_keeps_its_shape() {
         let wave = |index: usize| (index as f32 * 0.05).sin();
         let mut samples: Vec<f32> = (0..4000).map(|index| 3.0 * wave(index)).collect();
-        Room::new().process(&mut samples, Surroundings::default());
+        RoomEffects::new().process(&mut samples, Acoustics::default());
         assert!((100..4000).all(|index| (samples[index] - wave(index)).abs() < 0.02));
     }
 
     #[test]
     fn an_echo_outlasts_its_sound_and_water_dulls_it() {
-        let open = heard(Surroundings::default());
+        let open = heard(Acoustics::default());
         assert!(open[1] < 1e-6);
-        assert!(heard(Surroundings { reverb: Some(Reverb { mix: 0.35, decay: 1.5 }), is_underwater: false })[1] > 10.0);
-        assert!(heard(Surroundings { reverb: None, is_underwater: true })[0] < open[0] / 50.0);
+        assert!(heard(Acoustics { reverb: Some(Reverb { mix: 0.35, decay: 1.5 }), is_underwater: false })[1] > 10.0);
+        assert!(heard(Acoustics { reverb: None, is_underwater: true })[0] < open[0] / 50.0);
     }
 }

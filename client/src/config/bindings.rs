@@ -3,7 +3,7 @@
 
 use raylib::prelude::{GamepadButton, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
 
-use super::{Kind, Setting};
+use super::{Setting, SettingKind};
 use crate::text::{Text, text};
 
 pub const MOUSE: i32 = 1000;
@@ -74,7 +74,7 @@ impl Device {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum InputAction {
     Forward,
     Back,
     Left,
@@ -99,40 +99,40 @@ pub enum Action {
 
 /// Each with its name in the file and in the menu, and its default on each device.
 #[rustfmt::skip]
-const ACTIONS: [(Action, &str, &str, [i32; 2]); 27] = [
-    (Action::Forward, "move_forward", "Forward", [key(KEY_W), 0]),
-    (Action::Back, "move_back", "Backward", [key(KEY_S), 0]),
-    (Action::Left, "move_left", "Left", [key(KEY_A), 0]),
-    (Action::Right, "move_right", "Right", [key(KEY_D), 0]),
-    (Action::Jump, "jump", "Jump", [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)]),
-    (Action::Sprint, "sprint", "Sprint", [key(KEY_LEFT_SHIFT), pad(GAMEPAD_BUTTON_LEFT_THUMB)]),
-    (Action::Crouch, "crouch", "Crouch", [key(KEY_LEFT_CONTROL), pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]),
-    (Action::Fire, "fire", "Fire", [MOUSE, pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_2)]),
-    (Action::Aim, "alt_fire", "Aim", [MOUSE + 1, pad(GAMEPAD_BUTTON_LEFT_TRIGGER_2)]),
-    (Action::Reload, "reload", "Reload", [key(KEY_R), pad(GAMEPAD_BUTTON_RIGHT_FACE_LEFT)]),
-    (Action::Use, "interact", "Use", [key(KEY_E), pad(GAMEPAD_BUTTON_RIGHT_FACE_UP)]),
-    (Action::Drop, "drop_item", "Drop", [key(KEY_G), pad(GAMEPAD_BUTTON_LEFT_FACE_DOWN)]),
-    (Action::NextSlot, "hotbar_next", "Next item", [key(KEY_RIGHT_BRACKET), pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_1)]),
-    (Action::PreviousSlot, "hotbar_previous", "Previous item", [key(KEY_LEFT_BRACKET), pad(GAMEPAD_BUTTON_LEFT_TRIGGER_1)]),
-    (Action::Slot(0), "hotbar_1", "Slot 1", [key(KEY_ONE), 0]),
-    (Action::Slot(1), "hotbar_2", "Slot 2", [key(KEY_TWO), 0]),
-    (Action::Slot(2), "hotbar_3", "Slot 3", [key(KEY_THREE), 0]),
-    (Action::Slot(3), "hotbar_4", "Slot 4", [key(KEY_FOUR), 0]),
-    (Action::Slot(4), "hotbar_5", "Slot 5", [key(KEY_FIVE), 0]),
-    (Action::Slot(5), "hotbar_6", "Slot 6", [key(KEY_SIX), 0]),
-    (Action::Slot(6), "hotbar_7", "Slot 7", [key(KEY_SEVEN), 0]),
-    (Action::Slot(7), "hotbar_8", "Slot 8", [key(KEY_EIGHT), 0]),
-    (Action::Inventory, "inventory", "Inventory", [key(KEY_TAB), pad(GAMEPAD_BUTTON_MIDDLE_LEFT)]),
-    (Action::QuickSave, "quick_save", "Quick save", [key(KEY_F5), 0]),
-    (Action::QuickLoad, "quick_load", "Quick load", [key(KEY_F8), 0]),
-    (Action::Console, "console", "Console", [key(KEY_GRAVE), 0]),
-    (Action::Pause, "pause", "Pause", [key(KEY_ESCAPE), pad(GAMEPAD_BUTTON_MIDDLE_RIGHT)]),
+const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 27] = [
+    (InputAction::Forward, "move_forward", "Forward", [key(KEY_W), 0]),
+    (InputAction::Back, "move_back", "Backward", [key(KEY_S), 0]),
+    (InputAction::Left, "move_left", "Left", [key(KEY_A), 0]),
+    (InputAction::Right, "move_right", "Right", [key(KEY_D), 0]),
+    (InputAction::Jump, "jump", "Jump", [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)]),
+    (InputAction::Sprint, "sprint", "Sprint", [key(KEY_LEFT_SHIFT), pad(GAMEPAD_BUTTON_LEFT_THUMB)]),
+    (InputAction::Crouch, "crouch", "Crouch", [key(KEY_LEFT_CONTROL), pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]),
+    (InputAction::Fire, "fire", "Fire", [MOUSE, pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_2)]),
+    (InputAction::Aim, "alt_fire", "Aim", [MOUSE + 1, pad(GAMEPAD_BUTTON_LEFT_TRIGGER_2)]),
+    (InputAction::Reload, "reload", "Reload", [key(KEY_R), pad(GAMEPAD_BUTTON_RIGHT_FACE_LEFT)]),
+    (InputAction::Use, "interact", "Use", [key(KEY_E), pad(GAMEPAD_BUTTON_RIGHT_FACE_UP)]),
+    (InputAction::Drop, "drop_item", "Drop", [key(KEY_G), pad(GAMEPAD_BUTTON_LEFT_FACE_DOWN)]),
+    (InputAction::NextSlot, "hotbar_next", "Next item", [key(KEY_RIGHT_BRACKET), pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_1)]),
+    (InputAction::PreviousSlot, "hotbar_previous", "Previous item", [key(KEY_LEFT_BRACKET), pad(GAMEPAD_BUTTON_LEFT_TRIGGER_1)]),
+    (InputAction::Slot(0), "hotbar_1", "Slot 1", [key(KEY_ONE), 0]),
+    (InputAction::Slot(1), "hotbar_2", "Slot 2", [key(KEY_TWO), 0]),
+    (InputAction::Slot(2), "hotbar_3", "Slot 3", [key(KEY_THREE), 0]),
+    (InputAction::Slot(3), "hotbar_4", "Slot 4", [key(KEY_FOUR), 0]),
+    (InputAction::Slot(4), "hotbar_5", "Slot 5", [key(KEY_FIVE), 0]),
+    (InputAction::Slot(5), "hotbar_6", "Slot 6", [key(KEY_SIX), 0]),
+    (InputAction::Slot(6), "hotbar_7", "Slot 7", [key(KEY_SEVEN), 0]),
+    (InputAction::Slot(7), "hotbar_8", "Slot 8", [key(KEY_EIGHT), 0]),
+    (InputAction::Inventory, "inventory", "Inventory", [key(KEY_TAB), pad(GAMEPAD_BUTTON_MIDDLE_LEFT)]),
+    (InputAction::QuickSave, "quick_save", "Quick save", [key(KEY_F5), 0]),
+    (InputAction::QuickLoad, "quick_load", "Quick load", [key(KEY_F8), 0]),
+    (InputAction::Console, "console", "Console", [key(KEY_GRAVE), 0]),
+    (InputAction::Pause, "pause", "Pause", [key(KEY_ESCAPE), pad(GAMEPAD_BUTTON_MIDDLE_RIGHT)]),
 ];
 
-impl Action {
+impl InputAction {
     pub fn binding(self, device: Device) -> Setting {
         let (_, key, label, defaults) = ACTIONS.iter().find(|(action, ..)| *action == self).unwrap_or(&ACTIONS[0]);
         let section = ["Keybinds", "Padbinds"][device as usize];
-        Setting { section, key, label, default: defaults[device as usize].into(), kind: Kind::Binding }
+        Setting { section, key, label, default: defaults[device as usize].into(), kind: SettingKind::Binding }
     }
 }

@@ -15,7 +15,7 @@ use ozone_engine::{
     settings::{Settings, user_folder},
 };
 
-pub use table::{Kind, Setting};
+pub use table::{Setting, SettingKind};
 
 use bindings::Device;
 
@@ -88,7 +88,8 @@ impl Config {
     }
 
     pub fn look(&self) -> Look {
-        let (mut look, get) = (self.look, |key| self.in_force(Look::SECTION, key).unwrap_or_default());
+        let mut look = self.look;
+        let get = |key| self.in_force(Look::SECTION, key).unwrap_or_default();
         look.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
         look.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
         look
@@ -126,12 +127,12 @@ impl Config {
 
 #[cfg(test)]
 mod tests {
-    use super::{bindings::Action, *};
+    use super::{bindings::InputAction, *};
 
     #[test]
     fn binding_a_key_that_is_taken_swaps_the_two() {
         let mut config = Config::load(PathBuf::new());
-        let [jump, forward] = [Action::Jump, Action::Forward].map(|action| action.binding(Device::Keyboard));
+        let [jump, forward] = [InputAction::Jump, InputAction::Forward].map(|action| action.binding(Device::Keyboard));
         config.bind(Device::Keyboard, jump, forward.default as i32);
         assert_eq!([config.get(jump), config.get(forward)], [forward.default, jump.default]);
     }

@@ -13,14 +13,21 @@ const GAMEPLAY: &str = "AngelTech.Gameplay";
 const DEBUG: &str = "AngelTech.Debug";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum SettingKind {
     Flag,
-    /// The least, the most, and a step in the menu.
-    Number(f64, f64, f64),
+    Number {
+        least: f64,
+        most: f64,
+        /// In the menu.
+        step: f64,
+    },
     /// An index into these names.
     Choice(&'static [&'static str]),
-    /// Any number up to the second, of which the menu offers these. 0 is none.
-    Limit(&'static [f64], f64),
+    /// Any number up to `most`, of which the menu offers the `stops`. 0 is none.
+    Limit {
+        stops: &'static [f64],
+        most: f64,
+    },
     /// A code of [`super::bindings`], or 0 for none.
     Binding,
 }
@@ -31,18 +38,18 @@ pub struct Setting {
     pub key: &'static str,
     pub label: &'static str,
     pub default: f64,
-    pub kind: Kind,
+    pub kind: SettingKind,
 }
 
 impl Setting {
     pub(super) fn read(&self, settings: &Settings) -> f64 {
         let number = |least, most| settings.number(self.section, self.key, self.default, least..=most);
         match self.kind {
-            Kind::Flag => settings.flag(self.section, self.key, self.default != 0.0).into(),
-            Kind::Number(least, most, _) => number(least, most),
-            Kind::Choice(names) => number(0.0, names.len() as f64 - 1.0).floor(),
-            Kind::Limit(_, most) => number(0.0, most),
-            Kind::Binding => number(0.0, 1999.0).floor(),
+            SettingKind::Flag => settings.flag(self.section, self.key, self.default != 0.0).into(),
+            SettingKind::Number { least, most, .. } => number(least, most),
+            SettingKind::Choice(names) => number(0.0, names.len() as f64 - 1.0).floor(),
+            SettingKind::Limit { most, .. } => number(0.0, most),
+            SettingKind::Binding => number(0.0, 1999.0).floor(),
         }
     }
 
@@ -50,65 +57,73 @@ impl Setting {
     pub fn stepped(&self, value: f64, direction: i32) -> f64 {
         let round = |index: usize, count: usize| (index as i32 + direction).rem_euclid(count as i32) as usize;
         match self.kind {
-            Kind::Flag => 1.0 - value,
-            Kind::Number(_, _, step) => self.snapped(value + step * f64::from(direction)),
-            Kind::Choice(names) => round(value as usize, names.len()) as f64,
-            Kind::Limit(stops, _) => stops[round(stops.partition_point(|stop| *stop < value), stops.len())],
-            Kind::Binding => value,
+            SettingKind::Flag => 1.0 - value,
+            SettingKind::Number { step, .. } => self.snapped(value + step * f64::from(direction)),
+            SettingKind::Choice(names) => round(value as usize, names.len()) as f64,
+            SettingKind::Limit { stops, .. } => stops[round(stops.partition_point(|stop| *stop < value), stops.len())],
+            SettingKind::Binding => value,
         }
     }
 
     /// The nearest value that the menu offers.
     pub fn snapped(&self, value: f64) -> f64 {
-        let Kind::Number(least, most, step) = self.kind else { return value };
+        let SettingKind::Number { least, most, step } = self.kind else { return value };
         // The second rounding keeps 0.30000000000000004 out of the file.
         (((value / step).round() * step * 1e3).round() / 1e3).clamp(least, most)
     }
 }
 
-const fn setting(section: &'static str, key: &'static str, label: &'static str, default: f64, kind: Kind) -> Setting {
+const fn setting(
+    section: &'static str,
+    key: &'static str,
+    label: &'static str,
+    default: f64,
+    kind: SettingKind,
+) -> Setting {
     Setting { section, key, label, default, kind }
+}
+
+const fn slider(least: f64, most: f64, step: f64) -> SettingKind {
+    SettingKind::Number { least, most, step }
 }
 
 const ON: f64 = 1.0;
 const OFF: f64 = 0.0;
-const PERCENT: Kind = Kind::Number(0.0, 100.0, 5.0);
-const RATES: Kind = Kind::Limit(&[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 240.0], 10_000.0);
-const FILTERS: Kind = Kind::Choice(&["Nearest", "Bilinear", "Trilinear"]);
-const SENSITIVITY: Kind = Kind::Number(0.1, 5.0, 0.1);
-const CROSSHAIRS: Kind = Kind::Choice(&["Cross", "Dot", "Ring", "Ring and dot"]);
+const PERCENT: SettingKind = slider(0.0, 100.0, 5.0);
+const RATES: SettingKind = SettingKind::Limit { stops: &[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 240.0], most: 10_000.0 };
+const FILTERS: SettingKind = SettingKind::Choice(&["Nearest", "Bilinear", "Trilinear"]);
+const SENSITIVITY: SettingKind = slider(0.1, 5.0, 0.1);
+const CROSSHAIRS: SettingKind = SettingKind::Choice(&["Cross", "Dot", "Ring", "Ring and dot"]);
 
-pub const WIDTH: Setting = setting(WINDOW, "window_width", "Width", 1280.0, Kind::Number(320.0, 7680.0, 1.0));
-pub const HEIGHT: Setting = setting(WINDOW, "window_height", "Height", 720.0, Kind::Number(200.0, 4320.0, 1.0));
-pub const FULLSCREEN: Setting = setting(WINDOW, "borderless", "Full screen", OFF, Kind::Flag);
-pub const VSYNC: Setting = setting(RENDER, "vsync", "Vertical sync", OFF, Kind::Flag);
+pub const WIDTH: Setting = setting(WINDOW, "window_width", "Width", 1280.0, slider(320.0, 7680.0, 1.0));
+pub const HEIGHT: Setting = setting(WINDOW, "window_height", "Height", 720.0, slider(200.0, 4320.0, 1.0));
+pub const FULLSCREEN: Setting = setting(WINDOW, "borderless", "Full screen", OFF, SettingKind::Flag);
+pub const VSYNC: Setting = setting(RENDER, "vsync", "Vertical sync", OFF, SettingKind::Flag);
 pub const MAX_FPS: Setting = setting(RENDER, "max_fps", "Frame limit", 0.0, RATES);
-pub const FOV: Setting = setting(RENDER, "fov", "Field of view", DEFAULT_FOV, Kind::Number(30.0, 120.0, 5.0));
+pub const FOV: Setting = setting(RENDER, "fov", "Field of view", DEFAULT_FOV, slider(30.0, 120.0, 5.0));
 pub const FILTER: Setting = setting(RENDER, "texture_filter", "Texture filter", 0.0, FILTERS);
-pub const FOG: Setting = setting(RENDER, "fog_density_scale", "Fog", 1.0, Kind::Number(0.0, 3.0, 0.1));
+pub const FOG: Setting = setting(RENDER, "fog_density_scale", "Fog", 1.0, slider(0.0, 3.0, 0.1));
 
-pub const MUTE: Setting = setting(AUDIO, "mute", "Mute", OFF, Kind::Flag);
+pub const MUTE: Setting = setting(AUDIO, "mute", "Mute", OFF, SettingKind::Flag);
 pub const VOLUME: Setting = setting(AUDIO, "audio_volume", "Volume", 100.0, PERCENT);
 pub const EFFECTS_VOLUME: Setting = setting(AUDIO, "sfx_volume", "Effects", 100.0, PERCENT);
 pub const MUSIC_VOLUME: Setting = setting(AUDIO, "music_volume", "Music", 50.0, PERCENT);
 
 pub const MOUSE_SPEED: Setting = setting(INPUT, "mouse_sensitivity", "Mouse sensitivity", 1.0, SENSITIVITY);
 pub const STICK_SPEED: Setting = setting(INPUT, "gamepad_sensitivity", "Stick sensitivity", 1.0, SENSITIVITY);
-pub const DEAD_ZONE: Setting =
-    setting(INPUT, "gamepad_dead_zone", "Stick dead zone", 0.2, Kind::Number(0.0, 0.6, 0.05));
-pub const INVERT_Y: Setting = setting(INPUT, "invert_y", "Invert up and down", OFF, Kind::Flag);
+pub const DEAD_ZONE: Setting = setting(INPUT, "gamepad_dead_zone", "Stick dead zone", 0.2, slider(0.0, 0.6, 0.05));
+pub const INVERT_Y: Setting = setting(INPUT, "invert_y", "Invert up and down", OFF, SettingKind::Flag);
 
-pub const UI_SCALE: Setting = setting(HUD, "ui_scale", "Interface size", 1.0, Kind::Number(0.75, 2.0, 0.25));
-pub const CROSSHAIR: Setting = setting(HUD, "crosshair_visible", "Crosshair", ON, Kind::Flag);
+pub const UI_SCALE: Setting = setting(HUD, "ui_scale", "Interface size", 1.0, slider(0.75, 2.0, 0.25));
+pub const CROSSHAIR: Setting = setting(HUD, "crosshair_visible", "Crosshair", ON, SettingKind::Flag);
 pub const CROSSHAIR_STYLE: Setting = setting(HUD, "crosshair_style", "Crosshair style", 0.0, CROSSHAIRS);
-pub const CROSSHAIR_SIZE: Setting =
-    setting(HUD, "crosshair_size", "Crosshair size", 12.0, Kind::Number(2.0, 32.0, 2.0));
-pub const CROSSHAIR_GAP: Setting = setting(HUD, "crosshair_gap", "Crosshair gap", 5.0, Kind::Number(0.0, 20.0, 1.0));
-pub const HEAD_BOB: Setting = setting(GAMEPLAY, "head_bob", "Bob and shake the view", ON, Kind::Flag);
-pub const GORE: Setting = setting(GAMEPLAY, "gore", "Blood", ON, Kind::Flag);
-pub const HAND: Setting = setting(GAMEPLAY, "weapon_hand", "Weapon hand", 0.0, Kind::Choice(&["Right", "Left"]));
-pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", OFF, Kind::Flag);
-pub const EXPANDED: Setting = setting(DEBUG, "perf_overlay_expanded", "Overlay details", OFF, Kind::Flag);
+pub const CROSSHAIR_SIZE: Setting = setting(HUD, "crosshair_size", "Crosshair size", 12.0, slider(2.0, 32.0, 2.0));
+pub const CROSSHAIR_GAP: Setting = setting(HUD, "crosshair_gap", "Crosshair gap", 5.0, slider(0.0, 20.0, 1.0));
+pub const HEAD_BOB: Setting = setting(GAMEPLAY, "head_bob", "Bob and shake the view", ON, SettingKind::Flag);
+pub const GORE: Setting = setting(GAMEPLAY, "gore", "Blood", ON, SettingKind::Flag);
+pub const HAND: Setting = setting(GAMEPLAY, "weapon_hand", "Weapon hand", 0.0, SettingKind::Choice(&["Right", "Left"]));
+pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", OFF, SettingKind::Flag);
+pub const EXPANDED: Setting = setting(DEBUG, "perf_overlay_expanded", "Overlay details", OFF, SettingKind::Flag);
 
 pub const PERIOD: &str = "period_profile";
 
@@ -130,10 +145,10 @@ fn picture() -> Vec<Setting> {
         ("jitter", "Vertex snap"),
     ];
     let mut look = Look::default();
-    let flags = look.flags().map(|(key, flag)| (key, f64::from(*flag), Kind::Flag));
+    let flags = look.flags().map(|(key, flag)| (key, f64::from(*flag), SettingKind::Flag));
     let numbers = look.numbers().map(|(key, number, range)| {
         let step = if *range.end() > 10.0 { 1.0 } else { 0.05 };
-        (key, (f64::from(*number) * 1e3).round() / 1e3, Kind::Number(*range.start(), *range.end(), step))
+        (key, (f64::from(*number) * 1e3).round() / 1e3, slider(*range.start(), *range.end(), step))
     });
     let place = |key| LABELS.iter().position(|(known, _)| *known == key);
     let labelled =

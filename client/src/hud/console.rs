@@ -7,9 +7,9 @@ use ozone_engine::logging;
 use raylib::prelude::{Color, KeyboardKey::*, RaylibDraw};
 
 use crate::{
-    input::Controls,
-    page::{ACCENT, CAUTION, DANGER, DIM, INK, Page},
-    screen::Pen,
+    input::InputState,
+    screen::Painter2d,
+    ui::{ACCENT, CAUTION, DANGER, DIM, TEXT, UiCanvas},
 };
 
 const KEPT_LINES: usize = 500;
@@ -28,8 +28,9 @@ pub struct Console {
 
 impl Console {
     /// Takes a frame's keys, and returns a line that was entered. `complete` lists the lines that one can become.
-    pub fn edit(&mut self, controls: &Controls, complete: impl Fn(&str) -> Vec<String>) -> Option<String> {
-        let (mut letters, mut entered) = (controls.text.chars().filter(|c| !c.is_control()), None);
+    pub fn edit(&mut self, controls: &InputState, complete: impl Fn(&str) -> Vec<String>) -> Option<String> {
+        let mut letters = controls.text.chars().filter(|c| !c.is_control());
+        let mut entered = None;
         // Letters and keys come in separate queues. Taking a letter for each key that types puts them back in order.
         for stroke in controls.keys() {
             match stroke {
@@ -57,7 +58,8 @@ impl Console {
 
     fn enter(&mut self) -> Option<String> {
         let line = Some(std::mem::take(&mut self.typed)).filter(|line| !line.trim().is_empty())?;
-        (self.recalled, self.scrolled) = (0, 0);
+        self.recalled = 0;
+        self.scrolled = 0;
         self.history.retain(|earlier| *earlier != line);
         self.history.push(line.clone());
         Some(line)
@@ -75,7 +77,7 @@ impl Console {
         }
     }
 
-    pub fn paint(&mut self, pen: &mut Pen, page: Page) {
+    pub fn paint(&mut self, painter: &mut Painter2d, ui: UiCanvas) {
         if !self.is_open {
             return;
         }
@@ -87,26 +89,28 @@ impl Console {
         }
         self.log.drain(..self.log.len().saturating_sub(KEPT_LINES));
 
-        let (margin, height) = (page.font / 2, page.size.y * 3 / 5);
-        let (width, prompt_y) = (page.size.x - margin * 2, height - page.line() - margin / 2);
-        pen.draw_rectangle(0, 0, page.size.x, height, Color::new(10, 13, 18, 232));
-        pen.draw_rectangle(0, height, page.size.x, page.font / 10, ACCENT);
+        let margin = ui.font / 2;
+        let height = ui.size.y * 3 / 5;
+        let width = ui.size.x - margin * 2;
+        let prompt_y = height - ui.line() - margin / 2;
+        painter.draw_rectangle(0, 0, ui.size.x, height, Color::new(10, 13, 18, 232));
+        painter.draw_rectangle(0, height, ui.size.x, ui.font / 10, ACCENT);
         let prompt = format!("> {}_", self.typed);
-        pen.write(&prompt, margin + (width - pen.measure(&prompt, page.font)).min(0), prompt_y, page.font, ACCENT);
+        painter.write(&prompt, margin + (width - painter.measure(&prompt, ui.font)).min(0), prompt_y, ui.font, ACCENT);
         if self.typed.is_empty() {
-            pen.write("/help lists commands; Tab completes", margin + page.font * 2, prompt_y, page.font, DIM);
+            painter.write("/help lists commands; Tab completes", margin + ui.font * 2, prompt_y, ui.font, DIM);
         }
         let entries = self.log.iter().rev().skip(self.scrolled);
-        let lines =
-            entries.flat_map(|(level, text)| page.wrap(pen, text, width).into_iter().rev().map(|line| (*level, line)));
-        let lines: Vec<_> = lines.take((prompt_y / page.line()) as usize).collect();
+        let lines = entries
+            .flat_map(|(level, text)| ui.wrap(painter, text, width).into_iter().rev().map(|line| (*level, line)));
+        let lines: Vec<_> = lines.take((prompt_y / ui.line()) as usize).collect();
         for (row, (level, line)) in (1..).zip(lines) {
             let colour = match level {
                 Level::Error => DANGER,
                 Level::Warn => CAUTION,
-                _ => INK,
+                _ => TEXT,
             };
-            pen.write(line, margin, prompt_y - margin / 2 - row * page.line(), page.font, colour);
+            painter.write(line, margin, prompt_y - margin / 2 - row * ui.line(), ui.font, colour);
         }
     }
 }

@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use ozone_engine::assets::{Image, Model, ModelPart, ModelVertex, Wrap};
 use raylib::prelude::Color;
 
-use crate::{page::Area, screen::Pen};
+use crate::{screen::Painter2d, ui::Area};
 
 const SIZE: IVec2 = IVec2::new(96, 64);
 
@@ -33,7 +33,8 @@ fn colour_at(part: &ModelPart, corners: [&ModelVertex; 3], weights: Vec3) -> Rgb
 
 /// Seen from its broadest side.
 pub fn portrait(model: &Model) -> Image {
-    let (centre, size) = (model.bounds().centre().as_vec3(), model.bounds().size().as_vec3());
+    let centre = model.bounds().centre().as_vec3();
+    let size = model.bounds().size().as_vec3();
     let turned = |point: Vec3| if size.y > size.x { point.yzx() } else { point.xzy() };
     let scale = (SIZE.as_vec2() / turned(size).xy()).min_element();
     let mut depths = vec![f32::MIN; SIZE.element_product() as usize];
@@ -42,13 +43,14 @@ pub fn portrait(model: &Model) -> Image {
         let corners = [0, 1, 2].map(|corner| &part.vertices[triangle[corner] as usize]);
         let points = corners.map(|corner| turned(corner.position - centre));
         let [a, b, c] = points.map(|point| point.xy() * Vec2::new(scale, -scale) + SIZE.as_vec2() / 2.0);
-        let (low, high) = (a.min(b).min(c).as_ivec2().max(IVec2::ZERO), a.max(b).max(c).as_ivec2().min(SIZE - 1));
+        let low = a.min(b).min(c).as_ivec2().max(IVec2::ZERO);
+        let high = a.max(b).max(c).as_ivec2().min(SIZE - 1);
         for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
             let at = IVec2::new(x, y).as_vec2() + 0.5;
             let weights =
                 Vec3::from([(b, c), (c, a), (a, b)].map(|(p, q)| (p - at).perp_dot(q - at))) / (b - a).perp_dot(c - a);
-            let (depth, nearest) =
-                (weights.dot(points.map(|point| point.z).into()), &mut depths[(y * SIZE.x + x) as usize]);
+            let depth = weights.dot(points.map(|point| point.z).into());
+            let nearest = &mut depths[(y * SIZE.x + x) as usize];
             if weights.cmpge(Vec3::ZERO).all() && depth > *nearest {
                 (*nearest, pixels[(x as u32, y as u32)]) = (depth, colour_at(part, corners, weights));
             }
@@ -58,9 +60,9 @@ pub fn portrait(model: &Model) -> Image {
 }
 
 /// As large as fits, in the middle of the area.
-pub fn paint(pen: &mut Pen, icon: &Image, area: Area) {
-    let (size, room) =
-        (UVec2::from(icon.pixels().dimensions()).as_vec2(), IVec2::new(area.width, area.height).as_vec2());
+pub fn paint(painter: &mut Painter2d, icon: &Image, area: Area) {
+    let size = UVec2::from(icon.pixels().dimensions()).as_vec2();
+    let room = IVec2::new(area.width, area.height).as_vec2();
     let spare = ((room - size * (room / size).min_element()) / 2.0).as_ivec2();
-    pen.draw_cell(icon, [0, 1], area.inset(spare.x, spare.y).into(), Color::WHITE);
+    painter.draw_cell(icon, [0, 1], area.inset(spare.x, spare.y).into(), Color::WHITE);
 }

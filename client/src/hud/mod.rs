@@ -2,9 +2,9 @@
 
 mod art;
 mod console;
+mod crosshair;
 mod icon;
 pub mod overlay;
-mod sight;
 mod status;
 
 use std::collections::HashMap;
@@ -18,21 +18,21 @@ use ozone_engine::{
 };
 use smallvec::SmallVec;
 
-pub use art::Art;
+pub use art::HudImage;
 pub use console::Console;
 
 use crate::{
     config::{
         Config,
-        bindings::{Action, Device, name_of},
+        bindings::{Device, InputAction, name_of},
         table,
     },
     feedback::MESSAGE_SECONDS,
     game::Game,
-    page::{ACCENT, Align, Area, GOOD, INK, Page, faded},
-    scene::Wardrobe,
-    screen::Pen,
+    scene::ModelResolver,
+    screen::Painter2d,
     text::text,
+    ui::{ACCENT, Align, Area, GOOD, TEXT, UiCanvas, faded},
 };
 
 #[derive(Default)]
@@ -47,55 +47,50 @@ pub struct Hud {
 impl Hud {
     pub fn paint(
         &mut self,
-        pen: &mut Pen,
-        page: Page,
+        painter: &mut Painter2d,
+        ui: UiCanvas,
         game: &Game,
         camera: &Camera,
         config: &Config,
-        wardrobe: &Wardrobe,
+        resolver: &ModelResolver,
     ) {
         profile_scope!("hud.draw");
         if self.world.replace(game.world.stamp()) != self.world {
             self.icons.clear();
         }
-        sight::paint_feelings(pen, page, game, camera);
+        crosshair::paint_screen_effects(painter, ui, game, camera);
         if game.simulation.life() == Life::Alive {
             if config.is_on(table::CROSSHAIR) {
-                sight::paint_crosshair(pen, page, game, config);
+                crosshair::paint_crosshair(painter, ui, game, config);
             }
-            sight::paint_hit(pen, page, game);
+            crosshair::paint_hit(painter, ui, game);
             if let Some((verb, object)) = game.simulation.prompt() {
-                let key = name_of(config.get(Action::Use.binding(self.device)) as i32);
-                page.centred(
-                    pen,
-                    text!("[{key}]  {verb} {object}").trim_end(),
-                    page.size.y / 2 + 2 * page.font,
-                    ACCENT,
-                );
+                let key = name_of(config.get(InputAction::Use.binding(self.device)) as i32);
+                ui.centred(painter, text!("[{key}]  {verb} {object}").trim_end(), ui.size.y / 2 + 2 * ui.font, ACCENT);
             }
         }
-        let top = self.paint_status(pen, page, game, wardrobe);
-        paint_messages(pen, page, game, top);
-        paint_objectives(pen, page, game);
+        let top = self.paint_status(painter, ui, game, resolver);
+        paint_messages(painter, ui, game, top);
+        paint_objectives(painter, ui, game);
     }
 }
 
 /// Upward from `bottom`, the newest lowest.
-fn paint_messages(pen: &mut Pen, page: Page, game: &Game, bottom: i32) {
+fn paint_messages(painter: &mut Painter2d, ui: UiCanvas, game: &Game, bottom: i32) {
     const MOST_LINES: i32 = 8;
     let lines = game.feedback.messages.iter().rev().flat_map(|message| {
-        let colour = faded(INK, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
-        page.wrap(pen, &message.0, page.size.x * 4 / 5).into_iter().rev().map(move |line| (line, colour))
+        let colour = faded(TEXT, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
+        ui.wrap(painter, &message.value, ui.size.x * 4 / 5).into_iter().rev().map(move |line| (line, colour))
     });
     for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<SmallVec<[_; 16]>>()) {
-        let area = Area::new(0, bottom - row * page.line(), page.size.x, page.line());
-        page.caption(pen, line.trim_end(), area, Align::Centre, colour);
+        let area = Area::new(0, bottom - row * ui.line(), ui.size.x, ui.line());
+        ui.caption(painter, line.trim_end(), area, Align::Centre, colour);
     }
 }
 
-fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
+fn paint_objectives(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
     let status = match game.input.mode {
-        _ if game.tape.is_playing() => Some("REPLAY"),
+        _ if game.demo.is_playing() => Some("REPLAY"),
         Mode::Fly => Some("FLY"),
         Mode::Noclip => Some("NOCLIP"),
         Mode::Walk => None,
@@ -105,15 +100,11 @@ fn paint_objectives(pen: &mut Pen, page: Page, game: &Game) {
             1 => objective.title.as_str().into(),
             count => text!("{}  {}/{count}", objective.title, objective.progress),
         };
-        (text, if objective.is_complete { GOOD } else { INK })
+        (text, if objective.is_complete { GOOD } else { TEXT })
     });
     for (row, (text, colour)) in (0..).zip(status.map(|status| (status.into(), ACCENT)).into_iter().chain(objectives)) {
-        let line = Area::new(
-            page.size.x * 3 / 5,
-            page.font / 2 + row * page.line(),
-            page.size.x * 2 / 5 - page.font / 2,
-            page.line(),
-        );
-        page.caption(pen, &text, line, Align::Right, colour);
+        let line =
+            Area::new(ui.size.x * 3 / 5, ui.font / 2 + row * ui.line(), ui.size.x * 2 / 5 - ui.font / 2, ui.line());
+        ui.caption(painter, &text, line, Align::Right, colour);
     }
 }

@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 use crate::{
     config::{
         Config,
-        bindings::{Action, Device, MOUSE, PAD_BUTTONS, key, pad},
+        bindings::{Device, InputAction, MOUSE, PAD_BUTTONS, key, pad},
     },
     screen::{Mouse, Window},
 };
 
 /// What the player did in a frame.
 #[derive(Default)]
-pub struct Controls {
+pub struct InputState {
     /// In order, however short.
     pub pressed: Vec<i32>,
     /// Held long enough to count again, in menus and the console.
@@ -36,19 +36,21 @@ pub struct Controls {
     /// The gamepad's buttons as they were, which `held` forgets once a press is spent.
     pad_buttons: SmallVec<[i32; 8]>,
     /// The arrow key that the gamepad stands for, and the seconds until it repeats.
-    leaning: Option<(KeyboardKey, f64)>,
+    menu_direction: Option<(KeyboardKey, f64)>,
 }
 
-impl Controls {
+impl InputState {
     pub fn poll(&mut self, window: &mut Window, seconds: f64) {
         let Mouse { clicks, down: buttons, wheel } = window.take_mouse();
         let raylib = &mut window.raylib;
         self.pressed = std::iter::from_fn(|| raylib.get_key_pressed_number()).map(|code| code as i32).collect();
         self.pressed.extend(clicks.iter().map(|button| MOUSE + button));
         self.text = std::iter::from_fn(|| raylib.get_char_pressed()).collect();
-        let (pointer, motion) = (raylib.get_mouse_position(), raylib.get_mouse_delta());
+        let pointer = raylib.get_mouse_position();
+        let motion = raylib.get_mouse_delta();
         self.is_pointing = self.motion != Vec2::ZERO && (motion.x, motion.y) != (0.0, 0.0);
-        (self.pointer, self.motion) = (Vec2::new(pointer.x, pointer.y).as_ivec2(), Vec2::new(motion.x, motion.y));
+        self.pointer = Vec2::new(pointer.x, pointer.y).as_ivec2();
+        self.motion = Vec2::new(motion.x, motion.y);
         self.wheel = wheel as i32;
 
         // A gamepad reaches every window, so one that lacks the focus must ignore it. All of them count, since raylib
@@ -71,29 +73,33 @@ impl Controls {
         });
         let repeats = |code: &i32| key_from_i32(*code).is_some_and(|key| raylib.is_key_pressed_repeat(key));
         self.repeated = self.held.iter().copied().filter(repeats).collect();
-        self.lean(seconds);
+        self.repeat_menu_direction(seconds);
     }
 
     /// Lets the direction pad and the left stick work menus as the arrow keys do.
-    fn lean(&mut self, seconds: f64) {
+    fn repeat_menu_direction(&mut self, seconds: f64) {
+        const THRESHOLD: f32 = 0.6;
+        const FIRST_REPEAT_SECONDS: f64 = 0.4;
+        const REPEAT_SECONDS: f64 = 0.1;
         let ways = [
             (KEY_UP, GAMEPAD_BUTTON_LEFT_FACE_UP, Vec2::NEG_Y),
             (KEY_DOWN, GAMEPAD_BUTTON_LEFT_FACE_DOWN, Vec2::Y),
             (KEY_LEFT, GAMEPAD_BUTTON_LEFT_FACE_LEFT, Vec2::NEG_X),
             (KEY_RIGHT, GAMEPAD_BUTTON_LEFT_FACE_RIGHT, Vec2::X),
         ];
-        let way = ways.iter().find(|(_, button, way)| self.holds_code(pad(*button)) || self.sticks[0].dot(*way) > 0.6);
-        self.leaning = way.map(|(arrow, ..)| {
-            let wait = self.leaning.filter(|(last, _)| last == arrow).map(|(_, wait)| wait - seconds);
+        let way =
+            ways.iter().find(|(_, button, way)| self.holds_code(pad(*button)) || self.sticks[0].dot(*way) > THRESHOLD);
+        self.menu_direction = way.map(|(arrow, ..)| {
+            let wait = self.menu_direction.filter(|(last, _)| last == arrow).map(|(_, wait)| wait - seconds);
             if wait.is_none_or(|wait| wait <= 0.0) {
                 self.repeated.push(key(*arrow));
             }
-            (*arrow, wait.map_or(0.4, |wait| if wait <= 0.0 { 0.1 } else { wait }))
+            (*arrow, wait.map_or(FIRST_REPEAT_SECONDS, |wait| if wait <= 0.0 { REPEAT_SECONDS } else { wait }))
         });
     }
 
     /// Forgets this frame's presses, so that the click that leaves a menu does not also fire.
-    pub fn spend(&mut self) {
+    pub fn consume_presses(&mut self) {
         let pressed = std::mem::take(&mut self.pressed);
         self.held.retain(|code| !pressed.contains(code));
     }
@@ -130,11 +136,11 @@ impl Controls {
         self.has_code(code) || self.held.contains(&code)
     }
 
-    pub fn has(&self, action: Action, config: &Config) -> bool {
+    pub fn has(&self, action: InputAction, config: &Config) -> bool {
         Device::ALL.iter().any(|device| self.has_code(config.get(action.binding(*device)) as i32))
     }
 
-    pub fn holds(&self, action: Action, config: &Config) -> bool {
+    pub fn holds(&self, action: InputAction, config: &Config) -> bool {
         Device::ALL.iter().any(|device| self.holds_code(config.get(action.binding(*device)) as i32))
     }
 }
@@ -145,10 +151,10 @@ mod tests {
 
     #[test]
     fn a_leaning_stick_moves_a_menu_once_and_then_repeats() {
-        let mut controls = Controls { sticks: [Vec2::Y, Vec2::ZERO], ..Controls::default() };
+        let mut controls = InputState { sticks: [Vec2::Y, Vec2::ZERO], ..InputState::default() };
         let strokes = [0.0, 0.3, 0.2, 0.05, 0.06].map(|seconds| {
             controls.repeated.clear();
-            controls.lean(seconds);
+            controls.repeat_menu_direction(seconds);
             controls.strokes(KEY_DOWN)
         });
         assert_eq!(strokes, [1, 0, 1, 0, 1]);

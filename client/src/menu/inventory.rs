@@ -1,12 +1,12 @@
-//! The sheets of what the player carries.
+//! The pages of what the player carries.
 
 use ozone_engine::sim::{self, Attack, EQUIPMENT_SLOTS, Item, ItemKind, ItemType, Simulation, Slot};
 
 use super::{
-    Order, Sheet,
-    rows::{Deed, Form, Row},
+    page::{MenuCommand, MenuPage},
+    rows::{MenuContent, MenuRow, RowAction},
 };
-use crate::text::spoken;
+use crate::text::display_name;
 
 fn carried(simulation: &Simulation, slot: Slot) -> Option<(&Item, &ItemType)> {
     let item = simulation.inventory().get(slot)?;
@@ -26,36 +26,37 @@ fn purpose(kind: &ItemKind) -> String {
     }
 }
 
-pub fn all(simulation: &Simulation) -> Form {
+pub fn all(simulation: &Simulation) -> MenuContent {
     let row = |slot| {
         let (item, kind) = carried(simulation, slot)?;
         let place = match slot {
             Slot::Hotbar(at) => format!("{}  ", at + 1),
-            Slot::Equipment(at) => format!("{}: ", spoken(EQUIPMENT_SLOTS[usize::from(at)])),
+            Slot::Equipment(at) => format!("{}: ", display_name(EQUIPMENT_SLOTS[usize::from(at)])),
             Slot::Backpack(_) => String::new(),
         };
         let count = if item.count > 1 { format!(" x{}", item.count) } else { String::new() };
-        let label = format!("   {place}{}{count}", spoken(&kind.title));
-        Some(Row::new(label, Deed::Open(Sheet::Item(slot))).showing(purpose(&kind.kind)))
+        let label = format!("   {place}{}{count}", display_name(&kind.title));
+        Some(MenuRow::new(label, RowAction::Open(MenuPage::Item(slot))).showing(purpose(&kind.kind)))
     };
     let worn = Slot::all().filter(|slot| matches!(slot, Slot::Equipment(_)));
     let groups: [(_, Vec<_>); 3] =
         [("HOTBAR", Slot::hotbar().collect()), ("WORN", worn.collect()), ("BACKPACK", Slot::backpack().collect())];
     let rows = groups.into_iter().flat_map(|(name, slots)| {
-        let rows: Vec<Row> = slots.iter().copied().filter_map(row).collect();
-        [Row::new(name, None).showing(format!("{} of {}", rows.len(), slots.len()))].into_iter().chain(rows)
+        let rows: Vec<MenuRow> = slots.iter().copied().filter_map(row).collect();
+        [MenuRow::new(name, None).showing(format!("{} of {}", rows.len(), slots.len()))].into_iter().chain(rows)
     });
-    let (hero, waiting) = (simulation.hero(), simulation.inventory().queued.len());
-    let waiting = (waiting > 0).then(|| Row::new("WAITING FOR ROOM", None).showing(waiting));
-    Form {
+    let hero = simulation.hero();
+    let waiting = simulation.inventory().queued.len();
+    let waiting = (waiting > 0).then(|| MenuRow::new("WAITING FOR ROOM", None).showing(waiting));
+    MenuContent {
         text: format!("Level {}     {} of {} XP     {} coins", hero.level, hero.xp, hero.xp_needed(), hero.coins),
-        ..Form::new("Inventory", rows.chain(waiting).chain([Row::new("Close", Deed::Back)]))
+        ..MenuContent::new("Inventory", rows.chain(waiting).chain([MenuRow::new("Close", RowAction::Back)]))
     }
 }
 
-pub fn one(simulation: &Simulation, slot: Slot) -> Form {
-    let Some((_, item)) = carried(simulation, slot) else { return Form::new("Empty", [Row::back()]) };
-    let row = |label: &str, order| Row::new(label, Deed::Order(Order::Handle(order)));
+pub fn one(simulation: &Simulation, slot: Slot) -> MenuContent {
+    let Some((_, item)) = carried(simulation, slot) else { return MenuContent::new("Empty", [MenuRow::back()]) };
+    let row = |label: &str, order| MenuRow::new(label, RowAction::Command(MenuCommand::Handle(order)));
     let verb = match (&item.kind, slot) {
         (ItemKind::Weapon(_), _) => Some("Take in hand"),
         (ItemKind::Consumable(_), _) => Some("Use"),
@@ -75,7 +76,7 @@ pub fn one(simulation: &Simulation, slot: Slot) -> Form {
         verb.map(|verb| row(verb, sim::Order::Use(slot))),
         other.map(|(label, other)| row(label, sim::Order::Swap(slot, other))),
         Some(row("Drop", sim::Order::Drop(slot))),
-        Some(Row::back()),
+        Some(MenuRow::back()),
     ];
-    Form::new(&spoken(&item.title), rows.into_iter().flatten())
+    MenuContent::new(&display_name(&item.title), rows.into_iter().flatten())
 }

@@ -1,32 +1,33 @@
-//! The menus: a stack of sheets, each a list of rows that keys, the mouse and a gamepad work alike.
+//! The menus: a stack of pages, each a list of rows that keys, the mouse and a gamepad work alike.
 
+mod content;
 mod inventory;
 mod layout;
+mod page;
 mod rows;
-mod sheets;
 
 use std::time::{Duration, Instant};
 
 use raylib::prelude::{GamepadButton::*, KeyboardKey::*};
 
-pub use sheets::{Order, Sheet};
+pub use page::{MenuCommand, MenuPage};
 
 use crate::{
     config::{
-        Config, Kind, Setting,
+        Config, Setting, SettingKind,
         bindings::{Device, MOUSE, key, pad},
         table,
     },
     game::Game,
-    input::Controls,
-    page::Page,
-    screen::Pen,
+    input::InputState,
+    screen::Painter2d,
+    ui::UiCanvas,
 };
-use layout::Layout;
-use rows::{Deed, Form};
+use layout::MenuLayout;
+use rows::{MenuContent, RowAction};
 
-struct Open {
-    sheet: Sheet,
+struct OpenPage {
+    page: MenuPage,
     chosen: usize,
     /// The first row that shows.
     scroll: usize,
@@ -34,7 +35,7 @@ struct Open {
 
 #[derive(Default)]
 pub struct Menu {
-    stack: Vec<Open>,
+    stack: Vec<OpenPage>,
     /// The binding that the next press goes to.
     listening: Option<(Device, Setting)>,
     /// The row whose slider the mouse holds.
@@ -47,14 +48,14 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn open(&mut self, sheet: Sheet) {
-        self.stack.push(Open { chosen: 0, sheet, scroll: 0 });
+    pub fn open(&mut self, page: MenuPage) {
+        self.stack.push(OpenPage { chosen: 0, page, scroll: 0 });
     }
 
-    /// For a sheet that the player has not asked for, and may still be shooting or jumping at.
-    pub fn interrupt(&mut self, sheet: Sheet) {
+    /// Opens a page in mid-play. It ignores fire and jump for a moment, since the player may still be pressing them.
+    pub fn interrupt(&mut self, page: MenuPage) {
         self.close();
-        self.open(sheet);
+        self.open(page);
         self.interruption = Some(Instant::now());
     }
 
@@ -64,7 +65,7 @@ impl Menu {
 
     pub fn back(&mut self) {
         self.has_left_settings |=
-            matches!(self.stack.pop(), Some(Open { sheet: Sheet::Group(_) | Sheet::Bindings(_), .. }));
+            matches!(self.stack.pop(), Some(OpenPage { page: MenuPage::Group(_) | MenuPage::Bindings(_), .. }));
         self.sound = Some("menu_back");
     }
 
@@ -80,40 +81,48 @@ impl Menu {
         self.listening.is_some()
     }
 
-    /// The sheet that the others were opened from.
-    pub fn root(&self) -> Option<&Sheet> {
-        self.stack.first().map(|open| &open.sheet)
+    /// The page that the others were opened from.
+    pub fn root(&self) -> Option<&MenuPage> {
+        self.stack.first().map(|open| &open.page)
     }
 
     pub fn stops_play(&self) -> bool {
-        self.root().is_some_and(|sheet| !matches!(sheet, Sheet::Inventory))
+        self.root().is_some_and(|page| !matches!(page, MenuPage::Inventory))
     }
 
-    pub fn handle(&mut self, controls: &Controls, page: Page, config: &mut Config, game: &Game) -> Option<Order> {
+    pub fn handle(
+        &mut self,
+        controls: &InputState,
+        ui: UiCanvas,
+        config: &mut Config,
+        game: &Game,
+    ) -> Option<MenuCommand> {
         if let Some((device, binding)) = self.listening {
             self.listen(controls, device, binding, config);
             return None;
         }
         let open = self.stack.last_mut()?;
-        let form = open.sheet.form(config, game);
+        let content = open.page.content(config, game);
         if [key(KEY_ESCAPE), MOUSE + 1, pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]
             .iter()
             .any(|code| controls.has_code(*code))
         {
-            return self.perform(form.escape?, 1, config);
+            return self.perform(content.escape?, 1, config);
         }
-        let (layout, before) = (Layout::new(page, &form), open.chosen);
-        let pointed = open.steer(controls, &form, &layout);
+        let layout = MenuLayout::new(ui, &content);
+        let before = open.chosen;
+        let pointed = open.steer(controls, &content, &layout);
         if open.chosen != before {
             self.sound = Some("menu_move");
         }
-        let (chosen, deed) = (open.chosen, form.rows.get(open.chosen)?.deed.clone()?);
+        let chosen = open.chosen;
+        let action = content.rows.get(open.chosen)?.action.clone()?;
         let is_clicked = controls.has_code(MOUSE) && pointed == Some(chosen);
-        if let Deed::Adjust(setting @ Setting { kind: Kind::Number(least, most, _), .. }) = deed {
+        if let RowAction::Adjust(setting @ Setting { kind: SettingKind::Number { least, most, .. }, .. }) = action {
             let slider = layout.slider(chosen - open.scroll.min(chosen));
             // The interface's own size would move the slider from under the pointer.
             let is_held = self.dragged == Some(chosen) && controls.holds_code(MOUSE) && setting != table::UI_SCALE;
-            let is_grabbed = is_clicked && controls.pointer.x >= slider.x - page.font;
+            let is_grabbed = is_clicked && controls.pointer.x >= slider.x - ui.font;
             self.dragged = (is_held || is_grabbed).then_some(chosen);
             if self.dragged.is_some() {
                 let share = f64::from(controls.pointer.x - slider.x) / f64::from(slider.width);
@@ -126,55 +135,62 @@ impl Menu {
         let sideways = controls.strokes(KEY_RIGHT) - controls.strokes(KEY_LEFT);
         let accepts = [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)].iter().any(|code| controls.has_code(*code));
         let is_meant = self.interruption.is_none_or(|began| began.elapsed() > Duration::from_secs(1));
-        match deed {
-            Deed::Adjust(_) | Deed::Resize if sideways != 0 => self.perform(deed, sideways, config),
-            _ if is_meant && (is_clicked || accepts) || controls.has_enter() => self.perform(deed, 1, config),
+        match action {
+            RowAction::Adjust(_) | RowAction::Resize if sideways != 0 => self.perform(action, sideways, config),
+            _ if is_meant && (is_clicked || accepts) || controls.has_enter() => self.perform(action, 1, config),
             _ => None,
         }
     }
 
-    fn listen(&mut self, controls: &Controls, device: Device, binding: Setting, config: &mut Config) {
+    fn listen(&mut self, controls: &InputState, device: Device, binding: Setting, config: &mut Config) {
         match controls.pressed.first().copied() {
             None => return,
             Some(code) if code == key(KEY_DELETE) => config.bind(device, binding, 0),
             Some(code) if code != key(KEY_ESCAPE) && Device::of(code) == device => config.bind(device, binding, code),
             Some(_) => {}
         }
-        (self.listening, self.sound) = (None, Some("menu_select"));
+        self.listening = None;
+        self.sound = Some("menu_select");
     }
 
-    fn perform(&mut self, deed: Deed, steps: i32, config: &mut Config) -> Option<Order> {
+    fn perform(&mut self, action: RowAction, steps: i32, config: &mut Config) -> Option<MenuCommand> {
         self.sound = Some("menu_select");
-        match deed {
-            Deed::Order(order) => return Some(order),
-            Deed::Open(sheet) => self.open(sheet),
-            Deed::Back => self.back(),
-            Deed::Adjust(setting) => config.set(setting, setting.stepped(config.get(setting), steps)),
-            Deed::Resize => config.set_window_size(rows::next_size(config.window_size(), steps)),
-            Deed::Bind(device, binding) => self.listening = Some((device, binding)),
-            Deed::Reset(settings) => settings.into_iter().for_each(|setting| config.set(setting, setting.default)),
+        match action {
+            RowAction::Command(order) => return Some(order),
+            RowAction::Open(page) => self.open(page),
+            RowAction::Back => self.back(),
+            RowAction::Adjust(setting) => config.set(setting, setting.stepped(config.get(setting), steps)),
+            RowAction::Resize => config.set_window_size(rows::next_size(config.window_size(), steps)),
+            RowAction::Bind(device, binding) => self.listening = Some((device, binding)),
+            RowAction::Reset(settings) => settings.into_iter().for_each(|setting| config.set(setting, setting.default)),
         }
         None
     }
 
-    pub fn paint(&self, pen: &mut Pen, page: Page, config: &Config, game: &Game, device: Device) {
+    pub fn paint(&self, painter: &mut Painter2d, ui: UiCanvas, config: &Config, game: &Game, device: Device) {
         let Some(open) = self.stack.last() else { return };
-        let mut form = open.sheet.form(config, game);
-        if let Some((row, (device, _))) = form.rows.get_mut(open.chosen).zip(self.listening) {
+        let mut content = open.page.content(config, game);
+        if let Some((row, (device, _))) = content.rows.get_mut(open.chosen).zip(self.listening) {
             row.value = ["Press a key", "Press a button"][device as usize].into();
-            form.hint = "Esc keeps it      Delete clears it".into();
+            content.hint = "Esc keeps it      Delete clears it".into();
         } else if device == Device::Gamepad {
-            form.hint = form.hint.replace("Enter", "A").replace("Esc", "B");
+            content.hint = content.hint.replace("Enter", "A").replace("Esc", "B");
         }
-        let layout = Layout::new(page, &form);
-        layout.paint(pen, game.world.assets(), &form, open.chosen, layout.scroll_showing(open.chosen, open.scroll));
+        let layout = MenuLayout::new(ui, &content);
+        layout.paint(
+            painter,
+            game.world.assets(),
+            &content,
+            open.chosen,
+            layout.scroll_showing(open.chosen, open.scroll),
+        );
     }
 }
 
-impl Open {
+impl OpenPage {
     /// Moves the choice and the view, and returns the row under the pointer.
-    fn steer(&mut self, controls: &Controls, form: &Form, layout: &Layout) -> Option<usize> {
-        let live: Vec<usize> = (0..form.rows.len()).filter(|row| form.rows[*row].deed.is_some()).collect();
+    fn steer(&mut self, controls: &InputState, content: &MenuContent, layout: &MenuLayout) -> Option<usize> {
+        let live: Vec<usize> = (0..content.rows.len()).filter(|row| content.rows[*row].action.is_some()).collect();
         let last = live.len().checked_sub(1)? as i32;
         let at = (live.partition_point(|row| *row < self.chosen) as i32).min(last);
         let leap = 8 * (controls.strokes(KEY_PAGE_DOWN) - controls.strokes(KEY_PAGE_UP)) - controls.wheel;

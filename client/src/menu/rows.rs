@@ -1,22 +1,22 @@
-//! What a sheet is made of.
+//! What a page is made of.
 
 use glam::UVec2;
 use raylib::prelude::Color;
 
-use super::{Order, Sheet};
+use super::page::{MenuCommand, MenuPage};
 use crate::{
     config::{
-        Config, Kind, Setting,
+        Config, Setting, SettingKind,
         bindings::{Device, name_of},
     },
-    page::ACCENT,
+    ui::ACCENT,
 };
 
 /// What choosing a row does.
 #[derive(Clone)]
-pub enum Deed {
-    Order(Order),
-    Open(Sheet),
+pub enum RowAction {
+    Command(MenuCommand),
+    Open(MenuPage),
     Back,
     Adjust(Setting),
     Resize,
@@ -25,18 +25,18 @@ pub enum Deed {
 }
 
 #[derive(Default)]
-pub struct Row {
+pub struct MenuRow {
     pub label: String,
     pub value: String,
     /// How full its slider is.
     pub share: Option<f64>,
     /// A row without one cannot be chosen.
-    pub deed: Option<Deed>,
+    pub action: Option<RowAction>,
 }
 
-impl Row {
-    pub fn new(label: impl Into<String>, deed: impl Into<Option<Deed>>) -> Self {
-        Self { label: label.into(), deed: deed.into(), ..Self::default() }
+impl MenuRow {
+    pub fn new(label: impl Into<String>, action: impl Into<Option<RowAction>>) -> Self {
+        Self { label: label.into(), action: action.into(), ..Self::default() }
     }
 
     pub fn showing(self, value: impl ToString) -> Self {
@@ -44,40 +44,41 @@ impl Row {
     }
 
     pub fn back() -> Self {
-        Self::new("Back", Deed::Back)
+        Self::new("Back", RowAction::Back)
     }
 
     pub fn of_setting(setting: Setting, config: &Config) -> Self {
-        let (row, value) = (Self::new(setting.label, Deed::Adjust(setting)), config.get(setting));
+        let row = Self::new(setting.label, RowAction::Adjust(setting));
+        let value = config.get(setting);
         match setting.kind {
-            Kind::Flag => row.showing(if value == 0.0 { "Off" } else { "On" }),
-            Kind::Number(least, most, _) => {
+            SettingKind::Flag => row.showing(if value == 0.0 { "Off" } else { "On" }),
+            SettingKind::Number { least, most, .. } => {
                 Self { share: Some((value - least) / (most - least)), ..row.showing(value) }
             }
-            Kind::Choice(names) => row.showing(names[value as usize]),
-            Kind::Limit(..) if value == 0.0 => row.showing("None"),
-            Kind::Limit(..) => row.showing(value),
-            Kind::Binding => row.showing(name_of(value as i32).as_str()),
+            SettingKind::Choice(names) => row.showing(names[value as usize]),
+            SettingKind::Limit { .. } if value == 0.0 => row.showing("None"),
+            SettingKind::Limit { .. } => row.showing(value),
+            SettingKind::Binding => row.showing(name_of(value as i32).as_str()),
         }
     }
 }
 
-/// A sheet as it stands in this frame.
-pub struct Form {
+/// A page as it stands in this frame.
+pub struct MenuContent {
     pub heading: String,
     pub colour: Color,
     /// The title's heading fills the top of the screen.
     pub is_title: bool,
     /// Prose under the heading.
     pub text: String,
-    pub rows: Vec<Row>,
+    pub rows: Vec<MenuRow>,
     pub hint: String,
     /// What Escape does.
-    pub escape: Option<Deed>,
+    pub escape: Option<RowAction>,
 }
 
-impl Form {
-    pub fn new(heading: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+impl MenuContent {
+    pub fn new(heading: &str, rows: impl IntoIterator<Item = MenuRow>) -> Self {
         Self {
             heading: heading.to_uppercase(),
             colour: ACCENT,
@@ -85,7 +86,7 @@ impl Form {
             text: String::new(),
             rows: rows.into_iter().collect(),
             hint: "Enter chooses      Esc goes back".into(),
-            escape: Some(Deed::Back),
+            escape: Some(RowAction::Back),
         }
     }
 

@@ -1,4 +1,4 @@
-//! From one state of the program to the next: menus' orders, the game's events, and loading.
+//! Changes of the program's state: menu commands, the game's events, and loading.
 
 use std::path::PathBuf;
 
@@ -9,84 +9,95 @@ use ozone_engine::{
     world::WorldSource,
 };
 
-use super::Play;
+use super::ClientApp;
 use crate::{
     audio::Cue,
     game::Game,
+    launch,
     level::Level,
-    loading::{Loading, Purpose},
-    menu::{Order, Sheet},
-    opening, saves,
+    loading::{LoadReason, Loading},
+    menu::{MenuCommand, MenuPage},
+    saves,
     screen::Screen,
-    text::spoken,
+    text::display_name,
     watcher::Watcher,
 };
 
-impl Play {
-    pub(super) fn obey(&mut self, order: Order) {
-        let heading = if matches!(order, Order::Save(_)) { "Not saved" } else { "Not loaded" };
-        if let Err(error) = self.carry_out(order) {
-            self.refuse(heading, &error);
+impl ClientApp {
+    pub(super) fn execute_or_report(&mut self, order: MenuCommand) {
+        let heading = if matches!(order, MenuCommand::Save(_)) { "Not saved" } else { "Not loaded" };
+        if let Err(error) = self.execute(order) {
+            self.report_failure(heading, &error);
         }
     }
 
     /// In the menu if one is open, and otherwise as a message.
-    fn refuse(&mut self, heading: &'static str, error: &anyhow::Error) {
+    fn report_failure(&mut self, heading: &'static str, error: &anyhow::Error) {
         if self.menu.is_open() {
             log::error!("{error:#}");
-            self.menu.open(Sheet::Refusal(heading, format!("{error:#}")));
+            self.menu.open(MenuPage::Failure(heading, format!("{error:#}")));
         } else {
-            self.game.complain(error);
+            self.game.show_error(error);
         }
     }
 
-    pub(super) fn carry_out(&mut self, order: Order) -> Result<()> {
-        let replaces_game =
-            matches!(order, Order::NewGame | Order::Start(_) | Order::Restart | Order::Load(_) | Order::LoadSlot(_));
-        ensure!(!(replaces_game && self.game.tape.is_playing()), "a recording is playing");
+    pub(super) fn execute(&mut self, order: MenuCommand) -> Result<()> {
+        let replaces_game = matches!(
+            order,
+            MenuCommand::NewGame
+                | MenuCommand::Start(_)
+                | MenuCommand::Restart
+                | MenuCommand::Load(_)
+                | MenuCommand::LoadSlot(_)
+        );
+        ensure!(!(replaces_game && self.game.demo.is_playing()), "a recording is playing");
         match order {
-            Order::Resume => self.menu.close(),
-            Order::Start(source) => self.start(Purpose::NewGame, source),
-            Order::NewGame => self.start(Purpose::NewGame, opening::first_world(self.campaign.as_ref())),
-            Order::Restart => {
-                let (level, simulation) = (self.game.level.clone(), self.game.simulation.clone());
+            MenuCommand::Resume => self.menu.close(),
+            MenuCommand::Start(source) => self.start(LoadReason::NewGame, source),
+            MenuCommand::NewGame => self.start(LoadReason::NewGame, launch::first_world(self.campaign.as_ref())),
+            MenuCommand::Restart => {
+                let level = self.game.level.clone();
+                let simulation = self.game.simulation.clone();
                 let name = level.source.name();
-                self.loading =
-                    Some(Loading::start(Purpose::Restart, &name, |tell| Game::restart(level, simulation, tell)));
+                self.loading = Some(Loading::start(LoadReason::Restart, &name, |on_phase| {
+                    Game::restart(level, simulation, on_phase)
+                }));
             }
-            Order::NextLevel => {
-                let (level, simulation) = (self.game.next_level(), self.game.simulation.clone());
+            MenuCommand::NextLevel => {
+                let level = self.game.next_level();
+                let simulation = self.game.simulation.clone();
                 let name = simulation.destination().unwrap_or_default().to_owned();
-                self.loading =
-                    Some(Loading::start(Purpose::NextLevel, &name, move |tell| Game::enter(level?, simulation, tell)));
+                self.loading = Some(Loading::start(LoadReason::NextLevel, &name, move |on_phase| {
+                    Game::enter(level?, simulation, on_phase)
+                }));
             }
-            Order::ListWorlds => self.menu.open(Sheet::Worlds(self.worlds())),
-            Order::ListSaves { to_write } => {
+            MenuCommand::ListWorlds => self.menu.open(MenuPage::Worlds(self.worlds())),
+            MenuCommand::ListSaves { to_write } => {
                 let slots = if to_write { self.saves.list(saves::MANUAL) } else { self.saves.list(saves::slots()) };
-                self.menu.open(Sheet::Saves {
+                self.menu.open(MenuPage::Saves {
                     slots,
                     to_write,
                     kept: if to_write { 0 } else { self.saves.kept_count() },
                 });
             }
-            Order::ListKeptSaves => self.menu.open(Sheet::KeptSaves(self.saves.list_kept())),
-            Order::Save(slot) => {
+            MenuCommand::ListKeptSaves => self.menu.open(MenuPage::KeptSaves(self.saves.list_kept())),
+            MenuCommand::Save(slot) => {
                 ensure!(!self.is_at_title(), "there is no game to save");
                 self.saves.write(slot, &self.game.to_save()?)?;
                 self.menu.close();
                 self.game.show(format!("Saved: {}", slot.label));
             }
-            Order::Load(file) => self.load(file)?,
-            Order::LoadSlot(slot) => self.load(self.saves.find(slot, self.game.playthrough)?)?,
-            Order::Handle(order) => {
+            MenuCommand::Load(file) => self.load(file)?,
+            MenuCommand::LoadSlot(slot) => self.load(self.saves.find(slot, self.game.playthrough)?)?,
+            MenuCommand::Handle(order) => {
                 self.game.orders.push_back(order);
                 self.menu.back();
             }
-            Order::Title if self.game.simulation.life() == Life::Won => {
-                self.start(Purpose::Opening { has_title: true }, opening::first_world(self.campaign.as_ref()));
+            MenuCommand::Title if self.game.simulation.life() == Life::Won => {
+                self.start(LoadReason::Startup { has_title: true }, launch::first_world(self.campaign.as_ref()));
             }
-            Order::Title => self.show_title(!self.game.simulation.life().is_final()),
-            Order::Quit => self.is_over = true,
+            MenuCommand::Title => self.show_title(!self.game.simulation.life().is_final()),
+            MenuCommand::Quit => self.is_over = true,
         }
         Ok(())
     }
@@ -97,25 +108,25 @@ impl Play {
 
     fn show_title(&mut self, can_resume: bool) {
         self.menu.close();
-        self.menu.open(Sheet::Title(if can_resume {
-            Some(Order::Resume)
+        self.menu.open(MenuPage::Title(if can_resume {
+            Some(MenuCommand::Resume)
         } else {
-            self.saves.newest().map(Order::Load)
+            self.saves.newest().map(MenuCommand::Load)
         }));
     }
 
     pub(super) fn is_at_title(&self) -> bool {
-        matches!(self.menu.root(), Some(Sheet::Title(_)))
+        matches!(self.menu.root(), Some(MenuPage::Title(_)))
     }
 
     pub(super) fn vista(&self) -> Option<Pose> {
         self.campaign.as_ref()?.levels.iter().find(|level| level.source == self.game.level.source)?.vista
     }
 
-    fn start(&mut self, purpose: Purpose, source: WorldSource) {
+    fn start(&mut self, reason: LoadReason, source: WorldSource) {
         let name = source.name();
         self.loading =
-            Some(Loading::start(purpose, &name, |tell| Game::begin(Level { source, art: None }, None, tell)));
+            Some(Loading::start(reason, &name, |on_phase| Game::begin(Level { source, art: None }, None, on_phase)));
     }
 
     fn load(&mut self, file: PathBuf) -> Result<()> {
@@ -128,38 +139,39 @@ impl Play {
             Level { source: WorldSource::remembered(&save.world, self.game.world.assets().root().disk())?, art: None }
         };
         let name = level.source.name();
-        self.loading =
-            Some(Loading::start(Purpose::SavedGame, &name, move |tell| Game::resume(level, open, file, &save, tell)));
+        self.loading = Some(Loading::start(LoadReason::SavedGame, &name, move |on_phase| {
+            Game::resume(level, open, file, &save, on_phase)
+        }));
         Ok(())
     }
 
-    pub(super) fn finish_loading(&mut self, purpose: Purpose, loaded: Result<Game>) -> Result<()> {
+    pub(super) fn finish_loading(&mut self, reason: LoadReason, loaded: Result<Game>) -> Result<()> {
         let is_loaded = loaded.is_ok();
         match loaded {
-            loaded if purpose == Purpose::NextLevel => self.game.arrive(loaded),
+            loaded if reason == LoadReason::NextLevel => self.game.arrive(loaded),
             Ok(mut game) => {
-                if purpose == Purpose::Restart {
+                if reason == LoadReason::Restart {
                     game.playthrough = self.game.playthrough;
                 }
-                let stopped = std::mem::replace(&mut self.game, game).tape.stop();
-                stopped.unwrap_or_else(|error| self.game.complain(&error));
+                let stopped = std::mem::replace(&mut self.game, game).demo.stop();
+                stopped.unwrap_or_else(|error| self.game.show_error(&error));
             }
-            Err(error) if matches!(purpose, Purpose::Opening { .. }) => return Err(error),
+            Err(error) if matches!(reason, LoadReason::Startup { .. }) => return Err(error),
             Err(error) => {
-                self.refuse("Not loaded", &error);
+                self.report_failure("Not loaded", &error);
                 return Ok(());
             }
         }
         self.menu.close();
-        if purpose == (Purpose::Opening { has_title: true }) {
+        if reason == (LoadReason::Startup { has_title: true }) {
             self.show_title(false);
         } else if is_loaded {
             self.enter_level();
             log::info!("loaded {}", self.game.level.source.name());
             // A restart only returns to where the autosave was made.
-            if self.autosaves && self.game.loaded_from.is_none() && purpose != Purpose::Restart {
+            if self.autosaves && self.game.loaded_from.is_none() && reason != LoadReason::Restart {
                 let saved = self.game.to_save().and_then(|save| self.saves.autosave(&save));
-                saved.unwrap_or_else(|error| self.game.complain(&error));
+                saved.unwrap_or_else(|error| self.game.show_error(&error));
             }
         }
         Ok(())
@@ -168,28 +180,30 @@ impl Play {
     fn enter_level(&mut self) {
         let name = self.game.level.source.name();
         self.window.set_title(&format!("Ozone - {name}"));
-        self.game.show(spoken(&name).as_str());
-        self.game.events.get_or_insert_default().append(&mut self.game.load_events);
+        self.game.show(display_name(&name).as_str());
+        self.game.events.get_or_insert_default();
+        let load_events = std::mem::take(&mut self.game.load_events);
+        self.game.present(load_events);
         self.watcher = Watcher::new(&self.game.level);
         log::debug!("graphics: {:?}", self.window.gpu().census());
         self.audio.iter_mut().for_each(|audio| audio.leave_world());
     }
 
-    /// Opens the sheets that the game's events call for, and returns their sounds.
+    /// Opens the pages that the game's events call for, and returns their sounds.
     pub(super) fn take_events(&mut self) -> Vec<Cue> {
         let mut cues = Vec::new();
         for event in self.game.events.replace(Vec::new()).unwrap_or_default() {
-            let sheet = match event {
-                Event::Leaving { world, tally } => Some(Sheet::Tally { tally, world, is_found: true }),
-                Event::DeadEnd { world, tally } => Some(Sheet::Tally { tally, world, is_found: false }),
+            let page = match event {
+                Event::Leaving { world, tally } => Some(MenuPage::Tally { tally, world, is_found: true }),
+                Event::DeadEnd { world, tally } => Some(MenuPage::Tally { tally, world, is_found: false }),
                 Event::GameOver(tally) => {
                     cues.push(Cue::stock("game_over"));
                     let last_save = self.saves.newest_of(self.game.playthrough, |_| true);
-                    Some(Sheet::GameOver(tally, last_save.or_else(|| self.game.loaded_from.clone())))
+                    Some(MenuPage::GameOver(tally, last_save.or_else(|| self.game.loaded_from.clone())))
                 }
                 Event::Ended { epilogue, totals, .. } => {
                     cues.push(Cue::stock("level_up"));
-                    Some(Sheet::ending(epilogue, totals))
+                    Some(MenuPage::ending(epilogue, totals))
                 }
                 Event::Sound { path, at } => {
                     cues.push(Cue { path, place: at });
@@ -201,8 +215,8 @@ impl Play {
                 }
                 _ => None,
             };
-            if let Some(sheet) = sheet.filter(|_| !self.game.tape.is_playing()) {
-                self.menu.interrupt(sheet);
+            if let Some(page) = page.filter(|_| !self.game.demo.is_playing()) {
+                self.menu.interrupt(page);
             }
         }
         // A shotgun's pellets all land at once, and would be eight times as loud.
@@ -214,12 +228,12 @@ impl Play {
 
     pub(super) fn reload(&mut self) {
         // A reload would forget the exit that the player has taken.
-        if self.game.tape.is_playing() || self.game.simulation.destination().is_some() {
+        if self.game.demo.is_playing() || self.game.simulation.destination().is_some() {
             return;
         }
         match self.watcher.newest().map(|world| self.game.reload(world?)) {
             Some(Ok(())) => log::info!("reloaded {}", self.game.world.file().display()),
-            Some(Err(error)) => self.game.complain(&error),
+            Some(Err(error)) => self.game.show_error(&error),
             None => {}
         }
     }

@@ -3,20 +3,20 @@
 use ozone_engine::sim::Input;
 use raylib::prelude::KeyboardKey::*;
 
-use super::{Play, commands};
+use super::{ClientApp, commands};
 use crate::{
     config::{
-        bindings::{Action, Device, key},
+        bindings::{Device, InputAction, key},
         table,
     },
-    input::Controls,
-    menu::{Order, Sheet},
-    page::Page,
+    input::InputState,
+    menu::{MenuCommand, MenuPage},
     saves,
+    ui::UiCanvas,
 };
 
-impl Play {
-    pub(super) fn handle(&mut self, controls: &mut Controls, seconds: f64) {
+impl ClientApp {
+    pub(super) fn handle(&mut self, controls: &mut InputState, seconds: f64) {
         let has_focus = self.window.raylib.is_window_focused();
         if std::mem::replace(&mut self.had_focus, has_focus) && !has_focus {
             controls.release_all();
@@ -25,28 +25,29 @@ impl Play {
         if !self.menu.is_listening() {
             self.handle_function_keys(controls);
         }
-        self.stage.hud.device = controls.pressed.last().map_or(self.stage.hud.device, |code| Device::of(*code));
+        self.frame_renderer.hud.device =
+            controls.pressed.last().map_or(self.frame_renderer.hud.device, |code| Device::of(*code));
         let had_control = self.has_control();
         self.route(controls);
         if !had_control {
-            controls.spend();
+            controls.consume_presses();
         }
         self.steer(controls, seconds);
     }
 
     fn pause(&mut self) {
-        if !self.menu.stops_play() && !self.game.tape.is_playing() && self.loading.is_none() {
+        if !self.menu.stops_play() && !self.game.demo.is_playing() && self.loading.is_none() {
             log::info!("paused, as the window has lost the focus");
             self.menu.close();
-            self.menu.open(Sheet::Pause);
+            self.menu.open(MenuPage::Pause);
         }
     }
 
     fn has_control(&self) -> bool {
-        !self.menu.is_open() && !self.console.is_open && self.loading.is_none() && !self.game.tape.is_playing()
+        !self.menu.is_open() && !self.console.is_open && self.loading.is_none() && !self.game.demo.is_playing()
     }
 
-    fn handle_function_keys(&mut self, controls: &Controls) {
+    fn handle_function_keys(&mut self, controls: &InputState) {
         let config = &mut self.config;
         if controls.has_code(key(KEY_F11)) {
             config.set(table::FULLSCREEN, !config.is_on(table::FULLSCREEN));
@@ -61,11 +62,11 @@ impl Play {
         }
     }
 
-    fn route(&mut self, controls: &Controls) {
+    fn route(&mut self, controls: &InputState) {
         let has = |action| controls.has(action, &self.config) && !self.menu.is_listening();
         // Escape works whatever is bound, so that the settings can always be reached.
         let has_escape = controls.has_code(key(KEY_ESCAPE));
-        if has(Action::Console) || self.console.is_open && has_escape {
+        if has(InputAction::Console) || self.console.is_open && has_escape {
             self.console.is_open ^= true;
         } else if self.loading.is_some() {
             // Anything else would act on the level that is about to go.
@@ -74,32 +75,33 @@ impl Play {
             let line = console.edit(controls, |typed| commands::completions(self, typed));
             self.console = console;
             line.into_iter().for_each(|line| commands::run(self, &line));
-        } else if has(Action::QuickLoad) {
-            self.obey(Order::LoadSlot(saves::QUICK));
+        } else if has(InputAction::QuickLoad) {
+            self.execute_or_report(MenuCommand::LoadSlot(saves::QUICK));
         } else if self.menu.is_open() {
             match self.menu.root() {
-                Some(Sheet::Inventory) if has(Action::Inventory) => self.menu.close(),
-                Some(Sheet::Pause) if has(Action::Pause) && !has_escape => self.menu.close(),
+                Some(MenuPage::Inventory) if has(InputAction::Inventory) => self.menu.close(),
+                Some(MenuPage::Pause) if has(InputAction::Pause) && !has_escape => self.menu.close(),
                 _ => {
-                    let page = Page::new(self.window.canvas().size, &self.config);
-                    let order = self.menu.handle(controls, page, &mut self.config, &self.game);
-                    order.into_iter().for_each(|order| self.obey(order));
+                    let ui = UiCanvas::new(self.window.canvas().size, &self.config);
+                    let order = self.menu.handle(controls, ui, &mut self.config, &self.game);
+                    order.into_iter().for_each(|order| self.execute_or_report(order));
                 }
             }
-        } else if has(Action::Pause) || has_escape {
-            self.menu.open(Sheet::Pause);
-        } else if has(Action::Inventory) && self.has_control() {
-            self.menu.open(Sheet::Inventory);
-        } else if has(Action::QuickSave) {
-            self.obey(Order::Save(saves::QUICK));
+        } else if has(InputAction::Pause) || has_escape {
+            self.menu.open(MenuPage::Pause);
+        } else if has(InputAction::Inventory) && self.has_control() {
+            self.menu.open(MenuPage::Inventory);
+        } else if has(InputAction::QuickSave) {
+            self.execute_or_report(MenuCommand::Save(saves::QUICK));
         }
     }
 
-    fn steer(&mut self, controls: &mut Controls, seconds: f64) {
+    fn steer(&mut self, controls: &mut InputState, seconds: f64) {
         /// Capturing the mouse moves it, and the jump arrives a frame or two later.
         const SETTLING_FRAMES: u32 = 3;
         let has_control = self.has_control();
-        let (raylib, input) = (&mut self.window.raylib, &mut self.game.input);
+        let raylib = &mut self.window.raylib;
+        let input = &mut self.game.input;
         if !has_control {
             if std::mem::take(&mut self.captured_frames) > 0 {
                 raylib.enable_cursor();

@@ -12,26 +12,26 @@ use ozone_engine::{camera::Camera, diagnostics::Switches, profile_scope, sim::Ca
 
 use crate::{
     allocations,
-    args::Args,
-    audio::{Audio, Cue, Surroundings, TITLE_MUSIC},
+    args::ClientArgs,
+    audio::{Acoustics, Audio, Cue, TITLE_MUSIC},
     config::{Config, table},
-    eye::Eye,
+    frame_camera::FrameCamera,
+    frame_renderer::FrameRenderer,
     game::Game,
     hud::Console,
-    input::Controls,
+    input::InputState,
+    launch::{self, LaunchRequest},
     level::Level,
-    loading::{Loading, Purpose},
+    loading::{LoadReason, Loading},
     menu::Menu,
-    opening::{self, Opening},
-    page::Page,
     saves::Saves,
     screen::{Screen, Window},
-    stage::Stage,
+    ui::UiCanvas,
     watcher::Watcher,
 };
 use video::Video;
 
-struct Play {
+struct ClientApp {
     game: Game,
     config: Config,
     saves: Saves,
@@ -44,7 +44,7 @@ struct Play {
     audio: Option<Audio>,
     is_over: bool,
     /// It holds GL objects, so it must be dropped before the window.
-    stage: Stage,
+    frame_renderer: FrameRenderer,
     window: Window,
     video: Video,
     /// How many frames the mouse has been captured for.
@@ -52,18 +52,20 @@ struct Play {
     had_focus: bool,
 }
 
-pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches) -> Result<()> {
-    let (campaign, has_title) = (opening::campaign(), !args.says_what_to_play());
+pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switches: Switches) -> Result<()> {
+    let campaign = launch::campaign();
+    let has_title = !args.says_what_to_play();
     if has_title {
-        opening.level.source = opening::first_world(campaign.as_ref());
+        launch.level.source = launch::first_world(campaign.as_ref());
     }
-    let name = opening.level.source.name();
-    let loading = Loading::start(Purpose::Opening { has_title }, &name, move |tell| opening.load(tell));
+    let name = launch.level.source.name();
+    let loading = Loading::start(LoadReason::Startup { has_title }, &name, move |on_phase| launch.load(on_phase));
     // The world is read while the window opens.
-    let ((video, window), game) = (Video::open(&config)?, Game::vacant()?);
+    let (video, window) = Video::open(&config)?;
+    let game = Game::empty()?;
     let saves_folder = args.saves.clone().unwrap_or_else(|| config.folder().join("saves"));
-    let first_level = Level { source: opening::first_world(campaign.as_ref()), art: None };
-    let mut play = Play {
+    let first_level = Level { source: launch::first_world(campaign.as_ref()), art: None };
+    let mut app = ClientApp {
         saves: Saves::new(saves_folder, first_level.argument()),
         watcher: Watcher::new(&game.level),
         menu: Menu::default(),
@@ -73,7 +75,7 @@ pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches
         autosaves: !args.no_autosave && args.replay.is_none(),
         audio: Audio::open(),
         is_over: false,
-        stage: Stage::new(&window, &config, switches, &game.world)?,
+        frame_renderer: FrameRenderer::new(&window, &config, switches, &game.world)?,
         game,
         config,
         window,
@@ -81,17 +83,18 @@ pub fn run(mut opening: Opening, args: &Args, config: Config, switches: Switches
         captured_frames: 0,
         had_focus: false,
     };
-    play.stage.loads_in_rings = true;
-    let played = play.until_over();
-    let closed = play.close();
+    app.frame_renderer.loads_in_rings = true;
+    let played = app.run_frames();
+    let closed = app.close();
     played.and(closed)
 }
 
-impl Play {
-    fn until_over(&mut self) -> Result<()> {
-        let (mut controls, opened) = (Controls::default(), Instant::now());
+impl ClientApp {
+    fn run_frames(&mut self) -> Result<()> {
+        let mut controls = InputState::default();
+        let opened = Instant::now();
         let mut last = opened;
-        while !self.is_over && !self.window.raylib.window_should_close() && !self.game.tape.has_run_out() {
+        while !self.is_over && !self.window.raylib.window_should_close() && !self.game.demo.is_finished() {
             allocations::begin_frame();
             let now = Instant::now();
             let seconds = (now - std::mem::replace(&mut last, now)).as_secs_f64();
@@ -99,15 +102,15 @@ impl Play {
             self.handle(&mut controls, seconds);
             self.apply_settings();
             self.advance(seconds)?;
-            let eye = if self.is_at_title() {
-                Eye::of_title(&self.game.world, self.vista(), (now - opened).as_secs_f64(), &self.config)
+            let viewpoint = if self.is_at_title() {
+                FrameCamera::of_title(&self.game.world, self.vista(), (now - opened).as_secs_f64(), &self.config)
             } else {
-                Eye::of_player(&self.game, self.game.fraction(), &self.config)
+                FrameCamera::of_player(&self.game, self.game.fraction(), &self.config)
             };
             let cues = self.take_events();
-            self.sound(cues, &eye.camera);
-            self.draw(eye)?;
-            self.rest(now);
+            self.sound(cues, &viewpoint.camera);
+            self.draw(viewpoint)?;
+            self.limit_frame_rate(now);
             allocations::end_frame();
         }
         Ok(())
@@ -117,19 +120,19 @@ impl Play {
         if self.video.sync(&mut self.window, &mut self.config) {
             self.captured_frames = self.captured_frames.min(1);
         }
-        // Stored on leaving their sheet, so that they outlive a program that is killed.
+        // Stored on leaving their page, so that they outlive a program that is killed.
         if self.menu.take_has_left_settings() {
-            self.config.save().unwrap_or_else(|error| self.game.complain(&error.into()));
+            self.config.save().unwrap_or_else(|error| self.game.show_error(&error.into()));
         }
     }
 
     fn advance(&mut self, seconds: f64) -> Result<()> {
         if let Some(loading) = &mut self.loading {
             if let Some(loaded) = loading.poll(seconds) {
-                let purpose = loading.purpose;
-                self.stage.arrival = loaded.is_ok().then_some((loading.started, None));
+                let reason = loading.reason;
+                self.frame_renderer.arrival = loaded.is_ok().then_some((loading.started, None));
                 self.loading = None;
-                self.finish_loading(purpose, loaded)?;
+                self.finish_loading(reason, loaded)?;
             }
             return Ok(());
         }
@@ -142,43 +145,40 @@ impl Play {
 
     fn sound(&mut self, cues: Vec<Cue>, listener: &Camera) {
         let is_at_title = self.is_at_title();
-        let is_opening =
-            self.loading.as_ref().is_some_and(|loading| matches!(loading.purpose, Purpose::Opening { .. }));
-        let Some(audio) = self.audio.as_mut().filter(|_| !is_opening) else { return };
-        let (assets, ambience) = (self.game.world.assets(), self.game.simulation.ambience(&self.game.world));
-        let surroundings = Surroundings { reverb: ambience.reverb, is_underwater: ambience.is_underwater };
+        let is_starting =
+            self.loading.as_ref().is_some_and(|loading| matches!(loading.reason, LoadReason::Startup { .. }));
+        let Some(audio) = self.audio.as_mut().filter(|_| !is_starting) else { return };
+        let assets = self.game.world.assets();
+        let ambience = self.game.simulation.ambience(&self.game.world);
+        let acoustics = Acoustics { reverb: ambience.reverb, is_underwater: ambience.is_underwater };
         audio.keep_playing(assets, if is_at_title { Some(TITLE_MUSIC) } else { ambience.music });
         let speakers = self.game.simulation.speakers().filter(|_| self.loading.is_none());
         audio.keep_looping(assets, speakers, listener, &self.config);
         cues.into_iter().for_each(|cue| audio.play(assets, cue, listener, &self.config));
-        audio.update(
-            listener,
-            if self.menu.stops_play() { Surroundings::default() } else { surroundings },
-            &self.config,
-        );
+        audio.update(listener, if self.menu.stops_play() { Acoustics::default() } else { acoustics }, &self.config);
     }
 
-    fn draw(&mut self, eye: Eye) -> Result<()> {
+    fn draw(&mut self, viewpoint: FrameCamera) -> Result<()> {
         let canvas = self.window.canvas();
-        self.stage.has_hud = !self.menu.is_open();
-        self.stage.has_overlay = !self.menu.is_open() && !self.console.is_open;
+        self.frame_renderer.has_hud = !self.menu.is_open();
+        self.frame_renderer.has_overlay = !self.menu.is_open() && !self.console.is_open;
         if self.loading.is_none() {
-            self.stage.draw(&self.window, canvas, &self.game, eye, &self.config)?;
+            self.frame_renderer.draw(&self.window, canvas, &self.game, viewpoint, &self.config)?;
         }
-        let page = Page::new(canvas.size, &self.config);
-        self.window.paint(canvas, &mut |pen| {
+        let ui = UiCanvas::new(canvas.size, &self.config);
+        self.window.paint(canvas, &mut |painter| {
             match &self.loading {
-                Some(loading) => loading.paint(pen, page),
-                None => self.menu.paint(pen, page, &self.config, &self.game, self.stage.hud.device),
+                Some(loading) => loading.paint(painter, ui),
+                None => self.menu.paint(painter, ui, &self.config, &self.game, self.frame_renderer.hud.device),
             }
-            self.console.paint(pen, page);
+            self.console.paint(painter, ui);
         });
         self.window.present();
         Ok(())
     }
 
     /// Sleeps out the rest of the frame, where the rate is limited.
-    fn rest(&self, started: Instant) {
+    fn limit_frame_rate(&self, started: Instant) {
         const MENU_FPS: f64 = 60.0;
         let mut limit = self.config.get(table::MAX_FPS);
         if (self.menu.stops_play() || self.loading.is_some()) && !(1.0..MENU_FPS).contains(&limit) {
@@ -191,10 +191,10 @@ impl Play {
     }
 
     fn close(&mut self) -> Result<()> {
-        if self.game.tape.is_playing() {
-            println!("{}", self.game.whereabouts());
+        if self.game.demo.is_playing() {
+            println!("{}", self.game.position_line());
         }
         let saved = self.config.save().context("the settings were not saved");
-        self.game.tape.stop().and(saved)
+        self.game.demo.stop().and(saved)
     }
 }

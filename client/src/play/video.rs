@@ -20,13 +20,15 @@ impl Video {
     pub fn open(config: &Config) -> anyhow::Result<(Self, Window)> {
         let mut window = Window::open(config.window_size(), |builder| _ = builder.resizable())?;
         window.raylib.set_window_min_size(320, 200);
-        let (wanted_size, seen_size) = (config.window_size(), window.canvas().size);
+        let wanted_size = config.window_size();
+        let seen_size = window.canvas().size;
         Ok((Self { wanted_size, seen_size, is_fullscreen: false, has_vsync: false }, window))
     }
 
     /// Returns whether the window has moved, and the pointer with it.
     pub fn sync(&mut self, window: &mut Window, config: &mut Config) -> bool {
-        let (size, raylib) = (window.canvas().size, &mut window.raylib);
+        let size = window.canvas().size;
+        let raylib = &mut window.raylib;
         if self.has_vsync != config.is_on(table::VSYNC) {
             self.has_vsync ^= true;
             let hint = WindowState::default().set_vsync_hint(true);

@@ -11,7 +11,7 @@ use ozone_engine::{
     world::{Light, Prop},
 };
 
-use super::{Builder, playing};
+use super::{SceneBuilder, playing};
 
 const WARNING: Vec3 = Vec3::new(1.0, 0.25, 0.08);
 
@@ -23,7 +23,7 @@ static CARD: LazyLock<Arc<Model>> = LazyLock::new(|| {
     Arc::new(Model::from_y_up(vec![part]).expect("it has two sound triangles"))
 });
 
-impl Builder<'_> {
+impl SceneBuilder<'_> {
     pub(super) fn doors(&mut self) {
         for mover in self.game.simulation.movers() {
             let placement = mover.previous.lerp(&mover.placement, self.fraction);
@@ -39,7 +39,7 @@ impl Builder<'_> {
             placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * flinch, 0.0).rotation;
             let prop = self.cut_out(&npc, placement.origin, flinch).unwrap_or_else(|| {
                 let model =
-                    self.wardrobe.model(self.game.world.assets(), &look.model, format_args!("Npc/{}", npc.kind.name));
+                    self.resolver.model(self.game.world.assets(), &look.model, format_args!("Npc/{}", npc.kind.name));
                 playing(self.prop(model, look.texture.as_deref(), placement, look.scale), Some(npc.clip))
             });
             self.scene.movers.push(prop);
@@ -71,7 +71,7 @@ impl Builder<'_> {
     pub(super) fn pickups(&mut self) {
         for pickup in self.game.simulation.pickups() {
             let (item, phase) = (pickup.item, self.now + pickup.centre.x + pickup.centre.y);
-            let model = self.wardrobe.item(self.game.world.assets(), item, &item.look.model);
+            let model = self.resolver.item(self.game.world.assets(), item, &item.look.model);
             // A gun at its true size is hard to spot.
             let enlargement = item.weapon().map_or(1.0, |_| (1.3 / model.bounds().size().max_element()).min(2.2));
             let (scale, centre) =

@@ -6,26 +6,34 @@ use ozone_engine::{
     world::Light,
 };
 
-use super::Builder;
+use super::SceneBuilder;
 use crate::{
     config::table,
-    feedback::{BURST_SECONDS, Burst, MARK_SECONDS, Spray, Timed},
+    feedback::{BURST_SECONDS, Burst, BurstKind, Decal, MARK_SECONDS, Timed},
 };
 
 pub const FIRE: Vec3 = Vec3::new(1.0, 0.68, 0.3);
+const GRAVITY: f64 = 14.0;
 
-impl Builder<'_> {
-    fn smear(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
+/// One particle of a burst.
+struct Debris {
+    position: DVec3,
+    velocity: DVec3,
+}
+
+impl SceneBuilder<'_> {
+    fn blend(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
         let colour = Vec4::from((colour, alpha as f32));
         self.scene.sprites.push(Sprite { shape, colour, is_additive: false, falloff });
     }
 
     pub(super) fn marks(&mut self) {
-        for mark @ Timed([centre, normal], _) in &self.game.feedback.marks {
-            let shape = |size| SpriteShape::Mark { centre: *centre, normal: *normal, size };
+        for mark in &self.game.feedback.marks {
+            let Decal { centre, normal } = mark.value;
+            let shape = |size| SpriteShape::Mark { centre, normal, size };
             let alpha = (mark.left(self.now, MARK_SECONDS) * 8.0).min(1.0);
-            self.smear(shape(0.42), Vec3::splat(0.03), alpha * 0.6, 1.0);
-            self.smear(shape(0.15), Vec3::ZERO, alpha, 0.25);
+            self.blend(shape(0.42), Vec3::splat(0.03), alpha * 0.6, 1.0);
+            self.blend(shape(0.15), Vec3::ZERO, alpha, 0.25);
             let heat = mark.left(self.now, 0.7);
             if heat > 0.0 {
                 self.shine(shape(0.2), FIRE * 2.0, heat, 1.5);
@@ -40,8 +48,8 @@ impl Builder<'_> {
             // The player's own would fill the view as it leaves.
             let length = (shot.velocity.length() * 0.05).min(distance - 1.2);
             if length > 0.0 {
-                let (from, width) =
-                    (head - shot.velocity.normalize_or_zero() * length, if shot.is_players { 0.05 } else { 0.3 });
+                let from = head - shot.velocity.normalize_or_zero() * length;
+                let width = if shot.is_players { 0.05 } else { 0.3 };
                 self.shine(SpriteShape::Streak { from, to: head, width }, shot.colour * 1.8, 1.0, 1.0);
                 self.glow(head, width * 2.5, shot.colour * 2.0, 1.0);
             }
@@ -53,58 +61,62 @@ impl Builder<'_> {
     }
 
     pub(super) fn bursts(&mut self) {
-        for burst @ Timed(Burst { spray, at, direction }, _) in &self.game.feedback.bursts {
-            let (at, flash, left) = (*at, burst.left(self.now, 0.1), burst.left(self.now, BURST_SECONDS));
+        for burst in &self.game.feedback.bursts {
+            let Burst { kind, at, direction } = &burst.value;
+            let at = *at;
+            let flash = burst.left(self.now, 0.1);
+            let left = burst.left(self.now, BURST_SECONDS);
             let haze = |growth: f64| SpriteShape::Billboard {
                 centre: at + direction * (0.8 - 0.5 * left),
                 size: growth * (1.3 - left),
             };
-            match spray {
-                Spray::Blood | Spray::Kill if self.config.is_on(table::GORE) => {
+            match kind {
+                BurstKind::Blood | BurstKind::Kill if self.config.is_on(table::GORE) => {
                     const BLOOD: Vec3 = Vec3::new(0.55, 0.02, 0.02);
-                    let (count, growth) = if *spray == Spray::Kill { (24, 1.6) } else { (6, 0.9) };
-                    self.smear(haze(growth), BLOOD, left * left * 0.45, 1.0);
-                    for [centre, _] in self.particles(burst, count, 3.5, 14.0) {
-                        self.smear(SpriteShape::Billboard { centre, size: 0.07 * left }, BLOOD, 1.0, 0.0);
+                    let (count, growth) = if *kind == BurstKind::Kill { (24, 1.6) } else { (6, 0.9) };
+                    self.blend(haze(growth), BLOOD, left * left * 0.45, 1.0);
+                    for Debris { position: centre, .. } in self.particles(burst, count, 3.5, GRAVITY) {
+                        self.blend(SpriteShape::Billboard { centre, size: 0.07 * left }, BLOOD, 1.0, 0.0);
                     }
                 }
-                Spray::Sparks | Spray::Blood | Spray::Kill => {
-                    self.smear(haze(1.0), Vec3::splat(0.5), left * 0.35, 1.5);
+                BurstKind::Sparks | BurstKind::Blood | BurstKind::Kill => {
+                    self.blend(haze(1.0), Vec3::splat(0.5), left * 0.35, 1.5);
                     self.glow(at + direction * 0.15, 0.9, FIRE * 3.0, flash);
-                    for [from, velocity] in self.particles(burst, 7, 5.5, 14.0) {
+                    for Debris { position: from, velocity } in self.particles(burst, 7, 5.5, GRAVITY) {
                         let streak = SpriteShape::Streak { from, to: from + velocity * 0.04, width: 0.05 };
                         self.shine(streak, FIRE * 3.0, burst.left(self.now, 0.4), 0.7);
                     }
                 }
-                Spray::Glitter => {
-                    for [centre, _] in self.particles(burst, 12, 1.6, -1.0) {
+                BurstKind::Glitter => {
+                    for Debris { position: centre, .. } in self.particles(burst, 12, 1.6, -1.0) {
                         self.glow(centre, 0.16, Vec3::new(2.0, 1.8, 1.0), left);
                     }
                 }
-                Spray::Muzzle if flash > 0.0 => {
+                BurstKind::Muzzle if flash > 0.0 => {
                     self.glow(at + direction * 0.6, 1.6, FIRE * 3.0, flash);
                     self.scene.flashes.push(Light::point(at + direction, FIRE * 1.5 * flash as f32, 7.0));
                 }
-                Spray::Muzzle => {}
+                BurstKind::Muzzle => {}
             }
         }
     }
 
-    /// The place and the velocity of each.
     fn particles(
         &self,
         burst: &Timed<Burst>,
         count: usize,
         speed: f64,
         gravity: f64,
-    ) -> impl Iterator<Item = [DVec3; 2]> + use<> {
-        let (Timed(Burst { at, direction, .. }, born), pull) = (*burst, DVec3::NEG_Z * gravity);
-        let (mut random, age) =
-            (fastrand::Rng::with_seed((at.element_sum() + born).to_bits()), (self.now - born).max(0.0));
+    ) -> impl Iterator<Item = Debris> + use<> {
+        let Burst { at, direction, .. } = burst.value;
+        let born = burst.time;
+        let pull = DVec3::NEG_Z * gravity;
+        let mut random = fastrand::Rng::with_seed((at.element_sum() + born).to_bits());
+        let age = (self.now - born).max(0.0);
         let particle = move |_| {
             let stray = DVec3::from([(); 3].map(|()| random.f64() * 2.0 - 1.0));
             let velocity = (direction * 0.6 + stray + DVec3::Z * 0.3) * speed;
-            [at + velocity * age + pull * age * age / 2.0, velocity + pull * age]
+            Debris { position: at + velocity * age + pull * age * age / 2.0, velocity: velocity + pull * age }
         };
         (0..count).map(particle)
     }

@@ -10,18 +10,18 @@ use ozone_engine::{
     world::{Light, Prop},
 };
 
-use super::{Builder, effects::FIRE, playing};
+use super::{SceneBuilder, effects::FIRE, playing};
 use crate::{config::table, feedback::turn_between};
 
 /// Where the fist is and how it is turned, for a right hand.
-struct Grip {
+struct HandPose {
     /// Rightward, upward and forward of the eye.
     offset: DVec3,
     /// Degrees leftward, upward and clockwise.
     turn: DVec3,
 }
 
-impl Grip {
+impl HandPose {
     fn add(&mut self, share: f64, offset: [f64; 3], turn: [f64; 3]) {
         self.offset += DVec3::from(offset) * share;
         self.turn += DVec3::from(turn) * share;
@@ -39,35 +39,38 @@ impl Grip {
     }
 }
 
-impl Builder<'_> {
-    fn grip(&self, held: &HeldView) -> Grip {
+impl SceneBuilder<'_> {
+    fn hand_pose(&self, held: &HeldView) -> HandPose {
         let weapon = held.item.weapon();
         let is_gun = weapon.is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)));
         let aim = if is_gun { f64::from(held.aim) } else { 0.0 };
         let offset = DVec3::new(0.24, -0.27, 0.56).lerp(DVec3::new(0.0, -0.195, 0.6), aim);
-        let mut grip = Grip { offset, turn: DVec3::new(3.0, 1.5, 0.0) * (1.0 - aim) };
-        let (feedback, looseness) = (&self.game.feedback, 1.0.lerp(0.2, aim));
+        let mut hand_pose = HandPose { offset, turn: DVec3::new(3.0, 1.5, 0.0) * (1.0 - aim) };
+        let feedback = &self.game.feedback;
+        let looseness = 1.0.lerp(0.2, aim);
         let bob = feedback.bob(self.fraction) * looseness;
-        grip.add(1.0, [0.014 * bob.x, 0.008 * bob.y + 0.002 * looseness * (self.now * 1.7).sin(), 0.0], [0.0; 3]);
+        hand_pose.add(1.0, [0.014 * bob.x, 0.008 * bob.y + 0.002 * looseness * (self.now * 1.7).sin(), 0.0], [0.0; 3]);
         let look = self.game.simulation.look();
         let lag =
             turn_between(feedback.lagging_look.unwrap_or(look), look).clamp_length_max(14.0).as_dvec2() * looseness;
-        grip.add(1.0, [-0.002 * lag.x, -0.002 * lag.y, 0.0], [0.4 * lag.x, -0.4 * lag.y, 0.0]);
-        grip.add((1.0 - held.seconds_since_raised / 0.25).max(0.0).powi(2), [0.0, -0.25, 0.0], [0.0, -40.0, 0.0]);
+        hand_pose.add(1.0, [-0.002 * lag.x, -0.002 * lag.y, 0.0], [0.4 * lag.x, -0.4 * lag.y, 0.0]);
+        hand_pose.add((1.0 - held.seconds_since_raised / 0.25).max(0.0).powi(2), [0.0, -0.25, 0.0], [0.0, -40.0, 0.0]);
         if let Some(reload) = held.reload {
             let jiggle = 1.0 + 0.08 * (reload * 5.0 * PI).sin();
-            grip.add(((PI * reload).sin() * 2.5).min(1.0) * jiggle, [-0.04, -0.07, -0.03], [28.0, 24.0, 30.0]);
+            hand_pose.add(((PI * reload).sin() * 2.5).min(1.0) * jiggle, [-0.04, -0.07, -0.03], [28.0, 24.0, 30.0]);
         }
         if let Some((weapon, seconds)) = weapon.zip(held.seconds_since_attack) {
-            grip.attack(weapon, seconds, aim);
+            hand_pose.attack(weapon, seconds, aim);
         }
-        grip
+        hand_pose
     }
 
     pub(super) fn held(&mut self) {
-        let (simulation, assets) = (&self.game.simulation, self.game.world.assets());
+        let simulation = &self.game.simulation;
+        let assets = self.game.world.assets();
         let Some(held) = simulation.held().filter(|_| simulation.life() == Life::Alive) else { return };
-        let (Grip { offset, turn }, axes) = (self.grip(&held), self.camera.axes);
+        let HandPose { offset, turn } = self.hand_pose(&held);
+        let axes = self.camera.axes;
         let side = if self.config.is_on(table::HAND) { -1.0 } else { 1.0 };
         // A model faces along its +Y, and has +X on its left.
         let upright = DMat3::from_cols(-axes.x_axis, axes.z_axis, axes.y_axis);
@@ -78,7 +81,7 @@ impl Builder<'_> {
         self.scene.held.push(Prop::new(assets.model("GameData/Models/hand.glb").asset, None, fist, 1.0));
 
         let (path, texture) = held.item.view_model.over(held.look);
-        let model = self.wardrobe.item(assets, held.item, path);
+        let model = self.resolver.item(assets, held.item, path);
         // What was measured for a missing model does not suit the one that stands in for it.
         let fitting = Some(&held.item.view_model).filter(|_| !assets.model(path).is_placeholder());
         let fist = fitting.map_or(fist, |ViewModel { offset, .. }| Placement {
@@ -87,7 +90,8 @@ impl Builder<'_> {
         });
         let turn = fitting.map_or(DVec3::ZERO, |fitting| fitting.rotation);
         let rotation = fist.rotation * Placement::new(DVec3::ZERO, turn.y, -turn.x, turn.z).rotation;
-        let (bounds, weapon) = (model.bounds(), held.item.weapon());
+        let bounds = model.bounds();
+        let weapon = held.item.weapon();
         // Models come in any size, and one that is not a weapon sits on top of the fist.
         let length = match weapon.map(|weapon| &weapon.attack) {
             Some(Attack::Gun(_)) => 1.1,
@@ -106,7 +110,9 @@ impl Builder<'_> {
     }
 
     fn muzzle_flash(&mut self, muzzle: DVec3, gun: &Gun) {
-        let Some((shot, left)) = self.game.feedback.shot.map(|shot| (shot, shot.left(self.now, 0.08))) else { return };
+        const FLASH_SECONDS: f64 = 0.08;
+        let Some(shot) = self.game.feedback.shot else { return };
+        let left = shot.left(self.now, FLASH_SECONDS);
         if left == 0.0 {
             return;
         }
@@ -115,7 +121,7 @@ impl Builder<'_> {
         self.scene.flashes.push(Light::point(muzzle + self.camera.axes.y_axis * 0.3, colour * 1.2 * left as f32, 10.0));
         self.glow(muzzle, size * 2.0, colour * 2.0, left.sqrt());
         for ray in 0..3 {
-            let (sin, cos) = (shot.1 * 97.0 + f64::from(ray) * PI / 3.0).sin_cos();
+            let (sin, cos) = (shot.time * 97.0 + f64::from(ray) * PI / 3.0).sin_cos();
             let reach = self.camera.axes * DVec3::new(cos, sin, 0.0) * size;
             self.shine(
                 SpriteShape::Streak { from: muzzle - reach, to: muzzle + reach, width: size / 4.0 },

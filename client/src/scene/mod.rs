@@ -18,13 +18,13 @@ use ozone_engine::{
     world::{Light, Prop},
 };
 
-use crate::{config::Config, eye::Eye, game::Game, text::text};
+use crate::{config::Config, frame_camera::FrameCamera, game::Game, text::text};
 
 /// Finds what things look like, and warns once of each model that it cannot have or draw in full.
 #[derive(Default)]
-pub struct Wardrobe(RefCell<HashSet<String>>);
+pub struct ModelResolver(RefCell<HashSet<String>>);
 
-impl Wardrobe {
+impl ModelResolver {
     /// A missing model gives way to the bundled one at `stock`, below `Models`, and failing that to a placeholder.
     pub fn model(&self, assets: &Assets, path: &str, stock: std::fmt::Arguments) -> Arc<Model> {
         let own = assets.model(path);
@@ -48,33 +48,42 @@ impl Wardrobe {
 }
 
 #[derive(Default)]
-pub struct Scene {
+pub struct DynamicScene {
     pub movers: Vec<Prop>,
     pub held: Vec<Prop>,
     pub flashes: Vec<Light>,
     pub sprites: Vec<Sprite>,
 }
 
-struct Builder<'a> {
-    scene: &'a mut Scene,
+struct SceneBuilder<'a> {
+    scene: &'a mut DynamicScene,
     game: &'a Game,
     config: &'a Config,
-    wardrobe: &'a Wardrobe,
+    resolver: &'a ModelResolver,
     camera: Camera,
     now: f64,
     /// How far the frame is between the last two steps.
     fraction: f64,
 }
 
-impl Scene {
-    pub fn refill(&mut self, game: &Game, eye: &Eye, config: &Config, wardrobe: &Wardrobe, switches: Switches) {
+impl DynamicScene {
+    pub fn refill(
+        &mut self,
+        game: &Game,
+        viewpoint: &FrameCamera,
+        config: &Config,
+        resolver: &ModelResolver,
+        switches: Switches,
+    ) {
         profile_scope!("frame.scene");
         self.movers.clear();
         self.held.clear();
         self.flashes.clear();
         self.sprites.clear();
-        let (camera, now, fraction) = (eye.camera, game.seconds(), eye.fraction);
-        let mut builder = Builder { scene: self, game, config, wardrobe, camera, now, fraction };
+        let camera = viewpoint.camera;
+        let now = game.seconds();
+        let fraction = viewpoint.fraction;
+        let mut builder = SceneBuilder { scene: self, game, config, resolver, camera, now, fraction };
         builder.doors();
         if switches.on(System::Pawns) {
             builder.npcs();
@@ -90,7 +99,7 @@ impl Scene {
         }
         builder.bursts();
         builder.tracers();
-        if eye.is_players {
+        if viewpoint.is_players {
             builder.held();
         }
         // Only the first few count.
@@ -98,7 +107,7 @@ impl Scene {
     }
 }
 
-impl Builder<'_> {
+impl SceneBuilder<'_> {
     fn prop(&self, model: Arc<Model>, texture: Option<&str>, placement: Placement, scale: f64) -> Prop {
         let image = texture.map(|path| self.game.world.assets().image(path));
         Prop::new(model, image.filter(|image| !image.is_placeholder()).map(|image| image.asset), placement, scale)

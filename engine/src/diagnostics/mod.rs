@@ -2,6 +2,7 @@
 
 mod bench;
 mod command;
+mod counters;
 mod frame;
 mod frame_table;
 mod names;
@@ -15,9 +16,10 @@ mod table_reader;
 
 pub use bench::{Bench, BenchArgs, MAX_BENCH_FRAMES};
 pub use command::{PerfState, perf_command};
+pub use counters::{BUILT_IN_COUNTERS, OTHER_COUNTERS};
 pub use frame::{Frame, ScopeCost, Stutter};
 pub use frame_table::{Column, FrameTable};
-pub use names::Site;
+pub use names::CallSite;
 pub use overlay::{Overlay, OverlayLine, Tone};
 pub use recorder::{HISTORY, Profiler};
 pub use statistics::{Percentiles, is_stutter, mean};

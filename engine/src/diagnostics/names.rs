@@ -6,12 +6,12 @@ use std::sync::{
 };
 
 /// A place in the code that names a scope or a counter. Its number spares later calls from comparing text.
-pub struct Site {
+pub struct CallSite {
     name: &'static str,
     number: OnceLock<usize>,
 }
 
-impl Site {
+impl CallSite {
     pub const fn new(name: &'static str) -> Self {
         Self { name, number: OnceLock::new() }
     }
@@ -24,17 +24,17 @@ impl Site {
 
 /// Names in order of first use. A name's position is its slot in every frame.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct NameSlots {
     pub names: Vec<&'static str>,
     slot_by_site: Vec<Option<usize>>,
 }
 
-impl Names {
+impl NameSlots {
     pub fn starting_with(names: &[&'static str]) -> Self {
         Self { names: names.to_vec(), slot_by_site: Vec::new() }
     }
 
-    pub fn slot(&mut self, site: &Site) -> usize {
+    pub fn slot(&mut self, site: &CallSite) -> usize {
         *grown_to(&mut self.slot_by_site, site.number()).get_or_insert_with(|| {
             self.names.iter().position(|name| *name == site.name).unwrap_or_else(|| {
                 self.names.push(site.name);

@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use super::{Profiler, Site};
+use super::{CallSite, Profiler};
 
 thread_local! {
     static ENABLED: Cell<bool> = const { Cell::new(true) };
@@ -18,7 +18,7 @@ thread_local! {
 macro_rules! profile_scope {
     ($name:expr) => {
         let _scope = {
-            static SITE: $crate::diagnostics::Site = $crate::diagnostics::Site::new($name);
+            static SITE: $crate::diagnostics::CallSite = $crate::diagnostics::CallSite::new($name);
             $crate::diagnostics::profiler::Scope::enter(&SITE)
         };
     };
@@ -31,7 +31,7 @@ macro_rules! profile_count {
         $crate::profile_count!($name, 1)
     };
     ($name:expr, $amount:expr) => {{
-        static SITE: $crate::diagnostics::Site = $crate::diagnostics::Site::new($name);
+        static SITE: $crate::diagnostics::CallSite = $crate::diagnostics::CallSite::new($name);
         $crate::diagnostics::profiler::count(&SITE, $amount)
     }};
 }
@@ -46,7 +46,7 @@ pub struct Scope {
 
 impl Scope {
     #[inline]
-    pub fn enter(site: &Site) -> Self {
+    pub fn enter(site: &CallSite) -> Self {
         let entered = is_enabled() && try_record(|profiler| profiler.enter(site, Instant::now()));
         Self { entered, not_send: PhantomData }
     }
@@ -63,7 +63,7 @@ impl Drop for Scope {
 
 #[doc(hidden)]
 #[inline]
-pub fn count(site: &Site, amount: usize) {
+pub fn count(site: &CallSite, amount: usize) {
     if is_enabled() {
         try_record(|profiler| profiler.count(site, amount as u64));
     }

@@ -6,8 +6,9 @@ use std::{
 };
 
 use super::{
+    counters::{BUILT_IN_COUNTERS, OTHER_COUNTERS},
     frame::{Frame, Stutter},
-    names::{Names, Site, grown_to},
+    names::{CallSite, NameSlots, grown_to},
     statistics::{STUTTER_FLOOR_MS, is_stutter, percentile},
 };
 
@@ -18,33 +19,6 @@ const STUTTER_REPORT_GAP: Duration = Duration::from_secs(1);
 /// The newest frame's weight in the smoothed frame time.
 const SMOOTHING: f64 = 0.1;
 
-/// Always present and in this order, so that scripts can rely on their columns.
-const BUILT_IN_COUNTERS: [&str; 23] = [
-    "draw.calls",
-    "draw.faces",
-    "brush.total",
-    "brush.fast",
-    "brush.perface",
-    "tex.stat",
-    "uniform.lookup",
-    "uniform.upload",
-    "light.submitted",
-    "light.uploads",
-    "mesh.bind",
-    "particle.live",
-    "particle.drawn",
-    "props.drawn",
-    "props.culled",
-    "pawns.drawn",
-    "pawns.culled",
-    "sim.steps",
-    "draw.triangles",
-    "brush.world",
-    "props.total",
-    "light.total",
-    "light.visible",
-];
-
 struct OpenScope {
     slot: usize,
     start: Instant,
@@ -52,8 +26,8 @@ struct OpenScope {
 }
 
 pub struct Profiler {
-    scopes: Names,
-    counters: Names,
+    scopes: NameSlots,
+    counters: NameSlots,
     open: Vec<OpenScope>,
     current: Frame,
     frame_start: Option<Instant>,
@@ -67,8 +41,8 @@ pub struct Profiler {
 impl Default for Profiler {
     fn default() -> Self {
         Self {
-            scopes: Names::default(),
-            counters: Names::starting_with(&BUILT_IN_COUNTERS),
+            scopes: NameSlots::default(),
+            counters: NameSlots::starting_with(&BUILT_IN_COUNTERS),
             open: Vec::new(),
             current: Frame::default(),
             frame_start: None,
@@ -89,7 +63,7 @@ impl Profiler {
         self.frame_start = Some(now);
     }
 
-    pub fn enter(&mut self, site: &Site, now: Instant) {
+    pub fn enter(&mut self, site: &CallSite, now: Instant) {
         self.open.push(OpenScope { slot: self.scopes.slot(site), start: now, children: Duration::ZERO });
     }
 
@@ -108,12 +82,12 @@ impl Profiler {
         }
     }
 
-    pub fn count(&mut self, site: &Site, amount: u64) {
+    pub fn count(&mut self, site: &CallSite, amount: u64) {
         let counter = grown_to(&mut self.current.counters, self.counters.slot(site));
         *counter = counter.saturating_add(amount);
     }
 
-    /// Files the frame, and returns its stutter report if one is due.
+    /// Adds the frame to the history, and returns its stutter report if one is due.
     pub fn end_frame(&mut self, now: Instant) -> Option<&Stutter> {
         self.current.length = now - self.frame_start.take()?;
         let ms = self.current.ms();
@@ -125,11 +99,13 @@ impl Profiler {
         let ring_is_full = !self.keep_all && self.frames.len() >= HISTORY;
         let recycled = if ring_is_full { self.frames.pop_front() } else { None };
         // While the history grows, its room is made here, so that no frame is charged with it.
-        let (scopes, counters) = (self.current.scopes.capacity(), self.current.counters.capacity());
+        let scopes = self.current.scopes.capacity();
+        let counters = self.current.counters.capacity();
         let new =
             || Frame { scopes: Vec::with_capacity(scopes), counters: Vec::with_capacity(counters), ..Frame::default() };
         self.frames.push_back(std::mem::replace(&mut self.current, recycled.unwrap_or_else(new)));
-        Some(&self.last_stutter.insert((now, stutter?)).1)
+        let (_, stutter) = self.last_stutter.insert((now, stutter?));
+        Some(stutter)
     }
 
     fn median_if_stutter(&self, ms: f64, now: Instant) -> Option<f64> {
@@ -191,8 +167,13 @@ impl Profiler {
     }
 
     /// A counter's value in the last finished frame; zero if nothing has counted it.
+    ///
+    /// # Panics
+    /// If there is no such counter, since to read it as zero would hide a rename.
+    #[track_caller]
     pub fn last_counter(&self, name: &str) -> u64 {
         let slot = self.counters.names.iter().position(|known| *known == name);
+        assert!(slot.is_some() || OTHER_COUNTERS.contains(&name), "diagnostics/counters.rs has no counter `{name}`");
         slot.zip(self.last_frame()).map_or(0, |(slot, frame)| frame.counter(slot))
     }
 

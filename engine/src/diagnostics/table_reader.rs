@@ -39,7 +39,7 @@ pub enum TableError {
     NotText(#[from] NotText),
 }
 
-enum Role {
+enum ColumnRole {
     Frame,
     Ms,
     Scope(usize),
@@ -48,7 +48,7 @@ enum Role {
 }
 
 struct Header {
-    columns: Vec<(String, Role)>,
+    columns: Vec<(String, ColumnRole)>,
     /// A spreadsheet that separates with semicolons or tabs may write either. The first number with one decides.
     decimal_mark: Option<char>,
 }
@@ -67,7 +67,9 @@ impl FrameTable {
         let separator = text.lines().find_map(separates);
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).delimiter(separator.unwrap_or(b','));
-        let (mut table, mut header, mut blank) = (Self::default(), None, true);
+        let mut table = Self::default();
+        let mut header = None;
+        let mut blank = true;
         for record in builder.from_reader(text.as_bytes()).records() {
             let record = record?;
             if record.iter().all(|cell| cell.trim().is_empty()) {
@@ -110,8 +112,8 @@ impl FrameTable {
         }
     }
 
-    fn read_header(&mut self, record: &StringRecord, line: u64) -> Result<Vec<(String, Role)>, TableError> {
-        let mut columns: Vec<(String, Role)> = Vec::new();
+    fn read_header(&mut self, record: &StringRecord, line: u64) -> Result<Vec<(String, ColumnRole)>, TableError> {
+        let mut columns: Vec<(String, ColumnRole)> = Vec::new();
         let mut seen = std::collections::HashSet::new();
         for name in record.iter().map(str::trim) {
             let add = |columns: &mut Vec<Column>, prefix: &str| {
@@ -120,13 +122,15 @@ impl FrameTable {
             };
             let lower_case = name.to_ascii_lowercase();
             let role = match lower_case.as_str() {
-                "frame" => Role::Frame,
-                "ms" => Role::Ms,
-                name if name.starts_with(SCOPE_PREFIX) => Role::Scope(add(&mut self.scopes, SCOPE_PREFIX)),
-                name if name.starts_with(COUNTER_PREFIX) => Role::Counter(add(&mut self.counters, COUNTER_PREFIX)),
-                _ => Role::Ignored,
+                "frame" => ColumnRole::Frame,
+                "ms" => ColumnRole::Ms,
+                name if name.starts_with(SCOPE_PREFIX) => ColumnRole::Scope(add(&mut self.scopes, SCOPE_PREFIX)),
+                name if name.starts_with(COUNTER_PREFIX) => {
+                    ColumnRole::Counter(add(&mut self.counters, COUNTER_PREFIX))
+                }
+                _ => ColumnRole::Ignored,
             };
-            if !matches!(role, Role::Ignored) && !seen.insert(lower_case) {
+            if !matches!(role, ColumnRole::Ignored) && !seen.insert(lower_case) {
                 return Err(TableError::RepeatedColumn { line, name: name.to_owned() });
             }
             columns.push((name.to_owned(), role));
@@ -136,7 +140,8 @@ impl FrameTable {
 
     fn read_row(&mut self, header: &mut Header, record: &StringRecord, line: u64) -> Result<(), TableError> {
         let Header { columns, decimal_mark } = header;
-        let (found, expected) = (record.len(), columns.len());
+        let found = record.len();
+        let expected = columns.len();
         if record[0].trim() == columns[0].0 {
             return Err(TableError::SecondRun { line });
         }
@@ -168,11 +173,11 @@ impl FrameTable {
                 number.ok_or_else(|| TableError::NotANumber { line, column: name.clone(), found: excerpt(cell) })
             };
             match role {
-                Role::Frame => self.frames.push(number()? as u64),
-                Role::Ms => self.ms.push(number()?),
-                Role::Scope(index) => self.scopes[*index].values.push(number()?),
-                Role::Counter(index) => self.counters[*index].values.push(number()?),
-                Role::Ignored => {}
+                ColumnRole::Frame => self.frames.push(number()? as u64),
+                ColumnRole::Ms => self.ms.push(number()?),
+                ColumnRole::Scope(index) => self.scopes[*index].values.push(number()?),
+                ColumnRole::Counter(index) => self.counters[*index].values.push(number()?),
+                ColumnRole::Ignored => {}
             }
         }
         Ok(())

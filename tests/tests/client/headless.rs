@@ -105,9 +105,18 @@ fn a_benchmark_has_a_row_for_every_frame_and_moves_its_camera() {
 
 #[test]
 fn a_steady_frame_of_the_running_game_allocates_nothing() {
-    let (_, rows) = Folder::new().bench("--world Courtyard --bench 200 --bench-warmup 30");
-    // A step in which something happens, such as the search for a path, is not steady.
-    assert!(rows.iter().any(|row| row["counter.sim.steps"] > 0.0 && row["counter.frame.allocations"] == 0.0));
+    let folder = Folder::new();
+    // A recording makes each frame one step, so that every run has the same frames.
+    folder.write("still.rec", "ozone-recording 1\nworld Courtyard\nwalk 300,0,0,342,0,0\nend\n");
+    let (_, rows) = folder.bench("--replay still.rec --bench 200 --bench-warmup 60");
+    assert!(rows.iter().all(|row| row["counter.sim.steps"] == 1.0));
+
+    // A frame that searches for a path or compiles a shader is not steady.
+    let steady = rows.iter().filter(|row| row["counter.sim.paths"] + row["counter.uniform.lookup"] == 0.0);
+    let steady: Vec<_> = steady.collect();
+    assert!(steady.len() >= 170, "only {} frames are steady", steady.len());
+    let allocating = steady.iter().filter(|row| row["counter.frame.allocations"] > 0.0);
+    assert_eq!(Vec::from_iter(allocating.map(|row| row["frame"])), [0.0; 0], "these frames allocate");
 }
 
 #[test]

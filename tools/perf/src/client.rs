@@ -15,7 +15,7 @@ use ozone_engine::{
 };
 use wait_timeout::ChildExt;
 
-use crate::run::Run;
+use crate::run::BenchRun;
 
 /// The cause of a failure is in the last lines of the client's log.
 const LOG_LINES: usize = 4;
@@ -67,7 +67,7 @@ impl Client {
     }
 
     /// Runs with the default settings, so that the user's own cannot sway the result.
-    pub fn bench(&self, world: &OsStr, options: &BenchOptions, switches: Switches) -> Result<Run> {
+    pub fn bench(&self, world: &OsStr, options: &BenchOptions, switches: Switches) -> Result<BenchRun> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let table = folder.path().join("frames.csv");
         let mut command = Command::new(&self.program);
@@ -81,7 +81,7 @@ impl Client {
             command.args(["--bench-disable", &switches.disabled()]);
         }
         self.run(&mut command)?;
-        Run::load(&table).context("the client wrote no usable frame table")
+        BenchRun::load(&table).context("the client wrote no usable frame table")
     }
 
     fn run(&self, command: &mut Command) -> Result<String> {

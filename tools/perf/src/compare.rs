@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use ozone_engine::{cli::printable, diagnostics::Column};
 
 use crate::{
-    run::Run,
+    run::BenchRun,
     terminal::{self, change, count, table},
 };
 
@@ -23,15 +23,23 @@ const EXPECTED: [&str; 2] = ["world", "resolution"];
 const MAY_DIFFER: [&str; 5] = ["frames", "warmup", "phase", "disabled", "renderer"];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CompareArgs {
     /// The frame table from before the change
     baseline: PathBuf,
     /// The frame table from after it
     candidate: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let (before, after) = (Run::load(&args.baseline)?, Run::load(&args.candidate)?);
+/// One figure in both runs.
+struct FigurePair<'a> {
+    name: &'a str,
+    old: f64,
+    new: f64,
+}
+
+pub fn run(args: &CompareArgs) -> Result<ExitCode> {
+    let before = BenchRun::load(&args.baseline)?;
+    let after = BenchRun::load(&args.candidate)?;
     let conflicts = conflicts(&before, &after);
     ensure!(
         conflicts.is_empty(),
@@ -41,17 +49,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         conflicts.join("\n  ")
     );
 
-    let (old, new) = (before.frame_ms, after.frame_ms);
+    let old = before.frame_ms;
+    let new = after.frame_ms;
     let regressed = new.p95 > old.p95 * (1.0 + TOLERANCE_PERCENT / 100.0) + ROUNDING_MS;
     let frame_rows = [
-        ("p50", old.p50, new.p50),
-        ("p95", old.p95, new.p95),
-        ("p99", old.p99, new.p99),
-        ("max", old.max, new.max),
-        ("mean", before.mean_ms, after.mean_ms),
+        FigurePair { name: "p50", old: old.p50, new: new.p50 },
+        FigurePair { name: "p95", old: old.p95, new: new.p95 },
+        FigurePair { name: "p99", old: old.p99, new: new.p99 },
+        FigurePair { name: "max", old: old.max, new: new.max },
+        FigurePair { name: "mean", old: before.mean_ms, new: after.mean_ms },
     ];
     let mut scopes = paired_means(&before.table.scopes, &after.table.scopes);
-    scopes.sort_by(|a, b| (b.2 - b.1).abs().total_cmp(&(a.2 - a.1).abs()));
+    scopes.sort_by(|a, b| (b.new - b.old).abs().total_cmp(&(a.new - a.old).abs()));
     scopes.truncate(TOP_SCOPES);
     let milliseconds = |ms| format!("{ms:.3}");
     terminal::print(&[
@@ -70,7 +79,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(regressed)))
 }
 
-fn setting<'a>(run: &'a Run, key: &str) -> Option<&'a str> {
+fn setting<'a>(run: &'a BenchRun, key: &str) -> Option<&'a str> {
     if key == "world" { run.subject() } else { run.table.get(key) }
 }
 
@@ -79,16 +88,17 @@ fn numbers(text: &str) -> Option<Vec<f64>> {
 }
 
 /// Describes how the runs differ in `key`, if both record it. `1,0` and `1.0,-0` are the same camera.
-fn difference(before: &Run, after: &Run, key: &str) -> Option<String> {
+fn difference(before: &BenchRun, after: &BenchRun, key: &str) -> Option<String> {
     let (old, new) = setting(before, key).zip(setting(after, key))?;
     let same = old == new || numbers(old).is_some_and(|old| Some(old) == numbers(new));
     let [old, new] = [old, new].map(|value| if value.is_empty() { "empty".into() } else { format!("`{value}`") });
     (!same).then(|| printable(&format!("{key} is {old} in the baseline and {new} in the candidate")))
 }
 
-fn conflicts(before: &Run, after: &Run) -> Vec<String> {
+fn conflicts(before: &BenchRun, after: &BenchRun) -> Vec<String> {
     let mut conflicts: Vec<_> = MUST_MATCH.iter().filter_map(|key| difference(before, after, key)).collect();
-    let moves = |run: &Run| run.table.get("move").and_then(numbers).is_some_and(|step| step.iter().any(|n| *n != 0.0));
+    let moves =
+        |run: &BenchRun| run.table.get("move").and_then(numbers).is_some_and(|step| step.iter().any(|n| *n != 0.0));
     if moves(before) || moves(after) {
         let lengths = ["frames", "warmup"].into_iter().filter_map(|key| difference(before, after, key));
         conflicts.extend(lengths.map(|length| format!("the camera moves every frame, and {length}")));
@@ -96,7 +106,7 @@ fn conflicts(before: &Run, after: &Run) -> Vec<String> {
     conflicts
 }
 
-fn notes(before: &Run, after: &Run) -> Vec<String> {
+fn notes(before: &BenchRun, after: &BenchRun) -> Vec<String> {
     let unchecked = MUST_MATCH.into_iter().filter_map(|key| {
         let who = match (setting(before, key), setting(after, key)) {
             (None, Some(_)) => "the baseline does not record",
@@ -111,15 +121,20 @@ fn notes(before: &Run, after: &Run) -> Vec<String> {
 }
 
 /// Each name's mean before and after, unless both are zero. A column that a run lacks counts as zero.
-fn paired_means<'a>(before: &'a [Column], after: &'a [Column]) -> Vec<(&'a str, f64, f64)> {
+fn paired_means<'a>(before: &'a [Column], after: &'a [Column]) -> Vec<FigurePair<'a>> {
     let mean = |columns: &[Column], name| columns.iter().find(|column| column.name == name).map(Column::mean);
-    let kept = before.iter().map(|old| (old.name.as_str(), old.mean(), mean(after, old.name.as_str()).unwrap_or(0.0)));
+    let kept = before.iter().map(|old| FigurePair {
+        name: &old.name,
+        old: old.mean(),
+        new: mean(after, old.name.as_str()).unwrap_or(0.0),
+    });
     let added = after.iter().filter(|new| mean(before, new.name.as_str()).is_none());
-    let added = added.map(|new| (new.name.as_str(), 0.0, new.mean()));
-    kept.chain(added).filter(|(_, old, new)| *old > 0.0 || *new > 0.0).collect()
+    let added = added.map(|new| FigurePair { name: &new.name, old: 0.0, new: new.mean() });
+    kept.chain(added).filter(|pair| pair.old > 0.0 || pair.new > 0.0).collect()
 }
 
-fn side_by_side(title: &str, rows: &[(&str, f64, f64)], format: impl Fn(f64) -> String) -> String {
-    let rows = rows.iter().map(|&(name, old, new)| [name.to_owned(), format(old), format(new), change(old, new)]);
+fn side_by_side(title: &str, rows: &[FigurePair], format: impl Fn(f64) -> String) -> String {
+    let rows =
+        rows.iter().map(|&FigurePair { name, old, new }| [name.to_owned(), format(old), format(new), change(old, new)]);
     table([title, ">baseline", ">candidate", ">change"], rows)
 }

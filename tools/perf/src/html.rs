@@ -4,11 +4,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::{
     plot,
-    run::{Run, SlowFrame},
+    run::{BenchRun, SlowFrame},
     terminal::count,
 };
 
-pub fn page(run: &Run, title: &str, top_stutters: usize) -> String {
+pub fn page(run: &BenchRun, title: &str, top_stutters: usize) -> String {
     let stutters = run.stutters();
     let page = html! {
         (DOCTYPE)
@@ -33,7 +33,7 @@ pub fn page(run: &Run, title: &str, top_stutters: usize) -> String {
     page.into_string()
 }
 
-fn headline(run: &Run, stutters: usize) -> Markup {
+fn headline(run: &BenchRun, stutters: usize) -> Markup {
     let ms = run.frame_ms;
     html! {
         dl.headline {
@@ -75,7 +75,7 @@ fn stutter_table(stutters: &[SlowFrame], top: usize) -> Markup {
     section("Stutters", &note, headings, rows)
 }
 
-fn scope_table(run: &Run) -> Markup {
+fn scope_table(run: &BenchRun) -> Markup {
     let scopes = run.scopes();
     let rows = html! {
         @for scope in &scopes {
@@ -102,7 +102,7 @@ fn scope_table(run: &Run) -> Markup {
     section("Split by scope", note, headings, rows)
 }
 
-fn counter_table(run: &Run) -> Markup {
+fn counter_table(run: &BenchRun) -> Markup {
     let rows = html! {
         @for counter in run.counters() {
             tr {

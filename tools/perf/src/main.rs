@@ -29,20 +29,20 @@ Examples:
 /// Reports on, compares and collects the frame tables that `ozone --bench` writes
 #[derive(Parser)]
 #[command(name = "ozone-perf", version, after_help = AFTER_HELP)]
-enum Command {
+enum PerfCommand {
     /// Show a run's percentiles, costliest scopes, counters and stutters
-    Report(report::Args),
+    Report(report::ReportArgs),
     /// Show two runs side by side, and exit with 1 if p95 is more than 10% worse
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     /// Benchmark several worlds into one table
-    Matrix(matrix::Args),
+    Matrix(matrix::MatrixArgs),
 }
 
 fn main() -> ExitCode {
     let outcome = match cli::parse() {
-        Command::Report(args) => report::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Matrix(args) => matrix::run(&args),
+        PerfCommand::Report(args) => report::run(&args),
+        PerfCommand::Compare(args) => compare::run(&args),
+        PerfCommand::Matrix(args) => matrix::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

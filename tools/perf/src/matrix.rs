@@ -11,16 +11,16 @@ use ozone_engine::{
 
 use crate::{
     client::{BenchOptions, Client},
-    run::Run,
+    run::BenchRun,
     terminal::{self, change, count, table},
-    worlds::{self, World},
+    worlds::{self, BenchWorld},
 };
 
 /// Switching these off changes nothing in the client.
 const EDITOR_ONLY: [System; 2] = [System::Overlays, System::Grid];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MatrixArgs {
     /// World files, folders to search for them, or names of bundled worlds [default: every bundled world]
     #[arg(value_name = "WORLD")]
     worlds: Vec<PathBuf>,
@@ -55,7 +55,7 @@ struct Figures {
 }
 
 impl Figures {
-    fn of(run: &Run) -> Self {
+    fn of(run: &BenchRun) -> Self {
         let counter =
             |name| run.table.counter(name).map(Column::mean).map_or("-".to_owned(), |mean| count(mean.round()));
         Self {
@@ -79,7 +79,7 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     /// A failure is printed at once, and the other runs go on.
-    fn measure(&mut self, world: &World, without: Option<System>) -> Option<Figures> {
+    fn measure(&mut self, world: &BenchWorld, without: Option<System>) -> Option<Figures> {
         let name = printable(&world.label) + &without.map(|system| format!(" without {system}")).unwrap_or_default();
         self.progress.set_message(name.clone());
         let switches = without.map_or(self.switches, |system| self.switches.without(system));
@@ -99,11 +99,11 @@ impl Runner<'_> {
     }
 
     /// Ends by repeating the full run, since a change means little until it exceeds the gap between two equal runs.
-    fn ablate(&mut self, world: &World, full: &Figures, systems: &[System]) -> String {
+    fn ablate(&mut self, world: &BenchWorld, full: &Figures, systems: &[System]) -> String {
         let mut runs: Vec<_> =
             systems.iter().map(|system| (system.to_string(), self.measure(world, Some(*system)))).collect();
         let median = |figures: &Option<Figures>| figures.as_ref().map_or(f64::INFINITY, |figures| figures.ms.p50);
-        runs.sort_by(|a, b| median(&a.1).total_cmp(&median(&b.1)));
+        runs.sort_by(|(_, a), (_, b)| median(a).total_cmp(&median(b)));
         runs.push(("nothing, again".to_owned(), self.measure(world, None)));
 
         let row = |name: &str, figures: Option<&Figures>| match figures {
@@ -124,11 +124,11 @@ impl Runner<'_> {
     }
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &MatrixArgs) -> Result<ExitCode> {
     let mut worlds = worlds::gather(&args.worlds)?;
     let client = Client::find(args.client.as_deref(), Duration::from_secs(args.timeout.into()))?;
     if worlds.is_empty() {
-        worlds.extend(client.bundled_worlds()?.into_iter().map(World::named));
+        worlds.extend(client.bundled_worlds()?.into_iter().map(BenchWorld::named));
         ensure!(!worlds.is_empty(), "the client lists no bundled worlds; name a world file or folder");
     }
     let switches = Switches::all_but(&args.disable);
@@ -137,7 +137,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let progress = progress_bar(worlds.len() * runs_per_world)?;
     let mut runner = Runner { client, options: &args.bench, switches, progress, conditions: None, failures: 0 };
 
-    let (mut rows, mut ablations) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut ablations = Vec::new();
     for world in &worlds {
         let figures = runner.measure(world, None);
         rows.push(figures.as_ref().map_or_else(|| failed_row(&world.label), |figures| world_row(world, figures)));
@@ -167,13 +168,13 @@ fn progress_bar(runs: usize) -> Result<ProgressBar> {
     Ok(bar)
 }
 
-fn conditions(run: &Run) -> String {
+fn conditions(run: &BenchRun) -> String {
     let shared = ["frames", "warmup", "phase", "resolution", "disabled", "renderer"];
     let settings = run.settings().filter(|(key, _)| shared.contains(key));
     printable(&settings.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "))
 }
 
-fn world_row(world: &World, figures: &Figures) -> [String; 8] {
+fn world_row(world: &BenchWorld, figures: &Figures) -> [String; 8] {
     let Figures { ms, stutters, draw_calls, triangles } = figures;
     let [p50, p95, p99] = [ms.p50, ms.p95, ms.p99].map(|ms| format!("{ms:.2}"));
     let fps = format!("{:.1}", ms.fps());

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::run::{Run, SlowFrame};
+use crate::run::{BenchRun, SlowFrame};
 
 /// One very slow frame would flatten all the others, so the axis stops at this multiple of p95.
 const HEADROOM: f64 = 2.0;
@@ -33,7 +33,8 @@ impl Axes {
         let per_step = values.len().div_ceil((self.right - self.left) as usize);
         let mut line = String::new();
         for (index, step) in values.chunks(per_step).enumerate() {
-            let (y, end) = (self.y(step.iter().copied().fold(0.0, f64::max)), index * per_step + step.len());
+            let y = self.y(step.iter().copied().fold(0.0, f64::max));
+            let end = index * per_step + step.len();
             let start = if index == 0 { format!("M{} {y}", self.left) } else { format!("V{y}") };
             line += &format!("{start}H{}", self.x(end as f64));
         }
@@ -54,8 +55,9 @@ fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
 }
 
-pub fn frame_times(run: &Run, stutters: &[SlowFrame]) -> Markup {
-    let (ms, rows) = (run.frame_ms, run.table.ms.len());
+pub fn frame_times(run: &BenchRun, stutters: &[SlowFrame]) -> Markup {
+    let ms = run.frame_ms;
+    let rows = run.table.ms.len();
     let highest = ms.max.min(HEADROOM * ms.p95).max(0.01);
     let ms_step = round_step(highest / 6.0);
     let grid_lines = (highest / ms_step).floor() as usize + 1;

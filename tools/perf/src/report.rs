@@ -10,12 +10,12 @@ use ozone_engine::{
 
 use crate::{
     html,
-    run::Run,
+    run::BenchRun,
     terminal::{self, count, table},
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// A frame table from `--bench` or `/perf csv`
     csv: PathBuf,
 
@@ -28,8 +28,8 @@ pub struct Args {
     top: u16,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let run = Run::load(&args.csv)?;
+pub fn run(args: &ReportArgs) -> Result<ExitCode> {
+    let run = BenchRun::load(&args.csv)?;
     let mut sections = sections(&run, args.top.into());
     if let Some(path) = &args.html {
         let path = path.clone().unwrap_or_else(|| args.csv.with_extension("html"));
@@ -43,9 +43,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn sections(run: &Run, top: usize) -> Vec<String> {
+fn sections(run: &BenchRun, top: usize) -> Vec<String> {
     let settings: Vec<_> = run.settings().map(|(key, value)| printable(&format!("{key:<11} {value}"))).collect();
-    let (scopes, stutters) = (run.scopes(), run.stutters());
+    let scopes = run.scopes();
+    let stutters = run.stutters();
     let scope_rows = scopes.iter().take(top).map(|scope| {
         let [mean, p95, max] = [scope.mean, scope.spread.p95, scope.spread.max].map(|ms| format!("{ms:.3}"));
         [scope.column.name.clone(), mean, p95, max, format!("{:.1}%", run.share(scope))]

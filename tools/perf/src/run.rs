@@ -12,7 +12,7 @@ const CULPRITS: usize = 3;
 /// A scope is blamed for a stutter if it explains this much of the extra time.
 const BLAMED_SHARE: f64 = 0.1;
 
-pub struct Run {
+pub struct BenchRun {
     pub table: FrameTable,
     pub frame_ms: Percentiles,
     pub mean_ms: f64,
@@ -30,18 +30,24 @@ pub struct SlowFrame<'a> {
     pub frame: u64,
     pub ms: f64,
     pub times_median: f64,
-    /// The scopes that rose most above their own medians, and by how many milliseconds.
-    pub culprits: Vec<(&'a str, f64)>,
+    /// The scopes that rose most above their own medians.
+    culprits: Vec<ScopeRise<'a>>,
+}
+
+struct ScopeRise<'a> {
+    name: &'a str,
+    ms: f64,
 }
 
 impl SlowFrame<'_> {
     pub fn blame(&self) -> String {
-        let culprits: Vec<_> = self.culprits.iter().map(|(name, ms)| format!("{name} +{ms:.1} ms")).collect();
+        let culprits: Vec<_> =
+            self.culprits.iter().map(|ScopeRise { name, ms }| format!("{name} +{ms:.1} ms")).collect();
         if culprits.is_empty() { "outside every scope".to_owned() } else { culprits.join(", ") }
     }
 }
 
-impl Run {
+impl BenchRun {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = files::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let table = FrameTable::from_csv(&bytes).with_context(|| path.display().to_string())?;
@@ -78,14 +84,18 @@ impl Run {
 
     /// Worst first, judged against the median of the whole run.
     pub fn stutters(&self) -> Vec<SlowFrame<'_>> {
-        let (scopes, median) = (self.scopes(), self.frame_ms.p50);
+        let scopes = self.scopes();
+        let median = self.frame_ms.p50;
         let describe = |(row, &ms): (usize, &f64)| {
             let mut culprits: Vec<_> = scopes
                 .iter()
-                .map(|&Series { column, spread, .. }| (column.name.as_str(), column.values[row] - spread.p50))
-                .filter(|(_, rise)| *rise >= BLAMED_SHARE * (ms - median))
+                .map(|&Series { column, spread, .. }| ScopeRise {
+                    name: &column.name,
+                    ms: column.values[row] - spread.p50,
+                })
+                .filter(|rise| rise.ms >= BLAMED_SHARE * (ms - median))
                 .collect();
-            culprits.sort_by(|a, b| b.1.total_cmp(&a.1));
+            culprits.sort_by(|a, b| b.ms.total_cmp(&a.ms));
             culprits.truncate(CULPRITS);
             SlowFrame { row, frame: self.table.frames[row], ms, times_median: ms / median, culprits }
         };

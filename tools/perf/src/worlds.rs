@@ -8,13 +8,13 @@ use std::{
 use anyhow::{Result, ensure};
 use ozone_engine::world::WorldSource;
 
-pub struct World {
+pub struct BenchWorld {
     pub label: String,
     /// The value for `--world`.
     pub argument: OsString,
 }
 
-impl World {
+impl BenchWorld {
     pub fn named(name: OsString) -> Self {
         Self { label: name.to_string_lossy().into_owned(), argument: name }
     }
@@ -24,19 +24,19 @@ impl World {
     }
 }
 
-pub fn gather(arguments: &[PathBuf]) -> Result<Vec<World>> {
+pub fn gather(arguments: &[PathBuf]) -> Result<Vec<BenchWorld>> {
     let mut worlds = Vec::new();
     for argument in arguments {
         if argument.is_dir() {
             for file in WorldSource::files_under(argument)? {
-                worlds.push(World::at(&file)?);
+                worlds.push(BenchWorld::at(&file)?);
             }
         } else if argument.exists() {
-            worlds.push(World::at(argument)?);
+            worlds.push(BenchWorld::at(argument)?);
         } else {
             let is_name = argument.components().count() == 1 && argument.extension().is_none();
             ensure!(is_name, "{} does not exist", argument.display());
-            worlds.push(World::named(argument.into()));
+            worlds.push(BenchWorld::named(argument.into()));
         }
     }
     // Two rows with one label would be no use.

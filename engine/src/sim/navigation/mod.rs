@@ -91,11 +91,22 @@ impl Navigation {
 
     /// Starts on the tiles around these places, the nearest first.
     pub fn prepare(&self, world: &World, places: impl IntoIterator<Item = DVec3>) {
+        let centres: indexmap::IndexSet<IVec2> = places.into_iter().map(tile_at).collect();
+        self.start_tiles(world, centres.iter().copied());
+    }
+
+    /// The same for one place. It allocates nothing where the tiles are there already.
+    pub fn prepare_around(&self, world: &World, place: DVec3) {
+        self.start_tiles(world, std::iter::once(tile_at(place)));
+    }
+
+    fn start_tiles(&self, world: &World, centres: impl Iterator<Item = IVec2> + Clone) {
         /// A search for a goal that is out of reach strays about this many tiles.
         const RINGS: i32 = 4;
-        let centres: indexmap::IndexSet<IVec2> = places.into_iter().map(tile_at).collect();
-        for (ring, centre) in (0..=RINGS).flat_map(|ring| centres.iter().map(move |centre| (ring, *centre))) {
-            tiles_between(centre - ring, centre + ring).for_each(|key| _ = self.tile(world, key));
+        for ring in 0..=RINGS {
+            for centre in centres.clone() {
+                tiles_between(centre - ring, centre + ring).for_each(|key| _ = self.tile(world, key));
+            }
         }
     }
 

@@ -159,7 +159,7 @@ impl<'a> NpcSystem<'_, 'a> {
         if !level.navigation.has_begun() {
             self.npcs.prepare_paths(solids.world, level, player.movement.feet());
         } else if number.is_multiple_of(MESH_PREFETCH_STEPS) {
-            level.navigation.prepare(solids.world, [player.movement.feet()]);
+            level.navigation.prepare_around(solids.world, player.movement.feet());
         }
         SharedStep { number, crowd: Crowd::of(&self.npcs.all), path_budget: PathBudget::default() }
     }

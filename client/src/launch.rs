@@ -11,10 +11,10 @@ use ozone_engine::{
 };
 
 use crate::{
-    args::Args,
+    args::ClientArgs,
+    demo::{self, Demo},
     game::Game,
-    level::{Chore, Level},
-    tape::{self, Tape},
+    level::{Level, LoadPhase},
 };
 
 /// The campaign of `./GameData`, or else the bundled one.
@@ -28,7 +28,7 @@ pub fn first_world(campaign: Option<&Campaign>) -> WorldSource {
     campaign.map(|campaign| campaign.levels[0].source.clone()).unwrap_or_default()
 }
 
-pub struct Opening {
+pub struct LaunchRequest {
     pub level: Level,
     start: Option<Pose>,
     save: Option<(PathBuf, Save)>,
@@ -36,10 +36,10 @@ pub struct Opening {
     record: Option<PathBuf>,
 }
 
-impl Opening {
+impl LaunchRequest {
     /// It refuses what it can without loading the world.
-    pub fn of(args: &Args) -> Result<Self> {
-        let replay = args.replay.as_deref().map(tape::read).transpose()?;
+    pub fn of(args: &ClientArgs) -> Result<Self> {
+        let replay = args.replay.as_deref().map(demo::read).transpose()?;
         let save = args.load.as_deref().map(Save::read).transpose()?;
         let remembered = replay.as_ref().map(|recording| &recording.world).or(save.as_ref().map(|save| &save.world));
         let source = match (&args.world, remembered, &args.world_dir) {
@@ -56,18 +56,18 @@ impl Opening {
         })
     }
 
-    pub fn load(self, tell: impl Fn(Chore)) -> Result<Game> {
+    pub fn load(self, on_phase: impl Fn(LoadPhase)) -> Result<Game> {
         if let Some((file, save)) = self.save {
-            return Game::resume(self.level, None, file, &save, tell);
+            return Game::resume(self.level, None, file, &save, on_phase);
         }
-        let mut game = Game::begin(self.level, self.start, tell)?;
+        let mut game = Game::begin(self.level, self.start, on_phase)?;
         if let Some(recording) = self.replay {
             if recording.checksum != Recording::checksum_of(&game.world) {
                 log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());
             }
-            game.tape = Tape::play(recording);
+            game.demo = Demo::play(recording);
         } else if let Some(file) = &self.record {
-            game.tape = Tape::record(Recording::new(&game.level.argument(), &game.world, self.start), file)?;
+            game.demo = Demo::record(Recording::new(&game.level.argument(), &game.world, self.start), file)?;
         }
         Ok(game)
     }

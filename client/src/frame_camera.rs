@@ -12,7 +12,17 @@ use crate::{
     game::Game,
 };
 
-pub struct Eye {
+/// How the view sinks and rolls at death. Angles are in radians.
+const FALL_SECONDS: f64 = 0.7;
+const FALL_DEPTH: f64 = 0.9;
+const FALL_ROLL: f64 = 0.7;
+const BOB_HEIGHT: f64 = 0.035;
+/// How it shakes when the player is hurt.
+const SHAKE_ROLL: f64 = 0.035;
+const SHAKE_SECONDS: f64 = 0.35;
+const SHAKE_RATE: f64 = 30.0;
+
+pub struct FrameCamera {
     pub camera: Camera,
     pub atmosphere: Atmosphere,
     /// How far the frame is between the last two steps.
@@ -23,15 +33,19 @@ pub struct Eye {
     pub seconds: Option<f64>,
 }
 
-impl Eye {
+impl FrameCamera {
     pub fn of_player(game: &Game, fraction: f64, config: &Config) -> Self {
-        let (mut camera, feedback, now) =
-            (game.camera(fraction, config.get(table::FOV)), &game.feedback, game.seconds());
-        let fallen = feedback.death.map_or(0.0, |death| 1.0 - death.left(now, 0.7).powi(2));
-        let (mut rise, mut roll) = (-0.9 * fallen, 0.7 * fallen);
+        let mut camera = game.camera(fraction, config.get(table::FOV));
+        let feedback = &game.feedback;
+        let now = game.seconds();
+        let fallen = feedback.death.map_or(0.0, |death| 1.0 - death.left(now, FALL_SECONDS).powi(2));
+        let mut rise = -FALL_DEPTH * fallen;
+        let mut roll = FALL_ROLL * fallen;
         if config.is_on(table::HEAD_BOB) {
-            rise += 0.035 * feedback.bob(fraction).y;
-            roll += feedback.hurt.map_or(0.0, |hurt| 0.035 * hurt.left(now, 0.35) * ((now - hurt.1) * 30.0).cos());
+            rise += BOB_HEIGHT * feedback.bob(fraction).y;
+            if let Some(hurt) = feedback.hurt {
+                roll += SHAKE_ROLL * hurt.left(now, SHAKE_SECONDS) * ((now - hurt.time) * SHAKE_RATE).cos();
+            }
         }
         camera.eye += game.simulation.camera(fraction, Vec2::ZERO, 1.0).axes.y_axis * rise;
         camera.axes *= DMat3::from_rotation_z(roll);

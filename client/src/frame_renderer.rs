@@ -17,19 +17,19 @@ use ozone_engine::{
 
 use crate::{
     config::{Config, table},
-    eye::Eye,
+    frame_camera::FrameCamera,
     game::Game,
     hud::{Hud, overlay},
-    page::Page,
-    scene::{Scene, Wardrobe},
+    scene::{DynamicScene, ModelResolver},
     screen::Screen,
     stats::StatsFile,
+    ui::UiCanvas,
 };
 
-pub struct Stage {
+pub struct FrameRenderer {
     renderer: Renderer,
-    wardrobe: Wardrobe,
-    scene: Scene,
+    resolver: ModelResolver,
+    scene: DynamicScene,
     pub hud: Hud,
     overlay: Overlay,
     pub switches: Switches,
@@ -48,15 +48,15 @@ pub struct Stage {
     pub arrival: Option<(Instant, Option<Duration>)>,
 }
 
-impl Stage {
+impl FrameRenderer {
     pub fn new(screen: &dyn Screen, config: &Config, switches: Switches, world: &World) -> Result<Self> {
         let mut renderer = Renderer::new(screen.gpu())?;
         renderer.set_filter(config.filter());
         renderer.load(world)?;
         Ok(Self {
             renderer,
-            wardrobe: Wardrobe::default(),
-            scene: Scene::default(),
+            resolver: ModelResolver::default(),
+            scene: DynamicScene::default(),
             hud: Hud::default(),
             overlay: Overlay::default(),
             switches,
@@ -76,12 +76,12 @@ impl Stage {
         screen: &dyn Screen,
         canvas: Canvas,
         game: &Game,
-        mut eye: Eye,
+        mut eye: FrameCamera,
         config: &Config,
     ) -> Result<()> {
         eye.atmosphere.fog.density *= config.get(table::FOG) as f32;
         let sketch = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
-        self.scene.refill(game, &eye, config, &self.wardrobe, self.switches);
+        self.scene.refill(game, &eye, config, &self.resolver, self.switches);
         let (scene, look) = (&self.scene, config.look());
         let ready = (game.world.stamp(), look);
         let view = View {
@@ -103,11 +103,11 @@ impl Stage {
         self.note_arrival(screen, &game.world);
         self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
         if self.has_hud && self.switches.on(System::Hud) {
-            let (page, perf) = (Page::new(canvas.size, config), config.perf(self.switches));
-            screen.paint(canvas, &mut |pen| {
-                self.hud.paint(pen, page, game, &eye.camera, config, &self.wardrobe);
+            let (ui, perf) = (UiCanvas::new(canvas.size, config), config.perf(self.switches));
+            screen.paint(canvas, &mut |painter| {
+                self.hud.paint(painter, ui, game, &eye.camera, config, &self.resolver);
                 if self.has_overlay && perf.overlay && self.switches.on(System::Overlays) {
-                    overlay::paint(pen, page, &mut self.overlay, &perf, &eye.camera);
+                    overlay::paint(painter, ui, &mut self.overlay, &perf, &eye.camera);
                 }
             });
         }

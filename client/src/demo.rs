@@ -11,7 +11,7 @@ use ozone_engine::{
 };
 
 #[derive(Default)]
-pub enum Tape {
+pub enum Demo {
     #[default]
     Off,
     Recording(Recording, OutputFile),
@@ -24,7 +24,7 @@ pub fn read(file: &Path) -> Result<Recording> {
     Recording::from_text(&text).map_err(|error| anyhow!("{}:{error}", file.display()))
 }
 
-impl Tape {
+impl Demo {
     pub fn record(recording: Recording, file: &Path) -> Result<Self> {
         Ok(Self::Recording(recording, OutputFile::create(file, OutputKind::Recording)?))
     }
@@ -37,12 +37,12 @@ impl Tape {
         matches!(self, Self::Playing(_))
     }
 
-    pub fn has_run_out(&mut self) -> bool {
+    pub fn is_finished(&mut self) -> bool {
         if let Self::Playing(inputs) = self { inputs.peek().is_none() } else { false }
     }
 
     /// The input for the next step: `live`, unless a recording is playing. `None` once that has run out.
-    pub fn pass(&mut self, live: Input) -> Option<Input> {
+    pub fn next_input(&mut self, live: Input) -> Option<Input> {
         match self {
             Self::Off => {}
             Self::Recording(recording, _) => recording.push(live),

@@ -1,0 +1,118 @@
+//! The crosshair, hit markers and damage indicators.
+
+use glam::{IVec2, Vec2};
+use ozone_engine::{camera::Camera, sim::Life};
+use raylib::prelude::{Color, RaylibDraw, Vector2};
+
+use crate::{
+    config::{Config, table},
+    feedback::{HitMarker, Timed},
+    game::Game,
+    screen::Painter2d,
+    text::display_name,
+    ui::{ACCENT, Area, DANGER, TEXT, UiCanvas, faded},
+};
+
+const BLOOD: Color = Color::new(190, 10, 10, 255);
+
+/// The values of the `crosshair_style` setting.
+const CROSS: u8 = 0;
+const DOT: u8 = 1;
+const RING: u8 = 2;
+const RING_AND_DOT: u8 = 3;
+
+fn vector(point: Vec2) -> Vector2 {
+    Vector2::new(point.x, point.y)
+}
+
+pub fn paint_crosshair(painter: &mut Painter2d, ui: UiCanvas, game: &Game, config: &Config) {
+    let centre = ui.size / 2;
+    let unit = ui.unit();
+    let (kick, aim) = game.simulation.held().map_or((0.0, 0.0), |held| (held.kick, held.aim));
+    // The settings are in pixels at 720 lines, where a unit is two.
+    let [gap, size] = [table::CROSSHAIR_GAP, table::CROSSHAIR_SIZE].map(|setting| config.get(setting) as f32 / 2.0);
+    let gap = (gap * (1.0 - 0.4 * aim) + kick.min(8.0) * 1.5) * unit as f32;
+    let size = size * unit as f32;
+    let (style, mut bars) = (config.get(table::CROSSHAIR_STYLE) as u8, smallvec::SmallVec::<[_; 4]>::new());
+    match style {
+        CROSS => {
+            bars.extend([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|arm| [arm * gap, arm * (gap + size * 0.6)]))
+        }
+        DOT | RING_AND_DOT => bars.push([Vec2::ZERO; 2]),
+        _ => {}
+    }
+    if matches!(style, RING | RING_AND_DOT) {
+        painter.draw_ring(
+            vector(centre.as_vec2()),
+            gap + size / 2.0,
+            gap + size / 2.0 + unit as f32,
+            0.0,
+            360.0,
+            32,
+            TEXT,
+        );
+    }
+    for ends in bars {
+        let [inner, outer] = ends.map(|end| centre + end.as_ivec2() - unit / 2);
+        let IVec2 { x, y } = inner.min(outer);
+        let extent = (outer - inner).abs() + unit;
+        let bar = Area::new(x, y, extent.x, extent.y);
+        bar.inset(-1, -1).fill(painter, Color::new(0, 0, 0, 120));
+        bar.fill(painter, TEXT);
+    }
+}
+
+/// A cross round the crosshair, and the health of what was hit.
+pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
+    let Some(hit) = game.feedback.hit else { return };
+    let HitMarker { npc: id, is_fatal } = hit.value;
+    let centre = ui.size.as_vec2() / 2.0;
+    let unit = ui.unit();
+    let now = game.seconds();
+    let (colour, seconds, reach) = if is_fatal { (DANGER, 0.5, 12.0) } else { (TEXT, 0.25, 9.0) };
+    for arm in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|arm| Vec2::from(arm) * unit as f32) {
+        let colour = faded(colour, hit.left(now, seconds) * 2.0);
+        painter.draw_line_ex(vector(centre + arm * 5.0), vector(centre + arm * reach), unit as f32 * 1.3, colour);
+    }
+    let npc = game.simulation.npcs().find(|npc| npc.id == id && npc.health > 0.0);
+    if let Some(npc) = npc.filter(|_| hit.left(now, 2.5) > 0.0) {
+        ui.centred(painter, &display_name(&npc.kind.name), 8 * unit, TEXT);
+        let bar = Area::new(ui.size.x / 2 - 40 * unit, 20 * unit, 80 * unit, 3 * unit);
+        bar.gauge(painter, f64::from(npc.health / npc.kind.health), DANGER);
+    }
+}
+
+fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
+    let IVec2 { x: width, y: height } = ui.size;
+    let depth = ui.size.y / 4;
+    let clear = faded(colour, 0.0);
+    if colour.a > 0 {
+        painter.draw_rectangle_gradient_v(0, 0, width, depth, colour, clear);
+        painter.draw_rectangle_gradient_v(0, height - depth, width, depth, clear, colour);
+        painter.draw_rectangle_gradient_h(0, 0, depth, height, colour, clear);
+        painter.draw_rectangle_gradient_h(width - depth, 0, depth, height, clear, colour);
+    }
+}
+
+/// Tints of the whole view, and an arc that points to where harm came from.
+pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, camera: &Camera) {
+    let feedback = &game.feedback;
+    let now = game.seconds();
+    let health = game.simulation.hero().health;
+    let pulse = if health.value <= health.max / 4.0 { 0.25 + 0.12 * (now * 5.0).sin() } else { 0.0 };
+    paint_vignette(painter, ui, faded(BLOOD, feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse)));
+    paint_vignette(painter, ui, faded(ACCENT, feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25)));
+    if let Some(hurt @ Timed { value: Some(from), .. }) = feedback.hurt {
+        let toward = camera.axes.transpose() * (from - camera.eye);
+        let angle = (-toward.z).atan2(toward.x).to_degrees() as f32;
+        let radius = ui.size.y as f32 / 5.0;
+        let outer = radius + 4.0 * ui.unit() as f32;
+        let colour = faded(DANGER, hurt.left(now, 1.2) * 1.5);
+        painter.draw_ring(vector(ui.size.as_vec2() / 2.0), radius, outer, angle - 20.0, angle + 20.0, 12, colour);
+    }
+    if let Life::Dead { seconds_left } = game.simulation.life() {
+        ui.whole().fill(painter, Color::new(70, 0, 0, 120));
+        ui.enlarged(3).centred(painter, "YOU DIED", ui.size.y / 2 - ui.font * 4, DANGER);
+        ui.centred(painter, &format!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
+    }
+}

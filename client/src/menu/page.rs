@@ -1,0 +1,73 @@
+//! The menus' pages, and the commands that they give.
+
+use std::path::PathBuf;
+
+use ozone_engine::{
+    sim::{self, Slot, Tally},
+    world::WorldSource,
+};
+
+use crate::{
+    config::bindings::Device,
+    saves::{SaveListing, SaveSlot},
+};
+
+/// What a menu asks of the program.
+#[derive(Clone)]
+pub enum MenuCommand {
+    Resume,
+    NewGame,
+    Start(WorldSource),
+    Restart,
+    NextLevel,
+    ListWorlds,
+    ListSaves { to_write: bool },
+    ListKeptSaves,
+    Save(SaveSlot),
+    Load(PathBuf),
+    LoadSlot(SaveSlot),
+    Handle(sim::Order),
+    Title,
+    Quit,
+}
+
+#[derive(Clone)]
+pub enum MenuPage {
+    /// With what Continue does.
+    Title(Option<MenuCommand>),
+    Pause,
+    Worlds(Vec<WorldSource>),
+    Saves {
+        slots: Vec<SaveListing>,
+        to_write: bool,
+        /// How many saves other games have displaced.
+        kept: usize,
+    },
+    KeptSaves(Vec<SaveListing>),
+    Settings,
+    /// One of [`crate::config::table::GROUPS`].
+    Group(usize),
+    Bindings(Device),
+    Inventory,
+    Item(Slot),
+    /// With the world that the exit leads to, and whether that is there.
+    Tally {
+        tally: Tally,
+        world: String,
+        is_found: bool,
+    },
+    GameOver(Tally, Option<PathBuf>),
+    /// The closing text that is still to be read, and the totals that follow it.
+    Epilogue(Vec<String>, Tally),
+    Totals(Tally),
+    /// A heading, a question, and what yes does.
+    Confirm(&'static str, String, MenuCommand),
+    /// A heading, and why something failed.
+    Failure(&'static str, String),
+}
+
+impl MenuPage {
+    pub fn ending(epilogue: Vec<String>, totals: Tally) -> Self {
+        if epilogue.is_empty() { Self::Totals(totals) } else { Self::Epilogue(epilogue, totals) }
+    }
+}
