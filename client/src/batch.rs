@@ -8,7 +8,7 @@ use ozone_engine::{
     camera::Pose,
     diagnostics::{Bench, Switches, System},
     output::{OutputFile, OutputKind},
-    render::{Canvas, Target},
+    render::{Canvas, RenderTarget},
     sim::STEP_SECONDS,
 };
 
@@ -24,9 +24,9 @@ use crate::{
 
 /// What a batch run draws on. The target is dropped before its context.
 enum BatchTarget {
-    Headless(Target, HeadlessScreen),
+    Headless(RenderTarget, HeadlessScreen),
     /// A window that is never shown lends its context.
-    Unseen(Target, Window),
+    Unseen(RenderTarget, Window),
     Shown(Window),
 }
 
@@ -34,12 +34,12 @@ impl BatchTarget {
     fn open(args: &ClientArgs, size: UVec2, is_shown: bool) -> Result<Self> {
         Ok(if args.headless {
             let screen = HeadlessScreen::open()?;
-            Self::Headless(Target::new(screen.gpu(), size)?, screen)
+            Self::Headless(RenderTarget::new(screen.gpu(), size)?, screen)
         } else if is_shown {
             Self::Shown(Window::open(size, |_| {})?)
         } else {
             let window = Window::open(UVec2::splat(64), |builder| _ = builder.hidden())?;
-            Self::Unseen(Target::new(window.gpu(), size)?, window)
+            Self::Unseen(RenderTarget::new(window.gpu(), size)?, window)
         })
     }
 

@@ -10,7 +10,7 @@ use glam::DVec3;
 use ozone_engine::{
     diagnostics::{Overlay, Switches, System},
     geometry::Aabb,
-    render::{Canvas, Look, Renderer, Sketch, View},
+    render::{Canvas, OverlayMesh, RenderSettings, Renderer, View},
     stamp::Stamp,
     world::World,
 };
@@ -37,15 +37,26 @@ pub struct FrameRenderer {
     /// Whether the performance overlay may show, if the settings ask for it.
     pub has_overlay: bool,
     pub shows_collisions: bool,
-    /// With the world and the place that it was made for.
-    collisions: Option<(Stamp, DVec3, Arc<Sketch>)>,
-    /// The world and the look that shaders are ready for.
-    rehearsed: Option<(Stamp, Look)>,
+    collisions: Option<CollisionOutlines>,
+    /// The world and the settings that shaders are ready for.
+    warmed_up: Option<(Stamp, RenderSettings)>,
     stats: Option<StatsFile>,
     /// Whether play may start before the far parts of a world are ready.
-    pub loads_in_rings: bool,
-    /// When a level was asked for, and how long its first frame took, until all of it has been drawn.
-    pub arrival: Option<(Instant, Option<Duration>)>,
+    pub streams_chunks: bool,
+    /// `None` once all of the level has been drawn.
+    pub load_timer: Option<LoadTimer>,
+}
+
+pub struct LoadTimer {
+    pub started: Instant,
+    pub first_frame: Option<Duration>,
+}
+
+/// The solids of one version of a world, around one place.
+struct CollisionOutlines {
+    world: Stamp,
+    centre: DVec3,
+    mesh: Arc<OverlayMesh>,
 }
 
 impl FrameRenderer {
@@ -64,9 +75,9 @@ impl FrameRenderer {
             has_overlay: false,
             shows_collisions: false,
             collisions: None,
-            rehearsed: None,
-            loads_in_rings: false,
-            arrival: None,
+            warmed_up: None,
+            streams_chunks: false,
+            load_timer: None,
             stats: config.stats_file.as_deref().map(StatsFile::create).transpose()?,
         })
     }
@@ -80,30 +91,32 @@ impl FrameRenderer {
         config: &Config,
     ) -> Result<()> {
         eye.atmosphere.fog.density *= config.get(table::FOG) as f32;
-        let sketch = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
+        let outlines = self.shows_collisions.then(|| self.collisions_around(&game.world, eye.camera.eye));
         self.scene.refill(game, &eye, config, &self.resolver, self.switches);
-        let (scene, look) = (&self.scene, config.look());
-        let ready = (game.world.stamp(), look);
+        let scene = &self.scene;
+        let settings = config.render_settings();
+        let ready = (game.world.stamp(), settings);
         let view = View {
-            settings: look,
-            warms_up_shaders: canvas.framebuffer.is_none() && self.rehearsed.replace(ready) != Some(ready),
+            settings,
+            warms_up_shaders: canvas.framebuffer.is_none() && self.warmed_up.replace(ready) != Some(ready),
             seconds: eye.seconds.unwrap_or(game.seconds()),
             switches: self.switches,
-            streams_chunks: self.loads_in_rings,
+            streams_chunks: self.streams_chunks,
             observer: Some(eye.camera.observed()),
             movers: &scene.movers,
             held: &scene.held,
             flashes: &scene.flashes,
             sprites: &scene.sprites,
-            overlays: sketch.as_slice(),
+            overlays: outlines.as_slice(),
             ..View::new(eye.camera, &eye.atmosphere)
         };
         self.renderer.set_filter(config.filter());
         self.renderer.draw(&game.world, &view, canvas)?;
-        self.note_arrival(screen, &game.world);
+        self.log_load_time(screen, &game.world);
         self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
         if self.has_hud && self.switches.on(System::Hud) {
-            let (ui, perf) = (UiCanvas::new(canvas.size, config), config.perf(self.switches));
+            let ui = UiCanvas::new(canvas.size, config);
+            let perf = config.perf(self.switches);
             screen.paint(canvas, &mut |painter| {
                 self.hud.paint(painter, ui, game, &eye.camera, config, &self.resolver);
                 if self.has_overlay && perf.overlay && self.switches.on(System::Overlays) {
@@ -114,23 +127,28 @@ impl FrameRenderer {
         Ok(())
     }
 
-    fn note_arrival(&mut self, screen: &dyn Screen, world: &World) {
-        let Some((asked, first)) = &mut self.arrival else { return };
-        let first = first.get_or_insert_with(|| {
+    fn log_load_time(&mut self, screen: &dyn Screen, world: &World) {
+        let Some(LoadTimer { started, first_frame }) = &mut self.load_timer else { return };
+        let first = first_frame.get_or_insert_with(|| {
             screen.gpu().finish();
-            asked.elapsed()
+            started.elapsed()
         });
         if !self.renderer.is_loading() {
-            let (first, whole) = (first.as_millis(), asked.elapsed().as_millis());
+            let first = first.as_millis();
+            let whole = started.elapsed().as_millis();
             log::info!("{}: first frame after {first} ms, whole after {whole} ms", world.name());
-            self.arrival = None;
+            self.load_timer = None;
         }
     }
 
-    fn collisions_around(&mut self, world: &World, eye: DVec3) -> Arc<Sketch> {
+    fn collisions_around(&mut self, world: &World, eye: DVec3) -> Arc<OverlayMesh> {
         const REACH: f64 = 80.0;
-        self.collisions.take_if(|(stamp, centre, _)| *stamp != world.stamp() || centre.distance(eye) > REACH / 4.0);
-        let new = || (world.stamp(), eye, Arc::new(Sketch::of_solids(world, Aabb::around(eye, DVec3::splat(REACH)))));
-        self.collisions.get_or_insert_with(new).2.clone()
+        self.collisions.take_if(|old| old.world != world.stamp() || old.centre.distance(eye) > REACH / 4.0);
+        let outlines = self.collisions.get_or_insert_with(|| CollisionOutlines {
+            world: world.stamp(),
+            centre: eye,
+            mesh: Arc::new(OverlayMesh::of_solids(world, Aabb::around(eye, DVec3::splat(REACH)))),
+        });
+        outlines.mesh.clone()
     }
 }

@@ -11,7 +11,7 @@ use std::{
 use glam::{DVec2, UVec2};
 use ozone_engine::{
     diagnostics::{PerfState, Switches},
-    render::{Filter, Look},
+    render::{Filter, RenderSettings},
     settings::{Settings, user_folder},
 };
 
@@ -24,7 +24,7 @@ pub struct Config {
     /// By section and key.
     values: HashMap<(&'static str, &'static str), f64>,
     /// As it was read, for the keys that no menu shows.
-    look: Look,
+    render: RenderSettings,
     /// Since the last save.
     changed: Vec<Setting>,
     /// From the command line, so never saved. It holds until the menu changes that setting.
@@ -46,7 +46,14 @@ impl Config {
         let (settings, warnings) = Settings::load(&file);
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let values = all_settings().map(|setting| ((setting.section, setting.key), setting.read(&settings))).collect();
-        Self { file, values, look: Look::read(&settings), changed: Vec::new(), forced_period: None, stats_file: None }
+        Self {
+            file,
+            values,
+            render: RenderSettings::read(&settings),
+            changed: Vec::new(),
+            forced_period: None,
+            stats_file: None,
+        }
     }
 
     /// Where the log, the saves and `/perf` files go.
@@ -87,12 +94,12 @@ impl Config {
         Device::of(code).bindings().any(|binding| self.get(binding) == f64::from(code))
     }
 
-    pub fn look(&self) -> Look {
-        let mut look = self.look;
-        let get = |key| self.in_force(Look::SECTION, key).unwrap_or_default();
-        look.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
-        look.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
-        look
+    pub fn render_settings(&self) -> RenderSettings {
+        let mut render = self.render;
+        let get = |key| self.in_force(RenderSettings::SECTION, key).unwrap_or_default();
+        render.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
+        render.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
+        render
     }
 
     pub fn perf(&self, switches: Switches) -> PerfState {

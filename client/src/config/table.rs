@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use ozone_engine::{camera::DEFAULT_FOV, render::Look, settings::Settings};
+use ozone_engine::{camera::DEFAULT_FOV, render::RenderSettings, settings::Settings};
 
 const WINDOW: &str = "AngelTech.Window";
-const RENDER: &str = Look::SECTION;
+const RENDER: &str = RenderSettings::SECTION;
 const INPUT: &str = "AngelTech.Input";
 const HUD: &str = "AngelTech.HUD";
 const AUDIO: &str = "AngelTech.Audio";
@@ -144,9 +144,9 @@ fn picture() -> Vec<Setting> {
         ("dither", "Dither"),
         ("jitter", "Vertex snap"),
     ];
-    let mut look = Look::default();
-    let flags = look.flags().map(|(key, flag)| (key, f64::from(*flag), SettingKind::Flag));
-    let numbers = look.numbers().map(|(key, number, range)| {
+    let mut render = RenderSettings::default();
+    let flags = render.flags().map(|(key, flag)| (key, f64::from(*flag), SettingKind::Flag));
+    let numbers = render.numbers().map(|(key, number, range)| {
         let step = if *range.end() > 10.0 { 1.0 } else { 0.05 };
         (key, (f64::from(*number) * 1e3).round() / 1e3, slider(*range.start(), *range.end(), step))
     });

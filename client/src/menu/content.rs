@@ -88,7 +88,7 @@ impl MenuPage {
                 let rows =
                     rows.chain([MenuRow::new("Restore defaults", RowAction::Reset(settings.clone())), MenuRow::back()]);
                 let is_overruled =
-                    config.look().is_period && settings.iter().any(|setting| setting.key == table::PERIOD);
+                    config.render_settings().is_period && settings.iter().any(|setting| setting.key == table::PERIOD);
                 let hint = if is_overruled {
                     "Period sets shadows, bloom and grading aside"
                 } else {

@@ -16,7 +16,7 @@ use crate::{
     audio::{Acoustics, Audio, Cue, TITLE_MUSIC},
     config::{Config, table},
     frame_camera::FrameCamera,
-    frame_renderer::FrameRenderer,
+    frame_renderer::{FrameRenderer, LoadTimer},
     game::Game,
     hud::Console,
     input::InputState,
@@ -83,7 +83,7 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switche
         captured_frames: 0,
         had_focus: false,
     };
-    app.frame_renderer.loads_in_rings = true;
+    app.frame_renderer.streams_chunks = true;
     let played = app.run_frames();
     let closed = app.close();
     played.and(closed)
@@ -130,7 +130,8 @@ impl ClientApp {
         if let Some(loading) = &mut self.loading {
             if let Some(loaded) = loading.poll(seconds) {
                 let reason = loading.reason;
-                self.frame_renderer.arrival = loaded.is_ok().then_some((loading.started, None));
+                self.frame_renderer.load_timer =
+                    loaded.is_ok().then_some(LoadTimer { started: loading.started, first_frame: None });
                 self.loading = None;
                 self.finish_loading(reason, loaded)?;
             }
