@@ -136,7 +136,7 @@ impl Feedback {
         const WALKING_STEP: f64 = 7.5 * STEP_SECONDS;
         /// The share of the way left that each covers in a step.
         const PACE_EASING: f64 = 0.15;
-        const LOOK_EASING: f64 = 0.25;
+        const LOOK_EASING: f32 = 0.25;
         let player = simulation.player();
         let now = simulation.steps() as f64 * STEP_SECONDS;
         let moved = self.last_place.replace(player.body.centre).map_or(0.0, |last| last.distance(player.body.centre));
