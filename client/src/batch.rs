@@ -17,8 +17,8 @@ use crate::{
     args::{CameraMove, ClientArgs, Phase},
     config::{Config, table},
     frame_camera::FrameCamera,
-    frame_renderer::FrameRenderer,
     game::Game,
+    game_renderer::GameRenderer,
     screen::{HeadlessScreen, Screen, Window},
 };
 
@@ -54,7 +54,7 @@ impl BatchTarget {
     /// Draws a frame to its end.
     fn frame(
         &mut self,
-        frame_renderer: &mut FrameRenderer,
+        frame_renderer: &mut GameRenderer,
         game: &Game,
         viewpoint: FrameCamera,
         config: &Config,
@@ -86,7 +86,7 @@ pub fn bench(mut bench: Bench, args: &ClientArgs, mut game: Game, config: &Confi
         game.simulation.finish_loading(&game.world);
     }
     let mut output = BatchTarget::open(args, args.bench_res, true)?;
-    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
+    let mut frame_renderer = GameRenderer::new(output.parts().0, config, switches, &game.world)?;
     let first = args.bench_cam.unwrap_or_else(|| game.camera(1.0, config.get(table::FOV)).pose());
     let is_free = args.bench_cam.is_some() || args.bench_move.is_some();
     let CameraMove { eye: step, yaw: turn } = args.bench_move.unwrap_or_default();
@@ -135,7 +135,7 @@ pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switc
     let switches = if args.shot_hud { switches } else { switches.without(System::Hud) };
 
     let mut output = BatchTarget::open(args, args.shot_res, false)?;
-    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
+    let mut frame_renderer = GameRenderer::new(output.parts().0, config, switches, &game.world)?;
     for (file, pose) in files.iter().zip(&poses) {
         let pending = OutputFile::create(file, OutputKind::Png)?;
         output.frame(&mut frame_renderer, &game, viewpoint(&game, config, *pose), config)?;
@@ -151,7 +151,7 @@ pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switc
 /// Draws each frame that a window would at the `max_fps` setting, or at 60, without waiting for its time.
 pub fn replay(args: &ClientArgs, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
     let mut output = BatchTarget::open(args, config.window_size(), false)?;
-    let mut frame_renderer = FrameRenderer::new(output.parts().0, config, switches, &game.world)?;
+    let mut frame_renderer = GameRenderer::new(output.parts().0, config, switches, &game.world)?;
     let max_fps = config.get(table::MAX_FPS);
     let frame_seconds = if max_fps >= 1.0 { max_fps.recip() } else { STEP_SECONDS };
     while !game.demo.is_finished() {

@@ -16,8 +16,8 @@ use crate::{
     audio::{Acoustics, Audio, Cue, TITLE_MUSIC},
     config::{Config, table},
     frame_camera::FrameCamera,
-    frame_renderer::{FrameRenderer, LoadTimer},
     game::Game,
+    game_renderer::{GameRenderer, LoadTimer},
     hud::Console,
     input::InputState,
     launch::{self, LaunchRequest},
@@ -44,7 +44,7 @@ struct ClientApp {
     audio: Option<Audio>,
     is_over: bool,
     /// It holds GL objects, so it must be dropped before the window.
-    frame_renderer: FrameRenderer,
+    frame_renderer: GameRenderer,
     window: Window,
     video: Video,
     /// How many frames the mouse has been captured for.
@@ -75,7 +75,7 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switche
         autosaves: !args.no_autosave && args.replay.is_none(),
         audio: Audio::open(),
         is_over: false,
-        frame_renderer: FrameRenderer::new(&window, &config, switches, &game.world)?,
+        frame_renderer: GameRenderer::new(&window, &config, switches, &game.world)?,
         game,
         config,
         window,

@@ -26,7 +26,7 @@ use crate::{
     ui::UiCanvas,
 };
 
-pub struct FrameRenderer {
+pub struct GameRenderer {
     renderer: Renderer,
     resolver: ModelResolver,
     scene: DynamicScene,
@@ -59,7 +59,7 @@ struct CollisionOutlines {
     mesh: Arc<OverlayMesh>,
 }
 
-impl FrameRenderer {
+impl GameRenderer {
     pub fn new(screen: &dyn Screen, config: &Config, switches: Switches, world: &World) -> Result<Self> {
         let mut renderer = Renderer::new(screen.gpu())?;
         renderer.set_filter(config.filter());
