@@ -6,7 +6,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, dcamera::rh::proj::opengl};
 
 use crate::{
     geometry::{Aabb, Plane, sin_cos_degrees},
-    limits,
+    limits, math,
 };
 
 pub const DEFAULT_FOV: f64 = 60.0;
@@ -103,7 +103,7 @@ impl Camera {
     /// The point `depth` in front of the eye that appears at `screen`, which runs from -1 to 1 rightward and upward.
     pub fn unproject(&self, aspect: f64, screen: DVec2, depth: f64) -> DVec3 {
         let half_height = match self.lens {
-            Lens::Perspective(fov) => depth * (fov.to_radians() / 2.0).tan(),
+            Lens::Perspective(fov) => depth * math::tan(fov.to_radians() / 2.0),
             Lens::Orthographic(height) => height / 2.0,
         };
         self.eye + self.axes * (screen * DVec2::new(aspect, 1.0) * half_height).extend(depth)
@@ -130,8 +130,8 @@ impl Camera {
     /// The heading of its line of sight. Any roll is lost.
     pub fn pose(&self) -> Pose {
         let forward = self.forward();
-        let yaw = forward.x.atan2(-forward.y);
-        let pitch = forward.z.clamp(-1.0, 1.0).asin();
+        let yaw = math::atan2(forward.x, -forward.y);
+        let pitch = math::asin(forward.z.clamp(-1.0, 1.0));
         Pose { eye: self.eye, yaw: yaw.to_degrees().rem_euclid(360.0), pitch: pitch.to_degrees() }
     }
 

@@ -3,11 +3,13 @@
 
 pub mod assets;
 pub mod audit;
+#[deny(clippy::disallowed_methods)]
 pub mod camera;
 pub mod cli;
 pub mod diagnostics;
 pub mod document;
 pub mod files;
+#[deny(clippy::disallowed_methods)]
 pub mod geometry;
 pub mod gl;
 pub mod lighting;
@@ -16,11 +18,14 @@ pub mod logging;
 pub mod math;
 pub mod output;
 pub mod problem;
+#[deny(clippy::disallowed_methods)]
 pub mod reach;
 pub mod render;
 pub mod script;
 pub mod settings;
+#[deny(clippy::disallowed_methods)]
 pub mod sim;
 pub mod stamp;
 pub mod text;
+#[deny(clippy::disallowed_methods)]
 pub mod world;

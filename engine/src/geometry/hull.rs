@@ -4,6 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{EPSILON, Plane, Points, Polygon, merge_coplanar};
+use crate::math;
 
 /// One polygon for each flat side. Empty if the points lie within `thinnest` of one plane.
 pub fn hull_polygons(points: &[DVec3], thinnest: f64) -> Vec<Polygon> {
@@ -55,7 +56,7 @@ impl Facet {
 fn triangles_around(points: &[DVec3]) -> Option<Vec<Polygon>> {
     // Products of three 40-bit differences fit in an i128.
     let reach = points.iter().map(|point| point.abs().max_element()).fold(1.0, f64::max);
-    let scale = (39.0 - reach.log2().ceil()).exp2();
+    let scale = math::exp2(39.0 - math::log2(reach).ceil());
     let exact: Vec<Exact> = points.iter().map(|point| point.to_array().map(|n| (n * scale).round() as i128)).collect();
 
     let all = || 0..points.len();

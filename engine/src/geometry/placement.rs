@@ -1,8 +1,10 @@
 use glam::{DMat3, DVec3};
 
+use crate::math;
+
 /// Exact at quarter turns, so that turned brushes stay on the grid.
 pub fn sin_cos_degrees(degrees: f64) -> (f64, f64) {
-    let (sin, cos) = (degrees % 360.0).to_radians().sin_cos();
+    let (sin, cos) = math::sin_cos((degrees % 360.0).to_radians());
     if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) }
 }
 
@@ -46,6 +48,9 @@ impl Placement {
     /// Part of the way to `next`, for drawing between two simulation steps.
     pub fn lerp(&self, next: &Self, fraction: f64) -> Self {
         let [from, to] = [self, next].map(|placement| glam::DQuat::from_mat3(&placement.rotation));
-        Self { origin: self.origin.lerp(next.origin, fraction), rotation: DMat3::from_quat(from.slerp(to, fraction)) }
+        Self {
+            origin: self.origin.lerp(next.origin, fraction),
+            rotation: DMat3::from_quat(math::slerp(from, to, fraction)),
+        }
     }
 }

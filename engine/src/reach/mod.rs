@@ -1,11 +1,11 @@
 //! Where the player can get to, found by trying moves with the game's own [`Player::step`].
 
-mod lookout;
+mod flood_fill;
+mod jump_heuristic;
+mod jump_range;
 mod move_set;
-mod places;
-mod pocket;
-mod range;
 mod search;
+mod visited;
 
 use glam::DVec3;
 
@@ -14,8 +14,8 @@ use crate::{
     sim::{Input, Player},
     world::World,
 };
-use range::Range;
-use search::Search;
+use jump_range::JumpRange;
+use search::MoveSearch;
 
 /// The steps of movement that a search may try, which take about a second.
 pub const FULL_EFFORT: usize = 400_000;
@@ -30,13 +30,13 @@ pub struct RouteStep {
 /// The inputs that take `player` to where its body touches `goal`, if any are found within `effort` steps.
 pub fn route(world: &World, player: Player, goal: Aabb, effort: usize) -> Option<Vec<RouteStep>> {
     let goals = [goal];
-    let mut search = Search::new(world, &goals, &[], 1.0);
+    let mut search = MoveSearch::new(world, &goals, &[], 1.0);
     search.run(&[player], effort);
     search.route_to(0)
 }
 
 /// What [`unreachable`] is asked.
-pub struct Question<'a> {
+pub struct ReachQuery<'a> {
     /// Every place where the player may be put.
     pub starts: &'a [Player],
     pub goals: &'a [Aabb],
@@ -49,30 +49,35 @@ pub struct Question<'a> {
 ///
 /// Moves are tried from a grid of places and in eight directions, which misses what takes a finer aim. To make up
 /// for that, the player who tries them is slimmer, faster and a better jumper than the real one.
-pub fn unreachable(world: &World, question: &Question) -> Vec<usize> {
-    const SLIMMER: f64 = 0.1;
-    const FASTER: f64 = 1.1;
-    const SPRINGIER: f64 = 1.03;
+pub fn unreachable(world: &World, query: &ReachQuery) -> Vec<usize> {
+    /// Taken off each side of its box.
+    const WIDTH_MARGIN: f64 = 0.1;
+    const SPEED_FACTOR: f64 = 1.1;
+    const JUMP_FACTOR: f64 = 1.03;
     const NEAR_ENOUGH: f64 = 0.3;
-    let gifted = question.starts.iter().copied().map(|mut player| {
-        player.body.half_size -= DVec3::new(SLIMMER, SLIMMER, 0.0);
-        player.walk_speed *= FASTER;
+    let boosted = query.starts.iter().copied().map(|mut player| {
+        player.body.half_size -= DVec3::new(WIDTH_MARGIN, WIDTH_MARGIN, 0.0);
+        player.walk_speed *= SPEED_FACTOR;
         player
     });
     let grown = |boxes: &[Aabb]| Vec::from_iter(boxes.iter().map(|bounds| bounds.grown(NEAR_ENOUGH)));
-    let (starts, aids) = (Vec::from_iter(gifted), grown(question.aids));
-    let question = Question { starts: &starts, aids: &aids, ..*question };
+    let starts = Vec::from_iter(boosted);
+    let aids = grown(query.aids);
+    let query = ReachQuery { starts: &starts, aids: &aids, ..*query };
 
-    let (range, mut effort) = (Range::new(world, &question), question.effort / 2);
-    let (mut lost, sought): (Vec<usize>, Vec<usize>) = (0..question.goals.len()).partition(|index| {
-        let goal = question.goals[*index];
-        range.excludes(goal, &mut effort) || pocket::is_sealed(world, &question, goal, &mut effort)
+    let range = JumpRange::new(world, &query);
+    let mut effort = query.effort / 2;
+    let (mut lost, sought): (Vec<usize>, Vec<usize>) = (0..query.goals.len()).partition(|index| {
+        let goal = query.goals[*index];
+        range.excludes(goal, &mut effort) || flood_fill::is_sealed(world, &query, goal, &mut effort)
     });
-    let goals = grown(&Vec::from_iter(sought.iter().map(|index| question.goals[*index])));
-    let mut search = Search::new(world, &goals, &aids, SPRINGIER);
-    if search.run(&starts, question.effort) {
+    let goals = grown(&Vec::from_iter(sought.iter().map(|index| query.goals[*index])));
+    let mut search = MoveSearch::new(world, &goals, &aids, JUMP_FACTOR);
+    if search.run(&starts, query.effort) {
         lost.extend(search.goals_left().map(|left| sought[left]));
         lost.sort_unstable();
     }
     lost
 }
+
+pub use ReachQuery as Question;

@@ -10,14 +10,14 @@ use crate::{
 
 /// What holds the player up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Footing {
+pub enum Medium {
     Ground,
     Air,
     Water,
     Ladder,
 }
 
-impl Footing {
+impl Medium {
     pub fn of(world: &World, player: &Player) -> Self {
         let dry = if player.ground.is_some() { Self::Ground } else { Self::Air };
         player.primary_zone(world).and_then(Self::given_by).unwrap_or(dry)
@@ -56,11 +56,11 @@ impl Move {
     pub const HOP: Self = Self { heading: None, gait: Gait::Jump };
 
     /// All but jumps, which are tried only where they can lead somewhere.
-    pub fn all(footing: Footing) -> impl Iterator<Item = Self> {
-        let gaits: &[Gait] = match footing {
-            Footing::Ground | Footing::Air => &[Gait::Run],
-            Footing::Water => &[Gait::SwimUp, Gait::Sink],
-            Footing::Ladder => &[Gait::ClimbUp, Gait::ClimbDown, Gait::Sidle],
+    pub fn all(medium: Medium) -> impl Iterator<Item = Self> {
+        let gaits: &[Gait] = match medium {
+            Medium::Ground | Medium::Air => &[Gait::Run],
+            Medium::Water => &[Gait::SwimUp, Gait::Sink],
+            Medium::Ladder => &[Gait::ClimbUp, Gait::ClimbDown, Gait::Sidle],
         };
         let headings = [0, 90, 180, 270, 45, 135, 225, 315].map(Some).into_iter().chain([None]);
         gaits.iter().flat_map(move |&gait| headings.clone().map(move |heading| Self { heading, gait }))

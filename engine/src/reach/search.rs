@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     RouteStep,
-    lookout::{Lookout, Prospect},
-    move_set::{Footing, Gait, Move},
-    places::{CELL, Cell, Place, Places},
+    jump_heuristic::{JumpHeuristic, JumpRating},
+    move_set::{Gait, Medium, Move},
+    visited::{CELL, SearchKey, StateCell, VisitedSet},
 };
 use crate::{
     geometry::Aabb,
@@ -26,11 +26,33 @@ const LONGEST_MOVE: usize = 600;
 /// A step among so many faces costs as much as two in the open.
 const FACES_TO_A_STEP: usize = 16;
 
+/// A node's cost is its distance to the goal, plus these for being in the air and for each step of its route.
+const COST_OF_AIR: f64 = 12.0;
+const COST_OF_A_STEP: f64 = 0.06;
+/// Costs are whole numbers, in these parts of a unit.
+const COST_SCALE: f64 = 1024.0;
+
+/// Ground whose normal leans toward a move by more than this leads downhill.
+const DOWNHILL_COSINE: f64 = 0.01;
+/// A step that moves the player less than this is stuck.
+const LEAST_MOTION: f64 = 1e-4;
+const LEAST_STEP_DOWN: f64 = 0.1;
+/// Below these shares of a free step, a move is blocked, or slides along something.
+const BLOCKED_HEADWAY: f64 = 0.1;
+const FREE_HEADWAY: f64 = 0.99;
+
+/// The cheapest comes first, and of equals the oldest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct OpenEntry {
+    cost: u64,
+    node: usize,
+}
+
 /// A state of the player, and the move from an earlier one that gave it.
 #[derive(Clone, Copy)]
-struct Node {
+struct MoveNode {
     player: Player,
-    footing: Footing,
+    medium: Medium,
     parent: Option<usize>,
     by: Move,
     steps: usize,
@@ -38,41 +60,41 @@ struct Node {
     age: usize,
 }
 
-pub struct Search<'a> {
+pub struct MoveSearch<'a> {
     world: &'a World,
-    lookout: Lookout<'a>,
+    heuristic: JumpHeuristic<'a>,
     goals: &'a [Aabb],
     /// A factor on the speed of a jump.
-    springiness: f64,
-    nodes: Vec<Node>,
-    open: BinaryHeap<Reverse<(u64, usize)>>,
-    places: Places,
-    flights: FxHashSet<(Cell, Move)>,
+    jump_factor: f64,
+    nodes: Vec<MoveNode>,
+    open: BinaryHeap<Reverse<OpenEntry>>,
+    visited: VisitedSet,
+    flights: FxHashSet<(StateCell, Move)>,
     /// Flights that seldom lead anywhere new, left until nothing else does.
-    long_shots: Vec<(usize, Move)>,
+    deferred_flights: Vec<(usize, Move)>,
     /// For each goal, the first node that touches it.
     arrivals: Vec<Option<usize>>,
     /// The first goal that is not reached.
-    aim: usize,
+    current_goal: usize,
     is_aided: bool,
     spent: usize,
     step_cost: usize,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(world: &'a World, goals: &'a [Aabb], aids: &[Aabb], springiness: f64) -> Self {
+impl<'a> MoveSearch<'a> {
+    pub fn new(world: &'a World, goals: &'a [Aabb], aids: &[Aabb], jump_factor: f64) -> Self {
         Self {
             world,
-            lookout: Lookout::new(world, &[goals, aids].concat(), springiness),
+            heuristic: JumpHeuristic::new(world, &[goals, aids].concat(), jump_factor),
             goals,
-            springiness,
+            jump_factor,
             nodes: Vec::new(),
             open: BinaryHeap::new(),
-            places: Places::default(),
+            visited: VisitedSet::default(),
             flights: FxHashSet::default(),
-            long_shots: Vec::new(),
+            deferred_flights: Vec::new(),
             arrivals: vec![None; goals.len()],
-            aim: 0,
+            current_goal: 0,
             is_aided: false,
             spent: 0,
             step_cost: 1,
@@ -82,15 +104,15 @@ impl<'a> Search<'a> {
     /// Ends when all goals are reached, an aid is, or the effort is spent. Says whether it ran out of moves first.
     pub fn run(&mut self, starts: &[Player], effort: usize) -> bool {
         for &player in starts {
-            let footing = Footing::of(self.world, &player);
-            let start = Node { player, footing, parent: None, by: Move::WAIT, steps: 0, age: 0 };
+            let medium = Medium::of(self.world, &player);
+            let start = MoveNode { player, medium, parent: None, by: Move::WAIT, steps: 0, age: 0 };
             self.note_arrivals(start);
-            self.offer(start);
+            self.enqueue(start);
         }
-        while self.keep_aim() && !self.is_aided && self.spent < effort {
-            if let Some(Reverse((_, next))) = self.open.pop() {
+        while self.update_current_goal() && !self.is_aided && self.spent < effort {
+            if let Some(Reverse(OpenEntry { node: next, .. })) = self.open.pop() {
                 self.expand(next);
-            } else if let Some((from, by)) = self.long_shots.pop() {
+            } else if let Some((from, by)) = self.deferred_flights.pop() {
                 self.fly(from, by);
             } else {
                 return true;
@@ -104,8 +126,8 @@ impl<'a> Search<'a> {
     }
 
     pub fn route_to(&self, goal: usize) -> Option<Vec<RouteStep>> {
-        let earlier = |node: &&Node| node.parent.map(|parent| &self.nodes[parent]);
-        let chain: Vec<&Node> = std::iter::successors(Some(&self.nodes[self.arrivals[goal]?]), earlier).collect();
+        let earlier = |node: &&MoveNode| node.parent.map(|parent| &self.nodes[parent]);
+        let chain: Vec<&MoveNode> = std::iter::successors(Some(&self.nodes[self.arrivals[goal]?]), earlier).collect();
         let mut player = chain.last()?.player;
         let inputs = chain.iter().rev().flat_map(|node| (0..node.steps).map(|step| node.by.input(step)));
         let steps = inputs.map(|input| {
@@ -116,133 +138,142 @@ impl<'a> Search<'a> {
     }
 
     /// Turns to the next goal once one is reached. Says whether any is left.
-    fn keep_aim(&mut self) -> bool {
-        let Some(passed) = self.arrivals[self.aim..].iter().position(Option::is_none) else { return false };
+    fn update_current_goal(&mut self) -> bool {
+        let Some(passed) = self.arrivals[self.current_goal..].iter().position(Option::is_none) else { return false };
         if passed > 0 {
-            self.aim += passed;
+            self.current_goal += passed;
             self.spent += self.open.len() / FACES_TO_A_STEP;
-            self.open = std::mem::take(&mut self.open).into_iter().map(|Reverse((_, id))| self.ranked(id)).collect();
+            self.open =
+                std::mem::take(&mut self.open).into_iter().map(|Reverse(entry)| self.open_entry(entry.node)).collect();
         }
         true
     }
 
     /// Nearness counts for more than a short route, height is hard to gain, and the air is a last resort.
-    fn ranked(&self, id: usize) -> Reverse<(u64, usize)> {
-        let (Node { player, footing, age, .. }, goal) = (&self.nodes[id], self.goals[self.aim]);
-        let (centre, flying) = (player.body.centre, if *footing == Footing::Air { 12.0 } else { 0.0 });
+    fn open_entry(&self, id: usize) -> Reverse<OpenEntry> {
+        let MoveNode { player, medium, age, .. } = &self.nodes[id];
+        let goal = self.goals[self.current_goal];
+        let centre = player.body.centre;
+        let flying = if *medium == Medium::Air { COST_OF_AIR } else { 0.0 };
         let distance = goal.distance_squared(centre).sqrt() + (goal.min.z - centre.z).max(0.0);
-        Reverse((((distance + flying + 0.06 * *age as f64) * 1024.0) as u64, id))
+        let cost = distance + flying + COST_OF_A_STEP * *age as f64;
+        Reverse(OpenEntry { cost: (cost * COST_SCALE) as u64, node: id })
     }
 
-    fn place(&self, player: &Player, footing: Footing) -> Place {
-        let gravity = if footing == Footing::Air { self.lookout.physics(player).gravity } else { 0.0 };
-        Place::of(player, footing, gravity)
+    fn key(&self, player: &Player, medium: Medium) -> SearchKey {
+        let gravity = if medium == Medium::Air { self.heuristic.physics(player).gravity } else { 0.0 };
+        SearchKey::of(player, medium, gravity)
     }
 
-    fn keep(&mut self, node: Node) -> usize {
+    fn store(&mut self, node: MoveNode) -> usize {
         self.nodes.push(node);
         self.nodes.len() - 1
     }
 
     /// Queues the node if its place is new, and says whether it was.
-    fn offer(&mut self, node: Node) -> bool {
-        let is_new = self.places.visit(self.place(&node.player, node.footing));
-        if is_new && self.aim < self.goals.len() {
-            let id = self.keep(node);
-            self.open.push(self.ranked(id));
+    fn enqueue(&mut self, node: MoveNode) -> bool {
+        let is_new = self.visited.visit(self.key(&node.player, node.medium));
+        if is_new && self.current_goal < self.goals.len() {
+            let id = self.store(node);
+            self.open.push(self.open_entry(id));
         }
         is_new
     }
 
-    fn note_arrivals(&mut self, node: Node) {
-        for mark in Vec::from_iter(self.lookout.marks.touching(node.player.body.bounds())) {
-            match self.arrivals.get(mark) {
+    fn note_arrivals(&mut self, node: MoveNode) {
+        for target in Vec::from_iter(self.heuristic.targets.touching(node.player.body.bounds())) {
+            match self.arrivals.get(target) {
                 None => self.is_aided = true,
                 Some(_) => {
-                    self.arrivals[mark] = Some(self.keep(node));
-                    self.lookout.marks.set(mark, None);
+                    self.arrivals[target] = Some(self.store(node));
+                    self.heuristic.targets.set(target, None);
                 }
             }
         }
     }
 
-    fn prospect(&mut self, player: &Player) -> Prospect {
-        let (prospect, faces) = self.lookout.prospect(player);
+    fn rate(&mut self, player: &Player) -> JumpRating {
+        let (rating, faces) = self.heuristic.rate(player);
         self.step_cost = 1 + faces / FACES_TO_A_STEP;
-        prospect
+        rating
     }
 
     fn expand(&mut self, id: usize) {
-        let Node { player, footing, .. } = self.nodes[id];
-        if self.places.is_bettered(self.place(&player, footing)) {
+        let MoveNode { player, medium, .. } = self.nodes[id];
+        if self.visited.is_dominated(self.key(&player, medium)) {
             return;
         }
         self.spent += self.step_cost;
-        let mut prospect = Prospect::Plain;
-        if footing == Footing::Ground {
-            prospect = self.prospect(&player);
-        } else if footing == Footing::Air
-            && let Some(landed) = self.lookout.as_good_on_ground(&player)
-            && self.prospect(&landed) != Prospect::WorthAJump
+        let mut rating = JumpRating::Plain;
+        if medium == Medium::Ground {
+            rating = self.rate(&player);
+        } else if medium == Medium::Air
+            && let Some(landed) = self.heuristic.as_good_on_ground(&player)
+            && self.rate(&landed) != JumpRating::WorthAJump
         {
             // All that it can do from here is tried from the ground.
-            if self.places.is_new(self.place(&landed, Footing::Ground)) {
+            if self.visited.is_new(self.key(&landed, Medium::Ground)) {
                 self.try_move(id, Move::WAIT);
             }
             return;
         }
-        for next in Move::all(footing) {
-            if player.ground.is_some_and(|normal| normal.dot(next.direction(&player)) > 0.01) {
-                self.long_shots.push((id, next.jumping()));
+        for next in Move::all(medium) {
+            if player.ground.is_some_and(|normal| normal.dot(next.direction(&player)) > DOWNHILL_COSINE) {
+                self.deferred_flights.push((id, next.jumping()));
             }
-            if prospect != Prospect::Plain || self.places.is_new(self.expected(&player, footing, next)) {
+            if rating != JumpRating::Plain || self.visited.is_new(self.expected(&player, medium, next)) {
                 self.try_move(id, next);
             }
         }
-        if prospect == Prospect::WorthAJump {
+        if rating == JumpRating::WorthAJump {
             self.try_move(id, Move::HOP);
         }
     }
 
     /// Where a move leads if nothing is in its way. Most lead where the search has been, and need no trying.
-    fn expected(&self, player: &Player, footing: Footing, next: Move) -> Place {
-        let (mut moved, up, direction) = (*player, player.orientation.up, next.direction(player));
+    fn expected(&self, player: &Player, medium: Medium, next: Move) -> SearchKey {
+        let mut moved = *player;
+        let up = player.orientation.up;
+        let direction = next.direction(player);
         let next_cell = direction / direction.abs().max_element().max(0.5) * CELL;
-        moved.body.centre += match (footing, player.ground) {
-            (Footing::Air, _) => {
-                let (physics, seconds) = (self.lookout.physics(player), STRIDE as f64 * STEP_SECONDS);
+        moved.body.centre += match (medium, player.ground) {
+            (Medium::Air, _) => {
+                let physics = self.heuristic.physics(player);
+                let seconds = STRIDE as f64 * STEP_SECONDS;
                 moved.vertical_speed = (player.vertical_speed - physics.gravity * seconds).max(-physics.terminal);
                 (direction * player.sprint_speed() + up * (player.vertical_speed + moved.vertical_speed) / 2.0)
                     * seconds
             }
-            (Footing::Ground, Some(normal)) => next_cell - up * next_cell.dot(normal) / normal.dot(up).max(0.1),
+            (Medium::Ground, Some(normal)) => next_cell - up * next_cell.dot(normal) / normal.dot(up).max(0.1),
             _ => next_cell + up * next.lift() * CELL,
         };
-        self.place(&moved, footing)
+        self.key(&moved, medium)
     }
 
     /// A node for the move from `from`, before its first step.
-    fn begin(&self, from: usize, by: Move) -> Node {
-        Node { parent: Some(from), by, steps: 0, ..self.nodes[from] }
+    fn begin(&self, from: usize, by: Move) -> MoveNode {
+        MoveNode { parent: Some(from), by, steps: 0, ..self.nodes[from] }
     }
 
     /// Makes one more step of the node's move. Says whether the player is still in the world.
-    fn advance(&mut self, node: &mut Node) -> bool {
+    fn advance(&mut self, node: &mut MoveNode) -> bool {
         node.player.step(self.world, &node.by.input(node.steps));
         if node.by.gait == Gait::Jump && node.steps == 0 {
-            node.player.vertical_speed *= self.springiness;
+            node.player.vertical_speed *= self.jump_factor;
         }
-        node.footing = Footing::of(self.world, &node.player);
-        (node.steps, node.age) = (node.steps + 1, node.age + 1);
+        node.medium = Medium::of(self.world, &node.player);
+        node.steps += 1;
+        node.age += 1;
         self.spent += self.step_cost;
         self.note_arrivals(*node);
-        !self.lookout.is_lost(&node.player)
+        !self.heuristic.is_lost(&node.player)
     }
 
     /// Holds a move until it gives a new place, or there is no more hope of one.
     fn try_move(&mut self, from: usize, by: Move) {
         let mut node = self.begin(from, by);
-        let (footing, origin) = (node.footing, self.place(&node.player, node.footing).cell);
+        let medium = node.medium;
+        let origin = self.key(&node.player, node.medium).cell;
         let mut is_sliding = false;
         while node.steps < LONGEST_MOVE {
             let before = node;
@@ -250,28 +281,29 @@ impl<'a> Search<'a> {
                 return;
             }
             let motion = node.player.body.centre - before.player.body.centre;
-            let is_stuck = motion.length() < 1e-4 && node.player.vertical_speed == before.player.vertical_speed;
-            if node.footing != footing && by.gait != Gait::Jump || is_stuck {
-                self.offer(node);
-                if footing == Footing::Ground && node.footing != footing {
-                    self.offer(before);
-                    let brink = self.keep(before);
-                    self.fly(brink, by.jumping());
+            let is_stuck = motion.length() < LEAST_MOTION && node.player.vertical_speed == before.player.vertical_speed;
+            if node.medium != medium && by.gait != Gait::Jump || is_stuck {
+                self.enqueue(node);
+                if medium == Medium::Ground && node.medium != medium {
+                    self.enqueue(before);
+                    let edge = self.store(before);
+                    self.fly(edge, by.jumping());
                 }
                 return;
             }
-            let (up, headway) = (node.player.orientation.up, headway(&before.player, by, motion));
-            let steps_down = footing == Footing::Ground && motion.dot(up) < -0.1;
+            let up = node.player.orientation.up;
+            let headway = headway(&before.player, by, motion);
+            let steps_down = medium == Medium::Ground && motion.dot(up) < -LEAST_STEP_DOWN;
             // It may get under what it falls past.
-            let scrapes = footing == Footing::Air && node.steps == STRIDE && headway < 0.1;
+            let scrapes = medium == Medium::Air && node.steps == STRIDE && headway < BLOCKED_HEADWAY;
             if steps_down || scrapes {
-                let from = self.keep(before);
-                self.long_shots.push((from, if steps_down { by.jumping() } else { by }));
+                let from = self.store(before);
+                self.deferred_flights.push((from, if steps_down { by.jumping() } else { by }));
             }
-            is_sliding |= footing != Footing::Air && headway < 0.99;
-            if node.steps >= STRIDE && self.place(&node.player, node.footing).cell != origin {
+            is_sliding |= medium != Medium::Air && headway < FREE_HEADWAY;
+            if node.steps >= STRIDE && self.key(&node.player, node.medium).cell != origin {
                 let slides_on = is_sliding && node.steps < LONGEST_SLIDE;
-                if self.offer(node) || !slides_on {
+                if self.enqueue(node) || !slides_on {
                     return;
                 }
             }
@@ -281,14 +313,14 @@ impl<'a> Search<'a> {
     /// Holds a move until it lands. From cell to cell, a flight would lose some of its length.
     fn fly(&mut self, from: usize, by: Move) {
         let mut node = self.begin(from, by);
-        if !self.flights.insert((self.place(&node.player, node.footing).cell, by)) {
+        if !self.flights.insert((self.key(&node.player, node.medium).cell, by)) {
             return;
         }
         while node.steps < LONGEST_MOVE && self.advance(&mut node) {
-            if node.footing != Footing::Air || node.steps.is_multiple_of(STRIDE) {
-                self.offer(node);
+            if node.medium != Medium::Air || node.steps.is_multiple_of(STRIDE) {
+                self.enqueue(node);
             }
-            if node.footing != Footing::Air {
+            if node.medium != Medium::Air {
                 return;
             }
         }

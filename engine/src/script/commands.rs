@@ -41,7 +41,8 @@ const COMMANDS: &[(&str, CommandParser)] = &[
     ("get_worldflag name", |c| text(c).map(ScriptAction::GetWorldFlag)),
     ("spawn_pawn \"Name\" x height y", |c| Ok(ScriptAction::SpawnPawn { name: text(c)?, position: position(c)? })),
     ("spawn_pickup \"Name\" x height y [respawn]", |c| {
-        let (name, position) = (text(c)?, position(c)?);
+        let name = text(c)?;
+        let position = position(c)?;
         let respawn = optional(c, |c| number(c, "the respawn time"))?.unwrap_or(DEFAULT_RESPAWN_SECONDS);
         Ok(ScriptAction::SpawnPickup { name, position, respawn })
     }),
@@ -147,7 +148,9 @@ pub(super) fn check_colour(cursor: &mut Cursor, start: &ScriptToken, colour: Vec
 
 fn position(cursor: &mut Cursor) -> ParseResult<Vec3> {
     let start = cursor.here();
-    let (x, height, y) = (number(cursor, "x")?, number(cursor, "the height")?, number(cursor, "y")?);
+    let x = number(cursor, "x")?;
+    let height = number(cursor, "the height")?;
+    let y = number(cursor, "y")?;
     let position = Vec3::new(x, y, height);
     if f64::from(position.abs().max_element()) > limits::COORDINATE {
         let message = format!("the position is beyond the limit of {}", limits::COORDINATE);

@@ -127,7 +127,8 @@ fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut SeenNames)
 
 fn variant(cursor: &mut Cursor, name: &ScriptToken) -> ParseResult<Variant> {
     let open = cursor.opening_brace()?;
-    let (mut keys, mut names) = (Vec::new(), SeenNames::default());
+    let mut keys = Vec::new();
+    let mut names = SeenNames::default();
     cursor.block(&open, |cursor| {
         let key = cursor.name("a key")?;
         keys.push(entry(cursor, &key, reader_for(&key, VARIANT_KEYS, &[])?)?);
@@ -184,8 +185,9 @@ fn stat(cursor: &mut Cursor) -> ParseResult<PropertyValue> {
 
 /// As in `0.5f`, `10;`, `50%`, or with a typesetter's minus.
 fn is_mistyped_number(text: &str) -> bool {
+    const MOST_STRAY_BYTES: usize = 3;
     let digits = text.trim_start_matches(['\u{2212}', '\u{2013}']).trim_end_matches(|c: char| !c.is_ascii_digit());
-    text.len() <= digits.len() + 3 && digits.parse::<f32>().is_ok()
+    text.len() <= digits.len() + MOST_STRAY_BYTES && digits.parse::<f32>().is_ok()
 }
 
 fn vector(cursor: &mut Cursor) -> ParseResult<Vec3> {

@@ -23,7 +23,8 @@ const TEXT_KEYS: &[&str] = &[
 
 /// The keys become stats. A bad line is reported and skipped, and with no `name` the file's own counts.
 pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
-    let (mut stats, mut problems) = (Vec::new(), Vec::new());
+    let mut stats = Vec::new();
+    let mut problems = Vec::new();
     let is_too_long = text.len() > limits::SCRIPT_BYTES;
     if is_too_long {
         let message = format!("the file is larger than the limit of {} MiB", limits::SCRIPT_BYTES >> 20);
@@ -42,11 +43,17 @@ pub fn parse_pawn(file: &Arc<Path>, text: &str) -> (Definition, Vec<Problem>) {
     }
     let name = stats.iter().rfind(|entry| entry.key == "name").and_then(|entry| entry.value.text());
     let name = name.map_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Into::into);
-    let (keys, hooks, variants) = Default::default();
-    (
-        Definition { name, kind: DefinitionKind::Pawn, file: file.clone(), line: 1, keys, stats, hooks, variants },
-        problems,
-    )
+    let definition = Definition {
+        name,
+        kind: DefinitionKind::Pawn,
+        file: file.clone(),
+        line: 1,
+        keys: Vec::new(),
+        stats,
+        hooks: Vec::new(),
+        variants: Vec::new(),
+    };
+    (definition, problems)
 }
 
 fn entry(line: usize, text: &str) -> Result<Option<Property>, Fault> {
@@ -56,7 +63,8 @@ fn entry(line: usize, text: &str) -> Result<Option<Property>, Fault> {
     let Some((key, value)) = text.split_once('=').filter(|(key, _)| !key.contains(';')) else {
         return Err(Fault::error("bad-value", 0..text.len(), "expected `key=value`"));
     };
-    let (span, word) = (key.len() + 1..text.len(), key.trim());
+    let span = key.len() + 1..text.len();
+    let word = key.trim();
     let value = match Assigned::read(value.trim_start()) {
         Assigned { value, is_quoted: true, .. } => value,
         Assigned { value, .. } => value.split(';').next().unwrap_or_default().trim_end(),

@@ -24,6 +24,17 @@ pub const SKIN: f64 = 0.002;
 /// Only what would come nearer than this is a hit. A body that glides along a floor at `SKIN` therefore does not
 /// feel the edge of the next one.
 const TOO_NEAR: f64 = SKIN / 2.0;
+/// A body nearer than this overlaps. It is under `TOO_NEAR`, so one that a sweep has stopped is still free.
+const OVERLAP_GAP: f64 = TOO_NEAR * 0.9;
+/// A factor on `TOO_NEAR`, so that rounding hides no face from a sweep.
+const BROAD_PHASE_SLACK: f64 = 1.01;
+/// A direction this near to a face's normal is that normal.
+const FACE_COSINE: f64 = 1.0 - 1e-10;
+/// A motion that closes a gap by less than this runs along the face.
+const LEAST_CLOSING: f64 = 1e-11;
+/// A sweep ends this near to contact, or after so many advances.
+const CONVERGED: f64 = 1e-7;
+const MOST_ADVANCES: usize = 32;
 
 /// Of a player who stands, above its feet.
 pub const EYE_HEIGHT: f64 = 2.0;
@@ -65,16 +76,23 @@ struct Obstacle<'a> {
     is_terrain: bool,
 }
 
-/// Faces, each with its bounds, its place in `points`, its normal and whether it is terrain.
+struct GatheredFace {
+    bounds: Aabb,
+    /// Its corners, among those of all the faces.
+    points: Range<usize>,
+    normal: DVec3,
+    is_terrain: bool,
+}
+
 #[derive(Default)]
-struct Gathered {
-    faces: Vec<(Aabb, Range<usize>, DVec3, bool)>,
+struct GatheredFaces {
+    faces: Vec<GatheredFace>,
     points: Vec<DVec3>,
 }
 
 thread_local! {
-    /// Emptied lists that keep their room, so that a step allocates nothing.
-    static SPARE: RefCell<Vec<Gathered>> = const { RefCell::new(Vec::new()) };
+    /// Emptied lists that keep their capacity, so that a step allocates nothing.
+    static SPARE: RefCell<Vec<GatheredFaces>> = const { RefCell::new(Vec::new()) };
 }
 
 impl SupportMap for Obstacle<'_> {
@@ -87,12 +105,13 @@ impl SupportMap for Obstacle<'_> {
 impl Obstacle<'_> {
     /// The distance to the body, and the direction to it. `None` if they overlap.
     fn gap(&self, body: &Body) -> Option<(f64, DVec3)> {
-        let (shape, pose) = (Cuboid::new(body.half_size - SKIN), Pose::from_parts(body.centre, body.rotation));
+        let shape = Cuboid::new(body.half_size - SKIN);
+        let pose = Pose::from_parts(body.centre, body.rotation);
         let side = self.normal * self.normal.dot(body.centre - self.points[0]).signum();
         match closest_points(&pose, self, &shape, f64::MAX, &mut VoronoiSimplex::new(), Some(side)) {
             GJKResult::ClosestPoints(.., normal) => {
                 // Measured along the direction itself, the gap is a true bound however GJK has rounded.
-                let normal = if normal.dot(side) > 1.0 - 1e-10 { side } else { normal };
+                let normal = if normal.dot(side) > FACE_COSINE { side } else { normal };
                 Some((normal.dot(shape.support_point(&pose, -normal) - self.local_support_point(normal)), normal))
             }
             _ => None,
@@ -111,17 +130,18 @@ impl Obstacle<'_> {
         if self.keeps_off_plane(body, motion) {
             return None;
         }
-        let (mut time, mut touch) = (0.0, None);
-        for _ in 0..32 {
+        let mut time = 0.0;
+        let mut touch = None;
+        for _ in 0..MOST_ADVANCES {
             let Some((gap, normal)) = self.gap(&body.moved(motion * time)) else { break };
             let closing = -motion.dot(normal);
-            if closing <= 1e-11 || gap - closing * (1.0 - time) >= TOO_NEAR {
+            if closing <= LEAST_CLOSING || gap - closing * (1.0 - time) >= TOO_NEAR {
                 return None;
             }
             let fraction = (time + (gap - SKIN) / closing).max(0.0);
             time += (gap - TOO_NEAR).max(0.0) / closing;
             touch = Some((time, SweepHit { fraction, normal, is_terrain: self.is_terrain }));
-            if gap - TOO_NEAR < 1e-7 {
+            if gap - TOO_NEAR < CONVERGED {
                 break;
             }
         }
@@ -132,7 +152,7 @@ impl Obstacle<'_> {
 /// The solid faces within a box, gathered once for all the sweeps of a step.
 pub struct Colliders<'a> {
     world: &'a World,
-    gathered: Gathered,
+    gathered: GatheredFaces,
 }
 
 impl Drop for Colliders<'_> {
@@ -184,28 +204,28 @@ impl<'a> Colliders<'a> {
     }
 
     fn add_face(&mut self, polygon: &Polygon, is_terrain: bool) {
-        let Gathered { faces, points } = &mut self.gathered;
-        faces.push((
-            polygon.bounds(),
-            points.len()..points.len() + polygon.points.len(),
-            polygon.plane.normal,
+        let GatheredFaces { faces, points } = &mut self.gathered;
+        faces.push(GatheredFace {
+            bounds: polygon.bounds(),
+            points: points.len()..points.len() + polygon.points.len(),
+            normal: polygon.plane.normal,
             is_terrain,
-        ));
+        });
         points.extend_from_slice(&polygon.points);
     }
 
     fn obstacles_in(&self, within: Aabb) -> impl Iterator<Item = Obstacle<'_>> {
-        let near = self.gathered.faces.iter().filter(move |(bounds, ..)| bounds.touches(&within));
-        near.map(|(_, places, normal, is_terrain)| Obstacle {
-            points: &self.gathered.points[places.clone()],
-            normal: *normal,
-            is_terrain: *is_terrain,
+        let near = self.gathered.faces.iter().filter(move |face| face.bounds.touches(&within));
+        near.map(|face| Obstacle {
+            points: &self.gathered.points[face.points.clone()],
+            normal: face.normal,
+            is_terrain: face.is_terrain,
         })
     }
 
     /// The first thing in the way. The motion must stay within the gathered box.
     pub fn sweep(&self, body: &Body, motion: DVec3) -> Option<SweepHit> {
-        let path = body.bounds().union(&body.moved(motion).bounds()).grown(TOO_NEAR * 1.01 - SKIN);
+        let path = body.bounds().union(&body.moved(motion).bounds()).grown(TOO_NEAR * BROAD_PHASE_SLACK - SKIN);
         let hits = self.obstacles_in(path);
         // Ties go by the normal, so that the order of gathering cannot change a path.
         let order = |(time, hit): &(f64, SweepHit)| [*time, hit.fraction, hit.normal.x, hit.normal.y, hit.normal.z];
@@ -220,6 +240,6 @@ impl<'a> Colliders<'a> {
     }
 
     fn touches(&self, body: &Body) -> bool {
-        self.obstacles_in(body.bounds()).any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < TOO_NEAR * 0.9))
+        self.obstacles_in(body.bounds()).any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < OVERLAP_GAP))
     }
 }

@@ -135,7 +135,8 @@ impl LevelEntry {
     /// The state before the level's first step. `start` is its own, or else the world's.
     pub fn first_state(&self, world: &World, level: &LevelData, start: Pose) -> GameState {
         let mut state = GameState::new(world, level, start);
-        let (feet, look) = (state.player.start_feet, state.player.start_look);
+        let feet = state.player.start_feet;
+        let look = state.player.start_look;
         spawn_player(&mut state, world, level, feet, look);
         spawn_entities(&mut state, world, level);
         if let Some(carried) = &self.carried {
@@ -174,7 +175,8 @@ fn spawn_entities(state: &mut GameState, world: &World, level: &LevelData) {
             }
         }
         for pickup in &level.pickups {
-            let (centre, respawn_seconds) = (pickup.position, pickup.respawn_seconds);
+            let centre = pickup.position;
+            let respawn_seconds = pickup.respawn_seconds;
             match level.definitions.item(&pickup.item) {
                 Some(item) => signals.send(Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds })),
                 None => warn(pickup.id, "item", &pickup.item),

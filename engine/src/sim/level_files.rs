@@ -32,7 +32,7 @@ impl LevelFiles {
                 ScriptStatement::walk(&hook.body, &mut |statement| match &statement.action {
                     ScriptAction::PlaySound(written) => {
                         let sounds = files.sounds.entry(definition.name.clone()).or_default();
-                        sounds.entry(written.clone()).or_insert_with(|| reader.rooted(written));
+                        sounds.entry(written.clone()).or_insert_with(|| reader.resolve_path(written));
                     }
                     ScriptAction::ChangeWorld(name) => _ = destinations.insert(name),
                     _ => {}

@@ -86,7 +86,7 @@ impl Objective {
             id: definition.definition.name.clone(),
             title: title_of(definition),
             progress: 0,
-            count: definition.amount("count", 1.0).max(1.0) as u32,
+            count: definition.number_or("count", 1.0).max(1.0) as u32,
             is_complete: false,
         }
     }

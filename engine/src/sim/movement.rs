@@ -13,15 +13,26 @@ use super::{
 use crate::{
     camera::{Camera, DEFAULT_FOV, Pose},
     geometry::Polygon,
+    math,
     world::{Physics, World, Zone, ZoneKind},
 };
 
 const BASE_SPEED: f64 = 5.4;
+/// Factors on the walking speed.
 const SPRINTING: f64 = 1.6;
 const CROUCHING: f64 = 0.5;
 const CROUCHED_EYE_HEIGHT: f64 = 1.2;
 /// How fast the eye follows a crouch or a step, as a share of the way left in each second.
 const EYE_EASING: f64 = 10.0;
+/// How far the eye may lag behind a flight of steps.
+const LOWEST_EYE: f64 = 0.3;
+const HIGHEST_EYE: f64 = EYE_HEIGHT + 1.4 * STEP_HEIGHT;
+const LARGEST_SPEED_FACTOR: f64 = 100.0;
+/// Shares of a vertical motion that was made. A rise below the first is slowed and below the second ends, and a fall
+/// below the third is stuck.
+const UNHINDERED: f64 = 0.999;
+const BLOCKED: f64 = 0.5;
+const WEDGED: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Player {
@@ -49,7 +60,7 @@ impl Player {
             ground: Some(DVec3::Z),
             mode: Mode::Walk,
             eye_height: EYE_HEIGHT,
-            walk_speed: BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, 100.0),
+            walk_speed: BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR),
         }
     }
 
@@ -71,7 +82,7 @@ impl Player {
 
     /// The view part of the way from this state to the `next`.
     pub fn camera_toward(&self, next: &Self, fraction: f64, look: Vec2, fov: f64) -> Camera {
-        let frame = self.orientation.frame.slerp(next.orientation.frame, fraction);
+        let frame = math::slerp(self.orientation.frame, next.orientation.frame, fraction);
         let eye = self.eye().lerp(next.eye(), fraction);
         Camera { eye, axes: Orientation::view_axes(frame, look), ..Camera::perspective(Pose::default(), fov) }
     }
@@ -87,7 +98,7 @@ impl Player {
     }
 
     /// With the faces of the doors and lifts nearby, and a factor for the walking speed.
-    pub fn step_among(&mut self, world: &World, input: &Input, movers: &[Polygon], haste: f64) {
+    pub fn step_among(&mut self, world: &World, input: &Input, movers: &[Polygon], speed_factor: f64) {
         let zone = self.primary_zone(world);
         let physics = zone.map_or_else(Physics::default, |zone| zone.physics);
         let level = |frame| Orientation::view_axes(frame, input.look.with_y(0.0));
@@ -96,22 +107,28 @@ impl Player {
             self.body = nearest_free(world, self.body);
         }
 
-        let (held, up) = (|button| input.buttons.contains(button), self.orientation.up);
+        let held = |button| input.buttons.contains(button);
+        let up = self.orientation.up;
         let camera = self.camera_toward(self, 0.0, input.look, DEFAULT_FOV);
         let walk = input.walk.as_dvec2().clamp_length_max(1.0);
         let pace = if held(Buttons::SPRINT) { SPRINTING } else { 1.0 };
         let is_crouching = held(Buttons::CROUCH) && input.mode == Mode::Walk;
-        let (wish, rise) = if input.mode == Mode::Walk {
-            let speed = self.walk_speed * haste * if is_crouching { CROUCHING } else { pace };
+        // The motions that it tries in this step: `wish` by the step_input, and `rise` along its up.
+        let wish;
+        let rise;
+        if input.mode == Mode::Walk {
+            let speed = self.walk_speed * speed_factor * if is_crouching { CROUCHING } else { pace };
             let direction = level(self.orientation.frame) * DVec3::new(walk.x, 0.0, walk.y);
-            (direction.reject_from_normalized(up) * speed, self.accelerate(zone.map(|zone| zone.kind), &physics, input))
+            wish = direction.reject_from_normalized(up) * speed * STEP_SECONDS;
+            rise = self.accelerate(zone.map(|zone| zone.kind), &physics, input) * STEP_SECONDS;
         } else {
             let lift = f64::from(held(Buttons::JUMP)) - f64::from(held(Buttons::CROUCH));
             let direction = camera.axes * DVec3::new(walk.x, 0.0, walk.y) + up * lift;
-            (self.vertical_speed, self.ground) = (0.0, None);
-            (direction.clamp_length_max(1.0) * BASE_SPEED * physics.fly_mult * pace, 0.0)
-        };
-        let (wish, rise) = (wish * STEP_SECONDS, rise * STEP_SECONDS);
+            wish = direction.clamp_length_max(1.0) * BASE_SPEED * physics.fly_mult * pace * STEP_SECONDS;
+            rise = 0.0;
+            self.vertical_speed = 0.0;
+            self.ground = None;
+        }
 
         if input.mode == Mode::Noclip {
             self.body.centre += wish;
@@ -158,7 +175,9 @@ impl Player {
     }
 
     fn walk(&mut self, slide: &mut SlideMove, wish: DVec3, rise: f64) {
-        let (start, up, old_ground) = (slide.body.centre, slide.up, self.ground.filter(|_| rise <= 0.0));
+        let start = slide.body.centre;
+        let up = slide.up;
+        let old_ground = self.ground.filter(|_| rise <= 0.0);
         if wish != DVec3::ZERO {
             slide.walk(wish);
         }
@@ -169,16 +188,16 @@ impl Player {
         let sloped = wish.length() * old_ground.into_iter().chain(self.ground).map(steepness).fold(0.0, f64::max);
         let climbed = up.dot(slide.body.centre - start);
         let stepped = climbed - climbed.clamp(-sloped, sloped);
-        self.eye_height = (self.eye_height - stepped).clamp(0.3, EYE_HEIGHT + 1.4 * STEP_HEIGHT);
+        self.eye_height = (self.eye_height - stepped).clamp(LOWEST_EYE, HIGHEST_EYE);
 
         if self.ground.is_none() && rise != 0.0 {
             let before = slide.body.centre;
             let ends_fall = |slide: &SlideMove, hit: &_| rise < 0.0 && slide.is_ground(hit);
             self.ground = slide.slide(up * rise, ends_fall).map(|hit| hit.normal);
             let achieved = up.dot(slide.body.centre - before) / rise;
-            if self.ground.is_none() && achieved < 0.999 && rise > 0.0 {
-                self.vertical_speed *= if achieved < 0.5 { 0.0 } else { achieved };
-            } else if self.ground.is_none() && rise < -SKIN && achieved < 0.01 {
+            if self.ground.is_none() && achieved < UNHINDERED && rise > 0.0 {
+                self.vertical_speed *= if achieved < BLOCKED { 0.0 } else { achieved };
+            } else if self.ground.is_none() && rise < -SKIN && achieved < WEDGED {
                 // Wedged between slopes that are too steep to stand on, it can still jump out.
                 self.ground = Some(up);
             }
@@ -196,8 +215,12 @@ impl Player {
         if slide.body.rotation == target {
             return;
         }
-        let is_close = slide.body.rotation.angle_between(target) <= RADIANS_A_STEP;
-        let rotation = if is_close { target } else { slide.body.rotation.rotate_towards(target, RADIANS_A_STEP) };
+        let angle = math::angle_between(slide.body.rotation, target);
+        let rotation = if angle <= RADIANS_A_STEP {
+            target
+        } else {
+            math::slerp(slide.body.rotation, target, RADIANS_A_STEP / angle)
+        };
         let steps = [0.0, SHIFT, -SHIFT];
         let shifts = steps.iter().flat_map(|x| steps.iter().flat_map(move |y| steps.map(|z| DVec3::new(*x, *y, z))));
         let mut turned = shifts.map(|shift| {

@@ -1,9 +1,11 @@
 use glam::{DMat3, DQuat, DVec3, Vec2};
 
 use super::time::STEP_SECONDS;
-use crate::camera::Pose;
+use crate::{camera::Pose, math};
 
 const TURN_SECONDS: f64 = 0.3;
+/// Two directions whose cross product is shorter than this give no axis to turn about.
+const PARALLEL_SINE: f64 = 1e-6;
 
 /// Which way is up for the player, turning smoothly when gravity does.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -22,7 +24,7 @@ impl Orientation {
         Self { frame: DQuat::IDENTITY, up: DVec3::Z, target: DVec3::Z, turn: DQuat::IDENTITY, steps_left: 0 };
 
     /// Whether its rotations and directions have a length of one.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_normalized(&self) -> bool {
         self.frame.is_normalized()
             && self.turn.is_normalized()
             && self.up.is_normalized()
@@ -43,10 +45,10 @@ impl Orientation {
     pub fn turn_toward(&mut self, target: DVec3, facing: DVec3) {
         if target != self.target {
             let axis = self.up.cross(target);
-            let axis = if axis.length() < 1e-6 { facing } else { axis.normalize() };
+            let axis = if axis.length() < PARALLEL_SINE { facing } else { axis.normalize() };
             self.steps_left = (TURN_SECONDS / STEP_SECONDS).round() as u32;
-            let angle = self.up.cross(target).length().atan2(self.up.dot(target));
-            self.turn = DQuat::from_axis_angle(axis, angle / f64::from(self.steps_left));
+            let angle = math::atan2(self.up.cross(target).length(), self.up.dot(target));
+            self.turn = math::rotation_about(axis, angle / f64::from(self.steps_left));
             self.target = target;
         }
         if self.steps_left > 0 {

@@ -9,7 +9,7 @@ use super::{
     event::Event,
     level::LevelData,
     signal::{MissionSignal, PickupSignal, PlayerSignal, Signal, SignalQueue},
-    tally::Score,
+    tally::TallyEvent,
     time::count_down,
 };
 use crate::{geometry::Aabb, limits};
@@ -76,7 +76,7 @@ impl<'a> PickupSystem<'_, 'a> {
                 let respawn_seconds =
                     item.respawn_seconds.unwrap_or(respawn_seconds).clamp(0.0, LONGEST_RESPAWN_SECONDS);
                 self.pickups.push(Pickup { respawn_seconds, ..Pickup::new(item.name.clone(), centre) });
-                self.signals.score(Score::PickupSpawned);
+                self.signals.score(TallyEvent::PickupSpawned);
             }
             PickupSignal::Drop { item, rounds, centre } => {
                 self.pickups.push(Pickup {
@@ -109,7 +109,7 @@ impl<'a> PickupSystem<'_, 'a> {
         let is_first_time = !std::mem::replace(&mut pickup.was_ever_taken, true);
         let Some(item) = self.level.definitions.item(&pickup.item) else { return };
         if is_first_time && !pickup.was_dropped() {
-            self.signals.score(Score::PickupCollected);
+            self.signals.score(TallyEvent::PickupCollected);
         }
         collect(item, pickup.centre, pickup.dropped_rounds, self.signals);
     }

@@ -11,7 +11,7 @@ use super::{
     movers::Solids,
     random::SeededRandom,
     signal::{Damage, Signal, SignalQueue, Volley},
-    tally::Score,
+    tally::TallyEvent,
     time::{STEP_SECONDS, count_down},
 };
 use crate::{geometry::Aabb, limits, math};
@@ -98,7 +98,7 @@ impl ProjectileSystem<'_, '_> {
         }
         self.signals.event(Event::Shot { muzzle, direction: axes.z_axis, is_players });
         if is_players {
-            self.signals.score(Score::Shots(gun.pellets));
+            self.signals.score(TallyEvent::Shots(gun.pellets));
         } else {
             self.signals.sound("npc_shot", Some(from));
         }

@@ -31,8 +31,14 @@ pub struct Recording {
     pub checksum: u32,
     /// `None` is the world's own start.
     pub start: Option<Pose>,
-    /// Each input, and for how many steps it was held.
-    runs: Vec<(usize, Input)>,
+    runs: Vec<InputRun>,
+}
+
+/// An input, and for how many steps it was held.
+#[derive(Clone, Debug, PartialEq)]
+struct InputRun {
+    steps: usize,
+    input: Input,
 }
 
 impl Recording {
@@ -49,13 +55,13 @@ impl Recording {
 
     pub fn push(&mut self, input: Input) {
         match self.runs.last_mut() {
-            Some((steps, last)) if *last == input => *steps += 1,
-            _ => self.runs.push((1, input)),
+            Some(last) if last.input == input => last.steps += 1,
+            _ => self.runs.push(InputRun { steps: 1, input }),
         }
     }
 
     pub fn into_inputs(self) -> impl Iterator<Item = Input> {
-        self.runs.into_iter().flat_map(|(steps, input)| std::iter::repeat_n(input, steps))
+        self.runs.into_iter().flat_map(|run| std::iter::repeat_n(run.input, run.steps))
     }
 
     pub fn to_text(&self) -> String {
@@ -63,10 +69,12 @@ impl Recording {
         if let Some(Pose { eye, yaw, pitch }) = self.start {
             _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
         }
-        for (steps, Input { walk, look, buttons, mode, order }) in &self.runs {
-            let mode = MODES[*mode as usize].1;
+        for InputRun { steps, input: Input { walk, look, buttons, mode, order } } in &self.runs {
+            let (_, mode) = MODES[*mode as usize];
             _ = write!(text, "{mode} {steps},{},{},{},{},{}", walk.x, walk.y, look.x, look.y, buttons.bits());
-            _ = order.iter().try_for_each(|order| write!(text, "; {order}"));
+            if let Some(order) = order {
+                _ = write!(text, "; {order}");
+            }
             text.push('\n');
         }
         text + "end\n"
@@ -88,7 +96,9 @@ impl Recording {
             }
             _ => return Err(RecordingError { line: 1, cause: format!("a recording starts with `{MAGIC}`") }),
         }
-        let (mut recording, mut steps, mut last) = (Self::default(), 0, 1);
+        let mut recording = Self::default();
+        let mut steps = 0;
+        let mut last = 1;
         while let Some((line, word, rest)) = lines.next() {
             if word == "end" {
                 let more = |(line, _, _)| Err(RecordingError { line, cause: "there is more after `end`".into() });
@@ -119,12 +129,14 @@ impl Recording {
                     None => (rest, None),
                 };
                 let (steps, rest) = rest.split_once(',').ok_or(usage)?;
-                let (steps, numbers) = (steps.trim().parse::<u32>().map_err(|_| usage)? as usize, numbers(rest)?);
+                let steps = steps.trim().parse::<u32>().map_err(|_| usage)? as usize;
+                let numbers = numbers(rest)?;
                 let [right, forward, yaw, pitch, buttons] = numbers[..] else { return Err(usage.into()) };
                 let known = Buttons::from_bits(buttons as u32).filter(|known| f64::from(known.bits()) == buttons);
                 let buttons = known.ok_or(format!("{buttons} names an unknown button"))?;
-                let (walk, look) = (Vec2::new(right as f32, forward as f32), Vec2::new(yaw as f32, pitch as f32));
-                self.runs.push((steps, Input { walk, look, buttons, mode: *mode, order }));
+                let walk = Vec2::new(right as f32, forward as f32);
+                let look = Vec2::new(yaw as f32, pitch as f32);
+                self.runs.push(InputRun { steps, input: Input { walk, look, buttons, mode: *mode, order } });
                 return Ok(steps);
             }
         }

@@ -10,7 +10,7 @@ use super::{
     entity::{EntityId, MoverId, NpcId},
     event::{Event, built_in_sound},
     slot::Slot,
-    tally::Score,
+    tally::TallyEvent,
 };
 use crate::script::{Definition, ScriptAction};
 
@@ -32,7 +32,7 @@ pub enum Signal<'a> {
     Environment(EnvironmentSignal<'a>),
     Portals(PortalSignal<'a>),
     Game(GameSignal),
-    Score(Score),
+    TallyEvent(TallyEvent),
     /// For the client. It goes through the queue to keep its place among the events that other signals cause.
     Event(Event),
 }
@@ -66,6 +66,11 @@ pub enum PlayerSignal<'a> {
     /// The item's `on_use` has run.
     FinishUsing(&'a ItemType),
     DropItem(Slot),
+    /// The item has left the inventory, and its hooks have run.
+    FinishDropping {
+        item: String,
+        rounds: u32,
+    },
     /// Fires along the view, in the name of the definition `weapon`.
     Fire {
         gun: Gun,
@@ -266,8 +271,8 @@ impl<'a> SignalQueue<'a> {
         self.event(Event::Sound { path: path.to_owned(), at });
     }
 
-    pub fn score(&mut self, score: Score) {
-        self.send(Signal::Score(score));
+    pub fn score(&mut self, score: TallyEvent) {
+        self.send(Signal::TallyEvent(score));
     }
 
     pub fn hook(&mut self, definition: impl Into<Cow<'a, str>>, owner: &'static str, verb: &'static str) {
@@ -276,7 +281,7 @@ impl<'a> SignalQueue<'a> {
 
     /// One of the player's weapons has hit an NPC.
     pub fn weapon_hit(&mut self, weapon: impl Into<Cow<'a, str>>, damage: Damage) {
-        self.score(Score::Hit);
+        self.score(TallyEvent::Hit);
         self.send(Signal::Damage(damage));
         self.hook(weapon, "weapon", "hit");
     }

@@ -15,6 +15,10 @@ pub const STEEPEST_RISE: f64 = 6.0;
 /// Added to how far a body can get in a step, when the faces around it are gathered.
 pub const REACH_MARGIN: f64 = 0.1;
 const MOST_BUMPS: usize = 6;
+/// A motion that goes into a plane by no more than this runs along it.
+const PLANE_EPSILON: f64 = 1e-12;
+/// A step up is taken only if it gets this much farther.
+const LEAST_STEP_GAIN: f64 = 1e-6;
 
 /// A body among its colliders, and which way is up for it.
 #[derive(Clone, Copy)]
@@ -26,7 +30,7 @@ pub struct SlideMove<'a> {
 
 /// The motion nearest to `wish` that goes into none of the planes.
 fn along_planes(wish: DVec3, planes: &[DVec3]) -> DVec3 {
-    let is_clear = |motion: &DVec3| planes.iter().all(|plane| motion.dot(*plane) >= -1e-12);
+    let is_clear = |motion: &DVec3| planes.iter().all(|plane| motion.dot(*plane) >= -PLANE_EPSILON);
     let along_one = planes.iter().map(|plane| wish.reject_from_normalized(*plane));
     let creases = planes.iter().enumerate().flat_map(|(at, a)| planes[..at].iter().map(|b| a.cross(*b)));
     let along_two = creases.filter_map(DVec3::try_normalize).map(|crease| wish.project_onto_normalized(crease));
@@ -85,7 +89,7 @@ impl SlideMove<'_> {
         stepped.glide(wish);
         let lifted = self.up.dot(stepped.body.centre - start.body.centre);
         let gain = wish.normalize_or_zero().dot(stepped.body.centre - self.body.centre);
-        if gain > 1e-6 && stepped.find_ground(lifted).is_some() {
+        if gain > LEAST_STEP_GAIN && stepped.find_ground(lifted).is_some() {
             *self = stepped;
         }
     }
@@ -100,7 +104,8 @@ impl SlideMove<'_> {
             let rise = level.dot(gradient).max(0.0);
             let Some(hit) = self.advance(level + self.up * rise) else { break };
             wish *= 1.0 - hit.fraction;
-            let (upward, sideways) = (hit.normal.dot(self.up), hit.normal.reject_from_normalized(self.up));
+            let upward = hit.normal.dot(self.up);
+            let sideways = hit.normal.reject_from_normalized(self.up);
             if self.is_ground(&hit) {
                 gradient = -sideways / upward;
             } else {

@@ -25,7 +25,7 @@ pub struct Tally {
 
 /// Something that a [`Tally`] counts.
 #[derive(Clone, Copy, Debug)]
-pub enum Score {
+pub enum TallyEvent {
     NpcSpawned,
     Kill,
     PickupSpawned,
@@ -37,16 +37,16 @@ pub enum Score {
 }
 
 impl Tally {
-    pub(super) fn count(&mut self, score: Score) {
+    pub(super) fn count(&mut self, score: TallyEvent) {
         match score {
-            Score::NpcSpawned => self.npcs += 1,
-            Score::Kill => self.kills += 1,
-            Score::PickupSpawned => self.pickups += 1,
-            Score::PickupCollected => self.collected += 1,
-            Score::Shots(shots) => self.shots = self.shots.saturating_add(shots),
-            Score::Hit => self.hits = self.hits.saturating_add(1),
-            Score::Death => self.deaths += 1,
-            Score::Secret => self.discovered += 1,
+            TallyEvent::NpcSpawned => self.npcs += 1,
+            TallyEvent::Kill => self.kills += 1,
+            TallyEvent::PickupSpawned => self.pickups += 1,
+            TallyEvent::PickupCollected => self.collected += 1,
+            TallyEvent::Shots(shots) => self.shots = self.shots.saturating_add(shots),
+            TallyEvent::Hit => self.hits = self.hits.saturating_add(1),
+            TallyEvent::Death => self.deaths += 1,
+            TallyEvent::Secret => self.discovered += 1,
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     signal::{MoverSignal, Signal, SignalQueue},
-    tally::Score,
+    tally::TallyEvent,
 };
 use crate::world::Trigger;
 
@@ -29,7 +29,7 @@ pub fn update<'a>(
         let is_spent = trigger.is_once && state.has_fired;
         if is_inside && !state.is_inside && !is_spent {
             if trigger.is_secret && !state.has_fired {
-                signals.score(Score::Secret);
+                signals.score(TallyEvent::Secret);
                 signals.message("You found a secret");
                 signals.sound("secret", None);
             }

@@ -23,7 +23,8 @@ impl ScriptNumber {
 
     /// Two integers give an integer, which truncates. Results stop at the ends of their type.
     pub fn combined(self, arithmetic: Arithmetic, other: Self) -> Self {
-        let (a, b) = (self.as_f64(), other.as_f64());
+        let a = self.as_f64();
+        let b = other.as_f64();
         let result = match arithmetic {
             Arithmetic::Add => a + b,
             Arithmetic::Subtract => a - b,

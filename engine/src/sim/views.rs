@@ -19,6 +19,7 @@ use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
     world::{Atmosphere, Prop, Reverb, World, Zone, ZoneKind},
+    math,
 };
 
 /// An animation, and how far it has run.
@@ -43,7 +44,7 @@ pub struct NpcView<'a> {
     pub activity_seconds: f64,
     pub clip: ClipPlayback<'a>,
     pub health: f32,
-    /// From 0 to 1 while it signals an attack that has not landed.
+    /// From 0 to 1 while it winds up for an attack.
     pub windup: Option<f64>,
     pub seconds_since_hurt: Option<f64>,
 }
@@ -103,7 +104,8 @@ fn scripted(clip: &Option<ScriptedClip>) -> Option<ClipPlayback<'_>> {
 }
 
 fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> ClipPlayback<'a> {
-    let (clips, is_still) = (&kind.clips, npc.feet == npc.previous.feet);
+    let clips = &kind.clips;
+    let is_still = npc.feet == npc.previous.feet;
     let (name, seconds, loops) = match (npc.activity, npc.attack) {
         (Activity::Dead, _) => (&clips.death, npc.activity_seconds, false),
         (_, Some(attack)) => (&clips.attack, attack.seconds, false),
@@ -144,6 +146,10 @@ impl Simulation {
     }
 
     pub fn hero(&self) -> &PlayerStats {
+        self.player_stats()
+    }
+
+    pub fn player_stats(&self) -> &PlayerStats {
         &self.state.player.stats
     }
 
@@ -172,10 +178,10 @@ impl Simulation {
             let place = |NpcPose { feet, yaw }, step: u64| {
                 let phase = |speed| step as f64 * STEP_SECONDS * speed + f64::from(npc.id.0);
                 let hover = kind.hover.filter(|_| npc.is_alive());
-                let bob = hover.map_or(0.0, |(height, speed)| height * phase(speed).sin());
+                let bob = hover.map_or(0.0, |hover| hover.amplitude * math::sin(phase(hover.speed)));
                 Placement::new(feet + DVec3::Z * bob, 180.0 - yaw, 0.0, 0.0)
             };
-            let signal = npc.attack.filter(|attack| !attack.has_landed);
+            let winding_up = npc.attack.filter(|attack| !attack.has_landed);
             Some(NpcView {
                 id: npc.id.0,
                 kind,
@@ -186,7 +192,7 @@ impl Simulation {
                 activity_seconds: npc.activity_seconds,
                 clip: clip_of(npc, kind),
                 health: npc.health,
-                windup: signal.map(|attack| (attack.seconds / kind.windup_seconds).min(1.0)),
+                windup: winding_up.map(|attack| (attack.seconds / kind.windup_seconds).min(1.0)),
                 seconds_since_hurt: npc.since_hurt,
             })
         })
@@ -227,7 +233,8 @@ impl Simulation {
     }
 
     pub fn held(&self) -> Option<HeldView<'_>> {
-        let (held, weapon_state) = (self.state.player.inventory.held()?, &self.state.player.weapon);
+        let held = self.state.player.inventory.held()?;
+        let weapon_state = &self.state.player.weapon;
         let item = self.definitions().item(&held.name)?;
         let reload = weapon_state.reload_left.zip(item.weapon());
         Some(HeldView {
@@ -256,11 +263,13 @@ impl Simulation {
     }
 
     pub fn ambience(&self, world: &World) -> Ambience<'_> {
-        let (eye, body) = (self.player().eye(), self.player().body.bounds());
+        let eye = self.player().eye();
+        let body = self.player().body.bounds();
         let zones = || world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&body));
         let distance = |speaker: &Speaker| speaker.position.distance(eye);
-        let bands = self.level.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
-        let nearest = bands.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let music_speakers =
+            self.level.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
+        let nearest = music_speakers.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Ambience {
             is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
             reverb: Zone::smallest(zones().filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),

@@ -8,7 +8,7 @@ use super::{Fog, World, Zone, ZoneKind};
 use crate::{
     assets::Image,
     geometry::Aabb,
-    script::{Action, Definition},
+    script::{Definition, ScriptAction},
 };
 
 /// The air around a viewer.
@@ -121,14 +121,14 @@ impl AtmosphereState {
     }
 
     /// Carries out an atmosphere command, and ignores any other.
-    pub fn apply(&mut self, definition: &Definition, action: &Action) {
+    pub fn apply(&mut self, definition: &Definition, action: &ScriptAction) {
         match action {
-            Action::SetFog { colour, density } => self.set_fog(*colour, *density),
-            Action::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
-            Action::SetSkybox(path) => self.sky = Some((definition.name.clone(), path.clone())),
-            Action::RestoreFog => self.fog = self.first_fog,
-            Action::RestoreAmbient => self.ambient = None,
-            Action::RestoreSkybox => self.sky = None,
+            ScriptAction::SetFog { colour, density } => self.set_fog(*colour, *density),
+            ScriptAction::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
+            ScriptAction::SetSkybox(path) => self.sky = Some((definition.name.clone(), path.clone())),
+            ScriptAction::RestoreFog => self.fog = self.first_fog,
+            ScriptAction::RestoreAmbient => self.ambient = None,
+            ScriptAction::RestoreSkybox => self.sky = None,
             _ => {}
         }
     }
@@ -136,8 +136,8 @@ impl AtmosphereState {
     fn run(&mut self, definition: &Definition, hook: &str, mut show: impl FnMut(&str)) {
         for statement in definition.hook(hook).unwrap_or_default() {
             match &statement.action {
-                Action::Say(text) | Action::Msg(text) => show(text),
-                Action::Stop => return,
+                ScriptAction::Say(text) | ScriptAction::Msg(text) => show(text),
+                ScriptAction::Stop => return,
                 action => self.apply(definition, action),
             }
         }

@@ -8,7 +8,7 @@ use crate::{
     assets::Image,
     document::{ArgId, Statement},
     geometry::{Aabb, Placement},
-    limits,
+    limits, math,
 };
 
 /// Particles have no state: where each one is follows from the time alone.
@@ -123,7 +123,7 @@ impl Emitter {
     pub fn bounds(&self) -> Aabb {
         let life = LIFE_VARIATION * self.life;
         let velocity = SPEED_VARIATION * self.velocity;
-        let sideways = (velocity.length() * 2.0 * (self.cone / 2.0).sin()) * life;
+        let sideways = (velocity.length() * 2.0 * math::sin(f64::from(self.cone / 2.0)) as f32) * life;
         let flight = velocity * life;
         let fall = Vec3::Z * self.gravity * life * life / 2.0;
         let path = Aabb::of([Vec3::ZERO, flight, fall, flight + fall].map(|point| self.position + point.as_dvec3()));

@@ -14,6 +14,7 @@ mod flags;
 mod gameplay;
 mod geometry_cache;
 mod index;
+#[allow(clippy::disallowed_methods, reason = "flicker only shows, and no rule reads it")]
 mod light;
 mod light_settings;
 mod light_style;

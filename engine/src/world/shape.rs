@@ -8,6 +8,7 @@ use super::uv::upright_uv;
 use crate::{
     document::{ArgId, Kind, Side, Statement},
     geometry::{Aabb, EPSILON, Placement, Polygon, hull_polygons, sin_cos_degrees},
+    math,
 };
 
 /// Sizes below this are raised to it, so that every brush has a front and a back.
@@ -146,7 +147,7 @@ impl Shape {
     /// The same curved surface with half the slices, and how far that can stray from it.
     pub fn coarser(&self) -> Option<(Self, f64)> {
         const FEWEST_SLICES: usize = 8;
-        let half_step_cosine = |steps: usize| (PI / steps as f64).cos();
+        let half_step_cosine = |steps: usize| math::cos(PI / steps as f64);
         let mut coarser = self.clone();
         let error = match &mut coarser {
             Self::Cylinder { top, bottom, slices, .. } if *slices >= 2 * FEWEST_SLICES => {
@@ -194,7 +195,7 @@ impl Shape {
                 0.5 + 0.5 * point.truncate() / if facet.z > 0.0 { top } else { bottom }
             }
             Self::Sphere { segments, .. } => {
-                DVec2::new(turn(facet, point, segments), point.angle_between(DVec3::Z) / PI)
+                DVec2::new(turn(facet, point, segments), math::acos(point.z / point.length()) / PI)
             }
             Self::Pyramid { size } if facet.z < -0.5 => DVec2::new(0.5 + point.x / size.x, 0.5 - point.y / size.y),
             Self::Pyramid { size } => {
@@ -248,8 +249,8 @@ fn outward(facet: DVec3, point: DVec3) -> DVec2 {
 fn turn(facet: DVec3, point: DVec3, slices: usize) -> f64 {
     let middle = facet.truncate();
     let toward = outward(facet, point);
-    let off_middle = middle.perp_dot(toward) / middle.dot(toward) / (2.0 * (PI / slices as f64).tan());
-    (middle.to_angle() / TAU).rem_euclid(1.0) + off_middle / slices as f64
+    let off_middle = middle.perp_dot(toward) / middle.dot(toward) / (2.0 * math::tan(PI / slices as f64));
+    (math::atan2(middle.y, middle.x) / TAU).rem_euclid(1.0) + off_middle / slices as f64
 }
 
 /// A ring for each radius and height.

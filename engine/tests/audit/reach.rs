@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
-    reach::{self, FULL_EFFORT, Question},
+    reach::{self, FULL_EFFORT, ReachQuery},
     sim::{Buttons, Input, Player},
 };
 
@@ -182,8 +182,8 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
                 goals.push(Aabb::around(player.body.centre, DVec3::splat(0.5)));
             }
         }
-        let question = Question { starts: &[start], goals: &goals, aids: &[], effort: 2 * FULL_EFFORT };
-        let missed = reach::unreachable(&world, &question);
+        let query = ReachQuery { starts: &[start], goals: &goals, aids: &[], effort: 2 * FULL_EFFORT };
+        let missed = reach::unreachable(&world, &query);
         let wrong = missed.iter().find(|goal| **goal > 0).map(|goal| goals[*goal].centre());
         assert_eq!(wrong, None, "{text}");
         searched_out += missed.len();

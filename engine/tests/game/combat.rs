@@ -1,5 +1,5 @@
 use glam::{DVec3, Vec2};
-use ozone_engine::sim::{Activity, Buttons, Event, Input, Order};
+use ozone_engine::sim::{Activity, Buttons, Event, Input, InventoryCommand};
 
 use crate::{DUMMY, Game, holding, still};
 
@@ -39,7 +39,7 @@ fn reloading_needs_a_used_magazine_and_changing_weapons_ends_it() {
     let mut game = range("pistol_01", "");
     assert_eq!(game.press(Buttons::RELOAD).play.held().unwrap().reload, None);
     assert!(game.press(Buttons::FIRE).press(Buttons::RELOAD).play.held().unwrap().reload.is_some());
-    game.order(Order::Select(1)).order(Order::Select(0)).wait(200);
+    game.order(InventoryCommand::Select(1)).order(InventoryCommand::Select(0)).wait(200);
     assert_eq!(game.play.held().unwrap().rounds, Some((14, 15)));
 }
 
@@ -96,7 +96,7 @@ fn a_swing_costs_stamina_and_hits_only_the_nearest_in_reach() {
     let mut game = range("etheral_waver", "npc Dummy 3.2 -0.7 0\nnpc Dummy 2 0.7 0\nnpc Dummy -2 0 0");
     game.hold(holding(Buttons::FIRE), 1);
     assert_eq!(Vec::from_iter(game.play.npcs().map(|npc| npc.health)), [1000.0, 945.0, 1000.0]);
-    assert_eq!(game.play.hero().stamina.value.floor(), 82.0);
+    assert_eq!(game.play.player_stats().stamina.value.floor(), 82.0);
     let swings = game.hold(holding(Buttons::FIRE), 1200).play.tally().shots;
     assert_eq!((swings, shots(&game)), (22, 0), "stamina, and not the interval, sets the pace");
     for text in ["npc Dummy 4 0 0", "npc Dummy 2.5 0 0\nadd box 1.5 0 2 0.2 4 6"] {
@@ -109,8 +109,8 @@ fn kills_give_experience_and_each_level_needs_more() {
     let mut game = range("rifle_01", "npc Brute 14 0 0\nnpc Brute 16 0 0\nnpc Brute 18 0 0");
     let fire = Input { look: Vec2::new(90.0, -4.0), ..holding(Buttons::FIRE) };
     game.until(fire, |game| game.play.npcs().all(|npc| npc.activity == Activity::Dead));
-    let hero = game.play.hero();
-    assert_eq!((hero.level, hero.xp, hero.xp_needed(), game.play.tally().kills), (2, 50, 130, 3));
+    let stats = game.play.player_stats();
+    assert_eq!((stats.level, stats.xp, stats.xp_needed(), game.play.tally().kills), (2, 50, 130, 3));
     assert!(game.events.contains(&Event::LevelUp(2)));
     assert_eq!(game.wait(600).play.npcs().count(), 0, "corpses go");
 }

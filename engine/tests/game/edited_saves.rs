@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use glam::DVec3;
 use ozone_engine::{
-    sim::{Activity, Buttons, Fit, Life, Motion, Save, Simulation},
+    sim::{Activity, Buttons, Fit, Life, MoverPhase, Save, Simulation},
     world::{World, WorldSource},
 };
 use serde_json::Value;
@@ -67,7 +67,7 @@ impl Game {
         self
     }
 
-    fn motions(&self) -> Vec<Motion> {
+    fn motions(&self) -> Vec<MoverPhase> {
         self.play.movers().map(|mover| mover.motion).collect()
     }
 
@@ -94,9 +94,9 @@ fn what_matches_keeps_its_state_and_what_is_new_starts_fresh() {
         let things = THINGS.replace("pickup Medkit 4 9 1\n", "").replace("Coin 2 0 1", "Coin 2.5 0 1");
         assert_eq!(game.update(version, &format!("{ADDITIONS}pickup Coin 2 -9 1\n{GATE}{things}")), Fit::Edited);
         assert_eq!(game.messages(), ["This level has changed since you saved"]);
-        assert_eq!((game.play.player(), game.play.hero()), (before.player(), before.hero()));
+        assert_eq!((game.play.player(), game.play.player_stats()), (before.player(), before.player_stats()));
         assert_eq!(Vec::from_iter(game.play.pickups().map(|pickup| pickup.centre.y)), [-9.0, 9.0]);
-        assert_eq!((game.motions(), game.npc_places()), (vec![Motion::Open], vec![[20, -9], [-9, 9]]));
+        assert_eq!((game.motions(), game.npc_places()), (vec![MoverPhase::Open], vec![[20, -9], [-9, 9]]));
         let tally = game.play.tally();
         assert_eq!([tally.npcs, tally.collected, tally.pickups], [2, 2, 4]);
     }
@@ -121,7 +121,7 @@ fn a_door_keeps_its_state_among_new_doors() {
     for version in VERSIONS {
         let mut game = past_the_gate();
         game.update(version, &format!("{other}{GATE}{other}{THINGS}"));
-        assert_eq!(game.motions(), [Motion::Closed, Motion::Open, Motion::Closed]);
+        assert_eq!(game.motions(), [MoverPhase::Closed, MoverPhase::Open, MoverPhase::Closed]);
         assert!(!game.wait(2).has("Key"));
     }
 }
@@ -131,14 +131,14 @@ fn a_new_door_does_not_wait_for_a_spent_key_or_a_fired_trigger() {
     let lever = "trigger lever 1 -1 0 2 1 4 once\ntrigger unused 1 9 0 2 11 4 once\n";
     let door = |keys: &str| format!("add box 20 0 2 0.5 4 4 move=0,4,0 moveWait=0 {keys}\n");
     for (keys, motion, has_key) in [
-        ("key=Key", Motion::Closed, true),
-        ("moveOn=trigger name=lever", Motion::Open, false),
-        ("moveOn=trigger name=unused", Motion::Closed, false),
+        ("key=Key", MoverPhase::Closed, true),
+        ("moveOn=trigger name=lever", MoverPhase::Open, false),
+        ("moveOn=trigger name=unused", MoverPhase::Closed, false),
     ] {
         for version in VERSIONS {
             let mut game = Game::with(&[DUMMY], &format!("{GATE}{THINGS}{lever}"));
             game.walk_to(12.0).wait(60).update(version, &format!("{GATE}{THINGS}{lever}{}", door(keys)));
-            assert_eq!((game.wait(2).motions(), game.has("Key")), (vec![Motion::Open, motion], has_key), "{keys}");
+            assert_eq!((game.wait(2).motions(), game.has("Key")), (vec![MoverPhase::Open, motion], has_key), "{keys}");
         }
     }
 }
@@ -171,7 +171,7 @@ fn a_player_in_a_solid_or_over_nothing_is_put_somewhere_safe() {
             assert_eq!(game.update(version, &format!("{GATE}{THINGS}{edit}")), fit, "{edit}");
             assert_eq!(game.messages()[0].contains("safe place"), fit == Fit::Moved);
             assert!(game.wait(90).feet().distance(feet) < 0.01, "{edit}: {}", game.feet());
-            assert_eq!((game.play.life(), game.play.hero().coins), (Life::Alive, 1));
+            assert_eq!((game.play.life(), game.play.player_stats().coins), (Life::Alive, 1));
         }
     }
 }
@@ -199,7 +199,7 @@ fn a_remade_level_restarts_with_what_the_player_carried() {
         let mut game = past_the_gate();
         assert_eq!(game.give("smg_01").update_whole(version, &remade), Fit::Restarted);
         assert!(game.messages()[0].contains("restarts"));
-        assert!(game.has("smg_01") && game.play.hero().coins == 1 && game.play.pickups().count() == 2);
+        assert!(game.has("smg_01") && game.play.player_stats().coins == 1 && game.play.pickups().count() == 2);
         assert!(game.feet().distance(DVec3::new(-20.0, 5.0, 0.0)) < 0.01 && game.play.tally().steps == 0);
         let entered = game.play.clone();
         game.hold(forward(), 30);
@@ -220,10 +220,10 @@ fn what_is_no_longer_defined_is_left_out() {
     for version in VERSIONS {
         let mut game = Game::with(&[DUMMY, TARGET, ("amulet.ozls", amulet), ("air.ozls", &air)], text);
         let feet = game.walk_to(5.0).feet();
-        assert_eq!(game.play.hero().health.max, 150.0);
+        assert_eq!(game.play.player_stats().health.max, 150.0);
         game.redefine(version, &[("amulet.ozls", None), ("air.ozls", None), (DUMMY.0, None)]);
         assert_eq!(game.messages().last(), Some(&"No longer in the game: amulet"));
-        assert_eq!((game.feet(), game.play.hero().health.max), (feet, 100.0));
+        assert_eq!((game.feet(), game.play.player_stats().health.max), (feet, 100.0));
         assert!(game.has("smg_01") && game.play.pickups().count() == 0 && game.wait(9).npc_places() == [[9, -9]]);
     }
 }
@@ -235,7 +235,7 @@ fn changed_numbers_take_effect() {
     };
     let mut game = Game::with(&[DUMMY, ("amulet.ozls", &amulet(50))], "npc Dummy 9 9 0");
     game.give("amulet").redefine(3, &[("amulet.ozls", Some(&amulet(20))), (DUMMY.0, Some("maxHealth=30"))]);
-    assert_eq!((game.play.hero().health.max, game.npc().health), (120.0, 30.0));
+    assert_eq!((game.play.player_stats().health.max, game.npc().health), (120.0, 30.0));
 }
 
 #[test]
@@ -317,12 +317,12 @@ fn restart_after_an_old_save_takes_back_this_levels_coins_and_flags_only() {
     game.play.restart(&game.world);
     assert_eq!(game.play, entered, "an autosave is the entry itself");
 
-    assert_eq!(game.walk_to(8.0).play.hero().coins, 2);
+    assert_eq!(game.walk_to(8.0).play.player_stats().coins, 2);
     assert_eq!(world_flags(&game), serde_json::json!({"early": 1, "late": 1}));
     game.play = save_as(2, &game).restore(&game.world).unwrap().simulation;
     game.play.restart(&game.world);
     assert_eq!(world_flags(&game), serde_json::json!({"early": 1}));
-    assert!(game.play.hero().coins == 1 && game.has("smg_01") && !game.has("Armor"));
+    assert!(game.play.player_stats().coins == 1 && game.has("smg_01") && !game.has("Armor"));
 }
 
 fn text_of(source: &WorldSource) -> String {
@@ -342,7 +342,7 @@ fn assert_outlives_edits(file: &Path, root: Option<&Path>) {
     let source = WorldSource::remembered(&save.world, root).unwrap();
     let original = save.restore(&source.open().unwrap()).unwrap();
     let (before, text) = (&original.simulation, text_of(&source));
-    assert_eq!(before.hero().coins, save.hero().coins);
+    assert_eq!(before.player_stats().coins, save.player_stats().coins);
 
     let pickups = text.lines().filter(|line| line.starts_with("pickup "));
     for lost in [pickups.clone().next().unwrap(), pickups.clone().next_back().unwrap()] {

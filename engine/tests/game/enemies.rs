@@ -33,7 +33,7 @@ fn is_hunted_down(text: &str) -> bool {
 fn the_stock_npcs_have_their_stats() {
     let game = Game::new("");
     let stats = ["Walker", "Skaarj", "Brute", "floater"].map(|name| {
-        let kind = game.play.stock().pawn(name).unwrap();
+        let kind = game.play.definitions().pawn(name).unwrap();
         (kind.health, kind.speed as f32, kind.aggro_range, kind.attack_range, kind.damage, kind.hover.is_some())
     });
     let expected = [
@@ -56,7 +56,7 @@ fn a_fault_in_an_npcs_file_is_reported_with_its_line() {
         Vec::from_iter(problems.iter().map(|problem| (problem.line, problem.fault.rule))),
         [(2, "bad-value"), (3, "unknown-key")]
     );
-    assert_eq!(Simulation::new(&world, None).stock().pawn("odd").unwrap().damage, 7.0);
+    assert_eq!(Simulation::new(&world, None).definitions().pawn("odd").unwrap().damage, 7.0);
 }
 
 #[test]

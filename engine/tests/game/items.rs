@@ -1,4 +1,4 @@
-use ozone_engine::sim::{Buttons, Event, Order, SOUNDS, Slot};
+use ozone_engine::sim::{Buttons, Event, InventoryCommand, SOUNDS, Slot};
 
 use crate::{DUMMY, Game, back, entity, forward};
 
@@ -12,12 +12,12 @@ fn wounded(text: &str) -> Game {
 #[test]
 fn every_stock_model_and_sound_is_bundled() {
     let game = Game::new("");
-    let (assets, stock) = (game.world.assets(), game.play.stock());
-    let looks = stock.items().map(|item| &item.look).chain(stock.pawns().map(|pawn| &pawn.look));
+    let (assets, definitions) = (game.world.assets(), game.play.definitions());
+    let looks = definitions.items().map(|item| &item.look).chain(definitions.pawns().map(|pawn| &pawn.look));
     assert_eq!(looks.inspect(|look| assert!(!assets.model(&look.model).is_placeholder(), "{look:?}")).count(), 25);
     let sounds: Vec<String> = SOUNDS.iter().map(|name| format!("GameData/Sounds/{name}.wav")).collect();
     sounds.iter().for_each(|path| assert!(assets.find(path).is_some(), "{path}"));
-    stock.items().filter_map(|item| item.weapon()).for_each(|weapon| assert!(sounds.contains(&weapon.sound)));
+    definitions.items().filter_map(|item| item.weapon()).for_each(|weapon| assert!(sounds.contains(&weapon.sound)));
 }
 
 #[test]
@@ -32,9 +32,9 @@ fn coins_and_keys_never_return_whatever_the_line_says() {
     let mut game =
         Game::new("pickup Coin 0 0 1 1\npickup Key 0 0 1 1\npickup EnergyCrystal 0 0 1 0\npickup Nothing 0 0 1");
     game.wait(200);
-    assert_eq!((game.play.hero().coins, game.play.inventory().find("Key")), (1, Some(Slot::Backpack(0))));
+    assert_eq!((game.play.player_stats().coins, game.play.inventory().find("Key")), (1, Some(Slot::Backpack(0))));
     assert_eq!(
-        (game.play.hero().energy.value, game.play.pickups().count(), game.play.tally().collected),
+        (game.play.player_stats().energy.value, game.play.pickups().count(), game.play.tally().collected),
         (100.0, 0, 3)
     );
 }
@@ -71,14 +71,16 @@ fn a_dropped_gun_keeps_its_magazine() {
 #[test]
 fn the_wheel_skips_empty_slots_and_a_slot_takes_only_what_suits_it() {
     let mut game = Game::new("");
-    game.give("pistol_01").give("rifle_01").order(Order::Swap(Slot::Hotbar(1), Slot::Hotbar(5)));
-    assert_eq!(game.order(Order::Next).play.inventory().selected, 5);
-    assert_eq!(game.order(Order::Previous).held(), Some("pistol_01"));
+    game.give("pistol_01").give("rifle_01").order(InventoryCommand::Swap(Slot::Hotbar(1), Slot::Hotbar(5)));
+    assert_eq!(game.order(InventoryCommand::Next).play.inventory().selected, 5);
+    assert_eq!(game.order(InventoryCommand::Previous).held(), Some("pistol_01"));
     let before = game.play.inventory().clone();
     for slot in [Slot::Equipment(0), Slot::Backpack(200)] {
-        game.order(Order::Swap(Slot::Hotbar(0), slot)).order(Order::Use(slot)).order(Order::Drop(slot));
+        game.order(InventoryCommand::Swap(Slot::Hotbar(0), slot))
+            .order(InventoryCommand::Use(slot))
+            .order(InventoryCommand::Drop(slot));
     }
-    assert_eq!(game.order(Order::Select(8)).play.inventory(), &before);
+    assert_eq!(game.order(InventoryCommand::Select(8)).play.inventory(), &before);
 }
 
 #[test]
@@ -86,8 +88,8 @@ fn armour_softens_blows_but_not_scripts() {
     let mut game = Game::new("npc Brute 1.4 0 0");
     game.give("Armor").until(crate::still(), |game| game.health() < 100.0);
     assert_eq!((game.play.defense(), game.health()), (50.0, 80.0));
-    assert_eq!(game.order(Order::Use(Slot::Equipment(0))).play.defense(), 0.0);
-    assert_eq!(game.order(Order::Use(Slot::Backpack(0))).play.defense(), 50.0);
+    assert_eq!(game.order(InventoryCommand::Use(Slot::Equipment(0))).play.defense(), 0.0);
+    assert_eq!(game.order(InventoryCommand::Use(Slot::Backpack(0))).play.defense(), 50.0);
     let trap = entity("trap", "trigger", "on_enter { damage 30 }");
     assert_eq!(Game::with(&[("t.ozls", &trap)], "trigger trap -1 -1 0 1 1 4").give("Armor").wait(1).health(), 70.0);
 }
@@ -97,8 +99,8 @@ fn what_is_worn_raises_pools_and_speed_until_it_is_taken_off() {
     let stats = "equip_slot = boots\nmax_health_bonus = 25\nmove_speed_bonus = 0.5";
     let mut game = Game::with(&[("b.ozls", &format!("entity \"Boots\" : upgrade {{ stats {{\n{stats}\n}} }}"))], "");
     game.give("Boots").hold(forward(), 60);
-    assert_eq!((game.play.hero().health.max, (game.feet().x * 100.0).round()), (125.0, 1134.0));
-    assert_eq!(game.order(Order::Drop(Slot::Equipment(3))).play.hero().health.max, 100.0);
+    assert_eq!((game.play.player_stats().health.max, (game.feet().x * 100.0).round()), (125.0, 1134.0));
+    assert_eq!(game.order(InventoryCommand::Drop(Slot::Equipment(3))).play.player_stats().health.max, 100.0);
 }
 
 #[test]
@@ -123,6 +125,6 @@ fn a_weapon_shows_the_highest_variant_that_the_level_allows() {
         &[("w.ozls", &format!("entity \"w\" : weapon {{\nmesh = \"a.glb\"\nvariants {{\n{variants}\n}} }}"))],
         "",
     );
-    let item = game.play.stock().item("w").unwrap();
+    let item = game.play.definitions().item("w").unwrap();
     assert_eq!([1, 2, 4, 9].map(|level| item.look_at(level).model.as_str()), ["a.glb", "b.glb", "b.glb", "c.glb"]);
 }

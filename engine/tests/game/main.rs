@@ -16,7 +16,7 @@ mod site;
 
 use glam::{DVec3, Vec2};
 use ozone_engine::{
-    sim::{Buttons, Event, Input, NpcView, Order, Simulation},
+    sim::{Buttons, Event, Input, InventoryCommand, NpcView, Simulation},
     world::{World, WorldSource},
 };
 
@@ -92,7 +92,7 @@ impl Game {
         self.hold(holding(buttons), 1).wait(1)
     }
 
-    fn order(&mut self, order: Order) -> &mut Self {
+    fn order(&mut self, order: InventoryCommand) -> &mut Self {
         self.hold(Input { order: Some(order), ..still() }, 1)
     }
 
@@ -112,7 +112,7 @@ impl Game {
     }
 
     fn health(&self) -> f32 {
-        self.play.hero().health.value
+        self.play.player_stats().health.value
     }
 
     fn npc(&self) -> NpcView<'_> {

@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use glam::Vec2;
-use ozone_engine::sim::{Buttons, Input, Order, Recording, Save, Simulation, Slot};
+use ozone_engine::sim::{Buttons, Input, InventoryCommand, Recording, Save, Simulation, Slot};
 
 use crate::{Game, entity, inputs::pick};
 
@@ -30,7 +30,13 @@ fn arena() -> Game {
 /// A player who presses anything.
 fn inputs(steps: usize) -> Vec<Input> {
     let mut random = fastrand::Rng::with_seed(3);
-    let orders = [None, None, None, Some(Order::Next), Some(Order::Swap(Slot::Hotbar(1), Slot::Backpack(2)))];
+    let orders = [
+        None,
+        None,
+        None,
+        Some(InventoryCommand::Next),
+        Some(InventoryCommand::Swap(Slot::Hotbar(1), Slot::Backpack(2))),
+    ];
     let mut next = || Input {
         walk: Vec2::new(random.f32() - 0.5, random.f32() - 0.3),
         look: Vec2::new(random.f32() * 360.0, random.f32() * -10.0),

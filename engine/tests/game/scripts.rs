@@ -1,5 +1,5 @@
 use glam::DVec3;
-use ozone_engine::sim::{Activity, Buttons, Event, Order};
+use ozone_engine::sim::{Activity, Buttons, Event, InventoryCommand};
 
 use crate::{DUMMY, Game, back, entity, forward, holding};
 
@@ -123,7 +123,7 @@ fn a_weapon_runs_its_hooks_and_may_set_its_own_delay() {
     let actions = format!("{hooks}on_weapon_fire {{\nsay \"fire\"\nset_cooldown 1\n}}");
     let gun = format!("entity \"Gun\" : weapon {{\nstats {{ magazine = 2 }}\nactions {{\n{actions}\n}}\n}}");
     let mut game = Game::with(&[DUMMY, ("gun.ozls", &gun)], "pickup Gun 0 0 1 0\nnpc Dummy 3 0 0");
-    game.wait(1).hold(holding(Buttons::FIRE), 55).press(Buttons::RELOAD).order(Order::Select(4));
+    game.wait(1).hold(holding(Buttons::FIRE), 55).press(Buttons::RELOAD).order(InventoryCommand::Select(4));
     assert_eq!(game.messages(), ["Picked up Gun", "equip", "collect", "fire", "hit", "reload", "unequip"]);
 }
 
@@ -133,7 +133,9 @@ fn a_consumable_that_consumes_itself_does_only_what_its_script_says() {
     let mut game = Game::with(&[("brew.ozls", brew)], "");
     game.give("Brew").give("Brew").press(Buttons::USE);
     assert!(
-        game.health() == 99.0 && game.play.hero().mana.value < 1.0 && game.play.inventory().held().unwrap().count == 1
+        game.health() == 99.0
+            && game.play.player_stats().mana.value < 1.0
+            && game.play.inventory().held().unwrap().count == 1
     );
 }
 
@@ -145,4 +147,28 @@ fn each_npc_has_its_own_variables_and_runs_its_hooks() {
     let mut game = Game::with(&files, "npc Walker 0 5 0\nnpc Walker 0 -5 0\ntrigger bomb 2 -1 0 3 1 4");
     assert_eq!((emitted(game.wait(10)), game.npc().clip.name), (vec![1.0, 1.0], "Roar"));
     assert_eq!(game.hold(forward(), 20).messages(), ["gone", "gone"]);
+}
+
+#[test]
+fn a_step_reads_no_file() {
+    let hooks = entity("t", "trigger", "on_enter {\nplay_sound \"SOUNDS/bell.wav\"\nchange_world \"Away\"\n}");
+    let files = [("Things/t.ozls", &*hooks), ("Things/Sounds/Bell.wav", ""), ("Worlds/Away/World.ozone", crate::FLOOR)];
+    let mut game = Game::with(&files, "trigger t -1 -1 0 1 1 4");
+    let root = game.world.assets().root().disk().unwrap();
+    for folder in ["Things", "Worlds/Away"] {
+        std::fs::remove_dir_all(root.join(folder)).unwrap();
+    }
+    let events = game.play.step(&game.world, &crate::still());
+    assert_eq!(events[0], Event::Sound { path: "GameData/Things/Sounds/Bell.wav".into(), at: None });
+    assert_eq!(game.play.destination(), Some("Away"));
+}
+
+#[test]
+fn an_alarm_spreads_through_more_npcs_than_hooks_may_nest() {
+    let files = [DUMMY, ("d.ozls", &entity("Dummy", "pawn", "on_chase {\nemit_event \"n\" 1\nalert_npcs 50\n}"))];
+    let crowd = String::from_iter((0..20).map(|index| format!("npc Dummy {} 5 0\n", index * 2 - 20)));
+    let mut game = Game::with(&files, &crowd);
+    game.give("pistol_01").press(Buttons::FIRE);
+    assert_eq!(emitted(&game).len(), 20);
+    assert!(game.messages().iter().all(|text| !text.contains("is stopped")));
 }

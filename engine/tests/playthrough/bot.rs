@@ -2,7 +2,7 @@
 //! breaks off to fight or to heal, and then goes back to where it broke off.
 
 use glam::DVec3;
-use ozone_engine::sim::{Buttons, Input, Life, Order};
+use ozone_engine::sim::{Buttons, Input, InventoryCommand, Life};
 
 use crate::{
     fighter::Fighter,
@@ -55,7 +55,7 @@ impl Bot {
             input.buttons.set(Buttons::RELOAD, senses.game.steps().is_multiple_of(2));
         }
         let medicine = senses.hotbar().find(|(_, item)| heals(item) && senses.is_hurt());
-        Ok(Input { order: medicine.map(|(slot, _)| Order::Use(slot)).or(input.order), ..input })
+        Ok(Input { order: medicine.map(|(slot, _)| InventoryCommand::Use(slot)).or(input.order), ..input })
     }
 
     fn break_off(&mut self, senses: Senses) -> Option<Input> {
@@ -76,7 +76,7 @@ impl Bot {
     }
 
     fn fetch_health(&mut self, senses: Senses) -> Option<Input> {
-        let (input, health) = (head_for_health(senses)?, senses.game.hero().health.value);
+        let (input, health) = (head_for_health(senses)?, senses.game.player_stats().health.value);
         self.fetching = (health, if self.fetching.0 == health { self.fetching.1 + 1 } else { 0 });
         (self.fetching.1 < LONGEST_FETCH).then_some(input)
     }

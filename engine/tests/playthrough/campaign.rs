@@ -30,7 +30,7 @@ fn a_new_game_is_played_to_the_ending() {
         assert!(tally.steps as f64 * STEP_SECONDS >= LEAST_SECONDS && tally.kills >= LEAST_KILLS, "{tally:?}");
         assert!(play.game.inventory().find("selenite_blade").is_some(), "the first level's blade is not carried on");
     }
-    assert_eq!((play.game.life(), play.game.hero().deaths), (Life::Won, 0));
+    assert_eq!((play.game.life(), play.game.player_stats().deaths), (Life::Won, 0));
     if let Some(file) = env::var_os("OZONE_RECORD") {
         fs::write(file, play.recording.to_text()).unwrap();
     }

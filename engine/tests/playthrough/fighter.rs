@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Vec2};
-use ozone_engine::sim::{Activity, Attack, Buttons, Gun, Input, ItemType, NpcView, Order, STEP_SECONDS, Weapon};
+use ozone_engine::sim::{
+    Activity, Attack, Buttons, Gun, Input, InventoryCommand, ItemType, NpcView, STEP_SECONDS, Weapon,
+};
 
 use crate::senses::Senses;
 
@@ -61,7 +63,7 @@ impl Fighter {
         let guns = senses.hotbar().map(|(slot, item)| (slot, worth(item, offset.length())));
         let better = guns.filter(|(_, worth)| *worth > in_hand * 1.3).max_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((slot, _)) = better {
-            return Some(Input { order: Some(Order::Use(slot)), ..senses.stand() });
+            return Some(Input { order: Some(InventoryCommand::Use(slot)), ..senses.stand() });
         }
 
         let held = game.held()?;

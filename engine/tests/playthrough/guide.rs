@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
-    sim::{Buttons, Input, Motion, MoverView, STEP_SECONDS},
+    sim::{Buttons, Input, MoverPhase, MoverView, STEP_SECONDS},
     world::ZoneKind,
 };
 
@@ -51,7 +51,7 @@ fn has_reached(senses: Senses, place: Place, near: f64) -> bool {
 }
 
 fn is_at_rest(mover: &MoverView) -> bool {
-    matches!(mover.motion, Motion::Open | Motion::Closed)
+    matches!(mover.motion, MoverPhase::Open | MoverPhase::Closed)
 }
 
 impl Guide {
@@ -85,7 +85,7 @@ impl Guide {
             let seconds = game.tally().steps as f64 * STEP_SECONDS;
             println!(
                 "{seconds:6.1} s {:4.0} health {:3} kills  {feet:.1}  {label}",
-                game.hero().health.value,
+                game.player_stats().health.value,
                 game.tally().kills
             );
             self.legs.pop_front();
@@ -142,7 +142,7 @@ impl Guide {
             Some(prize) => Ok(places().any(|place| place == prize).then(|| head_for(senses, prize - centre))),
             // A fight may have taken it over the pickup already.
             None if senses.game.inventory().find(item).is_some() => Ok(None),
-            None if senses.game.stock().item(item).is_some_and(heals) => Ok(None),
+            None if senses.game.definitions().item(item).is_some_and(heals) => Ok(None),
             None => Err(format!("no {item} lies within {FURTHEST_PICKUP}")),
         }
     }

@@ -127,7 +127,7 @@ impl Playthrough {
             panic!("{cause}, at {feet:.1} on {leg}\nenemies near: {near:?}\n{:?}", game.tally())
         });
         assert!(legs_left <= 1, "the level ended early, on {leg}");
-        println!("{:.0} s, {} health: {tally:?}", tally.steps as f64 * STEP_SECONDS, game.hero().health.value);
+        println!("{:.0} s, {} health: {tally:?}", tally.steps as f64 * STEP_SECONDS, game.player_stats().health.value);
         if game.destination().is_some() {
             self.world = WorldSource::in_root(&world, self.world.assets().root()).unwrap().open().unwrap();
             self.game.arrive(&self.world);
@@ -175,7 +175,7 @@ fn a_course_of_two_levels_is_played_through_and_the_same_each_time() {
         files::write(&file(name), text.as_bytes()).unwrap();
     }
     let [first, second] = [(); 2].map(|()| Playthrough::of(file("Yard")).play_to(["Tower", "Beyond"]));
-    assert_eq!(first.hero().deaths, 0);
+    assert_eq!(first.player_stats().deaths, 0);
     assert!(first == second);
 }
 

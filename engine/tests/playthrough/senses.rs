@@ -4,8 +4,8 @@ use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
     sim::{
-        Body, Buttons, Effect, Input, ItemKind, ItemType, MoverView, Player, Pool, STEP_SECONDS, Simulation, Slot,
-        Surroundings,
+        Body, Buttons, Colliders, Input, ItemEffect, ItemKind, ItemType, MoverView, Player, Pool, STEP_SECONDS,
+        Simulation, Slot,
     },
     world::{World, ZoneKind},
 };
@@ -20,7 +20,7 @@ pub struct Senses<'a> {
 
 pub fn heals(item: &ItemType) -> bool {
     let (ItemKind::Instant(effect) | ItemKind::Consumable(Some(effect))) = item.kind else { return false };
-    matches!(effect, Effect { pool: Pool::Health, .. })
+    matches!(effect, ItemEffect { pool: Pool::Health, .. })
 }
 
 impl<'a> Senses<'a> {
@@ -29,7 +29,7 @@ impl<'a> Senses<'a> {
     }
 
     pub fn is_hurt(self) -> bool {
-        self.game.hero().health.value < LOW_HEALTH
+        self.game.player_stats().health.value < LOW_HEALTH
     }
 
     pub fn is_in(self, kind: ZoneKind) -> bool {
@@ -43,7 +43,8 @@ impl<'a> Senses<'a> {
     }
 
     pub fn hotbar(self) -> impl Iterator<Item = (Slot, &'a ItemType)> {
-        Slot::hotbar().filter_map(|slot| Some((slot, self.game.stock().item(&self.game.inventory().get(slot)?.name)?)))
+        Slot::hotbar()
+            .filter_map(|slot| Some((slot, self.game.definitions().item(&self.game.inventory().get(slot)?.name)?)))
     }
 
     /// What is left of an offset once its part along the player's up is taken away.
@@ -60,7 +61,7 @@ impl<'a> Senses<'a> {
         let run = (point - eye) / pieces;
         let is_clear = |from: DVec3| {
             let probe = Body { centre: from, ..Body::upright(from, DVec3::splat(0.3)) };
-            Surroundings::new(self.world, Aabb::of([from, from + run]).grown(0.3)).sweep(&probe, run).is_none()
+            Colliders::new(self.world, Aabb::of([from, from + run]).grown(0.3)).sweep(&probe, run).is_none()
         };
         !self.game.movers().any(|mover| mover.bounds.touches_segment(eye, point))
             && (0..pieces as u32).all(|piece| is_clear(eye + run * f64::from(piece)))

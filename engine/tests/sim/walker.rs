@@ -5,7 +5,7 @@ use glam::{DVec3, Vec2};
 use ozone_engine::{
     camera::Pose,
     geometry::Aabb,
-    sim::{Body, Buttons, Event, Input, Mode, Simulation, Surroundings},
+    sim::{Body, Buttons, Colliders, Event, Input, Mode, Simulation},
     world::{Brush, Entity, World, WorldSource},
 };
 
@@ -42,7 +42,7 @@ fn wander(world: &World, start: Option<Pose>, steps: usize, random: &mut Rng, is
         let body = simulation.player().body;
         let place = || format!("{} at step {step}, from {from} to {body:?}", world.file().display());
         assert!(!samples(&body).any(&is_solid), "inside a solid: {}", place());
-        assert!(Surroundings::new(world, body.bounds()).is_free(&body), "touching a solid: {}", place());
+        assert!(Colliders::new(world, body.bounds()).is_free(&body), "touching a solid: {}", place());
         // No step is this long, unless a script has teleported the player.
         if !has_respawned && from.distance(body.centre) < 10.0 {
             let path = Aabb::of([from, body.centre]);
@@ -108,7 +108,7 @@ fn a_swept_box_stops_where_the_oracle_has_solid() {
         let layout = pick(&mut random, &LAYOUTS);
         let scene = Scene::random(&mut random, layout);
         let world = World::from_text(&scene.text()).unwrap();
-        let surroundings = Surroundings::new(&world, Aabb::around(MIDDLE, DVec3::splat(40.0)));
+        let surroundings = Colliders::new(&world, Aabb::around(MIDDLE, DVec3::splat(40.0)));
         for _ in 0..30 {
             let centre = MIDDLE + point_within(&mut random, 1.0).normalize() * 16.0;
             let (body, motion) = (

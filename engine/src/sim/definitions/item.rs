@@ -9,6 +9,8 @@ use crate::{
 };
 
 const MOST_PELLETS: f64 = 256.0;
+const LARGEST_VIEW_OFFSET: f64 = 10.0;
+const LARGEST_SPEED_BONUS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pool {
@@ -53,8 +55,8 @@ impl ViewModel {
         Self {
             model: reader.path("viewmodel_mesh"),
             texture: reader.path("viewmodel_texture"),
-            scale: reader.given("viewmodel_scale").filter(|scale| *scale > 0.0),
-            offset: vector("viewmodel_offset").clamp_length_max(10.0),
+            scale: reader.number("viewmodel_scale").filter(|scale| *scale > 0.0),
+            offset: vector("viewmodel_offset").clamp_length_max(LARGEST_VIEW_OFFSET),
             rotation: vector("viewmodel_rot"),
         }
     }
@@ -89,10 +91,10 @@ impl Gun {
     pub(super) fn read(reader: &DefinitionReader) -> Self {
         let colour = reader.definition.stat("projectile_color").and_then(PropertyValue::vector);
         Self {
-            speed: reader.amount("projectile_speed", 20.0),
-            lifetime: reader.given("projectile_lifetime").unwrap_or(reader.amount("lifetime", 2.0)),
-            pellets: reader.amount("projectile_count", 1.0).clamp(1.0, MOST_PELLETS) as u32,
-            spread: reader.amount("spread", 0.0),
+            speed: reader.number_or("projectile_speed", 20.0),
+            lifetime: reader.number("projectile_lifetime").unwrap_or(reader.number_or("lifetime", 2.0)),
+            pellets: reader.number_or("projectile_count", 1.0).clamp(1.0, MOST_PELLETS) as u32,
+            spread: reader.number_or("spread", 0.0),
             colour: colour.map_or(Self::TRACER, |colour| colour.abs() / colour.abs().max_element().max(1.0)),
         }
     }
@@ -120,21 +122,24 @@ pub struct Weapon {
 
 impl Weapon {
     fn read(reader: &DefinitionReader) -> Self {
-        let reach = reader.amount("reach", 0.0);
-        let fire_rate = reader.amount("fire_rate", 0.25);
-        let (attack, interval, recoil, sound) = if reach > 0.0 {
-            let melee = Attack::Melee { reach, stamina: reader.amount("stamina_cost", 0.0) as f32 };
-            (melee, reader.amount("swing_speed", fire_rate), 1.0, "swing")
+        let reach = reader.number_or("reach", 0.0);
+        let fire_rate = reader.number_or("fire_rate", 0.25);
+        let is_melee = reach > 0.0;
+        let attack = if is_melee {
+            Attack::Melee { reach, stamina: reader.number_or("stamina_cost", 0.0) as f32 }
         } else {
-            (Attack::Gun(Gun::read(reader)), fire_rate, 2.0, "pistol")
+            Attack::Gun(Gun::read(reader))
         };
+        let interval = if is_melee { reader.number_or("swing_speed", fire_rate) } else { fire_rate };
+        let recoil = if is_melee { 1.0 } else { 2.0 };
+        let sound = if is_melee { "swing" } else { "pistol" };
         Self {
             attack,
-            damage: reader.amount("damage", 10.0) as f32,
+            damage: reader.number_or("damage", 10.0) as f32,
             interval,
-            magazine: Some(reader.amount("magazine", 0.0) as u32).filter(|rounds| *rounds > 0 && reach == 0.0),
-            reload_seconds: reader.amount("reload_time", 2.0),
-            recoil: reader.amount("recoil", recoil) as f32,
+            magazine: Some(reader.number_or("magazine", 0.0) as u32).filter(|rounds| *rounds > 0 && !is_melee),
+            reload_seconds: reader.number_or("reload_time", 2.0),
+            recoil: reader.number_or("recoil", recoil) as f32,
             sound: reader.path("fire_sound").or(reader.path("swing_sound")).unwrap_or(built_in_sound(sound)),
             reload_sound: reader.path("reload_sound").unwrap_or(built_in_sound("reload")),
         }
@@ -162,7 +167,14 @@ pub enum ItemKind {
     /// Only its script and its objectives notice it.
     Quest,
     /// It goes to the backpack and does nothing there.
-    Keepsake,
+    Inert,
+}
+
+/// Another model for an item, which shows from a player level on.
+#[derive(Clone, Debug, PartialEq)]
+struct LevelVariant {
+    level: u32,
+    model: ModelRef,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -172,8 +184,8 @@ pub struct ItemType {
     pub title: String,
     pub kind: ItemKind,
     pub look: ModelRef,
-    /// Each with the player level from which it shows, in rising order.
-    variants: Vec<(u32, ModelRef)>,
+    /// By rising level.
+    variants: Vec<LevelVariant>,
     pub view_model: ViewModel,
     pub icon: Option<String>,
     /// It beats the pickup's own time. Zero is never.
@@ -195,16 +207,17 @@ impl ItemType {
         let look = ModelRef {
             model: reader.path("mesh").unwrap_or(format!("GameData/Models/{folder}/{name}.glb")),
             texture: reader.path("texture"),
-            scale: reader.amount("mesh_scale", 1.0),
+            scale: reader.number_or("mesh_scale", 1.0),
         };
         let variants = reader.definition.variants.iter().filter_map(|variant| {
-            let path = |key| variant.text(key).map(|written| reader.rooted(written));
+            let path = |key| variant.text(key).map(|written| reader.resolve_path(written));
             let model = path("mesh_override").unwrap_or(look.model.clone());
             let texture = path("texture_override").or(look.texture.clone());
-            Some((variant.name.strip_prefix("lvl")?.parse().ok()?, ModelRef { model, texture, ..look }))
+            let level = variant.name.strip_prefix("lvl")?.parse().ok()?;
+            Some(LevelVariant { level, model: ModelRef { model, texture, ..look } })
         });
-        let mut variants: Vec<(u32, ModelRef)> = variants.collect();
-        variants.sort_by_key(|(level, _)| *level);
+        let mut variants: Vec<LevelVariant> = variants.collect();
+        variants.sort_by_key(|variant| variant.level);
         Some(Self {
             title: reader.text("title").unwrap_or(&name).to_owned(),
             name,
@@ -213,7 +226,7 @@ impl ItemType {
             variants,
             view_model: ViewModel::read(reader),
             icon: reader.path("icon"),
-            respawn_seconds: reader.given("respawn_time"),
+            respawn_seconds: reader.number("respawn_time"),
             pickup_sound: reader.path("pickup_sound").unwrap_or(built_in_sound(sound)),
         })
     }
@@ -238,7 +251,7 @@ impl ItemType {
 
     /// The highest variant that a player of this level has reached.
     pub fn look_at(&self, level: u32) -> &ModelRef {
-        self.variants.iter().rfind(|(from, _)| *from <= level).map_or(&self.look, |(_, look)| look)
+        self.variants.iter().rfind(|variant| variant.level <= level).map_or(&self.look, |variant| &variant.model)
     }
 }
 
@@ -246,24 +259,24 @@ fn kind_of(reader: &DefinitionReader) -> Option<ItemKind> {
     let category = reader.text("pickup_category").unwrap_or(&reader.definition.name).to_lowercase();
     let pools = [("health", Pool::Health), ("mana", Pool::Mana), ("energy", Pool::Energy), ("stamina", Pool::Stamina)];
     let pool = pools.into_iter().find(|(name, _)| category.starts_with(name));
-    let effect = pool.map(|(_, pool)| ItemEffect { pool, amount: reader.amount("value", 25.0) as f32 });
+    let effect = pool.map(|(_, pool)| ItemEffect { pool, amount: reader.number_or("value", 25.0) as f32 });
     Some(match (reader.definition.kind, category.as_str()) {
         (DefinitionKind::Weapon, _) => ItemKind::Weapon(Weapon::read(reader)),
         (DefinitionKind::Armor | DefinitionKind::Upgrade, _) => {
             let slot = EQUIPMENT_SLOTS.iter().position(|slot| Some(*slot) == reader.text("equip_slot"));
             ItemKind::Worn {
                 slot: slot.unwrap_or(0) as u8,
-                defense: reader.amount("defense", 0.0) as f32,
-                health: reader.amount("max_health_bonus", 0.0) as f32,
-                mana: reader.amount("max_mana_bonus", 0.0) as f32,
-                speed: reader.amount("move_speed_bonus", 0.0).min(4.0),
+                defense: reader.number_or("defense", 0.0) as f32,
+                health: reader.number_or("max_health_bonus", 0.0) as f32,
+                mana: reader.number_or("max_mana_bonus", 0.0) as f32,
+                speed: reader.number_or("move_speed_bonus", 0.0).min(LARGEST_SPEED_BONUS),
             }
         }
         (DefinitionKind::Consumable, _) => ItemKind::Consumable(effect),
-        (DefinitionKind::Pickup, "coin") => ItemKind::Coins(reader.amount("value", 1.0) as u32),
+        (DefinitionKind::Pickup, "coin") => ItemKind::Coins(reader.number_or("value", 1.0) as u32),
         (DefinitionKind::Pickup, "key") => ItemKind::Key,
         (DefinitionKind::Pickup, "quest") => ItemKind::Quest,
-        (DefinitionKind::Pickup, _) => effect.map_or(ItemKind::Keepsake, ItemKind::Instant),
+        (DefinitionKind::Pickup, _) => effect.map_or(ItemKind::Inert, ItemKind::Instant),
         _ => return None,
     })
 }

@@ -72,13 +72,13 @@ impl<'a> DefinitionReader<'a> {
     }
 
     /// A stat or a top-level key, from zero to the limit for a size.
-    pub fn given(&self, key: &str) -> Option<f64> {
-        let number = self.definition.stat_number(key).or(self.definition.number(key))?;
-        Some(f64::from(number).clamp(0.0, limits::COORDINATE))
+    pub fn number(&self, key: &str) -> Option<f64> {
+        let value = self.definition.stat_number(key).or(self.definition.number(key))?;
+        Some(f64::from(value).clamp(0.0, limits::COORDINATE))
     }
 
-    pub fn amount(&self, key: &str, default: f64) -> f64 {
-        self.given(key).unwrap_or(default)
+    pub fn number_or(&self, key: &str, default: f64) -> f64 {
+        self.number(key).unwrap_or(default)
     }
 
     pub fn text(&self, key: &str) -> Option<&'a str> {
@@ -90,11 +90,11 @@ impl<'a> DefinitionReader<'a> {
     }
 
     pub fn path(&self, key: &str) -> Option<String> {
-        self.text(key).map(|written| self.rooted(written))
+        self.text(key).map(|written| self.resolve_path(written))
     }
 
-    /// A path of this file's, in a form that holds from anywhere.
-    pub fn rooted(&self, written: &str) -> String {
+    /// Turns a path as this file writes it into one from the data root. It reads folders, so no step may call it.
+    pub fn resolve_path(&self, written: &str) -> String {
         let found = self.assets.root().find(written, self.file.folder());
         found.map_or_else(|| written.to_owned(), |found| found.location.to_string())
     }

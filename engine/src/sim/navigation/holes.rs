@@ -36,7 +36,8 @@ pub fn join_to_outlines(contours: &mut Vec<Contour>) {
     holes.sort_by_key(|hole| std::cmp::Reverse(corners(hole).iter().map(|corner| corner.x).min()));
     while let Some(hole) = holes.pop() {
         let Some(outline) = contours.iter_mut().find(|outline| outline.region == hole.region) else { continue };
-        let (outer, inner) = (corners(outline), corners(&hole));
+        let outer = corners(outline);
+        let inner = corners(&hole);
         let others: Vec<_> = holes.iter().filter(|other| other.region == hole.region).map(corners).collect();
         let walls: Vec<_> = others.iter().chain([&outer, &inner]).flat_map(|corners| edges(corners)).collect();
         let mut slits: Vec<_> = (0..outer.len()).flat_map(|from| (0..inner.len()).map(move |to| (from, to))).collect();
@@ -49,7 +50,8 @@ pub fn join_to_outlines(contours: &mut Vec<Contour>) {
                     .any(|wall| cross(*wall, [outer[from], inner[to]]) || cross([outer[from], inner[to]], *wall))
         });
         if let Some((from, to)) = slit {
-            let (outer, inner) = (&outline.vertices, &hole.vertices);
+            let outer = &outline.vertices;
+            let inner = &hole.vertices;
             outline.vertices = [&outer[..=from], &inner[to..], &inner[..=to], &outer[from..]].concat();
         }
     }

@@ -16,32 +16,48 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::route::Route;
-use self::tile::{Beyond, Ground, Patch, TILE_SIZE};
+use self::tile::{NavPolygon, Neighbour, TILE_SIZE, TileGeometry};
 use crate::{
     geometry::Aabb,
-    sim::{PawnType, level::Mover, slide::STEP_HEIGHT},
+    sim::{definitions::PawnType, level::Mover, slide::STEP_HEIGHT},
     world::World,
 };
 
-/// A patch: its tile, and its place in that.
-type Key = (IVec2, u16);
+/// Edges of two tiles whose heights differ by more than this do not join.
+const HIGHEST_SEAM: f64 = 1.5 * STEP_HEIGHT;
+/// An NPC whose feet are less than this below a mover's top can get onto it.
+const CLIMBABLE_TOP: f64 = 1.25 * STEP_HEIGHT;
 
-/// A way from one patch into another.
-#[derive(Clone, Copy)]
-struct Link {
-    to: Key,
-    /// Of the other patch.
-    centre: DVec3,
-    /// The ends of the edge between them.
-    gate: [DVec3; 2],
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PolygonRef {
+    tile: IVec2,
+    index: u16,
 }
 
-type Links = SmallVec<[Link; 4]>;
+/// The place on the mesh that is nearest to a point.
+#[derive(Clone, Copy)]
+struct MeshPoint {
+    polygon: PolygonRef,
+    position: DVec3,
+    distance_squared: f64,
+}
 
-struct Tile {
-    patches: LazyLock<Vec<Patch>, Box<dyn FnOnce() -> Vec<Patch> + Send>>,
-    /// For each patch.
-    links: OnceLock<Vec<Links>>,
+/// A way from one polygon into another.
+#[derive(Clone, Copy)]
+struct NavLink {
+    to: PolygonRef,
+    /// Of the other polygon.
+    centre: DVec3,
+    /// The ends of the edge between them.
+    portal: [DVec3; 2],
+}
+
+type NavLinks = SmallVec<[NavLink; 4]>;
+
+struct NavTile {
+    polygons: LazyLock<Vec<NavPolygon>, Box<dyn FnOnce() -> Vec<NavPolygon> + Send>>,
+    /// For each polygon.
+    links: OnceLock<Vec<NavLinks>>,
 }
 
 /// A mover as it stands at one end of its travel.
@@ -55,9 +71,9 @@ pub struct Barrier {
 
 pub struct Navigation {
     barriers: Vec<Barrier>,
-    tiles: Mutex<FxHashMap<IVec2, Arc<Tile>>>,
+    tiles: Mutex<FxHashMap<IVec2, Arc<NavTile>>>,
     /// The thread ends when this goes, and skips the tiles that nobody wants any more.
-    builder: OnceLock<mpsc::Sender<Weak<Tile>>>,
+    builder: OnceLock<mpsc::Sender<Weak<NavTile>>>,
 }
 
 impl fmt::Debug for Navigation {
@@ -81,8 +97,7 @@ impl Navigation {
         let barriers = solid.flat_map(|(at, mover)| {
             [false, true].map(|is_open_end| {
                 let Aabb { min, max } = mover.bounds_at(is_open_end.into());
-                let ground =
-                    Aabb { min: min - half.with_z(PawnType::SIZE.z), max: max + half.with_z(-1.25 * STEP_HEIGHT) };
+                let ground = Aabb { min: min - half.with_z(PawnType::SIZE.z), max: max + half.with_z(-CLIMBABLE_TOP) };
                 Barrier { mover: at, is_open_end, ground }
             })
         });
@@ -117,77 +132,92 @@ impl Navigation {
     /// Waits until all the tiles that have been started are done.
     pub fn finish(&self) {
         let tiles: Vec<_> = self.tiles.lock().unwrap_or_else(PoisonError::into_inner).values().cloned().collect();
-        tiles.iter().for_each(|tile| _ = LazyLock::force(&tile.patches));
+        tiles.iter().for_each(|tile| _ = LazyLock::force(&tile.polygons));
     }
 
-    fn tile(&self, world: &World, key: IVec2) -> Arc<Tile> {
+    fn tile(&self, world: &World, key: IVec2) -> Arc<NavTile> {
         let start = || {
-            let ground = Ground::of(world, key, &self.barriers);
-            let tile =
-                Arc::new(Tile { patches: LazyLock::new(Box::new(|| ground.into_patches())), links: OnceLock::new() });
+            let ground = TileGeometry::of(world, key, &self.barriers);
+            let tile = Arc::new(NavTile {
+                polygons: LazyLock::new(Box::new(|| ground.into_polygons())),
+                links: OnceLock::new(),
+            });
             _ = self.builder.get_or_init(start_builder).send(Arc::downgrade(&tile));
             tile
         };
         self.tiles.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(start).clone()
     }
 
-    fn links<'a>(&self, world: &World, key: IVec2, tile: &'a Tile) -> &'a [Links] {
-        let of_patch = |patch: &Patch| {
-            let mut links = Links::new();
-            for (gate, beyond) in patch.edges() {
-                match beyond {
-                    Beyond::Nothing => {}
-                    Beyond::Patch(at) => {
-                        links.push(Link { to: (key, at), centre: tile.patches[usize::from(at)].centre, gate })
-                    }
-                    Beyond::Tile(side) => {
-                        for (at, other) in (0..).zip(self.tile(world, key + side).patches.iter()) {
-                            let facing = other.edges().filter(|(_, beyond)| *beyond == Beyond::Tile(-side));
-                            let gates = facing.filter_map(|(edge, _)| overlap(gate, edge, usize::from(side.x != 0)));
-                            links.extend(gates.map(|gate| Link { to: (key + side, at), centre: other.centre, gate }));
+    fn links<'a>(&self, world: &World, key: IVec2, tile: &'a NavTile) -> &'a [NavLinks] {
+        let of_polygon = |polygon: &NavPolygon| {
+            let mut links = NavLinks::new();
+            for (portal, neighbour) in polygon.edges() {
+                match neighbour {
+                    Neighbour::Nothing => {}
+                    Neighbour::Polygon(at) => links.push(NavLink {
+                        to: PolygonRef { tile: key, index: at },
+                        centre: tile.polygons[usize::from(at)].centre,
+                        portal,
+                    }),
+                    Neighbour::Tile(side) => {
+                        for (at, other) in (0..).zip(self.tile(world, key + side).polygons.iter()) {
+                            let facing = other.edges().filter(|(_, neighbour)| *neighbour == Neighbour::Tile(-side));
+                            let portals =
+                                facing.filter_map(|(edge, _)| overlap(portal, edge, usize::from(side.x != 0)));
+                            links.extend(portals.map(|portal| NavLink {
+                                to: PolygonRef { tile: key + side, index: at },
+                                centre: other.centre,
+                                portal,
+                            }));
                         }
                     }
                 }
             }
             links
         };
-        tile.links.get_or_init(|| tile.patches.iter().map(of_patch).collect())
+        tile.links.get_or_init(|| tile.polygons.iter().map(of_polygon).collect())
     }
 
-    /// The free patch nearest to a point, and the nearest place on it.
-    fn locate(&self, world: &World, point: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<(Key, DVec3)> {
+    /// The nearest place on a polygon that is not blocked.
+    fn locate(&self, world: &World, point: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<MeshPoint> {
         const REACH: f64 = 3.0;
-        let mut best: Option<(f64, Key, DVec3)> = None;
+        let mut best: Option<MeshPoint> = None;
         for key in tiles_between(tile_at(point - REACH), tile_at(point + REACH)) {
-            for (at, patch) in (0..).zip(self.tile(world, key).patches.iter()) {
-                if patch.bounds.distance_squared(point.with_z(patch.centre.z)) <= REACH * REACH
-                    && !patch.is_barred(is_shut)
+            for (at, polygon) in (0..).zip(self.tile(world, key).polygons.iter()) {
+                if polygon.bounds.distance_squared(point.with_z(polygon.centre.z)) <= REACH * REACH
+                    && !polygon.is_blocked(is_shut)
                 {
-                    let nearest = patch.nearest_point(point);
-                    let distance = nearest.distance_squared(point);
-                    if best.is_none_or(|(least, ..)| distance < least) {
-                        best = Some((distance, (key, at), nearest));
+                    let nearest = polygon.nearest_point(point);
+                    let distance_squared = nearest.distance_squared(point);
+                    if best.is_none_or(|best| distance_squared < best.distance_squared) {
+                        best = Some(MeshPoint {
+                            polygon: PolygonRef { tile: key, index: at },
+                            position: nearest,
+                            distance_squared,
+                        });
                     }
                 }
             }
         }
-        best.map(|(_, key, nearest)| (key, nearest))
+        best
     }
 }
 
-fn start_builder() -> mpsc::Sender<Weak<Tile>> {
-    let (sender, wanted) = mpsc::channel::<Weak<Tile>>();
+fn start_builder() -> mpsc::Sender<Weak<NavTile>> {
+    let (sender, wanted) = mpsc::channel::<Weak<NavTile>>();
     thread::spawn(|| {
-        wanted.into_iter().filter_map(|tile| tile.upgrade()).for_each(|t| _ = LazyLock::force(&t.patches))
+        for tile in wanted.into_iter().filter_map(|tile| tile.upgrade()) {
+            LazyLock::force(&tile.polygons);
+        }
     });
     sender
 }
 
 /// The stretch that two edges on a border between tiles share, which runs along `axis`.
 fn overlap(own: [DVec3; 2], other: [DVec3; 2], axis: usize) -> Option<[DVec3; 2]> {
-    let (own_box, other_box) = (own[0].min(own[1])..own[0].max(own[1]), other[0].min(other[1])..other[0].max(other[1]));
-    let (low, high) = (own_box.start.max(other_box.start)[axis], own_box.end.min(other_box.end)[axis]);
+    let low = own[0][axis].min(own[1][axis]).max(other[0][axis].min(other[1][axis]));
+    let high = own[0][axis].max(own[1][axis]).min(other[0][axis].max(other[1][axis]));
     let at = |[a, b]: [DVec3; 2], along: f64| a.lerp(b, (along - a[axis]) / (b[axis] - a[axis]));
-    let is_level = |along| (at(own, along).z - at(other, along).z).abs() <= 1.5 * STEP_HEIGHT;
+    let is_level = |along| (at(own, along).z - at(other, along).z).abs() <= HIGHEST_SEAM;
     (high > low && (is_level(low) || is_level(high))).then(|| [at(own, low), at(own, high)])
 }

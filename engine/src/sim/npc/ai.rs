@@ -29,7 +29,7 @@ const PATROL_SLACK: f64 = 0.25;
 const PATROL_PACE: f64 = 0.5;
 
 /// What an activity asks for in one step.
-enum Intent {
+enum AiIntent {
     Stand,
     /// `pace` is a share of its full speed.
     MoveTo {
@@ -57,24 +57,26 @@ pub fn think<'a>(
         Activity::Patrol => patrol(npc, context),
         Activity::Chase => chase(npc, kind, context),
         Activity::Return => return_home(npc),
-        Activity::Dead => Intent::Stand,
+        Activity::Dead => AiIntent::Stand,
     };
     match intent {
-        Intent::Stand => {}
-        Intent::MoveTo { goal, pace } => return routing::heading(npc, kind, goal, budget, context) * kind.speed * pace,
-        Intent::Attack => combat::start_attack(npc, context),
-        Intent::Switch(activity) => switch(npc, kind, activity, context),
+        AiIntent::Stand => {}
+        AiIntent::MoveTo { goal, pace } => {
+            return routing::heading(npc, kind, goal, budget, context) * kind.speed * pace;
+        }
+        AiIntent::Attack => combat::start_attack(npc, context),
+        AiIntent::Switch(activity) => switch(npc, kind, activity, context),
     }
     DVec3::ZERO
 }
 
-fn idle(npc: &Npc) -> Intent {
+fn idle(npc: &Npc) -> AiIntent {
     let is_rested = npc.activity_seconds + STEP_SECONDS / 2.0 >= IDLE_SECONDS;
-    if is_rested { Intent::Switch(Activity::Patrol) } else { Intent::Stand }
+    if is_rested { AiIntent::Switch(Activity::Patrol) } else { AiIntent::Stand }
 }
 
 /// Along the path nodes from the nearest one on, or else about its home.
-fn patrol(npc: &mut Npc, context: &mut NpcContext) -> Intent {
+fn patrol(npc: &mut Npc, context: &mut NpcContext) -> AiIntent {
     let nodes = &context.level.nodes;
     if npc.node.is_none() {
         let distance = |node: &usize| nodes[*node].position.distance_squared(npc.feet);
@@ -84,32 +86,32 @@ fn patrol(npc: &mut Npc, context: &mut NpcContext) -> Intent {
     let goal = node.map_or(npc.wander_goal, |node| node.position);
     let radius = node.map_or(ARRIVAL_RADIUS, |node| node.radius);
     if (goal - npc.feet).truncate().length() > radius + PATROL_SLACK && npc.stuck_seconds <= GIVE_UP_SECONDS {
-        return Intent::MoveTo { goal, pace: PATROL_PACE };
+        return AiIntent::MoveTo { goal, pace: PATROL_PACE };
     }
     npc.node = node.map(|node| node.next);
     npc.wander_goal = npc.home + DVec3::new(context.random.signed(), context.random.signed(), 0.0) * WANDER_RADIUS;
     npc.forget_route();
-    Intent::Stand
+    AiIntent::Stand
 }
 
-fn chase(npc: &Npc, kind: &PawnType, context: &NpcContext) -> Intent {
+fn chase(npc: &Npc, kind: &PawnType, context: &NpcContext) -> AiIntent {
     let is_too_far = senses::player_distance(npc, context) > kind.aggro_range * senses::LEASH;
     let has_lost_player = is_too_far || npc.since_sensed > SEARCH_SECONDS;
     if !context.player.is_alive || has_lost_player && npc.alert_left == 0.0 {
-        Intent::Switch(Activity::Return)
+        AiIntent::Switch(Activity::Return)
     } else if npc.sees_player && combat::attack_distance(npc, context) <= kind.attack_range {
-        Intent::Attack
+        AiIntent::Attack
     } else {
-        Intent::MoveTo { goal: context.player.movement.feet(), pace: 1.0 }
+        AiIntent::MoveTo { goal: context.player.movement.feet(), pace: 1.0 }
     }
 }
 
-fn return_home(npc: &Npc) -> Intent {
+fn return_home(npc: &Npc) -> AiIntent {
     let is_home = (npc.home - npc.feet).truncate().length() <= ARRIVAL_RADIUS;
     if is_home || npc.stuck_seconds > GIVE_UP_SECONDS {
-        Intent::Switch(Activity::Patrol)
+        AiIntent::Switch(Activity::Patrol)
     } else {
-        Intent::MoveTo { goal: npc.home, pace: 1.0 }
+        AiIntent::MoveTo { goal: npc.home, pace: 1.0 }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::sim::{
     entity::EntityId,
     event::Event,
     signal::{Damage, MissionSignal, PlayerSignal, Signal, Volley},
-    tally::Score,
+    tally::TallyEvent,
     time::{STEP_SECONDS, TIMER_EPSILON},
 };
 
@@ -92,7 +92,7 @@ pub fn die(npc: &mut Npc, context: &mut NpcContext) {
     npc.attack = None;
     npc.clip = None;
     npc.route.clear();
-    context.signals.score(Score::Kill);
+    context.signals.score(TallyEvent::Kill);
     context.signals.sound("npc_death", Some(npc.centre()));
 }
 

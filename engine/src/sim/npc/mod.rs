@@ -20,7 +20,7 @@ use super::{
     movers::Solids,
     random::SeededRandom,
     signal::{Damage, NpcSignal, ScriptSignal, Signal, SignalQueue},
-    tally::Score,
+    tally::TallyEvent,
     time::{STEP_SECONDS, ScriptedClip, count_down, count_up},
 };
 use crate::{limits, world::World};
@@ -204,7 +204,7 @@ impl<'a> NpcSystem<'_, 'a> {
         let feet = if kind.hover.is_some() { placed } else { self.context.solids.settle(placed, PawnType::SIZE) };
         self.npcs.all.push(Npc::new(self.npcs.next_id, kind, feet, yaw.rem_euclid(360.0)));
         self.npcs.next_id.0 += 1;
-        self.context.signals.score(Score::NpcSpawned);
+        self.context.signals.score(TallyEvent::NpcSpawned);
         Ok(())
     }
 

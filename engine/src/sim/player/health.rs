@@ -15,7 +15,7 @@ use crate::{
         inventory::Item,
         movement::Player,
         signal::{Damage, GameSignal, PickupSignal, PlayerSignal, PlayerStat, PortalSignal, Signal},
-        tally::Score,
+        tally::TallyEvent,
         time::{STEP_SECONDS, count_down},
     },
 };
@@ -114,7 +114,7 @@ impl PlayerSystem<'_, '_> {
     pub(super) fn die(&mut self) {
         let stats = &mut self.player.stats;
         stats.deaths = (stats.deaths + 1).min(PlayerStats::LIVES);
-        self.signals.score(Score::Death);
+        self.signals.score(TallyEvent::Death);
         self.signals.event(Event::Died);
         self.signals.sound("death", None);
         if stats.deaths >= PlayerStats::LIVES {

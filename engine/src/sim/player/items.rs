@@ -162,15 +162,20 @@ impl<'a> PlayerSystem<'_, 'a> {
             return;
         }
         let Some(item) = self.change_inventory(|inventory| inventory.take_one(slot)) else { return };
+        self.signals.send(Signal::Player(PlayerSignal::FinishDropping { item: item.name, rounds: item.rounds }));
+    }
+
+    pub(super) fn finish_dropping(&mut self, item: String, rounds: u32) {
         let centre = self.drop_position();
-        self.signals.send(Signal::Pickups(PickupSignal::Drop { item: item.name, rounds: item.rounds, centre }));
+        self.signals.send(Signal::Pickups(PickupSignal::Drop { item, rounds, centre }));
         self.signals.sound("drop", None);
     }
 
     /// What would fall out of reach or into a wall lands at the feet.
     fn drop_position(&self) -> DVec3 {
         let movement = &self.player.movement;
-        let (from, up) = (movement.body.centre, movement.orientation.up);
+        let from = movement.body.centre;
+        let up = movement.orientation.up;
         let forward = self.player.aim_axes().z_axis.reject_from_normalized(up).normalize_or_zero();
         let ahead = from + forward * DROP_DISTANCE;
         let ground = match self.solids.trace(ahead, ahead - up * DROP_DEPTH) {

@@ -94,7 +94,7 @@ impl PlayerState {
     }
 
     /// Starts a step. The dead can only look around.
-    pub fn take_input(&mut self, input: &Input) -> Controls {
+    pub fn take_input(&mut self, input: &Input) -> StepInput {
         let input = if self.is_alive() {
             *input
         } else {
@@ -104,12 +104,12 @@ impl PlayerState {
         self.previous_movement = self.movement;
         self.look = input.look;
         self.buttons = input.buttons;
-        Controls { input, pressed }
+        StepInput { input, pressed }
     }
 }
 
 /// The input that counts in a step.
-pub struct Controls {
+pub struct StepInput {
     pub input: Input,
     /// The buttons that went down in it.
     pub pressed: Buttons,
@@ -146,6 +146,7 @@ impl<'a> PlayerSystem<'_, 'a> {
             PlayerSignal::UseItem(slot) => self.use_item(slot),
             PlayerSignal::FinishUsing(item) => self.finish_using(item),
             PlayerSignal::DropItem(slot) => self.drop_item(slot),
+            PlayerSignal::FinishDropping { item, rounds } => self.finish_dropping(item, rounds),
             PlayerSignal::Fire { gun, damage, weapon } => self.fire_along_view(gun, damage, weapon),
             PlayerSignal::SetCooldown(seconds) => self.player.weapon.cooldown = seconds,
             PlayerSignal::PlayClip(name) => self.player.weapon.clip = Some(ScriptedClip::new(name)),

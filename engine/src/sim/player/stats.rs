@@ -74,7 +74,7 @@ impl PlayerStats {
 
     pub(in crate::sim) fn new(assets: &Assets) -> Self {
         let reader = assets.scripts().get("Player").map(|player| DefinitionReader::of(assets, player));
-        let stat = |key: &str, default| reader.as_ref().map_or(default, |reader| reader.amount(key, default)) as f32;
+        let stat = |key: &str, default| reader.as_ref().map_or(default, |reader| reader.number_or(key, default)) as f32;
         let gauge = |name: &str, start| {
             let max = stat(&format!("max_{name}"), DEFAULT_POOL).max(1.0);
             Gauge { value: stat(name, start).min(max), max }

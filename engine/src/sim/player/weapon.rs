@@ -3,13 +3,13 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Controls, PlayerSystem};
+use super::{PlayerSystem, StepInput};
 use crate::sim::{
     definitions::{Attack, Gun, ItemType, Weapon},
     entity::{EntityId, NpcBody},
     input::Buttons,
     signal::{Damage, NpcSignal, PlayerNoise, Signal, Volley},
-    tally::Score,
+    tally::TallyEvent,
     time::{Interpolated, STEP_SECONDS, ScriptedClip, TIMER_EPSILON, count_down, count_up},
 };
 
@@ -78,8 +78,9 @@ impl WeaponState {
 }
 
 impl<'a> PlayerSystem<'_, 'a> {
-    pub fn update_weapon<'n>(&mut self, controls: &Controls, npcs: impl Iterator<Item = NpcBody<'n>>) {
-        let (held, pressed) = (controls.input.buttons, controls.pressed);
+    pub fn update_weapon<'n>(&mut self, step_input: &StepInput, npcs: impl Iterator<Item = NpcBody<'n>>) {
+        let held = step_input.input.buttons;
+        let pressed = step_input.pressed;
         let item = self.held_type();
         let weapon = item.and_then(ItemType::weapon);
         let has_gun = weapon.is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)));
@@ -154,7 +155,7 @@ impl<'a> PlayerSystem<'_, 'a> {
         let target = npcs.filter(is_in_reach).min_by(|a, b| distance(a).total_cmp(&distance(b)));
 
         self.player.weapon.recoil(weapon);
-        self.signals.score(Score::Shots(1));
+        self.signals.score(TallyEvent::Shots(1));
         self.signals.sound_file(&weapon.sound, None);
         if let Some(npc) = target {
             let damage = Damage { target: EntityId::Npc(npc.id), amount: weapon.damage, position: npc.body.centre };

@@ -65,7 +65,8 @@ impl GroundProbe<'_> {
 
     /// Where the player can go on from. `None` if that is nowhere near.
     pub fn place_for(&self, player: &Player) -> Option<Body> {
-        let (body, up) = (player.body, player.orientation.up);
+        let body = player.body;
+        let up = player.orientation.up;
         if player.mode() == Mode::Noclip {
             return Some(body);
         }

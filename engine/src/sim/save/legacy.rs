@@ -32,12 +32,14 @@ pub fn infer_matching(world: &World, level: &LevelData, saved: &GameState, fresh
         scripted.iter().any(|spawn| spawn.name.eq_ignore_ascii_case(&thing.name) && is_at(spawn.at))
     };
 
-    let (saved_pickups, fresh_pickups) = (places(saved), places(fresh));
+    let saved_pickups = places(saved);
+    let fresh_pickups = places(fresh);
     let placed = saved.pickups.iter().take_while(|pickup| pickup.dropped_rounds.is_none()).count();
     let pickups = Pairs::by_place(&saved_pickups[..placed], &fresh_pickups).saved_index;
     let first_spawned_pickup = first_spawned(&saved_pickups[..placed], &pickups, is_scripted);
 
-    let (saved_npcs, fresh_npcs) = (homes(saved), homes(fresh));
+    let saved_npcs = homes(saved);
+    let fresh_npcs = homes(fresh);
     let survivors = Pairs::by_place(&saved_npcs, &fresh_npcs).saved_index;
     let placed_survivors = first_spawned(&saved_npcs, &survivors, is_scripted);
     let in_place = pickups.iter().chain(&survivors).flatten().count();
@@ -104,14 +106,16 @@ fn assign_the_dead(npcs: &mut [Option<usize>], saved: &GameState, placed_ids: us
 /// A trigger that is wrongly taken as fired may bar the way for good, so one whose partner is in doubt gets none.
 fn align_triggers(world: &World, level: &LevelData, saved: &GameState) -> Vec<Option<usize>> {
     let score = |old: usize, new: usize| {
-        let (state, trigger) = (saved.triggers[old], &level.triggers[new]);
+        let state = saved.triggers[old];
+        let trigger = &level.triggers[new];
         // The first step starts every trigger's script, so one that is not running is new.
         let has_hooks = world.assets().scripts().get(&trigger.name).is_some_and(|script| !script.hooks.is_empty());
         let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripts.started.contains_key(&trigger.name);
         let is_around = state.is_inside && trigger.bounds.contains(saved.player.movement.eye());
         (!is_new).then_some(1 + u32::from(is_around))
     };
-    let (old_count, new_count) = (saved.triggers.len(), level.triggers.len());
+    let old_count = saved.triggers.len();
+    let new_count = level.triggers.len();
     let forward = align(old_count, new_count, score);
     let mirrored = align(old_count, new_count, |old, new| score(old_count - 1 - old, new_count - 1 - new));
     let backward = mirrored.into_iter().rev().map(|old| old.map(|old| old_count - 1 - old));
@@ -124,7 +128,8 @@ fn align_movers(level: &LevelData, saved: &GameState, history: &History) -> Vec<
     /// A door that moves for the player is no farther away than this.
     const REACH: f64 = 4.0;
     align(saved.movers.len(), level.movers.len(), |old, new| {
-        let (state, mover) = (&saved.movers[old], &level.movers[new]);
+        let state = &saved.movers[old];
+        let mover = &level.movers[new];
         if state.is_locked {
             return mover.is_locked.then_some(2);
         }
@@ -155,7 +160,8 @@ fn align(old_count: usize, new_count: usize, score: impl Fn(usize, usize) -> Opt
         }
     }
     let mut pairs = vec![None; new_count];
-    let (mut old, mut new) = (0, 0);
+    let mut old = 0;
+    let mut new = 0;
     while old < old_count && new < new_count {
         if score(old, new).is_some_and(|score| score + best[old + 1][new + 1] == best[old][new]) {
             pairs[new] = Some(old);

@@ -80,6 +80,10 @@ impl Save {
     }
 
     pub fn hero(&self) -> &super::PlayerStats {
+        self.player_stats()
+    }
+
+    pub fn player_stats(&self) -> &super::PlayerStats {
         &self.state.player.stats
     }
 

@@ -110,7 +110,8 @@ fn into_edited(
 ) -> (Simulation, Fit) {
     forget_unsafe_places(world, &mut entry);
     let fresh = Simulation::enter(world, entry);
-    let (level, entry) = (&fresh.level, &fresh.entry);
+    let level = &fresh.level;
+    let entry = &fresh.entry;
     let matching = match saved {
         Some(saved) => Matching::between(saved, current),
         None => legacy::infer_matching(world, level, &state, &fresh.state),

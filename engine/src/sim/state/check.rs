@@ -71,7 +71,7 @@ impl GameState {
         let is_sound = [&self.player.movement, &self.player.previous_movement].iter().all(|player| {
             player.body.half_size == Body::PLAYER_SIZE / 2.0
                 && player.body.rotation.is_normalized()
-                && player.orientation.is_sound()
+                && player.orientation.is_normalized()
                 && player.vertical_speed.abs() <= limits::COORDINATE
         });
         ensure(is_sound, || "the player's body is not one that the game makes".into())?;

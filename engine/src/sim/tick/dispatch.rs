@@ -54,7 +54,7 @@ impl<'a> Tick<'a> {
             Signal::Environment(signal) => self.state.environment.receive(signal, self.files),
             Signal::Portals(signal) => self.portals().receive(signal),
             Signal::Game(signal) => self.end_game(signal),
-            Signal::Score(score) => self.state.tally.count(score),
+            Signal::TallyEvent(score) => self.state.tally.count(score),
             Signal::Event(event) => self.events.push(event),
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::{
     input::Input,
     level::LevelData,
     level_files::LevelFiles,
-    player::Controls,
+    player::StepInput,
     projectiles,
     scripts::{ScriptInstance, ScriptRuntime},
     signal::{ScriptSignal, SignalQueue},
@@ -61,14 +61,14 @@ impl<'a> Tick<'a> {
         }
         self.state.steps += 1;
         self.state.tally.steps += 1;
-        let controls = self.state.player.take_input(input);
+        let step_input = self.state.player.take_input(input);
         self.state.npcs.remember_poses();
 
         self.run_movers();
-        self.player().walk(&controls.input);
+        self.player().walk(&step_input.input);
         self.dispatch();
         self.run_pickups();
-        self.run_player_actions(&controls);
+        self.run_player_actions(&step_input);
         self.run_npcs();
         self.run_projectiles();
         self.run_volumes();
@@ -127,15 +127,15 @@ impl<'a> Tick<'a> {
         self.pickups().remove_retaken();
     }
 
-    fn run_player_actions(&mut self, controls: &Controls) {
-        if let Some(command) = controls.input.order {
+    fn run_player_actions(&mut self, step_input: &StepInput) {
+        if let Some(command) = step_input.input.order {
             self.player().run_inventory_command(command);
             self.dispatch();
         }
-        self.player().press_item_buttons(controls.pressed);
+        self.player().press_item_buttons(step_input.pressed);
         self.dispatch();
         let (mut player, npcs) = self.player_with_npcs();
-        player.update_weapon(controls, npcs.bodies());
+        player.update_weapon(step_input, npcs.bodies());
         self.dispatch();
     }
 

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, IVec3};
 use rustc_hash::FxHashSet;
 
-use super::Question;
+use super::ReachQuery;
 use crate::{
     geometry::Aabb,
     sim::{Body, Colliders},
@@ -15,13 +15,15 @@ use crate::{
 const PITCH: f64 = 0.5;
 /// A space that goes on for this far from the goal is taken to be open.
 const FARTHEST: f64 = 48.0;
+/// Listing this many points costs as much effort as a step of movement.
+const SEEDS_TO_A_STEP: usize = 16;
 
 /// Whether even a flying player could get from the goal to no start and no aid.
-pub fn is_sealed(world: &World, question: &Question, goal: Aabb, effort: &mut usize) -> bool {
-    let can_lie_down = world.scenery().zones.iter().any(|zone| zone.physics.up.z.abs() != 1.0);
+pub fn is_sealed(world: &World, query: &ReachQuery, goal: Aabb, effort: &mut usize) -> bool {
+    let can_lie_down = world.entity_lists().zones.iter().any(|zone| zone.physics.up.z.abs() != 1.0);
     let size = if can_lie_down { DVec3::splat(Body::PLAYER_SIZE.x / 3.0_f64.sqrt()) } else { Body::PLAYER_SIZE };
     let half_size = (size - PITCH) / 2.0;
-    let ways_in = question.starts.iter().map(|player| player.body.bounds()).chain(question.aids.iter().copied());
+    let ways_in = query.starts.iter().map(|player| player.body.bounds()).chain(query.aids.iter().copied());
     let ways_in: Vec<Aabb> = ways_in.map(|bounds| bounds.grown(PITCH)).collect();
 
     let arm = if can_lie_down { DVec3::splat(Body::PLAYER_SIZE.length()) } else { Body::PLAYER_SIZE } / 2.0;
@@ -32,7 +34,7 @@ pub fn is_sealed(world: &World, question: &Question, goal: Aabb, effort: &mut us
     let rows = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| (x, y)));
     let mut open: Vec<IVec3> = rows.flat_map(|(x, y)| (low.z..=high.z).map(move |z| IVec3::new(x, y, z))).collect();
     let mut seen: FxHashSet<IVec3> = open.iter().copied().collect();
-    *effort -= open.len() / 16;
+    *effort -= open.len() / SEEDS_TO_A_STEP;
     while let Some(point) = open.pop() {
         let body = Body { centre: point.as_dvec3() * PITCH, rotation: DQuat::IDENTITY, half_size };
         *effort = effort.saturating_sub(1);

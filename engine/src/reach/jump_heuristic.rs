@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::{
-    move_set::Footing,
-    places::{CELL, rise},
+    move_set::Medium,
+    visited::{CELL, rise},
 };
 use crate::{
     geometry::{Aabb, Polygon, SpatialIndex},
@@ -18,9 +18,13 @@ const FLUSH: f64 = 0.1;
 const FALL_LIMIT: f64 = 100.0;
 /// The cosine of terrain that may stop a walk.
 const CLIFF: f64 = 0.3;
+/// A face that looks upward by less than this is a wall.
+const WALL_COSINE: f64 = 0.01;
+/// How far to the sides it looks: a little more than one move covers.
+const STRIDE_REACH: f64 = CELL * 1.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Prospect {
+pub enum JumpRating {
     /// Level floor and sheer walls.
     Plain,
     /// A step or a ramp.
@@ -29,43 +33,52 @@ pub enum Prospect {
     WorthAJump,
 }
 
-pub struct Lookout<'a> {
+pub struct JumpHeuristic<'a> {
     world: &'a World,
     /// The goals that are still sought, and the aids, which are numbered after them.
-    pub marks: SpatialIndex,
-    usual: Physics,
+    pub targets: SpatialIndex,
+    default_physics: Physics,
     /// Around all that can hold the player up or is sought.
     extent: Aabb,
-    springiness: f64,
+    jump_factor: f64,
 }
 
 /// Whether the player moves in it otherwise than outside all zones.
-pub fn is_unusual(zone: &Zone, usual: &Physics) -> bool {
-    Footing::given_by(zone).is_some() || zone.physics != *usual
+pub fn has_own_physics(zone: &Zone, default_physics: &Physics) -> bool {
+    Medium::given_by(zone).is_some() || zone.physics != *default_physics
 }
 
-impl<'a> Lookout<'a> {
-    pub fn new(world: &'a World, marks: &[Aabb], springiness: f64) -> Self {
-        let (usual, scenery) = (Physics::default(), world.scenery());
-        let zones = scenery.zones.iter().filter(|zone| is_unusual(zone, &usual)).map(|zone| zone.bounds);
-        let terrains = scenery.terrains.iter().map(|(_, terrain)| terrain.bounds());
+impl<'a> JumpHeuristic<'a> {
+    pub fn new(world: &'a World, targets: &[Aabb], jump_factor: f64) -> Self {
+        let default_physics = Physics::default();
+        let entities = world.entity_lists();
+        let zones =
+            entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics)).map(|zone| zone.bounds);
+        let terrains = entities.terrains.iter().map(|(_, terrain)| terrain.bounds());
         let solids = world.brushes().filter(|brush| brush.is_solid()).map(Brush::bounds);
-        let extent = Aabb::enclosing(solids.chain(terrains).chain(zones).chain(marks.iter().copied()));
-        Self { world, marks: SpatialIndex::new(marks.iter().copied().enumerate()), usual, extent, springiness }
+        let extent = Aabb::enclosing(solids.chain(terrains).chain(zones).chain(targets.iter().copied()));
+        Self {
+            world,
+            targets: SpatialIndex::new(targets.iter().copied().enumerate()),
+            default_physics,
+            extent,
+            jump_factor,
+        }
     }
 
     pub fn physics(&self, player: &Player) -> Physics {
-        player.primary_zone(self.world).map_or(self.usual, |zone| zone.physics)
+        player.primary_zone(self.world).map_or(self.default_physics, |zone| zone.physics)
     }
 
     pub fn jump_height(&self, physics: &Physics) -> f64 {
-        rise(physics.jump * self.springiness, physics.gravity).min(FALL_LIMIT)
+        rise(physics.jump * self.jump_factor, physics.gravity).min(FALL_LIMIT)
     }
 
     /// Whether it has nothing left to land on.
     pub fn is_lost(&self, player: &Player) -> bool {
         let bounds = player.body.bounds();
-        let (near, centre) = (self.extent.grown(CELL), player.body.centre);
+        let near = self.extent.grown(CELL);
+        let centre = player.body.centre;
         // To go out beside the world and turn back gains nothing over waiting at its edge.
         let is_beside = !near.touches(&Aabb { min: bounds.min.with_z(near.min.z), max: bounds.max.with_z(near.max.z) });
         let is_below = centre.z < near.min.z - CELL && player.vertical_speed < 0.0;
@@ -74,7 +87,8 @@ impl<'a> Lookout<'a> {
 
     /// The player as it would stand on the ground below, if a jump from there gets as high as it can get now.
     pub fn as_good_on_ground(&self, player: &Player) -> Option<Player> {
-        let (physics, up) = (self.physics(player), player.orientation.up);
+        let physics = self.physics(player);
+        let up = player.orientation.up;
         let depth = self.jump_height(&physics) - rise(player.vertical_speed, physics.gravity) + FLUSH / 2.0;
         if depth <= 0.0 || physics.up != up {
             return None;
@@ -87,36 +101,39 @@ impl<'a> Lookout<'a> {
     }
 
     /// What is within a stride and a jump of a standing player, and how many faces were looked at to tell.
-    pub fn prospect(&self, player: &Player) -> (Prospect, usize) {
-        let (physics, up, feet) = (self.physics(player), player.orientation.up, player.feet());
+    pub fn rate(&self, player: &Player) -> (JumpRating, usize) {
+        let physics = self.physics(player);
+        let up = player.orientation.up;
+        let feet = player.feet();
         let jump = self.jump_height(&physics);
-        let aside = (DVec3::ONE - up * up) * CELL * 1.2;
+        let aside = (DVec3::ONE - up * up) * STRIDE_REACH;
         let column = player.body.moved(up * FLUSH).bounds().union(&player.body.moved(up * jump).bounds());
         let around = Aabb { min: column.min - aside, max: column.max + aside };
 
-        let changes_physics = |zone: &Zone| is_unusual(zone, &self.usual) || physics != self.usual;
+        let changes_physics =
+            |zone: &Zone| has_own_physics(zone, &self.default_physics) || physics != self.default_physics;
         let begins_or_ends = |zone: &&Zone| zone.bounds.touches(&around) && !zone.bounds.encloses(&around);
-        let is_marked = self.marks.touching(around).next().is_some()
-            || self.world.scenery().zones.iter().filter(begins_or_ends).any(changes_physics);
-        let terrains = self.world.scenery().terrains.iter();
+        let is_near_target = self.targets.touching(around).next().is_some()
+            || self.world.entity_lists().zones.iter().filter(begins_or_ends).any(changes_physics);
+        let terrains = self.world.entity_lists().terrains.iter();
         let triangles = terrains.flat_map(|(_, terrain)| terrain.triangles_near(around));
         let cliffs = triangles.map(|[a, b, c]| (b - a).cross(c - a).normalize_or(up).dot(up).abs() < CLIFF);
-        let worth_a_jump = |is_so| if is_so { Prospect::WorthAJump } else { Prospect::Plain };
+        let worth_a_jump = |is_so| if is_so { JumpRating::WorthAJump } else { JumpRating::Plain };
 
         let judge = |polygon: &Polygon| {
             let heights = polygon.points.iter().map(|point| up.dot(*point - feet));
             let (low, high) = heights.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
-            if polygon.plane.normal.dot(up) < 0.01 || low > jump + STEP_HEIGHT + FLUSH {
-                Prospect::Plain
+            if polygon.plane.normal.dot(up) < WALL_COSINE || low > jump + STEP_HEIGHT + FLUSH {
+                JumpRating::Plain
             } else if high > STEP_HEIGHT + FLUSH / 10.0 {
-                Prospect::WorthAJump
+                JumpRating::WorthAJump
             } else {
-                Prospect::Uneven
+                JumpRating::Uneven
             }
         };
         let solids = self.world.brushes_touching(around).filter(|brush| brush.is_solid());
         let faces = solids.flat_map(|brush| brush.carved().touching(around));
-        let prospects = faces.map(|(_, face)| judge(&face.polygon)).chain(cliffs.map(worth_a_jump));
-        prospects.fold((worth_a_jump(is_marked), 0), |(best, count), one| (best.max(one), count + 1))
+        let ratings = faces.map(|(_, face)| judge(&face.polygon)).chain(cliffs.map(worth_a_jump));
+        ratings.fold((worth_a_jump(is_near_target), 0), |(best, count), one| (best.max(one), count + 1))
     }
 }
