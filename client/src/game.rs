@@ -5,7 +5,7 @@ use std::{collections::VecDeque, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use ozone_engine::{
     camera::{Camera, Pose},
-    sim::{Buttons, Clock, Event, Input, Life, Order, STEP_SECONDS, Save, Simulation},
+    sim::{Buttons, Clock, Event, Input, InventoryCommand, Life, STEP_SECONDS, Save, Simulation},
     world::{World, WorldSource},
 };
 
@@ -22,7 +22,7 @@ pub struct Game {
     /// What the player is doing now.
     pub input: Input,
     /// Each step carries out one.
-    pub orders: VecDeque<Order>,
+    pub orders: VecDeque<InventoryCommand>,
     pub demo: Demo,
     pub feedback: Feedback,
     /// What a window has yet to act on. Without one, nothing is kept.
@@ -166,7 +166,8 @@ impl Game {
             self.arrive(next);
         }
         let buttons = self.input.buttons | std::mem::take(&mut self.unseen);
-        let Some(input) = self.demo.next_input(Input { buttons, order: self.orders.pop_front(), ..self.input }) else {
+        let Some(input) = self.demo.next_input(Input { buttons, command: self.orders.pop_front(), ..self.input })
+        else {
             return;
         };
         (self.input.look, self.input.mode) = (input.look, input.mode);

@@ -98,7 +98,7 @@ fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
 pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, camera: &Camera) {
     let feedback = &game.feedback;
     let now = game.seconds();
-    let health = game.simulation.hero().health;
+    let health = game.simulation.player_stats().health;
     let pulse = if health.value <= health.max / 4.0 { 0.25 + 0.12 * (now * 5.0).sin() } else { 0.0 };
     paint_vignette(painter, ui, faded(BLOOD, feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse)));
     paint_vignette(painter, ui, faded(ACCENT, feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25)));

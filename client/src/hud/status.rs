@@ -2,7 +2,7 @@
 
 use ozone_engine::{
     assets::Assets,
-    sim::{Gauge, HOTBAR_SLOTS, HeldView, Hero, Simulation},
+    sim::{Gauge, HOTBAR_SLOTS, HeldView, Magazine, PlayerStats, Simulation},
 };
 use raylib::prelude::{Color, RaylibDraw};
 
@@ -40,9 +40,9 @@ impl Hud {
         let width = SLOT_WIDTH * HOTBAR_SLOTS as i32 * unit;
         let hotbar = Area::new((ui.size.x - width) / 2, ui.size.y - (MARGIN + 27) * unit, width, 24 * unit);
         self.paint_hotbar(painter, ui, hotbar, game, resolver);
-        let hero = simulation.hero();
+        let stats = simulation.player_stats();
         let experience = Area { y: hotbar.bottom() + unit, height: 2 * unit, ..hotbar.inset(unit, 0) };
-        experience.gauge(painter, f64::from(hero.xp) / f64::from(hero.xp_needed()), ACCENT);
+        experience.gauge(painter, f64::from(stats.xp) / f64::from(stats.xp_needed()), ACCENT);
 
         let is_narrow = hotbar.x < (PANEL_WIDTH + 2 * MARGIN) * unit;
         let top = if is_narrow { hotbar.y - 2 * unit } else { ui.size.y - MARGIN * unit } - PANEL_HEIGHT * unit;
@@ -50,7 +50,7 @@ impl Hud {
         let right = Area { x: ui.size.x - left.right(), ..left };
         [left, right].into_iter().for_each(|panel| HudImage::PANEL.paint(painter, assets, panel, Color::WHITE));
         paint_pools(painter, ui, assets, left.inset(7 * unit, 4 * unit), simulation);
-        paint_hand(painter, ui, assets, right.inset(7 * unit, 4 * unit), simulation.held(), hero);
+        paint_hand(painter, ui, assets, right.inset(7 * unit, 4 * unit), simulation.held(), stats);
         top
     }
 
@@ -73,11 +73,11 @@ impl Hud {
             frame.paint(painter, assets, slot, faded(Color::WHITE, if is_held || item.is_some() { 1.0 } else { 0.45 }));
             let corner = Area { height: small.font, ..slot.inset(4 * unit, 3 * unit) };
             if let Some((item, kind)) =
-                item.as_ref().and_then(|item| Some((item, simulation.stock().item(&item.name)?)))
+                item.as_ref().and_then(|item| Some((item, simulation.definitions().item(&item.name)?)))
             {
                 let own = kind.icon.as_ref().map(|path| assets.image(path)).filter(|image| !image.is_placeholder());
                 let picture = own.as_ref().map(|image| &*image.asset).unwrap_or_else(|| {
-                    let model = resolver.item(assets, kind, &kind.look_at(simulation.hero().level).model);
+                    let model = resolver.item(assets, kind, &kind.model_at(simulation.player_stats().level).path);
                     self.icons.entry(model.stamp()).or_insert_with(|| icon::portrait(&model))
                 });
                 icon::paint(painter, picture, Area { y: slot.y + 5 * unit, ..slot.inset(3 * unit, 4 * unit) });
@@ -101,25 +101,25 @@ fn square(ui: UiCanvas, row: Area, side: i32) -> Area {
 }
 
 fn paint_pools(painter: &mut Painter2d, ui: UiCanvas, assets: &Assets, panel: Area, simulation: &Simulation) {
-    let hero = simulation.hero();
+    let stats = simulation.player_stats();
     let unit = ui.unit();
-    let colour = if share(hero.health) <= 0.25 {
+    let colour = if share(stats.health) <= 0.25 {
         DANGER
-    } else if share(hero.health) <= 0.5 {
+    } else if share(stats.health) <= 0.5 {
         ACCENT
     } else {
         GOOD
     };
     let row = band(ui, panel, 2, 22);
     HudImage::HEALTH.paint(painter, assets, square(ui, row, 16), Color::WHITE);
-    paint_number(painter, assets, hero.health.value.ceil() as u32, row.inset(16 * unit, 0), Align::Left, colour);
-    for life in 0..Hero::LIVES {
+    paint_number(painter, assets, stats.health.value.ceil() as u32, row.inset(16 * unit, 0), Align::Left, colour);
+    for life in 0..PlayerStats::LIVES {
         let heart = Area::new(panel.right() - 9 * (life as i32 + 1) * unit, panel.y + 2 * unit, 9 * unit, 9 * unit);
         HudImage::LIFE.paint(
             painter,
             assets,
             heart,
-            if life + hero.deaths < Hero::LIVES { Color::WHITE } else { TRACK },
+            if life + stats.deaths < PlayerStats::LIVES { Color::WHITE } else { TRACK },
         );
     }
     if simulation.defense() > 0.0 {
@@ -132,11 +132,11 @@ fn paint_pools(painter: &mut Painter2d, ui: UiCanvas, assets: &Assets, panel: Ar
             Color::WHITE,
         );
     }
-    paint_gauge(painter, band(ui, panel, 26, 5), share(hero.health), colour);
+    paint_gauge(painter, band(ui, panel, 26, 5), share(stats.health), colour);
     let lesser = [
-        (hero.stamina, ACCENT),
-        (hero.mana, Color::new(80, 130, 255, 255)),
-        (hero.energy, Color::new(190, 110, 240, 255)),
+        (stats.stamina, ACCENT),
+        (stats.mana, Color::new(80, 130, 255, 255)),
+        (stats.energy, Color::new(190, 110, 240, 255)),
     ];
     for (index, (gauge, colour)) in (0..).zip(lesser) {
         paint_gauge(
@@ -160,12 +160,12 @@ fn paint_hand(
     assets: &Assets,
     panel: Area,
     held: Option<HeldView>,
-    hero: &Hero,
+    stats: &PlayerStats,
 ) {
     let title = held.as_ref().map_or("Unarmed".into(), |held| display_name(&held.item.title));
     ui.write(painter, &title, band(ui, panel, 1, 10), Align::Right, if held.is_some() { TEXT } else { DIM });
-    ui.write(painter, &text!("Lv {}", hero.level), band(ui, panel, 21, 10), Align::Left, ACCENT);
-    let Some(HeldView { rounds: Some((rounds, magazine)), reload, .. }) = held else { return };
+    ui.write(painter, &text!("Lv {}", stats.level), band(ui, panel, 21, 10), Align::Left, ACCENT);
+    let Some(HeldView { magazine: Some(Magazine { rounds, size: magazine }), reload, .. }) = held else { return };
     let colour = if rounds == 0 { DANGER } else { TEXT };
     let size = text!("/{magazine}");
     ui.write(painter, &size, band(ui, panel, 21, 10), Align::Right, DIM);

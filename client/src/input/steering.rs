@@ -1,7 +1,7 @@
 //! From the controls to what the player does.
 
 use glam::Vec2;
-use ozone_engine::sim::{Buttons, HOTBAR_SLOTS, Input, Order};
+use ozone_engine::sim::{Buttons, HOTBAR_SLOTS, Input, InventoryCommand};
 
 use super::InputState;
 use crate::config::{Config, bindings::InputAction, table};
@@ -53,12 +53,12 @@ impl InputState {
         );
     }
 
-    pub fn orders(&self, config: &Config) -> impl Iterator<Item = Order> {
-        let slots =
-            (0..HOTBAR_SLOTS as u8).map(|slot| (Order::Select(slot), self.has(InputAction::Slot(slot), config)));
+    pub fn orders(&self, config: &Config) -> impl Iterator<Item = InventoryCommand> {
+        let slots = (0..HOTBAR_SLOTS as u8)
+            .map(|slot| (InventoryCommand::Select(slot), self.has(InputAction::Slot(slot), config)));
         let turns = [
-            (Order::Next, self.wheel < 0 || self.has(InputAction::NextSlot, config)),
-            (Order::Previous, self.wheel > 0 || self.has(InputAction::PreviousSlot, config)),
+            (InventoryCommand::Next, self.wheel < 0 || self.has(InputAction::NextSlot, config)),
+            (InventoryCommand::Previous, self.wheel > 0 || self.has(InputAction::PreviousSlot, config)),
         ];
         slots.chain(turns).filter(|(_, is_given)| *is_given).map(|(order, _)| order)
     }

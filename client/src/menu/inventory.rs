@@ -10,7 +10,7 @@ use crate::text::display_name;
 
 fn carried(simulation: &Simulation, slot: Slot) -> Option<(&Item, &ItemType)> {
     let item = simulation.inventory().get(slot)?;
-    Some((item, simulation.stock().item(&item.name)?))
+    Some((item, simulation.definitions().item(&item.name)?))
 }
 
 fn purpose(kind: &ItemKind) -> String {
@@ -45,11 +45,11 @@ pub fn all(simulation: &Simulation) -> MenuContent {
         let rows: Vec<MenuRow> = slots.iter().copied().filter_map(row).collect();
         [MenuRow::new(name, None).showing(format!("{} of {}", rows.len(), slots.len()))].into_iter().chain(rows)
     });
-    let hero = simulation.hero();
+    let stats = simulation.player_stats();
     let waiting = simulation.inventory().queued.len();
     let waiting = (waiting > 0).then(|| MenuRow::new("WAITING FOR ROOM", None).showing(waiting));
     MenuContent {
-        text: format!("Level {}     {} of {} XP     {} coins", hero.level, hero.xp, hero.xp_needed(), hero.coins),
+        text: format!("Level {}     {} of {} XP     {} coins", stats.level, stats.xp, stats.xp_needed(), stats.coins),
         ..MenuContent::new("Inventory", rows.chain(waiting).chain([MenuRow::new("Close", RowAction::Back)]))
     }
 }
@@ -73,9 +73,9 @@ pub fn one(simulation: &Simulation, slot: Slot) -> MenuContent {
         _ => None,
     };
     let rows = [
-        verb.map(|verb| row(verb, sim::Order::Use(slot))),
-        other.map(|(label, other)| row(label, sim::Order::Swap(slot, other))),
-        Some(row("Drop", sim::Order::Drop(slot))),
+        verb.map(|verb| row(verb, sim::InventoryCommand::Use(slot))),
+        other.map(|(label, other)| row(label, sim::InventoryCommand::Swap(slot, other))),
+        Some(row("Drop", sim::InventoryCommand::Drop(slot))),
         Some(MenuRow::back()),
     ];
     MenuContent::new(&display_name(&item.title), rows.into_iter().flatten())

@@ -26,7 +26,7 @@ pub enum MenuCommand {
     Save(SaveSlot),
     Load(PathBuf),
     LoadSlot(SaveSlot),
-    Handle(sim::Order),
+    Handle(sim::InventoryCommand),
     Title,
     Quit,
 }

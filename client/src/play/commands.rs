@@ -145,8 +145,8 @@ fn summon(app: &mut ClientApp, name: &str) -> Result<String> {
 }
 
 fn summonable(app: &ClientApp) -> Vec<String> {
-    let stock = app.game.simulation.stock();
-    stock.items().map(|item| item.name.clone()).chain(stock.pawns().map(|pawn| pawn.name.clone())).collect()
+    let definitions = app.game.simulation.definitions();
+    definitions.items().map(|item| item.name.clone()).chain(definitions.pawns().map(|pawn| pawn.name.clone())).collect()
 }
 
 fn perf_words(_: &ClientApp) -> Vec<String> {

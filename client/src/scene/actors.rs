@@ -34,12 +34,12 @@ impl SceneBuilder<'_> {
 
     pub(super) fn npcs(&mut self) {
         for npc in self.game.simulation.npcs() {
-            let (look, mut placement) = (&npc.kind.look, npc.previous.lerp(&npc.placement, self.fraction));
+            let (look, mut placement) = (&npc.kind.model, npc.previous.lerp(&npc.placement, self.fraction));
             let flinch = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
             placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * flinch, 0.0).rotation;
             let prop = self.cut_out(&npc, placement.origin, flinch).unwrap_or_else(|| {
                 let model =
-                    self.resolver.model(self.game.world.assets(), &look.model, format_args!("Npc/{}", npc.kind.name));
+                    self.resolver.model(self.game.world.assets(), &look.path, format_args!("Npc/{}", npc.kind.name));
                 playing(self.prop(model, look.texture.as_deref(), placement, look.scale), Some(npc.clip))
             });
             self.scene.movers.push(prop);
@@ -56,14 +56,14 @@ impl SceneBuilder<'_> {
         let mut placement =
             Placement::new(feet, toward.x.atan2(toward.y).to_degrees(), -14.0 * flinch - 85.0 * fallen, 0.0);
         placement.rotation.x_axis *= f64::from(image.pixels().width()) / f64::from(image.pixels().height());
-        Some(Prop::new(CARD.clone(), Some(image), placement, PawnType::SIZE.z * npc.kind.look.scale))
+        Some(Prop::new(CARD.clone(), Some(image), placement, PawnType::SIZE.z * npc.kind.model.scale))
     }
 
     /// A glow that swells until the attack lands.
     fn warn_of_attack(&mut self, npc: &NpcView, placement: Placement) {
         let Some(windup) = npc.windup else { return };
         let (ahead, height) = if npc.kind.gun.is_some() { (1.1, 1.25) } else { (0.5, 1.75) };
-        let at = placement.to_world(DVec3::new(0.0, ahead, height) * npc.kind.stature());
+        let at = placement.to_world(DVec3::new(0.0, ahead, height) * npc.kind.hitbox_scale());
         self.glow(at, 0.4 + 0.8 * windup, WARNING * 2.5, 0.4 + 0.6 * windup);
         self.scene.flashes.push(Light::point(at, WARNING * windup as f32, 4.0));
     }
@@ -71,14 +71,14 @@ impl SceneBuilder<'_> {
     pub(super) fn pickups(&mut self) {
         for pickup in self.game.simulation.pickups() {
             let (item, phase) = (pickup.item, self.now + pickup.centre.x + pickup.centre.y);
-            let model = self.resolver.item(self.game.world.assets(), item, &item.look.model);
+            let model = self.resolver.item(self.game.world.assets(), item, &item.model.path);
             // A gun at its true size is hard to spot.
             let enlargement = item.weapon().map_or(1.0, |_| (1.3 / model.bounds().size().max_element()).min(2.2));
             let (scale, centre) =
-                (item.look.scale * enlargement, pickup.centre + DVec3::Z * (0.15 + 0.08 * (phase * 2.5).sin()));
+                (item.model.scale * enlargement, pickup.centre + DVec3::Z * (0.15 + 0.08 * (phase * 2.5).sin()));
             let mut placement = Placement::new(centre, phase * 90.0, 0.0, 0.0);
             placement.origin = placement.to_world(-model.bounds().centre() * scale);
-            self.scene.movers.push(self.prop(model, item.look.texture.as_deref(), placement, scale));
+            self.scene.movers.push(self.prop(model, item.model.texture.as_deref(), placement, scale));
             let colour = match item.kind {
                 ItemKind::Instant(effect) | ItemKind::Consumable(Some(effect)) if effect.pool == Pool::Health => {
                     [1.0, 0.3, 0.3]

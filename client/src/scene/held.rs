@@ -80,7 +80,7 @@ impl SceneBuilder<'_> {
         };
         self.scene.held.push(Prop::new(assets.model("GameData/Models/hand.glb").asset, None, fist, 1.0));
 
-        let (path, texture) = held.item.view_model.over(held.look);
+        let (path, texture) = held.item.view_model.over(held.model);
         let model = self.resolver.item(assets, held.item, path);
         // What was measured for a missing model does not suit the one that stands in for it.
         let fitting = Some(&held.item.view_model).filter(|_| !assets.model(path).is_placeholder());

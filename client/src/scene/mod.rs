@@ -14,7 +14,7 @@ use ozone_engine::{
     geometry::Placement,
     profile_scope,
     render::{Sprite, SpriteShape},
-    sim::Clip,
+    sim::ClipPlayback,
     world::{Light, Prop},
 };
 
@@ -122,9 +122,9 @@ impl SceneBuilder<'_> {
     }
 }
 
-fn playing(prop: Prop, clip: Option<Clip>) -> Prop {
+fn playing(prop: Prop, clip: Option<ClipPlayback>) -> Prop {
     match clip {
-        Some(Clip { name, seconds, loops }) => prop.playing(name, seconds, loops),
+        Some(ClipPlayback { name, seconds, loops }) => prop.playing(name, seconds, loops),
         None => prop,
     }
 }

@@ -36,12 +36,12 @@ fn named(
     assets: &Assets,
     definitions: &DefinitionRegistry,
 ) -> Option<Prop> {
-    let ModelRef { model, texture, scale } = match kind {
-        Kind::Npc => definitions.pawn(name)?.look.clone(),
-        Kind::Pickup => definitions.item(name)?.look.clone(),
-        _ => ModelRef { model: name.to_owned(), texture: None, scale: 1.0 },
+    let ModelRef { path, texture, scale } = match kind {
+        Kind::Npc => definitions.pawn(name)?.model.clone(),
+        Kind::Pickup => definitions.item(name)?.model.clone(),
+        _ => ModelRef { path: name.to_owned(), texture: None, scale: 1.0 },
     };
-    Some(Prop::new(assets.model(&model).asset, texture.map(|path| assets.image(&path).asset), placement, scale))
+    Some(Prop::new(assets.model(&path).asset, texture.map(|file| assets.image(&file).asset), placement, scale))
 }
 
 /// A prop's own bounds hold every pose of every clip, which is far more than it takes up standing still.

@@ -79,5 +79,3 @@ pub fn unreachable(world: &World, query: &ReachQuery) -> Vec<usize> {
     }
     lost
 }
-
-pub use ReachQuery as Question;

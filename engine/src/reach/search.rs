@@ -232,10 +232,13 @@ impl<'a> MoveSearch<'a> {
 
     /// Where a move leads if nothing is in its way. Most lead where the search has been, and need no trying.
     fn expected(&self, player: &Player, medium: Medium, next: Move) -> SearchKey {
+        // Both keep a divisor away from zero.
+        const LEAST_COMPONENT: f64 = 0.5;
+        const LEAST_GROUND_COSINE: f64 = 0.1;
         let mut moved = *player;
         let up = player.orientation.up;
         let direction = next.direction(player);
-        let next_cell = direction / direction.abs().max_element().max(0.5) * CELL;
+        let next_cell = direction / direction.abs().max_element().max(LEAST_COMPONENT) * CELL;
         moved.body.centre += match (medium, player.ground) {
             (Medium::Air, _) => {
                 let physics = self.heuristic.physics(player);
@@ -244,7 +247,9 @@ impl<'a> MoveSearch<'a> {
                 (direction * player.sprint_speed() + up * (player.vertical_speed + moved.vertical_speed) / 2.0)
                     * seconds
             }
-            (Medium::Ground, Some(normal)) => next_cell - up * next_cell.dot(normal) / normal.dot(up).max(0.1),
+            (Medium::Ground, Some(normal)) => {
+                next_cell - up * next_cell.dot(normal) / normal.dot(up).max(LEAST_GROUND_COSINE)
+            }
             _ => next_cell + up * next.lift() * CELL,
         };
         self.key(&moved, medium)

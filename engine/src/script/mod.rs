@@ -25,5 +25,3 @@ pub fn parse(file: &Arc<Path>, text: &str) -> (Option<Definition>, Vec<Problem>)
     let definition = items::definition(&mut cursor, file).filter(|_| !cursor.has_refused());
     (definition, cursor.into_problems())
 }
-
-pub use self::{ScriptAction as Action, ScriptStatement as Statement};

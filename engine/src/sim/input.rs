@@ -87,7 +87,7 @@ pub struct Input {
     pub look: Vec2,
     pub buttons: Buttons,
     pub mode: Mode,
-    pub order: Option<InventoryCommand>,
+    pub command: Option<InventoryCommand>,
 }
 
 impl Input {

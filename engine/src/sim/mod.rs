@@ -71,12 +71,4 @@ pub use slot::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Slot};
 pub use spawn::{Settled, settle, settle_body, start_of};
 pub use tally::Tally;
 pub use time::STEP_SECONDS;
-pub use views::{Ambience, ClipPlayback, HeldView, MoverView, NpcView, PickupView};
-
-pub use self::{
-    ClipPlayback as Clip, Colliders as Surroundings, DefinitionRegistry as Stock, InventoryCommand as Order,
-    ItemEffect as Effect, ModelRef as Look, MoverPhase as Motion, PlayerStats as Hero,
-};
-pub(crate) mod layout {
-    pub use super::level::{LevelData as Layout, Mover};
-}
+pub use views::{Ambience, ClipPlayback, HeldView, Magazine, MoverView, NpcView, PickupView, UsePrompt};

@@ -147,7 +147,7 @@ impl ProjectileSystem<'_, '_> {
         let largest_hitbox =
             npc.bounds().grown((PawnType::LARGEST_HITBOX_SCALE - 1.0) * PawnType::SIZE.z + HITBOX_MARGIN);
         entry(largest_hitbox, from, to)?;
-        let half_size = PawnType::SIZE / 2.0 * self.level.definitions.pawn(npc.kind)?.stature();
+        let half_size = PawnType::SIZE / 2.0 * self.level.definitions.pawn(npc.kind)?.hitbox_scale();
         let hitbox = Aabb::around(npc.feet + DVec3::Z * half_size.z, half_size);
         let fraction = entry(hitbox.grown(HITBOX_MARGIN), from, to)?;
         let point = from.lerp(to, fraction);

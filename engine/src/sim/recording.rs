@@ -69,11 +69,11 @@ impl Recording {
         if let Some(Pose { eye, yaw, pitch }) = self.start {
             _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
         }
-        for InputRun { steps, input: Input { walk, look, buttons, mode, order } } in &self.runs {
+        for InputRun { steps, input: Input { walk, look, buttons, mode, command } } in &self.runs {
             let (_, mode) = MODES[*mode as usize];
             _ = write!(text, "{mode} {steps},{},{},{},{},{}", walk.x, walk.y, look.x, look.y, buttons.bits());
-            if let Some(order) = order {
-                _ = write!(text, "; {order}");
+            if let Some(command) = command {
+                _ = write!(text, "; {command}");
             }
             text.push('\n');
         }
@@ -124,8 +124,8 @@ impl Recording {
             _ => {
                 let (mode, _) = MODES.iter().find(|(_, name)| *name == word).ok_or(format!("`{word}` is not known"))?;
                 let usage = "a line of input is steps,right,forward,yaw,pitch,buttons";
-                let (rest, order) = match rest.split_once(';') {
-                    Some((rest, order)) => (rest, Some(order.trim().parse()?)),
+                let (rest, command) = match rest.split_once(';') {
+                    Some((rest, command)) => (rest, Some(command.trim().parse()?)),
                     None => (rest, None),
                 };
                 let (steps, rest) = rest.split_once(',').ok_or(usage)?;
@@ -136,7 +136,7 @@ impl Recording {
                 let buttons = known.ok_or(format!("{buttons} names an unknown button"))?;
                 let walk = Vec2::new(right as f32, forward as f32);
                 let look = Vec2::new(yaw as f32, pitch as f32);
-                self.runs.push(InputRun { steps, input: Input { walk, look, buttons, mode: *mode, order } });
+                self.runs.push(InputRun { steps, input: Input { walk, look, buttons, mode: *mode, command } });
                 return Ok(steps);
             }
         }

@@ -18,8 +18,8 @@ use super::{
 use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
-    world::{Atmosphere, Prop, Reverb, World, Zone, ZoneKind},
     math,
+    world::{Atmosphere, Prop, Reverb, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
@@ -70,14 +70,27 @@ pub struct MoverView<'a> {
     pub clip: Option<ClipPlayback<'a>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Magazine {
+    pub rounds: u32,
+    pub size: u32,
+}
+
+/// What the use button would do now, to show beside its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UsePrompt<'a> {
+    pub verb: &'a str,
+    /// It may be empty.
+    pub object: &'a str,
+}
+
 /// The item in the player's hand.
 #[derive(Clone, Debug)]
 pub struct HeldView<'a> {
     pub item: &'a ItemType,
     /// The variant for the player's level.
-    pub look: &'a ModelRef,
-    /// The rounds left and the size of the magazine, if it has one.
-    pub rounds: Option<(u32, u32)>,
+    pub model: &'a ModelRef,
+    pub magazine: Option<Magazine>,
     /// From 0 to 1 while it reloads.
     pub reload: Option<f64>,
     pub seconds_since_attack: Option<f64>,
@@ -133,20 +146,12 @@ impl Simulation {
         self.state.environment.atmosphere.atmosphere(world, self.player().eye(), self.player().body.bounds())
     }
 
-    pub fn stock(&self) -> &DefinitionRegistry {
-        self.definitions()
-    }
-
     pub fn definitions(&self) -> &DefinitionRegistry {
         &self.level.definitions
     }
 
     pub fn life(&self) -> Life {
         self.state.player.life
-    }
-
-    pub fn hero(&self) -> &PlayerStats {
-        self.player_stats()
     }
 
     pub fn player_stats(&self) -> &PlayerStats {
@@ -239,8 +244,11 @@ impl Simulation {
         let reload = weapon_state.reload_left.zip(item.weapon());
         Some(HeldView {
             item,
-            look: item.look_at(self.state.player.stats.level),
-            rounds: item.weapon().and_then(|weapon| weapon.magazine).map(|magazine| (held.rounds, magazine)),
+            model: item.model_at(self.state.player.stats.level),
+            magazine: item
+                .weapon()
+                .and_then(|weapon| weapon.magazine)
+                .map(|size| Magazine { rounds: held.rounds, size }),
             reload: reload.map(|(left, weapon)| 1.0 - (left / weapon.reload_seconds).min(1.0)),
             seconds_since_attack: weapon_state.since_attack,
             seconds_since_raised: weapon_state.since_raised,
@@ -250,16 +258,14 @@ impl Simulation {
         })
     }
 
-    /// What the use button would do now, to show beside its key.
-    /// It is a verb and its object, which may be empty.
-    pub fn prompt(&self) -> Option<(&str, &str)> {
+    pub fn prompt(&self) -> Option<UsePrompt<'_>> {
         let forward = self.state.player.aim_axes().z_axis;
         if let Some(id) = movers::usable(&self.level.movers, &self.state.movers, self.player().eye(), forward) {
             let closes = self.state.movers[id.0].phase.is_open_or_opening();
-            return Some((if closes { "Close" } else { "Open" }, ""));
+            return Some(UsePrompt { verb: if closes { "Close" } else { "Open" }, object: "" });
         }
         let held = self.held().filter(|held| matches!(held.item.kind, ItemKind::Consumable(_)))?;
-        Some(("Use", &held.item.title))
+        Some(UsePrompt { verb: "Use", object: &held.item.title })
     }
 
     pub fn ambience(&self, world: &World) -> Ambience<'_> {

@@ -175,7 +175,7 @@ fn inputs(random: &mut Rng, steps: usize) -> Vec<Input> {
         look: Vec2::new(random.f32() * 360.0, random.f32() * 60.0 - 40.0),
         buttons: Buttons::from_bits_truncate(random.u32(..) & random.u32(..)),
         mode: if random.u8(..12) == 0 { Mode::Fly } else { Mode::Walk },
-        order: pick(random, &orders).parse().ok(),
+        command: pick(random, &orders).parse().ok(),
     };
     (0..steps / 10).flat_map(|_| [next(); 10]).collect()
 }

@@ -1,5 +1,5 @@
 use glam::{DVec3, Vec2};
-use ozone_engine::sim::{Activity, Buttons, Event, Input, InventoryCommand};
+use ozone_engine::sim::{Activity, Buttons, Event, Input, InventoryCommand, Magazine};
 
 use crate::{DUMMY, Game, holding, still};
 
@@ -25,10 +25,13 @@ fn each_gun_empties_its_magazine_at_its_rate_and_then_reloads() {
     ] {
         let mut game = range(gun, "npc Dummy 2.5 0 0");
         let fire = Input { look: Vec2::new(90.0, -25.0), ..holding(Buttons::FIRE) };
-        let emptied = game.until(fire, |game| game.play.held().unwrap().rounds == Some((0, magazine)));
+        let emptied =
+            game.until(fire, |game| game.play.held().unwrap().magazine == Some(Magazine { rounds: 0, size: magazine }));
         assert!((emptied as f64 - 1.0 - f64::from(magazine - 1) * interval * 60.0).abs() <= 1.0, "{gun}: {emptied}");
         game.until(fire, |game| game.play.held().unwrap().reload.is_some());
-        let reloaded = game.until(still(), |game| game.play.held().unwrap().rounds == Some((magazine, magazine)));
+        let reloaded = game.until(still(), |game| {
+            game.play.held().unwrap().magazine == Some(Magazine { rounds: magazine, size: magazine })
+        });
         assert!((reloaded as f64 - reload * 60.0).abs() <= 1.0, "{gun}: {reloaded}");
         assert_eq!(game.npc().health, 1000.0 - damage * magazine as f32, "{gun}");
     }
@@ -40,7 +43,7 @@ fn reloading_needs_a_used_magazine_and_changing_weapons_ends_it() {
     assert_eq!(game.press(Buttons::RELOAD).play.held().unwrap().reload, None);
     assert!(game.press(Buttons::FIRE).press(Buttons::RELOAD).play.held().unwrap().reload.is_some());
     game.order(InventoryCommand::Select(1)).order(InventoryCommand::Select(0)).wait(200);
-    assert_eq!(game.play.held().unwrap().rounds, Some((14, 15)));
+    assert_eq!(game.play.held().unwrap().magazine, Some(Magazine { rounds: 14, size: 15 }));
 }
 
 #[test]

@@ -1,11 +1,11 @@
-use ozone_engine::sim::{Buttons, Event, Motion};
+use ozone_engine::sim::{Buttons, Event, MoverPhase, UsePrompt};
 
 use crate::{DUMMY, Game, back, entity, forward, still};
 
 /// It bars the way east, and slides aside.
 const SLAB: &str = "add box 8 0 2 0.5 4 4 move=0,4,0";
 
-fn motion(game: &Game) -> Motion {
+fn motion(game: &Game) -> MoverPhase {
     game.play.movers().next().unwrap().motion
 }
 
@@ -18,10 +18,10 @@ fn a_door_opens_for_whoever_comes_near_and_closes_behind_them() {
     for door in ["door GameData/Models/door.glb 8 0 0 90", SLAB] {
         let mut game = Game::new(door);
         assert!(gets_through(&mut game) && game.has_heard("door_move"), "{door}");
-        game.until(still(), |game| motion(game) == Motion::Closed);
+        game.until(still(), |game| motion(game) == MoverPhase::Closed);
         assert!(game.play.movers().all(|door| door.model.is_some() && door.openness == 0.0));
     }
-    assert_eq!(motion(Game::with(&[DUMMY], &format!("{SLAB}\nnpc Dummy 10 0 0")).wait(90)), Motion::Open);
+    assert_eq!(motion(Game::with(&[DUMMY], &format!("{SLAB}\nnpc Dummy 10 0 0")).wait(90)), MoverPhase::Open);
 }
 
 #[test]
@@ -52,12 +52,12 @@ fn a_closed_door_stops_shots_and_sight() {
 #[test]
 fn the_use_button_opens_and_closes_a_door_that_asks_for_it() {
     let mut game = Game::new(&format!("{SLAB} moveOn=use moveWait=0"));
-    assert_eq!(motion(game.press(Buttons::USE)), Motion::Closed, "it is out of reach");
+    assert_eq!(motion(game.press(Buttons::USE)), MoverPhase::Closed, "it is out of reach");
     assert!(!gets_through(&mut game));
-    assert_eq!(game.play.prompt(), Some(("Open", "")));
-    assert_eq!(motion(game.press(Buttons::USE).wait(5)), Motion::Opening);
-    assert_eq!(motion(game.press(Buttons::USE)), Motion::Closing);
-    assert_eq!(motion(game.press(Buttons::USE).wait(600)), Motion::Open);
+    assert_eq!(game.play.prompt(), Some(UsePrompt { verb: "Open", object: "" }));
+    assert_eq!(motion(game.press(Buttons::USE).wait(5)), MoverPhase::Opening);
+    assert_eq!(motion(game.press(Buttons::USE)), MoverPhase::Closing);
+    assert_eq!(motion(game.press(Buttons::USE).wait(600)), MoverPhase::Open);
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn a_trigger_or_a_script_opens_the_movers_of_a_name() {
     assert!(gets_through(&mut Game::new(&format!("{door}trigger gate 1 -1 0 2 1 4"))));
     let script = entity("lever", "trigger", "on_enter { open_door \"gate\" }\non_exit { close_door \"gate\" }");
     let mut game = Game::with(&[("lever.ozls", &script)], &format!("{door}trigger lever -1 -1 0 1 1 4"));
-    assert_eq!(motion(game.wait(90)), Motion::Open);
-    assert_eq!(motion(game.hold(back(), 90)), Motion::Closed);
+    assert_eq!(motion(game.wait(90)), MoverPhase::Open);
+    assert_eq!(motion(game.hold(back(), 90)), MoverPhase::Closed);
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_lift_carries_the_player_and_npcs_up_and_down() {
         &[DUMMY],
         &format!("{lift}\ntrigger lift -1 -1 0 1 1 4 once\nnpc Dummy 2 2 0.5\nplayerstart 0 0 0.5"),
     );
-    for (end, height) in [(Motion::Open, 6.5), (Motion::Closed, 0.5)] {
+    for (end, height) in [(MoverPhase::Open, 6.5), (MoverPhase::Closed, 0.5)] {
         game.until(still(), |game| {
             let top = game.play.movers().next().unwrap().bounds.max.z;
             assert!([game.feet().z, game.npc().placement.origin.z].iter().all(|z| (z - top).abs() < 0.01));
@@ -91,7 +91,7 @@ fn a_lift_carries_the_player_and_npcs_up_and_down() {
 #[test]
 fn a_lift_starts_when_it_is_stood_on_and_waits_for_its_rider() {
     let mut game = Game::new("add box 5 0 0.25 4 0.5 4 move=0,0,6 moveOn=ride");
-    assert_eq!(motion(game.hold(forward(), 12).wait(30)), Motion::Closed);
+    assert_eq!(motion(game.hold(forward(), 12).wait(30)), MoverPhase::Closed);
     assert!((game.hold(forward(), 25).wait(600).feet().z - 6.5).abs() < 0.01);
 }
 

@@ -178,7 +178,7 @@ fn death_waits_restores_the_levels_inventory_and_the_third_ends_the_game() {
         assert!(game.has("Armor") && game.health() == 0.0);
         assert_eq!(game.until(forward(), |game| game.play.life() == Life::Alive), 120);
         assert_eq!(
-            (game.feet().x, game.health(), game.play.hero().mana.value, game.play.hero().deaths),
+            (game.feet().x, game.health(), game.play.player_stats().mana.value, game.play.player_stats().deaths),
             (0.0, 100.0, 100.0, deaths)
         );
         assert!(!game.has("Armor") && game.has("Key") && game.play.pickups().count() == 1);

@@ -1,4 +1,4 @@
-use ozone_engine::sim::{Buttons, Event, InventoryCommand, SOUNDS, Slot};
+use ozone_engine::sim::{Buttons, Event, InventoryCommand, Magazine, SOUNDS, Slot, UsePrompt};
 
 use crate::{DUMMY, Game, back, entity, forward};
 
@@ -13,8 +13,8 @@ fn wounded(text: &str) -> Game {
 fn every_stock_model_and_sound_is_bundled() {
     let game = Game::new("");
     let (assets, definitions) = (game.world.assets(), game.play.definitions());
-    let looks = definitions.items().map(|item| &item.look).chain(definitions.pawns().map(|pawn| &pawn.look));
-    assert_eq!(looks.inspect(|look| assert!(!assets.model(&look.model).is_placeholder(), "{look:?}")).count(), 25);
+    let looks = definitions.items().map(|item| &item.model).chain(definitions.pawns().map(|pawn| &pawn.model));
+    assert_eq!(looks.inspect(|look| assert!(!assets.model(&look.path).is_placeholder(), "{look:?}")).count(), 25);
     let sounds: Vec<String> = SOUNDS.iter().map(|name| format!("GameData/Sounds/{name}.wav")).collect();
     sounds.iter().for_each(|path| assert!(assets.find(path).is_some(), "{path}"));
     definitions.items().filter_map(|item| item.weapon()).for_each(|weapon| assert!(sounds.contains(&weapon.sound)));
@@ -43,7 +43,7 @@ fn coins_and_keys_never_return_whatever_the_line_says() {
 fn a_medkit_waits_on_the_hotbar_and_is_not_wasted() {
     let mut game = wounded("");
     assert_eq!(game.give("Medkit").give("Medkit").give("Medkit").health(), 20.0);
-    assert_eq!(game.play.prompt(), Some(("Use", "Medkit")));
+    assert_eq!(game.play.prompt(), Some(UsePrompt { verb: "Use", object: "Medkit" }));
     assert_eq!(game.press(Buttons::USE).health(), 70.0);
     assert_eq!(game.press(Buttons::USE).press(Buttons::USE).health(), 100.0);
     assert_eq!(game.play.inventory().held().unwrap().count, 1);
@@ -65,7 +65,10 @@ fn a_dropped_gun_keeps_its_magazine() {
     let mut game = Game::new("");
     assert_eq!(game.give("pistol_01").press(Buttons::FIRE).press(Buttons::DROP).wait(30).held(), None);
     game.until(forward(), |game| game.has("pistol_01"));
-    assert_eq!((game.play.held().unwrap().rounds, game.play.pickups().count()), (Some((14, 15)), 0));
+    assert_eq!(
+        (game.play.held().unwrap().magazine, game.play.pickups().count()),
+        (Some(Magazine { rounds: 14, size: 15 }), 0)
+    );
 }
 
 #[test]
@@ -126,5 +129,5 @@ fn a_weapon_shows_the_highest_variant_that_the_level_allows() {
         "",
     );
     let item = game.play.definitions().item("w").unwrap();
-    assert_eq!([1, 2, 4, 9].map(|level| item.look_at(level).model.as_str()), ["a.glb", "b.glb", "b.glb", "c.glb"]);
+    assert_eq!([1, 2, 4, 9].map(|level| item.model_at(level).path.as_str()), ["a.glb", "b.glb", "b.glb", "c.glb"]);
 }

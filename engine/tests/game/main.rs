@@ -93,7 +93,7 @@ impl Game {
     }
 
     fn order(&mut self, order: InventoryCommand) -> &mut Self {
-        self.hold(Input { order: Some(order), ..still() }, 1)
+        self.hold(Input { command: Some(order), ..still() }, 1)
     }
 
     fn give(&mut self, name: &str) -> &mut Self {

@@ -41,7 +41,7 @@ fn inputs(steps: usize) -> Vec<Input> {
         walk: Vec2::new(random.f32() - 0.5, random.f32() - 0.3),
         look: Vec2::new(random.f32() * 360.0, random.f32() * -10.0),
         buttons: Buttons::from_bits_truncate(random.u32(..)) - Buttons::DROP,
-        order: pick(&mut random, &orders),
+        command: pick(&mut random, &orders),
         ..Input::default()
     };
     (0..steps / 20).flat_map(|_| [next(); 20]).collect()

@@ -2,7 +2,7 @@
 //! breaks off to fight or to heal, and then goes back to where it broke off.
 
 use glam::DVec3;
-use ozone_engine::sim::{Buttons, Input, InventoryCommand, Life};
+use ozone_engine::sim::{Buttons, Input, InventoryCommand, Life, Magazine};
 
 use crate::{
     fighter::Fighter,
@@ -48,14 +48,14 @@ impl Bot {
                 None => self.planner.explore(senses)?,
             },
         };
-        let is_half_empty = |(rounds, magazine): (u32, u32)| rounds * 2 < magazine;
+        let is_half_empty = |magazine: Magazine| magazine.rounds * 2 < magazine.size;
         if !input.buttons.contains(Buttons::FIRE)
-            && senses.game.held().and_then(|held| held.rounds).is_some_and(is_half_empty)
+            && senses.game.held().and_then(|held| held.magazine).is_some_and(is_half_empty)
         {
             input.buttons.set(Buttons::RELOAD, senses.game.steps().is_multiple_of(2));
         }
         let medicine = senses.hotbar().find(|(_, item)| heals(item) && senses.is_hurt());
-        Ok(Input { order: medicine.map(|(slot, _)| InventoryCommand::Use(slot)).or(input.order), ..input })
+        Ok(Input { command: medicine.map(|(slot, _)| InventoryCommand::Use(slot)).or(input.command), ..input })
     }
 
     fn break_off(&mut self, senses: Senses) -> Option<Input> {

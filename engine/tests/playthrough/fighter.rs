@@ -63,7 +63,7 @@ impl Fighter {
         let guns = senses.hotbar().map(|(slot, item)| (slot, worth(item, offset.length())));
         let better = guns.filter(|(_, worth)| *worth > in_hand * 1.3).max_by(|a, b| a.1.total_cmp(&b.1));
         if let Some((slot, _)) = better {
-            return Some(Input { order: Some(InventoryCommand::Use(slot)), ..senses.stand() });
+            return Some(Input { command: Some(InventoryCommand::Use(slot)), ..senses.stand() });
         }
 
         let held = game.held()?;

@@ -34,7 +34,7 @@ fn wander(world: &World, start: Option<Pose>, steps: usize, random: &mut Rng, is
                 ),
                 buttons: Buttons::from_bits_truncate(random.u32(..) & random.u32(..) | 4),
                 mode: if random.u8(..8) == 0 { Mode::Fly } else { Mode::Walk },
-                order: None,
+                command: None,
             };
         }
         let from = simulation.player().body.centre;

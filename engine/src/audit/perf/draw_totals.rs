@@ -103,19 +103,19 @@ impl DrawTotals {
     fn add_npc(&mut self, line: LineId, assets: &Assets, kind: &PawnType) -> usize {
         match image_if_there(assets, kind.sprite.as_deref()) {
             Some(sprite) => self.add_surface(line, &Material::plain(Some(sprite), glam::Vec3::ONE), QUAD_TRIANGLES),
-            None => self.add_look(line, assets, &kind.look, &format!("Npc/{}", kind.name)),
+            None => self.add_model_ref(line, assets, &kind.model, &format!("Npc/{}", kind.name)),
         }
     }
 
     /// With the glow behind it.
     fn add_item(&mut self, line: LineId, assets: &Assets, item: &ItemType) -> usize {
         let folder = if item.weapon().is_some() { "Weapons" } else { "Items" };
-        self.add_look(line, assets, &item.look, &format!("{folder}/{}", item.name)) + QUAD_TRIANGLES
+        self.add_model_ref(line, assets, &item.model, &format!("{folder}/{}", item.name)) + QUAD_TRIANGLES
     }
 
     /// As in the game, a missing model gives way to the bundled one at `stock`.
-    fn add_look(&mut self, line: LineId, assets: &Assets, look: &ModelRef, stock: &str) -> usize {
-        let own = assets.model(&look.model);
+    fn add_model_ref(&mut self, line: LineId, assets: &Assets, look: &ModelRef, stock: &str) -> usize {
+        let own = assets.model(&look.path);
         let bundled = own.is_placeholder().then(|| assets.model(&format!("GameData/Models/{stock}.glb")));
         let model = bundled.filter(|model| !model.is_placeholder()).unwrap_or(own).asset;
         self.add_model(line, model, image_if_there(assets, look.texture.as_deref()))

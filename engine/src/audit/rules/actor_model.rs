@@ -16,8 +16,8 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     for parsed in context.all(&[Kind::Door, Kind::Npc, Kind::Pickup]) {
         let (path, argument) = match context.world.entity(parsed.line) {
             Some(Entity::Door(door)) => (Some(&door.model), ArgId::Path),
-            Some(Entity::Npc(npc)) => (definitions.pawn(&npc.kind).map(|kind| &kind.look.model), ArgId::Type),
-            Some(Entity::Pickup(pickup)) => (definitions.item(&pickup.item).map(|item| &item.look.model), ArgId::Type),
+            Some(Entity::Npc(npc)) => (definitions.pawn(&npc.kind).map(|kind| &kind.model.path), ArgId::Type),
+            Some(Entity::Pickup(pickup)) => (definitions.item(&pickup.item).map(|item| &item.model.path), ArgId::Type),
             _ => continue,
         };
         // Other rules report a file that is missing.

@@ -9,7 +9,7 @@ use crate::{
     document::Kind,
     geometry::Aabb,
     problem::Fault,
-    reach::{self, Question},
+    reach::{self, ReachQuery},
     script::{Definition, DefinitionKind, ScriptAction, ScriptStatement},
     sim::{
         Body, Colliders, EYE_HEIGHT, ItemKind, Player,
@@ -50,8 +50,8 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     let starts: Vec<Player> = [start.feet].into_iter().chain(arrivals).map(|feet| Player::new(world, feet)).collect();
     let bounds: Vec<Aabb> = goals.iter().map(|goal| goal.bounds).collect();
     let effort = if context.options.thorough { reach::FULL_EFFORT } else { LIVE_EFFORT };
-    let question = Question { starts: &starts, goals: &bounds, aids: &aids(world, &context.level), effort };
-    reach::unreachable(world, &question).into_iter().map(|index| finding(&goals[index])).collect()
+    let query = ReachQuery { starts: &starts, goals: &bounds, aids: &aids(world, &context.level), effort };
+    reach::unreachable(world, &query).into_iter().map(|index| finding(&goals[index])).collect()
 }
 
 /// Any item that a door or a moving brush asks for is a key too.

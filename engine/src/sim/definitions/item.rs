@@ -30,7 +30,7 @@ pub struct ItemEffect {
 /// Paths are for `Assets::model` and `Assets::image`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelRef {
-    pub model: String,
+    pub path: String,
     /// Replaces the model's own images.
     pub texture: Option<String>,
     pub scale: f64,
@@ -61,10 +61,10 @@ impl ViewModel {
         }
     }
 
-    /// The model and the texture, given the look that the item has on the ground.
-    pub fn over<'a>(&'a self, look: &'a ModelRef) -> (&'a str, Option<&'a str>) {
-        let texture = self.texture.as_deref().or(look.texture.as_deref().filter(|_| self.model.is_none()));
-        (self.model.as_deref().unwrap_or(&look.model), texture)
+    /// The model and the texture, given the model that the item has on the ground.
+    pub fn over<'a>(&'a self, base: &'a ModelRef) -> (&'a str, Option<&'a str>) {
+        let texture = self.texture.as_deref().or(base.texture.as_deref().filter(|_| self.model.is_none()));
+        (self.model.as_deref().unwrap_or(&base.path), texture)
     }
 }
 
@@ -183,7 +183,7 @@ pub struct ItemType {
     /// The name to show.
     pub title: String,
     pub kind: ItemKind,
-    pub look: ModelRef,
+    pub model: ModelRef,
     /// By rising level.
     variants: Vec<LevelVariant>,
     pub view_model: ViewModel,
@@ -204,17 +204,17 @@ impl ItemType {
             ItemKind::Key => ("Items", "pickup_key"),
             _ => ("Items", "pickup"),
         };
-        let look = ModelRef {
-            model: reader.path("mesh").unwrap_or(format!("GameData/Models/{folder}/{name}.glb")),
+        let base = ModelRef {
+            path: reader.path("mesh").unwrap_or(format!("GameData/Models/{folder}/{name}.glb")),
             texture: reader.path("texture"),
             scale: reader.number_or("mesh_scale", 1.0),
         };
         let variants = reader.definition.variants.iter().filter_map(|variant| {
             let path = |key| variant.text(key).map(|written| reader.resolve_path(written));
-            let model = path("mesh_override").unwrap_or(look.model.clone());
-            let texture = path("texture_override").or(look.texture.clone());
+            let model = path("mesh_override").unwrap_or(base.path.clone());
+            let texture = path("texture_override").or(base.texture.clone());
             let level = variant.name.strip_prefix("lvl")?.parse().ok()?;
-            Some(LevelVariant { level, model: ModelRef { model, texture, ..look } })
+            Some(LevelVariant { level, model: ModelRef { path: model, texture, ..base } })
         });
         let mut variants: Vec<LevelVariant> = variants.collect();
         variants.sort_by_key(|variant| variant.level);
@@ -222,7 +222,7 @@ impl ItemType {
             title: reader.text("title").unwrap_or(&name).to_owned(),
             name,
             kind,
-            look,
+            model: base,
             variants,
             view_model: ViewModel::read(reader),
             icon: reader.path("icon"),
@@ -250,8 +250,8 @@ impl ItemType {
     }
 
     /// The highest variant that a player of this level has reached.
-    pub fn look_at(&self, level: u32) -> &ModelRef {
-        self.variants.iter().rfind(|variant| variant.level <= level).map_or(&self.look, |variant| &variant.model)
+    pub fn model_at(&self, level: u32) -> &ModelRef {
+        self.variants.iter().rfind(|variant| variant.level <= level).map_or(&self.model, |variant| &variant.model)
     }
 }
 

@@ -12,7 +12,7 @@ const HEALTH_FOR_ONE_XP: f64 = 5.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct PawnType {
     pub name: String,
-    pub look: ModelRef,
+    pub model: ModelRef,
     /// An image that shows in place of a model, if the file names none that is there.
     pub sprite: Option<String>,
     pub health: f32,
@@ -60,8 +60,8 @@ impl PawnType {
     pub(in crate::sim) const LARGEST_HITBOX_SCALE: f64 = 3.0;
 
     /// How much larger than usual shots find it. A larger model scale is likely to be a change of units.
-    pub fn stature(&self) -> f64 {
-        if (1.0..=Self::LARGEST_HITBOX_SCALE).contains(&self.look.scale) { self.look.scale } else { 1.0 }
+    pub fn hitbox_scale(&self) -> f64 {
+        if (1.0..=Self::LARGEST_HITBOX_SCALE).contains(&self.model.scale) { self.model.scale } else { 1.0 }
     }
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {
@@ -74,8 +74,8 @@ impl PawnType {
             sprite: reader
                 .path("sprite_path")
                 .filter(|_| model.as_ref().is_none_or(|model| reader.assets.find(model).is_none())),
-            look: ModelRef {
-                model: model.unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
+            model: ModelRef {
+                path: model.unwrap_or(format!("GameData/Models/Npc/{name}.glb")),
                 texture: reader.path("model_texture"),
                 scale: reader.number_or("model_scale", 1.0),
             },

@@ -45,8 +45,7 @@ pub struct PatrolNode {
 #[derive(Debug)]
 pub struct LevelData {
     pub name: String,
-    pub definitions: Arc<DefinitionRegistry>,
-    pub stock: Arc<DefinitionRegistry>,
+    pub definitions: DefinitionRegistry,
     pub navigation: Navigation,
     pub portals: Vec<Arc<Portal>>,
     pub triggers: Vec<Arc<Trigger>>,
@@ -75,7 +74,6 @@ impl LevelData {
     pub fn of(world: &World, start: DVec3) -> Self {
         let assets = world.assets();
         let lists = world.entity_lists();
-        let definitions = Arc::new(DefinitionRegistry::of(assets));
         let doors = lists.doors.iter().map(|door| Mover::of_door(assets, door));
         let music = ["ogg", "mp3", "wav"].iter().find_map(|extension| {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
@@ -86,8 +84,7 @@ impl LevelData {
         Self {
             name: world.name(),
             warned_of: Mutex::default(),
-            stock: definitions.clone(),
-            definitions,
+            definitions: DefinitionRegistry::of(assets),
             navigation: Navigation::around(&movers),
             portals: lists.portals.clone(),
             triggers: lists.triggers.clone(),

@@ -35,8 +35,9 @@ impl Mover {
     pub(super) fn of_door(assets: &Assets, door: &Door) -> Self {
         const THINNEST: f64 = 0.1;
         let prop = door.prop(assets);
-        let (model, placement) = (prop.model(), *prop.placement());
-        let (size, centre) = (model.bounds().size().max(DVec3::splat(THINNEST)), model.bounds().centre());
+        let placement = *prop.placement();
+        let size = prop.model().bounds().size().max(DVec3::splat(THINNEST));
+        let centre = prop.model().bounds().centre();
         let middle = Placement { origin: placement.to_world(centre), ..placement };
         let faces = Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(|face| face.placed(&middle));
         let mover = Self::new(&door.mover, Some(prop), placement, faces.collect());

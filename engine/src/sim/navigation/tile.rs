@@ -45,7 +45,7 @@ pub enum Neighbour {
 pub struct NavPolygon {
     pub corners: SmallVec<[DVec3; MOST_CORNERS]>,
     /// For the edge from each corner to the next.
-    pub neighbour: SmallVec<[Neighbour; MOST_CORNERS]>,
+    pub neighbours: SmallVec<[Neighbour; MOST_CORNERS]>,
     pub centre: DVec3,
     pub bounds: Aabb,
     /// Those that it lies under.
@@ -59,7 +59,7 @@ impl NavPolygon {
 
     pub fn edges(&self) -> impl Iterator<Item = ([DVec3; 2], Neighbour)> {
         let count = self.corners.len();
-        (0..count).map(move |at| ([self.corners[at], self.corners[(at + 1) % count]], self.neighbour[at]))
+        (0..count).map(move |at| ([self.corners[at], self.corners[(at + 1) % count]], self.neighbours[at]))
     }
 
     /// Its height is only known to lie between those of the corners.
@@ -181,7 +181,7 @@ impl TileGeometry {
                 *area != AreaType::DEFAULT_WALKABLE && barrier.ground.grown(CELL_HEIGHT).contains(centre)
             };
             NavPolygon {
-                neighbour: neighbours.iter().map(neighbour).collect(),
+                neighbours: neighbours.iter().map(neighbour).collect(),
                 centre,
                 barriers: self.barriers.iter().copied().filter(is_over).collect(),
                 bounds: Aabb::of(corners.iter().copied()),

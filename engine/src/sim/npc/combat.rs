@@ -58,7 +58,7 @@ fn strike(npc: &Npc, kind: &PawnType, context: &mut NpcContext) {
 fn shoot(npc: &Npc, kind: &PawnType, gun: Gun, context: &mut NpcContext) {
     let target = senses::visible_target(npc, context).unwrap_or(context.player.centre());
     // A large one shoots from its own height, unless that is in a ceiling.
-    let raised = npc.feet.lerp(npc.eye(), kind.stature());
+    let raised = npc.feet.lerp(npc.eye(), kind.hitbox_scale());
     let from = if context.solids.is_clear(npc.eye(), raised) { raised } else { npc.eye() };
     let seconds = (from.distance(target) / gun.speed).min(gun.lifetime);
     let fall = DVec3::Z * Gun::GRAVITY * seconds * seconds / 2.0;

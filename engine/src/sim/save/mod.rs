@@ -79,10 +79,6 @@ impl Save {
         &self.state.tally
     }
 
-    pub fn hero(&self) -> &super::PlayerStats {
-        self.player_stats()
-    }
-
     pub fn player_stats(&self) -> &super::PlayerStats {
         &self.state.player.stats
     }

@@ -128,7 +128,7 @@ impl<'a> Tick<'a> {
     }
 
     fn run_player_actions(&mut self, step_input: &StepInput) {
-        if let Some(command) = step_input.input.order {
+        if let Some(command) = step_input.input.command {
             self.player().run_inventory_command(command);
             self.dispatch();
         }
