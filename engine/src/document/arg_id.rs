@@ -183,16 +183,3 @@ impl std::fmt::Display for ArgId {
         f.write_str(self.name())
     }
 }
-
-// TEMPORARY: for callers that still name an argument by a string.
-impl From<&str> for ArgId {
-    fn from(name: &str) -> Self {
-        *Self::ALL.iter().find(|id| id.name() == name).expect("no statement has this argument")
-    }
-}
-
-impl From<&&str> for ArgId {
-    fn from(name: &&str) -> Self {
-        Self::from(*name)
-    }
-}

@@ -15,8 +15,6 @@ use bytes::Bytes;
 
 pub use arg_id::ArgId;
 pub use edit::{Applied, Edit};
-// TEMPORARY alias.
-pub use parser::ParsedLine as Parsed;
 pub use parser::{ParsedLine, parse_line};
 pub use schema::{Arg, Kind, Schema};
 pub use statement::{FaceRef, Field, Op, Side, Statement};

@@ -79,8 +79,7 @@ impl Schema {
         self.groups.iter().copied().flatten()
     }
 
-    pub fn arg(&self, id: impl Into<Id>) -> Option<&'static Arg> {
-        let id = id.into();
+    pub fn arg(&self, id: Id) -> Option<&'static Arg> {
         self.args().find(|arg| arg.id == id)
     }
 }

@@ -116,40 +116,37 @@ impl<'a> Statement<'a> {
     }
 
     /// The token that decides an argument: the last with its key, or else the one in its place.
-    pub fn field_of(&self, face: Option<FaceRef>, id: impl Into<ArgId>) -> Option<&Field<'a>> {
-        let id = id.into();
+    pub fn field_of(&self, face: Option<FaceRef>, id: ArgId) -> Option<&Field<'a>> {
         self.fields.iter().filter(|field| field.arg.id == id && field.face == face).max_by_key(|f| !f.by_position)
     }
 
-    pub fn field(&self, id: impl Into<ArgId>) -> Option<&Field<'a>> {
-        let id = id.into();
+    pub fn field(&self, id: ArgId) -> Option<&Field<'a>> {
         debug_assert!(self.schema.arg(id).is_some(), "`{}` has no `{id}`", self.schema.keyword);
         self.field_of(None, id)
     }
 
-    pub fn has(&self, id: impl Into<ArgId>) -> bool {
+    pub fn has(&self, id: ArgId) -> bool {
         self.field(id).is_some()
     }
 
     /// The argument's token, or the keyword where the line omits it.
-    pub fn span_of(&self, id: impl Into<ArgId>) -> Range<usize> {
+    pub fn span_of(&self, id: ArgId) -> Range<usize> {
         self.field(id).map_or(&self.keyword_span, |field| &field.span).clone()
     }
 
-    pub fn value(&self, id: impl Into<ArgId>) -> Option<Value<'a>> {
-        let id = id.into();
+    pub fn value(&self, id: ArgId) -> Option<Value<'a>> {
         self.field(id).map(|field| field.value).or_else(|| self.schema.arg(id).map(|arg| arg.default))
     }
 
-    pub fn number(&self, id: impl Into<ArgId>) -> f64 {
+    pub fn number(&self, id: ArgId) -> f64 {
         if let Some(Value::Number(number)) = self.value(id) { number } else { 0.0 }
     }
 
-    pub fn is_on(&self, id: impl Into<ArgId>) -> bool {
+    pub fn is_on(&self, id: ArgId) -> bool {
         self.number(id) != 0.0
     }
 
-    pub fn text(&self, id: impl Into<ArgId>) -> &'a str {
+    pub fn text(&self, id: ArgId) -> &'a str {
         if let Some(Value::Text(text)) = self.value(id) { text } else { "" }
     }
 
@@ -158,11 +155,11 @@ impl<'a> Statement<'a> {
         Some(self.text(id)).filter(|text| !text.is_empty())
     }
 
-    pub fn vector(&self, id: impl Into<ArgId>) -> DVec3 {
+    pub fn vector(&self, id: ArgId) -> DVec3 {
         if let Some(Value::Vector(vector)) = self.value(id) { vector } else { DVec3::ZERO }
     }
 
-    pub fn triple(&self, ids: [impl Into<ArgId>; 3]) -> DVec3 {
+    pub fn triple(&self, ids: [ArgId; 3]) -> DVec3 {
         DVec3::from_array(ids.map(|id| self.number(id)))
     }
 

@@ -49,21 +49,20 @@ impl LineWriter {
         parse_line(&self.0).statement.expect("every change is checked to leave a statement")
     }
 
-    pub fn set_number(&mut self, id: impl Into<ArgId>, number: f64) -> Result<&mut Self, WriteError> {
+    pub fn set_number(&mut self, id: ArgId, number: f64) -> Result<&mut Self, WriteError> {
         self.set(None, id, Value::Number(number))
     }
 
-    pub fn set_text(&mut self, id: impl Into<ArgId>, text: &str) -> Result<&mut Self, WriteError> {
+    pub fn set_text(&mut self, id: ArgId, text: &str) -> Result<&mut Self, WriteError> {
         self.set(None, id, Value::Text(text))
     }
 
-    pub fn set_triple(&mut self, ids: [impl Into<ArgId>; 3], vector: DVec3) -> Result<&mut Self, WriteError> {
+    pub fn set_triple(&mut self, ids: [ArgId; 3], vector: DVec3) -> Result<&mut Self, WriteError> {
         ids.into_iter().zip(vector.to_array()).try_fold(self, |line, (id, number)| line.set_number(id, number))
     }
 
     /// Gives an argument a value. The token stays as it is spelt if it means that already.
-    pub fn set(&mut self, face: Option<FaceRef>, id: impl Into<ArgId>, value: Value) -> Result<&mut Self, WriteError> {
-        let id = id.into();
+    pub fn set(&mut self, face: Option<FaceRef>, id: ArgId, value: Value) -> Result<&mut Self, WriteError> {
         let statement = self.statement();
         let arg = statement.schema.arg(id).filter(|arg| face.is_none() || arg.per_face);
         let arg = arg.ok_or_else(|| WriteError::UnknownArgument(statement.schema.keyword, id.to_string()))?;
@@ -84,8 +83,7 @@ impl LineWriter {
     }
 
     /// Removes every keyed token of an argument, so that its position or its default holds again.
-    pub fn unset(&mut self, face: Option<FaceRef>, id: impl Into<ArgId>) -> &mut Self {
-        let id = id.into();
+    pub fn unset(&mut self, face: Option<FaceRef>, id: ArgId) -> &mut Self {
         let statement = self.statement();
         let keyed = statement.fields.iter().filter(|f| f.arg.id == id && f.face == face && !f.by_position);
         // Only a line that is malformed already can break, when an unclosed bracket comes to reach further.

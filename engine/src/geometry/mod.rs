@@ -15,8 +15,6 @@ mod weld;
 mod work_budget;
 
 pub use aabb::Aabb;
-pub use work_budget::{OverBudget, WorkBudget, WorkMeter};
-// TEMPORARY aliases.
 pub use hull::hull_polygons;
 pub use index::SpatialIndex;
 pub use merge::merge_coplanar;
@@ -25,7 +23,7 @@ pub use polygon::{Plane, Points, Polygon, Sides};
 pub use ray::{PolygonHit, TraceRay};
 pub use region::{Region, subtract};
 pub use weld::Welder;
-pub use work_budget::{OverBudget as Exhausted, WorkMeter as Effort};
+pub use work_budget::{OverBudget, WorkBudget, WorkMeter};
 
 /// Points this near a plane lie on it. It absorbs the rounding in numbers that people and editors write, so that
 /// a cutter meant to be flush leaves no film.

@@ -20,11 +20,6 @@ impl WorkBudget {
         Self(AtomicIsize::new(isize::try_from(tests).unwrap_or(isize::MAX)))
     }
 
-    // TEMPORARY alias.
-    pub fn task(&self) -> WorkMeter<'_> {
-        self.meter()
-    }
-
     pub fn meter(&self) -> WorkMeter<'_> {
         WorkMeter { budget: self, unpaid: 0 }
     }

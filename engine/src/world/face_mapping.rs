@@ -22,11 +22,6 @@ impl Brush {
         FaceMapping { brush: self, surface: self.surface_of(facet), facet, normal }
     }
 
-    // TEMPORARY alias.
-    pub fn dressing(&self, normal: DVec3) -> FaceMapping<'_> {
-        self.mapping(normal)
-    }
-
     /// For one of its uncut polygons, given by its outward normal in the world, as that polygon is seen: from
     /// inside, if the brush is a `sub`.
     pub fn mapping_of_polygon(&self, outward: DVec3) -> FaceMapping<'_> {

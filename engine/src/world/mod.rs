@@ -65,15 +65,10 @@ pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
 pub use trace::{TraceFilter, TraceHit, TracedFaces};
-pub use uv::{UvMapping, UvProjection, WORLD_UV_SIZE, upright_uv};
+pub use uv::{UvMapping, UvProjection, WORLD_UV_SIZE};
 pub use wind::{Sway, WindZone};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
-// TEMPORARY aliases.
-pub use self::{
-    AtmosphereState as Climate, EntityLists as Scenery, FaceMapping as Dressing, FaceSet as Skin,
-    GeometryCache as Neighbourhood,
-};
 use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
@@ -231,17 +226,6 @@ impl World {
         let mut entities: Vec<_> = self.entities.values().map(|entry| (entry.line, &entry.entity)).collect();
         entities.sort_unstable_by_key(|(line, _)| self.document.position(*line));
         entities
-    }
-
-    // TEMPORARY aliases.
-    pub fn scenery(&self) -> &Arc<EntityLists> {
-        self.entity_lists()
-    }
-    pub fn dressing(&self, face: &Face) -> FaceMapping<'_> {
-        self.mapping(face)
-    }
-    pub fn allowance(&self) -> WorkBudget {
-        self.clipping_budget()
     }
 
     pub fn entity_lists(&self) -> &Arc<EntityLists> {

@@ -44,7 +44,7 @@ pub(super) fn aspect_of(image: &Image) -> f64 {
 }
 
 /// U to the viewer's right and V down the face, at one size on every slope.
-pub fn upright_uv(normal: DVec3, point: DVec3) -> DVec2 {
+pub(super) fn upright_uv(normal: DVec3, point: DVec3) -> DVec2 {
     let is_level = normal.truncate().length_squared() < 1e-12;
     let right = if is_level { DVec3::X } else { DVec3::new(normal.y, -normal.x, 0.0).normalize() };
     DVec2::new(right.dot(point), normal.cross(right).dot(point)) / WORLD_UV_SIZE

@@ -168,7 +168,7 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
                 sketch.outline(&face.polygon, colour);
             }
             if brush.is_drawn() && !sketch.is_on_top {
-                for face in session.world().drawn(brush).faces() {
+                for face in session.world().trimmed(brush).faces() {
                     sketch.fill(&face.polygon, tinted(theme::SELECTED, 26));
                 }
             }
