@@ -42,7 +42,7 @@ pub struct Polygon {
 
 /// Where a polygon is, relative to a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum PlaneSide {
+pub(super) enum PolygonSide {
     On,
     Front,
     Behind,
@@ -121,7 +121,7 @@ impl Polygon {
     /// Whether the two lie in one plane and face the same way.
     pub fn shares_plane(&self, other: &Self) -> bool {
         self.plane.normal.dot(other.plane.normal) > NEARLY_PARALLEL
-            && (self.classify(&other.plane) == PlaneSide::On || other.classify(&self.plane) == PlaneSide::On)
+            && (self.classify(&other.plane) == PolygonSide::On || other.classify(&self.plane) == PolygonSide::On)
     }
 
     /// How far along a ray it is hit, from either side, in lengths of `direction`.
@@ -134,12 +134,12 @@ impl Polygon {
     /// Whether all of it is behind the plane.
     pub fn is_behind(&self, plane: &Plane, sides: Sides) -> bool {
         match self.classify(plane) {
-            PlaneSide::On => sides.count_as_inside(self, plane),
-            side => side == PlaneSide::Behind,
+            PolygonSide::On => sides.count_as_inside(self, plane),
+            side => side == PolygonSide::Behind,
         }
     }
 
-    pub(super) fn classify(&self, plane: &Plane) -> PlaneSide {
+    pub(super) fn classify(&self, plane: &Plane) -> PolygonSide {
         let mut front = false;
         let mut behind = false;
         for distance in self.points.iter().map(|point| plane.distance(*point)) {
@@ -147,19 +147,19 @@ impl Polygon {
             behind |= distance < -EPSILON;
         }
         match (front, behind) {
-            (false, false) => PlaneSide::On,
-            (true, false) => PlaneSide::Front,
-            (false, true) => PlaneSide::Behind,
-            (true, true) => PlaneSide::Across,
+            (false, false) => PolygonSide::On,
+            (true, false) => PolygonSide::Front,
+            (false, true) => PolygonSide::Behind,
+            (true, true) => PolygonSide::Across,
         }
     }
 
     /// The parts in front of the plane and behind it. A polygon on the plane counts as behind.
     pub fn split(&self, plane: &Plane) -> (Option<Self>, Option<Self>) {
         match self.classify(plane) {
-            PlaneSide::Front => return (Some(self.clone()), None),
-            PlaneSide::Behind | PlaneSide::On => return (None, Some(self.clone())),
-            PlaneSide::Across => {}
+            PolygonSide::Front => return (Some(self.clone()), None),
+            PolygonSide::Behind | PolygonSide::On => return (None, Some(self.clone())),
+            PolygonSide::Across => {}
         }
         let mut front = Points::new();
         let mut behind = Points::new();

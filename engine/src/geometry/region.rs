@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Aabb, EPSILON, OverBudget, Plane, Polygon, Sides, SpatialIndex, WorkMeter,
-    polygon::{NEARLY_PARALLEL, PlaneSide},
+    polygon::{NEARLY_PARALLEL, PolygonSide},
 };
 
 /// What lies behind all of its planes. It is cheap to clone.
@@ -101,8 +101,8 @@ impl Region {
         // last, and judge only the part that the others leave.
         let is_parallel = |plane: &&Plane| plane.normal.dot(polygon.plane.normal).abs() > NEARLY_PARALLEL;
         let excludes = |plane: &Plane, polygon: &Polygon| match polygon.classify(plane) {
-            PlaneSide::On => !sides.count_as_inside(polygon, plane),
-            side => side == PlaneSide::Front,
+            PolygonSide::On => !sides.count_as_inside(polygon, plane),
+            side => side == PolygonSide::Front,
         };
         let may_be_flush = |plane: &Plane| {
             is_parallel(&plane)
@@ -118,7 +118,7 @@ impl Region {
         let mut inside = polygon.clone();
         for plane in planes.iter().filter(|plane| !is_parallel(plane)).chain(planes.iter().filter(is_parallel)) {
             *tests += inside.points.len();
-            if inside.classify(plane) == PlaneSide::Across {
+            if inside.classify(plane) == PolygonSide::Across {
                 *tests += WorkMeter::POLYGON;
                 let (front, behind) = inside.split(plane);
                 front.into_iter().for_each(&mut outside);
