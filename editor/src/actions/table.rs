@@ -244,6 +244,7 @@ fn view(t: &mut Table) {
     t.add(Shade(view::Shade::Lit), "Lit", "Alt+1").icon(Icon::Sun).hint("The game's picture");
     t.add(Shade(view::Shade::Unlit), "Unlit", "Alt+2").icon(Icon::Image).hint("Textures at full brightness");
     t.add(Shade(view::Shade::Wire), "Wire", "Alt+3").icon(Icon::Box);
+    t.add(Shade(view::Shade::Light), "Light", "Alt+4").icon(Icon::Lightbulb).hint("The light alone, without textures");
     t.section("View/Camera");
     t.add(Frame, "Frame the selection", "Ctrl+U F").icon(Icon::Scan).hint("Or the whole level");
     t.add(ResetCameras, "Reset the cameras", "Home");

@@ -52,6 +52,14 @@ pub enum Shade {
     Lit,
     Unlit,
     Wire,
+    /// The light alone.
+    Light,
+}
+
+impl Shade {
+    pub fn shows_light(self) -> bool {
+        matches!(self, Self::Lit | Self::Light)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

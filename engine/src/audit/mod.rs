@@ -26,8 +26,6 @@ pub use options::AuditOptions;
 pub use perf::{CostlyLine, Hotspot, OriginalStats, Perf, RenderCost};
 pub use start_info::StartInfo;
 
-pub use self::{AuditOptions as Options, AuditReport as Report, KnownNames as Catalogue};
-
 use crate::{document::Line, problem::Severity, world::World};
 use context::AuditContext;
 use line_scan::LineScan;

@@ -47,8 +47,8 @@ impl Renderer {
     }
 
     /// The light of the worlds that it draws from now on is kept there.
-    pub fn with_light_cache(self, cache: Option<LightCache>) -> Self {
-        Self { light_cache: cache.map(Arc::new), ..self }
+    pub fn set_light_cache(&mut self, cache: Option<LightCache>) {
+        self.light_cache = cache.map(Arc::new);
     }
 
     /// As of the last lit picture.

@@ -88,7 +88,7 @@ impl PaneArea {
     }
 
     pub fn stream_chunks(&mut self) {
-        self.renderer.streams_chunks = true;
+        self.renderer.work_in_the_background();
     }
 
     pub fn show(

@@ -1,15 +1,16 @@
 //! Draws each pane with the engine's renderer, and again only when its picture would differ.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use eframe::{
-    egui::{PaintCallback, Painter},
+    egui::{Align2, FontId, PaintCallback, Painter, Stroke, vec2},
     egui_glow::CallbackFn,
 };
 use glam::{IVec2, UVec2, Vec2, Vec3};
 use ozone_engine::{
     diagnostics::{Switches, System},
+    lighting::{LightCache, LightProgress},
     profile_count, profile_scope,
     render::{Gpu, RenderSettings, RenderTarget, Renderer, Shading, View},
     stamp::Stamp,
@@ -23,10 +24,13 @@ use super::{
 use crate::{
     options::{EditorOptions, FLAGS, Flag},
     session::{SelectionState, Session},
+    ui::theme,
     view::{Panes, Shade, Viewport},
 };
 
 const BACKGROUND: Vec3 = Vec3::new(0.075, 0.082, 0.098);
+/// While light is computed, a pane is redrawn only this often, which leaves the processor to that.
+const LIGHT_REDRAW: Duration = Duration::from_millis(80);
 
 /// What the panes show.
 pub struct PaneScene<'a> {
@@ -66,8 +70,8 @@ pub struct PaneRenderer {
     sketches: LineCache,
     wire_proxies: WireProxies,
     pub always_redraws: bool,
-    /// Whether a pane may show before the far parts of a large world are ready.
-    pub streams_chunks: bool,
+    /// Whether a pane may show before the far parts of a large world are ready, and before its light is final.
+    streams_chunks: bool,
 }
 
 impl PaneRenderer {
@@ -81,6 +85,12 @@ impl PaneRenderer {
             always_redraws: false,
             streams_chunks: false,
         })
+    }
+
+    /// For a window, where a person is waiting.
+    pub fn work_in_the_background(&mut self) {
+        self.streams_chunks = true;
+        self.renderer.set_light_cache(LightCache::of_user());
     }
 
     /// Fills the painter's clip rectangle.
@@ -122,10 +132,15 @@ impl PaneRenderer {
             canvas.copy_to_bound(painter.gl(), IVec2::new(place.left_px, place.from_bottom_px));
         });
         painter.add(PaintCallback { rect, callback: Arc::new(copy) });
+        let light = Some(self.renderer.light_progress()).filter(|light| is_stale && key.shade.shows_light() && !light.is_final());
         if self.renderer.is_loading() {
             painter.ctx().request_repaint();
+        } else if light.is_some() {
+            painter.ctx().request_repaint_after(LIGHT_REDRAW);
         }
-        self.pictures[pane] = Some(PanePicture { target, shown: (!self.renderer.is_loading()).then_some(key) });
+        light.into_iter().for_each(|light| paint_progress(painter, light));
+        let is_whole = !self.renderer.is_loading() && light.is_none();
+        self.pictures[pane] = Some(PanePicture { target, shown: is_whole.then_some(key) });
         drawn
     }
 
@@ -172,6 +187,7 @@ impl PaneRenderer {
                 Shade::Lit => Shading::Lit,
                 Shade::Unlit => Shading::Unlit,
                 Shade::Wire => Shading::Wire,
+                Shade::Light => Shading::Light,
             },
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
@@ -182,5 +198,15 @@ impl PaneRenderer {
         let drawn = self.renderer.draw(world, &view, target.canvas());
         self.gpu.aim_at_window();
         Ok(drawn?)
+    }
+}
+
+/// A word and a thin line along the foot of the pane.
+fn paint_progress(painter: &Painter, light: LightProgress) {
+    if light.left > 0 {
+        let rect = painter.clip_rect();
+        let done = 1.0 - light.left as f32 / light.total as f32;
+        painter.hline(rect.left()..=rect.left() + rect.width() * done, rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
+        painter.text(rect.right_bottom() - vec2(6.0, 5.0), Align2::RIGHT_BOTTOM, "Lighting", FontId::proportional(11.0), theme::TEXT);
     }
 }

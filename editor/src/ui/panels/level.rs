@@ -1,8 +1,8 @@
-//! The level's sky, fog, ambient light, weather and rules.
+//! The level's sky, fog, light, weather and rules.
 
 use anyhow::Result;
 use eframe::egui::Ui;
-use ozone_engine::document::{Arg, Kind, LineId, Type};
+use ozone_engine::document::{Arg, ArgId, Kind, LineId, Type};
 
 use super::fields;
 use crate::{
@@ -37,6 +37,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Resul
             label: "Set them for the whole level",
             add: Session::add_level_atmosphere,
         },
+        Section { title: "Light", line: lines.info, has: is_of_light, label: "Adjust the light", add: add_info },
         Section {
             title: "Weather",
             line: lines.weather,
@@ -47,7 +48,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Resul
         Section {
             title: "Rules",
             line: lines.info,
-            has: |arg| arg.kind != Type::Image,
+            has: |arg| arg.kind != Type::Image && !is_of_light(arg),
             label: "Add rules",
             add: add_info,
         },
@@ -61,4 +62,8 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Resul
         }
     }
     Ok(())
+}
+
+fn is_of_light(arg: &Arg) -> bool {
+    matches!(arg.id, ArgId::Bounce | ArgId::Occlusion | ArgId::Texel | ArgId::SkyLight | ArgId::MinLight)
 }
