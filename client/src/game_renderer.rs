@@ -10,6 +10,7 @@ use glam::DVec3;
 use ozone_engine::{
     diagnostics::{Overlay, Switches, System},
     geometry::Aabb,
+    lighting::LightCache,
     render::{Canvas, OverlayMesh, RenderSettings, Renderer, View},
     stamp::Stamp,
     world::World,
@@ -48,8 +49,15 @@ pub struct GameRenderer {
 }
 
 pub struct LoadTimer {
-    pub started: Instant,
-    pub first_frame: Option<Duration>,
+    started: Instant,
+    first_frame: Option<Duration>,
+    is_meshed: bool,
+}
+
+impl LoadTimer {
+    pub fn new(started: Instant) -> Self {
+        Self { started, first_frame: None, is_meshed: false }
+    }
 }
 
 /// The solids of one version of a world, around one place.
@@ -63,6 +71,7 @@ impl GameRenderer {
     pub fn new(screen: &dyn Screen, config: &Config, switches: Switches, world: &World) -> Result<Self> {
         let mut renderer = Renderer::new(screen.gpu())?;
         renderer.set_filter(config.filter());
+        renderer.set_light_cache(LightCache::of_user());
         renderer.load(world)?;
         Ok(Self {
             renderer,
@@ -128,15 +137,20 @@ impl GameRenderer {
     }
 
     fn log_load_time(&mut self, screen: &dyn Screen, world: &World) {
-        let Some(LoadTimer { started, first_frame }) = &mut self.load_timer else { return };
+        let Some(LoadTimer { started, first_frame, is_meshed }) = &mut self.load_timer else { return };
         let first = first_frame.get_or_insert_with(|| {
             screen.gpu().finish();
             started.elapsed()
         });
-        if !self.renderer.is_loading() {
-            let first = first.as_millis();
-            let whole = started.elapsed().as_millis();
-            log::info!("{}: first frame after {first} ms, whole after {whole} ms", world.name());
+        if self.renderer.is_loading() {
+            return;
+        }
+        let elapsed = started.elapsed().as_millis();
+        if !std::mem::replace(is_meshed, true) {
+            log::info!("{}: first frame after {} ms, whole after {elapsed} ms", world.name(), first.as_millis());
+        }
+        if self.renderer.light_progress().left == 0 {
+            log::info!("{}: light final after {elapsed} ms", world.name());
             self.load_timer = None;
         }
     }

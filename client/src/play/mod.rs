@@ -130,8 +130,7 @@ impl ClientApp {
         if let Some(loading) = &mut self.loading {
             if let Some(loaded) = loading.poll(seconds) {
                 let reason = loading.reason;
-                self.frame_renderer.load_timer =
-                    loaded.is_ok().then_some(LoadTimer { started: loading.started, first_frame: None });
+                self.frame_renderer.load_timer = loaded.is_ok().then_some(LoadTimer::new(loading.started));
                 self.loading = None;
                 self.finish_loading(reason, loaded)?;
             }

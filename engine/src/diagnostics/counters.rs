@@ -50,6 +50,7 @@ pub const OTHER_COUNTERS: &[&str] = &[
     "light.probes",
     "light.regions",
     "light.texels",
+    "light.waitedMs",
     "light.waiting",
     "lod.brushes",
     "lod.parts",

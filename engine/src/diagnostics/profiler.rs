@@ -3,7 +3,7 @@
 use std::{
     cell::{Cell, RefCell},
     marker::PhantomData,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use super::{CallSite, Profiler};
@@ -67,6 +67,15 @@ pub fn count(site: &CallSite, amount: usize) {
     if is_enabled() {
         try_record(|profiler| profiler.count(site, amount as u64));
     }
+}
+
+/// Does some work that is no part of a frame as players get it, and says how long that took.
+pub fn untimed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    let time = start.elapsed();
+    try_record(|profiler| profiler.leave_out(time));
+    time
 }
 
 /// Code that runs inside [`with`], such as drawing the overlay, goes unrecorded instead of panicking.

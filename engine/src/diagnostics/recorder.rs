@@ -82,6 +82,15 @@ impl Profiler {
         }
     }
 
+    /// Takes some time that has just passed out of the frame, and out of the scopes that are open.
+    pub fn leave_out(&mut self, time: Duration) {
+        self.open
+            .iter_mut()
+            .map(|scope| &mut scope.start)
+            .chain(&mut self.frame_start)
+            .for_each(|start| *start += time);
+    }
+
     pub fn count(&mut self, site: &CallSite, amount: u64) {
         let counter = grown_to(&mut self.current.counters, self.counters.slot(site));
         *counter = counter.saturating_add(amount);

@@ -17,6 +17,7 @@ use super::{
     scene::LightScene,
 };
 use crate::{
+    diagnostics::profiler,
     geometry::{Aabb, SpatialIndex},
     profile_count, profile_scope,
     stamp::Stamp,
@@ -244,8 +245,8 @@ impl Lighting {
         self.unfinished.clear();
         self.are_jobs_stale = true;
         if !wanted.is_empty() {
-            profile_scope!("light.wait");
-            self.finish_now(&wanted, false);
+            let waited = profiler::untimed(|| self.finish_now(&wanted, false));
+            profile_count!("light.waitedMs", waited.as_millis() as usize);
         }
     }
 

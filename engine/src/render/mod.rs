@@ -35,5 +35,3 @@ pub use scene::mesh;
 pub use settings::RenderSettings;
 pub use sprite::{Sprite, SpriteShape};
 pub use view::{Shading, View};
-
-pub use {OverlayMesh as Sketch, RenderSettings as Look, RenderTarget as Target};

@@ -13,7 +13,7 @@ use glam::{UVec2, Vec2};
 use ozone_engine::{
     diagnostics::FrameTable,
     document::{Document, Kind, Schema, Type},
-    render::{Headless, Renderer, Target, View},
+    render::{Headless, RenderTarget, Renderer, View},
     settings::Settings,
     sim::{Buttons, Input, Mode, Recording, Save, Simulation},
     text,
@@ -182,14 +182,14 @@ fn inputs(random: &mut Rng, steps: usize) -> Vec<Input> {
 
 pub struct Screen {
     renderer: Renderer,
-    target: Target,
+    target: RenderTarget,
     _headless: Headless,
 }
 
 impl Screen {
     pub fn new() -> Self {
         let headless = Headless::new().unwrap();
-        let (renderer, target) = (Renderer::new(headless.gpu()), Target::new(headless.gpu(), UVec2::splat(16)));
+        let (renderer, target) = (Renderer::new(headless.gpu()), RenderTarget::new(headless.gpu(), UVec2::splat(16)));
         Self { renderer: renderer.unwrap(), target: target.unwrap(), _headless: headless }
     }
 

@@ -132,7 +132,8 @@ impl PaneRenderer {
             canvas.copy_to_bound(painter.gl(), IVec2::new(place.left_px, place.from_bottom_px));
         });
         painter.add(PaintCallback { rect, callback: Arc::new(copy) });
-        let light = Some(self.renderer.light_progress()).filter(|light| is_stale && key.shade.shows_light() && !light.is_final());
+        let light = Some(self.renderer.light_progress())
+            .filter(|light| is_stale && key.shade.shows_light() && !light.is_final());
         if self.renderer.is_loading() {
             painter.ctx().request_repaint();
         } else if light.is_some() {
@@ -206,7 +207,17 @@ fn paint_progress(painter: &Painter, light: LightProgress) {
     if light.left > 0 {
         let rect = painter.clip_rect();
         let done = 1.0 - light.left as f32 / light.total as f32;
-        painter.hline(rect.left()..=rect.left() + rect.width() * done, rect.bottom() - 1.0, Stroke::new(2.0, theme::ACCENT));
-        painter.text(rect.right_bottom() - vec2(6.0, 5.0), Align2::RIGHT_BOTTOM, "Lighting", FontId::proportional(11.0), theme::TEXT);
+        painter.hline(
+            rect.left()..=rect.left() + rect.width() * done,
+            rect.bottom() - 1.0,
+            Stroke::new(2.0, theme::ACCENT),
+        );
+        painter.text(
+            rect.right_bottom() - vec2(6.0, 5.0),
+            Align2::RIGHT_BOTTOM,
+            "Lighting",
+            FontId::proportional(11.0),
+            theme::TEXT,
+        );
     }
 }
