@@ -18,6 +18,7 @@ pub mod logging;
 pub mod math;
 pub mod output;
 pub mod problem;
+pub mod quake;
 #[deny(clippy::disallowed_methods)]
 pub mod reach;
 pub mod render;

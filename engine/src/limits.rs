@@ -68,3 +68,10 @@ pub const SCRIPT_COUNT: u32 = 10_000;
 pub const JOINTS: usize = 256;
 /// Joints, nodes and tracks, times 30 for each second of each clip.
 pub const ANIMATION_SAMPLES: usize = 4_000_000;
+/// Of a Quake map.
+pub const MAP_ENTITIES: usize = STATEMENTS;
+/// The hull of such a brush, with keys for every face, still fits on a line.
+pub const MAP_BRUSH_FACES: usize = 512;
+pub const TEXTURE_NAME_BYTES: usize = 128;
+/// That one map names.
+pub const WADS: usize = 256;

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{files::PendingFile, text};
+use crate::{document::parse_line, files::PendingFile, text};
 
 /// Enough to get past the comments at the top of a text file.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -25,6 +25,7 @@ pub enum OutputKind {
     Mtl,
     Wav,
     Ogg,
+    World,
 }
 
 impl OutputKind {
@@ -57,6 +58,7 @@ impl OutputKind {
             Self::Mtl => "an MTL file",
             Self::Wav => "a WAV sound",
             Self::Ogg => "an Ogg sound",
+            Self::World => "an OZONE world",
         }
     }
 
@@ -80,6 +82,11 @@ impl OutputKind {
             Self::Mtl => first_word == "newmtl",
             Self::Wav => head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE"),
             Self::Ogg => head.starts_with(b"OggS"),
+            // The first bytes of a world may all be comments.
+            Self::World => {
+                let is_header = ["ozone", "brushes"].contains(&first_word);
+                is_header || parse_line(&first_line).kind.is_some() || first_line.is_empty() && text.starts_with('#')
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ use std::{
 use ozone_engine::{
     audit::{self, AuditOptions, AuditReport},
     problem::{Fault, Severity},
+    quake::MapError,
     world::{OpenError, WorldSource},
 };
 
@@ -70,11 +71,17 @@ pub fn check(worlds: &[WorldSource], options: &AuditOptions) -> Vec<WorldReport>
 }
 
 fn refusal(file: &Path, error: OpenError) -> AuditReport {
+    let mut line = 1;
     let cause = match error {
+        OpenError::BadMap { cause: MapError::Syntax(syntax), .. } => {
+            line = syntax.line as usize;
+            syntax.cause
+        }
+        OpenError::BadMap { cause, .. } => cause.to_string(),
         OpenError::Unreadable { cause, .. } => cause.to_string(),
         OpenError::Refused { cause, .. } => cause.to_string(),
         OpenError::NotFound { .. } => error.to_string(),
     };
     let fault = Fault::error("unreadable-world", 0..0, format!("the file cannot be read: {cause}"));
-    AuditReport { findings: vec![fault.at(&file.into(), 1, "").into()], ..AuditReport::default() }
+    AuditReport { findings: vec![fault.at(&file.into(), line, "").into()], ..AuditReport::default() }
 }

@@ -31,7 +31,7 @@ Examples:
 #[derive(Parser)]
 #[command(name = "worldcheck", version, after_help = AFTER_HELP)]
 struct WorldcheckArgs {
-    /// A .ozone file, a folder to search for them, or the name of a bundled world
+    /// A .ozone or Quake .map file, a folder to search for .ozone files, or the name of a bundled world
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print the original's budget lines and the cost on this renderer

@@ -4,6 +4,7 @@
 mod cache;
 mod image;
 mod import;
+mod imported;
 mod model;
 mod model_part;
 mod placeholder;
@@ -20,6 +21,7 @@ use std::{
 };
 
 pub use self::image::Image;
+pub use imported::ImportedImages;
 pub use model::Model;
 pub use model_part::{AlphaMode, Emission, ModelPart, ModelVertex, VertexColours, Wrap};
 pub use rig::{AnimationClip, Rig};

@@ -11,6 +11,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
+use super::imported::ImportedImages;
 use crate::{files, profile_count, text};
 
 /// A file or folder that exists.
@@ -87,11 +88,18 @@ pub struct DataRoot {
     /// Whether the root is a `GameData` folder rather than just where the world file lies.
     is_data_folder: bool,
     world_folder: String,
+    /// They count as files in the world's folder, and hide any that have their paths.
+    imported: ImportedImages,
     listings: Mutex<FxHashMap<Location, Arc<Listing>>>,
 }
 
 fn is_data_folder_name(name: &str) -> bool {
     ["GameData", "game_data"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The rest of a path that starts in a folder.
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
 pub fn is_absolute(written: &str) -> bool {
@@ -110,13 +118,44 @@ impl DataRoot {
             disk: Some(root.to_owned()),
             is_data_folder: data_folder.is_some(),
             world_folder: below.join("/"),
+            imported: ImportedImages::default(),
             listings: Mutex::default(),
         })
     }
 
     /// For the bundled world of this name, or for one that has no file yet.
     pub fn bundled(world: &str) -> Self {
-        Self { disk: None, is_data_folder: true, world_folder: format!("Worlds/{world}"), listings: Mutex::default() }
+        Self {
+            disk: None,
+            is_data_folder: true,
+            world_folder: format!("Worlds/{world}"),
+            imported: ImportedImages::default(),
+            listings: Mutex::default(),
+        }
+    }
+
+    pub fn with_imported(self, imported: ImportedImages) -> Self {
+        Self { imported, listings: Mutex::default(), ..self }
+    }
+
+    pub fn imported(&self) -> &ImportedImages {
+        &self.imported
+    }
+
+    /// The path of an imported image from the world's folder, if that is what the file is.
+    pub(super) fn imported_path<'a>(&self, file: &'a Location) -> Option<&'a str> {
+        below(&self.world_folder, &file.path).filter(|path| !file.is_bundled && self.imported.get(path).is_some())
+    }
+
+    /// What imported images add to a folder.
+    fn imported_entries(&self, folder: &Location) -> Vec<FolderEntry> {
+        let world_folder = Location { is_bundled: false, path: self.world_folder.clone() };
+        let entry = |path: &str| {
+            let file = world_folder.join(path);
+            let mut names = below(&folder.path, &file.path).filter(|_| !folder.is_bundled)?.split('/');
+            Some(FolderEntry { name: names.next()?.to_owned(), is_folder: names.next().is_some() })
+        };
+        self.imported.paths().filter_map(entry).collect()
     }
 
     pub fn disk(&self) -> Option<&Path> {
@@ -196,6 +235,9 @@ impl DataRoot {
         if location.is_bundled {
             return ozone_game_data::file(&location.path).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into());
         }
+        if let Some(path) = self.imported_path(location) {
+            return self.imported.png(path).map(Cow::Owned);
+        }
         files::read(&self.real_path(location)?).map(Cow::Owned)
     }
 
@@ -264,7 +306,9 @@ impl DataRoot {
                     })
                     .collect()
             };
+            entries.extend(self.imported_entries(folder));
             entries.sort_unstable();
+            entries.dedup();
             let by_folded_name =
                 entries.iter().enumerate().rev().map(|(at, entry)| (folded(&entry.name), at)).collect();
             Arc::new(Listing { entries, by_folded_name })

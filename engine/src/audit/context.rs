@@ -117,7 +117,7 @@ impl<'a> AuditContext<'a> {
 
     /// Counted from 1.
     pub fn line_number(&self, line: LineId) -> usize {
-        self.world.document().position(line).map_or(1, |position| position + 1)
+        self.world.document().line_number(line)
     }
 
     /// A finding about all of a line's statement. `fault` is handed the span of that.

@@ -2,10 +2,13 @@
 
 mod arg_id;
 mod edit;
+mod flags;
 mod lexer;
 mod parser;
 mod schema;
 mod statement;
+mod tag;
+mod uv_axes;
 mod value;
 mod writer;
 
@@ -15,9 +18,12 @@ use bytes::Bytes;
 
 pub use arg_id::ArgId;
 pub use edit::{Applied, Edit};
+pub use flags::Flags;
 pub use parser::{ParsedLine, parse_line};
 pub use schema::{Arg, Kind, Schema};
 pub use statement::{FaceRef, Field, Op, Side, Statement};
+pub use tag::Tag;
+pub use uv_axes::{WORLD_UV_SIZE, upright_axes};
 pub use value::{Type, Value};
 pub use writer::{LineWriter, WriteError};
 
@@ -100,6 +106,8 @@ pub struct Document {
     positions: Vec<u32>,
     /// The ending that new lines get.
     newline: Ending,
+    /// By id, if the text was made from a file of another format: the lines of that file.
+    source_lines: Arc<[u32]>,
 }
 
 impl Document {
@@ -139,7 +147,13 @@ impl Document {
                 .filter(|ending| *ending != Ending::None)
                 .unwrap_or(Ending::Lf),
             lines: Arc::new(lines),
+            source_lines: Arc::default(),
         })
+    }
+
+    /// For a text that was made from another file, whose lines are the ones to tell the user.
+    pub fn with_source_lines(self, source_lines: Vec<u32>) -> Self {
+        Self { source_lines: source_lines.into(), ..self }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -164,6 +178,16 @@ impl Document {
     /// Where the line is in the file, counted from 0.
     pub fn position(&self, id: LineId) -> Option<usize> {
         self.positions.get(id.index()).filter(|position| **position != REMOVED).map(|position| *position as usize)
+    }
+
+    /// As a message gives it, counted from 1.
+    pub fn line_number(&self, id: LineId) -> usize {
+        let in_source = self.source_lines.get(id.index()).map(|line| *line as usize);
+        in_source.or(self.position(id).map(|position| position + 1)).unwrap_or(1)
+    }
+
+    pub fn is_imported(&self) -> bool {
+        !self.source_lines.is_empty()
     }
 
     pub fn line(&self, id: LineId) -> Option<&Line> {

@@ -192,6 +192,9 @@ const SURFACE: &[Arg] = &[
     face_key(Id::Uv, Choice(&["local", "world"])).or_text("local"),
     face_key(Id::UvOffsetU, Number).alias(&["texOffsetU"]),
     face_key(Id::UvOffsetV, Number).alias(&["texOffsetV"]),
+    face_key(Id::UAxis, Vector),
+    face_key(Id::VAxis, Vector),
+    face_key(Id::UvRot, Number),
     face_key(Id::PanU, Number),
     face_key(Id::PanV, Number),
     face_key(Id::Pan, Pair),
@@ -200,6 +203,7 @@ const SURFACE: &[Arg] = &[
     face_key(Id::Glow, Vector).alias(&["surfGlow"]),
     face_key(Id::GlowScale, Number).or(1.0).alias(&["surfGlowScale"]),
     face_key(Id::Material, Name).alias(&["surfMaterial"]),
+    key(Id::Contents, Choice(&["solid", "clip", "liquid"])).or_text("solid"),
     SHADOW,
 ];
 

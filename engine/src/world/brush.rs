@@ -27,6 +27,7 @@ pub struct Brush {
     rotation: Option<Box<DMat3>>,
     bounds: Aabb,
     flags: Flags,
+    contents: Contents,
     is_fast: bool,
     is_mover: bool,
     surface: Arc<Surface>,
@@ -40,6 +41,27 @@ pub struct Brush {
     pub(super) subdivision: OnceLock<Option<Arc<Subdivision>>>,
     /// Nothing inside it can be seen from outside.
     pub(crate) is_sealed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Solid,
+    /// It is not drawn, and stops only bodies.
+    Clip,
+    /// It is not solid, and has no face against another liquid or inside a solid.
+    Liquid,
+}
+
+impl Contents {
+    /// With the flags that it implies.
+    fn of(statement: &Statement) -> (Self, Flags) {
+        let word = if statement.kind().is_brush() { statement.text(ArgId::Contents) } else { "" };
+        match () {
+            () if word.eq_ignore_ascii_case("clip") => (Self::Clip, Flags::COLLISION_PROXY),
+            () if word.eq_ignore_ascii_case("liquid") => (Self::Liquid, Flags::NO_BSP_CUTS),
+            () => (Self::Solid, Flags::empty()),
+        }
+    }
 }
 
 /// What few brushes have, kept apart so that the rest stay small.
@@ -94,7 +116,8 @@ impl Brush {
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
         let is_mover =
             statement.kind().is_brush() && statement.op == Op::Add && statement.vector(ArgId::Move) != DVec3::ZERO;
-        let flags = surface.material.flags | on_any_face & Flags::QUANTUM;
+        let (contents, implied) = Contents::of(statement);
+        let flags = surface.material.flags | implied | on_any_face & Flags::QUANTUM;
         let mover = is_mover.then(|| Box::new(MoverKeys::new(statement)));
         let extras = (is_mover || !overrides.is_empty()).then(|| Arc::new(BrushExtras { overrides, mover }));
         let mut brush = Self {
@@ -106,6 +129,7 @@ impl Brush {
             rotation: (placement.rotation != DMat3::IDENTITY).then(|| Box::new(placement.rotation)),
             bounds,
             flags: if is_mover { flags - Flags::QUANTUM } else { flags },
+            contents,
             is_mover,
             is_fast: keys.is_fast() && statement.kind().is_brush(),
             surface,
@@ -207,6 +231,10 @@ impl Brush {
     /// Those that hold for the whole brush.
     pub fn flags(&self) -> Flags {
         self.flags
+    }
+
+    pub fn contents(&self) -> Contents {
+        self.contents
     }
 
     /// Whether the direct path draws it in one call. It has no bearing on how the brush looks.

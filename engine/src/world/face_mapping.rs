@@ -46,7 +46,7 @@ impl FaceMapping<'_> {
             UvProjection::World { aspect } => upright_uv(self.normal, point) * DVec2::new(1.0, aspect),
             UvProjection::Axes { u, v } => DVec2::new(u.dot(point), v.dot(point)),
         };
-        projected * mapping.scale + mapping.offset
+        mapping.rotation * projected * mapping.scale + mapping.offset
     }
 
     fn local_uv(&self, point: DVec3) -> DVec2 {

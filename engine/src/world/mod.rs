@@ -10,7 +10,6 @@ mod emitter;
 mod entity;
 mod face;
 mod face_mapping;
-mod flags;
 mod gameplay;
 mod geometry_cache;
 mod index;
@@ -44,13 +43,12 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use atmosphere::{Atmosphere, AtmosphereState};
-pub use brush::Brush;
+pub use brush::{Brush, Contents};
 pub use chunk::{Chunk, ChunkKey};
 pub use emitter::Emitter;
 pub use entity::{Entity, EntityLists, LevelInfo, PlayerStart};
 pub use face::{Face, FaceSet, Subdivision};
 pub use face_mapping::FaceMapping;
-pub use flags::Flags;
 pub use gameplay::{Activation, Door, MoverKeys, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger};
 pub use geometry_cache::GeometryCache;
 pub use light::{Falloff, Light, LightShape};
@@ -65,10 +63,11 @@ pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
 pub use terrain::{Terrain, grid};
 pub use trace::{TraceFilter, TraceHit, TracedFaces};
-pub use uv::{UvMapping, UvProjection, WORLD_UV_SIZE};
+pub use uv::{UvMapping, UvProjection};
 pub use wind::{Sway, WindZone};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
+pub use crate::document::{Flags, WORLD_UV_SIZE};
 use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
@@ -240,7 +239,7 @@ impl World {
     /// Places a fault on a line of the document.
     pub fn problem_at(&self, line: LineId, fault: Fault) -> Problem {
         let text = self.document.line(line).map(Line::text).unwrap_or_default();
-        fault.at(&self.file, self.document.position(line).map_or(1, |position| position + 1), &text)
+        fault.at(&self.file, self.document.line_number(line), &text)
     }
 
     /// What was wrong with the file, in its order, and then with the scripts. Missing art is named only once.

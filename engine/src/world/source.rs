@@ -14,6 +14,7 @@ use crate::{
     document::{Document, DocumentError},
     files,
     problem::nearest,
+    quake::{self, ImportedMap, MapError},
 };
 
 pub const WORLD_FILE: &str = "World.ozone";
@@ -26,6 +27,8 @@ pub enum OpenError {
     Unreadable { file: PathBuf, cause: io::Error },
     #[error("{}: {cause}", .file.display())]
     Refused { file: PathBuf, cause: DocumentError },
+    #[error("{}: {cause}", .file.display())]
+    BadMap { file: PathBuf, cause: MapError },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +49,9 @@ fn is_named_as_world(file: &Path) -> bool {
 
 /// Through such a link, a stranger's folder could have any file shown in problems, or saved over by the editor.
 fn is_disguised(file: &Path) -> bool {
-    is_named_as_world(file) && file.canonicalize().is_ok_and(|target| !is_named_as_world(&target))
+    let leaves =
+        |is_kind: fn(&Path) -> bool| is_kind(file) && file.canonicalize().is_ok_and(|target| !is_kind(&target));
+    leaves(is_named_as_world) || leaves(quake::is_named_as_map)
 }
 
 /// In any letter case, with the usual one first.
@@ -103,7 +108,7 @@ impl WorldSource {
         let hint = match nearest(&name, names.iter().map(String::as_str)) {
             _ if name_or_path.is_dir() => format!("that folder has no {WORLD_FILE}"),
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("give the path of a .ozone file, or one of {}", names.join(", ")),
+            None => format!("give the path of a .ozone or .map file, or one of {}", names.join(", ")),
         };
         worlds
             .into_iter()
@@ -112,10 +117,10 @@ impl WorldSource {
     }
 
     /// The world that a save or a recording names. Such a file may be a stranger's, so its path can open nothing but
-    /// a `.ozone` file. If there is none there, as on another machine, the world is sought by its name.
+    /// a `.ozone` or `.map` file. If there is none there, as on another machine, the world is sought by its name.
     pub fn remembered(written: &str, beside: Option<&Path>) -> Result<Self, OpenError> {
         let path = Path::new(written);
-        let is_world = is_named_as_world(path) && path.is_file();
+        let is_world = (is_named_as_world(path) || quake::is_named_as_map(path)) && path.is_file();
         if let Some(file) = is_world.then(|| path.to_owned()).or_else(|| world_file_in(path)) {
             return Ok(Self::File(file));
         }
@@ -158,7 +163,21 @@ impl WorldSource {
         }
     }
 
+    /// The file, if it is a Quake map. Such a world is converted as it is read, and is never written to.
+    pub fn map_file(&self) -> Option<&Path> {
+        match self {
+            Self::File(file) if quake::is_named_as_map(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// A map is imported for its images, so [`Self::load`] is quicker where the text is wanted too.
     pub fn data_root(&self) -> Result<DataRoot, OpenError> {
+        let images = self.map_file().map(|file| self.import(file)).transpose()?.map(|map| map.images);
+        Ok(self.root_on_disk()?.with_imported(images.unwrap_or_default()))
+    }
+
+    fn root_on_disk(&self) -> Result<DataRoot, OpenError> {
         match self {
             Self::File(file) => DataRoot::above(file.parent().unwrap_or(file)).map_err(|cause| self.unreadable(cause)),
             Self::Bundled(name) => Ok(DataRoot::bundled(name)),
@@ -166,6 +185,26 @@ impl WorldSource {
     }
 
     pub fn read(&self) -> Result<Document, OpenError> {
+        if self.map_file().is_some() { self.load().map(|(document, _)| document) } else { self.read_ozone() }
+    }
+
+    /// The text, and where its art is. The summary of an import goes to the log.
+    pub fn load(&self) -> Result<(Document, DataRoot), OpenError> {
+        let Some(file) = self.map_file() else { return Ok((self.read_ozone()?, self.root_on_disk()?)) };
+        let ImportedMap { text, source_lines, images, summary } = self.import(file)?;
+        log::info!("{summary}");
+        let document = Document::sharing(text.into()).map_err(|cause| self.refused(cause))?;
+        Ok((document.with_source_lines(source_lines), self.root_on_disk()?.with_imported(images)))
+    }
+
+    fn import(&self, file: &Path) -> Result<ImportedMap, OpenError> {
+        if is_disguised(file) {
+            return Err(self.unreadable(io::Error::other("it is a link to something that is not a .map file")));
+        }
+        quake::import(file).map_err(|cause| OpenError::BadMap { file: file.to_owned(), cause })
+    }
+
+    fn read_ozone(&self) -> Result<Document, OpenError> {
         let document = match self {
             Self::File(file) if is_disguised(file) => {
                 return Err(self.unreadable(io::Error::other("it is a link to something that is not a .ozone file")));
@@ -176,11 +215,16 @@ impl WorldSource {
                 Document::from_bytes(bytes.ok_or_else(|| self.unreadable(io::ErrorKind::NotFound.into()))?)
             }
         };
-        document.map_err(|cause| OpenError::Refused { file: self.display_path(), cause })
+        document.map_err(|cause| self.refused(cause))
     }
 
     pub fn open(&self) -> Result<World, OpenError> {
-        Ok(World::new(self.display_path(), self.read()?, Arc::new(Assets::new(self.data_root()?))))
+        let (document, root) = self.load()?;
+        Ok(World::new(self.display_path(), document, Arc::new(Assets::new(root))))
+    }
+
+    fn refused(&self, cause: DocumentError) -> OpenError {
+        OpenError::Refused { file: self.display_path(), cause }
     }
 
     fn unreadable(&self, cause: io::Error) -> OpenError {

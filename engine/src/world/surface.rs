@@ -5,7 +5,10 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Flags, Material, UvMapping, UvProjection};
+use super::{
+    Flags, Material, UvMapping, UvProjection,
+    uv::{aspect_of, uv_rotation},
+};
 use crate::{
     assets::{Assets, Image},
     document::{ArgId, FaceRef, Field, Kind, Side, Statement, Value},
@@ -81,6 +84,9 @@ pub struct SurfaceKeys<'a> {
     pub uv_scale: DVec2,
     pub uv_offset: DVec2,
     pub is_world_aligned: bool,
+    /// They count only if neither is zero.
+    pub uv_axes: [DVec3; 2],
+    pub uv_degrees: f64,
     pub pan: DVec2,
     pub alpha: f64,
     pub cutoff: f64,
@@ -106,6 +112,8 @@ impl<'a> SurfaceKeys<'a> {
         uv_scale: DVec2::ONE,
         uv_offset: DVec2::ZERO,
         is_world_aligned: false,
+        uv_axes: [DVec3::ZERO; 2],
+        uv_degrees: 0.0,
         pan: DVec2::ZERO,
         alpha: 1.0,
         cutoff: 0.0,
@@ -127,6 +135,9 @@ impl<'a> SurfaceKeys<'a> {
             (ArgId::UvScaleV, Value::Number(scale)) => self.uv_scale.y = scale,
             (ArgId::UvOffsetU, Value::Number(offset)) => self.uv_offset.x = offset,
             (ArgId::UvOffsetV, Value::Number(offset)) => self.uv_offset.y = offset,
+            (ArgId::UAxis, Value::Vector(axis)) => self.uv_axes[0] = axis,
+            (ArgId::VAxis, Value::Vector(axis)) => self.uv_axes[1] = axis,
+            (ArgId::UvRot, Value::Number(degrees)) => self.uv_degrees = degrees,
             (ArgId::PanU, Value::Number(speed)) => self.pan.x = speed,
             (ArgId::PanV, Value::Number(speed)) => self.pan.y = speed,
             (ArgId::Pan, Value::Vector(speed)) => self.pan = speed.truncate(),
@@ -142,6 +153,17 @@ impl<'a> SurfaceKeys<'a> {
     /// The tileset slot that is asked for, by key or by position.
     pub fn asked_slot(&self, statement: &Statement) -> Option<usize> {
         self.slot.clone().or_else(|| positional_slot(statement)).map(|(slot, _)| slot)
+    }
+
+    fn uv_mapping(&self, image: Option<&Image>) -> UvMapping {
+        let projection = match self.uv_axes {
+            axes if !axes.contains(&DVec3::ZERO) => UvProjection::axes(axes, image),
+            _ if self.is_world_aligned => UvProjection::world(image),
+            _ => UvProjection::Local,
+        };
+        let aspect = image.filter(|_| projection != UvProjection::Local).map_or(1.0, aspect_of);
+        let rotation = uv_rotation(self.uv_degrees, aspect);
+        UvMapping { projection, rotation, scale: self.uv_scale, offset: self.uv_offset }
     }
 
     fn material(&self, image: Option<Arc<Image>>, tint: Vec3) -> Material {
@@ -235,12 +257,8 @@ impl<'a> BrushKeys<'a> {
         if let Some((_, span)) = &keys.material {
             faults.push(unsupported_material(span.clone()));
         }
-        let projection =
-            if keys.is_world_aligned { UvProjection::world(image.as_deref()) } else { UvProjection::Local };
-        Surface {
-            material: keys.material(image, tint),
-            uv: UvMapping { projection, scale: keys.uv_scale, offset: keys.uv_offset },
-        }
+        let uv = keys.uv_mapping(image.as_deref());
+        Surface { material: keys.material(image, tint), uv }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use glam::DVec3;
 
-use super::{Brush, Face, FaceId, ObjectId, World};
+use super::{Brush, Contents, Face, FaceId, ObjectId, World};
 use crate::{
     document::LineId,
     geometry::{Aabb, PolygonHit, TraceRay},
@@ -40,11 +40,11 @@ pub struct TraceFilter<'a> {
 }
 
 impl TraceFilter<'_> {
-    /// What is solid and never moves: this stops shots and sight.
+    /// What is solid and never moves, apart from clip brushes: this stops shots and sight.
     pub const SOLID: Self = Self {
         faces: TracedFaces::Carved,
         hits_back_faces: true,
-        brush: &|brush| brush.is_solid() && brush.is_fixed(),
+        brush: &|brush| brush.is_solid() && brush.is_fixed() && brush.contents() != Contents::Clip,
         face: &|_, _| true,
         terrain: Some(&|_| true),
         prop: None,

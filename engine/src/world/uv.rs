@@ -1,13 +1,14 @@
 //! How a texture lies on a face, as data. `FaceMapping` turns it into coordinates.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat2, DVec2, DVec3};
 
-use crate::assets::Image;
+use crate::{
+    assets::Image,
+    document::{WORLD_UV_SIZE, upright_axes},
+    geometry::sin_cos_degrees,
+};
 
-/// How wide one copy of a texture is under `uv=world`.
-pub const WORLD_UV_SIZE: f64 = 4.0;
-
-/// Where a face's UVs come from, before they are scaled and offset.
+/// Where a face's UVs come from, before they are turned, scaled and offset.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum UvProjection {
     /// The shape's own, which move and stretch with the brush.
@@ -22,19 +23,31 @@ impl UvProjection {
     pub fn world(image: Option<&Image>) -> Self {
         Self::World { aspect: image.map_or(1.0, aspect_of) }
     }
+
+    /// As [`Self::world`], along other directions.
+    pub fn axes([u, v]: [DVec3; 2], image: Option<&Image>) -> Self {
+        Self::Axes { u: u / WORLD_UV_SIZE, v: v / WORLD_UV_SIZE * image.map_or(1.0, aspect_of) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UvMapping {
     pub projection: UvProjection,
+    pub rotation: DMat2,
     pub scale: DVec2,
     pub offset: DVec2,
 }
 
 impl UvMapping {
     pub fn unscaled(projection: UvProjection) -> Self {
-        Self { projection, scale: DVec2::ONE, offset: DVec2::ZERO }
+        Self { projection, rotation: DMat2::IDENTITY, scale: DVec2::ONE, offset: DVec2::ZERO }
     }
+}
+
+/// Turns an image counter-clockwise. With its `aspect`, texels that were square stay so.
+pub(super) fn uv_rotation(degrees: f64, aspect: f64) -> DMat2 {
+    let (sin, cos) = sin_cos_degrees(degrees);
+    DMat2::from_cols_array(&[cos, sin * aspect, -sin / aspect, cos])
 }
 
 /// Its width over its height.
@@ -45,7 +58,6 @@ pub(super) fn aspect_of(image: &Image) -> f64 {
 
 /// U to the viewer's right and V down the face, at one size on every slope.
 pub(super) fn upright_uv(normal: DVec3, point: DVec3) -> DVec2 {
-    let is_level = normal.truncate().length_squared() < 1e-12;
-    let right = if is_level { DVec3::X } else { DVec3::new(normal.y, -normal.x, 0.0).normalize() };
-    DVec2::new(right.dot(point), normal.cross(right).dot(point)) / WORLD_UV_SIZE
+    let [right, down] = upright_axes(normal);
+    DVec2::new(right.dot(point), down.dot(point)) / WORLD_UV_SIZE
 }

@@ -99,7 +99,7 @@ fn a_rooms_walls_are_mapped_like_a_solids_that_face_the_same_way() {
 fn free_axes_project_a_point_in_the_world() {
     let world = build("box 5 5 5 2 2 2 30");
     let projection = UvProjection::Axes { u: dvec3(0.5, 0.5, 0.0), v: dvec3(0.0, 0.0, -2.0) };
-    let mapping = UvMapping { projection, scale: dvec2(2.0, 1.0), offset: dvec2(0.25, 0.5) };
+    let mapping = UvMapping { scale: dvec2(2.0, 1.0), offset: dvec2(0.25, 0.5), ..UvMapping::unscaled(projection) };
     assert_eq!(facing(&world, DVec3::X).uv_under(&mapping, dvec3(1.0, 2.0, 3.0)), dvec2(3.25, -5.5));
 }
 

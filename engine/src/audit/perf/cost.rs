@@ -166,9 +166,9 @@ fn costliest<W: Ord + Copy>(
     }
     ranked.sort_unstable();
     ranked.dedup();
-    let name = |RankedLine { weight: Reverse(weight), position, id }| {
+    let name = |RankedLine { weight: Reverse(weight), id, .. }| {
         let (cost, advice) = describe(id, weight);
-        CostlyLine { id, line: position + 1, cost, advice }
+        CostlyLine { id, line: world.document().line_number(id), cost, advice }
     };
     ranked.into_iter().map(name).collect()
 }

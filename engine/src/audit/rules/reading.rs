@@ -14,6 +14,9 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     let used: FxHashSet<&Path> = named.flatten().map(|definition| &*definition.file).collect();
     let findings = world.problems().into_iter().filter_map(|problem| {
         let Problem { file, line, .. } = &problem;
+        if file == world.file() && world.document().is_imported() {
+            return Some(problem.into());
+        }
         if file == world.file() {
             let line = world.document().lines().get(line - 1).map(|line| line.id());
             return Some(Finding { line, problem, fix: None }.fixed_by_respelling());

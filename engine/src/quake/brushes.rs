@@ -1,0 +1,149 @@
+//! Decides what each brush becomes, and dresses its faces.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{
+    alignment::TextureAxes,
+    appearance::Appearance,
+    brush_line::{FaceKeys, brush_line},
+    contents::BrushContents,
+    lights,
+    map::{MapBrush, MapEntity, MapFace},
+    solid::MapSolid,
+    summary::ImportSummary,
+    textures::TextureLibrary,
+    zones,
+};
+use crate::{
+    document::{ArgId, Flags},
+    geometry::Polygon,
+};
+
+pub enum BrushOutcome {
+    Kept {
+        solid: MapSolid,
+        is_floor: bool,
+        statements: Vec<String>,
+        /// How many of its faces had texture axes that cannot be projected.
+        reset_faces: usize,
+    },
+    Trigger(String),
+    Hint,
+    Broken(&'static str),
+}
+
+/// By the name of the texture.
+pub struct Appearances<'a>(FxHashMap<&'a str, Appearance>);
+
+pub fn is_trigger(entity: &MapEntity) -> bool {
+    entity.class().starts_with("trigger_")
+}
+
+fn is_illusion(entity: &MapEntity) -> bool {
+    ["func_illusionary", "func_detail_illusionary"].contains(&entity.class())
+}
+
+impl<'a> Appearances<'a> {
+    /// Reads each texture that a drawn face wears.
+    pub fn new(
+        entities: &'a [MapEntity],
+        worldspawn: &MapEntity,
+        library: &mut TextureLibrary,
+        summary: &mut ImportSummary,
+    ) -> Self {
+        let brushes = entities.iter().filter(|entity| !is_trigger(entity)).flat_map(|entity| &entity.brushes);
+        let is_seen =
+            |brush: &&MapBrush| !matches!(BrushContents::of(brush), BrushContents::Clip | BrushContents::CompilerHint);
+        let mut by_name = FxHashMap::default();
+        for face in brushes.filter(is_seen).flat_map(|brush| &brush.faces).filter(|face| face.is_drawn()) {
+            let name = &*face.texture;
+            by_name.entry(name).or_insert_with(|| Appearance::new(name, worldspawn, library, summary));
+        }
+        Self(by_name)
+    }
+
+    pub fn convert(&self, entity: &MapEntity) -> Vec<BrushOutcome> {
+        entity.brushes.par_iter().map(|brush| self.convert_brush(entity, brush)).collect()
+    }
+
+    fn convert_brush(&self, entity: &MapEntity, brush: &MapBrush) -> BrushOutcome {
+        let contents = BrushContents::of(brush);
+        let solid = match MapSolid::of(brush) {
+            _ if contents == BrushContents::CompilerHint => return BrushOutcome::Hint,
+            Err(cause) => return BrushOutcome::Broken(cause),
+            Ok(solid) if is_trigger(entity) => return BrushOutcome::Trigger(trigger(entity, &solid)),
+            Ok(solid) => solid,
+        };
+        let mut whole = Vec::new();
+        let mut flags = Flags::empty();
+        let mut zone = None;
+        match contents {
+            BrushContents::Liquid(liquid) => {
+                whole.push((ArgId::Contents, "liquid".to_owned()));
+                flags = Flags::TWO_SIDED;
+                zone = zones::liquid_zone(liquid, solid.bounds).filter(|_| !is_illusion(entity));
+            }
+            _ if is_illusion(entity) || contents == BrushContents::Mist => {
+                flags = Flags::NO_BSP_CUTS;
+                flags.set(Flags::TWO_SIDED, entity.is_on("_mirrorinside"));
+            }
+            BrushContents::Clip => whole.push((ArgId::Contents, "clip".to_owned())),
+            _ => {}
+        }
+        let is_floor = whole.is_empty() && flags.is_empty();
+        let mut reset_faces = 0;
+        let dress = |(index, polygon): &(usize, Polygon)| {
+            let face = &brush.faces[*index];
+            let is_drawn = contents != BrushContents::Clip && face.is_drawn();
+            is_drawn.then(|| self.face_keys(entity, face, polygon, flags, &mut reset_faces))
+        };
+        let faces: Vec<Option<FaceKeys>> = solid.sides.iter().map(dress).collect();
+        if faces.iter().any(Option::is_some) {
+            whole.extend(lights::brush_keys(entity));
+        } else if is_floor {
+            flags = Flags::COLLISION_PROXY;
+        } else if !flags.is_empty() {
+            flags |= Flags::INVISIBLE;
+        }
+        let statements = [brush_line(&solid, &faces, flags, &whole)].into_iter().chain(zone).collect();
+        BrushOutcome::Kept { solid, is_floor, statements, reset_faces }
+    }
+
+    fn face_keys(
+        &self,
+        entity: &MapEntity,
+        face: &MapFace,
+        polygon: &Polygon,
+        brush_flags: Flags,
+        reset_faces: &mut usize,
+    ) -> FaceKeys {
+        let mut appearance = self.0[&*face.texture].clone();
+        if face.is_sky() {
+            appearance.flags |= Flags::PORTAL;
+        } else if let Some(alpha) = entity.number("alpha").or(face.alpha()) {
+            appearance.set_alpha(alpha);
+        }
+        let Appearance { size, flags, mut keys } = appearance;
+        if !(flags | brush_flags).is_empty() {
+            keys.push((ArgId::Flags, (flags | brush_flags).bits().to_string()));
+        }
+        let axes = TextureAxes::of(face.alignment, polygon, size).unwrap_or_else(|| {
+            *reset_faces += 1;
+            TextureAxes::fallback(polygon)
+        });
+        keys.extend(axes.keys(polygon, size));
+        keys
+    }
+}
+
+/// It is named after its class, so that it runs no script by chance.
+fn trigger(entity: &MapEntity, solid: &MapSolid) -> String {
+    let name: String = entity.class().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
+    let switch = match entity.class() {
+        "trigger_once" => " once",
+        "trigger_secret" => " secret",
+        _ => "",
+    };
+    format!("trigger {name} {}{switch}", zones::corners(solid.bounds))
+}

@@ -1,0 +1,198 @@
+//! Goes through a map's entities, and writes what each becomes.
+
+use std::path::Path;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::{
+    ImportedMap,
+    brushes::{Appearances, BrushOutcome},
+    classes::ClassRow,
+    groups::{MapGroups, Membership},
+    lights,
+    map::MapEntity,
+    sections::{Heading, SectionWriter, Sections},
+    solid::MapSolid,
+    summary::{ImportSummary, Remark},
+    textures::TextureLibrary,
+    units::UNITS,
+    zones,
+};
+use crate::geometry::{Aabb, SpatialIndex};
+
+const NOT_IN_NORMAL_SKILL: u32 = 512;
+/// How far Quake lets an item fall at the start.
+const LONGEST_DROP: f64 = 256.0 / UNITS;
+const START: &str = "info_player_start";
+/// For a map without a start of its own.
+const OTHER_STARTS: [&str; 2] = ["info_player_coop", "info_player_deathmatch"];
+/// Keys that the statement of a start, an item or a monster says in full.
+const PLACING_KEYS: [&str; 3] = ["classname", "origin", "angle"];
+
+/// Its brushes have no action of their own in Quake either.
+fn is_static(entity: &MapEntity) -> bool {
+    let class = entity.class();
+    ["worldspawn", "func_group", "func_wall", "func_illusionary"].contains(&class) || class.starts_with("func_detail")
+}
+
+/// A map compiler merges these into the world, so no spawnflag removes them.
+fn is_compiled_in(entity: &MapEntity) -> bool {
+    is_static(entity) && !["func_wall", "func_illusionary"].contains(&entity.class())
+}
+
+fn is_in_normal_game(entity: &MapEntity) -> bool {
+    is_compiled_in(entity) || lights::is_light(entity) || entity.spawnflags() & NOT_IN_NORMAL_SKILL == 0
+}
+
+pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
+    let no_worldspawn = MapEntity { line: 1, ..MapEntity::default() };
+    let worldspawn = entities.iter().find(|entity| entity.class() == "worldspawn").unwrap_or(&no_worldspawn);
+    let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut summary = ImportSummary { file_name, ..ImportSummary::default() };
+    let mut library = TextureLibrary::new(file, worldspawn, &mut summary);
+    let appearances = Appearances::new(entities, worldspawn, &mut library, &mut summary);
+    let outcomes: Vec<Vec<BrushOutcome>> = entities.par_iter().map(|entity| appearances.convert(entity)).collect();
+    let groups = MapGroups::new(entities, worldspawn);
+    let is_in_play = |entity: &MapEntity| is_in_normal_game(entity) && !groups.membership(entity).is_omitted;
+    let floors = Floors::new(entities.iter().zip(&outcomes).filter(|(e, _)| is_in_play(e)).flat_map(|(_, own)| own));
+    let first = |class: &str| entities.iter().position(|entity| entity.class() == class && is_in_play(entity));
+    let start = first(START).or_else(|| OTHER_STARTS.into_iter().find_map(first));
+
+    let mut sections = Sections::new(groups.layer_names());
+    let mut level = sections.writer(Heading::Level, &Membership::default());
+    level.keys(worldspawn);
+    level.statement(zones::air_zone(worldspawn, floors.bounds), worldspawn.line);
+
+    for (index, (entity, outcomes)) in entities.iter().zip(&outcomes).enumerate() {
+        let mut membership = groups.membership(entity);
+        membership.is_omitted |= !is_in_normal_game(entity);
+        if entity.brushes.len() > 1 && !is_compiled_in(entity) {
+            let class: String = entity.class().chars().take(64).collect();
+            membership.group.get_or_insert(format!("{class} at line {}", entity.line));
+        }
+        let heading = match () {
+            () if is_static(entity) => Heading::Brushes,
+            () if !entity.brushes.is_empty() => Heading::BrushEntities,
+            () if lights::is_light(entity) => Heading::Lights,
+            () => Heading::Entities,
+        };
+        let mut writer = EntityWriter {
+            entity,
+            is_omitted: membership.is_omitted,
+            lines: sections.writer(heading, &membership),
+            summary: &mut summary,
+        };
+        match heading {
+            Heading::Brushes | Heading::BrushEntities => writer.brushes(outcomes),
+            _ => writer.point_entity(Some(index) == start, &floors),
+        }
+        writer.unread_blocks();
+    }
+    let (text, source_lines) = sections.finish(&summary.to_string());
+    ImportedMap { text, source_lines, images: library.into_images(), summary }
+}
+
+struct EntityWriter<'a> {
+    entity: &'a MapEntity<'a>,
+    is_omitted: bool,
+    lines: SectionWriter<'a>,
+    summary: &'a mut ImportSummary,
+}
+
+impl EntityWriter<'_> {
+    fn remark(&mut self, remark: Option<Remark>) {
+        if let Some(remark) = self.is_omitted.then_some(Remark::Omitted).or(remark) {
+            self.summary.remark(remark, self.entity.class());
+        }
+    }
+
+    fn has_keys_besides(&self, known: &[&str]) -> bool {
+        self.entity.keys.keys().any(|key| !key.starts_with("_tb_") && !known.contains(&&**key))
+    }
+
+    fn brushes(&mut self, outcomes: &[BrushOutcome]) {
+        let entity = self.entity;
+        if !is_static(entity) || entity.class() != "worldspawn" && self.has_keys_besides(&["classname"]) {
+            self.lines.keys(entity);
+        }
+        self.remark((!is_static(entity) && entity.class() != "trigger_secret").then_some(Remark::Motionless));
+        for (brush, outcome) in entity.brushes.iter().zip(outcomes) {
+            let counts = &mut self.summary.brushes;
+            *match outcome {
+                BrushOutcome::Hint => &mut counts.hints,
+                BrushOutcome::Broken(_) => &mut counts.broken,
+                _ if self.is_omitted => &mut counts.omitted,
+                BrushOutcome::Trigger(_) => &mut counts.triggers,
+                BrushOutcome::Kept { .. } => &mut counts.kept,
+            } += 1;
+            match outcome {
+                BrushOutcome::Kept { statements, reset_faces, .. } => {
+                    statements.iter().for_each(|statement| self.lines.statement(statement.clone(), brush.line));
+                    (0..*reset_faces)
+                        .for_each(|_| self.summary.remark(Remark::BadAxes, format!("line {}", brush.line)));
+                }
+                BrushOutcome::Trigger(statement) => self.lines.statement(statement.clone(), brush.line),
+                BrushOutcome::Broken(cause) => {
+                    self.summary.remark(Remark::BrokenBrush, format!("line {} ({cause})", brush.line));
+                }
+                BrushOutcome::Hint => {}
+            }
+        }
+    }
+
+    fn point_entity(&mut self, is_the_start: bool, floors: &Floors) {
+        let entity = self.entity;
+        let row = match entity.class() {
+            _ if is_the_start => ClassRow::named(START, 0),
+            START => None,
+            class => ClassRow::named(class, entity.spawnflags()),
+        };
+        let is_light = lights::is_light(entity);
+        let mut statements = if is_light { lights::light(entity) } else { Vec::new() };
+        statements.extend(row.map(|row| row.statement(entity, |point| floors.drop_from(point))));
+        let is_wired = ["target", "targetname", "killtarget"].iter().any(|key| entity.text(key).is_some());
+        if statements.is_empty() || is_wired || !is_light && self.has_keys_besides(&PLACING_KEYS) {
+            self.lines.keys(entity);
+        }
+        self.remark(match () {
+            () if statements.is_empty() => Some(Remark::NoEquivalent),
+            () if is_wired && !is_light => Some(Remark::Unwired),
+            () => None,
+        });
+        statements.into_iter().for_each(|statement| self.lines.statement(statement, entity.line));
+    }
+
+    fn unread_blocks(&mut self) {
+        for (keyword, line) in &self.entity.unread_blocks {
+            self.lines.comment(&format!("quake: a {keyword} at line {line}"), *line);
+            self.summary.remark(Remark::UnreadBlock, *keyword);
+        }
+    }
+}
+
+/// The solids that an item can come to rest on.
+struct Floors<'a> {
+    solids: Vec<&'a MapSolid>,
+    index: SpatialIndex,
+    /// Of all of them and the origin.
+    bounds: Aabb,
+}
+
+impl<'a> Floors<'a> {
+    fn new(outcomes: impl Iterator<Item = &'a BrushOutcome>) -> Self {
+        let floor = |outcome: &'a BrushOutcome| match outcome {
+            BrushOutcome::Kept { solid, is_floor: true, .. } => Some(solid),
+            _ => None,
+        };
+        let solids: Vec<&MapSolid> = outcomes.filter_map(floor).collect();
+        let boxes = || solids.iter().map(|solid| solid.bounds);
+        let bounds = Aabb::enclosing(boxes().chain([Aabb::of([DVec3::ZERO])]));
+        Self { index: SpatialIndex::new(boxes().enumerate()), bounds, solids }
+    }
+
+    fn drop_from(&self, point: DVec3) -> Option<f64> {
+        let below = self.index.touching(Aabb::of([point, point - DVec3::Z * LONGEST_DROP]));
+        below.filter_map(|at| self.solids[at].drop_from(point)).filter(|drop| *drop <= LONGEST_DROP).reduce(f64::min)
+    }
+}

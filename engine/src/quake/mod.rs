@@ -1,0 +1,69 @@
+//! Turns a Quake `.map` file into OZONE text and images, so that nothing downstream knows of Quake.
+
+mod alignment;
+mod appearance;
+mod brush_line;
+mod brushes;
+mod classes;
+mod contents;
+mod convert;
+mod groups;
+mod lights;
+mod map;
+mod parser;
+mod scanner;
+mod search;
+mod sections;
+mod solid;
+mod summary;
+mod textures;
+pub mod units;
+mod wad;
+mod zones;
+
+use std::{io, path::Path};
+
+pub use scanner::MapSyntaxError;
+pub use summary::{BrushCounts, ImportSummary, Remark};
+pub use textures::texture_name;
+
+use crate::{
+    assets::ImportedImages,
+    files,
+    text::{self, NotText},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum MapError {
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    #[error(transparent)]
+    NotText(#[from] NotText),
+    #[error(transparent)]
+    Syntax(#[from] MapSyntaxError),
+    #[error("it is a compiled level (BSP), which no longer has its brushes; open the .map file that it was made from")]
+    Compiled,
+}
+
+pub struct ImportedMap {
+    pub text: String,
+    /// For each line of `text`, the line of the map from which it comes.
+    pub source_lines: Vec<u32>,
+    pub images: ImportedImages,
+    pub summary: ImportSummary,
+}
+
+/// A `.bsp` counts, so that it is refused for what it is.
+pub fn is_named_as_map(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| ["map", "bsp"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+pub fn import(file: &Path) -> Result<ImportedMap, MapError> {
+    const BSP_SIGNATURES: [&[u8]; 7] = [b"\x1d\0\0\0", b"\x1e\0\0\0", b"BSP2", b"2PSB", b"IBSP", b"QBSP", b"VBSP"];
+    let bytes = files::read(file)?;
+    if BSP_SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+        return Err(MapError::Compiled);
+    }
+    let text = text::decode(&bytes)?;
+    Ok(convert::convert(&parser::parse(&text)?, &file.canonicalize()?))
+}

@@ -1,0 +1,96 @@
+//! Collects a world's lines under their headings.
+
+use indexmap::IndexMap;
+
+use super::{groups::Membership, map::MapEntity};
+use crate::{cli::printable, document::Tag};
+
+/// Where a line goes unless it is in a layer, in the order of the file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Heading<'a> {
+    Level,
+    Brushes,
+    Layer(&'a str),
+    BrushEntities,
+    Lights,
+    Entities,
+}
+
+impl<'a> Heading<'a> {
+    fn title(self) -> &'a str {
+        match self {
+            Self::Level => "Level",
+            Self::Brushes => "Brushes",
+            Self::Layer(name) => name,
+            Self::BrushEntities => "Doors, buttons and triggers",
+            Self::Lights => "Lights",
+            Self::Entities => "Starts, items and monsters",
+        }
+    }
+}
+
+/// Each line is kept with the line of the map that it comes from.
+pub struct Sections<'a>(IndexMap<Heading<'a>, Vec<(String, u32)>>);
+
+/// Writes the lines of one entity.
+pub struct SectionWriter<'s> {
+    lines: &'s mut Vec<(String, u32)>,
+    tag: Option<String>,
+    is_omitted: bool,
+}
+
+impl<'a> Sections<'a> {
+    pub fn new(layers: Vec<&'a str>) -> Self {
+        let headings = [Heading::Level, Heading::Brushes].into_iter().chain(layers.into_iter().map(Heading::Layer));
+        let headings = headings.chain([Heading::BrushEntities, Heading::Lights, Heading::Entities]);
+        Self(headings.map(|heading| (heading, Vec::new())).collect())
+    }
+
+    pub fn writer(&mut self, heading: Heading<'a>, membership: &Membership<'a>) -> SectionWriter<'_> {
+        let tag = Tag { is_locked: membership.is_locked, group: membership.group.as_deref().map(printable) };
+        SectionWriter {
+            lines: self.0.entry(membership.layer.map_or(heading, Heading::Layer)).or_default(),
+            tag: (tag != Tag::default()).then(|| tag.to_string()),
+            is_omitted: membership.is_omitted,
+        }
+    }
+
+    /// The text, and for each of its lines the map's.
+    pub fn finish(self, preface: &str) -> (String, Vec<u32>) {
+        let mut text = String::new();
+        let mut source_lines = Vec::new();
+        let mut push = |line: &str, source: u32| {
+            text.extend([line, "\n"]);
+            source_lines.push(source);
+        };
+        preface.lines().for_each(|line| push(&format!("# {line}"), 1));
+        for (heading, lines) in &self.0 {
+            let Some((_, first)) = lines.first() else { continue };
+            push("", *first);
+            push(&format!("# ---- {} ----", printable(heading.title())), *first);
+            lines.iter().for_each(|(line, source)| push(line, *source));
+        }
+        (text, source_lines)
+    }
+}
+
+impl SectionWriter<'_> {
+    pub fn statement(&mut self, statement: String, source: u32) {
+        if self.is_omitted {
+            return self.comment(&statement, source);
+        }
+        self.lines.extend(self.tag.clone().map(|tag| (tag, source)));
+        self.lines.push((statement, source));
+    }
+
+    pub fn comment(&mut self, text: &str, source: u32) {
+        self.lines.push((format!("# {}", printable(text)), source));
+    }
+
+    /// An entity's keys as the map has them, less TrenchBroom's own.
+    pub fn keys(&mut self, entity: &MapEntity) {
+        let keys = entity.keys.iter().filter(|(key, _)| !key.starts_with("_tb_"));
+        let pairs: String = keys.map(|(key, value)| format!(" \"{key}\" \"{}\"", value.replace('"', "\\\""))).collect();
+        self.comment(&format!("quake:{pairs}"), entity.line);
+    }
+}
