@@ -35,7 +35,7 @@ Examples:
 #[derive(Debug, Parser)]
 #[command(name = "ozone", version, after_help = AFTER_HELP)]
 pub struct ClientArgs {
-    /// A .ozone file, its folder, or the name of a world in ./GameData/Worlds or of a bundled one
+    /// A .ozone file, its folder, a Quake .map file, or the name of a world in ./GameData/Worlds or of a bundled one
     #[arg(long, value_name = "NAME|PATH")]
     pub world: Option<PathBuf>,
     /// Take art and scripts from this world's folder instead of the file's own

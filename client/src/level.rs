@@ -29,8 +29,8 @@ impl Level {
     pub fn open(&self, on_phase: impl Fn(LoadPhase)) -> Result<World> {
         /// The rest would scroll these out of sight.
         const MOST_SHOWN: usize = 20;
-        let assets = Arc::new(Assets::new(self.data_root()?));
-        let document = self.source.read()?;
+        let (document, own_root) = self.source.load()?;
+        let assets = Arc::new(Assets::new(self.data_root(own_root)?));
         on_phase(LoadPhase::Building);
         let world = World::new(self.source.display_path(), document, assets);
         let mut problems = world.problems();
@@ -44,13 +44,13 @@ impl Level {
         Ok(world)
     }
 
-    fn data_root(&self) -> Result<DataRoot> {
-        let own = self.source.data_root()?;
-        Ok(match self.art.as_deref() {
-            None => own,
+    fn data_root(&self, own: DataRoot) -> Result<DataRoot> {
+        let root = match self.art.as_deref() {
+            None => return Ok(own),
             Some(folder) if folder.is_dir() => DataRoot::above(folder)?,
             Some(name) => WorldSource::find(name, own.disk())?.data_root()?,
-        })
+        };
+        Ok(if self.source.map_file().is_some() { root.with_imported(own.imported().clone()) } else { root })
     }
 
     /// As `--world` takes it, from any folder.

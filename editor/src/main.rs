@@ -37,7 +37,7 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = AFTER_HELP)]
 struct EditorArgs {
-    /// A .ozone file, a world's folder or a world's name. Without it, a new world
+    /// A .ozone or Quake .map file, a world's folder or a world's name. Without it, a new world
     path: Option<PathBuf>,
 
     /// The settings file. The log, the autosaves and the earlier versions go beside it

@@ -65,8 +65,8 @@ impl GameLauncher {
         command.arg("--world").arg(&world_file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
         // Continue must never lead a player into a playtest.
         command.arg("--saves").arg(scratch.path().join("saves"));
-        if let Some(folder) = file.path().and_then(Path::parent) {
-            command.arg("--world-dir").arg(folder);
+        if let Some(art) = file.map_file().or(file.path().and_then(Path::parent)) {
+            command.arg("--world-dir").arg(art);
         }
         if let Some(camera) = camera {
             command.arg("--start").arg(camera.to_string());

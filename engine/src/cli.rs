@@ -1,4 +1,4 @@
-//! What the four programs' command lines have in common.
+//! What the programs' command lines have in common.
 
 use std::{
     env,

@@ -93,7 +93,7 @@ pub fn replace_texture(session: &mut Session, status: &mut StatusLine, old: &str
 
 pub fn reset_alignment(session: &mut Session) -> Result<()> {
     session.change_attributes("Reset alignment", &session.selected_surfaces(), |attributes| {
-        attributes.is_world_aligned = true;
+        attributes.align(true);
         attributes.scale = glam::DVec2::ONE;
         attributes.offset = glam::DVec2::ZERO;
     })

@@ -20,6 +20,9 @@ use super::{
 pub struct FaceAttributes {
     pub texture: String,
     pub is_world_aligned: bool,
+    /// They beat `is_world_aligned`, unless they are zero.
+    pub axes: [DVec3; 2],
+    pub degrees: f64,
     pub scale: DVec2,
     pub offset: DVec2,
     pub flags: Flags,
@@ -35,14 +38,30 @@ impl FaceAttributes {
         let SurfaceKeys { is_world_aligned, flags, pan, alpha, cutoff, glow, glow_scale, .. } = *keys;
         let scale = keys.uv_scale;
         let offset = keys.uv_offset;
-        Self { texture, is_world_aligned, scale, offset, flags, pan, alpha, cutoff, glow, glow_scale }
+        let axes = keys.uv_axes;
+        let degrees = keys.uv_degrees;
+        Self { texture, is_world_aligned, axes, degrees, scale, offset, flags, pan, alpha, cutoff, glow, glow_scale }
     }
 
-    fn values(&self) -> [(ArgId, Value<'_>); 13] {
+    pub fn has_axes(&self) -> bool {
+        !self.axes.contains(&DVec3::ZERO)
+    }
+
+    /// Upright in the world, or else stretched with the brush.
+    pub fn align(&mut self, to_world: bool) {
+        self.is_world_aligned = to_world;
+        self.axes = [DVec3::ZERO; 2];
+        self.degrees = 0.0;
+    }
+
+    fn values(&self) -> [(ArgId, Value<'_>); 16] {
         let number = |number| Value::Number(tidy(number));
         [
             (ArgId::Tex, Value::Text(&self.texture)),
             (ArgId::Uv, Value::Text(if self.is_world_aligned { WORLD_UV } else { "local" })),
+            (ArgId::UAxis, Value::Vector(self.axes[0])),
+            (ArgId::VAxis, Value::Vector(self.axes[1])),
+            (ArgId::UvRot, number(self.degrees)),
             (ArgId::UvScaleU, number(self.scale.x)),
             (ArgId::UvScaleV, number(self.scale.y)),
             (ArgId::UvOffsetU, number(self.offset.x)),
@@ -127,7 +146,7 @@ pub fn transform_with_textures(line: &mut LineWriter, transform: Transform, asse
         let slip = old.uv(centre) - new.uv(transform.point(centre));
         if !old.is_curved() {
             change_attributes(line, Some(before.placement().direction_to_local(normal)), &[], &|attributes| {
-                if attributes.is_world_aligned && slip.map(tidy) != DVec2::ZERO {
+                if (attributes.is_world_aligned || attributes.has_axes()) && slip.map(tidy) != DVec2::ZERO {
                     attributes.offset = (attributes.offset + slip).map(|offset| tidy(offset).rem_euclid(1.0));
                 }
             })?;

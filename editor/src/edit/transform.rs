@@ -87,12 +87,29 @@ impl Transform {
             let travel = self.linear() * line.statement().vector(ArgId::Move);
             line.set(None, ArgId::Move, Value::Vector(travel.map(tidy)))?;
         }
+        self.turn_texture_axes(line)?;
         match (self, line.statement().kind().is_brush()) {
             (Self::Scale { .. }, true) => self.scale_brush(line),
             (Self::Scale { factors, .. }, false) => self.relocate(line).and_then(|()| scale_entity(line, factors)),
             (Self::Turn { axis, degrees, .. }, _) => self.relocate(line).and_then(|()| self.turn(line, axis, degrees)),
             (Self::Move(_), _) => self.relocate(line),
         }
+    }
+
+    /// Axes that stayed behind could come to lie across their face, and smear its texture.
+    fn turn_texture_axes(self, line: &mut LineWriter) -> Result<()> {
+        let turn = match self {
+            Self::Move(_) => return Ok(()),
+            Self::Turn { .. } => self.linear(),
+            Self::Scale { factors, .. } => DMat3::from_diagonal(factors.signum()),
+        };
+        let old = line.clone();
+        for field in old.statement().fields {
+            if let (ArgId::UAxis | ArgId::VAxis, Value::Vector(axis)) = (field.arg.id, field.value) {
+                line.set(field.face, field.arg.id, Value::Vector((turn * axis).map(rounded::<9>)))?;
+            }
+        }
+        Ok(())
     }
 
     fn relocate(self, line: &mut LineWriter) -> Result<()> {

@@ -190,7 +190,7 @@ impl Editor {
             Some(panes) => self.panes.all = panes,
             None => self.requests.push(Request::ResetCameras),
         }
-        if let Some(path) = self.storage.file.path() {
+        if let Some(WorldSource::File(path)) = self.storage.file.source() {
             self.options.add_recent(path);
         }
     }

@@ -1,10 +1,10 @@
 //! Adding, copying, removing and reordering whole statements, each with its tag.
 
 use anyhow::{Context, Result};
-use ozone_engine::document::{ArgId, Edit, Kind, LineId, LineWriter, parse_line};
+use ozone_engine::document::{ArgId, Edit, Kind, LineId, LineWriter, Tag, parse_line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Session, Tag};
+use super::Session;
 use crate::edit::unused_name;
 
 /// A cutter cuts what stands before it in the file.

@@ -15,7 +15,7 @@ use ozone_engine::{
     document::{Applied, Document, Edit, Kind, LineId, LineWriter, parse_line},
     profile_count, profile_scope,
     stamp::Stamp,
-    world::{World, WorldSource},
+    world::World,
 };
 use rustc_hash::FxHashMap;
 
@@ -24,7 +24,6 @@ pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
 pub use selection::{SelectedFace, SelectionState, is_skybox};
 pub use surfaces::SurfaceTarget;
-pub use tags::Tag;
 
 /// An entry of the undo or the redo stack. Applying it yields its inverse.
 struct UndoStep {
@@ -287,8 +286,10 @@ impl Session {
     fn swap_document(&mut self, document: Document) -> Document {
         let old = self.world.document().clone();
         let file = self.world.file().to_path_buf();
-        let on_disk = self.world.assets().root().disk().and_then(|_| WorldSource::File(file.clone()).data_root().ok());
+        let old_root = self.world.assets().root();
+        let on_disk = old_root.disk().and_then(|_| DataRoot::above(file.parent()?).ok());
         let root = on_disk.unwrap_or_else(|| DataRoot::bundled(&self.world.name()));
+        let root = root.with_imported(old_root.imported().clone());
         self.replace_world(World::new(file, document, Arc::new(Assets::new(root))));
         self.outline = Stamp::new();
         old

@@ -80,7 +80,7 @@ impl Session {
                 let low = uvs().fold(DVec2::MAX, DVec2::min);
                 let high = uvs().fold(DVec2::MIN, DVec2::max);
                 session.change_attributes("Fit texture", &[face.into()], |attributes| {
-                    attributes.is_world_aligned = true;
+                    attributes.align(true);
                     attributes.scale = (high - low).recip().map(tidy);
                     attributes.offset = (-low * attributes.scale).map(|offset| tidy(offset).rem_euclid(1.0));
                 })?;

@@ -1,42 +1,12 @@
 //! What the editor keeps in a world file for itself. It is all comments, which every reader of the format skips.
 
-use std::{fmt, str::FromStr};
-
 use ozone_engine::{
     camera::Pose,
-    document::{Edit, Line, LineId},
+    document::{Edit, Line, LineId, Tag},
 };
 use rustc_hash::FxHashSet;
 
 use super::Session;
-
-const PREFIX: &str = "# editor:";
-
-/// The comment directly above a statement, as in `# editor: locked group=East stairs`. Each member of a group has
-/// its own, so grouping never changes the order that CSG depends on.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tag {
-    pub is_locked: bool,
-    pub group: Option<String>,
-}
-
-impl FromStr for Tag {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let words = text.strip_prefix(PREFIX).ok_or(())?;
-        let (words, group) = words.split_once("group=").map_or((words, None), |(words, name)| (words, Some(name)));
-        let group = group.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned);
-        Ok(Self { is_locked: words.split_whitespace().any(|word| word == "locked"), group })
-    }
-}
-
-impl fmt::Display for Tag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{PREFIX}{}", if self.is_locked { " locked" } else { "" })?;
-        self.group.iter().try_for_each(|name| write!(f, " group={name}"))
-    }
-}
 
 impl Session {
     pub(super) fn tag_line(&self, line: LineId) -> Option<(LineId, Tag)> {

@@ -13,7 +13,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use ozone_engine::{
     assets::{Assets, DataRoot},
     document::Document,
-    files,
+    files, quake,
     stamp::Stamp,
     world::{WORLD_FILE, World, WorldSource},
 };
@@ -36,17 +36,22 @@ pub struct WorldFile {
     was_touched: Arc<AtomicBool>,
 }
 
-fn world_of(source: Option<&WorldSource>, document: Document) -> World {
-    let source = source.unwrap_or(&WorldSource::Bundled("Untitled"));
+const UNTITLED: WorldSource = WorldSource::Bundled("Untitled");
+
+fn root_of(source: Option<&WorldSource>) -> DataRoot {
+    let source = source.unwrap_or(&UNTITLED);
     // A recovered world's folder may be gone.
-    let root = source.data_root().unwrap_or_else(|_| DataRoot::bundled(&source.name()));
-    World::new(source.display_path(), document, Arc::new(Assets::new(root)))
+    source.data_root().unwrap_or_else(|_| DataRoot::bundled(&source.name()))
+}
+
+fn world_of(source: Option<&WorldSource>, document: Document, root: DataRoot) -> World {
+    World::new(source.unwrap_or(&UNTITLED).display_path(), document, Arc::new(Assets::new(root)))
 }
 
 impl WorldFile {
-    fn with(source: Option<WorldSource>, document: Document) -> (Session, Self) {
+    fn with(source: Option<WorldSource>, document: Document, root: DataRoot) -> (Session, Self) {
         let known = Some(Fingerprint::of(&document.to_bytes()));
-        let session = Session::new(world_of(source.as_ref(), document));
+        let session = Session::new(world_of(source.as_ref(), document, root));
         let file = Self {
             origin: WorldOrigin { source, known },
             saved: Some(session.revision()),
@@ -59,21 +64,24 @@ impl WorldFile {
     }
 
     pub fn starter() -> Result<(Session, Self)> {
-        Ok(Self::with(None, Document::from_bytes(include_bytes!("starter.ozone"))?))
+        Ok(Self::with(None, Document::from_bytes(include_bytes!("starter.ozone"))?, root_of(None)))
     }
 
     pub fn open(source: WorldSource) -> Result<(Session, Self)> {
-        let document = source.read()?;
+        let (document, root) = source.load()?;
+        // The editor shows the converted text, so its lines are the ones to name.
+        let document = document.with_source_lines(Vec::new());
         let source = match source {
             WorldSource::File(path) => WorldSource::File(path.canonicalize()?),
             bundled => bundled,
         };
-        Ok(Self::with(Some(source), document))
+        Ok(Self::with(Some(source), document, root))
     }
 
     /// A text for a world whose file cannot be read, or that has none.
     pub fn unsaved(source: Option<WorldSource>, document: Document) -> (Session, Self) {
-        let (session, mut file) = Self::with(source, document);
+        let root = root_of(source.as_ref());
+        let (session, mut file) = Self::with(source, document, root);
         file.rewind_to(None);
         (session, file)
     }
@@ -86,8 +94,17 @@ impl WorldFile {
         self.origin.source.as_ref()
     }
 
+    /// Where Save writes. An import has no such place yet.
     pub fn path(&self) -> Option<&Path> {
-        if let Some(WorldSource::File(path)) = self.source() { Some(path) } else { None }
+        match self.source() {
+            Some(WorldSource::File(path)) if self.map_file().is_none() => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The Quake map that the world was imported from, until it is saved.
+    pub fn map_file(&self) -> Option<&Path> {
+        self.source()?.map_file()
     }
 
     /// Whether the file is there, and the path leads to it.
@@ -121,6 +138,7 @@ impl WorldFile {
 
     /// Refuses a file that is there and is not a world.
     pub fn check_target(&self, path: &Path) -> Result<()> {
+        ensure!(!quake::is_named_as_map(path), "a world is never saved as a Quake map. Choose a .ozone name");
         if path.is_file() && !self.is_at(path) {
             let is_world = has_world_extension(path) && WorldSource::File(path.to_owned()).read().is_ok();
             ensure!(is_world, "{} is not a world, so it is not replaced. Choose another name", path.display());
@@ -132,6 +150,7 @@ impl WorldFile {
     pub fn save(&mut self, session: &mut Session, path: &Path) -> Result<()> {
         let bytes = session.world().document().to_bytes();
         let cannot = || format!("cannot save {}", path.display());
+        unpack_imported(session.world().assets().root(), path.parent().unwrap_or(path)).with_context(cannot)?;
         files::write(path, &bytes).with_context(cannot)?;
         let path = path.canonicalize().with_context(cannot)?;
         if self.path() != Some(&path) {
@@ -165,7 +184,11 @@ impl WorldFile {
 
     /// Looks for every image, model and script afresh.
     pub fn reload_art(&self, session: &mut Session) {
-        session.replace_world(world_of(self.source(), session.world().document().clone()));
+        let root = root_of(self.source());
+        // If the map has gone, the session has the only copy of its images.
+        if self.map_file().is_none() || root.disk().is_some() {
+            session.replace_world(world_of(self.source(), session.world().document().clone(), root));
+        }
     }
 
     /// It is the folder that is watched, since an atomic save puts another file in the old one's place.
@@ -242,4 +265,10 @@ fn unpack_companions(root: &DataRoot, folder: &Path) -> std::io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// An import's images go with it. One that is there already stays, since it may have been retouched.
+fn unpack_imported(root: &DataRoot, folder: &Path) -> std::io::Result<()> {
+    let mut missing = root.imported().paths().filter(|path| !folder.join(path).exists());
+    missing.try_for_each(|path| files::write(&folder.join(path), &root.imported().png(path)?))
 }

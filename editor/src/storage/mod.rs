@@ -82,7 +82,9 @@ impl Storage {
     /// It asks nothing.
     pub fn open(&mut self, session: &mut Session, source: WorldSource) -> Result<()> {
         self.switch_to(session, WorldFile::open(source)?);
-        if self.file.path().is_none() {
+        if self.file.map_file().is_some() {
+            self.say("Imported. The log lists what had no equivalent; saving asks where to put the world");
+        } else if self.file.path().is_none() {
             self.say(format!("This is a copy of the bundled world {}; saving asks where to put it", self.file.name()));
         }
         Ok(())

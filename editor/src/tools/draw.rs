@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::DVec3;
 use ozone_engine::{
-    document::{LineId, LineWriter, Op},
+    document::{LineId, LineWriter, Op, Tag},
     geometry::{Aabb, EPSILON},
 };
 
@@ -15,7 +15,6 @@ use crate::{
         tidy,
     },
     input::Pointer,
-    session::Tag,
     view::{Ray, cast},
 };
 

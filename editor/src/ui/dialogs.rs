@@ -128,8 +128,13 @@ impl PathPrompt {
         let path = file.path().map_or_else(fresh, PathBuf::from);
         let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let text = if *purpose == PathPurpose::Open { folder.join("") } else { path.clone() }.display().to_string();
-        let dialog = rfd::FileDialog::new().add_filter("OZONE world", &["ozone"]).set_directory(folder);
         let is_opening = *purpose == PathPurpose::Open;
+        let (kinds, extensions): (&str, &[&str]) = if is_opening {
+            ("OZONE world or Quake map", &["ozone", "map", "MAP"])
+        } else {
+            ("OZONE world", &["ozone"])
+        };
+        let dialog = rfd::FileDialog::new().add_filter(kinds, extensions).set_directory(folder);
         let ctx = ctx.clone();
         let (sender, system) = channel();
         std::thread::spawn(move || {
@@ -147,7 +152,7 @@ impl PathPrompt {
 
     fn show(&mut self, ui: &mut Ui, purpose: &PathPurpose) -> Option<Answer> {
         let (title, verb, hint) = match purpose {
-            PathPurpose::Open => ("Open a world", "Open", "A .ozone file, a world's folder, or a world's name"),
+            PathPurpose::Open => ("Open a world", "Open", "A .ozone or .map file, a world's folder, or a world's name"),
             PathPurpose::Save(_) => ("Save the world as", "Save", "A .ozone file, or a folder for its World.ozone"),
         };
         ui.heading(title);

@@ -43,12 +43,16 @@ impl AssetNames {
         files.dedup_by(|a, b| a.path == b.path);
         let with = |extensions: &[&str]| {
             let is_wanted = |file: &&Location| extensions.iter().any(|extension| file.has_extension(extension));
-            files.iter().filter(is_wanted).map(Location::to_string).collect()
+            files.iter().filter(is_wanted).map(|file| assets.root().name_in_world(file)).collect()
         };
+        let mut textures: Vec<String> = with(&["png", "jpg", "jpeg", "bmp", "tga"]);
+        textures.splice(..0, assets.root().imported().paths().map(str::to_owned));
+        let mut seen = rustc_hash::FxHashSet::default();
+        textures.retain(|path| seen.insert(path.clone()));
         let known = |kind| KnownNames::of(kind, assets).map(KnownNames::into_names).unwrap_or_default();
         let triggers = assets.scripts().all().filter(|definition| definition.kind == DefinitionKind::Trigger);
         Self {
-            textures: with(&["png", "jpg", "jpeg", "bmp", "tga"]),
+            textures,
             models: with(&["glb", "gltf", "obj"]),
             sounds: with(&["wav", "ogg", "mp3"]),
             pawns: known(ReferenceKind::Pawn),

@@ -9,11 +9,14 @@ mod files;
 #[path = "../../../engine/tests/inputs/forms.rs"]
 mod forms;
 mod history;
+mod imports;
 #[path = "../../../engine/tests/inputs/mod.rs"]
 #[expect(dead_code, reason = "it is shared with the engine's tests")]
 mod inputs;
 mod interface;
 mod keys;
+#[path = "../../../engine/tests/quake/maps.rs"]
+mod maps;
 mod panes;
 mod pictures;
 mod reshaping;

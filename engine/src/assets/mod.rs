@@ -25,7 +25,7 @@ pub use imported::ImportedImages;
 pub use model::Model;
 pub use model_part::{AlphaMode, Emission, ModelPart, ModelVertex, VertexColours, Wrap};
 pub use rig::{AnimationClip, Rig};
-pub use root::{DataRoot, Found, Location, is_absolute};
+pub use root::{DataRoot, Found, Location, TEXTURE_FOLDER, is_absolute};
 pub use scripts::Scripts;
 
 use crate::problem::{Fault, Problem};

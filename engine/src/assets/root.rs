@@ -14,6 +14,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::imported::ImportedImages;
 use crate::{files, profile_count, text};
 
+/// Beside a world file. An import puts its images below it.
+pub const TEXTURE_FOLDER: &str = "Tex";
+
 /// A file or folder that exists.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
@@ -158,6 +161,12 @@ impl DataRoot {
         self.imported.paths().filter_map(entry).collect()
     }
 
+    /// A world's own texture is named from its folder, so that the two can move together.
+    pub fn name_in_world(&self, file: &Location) -> String {
+        let own = below(&self.world_folder, &file.path).filter(|path| below(TEXTURE_FOLDER, path).is_some());
+        own.filter(|_| !file.is_bundled).map_or_else(|| file.to_string(), str::to_owned)
+    }
+
     pub fn disk(&self) -> Option<&Path> {
         self.disk.as_deref()
     }
@@ -213,7 +222,8 @@ impl DataRoot {
         let mut is_new =
             |folder: &Location| folder.is_bundled || self.real_path(folder).is_ok_and(|path| seen.insert(path));
         for store in self.stores() {
-            // Any folder can hold a world file, the home folder too, and what lies below it is not ours to search.
+            // Any folder can hold a world file, the home folder too, and what lies below it is not ours to search,
+            // apart from its textures.
             let descends = store.is_bundled || self.is_data_folder;
             let mut folders = VecDeque::from([store]);
             while let Some(folder) = folders.pop_front() {
@@ -222,7 +232,7 @@ impl DataRoot {
                     let entry = folder.join(name);
                     if !is_folder {
                         files.push(entry);
-                    } else if descends && enter(&entry) {
+                    } else if (descends || entry.path.split('/').next() == Some(TEXTURE_FOLDER)) && enter(&entry) {
                         folders.push_back(entry);
                     }
                 }

@@ -60,7 +60,8 @@ fn value_in(keys: &FaceKeys, id: ArgId) -> Option<&String> {
 fn shared_keys(faces: &[&FaceKeys]) -> FaceKeys {
     let mut ids = Vec::new();
     for (id, _) in faces.iter().copied().flatten() {
-        if !ids.contains(id) {
+        // A face that an editor adds later would inherit axes that need not span it.
+        if !ids.contains(id) && ![ArgId::UAxis, ArgId::VAxis].contains(id) {
             ids.push(*id);
         }
     }

@@ -14,7 +14,7 @@ use super::{
     wad::{self, MipTexture, WadLump, WadPalette},
 };
 use crate::{
-    assets::{Image, ImportedImages},
+    assets::{Image, ImportedImages, TEXTURE_FOLDER},
     files, limits,
 };
 
@@ -74,7 +74,7 @@ impl TextureLibrary {
             palette: quake_util::QUAKE_PALETTE,
             image_folders: image_folders.map(|folder| folder.replace('\\', "/")).collect(),
             bytes_held: 0,
-            folder: format!("Tex/{}", file_stem(&map.file_stem().unwrap_or_default().to_string_lossy())),
+            folder: format!("{TEXTURE_FOLDER}/{}", file_stem(&map.file_stem().unwrap_or_default().to_string_lossy())),
             images: ImportedImages::default(),
         };
         library.read_palette(summary);

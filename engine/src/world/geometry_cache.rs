@@ -6,7 +6,7 @@ use elsa::FrozenMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Brush, CsgOrder, Face, FaceSet, Flags, Material, ObjectId, World,
+    Brush, Contents, CsgOrder, Face, FaceSet, Flags, Material, ObjectId, World,
     face::Subdivision,
     subdivision::{Cuts, WallLine, may_be_wall, wall_lines},
 };
@@ -167,7 +167,11 @@ impl<'w> GeometryCache<'w> {
         let mut covers = BTreeMap::<usize, Vec<CoveringFace>>::new();
         let mut meter = world.trimming.meter();
         let neighbours = world.brushes_touching(brush.bounds().grown(EPSILON));
-        for later in neighbours.filter(|other| other.can_cover() && world.is_later(other, brush)) {
+        let is_liquid = |brush: &Brush| brush.contents() == Contents::Liquid;
+        let covers_brush = |other: &&Brush| {
+            other.can_cover() && world.is_later(other, brush) && (is_liquid(brush) || !is_liquid(other))
+        };
+        for later in neighbours.filter(covers_brush) {
             let faces = self.with_polygons(brush).carved().touching(later.bounds().grown(EPSILON));
             for (at, face) in faces.filter(|(_, face)| can_lie_in(later, &face.polygon.plane)) {
                 for (cover_at, cover) in
@@ -185,7 +189,8 @@ impl<'w> GeometryCache<'w> {
                 }
             }
         }
-        if covers.is_empty() {
+        let banks = if is_liquid(brush) { self.banks_of(brush) } else { Vec::new() };
+        if covers.is_empty() && banks.is_empty() {
             return None;
         }
         let carved = self.with_polygons(brush).carved().faces();
@@ -194,11 +199,25 @@ impl<'w> GeometryCache<'w> {
             // In CSG order, since the index's order depends on the edits that built it.
             let mut covers = covers.remove(&at).unwrap_or_default();
             covers.sort_by_key(|cover| (cover.order, cover.place));
-            let regions: Vec<_> = covers.iter().map(|cover| (&cover.region, Sides::Either)).collect();
+            let regions: Vec<_> =
+                covers.iter().map(|cover| (&cover.region, Sides::Either)).chain(banks.iter().copied()).collect();
             let parts = merge_coplanar(subtract(face.polygon.clone(), &regions, &mut meter).ok()?);
             faces.extend(parts.into_iter().map(|polygon| face.piece(polygon)));
         }
         (faces != carved).then(|| FaceSet::new(faces))
+    }
+
+    /// The other liquids and the opaque solids, within which a liquid has no face.
+    fn banks_of<'a>(&'a self, liquid: &'a Brush) -> Vec<(&'a Region, Sides)> {
+        let is_bank = |other: &&Brush| match other.contents() {
+            Contents::Liquid => other.id() != liquid.id() && other.can_cover() && other.shape().has_volume(),
+            _ => other.is_sealed && !other.is_cut(),
+        };
+        let mut banks: Vec<&Brush> =
+            self.world.brushes_touching(liquid.bounds().grown(EPSILON)).filter(is_bank).collect();
+        banks.sort_by_key(|bank| self.world.csg_order(bank));
+        let sides = |bank: &Brush| if bank.contents() == Contents::Liquid { Sides::Front } else { Sides::Either };
+        banks.into_iter().map(|bank| (self.with_polygons(bank).inside(), sides(bank))).collect()
     }
 
     /// A see-through face takes the place only of its own kind. Over an opaque one it is drawn as a decal.

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Brush, Chunk, ChunkKey, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex, resubdivide::OldBrushes,
+    Brush, Chunk, ChunkKey, Contents, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex,
+    resubdivide::OldBrushes,
 };
 use crate::{
     document::{LineId, Op},
@@ -113,7 +114,7 @@ impl World {
         for old in before.values() {
             let Some(new) = self.brush(old.id()) else { continue };
             dirty.compare(old.carved(), new.carved(), &edited);
-            if old.is_sealed != new.is_sealed {
+            if old.is_sealed != new.is_sealed || old.is_cut() != new.is_cut() {
                 dirty.volumes.push(new.bounds());
             }
         }
@@ -206,6 +207,11 @@ impl World {
             for brush in self.brushes_touching(near).filter(|brush| brush.is_drawn()) {
                 let faces = brush.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
                 coplanar.extend(faces.map(|(at, _)| (brush.id(), at)));
+            }
+        }
+        for near in dirty.volumes.iter().map(|volume| volume.grown(Welder::REACH)) {
+            for liquid in self.brushes_touching(near).filter(|brush| brush.contents() == Contents::Liquid) {
+                coplanar.extend((0..liquid.carved().faces().len()).map(|at| (liquid.id(), at)));
             }
         }
         for (id, at) in coplanar {

@@ -1,10 +1,13 @@
-//! The four programs as a new user meets them: their command lines, a new game folder, and the manual.
+//! The programs as a new user meets them: their command lines, a new game folder, and the manual.
 
 mod commands;
 mod manual;
+#[path = "../../../engine/tests/quake/maps.rs"]
+mod maps;
 mod modding;
 mod outputs;
 mod pages;
+mod quake;
 
 use std::{
     ffi::OsStr,
@@ -14,7 +17,7 @@ use std::{
 
 use ozone_tests::program;
 
-const PROGRAMS: [&str; 4] = ["ozone", "ozone-editor", "worldcheck", "ozone-perf"];
+const PROGRAMS: [&str; 5] = ["ozone", "ozone-editor", "worldcheck", "ozone-perf", "ozone-convert"];
 
 /// With no display, and with `folder` as the user's home too.
 fn run(folder: &Path, name: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Output {

@@ -14,8 +14,9 @@ use crate::{
 };
 
 /// In the order of [`PROGRAMS`].
-const PACKAGES: [&str; 4] = ["ozone-client", "ozone-editor", "ozone-worldcheck", "ozone-perf"];
-const REFERENCES: [&str; 4] = ["docs/playing.md", "docs/editor.md", "docs/worldcheck.md", "docs/ozone-perf.md"];
+const PACKAGES: [&str; 5] = ["ozone-client", "ozone-editor", "ozone-worldcheck", "ozone-perf", "ozone-convert"];
+const REFERENCES: [&str; 5] =
+    ["docs/playing.md", "docs/editor.md", "docs/worldcheck.md", "docs/ozone-perf.md", "docs/quake.md"];
 
 /// Gathers the faults of every page, so that one run shows them all.
 #[track_caller]

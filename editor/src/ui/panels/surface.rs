@@ -105,7 +105,8 @@ impl SurfacePanel<'_> {
     }
 
     fn alignment(&mut self, ui: &mut Ui) -> Result<()> {
-        let current = self.shared(|attributes| attributes.is_world_aligned);
+        let current =
+            self.shared(|attributes| (!attributes.has_axes()).then_some(attributes.is_world_aligned)).flatten();
         let chosen = widgets::row(ui, "Aligned to", |ui| {
             let modes =
                 [(true, "World", "Upright, and one size on every face"), (false, "Brush", "Stretched with the brush")];
@@ -114,7 +115,8 @@ impl SurfacePanel<'_> {
             });
             clicks[0].or(clicks[1])
         });
-        chosen.map_or(Ok(()), |mode| self.write(|attributes| attributes.is_world_aligned = mode))?;
+        chosen.map_or(Ok(()), |mode| self.write(|attributes| attributes.align(mode)))?;
+        self.numbers(ui, "Rotation", &[|attributes| &mut attributes.degrees])?;
         self.numbers(ui, "Repeat", &[|attributes| &mut attributes.scale.x, |attributes| &mut attributes.scale.y])?;
         self.numbers(ui, "Offset", &[|attributes| &mut attributes.offset.x, |attributes| &mut attributes.offset.y])
     }
