@@ -148,15 +148,23 @@ impl Lamps {
         self.lamps.iter().chain(&self.suns)
     }
 
+    fn bvh(&self) -> &Bvh {
+        let everywhere = Aabb::around(DVec3::ZERO, DVec3::splat(1e9));
+        self.bvh.get_or_init(|| Bvh::new(self.lamps.iter().map(|lamp| lamp.light.reach().unwrap_or(everywhere))))
+    }
+
+    pub fn count_matching(&self, test: impl Fn(&Aabb) -> bool) -> usize {
+        let mut count = 0;
+        self.bvh().matching(&test, &mut |_| count += 1);
+        count
+    }
+
     /// The point and spot lights that may reach a box. They come in file order, so that sums of them never depend on
     /// lamps elsewhere.
     #[inline]
     pub fn reaching(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = &Lamp> + Clone {
-        let everywhere = Aabb::around(DVec3::ZERO, DVec3::splat(1e9));
-        let bvh =
-            self.bvh.get_or_init(|| Bvh::new(self.lamps.iter().map(|lamp| lamp.light.reach().unwrap_or(everywhere))));
         let mut found = SmallVec::<[u32; 64]>::new();
-        bvh.touching(min, max, &mut |at| found.push(at as u32));
+        self.bvh().touching(min, max, &mut |at| found.push(at as u32));
         found.sort_unstable();
         found.into_iter().map(|at| &self.lamps[at as usize])
     }

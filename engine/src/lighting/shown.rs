@@ -14,7 +14,7 @@ use super::{
     scheduler::{LightWait, Lighting},
     texel::{LightCube, LightTexel},
 };
-use crate::world::World;
+use crate::{geometry::Aabb, world::World};
 
 /// During play, a frame computes at most this many probes in full.
 const PROBES_A_FRAME: usize = 12;
@@ -68,6 +68,11 @@ impl ShownLight {
     /// Whether there are point or spot lights, which make haze in fog.
     pub fn has_lamps(&self) -> bool {
         self.scene.lamps.has_lamps()
+    }
+
+    /// The suns, and the lamps whose reach passes the test.
+    pub fn count_visible(&self, may_see: impl Fn(&Aabb) -> bool) -> usize {
+        self.scene.lamps.suns.len() + self.scene.lamps.count_matching(may_see)
     }
 
     /// Whether there is light from suns or the sky, which makes none.

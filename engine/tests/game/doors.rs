@@ -122,7 +122,7 @@ fn a_moving_brush_is_not_cut_and_hides_nothing() {
     let mover = game.play.movers().next().unwrap();
     let model = mover.model.unwrap();
     assert_eq!(
-        (model.model().triangle_count(), mover.placement.to_world(model.bounds().max)),
+        (model.model().triangle_count(), mover.placement.to_world(model.model().bounds().max)),
         (12, brushes[1].bounds().max)
     );
 }

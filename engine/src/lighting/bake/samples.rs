@@ -45,6 +45,8 @@ pub struct TexelSample {
     pub is_at_wall: bool,
     /// Something is near enough to darken it.
     pub is_near_wall: bool,
+    /// It and all its neighbours lie under another heightmap. Hardly anyone sees it, so it gets direct light alone.
+    pub is_underground: bool,
     /// A bit for each neighbour that it cannot see.
     blocked: u8,
     /// A bit for each neighbour whose light is the most that it may show.
@@ -76,12 +78,16 @@ impl Samples {
                 state: if surface.is_used(place) { SampleState::Open } else { SampleState::Unused },
                 is_at_wall: false,
                 is_near_wall: false,
+                is_underground: false,
                 blocked: 0,
                 limits: 0,
             }
         };
         let mut samples = Self { size, all: (0..size.element_product()).map(sample).collect(), has_walls: false };
         let corner_reach = if darkens_corners { scene.settings.occlusion_reach() } else { 0.0 };
+        if surface.plane.is_none() {
+            samples.find_underground(&scene.occluders, ignored);
+        }
         samples.find_walls(&scene.occluders, surface, ignored, corner_reach);
         samples.leave_solids(&scene.occluders, surface, ignored);
         if samples.has_walls {
@@ -117,12 +123,34 @@ impl Samples {
             .map(|(_, other)| other)
     }
 
+    pub fn corners(&self) -> (Vec3, Vec3) {
+        let points = self.all.iter().map(|sample| sample.point);
+        (points.clone().fold(Vec3::INFINITY, Vec3::min), points.fold(Vec3::NEG_INFINITY, Vec3::max))
+    }
+
+    /// Authors lay heightmaps through each other to mix textures, so most of each may be buried.
+    fn find_underground(&mut self, occluders: &Occluders, ignored: &[u32]) {
+        let (low, high) = self.corners();
+        let covers = occluders.terrains_across(low, high, ignored);
+        let is_under = |sample: &TexelSample| {
+            let point = sample.point.as_dvec3();
+            covers.iter().any(|cover| cover.height_at(point.truncate()).is_some_and(|top| top > point.z))
+        };
+        let under = Vec::from_iter(self.all.iter().map(is_under));
+        for at in (0..under.len()).filter(|at| under[*at]) {
+            let is_enclosed = self.neighbours(at).all(|(_, other)| under[other]);
+            self.all[at].is_underground = is_enclosed;
+        }
+    }
+
     /// Marks the samples that need more than the least work.
     fn find_walls(&mut self, occluders: &Occluders, surface: &ChartSurface, ignored: &[u32], corner_reach: f32) {
+        if self.all.iter().all(|sample| sample.is_underground) {
+            return;
+        }
         let wall_reach = 1.05 * surface.spacing();
         let reach = wall_reach.max(corner_reach).max(COVER_HEIGHT);
-        let low = self.all.iter().fold(Vec3::INFINITY, |low, sample| low.min(sample.point));
-        let high = self.all.iter().fold(Vec3::NEG_INFINITY, |high, sample| high.max(sample.point));
+        let (low, high) = self.corners();
         occluders.primitives_in(low - reach, high + reach, ignored, &mut |primitive: &Primitive| {
             let mut meets_surface = true;
             if let Some(plane) = surface.plane {
@@ -141,6 +169,9 @@ impl Samples {
             for y in first.y..=last.y {
                 for x in first.x..=last.x {
                     let sample = &mut self.all[(y * self.size.x + x) as usize];
+                    if sample.is_underground {
+                        continue;
+                    }
                     let gap = (min - sample.point).max(sample.point - max);
                     // Terrain may climb steeply from one sample to the next.
                     let gap =

@@ -76,8 +76,7 @@ impl ChartBaker<'_> {
         if self.quality.gather_rays > 0 {
             self.add_indirect(&mut work);
         }
-        let low = work.samples.all.iter().fold(Vec3::INFINITY, |low, sample| low.min(sample.point));
-        let high = work.samples.all.iter().fold(Vec3::NEG_INFINITY, |high, sample| high.max(sample.point));
+        let (low, high) = work.samples.corners();
         let lamps = scene.lamps.reaching(low, high).chain(&scene.lamps.suns);
         let mut seen = Vec::new();
         for lamp in lamps.clone().filter(|lamp| !lamp.is_fill() && !(self.is_cancelled)()) {
@@ -152,7 +151,7 @@ impl ChartBaker<'_> {
         let mut corners: Vec<smallvec::SmallVec<[(u32, LayeredLight); 1]>> =
             vec![Default::default(); (cells + 1).element_product() as usize];
         for at in 0..work.samples.all.len() {
-            if !work.samples.all[at].is_lit() || at % 64 == 0 && (self.is_cancelled)() {
+            if !work.samples.all[at].is_lit() || work.samples.all[at].is_underground || at % 64 == 0 && (self.is_cancelled)() {
                 continue;
             }
             let place = (work.samples.place(at).as_vec2() - start) / step;
@@ -182,7 +181,7 @@ impl ChartBaker<'_> {
         const NORMAL_STEPS: f32 = 1024.0;
         let samples = &work.samples;
         let distance = |at: usize| samples.place(at).as_vec2().distance_squared(corner);
-        let is_in_room = |at: &usize| samples.all[*at].is_lit() && rooms[*at] == rooms[of];
+        let is_in_room = |at: &usize| samples.all[*at].is_lit() && !samples.all[*at].is_underground && rooms[*at] == rooms[of];
         let mut nearest = samples
             .index(corner.round().as_ivec2().clamp(IVec2::ZERO, samples.size - 1))
             .filter(is_in_room)

@@ -77,6 +77,7 @@ impl Primitive {
     }
 
     /// Where a ray meets it at `distance`: the outward normal, of any length, and whether the ray came from behind.
+    #[inline]
     pub(super) fn side(&self, ray: &LightRay, distance: f32) -> (Vec3, bool) {
         match self.shape {
             PrimitiveShape::Box { min, max } => {
@@ -164,7 +165,7 @@ impl Block {
     }
 
     /// Infinite for a miss. `entry` is where the ray enters its bounds.
-    #[inline]
+    #[inline(always)]
     fn distance_to(&self, primitive: &Primitive, ray: &LightRay, entry: f32) -> f32 {
         /// Neighbouring triangles overlap by this share of their size, so that no ray slips between them.
         const OVERLAP: f32 = 1e-5;

@@ -60,7 +60,8 @@ impl BvhNode {
     }
 
     fn child_bounds(&self, slot: usize) -> Aabb {
-        let corner = |side: usize| Vec3::from_array(self.sides.map(|axis| axis[side][slot])).as_dvec3();
+        let [x, y, z] = &self.sides;
+        let corner = |side: usize| Vec3::new(x[side][slot], y[side][slot], z[side][slot]).as_dvec3();
         Aabb { min: corner(0), max: corner(1) }
     }
 }
@@ -87,6 +88,7 @@ impl Bvh {
         bvh
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }
@@ -175,7 +177,7 @@ impl Bvh {
 
     /// Offers each item whose box passes `test`, which every box around a passing one must pass too.
     pub fn matching(&self, test: &impl Fn(&Aabb) -> bool, visit: &mut impl FnMut(usize)) {
-        let mut open = Vec::from_iter(self.nodes.first());
+        let mut open = smallvec::SmallVec::<[&BvhNode; 64]>::from_iter(self.nodes.first());
         while let Some(node) = open.pop() {
             for (slot, child) in node.children.into_iter().enumerate() {
                 let bounds = node.child_bounds(slot);

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     geometry::Aabb,
     lighting::{digest, layers::DoorSet},
-    world::{ObjectId, Prop, World, grid},
+    world::{Brush, ObjectId, Pass, Prop, Surface, Terrain, World, grid},
 };
 
 /// A block of terrain is this many cells a side.
@@ -81,6 +81,8 @@ pub struct Occluders {
     bvh: Bvh,
     doors: Vec<LightDoor>,
     door_bvh: Bvh,
+    /// Without any, whatever a ray toward the sky meets stops it, and there is no need to find the nearest.
+    has_sky_faces: OnceLock<bool>,
 }
 
 impl Occluders {
@@ -92,7 +94,7 @@ impl Occluders {
     fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, doors: Vec<LightDoor>) -> Self {
         let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
         let door_bvh = Bvh::new(doors.iter().map(|door| door.placed.bounds));
-        Self { world, placed, bvh, doors, door_bvh }
+        Self { world, placed, bvh, doors, door_bvh, has_sky_faces: OnceLock::new() }
     }
 
     /// Those of the edited world, which share all the blocks that they can, and where they differ. `None` if nowhere.
@@ -153,6 +155,10 @@ impl Occluders {
 
     /// As [`Self::passage`], for a ray that must reach the sky or a face that shows it.
     pub fn passage_to_sky(&self, ray: &LightRay, ignored: &[u32]) -> Option<DoorSet> {
+        let shows_sky = |surface: &Surface| surface.material.pass() == Some(Pass::Portal);
+        if !*self.has_sky_faces.get_or_init(|| self.world.brushes().flat_map(Brush::surfaces).any(shows_sky)) {
+            return self.passage(ray, f32::MAX, ignored);
+        }
         match self.nearest(ray, f32::MAX, ignored) {
             None => self.doors_on(ray, f32::MAX, ignored),
             Some((distance, placed, primitive)) if self.block(placed).finish(primitive).is_sky => {
@@ -291,6 +297,21 @@ impl Occluders {
         };
         self.bvh.touching(min, max, &mut |at| offer(&self.placed[at]));
         self.door_bvh.touching(min, max, &mut |at| offer(&self.doors[at].placed));
+    }
+
+    /// The opaque heightmaps that pass through or over a box, but for the `ignored`.
+    pub fn terrains_across(&self, min: Vec3, max: Vec3, ignored: &[u32]) -> SmallVec<[&Terrain; 4]> {
+        let mut terrains = SmallVec::<[&Terrain; 4]>::new();
+        self.bvh.touching(min, max.with_z(f32::MAX), &mut |at| {
+            if let PlacedBlock { source: BlockSource::Terrain(terrain, ..), owner, .. } = &self.placed[at]
+                && terrain.material().is_opaque()
+                && !ignored.contains(owner)
+                && terrains.iter().all(|known| known.stamp() != terrain.stamp())
+            {
+                terrains.push(terrain);
+            }
+        });
+        terrains
     }
 
     /// Offers the area lights that may reach a point.

@@ -1,10 +1,10 @@
 //! What shaders add to the computed light: the main sun, and the flashes of the moment.
 
-use crate::render::{
+use crate::{profile_count, render::{
     resources::{shader_constants::FLASHES, uniforms::Uniforms},
     scene::light::SceneLight,
     view::View,
-};
+}};
 
 pub fn set_light_uniforms(light: &SceneLight, view: &View, uniforms: &mut Uniforms) {
     uniforms.lightmap_scale = light.atlas().scale();
@@ -13,6 +13,7 @@ pub fn set_light_uniforms(light: &SceneLight, view: &View, uniforms: &mut Unifor
         uniforms.sun_colour = sun.colour;
     }
     uniforms.flash_count = view.flashes.len().min(FLASHES) as i32;
+    profile_count!("light.submitted", view.flashes.len().min(FLASHES));
     for (at, flash) in view.flashes.iter().take(FLASHES).enumerate() {
         let place = (flash.position - view.camera.eye).extend(flash.radius.map_or(0.0, f64::recip));
         uniforms.flash_places[at] = place.as_vec4();

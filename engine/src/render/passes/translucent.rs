@@ -22,7 +22,7 @@ use crate::{
             quads::QuadIndices,
             runs::BatchRun,
             uniforms::{UniformBlocks, Uniforms},
-            vertex::{ParticleBlock, SpriteVertex, Vertex},
+            vertex::{ParticleBlock, SpriteVertex},
         },
         scene::GpuScene,
     },
@@ -111,7 +111,7 @@ impl TranslucentPass {
 
     fn draw_faces(&mut self, encoder: &mut DrawEncoder, scene: &GpuScene, run: &BatchRun) -> Result<(), GlError> {
         profile_scope!("ozone.draw");
-        let vertices = scene.store.vertices.attach::<Vertex>(&mut self.face_array).index(self.face_indices.buffer());
+        let vertices = scene.store.vertices.attach_lit(&mut self.face_array).index(self.face_indices.buffer());
         let input = DrawInput { vertices, source: VertexSource::Brushes, list: None };
         encoder.draw_surfaces(&scene.store.materials, input, run)
     }

@@ -12,6 +12,7 @@ use crate::{
     geometry::Aabb,
     gl::{GlError, Gpu},
     lighting::{LightCache, LightProgress, LightState, Lighting, ShownLight, Viewer},
+    profile_count,
     render::{
         resources::{features::Features, light_atlas::LightAtlas, store::GpuStore},
         view::View,
@@ -77,6 +78,8 @@ impl SceneLight {
         self.doors.extend(view.movers.iter().filter_map(|prop| Some((prop.mover_id()?, prop.displacement()))));
         let state = LightState { doors: &self.doors, switches: view.light_switches };
         self.shown.update(&self.lighting, state, view.seconds, view.light_wait());
+
+        profile_count!("light.visible", self.shown.count_visible(may_see));
 
         let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
         let has_masks = is_sun_apart || self.shown.has_lamps() && self.shown.has_daylight();
