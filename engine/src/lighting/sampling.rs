@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, sync::LazyLock};
 use glam::{DVec2, Vec3};
 
 /// The most rays that gather light at one point.
-pub const MOST_GATHER_RAYS: usize = 256;
+pub const MOST_GATHER_RAYS: usize = 128;
 
 /// Roberts's R2 sequence, in the unit square. Any first few of its points are spread evenly.
 pub fn spread(index: u32) -> DVec2 {

@@ -1,6 +1,6 @@
 //! The light that reaches one point. Each answer depends on the scene and the point alone, so faces that meet agree.
 
-use std::f32::consts::PI;
+use std::{cell::LazyCell, f32::consts::PI};
 
 use glam::{Vec3, Vec4};
 use smallvec::SmallVec;
@@ -98,7 +98,7 @@ impl Receiver<'_> {
     /// What comes from the sky, from glowing surfaces, and by one bounce.
     pub fn indirect(&self, quality: &Quality) -> LayeredLight {
         /// More rays follow while the mean may be wrong by this share of the light.
-        const TOLERANCE: f32 = 0.06;
+        const TOLERANCE: f32 = 0.08;
         /// Light that nearly any place has, under which noise does not show.
         const BACKGROUND: f32 = 0.04;
         let mut light = LayeredLight::default();
@@ -106,6 +106,7 @@ impl Receiver<'_> {
             return light;
         }
         let frame = about(self.normal);
+        let direct = LazyCell::new(|| self.steady_direct_luma());
         let mut gathered = LayeredLight::default();
         let (mut sum, mut squares, mut count) = (0.0, 0.0, 0);
         while count < quality.most_gather_rays {
@@ -120,7 +121,8 @@ impl Receiver<'_> {
             if count % quality.gather_rays == 0 {
                 let mean = sum / count as f32;
                 let error = ((squares / count as f32 - mean * mean).max(0.0) / count as f32).sqrt();
-                if error < TOLERANCE * (mean + BACKGROUND) {
+                let is_smooth = |other_light: f32| error < TOLERANCE * (mean + BACKGROUND + other_light);
+                if count == quality.most_gather_rays || is_smooth(0.0) || is_smooth(*direct) {
                     break;
                 }
             }
@@ -128,6 +130,18 @@ impl Receiver<'_> {
         light.add_scaled(&gathered, 1.0 / count as f32);
         self.add_area_lights(quality.gather_rays / 2, &mut light);
         light
+    }
+
+    /// Roughly, and without what is switched off or behind a door.
+    fn steady_direct_luma(&self) -> f32 {
+        let (lamps, occluders) = (&self.scene.lamps, &self.scene.occluders);
+        let luma = |lamp: &Lamp| {
+            let strength = lamp.strength(self.point, self.normal);
+            let is_lit =
+                strength > 0.0 && lamp.passage(occluders, self.point, None, self.ignored) == Some(DoorSet::NONE);
+            if is_lit { strength * lamp.light.colour.dot(LUMA) } else { 0.0 }
+        };
+        lamps.reaching(self.point, self.point).chain(&lamps.suns).filter(|lamp| lamp.light.is_on).map(luma).sum()
     }
 
     /// What one ray brings. `choice`, from 0 to 1, picks among the lights where it lands.

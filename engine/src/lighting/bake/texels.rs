@@ -1,6 +1,6 @@
 //! The light of one chart, texel by texel.
 
-use glam::{IVec2, IVec3, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec3, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -151,7 +151,10 @@ impl ChartBaker<'_> {
         let mut corners: Vec<smallvec::SmallVec<[(u32, LayeredLight); 1]>> =
             vec![Default::default(); (cells + 1).element_product() as usize];
         for at in 0..work.samples.all.len() {
-            if !work.samples.all[at].is_lit() || work.samples.all[at].is_underground || at % 64 == 0 && (self.is_cancelled)() {
+            if !work.samples.all[at].is_lit()
+                || work.samples.all[at].is_underground
+                || at % 64 == 0 && (self.is_cancelled)()
+            {
                 continue;
             }
             let place = (work.samples.place(at).as_vec2() - start) / step;
@@ -181,7 +184,8 @@ impl ChartBaker<'_> {
         const NORMAL_STEPS: f32 = 1024.0;
         let samples = &work.samples;
         let distance = |at: usize| samples.place(at).as_vec2().distance_squared(corner);
-        let is_in_room = |at: &usize| samples.all[*at].is_lit() && !samples.all[*at].is_underground && rooms[*at] == rooms[of];
+        let is_in_room =
+            |at: &usize| samples.all[*at].is_lit() && !samples.all[*at].is_underground && rooms[*at] == rooms[of];
         let mut nearest = samples
             .index(corner.round().as_ivec2().clamp(IVec2::ZERO, samples.size - 1))
             .filter(is_in_room)

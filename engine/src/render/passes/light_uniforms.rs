@@ -1,10 +1,13 @@
 //! What shaders add to the computed light: the main sun, and the flashes of the moment.
 
-use crate::{profile_count, render::{
-    resources::{shader_constants::FLASHES, uniforms::Uniforms},
-    scene::light::SceneLight,
-    view::View,
-}};
+use crate::{
+    profile_count,
+    render::{
+        resources::{shader_constants::FLASHES, uniforms::Uniforms},
+        scene::light::SceneLight,
+        view::View,
+    },
+};
 
 pub fn set_light_uniforms(light: &SceneLight, view: &View, uniforms: &mut Uniforms) {
     uniforms.lightmap_scale = light.atlas().scale();
