@@ -27,6 +27,8 @@ pub const HOTSPOT_TESTS: usize = 200_000_000;
 /// The largest coordinate or size, either way from zero.
 pub const COORDINATE: f64 = 65_536.0;
 pub const IMAGE_SIDE: u32 = 8192;
+/// Of an animated image.
+pub const FRAMES: u32 = 64;
 /// A heightmap spends a vertex on each pixel.
 pub const HEIGHTMAP_SIDE: u32 = 2049;
 /// Each mesh looks at every wind zone, and each body at every heightmap.

@@ -19,6 +19,8 @@ pub enum Depth {
     Behind,
     /// Tests and writes, nearer than anything that a body can get close to.
     InFront,
+    /// Writes the farthest depth, whatever is there.
+    Erase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,10 +144,15 @@ impl Gpu {
         change(&mut cache.is_clipped, is_clipped, |on| {
             (0..CLIP_PLANES as u32).for_each(|plane| self.switch(glow::CLIP_DISTANCE0 + plane, on));
         });
-        let test = if matches!(depth, Depth::Solid | Depth::InFront) { glow::LESS } else { glow::LEQUAL };
+        let test = match depth {
+            Depth::Solid | Depth::InFront => glow::LESS,
+            Depth::Erase => glow::ALWAYS,
+            _ => glow::LEQUAL,
+        };
         let range = match depth {
             Depth::Behind => (NEXT_TO_FARTHEST, NEXT_TO_FARTHEST),
             Depth::InFront => (0.0, 0.5),
+            Depth::Erase => (1.0, 1.0),
             _ => (0.0, 1.0),
         };
         let source = if blend == Blend::Premultiplied { glow::ONE } else { glow::SRC_ALPHA };

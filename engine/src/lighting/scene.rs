@@ -36,8 +36,9 @@ impl LightScene {
 
     /// Of what changes the light everywhere.
     pub fn global_digest(&self) -> u64 {
-        let LightSettings { bounce, occlusion, texel, minimum, .. } = self.settings;
+        let LightSettings { bounce, bounce_colour, occlusion, texel, minimum, is_display_sum, .. } = self.settings;
         let seed = digest::of(&[Vec3::new(bounce, occlusion, texel), minimum, self.sky], 0);
+        let seed = digest::of(&[bounce_colour, is_display_sum.into()], seed);
         self.lamps.suns.iter().fold(seed, |seed, sun| sun.digest(seed))
     }
 

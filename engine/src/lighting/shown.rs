@@ -14,7 +14,10 @@ use super::{
     scheduler::{LightWait, Lighting},
     texel::{LightCube, LightTexel},
 };
-use crate::{geometry::Aabb, world::World};
+use crate::{
+    geometry::Aabb,
+    world::{LightSettings, World},
+};
 
 /// During play, a frame computes at most this many probes in full.
 const PROBES_A_FRAME: usize = 12;
@@ -65,9 +68,13 @@ impl ShownLight {
         Some(MainSun { toward, colour: self.gains.of(&LightLayer::SUN) })
     }
 
-    /// Whether there are point or spot lights, which make haze in fog.
-    pub fn has_lamps(&self) -> bool {
-        self.scene.lamps.has_lamps()
+    pub fn settings(&self) -> &LightSettings {
+        &self.scene.settings
+    }
+
+    /// Whether there are point or spot lights that make haze in fog.
+    pub fn has_haze(&self) -> bool {
+        self.scene.lamps.has_lamps() && !self.scene.settings.is_display_sum
     }
 
     /// The suns, and the lamps whose reach passes the test.

@@ -145,7 +145,7 @@ impl FrameRenderer {
         pane.plan_rain_map(gpu, &mut planner, emitters)?;
         pane.shadows.plan(gpu, &mut planner)?;
         set_light_uniforms(&scene.light, frame.view, self.uniforms.view());
-        self.encoder.begin_frame(frame, scene.light.features)
+        self.encoder.begin_frame(frame, scene.light.features, scene.store.materials.filter())
     }
 
     /// Lists what the view draws besides its opaque brushes.

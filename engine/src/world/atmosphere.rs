@@ -16,8 +16,9 @@ use crate::{
 pub struct Atmosphere {
     pub fog: Fog,
     pub ambient: Vec3,
-    /// The images of the top and of the sides.
+    /// The images of the top and of the sides or, if it scrolls, of the back and the front.
     pub sky: Option<[Arc<Image>; 2]>,
+    pub is_sky_scrolling: bool,
     pub is_in_sky_zone: bool,
 }
 
@@ -29,7 +30,7 @@ impl Atmosphere {
 impl Default for Atmosphere {
     fn default() -> Self {
         let fog = Fog { colour: Vec3::new(0.7, 0.7, 0.8), density: 1.0, start: 10.0, end: 100.0 };
-        Self { fog, ambient: Vec3::splat(0.1), sky: None, is_in_sky_zone: false }
+        Self { fog, ambient: Vec3::splat(0.1), sky: None, is_sky_scrolling: false, is_in_sky_zone: false }
     }
 }
 
@@ -94,7 +95,9 @@ impl AtmosphereState {
         let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
         let level = &world.entity_lists.level;
         let named = |name: &Option<SkyName>| name.as_ref().and_then(|name| sky_image(world, name));
-        let cap = named(&self.sky).or(level.sky_cap.clone()).or(world.folder_sky.clone());
+        let scripted_sky = named(&self.sky);
+        let layers = level.sky_layers.clone().filter(|_| scripted_sky.is_none());
+        let cap = scripted_sky.or(level.sky_cap.clone()).or(world.folder_sky.clone());
         let cap = cap.or_else(|| named(&self.fallback_sky));
         Atmosphere {
             fog: Zone::smallest(zones().filter(|zone| zone.fog.is_some()))
@@ -105,7 +108,8 @@ impl AtmosphereState {
                 .and_then(|zone| zone.ambient)
                 .or(self.ambient)
                 .unwrap_or(default.ambient),
-            sky: cap.map(|cap| Image::sky([cap.clone(), level.sky_side.clone().unwrap_or(cap)])),
+            is_sky_scrolling: layers.is_some(),
+            sky: layers.or_else(|| cap.map(|cap| Image::sky([cap.clone(), level.sky_side.clone().unwrap_or(cap)]))),
             is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
         }
     }

@@ -27,6 +27,8 @@ pub struct PlayerStart {
 pub struct LevelInfo {
     pub sky_cap: Option<Arc<Image>>,
     pub sky_side: Option<Arc<Image>>,
+    /// The back and the front of a sky that scrolls.
+    pub sky_layers: Option<[Arc<Image>; 2]>,
     /// How long a dead player waits. `None` leaves it to the game.
     pub respawn_seconds: Option<f64>,
     pub light: LightSettings,
@@ -81,6 +83,11 @@ impl Entity {
             Kind::LevelInfo => Self::Level(LevelInfo {
                 sky_cap: image(ArgId::SkyCap),
                 sky_side: image(ArgId::SkySide),
+                sky_layers: match [ArgId::SkyBack, ArgId::SkyFront].map(&mut image) {
+                    [Some(back), Some(front)] => Some([back, front]),
+                    [Some(only), None] | [None, Some(only)] => Some([only.clone(), only]),
+                    [None, None] => None,
+                },
                 respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
                 light: LightSettings::new(statement),
             }),

@@ -29,6 +29,15 @@ pub struct Material {
     pub cutoff: f32,
     pub glow: Vec3,
     pub pan: Vec2,
+    /// Laid over the image by its alpha, and not lit. It may be a strip of frames.
+    pub fullbright: Option<Arc<Image>>,
+    /// A strip of frames that are drawn in place of the image.
+    pub frames: Option<Arc<Image>>,
+    /// 0 without a strip.
+    pub frames_a_second: f32,
+    /// How far the image ripples, in copies of it.
+    pub warp: f32,
+    pub min_light: f32,
     /// Its author has let light through it.
     pub is_shadowless: bool,
 }
@@ -44,6 +53,11 @@ impl Material {
             cutoff: 0.0,
             glow: Vec3::ZERO,
             pan: Vec2::ZERO,
+            fullbright: None,
+            frames: None,
+            frames_a_second: 0.0,
+            warp: 0.0,
+            min_light: 0.0,
             is_shadowless: false,
         };
         material.mask_holes();
@@ -52,7 +66,7 @@ impl Material {
 
     /// Makes holes of the texels that are more than half transparent.
     pub(super) fn mask_holes(&mut self) {
-        if self.image.as_ref().is_some_and(|image| image.has_holes()) {
+        if self.frames.as_ref().or(self.image.as_ref()).is_some_and(|image| image.has_holes()) {
             self.flags |= Flags::MASKED;
             self.cutoff = 0.5;
         }
@@ -120,7 +134,8 @@ impl Eq for Material {}
 impl Hash for Material {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.image.as_ref().map(|image| image.stamp()), self.flags).hash(state);
-        for numbers in [self.tint.extend(self.alpha), self.glow.extend(self.cutoff), Vec4::from((self.pan, self.pan))] {
+        let rest = Vec4::from((self.pan, self.warp, self.min_light));
+        for numbers in [self.tint.extend(self.alpha), self.glow.extend(self.cutoff), rest] {
             // Adding zero makes -0 hash as 0, which it equals.
             (numbers + 0.0).to_array().map(f32::to_bits).hash(state);
         }

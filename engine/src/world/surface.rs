@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Flags, Material, UvMapping, UvProjection,
+    image_strip::read_strip,
     uv::{aspect_of, uv_rotation},
 };
 use crate::{
@@ -16,6 +17,8 @@ use crate::{
 };
 
 const BRIGHTEST_GLOW: f64 = 64.0;
+const BRIGHTEST_MIN_LIGHT: f64 = 4.0;
+const FASTEST_FRAMES: f64 = 60.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
@@ -92,6 +95,11 @@ pub struct SurfaceKeys<'a> {
     pub cutoff: f64,
     pub glow: DVec3,
     pub glow_scale: f64,
+    pub fullbright: Spanned<&'a str>,
+    pub frames: Spanned<&'a str>,
+    pub frames_a_second: f64,
+    pub warp: f64,
+    pub min_light: f64,
     pub is_shadowless: bool,
 }
 
@@ -119,6 +127,11 @@ impl<'a> SurfaceKeys<'a> {
         cutoff: 0.0,
         glow: DVec3::ZERO,
         glow_scale: 1.0,
+        fullbright: None,
+        frames: None,
+        frames_a_second: 5.0,
+        warp: 0.0,
+        min_light: 0.0,
         is_shadowless: false,
     };
 
@@ -146,6 +159,11 @@ impl<'a> SurfaceKeys<'a> {
             (ArgId::Glow, Value::Vector(glow)) => self.glow = glow,
             (ArgId::Shadow, Value::Number(casts)) => self.is_shadowless = casts == 0.0,
             (ArgId::GlowScale, Value::Number(scale)) => self.glow_scale = scale,
+            (ArgId::Fullbright, Value::Text(path)) => self.fullbright = named(path),
+            (ArgId::Frames, Value::Text(path)) => self.frames = named(path),
+            (ArgId::Fps, Value::Number(rate)) => self.frames_a_second = rate,
+            (ArgId::Warp, Value::Number(warp)) => self.warp = warp,
+            (ArgId::MinLight, Value::Number(light)) => self.min_light = light,
             _ => {}
         }
     }
@@ -166,7 +184,10 @@ impl<'a> SurfaceKeys<'a> {
         UvMapping { projection, rotation, scale: self.uv_scale, offset: self.uv_offset }
     }
 
-    fn material(&self, image: Option<Arc<Image>>, tint: Vec3) -> Material {
+    fn material(&self, image: Option<Arc<Image>>, tint: Vec3, assets: &Assets, faults: &mut Vec<Fault>) -> Material {
+        let [fullbright, frames] =
+            [&self.fullbright, &self.frames].map(|path| read_strip(path.as_ref()?, image.as_deref(), assets, faults));
+        let has_strip = fullbright.is_some() || frames.is_some();
         let when = |flag| f64::from(self.flags.intersects(flag));
         let mut material = Material {
             image,
@@ -178,6 +199,11 @@ impl<'a> SurfaceKeys<'a> {
                 .clamp(DVec3::ZERO, DVec3::splat(BRIGHTEST_GLOW))
                 .as_vec3(),
             pan: (self.pan * DVec2::new(when(Flags::PAN_U), when(Flags::PAN_V))).as_vec2(),
+            fullbright,
+            frames,
+            frames_a_second: if has_strip { self.frames_a_second.clamp(0.0, FASTEST_FRAMES) as f32 } else { 0.0 },
+            warp: self.warp.clamp(0.0, 1.0) as f32,
+            min_light: self.min_light.clamp(0.0, BRIGHTEST_MIN_LIGHT) as f32,
             is_shadowless: self.is_shadowless,
         };
         // These flags say for themselves what becomes of the image's alpha.
@@ -258,7 +284,7 @@ impl<'a> BrushKeys<'a> {
             faults.push(unsupported_material(span.clone()));
         }
         let uv = keys.uv_mapping(image.as_deref());
-        Surface { material: keys.material(image, tint), uv }
+        Surface { material: keys.material(image, tint, assets, faults), uv }
     }
 }
 

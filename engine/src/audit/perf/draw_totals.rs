@@ -92,7 +92,13 @@ impl DrawTotals {
             Entity::Light(light) => (usize::from(light.has_flare) + usize::from(light.has_corona)) * QUAD_TRIANGLES,
             Entity::Portal(_) => PORTAL_QUADS * QUAD_TRIANGLES,
             Entity::Level(level) => {
-                level.sky_cap.iter().chain(&level.sky_side).for_each(|image| self.hold_image(line, image));
+                let layers = level.sky_layers.iter().flatten();
+                level
+                    .sky_cap
+                    .iter()
+                    .chain(&level.sky_side)
+                    .chain(layers)
+                    .for_each(|image| self.hold_image(line, image));
                 0
             }
             Entity::Weather(_) | Entity::Zone(_) | Entity::Start(_) | Entity::Wind(_) => 0,
@@ -138,7 +144,8 @@ impl DrawTotals {
     fn add_surface(&mut self, line: LineId, material: &Material, triangles: usize) -> usize {
         let Some(key) = BatchKey::of(material) else { return 0 };
         self.batches.entry(key).or_insert(LineTriangles { line, triangles: 0 }).triangles += triangles;
-        material.image.iter().for_each(|image| self.hold_image(line, image));
+        let images = [&material.image, &material.frames, &material.fullbright];
+        images.into_iter().flatten().for_each(|image| self.hold_image(line, image));
         triangles
     }
 

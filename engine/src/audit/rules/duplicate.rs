@@ -67,7 +67,9 @@ fn say_the_same(a: &Statement, b: &Statement) -> bool {
 }
 
 fn look_the_same(a: &SurfaceKeys, b: &SurfaceKeys) -> bool {
-    let paths = |keys: &SurfaceKeys| [&keys.tex, &keys.tex_path].map(|path| Some(path.as_ref()?.0.to_owned()));
+    let paths = |keys: &SurfaceKeys| {
+        [&keys.tex, &keys.tex_path, &keys.frames, &keys.fullbright].map(|path| Some(path.as_ref()?.0.to_owned()))
+    };
     paths(a) == paths(b)
         && a.flags == b.flags
         && a.uv_scale == b.uv_scale
@@ -75,6 +77,7 @@ fn look_the_same(a: &SurfaceKeys, b: &SurfaceKeys) -> bool {
         && a.pan == b.pan
         && a.alpha == b.alpha
         && a.glow == b.glow
+        && (a.frames_a_second, a.warp, a.min_light) == (b.frames_a_second, b.warp, b.min_light)
 }
 
 fn is_between(world: &World, brush: &Brush, pair: LinePair) -> bool {

@@ -174,7 +174,7 @@ impl Receiver<'_> {
                 if scene.settings.bounce > 0.0 {
                     // Back along the ray, since a step along the normal could pass through a wall at a sharp corner.
                     let point = ray.at((distance - lift_at(self.point)).max(0.0));
-                    let reflected = albedo * scene.settings.bounce;
+                    let reflected = scene.settings.reflected(albedo);
                     let landing = Receiver { point, normal, ..*self };
                     let mut bounce = |layer: LightLayer, colour: Vec3| {
                         layer

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
+use super::sky_portals::SkyPortals;
 use crate::{
     camera::Frustum,
     render::{
@@ -69,7 +70,10 @@ struct MaskedTriangle {
 /// What one query added to a [`CasterList`].
 #[derive(Default)]
 pub struct ListedCasters {
-    /// Of `indices`. These need positions alone.
+    /// Of `indices`: what may lie outside a sky portal. It is drawn first, and erased where the portals are.
+    pub outer: Range<usize>,
+    pub portals: Range<usize>,
+    /// The rest of what needs positions alone.
     pub solid: Range<usize>,
     /// Of `masked_runs`.
     pub masked: Range<usize>,
@@ -80,7 +84,9 @@ pub struct ListedCasters {
 pub struct CasterList {
     pub indices: Vec<u32>,
     pub masked_runs: Vec<BatchRun>,
-    /// Of the query being answered.
+    /// This and what follows are of the last query.
+    pub portals: SkyPortals,
+    outer: Vec<u32>,
     masked: Vec<MaskedTriangle>,
 }
 
@@ -91,15 +97,26 @@ impl CasterList {
     }
 
     pub fn add(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery) -> ListedCasters {
+        self.portals.clear();
+        if let Blocked::Light(viewpoint) = query.blocked {
+            self.portals.find(scene, view, &query.volume, viewpoint.truncate().as_dvec3());
+        }
         if matches!(query.casters, Casters::Nothing | Casters::Moving) {
             return ListedCasters::default();
         }
         let first_index = self.indices.len();
         self.add_brushes(scene, view, query);
         for terrain in scene.terrains.stored.iter().filter(|terrain| !view.hides(Some(terrain.line))) {
-            terrain.list_within(&query.volume, &mut self.indices);
+            let is_outer = self.portals.may_be_shaded_by(&terrain.bounds());
+            terrain.list_within(&query.volume, if is_outer { &mut self.outer } else { &mut self.indices });
         }
         let solid = first_index..self.indices.len();
+        self.indices.append(&mut self.outer);
+        let outer = solid.end..self.indices.len();
+        if !outer.is_empty() {
+            self.indices.extend(self.portals.indices());
+        }
+        let portals = outer.end..self.indices.len();
 
         let first_run = self.masked_runs.len();
         self.masked.sort_unstable();
@@ -110,7 +127,7 @@ impl CasterList {
             self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_flashed: false, range });
         }
         self.masked.clear();
-        ListedCasters { solid, masked: first_run..self.masked_runs.len() }
+        ListedCasters { outer, portals, solid, masked: first_run..self.masked_runs.len() }
     }
 
     fn add_brushes(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery) {
@@ -127,21 +144,24 @@ impl CasterList {
         for chunk in scene.chunks.index.matching(may_see).map(|at| &scene.chunks.stored[at]) {
             let groups = chunk.groups.iter().filter(|group| may_see(&group.bounds));
             for piece in groups.flat_map(|group| group.of(&chunk.pieces)).filter(is_caster) {
+                let is_outer = self.portals.may_be_shaded_by(&piece.bounds);
                 for fan in &chunk.fans[piece.fans()] {
                     if (shows_buried || fan.role != FaceRole::Buried) && query.blocked.by_face(materials, piece, fan) {
-                        self.add_face(materials, fan);
+                        self.add_face(materials, fan, is_outer);
                     }
                 }
             }
         }
     }
 
-    fn add_face(&mut self, materials: &Materials, fan: &Fan) {
+    /// The lightmaps alone have the shadow of an outer face with holes.
+    fn add_face(&mut self, materials: &Materials, fan: &Fan, is_outer: bool) {
         let batch = materials.batch_id(fan.material);
-        if materials.key(batch).pass == Pass::Masked {
+        if materials.key(batch).pass != Pass::Masked {
+            let indices = if is_outer { &mut self.outer } else { &mut self.indices };
+            fan.triangles().for_each(|triangle| indices.extend_from_slice(&triangle));
+        } else if !is_outer {
             self.masked.extend(fan.triangles().map(|corners| MaskedTriangle { batch, corners }));
-        } else {
-            fan.triangles().for_each(|triangle| self.indices.extend_from_slice(&triangle));
         }
     }
 }

@@ -9,6 +9,7 @@ mod lod;
 mod occlusion_buffer;
 pub mod particles;
 pub mod props;
+pub mod sky_portals;
 mod small_objects;
 mod sprites;
 pub mod terrain;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{
     casters::{CasterQuery, Casters},
     lod::LodTolerance,
+    sky_portals::SkyPortals,
     visibility::{Visibility, props_within},
 };
 use crate::{
@@ -133,7 +134,13 @@ impl PropList {
     }
 
     /// Returns their calls.
-    pub fn list_casters(&mut self, scene: &GpuScene, frame: &FrameParams, query: &CasterQuery) -> Range<usize> {
+    pub fn list_casters(
+        &mut self,
+        scene: &GpuScene,
+        frame: &FrameParams,
+        query: &CasterQuery,
+        portals: &SkyPortals,
+    ) -> Range<usize> {
         /// A smaller model is cheaper to draw whole, along with the others like it.
         const FEW_BOXES: usize = 8;
         let props = &scene.props;
@@ -148,7 +155,7 @@ impl PropList {
                 Casters::Still => !props.is_moving(at),
                 Casters::Moving => props.is_moving(at),
             };
-            if !is_wanted {
+            if !is_wanted || portals.may_be_shaded_by(&props.bounds(at)) {
                 continue;
             }
             for (part, stored) in placed.parts.clone().zip(&props.model(at).parts) {

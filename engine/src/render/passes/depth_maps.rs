@@ -82,7 +82,7 @@ impl DepthPlanner<'_> {
     pub fn draw(&mut self, view: DepthView) {
         let DepthView { map, layer, viewport, area, clears, camera, query } = view;
         let casters = self.pass.casters.add(self.scene, self.frame.view, &query);
-        let prop_calls = self.props.list_casters(self.scene, self.frame, &query);
+        let prop_calls = self.props.list_casters(self.scene, self.frame, &query, &self.pass.casters.portals);
         if clears || !prop_calls.is_empty() {
             let uniform_block = self.uniforms.add(Uniforms::for_depth(&camera));
             let draw = DepthDraw { layer, viewport, area, clears, uniform_block, casters, prop_calls };
@@ -139,6 +139,10 @@ impl DepthMapPass {
 
     fn draw_casters(&self, encoder: &mut DrawEncoder, draw: &DepthDraw, props: &mut PropPass) -> Result<(), GlError> {
         let input = |vertices| DrawInput { vertices, source: VertexSource::Brushes, list: None };
+        if !draw.casters.outer.is_empty() {
+            encoder.draw_depth(input(&self.arrays.positions), draw.casters.outer.clone(), DrawPurpose::Shadow)?;
+            encoder.erase_depth(input(&self.arrays.positions), draw.casters.portals.clone())?;
+        }
         if !draw.casters.solid.is_empty() {
             encoder.draw_depth(input(&self.arrays.positions), draw.casters.solid.clone(), DrawPurpose::Shadow)?;
         }

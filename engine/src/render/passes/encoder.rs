@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use crate::{
     diagnostics::System,
-    gl::{Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Topology, VertexArray},
+    gl::{
+        Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, Filter, GlError, Gpu, Topology,
+        VertexArray,
+    },
     profile_count,
     render::{
         resources::{
@@ -91,7 +94,7 @@ impl DrawEncoder {
         self.programs.count()
     }
 
-    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: Features) -> Result<(), GlError> {
+    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: Features, filter: Filter) -> Result<(), GlError> {
         let view = frame.view;
         self.shading = match view.shading {
             Shading::Lit if view.switches.on(System::Textures) => lighting,
@@ -103,11 +106,12 @@ impl DrawEncoder {
         self.uses_lean_shaders = frame.strategy.uses_lean_shaders;
         self.shading.set(Features::FLAGGED, !self.uses_lean_shaders);
         let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
+        let is_scrolling = view.atmosphere.is_sky_scrolling;
         self.is_sky_shown = images.is_some();
         if let Some(images) = images
-            && !self.sky.as_ref().is_some_and(|sky| sky.is_of(images))
+            && !self.sky.as_ref().is_some_and(|sky| sky.is_of(images, is_scrolling))
         {
-            self.sky = Some(SkyTexture::new(&self.gpu, images)?);
+            self.sky = Some(SkyTexture::new(&self.gpu, images, is_scrolling, filter)?);
         }
         Ok(())
     }
@@ -142,8 +146,9 @@ impl DrawEncoder {
             ShaderKey::new(ShaderKind::Surface, Features::WIRE | of_source)
         } else if key.pass == Pass::Portal && !features.contains(Features::UNLIT) {
             // Without a sky a portal shows the background, which is still there because portals are drawn first.
-            state.blend = if self.bind_sky() { Blend::Replace } else { Blend::Keep };
-            ShaderKey::new(ShaderKind::Portal, of_source)
+            let sky = self.bind_sky();
+            state.blend = if sky.is_some() { Blend::Replace } else { Blend::Keep };
+            ShaderKey::new(ShaderKind::Portal, of_source | sky.unwrap_or_default())
         } else {
             ShaderKey::new(ShaderKind::Surface, features)
         };
@@ -153,7 +158,12 @@ impl DrawEncoder {
 
     /// Draws depth from positions alone.
     pub fn draw_depth(&mut self, input: DrawInput, range: Range<usize>, purpose: DrawPurpose) -> Result<(), GlError> {
-        self.draw_depth_with(Features::DEPTH_ONLY, input, range, purpose)
+        self.draw_depth_with(Features::DEPTH_ONLY, Depth::Solid, input, range, purpose)
+    }
+
+    /// Empties a depth map where these triangles lie.
+    pub fn erase_depth(&mut self, input: DrawInput, range: Range<usize>) -> Result<(), GlError> {
+        self.draw_depth_with(Features::DEPTH_ONLY, Depth::Erase, input, range, DrawPurpose::Shadow)
     }
 
     /// Draws into a depth map what is left around the holes in a run's images.
@@ -164,20 +174,22 @@ impl DrawEncoder {
         run: &BatchRun,
     ) -> Result<(), GlError> {
         materials.bind(run.batch);
-        let features =
-            Features::FLAGGED | Features::MASKED | (materials.key(run.batch).features & Features::VERTEX_COLOURS);
-        self.draw_depth_with(features, input, run.range.clone(), DrawPurpose::Shadow)
+        let of_material = materials.key(run.batch).features & (Features::VERTEX_COLOURS | Features::PADDED);
+        let features = Features::FLAGGED | Features::MASKED | of_material;
+        self.draw_depth_with(features, Depth::Solid, input, run.range.clone(), DrawPurpose::Shadow)
     }
 
     fn draw_depth_with(
         &mut self,
         features: Features,
+        depth: Depth,
         input: DrawInput,
         range: Range<usize>,
         purpose: DrawPurpose,
     ) -> Result<(), GlError> {
         let shader = ShaderKey::new(ShaderKind::Depth, features | input.source.features());
-        let state = DrawState { blend: Blend::Keep, is_two_sided: purpose == DrawPurpose::Shadow, ..DrawState::SOLID };
+        let state =
+            DrawState { depth, blend: Blend::Keep, is_two_sided: purpose == DrawPurpose::Shadow, ..DrawState::SOLID };
         let range = input.range(range);
         self.draw(shader, DrawCall { state, vertices: input.vertices, topology: Topology::Triangles, range, purpose })
     }
@@ -189,10 +201,8 @@ impl DrawEncoder {
 
     /// Fills what nothing else has covered.
     pub fn draw_sky(&mut self) -> Result<(), GlError> {
-        if !self.bind_sky() {
-            return Ok(());
-        }
-        let shader = ShaderKey::new(ShaderKind::Sky, Features::empty());
+        let Some(features) = self.bind_sky() else { return Ok(()) };
+        let shader = ShaderKey::new(ShaderKind::Sky, features);
         self.draw_full_screen(shader, Depth::Test, Blend::Replace, DrawPurpose::World)
     }
 
@@ -214,10 +224,8 @@ impl DrawEncoder {
         Ok(())
     }
 
-    /// Says whether there is one.
-    fn bind_sky(&self) -> bool {
-        let Some(sky) = self.sky.as_ref().filter(|_| self.is_sky_shown) else { return false };
-        sky.bind();
-        true
+    /// Returns what its shader needs, if there is one.
+    fn bind_sky(&self) -> Option<Features> {
+        self.sky.as_ref().filter(|_| self.is_sky_shown).map(SkyTexture::bind)
     }
 }

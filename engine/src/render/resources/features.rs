@@ -40,6 +40,15 @@ bitflags::bitflags! {
         const HEADLIGHT = 1 << 21;
         /// It shows the light alone, on plain grey.
         const LIGHT_ONLY = 1 << 22;
+        /// Its image does not fill its layer a whole number of times.
+        const PADDED = 1 << 23;
+        /// The material has a `warp`.
+        const RIPPLED = 1 << 24;
+        const FULLBRIGHT = 1 << 25;
+        /// Light multiplies colours with no gamma.
+        const DISPLAY_SUM = 1 << 26;
+        /// The sky is two layers that drift.
+        const SCROLLING = 1 << 27;
     }
 }
 

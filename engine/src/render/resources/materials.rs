@@ -1,20 +1,20 @@
-//! Each distinct material once, in a table that shaders index, and its image as a layer among others of its size.
-//! So a change of material needs no new draw call.
+//! Each distinct material once, in a table that shaders index, and its image as a layer among others. So a change of
+//! material needs no new draw call.
 
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
-use image::{Rgba, RgbaImage, imageops};
 use indexmap::{Equivalent, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::{
     features::{Features, TextureUnit},
+    image_arrays::{ImageArrays, ImageSlot, LayerSet, fit_of},
     shader_constants::MATERIAL_TEXELS,
 };
 use crate::{
     assets::{Image, ModelPart, VertexColours, Wrap},
-    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, GpuTexture, StreamBuffer, TableFormat, WrapMode},
+    gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, StreamBuffer, TableFormat},
     render::error::RenderError,
     stamp::Stamp,
     world::{Flags, Material, Pass},
@@ -34,7 +34,7 @@ pub fn packed_flags(flags: Flags) -> u32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BatchKey {
     pub pass: Pass,
-    pub image_size: [u32; 2],
+    pub layer_size: [u32; 2],
     pub is_two_sided: bool,
     pub(in crate::render) features: Features,
 }
@@ -42,18 +42,29 @@ pub struct BatchKey {
 impl BatchKey {
     /// `None` for a material that is not drawn.
     pub fn of(material: &Material) -> Option<Self> {
+        Self::wrapped(material, [Wrap::Repeat; 2])
+    }
+
+    fn wrapped(material: &Material, wrap: [Wrap; 2]) -> Option<Self> {
         let (pass, is_two_sided) = (material.pass()?, material.flags.contains(Flags::TWO_SIDED));
         let is_plain = pass == Pass::Opaque
             && !is_two_sided
             && !material.flags.intersects(SHADER_FLAGS)
             && material.glow.max_element() == 0.0
-            && material.pan.abs().max_element() == 0.0;
+            && material.pan.abs().max_element() == 0.0
+            && material.fullbright.is_none()
+            && material.frames.is_none()
+            && material.warp == 0.0
+            && material.min_light == 0.0;
+        let fit = fit_of(material, wrap);
         let mut features = Features::empty();
         features.set(Features::FLAGGED, !is_plain);
         features.set(Features::MASKED, material.cutoff > 0.0);
         features.set(Features::BLENDED, pass == Pass::Blended);
-        let image_size = material.image.as_ref().map_or([1, 1], |image| image.pixels().dimensions().into());
-        Some(Self { pass, image_size, is_two_sided, features })
+        features.set(Features::PADDED, fit.is_padded());
+        features.set(Features::RIPPLED, material.warp > 0.0);
+        features.set(Features::FULLBRIGHT, material.fullbright.is_some());
+        Some(Self { pass, layer_size: fit.layer.into(), is_two_sided, features })
     }
 
     pub(in crate::render) fn state(&self) -> DrawState {
@@ -88,12 +99,6 @@ struct ImageKey {
     wrap: [Wrap; 2],
 }
 
-#[derive(Clone, Copy)]
-struct ImageSlot {
-    array: usize,
-    layer: usize,
-}
-
 /// What a part of a model can have that a brush's face cannot.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct ModelOptions {
@@ -116,17 +121,8 @@ impl Equivalent<MaterialKey> for BorrowedMaterialKey<'_> {
     }
 }
 
-struct ImageArray {
-    size: [u32; 2],
-    wrap: [Wrap; 2],
-    layers: Vec<Option<Arc<Image>>>,
-    /// `None` until it is uploaded with all its layers.
-    texture: Option<GpuTexture>,
-}
-
 pub struct Materials {
     gpu: Gpu,
-    filter: Filter,
     materials: IndexSet<MaterialKey, FxBuildHasher>,
     /// By material.
     batch_ids: Vec<usize>,
@@ -135,23 +131,20 @@ pub struct Materials {
     /// How many of the rows the GPU has.
     uploaded: usize,
     table: StreamBuffer,
-    arrays: Vec<ImageArray>,
-    places: FxHashMap<ImageKey, ImageSlot>,
+    images: ImageArrays,
 }
 
 impl Materials {
     pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
         Ok(Self {
             gpu: gpu.clone(),
-            filter,
             materials: IndexSet::default(),
             batch_ids: Vec::new(),
             batches: IndexSet::default(),
             rows: Vec::new(),
             uploaded: 0,
             table: StreamBuffer::new(gpu, Some(TableFormat::FourFloats))?,
-            arrays: Vec::new(),
-            places: FxHashMap::default(),
+            images: ImageArrays::new(gpu, filter),
         })
     }
 
@@ -185,10 +178,12 @@ impl Materials {
         if self.materials.len() == limit {
             return Err(RenderError::TooManyMaterials(limit));
         }
-        let mut key = BatchKey::of(material).expect("faces that are not drawn are not meshed");
+        let mut key = BatchKey::wrapped(material, options.wrap).expect("faces that are not drawn are not meshed");
         key.features.set(Features::VERTEX_COLOURS, options.has_vertex_colours);
-        let ImageSlot { array, layer } = self.place(material.image.as_ref(), options.wrap);
-        let emission = options.emission.map(|emission| self.place(emission_image, emission.wrap));
+        let layers = LayerSet::of(material, options.wrap);
+        let ImageSlot { array, layer } = self.images.place(&layers);
+        let emission =
+            options.emission.map(|emission| self.images.place(&LayerSet::exact(emission_image, emission.wrap)));
         if emission.is_some() {
             key.features |= Features::EMISSIVE | Features::FLAGGED;
         }
@@ -196,9 +191,11 @@ impl Materials {
         let mut flags = material.flags;
         flags.set(Flags::NO_FOG, flags.intersects(Flags::NO_FOG | Flags::ALPHABLEND));
         self.rows.extend::<[_; MATERIAL_TEXELS]>([
-            material.tint.extend(layer as f32),
+            material.tint.extend(packed_layer(layer, layers.fit().halvings())),
             material.glow.extend((packed_flags(flags) | emission_bits) as f32),
             Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
+            Vec4::new(layers.frames() as f32, material.frames_a_second, material.min_light, 0.0),
+            layers.fit().scale().extend(material.warp).extend(0.0),
         ]);
         let batch = Batch { key, array, emission_array: emission.map(|slot| slot.array) };
         self.batch_ids.push(self.batches.insert_full(batch).0);
@@ -235,59 +232,24 @@ impl Materials {
         if std::mem::replace(&mut self.uploaded, self.rows.len()) != self.rows.len() {
             self.table.write(&self.rows)?;
         }
-        for array in self.arrays.iter_mut().filter(|array| array.texture.is_none()) {
-            let white = RgbaImage::from_pixel(1, 1, Rgba([255; 4]));
-            let size = UVec2::from(array.size).min(UVec2::splat(self.gpu.capacity().texture_side));
-            let layers = array.layers.iter().map(|image| image.as_ref().map_or(&white, |image| image.pixels()));
-            let layers: Vec<_> = layers.map(|pixels| resized(pixels, size)).collect();
-            let layers: Vec<_> = layers.iter().map(Cow::as_ref).collect();
-            array.texture =
-                Some(GpuTexture::array(&self.gpu, &layers, Some(self.filter))?.wrapped(array.wrap.map(wrap_mode)));
-        }
-        Ok(())
+        self.images.upload()
     }
 
     pub fn bind(&self, batch: usize) {
+        let Batch { array, emission_array, .. } = self.batches[batch];
         self.table.bind_as_table(TextureUnit::Materials as usize);
-        if let Some(images) = &self.arrays[self.batches[batch].array].texture {
-            images.bind(TextureUnit::Images as usize);
-        }
-        if let Some(images) = self.batches[batch].emission_array.and_then(|array| self.arrays[array].texture.as_ref()) {
-            images.bind(TextureUnit::EmissionImages as usize);
+        self.images.bind(array, TextureUnit::Images);
+        if let Some(array) = emission_array {
+            self.images.bind(array, TextureUnit::EmissionImages);
         }
     }
 
-    fn place(&mut self, image: Option<&Arc<Image>>, wrap: [Wrap; 2]) -> ImageSlot {
-        // Adding a layer uploads its whole array again, and drivers limit a texture's bytes.
-        const ARRAY_BYTES: usize = 256 << 20;
-        let size: [u32; 2] = image.map_or([1, 1], |image| image.pixels().dimensions().into());
-        let most_layers =
-            (ARRAY_BYTES / (4 * size[0] as usize * size[1] as usize)).clamp(1, self.gpu.capacity().array_layers);
-        *self.places.entry(ImageKey { stamp: image.map(|image| image.stamp()), wrap }).or_insert_with(|| {
-            let has_room =
-                |array: &ImageArray| array.size == size && array.wrap == wrap && array.layers.len() < most_layers;
-            let at = self.arrays.iter().position(has_room).unwrap_or_else(|| {
-                self.arrays.push(ImageArray { size, wrap, layers: Vec::new(), texture: None });
-                self.arrays.len() - 1
-            });
-            self.arrays[at].layers.push(image.cloned());
-            self.arrays[at].texture = None;
-            ImageSlot { array: at, layer: self.arrays[at].layers.len() - 1 }
-        })
+    pub fn filter(&self) -> Filter {
+        self.images.filter()
     }
 }
 
-fn wrap_mode(wrap: Wrap) -> WrapMode {
-    match wrap {
-        Wrap::Repeat => WrapMode::Repeat,
-        Wrap::Clamp => WrapMode::ClampToEdge,
-        Wrap::Mirror => WrapMode::MirroredRepeat,
-    }
-}
-
-pub fn resized(pixels: &RgbaImage, size: UVec2) -> Cow<'_, RgbaImage> {
-    if pixels.dimensions() == size.into() {
-        return Cow::Borrowed(pixels);
-    }
-    Cow::Owned(imageops::resize(pixels, size.x, size.y, imageops::FilterType::Triangle))
+/// A float holds 24 bits exactly. A plain material's vertex finds all that it needs in one texel of the table.
+fn packed_layer(layer: usize, halvings: UVec2) -> f32 {
+    (layer as u32 | halvings.x << 16 | halvings.y << 20) as f32
 }

@@ -2,6 +2,8 @@
 
 pub mod arena;
 pub mod features;
+pub mod image_arrays;
+pub mod layer_fit;
 pub mod light_atlas;
 pub mod materials;
 pub mod programs;

@@ -59,13 +59,15 @@ impl ShaderKey {
 
     fn compile(self, gpu: &Gpu) -> Result<Program, GlError> {
         let is_blended = self.features.contains(Features::BLENDED);
-        let lit_surface = source!("shadows.glsl", "lighting.glsl", "surface.frag");
+        let lit_surface = source!("layers.glsl", "shadows.glsl", "lighting.glsl", "surface.frag");
+        let is_scrolling = self.features.contains(Features::SCROLLING);
+        let sky = if is_scrolling { source!("scrolling_sky.frag") } else { source!("sky.frag") };
         let (vertex, fragment) = match self.kind {
             ShaderKind::Surface if is_blended => (source!("clip.glsl", "light_cube.glsl", "surface.vert"), lit_surface),
             ShaderKind::Surface => (source!("light_cube.glsl", "surface.vert"), lit_surface),
-            ShaderKind::Depth => (source!("surface.vert"), source!("depth.frag")),
-            ShaderKind::Portal => (source!("surface.vert"), source!("sky.frag")),
-            ShaderKind::Sky => (source!("screen.vert"), source!("sky.frag")),
+            ShaderKind::Depth => (source!("surface.vert"), source!("layers.glsl", "depth.frag")),
+            ShaderKind::Portal => (source!("surface.vert"), sky),
+            ShaderKind::Sky => (source!("screen.vert"), sky),
             ShaderKind::Particle => (source!("clip.glsl", "particle.vert"), source!("sprite.frag")),
             ShaderKind::Sprite => (source!("clip.glsl", "sprite.vert"), source!("sprite.frag")),
             ShaderKind::Overlay => (source!("overlay.vert"), source!("overlay.frag")),

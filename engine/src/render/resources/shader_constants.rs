@@ -3,7 +3,7 @@
 use crate::{gl::CLIP_PLANES, lighting, world::Atmosphere};
 
 /// How many texels a material takes in its table.
-pub const MATERIAL_TEXELS: usize = 3;
+pub const MATERIAL_TEXELS: usize = 5;
 /// How many lights of the moment a frame shows.
 pub const FLASHES: usize = 8;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.

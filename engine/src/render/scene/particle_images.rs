@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     gl::{GlError, Gpu, GpuTexture},
-    render::resources::{features::TextureUnit, materials::resized},
+    render::resources::{features::TextureUnit, image_arrays::resized},
     stamp::Stamp,
     world::Emitter,
 };

@@ -1,8 +1,4 @@
 #if MASKED
-uniform sampler2DArray images;
-
-in vec2 uv;
-flat in vec4 tint_and_layer;
 flat in vec2 alpha_and_cutoff;
 #endif
 #if VERTEX_COLOURS
@@ -12,7 +8,7 @@ in vec4 linear_colour;
 void main() {
 #if MASKED
     // Smaller mipmaps would close the holes or lose the bars between them.
-    float alpha = textureLod(images, vec3(uv, tint_and_layer.w), 0.0).a;
+    float alpha = finest_texel_at(uv, tint_and_layer.w).a;
 #if VERTEX_COLOURS
     alpha *= linear_colour.a;
 #endif

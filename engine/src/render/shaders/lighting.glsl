@@ -70,8 +70,13 @@ Shade shade_at(vec3 position, vec3 normal) {
     return shade;
 }
 
-// The power 1 / 2.2, to within a level of 255, in far fewer steps than `pow`.
 vec3 gamma(vec3 light) {
+#if DISPLAY_SUM
+    // It stops at twice an image's colours, and keeps its hue.
+    return light * (2.0 / max(max(light.r, light.g), max(light.b, 2.0)));
+#else
+    // The power 1 / 2.2, to within a level of 255, in far fewer steps than `pow`.
     vec3 root = sqrt(light);
     return root * (0.931 - 0.031 * min(root, 2.0)) + sqrt(root) * 0.1;
+#endif
 }

@@ -1,12 +1,9 @@
-uniform sampler2DArray images;
-
 in vec3 position;
-in vec2 uv;
 in vec3 normal;
-flat in vec4 tint_and_layer;
 #if FLAGGED
 flat in vec4 glow_and_flags;
 flat in vec2 alpha_and_cutoff;
+flat in float min_light;
 #endif
 #if VERTEX_COLOURS
 in vec4 linear_colour;
@@ -24,7 +21,11 @@ vec3 add_light(vec3 a, vec3 b) {
 }
 
 void main() {
-    vec4 texel = texture(images, vec3(uv, tint_and_layer.w));
+    vec2 at = rippled_uv();
+    vec4 texel = texel_at(at, tint_and_layer.w);
+#if FULLBRIGHT
+    vec4 fullbright = texel_at(at, tint_and_layer.w + 1.0);
+#endif
 #if VERTEX_COLOURS
     texel *= vec4(pow(max(linear_colour.rgb, 0.0), vec3(1.0 / 2.2)), linear_colour.a);
 #endif
@@ -52,6 +53,9 @@ void main() {
 #if EMISSIVE
     colour = add_light(colour, emitted);
 #endif
+#if FULLBRIGHT
+    colour = colour * (1.0 - fullbright.a) + fullbright.rgb;
+#endif
 #else
     vec3 facing = normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
 #if FLAGGED
@@ -66,12 +70,14 @@ void main() {
 #endif
 #if FLAGGED
     int flags = int(glow_and_flags.w);
-    light = (flags & FLAG_FAKE_LIT) != 0 ? ambient : light;
+    light = (flags & FLAG_FAKE_LIT) != 0 ? ambient : max(light, min_light);
     light = (flags & FLAG_UNLIT) != 0 ? vec3(1.0) : light;
     light = (flags & FLAG_FAKEBACKDROP) != 0 ? vec3(0.55) : light;
     fog = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog;
 #if EMISSIVE
     colour = add_light(colour * gamma(light), emitted);
+#elif FULLBRIGHT && !LIGHT_ONLY
+    colour = colour * gamma(light) * (1.0 - fullbright.a) + fullbright.rgb + glow_and_flags.rgb * glow_gain;
 #else
     colour = colour * gamma(light) + glow_and_flags.rgb * glow_gain;
 #endif

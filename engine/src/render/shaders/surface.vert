@@ -40,6 +40,10 @@ flat out vec4 tint_and_layer;
 #if FLAGGED
 flat out vec4 glow_and_flags;
 flat out vec2 alpha_and_cutoff;
+flat out float min_light;
+#endif
+#if PADDED || RIPPLED
+flat out vec3 scale_and_warp;
 #endif
 
 vec3 from_octahedron(vec2 folded) {
@@ -84,6 +88,8 @@ void main() {
     normal = normalize(direction);
     uv = vertex_uv;
     tint_and_layer = texelFetch(materials, row);
+    int layer_and_halvings = int(tint_and_layer.w);
+    tint_and_layer.w = float(layer_and_halvings & 0xFFFF);
 #endif
 #if COMPUTED_LIGHT && INSTANCED
     light_vertex(normalize(own_direction), normal);
@@ -95,6 +101,16 @@ void main() {
     vec4 rest = texelFetch(materials, row + 2);
     alpha_and_cutoff = rest.xy;
     uv += fract(rest.zw * seconds);
+    vec3 frames_rate_and_light = texelFetch(materials, row + 3).xyz;
+    int frame = int(seconds * frames_rate_and_light.y) % int(frames_rate_and_light.x);
+    tint_and_layer.w += float(frame * (1 + FULLBRIGHT));
+    min_light = frames_rate_and_light.z;
+#endif
+#if PADDED || RIPPLED
+    scale_and_warp = texelFetch(materials, row + 4).xyz;
+#elif !DEPTH_ONLY
+    // A float's exponent makes a power of two with no division.
+    uv *= intBitsToFloat((127 - (ivec2(layer_and_halvings) >> ivec2(16, 20) & 15)) << 23);
 #endif
 #if VERTEX_COLOURS
     linear_colour = vertex_colour / 65535.0;

@@ -82,10 +82,11 @@ impl SceneLight {
         profile_count!("light.visible", self.shown.count_visible(may_see));
 
         let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
-        let has_masks = is_sun_apart || self.shown.has_lamps() && self.shown.has_daylight();
+        let has_masks = is_sun_apart || self.shown.has_haze() && self.shown.has_daylight();
         self.features = Features::COMPUTED_LIGHT;
         self.features.set(Features::SUN_SHADOWS, is_sun_apart);
-        self.features.set(Features::HAZE, self.shown.has_lamps());
+        self.features.set(Features::HAZE, self.shown.has_haze());
+        self.features.set(Features::DISPLAY_SUM, self.shown.settings().is_display_sum);
         self.features.set(Features::LIGHT_MASKS, has_masks);
         self.features.set(Features::HEADLIGHT, !self.shown.has_sources_of_its_own(world));
         if has_masks {

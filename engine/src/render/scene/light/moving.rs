@@ -48,11 +48,11 @@ impl MovingLight {
                 SpriteShape::Mark { centre, normal, .. } => centre + normal * 0.1,
                 SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } => continue,
             };
-            sprite.colour *= brightness(shown.mean_light(point), view.atmosphere).extend(1.0);
+            sprite.colour *= brightness(shown.mean_light(point), view.atmosphere, shown).extend(1.0);
         }
         for (emitter, gain) in world.entity_lists().emitters.iter().zip(&mut self.emitters) {
             if emitter.is_lit && (emitter.is_weather || may_see(&emitter.bounds())) {
-                *gain = brightness(emitter_light(emitter, shown), view.atmosphere);
+                *gain = brightness(emitter_light(emitter, shown), view.atmosphere, shown);
             }
         }
         for at in props.movers() {
@@ -81,10 +81,8 @@ fn emitter_light(emitter: &Emitter, shown: &mut ShownLight) -> Vec3 {
 }
 
 /// What a colour is multiplied by in this light. It is never brighter than it was written.
-fn brightness(light: Vec3, atmosphere: &Atmosphere) -> Vec3 {
-    (light + Atmosphere::AMBIENT_SHARE * atmosphere.ambient)
-        .clamp(Vec3::ZERO, Vec3::ONE)
-        .map(|light| libm::powf(light, 1.0 / 2.2))
+fn brightness(light: Vec3, atmosphere: &Atmosphere, shown: &ShownLight) -> Vec3 {
+    shown.settings().displayed((light + Atmosphere::AMBIENT_SHARE * atmosphere.ambient).clamp(Vec3::ZERO, Vec3::ONE))
 }
 
 /// How far below a creature its shadow may fall.

@@ -79,6 +79,10 @@ impl Terrains {
 }
 
 impl StoredTerrain {
+    pub fn bounds(&self) -> Aabb {
+        self.terrain.bounds()
+    }
+
     fn new(
         line: LineId,
         object: ObjectId,
