@@ -77,3 +77,5 @@ pub const MAP_BRUSH_FACES: usize = 512;
 pub const TEXTURE_NAME_BYTES: usize = 128;
 /// That one map names.
 pub const WADS: usize = 256;
+/// The pieces of faces over which one map's `_surface` lights are repeated.
+pub const SURFACE_LIGHTS: usize = 16_384;

@@ -33,8 +33,11 @@ pub enum BrushOutcome {
     Broken(&'static str),
 }
 
-/// By the name of the texture.
-pub struct Appearances<'a>(FxHashMap<&'a str, Appearance>);
+/// How the faces of each texture look.
+pub struct Appearances<'a> {
+    by_name: FxHashMap<&'a str, Appearance>,
+    light_gain: f64,
+}
 
 pub fn is_trigger(entity: &MapEntity) -> bool {
     entity.class().starts_with("trigger_")
@@ -60,7 +63,7 @@ impl<'a> Appearances<'a> {
             let name = &*face.texture;
             by_name.entry(name).or_insert_with(|| Appearance::new(name, worldspawn, library, summary));
         }
-        Self(by_name)
+        Self { by_name, light_gain: lights::gain(worldspawn) }
     }
 
     pub fn convert(&self, entity: &MapEntity) -> Vec<BrushOutcome> {
@@ -100,7 +103,7 @@ impl<'a> Appearances<'a> {
         };
         let faces: Vec<Option<FaceKeys>> = solid.sides.iter().map(dress).collect();
         if faces.iter().any(Option::is_some) {
-            whole.extend(lights::brush_keys(entity));
+            whole.extend(lights::brush_keys(entity, matches!(contents, BrushContents::Liquid(_))));
         } else if is_floor {
             flags = Flags::COLLISION_PROXY;
         } else if !flags.is_empty() {
@@ -118,7 +121,7 @@ impl<'a> Appearances<'a> {
         brush_flags: Flags,
         reset_faces: &mut usize,
     ) -> FaceKeys {
-        let mut appearance = self.0[&*face.texture].clone();
+        let mut appearance = self.by_name[&*face.texture].clone();
         if face.is_sky() {
             appearance.flags |= Flags::PORTAL;
         } else if let Some(alpha) = entity.number("alpha").or(face.alpha()) {
@@ -128,6 +131,7 @@ impl<'a> Appearances<'a> {
         if !(flags | brush_flags).is_empty() {
             keys.push((ArgId::Flags, (flags | brush_flags).bits().to_string()));
         }
+        keys.extend(lights::min_light(entity, self.light_gain));
         let axes = TextureAxes::of(face.alignment, polygon, size).unwrap_or_else(|| {
             *reset_faces += 1;
             TextureAxes::fallback(polygon)

@@ -6,15 +6,17 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{
-    ImportedMap,
+    ImportedMap, appearance,
     brushes::{Appearances, BrushOutcome},
     classes::ClassRow,
     groups::{MapGroups, Membership},
-    lights,
+    level_light,
+    lights::{self, MapLights},
     map::MapEntity,
     sections::{Heading, SectionWriter, Sections},
     solid::MapSolid,
     summary::{ImportSummary, Remark},
+    surface_lights::LitSurfaces,
     textures::TextureLibrary,
     units::UNITS,
     zones,
@@ -63,6 +65,14 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
     let mut level = sections.writer(Heading::Level, &Membership::default());
     level.keys(worldspawn);
     level.statement(zones::air_zone(worldspawn, floors.bounds), worldspawn.line);
+    let lights = MapLights::new(entities, worldspawn);
+    let sky = appearance::sky_arguments(entities, &mut library);
+    for statement in level_light::statements(worldspawn, &lights, entities.iter().any(lights::is_light), sky) {
+        level.statement(statement, worldspawn.line);
+    }
+    let has_surface_lights = entities.iter().any(|entity| entity.text("_surface").is_some());
+    let in_play = entities.iter().zip(&outcomes).filter(|(entity, _)| has_surface_lights && is_in_play(entity));
+    let mut surfaces = LitSurfaces::new(in_play.flat_map(|(entity, outcomes)| entity.brushes.iter().zip(outcomes)));
 
     for (index, (entity, outcomes)) in entities.iter().zip(&outcomes).enumerate() {
         let mut membership = groups.membership(entity);
@@ -85,7 +95,11 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
         };
         match heading {
             Heading::Brushes | Heading::BrushEntities => writer.brushes(outcomes),
-            _ => writer.point_entity(Some(index) == start, &floors),
+            Heading::Lights => {
+                let lamps = surfaces.statements(entity, &lights, writer.summary);
+                writer.point_entity(false, &floors, lamps);
+            }
+            _ => writer.point_entity(Some(index) == start, &floors, Vec::new()),
         }
         writer.unread_blocks();
     }
@@ -141,7 +155,8 @@ impl EntityWriter<'_> {
         }
     }
 
-    fn point_entity(&mut self, is_the_start: bool, floors: &Floors) {
+    /// `statements` are those of its light.
+    fn point_entity(&mut self, is_the_start: bool, floors: &Floors, mut statements: Vec<String>) {
         let entity = self.entity;
         let row = match entity.class() {
             _ if is_the_start => ClassRow::named(START, 0),
@@ -149,7 +164,6 @@ impl EntityWriter<'_> {
             class => ClassRow::named(class, entity.spawnflags()),
         };
         let is_light = lights::is_light(entity);
-        let mut statements = if is_light { lights::light(entity) } else { Vec::new() };
         statements.extend(row.map(|row| row.statement(entity, |point| floors.drop_from(point))));
         let is_wired = ["target", "targetname", "killtarget"].iter().any(|key| entity.text(key).is_some());
         if statements.is_empty() || is_wired || !is_light && self.has_keys_besides(&PLACING_KEYS) {
