@@ -31,6 +31,12 @@ pub struct FaceAttributes {
     pub cutoff: f64,
     pub glow: DVec3,
     pub glow_scale: f64,
+    /// Images that belong with the texture, or empty.
+    pub fullbright: String,
+    pub frames: String,
+    pub frames_a_second: f64,
+    pub warp: f64,
+    pub min_light: f64,
 }
 
 impl FaceAttributes {
@@ -40,7 +46,26 @@ impl FaceAttributes {
         let offset = keys.uv_offset;
         let axes = keys.uv_axes;
         let degrees = keys.uv_degrees;
-        Self { texture, is_world_aligned, axes, degrees, scale, offset, flags, pan, alpha, cutoff, glow, glow_scale }
+        let path = |key: &Option<(&str, _)>| key.as_ref().map_or_else(String::new, |(path, _)| (*path).to_owned());
+        Self {
+            texture,
+            is_world_aligned,
+            axes,
+            degrees,
+            scale,
+            offset,
+            flags,
+            pan,
+            alpha,
+            cutoff,
+            glow,
+            glow_scale,
+            fullbright: path(&keys.fullbright),
+            frames: path(&keys.frames),
+            frames_a_second: keys.frames_a_second,
+            warp: keys.warp,
+            min_light: keys.min_light,
+        }
     }
 
     pub fn has_axes(&self) -> bool {
@@ -54,7 +79,16 @@ impl FaceAttributes {
         self.degrees = 0.0;
     }
 
-    fn values(&self) -> [(ArgId, Value<'_>); 16] {
+    /// Those of the old texture would be drawn over a new one.
+    fn drop_stale_images(&mut self, before: &Self) {
+        for (image, old) in [(&mut self.fullbright, &before.fullbright), (&mut self.frames, &before.frames)] {
+            if self.texture != before.texture && image == old {
+                image.clear();
+            }
+        }
+    }
+
+    fn values(&self) -> [(ArgId, Value<'_>); 21] {
         let number = |number| Value::Number(tidy(number));
         [
             (ArgId::Tex, Value::Text(&self.texture)),
@@ -73,6 +107,11 @@ impl FaceAttributes {
             (ArgId::Cutoff, number(self.cutoff)),
             (ArgId::Glow, Value::Vector(self.glow.map(tidy))),
             (ArgId::GlowScale, number(self.glow_scale)),
+            (ArgId::Fullbright, Value::Text(&self.fullbright)),
+            (ArgId::Frames, Value::Text(&self.frames)),
+            (ArgId::Fps, number(self.frames_a_second)),
+            (ArgId::Warp, number(self.warp)),
+            (ArgId::MinLight, number(self.min_light)),
         ]
     }
 }
@@ -113,7 +152,9 @@ pub fn change_attributes(
     }
     let wanted: Vec<FaceAttributes> = faces.iter().map(|face| attributes_in(line, *face, tiles)).collect();
     for (face, mut attributes) in faces.into_iter().zip(wanted) {
+        let before = attributes.clone();
         change(&mut attributes);
+        attributes.drop_stale_images(&before);
         for (index, (name, value)) in attributes.values().into_iter().enumerate() {
             let holds = |line: &LineWriter| attributes_in(line, face, tiles).values()[index].1 == value;
             if face.is_some() || !holds(line) {

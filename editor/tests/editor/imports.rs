@@ -5,7 +5,10 @@ use std::fs;
 use glam::DVec3;
 use ozone_editor::{
     actions::EditorAction::*,
-    edit::{surface::transform_with_textures, transform::Transform},
+    edit::{
+        surface::{change_attributes, transform_with_textures},
+        transform::Transform,
+    },
     storage::{Answer, StorageQuestion},
 };
 use ozone_engine::{
@@ -54,4 +57,13 @@ fn free_axes_turn_with_their_brush() {
         let slip = before.mapping(DVec3::X).uv(point) - after.mapping(turn.linear() * DVec3::X).uv(turn.point(point));
         assert!(slip.abs_diff_eq(slip.round(), 1e-4), "{}", line.text());
     }
+}
+
+#[test]
+fn a_new_texture_drops_the_frames_and_fullbright_texels_of_the_old_one() {
+    let mut line = LineWriter::edit("add box 0 0 0 tex=a.png frames=f.png fullbright=b.png").unwrap();
+    change_attributes(&mut line, None, &[], &|attributes| attributes.warp = 0.5).unwrap();
+    assert!(line.text().contains("frames=f.png fullbright=b.png"), "{}", line.text());
+    change_attributes(&mut line, None, &[], &|attributes| attributes.texture = "c.png".into()).unwrap();
+    assert_eq!(line.text(), "add box 0 0 0 tex=c.png warp=0.5");
 }

@@ -22,7 +22,7 @@ const WARP: f64 = 0.06;
 const STAND_IN_SKY: &str = "0 0 0 0 0 0 0 GameData/Tex/Sky/evening_cap.png GameData/Tex/Sky/evening_side.png";
 
 #[derive(Clone, Debug)]
-pub struct Appearance {
+pub struct TextureAppearance {
     /// In texels, as the map's offsets and scales count them.
     pub size: DVec2,
     pub flags: Flags,
@@ -30,7 +30,7 @@ pub struct Appearance {
     pub keys: Vec<(ArgId, String)>,
 }
 
-impl Appearance {
+impl TextureAppearance {
     /// Adds the images that it needs to the library.
     pub fn new(name: &str, worldspawn: &MapEntity, library: &mut TextureLibrary, summary: &mut ImportSummary) -> Self {
         let mut appearance = Self { size: USUAL_SIZE.as_dvec2(), flags: Flags::empty(), keys: Vec::new() };

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     alignment::TextureAxes,
-    appearance::Appearance,
+    appearance::TextureAppearance,
     brush_line::{FaceKeys, brush_line},
     contents::BrushContents,
     lights,
@@ -35,7 +35,7 @@ pub enum BrushOutcome {
 
 /// How the faces of each texture look.
 pub struct Appearances<'a> {
-    by_name: FxHashMap<&'a str, Appearance>,
+    by_name: FxHashMap<&'a str, TextureAppearance>,
     light_gain: f64,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Appearances<'a> {
         let mut by_name = FxHashMap::default();
         for face in brushes.filter(is_seen).flat_map(|brush| &brush.faces).filter(|face| face.is_drawn()) {
             let name = &*face.texture;
-            by_name.entry(name).or_insert_with(|| Appearance::new(name, worldspawn, library, summary));
+            by_name.entry(name).or_insert_with(|| TextureAppearance::new(name, worldspawn, library, summary));
         }
         Self { by_name, light_gain: lights::gain(worldspawn) }
     }
@@ -127,7 +127,7 @@ impl<'a> Appearances<'a> {
         } else if let Some(alpha) = entity.number("alpha").or(face.alpha()) {
             appearance.set_alpha(alpha);
         }
-        let Appearance { size, flags, mut keys } = appearance;
+        let TextureAppearance { size, flags, mut keys } = appearance;
         if !(flags | brush_flags).is_empty() {
             keys.push((ArgId::Flags, (flags | brush_flags).bits().to_string()));
         }

@@ -8,6 +8,8 @@ mod forms;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
+mod lights;
+mod looks;
 mod maps;
 mod reading;
 mod textures;

@@ -145,6 +145,8 @@ impl SurfacePanel<'_> {
         let rows: Vec<_> = rows.into_iter().filter(|(flags, ..)| has(*flags)).collect();
         self.checkboxes(ui, FLAGS.iter().map(|(flag, name, hint)| (*flag, (*name).to_owned(), *hint)).collect())?;
         rows.into_iter().try_for_each(|(_, label, numbers)| self.numbers(ui, label, numbers))?;
+        self.numbers(ui, "Warp", &[|attributes| &mut attributes.warp])?;
+        self.numbers(ui, "Min light", &[|attributes| &mut attributes.min_light])?;
         let rest = Flags::all().iter_names().filter(|(_, flag)| FLAGS.iter().all(|(named, ..)| named != flag));
         let rest = rest.map(|(name, flag)| (flag, name.replace('_', " ").to_lowercase(), "Kept in the file"));
         let fold = CollapsingHeader::new("Other flags").show_unindented(ui, |ui| self.checkboxes(ui, rest.collect()));
