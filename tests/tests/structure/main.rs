@@ -41,14 +41,12 @@ fn twin_types(crates: &[Crate]) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "some circles are still to be opened"]
 fn no_source_files_import_each_other() {
     let circles = Vec::from_iter(workspace().iter().flat_map(imports::circles));
     assert!(circles.is_empty(), "these files import each other:\n\n{}", circles.join("\n"));
 }
 
 #[test]
-#[ignore = "some types are still to be renamed"]
 fn no_type_name_is_defined_twice() {
     let twins = twin_types(&workspace());
     assert!(twins.is_empty(), "these names are defined more than once:\n\n{}\n", twins.join("\n"));
