@@ -120,8 +120,7 @@ impl Document {
         let body = bytes.strip_prefix(BYTE_ORDER_MARK);
         let mut rest = body.unwrap_or(&bytes);
         let mut statements = 0;
-        let mut lines = Vec::new();
-        lines.reserve((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
+        let mut lines = Vec::with_capacity((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
         while !rest.is_empty() {
             let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
             let ending = [Ending::CrLf, Ending::Lf, Ending::Cr]

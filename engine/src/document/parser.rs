@@ -197,7 +197,7 @@ impl<'a> ArgumentReader<'a, '_> {
         let span = self.statement.keyword_span.clone();
         if count > 3 * limits::HULL_POINTS {
             Err(Fault::error("limit", span, format!("the limit for a hull is {} points", limits::HULL_POINTS)))
-        } else if count < 3 * FEWEST_HULL_POINTS || count % 3 != 0 {
+        } else if count < 3 * FEWEST_HULL_POINTS || !count.is_multiple_of(3) {
             let message =
                 format!("a hull takes four or more points of three numbers each, and this has {count} numbers");
             Err(Fault::error("missing-value", span, message))

@@ -249,8 +249,8 @@ impl Samples {
             if !self.all[at].is_at_wall || !self.all[at].is_lit() {
                 continue;
             }
-            for side in NEIGHBOURS.len() / 2..NEIGHBOURS.len() {
-                let Some(other) = self.index(self.place(at) + NEIGHBOURS[side]) else { continue };
+            for (side, step) in NEIGHBOURS.into_iter().enumerate().skip(NEIGHBOURS.len() / 2) {
+                let Some(other) = self.index(self.place(at) + step) else { continue };
                 if !self.all[other].is_at_wall || !self.all[other].is_lit() {
                     continue;
                 }

@@ -378,7 +378,7 @@ impl Placer<'_> {
         let key = BlockKey::Model { model: prop.model().stamp(), image: prop.image().map(|image| image.stamp()) };
         let placement = prop.placement();
         let world_from_local = DAffine3::from_mat3_translation(placement.rotation * prop.scale(), placement.origin);
-        let placed = self.place(key, BlockSource::Model(prop.clone()), prop.bounds(), id.index() as u32);
+        let placed = self.place(key, BlockSource::Model(Box::new(prop.clone())), prop.bounds(), id.index() as u32);
         PlacedBlock { local_from_world: Some(world_from_local.inverse().as_affine3a()), ..placed }
     }
 

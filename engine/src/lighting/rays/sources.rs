@@ -21,7 +21,7 @@ pub enum BlockSource {
     /// The cells from the first up to the second.
     Terrain(Arc<Terrain>, UVec2, UVec2),
     /// In the model's own space, so that all props which look alike share it.
-    Model(Prop),
+    Model(Box<Prop>),
     MovingBrush(ObjectId),
 }
 
