@@ -41,8 +41,8 @@ impl TextureAppearance {
         let contents = BrushContents::of_texture(name);
         match library.read(name) {
             Ok(Some(source)) => {
-                let is_lit = !contents::is_sky(name) && !matches!(contents, BrushContents::Liquid(_));
-                appearance.add_images(name, TextureImages::new(name, &source), is_lit, library);
+                let may_glow = !contents::is_sky(name) && !matches!(contents, BrushContents::Liquid(_));
+                appearance.add_images(name, TextureImages::new(name, &source), may_glow, library);
             }
             Ok(None) => summary.remark(Remark::MissingTexture, name),
             Err(cause) => summary.remark(Remark::Unreadable, format!("{name} ({cause})")),
@@ -50,14 +50,14 @@ impl TextureAppearance {
         if contents::is_sky(name) {
             appearance.flags |= Flags::PORTAL;
         } else if let BrushContents::Liquid(liquid) = contents {
-            appearance.flags |= Flags::UNLIT;
+            appearance.flags.set(Flags::UNLIT, matches!(liquid, Liquid::Lava | Liquid::Teleporter));
             appearance.keys.push((ArgId::Warp, WARP.to_string()));
             appearance.set_alpha(liquid_alpha(liquid, worldspawn));
         }
         appearance
     }
 
-    fn add_images(&mut self, name: &str, still: TextureImages, is_lit: bool, library: &mut TextureLibrary) {
+    fn add_images(&mut self, name: &str, still: TextureImages, may_glow: bool, library: &mut TextureLibrary) {
         self.size = UVec2::from(still.colours.dimensions()).as_dvec2();
         let (stem, fullbright) = match still.animation(name, library) {
             Some((first, strips)) => {
@@ -66,7 +66,7 @@ impl TextureAppearance {
             }
             None => (name.to_owned(), still.fullbright),
         };
-        if let Some(pixels) = fullbright.filter(|_| is_lit) {
+        if let Some(pixels) = fullbright.filter(|_| may_glow) {
             self.keys.push((ArgId::Fullbright, library.add(&format!("{stem}~fullbright"), pixels)));
         }
         library.add(name, still.colours);

@@ -11,7 +11,7 @@ use super::{
 /// Of a dome's value, what a floor under the whole of it gets.
 const DOME_ON_A_FLOOR: f64 = 0.8;
 /// With `_bounce`, and without. A little keeps shadows from being wholly black.
-const BOUNCE: [f64; 2] = [1.0, 0.15];
+const BOUNCE: [f64; 2] = [0.8, 0.15];
 /// With `_dirt`, and without.
 const OCCLUSION: [f64; 2] = [1.5, 0.0];
 /// Quake's samples are 16 of its units apart.
@@ -32,14 +32,14 @@ pub fn statements(worldspawn: &MapEntity, lights: &MapLights, has_lamps: bool, s
     let minimum = if is_unlit { DVec3::ONE } else { minimum };
 
     let bounce = if is_on(&["_bounce"]) { BOUNCE[0] * number(&["_bouncescale"]).unwrap_or(1.0) } else { BOUNCE[1] };
-    let dirt = number(&["_dirtscale"]).unwrap_or(1.0) * number(&["_dirtgain"]).unwrap_or(1.0).recip().min(1.0);
+    let dirt = number(&["_dirtscale"]).unwrap_or(1.0) / number(&["_dirtgain"]).unwrap_or(1.0).abs().sqrt();
     let occlusion = if is_on(&["_dirt", "_dirty"]) { OCCLUSION[0] * dirt } else { OCCLUSION[1] };
     let level = format!(
         "levelinfo {}lightSum=display texel={TEXEL} bounce={} bounceColor={} occlusion={} skyLight={} minLight={}",
         sky.map(|sky| sky + " ").unwrap_or_default(),
         rounded(bounce, 3),
         number(&["_bouncecolorscale"]).unwrap_or_default(),
-        rounded(occlusion, 3),
+        rounded(occlusion.clamp(0.0, 2.0), 3),
         vector(dome),
         vector(minimum),
     );

@@ -131,9 +131,9 @@ impl<'a> MapLights<'a> {
         /// Only its direction counts, and the editor shows an icon there.
         const DISTANCE: f64 = 100.0;
         let place = spaced((sun.direction * -DISTANCE).map(|number| rounded(number, 2)));
-        let size = if sun.degrees > 0.0 { format!(" size={}", sun.degrees) } else { String::new() };
+        let size = sun.degrees.max(0.0);
         let wrap = wrap(entity).unwrap_or(self.wrap);
-        format!("light directional {place}  {} wrap={wrap}{size}", self.brightness(sun.colour, sun.light))
+        format!("light directional {place}  {} wrap={wrap} size={size}", self.brightness(sun.colour, sun.light))
     }
 
     /// A colour and an intensity.

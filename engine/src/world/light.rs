@@ -207,10 +207,12 @@ impl Light {
     /// The share of its light that a surface takes, by the cosine of the angle at which it falls.
     #[inline]
     pub fn incidence(&self, cosine: f32) -> f32 {
+        /// A wall takes the `wrap` of a sun that stands straight above it, whatever the rounding.
+        const GRAZING: f32 = -1e-4;
         match self.falloff {
-            _ if cosine <= 0.0 => 0.0,
+            _ if cosine < GRAZING => 0.0,
             Falloff::Fill => 1.0,
-            _ => self.wrap + (1.0 - self.wrap) * cosine,
+            _ => self.wrap + (1.0 - self.wrap) * cosine.max(0.0),
         }
     }
 

@@ -57,10 +57,10 @@ fn any_frame_plays_its_whole_animation() {
 }
 
 #[test]
-fn liquids_ripple_unlit_and_water_takes_the_maps_alpha() {
-    for (texture, alpha) in [("*water", 0.5), ("*lava", 1.0)] {
+fn liquids_ripple_and_water_takes_light_and_the_maps_alpha() {
+    for (texture, is_lit, alpha) in [("*water", true, 0.5), ("*lava", false, 1.0)] {
         let material = material(texture, None);
-        assert!(material.warp > 0.0 && !material.is_lit() && material.alpha == alpha, "{texture}");
+        assert!(material.warp > 0.0 && material.is_lit() == is_lit && material.alpha == alpha, "{texture}");
     }
 }
 

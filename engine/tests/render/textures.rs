@@ -118,6 +118,15 @@ fn a_display_sum_has_no_gamma_and_stops_at_twice_the_image() {
 }
 
 #[test]
+fn a_wall_takes_the_wrap_of_a_sun_straight_above_it() {
+    let (site, mut studio) = (Site::new(), Studio::new(8, 8));
+    paint(&site, "wall", [2, 2], |_, _| RED);
+    let sun = "light directional 0 0 9 255 255 255 1 wrap=0.5 size=0";
+    let world = site.open(&format!("{CLEAR_AIR}{NIGHT} lightSum=display\n{sun}\n{CUBE} tex=wall.png"));
+    assert_near(studio.shoot(&world, camera(FRONT))[(4, 4)].0, [100, 0, 0], "the wall");
+}
+
+#[test]
 fn the_front_of_a_scrolling_sky_drifts_twice_as_fast_as_its_back_also_in_a_portal() {
     let (site, mut studio) = (Site::new(), Studio::new(9, 9));
     paint(&site, "back", [4, 4], |x, _| [60 * x as u8, 0, 0, 255]);
