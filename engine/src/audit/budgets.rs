@@ -29,7 +29,7 @@ impl Default for Budgets {
             batches: 64,
             triangles: 2_000_000,
             texture_mib: 256,
-            overlapping_lights: 32,
+            overlapping_lights: 128,
         }
     }
 }

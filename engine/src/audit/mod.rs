@@ -23,7 +23,7 @@ pub use budgets::{Budgets, BudgetsError};
 pub use finding::{Finding, Fix};
 pub use known_names::KnownNames;
 pub use options::AuditOptions;
-pub use perf::{CostlyLine, Hotspot, OriginalStats, Perf, RenderCost};
+pub use perf::{CostlyLine, Hotspot, LightCost, OriginalStats, Perf, RenderCost};
 pub use start_info::StartInfo;
 
 use crate::{document::Line, problem::Severity, world::World};

@@ -18,6 +18,10 @@ pub struct DoorSet([u32; 2]);
 impl DoorSet {
     pub const NONE: Self = Self([0; 2]);
 
+    pub fn ids(self) -> impl Iterator<Item = u32> {
+        self.0.into_iter().filter(|door| *door != 0)
+    }
+
     pub fn with(self, door: u32) -> Option<Self> {
         match self.0 {
             _ if door == 0 || self.0.contains(&door) => Some(self),
@@ -103,7 +107,7 @@ impl Gains {
     }
 
     pub fn openness(&self, doors: DoorSet) -> f32 {
-        doors.0.iter().filter(|door| **door != 0).map(|door| self.doors.get(door).copied().unwrap_or(0.0)).product()
+        doors.ids().map(|door| self.doors.get(&door).copied().unwrap_or(0.0)).product()
     }
 }
 

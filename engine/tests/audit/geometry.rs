@@ -35,9 +35,9 @@ fn what_moves_or_can_be_entered_hides_nothing_for_good() {
     assert_trips(&format!("{BLOCK}box 0 0 4\n{sky}"), &["warning buried-brush 4"]);
 
     let light = "light point 0 0 4 255 255 255 1 10";
-    assert_clean(&format!("box 0 0 4 move=0,9,0\n{light}"));
-    assert_clean(&format!("box 0 0 4 flags=2\n{light}"));
-    assert_trips(&format!("box 0 0 4\n{light}"), &["warning buried-light 4"]);
+    assert_clean(&format!("box 0 0 4 3 3 3 move=0,9,0\n{light}"));
+    assert_clean(&format!("box 0 0 4 3 3 3 flags=2\n{light}"));
+    assert_trips(&format!("box 0 0 4 3 3 3\n{light}"), &["warning buried-light 4"]);
 }
 
 #[test]
@@ -73,6 +73,23 @@ fn a_light_in_a_solid_is_buried_unless_that_is_a_lamp() {
     assert_clean(&format!("{BLOCK}sub box 3.5 3.5 4\n{light}"));
     assert_clean(&format!("box 0 0 4 8 8 8 flags=2048\n{light}"));
     assert_clean(&format!("{BLOCK}light point 3.99 0 4 255 255 255 1 10"));
+}
+
+#[test]
+fn a_light_is_buried_only_if_it_is_dark() {
+    let light = "light point 0 0 4 255 255 255 1 10";
+    for shining in
+        ["2 2 2", "8 8 8 shadow=0", "8 8 8 flags=128 alpha=0.5", "8 8 8 flags=16", "8 8 8 flags=16384 glow=1,0,0"]
+    {
+        assert_clean(&format!("box 0 0 4 {shining}\n{light}"));
+    }
+    assert_clean(&format!("{BLOCK}{light} shadow=0"));
+    for dark in ["2.5 2 2", "8 8 8 flags=268435456"] {
+        assert_trips(&format!("box 0 0 4 {dark}\n{light}"), &["warning buried-light 4"]);
+    }
+    assert_trips(&format!("{BLOCK}light point 3.97 0 4 255 255 255 1 10"), &["warning buried-light 4"]);
+    // A block that a glowing cutter has marked is no lantern.
+    assert_trips(&format!("{BLOCK}sub box 4 0 4 flags=2048\n{light}"), &["warning buried-light 5"]);
 }
 
 #[test]

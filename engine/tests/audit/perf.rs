@@ -1,6 +1,6 @@
 use glam::{DVec3, UVec2};
 use ozone_engine::{
-    audit::{Budgets, Perf},
+    audit::{Budgets, CostlyLine, LightCost, Perf},
     camera::Camera,
     diagnostics::{Switches, System, profiler},
     render::{Headless, RenderTarget, Renderer, View},
@@ -57,11 +57,14 @@ fn each_of_our_budgets_warns_at_the_line_that_costs_most() {
     let lights = light(DVec3::new(0.0, 0.0, 9.0), 4.0) + &light(DVec3::new(5.0, 0.0, 9.0), 6.0);
     let world = data.staged(&format!("sph 0 0 3 1 8\nbox 9 0 3 tex=big.png\npln 0 9 3 flags=128 alpha=0.5\n{lights}"));
     let cost = perf(&world).cost;
-    assert_eq!((cost.triangles, cost.hotspot.lights), (12 + 112 + 12 + 2, 2));
+    // The floor is so large that it is cut on a grid.
+    let triangles = perf(&staged("")).cost.triangles + 112 + 12 + 2;
+    assert_eq!((cost.triangles, cost.hotspot.lights), (triangles, 2));
     let exact =
-        Budgets { batches: cost.batches, triangles: 138, texture_mib: 2, overlapping_lights: 2, ..Budgets::default() };
+        Budgets { batches: cost.batches, triangles, texture_mib: 2, overlapping_lights: 2, ..Budgets::default() };
     assert_eq!(told_with(&world, &with(exact.clone())), [""; 0]);
-    let tight = Budgets { batches: cost.batches - 1, triangles: 137, texture_mib: 1, overlapping_lights: 1, ..exact };
+    let tight =
+        Budgets { batches: cost.batches - 1, triangles: triangles - 1, texture_mib: 1, overlapping_lights: 1, ..exact };
     let expected = ["triangle-budget 3", "texture-budget 4", "batch-budget 5", "light-budget 7"];
     assert_eq!(told_with(&world, &with(tight)), expected.map(|told| format!("warning {told}")));
 }
@@ -91,6 +94,51 @@ fn no_lights_own_place_beats_the_hotspot() {
     let hotspot = perf(&staged(&String::from_iter(lights.iter().map(|(at, radius)| light(*at, *radius))))).cost.hotspot;
     assert_eq!(hotspot.lights, reaching(hotspot.at.unwrap().into()));
     assert!(lights.iter().all(|(at, _)| reaching(*at) <= hotspot.lights));
+}
+
+/// A floor of 40 by 40 that is lit on top alone, on line 1.
+fn light_cost(text: &str) -> LightCost {
+    perf(&World::from_text(&format!("add box 0 0 -0.5 40 1 40 flags=32 facepy_flags=0\n{text}")).unwrap()).cost.light
+}
+
+fn numbers(lines: &[CostlyLine]) -> Vec<usize> {
+    lines.iter().map(|line| line.line).collect()
+}
+
+#[test]
+fn light_texels_are_those_of_lit_fixed_faces_at_the_levels_width() {
+    assert_eq!(light_cost("").texels, 81 * 81);
+    assert_eq!(light_cost("levelinfo texel=2").texels, 21 * 21);
+    assert_eq!(light_cost("box 0 0 9 flags=2048\nbox 9 0 9 move=0,0,1").texels, 81 * 81);
+    let cost = light_cost("box 0 0 9 2 2 2\nheightmap none.png none.png 200 0 0 1 100 1 100");
+    assert_eq!(cost.texels, 81 * 81 + 6 * 5 * 5 + 201 * 201);
+    assert_eq!(numbers(&cost.lines_by_texels), [3, 1, 2]);
+}
+
+#[test]
+fn lamps_and_layers_to_a_texel_follow_the_area_that_lights_reach() {
+    // From 6 up, a radius of 10 covers a disc of radius 8.
+    let disc = std::f64::consts::PI * 64.0 / 1600.0;
+    let cost = light_cost(
+        "light directional 1 1 9 255 255 255 1\n\
+         light point 10 10 -6 255 255 255 1 10 effect=3\n\
+         light point 10 10 6 255 255 255 1 10\n\
+         light point -10 10 6 255 255 255 1 10 name=alarm\n\
+         light point 10 -10 6 255 255 255 1 10 effect=2\n\
+         light point -10 -10 6 255 255 255 1 10 effect=2",
+    );
+    assert!((cost.lamps_per_texel - (1.0 + 4.0 * disc)).abs() < 0.02, "{cost:?}");
+    assert!((cost.flicker_layers_per_texel - 3.0 * disc).abs() < 0.02, "{cost:?}");
+    assert_eq!((cost.door_layers_per_texel, numbers(&cost.lines_by_layers)), (0.0, vec![6, 5]));
+}
+
+#[test]
+fn a_door_is_charged_with_the_texels_in_its_shadow() {
+    let cost = light_cost(
+        "levelinfo skyLight=0,0,0 bounce=0\nlight directional 0 0 9 255 255 255 1\nbox 0 0 2 20 1 20 move=30,0,0",
+    );
+    assert!((cost.door_layers_per_texel - 0.25).abs() < 0.02, "{cost:?}");
+    assert_eq!((cost.flicker_layers_per_texel, numbers(&cost.lines_by_layers)), (0.0, vec![4]));
 }
 
 /// The draw calls of one frame with culling off, and with `also_off`.

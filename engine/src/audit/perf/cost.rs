@@ -2,7 +2,12 @@
 
 use std::{cmp::Reverse, fmt};
 
-use super::{Hotspot, draw_totals::DrawTotals, original_stats::particle_demand};
+use super::{
+    Hotspot, LightCost,
+    costly_line::{CostlyLine, costliest, write_figure},
+    draw_totals::DrawTotals,
+    original_stats::particle_demand,
+};
 use crate::{
     audit::{Budgets, context::AuditContext},
     document::{Kind, LineId},
@@ -10,8 +15,6 @@ use crate::{
     world::{Entity, LightShape, Shape, World},
 };
 
-/// How many lines are named for each figure.
-const NAMED_LINES: usize = 3;
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 
@@ -23,6 +26,7 @@ pub struct RenderCost {
     pub textures: usize,
     /// With mipmaps.
     pub texture_bytes: usize,
+    pub light: LightCost,
     pub hotspot: Hotspot,
     /// The lines behind each figure, each list with the costliest first.
     pub lines_by_batches: Vec<CostlyLine>,
@@ -30,16 +34,6 @@ pub struct RenderCost {
     pub lines_by_texture: Vec<CostlyLine>,
     pub lines_by_light: Vec<CostlyLine>,
     pub lines_by_particles: Vec<CostlyLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct CostlyLine {
-    #[serde(skip)]
-    pub id: LineId,
-    /// Counted from 1.
-    pub line: usize,
-    pub cost: String,
-    pub advice: &'static str,
 }
 
 impl RenderCost {
@@ -52,6 +46,7 @@ impl RenderCost {
             triangles: totals.lines.iter().map(|line| line.triangles).fold(0, usize::saturating_add),
             textures: totals.images.len(),
             texture_bytes: totals.images.values().map(|held| texture_bytes(&held.image)).sum(),
+            light: LightCost::of(world, &hotspot),
             hotspot,
             lines_by_batches: smallest_batches(world, &totals),
             lines_by_triangles: most_triangles(world, &totals),
@@ -66,28 +61,27 @@ impl RenderCost {
     }
 
     pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, budgets: &Budgets) -> fmt::Result {
-        let mut figure = |text: &str, lines: &[CostlyLine]| {
-            writeln!(f, "  {text}")?;
-            lines.iter().try_for_each(|line| writeln!(f, "    {line}"))
-        };
-        figure(&format!("batches: {} (budget {})", self.batches, budgets.batches), &self.lines_by_batches)?;
-        figure(&format!("triangles: {} (budget {})", self.triangles, budgets.triangles), &self.lines_by_triangles)?;
+        write_figure(f, &format!("batches: {} (budget {})", self.batches, budgets.batches), &self.lines_by_batches)?;
+        write_figure(
+            f,
+            &format!("triangles: {} (budget {})", self.triangles, budgets.triangles),
+            &self.lines_by_triangles,
+        )?;
 
         let memory = format!("{:.1} MiB in {} images", self.texture_mib(), self.textures);
-        figure(&format!("texture memory: {memory} (budget {})", budgets.texture_mib), &self.lines_by_texture)?;
+        write_figure(f, &format!("texture memory: {memory} (budget {})", budgets.texture_mib), &self.lines_by_texture)?;
 
+        write!(f, "{}", self.light)?;
         let place = self.hotspot.at.map_or("everywhere".into(), |[x, y, z]| format!("at {x:.1} {y:.1} {z:.1}"));
         let at_least = if self.hotspot.is_lower_bound { "at least " } else { "" };
         let overlap = format!("most lights overlapping: {at_least}{} {place}", self.hotspot.lights);
-        figure(&format!("{overlap} (budget {})", budgets.overlapping_lights), &self.lines_by_light)?;
+        write_figure(f, &format!("{overlap} (budget {})", budgets.overlapping_lights), &self.lines_by_light)?;
 
-        if self.lines_by_particles.is_empty() { Ok(()) } else { figure("busiest emitters:", &self.lines_by_particles) }
-    }
-}
-
-impl fmt::Display for CostlyLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}; {}", self.line, self.cost, self.advice)
+        if self.lines_by_particles.is_empty() {
+            Ok(())
+        } else {
+            write_figure(f, "busiest emitters:", &self.lines_by_particles)
+        }
     }
 }
 
@@ -143,34 +137,6 @@ fn busiest_emitters(context: &AuditContext) -> Vec<CostlyLine> {
     costliest(context.world, demands.filter(|(_, demand)| *demand > 0), |_, demand| {
         (format!("{demand} particles"), "lower `rate` or `life`")
     })
-}
-
-/// The lines of the greatest weight, and of equal ones the first. `describe` gives a line's cost and the advice.
-fn costliest<W: Ord + Copy>(
-    world: &World,
-    weights: impl IntoIterator<Item = (LineId, W)>,
-    describe: impl Fn(LineId, W) -> (String, &'static str),
-) -> Vec<CostlyLine> {
-    #[derive(PartialEq, Eq, PartialOrd, Ord)]
-    struct RankedLine<W> {
-        weight: Reverse<W>,
-        position: usize,
-        id: LineId,
-    }
-    let rank =
-        |(id, weight)| Some(RankedLine { weight: Reverse(weight), position: world.document().position(id)?, id });
-    let mut ranked: Vec<_> = weights.into_iter().filter_map(rank).collect();
-    if ranked.len() > NAMED_LINES {
-        ranked.select_nth_unstable(NAMED_LINES);
-        ranked.truncate(NAMED_LINES);
-    }
-    ranked.sort_unstable();
-    ranked.dedup();
-    let name = |RankedLine { weight: Reverse(weight), id, .. }| {
-        let (cost, advice) = describe(id, weight);
-        CostlyLine { id, line: world.document().line_number(id), cost, advice }
-    };
-    ranked.into_iter().map(name).collect()
 }
 
 /// `None` for a plain shape, which cannot be made cheaper.

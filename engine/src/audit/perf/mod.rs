@@ -1,14 +1,18 @@
 //! What a world costs to draw, in the original engine's terms and in our renderer's.
 
 mod cost;
+mod costly_line;
 mod draw_totals;
 mod hotspot;
+mod light_cost;
 mod original_stats;
 
 use std::fmt;
 
-pub use cost::{CostlyLine, RenderCost};
+pub use cost::RenderCost;
+pub use costly_line::CostlyLine;
 pub use hotspot::Hotspot;
+pub use light_cost::LightCost;
 pub use original_stats::OriginalStats;
 
 use super::{Budgets, context::AuditContext};
