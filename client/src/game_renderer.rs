@@ -116,6 +116,7 @@ impl GameRenderer {
             held: &scene.held,
             flashes: &scene.flashes,
             sprites: &scene.sprites,
+            light_switches: &scene.light_switches,
             overlays: outlines.as_slice(),
             ..View::new(eye.camera, &eye.atmosphere)
         };

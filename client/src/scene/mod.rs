@@ -15,7 +15,7 @@ use ozone_engine::{
     profile_scope,
     render::{Sprite, SpriteShape},
     sim::ClipPlayback,
-    world::{Light, Prop},
+    world::{Light, Prop, SwitchName},
 };
 
 use crate::{config::Config, frame_camera::FrameCamera, game::Game, text::text};
@@ -53,6 +53,7 @@ pub struct DynamicScene {
     pub held: Vec<Prop>,
     pub flashes: Vec<Light>,
     pub sprites: Vec<Sprite>,
+    pub light_switches: Vec<(SwitchName, bool)>,
 }
 
 struct SceneBuilder<'a> {
@@ -80,6 +81,8 @@ impl DynamicScene {
         self.held.clear();
         self.flashes.clear();
         self.sprites.clear();
+        self.light_switches.clear();
+        self.light_switches.extend(game.simulation.light_switches());
         let camera = viewpoint.camera;
         let now = game.seconds();
         let fraction = viewpoint.fraction;

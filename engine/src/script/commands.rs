@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::{
-    ScriptAction,
+    LightSwitch, ScriptAction,
     cursor::{BAD_VALUE, Cursor, ParseResult, ScriptToken},
     expressions::{additive_update, operand, update},
 };
@@ -52,6 +52,9 @@ const COMMANDS: &[(&str, CommandParser)] = &[
     ("end_game", |_| Ok(ScriptAction::EndGame)),
     ("open_door \"name\"", |c| text(c).map(ScriptAction::OpenDoor)),
     ("close_door \"name\"", |c| text(c).map(ScriptAction::CloseDoor)),
+    ("light_on \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::On))),
+    ("light_off \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::Off))),
+    ("toggle_light \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::Toggle))),
     ("objective id op value", |c| {
         Ok(ScriptAction::Objective { id: text(c)?, update: additive_update(c)?, value: operand(c)? })
     }),

@@ -15,7 +15,9 @@ use std::{path::Path, sync::Arc};
 pub use definition::{Definition, DefinitionKind, Hook, Property, PropertyValue, Variant};
 pub use pawn_file::parse_pawn;
 pub use references::{Reference, ReferenceKind};
-pub use statement::{Arithmetic, Comparison, Condition, Expression, Operand, ScriptAction, ScriptStatement, Update};
+pub use statement::{
+    Arithmetic, Comparison, Condition, Expression, LightSwitch, Operand, ScriptAction, ScriptStatement, Update,
+};
 
 use crate::problem::Problem;
 

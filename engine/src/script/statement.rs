@@ -89,6 +89,8 @@ pub enum ScriptAction {
     /// Every door and moving brush of this name.
     OpenDoor(String),
     CloseDoor(String),
+    /// Every light of this name.
+    SwitchLights(String, LightSwitch),
     Objective {
         id: String,
         update: Update,
@@ -167,4 +169,11 @@ pub enum Condition {
     Any(Vec<Condition>),
     /// A value compared with nothing, which the language takes as false.
     Never,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightSwitch {
+    On,
+    Off,
+    Toggle,
 }

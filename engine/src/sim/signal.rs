@@ -12,7 +12,7 @@ use super::{
     slot::Slot,
     tally::TallyEvent,
 };
-use crate::script::{Definition, ScriptAction};
+use crate::script::{Definition, LightSwitch, ScriptAction};
 
 /// `'a` is the lifetime of the world and of its definitions.
 pub enum Signal<'a> {
@@ -206,6 +206,8 @@ pub enum EnvironmentSignal<'a> {
     EnterZone(&'a Definition),
     /// A script's command for the fog, the ambient light or the sky.
     Command(&'a Definition, &'a ScriptAction),
+    /// Every light of this name.
+    SwitchLights(&'a str, LightSwitch),
 }
 
 pub enum PortalSignal<'a> {

@@ -19,7 +19,7 @@ use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
     math,
-    world::{Atmosphere, Prop, Reverb, World, Zone, ZoneKind},
+    world::{Atmosphere, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
@@ -144,6 +144,11 @@ impl Simulation {
 
     pub fn atmosphere(&self, world: &World) -> Atmosphere {
         self.state.environment.atmosphere.atmosphere(world, self.player().eye(), self.player().body.bounds())
+    }
+
+    /// The lights that have been switched, and whether they are now on.
+    pub fn light_switches(&self) -> impl Iterator<Item = (SwitchName, bool)> {
+        self.state.environment.lights.iter().map(|(name, is_on)| (SwitchName::new(name), *is_on))
     }
 
     pub fn definitions(&self) -> &DefinitionRegistry {

@@ -279,7 +279,7 @@ const COMMANDS: &[&str] = &[
     "wtflag 1 V", "set_worldflag W V", "spawn_pawn W N N N", "spawn_pickup W N N N N", "teleport N N N", "change_world W",
     "open_door W", "close_door W", "objective W += V", "objective W = V", "give_xp V", "grant_item W", "grant_item W 10000",
     "apply_area_damage U N", "spawn_projectile N N U 3 U", "set_cooldown U", "consume", "emit_event W V", "play_clip W",
-    "epilogue W", "if ( V > V ) { end_game }",
+    "light_on W", "light_off W", "toggle_light W", "epilogue W", "if ( V > V ) { end_game }",
 ];
 
 fn filled(random: &mut Rng, pattern: &str) -> String {

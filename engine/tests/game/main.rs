@@ -8,6 +8,7 @@ mod flow;
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
 mod items;
+mod lights;
 mod saves;
 mod scripts;
 #[path = "../world/site.rs"]

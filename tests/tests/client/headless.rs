@@ -209,6 +209,21 @@ fn a_bad_line_is_reported_and_the_rest_is_drawn() {
 }
 
 #[test]
+fn a_light_that_a_script_switches_looks_like_one_that_starts_so() {
+    let folder = Folder::new();
+    let shot = |is_on: u8, command: &str| {
+        let lamp = format!("light point 5 0 2 255 0 0 4 20 flare=1 name=alarm on={is_on}");
+        folder.write("yard.ozone", &format!("{YARD}{lamp}\ntrigger lever -9 -9 0 9 9 4\n"));
+        folder.write("lever.ozls", &format!("entity lever : trigger {{ actions {{ on_enter {{ {command} }} }} }}"));
+        folder.shot("--world yard.ozone --shot-delay 5")
+    };
+    let [dark, lit] = [0, 1].map(|is_on| shot(is_on, "stop"));
+    assert!(difference(&dark, &lit) > 0.02);
+    assert!(difference(&lit, &shot(0, "light_on alarm")) <= 0.001);
+    assert!(difference(&dark, &shot(1, "light_off alarm")) <= 0.001);
+}
+
+#[test]
 fn a_fight_is_drawn_and_each_part_of_it_can_be_switched_off() {
     let folder = Folder::new();
     let bare = folder.shot("--world yard.ozone");

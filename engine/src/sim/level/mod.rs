@@ -5,7 +5,7 @@ mod mover;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use mover::Mover;
 
@@ -13,7 +13,7 @@ use super::{definitions::DefinitionRegistry, navigation::Navigation};
 use crate::{
     assets::Assets,
     geometry::Aabb,
-    world::{Brush, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger, World},
+    world::{Brush, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, SwitchName, Trigger, World},
 };
 
 /// How far beyond everything a body has fallen out of the world.
@@ -60,6 +60,8 @@ pub struct LevelData {
     pub speakers: Vec<Speaker>,
     /// Beyond this there is nothing to fall onto.
     pub limits: Aabb,
+    /// Whether the first light of each name starts on.
+    named_lights: FxHashMap<SwitchName, bool>,
     warned_of: Mutex<FxHashSet<String>>,
 }
 
@@ -69,6 +71,11 @@ impl LevelData {
         if self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
             log::warn!("{message}");
         }
+    }
+
+    /// `None` if no light has this name.
+    pub fn light_starts_on(&self, name: &str) -> Option<bool> {
+        self.named_lights.get(&SwitchName::new(name)).copied()
     }
 
     pub fn of(world: &World, start: DVec3) -> Self {
@@ -83,6 +90,7 @@ impl LevelData {
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|m| m.bounds_at(1.0)));
         Self {
             name: world.name(),
+            named_lights: lists.lights.iter().rev().filter_map(|light| Some((light.switch?, light.is_on))).collect(),
             warned_of: Mutex::default(),
             definitions: DefinitionRegistry::of(assets),
             navigation: Navigation::around(&movers),
@@ -127,7 +135,7 @@ impl Speaker {
 fn patrol_nodes(nodes: &[Arc<PathNode>]) -> Vec<PatrolNode> {
     // Reversed, so that the first of two with one name wins.
     let names = nodes.iter().enumerate().rev().map(|(index, node)| (node.name.as_str(), index));
-    let names: rustc_hash::FxHashMap<&str, usize> = names.collect();
+    let names: FxHashMap<&str, usize> = names.collect();
     let linked = nodes.iter().enumerate().map(|(index, node)| {
         let named = node.next.iter().find_map(|name| names.get(name.as_str()).copied());
         let next = named.unwrap_or(if node.loops { 0 } else { (index + 1) % nodes.len() });

@@ -140,6 +140,10 @@ impl<'a> ScriptSystem<'_, 'a> {
             }
             ScriptAction::OpenDoor(name) => Signal::Movers(MoverSignal::Open(name)),
             ScriptAction::CloseDoor(name) => Signal::Movers(MoverSignal::Close(name)),
+            ScriptAction::SwitchLights(name, switch) => {
+                self.known(self.level.light_starts_on(name), instance, "light", name)?;
+                Signal::Environment(EnvironmentSignal::SwitchLights(name, *switch))
+            }
             ScriptAction::ChangeWorld(world) => Signal::Portals(PortalSignal::ChangeWorld(world)),
             ScriptAction::EndGame => Signal::Game(GameSignal::Win),
             // What is left sets or restores the fog, the ambient light or the sky.

@@ -1,5 +1,7 @@
 //! The state as a save writes it. Released saves have these keys, so they stay however the systems are arranged.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +54,8 @@ pub struct SavedState {
     zones: [Option<usize>; 2],
     climate: AtmosphereState,
     music: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    lights: BTreeMap<String, bool>,
     scripting: ScriptState,
     mission: Option<String>,
     objectives: Vec<Objective>,
@@ -87,6 +91,7 @@ impl From<GameState> for SavedState {
             zones: [state.environment.sky_zone, state.environment.body_zone],
             climate: state.environment.atmosphere,
             music: state.environment.music,
+            lights: state.environment.lights,
             scripting: state.scripts,
             mission: state.mission.current,
             objectives: state.mission.objectives,
@@ -123,7 +128,13 @@ impl From<SavedState> for GameState {
             projectiles: saved.projectiles,
             movers: saved.movers,
             triggers: saved.triggers,
-            environment: EnvironmentState { sky_zone, body_zone, atmosphere: saved.climate, music: saved.music },
+            environment: EnvironmentState {
+                sky_zone,
+                body_zone,
+                atmosphere: saved.climate,
+                music: saved.music,
+                lights: saved.lights,
+            },
             scripts: saved.scripting,
             mission: MissionState { current: saved.mission, objectives: saved.objectives },
             portals: saved.travel,

@@ -51,7 +51,7 @@ impl<'a> Tick<'a> {
             Signal::Launch(volley) => self.projectiles().launch(volley)?,
             Signal::Scripts(signal) => self.scripts().receive(signal),
             Signal::Missions(signal) => self.missions().receive(signal),
-            Signal::Environment(signal) => self.state.environment.receive(signal, self.files),
+            Signal::Environment(signal) => self.state.environment.receive(signal, self.level, self.files),
             Signal::Portals(signal) => self.portals().receive(signal),
             Signal::Game(signal) => self.end_game(signal),
             Signal::TallyEvent(score) => self.state.tally.count(score),
