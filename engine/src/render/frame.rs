@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     gl::{Canvas, DrawCommand, DrawList, GlError, Gpu},
-    profile_count, profile_scope,
+    limits, profile_count, profile_scope,
     world::{Emitter, Pass, World},
 };
 
@@ -111,6 +111,7 @@ impl FrameRenderer {
 
         self.props.clear();
         pane.update_brushes(scene, &frame, filter)?;
+        self.refuse_early(scene, pane, &frame)?;
         let may_see = &|bounds: &_| pane.brushes.visibility.may_see_mesh(bounds);
         scene.update_light(&LightRequest { world, view, lines: canvas.size.y, may_see })?;
         self.plan_lighting(scene, pane, &frame, emitters)?;
@@ -121,6 +122,17 @@ impl FrameRenderer {
             self.is_warm_up_pending = !warm_up::run(&mut self.encoder, scene, was_pending)?;
         }
         Ok(pane.post.resolve(&mut self.encoder, canvas, is_warm_up)?)
+    }
+
+    /// A view of too many triangles must not first wait for its light, which is traced through them all.
+    fn refuse_early(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams) -> Result<(), RenderError> {
+        let visibility = &pane.brushes.visibility;
+        if visibility.props.len() * scene.props.most_triangles > limits::FRAME_TRIANGLES {
+            self.props.list_visible(scene, frame, visibility);
+            self.props.check_triangle_count()?;
+            self.props.clear();
+        }
+        Ok(())
     }
 
     /// Plans the depth maps, and tells the shaders of the light.

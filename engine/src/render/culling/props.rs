@@ -17,6 +17,7 @@ use crate::{
     gl::DrawCommand,
     limits, profile_count,
     render::{
+        error::RenderError,
         resources::{
             runs::BatchRun,
             store::TRIANGLES_A_BOX,
@@ -275,8 +276,9 @@ impl PropList {
         self.calls.iter().map(|call| DrawCommand::instanced(&call.run.range, &call.instances))
     }
 
-    pub fn triangle_count(&self) -> usize {
-        self.calls.iter().map(|call| call.run.range.len() / 3 * call.instances.len()).sum()
+    pub fn check_triangle_count(&self) -> Result<(), RenderError> {
+        let count: usize = self.calls.iter().map(|call| call.run.range.len() / 3 * call.instances.len()).sum();
+        if count > limits::FRAME_TRIANGLES { Err(RenderError::TooManyTriangles) } else { Ok(()) }
     }
 }
 

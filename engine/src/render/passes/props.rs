@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::encoder::{DrawEncoder, DrawInput, VertexSource};
 use crate::{
     gl::{DrawList, DrawPurpose, GlError, Gpu, StreamBuffer, TableFormat, VertexArray},
-    limits, profile_count,
+    profile_count,
     render::{
         culling::props::{PropCall, PropList},
         error::RenderError,
@@ -41,9 +41,7 @@ impl PropBuffers {
     }
 
     pub fn upload(&mut self, list: &PropList) -> Result<(), RenderError> {
-        if list.triangle_count() > limits::FRAME_TRIANGLES {
-            return Err(RenderError::TooManyTriangles);
-        }
+        list.check_triangle_count()?;
         self.instances.write(&list.instances)?;
         self.poses.write(&list.poses)?;
         Ok(())

@@ -69,6 +69,8 @@ pub struct Props {
     /// The places of the world's props, as `groups` orders them.
     pub members: Vec<usize>,
     pub groups: Vec<CullGroup>,
+    /// Of the largest model among the world's props.
+    pub most_triangles: usize,
     pub lit: LitMesh,
     /// By the object that is lit, its place and those of its repeats.
     lit_places: FxHashMap<ObjectId, Vec<usize>>,
@@ -112,6 +114,7 @@ impl Props {
         self.lit.regions = group_props(boxes.into_iter()).into_iter().map(LightRegion::new).collect();
         self.movers = props.len()..props.len();
         self.animated = (0..props.len()).filter(|at| self.placed[*at].prop.is_animated()).collect();
+        self.most_triangles = props.iter().map(|(_, prop)| prop.model().triangle_count()).max().unwrap_or(0);
         self.members = (0..props.len()).collect();
         self.groups = grouped(&mut self.members, |at| self.placed[*at].prop.bounds());
         Ok(())
