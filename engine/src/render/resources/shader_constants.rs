@@ -8,6 +8,8 @@ pub const MATERIAL_TEXELS: usize = 5;
 pub const FLASHES: usize = 8;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.
 const HAZE_SHARE: f64 = 0.5;
+/// A world without lights is lit from the eye, this brightly.
+pub const HEADLIGHT_STRENGTH: f32 = 0.4;
 
 /// The width of the sun's first cascade, in units.
 pub const CASCADE_SIZE: f64 = 24.0;
@@ -34,6 +36,7 @@ pub const FLOATS: &[(&str, f64)] = &[
     ("CASCADE_TEXELS", CASCADE_TEXELS as f64),
     ("CASCADE_REACH", CASCADE_REACH),
     ("HAZE_SHARE", HAZE_SHARE),
+    ("HEADLIGHT_STRENGTH", HEADLIGHT_STRENGTH as f64),
     ("BRIGHTEST_LIGHT", lighting::BRIGHTEST as f64),
     ("AMBIENT_SHARE", Atmosphere::AMBIENT_SHARE as f64),
     ("RAIN_MAP_SIZE", RAIN_MAP_SIZE),

@@ -11,9 +11,6 @@ in vec4 back_light;
 #endif
 #endif
 
-// A world without lights is lit from the eye, this brightly.
-const float HEADLIGHT_STRENGTH = 0.4;
-
 struct Shade {
     vec3 light;
     // Light that the fog scatters toward the eye.

@@ -7,6 +7,7 @@ use crate::{
     lighting::{LightCube, PropBox, ShownLight},
     profile_scope,
     render::{
+        resources::shader_constants::HEADLIGHT_STRENGTH,
         scene::props::Props,
         sprite::{Sprite, SpriteShape},
         view::View,
@@ -42,17 +43,19 @@ impl MovingLight {
     ) {
         profile_scope!("light.moving");
         self.leave_unlit(world, view);
+        let headlight = if shown.has_sources_of_its_own(world) { 0.0 } else { HEADLIGHT_STRENGTH };
+        let fill = Atmosphere::AMBIENT_SHARE * view.atmosphere.ambient + headlight;
         for sprite in self.sprites.iter_mut().filter(|sprite| !sprite.is_additive) {
             let point = match sprite.shape {
                 SpriteShape::Billboard { centre, .. } => centre,
                 SpriteShape::Mark { centre, normal, .. } => centre + normal * 0.1,
                 SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } => continue,
             };
-            sprite.colour *= brightness(shown.mean_light(point), view.atmosphere, shown).extend(1.0);
+            sprite.colour *= brightness(shown.mean_light(point) + fill, shown).extend(1.0);
         }
         for (emitter, gain) in world.entity_lists().emitters.iter().zip(&mut self.emitters) {
             if emitter.is_lit && (emitter.is_weather || may_see(&emitter.bounds())) {
-                *gain = brightness(emitter_light(emitter, shown), view.atmosphere, shown);
+                *gain = brightness(emitter_light(emitter, shown) + fill, shown);
             }
         }
         for at in props.movers() {
@@ -81,8 +84,8 @@ fn emitter_light(emitter: &Emitter, shown: &mut ShownLight) -> Vec3 {
 }
 
 /// What a colour is multiplied by in this light. It is never brighter than it was written.
-fn brightness(light: Vec3, atmosphere: &Atmosphere, shown: &ShownLight) -> Vec3 {
-    shown.settings().displayed((light + Atmosphere::AMBIENT_SHARE * atmosphere.ambient).clamp(Vec3::ZERO, Vec3::ONE))
+fn brightness(light: Vec3, shown: &ShownLight) -> Vec3 {
+    shown.settings().displayed(light.clamp(Vec3::ZERO, Vec3::ONE))
 }
 
 /// How far below a creature its shadow may fall.
