@@ -4,10 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::PathBuf,
-    sync::{
-        LazyLock,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::{LazyLock, Mutex, PoisonError},
     time::SystemTime,
 };
 
@@ -39,8 +36,12 @@ static CODE_DIGEST: LazyLock<u64> = LazyLock::new(|| {
         "lightmap.rs",
         "packing.rs",
         "rays/block.rs",
+        "rays/builder.rs",
+        "rays/bvh.rs",
         "rays/occluders.rs",
-        "sampling.rs"
+        "rays/sources.rs",
+        "sampling.rs",
+        "scene.rs"
     );
     files.into_iter().fold(0, |seed, file| digest::of(file, seed))
 });
@@ -49,7 +50,7 @@ pub struct LightCache {
     folder: PathBuf,
     most_bytes: u64,
     /// Since it was last pruned. It starts high, so that the first write prunes it.
-    written: AtomicU64,
+    written: Mutex<u64>,
 }
 
 impl LightCache {
@@ -59,7 +60,7 @@ impl LightCache {
     }
 
     pub fn new(folder: PathBuf, most_bytes: u64) -> Self {
-        Self { folder, most_bytes, written: AtomicU64::new(most_bytes) }
+        Self { folder, most_bytes, written: Mutex::new(most_bytes) }
     }
 
     fn path(&self, key: u64) -> PathBuf {
@@ -85,13 +86,21 @@ impl LightCache {
     fn write(&self, key: u64, bytes: &[u8]) -> io::Result<()> {
         let slack = self.most_bytes / 8;
         fs::create_dir_all(&self.folder)?;
-        if self.written.fetch_add(bytes.len() as u64, Ordering::Relaxed) + bytes.len() as u64 > slack {
-            self.written.store(bytes.len() as u64, Ordering::Relaxed);
-            self.prune(self.most_bytes - slack)?;
+        let checksum = digest::of(bytes, key).to_le_bytes();
+        let length = (checksum.len() + bytes.len()) as u64;
+        // Held to the end, so that pruning counts every file that has been accounted for.
+        let mut written = self.written.lock().unwrap_or_else(PoisonError::into_inner);
+        *written += length;
+        if *written > slack {
+            *written = length;
+            self.prune(self.most_bytes.saturating_sub(slack.max(length)))?;
+        }
+        if length > self.most_bytes {
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
         // Unlike the user's own files, these are not worth waiting for the disk.
         let mut file = tempfile::Builder::new().suffix(".light").tempfile_in(&self.folder)?;
-        file.write_all(&digest::of(bytes, key).to_le_bytes())?;
+        file.write_all(&checksum)?;
         file.write_all(bytes)?;
         file.persist(self.path(key))?;
         Ok(())
