@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use image::{Rgba, RgbaImage};
 use ozone_engine::{
     camera::{Camera, Pose},
@@ -8,10 +8,10 @@ use ozone_engine::{
     world::World,
 };
 
-use crate::{CLEAR_AIR, Studio, camera, inputs::seeds, point_within, site::Site};
+use crate::{CLEAR_AIR, DIRECT_LIGHT, Studio, camera, inputs::seeds, looking_at, point_within, site::Site};
 
 const DOWN: &str = "0,0,5,0,-90";
-const NOON: &str = "light directional 0 0 9 255 255 255 1\n";
+const NOON: &str = "light directional 0 0 9 255 255 255 1 shadow=0\nlevelinfo bounce=0 occlusion=0 skyLight=0,0,0\n";
 
 fn paint_shop() -> Site {
     let site = Site::new();
@@ -88,8 +88,7 @@ fn expected_light(lights: &[(DVec3, DVec3, f64, Option<DVec3>)], eye: DVec3, poi
         let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
         t * t * (3.0 - 2.0 * t)
     };
-    let (mut diffuse, mut specular, mut haze, view) =
-        (DVec3::ZERO, DVec3::ZERO, DVec3::ZERO, (eye - point).normalize());
+    let (mut diffuse, mut haze) = (DVec3::ZERO, DVec3::ZERO);
     for (position, colour, radius, target) in lights {
         let is_sun = *radius < 0.0;
         let (d, to_light) =
@@ -97,28 +96,29 @@ fn expected_light(lights: &[(DVec3, DVec3, f64, Option<DVec3>)], eye: DVec3, poi
         let mut strength = if is_sun { 1.0 } else { 1.0 / (1.0 + 0.07 * d + 0.017 * d * d) };
         strength *= if *radius > 0.0 { 1.0 - smoothstep(0.65 * radius, *radius, d) } else { 1.0 };
         strength *= target.map_or(1.0, |target| smoothstep(0.6, 0.9, (target - position).normalize().dot(-to_light)));
-        let half = (to_light + view).normalize();
-        let shine = 0.25 * half.z.max(0.0).powi(12) * (0.03 + 0.97 * (1.0 - view.dot(half)).powi(5));
-        diffuse += colour * strength * to_light.z.max(0.0);
-        specular += colour * strength * shine * f64::from(to_light.z > 0.0);
-        haze += colour * 0.3 / (1.0 + 0.1 * d) * f64::from(*radius == 0.0 || d <= *radius);
+        let light = colour * strength * to_light.z.max(0.0);
+        diffuse += light;
+        haze += light * if is_sun { 0.0 } else { 0.5 };
     }
     let depth = (eye.distance(point) - 2.0).max(0.0);
     let fog = (1.0 - (-depth * 0.02).exp()).min(depth / 90.0);
-    let lit = ((1.0 + specular) * diffuse + 0.33 * 0.2).powf(1.0 / 2.2) * DVec3::new(200.0, 100.0, 50.0);
+    let lit = (diffuse + 0.33 * 0.2).powf(1.0 / 2.2) * DVec3::new(200.0, 100.0, 50.0);
     lit.lerp((0.4 + haze) * 255.0, fog)
 }
 
 #[test]
 fn lights_and_fog_follow_the_formula() {
-    let (site, mut studio) = (paint_shop(), Studio::new(32, 32));
+    let (site, mut studio) = (paint_shop(), Studio::new(1, 1));
     for mut random in seeds(6) {
         let mut text =
-            "zone sky -99 -99 -99 99 99 99 1 102 102 102 0.02 2 92 51 51 51 1\nadd box 0 0 -1 999 2 999 tex=clay.png\n"
+            "zone sky -99 -99 -99 99 99 99 1 102 102 102 0.02 2 92 51 51 51 1\nadd box 0 0 -1 16 2 16 tex=clay.png
+             levelinfo bounce=0 occlusion=0 skyLight=0,0,0 texel=0.25\n"
                 .to_owned();
         let light = |at: usize| {
-            let (position, rgb) =
-                (point_within(&mut random, 9.0) + DVec3::Z * 5.0, point_within(&mut random, 255.0).abs());
+            let (position, rgb) = (
+                point_within(&mut random, 9.0) * DVec3::new(1.0, 1.0, 0.4) + DVec3::Z * 6.0,
+                point_within(&mut random, 255.0).abs(),
+            );
             let (radius, target) = ([-1.0, 0.0, 7.0, 14.0, -1.0, 20.0][at % 6], (at % 6 == 5).then_some(DVec3::ZERO));
             let (place, colour) =
                 (format!("{} {} {}", position.x, position.y, position.z), format!("{} {} {} 0.3", rgb.x, rgb.y, rgb.z));
@@ -130,25 +130,24 @@ fn lights_and_fog_follow_the_formula() {
             (position, rgb / 255.0 * 0.3, radius, target)
         };
         let lights: Vec<_> = (0..18).map(light).collect();
-        let camera = camera("-14,1,4,90,-32");
-        for (x, y, pixel) in studio.shoot(&site.open(&text), camera).enumerate_pixels() {
-            let screen = (DVec2::new(x.into(), y.into()) - 15.5) / DVec2::new(16.0, -16.0);
-            let ray = camera.unproject(1.0, screen, 1.0) - camera.eye;
-            let expected = expected_light(&lights, camera.eye, camera.eye - ray * camera.eye.z / ray.z);
-            assert_colour(pixel.0, expected, &format!("{x},{y} of\n{text}"));
+        let (world, eye) = (site.open(&text), DVec3::new(-14.0, 1.0, 4.0));
+        for point in (0..30).map(|_| point_within(&mut random, 7.5).with_z(0.0)) {
+            let pixel = studio.shoot(&world, Camera::perspective(looking_at(eye, point), 0.1))[(0, 0)];
+            assert_colour(pixel.0, expected_light(&lights, eye, point), &format!("{point} of\n{text}"));
         }
     }
 }
 
 #[test]
 fn every_one_of_a_thousand_lights_is_lit() {
-    let mut text = format!("{CLEAR_AIR}add box 0 0 -1 200 2 200\n");
+    let mut text = format!("{CLEAR_AIR}{DIRECT_LIGHT}add box 0 0 -1 200 2 200\n");
     for (x, y) in (0..32).flat_map(|x| (0..32).map(move |y| (x * 4 - 62, y * 4 - 62))) {
         _ = writeln!(text, "light point {x} {y} 1 255 255 255 1 1.9");
     }
-    let above = Camera::orthographic(Pose { eye: DVec3::Z * 5.0, yaw: 0.0, pitch: -90.0 }, 128.0, 50.0);
-    let picture = Studio::new(160, 160).shoot(&World::from_text(&text).unwrap(), above);
-    for (x, y) in (0..32).flat_map(|x| (0..32).map(move |y| (x * 5, y * 5))) {
-        assert!(picture[(x + 2, y + 2)][0] > 150 && picture[(x, y)][0] == 0, "at {x},{y}");
+    // Ten pixels to a unit keep the texels fine, and each whole number lies in the middle of one.
+    let above = Camera::orthographic(Pose { eye: DVec3::new(-0.05, -0.05, 5.0), yaw: 0.0, pitch: -90.0 }, 128.0, 50.0);
+    let picture = Studio::new(1280, 1280).shoot(&World::from_text(&text).unwrap(), above);
+    for (x, y) in (0..32).flat_map(|x| (0..32).map(move |y| (x * 40, y * 40))) {
+        assert!(picture[(x + 20, y + 20)][0] > 150 && picture[(x, y)][0] == 0, "at {x},{y}");
     }
 }

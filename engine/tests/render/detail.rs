@@ -11,7 +11,7 @@ use ozone_engine::{
     world::World,
 };
 
-use crate::{CLEAR_AIR, DIRECT, Studio, assert_same, camera, counter, site::Site};
+use crate::{CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, site::Site};
 
 const SUN: &str = "light directional 3 5 9 255 255 255 1\n";
 
@@ -37,9 +37,10 @@ fn check(world: &World, pose: &str, own_counter: &str) {
     }
 }
 
+/// It is lit from the eye, at each pixel, so that only shapes and normals are compared.
 fn field_of(thing: impl Fn(i32, i32) -> String) -> String {
     format!(
-        "{CLEAR_AIR}{SUN}{}",
+        "{CLEAR_AIR}levelinfo occlusion=0\n{}",
         String::from_iter((0..100).map(|at| thing(20 + at / 10 * 30, at % 10 * 24 - 110) + "\n"))
     )
 }
@@ -108,7 +109,7 @@ fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() 
 
 #[test]
 fn flowers_keep_their_cards_at_a_distance() {
-    let world = ozone_engine::world::WorldSource::Bundled("Highwater").open().unwrap();
+    let world = coarsely_lit(ozone_engine::world::WorldSource::Bundled("Highwater").open().unwrap());
     let camera =
         ozone_engine::camera::Camera::perspective("-10.921,66.171,3.645,147.993,29.805".parse().unwrap(), 110.0);
     let mut studio = Studio::new(320, 180);

@@ -10,7 +10,7 @@ use ozone_engine::{
 };
 use ozone_tests::{difference, read_image};
 
-use crate::{CLEAR_AIR, Studio, assert_same, camera, counter};
+use crate::{CLEAR_AIR, Studio, assert_same, camera, coarsely_lit, counter};
 
 const YARD: &str = "add box 0 0 -0.5 60 1 60 uv=world tex=GameData/Tex/Base/cobbles.png
 add box 14 0 3 1 6 24 uv=world tex=GameData/Tex/Base/brick.png
@@ -72,7 +72,7 @@ fn what_is_off_runs_no_pass_and_has_no_target() {
     let full = RenderSettings::default();
     let plain = RenderSettings { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
     for (settings, off, shadows, post, particles, targets) in [
-        (full, &[][..], true, 8, 2000, 7),
+        (full, &[][..], true, 8, 2000, 6),
         (full, &[System::Shadows, System::Postfx, System::Particles], false, 0, 0, 0),
         (plain, &[], false, 0, 0, 0),
         (RenderSettings { exposure: 2.0, ..plain }, &[], false, 1, 0, 1),
@@ -94,7 +94,7 @@ fn what_is_off_runs_no_pass_and_has_no_target() {
 
 #[test]
 fn depth_first_and_a_warm_up_change_no_pixel_and_after_one_no_shader_is_compiled() {
-    let (world, mut studio) = (WorldSource::default().open().unwrap(), Studio::new(320, 180));
+    let (world, mut studio) = (coarsely_lit(WorldSource::default().open().unwrap()), Studio::new(320, 180));
     let (settings, start) =
         (RenderSettings { prefers_prepass: Some(true), ..RenderSettings::default() }, camera("7,17,2,342"));
     let warmed_up = studio.shoot_with(&world, start, |view, _| View { settings, warms_up_shaders: true, ..view });
@@ -122,7 +122,7 @@ fn depth_first_and_a_warm_up_change_no_pixel_and_after_one_no_shader_is_compiled
 #[test]
 fn past_the_pool_far_emitters_thin_out_first_and_unseen_ones_are_culled() {
     let emitter = |x: f64, y: f64, rate: u32, colour: &str| {
-        format!("ParticleEmitter dust {x} {y} 2.5 {rate} 2 0 0 0.3 0.3 {colour} {colour} 0 1\n")
+        format!("ParticleEmitter dust {x} {y} 2.5 {rate} 2 0 0 0.3 0.3 {colour} {colour} 0 1 lit=0\n")
     };
     let (near, mut studio) = (emitter(4.0, -2.0, 250, "255 0 0"), Studio::new(96, 54));
     let alone =
@@ -157,12 +157,16 @@ fn particles_stay_within_the_bounds_that_cull_them() {
 #[test]
 fn a_flash_lights_as_a_lamp_does_and_what_is_held_is_never_in_a_wall() {
     let mut studio = Studio::new(160, 90);
-    let other = "light point 12 5 2 0 0 255 1 9\n";
-    let lamp = studio.shoot(&yard(&format!("{other}light point 9 1 2 255 0 0 2 12")), camera(AHEAD));
+    // The flash is worked out at each pixel, so the lamp needs fine texels to match it.
+    let corner = "add box 8 0 -0.5 16 1 16\nadd box 14 0 3 1 6 16\nlight point 11 5 2 0 0 255 1 9
+        zone sky -99 -99 -99 99 99 99 1 120 130 160 0.004 10 100 200 210 255 0.25
+        levelinfo bounce=0 occlusion=0 texel=0.25\n";
+    let lamp = World::from_text(&format!("{corner}light point 9 1 2 255 0 0 2 12")).unwrap();
+    let (lamp, unlit) = (studio.shoot(&lamp, camera(AHEAD)), World::from_text(corner).unwrap());
     let flashes = [Light::point(DVec3::new(9.0, 1.0, 2.0), Vec3::X * 2.0, 12.0)];
     assert_same(
         &lamp,
-        &studio.shoot_with(&yard(other), camera(AHEAD), |view, _| View { flashes: &flashes, ..view }),
+        &studio.shoot_with(&unlit, camera(AHEAD), |view, _| View { flashes: &flashes, ..view }),
         "a flash",
     );
 

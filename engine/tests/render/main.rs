@@ -9,6 +9,7 @@ mod gltf_writer;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
+mod light;
 mod model_materials;
 #[path = "../world/oracle.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
@@ -31,6 +32,7 @@ use image::RgbImage;
 use ozone_engine::{
     camera::{Camera, Pose},
     diagnostics::{Switches, System, profiler},
+    document::Edit,
     render::{Headless, RenderTarget, Renderer, View},
     world::{World, WorldSource},
 };
@@ -40,6 +42,9 @@ const DIRECT: &[System] = &[System::Batching, System::Cull];
 /// No fog and no ambient light.
 const CLEAR_AIR: &str = "zone sky -2000 -2000 -2000 2000 2000 2000 1 0 0 0 0 0 1 0 0 0 0\n";
 
+/// No bounce, no sky light and no dark corners.
+const DIRECT_LIGHT: &str = "levelinfo bounce=0 occlusion=0 skyLight=0,0,0\n";
+
 fn point_within(random: &mut Rng, reach: f64) -> DVec3 {
     DVec3::from_array([(); 3].map(|()| (random.f64() * 2.0 - 1.0) * reach))
 }
@@ -48,13 +53,32 @@ fn random_pose(random: &mut Rng, eye: DVec3) -> Pose {
     Pose { eye, yaw: random.f64() * 360.0, pitch: random.f64() * 120.0 - 70.0 }
 }
 
+fn looking_at(eye: DVec3, target: DVec3) -> Pose {
+    let ahead = (target - eye).normalize();
+    Pose { eye, yaw: ahead.x.atan2(-ahead.y).to_degrees(), pitch: ahead.z.asin().to_degrees() }
+}
+
 fn camera(pose: &str) -> Camera {
     Camera::perspective(pose.parse().unwrap(), 60.0)
 }
 
 fn all_worlds() -> impl Iterator<Item = World> {
     let bundled = ozone_game_data::worlds().map(WorldSource::Bundled);
-    bundled.chain(inputs::real_worlds().into_iter().map(WorldSource::File)).map(|source| source.open().unwrap())
+    bundled
+        .chain(inputs::real_worlds().into_iter().map(WorldSource::File))
+        .map(|source| coarsely_lit(source.open().unwrap()))
+}
+
+/// For tests of other things than light. It still has lightmaps, which take a moment and not a minute to compute.
+fn coarsely_lit(mut world: World) -> World {
+    const KEYS: &str = "levelinfo texel=4 bounce=0 occlusion=0";
+    let mut edit = Edit::default();
+    match world.document().lines().iter().rfind(|line| line.text().starts_with("levelinfo")) {
+        Some(line) => edit.replace(line.id(), &line.text().replacen("levelinfo", KEYS, 1)),
+        None => edit.insert(None, KEYS),
+    };
+    world.apply(edit);
+    world
 }
 
 /// Where its author put things, which is where people will look from.

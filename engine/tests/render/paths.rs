@@ -14,7 +14,7 @@ use ozone_engine::{
 };
 
 use crate::{
-    CLEAR_AIR, Studio, camera, counter,
+    CLEAR_AIR, Studio, camera, coarsely_lit, counter,
     inputs::{pick, seeds},
     point_within, random_pose,
     same_pixels::dressed,
@@ -37,7 +37,7 @@ fn maze(side: i32) -> World {
             _ => Ok(()),
         };
     }
-    World::from_text(&text).unwrap()
+    coarsely_lit(World::from_text(&text).unwrap())
 }
 
 /// Mostly small steps and turns, with pauses, whirls and jumps.
@@ -96,7 +96,7 @@ fn walk<const N: usize>(side: i32, settings: RenderSettings, counters: [&str; N]
 fn occlusion_hides_most_of_a_maze_and_changes_no_pixel() {
     let settings =
         RenderSettings { prefers_whole_chunks: Some(false), has_post_fx: false, ..RenderSettings::default() };
-    let [with, without] = walk(12, settings, ["brush.total", "props.drawn", "light.visible"]);
+    let [with, without] = walk(12, settings, ["brush.total", "props.drawn"]);
     assert!(with.iter().zip(without).all(|(with, without)| with * 4 < without * 3), "{with:?} of {without:?}");
 }
 
@@ -164,7 +164,7 @@ fn the_rooms_of_one_carved_block_are_culled_one_by_one() {
         _ = writeln!(text, "sub box {x} {y} 3 16 6 16 uv=world tex=GameData/Tex/Base/stone.png");
         _ = writeln!(text, "sub box {} {} 2 5 4 3\nsub box {} {} 2 3 4 5", x + 10, y + x % 7, x - y % 7, y + 10);
     }
-    let (world, mut studio, mut sums) = (World::from_text(&text).unwrap(), Studio::new(320, 180), [0; 2]);
+    let (world, mut studio, mut sums) = (coarsely_lit(World::from_text(&text).unwrap()), Studio::new(320, 180), [0; 2]);
     // A GPU would draw so few chunks whole.
     let settings = RenderSettings { prefers_whole_chunks: Some(false), ..RenderSettings::period() };
     for camera in seeds(2).flat_map(|random| path(random, 90.0, 12)) {

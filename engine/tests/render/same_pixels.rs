@@ -2,23 +2,19 @@ use std::fmt::Write;
 
 use glam::{DVec3, Vec3};
 use ozone_engine::{
-    camera::{Camera, Pose},
+    camera::Camera,
     diagnostics::{Switches, System},
     render::{RenderSettings, Renderer, View},
     world::World,
 };
 
 use crate::{
-    CLEAR_AIR, DIRECT, Studio, all_worlds, assert_same, camera, counter,
+    CLEAR_AIR, DIRECT, Studio, all_worlds, assert_same, camera, coarsely_lit, counter,
     inputs::{pick, random_edit, seeds},
+    looking_at,
     oracle::{LAYOUTS, MIDDLE, Scene, Solid},
     places_in, point_within, random_pose,
 };
-
-fn toward_middle(eye: DVec3) -> Pose {
-    let ahead = (MIDDLE - eye).normalize();
-    Pose { eye, yaw: ahead.x.atan2(-ahead.y).to_degrees(), pitch: ahead.z.asin().to_degrees() }
-}
 
 pub fn dressed(random: &mut fastrand::Rng, line: &str) -> String {
     let texture = pick(random, &["brick", "stone", "metal", "grate"]);
@@ -87,7 +83,7 @@ fn random_carved_scenes_look_the_same_batched_and_direct_from_outside_and_within
         lines.extend((0..random.usize(..14)).map(|_| lamp(&mut random)));
         let world = World::from_text(&lines.join("\n")).unwrap();
         for reach in [2.0, 6.0, 12.0] {
-            let pose = toward_middle(MIDDLE + point_within(&mut random, reach));
+            let pose = looking_at(MIDDLE + point_within(&mut random, reach), MIDDLE);
             let camera = if reach == 6.0 {
                 Camera::orthographic(pose, 12.0, pick(&mut random, &[3.0, 50.0]))
             } else {
@@ -119,7 +115,7 @@ fn dropping_buried_faces_and_merging_tiles_save_triangles_and_change_no_pixel() 
 fn an_edited_world_is_drawn_as_a_fresh_one_and_reuses_its_arena() {
     let mut studio = Studio::new(160, 120);
     let (mut random, camera) =
-        (fastrand::Rng::with_seed(3), Camera::perspective(toward_middle(DVec3::splat(-4.0)), 60.0));
+        (fastrand::Rng::with_seed(3), Camera::perspective(looking_at(DVec3::splat(-4.0), MIDDLE), 60.0));
     let mut world = World::from_text(&Scene::random(&mut random, LAYOUTS[1]).text()).unwrap();
     let line = |random: &mut fastrand::Rng| match Solid::random(random, LAYOUTS[1]).line() {
         line if line.starts_with("intersect") => lamp(random),
@@ -157,7 +153,7 @@ fn a_sealed_carved_room_shows_none_of_the_magenta_behind_it() {
             solid.op = pick(&mut random, &["add", "sub", "sub"]);
             text += &(solid.line() + "\n");
         }
-        let world = World::from_text(&(text.clone() + "sub sph -12 -12 -12 4.5 9")).unwrap();
+        let world = coarsely_lit(World::from_text(&(text.clone() + "sub sph -12 -12 -12 4.5 9")).unwrap());
         for _ in 0..16 {
             let eye = MIDDLE + point_within(&mut random, 2.0);
             let camera = Camera::perspective(random_pose(&mut random, eye), 100.0);

@@ -11,14 +11,14 @@ use ozone_engine::{
     world::{Prop, World, WorldSource},
 };
 
-use crate::{CLEAR_AIR, Studio, assert_same, camera, counter};
+use crate::{CLEAR_AIR, DIRECT_LIGHT, Studio, assert_same, camera, coarsely_lit, counter};
 
-const GROUND: &str = "add box 0 0 -1 1500 2 1500\n";
-const SUN: &str = "light directional 1 0 1 255 255 255 1\n";
+const GROUND: &str = "add box 0 0 -1 90 2 90\n";
+const SUN: &str = "light directional 1 0 1 255 255 255 1 size=0\n";
 const ABOVE: &str = "0,0,9,0,-90";
 
 fn world(text: &str) -> World {
-    World::from_text(&format!("{CLEAR_AIR}{GROUND}{text}")).unwrap()
+    World::from_text(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{GROUND}{text}")).unwrap()
 }
 
 impl Studio {
@@ -28,49 +28,40 @@ impl Studio {
         self.shoot_with(world, camera, |view, _| View { settings, switches, movers, ..view })
     }
 
-    /// The share of the picture that shadows darken.
-    fn shade(&mut self, world: &World, pose: &str, movers: &[Prop]) -> f64 {
-        let plain = self.shadowed(world, camera(pose), movers, &[System::Shadows]);
-        ozone_tests::difference(&plain, &self.shadowed(world, camera(pose), movers, &[]))
+    /// The share of the picture that the shadows of `light` darken.
+    fn shade(&mut self, light: &str, things: &str, pose: &str) -> f64 {
+        let [plain, shadowed] = ["shadow=0", ""]
+            .map(|key| self.shadowed(&world(&format!("{} {key}\n{things}", light.trim_end())), camera(pose), &[], &[]));
+        ozone_tests::difference(&plain, &shadowed)
     }
 }
 
 #[test]
-fn a_shadow_falls_where_rays_say_and_stays_readable() {
-    let sun = "light directional 3 2 4 255 255 255 1";
-    let lamp = "light point 3 2 8 255 255 255 3 40";
-    for (light, toward) in
-        [(sun, (|_| DVec3::new(3.0, 2.0, 4.0)) as fn(DVec3) -> DVec3), (lamp, |at| DVec3::new(3.0, 2.0, 8.0) - at)]
-    {
-        let (world, mut studio, camera) =
-            (world(&format!("add box 0 0 1 2 2 3 25\n{light}")), Studio::new(128, 128), camera(ABOVE));
-        let (plain, shadowed) =
-            (studio.shadowed(&world, camera, &[], &[System::Shadows]), studio.shadowed(&world, camera, &[], &[]));
-        let block = world.brushes().last().unwrap().whole().faces();
-        let meets_block =
-            |from: DVec3, along: DVec3| block.iter().any(|face| face.polygon.ray_hit(from, along).is_some());
-        let mut dark = 0;
-        for (x, y, pixel) in shadowed.enumerate_pixels() {
-            let ray = camera.unproject(1.0, (DVec2::new(x.into(), y.into()) - 63.5) / DVec2::new(64.0, -64.0), 1.0)
-                - camera.eye;
-            let ground = camera.eye - ray * camera.eye.z / ray.z;
-            let around = [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y].map(|side| ground + side * 0.2);
-            let (hits, left) = (
-                around.iter().filter(|at| meets_block(**at, toward(**at))).count(),
-                f64::from(pixel[0]) / f64::from(plain[(x, y)][0]),
-            );
-            match hits {
-                _ if meets_block(camera.eye, ray) => {}
-                0 => assert!(left > 0.99, "{light}: {ground} is dark"),
-                4 => {
-                    assert!((0.45..0.56).contains(&left), "{light}: {ground} has {left} left");
-                    dark += 1;
-                }
-                _ => {}
+fn the_suns_shadow_falls_sharply_where_rays_say_and_lets_nothing_through() {
+    let (sun, toward_sun) = ("light directional 3 2 4 255 255 255 1", DVec3::new(3.0, 2.0, 4.0));
+    let (mut studio, camera) = (Studio::new(128, 128), camera(ABOVE));
+    let worlds = ["shadow=0", ""].map(|key| world(&format!("add box 0 0 1 2 2 3 25 {key}\n{sun}")));
+    let [plain, shadowed] = worlds.each_ref().map(|world| studio.shadowed(world, camera, &[], &[]));
+    let block = worlds[1].brushes().last().unwrap().whole().faces();
+    let meets_block = |from: DVec3, along: DVec3| block.iter().any(|face| face.polygon.ray_hit(from, along).is_some());
+    let mut dark = 0;
+    for (x, y, pixel) in shadowed.enumerate_pixels() {
+        let screen = (DVec2::new(x.into(), y.into()) - 63.5) / DVec2::new(64.0, -64.0);
+        let ray = camera.unproject(1.0, screen, 1.0) - camera.eye;
+        let ground = camera.eye - ray * camera.eye.z / ray.z;
+        let around = [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y].map(|side| ground + side * 0.2);
+        let left = f64::from(pixel[0]) / f64::from(plain[(x, y)][0]);
+        match around.iter().filter(|at| meets_block(**at, toward_sun)).count() {
+            _ if meets_block(camera.eye, ray) => {}
+            0 => assert!(left > 0.99, "{ground} is dark: {left}"),
+            4 => {
+                assert_eq!(left, 0.0, "at {ground}");
+                dark += 1;
             }
+            _ => {}
         }
-        assert!(dark > 100, "{light}");
     }
+    assert!(dark > 100);
 }
 
 #[test]
@@ -80,30 +71,28 @@ fn no_surface_shadows_itself_at_any_slant_or_distance() {
         ["directional 9 4 1 255 255 255 4", "directional 1 2 9 255 255 255 1", "point 9 3 1.5 255 255 255 9 90"]
     {
         for pose in ["0,0,2,80,-12", "0,0,60,200,-20"] {
-            assert_eq!(studio.shade(&world(&format!("light {light}")), pose, &[]), 0.0, "{light} from {pose}");
+            let shade = studio.shade(&format!("light {light}"), "add box 0 0 -1 1500 2 1500", pose);
+            assert_eq!(shade, 0.0, "{light} from {pose}");
         }
     }
 }
 
 #[test]
-fn what_casts_is_what_is_opaque_and_lit_however_far_away() {
+fn what_casts_is_what_is_opaque_however_far_away() {
     let mut studio = Studio::new(48, 48);
-    let roof = |keys: &str| world(&format!("{SUN}add box 600 0 600 30 1 30 {keys}"));
-    assert_eq!(studio.shade(&roof(""), ABOVE, &[]), 1.0);
-    assert!((0.1..0.95).contains(&studio.shade(&roof("uv=world tex=GameData/Tex/Base/grate.png"), ABOVE, &[])));
-    for flags in [8, 16, 32, 128, 2048, 32768] {
-        assert_eq!(studio.shade(&roof(&format!("flags={flags}")), ABOVE, &[]), 0.0, "flags={flags}");
+    let mut under_roof = |keys: &str| studio.shade(SUN, &format!("add box 600 0 600 30 1 30 {keys}"), ABOVE);
+    assert_eq!([under_roof(""), under_roof("flags=2048")], [1.0; 2]);
+    let under_grate = under_roof("uv=world tex=GameData/Tex/Base/grate.png");
+    assert!((0.1..0.95).contains(&under_grate), "{under_grate}");
+    for keys in ["flags=8", "flags=16", "flags=32", "flags=128", "flags=32768", "shadow=0"] {
+        assert_eq!(under_roof(keys), 0.0, "{keys}");
     }
-    assert_eq!(
-        studio.shade(&world("add box 0 0 12\nlight point 0 0 12 255 255 255 3 40"), ABOVE, &[]),
-        0.0,
-        "a lamp in its fitting"
-    );
+    assert_eq!(studio.shade("light point 0 0 12 255 255 255 3 40", "add box 0 0 12", ABOVE), 0.0, "in its fitting");
 }
 
 #[test]
 fn scrolled_cascades_match_whole_ones_and_draw_a_sliver_of_their_texels() {
-    let (world, mut studio) = (WorldSource::default().open().unwrap(), Studio::new(240, 135));
+    let (world, mut studio) = (coarsely_lit(WorldSource::default().open().unwrap()), Studio::new(240, 135));
     let (mut scrolls, mut texels) = (0, 0);
     let at = |step: i32| {
         Camera::perspective(
@@ -133,22 +122,26 @@ fn maps_are_redrawn_only_where_something_changes() {
     let (mut world, mut studio, camera) = (world(&text), Studio::new(96, 96), camera(ABOVE));
     let pine = world.assets().model("GameData/Models/pine.obj").asset;
     let tree = |y| [Prop::new(pine.clone(), None, Placement::new(DVec3::new(0.0, y, 0.0), 0.0, 0.0, 0.0), 0.3)];
-    let work = || ["shadow.texels", "shadow.lampViews"].map(counter);
     let empty = studio.shadowed(&world, camera, &[], &[]);
     studio.shadowed(&world, camera, &[], &[]);
-    assert_eq!((work(), counter("draw.shadow")), ([0, 0], 0));
+    assert_eq!(["shadow.texels", "draw.shadow"].map(counter), [0, 0]);
 
     for y in [-3.0, 3.0] {
+        let [with, without] = [&[][..], &[System::Shadows]].map(|off| studio.shadowed(&world, camera, &tree(y), off));
+        let bare = studio.shadowed(&world, camera, &[], &[System::Shadows]);
+        assert!(ozone_tests::difference(&with, &empty) > ozone_tests::difference(&without, &bare) + 0.005);
+    }
+    studio.shadowed(&world, camera, &[], &[]);
+    for y in [-3.0, 3.0] {
         studio.shadowed(&world, camera, &tree(y), &[]);
-        assert!(work()[1] > 0 && work()[0] == work()[1] * 256 * 256, "only the lamp's views are cleared: {:?}", work());
+        assert!(counter("shadow.texels") == 0 && counter("draw.shadow") > 0, "what stands still is not drawn again");
     }
     assert_eq!(studio.shadowed(&world, camera, &[], &[]), empty, "it leaves no trail");
-    assert!(studio.shade(&world, ABOVE, &tree(-3.0)) > studio.shade(&world, ABOVE, &[]) + 0.005);
 
-    let [near, far] = [4, 7].map(|at| world.document().lines()[at].id());
+    let [near, far] = [5, 8].map(|at| world.document().lines()[at].id());
     world.apply(Edit::default().replace(far, "add box 1501 0 1").clone());
     studio.shadowed(&world, camera, &[], &[]);
-    assert_eq!(work(), [0, 0]);
+    assert_eq!(counter("shadow.texels"), 0);
     world.apply(Edit::default().replace(near, "add box -1 -2 2").clone());
     let edited = studio.shadowed(&world, camera, &[], &[]);
     studio.renderer = Renderer::new(studio.headless.gpu()).unwrap();

@@ -113,7 +113,7 @@ fn water_dims_the_sunken_half_of_a_sprite_and_of_an_emitter() {
     let mut studio = Studio::new(96, 96);
     let shape = SpriteShape::Sheet { centre: DVec3::Y * 3.0, across: DVec3::X, up: DVec3::Z * 2.0 };
     let sprites = [Sprite { shape, colour: Vec4::new(1.0, 0.0, 0.0, 1.0), is_additive: false, falloff: 0.0 }];
-    let column = "ParticleEmitter dust 0 3 -2 900 2 2 0 0.6 0.6 255 0 0 255 0 0 dirY=0 dirZ=1";
+    let column = "ParticleEmitter dust 0 3 -2 900 2 2 0 0.6 0.6 255 0 0 255 0 0 dirY=0 dirZ=1 lit=0";
     for (water, dimmed) in [(lake(), 25..=53), (String::new(), 200..=255)] {
         let sprite =
             studio.shoot_with(&dark_world(&water), camera(OVER_THE_LAKE), |view, _| View { sprites: &sprites, ..view });
@@ -128,7 +128,7 @@ fn water_dims_the_sunken_half_of_a_sprite_and_of_an_emitter() {
 #[test]
 fn a_fire_between_two_panes_is_dimmed_by_the_near_one_alone() {
     let mut studio = Studio::new(48, 48);
-    let fire = "ParticleEmitter dust 0 0 0 400 1 0 0 2 2 255 0 0 255 0 0\n";
+    let fire = "ParticleEmitter dust 0 0 0 400 1 0 0 2 2 255 0 0 255 0 0 lit=0\n";
     let pane = |y: f64| format!("add box 0 {y} 0 30 30 0.2 {}\n", glass("0,0,1", 0.5));
     for (panes, expected) in [(pane(-5.0), 255), (pane(5.0), 128), (pane(-5.0) + &pane(5.0), 128)] {
         let red = studio.shoot(&dark_world(&format!("{fire}{panes}")), camera("0,9,0,0"))[(24, 24)][0];
@@ -157,10 +157,11 @@ fn of_two_sprites_the_nearer_is_on_top_whichever_is_given_first() {
 #[test]
 fn a_moving_brush_looks_as_it_does_standing_still_whatever_its_surface() {
     let mut studio = Studio::new(96, 96);
-    let room = "add box 0 -4 0 9 9 1 tex=GameData/Tex/Base/stone.png uv=world
-light point 2 4 3 255 220 180 1 20
+    // A probe and a lightmap agree exactly on the sun alone, and only a brush that stands still lights the wall.
+    let room = "add box 0 -4 0 9 9 1 tex=GameData/Tex/Base/stone.png uv=world flags=4096
+light directional 2 4 3 255 220 180 0.7
 zone sky -99 -99 -99 99 99 99 1 90 110 160 0.08 0 40 200 210 255 0.6
-levelinfo 0 8 5 0 10 50 0 GameData/Tex/Base/water.png";
+levelinfo 0 8 5 0 10 50 0 GameData/Tex/Base/water.png bounce=0 occlusion=0 skyLight=0,0,0";
     let world = |keys: &str| {
         let door = format!("add box 0.1 0 0.1 3 3 1 20 uv=world tex=GameData/Tex/Base/brick.png {keys}");
         World::from_text(&format!("{room}\n{door}")).unwrap()

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use ozone_engine::{
+    diagnostics::{Switches, System},
     document::Edit,
     geometry::Placement,
     render::{RenderSettings, View},
@@ -27,8 +28,16 @@ impl Studio {
     fn weather_seen(&mut self, world: &World, movers: &[Prop], settings: RenderSettings) -> [usize; 2] {
         let camera = camera("0,0,5,0,-40");
         let observer = Some(camera.observed());
-        let picture =
-            self.shoot_with(world, camera, |view, _| View { settings, movers, observer, seconds: 3.0, ..view });
+        // Lit weather would be as black as all else.
+        let switches = Switches::all_but(&[System::Lighting]);
+        let picture = self.shoot_with(world, camera, |view, _| View {
+            settings,
+            switches,
+            movers,
+            observer,
+            seconds: 3.0,
+            ..view
+        });
         let third = picture.width() / 3;
         [0..third, 2 * third..picture.width()].map(|columns| {
             picture.enumerate_pixels().filter(|(x, _, pixel)| columns.contains(x) && pixel[0] > 0).count()
