@@ -1,6 +1,6 @@
 //! The occluders of one chunk, one tile of terrain, one model or one door, under a hierarchy of their own.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use glam::{Vec2, Vec3};
 
@@ -76,6 +76,13 @@ impl Primitive {
         Self { shape, owner: 0, finish: 0, uvs: 0 }
     }
 
+    /// A triangle too thin to have a plane has everything behind it.
+    fn has_behind(&self, point: Vec3) -> bool {
+        let PrimitiveShape::Triangle { corner, first_edge, second_edge } = self.shape else { return true };
+        let normal = first_edge.cross(second_edge);
+        normal.dot(point - corner) <= 0.0 || normal.length_squared() < 1e-8 * first_edge.length_squared()
+    }
+
     /// Where a ray meets it at `distance`: the outward normal, of any length, and whether the ray came from behind.
     #[inline]
     pub(super) fn side(&self, ray: &LightRay, distance: f32) -> (Vec3, bool) {
@@ -93,11 +100,21 @@ impl Primitive {
     }
 }
 
+/// How to tell whether a point within a volume's bounds is inside it.
+#[derive(Clone, Debug)]
+pub enum VolumeShape {
+    Box,
+    /// Behind all of these primitives.
+    Convex(Range<usize>),
+    /// By the side that a ray from the point meets first.
+    Any,
+}
+
 /// A brush that has an inside.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Volume {
     pub owner: u32,
-    pub is_box: bool,
+    pub shape: VolumeShape,
     /// A lamp inside it shines out.
     pub is_fitting: bool,
 }
@@ -196,19 +213,26 @@ impl Block {
         &self.finishes[primitive.finish as usize]
     }
 
-    /// Offers each volume that the point is inside. `direction` is any in which a surface is likely to be near.
-    pub fn volumes_at(&self, point: Vec3, direction: Vec3, visit: &mut impl FnMut(&Volume)) {
+    /// Offers each volume that the point is inside, until `visit` returns true, and says whether it did. `direction`
+    /// is any in which a surface is likely to be near.
+    pub fn find_volume(&self, point: Vec3, direction: Vec3, mut visit: impl FnMut(&Volume) -> bool) -> bool {
+        let mut is_found = false;
         self.volume_bvh.touching(point, point, &mut |at| {
-            let volume = &self.volumes[at];
-            let sees_inner_side = || {
+            is_found = is_found || self.holds(&self.volumes[at], point, direction) && visit(&self.volumes[at]);
+        });
+        is_found
+    }
+
+    fn holds(&self, volume: &Volume, point: Vec3, direction: Vec3) -> bool {
+        match &volume.shape {
+            VolumeShape::Box => true,
+            VolumeShape::Convex(faces) => self.primitives[faces.clone()].iter().all(|face| face.has_behind(point)),
+            VolumeShape::Any => {
                 let (ray, mut reach) = (LightRay::new(point, direction), f32::MAX);
                 let first = self.trace::<true>(&ray, &mut reach, |owner| owner == volume.owner);
                 first.is_some_and(|primitive| primitive.side(&ray, reach).1)
-            };
-            if volume.is_box || sees_inner_side() {
-                visit(volume);
             }
-        });
+        }
     }
 
     pub fn primitive_digest(&self, primitive: &Primitive) -> u64 {

@@ -93,6 +93,10 @@ impl BlockBuilder {
         self.block.primitives.push(Primitive { owner, finish, ..Primitive::around(bounds) });
     }
 
+    pub fn primitive_count(&self) -> usize {
+        self.block.primitives.len()
+    }
+
     pub fn add_volume(&mut self, bounds: Aabb, volume: Volume) {
         self.volume_bounds.push(bounds);
         self.block.volumes.push(volume);

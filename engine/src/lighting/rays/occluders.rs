@@ -249,8 +249,7 @@ impl Occluders {
         self.bvh.touching(point, point, &mut |at| {
             let placed = &self.placed[at];
             if placed.owner == MANY_OWNERS && !is_inside {
-                self.block(placed)
-                    .volumes_at(point, direction, &mut |volume| is_inside |= !ignored.contains(&volume.owner));
+                is_inside = self.block(placed).find_volume(point, direction, |volume| !ignored.contains(&volume.owner));
             }
         });
         is_inside
@@ -261,7 +260,7 @@ impl Occluders {
         self.door_bvh.touching(point, point, &mut |at| {
             let placed = &self.doors[at].placed;
             let local = local_ray(placed, &LightRay::new(point, direction));
-            self.block(placed).volumes_at(local.origin, local.direction, &mut |_| is_inside = true);
+            is_inside |= self.block(placed).find_volume(local.origin, local.direction, |_| true);
         });
         is_inside
     }
@@ -273,9 +272,10 @@ impl Occluders {
             if let BlockSource::Model(_) = placed.source {
                 fittings.extend((placed.bounds.size().max_element() <= PROP_FITTING).then_some(placed.owner));
             } else {
-                let visit =
-                    &mut |volume: &super::block::Volume| fittings.extend(volume.is_fitting.then_some(volume.owner));
-                self.block(placed).volumes_at(point, Vec3::new(0.36, 0.48, 0.8), visit);
+                self.block(placed).find_volume(point, Vec3::new(0.36, 0.48, 0.8), |volume| {
+                    fittings.extend(volume.is_fitting.then_some(volume.owner));
+                    false
+                });
             }
         };
         self.bvh.touching(point, point, &mut |at| visit(&self.placed[at]));

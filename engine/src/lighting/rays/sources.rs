@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use super::{
-    block::{Block, Volume},
+    block::{Block, Volume, VolumeShape},
     builder::BlockBuilder,
 };
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 
 /// A brush no larger than this is a lamp's fitting even if it does not glow.
 const SMALL_FITTING: f64 = 2.0;
+/// Testing a point against this many is quicker than a ray.
+const FEW_TRIANGLES: usize = 128;
 
 pub enum BlockSource {
     Chunk(ChunkKey),
@@ -72,6 +74,7 @@ fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
     let is_plain = brush.is_upright_box() && !brush.is_cut() && brush.surfaces().count() == 1;
     let is_box = is_plain && own.is_opaque() && own.casts_shadow() && !glows;
     let mut is_closed = brush.shape().has_volume();
+    let first = builder.primitive_count();
     if is_box {
         builder.add_box(bounds, own, owner);
     } else {
@@ -82,7 +85,12 @@ fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
     }
     if is_closed {
         let is_fitting = glows && !brush.is_cut() || bounds.size().max_element() <= SMALL_FITTING;
-        builder.add_volume(bounds, Volume { owner, is_box, is_fitting });
+        let shape = match first..builder.primitive_count() {
+            _ if is_box => VolumeShape::Box,
+            faces if !brush.is_cut() && faces.len() <= FEW_TRIANGLES => VolumeShape::Convex(faces),
+            _ => VolumeShape::Any,
+        };
+        builder.add_volume(bounds, Volume { owner, shape, is_fitting });
     }
 }
 
