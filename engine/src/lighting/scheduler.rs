@@ -286,7 +286,9 @@ impl Lighting {
     }
 
     fn queue_jobs(&mut self) {
-        let is_neglected = |id: &RegionId| self.entries[*id].job.is_none() && !self.is_good_enough(*id);
+        // A region that comes back into view may still have a job, which left the queue when it went.
+        let is_idle = self.unfinished.is_empty();
+        let is_neglected = |id: &RegionId| (is_idle || self.entries[*id].job.is_none()) && !self.is_good_enough(*id);
         if !self.are_jobs_stale && !self.visible.iter().any(is_neglected) {
             return;
         }
