@@ -61,7 +61,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for name in std::env::args().skip(1) {
         let mut world = WorldSource::find(Path::new(&name), None)?.open()?;
         let headless = Headless::new()?;
-        let (renderer, target) = (Renderer::new(headless.gpu())?, RenderTarget::new(headless.gpu(), UVec2::new(1280, 720))?);
+        let (renderer, target) =
+            (Renderer::new(headless.gpu())?, RenderTarget::new(headless.gpu(), UVec2::new(1280, 720))?);
         let mut pane = Pane { renderer, target, camera: Camera::perspective(start_of(&world), 60.0), headless };
 
         pane.draw(&world);

@@ -75,7 +75,7 @@ impl LightLayer {
 
 /// The light at one point.
 #[derive(Clone, Default)]
-pub struct LayeredLight(pub SmallVec<[(LightLayer, Vec4); 4]>);
+pub struct LayeredLight(pub SmallVec<[(LightLayer, Vec4); 12]>);
 
 impl LayeredLight {
     #[inline]

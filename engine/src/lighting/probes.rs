@@ -1,11 +1,13 @@
 //! Light for what moves. It is blended from the corners of a lattice, each of which is computed when first needed.
 
+use std::ops::Range;
+
 use glam::{IVec3, Vec3, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     bake::{Quality, Receiver},
-    layers::{Dimmer, Gains, LayeredLight, shown_light},
+    layers::{Dimmer, Gains, LightLayer, shown_light},
     rays::LightRay,
     region::PropBox,
     scene::LightScene,
@@ -16,50 +18,62 @@ use crate::profile_count;
 const SPACING: f32 = 2.0;
 /// Keeps the lattice off the round numbers where walls and floors lie.
 const ORIGIN: Vec3 = Vec3::new(0.7, 0.7, 1.1);
-const MOST_PROBES: usize = 3500;
+/// Room for this many is made at once, so that walking about allocates nothing.
+const USUAL_PROBES: usize = 3500;
+const USUAL_TERMS: usize = 48 * USUAL_PROBES;
 const SIDES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
 
-struct Probe {
-    sides: [LayeredLight; 6],
-    is_draft: bool,
+/// The light on each side, and the share of the main sun that it sees.
+type SideSums = [(Vec4, f32); 6];
+
+/// One layer of one side of a probe.
+struct ProbeTerm {
+    side: usize,
+    layer: LightLayer,
+    light: Vec4,
 }
 
-impl Probe {
-    fn new(scene: &LightScene, point: Vec3, is_draft: bool) -> Self {
-        profile_count!("light.probes");
-        let quality = if is_draft { Quality::DRAFT } else { Quality::PROBE };
-        Self { sides: SIDES.map(|normal| Receiver { scene, point, normal, ignored: &[] }.light(&quality).0), is_draft }
-    }
-
-    /// Adds what shows of each side, and the share of the main sun that it sees.
-    fn add_to(&self, sums: &mut [(Vec4, f32); 6], gains: &Gains, weight: f32) {
-        for ((light, sun), side) in sums.iter_mut().zip(&self.sides) {
-            for (layer, stored) in &side.0 {
-                if layer.dimmer == Dimmer::SUN {
-                    *sun += stored.y * gains.openness(layer.doors) * weight;
-                } else {
-                    *light += shown_light(*stored, gains.of(layer)) * weight;
-                }
-            }
-        }
-    }
+#[derive(Clone)]
+struct Probe {
+    terms: Range<usize>,
+    is_draft: bool,
 }
 
 pub struct Probes {
     known: FxHashMap<IVec3, Probe>,
-    /// How many more this frame may compute in full. Any others are drafts until a later frame.
-    pub allowance: usize,
-    /// Whether this frame has used a draft.
+    terms: Vec<ProbeTerm>,
+    /// How many this frame has read.
+    reads: usize,
+    /// How many more it may compute in full. Any others are drafts until a later frame.
+    allowance: usize,
+    /// Whether it has read a draft.
     pub has_drafts: bool,
 }
 
 impl Probes {
     pub fn new() -> Self {
-        Self { known: FxHashMap::default(), allowance: 0, has_drafts: false }
+        Self {
+            known: FxHashMap::with_capacity_and_hasher(2 * USUAL_PROBES, FxBuildHasher),
+            terms: Vec::with_capacity(USUAL_TERMS),
+            reads: 0,
+            allowance: 0,
+            has_drafts: false,
+        }
     }
 
     pub fn clear(&mut self) {
         self.known.clear();
+        self.terms.clear();
+    }
+
+    pub fn begin_frame(&mut self, allowance: usize) {
+        // A crowd may need more than the usual number at once, and must not lose them in every frame.
+        if self.known.len() > USUAL_PROBES.max(4 * self.reads) {
+            self.clear();
+        }
+        self.reads = 0;
+        self.allowance = allowance;
+        self.has_drafts = false;
     }
 
     /// A door's sides are each lit from just outside them, since they may face different rooms. Anything else is lit
@@ -89,12 +103,7 @@ impl Probes {
     }
 
     /// Only the corners that the point can see count, so no light comes through a wall or a shut door.
-    fn sample(&mut self, scene: &LightScene, gains: &Gains, point: Vec3) -> [(Vec4, f32); 6] {
-        // All the room is made at once, so that walking about allocates nothing.
-        if self.known.len() + 8 > MOST_PROBES {
-            self.known.clear();
-        }
-        self.known.reserve(MOST_PROBES - self.known.len());
+    fn sample(&mut self, scene: &LightScene, gains: &Gains, point: Vec3) -> SideSums {
         let place = (point - ORIGIN) / SPACING;
         let mut sums = [(Vec4::ZERO, 0.0); 6];
         let mut total = 0.0;
@@ -104,28 +113,53 @@ impl Probes {
             let weight =
                 doors.map_or(0.0, |doors| gains.openness(doors)) * (1.0 - (place - corner).abs()).element_product();
             if weight > 0.0 {
-                self.probe(scene, corner.as_ivec3(), position).add_to(&mut sums, gains, weight);
+                let probe = self.probe(scene, corner.as_ivec3(), position);
+                self.add_to(&mut sums, &probe, gains, weight);
                 total += weight;
             }
         }
         if total == 0.0 {
-            Probe::new(scene, point, true).add_to(&mut sums, gains, 1.0);
+            let own = self.compute(scene, point, true);
+            self.add_to(&mut sums, &own, gains, 1.0);
+            self.terms.truncate(own.terms.start);
             return sums;
         }
         sums.map(|(light, sun)| (light / total, sun / total))
     }
 
-    fn probe(&mut self, scene: &LightScene, corner: IVec3, position: Vec3) -> &Probe {
+    fn probe(&mut self, scene: &LightScene, corner: IVec3, position: Vec3) -> Probe {
         let may_refine = self.allowance > 0;
-        let mut compute = || {
+        let known = self.known.get(&corner).filter(|probe| !(probe.is_draft && may_refine)).cloned();
+        let probe = known.unwrap_or_else(|| {
             self.allowance = self.allowance.saturating_sub(1);
-            Probe::new(scene, position, !may_refine)
-        };
-        let probe = self.known.entry(corner).or_insert_with(&mut compute);
-        if probe.is_draft && may_refine {
-            *probe = compute();
-        }
+            let probe = self.compute(scene, position, !may_refine);
+            self.known.insert(corner, probe.clone());
+            probe
+        });
+        self.reads += 1;
         self.has_drafts |= probe.is_draft;
         probe
+    }
+
+    fn compute(&mut self, scene: &LightScene, point: Vec3, is_draft: bool) -> Probe {
+        profile_count!("light.probes");
+        let quality = if is_draft { Quality::DRAFT } else { Quality::PROBE };
+        let first = self.terms.len();
+        for (side, normal) in SIDES.into_iter().enumerate() {
+            let (light, _) = Receiver { scene, point, normal, ignored: &[] }.light(&quality);
+            self.terms.extend(light.0.into_iter().map(|(layer, light)| ProbeTerm { side, layer, light }));
+        }
+        Probe { terms: first..self.terms.len(), is_draft }
+    }
+
+    fn add_to(&self, sums: &mut SideSums, probe: &Probe, gains: &Gains, weight: f32) {
+        for term in &self.terms[probe.terms.clone()] {
+            let (light, sun) = &mut sums[term.side];
+            if term.layer.dimmer == Dimmer::SUN {
+                *sun += term.light.y * gains.openness(term.layer.doors) * weight;
+            } else {
+                *light += shown_light(term.light, gains.of(&term.layer)) * weight;
+            }
+        }
     }
 }

@@ -59,8 +59,7 @@ impl ShownLight {
             self.probes.clear();
         }
         self.sources.update(&mut self.gains, state, seconds);
-        self.probes.allowance = if wait == LightWait::Final { usize::MAX } else { PROBES_A_FRAME };
-        self.probes.has_drafts = false;
+        self.probes.begin_frame(if wait == LightWait::Final { usize::MAX } else { PROBES_A_FRAME });
     }
 
     pub fn main_sun(&self) -> Option<MainSun> {

@@ -220,7 +220,7 @@ impl Receiver<'_> {
 
     /// Each gets a ray of its own if it gives more than its share of the light. Fainter ones stand for each other.
     fn add_area_lights(&self, rays: usize, light: &mut LayeredLight) {
-        let mut found = SmallVec::<[(Vec3, Vec3); 64]>::new();
+        let mut found = SmallVec::<[(Vec3, Vec3); 256]>::new();
         self.scene.occluders.area_lights_at(self.point, &mut |area| {
             let offset = area.position - self.point;
             let squared = offset.length_squared();
