@@ -32,7 +32,7 @@ pub enum SampleState {
     /// Just under terrain, or just inside a prop. It takes the light on the other side of that.
     Behind,
     InSolid,
-    /// It colours no part of the chart.
+    /// It colours no part of the chart that shows.
     Unused,
 }
 
@@ -91,6 +91,9 @@ impl Samples {
         samples.find_walls(&scene.occluders, surface, ignored, corner_reach);
         samples.leave_solids(&scene.occluders, surface, ignored);
         if samples.has_walls {
+            if surface.plane.is_none() {
+                samples.enter_corners(&scene.occluders, surface, ignored);
+            }
             samples.link(&scene.occluders, ignored);
             samples.find_limits();
         }
@@ -205,6 +208,19 @@ impl Samples {
                 .filter(|place| surface.moved_inside(*place).is_none());
             self.settle(at, [place].into_iter().chain(nudged), occluders, surface, ignored);
         }
+        // Deep inside a brush no face is near. A sample there is black, and must not pass for one in the open.
+        let in_solid = Vec::from_iter((0..self.all.len()).filter(|at| self.all[*at].state == SampleState::InSolid));
+        for at in in_solid {
+            for side in NEIGHBOURS {
+                if let Some(other) = self.index(self.place(at) + side)
+                    && !self.all[other].is_at_wall
+                    && self.all[other].state == SampleState::Open
+                    && occluders.is_in_solid(self.all[other].point, surface.down(), ignored)
+                {
+                    self.all[other].state = SampleState::Unused;
+                }
+            }
+        }
         // A strip of the chart may show between texels that are all in solids.
         for at in 0..self.all.len() {
             if self.all[at].state == SampleState::InSolid && self.linked(at).next().is_none() {
@@ -222,6 +238,41 @@ impl Samples {
         }
     }
 
+    /// Terrain is not cut along walls as faces are, so a room's corner may reach between two samples and hold none.
+    /// One of the two is then moved into it.
+    fn enter_corners(&mut self, occluders: &Occluders, surface: &ChartSurface, ignored: &[u32]) {
+        const STEPS: u8 = 16;
+        let mut moves = Vec::new();
+        for (at, side) in (0..self.all.len()).flat_map(|at| [(at, IVec2::X), (at, IVec2::Y)]) {
+            let Some(other) = self.index(self.place(at) + side) else { continue };
+            let ends = [self.all[at], self.all[other]];
+            if !ends.iter().all(|end| end.is_at_wall && end.state != SampleState::Unused)
+                || occluders.link(ends[0].point, ends[1].point, ignored) == Link::Clear
+            {
+                continue;
+            }
+            let is_hidden = |point: &Vec3| {
+                ends.iter().all(|end| occluders.link(*point, end.point, ignored) == Link::Blocked)
+                    && !occluders.is_in_solid(*point, surface.down(), ignored)
+                    && !occluders.is_in_door(*point, surface.down())
+            };
+            let share = |step: u8| f32::from(step) / f32::from(STEPS);
+            let mut between =
+                (1..STEPS).map(|step| surface.point(self.place(at).as_vec2() + side.as_vec2() * share(step)));
+            let moved = if ends[1].state == SampleState::InSolid { other } else { at };
+            moves.extend(between.find(is_hidden).map(|point| (moved, point)));
+        }
+        for (at, point) in moves {
+            self.all[at].point = point;
+            self.all[at].state = SampleState::Open;
+            for side in NEIGHBOURS {
+                if let Some(other) = self.index(self.place(at) + side) {
+                    self.all[other].is_at_wall = true;
+                }
+            }
+        }
+    }
+
     /// Puts a sample at the first of some places that is not in a solid.
     fn settle(
         &mut self,
@@ -232,7 +283,7 @@ impl Samples {
         ignored: &[u32],
     ) {
         let sample = &mut self.all[at];
-        let down = -surface.plane.map_or(Vec3::Z, |plane| plane.normal.as_vec3());
+        let down = surface.down();
         let open = places.map(|place| surface.point(place)).find(|point| !occluders.is_in_solid(*point, down, ignored));
         let is_covered =
             |point| occluders.clearance(&LightRay::new(point, -down), COVER_HEIGHT, ignored) < COVER_HEIGHT;

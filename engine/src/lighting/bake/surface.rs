@@ -105,6 +105,11 @@ impl<'a> ChartSurface<'a> {
         }
     }
 
+    /// From a sample toward the surface under it.
+    pub fn down(&self) -> Vec3 {
+        -self.plane.map_or(Vec3::Z, |plane| plane.normal.as_vec3())
+    }
+
     /// The farthest that neighbouring texels lie apart along any axis of the world.
     pub fn spacing(&self) -> f32 {
         (self.steps[0].abs() + self.steps[1].abs()).max_element() as f32

@@ -97,17 +97,27 @@ impl ChartBaker<'_> {
         let (occluders, rays) = (&self.scene.occluders, self.quality.shadow_rays);
         // Each of four neighbours aims at another side of the lamp, so they disagree throughout a soft edge.
         let aim = |at: usize| (samples.place(at) & 1).dot(IVec2::new(1, 2)) as usize;
+        // Starting from all over the texel smooths the edge of a small lamp's shadow, and keeps the first rays from all
+        // meeting the bars of a grate that has the texels' own spacing.
+        let start = |at: usize, ray: usize| {
+            let sample = &samples.all[at];
+            if ray == 0 || sample.is_at_wall {
+                return sample.point;
+            }
+            surface.point(samples.place(at).as_vec2() + spread(ray as u32).as_vec2() - 0.5)
+        };
         seen.clear();
         seen.extend(samples.all.iter().enumerate().map(|(at, sample)| {
             let strength = if sample.is_lit() { lamp.strength(sample.point, sample.normal) } else { 0.0 };
-            let passage =
-                (strength > 0.0).then(|| lamp.passage(occluders, sample.point, (rays > 1).then(|| aim(at)), ignored));
+            let passage = (strength > 0.0).then(|| {
+                let ray = (rays > 1).then(|| aim(at));
+                lamp.passage(occluders, start(at, ray.unwrap_or(0)), ray, ignored)
+            });
             (strength, passage.flatten())
         }));
         let is_even =
             seen.iter().filter(|(strength, _)| *strength > 0.0).map(|(_, passage)| passage).is_sorted_by(|a, b| a == b);
         for (at, (strength, passage)) in seen.iter().copied().enumerate().filter(|(_, (strength, _))| *strength > 0.0) {
-            let sample = &samples.all[at];
             let openness = light.openness[at];
             let mut add = |share: f32, doors: DoorSet| {
                 let (layer, term) = direct_term(self.scene, lamp, strength, share, doors, openness);
@@ -119,11 +129,7 @@ impl ChartBaker<'_> {
                 continue;
             }
             for ray in 0..rays {
-                // Starting from all over the texel smooths the edge of a small lamp's shadow.
-                let aside = spread(ray as u32).as_vec2() - 0.5;
-                let from =
-                    if sample.is_at_wall { sample.point } else { surface.point(samples.place(at).as_vec2() + aside) };
-                lamp.passage(occluders, from, Some(ray), ignored)
+                lamp.passage(occluders, start(at, ray), Some(ray), ignored)
                     .into_iter()
                     .for_each(|doors| add(1.0 / rays as f32, doors));
             }
