@@ -53,7 +53,13 @@ fn each_flag_gives_the_colour_that_it_should() {
         (over("tex=white.png flags=8"), clay),
         (over("tex=white.png flags=32768"), DVec3::ZERO),
         (format!("{CLEAR_AIR}{NOON}add pln 0 0 0 0 0 -1 tex=clay.png"), DVec3::ZERO),
-        (format!("{CLEAR_AIR}{NOON}add pln 0 0 0 0 0 -1 tex=clay.png flags=1024"), clay),
+        // A back shows the light of its front.
+        (
+            format!(
+                "{CLEAR_AIR}light directional 0 0 -9 255 255 255 1\n{DIRECT_LIGHT}pln 0 0 0 0 0 -1 tex=clay.png flags=1024"
+            ),
+            clay,
+        ),
         (format!("{CLEAR_AIR}{floor}"), clay * 0.4_f64.powf(1.0 / 2.2)),
         (dark(""), DVec3::ZERO),
         (dark("flags=2048"), clay),
@@ -82,13 +88,14 @@ fn a_world_aligned_texture_is_upright_and_unmirrored_and_pans() {
     }
 }
 
-/// The format's lighting, written out as its reference gives it.
-fn expected_light(lights: &[(DVec3, DVec3, f64, Option<DVec3>)], eye: DVec3, point: DVec3) -> DVec3 {
+/// The format's lighting, written out as its reference gives it. A texel holds the root of the light in 8 bits, and
+/// `rounding` is in steps of those.
+fn expected_light(lights: &[(DVec3, DVec3, f64, Option<DVec3>)], eye: DVec3, point: DVec3, rounding: f64) -> DVec3 {
     let smoothstep = |from: f64, to: f64, x: f64| {
         let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
         t * t * (3.0 - 2.0 * t)
     };
-    let (mut diffuse, mut haze) = (DVec3::ZERO, DVec3::ZERO);
+    let (mut diffuse, mut from_lamps) = (DVec3::ZERO, DVec3::ZERO);
     for (position, colour, radius, target) in lights {
         let is_sun = *radius < 0.0;
         let (d, to_light) =
@@ -98,8 +105,13 @@ fn expected_light(lights: &[(DVec3, DVec3, f64, Option<DVec3>)], eye: DVec3, poi
         strength *= target.map_or(1.0, |target| smoothstep(0.6, 0.9, (target - position).normalize().dot(-to_light)));
         let light = colour * strength * to_light.z.max(0.0);
         diffuse += light;
-        haze += light * if is_sun { 0.0 } else { 0.5 };
+        from_lamps += if is_sun { DVec3::ZERO } else { light };
     }
+    // Haze has the colour of all the light, and half the brightness of the lamps'.
+    let luma = DVec3::new(0.299, 0.587, 0.114);
+    let share_of_lamps = from_lamps.dot(luma) / diffuse.dot(luma);
+    let diffuse = ((diffuse / 4.0).powf(0.5) + rounding / 255.0).powf(2.0) * 4.0;
+    let haze = diffuse * 0.5 * share_of_lamps;
     let depth = (eye.distance(point) - 2.0).max(0.0);
     let fog = (1.0 - (-depth * 0.02).exp()).min(depth / 90.0);
     let lit = (diffuse + 0.33 * 0.2).powf(1.0 / 2.2) * DVec3::new(200.0, 100.0, 50.0);
@@ -133,7 +145,12 @@ fn lights_and_fog_follow_the_formula() {
         let (world, eye) = (site.open(&text), DVec3::new(-14.0, 1.0, 4.0));
         for point in (0..30).map(|_| point_within(&mut random, 7.5).with_z(0.0)) {
             let pixel = studio.shoot(&world, Camera::perspective(looking_at(eye, point), 0.1))[(0, 0)];
-            assert_colour(pixel.0, expected_light(&lights, eye, point), &format!("{point} of\n{text}"));
+            let [low, high] = [-1.0, 1.0].map(|rounding| expected_light(&lights, eye, point, rounding));
+            assert_colour(
+                pixel.0,
+                DVec3::from(pixel.0.map(f64::from)).clamp(low, high),
+                &format!("{point} of\n{text}"),
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use image::{Rgba, RgbaImage};
 use ozone_engine::{
     diagnostics::{Switches, System},
     render::View,
-    world::World,
+    world::{Light, World},
 };
 
 use crate::{CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, site::Site};
@@ -18,13 +18,18 @@ const SUN: &str = "light directional 3 5 9 255 255 255 1\n";
 /// Fewer triangles, the same pixels, and none of the background through a crack.
 fn check(world: &World, pose: &str, own_counter: &str) {
     let mut studio = Studio::new(640, 360);
+    // A flash is worked out at each pixel, so it shows the normals. This one is as far and as bright as a sun.
+    let flash = Light::point(DVec3::new(3.0, 5.0, 9.0).normalize() * 1e5, Vec3::splat(1.7e8), 1e6);
+    let flashes = world.entity_lists().terrains.is_empty().then_some(flash);
+    let flashes = flashes.as_slice();
     let [(coarse, few), (_, many), (direct, _)] = [&[][..], &[System::Lod], DIRECT].map(|off| {
         let (switches, background) = (Switches::all_but(off), Vec3::new(1.0, 0.0, 1.0));
         let settings = ozone_engine::render::RenderSettings {
             prefers_whole_chunks: Some(false),
             ..ozone_engine::render::RenderSettings::period()
         };
-        let picture = studio.shoot_with(world, camera(pose), |view, _| View { switches, background, settings, ..view });
+        let picture =
+            studio.shoot_with(world, camera(pose), |view, _| View { switches, background, settings, flashes, ..view });
         assert_eq!(counter(own_counter) > 0, off.is_empty());
         (picture, counter("draw.triangles"))
     });
@@ -37,10 +42,10 @@ fn check(world: &World, pose: &str, own_counter: &str) {
     }
 }
 
-/// It is lit from the eye, at each pixel, so that only shapes and normals are compared.
+/// Its only lamp is black.
 fn field_of(thing: impl Fn(i32, i32) -> String) -> String {
     format!(
-        "{CLEAR_AIR}levelinfo occlusion=0\n{}",
+        "{CLEAR_AIR}levelinfo occlusion=0 texel=8\nlight point 0 0 0 0 0 0 1\n{}",
         String::from_iter((0..100).map(|at| thing(20 + at / 10 * 30, at % 10 * 24 - 110) + "\n"))
     )
 }

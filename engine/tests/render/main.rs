@@ -71,11 +71,13 @@ fn all_worlds() -> impl Iterator<Item = World> {
 
 /// For tests of other things than light. It still has lightmaps, which take a moment and not a minute to compute.
 fn coarsely_lit(mut world: World) -> World {
-    const KEYS: &str = "levelinfo texel=4 bounce=0 occlusion=0";
+    // Naming a sky light would end the light from the eye, in a world that has no other.
+    let sky = if world.entity_lists().lights.is_empty() { "" } else { "skyLight=0,0,0" };
+    let keyed = |text: &str| format!("{} texel=8 bounce=0 occlusion=0 {sky}", text.split(" #").next().unwrap());
     let mut edit = Edit::default();
     match world.document().lines().iter().rfind(|line| line.text().starts_with("levelinfo")) {
-        Some(line) => edit.replace(line.id(), &line.text().replacen("levelinfo", KEYS, 1)),
-        None => edit.insert(None, KEYS),
+        Some(line) => edit.replace(line.id(), &keyed(&line.text())),
+        None => edit.insert(None, &keyed("levelinfo")),
     };
     world.apply(edit);
     world

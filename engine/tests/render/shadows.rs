@@ -82,6 +82,7 @@ fn what_casts_is_what_is_opaque_however_far_away() {
     let mut studio = Studio::new(48, 48);
     let mut under_roof = |keys: &str| studio.shade(SUN, &format!("add box 600 0 600 30 1 30 {keys}"), ABOVE);
     assert_eq!([under_roof(""), under_roof("flags=2048")], [1.0; 2]);
+    // From here, its bars are as far apart as the texels.
     let under_grate = under_roof("uv=world tex=GameData/Tex/Base/grate.png");
     assert!((0.1..0.95).contains(&under_grate), "{under_grate}");
     for keys in ["flags=8", "flags=16", "flags=32", "flags=128", "flags=32768", "shadow=0"] {

@@ -18,13 +18,13 @@ use crate::{
     point_within,
 };
 
-/// Its only light is black, so a face shows its glow alone.
+/// Sprites are in full light. Glass takes ambient light alone, of which there is none, and so shows only its glow.
 fn dark_world(text: &str) -> World {
-    World::from_text(&format!("{CLEAR_AIR}light point 0 0 999 0 0 0 1 1\n{text}")).unwrap()
+    World::from_text(&format!("{CLEAR_AIR}levelinfo minLight=1,1,1\n{text}")).unwrap()
 }
 
 fn glass(colour: &str, alpha: f64) -> String {
-    format!("flags={} glow={colour} alpha={alpha}", 128 + 16384)
+    format!("flags={} glow={colour} alpha={alpha}", 128 + 4096 + 16384)
 }
 
 /// Its surface is at a height of 0, and its centre is far from the camera.
@@ -113,7 +113,7 @@ fn water_dims_the_sunken_half_of_a_sprite_and_of_an_emitter() {
     let mut studio = Studio::new(96, 96);
     let shape = SpriteShape::Sheet { centre: DVec3::Y * 3.0, across: DVec3::X, up: DVec3::Z * 2.0 };
     let sprites = [Sprite { shape, colour: Vec4::new(1.0, 0.0, 0.0, 1.0), is_additive: false, falloff: 0.0 }];
-    let column = "ParticleEmitter dust 0 3 -2 900 2 2 0 0.6 0.6 255 0 0 255 0 0 dirY=0 dirZ=1 lit=0";
+    let column = "ParticleEmitter dust 0 3 -2 900 2 2 0 0.6 0.6 255 0 0 255 0 0 dirY=0 dirZ=1";
     for (water, dimmed) in [(lake(), 25..=53), (String::new(), 200..=255)] {
         let sprite =
             studio.shoot_with(&dark_world(&water), camera(OVER_THE_LAKE), |view, _| View { sprites: &sprites, ..view });
@@ -128,7 +128,7 @@ fn water_dims_the_sunken_half_of_a_sprite_and_of_an_emitter() {
 #[test]
 fn a_fire_between_two_panes_is_dimmed_by_the_near_one_alone() {
     let mut studio = Studio::new(48, 48);
-    let fire = "ParticleEmitter dust 0 0 0 400 1 0 0 2 2 255 0 0 255 0 0 lit=0\n";
+    let fire = "ParticleEmitter dust 0 0 0 400 1 0 0 2 2 255 0 0 255 0 0\n";
     let pane = |y: f64| format!("add box 0 {y} 0 30 30 0.2 {}\n", glass("0,0,1", 0.5));
     for (panes, expected) in [(pane(-5.0), 255), (pane(5.0), 128), (pane(-5.0) + &pane(5.0), 128)] {
         let red = studio.shoot(&dark_world(&format!("{fire}{panes}")), camera("0,9,0,0"))[(24, 24)][0];

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 use glam::{DMat3, DVec3};
 
+#[derive(Clone)]
 pub struct Cuboid {
     pub centre: DVec3,
     pub size: DVec3,
@@ -13,11 +14,13 @@ pub struct Cuboid {
     pub albedo: DVec3,
 }
 
+#[derive(Clone)]
 pub enum Source {
     Lamp { position: DVec3, radius: f64 },
     Sun { toward: DVec3 },
 }
 
+#[derive(Clone)]
 pub struct Tracer {
     pub cuboids: Vec<Cuboid>,
     /// Each with its colour.
