@@ -11,9 +11,9 @@ use super::{
 /// Of a dome's value, what a floor under the whole of it gets.
 const DOME_ON_A_FLOOR: f64 = 0.8;
 /// With `_bounce`, and without. A little keeps shadows from being wholly black.
-const BOUNCE: [f64; 2] = [0.8, 0.15];
+const BOUNCE: [f64; 2] = [1.25, 0.15];
 /// With `_dirt`, and without.
-const OCCLUSION: [f64; 2] = [1.5, 0.0];
+const OCCLUSION: [f64; 2] = [1.2, 0.0];
 /// Quake's samples are 16 of its units apart.
 const TEXEL: f64 = 0.8;
 
