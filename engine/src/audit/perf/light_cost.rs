@@ -72,7 +72,7 @@ impl LightCost {
             door_layers_per_texel: mean(layers().filter(|layer| !layer.doors.is_empty()).count()),
             lines_by_texels: costliest(world, weights, |line, count| {
                 let advice = match world.brush(line) {
-                    Some(_) => "give unseen faces `flags=32`, or raise the level's `texel`",
+                    Some(_) => "give unseen faces `flags=4096`, or raise the level's `texel`",
                     None => "raise the level's `texel`",
                 };
                 (format!("{count} texels"), advice)
