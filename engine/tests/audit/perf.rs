@@ -55,7 +55,7 @@ fn the_originals_warnings_begin_past_the_budget_and_are_no_findings() {
 fn each_of_our_budgets_warns_at_the_line_that_costs_most() {
     let data = Data::new().image("big.png", 512, 255);
     let lights = light(DVec3::new(0.0, 0.0, 9.0), 4.0) + &light(DVec3::new(5.0, 0.0, 9.0), 6.0);
-    let world = data.staged(&format!("sph 0 0 3 1 8\nbox 9 0 3 tex=big.png\npln 0 9 3 flags=128 alpha=0.5\n{lights}"));
+    let world = data.staged(&format!("sph 0 0 3 1 8\nbox 9 0 3 tex=big.png\npln 0 9 9 flags=128 alpha=0.5\n{lights}"));
     let cost = perf(&world).cost;
     // The floor is so large that it is cut on a grid.
     let triangles = perf(&staged("")).cost.triangles + 112 + 12 + 2;
