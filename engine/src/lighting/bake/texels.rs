@@ -235,6 +235,13 @@ fn apply_limits(samples: &Samples, light: &mut ChartLight) {
         for (at, texel) in least.collect::<Vec<_>>() {
             texels[at] = texel;
         }
+        // A crevice may show between four samples that are all in solids, some with no lit neighbour.
+        for (at, sample) in samples.all.iter().enumerate() {
+            if sample.state == SampleState::InSolid && sample.limits == 0 {
+                let filled = samples.neighbours(at).filter(|(_, other)| samples.all[*other].limits != 0);
+                texels[at] = filled.map(|(_, other)| texels[other]).reduce(&min).unwrap_or(texels[at]);
+            }
+        }
     }
     light.layers.iter_mut().for_each(|(_, texels)| apply(samples, texels, Vec4::min));
     apply(samples, &mut light.openness, f32::min);

@@ -106,7 +106,6 @@ fn tiles_of_terrain_show_no_seam() {
 
 /// Upright things under a sun at noon cast no shadows, so all that is seen from above is in full light.
 #[test]
-#[ignore = "a crevice narrower than a texel is still too dark"]
 fn no_texel_is_dark_where_a_face_runs_into_a_solid() {
     for (mut random, side) in seeds(6).zip([200, 60, 24].into_iter().cycle()) {
         let mut text = format!("{NOON}{FLOOR}");
