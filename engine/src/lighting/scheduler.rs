@@ -315,7 +315,9 @@ impl Lighting {
                 self.start_job(*id, *urgency == Urgency::Draft);
             }
         }
-        if !first.is_empty() {
+        // The first frame also compiles shaders, and is not to share the processor while a player waits for it.
+        self.are_jobs_stale |= self.frame == 1;
+        if !first.is_empty() && self.frame > 1 {
             let jobs = first.iter().filter_map(|(.., id)| self.entries[*id].job.clone());
             self.workers.get_or_insert_with(Workers::start).set_jobs(jobs);
         }
