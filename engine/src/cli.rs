@@ -51,6 +51,15 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
+/// As in `door x3, lamp`.
+pub fn counted_list<'a>(counts: impl IntoIterator<Item = (&'a String, &'a usize)>) -> String {
+    let counted = |(subject, count): (&String, &usize)| match count {
+        1 => printable(subject),
+        _ => format!("{} x{count}", printable(subject)),
+    };
+    Vec::from_iter(counts.into_iter().map(counted)).join(", ")
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot find `{GAME}` beside this program or on PATH; install or build the package ozone-client")]
 pub struct NoGame;

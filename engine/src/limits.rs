@@ -1,6 +1,8 @@
 //! The sizes past which input is refused, so that no file can make work unbounded.
 
 pub const FILE_BYTES: u64 = 256 << 20;
+/// Of a file that an export writes. A GLB file can count to twice this.
+pub const EXPORT_BYTES: usize = 2 << 30;
 pub const SETTINGS_BYTES: u64 = 1 << 20;
 pub const STATEMENTS: usize = 2_000_000;
 /// Comments and blank lines cost memory too.

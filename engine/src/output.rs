@@ -12,6 +12,9 @@ use crate::{document::parse_line, files::PendingFile, text};
 /// Enough to get past the comments at the top of a text file.
 const HEAD_BYTES: u64 = 64 << 10;
 
+/// It follows the header of a WAD that an export writes, where no reader looks.
+pub const WAD_MARK: &[u8; 16] = b"Made by Ozone\0\0\0";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutputKind {
     Png,
@@ -26,6 +29,9 @@ pub enum OutputKind {
     Wav,
     Ogg,
     World,
+    Map,
+    /// Only one that an export wrote. Any other is somebody's collection, which no user named as the output.
+    Wad,
 }
 
 impl OutputKind {
@@ -59,6 +65,8 @@ impl OutputKind {
             Self::Wav => "a WAV sound",
             Self::Ogg => "an Ogg sound",
             Self::World => "an OZONE world",
+            Self::Map => "a Quake map",
+            Self::Wad => "a WAD that an export wrote",
         }
     }
 
@@ -82,6 +90,11 @@ impl OutputKind {
             Self::Mtl => first_word == "newmtl",
             Self::Wav => head.starts_with(b"RIFF") && head.get(8..12) == Some(b"WAVE"),
             Self::Ogg => head.starts_with(b"OggS"),
+            Self::Map => {
+                let mut code = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+                code.next().is_some_and(|line| line.starts_with('{')) && text.contains("\"classname\"")
+            }
+            Self::Wad => head.starts_with(b"WAD2") && head.get(12..).is_some_and(|rest| rest.starts_with(WAD_MARK)),
             // The first bytes of a world may all be comments.
             Self::World => {
                 let is_header = ["ozone", "brushes"].contains(&first_word);

@@ -5,7 +5,10 @@ mod keymap;
 mod table;
 
 use lucide_icons::Icon;
-use ozone_engine::document::{Kind, Op};
+use ozone_engine::{
+    document::{Kind, Op},
+    export::ExportFormat,
+};
 
 pub use chord::{Chord, KeyPress};
 pub use keymap::Keymap;
@@ -25,6 +28,7 @@ pub enum EditorAction {
     Open,
     Save,
     SaveAs,
+    Export(ExportFormat),
     EarlierVersions,
     ReloadArt,
     Play,

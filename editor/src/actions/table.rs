@@ -3,7 +3,10 @@
 use std::sync::LazyLock;
 
 use lucide_icons::Icon;
-use ozone_engine::document::{Kind, Op, Schema};
+use ozone_engine::{
+    document::{Kind, Op, Schema},
+    export::ExportFormat,
+};
 
 use super::{ActionEntry, EditorAction, EditorAction::*};
 use crate::{
@@ -72,6 +75,9 @@ fn file(t: &mut Table) {
     t.add(SaveAs, "Save as…", "Ctrl+Shift+S");
     t.add(EarlierVersions, "Earlier versions…", "").icon(Icon::History).hint("Restores what was saved, saved over, reloaded or discarded");
     t.add(ReloadArt, "Reload art and scripts", "").icon(Icon::RefreshCw);
+    t.section("File");
+    t.add(Export(ExportFormat::Map), "Export as Quake map…", "").icon(Icon::FileOutput).hint("A .map for TrenchBroom, with a WAD beside it");
+    t.add(Export(ExportFormat::Glb), "Export as glTF…", "").hint("A .glb for Blender or Godot");
     t.section("File");
     t.add(Play, "Play", "Ctrl+P").icon(Icon::Play).hint("Walk from the camera, unsaved edits included");
     t.add(PlayFromStart, "Play from the start", "Ctrl+Alt+P");

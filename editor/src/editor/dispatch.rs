@@ -98,6 +98,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         Open => storage.question = Some(StorageQuestion::Path(PathPurpose::Open)),
         Save => editor.with_storage(Storage::save),
         SaveAs => storage.question = Some(StorageQuestion::Path(PathPurpose::Save(None))),
+        Export(format) => storage.question = Some(StorageQuestion::Path(PathPurpose::Export(format))),
         EarlierVersions => storage.offer_versions(),
         ReloadArt => storage.file.reload_art(session),
         Play | PlayFromStart => {

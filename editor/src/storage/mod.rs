@@ -1,6 +1,7 @@
 //! Opening, saving and quitting, and the questions and copies that keep them from losing work.
 
 mod autosave;
+mod export;
 mod file;
 mod origin;
 mod question;
@@ -12,11 +13,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow};
-use ozone_engine::{files, world::WorldSource};
+use anyhow::{Context, Result, anyhow, ensure};
+use ozone_engine::{export::ExportFormat, files, world::WorldSource};
 
 use autosave::Autosave;
 pub use autosave::Backup;
+use export::ExportJob;
 pub use file::WorldFile;
 pub use question::{Answer, CloseIntent, PathPurpose, StorageQuestion};
 use versions::VersionStore;
@@ -48,13 +50,14 @@ pub struct Storage {
     /// Both are `None` in a benchmark or a shot, which leave nothing behind.
     autosave: Option<Autosave>,
     versions: Option<VersionStore>,
+    export: Option<ExportJob>,
     events: Vec<StorageEvent>,
     wake: Wake,
 }
 
 impl Storage {
     pub fn new(file: WorldFile, wake: Wake) -> Self {
-        Self { file, question: None, autosave: None, versions: None, events: Vec::new(), wake }
+        Self { file, question: None, autosave: None, versions: None, export: None, events: Vec::new(), wake }
     }
 
     /// From now on, backups and versions are kept in this folder. Offers what a crash has left.
@@ -109,6 +112,14 @@ impl Storage {
 
     /// Looks for outside changes and makes backups. Returns how soon it wants to be called again, if at all.
     pub fn tick(&mut self, session: &mut Session, now: Instant) -> Option<Duration> {
+        if self.question.is_none()
+            && let Some(result) = self.export.as_ref().and_then(ExportJob::poll)
+        {
+            self.export = None;
+            self.say(if result.is_ok() { "Exported" } else { "Nothing was exported" });
+            let shown = result.map(|summary| self.question = Some(StorageQuestion::Exported(summary)));
+            self.fail_on(shown);
+        }
         if self.question.is_none() && self.file.take_touched() && self.file.look_for_text() {
             let had_edits = self.file.has_edits(session);
             if self.file.notice_outside_change(session) {
@@ -156,6 +167,13 @@ impl Storage {
             }
             (StorageQuestion::Path(PathPurpose::Save(then)), Answer::Chosen(path))
             | (StorageQuestion::Overwrite(path, then), Answer::Yes) => self.save_to(session, &path, then)?,
+            (StorageQuestion::Path(PathPurpose::Export(format)), Answer::Typed(path)) => {
+                self.offer_export(session, format, &path, false)?;
+            }
+            (StorageQuestion::Path(PathPurpose::Export(format)), Answer::Chosen(path))
+            | (StorageQuestion::OverwriteExport(path, format), Answer::Yes) => {
+                self.offer_export(session, format, &path, true)?
+            }
             (StorageQuestion::Versions(_), Answer::Restore(version))
                 if version.source.as_ref() == self.file.source() =>
             {
@@ -169,6 +187,20 @@ impl Storage {
         Ok(())
     }
 
+    /// `may_replace` holds for that very path, and not for one that has to be completed.
+    fn offer_export(&mut self, session: &Session, format: ExportFormat, given: &Path, may_replace: bool) -> Result<()> {
+        ensure!(self.export.is_none(), "another export is still running");
+        let path = export::file_at(given.to_owned(), format, &self.file.name());
+        format.check_target(session.world(), &path)?;
+        if path.exists() && !(may_replace && path == given) {
+            self.question = Some(StorageQuestion::OverwriteExport(path, format));
+        } else {
+            self.say(format!("Exporting {}…", path.display()));
+            self.export = Some(ExportJob::start(session.world().clone(), format, path, self.wake.clone()));
+        }
+        Ok(())
+    }
+
     fn carry_out(&mut self, session: &mut Session, intent: CloseIntent) -> Result<()> {
         match intent {
             CloseIntent::New => self.switch_to(session, WorldFile::starter()?),
@@ -178,6 +210,7 @@ impl Storage {
                 self.say(RESTORED);
             }
             CloseIntent::Quit => {
+                self.export.take().map(ExportJob::wait).transpose()?;
                 if let Some(mut autosave) = self.autosave.take() {
                     autosave.clear();
                 }

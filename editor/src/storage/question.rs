@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use ozone_engine::world::WorldSource;
+use ozone_engine::{
+    export::{ExportFormat, ExportSummary},
+    world::WorldSource,
+};
 
 use super::{Backup, KeptVersion};
 
@@ -21,6 +24,7 @@ pub enum PathPurpose {
     Open,
     /// The intent follows the save.
     Save(Option<CloseIntent>),
+    Export(ExportFormat),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +37,8 @@ pub enum StorageQuestion {
     Recover(Vec<Backup>),
     Path(PathPurpose),
     Overwrite(PathBuf, Option<CloseIntent>),
+    OverwriteExport(PathBuf, ExportFormat),
+    Exported(ExportSummary),
     /// Which to restore. Those of the open world come first.
     Versions(Vec<KeptVersion>),
     Failure(String),

@@ -11,7 +11,10 @@ use eframe::egui::{
     text::{CCursor, CCursorRange},
     vec2,
 };
-use ozone_engine::world::{WORLD_FILE, WorldSource};
+use ozone_engine::{
+    export::{ExportFormat, ExportSummary},
+    world::{WORLD_FILE, WorldSource},
+};
 
 use super::{
     theme,
@@ -92,6 +95,17 @@ impl Dialogs {
                 ui.weak("If you replace it, its text goes to File > Earlier versions.");
                 buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
             }
+            StorageQuestion::OverwriteExport(path, _) => {
+                ui.heading("Replace the file?");
+                ui.label(format!("{} exists already.", path.display()));
+                ui.weak("No copy of it is kept.");
+                buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
+            }
+            StorageQuestion::Exported(summary) => {
+                ui.heading("Exported");
+                ScrollArea::vertical().max_height(320.0).show(ui, |ui| show_summary(ui, summary));
+                buttons(ui, vec![("OK", Cancel)])
+            }
             StorageQuestion::Versions(versions) => match self.versions.show(ui, versions, file.source(), session) {
                 Some(version) => buttons(ui, vec![("Restore", Answer::Restore(version.clone())), ("Close", Cancel)]),
                 None => buttons(ui, vec![("Close", Cancel)]),
@@ -102,6 +116,12 @@ impl Dialogs {
                 buttons(ui, vec![("OK", Cancel)])
             }
         }
+    }
+}
+
+fn show_summary(ui: &mut Ui, summary: &ExportSummary) {
+    for line in summary.to_string().lines() {
+        ui.label(line.trim_start());
     }
 }
 
@@ -125,21 +145,26 @@ impl PathPrompt {
     fn new(ctx: &Context, file: &WorldFile, session: &Session, purpose: &PathPurpose) -> Self {
         let here = std::env::current_dir().unwrap_or_default();
         let fresh = || here.join("GameData/Worlds").join(file.name()).join(WORLD_FILE);
-        let path = file.path().map_or_else(fresh, PathBuf::from);
-        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let text = if *purpose == PathPurpose::Open { folder.join("") } else { path.clone() }.display().to_string();
-        let is_opening = *purpose == PathPurpose::Open;
-        let (kinds, extensions): (&str, &[&str]) = if is_opening {
-            ("OZONE world or Quake map", &["ozone", "map", "MAP"])
-        } else {
-            ("OZONE world", &["ozone"])
+        let own = file.path().map_or_else(fresh, PathBuf::from);
+        let folder = own.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let (kinds, extensions, name) = match purpose {
+            PathPurpose::Open => ("OZONE world or Quake map", vec!["ozone", "map", "MAP"], String::new()),
+            PathPurpose::Save(_) => ("OZONE world", vec!["ozone"], WORLD_FILE.to_owned()),
+            PathPurpose::Export(format) => {
+                // It must not suggest the map that was imported.
+                let suffix = if file.map_file().is_some() { "_export" } else { "" };
+                (format.title(), vec![format.extension()], format!("{}{suffix}.{}", file.name(), format.extension()))
+            }
         };
-        let dialog = rfd::FileDialog::new().add_filter(kinds, extensions).set_directory(folder);
+        let path = if matches!(purpose, PathPurpose::Save(_)) { own.clone() } else { folder.join(&name) };
+        let text = path.display().to_string();
+        let is_opening = *purpose == PathPurpose::Open;
+        let dialog = rfd::FileDialog::new().add_filter(kinds, &extensions).set_directory(folder);
         let ctx = ctx.clone();
         let (sender, system) = channel();
         std::thread::spawn(move || {
             let began = Instant::now();
-            let path = if is_opening { dialog.pick_file() } else { dialog.set_file_name(WORLD_FILE).save_file() };
+            let path = if is_opening { dialog.pick_file() } else { dialog.set_file_name(name).save_file() };
             let answer = path.map(Answer::Chosen).or((began.elapsed() > FASTEST_CANCEL).then_some(Answer::Cancel));
             if let Some(answer) = answer {
                 _ = sender.send(answer);
@@ -154,6 +179,10 @@ impl PathPrompt {
         let (title, verb, hint) = match purpose {
             PathPurpose::Open => ("Open a world", "Open", "A .ozone or .map file, a world's folder, or a world's name"),
             PathPurpose::Save(_) => ("Save the world as", "Save", "A .ozone file, or a folder for its World.ozone"),
+            PathPurpose::Export(ExportFormat::Map) => {
+                ("Export as a Quake map", "Export", "A .map file. Its textures go into a WAD beside it")
+            }
+            PathPurpose::Export(ExportFormat::Glb) => ("Export as glTF", "Export", "A .glb file"),
         };
         ui.heading(title);
         ui.colored_label(theme::DIM, hint);

@@ -4,6 +4,7 @@
 mod building;
 mod command;
 mod entities;
+mod exports;
 mod faults;
 mod files;
 #[path = "../../../engine/tests/inputs/forms.rs"]

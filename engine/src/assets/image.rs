@@ -1,4 +1,8 @@
-use std::{fmt, io::Cursor, sync::OnceLock};
+use std::{
+    fmt,
+    io::{self, Cursor},
+    sync::OnceLock,
+};
 
 use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage, imageops};
 
@@ -13,6 +17,8 @@ pub struct Image {
     precise_greys: Option<Vec<u16>>,
     /// The path of the missing image that it stands in for.
     stands_for: Option<String>,
+    /// Below the data root. It is set when a world first uses the image.
+    pub(super) path: OnceLock<String>,
 }
 
 impl Image {
@@ -24,6 +30,7 @@ impl Image {
             is_translucent: OnceLock::new(),
             precise_greys: None,
             stands_for: None,
+            path: OnceLock::new(),
         }
     }
 
@@ -33,6 +40,21 @@ impl Image {
 
     pub(super) fn stands_for(&self) -> Option<&str> {
         self.stands_for.as_deref()
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.stands_for.is_some()
+    }
+
+    /// Of its file, or of the one that it stands in for. An image inside a model has none.
+    pub fn path(&self) -> Option<&str> {
+        self.stands_for().or(self.path.get().map(String::as_str))
+    }
+
+    pub fn to_png(&self) -> io::Result<Vec<u8>> {
+        let mut png = Vec::new();
+        self.pixels.write_to(&mut Cursor::new(&mut png), ImageFormat::Png).map_err(io::Error::other)?;
+        Ok(png)
     }
 
     /// `colours`, or white, with another image's alpha. If that has none, its grey is taken for alpha.

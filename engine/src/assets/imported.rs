@@ -1,10 +1,6 @@
 //! Images that an import has made, and that no file holds yet.
 
-use std::{
-    collections::BTreeMap,
-    io::{self, Cursor},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, io, sync::Arc};
 
 use super::image::Image;
 
@@ -28,9 +24,6 @@ impl ImportedImages {
 
     /// The bytes of the file that an image would be.
     pub fn png(&self, path: &str) -> io::Result<Vec<u8>> {
-        let pixels = self.get(path).ok_or(io::ErrorKind::NotFound)?.pixels();
-        let mut png = Vec::new();
-        pixels.write_to(&mut Cursor::new(&mut png), image::ImageFormat::Png).map_err(io::Error::other)?;
-        Ok(png)
+        self.get(path).ok_or(io::ErrorKind::NotFound)?.to_png()
     }
 }

@@ -23,7 +23,7 @@ use std::{
 pub use self::image::Image;
 pub use imported::ImportedImages;
 pub use model::Model;
-pub use model_part::{AlphaMode, Emission, ModelPart, ModelVertex, VertexColours, Wrap};
+pub use model_part::{AlphaMode, Emission, GAMMA, ModelPart, ModelVertex, VertexColours, Wrap};
 pub use rig::{AnimationClip, Rig};
 pub use root::{DataRoot, Found, Location, TEXTURE_FOLDER, is_absolute};
 pub use scripts::Scripts;
@@ -140,12 +140,15 @@ impl Assets {
         self.scripts.get_or_init(|| Scripts::load(self.root()))
     }
 
-    /// Fails if `output` is an image that has been loaded, which a screenshot must not replace.
+    /// Fails if `output` is an image or a model that has been loaded, which no output may replace.
     pub fn check_not_in_use(&self, output: &Path) -> io::Result<()> {
         let Ok(real_output) = output.canonicalize() else { return Ok(()) };
         let is_output = |file: &Location| self.root().display_path(file).canonicalize().is_ok_and(|p| p == real_output);
-        if self.store.has_read_image(|file| !file.is_bundled && is_output(file)) {
-            let cause = "the world uses this image, so it is left as it is; give another path";
+        let is_output = |file: &Location| !file.is_bundled && is_output(file);
+        let is_image = self.store.has_read_image(is_output);
+        if is_image || self.model_files.has_key(is_output) {
+            let kind = if is_image { "image" } else { "model" };
+            let cause = format!("the world uses this {kind}, so it is left as it is; give another path");
             return Err(io::Error::other(format!("cannot write {}: {cause}", output.display())));
         }
         Ok(())

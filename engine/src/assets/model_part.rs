@@ -10,7 +10,7 @@ use super::image::Image;
 const WHITE: [u16; 4] = [u16::MAX; 4];
 
 /// Turns linear light into the values that images hold, or back.
-pub(super) const GAMMA: f32 = 2.2;
+pub const GAMMA: f32 = 2.2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ModelVertex {

@@ -41,13 +41,15 @@ impl AssetStore {
     }
 
     pub fn image_file(&self, file: &Location) -> Result<Arc<Image>, String> {
-        self.image_files.get(file, || {
+        let image = self.image_files.get(file, || {
             if let Some(image) = self.root.imported_path(file).and_then(|path| self.root.imported().get(path)) {
                 return Ok(image.clone());
             }
             let bytes = self.root.read(file).map_err(|error| error.to_string())?;
             self.decode_image(&file.path, &bytes)
-        })
+        })?;
+        image.path.get_or_init(|| file.path.clone());
+        Ok(image)
     }
 
     pub fn decode_image(&self, name: &str, bytes: &[u8]) -> Result<Arc<Image>, String> {

@@ -15,7 +15,7 @@ use crate::document::{ArgId, Flags};
 /// What TrenchBroom calls a face for which no texture has been chosen.
 const NO_TEXTURE: &str = "__tb_empty";
 /// Assumed for a texture that is missing.
-const USUAL_SIZE: UVec2 = UVec2::splat(64);
+pub const USUAL_SIZE: UVec2 = UVec2::splat(64);
 /// Quake's ripples are twice as long and twice as high.
 const WARP: f64 = 0.06;
 /// The values of a `levelinfo` for a sky whose texture is missing.

@@ -1,6 +1,6 @@
 //! The table that says which of Quake's point entities becomes which of our statements.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use glam::DVec3;
 use serde::Deserialize;
@@ -9,6 +9,7 @@ use super::{
     map::MapEntity,
     units::{self, UNITS, rounded, spaced},
 };
+use crate::document::{ArgId, Kind, parse_line};
 
 const TABLE: &str = "Import/quake.csv";
 /// From the origin of a player or a monster down to its feet, in Quake's units.
@@ -22,11 +23,14 @@ const PICKUP_HEIGHT: f64 = 0.8;
 
 #[derive(Deserialize)]
 pub struct ClassRow {
-    class: String,
+    pub class: String,
     /// The row counts only for an entity that has all of these.
-    spawnflags: Option<u32>,
+    pub spawnflags: Option<u32>,
     anchor: ClassAnchor,
     statement: String,
+    /// What its statement places: the kind, and the type or else the path.
+    #[serde(skip)]
+    subject: OnceLock<Option<(Kind, String)>>,
 }
 
 /// How a statement's position follows from the entity's origin.
@@ -50,8 +54,43 @@ impl ClassRow {
         ROWS.iter().find(|row| row.class == class && row.spawnflags.is_none_or(|flags| spawnflags & flags == flags))
     }
 
+    /// The first whose statement is of this kind, with this type or path.
+    pub fn giving(kind: Kind, name: &str) -> Option<&'static Self> {
+        ROWS.iter().find(|row| row.gives(kind, name))
+    }
+
+    pub fn gives(&self, kind: Kind, name: &str) -> bool {
+        self.subject().is_some_and(|(own_kind, own_name)| *own_kind == kind && own_name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether its statement alone leads back to its class.
+    pub(super) fn is_first_of_its_kind(&self) -> bool {
+        self.subject().and_then(|(kind, name)| Self::giving(*kind, name)).is_some_and(|first| first.class == self.class)
+    }
+
+    fn subject(&self) -> Option<&(Kind, String)> {
+        let read = || {
+            let text = self.statement.replace("{position}", "0 0 0").replace("{yaw}", "0");
+            let statement = parse_line(&text).statement?;
+            let id = [ArgId::Type, ArgId::Path].into_iter().find(|id| statement.kind().schema().arg(*id).is_some());
+            Some((statement.kind(), id.map_or("", |id| statement.text(id)).to_owned()))
+        };
+        self.subject.get_or_init(read).as_ref()
+    }
+
+    /// In Quake's coordinates, for a statement at this position.
+    pub fn origin_for(&self, position: DVec3) -> DVec3 {
+        let on_floor = units::to_quake(position - DVec3::Z * PICKUP_HEIGHT);
+        match self.anchor {
+            ClassAnchor::Origin => units::to_quake(position),
+            ClassAnchor::Feet => units::to_quake(position) + DVec3::Z * ORIGIN_HEIGHT,
+            ClassAnchor::Item => on_floor,
+            ClassAnchor::Box => on_floor - HALF_BOX,
+        }
+    }
+
     /// `drop_from` says how far below a point the floor is.
-    pub fn statement(&self, entity: &MapEntity, drop_from: impl Fn(DVec3) -> Option<f64>) -> String {
+    pub(super) fn statement(&self, entity: &MapEntity, drop_from: impl Fn(DVec3) -> Option<f64>) -> String {
         let dropped = |origin: DVec3| {
             let lifted = units::point(origin + DVec3::Z * ITEM_LIFT);
             lifted + DVec3::Z * (PICKUP_HEIGHT - drop_from(lifted).unwrap_or(ITEM_LIFT / UNITS))

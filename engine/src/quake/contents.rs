@@ -16,6 +16,20 @@ const TRANS_66: u32 = 0x20;
 const NO_DRAW: u32 = 0x80;
 const HINT: u32 = 0x100;
 
+/// The sky that an export puts around an open level, for the map compiler alone.
+pub const SEAL_TEXTURE: &str = "sky_seal";
+
+/// What a texture's name makes of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureRole {
+    Plain,
+    Fence,
+    Liquid,
+    Sky,
+    /// It is never drawn.
+    Tool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BrushContents {
     Solid,
@@ -44,6 +58,25 @@ pub fn is_sky(texture: &str) -> bool {
     base_name(texture).starts_with("sky") || texture.starts_with("skies/")
 }
 
+fn is_undrawn(texture: &str) -> bool {
+    let name = base_name(texture);
+    ["skip", "null", "bevel", "caulk", "nodraw"].contains(&name) || name.starts_with('*') && name.ends_with("skip")
+}
+
+impl TextureRole {
+    /// `texture` is in lower case.
+    pub fn of(texture: &str) -> Self {
+        match BrushContents::of_texture(texture) {
+            _ if is_undrawn(texture) => Self::Tool,
+            BrushContents::Clip | BrushContents::CompilerHint => Self::Tool,
+            BrushContents::Liquid(_) => Self::Liquid,
+            _ if is_sky(texture) => Self::Sky,
+            _ if texture.starts_with('{') => Self::Fence,
+            _ => Self::Plain,
+        }
+    }
+}
+
 impl BrushContents {
     /// The first face that says anything decides.
     pub fn of(brush: &MapBrush) -> Self {
@@ -53,6 +86,7 @@ impl BrushContents {
     pub fn of_texture(texture: &str) -> Self {
         match base_name(texture) {
             "clip" | "playerclip" | "full_clip" | "fullclip" | "weapclip" => Self::Clip,
+            SEAL_TEXTURE => Self::CompilerHint,
             "hint" | "hintskip" | "origin" | "areaportal" | "clusterportal" | "lightgrid" => Self::CompilerHint,
             name => match name.strip_prefix(['*', '!']) {
                 Some(liquid) if liquid.starts_with("lava") => Self::Liquid(Liquid::Lava),
@@ -80,20 +114,15 @@ impl BrushContents {
 
 impl MapFace<'_> {
     pub fn is_sky(&self) -> bool {
-        is_sky(&self.texture) || self.surface & SKY != 0 && !self.has_undrawn_texture()
+        is_sky(&self.texture) || self.surface & SKY != 0 && !is_undrawn(&self.texture)
     }
 
     /// Quake 2 flags its sky as undrawn too.
     pub fn is_drawn(&self) -> bool {
-        self.is_sky() || self.surface & NO_DRAW == 0 && !self.has_undrawn_texture()
+        self.is_sky() || self.surface & NO_DRAW == 0 && !is_undrawn(&self.texture)
     }
 
     pub fn alpha(&self) -> Option<f64> {
         [(TRANS_33, 0.33), (TRANS_66, 0.66)].into_iter().find(|(flag, _)| self.surface & flag != 0).map(|(_, a)| a)
-    }
-
-    fn has_undrawn_texture(&self) -> bool {
-        let name = base_name(&self.texture);
-        ["skip", "null", "bevel", "caulk", "nodraw"].contains(&name) || name.starts_with('*') && name.ends_with("skip")
     }
 }

@@ -102,6 +102,7 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
             _ => writer.point_entity(Some(index) == start, &floors, Vec::new()),
         }
         writer.unread_blocks();
+        writer.lines.finish(entity.line);
     }
     let (text, source_lines) = sections.finish(&summary.to_string());
     ImportedMap { text, source_lines, images: library.into_images(), summary }
@@ -127,7 +128,8 @@ impl EntityWriter<'_> {
 
     fn brushes(&mut self, outcomes: &[BrushOutcome]) {
         let entity = self.entity;
-        if !is_static(entity) || entity.class() != "worldspawn" && self.has_keys_besides(&["classname"]) {
+        let is_plain_group = entity.class() == "func_group" && !self.has_keys_besides(&["classname"]);
+        if entity.class() != "worldspawn" && !is_plain_group {
             self.lines.keys(entity);
         }
         self.remark((!is_static(entity) && entity.class() != "trigger_secret").then_some(Remark::Motionless));
@@ -166,7 +168,12 @@ impl EntityWriter<'_> {
         let is_light = lights::is_light(entity);
         statements.extend(row.map(|row| row.statement(entity, |point| floors.drop_from(point))));
         let is_wired = ["target", "targetname", "killtarget"].iter().any(|key| entity.text(key).is_some());
-        if statements.is_empty() || is_wired || !is_light && self.has_keys_besides(&PLACING_KEYS) {
+        // An export must be able to tell the class.
+        let is_class_lost = match row {
+            Some(row) => is_light || row.class != entity.class() || !row.is_first_of_its_kind(),
+            None => entity.class() != "light",
+        };
+        if statements.is_empty() || is_wired || is_class_lost || !is_light && self.has_keys_besides(&PLACING_KEYS) {
             self.lines.keys(entity);
         }
         self.remark(match () {

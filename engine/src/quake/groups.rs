@@ -15,8 +15,9 @@ pub struct Membership<'a> {
     /// Our groups do not nest, so this is the outermost, which is what a click selects in TrenchBroom.
     pub group: Option<String>,
     pub is_locked: bool,
-    /// Its layer is left out of play.
+    /// It is out of play, by its layer or by its spawnflags.
     pub is_omitted: bool,
+    pub is_in_omitted_layer: bool,
 }
 
 pub struct MapGroups<'a> {
@@ -68,7 +69,8 @@ impl<'a> MapGroups<'a> {
             }
         }
         membership.is_locked = layer.is_on("_tb_layer_locked");
-        membership.is_omitted = layer.is_on("_tb_layer_omit_from_export");
+        membership.is_in_omitted_layer = layer.is_on("_tb_layer_omit_from_export");
+        membership.is_omitted = membership.is_in_omitted_layer;
         membership
     }
 }

@@ -9,9 +9,9 @@ use super::{
 };
 
 /// Of a dome's value, what a floor under the whole of it gets.
-const DOME_ON_A_FLOOR: f64 = 0.8;
+pub const DOME_ON_A_FLOOR: f64 = 0.8;
 /// With `_bounce`, and without. A little keeps shadows from being wholly black.
-const BOUNCE: [f64; 2] = [1.25, 0.15];
+pub const BOUNCE: [f64; 2] = [1.25, 0.15];
 /// With `_dirt`, and without.
 const OCCLUSION: [f64; 2] = [1.2, 0.0];
 /// Quake's samples are 16 of its units apart.

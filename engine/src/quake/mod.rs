@@ -1,4 +1,5 @@
-//! Turns a Quake `.map` file into OZONE text and images, so that nothing downstream knows of Quake.
+//! Turns a Quake `.map` file into OZONE text and images, so that nothing downstream knows of Quake. It also
+//! holds what the export shares with the import.
 
 mod alignment;
 mod appearance;
@@ -26,9 +27,18 @@ mod zones;
 
 use std::{io, path::Path};
 
+pub use appearance::USUAL_SIZE;
+pub use classes::ClassRow;
+pub use contents::{SEAL_TEXTURE, TextureRole};
+pub use level_light::{BOUNCE, DOME_ON_A_FLOOR};
+pub use lights::{FALLOFF_SCALE, FULL_LIGHT, STYLES};
 pub use scanner::MapSyntaxError;
+pub use sections::kept_keys;
+pub use solid::THINNEST;
 pub use summary::{BrushCounts, ImportSummary, Remark};
-pub use textures::texture_name;
+pub use texture_images::{FRAME_LETTERS, SKY_HOLE};
+pub use textures::{palette_near, texture_name};
+pub use wad::{FENCE_HOLE, FIRST_FULLBRIGHT, WadPalette, write_wad};
 
 use crate::{
     assets::ImportedImages,

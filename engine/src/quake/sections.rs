@@ -2,8 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::{groups::Membership, map::MapEntity};
+use super::{groups::Membership, map::MapEntity, scanner::MapScanner};
 use crate::{cli::printable, document::Tag};
+
+const KEYS_PREFIX: &str = "quake:";
 
 /// Where a line goes unless it is in a layer, in the order of the file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,6 +39,9 @@ pub struct SectionWriter<'s> {
     lines: &'s mut Vec<(String, u32)>,
     tag: Option<String>,
     is_omitted: bool,
+    /// Its layer is out of play, so an export must not give it back.
+    is_in_omitted_layer: bool,
+    has_keys: bool,
 }
 
 impl<'a> Sections<'a> {
@@ -52,6 +57,8 @@ impl<'a> Sections<'a> {
             lines: self.0.entry(membership.layer.map_or(heading, Heading::Layer)).or_default(),
             tag: (tag != Tag::default()).then(|| tag.to_string()),
             is_omitted: membership.is_omitted,
+            is_in_omitted_layer: membership.is_in_omitted_layer,
+            has_keys: false,
         }
     }
 
@@ -68,7 +75,8 @@ impl<'a> Sections<'a> {
             let Some((_, first)) = lines.first() else { continue };
             push("", *first);
             push(&format!("# ---- {} ----", printable(heading.title())), *first);
-            lines.iter().for_each(|(line, source)| push(line, *source));
+            let end = lines.len() - usize::from(lines.last().is_some_and(|(line, _)| line.is_empty()));
+            lines[..end].iter().for_each(|(line, source)| push(line, *source));
         }
         (text, source_lines)
     }
@@ -91,6 +99,25 @@ impl SectionWriter<'_> {
     pub fn keys(&mut self, entity: &MapEntity) {
         let keys = entity.keys.iter().filter(|(key, _)| !key.starts_with("_tb_"));
         let pairs: String = keys.map(|(key, value)| format!(" \"{key}\" \"{}\"", value.replace('"', "\\\""))).collect();
-        self.comment(&format!("quake:{pairs}"), entity.line);
+        let prefix = if self.is_in_omitted_layer { "quake, omitted:" } else { KEYS_PREFIX };
+        self.comment(&format!("{prefix}{pairs}"), entity.line);
+        self.has_keys = true;
     }
+
+    /// A blank line shows where the statements end that an entity's keys describe.
+    pub fn finish(self, source: u32) {
+        self.lines.extend(self.has_keys.then(|| (String::new(), source)));
+    }
+}
+
+/// Reads back the keys of an entity, if a line is such a comment.
+pub fn kept_keys(line: &str) -> Option<IndexMap<String, String>> {
+    // With all keys on one line, the backslash that ends a path would escape its quote.
+    let pairs = line.strip_prefix("# ")?.strip_prefix(KEYS_PREFIX)?.replace(r#"\" ""#, r#"" ""#);
+    let mut scanner = MapScanner::new(&pairs);
+    let mut keys = IndexMap::new();
+    while scanner.peek().is_some() {
+        keys.insert(scanner.quoted().ok()?.into_owned(), scanner.quoted().ok()?.into_owned());
+    }
+    keys.contains_key("classname").then_some(keys)
 }

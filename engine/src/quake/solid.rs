@@ -16,7 +16,7 @@ const DECIMALS: u32 = 5;
 /// Corners that are this near are one.
 const SAME_CORNER: f64 = 5e-5;
 /// A little more than a world asks of a hull.
-const THINNEST: f64 = 0.0011;
+pub const THINNEST: f64 = 0.0011;
 
 pub struct MapSolid {
     /// Each with the index of the face that it comes from.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use crate::cli::printable;
+use crate::cli::{counted_list, printable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BrushCounts {
@@ -74,11 +74,7 @@ impl fmt::Display for ImportSummary {
         let rest = [(triggers, "as triggers"), (hints, "for the compiler"), (omitted, "omitted"), (broken, "broken")];
         rest.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, what)| write!(f, ", {count} {what}"))?;
         for (remark, subjects) in &self.remarks {
-            let counted = |(subject, count): (&String, &usize)| match count {
-                1 => printable(subject),
-                _ => format!("{} x{count}", printable(subject)),
-            };
-            write!(f, "\n  {}: {}", remark.title(), Vec::from_iter(subjects.iter().map(counted)).join(", "))?;
+            write!(f, "\n  {}: {}", remark.title(), counted_list(subjects))?;
         }
         Ok(())
     }

@@ -2,13 +2,15 @@
 
 use image::{GenericImageView, Rgba, RgbaImage};
 
-use super::textures::{TextureLibrary, TextureSource};
+use super::{
+    textures::{TextureLibrary, TextureSource},
+    wad::{FENCE_HOLE, FIRST_FULLBRIGHT},
+};
 use crate::limits;
 
-const FENCE_HOLE: u8 = 255;
-const SKY_HOLE: u8 = 0;
-/// From this index of the shared palette on, light leaves a colour alone.
-const FIRST_FULLBRIGHT: u8 = 224;
+pub const SKY_HOLE: u8 = 0;
+/// The letters after the `+` of an animation's frames, before it is activated and after.
+pub const FRAME_LETTERS: [&str; 2] = ["0123456789", "abcdefghij"];
 
 pub struct TextureImages {
     pub colours: RgbaImage,
@@ -38,7 +40,7 @@ impl TextureImages {
     /// `None` if it has no others of its size.
     pub fn animation(&self, name: &str, library: &mut TextureLibrary) -> Option<(String, Self)> {
         let (letter, rest) = name.strip_prefix('+')?.split_at_checked(1)?;
-        let letters = ["0123456789", "abcdefghij"].into_iter().find(|letters| letters.contains(letter))?;
+        let letters = FRAME_LETTERS.into_iter().find(|letters| letters.contains(letter))?;
         let names: Vec<String> = letters.chars().map(|letter| format!("+{letter}{rest}")).collect();
         let frame = |name: &String| {
             let frame = Self::new(name, &library.read(name).ok()??);

@@ -46,6 +46,18 @@ pub fn texture_name(file_stem: &str) -> String {
     percent_decode_str(&file_stem.replace('#', "*")).decode_utf8_lossy().into_owned()
 }
 
+/// `None` if there is no such file, and `Some(None)` if it is of no use.
+fn own_palette(nearby: &mut NearbyFiles) -> Option<Option<WadPalette>> {
+    let file = nearby.find(&["palette.lmp".into(), "gfx/palette.lmp".into()])?;
+    Some(files::read(&file).ok().and_then(|bytes| wad::palette(&bytes)))
+}
+
+/// The one with which a map in the same folder as `file` would be read.
+pub fn palette_near(file: &Path) -> WadPalette {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    own_palette(&mut NearbyFiles::new(&file)).flatten().unwrap_or(quake_util::QUAKE_PALETTE)
+}
+
 pub enum TextureSource {
     Wad(Box<MipTexture>),
     Loose(RgbaImage),
@@ -77,7 +89,11 @@ impl TextureLibrary {
             folder: format!("{TEXTURE_FOLDER}/{}", file_stem(&map.file_stem().unwrap_or_default().to_string_lossy())),
             images: ImportedImages::default(),
         };
-        library.read_palette(summary);
+        match own_palette(&mut library.nearby) {
+            Some(Some(palette)) => library.palette = palette,
+            Some(None) => summary.remark(Remark::Unreadable, "palette.lmp (it lacks its 256 colours)"),
+            None => {}
+        }
         let mut seen = FxHashSet::default();
         for (count, written) in list("wad").chain(list("_wad")).enumerate() {
             let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
@@ -94,14 +110,6 @@ impl TextureLibrary {
             }
         }
         library
-    }
-
-    fn read_palette(&mut self, summary: &mut ImportSummary) {
-        let Some(file) = self.nearby.find(&["palette.lmp".into(), "gfx/palette.lmp".into()]) else { return };
-        match files::read(&file).ok().and_then(|bytes| wad::palette(&bytes)) {
-            Some(palette) => self.palette = palette,
-            None => summary.remark(Remark::Unreadable, "palette.lmp (it lacks its 256 colours)"),
-        }
     }
 
     /// A later archive's texture replaces an earlier one's of the same name.

@@ -14,12 +14,16 @@ pub fn point(quake: DVec3) -> DVec3 {
     direction(quake) / UNITS
 }
 
+pub fn to_quake(point: DVec3) -> DVec3 {
+    direction(point) * UNITS
+}
+
 /// Of something that looks somewhere. The same change leads back.
 pub fn yaw(quake: f64) -> f64 {
     (90.0 - quake).rem_euclid(360.0)
 }
 
-pub(super) fn rounded(number: f64, decimals: u32) -> f64 {
+pub fn rounded(number: f64, decimals: u32) -> f64 {
     let scale = 10_u64.pow(decimals) as f64;
     // Adding zero turns -0 into 0.
     (number * scale).round() / scale + 0.0

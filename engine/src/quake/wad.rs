@@ -1,12 +1,17 @@
 //! Texture archives: Quake's WAD2 and Half-Life's WAD3.
 
 use bytes::Bytes;
-use image::RgbaImage;
+use image::{GrayImage, RgbaImage};
 
-use crate::{limits, text};
+use crate::{limits, output::WAD_MARK, text};
 
 pub type WadPalette = [[u8; 3]; 256];
 
+/// Light leaves this colour and all later ones alone.
+pub const FIRST_FULLBRIGHT: u8 = 224;
+pub const FENCE_HOLE: u8 = 255;
+
+const WAD2_TEXTURE: u8 = 0x44;
 const ENTRY_BYTES: usize = 32;
 const NAME_BYTES: usize = 16;
 
@@ -41,7 +46,7 @@ pub fn palette(bytes: &[u8]) -> Option<WadPalette> {
 
 pub fn lumps(archive: &Bytes) -> Result<Vec<WadLump>, &'static str> {
     let (texture_type, has_own_palette) = match archive.first_chunk() {
-        Some(b"WAD2") => (0x44, false),
+        Some(b"WAD2") => (WAD2_TEXTURE, false),
         Some(b"WAD3") => (0x43, true),
         _ => return Err("it is not a WAD2 or WAD3 file"),
     };
@@ -57,6 +62,33 @@ pub fn lumps(archive: &Bytes) -> Result<Vec<WadLump>, &'static str> {
         }
     };
     Ok(entries.filter(|entry| entry[12] == texture_type).map(lump).collect())
+}
+
+/// A WAD2 of palette indices. Names must be shorter than 16 bytes, and sides multiples of 8.
+pub fn write_wad<'a>(textures: impl ExactSizeIterator<Item = (&'a str, &'a GrayImage)>) -> Vec<u8> {
+    const MIP_STEPS: [u32; 4] = [1, 2, 4, 8];
+    const LUMP_HEADER_BYTES: usize = NAME_BYTES + 24;
+    let integer = |number: usize| (number as u32).to_le_bytes();
+    let mut archive = [b"WAD2", &integer(textures.len())[..], &integer(0), WAD_MARK].concat();
+    let mut directory = Vec::new();
+    for (name, indices) in textures {
+        let name = Vec::from_iter(name.bytes().chain([0; NAME_BYTES]).take(NAME_BYTES));
+        let (width, height) = indices.dimensions();
+        let mut header = [&name[..], &width.to_le_bytes(), &height.to_le_bytes()].concat();
+        let mut mips = Vec::new();
+        for step in MIP_STEPS {
+            header.extend(integer(LUMP_HEADER_BYTES + mips.len()));
+            let rows = indices.rows().step_by(step as usize);
+            mips.extend(rows.flat_map(|row| row.step_by(step as usize).map(|index| index[0])));
+        }
+        let size = integer(header.len() + mips.len());
+        directory.extend([&integer(archive.len())[..], &size, &size, &[WAD2_TEXTURE, 0, 0, 0], &name].concat());
+        archive.extend([header, mips].concat());
+    }
+    let directory_start = integer(archive.len());
+    archive[8..12].copy_from_slice(&directory_start);
+    archive.extend(directory);
+    archive
 }
 
 impl WadLump {

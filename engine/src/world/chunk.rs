@@ -15,7 +15,7 @@ impl ChunkKey {
     const FINEST: f64 = 48.0;
     const GROWTH: f64 = 4.0;
 
-    pub(super) fn of(bounds: Aabb) -> Self {
+    pub(crate) fn of(bounds: Aabb) -> Self {
         let mut level = 0;
         let mut width = Self::FINEST;
         while width < bounds.size().max_element() {

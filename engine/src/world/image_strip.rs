@@ -2,6 +2,8 @@
 
 use std::{ops::Range, sync::Arc};
 
+use image::{RgbaImage, imageops};
+
 use crate::{
     assets::{Assets, Image},
     limits,
@@ -11,6 +13,12 @@ use crate::{
 /// How many frames of the size of `still` a strip holds.
 pub fn frames_in(strip: &Image, still: &Image) -> u32 {
     strip.pixels().height() / still.pixels().height()
+}
+
+/// The strip loops.
+pub fn frame_of(strip: &Image, still: &Image, frame: u32) -> RgbaImage {
+    let (width, height) = still.pixels().dimensions();
+    imageops::crop_imm(strip.pixels(), 0, frame % frames_in(strip, still) * height, width, height).to_image()
 }
 
 /// `None`, with a warning, unless it is a whole number of frames of the size of `still`.

@@ -221,6 +221,11 @@ impl Light {
         self.effect.gain(seconds / self.period) * self.style.gain(seconds / self.period)
     }
 
+    /// Its colour with its effect's tint, for a format in which it cannot waver.
+    pub fn tinted_colour(&self) -> Vec3 {
+        self.colour * self.effect.gain(0.0)
+    }
+
     /// Its colour with its flicker.
     pub fn colour_at(&self, seconds: f64) -> Vec3 {
         self.colour * self.gain_at(seconds)

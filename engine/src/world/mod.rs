@@ -52,7 +52,7 @@ pub use face::{Face, FaceSet, Subdivision};
 pub use face_mapping::FaceMapping;
 pub use gameplay::{Activation, Door, MoverKeys, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger};
 pub use geometry_cache::GeometryCache;
-pub use image_strip::frames_in;
+pub use image_strip::{frame_of, frames_in};
 pub use light::{Falloff, Light, LightShape};
 pub use light_settings::LightSettings;
 pub use light_style::{Effect, LightStyle, SwitchName};

@@ -109,6 +109,7 @@ add box 1 -1 1  2 2 2 contents=clip
 add box 3 -1 1  2 2 2 contents=clip
 # editor: locked group=Stairs
 add box 4 -1 1  2 2 2 contents=clip
+# quake: \"classname\" \"monster_dog\" \"origin\" \"0 0 24\"
 # editor: locked group=Stairs
 npc Walker 0 0 0 90
 ";

@@ -1,0 +1,96 @@
+//! The triangles of brushes, terrain and models, still in our axes.
+
+use glam::{Affine3A, DVec2, DVec3, UVec2, Vec3};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+use super::materials::MeshMaterial;
+use crate::{
+    assets::{ModelVertex, VertexColours},
+    geometry::Welder,
+    world::{Face, Material, Prop, Terrain, World, grid},
+};
+
+/// The triangles of one material.
+pub struct MeshPrimitive {
+    pub material: MeshMaterial,
+    pub vertices: Vec<ModelVertex>,
+    pub indices: Vec<u32>,
+    pub has_colours: bool,
+}
+
+impl MeshPrimitive {
+    fn empty(material: &Material) -> Self {
+        Self { material: material.into(), vertices: Vec::new(), indices: Vec::new(), has_colours: false }
+    }
+}
+
+/// About `origin`. The welder gives neighbours the same corners, so that no crack opens between them.
+pub fn of_faces(world: &World, faces: &[&Face], welder: &Welder, origin: DVec3) -> Vec<MeshPrimitive> {
+    let mut primitives: IndexMap<&Material, (MeshPrimitive, FxHashMap<[u32; 8], u32>)> = IndexMap::new();
+    for face in faces {
+        let mapping = world.mapping(face);
+        let material = &mapping.surface.material;
+        let (primitive, known) =
+            primitives.entry(material).or_insert_with(|| (MeshPrimitive::empty(material), FxHashMap::default()));
+        // Whole copies of the image are taken off, since 32 bits would blur a UV far from the origin.
+        let copies = if mapping.is_curved() { DVec2::ZERO } else { mapping.uv(face.polygon.centre()).floor() };
+        let index_of = |point: DVec3| {
+            let uv = (mapping.uv(point) - copies).as_vec2().map(|part| if part.is_finite() { part } else { 0.0 });
+            let (position, normal) = ((point - origin).as_vec3(), mapping.normal(point).as_vec3());
+            let key = [position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
+            *known.entry(key).or_insert_with(|| {
+                primitive.vertices.push(ModelVertex::new(position, normal, uv));
+                primitive.vertices.len() as u32 - 1
+            })
+        };
+        let fan: Vec<u32> = welder.fan(&face.polygon).into_iter().map(index_of).collect();
+        let triangles = fan.windows(2).skip(1).map(|edge| [fan[0], edge[0], edge[1]]);
+        primitive.indices.extend(triangles.filter(|[a, b, c]| a != b && b != c && c != a).flatten());
+    }
+    primitives.into_values().map(|(primitive, _)| primitive).filter(|primitive| !primitive.indices.is_empty()).collect()
+}
+
+pub fn of_terrain(terrain: &Terrain, origin: DVec3) -> MeshPrimitive {
+    let size = terrain.size();
+    let vertex = |at: UVec2| {
+        let across = |step: UVec2| terrain.vertex((at + step).min(size - 1)) - terrain.vertex(at.saturating_sub(step));
+        let normal = across(UVec2::X).cross(across(UVec2::Y)).normalize_or(DVec3::Z);
+        ModelVertex::new((terrain.vertex(at) - origin).as_vec3(), normal.as_vec3(), terrain.uv(at).as_vec2())
+    };
+    let corners = grid(UVec2::ZERO, size - 1).flat_map(Terrain::cell_triangles).flatten();
+    MeshPrimitive {
+        vertices: grid(UVec2::ZERO, size).map(vertex).collect(),
+        indices: corners.map(|at| at.y * size.x + at.x).collect(),
+        ..MeshPrimitive::empty(terrain.material())
+    }
+}
+
+/// At rest, and before it is placed.
+pub fn of_prop(prop: &Prop) -> Vec<MeshPrimitive> {
+    let joints: Vec<Affine3A> = prop.pose(None).collect();
+    let parts = prop.parts().map(|(part, material)| {
+        let emission = part.emission.as_ref().and_then(|emission| Some((emission.image.clone()?, emission.wrap)));
+        MeshPrimitive {
+            material: MeshMaterial { material, wrap: part.wrap, emission },
+            vertices: part.vertices.iter().map(|vertex| posed(*vertex, &joints)).collect(),
+            indices: part.indices.clone(),
+            has_colours: part.vertex_colours != VertexColours::None,
+        }
+    });
+    parts.collect()
+}
+
+fn posed(vertex: ModelVertex, joints: &[Affine3A]) -> ModelVertex {
+    if joints.is_empty() {
+        return vertex;
+    }
+    let total: f32 = vertex.weights.into_iter().map(f32::from).sum();
+    let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
+    for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
+        let (joint, share) = (joints[usize::from(joint)], f32::from(weight) / total);
+        position += joint.transform_point3(vertex.position) * share;
+        normal += joint.transform_vector3(vertex.normal) * share;
+    }
+    ModelVertex { position, normal: normal.normalize_or(vertex.normal), ..vertex }
+}
