@@ -89,7 +89,8 @@ fn block<'a>(repeats: &Repeats<'a>) -> Group<'a> {
     let title = level.primary_title(&fault.message).id(fault.rule);
     let path = file.to_string_lossy();
     let block = if source.is_empty() {
-        title.element(Origin::path(path))
+        // A fault of the whole file is given line 1.
+        title.element(if *line > 1 { Origin::path(path).line(*line) } else { Origin::path(path) })
     } else {
         let span = source.floor_char_boundary(fault.span.start)..source.floor_char_boundary(fault.span.end);
         title.element(

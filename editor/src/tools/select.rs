@@ -72,10 +72,16 @@ impl Tool for SelectTool {
 /// With faces selected, the clicked face takes the first one's attributes. Otherwise its texture is picked up.
 fn copy_surface(context: &mut ToolContext, clicked: SurfaceTarget, to_whole_brush: bool) -> Result<()> {
     let source = context.session.selection().faces.first();
-    let Some(attributes) = source.and_then(|face| context.session.attributes((*face).into())) else {
+    let Some(mut attributes) = source.and_then(|face| context.session.attributes((*face).into())) else {
         return pick_up_texture(context, clicked);
     };
     let target = SurfaceTarget { facet: clicked.facet.filter(|_| !to_whole_brush), ..clicked };
+    // Axes that nearly lie across the face would smear the texture.
+    let across = attributes.axes[0].cross(attributes.axes[1]).normalize_or_zero();
+    let is_smeared = |face| context.session.polygon(face).is_some_and(|own| own.plane.normal.dot(across).abs() < 0.5);
+    if attributes.has_axes() && context.session.faces_of(target).into_iter().any(is_smeared) {
+        attributes.align(true);
+    }
     context.session.change_attributes("Copy texture", &[target], |own| *own = attributes.clone())
 }
 

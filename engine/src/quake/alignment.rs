@@ -98,10 +98,9 @@ fn upright_form(axes: [DVec3; 2], scale: DVec2, face: &Polygon, size: DVec2) -> 
 }
 
 fn standard_axes(normal: DVec3, degrees: f64) -> [DVec3; 2] {
-    /// Rounding must not decide a tie.
-    const TIE: f64 = 1e-9;
+    // With no tolerance: at 45 degrees, the last bit of a face's points decides.
     let size = normal.abs();
-    let (a, b) = match size.max_element() - TIE {
+    let (a, b) = match size.max_element() {
         largest if size.z >= largest => (DVec3::X, DVec3::Y),
         largest if size.x >= largest => (DVec3::Y, DVec3::Z),
         _ => (DVec3::X, DVec3::Z),

@@ -12,6 +12,8 @@ use crate::{geometry::Aabb, limits};
 /// Of Quake's engines, for a `fog` key that gives a density alone.
 const DEFAULT_FOG_COLOUR: DVec3 = DVec3::splat(0.3);
 
+const WAIST_HEIGHT: f64 = 28.0 / UNITS;
+
 pub fn corners(bounds: Aabb) -> String {
     format!("{}  {}", spaced(bounds.min), spaced(bounds.max))
 }
@@ -45,5 +47,7 @@ pub fn liquid_zone(liquid: Liquid, bounds: Aabb) -> Option<String> {
         Liquid::Lava => "quake_lava",
         Liquid::Teleporter => return None,
     };
-    Some(format!("zone water {} name={name}", corners(bounds)))
+    // A body swims as soon as it touches a zone. In Quake it walks and jumps until it is in to the waist.
+    let wading = if bounds.size().z < WAIST_HEIGHT { " water_gravity=18 water_drag=1 swim_up=9" } else { "" };
+    Some(format!("zone water {} name={name}{wading}", corners(bounds)))
 }

@@ -7,19 +7,19 @@ use ozone_engine::{
     geometry::TraceRay,
     quake::{BrushCounts, Remark},
     sim::{Buttons, Input},
-    world::{Flags, TraceFilter, World},
+    world::{Face, Flags, TraceFilter, World},
 };
 
 use crate::{
     OpenedMap,
     inputs::{pick, seeds},
     maps::*,
-    ours, to_quake,
+    ours, real_maps, to_quake,
 };
 
-struct RandomFace {
+struct WrittenFace {
     points: [DVec3; 3],
-    texture: (&'static str, DVec2),
+    texture: String,
     /// `None` in the Standard format.
     axes: Option<[DVec3; 2]>,
     offset: DVec2,
@@ -31,12 +31,12 @@ fn whole_point(random: &mut Rng, reach: i32) -> DVec3 {
     DVec3::from_array([(); 3].map(|()| f64::from(random.i32(-reach..=reach))))
 }
 
-impl RandomFace {
-    fn new(random: &mut Rng, points: [DVec3; 3]) -> Self {
+impl WrittenFace {
+    fn random(random: &mut Rng, points: [DVec3; 3]) -> Self {
         let axes = [(); 2].map(|()| whole_point(random, 1000) / 1000.0);
         Self {
             points,
-            texture: pick(random, &[("stone", dvec2(64.0, 64.0)), ("WIDE", dvec2(96.0, 32.0))]),
+            texture: pick(random, &["stone", "WIDE"]).into(),
             axes: random.bool().then_some(axes),
             offset: whole_point(random, 200).truncate(),
             degrees: pick(random, &[0.0, 0.0, 90.0, 180.0, -90.0, 30.0, 12.345, 333.0]),
@@ -59,7 +59,33 @@ impl RandomFace {
             Some([u, v]) => format!("{} {}", axis(u, offset.x), axis(v, offset.y)),
             None => format!("{} {}", offset.x, offset.y),
         };
-        face(self.points.map(Into::into), &format!("{} {placing} {degrees} {} {}", self.texture.0, scale.x, scale.y))
+        face(self.points.map(Into::into), &format!("{} {placing} {degrees} {} {}", self.texture, scale.x, scale.y))
+    }
+
+    /// From a line of a real map.
+    fn read(line: &str) -> Self {
+        let words = Vec::from_iter(line.split_whitespace());
+        let number = |at: usize| words[at].parse::<f64>().unwrap();
+        let vector = |at: usize| dvec3(number(at), number(at + 1), number(at + 2));
+        let is_valve = words[16] == "[";
+        let (offsets, rest) = if is_valve { ([20, 26], 28) } else { ([16, 17], 18) };
+        Self {
+            points: [1, 6, 11].map(vector),
+            texture: words[15].to_lowercase(),
+            axes: is_valve.then(|| [17, 23].map(vector)),
+            offset: offsets.map(number).into(),
+            degrees: number(rest),
+            scale: dvec2(number(rest + 1), number(rest + 2)),
+        }
+    }
+
+    /// How many texels a face of the world is off, if it lies in this one's plane.
+    fn slip(&self, world: &World, side: &Face, size: DVec2) -> Option<f64> {
+        let corners = || side.polygon.points.iter().map(|corner| to_quake(*corner));
+        let slip = |point: DVec3| world.mapping(side).uv(ours(point)) - self.texel_at(point) / size;
+        let whole_copies = slip(corners().next()?).round();
+        let worst = corners().map(|point| ((slip(point) - whole_copies) * size).length()).fold(0.0, f64::max);
+        corners().all(|point| self.distance(point).abs() < 0.01).then_some(worst)
     }
 
     /// In texels.
@@ -80,7 +106,7 @@ impl RandomFace {
 }
 
 /// A box around `centre`, less some corners.
-fn random_brush(random: &mut Rng, centre: DVec3) -> Vec<RandomFace> {
+fn random_brush(random: &mut Rng, centre: DVec3) -> Vec<WrittenFace> {
     let half = whole_point(random, 40).abs() + 40.0;
     let mut planes = box_planes((centre - half).into(), (centre + half).into()).map(|p| p.map(DVec3::from)).to_vec();
     for _ in 0..random.usize(..5) {
@@ -93,7 +119,7 @@ fn random_brush(random: &mut Rng, centre: DVec3) -> Vec<RandomFace> {
             planes.push([through + a, through, through + b]);
         }
     }
-    planes.into_iter().map(|points| RandomFace::new(random, points)).collect()
+    planes.into_iter().map(|points| WrittenFace::random(random, points)).collect()
 }
 
 #[test]
@@ -101,7 +127,7 @@ fn every_point_and_every_texel_is_where_the_map_puts_it() {
     for mut random in seeds(60) {
         let centre = whole_point(&mut random, 4000);
         let faces = random_brush(&mut random, centre);
-        let brush = format!("{{\n{}}}\n", String::from_iter(faces.iter().map(RandomFace::text)));
+        let brush = format!("{{\n{}}}\n", String::from_iter(faces.iter().map(WrittenFace::text)));
         let map = OpenedMap::new(entity("worldspawn", &[("wad", "art.wad")], &brush));
         map.assert_well_formed();
         for point in (0..200).map(|_| centre + whole_point(&mut random, 9000) / 100.0) {
@@ -109,16 +135,48 @@ fn every_point_and_every_texel_is_where_the_map_puts_it() {
             assert!(height.abs() < 0.01 || map.world.solid_at(ours(point)).is_some() == (height < 0.0), "{brush}");
         }
         for side in map.world.brushes().next().unwrap().whole().faces() {
-            let corners = || side.polygon.points.iter().map(|corner| to_quake(*corner));
-            let face = faces.iter().find(|face| corners().all(|point| face.distance(point).abs() < 0.01)).unwrap();
-            let size = face.texture.1;
+            let size = |face: &WrittenFace| if face.texture == "WIDE" { dvec2(96.0, 32.0) } else { dvec2(64.0, 64.0) };
+            let (face, slip) = faces.iter().find_map(|f| Some((f, f.slip(&map.world, side, size(f))?))).unwrap();
             let image = map.world.material(side).image.as_ref().unwrap();
-            assert_eq!(f64::from(image.pixels().width()), size.x, "{brush}");
-            let slip = |point: DVec3| map.world.mapping(side).uv(ours(point)) - face.texel_at(point) / size;
-            let whole_copies = slip(corners().next().unwrap()).round();
-            let worst = corners().map(|point| ((slip(point) - whole_copies) * size).length()).fold(0.0, f64::max);
-            assert!(worst < 0.01, "{worst} texels off on {}in {}", face.text(), map.text);
+            assert_eq!(f64::from(image.pixels().width()), size(face).x, "{brush}");
+            assert!(slip < 0.01, "{slip} texels off on {}in {}", face.text(), map.text);
         }
+    }
+}
+
+#[test]
+fn real_maps_have_every_brush_accounted_for_and_every_texel_in_place() {
+    for file in real_maps() {
+        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap()).into_owned();
+        let lines = Vec::from_iter(text.lines().map(str::trim));
+        let brushes = lines.windows(2).filter(|pair| pair[0] == "{" && pair[1].starts_with('(')).count();
+        let map = OpenedMap::at(&file);
+        let world = &map.world;
+        map.assert_well_formed();
+        assert_eq!((map.summary.brushes.total(), map.summary.brushes.broken), (brushes, 0), "{}", file.display());
+        if !map.remarks(Remark::BadAxes).is_empty() {
+            continue;
+        }
+        let missing = map.remarks(Remark::MissingTexture);
+        let mut misplaced = Vec::new();
+        for brush in world.brushes().filter(|brush| brush.is_drawn()) {
+            let line = world.document().line_number(brush.line());
+            let written = lines[line..].iter().take_while(|line| line.starts_with('('));
+            let faces = Vec::from_iter(written.map(|line| WrittenFace::read(line)));
+            for side in brush.whole().faces() {
+                let material = world.material(side);
+                let Some(image) = &material.image else { continue };
+                let size = |face: &WrittenFace| match missing.iter().any(|(name, _)| *name == face.texture) {
+                    true => DVec2::splat(64.0),
+                    false => glam::UVec2::from(image.pixels().dimensions()).as_dvec2(),
+                };
+                let slip = faces.iter().filter_map(|face| face.slip(world, side, size(face))).fold(f64::MAX, f64::min);
+                if slip >= 0.01 && !material.flags.intersects(Flags::INVISIBLE | Flags::PORTAL) {
+                    misplaced.push((line, slip as f32, side.polygon.area() as f32));
+                }
+            }
+        }
+        assert_eq!(misplaced, [], "{}", file.display());
     }
 }
 
@@ -205,6 +263,13 @@ fn water_can_be_swum_in_and_lava_hurts() {
     assert!(swimmer.player().feet().z > 8.0);
     let health = |texture| pool(texture).play(Input::default(), 60).player_stats().health.value;
     assert_eq!([health("*water"), health("*slime"), health("*lava1")], [100.0, 92.0, 50.0]);
+}
+
+#[test]
+fn a_puddle_does_not_spoil_a_jump() {
+    let jump = Input { buttons: Buttons::JUMP, ..Input::default() };
+    let height = |brush: &str| OpenedMap::new(level(brush)).play(jump, 30).player().feet().z;
+    assert!(height(&cuboid([-99, -99, 0], [99, 99, 8], "*water")) >= height(""));
 }
 
 fn drawn_liquid_area(world: &World) -> f64 {

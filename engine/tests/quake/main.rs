@@ -14,7 +14,7 @@ mod maps;
 mod reading;
 mod textures;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 use ozone_engine::{
@@ -61,6 +61,16 @@ impl OpenedMap {
         (0..steps).for_each(|_| _ = game.step(&self.world, &input));
         game
     }
+}
+
+/// Other people's maps, where they lie beside the repository.
+fn real_maps() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/quake");
+    if !folder.is_dir() {
+        println!("skipped: there are no real maps at {}", folder.display());
+    }
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten().map(|entry| entry.into_path());
+    files.filter(|file| quake::is_named_as_map(file)).collect()
 }
 
 fn ours(quake: impl Into<DVec3>) -> DVec3 {

@@ -1,15 +1,11 @@
-//! Maps as other tools save them, broken ones, and real ones.
-
-use std::{fs, path::Path};
+//! Maps as other tools save them, and broken ones.
 
 use fastrand::Rng;
 use ozone_engine::{
     quake::{self, Remark},
-    sim::Input,
     world::WorldSource,
 };
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
 use crate::{
     OpenedMap, forms,
@@ -146,27 +142,4 @@ fn damaged_maps_and_wads_are_refused_or_give_a_well_formed_world() {
         }
     }
     assert!(opened > 100, "only {opened} cases got past the parser");
-}
-
-#[test]
-fn real_maps_open_with_every_brush_accounted_for() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/quake");
-    if !folder.is_dir() {
-        return println!("skipped: there are no real maps at {}", folder.display());
-    }
-    for file in WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path()) {
-        if !quake::is_named_as_map(&file) {
-            continue;
-        }
-        let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
-        let lines = Vec::from_iter(text.lines().map(str::trim));
-        let brushes = lines.windows(2).filter(|pair| pair[0] == "{" && pair[1].starts_with('(')).count();
-        let map = OpenedMap::at(&file);
-        map.assert_well_formed();
-        assert_eq!(map.summary.brushes.total(), brushes, "{}", file.display());
-        if brushes > 200 {
-            let game = map.play(Input::default(), 90);
-            assert!(map.world.solid_at(game.player().eye()).is_none(), "{}", file.display());
-        }
-    }
 }
