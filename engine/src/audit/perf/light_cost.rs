@@ -43,7 +43,7 @@ enum LitSurface<'a> {
     Terrain(LineId, &'a Terrain),
 }
 
-struct TexelSample {
+struct SurveyedTexel {
     lamps: usize,
     layers: Vec<ChangingLayer>,
 }
@@ -99,7 +99,7 @@ impl fmt::Display for LightCost {
 }
 
 /// Looks at `count` texels that lie evenly among all. `texels` holds how many each surface has.
-fn sample(world: &World, surfaces: &[LitSurface], texels: &[usize], count: usize) -> Vec<TexelSample> {
+fn sample(world: &World, surfaces: &[LitSurface], texels: &[usize], count: usize) -> Vec<SurveyedTexel> {
     let running_totals = texels.iter().scan(0, |total, texels| {
         *total += texels;
         Some(*total)
@@ -112,7 +112,7 @@ fn sample(world: &World, surfaces: &[LitSurface], texels: &[usize], count: usize
         let nth = total * (2 * index + 1) / (2 * count);
         let at = ends.partition_point(|end| *end <= nth);
         let (point, normal) = surfaces[at].place(world, texel, nth + texels[at] - ends[at], index as u32)?;
-        Some(TexelSample { lamps: survey.lamp_count(point, normal), layers: survey.changing_layers(point, normal) })
+        Some(SurveyedTexel { lamps: survey.lamp_count(point, normal), layers: survey.changing_layers(point, normal) })
     };
     (0..count).into_par_iter().filter_map(look_at).collect()
 }
