@@ -1,6 +1,6 @@
 //! Our materials as glTF's, with each image stored once.
 
-use std::sync::Arc;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -84,13 +84,16 @@ impl GlbMaterials {
     }
 
     fn texture(&mut self, file: &mut GlbFile, image: &Image, wrap: [Wrap; 2]) -> Result<usize, ExportError> {
-        if !self.images.contains_key(&image.stamp()) {
-            let mut entry = json!({ "bufferView": file.view(&image.to_png()?, None), "mimeType": "image/png" });
-            if let Some(name) = name_of(image) {
-                entry["name"] = name.into();
+        let source = match self.images.entry(image.stamp()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => {
+                let mut entry = json!({ "bufferView": file.view(&image.to_png()?, None), "mimeType": "image/png" });
+                if let Some(name) = name_of(image) {
+                    entry["name"] = name.into();
+                }
+                *slot.insert(file.add("images", entry))
             }
-            self.images.insert(image.stamp(), file.add("images", entry));
-        }
+        };
         let sampler = *self.samplers.entry(wrap).or_insert_with(|| {
             let [s, t] = wrap.map(wrap_mode);
             file.add(
@@ -98,7 +101,7 @@ impl GlbMaterials {
                 json!({ "magFilter": NEAREST, "minFilter": NEAREST_MIPMAP_LINEAR, "wrapS": s, "wrapT": t }),
             )
         });
-        let texture = json!({ "source": self.images[&image.stamp()], "sampler": sampler });
+        let texture = json!({ "source": source, "sampler": sampler });
         Ok(*self.textures.entry((image.stamp(), wrap)).or_insert_with(|| file.add("textures", texture)))
     }
 }
