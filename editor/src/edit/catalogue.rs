@@ -55,6 +55,14 @@ pub fn about(kind: Kind) -> KindInfo {
         Kind::WindZone => info("Wind", Icon::Wind, TEAL, "Sways the models in a box", "WindZone -4 -4 0 4 4 8 1 0 0 1"),
         Kind::AudioEmitter => info("Sound emitter", Icon::Volume2, TEAL, "Marks a source of sound or music", "emitter sound 0 0 1"),
         Kind::Door => info("Door", Icon::DoorClosed, [214, 170, 120], "A model that slides open, perhaps with a key", "door GameData/Models/door.glb 0 0 0 0"),
+        Kind::Mover => info("Mover", Icon::Move3d, [214, 170, 120], "Moves the brushes and models that are its parts", "mover mover1 0 0 1"),
+        Kind::Relay => info("Relay", Icon::Split, [255, 170, 80], "Passes a signal on, later or after a count, or shows a message", "relay relay1 0 0 1"),
+        Kind::Objective => info("Objective", Icon::Flag, [255, 170, 80], "A goal that signals complete", "objective objective1 0 0 1 title=\"Find the exit\""),
+        Kind::Teleporter => info("Teleporter", Icon::Orbit, VIOLET, "Sends bodies to a destination", "teleporter destination1 -1 -1 0 1 1 4"),
+        Kind::Destination => info("Destination", Icon::MapPin, VIOLET, "Where a teleporter's travellers arrive", "destination destination1 0 0 0 0"),
+        Kind::Push => info("Jump pad", Icon::ChevronsUp, [110, 226, 130], "Throws bodies, or blows them along", "push -1 -1 0 1 1 0.5 0 0 18"),
+        Kind::Hurt => info("Hurting volume", Icon::Flame, [255, 110, 100], "Hurts the bodies inside it", "hurt -2 -2 0 2 2 1 5"),
+        Kind::Shooter => info("Shooting trap", Icon::Crosshair, [255, 110, 100], "Shoots when signalled, or again and again", "shooter 0 0 1.5 0 -1 0 repeat=1"),
         Kind::LevelInfo => info("Level rules", Icon::Settings2, GREY, "The sky and the rules of the game", "levelinfo 0 8 5 0 10 50 0"),
         Kind::Weather => info("Weather", Icon::CloudSnow, GREY, "Snow or rain around the player", "particles snow 80 1 255 255 255 0 0"),
     }
@@ -67,7 +75,7 @@ pub fn is_volume(kind: Kind) -> bool {
 /// Whether it belongs on the ground, so that dragging it in 3D slides it over what is under the pointer.
 pub fn stands(kind: Kind) -> bool {
     use Kind::*;
-    matches!(kind, PlayerStart | Npc | Pickup | PathNode | StaticMesh | SkeletalMesh | Door)
+    matches!(kind, PlayerStart | Npc | Pickup | PathNode | StaticMesh | SkeletalMesh | Door | Destination)
 }
 
 /// How far above the ground one that stands has its position.
@@ -87,8 +95,8 @@ pub fn stem(path: &str) -> &str {
 
 /// Its name, or else what it is.
 pub fn label(statement: &Statement) -> String {
-    let given = |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !text.is_empty());
-    let name = [ArgId::Name, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind].into_iter().find_map(given);
+    let given = |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !["", "-"].contains(text));
+    let name = [ArgId::Name, ArgId::Id, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind].into_iter().find_map(given);
     name.or(given(ArgId::Path).map(stem)).unwrap_or(about(statement.kind()).title).to_owned()
 }
 

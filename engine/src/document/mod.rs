@@ -24,7 +24,7 @@ pub use schema::{Arg, Kind, Schema};
 pub use statement::{FaceRef, Field, Op, Side, Statement};
 pub use tag::Tag;
 pub use uv_axes::{WORLD_UV_SIZE, upright_axes};
-pub use value::{Type, Value};
+pub use value::{Type, Value, list_items};
 pub use writer::{LineWriter, WriteError};
 
 use crate::{

@@ -178,6 +178,15 @@ impl<'a> ArgumentReader<'a, '_> {
             self.warnings
                 .push(warning.hint(format!("use {}", choices.join(", "))).suggest(word, choices.iter().copied()));
         }
+        if let (Type::Choices(choices), Value::Text(words)) = (arg.kind, value) {
+            let is_unknown = |word: &&str| !choices.iter().any(|choice| choice.eq_ignore_ascii_case(word));
+            if let Some(word) = value::list_items(words).find(is_unknown) {
+                let message = format!("`{word}` is not a known `{}`, so it is ignored", arg.name);
+                let warning = Fault::warning("unknown-choice", token.span.clone(), message);
+                self.warnings
+                    .push(warning.hint(format!("use {}", choices.join(", "))).suggest(word, choices.iter().copied()));
+            }
+        }
         self.statement.fields.push(Field { arg, face, value, by_position, span: token.span.clone() });
     }
 

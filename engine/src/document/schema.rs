@@ -30,6 +30,14 @@ pub enum Kind {
     WindZone,
     AudioEmitter,
     Door,
+    Mover,
+    Relay,
+    Objective,
+    Teleporter,
+    Destination,
+    Push,
+    Hurt,
+    Shooter,
     LevelInfo,
     Weather,
 }
@@ -114,7 +122,7 @@ impl Arg {
 const fn at(id: Id, kind: Type) -> Arg {
     let default = match kind {
         Pair | Vector => Value::Vector(DVec3::ZERO),
-        Name | Names | Image | Model | Sound | Choice(_) => Value::Text(""),
+        Name | Names | Text | Image | Model | Sound | Choice(_) | Choices(_) => Value::Text(""),
         _ => Value::Number(0.0),
     };
     Arg {
@@ -137,6 +145,11 @@ const fn key(id: Id, kind: Type) -> Arg {
 
 const fn face_key(id: Id, kind: Type) -> Arg {
     Arg { per_face: true, ..key(id, kind) }
+}
+
+/// A switch that its name alone turns on.
+const fn word(id: Id) -> Arg {
+    key(id, Switch).also_bare()
 }
 
 /// An optional number that has both a place and a key.
@@ -175,7 +188,7 @@ const TILT: &[Arg] = &[key(Id::Pitch, Number), key(Id::Roll, Number)];
 const EFFECT: Arg = either(Id::Effect, Integer, 0.0);
 const HALO: &[Arg] = &[either(Id::Flare, Switch, 0.0), either(Id::Corona, Switch, 0.0), key(Id::Name, Name)];
 const SHADOW: Arg = key(Id::Shadow, Switch).or(1.0);
-const LIGHT: &[Arg] = &[SHADOW, key(Id::Wrap, Number), key(Id::Style, Name), key(Id::On, Switch).or(1.0)];
+const LIGHT: &[Arg] = &[SHADOW, key(Id::Wrap, Number), key(Id::Style, Name), ON, DIFFICULTY];
 const LAMP: &[Arg] = &[
     key(Id::Size, Length).or(0.3),
     key(Id::Falloff, Choice(&["standard", "linear", "inverse", "square", "soft", "none", "fill"])).or_text("standard"),
@@ -212,16 +225,50 @@ const SURFACE: &[Arg] = &[
     SHADOW,
 ];
 
-/// What makes a brush a door or a lift. A `door` has these too.
+const ON: Arg = key(Id::On, Switch).or(1.0);
+const DIFFICULTY: Arg = key(Id::Difficulty, Choices(&["easy", "normal", "hard"])).or_text("easy,normal,hard");
+const WHO: Arg = key(Id::Who, Choice(&["all", "player", "npc"])).or_text("all");
+const NAMED: &[Arg] = &[key(Id::Name, Name), DIFFICULTY];
+/// For what a signal switches on and off.
+const SWITCHED: &[Arg] = &[key(Id::Name, Name), ON, DIFFICULTY];
+
+/// What happens when something fires.
+const OUTPUTS: &[Arg] = &[
+    key(Id::Target, Names),
+    key(Id::Remove, Names),
+    key(Id::Delay, Number),
+    key(Id::Message, Text),
+    key(Id::Sound, Sound),
+];
+
+/// What makes a brush a door or a lift. A `door` and a `mover` have these too.
 const MOVER: &[Arg] = &[
     key(Id::Move, Vector),
     key(Id::MoveSpeed, Length).or(4.0),
     key(Id::MoveWait, Number).or(3.0),
-    key(Id::MoveOn, Choice(&["near", "use", "ride", "trigger"])).or_text("near"),
+    key(Id::MoveOn, Choices(&["near", "use", "ride", "trigger", "touch", "shot"])).or_text("near"),
     key(Id::Name, Name),
     key(Id::Key, Name),
     key(Id::Locked, Switch),
+    key(Id::LockedMessage, Text),
+    key(Id::MoveVia, Vector),
+    key(Id::Turn, Number),
+    key(Id::TurnSpeed, Number).or(90.0),
+    key(Id::Spin, Number),
+    Arg { default: Value::Vector(DVec3::Z), ..key(Id::Axis, Vector) },
+    key(Id::Pivot, Vector),
+    key(Id::Follow, Name),
+    word(Id::Toggle),
+    word(Id::StartOpen),
+    key(Id::Crush, Number),
+    key(Id::Link, Name),
+    word(Id::Silent),
+    ON,
+    DIFFICULTY,
 ];
+
+const BREAKABLE: &[Arg] = &[key(Id::Health, Number), key(Id::Explode, Number), key(Id::ExplodeRadius, Length)];
+const PART: &[Arg] = &[key(Id::PartOf, Name), word(Id::Removable)];
 
 const ZONE_TYPES: &[&str] =
     &["water", "ladder", "sky", "reverb", "sound", "gameplay_sound", "portal", "gravity", "crt"];
@@ -268,6 +315,10 @@ const MESH: &[&[Arg]] = &[
         key(Id::Wind, Switch),
         SHADOW,
     ],
+    NAMED,
+    BREAKABLE,
+    PART,
+    OUTPUTS,
 ];
 
 const EMITTER: &[Arg] = &[
@@ -333,17 +384,17 @@ impl Schema {
     /// In the order of [`Kind`].
     #[rustfmt::skip]
     pub const ALL: &[Schema] = &[
-        statement(Kind::Box, "box", &[XYZ, &[size(Id::W, 2.0), size(Id::H, 2.0), size(Id::D, 2.0), ROT, SLOT], SURFACE, TILT, MOVER]),
+        statement(Kind::Box, "box", &[XYZ, &[size(Id::W, 2.0), size(Id::H, 2.0), size(Id::D, 2.0), ROT, SLOT], SURFACE, TILT, MOVER, BREAKABLE, PART, OUTPUTS]),
         statement(Kind::Cylinder, "cyl", &[
             XYZ, &[size(Id::RTop, 1.0), size(Id::RBot, 1.0), size(Id::H, 2.0), at(Id::Slices, Segments).or(16.0), ROT, SLOT],
-            SURFACE, TILT, MOVER,
+            SURFACE, TILT, MOVER, BREAKABLE, PART, OUTPUTS,
         ]),
-        statement(Kind::Sphere, "sph", &[XYZ, &[size(Id::R, 1.0), at(Id::Segments, Segments).or(16.0)], SURFACE, ROT_KEY, TILT, MOVER]),
-        statement(Kind::Pyramid, "pyr", &[XYZ, &[size(Id::W, 2.0), size(Id::D, 2.0), size(Id::H, 2.0), SLOT], SURFACE, ROT_KEY, TILT, MOVER]),
+        statement(Kind::Sphere, "sph", &[XYZ, &[size(Id::R, 1.0), at(Id::Segments, Segments).or(16.0)], SURFACE, ROT_KEY, TILT, MOVER, BREAKABLE, PART, OUTPUTS]),
+        statement(Kind::Pyramid, "pyr", &[XYZ, &[size(Id::W, 2.0), size(Id::D, 2.0), size(Id::H, 2.0), SLOT], SURFACE, ROT_KEY, TILT, MOVER, BREAKABLE, PART, OUTPUTS]),
         statement(Kind::Plane, "pln", &[
-            XYZ, &[optional(Id::Nx, 0.0), optional(Id::Ny, 1.0), optional(Id::Nz, 0.0), size(Id::Dist, 0.0)], SURFACE, ROT_KEY, TILT, MOVER,
+            XYZ, &[optional(Id::Nx, 0.0), optional(Id::Ny, 1.0), optional(Id::Nz, 0.0), size(Id::Dist, 0.0)], SURFACE, ROT_KEY, TILT, MOVER, BREAKABLE, PART, OUTPUTS,
         ]),
-        statement(Kind::Hull, "hull", &[SURFACE, ROT_KEY, TILT, MOVER]),
+        statement(Kind::Hull, "hull", &[SURFACE, ROT_KEY, TILT, MOVER, BREAKABLE, PART, OUTPUTS]),
         statement(Kind::Skybox, "skybox", &[&[
             at(Id::Texture, Image), size(Id::X, 0.0), size(Id::Y, 0.0), size(Id::Z, 0.0), size(Id::Size, 512.0),
             either(Id::Scale, Length, 1.0), key(Id::PanU, Number), key(Id::PanV, Number), key(Id::TopTex, Image),
@@ -353,8 +404,10 @@ impl Schema {
             &[at(Id::Scale, Length), at(Id::SizeX, Length), at(Id::Height, Length), size(Id::SizeY, 100.0)],
         ]),
         statement(Kind::PlayerStart, "playerstart", &[XYZ, &[optional(Id::Yaw, 0.0)]]),
-        statement(Kind::Pickup, "pickup", &[&[at(Id::Type, Name)], XYZ, &[either(Id::Respawn, Number, 30.0)]]),
-        statement(Kind::Npc, "npc", &[&[at(Id::Type, Name)], XYZ, &[optional(Id::Yaw, 0.0)]]),
+        statement(Kind::Pickup, "pickup", &[&[at(Id::Type, Name)], XYZ, &[either(Id::Respawn, Number, 30.0), word(Id::Waits)], NAMED, OUTPUTS]),
+        statement(Kind::Npc, "npc", &[
+            &[at(Id::Type, Name)], XYZ, &[optional(Id::Yaw, 0.0), word(Id::Waits), word(Id::Deaf), key(Id::Patrol, Name)], NAMED, OUTPUTS,
+        ]),
         statement(Kind::PointLight, "light point", &[XYZ, RGB, &[at(Id::Intensity, Number), size(Id::Radius, 0.0), EFFECT], HALO, LAMP, LIGHT]),
         statement(Kind::SpotLight, "light spot", &[
             XYZ, &[at(Id::Tx, Length), at(Id::Ty, Length), at(Id::Tz, Length)], RGB,
@@ -367,26 +420,50 @@ impl Schema {
         statement(Kind::Portal, "portal", &[
             &[at(Id::World, Name)], CORNERS,
             &[size(Id::Sx, 0.0), size(Id::Sy, 0.0), size(Id::Sz, 0.0), at(Id::Bidir, Switch).or(0.0).also_bare()],
-            &[key(Id::Syaw, Number)],
+            &[key(Id::Syaw, Number)], SWITCHED,
         ]),
         statement(Kind::Trigger, "trigger", &[
-            &[at(Id::Def, Name)], CORNERS, &[key(Id::Once, Switch).also_bare(), key(Id::Secret, Switch).also_bare(), key(Id::Team, Integer)],
+            &[at(Id::Def, Name)], CORNERS, &[word(Id::Once), word(Id::Secret), key(Id::Team, Integer)],
+            &[key(Id::Repeat, Number), key(Id::Health, Number), WHO.or_text("player")], SWITCHED, OUTPUTS,
         ]),
         statement(Kind::StaticMesh, "Mesh.Static", MESH),
         statement(Kind::SkeletalMesh, "Mesh.Skeletal", MESH),
-        statement(Kind::ParticleEmitter, "ParticleEmitter", &[&[at(Id::Type, Name)], XYZ, EMITTER]),
+        statement(Kind::ParticleEmitter, "ParticleEmitter", &[&[at(Id::Type, Name)], XYZ, EMITTER, SWITCHED]),
         statement(Kind::PathNode, "PathNode", &[
-            &[at(Id::Name, Name)], XYZ, &[either(Id::Radius, Length, 1.0), key(Id::Next, Names), key(Id::Loop, Switch).also_bare()],
+            &[at(Id::Name, Name)], XYZ, &[either(Id::Radius, Length, 1.0), key(Id::Next, Names), word(Id::Loop), key(Id::Wait, Number)],
+            OUTPUTS,
         ]),
         statement(Kind::WindZone, "WindZone", &[
             CORNERS, &[at(Id::Dx, Number), at(Id::Dy, Number), at(Id::Dz, Number), at(Id::Strength, Number), optional(Id::Freq, 1.0)],
         ]),
         statement(Kind::AudioEmitter, "emitter", &[
             &[at(Id::Kind, Name)], XYZ, &[key(Id::Path, Sound), key(Id::Radius, Length).or(30.0), key(Id::Volume, Number).or(1.0)],
+            SWITCHED,
         ]),
         statement(Kind::Door, "door", &[
             &[at(Id::Path, Model)], XYZ,
-            &[at(Id::Yaw, Number), key(Id::Anim, Name)], MOVER,
+            &[at(Id::Yaw, Number), key(Id::Anim, Name)], MOVER, BREAKABLE, OUTPUTS,
+        ]),
+        statement(Kind::Mover, "mover", &[&[at(Id::Id, Name)], XYZ, MOVER, BREAKABLE, OUTPUTS]),
+        statement(Kind::Relay, "relay", &[
+            &[at(Id::Name, Name)], XYZ,
+            &[key(Id::Count, Integer).or(1.0), word(Id::Once), word(Id::Start), word(Id::Silent), DIFFICULTY], OUTPUTS,
+        ]),
+        statement(Kind::Objective, "objective", &[
+            &[at(Id::Name, Name)], XYZ, &[key(Id::Title, Text), key(Id::Count, Integer).or(1.0), word(Id::Waits), DIFFICULTY], OUTPUTS,
+        ]),
+        statement(Kind::Teleporter, "teleporter", &[
+            &[at(Id::Dest, Name)], CORNERS, &[WHO, word(Id::Waits), word(Id::Silent)], SWITCHED, OUTPUTS,
+        ]),
+        statement(Kind::Destination, "destination", &[&[at(Id::Name, Name)], XYZ, &[optional(Id::Yaw, 0.0), DIFFICULTY]]),
+        statement(Kind::Push, "push", &[
+            CORNERS, &[at(Id::Vx, Length), at(Id::Vy, Length), at(Id::Vz, Length)],
+            &[word(Id::Wind), word(Id::Once), word(Id::Silent), WHO], SWITCHED,
+        ]),
+        statement(Kind::Hurt, "hurt", &[CORNERS, &[either(Id::Damage, Number, 5.0), key(Id::Interval, Number).or(1.0), WHO], SWITCHED]),
+        statement(Kind::Shooter, "shooter", &[
+            XYZ, &[at(Id::Dx, Number), at(Id::Dy, Number), at(Id::Dz, Number)],
+            &[key(Id::Damage, Number).or(9.0), key(Id::Speed, Length).or(25.0), key(Id::Repeat, Number), key(Id::Projectile, Name)], SWITCHED,
         ]),
         statement(Kind::LevelInfo, "levelinfo", &[LEVEL_INFO]),
         statement(Kind::Weather, "particles", &[WEATHER]),

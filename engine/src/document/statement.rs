@@ -155,6 +155,11 @@ impl<'a> Statement<'a> {
         Some(self.text(id)).filter(|text| !text.is_empty())
     }
 
+    /// The items of a list of names or choices.
+    pub fn list(&self, id: ArgId) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        value::list_items(self.text(id))
+    }
+
     pub fn vector(&self, id: ArgId) -> DVec3 {
         if let Some(Value::Vector(vector)) = self.value(id) { vector } else { DVec3::ZERO }
     }

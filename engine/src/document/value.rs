@@ -21,11 +21,15 @@ pub enum Type {
     Name,
     /// Separated by commas.
     Names,
+    /// Words for the player to read.
+    Text,
     Image,
     Model,
     Sound,
     /// Any other word is kept, with a warning.
     Choice(&'static [&'static str]),
+    /// Any of these words, separated by commas. Another is kept, with a warning.
+    Choices(&'static [&'static str]),
 }
 
 impl Type {
@@ -34,7 +38,7 @@ impl Type {
     }
 
     pub fn is_text(self) -> bool {
-        self.is_path() || matches!(self, Self::Name | Self::Names | Self::Choice(_))
+        self.is_path() || matches!(self, Self::Name | Self::Names | Self::Text | Self::Choice(_) | Self::Choices(_))
     }
 }
 
@@ -51,6 +55,11 @@ pub(super) enum ValueError {
     /// Names what was expected.
     Unreadable(&'static str),
     PastLimit(String),
+}
+
+/// The items of a list that commas separate.
+pub fn list_items(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 pub(super) fn number(text: &str) -> Result<f64, ValueError> {
@@ -102,9 +111,8 @@ impl<'a> Value<'a> {
             }
             Type::Pair => vector(text, &[1, 2], "one or two numbers, as in 1,0.5").map(Self::Vector),
             Type::Vector => vector(text, &[3], "three numbers, as in (1,0.5,0)").map(Self::Vector),
-            Type::Name | Type::Names | Type::Image | Type::Model | Type::Sound | Type::Choice(_) => {
-                Ok(Self::Text(text))
-            }
+            Type::Name | Type::Names | Type::Text | Type::Choice(_) | Type::Choices(_) => Ok(Self::Text(text)),
+            Type::Image | Type::Model | Type::Sound => Ok(Self::Text(text)),
         }
     }
 }

@@ -12,7 +12,10 @@ use super::{
     slot::Slot,
     tally::TallyEvent,
 };
-use crate::script::{Definition, LightSwitch, ScriptAction};
+use crate::{
+    script::{Definition, LightSwitch, ScriptAction},
+    world::{Blast, ObjectId},
+};
 
 /// `'a` is the lifetime of the world and of its definitions.
 pub enum Signal<'a> {
@@ -22,6 +25,17 @@ pub enum Signal<'a> {
         entity: EntityId,
         by: DVec3,
     },
+    /// Replaces a body's velocity, which it then keeps until it lands.
+    Impulse {
+        entity: EntityId,
+        velocity: DVec3,
+    },
+    /// Hurts the bodies and the movers that it can see.
+    Explosion {
+        centre: DVec3,
+        blast: Blast,
+    },
+    Wiring(WiringSignal<'a>),
     Player(PlayerSignal<'a>),
     Npcs(NpcSignal<'a>),
     Movers(MoverSignal<'a>),
@@ -44,6 +58,16 @@ pub struct Damage {
     pub amount: f32,
     /// Where the client shows it: the wound on an NPC, or the place from which the player was attacked.
     pub position: DVec3,
+}
+
+/// The activator is the body that set a chain of signals off, if one did.
+pub enum WiringSignal<'a> {
+    /// Does what an object's `target`, `remove`, `message` and `sound` say, after its `delay`.
+    Fire { object: ObjectId, activator: Option<EntityId> },
+    /// Signals everything of this name.
+    Send { name: &'a str, delay: f64 },
+    /// A shot has flown this stretch, or a blow has swept it.
+    Shot { from: DVec3, to: DVec3, damage: f32 },
 }
 
 pub enum PlayerSignal<'a> {
@@ -132,6 +156,10 @@ pub enum MoverSignal<'a> {
     /// Needs no key.
     Open(&'a str),
     Close(&'a str),
+    /// A wire has signalled it.
+    Pulse { id: MoverId, activator: Option<EntityId> },
+    /// It leaves the game without firing. So does, as the level starts, one that the difficulty leaves out.
+    Remove(MoverId),
 }
 
 pub enum PickupSignal<'a> {
@@ -271,6 +299,10 @@ impl<'a> SignalQueue<'a> {
 
     pub fn sound_file(&mut self, path: &str, at: Option<DVec3>) {
         self.event(Event::Sound { path: path.to_owned(), at });
+    }
+
+    pub fn fire(&mut self, object: ObjectId, activator: Option<EntityId>) {
+        self.send(Signal::Wiring(WiringSignal::Fire { object, activator }));
     }
 
     pub fn score(&mut self, score: TallyEvent) {

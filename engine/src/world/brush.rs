@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{DMat3, DVec2, DVec3, Vec3};
 
 use super::{
-    BrushKeys, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Subdivision, Surface, UvMapping,
+    BrushKeys, Dynamic, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Subdivision, Surface, UvMapping,
     UvProjection,
     surface::{SurfaceCache, override_for},
 };
@@ -68,7 +68,7 @@ impl Contents {
 struct BrushExtras {
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
-    mover: Option<Box<MoverKeys>>,
+    dynamic: Option<Box<Dynamic>>,
 }
 
 struct UncutGeometry {
@@ -114,12 +114,11 @@ impl Brush {
             (surface, keys.faces.iter().map(own_surface).collect())
         };
         let on_any_face = overrides.iter().fold(Flags::empty(), |all, (_, surface)| all | surface.material.flags);
-        let is_mover =
-            statement.kind().is_brush() && statement.op == Op::Add && statement.vector(ArgId::Move) != DVec3::ZERO;
+        let dynamic = statement.kind().is_brush().then(|| Dynamic::of(statement)).flatten().map(Box::new);
+        let is_mover = dynamic.is_some();
         let (contents, implied) = Contents::of(statement);
         let flags = surface.material.flags | implied | on_any_face & Flags::QUANTUM;
-        let mover = is_mover.then(|| Box::new(MoverKeys::new(statement)));
-        let extras = (is_mover || !overrides.is_empty()).then(|| Arc::new(BrushExtras { overrides, mover }));
+        let extras = (is_mover || !overrides.is_empty()).then(|| Arc::new(BrushExtras { overrides, dynamic }));
         let mut brush = Self {
             id,
             line,
@@ -242,17 +241,28 @@ impl Brush {
         self.is_fast
     }
 
+    /// The parts of one mover cut each other, and so do the fixed brushes.
     pub fn takes_part_in_csg(&self) -> bool {
-        self.is_fixed() && !self.flags.contains(Flags::NO_BSP_CUTS)
+        (self.is_fixed() || self.part_of().is_some()) && !self.flags.contains(Flags::NO_BSP_CUTS)
     }
 
-    /// It has a `move` key: the simulation places it, and the world knows only where it starts.
+    /// It moves, breaks or comes and goes: the simulation places it, and the world knows only where it starts.
     pub fn is_mover(&self) -> bool {
         self.is_mover
     }
 
+    fn dynamic(&self) -> Option<&Dynamic> {
+        self.extras.as_ref()?.dynamic.as_deref()
+    }
+
+    /// For one that is a mover by itself.
     pub fn mover(&self) -> Option<&MoverKeys> {
-        self.extras.as_ref()?.mover.as_deref()
+        if let Some(Dynamic::Alone(keys)) = self.dynamic() { Some(keys) } else { None }
+    }
+
+    /// The id of the `mover` that it belongs to.
+    pub fn part_of(&self) -> Option<&str> {
+        if let Some(Dynamic::PartOf(mover)) = self.dynamic() { Some(mover) } else { None }
     }
 
     /// It is always there, and always in the same place.

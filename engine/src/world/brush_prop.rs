@@ -16,7 +16,7 @@ impl World {
     pub fn brush_as_prop(&self, brush: &Brush) -> Option<Prop> {
         let placement = Placement { origin: brush.bounds().centre(), rotation: DMat3::IDENTITY };
         let is_drawn = |face: &&Face| brush.is_drawn() && self.material(face).pass().is_some();
-        let faces = brush.whole().faces().iter().filter(is_drawn);
+        let faces = brush.carved().faces().iter().filter(is_drawn);
         let model = Model::from_y_up(faces.clone().map(|face| self.face_as_part(face, placement.origin)).collect());
         let materials = faces.map(|face| self.material(face).clone()).collect();
         Some(Prop::new(Arc::new(model.ok()?), None, placement, 1.0).with_materials(materials).of_mover(brush.id()))

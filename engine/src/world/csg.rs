@@ -24,7 +24,9 @@ impl World {
     pub fn cutters_of<'a>(&'a self, brush: &'a Brush, bounds: Aabb) -> impl Iterator<Item = &'a Brush> {
         let subs = self.subs.touching(bounds.grown(EPSILON)).filter_map(|key| self.brushes[key].as_deref());
         let intersects = self.intersects.iter().filter_map(|id| self.brush(*id));
-        subs.chain(intersects).filter(move |cutter| brush.takes_part_in_csg() && self.is_later(cutter, brush))
+        subs.chain(intersects).filter(move |cutter| {
+            brush.takes_part_in_csg() && cutter.part_of() == brush.part_of() && self.is_later(cutter, brush)
+        })
     }
 
     /// Whether what is left of an added brush holds the point.

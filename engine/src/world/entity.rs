@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, Prop, SoundEmitter, Terrain, Trigger,
-    WindZone, Zone, light_settings::LightSettings, surface::unsupported_material,
+    WindZone, Zone, devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, WiredObjective}, mover_keys::Dynamic, light_settings::LightSettings, surface::unsupported_material,
 };
 use crate::{
     assets::{Assets, Image},
@@ -53,6 +53,14 @@ pub enum Entity {
     Portal(Arc<Portal>),
     PathNode(Arc<PathNode>),
     Sound(Arc<SoundEmitter>),
+    Mover(Arc<MoverRoot>),
+    Relay(Arc<Relay>),
+    Objective(Arc<WiredObjective>),
+    Teleporter(Arc<Teleporter>),
+    Destination(Arc<Destination>),
+    Push(Arc<PushVolume>),
+    Hurt(Arc<HurtVolume>),
+    Shooter(Arc<Shooter>),
 }
 
 impl Entity {
@@ -74,7 +82,8 @@ impl Entity {
             Kind::StaticMesh | Kind::SkeletalMesh => {
                 let image = image(ArgId::Tex);
                 faults.extend(statement.field(ArgId::Material).map(|field| unsupported_material(field.span.clone())));
-                Self::Prop(Prop::placed_by(statement, image, assets, faults)?)
+                let prop = Prop::placed_by(statement, image, assets, faults)?;
+                Self::Prop(if Dynamic::of(statement).is_some() { prop.of_mover(id) } else { prop })
             }
             Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image(ArgId::Texture), assets, faults)?)),
             Kind::PlayerStart => {
@@ -101,6 +110,14 @@ impl Entity {
             Kind::Portal => Self::Portal(Arc::new(Portal::new(id, statement))),
             Kind::PathNode => Self::PathNode(Arc::new(PathNode::new(id, statement))),
             Kind::AudioEmitter => Self::Sound(Arc::new(SoundEmitter::new(id, statement))),
+            Kind::Mover => Self::Mover(Arc::new(MoverRoot::new(id, statement))),
+            Kind::Relay => Self::Relay(Arc::new(Relay::new(id, statement))),
+            Kind::Objective => Self::Objective(Arc::new(WiredObjective::new(id, statement))),
+            Kind::Teleporter => Self::Teleporter(Arc::new(Teleporter::new(id, statement))),
+            Kind::Destination => Self::Destination(Arc::new(Destination::new(id, statement))),
+            Kind::Push => Self::Push(Arc::new(PushVolume::new(id, statement))),
+            Kind::Hurt => Self::Hurt(Arc::new(HurtVolume::new(id, statement))),
+            Kind::Shooter => Self::Shooter(Arc::new(Shooter::new(id, statement))),
             Kind::Box | Kind::Cylinder | Kind::Sphere | Kind::Pyramid | Kind::Plane | Kind::Hull | Kind::Skybox => {
                 unreachable!("these are read as brushes")
             }
@@ -125,6 +142,14 @@ impl Entity {
             Self::Portal(portal) => Some(portal.bounds),
             Self::PathNode(node) => Some(Aabb::of([node.position])),
             Self::Sound(sound) => Some(Aabb::of([sound.position])),
+            Self::Mover(mover) => Some(Aabb::of([mover.position])),
+            Self::Relay(relay) => Some(Aabb::of([relay.position])),
+            Self::Objective(objective) => Some(Aabb::of([objective.position])),
+            Self::Teleporter(teleporter) => Some(teleporter.bounds),
+            Self::Destination(destination) => Some(Aabb::of([destination.feet])),
+            Self::Push(push) => Some(push.bounds),
+            Self::Hurt(hurt) => Some(hurt.bounds),
+            Self::Shooter(shooter) => Some(Aabb::of([shooter.position])),
         }
     }
 }
@@ -136,7 +161,10 @@ pub struct EntityLists {
     pub lights: Vec<Light>,
     /// Each has its name, given or automatic.
     pub zones: Vec<Zone>,
+    /// The fixed ones.
     pub props: Vec<(LineId, Prop)>,
+    /// Those that a mover draws, where they are written.
+    pub dynamic_props: Vec<(LineId, Prop)>,
     pub terrains: Vec<(LineId, Arc<Terrain>)>,
     /// The weather comes last.
     pub emitters: Vec<Emitter>,
@@ -149,6 +177,13 @@ pub struct EntityLists {
     pub portals: Vec<Arc<Portal>>,
     pub path_nodes: Vec<Arc<PathNode>>,
     pub sound_emitters: Vec<Arc<SoundEmitter>>,
+    pub relays: Vec<Arc<Relay>>,
+    pub objectives: Vec<Arc<WiredObjective>>,
+    pub teleporters: Vec<Arc<Teleporter>>,
+    pub destinations: Vec<Arc<Destination>>,
+    pub pushes: Vec<Arc<PushVolume>>,
+    pub hurts: Vec<Arc<HurtVolume>>,
+    pub shooters: Vec<Arc<Shooter>>,
     /// By place in `props`. It is built when it is first searched.
     prop_index: OnceLock<SpatialIndex>,
 }
@@ -160,6 +195,7 @@ impl EntityLists {
             lights: Vec::new(),
             zones: Vec::new(),
             props: Vec::new(),
+            dynamic_props: Vec::new(),
             terrains: Vec::new(),
             emitters: Vec::new(),
             start: None,
@@ -171,6 +207,13 @@ impl EntityLists {
             portals: Vec::new(),
             path_nodes: Vec::new(),
             sound_emitters: Vec::new(),
+            relays: Vec::new(),
+            objectives: Vec::new(),
+            teleporters: Vec::new(),
+            destinations: Vec::new(),
+            pushes: Vec::new(),
+            hurts: Vec::new(),
+            shooters: Vec::new(),
             prop_index: OnceLock::new(),
         }
     }
@@ -183,6 +226,7 @@ impl EntityLists {
             match entity {
                 Entity::Light(light) => lists.lights.push(*light),
                 Entity::Zone(zone) => lists.zones.push(zone.clone()),
+                Entity::Prop(prop) if prop.mover_id().is_some() => lists.dynamic_props.push((line, prop.clone())),
                 Entity::Prop(prop) => lists.props.push((line, prop.clone())),
                 Entity::Terrain(terrain) => lists.terrains.push((line, terrain.clone())),
                 Entity::Emitter(emitter) => lists.emitters.push(emitter.clone()),
@@ -197,6 +241,14 @@ impl EntityLists {
                 Entity::Portal(portal) => lists.portals.push(portal.clone()),
                 Entity::PathNode(node) => lists.path_nodes.push(node.clone()),
                 Entity::Sound(sound) => lists.sound_emitters.push(sound.clone()),
+                Entity::Relay(relay) => lists.relays.push(relay.clone()),
+                Entity::Objective(objective) => lists.objectives.push(objective.clone()),
+                Entity::Teleporter(teleporter) => lists.teleporters.push(teleporter.clone()),
+                Entity::Destination(destination) => lists.destinations.push(destination.clone()),
+                Entity::Push(push) => lists.pushes.push(push.clone()),
+                Entity::Hurt(hurt) => lists.hurts.push(hurt.clone()),
+                Entity::Shooter(shooter) => lists.shooters.push(shooter.clone()),
+                Entity::Mover(_) => {}
             }
         }
         lists.emitters.extend(weather);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{ObjectId, prop::Prop};
+use super::{ObjectId, devices::Who, mover_keys::MoverKeys, prop::Prop, wiring::NO_NAME};
 use crate::{
     assets::Assets,
     document::{ArgId, Statement},
@@ -16,12 +16,30 @@ pub struct NpcSpawn {
     pub kind: String,
     pub feet: DVec3,
     pub yaw: f64,
+    /// No noise wakes it.
+    pub is_deaf: bool,
+    pub patrol: PatrolStart,
+}
+
+/// The path node that an NPC walks to first.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PatrolStart {
+    Nearest,
+    Named(String),
+    /// It stands until it notices the player.
+    Nowhere,
 }
 
 impl NpcSpawn {
     pub(super) fn new(id: ObjectId, statement: &Statement) -> Self {
         let kind = statement.text(ArgId::Type).to_owned();
-        Self { id, kind, feet: statement.position(), yaw: statement.number(ArgId::Yaw) }
+        let patrol = match statement.text(ArgId::Patrol) {
+            "" => PatrolStart::Nearest,
+            NO_NAME => PatrolStart::Nowhere,
+            node => PatrolStart::Named(node.to_owned()),
+        };
+        let is_deaf = statement.is_on(ArgId::Deaf);
+        Self { id, kind, feet: statement.position(), yaw: statement.number(ArgId::Yaw), is_deaf, patrol }
     }
 }
 
@@ -38,56 +56,6 @@ impl PickupSpawn {
     pub(super) fn new(id: ObjectId, statement: &Statement) -> Self {
         let item = statement.text(ArgId::Type).to_owned();
         Self { id, item, position: statement.position(), respawn_seconds: statement.number(ArgId::Respawn) }
-    }
-}
-
-/// What sets a mover going, besides a trigger or a script that names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activation {
-    /// The player or an NPC comes near.
-    Near,
-    /// The player presses the use button at it.
-    Use,
-    /// The player stands on it.
-    Ride,
-    Trigger,
-}
-
-/// How a door or a moving brush moves.
-#[derive(Clone, Debug, PartialEq)]
-pub struct MoverKeys {
-    pub name: String,
-    /// From closed to open. It is zero for a door that rises by its own height.
-    pub travel: DVec3,
-    pub speed: f64,
-    /// The seconds for which it stays open. `None` is for good.
-    pub wait: Option<f64>,
-    pub activation: Activation,
-    /// The item that unlocks it.
-    pub key: Option<String>,
-    pub is_locked: bool,
-}
-
-impl MoverKeys {
-    const SLOWEST: f64 = 0.01;
-    const FASTEST: f64 = 30.0;
-
-    pub(super) fn new(statement: &Statement) -> Self {
-        let key = statement.given_text(ArgId::Key).map(str::to_owned);
-        Self {
-            name: statement.text(ArgId::Name).to_owned(),
-            travel: statement.vector(ArgId::Move),
-            speed: statement.number(ArgId::MoveSpeed).abs().clamp(Self::SLOWEST, Self::FASTEST),
-            wait: Some(statement.number(ArgId::MoveWait)).filter(|wait| *wait > 0.0),
-            activation: match statement.text(ArgId::MoveOn).to_lowercase().as_str() {
-                "use" => Activation::Use,
-                "ride" => Activation::Ride,
-                "trigger" => Activation::Trigger,
-                _ => Activation::Near,
-            },
-            is_locked: key.is_some() || statement.is_on(ArgId::Locked),
-            key,
-        }
     }
 }
 
@@ -126,21 +94,35 @@ impl Door {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trigger {
     pub id: ObjectId,
-    /// Of its script, and of the movers that it starts.
-    pub name: String,
+    /// The name of its script, and of the movers that it starts. It is empty for none.
+    pub def: String,
     pub bounds: Aabb,
     pub is_once: bool,
     pub is_secret: bool,
+    /// It feels the player's eye, as the original's do, and not the whole body.
+    pub feels_eye: bool,
+    pub who: Who,
+    /// The seconds after which it fires again for a body that stays, and before which it does not.
+    pub repeat: Option<f64>,
+    /// It fires when shots have done this much damage, and not when it is entered.
+    pub health: Option<f32>,
 }
 
 impl Trigger {
     pub(super) fn new(id: ObjectId, statement: &Statement) -> Self {
+        let def = Some(statement.text(ArgId::Def)).filter(|def| *def != NO_NAME).unwrap_or_default();
+        let outputs = [ArgId::Target, ArgId::Remove, ArgId::Message, ArgId::Sound];
+        let positive = |id| Some(statement.number(id)).filter(|number| *number > 0.0);
         Self {
             id,
-            name: statement.text(ArgId::Def).to_owned(),
+            def: def.to_owned(),
             bounds: Aabb::of(statement.corners()),
             is_once: statement.is_on(ArgId::Once),
             is_secret: statement.is_on(ArgId::Secret),
+            feels_eye: !def.is_empty() && outputs.iter().all(|id| statement.given_text(*id).is_none()),
+            who: Who::of(statement),
+            repeat: positive(ArgId::Repeat),
+            health: positive(ArgId::Health).map(|health| health as f32),
         }
     }
 }
@@ -188,18 +170,27 @@ pub struct PathNode {
     pub next: Vec<String>,
     /// Where it names no node that exists, it leads back to the first.
     pub loops: bool,
+    pub wait: NodeWait,
+}
+
+/// How long a mover stays at a path node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NodeWait {
+    Seconds(f64),
+    UntilSignalled,
 }
 
 impl PathNode {
     pub(super) fn new(id: ObjectId, statement: &Statement) -> Self {
-        let next = statement.text(ArgId::Next).split(',').map(str::trim).filter(|name| !name.is_empty());
+        let wait = statement.number(ArgId::Wait);
         Self {
             id,
             name: statement.text(ArgId::Name).to_owned(),
             position: statement.position(),
             radius: Some(statement.number(ArgId::Radius)).filter(|radius| *radius > 0.0).unwrap_or(1.0),
-            next: next.map(str::to_owned).collect(),
+            next: statement.list(ArgId::Next).map(str::to_owned).collect(),
             loops: statement.is_on(ArgId::Loop),
+            wait: if wait < 0.0 { NodeWait::UntilSignalled } else { NodeWait::Seconds(wait) },
         }
     }
 }

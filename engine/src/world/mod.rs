@@ -6,6 +6,8 @@ mod brush;
 mod brush_prop;
 mod chunk;
 mod csg;
+mod devices;
+mod difficulty;
 mod emitter;
 mod entity;
 mod face;
@@ -19,6 +21,7 @@ mod light;
 mod light_settings;
 mod light_style;
 mod material;
+mod mover_keys;
 mod object;
 mod prop;
 mod read;
@@ -33,12 +36,13 @@ mod trace;
 mod usage;
 mod uv;
 mod wind;
+mod wiring;
 mod zone;
 
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,17 +50,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use atmosphere::{Atmosphere, AtmosphereState};
 pub use brush::{Brush, Contents};
 pub use chunk::{Chunk, ChunkKey};
+pub use devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, Who, WiredObjective};
+pub use difficulty::{Difficulties, Difficulty};
 pub use emitter::Emitter;
 pub use entity::{Entity, EntityLists, LevelInfo, PlayerStart};
 pub use face::{Face, FaceSet, Subdivision};
 pub use face_mapping::FaceMapping;
-pub use gameplay::{Activation, Door, MoverKeys, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger};
+pub use gameplay::{Door, NodeWait, NpcSpawn, PathNode, PatrolStart, PickupSpawn, Portal, SoundEmitter, Trigger};
 pub use geometry_cache::GeometryCache;
 pub use image_strip::{frame_of, frames_in};
 pub use light::{Falloff, Light, LightShape};
 pub use light_settings::LightSettings;
 pub use light_style::{Effect, LightStyle, SwitchName};
 pub use material::{Material, Pass};
+pub use mover_keys::{Activation, Blast, Dynamic, Motion, MoverKeys};
 pub use object::{CsgOrder, FaceId, ObjectId, ObjectRef};
 pub use prop::Prop;
 pub use rebuild::Rebuilt;
@@ -67,6 +74,7 @@ pub use terrain::{Terrain, grid};
 pub use trace::{TraceFilter, TraceHit, TracedFaces};
 pub use uv::{UvMapping, UvProjection};
 pub use wind::{Sway, WindZone};
+pub use wiring::{MoverSpec, NAME_ARGS, NO_NAME, NameUse, Outputs, Wire, WireKind, WiredObject, Wiring, names_in};
 pub use zone::{Fog, Physics, Reverb, Zone, ZoneKind};
 
 pub use crate::document::{Flags, WORLD_UV_SIZE};
@@ -93,6 +101,8 @@ pub struct World {
     chunks: FxHashMap<ChunkKey, Chunk>,
     entities: FxHashMap<ObjectId, EntityEntry>,
     entity_lists: Arc<EntityLists>,
+    wired: FxHashMap<ObjectId, Arc<WiredObject>>,
+    wiring: OnceLock<Arc<Wiring>>,
     folder_sky: Option<Arc<Image>>,
     faults: FxHashMap<LineId, Vec<Fault>>,
     usage: usage::Usage,
@@ -124,6 +134,8 @@ impl World {
             chunks: FxHashMap::default(),
             entities: FxHashMap::default(),
             entity_lists: Arc::new(EntityLists::empty()),
+            wired: FxHashMap::default(),
+            wiring: OnceLock::new(),
             folder_sky: (!folder_sky.is_placeholder()).then_some(folder_sky.asset),
             faults: FxHashMap::default(),
             usage: usage::Usage::default(),

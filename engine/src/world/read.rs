@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Brush, Entity, EntityEntry, EntityLists, ObjectId, World, surface::SurfaceCache};
+use super::{Brush, Entity, EntityEntry, EntityLists, ObjectId, World, surface::SurfaceCache, wiring::WiredObject};
 use crate::{
     document::{Kind, LineId, Op, parse_line},
     problem::Fault,
@@ -25,6 +25,7 @@ enum LineContent {
 
 struct ReadLine {
     content: LineContent,
+    wired: Option<Arc<WiredObject>>,
     faults: Vec<Fault>,
 }
 
@@ -41,6 +42,9 @@ impl World {
                 self.usage.remove(&brush);
                 self.intersects.remove(&id);
                 old_brushes.push(brush);
+            }
+            if self.wired.remove(&id).is_some() {
+                self.wiring.take();
             }
             if let Some(entry) = self.entities.remove(&id) {
                 self.usage.remove_entity(&entry.entity);
@@ -60,6 +64,7 @@ impl World {
         }
         if have_entities_changed {
             self.entity_lists = Arc::new(EntityLists::of(self.entities()));
+            self.wiring.take();
         }
         old_brushes
     }
@@ -68,8 +73,12 @@ impl World {
         self.ids.find(line).expect("a line is given its id before it is read")
     }
 
-    fn store(&mut self, line: LineId, ReadLine { content, faults }: ReadLine) {
+    fn store(&mut self, line: LineId, ReadLine { content, wired, faults }: ReadLine) {
         let id = self.id_of(line);
+        if let Some(wired) = wired {
+            self.wired.insert(id, wired);
+            self.wiring.take();
+        }
         if faults.is_empty() {
             self.faults.remove(&line);
         } else {
@@ -100,25 +109,33 @@ impl World {
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
         let id = self.id_of(line);
-        let content = parsed.statement.map_or(Ok(LineContent::Nothing), |statement| match (statement.kind(), known) {
+        let content = parsed.statement.as_ref().map_or(Ok(LineContent::Nothing), |statement| match (statement.kind(), known) {
             (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
-                let brush = Brush::new(id, line, &text, &statement, &self.assets, known, &mut faults)?;
+                let brush = Brush::new(id, line, &text, statement, &self.assets, known, &mut faults)?;
                 Ok(LineContent::Brush(Arc::new(brush)))
             }
             (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(LineContent::Deferred),
-            (_, None) if let Err(fault) = self.check_room(&statement) => {
+            (_, None) if let Err(fault) = self.check_room(statement) => {
                 faults.push(fault);
                 Ok(LineContent::Refused)
             }
-            _ => Ok(LineContent::Entity(Box::new(Entity::new(id, &statement, &self.assets, &mut faults)?))),
+            _ => Ok(LineContent::Entity(Box::new(Entity::new(id, statement, &self.assets, &mut faults)?))),
         });
         let content = content.unwrap_or_else(|error: Fault| {
             faults.push(error);
             LineContent::Nothing
         });
+        let bounds = match &content {
+            LineContent::Brush(brush) => Some(brush.bounds()),
+            LineContent::Entity(entity) => entity.bounds(),
+            _ => None,
+        };
+        let wired = parsed.statement.as_ref().zip(bounds).and_then(|(statement, bounds)| {
+            WiredObject::new(id, line, statement, bounds, &mut faults).map(Arc::new)
+        });
         // Each face that inherits a key reports its fault again.
         faults.sort_by_key(|fault| fault.span.start);
         faults.dedup();
-        ReadLine { content, faults }
+        ReadLine { content, wired, faults }
     }
 }

@@ -103,6 +103,8 @@ impl DrawTotals {
             }
             Entity::Weather(_) | Entity::Zone(_) | Entity::Start(_) | Entity::Wind(_) => 0,
             Entity::Trigger(_) | Entity::PathNode(_) | Entity::Sound(_) => 0,
+            Entity::Mover(_) | Entity::Relay(_) | Entity::Objective(_) | Entity::Teleporter(_) => 0,
+            Entity::Destination(_) | Entity::Push(_) | Entity::Hurt(_) | Entity::Shooter(_) => 0,
         }
     }
 

@@ -51,6 +51,8 @@ fn counts_twice(entity: &Entity) -> bool {
         Entity::Zone(_) | Entity::PathNode(_) | Entity::Level(_) | Entity::Weather(_) => true,
         Entity::Light(_) | Entity::Prop(_) | Entity::Terrain(_) | Entity::Emitter(_) | Entity::Wind(_) => false,
         Entity::Start(_) | Entity::Door(_) | Entity::Portal(_) | Entity::Sound(_) => false,
+        Entity::Mover(_) | Entity::Relay(_) | Entity::Objective(_) | Entity::Teleporter(_) => false,
+        Entity::Destination(_) | Entity::Push(_) | Entity::Hurt(_) | Entity::Shooter(_) => false,
     }
 }
 

@@ -262,7 +262,7 @@ fn welder_of<'a>(faces: impl IntoIterator<Item = &'a &'a Face>) -> Welder {
 }
 
 fn with_movement(mut node: Value, mover: &MoverKeys) -> Value {
-    node["extras"] = json!({ "move": nodes::vector(mover.travel), "speed": mover.speed });
+    node["extras"] = json!({ "move": nodes::vector(mover.travel()), "speed": mover.speed });
     node
 }
 

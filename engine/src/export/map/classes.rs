@@ -39,7 +39,7 @@ pub fn of_brush(brush: &Brush, is_from_map: bool) -> Option<EntityText> {
 
 /// The name by which triggers start it, if it waits for one. In Quake a door with a name opens for nothing else.
 pub fn target_name(mover: &MoverKeys, line: usize) -> Option<String> {
-    let waits = matches!(mover.activation, Activation::Trigger | Activation::Ride) || mover.is_locked;
+    let waits = Activation::RIDE.contains(mover.activation) || mover.is_locked;
     let name = || if mover.name.is_empty() { format!("mover{line}") } else { mover.name.clone() };
     (waits && mover.key.is_none()).then(name)
 }

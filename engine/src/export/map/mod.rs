@@ -184,7 +184,7 @@ impl<'a> MapWriter<'a> {
 
     fn add_door(&mut self, item: &OutlineItem, mover: &MoverKeys, bounds: Aabb) -> usize {
         let name = classes::target_name(mover, item.position + 1);
-        if let Some(name) = name.as_ref().filter(|_| mover.activation == Activation::Ride && !mover.is_locked) {
+        if let Some(name) = name.as_ref().filter(|_| mover.activation == Activation::RIDE && !mover.is_locked) {
             let above = Aabb { min: bounds.min.with_z(bounds.max.z), max: bounds.max + DVec3::Z * RIDER_HEIGHT };
             self.add_volume(item, EntityText::new("trigger_multiple").with("target", name), above);
         }
@@ -222,9 +222,9 @@ impl<'a> MapWriter<'a> {
             }
             Entity::Door(door) => {
                 let prop = door.prop(self.world.assets());
-                let rise = DVec3::Z * prop.bounds().size().z;
-                let travel = if door.mover.travel == DVec3::ZERO { rise } else { door.mover.travel };
-                let owner = self.add_door(item, &MoverKeys { travel, ..door.mover.clone() }, prop.bounds());
+                let wiring = self.world.wiring();
+                let keys = wiring.mover_of(door.id).map_or(&door.mover, |place| &wiring.movers()[place].keys);
+                let owner = self.add_door(item, keys, prop.bounds());
                 let (_, material) = prop.parts().next().expect("a model has triangles");
                 add_box(
                     prop.bounds(),

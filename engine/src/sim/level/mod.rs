@@ -50,7 +50,7 @@ pub struct LevelData {
     pub portals: Vec<Arc<Portal>>,
     pub triggers: Vec<Arc<Trigger>>,
     pub nodes: Vec<PatrolNode>,
-    /// The doors, and then the brushes, each in file order.
+    /// In the order of the wiring's.
     pub movers: Vec<Mover>,
     pub npcs: Vec<Arc<NpcSpawn>>,
     pub pickups: Vec<Arc<PickupSpawn>>,
@@ -81,12 +81,11 @@ impl LevelData {
     pub fn of(world: &World, start: DVec3) -> Self {
         let assets = world.assets();
         let lists = world.entity_lists();
-        let doors = lists.doors.iter().map(|door| Mover::of_door(assets, door));
         let music = ["ogg", "mp3", "wav"].iter().find_map(|extension| {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
         });
         let extents = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
-        let movers: Vec<Mover> = doors.chain(Mover::of_brushes(world)).collect();
+        let movers: Vec<Mover> = world.wiring().movers().iter().map(|spec| Mover::of(world, spec)).collect();
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|m| m.bounds_at(1.0)));
         Self {
             name: world.name(),

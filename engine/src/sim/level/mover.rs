@@ -3,9 +3,8 @@
 use glam::{DMat3, DVec3};
 
 use crate::{
-    assets::Assets,
     geometry::{Aabb, Placement, Polygon},
-    world::{Activation, Brush, Door, MoverKeys, Prop, Shape, World},
+    world::{Activation, Brush, MoverKeys, MoverSpec, Prop, Shape, World},
 };
 
 #[derive(Debug)]
@@ -31,33 +30,23 @@ pub struct Mover {
 }
 
 impl Mover {
-    /// It is as solid as its model's box, and rises by its own height unless told otherwise.
-    pub(super) fn of_door(assets: &Assets, door: &Door) -> Self {
-        const THINNEST: f64 = 0.1;
-        let prop = door.prop(assets);
-        let placement = *prop.placement();
-        let size = prop.model().bounds().size().max(DVec3::splat(THINNEST));
-        let centre = prop.model().bounds().centre();
-        let middle = Placement { origin: placement.to_world(centre), ..placement };
-        let faces = Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(|face| face.placed(&middle));
-        let mover = Self::new(&door.mover, Some(prop), placement, faces.collect());
+    pub(super) fn of(world: &World, spec: &MoverSpec) -> Self {
+        let brushes = || spec.brushes.iter().filter_map(|id| world.brush(*id));
+        let solid = brushes().flat_map(|brush| brush.carved().faces()).map(|face| face.polygon.clone());
+        let boxes = spec.props.iter().filter(|_| spec.has_solid_props).flat_map(|prop| {
+            let size = (prop.model().bounds().size() * prop.scale()).max(DVec3::splat(MoverSpec::THINNEST));
+            let middle = Placement { origin: prop.to_world(prop.model().bounds().centre()), ..*prop.placement() };
+            Shape::Box { size, repeats: 1.0 }.polygons().into_iter().map(move |face| face.placed(&middle))
+        });
+        let model = spec.props.first().cloned().or_else(|| world.brush_as_prop(brushes().next()?));
+        let centre = brushes().next().map_or(spec.pivot, |brush| brush.bounds().centre());
+        let upright = Placement { origin: centre, rotation: DMat3::IDENTITY };
+        let placement = model.as_ref().map_or(upright, |model| *model.placement());
         Self {
-            travel: if mover.travel == DVec3::ZERO { DVec3::Z * size.z } else { mover.travel },
-            clip: door.clip.clone(),
-            ..mover
+            clip: spec.door.as_ref().and_then(|door| door.clip.clone()),
+            is_solid: brushes().all(Brush::is_solid),
+            ..Self::new(&spec.keys, model, placement, solid.chain(boxes).collect())
         }
-    }
-
-    pub(super) fn of_brushes(world: &World) -> Vec<Self> {
-        let mut brushes: Vec<&Brush> = world.brushes().filter(|brush| brush.is_mover()).collect();
-        brushes.sort_by_key(|brush| world.csg_order(brush));
-        let read = |brush: &Brush| {
-            let placement = Placement { origin: brush.bounds().centre(), rotation: DMat3::IDENTITY };
-            let model = world.brush_as_prop(brush);
-            let faces = brush.whole().faces().iter().map(|face| face.polygon.clone()).collect();
-            Some(Self { is_solid: brush.is_solid(), ..Self::new(brush.mover()?, model, placement, faces) })
-        };
-        brushes.into_iter().filter_map(read).collect()
     }
 
     fn new(keys: &MoverKeys, model: Option<Prop>, placement: Placement, faces: Vec<Polygon>) -> Self {
@@ -68,7 +57,7 @@ impl Mover {
             placement,
             bounds: Aabb::enclosing(faces.iter().map(Polygon::bounds)),
             faces,
-            travel: keys.travel,
+            travel: keys.travel(),
             speed: keys.speed,
             wait: keys.wait,
             activation: keys.activation,
@@ -79,7 +68,7 @@ impl Mover {
     }
 
     pub fn opens_for_npcs(&self, is_locked: bool) -> bool {
-        self.activation == Activation::Near && !is_locked
+        self.activation.contains(Activation::NEAR) && !is_locked
     }
 
     pub fn placement_at(&self, openness: f64) -> Placement {

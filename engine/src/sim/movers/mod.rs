@@ -50,6 +50,11 @@ impl<'a> MoverSystem<'_, 'a> {
             }
             MoverSignal::Open(name) => self.unlock_and_open(name),
             MoverSignal::Close(name) => self.named(name).for_each(|id| self.start(id, MoverPhase::Closing)),
+            MoverSignal::Pulse { id, .. } => {
+                self.states[id.0].is_locked &= self.level.movers[id.0].key.is_some();
+                self.try_to_open(id);
+            }
+            MoverSignal::Remove(_) => {}
         }
     }
 
@@ -61,11 +66,9 @@ impl<'a> MoverSystem<'_, 'a> {
         let opens_for_npcs = mover.opens_for_npcs(state.is_locked);
         let near = mover.bounds_at(0.0).grown(OPEN_DISTANCE);
         let player = self.player.movement;
-        let senses_player = match mover.activation {
-            Activation::Near => near.touches(&self.player.bounds()),
-            Activation::Ride => self.pusher(id).is_ridden_by(&player.body, player.orientation.up),
-            Activation::Use | Activation::Trigger => false,
-        };
+        let senses_player = mover.activation.contains(Activation::NEAR) && near.touches(&self.player.bounds())
+            || mover.activation.contains(Activation::RIDE)
+                && self.pusher(id).is_ridden_by(&player.body, player.orientation.up);
         if senses_player && self.player.is_alive {
             self.try_to_open(id);
         } else if opens_for_npcs && npcs.any(|npc| near.touches(&npc.bounds())) {

@@ -95,7 +95,7 @@ pub fn usable(movers: &[Mover], states: &[MoverState], eye: DVec3, forward: DVec
     let mut nearest = None;
     let mut least_distance = f64::INFINITY;
     for (index, (mover, state)) in movers.iter().zip(states).enumerate() {
-        if mover.activation == Activation::Use
+        if mover.activation.contains(Activation::USE)
             && let Some(distance) = mover.bounds_at(state.openness.current).grown(AIM_MARGIN).ray_entry(eye, forward)
             && distance <= REACH
             && distance < least_distance

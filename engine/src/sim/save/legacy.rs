@@ -17,7 +17,7 @@ use crate::{
         state::GameState,
         triggers::TriggerState,
     },
-    world::{Activation, World},
+    world::World,
 };
 
 /// Such a save knows where its pickups lie and where its living NPCs began. Of doors and triggers it knows only the
@@ -134,7 +134,7 @@ fn align_movers(level: &LevelData, saved: &GameState, history: &History) -> Vec<
             return mover.is_locked.then_some(2);
         }
         let is_unlocked = mover.is_locked && history.has_spent_key_of(mover);
-        let is_called = mover.activation != Activation::Trigger
+        let is_called = !mover.activation.is_empty()
             && mover.bounds_at(0.0).grown(REACH).touches(&saved.player.movement.body.bounds());
         let is_opened = state.phase != MoverPhase::Closed && (is_called || history.has_opened(mover));
         Some(1 + u32::from(is_unlocked) + u32::from(is_opened))

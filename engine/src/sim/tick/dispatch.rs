@@ -44,6 +44,7 @@ impl<'a> Tick<'a> {
                     npc.feet += by;
                 }
             }
+            Signal::Impulse { .. } | Signal::Explosion { .. } | Signal::Wiring(_) => {}
             Signal::Player(signal) => self.player().receive(signal),
             Signal::Npcs(signal) => self.npcs().receive(signal)?,
             Signal::Movers(signal) => self.movers().receive(signal),
