@@ -72,7 +72,7 @@ impl<'a> AuditContext<'a> {
     pub fn script_names(&self) -> impl Iterator<Item = &str> {
         let lists = self.world.entity_lists();
         let zones = lists.zones.iter().map(|zone| zone.name.as_str());
-        let triggers = lists.triggers.iter().map(|trigger| trigger.name.as_str());
+        let triggers = lists.triggers.iter().map(|trigger| trigger.def.as_str());
         let items = lists.pickups.iter().map(|pickup| pickup.item.as_str());
         let npcs = lists.npcs.iter().map(|npc| npc.kind.as_str());
         let missions = self.world.assets().scripts().missions_in(&self.world.name()).into_iter();

@@ -70,7 +70,7 @@ impl<'a> Supports<'a> {
                 add(VolumeKind::Exit, zone.bounds);
             }
         }
-        for trigger in lists.triggers.iter().filter(|trigger| is_exit(&trigger.name)) {
+        for trigger in lists.triggers.iter().filter(|trigger| is_exit(&trigger.def)) {
             add(VolumeKind::Exit, trigger.bounds);
         }
         for portal in &lists.portals {

@@ -260,6 +260,7 @@ const MOVER: &[Arg] = &[
     key(Id::Follow, Name),
     word(Id::Toggle),
     word(Id::StartOpen),
+    word(Id::Held),
     key(Id::Crush, Number),
     key(Id::Link, Name),
     word(Id::Silent),
@@ -364,6 +365,7 @@ const LEVEL_INFO: &[Arg] = &[
     key(Id::Texel, Length).or(0.5),
     key(Id::SkyLight, Vector),
     key(Id::MinLight, Vector),
+    key(Id::WalkSpeed, Length).or(5.4),
 ];
 
 const WEATHER_TYPES: &[&str] =
@@ -420,7 +422,7 @@ impl Schema {
         statement(Kind::Portal, "portal", &[
             &[at(Id::World, Name)], CORNERS,
             &[size(Id::Sx, 0.0), size(Id::Sy, 0.0), size(Id::Sz, 0.0), at(Id::Bidir, Switch).or(0.0).also_bare()],
-            &[key(Id::Syaw, Number)], SWITCHED,
+            &[key(Id::Syaw, Number), word(Id::AtStart)], SWITCHED,
         ]),
         statement(Kind::Trigger, "trigger", &[
             &[at(Id::Def, Name)], CORNERS, &[word(Id::Once), word(Id::Secret), key(Id::Team, Integer)],
@@ -430,7 +432,7 @@ impl Schema {
         statement(Kind::SkeletalMesh, "Mesh.Skeletal", MESH),
         statement(Kind::ParticleEmitter, "ParticleEmitter", &[&[at(Id::Type, Name)], XYZ, EMITTER, SWITCHED]),
         statement(Kind::PathNode, "PathNode", &[
-            &[at(Id::Name, Name)], XYZ, &[either(Id::Radius, Length, 1.0), key(Id::Next, Names), word(Id::Loop), key(Id::Wait, Number)],
+            &[at(Id::Name, Name)], XYZ, &[either(Id::Radius, Length, 1.0), key(Id::Next, Names), word(Id::Loop), key(Id::Wait, Number), DIFFICULTY],
             OUTPUTS,
         ]),
         statement(Kind::WindZone, "WindZone", &[
@@ -447,7 +449,7 @@ impl Schema {
         statement(Kind::Mover, "mover", &[&[at(Id::Id, Name)], XYZ, MOVER, BREAKABLE, OUTPUTS]),
         statement(Kind::Relay, "relay", &[
             &[at(Id::Name, Name)], XYZ,
-            &[key(Id::Count, Integer).or(1.0), word(Id::Once), word(Id::Start), word(Id::Silent), DIFFICULTY], OUTPUTS,
+            &[key(Id::Count, Integer).or(1.0), word(Id::Once), word(Id::Start), word(Id::Secret), word(Id::Silent), DIFFICULTY], OUTPUTS,
         ]),
         statement(Kind::Objective, "objective", &[
             &[at(Id::Name, Name)], XYZ, &[key(Id::Title, Text), key(Id::Count, Integer).or(1.0), word(Id::Waits), DIFFICULTY], OUTPUTS,

@@ -157,7 +157,7 @@ pub enum MoverSignal<'a> {
     Open(&'a str),
     Close(&'a str),
     /// A wire has signalled it.
-    Pulse { id: MoverId, activator: Option<EntityId> },
+    Signal(MoverId),
     /// It leaves the game without firing. So does, as the level starts, one that the difficulty leaves out.
     Remove(MoverId),
 }

@@ -35,11 +35,11 @@ pub fn update<'a>(
             }
             state.is_inside = true;
             state.has_fired = true;
-            signals.send(Signal::Movers(MoverSignal::Trigger(&trigger.name)));
-            signals.hook(&trigger.name, "trigger", "enter");
+            signals.send(Signal::Movers(MoverSignal::Trigger(&trigger.def)));
+            signals.hook(&trigger.def, "trigger", "enter");
         } else if !is_inside && state.is_inside {
             state.is_inside = false;
-            signals.hook(&trigger.name, "trigger", "exit");
+            signals.hook(&trigger.def, "trigger", "exit");
         }
     }
 }

@@ -60,6 +60,7 @@ pub struct Relay {
     pub count: u32,
     pub is_once: bool,
     pub fires_at_start: bool,
+    pub is_secret: bool,
     /// It does not say how many signals it still needs.
     pub is_silent: bool,
 }
@@ -72,6 +73,7 @@ impl Relay {
             count: (statement.number(ArgId::Count) as u32).max(1),
             is_once: statement.is_on(ArgId::Once),
             fires_at_start: statement.is_on(ArgId::Start),
+            is_secret: statement.is_on(ArgId::Secret),
             is_silent: statement.is_on(ArgId::Silent),
         }
     }

@@ -31,6 +31,8 @@ pub struct LevelInfo {
     pub sky_layers: Option<[Arc<Image>; 2]>,
     /// How long a dead player waits. `None` leaves it to the game.
     pub respawn_seconds: Option<f64>,
+    /// `None` leaves it to the game.
+    pub walk_speed: Option<f64>,
     pub light: LightSettings,
 }
 
@@ -98,6 +100,7 @@ impl Entity {
                     [None, None] => None,
                 },
                 respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
+                walk_speed: statement.has(ArgId::WalkSpeed).then(|| statement.number(ArgId::WalkSpeed).clamp(1.0, 30.0)),
                 light: LightSettings::new(statement),
             }),
             Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),

@@ -138,6 +138,8 @@ pub struct Portal {
     /// Which way the player faces there. `None` keeps the view.
     pub arrival_yaw: Option<f64>,
     pub is_two_way: bool,
+    /// The player arrives at the other world's own start instead.
+    pub arrives_at_start: bool,
 }
 
 impl Portal {
@@ -155,7 +157,13 @@ impl Portal {
             arrival,
             arrival_yaw: statement.has(ArgId::Syaw).then(|| statement.number(ArgId::Syaw)),
             is_two_way: statement.is_on(ArgId::Bidir),
+            arrives_at_start: statement.is_on(ArgId::AtStart),
         }
+    }
+
+    /// It leads to no world: whoever enters has won.
+    pub fn ends_game(&self) -> bool {
+        self.world == NO_NAME
     }
 }
 

@@ -113,6 +113,8 @@ pub struct MoverKeys {
     pub toggles: bool,
     /// It rests at its open end, and whatever starts it closes it.
     pub starts_open: bool,
+    /// It begins at the end where it does not rest, and stays there until its first signal.
+    pub is_held: bool,
     /// For one that spins or follows a path.
     pub starts_running: bool,
     /// The damage to a body that blocks it. At zero it hurts nobody.
@@ -148,6 +150,7 @@ impl MoverKeys {
             locked_message: text(ArgId::LockedMessage),
             toggles: statement.is_on(ArgId::Toggle),
             starts_open: statement.is_on(ArgId::StartOpen),
+            is_held: statement.is_on(ArgId::Held),
             starts_running: statement.is_on(ArgId::On),
             crush: statement.number(ArgId::Crush).max(0.0) as f32,
             link: text(ArgId::Link),
@@ -184,6 +187,7 @@ impl MoverKeys {
             locked_message: None,
             toggles: false,
             starts_open: false,
+            is_held: false,
             starts_running: true,
             crush: 0.0,
             link: None,

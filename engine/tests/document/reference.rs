@@ -1,11 +1,11 @@
-//! Holds `docs/ozone-format.md` to what the engine reads.
+//! Holds `docs/ozone-format.md` and `docs/wiring.md` to what the engine reads.
 
 use ozone_engine::{
     document::{Schema, Type},
     world::Flags,
 };
 
-const PAGE: &str = include_str!("../../../docs/ozone-format.md");
+const PAGE: &str = concat!(include_str!("../../../docs/ozone-format.md"), include_str!("../../../docs/wiring.md"));
 
 #[test]
 fn it_names_every_statement_value_key_and_choice() {
@@ -14,7 +14,7 @@ fn it_names_every_statement_value_key_and_choice() {
     for schema in Schema::ALL {
         assert!(PAGE.contains(&format!("`{}`", schema.keyword)), "{}", schema.keyword);
         for arg in schema.args() {
-            let choices = if let Type::Choice(choices) = arg.kind { choices } else { &[] };
+            let choices = if let Type::Choice(choices) | Type::Choices(choices) = arg.kind { choices } else { &[] };
             for name in [&[arg.name], arg.aliases, choices].concat() {
                 assert!(words.contains(&name), "{} {name}", schema.keyword);
             }

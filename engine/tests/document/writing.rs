@@ -28,8 +28,8 @@ fn any_value(random: &mut Rng, arg: &Arg) -> Value<'static> {
         Type::Integer | Type::Segments => Value::Number(random.u8(..).into()),
         Type::Flags => Value::Number(random.u32(..).into()),
         Type::Switch => Value::Number(random.u8(..2).into()),
-        Type::Choice(choices) => Value::Text(pick(random, choices)),
-        Type::Name | Type::Names | Type::Image | Type::Model | Type::Sound => Value::Text(pick(random, &TEXTS)),
+        Type::Choice(choices) | Type::Choices(choices) => Value::Text(pick(random, choices)),
+        Type::Name | Type::Names | Type::Text | Type::Image | Type::Model | Type::Sound => Value::Text(pick(random, &TEXTS)),
     }
 }
 

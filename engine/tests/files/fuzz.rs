@@ -123,9 +123,10 @@ fn value(random: &mut Rng, kind: Type) -> String {
         Type::Pair => format!("{},{}", number(random), number(random)),
         Type::Vector => format!("({},{},{})", number(random), number(random), number(random)),
         Type::Choice(choices) => pick(random, choices).to_owned(),
+        Type::Choices(choices) => format!("{},{}", pick(random, choices), pick(random, choices)),
         Type::Image => word(random, IMAGES),
         Type::Model => word(random, MODELS),
-        Type::Name | Type::Names | Type::Sound => word(random, NAMES),
+        Type::Name | Type::Names | Type::Text | Type::Sound => word(random, NAMES),
         Type::Number | Type::Length | Type::Integer | Type::Switch => number(random),
     }
 }

@@ -108,8 +108,8 @@ fn what_the_game_uses_is_typed_in_the_world() {
     assert!(lists.path_nodes[0].next == ["b", "c"] && lists.path_nodes[0].radius == 1.0);
     assert!(lists.sound_emitters[0].is_music() && lists.sound_emitters[0].volume == 1.0);
     let door = &lists.doors[0].mover;
-    assert_eq!((door.activation, door.key.as_deref(), door.is_locked), (Activation::Use, Some("Key"), true));
+    assert_eq!((door.activation, door.key.as_deref(), door.is_locked), (Activation::USE, Some("Key"), true));
     let lift = crate::brush_on(&world, 7).mover().unwrap();
-    assert_eq!((lift.name.as_str(), lift.travel, lift.wait), ("lift", DVec3::Z * 4.0, None));
+    assert_eq!((lift.name.as_str(), lift.travel(), lift.wait), ("lift", DVec3::Z * 4.0, None));
     assert_eq!(crate::brush_on(&world, 8).mover(), None);
 }

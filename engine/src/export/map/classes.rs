@@ -47,7 +47,7 @@ pub fn target_name(mover: &MoverKeys, line: usize) -> Option<String> {
 /// A lift is one too, since a `func_plat` would have to be built where it ends up.
 pub fn door(mover: &MoverKeys, bounds: Aabb, target_name: Option<&str>) -> EntityText {
     let mut door = EntityText::new("func_door");
-    let travel = units::to_quake(mover.travel);
+    let travel = units::to_quake(mover.travel());
     let direction = travel.normalize_or(DVec3::Z);
     let yaw = libm::atan2(direction.y, direction.x).to_degrees().rem_euclid(360.0);
     match direction.z {
@@ -77,7 +77,7 @@ pub fn trigger(trigger: &Trigger, starts_a_mover: bool) -> EntityText {
         () if trigger.is_once => "trigger_once",
         () => "trigger_multiple",
     });
-    if starts_a_mover { entity.with("target", &trigger.name) } else { entity }
+    if starts_a_mover { entity.with("target", &trigger.def) } else { entity }
 }
 
 /// For a start, a creature, an item or a sound, by the table that an import uses. `kept` has the keys that an import

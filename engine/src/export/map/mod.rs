@@ -233,8 +233,8 @@ impl<'a> MapWriter<'a> {
                 );
                 self.summary.note(ExportNote::Simplified, "door (a box)");
             }
-            Entity::Trigger(trigger) if trigger.is_secret || self.targets.contains(&trigger.name) => {
-                self.add_volume(item, classes::trigger(trigger, self.targets.contains(&trigger.name)), trigger.bounds);
+            Entity::Trigger(trigger) if trigger.is_secret || self.targets.contains(&trigger.def) => {
+                self.add_volume(item, classes::trigger(trigger, self.targets.contains(&trigger.def)), trigger.bounds);
             }
             Entity::Portal(portal) => {
                 let exit = EntityText::new("trigger_changelevel").with("map", portal.world.to_lowercase());

@@ -50,7 +50,7 @@ impl<'a> MoverSystem<'_, 'a> {
             }
             MoverSignal::Open(name) => self.unlock_and_open(name),
             MoverSignal::Close(name) => self.named(name).for_each(|id| self.start(id, MoverPhase::Closing)),
-            MoverSignal::Pulse { id, .. } => {
+            MoverSignal::Signal(id) => {
                 self.states[id.0].is_locked &= self.level.movers[id.0].key.is_some();
                 self.try_to_open(id);
             }

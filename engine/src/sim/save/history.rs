@@ -46,7 +46,7 @@ impl<'a> History<'a> {
     /// `triggers` has a state for each of the level's.
     pub fn of(world: &'a World, level: &'a LevelData, state: &GameState, triggers: &[TriggerState]) -> Self {
         let fired = level.triggers.iter().zip(triggers).filter(|(_, state)| state.has_fired);
-        let fired_triggers: FxHashSet<&str> = fired.map(|(trigger, _)| trigger.name.as_str()).collect();
+        let fired_triggers: FxHashSet<&str> = fired.map(|(trigger, _)| trigger.def.as_str()).collect();
         let complete = state.mission.objectives.iter().filter(|objective| objective.is_complete);
         let scripts = world.assets().scripts();
         let finished = fired_triggers.iter().filter_map(|name| scripts.get(name));

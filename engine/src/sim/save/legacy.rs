@@ -109,8 +109,8 @@ fn align_triggers(world: &World, level: &LevelData, saved: &GameState) -> Vec<Op
         let state = saved.triggers[old];
         let trigger = &level.triggers[new];
         // The first step starts every trigger's script, so one that is not running is new.
-        let has_hooks = world.assets().scripts().get(&trigger.name).is_some_and(|script| !script.hooks.is_empty());
-        let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripts.started.contains_key(&trigger.name);
+        let has_hooks = world.assets().scripts().get(&trigger.def).is_some_and(|script| !script.hooks.is_empty());
+        let is_new = has_hooks && saved.tally.steps > 0 && !saved.scripts.started.contains_key(&trigger.def);
         let is_around = state.is_inside && trigger.bounds.contains(saved.player.movement.eye());
         (!is_new).then_some(1 + u32::from(is_around))
     };

@@ -49,7 +49,7 @@ impl Manifest {
             is_locked: mover.is_locked,
             ..Landmark::new(&mover.name, mover.bounds_at(0.0).centre())
         });
-        let triggers = level.triggers.iter().map(|trigger| Landmark::new(&trigger.name, trigger.bounds.centre()));
+        let triggers = level.triggers.iter().map(|trigger| Landmark::new(&trigger.def, trigger.bounds.centre()));
         Self {
             start: start_of(world).eye,
             npcs: npcs.collect(),

@@ -99,7 +99,7 @@ impl<'a> Tick<'a> {
     fn start_level_scripts(&mut self) {
         let level = self.level;
         let carried = self.state.player.inventory.clone();
-        let triggers = level.triggers.iter().map(|trigger| trigger.name.as_str());
+        let triggers = level.triggers.iter().map(|trigger| trigger.def.as_str());
         let items = carried.items().map(|item| item.name.as_str());
         for name in triggers.chain(items).chain(["Player"]) {
             self.scripts().receive(ScriptSignal::Start(name));

@@ -28,7 +28,7 @@ impl World {
         self.wiring.get_or_init(|| Arc::new(Wiring::of(self)))
     }
 
-    /// The node that a mover goes to from this one: the first of its `next` that exists.
+    /// The node that a mover goes to from this one: the first of its `next` that exists, on any difficulty.
     pub fn node_after(&self, node: &PathNode) -> Option<&Arc<PathNode>> {
         node.next.iter().find_map(|name| self.path_node(name))
     }

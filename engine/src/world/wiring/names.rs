@@ -2,7 +2,7 @@
 
 use crate::document::{ArgId, Statement, Type};
 
-/// In place of a trigger's `def` or an NPC's `patrol`, for none.
+/// In place of a trigger's `def`, an NPC's `patrol` or a portal's `world`, for none.
 pub const NO_NAME: &str = "-";
 
 /// Why one object names another.
