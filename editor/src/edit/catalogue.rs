@@ -95,7 +95,8 @@ pub fn stem(path: &str) -> &str {
 
 /// Its name, or else what it is.
 pub fn label(statement: &Statement) -> String {
-    let given = |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !["", "-"].contains(text));
+    let given =
+        |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !["", "-"].contains(text));
     let name = [ArgId::Name, ArgId::Id, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind].into_iter().find_map(given);
     name.or(given(ArgId::Path).map(stem)).unwrap_or(about(statement.kind()).title).to_owned()
 }

@@ -6,7 +6,11 @@ use glam::DVec3;
 
 use super::{
     Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, Prop, SoundEmitter, Terrain, Trigger,
-    WindZone, Zone, devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, WiredObjective}, mover_keys::Dynamic, light_settings::LightSettings, surface::unsupported_material,
+    WindZone, Zone,
+    devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, WiredObjective},
+    light_settings::LightSettings,
+    mover_keys::Dynamic,
+    surface::unsupported_material,
 };
 use crate::{
     assets::{Assets, Image},
@@ -100,7 +104,9 @@ impl Entity {
                     [None, None] => None,
                 },
                 respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
-                walk_speed: statement.has(ArgId::WalkSpeed).then(|| statement.number(ArgId::WalkSpeed).clamp(1.0, 30.0)),
+                walk_speed: statement
+                    .has(ArgId::WalkSpeed)
+                    .then(|| statement.number(ArgId::WalkSpeed).clamp(1.0, 30.0)),
                 light: LightSettings::new(statement),
             }),
             Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),

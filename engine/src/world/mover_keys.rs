@@ -43,11 +43,23 @@ pub enum Motion {
     /// It only breaks, is removed, or fires.
     Still,
     /// Both are measured from where it is closed. It passes `via` on the way out and back.
-    Slide { travel: DVec3, via: Option<DVec3> },
-    Swing { axis: DVec3, degrees: f64, degrees_a_second: f64 },
-    Spin { axis: DVec3, degrees_a_second: f64 },
+    Slide {
+        travel: DVec3,
+        via: Option<DVec3>,
+    },
+    Swing {
+        axis: DVec3,
+        degrees: f64,
+        degrees_a_second: f64,
+    },
+    Spin {
+        axis: DVec3,
+        degrees_a_second: f64,
+    },
     /// Its pivot starts on the path node of this name, and goes from node to node.
-    Follow { first_node: String },
+    Follow {
+        first_node: String,
+    },
 }
 
 impl Motion {

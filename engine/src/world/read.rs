@@ -109,18 +109,19 @@ impl World {
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
         let id = self.id_of(line);
-        let content = parsed.statement.as_ref().map_or(Ok(LineContent::Nothing), |statement| match (statement.kind(), known) {
-            (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
-                let brush = Brush::new(id, line, &text, statement, &self.assets, known, &mut faults)?;
-                Ok(LineContent::Brush(Arc::new(brush)))
-            }
-            (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(LineContent::Deferred),
-            (_, None) if let Err(fault) = self.check_room(statement) => {
-                faults.push(fault);
-                Ok(LineContent::Refused)
-            }
-            _ => Ok(LineContent::Entity(Box::new(Entity::new(id, statement, &self.assets, &mut faults)?))),
-        });
+        let content =
+            parsed.statement.as_ref().map_or(Ok(LineContent::Nothing), |statement| match (statement.kind(), known) {
+                (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
+                    let brush = Brush::new(id, line, &text, statement, &self.assets, known, &mut faults)?;
+                    Ok(LineContent::Brush(Arc::new(brush)))
+                }
+                (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(LineContent::Deferred),
+                (_, None) if let Err(fault) = self.check_room(statement) => {
+                    faults.push(fault);
+                    Ok(LineContent::Refused)
+                }
+                _ => Ok(LineContent::Entity(Box::new(Entity::new(id, statement, &self.assets, &mut faults)?))),
+            });
         let content = content.unwrap_or_else(|error: Fault| {
             faults.push(error);
             LineContent::Nothing
@@ -130,9 +131,10 @@ impl World {
             LineContent::Entity(entity) => entity.bounds(),
             _ => None,
         };
-        let wired = parsed.statement.as_ref().zip(bounds).and_then(|(statement, bounds)| {
-            WiredObject::new(id, line, statement, bounds, &mut faults).map(Arc::new)
-        });
+        let wired =
+            parsed.statement.as_ref().zip(bounds).and_then(|(statement, bounds)| {
+                WiredObject::new(id, line, statement, bounds, &mut faults).map(Arc::new)
+            });
         // Each face that inherits a key reports its fault again.
         faults.sort_by_key(|fault| fault.span.start);
         faults.dedup();

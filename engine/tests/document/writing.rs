@@ -29,7 +29,9 @@ fn any_value(random: &mut Rng, arg: &Arg) -> Value<'static> {
         Type::Flags => Value::Number(random.u32(..).into()),
         Type::Switch => Value::Number(random.u8(..2).into()),
         Type::Choice(choices) | Type::Choices(choices) => Value::Text(pick(random, choices)),
-        Type::Name | Type::Names | Type::Text | Type::Image | Type::Model | Type::Sound => Value::Text(pick(random, &TEXTS)),
+        Type::Name | Type::Names | Type::Text | Type::Image | Type::Model | Type::Sound => {
+            Value::Text(pick(random, &TEXTS))
+        }
     }
 }
 

@@ -123,9 +123,10 @@ impl WiredObject {
             None if is_scenery(self.kind) && statement.op != Op::Add => {
                 (&[Target, Remove, Message, Sound, Difficulty], "a cutter is always there")
             }
-            None if is_scenery(self.kind) => {
-                (&[Target, Remove, Message, Sound], "nothing makes this fire: it needs a `moveOn`, a `move` or `health`")
-            }
+            None if is_scenery(self.kind) => (
+                &[Target, Remove, Message, Sound],
+                "nothing makes this fire: it needs a `moveOn`, a `move` or `health`",
+            ),
             _ => return None,
         };
         let field = statement.fields.iter().find(|field| keys.contains(&field.arg.id))?;
