@@ -74,7 +74,7 @@ pub struct ClientArgs {
     /// Cull, as by default
     #[arg(long)]
     pub cull: bool,
-    /// Draw with no display, for --shot, --bench, --replay and --load
+    /// Run with no display, for --shot, --bench, --replay and --load
     #[arg(long)]
     pub headless: bool,
     /// Keep one fresh line of frame figures in this file
@@ -105,6 +105,17 @@ pub struct ClientArgs {
 
     #[command(flatten, next_help_heading = "Benchmarks")]
     pub bench: BenchArgs,
+    /// Measure every Nth step of --replay (all if N is left out), and the floor; write them as CSV and exit
+    #[arg(
+        long,
+        value_name = "N",
+        num_args = 0..=1,
+        default_missing_value = "1",
+        value_parser = clap::value_parser!(u64).range(1..),
+        requires = "replay",
+        conflicts_with_all = ["bench", "bench_warmup", "bench_cam", "bench_move", "bench_phase", "shot", "load", "record", "start"],
+    )]
+    pub bench_replay: Option<u64>,
     /// The camera [default: the player's]
     #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
     pub bench_cam: Option<Pose>,

@@ -176,6 +176,13 @@ impl Game {
         self.present(events);
     }
 
+    /// Runs all that is left of the recording, if one is playing.
+    pub fn play_to_end(&mut self) {
+        while self.demo.is_playing() && !self.demo.is_finished() {
+            self.step();
+        }
+    }
+
     pub fn present(&mut self, events: Vec<Event>) {
         for event in &events {
             if let Event::Respawned(look) = event {

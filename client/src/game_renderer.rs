@@ -39,6 +39,8 @@ pub struct GameRenderer {
     pub has_overlay: bool,
     pub shows_collisions: bool,
     collisions: Option<CollisionOutlines>,
+    /// Whether shaders are compiled before they are needed. On a window's own canvas they always are.
+    pub warms_up_shaders: bool,
     /// The world and the settings that shaders are ready for.
     warmed_up: Option<(Stamp, RenderSettings)>,
     stats: Option<StatsFile>,
@@ -84,6 +86,7 @@ impl GameRenderer {
             has_overlay: false,
             shows_collisions: false,
             collisions: None,
+            warms_up_shaders: false,
             warmed_up: None,
             streams_chunks: false,
             load_timer: None,
@@ -107,7 +110,8 @@ impl GameRenderer {
         let ready = (game.world.stamp(), settings);
         let view = View {
             settings,
-            warms_up_shaders: canvas.framebuffer.is_none() && self.warmed_up.replace(ready) != Some(ready),
+            warms_up_shaders: (self.warms_up_shaders || canvas.framebuffer.is_none())
+                && self.warmed_up.replace(ready) != Some(ready),
             seconds: eye.seconds.unwrap_or(game.seconds()),
             switches: self.switches,
             streams_chunks: self.streams_chunks,

@@ -32,7 +32,7 @@ pub struct LaunchRequest {
     pub level: Level,
     start: Option<Pose>,
     save: Option<(PathBuf, Save)>,
-    replay: Option<Recording>,
+    pub replay: Option<Recording>,
     record: Option<PathBuf>,
 }
 

@@ -7,6 +7,7 @@ mod batch;
 mod config;
 mod demo;
 mod feedback;
+mod floor;
 mod frame_camera;
 mod game;
 mod game_renderer;
@@ -85,6 +86,9 @@ fn run(args: &ClientArgs, mut config: Config) -> Result<()> {
     if args.no_cull {
         switches.set(System::Cull, false);
     }
+    if let Some(every) = args.bench_replay {
+        return batch::timed_replay::run(every, args, launch, &config, switches);
+    }
     match (bench, &args.shot) {
         (Some(bench), shot) => {
             if shot.is_some() {
@@ -93,11 +97,14 @@ fn run(args: &ClientArgs, mut config: Config) -> Result<()> {
             batch::bench(bench, args, launch.load(|_| {})?, &config, switches)
         }
         (None, Some(_)) => batch::shots(args, launch.load(|_| {})?, &config, switches),
-        (None, None) if args.headless && args.load.is_some() => {
-            let game = launch.load(|_| {})?;
+        (None, None) if args.headless => {
+            if args.stats_file.is_some() {
+                log::warn!("no frame is drawn, so --stats-file is not written; --bench-replay draws a recording");
+            }
+            let mut game = launch.load(|_| {})?;
+            game.play_to_end();
             Ok(cli::ignoring_closed_pipe(writeln!(io::stdout(), "{}", game.position_line()))?)
         }
-        (None, None) if args.headless => batch::replay(args, launch.load(|_| {})?, &config, switches),
         (None, None) => play::run(launch, args, config, switches),
     }
 }

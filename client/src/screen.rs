@@ -47,32 +47,72 @@ impl Painter2d {
         unsafe { ffi::DrawTexturePro(texture, from, area, Vector2::new(0.0, 0.0), 0.0, tint) };
     }
 
+    /// Repeats a texture over a canvas of this size, a texel to a pixel and without blending.
+    pub fn cover(&mut self, texture: &TiledTexture, size: UVec2) {
+        let whole = Rectangle::new(0.0, 0.0, size.x as f32, size.y as f32);
+        // SAFETY: as above.
+        unsafe {
+            ffi::rlDrawRenderBatchActive();
+            ffi::rlDisableColorBlend();
+            ffi::DrawTexturePro(texture.0, whole, whole, Vector2::new(0.0, 0.0), 0.0, Color::WHITE);
+            ffi::rlDrawRenderBatchActive();
+            ffi::rlEnableColorBlend();
+        }
+    }
+
     fn texture(&mut self, image: &Image) -> ffi::Texture {
         /// Each world has images of its own, so the old ones are dropped now and then.
         const MOST: usize = 64;
         thread_local! {
             static LOADED: RefCell<HashMap<Stamp, ffi::Texture>> = RefCell::default();
         }
-        // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are, and has drawn
-        // with a texture before that is unloaded.
+        // SAFETY: raylib's GL layer is running. It has drawn with a texture before that is unloaded.
         LOADED.with_borrow_mut(|loaded| unsafe {
             if loaded.len() > MOST {
                 ffi::rlDrawRenderBatchActive();
                 loaded.drain().for_each(|(_, texture)| ffi::UnloadTexture(texture));
             }
             *loaded.entry(image.stamp()).or_insert_with(|| {
-                let pixels = image.pixels();
-                let format = PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32;
-                let data = pixels.as_ptr().cast_mut().cast();
-                let width = pixels.width() as i32;
-                let height = pixels.height() as i32;
-                let mut texture = ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format });
-                ffi::GenTextureMipmaps(&raw mut texture);
+                let texture = load_texture(image);
                 ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_TRILINEAR as i32);
                 ffi::SetTextureWrap(texture, TextureWrap::TEXTURE_WRAP_CLAMP as i32);
                 texture
             })
         })
+    }
+}
+
+/// With mipmaps. A `Window` or a `HeadlessScreen` must be open.
+fn load_texture(image: &Image) -> ffi::Texture {
+    let pixels = image.pixels();
+    let format = PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32;
+    let data = pixels.as_ptr().cast_mut().cast();
+    let width = pixels.width() as i32;
+    let height = pixels.height() as i32;
+    // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are.
+    unsafe {
+        let mut texture = ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format });
+        ffi::GenTextureMipmaps(&raw mut texture);
+        texture
+    }
+}
+
+/// A texture that repeats, unfiltered. It must be dropped before its screen.
+pub struct TiledTexture(ffi::Texture);
+
+impl TiledTexture {
+    pub fn new(_screen: &dyn Screen, image: &Image) -> Self {
+        let texture = load_texture(image);
+        // SAFETY: a screen is open, and the texture is loaded.
+        unsafe { ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_POINT as i32) };
+        Self(texture)
+    }
+}
+
+impl Drop for TiledTexture {
+    fn drop(&mut self) {
+        // SAFETY: its screen is still open.
+        unsafe { ffi::UnloadTexture(self.0) }
     }
 }
 

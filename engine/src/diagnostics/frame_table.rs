@@ -3,10 +3,14 @@
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Frame, Percentiles, Profiler, mean, statistics::frames_per_second};
+use crate::camera::Pose;
 
 pub(super) const PROGRAM: &str = "Ozone";
 pub(super) const SCOPE_PREFIX: &str = "scope.";
 pub(super) const COUNTER_PREFIX: &str = "counter.";
+/// A camera has a column for each number, because a spreadsheet takes `-5,3,2` for a formula.
+pub(super) const VIEW_COLUMNS: [&str; 7] =
+    ["view.step", "view.world", "view.x", "view.y", "view.z", "view.yaw", "view.pitch"];
 /// These keys share the line of `frames=`.
 const RUN_KEYS: [&str; 2] = ["warmup", "phase"];
 
@@ -27,6 +31,24 @@ impl Column {
     }
 }
 
+/// Where a frame of a recording was seen from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FrameView {
+    /// How many of the recording's steps had been played.
+    pub step: u64,
+    pub world: String,
+    pub camera: Pose,
+}
+
+impl FrameView {
+    /// In the order of [`VIEW_COLUMNS`].
+    fn cells(&self) -> Vec<String> {
+        let Pose { eye, yaw, pitch } = self.camera;
+        let camera = [eye.x, eye.y, eye.z, yaw, pitch].map(|number| format!("{number:.3}"));
+        [self.step.to_string(), as_text(&self.world)].into_iter().chain(camera).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FrameTable {
     /// What wrote the table, as its first line gives it: `Ozone build=0.1.0`.
@@ -37,6 +59,8 @@ pub struct FrameTable {
     pub ms: Vec<f64>,
     pub scopes: Vec<Column>,
     pub counters: Vec<Column>,
+    /// One for each row of a timed recording, and otherwise none.
+    pub views: Vec<FrameView>,
 }
 
 impl Profiler {
@@ -56,6 +80,7 @@ impl Profiler {
             ms: self.frames().map(Frame::ms).collect(),
             scopes: columns(self.scope_names(), Frame::inclusive_ms),
             counters: columns(self.counter_names(), |frame, slot| frame.counter(slot) as f64),
+            views: Vec::new(),
         }
     }
 }
@@ -98,12 +123,15 @@ impl FrameTable {
     fn write_rows(&self, writer: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
         let scopes = self.scopes.iter().map(|column| format!("{SCOPE_PREFIX}{}", column.name));
         let counters = self.counters.iter().map(|column| format!("{COUNTER_PREFIX}{}", column.name));
-        writer.write_record(["frame", "ms", "fps"].map(String::from).into_iter().chain(scopes).chain(counters))?;
+        let first = ["frame", "ms", "fps"].map(String::from);
+        let view = VIEW_COLUMNS.into_iter().filter(|_| !self.views.is_empty()).map(String::from);
+        writer.write_record(first.into_iter().chain(view).chain(scopes).chain(counters))?;
         for (row, (frame, ms)) in self.frames.iter().zip(&self.ms).enumerate() {
             let first = [frame.to_string(), format!("{ms:.4}"), format!("{:.2}", frames_per_second(*ms))];
             let scopes = self.scopes.iter().map(|column| format!("{:.4}", column.values[row]));
             let counters = self.counters.iter().map(|column| format!("{:.0}", column.values[row]));
-            writer.write_record(first.into_iter().chain(scopes).chain(counters))?;
+            let view = self.views.get(row).map(FrameView::cells).unwrap_or_default();
+            writer.write_record(first.into_iter().chain(view).chain(scopes).chain(counters))?;
         }
         Ok(())
     }

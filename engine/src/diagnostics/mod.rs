@@ -18,7 +18,7 @@ pub use bench::{Bench, BenchArgs, MAX_BENCH_FRAMES};
 pub use command::{PerfState, perf_command};
 pub use counters::{BUILT_IN_COUNTERS, OTHER_COUNTERS};
 pub use frame::{Frame, ScopeCost, Stutter};
-pub use frame_table::{Column, FrameTable};
+pub use frame_table::{Column, FrameTable, FrameView};
 pub use names::CallSite;
 pub use overlay::{Overlay, OverlayLine, Tone};
 pub use recorder::{HISTORY, Profiler};

@@ -4,10 +4,13 @@ use csv::StringRecord;
 use percent_encoding::percent_decode_str;
 
 use super::{
-    Column, FrameTable, HISTORY,
-    frame_table::{COUNTER_PREFIX, PROGRAM, SCOPE_PREFIX},
+    Column, FrameTable, FrameView, HISTORY,
+    frame_table::{COUNTER_PREFIX, PROGRAM, SCOPE_PREFIX, VIEW_COLUMNS},
 };
-use crate::text::{self, NotText};
+use crate::{
+    camera::Pose,
+    text::{self, NotText},
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
@@ -44,6 +47,10 @@ enum ColumnRole {
     Ms,
     Scope(usize),
     Counter(usize),
+    Step,
+    World,
+    /// One of x, y, z, yaw and pitch.
+    Camera(usize),
     Ignored,
 }
 
@@ -98,7 +105,6 @@ impl FrameTable {
     }
 
     fn read_metadata(&mut self, record: &StringRecord) {
-        let decode = |text: &str| percent_decode_str(text.trim()).decode_utf8_lossy().into_owned();
         let whole = record.iter().collect::<Vec<_>>().join(",");
         // A spreadsheet pads every line to the width of the table.
         let text = whole.trim().trim_start_matches('#').trim_end_matches(',').trim();
@@ -128,7 +134,12 @@ impl FrameTable {
                 name if name.starts_with(COUNTER_PREFIX) => {
                     ColumnRole::Counter(add(&mut self.counters, COUNTER_PREFIX))
                 }
-                _ => ColumnRole::Ignored,
+                name => match VIEW_COLUMNS.iter().position(|known| *known == name) {
+                    Some(0) => ColumnRole::Step,
+                    Some(1) => ColumnRole::World,
+                    Some(place) => ColumnRole::Camera(place - 2),
+                    None => ColumnRole::Ignored,
+                },
             };
             if !matches!(role, ColumnRole::Ignored) && !seen.insert(lower_case) {
                 return Err(TableError::RepeatedColumn { line, name: name.to_owned() });
@@ -151,7 +162,9 @@ impl FrameTable {
         if record.iter().skip(expected).any(|cell| !cell.trim().is_empty()) {
             return Err(TableError::LongRow { line, found, expected });
         }
+        let (mut step, mut world, mut camera) = (None, None, [None; 5]);
         for ((name, role), cell) in columns.iter().zip(record) {
+            let least = if matches!(role, ColumnRole::Camera(_)) { f64::MIN } else { 0.0 };
             let mut number = || {
                 let mark = cell.chars().find(|letter| matches!(letter, '.' | ','));
                 if let Some(decimal_mark) =
@@ -169,7 +182,7 @@ impl FrameTable {
                     .replace(',', ".")
                     .parse()
                     .ok()
-                    .filter(|number| (0.0..=u64::MAX as f64).contains(number));
+                    .filter(|number| (least..=u64::MAX as f64).contains(number));
                 number.ok_or_else(|| TableError::NotANumber { line, column: name.clone(), found: excerpt(cell) })
             };
             match role {
@@ -177,8 +190,14 @@ impl FrameTable {
                 ColumnRole::Ms => self.ms.push(number()?),
                 ColumnRole::Scope(index) => self.scopes[*index].values.push(number()?),
                 ColumnRole::Counter(index) => self.counters[*index].values.push(number()?),
+                ColumnRole::Step => step = Some(number()? as u64),
+                ColumnRole::World => world = Some(decode(cell)),
+                ColumnRole::Camera(index) => camera[*index] = Some(number()?),
                 ColumnRole::Ignored => {}
             }
+        }
+        if let (Some(step), Some(world), [Some(x), Some(y), Some(z), Some(yaw), Some(pitch)]) = (step, world, camera) {
+            self.views.push(FrameView { step, world, camera: Pose { eye: [x, y, z].into(), yaw, pitch } });
         }
         Ok(())
     }
@@ -194,6 +213,10 @@ impl FrameTable {
         let found = self.ms.len();
         if found < expected { Err(TableError::MissingFrames { found, expected }) } else { Ok(()) }
     }
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text.trim()).decode_utf8_lossy().into_owned()
 }
 
 /// A record's position is where the last one ended, which is before any blank lines.

@@ -5,6 +5,7 @@ use std::{env, fs};
 use ozone_engine::{
     assets::{Assets, DataRoot},
     sim::{Campaign, Life, STEP_SECONDS},
+    world::WorldSource,
 };
 
 use crate::{Playthrough, THE_END};
@@ -42,6 +43,10 @@ fn each_level_is_won_when_started_alone() {
     // The test above starts the first level alone.
     for level in only.as_deref().map_or(LEVELS[1..].to_vec(), |level| vec![level]) {
         let file = fs::canonicalize(format!("../game_data/Worlds/{level}/World.ozone")).unwrap();
-        Playthrough::of(file).finish_level(Some(&route_of(level)));
+        let mut play = Playthrough::named(level, &WorldSource::File(file));
+        play.finish_level(Some(&route_of(level)));
+        if let (Ok(_), Some(file)) = (&only, env::var_os("OZONE_RECORD")) {
+            fs::write(file, play.recording.to_text()).unwrap();
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::{
 };
 
 use ozone_engine::{
+    diagnostics::FrameTable,
     sim::{Save, Simulation},
     world::WorldSource,
 };
@@ -128,16 +129,44 @@ fn the_render_settings_that_no_menu_shows_take_effect() {
 }
 
 #[test]
-fn one_recording_gives_one_path_at_any_frame_rate() {
+fn a_replay_with_no_shot_needs_no_opengl() {
     let folder = Folder::new();
-    let moves = "walk 30,0,1,90,0,0\nwalk 25,1,1,80.5,-10,5\nwalk 65,0,1,100,5,4";
-    folder.write("run.txt", &format!("ozone-recording 1\nworld yard.ozone\n{moves}\nend\n"));
-    let ends = [30, 60, 500].map(|fps| {
-        folder.write("settings.ini", &format!("[Settings]\nmax_fps={fps}\nwindow_width=320\nwindow_height=200"));
-        stdout(&folder.run("--headless --replay run.txt"))
-    });
-    assert!(ends[0].starts_with("step 120 at ") && camera_in(&ends[0])[0] > 15.0, "{}", ends[0]);
-    assert_eq!([&ends[1], &ends[2]], [&ends[0]; 2]);
+    folder.write("run.txt", "ozone-recording 1\nworld yard.ozone\nwalk 120,0,1,90,0,0\nend\n");
+    let mut command = folder.command("--headless --replay run.txt");
+    let end = stdout(&command.env("MESA_GL_VERSION_OVERRIDE", "3.1").output().unwrap());
+    assert!(end.starts_with("step 120 at ") && camera_in(&end)[0] > 10.0, "{end}");
+}
+
+#[test]
+fn a_timed_replay_has_the_view_of_every_nth_step_through_an_exit() {
+    let folder = Folder::new();
+    let first = format!("{YARD}portal Second 6 -9 0 8 9 6 -20 2 0\n");
+    for (name, text) in [("First", first.as_str()), ("Second", YARD)] {
+        fs::create_dir_all(folder.0.path().join("GameData/Worlds").join(name)).unwrap();
+        folder.write(&format!("GameData/Worlds/{name}/World.ozone"), text);
+    }
+    let record =
+        |steps| folder.write("a.rec", &format!("ozone-recording 1\nworld First\nwalk {steps},0,1,90,0,0\nend"));
+    record(100);
+    let timed = "--headless --replay a.rec --bench-res 64x36 --bench-csv a.csv --period --bench-replay";
+    stdout(&folder.run(&format!("{timed} 30")));
+    let table = FrameTable::from_csv(&fs::read(folder.0.path().join("a.csv")).unwrap()).unwrap();
+    let places = Vec::from_iter(table.views.iter().map(|view| (view.step, view.world.as_str())));
+    assert_eq!(places, [(30, "First"), (60, "Second"), (90, "Second")]);
+    assert_eq!(table.counter("sim.steps").unwrap().values, [1.0; 3]);
+    assert!(table.get("floor_ms").unwrap().parse::<f64>().unwrap() > 0.0);
+
+    // But for the bob, the camera is where a replay of that many steps ends.
+    record(90);
+    let [x, y, z, yaw, _] = camera_in(&stdout(&folder.run("--headless --replay a.rec")));
+    let camera = table.views[2].camera;
+    assert!(x < 0.0 && camera.eye.distance([x, y, z].into()) < 0.1 && camera.yaw == yaw, "{camera}");
+    assert!(stderr(&folder.run(&format!("{timed} 91"))).contains("has 90 steps, too few"));
+
+    let mut perf = Command::new(program("ozone-perf"));
+    perf.current_dir(folder.0.path()).args("replay a.rec --every 30 --res 64x36 --period".split(' '));
+    let report = stdout(&perf.output().unwrap());
+    assert!(report.contains("profile=period") && report.contains(&table.views[0].camera.to_string()), "{report}");
 }
 
 #[test]

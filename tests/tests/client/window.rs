@@ -2,7 +2,11 @@ use std::fs;
 
 use ozone_tests::{Desktop, program, wait_until};
 
-use crate::{YARD, camera_in, rig::Game, stderr, stdout};
+use crate::{
+    YARD, camera_in,
+    rig::{Game, launcher},
+    stderr, stdout,
+};
 
 #[test]
 fn a_player_walks_looks_and_toggles_the_overlay() {
@@ -30,13 +34,26 @@ fn a_player_walks_looks_and_toggles_the_overlay() {
         "{settings}"
     );
 
-    fs::write(game.desktop.path("slow.ini"), "[Settings]\nmax_fps=15\nwindow_width=320\nwindow_height=200").unwrap();
-    let replay = game
-        .desktop
-        .command(program("ozone"))
-        .args(["--headless", "--replay", "run.txt", "--config", "slow.ini"])
-        .output();
+    let replay = game.desktop.command(program("ozone")).args(["--headless", "--replay", "run.txt"]).output();
     assert_eq!(camera_in(&stdout(&replay.unwrap())), end);
+}
+
+#[test]
+fn one_recording_gives_one_path_at_any_frame_rate() {
+    let desktop = Desktop::new(640, 400);
+    let moves = "walk 30,0,1,90,0,0\nwalk 25,1,1,80.5,-10,5\nwalk 65,0,1,100,5,4";
+    let recording = format!("ozone-recording 1\nworld yard.ozone\n{moves}\nend\n");
+    for (name, text) in [("yard.ozone", YARD), ("alsa.conf", ""), ("run.txt", &recording)] {
+        fs::write(desktop.path(name), text).unwrap();
+    }
+    let end = |flags: &[&str]| stdout(&launcher(&desktop).args(["--replay", "run.txt"]).args(flags).output().unwrap());
+    let undrawn = end(&["--headless"]);
+    assert!(undrawn.starts_with("step 120 at ") && camera_in(&undrawn)[0] > 15.0, "{undrawn}");
+    for fps in [30, 500] {
+        let settings = format!("[Settings]\nmax_fps={fps}\nwindow_width=320\nwindow_height=200");
+        fs::write(desktop.path("settings.ini"), settings).unwrap();
+        assert_eq!(end(&["--period"]), undrawn);
+    }
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn refusal(output: Output) -> String {
 
 /// Its `--help`, and that of each subcommand.
 fn help(name: &str) -> String {
-    let subcommands: &[&str] = if name == "ozone-perf" { &["report", "compare", "matrix"] } else { &[] };
+    let subcommands: &[&str] = if name == "ozone-perf" { &["report", "compare", "matrix", "replay"] } else { &[] };
     let of = |words: &[&str]| printed(run(Path::new("."), name, words));
     subcommands.iter().map(|subcommand| of(&[subcommand, "--help"])).chain([of(&["--help"])]).collect()
 }

@@ -3,7 +3,7 @@
 use std::{
     ffi::{OsStr, OsString},
     fs::{self, File},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     process::{Command, Stdio},
     time::Duration,
 };
@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail};
 use ozone_engine::{
     cli::{find_game, printable},
-    diagnostics::{MAX_BENCH_FRAMES, Switches},
+    diagnostics::{MAX_BENCH_FRAMES, Switches, System},
 };
 use wait_timeout::ChildExt;
 
@@ -37,6 +37,12 @@ pub struct BenchOptions {
     #[arg(long, value_parser = ["all", "render"])]
     phase: Option<String>,
 
+    #[command(flatten)]
+    pub picture: PictureOptions,
+}
+
+#[derive(clap::Args)]
+pub struct PictureOptions {
     /// The size of the picture [default: the client's 1280x720]
     #[arg(long, value_name = "WxH")]
     res: Option<String>,
@@ -44,6 +50,31 @@ pub struct BenchOptions {
     /// Use the low-end render profile
     #[arg(long)]
     period: bool,
+
+    /// Systems to leave off in every run
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub disable: Vec<System>,
+}
+
+#[derive(clap::Args)]
+pub struct ClientOptions {
+    /// The `ozone` program [default: the one beside this program, or else on PATH]
+    #[arg(long, value_name = "PATH")]
+    client: Option<PathBuf>,
+
+    /// How long one run may take before it is stopped and counted as failed
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+impl ClientOptions {
+    pub fn find(&self) -> Result<Client> {
+        let program = match &self.client {
+            Some(path) => which::which(path).ok().with_context(|| format!("{} is not a program", path.display()))?,
+            None => find_game().map_err(|error| anyhow!("{error}, or name it with --client"))?,
+        };
+        Ok(Client { program, timeout: Duration::from_secs(self.timeout.into()) })
+    }
 }
 
 pub struct Client {
@@ -52,31 +83,45 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn find(chosen: Option<&Path>, timeout: Duration) -> Result<Self> {
-        let program = match chosen {
-            Some(path) => which::which(path).ok().with_context(|| format!("{} is not a program", path.display()))?,
-            None => find_game().map_err(|error| anyhow!("{error}, or name it with --client"))?,
-        };
-        Ok(Self { program, timeout })
-    }
-
     pub fn bundled_worlds(&self) -> Result<Vec<OsString>> {
         let list =
             self.run(Command::new(&self.program).arg("--list-worlds")).context("cannot list the bundled worlds")?;
         Ok(list.lines().map(str::trim).filter(|name| !name.is_empty()).map(OsString::from).collect())
     }
 
-    /// Runs with the default settings, so that the user's own cannot sway the result.
     pub fn bench(&self, world: &OsStr, options: &BenchOptions, switches: Switches) -> Result<BenchRun> {
+        let [frames, warmup] = [options.frames, options.warmup].map(|count| count.to_string());
+        let mut job = vec!["--bench", &frames, "--bench-warmup", &warmup];
+        job.extend(options.phase.iter().flat_map(|phase| ["--bench-phase", phase]));
+        self.measure(["--world".as_ref(), world], &job, &options.picture, switches)
+    }
+
+    pub fn time_replay(
+        &self,
+        file: &Path,
+        every: u32,
+        picture: &PictureOptions,
+        switches: Switches,
+    ) -> Result<BenchRun> {
+        let file = path::absolute(file)?;
+        self.measure(["--replay".as_ref(), file.as_ref()], &["--bench-replay", &every.to_string()], picture, switches)
+    }
+
+    /// Runs with the default settings, so that the user's own cannot sway the result.
+    fn measure(
+        &self,
+        subject: [&OsStr; 2],
+        job: &[&str],
+        picture: &PictureOptions,
+        switches: Switches,
+    ) -> Result<BenchRun> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let table = folder.path().join("frames.csv");
         let mut command = Command::new(&self.program);
-        command.arg("--world").arg(world).arg("--headless").arg("--config").arg(folder.path().join("settings.ini"));
-        command.args(["--bench", &options.frames.to_string(), "--bench-warmup", &options.warmup.to_string()]);
-        command.arg("--bench-csv").arg(&table);
-        command.args(options.phase.iter().flat_map(|phase| ["--bench-phase", phase]));
-        command.args(options.res.iter().flat_map(|res| ["--bench-res", res]));
-        command.args(options.period.then_some("--period"));
+        command.args(subject).arg("--headless").arg("--config").arg(folder.path().join("settings.ini"));
+        command.arg("--bench-csv").arg(&table).args(job);
+        command.args(picture.res.iter().flat_map(|res| ["--bench-res", res]));
+        command.args(picture.period.then_some("--period"));
         if switches != Switches::default() {
             command.args(["--bench-disable", &switches.disabled()]);
         }

@@ -16,11 +16,11 @@ const ROUNDING_MS: f64 = 1e-9;
 const TOP_SCOPES: usize = 12;
 
 /// Runs that differ in these drew different pictures.
-const MUST_MATCH: [&str; 6] = ["world", "resolution", "camera", "view", "move", "views"];
+const MUST_MATCH: [&str; 8] = ["world", "resolution", "camera", "view", "move", "views", "steps", "every"];
 /// Every table should have these, so it is worth a note even when both lack one.
 const EXPECTED: [&str; 2] = ["world", "resolution"];
 /// A difference in these is often the point of the comparison.
-const MAY_DIFFER: [&str; 5] = ["frames", "warmup", "phase", "disabled", "renderer"];
+const MAY_DIFFER: [&str; 6] = ["frames", "warmup", "phase", "profile", "disabled", "renderer"];
 
 #[derive(clap::Args)]
 pub struct CompareArgs {

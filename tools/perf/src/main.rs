@@ -5,9 +5,11 @@ mod compare;
 mod html;
 mod matrix;
 mod plot;
+mod replay;
 mod report;
 mod run;
 mod terminal;
+mod views;
 mod worlds;
 
 use std::process::ExitCode;
@@ -23,6 +25,7 @@ Exit status: 0 on success, 1 when `compare` finds a regression, 2 on any error.
 
 Examples:
   ozone-perf matrix                          Benchmark every bundled world
+  ozone-perf replay run.rec --every 30       Time a recording, and name its slowest views
   ozone-perf report frames.csv --html        Explain one run, with plots
   ozone-perf compare before.csv after.csv    Fail if the second is slower";
 
@@ -36,6 +39,8 @@ enum PerfCommand {
     Compare(compare::CompareArgs),
     /// Benchmark several worlds into one table
     Matrix(matrix::MatrixArgs),
+    /// Time recordings with the game running, beside the floor, and name their slowest views
+    Replay(replay::ReplayArgs),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +48,7 @@ fn main() -> ExitCode {
         PerfCommand::Report(args) => report::run(&args),
         PerfCommand::Compare(args) => compare::run(&args),
         PerfCommand::Matrix(args) => matrix::run(&args),
+        PerfCommand::Replay(args) => replay::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,23 +1,25 @@
 //! `ozone-perf matrix`.
 
-use std::{path::PathBuf, process::ExitCode, time::Duration};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use ozone_engine::{
     cli::printable,
     diagnostics::{Column, Percentiles, Switches, System},
 };
 
 use crate::{
-    client::{BenchOptions, Client},
+    client::{BenchOptions, Client, ClientOptions},
     run::BenchRun,
-    terminal::{self, change, count, table},
+    terminal::{self, change, count, failed_row, progress_bar, table},
     worlds::{self, BenchWorld},
 };
 
 /// Switching these off changes nothing in the client.
 const EDITOR_ONLY: [System; 2] = [System::Overlays, System::Grid];
+/// The metadata that all runs share.
+const CONDITIONS: [&str; 6] = ["frames", "warmup", "phase", "resolution", "disabled", "renderer"];
 
 #[derive(clap::Args)]
 pub struct MatrixArgs {
@@ -28,22 +30,13 @@ pub struct MatrixArgs {
     #[command(flatten)]
     bench: BenchOptions,
 
-    /// Systems to leave off in every run
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    disable: Vec<System>,
-
     /// Also run with each system off in turn, and show what it costs; `--ablate=lights,props` tries only those
     #[arg(long, value_name = "A,B", value_delimiter = ',', num_args = 0.., require_equals = true)]
     #[arg(hide_possible_values = true)]
     ablate: Option<Vec<System>>,
 
-    /// The `ozone` program [default: the one beside this program, or else on PATH]
-    #[arg(long, value_name = "PATH")]
-    client: Option<PathBuf>,
-
-    /// How long one run may take before it is stopped and counted as failed
-    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    #[command(flatten)]
+    client: ClientOptions,
 }
 
 /// What the tables show of a run.
@@ -87,7 +80,7 @@ impl Runner<'_> {
         self.progress.inc(1);
         match outcome {
             Ok(run) => {
-                self.conditions.get_or_insert_with(|| conditions(&run));
+                self.conditions.get_or_insert_with(|| run.conditions(&CONDITIONS));
                 Some(Figures::of(&run))
             }
             Err(error) => {
@@ -126,12 +119,12 @@ impl Runner<'_> {
 
 pub fn run(args: &MatrixArgs) -> Result<ExitCode> {
     let mut worlds = worlds::gather(&args.worlds)?;
-    let client = Client::find(args.client.as_deref(), Duration::from_secs(args.timeout.into()))?;
+    let client = args.client.find()?;
     if worlds.is_empty() {
         worlds.extend(client.bundled_worlds()?.into_iter().map(BenchWorld::named));
         ensure!(!worlds.is_empty(), "the client lists no bundled worlds; name a world file or folder");
     }
-    let switches = Switches::all_but(&args.disable);
+    let switches = Switches::all_but(&args.bench.picture.disable);
     let systems = args.ablate.as_deref().map(|chosen| systems_to_ablate(chosen, switches));
     let runs_per_world = systems.as_ref().map_or(1, |systems| systems.len() + 2);
     let progress = progress_bar(worlds.len() * runs_per_world)?;
@@ -161,26 +154,9 @@ fn systems_to_ablate(chosen: &[System], switches: Switches) -> Vec<System> {
     System::all().filter(|system| wanted(system) && switches.on(*system)).collect()
 }
 
-fn progress_bar(runs: usize) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
-    let bar = ProgressBar::new(runs as u64).with_style(style);
-    bar.enable_steady_tick(Duration::from_secs(1));
-    Ok(bar)
-}
-
-fn conditions(run: &BenchRun) -> String {
-    let shared = ["frames", "warmup", "phase", "resolution", "disabled", "renderer"];
-    let settings = run.settings().filter(|(key, _)| shared.contains(key));
-    printable(&settings.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "))
-}
-
 fn world_row(world: &BenchWorld, figures: &Figures) -> [String; 8] {
     let Figures { ms, stutters, draw_calls, triangles } = figures;
     let [p50, p95, p99] = [ms.p50, ms.p95, ms.p99].map(|ms| format!("{ms:.2}"));
     let fps = format!("{:.1}", ms.fps());
     [world.label.clone(), p50, p95, p99, fps, stutters.to_string(), draw_calls.clone(), triangles.clone()]
-}
-
-fn failed_row<const N: usize>(name: &str) -> [String; N] {
-    std::array::from_fn(|column| [name, "failed"].get(column).copied().unwrap_or_default().to_owned())
 }

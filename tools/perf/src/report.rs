@@ -12,6 +12,7 @@ use crate::{
     html,
     run::BenchRun,
     terminal::{self, count, table},
+    views,
 };
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct ReportArgs {
     #[arg(long, value_name = "PATH")]
     html: Option<Option<PathBuf>>,
 
-    /// How many scopes and stutters to list
+    /// How many scopes, stutters and views to list
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
     top: u16,
 }
@@ -64,6 +65,7 @@ fn sections(run: &BenchRun, top: usize) -> Vec<String> {
         table(["scope", ">mean ms", ">p95 ms", ">max ms", ">of frame"], scope_rows) + &more(scopes.len(), top),
         table(["counter", ">mean", ">max"], counter_rows),
         table(["stutter at frame", ">ms", ">of median", "rose most"], stutter_rows) + &more(stutters.len(), top),
+        views::slowest(run, "slowest view at step", top),
     ]
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use ozone_engine::{
+    cli::printable,
     diagnostics::{Column, FrameTable, Percentiles, is_stutter, mean},
     files,
 };
@@ -63,6 +64,17 @@ impl BenchRun {
     pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
         let metadata = self.table.metadata.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         [("program", self.table.program.as_str())].into_iter().chain(metadata).filter(|(_, value)| !value.is_empty())
+    }
+
+    /// These of its settings, on one line.
+    pub fn conditions(&self, keys: &[&str]) -> String {
+        let settings = self.settings().filter(|(key, _)| keys.contains(key));
+        printable(&settings.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The time of a clear and one textured quad, where the run measured that.
+    pub fn floor_ms(&self) -> Option<f64> {
+        self.table.get("floor_ms")?.parse().ok().filter(|ms| *ms > 0.0)
     }
 
     /// The scopes that ran, costliest first.

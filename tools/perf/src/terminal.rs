@@ -1,8 +1,12 @@
 //! Plain text for a terminal or a pipe.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
 
 use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
 use ozone_engine::cli::{ignoring_closed_pipe, printable};
 
 /// Prints the sections that have content, with a blank line between them.
@@ -21,6 +25,17 @@ pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
         column.set_cell_alignment(if heading.starts_with('>') { CellAlignment::Right } else { CellAlignment::Left });
     }
     if table.is_empty() { String::new() } else { table.trim_fmt() }
+}
+
+pub fn failed_row<const N: usize>(name: &str) -> [String; N] {
+    std::array::from_fn(|column| [name, "failed"].get(column).copied().unwrap_or_default().to_owned())
+}
+
+pub fn progress_bar(runs: usize) -> anyhow::Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
+    let bar = ProgressBar::new(runs as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_secs(1));
+    Ok(bar)
 }
 
 /// Whole numbers lose their `.0`.

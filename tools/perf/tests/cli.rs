@@ -213,6 +213,31 @@ mod with_a_scripted_client {
     }
 
     #[test]
+    fn replay_gives_floors_and_names_each_slow_place_once() {
+        let folder = folder();
+        let table = "# floor_ms=2\n# deaths=1\n\
+            frame,ms,view.step,view.world,view.x,view.y,view.z,view.yaw,view.pitch,counter.draw.triangles\n\
+            1,10,5,Cave,50,0,2,0,0,100\n\
+            2,38,10,Cave,-4,1,2,350,0,200\n\
+            3,40,15,Cave,-5.5,1,2,10,-3,300\n\
+            4,30,20,Cave,-5,1,2,180,0,400\n\
+            5,20,25,Hall,-5,1,2,10,0,500\n";
+        fs::write(folder.0.path().join("a.rec"), table).unwrap();
+        let views = "camera\n\
+            15 40.00 20.0 0.00 300 0 0 0 0 0 Cave -5.5,1,2,10,-3\n\
+            20 30.00 15.0 0.00 400 0 0 0 0 0 Cave -5,1,2,180,0\n\
+            25 20.00 10.0 0.00 500 0 0 0 0 0 Hall -5,1,2,10,0\n";
+        let outcome = folder.run("replay a.rec --every 5 --top 3 --period --client ./client");
+        outcome.assert(0, &["a.rec 5 2.00 30.00 15.0 40.00 20.0 40.00", views, "may have strayed: the player died"]);
+        assert!(!outcome.text.contains("50,0,2") && folder.read("calls").ends_with("--bench-replay 5 --period\n"));
+        folder.run("report a.rec").assert(0, &[views]);
+
+        fs::write(folder.0.path().join("a.route"), "go 0 0").unwrap();
+        folder.run("replay a.route").assert(2, &["tools/record-routes"]);
+        folder.run("replay a.rec b.rec").assert(2, &["b.rec is not a file"]);
+    }
+
+    #[test]
     fn a_world_that_fails_does_not_stop_the_others() {
         let phrases = ["Broken failed\nCave 10.00", "\narena 10.00", "error: no floor", "1 of the runs failed"];
         folder().run("matrix w --client ./client").assert(2, &phrases);

@@ -1,4 +1,6 @@
-//! Runs that need nobody at the keys: screenshots, benchmarks and replays without a display. None writes settings.
+//! Runs that need nobody at the keys: screenshots and benchmarks. None writes settings.
+
+pub mod timed_replay;
 
 use std::{io::Cursor, time::Instant};
 
@@ -9,7 +11,6 @@ use ozone_engine::{
     diagnostics::{Bench, Switches, System},
     output::{OutputFile, OutputKind},
     render::{Canvas, RenderTarget},
-    sim::STEP_SECONDS,
 };
 
 use crate::{
@@ -126,9 +127,7 @@ pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switc
     let poses: Vec<Option<Pose>> =
         if args.shot_cam.is_empty() { vec![None] } else { args.shot_cam.iter().copied().map(Some).collect() };
     if game.demo.is_playing() && args.shot_delay == 0 {
-        while !game.demo.is_finished() {
-            game.step();
-        }
+        game.play_to_end();
         game.demo.stop()?;
     }
     (0..args.shot_delay).for_each(|_| game.step());
@@ -145,21 +144,5 @@ pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switc
         pending.finish(png.get_ref())?;
         println!("{}", file.display());
     }
-    Ok(())
-}
-
-/// Draws each frame that a window would at the `max_fps` setting, or at 60, without waiting for its time.
-pub fn replay(args: &ClientArgs, mut game: Game, config: &Config, switches: Switches) -> Result<()> {
-    let mut output = BatchTarget::open(args, config.window_size(), false)?;
-    let mut frame_renderer = GameRenderer::new(output.parts().0, config, switches, &game.world)?;
-    let max_fps = config.get(table::MAX_FPS);
-    let frame_seconds = if max_fps >= 1.0 { max_fps.recip() } else { STEP_SECONDS };
-    while !game.demo.is_finished() {
-        allocations::begin_frame();
-        game.advance(frame_seconds);
-        output.frame(&mut frame_renderer, &game, FrameCamera::of_player(&game, game.fraction(), config), config)?;
-        allocations::end_frame();
-    }
-    println!("{}", game.position_line());
     Ok(())
 }
