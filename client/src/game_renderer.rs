@@ -25,10 +25,14 @@ use crate::{
     screen::Screen,
     stats::StatsFile,
     ui::UiCanvas,
+    upscaler::Upscaler,
 };
 
 pub struct GameRenderer {
     renderer: Renderer,
+    upscaler: Upscaler,
+    /// The world's share of the canvas's width and height. The HUD always has all of them.
+    pub scale: f64,
     resolver: ModelResolver,
     scene: DynamicScene,
     pub hud: Hud,
@@ -77,6 +81,8 @@ impl GameRenderer {
         renderer.load(world)?;
         Ok(Self {
             renderer,
+            upscaler: Upscaler::default(),
+            scale: 1.0,
             resolver: ModelResolver::default(),
             scene: DynamicScene::default(),
             hud: Hud::default(),
@@ -125,7 +131,9 @@ impl GameRenderer {
             ..View::new(eye.camera, &eye.atmosphere)
         };
         self.renderer.set_filter(config.filter());
-        self.renderer.draw(&game.world, &view, canvas)?;
+        let world_canvas = self.upscaler.begin(screen.gpu(), canvas, self.scale)?;
+        self.renderer.draw(&game.world, &view, world_canvas)?;
+        self.upscaler.end(screen.gpu(), canvas);
         self.log_load_time(screen, &game.world);
         self.stats.iter_mut().for_each(|stats| stats.frame_drawn(eye.camera.eye));
         if self.has_hud && self.switches.on(System::Hud) {

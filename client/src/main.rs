@@ -25,6 +25,7 @@ mod screen;
 mod stats;
 mod text;
 mod ui;
+mod upscaler;
 mod watcher;
 
 use std::{

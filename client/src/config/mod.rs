@@ -30,6 +30,8 @@ pub struct Config {
     /// From the command line, so never saved. It holds until the menu changes that setting.
     pub forced_period: Option<bool>,
     pub stats_file: Option<PathBuf>,
+    /// What an automatic render scale stands at. It is never saved.
+    pub automatic_scale: f64,
 }
 
 fn all_settings() -> impl Iterator<Item = Setting> {
@@ -53,7 +55,13 @@ impl Config {
             changed: Vec::new(),
             forced_period: None,
             stats_file: None,
+            automatic_scale: 1.0,
         }
+    }
+
+    /// Whether the player has no settings file yet, not even an empty or a damaged one.
+    pub fn is_first_start(&self) -> bool {
+        self.file.try_exists().is_ok_and(|exists| !exists)
     }
 
     /// Where the log, the saves and `/perf` files go.
@@ -66,7 +74,10 @@ impl Config {
     }
 
     fn in_force(&self, section: &'static str, key: &'static str) -> Option<f64> {
-        self.forced_period.filter(|_| key == table::PERIOD).map(f64::from).or(self.values.get(&(section, key)).copied())
+        self.forced_period
+            .filter(|_| key == table::PERIOD.key)
+            .map(f64::from)
+            .or(self.values.get(&(section, key)).copied())
     }
 
     pub fn is_on(&self, setting: Setting) -> bool {
@@ -75,11 +86,16 @@ impl Config {
 
     pub fn set(&mut self, setting: Setting, value: impl Into<f64>) {
         let value = value.into();
-        self.forced_period.take_if(|_| setting.key == table::PERIOD);
+        self.forced_period.take_if(|_| setting.key == table::PERIOD.key);
         if self.values.insert((setting.section, setting.key), value) != Some(value) && !self.changed.contains(&setting)
         {
             self.changed.push(setting);
         }
+    }
+
+    /// Sets a value that the player has not chosen. It is stored only if the file has none by then.
+    pub fn suggest(&mut self, setting: Setting, value: f64) {
+        self.values.insert((setting.section, setting.key), value);
     }
 
     /// An action that had the code takes this one's old code, so that no key does two things.
@@ -100,6 +116,15 @@ impl Config {
         render.flags().into_iter().for_each(|(key, flag)| *flag = get(key) != 0.0);
         render.numbers().into_iter().for_each(|(key, number, _)| *number = get(key) as f32);
         render
+    }
+
+    /// The share of a window's width and height that the world is drawn at, or `None` if that is automatic.
+    pub fn fixed_scale(&self) -> Option<f64> {
+        // That picture is small already, and its pixels are meant to be even.
+        if self.render_settings().is_pixelated {
+            return Some(1.0);
+        }
+        Some(self.get(table::RENDER_SCALE)).filter(|scale| *scale > 0.0)
     }
 
     pub fn perf(&self, switches: Switches) -> PerfState {
@@ -142,6 +167,20 @@ mod tests {
         let [jump, forward] = [InputAction::Jump, InputAction::Forward].map(|action| action.binding(Device::Keyboard));
         config.bind(Device::Keyboard, jump, forward.default as i32);
         assert_eq!([config.get(jump), config.get(forward)], [forward.default, jump.default]);
+    }
+
+    #[test]
+    fn a_suggestion_does_not_replace_what_was_stored_meanwhile() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("ozone.ini");
+        let mut config = Config::load(file.clone());
+        config.suggest(table::PERIOD, 1.0);
+        config.suggest(table::WIDTH, 640.0);
+        std::fs::write(&file, "[AngelTech.Render]\nperiod_profile=off\nrender_scale=0.01").unwrap();
+        config.save().unwrap();
+        let stored = Config::load(file);
+        assert_eq!([stored.get(table::PERIOD), stored.get(table::WIDTH)], [0.0, 640.0]);
+        assert_eq!(stored.fixed_scale(), Some(0.25));
     }
 
     #[test]

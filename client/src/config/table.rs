@@ -28,6 +28,8 @@ pub enum SettingKind {
         stops: &'static [f64],
         most: f64,
     },
+    /// A share up to 1, of which the menu offers these. 0 is automatic.
+    Scale(&'static [f64]),
     /// A code of [`super::bindings`], or 0 for none.
     Binding,
 }
@@ -49,6 +51,10 @@ impl Setting {
             SettingKind::Number { least, most, .. } => number(least, most),
             SettingKind::Choice(names) => number(0.0, names.len() as f64 - 1.0).floor(),
             SettingKind::Limit { most, .. } => number(0.0, most),
+            SettingKind::Scale(stops) => match number(0.0, 1.0) {
+                0.0 => 0.0,
+                share => share.max(stops[1]),
+            },
             SettingKind::Binding => number(0.0, 1999.0).floor(),
         }
     }
@@ -60,7 +66,9 @@ impl Setting {
             SettingKind::Flag => 1.0 - value,
             SettingKind::Number { step, .. } => self.snapped(value + step * f64::from(direction)),
             SettingKind::Choice(names) => round(value as usize, names.len()) as f64,
-            SettingKind::Limit { stops, .. } => stops[round(stops.partition_point(|stop| *stop < value), stops.len())],
+            SettingKind::Limit { stops, .. } | SettingKind::Scale(stops) => {
+                stops[round(stops.partition_point(|stop| *stop < value), stops.len())]
+            }
             SettingKind::Binding => value,
         }
     }
@@ -91,6 +99,7 @@ const ON: f64 = 1.0;
 const OFF: f64 = 0.0;
 const PERCENT: SettingKind = slider(0.0, 100.0, 5.0);
 const RATES: SettingKind = SettingKind::Limit { stops: &[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 240.0], most: 10_000.0 };
+const SCALES: SettingKind = SettingKind::Scale(&[0.0, 0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0]);
 const FILTERS: SettingKind = SettingKind::Choice(&["Nearest", "Bilinear", "Trilinear"]);
 const SENSITIVITY: SettingKind = slider(0.1, 5.0, 0.1);
 const CROSSHAIRS: SettingKind = SettingKind::Choice(&["Cross", "Dot", "Ring", "Ring and dot"]);
@@ -100,6 +109,7 @@ pub const HEIGHT: Setting = setting(WINDOW, "window_height", "Height", 720.0, sl
 pub const FULLSCREEN: Setting = setting(WINDOW, "borderless", "Full screen", OFF, SettingKind::Flag);
 pub const VSYNC: Setting = setting(RENDER, "vsync", "Vertical sync", OFF, SettingKind::Flag);
 pub const MAX_FPS: Setting = setting(RENDER, "max_fps", "Frame limit", 0.0, RATES);
+pub const RENDER_SCALE: Setting = setting(RENDER, "render_scale", "Render scale", 0.0, SCALES);
 pub const FOV: Setting = setting(RENDER, "fov", "Field of view", DEFAULT_FOV, slider(30.0, 120.0, 5.0));
 pub const FILTER: Setting = setting(RENDER, "texture_filter", "Texture filter", 0.0, FILTERS);
 pub const FOG: Setting = setting(RENDER, "fog_density_scale", "Fog", 1.0, slider(0.0, 3.0, 0.1));
@@ -125,12 +135,12 @@ pub const HAND: Setting = setting(GAMEPLAY, "weapon_hand", "Weapon hand", 0.0, S
 pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", OFF, SettingKind::Flag);
 pub const EXPANDED: Setting = setting(DEBUG, "perf_overlay_expanded", "Overlay details", OFF, SettingKind::Flag);
 
-pub const PERIOD: &str = "period_profile";
+pub const PERIOD: Setting = setting(RENDER, "period_profile", "Period profile", OFF, SettingKind::Flag);
 
 /// The renderer's own settings, in the menu's order. It knows their defaults and ranges.
 fn picture() -> Vec<Setting> {
     const LABELS: [(&str, &str); 13] = [
-        (PERIOD, "Period profile"),
+        (PERIOD.key, PERIOD.label),
         ("shadows", "Shadows"),
         ("particles_enabled", "Particles"),
         ("post_fx", "Bloom and grading"),
@@ -162,7 +172,7 @@ fn picture() -> Vec<Setting> {
 pub static GROUPS: LazyLock<[(&str, Vec<Setting>); 5]> = LazyLock::new(|| {
     let crosshair = [CROSSHAIR, CROSSHAIR_STYLE, CROSSHAIR_SIZE, CROSSHAIR_GAP];
     [
-        ("Video", vec![FULLSCREEN, VSYNC, MAX_FPS, FOV, FILTER, FOG]),
+        ("Video", vec![FULLSCREEN, VSYNC, MAX_FPS, RENDER_SCALE, FOV, FILTER, FOG]),
         ("Picture", picture()),
         ("Audio", vec![VOLUME, EFFECTS_VOLUME, MUSIC_VOLUME, MUTE]),
         ("Aiming", vec![MOUSE_SPEED, STICK_SPEED, DEAD_ZONE, INVERT_Y]),

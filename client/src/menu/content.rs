@@ -87,8 +87,7 @@ impl MenuPage {
                 let rows = settings.contains(&table::FULLSCREEN).then_some(resize).into_iter().chain(rows);
                 let rows =
                     rows.chain([MenuRow::new("Restore defaults", RowAction::Reset(settings.clone())), MenuRow::back()]);
-                let is_overruled =
-                    config.render_settings().is_period && settings.iter().any(|setting| setting.key == table::PERIOD);
+                let is_overruled = config.render_settings().is_period && settings.contains(&table::PERIOD);
                 let hint = if is_overruled {
                     "Period sets shadows, bloom and grading aside"
                 } else {

@@ -58,6 +58,11 @@ impl MenuRow {
             SettingKind::Choice(names) => row.showing(names[value as usize]),
             SettingKind::Limit { .. } if value == 0.0 => row.showing("None"),
             SettingKind::Limit { .. } => row.showing(value),
+            SettingKind::Scale(_) if config.render_settings().is_pixelated => row.showing("Low resolution is on"),
+            SettingKind::Scale(_) if value == 0.0 => {
+                row.showing(format!("Auto, {:.0}%", config.automatic_scale * 100.0))
+            }
+            SettingKind::Scale(_) => row.showing(format!("{:.0}%", value * 100.0)),
             SettingKind::Binding => row.showing(name_of(value as i32).as_str()),
         }
     }

@@ -1,6 +1,8 @@
 //! The game in its window.
 
+mod auto_scale;
 mod commands;
+mod first_start;
 mod flow;
 mod keys;
 mod video;
@@ -29,6 +31,7 @@ use crate::{
     ui::UiCanvas,
     watcher::Watcher,
 };
+use auto_scale::{AutoScale, ScaleGoal};
 use video::Video;
 
 struct ClientApp {
@@ -47,12 +50,13 @@ struct ClientApp {
     frame_renderer: GameRenderer,
     window: Window,
     video: Video,
+    auto_scale: AutoScale,
     /// How many frames the mouse has been captured for.
     captured_frames: u32,
     had_focus: bool,
 }
 
-pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switches: Switches) -> Result<()> {
+pub fn run(mut launch: LaunchRequest, args: &ClientArgs, mut config: Config, switches: Switches) -> Result<()> {
     let campaign = launch::campaign();
     let has_title = !args.says_what_to_play();
     if has_title {
@@ -62,6 +66,9 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switche
     let loading = Loading::start(LoadReason::Startup { has_title }, &name, move |on_phase| launch.load(on_phase));
     // The world is read while the window opens.
     let (video, window) = Video::open(&config)?;
+    if config.is_first_start() {
+        first_start::choose_settings(&window, &mut config);
+    }
     let game = Game::empty()?;
     let saves_folder = args.saves.clone().unwrap_or_else(|| config.folder().join("saves"));
     let first_level = Level { source: launch::first_world(campaign.as_ref()), art: None };
@@ -80,6 +87,7 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, config: Config, switche
         config,
         window,
         video,
+        auto_scale: AutoScale::default(),
         captured_frames: 0,
         had_focus: false,
     };
@@ -110,6 +118,7 @@ impl ClientApp {
             let cues = self.take_events();
             self.sound(cues, &viewpoint.camera);
             self.draw(viewpoint)?;
+            self.adapt_scale(seconds, now.elapsed());
             self.limit_frame_rate(now);
             allocations::end_frame();
         }
@@ -160,6 +169,7 @@ impl ClientApp {
 
     fn draw(&mut self, viewpoint: FrameCamera) -> Result<()> {
         let canvas = self.window.canvas();
+        self.frame_renderer.scale = self.config.fixed_scale().unwrap_or(self.auto_scale.scale());
         self.frame_renderer.has_hud = !self.menu.is_open();
         self.frame_renderer.has_overlay = !self.menu.is_open() && !self.console.is_open;
         if self.loading.is_none() {
@@ -175,6 +185,26 @@ impl ClientApp {
         });
         self.window.present();
         Ok(())
+    }
+
+    fn adapt_scale(&mut self, seconds: f64, busy: Duration) {
+        const HELD_FPS: f64 = 60.0;
+        // Such frames say nothing of play, and the picture should be as it was when play goes on.
+        let is_covered = self.loading.is_some() || self.menu.is_open() && !self.is_at_title();
+        if is_covered || self.config.fixed_scale().is_some() {
+            return;
+        }
+        let limit = self.config.get(table::MAX_FPS);
+        let goal = ScaleGoal {
+            frame_seconds: if (1.0..HELD_FPS).contains(&limit) { limit } else { HELD_FPS }.recip(),
+            lines: self.window.canvas().size.y,
+            has_vsync: self.config.is_on(table::VSYNC),
+        };
+        self.auto_scale.note_frame(seconds, busy.as_secs_f64(), goal);
+        let scale = self.auto_scale.scale();
+        if std::mem::replace(&mut self.config.automatic_scale, scale) != scale {
+            log::debug!("render scale {scale}");
+        }
     }
 
     /// Sleeps out the rest of the frame, where the rate is limited.

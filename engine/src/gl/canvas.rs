@@ -80,6 +80,19 @@ impl Gpu {
         }
     }
 
+    /// Scales one canvas's colour over all of another, and leaves that bound. It is smoothed unless pixels fit evenly.
+    pub fn stretch(&self, from: Canvas, to: Canvas) {
+        self.aim_at(to);
+        profile_scope!(DRIVER);
+        let filter = if to.size % from.size == UVec2::ZERO { glow::NEAREST } else { glow::LINEAR };
+        let (gl, small, large) = (self.glow(), from.size.as_ivec2(), to.size.as_ivec2());
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, from.framebuffer);
+            gl.blit_framebuffer(0, 0, small.x, small.y, 0, 0, large.x, large.y, glow::COLOR_BUFFER_BIT, filter);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, to.framebuffer);
+        }
+    }
+
     /// Leaves the canvas bound, with the state that 2D libraries expect.
     pub fn end(&self) {
         let gl = self.glow();

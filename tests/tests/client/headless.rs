@@ -73,6 +73,14 @@ fn the_default_world_needs_no_files_and_its_shot_is_always_the_same() {
 }
 
 #[test]
+fn the_render_scale_does_not_touch_a_shot() {
+    let folder = Folder::new();
+    let full = folder.shot("--world yard.ozone");
+    folder.write("settings.ini", "[AngelTech.Render]\nrender_scale=0.25\n");
+    assert_eq!(folder.shot("--world yard.ozone"), full);
+}
+
+#[test]
 fn it_draws_with_no_more_than_opengl_3_3() {
     let folder = Folder::new();
     let newest = folder.shot("--shot-hud");

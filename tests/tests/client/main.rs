@@ -2,6 +2,7 @@ mod faults;
 mod headless;
 mod interface;
 mod rig;
+mod scaling;
 mod sounds;
 mod window;
 
