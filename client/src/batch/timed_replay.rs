@@ -17,6 +17,8 @@ use crate::{
 
 /// The floor is measured all along the run, since a machine's speed drifts.
 const STEPS_BETWEEN_FLOORS: u64 = 600;
+/// A driver compiles shaders over a level's first frames.
+const WARM_UP_FRAMES: u32 = 4;
 
 /// Measures the frame of each step whose number is a multiple of `every`.
 pub fn run(every: u64, args: &ClientArgs, launch: LaunchRequest, config: &Config, switches: Switches) -> Result<()> {
@@ -43,16 +45,18 @@ pub fn run(every: u64, args: &ClientArgs, launch: LaunchRequest, config: &Config
     profiler::keep_all_frames(true);
     let mut views = Vec::new();
     let mut next_floor = 0;
-    let mut is_last_step_drawn = false;
+    let mut untimed_frames = WARM_UP_FRAMES;
     for step in 1..=steps {
         // Loading the next level is no frame.
         let changes_level = game.simulation.destination().is_some();
         if changes_level || !step.is_multiple_of(every) {
             game.step();
+            // In play, shadow maps and light are one step old. Catching up on skipped steps must not be measured.
+            untimed_frames = untimed_frames.max(1);
             if changes_level {
+                untimed_frames = WARM_UP_FRAMES;
                 game.simulation.finish_loading(&game.world);
             }
-            is_last_step_drawn = false;
             continue;
         }
         if step >= next_floor {
@@ -60,15 +64,13 @@ pub fn run(every: u64, args: &ClientArgs, launch: LaunchRequest, config: &Config
             floor.sample(screen, canvas);
             next_floor = step + STEPS_BETWEEN_FLOORS;
         }
-        // In play, shadow maps and light are one step old. Catching up on skipped steps must not be measured.
-        if !is_last_step_drawn {
+        for _ in 0..std::mem::take(&mut untimed_frames) {
             draw(&mut output, &game)?;
         }
         allocations::begin_frame();
         game.step();
         draw(&mut output, &game)?;
         allocations::end_frame();
-        is_last_step_drawn = true;
         let camera = FrameCamera::of_player(&game, 1.0, config).camera.pose();
         views.push(FrameView { step, world: game.level.source.name(), camera });
     }

@@ -11,9 +11,9 @@ use crate::{
     stdout,
 };
 
-/// The share of the floor's pixels that repeat the one on their left, in the rig's window.
+/// The share of the far floor's pixels that repeat the one on their left, in the rig's window.
 fn repeated(screen: &RgbImage) -> f64 {
-    let places = (400..500).flat_map(|x| (260..290).map(move |y| (x, y)));
+    let places = (400..500).flat_map(|x| (215..245).map(move |y| (x, y)));
     places.filter(|(x, y)| screen[(*x, *y)] == screen[(x - 1, *y)]).count() as f64 / 3000.0
 }
 
