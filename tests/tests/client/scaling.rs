@@ -23,7 +23,9 @@ fn the_video_menu_scales_the_world_and_leaves_the_text_sharp() {
     assert!(repeated(&game.desktop.screenshot()) < 0.7);
     // Pause, Settings, Video, and the render scale, from automatic to a quarter.
     game.navigate("Escape Down Down Down Return Return Down Down Down Down");
+    let before = game.desktop.screenshot();
     game.desktop.xdotool(&["key", "Right"]);
+    wait_until("the change", || (game.desktop.screenshot() != before).then_some(()));
     game.navigate("Escape Escape Escape");
     assert!(game.read("settings.ini").contains("render_scale=0.25"));
     wait_until("coarse pixels", || (repeated(&game.desktop.screenshot()) >= 0.75).then_some(()));
