@@ -73,5 +73,8 @@ fn world_names(assets: &Assets) -> Vec<String> {
     let is_worlds = |folder: &str| folder.eq_ignore_ascii_case("Worlds");
     let files = assets.root().all_files(|folder| is_worlds(&folder.path) || is_worlds(folder.folder()));
     let worlds = files.iter().filter(|file| file.name().eq_ignore_ascii_case(WORLD_FILE));
-    worlds.filter_map(|file| file.folder().split_once('/')).map(|(_, name)| name.to_owned()).collect()
+    let beside = assets.root().files_in(assets.root().world_folder());
+    let maps = beside.iter().filter(|file| file.has_extension("map")).filter_map(|file| file.name().rsplit_once('.'));
+    let worlds = worlds.filter_map(|file| file.folder().split_once('/')).map(|(_, name)| name);
+    worlds.chain(maps.map(|(name, _)| name)).map(str::to_owned).collect()
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use crate::{
     document::{ArgId, Line, Tag, parse_line},
-    world::World,
+    world::{ObjectId, World},
 };
 
 /// A line that makes a brush or an entity.
 pub struct OutlineItem<'w> {
+    pub id: ObjectId,
     pub line: &'w Line,
     /// Its place among the document's lines.
     pub position: usize,
@@ -17,10 +18,11 @@ pub struct OutlineItem<'w> {
 
 pub fn items(world: &World) -> impl Iterator<Item = OutlineItem<'_>> {
     let lines = world.document().lines();
-    let objects = lines.iter().enumerate().filter(|(_, line)| world.object_on(line.id()).is_some());
-    objects.map(|(position, line)| {
+    let objects =
+        lines.iter().enumerate().filter_map(|(position, line)| Some((position, line, world.object_on(line.id())?)));
+    objects.map(|(position, line, id)| {
         let tag = position.checked_sub(1).and_then(|above| lines[above].text().parse::<Tag>().ok());
-        OutlineItem { line, position, group: tag.and_then(|tag| tag.group) }
+        OutlineItem { id, line, position, group: tag.and_then(|tag| tag.group) }
     })
 }
 

@@ -10,6 +10,7 @@ use super::{
     contents::BrushContents,
     lights,
     map::{MapBrush, MapEntity, MapFace},
+    physics::MapPhysics,
     solid::MapSolid,
     summary::ImportSummary,
     textures::TextureLibrary,
@@ -17,18 +18,19 @@ use super::{
 };
 use crate::{
     document::{ArgId, Flags},
-    geometry::Polygon,
+    geometry::{Aabb, Polygon},
 };
 
 pub enum BrushOutcome {
     Kept {
         solid: MapSolid,
         is_floor: bool,
+        /// The brush, and then the zone of a liquid.
         statements: Vec<String>,
         /// How many of its faces had texture axes that cannot be projected.
         reset_faces: usize,
     },
-    Trigger(String),
+    Trigger(Aabb),
     Hint,
     Broken(&'static str),
 }
@@ -37,10 +39,11 @@ pub enum BrushOutcome {
 pub struct Appearances<'a> {
     by_name: FxHashMap<&'a str, TextureAppearance>,
     light_gain: f64,
+    physics: MapPhysics,
 }
 
 pub fn is_trigger(entity: &MapEntity) -> bool {
-    entity.class().starts_with("trigger_")
+    entity.class().starts_with("trigger_") || entity.class() == "info_notnull"
 }
 
 fn is_illusion(entity: &MapEntity) -> bool {
@@ -52,6 +55,7 @@ impl<'a> Appearances<'a> {
     pub fn new(
         entities: &'a [MapEntity],
         worldspawn: &MapEntity,
+        physics: MapPhysics,
         library: &mut TextureLibrary,
         summary: &mut ImportSummary,
     ) -> Self {
@@ -63,7 +67,7 @@ impl<'a> Appearances<'a> {
             let name = &*face.texture;
             by_name.entry(name).or_insert_with(|| TextureAppearance::new(name, worldspawn, library, summary));
         }
-        Self { by_name, light_gain: lights::gain(worldspawn) }
+        Self { by_name, light_gain: lights::gain(worldspawn), physics }
     }
 
     pub fn convert(&self, entity: &MapEntity) -> Vec<BrushOutcome> {
@@ -75,7 +79,7 @@ impl<'a> Appearances<'a> {
         let solid = match MapSolid::of(brush) {
             _ if contents == BrushContents::CompilerHint => return BrushOutcome::Hint,
             Err(cause) => return BrushOutcome::Broken(cause),
-            Ok(solid) if is_trigger(entity) => return BrushOutcome::Trigger(trigger(entity, &solid)),
+            Ok(solid) if is_trigger(entity) => return BrushOutcome::Trigger(solid.bounds),
             Ok(solid) => solid,
         };
         let mut whole = Vec::new();
@@ -85,7 +89,7 @@ impl<'a> Appearances<'a> {
             BrushContents::Liquid(liquid) => {
                 whole.push((ArgId::Contents, "liquid".to_owned()));
                 flags = Flags::TWO_SIDED;
-                zone = zones::liquid_zone(liquid, solid.bounds).filter(|_| !is_illusion(entity));
+                zone = zones::liquid_zone(liquid, solid.bounds, self.physics).filter(|_| !is_illusion(entity));
             }
             _ if is_illusion(entity) || contents == BrushContents::Mist => {
                 flags = Flags::NO_BSP_CUTS;
@@ -141,13 +145,12 @@ impl<'a> Appearances<'a> {
     }
 }
 
-/// It is named after its class, so that it runs no script by chance.
-fn trigger(entity: &MapEntity, solid: &MapSolid) -> String {
-    let name: String = entity.class().chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(64).collect();
-    let switch = match entity.class() {
-        "trigger_once" => " once",
-        "trigger_secret" => " secret",
-        _ => "",
+/// Around all that an entity's brushes have become.
+pub fn bounds_of(outcomes: &[BrushOutcome]) -> Option<Aabb> {
+    let bounds = |outcome: &BrushOutcome| match outcome {
+        BrushOutcome::Kept { solid, .. } => Some(solid.bounds),
+        BrushOutcome::Trigger(bounds) => Some(*bounds),
+        BrushOutcome::Hint | BrushOutcome::Broken(_) => None,
     };
-    format!("trigger {name} {}{switch}", zones::corners(solid.bounds))
+    outcomes.iter().filter_map(bounds).reduce(|all, own| all.union(&own))
 }

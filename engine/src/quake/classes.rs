@@ -7,10 +7,18 @@ use serde::Deserialize;
 
 use super::{
     map::MapEntity,
+    names::{MapNames, with_skills},
+    spawnflags::MONSTER_AMBUSH,
+    statement::StatementText,
     units::{self, UNITS, rounded, spaced},
 };
-use crate::document::{ArgId, Kind, parse_line};
+use crate::{
+    document::{ArgId, Kind, parse_line},
+    world::NO_NAME,
+};
 
+/// Quake's player starts armed, and some buttons must be shot.
+pub const FIRST_WEAPON: &str = "pistol_01";
 const TABLE: &str = "Import/quake.csv";
 /// From the origin of a player or a monster down to its feet, in Quake's units.
 const ORIGIN_HEIGHT: f64 = 24.0;
@@ -41,6 +49,7 @@ enum ClassAnchor {
     Feet,
     Item,
     Box,
+    Crate,
 }
 
 static ROWS: LazyLock<Vec<ClassRow>> = LazyLock::new(|| {
@@ -86,11 +95,17 @@ impl ClassRow {
             ClassAnchor::Feet => units::to_quake(position) + DVec3::Z * ORIGIN_HEIGHT,
             ClassAnchor::Item => on_floor,
             ClassAnchor::Box => on_floor - HALF_BOX,
+            ClassAnchor::Crate => units::to_quake(position) - HALF_BOX,
         }
     }
 
-    /// `drop_from` says how far below a point the floor is.
-    pub(super) fn statement(&self, entity: &MapEntity, drop_from: impl Fn(DVec3) -> Option<f64>) -> String {
+    /// `drop_from` says how far below a point the floor is. A row without a statement stands for nothing.
+    pub(super) fn statement(
+        &self,
+        entity: &MapEntity,
+        names: &MapNames,
+        drop_from: impl Fn(DVec3) -> Option<f64>,
+    ) -> Option<String> {
         let dropped = |origin: DVec3| {
             let lifted = units::point(origin + DVec3::Z * ITEM_LIFT);
             lifted + DVec3::Z * (PICKUP_HEIGHT - drop_from(lifted).unwrap_or(ITEM_LIFT / UNITS))
@@ -100,9 +115,28 @@ impl ClassRow {
             ClassAnchor::Feet => units::point(entity.origin() - DVec3::Z * ORIGIN_HEIGHT),
             ClassAnchor::Item => dropped(entity.origin()),
             ClassAnchor::Box => dropped(entity.origin() + HALF_BOX),
+            ClassAnchor::Crate => dropped(entity.origin() + HALF_BOX) - DVec3::Z * PICKUP_HEIGHT,
         };
-        let angle = entity.number("angle").or(entity.vector("angles").map(|angles| angles.y)).unwrap_or_default();
-        let yaw = rounded(units::yaw(angle), 3);
-        self.statement.replace("{position}", &spaced(position)).replace("{yaw}", &yaw.to_string())
+        let yaw = rounded(units::yaw(entity.angles().y), 3);
+        let text =
+            StatementText(self.statement.replace("{position}", &spaced(position)).replace("{yaw}", &yaw.to_string()));
+        let text = match self.subject()?.0 {
+            Kind::Npc => {
+                let patrol = entity.text("target").filter(|name| names.is_path(name)).unwrap_or(NO_NAME);
+                let text = text.value(ArgId::Patrol, patrol).word(ArgId::Deaf, entity.has_flag(MONSTER_AMBUSH));
+                names.named(names.firing(text, entity), entity)
+            }
+            Kind::Pickup => names.named(names.firing(text, entity), entity),
+            Kind::StaticMesh => names.named(text, entity),
+            Kind::AudioEmitter => with_skills(text, entity),
+            _ => text,
+        };
+        Some(text.0)
     }
+}
+
+/// It lies at the start, so the player has it from the first step.
+pub fn first_weapon(start: &MapEntity) -> String {
+    let feet = units::point(start.origin() - DVec3::Z * ORIGIN_HEIGHT);
+    format!("pickup {FIRST_WEAPON} {} 0", spaced(feet + DVec3::Z * PICKUP_HEIGHT))
 }

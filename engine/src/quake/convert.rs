@@ -7,12 +7,16 @@ use rayon::prelude::*;
 
 use super::{
     ImportedMap, appearance,
-    brushes::{Appearances, BrushOutcome},
-    classes::ClassRow,
+    brushes::{Appearances, BrushOutcome, bounds_of, is_trigger},
+    classes::{self, ClassRow},
+    devices::MapDevices,
     groups::{MapGroups, Membership},
     level_light,
     lights::{self, MapLights},
     map::MapEntity,
+    movers::MapMovers,
+    names::{MapNames, skills},
+    physics::MapPhysics,
     sections::{Heading, SectionWriter, Sections},
     solid::MapSolid,
     summary::{ImportSummary, Remark},
@@ -21,9 +25,12 @@ use super::{
     units::UNITS,
     zones,
 };
-use crate::geometry::{Aabb, SpatialIndex};
+use crate::{
+    document::ArgId,
+    geometry::{Aabb, SpatialIndex},
+    world::Difficulty,
+};
 
-const NOT_IN_NORMAL_SKILL: u32 = 512;
 /// How far Quake lets an item fall at the start.
 const LONGEST_DROP: f64 = 256.0 / UNITS;
 const START: &str = "info_player_start";
@@ -43,8 +50,12 @@ fn is_compiled_in(entity: &MapEntity) -> bool {
     is_static(entity) && !["func_wall", "func_illusionary"].contains(&entity.class())
 }
 
-fn is_in_normal_game(entity: &MapEntity) -> bool {
-    is_compiled_in(entity) || lights::is_light(entity) || entity.spawnflags() & NOT_IN_NORMAL_SKILL == 0
+fn is_in_skill(entity: &MapEntity, skill: Difficulty) -> bool {
+    is_compiled_in(entity) || lights::is_light(entity) || skills(entity).contains(skill)
+}
+
+fn is_in_single_player(entity: &MapEntity) -> bool {
+    Difficulty::ALL.into_iter().any(|skill| is_in_skill(entity, skill))
 }
 
 pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
@@ -53,18 +64,25 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut summary = ImportSummary { file_name, ..ImportSummary::default() };
     let mut library = TextureLibrary::new(file, worldspawn, &mut summary);
-    let appearances = Appearances::new(entities, worldspawn, &mut library, &mut summary);
+    let physics = MapPhysics::new(worldspawn, file);
+    let appearances = Appearances::new(entities, worldspawn, physics, &mut library, &mut summary);
     let outcomes: Vec<Vec<BrushOutcome>> = entities.par_iter().map(|entity| appearances.convert(entity)).collect();
     let groups = MapGroups::new(entities, worldspawn);
-    let is_in_play = |entity: &MapEntity| is_in_normal_game(entity) && !groups.membership(entity).is_omitted;
-    let floors = Floors::new(entities.iter().zip(&outcomes).filter(|(e, _)| is_in_play(e)).flat_map(|(_, own)| own));
-    let first = |class: &str| entities.iter().position(|entity| entity.class() == class && is_in_play(entity));
+    let is_in_play = |entity: &MapEntity| is_in_single_player(entity) && !groups.membership(entity).is_omitted;
+    let is_usual = |entity: &MapEntity| is_in_skill(entity, Difficulty::Normal) && is_in_play(entity);
+    let floors = Floors::new(entities.iter().zip(&outcomes).filter(|(e, _)| is_usual(e)).flat_map(|(_, own)| own));
+    let names = MapNames::new(entities, is_in_play);
+    let numbered = entities.iter().zip(&outcomes).enumerate().filter(|(_, (entity, _))| is_in_play(entity));
+    let brush_entities = numbered.filter_map(|(number, (entity, own))| Some((number, entity, bounds_of(own)?)));
+    let movers = MapMovers::new(&names, brush_entities);
+    let devices = MapDevices { names: &names, physics, file };
+    let first = |class: &str| entities.iter().position(|entity| entity.class() == class && is_usual(entity));
     let start = first(START).or_else(|| OTHER_STARTS.into_iter().find_map(first));
 
     let mut sections = Sections::new(groups.layer_names());
     let mut level = sections.writer(Heading::Level, &Membership::default());
     level.keys(worldspawn);
-    level.statement(zones::air_zone(worldspawn, floors.bounds), worldspawn.line);
+    level.statement(zones::air_zone(worldspawn, floors.bounds, physics), worldspawn.line);
     let lights = MapLights::new(entities, worldspawn);
     let sky = appearance::sky_arguments(entities, &mut library);
     for statement in level_light::statements(worldspawn, &lights, entities.iter().any(lights::is_light), sky) {
@@ -76,25 +94,29 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
 
     for (index, (entity, outcomes)) in entities.iter().zip(&outcomes).enumerate() {
         let mut membership = groups.membership(entity);
-        membership.is_omitted |= !is_in_normal_game(entity);
-        if entity.brushes.len() > 1 && !is_compiled_in(entity) {
+        membership.is_omitted |= !is_in_single_player(entity);
+        let bounds = bounds_of(outcomes);
+        let mover =
+            bounds.filter(|_| !membership.is_omitted).and_then(|bounds| movers.statement(index, entity, bounds));
+        if mover.is_some() || entity.brushes.len() > 1 && !is_compiled_in(entity) && !is_trigger(entity) {
             let class: String = entity.class().chars().take(64).collect();
             membership.group.get_or_insert(format!("{class} at line {}", entity.line));
         }
         let heading = match () {
-            () if is_static(entity) => Heading::Brushes,
+            () if is_static(entity) && mover.is_none() => Heading::Brushes,
             () if !entity.brushes.is_empty() => Heading::BrushEntities,
             () if lights::is_light(entity) => Heading::Lights,
             () => Heading::Entities,
         };
         let mut writer = EntityWriter {
             entity,
+            devices: &devices,
             is_omitted: membership.is_omitted,
             lines: sections.writer(heading, &membership),
             summary: &mut summary,
         };
         match heading {
-            Heading::Brushes | Heading::BrushEntities => writer.brushes(outcomes),
+            Heading::Brushes | Heading::BrushEntities => writer.brushes(outcomes, bounds, mover),
             Heading::Lights => {
                 let lamps = surfaces.statements(entity, &lights, writer.summary);
                 writer.point_entity(false, &floors, lamps);
@@ -103,6 +125,9 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
         }
         writer.unread_blocks();
         writer.lines.finish(entity.line);
+        if Some(index) == start {
+            sections.writer(heading, &membership).statement(classes::first_weapon(entity), entity.line);
+        }
     }
     let (text, source_lines) = sections.finish(&summary.to_string());
     ImportedMap { text, source_lines, images: library.into_images(), summary }
@@ -110,6 +135,7 @@ pub fn convert(entities: &[MapEntity], file: &Path) -> ImportedMap {
 
 struct EntityWriter<'a> {
     entity: &'a MapEntity<'a>,
+    devices: &'a MapDevices<'a>,
     is_omitted: bool,
     lines: SectionWriter<'a>,
     summary: &'a mut ImportSummary,
@@ -126,13 +152,21 @@ impl EntityWriter<'_> {
         self.entity.keys.keys().any(|key| !key.starts_with("_tb_") && !known.contains(&&**key))
     }
 
-    fn brushes(&mut self, outcomes: &[BrushOutcome]) {
+    /// `mover` is the id and the statement of the one that they belong to.
+    fn brushes(&mut self, outcomes: &[BrushOutcome], bounds: Option<Aabb>, mover: Option<(String, String)>) {
         let entity = self.entity;
         let is_plain_group = entity.class() == "func_group" && !self.has_keys_besides(&["classname"]);
         if entity.class() != "worldspawn" && !is_plain_group {
             self.lines.keys(entity);
         }
-        self.remark((!is_static(entity) && entity.class() != "trigger_secret").then_some(Remark::Motionless));
+        let (id, mover) = mover.unzip();
+        let action = if is_trigger(entity) { self.devices.statement(entity, bounds) } else { mover };
+        self.remark(match () {
+            () if action.is_some() || is_static(entity) => None,
+            () if is_trigger(entity) => Some(Remark::NoEquivalent),
+            () => Some(Remark::Motionless),
+        });
+        action.into_iter().for_each(|statement| self.lines.statement(statement, entity.line));
         for (brush, outcome) in entity.brushes.iter().zip(outcomes) {
             let counts = &mut self.summary.brushes;
             *match outcome {
@@ -144,15 +178,18 @@ impl EntityWriter<'_> {
             } += 1;
             match outcome {
                 BrushOutcome::Kept { statements, reset_faces, .. } => {
-                    statements.iter().for_each(|statement| self.lines.statement(statement.clone(), brush.line));
+                    let mut statements = statements.clone();
+                    if let Some(id) = &id {
+                        statements[0] += &format!(" {}={id}", ArgId::PartOf);
+                    }
+                    statements.into_iter().for_each(|statement| self.lines.statement(statement, brush.line));
                     (0..*reset_faces)
                         .for_each(|_| self.summary.remark(Remark::BadAxes, format!("line {}", brush.line)));
                 }
-                BrushOutcome::Trigger(statement) => self.lines.statement(statement.clone(), brush.line),
                 BrushOutcome::Broken(cause) => {
                     self.summary.remark(Remark::BrokenBrush, format!("line {} ({cause})", brush.line));
                 }
-                BrushOutcome::Hint => {}
+                BrushOutcome::Hint | BrushOutcome::Trigger(_) => {}
             }
         }
     }
@@ -166,7 +203,10 @@ impl EntityWriter<'_> {
             class => ClassRow::named(class, entity.spawnflags()),
         };
         let is_light = lights::is_light(entity);
-        statements.extend(row.map(|row| row.statement(entity, |point| floors.drop_from(point))));
+        statements.extend(match row {
+            Some(row) => row.statement(entity, self.devices.names, |point| floors.drop_from(point)),
+            None => self.devices.statement(entity, None),
+        });
         let is_wired = ["target", "targetname", "killtarget"].iter().any(|key| entity.text(key).is_some());
         // An export must be able to tell the class.
         let is_class_lost = match row {
@@ -176,11 +216,7 @@ impl EntityWriter<'_> {
         if statements.is_empty() || is_wired || is_class_lost || !is_light && self.has_keys_besides(&PLACING_KEYS) {
             self.lines.keys(entity);
         }
-        self.remark(match () {
-            () if statements.is_empty() => Some(Remark::NoEquivalent),
-            () if is_wired && !is_light => Some(Remark::Unwired),
-            () => None,
-        });
+        self.remark(statements.is_empty().then_some(Remark::NoEquivalent));
         statements.into_iter().for_each(|statement| self.lines.statement(statement, entity.line));
     }
 

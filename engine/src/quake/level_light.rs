@@ -3,8 +3,9 @@
 use glam::DVec3;
 
 use super::{
-    lights::{self, MapLights, MapSun, nonzero},
+    lights::{self, MapLights, MapSun},
     map::MapEntity,
+    physics::MapPhysics,
     units::rounded,
 };
 
@@ -19,7 +20,7 @@ const TEXEL: f64 = 0.8;
 
 /// `sky` is what the `levelinfo` says of the images of the sky.
 pub fn statements(worldspawn: &MapEntity, lights: &MapLights, has_lamps: bool, sky: Option<String>) -> Vec<String> {
-    let number = |keys: &[&str]| keys.iter().find_map(|key| nonzero(worldspawn, key));
+    let number = |keys: &[&str]| keys.iter().find_map(|key| worldspawn.nonzero(key));
     let is_on = |keys: &[&str]| number(keys).is_some_and(|switch| switch > 0.0);
     let light = |keys: &[&str], colour_keys: &[&str]| {
         lights::colour(worldspawn, colour_keys) * number(keys).unwrap_or_default().max(0.0) * lights.gain
@@ -35,8 +36,9 @@ pub fn statements(worldspawn: &MapEntity, lights: &MapLights, has_lamps: bool, s
     let dirt = number(&["_dirtscale"]).unwrap_or(1.0) / number(&["_dirtgain"]).unwrap_or(1.0).abs().sqrt();
     let occlusion = if is_on(&["_dirt", "_dirty"]) { OCCLUSION[0] * dirt } else { OCCLUSION[1] };
     let level = format!(
-        "levelinfo {}lightSum=display texel={TEXEL} bounce={} bounceColor={} occlusion={} skyLight={} minLight={}",
+        "levelinfo {}{} lightSum=display texel={TEXEL} bounce={} bounceColor={} occlusion={} skyLight={} minLight={}",
         sky.map(|sky| sky + " ").unwrap_or_default(),
+        MapPhysics::level_keys(),
         rounded(bounce, 3),
         number(&["_bouncecolorscale"]).unwrap_or_default(),
         rounded(occlusion.clamp(0.0, 2.0), 3),
@@ -52,7 +54,7 @@ fn suns(worldspawn: &MapEntity) -> Vec<MapSun> {
         Some(MapSun {
             direction: mangle.map_or(DVec3::NEG_Z, lights::mangle_direction),
             colour: lights::colour(worldspawn, colour_keys),
-            light: keys.iter().find_map(|key| nonzero(worldspawn, key))?,
+            light: keys.iter().find_map(|key| worldspawn.nonzero(key))?,
             degrees: worldspawn.number("_sunlight_penumbra").unwrap_or_default(),
         })
     };

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     map::MapEntity,
+    spawnflags::LIGHT_STARTS_OFF,
     units::{self, UNITS, rounded, spaced},
 };
 use crate::{document::ArgId, limits};
@@ -25,7 +26,6 @@ pub const STYLES: [&str; 11] = [
     "mmamammmmammamamaaamammma",
     "abcdefghijklmnopqrrqponmlkjihgfedcba",
 ];
-const STARTS_OFF: u32 = 1;
 const DEFAULT_LIGHT: f64 = 300.0;
 /// The value in a lightmap that shows a texture unchanged.
 pub const FULL_LIGHT: f64 = 128.0;
@@ -38,18 +38,9 @@ pub fn is_light(entity: &MapEntity) -> bool {
     entity.class().starts_with("light")
 }
 
-/// Zero means the default, as it does to Quake's tools.
-pub fn nonzero(entity: &MapEntity, key: &str) -> Option<f64> {
-    entity.number(key).filter(|number| *number != 0.0)
-}
-
-fn positive(entity: &MapEntity, key: &str) -> Option<f64> {
-    entity.number(key).filter(|number| *number > 0.0)
-}
-
 /// From the map's numbers for light to ours.
 pub fn gain(worldspawn: &MapEntity) -> f64 {
-    positive(worldspawn, "_range").unwrap_or(0.5) / FULL_LIGHT
+    worldspawn.positive("_range").unwrap_or(0.5) / FULL_LIGHT
 }
 
 /// From 0 to 1. Maps write it that way, or up to 255.
@@ -89,7 +80,7 @@ impl<'a> MapLights<'a> {
         let named = entities.iter().rev().filter_map(|entity| Some((entity.text("targetname")?, entity.origin())));
         Self {
             gain: gain(worldspawn),
-            distance_scale: positive(worldspawn, "_dist").unwrap_or(1.0),
+            distance_scale: worldspawn.positive("_dist").unwrap_or(1.0),
             wrap: wrap(worldspawn).unwrap_or(0.5),
             targets: named.collect(),
         }
@@ -98,8 +89,8 @@ impl<'a> MapLights<'a> {
     /// The statement of a light entity. A lamp stands at `position`, and a spot shines along `aim`.
     pub fn statement(&self, entity: &MapEntity, position: DVec3, aim: Option<DVec3>) -> String {
         let colour = colour(entity, &["_color", "color"]);
-        let light = nonzero(entity, "light").or(nonzero(entity, "_light")).unwrap_or(DEFAULT_LIGHT);
-        let spread = positive(entity, "_deviance");
+        let light = entity.nonzero("light").or(entity.nonzero("_light")).unwrap_or(DEFAULT_LIGHT);
+        let spread = entity.positive("_deviance");
         if entity.is_on("_sun") {
             let sun = MapSun { direction: aim.unwrap_or(DVec3::NEG_Z), colour, light, degrees: spread.unwrap_or(0.0) };
             return self.sun(&sun, entity) + &switch_keys(entity);
@@ -145,7 +136,7 @@ impl<'a> MapLights<'a> {
     fn falloff(&self, entity: &MapEntity, light: f64) -> (f64, String) {
         /// The slowest falloff would otherwise reach every surface of any level.
         const FARTHEST: f64 = 200.0;
-        let wait = positive(entity, "wait").unwrap_or(1.0) * self.distance_scale;
+        let wait = entity.positive("wait").unwrap_or(1.0) * self.distance_scale;
         let scale = (FALLOFF_SCALE / wait / UNITS).clamp(0.01, limits::COORDINATE);
         let steps = light.abs() * self.gain / FAINTEST;
         let scaled = |name: &str, scales: f64| {
@@ -159,7 +150,7 @@ impl<'a> MapLights<'a> {
             4 => (0.0, "falloff=fill".into()),
             5 => scaled("soft", steps.sqrt()),
             _ => {
-                let reach = positive(entity, "_falloff").unwrap_or(light.abs() / wait);
+                let reach = entity.positive("_falloff").unwrap_or(light.abs() / wait);
                 (rounded((reach / UNITS).clamp(0.01, limits::COORDINATE), 2), "falloff=linear".into())
             }
         }
@@ -175,8 +166,8 @@ fn wrap(entity: &MapEntity) -> Option<f64> {
 fn cone(entity: &MapEntity) -> String {
     /// A hard edge would show the texels of the lightmap, so it fades over this many degrees either way.
     const EDGE: f64 = 3.0;
-    let angle = positive(entity, "angle").unwrap_or(40.0);
-    let soft = positive(entity, "_softangle").filter(|soft| *soft < angle);
+    let angle = entity.positive("angle").unwrap_or(40.0);
+    let soft = entity.positive("_softangle").filter(|soft| *soft < angle);
     let angles = soft.map_or([(angle - EDGE).max(0.0), angle + EDGE], |soft| [soft, angle]);
     let [inner, outer] = angles.map(|angle| rounded(libm::cos((angle.min(360.0) / 2.0).to_radians()), 4));
     format!("{inner} {outer}")
@@ -189,9 +180,8 @@ fn switch_keys(entity: &MapEntity) -> String {
         _ = write!(keys, " style={style}");
     }
     if let Some(name) = entity.text("targetname") {
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
-        _ = write!(keys, " name={}", String::from_iter(name.chars().take(64).map(plain)));
-        if entity.spawnflags() & STARTS_OFF != 0 {
+        _ = write!(keys, " name={name}");
+        if entity.has_flag(LIGHT_STARTS_OFF) {
             keys += " on=0";
         }
     }
@@ -201,12 +191,12 @@ fn switch_keys(entity: &MapEntity) -> String {
 /// The keys that say how an entity's brushes stop light. Only those that a compiler merges into the world do so unasked.
 pub fn brush_keys(entity: &MapEntity, is_liquid: bool) -> Vec<(ArgId, String)> {
     let is_world = ["worldspawn", "func_group", "func_detail", "func_detail_wall", "func_detail_fence"];
-    let casts = nonzero(entity, "_shadow").map_or(is_world.contains(&entity.class()), |shadow| shadow > 0.0);
+    let casts = entity.nonzero("_shadow").map_or(is_world.contains(&entity.class()), |shadow| shadow > 0.0);
     Vec::from_iter((is_liquid || !casts).then(|| (ArgId::Shadow, "0".to_owned())))
 }
 
 /// Of an entity's own faces. That of the worldspawn is the level's.
 pub fn min_light(entity: &MapEntity, gain: f64) -> Option<(ArgId, String)> {
-    let light = positive(entity, "_minlight").filter(|_| entity.class() != "worldspawn")?;
+    let light = entity.positive("_minlight").filter(|_| entity.class() != "worldspawn")?;
     Some((ArgId::MinLight, rounded((light * gain).min(2.0), 3).to_string()))
 }

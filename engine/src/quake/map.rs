@@ -69,6 +69,15 @@ impl MapEntity<'_> {
         self.numbers(key).next()
     }
 
+    /// Zero means the default, as it does to Quake and its tools.
+    pub fn nonzero(&self, key: &str) -> Option<f64> {
+        self.number(key).filter(|number| *number != 0.0)
+    }
+
+    pub fn positive(&self, key: &str) -> Option<f64> {
+        self.number(key).filter(|number| *number > 0.0)
+    }
+
     pub fn vector(&self, key: &str) -> Option<DVec3> {
         let mut numbers = self.numbers(key);
         Some(DVec3::new(numbers.next()?, numbers.next()?, numbers.next()?))
@@ -84,5 +93,9 @@ impl MapEntity<'_> {
 
     pub fn spawnflags(&self) -> u32 {
         self.number("spawnflags").unwrap_or_default() as u32
+    }
+
+    pub fn has_flag(&self, flag: u32) -> bool {
+        self.spawnflags() & flag != 0
     }
 }

@@ -2,21 +2,28 @@
 //! holds what the export shares with the import.
 
 mod alignment;
+pub mod angles;
 mod appearance;
 mod brush_line;
 mod brushes;
 mod classes;
 mod contents;
 mod convert;
+mod devices;
 mod groups;
 mod level_light;
 mod lights;
 mod map;
+mod movers;
+mod names;
 mod parser;
+mod physics;
 mod scanner;
 mod search;
 mod sections;
 mod solid;
+pub mod spawnflags;
+mod statement;
 mod summary;
 mod surface_lights;
 mod texture_images;
@@ -28,10 +35,13 @@ mod zones;
 use std::{io, path::Path};
 
 pub use appearance::USUAL_SIZE;
-pub use classes::ClassRow;
+pub use classes::{ClassRow, FIRST_WEAPON};
 pub use contents::{SEAL_TEXTURE, TextureRole};
+pub use devices::{ARRIVAL_HEIGHT, PUSH_FACTOR, USUAL_REPEAT, trap_shot};
 pub use level_light::{BOUNCE, DOME_ON_A_FLOOR};
 pub use lights::{FALLOFF_SCALE, FULL_LIGHT, STYLES};
+pub use movers::{USUAL_CRUSH, extent_along, least_corner};
+pub use physics::MapPhysics;
 pub use scanner::MapSyntaxError;
 pub use sections::kept_keys;
 pub use solid::THINNEST;
@@ -78,5 +88,7 @@ pub fn import(file: &Path) -> Result<ImportedMap, MapError> {
         return Err(MapError::Compiled);
     }
     let text = text::decode(&bytes)?;
-    Ok(convert::convert(&parser::parse(&text)?, &file.canonicalize()?))
+    let mut entities = parser::parse(&text)?;
+    names::respell_names(&mut entities);
+    Ok(convert::convert(&entities, &file.canonicalize()?))
 }

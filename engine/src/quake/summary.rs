@@ -25,7 +25,6 @@ impl BrushCounts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remark {
     Motionless,
-    Unwired,
     NoEquivalent,
     Omitted,
     UnreadBlock,
@@ -40,9 +39,8 @@ impl Remark {
     fn title(self) -> &'static str {
         match self {
             Self::Motionless => "Standing where built, without their action",
-            Self::Unwired => "Placed, without their names and targets",
             Self::NoEquivalent => "No equivalent, kept as comments",
-            Self::Omitted => "Not in a normal game or in an omitted layer, kept as comments",
+            Self::Omitted => "Only for deathmatch or in an omitted layer, kept as comments",
             Self::UnreadBlock => "Patches and other blocks, left out",
             Self::BrokenBrush => "Broken brushes, left out",
             Self::BadAxes => "Faces whose texture axes were reset",

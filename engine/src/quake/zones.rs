@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::{
     contents::Liquid,
     map::MapEntity,
+    physics::MapPhysics,
     units::{UNITS, rounded, spaced},
 };
 use crate::{geometry::Aabb, limits};
@@ -19,7 +20,7 @@ pub fn corners(bounds: Aabb) -> String {
 }
 
 /// A world without this zone would have our default fog and ambient light, and Quake has neither.
-pub fn air_zone(worldspawn: &MapEntity, level: Aabb) -> String {
+pub fn air_zone(worldspawn: &MapEntity, level: Aabb, physics: MapPhysics) -> String {
     /// The editor's cameras look at a level from outside.
     const MARGIN: f64 = 500.0;
     let fog: Vec<f64> = worldspawn.numbers("fog").chain(worldspawn.numbers("_fog")).collect();
@@ -34,13 +35,14 @@ pub fn air_zone(worldspawn: &MapEntity, level: Aabb) -> String {
     };
     let bounds = corners(level.grown(MARGIN));
     format!(
-        "zone sky {bounds}  1  {} {density} {start} {end}  255 255 255 0 name=air",
-        spaced((colour * 255.0).round())
+        "zone sky {bounds}  1  {} {density} {start} {end}  255 255 255 0 name=air {}",
+        spaced((colour * 255.0).round()),
+        physics.air_keys()
     )
 }
 
 /// The names of slime and lava are those of bundled scripts.
-pub fn liquid_zone(liquid: Liquid, bounds: Aabb) -> Option<String> {
+pub fn liquid_zone(liquid: Liquid, bounds: Aabb, physics: MapPhysics) -> Option<String> {
     let name = match liquid {
         Liquid::Water => "water",
         Liquid::Slime => "quake_slime",
@@ -48,6 +50,6 @@ pub fn liquid_zone(liquid: Liquid, bounds: Aabb) -> Option<String> {
         Liquid::Teleporter => return None,
     };
     // A body swims as soon as it touches a zone. In Quake it walks and jumps until it is in to the waist.
-    let wading = if bounds.size().z < WAIST_HEIGHT { " water_gravity=18 water_drag=1 swim_up=9" } else { "" };
-    Some(format!("zone water {} name={name}{wading}", corners(bounds)))
+    let keys = if bounds.size().z < WAIST_HEIGHT { physics.wading_keys() } else { MapPhysics::swimming_keys() };
+    Some(format!("zone water {} name={name} {keys}", corners(bounds)))
 }

@@ -60,7 +60,8 @@ impl Player {
             ground: Some(DVec3::Z),
             mode: Mode::Walk,
             eye_height: EYE_HEIGHT,
-            walk_speed: BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR),
+            walk_speed: world.entity_lists().level.walk_speed.unwrap_or(BASE_SPEED)
+                * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR),
         }
     }
 

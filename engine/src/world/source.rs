@@ -133,9 +133,11 @@ impl WorldSource {
         known.ok_or_else(|| OpenError::NotFound { name: written.to_owned(), hint: hint.into() })
     }
 
-    /// The world that a portal or a script names. Such a name never leads out of the data root.
+    /// The world that a portal or a script names, or else a Quake map of that name beside the present
+    /// world. Such a name never leads out of the data root.
     pub fn in_root(name: &str, root: &DataRoot) -> Option<Self> {
-        let found = root.find(&format!("GameData/Worlds/{name}/{WORLD_FILE}"), "")?.location;
+        let world = root.find(&format!("GameData/Worlds/{name}/{WORLD_FILE}"), "");
+        let found = world.or_else(|| root.find(&format!("{name}.map"), root.world_folder()))?.location;
         if found.is_bundled {
             return ozone_game_data::worlds().find(|own| own.eq_ignore_ascii_case(name)).map(Self::Bundled);
         }

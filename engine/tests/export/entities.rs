@@ -4,10 +4,10 @@ use ozone_engine::export::ExportNote;
 
 use crate::{ROOM, WrittenMap, map_reader::ReadEntity, maps, notes, open};
 
-type Keys<'a> = &'a [(&'a str, &'a str)];
+pub type Keys<'a> = &'a [(&'a str, &'a str)];
 
 #[track_caller]
-fn assert_keys(entity: &ReadEntity, expected: Keys) {
+pub fn assert_keys(entity: &ReadEntity, expected: Keys) {
     assert_eq!(Vec::from_iter(expected.iter().map(|(key, _)| (*key, entity.key(key)))), expected);
 }
 

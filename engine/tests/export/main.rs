@@ -14,6 +14,9 @@ mod maps;
 mod oracle;
 mod solids;
 mod textures;
+#[path = "../quake/wired_maps.rs"]
+mod wired_maps;
+mod wiring;
 
 use std::{
     fs,

@@ -225,7 +225,7 @@ fn tool_textures_and_classes_decide_what_is_seen_and_what_stops() {
     let walking = Input { walk: Vec2::Y, look: Vec2::new(90.0, 0.0), ..Input::default() };
     for (class, rest, [is_seen, stops_shots, stops_bodies]) in [
         ("func_detail", "stone 0 0 0 1 1", [true, true, true]),
-        ("func_door", "stone 0 0 0 1 1", [true, true, true]),
+        ("func_rotating", "stone 0 0 0 1 1", [true, true, true]),
         ("func_detail", "clip 0 0 0 1 1", [false, false, true]),
         ("func_detail", "e1u1/any 0 0 0 1 1 65536 128 0", [false, false, true]),
         ("func_detail", "skip 0 0 0 1 1", [false, true, true]),

@@ -6,11 +6,7 @@ use ozone_engine::{
     quake::Remark,
 };
 
-use crate::{OpenedMap, maps::*};
-
-fn at(class: &str, origin: &str, keys: &[(&str, &str)]) -> String {
-    entity(class, &[&[("origin", origin)], keys].concat(), "")
-}
+use crate::{OpenedMap, maps::*, wired_maps::at};
 
 #[test]
 fn things_stand_on_the_floor_and_face_the_way_they_did() {
@@ -23,23 +19,25 @@ fn things_stand_on_the_floor_and_face_the_way_they_did() {
             at("item_health", "4 4 100", &[]),
             at("item_health", "44 4 0", &[("spawnflags", "2")]),
             at("weapon_supershotgun", "-60 0 16", &[]),
-            at("path_corner", "0 0 0", &[("targetname", "p1")]).repeat(2),
+            at("weapon_nailgun", "-60 0 16", &[("spawnflags", "1792")]),
+            at("info_null", "0 0 0", &[("targetname", "p1")]).repeat(2),
         ]
         .concat(),
     );
     let expected = [
         "playerstart 1 -2 0 0",
-        "npc Gunner 5 0 0 270",
+        "pickup pistol_01 1 -2 0.8 0",
+        "npc Gunner 5 0 0 270 patrol=- name=guard",
+        "npc Brute 5 -4.5 0 90 patrol=- difficulty=hard",
         "pickup HealthVial 1 -1 0.8 0",
         "pickup Medkit 3 -1 0.8 0",
         "pickup shotgun_01 -3 0 0.8 0",
     ];
     let statements = map.statements();
-    assert_eq!(statements[statements.len() - 5..], expected);
-    assert_eq!(map.remarks(Remark::NoEquivalent), [("path_corner", 2)]);
-    assert_eq!(map.remarks(Remark::Omitted), [("monster_ogre", 1)]);
-    assert_eq!(map.remarks(Remark::Unwired), [("monster_army", 1)]);
-    assert!(map.text.contains("# quake: \"classname\" \"path_corner\" \"origin\" \"0 0 0\" \"targetname\" \"p1\"\n"));
+    assert_eq!(statements[statements.len() - 7..], expected);
+    assert_eq!(map.remarks(Remark::NoEquivalent), [("info_null", 2)]);
+    assert_eq!(map.remarks(Remark::Omitted), [("weapon_nailgun", 1)]);
+    assert!(map.text.contains("# quake: \"classname\" \"info_null\" \"origin\" \"0 0 0\" \"targetname\" \"p1\"\n"));
 }
 
 #[test]
@@ -48,7 +46,7 @@ fn every_row_of_the_table_names_something_that_the_game_has() {
     let rows = table.lines().filter(|row| !row.starts_with('#')).skip(2).map(|row| Vec::from_iter(row.split(',')));
     let things = rows.zip(-40..).map(|(row, x)| at(row[0], &format!("{} 99 24", 8 * x), &[("spawnflags", row[1])]));
     let map = OpenedMap::new(level("") + &String::from_iter(things));
-    assert_eq!(map.remarks(Remark::NoEquivalent), []);
+    assert_eq!(map.remarks(Remark::NoEquivalent), [("monster_zombie", 1)]);
     let findings = audit::run(&map.world, &AuditOptions::default()).findings;
     let rules = findings.iter().map(|finding| finding.problem.fault.rule);
     assert_eq!(
@@ -111,7 +109,7 @@ add box 3 -1 1  2 2 2 contents=clip
 add box 4 -1 1  2 2 2 contents=clip
 # quake: \"classname\" \"monster_dog\" \"origin\" \"0 0 24\"
 # editor: locked group=Stairs
-npc Walker 0 0 0 90
+npc Walker 0 0 0 90 patrol=-
 ";
     assert!(map.text.contains(expected), "{}", map.text);
 }

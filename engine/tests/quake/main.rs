@@ -13,6 +13,8 @@ mod looks;
 mod maps;
 mod reading;
 mod textures;
+mod wired_maps;
+mod wiring;
 
 use std::path::{Path, PathBuf};
 

@@ -75,16 +75,22 @@ impl<'a> SceneWriter<'a> {
     fn add_brushes(&mut self) -> Result<(), ExportError> {
         let world = self.world;
         let mut batches: IndexMap<BrushBatch, Vec<&Face>> = IndexMap::new();
+        let mut movers: IndexMap<usize, (String, Vec<&Face>)> = IndexMap::new();
         for item in outline::items(world) {
             let Some(brush) = world.brush(item.line.id()) else { continue };
             let faces = self.faces_of(brush, item.group.is_none() && brush.is_fixed());
-            if let Some(mover) = brush.mover() {
-                let node = self.node_of_faces(&faces, &welder_of(&faces), &item.name())?;
-                self.add_node("Movers", &item.name(), node.map(|node| with_movement(node, mover)));
+            if let Some(mover) = world.wiring().mover_of(brush.id()) {
+                movers.entry(mover).or_insert_with(|| (item.name(), Vec::new())).1.extend(faces);
             } else if !faces.is_empty() {
                 let batch = item.group.map_or(BrushBatch::Chunk(ChunkKey::of(brush.bounds())), BrushBatch::Group);
                 batches.entry(batch).or_default().extend(faces);
             }
+        }
+        for (place, (name, faces)) in &movers {
+            let keys = &world.wiring().movers()[*place].keys;
+            let name = if keys.name.is_empty() { name } else { &keys.name };
+            let node = self.node_of_faces(faces, &welder_of(faces), name)?;
+            self.add_node("Movers", name, node.map(|node| with_movement(node, keys)));
         }
         let welder = welder_of(batches.values().flatten());
         for (batch, faces) in &batches {

@@ -3,20 +3,23 @@
 mod axes;
 mod classes;
 mod convex;
+mod devices;
 mod kept;
 mod lights;
+mod movers;
 mod palette;
 mod planes;
 mod seal;
 mod solids;
 mod text;
 mod textures;
+mod wires;
 
 use std::{fmt::Write, path::Path};
 
 use glam::DVec3;
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     ExportError, ExportNote, ExportSummary,
@@ -26,20 +29,21 @@ use crate::{
     document::Op,
     geometry::Aabb,
     limits,
-    quake::{self, SEAL_TEXTURE, units},
-    world::{
-        Activation, Brush, Contents, Entity, Flags, Light, LightShape, MoverKeys, ObjectId, Shape, World, Zone,
-        ZoneKind,
+    quake::{
+        self, FIRST_WEAPON, SEAL_TEXTURE,
+        spawnflags::{LIGHT_STARTS_OFF, MONSTER_AMBUSH},
     },
+    world::{Brush, Contents, Entity, Flags, Light, LightShape, ObjectId, PatrolStart, Shape, World, Zone, ZoneKind},
 };
-use kept::{KeptEntity, kept_entities};
+use devices::{DeviceShape, DeviceWriter};
+use kept::{KeptEntity, kept_entities, with_kept_keys};
+use movers::{ExportedMover, MoverWriter, RIDER_HEIGHT};
 use solids::{SolidWriter, add_box};
 use text::EntityText;
 use textures::MapTextures;
+use wires::{WireWriter, set_skills};
 
 const WORLDSPAWN: usize = 0;
-/// Of the trigger on a lift.
-const RIDER_HEIGHT: f64 = 8.0 / units::UNITS;
 
 pub struct ExportedMap {
     pub text: String,
@@ -57,8 +61,12 @@ struct MapWriter<'a> {
     groups: IndexMap<String, usize>,
     /// The entity that all fences share.
     fences: Option<usize>,
-    /// The names of the movers that wait for a trigger.
-    targets: FxHashSet<String>,
+    wires: WireWriter<'a>,
+    /// By a mover's place in the wiring, that of its entity.
+    movers: FxHashMap<usize, usize>,
+    path_offsets: FxHashMap<ObjectId, DVec3>,
+    /// The middle of the player at the start.
+    start: DVec3,
     /// The brushes that can seal a level.
     walls: FxHashSet<ObjectId>,
     /// Where the point entities are.
@@ -70,7 +78,8 @@ struct MapWriter<'a> {
 
 pub fn export(world: &World, wad: &Path, summary: &mut ExportSummary) -> Result<ExportedMap, ExportError> {
     let lists = world.entity_lists();
-    let air = world.atmosphere_at(lists.start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z));
+    let start = lists.start.map_or(DVec3::ZERO, |start| start.feet + DVec3::Z);
+    let air = world.atmosphere_at(start);
     let (worldspawns, kept): (Vec<_>, Vec<_>) =
         kept_entities(world).into_iter().partition(|kept| kept.entity.class() == "worldspawn");
     let worldspawn = worldspawns.first().map(|kept| kept.entity.clone());
@@ -81,7 +90,6 @@ pub fn export(world: &World, wad: &Path, summary: &mut ExportSummary) -> Result<
     lights::set_air(&mut worldspawn, &lists.level.light, &air);
 
     let budget = world.clipping_budget();
-    let movers = world.brushes().filter_map(Brush::mover);
     let mut writer = MapWriter {
         world,
         summary,
@@ -90,7 +98,10 @@ pub fn export(world: &World, wad: &Path, summary: &mut ExportSummary) -> Result<
         is_from_map: !worldspawns.is_empty(),
         groups: IndexMap::new(),
         fences: None,
-        targets: movers.filter_map(|mover| classes::target_name(mover, 0)).collect(),
+        wires: WireWriter::new(world.wiring(), !worldspawns.is_empty(), start),
+        movers: FxHashMap::default(),
+        path_offsets: movers::path_offsets(world),
+        start,
         walls: FxHashSet::default(),
         places: Vec::new(),
         bounds: Aabb::EMPTY,
@@ -109,12 +120,25 @@ pub fn export(world: &World, wad: &Path, summary: &mut ExportSummary) -> Result<
     Ok(writer.finish())
 }
 
+fn is_point(kept: &EntityText) -> bool {
+    kept.get("origin").is_some() && !kept.class().starts_with("func_")
+}
+
+/// An import makes up a group for the lines of one entity, which does not count.
+fn own_group<'i>(item: &'i OutlineItem, kept: Option<&EntityText>) -> Option<&'i str> {
+    let is_made_up = |name: &str| kept.is_some_and(|kept| name.starts_with(&format!("{} at line ", kept.class())));
+    item.group.as_deref().filter(|name| !is_made_up(name))
+}
+
 impl<'a> MapWriter<'a> {
     fn add(&mut self, item: &OutlineItem, kept: Option<&EntityText>) -> Result<(), ExportError> {
-        if let Some(entity) = self.world.entity(item.line.id()) {
+        if let Some(mover) = self.world.wiring().mover_of(item.id) {
+            return self.add_mover_part(item, mover, kept);
+        }
+        if let Some(entity) = self.world.entity(item.id) {
             self.add_entity(item, entity, kept);
         }
-        match self.world.brush(item.line.id()).filter(|brush| brush.op() == Op::Add) {
+        match self.world.brush(item.id).filter(|brush| brush.op() == Op::Add) {
             Some(brush) if matches!(brush.shape(), Shape::Skybox { .. }) => self.leave_out("skybox"),
             Some(brush) if brush.flags().contains(Flags::FAKEBACKDROP) => self.leave_out("backdrop"),
             Some(brush) => {
@@ -129,32 +153,21 @@ impl<'a> MapWriter<'a> {
     /// Gives an imported entity back, with the `items` that it became as they now are.
     fn add_kept(&mut self, kept: EntityText, items: &[OutlineItem]) -> Result<(), ExportError> {
         let mut owner = None;
-        let is_point = kept.get("origin").is_some() && !kept.class().starts_with("func_");
-        if items.is_empty() && is_point {
+        if items.is_empty() && is_point(&kept) {
             self.entities.push(kept);
             return Ok(());
         } else if items.is_empty() {
             self.leave_out(format!("{} that is not in play", kept.class()));
         }
         for item in items {
-            let mut owner = |writer: &mut Self| {
-                // An import makes up a group for an entity of several brushes.
-                let group =
-                    item.group.as_deref().filter(|name| !name.starts_with(&format!("{} at line ", kept.class())));
-                *owner.get_or_insert_with(|| writer.push(kept.clone(), group))
-            };
-            match (self.world.brush(item.line.id()), self.world.entity(item.line.id())) {
+            match (self.world.brush(item.id), self.world.entity(item.id)) {
                 (Some(brush), _) if brush.op() == Op::Add && !brush.is_mover() => {
-                    let owner = owner(self);
+                    let owner = *owner.get_or_insert_with(|| self.push(kept.clone(), own_group(item, Some(&kept))));
                     self.add_brush(item, brush, owner)?;
-                }
-                (_, Some(Entity::Trigger(trigger))) => {
-                    let owner = owner(self);
-                    add_box(trigger.bounds, &self.solids.textures.tool("trigger"), &mut self.entities[owner]);
                 }
                 // A torch has its flame by its class.
                 (_, Some(Entity::Emitter(_))) if kept.class().starts_with("light") => {}
-                _ => self.add(item, Some(&kept).filter(|_| is_point))?,
+                _ => self.add(item, Some(&kept))?,
             }
         }
         Ok(())
@@ -163,9 +176,6 @@ impl<'a> MapWriter<'a> {
     /// The place in `entities` of the one that gets a brush.
     fn owner_of(&mut self, item: &OutlineItem, brush: &Brush) -> usize {
         let group = item.group.as_deref();
-        if let Some(mover) = brush.mover() {
-            return self.add_door(item, mover, brush.bounds());
-        }
         if brush.is_quantum() {
             self.summary.note(ExportNote::Simplified, "quantum brush (always there)");
         }
@@ -182,13 +192,94 @@ impl<'a> MapWriter<'a> {
         }
     }
 
-    fn add_door(&mut self, item: &OutlineItem, mover: &MoverKeys, bounds: Aabb) -> usize {
-        let name = classes::target_name(mover, item.position + 1);
-        if let Some(name) = name.as_ref().filter(|_| mover.activation == Activation::RIDE && !mover.is_locked) {
-            let above = Aabb { min: bounds.min.with_z(bounds.max.z), max: bounds.max + DVec3::Z * RIDER_HEIGHT };
-            self.add_volume(item, EntityText::new("trigger_multiple").with("target", name), above);
+    /// Adds a mover's own line, or one of its brushes or meshes.
+    fn add_mover_part(
+        &mut self,
+        item: &OutlineItem,
+        place: usize,
+        kept: Option<&EntityText>,
+    ) -> Result<(), ExportError> {
+        let (world, id) = (self.world, item.id);
+        let mover = &world.wiring().movers()[place];
+        let owner = match self.movers.get(&place) {
+            Some(owner) => *owner,
+            None => self.add_mover(item, place, kept),
+        };
+        match (world.brush(id), world.entity(id)) {
+            _ if movers::is_explosive_box(&mover.keys) => {}
+            (Some(brush), _) if brush.op() == Op::Add => self.add_brush(item, brush, owner)?,
+            (_, Some(Entity::Door(_) | Entity::Prop(_))) if mover.has_solid_props => {
+                for prop in &mover.props {
+                    let (_, material) = prop.parts().next().expect("a model has triangles");
+                    let texture = self.solids.textures.of(&material, false, self.summary);
+                    add_box(prop.bounds(), &texture, &mut self.entities[owner]);
+                }
+                self.summary.note(ExportNote::Simplified, format!("{} (a box)", item.keyword()));
+            }
+            (_, Some(Entity::Prop(_))) => self.leave_out(item.keyword()),
+            _ => {}
         }
-        self.push(classes::door(mover, bounds, name.as_deref()), item.group.as_deref())
+        Ok(())
+    }
+
+    /// The place of its entity, which has no brushes yet.
+    fn add_mover(&mut self, item: &OutlineItem, place: usize, kept: Option<&EntityText>) -> usize {
+        let world = self.world;
+        let mover = &world.wiring().movers()[place];
+        let object = world.wiring().object(mover.id).expect("every mover is wired");
+        let mut writer = MoverWriter { world, wires: &mut self.wires, summary: self.summary };
+        let ExportedMover { entity, trigger } = writer.write(mover, object, kept.map_or("", EntityText::class));
+        let group = own_group(item, kept);
+        if let Some((trigger, bounds)) = trigger {
+            self.add_volume(group, trigger, bounds);
+        }
+        let owner = self.push(with_kept_keys(world, entity, kept), group);
+        self.movers.insert(place, owner);
+        owner
+    }
+
+    /// Whether it is a trigger, a relay or the like, and has an equivalent.
+    fn add_device(&mut self, item: &OutlineItem, entity: &Entity, kept: Option<&EntityText>) -> bool {
+        let Some(object) = self.world.wiring().object(item.id) else { return false };
+        let kept_map = kept.and_then(|kept| kept.get("map"));
+        let path_offset = self.path_offsets.get(&object.id).copied().unwrap_or_default();
+        let mut writer = DeviceWriter {
+            wires: &mut self.wires,
+            summary: self.summary,
+            object,
+            start: self.start,
+            path_offset,
+            kept_map,
+        };
+        let Some((written, shape)) = writer.write(entity) else { return false };
+        let written = with_kept_keys(self.world, written, kept);
+        match shape {
+            DeviceShape::Point(point) => self.add_point(item, written.at(point), point + DVec3::Z * RIDER_HEIGHT),
+            DeviceShape::Volume(bounds) => self.add_volume(item.group.as_deref(), written, bounds),
+        }
+        true
+    }
+
+    /// Gives a creature, an item or a sound its wiring.
+    fn wired_point(&mut self, item: &OutlineItem, entity: &Entity, mut point: EntityText) -> EntityText {
+        let Some(object) = self.world.wiring().object(item.id) else { return point };
+        set_skills(&mut point, object);
+        if !matches!(entity, Entity::Sound(_)) {
+            self.wires.set_name(&mut point, object);
+            self.wires.set_outputs(&mut point, &object.outputs);
+        }
+        if let Entity::Npc(npc) = entity {
+            point.set_flag(MONSTER_AMBUSH, npc.is_deaf);
+            match &npc.patrol {
+                PatrolStart::Named(node) if point.get("target").is_none() => point.set("target", node),
+                PatrolStart::Named(_) => self.summary.note(ExportNote::Simplified, "npc that fires (no patrol)"),
+                _ => {}
+            }
+        }
+        if object.waits || !object.starts_on {
+            self.summary.note(ExportNote::Simplified, format!("{} that waits (always there)", item.keyword()));
+        }
+        point
     }
 
     fn add_brush(&mut self, item: &OutlineItem, brush: &Brush, owner: usize) -> Result<(), ExportError> {
@@ -203,13 +294,25 @@ impl<'a> MapWriter<'a> {
 
     fn add_entity(&mut self, item: &OutlineItem, entity: &'a Entity, kept: Option<&EntityText>) {
         let settings = &self.world.entity_lists().level.light;
+        if self.add_device(item, entity, kept) {
+            return;
+        }
+        let switched = self.world.wiring().object(item.id).filter(|object| self.wires.is_mentioned(object));
         match entity {
             Entity::Level(_) => {}
+            // Quake's player has a weapon from the start.
+            Entity::Pickup(pickup) if self.is_from_map && pickup.item == FIRST_WEAPON => {}
             Entity::Light(sun) if sun.shape == LightShape::Directional && self.sun.is_none() => self.sun = Some(sun),
-            Entity::Light(light) if !light.is_on && kept.is_none() => self.leave_out("light that is off"),
+            Entity::Light(light) if !light.is_on && kept.is_none() && switched.is_none() => {
+                self.leave_out("light that is off")
+            }
             Entity::Light(light) => {
                 let keys = kept.filter(|kept| kept.class().starts_with("light")).cloned();
-                let lamp = lights::lamp(light, settings, keys.unwrap_or_else(|| EntityText::new("light")));
+                let mut lamp = lights::lamp(light, settings, keys.unwrap_or_else(|| EntityText::new("light")));
+                if let Some(object) = switched {
+                    self.wires.set_name(&mut lamp, object);
+                    lamp.set_flag(LIGHT_STARTS_OFF, !light.is_on);
+                }
                 // A sun's own place may lie outside the level.
                 let start = self.world.entity_lists().start.filter(|_| light.shape == LightShape::Directional);
                 let place = start.map_or(light.position, |start| start.feet + DVec3::Z);
@@ -220,34 +323,12 @@ impl<'a> MapWriter<'a> {
                 self.solids.add_terrain(terrain, &mut self.entities[owner], self.summary);
                 self.bounds = self.bounds.union(&terrain.bounds());
             }
-            Entity::Door(door) => {
-                let prop = door.prop(self.world.assets());
-                let wiring = self.world.wiring();
-                let keys = wiring.mover_of(door.id).map_or(&door.mover, |place| &wiring.movers()[place].keys);
-                let owner = self.add_door(item, keys, prop.bounds());
-                let (_, material) = prop.parts().next().expect("a model has triangles");
-                add_box(
-                    prop.bounds(),
-                    &self.solids.textures.of(&material, false, self.summary),
-                    &mut self.entities[owner],
-                );
-                self.summary.note(ExportNote::Simplified, "door (a box)");
-            }
-            Entity::Trigger(trigger) if trigger.is_secret || self.targets.contains(&trigger.def) => {
-                self.add_volume(item, classes::trigger(trigger, self.targets.contains(&trigger.def)), trigger.bounds);
-            }
-            Entity::Portal(portal) => {
-                let exit = EntityText::new("trigger_changelevel").with("map", portal.world.to_lowercase());
-                self.add_volume(item, exit, portal.bounds);
-            }
-            Entity::PathNode(node) => {
-                let corner = EntityText::new("path_corner").with("targetname", &node.name);
-                let corner = node.next.first().into_iter().fold(corner, |corner, next| corner.with("target", next));
-                self.add_point(item, corner.at(node.position), node.position);
-            }
             Entity::Zone(zone) => self.add_zone(zone),
-            _ => match (classes::of_point(entity, kept), entity.bounds()) {
-                (Some(point), Some(bounds)) => self.add_point(item, point, bounds.centre() + DVec3::Z * RIDER_HEIGHT),
+            _ => match (classes::of_point(entity, kept.filter(|kept| is_point(kept))), entity.bounds()) {
+                (Some(point), Some(bounds)) => {
+                    let point = self.wired_point(item, entity, point);
+                    self.add_point(item, point, bounds.centre() + DVec3::Z * RIDER_HEIGHT);
+                }
                 _ if matches!(entity, Entity::Npc(_) | Entity::Pickup(_)) => {
                     self.leave_out(format!("{} {}", item.keyword(), item.name()));
                 }
@@ -278,9 +359,9 @@ impl<'a> MapWriter<'a> {
         self.places.push(place);
     }
 
-    fn add_volume(&mut self, item: &OutlineItem, mut entity: EntityText, bounds: Aabb) {
+    fn add_volume(&mut self, group: Option<&str>, mut entity: EntityText, bounds: Aabb) {
         add_box(bounds, &self.solids.textures.tool("trigger"), &mut entity);
-        self.push(entity, item.group.as_deref());
+        self.push(entity, group);
     }
 
     fn leave_out(&mut self, what: impl Into<String>) {
@@ -306,6 +387,7 @@ impl<'a> MapWriter<'a> {
 
     fn finish(mut self) -> ExportedMap {
         lights::set_sun(&mut self.entities[WORLDSPAWN], self.sun, &self.world.entity_lists().level.light);
+        self.entities.append(&mut self.wires.relays);
         let level = self.bounds.union(&Aabb::of(self.places.iter().copied()));
         if !self.is_from_map && seal::is_open(self.world, &self.walls, &self.places) {
             let sky = self.solids.textures.sky(SEAL_TEXTURE);

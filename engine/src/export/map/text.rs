@@ -6,7 +6,10 @@ use glam::DVec3;
 use indexmap::IndexMap;
 
 use super::{axes::ValveAxes, planes::PlanePoints};
-use crate::quake::units::{self, rounded};
+use crate::quake::{
+    angles::{ANGLE_DOWN, ANGLE_UP, angles_along},
+    units::{self, rounded},
+};
 
 #[derive(Clone, Default)]
 pub struct EntityText {
@@ -45,6 +48,39 @@ impl EntityText {
         match rounded(value, 4) {
             value if value == default => _ = self.keys.shift_remove(key),
             value => self.set(key, value),
+        }
+    }
+
+    pub fn set_text(&mut self, key: &str, value: Option<&str>) {
+        match value {
+            Some(value) => self.set(key, value.replace('\n', "\\n")),
+            None => _ = self.keys.shift_remove(key),
+        }
+    }
+
+    pub fn spawnflags(&self) -> u32 {
+        self.get("spawnflags").and_then(|flags| flags.trim().parse::<f64>().ok()).unwrap_or_default() as u32
+    }
+
+    pub fn set_flag(&mut self, flag: u32, is_on: bool) {
+        let flags = if is_on { self.spawnflags() | flag } else { self.spawnflags() & !flag };
+        self.set_number("spawnflags", flags.into(), 0.0);
+    }
+
+    /// A pitch, a yaw and a roll.
+    pub fn set_angles(&mut self, angles: DVec3) {
+        match angles.map(|degrees| rounded(degrees, 3)).to_array() {
+            [0.0, yaw, 0.0] => self.set("angle", yaw),
+            _ => self.set("angles", spaced(angles, 3)),
+        }
+    }
+
+    /// Of something that moves, pushes or shoots. It is in our coordinates, and of unit length.
+    pub fn set_direction(&mut self, direction: DVec3) {
+        match direction.z {
+            1.0 => self.set("angle", ANGLE_UP),
+            -1.0 => self.set("angle", ANGLE_DOWN),
+            _ => self.set_angles(angles_along(direction)),
         }
     }
 
