@@ -10,7 +10,12 @@ mod video;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use ozone_engine::{camera::Camera, diagnostics::Switches, profile_scope, sim::Campaign};
+use ozone_engine::{
+    camera::Camera,
+    diagnostics::{Switches, profiler},
+    profile_scope,
+    sim::Campaign,
+};
 
 use crate::{
     allocations,
@@ -141,6 +146,8 @@ impl ClientApp {
                 let reason = loading.reason;
                 self.frame_renderer.load_timer = loaded.is_ok().then_some(LoadTimer::new(loading.started));
                 self.loading = None;
+                // Beside the loading screen's quick frames, all of a slow machine's would be logged as stutters.
+                profiler::reset();
                 self.finish_loading(reason, loaded)?;
             }
             return Ok(());
