@@ -21,9 +21,11 @@ pub const FINE_FACES: usize = 4_000_000;
 pub const PLAIN_FACES: usize = 256;
 /// Brushes on one spot. Each is compared with all the others.
 pub const PILE: usize = 512;
-/// Tests of a point against a plane in cutting a world, and how many more each brush allows.
+/// Tests of a point against a plane in cutting a world, and how many more each brush allows, and each of a
+/// cutter's first `PLAIN_FACES`.
 pub const CLIPPING: usize = 1_000_000_000;
 pub const CLIPPING_A_BRUSH: usize = 100_000;
+pub const CLIPPING_A_FACE: usize = 8000;
 /// Tests of a light against a cell in the search for the spot that most lights reach.
 pub const HOTSPOT_TESTS: usize = 200_000_000;
 /// The largest coordinate or size, either way from zero.

@@ -4,7 +4,10 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 
 /// What the tasks of one job may do together, in tests of a point against a plane.
 #[derive(Debug, Default)]
-pub struct WorkBudget(AtomicIsize);
+pub struct WorkBudget {
+    left: AtomicIsize,
+    total: usize,
+}
 
 #[derive(Debug)]
 pub struct OverBudget;
@@ -13,15 +16,21 @@ pub struct OverBudget;
 pub struct WorkMeter<'a> {
     budget: &'a WorkBudget,
     unpaid: usize,
+    paid: usize,
 }
 
 impl WorkBudget {
     pub fn new(tests: usize) -> Self {
-        Self(AtomicIsize::new(isize::try_from(tests).unwrap_or(isize::MAX)))
+        Self { left: AtomicIsize::new(isize::try_from(tests).unwrap_or(isize::MAX)), total: tests }
+    }
+
+    /// Whether a job of this much work would fit, if it had the budget to itself.
+    pub fn allows(&self, tests: usize) -> bool {
+        tests <= self.total
     }
 
     pub fn meter(&self) -> WorkMeter<'_> {
-        WorkMeter { budget: self, unpaid: 0 }
+        WorkMeter { budget: self, unpaid: 0, paid: 0 }
     }
 }
 
@@ -39,10 +48,21 @@ impl WorkMeter<'_> {
 
     pub fn spend(&mut self, tests: usize) -> Result<(), OverBudget> {
         self.unpaid += tests;
-        if self.unpaid < Self::LOT {
-            return Ok(());
+        if self.unpaid < Self::LOT { Ok(()) } else { self.pay() }
+    }
+
+    /// Pays for the rest, as each of the many tasks of a large job must. Returns all that this one has spent.
+    pub fn finish(mut self) -> Result<usize, OverBudget> {
+        self.pay().map(|()| self.paid)
+    }
+
+    fn pay(&mut self) -> Result<(), OverBudget> {
+        let due = std::mem::take(&mut self.unpaid);
+        self.paid += due;
+        if self.budget.left.fetch_sub(due as isize, Ordering::Relaxed) < due as isize {
+            Err(OverBudget)
+        } else {
+            Ok(())
         }
-        let due = std::mem::take(&mut self.unpaid) as isize;
-        if self.budget.0.fetch_sub(due, Ordering::Relaxed) < due { Err(OverBudget) } else { Ok(()) }
     }
 }

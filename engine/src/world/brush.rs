@@ -5,6 +5,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3};
 use super::{
     BrushKeys, Dynamic, Face, FaceSet, Flags, Material, MoverKeys, ObjectId, Shape, Subdivision, Surface, UvMapping,
     UvProjection,
+    cell_space::{CellId, CellSplit},
     surface::{SurfaceCache, override_for},
 };
 use crate::{
@@ -39,6 +40,8 @@ pub struct Brush {
     pub(super) trimmed: OnceLock<Option<Arc<FaceSet>>>,
     /// Only where its faces are cut for lighting. Unset until it is first drawn.
     pub(super) subdivision: OnceLock<Option<Arc<Subdivision>>>,
+    /// Only for a much-cut brush, and for its cells.
+    pub(super) division: Option<Box<Division>>,
     /// Nothing inside it can be seen from outside.
     pub(crate) is_sealed: bool,
 }
@@ -69,6 +72,18 @@ struct BrushExtras {
     /// A `Toward` here holds the exact normal of its face.
     overrides: Box<[(FaceRef, Surface)]>,
     dynamic: Option<Box<Dynamic>>,
+}
+
+/// A node in the tree of a divided brush's cells.
+#[derive(Clone)]
+pub(super) struct Division {
+    pub cell: CellId,
+    /// The lower and the upper one, unless it is a leaf.
+    pub halves: Option<(CellSplit, [Arc<Brush>; 2])>,
+    /// No cutter outside of this has a bearing on it.
+    pub reach: Aabb,
+    /// What carving all of it costs.
+    pub work: usize,
 }
 
 struct UncutGeometry {
@@ -137,6 +152,7 @@ impl Brush {
             carved: None,
             trimmed: OnceLock::new(),
             subdivision: OnceLock::new(),
+            division: None,
             is_sealed: false,
         };
         brush.primitive = polygons.map_or_else(OnceLock::new, |polygons| brush.placed(polygons).into());
@@ -167,6 +183,31 @@ impl Brush {
     pub(super) fn forget_drawn_faces(&mut self) {
         self.trimmed = OnceLock::new();
         self.subdivision = OnceLock::new();
+    }
+
+    /// Whether it is carved in cells, or is one of those.
+    pub fn is_divided(&self) -> bool {
+        self.division.is_some()
+    }
+
+    pub(super) fn as_cell(&self, faces: FaceSet, is_sealed: bool, division: Division) -> Self {
+        let (bounds, division) = (faces.bounds(), Some(Box::new(division)));
+        let mut cell = Self { bounds, carved: Some(Arc::new(faces)), division, is_sealed, ..self.clone() };
+        cell.forget_drawn_faces();
+        cell
+    }
+
+    pub(super) fn cell_id(&self) -> CellId {
+        self.division.as_ref().map_or(CellId::WHOLE, |division| division.cell)
+    }
+
+    #[inline]
+    pub(super) fn halves(&self) -> Option<&[Arc<Self>; 2]> {
+        self.division.as_ref()?.halves.as_ref().map(|(_, halves)| halves)
+    }
+
+    pub(super) fn cell_faces(&self) -> &Arc<FaceSet> {
+        self.carved.as_ref().expect("a cell is made with its faces")
     }
 
     pub(super) fn has_polygons(&self) -> bool {

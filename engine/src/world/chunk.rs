@@ -1,13 +1,14 @@
 use glam::IVec3;
 
-use super::{Brush, ObjectId};
+use super::{Brush, CellId, ObjectId};
 use crate::{geometry::Aabb, stamp::Stamp};
 
-/// A cell of a loose grid. Large brushes have coarser grids, so they do not stretch the chunks of small ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChunkKey {
-    level: u32,
-    cell: [i32; 3],
+pub enum ChunkKey {
+    /// A cell of a loose grid. Large brushes have coarser grids, so they do not stretch the chunks of small ones.
+    Grid { level: u32, cell: [i32; 3] },
+    /// Each cell of a divided brush has a chunk to itself.
+    Cell(ObjectId, CellId),
 }
 
 impl ChunkKey {
@@ -24,7 +25,11 @@ impl ChunkKey {
         }
         // Worlds are built about the origin and the ground, so those lie inside a cell and not between two.
         let cell: IVec3 = (bounds.centre() / width + 0.25).floor().as_ivec3();
-        Self { level, cell: cell.to_array() }
+        Self::Grid { level, cell: cell.to_array() }
+    }
+
+    pub(super) fn of_cell(cell: &Brush) -> Self {
+        if cell.is_divided() { Self::Cell(cell.id(), cell.cell_id()) } else { Self::of(cell.bounds()) }
     }
 }
 
@@ -33,6 +38,7 @@ impl ChunkKey {
 pub struct Chunk {
     /// In the order of their ids.
     brushes: Vec<ObjectId>,
+    cell: CellId,
     bounds: Aabb,
     corners: usize,
     pub(super) stamp: Stamp,
@@ -40,24 +46,30 @@ pub struct Chunk {
 
 impl Chunk {
     pub(super) fn new() -> Self {
-        Self { brushes: Vec::new(), bounds: Aabb::EMPTY, corners: 0, stamp: Stamp::new() }
+        Self { brushes: Vec::new(), cell: CellId::WHOLE, bounds: Aabb::EMPTY, corners: 0, stamp: Stamp::new() }
     }
 
     pub(super) fn add(&mut self, brush: &Brush) {
         self.brushes.insert(self.brushes.partition_point(|id| *id < brush.id()), brush.id());
         self.bounds = self.bounds.union(&brush.bounds());
-        self.corners += brush.shape().corner_count();
+        self.cell = brush.cell_id();
+        self.corners += corners_of(brush);
     }
 
     pub(super) fn remove(&mut self, brush: &Brush) {
         if let Ok(at) = self.brushes.binary_search(&brush.id()) {
             self.brushes.remove(at);
-            self.corners -= brush.shape().corner_count();
+            self.corners -= corners_of(brush);
         }
     }
 
     pub fn brushes(&self) -> impl ExactSizeIterator<Item = ObjectId> {
         self.brushes.iter().copied()
+    }
+
+    /// Which cell of its brushes it holds.
+    pub(super) fn cell_id(&self) -> CellId {
+        self.cell
     }
 
     /// Around all the brushes that it has ever held.
@@ -73,5 +85,13 @@ impl Chunk {
     /// Changes whenever the chunk's mesh would.
     pub fn stamp(&self) -> Stamp {
         self.stamp
+    }
+}
+
+fn corners_of(cell: &Brush) -> usize {
+    if cell.is_divided() {
+        cell.carved().iter().map(|face| face.polygon.points.len()).sum()
+    } else {
+        cell.shape().corner_count()
     }
 }

@@ -5,11 +5,20 @@
 
 use glam::DVec3;
 
-use super::{Brush, CsgOrder, Face, FaceSet, World};
+use super::{Brush, CsgOrder, Face, FaceSet, World, cell_space::CellSpace};
 use crate::{
     document::Op,
     geometry::{Aabb, EPSILON, OverBudget, Polygon, Region, Sides, SpatialIndex, WorkMeter, merge_coplanar, subtract},
 };
+
+/// How much of a cutter's walls belongs to a cell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum CutterShare {
+    All,
+    /// What lies within the cell.
+    Clipped,
+    None,
+}
 
 impl World {
     pub fn csg_order(&self, brush: &Brush) -> CsgOrder {
@@ -53,32 +62,52 @@ impl World {
 
     /// `None` where the cutters leave the brush whole.
     pub(super) fn carve(&self, brush: &Brush, meter: &mut WorkMeter) -> Result<Option<FaceSet>, OverBudget> {
-        let mut cutters: Vec<&Brush> = self.cutters_of(brush, brush.bounds()).collect();
+        let cutters = Vec::from_iter(self.cutters_of(brush, brush.bounds()).map(|cutter| (cutter, CutterShare::All)));
         if cutters.is_empty() {
             return Ok(None);
         }
+        let faces = self.carved_faces(brush, cutters, &CellSpace::whole(brush.bounds()), meter)?;
+        Ok((faces != brush.whole().faces()).then(|| FaceSet::new(faces)))
+    }
+
+    /// Those of one cell. `cutters` are all that can reach them.
+    pub(super) fn carved_faces(
+        &self,
+        brush: &Brush,
+        mut cutters: Vec<(&Brush, CutterShare)>,
+        space: &CellSpace,
+        meter: &mut WorkMeter,
+    ) -> Result<Vec<Face>, OverBudget> {
         meter.spend(cutters.len() * WorkMeter::POLYGON)?;
-        cutters.sort_by_key(|cutter| self.csg_order(cutter));
-        let stack = Cutters::new(&cutters);
+        cutters.sort_by_key(|(cutter, _)| self.csg_order(cutter));
+        let stack = Cutters::new(&Vec::from_iter(cutters.iter().map(|(cutter, _)| *cutter)));
         let mut faces = Vec::new();
-        let mut keep = |polygon: Polygon, source: &Face, made_by, meter: &mut WorkMeter| {
+        let mut keep = |polygon: Option<Polygon>, source: &Face, made_by, meter: &mut WorkMeter| {
+            let Some(polygon) = polygon else { return Ok(()) };
             faces.extend(stack.cut(polygon, made_by, meter)?.into_iter().map(|polygon| source.piece(polygon)));
             Ok(())
         };
-        for face in brush.whole().faces() {
-            keep(face.polygon.clone(), face, None, meter)?;
+        let near = space.bounds.grown(EPSILON);
+        for face in brush.whole().faces().iter().filter(|face| face.polygon.bounds().touches(&near)) {
+            keep(space.clip(face.polygon.clone()), face, None, meter)?;
         }
         if brush.shape().has_volume() {
             let region = brush.inside();
-            for (order, cutter) in cutters.iter().enumerate() {
-                for (_, face) in cutter.whole().touching(region.bounds()) {
+            for (order, (cutter, share)) in cutters.iter().enumerate() {
+                let within = match share {
+                    CutterShare::All => region.bounds(),
+                    CutterShare::Clipped => near,
+                    CutterShare::None => continue,
+                };
+                for (_, face) in cutter.whole().touching(within) {
                     let Some(wall) = region.clip_with(&face.polygon, Sides::Both, meter)? else { continue };
                     let wall = if cutter.op() == Op::Sub { wall.flipped() } else { wall };
+                    let wall = if *share == CutterShare::Clipped { space.clip(wall) } else { Some(wall) };
                     keep(wall, face, Some(order), meter)?;
                 }
             }
         }
-        Ok((faces != brush.whole().faces()).then(|| FaceSet::new(faces)))
+        Ok(faces)
     }
 
     pub(super) fn is_sealed(&self, brush: &Brush, carved: Option<&FaceSet>) -> bool {

@@ -1,3 +1,5 @@
+use std::sync::{Arc, OnceLock};
+
 use either::Either;
 
 use super::{FaceId, ObjectId};
@@ -22,31 +24,110 @@ impl Face {
     }
 }
 
-/// The faces of one brush, indexed when there are many.
-#[derive(Clone)]
+/// The faces of one brush, indexed when there are many. Those of a divided brush stay with its cells.
 pub struct FaceSet {
     faces: Box<[Face]>,
-    index: Option<Box<SpatialIndex>>,
+    lookup: Option<Box<FaceLookup>>,
+}
+
+enum FaceLookup {
+    /// Made when it is first searched.
+    Index(OnceLock<SpatialIndex>),
+    Halves(FaceHalves),
+}
+
+struct FaceHalves {
+    /// Each with its bounds.
+    sets: [(Arc<FaceSet>, Aabb); 2],
+    len: usize,
+    all: OnceLock<Box<[Face]>>,
 }
 
 impl FaceSet {
     const FEW_FACES: usize = 32;
 
     pub(super) fn new(faces: Vec<Face>) -> Self {
-        let index = || Box::new(SpatialIndex::new(faces.iter().map(|face| face.polygon.bounds()).enumerate()));
-        Self { index: (faces.len() > Self::FEW_FACES).then(index), faces: faces.into() }
+        let index = || Box::new(FaceLookup::Index(OnceLock::new()));
+        Self { lookup: (faces.len() > Self::FEW_FACES).then(index), faces: faces.into() }
     }
 
+    pub(super) fn joined(sets: [Arc<Self>; 2]) -> Self {
+        let len = sets[0].len() + sets[1].len();
+        let sets = sets.map(|set| (set.clone(), set.bounds()));
+        let halves = FaceHalves { sets, len, all: OnceLock::new() };
+        Self { faces: Box::default(), lookup: Some(Box::new(FaceLookup::Halves(halves))) }
+    }
+
+    #[inline]
+    fn halves(&self) -> Option<&FaceHalves> {
+        match self.lookup.as_deref()? {
+            FaceLookup::Halves(halves) => Some(halves),
+            FaceLookup::Index(_) => None,
+        }
+    }
+
+    /// For a divided brush this keeps a copy of them all, which [`Self::iter`] does not.
+    #[inline]
     pub fn faces(&self) -> &[Face] {
-        &self.faces
+        self.halves().map_or(&self.faces, |halves| halves.all.get_or_init(|| self.iter().cloned().collect()))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Face> {
+        self.leaves(|_| true).flat_map(|(_, leaf)| &leaf.faces)
+    }
+
+    pub fn len(&self) -> usize {
+        self.halves().map_or(self.faces.len(), |halves| halves.len)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
+        match self.halves() {
+            Some(halves) => Aabb::enclosing(halves.sets.iter().map(|(_, bounds)| *bounds)),
+            None => Aabb::enclosing(self.faces.iter().map(|face| face.polygon.bounds())),
+        }
     }
 
     /// The faces whose bounds pass `test`, which every box around a passing one must pass too.
-    pub fn matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (usize, &Face)> {
-        match &self.index {
-            Some(index) => Either::Left(index.matching(test).map(|at| (at, &self.faces[at]))),
-            None => Either::Right(self.faces.iter().enumerate().filter(move |(_, face)| test(&face.polygon.bounds()))),
+    #[inline]
+    pub fn matching(&self, test: impl Fn(&Aabb) -> bool + Copy) -> impl Iterator<Item = (usize, &Face)> {
+        if self.halves().is_none() {
+            return Either::Left(self.own_matching(test));
         }
+        let faces = self
+            .leaves(test)
+            .flat_map(move |(first, leaf)| leaf.own_matching(test).map(move |(at, face)| (first + at, face)));
+        // It is large, and the common case is not to pay for moving it.
+        Either::Right(Box::new(faces))
+    }
+
+    #[inline]
+    fn own_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (usize, &Face)> {
+        let Some(FaceLookup::Index(index)) = self.lookup.as_deref() else {
+            return Either::Right(self.faces.iter().enumerate().filter(move |(_, face)| test(&face.polygon.bounds())));
+        };
+        let bounds = || self.faces.iter().map(|face| face.polygon.bounds());
+        let index = index.get_or_init(|| SpatialIndex::new(bounds().enumerate()));
+        Either::Left(index.matching(test).map(|at| (at, &self.faces[at])))
+    }
+
+    /// The sets that have faces of their own, in order, each with the place of its first.
+    fn leaves(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (usize, &Self)> {
+        let (mut whole, mut rest) = (Some((0, self)), Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                let (first, set) = whole.take().or_else(|| rest.pop())?;
+                let Some(FaceHalves { sets: [lower, upper], .. }) = set.halves() else { return Some((first, set)) };
+                for (first, (half, bounds)) in [(first + lower.0.len(), upper), (first, lower)] {
+                    if !half.is_empty() && test(bounds) {
+                        rest.push((first, &**half));
+                    }
+                }
+            }
+        })
     }
 
     pub fn touching(&self, bounds: Aabb) -> impl Iterator<Item = (usize, &Face)> {
@@ -60,8 +141,9 @@ impl FaceSet {
 
 /// The pieces into which a brush's trimmed faces are cut for lighting.
 pub struct Subdivision {
-    faces: FaceSet,
-    /// Where the pieces of each trimmed face start, and where the last ones end.
+    pub(super) faces: Arc<FaceSet>,
+    /// Where the pieces of each trimmed face start, and where the last ones end. A divided brush leaves that to its
+    /// cells.
     starts: Box<[usize]>,
 }
 
@@ -73,14 +155,18 @@ impl Subdivision {
             faces.extend(pieces);
             starts.push(faces.len());
         }
-        Self { faces: FaceSet::new(faces), starts: starts.into() }
+        Self { faces: Arc::new(FaceSet::new(faces)), starts: starts.into() }
+    }
+
+    pub(super) fn joined(halves: [Arc<FaceSet>; 2]) -> Self {
+        Self { faces: Arc::new(FaceSet::joined(halves)), starts: Box::default() }
     }
 
     pub fn faces(&self) -> &FaceSet {
         &self.faces
     }
 
-    /// Of the trimmed face at this place.
+    /// Of a cell's trimmed face at this place.
     pub fn pieces_of(&self, at: usize) -> &[Face] {
         &self.faces.faces()[self.starts[at]..self.starts[at + 1]]
     }

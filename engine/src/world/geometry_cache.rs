@@ -96,6 +96,13 @@ impl<'w> GeometryCache<'w> {
         if !brush.is_drawn() || brush.is_mover() {
             return None;
         }
+        if let Some(halves) = brush.halves() {
+            let drawn = |half: &Arc<Brush>| match self.subdivision(half) {
+                Some(subdivision) => subdivision.faces.clone(),
+                None => self.trimmed_cell(half),
+            };
+            return Some(Subdivision::joined(halves.each_ref().map(drawn)));
+        }
         let world = self.world;
         // By the place of the face that they cross.
         let mut walls = BTreeMap::<usize, Vec<WallLine>>::new();
@@ -159,9 +166,17 @@ impl<'w> GeometryCache<'w> {
         brush.trimmed.get_or_init(|| brush.is_drawn().then(|| self.trim(brush)).flatten().map(Arc::new)).as_deref()
     }
 
+    fn trimmed_cell(&self, cell: &Brush) -> Arc<FaceSet> {
+        self.changed_by_trimming(cell);
+        cell.trimmed.get().and_then(Option::as_ref).unwrap_or_else(|| cell.cell_faces()).clone()
+    }
+
     /// Takes from each face what a later brush covers in the same plane. `None` where none does, and where that is
     /// past the limit on work, which leaves the faces to flicker.
     fn trim(&self, brush: &Brush) -> Option<FaceSet> {
+        if let Some(halves) = brush.halves() {
+            return Some(FaceSet::joined(halves.each_ref().map(|half| self.trimmed_cell(half))));
+        }
         let world = self.world;
         // By the place of the covered face.
         let mut covers = BTreeMap::<usize, Vec<CoveringFace>>::new();

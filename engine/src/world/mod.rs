@@ -4,10 +4,13 @@
 mod atmosphere;
 mod brush;
 mod brush_prop;
+mod cell_space;
+mod cells;
 mod chunk;
 mod csg;
 mod devices;
 mod difficulty;
+mod division;
 mod emitter;
 mod entity;
 mod face;
@@ -49,6 +52,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use atmosphere::{Atmosphere, AtmosphereState};
 pub use brush::{Brush, Contents};
+pub use cell_space::CellId;
 pub use chunk::{Chunk, ChunkKey};
 pub use devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, Who, WiredObjective};
 pub use difficulty::{Difficulties, Difficulty};
@@ -221,7 +225,7 @@ impl World {
         &self.mapping(face).surface.material
     }
 
-    /// The one that a drawn brush is in.
+    /// The one that a drawn brush is in, unless it is divided.
     pub fn chunk_of(&self, brush: &Brush) -> Option<&Chunk> {
         self.chunks.get(&ChunkKey::of(brush.bounds()))
     }

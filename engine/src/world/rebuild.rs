@@ -10,12 +10,15 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Brush, Chunk, ChunkKey, Contents, Face, FaceSet, GeometryCache, ObjectId, World, index::BrushIndex,
-    resubdivide::OldBrushes,
+    Brush, Chunk, ChunkKey, Contents, Face, FaceSet, GeometryCache, ObjectId, World,
+    brush::Division,
+    cells::{CellKey, changed_cells},
+    index::BrushIndex,
+    resubdivide::{ChangedCells, OldBrushes},
 };
 use crate::{
     document::{LineId, Op},
-    geometry::{Aabb, Polygon, SpatialIndex, Welder},
+    geometry::{Aabb, Polygon, SpatialIndex, Welder, WorkBudget},
     stamp::Stamp,
 };
 
@@ -25,7 +28,7 @@ const SMALL_EDIT: usize = 64;
 /// What an edit made the world redo.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rebuilt {
-    /// How many brushes went through CSG again.
+    /// How many brushes, or cells of divided ones, went through CSG again.
     pub brushes: usize,
     pub chunks: BTreeSet<ChunkKey>,
 }
@@ -45,6 +48,7 @@ struct DirtyRegion {
 struct Carving {
     /// `None` where it is left whole.
     faces: Option<Arc<FaceSet>>,
+    division: Option<Box<Division>>,
     is_sealed: bool,
     is_over_budget: bool,
 }
@@ -75,7 +79,7 @@ impl World {
         (self.index, self.subs) = rayon::join(
             || BrushIndex::new(self.brushes().map(|brush| (brush.id(), brush.bounds()))),
             || {
-                self.brushes().for_each(|brush| join_chunk(&mut chunks, brush));
+                self.brushes().flat_map(Brush::cells).for_each(|cell| _ = join_chunk(&mut chunks, cell));
                 SpatialIndex::new(subs)
             },
         );
@@ -85,7 +89,7 @@ impl World {
         let is_cut = |brush: &Brush| self.cutters_of(brush, brush.bounds()).next().is_some();
         let to_carve: Vec<ObjectId> =
             added.par_iter().copied().filter(|id| !is_new || self.brush(*id).is_some_and(is_cut)).collect();
-        self.recarve(&to_carve);
+        self.recarve(&to_carve, &[Aabb::EVERYWHERE]);
         Rebuilt { brushes: added.len(), chunks: old.keys().chain(self.chunks.keys()).copied().collect() }
     }
 
@@ -102,38 +106,51 @@ impl World {
             } else if brush.op() == Op::Add {
                 to_carve.insert(brush.id());
                 dirty.volumes.push(brush.bounds());
-                dirty.polygons.extend(brush.carved().faces().iter().map(|face| face.polygon.clone()));
+                dirty.add_faces(self, brush);
             }
         }
         to_carve.retain(|id| self.brush(*id).is_some_and(|brush| brush.op() == Op::Add));
 
         let edited: FxHashSet<ObjectId> = edited.iter().copied().collect();
-        let mut before: FxHashMap<ObjectId, Arc<Brush>> =
-            to_carve.iter().filter_map(|id| Some((*id, self.brushes[id.index()].clone()?))).collect();
-        self.recarve(&Vec::from_iter(to_carve));
-        for old in before.values() {
-            let Some(new) = self.brush(old.id()) else { continue };
-            dirty.compare(old.carved(), new.carved(), &edited);
+        let recarved = Vec::from_iter(to_carve.iter().filter_map(|id| self.brushes[id.index()].clone()));
+        chunks.extend(self.recarve(&Vec::from_iter(to_carve), &dirty.cuts));
+        let (mut before, mut changed) = (FxHashMap::default(), ChangedCells::default());
+        for old in &recarved {
+            let Some(new) = &self.brushes[old.id().index()] else { continue };
             if old.is_sealed != new.is_sealed || old.is_cut() != new.is_cut() {
                 dirty.volumes.push(new.bounds());
             }
+            if old.is_divided() != new.is_divided() {
+                [old, new].into_iter().for_each(|brush| dirty.add_faces(self, brush));
+                continue;
+            }
+            let cells = changed_cells(old, new);
+            if new.is_divided() {
+                changed.insert(new.id(), cells.iter().flatten().flatten().map(|cell| cell.bounds()).collect());
+            }
+            for change in cells {
+                if let [Some(old), Some(new)] = change {
+                    dirty.compare(old.carved(), new.carved(), &edited);
+                    before.insert(old.cell_key(), old.clone());
+                } else {
+                    let faces = change.into_iter().flatten().flat_map(|cell| cell.carved().iter());
+                    dirty.polygons.extend(faces.map(|face| face.polygon.clone()));
+                }
+            }
         }
-        let recarved = Vec::from_iter(before.values().cloned());
         self.retrim(&mut before, &edited, &mut dirty);
 
         let mut old_brushes: OldBrushes = recarved.iter().map(|brush| (brush.id(), Some(&**brush))).collect();
         old_brushes.extend(edited.iter().map(|id| (*id, None)));
         old_brushes.extend(old.iter().map(|brush| (brush.id(), Some(&**brush))));
-        let resubdivided = self.resubdivide(&old_brushes);
+        let resubdivided = self.resubdivide(&old_brushes, &changed);
         dirty.volumes.extend(resubdivided.corners.iter().map(|corner| Aabb::of([*corner])));
-        chunks.extend(resubdivided.brushes.iter().filter_map(|id| Some(ChunkKey::of(self.brush(*id)?.bounds()))));
+        chunks.extend(resubdivided.cells.iter().filter_map(|key| Some(ChunkKey::of_cell(self.cell(*key)?))));
 
-        let changed = self.dirty_brushes(&dirty).filter(|brush| brush.is_drawn());
-        chunks.extend(changed.map(|brush| ChunkKey::of(brush.bounds())));
+        self.add_dirty_chunks(&dirty, &mut chunks);
         for key in &chunks {
-            match self.chunks.get_mut(key) {
-                Some(chunk) if chunk.brushes().len() > 0 => chunk.stamp = Stamp::new(),
-                _ => _ = self.chunks.remove(key),
+            if let Some(chunk) = self.chunks.get_mut(key) {
+                chunk.stamp = Stamp::new();
             }
         }
         Rebuilt { brushes: before.len(), chunks }
@@ -145,85 +162,103 @@ impl World {
         for brush in old {
             self.index.remove(brush.id(), brush.bounds());
             self.subs.set(brush.id().index(), None);
-            if brush.is_drawn() {
-                let key = ChunkKey::of(brush.bounds());
-                self.chunks.entry(key).and_modify(|chunk| chunk.remove(brush));
-                chunks.insert(key);
-            }
+            chunks.extend(brush.cells().filter_map(|cell| leave_chunk(&mut self.chunks, cell)));
         }
         for brush in edited.iter().filter_map(|id| self.brushes[id.index()].as_deref()) {
             self.index.insert(brush.id(), brush.bounds());
             self.subs.set(brush.id().index(), is_sub(brush).then(|| brush.bounds()));
-            join_chunk(&mut self.chunks, brush);
-            if brush.is_drawn() {
-                chunks.insert(ChunkKey::of(brush.bounds()));
-            }
+            chunks.extend(join_chunk(&mut self.chunks, brush));
         }
         chunks
     }
 
-    /// The brushes whose mesh may have changed. A crate on a floor reaches no edge of it, and so leaves it be.
-    fn dirty_brushes<'a>(&'a self, dirty: &'a DirtyRegion) -> impl Iterator<Item = &'a Brush> {
+    /// Adds those whose mesh may have changed. A crate on a floor reaches no edge of it, and so leaves it be.
+    fn add_dirty_chunks(&self, dirty: &DirtyRegion, chunks: &mut BTreeSet<ChunkKey>) {
+        let drawn_in = |bounds: Aabb| self.cells_touching(bounds).filter(|cell| cell.is_drawn());
+        chunks.extend(dirty.cuts.iter().flat_map(|cut| drawn_in(*cut)).map(ChunkKey::of_cell));
         let at_edges = dirty.polygons.iter().map(Polygon::bounds).chain(dirty.volumes.iter().copied());
-        let by_edges = at_edges.map(|bounds| bounds.grown(Welder::REACH)).flat_map(move |near| {
-            let is_reached =
-                move |brush: &&Brush| self.trimmed(brush).has_edge_in(near) || brush.carved().has_edge_in(near);
-            self.brushes_touching(near).filter(is_reached)
-        });
-        by_edges.chain(dirty.cuts.iter().flat_map(|cut| self.brushes_touching(*cut)))
-    }
-
-    /// Also forgets how they were trimmed.
-    fn recarve(&mut self, ids: &[ObjectId]) {
-        let budget = self.clipping_budget();
-        let carve = |brush: &Brush| {
-            let result = self.carve(brush, &mut budget.meter());
-            let is_over_budget = result.is_err();
-            let faces = result.ok().flatten().map(Arc::new);
-            Carving { is_sealed: self.is_sealed(brush, faces.as_deref()), faces, is_over_budget }
-        };
-        let carvings: Vec<Option<Carving>> = ids.par_iter().map(|id| self.brush(*id).map(carve)).collect();
-        for (id, carving) in ids.iter().zip(carvings) {
-            let (Some(brush), Some(carving)) = (&mut self.brushes[id.index()], carving) else { continue };
-            let brush = Arc::make_mut(brush);
-            brush.is_sealed = carving.is_sealed;
-            brush.carved = carving.faces;
-            brush.forget_drawn_faces();
-            let line = brush.line();
-            self.note_cutting(line, carving.is_over_budget);
+        for near in at_edges.map(|bounds| bounds.grown(Welder::REACH)) {
+            for cell in drawn_in(near) {
+                let key = ChunkKey::of_cell(cell);
+                if !chunks.contains(&key) && (self.trimmed(cell).has_edge_in(near) || cell.carved().has_edge_in(near)) {
+                    chunks.insert(key);
+                }
+            }
         }
     }
 
-    /// Trims anew the brushes in `before`, and adds to it those that share a plane with a changed face.
+    /// Also forgets how they were trimmed. Of a divided brush it redoes the cells that `cuts` reach, and returns the
+    /// chunks that this changes.
+    fn recarve(&mut self, ids: &[ObjectId], cuts: &[Aabb]) -> BTreeSet<ChunkKey> {
+        let budget = self.clipping_budget();
+        let carve = |id: &ObjectId| Some(self.carving_of(self.brush(*id)?, cuts, &budget));
+        let carvings: Vec<Option<Carving>> = ids.par_iter().map(carve).collect();
+        let mut chunks = BTreeSet::new();
+        for (id, carving) in ids.iter().zip(carvings) {
+            let (Some(slot), Some(carving)) = (&mut self.brushes[id.index()], carving) else { continue };
+            let old = (slot.is_divided() || carving.division.is_some()).then(|| slot.clone());
+            let brush = Arc::make_mut(slot);
+            brush.is_sealed = carving.is_sealed;
+            brush.carved = carving.faces;
+            brush.division = carving.division;
+            brush.forget_drawn_faces();
+            let line = brush.line();
+            if let Some(old) = &old {
+                let cells = changed_cells(old, slot);
+                chunks.extend(cells.iter().filter_map(|[old, _]| leave_chunk(&mut self.chunks, (*old)?)));
+                chunks.extend(cells.iter().filter_map(|[_, new]| join_chunk(&mut self.chunks, (*new)?)));
+            }
+            self.note_cutting(line, carving.is_over_budget);
+        }
+        chunks
+    }
+
+    fn carving_of(&self, brush: &Brush, cuts: &[Aabb], budget: &WorkBudget) -> Carving {
+        let result = match self.divide(brush, cuts, budget) {
+            Ok(Some(divided)) => {
+                let Brush { carved: faces, division, is_sealed, .. } = Arc::unwrap_or_clone(divided);
+                return Carving { faces, division, is_sealed, is_over_budget: false };
+            }
+            Ok(None) => self.carve(brush, &mut budget.meter()),
+            Err(over) => Err(over),
+        };
+        let is_over_budget = result.is_err();
+        let faces = result.ok().flatten().map(Arc::new);
+        Carving { is_sealed: self.is_sealed(brush, faces.as_deref()), faces, division: None, is_over_budget }
+    }
+
+    /// Trims anew the cells in `before`, and adds to it those that share a plane with a changed face.
     fn retrim(
         &mut self,
-        before: &mut FxHashMap<ObjectId, Arc<Brush>>,
+        before: &mut FxHashMap<CellKey, Arc<Brush>>,
         edited: &FxHashSet<ObjectId>,
         dirty: &mut DirtyRegion,
     ) {
         let mut coplanar = BTreeSet::new();
         for polygon in &dirty.polygons {
             let near = polygon.bounds().grown(Welder::REACH);
-            for brush in self.brushes_touching(near).filter(|brush| brush.is_drawn()) {
-                let faces = brush.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
-                coplanar.extend(faces.map(|(at, _)| (brush.id(), at)));
+            for cell in self.cells_touching(near).filter(|cell| cell.is_drawn()) {
+                let faces = cell.carved().touching(near).filter(|(_, face)| face.polygon.shares_plane(polygon));
+                coplanar.extend(faces.map(|(at, _)| (cell.cell_key(), at)));
             }
         }
         for near in dirty.volumes.iter().map(|volume| volume.grown(Welder::REACH)) {
             for liquid in self.brushes_touching(near).filter(|brush| brush.contents() == Contents::Liquid) {
-                coplanar.extend((0..liquid.carved().faces().len()).map(|at| (liquid.id(), at)));
+                coplanar.extend((0..liquid.carved().len()).map(|at| (liquid.cell_key(), at)));
             }
         }
-        for (id, at) in coplanar {
-            let Some(brush) = &mut self.brushes[id.index()] else { continue };
+        for (key, at) in coplanar {
+            let Some(cell) = self.cell(key) else { continue };
             // A copy of the world may have drawn what this one has not, so any part of the face may have changed.
-            if before.entry(id).or_insert_with(|| brush.clone()).trimmed.get().is_none() {
-                dirty.polygons.push(brush.carved().faces()[at].polygon.clone());
+            if before.entry(key).or_insert_with(|| cell.clone()).trimmed.get().is_none() {
+                dirty.polygons.push(cell.carved().faces()[at].polygon.clone());
             }
-            Arc::make_mut(brush).forget_drawn_faces();
+            if let Some(cell) = self.cell_mut(key) {
+                cell.forget_drawn_faces();
+            }
         }
-        let drawn_before = before.values().filter(|old| old.trimmed.get().is_some());
-        let pairs = Vec::from_iter(drawn_before.filter_map(|old| Some((old, self.brush(old.id())?))));
+        let drawn_before = before.iter().filter(|(_, old)| old.trimmed.get().is_some());
+        let pairs = Vec::from_iter(drawn_before.filter_map(|(key, old)| Some((old, self.cell(*key)?))));
         pairs.par_iter().for_each(|(_, new)| {
             GeometryCache::new(self).changed_by_trimming(new);
         });
@@ -233,10 +268,23 @@ impl World {
     }
 }
 
-fn join_chunk(chunks: &mut FxHashMap<ChunkKey, Chunk>, brush: &Brush) {
-    if brush.is_drawn() {
-        chunks.entry(ChunkKey::of(brush.bounds())).or_insert_with(Chunk::new).add(brush);
+/// `None` for a cell that shows nothing.
+fn chunk_key(cell: &Brush) -> Option<ChunkKey> {
+    (cell.is_drawn() && !cell.bounds().is_empty()).then(|| ChunkKey::of_cell(cell))
+}
+
+fn join_chunk(chunks: &mut FxHashMap<ChunkKey, Chunk>, cell: &Brush) -> Option<ChunkKey> {
+    chunk_key(cell).inspect(|key| chunks.entry(*key).or_insert_with(Chunk::new).add(cell))
+}
+
+fn leave_chunk(chunks: &mut FxHashMap<ChunkKey, Chunk>, cell: &Brush) -> Option<ChunkKey> {
+    let key = chunk_key(cell)?;
+    let chunk = chunks.get_mut(&key)?;
+    chunk.remove(cell);
+    if chunk.brushes().len() == 0 {
+        chunks.remove(&key);
     }
+    Some(key)
 }
 
 fn is_sub(brush: &Brush) -> bool {
@@ -244,6 +292,14 @@ fn is_sub(brush: &Brush) -> bool {
 }
 
 impl DirtyRegion {
+    /// For a brush that comes or goes with all its cells, so that its faces matter only where other brushes are.
+    fn add_faces(&mut self, world: &World, brush: &Brush) {
+        let is_other = |other: &Brush| other.is_drawn() && other.id() != brush.id();
+        let meets_others = |cell: &Brush| world.brushes_touching(cell.bounds().grown(Welder::REACH)).any(is_other);
+        let cells = brush.cells().filter(|cell| !cell.is_divided() || meets_others(cell));
+        self.polygons.extend(cells.flat_map(|cell| cell.carved().faces()).map(|face| face.polygon.clone()));
+    }
+
     /// Records the faces that only one of the sets has, and those that have the surface of an edited brush.
     fn compare(&mut self, before: &FaceSet, after: &FaceSet, edited: &FxHashSet<ObjectId>) {
         let hasher = RandomState::new();

@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::{Brush, Face, Shape};
 use crate::geometry::{Aabb, EPSILON, OverBudget, Plane, Polygon, TraceRay, WorkMeter};
 
-const THICKEST_WALL: f64 = 2.0;
+pub(super) const THICKEST_WALL: f64 = 2.0;
 const SHORTEST_WALL: f64 = 2.0;
 /// A wall's least length over its thickness. What is stockier is a post or a crate.
 const WALL_SLENDERNESS: f64 = 1.5;

@@ -126,7 +126,8 @@ impl World {
             // It draws back as hits are found.
             let to = Cell::new(ray.at(end.min(tracer.remaining().reach)));
             let is_crossed = |bounds: &Aabb| bounds.grown(TraceRay::MARGIN).touches_segment(from, to.get());
-            for brush in self.brushes_matching(is_crossed).filter(|brush| (filter.brush)(brush)) {
+            let brushes = self.brushes_matching(is_crossed).filter(|brush| (filter.brush)(brush));
+            for brush in brushes.flat_map(|brush| brush.cells_matching(is_crossed)) {
                 let faces = match filter.faces {
                     TracedFaces::Carved => brush.carved(),
                     TracedFaces::Drawn => self.trimmed(brush),

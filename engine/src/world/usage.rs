@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 use glam::{DVec3, I64Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Brush, Entity, World};
+use super::{Brush, Entity, World, cell_space::roundest};
 use crate::{
     document::{ArgId, Kind, LineId, Statement},
     geometry::{Aabb, WorkBudget},
@@ -21,6 +21,8 @@ pub(super) struct Usage {
     faces: usize,
     /// Only those of brushes that have more than [`limits::PLAIN_FACES`].
     fine_faces: usize,
+    /// Up to [`limits::PLAIN_FACES`] of each cutter.
+    cutter_faces: usize,
     heightmaps: usize,
     heightmap_pixels: usize,
     wind_zones: usize,
@@ -41,6 +43,7 @@ impl Usage {
         let faces = brush.shape().corner_count() / 4;
         change(&mut self.brushes, 1);
         change(&mut self.faces, faces);
+        change(&mut self.cutter_faces, if brush.is_cutter() { faces.min(limits::PLAIN_FACES) } else { 0 });
         change(&mut self.fine_faces, if faces > limits::PLAIN_FACES { faces } else { 0 });
     }
 
@@ -78,18 +81,14 @@ const SPOTS_A_UNIT: f64 = 4096.0;
 /// The point within the bounds whose coordinates end in the most binary zeros. Boxes that have the same spot overlap
 /// there, and boxes that overlap have few spots between them, so counting spots finds piles without comparing pairs.
 fn spot(bounds: Aabb) -> I64Vec3 {
-    let roundest = |axis: usize| {
+    let along = |axis: usize| {
         let [low, high] = [bounds.min[axis], bounds.max[axis]].map(|end| end * SPOTS_A_UNIT);
         // Those that only touch must not share their border.
         let outside = low.floor() as i64;
         let last = high.ceil() as i64 - 1;
-        match outside ^ last {
-            _ if last <= outside => outside,
-            ..0 => 0,
-            differing => last >> differing.ilog2() << differing.ilog2(),
-        }
+        if last <= outside { outside } else { roundest(outside, last) }
     };
-    I64Vec3::from_array([0, 1, 2].map(roundest))
+    I64Vec3::from_array([0, 1, 2].map(along))
 }
 
 fn point_of(spot: I64Vec3) -> DVec3 {
@@ -99,7 +98,8 @@ fn point_of(spot: I64Vec3) -> DVec3 {
 impl World {
     /// For working out cuts, or what brushes hide of each other.
     pub(crate) fn clipping_budget(&self) -> WorkBudget {
-        WorkBudget::new(limits::CLIPPING + limits::CLIPPING_A_BRUSH * self.usage.brushes)
+        let Usage { brushes, cutter_faces, .. } = self.usage;
+        WorkBudget::new(limits::CLIPPING + limits::CLIPPING_A_BRUSH * brushes + limits::CLIPPING_A_FACE * cutter_faces)
     }
 
     /// Whether these lines, which are read but not yet indexed, may have brought the world past a limit.

@@ -1,6 +1,7 @@
 mod atmosphere;
 mod courtyard;
 mod csg;
+mod divided;
 mod entities;
 mod frustum;
 mod gallery;

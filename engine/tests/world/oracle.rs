@@ -35,10 +35,21 @@ pub struct Scene(pub Vec<Solid>);
 
 impl Solid {
     pub fn random(random: &mut Rng, layout: Layout) -> Self {
+        Self::random_near(random, layout, MIDDLE)
+    }
+
+    /// An upright box.
+    pub fn block(op: &'static str, centre: DVec3, size: DVec3) -> Self {
+        let side = |normal: DVec3| (normal, normal.dot(centre) + normal.abs().dot(size) / 2.0);
+        let statement = format!("box {} {} {} {} {} {}", centre.x, centre.y, centre.z, size.x, size.z, size.y);
+        Self { op, statement, half_spaces: DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).map(side).collect() }
+    }
+
+    pub fn random_near(random: &mut Rng, layout: Layout, middle: DVec3) -> Self {
         let is_free = layout == Layout::Free;
         let snapped = |point: DVec3| if is_free { point } else { point.round() };
         let size = snapped(point_within(random, 1.4) + 2.0) * 2.0;
-        let (mut origin, DVec3 { x: w, y: d, z: h }) = (MIDDLE + snapped(point_within(random, 2.4)), size);
+        let (mut origin, DVec3 { x: w, y: d, z: h }) = (middle + snapped(point_within(random, 2.4)), size);
         let [yaw, pitch, roll] = [(); 3].map(|()| match layout {
             Layout::GridBoxes => 0.0,
             Layout::Grid => pick(random, &[0.0, 0.0, 0.0, 0.0, 90.0, 180.0, -90.0, 45.0]),

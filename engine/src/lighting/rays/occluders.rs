@@ -14,7 +14,7 @@ use super::{
 use crate::{
     geometry::Aabb,
     lighting::{digest, layers::DoorSet},
-    world::{Brush, ObjectId, Pass, Prop, Surface, Terrain, World, grid},
+    world::{Brush, ChunkKey, Material, ObjectId, Pass, Prop, Surface, Terrain, World, grid},
 };
 
 /// A block of terrain is this many cells a side.
@@ -81,6 +81,9 @@ pub struct Occluders {
     bvh: Bvh,
     doors: Vec<LightDoor>,
     door_bvh: Bvh,
+    /// The divided brushes that stop light. No block has their inside.
+    divided: Vec<ObjectId>,
+    divided_bvh: Bvh,
     /// Without any, whatever a ray toward the sky meets stops it, and there is no need to find the nearest.
     has_sky_faces: OnceLock<bool>,
 }
@@ -94,7 +97,10 @@ impl Occluders {
     fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, doors: Vec<LightDoor>) -> Self {
         let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
         let door_bvh = Bvh::new(doors.iter().map(|door| door.placed.bounds));
-        Self { world, placed, bvh, doors, door_bvh, has_sky_faces: OnceLock::new() }
+        let divided = divided_solids(&world);
+        let divided_bvh = Bvh::new(divided.iter().map(|brush| brush.bounds()));
+        let divided = divided.into_iter().map(Brush::id).collect();
+        Self { world, placed, bvh, doors, door_bvh, divided, divided_bvh, has_sky_faces: OnceLock::new() }
     }
 
     /// Those of the edited world, which share all the blocks that they can, and where they differ. `None` if nowhere.
@@ -252,6 +258,13 @@ impl Occluders {
                 is_inside = self.block(placed).find_volume(point, direction, |volume| !ignored.contains(&volume.owner));
             }
         });
+        if !self.divided.is_empty() {
+            self.divided_bvh.touching(point, point, &mut |at| {
+                let brush = self.world.brush(self.divided[at]).filter(|_| !is_inside);
+                let brush = brush.filter(|brush| !ignored.contains(&(brush.id().index() as u32)));
+                is_inside |= brush.is_some_and(|brush| self.world.is_inside(brush, point.as_dvec3()));
+            });
+        }
         is_inside
     }
 
@@ -349,6 +362,19 @@ impl Occluders {
         self.door_bvh.matching(test, &mut |at| add(&self.doors[at].placed, self.doors[at].id.into()));
         (sum, glows)
     }
+}
+
+fn divided_solids(world: &World) -> Vec<&Brush> {
+    let ids = FxHashSet::from_iter(world.chunks().keys().filter_map(|key| match key {
+        ChunkKey::Cell(brush, _) => Some(*brush),
+        ChunkKey::Grid { .. } => None,
+    }));
+    let stops_light = |material: &Material| match material.pass() {
+        Some(Pass::Opaque) => material.casts_shadow(),
+        pass => pass == Some(Pass::Portal),
+    };
+    let brushes = ids.into_iter().filter_map(|id| world.brush(id));
+    brushes.filter(|brush| brush.surfaces().all(|surface| stops_light(&surface.material))).collect()
 }
 
 /// Distances along it are the same.

@@ -45,7 +45,7 @@ impl BlockSource {
         let mut builder = BlockBuilder::default();
         match self {
             Self::Chunk(key) => {
-                let brushes = world.chunks()[key].brushes().filter_map(|id| world.brush(id));
+                let brushes = world.cells_in(&world.chunks()[key]);
                 brushes.filter(|brush| brush.is_fixed()).for_each(|brush| add_brush(&mut builder, world, brush));
             }
             Self::MovingBrush(id) => {
@@ -73,7 +73,8 @@ fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
     let glows = brush.surfaces().any(|surface| BlockBuilder::glows(&surface.material));
     let is_plain = brush.is_upright_box() && !brush.is_cut() && brush.surfaces().count() == 1;
     let is_box = is_plain && own.is_opaque() && own.casts_shadow() && !glows;
-    let mut is_closed = brush.shape().has_volume();
+    // The faces of one cell enclose nothing. `Occluders` asks the world what is inside a divided brush.
+    let mut is_closed = brush.shape().has_volume() && !brush.is_divided();
     let first = builder.primitive_count();
     if is_box {
         builder.add_box(bounds, own, owner);

@@ -300,7 +300,7 @@ impl Chunks {
 /// Stores every brush's materials now, so that no chunk brings a new image or shader in the middle of play.
 fn register_materials(world: &World, store: &mut GpuStore) -> Result<(), RenderError> {
     let mut seen = FxHashSet::default();
-    for surface in world.brushes().filter(|brush| brush.is_drawn()).flat_map(Brush::surfaces) {
+    for surface in world.brushes().filter(|brush| brush.is_drawn() || brush.is_cutter()).flat_map(Brush::surfaces) {
         if seen.insert(std::ptr::from_ref(surface)) && surface.material.pass().is_some() {
             store.materials.id(&surface.material)?;
         }

@@ -126,3 +126,28 @@ fn an_edit_relights_only_what_it_can_change() {
         assert_eq!(picture != before, text.contains("90"), "{text}");
     }
 }
+
+#[test]
+fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
+    let room = |at: i32| format!("sub box {} {} 2 7 4 7 {}\n", at % 20 * 6 - 60, at / 20 * 6 - 60, at * 7);
+    let rooms = |is_kept: fn(&i32) -> bool| String::from_iter((0..400).filter(is_kept).map(room));
+    let block = format!("{CLEAR_AIR}light point -16 -16 3 255 255 255 1 9\nadd box 0 0 2 140 8 140\n");
+    let mut divided = World::from_text(&(block.clone() + &rooms(|_| true))).unwrap();
+    let whole = World::from_text(&(block + &rooms(|at| at % 20 < 15 && at / 20 < 15))).unwrap();
+    assert_eq!([&divided, &whole].map(|world| world.brushes().next().unwrap().is_divided()), [true, false]);
+    let (mut studio, camera) = (Studio::new(64, 48), camera("-18,-18,3.5,135,-50"));
+    let [expected, found] = [&whole, &divided].map(|world| studio.light_from_scratch(world, camera));
+    assert!(found.iter().any(|level| *level > 100));
+    assert!(found.iter().zip(expected.iter()).all(|(a, b)| a.abs_diff(*b) <= 6));
+
+    let move_room = |world: &mut World, at: usize, text: &str| {
+        world.apply(Edit::default().replace(world.document().lines()[3 + at].id(), text).clone());
+    };
+    move_room(&mut divided, 399, "sub box 55 55 2 7 4 7");
+    assert!(studio.light_picture(&divided, camera) == found && counter("chunk.stored") <= 4);
+    move_room(&mut divided, 147, "sub box -17 -17 1 7 6 7");
+    let edited = studio.light_picture(&divided, camera);
+    let fresh = World::new(divided.file().to_path_buf(), divided.document().clone(), divided.assets().clone());
+    let fresh = studio.light_from_scratch(&fresh, camera);
+    assert!(edited != found && edited.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+}

@@ -23,6 +23,7 @@ impl<'a> Mesher<'a> {
         Self { world, near, has_buried, neighbours: Vec::new(), tiles: Vec::new(), last_material: None }
     }
 
+    /// `brush` may be one cell of a divided brush.
     pub fn add_brush(&mut self, brush: &'a Brush, mesh: &mut ChunkMesh) {
         const SECTION_FACES: usize = 16;
         const SMALLEST_SPLIT: f64 = 24.0;
@@ -34,6 +35,7 @@ impl<'a> Mesher<'a> {
         let is_whole = self.near.is_whole(brush);
         let mut corners = self.corners_on(faces, brush.bounds());
         let meets_others = !corners.is_empty();
+        corners.extend(self.corners_of_other_cells(brush));
         if subdivision.is_some() {
             // Its own pieces close the cuts, so what stands on one needs no welding, and can move without remeshing it.
             corners.retain(|corner| is_on_edge(faces, *corner));
@@ -102,11 +104,22 @@ impl<'a> Mesher<'a> {
     /// The neighbours' corners near the faces, or none if none of them lies on one of its edges.
     fn corners_on(&self, faces: &FaceSet, bounds: Aabb) -> Vec<DVec3> {
         let (near, mut corners) = (bounds.grown(Welder::REACH), Vec::new());
-        for other in self.neighbours.iter().filter(|other| faces.has_edge_in(other.bounds().grown(Welder::REACH))) {
+        let is_at_edge = |other: &Aabb| faces.has_edge_in(other.grown(Welder::REACH));
+        let neighbours = self.neighbours.iter().filter(|other| is_at_edge(&other.bounds()));
+        for other in neighbours.flat_map(|other| other.cells_matching(is_at_edge)) {
             let points = self.near.drawn(other).touching(near).flat_map(|(_, face)| &face.polygon.points);
             corners.extend(points.filter(|point| near.contains(**point)));
         }
         if corners.iter().any(|corner| is_on_edge(faces, *corner)) { corners } else { Vec::new() }
+    }
+
+    /// Those near a cell, of the other cells of its brush.
+    fn corners_of_other_cells(&self, cell: &'a Brush) -> Vec<DVec3> {
+        let Some(brush) = self.world.brush(cell.id()).filter(|_| cell.is_divided()) else { return Vec::new() };
+        let near = cell.bounds().grown(Welder::REACH);
+        let others = brush.cells_matching(|other| other.touches(&near)).filter(|other| !std::ptr::eq(*other, cell));
+        let faces = others.flat_map(|other| self.near.drawn(other).faces());
+        faces.flat_map(|face| &face.polygon.points).copied().filter(|point| near.contains(*point)).collect()
     }
 
     /// `None` for a face that is left out.

@@ -146,7 +146,7 @@ impl ChunkMesh {
         let (near, mut mesh) = (GeometryCache::new(world), Self::default());
         let mut mesher = mesher::Mesher::new(world, &near, has_buried);
         mesh.vertices.reserve(chunk.corners());
-        chunk.brushes().filter_map(|line| world.brush(line)).for_each(|brush| mesher.add_brush(brush, &mut mesh));
+        world.cells_in(chunk).for_each(|cell| mesher.add_brush(cell, &mut mesh));
         for (like, points) in unions::unions(&near, &mesher.tiles, &mut mesh.fans) {
             let first = mesh.fans.len() as u32;
             mesh.pieces.push(MeshPiece {
