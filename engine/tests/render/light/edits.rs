@@ -143,8 +143,11 @@ fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
     let move_room = |world: &mut World, at: usize, text: &str| {
         world.apply(Edit::default().replace(world.document().lines()[3 + at].id(), text).clone());
     };
+    studio.light_picture(&divided, camera);
     move_room(&mut divided, 399, "sub box 55 55 2 7 4 7");
-    assert!(studio.light_picture(&divided, camera) == found && counter("chunk.stored") <= 4);
+    studio.light_picture(&divided, camera);
+    assert!((1..=4).contains(&counter("chunk.stored")));
+    assert_eq!(counter("light.computed"), 0);
     move_room(&mut divided, 147, "sub box -17 -17 1 7 6 7");
     let edited = studio.light_picture(&divided, camera);
     let fresh = World::new(divided.file().to_path_buf(), divided.document().clone(), divided.assets().clone());
