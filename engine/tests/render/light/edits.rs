@@ -131,8 +131,8 @@ fn an_edit_relights_only_what_it_can_change() {
 fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
     let room = |at: i32| format!("sub box {} {} 2 7 4 7 {}\n", at % 20 * 6 - 60, at / 20 * 6 - 60, at * 7);
     let rooms = |is_kept: fn(&i32) -> bool| String::from_iter((0..400).filter(is_kept).map(room));
-    let block = format!("{CLEAR_AIR}light point -16 -16 3 255 255 255 1 9\nadd box 0 0 2 140 8 140\n");
-    let mut divided = World::from_text(&(block.clone() + &rooms(|_| true))).unwrap();
+    let block = format!("{CLEAR_AIR}light point -16 -16 3 255 255 255 1 9\nadd box 0 0 2 700 8 700\n");
+    let mut divided = World::from_text(&(block.clone() + &rooms(|_| true) + "sub box 300 300 2 7 4 7")).unwrap();
     let whole = World::from_text(&(block + &rooms(|at| at % 20 < 15 && at / 20 < 15))).unwrap();
     assert_eq!([&divided, &whole].map(|world| world.brushes().next().unwrap().is_divided()), [true, false]);
     let (mut studio, camera) = (Studio::new(64, 48), camera("-18,-18,3.5,135,-50"));
@@ -144,7 +144,7 @@ fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
         world.apply(Edit::default().replace(world.document().lines()[3 + at].id(), text).clone());
     };
     studio.light_picture(&divided, camera);
-    move_room(&mut divided, 399, "sub box 55 55 2 7 4 7");
+    move_room(&mut divided, 400, "sub box 301 301 2 7 4 7");
     studio.light_picture(&divided, camera);
     assert!((1..=4).contains(&counter("chunk.stored")));
     assert_eq!(counter("light.computed"), 0);
