@@ -37,6 +37,7 @@ pub const OTHER_COUNTERS: &[&str] = &[
     "draw.all",
     "draw.effect",
     "draw.lean",
+    "draw.sunlit",
     "draw.post",
     "draw.prepass",
     "draw.ranges",

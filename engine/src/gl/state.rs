@@ -29,6 +29,7 @@ pub enum Blend {
     Alpha,
     /// For a colour that is multiplied by its alpha. With an alpha of 0 it adds.
     Premultiplied,
+    Add,
     /// Leaves the colour as it is.
     Keep,
 }
@@ -68,7 +69,7 @@ pub(super) struct StateCache {
     depth_test: Option<u32>,
     writes_depth: Option<bool>,
     depth_range: Option<(f64, f64)>,
-    blend_source: Option<u32>,
+    blend_factors: Option<(u32, u32)>,
     writes_colour: Option<bool>,
     is_wire: Option<bool>,
     is_clipped: Option<bool>,
@@ -134,7 +135,7 @@ impl Gpu {
         let (gl, cache) = (self.glow(), &mut *self.0.cache.borrow_mut());
         let features = [
             (glow::DEPTH_TEST, depth != Depth::Ignore),
-            (glow::BLEND, matches!(blend, Blend::Alpha | Blend::Premultiplied)),
+            (glow::BLEND, matches!(blend, Blend::Alpha | Blend::Premultiplied | Blend::Add)),
             (glow::CULL_FACE, !is_two_sided),
             (glow::POLYGON_OFFSET_FILL, is_decal),
         ];
@@ -155,15 +156,19 @@ impl Gpu {
             Depth::Erase => (1.0, 1.0),
             _ => (0.0, 1.0),
         };
-        let source = if blend == Blend::Premultiplied { glow::ONE } else { glow::SRC_ALPHA };
+        let factors = match blend {
+            Blend::Premultiplied => (glow::ONE, glow::ONE_MINUS_SRC_ALPHA),
+            Blend::Add => (glow::ONE, glow::ONE),
+            _ => (glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA),
+        };
         unsafe {
             change(&mut cache.depth_test, test, |test| gl.depth_func(test));
             // Without the test nothing is written, and 2D libraries expect the mask to be open.
             change(&mut cache.writes_depth, depth != Depth::Test, |writes| gl.depth_mask(writes));
             change(&mut cache.depth_range, range, |(near, far)| gl.depth_range_f64(near, far));
             // The canvas stays opaque, since it may be composited as a texture.
-            change(&mut cache.blend_source, source, |source| {
-                gl.blend_func_separate(source, glow::ONE_MINUS_SRC_ALPHA, glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+            change(&mut cache.blend_factors, factors, |(source, target)| {
+                gl.blend_func_separate(source, target, glow::ONE, target);
             });
             change(&mut cache.writes_colour, blend != Blend::Keep, |on| gl.color_mask(on, on, on, on));
             change(&mut cache.is_wire, is_wire, |is_wire| {

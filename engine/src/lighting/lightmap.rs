@@ -70,6 +70,12 @@ impl Lightmap {
         self.steady.len()
     }
 
+    /// The places of those that the main sun reaches with every door open. One may come more than once.
+    pub fn sunlit_texels(&self) -> impl Iterator<Item = usize> {
+        let layers = self.layers.iter().filter(|(layer, _)| layer.dimmer == Dimmer::SUN);
+        layers.flat_map(|(_, texels)| texels).map(|texel| texel.at as usize)
+    }
+
     /// Changes whenever [`Self::compose`] would give other texels.
     pub(super) fn gain_digest(&self, gains: &Gains, is_sun_apart: bool) -> u64 {
         self.layers.iter().fold(is_sun_apart.into(), |seed, (layer, _)| digest::of(&[gains.of(layer)], seed))

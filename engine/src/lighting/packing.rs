@@ -6,6 +6,7 @@ use glam::{DVec2, UVec2};
 
 use super::{
     chart::{Chart, TexelGrid},
+    lightmap::Lightmap,
     texel::LightTexel,
 };
 use crate::world::grid;
@@ -47,6 +48,17 @@ impl ChartPacking {
                 visit(vertex, origin.as_dvec2() + 0.5 + grid.coordinate(point).clamp(INSET, last))
             });
         }
+    }
+
+    /// For each chart, whether the main sun reaches any of its texels.
+    pub fn sunlit_charts(&self, lightmap: &Lightmap) -> impl Iterator<Item = bool> {
+        let mut is_sunlit = vec![false; lightmap.texel_count()];
+        lightmap.sunlit_texels().for_each(|at| is_sunlit[at] = true);
+        self.charts.iter().map(move |(origin, texels)| {
+            let row =
+                |y: u32| &is_sunlit[((origin.y + y) * self.size.x + origin.x) as usize..][..texels.size().x as usize];
+            (0..texels.size().y).any(|y| row(y).contains(&true))
+        })
     }
 
     /// Texels that were packed as `old` is, as they look when packed like this.

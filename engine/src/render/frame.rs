@@ -110,10 +110,11 @@ impl FrameRenderer {
         let emitters = &world.entity_lists().emitters;
 
         self.props.clear();
-        pane.update_brushes(scene, &frame, filter)?;
+        pane.cull_brushes(scene, &frame, filter)?;
         self.refuse_early(scene, pane, &frame)?;
         let may_see = &|bounds: &_| pane.brushes.visibility.may_see_mesh(bounds);
         scene.update_light(&LightRequest { world, view, lines: canvas.size.y, may_see })?;
+        pane.list_brushes(scene, &frame, &filter)?;
         self.plan_lighting(scene, pane, &frame, emitters)?;
         self.list(scene, pane, &frame, world);
         self.upload(scene, &frame)?;
@@ -157,7 +158,7 @@ impl FrameRenderer {
         pane.plan_rain_map(gpu, &mut planner, emitters)?;
         pane.shadows.plan(gpu, &mut planner)?;
         set_light_uniforms(&scene.light, frame.view, self.uniforms.view());
-        self.encoder.begin_frame(frame, scene.light.features, scene.store.materials.filter())
+        self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 
     /// Lists what the view draws besides its opaque brushes.
@@ -213,10 +214,17 @@ impl FrameRenderer {
             |encoder: &mut DrawEncoder, pass| props.draw(encoder, self.solid_props.clone(), PropOutput::Colour(pass));
         {
             profile_scope!("world.geometry");
-            brushes.draw(encoder, Pass::Portal)?;
-            draw_props(encoder, Pass::Portal)?;
-            brushes.draw_prepass(encoder)?;
-            brushes.draw(encoder, Pass::Opaque)?;
+            // The sky is dear to shade, so portals that show it wait until what hides them is drawn.
+            let [first, second] =
+                if encoder.is_sky_shown() { [Pass::Opaque, Pass::Portal] } else { [Pass::Portal, Pass::Opaque] };
+            for pass in [first, second] {
+                if pass == Pass::Portal {
+                    draw_props(encoder, pass)?;
+                } else {
+                    brushes.draw_prepass(encoder)?;
+                }
+                brushes.draw(encoder, pass)?;
+            }
             brushes.draw(encoder, Pass::Masked)?;
         }
         {

@@ -80,26 +80,31 @@ impl PaneState {
         }
     }
 
-    /// Culls, has the scene finish the chunks that were found, and then lists and uploads their faces.
-    pub fn update_brushes(
+    /// Culls, and has the scene finish the chunks that were found.
+    pub fn cull_brushes(
         &mut self,
         scene: &mut GpuScene,
         frame: &FrameParams,
         filter: FaceFilter,
     ) -> Result<(), GlError> {
         let brushes = &mut self.brushes;
-        if brushes.cull(scene, frame, filter) {
-            if brushes.draws_whole_chunks && !brushes.whole_chunks.is_listed() {
-                for chunk in brushes.whole_chunks.places() {
-                    scene.index_chunk(*chunk)?;
-                }
-                brushes.whole_chunks.list(scene);
-                self.brush_buffers.chunk_commands.write(&brushes.whole_chunks.commands.items)?;
+        brushes.cull(scene, frame, filter);
+        if brushes.draws_whole_chunks && !brushes.whole_chunks.is_listed() {
+            for chunk in brushes.whole_chunks.places() {
+                scene.index_chunk(*chunk)?;
             }
-            brushes.list_faces(scene, frame, &filter);
-            self.brush_buffers.face_indices.write(&brushes.faces.indices.items)?;
+            brushes.whole_chunks.list(scene);
+            self.brush_buffers.chunk_commands.write(&brushes.whole_chunks.commands.items)?;
         }
-        brushes.count(scene);
+        Ok(())
+    }
+
+    /// Lists and uploads the faces of what was found, once the scene has their light.
+    pub fn list_brushes(&mut self, scene: &GpuScene, frame: &FrameParams, filter: &FaceFilter) -> Result<(), GlError> {
+        if self.brushes.list_faces(scene, frame, filter) {
+            self.brush_buffers.face_indices.write(&self.brushes.faces.indices.items)?;
+        }
+        self.brushes.count(scene);
         Ok(())
     }
 

@@ -39,6 +39,7 @@ struct ContentKey {
     shading: Shading,
     hidden: u64,
     may_draw_whole: bool,
+    has_sun_shadows: bool,
     size: UVec2,
     aspect: f64,
 }
@@ -62,11 +63,13 @@ pub struct VisibleBrushes {
     /// If so, `faces` has only what the chunks' static indices lack.
     pub draws_whole_chunks: bool,
     is_reused: bool,
+    /// Of the sunlit vertices, when `faces` was listed.
+    listed: Option<Stamp>,
 }
 
 impl VisibleBrushes {
-    /// Finds the chunks and pieces in view. Returns false if the last frame's lists still hold.
-    pub fn cull(&mut self, scene: &GpuScene, frame: &FrameParams, filter: FaceFilter) -> bool {
+    /// Finds the chunks and pieces in view, unless the last frame's still hold.
+    pub fn cull(&mut self, scene: &GpuScene, frame: &FrameParams, filter: FaceFilter) {
         let view = frame.view;
         let content = ContentKey {
             chunks: scene.chunks.stamp,
@@ -76,6 +79,7 @@ impl VisibleBrushes {
             shading: view.shading,
             hidden: view.hidden_digest(),
             may_draw_whole: frame.strategy.may_draw_whole_chunks && filter.matches_static_indices(),
+            has_sun_shadows: view.shows_sun_shadows(),
             size: frame.size,
             aspect: frame.aspect,
         };
@@ -86,15 +90,15 @@ impl VisibleBrushes {
         let camera = CameraKey { camera: view.camera, observer: view.observer, filter, flashes: digest(view.flashes) };
         self.is_reused = self.camera.replace(camera) == Some(camera);
         if self.is_reused {
-            return false;
+            return;
         }
+        self.listed = None;
         if content.may_draw_whole {
             self.cull_for_a_gpu(scene, frame);
         } else {
             self.draws_whole_chunks = false;
             self.visibility.find(scene, frame, PieceQuery::All);
         }
-        true
     }
 
     fn cull_for_a_gpu(&mut self, scene: &GpuScene, frame: &FrameParams) {
@@ -113,9 +117,14 @@ impl VisibleBrushes {
         self.is_reused = has_enough && self.draws_whole_chunks;
     }
 
-    /// The chunks of the visible pieces must be lit.
-    pub fn list_faces(&mut self, scene: &GpuScene, frame: &FrameParams, filter: &FaceFilter) {
-        self.faces.gather(scene, frame, &self.visibility, filter, self.draws_whole_chunks);
+    /// Returns false if the last frame's list still holds.
+    pub fn list_faces(&mut self, scene: &GpuScene, frame: &FrameParams, filter: &FaceFilter) -> bool {
+        let sunlit = scene.light.sunlit().stamp();
+        let is_stale = self.listed.replace(sunlit) != Some(sunlit);
+        if is_stale {
+            self.faces.gather(scene, frame, &self.visibility, filter, self.draws_whole_chunks);
+        }
+        is_stale
     }
 
     pub fn count(&self, scene: &GpuScene) {

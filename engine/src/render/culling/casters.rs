@@ -124,7 +124,7 @@ impl CasterList {
             let start = self.indices.len();
             self.indices.extend(triangles.iter().flat_map(|triangle| triangle.corners));
             let range = start..self.indices.len();
-            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_flashed: false, range });
+            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_flashed: false, is_sunless: false, range });
         }
         self.masked.clear();
         ListedCasters { outer, portals, solid, masked: first_run..self.masked_runs.len() }

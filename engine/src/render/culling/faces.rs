@@ -135,6 +135,7 @@ impl FaceList {
         let is_pooled = frame.strategy.shares_calls;
         // A large carved brush is there twice: whole, and in sections.
         let duplicate = if is_pooled { PieceKind::SplitBrush } else { PieceKind::Section };
+        let sunlit = view.shows_sun_shadows().then(|| scene.light.sunlit());
         self.ordered.clear();
         self.counts = FaceCounts::default();
         for (order, visible) in (0..).zip(&visibility.pieces) {
@@ -155,7 +156,8 @@ impl FaceList {
                 self.counts.faces += 1;
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
-                    emit(fan, view, self.indices.bucket(batch, is_flashed));
+                    let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));
+                    emit(fan, view, self.indices.bucket_by_light(batch, is_flashed, is_sunless));
                     continue;
                 }
                 let side = if piece.is_fast { 0 } else { Side::facing(fan.plane.truncate().as_dvec3()) as u32 };
@@ -193,6 +195,7 @@ impl FaceList {
             self.indices.runs.push(BatchRun {
                 batch: materials.batch_id(faces[0].fan.material),
                 is_flashed: faces.iter().any(|face| face.is_flashed),
+                is_sunless: false,
                 range: start..self.indices.items.len(),
             });
         }

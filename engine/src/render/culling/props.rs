@@ -245,7 +245,7 @@ impl PropList {
                 call.run.is_flashed |= is_flashed;
             }
             _ => self.calls.push(PropCall {
-                run: BatchRun { batch: part.run.batch, is_flashed, range: pick.indices },
+                run: BatchRun { batch: part.run.batch, is_flashed, is_sunless: false, range: pick.indices },
                 instances: end - 1..end,
                 format: part.format,
                 is_skinned,

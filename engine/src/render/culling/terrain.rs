@@ -45,7 +45,7 @@ impl TerrainList {
                 let range = fewest_triangles(tile, tolerance.within(view, &tile.bounds), covers_below);
                 if !range.is_empty() {
                     let is_flashed = view.is_flashed(&tile.bounds);
-                    let run = BatchRun { batch: tile.run.batch, is_flashed, range };
+                    let run = BatchRun { batch: tile.run.batch, is_flashed, is_sunless: false, range };
                     self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), run });
                 }
             }

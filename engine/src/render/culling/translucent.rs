@@ -184,6 +184,7 @@ impl TranslucentList {
             TranslucentItem::Face(at) => TranslucentGeometry::Faces(BatchRun {
                 batch: scene.store.materials.batch_id(sources.faces[at].fan.material),
                 is_flashed: false,
+                is_sunless: false,
                 range: empty_at(self.face_indices.len()),
             }),
             TranslucentItem::PropPart(_) => TranslucentGeometry::Props(empty_at(sources.props.calls.len())),

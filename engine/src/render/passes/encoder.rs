@@ -4,10 +4,7 @@ use std::ops::Range;
 
 use crate::{
     diagnostics::System,
-    gl::{
-        Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, Filter, GlError, Gpu, Topology,
-        VertexArray,
-    },
+    gl::{Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Topology, VertexArray},
     profile_count,
     render::{
         resources::{
@@ -17,6 +14,7 @@ use crate::{
             runs::BatchRun,
             sky::SkyTexture,
         },
+        scene::GpuScene,
         strategy::FrameParams,
         view::Shading,
     },
@@ -73,6 +71,9 @@ pub struct DrawEncoder {
     /// What this frame's shading asks of every surface shader, and what more where a flash reaches.
     shading: Features,
     near_flashes: Features,
+    /// What of that only a surface in the sun needs.
+    in_sunlight: Features,
+    is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
 
@@ -86,6 +87,8 @@ impl DrawEncoder {
             is_sky_shown: false,
             shading: Features::empty(),
             near_flashes: Features::empty(),
+            in_sunlight: Features::empty(),
+            is_sun_in_view: true,
             uses_lean_shaders: true,
         })
     }
@@ -94,8 +97,12 @@ impl DrawEncoder {
         self.programs.count()
     }
 
-    pub fn begin_frame(&mut self, frame: &FrameParams, lighting: Features, filter: Filter) -> Result<(), GlError> {
+    /// `post` is what the post effects ask of surfaces.
+    pub fn begin_frame(&mut self, frame: &FrameParams, scene: &GpuScene, post: Features) -> Result<(), GlError> {
         let view = frame.view;
+        let lighting = scene.light.features | post;
+        self.in_sunlight = scene.light.sun_features;
+        self.is_sun_in_view = scene.light.needs_shadow_maps(frame);
         self.shading = match view.shading {
             Shading::Lit if view.switches.on(System::Textures) => lighting,
             Shading::Lit | Shading::Light => lighting | Features::LIGHT_ONLY,
@@ -111,7 +118,7 @@ impl DrawEncoder {
         if let Some(images) = images
             && !self.sky.as_ref().is_some_and(|sky| sky.is_of(images, is_scrolling))
         {
-            self.sky = Some(SkyTexture::new(&self.gpu, images, is_scrolling, filter)?);
+            self.sky = Some(SkyTexture::new(&self.gpu, images, is_scrolling, scene.store.materials.filter())?);
         }
         Ok(())
     }
@@ -128,7 +135,12 @@ impl DrawEncoder {
         profile_count!("draw.lean", usize::from(is_lean));
         let near_flashes = if is_lean { Features::empty() } else { self.near_flashes };
         let of_source = input.source.features();
-        let features = key.features | of_source | self.shading | near_flashes;
+        let mut features = key.features | of_source | self.shading | near_flashes;
+        let is_sunless = self.uses_lean_shaders && run.is_sunless || !self.is_sun_in_view;
+        profile_count!("draw.sunlit", usize::from(!is_sunless));
+        if is_sunless {
+            features -= self.in_sunlight;
+        }
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {
@@ -145,7 +157,7 @@ impl DrawEncoder {
             }
             ShaderKey::new(ShaderKind::Surface, Features::WIRE | of_source)
         } else if key.pass == Pass::Portal && !features.contains(Features::UNLIT) {
-            // Without a sky a portal shows the background, which is still there because portals are drawn first.
+            // Without a sky a portal shows the background, which is still there because portals are then drawn first.
             let sky = self.bind_sky();
             state.blend = if sky.is_some() { Blend::Replace } else { Blend::Keep };
             ShaderKey::new(ShaderKind::Portal, of_source | sky.unwrap_or_default())
@@ -194,30 +206,34 @@ impl DrawEncoder {
         self.draw(shader, DrawCall { state, vertices: input.vertices, topology: Topology::Triangles, range, purpose })
     }
 
-    /// Runs a post effect over the whole canvas.
-    pub fn draw_post_effect(&mut self, shader: ShaderKey, blend: Blend) -> Result<(), GlError> {
-        self.draw_full_screen(shader, Depth::Ignore, blend, DrawPurpose::Post)
+    /// Its vertex shader makes up the triangles.
+    pub fn draw_post_effect(&mut self, shader: ShaderKey, blend: Blend, triangles: usize) -> Result<(), GlError> {
+        self.draw_on_screen(shader, (Depth::Ignore, blend), triangles, DrawPurpose::Post)
+    }
+
+    pub fn is_sky_shown(&self) -> bool {
+        self.is_sky_shown
     }
 
     /// Fills what nothing else has covered.
     pub fn draw_sky(&mut self) -> Result<(), GlError> {
         let Some(features) = self.bind_sky() else { return Ok(()) };
         let shader = ShaderKey::new(ShaderKind::Sky, features);
-        self.draw_full_screen(shader, Depth::Test, Blend::Replace, DrawPurpose::World)
+        self.draw_on_screen(shader, (Depth::Test, Blend::Replace), 1, DrawPurpose::World)
     }
 
-    fn draw_full_screen(
+    fn draw_on_screen(
         &mut self,
         shader: ShaderKey,
-        depth: Depth,
-        blend: Blend,
+        (depth, blend): (Depth, Blend),
+        triangles: usize,
         purpose: DrawPurpose,
     ) -> Result<(), GlError> {
         let call = DrawCall {
             state: DrawState { depth, blend, is_two_sided: true, ..DrawState::SOLID },
             vertices: &self.no_vertices,
             topology: Topology::Triangles,
-            range: DrawRange::single(0..3),
+            range: DrawRange::single(0..3 * triangles),
             purpose,
         };
         self.gpu.draw(self.programs.get(&self.gpu, shader)?, call);

@@ -1,6 +1,7 @@
 //! The passes of a frame. Each uploads what culling has listed for it, and draws that through the encoder.
 //! `render::frame` runs them in order.
 
+mod bloom;
 pub mod brushes;
 pub mod depth_maps;
 pub mod encoder;

@@ -1,8 +1,6 @@
 //! What happens to the picture after the world is drawn: bloom, grading, the zones' warps and the retro options.
 
-use glam::UVec2;
-
-use super::encoder::DrawEncoder;
+use super::{bloom::Bloom, encoder::DrawEncoder};
 use crate::{
     diagnostics::System,
     gl::{Blend, Canvas, GlError, Gpu, Precision, RenderTarget},
@@ -19,12 +17,10 @@ use crate::{
     world::{World, ZoneKind},
 };
 
-const BLOOM_LEVELS: u32 = 4;
 const GAMMA: f32 = 2.2;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Grading {
-    bloom: f32,
     exposure: f32,
     saturation: f32,
     contrast: f32,
@@ -32,45 +28,31 @@ struct Grading {
 }
 
 impl Grading {
-    const NONE: Self = Self { bloom: 0.0, exposure: 1.0, saturation: 1.0, contrast: 1.0, vignette: 0.0 };
+    const NONE: Self = Self { exposure: 1.0, saturation: 1.0, contrast: 1.0, vignette: 0.0 };
 
     fn of(settings: &RenderSettings) -> Self {
-        if !settings.has_post_fx || settings.is_period {
-            return Self::NONE;
-        }
-        let RenderSettings { bloom, exposure, saturation, contrast, vignette, .. } = *settings;
-        Self { bloom, exposure: exposure.powf(1.0 / GAMMA), saturation, contrast, vignette }
+        let RenderSettings { exposure, saturation, contrast, vignette, .. } = *settings;
+        Self { exposure: exposure.powf(1.0 / GAMMA), saturation, contrast, vignette }
     }
 
     fn set(self, uniforms: &mut Uniforms) {
-        let Self { bloom, exposure, saturation, contrast, vignette } = self;
-        *uniforms = Uniforms { bloom, exposure, saturation, contrast, vignette, ..*uniforms };
+        let Self { exposure, saturation, contrast, vignette } = self;
+        *uniforms = Uniforms { exposure, saturation, contrast, vignette, ..*uniforms };
     }
-}
-
-/// Which targets a frame needs.
-#[derive(Clone, Copy, PartialEq)]
-struct TargetFormat {
-    size: UVec2,
-    precision: Precision,
-    has_bloom: bool,
-}
-
-struct PostTargets {
-    format: TargetFormat,
-    scene: RenderTarget,
-    bloom: Vec<RenderTarget>,
 }
 
 /// One pane's. It has targets only while an effect is on.
 #[derive(Default)]
 pub struct PostPass {
-    targets: Option<PostTargets>,
+    /// What the world is drawn into, if that must be resolved onto the canvas.
+    picture: Option<(Precision, RenderTarget)>,
+    bloom: Option<Bloom>,
+    /// Of the resolve.
     features: Features,
 }
 
 impl PostPass {
-    /// Returns where the world is to be drawn, which is the canvas itself when no effect is on.
+    /// Returns where the world is to be drawn, which is the canvas itself unless an effect has to rework every pixel.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
@@ -80,7 +62,7 @@ impl PostPass {
         is_warm_up: bool,
         uniforms: &mut Uniforms,
     ) -> Result<Canvas, GlError> {
-        let kept = self.targets.take();
+        let Self { picture, bloom, .. } = std::mem::take(self);
         if !view.shows(System::Postfx) {
             return Ok(canvas);
         }
@@ -91,63 +73,57 @@ impl PostPass {
         };
         uniforms.underwater = is_in(ZoneKind::Water).into();
         uniforms.crt = is_in(ZoneKind::Crt).into();
-        let grading = Grading::of(settings);
+        let has_post_fx = settings.has_post_fx && !settings.is_period;
+        let grading = if has_post_fx { Grading::of(settings) } else { Grading::NONE };
         grading.set(uniforms);
-        let is_hdr = grading != Grading::NONE;
         let shrink = if settings.is_pixelated { settings.pixel_size.round().max(1.0) as u32 } else { 1 };
-        let format = TargetFormat {
-            size: canvas.size.map(|side| side.div_ceil(shrink)),
-            precision: if is_hdr { Precision::Half } else { Precision::Bytes },
-            has_bloom: grading.bloom > 0.0,
-        };
-        self.features.set(Features::BLOOM, format.has_bloom);
+        let size = canvas.size.map(|side| side.div_ceil(shrink));
+        if has_post_fx && settings.bloom > 0.0 {
+            uniforms.bloom = settings.bloom * Bloom::GAIN;
+            self.bloom = Some(bloom.filter(|kept| kept.size == size).map_or_else(|| Bloom::new(gpu, size), Ok)?);
+        }
         self.features.set(Features::WARPED, uniforms.underwater + uniforms.crt > 0.0);
         self.features.set(Features::DITHER, settings.has_dither);
-        if self.features.is_empty() && !is_hdr && shrink == 1 && !is_warm_up {
+        if self.features.is_empty() && grading == Grading::NONE && shrink == 1 && !is_warm_up {
             return Ok(canvas);
         }
 
         uniforms.canvas_size = canvas.size.as_vec2();
-        let kept = kept.filter(|targets| targets.format == format);
-        let targets = kept.map_or_else(|| PostTargets::new(gpu, format), Ok)?;
-        Ok(self.targets.insert(targets).scene.canvas())
+        // Grading may bring back what is beyond white.
+        let precision = if grading == Grading::NONE { Precision::Bytes } else { Precision::Half };
+        let target = match picture {
+            Some((kept, target)) if kept == precision && target.canvas().size == size => target,
+            _ => RenderTarget::with_precision(gpu, size, precision, true)?,
+        };
+        Ok(self.picture.insert((precision, target)).1.canvas())
+    }
+
+    /// What it asks of the shaders of surfaces.
+    pub fn surface_features(&self) -> Features {
+        if self.bloom.is_some() { Features::BLOOM } else { Features::empty() }
     }
 
     pub fn target_count(&self) -> usize {
-        self.targets.as_ref().map_or(0, |targets| 1 + targets.bloom.len())
+        usize::from(self.picture.is_some()) + self.bloom.as_ref().map_or(0, Bloom::target_count)
     }
 
     pub fn resolve(&self, encoder: &mut DrawEncoder, canvas: Canvas, is_warm_up: bool) -> Result<(), GlError> {
-        let Some(PostTargets { scene, bloom, .. }) = &self.targets else { return Ok(()) };
+        if self.target_count() == 0 {
+            return Ok(());
+        }
         profile_scope!("frame.postfx");
-        let mut pass = |from: &RenderTarget, to: Canvas, kind, features, blend| {
-            from.colour().bind(TextureUnit::Picture as usize);
-            encoder.gpu.draw_into(to);
-            encoder.draw_post_effect(ShaderKey::new(kind, features), blend)
-        };
-        if let Some(first) = bloom.first() {
-            pass(scene, first.canvas(), ShaderKind::Bloom, Features::BRIGHT, Blend::Replace)?;
-            for pair in bloom.windows(2) {
-                pass(&pair[0], pair[1].canvas(), ShaderKind::Bloom, Features::empty(), Blend::Replace)?;
-            }
-            for pair in bloom.windows(2).rev() {
-                pass(&pair[1], pair[0].canvas(), ShaderKind::Bloom, Features::empty(), Blend::Premultiplied)?;
-            }
-            first.colour().bind(TextureUnit::Glow as usize);
+        let picture = self.picture.as_ref().map(|(_, target)| target);
+        if let Some(bloom) = &self.bloom {
+            bloom.add_to(encoder, picture.map_or(canvas, RenderTarget::canvas))?;
         }
+        let Some(picture) = picture else { return Ok(()) };
+        picture.colour().bind(TextureUnit::Picture as usize);
+        encoder.gpu.draw_into(canvas);
+        let mut resolve =
+            |features| encoder.draw_post_effect(ShaderKey::new(ShaderKind::Resolve, features), Blend::Replace, 1);
         if is_warm_up {
-            pass(scene, canvas, ShaderKind::Resolve, self.features ^ Features::WARPED, Blend::Replace)?;
+            resolve(self.features ^ Features::WARPED)?;
         }
-        pass(scene, canvas, ShaderKind::Resolve, self.features, Blend::Replace)
-    }
-}
-
-impl PostTargets {
-    fn new(gpu: &Gpu, format: TargetFormat) -> Result<Self, GlError> {
-        // The first level is a quarter of the size, which its four smooth taps just cover.
-        let level = |level| RenderTarget::with_precision(gpu, format.size / (4_u32 << level), Precision::Half, false);
-        let levels = if format.has_bloom { BLOOM_LEVELS } else { 0 };
-        let bloom = (0..levels).map(level).collect::<Result<_, _>>()?;
-        Ok(Self { format, scene: RenderTarget::with_precision(gpu, format.size, format.precision, true)?, bloom })
+        resolve(self.features)
     }
 }

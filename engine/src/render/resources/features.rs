@@ -29,6 +29,7 @@ bitflags::bitflags! {
         const TEXTURED = 1 << 14;
         /// The first level of bloom, which picks what is bright.
         const BRIGHT = 1 << 15;
+        /// A surface marks what is brighter than white.
         const BLOOM = 1 << 16;
         /// Under water or in a CRT zone.
         const WARPED = 1 << 17;
@@ -62,7 +63,6 @@ pub enum TextureUnit {
     Poses,
     SunShadows,
     Picture,
-    Glow,
     EmissionImages,
     RainMap,
 }
@@ -76,7 +76,6 @@ pub const SAMPLERS: &[&str] = &[
     "poses",
     "sun_shadows",
     "picture",
-    "glow",
     "emission_images",
     "rain_map",
 ];

@@ -71,7 +71,7 @@ impl BatchKey {
         let (depth, blend) = match self.pass {
             Pass::Opaque | Pass::Masked | Pass::Portal => (Depth::Solid, Blend::Replace),
             Pass::Backdrop => (Depth::Behind, Blend::Replace),
-            Pass::Blended => (Depth::Test, Blend::Alpha),
+            Pass::Blended => (Depth::Test, Blend::Premultiplied),
         };
         let is_decal = !matches!(self.pass, Pass::Opaque | Pass::Backdrop);
         let is_clipped = self.pass == Pass::Blended;

@@ -23,6 +23,7 @@ pub enum ShaderKind {
     Sprite,
     Overlay,
     Bloom,
+    Glow,
     Resolve,
 }
 
@@ -59,23 +60,27 @@ impl ShaderKey {
 
     fn compile(self, gpu: &Gpu) -> Result<Program, GlError> {
         let is_blended = self.features.contains(Features::BLENDED);
-        let lit_surface = source!("layers.glsl", "shadows.glsl", "lighting.glsl", "surface.frag");
+        let lit_surface = source!("varyings.glsl", "layers.glsl", "shadows.glsl", "lighting.glsl", "surface.frag");
         let is_scrolling = self.features.contains(Features::SCROLLING);
         let sky = if is_scrolling { source!("scrolling_sky.frag") } else { source!("sky.frag") };
         let (vertex, fragment) = match self.kind {
-            ShaderKind::Surface if is_blended => (source!("clip.glsl", "light_cube.glsl", "surface.vert"), lit_surface),
-            ShaderKind::Surface => (source!("light_cube.glsl", "surface.vert"), lit_surface),
-            ShaderKind::Depth => (source!("surface.vert"), source!("layers.glsl", "depth.frag")),
-            ShaderKind::Portal => (source!("surface.vert"), sky),
+            ShaderKind::Surface if is_blended => {
+                (source!("clip.glsl", "light_cube.glsl", "varyings.glsl", "surface.vert"), lit_surface)
+            }
+            ShaderKind::Surface => (source!("light_cube.glsl", "varyings.glsl", "surface.vert"), lit_surface),
+            ShaderKind::Depth => (source!("varyings.glsl", "surface.vert"), source!("layers.glsl", "depth.frag")),
+            ShaderKind::Portal => (source!("varyings.glsl", "surface.vert"), sky),
             ShaderKind::Sky => (source!("screen.vert"), sky),
             ShaderKind::Particle => (source!("clip.glsl", "particle.vert"), source!("sprite.frag")),
             ShaderKind::Sprite => (source!("clip.glsl", "sprite.vert"), source!("sprite.frag")),
             ShaderKind::Overlay => (source!("overlay.vert"), source!("overlay.frag")),
             ShaderKind::Bloom => (source!("screen.vert"), source!("bloom.frag")),
+            ShaderKind::Glow => (source!("glow.vert"), source!("glow.frag")),
             ShaderKind::Resolve => (source!("screen.vert"), source!("resolve.frag")),
         };
         let header = self.header();
-        Program::new(gpu, &(header.clone() + vertex), &(header + fragment), SAMPLERS)
+        let stage = |direction, source| format!("{header}#define VARYING {direction}\n{source}");
+        Program::new(gpu, &stage("out", vertex), &stage("in", fragment), SAMPLERS)
     }
 
     /// What both stages start with: the version, the macros and the uniform block.

@@ -9,13 +9,15 @@ use super::materials::Materials;
 pub struct BatchRun {
     pub batch: usize,
     pub is_flashed: bool,
+    /// It is known that the main sun reaches none of it.
+    pub is_sunless: bool,
     pub range: Range<usize>,
 }
 
-/// Sorts indices or commands into two runs for each batch: without flashes, and with. Its vectors keep their room from
-/// frame to frame.
+/// Sorts indices or commands into runs, by their batch and by the lights that they need. Its vectors keep their room
+/// from frame to frame.
 pub struct RunBuilder<T> {
-    /// Two for each batch.
+    /// Four for each batch.
     buckets: Vec<Vec<T>>,
     pub items: Vec<T>,
     /// How many of the items, from the start, are of plain opaque faces.
@@ -32,10 +34,14 @@ impl<T> Default for RunBuilder<T> {
 
 impl<T> RunBuilder<T> {
     pub fn bucket(&mut self, batch: usize, is_flashed: bool) -> &mut Vec<T> {
-        if self.buckets.len() < 2 * batch + 2 {
-            self.buckets.resize_with(2 * batch + 2, Vec::new);
+        self.bucket_by_light(batch, is_flashed, false)
+    }
+
+    pub fn bucket_by_light(&mut self, batch: usize, is_flashed: bool, is_sunless: bool) -> &mut Vec<T> {
+        if self.buckets.len() < 4 * batch + 4 {
+            self.buckets.resize_with(4 * batch + 4, Vec::new);
         }
-        &mut self.buckets[2 * batch + usize::from(is_flashed)]
+        &mut self.buckets[4 * batch + 2 * usize::from(is_sunless) + usize::from(is_flashed)]
     }
 
     /// Empties the buckets into `items` and `runs`.
@@ -46,16 +52,18 @@ impl<T> RunBuilder<T> {
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
         // The dearest pixels come last, when the most of them are covered already.
-        self.runs.sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_flashed, run.batch));
+        self.runs
+            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_flashed, !run.is_sunless, run.batch));
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {
         for (at, bucket) in self.buckets.iter_mut().enumerate() {
-            let batch = at / 2;
+            let batch = at / 4;
             if !bucket.is_empty() && takes_batch(batch) {
                 let start = self.items.len();
                 self.items.append(bucket);
-                self.runs.push(BatchRun { batch, is_flashed: at % 2 == 1, range: start..self.items.len() });
+                let range = start..self.items.len();
+                self.runs.push(BatchRun { batch, is_flashed: at & 1 != 0, is_sunless: at & 2 != 0, range });
             }
         }
     }

@@ -27,8 +27,17 @@ const CASCADE_REACH: f64 =
 /// The width of the rain occlusion map, in units.
 pub const RAIN_MAP_SIZE: f64 = 64.0;
 
-pub const INTEGERS: &[(&str, usize)] =
-    &[("MATERIAL_TEXELS", MATERIAL_TEXELS), ("FLASHES", FLASHES), ("CLIP_PLANES", CLIP_PLANES)];
+/// How far beyond white a colour adds to the bloom.
+const BLOOM_RANGE: f64 = 4.0;
+/// Bloom is added in squares of this many of its texels. It is even.
+pub const GLOW_TILE: usize = 4;
+
+pub const INTEGERS: &[(&str, usize)] = &[
+    ("MATERIAL_TEXELS", MATERIAL_TEXELS),
+    ("GLOW_TILE", GLOW_TILE),
+    ("FLASHES", FLASHES),
+    ("CLIP_PLANES", CLIP_PLANES),
+];
 
 pub const FLOATS: &[(&str, f64)] = &[
     ("CASCADE_SIZE", CASCADE_SIZE),
@@ -39,5 +48,6 @@ pub const FLOATS: &[(&str, f64)] = &[
     ("HEADLIGHT_STRENGTH", HEADLIGHT_STRENGTH as f64),
     ("BRIGHTEST_LIGHT", lighting::BRIGHTEST as f64),
     ("AMBIENT_SHARE", Atmosphere::AMBIENT_SHARE as f64),
+    ("BLOOM_RANGE", BLOOM_RANGE),
     ("RAIN_MAP_SIZE", RAIN_MAP_SIZE),
 ];

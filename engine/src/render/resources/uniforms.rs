@@ -40,7 +40,7 @@ pub struct Uniforms {
     pub canvas_size: Vec2,
     /// From a vertex's place in the atlas to texture coordinates.
     pub lightmap_scale: Vec2,
-    pub sun_from_eye: [Vec4; 3],
+    pub sun_axes: [Vec4; 3],
     pub cascade_layers: Vec4,
     /// Each with one over its radius.
     pub flash_places: [Vec4; FLASHES],
@@ -49,8 +49,10 @@ pub struct Uniforms {
     pub clip_planes: [Vec4; CLIP_PLANES],
     /// The top centre of the rain occlusion map, and one over its depth. That is 0 if there is none.
     pub rain_map_top: Vec4,
+    /// Where the eye is in the cascades, along the sun's axes, and one over their depth.
+    pub cascade_origin_and_depth_scale: Vec4,
     /// Up to a multiple of 256 bytes.
-    pub padding: [Vec4; 8],
+    pub padding: [Vec4; 7],
 }
 
 // A buffer holds one for each pass, and drivers want them aligned.

@@ -196,6 +196,7 @@ impl Props {
                 run: BatchRun {
                     batch: store.materials.batch_id(material),
                     is_flashed: false,
+                    is_sunless: false,
                     range: stored.indices.clone(),
                 },
                 material,

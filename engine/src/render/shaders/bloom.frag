@@ -6,14 +6,19 @@ in vec2 uv;
 out vec4 result;
 
 vec3 tap(vec2 at) {
-    vec3 colour = textureLod(picture, at, 0.0).rgb;
+    vec4 texel = textureLod(picture, at, 0.0);
 #if BRIGHT
     // Only what is brighter than white glows, with a soft knee just below it.
-    float peak = max(max(colour.r, colour.g), max(colour.b, 1e-4));
+    float shown = max(peak_of(texel.rgb), 1e-4);
+    float peak = shown + (1.0 - texel.a) * BLOOM_RANGE;
     float knee = clamp(peak - 0.85, 0.0, 0.3);
-    colour *= min(max(peak - 1.0, knee * knee / 0.6), 4.0) / peak;
+    // A colour that was cut off at white has lost some of its hue.
+    vec3 hue = texel.rgb / shown;
+    hue = mix(hue, hue * hue, 1.0 - shown / peak);
+    return hue * (max(peak - 1.0, knee * knee / 0.6) * bloom);
+#else
+    return texel.rgb;
 #endif
-    return colour;
 }
 
 void main() {

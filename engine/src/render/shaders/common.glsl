@@ -26,15 +26,24 @@ layout(std140) uniform Frame {
     float vignette;
     vec2 canvas_size;
     vec2 lightmap_scale;
-    mat3x4 sun_from_eye;
+    mat3 sun_axes;
     vec4 cascade_layers;
     vec4 flash_places[FLASHES];
     vec4 flash_colours[FLASHES];
     vec4 clip_planes[CLIP_PLANES];
     vec4 rain_map_top;
+    vec4 cascade_origin_and_depth_scale;
 };
 
+float fog_share(float range, float start, float density, float slope) {
+    float depth = max(range - start, 0.0);
+    return min(1.0 - exp2(depth * density), depth * slope);
+}
+
 float fog_at(float range) {
-    float depth = max(range - fog_start, 0.0);
-    return min(1.0 - exp2(depth * fog_density), depth * fog_slope);
+    return fog_share(range, fog_start, fog_density, fog_slope);
+}
+
+float peak_of(vec3 colour) {
+    return max(max(colour.r, colour.g), colour.b);
 }

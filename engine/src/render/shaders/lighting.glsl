@@ -15,7 +15,18 @@ struct Shade {
     vec3 light;
     // Light that the fog scatters toward the eye.
     vec3 haze;
+    // From the eye.
+    float range;
 };
+
+vec3 unit_normal(vec3 position, vec3 normal) {
+    return normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
+}
+
+// Of the side that is seen.
+vec3 front_normal(vec3 position, vec3 normal) {
+    return unit_normal(position, normal) * (FLAGGED == 0 || gl_FrontFacing ? 1.0 : -1.0);
+}
 
 // The few lights that move, which cast no shadows.
 void add_flashes(inout Shade shade, vec3 position, vec3 normal) {
@@ -29,8 +40,8 @@ void add_flashes(inout Shade shade, vec3 position, vec3 normal) {
     }
 }
 
-Shade shade_at(vec3 position, vec3 normal) {
-    Shade shade = Shade(AMBIENT_SHARE * ambient, vec3(0.0));
+Shade shade_pixel() {
+    Shade shade = Shade(fill_and_fog_start.rgb, vec3(0.0), length(position));
     float sun_seen = 0.0;
 #if COMPUTED_LIGHT && !INSTANCED
     vec4 stored = textureLod(lightmap, light_uv, 0.0);
@@ -56,13 +67,16 @@ Shade shade_at(vec3 position, vec3 normal) {
 #endif
 #endif
 #if SUN_SHADOWS
-    shade.light += sun_colour * (max(dot(normal, toward_sun), 0.0) * sunlight(position, normal, sun_seen));
+    vec3 facing = front_normal(sun_position, sun_normal);
+    shade.light += sun_light * (max(-facing.z, 0.0) * sunlight(sun_position, facing, sun_seen));
+    // It is the same length, and leaves `position` unread.
+    shade.range = length(sun_position);
 #endif
 #if HEADLIGHT
-    shade.light += HEADLIGHT_STRENGTH * max(-dot(normal, forward), 0.0);
+    shade.light += HEADLIGHT_STRENGTH * max(-dot(front_normal(position, normal), forward), 0.0);
 #endif
 #if FLASHED
-    add_flashes(shade, position, normal);
+    add_flashes(shade, position, front_normal(position, normal));
 #endif
     return shade;
 }
@@ -70,7 +84,7 @@ Shade shade_at(vec3 position, vec3 normal) {
 vec3 gamma(vec3 light) {
 #if DISPLAY_SUM
     // It stops at twice an image's colours, and keeps its hue.
-    return light * (2.0 / max(max(light.r, light.g), max(light.b, 2.0)));
+    return light * (2.0 / max(peak_of(light), 2.0));
 #else
     // The power 1 / 2.2, to within a level of 255, in far fewer steps than `pow`.
     vec3 root = sqrt(light);

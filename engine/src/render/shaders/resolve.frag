@@ -1,5 +1,4 @@
 uniform sampler2D picture;
-uniform sampler2D glow;
 
 in vec2 uv;
 
@@ -15,9 +14,6 @@ void main() {
     ivec2 size = textureSize(picture, 0);
     ivec2 pixel = clamp(ivec2(at * vec2(size)), ivec2(0), size - 1);
     vec3 colour = texelFetch(picture, pixel, 0).rgb;
-#if BLOOM
-    colour += textureLod(glow, at, 0.0).rgb * bloom;
-#endif
 
     colour *= exposure;
     colour = mix(vec3(dot(colour, vec3(0.299, 0.587, 0.114))), colour, saturation);

@@ -32,15 +32,11 @@ uniform samplerBuffer materials;
 // Neighbouring faces may be drawn by different programs, and must still meet exactly.
 invariant gl_Position;
 #if !DEPTH_ONLY
-out vec3 position;
 out vec2 uv;
-out vec3 normal;
 flat out vec4 tint_and_layer;
 #endif
 #if FLAGGED
-flat out vec4 glow_and_flags;
 flat out vec2 alpha_and_cutoff;
-flat out float min_light;
 #endif
 #if PADDED || RIPPLED
 flat out vec3 scale_and_warp;
@@ -90,6 +86,16 @@ void main() {
     tint_and_layer = texelFetch(materials, row);
     int layer_and_halvings = int(tint_and_layer.w);
     tint_and_layer.w = float(layer_and_halvings & 0xFFFF);
+    fill_and_fog_start = vec4(AMBIENT_SHARE * ambient, fog_start);
+    fog_colour_and_density = vec4(fog_colour, fog_density);
+    own_fog_slope = fog_slope;
+#endif
+#if SUN_SHADOWS
+    sun_position = point * sun_axes;
+    sun_normal = normal * sun_axes;
+    sun_origin_and_depth_scale = cascade_origin_and_depth_scale;
+    sun_light = sun_colour;
+    sun_layers = cascade_layers;
 #endif
 #if COMPUTED_LIGHT && INSTANCED
     light_vertex(normalize(own_direction), normal);
@@ -97,14 +103,19 @@ void main() {
     light_uv = light_place * lightmap_scale;
 #endif
 #if FLAGGED
-    glow_and_flags = texelFetch(materials, row + 1);
+    vec4 glow_and_flags = texelFetch(materials, row + 1);
+    glow = glow_and_flags.rgb * glow_gain;
     vec4 rest = texelFetch(materials, row + 2);
     alpha_and_cutoff = rest.xy;
     uv += fract(rest.zw * seconds);
     vec3 frames_rate_and_light = texelFetch(materials, row + 3).xyz;
     int frame = int(seconds * frames_rate_and_light.y) % int(frames_rate_and_light.x);
     tint_and_layer.w += float(frame * (1 + FULLBRIGHT));
-    min_light = frames_rate_and_light.z;
+    int flags = int(glow_and_flags.w);
+    vec4 light = (flags & FLAG_FAKE_LIT) != 0 ? vec4(ambient, 0.0) : vec4(frames_rate_and_light.zzz, 1.0);
+    light = (flags & FLAG_UNLIT) != 0 ? vec4(1.0, 1.0, 1.0, 0.0) : light;
+    least_light_and_gain = (flags & FLAG_FAKEBACKDROP) != 0 ? vec4(0.55, 0.55, 0.55, 0.0) : light;
+    own_fog_slope = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog_slope;
 #endif
 #if PADDED || RIPPLED
     scale_and_warp = texelFetch(materials, row + 4).xyz;
@@ -117,5 +128,6 @@ void main() {
 #endif
 #if EMISSIVE
     emission_uv = vertex_emission_uv;
+    emission_layer = float(flags >> EMISSION_LAYER_SHIFT);
 #endif
 }

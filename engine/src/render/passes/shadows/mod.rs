@@ -38,7 +38,10 @@ impl ShadowMaps {
         let light = &planner.scene.light;
         if let Some(sun) = light.shown.main_sun().filter(|_| light.features.contains(Features::SUN_SHADOWS)) {
             let cascades = kept.map_or_else(|| Cascades::new(gpu), Ok)?;
-            self.0.insert(cascades).plan(sun.toward, planner);
+            let cascades = self.0.insert(cascades);
+            if light.needs_shadow_maps(planner.frame) {
+                cascades.plan(sun.toward, planner);
+            }
         }
         Ok(())
     }

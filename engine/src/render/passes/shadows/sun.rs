@@ -126,9 +126,9 @@ impl Cascades {
         // Every cascade's width divides the largest, so whole multiples of that move no texel.
         let phase = eye.truncate().rem_euclid(DVec2::splat(size_of_cascade(COUNT - 1)));
         let [near, far] = self.depth;
-        let depth = self.axes.z_axis.extend(eye.z - near - DEPTH_BIAS) / (far - near);
-        let rows = [self.axes.x_axis.extend(phase.x), self.axes.y_axis.extend(phase.y), depth];
-        uniforms.sun_from_eye = rows.map(|row| row.as_vec4());
+        uniforms.cascade_origin_and_depth_scale =
+            phase.extend(eye.z - near - DEPTH_BIAS).extend((far - near).recip()).as_vec4();
+        uniforms.sun_axes = [0, 1, 2].map(|axis| self.axes.col(axis).extend(0.0).as_vec4());
     }
 
     /// Starts afresh if the sun has moved or the scene has outgrown the depth.

@@ -7,6 +7,7 @@ use std::{
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sunlit::SunlitVertices;
 use crate::{
     gl::{GlError, Gpu},
     lighting::{Chart, ChartPacking, LightTexel, LightWait, Lighting, Lightmap, Receivers, RegionId, ShownLight},
@@ -47,6 +48,7 @@ struct StoredLightmap {
     space: Option<AtlasSpace>,
     fade: Option<Fade>,
     uploaded: Option<UploadKey>,
+    has_sunlight: bool,
 }
 
 /// What storing light reads and writes.
@@ -69,6 +71,8 @@ pub struct Lightmaps {
     texels: Vec<LightTexel>,
     /// Whether the last frame left a fade unfinished.
     pub is_fading: bool,
+    pub sunlit: SunlitVertices,
+    pub is_sun_in_view: bool,
 }
 
 impl Lightmaps {
@@ -80,6 +84,8 @@ impl Lightmaps {
             stored: FxHashMap::default(),
             texels: Vec::new(),
             is_fading: false,
+            sunlit: SunlitVertices::new(),
+            is_sun_in_view: false,
         })
     }
 
@@ -128,10 +134,14 @@ impl Lightmaps {
         }
         // Last, since the atlas may have grown meanwhile.
         self.is_fading = false;
+        self.is_sun_in_view = false;
         for at in visible {
             let id = targets.lighting.visible()[at];
             self.upload(id, targets);
-            self.is_fading |= self.stored.get(&id).is_some_and(|stored| stored.fade.is_some());
+            if let Some(stored) = self.stored.get(&id) {
+                self.is_fading |= stored.fade.is_some();
+                self.is_sun_in_view |= stored.has_sunlight;
+            }
         }
         Ok(())
     }
@@ -179,10 +189,15 @@ impl Lightmaps {
             self.stored.remove(&id).and_then(|old| old.space).into_iter().for_each(|old| self.atlas.free(old));
             space = self.atlas.allocate(packing.size)?;
             self.point_vertices(id, charts, &packing, space.as_ref(), targets.store);
+            let first = self.first_vertices[id] as u32;
+            for (chart, is_sunlit) in charts.iter().zip(packing.sunlit_charts(&lightmap)) {
+                chart.for_each_vertex(|vertex, _| self.sunlit.set(first + vertex, is_sunlit));
+            }
         }
         let has_room = space.is_some() || matches!(*receivers, Receivers::Props(_));
         let fade = from.map(|from| Fade { from, start: Instant::now() });
-        self.stored.insert(id, StoredLightmap { lightmap, receivers, space, fade, uploaded: None });
+        let has_sunlight = lightmap.sunlit_texels().next().is_some();
+        self.stored.insert(id, StoredLightmap { lightmap, receivers, space, fade, uploaded: None, has_sunlight });
         Ok(has_room)
     }
 

@@ -2,6 +2,7 @@
 
 mod lightmaps;
 mod moving;
+mod sunlit;
 
 use std::sync::Arc;
 
@@ -15,12 +16,14 @@ use crate::{
     profile_count,
     render::{
         resources::{features::Features, light_atlas::LightAtlas, store::GpuStore},
+        strategy::FrameParams,
         view::View,
     },
     world::{ObjectId, World},
 };
 use lightmaps::{LightTargets, Lightmaps};
 pub use moving::MovingLight;
+use sunlit::SunlitVertices;
 
 /// What a frame asks of the light.
 pub struct LightRequest<'a> {
@@ -40,6 +43,8 @@ pub struct SceneLight {
     doors: Vec<(ObjectId, DVec3)>,
     /// What surface shaders need for the light of this frame.
     pub features: Features,
+    /// Those of them that only a surface in the sun needs.
+    pub sun_features: Features,
 }
 
 impl SceneLight {
@@ -52,6 +57,7 @@ impl SceneLight {
             moving: MovingLight::default(),
             doors: Vec::new(),
             features: Features::empty(),
+            sun_features: Features::empty(),
         })
     }
 
@@ -82,7 +88,10 @@ impl SceneLight {
         profile_count!("light.visible", self.shown.count_visible(may_see));
 
         let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
-        let has_masks = is_sun_apart || self.shown.has_haze() && self.shown.has_daylight();
+        let has_haze_mask = self.shown.has_haze() && self.shown.has_daylight();
+        let has_masks = is_sun_apart || has_haze_mask;
+        self.sun_features = Features::SUN_SHADOWS;
+        self.sun_features.set(Features::LIGHT_MASKS, !has_haze_mask);
         self.features = Features::COMPUTED_LIGHT;
         self.features.set(Features::SUN_SHADOWS, is_sun_apart);
         self.features.set(Features::HAZE, self.shown.has_haze());
@@ -103,6 +112,17 @@ impl SceneLight {
         })?;
         self.moving.update((world, view), &mut self.shown, props, may_see, is_sun_apart);
         Ok(())
+    }
+
+    /// Indoors it does not, unless a shaft of sunlight is in view.
+    pub fn needs_shadow_maps(&self, frame: &FrameParams) -> bool {
+        let is_sun_in_view = self.lightmaps.is_sun_in_view || self.moving.is_sun_in_view;
+        self.features.contains(Features::SUN_SHADOWS)
+            && (is_sun_in_view || frame.is_warm_up || !frame.strategy.uses_lean_shaders)
+    }
+
+    pub fn sunlit(&self) -> &SunlitVertices {
+        &self.lightmaps.sunlit
     }
 
     pub fn atlas(&self) -> &LightAtlas {

@@ -21,11 +21,14 @@ pub struct MovingLight {
     pub sprites: Vec<Sprite>,
     /// What each of the world's emitters' colours are multiplied by.
     pub emitters: Vec<Vec3>,
+    /// Whether the main sun reaches any of them that may be seen.
+    pub is_sun_in_view: bool,
 }
 
 impl MovingLight {
     /// For a picture without computed light.
     pub fn leave_unlit(&mut self, world: &World, view: &View) {
+        self.is_sun_in_view = false;
         self.sprites.clear();
         self.sprites.extend(view.sprites);
         self.emitters.clear();
@@ -62,6 +65,7 @@ impl MovingLight {
             let placed = &mut props.placed[at];
             if may_see(&placed.prop.bounds().grown(BLOB_REACH)) {
                 placed.light = shown.cube(&PropBox::new(&placed.prop, placed.prop.mover_id()));
+                self.is_sun_in_view |= sees_sun(&placed.light);
                 self.sprites.extend(blob_shadow(world, &placed.prop, &placed.light, has_sun_shadows));
             }
         }
@@ -70,8 +74,13 @@ impl MovingLight {
             let mut body = PropBox::new(&props.placed[at].prop, None);
             body.placement.origin = view.camera.eye;
             props.placed[at].light = shown.cube(&body);
+            self.is_sun_in_view |= sees_sun(&props.placed[at].light);
         }
     }
+}
+
+fn sees_sun(light: &LightCube) -> bool {
+    light.iter().any(|side| side.masks[0] > 0)
 }
 
 fn emitter_light(emitter: &Emitter, shown: &mut ShownLight) -> Vec3 {

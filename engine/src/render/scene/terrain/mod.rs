@@ -127,7 +127,7 @@ impl StoredTerrain {
                     _ => append(&mut indices, exposed.corners.into_iter().map(index)),
                 },
                 buried_by: exposed.buried_by,
-                run: BatchRun { batch, is_flashed: false, range: all },
+                run: BatchRun { batch, is_flashed: false, is_sunless: false, range: all },
             });
         }
         let indices = store.indices.store(&indices)?;

@@ -1,0 +1,23 @@
+// What a surface's vertex passes on for its light and fog. Values of the whole frame come this way too, since a
+// software rasteriser reads a flat input several times faster than a uniform.
+VARYING vec3 position;
+VARYING vec3 normal;
+flat VARYING vec4 fill_and_fog_start;
+flat VARYING vec4 fog_colour_and_density;
+flat VARYING float own_fog_slope;
+#if FLAGGED
+// The light that counts is at least `rgb`, and is the computed light times `a`.
+flat VARYING vec4 least_light_and_gain;
+flat VARYING vec3 glow;
+#endif
+#if EMISSIVE
+flat VARYING float emission_layer;
+#endif
+#if SUN_SHADOWS
+// In the sun's axes: across its light in two ways, and along it.
+VARYING vec3 sun_position;
+VARYING vec3 sun_normal;
+flat VARYING vec4 sun_origin_and_depth_scale;
+flat VARYING vec3 sun_light;
+flat VARYING vec4 sun_layers;
+#endif
