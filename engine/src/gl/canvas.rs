@@ -116,6 +116,11 @@ impl Gpu {
         self.set_target(canvas.framebuffer, Rect::new(IVec2::ZERO, canvas.size.as_ivec2()), None);
     }
 
+    /// Draws that follow fill the canvas, but change only this area.
+    pub fn draw_within(&self, canvas: Canvas, area: Rect) {
+        self.set_target(canvas.framebuffer, Rect::new(IVec2::ZERO, canvas.size.as_ivec2()), Some(area));
+    }
+
     /// For a library that paints into whatever is bound, and sets its own viewport.
     pub fn aim_at_window(&self) {
         self.forget_bindings();

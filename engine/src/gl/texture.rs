@@ -1,6 +1,8 @@
-use glam::{IVec2, UVec2};
+use std::borrow::Cow;
+
+use glam::{IVec2, U8Vec4, U16Vec4, UVec2};
 use glow::{HasContext, PixelUnpackData};
-use image::RgbaImage;
+use image::{Rgba, RgbaImage, imageops};
 
 use super::{GlError, Gpu, buffer::GpuBuffer};
 use crate::profile_count;
@@ -41,7 +43,7 @@ impl PixelFormat {
         Self { stored: glow::DEPTH_COMPONENT24, channels: glow::DEPTH_COMPONENT, scalar: glow::UNSIGNED_INT };
 
     fn of_bytes<const CHANNELS: usize>() -> Self {
-        let (stored, channels) = if CHANNELS == 2 { (glow::RG8, glow::RG) } else { (glow::RGBA8, glow::RGBA) };
+        let (stored, channels) = if CHANNELS == 1 { (glow::R8, glow::RED) } else { (glow::RGBA8, glow::RGBA) };
         Self { stored, channels, scalar: glow::UNSIGNED_BYTE }
     }
 
@@ -76,36 +78,32 @@ impl GpuTexture {
     /// and end at their edges.
     pub fn array(gpu: &Gpu, layers: &[&RgbaImage], mipmaps: Option<Filter>) -> Result<Self, GlError> {
         let (texture, gl) = (Self::new(gpu, glow::TEXTURE_2D_ARRAY)?, gpu.glow());
-        let [width, height] = UVec2::from(layers[0].dimensions()).as_ivec2().to_array();
         assert!(layers.iter().all(|layer| layer.dimensions() == layers[0].dimensions()), "GL would read past a layer");
-        let (format, bytes, nothing) = (glow::RGBA, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(None));
-        unsafe {
-            gl.tex_image_3d(
-                texture.target,
-                0,
-                glow::RGBA8 as i32,
-                width,
-                height,
-                layers.len() as i32,
-                0,
-                format,
-                bytes,
-                nothing,
-            )
-        };
+        let size = UVec2::from(layers[0].dimensions());
+        let last_level = if mipmaps.is_some() { size.max_element().ilog2() as i32 } else { 0 };
+        let (target, format, bytes, count) = (texture.target, glow::RGBA, glow::UNSIGNED_BYTE, layers.len() as i32);
+        for level in 0..=last_level {
+            let IVec2 { x, y } = (size.as_ivec2() >> level).max(IVec2::ONE);
+            let nothing = PixelUnpackData::Slice(None);
+            unsafe { gl.tex_image_3d(target, level, glow::RGBA8 as i32, x, y, count, 0, format, bytes, nothing) };
+        }
         for (z, layer) in (0..).zip(layers) {
             profile_count!("uniform.upload");
-            let pixels = PixelUnpackData::Slice(Some(layer));
-            unsafe { gl.tex_sub_image_3d(texture.target, 0, 0, 0, z, width, height, 1, format, bytes, pixels) };
+            let mut image = Cow::Borrowed(*layer);
+            for level in 0..=last_level {
+                if level > 0 {
+                    image = Cow::Owned(halved(&image));
+                }
+                let (width, height) = (image.width() as i32, image.height() as i32);
+                let pixels = PixelUnpackData::Slice(Some(&image));
+                unsafe { gl.tex_sub_image_3d(target, level, 0, 0, z, width, height, 1, format, bytes, pixels) };
+            }
         }
         match mipmaps {
             None => texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE),
             Some(Filter::Nearest) => texture.set_sampling(glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST, glow::REPEAT),
             Some(Filter::Bilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST, glow::REPEAT),
             Some(Filter::Trilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT),
-        }
-        if mipmaps.is_some() {
-            unsafe { gl.generate_mipmap(texture.target) };
         }
         Ok(texture)
     }
@@ -119,7 +117,7 @@ impl GpuTexture {
         self
     }
 
-    /// Smooth, with two or four bytes to a texel, which are undefined until they are written.
+    /// Smooth, with one or four bytes to a texel, which are undefined until they are written.
     pub fn bytes<const CHANNELS: usize>(gpu: &Gpu, size: UVec2) -> Result<Self, GlError> {
         Self::blank(gpu, size, PixelFormat::of_bytes::<CHANNELS>())
     }
@@ -192,6 +190,19 @@ impl GpuTexture {
             unsafe { self.gpu.glow().tex_parameter_i32(self.target, name, value as i32) };
         }
     }
+}
+
+/// The next mipmap. After `glGenerateMipmap`, llvmpipe may finish all its work each time that the texture is bound.
+fn halved(image: &RgbaImage) -> RgbaImage {
+    let (width, height) = ((image.width() / 2).max(1), (image.height() / 2).max(1));
+    if image.dimensions() != (2 * width, 2 * height) {
+        return imageops::resize(image, width, height, imageops::FilterType::Triangle);
+    }
+    let texel = |x, y| U8Vec4::from_array(image[(x, y)].0).as_u16vec4();
+    RgbaImage::from_fn(width, height, |x, y| {
+        let sum: U16Vec4 = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| texel(2 * x + dx, 2 * y + dy)).iter().sum();
+        Rgba(((sum + 2) / 4).as_u8vec4().to_array())
+    })
 }
 
 impl Drop for GpuTexture {

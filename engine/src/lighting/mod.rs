@@ -32,6 +32,7 @@ pub use chart::{Chart, FaceChart, TerrainChart, TexelGrid, VertexRun};
 pub use detail::Viewer;
 pub use gains::LightState;
 pub use jobs::BakedLight;
+pub use layers::LUMA;
 pub use lightmap::Lightmap;
 pub use packing::ChartPacking;
 pub use region::{LightRegion, PropBox, Receivers, group_charts, group_props};

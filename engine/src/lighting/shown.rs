@@ -81,11 +81,6 @@ impl ShownLight {
         self.scene.lamps.suns.len() + self.scene.lamps.count_matching(may_see)
     }
 
-    /// Whether there is light from suns or the sky, which makes none.
-    pub fn has_daylight(&self) -> bool {
-        !self.scene.lamps.suns.is_empty() || self.scene.sky != Vec3::ZERO
-    }
-
     /// Whether the world has lights, or its level settings stand in for them.
     pub fn has_sources_of_its_own(&self, world: &World) -> bool {
         let settings = &self.scene.settings;

@@ -1,6 +1,6 @@
 //! Light as shaders read it.
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::{U8Vec4, Vec4, Vec4Swizzles};
 
 use super::layers::LUMA;
 
@@ -32,6 +32,19 @@ impl LightTexel {
             colour: [root.x as u8, root.y as u8, root.z as u8, openness],
             masks: [(sun * 255.0 + 0.5) as u8, (haze * 255.0 + 0.5) as u8],
         }
+    }
+
+    /// Without ambient light. Its last part is 0.
+    #[inline]
+    pub fn light(&self) -> Vec4 {
+        let root = U8Vec4::from_array(self.colour).with_w(0).as_vec4();
+        root * root * (BRIGHTEST / (255.0 * 255.0))
+    }
+
+    /// The share of ambient light that it gets.
+    #[inline]
+    pub fn openness(&self) -> f32 {
+        f32::from(self.colour[3]) * (1.0 / 255.0)
     }
 
     /// `share` runs from 0 for this one to 256 for the other.

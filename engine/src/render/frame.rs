@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::IVec2;
+
 use super::{
     culling::{
         faces::FaceFilter,
@@ -29,7 +31,7 @@ use super::{
     view::View,
 };
 use crate::{
-    gl::{Canvas, DrawCommand, DrawList, GlError, Gpu},
+    gl::{Canvas, DrawCommand, DrawList, GlError, Gpu, Rect},
     limits, profile_count, profile_scope,
     world::{Emitter, Pass, World},
 };
@@ -235,9 +237,10 @@ impl FrameRenderer {
         }
         brushes.draw(encoder, Pass::Backdrop)?;
         draw_props(encoder, Pass::Backdrop)?;
-        {
+        let whole = Rect::new(IVec2::ZERO, target.size.as_ivec2());
+        if let Some(area) = if frame.is_warm_up { Some(whole) } else { pane.brushes.visibility.uncovered(whole) } {
             profile_scope!("world.skyPass");
-            encoder.draw_sky()?;
+            encoder.draw_sky(target, area)?;
         }
         self.translucent_pass.draw(encoder, scene, &self.translucent, &mut props, &self.uniforms)?;
         self.overlays.draw(encoder, frame.view.overlays)

@@ -8,13 +8,13 @@ use tempfile::TempDir;
 use crate::{PROGRAMS, flags, help, printed, refusal, run};
 
 #[test]
-fn each_gives_its_name_and_the_version_that_the_changelog_starts_with() {
+fn each_gives_its_name_and_the_changelogs_newest_version() {
     let version = env!("CARGO_PKG_VERSION");
     for name in PROGRAMS {
         assert_eq!(printed(run(Path::new("."), name, ["--version"])), format!("{name} {version}\n"));
     }
-    let newest = include_str!("../../../CHANGELOG.md").lines().find_map(|line| line.strip_prefix("## "));
-    assert_eq!(newest, Some(version));
+    let mut headings = include_str!("../../../CHANGELOG.md").lines().filter_map(|line| line.strip_prefix("## "));
+    assert_eq!(headings.find(|heading| *heading != "Unreleased"), Some(version));
 }
 
 #[test]

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec2, DVec3, UVec2, Vec2, Vec4};
+use glam::{DMat3, DVec2, DVec3, IVec2, UVec2, Vec2, Vec4};
 
-use crate::{camera::Camera, geometry::Aabb};
+use crate::{camera::Camera, geometry::Aabb, gl::Rect};
 
 #[derive(Default)]
 pub struct OcclusionBuffer {
@@ -77,6 +77,18 @@ impl OcclusionBuffer {
     /// The same for a box at any depth. It finds less hidden, since a word has only one depth.
     pub fn hides_at_its_depth(&self, bounds: &Aabb) -> bool {
         self.all_words(bounds, |word, mask, nearest| self.bits[word] & mask == mask && self.depths[word] <= nearest)
+    }
+
+    /// A rectangle around the pixels that are not covered, with one to spare for the driver's rounding.
+    pub fn uncovered(&self) -> Option<Rect> {
+        let columns = masks(0..self.size.x as usize).zip(self.bits.chunks(self.size.y as usize));
+        let rects = columns.filter_map(|((word, mask), rows)| {
+            let has_gap = |bits: &u64| bits & mask != mask;
+            let (first, last) = (rows.iter().position(has_gap)? as i32, rows.iter().rposition(has_gap)? as i32);
+            let left = 64 * word as i32;
+            Some(Rect { min: IVec2::new(left, first) - 1, max: IVec2::new(left + 64, last + 1) + 1 })
+        });
+        rects.reduce(Rect::union)
     }
 
     /// `test` gets each word under the box, the box's bits in it, and its nearest depth.

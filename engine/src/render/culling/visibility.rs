@@ -13,6 +13,7 @@ use crate::{
     camera::Frustum,
     diagnostics::System,
     geometry::Aabb,
+    gl::Rect,
     profile_scope,
     render::{
         scene::{
@@ -124,6 +125,11 @@ impl Visibility {
     /// The same for a box that vertices lie on.
     pub fn may_see_mesh(&self, bounds: &Aabb) -> bool {
         self.may_see(&bounds.grown(ROUNDING_MARGIN))
+    }
+
+    /// The part of the picture, if any, outside which opaque brushes are known to cover all.
+    pub fn uncovered(&self, picture: Rect) -> Option<Rect> {
+        if self.occludes { self.occlusion.uncovered()?.intersection(&picture) } else { Some(picture) }
     }
 
     pub fn is_in_frustum(&self, bounds: &Aabb) -> bool {

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use crate::{
     diagnostics::System,
-    gl::{Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Topology, VertexArray},
+    gl::{
+        Blend, Canvas, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Rect, Topology,
+        VertexArray,
+    },
     profile_count,
     render::{
         resources::{
@@ -71,8 +74,7 @@ pub struct DrawEncoder {
     /// What this frame's shading asks of every surface shader, and what more where a flash reaches.
     shading: Features,
     near_flashes: Features,
-    /// What of that only a surface in the sun needs.
-    in_sunlight: Features,
+    pub is_fogless: bool,
     is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
@@ -87,7 +89,7 @@ impl DrawEncoder {
             is_sky_shown: false,
             shading: Features::empty(),
             near_flashes: Features::empty(),
-            in_sunlight: Features::empty(),
+            is_fogless: false,
             is_sun_in_view: true,
             uses_lean_shaders: true,
         })
@@ -101,7 +103,7 @@ impl DrawEncoder {
     pub fn begin_frame(&mut self, frame: &FrameParams, scene: &GpuScene, post: Features) -> Result<(), GlError> {
         let view = frame.view;
         let lighting = scene.light.features | post;
-        self.in_sunlight = scene.light.sun_features;
+        self.is_fogless = view.atmosphere.fog.density == 0.0;
         self.is_sun_in_view = scene.light.needs_shadow_maps(frame);
         self.shading = match view.shading {
             Shading::Lit if view.switches.on(System::Textures) => lighting,
@@ -139,8 +141,10 @@ impl DrawEncoder {
         let is_sunless = self.uses_lean_shaders && run.is_sunless || !self.is_sun_in_view;
         profile_count!("draw.sunlit", usize::from(!is_sunless));
         if is_sunless {
-            features -= self.in_sunlight;
+            features -= Features::SUN_SHADOWS;
         }
+        // Only the commonest shader is worth having twice.
+        features.set(Features::FOGLESS, self.is_fogless && is_lean && (key.features | of_source).is_empty());
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {
@@ -215,11 +219,14 @@ impl DrawEncoder {
         self.is_sky_shown
     }
 
-    /// Fills what nothing else has covered.
-    pub fn draw_sky(&mut self) -> Result<(), GlError> {
+    /// Fills what nothing else has covered within an area of the canvas.
+    pub fn draw_sky(&mut self, canvas: Canvas, area: Rect) -> Result<(), GlError> {
         let Some(features) = self.bind_sky() else { return Ok(()) };
         let shader = ShaderKey::new(ShaderKind::Sky, features);
-        self.draw_on_screen(shader, (Depth::Test, Blend::Replace), 1, DrawPurpose::World)
+        self.gpu.draw_within(canvas, area);
+        self.draw_on_screen(shader, (Depth::Test, Blend::Replace), 1, DrawPurpose::World)?;
+        self.gpu.draw_into(canvas);
+        Ok(())
     }
 
     fn draw_on_screen(

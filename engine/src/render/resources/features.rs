@@ -14,8 +14,8 @@ bitflags::bitflags! {
         const FLASHED = 1 << 5;
         /// It reads a lightmap or, if it is a model, its light cube.
         const COMPUTED_LIGHT = 1 << 6;
-        /// It reads the masks of the lightmap too.
-        const LIGHT_MASKS = 1 << 7;
+        /// The view has no fog.
+        const FOGLESS = 1 << 7;
         const SUN_SHADOWS = 1 << 8;
         /// Lamps tint the fog.
         const HAZE = 1 << 9;
@@ -59,7 +59,7 @@ pub enum TextureUnit {
     Images,
     Materials,
     Lightmap,
-    LightMasks,
+    SunMask,
     Poses,
     SunShadows,
     Picture,
@@ -68,14 +68,5 @@ pub enum TextureUnit {
 }
 
 /// The shaders' names for the units, in the same order.
-pub const SAMPLERS: &[&str] = &[
-    "images",
-    "materials",
-    "lightmap",
-    "light_masks",
-    "poses",
-    "sun_shadows",
-    "picture",
-    "emission_images",
-    "rain_map",
-];
+pub const SAMPLERS: &[&str] =
+    &["images", "materials", "lightmap", "sun_mask", "poses", "sun_shadows", "picture", "emission_images", "rain_map"];

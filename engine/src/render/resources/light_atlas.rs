@@ -1,12 +1,12 @@
 //! The two textures that hold every lightmap in use.
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
 use super::features::TextureUnit;
 use crate::{
     gl::{GlError, Gpu, GpuTexture},
-    lighting::LightTexel,
+    lighting::{BRIGHTEST, LUMA, LightTexel},
     profile_count,
 };
 
@@ -14,6 +14,31 @@ use crate::{
 const STEPS_A_TEXEL: u32 = 32;
 const LONGEST_SIDE: u32 = (u16::MAX as u32 + 1) / STEPS_A_TEXEL;
 const FIRST_HEIGHT: u32 = 128;
+
+/// How light is put into the atlas, so that a pixel has little left to do: one texel holds all of its light, and the
+/// share of that which makes haze.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct AtlasEncoding {
+    /// The ambient light of a surface in the open.
+    pub fill: Vec3,
+    /// If so, a texel holds half of what colours are multiplied by. If not, it holds a root as a `LightTexel` does.
+    pub is_display_sum: bool,
+}
+
+impl AtlasEncoding {
+    #[inline]
+    fn encode(self, texel: &LightTexel) -> [u8; 4] {
+        let computed = texel.light();
+        let light = computed + self.fill.extend(0.0) * texel.openness();
+        if self.is_display_sum {
+            let shown = light * (255.0 / light.max_element().max(2.0));
+            return (shown + 0.5).as_u8vec4().to_array();
+        }
+        let luma = |light: glam::Vec4| light.dot(LUMA.extend(0.0)) + 1e-4;
+        let haze = f32::from(texel.masks[1]) * luma(computed) / luma(light);
+        (((light / BRIGHTEST).sqrt() * 255.0).with_w(haze) + 0.5).as_u8vec4().to_array()
+    }
+}
 
 pub struct AtlasSpace {
     id: AllocId,
@@ -35,12 +60,13 @@ pub struct LightAtlas {
     size: UVec2,
     tallest: u32,
     colours: GpuTexture,
-    /// Only once a shader has needed them.
-    masks: Option<GpuTexture>,
-    /// Changes when the textures are made anew, and so have lost what they held.
+    encoding: AtlasEncoding,
+    /// The share of the main sun that each texel sees. Only once a shader has needed it.
+    sun_mask: Option<GpuTexture>,
+    /// Changes when all must be written again: the textures are new, or the encoding is.
     pub generation: u32,
     colour_bytes: Vec<[u8; 4]>,
-    mask_bytes: Vec<[u8; 2]>,
+    mask_bytes: Vec<[u8; 1]>,
 }
 
 impl LightAtlas {
@@ -56,7 +82,8 @@ impl LightAtlas {
             size,
             tallest: side,
             colours: GpuTexture::bytes::<4>(gpu, size)?,
-            masks: None,
+            encoding: AtlasEncoding::default(),
+            sun_mask: None,
             generation: 0,
             colour_bytes: Vec::new(),
             mask_bytes: Vec::new(),
@@ -66,13 +93,20 @@ impl LightAtlas {
     }
 
     fn write_first_texel(&self) {
-        self.colours.write(UVec2::ZERO, UVec2::ONE, &[LightTexel::UNLIT.colour]);
-        self.masks.iter().for_each(|masks| masks.write(UVec2::ZERO, UVec2::ONE, &[LightTexel::UNLIT.masks]));
+        self.colours.write(UVec2::ZERO, UVec2::ONE, &[self.encoding.encode(&LightTexel::UNLIT)]);
+        self.sun_mask.iter().for_each(|mask| mask.write(UVec2::ZERO, UVec2::ONE, &[[0]]));
     }
 
-    pub fn add_masks(&mut self) -> Result<(), GlError> {
-        if self.masks.is_none() {
-            self.masks = Some(GpuTexture::bytes::<2>(&self.gpu, self.size)?);
+    pub fn set_encoding(&mut self, encoding: AtlasEncoding) {
+        if std::mem::replace(&mut self.encoding, encoding) != encoding {
+            self.generation += 1;
+            self.write_first_texel();
+        }
+    }
+
+    pub fn add_sun_mask(&mut self) -> Result<(), GlError> {
+        if self.sun_mask.is_none() {
+            self.sun_mask = Some(GpuTexture::bytes::<1>(&self.gpu, self.size)?);
             self.generation += 1;
             self.write_first_texel();
         }
@@ -91,7 +125,7 @@ impl LightAtlas {
             }
             let size = UVec2::new(self.size.x, (self.size.y * 2).min(self.tallest));
             self.colours = GpuTexture::bytes::<4>(&self.gpu, size)?;
-            self.masks = self.masks.as_ref().map(|_| GpuTexture::bytes::<2>(&self.gpu, size)).transpose()?;
+            self.sun_mask = self.sun_mask.as_ref().map(|_| GpuTexture::bytes::<1>(&self.gpu, size)).transpose()?;
             self.size = size;
             self.allocator.grow(size2(size.x as i32, size.y as i32));
             self.generation += 1;
@@ -107,12 +141,12 @@ impl LightAtlas {
         profile_count!("light.uploads");
         profile_count!("light.texels", texels.len());
         self.colour_bytes.clear();
-        self.colour_bytes.extend(texels.iter().map(|texel| texel.colour));
+        self.colour_bytes.extend(texels.iter().map(|texel| self.encoding.encode(texel)));
         self.colours.write(space.origin, space.size, &self.colour_bytes);
-        if let Some(masks) = &self.masks {
+        if let Some(mask) = &self.sun_mask {
             self.mask_bytes.clear();
-            self.mask_bytes.extend(texels.iter().map(|texel| texel.masks));
-            masks.write(space.origin, space.size, &self.mask_bytes);
+            self.mask_bytes.extend(texels.iter().map(|texel| [texel.masks[0]]));
+            mask.write(space.origin, space.size, &self.mask_bytes);
         }
     }
 
@@ -123,6 +157,6 @@ impl LightAtlas {
 
     pub fn bind(&self) {
         self.colours.bind(TextureUnit::Lightmap as usize);
-        self.masks.iter().for_each(|masks| masks.bind(TextureUnit::LightMasks as usize));
+        self.sun_mask.iter().for_each(|mask| mask.bind(TextureUnit::SunMask as usize));
     }
 }

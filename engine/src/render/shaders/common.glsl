@@ -35,13 +35,13 @@ layout(std140) uniform Frame {
     vec4 cascade_origin_and_depth_scale;
 };
 
-float fog_share(float range, float start, float density, float slope) {
-    float depth = max(range - start, 0.0);
-    return min(1.0 - exp2(depth * density), depth * slope);
+float fog_share(float range, vec3 start_density_and_slope) {
+    float depth = max(range - start_density_and_slope.x, 0.0);
+    return min(1.0 - exp2(depth * start_density_and_slope.y), depth * start_density_and_slope.z);
 }
 
 float fog_at(float range) {
-    return fog_share(range, fog_start, fog_density, fog_slope);
+    return fog_share(range, vec3(fog_start, fog_density, fog_slope));
 }
 
 float peak_of(vec3 colour) {

@@ -1,6 +1,6 @@
 #if COMPUTED_LIGHT && !INSTANCED
 uniform sampler2D lightmap;
-uniform sampler2D light_masks;
+uniform sampler2D sun_mask;
 in vec2 light_uv;
 #elif COMPUTED_LIGHT
 // The light, and the share of the sun that is seen.
@@ -41,19 +41,17 @@ void add_flashes(inout Shade shade, vec3 position, vec3 normal) {
 }
 
 Shade shade_pixel() {
-    Shade shade = Shade(fill_and_fog_start.rgb, vec3(0.0), length(position));
+    Shade shade = Shade(vec3(0.0), vec3(0.0), length(position));
     float sun_seen = 0.0;
 #if COMPUTED_LIGHT && !INSTANCED
+    // See `AtlasEncoding`.
     vec4 stored = textureLod(lightmap, light_uv, 0.0);
-    vec3 light = stored.rgb * stored.rgb * BRIGHTEST_LIGHT;
-    shade.light = light + shade.light * stored.a;
-    vec2 masks = vec2(0.0, 1.0);
-#if LIGHT_MASKS
-    masks = textureLod(light_masks, light_uv, 0.0).rg;
+    shade.light = DISPLAY_SUM == 1 ? stored.rgb * 2.0 : stored.rgb * stored.rgb * BRIGHTEST_LIGHT;
+#if SUN_SHADOWS
+    sun_seen = textureLod(sun_mask, light_uv, 0.0).r;
 #endif
-    sun_seen = masks.x;
 #if HAZE
-    shade.haze = light * (masks.y * HAZE_SHARE);
+    shade.haze = shade.light * (stored.a * HAZE_SHARE);
 #endif
 #elif COMPUTED_LIGHT
     vec4 light = front_light;
@@ -65,6 +63,8 @@ Shade shade_pixel() {
 #if HAZE
     shade.haze = model_haze;
 #endif
+#else
+    shade.light = AMBIENT_SHARE * ambient;
 #endif
 #if SUN_SHADOWS
     vec3 facing = front_normal(sun_position, sun_normal);
@@ -82,7 +82,10 @@ Shade shade_pixel() {
 }
 
 vec3 gamma(vec3 light) {
-#if DISPLAY_SUM
+#if DISPLAY_SUM && !(INSTANCED || FLAGGED || SUN_SHADOWS || HEADLIGHT || FLASHED)
+    // Nothing was added to the lightmap, which is within the limit already.
+    return light;
+#elif DISPLAY_SUM
     // It stops at twice an image's colours, and keeps its hue.
     return light * (2.0 / max(peak_of(light), 2.0));
 #else

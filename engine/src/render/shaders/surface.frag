@@ -50,7 +50,7 @@ void main() {
 #else
     Shade shade = shade_pixel();
     vec3 light = shade.light;
-    float fog = fog_share(shade.range, fill_and_fog_start.w, fog_colour_and_density.w, own_fog_slope);
+    float fog = fog_share(shade.range, fog_start_density_and_slope);
 #if LIGHT_ONLY
     colour = vec3(0.7);
     fog = 0.0;
@@ -67,7 +67,9 @@ void main() {
 #else
     colour *= gamma(light);
 #endif
-    colour = mix(colour, fog_colour_and_density.rgb + shade.haze, fog);
+#if !FOGLESS
+    colour = mix(colour, air_colour + shade.haze, fog);
+#endif
 #endif
 #if BLENDED
     result = vec4(colour, 1.0) * (texel.a * alpha_and_cutoff.x);

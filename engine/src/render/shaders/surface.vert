@@ -86,9 +86,8 @@ void main() {
     tint_and_layer = texelFetch(materials, row);
     int layer_and_halvings = int(tint_and_layer.w);
     tint_and_layer.w = float(layer_and_halvings & 0xFFFF);
-    fill_and_fog_start = vec4(AMBIENT_SHARE * ambient, fog_start);
-    fog_colour_and_density = vec4(fog_colour, fog_density);
-    own_fog_slope = fog_slope;
+    air_colour = fog_colour;
+    fog_start_density_and_slope = vec3(fog_start, fog_density, fog_slope);
 #endif
 #if SUN_SHADOWS
     sun_position = point * sun_axes;
@@ -115,7 +114,7 @@ void main() {
     vec4 light = (flags & FLAG_FAKE_LIT) != 0 ? vec4(ambient, 0.0) : vec4(frames_rate_and_light.zzz, 1.0);
     light = (flags & FLAG_UNLIT) != 0 ? vec4(1.0, 1.0, 1.0, 0.0) : light;
     least_light_and_gain = (flags & FLAG_FAKEBACKDROP) != 0 ? vec4(0.55, 0.55, 0.55, 0.0) : light;
-    own_fog_slope = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog_slope;
+    fog_start_density_and_slope.z = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog_slope;
 #endif
 #if PADDED || RIPPLED
     scale_and_warp = texelFetch(materials, row + 4).xyz;

@@ -2,9 +2,8 @@
 // software rasteriser reads a flat input several times faster than a uniform.
 VARYING vec3 position;
 VARYING vec3 normal;
-flat VARYING vec4 fill_and_fog_start;
-flat VARYING vec4 fog_colour_and_density;
-flat VARYING float own_fog_slope;
+flat VARYING vec3 air_colour;
+flat VARYING vec3 fog_start_density_and_slope;
 #if FLAGGED
 // The light that counts is at least `rgb`, and is the computed light times `a`.
 flat VARYING vec4 least_light_and_gain;

@@ -15,11 +15,15 @@ use crate::{
     lighting::{LightCache, LightProgress, LightState, Lighting, ShownLight, Viewer},
     profile_count,
     render::{
-        resources::{features::Features, light_atlas::LightAtlas, store::GpuStore},
+        resources::{
+            features::Features,
+            light_atlas::{AtlasEncoding, LightAtlas},
+            store::GpuStore,
+        },
         strategy::FrameParams,
         view::View,
     },
-    world::{ObjectId, World},
+    world::{Atmosphere, ObjectId, World},
 };
 use lightmaps::{LightTargets, Lightmaps};
 pub use moving::MovingLight;
@@ -43,8 +47,6 @@ pub struct SceneLight {
     doors: Vec<(ObjectId, DVec3)>,
     /// What surface shaders need for the light of this frame.
     pub features: Features,
-    /// Those of them that only a surface in the sun needs.
-    pub sun_features: Features,
 }
 
 impl SceneLight {
@@ -57,7 +59,6 @@ impl SceneLight {
             moving: MovingLight::default(),
             doors: Vec::new(),
             features: Features::empty(),
-            sun_features: Features::empty(),
         })
     }
 
@@ -88,19 +89,18 @@ impl SceneLight {
         profile_count!("light.visible", self.shown.count_visible(may_see));
 
         let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
-        let has_haze_mask = self.shown.has_haze() && self.shown.has_daylight();
-        let has_masks = is_sun_apart || has_haze_mask;
-        self.sun_features = Features::SUN_SHADOWS;
-        self.sun_features.set(Features::LIGHT_MASKS, !has_haze_mask);
         self.features = Features::COMPUTED_LIGHT;
         self.features.set(Features::SUN_SHADOWS, is_sun_apart);
         self.features.set(Features::HAZE, self.shown.has_haze());
         self.features.set(Features::DISPLAY_SUM, self.shown.settings().is_display_sum);
-        self.features.set(Features::LIGHT_MASKS, has_masks);
         self.features.set(Features::HEADLIGHT, !self.shown.has_sources_of_its_own(world));
-        if has_masks {
-            self.lightmaps.atlas.add_masks()?;
+        if is_sun_apart {
+            self.lightmaps.atlas.add_sun_mask()?;
         }
+        self.lightmaps.atlas.set_encoding(AtlasEncoding {
+            fill: Atmosphere::AMBIENT_SHARE * view.atmosphere.ambient,
+            is_display_sum: self.shown.settings().is_display_sum,
+        });
         let (lighting, shown) = (&mut self.lighting, &mut self.shown);
         self.lightmaps.update(&mut LightTargets {
             lighting,
