@@ -122,7 +122,8 @@ fn json_has_the_findings_and_the_figures() {
     });
     assert_eq!((&report["warnings"], &report["worlds"][0]["findings"]), (&json!(1), &json!([finding])));
     assert_eq!(report["worlds"][0]["perf"]["original"]["draw_calls"], 2);
-    assert_eq!(report["worlds"][0]["perf"]["cost"]["triangles"], 24);
+    // The floor is cut once each way for its light: four quads above, four below, and two on each side.
+    assert_eq!(report["worlds"][0]["perf"]["cost"]["triangles"], 2 * (4 + 4 + 4 * 2) + 12);
 }
 
 #[test]
