@@ -105,9 +105,6 @@ impl FrameRenderer {
         self.uniforms.begin(view_uniforms(view, canvas.aspect()));
         let target = pane.post.prepare(&gpu, world, view, canvas, is_warm_up, self.uniforms.view())?;
         gpu.clear(target, view.background);
-        if strategy.flushes_early {
-            gpu.flush();
-        }
         let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
         let emitters = &world.entity_lists().emitters;
 

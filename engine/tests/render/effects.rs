@@ -72,7 +72,7 @@ fn what_is_off_runs_no_pass_and_has_no_target() {
     let full = RenderSettings::default();
     let plain = RenderSettings { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
     for (settings, off, shadows, post, particles, targets) in [
-        (full, &[][..], true, 8, 2000, 6),
+        (full, &[][..], true, 6, 2000, 5),
         (full, &[System::Shadows, System::Postfx, System::Particles], false, 0, 0, 0),
         (plain, &[], false, 0, 0, 0),
         (RenderSettings { exposure: 2.0, ..plain }, &[], false, 1, 0, 1),

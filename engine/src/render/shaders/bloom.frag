@@ -12,10 +12,7 @@ vec3 tap(vec2 at) {
     float shown = max(peak_of(texel.rgb), 1e-4);
     float peak = shown + (1.0 - texel.a) * BLOOM_RANGE;
     float knee = clamp(peak - 0.85, 0.0, 0.3);
-    // A colour that was cut off at white has lost some of its hue.
-    vec3 hue = texel.rgb / shown;
-    hue = mix(hue, hue * hue, 1.0 - shown / peak);
-    return hue * (max(peak - 1.0, knee * knee / 0.6) * bloom);
+    return texel.rgb / shown * (max(peak - 1.0, knee * knee / 0.6) * bloom);
 #else
     return texel.rgb;
 #endif

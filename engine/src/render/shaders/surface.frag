@@ -9,6 +9,12 @@ uniform sampler2DArray emission_images;
 in vec2 emission_uv;
 #endif
 
+#if FLAGGED
+#define GLOWING (peak_of(glow) > 0.0)
+#else
+#define GLOWING false
+#endif
+
 out vec4 result;
 
 // Light adds up in linear space, which the square of a colour is close to.
@@ -75,7 +81,9 @@ void main() {
     result = vec4(colour, 1.0) * (texel.a * alpha_and_cutoff.x);
 #elif BLOOM
     // A canvas stops at white, so alpha tells the bloom how far beyond that the colour goes.
-    result = vec4(colour, min(1.0 - (peak_of(colour) - 1.0) / BLOOM_RANGE, 1.0));
+    float peak = max(peak_of(colour), 1.0);
+    // What glows may go so far beyond that it would lose its hue. Its bloom brings back the rest of its brightness.
+    result = vec4(GLOWING ? colour / peak : colour, 1.0 - (peak - 1.0) / BLOOM_RANGE);
 #else
     result = vec4(colour, 1.0);
 #endif
