@@ -26,7 +26,11 @@ pub use options::AuditOptions;
 pub use perf::{CostlyLine, Hotspot, LightCost, OriginalStats, Perf, RenderCost};
 pub use start_info::StartInfo;
 
-use crate::{document::Line, problem::Severity, world::World};
+use crate::{
+    document::Line,
+    problem::Severity,
+    world::{GeometryCache, World},
+};
 use context::AuditContext;
 use line_scan::LineScan;
 
@@ -49,7 +53,7 @@ impl AuditReport {
 pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
     let texts: Vec<Cow<str>> = world.document().lines().par_iter().map(Line::text).collect();
     let LineScan { original_stats, entities, hashes, mut findings } = LineScan::of(world, &texts);
-    build_faces(world);
+    trim_and_subdivide(world);
     let statements = hashes.len();
     let context = AuditContext::new(world, options, entities, hashes);
     let (perf, ()) = rayon::join(
@@ -69,10 +73,17 @@ pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
     AuditReport { statements, starts: StartInfo::all(&context), findings, perf }
 }
 
-/// Faces are built on demand. The rules would all ask for them in the same order, and wait for each other.
-fn build_faces(world: &World) {
-    Vec::from_iter(world.brushes()).par_iter().for_each(|brush| {
-        brush.whole();
-        world.drawn(brush);
+/// This is done on demand. The rules would all ask for it in the same order, and wait for each other.
+///
+/// Whatever reads the faces of every brush goes through a [`GeometryCache`], as this does. The world would otherwise
+/// keep them, at many times the size of its brushes.
+fn trim_and_subdivide(world: &World) {
+    const BRUSHES_PER_TASK: usize = 256;
+    Vec::from_iter(world.brushes()).par_chunks(BRUSHES_PER_TASK).for_each(|brushes| {
+        let cache = GeometryCache::new(world);
+        for brush in brushes {
+            cache.is_whole(brush);
+            cache.subdivision(brush);
+        }
     });
 }

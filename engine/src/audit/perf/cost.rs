@@ -12,7 +12,7 @@ use crate::{
     audit::{Budgets, context::AuditContext},
     document::{Kind, LineId},
     render::texture_bytes,
-    world::{Entity, LightShape, Shape, World},
+    world::{Entity, GeometryCache, LightShape, Shape, World},
 };
 
 const KIB: usize = 1 << 10;
@@ -151,8 +151,9 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
             _ => None,
         };
     };
+    let is_whole = GeometryCache::new(world).is_whole(brush);
     match brush.shape() {
-        _ if world.trimmed(brush).faces().len() > 2 * brush.whole().faces().len() => {
+        _ if !is_whole && world.trimmed(brush).faces().len() > 2 * brush.whole().faces().len() => {
             Some("use fewer or simpler brushes where they split its faces")
         }
         Shape::Sphere { .. } => Some("lower `segments`"),

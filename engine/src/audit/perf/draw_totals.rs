@@ -12,7 +12,7 @@ use crate::{
     render::BatchKey,
     sim::{ItemType, ModelRef, PawnType},
     stamp::Stamp,
-    world::{Brush, Emitter, Entity, Material, Prop, World},
+    world::{Brush, Emitter, Entity, GeometryCache, Material, Prop, World},
 };
 
 /// Of a square of terrain, a particle, a flare, a glow or an NPC's sprite.
@@ -58,7 +58,8 @@ impl DrawTotals {
 
     /// This and the other `add_` functions return how many triangles show.
     fn add_brush(&mut self, world: &World, brush: &Brush) -> usize {
-        let faces = if brush.is_mover() { brush.whole() } else { world.drawn(brush) }.faces();
+        let cache = GeometryCache::new(world);
+        let faces = if brush.is_mover() { brush.whole() } else { cache.drawn(brush) }.faces();
         // A fast brush's own faces all look alike, which spares a search for each one's surface.
         let runs = faces.chunk_by(|a, b| brush.is_fast() && a.source == brush.id() && b.source == a.source);
         let mut total = 0;

@@ -14,7 +14,7 @@ use crate::{
     document::LineId,
     geometry::Polygon,
     lighting::{ChangingLayer, Chart, FaceChart, LightGroup, LightSurvey, TexelGrid, VertexRun, spread},
-    world::{Brush, Entity, ObjectId, Terrain, World},
+    world::{Brush, Entity, FaceSet, GeometryCache, ObjectId, Terrain, World},
 };
 
 const MOST_SAMPLES: usize = 2048;
@@ -127,7 +127,10 @@ impl<'a> LitSurface<'a> {
 
     fn texels(self, world: &World, texel: f64) -> usize {
         match self {
-            Self::Brush(brush) => lit_polygons(world, brush).map(|polygon| texels_of(polygon, texel)).sum(),
+            Self::Brush(brush) => {
+                let cache = GeometryCache::new(world);
+                lit_polygons(world, cache.drawn(brush)).map(|polygon| texels_of(polygon, texel)).sum()
+            }
             Self::Terrain(_, terrain) => {
                 ((terrain.bounds().size().truncate() / texel).ceil() + 1.0).element_product() as usize
             }
@@ -139,7 +142,7 @@ impl<'a> LitSurface<'a> {
         match self {
             Self::Brush(brush) => {
                 let mut passed = 0;
-                let polygon = lit_polygons(world, brush).find(|polygon| {
+                let polygon = lit_polygons(world, world.drawn(brush)).find(|polygon| {
                     passed += texels_of(polygon, texel);
                     passed > nth
                 })?;
@@ -155,9 +158,8 @@ impl<'a> LitSurface<'a> {
     }
 }
 
-fn lit_polygons<'a>(world: &'a World, brush: &'a Brush) -> impl Iterator<Item = &'a Polygon> {
-    let faces = world.drawn(brush).faces().iter();
-    faces.filter(|face| world.material(face).is_lit()).map(|face| &face.polygon)
+fn lit_polygons<'a>(world: &'a World, drawn: &'a FaceSet) -> impl Iterator<Item = &'a Polygon> {
+    drawn.faces().iter().filter(|face| world.material(face).is_lit()).map(|face| &face.polygon)
 }
 
 fn texels_of(polygon: &Polygon, texel: f64) -> usize {

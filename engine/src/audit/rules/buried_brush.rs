@@ -8,7 +8,7 @@ use crate::{
     document::{LineId, Op},
     geometry::EPSILON,
     problem::Fault,
-    world::{Brush, Face, Shape, World},
+    world::{Brush, Face, GeometryCache, Shape, World},
 };
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
@@ -18,7 +18,7 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     let is_judged = |brush: &&Brush| brush.is_drawn() && !brush.is_mover() && !repeated.contains(&brush.line());
     let brushes: Vec<&Brush> = context.world.brushes().filter(is_judged).collect();
     let finding = |brush: &Brush| {
-        if brush.carved().faces().is_empty() {
+        if brush.is_cut() && brush.carved().faces().is_empty() {
             Some(erased(context, brush))
         } else {
             is_buried(context.world, brush).then(|| buried(context, brush))
@@ -56,10 +56,11 @@ fn buried(context: &AuditContext, brush: &Brush) -> Finding {
 }
 
 fn is_buried(world: &World, brush: &Brush) -> bool {
+    let cache = GeometryCache::new(world);
     let is_hidden = |face: &Face| {
         let bounds = face.polygon.bounds();
         let mut covers = world.brushes_matching(|cover| cover.grown(EPSILON).encloses(&bounds));
-        covers.any(|cover| cover.id() != brush.id() && world.is_buried(face, &[cover]))
+        covers.any(|cover| cover.id() != brush.id() && cache.is_buried(face, &[cover]))
     };
     // The player can walk into a cover that is not solid, and then sees or meets what it hides.
     let is_passable_cover = |other: &Brush| {
@@ -68,7 +69,7 @@ fn is_buried(world: &World, brush: &Brush) -> bool {
             && !other.is_solid()
             && !matches!(other.shape(), Shape::Skybox { .. })
     };
-    world.trimmed(brush).faces().iter().all(is_hidden)
+    cache.trimmed(brush).faces().iter().all(is_hidden)
         && !world.brushes_touching(brush.bounds().grown(EPSILON)).any(is_passable_cover)
 }
 
