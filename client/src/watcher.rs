@@ -1,15 +1,19 @@
-//! Opens a world again when its file changes.
+//! Opens a world again when its file or a script changes.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     fs,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Weak, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use anyhow::Result;
-use ozone_engine::world::{World, WorldSource};
+use ozone_engine::{
+    assets::Scripts,
+    world::{World, WorldSource},
+};
 
 use crate::level::Level;
 
@@ -20,14 +24,16 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(level: &Level) -> Self {
+    pub fn new(level: &Level, world: &World) -> Self {
         let (sender, versions) = mpsc::channel();
         let alive = Arc::new(());
         if let WorldSource::File(file) = level.source.clone() {
             let level = level.clone();
             let alive = Arc::downgrade(&alive);
-            let seen = state_of(&file);
-            thread::spawn(move || watch(&file, seen, &alive, || _ = sender.send(level.open(|_| {}))));
+            let folders = world.assets().scripts().folders().clone();
+            let look = move || states_of(&file, &folders);
+            let seen = look();
+            thread::spawn(move || watch(look, seen, &alive, || _ = sender.send(level.open(|_| {}))));
         }
         Self { versions, _alive: alive }
     }
@@ -37,21 +43,29 @@ impl Watcher {
     }
 }
 
-type FileState = Option<(std::time::SystemTime, u64)>;
+/// When each file was written, and its length. `None` while the world's own is missing.
+type FileStates = Option<BTreeMap<PathBuf, (SystemTime, u64)>>;
 
-fn state_of(file: &Path) -> FileState {
-    fs::metadata(file).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+fn states_of(world_file: &Path, script_folders: &BTreeSet<PathBuf>) -> FileStates {
+    let state_of = |file: PathBuf| {
+        let metadata = fs::metadata(&file).ok()?;
+        Some((file, (metadata.modified().ok()?, metadata.len())))
+    };
+    let entries = script_folders.iter().flat_map(fs::read_dir).flatten().flatten();
+    let scripts = entries.map(|entry| entry.path()).filter(|file| Scripts::is_script(file));
+    Some(scripts.filter_map(state_of).chain([state_of(world_file.to_owned())?]).collect())
 }
 
-fn watch(file: &Path, mut loaded: FileState, alive: &Weak<()>, reload: impl Fn()) {
-    let mut last = loaded;
+fn watch(look: impl Fn() -> FileStates, mut loaded: FileStates, alive: &Weak<()>, reload: impl Fn()) {
+    let mut last = loaded.clone();
     while alive.strong_count() > 0 {
         thread::sleep(Duration::from_millis(100));
-        let now = state_of(file);
+        let now = look();
         // A file that is still changing may be half written.
-        if std::mem::replace(&mut last, now) == now && now.is_some() && now != loaded {
-            loaded = now;
+        if now == last && now.is_some() && now != loaded {
+            loaded.clone_from(&now);
             reload();
         }
+        last = now;
     }
 }

@@ -184,7 +184,7 @@ impl ClientApp {
         self.game.events.get_or_insert_default();
         let load_events = std::mem::take(&mut self.game.load_events);
         self.game.present(load_events);
-        self.watcher = Watcher::new(&self.game.level);
+        self.watcher = Watcher::new(&self.game.level, &self.game.world);
         log::debug!("graphics: {:?}", self.window.gpu().census());
         self.audio.iter_mut().for_each(|audio| audio.leave_world());
     }

@@ -79,7 +79,7 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, mut config: Config, swi
     let first_level = Level { source: launch::first_world(campaign.as_ref()), art: None };
     let mut app = ClientApp {
         saves: Saves::new(saves_folder, first_level.argument()),
-        watcher: Watcher::new(&game.level),
+        watcher: Watcher::new(&game.level, &game.world),
         menu: Menu::default(),
         console: Console::default(),
         loading: Some(loading),

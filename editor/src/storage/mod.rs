@@ -5,6 +5,7 @@ mod export;
 mod file;
 mod origin;
 mod question;
+mod script_watcher;
 mod versions;
 
 use std::{
@@ -21,6 +22,7 @@ pub use autosave::Backup;
 use export::ExportJob;
 pub use file::WorldFile;
 pub use question::{Answer, CloseIntent, PathPurpose, StorageQuestion};
+use script_watcher::ScriptWatcher;
 use versions::VersionStore;
 pub use versions::{KeepReason, KeptVersion};
 
@@ -51,13 +53,23 @@ pub struct Storage {
     autosave: Option<Autosave>,
     versions: Option<VersionStore>,
     export: Option<ExportJob>,
+    scripts: ScriptWatcher,
     events: Vec<StorageEvent>,
     wake: Wake,
 }
 
 impl Storage {
     pub fn new(file: WorldFile, wake: Wake) -> Self {
-        Self { file, question: None, autosave: None, versions: None, export: None, events: Vec::new(), wake }
+        Self {
+            file,
+            question: None,
+            autosave: None,
+            versions: None,
+            export: None,
+            scripts: ScriptWatcher::default(),
+            events: Vec::new(),
+            wake,
+        }
     }
 
     /// From now on, backups and versions are kept in this folder. Offers what a crash has left.
@@ -129,6 +141,7 @@ impl Storage {
                 }
             }
         }
+        self.follow_scripts(session);
         let autosave = self.autosave.as_mut()?;
         if self.file.is_saved(session) {
             autosave.clear();
@@ -139,6 +152,16 @@ impl Storage {
             self.warn(anyhow!(error).context("autosave failed"));
             None
         })
+    }
+
+    fn follow_scripts(&mut self, session: &mut Session) {
+        if let Err(error) = self.scripts.follow(session.world().assets().scripts(), &self.wake) {
+            self.warn(error.context("a changed script will show only after File > Reload art and scripts"));
+        }
+        if self.scripts.take_touched() {
+            self.file.reload_art(session);
+            self.say("Reloaded the scripts");
+        }
     }
 
     fn follow_answer(&mut self, session: &mut Session, question: StorageQuestion, answer: Answer) -> Result<()> {

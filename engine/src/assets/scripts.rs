@@ -1,6 +1,10 @@
 //! The `.ozls` definitions and the NPCs' `.cfg` files that a world can name.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{DataRoot, Location, unreadable};
 use crate::{
@@ -14,6 +18,7 @@ pub struct Scripts {
     /// By name in lower case.
     pawn_files: BTreeMap<String, (Location, Definition)>,
     problems: Vec<Problem>,
+    folders: BTreeSet<PathBuf>,
 }
 
 impl Scripts {
@@ -24,11 +29,12 @@ impl Scripts {
             folder.folder().eq_ignore_ascii_case("Worlds") && !own_folder.starts_with(&format!("{}/", folder.path))
         };
         let mut files = root.all_files(|folder| !is_of_another_world(folder));
-        let is_in_pawn_folder = |file: &Location| file.folder().to_lowercase().ends_with("pawndefs");
-        files.retain(|file| file.has_extension("ozls") || file.has_extension("cfg") && is_in_pawn_folder(file));
+        files.retain(|file| Self::is_script(Path::new(&file.path)));
         files.sort_by_key(|file| (!file.is_bundled, file.path.starts_with(&own_folder), file.path.clone()));
 
-        let mut scripts = Self::default();
+        let folders = files.iter().filter(|file| !file.is_bundled).map(Location::folder).chain([root.world_folder()]);
+        let folders = folders.filter_map(|folder| Some(root.disk()?.join(folder))).collect();
+        let mut scripts = Self { folders, ..Self::default() };
         for file in files {
             let path = Arc::from(root.display_path(&file));
             let (definition, problems) = match root.read_text(&file) {
@@ -44,6 +50,18 @@ impl Scripts {
             scripts.definitions.extend(definition.map(|definition| (definition.name.clone(), (file, definition))));
         }
         scripts
+    }
+
+    /// Whether a file of this name is read as a definition.
+    pub fn is_script(file: &Path) -> bool {
+        let has_extension = |wanted: &str| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let is_pawn_folder = |folder: &Path| folder.to_string_lossy().to_lowercase().ends_with("pawndefs");
+        has_extension("ozls") || has_extension("cfg") && file.parent().is_some_and(is_pawn_folder)
+    }
+
+    /// Where to watch for changes on disk: the world's own folder, and each that holds a script.
+    pub fn folders(&self) -> &BTreeSet<PathBuf> {
+        &self.folders
     }
 
     pub fn get(&self, name: &str) -> Option<&Definition> {

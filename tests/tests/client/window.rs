@@ -62,6 +62,8 @@ fn a_changed_world_is_reloaded_and_the_player_keeps_their_place() {
     fs::write(game.desktop.path("yard.ozone"), format!("{YARD}add box -6 3 0 9 1 9\n")).unwrap();
     wait_until("the reload", || game.log().contains("reloaded").then_some(()));
     assert_eq!(game.camera(), [-6.0, 3.0, 2.5, 45.0, -5.0]);
+    fs::write(game.desktop.path("new.ozls"), "entity \"new\" : trigger {\n}\n").unwrap();
+    game.await_log("reloaded", 2);
     game.command("/world courtyard");
     game.desktop.focus("Ozone - Courtyard");
     game.quit();
