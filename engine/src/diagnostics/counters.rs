@@ -54,6 +54,7 @@ pub const OTHER_COUNTERS: &[&str] = &[
     "light.waitedMs",
     "light.waiting",
     "lod.brushes",
+    "lod.impostors",
     "lod.parts",
     "lod.tiles",
     "shadow.scrolled",

@@ -49,7 +49,7 @@ pub struct FrameRequest<'a> {
 pub struct FrameRenderer {
     encoder: DrawEncoder,
     uniforms: UniformBlocks,
-    /// The multi-draws of props, and then of terrain.
+    /// The multi-draws of props.
     commands: Vec<DrawCommand>,
     command_list: DrawList,
     depth_maps: DepthMapPass,
@@ -180,7 +180,7 @@ impl FrameRenderer {
         if frame.strategy.multi_draws_props {
             self.commands.extend(self.props.commands());
         }
-        self.terrain_pass.add_commands(&self.terrain, &mut self.commands);
+        self.terrain_pass.upload(&self.terrain)?;
         self.command_list.write(&self.commands)?;
         scene.store.materials.upload()?;
         self.prop_buffers.upload(&self.props)?;
@@ -228,7 +228,7 @@ impl FrameRenderer {
         }
         {
             profile_scope!("world.entities");
-            self.terrain_pass.draw(encoder, store, &self.terrain, &self.command_list)?;
+            self.terrain_pass.draw(encoder, store, &self.terrain)?;
             draw_props(encoder, Pass::Opaque)?;
             draw_props(encoder, Pass::Masked)?;
         }

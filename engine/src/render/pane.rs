@@ -27,6 +27,7 @@ struct CasterKey {
     hidden: u64,
     has_props: bool,
     has_observer: bool,
+    has_levels_of_detail: bool,
 }
 
 pub struct PaneState {
@@ -74,6 +75,7 @@ impl PaneState {
             hidden: view.hidden_digest(),
             has_props: view.switches.on(System::Props),
             has_observer: view.observer.is_some(),
+            has_levels_of_detail: view.switches.on(System::Lod) && view.switches.on(System::Batching),
         };
         if self.casters.replace(casters) != Some(casters) {
             self.damage(&scene.bounds);

@@ -27,8 +27,6 @@ impl Backend {
 pub struct Strategy {
     /// Brushes of one batch share a call, and so do props of one model.
     pub shares_calls: bool,
-    /// Terrain tiles of one batch share a multi-draw.
-    pub multi_draws_terrain: bool,
     /// Props of one batch share a multi-draw, whatever their models.
     pub multi_draws_props: bool,
     /// Chunks are drawn whole, unless occlusion removes nearly all of them.
@@ -66,7 +64,6 @@ impl Strategy {
         let prefers_whole_chunks = view.settings.prefers_whole_chunks.unwrap_or(!backend.is_software);
         Self {
             shares_calls: is_batched,
-            multi_draws_terrain: on(System::Multidraw),
             multi_draws_props: is_batched && on(System::Multidraw) && backend.has_indirect_draws,
             may_draw_whole_chunks: prefers_whole_chunks && on(System::Multidraw),
             culls_by_frustum: on(System::Cull),
@@ -76,7 +73,7 @@ impl Strategy {
             drops_buried_faces: is_closed && on(System::Buried),
             drops_repeated_props: is_batched && !view.hides_anything(),
             merges_faces: is_closed && on(System::Merge),
-            uses_levels_of_detail: is_exact && on(System::Lod),
+            uses_levels_of_detail: is_batched_and_filled && on(System::Lod),
             reuses_lists: on(System::Lazy),
             uses_lean_shaders: on(System::Lean),
             flushes_early: backend.is_software,

@@ -57,23 +57,25 @@ impl Terrain {
         }
 
         let size = if is_flat { UVec2::splat(2) } else { pixels.max(UVec2::splat(2)) };
-        let height = |index: u32| {
-            let pixel = UVec2::new(index % size.x, index / size.x).min(pixels - 1);
+        let height = |at: UVec2| {
+            let pixel = at.min(pixels - 1);
             let grey = if is_flat { 0.0 } else { image.grey(pixel.x, pixel.y) };
             (centre.z + grey * extent.z) as f32
         };
+        let mut heights = Vec::with_capacity(size.element_product() as usize);
+        grid(UVec2::ZERO, size).for_each(|at| heights.push(height(at)));
         let aspect = texture.as_deref().map_or(1.0, aspect_of);
         let mut terrain = Self {
             stamp: Stamp::new(),
             material: Material::plain(texture, Vec3::ONE),
             size,
-            heights: (0..size.element_product()).map(height).collect(),
+            heights,
             origin: (centre - extent / 2.0).truncate(),
             cell: extent.truncate() / (size - 1).as_dvec2(),
             repeat: TEXTURE_WIDTH * scale / DVec2::new(1.0, aspect),
             bounds: Aabb::EMPTY,
         };
-        terrain.bounds = Aabb::of(grid(UVec2::ZERO, size).map(|at| terrain.vertex(at)));
+        terrain.bounds = terrain.bounds_between(UVec2::ZERO, size - 1);
         Ok(terrain)
     }
 
@@ -94,8 +96,44 @@ impl Terrain {
         self.size
     }
 
+    pub fn cell_size(&self) -> DVec2 {
+        self.cell
+    }
+
+    #[inline]
+    pub fn position(&self, at: UVec2) -> DVec2 {
+        self.origin + self.cell * at.as_dvec2()
+    }
+
+    #[inline]
+    pub fn height(&self, at: UVec2) -> f32 {
+        self.heights[(at.y * self.size.x + at.x) as usize]
+    }
+
+    /// The heights from one vertex of a row to another.
+    #[inline]
+    pub fn row(&self, y: u32, first: u32, last: u32) -> &[f32] {
+        let start = (y * self.size.x) as usize;
+        &self.heights[start + first as usize..start + last as usize + 1]
+    }
+
+    #[inline]
     pub fn vertex(&self, at: UVec2) -> DVec3 {
-        (self.origin + self.cell * at.as_dvec2()).extend(self.heights[(at.y * self.size.x + at.x) as usize].into())
+        self.position(at).extend(self.height(at).into())
+    }
+
+    /// Of the ground as if it were smooth.
+    #[inline]
+    pub fn normal(&self, at: UVec2) -> DVec3 {
+        let across = |step: UVec2| self.vertex((at + step).min(self.size - 1)) - self.vertex(at.saturating_sub(step));
+        across(UVec2::X).cross(across(UVec2::Y)).normalize_or(DVec3::Z)
+    }
+
+    /// Of the cells between two vertices.
+    pub fn bounds_between(&self, first: UVec2, last: UVec2) -> Aabb {
+        let heights = (first.y..=last.y).flat_map(|y| self.row(y, first.x, last.x));
+        let (low, high) = heights.fold((f32::MAX, f32::MIN), |(low, high), at| (low.min(*at), high.max(*at)));
+        Aabb { min: self.position(first).extend(low.into()), max: self.position(last).extend(high.into()) }
     }
 
     pub fn uv(&self, at: UVec2) -> DVec2 {

@@ -54,9 +54,8 @@ pub fn of_faces(world: &World, faces: &[&Face], welder: &Welder, origin: DVec3) 
 pub fn of_terrain(terrain: &Terrain, origin: DVec3) -> MeshPrimitive {
     let size = terrain.size();
     let vertex = |at: UVec2| {
-        let across = |step: UVec2| terrain.vertex((at + step).min(size - 1)) - terrain.vertex(at.saturating_sub(step));
-        let normal = across(UVec2::X).cross(across(UVec2::Y)).normalize_or(DVec3::Z);
-        ModelVertex::new((terrain.vertex(at) - origin).as_vec3(), normal.as_vec3(), terrain.uv(at).as_vec2())
+        let (position, normal) = (terrain.vertex(at) - origin, terrain.normal(at));
+        ModelVertex::new(position.as_vec3(), normal.as_vec3(), terrain.uv(at).as_vec2())
     };
     let corners = grid(UVec2::ZERO, size - 1).flat_map(Terrain::cell_triangles).flatten();
     MeshPrimitive {

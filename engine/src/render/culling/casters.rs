@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
+use glam::{DVec2, DVec3, Vec4};
 
-use super::sky_portals::SkyPortals;
+use super::{sky_portals::SkyPortals, tessellation::{TerrainViewer, Tessellator}};
 use crate::{
-    camera::Frustum,
+    camera::{Camera, Frustum, Lens},
+    geometry::Aabb,
+    limits,
     render::{
         resources::{materials::Materials, runs::BatchRun},
         scene::{
             GpuScene,
             mesh::{FaceRole, Fan, MeshPiece, PieceKind},
         },
+        strategy::FrameParams,
         view::View,
     },
     world::Pass,
@@ -39,6 +42,53 @@ pub struct CasterQuery {
     pub volume: Frustum,
     pub casters: Casters,
     pub blocked: Blocked,
+}
+
+/// What picks the levels of detail in a depth map.
+#[derive(Clone, Copy)]
+pub struct CasterDetail {
+    /// The width of a texel, or zero without levels of detail.
+    pub error: f32,
+    pub toward_light: DVec3,
+}
+
+impl CasterDetail {
+    /// For a map that is this many texels high.
+    pub fn new(frame: &FrameParams, camera: &Camera, texels: i32) -> Self {
+        let error = match camera.lens {
+            Lens::Orthographic(height) if frame.strategy.uses_levels_of_detail => height as f32 / texels as f32,
+            _ => 0.0,
+        };
+        Self { error, toward_light: -camera.forward() }
+    }
+}
+
+struct DepthMapViewer<'a> {
+    volume: &'a Frustum,
+    detail: CasterDetail,
+}
+
+impl TerrainViewer for DepthMapViewer<'_> {
+    fn position(&self) -> DVec2 {
+        self.detail.toward_light.truncate() * limits::COORDINATE
+    }
+
+    fn may_see_tile(&self, bounds: &Aabb) -> bool {
+        self.volume.may_see(bounds)
+    }
+
+    fn may_see_part(&self, bounds: &Aabb) -> bool {
+        self.volume.may_see(bounds)
+    }
+
+    /// Half, since a stitched leaf may stray by twice its error, and the ground must not shadow itself.
+    fn tolerance(&self, _: &Aabb) -> f32 {
+        self.detail.error / 2.0
+    }
+
+    fn hiding_covers(&self) -> u8 {
+        0
+    }
 }
 
 impl Blocked {
@@ -88,6 +138,7 @@ pub struct CasterList {
     pub portals: SkyPortals,
     outer: Vec<u32>,
     masked: Vec<MaskedTriangle>,
+    tessellator: Tessellator,
 }
 
 impl CasterList {
@@ -96,7 +147,7 @@ impl CasterList {
         self.masked_runs.clear();
     }
 
-    pub fn add(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery) -> ListedCasters {
+    pub fn add(&mut self, scene: &GpuScene, view: &View, query: &CasterQuery, detail: CasterDetail) -> ListedCasters {
         self.portals.clear();
         if let Blocked::Light(viewpoint) = query.blocked {
             self.portals.find(scene, view, &query.volume, viewpoint.truncate().as_dvec3());
@@ -108,7 +159,8 @@ impl CasterList {
         self.add_brushes(scene, view, query);
         for terrain in scene.terrains.stored.iter().filter(|terrain| !view.hides(Some(terrain.line))) {
             let is_outer = self.portals.may_be_shaded_by(&terrain.bounds());
-            terrain.list_within(&query.volume, if is_outer { &mut self.outer } else { &mut self.indices });
+            let indices = if is_outer { &mut self.outer } else { &mut self.indices };
+            self.tessellator.tessellate(terrain, &DepthMapViewer { volume: &query.volume, detail }, indices, drop);
         }
         let solid = first_index..self.indices.len();
         self.indices.append(&mut self.outer);

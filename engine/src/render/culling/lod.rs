@@ -1,18 +1,21 @@
 //! How much error goes unseen at a distance, which picks the levels of detail.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::{
     geometry::Aabb,
     render::{strategy::FrameParams, view::View},
 };
 
-/// In pixels. An edge that moves by a share of a pixel changes that share of the pixels along it, so this is far
-/// below one.
-const UNSEEN_ERROR: f64 = 0.125;
+/// How far an edge of terrain or of a model may move, in pixels.
+const MESH_ERROR: f64 = 1.0;
+/// The same for a curved brush. Its levels have lightmaps of their own, so a change would show sooner.
+const BRUSH_ERROR: f64 = 0.125;
 
 #[derive(Clone, Copy, Default)]
 pub struct LodTolerance {
+    eye: DVec3,
+    /// A pixel's width, or zero without levels of detail.
     at_the_eye: f64,
     per_depth: f64,
 }
@@ -23,13 +26,29 @@ impl LodTolerance {
             return Self::default();
         }
         let camera = &frame.view.camera;
-        let step = DVec2::Y * (2.0 * UNSEEN_ERROR / f64::from(frame.size.y));
+        let step = DVec2::Y * (2.0 / f64::from(frame.size.y));
         let at = |depth| camera.unproject(1.0, step, depth).distance(camera.unproject(1.0, DVec2::ZERO, depth));
-        Self { at_the_eye: at(0.0), per_depth: at(1.0) - at(0.0) }
+        Self { eye: camera.eye, at_the_eye: at(0.0), per_depth: at(1.0) - at(0.0) }
     }
 
-    /// The error, in units, that goes unseen anywhere in a box.
+    /// The error, in units, that goes unseen anywhere on a brush within a box.
     pub fn within(&self, view: &View, bounds: &Aabb) -> f32 {
-        (self.at_the_eye + self.per_depth * view.depths_of(bounds).start.max(0.0)) as f32
+        (BRUSH_ERROR * self.pixel_at(view.depths_of(bounds).start.max(0.0))) as f32
+    }
+
+    /// The same for terrain and models. It goes by distance and not by depth, so that turning changes no level.
+    #[inline]
+    pub fn for_meshes(&self, bounds: &Aabb) -> f32 {
+        self.for_meshes_at(bounds.distance_squared(self.eye).sqrt()) as f32
+    }
+
+    #[inline]
+    pub fn for_meshes_at(&self, distance: f64) -> f64 {
+        MESH_ERROR * self.pixel_at(distance)
+    }
+
+    #[inline]
+    fn pixel_at(&self, depth: f64) -> f64 {
+        self.at_the_eye + self.per_depth * depth
     }
 }

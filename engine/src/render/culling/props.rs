@@ -6,7 +6,7 @@ use glam::Vec4;
 use rustc_hash::FxHashMap;
 
 use super::{
-    casters::{CasterQuery, Casters},
+    casters::{CasterDetail, CasterQuery, Casters},
     lod::LodTolerance,
     sky_portals::SkyPortals,
     visibility::{Visibility, props_within},
@@ -25,7 +25,7 @@ use crate::{
         },
         scene::{GpuScene, props::Props},
         strategy::FrameParams,
-        view::View,
+        view::{View, viewpoint},
     },
     world::{Pass, Prop},
 };
@@ -103,7 +103,7 @@ impl PropList {
         let mut drawn = 0;
         for at in movers.chain(visibility.props.iter().copied()) {
             let bounds = props.bounds(at);
-            self.pick_visible(scene, view, at, view.near_to_far(&bounds), tolerance.within(view, &bounds));
+            self.pick_visible(scene, view, at, view.near_to_far(&bounds), tolerance.for_meshes(&bounds));
             drawn += 1;
         }
         let is_coarse = |pick: &&PartPick| pick.indices != props.parts[pick.part].run.range;
@@ -118,6 +118,12 @@ impl PropList {
     /// `error` is what goes unseen, in the world's units.
     fn pick_visible(&mut self, scene: &GpuScene, view: &View, at: usize, depth: u32, error: f32) {
         let placed = &scene.props.placed[at];
+        let eye = viewpoint(&view.camera);
+        let toward_eye = eye.truncate() - placed.prop.bounds().centre() * eye.w;
+        if let Some((part, indices)) = placed.impostor_within(error, toward_eye) {
+            profile_count!("lod.impostors");
+            return self.picked.push(PartPick { part, depth, indices });
+        }
         let error = error / placed.prop.scale() as f32;
         for (part, stored) in placed.parts.clone().zip(&scene.props.model(at).parts) {
             let pick = PartPick { part, depth, indices: stored.coarsest_within(error).clone() };
@@ -140,6 +146,7 @@ impl PropList {
         scene: &GpuScene,
         frame: &FrameParams,
         query: &CasterQuery,
+        detail: CasterDetail,
         portals: &SkyPortals,
     ) -> Range<usize> {
         /// A smaller model is cheaper to draw whole, along with the others like it.
@@ -159,15 +166,18 @@ impl PropList {
             if !is_wanted || portals.may_be_shaded_by(&props.bounds(at)) {
                 continue;
             }
-            for (part, stored) in placed.parts.clone().zip(&props.model(at).parts) {
-                if !query.blocked.by_material(&scene.store.materials, props.parts[part].material) {
-                    continue;
-                }
-                let is_large = stored.boxes.len() > FEW_BOXES && !props.is_skinned(at);
+            let casts = |part: usize| query.blocked.by_material(&scene.store.materials, props.parts[part].material);
+            if let Some((part, indices)) = placed.impostor_within(detail.error, detail.toward_light) {
+                self.picked.extend(casts(part).then_some(PartPick { part, depth: 0, indices }));
+                continue;
+            }
+            for (part, stored) in placed.parts.clone().zip(&props.model(at).parts).filter(|(part, _)| casts(*part)) {
+                let indices = stored.coarsest_within(detail.error / placed.prop.scale() as f32).clone();
+                let is_large = stored.boxes.len() > FEW_BOXES && !props.is_skinned(at) && indices == stored.indices;
                 if is_large && !volume.holds(&placed.prop.bounds().corners()) {
                     self.list_boxes_within(props, part, volume);
                 } else {
-                    self.picked.push(PartPick { part, depth: 0, indices: stored.indices.clone() });
+                    self.picked.push(PartPick { part, depth: 0, indices });
                 }
             }
         }

@@ -1,73 +1,96 @@
-//! Lists the terrain tiles in view, from near to far.
+//! Lists the triangles of terrain in view, from near to far.
 
-use std::ops::Range;
+use glam::DVec2;
 
-use glam::DVec3;
-
-use super::{lod::LodTolerance, visibility::Visibility};
+use super::{
+    lod::LodTolerance,
+    tessellation::{TerrainViewer, TessellatedTile, Tessellator},
+    visibility::Visibility,
+};
 use crate::{
     geometry::Aabb,
-    gl::DrawCommand,
-    profile_count,
+    profile_count, profile_scope,
     render::{
-        resources::runs::{BatchRun, RunBuilder},
+        resources::runs::RunBuilder,
         scene::{
             GpuScene,
-            terrain::{StoredTerrain, TerrainTile},
+            terrain::{StoredTerrain, is_below_eye},
         },
         strategy::FrameParams,
+        view::View,
     },
-    world::Terrain,
 };
 
-pub struct VisibleTile {
+struct VisibleTile {
     /// As a sort key.
     depth: u32,
-    pub run: BatchRun,
+    batch: usize,
+    tile: TessellatedTile,
 }
 
 #[derive(Default)]
 pub struct TerrainList {
-    /// Those that take a call each.
-    pub tiles: Vec<VisibleTile>,
-    /// Those that share multi-draws.
-    pub commands: RunBuilder<DrawCommand>,
+    pub indices: RunBuilder<u32>,
+    tessellator: Tessellator,
+    tiles: Vec<VisibleTile>,
+    /// What `tiles` point into.
+    unsorted: Vec<u32>,
 }
 
 impl TerrainList {
     pub fn list(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility) {
+        profile_scope!("ozone.cull");
         let view = frame.view;
         let tolerance = LodTolerance::new(frame);
         self.tiles.clear();
+        self.unsorted.clear();
         for terrain in scene.terrains.stored.iter().filter(|terrain| !view.hides(Some(terrain.line))) {
-            let covers_below = covers_below_eye(terrain, frame);
-            for tile in terrain.tiles.iter().filter(|tile| visibility.may_see_mesh(&tile.bounds)) {
-                let range = fewest_triangles(tile, tolerance.within(view, &tile.bounds), covers_below);
-                if !range.is_empty() {
-                    let is_flashed = view.is_flashed(&tile.bounds);
-                    let run = BatchRun { batch: tile.run.batch, is_flashed, is_sunless: false, range };
-                    self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), run });
-                }
-            }
+            let viewer = EyeViewer { view, visibility, tolerance, covers_below: covers_below_eye(terrain, frame) };
+            self.tessellator.tessellate(terrain, &viewer, &mut self.unsorted, |tile| {
+                self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), batch: terrain.batch, tile });
+            });
         }
         profile_count!("draw.faces", self.tiles.len());
-        self.tiles.sort_unstable_by_key(|tile| (tile.depth, tile.run.range.start));
-        if frame.strategy.multi_draws_terrain {
-            for VisibleTile { run, .. } in self.tiles.drain(..) {
-                self.commands.bucket(run.batch, run.is_flashed).push(DrawCommand::new(&run.range));
-            }
+        profile_count!("lod.tiles", self.tiles.iter().filter(|visible| visible.tile.is_coarse).count());
+        self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
+        for VisibleTile { batch, tile, .. } in &self.tiles {
+            let bucket = self.indices.bucket(*batch, view.is_flashed(&tile.bounds));
+            bucket.extend_from_slice(&self.unsorted[tile.indices.clone()]);
         }
-        self.commands.finish(&scene.store.materials);
+        self.indices.finish(&scene.store.materials);
     }
 }
 
-/// The shortest of a tile's lists of indices that looks like the whole.
-fn fewest_triangles(tile: &TerrainTile, unseen_error: f32, covers_below: u8) -> Range<usize> {
-    let coarse = tile.coarse.as_ref().filter(|lod| lod.error < unseen_error).map(|lod| &lod.indices);
-    let exposed = (tile.buried_by & !covers_below == 0).then_some(&tile.exposed);
-    let fewest = exposed.into_iter().chain(coarse).min_by_key(|indices| indices.len()).unwrap_or(&tile.run.range);
-    profile_count!("lod.tiles", usize::from(coarse == Some(fewest)));
-    fewest.clone()
+struct EyeViewer<'a> {
+    view: &'a View<'a>,
+    visibility: &'a Visibility,
+    tolerance: LodTolerance,
+    covers_below: u8,
+}
+
+impl TerrainViewer for EyeViewer<'_> {
+    fn position(&self) -> DVec2 {
+        self.view.camera.eye.truncate()
+    }
+
+    fn may_see_tile(&self, bounds: &Aabb) -> bool {
+        self.visibility.may_see_mesh(bounds)
+    }
+
+    fn may_see_part(&self, bounds: &Aabb) -> bool {
+        /// In radians. Drawing a smaller part costs no more than testing it.
+        const SMALL: f64 = 0.025;
+        let width = bounds.max.x - bounds.min.x;
+        width * width < SMALL * SMALL * bounds.distance_squared(self.view.camera.eye) || self.may_see_tile(bounds)
+    }
+
+    fn tolerance(&self, bounds: &Aabb) -> f32 {
+        self.tolerance.for_meshes(bounds)
+    }
+
+    fn hiding_covers(&self) -> u8 {
+        self.covers_below
+    }
 }
 
 /// A bit for each of the covers that the eye is above, so that it cannot see what they bury.
@@ -76,10 +99,5 @@ fn covers_below_eye(terrain: &StoredTerrain, frame: &FrameParams) -> u8 {
         return 0;
     }
     let camera = &frame.view.camera;
-    let around_near_plane = Aabb::around(camera.eye, DVec3::splat(4.0 * camera.near));
-    let is_below = |cover: &Terrain| {
-        cover.height_at(camera.eye.truncate()).is_some_and(|top| top < camera.eye.z)
-            && cover.triangles_near(around_near_plane).next().is_none()
-    };
-    terrain.covers.iter().enumerate().map(|(bit, cover)| u8::from(is_below(cover)) << bit).sum()
+    terrain.covers.iter().enumerate().map(|(bit, cover)| u8::from(is_below_eye(cover, camera)) << bit).sum()
 }

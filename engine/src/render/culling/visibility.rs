@@ -2,13 +2,13 @@
 //!
 //! Occlusion needs no depth buffer and no compile step. Things are visited in order of their nearest depth, and a
 //! visible opaque brush covers its pixels only once the visit has passed its farthest. So whatever lies wholly under
-//! covered pixels is behind them.
+//! covered pixels is behind them. What terrain hides is found apart, by the [`Horizon`].
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use either::Either;
 
-use super::{lod::LodTolerance, occlusion_buffer::OcclusionBuffer, small_objects::SmallObjectFilter};
+use super::{horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer, small_objects::SmallObjectFilter};
 use crate::{
     camera::Frustum,
     diagnostics::System,
@@ -114,12 +114,13 @@ pub struct Visibility {
     occludes: bool,
     queue: NodeQueue,
     occlusion: OcclusionBuffer,
+    horizon: Horizon,
 }
 
 impl Visibility {
     /// For whatever else is drawn or lights what is. It is false only for a box of which no pixel shows.
     pub fn may_see(&self, bounds: &Aabb) -> bool {
-        self.is_in_frustum(bounds) && !(self.occludes && self.occlusion.hides_at_its_depth(bounds))
+        self.is_in_frustum(bounds) && !self.horizon.hides(bounds) && !(self.occludes && self.occlusion.hides_at_its_depth(bounds))
     }
 
     /// The same for a box that vertices lie on.
@@ -140,6 +141,7 @@ impl Visibility {
     pub fn find(&mut self, scene: &GpuScene, frame: &FrameParams, query: PieceQuery) -> bool {
         profile_scope!("ozone.cull");
         self.start(frame, query);
+        self.horizon.find(scene, frame);
         self.queue_groups(scene, frame.view, query);
         let mut small_objects = SmallObjectFilter::of(frame);
         let tolerance = LodTolerance::new(frame);
@@ -249,7 +251,7 @@ impl Visibility {
     }
 
     fn hides(&mut self, bounds: &Aabb) -> bool {
-        let is_hidden = self.occludes && self.occlusion.hides(bounds);
+        let is_hidden = self.horizon.hides(bounds) || self.occludes && self.occlusion.hides(bounds);
         self.occluded += usize::from(is_hidden);
         is_hidden
     }

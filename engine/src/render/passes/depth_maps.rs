@@ -13,7 +13,7 @@ use crate::{
     profile_count, profile_scope,
     render::{
         culling::{
-            casters::{CasterList, CasterQuery, ListedCasters},
+            casters::{CasterDetail, CasterList, CasterQuery, ListedCasters},
             props::PropList,
         },
         resources::{
@@ -81,8 +81,9 @@ impl DepthPlanner<'_> {
 
     pub fn draw(&mut self, view: DepthView) {
         let DepthView { map, layer, viewport, area, clears, camera, query } = view;
-        let casters = self.pass.casters.add(self.scene, self.frame.view, &query);
-        let prop_calls = self.props.list_casters(self.scene, self.frame, &query, &self.pass.casters.portals);
+        let detail = CasterDetail::new(self.frame, &camera, viewport.size().y);
+        let casters = self.pass.casters.add(self.scene, self.frame.view, &query, detail);
+        let prop_calls = self.props.list_casters(self.scene, self.frame, &query, detail, &self.pass.casters.portals);
         if clears || !prop_calls.is_empty() {
             let uniform_block = self.uniforms.add(Uniforms::for_depth(&camera));
             let draw = DepthDraw { layer, viewport, area, clears, uniform_block, casters, prop_calls };

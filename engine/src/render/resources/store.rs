@@ -1,7 +1,7 @@
 use super::{arena::Arena, materials::Materials};
 use crate::gl::{Filter, GlError, Gpu};
 
-/// Big meshes have a box about each run of this many, so that a strip of a shadow map draws only the runs in it.
+/// Big models have a box about each run of this many, so that a strip of a shadow map draws only the runs in it.
 pub const TRIANGLES_A_BOX: usize = 128;
 
 /// Where all geometry and materials live on the GPU.

@@ -2,6 +2,7 @@
 
 pub mod chunks;
 pub mod groups;
+pub mod impostor;
 pub mod light;
 pub mod lit_mesh;
 pub mod mesh;
@@ -9,7 +10,7 @@ mod meshed_chunk;
 pub mod models;
 pub mod particle_images;
 pub mod props;
-pub mod simplify;
+mod simplify;
 pub mod stored_chunk;
 mod streaming;
 pub mod terrain;

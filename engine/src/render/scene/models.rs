@@ -1,20 +1,22 @@
 //! Models on the GPU, each stored once.
 
-use std::{collections::hash_map::Entry, ops::Range};
+use std::{collections::hash_map::Entry, ops::Range, sync::Arc};
 
 use glam::{Affine3A, DMat3, DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::simplify::{Simplified, StoredLod, VertexAttributes, simplified};
+use super::{impostor::{Impostor, side_toward}, simplify::{Simplified, coarser_levels}};
 use crate::{
-    assets::{AlphaMode, Model, ModelPart, ModelVertex, VertexColours},
+    assets::{Model, ModelPart, ModelVertex, VertexColours},
     geometry::Aabb,
     gl::GlError,
     render::resources::{
+        runs::shifted,
         store::{GpuStore, TRIANGLES_A_BOX},
         vertex::{FullVertex, ModelVertexFormat, SkinnedVertex, SmallVertex, to_octahedron},
     },
     stamp::Stamp,
+    world::{Material, Prop},
 };
 
 /// The points that a model's vertices are rounded to.
@@ -37,6 +39,12 @@ impl Lattice {
             (joint.matrix3.transpose(), (joint.transform_point3(centre) - centre) / self.step as f32);
         [0, 1, 2].map(|axis| rows.col(axis).extend(shift[axis]))
     }
+}
+
+/// A level of detail in the index arena.
+struct StoredLod {
+    indices: Range<usize>,
+    error: f32,
 }
 
 pub struct StoredPart {
@@ -64,30 +72,81 @@ pub struct StoredModel {
     pub parts: Vec<StoredPart>,
 }
 
+pub struct StoredImpostor {
+    pub part: ModelPart,
+    /// In the index arena.
+    sides: Vec<Range<usize>>,
+    error: f32,
+}
+
+impl StoredImpostor {
+    /// Its indices for an eye in this direction, if it strays less than `error`. Both are in the model's space.
+    pub fn side_within(&self, error: f32, toward_eye: DVec3) -> Option<&Range<usize>> {
+        (self.error < error).then(|| side_toward(toward_eye.as_vec3()))?.map(|side| &self.sides[side])
+    }
+
+    pub fn material(&self, prop: &Prop) -> Material {
+        let is_shadowless = prop.parts().all(|(_, material)| material.is_shadowless);
+        Material { is_shadowless, ..Material::of_part(&self.part, None) }
+    }
+}
+
+/// A model, and the image that replaces its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ImpostorKey(Stamp, Option<Stamp>);
+
+impl ImpostorKey {
+    pub fn of(prop: &Prop) -> Self {
+        Self(prop.model().stamp(), prop.image().map(|image| image.stamp()))
+    }
+}
+
 /// They stay as long as the assets that hold them.
 #[derive(Default)]
-pub struct Models(FxHashMap<Stamp, StoredModel>);
+pub struct Models {
+    stored: FxHashMap<Stamp, StoredModel>,
+    impostors: FxHashMap<ImpostorKey, Option<Arc<StoredImpostor>>>,
+}
 
 impl Models {
     pub fn store(&mut self, model: &Model, store: &mut GpuStore) -> Result<&StoredModel, GlError> {
-        match self.0.entry(model.stamp()) {
+        match self.stored.entry(model.stamp()) {
             Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
                 let lattice = Lattice::of(model);
-                let parts = model.parts().iter().map(|part| store_part(part, lattice, model.rig().is_some(), store));
+                let parts = model.parts().iter().map(|part| {
+ store_part(part, &coarser_levels(model, part), lattice, model.rig().is_some(), store)
+});
                 Ok(new.insert(StoredModel { lattice, parts: parts.collect::<Result<_, _>>()? }))
             }
         }
     }
 
+    /// Makes it if it is new. An impostor must suit the prop.
+    pub fn impostor(&mut self, prop: &Prop, store: &mut GpuStore) -> Result<Option<Arc<StoredImpostor>>, GlError> {
+        if let Some(known) = self.impostors.get(&ImpostorKey::of(prop)) {
+            return Ok(known.clone());
+        }
+        let lattice = self.store(prop.model(), store)?.lattice;
+        let stored = Impostor::of(prop).map(|Impostor { part, sides, error }| {
+            let first = store_part(&part, &[], lattice, false, store)?.indices.start;
+            let sides = sides.iter().map(|side| shifted(side, first)).collect();
+            Ok::<_, GlError>(Arc::new(StoredImpostor { part, sides, error }))
+        });
+        let stored = stored.transpose()?;
+        self.impostors.insert(ImpostorKey::of(prop), stored.clone());
+        Ok(stored)
+    }
+
     /// It must be stored.
     pub fn get(&self, model: &Model) -> &StoredModel {
-        &self.0[&model.stamp()]
+        &self.stored[&model.stamp()]
     }
 }
 
 fn store_part(
     part: &ModelPart,
+    levels: &[Simplified],
     lattice: Lattice,
     is_skinned: bool,
     store: &mut GpuStore,
@@ -123,15 +182,6 @@ fn store_part(
         let first = store.indices.store(&Vec::from_iter(indices.iter().map(|index| base as u32 + index)))?.first;
         Ok::<_, GlError>(first..first + indices.len())
     };
-    // How far a simpler skin strays depends on its pose, foliage is its cards, and the simplifier sees neither
-    // vertex colours nor a second set of UVs.
-    let has_second_uvs = part.emission.as_ref().is_some_and(|emission| emission.image.is_some())
-        && part.vertices.iter().any(|vertex| vertex.emission_uv != vertex.uv);
-    let can_simplify = !is_skinned
-        && part.effective_alpha_mode(None) == AlphaMode::Opaque
-        && part.vertex_colours == VertexColours::None
-        && !has_second_uvs;
-    let levels = if can_simplify { coarser_levels(part) } else { Vec::new() };
     let coarser = levels.iter().map(|lod| Ok(StoredLod { indices: store_indices(&lod.indices)?, error: lod.error }));
     let coarser = coarser.collect::<Result<_, GlError>>()?;
     let position = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
@@ -157,18 +207,4 @@ fn flat_outline(part: &ModelPart) -> Option<[DVec3; 4]> {
     let Aabb { min, max } = extent;
     let corners = [min, min.with_x(max.x), max.with_z(min.z), min.with_y(max.y)];
     (extent.size().z <= MOST_THICKNESS).then(|| corners.map(|corner| axes * corner))
-}
-
-fn coarser_levels(part: &ModelPart) -> Vec<Simplified> {
-    const FEW_INDICES: usize = 3 * 48;
-    let positions = Vec::from_iter(part.vertices.iter().map(|vertex| vertex.position));
-    let attributes = Vec::from_iter(part.vertices.iter().map(|v| VertexAttributes { normal: v.normal, uv: v.uv }));
-    let halved = |indices: &[u32], error: f32| {
-        if indices.len() <= FEW_INDICES {
-            return None;
-        }
-        let half = simplified(indices, &positions, &attributes, indices.len() / 2, f32::MAX)?;
-        Some(Simplified { error: error + half.error, ..half })
-    };
-    std::iter::successors(halved(&part.indices, 0.0), |lod| halved(&lod.indices, lod.error)).collect()
 }

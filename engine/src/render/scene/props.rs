@@ -1,15 +1,17 @@
 //! Props and movers, each placed with its parts ready to be instanced.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range, sync::Arc};
 
 use bytemuck::Zeroable;
-use glam::DMat3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use glam::{DMat3, DVec3};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
     groups::{CullGroup, grouped},
+    impostor::Impostor,
     lit_mesh::LitMesh,
-    models::{Models, StoredModel, StoredPart},
+    models::{ImpostorKey, Models, StoredImpostor, StoredModel, StoredPart},
 };
 use crate::{
     document::LineId,
@@ -44,9 +46,20 @@ pub struct PlacedProp {
     pub prop: Prop,
     pub line: Option<LineId>,
     pub parts: Range<usize>,
+    /// It is placed as one more part, just before the others.
+    impostor: Option<Arc<StoredImpostor>>,
     /// An earlier prop is just the same, so this one adds no pixel.
     pub is_repeat: bool,
     pub light: LightCube,
+}
+
+impl PlacedProp {
+    /// The part and the indices of its impostor, if that may stand for it. Both arguments are in the world's space.
+    pub fn impostor_within(&self, error: f32, toward_eye: DVec3) -> Option<(usize, Range<usize>)> {
+        let impostor = self.impostor.as_ref()?;
+        let toward_eye = self.prop.placement().direction_to_local(toward_eye);
+        Some((self.parts.start - 1, impostor.side_within(error / self.prop.scale() as f32, toward_eye)?.clone()))
+    }
 }
 
 /// Equal for props that look the same while they stand still.
@@ -90,7 +103,7 @@ impl Props {
         self.placed.clear();
         self.parts.clear();
         self.movers = 0..0;
-        if let Err(error) = props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, store)) {
+        if let Err(error) = self.place_all(props, store) {
             damage.extend(before.iter().map(|(_, bounds)| bounds));
             return Err(error);
         }
@@ -125,7 +138,7 @@ impl Props {
         self.placed.truncate(self.movers.start);
         self.parts.truncate(self.placed.last().map_or(0, |prop| prop.parts.end));
         self.movers.end = self.movers.start + view.movers.len();
-        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, store))
+        view.movers.iter().chain(view.held).try_for_each(|mover| self.place(None, mover, None, store))
     }
 
     pub fn set_light(&mut self, object: ObjectId, light: LightCube) {
@@ -178,7 +191,16 @@ impl Props {
         }
     }
 
-    fn place(&mut self, line: Option<LineId>, prop: &Prop, store: &mut GpuStore) -> Result<(), RenderError> {
+    fn place_all(&mut self, props: &[(LineId, Prop)], store: &mut GpuStore) -> Result<(), RenderError> {
+        let mut impostors = FxHashMap::default();
+        for prop in worth_impostors(props) {
+            impostors.extend(self.models.impostor(prop, store)?.map(|impostor| (ImpostorKey::of(prop), impostor)));
+        }
+        let impostor_of = |prop| impostors.get(&ImpostorKey::of(prop)).cloned();
+        props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, impostor_of(prop), store))
+    }
+
+    fn place(&mut self, line: Option<LineId>, prop: &Prop, impostor: Option<Arc<StoredImpostor>>, store: &mut GpuStore) -> Result<(), RenderError> {
         let stored = self.models.store(prop.model(), store)?;
         let lattice = stored.lattice;
         let rows: DMat3 = (prop.placement().rotation * (prop.scale() * lattice.step)).transpose();
@@ -187,38 +209,48 @@ impl Props {
         let lean = prop.sway().lean * prop.scale();
         let sway = [lean.x, lean.y, prop.sway().frequency, SWAY_PHASE_RATE * lattice.step].map(|number| number as f32);
         let height = (lattice.step / prop.model().bounds().size().z.max(1e-6)) as f32;
+        let instance = Instance { x, y, z, sway, height_and_pose: [height, 0.0], ..Instance::zeroed() };
 
-        let start = self.parts.len();
-        for ((part, material), stored) in prop.parts().zip(&stored.parts) {
+        let start = self.parts.len() + usize::from(impostor.is_some());
+        let mut add = |part, material, range, format| {
             let material = store.materials.id_of_part(&material, part)?;
             self.parts.push(PlacedPart {
                 prop: self.placed.len(),
-                run: BatchRun {
-                    batch: store.materials.batch_id(material),
-                    is_flashed: false,
-                    is_sunless: false,
-                    range: stored.indices.clone(),
-                },
+                run: BatchRun { batch: store.materials.batch_id(material), is_flashed: false, range },
                 material,
-                format: stored.format,
-                instance: Instance {
-                    x,
-                    y,
-                    z,
-                    sway,
-                    height_and_pose: [height, 0.0],
-                    material: material.into(),
-                    ..Instance::zeroed()
-                },
+                format,
+                instance: Instance { material: material.into(), ..instance },
             });
+            Ok::<_, RenderError>(())
+        };
+        if let Some(impostor) = &impostor {
+            add(&impostor.part, impostor.material(prop), 0..0, ModelVertexFormat::Small)?;
+        }
+        for ((part, material), stored) in prop.parts().zip(&stored.parts) {
+            add(part, material, stored.indices.clone(), stored.format)?;
         }
         self.placed.push(PlacedProp {
             prop: prop.clone(),
             line,
             parts: start..self.parts.len(),
+            impostor,
             is_repeat: false,
             light: [LightTexel::UNLIT; 6],
         });
         Ok(())
     }
+}
+
+/// One prop for each model that is worth the time and the memory of an impostor.
+fn worth_impostors(props: &[(LineId, Prop)]) -> impl Iterator<Item = &Prop> {
+    const FEWEST_TRIANGLES: usize = 1000;
+    const MOST_MODELS: usize = 16;
+    let mut models = IndexMap::<_, _, FxBuildHasher>::default();
+    for (_, prop) in props {
+        models.entry(ImpostorKey::of(prop)).or_insert((prop, 0)).1 += prop.model().triangle_count();
+    }
+    let mut models = Vec::from_iter(models.into_values());
+    models.retain(|(prop, triangles)| *triangles >= FEWEST_TRIANGLES && Impostor::suits(prop));
+    models.sort_by_key(|(_, triangles)| Reverse(*triangles));
+    models.into_iter().take(MOST_MODELS).map(|(prop, _)| prop)
 }

@@ -1,54 +1,42 @@
-//! Heightmaps, in tiles that can be culled one by one.
+//! Heightmaps, in tiles. The GPU holds only their vertices, since each view makes its own triangles.
 
-mod tiles;
+pub mod min_mipmap;
+pub mod quadtree;
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{lit_mesh::LitMesh, simplify::StoredLod};
+use super::lit_mesh::LitMesh;
 use crate::{
-    camera::Frustum,
+    camera::Camera,
     document::LineId,
     geometry::Aabb,
     lighting::{Chart, LightRegion, Receivers, TerrainChart},
     render::{
         error::RenderError,
-        resources::{
-            arena::Allocation,
-            runs::{BatchRun, shifted},
-            store::{GpuStore, TRIANGLES_A_BOX},
-            vertex::Vertex,
-        },
+        resources::{arena::Allocation, store::GpuStore, vertex::Vertex},
     },
-    world::{ObjectId, Terrain, World, grid},
+    world::{ObjectId, Terrain, World},
 };
-use tiles::{CellBlock, TILE_SIDE, TileVertices, block_corners, blocks, coarse_tile, covers_of, exposed_tile};
-
-/// In cells, which have two triangles each.
-const BOX_SIDE: u32 = (TRIANGLES_A_BOX as u32 / 2).isqrt();
+use min_mipmap::MinMipmap;
+use quadtree::{CellRect, Quadtree};
 
 pub struct TerrainTile {
     pub bounds: Aabb,
-    vertices: TileVertices,
-    pub run: BatchRun,
-    pub coarse: Option<StoredLod>,
-    /// The triangles that no other heightmap buries.
-    pub exposed: Range<usize>,
-    /// A bit for each of the terrain's `covers` that buries any of the others.
-    pub buried_by: u8,
+    /// Row by row. Each tile has its own, since it has a lightmap of its own.
+    pub vertices: Allocation,
+    pub tree: Quadtree,
 }
 
 pub struct StoredTerrain {
     pub line: LineId,
     pub lit: LitMesh,
-    vertices: Allocation,
-    indices: Allocation,
+    pub batch: usize,
     pub tiles: Vec<TerrainTile>,
-    /// The same triangles in smaller blocks, for depth maps.
-    boxes: Vec<CellBlock>,
-    terrain: Arc<Terrain>,
+    pub lowest: MinMipmap,
+    pub terrain: Arc<Terrain>,
     /// Other heightmaps in the same place, as authors lay them to mix textures.
     pub covers: Vec<Arc<Terrain>>,
 }
@@ -63,8 +51,7 @@ impl Terrains {
         let terrains = &world.entity_lists().terrains;
         for gone in self.stored.extract_if(.., |stored| !stored.is_current(terrains)) {
             damage.push(gone.terrain.bounds());
-            store.vertices.free(gone.vertices);
-            store.indices.free(gone.indices);
+            gone.tiles.into_iter().for_each(|tile| store.vertices.free(tile.vertices));
         }
         for (line, terrain) in terrains {
             if let Some(object) = world.object_on(*line)
@@ -90,61 +77,34 @@ impl StoredTerrain {
         covers: Vec<Arc<Terrain>>,
         store: &mut GpuStore,
     ) -> Result<Self, RenderError> {
+        /// Only so many tiles' vertices wait for their upload, so that a large heightmap is never held twice.
+        const TILES_AT_ONCE: usize = 128;
         let material = store.materials.id(terrain.material())?;
-        let batch = store.materials.batch_id(material);
-        let vertex = |at| Vertex::new(terrain.vertex(at), terrain.uv(at), DVec3::Z, material);
-        let tile_blocks = Vec::from_iter(blocks(terrain, TILE_SIDE));
-        // Each tile has vertices of its own, since it has a lightmap of its own.
-        let mut vertices = Vec::new();
-        let mut regions = Vec::new();
-        let mut tile_vertices = Vec::new();
-        for CellBlock { start, .. } in &tile_blocks {
-            let last = (start + TILE_SIDE).min(terrain.size() - 1);
-            let first_vertex = vertices.len() as u32;
-            let chart = TerrainChart { terrain: terrain.clone(), object, corners: [*start, last], first_vertex };
-            regions.push(LightRegion::new(Receivers::Charts(vec![Chart::Terrain(chart)])));
-            tile_vertices.push(TileVertices { start: *start, width: last.x - start.x + 1, first: first_vertex });
-            vertices.extend(grid(*start, last + 1).map(vertex));
-        }
-        let vertices = store.vertices.store_lit(&vertices)?;
-        tile_vertices.iter_mut().for_each(|tile| tile.first += vertices.first as u32);
-        let reduced: Vec<_> = tile_vertices
-            .par_iter()
-            .map(|tile| (coarse_tile(terrain, tile), exposed_tile(terrain, tile.start, &covers)))
-            .collect();
+        let rects = Vec::from_iter(CellRect::tiles_of(terrain));
+        let vertex_count: usize = rects.iter().map(|rect| (rect.size() + 1).element_product() as usize).sum();
+        // With room for the brushes, since growing the arena copies it.
+        store.vertices.reserve::<Vertex>(vertex_count + vertex_count / 16)?;
 
-        let mut indices = Vec::new();
+        let vertex = |at| Vertex::new(terrain.vertex(at), terrain.uv(at), terrain.normal(at), material);
+        let build = |rect: &CellRect| (Vec::from_iter(rect.vertices().map(vertex)), Quadtree::new(terrain, *rect, &covers));
         let mut tiles = Vec::new();
-        for ((block, own), (coarse, exposed)) in tile_blocks.into_iter().zip(tile_vertices).zip(reduced) {
-            let index = |corner| own.index_of(corner);
-            let all = append(&mut indices, block_corners(terrain, block.start, TILE_SIDE).map(index));
-            tiles.push(TerrainTile {
-                bounds: block.bounds,
-                vertices: own,
-                coarse: coarse.map(|lod| StoredLod { indices: append(&mut indices, lod.indices), error: lod.error }),
-                exposed: match exposed.buried_by {
-                    0 => all.clone(),
-                    _ => append(&mut indices, exposed.corners.into_iter().map(index)),
-                },
-                buried_by: exposed.buried_by,
-                run: BatchRun { batch, is_flashed: false, is_sunless: false, range: all },
-            });
-        }
-        let indices = store.indices.store(&indices)?;
-        for tile in &mut tiles {
-            let coarse = tile.coarse.iter_mut().map(|lod| &mut lod.indices);
-            for range in coarse.chain([&mut tile.run.range, &mut tile.exposed]) {
-                *range = shifted(range, indices.first);
+        for rects in rects.chunks(TILES_AT_ONCE) {
+            for (vertices, tree) in rects.par_iter().map(build).collect::<Vec<_>>() {
+                let bounds = terrain.bounds_between(tree.rect.first, tree.rect.last);
+                tiles.push(TerrainTile { bounds, vertices: store.vertices.store_lit(&vertices)?, tree });
             }
         }
-        let boxes = blocks(terrain, BOX_SIDE).collect();
+        let region = |tile: &TerrainTile| {
+            let (corners, first_vertex) = ([tile.tree.rect.first, tile.tree.rect.last], tile.vertices.first as u32);
+            let chart = TerrainChart { terrain: terrain.clone(), object, corners, first_vertex };
+            LightRegion::new(Receivers::Charts(vec![Chart::Terrain(chart)]))
+        };
         Ok(Self {
             line,
-            lit: LitMesh::new(vertices.first, regions),
-            vertices,
-            indices,
+            lit: LitMesh::new(0, tiles.par_iter().map(region).collect()),
+            batch: store.materials.batch_id(material),
             tiles,
-            boxes,
+            lowest: MinMipmap::new(terrain),
             terrain: terrain.clone(),
             covers,
         })
@@ -156,24 +116,24 @@ impl StoredTerrain {
         terrains.iter().any(|(_, terrain)| terrain.stamp() == self.terrain.stamp())
             && covers_of(&self.terrain, terrains).iter().map(stamp).eq(self.covers.iter().map(stamp))
     }
-
-    /// Adds the triangles that a volume may hold.
-    pub fn list_within(&self, volume: &Frustum, indices: &mut Vec<u32>) {
-        if !volume.may_see(&self.terrain.bounds()) {
-            return;
-        }
-        for block in self.boxes.iter().filter(|block| volume.may_see(&block.bounds)) {
-            let corners = block_corners(&self.terrain, block.start, BOX_SIDE);
-            let (tile, tiles_a_row) = (block.start / TILE_SIDE, (self.terrain.size().x - 1).div_ceil(TILE_SIDE));
-            let vertices = &self.tiles[(tile.y * tiles_a_row + tile.x) as usize].vertices;
-            indices.extend(corners.map(|corner| vertices.index_of(corner)));
-        }
-    }
 }
 
-/// Returns where the new indices lie.
-fn append(indices: &mut Vec<u32>, new: impl IntoIterator<Item = u32>) -> Range<usize> {
-    let start = indices.len();
-    indices.extend(new);
-    start..indices.len()
+/// Whether the eye and all of its near plane are above a heightmap, so that nothing under it can show.
+pub fn is_below_eye(terrain: &Terrain, camera: &Camera) -> bool {
+    let around_near_plane = Aabb::around(camera.eye, DVec3::splat(4.0 * camera.near));
+    terrain.height_at(camera.eye.truncate()).is_some_and(|top| top < camera.eye.z)
+        && terrain.triangles_near(around_near_plane).next().is_none()
+}
+
+/// The widest come first, since the eye is above those most often.
+fn covers_of(terrain: &Terrain, all: &[(LineId, Arc<Terrain>)]) -> Vec<Arc<Terrain>> {
+    const MOST: usize = 4;
+    let can_cover = |other: &&Arc<Terrain>| {
+        other.stamp() != terrain.stamp()
+            && other.material().is_opaque()
+            && other.bounds().grown(-0.01).touches(&terrain.bounds())
+    };
+    let mut covers = Vec::from_iter(all.iter().map(|(_, other)| other).filter(can_cover).take(MOST).cloned());
+    covers.sort_by_key(|cover| std::cmp::Reverse(cover.bounds().size().truncate().element_product() as u64));
+    covers
 }
