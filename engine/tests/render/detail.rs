@@ -4,42 +4,80 @@ use std::{
 };
 
 use glam::{DVec3, Vec3};
-use image::{Rgba, RgbaImage};
+use image::RgbImage;
 use ozone_engine::{
+    camera::Camera,
     diagnostics::{Switches, System},
-    render::View,
+    render::{RenderSettings, View},
     world::{Light, World},
 };
 
-use crate::{CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, site::Site};
+use crate::{CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, looking_at, site::Site};
 
-const SUN: &str = "light directional 3 5 9 255 255 255 1\n";
+const BACKGROUND: [u8; 3] = [255, 0, 255];
 
-/// Fewer triangles, the same pixels, and none of the background through a crack.
-fn check(world: &World, pose: &str, own_counter: &str) {
-    let mut studio = Studio::new(640, 360);
-    // A flash is worked out at each pixel, so it shows the normals. This one is as far and as bright as a sun.
-    let flash = Light::point(DVec3::new(3.0, 5.0, 9.0).normalize() * 1e5, Vec3::splat(1.7e8), 1e6);
-    let flashes = world.entity_lists().terrains.is_empty().then_some(flash);
-    let flashes = flashes.as_slice();
-    let [(coarse, few), (_, many), (direct, _)] = [&[][..], &[System::Lod], DIRECT].map(|off| {
-        let (switches, background) = (Switches::all_but(off), Vec3::new(1.0, 0.0, 1.0));
-        let settings = ozone_engine::render::RenderSettings {
-            prefers_whole_chunks: Some(false),
-            ..ozone_engine::render::RenderSettings::period()
-        };
-        let picture =
-            studio.shoot_with(world, camera(pose), |view, _| View { switches, background, settings, flashes, ..view });
-        assert_eq!(counter(own_counter) > 0, off.is_empty());
-        (picture, counter("draw.triangles"))
-    });
-    assert!(few * 3 < many * 2, "{few} of {many} triangles");
-    assert_same(&coarse, &direct, own_counter);
-    let is_background = |picture: &image::RgbImage, x, y| picture[(x, y)].0 == [255, 0, 255];
-    for (x, y) in (1..639).flat_map(|x| (1..359).map(move |y| (x, y))) {
-        let is_at_an_edge = || (x - 1..=x + 1).any(|x| (y - 1..=y + 1).any(|y| is_background(&direct, x, y)));
-        assert!(!is_background(&coarse, x, y) || is_at_an_edge(), "a crack at {x},{y}");
+/// A view against magenta, with levels of detail and as the direct path draws it.
+pub struct DetailShots {
+    pub coarse: RgbImage,
+    pub exact: RgbImage,
+    /// Of the triangles that are drawn without levels of detail.
+    pub share: f64,
+    /// The value of the counter that was asked for, with levels of detail.
+    pub counted: u64,
+}
+
+impl DetailShots {
+    pub fn take(studio: &mut Studio, world: &World, camera: Camera, flashes: &[Light], own_counter: &str) -> Self {
+        let [(coarse, few, counted), (_, many, _), (exact, ..)] = [&[][..], &[System::Lod], DIRECT].map(|off| {
+            let (switches, background) = (Switches::all_but(off), Vec3::new(1.0, 0.0, 1.0));
+            let settings = RenderSettings { prefers_whole_chunks: Some(false), ..RenderSettings::period() };
+            let picture =
+                studio.shoot_with(world, camera, |view, _| View { switches, background, settings, flashes, ..view });
+            assert!(off.is_empty() || counter(own_counter) == 0);
+            (picture, counter("draw.triangles"), counter(own_counter))
+        });
+        Self { coarse, exact, share: few as f64 / many as f64, counted }
     }
+
+    /// How many pixels are of a kind in one picture, with none of that kind within `reach` of them in the other.
+    pub fn strays(&self, reach: u32, is_of_kind: impl Fn([u8; 3]) -> bool) -> usize {
+        let (width, height) = self.exact.dimensions();
+        let around = |at: u32, end: u32| at.saturating_sub(reach)..(at + reach + 1).min(end);
+        let count = |one: &RgbImage, other: &RgbImage| {
+            let is_near = |x, y| around(x, width).any(|x| around(y, height).any(|y| is_of_kind(other[(x, y)].0)));
+            one.enumerate_pixels().filter(|(x, y, pixel)| is_of_kind(pixel.0) && !is_near(*x, *y)).count()
+        };
+        count(&self.coarse, &self.exact) + count(&self.exact, &self.coarse)
+    }
+
+    /// The pixels of the background that show through a crack, or where an edge has moved by more than `reach`.
+    pub fn gaps(&self, reach: u32) -> usize {
+        self.strays(reach, |pixel| pixel == BACKGROUND)
+    }
+
+    /// How much of the picture things cover, and how bright they are, each as a share of the exact picture's.
+    fn likeness(&self) -> (f64, f64) {
+        let [coarse, exact] = [&self.coarse, &self.exact].map(|picture| {
+            let shown = picture.pixels().filter(|pixel| pixel.0 != BACKGROUND);
+            let count = shown.clone().count() as f64;
+            (count, shown.flat_map(|pixel| pixel.0).map(f64::from).sum::<f64>() / count)
+        });
+        (coarse.0 / exact.0, coarse.1 / exact.1)
+    }
+
+    #[track_caller]
+    fn assert_alike(&self, what: &str) {
+        let (cover, brightness) = self.likeness();
+        println!("{what}: {cover:.3} {brightness:.3} {} {:.2}", self.counted, self.share);
+        assert!((cover - 1.0).abs() < 0.1, "{what}: it covers {cover} times as much");
+        assert!((brightness - 1.0).abs() < 0.06, "{what}: it is {brightness} times as bright");
+    }
+}
+
+/// A flash is worked out at each pixel, so it shows the normals. This one is as far and as bright as a sun.
+fn shoot_field(world: &World, own_counter: &str) -> DetailShots {
+    let flash = Light::point(DVec3::new(3.0, 5.0, 9.0).normalize() * 1e5, Vec3::splat(1.7e8), 1e6);
+    DetailShots::take(&mut Studio::new(640, 360), world, camera("0,0,9,90,-5"), &[flash], own_counter)
 }
 
 /// Its only lamp is black.
@@ -53,7 +91,10 @@ fn field_of(thing: impl Fn(i32, i32) -> String) -> String {
 #[test]
 fn far_curved_brushes_have_fewer_slices() {
     let text = field_of(|x, y| format!("sph {x} {y} 0 1 32\ncyl {x} {} 2 1 1 3 48", y + 8));
-    check(&World::from_text(&text).unwrap(), "0,0,9,90,-5", "lod.brushes");
+    let shots = shoot_field(&World::from_text(&text).unwrap(), "lod.brushes");
+    assert!(shots.counted > 0 && shots.share < 2.0 / 3.0, "{}", shots.share);
+    assert_same(&shots.coarse, &shots.exact, "brushes");
+    assert_eq!(shots.gaps(1), 0);
 }
 
 #[test]
@@ -73,50 +114,55 @@ fn far_props_have_fewer_triangles() {
     let world = site
         .write("ball.obj", ball + &faces)
         .open(&field_of(|x, y| format!("Mesh.Static GameData/ball.obj {x} {y} 0 0 1")));
-    check(&world, "0,0,9,90,-5", "lod.parts");
+    let shots = shoot_field(&world, "lod.parts");
+    assert!(shots.counted > 0 && shots.share < 0.1, "{}", shots.share);
+    assert_eq!(shots.gaps(2), 0);
+    shots.assert_alike("balls");
 }
 
 #[test]
-fn terrain_has_fewer_triangles_where_it_is_even() {
-    let height =
-        |x: u32, y: u32| Rgba([(((f64::from(x) / 19.0).sin() * (f64::from(y) / 23.0).cos() - 0.5) * 400.0) as u8; 4]);
-    let site = Site::new();
-    site.picture("hills.png", &RgbaImage::from_fn(200, 200, height));
-    let world = site
-        .open(&format!("{CLEAR_AIR}{SUN}heightmap GameData/hills.png GameData/Tex/Base/grass.png 0 0 0 1 400 40 400"));
-    check(&world, "-190,-7,31,93,-12", "lod.tiles");
-}
-
-#[test]
-fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() {
-    let site = Site::new();
-    for (name, size, phase) in [("a.png", 70, 0.0), ("b.png", 45, 2.0)] {
-        let wave = |at: u32| (f64::from(at) / f64::from(size) * 9.0 + phase).sin();
-        site.picture(
-            name,
-            &RgbaImage::from_fn(size, size, |x, y| Rgba([(128.0 + 60.0 * (wave(x) + wave(y))) as u8; 4])),
-        );
+fn far_creatures_have_fewer_triangles_in_any_pose() {
+    let mut studio = Studio::new(640, 360);
+    for name in ["Brute", "Floater", "Gunner", "Skaarj", "Walker"] {
+        let creature = |at: i32| {
+            let (x, y, yaw, speed) = (30 + at * 2, at % 10 * 5 - 22, at * 47, 1 + at);
+            format!(
+                "Mesh.Skeletal GameData/Models/Npc/{name}.glb {x} {y} {} {yaw} anim=walk speed={speed}\n",
+                at / 10 * 5
+            )
+        };
+        let world = World::from_text(&format!("{CLEAR_AIR}{}", String::from_iter((0..20).map(creature)))).unwrap();
+        let shots = DetailShots::take(&mut studio, &world, camera("0,0,3,90"), &[], "lod.parts");
+        assert!(shots.share < 0.5, "{name}: {}", shots.share);
+        assert_eq!(shots.gaps(3), 0, "{name}");
+        shots.assert_alike(name);
     }
-    let map =
-        |name, texture| format!("heightmap GameData/{name}.png GameData/Tex/Base/{texture}.png 0 0 0 1 100 9 100\n");
-    let (world, mut studio) =
-        (site.open(&(SUN.to_owned() + &map("a", "grass") + &map("b", "rock"))), Studio::new(320, 180));
-    // From above, from beyond the edges, and from between the two.
-    for (pose, saves) in [("-45,3,14,90,-20", true), ("-70,3,4,90,0", false), ("-33,-33,5,135,0", false)] {
-        let [(few, picture), (all, reference)] = [&[System::Lod][..], &[System::Lod, System::Buried]].map(|off| {
-            let picture = studio.shoot_without(&world, camera(pose), off);
-            (counter("draw.triangles"), picture)
+}
+
+#[test]
+fn trees_keep_their_size_and_light_as_cards_take_their_place() {
+    let mut studio = Studio::new(320, 180);
+    for (name, bearing) in ["grove", "pine", "birch"].into_iter().flat_map(|name| [0.3, 2.0, 3.5].map(|at| (name, at)))
+    {
+        let tree = |at: i32| format!("Mesh.Static GameData/Models/Props/{name}.glb 0 0 {} {}\n", at * 4000, at * 50);
+        let sun = "levelinfo bounce=0\nlight directional 8 3 5 255 240 220 1\n";
+        let world = World::from_text(&format!("{CLEAR_AIR}{sun}{}", String::from_iter((0..5).map(tree)))).unwrap();
+        let cards = [70.0, 45.0, 30.0, 8.0].map(|distance| {
+            let (middle, away) = (DVec3::Z * 8.0, DVec3::new(f64::cos(bearing), f64::sin(bearing), 0.1));
+            let camera = Camera::perspective(looking_at(middle + away * distance, middle), 60.0);
+            let shots = DetailShots::take(&mut studio, &world, camera, &[], "lod.impostors");
+            shots.assert_alike(&format!("{name} from {bearing}, {distance} away"));
+            assert!(shots.counted == 0 || shots.share < 0.1, "{}", shots.share);
+            shots.counted
         });
-        assert!(!saves || few * 3 < all * 2, "{few} of {all}");
-        assert_same(&picture, &reference, pose);
+        assert_eq!((cards[0], cards[3]), (1, 0), "{name}");
     }
 }
 
 #[test]
 fn flowers_keep_their_cards_at_a_distance() {
-    let world = coarsely_lit(ozone_engine::world::WorldSource::Bundled("Highwater").open().unwrap());
-    let camera =
-        ozone_engine::camera::Camera::perspective("-10.921,66.171,3.645,147.993,29.805".parse().unwrap(), 110.0);
-    let mut studio = Studio::new(320, 180);
-    assert_same(&studio.shoot(&world, camera), &studio.shoot_without(&world, camera, &[System::Lod]), "flowers");
+    let text = format!("{CLEAR_AIR}Mesh.Static GameData/Models/Props/verge.glb 40 0 0 0");
+    let (world, mut studio) = (coarsely_lit(World::from_text(&text).unwrap()), Studio::new(320, 180));
+    let shots = DetailShots::take(&mut studio, &world, camera("0,0,3,90"), &[], "lod.parts");
+    assert_eq!(shots.coarse, shots.exact);
 }

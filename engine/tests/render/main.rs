@@ -22,6 +22,7 @@ mod shadows;
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
 mod skinning;
+mod terrain;
 mod textures;
 mod translucency;
 mod weather;

@@ -45,12 +45,19 @@ fn bundled_and_real_worlds_look_the_same_batched_direct_and_unculled() {
             let eye = eye.with_z(ground.filter(|_| is_layered).fold(eye.z, |z, ground| z.max(ground + 1.0)));
             let pose = random_pose(&mut random, eye);
             let camera = Camera::perspective(pose, pick(&mut random, &[40.0, 60.0, 110.0]));
-            let (fast, what) = (studio.shoot(&world, camera), format!("{} from {pose}", world.file().display()));
-            assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Cull]), &what);
+            let what = format!("{} from {pose}", world.file().display());
+            let fast = studio.shoot_without(&world, camera, &[System::Lod]);
+            assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Lod, System::Cull]), &what);
             assert_same(&fast, &studio.shoot_without(&world, camera, DIRECT), &what);
-            assert_same(&fast, &studio.shoot_without(&world, camera, &[System::Lean, System::Multidraw]), &what);
+            let unlean = studio.shoot_without(&world, camera, &[System::Lod, System::Lean, System::Multidraw]);
+            assert_same(&fast, &unlean, &what);
             let settings = RenderSettings { prefers_whole_chunks: Some(true), ..RenderSettings::period() };
-            assert_same(&fast, &studio.shoot_with(&world, camera, |view, _| View { settings, ..view }), &what);
+            let switches = Switches::all_but(&[System::Lod]);
+            assert_same(
+                &fast,
+                &studio.shoot_with(&world, camera, |view, _| View { settings, switches, ..view }),
+                &what,
+            );
         }
     }
 }

@@ -68,7 +68,8 @@ fn the_default_world_needs_no_files_and_its_shot_is_always_the_same() {
     let colours: std::collections::HashSet<_> = first.pixels().collect();
     assert!(colours.len() > 1000);
     assert!(difference(&first, &folder.shot("--shot-delay 30 --shot-hud")) > 0.0);
-    assert!(difference(&first, &folder.shot("--shot-delay 30 --no-cull --bench-disable batching")) <= 0.001);
+    let exact = folder.shot("--shot-delay 30 --bench-disable lod");
+    assert!(difference(&exact, &folder.shot("--shot-delay 30 --no-cull --bench-disable batching")) <= 0.001);
     assert!(!folder.0.path().join("settings.ini").exists());
 }
 

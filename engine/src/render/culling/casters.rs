@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec4};
 
-use super::{sky_portals::SkyPortals, tessellation::{TerrainViewer, Tessellator}};
+use super::{
+    sky_portals::SkyPortals,
+    tessellation::{TerrainViewer, Tessellator},
+};
 use crate::{
     camera::{Camera, Frustum, Lens},
     geometry::Aabb,

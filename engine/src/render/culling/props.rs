@@ -151,6 +151,8 @@ impl PropList {
     ) -> Range<usize> {
         /// A smaller model is cheaper to draw whole, along with the others like it.
         const FEW_BOXES: usize = 8;
+        /// Of a texel. With more, a card would cut through its tree and draw a line of shadow on it.
+        const IMPOSTOR_SHARE: f32 = 0.3;
         let props = &scene.props;
         let volume = &query.volume;
         let first = self.calls.len();
@@ -167,7 +169,7 @@ impl PropList {
                 continue;
             }
             let casts = |part: usize| query.blocked.by_material(&scene.store.materials, props.parts[part].material);
-            if let Some((part, indices)) = placed.impostor_within(detail.error, detail.toward_light) {
+            if let Some((part, indices)) = placed.impostor_within(detail.error * IMPOSTOR_SHARE, detail.toward_light) {
                 self.picked.extend(casts(part).then_some(PartPick { part, depth: 0, indices }));
                 continue;
             }

@@ -120,7 +120,9 @@ pub struct Visibility {
 impl Visibility {
     /// For whatever else is drawn or lights what is. It is false only for a box of which no pixel shows.
     pub fn may_see(&self, bounds: &Aabb) -> bool {
-        self.is_in_frustum(bounds) && !self.horizon.hides(bounds) && !(self.occludes && self.occlusion.hides_at_its_depth(bounds))
+        self.is_in_frustum(bounds)
+            && !self.horizon.hides(bounds)
+            && !(self.occludes && self.occlusion.hides_at_its_depth(bounds))
     }
 
     /// The same for a box that vertices lie on.

@@ -5,7 +5,10 @@ use std::{collections::hash_map::Entry, ops::Range, sync::Arc};
 use glam::{Affine3A, DMat3, DVec3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::{impostor::{Impostor, side_toward}, simplify::{Simplified, coarser_levels}};
+use super::{
+    impostor::{Impostor, side_toward},
+    simplify::{Simplified, coarser_levels},
+};
 use crate::{
     assets::{Model, ModelPart, ModelVertex, VertexColours},
     geometry::Aabb,
@@ -114,9 +117,10 @@ impl Models {
             Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
                 let lattice = Lattice::of(model);
-                let parts = model.parts().iter().map(|part| {
- store_part(part, &coarser_levels(model, part), lattice, model.rig().is_some(), store)
-});
+                let parts = model
+                    .parts()
+                    .iter()
+                    .map(|part| store_part(part, &coarser_levels(model, part), lattice, model.rig().is_some(), store));
                 Ok(new.insert(StoredModel { lattice, parts: parts.collect::<Result<_, _>>()? }))
             }
         }

@@ -200,7 +200,13 @@ impl Props {
         props.iter().try_for_each(|(line, prop)| self.place(Some(*line), prop, impostor_of(prop), store))
     }
 
-    fn place(&mut self, line: Option<LineId>, prop: &Prop, impostor: Option<Arc<StoredImpostor>>, store: &mut GpuStore) -> Result<(), RenderError> {
+    fn place(
+        &mut self,
+        line: Option<LineId>,
+        prop: &Prop,
+        impostor: Option<Arc<StoredImpostor>>,
+        store: &mut GpuStore,
+    ) -> Result<(), RenderError> {
         let stored = self.models.store(prop.model(), store)?;
         let lattice = stored.lattice;
         let rows: DMat3 = (prop.placement().rotation * (prop.scale() * lattice.step)).transpose();

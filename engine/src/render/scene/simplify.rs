@@ -32,7 +32,8 @@ pub fn coarser_levels(model: &Model, part: &ModelPart) -> Vec<Simplified> {
         return Vec::new();
     }
     let simplifier = Simplifier::new(model, part);
-    let next = |lod: &Simplified| simplifier.halved(&lod.indices, lod.error).filter(|_| lod.indices.len() > FEW_INDICES);
+    let next =
+        |lod: &Simplified| simplifier.halved(&lod.indices, lod.error).filter(|_| lod.indices.len() > FEW_INDICES);
     std::iter::successors(simplifier.halved(&part.indices, 0.0), next).collect()
 }
 
@@ -105,8 +106,9 @@ impl Simplifier {
 
 fn posed(vertex: &ModelVertex, joints: &[Affine3A]) -> Vec3 {
     let influences = vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0);
-    let weighted = influences
-        .map(|(joint, weight)| joints[usize::from(joint)].transform_point3(vertex.position).extend(1.0) * f32::from(weight));
+    let weighted = influences.map(|(joint, weight)| {
+        joints[usize::from(joint)].transform_point3(vertex.position).extend(1.0) * f32::from(weight)
+    });
     let sum: glam::Vec4 = weighted.sum();
     sum.truncate() / sum.w.max(1.0)
 }

@@ -42,25 +42,36 @@ impl Card {
         }
         let mean = mean_of(&shown);
         let depths = sums.map(|(_, depth, total)| (depth + mean.depth) / (total + 1.0));
+        let normals = sums.map(|(normal, _, total)| unit_normal((normal + mean.normal) / (total + 1.0)));
         let vertex = |(at, corner): (usize, UVec2)| {
-            let (place, normal) = (outline.corner(corner), (sums[at].0 + mean.normal).normalize_or(Vec3::Z));
-            ModelVertex::new(snapshot.unproject(place, depths[at]), normal, place - first.as_vec2() + BORDER as f32)
-        };
-        let relief = |(at, texel): &(UVec2, SnapshotTexel)| {
-            texel.depth - outline.weights(*at).iter().map(|(vertex, weight)| depths[*vertex] * weight).sum::<f32>()
+            let place = outline.corner(corner);
+            ModelVertex::new(
+                snapshot.unproject(place, depths[at]),
+                normals[at],
+                place - first.as_vec2() + BORDER as f32,
+            )
         };
 
         // Filtering mixes in the colour of clear texels.
         let size = end - first + 2 * BORDER;
         let mut image = RgbaImage::from_pixel(size.x, size.y, to_pixel(mean.colour, 0));
+        let mut squared_relief = 0.0;
         for (at, texel) in &shown {
-            image[<(u32, u32)>::from(at - first + BORDER)] = to_pixel(texel.colour, u8::MAX);
+            let (mut depth, mut normal) = (0.0, Vec3::ZERO);
+            for (vertex, weight) in outline.weights(*at) {
+                depth += depths[vertex] * weight;
+                normal += normals[vertex] * weight;
+            }
+            squared_relief += (texel.depth - depth) * (texel.depth - depth);
+            // The card's normal stands for many, so what their slopes do to the light goes into the colour.
+            let shade = (daylight(texel.normal) / daylight(normal)).sqrt();
+            image[<(u32, u32)>::from(at - first + BORDER)] = to_pixel(texel.colour * shade, u8::MAX);
         }
         Some(Self {
             image,
             vertices: grid(UVec2::ZERO, CARD_SIZE).enumerate().map(vertex).collect(),
             texel_count: shown.len(),
-            squared_relief: shown.iter().map(|texel| relief(texel).powi(2)).sum(),
+            squared_relief,
         })
     }
 
@@ -74,6 +85,18 @@ impl Card {
 #[inline]
 fn place_of(corner: UVec2) -> u32 {
     corner.y * CARD_SIZE.x + corner.x
+}
+
+/// A mean of normals is short. Scaling it up would make a low sun too strong, so only its Z grows.
+fn unit_normal(mean: Vec3) -> Vec3 {
+    let z = (1.0 - mean.truncate().length_squared()).max(0.0).sqrt();
+    mean.with_z(if mean.z < -0.25 { -z } else { z })
+}
+
+/// About how much light a slope gets out of doors, wherever the sun stands.
+#[inline]
+fn daylight(normal: Vec3) -> f32 {
+    (0.55 + 0.45 * normal.normalize_or_zero().z).max(0.3)
 }
 
 fn to_pixel(colour: Vec3, alpha: u8) -> Rgba<u8> {

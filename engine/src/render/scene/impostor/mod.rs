@@ -120,7 +120,8 @@ fn clustered(triangles: Vec<ShadedTriangle>) -> Vec<Vec<ShadedTriangle>> {
     const TRIANGLES_A_CLUSTER: usize = 200;
     const MOST_CLUSTERS: usize = 8;
     const ROUNDS: usize = 6;
-    let place = |triangle: &ShadedTriangle| triangle.corners.iter().map(|at| at.position.truncate() / 3.0).sum::<Vec2>();
+    let place =
+        |triangle: &ShadedTriangle| triangle.corners.iter().map(|at| at.position.truncate() / 3.0).sum::<Vec2>();
     let places = Vec::from_iter(triangles.iter().map(place));
     let nearest = |centres: &[Vec2], place: Vec2| {
         let distances = centres.iter().map(|centre| centre.distance_squared(place)).enumerate();

@@ -47,7 +47,8 @@ impl PartShader {
     #[inline]
     fn colour(&self, mipmap: &RgbaImage, uv: Vec2) -> Option<Vec3> {
         let size = UVec2::from(mipmap.dimensions());
-        let wrapped = Vec2::new(self.wrap[0].apply(uv.x), self.wrap[1].apply(uv.y));
+        let is_within = uv.min_element() >= 0.0 && uv.max_element() < 1.0;
+        let wrapped = if is_within { uv } else { Vec2::new(self.wrap[0].apply(uv.x), self.wrap[1].apply(uv.y)) };
         let at = (wrapped * size.as_vec2()).as_uvec2().min(size - 1);
         let texel: Vec4 = U8Vec4::from_array(mipmap[(at.x, at.y)].0).as_vec4() / 255.0;
         (texel.w >= self.cutoff).then(|| texel.truncate() * self.tint)

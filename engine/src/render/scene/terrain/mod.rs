@@ -86,7 +86,8 @@ impl StoredTerrain {
         store.vertices.reserve::<Vertex>(vertex_count + vertex_count / 16)?;
 
         let vertex = |at| Vertex::new(terrain.vertex(at), terrain.uv(at), terrain.normal(at), material);
-        let build = |rect: &CellRect| (Vec::from_iter(rect.vertices().map(vertex)), Quadtree::new(terrain, *rect, &covers));
+        let build =
+            |rect: &CellRect| (Vec::from_iter(rect.vertices().map(vertex)), Quadtree::new(terrain, *rect, &covers));
         let mut tiles = Vec::new();
         for rects in rects.chunks(TILES_AT_ONCE) {
             for (vertices, tree) in rects.par_iter().map(build).collect::<Vec<_>>() {

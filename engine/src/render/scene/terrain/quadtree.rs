@@ -144,14 +144,16 @@ fn clearances(terrain: &Terrain, rect: CellRect, cover: &Terrain) -> Vec<f32> {
 /// Compares a rectangle with the two triangles between its corners.
 fn flatten(terrain: &Terrain, rect: CellRect) -> QuadNode {
     let CellRect { first, last } = rect;
-    let [near, right, far, left] = [first, last.with_y(first.y), last, first.with_y(last.y)].map(|at| terrain.height(at));
+    let [near, right, far, left] =
+        [first, last.with_y(first.y), last, first.with_y(last.y)].map(|at| terrain.height(at));
     let step = rect.size().as_vec2().recip();
     let mut node = QuadNode { error: 0.0, lowest: near, highest: near, buried_by: 0 };
     for y in first.y..last.y + 1 {
         let v = (y - first.y) as f32 * step.y;
         for (x, height) in terrain.row(y, first.x, last.x).iter().enumerate() {
             let u = x as f32 * step.x;
-            let rise = if u >= v { (right - near) * u + (far - right) * v } else { (left - near) * v + (far - left) * u };
+            let rise =
+                if u >= v { (right - near) * u + (far - right) * v } else { (left - near) * v + (far - left) * u };
             node.error = node.error.max((near + rise - height).abs());
             node.lowest = node.lowest.min(*height);
             node.highest = node.highest.max(*height);

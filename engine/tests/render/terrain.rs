@@ -1,0 +1,123 @@
+use std::fmt::Write;
+
+use glam::{DVec2, DVec3};
+use image::{Rgba, RgbaImage};
+use ozone_engine::{camera::Camera, diagnostics::System, world::World};
+
+use crate::{
+    CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, detail::DetailShots, inputs::seeds,
+    point_within, random_pose, site::Site,
+};
+
+const SUN: &str = "light directional 3 5 9 255 255 255 1\n";
+
+/// Hills with rough and even parts, 400 units wide and up to 60 high.
+fn hills(site: &Site, width: u32, height: u32, more: &str) -> World {
+    let grey = |x: u32, y: u32| {
+        let DVec2 { x, y } = DVec2::new(x.into(), y.into()) / DVec2::new(width.into(), height.into()) * 200.0;
+        let rough = (x / 2.1).sin() * (y / 1.7).sin() * 6.0 * (x / 31.0).sin().max(0.0);
+        let grey = (100.0 + (x / 13.0).sin() * (y / 17.0).cos() * 140.0 + rough) as u8;
+        Rgba([grey, grey, grey, 255])
+    };
+    site.picture("hills.png", &RgbaImage::from_fn(width, height, grey));
+    let terrain = "heightmap GameData/hills.png GameData/Tex/Base/grass.png 0 0 0 1 400 60 400\n";
+    coarsely_lit(site.open(&format!("{CLEAR_AIR}{SUN}{terrain}{more}")))
+}
+
+fn above_ground(world: &World, point: DVec3, by: f64) -> DVec3 {
+    point.with_z(world.entity_lists().terrains[0].1.height_at(point.truncate()).unwrap_or(0.0) + by)
+}
+
+#[test]
+fn far_terrain_of_any_size_has_fewer_triangles_and_no_cracks() {
+    let mut studio = Studio::new(320, 180);
+    for (mut random, (width, height)) in
+        seeds(4).zip([(257, 257), (256, 200), (162, 227), (300, 35)].into_iter().cycle())
+    {
+        let site = Site::new();
+        let world = hills(&site, width, height, "");
+        let eye = above_ground(&world, point_within(&mut random, 150.0), 2.0);
+        let around = random_pose(&mut random, eye);
+        let views = [Camera::perspective(ozone_engine::camera::Pose { pitch: 0.0, ..around }, 60.0)];
+        for camera in views.into_iter().chain(["-190,-7,90,93,-30", "3,5,160,20,-89"].map(camera)) {
+            let shots = DetailShots::take(&mut studio, &world, camera, &[], "lod.tiles");
+            assert!(camera.eye == eye || shots.counted > 0 && shots.share < 0.5, "{width}: {}", shots.share);
+            assert_eq!(shots.gaps(2), 0, "{width} by {height} from {}", camera.pose());
+        }
+    }
+}
+
+#[test]
+fn hills_hide_what_lies_behind_them_and_nothing_that_shows() {
+    let (site, mut things, mut studio) = (Site::new(), String::new(), Studio::new(320, 180));
+    for at in 0..200 {
+        let (x, y, z) = (at / 14 * 30 - 210, at % 14 * 30 - 200, at % 5 * 12);
+        _ = writeln!(things, "add box {x} {y} {z} 4 9 4\nMesh.Static GameData/Models/pine.obj {} {y} {z} 0", x + 9);
+    }
+    let world = hills(&site, 130, 97, &things);
+    let mut drawn = [[0; 3]; 2];
+    for (mut random, height) in seeds(24).zip([2.0, 0.05, 2.0, 25.0, 2.0, -3.0].into_iter().cycle()) {
+        // Some are underground, and some beyond the edge.
+        let eye = above_ground(&world, point_within(&mut random, 215.0), height);
+        let camera = Camera::perspective(random_pose(&mut random, eye), 90.0);
+        let [culled, all] = [(0, &[System::Lod][..]), (1, &[System::Lod, System::Occlusion])].map(|(at, off)| {
+            let picture = studio.shoot_without(&world, camera, off);
+            let counts = ["props.drawn", "brush.total", "draw.triangles"].map(counter);
+            drawn[at] = [0, 1, 2].map(|kind| drawn[at][kind] + counts[kind]);
+            picture
+        });
+        assert!(ozone_tests::difference(&culled, &all) < 0.0001, "from {}", camera.pose());
+    }
+    assert!((0..3).all(|kind| drawn[0][kind] * 4 < drawn[1][kind] * 3), "{drawn:?}");
+}
+
+/// Two heightmaps, one red and one green, that run through each other.
+fn layers(site: &Site) -> World {
+    let mut text = format!("{CLEAR_AIR}{SUN}");
+    for (name, size, sign, colour) in [("a", 129, 1.0, [255, 0, 0, 255]), ("b", 100, -1.0, [0, 255, 0, 255])] {
+        let grey = |x: u32, y: u32| {
+            let DVec2 { x, y } = DVec2::new(x.into(), y.into()) / f64::from(size - 1);
+            let grey = (128.0 + 90.0 * (5.0 * x).sin() + sign * 9.0 * (19.0 * x).sin() * (14.0 * y).cos()) as u8;
+            Rgba([grey, grey, grey, 255])
+        };
+        site.picture(&format!("{name}.png"), &RgbaImage::from_fn(size, size, grey));
+        site.picture(&format!("{name}_colour.png"), &RgbaImage::from_pixel(4, 4, Rgba(colour)));
+        _ = writeln!(text, "heightmap GameData/{name}.png GameData/{name}_colour.png 0 0 0 1 200 20 200");
+    }
+    coarsely_lit(site.open(&text))
+}
+
+#[test]
+fn the_line_where_two_heightmaps_cross_stays_in_its_place() {
+    let (site, mut studio) = (Site::new(), Studio::new(320, 180));
+    let shots = DetailShots::take(&mut studio, &layers(&site), camera("-80,3,110,90,-55"), &[], "lod.tiles");
+    assert!(shots.counted > 0);
+    assert_eq!(shots.strays(2, |[red, green, _]| green > red), 0);
+    assert_eq!(shots.gaps(2), 0);
+}
+
+#[test]
+fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() {
+    let site = Site::new();
+    for (name, size, phase) in [("a.png", 70, 0.0), ("b.png", 45, 2.0)] {
+        let wave = |at: u32| (f64::from(at) / f64::from(size) * 9.0 + phase).sin();
+        site.picture(
+            name,
+            &RgbaImage::from_fn(size, size, |x, y| Rgba([(128.0 + 60.0 * (wave(x) + wave(y))) as u8; 4])),
+        );
+    }
+    let map =
+        |name, texture| format!("heightmap GameData/{name}.png GameData/Tex/Base/{texture}.png 0 0 0 1 100 9 100\n");
+    let (world, mut studio) =
+        (site.open(&(SUN.to_owned() + &map("a", "grass") + &map("b", "rock"))), Studio::new(320, 180));
+    // From above, from beyond the edges, and from between the two.
+    for (pose, saves) in [("-45,3,14,90,-20", true), ("-70,3,4,90,0", false), ("-33,-33,5,135,0", false)] {
+        let [(few, picture), (all, reference)] = [&[System::Lod][..], &[System::Lod, System::Buried]].map(|off| {
+            let picture = studio.shoot_without(&world, camera(pose), off);
+            (counter("draw.triangles"), picture)
+        });
+        assert!(!saves || few * 3 < all * 2, "{few} of {all}");
+        assert_same(&picture, &reference, pose);
+        assert_same(&picture, &studio.shoot_without(&world, camera(pose), DIRECT), pose);
+    }
+}
