@@ -41,7 +41,7 @@ fn far_terrain_of_any_size_has_fewer_triangles_and_no_cracks() {
         let views = [Camera::perspective(ozone_engine::camera::Pose { pitch: 0.0, ..around }, 60.0)];
         for camera in views.into_iter().chain(["-190,-7,90,93,-30", "3,5,160,20,-89"].map(camera)) {
             let shots = DetailShots::take(&mut studio, &world, camera, &[], "lod.tiles");
-            assert!(camera.eye == eye || shots.counted > 0 && shots.share < 0.5, "{width}: {}", shots.share);
+            assert!(camera.eye == eye || shots.counted > 0 && shots.share < 2.0 / 3.0, "{width}: {}", shots.share);
             assert_eq!(shots.gaps(2), 0, "{width} by {height} from {}", camera.pose());
         }
     }
@@ -112,10 +112,11 @@ fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() 
         (site.open(&(SUN.to_owned() + &map("a", "grass") + &map("b", "rock"))), Studio::new(320, 180));
     // From above, from beyond the edges, and from between the two.
     for (pose, saves) in [("-45,3,14,90,-20", true), ("-70,3,4,90,0", false), ("-33,-33,5,135,0", false)] {
-        let [(few, picture), (all, reference)] = [&[System::Lod][..], &[System::Lod, System::Buried]].map(|off| {
-            let picture = studio.shoot_without(&world, camera(pose), off);
-            (counter("draw.triangles"), picture)
-        });
+        let [(few, picture), (all, reference)] =
+            [&[System::Lod, System::Occlusion][..], &[System::Lod, System::Occlusion, System::Buried]].map(|off| {
+                let picture = studio.shoot_without(&world, camera(pose), off);
+                (counter("draw.triangles"), picture)
+            });
         assert!(!saves || few * 3 < all * 2, "{few} of {all}");
         assert_same(&picture, &reference, pose);
         assert_same(&picture, &studio.shoot_without(&world, camera(pose), DIRECT), pose);

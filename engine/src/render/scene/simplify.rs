@@ -77,8 +77,7 @@ impl Simplifier {
         /// A pole or a chain two pixels thick could vanish within a pixel's error, and that would show.
         const LEAST_AREA: f32 = 0.75;
         let weights: [f32; ATTRIBUTES] = std::array::from_fn(|attribute| match attribute {
-            0..3 => 0.25,
-            3..5 => 1.5,
+            0..3 => 0.5,
             _ => 2.0,
         });
         let vertices = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0).ok()?;

@@ -1,7 +1,7 @@
 //! A picture of foliage on a few triangles. They are draped over what the picture shows, and have its mean normals, so
 //! they catch light and shadow as it does and shift less as the eye moves.
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 
 use super::rasteriser::{Snapshot, SnapshotTexel};
@@ -9,6 +9,7 @@ use crate::{assets::ModelVertex, world::grid};
 
 /// Of its vertices.
 const CARD_SIZE: UVec2 = UVec2::new(3, 4);
+const VERTEX_COUNT: usize = (CARD_SIZE.x * CARD_SIZE.y) as usize;
 /// The clear texels around a picture, which keep others out of its first mipmaps.
 const BORDER: u32 = 2;
 
@@ -30,46 +31,27 @@ impl Card {
         let end = shown.iter().map(|(at, _)| *at).reduce(UVec2::max)? + 1;
         let outline = CardOutline::around(&shown, first.y, end.y);
 
-        // Each vertex takes the mean of the texels around it.
-        let mut sums = [(Vec3::ZERO, 0.0, 0.0); (CARD_SIZE.x * CARD_SIZE.y) as usize];
-        for (at, texel) in &shown {
-            for (vertex, weight) in outline.weights(*at) {
-                let (normal, depth, total) = &mut sums[vertex];
-                *normal += texel.normal * weight;
-                *depth += texel.depth * weight;
-                *total += weight;
-            }
-        }
-        let mean = mean_of(&shown);
-        let depths = sums.map(|(_, depth, total)| (depth + mean.depth) / (total + 1.0));
-        let normals = sums.map(|(normal, _, total)| unit_normal((normal + mean.normal) / (total + 1.0)));
-        let vertex = |(at, corner): (usize, UVec2)| {
+        let fitted = fit(&shown, &outline).map(|fitted| unit_normal(fitted.truncate()).extend(fitted.w));
+        let vertex = |(fitted, corner): (Vec4, UVec2)| {
             let place = outline.corner(corner);
-            ModelVertex::new(
-                snapshot.unproject(place, depths[at]),
-                normals[at],
-                place - first.as_vec2() + BORDER as f32,
-            )
+            let uv = place - first.as_vec2() + BORDER as f32;
+            ModelVertex::new(snapshot.unproject(place, fitted.w), fitted.truncate(), uv)
         };
 
         // Filtering mixes in the colour of clear texels.
+        let mean_colour = shown.iter().map(|(_, texel)| texel.colour).sum::<Vec3>() / shown.len() as f32;
         let size = end - first + 2 * BORDER;
-        let mut image = RgbaImage::from_pixel(size.x, size.y, to_pixel(mean.colour, 0));
+        let mut image = RgbaImage::from_pixel(size.x, size.y, to_pixel(mean_colour, 0));
         let mut squared_relief = 0.0;
         for (at, texel) in &shown {
-            let (mut depth, mut normal) = (0.0, Vec3::ZERO);
-            for (vertex, weight) in outline.weights(*at) {
-                depth += depths[vertex] * weight;
-                normal += normals[vertex] * weight;
-            }
-            squared_relief += (texel.depth - depth) * (texel.depth - depth);
-            // The card's normal stands for many, so what their slopes do to the light goes into the colour.
-            let shade = (daylight(texel.normal) / daylight(normal)).sqrt();
-            image[<(u32, u32)>::from(at - first + BORDER)] = to_pixel(texel.colour * shade, u8::MAX);
+            let on_card = blend(&fitted, outline.weights(*at));
+            squared_relief += (texel.depth - on_card.w) * (texel.depth - on_card.w);
+            let shade = shade(texel.normal.normalize_or_zero(), on_card.truncate().normalize_or_zero());
+            image[<(u32, u32)>::from(at - first + BORDER)] = to_pixel(texel.colour * shade, solid_alpha(*at));
         }
         Some(Self {
             image,
-            vertices: grid(UVec2::ZERO, CARD_SIZE).enumerate().map(vertex).collect(),
+            vertices: fitted.into_iter().zip(grid(UVec2::ZERO, CARD_SIZE)).map(vertex).collect(),
             texel_count: shown.len(),
             squared_relief,
         })
@@ -87,30 +69,57 @@ fn place_of(corner: UVec2) -> u32 {
     corner.y * CARD_SIZE.x + corner.x
 }
 
+/// The normal and the depth at each vertex that, blended, come near to those of the texels.
+fn fit(shown: &[(UVec2, SnapshotTexel)], outline: &CardOutline) -> [Vec4; VERTEX_COUNT] {
+    /// One gives each vertex the mean of its surroundings, which is too flat at the rim.
+    const ROUNDS: usize = 3;
+    /// Of the texels, every this-manyth counts.
+    const STEP: usize = 3;
+    let samples =
+        shown.iter().step_by(STEP).map(|(at, texel)| (outline.weights(*at), texel.normal.extend(texel.depth)));
+    let samples = Vec::from_iter(samples);
+    let mut fitted = [samples.iter().map(|(_, value)| value).sum::<Vec4>() / samples.len() as f32; VERTEX_COUNT];
+    for _ in 0..ROUNDS {
+        let (mut misses, mut totals) = ([Vec4::ZERO; VERTEX_COUNT], [1.0; VERTEX_COUNT]);
+        for (weights, value) in &samples {
+            let miss = value - blend(&fitted, *weights);
+            for (vertex, weight) in *weights {
+                misses[vertex] += miss * weight;
+                totals[vertex] += weight;
+            }
+        }
+        (0..VERTEX_COUNT).for_each(|vertex| fitted[vertex] += misses[vertex] / totals[vertex]);
+    }
+    fitted
+}
+
+#[inline]
+fn blend(values: &[Vec4; VERTEX_COUNT], weights: [(usize, f32); 4]) -> Vec4 {
+    weights.into_iter().fold(Vec4::ZERO, |sum, (vertex, weight)| sum + values[vertex] * weight)
+}
+
 /// A mean of normals is short. Scaling it up would make a low sun too strong, so only its Z grows.
 fn unit_normal(mean: Vec3) -> Vec3 {
     let z = (1.0 - mean.truncate().length_squared()).max(0.0).sqrt();
-    mean.with_z(if mean.z < -0.25 { -z } else { z })
+    mean.with_z(if mean.z < -0.25 { -z } else { z }).normalize_or(Vec3::Z)
 }
 
-/// About how much light a slope gets out of doors, wherever the sun stands.
+/// What a texel's colour is multiplied by, so that in daylight it looks as it would with its own normal.
 #[inline]
-fn daylight(normal: Vec3) -> f32 {
-    (0.55 + 0.45 * normal.normalize_or_zero().z).max(0.3)
+fn shade(normal: Vec3, card_normal: Vec3) -> f32 {
+    /// Leaves that face all ways look darker than one that faces their mean.
+    const SPREAD_LOSS: f32 = 0.12;
+    let daylight = |normal: Vec3| (0.55 + 0.45 * normal.z).max(0.3);
+    (daylight(normal) / daylight(card_normal)).sqrt() * (1.0 - SPREAD_LOSS * (1.0 - normal.dot(card_normal)))
+}
+
+/// A texel of a mipmap that is half covered lies just on the cutoff. If all of those passed, a far tree would swell.
+fn solid_alpha(at: UVec2) -> u8 {
+    if (at / 2).element_sum().is_multiple_of(2) { u8::MAX } else { u8::MAX - 15 }
 }
 
 fn to_pixel(colour: Vec3, alpha: u8) -> Rgba<u8> {
     Rgba((colour * 255.0 + 0.5).as_u8vec3().extend(alpha).to_array())
-}
-
-fn mean_of(shown: &[(UVec2, SnapshotTexel)]) -> SnapshotTexel {
-    let texels = || shown.iter().map(|(_, texel)| texel);
-    let count = shown.len() as f32;
-    SnapshotTexel {
-        colour: texels().map(|texel| texel.colour).sum::<Vec3>() / count,
-        normal: texels().map(|texel| texel.normal).sum::<Vec3>() / count,
-        depth: texels().map(|texel| texel.depth).sum::<f32>() / count,
-    }
 }
 
 /// Where a card's vertices lie in its picture. It is narrow where the picture is, since a clear pixel costs as much as
