@@ -8,7 +8,6 @@ use super::{
     culling::{
         faces::FaceFilter,
         props::PropList,
-        terrain::TerrainList,
         translucent::{TranslucentList, TranslucentSources},
     },
     error::RenderError,
@@ -20,7 +19,6 @@ use super::{
         light_uniforms::set_light_uniforms,
         overlays::OverlayPass,
         props::{PropBuffers, PropOutput, PropPass},
-        terrain::TerrainPass,
         translucent::TranslucentPass,
         view_uniforms::view_uniforms,
         warm_up,
@@ -57,8 +55,6 @@ pub struct FrameRenderer {
     /// Of the prop list's calls, those that the view draws and that are not blended.
     solid_props: Range<usize>,
     prop_buffers: PropBuffers,
-    terrain: TerrainList,
-    terrain_pass: TerrainPass,
     translucent: TranslucentList,
     translucent_pass: TranslucentPass,
     overlays: OverlayPass,
@@ -77,8 +73,6 @@ impl FrameRenderer {
             props: PropList::new(gpu.capacity().table_texels),
             solid_props: 0..0,
             prop_buffers: PropBuffers::new(gpu)?,
-            terrain: TerrainList::default(),
-            terrain_pass: TerrainPass::new(gpu)?,
             translucent: TranslucentList::default(),
             translucent_pass: TranslucentPass::new(gpu)?,
             overlays: OverlayPass::default(),
@@ -160,13 +154,12 @@ impl FrameRenderer {
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 
-    /// Lists what the view draws besides its opaque brushes.
+    /// Lists what the view draws besides its opaque brushes and terrain.
     fn list(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams, world: &World) {
         let (emitters, lights) = (&world.entity_lists().emitters, &world.entity_lists().lights);
         let visibility = &pane.brushes.visibility;
         self.solid_props = self.props.list_visible(scene, frame, visibility);
         profile_count!("light.total", lights.len());
-        self.terrain.list(scene, frame, visibility);
         let faces = pane.brushes.faces.blended();
         self.translucent.list(
             scene,
@@ -180,7 +173,6 @@ impl FrameRenderer {
         if frame.strategy.multi_draws_props {
             self.commands.extend(self.props.commands());
         }
-        self.terrain_pass.upload(&self.terrain)?;
         self.command_list.write(&self.commands)?;
         scene.store.materials.upload()?;
         self.prop_buffers.upload(&self.props)?;
@@ -228,7 +220,7 @@ impl FrameRenderer {
         }
         {
             profile_scope!("world.entities");
-            self.terrain_pass.draw(encoder, store, &self.terrain)?;
+            brushes.draw_terrain(encoder, &pane.terrain.runs)?;
             draw_props(encoder, Pass::Opaque)?;
             draw_props(encoder, Pass::Masked)?;
         }

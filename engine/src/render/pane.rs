@@ -1,7 +1,7 @@
 //! All that the renderer keeps for one camera from frame to frame.
 
 use super::{
-    culling::{brushes::VisibleBrushes, faces::FaceFilter, particles::shows_particles},
+    culling::{brushes::VisibleBrushes, faces::FaceFilter, particles::shows_particles, terrain::TerrainList},
     passes::{
         brushes::BrushBuffers,
         depth_maps::DepthPlanner,
@@ -36,6 +36,8 @@ pub struct PaneState {
     pub idle: usize,
     pub brushes: VisibleBrushes,
     pub brush_buffers: BrushBuffers,
+    /// Its triangles follow those of the brushes' faces, and last as long.
+    pub terrain: TerrainList,
     casters: Option<CasterKey>,
     pub shadows: ShadowMaps,
     rain_map: Option<RainMap>,
@@ -49,6 +51,7 @@ impl PaneState {
             idle: 0,
             brushes: VisibleBrushes::default(),
             brush_buffers: BrushBuffers::new(gpu)?,
+            terrain: TerrainList::default(),
             casters: None,
             shadows: ShadowMaps::default(),
             rain_map: None,
@@ -101,12 +104,15 @@ impl PaneState {
         Ok(())
     }
 
-    /// Lists and uploads the faces of what was found, once the scene has their light.
+    /// Lists and uploads the faces of what was found, and the terrain, once the scene has their light.
     pub fn list_brushes(&mut self, scene: &GpuScene, frame: &FrameParams, filter: &FaceFilter) -> Result<(), GlError> {
         if self.brushes.list_faces(scene, frame, filter) {
-            self.brush_buffers.face_indices.write(&self.brushes.faces.indices.items)?;
+            let indices = &mut self.brushes.faces.indices.items;
+            self.terrain.list(scene, frame, &self.brushes.visibility, indices);
+            self.brush_buffers.face_indices.write(indices)?;
         }
         self.brushes.count(scene);
+        self.terrain.count();
         Ok(())
     }
 

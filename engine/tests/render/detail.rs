@@ -68,7 +68,6 @@ impl DetailShots {
     #[track_caller]
     fn assert_alike(&self, what: &str) {
         let (cover, brightness) = self.likeness();
-        println!("{what}: {cover:.3} {brightness:.3} {} {:.2}", self.counted, self.share);
         assert!((cover - 1.0).abs() < 0.15, "{what}: it covers {cover} times as much");
         assert!((brightness - 1.0).abs() < 0.1, "{what}: it is {brightness} times as bright");
     }

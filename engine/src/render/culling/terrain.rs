@@ -11,7 +11,7 @@ use crate::{
     geometry::Aabb,
     profile_count, profile_scope,
     render::{
-        resources::runs::RunBuilder,
+        resources::runs::{BatchRun, RunBuilder, shifted},
         scene::{
             GpuScene,
             terrain::{StoredTerrain, is_below_eye},
@@ -30,7 +30,9 @@ struct VisibleTile {
 
 #[derive(Default)]
 pub struct TerrainList {
-    pub indices: RunBuilder<u32>,
+    /// Of the indices that it was listed into.
+    pub runs: Vec<BatchRun>,
+    by_batch: RunBuilder<u32>,
     tessellator: Tessellator,
     tiles: Vec<VisibleTile>,
     /// What `tiles` point into.
@@ -38,7 +40,8 @@ pub struct TerrainList {
 }
 
 impl TerrainList {
-    pub fn list(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility) {
+    /// Adds to `indices`.
+    pub fn list(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility, indices: &mut Vec<u32>) {
         profile_scope!("ozone.cull");
         let view = frame.view;
         let tolerance = LodTolerance::new(frame);
@@ -50,14 +53,22 @@ impl TerrainList {
                 self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), batch: terrain.batch, tile });
             });
         }
-        profile_count!("draw.faces", self.tiles.len());
-        profile_count!("lod.tiles", self.tiles.iter().filter(|visible| visible.tile.is_coarse).count());
         self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
         for VisibleTile { batch, tile, .. } in &self.tiles {
-            let bucket = self.indices.bucket(*batch, view.is_flashed(&tile.bounds));
+            let bucket = self.by_batch.bucket(*batch, view.is_flashed(&tile.bounds));
             bucket.extend_from_slice(&self.unsorted[tile.indices.clone()]);
         }
-        self.indices.finish(&scene.store.materials);
+        self.by_batch.finish(&scene.store.materials);
+        self.runs.clear();
+        self.runs.extend(
+            self.by_batch.runs.iter().map(|run| BatchRun { range: shifted(&run.range, indices.len()), ..*run }),
+        );
+        indices.extend_from_slice(&self.by_batch.items);
+    }
+
+    pub fn count(&self) {
+        profile_count!("draw.faces", self.tiles.len());
+        profile_count!("lod.tiles", self.tiles.iter().filter(|visible| visible.tile.is_coarse).count());
     }
 }
 

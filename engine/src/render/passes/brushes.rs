@@ -103,6 +103,12 @@ impl<'a> BrushPass<'a> {
         self.whole_chunks.iter().chain([&self.faces])
     }
 
+    /// The runs are of the indices of the faces.
+    pub fn draw_terrain(&self, encoder: &mut DrawEncoder, runs: &[BatchRun]) -> Result<(), GlError> {
+        let input = DrawInput { vertices: &self.faces.arrays.whole, source: VertexSource::Terrain, list: None };
+        runs.iter().try_for_each(|run| encoder.draw_surfaces(&self.store.materials, input, run))
+    }
+
     /// Draws the depth of the plain opaque faces, if that pays.
     pub fn draw_prepass(&self, encoder: &mut DrawEncoder) -> Result<(), GlError> {
         for set in self.sets().filter(|set| self.has_prepass && set.plain_end > 0) {

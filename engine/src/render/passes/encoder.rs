@@ -41,8 +41,7 @@ pub enum VertexSource {
 impl VertexSource {
     fn features(self) -> Features {
         match self {
-            Self::Brushes | Self::PrepassedBrushes => Features::empty(),
-            Self::Terrain => Features::FACETED,
+            Self::Brushes | Self::PrepassedBrushes | Self::Terrain => Features::empty(),
             Self::Model { is_skinned: false, .. } => Features::INSTANCED,
             Self::Model { is_skinned: true, .. } => Features::INSTANCED | Features::SKINNED,
         }

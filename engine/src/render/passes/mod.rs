@@ -11,7 +11,6 @@ pub mod post;
 pub mod props;
 pub mod rain_map;
 pub mod shadows;
-pub mod terrain;
 pub mod translucent;
 pub mod view_uniforms;
 pub mod warm_up;

@@ -56,11 +56,9 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
         }
         Ok::<_, GlError>(array)
     };
-    let has_terrain = !scene.terrains.stored.is_empty();
     let sources = [
         (Vertex::STREAMS, VertexSource::Brushes),
         (Vertex::STREAMS, VertexSource::PrepassedBrushes),
-        (Vertex::STREAMS, if has_terrain { VertexSource::Terrain } else { VertexSource::Brushes }),
         (SmallVertex::STREAMS, RIGID),
         (SkinnedVertex::STREAMS, SKINNED),
     ];

@@ -19,8 +19,8 @@ bitflags::bitflags! {
         const SUN_SHADOWS = 1 << 8;
         /// Lamps tint the fog.
         const HAZE = 1 << 9;
-        /// Shaded by each triangle's own normal.
-        const FACETED = 1 << 10;
+        /// Its back shows too, with light of its own.
+        const TWO_SIDED = 1 << 10;
         const UNLIT = 1 << 11;
         const WIRE = 1 << 12;
         /// It reads positions alone.

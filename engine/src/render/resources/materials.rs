@@ -59,6 +59,7 @@ impl BatchKey {
         let fit = fit_of(material, wrap);
         let mut features = Features::empty();
         features.set(Features::FLAGGED, !is_plain);
+        features.set(Features::TWO_SIDED, is_two_sided);
         features.set(Features::MASKED, material.cutoff > 0.0);
         features.set(Features::BLENDED, pass == Pass::Blended);
         features.set(Features::PADDED, fit.is_padded());

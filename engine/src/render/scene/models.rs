@@ -117,10 +117,9 @@ impl Models {
             Entry::Occupied(known) => Ok(known.into_mut()),
             Entry::Vacant(new) => {
                 let lattice = Lattice::of(model);
-                let parts = model
-                    .parts()
-                    .iter()
-                    .map(|part| store_part(part, &coarser_levels(model, part), lattice, model.rig().is_some(), store));
+                let parts = model.parts().iter().zip(coarser_levels(model));
+                let parts =
+                    parts.map(|(part, levels)| store_part(part, &levels, lattice, model.rig().is_some(), store));
                 Ok(new.insert(StoredModel { lattice, parts: parts.collect::<Result<_, _>>()? }))
             }
         }

@@ -222,7 +222,12 @@ impl Props {
             let material = store.materials.id_of_part(&material, part)?;
             self.parts.push(PlacedPart {
                 prop: self.placed.len(),
-                run: BatchRun { batch: store.materials.batch_id(material), is_flashed: false, range },
+                run: BatchRun {
+                    batch: store.materials.batch_id(material),
+                    is_flashed: false,
+                    is_sunless: false,
+                    range,
+                },
                 material,
                 format,
                 instance: Instance { material: material.into(), ..instance },

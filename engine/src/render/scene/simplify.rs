@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::assets::{AlphaMode, Model, ModelPart, ModelVertex, VertexColours};
 
@@ -18,8 +18,36 @@ pub struct Simplified {
     pub error: f32,
 }
 
-/// Ever fewer of a part's triangles.
-pub fn coarser_levels(model: &Model, part: &ModelPart) -> Vec<Simplified> {
+/// The vertices of a model that lie at one point.
+struct SharedPoint {
+    first_part: usize,
+    /// Parts meet here, and a crack would open between them if it moved.
+    is_between_parts: bool,
+    vertex_count: usize,
+}
+
+type SharedPoints = FxHashMap<[u32; 3], SharedPoint>;
+
+fn key_of(position: Vec3) -> [u32; 3] {
+    // Adding zero makes -0 the same as 0.
+    (position + 0.0).to_array().map(f32::to_bits)
+}
+
+/// For each part, ever fewer of its triangles.
+pub fn coarser_levels(model: &Model) -> Vec<Vec<Simplified>> {
+    let mut points = SharedPoints::default();
+    for (first_part, part) in model.parts().iter().enumerate() {
+        for vertex in &part.vertices {
+            let new = SharedPoint { first_part, is_between_parts: false, vertex_count: 0 };
+            let point = points.entry(key_of(at_rest(model, vertex))).or_insert(new);
+            point.is_between_parts |= point.first_part != first_part;
+            point.vertex_count += 1;
+        }
+    }
+    model.parts().iter().map(|part| levels_of_part(model, part, &points)).collect()
+}
+
+fn levels_of_part(model: &Model, part: &ModelPart, points: &SharedPoints) -> Vec<Simplified> {
     const FEW_INDICES: usize = 3 * 24;
     // Foliage is its cards, and the simplifier sees neither vertex colours nor a second set of UVs.
     let has_second_uvs = part.emission.as_ref().is_some_and(|emission| emission.image.is_some())
@@ -31,7 +59,7 @@ pub fn coarser_levels(model: &Model, part: &ModelPart) -> Vec<Simplified> {
     {
         return Vec::new();
     }
-    let simplifier = Simplifier::new(model, part);
+    let simplifier = Simplifier::new(model, part, points);
     let next =
         |lod: &Simplified| simplifier.halved(&lod.indices, lod.error).filter(|_| lod.indices.len() > FEW_INDICES);
     std::iter::successors(simplifier.halved(&part.indices, 0.0), next).collect()
@@ -41,15 +69,18 @@ struct Simplifier {
     /// At rest.
     positions: Vec<Vec3>,
     attributes: Vec<f32>,
-    /// Where it meets another part, so that no crack opens between them.
+    weights: [f32; ATTRIBUTES],
     is_locked: Vec<bool>,
+    options: SimplifyOptions,
     area: f32,
 }
 
 impl Simplifier {
-    fn new(model: &Model, part: &ModelPart) -> Self {
+    fn new(model: &Model, part: &ModelPart, points: &SharedPoints) -> Self {
+        /// At one point. The library's time to merge them grows with the square of their number.
+        const MOST_MERGED: usize = 64;
         let poses = Vec::from_iter(model.rig().iter().flat_map(|rig| rig.poses()));
-        let at_rest = |vertex: &ModelVertex| model.rig().map_or(vertex.position, |rig| posed(vertex, &rig.rest));
+        let at_rest = |vertex: &ModelVertex| at_rest(model, vertex);
         let size = (model.bounds().size().max_element() as f32).max(f32::EPSILON);
         let mut attributes = Vec::with_capacity(ATTRIBUTES * part.vertices.len());
         for vertex in &part.vertices {
@@ -60,40 +91,36 @@ impl Simplifier {
                 attributes.extend((moved / size).to_array());
             }
         }
-        let bits = |vertex: &ModelVertex| vertex.position.to_array().map(f32::to_bits);
-        let others = model.parts().iter().filter(|other| !std::ptr::eq(*other, part));
-        let shared = FxHashSet::from_iter(others.flat_map(|other| &other.vertices).map(bits));
+        let weights = std::array::from_fn(|attribute| match attribute {
+            0..3 => 0.5,
+            5.. if poses.is_empty() => 0.0,
+            _ => 2.0,
+        });
         let positions = Vec::from_iter(part.vertices.iter().map(at_rest));
-        Self {
-            area: area_of(&part.indices, &positions),
-            positions,
-            attributes,
-            is_locked: part.vertices.iter().map(|vertex| shared.contains(&bits(vertex))).collect(),
-        }
+        let points = Vec::from_iter(positions.iter().map(|position| &points[&key_of(*position)]));
+        // A model with hard edges is all seams, and could lose no triangle if those had to stay.
+        let mut options = SimplifyOptions::ErrorAbsolute;
+        options.set(SimplifyOptions::Permissive, points.iter().all(|point| point.vertex_count <= MOST_MERGED));
+        let is_locked = points.iter().map(|point| point.is_between_parts).collect();
+        Self { area: area_of(&part.indices, &positions), positions, attributes, weights, is_locked, options }
     }
 
     /// `None` if too few can go. `error` is how far these indices stray already.
     fn halved(&self, indices: &[u32], error: f32) -> Option<Simplified> {
         /// A pole or a chain two pixels thick could vanish within a pixel's error, and that would show.
         const LEAST_AREA: f32 = 0.75;
-        let weights: [f32; ATTRIBUTES] = std::array::from_fn(|attribute| match attribute {
-            0..3 => 0.5,
-            _ => 2.0,
-        });
         let vertices = VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0).ok()?;
-        // A model with hard edges is all seams, and could lose no triangle if those had to stay.
-        let options = SimplifyOptions::Permissive | SimplifyOptions::ErrorAbsolute;
         let mut added_error = 0.0;
         let kept = meshopt::simplify_with_attributes_and_locks(
             indices,
             &vertices,
             &self.attributes,
-            &weights,
+            &self.weights,
             ATTRIBUTES * size_of::<f32>(),
             &self.is_locked,
             indices.len() / 2,
             f32::MAX,
-            options,
+            self.options,
             Some(&mut added_error),
         );
         let saves_a_quarter = kept.len() * 4 <= indices.len() * 3;
@@ -101,6 +128,10 @@ impl Simplifier {
         (!kept.is_empty() && saves_a_quarter && keeps_its_area)
             .then_some(Simplified { indices: kept, error: error + added_error })
     }
+}
+
+fn at_rest(model: &Model, vertex: &ModelVertex) -> Vec3 {
+    model.rig().map_or(vertex.position, |rig| posed(vertex, &rig.rest))
 }
 
 fn posed(vertex: &ModelVertex, joints: &[Affine3A]) -> Vec3 {

@@ -6,7 +6,7 @@ layout(location = 15) in vec4 cube_z;
 
 out vec4 front_light;
 out vec3 model_haze;
-#if FLAGGED
+#if TWO_SIDED
 out vec4 back_light;
 #endif
 
@@ -39,7 +39,7 @@ vec4 cube_light(vec3 own_normal, vec3 normal, out vec3 haze) {
 
 void light_vertex(vec3 own_normal, vec3 normal) {
     front_light = cube_light(own_normal, normal, model_haze);
-#if FLAGGED
+#if TWO_SIDED
     vec3 unused;
     back_light = cube_light(-own_normal, -normal, unused);
 #endif

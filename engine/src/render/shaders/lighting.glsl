@@ -6,7 +6,7 @@ in vec2 light_uv;
 // The light, and the share of the sun that is seen.
 in vec4 front_light;
 in vec3 model_haze;
-#if FLAGGED
+#if TWO_SIDED
 in vec4 back_light;
 #endif
 #endif
@@ -19,13 +19,9 @@ struct Shade {
     float range;
 };
 
-vec3 unit_normal(vec3 position, vec3 normal) {
-    return normalize(FACETED == 1 ? cross(dFdy(position), dFdx(position)) : normal);
-}
-
 // Of the side that is seen.
-vec3 front_normal(vec3 position, vec3 normal) {
-    return unit_normal(position, normal) * (FLAGGED == 0 || gl_FrontFacing ? 1.0 : -1.0);
+vec3 front_normal(vec3 normal) {
+    return normalize(normal) * (TWO_SIDED == 0 || gl_FrontFacing ? 1.0 : -1.0);
 }
 
 // The few lights that move, which cast no shadows.
@@ -55,7 +51,7 @@ Shade shade_pixel() {
 #endif
 #elif COMPUTED_LIGHT
     vec4 light = front_light;
-#if FLAGGED
+#if TWO_SIDED
     light = gl_FrontFacing ? front_light : back_light;
 #endif
     shade.light = light.rgb;
@@ -67,16 +63,16 @@ Shade shade_pixel() {
     shade.light = AMBIENT_SHARE * ambient;
 #endif
 #if SUN_SHADOWS
-    vec3 facing = front_normal(sun_position, sun_normal);
+    vec3 facing = front_normal(sun_normal);
     shade.light += sun_light * (max(-facing.z, 0.0) * sunlight(sun_position, facing, sun_seen));
     // It is the same length, and leaves `position` unread.
     shade.range = length(sun_position);
 #endif
 #if HEADLIGHT
-    shade.light += HEADLIGHT_STRENGTH * max(-dot(front_normal(position, normal), forward), 0.0);
+    shade.light += HEADLIGHT_STRENGTH * max(-dot(front_normal(normal), forward), 0.0);
 #endif
 #if FLASHED
-    add_flashes(shade, position, front_normal(position, normal));
+    add_flashes(shade, position, front_normal(normal));
 #endif
     return shade;
 }

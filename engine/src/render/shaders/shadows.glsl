@@ -3,6 +3,8 @@ uniform sampler2DArrayShadow sun_shadows;
 
 // How many texels a point is moved off its surface, so that the surface does not shadow itself.
 const float LIFT = 1.5;
+// The least for each unit of distance. A far level of detail may lie a pixel inside what was drawn into a fine map.
+const float FAR_LIFT = 0.002;
 
 // The cascades are squares about the eye as the sun sees it. Their maps wrap, so a point's texel never moves.
 // `stored` is the share of the sun that the lightmap sees. It stops what a map would leak, and serves beyond them.
@@ -15,7 +17,8 @@ float sunlight(vec3 position, vec3 normal, float stored) {
     vec2 pair = is_beyond.y ? sun_layers.zw : sun_layers.xy;
     float layer = (is_beyond.y ? is_beyond.z : is_beyond.x) ? pair.y : pair.x;
 
-    vec3 seen = sun_origin_and_depth_scale.xyz + position + normal * (growth * LIFT * CASCADE_SIZE / CASCADE_TEXELS);
+    float lift = max(growth * (LIFT * CASCADE_SIZE / CASCADE_TEXELS), abs(position.z) * FAR_LIFT);
+    vec3 seen = sun_origin_and_depth_scale.xyz + position + normal * lift;
     float lit = texture(sun_shadows, vec4(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w));
     float faded = clamp(reach * (5.0 / (CASCADE_RATIO * CASCADE_RATIO * CASCADE_RATIO)) - 4.0, 0.0, 1.0);
     return mix(min(lit, stored * 4.0), stored, faded);

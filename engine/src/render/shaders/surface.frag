@@ -45,7 +45,7 @@ void main() {
     colour = vec3(0.62, 0.66, 0.72);
 #elif UNLIT
     // A little shading by direction keeps shapes readable.
-    vec3 facing = unit_normal(position, normal);
+    vec3 facing = normalize(normal);
     colour *= dot(facing * facing, vec3(0.76, 0.88, 1.0));
 #if EMISSIVE
     colour = add_light(colour, emitted);

@@ -108,7 +108,7 @@ fn unit_normal(mean: Vec3) -> Vec3 {
 #[inline]
 fn shade(normal: Vec3, card_normal: Vec3) -> f32 {
     /// Leaves that face all ways look darker than one that faces their mean.
-    const SPREAD_LOSS: f32 = 0.12;
+    const SPREAD_LOSS: f32 = 0.06;
     let daylight = |normal: Vec3| (0.55 + 0.45 * normal.z).max(0.3);
     (daylight(normal) / daylight(card_normal)).sqrt() * (1.0 - SPREAD_LOSS * (1.0 - normal.dot(card_normal)))
 }
