@@ -5,8 +5,8 @@ use image::{Rgba, RgbaImage};
 use ozone_engine::{camera::Camera, diagnostics::System, world::World};
 
 use crate::{
-    CLEAR_AIR, DIRECT, Studio, assert_same, camera, coarsely_lit, counter, detail::DetailShots, inputs::seeds,
-    point_within, random_pose, site::Site,
+    CLEAR_AIR, DIRECT, DIRECT_LIGHT, Studio, assert_same, camera, coarsely_lit, counter, detail::DetailShots,
+    inputs::seeds, point_within, random_pose, site::Site,
 };
 
 const SUN: &str = "light directional 3 5 9 255 255 255 1\n";
@@ -121,4 +121,25 @@ fn what_one_heightmap_buries_of_another_is_left_out_while_the_eye_is_above_it() 
         assert_same(&picture, &reference, pose);
         assert_same(&picture, &studio.shoot_without(&world, camera(pose), DIRECT), pose);
     }
+}
+
+/// Light is traced through an opaque heightmap by its heights, and through one with holes by its triangles.
+#[test]
+fn hills_cast_the_shadows_that_their_triangles_do() {
+    let (site, mut studio) = (Site::new(), Studio::new(320, 180));
+    let mut random = fastrand::Rng::with_seed(1);
+    site.picture("rough.png", &RgbaImage::from_fn(39, 22, |_, _| Rgba([random.u8(..), 0, 0, 255])));
+    let [by_heights, by_triangles, shadowless] = [(255, ""), (0, ""), (255, "shadow=0")].map(|(alpha, keys)| {
+        // The ground is too small to reach the texel that may be a hole.
+        let texel = |x, y| Rgba([200, 200, 200, if (x, y) == (2, 2) { alpha } else { 255 }]);
+        site.picture("grey.png", &RgbaImage::from_fn(4, 4, texel));
+        let world = site.open(&format!(
+            "{CLEAR_AIR}{DIRECT_LIGHT}light directional 9 4 3 255 255 255 1 {keys}
+            light point -5 0 5 255 200 100 2 30 {keys}
+            heightmap GameData/rough.png GameData/grey.png 0 0 0 20 2 0.4 1.5"
+        ));
+        studio.shoot_without(&world, camera("0,0,30,0,-89"), &[System::Lod])
+    });
+    assert_same(&by_heights, &by_triangles, "shadows");
+    assert!(ozone_tests::difference(&by_heights, &shadowless) > 0.1);
 }
