@@ -5,6 +5,8 @@ use glam::{DVec3, Vec2};
 use super::{
     collision::{Body, Colliders, EYE_HEIGHT, SKIN},
     input::{Buttons, Input, Mode},
+    ladder,
+    momentum::Momentum,
     orientation::Orientation,
     slide::{REACH_MARGIN, STEEPEST_RISE, STEP_HEIGHT, SlideMove},
     spawn::nearest_free,
@@ -46,6 +48,11 @@ pub struct Player {
     /// From the feet. It lags behind a step and then catches up.
     eye_height: f64,
     pub walk_speed: f64,
+    #[serde(default, skip_serializing_if = "Momentum::is_zero")]
+    pub momentum: Momentum,
+    /// How far movers have taken it in this step, until it makes its own move.
+    #[serde(skip)]
+    carried: DVec3,
 }
 
 impl Player {
@@ -62,6 +69,34 @@ impl Player {
             eye_height: EYE_HEIGHT,
             walk_speed: world.entity_lists().level.walk_speed.unwrap_or(BASE_SPEED)
                 * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR),
+            momentum: Momentum::default(),
+            carried: DVec3::ZERO,
+        }
+    }
+
+    /// Throws it, as a jump pad does. Its walking comes on top of this.
+    pub fn set_velocity(&mut self, velocity: DVec3) {
+        self.vertical_speed = 0.0;
+        self.momentum = Momentum::default();
+        self.add_velocity(velocity);
+        if self.vertical_speed > 0.0 {
+            self.ground = None;
+        }
+    }
+
+    pub fn add_velocity(&mut self, change: DVec3) {
+        let up = self.orientation.up;
+        self.vertical_speed = (self.vertical_speed + change.dot(up)).min(Momentum::FASTEST);
+        self.momentum.add(change.reject_from_normalized(up));
+    }
+
+    /// A mover shifts it, and turns it about its up by some radians.
+    pub fn carry(&mut self, shift: DVec3, turn: f64) {
+        self.body.centre += shift;
+        self.carried += shift;
+        if turn != 0.0 {
+            let orientation = &mut self.orientation;
+            orientation.frame = (math::rotation_about(orientation.up, turn) * orientation.frame).normalize();
         }
     }
 
@@ -114,20 +149,28 @@ impl Player {
         let walk = input.walk.as_dvec2().clamp_length_max(1.0);
         let pace = if held(Buttons::SPRINT) { SPRINTING } else { 1.0 };
         let is_crouching = held(Buttons::CROUCH) && input.mode == Mode::Walk;
-        // The motions that it tries in this step: `wish` by the step_input, and `rise` along its up.
+        let carried = std::mem::take(&mut self.carried);
+        let before = *self;
+        // The motions that it tries in this step: `wish` by its input and momentum, and `rise` along its up.
         let wish;
         let rise;
         if input.mode == Mode::Walk {
             let speed = self.walk_speed * speed_factor * if is_crouching { CROUCHING } else { pace };
             let direction = level(self.orientation.frame) * DVec3::new(walk.x, 0.0, walk.y);
-            wish = direction.reject_from_normalized(up) * speed * STEP_SECONDS;
-            rise = self.accelerate(zone.map(|zone| zone.kind), &physics, input) * STEP_SECONDS;
+            let kind = zone.map(|zone| zone.kind);
+            if self.ground.is_some() || matches!(kind, Some(ZoneKind::Water | ZoneKind::Ladder)) {
+                self.momentum.brake();
+            }
+            wish = direction.reject_from_normalized(up) * speed * STEP_SECONDS + self.momentum.motion(up);
+            // A lift that has caught up with it in the air has already made some of its rise.
+            let lifted = if self.ground.is_none() { carried.dot(up).max(0.0) } else { 0.0 };
+            rise = self.accelerate(kind, &physics, input) * STEP_SECONDS - lifted;
         } else {
             let lift = f64::from(held(Buttons::JUMP)) - f64::from(held(Buttons::CROUCH));
             let direction = camera.axes * DVec3::new(walk.x, 0.0, walk.y) + up * lift;
             wish = direction.clamp_length_max(1.0) * BASE_SPEED * physics.fly_mult * pace * STEP_SECONDS;
             rise = 0.0;
-            self.vertical_speed = 0.0;
+            self.set_velocity(DVec3::ZERO);
             self.ground = None;
         }
 
@@ -145,6 +188,15 @@ impl Player {
                 slide.slide(wish, |_, _| false);
             } else {
                 self.walk(&mut slide, wish, rise);
+                self.momentum.lose_to_walls(wish - (slide.body.centre - before.body.centre), up);
+                match (before.ground, self.ground) {
+                    (Some(_), None) if carried != DVec3::ZERO => self.add_velocity(carried / STEP_SECONDS),
+                    (None, Some(_)) => self.momentum = Momentum::default(),
+                    _ => {}
+                }
+                if self.ground.is_none() && ladder::holds_on(input) {
+                    before.keep_to_ladder(world, &mut slide);
+                }
             }
             self.body = slide.body;
         }
@@ -152,14 +204,21 @@ impl Player {
         self.eye_height += (resting - self.eye_height) * EYE_EASING * STEP_SECONDS;
     }
 
+    /// Brings the body, which has made a step from here, back onto the ladder that this is on or stands at the top of.
+    fn keep_to_ladder(&self, world: &World, slide: &mut SlideMove) {
+        let depth = if self.ground.is_some() { ladder::GRIP } else { 0.0 };
+        let lowered = Self { body: self.body.moved(-slide.up * depth), ..*self };
+        if let Some(zone) = lowered.primary_zone(world).filter(|zone| zone.kind == ZoneKind::Ladder) {
+            slide.advance(ladder::way_back(&zone.bounds, &slide.body.bounds()).reject_from_normalized(slide.up));
+        }
+    }
+
     /// Updates the vertical speed, and returns its mean over the step.
     fn accelerate(&mut self, zone: Option<ZoneKind>, physics: &Physics, input: &Input) -> f64 {
         let is_jumping = input.buttons.contains(Buttons::JUMP);
         let mut before = None;
         match zone {
-            Some(ZoneKind::Ladder) => {
-                self.vertical_speed = f64::from(input.walk.y.clamp(-1.0, 1.0)) * physics.ladder_speed
-            }
+            Some(ZoneKind::Ladder) => self.vertical_speed = ladder::climb(input) * physics.ladder_speed,
             Some(ZoneKind::Water) => {
                 let speed = if is_jumping { physics.swim_up } else { self.vertical_speed };
                 self.vertical_speed =

@@ -9,6 +9,7 @@ use crate::{
     sim::{
         collision::{Colliders, SKIN},
         definitions::PawnType,
+        momentum::Momentum,
         movers::Solids,
         slide::{REACH_MARGIN, STEEPEST_RISE, STEP_HEIGHT, SlideMove},
         time::STEP_SECONDS,
@@ -36,6 +37,7 @@ pub fn steer(npc: &mut Npc, kind: &PawnType, velocity: DVec3, separation: DVec3,
     let wish = (velocity + separation).clamp_length_max(kind.speed) * STEP_SECONDS;
     if kind.hover.is_some() {
         npc.feet += wish;
+        npc.set_velocity(DVec3::ZERO);
     } else {
         walk(npc, wish, solids);
     }
@@ -49,17 +51,26 @@ pub fn steer(npc: &mut Npc, kind: &PawnType, velocity: DVec3, separation: DVec3,
 /// Makes a level motion as the player does, and falls.
 pub fn walk(npc: &mut Npc, wish: DVec3, solids: &Solids) {
     let fall_speed = (npc.fall_speed + GRAVITY * STEP_SECONDS).min(TERMINAL_SPEED);
-    let fall = fall_speed * STEP_SECONDS;
+    let carried = std::mem::take(&mut npc.carried);
+    let was_on_ground = npc.is_on_ground;
+    npc.is_on_ground &= fall_speed >= 0.0;
+    if npc.is_on_ground {
+        npc.momentum.brake();
+    }
+    let wish = wish + npc.momentum.motion(DVec3::Z);
+    // A lift that has caught up with it in the air has already made some of its rise.
+    let fall = fall_speed * STEP_SECONDS + if was_on_ground { 0.0 } else { carried.z.max(0.0) };
     let rise = wish.length() * STEEPEST_RISE + STEP_HEIGHT + REACH_MARGIN;
     let reach = DVec3::splat(wish.length() + REACH_MARGIN).with_z(rise);
     let own = npc.bounds();
-    let bounds = Aabb { min: own.min - reach - fall, max: own.max + reach + fall };
+    let bounds = Aabb { min: own.min - reach - fall.abs(), max: own.max + reach + fall.abs() };
     let movers = solids.mover_faces(bounds, None);
     if npc.is_on_ground && movers.is_empty() {
         let is_at_rest = wish == DVec3::ZERO && npc.feet == npc.previous.feet;
         let path = own.union(&Aabb { min: own.min + wish, max: own.max + wish });
         if is_at_rest || is_open_floor(solids.world, path, npc.feet + wish) {
             npc.feet += wish;
+            npc.fall_speed = 0.0;
             return;
         }
     }
@@ -70,9 +81,19 @@ pub fn walk(npc: &mut Npc, wish: DVec3, solids: &Solids) {
         moving.walk(wish);
     }
     let stays_on_ground = npc.is_on_ground && moving.find_ground(STEP_HEIGHT).is_some();
-    npc.is_on_ground = stays_on_ground || moving.slide(DVec3::NEG_Z * fall, SlideMove::is_ground).is_some();
-    npc.fall_speed = if npc.is_on_ground { 0.0 } else { fall_speed };
-    npc.feet += moving.body.centre - body.centre;
+    let height = moving.body.centre.z;
+    let ends_fall = |moving: &SlideMove, hit: &_| fall > 0.0 && moving.is_ground(hit);
+    npc.is_on_ground = stays_on_ground || moving.slide(DVec3::NEG_Z * fall, ends_fall).is_some();
+    let has_hit_ceiling = fall < 0.0 && moving.body.centre.z - height < -fall / 2.0;
+    npc.fall_speed = if npc.is_on_ground || has_hit_ceiling { 0.0 } else { fall_speed };
+    let motion = moving.body.centre - body.centre;
+    npc.feet += motion;
+    npc.momentum.lose_to_walls(wish - motion, DVec3::Z);
+    match (was_on_ground, npc.is_on_ground) {
+        (true, false) => npc.add_velocity(carried / STEP_SECONDS),
+        (false, true) => npc.momentum = Momentum::default(),
+        _ => {}
+    }
 }
 
 /// Whether level ground lies under `feet` and nothing in `path` rises above it. Most steps are like this, and they

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     geometry::Aabb,
-    sim::{collision::Body, definitions::PawnType, entity::NpcId, time::ScriptedClip, variables::Locals},
+    sim::{
+        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, time::ScriptedClip,
+        variables::Locals,
+    },
 };
 
 /// As a share of its height.
@@ -61,6 +64,11 @@ pub struct Npc {
     pub home: DVec3,
     pub fall_speed: f64,
     pub is_on_ground: bool,
+    #[serde(default, skip_serializing_if = "Momentum::is_zero")]
+    pub momentum: Momentum,
+    /// How far movers have taken it in this step, until it makes its own move.
+    #[serde(skip)]
+    pub carried: DVec3,
     pub activity: Activity,
     pub activity_seconds: f64,
     #[serde(rename = "swing")]
@@ -100,6 +108,8 @@ impl Npc {
             home: feet,
             fall_speed: 0.0,
             is_on_ground: false,
+            momentum: Momentum::default(),
+            carried: DVec3::ZERO,
             activity: Activity::Idle,
             activity_seconds: 0.0,
             attack: None,
@@ -140,6 +150,25 @@ impl Npc {
 
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.centre(), PawnType::SIZE / 2.0)
+    }
+
+    /// Throws it, as a jump pad does. One that hovers takes no notice.
+    pub fn set_velocity(&mut self, velocity: DVec3) {
+        self.fall_speed = 0.0;
+        self.momentum = Momentum::default();
+        self.add_velocity(velocity);
+    }
+
+    pub fn add_velocity(&mut self, change: DVec3) {
+        self.fall_speed = (self.fall_speed - change.z).max(-Momentum::FASTEST);
+        self.momentum.add(change.with_z(0.0));
+    }
+
+    /// A mover shifts it, and turns it from +X toward +Y by some radians.
+    pub fn carry(&mut self, shift: DVec3, turn: f64) {
+        self.feet += shift;
+        self.carried += shift;
+        self.yaw = (self.yaw + turn.to_degrees()).rem_euclid(360.0);
     }
 
     pub fn forget_route(&mut self) {

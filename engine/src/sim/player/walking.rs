@@ -26,7 +26,9 @@ impl PlayerSystem<'_, '_> {
             return;
         }
         let before = self.player.movement;
-        let reach = MOVER_REACH + before.vertical_speed.abs() * STEP_SECONDS;
+        let reach = MOVER_REACH
+            + before.vertical_speed.abs() * STEP_SECONDS
+            + before.momentum.motion(before.orientation.up).length();
         let movers = self.solids.mover_faces(before.body.bounds().grown(reach), None);
         let speed_factor = 1.0 + self.player.inventory.bonuses(&self.level.definitions).speed;
         self.player.movement.step_among(self.solids.world, input, &movers, speed_factor);
@@ -72,7 +74,7 @@ impl PlayerSystem<'_, '_> {
     pub(super) fn teleport(&mut self, eye: DVec3) {
         let mut movement = self.player.movement;
         movement.body = nearest_free(self.solids.world, movement.body.moved(eye - movement.eye()));
-        movement.vertical_speed = 0.0;
+        movement.set_velocity(DVec3::ZERO);
         movement.ground = None;
         self.player.place(movement, self.player.look);
     }

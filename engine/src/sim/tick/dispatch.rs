@@ -38,10 +38,10 @@ impl<'a> Tick<'a> {
                 EntityId::Player => self.player().take_damage(damage),
                 EntityId::Npc(id) => self.npcs().take_damage(id, damage),
             },
-            Signal::Displace { entity: EntityId::Player, by } => self.state.player.movement.body.centre += by,
+            Signal::Displace { entity: EntityId::Player, by } => self.state.player.movement.carry(by, 0.0),
             Signal::Displace { entity: EntityId::Npc(id), by } => {
                 if let Some(npc) = self.state.npcs.get_mut(id) {
-                    npc.feet += by;
+                    npc.carry(by, 0.0);
                 }
             }
             Signal::Impulse { .. } | Signal::Explosion { .. } | Signal::Wiring(_) => {}
