@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 
 use glam::{DVec3, FloatExt, Vec2};
-use ozone_engine::sim::{Event, STEP_SECONDS, Simulation};
+use ozone_engine::{geometry::Aabb, sim::{Event, STEP_SECONDS, Simulation}};
 
 pub const MESSAGE_SECONDS: f64 = 5.0;
 pub const BURST_SECONDS: f64 = 0.8;
 pub const MARK_SECONDS: f64 = 40.0;
+pub const WRECK_SECONDS: f64 = 4.0;
+pub const BLAST_SECONDS: f64 = 1.8;
+const MOST_WRECKS: usize = 16;
 const MOST_MESSAGES: usize = 4;
 const MOST_BURSTS: usize = 96;
 const MOST_MARKS: usize = 128;
@@ -62,8 +65,24 @@ pub struct Burst {
     pub direction: DVec3,
 }
 
+/// What has broken, and the height on which its pieces land.
+#[derive(Clone, Copy)]
+pub struct Wreck {
+    pub mover: usize,
+    pub bounds: Aabb,
+    pub floor: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Blast {
+    pub at: DVec3,
+    pub radius: f64,
+}
+
 #[derive(Default)]
 pub struct Feedback {
+    pub wrecks: VecDeque<Timed<Wreck>>,
+    pub blasts: VecDeque<Timed<Blast>>,
     pub messages: VecDeque<Timed<String>>,
     pub bursts: VecDeque<Timed<Burst>>,
     pub marks: VecDeque<Timed<Decal>>,
@@ -116,6 +135,10 @@ impl Feedback {
                 burst(if is_fatal { BurstKind::Kill } else { BurstKind::Blood }, at, back);
                 self.hit = Some(Timed::new(HitMarker { npc, is_fatal }, now));
             }
+            Event::Broke { mover, bounds, floor } => {
+                keep(&mut self.wrecks, MOST_WRECKS, Timed::new(Wreck { mover, bounds, floor }, now));
+            }
+            Event::Exploded { at, radius } => keep(&mut self.blasts, MOST_WRECKS, Timed::new(Blast { at, radius }, now)),
             Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),
             Event::Collected { at, .. } => {
                 burst(BurstKind::Glitter, at, DVec3::Z);
@@ -148,6 +171,8 @@ impl Feedback {
 
         self.messages.retain(|message| message.left(now, MESSAGE_SECONDS) > 0.0);
         self.bursts.retain(|burst| burst.left(now, BURST_SECONDS) > 0.0);
+        self.wrecks.retain(|wreck| wreck.left(now, WRECK_SECONDS) > 0.0);
+        self.blasts.retain(|blast| blast.left(now, BLAST_SECONDS) > 0.0);
         self.marks.retain(|mark| mark.left(now, MARK_SECONDS) > 0.0);
     }
 

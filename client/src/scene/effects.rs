@@ -22,7 +22,7 @@ struct Debris {
 }
 
 impl SceneBuilder<'_> {
-    fn blend(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
+    pub(super) fn blend(&mut self, shape: SpriteShape, colour: Vec3, alpha: f64, falloff: f32) {
         let colour = Vec4::from((colour, alpha as f32));
         self.scene.sprites.push(Sprite { shape, colour, is_additive: false, falloff });
     }

@@ -3,6 +3,7 @@
 mod actors;
 mod effects;
 mod held;
+mod wreckage;
 
 use std::{cell::RefCell, collections::HashSet, sync::Arc};
 
@@ -101,6 +102,8 @@ impl DynamicScene {
             builder.portals();
         }
         builder.bursts();
+        builder.wrecks();
+        builder.blasts();
         builder.tracers();
         if viewpoint.is_players {
             builder.held();

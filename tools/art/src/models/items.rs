@@ -23,7 +23,18 @@ pub const ALL: &[ModelDesign] = &[
     design("EnergyCrystal", 64, crystal),
     design("Medkit", 128, medkit),
     design("Coin", 128, coin),
-    design("Key", 64, key),
+    design("Key", 64, |mesh| key(mesh, Baked(|spot| metal(spot, GOLD, 0.68)), RUBY)),
+    design("RedKey", 64, |mesh| key(mesh, BakedUnlit(|spot| metal(spot, BLOOD, 0.62)), RUBY)),
+    design("BlueKey", 64, |mesh| key(mesh, BakedUnlit(|spot| metal(spot, SAPPHIRE, 0.55)), ICE)),
+    design("GreenKey", 64, |mesh| {
+        key(mesh, BakedUnlit(|spot| metal(spot, LIME, 0.42)), BakedUnlit(|spot| gem(spot, LIME)))
+    }),
+    design("GoldKey", 64, |mesh| {
+        key(mesh, BakedUnlit(|spot| metal(spot, GOLD, 0.62)), BakedUnlit(|spot| gem(spot, GOLD)))
+    }),
+    design("SilverKey", 64, |mesh| {
+        key(mesh, BakedUnlit(|spot| metal(spot, STEEL, 0.78)), BakedUnlit(|spot| gem(spot, HULL)))
+    }),
     design("Ammo", 128, ammo),
     design("Powerup", 64, powerup),
     design("PistonPart", 64, piston),
@@ -82,11 +93,12 @@ fn coin(mesh: &mut Mesh) -> &mut Mesh {
     )
 }
 
-fn key(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.paint(Baked(|spot| metal(spot, GOLD, 0.68))).hoop([0.0, 0.27, 0.0], Vec3::Z, 8, 0.36, [0.07, 0.06]);
+/// The coloured ones are unlit, so that no lamp can make one look like another.
+fn key(mesh: &mut Mesh, body: Paint, stone: Paint) -> &mut Mesh {
+    mesh.paint(body).hoop([0.0, 0.27, 0.0], Vec3::Z, 8, 0.36, [0.07, 0.06]);
     mesh.lathe([0.0; 3], Vec3::Y, 8, &[[-0.44, 0.07], [0.0, 0.07], [0.03, 0.13], [0.06, 0.07], [0.11, 0.09]]);
     mesh.block([0.11, -0.37, 0.0], [0.18, 0.07, 0.05]).block([0.09, -0.24, 0.0], [0.14, 0.07, 0.05]);
-    mesh.paint(RUBY).lathe([0.0, 0.27, 0.0], Vec3::Z, 6, &[[-0.07, 0.08], [0.0, 0.22], [0.07, 0.08]])
+    mesh.paint(stone).lathe([0.0, 0.27, 0.0], Vec3::Z, 6, &[[-0.07, 0.08], [0.0, 0.22], [0.07, 0.08]])
 }
 
 fn ammo(mesh: &mut Mesh) -> &mut Mesh {

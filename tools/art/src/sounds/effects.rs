@@ -233,6 +233,21 @@ pub fn all() -> Vec<SoundDesign> {
             &clack(480.0, 0.24),
             &[Chime.note(1175.0, 0.25).gain(0.2).at(0.24)],
         ]),
+        effect("button", SIGNAL, 0.05, &[&clack(1200.0, 0.0), &clack(700.0, 0.07), &thud(140.0, 0.08)]),
+        effect("break", BLOW, 0.1, &[
+            &thud(110.0, 0.25),
+            &[Gust.sweep(2600.0, 600.0, 0.45).vibrato(37.0, 0.6).gain(0.7), Hiss.note(2500.0, 0.05)],
+            &clack(520.0, 0.16),
+            &clack(830.0, 0.3),
+        ]),
+        effect("explosion", mastering(0.95, 4.5), 0.25, &[
+            &[
+                Hiss.note(1200.0, 0.06).gain(1.4),
+                Rumble.sweep(2200.0, 60.0, 1.0).gain(1.2),
+                Gust.sweep(900.0, 150.0, 0.6).vibrato(17.0, 0.4),
+                Sine.sweep(95.0, 28.0, 0.6).gain(1.2),
+            ],
+        ]),
         effect("respawn", SIGNAL, 0.1, &[
             &[Choir.sweep(147.0, 587.0, 0.55).swell(0.6), Gust.sweep(400.0, 5000.0, 0.55).swell(0.7).gain(0.3)],
         ]),
