@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 
 use glam::{DVec3, FloatExt, Vec2};
-use ozone_engine::{geometry::Aabb, sim::{Event, STEP_SECONDS, Simulation}};
+use ozone_engine::{
+    geometry::Aabb,
+    sim::{Event, STEP_SECONDS, Simulation},
+};
 
 pub const MESSAGE_SECONDS: f64 = 5.0;
 pub const BURST_SECONDS: f64 = 0.8;
@@ -138,7 +141,9 @@ impl Feedback {
             Event::Broke { mover, bounds, floor } => {
                 keep(&mut self.wrecks, MOST_WRECKS, Timed::new(Wreck { mover, bounds, floor }, now));
             }
-            Event::Exploded { at, radius } => keep(&mut self.blasts, MOST_WRECKS, Timed::new(Blast { at, radius }, now)),
+            Event::Exploded { at, radius } => {
+                keep(&mut self.blasts, MOST_WRECKS, Timed::new(Blast { at, radius }, now))
+            }
             Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),
             Event::Collected { at, .. } => {
                 burst(BurstKind::Glitter, at, DVec3::Z);

@@ -123,6 +123,7 @@ impl GameRenderer {
             streams_chunks: self.streams_chunks,
             observer: Some(eye.camera.observed()),
             movers: &scene.movers,
+            removed_movers: &scene.removed_movers,
             held: &scene.held,
             flashes: &scene.flashes,
             sprites: &scene.sprites,

@@ -64,7 +64,7 @@ impl Hud {
                 crosshair::paint_crosshair(painter, ui, game, config);
             }
             crosshair::paint_hit(painter, ui, game);
-            if let Some(UsePrompt { verb, object }) = game.simulation.prompt() {
+            if let Some(UsePrompt { verb, object }) = game.simulation.prompt(&game.world) {
                 let key = name_of(config.get(InputAction::Use.binding(self.device)) as i32);
                 ui.centred(painter, text!("[{key}]  {verb} {object}").trim_end(), ui.size.y / 2 + 2 * ui.font, ACCENT);
             }

@@ -26,10 +26,15 @@ static CARD: LazyLock<Arc<Model>> = LazyLock::new(|| {
 impl SceneBuilder<'_> {
     pub(super) fn doors(&mut self) {
         for mover in self.game.simulation.movers() {
-            let placement = mover.previous.lerp(&mover.placement, self.fraction);
-            let prop = mover.model.map(|model| model.moved_to(placement));
-            self.scene.movers.extend(prop.map(|prop| playing(prop, mover.clip)));
+            for part in mover.parts {
+                let mut prop = part.carried_by(&mover.pose);
+                if mover.previous != mover.pose {
+                    prop = part.carried_by(&mover.previous).toward(prop.placement(), self.fraction);
+                }
+                self.scene.movers.push(playing(prop, mover.clip));
+            }
         }
+        self.scene.removed_movers.extend(self.game.simulation.removed_mover_parts().filter_map(Prop::mover_id));
     }
 
     pub(super) fn npcs(&mut self) {
@@ -70,12 +75,13 @@ impl SceneBuilder<'_> {
 
     pub(super) fn pickups(&mut self) {
         for pickup in self.game.simulation.pickups() {
-            let (item, phase) = (pickup.item, self.now + pickup.centre.x + pickup.centre.y);
+            let place = pickup.previous.lerp(pickup.centre, self.fraction);
+            let (item, phase) = (pickup.item, self.now + pickup.index as f64 * 1.7);
             let model = self.resolver.item(self.game.world.assets(), item, &item.model.path);
             // A gun at its true size is hard to spot.
             let enlargement = item.weapon().map_or(1.0, |_| (1.3 / model.bounds().size().max_element()).min(2.2));
             let (scale, centre) =
-                (item.model.scale * enlargement, pickup.centre + DVec3::Z * (0.15 + 0.08 * (phase * 2.5).sin()));
+                (item.model.scale * enlargement, place + DVec3::Z * (0.15 + 0.08 * (phase * 2.5).sin()));
             let mut placement = Placement::new(centre, phase * 90.0, 0.0, 0.0);
             placement.origin = placement.to_world(-model.bounds().centre() * scale);
             self.scene.movers.push(self.prop(model, item.model.texture.as_deref(), placement, scale));

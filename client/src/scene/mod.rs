@@ -16,7 +16,7 @@ use ozone_engine::{
     profile_scope,
     render::{Sprite, SpriteShape},
     sim::ClipPlayback,
-    world::{Light, Prop, SwitchName},
+    world::{Light, ObjectId, Prop, SwitchName},
 };
 
 use crate::{config::Config, frame_camera::FrameCamera, game::Game, text::text};
@@ -51,6 +51,7 @@ impl ModelResolver {
 #[derive(Default)]
 pub struct DynamicScene {
     pub movers: Vec<Prop>,
+    pub removed_movers: Vec<ObjectId>,
     pub held: Vec<Prop>,
     pub flashes: Vec<Light>,
     pub sprites: Vec<Sprite>,
@@ -79,6 +80,7 @@ impl DynamicScene {
     ) {
         profile_scope!("frame.scene");
         self.movers.clear();
+        self.removed_movers.clear();
         self.held.clear();
         self.flashes.clear();
         self.sprites.clear();

@@ -60,7 +60,7 @@ impl SceneBuilder<'_> {
             }
             if heat > 0.0 {
                 self.glow(at, radius * 0.8, Vec3::new(3.0, 2.4, 1.4), heat * heat);
-                self.scene.flashes.push(Light::point(at, FLAME * 3.0 * heat as f32, radius as f32 * 2.0));
+                self.scene.flashes.push(Light::point(at, FLAME * 3.0 * heat as f32, radius * 2.0));
             }
         }
     }

@@ -59,9 +59,9 @@ impl<'a> Supports<'a> {
         let is_exit = |name: &str| world.assets().scripts().get(name).is_some_and(takes_player_elsewhere);
         let mut volumes = Vec::new();
         let mut add = |kind, bounds| volumes.push(SupportVolume { kind, bounds });
-        for mover in context.level.movers.iter().filter(|mover| mover.is_solid) {
+        for mover in context.level.movers.iter().filter(|mover| mover.is_solid()) {
             add(VolumeKind::Mover, mover.bounds_at(0.0));
-            add(VolumeKind::MoverPath, mover.bounds_at(0.0).union(&mover.bounds_at(1.0)));
+            add(VolumeKind::MoverPath, mover.sweep);
         }
         for zone in &lists.zones {
             if stops_a_fall(zone) {

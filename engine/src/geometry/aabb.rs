@@ -1,6 +1,8 @@
 use std::ops::Range;
 
-use glam::{BVec3, DVec3, Vec3Swizzles};
+use glam::{BVec3, DMat3, DVec3, Vec3Swizzles};
+
+use super::placement::Placement;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -32,6 +34,14 @@ impl Aabb {
     #[inline]
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Holds the box once that is turned and moved.
+    pub fn placed(&self, placement: &Placement) -> Self {
+        if placement.rotation == DMat3::IDENTITY {
+            return Self { min: self.min + placement.origin, max: self.max + placement.origin };
+        }
+        Self::around(placement.to_world(self.centre()), placement.rotation.abs() * self.size() / 2.0)
     }
 
     /// With the margin that frustum culling allows for: a unit and 2% of the largest extent.

@@ -45,6 +45,15 @@ impl Placement {
         self.rotation.transpose() * direction
     }
 
+    pub fn inverse(&self) -> Self {
+        Self { origin: self.to_local(DVec3::ZERO), rotation: self.rotation.transpose() }
+    }
+
+    /// Where something ends up that has this placement within `outer`.
+    pub fn within(&self, outer: &Self) -> Self {
+        Self { origin: outer.to_world(self.origin), rotation: outer.rotation * self.rotation }
+    }
+
     /// Part of the way to `next`, for drawing between two simulation steps.
     pub fn lerp(&self, next: &Self, fraction: f64) -> Self {
         let [from, to] = [self, next].map(|placement| glam::DQuat::from_mat3(&placement.rotation));

@@ -7,7 +7,10 @@ use super::{
     layers::{Dimmer, Gains},
     scene::LightScene,
 };
-use crate::world::{Light, ObjectId, SwitchName};
+use crate::{
+    geometry::{Aabb, Placement},
+    world::{Light, ObjectId, SwitchName},
+};
 
 /// Flicker changes this often in a second, since each change rewrites texels.
 const FLICKER_RATE: f64 = 30.0;
@@ -17,8 +20,8 @@ const DOOR_STEPS: f32 = 48.0;
 /// What the game has done to the light.
 #[derive(Clone, Copy, Default)]
 pub struct LightState<'a> {
-    /// The movers that may have left their places, with how far.
-    pub doors: &'a [(ObjectId, DVec3)],
+    /// The movers that may have left their places, each by one of its parts. One with no pose is gone.
+    pub doors: &'a [(ObjectId, Option<Placement>)],
     /// The lights that have been switched, and whether they are now on.
     pub switches: &'a [(SwitchName, bool)],
 }
@@ -36,8 +39,8 @@ impl LightState<'_> {
 pub struct GainSources {
     /// One light for each dimmer.
     lights: Vec<(Dimmer, Light)>,
-    /// Each mover's id in the layers, and its size.
-    doors: FxHashMap<ObjectId, (u32, DVec3)>,
+    /// For each part of a mover, the mover's id in the layers and its bounds.
+    doors: FxHashMap<ObjectId, (u32, Aabb)>,
 }
 
 impl GainSources {
@@ -45,7 +48,7 @@ impl GainSources {
         let changing = scene.lamps.all().filter(|lamp| lamp.dimmer != Dimmer::STEADY);
         let mut lights: FxHashMap<Dimmer, Light> = changing.map(|lamp| (lamp.dimmer, lamp.light)).collect();
         lights.extend(scene.lamps.main_sun().map(|sun| (Dimmer::SUN, sun.light)));
-        let doors = scene.occluders.doors().map(|(object, id, size)| (object, (id, size)));
+        let doors = scene.occluders.doors().map(|(object, id, bounds)| (object, (id, bounds)));
         Self { lights: lights.into_iter().collect(), doors: doors.collect() }
     }
 
@@ -58,13 +61,18 @@ impl GainSources {
         }
         gains.doors.clear();
         gains.doors.reserve(self.doors.len());
-        for (object, displacement) in state.doors {
-            if let Some((id, size)) = self.doors.get(object) {
-                // The share of its first place that it has left.
-                let openness =
-                    1.0 - (1.0 - displacement.abs() / size.max(DVec3::splat(0.01))).max(DVec3::ZERO).element_product();
+        for (object, pose) in state.doors {
+            if let Some((id, bounds)) = self.doors.get(object) {
+                let openness = pose.map_or(1.0, |pose| share_left(bounds, &pose));
                 gains.doors.insert(*id, (openness as f32 * DOOR_STEPS).round() / DOOR_STEPS);
             }
         }
     }
+}
+
+/// The share of its first place that a mover has left.
+fn share_left(bounds: &Aabb, pose: &Placement) -> f64 {
+    let first = Aabb::around(bounds.centre(), bounds.size().max(DVec3::splat(0.01)) / 2.0);
+    let now = first.placed(pose);
+    1.0 - ((now.max.min(first.max) - now.min.max(first.min)).max(DVec3::ZERO) / first.size()).element_product()
 }

@@ -10,7 +10,7 @@ use crate::{
     document::LineId,
     geometry::Aabb,
     lighting::LightWait,
-    world::{Atmosphere, Light, Pass, Prop, SwitchName},
+    world::{Atmosphere, Light, ObjectId, Pass, Prop, SwitchName},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct View<'a> {
     pub observer: Option<Frustum>,
     /// Things that are not in the document, each where it is to be drawn in this frame.
     pub movers: &'a [Prop],
+    /// The [`Prop::mover_id`]s of what has left the game, and so lets light through.
+    pub removed_movers: &'a [ObjectId],
     /// What the viewer holds. Walls never cut it, and it casts no shadow.
     pub held: &'a [Prop],
     /// Point lights of the moment. The first eight count.
@@ -75,6 +77,7 @@ impl<'a> View<'a> {
             hidden: None,
             observer: None,
             movers: &[],
+            removed_movers: &[],
             held: &[],
             flashes: &[],
             light_switches: &[],

@@ -239,7 +239,13 @@ impl<'a> Colliders<'a> {
         !self.touches(body) && !self.world.brushes_touching(Aabb::of([body.centre])).any(holds_centre)
     }
 
-    fn touches(&self, body: &Body) -> bool {
+    /// The direction away from the nearest face.
+    pub(super) fn way_from_nearest(&self, body: &Body) -> DVec3 {
+        let gaps = self.obstacles_in(Aabb::EVERYWHERE).filter_map(|obstacle| obstacle.gap(body));
+        gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec3::ZERO, |(_, direction)| direction)
+    }
+
+    pub(super) fn touches(&self, body: &Body) -> bool {
         self.obstacles_in(body.bounds()).any(|obstacle| obstacle.gap(body).is_none_or(|(gap, _)| gap < OVERLAP_GAP))
     }
 }

@@ -12,7 +12,7 @@ use crate::{geometry::Aabb, limits};
 pub struct NpcId(pub u32);
 
 /// An index into the level's movers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MoverId(pub usize);
 
 /// Something that can be hurt or carried.

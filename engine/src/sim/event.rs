@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec2};
 
 use super::tally::Tally;
+use crate::geometry::Aabb;
 
 /// The sounds that the rules and the bundled definitions play. Each is the file `GameData/Sounds/<name>.wav`.
 #[rustfmt::skip]
@@ -10,7 +11,7 @@ pub const SOUNDS: &[&str] = &[
     "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective", "secret",
     "pistol", "rifle", "shotgun", "smg", "automag", "flux", "swing", "reload", "equip", "denied", "impact", "hit",
     "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
-    "door_move", "door_stop", "door_locked", "door_unlock",
+    "door_move", "door_stop", "door_locked", "door_unlock", "button", "break", "explosion",
     "npc_alert", "npc_windup", "npc_strike", "npc_shot", "npc_death",
 ];
 
@@ -39,6 +40,16 @@ pub enum Event {
         at: DVec3,
         normal: DVec3,
         is_fixed: bool,
+    },
+    /// A mover has broken, and its pieces fall to the height of `floor`. See [`super::Simulation::mover`].
+    Broke {
+        mover: usize,
+        bounds: Aabb,
+        floor: f64,
+    },
+    Exploded {
+        at: DVec3,
+        radius: f64,
     },
     /// The player hurt an NPC.
     Hit {

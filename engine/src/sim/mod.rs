@@ -58,7 +58,7 @@ pub use definitions::{
 pub use event::{Event, SOUNDS};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};
-pub use level::Speaker;
+pub use level::{MoverTrack, Speaker};
 pub use missions::Objective;
 pub use movement::Player;
 pub use movers::MoverPhase;

@@ -90,6 +90,10 @@ impl Player {
         self.momentum.add(change.reject_from_normalized(up));
     }
 
+    pub(super) fn was_carried(&self) -> bool {
+        self.carried != DVec3::ZERO
+    }
+
     /// A mover shifts it, and turns it about its up by some radians.
     pub fn carry(&mut self, shift: DVec3, turn: f64) {
         self.body.centre += shift;

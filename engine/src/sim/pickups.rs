@@ -85,6 +85,7 @@ impl<'a> PickupSystem<'_, 'a> {
                     ..Pickup::new(item, centre)
                 });
             }
+            PickupSignal::Move { index, centre } => self.pickups[index].centre = centre,
             PickupSignal::Restore => self.restore(),
         }
         Ok(())

@@ -137,7 +137,7 @@ impl ProjectileSystem<'_, '_> {
             return true;
         }
         if let Some(solid) = solid {
-            self.signals.impact(to, solid.normal, solid.is_fixed);
+            self.signals.impact(to, solid.normal, solid.mover, shot.damage);
         }
         solid.is_some()
     }

@@ -24,11 +24,8 @@ pub enum Signal<'a> {
     Displace {
         entity: EntityId,
         by: DVec3,
-    },
-    /// Replaces a body's velocity, which it then keeps until it lands.
-    Impulse {
-        entity: EntityId,
-        velocity: DVec3,
+        /// In radians about the body's up.
+        turn: f64,
     },
     /// Hurts the bodies and the movers that it can see.
     Explosion {
@@ -156,6 +153,16 @@ pub enum MoverSignal<'a> {
     /// Needs no key.
     Open(&'a str),
     Close(&'a str),
+    /// An NPC wants it at one end of its travel.
+    Call {
+        mover: MoverId,
+        to_open_end: bool,
+    },
+    /// A shot or a blow has landed on it.
+    Hit {
+        mover: MoverId,
+        damage: f32,
+    },
     /// A wire has signalled it.
     Signal(MoverId),
     /// It leaves the game without firing. So does, as the level starts, one that the difficulty leaves out.
@@ -172,6 +179,11 @@ pub enum PickupSignal<'a> {
     Drop {
         item: String,
         rounds: u32,
+        centre: DVec3,
+    },
+    /// A mover has carried the pickup of this index, or let it drop.
+    Move {
+        index: usize,
         centre: DVec3,
     },
     /// The player has lost what it found in this level, so that is put back.
@@ -321,9 +333,12 @@ impl<'a> SignalQueue<'a> {
     }
 
     /// A shot or a swing has met a solid.
-    pub fn impact(&mut self, at: DVec3, normal: DVec3, is_fixed: bool) {
-        self.event(Event::Impact { at, normal, is_fixed });
+    pub fn impact(&mut self, at: DVec3, normal: DVec3, mover: Option<MoverId>, damage: f32) {
+        self.event(Event::Impact { at, normal, is_fixed: mover.is_none() });
         self.sound("impact", Some(at));
+        if let Some(mover) = mover {
+            self.send(Signal::Movers(MoverSignal::Hit { mover, damage }));
+        }
     }
 }
 

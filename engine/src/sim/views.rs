@@ -4,10 +4,11 @@ use glam::{DVec3, FloatExt, Vec2};
 
 use super::{
     definitions::{DefinitionRegistry, ItemKind, ItemType, ModelRef, PawnType},
+    entity::MoverId,
     inventory::Inventory,
-    level::Speaker,
+    level::{Mover, MoverRole, Speaker},
     missions::Objective,
-    movers::{self, MoverPhase},
+    movers::{MoverPhase, MoverState},
     npc::{Activity, Npc, NpcPose},
     player::{Life, PlayerStats, with_recoil},
     projectiles::Projectile,
@@ -19,7 +20,7 @@ use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
     math,
-    world::{Atmosphere, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
+    world::{Atmosphere, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
@@ -52,19 +53,27 @@ pub struct NpcView<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct PickupView<'a> {
     pub item: &'a ItemType,
+    /// Its place among the level's pickups.
+    pub index: usize,
+    /// Before the last step and after it.
+    pub previous: DVec3,
     pub centre: DVec3,
 }
 
-/// A door or a moving brush.
+/// Something that moves, breaks, or comes and goes.
 #[derive(Clone, Debug)]
 pub struct MoverView<'a> {
-    /// As it stands when closed. `None` if no face of it is drawn.
-    pub model: Option<&'a Prop>,
+    /// Its place among the wiring's movers, and its object.
+    pub index: usize,
+    pub id: ObjectId,
+    /// What is drawn of it, where that is written.
+    pub parts: &'a [Prop],
+    /// What takes its parts to their places, before the last step and after it.
     pub previous: Placement,
-    pub placement: Placement,
+    pub pose: Placement,
     pub bounds: Aabb,
     pub motion: MoverPhase,
-    /// From 0 when closed to 1 when open.
+    /// From 0 where it rests to 1 at its other end.
     pub openness: f64,
     pub is_locked: bool,
     pub clip: Option<ClipPlayback<'a>>,
@@ -128,6 +137,21 @@ fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> ClipPlayback<'a> {
         _ => (&clips.idle, npc.activity_seconds, true),
     };
     scripted(&npc.clip).unwrap_or(ClipPlayback { name, seconds: seconds * clips.speed, loops })
+}
+
+fn verb_for(mover: &Mover, state: &MoverState) -> &'static str {
+    let goes_back = state.phase.is_open_or_opening();
+    let goes_out = goes_back == mover.keys.starts_open;
+    match mover.role {
+        MoverRole::Still => "Use",
+        MoverRole::Button => "Press",
+        MoverRole::Runner if goes_back => "Stop",
+        MoverRole::Runner => "Start",
+        MoverRole::Lift if goes_out == (mover.keys.travel().z > 0.0) => "Raise",
+        MoverRole::Lift => "Lower",
+        MoverRole::Door if goes_out => "Open",
+        MoverRole::Door => "Close",
+    }
 }
 
 impl Simulation {
@@ -210,9 +234,11 @@ impl Simulation {
 
     /// Those that can be collected now.
     pub fn pickups(&self) -> impl Iterator<Item = PickupView<'_>> {
-        let there = self.state.pickups.iter().filter(|pickup| pickup.is_there);
-        there.filter_map(|pickup| {
-            Some(PickupView { item: self.definitions().item(&pickup.item)?, centre: pickup.centre })
+        let there = self.state.pickups.iter().enumerate().filter(|(_, pickup)| pickup.is_there);
+        there.filter_map(|(index, pickup)| {
+            let carried = self.state.movers.carried_pickups.iter().find(|(carried, _)| *carried == index);
+            let previous = carried.map_or(pickup.centre, |(_, shift)| pickup.centre - *shift);
+            Some(PickupView { item: self.definitions().item(&pickup.item)?, index, previous, centre: pickup.centre })
         })
     }
 
@@ -220,20 +246,34 @@ impl Simulation {
         &self.state.projectiles
     }
 
+    /// Those that are in the game.
     pub fn movers(&self) -> impl Iterator<Item = MoverView<'_>> {
-        self.level.movers.iter().zip(&self.state.movers).map(|(mover, state)| {
-            let Interpolated { previous: before, current: openness } = state.openness;
-            let seconds = openness * mover.travel.length() / mover.speed;
-            MoverView {
-                model: mover.model.as_ref(),
-                previous: mover.placement_at(before),
-                placement: mover.placement_at(openness),
-                bounds: mover.bounds_at(openness),
-                motion: state.phase,
-                openness,
-                is_locked: state.is_locked,
-                clip: mover.clip.as_deref().map(|name| ClipPlayback { name, seconds, loops: false }),
-            }
+        (0..self.level.movers.len()).filter(|at| !self.state.movers[*at].is_removed).filter_map(|at| self.mover(at))
+    }
+
+    /// The parts of those that have broken or been removed.
+    pub fn removed_mover_parts(&self) -> impl Iterator<Item = &Prop> {
+        let movers = self.level.movers.iter().zip(self.state.movers.iter());
+        movers.filter(|(_, state)| state.is_removed).flat_map(|(mover, _)| &mover.props)
+    }
+
+    /// Even if it has left the game.
+    pub fn mover(&self, index: usize) -> Option<MoverView<'_>> {
+        let (mover, state) = (self.level.movers.get(index)?, &self.state.movers[index]);
+        let openness = state.openness.current;
+        let seconds = openness * mover.track.leg_seconds(0);
+        let pose = state.pose(mover);
+        Some(MoverView {
+            index,
+            id: mover.id,
+            parts: &mover.props,
+            previous: state.previous_pose(mover),
+            pose,
+            bounds: mover.bounds_in(&pose),
+            motion: state.phase,
+            openness,
+            is_locked: state.is_locked,
+            clip: mover.clip.as_deref().map(|name| ClipPlayback { name, seconds, loops: false }),
         })
     }
 
@@ -263,11 +303,15 @@ impl Simulation {
         })
     }
 
-    pub fn prompt(&self) -> Option<UsePrompt<'_>> {
+    pub fn prompt(&self, world: &World) -> Option<UsePrompt<'_>> {
         let forward = self.state.player.aim_axes().z_axis;
-        if let Some(id) = movers::usable(&self.level.movers, &self.state.movers, self.player().eye(), forward) {
-            let closes = self.state.movers[id.0].phase.is_open_or_opening();
-            return Some(UsePrompt { verb: if closes { "Close" } else { "Open" }, object: "" });
+        if let Some(MoverId(at)) = self.state.solids(world, &self.level).usable_mover(self.player().eye(), forward) {
+            let (mover, state) = (&self.level.movers[at], &self.state.movers[at]);
+            let Some(key) = mover.keys.key.as_deref().filter(|_| state.is_locked) else {
+                return Some(UsePrompt { verb: verb_for(mover, state), object: "" });
+            };
+            let verb = if self.inventory().find(key).is_some() { "Unlock with the" } else { "Needs the" };
+            return Some(UsePrompt { verb, object: self.level.item_title(key) });
         }
         let held = self.held().filter(|held| matches!(held.item.kind, ItemKind::Consumable(_)))?;
         Some(UsePrompt { verb: "Use", object: &held.item.title })

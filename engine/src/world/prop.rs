@@ -24,8 +24,8 @@ pub struct Prop {
     /// `None` unless wind moves it.
     sway: Option<Sway>,
     is_shadowless: bool,
-    /// For a door or a moving brush, its object and where its origin starts.
-    mover: Option<(ObjectId, DVec3)>,
+    /// For a part of a mover, its object and where it is written.
+    mover: Option<Arc<(ObjectId, Placement)>>,
     bounds: Aabb,
 }
 
@@ -110,16 +110,21 @@ impl Prop {
 
     /// The same prop as a mover, which starts where it now is.
     pub(super) fn of_mover(self, object: ObjectId) -> Self {
-        Self { mover: Some((object, self.placement.origin)), ..self }
+        Self { mover: Some(Arc::new((object, self.placement))), ..self }
     }
 
     pub fn mover_id(&self) -> Option<ObjectId> {
-        self.mover.map(|(object, _)| object)
+        self.mover.as_deref().map(|(object, _)| *object)
     }
 
-    /// How far a mover is from where it starts.
-    pub fn displacement(&self) -> DVec3 {
-        self.mover.map_or(DVec3::ZERO, |(_, start)| self.placement.origin - start)
+    /// For a part of a mover, its object and the pose that has taken it from where it is written.
+    pub fn mover_pose(&self) -> Option<(ObjectId, Placement)> {
+        self.mover.as_deref().map(|(object, written)| (*object, written.inverse().within(&self.placement)))
+    }
+
+    /// The same prop as a mover in this pose holds it.
+    pub fn carried_by(&self, pose: &Placement) -> Self {
+        self.moved_to(self.placement.within(pose))
     }
 
     /// One that plays a clip has no lasting shape to cast.

@@ -46,7 +46,7 @@ fn play(world: &World, game: &mut Simulation, inputs: impl IntoIterator<Item = I
         assert!(game.player().eye().is_finite() && game.camera(0.5, input.look, 60.0).axes.is_finite());
         assert!(game.npcs().all(|npc| npc.placement.origin.is_finite()));
         // All that a client asks for to draw a frame.
-        _ = (game.pickups().count(), game.movers().count(), game.held(), game.prompt());
+        _ = (game.pickups().count(), game.movers().count(), game.held(), game.prompt(world));
         _ = (game.ambience(world), game.atmosphere(world));
         if let Some(name) = game.destination() {
             match WorldSource::in_root(name, world.assets().root()).map(|source| source.open()) {

@@ -19,7 +19,7 @@ fn a_door_opens_for_whoever_comes_near_and_closes_behind_them() {
         let mut game = Game::new(door);
         assert!(gets_through(&mut game) && game.has_heard("door_move"), "{door}");
         game.until(still(), |game| motion(game) == MoverPhase::Closed);
-        assert!(game.play.movers().all(|door| door.model.is_some() && door.openness == 0.0));
+        assert!(game.play.movers().all(|door| door.parts.len() == 1 && door.openness == 0.0));
     }
     assert_eq!(motion(Game::with(&[DUMMY], &format!("{SLAB}\nnpc Dummy 10 0 0")).wait(90)), MoverPhase::Open);
 }
@@ -54,7 +54,7 @@ fn the_use_button_opens_and_closes_a_door_that_asks_for_it() {
     let mut game = Game::new(&format!("{SLAB} moveOn=use moveWait=0"));
     assert_eq!(motion(game.press(Buttons::USE)), MoverPhase::Closed, "it is out of reach");
     assert!(!gets_through(&mut game));
-    assert_eq!(game.play.prompt(), Some(UsePrompt { verb: "Open", object: "" }));
+    assert_eq!(game.play.prompt(&game.world), Some(UsePrompt { verb: "Open", object: "" }));
     assert_eq!(motion(game.press(Buttons::USE).wait(5)), MoverPhase::Opening);
     assert_eq!(motion(game.press(Buttons::USE)), MoverPhase::Closing);
     assert_eq!(motion(game.press(Buttons::USE).wait(600)), MoverPhase::Open);
@@ -120,9 +120,9 @@ fn a_moving_brush_is_not_cut_and_hides_nothing() {
     assert_eq!(brushes[1].carved().faces().len(), 6);
     assert!(!game.world.drawn(brushes[3]).faces().iter().any(|face| game.world.is_buried(face, &brushes[1..2])));
     let mover = game.play.movers().next().unwrap();
-    let model = mover.model.unwrap();
+    let model = mover.parts[0].carried_by(&mover.pose);
     assert_eq!(
-        (model.model().triangle_count(), mover.placement.to_world(model.model().bounds().max)),
+        (model.model().triangle_count(), model.to_world(model.model().bounds().max)),
         (12, brushes[1].bounds().max)
     );
 }

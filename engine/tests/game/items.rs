@@ -43,7 +43,7 @@ fn coins_and_keys_never_return_whatever_the_line_says() {
 fn a_medkit_waits_on_the_hotbar_and_is_not_wasted() {
     let mut game = wounded("");
     assert_eq!(game.give("Medkit").give("Medkit").give("Medkit").health(), 20.0);
-    assert_eq!(game.play.prompt(), Some(UsePrompt { verb: "Use", object: "Medkit" }));
+    assert_eq!(game.play.prompt(&game.world), Some(UsePrompt { verb: "Use", object: "Medkit" }));
     assert_eq!(game.press(Buttons::USE).health(), 70.0);
     assert_eq!(game.press(Buttons::USE).press(Buttons::USE).health(), 100.0);
     assert_eq!(game.play.inventory().held().unwrap().count, 1);

@@ -9,6 +9,8 @@ mod flow;
 mod inputs;
 mod items;
 mod lights;
+mod movers;
+mod riding;
 mod saves;
 mod scripts;
 #[path = "../world/site.rs"]

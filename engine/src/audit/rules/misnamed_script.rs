@@ -27,7 +27,7 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     };
 
     // A trigger starts the movers of its name, which is job enough.
-    let movers: FxHashSet<&str> = context.level.movers.iter().map(|mover| mover.name.as_str()).collect();
+    let movers: FxHashSet<&str> = context.level.movers.iter().map(|mover| mover.keys.name.as_str()).collect();
     let triggers = context.all(&[Kind::Trigger]).filter(|trigger| !movers.contains(trigger.statement.text(ArgId::Def)));
     let of_zones = context.all(&[Kind::Zone]).filter_map(|zone| finding(zone, ArgId::Name));
     of_zones.chain(triggers.filter_map(|trigger| finding(trigger, ArgId::Def))).collect()

@@ -58,7 +58,7 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
 fn exits_and_keys<'a>(context: &'a AuditContext) -> Vec<RouteGoal<'a>> {
     let level = &context.level;
     let asked: FxHashSet<String> =
-        level.movers.iter().filter_map(|mover| mover.key.as_deref()).map(str::to_lowercase).collect();
+        level.movers.iter().filter_map(|mover| mover.keys.key.as_deref()).map(str::to_lowercase).collect();
     let is_key = |name: &str| {
         asked.contains(&name.to_lowercase())
             || level.definitions.item(name).is_some_and(|item| item.kind == ItemKind::Key)
@@ -107,7 +107,7 @@ fn teleports(scripts: &[&Definition]) -> Vec<DVec3> {
 fn aids(world: &World, level: &LevelData) -> Vec<Aabb> {
     let movers = level.movers.iter().filter(|mover| can_be_ridden(world, mover));
     let quanta = world.brushes().filter(|brush| brush.is_solid() && brush.is_quantum()).map(Brush::bounds);
-    movers.map(|mover| mover.bounds_at(0.0).union(&mover.bounds_at(1.0))).chain(quanta).collect()
+    movers.map(|mover| mover.sweep).chain(quanta).collect()
 }
 
 /// A door that slides into a wall has no room on its top.
@@ -118,7 +118,7 @@ fn can_be_ridden(world: &World, mover: &Mover) -> bool {
         offsets.map(move |offset| (bounds.centre().truncate() + offset).extend(bounds.max.z))
     });
     let has_room = |body: Body| Colliders::new(world, body.bounds()).is_free(&body);
-    mover.is_solid && places.any(|feet| has_room(Body::upright(feet, Body::PLAYER_SIZE)))
+    mover.is_solid() && places.any(|feet| has_room(Body::upright(feet, Body::PLAYER_SIZE)))
 }
 
 fn finding(RouteGoal { parsed, noun, .. }: &RouteGoal) -> Finding {

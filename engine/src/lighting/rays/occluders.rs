@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, DAffine3, DVec3, UVec2, Vec3};
+use glam::{Affine3A, DAffine3, UVec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -40,11 +40,12 @@ impl PlacedBlock {
     }
 }
 
-/// A mover where it starts. Light that passes it is stored apart, and shown as it opens.
+/// A part of a mover, where it is written. Light that passes it is stored apart, and shown as it opens.
 struct LightDoor {
     placed: PlacedBlock,
     object: ObjectId,
-    /// Made from its place, so that stored light can name it.
+    /// Of the whole mover. The id is made from its place, so that stored light can name it.
+    bounds: Aabb,
     id: u32,
 }
 
@@ -116,6 +117,10 @@ impl Occluders {
             let others: FxHashSet<_> = others.iter().map(|other| identity(other)).collect();
             damage.extend(these.iter().filter(|one| !others.contains(&identity(one))).map(|one| one.bounds));
         }
+        // A part that comes or goes changes the id of its whole mover.
+        let ids: FxHashSet<_> = self.doors.iter().map(|door| (door.object, door.id)).collect();
+        damage
+            .extend(doors.iter().filter(|door| !ids.contains(&(door.object, door.id))).map(|door| door.placed.bounds));
         (!damage.is_empty()).then(|| (Self::indexed(Arc::new(world.clone()), placed, doors), damage))
     }
 
@@ -123,9 +128,9 @@ impl Occluders {
         self.placed.iter().chain(self.doors.iter().map(|door| &door.placed))
     }
 
-    /// Each mover's object, its id in a [`DoorSet`], and its size.
-    pub fn doors(&self) -> impl Iterator<Item = (ObjectId, u32, DVec3)> {
-        self.doors.iter().map(|door| (door.object, door.id, door.placed.bounds.size()))
+    /// Each part of a mover, with the mover's id in a [`DoorSet`] and its bounds.
+    pub fn doors(&self) -> impl Iterator<Item = (ObjectId, u32, Aabb)> {
+        self.doors.iter().map(|door| (door.object, door.id, door.bounds))
     }
 
     #[inline]
@@ -438,20 +443,20 @@ impl Placer<'_> {
 
     fn doors(&mut self) -> Vec<LightDoor> {
         let world = self.world;
-        let door = |placed: PlacedBlock, object: ObjectId| {
-            let id = (digest::of(&[placed.bounds.min, placed.bounds.max], 0) as u32).max(1);
-            LightDoor { placed, object, id }
-        };
         let mut doors = Vec::new();
-        for brush in world.brushes().filter(|brush| brush.is_mover() && brush.is_drawn()) {
-            let Some(chunk) = world.chunk_of(brush) else { continue };
-            let (id, key) = (brush.id(), BlockKey::MovingBrush(brush.id(), chunk.stamp()));
-            let placed = self.place(key, BlockSource::MovingBrush(id), brush.bounds(), id.index() as u32);
-            doors.push(door(placed, id));
-        }
-        for entity in &world.entity_lists().doors {
-            let prop = entity.prop(world.assets());
-            doors.push(door(self.place_prop(&prop, entity.id), entity.id));
+        for mover in world.wiring().movers() {
+            let mut parts = Vec::new();
+            for brush in mover.brushes.iter().filter_map(|id| world.brush(*id)).filter(|brush| brush.is_drawn()) {
+                let Some(chunk) = world.chunk_of(brush) else { continue };
+                let (id, key) = (brush.id(), BlockKey::MovingBrush(brush.id(), chunk.stamp()));
+                parts.push((id, self.place(key, BlockSource::MovingBrush(id), brush.bounds(), id.index() as u32)));
+            }
+            for prop in mover.props.iter().filter(|prop| prop.casts_baked_shadow()) {
+                parts.extend(prop.mover_id().map(|id| (id, self.place_prop(prop, id))));
+            }
+            let bounds = Aabb::enclosing(parts.iter().map(|(_, placed)| placed.bounds));
+            let id = (digest::of(&[bounds.min, bounds.max], 0) as u32).max(1);
+            doors.extend(parts.into_iter().map(|(object, placed)| LightDoor { placed, object, bounds, id }));
         }
         doors
     }

@@ -1,13 +1,15 @@
 //! What the rules need of a world and never change.
 
 mod mover;
+mod track;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use mover::Mover;
+pub use mover::{Mover, MoverList, MoverRole};
+pub use track::{MoverTrack, TrackPoint};
 
 use super::{definitions::DefinitionRegistry, navigation::Navigation};
 use crate::{
@@ -50,8 +52,7 @@ pub struct LevelData {
     pub portals: Vec<Arc<Portal>>,
     pub triggers: Vec<Arc<Trigger>>,
     pub nodes: Vec<PatrolNode>,
-    /// In the order of the wiring's.
-    pub movers: Vec<Mover>,
+    pub movers: MoverList,
     pub npcs: Vec<Arc<NpcSpawn>>,
     pub pickups: Vec<Arc<PickupSpawn>>,
     /// How long the player stays dead.
@@ -78,6 +79,11 @@ impl LevelData {
         self.named_lights.get(&SwitchName::new(name)).copied()
     }
 
+    /// The name itself, for an item that does not exist.
+    pub fn item_title<'a>(&'a self, name: &'a str) -> &'a str {
+        self.definitions.item(name).map_or(name, |item| &item.title)
+    }
+
     pub fn of(world: &World, start: DVec3) -> Self {
         let assets = world.assets();
         let lists = world.entity_lists();
@@ -85,14 +91,14 @@ impl LevelData {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
         });
         let extents = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
-        let movers: Vec<Mover> = world.wiring().movers().iter().map(|spec| Mover::of(world, spec)).collect();
-        let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|m| m.bounds_at(1.0)));
+        let movers = MoverList::of(world);
+        let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|mover| mover.sweep));
         Self {
             name: world.name(),
             named_lights: lists.lights.iter().rev().filter_map(|light| Some((light.switch?, light.is_on))).collect(),
             warned_of: Mutex::default(),
             definitions: DefinitionRegistry::of(assets),
-            navigation: Navigation::around(&movers),
+            navigation: Navigation::of(world, &movers),
             portals: lists.portals.clone(),
             triggers: lists.triggers.clone(),
             nodes: patrol_nodes(&lists.path_nodes),

@@ -2,6 +2,7 @@
 //! waits for it, so a path depends on the world alone and never on timing.
 
 mod holes;
+mod passages;
 mod route;
 mod tile;
 
@@ -15,11 +16,21 @@ use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub use self::route::Route;
-use self::tile::{NavPolygon, Neighbour, TILE_SIZE, TileGeometry};
+pub use self::{
+    passages::Conveyance,
+    route::{Crossing, Route, RouteRules},
+};
+use self::{
+    passages::Passages,
+    tile::{NavPolygon, Neighbour, TILE_SIZE, TileGeometry},
+};
 use crate::{
-    geometry::Aabb,
-    sim::{definitions::PawnType, level::Mover, slide::STEP_HEIGHT},
+    geometry::{Aabb, SpatialIndex},
+    sim::{
+        definitions::PawnType,
+        level::{Mover, MoverRole},
+        slide::STEP_HEIGHT,
+    },
     world::World,
 };
 
@@ -71,6 +82,8 @@ pub struct Barrier {
 
 pub struct Navigation {
     barriers: Vec<Barrier>,
+    barrier_index: SpatialIndex,
+    passages: Passages,
     tiles: Mutex<FxHashMap<IVec2, Arc<NavTile>>>,
     /// The thread ends when this goes, and skips the tiles that nobody wants any more.
     builder: OnceLock<mpsc::Sender<Weak<NavTile>>>,
@@ -91,17 +104,41 @@ fn tiles_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 impl Navigation {
-    pub fn around(movers: &[Mover]) -> Self {
+    pub fn of(world: &World, movers: &[Mover]) -> Self {
         let half = PawnType::SIZE / 2.0;
-        let solid = movers.iter().enumerate().filter(|(_, mover)| mover.is_solid);
-        let barriers = solid.flat_map(|(at, mover)| {
-            [false, true].map(|is_open_end| {
-                let Aabb { min, max } = mover.bounds_at(is_open_end.into());
+        let mut barriers = Vec::new();
+        for (at, mover) in movers.iter().enumerate() {
+            let mut add = |is_open_end: bool, bounds: Aabb| {
+                let Aabb { min, max } = bounds.placed(&mover.pose_at(is_open_end.into()));
                 let ground = Aabb { min: min - half.with_z(PawnType::SIZE.z), max: max + half.with_z(-CLIMBABLE_TOP) };
-                Barrier { mover: at, is_open_end, ground }
-            })
-        });
-        Self { barriers: barriers.collect(), tiles: Mutex::default(), builder: OnceLock::new() }
+                barriers.push(Barrier { mover: at, is_open_end, ground });
+            };
+            let solid = mover.parts.iter().filter(|part| part.is_solid()).map(|part| part.bounds);
+            match mover.role {
+                MoverRole::Runner | MoverRole::Button => {}
+                MoverRole::Still => solid.for_each(|bounds| add(false, bounds)),
+                MoverRole::Door | MoverRole::Lift => {
+                    if let Some(bounds) = solid.reduce(|a, b| a.union(&b)) {
+                        add(false, bounds);
+                        add(true, bounds);
+                    }
+                }
+            }
+        }
+        Self {
+            barrier_index: SpatialIndex::new(barriers.iter().map(|barrier| barrier.ground).enumerate()),
+            barriers,
+            passages: Passages::of(world, movers),
+            tiles: Mutex::default(),
+            builder: OnceLock::new(),
+        }
+    }
+
+    /// In order.
+    fn barriers_in(&self, bounds: Aabb) -> Vec<Barrier> {
+        let mut near: Vec<usize> = self.barrier_index.touching(bounds).collect();
+        near.sort_unstable();
+        near.into_iter().map(|at| self.barriers[at]).collect()
     }
 
     /// Starts on the tiles around these places, the nearest first.
@@ -137,7 +174,7 @@ impl Navigation {
 
     fn tile(&self, world: &World, key: IVec2) -> Arc<NavTile> {
         let start = || {
-            let ground = TileGeometry::of(world, key, &self.barriers);
+            let ground = TileGeometry::of(world, key, |bounds| self.barriers_in(bounds));
             let tile = Arc::new(NavTile {
                 polygons: LazyLock::new(Box::new(|| ground.into_polygons())),
                 links: OnceLock::new(),

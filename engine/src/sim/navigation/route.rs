@@ -2,9 +2,13 @@
 
 use glam::DVec3;
 use pathfinding::directed::astar::astar;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Barrier, MeshPoint, NavLink, Navigation, PolygonRef};
+use super::{
+    Barrier, MeshPoint, NavLink, Navigation, PolygonRef,
+    passages::{Conveyance, PassageLink},
+};
 use crate::world::World;
 
 /// Overrating what is left makes a search much shorter and a path a little longer.
@@ -18,9 +22,39 @@ const COST_SCALE: f64 = 64.0;
 /// How far a route keeps from the end of a portal, where there is room.
 const CLEARANCE: f64 = 0.4;
 
+/// Taking a lift or a teleporter counts as a walk of this length, besides a lift's own way.
+const CROSSING_COST: f64 = 4.0;
+
+/// What is open to the one who searches.
+#[derive(Clone, Copy)]
+pub struct RouteRules<'a> {
+    pub is_shut: &'a dyn Fn(&Barrier) -> bool,
+    pub works: &'a dyn Fn(Conveyance) -> bool,
+}
+
+/// The lift or teleporter that a route leads to, and how far an NPC has come with it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Crossing {
+    pub by: Conveyance,
+    pub entry: DVec3,
+    pub exit: DVec3,
+    /// Since it reached the entry.
+    pub seconds: f64,
+    pub has_boarded: bool,
+}
+
+impl PassageLink {
+    fn length(&self) -> f64 {
+        let is_lift = matches!(self.by, Conveyance::Lift { .. });
+        CROSSING_COST + if is_lift { self.entry.position.distance(self.exit.position) } else { 0.0 }
+    }
+}
+
 pub struct Route {
     /// In order, without the start. If the goal is out of reach, they end as near to it as the search came.
     pub corners: Vec<DVec3>,
+    /// The first on the way. The corners then end at its entry.
+    pub crossing: Option<Crossing>,
     pub reaches_goal: bool,
     /// How many polygons the search looked at.
     pub visits: usize,
@@ -50,10 +84,16 @@ fn cost(distance: f64) -> u64 {
 
 impl Navigation {
     /// `None` if there is no mesh where it starts.
-    pub fn route(&self, world: &World, from: DVec3, to: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<Route> {
+    pub fn route(&self, world: &World, from: DVec3, to: DVec3, rules: RouteRules) -> Option<Route> {
+        let is_shut = rules.is_shut;
         let start = self.locate(world, from, is_shut)?;
         let end = self.locate(world, to, is_shut);
         let goal = end.map_or(to, |end| end.position);
+        let passages = self.passages_near(world, from, rules.works);
+        // A teleporter can make the way shorter than the straight line.
+        let teleporters = passages.iter().filter(|link| matches!(link.by, Conveyance::Teleporter(_)));
+        let shortcuts: SmallVec<[(DVec3, f64); 8]> =
+            teleporters.map(|link| (link.entry.position, link.length() + link.exit.position.distance(goal))).collect();
         let first = SearchNode(NavLink { to: start.polygon, centre: start.position, portal: [start.position; 2] });
         let limit = MOST_VISITS.min(BASE_VISITS + VISITS_A_UNIT * from.distance(to) as usize);
         let mut visits = 0;
@@ -82,20 +122,43 @@ impl Navigation {
                 }
                 let links = self.links(world, link.to.tile, &tile)[index].iter();
                 next.extend(links.map(|onward| (SearchNode(*onward), cost(link.centre.distance(onward.centre)))));
+                for passage in passages.iter().filter(|passage| passage.entry.polygon == link.to) {
+                    let MeshPoint { polygon: to, position: centre, .. } = passage.exit;
+                    let length = link.centre.distance(passage.entry.position) + passage.length();
+                    next.push((SearchNode(NavLink { to, centre, portal: [centre; 2] }), cost(length)));
+                }
                 next
             };
-            let heuristic = |SearchNode(link): &SearchNode| cost(link.centre.distance(goal) * HEURISTIC_WEIGHT);
+            let heuristic = |SearchNode(link): &SearchNode| {
+                let by_shortcuts = shortcuts.iter().map(|(entry, rest)| link.centre.distance(*entry) + rest);
+                cost(by_shortcuts.fold(link.centre.distance(goal), f64::min) * HEURISTIC_WEIGHT)
+            };
             let (path, _cost) = astar(&first, successors, heuristic, |SearchNode(link)| Some(link.to) == target)?;
             Some(path)
         };
         let found = search(end.map(|end| end.polygon), &mut nearest);
         let reaches_goal = found.is_some();
-        let last_corner = if reaches_goal { goal } else { nearest.position };
+        let mut last_corner = if reaches_goal { goal } else { nearest.position };
         let path = found.or_else(|| search(Some(nearest.polygon), &mut nearest))?;
 
-        let portals = path.windows(2).filter_map(|pair| self.portal(world, pair[0].0.to, pair[1].0.to));
-        let portals: Vec<_> = portals.chain([[last_corner; 2]]).collect();
-        Some(Route { corners: string_pull(start.position, &portals), reaches_goal, visits })
+        let mut portals = Vec::with_capacity(path.len());
+        let mut crossing = None;
+        for [from, to] in path.windows(2).map(|pair| [pair[0].0.to, pair[1].0.to]) {
+            if let Some(portal) = self.portal(world, from, to) {
+                portals.push(portal);
+                continue;
+            }
+            let between = passages.iter().filter(|link| link.entry.polygon == from && link.exit.polygon == to);
+            let Some(link) = between.min_by_key(|link| cost(link.entry.position.distance(start.position))) else {
+                continue;
+            };
+            last_corner = link.entry.position;
+            let exit = link.exit.position;
+            crossing = Some(Crossing { by: link.by, entry: last_corner, exit, seconds: 0.0, has_boarded: false });
+            break;
+        }
+        portals.push([last_corner; 2]);
+        Some(Route { corners: string_pull(start.position, &portals), crossing, reaches_goal, visits })
     }
 
     /// Its ends in the order of a turn from +X to +Y, as seen from the polygon that is left.

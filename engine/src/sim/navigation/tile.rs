@@ -92,7 +92,7 @@ pub struct TileGeometry {
 }
 
 impl TileGeometry {
-    pub fn of(world: &World, tile: IVec2, barriers: &[Barrier]) -> Self {
+    pub fn of(world: &World, tile: IVec2, barriers_in: impl Fn(Aabb) -> Vec<Barrier>) -> Self {
         let corner = tile.as_dvec2() * TILE_SIZE;
         let border = f64::from(BORDER_CELLS) * CELL;
         let depth = 4.0 * limits::COORDINATE;
@@ -109,7 +109,7 @@ impl TileGeometry {
                 );
             }
         }
-        let barriers = barriers.iter().copied().filter(|barrier| barrier.ground.touches(&bounds)).collect();
+        let barriers = barriers_in(bounds);
         Self { bounds, triangles, entities: world.entity_lists().clone(), barriers }
     }
 

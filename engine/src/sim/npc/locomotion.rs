@@ -66,7 +66,7 @@ pub fn walk(npc: &mut Npc, wish: DVec3, solids: &Solids) {
     let bounds = Aabb { min: own.min - reach - fall.abs(), max: own.max + reach + fall.abs() };
     let movers = solids.mover_faces(bounds, None);
     if npc.is_on_ground && movers.is_empty() {
-        let is_at_rest = wish == DVec3::ZERO && npc.feet == npc.previous.feet;
+        let is_at_rest = wish == DVec3::ZERO && npc.feet == npc.previous.feet && !solids.is_swept(bounds);
         let path = own.union(&Aabb { min: own.min + wish, max: own.max + wish });
         if is_at_rest || is_open_floor(solids.world, path, npc.feet + wish) {
             npc.feet += wish;

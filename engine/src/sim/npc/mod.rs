@@ -3,6 +3,7 @@
 
 mod ai;
 mod combat;
+mod crossing;
 mod crowd;
 mod locomotion;
 mod routing;
@@ -41,6 +42,10 @@ pub struct Npcs {
 impl Npcs {
     fn index_of(&self, id: NpcId) -> Option<usize> {
         self.all.binary_search_by_key(&id, |npc| npc.id).ok()
+    }
+
+    pub fn get(&self, id: NpcId) -> Option<&Npc> {
+        self.index_of(id).map(|index| &self.all[index])
     }
 
     pub fn get_mut(&mut self, id: NpcId) -> Option<&mut Npc> {

@@ -4,11 +4,17 @@ use glam::{DVec2, DVec3};
 
 use super::{
     NpcContext,
+    crossing::{self, CrossingStep},
     state::{Activity, Npc},
 };
 use crate::{
     profile_count,
-    sim::{definitions::PawnType, navigation::Route, slide::STEP_HEIGHT, time::STEP_SECONDS},
+    sim::{
+        definitions::PawnType,
+        navigation::{Route, RouteRules},
+        slide::STEP_HEIGHT,
+        time::STEP_SECONDS,
+    },
 };
 
 /// Once a step's searches have visited this many polygons, the other NPCs wait their turn.
@@ -38,20 +44,39 @@ pub struct PathBudget {
 }
 
 /// The level direction to go in for a goal, or zero if there is no way on.
-pub fn heading(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) -> DVec3 {
-    if kind.hover.is_none() && npc.replan_in == 0.0 && budget.visits < VISITS_A_STEP {
+pub fn heading(
+    npc: &mut Npc,
+    kind: &PawnType,
+    goal: DVec3,
+    budget: &mut PathBudget,
+    context: &mut NpcContext,
+) -> DVec3 {
+    let is_crossing = npc.crossing.is_some_and(|crossing| crossing.seconds > 0.0);
+    if kind.hover.is_none() && npc.replan_in == 0.0 && budget.visits < VISITS_A_STEP && !is_crossing {
         plan(npc, kind, goal, budget, context);
     }
-    let toward = |place: DVec3| (place - npc.feet).with_z(0.0);
+    if npc.stuck_seconds > 0.0 && crossing::works_doors(npc) {
+        crossing::open_doors_in_reach(npc, context);
+    }
+    let feet = npc.feet;
+    let toward = |place: DVec3| (place - feet).with_z(0.0);
     let radius = CORNER_RADIUS.max(kind.speed * STEP_SECONDS);
     while npc.route.last().is_some_and(|corner| toward(*corner).length() <= radius) {
         npc.route.pop();
+    }
+    if let Some(crossing) = npc.crossing.filter(|_| npc.route.is_empty()) {
+        match crossing::cross(npc, crossing, context) {
+            CrossingStep::WalkTo(place) => return toward(place).normalize_or_zero(),
+            CrossingStep::Wait => npc.stuck_seconds = 0.0,
+            CrossingStep::Done => npc.forget_route(),
+        }
+        return DVec3::ZERO;
     }
     // Only the sight of the player takes a walker off the mesh, over a ledge if need be.
     let may_go_straight = kind.hover.is_some() || npc.activity == Activity::Chase && npc.sees_player;
     let is_last_leg = match npc.route[..] {
         [] => true,
-        [last] => last.distance(goal) < LAST_CORNER_SLACK,
+        [last] => npc.crossing.is_none() && last.distance(goal) < LAST_CORNER_SLACK,
         _ => false,
     };
     let next = if may_go_straight && is_last_leg { Some(goal) } else { npc.route.last().copied() };
@@ -65,14 +90,17 @@ pub fn heading(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBud
 }
 
 fn plan(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) {
-    let mut corners = match search(npc.feet, goal, budget, context) {
+    npc.crossing = None;
+    let mut corners = match search(npc, npc.feet, goal, budget, context) {
         None => vec![goal],
-        Some(Route { mut corners, reaches_goal, .. }) => {
+        Some(Route { mut corners, crossing, reaches_goal, .. }) => {
+            npc.crossing = crossing.filter(|_| corners.len() <= MOST_CORNERS);
             if !reaches_goal
+                && crossing.is_none()
                 && npc.node.is_some()
                 && let Some(edge) = corners.last()
             {
-                corners.extend(hop_down(*edge, goal, budget, context));
+                corners.extend(hop_down(npc, *edge, goal, budget, context));
             }
             corners
         }
@@ -96,16 +124,22 @@ fn plan(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBudget, co
     npc.replan_in = fresh_seconds.min(walking_seconds).max(SOONEST_REPLAN_SECONDS);
 }
 
-fn search(from: DVec3, to: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<Route> {
+fn search(npc: &Npc, from: DVec3, to: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<Route> {
     profile_count!("sim.paths");
     let solids = &context.solids;
-    let route = context.level.navigation.route(solids.world, from, to, &|barrier| solids.blocks_npcs(barrier));
+    let works_doors = crossing::works_doors(npc);
+    let is_wandering = !works_doors && npc.node.is_none();
+    let rules = RouteRules {
+        is_shut: &|barrier| solids.blocks_npcs(barrier, works_doors),
+        works: &|conveyance| !is_wandering && crossing::is_working(conveyance, context),
+    };
+    let route = context.level.navigation.route(solids.world, from, to, rules);
     budget.visits += VISITS_TO_START + route.as_ref().map_or(0, |route| route.visits);
     route
 }
 
 /// The ground just beyond the edge of a low ledge, if a way from there leads much nearer to the goal.
-fn hop_down(edge: DVec3, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<DVec3> {
+fn hop_down(npc: &Npc, edge: DVec3, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<DVec3> {
     let toward = (goal - edge).truncate().normalize_or(DVec2::X);
     [toward, toward.perp(), -toward.perp(), -toward].into_iter().find_map(|direction| {
         let above = edge + (direction * HOP_DISTANCE).extend(STEP_HEIGHT);
@@ -115,7 +149,7 @@ fn hop_down(edge: DVec3, goal: DVec3, budget: &mut PathBudget, context: &NpcCont
         if !is_drop {
             return None;
         }
-        let end = search(ground, goal, budget, context)?.corners.pop()?;
+        let end = search(npc, ground, goal, budget, context)?.corners.pop()?;
         (end.distance(goal) < edge.distance(goal) / 2.0).then_some(ground)
     })
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     geometry::Aabb,
     sim::{
-        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, time::ScriptedClip,
-        variables::Locals,
+        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, navigation::Crossing,
+        time::ScriptedClip, variables::Locals,
     },
 };
 
@@ -87,6 +87,9 @@ pub struct Npc {
     pub wander_goal: DVec3,
     /// The corners ahead, the nearest last.
     pub route: Vec<DVec3>,
+    /// The lift or teleporter at the end of the route.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crossing: Option<Crossing>,
     pub replan_in: f64,
     /// How long it has tried to walk and got nowhere.
     #[serde(rename = "stuck")]
@@ -121,6 +124,7 @@ impl Npc {
             node: None,
             wander_goal: feet,
             route: Vec::new(),
+            crossing: None,
             replan_in: 0.0,
             stuck_seconds: 0.0,
             clip: None,
@@ -173,6 +177,7 @@ impl Npc {
 
     pub fn forget_route(&mut self) {
         self.route.clear();
+        self.crossing = None;
         self.replan_in = 0.0;
         self.stuck_seconds = 0.0;
     }

@@ -161,7 +161,7 @@ impl<'a> PlayerSystem<'_, 'a> {
             let damage = Damage { target: EntityId::Npc(npc.id), amount: weapon.damage, position: npc.body.centre };
             self.signals.weapon_hit(name, damage);
         } else if let Some(hit) = self.solids.trace(eye, eye + aim * reach) {
-            self.signals.impact(eye + aim * reach * hit.fraction, hit.normal, hit.is_fixed);
+            self.signals.impact(eye + aim * reach * hit.fraction, hit.normal, hit.mover, weapon.damage);
         }
         self.signals.hook(name, "weapon", "swing");
     }

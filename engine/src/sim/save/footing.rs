@@ -3,9 +3,13 @@
 use glam::{DVec2, DVec3};
 
 use crate::{
-    geometry::{Aabb, Polygon},
+    geometry::Aabb,
     sim::{
-        Body, Colliders, Mode, Player, level::LevelData, movers::MoverState, settle_body, spawn::nearest_free,
+        Body, Colliders, Mode, Player,
+        level::LevelData,
+        movers::{MoverState, Solids},
+        settle_body,
+        spawn::nearest_free,
         state::GameState,
     },
     world::{World, ZoneKind},
@@ -27,20 +31,16 @@ pub struct GroundProbe<'a> {
 }
 
 impl GroundProbe<'_> {
-    fn mover_faces(&self, bounds: Aabb) -> impl Iterator<Item = Vec<Polygon>> {
-        let movers = self.level.movers.iter().zip(self.movers);
-        let near = movers.filter(move |(mover, state)| mover.bounds_at(state.openness.current).touches(&bounds));
-        near.map(|(mover, state)| mover.faces_at(state.openness.current).collect())
+    pub fn solids(&self) -> Solids<'_> {
+        Solids::new(self.world, &self.level.movers, self.movers)
     }
 
     fn colliders(&self, bounds: Aabb) -> Colliders<'_> {
-        Colliders::new(self.world, bounds).with(&self.mover_faces(bounds).flatten().collect::<Vec<_>>())
+        Colliders::new(self.world, bounds).with(&self.solids().mover_faces(bounds, None))
     }
 
     pub fn is_free(&self, body: &Body) -> bool {
-        let encloses =
-            |faces: Vec<Polygon>| !faces.is_empty() && faces.iter().all(|face| face.plane.distance(body.centre) < 0.0);
-        self.colliders(body.bounds()).is_free(body) && !self.mover_faces(body.bounds()).any(encloses)
+        self.colliders(body.bounds()).is_free(body) && !self.solids().is_in_mover(body.centre)
     }
 
     /// The body on the ground that lies within `depth` of it.

@@ -76,12 +76,12 @@ impl<'a> History<'a> {
 
     /// Whether a trigger or a script has told it to open.
     pub fn has_opened(&self, mover: &Mover) -> bool {
-        let name = mover.name.as_str();
-        let is_triggered = mover.key.is_none() && self.fired_triggers.contains(name);
+        let name = mover.keys.name.as_str();
+        let is_triggered = mover.keys.key.is_none() && self.fired_triggers.contains(name);
         !name.is_empty() && (is_triggered || self.opened_doors.contains(name))
     }
 
     pub fn has_spent_key_of(&self, mover: &Mover) -> bool {
-        mover.key.as_ref().is_some_and(|key| self.spent_items.contains(&key.to_lowercase()))
+        mover.keys.key.as_ref().is_some_and(|key| self.spent_items.contains(&key.to_lowercase()))
     }
 }

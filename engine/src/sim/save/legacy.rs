@@ -131,10 +131,10 @@ fn align_movers(level: &LevelData, saved: &GameState, history: &History) -> Vec<
         let state = &saved.movers[old];
         let mover = &level.movers[new];
         if state.is_locked {
-            return mover.is_locked.then_some(2);
+            return mover.keys.is_locked.then_some(2);
         }
-        let is_unlocked = mover.is_locked && history.has_spent_key_of(mover);
-        let is_called = !mover.activation.is_empty()
+        let is_unlocked = mover.keys.is_locked && history.has_spent_key_of(mover);
+        let is_called = !mover.keys.activation.is_empty()
             && mover.bounds_at(0.0).grown(REACH).touches(&saved.player.movement.body.bounds());
         let is_opened = state.phase != MoverPhase::Closed && (is_called || history.has_opened(mover));
         Some(1 + u32::from(is_unlocked) + u32::from(is_opened))

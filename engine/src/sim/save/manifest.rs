@@ -46,8 +46,8 @@ impl Manifest {
         let pickups =
             pickups.filter_map(|item| Some(Landmark::new(&definitions.item(&item.item)?.name, item.position)));
         let movers = level.movers.iter().map(|mover| Landmark {
-            is_locked: mover.is_locked,
-            ..Landmark::new(&mover.name, mover.bounds_at(0.0).centre())
+            is_locked: mover.keys.is_locked,
+            ..Landmark::new(&mover.keys.name, mover.bounds_at(0.0).centre())
         });
         let triggers = level.triggers.iter().map(|trigger| Landmark::new(&trigger.def, trigger.bounds.centre()));
         Self {

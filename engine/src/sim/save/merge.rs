@@ -6,8 +6,13 @@ use rustc_hash::FxHashSet;
 use super::{footing::GroundProbe, history::History, manifest::Manifest, matching::Matching};
 use crate::{
     sim::{
-        Body, MoverPhase, PawnType, level::LevelData, movers::MoverState, npc::Npc, pickups::Pickup, settle_body,
-        state::GameState, time::Interpolated,
+        Body, MoverPhase, PawnType,
+        level::LevelData,
+        movers::{MoverState, RESTING_HEIGHT},
+        npc::Npc,
+        pickups::Pickup,
+        settle_body,
+        state::GameState,
     },
     world::{AtmosphereState, World, Zone, ZoneKind},
 };
@@ -33,8 +38,10 @@ pub enum Relocation {
 impl Merge<'_> {
     pub fn apply(&self, state: &mut GameState) -> Relocation {
         self.merge_triggers(state);
+        let saved_places: Vec<DVec3> = state.pickups.iter().map(|pickup| pickup.centre).collect();
         self.merge_pickups(state);
         let spent_keys = self.merge_movers(state);
+        self.keep_pickups_on_movers(state, &saved_places);
         let relocation = self.place_player(state);
         self.merge_npcs(state);
         self.rescue_pickups(state, spent_keys);
@@ -69,38 +76,57 @@ impl Merge<'_> {
         state.pickups.extend(spawned.filter(|pickup| self.level.definitions.item(&pickup.item).is_some()));
     }
 
+    /// One that a mover had carried off stays on it, if the mover is still there.
+    fn keep_pickups_on_movers(&self, state: &mut GameState, saved_places: &[DVec3]) {
+        let Some(manifest) = self.saved_manifest else { return };
+        let probe = self.solids(&state.movers);
+        for (pickup, index) in state.pickups.iter_mut().zip(&self.matching.pickups) {
+            let carried = index.map_or(DVec3::ZERO, |index| saved_places[index] - manifest.pickups[index].at);
+            let centre = pickup.centre + carried;
+            if carried != DVec3::ZERO && !probe.solids().is_clear(centre, centre - DVec3::Z * RESTING_HEIGHT) {
+                pickup.centre = centre;
+            }
+        }
+    }
+
     /// A new door must not shut the player out because its trigger has fired or its key is spent. The first kind is
     /// opened, and the keys for the second are returned.
     fn merge_movers(&self, state: &mut GameState) -> Vec<String> {
         let history = History::of(self.world, self.level, state, &state.triggers);
-        let saved = std::mem::replace(&mut state.movers, self.fresh.movers.clone());
+        let saved = &state.movers;
+        let mut movers = self.fresh.movers.to_vec();
         let mut spent_keys = Vec::new();
         let mut keyed_names = FxHashSet::default();
-        for ((mover, merged), index) in self.level.movers.iter().zip(&mut state.movers).zip(&self.matching.movers) {
-            if let Some(index) = *index {
+        for ((mover, merged), index) in self.level.movers.iter().zip(&mut movers).zip(&self.matching.movers) {
+            let keys = &mover.keys;
+            if let Some(index) = index.filter(|index| saved[*index].suits(mover)) {
                 let old = &saved[index];
                 let had_lock = self.saved_manifest.is_none_or(|manifest| manifest.movers[index].is_locked);
                 let has_gained_lock = !had_lock && old.phase == MoverPhase::Closed;
-                *merged =
-                    MoverState { is_locked: mover.is_locked && (old.is_locked || has_gained_lock), ..old.clone() };
+                *merged = MoverState {
+                    is_locked: keys.is_locked && (old.is_locked || has_gained_lock),
+                    is_held: old.is_held && merged.is_held,
+                    is_removed: old.is_removed || merged.is_removed,
+                    ..old.clone()
+                };
                 if old.is_locked {
                     continue;
                 }
             } else if history.has_opened(mover) {
                 merged.is_locked = false;
-                if mover.wait.is_none() {
-                    merged.phase = MoverPhase::Open;
-                    merged.openness = Interpolated { previous: 1.0, current: 1.0 };
+                if keys.wait.is_none() && keys.motion.opens() {
+                    merged.put_open();
                 }
             }
             // One key frees every mover of a name.
             if merged.is_locked
                 && history.has_spent_key_of(mover)
-                && (mover.name.is_empty() || keyed_names.insert(&mover.name))
+                && (keys.name.is_empty() || keyed_names.insert(&keys.name))
             {
-                spent_keys.extend(mover.key.clone());
+                spent_keys.extend(keys.key.clone());
             }
         }
+        state.movers = movers.into_iter().collect();
         spent_keys
     }
 
@@ -153,6 +179,7 @@ impl Merge<'_> {
     /// One that has lost its footing goes home. Each plans its way anew.
     fn placed_npc(&self, mut npc: Npc, solids: &GroundProbe) -> Npc {
         npc.route.clear();
+        npc.crossing = None;
         npc.node = None;
         npc.replan_in = 0.0;
         let hovers = self.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());

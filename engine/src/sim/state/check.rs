@@ -93,6 +93,8 @@ impl GameState {
         ] {
             within(what, saved as f64, 0.0..=(placed + limits::SPAWNED) as f64)?;
         }
+        let is_suited = self.movers.iter().zip(level.movers.iter()).all(|(state, mover)| state.suits(mover));
+        ensure(is_suited, || "a mover is beyond the end of its path".into())?;
         self.npcs.all.iter().try_for_each(|npc| index("path node", npc.node, level.nodes.len()))
     }
 }

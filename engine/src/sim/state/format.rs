@@ -86,7 +86,7 @@ impl From<GameState> for SavedState {
             next_npc: state.npcs.next_id,
             pickups: state.pickups,
             projectiles: state.projectiles,
-            movers: state.movers,
+            movers: state.movers.to_vec(),
             triggers: state.triggers,
             zones: [state.environment.sky_zone, state.environment.body_zone],
             climate: state.environment.atmosphere,
@@ -126,7 +126,7 @@ impl From<SavedState> for GameState {
             npcs: Npcs { all: saved.npcs, next_id: saved.next_npc },
             pickups: saved.pickups,
             projectiles: saved.projectiles,
-            movers: saved.movers,
+            movers: saved.movers.into_iter().collect(),
             triggers: saved.triggers,
             environment: EnvironmentState {
                 sky_zone,

@@ -38,13 +38,17 @@ impl<'a> Tick<'a> {
                 EntityId::Player => self.player().take_damage(damage),
                 EntityId::Npc(id) => self.npcs().take_damage(id, damage),
             },
-            Signal::Displace { entity: EntityId::Player, by } => self.state.player.movement.carry(by, 0.0),
-            Signal::Displace { entity: EntityId::Npc(id), by } => {
+            Signal::Displace { entity: EntityId::Player, by, turn } => self.state.player.movement.carry(by, turn),
+            Signal::Displace { entity: EntityId::Npc(id), by, turn } => {
                 if let Some(npc) = self.state.npcs.get_mut(id) {
-                    npc.carry(by, 0.0);
+                    npc.carry(by, turn);
                 }
             }
-            Signal::Impulse { .. } | Signal::Explosion { .. } | Signal::Wiring(_) => {}
+            Signal::Explosion { centre, blast } => {
+                let (mut movers, npcs) = self.movers_with_npcs();
+                movers.explode(centre, blast, npcs.bodies());
+            }
+            Signal::Wiring(_) => {}
             Signal::Player(signal) => self.player().receive(signal),
             Signal::Npcs(signal) => self.npcs().receive(signal)?,
             Signal::Movers(signal) => self.movers().receive(signal),

@@ -2,13 +2,13 @@
 //! delivers the signals that the system sends.
 
 mod dispatch;
+mod movers;
 mod script_host;
 mod systems;
 
 use smallvec::SmallVec;
 
 use super::{
-    entity::MoverId,
     event::Event,
     input::Input,
     level::LevelData,
@@ -103,17 +103,6 @@ impl<'a> Tick<'a> {
         let items = carried.items().map(|item| item.name.as_str());
         for name in triggers.chain(items).chain(["Player"]) {
             self.scripts().receive(ScriptSignal::Start(name));
-        }
-    }
-
-    fn run_movers(&mut self) {
-        for id in (0..self.level.movers.len()).map(MoverId) {
-            let (mut movers, npcs) = self.movers_with_npcs();
-            movers.sense(id, npcs.bodies());
-            self.dispatch();
-            let (mut movers, npcs) = self.movers_with_npcs();
-            movers.advance(id, npcs.bodies());
-            self.dispatch();
         }
     }
 

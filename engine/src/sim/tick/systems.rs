@@ -50,6 +50,7 @@ impl<'a> Tick<'a> {
             level: self.level,
             player: self.state.player.body(),
             inventory: &self.state.player.inventory,
+            pickups: &self.state.pickups,
             signals: &mut self.signals,
         };
         (system, &self.state.npcs)

@@ -6,11 +6,9 @@ mod sunlit;
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use super::{lit_mesh::LitMesh, props::Props};
 use crate::{
-    geometry::Aabb,
+    geometry::{Aabb, Placement},
     gl::{GlError, Gpu},
     lighting::{LightCache, LightProgress, LightState, Lighting, ShownLight, Viewer},
     profile_count,
@@ -23,7 +21,7 @@ use crate::{
         strategy::FrameParams,
         view::View,
     },
-    world::{Atmosphere, ObjectId, World},
+    world::{Atmosphere, ObjectId, Prop, World},
 };
 use lightmaps::{LightTargets, Lightmaps};
 pub use moving::MovingLight;
@@ -43,8 +41,8 @@ pub struct SceneLight {
     pub shown: ShownLight,
     lightmaps: Lightmaps,
     pub moving: MovingLight,
-    /// The movers of this frame, and how far each is from where it starts.
-    doors: Vec<(ObjectId, DVec3)>,
+    /// The movers of this frame, and their poses.
+    doors: Vec<(ObjectId, Option<Placement>)>,
     /// What surface shaders need for the light of this frame.
     pub features: Features,
 }
@@ -82,7 +80,8 @@ impl SceneLight {
         }
         self.lighting.update(view.pane, Viewer::new(&view.camera, lines), may_see, view.light_wait());
         self.doors.clear();
-        self.doors.extend(view.movers.iter().filter_map(|prop| Some((prop.mover_id()?, prop.displacement()))));
+        self.doors.extend(view.movers.iter().filter_map(Prop::mover_pose).map(|(object, pose)| (object, Some(pose))));
+        self.doors.extend(view.removed_movers.iter().map(|object| (*object, None)));
         let state = LightState { doors: &self.doors, switches: view.light_switches };
         self.shown.update(&self.lighting, state, view.seconds, view.light_wait());
 
