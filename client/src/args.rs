@@ -7,6 +7,7 @@ use ozone_engine::{
     diagnostics::{BenchArgs, System},
     limits,
     output::OutputKind,
+    world::Difficulty,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -50,6 +51,9 @@ pub struct ClientArgs {
     /// Start here instead of at the world's playerstart
     #[arg(long, value_name = "CAM", allow_hyphen_values = true)]
     pub start: Option<Pose>,
+    /// easy, normal or hard. A save and a recording keep their own
+    #[arg(long, value_name = "LEVEL", default_value_t, conflicts_with_all = ["load", "replay"])]
+    pub difficulty: Difficulty,
     /// Start from this save, in its own world unless --world names another
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["start", "record", "replay"])]
     pub load: Option<PathBuf>,

@@ -59,6 +59,8 @@ pub enum BurstKind {
     Glitter,
     /// From an NPC's gun.
     Muzzle,
+    /// A column of sparks where a body has come or gone.
+    Warp,
 }
 
 #[derive(Clone, Copy)]
@@ -149,6 +151,8 @@ impl Feedback {
                 burst(BurstKind::Glitter, at, DVec3::Z);
                 self.gain = Some(Timed::new((), now));
             }
+            Event::Warped { feet } => burst(BurstKind::Warp, feet, DVec3::Z),
+            Event::Turned(look) => self.lagging_look = Some(look),
             Event::LevelUp(_) => self.gain = Some(Timed::new((), now)),
             Event::Died => self.death = Some(Timed::new((), now)),
             Event::Respawned(_) => {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use ozone_engine::{
     camera::{Camera, Pose},
     sim::{Buttons, Clock, Event, Input, InventoryCommand, Life, STEP_SECONDS, Save, Simulation},
-    world::{World, WorldSource},
+    world::{Difficulty, World, WorldSource},
 };
 
 use crate::{
@@ -59,9 +59,14 @@ impl Game {
     }
 
     /// A new game, from `start` or else from the world's own.
-    pub fn begin(level: Level, start: Option<Pose>, on_phase: impl Fn(LoadPhase)) -> Result<Self> {
+    pub fn begin(
+        level: Level,
+        start: Option<Pose>,
+        difficulty: Difficulty,
+        on_phase: impl Fn(LoadPhase),
+    ) -> Result<Self> {
         let world = level.open(on_phase)?;
-        let simulation = Simulation::new(&world, start);
+        let simulation = Simulation::on(difficulty, &world, start);
         Ok(Self::new(level, world, simulation))
     }
 
@@ -185,7 +190,7 @@ impl Game {
 
     pub fn present(&mut self, events: Vec<Event>) {
         for event in &events {
-            if let Event::Respawned(look) = event {
+            if let Event::Respawned(look) | Event::Turned(look) = event {
                 self.input.look = *look;
             }
             self.feedback.note(event, &self.simulation);

@@ -7,7 +7,7 @@ use ozone_engine::{
     assets::{Assets, DataRoot},
     camera::Pose,
     sim::{Campaign, Recording, Save},
-    world::WorldSource,
+    world::{Difficulty, WorldSource},
 };
 
 use crate::{
@@ -31,6 +31,7 @@ pub fn first_world(campaign: Option<&Campaign>) -> WorldSource {
 pub struct LaunchRequest {
     pub level: Level,
     start: Option<Pose>,
+    difficulty: Difficulty,
     save: Option<(PathBuf, Save)>,
     pub replay: Option<Recording>,
     record: Option<PathBuf>,
@@ -50,6 +51,7 @@ impl LaunchRequest {
         Ok(Self {
             level: Level { source, art: args.world_dir.clone() },
             start: replay.as_ref().map_or(args.start, |recording| recording.start),
+            difficulty: replay.as_ref().map_or(args.difficulty, |recording| recording.difficulty),
             record: args.record.clone(),
             save: args.load.clone().zip(save),
             replay,
@@ -60,14 +62,16 @@ impl LaunchRequest {
         if let Some((file, save)) = self.save {
             return Game::resume(self.level, None, file, &save, on_phase);
         }
-        let mut game = Game::begin(self.level, self.start, on_phase)?;
+        let mut game = Game::begin(self.level, self.start, self.difficulty, on_phase)?;
         if let Some(recording) = self.replay {
             if recording.checksum != Recording::checksum_of(&game.world) {
                 log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());
             }
             game.demo = Demo::play(recording);
         } else if let Some(file) = &self.record {
-            game.demo = Demo::record(Recording::new(&game.level.argument(), &game.world, self.start), file)?;
+            let mut recording = Recording::new(&game.level.argument(), &game.world, self.start);
+            recording.difficulty = self.difficulty;
+            game.demo = Demo::record(recording, file)?;
         }
         Ok(game)
     }

@@ -83,3 +83,7 @@ pub const TEXTURE_NAME_BYTES: usize = 128;
 pub const WADS: usize = 256;
 /// The pieces of faces over which one map's `_surface` lights are repeated.
 pub const SURFACE_LIGHTS: usize = 16_384;
+/// Signals that wait for their delay.
+pub const DELAYED_SIGNALS: usize = 10_000;
+/// Signals heard in one step. Relays that each signal two more would otherwise double without end.
+pub const STEP_SIGNALS: usize = 100_000;

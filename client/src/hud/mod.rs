@@ -95,9 +95,9 @@ fn paint_objectives(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
         Mode::Noclip => Some("NOCLIP"),
         Mode::Walk => None,
     };
-    let objectives = game.simulation.objectives().iter().map(|objective| {
+    let objectives = game.simulation.listed_objectives(&game.world).map(|objective| {
         let text = match objective.count {
-            1 => objective.title.as_str().into(),
+            1 => objective.title.into(),
             count => text!("{}  {}/{count}", objective.title, objective.progress),
         };
         (text, if objective.is_complete { GOOD } else { TEXT })

@@ -1,6 +1,9 @@
 //! What each menu offers.
 
-use ozone_engine::{sim::Tally, world::WorldSource};
+use ozone_engine::{
+    sim::Tally,
+    world::{Difficulty, WorldSource},
+};
 
 use super::{
     inventory,
@@ -29,7 +32,7 @@ impl MenuPage {
         match self {
             Self::Title(resumption) => {
                 let rows = [
-                    order("New game", MenuCommand::NewGame),
+                    open("New game", Self::NewGame(game.simulation.difficulty())),
                     order("Worlds", MenuCommand::ListWorlds),
                     load(),
                     open("Settings", Self::Settings),
@@ -40,6 +43,15 @@ impl MenuPage {
                     is_title: true,
                     ..MenuContent::new("Ozone", resume.into_iter().chain(rows)).without_escape()
                 }
+            }
+            Self::NewGame(_) => {
+                let rows = [
+                    order("Easy", MenuCommand::NewGame(Difficulty::Easy)).showing("Blows hurt less"),
+                    order("Normal", MenuCommand::NewGame(Difficulty::Normal)),
+                    order("Hard", MenuCommand::NewGame(Difficulty::Hard)).showing("Blows hurt more"),
+                    MenuRow::back(),
+                ];
+                MenuContent::new("New game", rows)
             }
             Self::Pause => {
                 let lost = "What you have not saved is lost.".to_owned();

@@ -49,7 +49,8 @@ pub struct Menu {
 
 impl Menu {
     pub fn open(&mut self, page: MenuPage) {
-        self.stack.push(OpenPage { chosen: 0, page, scroll: 0 });
+        let chosen = if let MenuPage::NewGame(difficulty) = page { difficulty as usize } else { 0 };
+        self.stack.push(OpenPage { chosen, page, scroll: 0 });
     }
 
     /// Opens a page in mid-play. It ignores fire and jump for a moment, since the player may still be pressing them.

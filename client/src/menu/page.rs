@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ozone_engine::{
     sim::{self, Slot, Tally},
-    world::WorldSource,
+    world::{Difficulty, WorldSource},
 };
 
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone)]
 pub enum MenuCommand {
     Resume,
-    NewGame,
+    NewGame(Difficulty),
     Start(WorldSource),
     Restart,
     NextLevel,
@@ -35,6 +35,8 @@ pub enum MenuCommand {
 pub enum MenuPage {
     /// With what Continue does.
     Title(Option<MenuCommand>),
+    /// With the difficulty that is chosen at first.
+    NewGame(Difficulty),
     Pause,
     Worlds(Vec<WorldSource>),
     Saves {

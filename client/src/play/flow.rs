@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use ozone_engine::{
     camera::Pose,
     sim::{Event, Life, Save},
-    world::WorldSource,
+    world::{Difficulty, WorldSource},
 };
 
 use super::ClientApp;
@@ -44,7 +44,7 @@ impl ClientApp {
     pub(super) fn execute(&mut self, order: MenuCommand) -> Result<()> {
         let replaces_game = matches!(
             order,
-            MenuCommand::NewGame
+            MenuCommand::NewGame(_)
                 | MenuCommand::Start(_)
                 | MenuCommand::Restart
                 | MenuCommand::Load(_)
@@ -54,7 +54,9 @@ impl ClientApp {
         match order {
             MenuCommand::Resume => self.menu.close(),
             MenuCommand::Start(source) => self.start(LoadReason::NewGame, source),
-            MenuCommand::NewGame => self.start(LoadReason::NewGame, launch::first_world(self.campaign.as_ref())),
+            MenuCommand::NewGame(difficulty) => {
+                self.start_on(difficulty, LoadReason::NewGame, launch::first_world(self.campaign.as_ref()));
+            }
             MenuCommand::Restart => {
                 let level = self.game.level.clone();
                 let simulation = self.game.simulation.clone();
@@ -123,10 +125,16 @@ impl ClientApp {
         self.campaign.as_ref()?.levels.iter().find(|level| level.source == self.game.level.source)?.vista
     }
 
+    /// On the difficulty of the game before.
     fn start(&mut self, reason: LoadReason, source: WorldSource) {
+        self.start_on(self.game.simulation.difficulty(), reason, source);
+    }
+
+    fn start_on(&mut self, difficulty: Difficulty, reason: LoadReason, source: WorldSource) {
         let name = source.name();
-        self.loading =
-            Some(Loading::start(reason, &name, |on_phase| Game::begin(Level { source, art: None }, None, on_phase)));
+        self.loading = Some(Loading::start(reason, &name, move |on_phase| {
+            Game::begin(Level { source, art: None }, None, difficulty, on_phase)
+        }));
     }
 
     fn load(&mut self, file: PathBuf) -> Result<()> {

@@ -97,7 +97,27 @@ impl SceneBuilder<'_> {
                     self.scene.flashes.push(Light::point(at + direction, FIRE * 1.5 * flash as f32, 7.0));
                 }
                 BurstKind::Muzzle => {}
+                BurstKind::Warp => self.warp(at, left),
             }
+        }
+    }
+
+    /// Sparks that wind up around where a body stands. `left` goes from 1 to 0.
+    fn warp(&mut self, feet: DVec3, left: f64) {
+        const COLOUR: Vec3 = Vec3::new(0.55, 0.6, 1.6);
+        const SPARKS: u32 = 40;
+        let middle = feet + DVec3::Z * 1.3;
+        // From inside, the haze would blind the player who has just arrived.
+        let outside = (middle.distance(self.camera.eye) / 2.0 - 0.5).clamp(0.0, 1.0);
+        self.glow(middle, 4.0 * left, COLOUR, left * left * outside);
+        self.scene.flashes.push(Light::point(middle, COLOUR * left as f32, 8.0));
+        for spark in 0..SPARKS {
+            let share = f64::from(spark) / f64::from(SPARKS);
+            let (sin, cos) = (f64::from(spark) * 2.4 - left * 4.0).sin_cos();
+            let radius = 1.3 - 0.5 * left;
+            let from = feet + DVec3::new(cos * radius, sin * radius, share * 2.4 + (1.0 - left) * 0.9);
+            let streak = SpriteShape::Streak { from, to: from + DVec3::Z * 0.4 * left, width: 0.05 };
+            self.shine(streak, COLOUR * 2.0 + 0.5, left, 0.7);
         }
     }
 

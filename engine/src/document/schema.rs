@@ -48,6 +48,10 @@ impl Kind {
         self <= Self::Hull
     }
 
+    pub fn is_light(self) -> bool {
+        matches!(self, Self::PointLight | Self::SpotLight | Self::DirectionalLight)
+    }
+
     pub fn schema(self) -> &'static Schema {
         &Schema::ALL[self as usize]
     }

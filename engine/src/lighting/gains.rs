@@ -29,8 +29,7 @@ pub struct LightState<'a> {
 impl LightState<'_> {
     /// What a light's colour is multiplied by.
     pub fn gain_of(&self, light: &Light, seconds: f64) -> Vec3 {
-        let switched = self.switches.iter().find(|(name, _)| light.switch == Some(*name));
-        if switched.map_or(light.is_on, |(_, is_on)| *is_on) { light.gain_at(seconds) } else { Vec3::ZERO }
+        if SwitchName::is_on(light.switch, light.is_on, self.switches) { light.gain_at(seconds) } else { Vec3::ZERO }
     }
 }
 

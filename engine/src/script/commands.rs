@@ -52,6 +52,9 @@ const COMMANDS: &[(&str, CommandParser)] = &[
     ("end_game", |_| Ok(ScriptAction::EndGame)),
     ("open_door \"name\"", |c| text(c).map(ScriptAction::OpenDoor)),
     ("close_door \"name\"", |c| text(c).map(ScriptAction::CloseDoor)),
+    ("fire \"name\" [delay]", |c| {
+        Ok(ScriptAction::Fire { name: text(c)?, delay: optional(c, |c| amount(c, "the delay"))?.unwrap_or(0.0) })
+    }),
     ("light_on \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::On))),
     ("light_off \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::Off))),
     ("toggle_light \"name\"", |c| Ok(ScriptAction::SwitchLights(text(c)?, LightSwitch::Toggle))),

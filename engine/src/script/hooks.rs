@@ -10,8 +10,8 @@ use super::{
 };
 
 #[rustfmt::skip]
-const HOOKS: [&str; 20] = [
-    "on_enter", "on_exit", "on_tick",
+const HOOKS: [&str; 21] = [
+    "on_enter", "on_exit", "on_tick", "on_signal",
     "on_fire", "on_swing", "on_hit", "on_reload", "on_equip", "on_unequip", "on_use", "on_collect",
     "on_patrol", "on_chase", "on_return", "on_death",
     "on_start", "on_complete", "on_progress",

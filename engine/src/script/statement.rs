@@ -89,6 +89,11 @@ pub enum ScriptAction {
     /// Every door and moving brush of this name.
     OpenDoor(String),
     CloseDoor(String),
+    /// Signals everything of this name, after some seconds.
+    Fire {
+        name: String,
+        delay: f32,
+    },
     /// Every light of this name.
     SwitchLights(String, LightSwitch),
     Objective {

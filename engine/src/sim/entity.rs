@@ -16,7 +16,7 @@ pub struct NpcId(pub u32);
 pub struct MoverId(pub usize);
 
 /// Something that can be hurt or carried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EntityId {
     Player,
     Npc(NpcId),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     collision::Body,
     definitions::DefinitionRegistry,
+    entity::MoverId,
     input::Buttons,
     inventory::{Bonuses, Inventory},
     level::LevelData,
@@ -16,14 +17,14 @@ use super::{
     player::PlayerStats,
     portals::ReturnPortal,
     random::SeededRandom,
-    signal::{NpcSignal, PickupSignal, Signal},
+    signal::{MoverSignal, NpcSignal, PickupSignal, Signal},
     state::GameState,
     tally::Tally,
     tick::Tick,
 };
 use crate::{
     camera::Pose,
-    world::{AtmosphereState, World},
+    world::{AtmosphereState, Difficulty, World},
 };
 
 /// How long after an arrival no portal works.
@@ -37,6 +38,8 @@ pub struct LevelEntry {
     pub carried: Option<Carried>,
     /// `None` unless the player came from another level.
     pub arrival: Option<Arrival>,
+    #[serde(default, skip_serializing_if = "Difficulty::is_normal")]
+    pub difficulty: Difficulty,
 }
 
 /// What passes from one level to the next.
@@ -120,21 +123,23 @@ impl Arrival {
 
 impl LevelEntry {
     /// Into the level that `before` has departed for.
-    pub fn following(before: &GameState, its_definitions: &DefinitionRegistry) -> Self {
+    pub fn following(before: &GameState, its_level: &LevelData) -> Self {
         let earlier = before.earlier_tally.plus(&before.tally);
-        let carried = Carried { earlier, ..Carried::of(before, its_definitions) };
+        let carried = Carried { earlier, ..Carried::of(before, &its_level.definitions) };
         let origin = Origin { world: before.tally.world.clone(), feet: before.player.movement.feet() };
         let arrival = before.portals.departure.as_ref().map(|departure| Arrival {
             feet: departure.feet,
             look: departure.yaw.map_or(before.player.look, |yaw| Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0)),
             way_back: departure.is_two_way.then_some(origin),
         });
-        Self { start: None, carried: Some(carried), arrival: Some(arrival.unwrap_or_default()) }
+        let difficulty = its_level.wiring.difficulty;
+        Self { start: None, carried: Some(carried), arrival: Some(arrival.unwrap_or_default()), difficulty }
     }
 
     /// The state before the level's first step. `start` is its own, or else the world's.
     pub fn first_state(&self, world: &World, level: &LevelData, start: Pose) -> GameState {
         let mut state = GameState::new(world, level, start);
+        remove_absent_movers(&mut state, world, level);
         let feet = state.player.start_feet;
         let look = state.player.start_look;
         spawn_player(&mut state, world, level, feet, look);
@@ -160,6 +165,17 @@ fn spawn_player(state: &mut GameState, world: &World, level: &LevelData, feet: D
     place_player(state, world, Player::new(world, feet), look);
 }
 
+/// Those that the difficulty leaves out.
+fn remove_absent_movers(state: &mut GameState, world: &World, level: &LevelData) {
+    let movers = level.wiring.graph.movers().iter().enumerate();
+    let absent = movers.filter(|(_, mover)| !level.wiring.includes(mover.id));
+    let files = LevelFiles::default();
+    // Only a spawn can be refused.
+    _ = Tick::new(world, level, &files, state).deliver_with(|signals| {
+        absent.for_each(|(index, _)| signals.send(Signal::Movers(MoverSignal::Remove(MoverId(index)))));
+    });
+}
+
 fn spawn_entities(state: &mut GameState, world: &World, level: &LevelData) {
     let warn = |id, noun: &str, name: &str| {
         let line = world.line_of(id).and_then(|line| world.document().position(line)).unwrap_or(0) + 1;
@@ -169,16 +185,22 @@ fn spawn_entities(state: &mut GameState, world: &World, level: &LevelData) {
     let files = LevelFiles::default();
     let outcome = Tick::new(world, level, &files, state).deliver_with(|signals| {
         for npc in &level.npcs {
+            let origin = level.wiring.origin_of(npc.id);
             match level.definitions.pawn(&npc.kind) {
-                Some(kind) => signals.send(Signal::Npcs(NpcSignal::Spawn { kind, feet: npc.feet, yaw: npc.yaw })),
+                Some(kind) => {
+                    signals.send(Signal::Npcs(NpcSignal::Spawn { kind, feet: npc.feet, yaw: npc.yaw, origin }))
+                }
                 None => warn(npc.id, "NPC", &npc.kind),
             }
         }
         for pickup in &level.pickups {
             let centre = pickup.position;
             let respawn_seconds = pickup.respawn_seconds;
+            let origin = level.wiring.origin_of(pickup.id);
             match level.definitions.item(&pickup.item) {
-                Some(item) => signals.send(Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds })),
+                Some(item) => {
+                    signals.send(Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds, origin }))
+                }
                 None => warn(pickup.id, "item", &pickup.item),
             }
         }

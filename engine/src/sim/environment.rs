@@ -1,17 +1,11 @@
-//! The zones that the player is in, and the fog, sky, music and lights that they and scripts have set.
-
-use std::collections::BTreeMap;
+//! The zones that the player is in, and the fog, sky and music that they and scripts have set.
 
 use super::{
-    level::LevelData,
     level_files::LevelFiles,
     movement::Player,
     signal::{EnvironmentSignal, Signal, SignalQueue},
 };
-use crate::{
-    script::LightSwitch,
-    world::{AtmosphereState, World, Zone, ZoneKind},
-};
+use crate::world::{AtmosphereState, World, Zone, ZoneKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EnvironmentState {
@@ -21,12 +15,10 @@ pub struct EnvironmentState {
     pub body_zone: Option<usize>,
     pub atmosphere: AtmosphereState,
     pub music: Option<String>,
-    /// The names that have been switched, and whether their lights are on.
-    pub lights: BTreeMap<String, bool>,
 }
 
 impl EnvironmentState {
-    pub fn receive(&mut self, signal: EnvironmentSignal, level: &LevelData, files: &LevelFiles) {
+    pub fn receive(&mut self, signal: EnvironmentSignal, files: &LevelFiles) {
         match signal {
             EnvironmentSignal::EnterZone(definition) => {
                 self.atmosphere.take_keys(definition);
@@ -35,19 +27,6 @@ impl EnvironmentState {
                 }
             }
             EnvironmentSignal::Command(definition, action) => self.atmosphere.apply(definition, action),
-            EnvironmentSignal::SwitchLights(name, switch) => {
-                let Some(starts_on) = level.light_starts_on(name) else { return };
-                // A script may do this in every step, which should allocate nothing.
-                let is_on = match self.lights.get_mut(name) {
-                    Some(is_on) => is_on,
-                    None => self.lights.entry(name.to_owned()).or_insert(starts_on),
-                };
-                *is_on = match switch {
-                    LightSwitch::On => true,
-                    LightSwitch::Off => false,
-                    LightSwitch::Toggle => !*is_on,
-                };
-            }
         }
     }
 

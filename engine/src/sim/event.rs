@@ -12,6 +12,7 @@ pub const SOUNDS: &[&str] = &[
     "pistol", "rifle", "shotgun", "smg", "automag", "flux", "swing", "reload", "equip", "denied", "impact", "hit",
     "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
     "door_move", "door_stop", "door_locked", "door_unlock", "button", "break", "explosion",
+    "teleport", "jump_pad",
     "npc_alert", "npc_windup", "npc_strike", "npc_shot", "npc_death",
 ];
 
@@ -71,6 +72,12 @@ pub enum Event {
     Died,
     /// The player is back at the start, which looks this way.
     Respawned(Vec2),
+    /// A teleporter has sent the player somewhere, to look this way.
+    Turned(Vec2),
+    /// Something has appeared or vanished in a flash.
+    Warped {
+        feet: DVec3,
+    },
     /// The last life is lost, and steps do nothing from here on.
     GameOver(Tally),
     /// A script has ended the game, and steps do nothing from here on.

@@ -37,6 +37,7 @@ mod portals;
 mod projectiles;
 mod scripts;
 mod triggers;
+mod wiring;
 
 // The game as a whole.
 mod campaign;
@@ -73,4 +74,4 @@ pub use slot::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Slot};
 pub use spawn::{Settled, settle, settle_body, start_of};
 pub use tally::Tally;
 pub use time::STEP_SECONDS;
-pub use views::{Ambience, ClipPlayback, HeldView, Magazine, MoverView, NpcView, PickupView, UsePrompt};
+pub use views::{Ambience, ClipPlayback, HeldView, Magazine, MoverView, NpcView, ObjectiveView, PickupView, UsePrompt};

@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     definitions::{ItemKind, ItemType},
-    entity::SpawnLimit,
+    entity::{EntityId, SpawnLimit},
     event::Event,
     level::LevelData,
     signal::{MissionSignal, PickupSignal, PlayerSignal, Signal, SignalQueue},
     tally::TallyEvent,
     time::count_down,
 };
-use crate::{geometry::Aabb, limits};
+use crate::geometry::Aabb;
 
 const HALF_SIZE: f64 = 0.5;
 const LONGEST_RESPAWN_SECONDS: f64 = 1e6;
@@ -31,6 +31,12 @@ pub struct Pickup {
     pub dropped_rounds: Option<u32>,
     /// A dropped one waits until the player has stepped off it.
     pub is_armed: bool,
+    /// The place of its line in the wiring, if that has more to say of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<usize>,
+    /// A signal has taken it out of the game. It keeps its index, by which saves know it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_removed: bool,
 }
 
 impl Pickup {
@@ -45,6 +51,8 @@ impl Pickup {
             was_ever_taken: false,
             dropped_rounds: None,
             is_armed: true,
+            origin: None,
+            is_removed: false,
         }
     }
 
@@ -65,17 +73,17 @@ pub struct PickupSystem<'s, 'a> {
 }
 
 pub fn has_room(pickups: &[Pickup], level: &LevelData) -> bool {
-    pickups.len() < level.pickups.len() + limits::SPAWNED
+    pickups.len() < level.most_pickups
 }
 
 impl<'a> PickupSystem<'_, 'a> {
     pub fn receive(&mut self, signal: PickupSignal) -> Result<(), SpawnLimit> {
         match signal {
             PickupSignal::Spawn { .. } if !has_room(self.pickups, self.level) => return Err(SpawnLimit("pickups")),
-            PickupSignal::Spawn { item, centre, respawn_seconds } => {
+            PickupSignal::Spawn { item, centre, respawn_seconds, origin } => {
                 let respawn_seconds =
                     item.respawn_seconds.unwrap_or(respawn_seconds).clamp(0.0, LONGEST_RESPAWN_SECONDS);
-                self.pickups.push(Pickup { respawn_seconds, ..Pickup::new(item.name.clone(), centre) });
+                self.pickups.push(Pickup { respawn_seconds, origin, ..Pickup::new(item.name.clone(), centre) });
                 self.signals.score(TallyEvent::PickupSpawned);
             }
             PickupSignal::Drop { item, rounds, centre } => {
@@ -86,6 +94,15 @@ impl<'a> PickupSystem<'_, 'a> {
                 });
             }
             PickupSignal::Move { index, centre } => self.pickups[index].centre = centre,
+            PickupSignal::Remove { origin } => {
+                if let Some(pickup) = self.pickups.iter_mut().find(|pickup| pickup.origin == Some(origin)) {
+                    pickup.is_removed = true;
+                    pickup.is_there = false;
+                    if !pickup.was_ever_taken {
+                        self.signals.score(TallyEvent::PickupRemoved);
+                    }
+                }
+            }
             PickupSignal::Restore => self.restore(),
         }
         Ok(())
@@ -97,7 +114,7 @@ impl<'a> PickupSystem<'_, 'a> {
         let is_touched = player.is_some_and(|player| pickup.bounds().touches(player));
         pickup.is_armed |= !is_touched;
         if !pickup.is_there {
-            pickup.is_there = pickup.respawn_seconds > 0.0 && count_down(&mut pickup.returns_in);
+            pickup.is_there = !pickup.is_removed && pickup.respawn_seconds > 0.0 && count_down(&mut pickup.returns_in);
         } else if is_touched && pickup.is_armed {
             self.take(index);
         }
@@ -113,6 +130,9 @@ impl<'a> PickupSystem<'_, 'a> {
             self.signals.score(TallyEvent::PickupCollected);
         }
         collect(item, pickup.centre, pickup.dropped_rounds, self.signals);
+        if let Some(origin) = pickup.origin.filter(|_| is_first_time) {
+            self.signals.fire(self.level.wiring.object(origin).id, Some(EntityId::Player));
+        }
     }
 
     /// Forgets what the player dropped and has taken again.
@@ -127,7 +147,7 @@ impl<'a> PickupSystem<'_, 'a> {
         self.pickups.retain(|pickup| !pickup.was_dropped() || kind_of(pickup) == Some(&ItemKind::Key));
         for pickup in self.pickups.iter_mut() {
             let is_kept = matches!(kind_of(pickup), Some(ItemKind::Key | ItemKind::Coins(_) | ItemKind::Quest));
-            pickup.is_there |= !is_kept;
+            pickup.is_there |= !is_kept && !pickup.is_removed;
         }
     }
 }

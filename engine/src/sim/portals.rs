@@ -1,19 +1,19 @@
 //! Leaving a level, by a portal or at a script's word.
 
-use std::sync::Arc;
-
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
     entity::PlayerBody,
     event::Event,
+    level::LevelData,
     level_files::LevelFiles,
-    signal::{MissionSignal, PortalSignal, Signal, SignalQueue},
+    signal::{GameSignal, MissionSignal, PortalSignal, Signal, SignalQueue},
     tally::Tally,
     time::count_down,
+    wiring::WiringState,
 };
-use crate::{geometry::Aabb, world::Portal};
+use crate::{geometry::Aabb, world::NO_NAME};
 
 /// How far the player must go from the arrival point before the return portal opens.
 const RETURN_PORTAL_ARMING_DISTANCE: f64 = 3.5;
@@ -64,17 +64,19 @@ impl PortalState {
         self.return_portal.as_ref().filter(|portal| portal.is_armed)
     }
 
-    /// Of the level's portals, and then of the return portal once it is open.
-    pub fn bounds(&self, portals: &[Arc<Portal>]) -> impl Iterator<Item = Aabb> {
-        portals.iter().map(|portal| portal.bounds).chain(self.open_return_portal().map(ReturnPortal::bounds))
+    /// Of the level's portals that are on, and then of the return portal once it is open.
+    pub fn bounds(&self, level: &LevelData, wiring: &WiringState) -> impl Iterator<Item = Aabb> {
+        let open = level.portals.iter().filter(|portal| wiring.is_object_on(&level.wiring, portal.id));
+        open.map(|portal| portal.bounds).chain(self.open_return_portal().map(ReturnPortal::bounds))
     }
 
     /// Where the first portal that the box touches leads.
-    fn touched(&self, portals: &[Arc<Portal>], bounds: &Aabb) -> Option<Departure> {
-        if let Some(portal) = portals.iter().find(|portal| portal.bounds.touches(bounds)) {
+    fn touched(&self, level: &LevelData, wiring: &WiringState, bounds: &Aabb) -> Option<Departure> {
+        let mut touched = level.portals.iter().filter(|portal| portal.bounds.touches(bounds));
+        if let Some(portal) = touched.find(|portal| wiring.is_object_on(&level.wiring, portal.id)) {
             return Some(Departure {
                 world: portal.world.clone(),
-                feet: Some(portal.arrival),
+                feet: (!portal.arrives_at_start).then_some(portal.arrival),
                 yaw: portal.arrival_yaw,
                 is_two_way: portal.is_two_way,
             });
@@ -87,7 +89,8 @@ impl PortalState {
 /// The portals, and what their rules need besides.
 pub struct PortalSystem<'s, 'a> {
     pub state: &'s mut PortalState,
-    pub portals: &'a [Arc<Portal>],
+    pub level: &'a LevelData,
+    pub wiring: &'s WiringState,
     pub files: &'a LevelFiles,
     pub player: PlayerBody<'s>,
     pub tally: &'s Tally,
@@ -111,7 +114,7 @@ impl PortalSystem<'_, '_> {
             back.is_armed |= back.at.distance(self.player.movement.feet()) > RETURN_PORTAL_ARMING_DISTANCE;
         }
         let is_ready = count_down(&mut state.cooldown);
-        let Some(departure) = state.touched(self.portals, &self.player.bounds()) else {
+        let Some(departure) = state.touched(self.level, self.wiring, &self.player.bounds()) else {
             state.must_step_out = false;
             return;
         };
@@ -127,7 +130,9 @@ impl PortalSystem<'_, '_> {
             return;
         }
         let world = departure.world.clone();
-        if self.files.has_world(&world) {
+        if world == NO_NAME {
+            self.signals.send(Signal::Game(GameSignal::Win));
+        } else if self.files.has_world(&world) {
             self.state.departure = Some(departure);
             self.signals.sound("portal", None);
             self.signals.send(Signal::Missions(MissionSignal::Leaving(world)));

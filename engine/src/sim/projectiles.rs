@@ -10,7 +10,7 @@ use super::{
     level::LevelData,
     movers::Solids,
     random::SeededRandom,
-    signal::{Damage, Signal, SignalQueue, Volley},
+    signal::{Damage, NpcSignal, Signal, SignalQueue, Volley, WiringSignal},
     tally::TallyEvent,
     time::{STEP_SECONDS, count_down},
 };
@@ -35,6 +35,9 @@ pub struct Projectile {
     seconds_left: f64,
     /// The definition whose `on_hit` runs.
     weapon: Option<String>,
+    /// It flies straight, and hits the player and NPCs alike.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_traps: bool,
 }
 
 struct NpcHit {
@@ -74,7 +77,7 @@ fn entry(bounds: Aabb, from: DVec3, to: DVec3) -> Option<f64> {
 impl ProjectileSystem<'_, '_> {
     /// Pellets fan out sideways, `spread` apart. A single shot strays by up to half of it.
     pub fn launch(&mut self, volley: Volley) -> Result<(), SpawnLimit> {
-        let Volley { gun, damage, from, axes, muzzle, weapon } = volley;
+        let Volley { gun, damage, from, axes, muzzle, weapon, is_traps } = volley;
         if !gun.fits_in(room(self.projectiles)) {
             return Err(SpawnLimit("projectiles"));
         }
@@ -94,6 +97,7 @@ impl ProjectileSystem<'_, '_> {
                 damage,
                 seconds_left: gun.lifetime,
                 weapon: weapon.map(Into::into),
+                is_traps,
             });
         }
         self.signals.event(Event::Shot { muzzle, direction: axes.z_axis, is_players });
@@ -108,7 +112,9 @@ impl ProjectileSystem<'_, '_> {
     /// Moves one projectile by a step. One that is spent stays in the list until [`remove_spent`].
     pub fn fly<'n>(&mut self, index: usize, npcs: impl Iterator<Item = NpcBody<'n>>) {
         let shot = &mut self.projectiles[index];
-        shot.velocity.z -= Gun::GRAVITY * STEP_SECONDS;
+        if !shot.is_traps {
+            shot.velocity.z -= Gun::GRAVITY * STEP_SECONDS;
+        }
         shot.previous = shot.position;
         shot.position += shot.velocity * STEP_SECONDS;
         count_down(&mut shot.seconds_left);
@@ -124,14 +130,24 @@ impl ProjectileSystem<'_, '_> {
         let solid = self.solids.trace(shot.previous, shot.position);
         let from = shot.previous;
         let to = from.lerp(shot.position, solid.map_or(1.0, |solid| solid.fraction));
-        if let Some(weapon) = &shot.weapon {
-            let hits = npcs.filter_map(|npc| self.hit_on(npc, from, to));
-            if let Some(hit) = hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction)) {
-                let damage = Damage { target: EntityId::Npc(hit.npc), amount: shot.damage, position: hit.point };
-                self.signals.weapon_hit(weapon.clone(), damage);
-                return true;
+        let hits = (shot.is_players || shot.is_traps).then(|| npcs.filter_map(|npc| self.hit_on(npc, from, to)));
+        let hit = hits.and_then(|hits| hits.min_by(|a, b| a.fraction.total_cmp(&b.fraction)));
+        if shot.is_players {
+            let end = hit.as_ref().map_or(to, |hit| hit.point);
+            for place in self.level.wiring.triggers_shot(from, end, hit.is_some() || solid.is_some()) {
+                self.signals.send(Signal::Wiring(WiringSignal::Shot { place, damage: shot.damage }));
             }
-        } else if self.player.is_alive && entry(self.player.bounds(), from, to).is_some() {
+        }
+        if let Some(NpcHit { npc, point, .. }) = hit {
+            let amount = shot.damage;
+            match &shot.weapon {
+                Some(weapon) => self
+                    .signals
+                    .weapon_hit(weapon.clone(), Damage { target: EntityId::Npc(npc), amount, position: point }),
+                None => self.signals.send(Signal::Npcs(NpcSignal::Harm { npc, amount })),
+            }
+            return true;
+        } else if !shot.is_players && self.player.is_alive && entry(self.player.bounds(), from, to).is_some() {
             let position = from - shot.velocity.normalize_or_zero() * SOURCE_DISTANCE;
             self.signals.send(Signal::Damage(Damage { target: EntityId::Player, amount: shot.damage, position }));
             return true;

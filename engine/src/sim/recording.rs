@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Buttons, Input, Mode};
 use crate::{
     camera::{Pose, numbers},
-    world::World,
+    world::{Difficulty, World},
 };
 
 const MAGIC: &str = "ozone-recording";
@@ -31,6 +31,7 @@ pub struct Recording {
     pub checksum: u32,
     /// `None` is the world's own start.
     pub start: Option<Pose>,
+    pub difficulty: Difficulty,
     runs: Vec<InputRun>,
 }
 
@@ -43,7 +44,7 @@ struct InputRun {
 
 impl Recording {
     pub fn new(name: &str, world: &World, start: Option<Pose>) -> Self {
-        Self { world: name.replace(['\n', '\r'], " "), checksum: Self::checksum_of(world), start, runs: Vec::new() }
+        Self { world: name.replace(['\n', '\r'], " "), checksum: Self::checksum_of(world), start, ..Self::default() }
     }
 
     /// Line endings do not count, since copying a file between systems changes them.
@@ -68,6 +69,9 @@ impl Recording {
         let mut text = format!("{MAGIC} {VERSION}\nworld {}\nchecksum {:08x}\n", self.world, self.checksum);
         if let Some(Pose { eye, yaw, pitch }) = self.start {
             _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
+        }
+        if !self.difficulty.is_normal() {
+            _ = writeln!(text, "difficulty {}", self.difficulty);
         }
         for InputRun { steps, input: Input { walk, look, buttons, mode, command } } in &self.runs {
             let (_, mode) = MODES[*mode as usize];
@@ -120,6 +124,7 @@ impl Recording {
             "checksum" => {
                 self.checksum = u32::from_str_radix(rest, 16).map_err(|_| format!("`{rest}` is no checksum"))?
             }
+            "difficulty" => self.difficulty = rest.parse()?,
             "start" => self.start = Some(rest.parse()?),
             _ => {
                 let (mode, _) = MODES.iter().find(|(_, name)| *name == word).ok_or(format!("`{word}` is not known"))?;

@@ -27,6 +27,7 @@ pub enum Signal<'a> {
         /// In radians about the body's up.
         turn: f64,
     },
+    Body(EntityId, BodySignal),
     /// Hurts the bodies and the movers that it can see.
     Explosion {
         centre: DVec3,
@@ -63,8 +64,31 @@ pub enum WiringSignal<'a> {
     Fire { object: ObjectId, activator: Option<EntityId> },
     /// Signals everything of this name.
     Send { name: &'a str, delay: f64 },
-    /// A shot has flown this stretch, or a blow has swept it.
-    Shot { from: DVec3, to: DVec3, damage: f32 },
+    /// As `Fire`, even if the object has been removed since. A place is an index among the wiring's objects.
+    Outputs { place: usize, is_by_npc: bool },
+    /// A signal reaches one object.
+    Hear { place: usize },
+    /// All that the last outputs caused has happened.
+    Delivered,
+    /// The player has shot or struck a trigger.
+    Shot { place: usize, damage: f32 },
+    /// Every light of this name.
+    SwitchLights(&'a str, LightSwitch),
+}
+
+/// What a volume does to a body.
+#[derive(Clone, Copy)]
+pub enum BodySignal {
+    /// Replaces its velocity, which it then keeps until it lands.
+    Throw(DVec3),
+    /// Likewise, but only off the ground.
+    Leap(DVec3),
+    /// One step of a wind of this velocity.
+    Blow(DVec3),
+    Teleport {
+        feet: DVec3,
+        yaw: f64,
+    },
 }
 
 pub enum PlayerSignal<'a> {
@@ -122,6 +146,21 @@ pub enum NpcSignal<'a> {
         kind: &'a PawnType,
         feet: DVec3,
         yaw: f64,
+        /// The place of its line in the wiring, if that has more to say of it.
+        origin: Option<usize>,
+    },
+    /// Sets it on the player.
+    Wake {
+        origin: usize,
+    },
+    /// It is gone, and has not died.
+    Remove {
+        origin: usize,
+    },
+    /// From a trap, so the player is not to blame.
+    Harm {
+        npc: NpcId,
+        amount: f32,
     },
     Noise(PlayerNoise),
     /// Alerts those near the player, through any wall.
@@ -174,6 +213,11 @@ pub enum PickupSignal<'a> {
         item: &'a ItemType,
         centre: DVec3,
         respawn_seconds: f64,
+        /// The place of its line in the wiring, if that has more to say of it.
+        origin: Option<usize>,
+    },
+    Remove {
+        origin: usize,
     },
     /// The player has put an item down.
     Drop {
@@ -201,6 +245,8 @@ pub struct Volley<'a> {
     pub muzzle: DVec3,
     /// The definition that fires it for the player. `None` is an NPC's shot.
     pub weapon: Option<&'a str>,
+    /// It flies straight, and hits the player and NPCs alike.
+    pub is_traps: bool,
 }
 
 pub enum ScriptSignal<'a> {
@@ -246,8 +292,6 @@ pub enum EnvironmentSignal<'a> {
     EnterZone(&'a Definition),
     /// A script's command for the fog, the ambient light or the sky.
     Command(&'a Definition, &'a ScriptAction),
-    /// Every light of this name.
-    SwitchLights(&'a str, LightSwitch),
 }
 
 pub enum PortalSignal<'a> {

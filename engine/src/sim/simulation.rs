@@ -18,7 +18,12 @@ use super::{
     state::GameState,
     tick::Tick,
 };
-use crate::{camera::Pose, problem::nearest, profile_count, profile_scope, world::World};
+use crate::{
+    camera::Pose,
+    problem::nearest,
+    profile_count, profile_scope,
+    world::{Difficulty, World},
+};
 
 /// Each method that takes a world must be given the one that the player is in.
 #[derive(Clone, Debug)]
@@ -38,12 +43,21 @@ impl PartialEq for Simulation {
 impl Simulation {
     /// A new game, which starts at `start` or else at the world's own.
     pub fn new(world: &World, start: Option<Pose>) -> Self {
-        Self::enter(world, LevelEntry { start, ..LevelEntry::default() })
+        Self::on(Difficulty::Normal, world, start)
+    }
+
+    /// Likewise, on any difficulty.
+    pub fn on(difficulty: Difficulty, world: &World, start: Option<Pose>) -> Self {
+        Self::enter(world, LevelEntry { start, difficulty, ..LevelEntry::default() })
+    }
+
+    pub fn difficulty(&self) -> Difficulty {
+        self.entry.difficulty
     }
 
     pub(super) fn enter(world: &World, entry: LevelEntry) -> Self {
         let start = entry.start.unwrap_or_else(|| start_of(world));
-        let level = LevelData::of(world, start.eye - DVec3::Z * EYE_HEIGHT);
+        let level = LevelData::on(entry.difficulty, world, start.eye - DVec3::Z * EYE_HEIGHT);
         let state = entry.first_state(world, &level, start);
         Self::resume(world, Arc::new(level), state, entry)
     }
@@ -84,7 +98,9 @@ impl Simulation {
             pitch: player.start_look.y.into(),
         };
         let carried = Carried::of(&self.state, &self.level.definitions);
-        let mut next = Self::enter(world, LevelEntry { start: Some(start), carried: Some(carried), arrival: None });
+        let difficulty = self.difficulty();
+        let mut next =
+            Self::enter(world, LevelEntry { start: Some(start), carried: Some(carried), arrival: None, difficulty });
         let mut movement = player.movement;
         if mode != Mode::Noclip {
             movement.body = nearest_free(world, movement.body);
@@ -107,7 +123,7 @@ impl Simulation {
     /// Goes on in the [`Self::destination`], now that it is loaded. Input should go on from [`Self::look`], and this
     /// is the moment to autosave.
     pub fn arrive(&mut self, world: &World) {
-        *self = Self::enter(world, LevelEntry::following(&self.state, &self.level.definitions));
+        *self = Self::enter(world, LevelEntry::following(&self.state, &self.level));
     }
 
     /// Goes on in this world, because the [`Self::destination`] cannot be loaded.
@@ -127,7 +143,7 @@ impl Simulation {
         let outcome = if let Some(item) = definitions.item(name) {
             tick.deliver_with(|signals| pickups::collect(item, feet, None, signals))
         } else if let Some(kind) = definitions.pawn(name) {
-            let spawn = NpcSignal::Spawn { kind, feet: ahead, yaw: facing_player };
+            let spawn = NpcSignal::Spawn { kind, feet: ahead, yaw: facing_player, origin: None };
             tick.deliver_with(|signals| signals.send(Signal::Npcs(spawn)))
         } else {
             let items = definitions.items().map(|item| item.name.as_str());

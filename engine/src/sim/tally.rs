@@ -27,8 +27,10 @@ pub struct Tally {
 #[derive(Clone, Copy, Debug)]
 pub enum TallyEvent {
     NpcSpawned,
+    NpcRemoved,
     Kill,
     PickupSpawned,
+    PickupRemoved,
     PickupCollected,
     Shots(u32),
     Hit,
@@ -40,6 +42,8 @@ impl Tally {
     pub(super) fn count(&mut self, score: TallyEvent) {
         match score {
             TallyEvent::NpcSpawned => self.npcs += 1,
+            TallyEvent::NpcRemoved => self.npcs = self.npcs.saturating_sub(1),
+            TallyEvent::PickupRemoved => self.pickups = self.pickups.saturating_sub(1),
             TallyEvent::Kill => self.kills += 1,
             TallyEvent::PickupSpawned => self.pickups += 1,
             TallyEvent::PickupCollected => self.collected += 1,

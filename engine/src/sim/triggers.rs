@@ -1,15 +1,6 @@
-//! Volumes that fire as the player enters and leaves them.
+//! What each trigger has felt. The wiring has their rules.
 
-use std::sync::Arc;
-
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
-
-use super::{
-    signal::{MoverSignal, Signal, SignalQueue},
-    tally::TallyEvent,
-};
-use crate::world::Trigger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TriggerState {
@@ -17,29 +8,45 @@ pub struct TriggerState {
     pub has_fired: bool,
 }
 
-/// `eye` is the player's, if it is alive.
-pub fn update<'a>(
-    states: &mut [TriggerState],
-    triggers: &'a [Arc<Trigger>],
-    eye: Option<DVec3>,
-    signals: &mut SignalQueue<'a>,
-) {
-    for (trigger, state) in triggers.iter().zip(states) {
-        let is_inside = eye.is_some_and(|eye| trigger.bounds.contains(eye));
-        let is_spent = trigger.is_once && state.has_fired;
-        if is_inside && !state.is_inside && !is_spent {
-            if trigger.is_secret && !state.has_fired {
-                signals.score(TallyEvent::Secret);
-                signals.message("You found a secret");
-                signals.sound("secret", None);
-            }
-            state.is_inside = true;
-            state.has_fired = true;
-            signals.send(Signal::Movers(MoverSignal::Trigger(&trigger.def)));
-            signals.hook(&trigger.def, "trigger", "enter");
-        } else if !is_inside && state.is_inside {
-            state.is_inside = false;
-            signals.hook(&trigger.def, "trigger", "exit");
+/// One state for each of the level's triggers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Triggers {
+    states: Vec<TriggerState>,
+    /// Those that have a body inside, so that a step need not look at the rest.
+    entered: Vec<usize>,
+}
+
+impl Triggers {
+    pub fn entered(&self) -> &[usize] {
+        &self.entered
+    }
+
+    pub fn set_inside(&mut self, index: usize, is_inside: bool) {
+        self.states[index].is_inside = is_inside;
+        match self.entered.binary_search(&index) {
+            Ok(at) if !is_inside => _ = self.entered.remove(at),
+            Err(at) if is_inside => self.entered.insert(at, index),
+            _ => {}
         }
+    }
+
+    pub fn set_fired(&mut self, index: usize) {
+        self.states[index].has_fired = true;
+    }
+}
+
+impl std::ops::Deref for Triggers {
+    type Target = [TriggerState];
+
+    fn deref(&self) -> &[TriggerState] {
+        &self.states
+    }
+}
+
+impl FromIterator<TriggerState> for Triggers {
+    fn from_iter<I: IntoIterator<Item = TriggerState>>(states: I) -> Self {
+        let states = Vec::from_iter(states);
+        let entered = (0..states.len()).filter(|index| states[*index].is_inside).collect();
+        Self { states, entered }
     }
 }

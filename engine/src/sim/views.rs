@@ -20,7 +20,7 @@ use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
     math,
-    world::{Atmosphere, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
+    world::{Atmosphere, Entity, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
 };
 
 /// An animation, and how far it has run.
@@ -58,6 +58,14 @@ pub struct PickupView<'a> {
     /// Before the last step and after it.
     pub previous: DVec3,
     pub centre: DVec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ObjectiveView<'a> {
+    pub title: &'a str,
+    pub progress: u32,
+    pub count: u32,
+    pub is_complete: bool,
 }
 
 /// Something that moves, breaks, or comes and goes.
@@ -170,9 +178,9 @@ impl Simulation {
         self.state.environment.atmosphere.atmosphere(world, self.player().eye(), self.player().body.bounds())
     }
 
-    /// The lights that have been switched, and whether they are now on.
+    /// The lights and particle emitters that have been switched, and whether they are now on.
     pub fn light_switches(&self) -> impl Iterator<Item = (SwitchName, bool)> {
-        self.state.environment.lights.iter().map(|(name, is_on)| (SwitchName::new(name), *is_on))
+        self.state.wiring.switches(&self.level.wiring)
     }
 
     pub fn definitions(&self) -> &DefinitionRegistry {
@@ -200,6 +208,28 @@ impl Simulation {
         &self.state.mission.objectives
     }
 
+    /// The mission's objectives, and then those of the world file that the player knows of.
+    pub fn listed_objectives<'a>(&'a self, world: &'a World) -> impl Iterator<Item = ObjectiveView<'a>> {
+        let scripted = self.objectives().iter().map(|objective| {
+            let Objective { progress, count, is_complete, .. } = *objective;
+            ObjectiveView { title: &objective.title, progress, count, is_complete }
+        });
+        let wiring = &self.level.wiring;
+        let wired = wiring.objectives.iter().filter_map(move |place| {
+            let object = wiring.object(*place);
+            let state = self.state.wiring.of(*place);
+            let Entity::Objective(objective) = world.entity(object.id)? else { return None };
+            let view = ObjectiveView {
+                title: &objective.title,
+                progress: state.count.min(objective.count),
+                count: objective.count,
+                is_complete: state.has_fired,
+            };
+            (!state.is_removed && (state.has_appeared || !object.waits)).then_some(view)
+        });
+        scripted.chain(wired)
+    }
+
     /// The level so far.
     pub fn tally(&self) -> &Tally {
         &self.state.tally
@@ -207,7 +237,7 @@ impl Simulation {
 
     /// The living, and corpses for a while.
     pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_>> {
-        self.state.npcs.all.iter().filter_map(|npc| {
+        self.state.npcs.all.iter().filter(|npc| !npc.is_gone()).filter_map(|npc| {
             let kind = self.definitions().pawn(&npc.kind)?;
             let place = |NpcPose { feet, yaw }, step: u64| {
                 let phase = |speed| step as f64 * STEP_SECONDS * speed + f64::from(npc.id.0);
@@ -279,7 +309,7 @@ impl Simulation {
 
     /// The world's own, and the way back once it is open. Each shows as a translucent reader.
     pub fn portals(&self) -> impl Iterator<Item = Aabb> {
-        self.state.portals.bounds(&self.level.portals)
+        self.state.portals.bounds(&self.level, &self.state.wiring)
     }
 
     pub fn held(&self) -> Option<HeldView<'_>> {
@@ -323,7 +353,7 @@ impl Simulation {
         let zones = || world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&body));
         let distance = |speaker: &Speaker| speaker.position.distance(eye);
         let music_speakers =
-            self.level.speakers.iter().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
+            self.speakers_on().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
         let nearest = music_speakers.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Ambience {
             is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
@@ -335,8 +365,12 @@ impl Simulation {
         }
     }
 
+    fn speakers_on(&self) -> impl Iterator<Item = &Speaker> {
+        self.level.speakers.iter().filter(|speaker| self.state.wiring.is_object_on(&self.level.wiring, speaker.id))
+    }
+
     /// The looping sounds.
     pub fn speakers(&self) -> impl Iterator<Item = &Speaker> {
-        self.level.speakers.iter().filter(|speaker| !speaker.is_music)
+        self.speakers_on().filter(|speaker| !speaker.is_music)
     }
 }

@@ -18,6 +18,10 @@ pub enum Difficulty {
 impl Difficulty {
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
+    pub fn is_normal(&self) -> bool {
+        *self == Self::Normal
+    }
+
     pub fn name(self) -> &'static str {
         ["easy", "normal", "hard"][self as usize]
     }

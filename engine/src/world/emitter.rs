@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::light_style::SwitchName;
 use crate::{
     assets::Image,
     document::{ArgId, Statement},
@@ -34,6 +35,9 @@ pub struct Emitter {
     pub is_weather: bool,
     /// The light around it colours it. Fire and sparks shine by themselves.
     pub is_lit: bool,
+    pub switch: Option<SwitchName>,
+    /// Until it is switched.
+    pub is_on: bool,
 }
 
 const SHORTEST_LIFE: f32 = 0.05;
@@ -88,6 +92,8 @@ impl Emitter {
             image,
             is_weather: false,
             is_lit: if statement.has(ArgId::Lit) { statement.is_on(ArgId::Lit) } else { is_matter(statement) },
+            switch: SwitchName::of(statement),
+            is_on: statement.is_on(ArgId::On),
         }
     }
 
@@ -116,6 +122,8 @@ impl Emitter {
             image: None,
             is_weather: true,
             is_lit: rise < 0.0,
+            switch: None,
+            is_on: true,
         })
     }
 

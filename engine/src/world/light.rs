@@ -129,7 +129,7 @@ impl Light {
             distance,
             wrap: statement.number(ArgId::Wrap).clamp(0.0, 1.0) as f32,
             style,
-            switch: statement.given_text(ArgId::Name).map(SwitchName::new),
+            switch: SwitchName::of(statement),
             is_on: statement.is_on(ArgId::On),
         }
     }

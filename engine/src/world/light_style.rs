@@ -2,6 +2,9 @@
 
 use glam::Vec3;
 
+use super::difficulty::Difficulties;
+use crate::document::{ArgId, Kind, Statement};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Effect {
     #[default]
@@ -73,12 +76,30 @@ impl LightStyle {
     }
 }
 
-/// The name by which lights are switched, as a number.
+/// The name by which lights or particle emitters are switched, as a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SwitchName(pub u64);
 
 impl SwitchName {
     pub fn new(name: &str) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()))
+    }
+
+    /// For a light or a `ParticleEmitter`. Those that share a name are told apart if the game treats them apart.
+    pub(super) fn of(statement: &Statement) -> Option<Self> {
+        let name = statement.text(ArgId::Name);
+        let difficulties = Difficulties::of(statement);
+        let is_light = statement.kind() != Kind::ParticleEmitter;
+        match difficulties {
+            Difficulties::ALL if name.is_empty() => None,
+            Difficulties::ALL if is_light => Some(Self::new(name)),
+            // No name can hold a quote.
+            _ => Some(Self::new(&format!("{name}\"{difficulties}\"{is_light}"))),
+        }
+    }
+
+    /// A switch lists `(name, true)` once those of that name that start off are on, and `(name, false)` for the reverse.
+    pub fn is_on(name: Option<Self>, starts_on: bool, switches: &[(Self, bool)]) -> bool {
+        starts_on != name.is_some_and(|name| switches.contains(&(name, !starts_on)))
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     geometry::Aabb,
     profile_count, profile_scope,
     render::{resources::vertex::ParticleBlock, strategy::FrameParams, view::View},
-    world::Emitter,
+    world::{Emitter, SwitchName},
 };
 
 /// Particles to an instance. A software rasteriser starts afresh for each instance.
@@ -58,7 +58,8 @@ impl ParticleList {
         profile_scope!("world.particles");
         let is_everywhere = |emitter: &Emitter| emitter.is_weather || frame.is_warm_up;
         for (at, emitter) in emitters.iter().enumerate() {
-            if is_everywhere(emitter) || visibility.is_in_frustum(&emitter.bounds()) {
+            let is_on = frame.is_warm_up || SwitchName::is_on(emitter.switch, emitter.is_on, view.light_switches);
+            if is_on && (is_everywhere(emitter) || visibility.is_in_frustum(&emitter.bounds())) {
                 let distance =
                     if emitter.is_weather { WEATHER_DISTANCE } else { emitter.position.distance(view.camera.eye) };
                 let distance = distance.max(1.0);

@@ -2,6 +2,7 @@
 
 mod mover;
 mod track;
+mod wiring;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,12 +11,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use mover::{Mover, MoverList, MoverRole};
 pub use track::{MoverTrack, TrackPoint};
+pub use wiring::LevelWiring;
 
 use super::{definitions::DefinitionRegistry, navigation::Navigation};
 use crate::{
     assets::Assets,
     geometry::Aabb,
-    world::{Brush, NpcSpawn, PathNode, PickupSpawn, Portal, SoundEmitter, SwitchName, Trigger, World},
+    limits,
+    world::{
+        Brush, Difficulty, Motion, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, SoundEmitter, Trigger, World,
+    },
 };
 
 /// How far beyond everything a body has fallen out of the world.
@@ -26,6 +31,7 @@ const LONGEST_RESPAWN_SECONDS: f64 = 60.0;
 /// An `emitter` line: a loop that is heard around a place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Speaker {
+    pub id: ObjectId,
     /// For `Assets::find`.
     pub path: String,
     pub position: DVec3,
@@ -39,6 +45,7 @@ pub struct Speaker {
 /// A path node, with the one after it found.
 #[derive(Debug)]
 pub struct PatrolNode {
+    pub name: String,
     pub position: DVec3,
     pub radius: f64,
     pub next: usize,
@@ -53,30 +60,30 @@ pub struct LevelData {
     pub triggers: Vec<Arc<Trigger>>,
     pub nodes: Vec<PatrolNode>,
     pub movers: MoverList,
+    /// These two have those that are there at the start.
     pub npcs: Vec<Arc<NpcSpawn>>,
     pub pickups: Vec<Arc<PickupSpawn>>,
+    /// How many of each there can be at once.
+    pub most_npcs: usize,
+    pub most_pickups: usize,
+    pub wiring: LevelWiring,
     /// How long the player stays dead.
     pub respawn_seconds: f64,
     pub music: Option<String>,
     pub speakers: Vec<Speaker>,
     /// Beyond this there is nothing to fall onto.
     pub limits: Aabb,
-    /// Whether the first light of each name starts on.
-    named_lights: FxHashMap<SwitchName, bool>,
     warned_of: Mutex<FxHashSet<String>>,
 }
 
 impl LevelData {
-    /// A script can make the same mistake in every step, which would fill the disk with its log.
-    pub fn warn_once(&self, message: String) {
-        if self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+    /// A script can make the same mistake in every step, which would fill the disk with its log. Says if it is new.
+    pub fn warn_once(&self, message: String) -> bool {
+        let is_new = self.warned_of.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone());
+        if is_new {
             log::warn!("{message}");
         }
-    }
-
-    /// `None` if no light has this name.
-    pub fn light_starts_on(&self, name: &str) -> Option<bool> {
-        self.named_lights.get(&SwitchName::new(name)).copied()
+        is_new
     }
 
     /// The name itself, for an item that does not exist.
@@ -85,6 +92,11 @@ impl LevelData {
     }
 
     pub fn of(world: &World, start: DVec3) -> Self {
+        Self::on(Difficulty::Normal, world, start)
+    }
+
+    pub fn on(difficulty: Difficulty, world: &World, start: DVec3) -> Self {
+        let wiring = LevelWiring::of(world, difficulty);
         let assets = world.assets();
         let lists = world.entity_lists();
         let music = ["ogg", "mp3", "wav"].iter().find_map(|extension| {
@@ -95,15 +107,17 @@ impl LevelData {
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|mover| mover.sweep));
         Self {
             name: world.name(),
-            named_lights: lists.lights.iter().rev().filter_map(|light| Some((light.switch?, light.is_on))).collect(),
             warned_of: Mutex::default(),
             definitions: DefinitionRegistry::of(assets),
             navigation: Navigation::of(world, &movers),
             portals: lists.portals.clone(),
             triggers: lists.triggers.clone(),
-            nodes: patrol_nodes(&lists.path_nodes),
-            npcs: lists.npcs.clone(),
-            pickups: lists.pickups.clone(),
+            nodes: patrol_nodes(&patrolled(world, &wiring)),
+            npcs: lists.npcs.iter().filter(|npc| wiring.starts_with(npc.id)).cloned().collect(),
+            pickups: lists.pickups.iter().filter(|pickup| wiring.starts_with(pickup.id)).cloned().collect(),
+            most_npcs: lists.npcs.len() + limits::SPAWNED,
+            most_pickups: lists.pickups.len() + limits::SPAWNED,
+            wiring,
             respawn_seconds: lists
                 .level
                 .respawn_seconds
@@ -128,6 +142,7 @@ impl Speaker {
             None => built_in.find(|path| assets.find(path).is_some())?,
         };
         Some(Self {
+            id: sound.id,
             path,
             position: sound.position,
             radius: sound.radius,
@@ -137,6 +152,20 @@ impl Speaker {
     }
 }
 
+/// The path nodes that are in the game, and that no mover follows.
+fn patrolled(world: &World, wiring: &LevelWiring) -> Vec<Arc<PathNode>> {
+    let mut followed = FxHashSet::default();
+    for mover in wiring.graph.movers() {
+        let Motion::Follow { first_node } = &mover.keys.motion else { continue };
+        let mut next = world.path_node(first_node);
+        while let Some(node) = next.filter(|node| followed.insert(node.id)) {
+            next = world.node_after(node);
+        }
+    }
+    let nodes = world.entity_lists().path_nodes.iter();
+    nodes.filter(|node| wiring.includes(node.id) && !followed.contains(&node.id)).cloned().collect()
+}
+
 fn patrol_nodes(nodes: &[Arc<PathNode>]) -> Vec<PatrolNode> {
     // Reversed, so that the first of two with one name wins.
     let names = nodes.iter().enumerate().rev().map(|(index, node)| (node.name.as_str(), index));
@@ -144,7 +173,7 @@ fn patrol_nodes(nodes: &[Arc<PathNode>]) -> Vec<PatrolNode> {
     let linked = nodes.iter().enumerate().map(|(index, node)| {
         let named = node.next.iter().find_map(|name| names.get(name.as_str()).copied());
         let next = named.unwrap_or(if node.loops { 0 } else { (index + 1) % nodes.len() });
-        PatrolNode { position: node.position, radius: node.radius, next }
+        PatrolNode { name: node.name.clone(), position: node.position, radius: node.radius, next }
     });
     linked.collect()
 }

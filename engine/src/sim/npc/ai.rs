@@ -8,7 +8,10 @@ use super::{
     senses,
     state::{Activity, Npc},
 };
-use crate::sim::{definitions::PawnType, time::STEP_SECONDS};
+use crate::{
+    sim::{definitions::PawnType, time::STEP_SECONDS},
+    world::PatrolStart,
+};
 
 const IDLE_SECONDS: f64 = 2.0;
 /// The least time between two screams.
@@ -75,9 +78,16 @@ fn idle(npc: &Npc) -> AiIntent {
     if is_rested { AiIntent::Switch(Activity::Patrol) } else { AiIntent::Stand }
 }
 
-/// Along the path nodes from the nearest one on, or else about its home.
+/// Along the path nodes from the one that its line names or the nearest, or else about its home.
 fn patrol(npc: &mut Npc, context: &mut NpcContext) -> AiIntent {
     let nodes = &context.level.nodes;
+    match context.level.wiring.npc(npc.origin).map(|placed| &placed.patrol) {
+        Some(PatrolStart::Nowhere) => return AiIntent::Stand,
+        Some(PatrolStart::Named(name)) if npc.node.is_none() => {
+            npc.node = nodes.iter().position(|node| node.name == *name);
+        }
+        _ => {}
+    }
     if npc.node.is_none() {
         let distance = |node: &usize| nodes[*node].position.distance_squared(npc.feet);
         npc.node = (0..nodes.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -71,6 +71,7 @@ fn shoot(npc: &Npc, kind: &PawnType, gun: Gun, context: &mut NpcContext) {
         axes: DMat3::from_cols(right, forward.cross(right), forward),
         muzzle: from + forward * MUZZLE_DISTANCE,
         weapon: None,
+        is_traps: false,
     }));
 }
 
@@ -86,6 +87,17 @@ pub fn lose_health(npc: &mut Npc, amount: f32, point: DVec3, context: &mut NpcCo
     }
 }
 
+/// From a trap. It is not counted as the player's hit, and does not set it on the player.
+pub fn suffer<'a>(npc: &mut Npc, kind: &'a PawnType, amount: f32, context: &mut NpcContext<'_, 'a>) {
+    npc.health = (npc.health - amount).max(0.0);
+    npc.since_hurt = Some(0.0);
+    context.signals.sound("hit", Some(npc.centre()));
+    if npc.health == 0.0 {
+        die(npc, context);
+        reward_kill(npc, kind, context);
+    }
+}
+
 pub fn die(npc: &mut Npc, context: &mut NpcContext) {
     npc.activity = Activity::Dead;
     npc.activity_seconds = 0.0;
@@ -96,9 +108,12 @@ pub fn die(npc: &mut Npc, context: &mut NpcContext) {
     context.signals.sound("npc_death", Some(npc.centre()));
 }
 
-/// Tells the player, its script and the objectives of its death.
+/// Tells the player, its script, the objectives and its targets of its death.
 pub fn reward_kill<'a>(npc: &Npc, kind: &'a PawnType, context: &mut NpcContext<'_, 'a>) {
     context.signals.send(Signal::Player(PlayerSignal::GiveXp(kind.experience)));
     context.run_hook(npc, kind, "death");
     context.signals.send(Signal::Missions(MissionSignal::Killed(kind)));
+    if let Some(origin) = npc.origin {
+        context.signals.fire(context.level.wiring.object(origin).id, None);
+    }
 }

@@ -24,9 +24,8 @@ use super::{
     tally::TallyEvent,
     time::{STEP_SECONDS, ScriptedClip, count_down, count_up},
 };
-use crate::{limits, world::World};
+use crate::world::World;
 
-const CORPSE_SECONDS: f64 = 8.0;
 /// The navigation mesh around the player is asked for once in this many steps.
 const MESH_PREFETCH_STEPS: u64 = 30;
 /// A prime, so that the NPC that goes first jumps about the whole list.
@@ -65,7 +64,7 @@ impl Npcs {
     }
 
     pub fn remove_old_corpses(&mut self) {
-        self.all.retain(|npc| npc.is_alive() || npc.activity_seconds < CORPSE_SECONDS);
+        self.all.retain(|npc| !npc.is_gone());
     }
 
     /// The indices in the order in which they act. It changes with each step, since the last may find the time for
@@ -120,7 +119,27 @@ impl<'a> NpcSystem<'_, 'a> {
         let context = &mut self.context;
         let living = self.npcs.all.iter_mut().filter(|npc| npc.is_alive());
         match signal {
-            NpcSignal::Spawn { kind, feet, yaw } => self.spawn(kind, feet, yaw)?,
+            NpcSignal::Spawn { kind, feet, yaw, origin } => self.spawn(kind, feet, yaw, origin)?,
+            NpcSignal::Wake { origin } => {
+                for npc in living.filter(|npc| npc.origin == Some(origin)) {
+                    if let Some(kind) = context.level.definitions.pawn(&npc.kind) {
+                        ai::alert(npc, kind, context);
+                    }
+                }
+            }
+            NpcSignal::Remove { origin } => {
+                for npc in living.filter(|npc| npc.origin == Some(origin)) {
+                    npc.vanish();
+                    context.signals.score(TallyEvent::NpcRemoved);
+                }
+            }
+            NpcSignal::Harm { npc, amount } => {
+                if let Some(npc) = self.npcs.get_mut(npc).filter(|npc| npc.is_alive())
+                    && let Some(kind) = context.level.definitions.pawn(&npc.kind)
+                {
+                    combat::suffer(npc, kind, amount, context);
+                }
+            }
             NpcSignal::Noise(noise) => {
                 for npc in living {
                     if let Some(kind) = context.level.definitions.pawn(&npc.kind)
@@ -202,12 +221,12 @@ impl<'a> NpcSystem<'_, 'a> {
         }
     }
 
-    fn spawn(&mut self, kind: &PawnType, placed: DVec3, yaw: f64) -> Result<(), SpawnLimit> {
-        if self.npcs.all.len() >= self.context.level.npcs.len() + limits::SPAWNED {
+    fn spawn(&mut self, kind: &PawnType, placed: DVec3, yaw: f64, origin: Option<usize>) -> Result<(), SpawnLimit> {
+        if self.npcs.all.len() >= self.context.level.most_npcs {
             return Err(SpawnLimit("NPCs"));
         }
         let feet = if kind.hover.is_some() { placed } else { self.context.solids.settle(placed, PawnType::SIZE) };
-        self.npcs.all.push(Npc::new(self.npcs.next_id, kind, feet, yaw.rem_euclid(360.0)));
+        self.npcs.all.push(Npc { origin, ..Npc::new(self.npcs.next_id, kind, feet, yaw.rem_euclid(360.0)) });
         self.npcs.next_id.0 += 1;
         self.context.signals.score(TallyEvent::NpcSpawned);
         Ok(())

@@ -47,7 +47,7 @@ pub fn hears(npc: &Npc, kind: &PawnType, noise: PlayerNoise, context: &NpcContex
         PlayerNoise::Gunshot => kind.hearing_range,
     };
     let distance = player_distance(npc, context);
-    if distance > range {
+    if distance > range || context.level.wiring.npc(npc.origin).is_some_and(|placed| placed.is_deaf) {
         return false;
     }
     distance <= range / 2.0 || npc.activity == Activity::Chase || visible_target(npc, context).is_some()

@@ -13,6 +13,7 @@ use crate::{
 
 /// As a share of its height.
 const EYE_LEVEL: f64 = 0.85;
+const CORPSE_SECONDS: f64 = 8.0;
 
 /// The states of its AI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,6 +98,9 @@ pub struct Npc {
     pub clip: Option<ScriptedClip>,
     #[serde(rename = "memory")]
     pub locals: Locals,
+    /// The place of its line in the wiring, if that has more to say of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<usize>,
 }
 
 impl Npc {
@@ -129,6 +133,7 @@ impl Npc {
             stuck_seconds: 0.0,
             clip: None,
             locals: Locals::default(),
+            origin: None,
         }
     }
 
@@ -173,6 +178,29 @@ impl Npc {
         self.feet += shift;
         self.carried += shift;
         self.yaw = (self.yaw + turn.to_degrees()).rem_euclid(360.0);
+    }
+
+    /// A teleporter puts it here, which becomes its home.
+    pub fn arrive_at(&mut self, feet: DVec3, yaw: f64) {
+        self.feet = feet;
+        self.yaw = yaw.rem_euclid(360.0);
+        self.previous = self.pose();
+        self.home = feet;
+        self.wander_goal = feet;
+        self.node = None;
+        self.is_on_ground = false;
+        self.set_velocity(DVec3::ZERO);
+        self.forget_route();
+    }
+
+    /// Nothing of it is left, and it is taken off the list when the NPCs have next had their turn.
+    pub fn is_gone(&self) -> bool {
+        !self.is_alive() && self.activity_seconds >= CORPSE_SECONDS
+    }
+
+    pub fn vanish(&mut self) {
+        self.activity = Activity::Dead;
+        self.activity_seconds = CORPSE_SECONDS;
     }
 
     pub fn forget_route(&mut self) {

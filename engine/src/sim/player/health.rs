@@ -18,6 +18,7 @@ use crate::{
         tally::TallyEvent,
         time::{STEP_SECONDS, count_down},
     },
+    world::Difficulty,
 };
 
 /// What each pool regains in a second.
@@ -29,13 +30,23 @@ const HALVING_DEFENSE: f32 = 100.0;
 const LARGEST_POOL: f64 = 1e6;
 const MOST_XP: f64 = 1e9;
 
+/// What the damage of an attack on the player is multiplied by.
+fn harshness(difficulty: Difficulty) -> f32 {
+    match difficulty {
+        Difficulty::Easy => 0.5,
+        Difficulty::Normal => 1.0,
+        Difficulty::Hard => 1.5,
+    }
+}
+
 impl PlayerSystem<'_, '_> {
     /// Armour softens an attack, and for a moment after it no other lands.
     pub fn take_damage(&mut self, damage: Damage) {
         if self.player.stats.immunity == 0.0 {
             self.player.stats.immunity = IMMUNITY_SECONDS;
             let defense = self.player.inventory.bonuses(&self.level.definitions).defense;
-            self.lose_health(damage.amount * HALVING_DEFENSE / (HALVING_DEFENSE + defense), Some(damage.position));
+            let amount = damage.amount * harshness(self.level.wiring.difficulty);
+            self.lose_health(amount * HALVING_DEFENSE / (HALVING_DEFENSE + defense), Some(damage.position));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::sim::{
     definitions::{Attack, Gun, ItemType, Weapon},
     entity::{EntityId, NpcBody},
     input::Buttons,
-    signal::{Damage, NpcSignal, PlayerNoise, Signal, Volley},
+    signal::{Damage, NpcSignal, PlayerNoise, Signal, Volley, WiringSignal},
     tally::TallyEvent,
     time::{Interpolated, STEP_SECONDS, ScriptedClip, TIMER_EPSILON, count_down, count_up},
 };
@@ -138,7 +138,15 @@ impl<'a> PlayerSystem<'_, 'a> {
         let from = self.player.movement.eye();
         let axes = self.player.aim_axes();
         let muzzle = from + axes * MUZZLE_OFFSET;
-        self.signals.send(Signal::Launch(Volley { gun, damage, from, axes, muzzle, weapon: Some(weapon) }));
+        self.signals.send(Signal::Launch(Volley {
+            gun,
+            damage,
+            from,
+            axes,
+            muzzle,
+            weapon: Some(weapon),
+            is_traps: false,
+        }));
     }
 
     /// Hits the nearest NPC in reach, or else the solid ahead.
@@ -162,6 +170,10 @@ impl<'a> PlayerSystem<'_, 'a> {
             self.signals.weapon_hit(name, damage);
         } else if let Some(hit) = self.solids.trace(eye, eye + aim * reach) {
             self.signals.impact(eye + aim * reach * hit.fraction, hit.normal, hit.mover, weapon.damage);
+        }
+        let end = eye + aim * reach * self.solids.trace(eye, eye + aim * reach).map_or(1.0, |hit| hit.fraction);
+        for place in self.level.wiring.triggers_shot(eye, end, true) {
+            self.signals.send(Signal::Wiring(WiringSignal::Shot { place, damage: weapon.damage }));
         }
         self.signals.hook(name, "weapon", "swing");
     }

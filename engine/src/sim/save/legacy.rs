@@ -219,7 +219,7 @@ pub fn infer_entry(world: &World, level: &LevelData, state: &GameState, manifest
         look: if is_unplayed { state.player.look } else { state.player.start_look },
         way_back: way_back.map(|way| Origin { world: way.world.clone(), feet: way.feet }),
     };
-    LevelEntry { start: None, carried: Some(carried), arrival: Some(arrival) }
+    LevelEntry { start: None, carried: Some(carried), arrival: Some(arrival), ..LevelEntry::default() }
 }
 
 fn take_back_xp(stats: &mut PlayerStats, amount: u32) {

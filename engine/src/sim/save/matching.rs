@@ -89,7 +89,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// Those with equal keys, in their order.
-    fn pair_by<K: Hash + Eq>(&mut self, key_of: impl Fn(&'a Landmark) -> Option<K>) {
+    pub fn pair_by<K: Hash + Eq>(&mut self, key_of: impl Fn(&'a Landmark) -> Option<K>) {
         let mut waiting = FxHashMap::<K, VecDeque<usize>>::default();
         for (index, thing) in self.unpaired_saved() {
             if let Some(key) = key_of(thing) {

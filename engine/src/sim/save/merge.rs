@@ -68,6 +68,7 @@ impl Merge<'_> {
         for (pickup, index) in state.pickups.iter_mut().zip(&self.matching.pickups) {
             if let Some(old) = index.map(|index| &saved[index]) {
                 pickup.is_there = old.is_there;
+                pickup.is_removed = old.is_removed;
                 pickup.was_ever_taken = old.was_ever_taken;
                 pickup.returns_in = old.returns_in.min(pickup.respawn_seconds);
             }
@@ -164,7 +165,7 @@ impl Merge<'_> {
                 continue;
             };
             if let Ok(index) = saved.binary_search_by_key(&id, |npc| npc.id.0 as usize) {
-                let npc = Npc { id: fresh.id, home: fresh.home, ..saved[index].clone() };
+                let npc = Npc { id: fresh.id, home: fresh.home, origin: fresh.origin, ..saved[index].clone() };
                 state.npcs.all.push(self.placed_npc(npc, &solids));
             }
         }
@@ -226,14 +227,22 @@ impl Merge<'_> {
 
     fn recount(&self, state: &mut GameState) {
         let living = state.npcs.all.iter().filter(|npc| npc.is_alive()).count();
-        let untaken =
-            state.pickups.iter().filter(|pickup| !pickup.was_ever_taken && pickup.dropped_rounds.is_none()).count();
-        let triggers = self.level.triggers.iter().zip(&state.triggers);
+        let untaken = state
+            .pickups
+            .iter()
+            .filter(|pickup| !pickup.was_ever_taken && !pickup.was_dropped() && !pickup.is_removed)
+            .count();
+        let wiring = &self.level.wiring;
+        let is_found = |place: &&usize| match wiring.triggers.binary_search(place) {
+            Ok(trigger) => state.triggers[trigger].has_fired,
+            Err(_) => state.wiring.of(**place).has_fired,
+        };
+        let discovered = wiring.secrets.iter().filter(is_found).count() as u32;
         let tally = &mut state.tally;
         tally.world.clone_from(&self.fresh.tally.world);
         tally.npcs = tally.kills + living as u32;
         tally.pickups = tally.collected + untaken as u32;
         tally.secrets = self.fresh.tally.secrets;
-        tally.discovered = triggers.filter(|(trigger, state)| trigger.is_secret && state.has_fired).count() as u32;
+        tally.discovered = discovered;
     }
 }

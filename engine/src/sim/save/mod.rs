@@ -8,6 +8,7 @@ mod manifest;
 mod matching;
 mod merge;
 mod restore;
+mod rewire;
 
 use std::{
     io,
@@ -18,7 +19,10 @@ use serde::{Deserialize, Serialize};
 
 pub use restore::{Fit, Restored};
 
-use self::{definitions::Baseline, manifest::Manifest};
+use self::{
+    definitions::Baseline,
+    manifest::{Landmark, Manifest},
+};
 use super::{Recording, Simulation, Tally, entry::LevelEntry, state::GameState};
 use crate::{files, text, world::World};
 
@@ -52,6 +56,9 @@ pub struct Save {
     entry: Option<LevelEntry>,
     manifest: Option<Manifest>,
     baseline: Option<Baseline>,
+    /// The objects of the wiring, in their order, if the state names any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    wired: Vec<Landmark>,
 }
 
 impl Save {
@@ -66,6 +73,7 @@ impl Save {
             entry: Some(entry.clone()),
             manifest: Some(Manifest::of(world, level)),
             baseline: Some(Baseline::of(world, &level.definitions, state)),
+            wired: rewire::landmarks_for(state, &level.wiring),
         }
     }
 

@@ -6,9 +6,10 @@ use glam::DVec3;
 
 use super::{
     Save, definitions, footing, history, legacy,
-    manifest::Manifest,
+    manifest::{Landmark, Manifest},
     matching::{Matching, NEAR},
     merge::{Merge, Relocation},
+    rewire,
 };
 use crate::{
     sim::{
@@ -50,7 +51,8 @@ pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
         carried.inventory.check()?;
     }
 
-    let level = LevelData::of(world, state.player.start_feet);
+    let difficulty = save.entry.as_ref().map(|entry| entry.difficulty).unwrap_or_default();
+    let level = LevelData::on(difficulty, world, state.player.start_feet);
     let current = Manifest::of(world, &level);
     let saved = save.manifest.clone().or_else(|| Manifest::of_released_level(save.checksum));
     let saved = saved.filter(|manifest| manifest.describes(&state));
@@ -65,7 +67,7 @@ pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
     let (mut simulation, fit) = if is_unchanged {
         (Simulation::resume(world, Arc::new(level), state, entry), Fit::Unchanged)
     } else {
-        into_edited(world, state, entry, saved.as_ref(), &current)
+        into_edited(world, &save.wired, state, entry, saved.as_ref(), &current)
     };
     simulation.state.check(world, &simulation.level)?;
 
@@ -103,6 +105,7 @@ fn has_same_things(state: &GameState, current: &Manifest, level: &LevelData) -> 
 
 fn into_edited(
     world: &World,
+    saved_wired: &[Landmark],
     mut state: GameState,
     mut entry: LevelEntry,
     saved: Option<&Manifest>,
@@ -120,6 +123,7 @@ fn into_edited(
     let mut carried = Carried::of(&state, &level.definitions);
     let saved_start = saved.map_or(state.player.start_feet + DVec3::Z * EYE_HEIGHT, |saved| saved.start);
     let merge = Merge { world, level, fresh: &fresh.state, matching: &matching, saved_manifest: saved };
+    rewire::carry_over(&mut state, saved_wired, &level.wiring);
     let relocation = merge.apply(&mut state);
 
     // The start and the player's own place count as two more things, so a nearly empty world has some to match.
@@ -134,7 +138,8 @@ fn into_edited(
             arrival.feet = arrival.way_back.is_some().then_some(fresh.state.player.start_feet);
             arrival.look = fresh.state.player.start_look;
         }
-        return (Simulation::enter(world, LevelEntry { start: None, carried: Some(carried), arrival }), Fit::Restarted);
+        let again = LevelEntry { start: None, carried: Some(carried), arrival, difficulty: entry.difficulty };
+        return (Simulation::enter(world, again), Fit::Restarted);
     }
     let fit = if relocation == Relocation::None { Fit::Edited } else { Fit::Moved };
     (Simulation::resume(world, fresh.level, state, fresh.entry), fit)

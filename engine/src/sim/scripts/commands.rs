@@ -9,7 +9,7 @@ use crate::{
         event::Event,
         signal::{
             EnvironmentSignal, GameSignal, MissionSignal, MoverSignal, NpcSignal, PickupSignal, PlayerSignal,
-            PortalSignal, Signal,
+            PortalSignal, Signal, WiringSignal,
         },
         variables::ScriptNumber,
     },
@@ -127,7 +127,7 @@ impl<'a> ScriptSystem<'_, 'a> {
 
             ScriptAction::SpawnPawn { name, position } => {
                 let kind = self.known(definitions.pawn(name), instance, "NPC", name)?;
-                Signal::Npcs(NpcSignal::Spawn { kind, feet: position.as_dvec3(), yaw: 0.0 })
+                Signal::Npcs(NpcSignal::Spawn { kind, feet: position.as_dvec3(), yaw: 0.0, origin: None })
             }
             ScriptAction::AlertNpcs(radius) => Signal::Npcs(NpcSignal::Alert { radius: (*radius).into() }),
             ScriptAction::AreaDamage { radius, damage } => {
@@ -136,14 +136,16 @@ impl<'a> ScriptSystem<'_, 'a> {
             ScriptAction::SpawnPickup { name, position, respawn } => {
                 let item = self.known(definitions.item(name), instance, "item", name)?;
                 let centre = position.as_dvec3();
-                Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds: (*respawn).into() })
+                Signal::Pickups(PickupSignal::Spawn { item, centre, respawn_seconds: (*respawn).into(), origin: None })
             }
             ScriptAction::OpenDoor(name) => Signal::Movers(MoverSignal::Open(name)),
             ScriptAction::CloseDoor(name) => Signal::Movers(MoverSignal::Close(name)),
             ScriptAction::SwitchLights(name, switch) => {
-                self.known(self.level.light_starts_on(name), instance, "light", name)?;
-                Signal::Environment(EnvironmentSignal::SwitchLights(name, *switch))
+                let mut named = self.level.wiring.graph.named(name);
+                self.known(named.find(|object| object.kind.is_light()), instance, "light", name)?;
+                Signal::Wiring(WiringSignal::SwitchLights(name, *switch))
             }
+            ScriptAction::Fire { name, delay } => Signal::Wiring(WiringSignal::Send { name, delay: (*delay).into() }),
             ScriptAction::ChangeWorld(world) => Signal::Portals(PortalSignal::ChangeWorld(world)),
             ScriptAction::EndGame => Signal::Game(GameSignal::Win),
             // What is left sets or restores the fog, the ambient light or the sky.

@@ -62,6 +62,8 @@ impl GameState {
     /// That its counts and indices are those of this level.
     pub fn check(&self, world: &World, level: &LevelData) -> Result<(), String> {
         self.check_actors(level)?;
+        ensure(self.wiring.fits(&level.wiring), || "its signals are for other objects than the world has".into())?;
+        self.origins().try_for_each(|place| index("wired object", Some(place), level.wiring.graph.objects().len()))?;
         [self.environment.sky_zone, self.environment.body_zone]
             .iter()
             .try_for_each(|zone| index("zone", *zone, world.entity_lists().zones.len()))
@@ -86,12 +88,12 @@ impl GameState {
         ] {
             ensure(saved == own, || format!("it has {saved} {what}, and the world has {own}"))?;
         }
-        for (what, saved, placed) in [
-            ("the number of NPCs", self.npcs.all.len(), level.npcs.len()),
-            ("the number of pickups", self.pickups.len(), level.pickups.len()),
-            ("the number of projectiles", self.projectiles.len(), 0),
+        for (what, saved, most) in [
+            ("the number of NPCs", self.npcs.all.len(), level.most_npcs),
+            ("the number of pickups", self.pickups.len(), level.most_pickups),
+            ("the number of projectiles", self.projectiles.len(), limits::SPAWNED),
         ] {
-            within(what, saved as f64, 0.0..=(placed + limits::SPAWNED) as f64)?;
+            within(what, saved as f64, 0.0..=most as f64)?;
         }
         let is_suited = self.movers.iter().zip(level.movers.iter()).all(|(state, mover)| state.suits(mover));
         ensure(is_suited, || "a mover is beyond the end of its path".into())?;

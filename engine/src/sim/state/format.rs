@@ -1,7 +1,5 @@
 //! The state as a save writes it. Released saves have these keys, so they stay however the systems are arranged.
 
-use std::collections::BTreeMap;
-
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +22,7 @@ use crate::{
         scripts::ScriptState,
         tally::Tally,
         triggers::TriggerState,
+        wiring::WiringState,
     },
     world::AtmosphereState,
 };
@@ -54,8 +53,8 @@ pub struct SavedState {
     zones: [Option<usize>; 2],
     climate: AtmosphereState,
     music: Option<String>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    lights: BTreeMap<String, bool>,
+    #[serde(default, skip_serializing_if = "WiringState::is_untouched")]
+    wiring: WiringState,
     scripting: ScriptState,
     mission: Option<String>,
     objectives: Vec<Objective>,
@@ -87,11 +86,11 @@ impl From<GameState> for SavedState {
             pickups: state.pickups,
             projectiles: state.projectiles,
             movers: state.movers.to_vec(),
-            triggers: state.triggers,
+            triggers: state.triggers.to_vec(),
             zones: [state.environment.sky_zone, state.environment.body_zone],
             climate: state.environment.atmosphere,
             music: state.environment.music,
-            lights: state.environment.lights,
+            wiring: state.wiring,
             scripting: state.scripts,
             mission: state.mission.current,
             objectives: state.mission.objectives,
@@ -127,14 +126,9 @@ impl From<SavedState> for GameState {
             pickups: saved.pickups,
             projectiles: saved.projectiles,
             movers: saved.movers.into_iter().collect(),
-            triggers: saved.triggers,
-            environment: EnvironmentState {
-                sky_zone,
-                body_zone,
-                atmosphere: saved.climate,
-                music: saved.music,
-                lights: saved.lights,
-            },
+            triggers: saved.triggers.into_iter().collect(),
+            wiring: saved.wiring,
+            environment: EnvironmentState { sky_zone, body_zone, atmosphere: saved.climate, music: saved.music },
             scripts: saved.scripting,
             mission: MissionState { current: saved.mission, objectives: saved.objectives },
             portals: saved.travel,

@@ -20,7 +20,8 @@ use super::{
     random::SeededRandom,
     scripts::ScriptState,
     tally::Tally,
-    triggers::TriggerState,
+    triggers::{TriggerState, Triggers},
+    wiring::WiringState,
 };
 use crate::{camera::Pose, world::World};
 
@@ -36,7 +37,8 @@ pub struct GameState {
     pub projectiles: Vec<Projectile>,
     /// These two have one for each of the level's.
     pub movers: MoverStates,
-    pub triggers: Vec<TriggerState>,
+    pub triggers: Triggers,
+    pub wiring: WiringState,
     pub environment: EnvironmentState,
     pub scripts: ScriptState,
     pub mission: MissionState,
@@ -49,7 +51,7 @@ pub struct GameState {
 impl GameState {
     /// With nobody in the level but the player.
     pub fn new(world: &World, level: &LevelData, start: Pose) -> Self {
-        let secrets = level.triggers.iter().filter(|trigger| trigger.is_secret).count() as u32;
+        let secrets = level.wiring.secrets.len() as u32;
         Self {
             steps: 0,
             random: SeededRandom::default(),
@@ -58,7 +60,8 @@ impl GameState {
             pickups: Vec::new(),
             projectiles: Vec::new(),
             movers: level.movers.iter().map(MoverState::first).collect(),
-            triggers: vec![TriggerState::default(); level.triggers.len()],
+            triggers: level.triggers.iter().map(|_| TriggerState::default()).collect(),
+            wiring: WiringState::default(),
             environment: EnvironmentState::default(),
             scripts: ScriptState::default(),
             mission: MissionState::default(),
@@ -66,6 +69,12 @@ impl GameState {
             tally: Tally { world: level.name.clone(), secrets, ..Tally::default() },
             earlier_tally: Tally::default(),
         }
+    }
+
+    /// The places in the wiring of the lines that its NPCs and pickups remember.
+    pub fn origins(&self) -> impl Iterator<Item = usize> {
+        let of_npcs = self.npcs.all.iter().filter_map(|npc| npc.origin);
+        of_npcs.chain(self.pickups.iter().filter_map(|pickup| pickup.origin))
     }
 
     /// Steps do nothing once the game is over, or while it waits for the next level.

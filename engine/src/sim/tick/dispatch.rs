@@ -48,7 +48,8 @@ impl<'a> Tick<'a> {
                 let (mut movers, npcs) = self.movers_with_npcs();
                 movers.explode(centre, blast, npcs.bodies());
             }
-            Signal::Wiring(_) => {}
+            Signal::Body(body, signal) => self.move_body(body, signal),
+            Signal::Wiring(signal) => self.wiring().receive(signal),
             Signal::Player(signal) => self.player().receive(signal),
             Signal::Npcs(signal) => self.npcs().receive(signal)?,
             Signal::Movers(signal) => self.movers().receive(signal),
@@ -56,7 +57,7 @@ impl<'a> Tick<'a> {
             Signal::Launch(volley) => self.projectiles().launch(volley)?,
             Signal::Scripts(signal) => self.scripts().receive(signal),
             Signal::Missions(signal) => self.missions().receive(signal),
-            Signal::Environment(signal) => self.state.environment.receive(signal, self.level, self.files),
+            Signal::Environment(signal) => self.state.environment.receive(signal, self.files),
             Signal::Portals(signal) => self.portals().receive(signal),
             Signal::Game(signal) => self.end_game(signal),
             Signal::TallyEvent(score) => self.state.tally.count(score),

@@ -5,6 +5,7 @@ mod dispatch;
 mod movers;
 mod script_host;
 mod systems;
+mod wiring;
 
 use smallvec::SmallVec;
 
@@ -18,7 +19,7 @@ use super::{
     scripts::{ScriptInstance, ScriptRuntime},
     signal::{ScriptSignal, SignalQueue},
     state::GameState,
-    triggers,
+    wiring::WiringRuntime,
 };
 use crate::{profile_scope, world::World};
 
@@ -29,6 +30,7 @@ pub struct Tick<'a> {
     state: &'a mut GameState,
     signals: SignalQueue<'a>,
     script_runtime: ScriptRuntime,
+    wiring_runtime: WiringRuntime,
     events: Vec<Event>,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Tick<'a> {
             state,
             signals: SignalQueue::default(),
             script_runtime: ScriptRuntime::default(),
+            wiring_runtime: WiringRuntime::default(),
             events: Vec::new(),
         }
     }
@@ -58,12 +61,14 @@ impl<'a> Tick<'a> {
             let name = &self.level.name;
             self.missions().start_in(name);
             self.dispatch();
+            self.start_wiring();
         }
         self.state.steps += 1;
         self.state.tally.steps += 1;
         let step_input = self.state.player.take_input(input);
         self.state.npcs.remember_poses();
 
+        self.run_delayed_signals();
         self.run_movers();
         self.player().walk(&step_input.input);
         self.dispatch();
@@ -83,6 +88,7 @@ impl<'a> Tick<'a> {
             return;
         }
         self.start_level_scripts();
+        self.start_wiring();
         let known = self.state.mission.objectives.len();
         let name = &self.level.name;
         self.missions().start_new_objectives(name);
@@ -158,9 +164,7 @@ impl<'a> Tick<'a> {
     fn run_volumes(&mut self) {
         self.state.environment.cross_zones(self.world, &self.state.player.movement, &mut self.signals);
         self.dispatch();
-        let eye = self.state.player.is_alive().then(|| self.state.player.movement.eye());
-        triggers::update(&mut self.state.triggers, &self.level.triggers, eye, &mut self.signals);
-        self.dispatch();
+        self.run_wired_volumes();
     }
 
     /// An item ticks only while it is carried, and an NPC while it lives.

@@ -9,6 +9,7 @@ use crate::sim::{
     player::PlayerSystem,
     portals::PortalSystem,
     projectiles::{self, ProjectileSystem},
+    wiring::WiringSystem,
 };
 
 impl<'a> Tick<'a> {
@@ -72,6 +73,25 @@ impl<'a> Tick<'a> {
         (system, &self.state.npcs)
     }
 
+    pub(super) fn wiring(&mut self) -> WiringSystem<'_, 'a> {
+        self.wiring_with_npcs().0
+    }
+
+    pub(super) fn wiring_with_npcs(&mut self) -> (WiringSystem<'_, 'a>, &Npcs) {
+        let system = WiringSystem {
+            state: &mut self.state.wiring,
+            triggers: &mut self.state.triggers,
+            runtime: &mut self.wiring_runtime,
+            world: self.world,
+            level: self.level,
+            solids: Solids::new(self.world, &self.level.movers, &self.state.movers),
+            player: self.state.player.body(),
+            now: self.state.steps,
+            signals: &mut self.signals,
+        };
+        (system, &self.state.npcs)
+    }
+
     pub(super) fn pickups(&mut self) -> PickupSystem<'_, 'a> {
         PickupSystem { pickups: &mut self.state.pickups, level: self.level, signals: &mut self.signals }
     }
@@ -83,7 +103,8 @@ impl<'a> Tick<'a> {
     pub(super) fn portals(&mut self) -> PortalSystem<'_, 'a> {
         PortalSystem {
             state: &mut self.state.portals,
-            portals: &self.level.portals,
+            level: self.level,
+            wiring: &self.state.wiring,
             files: self.files,
             player: self.state.player.body(),
             tally: &self.state.tally,

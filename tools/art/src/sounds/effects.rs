@@ -258,6 +258,14 @@ pub fn all() -> Vec<SoundDesign> {
                 Sine.sweep(120.0, 35.0, 0.4).at(0.55),
             ],
         ]),
+        effect("teleport", mastering(0.55, 1.0), 0.15, &[
+            &[Strings.sweep(1320.0, 220.0, 0.45).vibrato(17.0, 0.05).gain(0.6), Gust.sweep(6000.0, 500.0, 0.45).gain(0.6)],
+            &run(Chime, "D6 A5 D5", 0.05, 0.25),
+        ]),
+        effect("jump_pad", mastering(0.5, 1.0), 0.06, &[
+            &[Sine.sweep(90.0, 420.0, 0.22), Gust.sweep(300.0, 2600.0, 0.35).gain(0.5)],
+            &thud(110.0, 0.08),
+        ]),
         effect("menu_move", mastering(0.2, 0.8), 0.0, &[&[Harp.note(880.0, 0.07), Gust.note(3000.0, 0.015).gain(0.4)]]),
         effect("menu_select", mastering(0.35, 0.8), 0.08, &[&run(Chime, "D5 A5", 0.06, 0.18), &thud(150.0, 0.06)]),
         effect("menu_back", mastering(0.3, 0.8), 0.05, &[&run(Harp, "A4 D4", 0.06, 0.14)]),
