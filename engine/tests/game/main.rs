@@ -16,6 +16,9 @@ mod scripts;
 #[path = "../world/site.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
+mod volumes;
+mod wired_saves;
+mod wiring;
 
 use glam::{DVec3, Vec2};
 use ozone_engine::{

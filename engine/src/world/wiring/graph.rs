@@ -3,14 +3,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    movers::{self, MoverSpec},
+    movers::MoverSpec,
     names::WireKind,
     object::{Wire, WiredObject},
 };
-use crate::{
-    document::Kind,
-    world::{Entity, ObjectId, PathNode, World},
-};
+use crate::{document::Kind, world::ObjectId};
 
 /// Every object that has a name, fires, listens or moves, and the wires between them.
 #[derive(Debug)]
@@ -22,36 +19,18 @@ pub struct Wiring {
     mover_places: FxHashMap<ObjectId, usize>,
 }
 
-impl World {
-    /// It is built when it is first asked for, and lasts until an edit changes an entity or a wired brush.
-    pub fn wiring(&self) -> &Arc<Wiring> {
-        self.wiring.get_or_init(|| Arc::new(Wiring::of(self)))
-    }
-
-    /// The node that a mover goes to from this one: the first of its `next` that exists, on any difficulty.
-    pub fn node_after(&self, node: &PathNode) -> Option<&Arc<PathNode>> {
-        node.next.iter().find_map(|name| self.path_node(name))
-    }
-
-    /// The first of that name.
-    pub fn path_node(&self, name: &str) -> Option<&Arc<PathNode>> {
-        self.wiring().named(name).find_map(|object| match self.entity(object.id) {
-            Some(Entity::PathNode(node)) => Some(node),
-            _ => None,
-        })
-    }
-}
-
 impl Wiring {
-    fn of(world: &World) -> Self {
-        let mut objects = Vec::from_iter(world.wired.values().cloned());
-        objects.sort_unstable_by_key(|object| world.document().position(object.line));
+    /// `mover_places` gives the place in `movers` of each mover and each part.
+    pub(super) fn new(
+        objects: Vec<Arc<WiredObject>>,
+        movers: Vec<MoverSpec>,
+        mover_places: FxHashMap<ObjectId, usize>,
+    ) -> Self {
         let mut by_name = FxHashMap::<String, Vec<usize>>::default();
         for (place, object) in objects.iter().enumerate() {
             object.names.iter().for_each(|name| by_name.entry(name.clone()).or_default().push(place));
         }
         let places = objects.iter().enumerate().map(|(place, object)| (object.id, place)).collect();
-        let (movers, mover_places) = movers::gather(world, &objects);
         Self { objects, places, by_name, movers, mover_places }
     }
 

@@ -1,5 +1,6 @@
 //! The graph of names and wires. The game, the audit, the editor and the export all read this one.
 
+mod build;
 mod graph;
 mod movers;
 mod names;
