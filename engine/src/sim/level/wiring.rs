@@ -113,7 +113,7 @@ impl LevelWiring {
         self.graph.object(id).is_none_or(|object| object.difficulties.contains(self.difficulty))
     }
 
-    /// Whether an NPC or a pickup is there when the level starts.
+    /// Whether an object is there when the level starts, and does not wait for a signal.
     pub fn starts_with(&self, id: ObjectId) -> bool {
         self.includes(id) && self.graph.object(id).is_none_or(|object| !object.waits)
     }

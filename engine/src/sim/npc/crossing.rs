@@ -48,7 +48,11 @@ pub fn open_doors_in_reach(npc: &Npc, context: &mut NpcContext) {
 /// Whether it can take an NPC now, or will when it is called.
 pub fn is_working(conveyance: Conveyance, context: &NpcContext) -> bool {
     match conveyance {
-        Conveyance::Teleporter(index) => context.solids.world.entity_lists().teleporters.get(index).is_some(),
+        Conveyance::Teleporter(index) => {
+            let teleporter = context.solids.world.entity_lists().teleporters.get(index);
+            let wiring = &context.level.wiring;
+            teleporter.is_some_and(|one| wiring.starts_with(one.id) && context.wiring.is_object_on(wiring, one.id))
+        }
         Conveyance::Lift { mover, from_open_end } => context.solids.posed(MoverId(mover)).is_some_and(|lift| {
             let comes_back = lift.mover.keys.wait.is_some() || lift.mover.can_be_sent_back();
             lift.state.is_free() && (comes_back || !from_open_end && lift.state.phase == MoverPhase::Closed)

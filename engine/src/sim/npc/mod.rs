@@ -23,6 +23,7 @@ use super::{
     signal::{Damage, NpcSignal, ScriptSignal, Signal, SignalQueue},
     tally::TallyEvent,
     time::{STEP_SECONDS, ScriptedClip, count_down, count_up},
+    wiring::WiringState,
 };
 use crate::world::World;
 
@@ -98,6 +99,8 @@ pub struct NpcContext<'s, 'a> {
     pub level: &'a LevelData,
     pub solids: Solids<'s>,
     pub player: PlayerBody<'s>,
+    /// For which teleporters are on.
+    pub wiring: &'s WiringState,
     pub random: &'s mut SeededRandom,
     pub signals: &'s mut SignalQueue<'a>,
 }

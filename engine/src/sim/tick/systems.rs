@@ -31,6 +31,7 @@ impl<'a> Tick<'a> {
 
     pub(super) fn npcs(&mut self) -> NpcSystem<'_, 'a> {
         let context = NpcContext {
+            wiring: &self.state.wiring,
             level: self.level,
             solids: Solids::new(self.world, &self.level.movers, &self.state.movers),
             player: self.state.player.body(),
