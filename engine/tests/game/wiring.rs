@@ -169,7 +169,7 @@ fn a_pickup_springs_an_ambush_whose_end_opens_the_exit() {
 
 #[test]
 fn an_npc_stands_or_patrols_as_told_and_a_signal_wakes_even_a_deaf_one() {
-    let blind = ("PawnDefs/Blind.cfg", "speed=4\naggroRange=0\nhearingRange=50\nattackRange=0");
+    let blind = ("PawnDefs/Blind.cfg", "speed=4\naggroRange=0\nhearRange=50\nattackRange=0");
     let mut game = Game::with(
         &[blind],
         &format!(

@@ -59,7 +59,7 @@ pub struct Delayed {
 
 /// A body in a volume.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Contact {
+pub struct VolumeContact {
     pub place: usize,
     pub body: EntityId,
 }
@@ -71,7 +71,7 @@ pub struct WiringState {
     pub(super) objects: BTreeMap<usize, ObjectState>,
     pub(super) queue: BTreeSet<Delayed>,
     /// The bodies that were sent into a teleporter, and have not yet left it.
-    pub(super) arrivals: Vec<Contact>,
+    pub(super) arrivals: Vec<VolumeContact>,
 }
 
 impl DelayedAction {
@@ -151,7 +151,7 @@ impl WiringState {
         Self {
             objects: self.objects.iter().filter_map(|(place, state)| Some((new_place(*place)?, *state))).collect(),
             queue: self.queue.iter().filter_map(moved_action).collect(),
-            arrivals: arrivals.filter_map(|one| Some(Contact { place: new_place(one.place)?, ..*one })).collect(),
+            arrivals: arrivals.filter_map(|one| Some(VolumeContact { place: new_place(one.place)?, ..*one })).collect(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{WiringSystem, state::Contact};
+use super::{WiringSystem, state::VolumeContact};
 use crate::{
     geometry::Aabb,
     math,
@@ -28,7 +28,7 @@ const LONGEST_DROP: f64 = 4.0;
 
 impl<'a> WiringSystem<'_, 'a> {
     /// Forgets the arrivals that have stepped out.
-    pub fn follow_arrivals(&mut self, contacts: &[Contact]) {
+    pub fn follow_arrivals(&mut self, contacts: &[VolumeContact]) {
         self.state.arrivals.retain(|arrival| contacts.contains(arrival));
     }
 
@@ -48,7 +48,7 @@ impl<'a> WiringSystem<'_, 'a> {
     /// Says whether the body went.
     pub(super) fn teleport<'n>(
         &mut self,
-        contact: Contact,
+        contact: VolumeContact,
         teleporter: &Teleporter,
         npcs: impl Iterator<Item = NpcBody<'n>>,
     ) -> bool {
@@ -70,7 +70,7 @@ impl<'a> WiringSystem<'_, 'a> {
         let feet = arrived.centre - DVec3::Z * size.z / 2.0;
         for place in volumes.touching(arrived.bounds()) {
             if matches!(self.entity(place), Some(Entity::Teleporter(_))) && self.is_open(place) {
-                self.state.arrivals.push(Contact { place, ..contact });
+                self.state.arrivals.push(VolumeContact { place, ..contact });
             }
         }
         self.signals.send(Signal::Body(contact.body, BodySignal::Teleport { feet, yaw: destination.yaw }));

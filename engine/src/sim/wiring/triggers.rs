@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{WiringSystem, state::Contact, steps_in};
+use super::{WiringSystem, state::VolumeContact, steps_in};
 use crate::{
     sim::{
         entity::EntityId,
@@ -13,7 +13,7 @@ use crate::{
 
 impl<'a> WiringSystem<'_, 'a> {
     /// Runs, in file order, the triggers that have a body in them or have just lost their last.
-    pub fn cross_triggers(&mut self, contacts: &[Contact]) {
+    pub fn cross_triggers(&mut self, contacts: &[VolumeContact]) {
         let triggers = &self.wiring().triggers;
         let touched = contacts.iter().filter_map(|contact| triggers.binary_search(&contact.place).ok());
         let mut indices: SmallVec<[usize; 8]> = touched.chain(self.triggers.entered().iter().copied()).collect();
@@ -34,7 +34,7 @@ impl<'a> WiringSystem<'_, 'a> {
     }
 
     /// The player comes before any NPC.
-    fn first_felt(&self, place: usize, trigger: &Trigger, contacts: &[Contact]) -> Option<EntityId> {
+    fn first_felt(&self, place: usize, trigger: &Trigger, contacts: &[VolumeContact]) -> Option<EntityId> {
         let is_felt = |body: &EntityId| {
             *body != EntityId::Player || !trigger.feels_eye || trigger.bounds.contains(self.player.movement.eye())
         };

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{WiringSystem, state::Contact, steps_in};
+use super::{WiringSystem, state::VolumeContact, steps_in};
 use crate::{
     geometry::Aabb,
     sim::{
@@ -22,16 +22,18 @@ pub fn contacts<'n>(
     wiring: &LevelWiring,
     player: PlayerBody,
     npcs: impl Iterator<Item = NpcBody<'n>>,
-) -> SmallVec<[Contact; 8]> {
-    let mut contacts = SmallVec::<[Contact; 8]>::new();
+) -> SmallVec<[VolumeContact; 8]> {
+    let mut contacts = SmallVec::<[VolumeContact; 8]>::new();
     if player.is_alive {
         let bounds = player.bounds().union(&Aabb::of([player.movement.eye()]));
-        contacts.extend(wiring.player_volumes.touching(bounds).map(|place| Contact { place, body: EntityId::Player }));
+        contacts.extend(
+            wiring.player_volumes.touching(bounds).map(|place| VolumeContact { place, body: EntityId::Player }),
+        );
     }
     if wiring.has_npc_volumes {
         for npc in npcs {
             let body = EntityId::Npc(npc.id);
-            contacts.extend(wiring.npc_volumes.touching(npc.bounds()).map(|place| Contact { place, body }));
+            contacts.extend(wiring.npc_volumes.touching(npc.bounds()).map(|place| VolumeContact { place, body }));
         }
     }
     contacts.sort_by_key(|contact| contact.place);
@@ -40,8 +42,8 @@ pub fn contacts<'n>(
 
 impl WiringSystem<'_, '_> {
     /// A teleporter, a push or a hurting volume works on a body. Says whether the body was sent elsewhere.
-    pub fn touch<'n>(&mut self, contact: Contact, npcs: impl Iterator<Item = NpcBody<'n>>) -> bool {
-        let Contact { place, body } = contact;
+    pub fn touch<'n>(&mut self, contact: VolumeContact, npcs: impl Iterator<Item = NpcBody<'n>>) -> bool {
+        let VolumeContact { place, body } = contact;
         let mode = if body == EntityId::Player { self.player.movement.mode() } else { Mode::Walk };
         if !self.is_on(place) || mode == Mode::Noclip {
             return false;
@@ -55,7 +57,7 @@ impl WiringSystem<'_, '_> {
         false
     }
 
-    fn push(&mut self, Contact { place, body }: Contact, push: &PushVolume) {
+    fn push(&mut self, VolumeContact { place, body }: VolumeContact, push: &PushVolume) {
         let signal = match push.who {
             _ if push.is_wind => BodySignal::Blow(push.velocity),
             Who::Npc => BodySignal::Leap(push.velocity),
@@ -73,7 +75,7 @@ impl WiringSystem<'_, '_> {
         state.is_removed = push.is_once;
     }
 
-    fn hurt(&mut self, Contact { place, body }: Contact, hurt: &HurtVolume) {
+    fn hurt(&mut self, VolumeContact { place, body }: VolumeContact, hurt: &HurtVolume) {
         // It hurts all who are in it in the same step.
         if self.steps_since(place).is_some_and(|steps| (1..steps_in(hurt.interval)).contains(&steps)) {
             return;
