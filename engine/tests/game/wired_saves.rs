@@ -6,7 +6,7 @@ use ozone_engine::{
     world::{Difficulty, World},
 };
 
-use crate::{DUMMY, Game, forward};
+use crate::{DUMMY, Game, forward, inputs::pick};
 
 /// A walk to the east meets every kind of wiring.
 const COURSE: &str = "pickup pistol_01 1 0 1 target=guard,prize,goal,clock\n\
@@ -61,4 +61,49 @@ fn counts_delays_and_ambushes_survive_an_edit_that_moves_their_lines() {
     edited.wait(40).press(Buttons::FIRE).wait(60);
     assert_eq!(["fresh", "late", "both"].map(|text| edited.told(text)), [1, 1, 1], "{:?}", edited.messages());
     assert_eq!(edited.play.tally().npcs, 1);
+}
+
+/// Objects on top of each other, with so few names that most wires lead somewhere and many go round.
+fn tangle(random: &mut fastrand::Rng) -> String {
+    const LINES: [&str; 15] = [
+        "relay NAME AT start FIRES",
+        "relay NAME AT count=2 FIRES",
+        "objective NAME AT waits FIRES",
+        "trigger - BOX name=NAME repeat=0.1 who=all FIRES",
+        "teleporter NAME BOX name=NAME FIRES",
+        "destination NAME AT",
+        "push BOX 3 0 6 name=NAME",
+        "hurt BOX 1 interval=0.1 name=NAME",
+        "shooter AT 1 0 0 repeat=0.2 name=NAME",
+        "npc Weak AT name=NAME FIRES",
+        "npc Weak AT name=NAME waits FIRES",
+        "pickup Coin AT name=NAME waits FIRES",
+        "add box AT 1 1 1 explode=5 name=NAME FIRES",
+        "add box AT 1 1 1 move=0,0,0.1 toggle name=NAME FIRES",
+        "light point AT 255 255 255 1 5 name=NAME",
+    ];
+    const FIRES: [&str; 4] = ["target=NAME", "target=NAME,NAME", "target=NAME delay=0.1", "remove=NAME delay=0.5"];
+    let mut text = String::new();
+    for _ in 0..30 {
+        let (x, y) = (random.i32(-4..8), random.i32(-3..3));
+        let line = pick(random, &LINES).replace("FIRES", pick(random, &FIRES));
+        text += &line.replace("AT", &format!("{x} {y} 1")).replace("BOX", &format!("{x} {y} 0 {} {} 2", x + 1, y + 1));
+        text += pick(random, &["\n", "\n", " difficulty=easy,normal\n", " difficulty=hard\n"]);
+    }
+    while text.contains("NAME") {
+        text = text.replacen("NAME", pick(random, &["a", "b", "c", "d", "e", "f"]), 1);
+    }
+    text
+}
+
+#[test]
+fn tangled_wiring_plays_the_same_after_a_load() {
+    for seed in 0..25 {
+        let text = tangle(&mut fastrand::Rng::with_seed(seed));
+        let mut game = Game::with(&[WEAK], &text).on(Difficulty::ALL[seed as usize % 3]);
+        game.hold(forward(), 10 + seed as usize);
+        let mut loaded = reloaded(&game, &game.world).simulation;
+        (0..40).for_each(|_| _ = loaded.step(&game.world, &forward()));
+        assert!(game.hold(forward(), 40).play == loaded, "{text}");
+    }
 }

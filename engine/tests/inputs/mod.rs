@@ -35,7 +35,7 @@ pub fn real_worlds() -> Vec<PathBuf> {
 }
 
 /// One line for each statement, in the order of `Kind`, with every positional value given.
-pub const EVERY_STATEMENT: [&str; 26] = [
+pub const EVERY_STATEMENT: [&str; 34] = [
     "add box 1 2 3 4 5 6 7 8",
     "sub cyl 1 2 3 4 5 6 7 8 9",
     "intersect sph 1 2 3 4 5",
@@ -60,6 +60,14 @@ pub const EVERY_STATEMENT: [&str; 26] = [
     "WindZone 1 2 3 4 5 6 7 8 9 10 11",
     "emitter music 1 2 3",
     "door door.glb 1 2 3 4",
+    "mover gate 1 2 3",
+    "relay count 1 2 3",
+    "objective goal 1 2 3",
+    "teleporter roof 1 2 3 4 5 6",
+    "destination roof 1 2 3 4",
+    "push 1 2 3 4 5 6 7 8 9",
+    "hurt 1 2 3 4 5 6 7",
+    "shooter 1 2 3 4 5 6",
     "levelinfo 1 2 3 1 5 6 1 cap.png side.png",
     "particles snow 1 2 3 4 5 6 7",
 ];

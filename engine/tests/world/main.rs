@@ -24,6 +24,7 @@ mod surfaces;
 mod traces;
 mod welding;
 mod whole_worlds;
+mod wiring;
 
 use fastrand::Rng;
 use glam::DVec3;
