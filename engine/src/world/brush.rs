@@ -34,7 +34,7 @@ pub struct Brush {
     surface: Arc<Surface>,
     extras: Option<Arc<BrushExtras>>,
     primitive: OnceLock<Arc<UncutGeometry>>,
-    /// Only where cutters change it.
+    /// Only where cutters change it, or it is divided.
     pub(super) carved: Option<Arc<FaceSet>>,
     /// Only where later brushes cover part of it in its own planes. Unset until it is first drawn.
     pub(super) trimmed: OnceLock<Option<Arc<FaceSet>>>,
@@ -82,6 +82,7 @@ pub(super) struct Division {
     pub halves: Option<(CellSplit, [Arc<Brush>; 2])>,
     /// No cutter outside of this has a bearing on it.
     pub reach: Aabb,
+    pub is_cut: bool,
     /// What carving all of it costs.
     pub work: usize,
 }
@@ -363,7 +364,7 @@ impl Brush {
 
     /// Whether any cutter changes it.
     pub fn is_cut(&self) -> bool {
-        self.carved.is_some()
+        self.division.as_ref().map_or(self.carved.is_some(), |division| division.is_cut)
     }
 
     pub fn surfaces(&self) -> impl Iterator<Item = &Surface> {

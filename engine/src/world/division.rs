@@ -2,20 +2,23 @@
 //!
 //! The cells are the leaves of a k-d tree, whose shape depends on the world as it is and not on the edits that led
 //! there. A small cutter's walls all go to one cell. The brush's own faces and the walls of large cutters are split.
+//!
+//! A floor or a lake that runs through a cave is divided too, though the cutters do not apply to it. Their walls
+//! decide how it is subdivided and welded.
 
 use std::{borrow::Cow, cmp::Reverse, sync::Arc};
 
 use glam::DVec3;
 
 use super::{
-    Brush, FaceSet, World,
+    Brush, FaceSet, Shape, World,
     brush::Division,
     cell_space::{CellSpace, CellSplit},
     csg::CutterShare,
 };
 use crate::{
     document::Op,
-    geometry::{Aabb, OverBudget, WorkBudget, WorkMeter},
+    geometry::{Aabb, EPSILON, OverBudget, WorkBudget, WorkMeter},
     limits,
 };
 
@@ -33,6 +36,26 @@ struct Divider<'a> {
 }
 
 impl World {
+    fn has_many_cutters(&self, brush: &Brush) -> bool {
+        brush.is_fixed() && self.cutters_crowding(brush, brush.bounds()).nth(FEW_CUTTERS).is_some()
+    }
+
+    /// For a brush with no cutters of its own. It spares the search for the many that are small.
+    pub(super) fn is_much_crossed(&self, brush: &Brush) -> bool {
+        is_crossable(brush) && self.has_many_cutters(brush)
+    }
+
+    /// The bounds of the cutters within `space` that reach into a brush, and apply to it or cross its outside.
+    fn cutters_crowding<'a>(&'a self, brush: &'a Brush, space: Aabb) -> impl Iterator<Item = Aabb> {
+        let (inner, outer) = (brush.bounds().grown(-EPSILON), brush.bounds().grown(EPSILON));
+        let is_crossable = is_crossable(brush);
+        let is_within = move |cutter: &Aabb| cutter.touches(&inner) && cutter.touches(&space);
+        let crosses = move |cutter: &Aabb| is_crossable && is_within(cutter) && !outer.encloses(cutter);
+        let crossing = self.subs.matching(crosses).filter_map(|key| self.brushes[key].as_deref()).map(Brush::bounds);
+        let own = self.cutters_of(brush, space).map(Brush::bounds);
+        crossing.chain(own.filter(move |cutter| is_within(cutter) && !crosses(cutter)))
+    }
+
     /// `None` for a brush that is carved in one piece. It keeps the cells that it has and that none of `cuts` reaches.
     pub(super) fn divide(
         &self,
@@ -41,8 +64,7 @@ impl World {
         budget: &WorkBudget,
     ) -> Result<Option<Arc<Brush>>, OverBudget> {
         let (divider, space) = (Divider { world: self, brush, budget }, CellSpace::whole(brush.bounds()));
-        let is_much_cut = brush.is_fixed() && self.cutters_of(brush, brush.bounds()).nth(FEW_CUTTERS).is_some();
-        if !is_much_cut || divider.split_of(&space, &mut budget.meter())?.is_none() {
+        if !self.has_many_cutters(brush) || divider.split_of(&space, &mut budget.meter())?.is_none() {
             return Ok(None);
         }
         // The cells share these polygons.
@@ -64,7 +86,12 @@ impl Divider<'_> {
             let Some((_, old_halves)) = old_halves else { return self.carve(&space, None, &[]) };
             let old = &old_halves[usize::from(is_upper)];
             let cuts = Vec::from_iter(cuts.iter().copied().filter(|cut| cut.touches(&reach_of(old))));
-            if cuts.is_empty() { Ok(old.clone()) } else { self.carve(&space, Some(old), &cuts) }
+            if cuts.is_empty() {
+                return Ok(old.clone());
+            }
+            let new = self.carve(&space, Some(old), &cuts)?;
+            let is_plain = |cell: &Brush| cell.halves().is_none() && !cell.is_cut() && reach_of(cell) == space.bounds;
+            Ok(if is_plain(old) && is_plain(&new) { old.clone() } else { new })
         };
         let (lower, upper) = rayon::join(|| carve_half(false), || carve_half(true));
         let (lower, upper) = (lower?, upper?);
@@ -73,6 +100,7 @@ impl Divider<'_> {
         let division = Division {
             cell: space.id,
             reach: reach_of(&lower).union(&reach_of(&upper)),
+            is_cut: lower.is_cut() || upper.is_cut(),
             work: work_of(&lower) + work_of(&upper),
             halves: Some((split, [lower, upper])),
         };
@@ -81,7 +109,7 @@ impl Divider<'_> {
 
     /// Across the longest axis along which many cutters are spread.
     fn split_of(&self, space: &CellSpace, meter: &mut WorkMeter) -> Result<Option<CellSplit>, OverBudget> {
-        let cutters = || self.world.cutters_of(self.brush, space.bounds).map(Brush::bounds);
+        let cutters = || self.world.cutters_crowding(self.brush, space.bounds);
         let first = Vec::from_iter(cutters().take(FEW_CUTTERS + 1));
         if first.len() <= CUTTERS_A_CELL {
             return Ok(None);
@@ -122,9 +150,16 @@ impl Divider<'_> {
         let cutters = cutters.iter().map(|cutter| (cutter.as_ref(), share_of(cutter))).collect();
         let faces = FaceSet::new(world.carved_faces(brush, cutters, space, &mut meter)?);
         let is_sealed = world.is_sealed(brush, Some(&faces));
-        let division = Division { cell: space.id, reach, work: meter.finish()?, halves: None };
+        let is_cut = faces.faces() != world.carved_faces(brush, Vec::new(), space, &mut meter)?;
+        let division = Division { cell: space.id, reach, is_cut, work: meter.finish()?, halves: None };
         Ok(Arc::new(brush.as_cell(faces, is_sealed, division)))
     }
+}
+
+fn is_crossable(brush: &Brush) -> bool {
+    brush.bounds().size().max_element() > SMALL_CUTTER
+        && brush.is_drawn()
+        && !matches!(brush.shape(), Shape::Skybox { .. })
 }
 
 /// The polygons of all the cutters would take about as much room as the faces that they leave.

@@ -86,7 +86,8 @@ impl World {
         let old = std::mem::replace(&mut self.chunks, chunks);
         let added: Vec<ObjectId> = self.brushes().filter(|brush| brush.op() == Op::Add).map(Brush::id).collect();
         // New brushes are as good as carved, unless a cutter reaches them.
-        let is_cut = |brush: &Brush| self.cutters_of(brush, brush.bounds()).next().is_some();
+        let is_cut =
+            |brush: &Brush| self.cutters_of(brush, brush.bounds()).next().is_some() || self.is_much_crossed(brush);
         let to_carve: Vec<ObjectId> =
             added.par_iter().copied().filter(|id| !is_new || self.brush(*id).is_some_and(is_cut)).collect();
         self.recarve(&to_carve, &[Aabb::EVERYWHERE]);
@@ -243,7 +244,7 @@ impl World {
             }
         }
         for near in dirty.volumes.iter().map(|volume| volume.grown(Welder::REACH)) {
-            for liquid in self.brushes_touching(near).filter(|brush| brush.contents() == Contents::Liquid) {
+            for liquid in self.cells_touching(near).filter(|brush| brush.contents() == Contents::Liquid) {
                 coplanar.extend((0..liquid.carved().len()).map(|at| (liquid.cell_key(), at)));
             }
         }

@@ -34,7 +34,7 @@ pub(super) fn may_be_wall(brush: &Brush) -> bool {
     let is_thick_box = matches!(brush.shape(), Shape::Box { size, .. } if size.min_element() > THICKEST_WALL + EPSILON);
     let is_skybox = matches!(brush.shape(), Shape::Skybox { .. });
     let is_long = brush.bounds().size().length() >= SHORTEST_WALL - EPSILON;
-    brush.is_drawn() && !brush.is_quantum() && is_long && !is_skybox && (!is_thick_box || brush.carved.is_some())
+    brush.is_drawn() && !brush.is_quantum() && is_long && !is_skybox && (!is_thick_box || brush.is_cut())
 }
 
 /// The lines that a brush's thin opaque walls draw across a polygon.

@@ -140,10 +140,14 @@ fn assert_edits_end_as_from_scratch(mut world: World, count: usize, mut next: im
 
 #[test]
 fn an_edited_cave_equals_one_built_from_scratch() {
-    for (layout, scene, mut random) in caves(300) {
+    for (layout, scene, mut random) in caves(380) {
         let others = String::from_iter((0..30).map(|_| random_line(&mut random, layout) + "\n"));
+        let others = others + "box 0 0 -1 96 1 66\nbox 0 0 0 96 2 66 contents=liquid\n";
         let count = if layout == Layout::GridBoxes { 12 } else { 1 };
-        assert_edits_end_as_from_scratch(build(&(scene.text() + &others)), count, |world, _| {
+        let world = build(&(scene.text() + &others));
+        let lake = world.brushes().last().unwrap();
+        assert!(lake.is_divided() && !lake.is_cut());
+        assert_edits_end_as_from_scratch(world, count, |world, _| {
             random_edit(&mut random, world.document(), |random| random_line(random, layout))
         });
     }
@@ -167,12 +171,19 @@ fn a_brush_is_divided_and_made_whole_again_as_its_cutters_come_and_go() {
 }
 
 #[test]
+fn cutters_that_only_stand_on_a_brush_or_lie_within_another_divide_neither() {
+    let doorways = String::from_iter((0..400).map(|at| format!("sub box {} {} 2 2 4 1\n", at % 20 * 5, at / 20 * 5)));
+    let world = build(&format!("box 0 0 -1 300 2 300\n{doorways}box 0 0 0 300 20 300 contents=liquid"));
+    assert!(!world.brushes().any(|brush| brush.is_divided()));
+}
+
+#[test]
 fn moving_a_cutter_redoes_as_much_in_a_large_cave_as_in_a_small_one() {
     let redone = |side: i32| {
         let room =
             |at: i32| format!("sub box {} {} 0 7 7 7 30\n", (at % side - side / 2) * 6, (at / side - side / 2) * 6);
         let rooms = String::from_iter((0..side * side).map(room));
-        let mut world = build(&format!("box 0 0 0 {0} 20 {0}\n{rooms}", side * 6 + 60));
+        let mut world = build(&format!("box 0 0 0 {0} 20 {0}\n{rooms}box 0 0 -3 {0} 1 {0}", side * 6 + 60));
         let middle = world.document().lines()[(1 + side * side / 2) as usize].id();
         let (_, rebuilt) = world.apply(Edit::default().replace(middle, "sub box 1 0 0 7 7 7 30").clone());
         let chunks = Vec::from_iter(rebuilt.chunks.iter().map(|key| &world.chunks()[key]));

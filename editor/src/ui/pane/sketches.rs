@@ -167,7 +167,8 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
             for face in brush.whole().faces() {
                 sketch.outline(&face.polygon, colour);
             }
-            if brush.is_drawn() && !sketch.is_on_top {
+            // A divided brush may have millions of faces, so it gets only its outline.
+            if brush.is_drawn() && !brush.is_divided() && !sketch.is_on_top {
                 for face in session.world().trimmed(brush).faces() {
                     sketch.fill(&face.polygon, tinted(theme::SELECTED, 26));
                 }

@@ -121,7 +121,7 @@ impl<'a> SceneWriter<'a> {
             }
             Some(_) => !(drops_buried && cache.is_buried(face, &neighbours)),
         };
-        cache.trimmed(brush).faces().iter().filter(is_kept).collect()
+        cache.trimmed(brush).iter().filter(is_kept).collect()
     }
 
     fn node_of_faces(&mut self, faces: &[&Face], welder: &Welder, name: &str) -> Result<Option<Value>, ExportError> {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{
     block::{AreaLight, Block, Primitive},
     bvh::{Bvh, LightRay},
-    sources::{BlockKey, BlockSource},
+    sources::{BlockKey, BlockSource, is_fitting},
 };
 use crate::{
     geometry::Aabb,
@@ -263,14 +263,19 @@ impl Occluders {
                 is_inside = self.block(placed).find_volume(point, direction, |volume| !ignored.contains(&volume.owner));
             }
         });
+        is_inside || self.divided_around(point).iter().any(|brush| !ignored.contains(&(brush.id().index() as u32)))
+    }
+
+    /// The divided brushes that a point is inside.
+    fn divided_around(&self, point: Vec3) -> SmallVec<[&Brush; 2]> {
+        let mut around = SmallVec::new();
         if !self.divided.is_empty() {
             self.divided_bvh.touching(point, point, &mut |at| {
-                let brush = self.world.brush(self.divided[at]).filter(|_| !is_inside);
-                let brush = brush.filter(|brush| !ignored.contains(&(brush.id().index() as u32)));
-                is_inside |= brush.is_some_and(|brush| self.world.is_inside(brush, point.as_dvec3()));
+                let brush = self.world.brush(self.divided[at]);
+                around.extend(brush.filter(|brush| self.world.is_inside(brush, point.as_dvec3())));
             });
         }
-        is_inside
+        around
     }
 
     pub fn is_in_door(&self, point: Vec3, direction: Vec3) -> bool {
@@ -298,6 +303,8 @@ impl Occluders {
         };
         self.bvh.touching(point, point, &mut |at| visit(&self.placed[at]));
         self.door_bvh.touching(point, point, &mut |at| visit(&self.doors[at].placed));
+        let divided = self.divided_around(point).into_iter().filter(|brush| is_fitting(brush));
+        fittings.extend(divided.map(|brush| brush.id().index() as u32));
         fittings
     }
 

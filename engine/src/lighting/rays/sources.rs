@@ -70,9 +70,8 @@ fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
     }
     let (bounds, owner) = (brush.bounds(), brush.id().index() as u32);
     let own = &brush.surface().material;
-    let glows = brush.surfaces().any(|surface| BlockBuilder::glows(&surface.material));
-    let is_plain = brush.is_upright_box() && !brush.is_cut() && brush.surfaces().count() == 1;
-    let is_box = is_plain && own.is_opaque() && own.casts_shadow() && !glows;
+    let is_plain = brush.is_upright_box() && !brush.is_cut() && !brush.is_divided() && brush.surfaces().count() == 1;
+    let is_box = is_plain && own.is_opaque() && own.casts_shadow() && !glows(brush);
     // The faces of one cell enclose nothing. `Occluders` asks the world what is inside a divided brush.
     let mut is_closed = brush.shape().has_volume() && !brush.is_divided();
     let first = builder.primitive_count();
@@ -85,14 +84,22 @@ fn add_brush(builder: &mut BlockBuilder, world: &World, brush: &Brush) {
         }
     }
     if is_closed {
-        let is_fitting = glows && !brush.is_cut() || bounds.size().max_element() <= SMALL_FITTING;
         let shape = match first..builder.primitive_count() {
             _ if is_box => VolumeShape::Box,
             faces if !brush.is_cut() && faces.len() <= FEW_TRIANGLES => VolumeShape::Convex(faces),
             _ => VolumeShape::Any,
         };
-        builder.add_volume(bounds, Volume { owner, shape, is_fitting });
+        builder.add_volume(bounds, Volume { owner, shape, is_fitting: is_fitting(brush) });
     }
+}
+
+fn glows(brush: &Brush) -> bool {
+    brush.surfaces().any(|surface| BlockBuilder::glows(&surface.material))
+}
+
+/// Whether a lamp inside it shines out.
+pub fn is_fitting(brush: &Brush) -> bool {
+    glows(brush) && !brush.is_cut() || brush.bounds().size().max_element() <= SMALL_FITTING
 }
 
 /// Returns whether it stops all light.

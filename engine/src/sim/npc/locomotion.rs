@@ -106,7 +106,8 @@ fn is_open_floor(world: &World, path: Aabb, feet: DVec3) -> bool {
         if brush.bounds().max.z > above.z {
             return false;
         }
-        let mut tops = brush.carved().faces().iter().filter(|face| face.polygon.plane.normal.z > LEVEL_NORMAL_Z);
+        let below = brush.carved().touching(Aabb::around(feet, DVec3::splat(2.0 * SKIN))).map(|(_, face)| face);
+        let mut tops = below.filter(|face| face.polygon.plane.normal.z > LEVEL_NORMAL_Z);
         has_floor = has_floor
             || tops.any(|top| top.polygon.ray_hit(above, DVec3::NEG_Z).is_some_and(|depth| depth < 2.0 * SKIN));
     }
