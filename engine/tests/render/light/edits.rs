@@ -14,7 +14,7 @@ use ozone_engine::{
 
 use super::{FLOOR, words};
 use crate::{
-    CLEAR_AIR, Studio, camera, counter,
+    CLEAR_AIR, Studio, assert_same, camera, counter,
     inputs::{pick, random_edit, seeds},
     looking_at, point_within,
 };
@@ -135,10 +135,11 @@ fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
     let mut divided = World::from_text(&(block.clone() + &rooms(|_| true) + "sub box 300 300 2 7 4 7")).unwrap();
     let whole = World::from_text(&(block + &rooms(|at| at % 20 < 15 && at / 20 < 15))).unwrap();
     assert_eq!([&divided, &whole].map(|world| world.brushes().next().unwrap().is_divided()), [true, false]);
-    let (mut studio, camera) = (Studio::new(64, 48), camera("-18,-18,3.5,135,-50"));
+    // In a small picture, the size of texels would depend on how charts are grouped into regions.
+    let (mut studio, camera) = (Studio::new(320, 240), camera("-18,-18,3.5,135,-50"));
     let [expected, found] = [&whole, &divided].map(|world| studio.light_from_scratch(world, camera));
     assert!(found.iter().any(|level| *level > 100));
-    assert!(found.iter().zip(expected.iter()).all(|(a, b)| a.abs_diff(*b) <= 6));
+    assert_same(&found, &expected, "the divided block");
 
     let move_room = |world: &mut World, at: usize, text: &str| {
         world.apply(Edit::default().replace(world.document().lines()[3 + at].id(), text).clone());
