@@ -1,22 +1,22 @@
 //! Brushes with so many cutters that they are carved in cells.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use fastrand::Rng;
-use glam::{DVec3, dvec3};
+use glam::{DVec3, Vec3, dvec3};
 use ozone_engine::{
     document::Edit,
     geometry::{Aabb, EPSILON, TraceRay},
-    render::mesh::{ChunkMesh, FaceRole, PieceKind},
+    render::mesh::ChunkMesh,
     stamp::Stamp,
     world::{ChunkKey, TraceFilter, World},
 };
 
 use crate::{
-    brush_on, build, carved_volume,
+    brush_on, build, carved_volume, drawn_faces,
     inputs::{pick, random_edit, seeds},
     oracle::{LAYOUTS, Layout, Scene, Solid},
-    point_within,
+    point_within, welder_of,
 };
 
 const BLOCK: DVec3 = dvec3(100.0, 70.0, 8.0);
@@ -80,24 +80,31 @@ fn meshes(world: &World) -> BTreeMap<ChunkKey, (Stamp, ChunkMesh)> {
     world.chunks().iter().map(|(key, chunk)| (*key, (chunk.stamp(), ChunkMesh::new(world, chunk, true)))).collect()
 }
 
-#[test]
-fn the_meshes_of_cells_leave_no_crack_between_them() {
-    for (layout, scene, _) in caves(300) {
-        let mut balance: HashMap<_, i32> = HashMap::new();
-        for (_, mesh) in meshes(&build(&scene.text())).values() {
-            let pieces = mesh.pieces.iter().filter(|piece| piece.kind != PieceKind::Section);
-            let fans = pieces.flat_map(|piece| &mesh.fans[piece.fans()]).filter(|fan| fan.role != FaceRole::Merged);
-            for corners in fans.flat_map(|fan| fan.triangles()) {
-                let [a, b, c] =
-                    corners.map(|at| (mesh.vertices[at as usize].position + 0.0).to_array().map(f32::to_bits));
-                for (from, to) in [(a, b), (b, c), (c, a)] {
-                    *balance.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;
-                }
-            }
+/// The edges that have no twin running the other way.
+fn open_edges(triangles: impl Iterator<Item = [Vec3; 3]>) -> BTreeSet<[[u32; 3]; 2]> {
+    let mut balance: HashMap<_, i32> = HashMap::new();
+    for [a, b, c] in triangles.map(|corners| corners.map(|corner| (corner + 0.0).to_array().map(f32::to_bits))) {
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            *balance.entry([from.min(to), from.max(to)]).or_default() += from.cmp(&to) as i32;
         }
-        let open = balance.iter().filter(|(_, count)| **count != 0);
-        let open = Vec::from_iter(open.map(|((a, b), _)| [a, b].map(|point| point.map(f32::from_bits))));
-        assert!(open.is_empty(), "{layout:?}: {open:?}");
+    }
+    balance.into_iter().filter(|(_, count)| *count != 0).map(|(edge, _)| edge).collect()
+}
+
+#[test]
+fn the_meshes_of_cells_are_welded_as_if_they_were_one() {
+    for (layout, scene, _) in caves(300) {
+        let world = build(&scene.text());
+        let meshes = meshes(&world);
+        let of_cells = open_edges(meshes.values().flat_map(|(_, mesh)| {
+            let triangles = mesh.fans.iter().flat_map(|fan| fan.triangles());
+            triangles.map(|corners| corners.map(|at| mesh.vertices[at as usize].position))
+        }));
+        let welder = welder_of(&world);
+        let fans = Vec::from_iter(drawn_faces(&world).map(|(_, face)| welder.fan(&face.polygon)));
+        let triangles = fans.iter().flat_map(|fan| fan.windows(2).skip(1).map(|edge| [fan[0], edge[0], edge[1]]));
+        assert_eq!(of_cells, open_edges(triangles.map(|corners| corners.map(DVec3::as_vec3))), "{layout:?}");
+        assert!(layout != Layout::GridBoxes || of_cells.is_empty());
     }
 }
 
