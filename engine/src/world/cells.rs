@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Brush, CellId, Chunk, ObjectId, World};
 use crate::geometry::Aabb;
 
@@ -22,7 +24,7 @@ impl Brush {
     /// Leaves out cells whose bounds fail `test`, which every box around a passing one must pass too.
     #[inline]
     pub fn cells_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &Self> {
-        let (mut first, mut rest) = (Some(self), Vec::new());
+        let (mut first, mut rest) = (Some(self), SmallVec::<[_; 8]>::new());
         std::iter::from_fn(move || {
             loop {
                 let cell = first.take().or_else(|| rest.pop())?;

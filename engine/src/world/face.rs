@@ -1,6 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use either::Either;
+use smallvec::SmallVec;
 
 use super::{FaceId, ObjectId};
 use crate::geometry::{Aabb, Polygon, SpatialIndex};
@@ -97,11 +98,18 @@ impl FaceSet {
         if self.halves().is_none() {
             return Either::Left(self.own_matching(test));
         }
-        let faces = self
-            .leaves(test)
-            .flat_map(move |(first, leaf)| leaf.own_matching(test).map(move |(at, face)| (first + at, face)));
-        // It is large, and the common case is not to pay for moving it.
-        Either::Right(Box::new(faces))
+        // `flat_map` would be twice the size, which the common case would pay for.
+        let mut leaves = self.leaves(test).map(move |(first, leaf)| (first, leaf.own_matching(test)));
+        let mut current = leaves.next();
+        Either::Right(std::iter::from_fn(move || {
+            loop {
+                let (first, faces) = current.as_mut()?;
+                if let Some((at, face)) = faces.next() {
+                    return Some((*first + at, face));
+                }
+                current = leaves.next();
+            }
+        }))
     }
 
     #[inline]
@@ -116,7 +124,7 @@ impl FaceSet {
 
     /// The sets that have faces of their own, in order, each with the place of its first.
     fn leaves(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = (usize, &Self)> {
-        let (mut whole, mut rest) = (Some((0, self)), Vec::new());
+        let (mut whole, mut rest) = (Some((0, self)), SmallVec::<[_; 8]>::new());
         std::iter::from_fn(move || {
             loop {
                 let (first, set) = whole.take().or_else(|| rest.pop())?;
