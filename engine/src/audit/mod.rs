@@ -29,7 +29,7 @@ pub use start_info::StartInfo;
 use crate::{
     document::Line,
     problem::Severity,
-    world::{GeometryCache, World},
+    world::{Brush, GeometryCache, World},
 };
 use context::AuditContext;
 use line_scan::LineScan;
@@ -79,7 +79,7 @@ pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
 /// keep them, at many times the size of its brushes.
 fn trim_and_subdivide(world: &World) {
     const BRUSHES_PER_TASK: usize = 256;
-    Vec::from_iter(world.brushes()).par_chunks(BRUSHES_PER_TASK).for_each(|brushes| {
+    Vec::from_iter(world.brushes().flat_map(Brush::cells)).par_chunks(BRUSHES_PER_TASK).for_each(|brushes| {
         let cache = GeometryCache::new(world);
         for brush in brushes {
             cache.is_whole(brush);

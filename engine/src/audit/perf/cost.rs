@@ -153,7 +153,7 @@ fn way_to_fewer_triangles(world: &World, line: LineId) -> Option<&'static str> {
     };
     let is_whole = GeometryCache::new(world).is_whole(brush);
     match brush.shape() {
-        _ if !is_whole && world.trimmed(brush).faces().len() > 2 * brush.whole().faces().len() => {
+        _ if !is_whole && world.trimmed(brush).len() > 2 * brush.whole().faces().len() => {
             Some("use fewer or simpler brushes where they split its faces")
         }
         Shape::Sphere { .. } => Some("lower `segments`"),

@@ -45,7 +45,7 @@ impl DrawTotals {
         let mut totals = Self::default();
         for line in world.document().lines().iter().map(|line| line.id()) {
             let triangles = match (world.brush(line), world.entity(line)) {
-                (Some(brush), _) if brush.is_drawn() => totals.add_brush(world, brush),
+                (Some(brush), _) if brush.is_drawn() => brush.cells().map(|cell| totals.add_brush(world, cell)).sum(),
                 (_, Some(entity)) => totals.add_entity(context, line, entity),
                 _ => 0,
             };

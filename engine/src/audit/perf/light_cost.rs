@@ -39,6 +39,7 @@ pub struct LightCost {
 
 #[derive(Clone, Copy)]
 enum LitSurface<'a> {
+    /// Or one cell of a divided brush.
     Brush(&'a Brush),
     Terrain(LineId, &'a Terrain),
 }
@@ -54,7 +55,8 @@ impl LightCost {
         let texel = f64::from(texel_width);
         let terrains = world.entity_lists().terrains.iter().map(|(line, terrain)| LitSurface::Terrain(*line, terrain));
         let brushes = world.document().lines().iter().filter_map(|line| world.brush(line.id()));
-        let lit_brushes = brushes.filter(|brush| brush.is_drawn() && brush.is_fixed()).map(LitSurface::Brush);
+        let lit_brushes = brushes.filter(|brush| brush.is_drawn() && brush.is_fixed());
+        let lit_brushes = lit_brushes.flat_map(Brush::cells).map(LitSurface::Brush);
         let surfaces: Vec<LitSurface> = lit_brushes.chain(terrains).collect();
         let counts: Vec<usize> = surfaces.par_iter().map(|surface| surface.texels(world, texel)).collect();
         let texels = counts.iter().sum();
@@ -63,7 +65,9 @@ impl LightCost {
         let samples = sample(world, &surfaces, &counts, sample_count);
         let mean = |sum: usize| sum as f64 / samples.len().max(1) as f64;
         let layers = || samples.iter().flat_map(|sample| &sample.layers);
-        let weights = surfaces.iter().map(|surface| surface.line()).zip(counts).filter(|(_, count)| *count > 0);
+        let counts = Vec::from_iter(surfaces.iter().map(|surface| surface.line()).zip(counts));
+        let of_line = |cells: &[(LineId, usize)]| (cells[0].0, cells.iter().map(|(_, count)| count).sum::<usize>());
+        let weights = counts.chunk_by(|a, b| a.0 == b.0).map(of_line).filter(|(_, count)| *count > 0);
         Self {
             texels,
             texel_width,

@@ -18,7 +18,7 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
     let is_judged = |brush: &&Brush| brush.is_drawn() && !brush.is_mover() && !repeated.contains(&brush.line());
     let brushes: Vec<&Brush> = context.world.brushes().filter(is_judged).collect();
     let finding = |brush: &Brush| {
-        if brush.is_cut() && brush.carved().faces().is_empty() {
+        if brush.is_cut() && brush.carved().is_empty() {
             Some(erased(context, brush))
         } else {
             is_buried(context.world, brush).then(|| buried(context, brush))
@@ -69,7 +69,7 @@ fn is_buried(world: &World, brush: &Brush) -> bool {
             && !other.is_solid()
             && !matches!(other.shape(), Shape::Skybox { .. })
     };
-    cache.trimmed(brush).faces().iter().all(is_hidden)
+    cache.trimmed(brush).iter().all(is_hidden)
         && !world.brushes_touching(brush.bounds().grown(EPSILON)).any(is_passable_cover)
 }
 
