@@ -149,9 +149,10 @@ fn a_divided_block_is_lit_as_a_whole_one_and_follows_its_cutters() {
     studio.light_picture(&divided, camera);
     assert!((1..=4).contains(&counter("chunk.stored")));
     assert_eq!(counter("light.computed"), 0);
-    move_room(&mut divided, 147, "sub box -17 -17 1 7 6 7");
+    move_room(&mut divided, 147, "sub box -17 -17 1.5 7 5 7");
     let edited = studio.light_picture(&divided, camera);
     let fresh = World::new(divided.file().to_path_buf(), divided.document().clone(), divided.assets().clone());
     let fresh = studio.light_from_scratch(&fresh, camera);
-    assert!(edited != found && edited.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+    assert!(edited != found);
+    assert_same(&edited, &fresh, "the edited block");
 }
