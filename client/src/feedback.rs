@@ -79,7 +79,7 @@ pub struct Wreck {
 }
 
 #[derive(Clone, Copy)]
-pub struct Blast {
+pub struct Fireball {
     pub at: DVec3,
     pub radius: f64,
 }
@@ -87,7 +87,7 @@ pub struct Blast {
 #[derive(Default)]
 pub struct Feedback {
     pub wrecks: VecDeque<Timed<Wreck>>,
-    pub blasts: VecDeque<Timed<Blast>>,
+    pub blasts: VecDeque<Timed<Fireball>>,
     pub messages: VecDeque<Timed<String>>,
     pub bursts: VecDeque<Timed<Burst>>,
     pub marks: VecDeque<Timed<Decal>>,
@@ -144,7 +144,7 @@ impl Feedback {
                 keep(&mut self.wrecks, MOST_WRECKS, Timed::new(Wreck { mover, bounds, floor }, now));
             }
             Event::Exploded { at, radius } => {
-                keep(&mut self.blasts, MOST_WRECKS, Timed::new(Blast { at, radius }, now))
+                keep(&mut self.blasts, MOST_WRECKS, Timed::new(Fireball { at, radius }, now))
             }
             Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),
             Event::Collected { at, .. } => {

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use ozone_engine::{geometry::Placement, render::SpriteShape, world::Light};
 
 use super::SceneBuilder;
-use crate::feedback::{BLAST_SECONDS, Blast, WRECK_SECONDS, Wreck};
+use crate::feedback::{BLAST_SECONDS, Fireball, WRECK_SECONDS, Wreck};
 
 const FLAME: Vec3 = Vec3::new(1.0, 0.45, 0.12);
 const GRAVITY: f64 = 18.0;
@@ -41,7 +41,7 @@ impl SceneBuilder<'_> {
 
     pub(super) fn blasts(&mut self) {
         for blast in &self.game.feedback.blasts {
-            let Blast { at, radius } = blast.value;
+            let Fireball { at, radius } = blast.value;
             let age = (self.now - blast.time).max(0.0);
             let heat = blast.left(self.now, 0.55);
             let smoke = blast.left(self.now, BLAST_SECONDS);

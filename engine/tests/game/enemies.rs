@@ -154,7 +154,7 @@ fn an_npc_goes_round_a_shut_door_and_through_it_once_it_is_open() {
     };
     let (door, trap) = ("add box 8 0 2 0.5 4 4 move=0,0,4 moveWait=0", "add box 8 0 6 0.5 4 4 move=0,0,-4 moveWait=0");
     let started = "moveOn=trigger moveSpeed=30 name=d\ntrigger d -1 -1 0 1 1 4";
-    for shut in [format!("{door} key=Key"), format!("{door} moveOn=use"), format!("{trap} {started}")] {
+    for shut in [format!("{door} key=Key"), format!("{door} moveOn=trigger"), format!("{trap} {started}")] {
         assert!(widest_swerve(&shut) > 9.0, "{shut}");
     }
     for free in [door.to_owned(), format!("{door} {started}"), format!("{trap} moveOn=trigger")] {

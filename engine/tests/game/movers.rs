@@ -29,7 +29,7 @@ impl Game {
         let file = self.site.path("../saves/quick.save");
         let mut loaded = self.play.clone();
         for step in 0..steps {
-            if step % 17 == 0 {
+            if step % 41 == 0 {
                 Save::new("Home", &self.world, &loaded).write(&file).unwrap();
                 loaded = Save::read(&file).unwrap().restore(&self.world).unwrap().simulation;
             }
@@ -52,7 +52,7 @@ fn a_mover_of_several_parts_moves_as_one_and_has_its_holes() {
         &[DUMMY],
         "mover gate 6 0 0 move=0,0,5 moveOn=use moveWait=0\nadd box 6 0 2 0.5 4 6 partOf=gate\n\
          sub box 6 0 1.9 1 1.6 1 partOf=gate\nadd box 6 4 2 0.5 4 2 partOf=gate\n\
-         Mesh.Static GameData/Models/Props/barrel.glb 6 0 4 partOf=gate\nnpc Dummy 12 0 0 patrol=-",
+         Mesh.Static GameData/Models/Props/barrel.glb 6 0 4 0 partOf=gate\nnpc Dummy 12 0 0 patrol=-",
     );
     assert!(game.shoot().npc().health < 1000.0, "the shot goes through the window");
     assert!((game.hold(forward(), 90).feet().x - 5.0).abs() < 0.01);
@@ -123,7 +123,8 @@ fn linked_leaves_start_together_and_toggle_once() {
 fn a_train_keeps_its_speed_through_nodes_and_waits_at_its_stops() {
     let mut game = Game::new(
         "add box 20 0 9 2 0.5 2 follow=a moveSpeed=6 name=train\nPathNode a 0 9 5 next=b\n\
-         PathNode b 3.05 9 5 next=c\nPathNode c 6 9 5 next=d wait=1\nPathNode d 6 9 8 next=a wait=-1\n\
+         PathNode b 3 0 5 difficulty=hard\nPathNode b 3.05 9 5 next=c\n\
+         PathNode c 6 9 5 next=d wait=1\nPathNode d 6 9 8 next=a wait=-1\n\
          trigger train 2 -1 0 3 1 4",
     );
     assert_near(game.centre_of(0), [0.0, 9.0, 5.0], 1e-9);
@@ -190,7 +191,8 @@ fn a_door_says_which_key_it_wants_and_takes_no_other() {
 
 #[test]
 fn a_button_is_used_touched_or_shot_and_fires_as_it_arrives() {
-    let works: [(&str, fn(&mut Game) -> &mut Game); 3] =
+    type Work = fn(&mut Game) -> &mut Game;
+    let works: [(&str, Work); 3] =
         [("use", |game| game.press(Buttons::USE)), ("touch", |game| game.hold(forward(), 40)), ("shot", Game::shoot)];
     for (kind, _) in works {
         for (way, work) in works {

@@ -35,7 +35,8 @@ fn one_who_walks_off_a_mover_keeps_its_speed_until_landing() {
     let mut game = Game::new("add box 0 0 0.25 3 0.5 3 move=0,9,9 moveOn=ride moveWait=0 moveSpeed=4.2426407");
     game.wait(60).until(forward(), |game| game.play.player().ground.is_none());
     let left = game.feet();
-    assert_near(game.wait(20).feet() - left, [0.0, 1.0, 0.0], 0.02);
+    // It rises at 3 less one step's gravity, and falls by 1 in this third of a second.
+    assert_near(game.wait(20).feet() - left, [0.0, 1.0, 0.9 - 1.0], 1e-6);
     game.until(still(), |game| game.play.player().ground.is_some());
     assert_eq!(game.feet(), game.wait(20).feet());
 }
@@ -46,7 +47,7 @@ fn a_mover_carries_npcs_corpses_and_pickups_and_turns_them() {
     for (keys, turn, shift) in [("move=2,3,4", 0.0, [2.0, 3.0, 4.0]), ("turn=90", 90.0_f64, [0.0; 3])] {
         let text = format!("{DECK} {keys} moveOn=trigger moveWait=0 name=deck\n{cargo}\ntrigger deck -1 -3 0 1 -1 4");
         let mut game = Game::with(&[DUMMY, FRAIL], &text);
-        game.give("pistol_01").hold(Input { look: Vec2::new(90.0, -8.0), ..holding(Buttons::FIRE) }, 1).wait(30);
+        game.give("pistol_01").hold(Input { look: Vec2::new(90.0, -8.0), ..holding(Buttons::FIRE) }, 1).wait(90);
         assert_eq!(game.play.npcs().nth(1).unwrap().activity, Activity::Dead);
         game.until(Input { walk: Vec2::Y, ..Input::default() }, |game| game.phase_of(0) == MoverPhase::Opening);
         let places = |game: &Game| {

@@ -103,7 +103,7 @@ impl LevelData {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
         });
         let extents = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
-        let movers = MoverList::of(world);
+        let movers = MoverList::on(difficulty, world);
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|mover| mover.sweep));
         Self {
             name: world.name(),

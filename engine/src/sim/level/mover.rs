@@ -9,7 +9,7 @@ use super::track::{MoverTrack, TrackPoint};
 use crate::{
     geometry::{Aabb, Placement, Polygon, PolygonHit, SpatialIndex, TraceRay},
     sim::{definitions::PawnType, entity::MoverId, slide::STEP_HEIGHT},
-    world::{Activation, Brush, Contents, Motion, MoverKeys, MoverSpec, ObjectId, Prop, Shape, World},
+    world::{Activation, Brush, Contents, Difficulty, Motion, MoverKeys, MoverSpec, ObjectId, Prop, Shape, World},
 };
 
 /// Something that fires is a button if it is no larger than the first, or slides no farther than the second.
@@ -91,7 +91,7 @@ pub struct Mover {
 }
 
 impl Mover {
-    fn of(world: &World, spec: &MoverSpec, linked: Arc<[MoverId]>) -> Self {
+    fn on(difficulty: Difficulty, world: &World, spec: &MoverSpec, linked: Arc<[MoverId]>) -> Self {
         let brushes = spec.brushes.iter().filter_map(|id| world.brush(*id)).map(MoverPart::of_brush);
         let props = spec.props.iter().map(|prop| MoverPart::of_prop(prop, spec.has_solid_props));
         let parts: Vec<MoverPart> = brushes.chain(props).filter(|part| !part.bounds.is_empty()).collect();
@@ -111,7 +111,7 @@ impl Mover {
             _ if fires && is_small => MoverRole::Button,
             _ => MoverRole::Door,
         };
-        let track = MoverTrack::of(world, spec);
+        let track = MoverTrack::on(difficulty, world, spec);
         Self {
             id: spec.id,
             keys: spec.keys.clone(),
@@ -204,7 +204,7 @@ impl Deref for MoverList {
 }
 
 impl MoverList {
-    pub(super) fn of(world: &World) -> Self {
+    pub(super) fn on(difficulty: Difficulty, world: &World) -> Self {
         let specs = world.wiring().movers();
         let mut links = FxHashMap::<&str, Vec<MoverId>>::default();
         for (at, spec) in specs.iter().enumerate() {
@@ -215,7 +215,7 @@ impl MoverList {
         let links: FxHashMap<&str, Arc<[MoverId]>> = links.into_iter().map(|(link, ids)| (link, ids.into())).collect();
         let mover = |(at, spec): (usize, &MoverSpec)| {
             let linked = spec.keys.link.as_deref().map_or_else(|| [MoverId(at)].into(), |link| links[link].clone());
-            Mover::of(world, spec, linked)
+            Mover::on(difficulty, world, spec, linked)
         };
         let all: Vec<Mover> = specs.iter().enumerate().map(mover).collect();
         Self { index: SpatialIndex::new(all.iter().map(|mover| mover.sweep).enumerate()), all }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     geometry::{Aabb, Placement, sin_cos_degrees},
     sim::time::STEP_SECONDS,
-    world::{Motion, MoverSpec, NodeWait, ObjectId, World},
+    world::{Difficulty, Entity, Motion, MoverSpec, NodeWait, ObjectId, World},
 };
 
 /// How far a mover has come. Only a path has more than one leg, from each of its stops to the next.
@@ -55,6 +55,11 @@ pub struct MoverTrack {
 
 impl MoverTrack {
     pub fn of(world: &World, spec: &MoverSpec) -> Self {
+        Self::on(Difficulty::Normal, world, spec)
+    }
+
+    /// A path leads only through the nodes that are there on this difficulty.
+    pub fn on(difficulty: Difficulty, world: &World, spec: &MoverSpec) -> Self {
         let MoverSpec { keys, pivot, .. } = spec;
         let still = TrackShape::Line { via: DVec3::ZERO, end: DVec3::ZERO };
         let (shape, speed) = match keys.motion {
@@ -70,7 +75,7 @@ impl MoverTrack {
                 (TrackShape::Arc { pivot: *pivot, axis, degrees }, degrees_a_second.abs())
             }
             Motion::Follow { ref first_node } => {
-                let stops = stops_from(world, first_node, *pivot);
+                let stops = stops_from(difficulty, world, first_node, *pivot);
                 (if stops.is_empty() { still } else { TrackShape::Path(stops) }, keys.speed)
             }
         };
@@ -168,10 +173,14 @@ impl MoverTrack {
 }
 
 /// Until the path ends, or comes back to a node that it has passed.
-fn stops_from(world: &World, first: &str, pivot: DVec3) -> Vec<PathStop> {
+fn stops_from(difficulty: Difficulty, world: &World, first: &str, pivot: DVec3) -> Vec<PathStop> {
+    let node_named = |name: &str| {
+        let mut there = world.wiring().named(name).filter(|object| object.difficulties.contains(difficulty));
+        there.find_map(|object| if let Entity::PathNode(node) = world.entity(object.id)? { Some(node) } else { None })
+    };
     let mut stops = Vec::<PathStop>::new();
     let mut places = FxHashMap::default();
-    let mut ahead = world.path_node(first);
+    let mut ahead = node_named(first);
     while let Some(node) = ahead {
         let place = *places.entry(node.id).or_insert(stops.len());
         if let Some(last) = stops.last_mut() {
@@ -181,7 +190,7 @@ fn stops_from(world: &World, first: &str, pivot: DVec3) -> Vec<PathStop> {
             break;
         }
         stops.push(PathStop { node: node.id, shift: node.position - pivot, wait: node.wait, next: None });
-        ahead = world.node_after(node);
+        ahead = node.next.iter().find_map(|name| node_named(name));
     }
     stops
 }

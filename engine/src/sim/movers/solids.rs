@@ -95,20 +95,30 @@ impl<'s> Solids<'s> {
         self.movers_touching(Aabb::of([point])).any(holds)
     }
 
-    /// The first solid between two points.
+    /// The first solid between two points. A mover that is flush with the fixed world is met first.
     pub fn trace(&self, from: DVec3, to: DVec3) -> Option<SolidHit> {
-        self.trace_faces(from, to, true)
+        self.first_solid(from, to, true)
     }
 
-    /// With a choice of whether movers stop it from inside.
-    pub(super) fn trace_faces(&self, from: DVec3, to: DVec3, hits_back: bool) -> Option<SolidHit> {
+    /// The mover whose top holds up a point. One that is around the point does not, nor one flush with the floor.
+    pub(super) fn mover_under(&self, point: DVec3, depth: f64) -> Option<MoverId> {
+        self.first_solid(point, point - DVec3::Z * depth, false)?.mover
+    }
+
+    fn first_solid(&self, from: DVec3, to: DVec3, favours_movers: bool) -> Option<SolidHit> {
+        /// Hits nearer to each other than this share of the line are flush.
+        const TIE: f64 = 1e-9;
+        let head_start = if favours_movers { TIE } else { -TIE };
         let ray = TraceRay::between(from, to);
         let fixed = self.world.trace(ray, &TraceFilter::SOLID);
         let mut nearest = fixed.map(|hit| SolidHit { fraction: hit.distance, normal: hit.normal, mover: None });
         let crossed = self.movers.matching(|sweep| sweep.grown(TraceRay::MARGIN).touches_segment(from, to));
         for posed in crossed.filter_map(|id| self.posed(id)) {
-            if let Some(PolygonHit { distance, normal }) = posed.mover.trace(&posed.pose, ray, hits_back)
-                && nearest.is_none_or(|hit| (distance, Some(posed.id)) < (hit.fraction, hit.mover))
+            if let Some(PolygonHit { distance, normal }) = posed.mover.trace(&posed.pose, ray, favours_movers)
+                && nearest.is_none_or(|hit| match hit.mover {
+                    Some(other) => (distance, posed.id) < (hit.fraction, other),
+                    None => distance - head_start < hit.fraction,
+                })
             {
                 nearest = Some(SolidHit { fraction: distance, normal, mover: Some(posed.id) });
             }

@@ -170,10 +170,8 @@ impl MoverSystem<'_, '_> {
         let reach = solids.posed(id).map(|posed| posed.bounds().grown(RESTING_HEIGHT));
         near.filter(move |index| {
             let centre = self.pickups.get(*index).map(|pickup| pickup.centre);
-            centre.filter(|centre| reach.is_some_and(|reach| reach.contains(*centre))).is_some_and(|centre| {
-                let ground = solids.trace_faces(centre, centre - DVec3::Z * RESTING_HEIGHT, false);
-                ground.is_some_and(|hit| hit.mover == Some(id))
-            })
+            let near = centre.filter(|centre| reach.is_some_and(|reach| reach.contains(*centre)));
+            near.and_then(|centre| solids.mover_under(centre, RESTING_HEIGHT)) == Some(id)
         })
     }
 

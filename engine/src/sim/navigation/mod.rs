@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 pub use self::{
     passages::Conveyance,
-    route::{Crossing, Route, RouteRules},
+    route::{Route, RouteCrossing, RouteRules},
 };
 use self::{
     passages::Passages,

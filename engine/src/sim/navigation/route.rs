@@ -34,7 +34,7 @@ pub struct RouteRules<'a> {
 
 /// The lift or teleporter that a route leads to, and how far an NPC has come with it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Crossing {
+pub struct RouteCrossing {
     pub by: Conveyance,
     pub entry: DVec3,
     pub exit: DVec3,
@@ -54,7 +54,7 @@ pub struct Route {
     /// In order, without the start. If the goal is out of reach, they end as near to it as the search came.
     pub corners: Vec<DVec3>,
     /// The first on the way. The corners then end at its entry.
-    pub crossing: Option<Crossing>,
+    pub crossing: Option<RouteCrossing>,
     pub reaches_goal: bool,
     /// How many polygons the search looked at.
     pub visits: usize,
@@ -154,7 +154,7 @@ impl Navigation {
             };
             last_corner = link.entry.position;
             let exit = link.exit.position;
-            crossing = Some(Crossing { by: link.by, entry: last_corner, exit, seconds: 0.0, has_boarded: false });
+            crossing = Some(RouteCrossing { by: link.by, entry: last_corner, exit, seconds: 0.0, has_boarded: false });
             break;
         }
         portals.push([last_corner; 2]);

@@ -13,7 +13,7 @@ use crate::{
         entity::MoverId,
         level::MoverRole,
         movers::{MoverPhase, PosedMover},
-        navigation::{Conveyance, Crossing},
+        navigation::{Conveyance, RouteCrossing},
         signal::{MoverSignal, Signal},
         slide::STEP_HEIGHT,
         time::STEP_SECONDS,
@@ -61,7 +61,7 @@ pub fn is_working(conveyance: Conveyance, context: &NpcContext) -> bool {
 }
 
 /// For an NPC that has reached the crossing's entry.
-pub fn cross(npc: &mut Npc, mut crossing: Crossing, context: &mut NpcContext) -> CrossingStep {
+pub fn cross(npc: &mut Npc, mut crossing: RouteCrossing, context: &mut NpcContext) -> CrossingStep {
     crossing.seconds += STEP_SECONDS;
     let step = match crossing.by {
         Conveyance::Teleporter(index) => enter_teleporter(npc, &crossing, index, context),
@@ -76,7 +76,7 @@ pub fn cross(npc: &mut Npc, mut crossing: Crossing, context: &mut NpcContext) ->
     step
 }
 
-fn enter_teleporter(npc: &Npc, crossing: &Crossing, index: usize, context: &NpcContext) -> CrossingStep {
+fn enter_teleporter(npc: &Npc, crossing: &RouteCrossing, index: usize, context: &NpcContext) -> CrossingStep {
     let teleporter = context.solids.world.entity_lists().teleporters.get(index);
     let is_near = |bounds: &Aabb| bounds.grown(PawnType::SIZE.z).touches(&npc.bounds());
     match teleporter.map(|teleporter| teleporter.bounds).filter(is_near) {
@@ -87,7 +87,7 @@ fn enter_teleporter(npc: &Npc, crossing: &Crossing, index: usize, context: &NpcC
 
 fn ride(
     npc: &Npc,
-    crossing: &mut Crossing,
+    crossing: &mut RouteCrossing,
     lift: PosedMover,
     from_open_end: bool,
     context: &mut NpcContext,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     geometry::Aabb,
     sim::{
-        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, navigation::Crossing,
+        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, navigation::RouteCrossing,
         time::ScriptedClip, variables::Locals,
     },
 };
@@ -90,7 +90,7 @@ pub struct Npc {
     pub route: Vec<DVec3>,
     /// The lift or teleporter at the end of the route.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub crossing: Option<Crossing>,
+    pub crossing: Option<RouteCrossing>,
     pub replan_in: f64,
     /// How long it has tried to walk and got nowhere.
     #[serde(rename = "stuck")]

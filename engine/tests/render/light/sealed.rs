@@ -223,3 +223,27 @@ fn light_comes_through_a_door_as_it_opens_and_nothing_is_traced_again() {
         }
     }
 }
+
+#[test]
+fn light_comes_through_a_door_of_many_leaves_that_has_swung_open_or_is_gone() {
+    let (room, mut studio) = (Room::new(DVec3::Z * HALF.z, [0.0; 3]), Studio::new(1, 1));
+    let (centre, half) = (DVec3::new(HALF.x + WALL / 2.0, 0.0, 1.5 - HALF.z), DVec3::new(WALL / 2.0, 1.0, 1.5));
+    let lamp = "light point 6 0 2.5 255 255 255 2 20";
+    let open = format!("{CLEAR_AIR}{lamp}\n{FLOOR}{}{}", room.slabs(5), room.brush("sub", centre, half));
+    // Light stops at a third door, so three layers must count as one.
+    let layer = |at: f64| room.brush("add", centre + DVec3::X * at * WALL / 3.0, half.with_x(WALL / 6.0));
+    let layers = [-1.0, 0.0, 1.0].map(|at| format!("{} partOf=door\n", layer(at).trim_end())).concat();
+    let world = World::from_text(&format!("{open}mover door {} 1 0 turn=90\n{layers}", HALF.x + WALL)).unwrap();
+    let camera = close_to(DVec3::X, DVec3::Z);
+    let full = light_of(studio.light_picture(&World::from_text(&open).unwrap(), camera)[(0, 0)]).x;
+    let door = &world.wiring().movers()[0];
+    let shut = world.mover_props(door);
+    let swung = [shut[0].carried_by(&ozone_engine::sim::MoverTrack::of(&world, door).pose_after(1.0))];
+    let gone = [shut[0].mover_id().unwrap()];
+    for (movers, removed_movers, share) in [(&shut[..], &[][..], 0.0), (&swung, &[], 1.0), (&[], &gone, 1.0)] {
+        let shading = ozone_engine::render::Shading::Light;
+        let picture = studio.shoot_with(&world, camera, |view, _| View { shading, movers, removed_movers, ..view });
+        let found = light_of(picture[(0, 0)]).x / full;
+        assert!((found - share).abs() <= 0.15 * share, "{found} of the light, for {share}");
+    }
+}
