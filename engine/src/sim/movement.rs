@@ -60,6 +60,7 @@ impl Player {
         let definition = world.assets().scripts().get("Player");
         let factor =
             definition.and_then(|player| player.number("movement_speed").or(player.stat_number("movement_speed")));
+        let own_speed = BASE_SPEED * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR);
         Self {
             body: Body::upright(feet, Body::PLAYER_SIZE),
             orientation: Orientation::UPRIGHT,
@@ -67,8 +68,7 @@ impl Player {
             ground: Some(DVec3::Z),
             mode: Mode::Walk,
             eye_height: EYE_HEIGHT,
-            walk_speed: world.entity_lists().level.walk_speed.unwrap_or(BASE_SPEED)
-                * f64::from(factor.unwrap_or(1.0)).clamp(0.0, LARGEST_SPEED_FACTOR),
+            walk_speed: world.entity_lists().level.walk_speed.unwrap_or(own_speed),
             momentum: Momentum::default(),
             carried: DVec3::ZERO,
         }

@@ -4,6 +4,7 @@ mod doors;
 mod edited_saves;
 mod enemies;
 mod flow;
+mod gallery;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;

@@ -11,6 +11,7 @@ mod inputs;
 mod lights;
 mod looks;
 mod maps;
+mod playing;
 mod reading;
 mod textures;
 mod wired_maps;
