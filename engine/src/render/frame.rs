@@ -23,7 +23,7 @@ use super::{
         view_uniforms::view_uniforms,
         warm_up,
     },
-    resources::uniforms::UniformBlocks,
+    resources::{shader_constants::FEW_FLASHES, uniforms::UniformBlocks},
     scene::{GpuScene, light::LightRequest},
     strategy::{FrameParams, Strategy},
     view::View,
@@ -58,7 +58,7 @@ pub struct FrameRenderer {
     translucent: TranslucentList,
     translucent_pass: TranslucentPass,
     overlays: OverlayPass,
-    /// A world that is streamed is shown first, and its shaders are warmed up over the frames that follow.
+    /// In play a world is shown first, and its shaders are warmed up over the frames that follow.
     is_warm_up_pending: bool,
 }
 
@@ -89,7 +89,7 @@ impl FrameRenderer {
         let FrameRequest { world, view, canvas, strategy, filter } = *request;
         let gpu = self.encoder.gpu.clone();
         let was_pending = self.is_warm_up_pending;
-        let is_warm_up = was_pending || view.warms_up_shaders && !scene.is_loading();
+        let is_warm_up = was_pending || view.warms_up_shaders && !view.streams_chunks;
         self.is_warm_up_pending |= view.warms_up_shaders;
         if is_warm_up {
             warm_up::add_model_materials(&mut scene.store)?;
@@ -97,7 +97,7 @@ impl FrameRenderer {
         scene.props.set_movers(view, &mut scene.store)?;
 
         self.uniforms.begin(view_uniforms(view, canvas.aspect()));
-        let target = pane.post.prepare(&gpu, world, view, canvas, is_warm_up, self.uniforms.view())?;
+        let target = pane.post.prepare(&gpu, world, view, canvas, self.uniforms.view())?;
         gpu.clear(target, view.background);
         let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
         let emitters = &world.entity_lists().emitters;
@@ -150,7 +150,8 @@ impl FrameRenderer {
         };
         pane.plan_rain_map(gpu, &mut planner, emitters)?;
         pane.shadows.plan(gpu, &mut planner)?;
-        set_light_uniforms(&scene.light, frame.view, self.uniforms.view());
+        set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
+        self.encoder.has_many_flashes = self.uniforms.view().flash_count as usize > FEW_FLASHES;
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 

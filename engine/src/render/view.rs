@@ -115,6 +115,12 @@ impl<'a> View<'a> {
         self.flashes.iter().any(|flash| flash.reach().is_none_or(|reach| reach.touches(bounds)))
     }
 
+    /// The plane is its normal, and minus its offset.
+    pub(super) fn flash_reaches_plane(&self, plane: DVec4) -> bool {
+        let distance = |flash: &Light| plane.dot(flash.position.extend(1.0)).abs();
+        self.flashes.iter().any(|flash| flash.radius.is_none_or(|radius| distance(flash) < radius))
+    }
+
     pub(super) fn shows_pass(&self, pass: Pass) -> bool {
         match pass {
             Pass::Portal => self.switches.on(System::Portals),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DMat3, DVec2, DVec3, Vec4};
 
 use super::{
     sky_portals::SkyPortals,
@@ -45,6 +45,30 @@ pub struct CasterQuery {
     pub volume: Frustum,
     pub casters: Casters,
     pub blocked: Blocked,
+    /// Given for a map that lasts one frame, and so needs only the shadows that this frame may show.
+    pub receivers: Option<ShadowReceivers>,
+}
+
+/// Where a cascade is read.
+#[derive(Clone, Copy)]
+pub struct ShadowReceivers {
+    pub view: Frustum,
+    pub eye: DVec3,
+    /// Across the light in two ways, and along it.
+    pub axes: DMat3,
+    /// Up to this far from the eye, across the light, a finer cascade is read instead.
+    pub inner_reach: f64,
+    /// How far around itself a point reads the map.
+    pub margin: f64,
+}
+
+impl ShadowReceivers {
+    pub fn may_be_shaded_by(&self, caster: &Aabb) -> bool {
+        let caster = &caster.grown(self.margin);
+        let to_light_axes = self.axes.transpose();
+        let reach = (to_light_axes * (caster.centre() - self.eye)).abs() + to_light_axes.abs() * caster.size() / 2.0;
+        reach.x.max(reach.y) > self.inner_reach && self.view.may_see_swept(caster, self.axes.z_axis)
+    }
 }
 
 /// What picks the levels of detail in a depth map.

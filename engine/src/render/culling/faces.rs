@@ -145,7 +145,7 @@ impl FaceList {
             if piece.kind == duplicate {
                 continue;
             }
-            let is_flashed = view.is_flashed(&piece.bounds);
+            let is_near_flash = view.is_flashed(&piece.bounds);
             for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
@@ -154,6 +154,7 @@ impl FaceList {
                     continue;
                 }
                 self.counts.faces += 1;
+                let is_flashed = is_near_flash && view.flash_reaches_plane(fan.plane.as_dvec4());
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
                     let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));

@@ -163,7 +163,9 @@ impl PropList {
             let is_wanted = match query.casters {
                 Casters::Nothing => false,
                 Casters::Still => !props.is_moving(at),
-                Casters::Moving => props.is_moving(at),
+                Casters::Moving => {
+                    props.is_moving(at) && query.receivers.is_none_or(|seen| seen.may_be_shaded_by(&props.bounds(at)))
+                }
             };
             if !is_wanted || portals.may_be_shaded_by(&props.bounds(at)) {
                 continue;

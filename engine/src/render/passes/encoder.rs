@@ -74,6 +74,7 @@ pub struct DrawEncoder {
     shading: Features,
     near_flashes: Features,
     pub is_fogless: bool,
+    pub has_many_flashes: bool,
     is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
@@ -89,6 +90,7 @@ impl DrawEncoder {
             shading: Features::empty(),
             near_flashes: Features::empty(),
             is_fogless: false,
+            has_many_flashes: false,
             is_sun_in_view: true,
             uses_lean_shaders: true,
         })
@@ -142,6 +144,7 @@ impl DrawEncoder {
         if is_sunless {
             features -= Features::SUN_SHADOWS;
         }
+        features.set(Features::MANY_FLASHES, self.has_many_flashes && !near_flashes.is_empty());
         // Only the commonest shader is worth having twice.
         features.set(Features::FOGLESS, self.is_fogless && is_lean && (key.features | of_source).is_empty());
         let mut state = key.state();

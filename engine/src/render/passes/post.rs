@@ -1,9 +1,11 @@
 //! What happens to the picture after the world is drawn: bloom, grading, the zones' warps and the retro options.
 
+use glam::IVec2;
+
 use super::{bloom::Bloom, encoder::DrawEncoder};
 use crate::{
     diagnostics::System,
-    gl::{Blend, Canvas, GlError, Gpu, Precision, RenderTarget},
+    gl::{Blend, Canvas, GlError, Gpu, Precision, Rect, RenderTarget},
     profile_scope,
     render::{
         resources::{
@@ -59,7 +61,6 @@ impl PostPass {
         world: &World,
         view: &View,
         canvas: Canvas,
-        is_warm_up: bool,
         uniforms: &mut Uniforms,
     ) -> Result<Canvas, GlError> {
         let Self { picture, bloom, .. } = std::mem::take(self);
@@ -84,7 +85,7 @@ impl PostPass {
         }
         self.features.set(Features::WARPED, uniforms.underwater + uniforms.crt > 0.0);
         self.features.set(Features::DITHER, settings.has_dither);
-        if self.features.is_empty() && grading == Grading::NONE && shrink == 1 && !is_warm_up {
+        if self.features.is_empty() && grading == Grading::NONE && shrink == 1 {
             return Ok(canvas);
         }
 
@@ -108,6 +109,13 @@ impl PostPass {
     }
 
     pub fn resolve(&self, encoder: &mut DrawEncoder, canvas: Canvas, is_warm_up: bool) -> Result<(), GlError> {
+        let resolve = |encoder: &mut DrawEncoder, features| {
+            encoder.draw_post_effect(ShaderKey::new(ShaderKind::Resolve, features), Blend::Replace, 1)
+        };
+        if is_warm_up {
+            encoder.gpu.draw_within(canvas, Rect::new(IVec2::ZERO, IVec2::ZERO));
+            resolve(encoder, self.features ^ Features::WARPED)?;
+        }
         if self.target_count() == 0 {
             return Ok(());
         }
@@ -119,11 +127,6 @@ impl PostPass {
         let Some(picture) = picture else { return Ok(()) };
         picture.colour().bind(TextureUnit::Picture as usize);
         encoder.gpu.draw_into(canvas);
-        let mut resolve =
-            |features| encoder.draw_post_effect(ShaderKey::new(ShaderKind::Resolve, features), Blend::Replace, 1);
-        if is_warm_up {
-            resolve(self.features ^ Features::WARPED)?;
-        }
-        resolve(self.features)
+        resolve(encoder, self.features)
     }
 }

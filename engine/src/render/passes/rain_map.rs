@@ -68,7 +68,7 @@ impl RainMap {
         let volume = camera.frustum(1.0);
         let layer = |layer, casters| {
             let area = Rect::new(IVec2::ZERO, IVec2::splat(TEXELS));
-            let query = CasterQuery { volume, casters, blocked: Blocked::Rain };
+            let query = CasterQuery { volume, casters, blocked: Blocked::Rain, receivers: None };
             DepthView { map: TextureUnit::RainMap, layer, viewport: area, area, clears: true, camera, query }
         };
         if self.camera.replace(camera) != Some(camera) {

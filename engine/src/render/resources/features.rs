@@ -50,6 +50,8 @@ bitflags::bitflags! {
         const DISPLAY_SUM = 1 << 26;
         /// The sky is two layers that drift.
         const SCROLLING = 1 << 27;
+        /// More than a few flashes are in view.
+        const MANY_FLASHES = 1 << 28;
     }
 }
 

@@ -51,9 +51,9 @@ impl<T> RunBuilder<T> {
         self.drain_buckets(|batch| materials.key(batch).features.is_empty());
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
-        // The dearest pixels come last, when the most of them are covered already.
+        // Flashes are mostly near the eye, and so hide the most. Else the dearest pixels come last.
         self.runs
-            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.is_flashed, !run.is_sunless, run.batch));
+            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, !run.is_flashed, !run.is_sunless, run.batch));
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {

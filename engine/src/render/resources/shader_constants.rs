@@ -6,6 +6,8 @@ use crate::{gl::CLIP_PLANES, lighting, world::Atmosphere};
 pub const MATERIAL_TEXELS: usize = 5;
 /// How many lights of the moment a frame shows.
 pub const FLASHES: usize = 8;
+/// How many of them a cheaper shader shows.
+pub const FEW_FLASHES: usize = 2;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.
 const HAZE_SHARE: f64 = 0.5;
 /// A world without lights is lit from the eye, this brightly.
@@ -21,7 +23,7 @@ pub const CASCADE_STEP: i32 = 32;
 /// The texels at a cascade's rim that are left to filtering and to the lift off a surface.
 const CASCADE_RIM: i32 = 4;
 /// How far from the eye the first cascade is sure to reach, wherever it has stepped to.
-const CASCADE_REACH: f64 =
+pub const CASCADE_REACH: f64 =
     CASCADE_SIZE * (CASCADE_TEXELS / 2 - CASCADE_STEP / 2 - CASCADE_RIM) as f64 / CASCADE_TEXELS as f64;
 
 /// The width of the rain occlusion map, in units.
@@ -36,6 +38,7 @@ pub const INTEGERS: &[(&str, usize)] = &[
     ("MATERIAL_TEXELS", MATERIAL_TEXELS),
     ("GLOW_TILE", GLOW_TILE),
     ("FLASHES", FLASHES),
+    ("FEW_FLASHES", FEW_FLASHES),
     ("CLIP_PLANES", CLIP_PLANES),
 ];
 

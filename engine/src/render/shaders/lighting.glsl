@@ -24,17 +24,29 @@ vec3 front_normal(vec3 normal) {
     return normalize(normal) * (TWO_SIDED == 0 || gl_FrontFacing ? 1.0 : -1.0);
 }
 
-// The few lights that move, which cast no shadows.
-void add_flashes(inout Shade shade, vec3 position, vec3 normal) {
-    for (int flash = 0; flash < flash_count; flash++) {
-        vec3 to_light = flash_places[flash].xyz - position;
-        float range = max(length(to_light), 1e-4);
-        float inside = smoothstep(0.0, 0.35, 1.0 - range * flash_places[flash].w);
-        float strength = inside * max(dot(normal, to_light), 0.0) / (range * (1.0 + range * (0.07 + 0.017 * range)));
-        shade.light += flash_colours[flash].rgb * strength;
-        shade.haze += flash_colours[flash].rgb * (strength * HAZE_SHARE);
-    }
+#if FLASHED
+void add_flash(inout Shade shade, vec3 normal, vec4 place, vec3 colour) {
+    vec3 to_light = place.xyz - position;
+    float range = max(length(to_light), 1e-4);
+    float inside = smoothstep(0.0, 0.35, 1.0 - range * place.w);
+    float strength = inside * max(dot(normal, to_light), 0.0) / (range * (1.0 + range * (0.07 + 0.017 * range)));
+    shade.light += colour * strength;
+    shade.haze += colour * (strength * HAZE_SHARE);
 }
+
+// The few lights that move, which cast no shadows.
+void add_flashes(inout Shade shade, vec3 normal) {
+    for (int flash = 0; flash < FEW_FLASHES; flash++) {
+        add_flash(shade, normal, first_flash_places[flash], first_flash_colours[flash]);
+    }
+#if MANY_FLASHES
+    // A software rasteriser runs every turn of this loop, however few flashes there are.
+    for (int flash = FEW_FLASHES; flash < flash_count; flash++) {
+        add_flash(shade, normal, flash_places[flash], flash_colours[flash].rgb);
+    }
+#endif
+}
+#endif
 
 Shade shade_pixel() {
     Shade shade = Shade(vec3(0.0), vec3(0.0), length(position));
@@ -72,7 +84,7 @@ Shade shade_pixel() {
     shade.light += HEADLIGHT_STRENGTH * max(-dot(front_normal(normal), forward), 0.0);
 #endif
 #if FLASHED
-    add_flashes(shade, position, front_normal(normal));
+    add_flashes(shade, front_normal(normal));
 #endif
     return shade;
 }

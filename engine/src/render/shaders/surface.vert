@@ -89,6 +89,12 @@ void main() {
     air_colour = fog_colour;
     fog_start_density_and_slope = vec3(fog_start, fog_density, fog_slope);
 #endif
+#if FLASHED
+    for (int flash = 0; flash < FEW_FLASHES; flash++) {
+        first_flash_places[flash] = flash_places[flash];
+        first_flash_colours[flash] = flash_colours[flash].rgb;
+    }
+#endif
 #if SUN_SHADOWS
     sun_position = point * sun_axes;
     sun_normal = normal * sun_axes;

@@ -20,3 +20,7 @@ flat VARYING vec4 sun_origin_and_depth_scale;
 flat VARYING vec3 sun_light;
 flat VARYING vec4 sun_layers;
 #endif
+#if FLASHED
+flat VARYING vec4 first_flash_places[FEW_FLASHES];
+flat VARYING vec3 first_flash_colours[FEW_FLASHES];
+#endif

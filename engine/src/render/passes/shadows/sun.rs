@@ -11,13 +11,13 @@ use crate::{
     profile_count,
     render::{
         culling::{
-            casters::{Blocked, CasterQuery, Casters},
+            casters::{Blocked, CasterQuery, Casters, ShadowReceivers},
             props::moving_props,
         },
         passes::depth_maps::{DepthPlanner, DepthView},
         resources::{
             features::TextureUnit,
-            shader_constants::{CASCADE_RATIO, CASCADE_SIZE, CASCADE_STEP, CASCADE_TEXELS},
+            shader_constants::{CASCADE_RATIO, CASCADE_REACH, CASCADE_SIZE, CASCADE_STEP, CASCADE_TEXELS},
             uniforms::Uniforms,
         },
         view::viewpoint,
@@ -105,6 +105,15 @@ impl Cascades {
         }
 
         let moving = moving_props(&planner.scene.props, planner.frame.view).filter(|_| level < COUNT_WITH_MOVERS);
+        let camera = &planner.frame.view.camera;
+        let receivers = ShadowReceivers {
+            view: camera.frustum(planner.frame.aspect),
+            eye: camera.eye,
+            axes: self.axes,
+            inner_reach: if level == 0 { 0.0 } else { CASCADE_REACH * CASCADE_RATIO.powi(level as i32 - 1) },
+            margin: 4.0 * size_of_cascade(level) / f64::from(CASCADE_TEXELS),
+        };
+        let moving = moving.filter(|prop| receivers.may_be_shaded_by(&prop.bounds()));
         let movers =
             moving.filter_map(|prop| self.footprint(level, &prop.bounds()).intersection(&window)).reduce(Rect::union);
         if let Some(movers) = movers {
@@ -113,7 +122,9 @@ impl Cascades {
                 planner.copy(TextureUnit::SunShadows, level, COUNT + level, part.area);
             }
             for part in wrapped(movers) {
-                planner.draw(self.view_of(level, part, Casters::Moving));
+                let mut view = self.view_of(level, part, Casters::Moving);
+                view.query.receivers = Some(receivers);
+                planner.draw(view);
             }
         }
         self.cascades[level] = Cascade { window: Some(window), damage: None, movers };
@@ -172,7 +183,12 @@ impl Cascades {
             area,
             clears: casters == Casters::Still,
             camera,
-            query: CasterQuery { volume, casters, blocked: Blocked::Light(viewpoint(&camera).as_vec4()) },
+            query: CasterQuery {
+                volume,
+                casters,
+                blocked: Blocked::Light(viewpoint(&camera).as_vec4()),
+                receivers: None,
+            },
         }
     }
 }
