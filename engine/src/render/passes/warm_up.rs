@@ -42,17 +42,18 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
     const ZEROS: [u8; 256] = [0; 256];
     let known = encoder.program_count();
     let gpu = encoder.gpu.clone();
-    let zeros = GpuBuffer::new(&gpu, ZEROS.len())?;
-    zeros.write(0, &ZEROS);
+    // As in play, each stream has a buffer of its own. Mesa would join those of one buffer, and compile for that.
+    let buffer = || GpuBuffer::new(&gpu, ZEROS.len()).inspect(|zeros| zeros.write(0, &ZEROS));
+    let zeros = [buffer()?, buffer()?, buffer()?];
     let array = |streams: &[VertexLayout], source: VertexSource| {
         let mut array = VertexArray::new(&gpu)?;
-        for layout in streams {
-            array.point(&zeros, layout, 0).index(&zeros);
+        for (layout, zeros) in streams.iter().zip(&zeros) {
+            array.point(zeros, layout, 0).index(zeros);
         }
         if matches!(source, VertexSource::Model { .. }) {
-            array.point(&zeros, &Instance::LAYOUT, 0);
+            array.point(&zeros[2], &Instance::LAYOUT, 0);
         } else if streams.len() > 1 {
-            array.point(&zeros, &LightPlace::LAYOUT, 0);
+            array.point(&zeros[2], &LightPlace::LAYOUT, 0);
         }
         Ok::<_, GlError>(array)
     };
