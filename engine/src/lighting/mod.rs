@@ -40,4 +40,4 @@ pub use sampling::spread;
 pub use scheduler::{LightProgress, LightWait, Lighting, RegionId};
 pub use shown::{MainSun, ShownLight};
 pub use survey::{ChangingLayer, LightGroup, LightSurvey};
-pub use texel::{BRIGHTEST, LightCube, LightTexel};
+pub use texel::{BRIGHTEST, LightCube, LightTexel, to_bytes};

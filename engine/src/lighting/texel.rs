@@ -18,6 +18,15 @@ pub struct LightTexel {
 /// The light on a model's sides: +X, -X, +Y, -Y, +Z and -Z in its own space.
 pub type LightCube = [LightTexel; 6];
 
+/// From 0 to 1, to 0 to 255. Flickering light passes through here many times a frame, and `as` is several times slower.
+#[inline]
+pub fn to_bytes(shares: Vec4) -> [u8; 4] {
+    /// In a sum with this, the lowest bits of a float are the nearest whole number.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let sums: [u32; 4] = bytemuck::cast(shares.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + ROUNDER);
+    [sums[0] as u8, sums[1] as u8, sums[2] as u8, sums[3] as u8]
+}
+
 impl LightTexel {
     /// With ambient light alone.
     pub const UNLIT: Self = Self { colour: [0, 0, 0, u8::MAX], masks: [0; 2] };
@@ -25,13 +34,12 @@ impl LightTexel {
     /// `light` is as a layer holds it.
     #[inline]
     pub(super) fn new(light: Vec4, openness: u8, sun: f32) -> Self {
-        let root = (light / BRIGHTEST).clamp(Vec4::ZERO, Vec4::ONE).sqrt() * 255.0 + 0.5;
+        let root = (light / BRIGHTEST).clamp(Vec4::ZERO, Vec4::ONE).sqrt();
         // In the dark it counts as lamplight, so that it does not dip at the edge of a shadow.
         let haze = (light.w + 1e-4) / (light.xyz().dot(LUMA) + 1e-4);
-        Self {
-            colour: [root.x as u8, root.y as u8, root.z as u8, openness],
-            masks: [(sun * 255.0 + 0.5) as u8, (haze * 255.0 + 0.5) as u8],
-        }
+        let [red, green, blue, _] = to_bytes(root);
+        let [sun, haze, ..] = to_bytes(Vec4::new(sun, haze, 0.0, 0.0));
+        Self { colour: [red, green, blue, openness], masks: [sun, haze] }
     }
 
     /// Without ambient light. Its last part is 0.

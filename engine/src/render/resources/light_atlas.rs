@@ -1,12 +1,12 @@
 //! The two textures that hold every lightmap in use.
 
-use glam::{DVec2, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
 use super::features::TextureUnit;
 use crate::{
     gl::{GlError, Gpu, GpuTexture},
-    lighting::{BRIGHTEST, LUMA, LightTexel},
+    lighting::{BRIGHTEST, LUMA, LightTexel, to_bytes},
     profile_count,
 };
 
@@ -31,12 +31,11 @@ impl AtlasEncoding {
         let computed = texel.light();
         let light = computed + self.fill.extend(0.0) * texel.openness();
         if self.is_display_sum {
-            let shown = light * (255.0 / light.max_element().max(2.0));
-            return (shown + 0.5).as_u8vec4().to_array();
+            return to_bytes(light / light.max_element().max(2.0));
         }
-        let luma = |light: glam::Vec4| light.dot(LUMA.extend(0.0)) + 1e-4;
-        let haze = f32::from(texel.masks[1]) * luma(computed) / luma(light);
-        (((light / BRIGHTEST).sqrt() * 255.0).with_w(haze) + 0.5).as_u8vec4().to_array()
+        let luma = |light: Vec4| light.dot(LUMA.extend(0.0)) + 1e-4;
+        let haze = f32::from(texel.masks[1]) * luma(computed) / (255.0 * luma(light));
+        to_bytes((light / BRIGHTEST).sqrt().with_w(haze))
     }
 }
 
