@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, IVec3, Vec3, Vec4};
 use image::RgbImage;
 use ozone_engine::{
     diagnostics::{Switches, System},
@@ -31,7 +31,7 @@ fn yard(text: &str) -> World {
     World::from_text(&format!("{YARD}{text}")).unwrap()
 }
 
-/// `OZONE_BLESS=1` writes the references anew. RenderSettings at them before committing.
+/// `OZONE_BLESS=1` writes the references anew. Look at them before committing.
 #[test]
 fn each_effect_matches_its_reference_picture() {
     let (full, mut studio) = (RenderSettings::default(), Studio::new(240, 135));
@@ -182,4 +182,39 @@ fn a_flash_lights_as_a_lamp_does_and_what_is_held_is_never_in_a_wall() {
     assert!(
         difference(&studio.shoot_with(&world, camera(AHEAD), |view, _| View { held: &props, ..view }), &wall) > 0.01
     );
+}
+
+#[test]
+fn bloom_spreads_a_glows_hue_around_it_and_changes_nothing_where_nothing_is_bright() {
+    let (full, mut studio) =
+        (RenderSettings { has_shadows: false, ..RenderSettings::default() }, Studio::new(480, 270));
+    let mut with_and_without = |extra: &str| {
+        let world = World::from_text(&format!("{CLEAR_AIR}add box 12 0 0 1 60 60 flags=4096\n{extra}")).unwrap();
+        [full, RenderSettings { bloom: 0.0, ..full }].map(|settings| studio.looking(&world, settings, 0.0))
+    };
+    let [with, without] = with_and_without("");
+    assert!(with == without);
+
+    let [with, without] = with_and_without("add sph 10 0 2.5 0.6 flags=16384 glow=0,0.2,1 glowScale=3");
+    let added = |x, y| IVec3::from(with[(x, y)].0.map(i32::from)) - IVec3::from(without[(x, y)].0.map(i32::from));
+    let (_, row, _) = without.enumerate_pixels().max_by_key(|(_, _, pixel)| pixel[2]).unwrap();
+    let rim = (0..480).rfind(|x| without[(*x, row - 10)][2] == 255).unwrap();
+    let halo = Vec::from_iter((rim + 2..480).map(|x| added(x, row - 10)));
+    assert!(halo[0].z > 40 && halo[0].z > 2 * halo[0].x, "{}", halo[0]);
+    // It fades with no step at the edge of a square.
+    assert!(halo.windows(2).all(|pair| (-1..=4 + pair[0].z / 8).contains(&(pair[0].z - pair[1].z))), "{halo:?}");
+    assert_eq!(halo.last(), Some(&IVec3::ZERO));
+}
+
+#[test]
+fn a_flash_looks_the_same_in_any_place_of_the_list() {
+    let (world, mut studio) = (yard(""), Studio::new(160, 90));
+    let dark = Light::point(DVec3::new(9.0, 0.0, 2.0), Vec3::ZERO, 9.0);
+    let [none, first, second, third, last] = [None, Some(0), Some(1), Some(2), Some(7)].map(|place| {
+        let mut flashes = vec![dark; place.unwrap_or(0)];
+        flashes.extend(place.map(|_| Light::point(DVec3::new(11.0, 2.0, 1.0), Vec3::new(2.0, 1.0, 0.2), 7.0)));
+        studio.shoot_with(&world, camera(AHEAD), |view, _| View { flashes: &flashes, ..view })
+    });
+    assert!(difference(&none, &first) > 0.03);
+    [second, third, last].iter().for_each(|later| assert_same(&first, later, "a later place"));
 }

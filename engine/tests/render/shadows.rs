@@ -148,3 +148,31 @@ fn maps_are_redrawn_only_where_something_changes() {
     studio.renderer = Renderer::new(studio.headless.gpu()).unwrap();
     assert_same(&edited, &studio.shadowed(&world, camera, &[], &[]), "after an edit");
 }
+
+#[test]
+fn only_what_the_sun_reaches_reads_its_shadow_maps() {
+    let hall = "add box 300 0 5 30 10 30\nsub box 300 0 5 28 8 28\nlight point 300 0 5 255 255 255 1 30\n";
+    let (world, mut studio) = (world(&format!("{SUN}{hall}add box 0 0 2 4 4 4")), Studio::new(160, 90));
+    studio.shadowed(&world, camera("295,0,4,90,0"), &[], &[]);
+    assert_eq!((counter("draw.sunlit"), counter("draw.shadow")), (0, 0));
+
+    let outside = camera("-9,7,5,50,-20");
+    let lean = studio.shadowed(&world, outside, &[], &[]);
+    assert_eq!((counter("draw.sunlit"), counter("draw.calls")), (1, 2));
+    assert_same(&lean, &studio.shadowed(&world, outside, &[], &[System::Lean]), "with one shader for all");
+}
+
+#[test]
+fn a_moving_thing_out_of_view_casts_its_shadow_into_every_cascade_that_has_movers() {
+    let (world, mut studio) = (world(&format!("{SUN}add box 0 60 -1 90 2 90")), Studio::new(320, 180));
+    let model = world.assets().model("GameData/Models/pine.obj").asset;
+    for distance in [6.0, 11.0, 20.0, 34.0, 50.0] {
+        // The sun is at 45 degrees, so this is far up and to the side of its shadow.
+        let place = Placement::new(DVec3::new(60.0, distance, 60.0), 0.0, 0.0, 0.0);
+        let movers = [Prop::new(model.clone(), None, place, 1.0)];
+        let camera = camera("0,0,5,180,-20");
+        assert!(!camera.frustum(16.0 / 9.0).may_see(&movers[0].bounds()));
+        let [without, with] = [&[][..], &movers].map(|movers| studio.shadowed(&world, camera, movers, &[]));
+        assert!(ozone_tests::difference(&without, &with) > 0.0005, "at {distance}");
+    }
+}
