@@ -71,7 +71,7 @@ impl Lightmap {
     }
 
     /// The places of those that the main sun reaches with every door open. One may come more than once.
-    pub fn sunlit_texels(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn sunlit_texels(&self) -> impl Iterator<Item = usize> {
         let layers = self.layers.iter().filter(|(layer, _)| layer.dimmer == Dimmer::SUN);
         layers.flat_map(|(_, texels)| texels).map(|texel| texel.at as usize)
     }

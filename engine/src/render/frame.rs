@@ -149,7 +149,9 @@ impl FrameRenderer {
             pass: &mut self.depth_maps,
         };
         pane.plan_rain_map(gpu, &mut planner, emitters)?;
-        pane.shadows.plan(gpu, &mut planner)?;
+        let is_sun_in_view = frame.is_warm_up || !frame.strategy.uses_lean_shaders || pane.may_show_sunlight(scene);
+        pane.shadows.plan(gpu, &mut planner, is_sun_in_view)?;
+        self.encoder.is_sun_in_view = is_sun_in_view;
         set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
         self.encoder.has_many_flashes = self.uniforms.view().flash_count as usize > FEW_FLASHES;
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())

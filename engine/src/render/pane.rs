@@ -10,7 +10,7 @@ use super::{
         shadows::ShadowMaps,
     },
     resources::features::TextureUnit,
-    scene::GpuScene,
+    scene::{GpuScene, light::sees_sun},
     strategy::FrameParams,
     view::View,
 };
@@ -114,6 +114,16 @@ impl PaneState {
         self.brushes.count(scene);
         self.terrain.count();
         Ok(())
+    }
+
+    /// Whether anything that was listed may be in the sun. Indoors nothing is, but for a shaft of sunlight.
+    pub fn may_show_sunlight(&self, scene: &GpuScene) -> bool {
+        let VisibleBrushes { faces, visibility, draws_whole_chunks, .. } = &self.brushes;
+        faces.has_sunlit
+            || *draws_whole_chunks
+            || !self.terrain.runs.is_empty()
+            || scene.light.moving.is_sun_in_view
+            || visibility.props.iter().any(|at| sees_sun(&scene.props.placed[*at].light))
     }
 
     /// It has a rain map only while rain or snow falls.

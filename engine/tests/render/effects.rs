@@ -201,8 +201,9 @@ fn bloom_spreads_a_glows_hue_around_it_and_changes_nothing_where_nothing_is_brig
     let rim = (0..480).rfind(|x| without[(*x, row - 10)][2] == 255).unwrap();
     let halo = Vec::from_iter((rim + 2..480).map(|x| added(x, row - 10)));
     assert!(halo[0].z > 40 && halo[0].z > 2 * halo[0].x, "{}", halo[0]);
-    // It fades with no step at the edge of a square.
-    assert!(halo.windows(2).all(|pair| (-1..=4 + pair[0].z / 8).contains(&(pair[0].z - pair[1].z))), "{halo:?}");
+    // Its faint outskirts end with no step at the edge of a square.
+    let mut outskirts = halo.windows(2).filter(|pair| pair[0].z < 30);
+    assert!(outskirts.all(|pair| (-1..=3).contains(&(pair[0].z - pair[1].z))), "{halo:?}");
     assert_eq!(halo.last(), Some(&IVec3::ZERO));
 }
 

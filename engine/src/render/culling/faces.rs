@@ -115,6 +115,8 @@ pub struct FaceList {
     /// Of all faces but the blended ones.
     pub indices: RunBuilder<u32>,
     pub counts: FaceCounts,
+    /// Whether the main sun may reach any.
+    pub has_sunlit: bool,
     /// Backdrops and blended faces from far to near, and on the direct path all others before them.
     ordered: Vec<OrderedFace>,
 }
@@ -136,6 +138,7 @@ impl FaceList {
         // A large carved brush is there twice: whole, and in sections.
         let duplicate = if is_pooled { PieceKind::SplitBrush } else { PieceKind::Section };
         let sunlit = view.shows_sun_shadows().then(|| scene.light.sunlit());
+        self.has_sunlit = false;
         self.ordered.clear();
         self.counts = FaceCounts::default();
         for (order, visible) in (0..).zip(&visibility.pieces) {
@@ -155,9 +158,10 @@ impl FaceList {
                 }
                 self.counts.faces += 1;
                 let is_flashed = is_near_flash && view.flash_reaches_plane(fan.plane.as_dvec4());
+                let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));
+                self.has_sunlit |= !is_sunless;
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
-                    let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));
                     emit(fan, view, self.indices.bucket_by_light(batch, is_flashed, is_sunless));
                     continue;
                 }

@@ -75,7 +75,7 @@ pub struct DrawEncoder {
     near_flashes: Features,
     pub is_fogless: bool,
     pub has_many_flashes: bool,
-    is_sun_in_view: bool,
+    pub is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
 
@@ -105,7 +105,6 @@ impl DrawEncoder {
         let view = frame.view;
         let lighting = scene.light.features | post;
         self.is_fogless = view.atmosphere.fog.density == 0.0;
-        self.is_sun_in_view = scene.light.needs_shadow_maps(frame);
         self.shading = match view.shading {
             Shading::Lit if view.switches.on(System::Textures) => lighting,
             Shading::Lit | Shading::Light => lighting | Features::LIGHT_ONLY,

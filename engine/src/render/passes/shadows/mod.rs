@@ -29,7 +29,7 @@ impl ShadowMaps {
     }
 
     /// Works out what must be redrawn. If the frame has no use for the maps, they are let go.
-    pub fn plan(&mut self, gpu: &Gpu, planner: &mut DepthPlanner) -> Result<(), GlError> {
+    pub fn plan(&mut self, gpu: &Gpu, planner: &mut DepthPlanner, is_sun_in_view: bool) -> Result<(), GlError> {
         profile_scope!("shadow.plan");
         if !planner.frame.view.switches.on(System::Scroll) {
             self.damage(&planner.scene.bounds);
@@ -39,7 +39,7 @@ impl ShadowMaps {
         if let Some(sun) = light.shown.main_sun().filter(|_| light.features.contains(Features::SUN_SHADOWS)) {
             let cascades = kept.map_or_else(|| Cascades::new(gpu), Ok)?;
             let cascades = self.0.insert(cascades);
-            if light.needs_shadow_maps(planner.frame) {
+            if is_sun_in_view {
                 cascades.plan(sun.toward, planner);
             }
         }

@@ -48,7 +48,6 @@ struct StoredLightmap {
     space: Option<AtlasSpace>,
     fade: Option<Fade>,
     uploaded: Option<UploadKey>,
-    has_sunlight: bool,
 }
 
 /// What storing light reads and writes.
@@ -72,7 +71,6 @@ pub struct Lightmaps {
     /// Whether the last frame left a fade unfinished.
     pub is_fading: bool,
     pub sunlit: SunlitVertices,
-    pub is_sun_in_view: bool,
 }
 
 impl Lightmaps {
@@ -85,7 +83,6 @@ impl Lightmaps {
             texels: Vec::new(),
             is_fading: false,
             sunlit: SunlitVertices::new(),
-            is_sun_in_view: false,
         })
     }
 
@@ -134,14 +131,10 @@ impl Lightmaps {
         }
         // Last, since the atlas may have grown meanwhile.
         self.is_fading = false;
-        self.is_sun_in_view = false;
         for at in visible {
             let id = targets.lighting.visible()[at];
             self.upload(id, targets);
-            if let Some(stored) = self.stored.get(&id) {
-                self.is_fading |= stored.fade.is_some();
-                self.is_sun_in_view |= stored.has_sunlight;
-            }
+            self.is_fading |= self.stored.get(&id).is_some_and(|stored| stored.fade.is_some());
         }
         Ok(())
     }
@@ -196,8 +189,7 @@ impl Lightmaps {
         }
         let has_room = space.is_some() || matches!(*receivers, Receivers::Props(_));
         let fade = from.map(|from| Fade { from, start: Instant::now() });
-        let has_sunlight = lightmap.sunlit_texels().next().is_some();
-        self.stored.insert(id, StoredLightmap { lightmap, receivers, space, fade, uploaded: None, has_sunlight });
+        self.stored.insert(id, StoredLightmap { lightmap, receivers, space, fade, uploaded: None });
         Ok(has_room)
     }
 

@@ -18,13 +18,12 @@ use crate::{
             light_atlas::{AtlasEncoding, LightAtlas},
             store::GpuStore,
         },
-        strategy::FrameParams,
         view::View,
     },
     world::{Atmosphere, ObjectId, Prop, World},
 };
 use lightmaps::{LightTargets, Lightmaps};
-pub use moving::MovingLight;
+pub use moving::{MovingLight, sees_sun};
 use sunlit::SunlitVertices;
 
 /// What a frame asks of the light.
@@ -111,13 +110,6 @@ impl SceneLight {
         })?;
         self.moving.update((world, view), &mut self.shown, props, may_see, is_sun_apart);
         Ok(())
-    }
-
-    /// Indoors it does not, unless a shaft of sunlight is in view.
-    pub fn needs_shadow_maps(&self, frame: &FrameParams) -> bool {
-        let is_sun_in_view = self.lightmaps.is_sun_in_view || self.moving.is_sun_in_view;
-        self.features.contains(Features::SUN_SHADOWS)
-            && (is_sun_in_view || frame.is_warm_up || !frame.strategy.uses_lean_shaders)
     }
 
     pub fn sunlit(&self) -> &SunlitVertices {

@@ -79,7 +79,7 @@ impl MovingLight {
     }
 }
 
-fn sees_sun(light: &LightCube) -> bool {
+pub fn sees_sun(light: &LightCube) -> bool {
     light.iter().any(|side| side.masks[0] > 0)
 }
 
