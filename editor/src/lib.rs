@@ -9,6 +9,7 @@ mod live_audit;
 pub mod options;
 mod play;
 mod preferences;
+mod programs;
 mod request;
 pub mod session;
 pub mod status;

@@ -62,6 +62,7 @@ pub enum Flag {
     Ambient,
     Fog,
     Icons,
+    Wires,
     Cutters,
     Collision,
     Animate,
@@ -82,13 +83,14 @@ pub struct FlagSetting {
 }
 
 /// In the order of [`Flag`].
-pub const FLAGS: [FlagSetting; 17] = [
+pub const FLAGS: [FlagSetting; 18] = [
     FlagSetting { section: "Editor", key: "SnapToGrid", default: true },
     FlagSetting { section: "Editor", key: "ShowGrid", default: true },
     FlagSetting { section: "Editor", key: "TextureLock", default: false },
     FlagSetting { section: "Views", key: "ambient", default: true },
     FlagSetting { section: "Views", key: "fog", default: true },
     FlagSetting { section: "Views", key: "icons", default: true },
+    FlagSetting { section: "Views", key: "wires", default: true },
     FlagSetting { section: "Views", key: "cutters", default: false },
     FlagSetting { section: "Views", key: "collision", default: false },
     FlagSetting { section: "Views", key: "animate", default: false },
@@ -107,8 +109,9 @@ pub struct EditorOptions {
     pub flags: [bool; FLAGS.len()],
     /// Whether `--period` was given, which unlike [`Flag::Period`] is not saved.
     pub forces_period: bool,
-    /// It is not saved either.
+    /// These two are not saved either.
     pub kept_side: KeptSide,
+    pub previews_motion: bool,
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,
@@ -117,6 +120,8 @@ pub struct EditorOptions {
     pub recent: Vec<PathBuf>,
     /// The game, if it is neither beside the editor nor on `PATH`.
     pub client: Option<PathBuf>,
+    /// What opens a script, if the system is not to choose.
+    pub text_editor: Option<PathBuf>,
     pub window_size: [f32; 2],
     pub is_window_maximised: bool,
     pub popped_out_size: [f32; 2],

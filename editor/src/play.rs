@@ -2,15 +2,14 @@
 
 use std::{
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
-    sync::mpsc::{Receiver, TryRecvError, channel},
+    process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use ozone_engine::{camera::Pose, cli, document::Document, files, world::WORLD_FILE};
 use tempfile::TempDir;
 
-use crate::{Wake, storage::WorldFile};
+use crate::{Wake, programs::BackgroundProgram, storage::WorldFile};
 
 pub struct GameLauncher {
     scratch: Option<TempDir>,
@@ -20,7 +19,7 @@ pub struct GameLauncher {
 
 struct RunningGame {
     world_file: PathBuf,
-    exit: Receiver<Result<()>>,
+    program: BackgroundProgram,
 }
 
 impl GameLauncher {
@@ -30,10 +29,7 @@ impl GameLauncher {
 
     /// An error if the game has just failed.
     pub fn poll(&mut self) -> Result<()> {
-        let result = match self.running.as_ref().map(|game| game.exit.try_recv()) {
-            None | Some(Err(TryRecvError::Empty)) => return Ok(()),
-            Some(result) => result.unwrap_or(Ok(())),
-        };
+        let Some(result) = self.running.as_ref().and_then(|game| game.program.poll()) else { return Ok(()) };
         self.running = None;
         result
     }
@@ -72,21 +68,8 @@ impl GameLauncher {
             command.arg("--start").arg(camera.to_string());
         }
         let game = command.spawn().with_context(|| format!("cannot start the game at {}", client.display()))?;
-        let (sender, exit) = channel();
-        let wake = self.wake.clone();
-        std::thread::spawn(move || {
-            _ = sender.send(wait_for(game));
-            wake();
-        });
-        self.running = Some(RunningGame { world_file, exit });
+        self.running =
+            Some(RunningGame { world_file, program: BackgroundProgram::watch(game, "the game", &self.wake) });
         Ok("Playing. Play again to send it your changes")
     }
-}
-
-fn wait_for(game: Child) -> Result<()> {
-    let output = game.wait_with_output()?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    let cause = stderr.lines().last().unwrap_or_default();
-    ensure!(output.status.success(), "the game ended with {}: {cause}", output.status);
-    Ok(())
 }

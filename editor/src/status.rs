@@ -19,6 +19,14 @@ impl StatusLine {
         self.notice = Some(Notice { severity: Severity::Info, text: text.into() });
     }
 
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { severity: Severity::Warning, text: text.into() });
+    }
+
+    pub fn shows_error(&self) -> bool {
+        self.notice.as_ref().is_some_and(|notice| notice.severity == Severity::Error)
+    }
+
     /// Shows the error, if there is one.
     pub fn report(&mut self, result: Result<()>) {
         if let Err(error) = result {

@@ -17,7 +17,7 @@ pub use table::ACTIONS;
 use crate::{
     edit::{catalogue::EntityPreset, shapes::BrushShape},
     options::{BrowserTab, Flag},
-    session::CsgMove,
+    session::{ConnectMode, CsgMove},
     tools::ToolMode,
     view::{Facing, PaneLayout, ScreenAxis, ScreenDirection, Shade},
 };
@@ -63,6 +63,7 @@ pub enum EditorAction {
     ClipTool,
     VertexTool,
     PaintTool,
+    ConnectTool,
     Draw(BrushShape),
     Place(Kind),
     CycleOp,
@@ -72,6 +73,10 @@ pub enum EditorAction {
     Clip,
     CycleKeep,
     LinkNodes,
+    MakeMover,
+    TakeMoverApart,
+    PreviewMotion,
+    EditScript,
     Nudge(ScreenDirection),
     NudgeCopy(ScreenDirection),
     Turn {
@@ -147,6 +152,7 @@ impl EditorAction {
             Self::ClipTool => ToolMode::Clip,
             Self::VertexTool => ToolMode::Vertex,
             Self::PaintTool => ToolMode::Paint,
+            Self::ConnectTool => ToolMode::Connect(ConnectMode::Signal),
             Self::Place(kind) => ToolMode::Place(EntityPreset { kind, name: None }),
             _ => return None,
         })

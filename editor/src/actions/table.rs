@@ -20,7 +20,7 @@ const BOOKMARKS: [u8; 4] = [1, 2, 3, 4];
 
 pub static ACTIONS: LazyLock<Vec<ActionEntry>> = LazyLock::new(|| {
     let mut table = Table::default();
-    for menu in [file, edit, select, build, surface, place, view, help] {
+    for menu in [file, edit, select, build, surface, place, wiring, view, help] {
         menu(&mut table);
     }
     table.entries
@@ -224,6 +224,19 @@ fn place(t: &mut Table) {
     }
     t.section("Place");
     t.add(LinkNodes, "Link path nodes", "").icon(Icon::Link).hint("Each selected node leads to the next");
+}
+
+#[rustfmt::skip]
+fn wiring(t: &mut Table) {
+    t.section("Wiring");
+    t.add(ConnectTool, "Connect tool", "J").icon(Icon::Cable).hint("Drag from what fires to what it works, or click what the selection is to work · Shift removes it instead · Ctrl disconnects");
+    t.add(Toggle(Flag::Wires), "Show the wires", "Shift+J");
+    t.section("Wiring");
+    t.add(MakeMover, "Make a mover", "Ctrl+M").icon(Icon::Combine).hint("The selected brushes, cutters and models move as one door or lift");
+    t.add(TakeMoverApart, "Take the mover apart", "Ctrl+Shift+M");
+    t.add(PreviewMotion, "Preview motion", "N").icon(Icon::CirclePlay).hint("Plays the selected movers and those that the selection starts, or else all");
+    t.section("Wiring");
+    t.add(EditScript, "Edit its script", "Ctrl+E").icon(Icon::FileCode).hint("Opens it in your text editor, and first creates it if there is none");
 }
 
 #[rustfmt::skip]

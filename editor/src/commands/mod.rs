@@ -2,5 +2,7 @@
 
 pub mod brushes;
 pub mod placing;
+pub mod scripts;
 pub mod selection;
 pub mod transforms;
+pub mod wiring;

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 use glam::DVec2;
-use ozone_engine::document::{Kind, parse_line};
+use ozone_engine::document::{ArgId, Kind, parse_line};
 
 use crate::{
-    edit::transform::Transform,
+    edit::{names, transform::Transform},
     options::{EditorOptions, Flag},
     session::Session,
-    tools::{ToolContext, place::link_node},
+    tools::ToolContext,
 };
 
 /// At a place in the pane, or else where it was copied from.
@@ -51,7 +51,7 @@ pub fn link_nodes(session: &mut Session) -> Result<()> {
     ensure!(nodes.len() >= 2, "select two or more path nodes");
     session.step("Link path nodes", |session| {
         for (node, next) in nodes.iter().zip(&nodes[1..]) {
-            session.change("Link", &[node.line], |_, line| link_node(line, &next.label))?;
+            session.change("Link", &[node.line], |_, line| names::add(line, ArgId::Next, &next.label))?;
         }
         Ok(())
     })

@@ -47,7 +47,7 @@ pub fn about(kind: Kind) -> KindInfo {
         Kind::DirectionalLight => info("Sun", Icon::Sun, YELLOW, "Shines from where it is toward the origin", "light directional 0 0 12 255 240 214 0.8"),
         Kind::Zone => info("Zone", Icon::SquareDashed, TEAL, "Water, a ladder, gravity, sound or fog within a box", "zone water -2 -2 0 2 2 4 name=zone1"),
         Kind::Portal => info("Exit", Icon::LogOut, VIOLET, "A portal to another world", "portal Courtyard -1 -1 0 1 1 4 3 16 0"),
-        Kind::Trigger => info("Trigger", Icon::Zap, [255, 170, 80], "Runs a script when the player enters", "trigger my_trigger -2 -2 0 2 2 4"),
+        Kind::Trigger => info("Trigger", Icon::Zap, [255, 170, 80], "Fires, or runs a script, when the player enters", "trigger - -2 -2 0 2 2 4"),
         Kind::StaticMesh => info("Model", Icon::TreePine, GREY, "A model, which is not solid", "Mesh.Static GameData/Models/pine.obj 0 0 0 0"),
         Kind::SkeletalMesh => info("Animated model", Icon::Bone, GREY, "A model with a skeleton", "Mesh.Skeletal GameData/Models/Npc/Brute.glb 0 0 0 0"),
         Kind::ParticleEmitter => info("Particles", Icon::Sparkles, [255, 170, 80], "Fire, smoke or sparks", "ParticleEmitter fire 0 0 0.5 dirY=0 dirZ=1"),
@@ -76,6 +76,11 @@ pub fn is_volume(kind: Kind) -> bool {
 pub fn stands(kind: Kind) -> bool {
     use Kind::*;
     matches!(kind, PlayerStart | Npc | Pickup | PathNode | StaticMesh | SkeletalMesh | Door | Destination)
+}
+
+/// Whether it is the feet of a body, which looks the way of its `yaw`.
+pub fn is_body(kind: Kind) -> bool {
+    matches!(kind, Kind::PlayerStart | Kind::Npc | Kind::Destination)
 }
 
 /// How far above the ground one that stands has its position.
@@ -125,7 +130,7 @@ impl EntityPreset {
         }
         let statement = line.statement();
         let body = match self.kind {
-            Kind::PlayerStart | Kind::Npc => Aabb::around(DVec3::Z * BODY.z / 2.0, BODY / 2.0),
+            kind if is_body(kind) => Aabb::around(DVec3::Z * BODY.z / 2.0, BODY / 2.0),
             kind if is_volume(kind) => Aabb::of(statement.corners()),
             kind if kind.schema().arg(POSITION[0]).is_some() => Aabb::around(statement.position(), DVec3::ONE),
             _ => return Ok(line),

@@ -1,12 +1,12 @@
 //! The models that the game gives to enemies, pickups and doors.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use ozone_engine::{
     assets::Assets,
     document::Kind,
     geometry::{Aabb, Placement},
     sim::{DefinitionRegistry, ModelRef},
-    world::{Entity, Prop},
+    world::{Entity, Flags, Material, Prop},
 };
 
 use super::catalogue::EntityPreset;
@@ -22,6 +22,16 @@ pub fn of(entity: &Entity, assets: &Assets, definitions: &DefinitionRegistry) ->
         Entity::Door(door) => placed(Kind::Door, &door.model, door.position, door.yaw),
         _ => None,
     }
+}
+
+/// Pale, see-through and unlit, for what is not there until it is signalled.
+pub fn ghost(prop: Prop) -> Prop {
+    const TINT: Vec3 = Vec3::new(0.55, 0.8, 1.0);
+    const ALPHA: f32 = 0.4;
+    let plain = Material::plain(None, TINT);
+    let material = Material { flags: Flags::TRANSLUCENT | Flags::UNLIT, alpha: ALPHA, is_shadowless: true, ..plain };
+    let materials = prop.parts().map(|_| material.clone()).collect();
+    prop.with_materials(materials)
 }
 
 /// At the origin, for a browser.

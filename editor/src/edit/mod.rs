@@ -2,6 +2,8 @@
 
 pub mod catalogue;
 pub mod entity_models;
+pub mod motion;
+pub mod names;
 pub mod shapes;
 pub mod solid;
 pub mod surface;
@@ -9,7 +11,10 @@ pub mod transform;
 
 use anyhow::Result;
 use glam::DVec3;
-use ozone_engine::document::{ArgId, LineWriter};
+use ozone_engine::{
+    document::{ArgId, LineWriter},
+    geometry::Aabb,
+};
 
 /// The value of `uv` that aligns a texture to the world.
 const WORLD_UV: &str = "world";
@@ -21,6 +26,8 @@ pub const FLOOR_NORMAL_Z: f64 = 0.5;
 
 pub const POSITION: [ArgId; 3] = [ArgId::X, ArgId::Y, ArgId::Z];
 pub const TARGET: [ArgId; 3] = [ArgId::Tx, ArgId::Ty, ArgId::Tz];
+pub const DIRECTION: [ArgId; 3] = [ArgId::Dx, ArgId::Dy, ArgId::Dz];
+pub const VELOCITY: [ArgId; 3] = [ArgId::Vx, ArgId::Vy, ArgId::Vz];
 pub const CORNERS: [[ArgId; 3]; 2] = [[ArgId::X1, ArgId::Y1, ArgId::Z1], [ArgId::X2, ArgId::Y2, ArgId::Z2]];
 
 /// Rounds away the noise of arithmetic, so that 0.1 + 0.2 is written as 0.3.
@@ -73,4 +80,10 @@ pub fn typed_number(text: &str) -> Option<f64> {
 pub fn around_a_box() -> impl Iterator<Item = DVec3> {
     let all = (0..27).map(|index| glam::IVec3::new(index % 3, index / 3 % 3, index / 9).as_dvec3() - 1.0);
     all.filter(|direction| *direction != DVec3::ZERO)
+}
+
+pub fn box_edges(bounds: Aabb) -> impl Iterator<Item = (DVec3, DVec3)> {
+    let corners = bounds.corners();
+    let pairs = (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, corner | bit)));
+    pairs.filter(|(from, to)| from != to).map(move |(from, to)| (corners[from], corners[to]))
 }

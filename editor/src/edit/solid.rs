@@ -11,7 +11,7 @@ use ozone_engine::{
     world::Shape,
 };
 
-use super::{POSITION, put, put_triple, rounded, tidy};
+use super::{POSITION, motion::keeping_pivot, put, put_triple, rounded, tidy};
 
 /// A brush that is thinner than this has no volume.
 const THINNEST: f64 = 0.001;
@@ -124,14 +124,16 @@ fn reshape(line: &mut LineWriter, solid: &BrushGeometry, points: &[DVec3]) -> Re
     let local: Vec<DVec3> = points.iter().map(|point| solid.placement.to_local(*point)).collect();
     let bounds = Aabb::of(local.iter().copied());
     let has = |corner: &DVec3| local.iter().any(|point| point.abs_diff_eq(*corner, EPSILON));
-    if line.statement().kind() == Kind::Box
+    let stays_a_box = line.statement().kind() == Kind::Box
         && bounds.size().min_element() > THINNEST
-        && bounds.corners().iter().all(has)
-    {
+        && bounds.corners().iter().all(has);
+    keeping_pivot(line, |line| {
+        if !stays_a_box {
+            return make_hull(line, points, DMat3::IDENTITY);
+        }
         put_triple(line, POSITION, solid.placement.to_world(bounds.centre()))?;
-        return put_triple(line, [ArgId::W, ArgId::D, ArgId::H], bounds.size());
-    }
-    make_hull(line, points, DMat3::IDENTITY)
+        put_triple(line, [ArgId::W, ArgId::D, ArgId::H], bounds.size())
+    })
 }
 
 /// Moves the brush's face in `plane`, if it has one, outward by `distance`.
@@ -209,5 +211,5 @@ pub fn move_corners(line: &mut LineWriter, grabbed: &[DVec3], offset: DVec3) -> 
         return Ok(());
     }
     points.extend(moved.iter().map(|corner| corner + offset));
-    make_hull(line, &points, DMat3::IDENTITY)
+    keeping_pivot(line, |line| make_hull(line, &points, DMat3::IDENTITY))
 }

@@ -9,7 +9,7 @@ use ozone_engine::{
 };
 
 use super::{
-    CORNERS, POSITION, TARGET, Z_AXIS, put, put_triple, rounded,
+    CORNERS, POSITION, TARGET, Z_AXIS, motion, put, put_triple, rounded,
     solid::{BrushGeometry, make_hull},
     tidy,
 };
@@ -83,26 +83,33 @@ impl Transform {
         if self.linear() == DMat3::IDENTITY && self.point(DVec3::ZERO) == DVec3::ZERO {
             return Ok(());
         }
-        if line.statement().field_of(None, ArgId::Move).is_some() {
-            let travel = self.linear() * line.statement().vector(ArgId::Move);
-            line.set(None, ArgId::Move, Value::Vector(travel.map(tidy)))?;
+        if let Self::Move(_) = self {
+            return self.relocate(line);
         }
+        let pivot = motion::pivot(&line.statement());
+        motion::follow(line, self.linear(), self.rigid())?;
         self.turn_texture_axes(line)?;
         match (self, line.statement().kind().is_brush()) {
-            (Self::Scale { .. }, true) => self.scale_brush(line),
-            (Self::Scale { factors, .. }, false) => self.relocate(line).and_then(|()| scale_entity(line, factors)),
-            (Self::Turn { axis, degrees, .. }, _) => self.relocate(line).and_then(|()| self.turn(line, axis, degrees)),
-            (Self::Move(_), _) => self.relocate(line),
+            (Self::Turn { axis, degrees, .. }, _) => {
+                self.relocate(line).and_then(|()| self.turn(line, axis, degrees))?
+            }
+            (_, true) => self.scale_brush(line)?,
+            (_, false) => self.relocate(line).and_then(|()| scale_entity(line, self.linear() * DVec3::ONE))?,
+        }
+        pivot.map_or(Ok(()), |pivot| motion::put_pivot(line, self.point(pivot)))
+    }
+
+    /// What it does to directions: it turns or mirrors them, and does not stretch them.
+    fn rigid(self) -> DMat3 {
+        match self {
+            Self::Scale { factors, .. } => DMat3::from_diagonal(factors.signum()),
+            _ => self.linear(),
         }
     }
 
     /// Axes that stayed behind could come to lie across their face, and smear its texture.
     fn turn_texture_axes(self, line: &mut LineWriter) -> Result<()> {
-        let turn = match self {
-            Self::Move(_) => return Ok(()),
-            Self::Turn { .. } => self.linear(),
-            Self::Scale { factors, .. } => DMat3::from_diagonal(factors.signum()),
-        };
+        let turn = self.rigid();
         let old = line.clone();
         for field in old.statement().fields {
             if let (ArgId::UAxis | ArgId::VAxis, Value::Vector(axis)) = (field.arg.id, field.value) {
@@ -144,15 +151,11 @@ impl Transform {
         let old = line.clone();
         let statement = old.statement();
         let has = |name: ArgId| statement.schema.arg(name).is_some();
-        if has(ArgId::Dx) {
-            let wind = [ArgId::Dx, ArgId::Dy, ArgId::Dz];
-            return put_triple(line, wind, self.linear() * statement.triple(wind));
-        }
         let Some(yaw) = [ArgId::Rot, ArgId::Yaw].into_iter().find(|name| has(*name)) else { return Ok(()) };
-        let heading = |degrees: f64| tidy(degrees).rem_euclid(360.0);
         if axis == Z_AXIS {
             // Those who look somewhere turn as cameras do, against everything else.
-            let sign = if matches!(statement.kind(), Kind::PlayerStart | Kind::Npc) { -1.0 } else { 1.0 };
+            let sign =
+                if matches!(statement.kind(), Kind::PlayerStart | Kind::Npc | Kind::Destination) { -1.0 } else { 1.0 };
             return put(line, yaw, heading(statement.number(yaw) + sign * degrees));
         }
         if has(ArgId::Pitch) {
@@ -198,8 +201,17 @@ impl Transform {
     }
 }
 
-/// A mesh has one scale, so it follows the axis that changed most.
+fn heading(degrees: f64) -> f64 {
+    tidy(degrees).rem_euclid(360.0)
+}
+
+/// A mesh has one scale, so it follows the axis that changed most. What faces some way faces as its mirror image does.
 fn scale_entity(line: &mut LineWriter, factors: DVec3) -> Result<()> {
+    let faces = matches!(line.statement().kind(), Kind::PlayerStart | Kind::Npc | Kind::Destination | Kind::Door);
+    if faces && factors.truncate().min_element() < 0.0 {
+        let yaw = line.statement().number(ArgId::Yaw) * factors.x.signum();
+        put(line, ArgId::Yaw, heading(if factors.y < 0.0 { 180.0 - yaw } else { yaw }))?;
+    }
     let factor = factors.abs()[factors.abs().map(f64::ln).abs().max_position()];
     let statement = line.statement();
     let Some(scale) = statement.schema.arg(ArgId::Scale).map(|_| statement.number(ArgId::Scale)) else { return Ok(()) };

@@ -1,7 +1,7 @@
 //! When an action can be done, and whether it is on.
 
 use super::Editor;
-use crate::{actions::EditorAction, commands::brushes, options::GRIDS};
+use crate::{actions::EditorAction, commands::brushes, options::GRIDS, tools::ToolMode};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ActionState {
@@ -33,6 +33,9 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | Isolate
         | Lock
         | LinkNodes
+        | MakeMover
+        | TakeMoverApart
+        | EditScript
         | Nudge(_)
         | NudgeCopy(_)
         | Turn { .. }
@@ -61,6 +64,8 @@ fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: EditorA
         EditorAction::Layout(layout) => panes.layout == layout,
         EditorAction::Face(facing) => pane.facing == facing,
         EditorAction::Shade(shade) => pane.shade == shade,
+        EditorAction::ConnectTool => matches!(tools.mode(), ToolMode::Connect(_)),
+        EditorAction::PreviewMotion => options.previews_motion,
         EditorAction::Maximise => panes.is_maximised,
         EditorAction::LinkPanes => panes.is_linked,
         EditorAction::Toggle(flag) => options.on(flag),

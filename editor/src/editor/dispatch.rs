@@ -1,12 +1,15 @@
 //! Hands each action and command to the part of the editor that does it.
 
 use anyhow::{Context, Result, ensure};
-use ozone_engine::document::{Kind, LineId, Op};
+use ozone_engine::{
+    document::{ArgId, Kind, LineId, Op},
+    world::WireKind,
+};
 
 use super::Editor;
 use crate::{
     actions::EditorAction,
-    commands::{brushes, placing, selection, transforms},
+    commands::{brushes, placing, scripts, selection, transforms, wiring},
     edit::{catalogue::EntityPreset, transform::Transform},
     input::Pointer,
     options::{Flag, GRIDS},
@@ -44,6 +47,18 @@ pub enum EditorCommand {
     },
     SetSelectionOp(Op),
     Transform(Transform),
+    /// Sets the `name` or the `id` of these lines.
+    Rename {
+        lines: Vec<LineId>,
+        arg: ArgId,
+        name: String,
+    },
+    SetWire {
+        lines: Vec<LineId>,
+        kind: WireKind,
+        name: String,
+        is_on: bool,
+    },
 }
 
 pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
@@ -86,13 +101,22 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
         EditorCommand::Transform(transform) => {
             editor.in_active_pane(|context| transforms::transform(context, transform))?
         }
+        EditorCommand::Rename { lines, arg, name } => {
+            wiring::rename(&mut editor.session, &mut editor.status, &lines, arg, &name)?
+        }
+        EditorCommand::SetWire { lines, kind, name, is_on: true } => {
+            wiring::add_wires(&mut editor.session, &mut editor.status, &lines, kind, &name)?
+        }
+        EditorCommand::SetWire { lines, kind, name, is_on: false } => {
+            editor.session.remove_wire(&lines, kind, &name)?
+        }
     }
     Ok(())
 }
 
 pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
     use EditorAction::*;
-    let Editor { session, storage, panes, tools, options, status, requests, game, .. } = editor;
+    let Editor { session, storage, panes, tools, options, status, requests, game, text_editor, .. } = editor;
     match action {
         New => editor.intend(CloseIntent::New),
         Open => storage.question = Some(StorageQuestion::Path(PathPurpose::Open)),
@@ -155,7 +179,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
-        SelectTool | DrawTool | RotateTool | ScaleTool | ClipTool | VertexTool | PaintTool | Place(_) => {
+        SelectTool | DrawTool | RotateTool | ScaleTool | ClipTool | VertexTool | PaintTool | ConnectTool | Place(_) => {
             // A tool's own key puts it down again.
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
             editor.controller().set_mode(mode);
@@ -171,6 +195,14 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         Clip => editor.controller().confirm()?,
         CycleKeep => options.kept_side = options.kept_side.next(),
         LinkNodes => placing::link_nodes(session)?,
+        MakeMover => status.say(format!("They are the parts of {}", session.make_mover()?)),
+        TakeMoverApart => session.take_movers_apart()?,
+        PreviewMotion => options.previews_motion ^= true,
+        EditScript => {
+            let file = scripts::find_or_create(session, &storage.file)?;
+            text_editor.open(&file, options.text_editor.as_deref())?;
+            status.say(format!("Opening {}. It is reloaded whenever you save it", file.display()));
+        }
         Grid(index) => options.grid = GRIDS[index],
         GridStep(step) => options.step_grid(step),
 

@@ -20,6 +20,7 @@ use crate::{
     options::EditorOptions,
     play::GameLauncher,
     preferences::SettingsFile,
+    programs::TextEditor,
     request::Request,
     session::Session,
     status::StatusLine,
@@ -40,6 +41,7 @@ pub struct Editor {
     pub requests: Vec<Request>,
     settings: SettingsFile,
     game: GameLauncher,
+    text_editor: TextEditor,
 }
 
 impl Editor {
@@ -58,6 +60,7 @@ impl Editor {
             status: StatusLine::default(),
             requests: vec![Request::ResetCameras],
             settings,
+            text_editor: TextEditor::new(wake.clone()),
             game: GameLauncher::new(wake),
         })
     }
@@ -132,6 +135,7 @@ impl Editor {
             return None;
         }
         self.status.report(self.game.poll());
+        self.status.report(self.text_editor.poll());
         let wait = self.storage.tick(&mut self.session, now);
         self.follow_storage();
         self.live_audit.follow(&mut self.session);
@@ -169,6 +173,9 @@ impl Editor {
                     is_new_file = true;
                 }
                 StorageEvent::Quit => self.requests.push(Request::Quit),
+                // Writing a new script causes it, and must not hide that the script could not be opened.
+                StorageEvent::ScriptsReloaded if self.status.shows_error() => {}
+                StorageEvent::ScriptsReloaded => self.status.say("Reloaded the scripts"),
                 StorageEvent::Info(text) => self.status.say(text),
                 StorageEvent::Warning(error) => self.status.report(Err(error)),
             }

@@ -1,7 +1,7 @@
 //! Adding, copying, removing and reordering whole statements, each with its tag.
 
 use anyhow::{Context, Result};
-use ozone_engine::document::{ArgId, Edit, Kind, LineId, LineWriter, Tag, parse_line};
+use ozone_engine::document::{Edit, LineId, LineWriter, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Session;
@@ -72,20 +72,15 @@ impl Session {
         lines.map(|line| self.text(line).into_owned() + "\n").collect()
     }
 
-    /// Adds OZONE text. Its groups and path nodes are renamed where the world has those names already.
+    /// Adds OZONE text. Its groups and things are renamed where the world has those names already, and the wires among
+    /// them follow.
     pub fn paste(&mut self, name: &'static str, text: &str) -> Vec<LineId> {
-        let nodes = self.markers.all().filter(|marker| marker.kind == Kind::PathNode);
-        let mut node_names = Renames::avoiding(nodes.map(|marker| marker.label.clone()).collect());
         let mut group_names = Renames::avoiding(self.group_names());
         let lines = || text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-        let nodes = lines().filter_map(|line| parse_line(line).statement.filter(|s| s.kind() == Kind::PathNode));
-        for node in nodes {
-            node_names.give(node.text(ArgId::Name));
-        }
-
+        let new_names = self.names_for_copy(lines());
         let renamed = |line: &str| match line.parse::<Tag>() {
             Ok(tag) => Tag { is_locked: false, group: tag.group.map(|name| group_names.give(&name)) }.to_string(),
-            Err(()) => node_names.in_path_node(line).unwrap_or_else(|| line.to_owned()),
+            Err(()) => self.with_new_names(line, &new_names).unwrap_or_else(|| line.to_owned()),
         };
         let texts: Vec<String> = lines().map(renamed).collect();
         self.add(name, &texts)
@@ -126,7 +121,7 @@ impl Session {
         true
     }
 
-    fn with_tag(&self, line: LineId) -> impl Iterator<Item = LineId> + use<> {
+    pub(super) fn with_tag(&self, line: LineId) -> impl Iterator<Item = LineId> + use<> {
         self.tag_line(line).map(|(comment, _)| comment).into_iter().chain([line])
     }
 }
@@ -145,18 +140,5 @@ impl Renames {
         let new = self.given.entry(old.to_owned()).or_insert_with(|| unused_name(old, |n| self.taken.contains(n)));
         self.taken.insert(new.clone());
         new.clone()
-    }
-
-    fn in_path_node(&self, line: &str) -> Option<String> {
-        let node = parse_line(line).statement.filter(|statement| statement.kind() == Kind::PathNode)?;
-        let new = |name: &str| self.given.get(name).cloned().unwrap_or_else(|| name.to_owned());
-        let mut writer = LineWriter::edit(line).ok()?;
-        writer.set_text(ArgId::Name, &new(node.text(ArgId::Name))).ok()?;
-        if node.has(ArgId::Next) {
-            writer
-                .set_text(ArgId::Next, &node.text(ArgId::Next).split(',').map(new).collect::<Vec<_>>().join(","))
-                .ok()?;
-        }
-        Some(writer.text().to_owned())
     }
 }

@@ -30,8 +30,8 @@ pub struct Marker {
     /// The room that it takes in the game.
     pub body: Aabb,
     pub colour: [u8; 3],
-    /// The names of the path nodes that it leads to.
-    pub links: Vec<String>,
+    /// It waits unseen, or starts off, until it is signalled.
+    pub is_dormant: bool,
     /// The model that the game will give it.
     pub model: Option<Prop>,
 }
@@ -51,15 +51,18 @@ impl Marker {
                 .map(|channel| channel.max(DARKEST_LIGHT_ICON) as u8),
             _ => catalogue::about(kind).colour,
         };
-        let links = if let Entity::PathNode(node) = entity { node.next.clone() } else { Vec::new() };
-        let stands = matches!(kind, Kind::PlayerStart | Kind::Npc);
+        let switch = |id| statement.field_of(None, id).map(|_| statement.is_on(id));
+        let is_dormant = switch(ArgId::Waits) == Some(true) || switch(ArgId::On) == Some(false);
+        let model =
+            model.map(|model| if is_dormant && kind != Kind::Door { entity_models::ghost(model) } else { model });
+        let stands = catalogue::is_body(kind);
         let anchor = bounds.centre() + if stands { DVec3::Z * catalogue::BODY.z / 2.0 } else { DVec3::ZERO };
         let body = match &model {
             Some(model) => entity_models::resting_bounds(model).union(&Aabb::of([anchor])),
             None if stands => Aabb::around(anchor, catalogue::BODY / 2.0),
             None => bounds,
         };
-        Some(Self { line, kind, label, anchor, bounds, body, colour, links, model })
+        Some(Self { line, kind, label, anchor, bounds, body, colour, is_dormant, model })
     }
 
     /// Whether it is a box that its line gives by two corners.

@@ -1,11 +1,15 @@
 //! One open world: its text, what is selected or hidden, and every step that led here.
 
 mod arrange;
+mod arrows;
 mod level;
 mod markers;
+mod movers;
+mod naming;
 mod selection;
 mod surfaces;
 mod tags;
+mod wires;
 
 use std::{borrow::Cow, sync::Arc};
 
@@ -20,10 +24,12 @@ use ozone_engine::{
 use rustc_hash::FxHashMap;
 
 pub use arrange::CsgMove;
+pub use arrows::{ArrowEnd, ArrowTip, WireArrow};
 pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
 pub use selection::{SelectedFace, SelectionState, is_skybox};
 pub use surfaces::SurfaceTarget;
+pub use wires::{ConnectMode, verb};
 
 /// An entry of the undo or the redo stack. Applying it yields its inverse.
 struct UndoStep {

@@ -24,14 +24,18 @@ impl Session {
         pairs.filter_map(|pair| Some((pair[1].id(), pair[0].text().parse::<Tag>().ok()?.group?)))
     }
 
-    /// The lines, and the rest of their groups as far as those can be selected.
+    /// The lines, and the rest of their groups and movers as far as those can be selected.
     pub fn with_groups(&self, lines: &[LineId]) -> Vec<LineId> {
         let names: FxHashSet<String> = lines.iter().filter_map(|line| self.tag(*line).group).collect();
-        if names.is_empty() {
+        let movers = self.movers_among(lines.iter().copied());
+        let mut others = Vec::from_iter(movers.into_iter().flat_map(|mover| self.lines_of_mover(mover)));
+        if !names.is_empty() {
+            others.extend(self.grouped().filter(|(_, name)| names.contains(name)).map(|(line, _)| line));
+        }
+        if others.is_empty() {
             return lines.to_vec();
         }
-        let members = self.grouped().filter(|(line, name)| names.contains(name) && self.is_selectable(*line));
-        self.in_file_order(members.map(|(line, _)| line).chain(lines.iter().copied()))
+        self.in_file_order(others.into_iter().filter(|line| self.is_selectable(*line)).chain(lines.iter().copied()))
     }
 
     pub fn group_names(&self) -> FxHashSet<String> {

@@ -40,6 +40,7 @@ pub enum StorageEvent {
     },
     Saved(PathBuf),
     Quit,
+    ScriptsReloaded,
     Info(String),
     /// A failure that stopped nothing.
     Warning(anyhow::Error),
@@ -160,7 +161,7 @@ impl Storage {
         }
         if self.scripts.take_touched() {
             self.file.reload_art(session);
-            self.say("Reloaded the scripts");
+            self.events.push(StorageEvent::ScriptsReloaded);
         }
     }
 

@@ -230,6 +230,7 @@ impl ToolController<'_> {
                         lines: self.session.selected(),
                         readout: String::new(),
                         shows_marquee: false,
+                        wire: None,
                         transform: None,
                     };
                     self.tools.buttons = ButtonState::Dragging { tool: index, drag: Box::new(drag) };

@@ -1,4 +1,4 @@
-//! The things to grab on a selection: gizmo arrows and rings, and dots for sides, vertices and lights.
+//! The things to grab on a selection: gizmo arrows and rings, and dots for sides, vertices, lights and movers.
 
 use std::{cmp::Ordering, f64::consts::TAU};
 
@@ -31,6 +31,14 @@ pub enum HandleKind {
         line: LineId,
         cone: SpotCone,
     },
+    /// The start of a new wire.
+    Plug,
+    /// Where the middle of a mover slides to, and how far that is.
+    Travel {
+        line: LineId,
+        travel: DVec3,
+    },
+    Pivot(LineId),
     /// An end of the clip line.
     ClipPoint(usize),
 }

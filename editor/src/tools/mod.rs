@@ -5,10 +5,12 @@
 
 mod camera;
 mod clip;
+mod connect;
 mod controller;
 mod draw;
 pub mod handles;
 mod light;
+mod mover;
 mod paint;
 pub mod place;
 mod plane_drag;
@@ -182,6 +184,7 @@ pub struct Drag {
     pub readout: String,
     /// Whether to show the rectangle from `start` to `now`.
     pub shows_marquee: bool,
+    pub wire: Option<LooseWire>,
     /// What it has done so far, if Repeat can do that again.
     pub transform: Option<Transform>,
 }
@@ -218,6 +221,18 @@ pub enum ToolPreview {
         at: SnappedPoint,
         title: String,
     },
+    Wire(LooseWire),
+}
+
+/// A wire whose end is at the pointer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LooseWire {
+    pub from: DVec3,
+    pub to: DVec2,
+    /// Around what it would be joined to.
+    pub outline: Option<Aabb>,
+    /// If something is under the pointer: what the wire would do to it, or why it cannot.
+    pub outcome: Option<Result<String, String>>,
 }
 
 pub struct PendingOutline {

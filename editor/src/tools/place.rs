@@ -1,12 +1,16 @@
 //! Putting entities into the world.
 
 use anyhow::Result;
-use ozone_engine::document::{ArgId, Kind, LineWriter};
+use ozone_engine::{
+    document::{ArgId, Kind, LineId, LineWriter},
+    world::WireKind,
+};
 
 use super::{Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
 use crate::{
-    edit::{POSITION, catalogue::EntityPreset, put_triple, unused_name},
+    edit::{POSITION, catalogue::EntityPreset, names, put_triple},
     input::Pointer,
+    session::Session,
 };
 
 pub(super) struct PlaceTool {
@@ -33,14 +37,15 @@ pub fn place_at(context: &mut ToolContext, preset: &EntityPreset, pointer: Point
     let landing = context.view().landing(pointer.at);
     let mut line = preset.at(landing.point, landing.normal)?;
     let session = &mut *context.session;
-    let of_kind = || session.markers().all().filter(|marker| marker.kind == preset.kind);
-    if matches!(preset.kind, Kind::Zone | Kind::PathNode) {
-        let name = unused_name(line.statement().text(ArgId::Name), |name| of_kind().any(|marker| marker.label == name));
-        line.set_text(ArgId::Name, &name)?;
-    }
-    let old_start = of_kind().find(|marker| marker.kind == Kind::PlayerStart).map(|marker| marker.line);
-    let selected_node = of_kind().find(|marker| marker.kind == Kind::PathNode && session.is_selected(marker.line));
-    let previous_node = selected_node.map(|marker| marker.line);
+    let selected = |kind| session.selected().into_iter().find(|line| session.kind(*line) == Some(kind));
+    let previous = match preset.kind {
+        Kind::PathNode => selected(Kind::PathNode).map(|node| (node, ArgId::Next)),
+        Kind::Destination => selected(Kind::Teleporter).map(|teleporter| (teleporter, ArgId::Dest)),
+        _ => None,
+    };
+    let name = give_name(session, &mut line, previous.map(|(line, _)| line))?;
+    let starts = session.markers().all().filter(|marker| marker.kind == Kind::PlayerStart);
+    let old_start = starts.map(|marker| marker.line).next().filter(|_| preset.kind == Kind::PlayerStart);
     session.step("Place", |session| {
         // Only the first start counts, so a second one moves it instead.
         if let Some(start) = old_start {
@@ -49,16 +54,24 @@ pub fn place_at(context: &mut ToolContext, preset: &EntityPreset, pointer: Point
             return session.change("Place", &[start], |_, own| put_triple(own, POSITION, position));
         }
         session.add("Place", &[line.text().to_owned()]);
-        session.change("Place", previous_node.as_slice(), |_, node| link_node(node, line.statement().text(ArgId::Name)))
+        let Some(((previous, arg), name)) = previous.zip(name) else { return Ok(()) };
+        session.change("Place", &[previous], |_, line| names::add(line, arg, &name))
     })?;
     Ok(if preset.kind == Kind::PathNode || pointer.keys.shift { ToolResponse::Done } else { ToolResponse::Leave })
 }
 
-/// Makes a path node lead to the one named `next` too.
-pub fn link_node(node: &mut LineWriter, next: &str) -> Result<()> {
-    let old = node.statement().text(ArgId::Next).to_owned();
-    let mut names: Vec<&str> = old.split(',').filter(|name| !name.is_empty() && *name != next).collect();
-    names.push(next);
-    node.set_text(ArgId::Next, &names.join(","))?;
-    Ok(())
+/// Puts an unused name in place of the template's, if that has one. A destination takes the name that its teleporter
+/// is waiting for.
+fn give_name(session: &Session, line: &mut LineWriter, previous: Option<LineId>) -> Result<Option<String>> {
+    let statement = line.statement();
+    let is_given = |id: &ArgId| statement.field_of(None, *id).is_some();
+    let Some(arg) = [ArgId::Name, ArgId::Id, ArgId::Dest].into_iter().find(is_given) else { return Ok(None) };
+    let wiring = session.world().wiring();
+    let mut wires = previous.and_then(|line| session.wired(line)).into_iter().flat_map(|thing| &thing.wires);
+    let awaited = wires.find(|wire| {
+        wire.kind == WireKind::Destination && names::check(&wire.to).is_ok() && wiring.named(&wire.to).next().is_none()
+    });
+    let name = awaited.map_or_else(|| session.fresh_name(statement.text(arg)), |wire| wire.to.clone());
+    line.set_text(arg, &name)?;
+    Ok(Some(name))
 }

@@ -6,14 +6,15 @@ use glam::DVec2;
 
 use super::{
     Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, clip::ClipTool,
-    draw::DrawTool, handles::Handle, light::LightTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool,
-    rotate::RotateTool, scale::ScaleTool, select::SelectTool, translate::TranslateTool, vertex::VertexTool,
+    connect::ConnectTool, draw::DrawTool, handles::Handle, light::LightTool, mover::MoverTool, paint::PaintTool,
+    place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool, scale::ScaleTool, select::SelectTool,
+    translate::TranslateTool, vertex::VertexTool,
 };
 use crate::{
     edit::{catalogue::EntityPreset, shapes::DrawSettings},
     input::Pointer,
     options::EditorOptions,
-    session::Session,
+    session::{ConnectMode, Session},
     view::{ScreenDirection, Viewport},
 };
 
@@ -27,6 +28,7 @@ pub enum ToolMode {
     Clip,
     Vertex,
     Paint,
+    Connect(ConnectMode),
     Place(EntityPreset),
 }
 
@@ -42,6 +44,8 @@ impl ToolMode {
                 Box::new(TranslateTool::with_gizmo()),
                 Box::new(ScaleTool::sides_only()),
                 Box::<LightTool>::default(),
+                Box::<MoverTool>::default(),
+                Box::new(ConnectTool::plug_only()),
                 Box::new(DrawTool::only_without_selection()),
                 Box::new(SelectTool),
             ],
@@ -57,6 +61,7 @@ impl ToolMode {
             Self::Clip => with_the_usual(Box::<ClipTool>::default()),
             Self::Vertex => with_the_usual(Box::<VertexTool>::default()),
             Self::Paint => vec![Box::new(PaintTool)],
+            Self::Connect(mode) => vec![Box::new(ConnectTool::new(*mode))],
             Self::Place(preset) => vec![Box::new(PlaceTool { preset: preset.clone() })],
         }
     }

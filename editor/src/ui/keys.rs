@@ -6,14 +6,14 @@ use lucide_icons::Icon;
 use super::{input::InputRouter, theme, widgets};
 use crate::actions::{Chord, EditorAction, Keymap, has_words};
 
-const GESTURES: [(&str, &str); 17] = [
+const GESTURES: [(&str, &str); 18] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
     ("Alt+right-drag", "Orbit the clicked point"),
     ("Middle-drag", "Pan"),
     ("Wheel", "Dolly or zoom"),
     ("Right-click", "Menu"),
     ("Click", "Select; with Ctrl, toggle"),
-    ("Double-click", "One member of a group"),
+    ("Double-click", "One member of a group or a mover"),
     ("Shift+click", "Select a face; with Ctrl, toggle"),
     ("Alt+click", "Copy the selected face's look"),
     ("Ctrl+wheel", "Drill to what is behind"),
@@ -24,6 +24,7 @@ const GESTURES: [(&str, &str); 17] = [
     ("Drag beside the selection", "Marquee"),
     ("Ctrl+drag", "Marquee that adds"),
     ("Shift+drag", "Pull a face"),
+    ("Drag the plug", "Wire the selection to something"),
 ];
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use ozone_engine::{
     camera::{Camera, Pose},
     document::{Arg, ArgId, Kind, Type},
     render::{Gpu, RenderTarget, Renderer, View},
-    script::{DefinitionKind, ReferenceKind},
+    script::ReferenceKind,
     world::{Atmosphere, Prop, World},
 };
 use rustc_hash::FxHashMap;
@@ -32,7 +32,6 @@ pub struct AssetNames {
     pub pawns: Vec<String>,
     pub items: Vec<String>,
     worlds: Vec<String>,
-    triggers: Vec<String>,
 }
 
 impl AssetNames {
@@ -50,7 +49,6 @@ impl AssetNames {
         let mut seen = rustc_hash::FxHashSet::default();
         textures.retain(|path| seen.insert(path.clone()));
         let known = |kind| KnownNames::of(kind, assets).map(KnownNames::into_names).unwrap_or_default();
-        let triggers = assets.scripts().all().filter(|definition| definition.kind == DefinitionKind::Trigger);
         Self {
             textures,
             models: with(&["glb", "gltf", "obj"]),
@@ -59,7 +57,6 @@ impl AssetNames {
             // The player's own numbers are defined as an item too.
             items: known(ReferenceKind::Item).into_iter().filter(|name| name != "Player").collect(),
             worlds: known(ReferenceKind::World),
-            triggers: triggers.map(|definition| definition.name.clone()).collect(),
         }
     }
 
@@ -69,9 +66,9 @@ impl AssetNames {
             (_, _, Type::Image) => &self.textures,
             (_, _, Type::Model) => &self.models,
             (Kind::Npc, ArgId::Type, _) => &self.pawns,
-            (Kind::Pickup, ArgId::Type, _) | (_, ArgId::Key, _) => &self.items,
+            (Kind::Pickup, ArgId::Type, _) | (_, ArgId::Key | ArgId::Projectile, _) => &self.items,
             (Kind::Portal, ArgId::World, _) => &self.worlds,
-            (Kind::Trigger, ArgId::Def, _) => &self.triggers,
+            (_, _, Type::Sound) => &self.sounds,
             _ => &[],
         }
     }

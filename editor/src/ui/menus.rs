@@ -20,7 +20,7 @@ use crate::{
 
 pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
     MenuBar::new().ui(ui, |ui| {
-        for menu in ["File", "Edit", "Select", "Build", "Surface", "Place", "View", "Help"] {
+        for menu in ["File", "Edit", "Select", "Build", "Surface", "Place", "Wiring", "View", "Help"] {
             ui.menu_button(menu, |ui| items(ui, commands, recent, menu));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -79,9 +79,10 @@ pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
             }
         }
     });
-    let sections: [&[EditorAction]; 4] = [
+    let sections: [&[EditorAction]; 5] = [
         &[Cut, Copy, Paste, Duplicate, Delete],
         &[CycleOp, Hollow, DropToFloor, ApplyTexture, PickTexture, FitTexture],
+        &[ConnectTool, MakeMover, EditScript],
         &[Group, Ungroup, Hide, Isolate, ShowAll, Lock],
         &[Frame, Play],
     ];

@@ -11,21 +11,22 @@ use super::{
     widgets::{self, glyph},
 };
 use crate::{
-    LiveAudit,
+    EditorCommand, LiveAudit,
     actions::{ACTIONS, EditorAction, EditorAction::*},
     edit::{
         catalogue,
         shapes::{BrushShape, DrawSettings},
     },
     options::{EditorOptions, Flag, GRIDS, KeptSide},
-    session::Session,
+    session::{ConnectMode, Session},
     status::StatusLine,
     tools::{ToolMode, Toolbox},
     view::{self, ScreenAxis},
 };
 
-const FULL_WIDTH: f32 = 1120.0;
-const TOOLS: [EditorAction; 7] = [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool];
+const FULL_WIDTH: f32 = 1190.0;
+const TOOLS: [EditorAction; 8] =
+    [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool, ConnectTool];
 
 pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
@@ -52,6 +53,7 @@ pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let label = (glyph(Icon::Play, 14.0).color(theme::WELL), RichText::new("Play").color(theme::WELL));
             commands.button(ui, Play, Button::new(label).fill(theme::GOOD).min_size([64.0, 24.0].into()));
+            commands.icon_buttons(ui, [PreviewMotion]);
         });
     });
 }
@@ -95,6 +97,19 @@ pub fn options(
             }
             ToolMode::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
             ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.draw_settings.texture)),
+            ToolMode::Connect(current) => {
+                ui.weak("The next wire");
+                let modes = [
+                    (ConnectMode::Signal, "Signals"),
+                    (ConnectMode::Remove, "Removes (Shift)"),
+                    (ConnectMode::Disconnect, "Is taken out (Ctrl)"),
+                ];
+                for (mode, label) in modes {
+                    if ui.selectable_label(mode == current, label).clicked() {
+                        commands.push(EditorCommand::SetMode(ToolMode::Connect(mode)));
+                    }
+                }
+            }
             ToolMode::Place(preset) => _ = ui.weak(format!("Placing: {}", preset.title())),
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

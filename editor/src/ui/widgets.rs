@@ -1,10 +1,13 @@
 //! The few widgets that every panel is made of.
 
-use eframe::egui::{Align, Button, DragValue, FontId, Id, Key, Label, Layout, Response, RichText, TextEdit, Ui, vec2};
+use eframe::egui::{
+    Align, Align2, Button, Color32, DragValue, FontId, Id, Key, Label, Layout, Painter, Pos2, Response, RichText,
+    ScrollArea, TextEdit, Ui, vec2,
+};
 use lucide_icons::Icon;
 
 use super::theme;
-use crate::edit::{rounded, typed_number};
+use crate::edit::{catalogue::stem, rounded, typed_number};
 
 /// Of an icon beside text.
 pub const ICON_SIZE: f32 = 13.0;
@@ -21,7 +24,7 @@ pub fn icon_button(icon: Icon, size: f32) -> Button<'static> {
 
 /// Keeps a menu's labels in one column.
 pub fn blank_glyph() -> RichText {
-    glyph(Icon::Check, 13.0).color(eframe::egui::Color32::TRANSPARENT)
+    glyph(Icon::Check, 13.0).color(Color32::TRANSPARENT)
 }
 
 /// It takes `1,5` as well as `1.5`, and changes only when typing ends.
@@ -88,4 +91,28 @@ pub fn search(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
 pub fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(title.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(0.8));
+}
+
+/// Text to type, with a list of the names that are known.
+pub fn name_field(ui: &mut Ui, current: Option<&str>, names: &[String]) -> Option<String> {
+    let mut chosen = None;
+    if !names.is_empty() {
+        ui.menu_button(glyph(Icon::ChevronDown, 12.0), |ui| {
+            ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                let clicked = names.iter().filter(|name| ui.button(stem(name)).on_hover_text(*name).clicked());
+                chosen = clicked.last().cloned();
+            });
+        });
+    }
+    let short = current.filter(|_| !names.is_empty()).and_then(|path| path.rsplit_once('/')).map(|(_, name)| name);
+    let hint = if current.is_some() { "" } else { "mixed" };
+    text(ui, ui.scope_id().with("name"), current.unwrap_or(""), short, |field| field.hint_text(hint)).or(chosen)
+}
+
+/// Text on a dark ground, over a pane.
+pub fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour);
+    let rect = anchor.anchor_size(at, galley.size());
+    painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3.0, theme::SHADE);
+    painter.galley(rect.min, galley, colour);
 }

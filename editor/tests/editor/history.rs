@@ -26,8 +26,12 @@ fn state(rig: &TestEditor) -> (Vec<u8>, SelectionState) {
 
 pub fn do_something(rig: &mut TestEditor, random: &mut fastrand::Rng) {
     let is_edit = |menu: &str| ["Edit", "Select", "Build", "Surface", "Spot"].iter().any(|own| menu.starts_with(own));
-    let actions: Vec<EditorAction> =
-        ACTIONS.iter().filter(|entry| is_edit(entry.menu)).map(|entry| entry.action).collect();
+    let actions: Vec<EditorAction> = ACTIONS
+        .iter()
+        .filter(|entry| is_edit(entry.menu))
+        .map(|entry| entry.action)
+        .chain([ConnectTool, MakeMover, TakeMoverApart])
+        .collect();
     let keys = Modifiers { ctrl: random.u8(..5) == 0, shift: random.u8(..5) == 0, alt: random.u8(..5) == 0 };
     let pane = random.usize(..4);
     let mut anywhere = || DVec2::new(450.0, 350.0) + DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 300.0;

@@ -18,12 +18,15 @@ mod interface;
 mod keys;
 #[path = "../../../engine/tests/quake/maps.rs"]
 mod maps;
+mod movers;
 mod panes;
 mod pictures;
 mod reshaping;
 mod rig;
 mod screen;
+mod scripts;
 mod selecting;
 mod surfaces;
 mod versions;
 mod window;
+mod wiring;

@@ -1,6 +1,9 @@
 //! The whole interface with no display, driven by egui's events and read from what it paints.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, ViewportCommand, vec2};
+use eframe::egui::{
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Shape, TouchPhase,
+    ViewportCommand, vec2,
+};
 use glam::DVec3;
 use ozone_editor::{Editor, options::Flag, ui::Offscreen};
 use ozone_engine::render::Headless;
@@ -104,6 +107,13 @@ impl TestUi {
     #[track_caller]
     pub fn click_on(&mut self, text: &str) {
         self.click(self.find(text));
+    }
+
+    /// In points, under the pointer.
+    pub fn scroll(&mut self, down: f32) {
+        let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Wheel);
+        self.send([Event::MouseWheel { unit, delta: vec2(0.0, -down), phase, source, modifiers: Modifiers::NONE }]);
+        self.settle();
     }
 
     pub fn key(&mut self, chord: &str) {

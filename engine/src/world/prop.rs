@@ -55,7 +55,8 @@ impl Prop {
         .bounded()
     }
 
-    pub(super) fn with_materials(self, materials: Arc<[Material]>) -> Self {
+    /// One for each part of its model.
+    pub fn with_materials(self, materials: Arc<[Material]>) -> Self {
         Self { materials: Some(materials), ..self }
     }
 

@@ -1,10 +1,12 @@
 //! The panes: their tiles, headers and pop-out windows.
 
 mod grid;
+mod motion;
 mod overlay;
 mod renderer;
 mod sketches;
 mod wire_proxies;
+mod wires;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -27,6 +29,7 @@ use crate::{
     actions::EditorAction,
     edit::catalogue::EntityPreset,
     input::Pointer,
+    options::Flag,
     view::{EditorPane, Facing, Panes, Shade},
 };
 use renderer::{PaneRenderer, PaneScene};
@@ -42,6 +45,7 @@ pub enum BrowserItem {
 
 pub struct PaneArea {
     renderer: PaneRenderer,
+    arrows: wires::ArrowCache,
     pub rects: [Rect; 4],
     /// Where the context menu is open.
     pub menu: Option<Pointer>,
@@ -84,7 +88,12 @@ impl Behavior<usize> for Tiling<'_> {
 
 impl PaneArea {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { renderer: PaneRenderer::new(gpu)?, rects: [Rect::NOTHING; 4], menu: None })
+        Ok(Self {
+            renderer: PaneRenderer::new(gpu)?,
+            arrows: Default::default(),
+            rects: [Rect::NOTHING; 4],
+            menu: None,
+        })
     }
 
     pub fn stream_chunks(&mut self) {
@@ -149,6 +158,9 @@ impl PaneArea {
             };
             let drawn = self.renderer.paint(&painter, &scene, pane);
             editor.status.report(drawn);
+            if editor.options.on(Flag::Wires) {
+                self.arrows.paint(&painter, &editor.session, &editor.panes.viewport(pane));
+            }
             overlay::paint(&painter, &editor.tools, editor.tool_view(pane), pane);
         }
     }

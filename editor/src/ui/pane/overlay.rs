@@ -1,24 +1,27 @@
 //! What is painted over a pane's picture: icons, handles, measures and what the tool is about to do.
 
+use std::f32::consts::TAU;
+
 use eframe::egui::{
-    Align2, Color32, CursorIcon, DragAndDrop, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2,
+    Align2, Color32, CursorIcon, DragAndDrop, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
 };
 use glam::{DVec2, DVec3};
+use lucide_icons::Icon;
 use ozone_engine::{
     geometry::{Aabb, Polygon},
     profile_count, profile_scope,
 };
 
-use super::{BrowserItem, grid};
+use super::{BrowserItem, grid, wires};
 use crate::{
-    edit::{catalogue, rounded},
+    edit::{box_edges, catalogue, rounded},
     input::Pointer,
     options::Flag,
     tools::{
-        ButtonState, Drag, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
+        ButtonState, Drag, LooseWire, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
         handles::{Handle, HandleKind},
     },
-    ui::theme,
+    ui::{theme, widgets},
     view::{
         Viewport,
         icons::{self, ICON_RADIUS, LABEL_FONT_SIZE, PlacedIcon},
@@ -79,10 +82,7 @@ impl PaneOverlay<'_> {
     }
 
     fn tag(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
-        let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour);
-        let rect = anchor.anchor_size(at, galley.size());
-        self.painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3.0, theme::SHADE);
-        self.painter.galley(rect.min, galley, colour);
+        widgets::tag(self.painter, at, anchor, text, size, colour);
     }
 
     fn icons(&self) {
@@ -97,12 +97,16 @@ impl PaneOverlay<'_> {
     fn icon(&self, icon: &PlacedIcon, is_selected: bool) {
         let at = self.place(icon.at);
         let radius = icon.radius as f32;
-        let colour = theme::rgb(icon.marker.colour);
+        let colour = theme::rgb(icon.marker.colour).gamma_multiply(if icon.marker.is_dormant { 0.55 } else { 1.0 });
         if icon.radius < ICON_RADIUS {
             self.painter.circle_filled(at, radius, colour);
         } else {
             let rim = if is_selected { Stroke::new(2.0, theme::SELECTED) } else { Stroke::NONE };
             self.painter.circle(at, radius, theme::SHADE, rim);
+            if icon.marker.is_dormant && !is_selected {
+                let ring = Vec::from_iter((0..=24).map(|step| at + Vec2::angled(step as f32 * TAU / 24.0) * radius));
+                self.painter.extend(Shape::dashed_line(&ring, Stroke::new(1.0, theme::TEXT), 3.0, 3.0));
+            }
             let glyph = catalogue::about(icon.marker.kind).icon.unicode();
             self.painter.text(at, Align2::CENTER_CENTER, glyph, FontId::new(13.0, theme::icon_family()), colour);
         }
@@ -125,7 +129,25 @@ impl PaneOverlay<'_> {
                 self.grid_point(at);
                 self.tag(self.place(pointer.at) + vec2(16.0, 16.0), Align2::LEFT_TOP, &title, 12.0, theme::TEXT);
             }
+            Some(ToolPreview::Wire(wire)) => self.loose_wire(&wire),
             None => {}
+        }
+    }
+
+    fn loose_wire(&self, wire: &LooseWire) {
+        let at = self.place(wire.to);
+        let colour = if matches!(wire.outcome, Some(Ok(_))) { theme::SIGNAL } else { theme::DIM };
+        let ahead = self.viewport.unproject(wire.to, 2.0 * self.viewport.camera.near);
+        if let Some([tail, _]) = self.viewport.project_segment(wire.from, ahead) {
+            wires::arrow(self.painter, [self.place(tail), at], Stroke::new(2.2, colour));
+        }
+        for (from, to) in wire.outline.into_iter().flat_map(box_edges) {
+            self.segment(from, to, Stroke::new(2.0, colour));
+        }
+        if let Some(Ok(text) | Err(text)) = &wire.outcome {
+            let is_left = at.x > self.painter.clip_rect().center().x;
+            let anchor = if is_left { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
+            self.tag(at + vec2(if is_left { -8.0 } else { 16.0 }, 18.0), anchor, text, 12.0, colour);
         }
     }
 
@@ -176,6 +198,8 @@ impl PaneOverlay<'_> {
         let own = match handle.kind {
             HandleKind::Arrow(axis) | HandleKind::Ring(axis) => theme::AXES[axis],
             HandleKind::Edge(_) | HandleKind::LightCone { .. } | HandleKind::ClipPoint(_) => theme::ACCENT,
+            HandleKind::Travel { .. } | HandleKind::Pivot(_) => theme::GOOD,
+            HandleKind::Plug => theme::SIGNAL,
             _ => theme::SELECTED,
         };
         let colour = if is_hovered { Color32::WHITE } else { own };
@@ -183,6 +207,11 @@ impl PaneOverlay<'_> {
         match (handle.kind, &points[..]) {
             (HandleKind::Side(_), [at]) => {
                 self.painter.rect(Rect::from_center_size(*at, vec2(7.0, 7.0)), 1.0, colour, rim, StrokeKind::Outside);
+            }
+            (HandleKind::Plug, [at]) => {
+                self.painter.circle(*at, 8.0, colour, rim);
+                let font = FontId::new(11.0, theme::icon_family());
+                self.painter.text(*at, Align2::CENTER_CENTER, Icon::Plug.unicode(), font, theme::WELL);
             }
             (HandleKind::Edge(_), [at]) => _ = self.painter.circle(*at, 3.0, colour, rim),
             (_, [at]) => _ = self.painter.circle(*at, 4.5, colour, rim),
@@ -198,7 +227,9 @@ impl PaneOverlay<'_> {
 
     fn drag(&self, drag: &Drag) {
         let at = self.place(drag.now.at);
-        if drag.shows_marquee {
+        if let Some(wire) = &drag.wire {
+            self.loose_wire(wire);
+        } else if drag.shows_marquee {
             let rect = Rect::from_two_pos(self.place(drag.start.at), at);
             let rim = Stroke::new(1.0, theme::ACCENT);
             self.painter.rect(rect, 0.0, theme::ACCENT.gamma_multiply(0.12), rim, StrokeKind::Middle);

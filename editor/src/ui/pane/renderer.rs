@@ -18,6 +18,7 @@ use ozone_engine::{
 
 use super::{
     grid,
+    motion::MotionPreview,
     sketches::{self, LineCache},
     wire_proxies::WireProxies,
 };
@@ -55,6 +56,8 @@ struct PictureKey {
     grid: f64,
     base: f64,
     seconds: f64,
+    /// The time, while motion is previewed.
+    preview_time: Option<f64>,
 }
 
 struct PanePicture {
@@ -69,6 +72,7 @@ pub struct PaneRenderer {
     pictures: [Option<PanePicture>; 4],
     sketches: LineCache,
     wire_proxies: WireProxies,
+    preview: Option<MotionPreview>,
     pub always_redraws: bool,
     /// Whether a pane may show before the far parts of a large world are ready, and before its light is final.
     streams_chunks: bool,
@@ -82,6 +86,7 @@ impl PaneRenderer {
             pictures: Default::default(),
             sketches: LineCache::default(),
             wire_proxies: WireProxies::default(),
+            preview: None,
             always_redraws: false,
             streams_chunks: false,
         })
@@ -101,7 +106,11 @@ impl PaneRenderer {
             Vec2::from(<[f32; 2]>::from(rect.size() * painter.pixels_per_point())).round().as_uvec2().max(UVec2::ONE);
         let is_reduced = options.on(Flag::FastPanes) && pane != scene.panes.active && pane != scene.panes.main_3d();
         let is_animated = options.on(Flag::Animate) && scene.panes.all[pane].shade != Shade::Wire;
-        if is_animated {
+        let now = painter.ctx().input(|input| input.time);
+        self.preview.take_if(|preview| !options.previews_motion || !preview.is_of(scene.session));
+        let is_moving = options.previews_motion
+            && !self.preview.get_or_insert_with(|| MotionPreview::new(scene.session, now)).is_still();
+        if is_animated || is_moving {
             painter.ctx().request_repaint();
         }
         let switches = Switches::all_but(if is_reduced { &[System::Props, System::Pawns] } else { &[] });
@@ -116,7 +125,8 @@ impl PaneRenderer {
             flags: options.flags,
             grid: options.grid,
             base: scene.base,
-            seconds: if is_animated { painter.ctx().input(|input| input.time) } else { 0.0 },
+            seconds: if is_animated { now } else { 0.0 },
+            preview_time: is_moving.then_some(now),
         };
         let PanePicture { target, shown } =
             match self.pictures[pane].take().filter(|old| old.target.canvas().size == size) {
@@ -165,6 +175,11 @@ impl PaneRenderer {
         sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(scene.session, viewport))));
         sketches.extend(self.sketches.of(scene.session, options, is_flat || *shade == Shade::Wire));
         let mut hidden = key.selection.hidden.clone();
+        let mut models = Vec::new();
+        if let Some((preview, now)) = self.preview.as_ref().zip(key.preview_time) {
+            Arc::make_mut(&mut hidden).extend(&preview.lines);
+            models.extend(preview.props_at(now));
+        }
         if *shade == Shade::Wire {
             let has_props = key.switches.on(System::Props);
             sketches
@@ -172,7 +187,9 @@ impl PaneRenderer {
         }
         let has_models = key.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
         let markers = scene.session.markers().all().filter(|marker| has_models && !hidden.contains(&marker.line));
-        let models: Vec<_> = markers.filter_map(|marker| marker.model.clone()).collect();
+        models.extend(markers.filter_map(|marker| marker.model.clone()));
+        let dynamic_props = world.entity_lists().dynamic_props.iter().filter(|(line, _)| !hidden.contains(line));
+        models.extend(dynamic_props.filter(|_| key.switches.on(System::Props)).map(|(_, prop)| prop.clone()));
         let view = View {
             movers: &models,
             seconds: key.seconds,

@@ -1,4 +1,4 @@
-//! The lines that the editor adds to the world: selection, cutters, zones, light ranges and paths.
+//! The lines that the editor adds to the world: selection, cutters, zones, light ranges and the ways of movers.
 
 use std::sync::Arc;
 
@@ -10,12 +10,13 @@ use ozone_engine::{
     geometry::Aabb,
     profile_scope,
     render::OverlayMesh,
+    sim::MoverTrack,
     stamp::Stamp,
+    world::{Motion, MoverSpec, Physics, Zone},
 };
-use rustc_hash::FxHashMap;
 
 use crate::{
-    edit::TARGET,
+    edit::{DIRECTION, TARGET, VELOCITY, box_edges},
     options::{EditorOptions, Flag},
     session::{Marker, SelectionState, Session},
     tools::handles::{ConeRim, SpotCone, circle},
@@ -95,10 +96,7 @@ pub fn path(sketch: &mut OverlayMesh, points: impl Iterator<Item = DVec3>, colou
 }
 
 fn cuboid(sketch: &mut OverlayMesh, bounds: Aabb, colour: Colour) {
-    let corners = bounds.corners();
-    for (corner, bit) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))).filter(|(c, bit)| c & bit == 0) {
-        sketch.line(corners[corner], corners[corner | bit], colour);
-    }
+    box_edges(bounds).for_each(|(from, to)| sketch.line(from, to, colour));
 }
 
 fn arrow(sketch: &mut OverlayMesh, from: DVec3, to: DVec3, colour: Colour) {
@@ -128,16 +126,6 @@ fn entities(sketch: &mut OverlayMesh, session: &Session) {
     for marker in session.markers().all().filter(|marker| is_plain(session, marker.line) && !marker.is_drawn()) {
         body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
     }
-    let nodes = || session.markers().all().filter(|m| m.kind == Kind::PathNode && !session.is_hidden(m.line));
-    let places: FxHashMap<&str, DVec3> = nodes().map(|node| (node.label.as_str(), node.anchor)).collect();
-    for node in nodes() {
-        for next in node.links.iter().filter_map(|name| places.get(name.as_str())) {
-            let colour = tinted(theme::rgb(node.colour), 220);
-            let middle = node.anchor.lerp(*next, 0.6);
-            arrow(sketch, node.anchor, middle, colour);
-            sketch.line(middle, *next, colour);
-        }
-    }
 }
 
 /// Its box, and the way that it faces.
@@ -150,16 +138,68 @@ fn body(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Co
     if marker.body.size() != DVec3::ZERO && !is_in_the_way {
         cuboid(sketch, marker.body, colour);
     }
-    if let Some(line) =
-        matches!(marker.kind, Kind::PlayerStart | Kind::Npc).then(|| session.writer(marker.line)).flatten()
-    {
-        let forward = Pose { yaw: line.statement().number(ArgId::Yaw), ..Pose::default() }.axes().z_axis;
-        let foot = line.statement().position() + DVec3::Z * 0.1;
-        arrow(sketch, foot, foot + forward * 1.8, colour);
+    let has_direction = [Kind::PlayerStart, Kind::Npc, Kind::Destination, Kind::Shooter, Kind::Push];
+    let Some(line) = has_direction.contains(&marker.kind).then(|| session.writer(marker.line)).flatten() else {
+        return;
+    };
+    let statement = line.statement();
+    let (from, way) = match marker.kind {
+        Kind::Shooter => (marker.anchor, statement.triple(DIRECTION).normalize_or_zero() * 3.0),
+        Kind::Push => (marker.anchor, statement.triple(VELOCITY).normalize_or_zero() * 3.0),
+        _ => {
+            let forward = Pose { yaw: statement.number(ArgId::Yaw), ..Pose::default() }.axes().z_axis;
+            (statement.position() + DVec3::Z * 0.1, forward * 1.8)
+        }
+    };
+    arrow(sketch, from, from + way, colour);
+}
+
+/// The way that its middle goes, its outline at the far end, and what it turns about.
+fn motion(sketch: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha: u8) {
+    const STEPS: u32 = 32;
+    let world = session.world();
+    let [colour, faint] = [alpha, alpha / 2].map(|alpha| tinted(theme::GOOD, alpha));
+    let track = MoverTrack::of(world, mover);
+    let bounds = session.bounds_of_mover(mover);
+    let pose_at = |step: u32| track.pose_after(track.trip_seconds() * f64::from(step) / f64::from(STEPS));
+    let mut traced = bounds.centre();
+    if let Motion::Swing { axis, .. } | Motion::Spin { axis, .. } = mover.keys.motion {
+        let half = axis * (axis.abs().dot(bounds.size()) / 2.0 + 1.0);
+        sketch.line(mover.pivot - half, mover.pivot + half, colour);
+        let spokes = bounds.corners().map(|corner| (corner - mover.pivot).reject_from(axis));
+        traced = mover.pivot + spokes.into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+    }
+    if !matches!(mover.keys.motion, Motion::Follow { .. }) {
+        path(sketch, (0..STEPS).map(|step| pose_at(step).to_world(traced)), colour);
+        arrow(sketch, pose_at(STEPS - 1).to_world(traced), pose_at(STEPS).to_world(traced), colour);
+    }
+    // One that follows a path is not where it is written even at its start.
+    let is_elsewhere_at_first = mover.keys.starts_open || !mover.keys.motion.opens();
+    let pose = pose_at(if is_elsewhere_at_first { 0 } else { STEPS });
+    let faces = mover.brushes.iter().filter_map(|id| world.brush(*id)).flat_map(|brush| brush.carved().iter());
+    let props = mover.props.iter().flat_map(|prop| box_edges(prop.bounds()));
+    for (from, to) in faces.flat_map(|face| face.polygon.edges()).chain(props) {
+        sketch.line(pose.to_world(from), pose.to_world(to), faint);
     }
 }
 
+/// Where a jump pad throws a body's feet, until they meet a solid.
+fn flight(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, velocity: DVec3, colour: Colour) {
+    const STEP_SECONDS: f64 = 0.05;
+    const MOST_STEPS: u32 = 120;
+    let world = session.world();
+    let zone = Zone::smallest(world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&marker.bounds)));
+    let Physics { up, gravity, .. } = zone.map_or_else(Physics::default, |zone| zone.physics);
+    let seconds = (0..MOST_STEPS).map(|step| f64::from(step) * STEP_SECONDS);
+    let points = seconds.map(|time| marker.anchor + velocity * time - up * gravity * time * time / 2.0);
+    path(sketch, points.take_while(|point| world.solid_at(*point).is_none()), colour);
+}
+
 fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
+    let movers = session.movers_among(session.selection().selected.iter().copied());
+    for mover in movers.into_iter().filter(|mover| mover.keys.motion != Motion::Still) {
+        motion(sketch, session, mover, alpha);
+    }
     let colour = tinted(theme::SELECTED, alpha);
     for line in session.selection().selected.iter().copied() {
         if let Some(brush) = session.world().brush(line) {
@@ -172,16 +212,6 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
                 for face in session.world().trimmed(brush).faces() {
                     sketch.fill(&face.polygon, tinted(theme::SELECTED, 26));
                 }
-            }
-            if let Some(door) = brush.is_mover().then(|| session.writer(line)).flatten() {
-                let centre = brush.bounds().centre();
-                let travel = door.statement().vector(ArgId::Move);
-                arrow(sketch, centre, centre + travel, tinted(theme::GOOD, alpha));
-                cuboid(
-                    sketch,
-                    Aabb::around(centre + travel, brush.bounds().size() / 2.0),
-                    tinted(theme::GOOD, alpha / 2),
-                );
             }
         } else if let Some(marker) = session.markers().get(line) {
             body(sketch, session, marker, colour);
@@ -196,7 +226,7 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
     }
 }
 
-/// How far a light or a path node reaches.
+/// How far a light, a path node or a jump pad reaches.
 fn range(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
     let Some(line) = session.writer(marker.line) else { return };
     let statement = line.statement();
@@ -206,6 +236,9 @@ fn range(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: C
             let spokes = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3] * statement.number(ArgId::Radius));
             path(sketch, circle(centre, spokes), colour);
         }
+    }
+    if marker.kind == Kind::Push && !statement.is_on(ArgId::Wind) {
+        flight(sketch, session, marker, statement.triple(VELOCITY), colour);
     }
     if marker.kind == Kind::DirectionalLight {
         arrow(sketch, centre, centre - centre.normalize_or(DVec3::Z) * 6.0, colour);

@@ -50,7 +50,8 @@ impl WireProxies {
             contours(&mut sketch, terrain);
         }
         let frustum = viewport.frustum(DVec2::ZERO, viewport.size);
-        for (line, prop) in scenery.props.iter().filter(|(_, prop)| has_props && frustum.may_see(&prop.bounds())) {
+        let props = scenery.props.iter().chain(&scenery.dynamic_props);
+        for (line, prop) in props.filter(|(_, prop)| has_props && frustum.may_see(&prop.bounds())) {
             let bounds = prop.bounds();
             if bounds.size().max_element() < SMALL * viewport.scale_at(bounds.centre()) && hidden.insert(*line) {
                 self.silhouette(&mut sketch, prop, viewport);

@@ -1,15 +1,23 @@
 //! Fields for a statement's arguments, made from its schema. With several lines, they edit what all have.
 
 use anyhow::Result;
-use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, ScrollArea, Ui};
+use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, PopupCloseBehavior, Ui};
 use glam::DVec3;
-use lucide_icons::Icon;
-use ozone_engine::document::{Arg, ArgId, Kind, LineId, LineWriter, Statement, Type, Value};
+use ozone_engine::{
+    document::{Arg, ArgId, LineId, LineWriter, Statement, Type, Value, list_items},
+    world::NameUse,
+};
 
+use super::{
+    folds::{self, KeyFold, fold_of, is_atmosphere},
+    wires,
+};
 use crate::{
-    edit::{CORNERS, POSITION, TARGET, catalogue::stem, rounded, tidy},
+    EditorCommand,
+    actions::EditorAction,
+    edit::{CORNERS, DIRECTION, POSITION, TARGET, VELOCITY, names, rounded, tidy},
     session::Session,
-    ui::{library::AssetLibrary, widgets},
+    ui::{commands::CommandQueue, library::AssetLibrary, widgets},
 };
 
 /// Of a larger selection, the fields show what these first lines agree on.
@@ -30,7 +38,7 @@ const fn colour(label: &'static str, ids: [ArgId; 3]) -> ArgTriple {
     ArgTriple { label, ids, is_colour: true }
 }
 
-const TRIPLES: [ArgTriple; 15] = [
+const TRIPLES: [ArgTriple; 16] = [
     vector("Position", POSITION),
     vector("Rotation", [ArgId::Rot, ArgId::Pitch, ArgId::Roll]),
     vector("Rotation", [ArgId::Yaw, ArgId::Pitch, ArgId::Roll]),
@@ -40,7 +48,8 @@ const TRIPLES: [ArgTriple; 15] = [
     vector("Target", TARGET),
     vector("Arrival", [ArgId::Sx, ArgId::Sy, ArgId::Sz]),
     vector("Normal", [ArgId::Nx, ArgId::Ny, ArgId::Nz]),
-    vector("Direction", [ArgId::Dx, ArgId::Dy, ArgId::Dz]),
+    vector("Direction", DIRECTION),
+    vector("Velocity", VELOCITY),
     vector("Direction", [ArgId::DirX, ArgId::DirY, ArgId::DirZ]),
     colour("Colour", [ArgId::R, ArgId::G, ArgId::B]),
     colour("End colour", [ArgId::REnd, ArgId::GEnd, ArgId::BEnd]),
@@ -60,6 +69,13 @@ fn caption(id: ArgId) -> String {
         ArgId::RTop => "topRadius",
         ArgId::RBot => "baseRadius",
         ArgId::Def => "script",
+        ArgId::Dest => "destination",
+        ArgId::Target => "signals",
+        ArgId::Remove => "removes",
+        ArgId::MoveOn => "startedBy",
+        ArgId::On => "startsOn",
+        ArgId::LockedMessage => "says",
+        ArgId::ExplodeRadius => "blastRadius",
         ArgId::ApplyFog => "fogOn",
         ArgId::ApplyAmbient => "ambientOn",
         ArgId::Bidir => "wayBack",
@@ -72,27 +88,10 @@ fn caption(id: ArgId) -> String {
     name[..1].to_uppercase() + &name[1..].chars().flat_map(spaced).flatten().collect::<String>()
 }
 
-pub fn is_atmosphere(arg: &Arg) -> bool {
-    ["fog", "amb", "apply"].iter().any(|prefix| arg.name.starts_with(prefix))
-}
-
-/// What is seldom wanted is folded away.
-fn fold_of(kind: Kind, arg: &Arg) -> Option<&'static str> {
-    match kind {
-        _ if kind.is_brush()
-            && (arg.name.starts_with("move") || [ArgId::Name, ArgId::Key, ArgId::Locked].contains(&arg.id)) =>
-        {
-            Some("Door or lift")
-        }
-        Kind::Zone if is_atmosphere(arg) => Some("Fog and ambient light"),
-        Kind::Zone if !arg.required && arg.id != ArgId::Name => Some("Physics and sound"),
-        _ => None,
-    }
-}
-
 struct Fields<'a> {
     session: &'a mut Session,
     library: &'a AssetLibrary,
+    commands: &'a mut CommandQueue,
     lines: &'a [LineId],
     statements: Vec<Statement<'a>>,
 }
@@ -102,6 +101,7 @@ pub fn show(
     ui: &mut Ui,
     session: &mut Session,
     library: &AssetLibrary,
+    commands: &mut CommandQueue,
     lines: &[LineId],
     is_wanted: impl Fn(&Arg) -> bool,
 ) -> Result<()> {
@@ -110,17 +110,32 @@ pub fn show(
     let Some(schema) = statements.first().map(|first| first.schema) else { return Ok(()) };
     let is_shared = |arg: &Arg| statements.iter().all(|s| s.schema.arg(arg.id).is_some_and(|own| own.kind == arg.kind));
     let is_surface = |arg: &Arg| arg.per_face || arg.id == ArgId::TexPath;
-    let args: Vec<&Arg> = schema.args().filter(|arg| !is_surface(arg) && is_shared(arg) && is_wanted(arg)).collect();
-    let mut fields = Fields { session, library, lines, statements };
+    let matters = |arg: &Arg| statements.iter().any(|statement| folds::matters(statement, arg));
+    let mut args: Vec<&Arg> =
+        schema.args().filter(|arg| !is_surface(arg) && is_shared(arg) && is_wanted(arg) && matters(arg)).collect();
+    args.sort_by_key(|arg| fold_of(schema.kind, arg).map(|fold| (fold, folds::rank(arg.id))));
+    let mut fields = Fields { session, library, commands, lines, statements };
 
-    let mut folds: Vec<_> = args.iter().map(|arg| fold_of(schema.kind, arg)).collect();
-    folds.sort_unstable();
-    folds.dedup();
-    for fold in folds.iter().copied() {
-        let own: Vec<&Arg> = args.iter().copied().filter(|arg| fold_of(schema.kind, arg) == fold).collect();
-        let mut rows = |ui: &mut Ui| own.iter().try_for_each(|arg| fields.row(ui, arg, &own));
-        match fold.filter(|_| folds.len() > 1) {
-            Some(title) => CollapsingHeader::new(title).show_unindented(ui, rows).body_returned.unwrap_or(Ok(()))?,
+    let groups = Vec::from_iter(args.chunk_by(|a, b| fold_of(schema.kind, a) == fold_of(schema.kind, b)));
+    for own in &groups {
+        let fold = fold_of(schema.kind, own[0]);
+        let is_in_use = own.iter().any(|arg| folds::rank(arg.id).is_some() && fields.statements[0].has(arg.id));
+        let mut rows = |ui: &mut Ui| -> Result<()> {
+            own.iter().try_for_each(|arg| fields.row(ui, arg, own))?;
+            fields.foot(ui, fold);
+            Ok(())
+        };
+        match fold.filter(|_| groups.len() > 1) {
+            Some(fold) => {
+                let is_open = is_in_use || folds::is_usual(schema.kind, fold);
+                let header =
+                    CollapsingHeader::new(fold.title()).id_salt((fold.title(), schema.kind)).default_open(is_open);
+                // A key can come into use while its line is selected, as when that is wired.
+                let id = ui.scope_id().with((fold.title(), "in use"));
+                let was_in_use = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, is_in_use), is_in_use));
+                let header = header.open((is_in_use && !was_in_use).then_some(true));
+                header.show_unindented(ui, rows).body_returned.unwrap_or(Ok(()))?
+            }
             None => rows(ui)?,
         }
     }
@@ -172,8 +187,62 @@ impl<'a> Fields<'a> {
                 }
                 row.inner
             }
-            None => ui.push_id(arg.name, |ui| widgets::row(ui, &caption(arg.id), |ui| self.single(ui, arg))).inner,
+            None => {
+                let is_only_name = arg.id == ArgId::Id && !self.statements[0].has(ArgId::Name);
+                let label = caption(if is_only_name { ArgId::Name } else { arg.id });
+                let row = ui.push_id(arg.name, |ui| widgets::row(ui, &label, |ui| self.single(ui, arg)));
+                if let Some(hint) = folds::hint(arg.id) {
+                    row.response.on_hover_text(hint);
+                }
+                row.inner
+            }
         }
+    }
+
+    /// What stands under a fold's fields.
+    fn foot(&mut self, ui: &mut Ui, fold: Option<KeyFold>) {
+        match (fold, self.lines) {
+            (Some(KeyFold::Wiring), [line]) => wires::summary(ui, self.session, self.commands, *line),
+            (Some(KeyFold::Motion), _) if self.session.mover_at(self.lines[0]).is_some() => {
+                self.commands.labelled_button(ui, EditorAction::PreviewMotion, "Preview motion");
+            }
+            (Some(KeyFold::Motion), [_, _, ..]) => {
+                self.commands.labelled_button(ui, EditorAction::MakeMover, "Make a mover")
+            }
+            _ => {}
+        }
+    }
+
+    fn name(&mut self, ui: &mut Ui, arg: ArgId, usage: NameUse) -> Result<()> {
+        let text = self.shared(|statement| statement.text(arg));
+        let typed = match usage {
+            NameUse::Wire(kind) => wires::field(ui, self.session, self.commands, self.lines, kind, text),
+            NameUse::Own | NameUse::Link => widgets::name_field(ui, text, &[]),
+        };
+        let Some(typed) = typed else { return Ok(()) };
+        if usage == NameUse::Own {
+            self.commands.push(EditorCommand::Rename { lines: self.lines.to_vec(), arg, name: typed });
+            return Ok(());
+        }
+        let listed = Vec::from_iter(list_items(&typed).map(str::to_owned));
+        self.session.change("Edit", self.lines, |_, line| names::write(line, arg, &listed))
+    }
+
+    /// Any of the words. With none, the key goes and its default holds.
+    fn choices(&mut self, ui: &mut Ui, arg: ArgId, words: &[&str]) -> Result<()> {
+        let text = self.shared(|statement| statement.text(arg));
+        let is_listed = |word: &str| list_items(text.unwrap_or_default()).any(|own| own.eq_ignore_ascii_case(word));
+        let mut states = Vec::from_iter(words.iter().map(|word| (*word, is_listed(word))));
+        let shown = text.unwrap_or("mixed").replace(',', ", ");
+        let list = ComboBox::from_id_salt("choices").width(ui.available_width()).truncate().selected_text(shown);
+        let mut is_changed = false;
+        list.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+            for (word, is_on) in &mut states {
+                is_changed |= ui.checkbox(is_on, *word).changed();
+            }
+        });
+        let chosen = Vec::from_iter(states.iter().filter(|(_, is_on)| *is_on).map(|(word, _)| *word));
+        if is_changed { self.write(&[(arg, Value::Text(&chosen.join(",")))]) } else { Ok(()) }
     }
 
     fn triple(&mut self, ui: &mut Ui, names: [ArgId; 3], is_colour: bool) -> Result<()> {
@@ -195,6 +264,8 @@ impl<'a> Fields<'a> {
         let number = self.shared(|s| s.number(name));
         let text = self.shared(|s| s.text(name));
         match arg.kind {
+            _ if let Some(usage) = wires::use_of(name) => self.name(ui, name, usage),
+            Type::Choices(words) => self.choices(ui, name, words),
             Type::Switch => {
                 let mut is_on = number == Some(1.0);
                 let is_changed = ui.add(Checkbox::without_text(&mut is_on).indeterminate(number.is_none())).changed();
@@ -223,12 +294,12 @@ impl<'a> Fields<'a> {
             }
             kind if kind.is_text() => {
                 let names = self.library.names.suggestions(self.statements[0].kind(), arg);
-                name_field(ui, text, names).map_or(Ok(()), |text| self.write(&[(name, Value::Text(&text))]))
+                widgets::name_field(ui, text, names).map_or(Ok(()), |text| self.write(&[(name, Value::Text(&text))]))
             }
             kind => {
                 let is_whole = matches!(kind, Type::Integer | Type::Segments);
                 let speed = match name {
-                    ArgId::Yaw => 1.0,
+                    ArgId::Yaw | ArgId::Turn | ArgId::TurnSpeed | ArgId::Spin | ArgId::Health => 1.0,
                     ArgId::FogDensity => 0.0002,
                     ArgId::Intensity | ArgId::AmbIntensity | ArgId::Scale => 0.01,
                     _ => 0.1,
@@ -248,21 +319,4 @@ fn choose(ui: &mut Ui, current: Option<&str>, words: &[&str]) -> Option<usize> {
         clicks.iter().position(|is_clicked| *is_clicked)
     };
     list.show_ui(ui, rows).inner.flatten()
-}
-
-/// Text to type, with a list of the names that are known.
-pub fn name_field(ui: &mut Ui, current: Option<&str>, names: &[String]) -> Option<String> {
-    let mut chosen = None;
-    if !names.is_empty() {
-        ui.menu_button(widgets::glyph(Icon::ChevronDown, 12.0), |ui| {
-            ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                let clicked = names.iter().filter(|name| ui.button(stem(name)).on_hover_text(*name).clicked());
-                chosen = clicked.last().cloned();
-            });
-        });
-    }
-    let short = current.and_then(|path| path.rsplit_once('/')).map(|(_, name)| name);
-    let hint = if current.is_some() { "" } else { "mixed" };
-    widgets::text(ui, ui.scope_id().with("name"), current.unwrap_or(""), short, |field| field.hint_text(hint))
-        .or(chosen)
 }

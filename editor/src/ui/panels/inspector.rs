@@ -20,6 +20,10 @@ use crate::{
 
 pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
     let lines = session.selected();
+    // A whole mover shows as its own line, which has all of its keys.
+    let root = lines.first().map(|line| session.main_line(*line)).filter(|root| {
+        lines.len() > 1 && session.is_selected(*root) && lines.iter().all(|line| session.main_line(*line) == *root)
+    });
     let scope = |ui: &mut Ui| match (lines.len(), session.selection().faces.len()) {
         (0, 0) => {
             first_steps(ui, commands);
@@ -29,6 +33,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, comm
             ui.heading(if faces == 1 { "Face".to_owned() } else { format!("{faces} faces") });
             surface::show(ui, session, library, commands)
         }
+        _ if let Some(root) = root => whole_mover(ui, session, library, commands, root),
         _ => statements(ui, session, library, commands, &lines),
     };
     // Text that was typed for one selection must not land on the next.
@@ -50,6 +55,7 @@ fn first_steps(ui: &mut Ui, commands: &CommandQueue) {
         ("Shift+drag".into(), "Pull a selected brush's face"),
         (key(EditorAction::CycleOp), "Make a brush a cutter"),
         ("Right-click".into(), "Place a light or an enemy"),
+        (key(EditorAction::ConnectTool), "Wire a button to a door"),
         (key(EditorAction::Layout(crate::view::PaneLayout::Four)), "Four panes"),
         (key(EditorAction::Play), "Play from here"),
         (key(EditorAction::Keys), "All keys and gestures"),
@@ -92,7 +98,7 @@ fn statements(
     let is_covered = |name: ArgId| {
         is_boxed && (POSITION.contains(&name) || has_brush && [ArgId::W, ArgId::H, ArgId::D].contains(&name))
     };
-    fields::show(ui, session, library, lines, |arg| !is_covered(arg.id) && arg.id != ArgId::Slot)?;
+    fields::show(ui, session, library, commands, lines, |arg| !is_covered(arg.id) && arg.id != ArgId::Slot)?;
     if has_brush {
         widgets::heading(ui, "Surface");
         surface::show(ui, session, library, commands)?;
@@ -100,6 +106,33 @@ fn statements(
     if let [line] = lines {
         source(ui, session, *line);
     }
+    Ok(())
+}
+
+fn whole_mover(
+    ui: &mut Ui,
+    session: &mut Session,
+    library: &mut AssetLibrary,
+    commands: &mut CommandQueue,
+    root: LineId,
+) -> Result<()> {
+    let about = catalogue::about(Kind::Mover);
+    ui.horizontal(|ui| {
+        ui.label(widgets::glyph(about.icon, 17.0).color(theme::rgb(about.colour)));
+        ui.heading(about.title);
+        let parts = session.selection().selected.len() - 1;
+        ui.weak(format!("and {parts} part{}", if parts == 1 { "" } else { "s" }))
+            .on_hover_text("A double click takes one");
+    });
+    if let Some(bounds) = session.selection_bounds() {
+        extent(ui, session, commands, bounds);
+    }
+    fields::show(ui, session, library, commands, &[root], |arg| !POSITION.contains(&arg.id))?;
+    if session.has_selected_brush() {
+        widgets::heading(ui, "Surface");
+        surface::show(ui, session, library, commands)?;
+    }
+    source(ui, session, root);
     Ok(())
 }
 

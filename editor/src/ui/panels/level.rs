@@ -4,10 +4,10 @@ use anyhow::Result;
 use eframe::egui::Ui;
 use ozone_engine::document::{Arg, ArgId, Kind, LineId, Type};
 
-use super::fields;
+use super::{fields, folds};
 use crate::{
     session::Session,
-    ui::{library::AssetLibrary, widgets},
+    ui::{commands::CommandQueue, library::AssetLibrary, widgets},
 };
 
 struct Section {
@@ -19,7 +19,7 @@ struct Section {
     add: fn(&mut Session) -> Result<()>,
 }
 
-pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Result<()> {
+pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
     let lines = session.level_lines();
     let add_info = |session: &mut Session| session.add_level_line(Kind::LevelInfo);
     let sections = [
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Resul
         Section {
             title: "Fog and ambient light",
             line: lines.atmosphere,
-            has: fields::is_atmosphere,
+            has: folds::is_atmosphere,
             label: "Set them for the whole level",
             add: Session::add_level_atmosphere,
         },
@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary) -> Resul
     for Section { title, line, has, label, add } in sections {
         widgets::heading(ui, title);
         match line {
-            Some(line) => ui.push_id(title, |ui| fields::show(ui, session, library, &[line], has)).inner?,
+            Some(line) => ui.push_id(title, |ui| fields::show(ui, session, library, commands, &[line], has)).inner?,
             None if ui.button(label).clicked() => add(session)?,
             None => {}
         }

@@ -2,11 +2,13 @@
 
 mod browsers;
 mod fields;
+mod folds;
 mod inspector;
 mod level;
 mod outliner;
 mod problems;
 mod surface;
+mod wires;
 
 use std::ops::RangeInclusive;
 
@@ -103,7 +105,11 @@ impl Panels {
         options.set(Flag::Level, is_level);
         ui.separator();
         let tab = |ui: &mut Ui| {
-            if is_level { level::show(ui, session, library) } else { inspector::show(ui, session, library, commands) }
+            if is_level {
+                level::show(ui, session, library, commands)
+            } else {
+                inspector::show(ui, session, library, commands)
+            }
         };
         ScrollArea::vertical().id_salt(is_level).auto_shrink(false).show(ui, tab).inner
     }

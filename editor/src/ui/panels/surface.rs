@@ -5,7 +5,7 @@ use eframe::egui::{Checkbox, CollapsingHeader, Label, RichText, Sense, Ui, vec2}
 use glam::DVec3;
 use ozone_engine::world::Flags;
 
-use super::{browsers::thumbnail, fields};
+use super::browsers::thumbnail;
 use crate::{
     actions::EditorAction,
     edit::{catalogue::stem, surface::FaceAttributes},
@@ -100,7 +100,7 @@ impl SurfacePanel<'_> {
             });
         });
         let typed =
-            widgets::row(ui, "Texture", |ui| fields::name_field(ui, texture.as_deref(), &library.names.textures));
+            widgets::row(ui, "Texture", |ui| widgets::name_field(ui, texture.as_deref(), &library.names.textures));
         typed.map_or(Ok(()), |path| self.write(|attributes| attributes.texture.clone_from(&path)))
     }
 
