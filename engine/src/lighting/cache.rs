@@ -38,6 +38,7 @@ static CODE_DIGEST: LazyLock<u64> = LazyLock::new(|| {
         "rays/block.rs",
         "rays/builder.rs",
         "rays/bvh.rs",
+        "rays/heightfield.rs",
         "rays/occluders.rs",
         "rays/sources.rs",
         "sampling.rs",

@@ -2,9 +2,12 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
-use super::bvh::{Bvh, LightRay};
+use super::{
+    bvh::{Bvh, LightRay},
+    heightfield::Heightfield,
+};
 use crate::{assets::Image, geometry::Aabb};
 
 /// What a face does with the light that meets it. Colours are linear.
@@ -47,6 +50,17 @@ pub struct Primitive {
 }
 
 impl Primitive {
+    /// With the first finish of its block.
+    #[inline]
+    pub(super) fn triangle([a, b, c]: [DVec3; 3]) -> Self {
+        let shape = PrimitiveShape::Triangle {
+            corner: a.as_vec3(),
+            first_edge: (b - a).as_vec3(),
+            second_edge: (c - a).as_vec3(),
+        };
+        Self { shape, owner: 0, finish: 0, uvs: 0 }
+    }
+
     pub fn corners(&self) -> (Vec3, Vec3) {
         match self.shape {
             PrimitiveShape::Box { min, max } => (min, max),
@@ -141,6 +155,8 @@ impl AreaLight {
 #[derive(Default)]
 pub struct Block {
     pub primitives: Vec<Primitive>,
+    /// In place of primitives. The hierarchy is then over its patches.
+    pub heightfield: Option<Heightfield>,
     pub bvh: Bvh,
     pub finishes: Vec<Finish>,
     pub uvs: Vec<[Vec2; 3]>,
@@ -161,7 +177,10 @@ impl Block {
         ray: &LightRay,
         reach: &mut f32,
         accepts: impl Fn(u32) -> bool,
-    ) -> Option<&Primitive> {
+    ) -> Option<Primitive> {
+        if let Some(heightfield) = &self.heightfield {
+            return self.trace_heightfield::<NEAREST>(heightfield, ray, reach);
+        }
         let mut found: Option<&Primitive> = None;
         self.bvh.trace::<NEAREST>(ray, reach, &mut |at, entry, reach| {
             let primitive = &self.primitives[at];
@@ -178,7 +197,42 @@ impl Block {
             }
             false
         });
+        found.copied()
+    }
+
+    fn trace_heightfield<const NEAREST: bool>(
+        &self,
+        heightfield: &Heightfield,
+        ray: &LightRay,
+        reach: &mut f32,
+    ) -> Option<Primitive> {
+        let mut found = None;
+        self.bvh.trace::<NEAREST>(ray, reach, &mut |patch, entry, reach| {
+            heightfield.along(patch, ray, *reach, &mut |corners| {
+                let primitive = Primitive::triangle(corners);
+                let distance = self.distance_to(&primitive, ray, entry);
+                if distance < *reach {
+                    *reach = distance;
+                    found = Some(primitive);
+                }
+            });
+            !NEAREST && found.is_some()
+        });
         found
+    }
+
+    /// Offers the primitives that may touch a box.
+    pub fn primitives_in(&self, min: Vec3, max: Vec3, visit: &mut impl FnMut(&Primitive)) {
+        let touches = |primitive: &Primitive| {
+            let (low, high) = primitive.corners();
+            low.cmple(max).all() && high.cmpge(min).all()
+        };
+        self.bvh.touching(min, max, &mut |at| match &self.heightfield {
+            Some(heightfield) => {
+                heightfield.triangles(at).map(Primitive::triangle).filter(touches).for_each(|one| visit(&one))
+            }
+            None => visit(&self.primitives[at]),
+        });
     }
 
     /// Infinite for a miss. `entry` is where the ray enters its bounds.

@@ -4,8 +4,9 @@ use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{
-    block::{AreaLight, Block, Finish, Primitive, PrimitiveShape, Volume},
+    block::{AreaLight, Block, Finish, Primitive, Volume},
     bvh::Bvh,
+    heightfield::Heightfield,
 };
 use crate::{
     assets::Image,
@@ -134,13 +135,21 @@ impl BlockBuilder {
         }
     }
 
-    fn push_triangle(&mut self, [a, b, c]: [DVec3; 3], finish: u32, owner: u32, uvs: impl FnOnce() -> [DVec2; 3]) {
-        let shape = PrimitiveShape::Triangle {
-            corner: a.as_vec3(),
-            first_edge: (b - a).as_vec3(),
-            second_edge: (c - a).as_vec3(),
-        };
-        self.block.primitives.push(Primitive { shape, owner, finish, uvs: self.block.uvs.len() as u32 });
+    /// A block of nothing but opaque terrain.
+    pub fn of_heightfield(material: &Material, heightfield: Heightfield) -> Block {
+        let mut builder = Self::default();
+        builder.know(material);
+        Block {
+            bvh: Bvh::new(heightfield.patch_bounds()),
+            digest: heightfield.digest(builder.block.finishes[0].digest),
+            heightfield: Some(heightfield),
+            ..builder.block
+        }
+    }
+
+    fn push_triangle(&mut self, corners: [DVec3; 3], finish: u32, owner: u32, uvs: impl FnOnce() -> [DVec2; 3]) {
+        let place = self.block.uvs.len() as u32;
+        self.block.primitives.push(Primitive { owner, finish, uvs: place, ..Primitive::triangle(corners) });
         if self.block.finishes[finish as usize].mask.is_some() {
             self.block.uvs.push(uvs().map(|uv| uv.as_vec2()));
         }

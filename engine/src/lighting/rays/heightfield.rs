@@ -50,7 +50,8 @@ impl Heightfield {
 
     pub fn digest(&self, seed: u64) -> u64 {
         let seed = digest::of(&[self.first, self.last].map(|at| self.terrain.position(at)), seed);
-        (self.first.y..=self.last.y).fold(seed, |seed, y| digest::of(self.terrain.row(y, self.first.x, self.last.x), seed))
+        (self.first.y..=self.last.y)
+            .fold(seed, |seed, y| digest::of(self.terrain.row(y, self.first.x, self.last.x), seed))
     }
 
     pub fn triangles(&self, patch: usize) -> impl Iterator<Item = [DVec3; 3]> {
@@ -86,7 +87,8 @@ impl Heightfield {
             if !entries.cmple(exits).any() {
                 continue;
             }
-            let ([a, b], [c, d]) = (self.corner_heights(y, first.x, last.x), self.corner_heights(y + 1, first.x, last.x));
+            let ([a, b], [c, d]) =
+                (self.corner_heights(y, first.x, last.x), self.corner_heights(y + 1, first.x, last.x));
             let heights = spans(2, a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
             let entered = entries.max(heights.0).cmple(exits.min(heights.1)).bitmask();
             for x in (first.x..last.x).filter(|x| entered & 1 << (x - first.x) != 0) {

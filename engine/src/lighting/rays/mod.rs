@@ -6,6 +6,7 @@
 mod block;
 mod builder;
 mod bvh;
+mod heightfield;
 mod occluders;
 mod sources;
 

@@ -139,13 +139,13 @@ impl Occluders {
     }
 
     #[inline]
-    fn trace_block<'a, const NEAREST: bool>(
+    fn trace_block<const NEAREST: bool>(
         &self,
-        placed: &'a PlacedBlock,
+        placed: &PlacedBlock,
         ray: &LightRay,
         reach: &mut f32,
         ignored: &[u32],
-    ) -> Option<&'a Primitive> {
+    ) -> Option<Primitive> {
         if placed.owner == MANY_OWNERS {
             self.block(placed).trace::<NEAREST>(ray, reach, |owner| ignored.is_empty() || !ignored.contains(&owner))
         } else if ignored.contains(&placed.owner) {
@@ -172,7 +172,7 @@ impl Occluders {
         }
         match self.nearest(ray, f32::MAX, ignored) {
             None => self.doors_on(ray, f32::MAX, ignored),
-            Some((distance, placed, primitive)) if self.block(placed).finish(primitive).is_sky => {
+            Some((distance, placed, primitive)) if self.block(placed).finish(&primitive).is_sky => {
                 self.doors_on(ray, distance, ignored)
             }
             Some(_) => None,
@@ -194,7 +194,7 @@ impl Occluders {
     }
 
     #[inline]
-    fn nearest(&self, ray: &LightRay, mut reach: f32, ignored: &[u32]) -> Option<(f32, &PlacedBlock, &Primitive)> {
+    fn nearest(&self, ray: &LightRay, mut reach: f32, ignored: &[u32]) -> Option<(f32, &PlacedBlock, Primitive)> {
         let mut found = None;
         self.bvh.trace::<true>(ray, &mut reach, &mut |at, _, reach| {
             let placed = &self.placed[at];
@@ -224,7 +224,7 @@ impl Occluders {
     /// Doors do not count.
     pub fn end_of(&self, ray: &LightRay, reach: f32, ignored: &[u32]) -> RayEnd {
         let Some((distance, placed, primitive)) = self.nearest(ray, reach, ignored) else { return RayEnd::Nothing };
-        let finish = self.block(placed).finish(primitive);
+        let finish = self.block(placed).finish(&primitive);
         if finish.is_sky {
             return RayEnd::Sky { distance };
         }
@@ -245,7 +245,7 @@ impl Occluders {
             let is_open = self.doors_on(&ray, 1.0, ignored) == Some(DoorSet::NONE);
             return if is_open { Link::Clear } else { Link::Blocked };
         };
-        let finish = self.block(placed).finish(primitive);
+        let finish = self.block(placed).finish(&primitive);
         let is_cover = !finish.is_two_sided && finish.mask.is_none();
         if is_cover && primitive.side(&local_ray(placed, &ray), distance).1 {
             Link::FromUnderCover
@@ -317,8 +317,7 @@ impl Occluders {
             if placed.local_from_world.is_some() {
                 return visit(&Primitive::around(placed.bounds));
             }
-            let block = self.block(placed);
-            block.bvh.touching(min, max, &mut |at| visit(&block.primitives[at]));
+            self.block(placed).primitives_in(min, max, visit);
         };
         self.bvh.touching(min, max, &mut |at| offer(&self.placed[at]));
         self.door_bvh.touching(min, max, &mut |at| offer(&self.doors[at].placed));
@@ -435,7 +434,7 @@ impl Placer<'_> {
             let cells = terrain.size() - 1;
             for start in grid(UVec2::ZERO, (cells + TERRAIN_BLOCK - 1) / TERRAIN_BLOCK).map(|at| at * TERRAIN_BLOCK) {
                 let end = (start + TERRAIN_BLOCK).min(cells);
-                let bounds = Aabb::of(grid(start, end + 1).map(|at| terrain.vertex(at)));
+                let bounds = terrain.bounds_between(start, end);
                 let source = BlockSource::Terrain(terrain.clone(), start, end);
                 placed.push(self.place(BlockKey::Terrain(terrain.stamp(), start), source, bounds, id.index() as u32));
             }

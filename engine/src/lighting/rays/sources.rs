@@ -7,6 +7,7 @@ use glam::UVec2;
 use super::{
     block::{Block, Volume, VolumeShape},
     builder::BlockBuilder,
+    heightfield::Heightfield,
 };
 use crate::{
     stamp::Stamp,
@@ -50,6 +51,12 @@ impl BlockSource {
             }
             Self::MovingBrush(id) => {
                 world.brush(*id).into_iter().for_each(|brush| add_brush(&mut builder, world, brush))
+            }
+            Self::Terrain(terrain, start, end) if terrain.material().is_opaque() => {
+                return BlockBuilder::of_heightfield(
+                    terrain.material(),
+                    Heightfield::new(terrain.clone(), *start, *end),
+                );
             }
             Self::Terrain(terrain, start, end) => {
                 let triangles = grid(*start, *end).flat_map(Terrain::cell_triangles);
