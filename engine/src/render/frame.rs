@@ -204,8 +204,13 @@ impl FrameRenderer {
         scene.light.atlas().bind();
         encoder.gpu.draw_into(target);
         let brushes = BrushPass::new(store, frame, &pane.brushes, &mut pane.brush_buffers);
+        // What is held hides a good part of the world, so it comes first.
+        let [held, others] = self.props.split_held(self.solid_props.clone());
+        for pass in [Pass::Opaque, Pass::Masked] {
+            props.draw(encoder, held.clone(), PropOutput::Colour(pass))?;
+        }
         let mut draw_props =
-            |encoder: &mut DrawEncoder, pass| props.draw(encoder, self.solid_props.clone(), PropOutput::Colour(pass));
+            |encoder: &mut DrawEncoder, pass| props.draw(encoder, others.clone(), PropOutput::Colour(pass));
         {
             profile_scope!("world.geometry");
             // The sky is dear to shade, so portals that show it wait until what hides them is drawn.

@@ -94,7 +94,7 @@ impl PropList {
         let view = frame.view;
         let first = self.calls.len();
         for at in props.held() {
-            self.pick_visible(scene, view, at, 0, 0.0);
+            self.pick_visible(scene, frame, at, 0, 0.0);
         }
         self.make_calls(scene, frame, CallOutput::Colour);
 
@@ -103,10 +103,10 @@ impl PropList {
         let mut drawn = 0;
         for at in movers.chain(visibility.props.iter().copied()) {
             let bounds = props.bounds(at);
-            self.pick_visible(scene, view, at, view.near_to_far(&bounds), tolerance.for_meshes(&bounds));
+            self.pick_visible(scene, frame, at, view.near_to_far(&bounds), tolerance.for_meshes(&bounds));
             drawn += 1;
         }
-        let is_coarse = |pick: &&PartPick| pick.indices != props.parts[pick.part].run.range;
+        let is_coarse = |pick: &&PartPick| pick.indices.len() != props.parts[pick.part].run.range.len();
         profile_count!("lod.parts", self.picked.iter().chain(&self.blended).filter(is_coarse).count());
         self.make_calls(scene, frame, CallOutput::Colour);
         profile_count!("props.drawn", drawn);
@@ -116,7 +116,8 @@ impl PropList {
     }
 
     /// `error` is what goes unseen, in the world's units.
-    fn pick_visible(&mut self, scene: &GpuScene, view: &View, at: usize, depth: u32, error: f32) {
+    fn pick_visible(&mut self, scene: &GpuScene, frame: &FrameParams, at: usize, depth: u32, error: f32) {
+        let view = frame.view;
         let placed = &scene.props.placed[at];
         let eye = viewpoint(&view.camera);
         let toward_eye = eye.truncate() - placed.prop.bounds().centre() * eye.w;
@@ -125,8 +126,11 @@ impl PropList {
             return self.picked.push(PartPick { part, depth, indices });
         }
         let error = error / placed.prop.scale() as f32;
+        let toward_eye = placed.prop.placement().direction_to_local(toward_eye);
         for (part, stored) in placed.parts.clone().zip(&scene.props.model(at).parts) {
-            let pick = PartPick { part, depth, indices: stored.coarsest_within(error).clone() };
+            // Without multi-draws, each order would take a call.
+            let sorted = stored.front_to_back(toward_eye).filter(|_| frame.strategy.multi_draws_props);
+            let pick = PartPick { part, depth, indices: sorted.unwrap_or(stored.coarsest_within(error)).clone() };
             match scene.store.materials.key(scene.props.parts[part].run.batch).pass {
                 Pass::Blended => self.blended.push(pick),
                 pass if view.shows_pass(pass) => self.picked.push(pick),
@@ -219,7 +223,10 @@ impl PropList {
         let mut picked = std::mem::take(&mut self.picked);
         picked.sort_unstable_by_key(|pick| {
             let part = &scene.props.parts[pick.part];
-            (part.run.batch, scene.props.is_skinned(part.prop), pick.indices.start, pick.depth, pick.part)
+            // In a multi-draw, near props come first whatever their indices. Four bands to each doubling of the depth
+            // keep the commands few.
+            let band = if frame.strategy.multi_draws_props { pick.depth >> (f32::MANTISSA_DIGITS - 3) } else { 0 };
+            (part.run.batch, scene.props.is_skinned(part.prop), band, pick.indices.start, pick.depth, pick.part)
         });
         let first_call = self.calls.len();
         for pick in picked.drain(..) {
@@ -283,6 +290,12 @@ impl PropList {
         self.poses.extend(props.placed[at].prop.pose(seconds).flat_map(|joint| lattice.joint_rows(joint)));
         self.first_pose_rows.insert(at, first_row);
         Some(first_row)
+    }
+
+    /// Splits the calls that [`Self::list_visible`] gave into those of what is held, and the others.
+    pub fn split_held(&self, calls: Range<usize>) -> [Range<usize>; 2] {
+        let end = calls.start + self.calls[calls.clone()].partition_point(|call| call.is_held);
+        [calls.start..end, end..calls.end]
     }
 
     /// One for each call.

@@ -3,6 +3,7 @@
 pub mod chunks;
 pub mod groups;
 pub mod impostor;
+mod leaf_order;
 pub mod light;
 pub mod lit_mesh;
 pub mod mesh;

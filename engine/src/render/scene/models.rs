@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     impostor::{Impostor, side_toward},
+    leaf_order::{leaf_orders, order_toward},
     simplify::{Simplified, coarser_levels},
 };
 use crate::{
@@ -61,9 +62,16 @@ pub struct StoredPart {
     pub flat_outline: Option<[DVec3; 4]>,
     /// Ever fewer of its triangles.
     coarser: Vec<StoredLod>,
+    /// If it is foliage, all of its triangles from the front, for each of a few directions.
+    orders: Vec<Range<usize>>,
 }
 
 impl StoredPart {
+    /// `None` unless it is foliage. The direction is in the model's space.
+    pub fn front_to_back(&self, toward_eye: DVec3) -> Option<&Range<usize>> {
+        (!self.orders.is_empty()).then(|| &self.orders[order_toward(toward_eye)])
+    }
+
     /// The error is in the model's units.
     pub fn coarsest_within(&self, error: f32) -> &Range<usize> {
         self.coarser.iter().rfind(|lod| lod.error < error).map_or(&self.indices, |lod| &lod.indices)
@@ -118,8 +126,9 @@ impl Models {
             Entry::Vacant(new) => {
                 let lattice = Lattice::of(model);
                 let parts = model.parts().iter().zip(coarser_levels(model));
-                let parts =
-                    parts.map(|(part, levels)| store_part(part, &levels, lattice, model.rig().is_some(), store));
+                let parts = parts.map(|(part, levels)| {
+                    store_part(part, &levels, &leaf_orders(part), lattice, model.rig().is_some(), store)
+                });
                 Ok(new.insert(StoredModel { lattice, parts: parts.collect::<Result<_, _>>()? }))
             }
         }
@@ -132,7 +141,7 @@ impl Models {
         }
         let lattice = self.store(prop.model(), store)?.lattice;
         let stored = Impostor::of(prop).map(|Impostor { part, sides, error }| {
-            let first = store_part(&part, &[], lattice, false, store)?.indices.start;
+            let first = store_part(&part, &[], &[], lattice, false, store)?.indices.start;
             let sides = sides.iter().map(|side| shifted(side, first)).collect();
             Ok::<_, GlError>(Arc::new(StoredImpostor { part, sides, error }))
         });
@@ -150,6 +159,7 @@ impl Models {
 fn store_part(
     part: &ModelPart,
     levels: &[Simplified],
+    orders: &[Vec<u32>],
     lattice: Lattice,
     is_skinned: bool,
     store: &mut GpuStore,
@@ -187,6 +197,7 @@ fn store_part(
     };
     let coarser = levels.iter().map(|lod| Ok(StoredLod { indices: store_indices(&lod.indices)?, error: lod.error }));
     let coarser = coarser.collect::<Result<_, GlError>>()?;
+    let orders = orders.iter().map(|indices| store_indices(indices)).collect::<Result<_, _>>()?;
     let position = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
     let boxes = part.indices.chunks(3 * TRIANGLES_A_BOX).map(|indices| Aabb::of(indices.iter().map(position)));
     let boxes = Vec::from_iter(boxes);
@@ -197,6 +208,7 @@ fn store_part(
         flat_outline: flat_outline(part),
         boxes,
         coarser,
+        orders,
     })
 }
 

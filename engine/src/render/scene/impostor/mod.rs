@@ -24,6 +24,8 @@ const LOWEST_ELEVATION: f32 = -0.3;
 const ANGLE_STEP: f32 = TAU / BEARINGS as f32;
 /// Along the longest side of the model.
 const TEXELS: f32 = 128.0;
+/// How far rounding to texels moves an edge, in texels.
+const TEXEL_ERROR: f32 = 0.7;
 
 pub struct Impostor {
     pub part: ModelPart,
@@ -75,7 +77,7 @@ impl Impostor {
         let texel_count: usize = sides.iter().flatten().map(|card| card.texel_count).sum();
         let relief = (sides.iter().flatten().map(|card| card.squared_relief).sum::<f32>() / texel_count as f32).sqrt();
         // Seen from halfway between two sides, what lies off a card slides across it.
-        let error = texel_width * (relief * ANGLE_STEP / 2.0).max(1.0);
+        let error = texel_width * (relief * ANGLE_STEP / 2.0).max(TEXEL_ERROR);
         (texel_count > 0).then(|| Self::packed(&sides, error))
     }
 
