@@ -171,7 +171,8 @@ impl Feedback {
         const LOOK_EASING: f32 = 0.25;
         let player = simulation.player();
         let now = simulation.steps() as f64 * STEP_SECONDS;
-        let moved = self.last_place.replace(player.body.centre).map_or(0.0, |last| last.distance(player.body.centre));
+        let last_place = self.last_place.replace(player.body.centre);
+        let moved = last_place.map_or(0.0, |last| (last + simulation.ride()).distance(player.body.centre));
         let stride = if player.ground.is_some() { moved.min(WALKING_STEP * 2.0) } else { 0.0 };
         self.walked = [self.walked[1], self.walked[1] + stride];
         self.pace = self.pace.lerp(stride / WALKING_STEP, PACE_EASING);

@@ -281,6 +281,11 @@ impl Simulation {
         (0..self.level.movers.len()).filter(|at| !self.state.movers[*at].is_removed).filter_map(|at| self.mover(at))
     }
 
+    /// How far movers took the player in the last step.
+    pub fn ride(&self) -> DVec3 {
+        self.state.movers.carried_player
+    }
+
     /// The parts of those that have broken or been removed.
     pub fn removed_mover_parts(&self) -> impl Iterator<Item = &Prop> {
         let movers = self.level.movers.iter().zip(self.state.movers.iter());

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec2};
 use ozone_engine::sim::{Activity, Buttons, Input, MoverPhase};
 
-use crate::{DUMMY, Game, forward, holding, movers::assert_near, still};
+use crate::{DUMMY, Game, forward, holding, inputs::pick, movers::assert_near, still};
 
 const FRAIL: (&str, &str) = ("PawnDefs/Frail.cfg", "maxHealth=1\nspeed=0\naggroRange=0\nattackRange=0");
 /// It sees far, and does no harm.
@@ -72,6 +72,44 @@ fn a_pickup_that_a_wall_wipes_off_a_trapdoor_falls() {
         Game::new("add box 0 3 4 4 0.5 4 move=0,6,0 moveWait=0\nadd box 0 6 5 6 4 2\npickup Medkit 0 3 4.75");
     let centre = game.wait(120).play.pickups().next().unwrap().centre;
     assert_near(centre, [0.0, 4.5, 0.5], 0.1);
+}
+
+#[test]
+fn no_mover_gets_into_the_player_or_pushes_it_out_of_a_pen() {
+    let pen = "add box 0 0 4 12 8 12\nsub box 0 0 3.5 10 7 10\n";
+    let motions = [
+        "spin=70",
+        "spin=-400",
+        "spin=50 axis=(1,0,0)",
+        "spin=90 axis=(1,1,1)",
+        "turn=170 turnSpeed=200 pivot=(-1,0,0) moveWait=0.2 moveOn=touch,ride",
+        "move=-6,-1,2 moveSpeed=30 moveWait=0.1 moveOn=touch,ride",
+        "move=-5,-3,0 moveVia=0,0,3 toggle",
+        "follow=a moveSpeed=9\nPathNode a 3 2 1 next=b\nPathNode b -3 0 0 next=c\nPathNode c 0 -3 5 next=a",
+    ];
+    for seed in 0..3 * motions.len() {
+        let mut random = fastrand::Rng::with_seed(seed as u64);
+        let size = DVec3::new(1.0 + 3.0 * random.f64(), 0.2 + 2.0 * random.f64(), 0.2 + 3.0 * random.f64());
+        let motion = motions[seed % motions.len()];
+        let mut game = Game::new(&format!("{pen}add box 3 2 1 {} {} {} {motion}", size.x, size.z, size.y));
+        let mut input = still();
+        for step in 0..600 {
+            if step % 20 == 0 {
+                let toward = game.centre_of(0) - game.feet();
+                let yaw = toward.x.atan2(-toward.y).to_degrees() as f32 + 120.0 * (random.f32() - 0.5);
+                let buttons = pick(&mut random, &[Buttons::empty(), Buttons::SPRINT, Buttons::JUMP]);
+                input = Input { look: Vec2::new(yaw, 0.0), buttons, ..pick(&mut random, &[forward(), still()]) };
+            }
+            let centre = game.hold(input, 1).play.player().body.centre;
+            let pose = game.play.mover(0).unwrap().pose;
+            // A lattice through the body, just short of its surface.
+            let mut lattice =
+                (0..343).map(|at| (DVec3::from([at % 7, at / 7 % 7, at / 49].map(f64::from)) - 3.0) / 3.0);
+            let is_in_mover = |point| (pose.to_local(point) - DVec3::new(3.0, 2.0, 1.0)).abs().cmplt(size / 2.0).all();
+            assert!(!lattice.any(|at| is_in_mover(centre + at * DVec3::new(0.74, 0.74, 1.39))), "{seed}: step {step}");
+            assert!((centre - DVec3::Z * 3.5).abs().cmplt(DVec3::new(4.26, 4.26, 2.11)).all(), "{seed}: {centre}");
+        }
+    }
 }
 
 #[test]

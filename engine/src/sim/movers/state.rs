@@ -150,8 +150,9 @@ pub struct MoverStates {
     all: Vec<MoverState>,
     /// In order. It may also hold idle ones, until the next step begins.
     active: Vec<MoverId>,
-    /// How far the last step took pickups, by their indices, for drawing between steps.
+    /// For drawing: how far the last step took pickups, by their indices, and the player.
     pub carried_pickups: Vec<(usize, DVec3)>,
+    pub carried_player: DVec3,
 }
 
 impl PartialEq for MoverStates {
@@ -171,7 +172,12 @@ impl Deref for MoverStates {
 impl FromIterator<MoverState> for MoverStates {
     fn from_iter<T: IntoIterator<Item = MoverState>>(states: T) -> Self {
         let all = Vec::from_iter(states);
-        Self { active: (0..all.len()).map(MoverId).collect(), all, carried_pickups: Vec::new() }
+        Self {
+            active: (0..all.len()).map(MoverId).collect(),
+            all,
+            carried_pickups: Vec::new(),
+            carried_player: DVec3::ZERO,
+        }
     }
 }
 
@@ -191,6 +197,7 @@ impl MoverStates {
     /// Remembers where each is, and lets the idle ones sleep.
     pub fn begin_step(&mut self, movers: &[Mover]) {
         self.carried_pickups.clear();
+        self.carried_player = DVec3::ZERO;
         self.active.retain(|id| {
             let state = &mut self.all[id.0];
             state.openness.previous = state.openness.current;

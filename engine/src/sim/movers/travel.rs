@@ -133,6 +133,9 @@ impl MoverSystem<'_, '_> {
         for (rider, push) in pushes {
             if let Some(Displacement { shift, turn }) = push.filter(|push| *push != Displacement::default()) {
                 self.signals.send(Signal::Displace { entity: rider.entity, by: shift, turn });
+                if rider.entity == EntityId::Player {
+                    self.states.carried_player += shift;
+                }
             }
         }
         for (index, shift) in carried {
