@@ -80,7 +80,8 @@ fn paint_messages(painter: &mut Painter2d, ui: UiCanvas, game: &Game, bottom: i3
     const MOST_LINES: i32 = 8;
     let lines = game.feedback.messages.iter().rev().flat_map(|message| {
         let colour = faded(TEXT, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
-        ui.wrap(painter, &message.value, ui.size.x * 4 / 5).into_iter().rev().map(move |line| (line, colour))
+        let lines = message.value.lines().flat_map(|line| ui.wrap(painter, line, ui.size.x * 4 / 5));
+        lines.rev().map(move |line| (line, colour))
     });
     for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<SmallVec<[_; 16]>>()) {
         let area = Area::new(0, bottom - row * ui.line(), ui.size.x, ui.line());

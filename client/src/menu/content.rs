@@ -46,9 +46,9 @@ impl MenuPage {
             }
             Self::NewGame(_) => {
                 let rows = [
-                    order("Easy", MenuCommand::NewGame(Difficulty::Easy)).showing("Blows hurt less"),
+                    order("Easy", MenuCommand::NewGame(Difficulty::Easy)).showing("Attacks hurt less"),
                     order("Normal", MenuCommand::NewGame(Difficulty::Normal)),
-                    order("Hard", MenuCommand::NewGame(Difficulty::Hard)).showing("Blows hurt more"),
+                    order("Hard", MenuCommand::NewGame(Difficulty::Hard)).showing("Attacks hurt more"),
                     MenuRow::back(),
                 ];
                 MenuContent::new("New game", rows)

@@ -155,6 +155,11 @@ impl<'a> Statement<'a> {
         Some(self.text(id)).filter(|text| !text.is_empty())
     }
 
+    /// Text for the player, in which `\n` breaks the line.
+    pub fn message(&self, id: ArgId) -> Option<String> {
+        self.given_text(id).map(|text| text.replace("\\n", "\n"))
+    }
+
     /// The items of a list of names or choices.
     pub fn list(&self, id: ArgId) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         value::list_items(self.text(id))

@@ -159,7 +159,7 @@ impl MoverKeys {
             activation: Activation::listed(statement).unwrap_or(usual),
             key: text(ArgId::Key),
             is_locked: text(ArgId::Key).is_some() || statement.is_on(ArgId::Locked),
-            locked_message: text(ArgId::LockedMessage),
+            locked_message: statement.message(ArgId::LockedMessage),
             toggles: statement.is_on(ArgId::Toggle),
             starts_open: statement.is_on(ArgId::StartOpen),
             is_held: statement.is_on(ArgId::Held),

@@ -152,7 +152,7 @@ fn a_pickup_springs_an_ambush_whose_end_opens_the_exit() {
     let mut game = Game::with(
         &[weak],
         &format!(
-            "pickup pistol_01 3 0 1 respawn=0.1 target=guard\nnpc Weak 14 0 0 name=guard waits target=exit,prize\n\
+            "pickup pistol_01 3 0 1 respawn=0.1 target=guard message=\"Got\\nyou\"\nnpc Weak 14 0 0 name=guard waits target=exit,prize\n\
              pickup Medkit 0 9 1 name=prize waits\nportal - {HERE} name=exit on=0"
         ),
     );
@@ -160,8 +160,8 @@ fn a_pickup_springs_an_ambush_whose_end_opens_the_exit() {
     assert_eq!(counts(game.wait(30)), [0, 1, 0]);
     game.until(forward(), |game| game.play.npcs().count() > 0);
     assert!(game.has_heard("teleport") && game.count(|event| matches!(event, Event::Warped { .. })) == 1);
-    // A pickup that comes back does not fire again, which would wake the guard.
-    assert_ne!(game.wait(30).npc().activity, Activity::Chase);
+    assert_eq!(game.npc().activity, Activity::Chase);
+    assert_eq!(game.wait(30).told("Got\nyou"), 1, "a pickup that comes back does not fire again");
     game.until(holding(Buttons::FIRE), |game| game.play.tally().kills == 1);
     assert!(game.play.pickups().any(|pickup| pickup.item.name == "Medkit") && game.play.portals().count() == 1);
     game.until(back(), |game| game.play.life() == Life::Won);

@@ -141,6 +141,9 @@ impl WiringSystem<'_, '_> {
         };
         self.signals.send(Signal::Npcs(NpcSignal::Spawn { kind, feet: npc.feet, yaw: npc.yaw, origin: Some(place) }));
         self.flash(npc.feet);
+        if !npc.is_deaf {
+            self.signals.send(Signal::Npcs(NpcSignal::Wake { origin: place }));
+        }
     }
 
     fn reveal_pickup(&mut self, place: usize, pickup: &PickupSpawn) {

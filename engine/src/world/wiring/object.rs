@@ -32,7 +32,7 @@ impl Outputs {
             targets: statement.list(ArgId::Target).map(str::to_owned).collect(),
             removes: statement.list(ArgId::Remove).map(str::to_owned).collect(),
             delay: statement.number(ArgId::Delay).max(0.0),
-            message: statement.given_text(ArgId::Message).map(|text| text.replace("\\n", "\n")),
+            message: statement.message(ArgId::Message),
             sound: statement.given_text(ArgId::Sound).map(str::to_owned),
         }
     }
