@@ -125,17 +125,17 @@ fn new_game_plays_a_folders_own_campaign_to_its_ending_and_back_to_the_title() {
     );
     game.desktop.focus("Ozone");
     game.await_title();
-    game.navigate("Return Return");
+    game.navigate("Return Down Return");
     game.await_log("loaded Alpha", 1);
+    game.await_log("auto.sav", 1);
+    assert!(game.read("saves/auto.sav").contains(r#""difficulty":"hard""#));
     game.desktop.xdotool(&["keydown", "w"]);
     wait_until("the epilogue", || game.menu());
     game.desktop.xdotool(&["keyup", "w"]);
     game.navigate("Return Return");
     game.await_title();
-    game.navigate("Return Down Return");
+    game.navigate("Return");
     game.await_log("loaded Alpha", 2);
-    game.await_log("auto.sav", 2);
-    assert!(game.read("saves/auto.sav").contains(r#""difficulty":"hard""#));
 }
 
 #[test]
