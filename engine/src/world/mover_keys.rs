@@ -224,7 +224,7 @@ impl MoverKeys {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dynamic {
     /// It is a mover by itself, though perhaps one that stands still.
-    Alone(MoverKeys),
+    Alone(Box<MoverKeys>),
     /// It belongs to the `mover` of this id.
     PartOf(String),
 }
@@ -249,6 +249,6 @@ impl Dynamic {
             || is_button
             || statement.is_on(Removable)
             || Difficulties::of(statement) != Difficulties::ALL;
-        (is_dynamic && statement.op == Op::Add).then_some(Self::Alone(keys))
+        (is_dynamic && statement.op == Op::Add).then(|| Self::Alone(Box::new(keys)))
     }
 }
