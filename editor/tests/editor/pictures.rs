@@ -61,7 +61,7 @@ fn what_is_clicked_is_what_is_drawn_there_in_every_pane_as_the_display_scale_cha
 fn a_lit_pane_of_any_shape_is_the_games_unculled_picture_even_just_after_a_drag() {
     let mut rig = TestEditor::new("");
     rig.editor.open(Default::default()).unwrap();
-    rig.run(&[Toggle(Flag::Grid), Toggle(Flag::Icons)]);
+    rig.run(&[Toggle(Flag::Grid), Toggle(Flag::Icons), Toggle(Flag::Wires)]);
     let mut screen = TestUi::new(rig);
     let gpu = screen.offscreen.gpu().clone();
     let mut renderer = Renderer::new(&gpu).unwrap();

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use ozone_engine::{
     document::{ArgId, Kind, LineId, list_items},
     script::{Definition, DefinitionKind},
-    world::{NAME_ARGS, NameUse, Wire, WireKind},
+    world::{NAME_ARGS, NameUse, Wire, WireKind, WiredObject},
 };
 
 use crate::{
@@ -63,14 +63,19 @@ fn names_for<'a>(session: &'a Session, lines: &[LineId], kind: WireKind) -> BTre
     let wiring = world.wiring();
     let Some(from) = lines.first().and_then(|line| world.object_on(*line)) else { return BTreeSet::new() };
     let is_reached = |name: &&str| {
-        let mut ends = wiring.ends(&Wire { from, kind, to: (*name).to_owned() }).filter(|end| end.id != from);
+        let mut ends = wiring
+            .ends(&Wire { from, kind, to: (*name).to_owned() })
+            .filter(|end| end.id != from && end.kind != Kind::Zone);
         ends.any(|end| match kind {
             WireKind::Target => !end.is_fixed_scenery() && ![Kind::PathNode, Kind::Destination].contains(&end.kind),
             _ => true,
         })
     };
+    let missions = world.assets().scripts().missions_in(&world.name());
+    let objectives = Vec::from_iter(missions.iter().flat_map(|mission| mission.stat_list("objectives")));
     let is_run = |script: &&Definition| match kind {
         WireKind::Def => script.kind == DefinitionKind::Trigger,
+        _ if script.kind == DefinitionKind::Objective && !objectives.contains(&script.name.as_str()) => false,
         kind => session.reaches_script(kind, &script.name),
     };
     let scripts = world.assets().scripts().all().filter(is_run).map(|script| script.name.as_str());
@@ -88,7 +93,11 @@ pub fn summary(ui: &mut Ui, session: &Session, commands: &mut CommandQueue, line
     for (index, wire) in wiring.wires().filter(leads_here).take(MOST_LISTED + 1).enumerate() {
         let Some(source) = session.world().line_of(wire.from) else { continue };
         widgets::row(ui, if index == 0 { "Wired from" } else { "" }, |ui| {
-            let text = format!("{} {} it", session.label(source), verb(wire.kind));
+            let name = match session.wired(source).and_then(WiredObject::name) {
+                Some(name) => name.to_owned(),
+                None => format!("{}, line {},", session.label(source), session.world().document().line_number(source)),
+            };
+            let text = format!("{name} {} it", verb(wire.kind));
             if index == MOST_LISTED {
                 ui.add(Label::new("and more"));
             } else if ui.add(Button::new(text).truncate()).on_hover_text("Go there").clicked() {
