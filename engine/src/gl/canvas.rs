@@ -76,7 +76,8 @@ impl Gpu {
         profile_scope!(DRIVER);
         unsafe {
             self.glow().clear_color(background.x, background.y, background.z, 1.0);
-            self.glow().clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
+            // A window keeps its stencil bits among those of its depth, and sparing them is slower.
+            self.glow().clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
         }
     }
 

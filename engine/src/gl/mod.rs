@@ -14,6 +14,7 @@ mod fence;
 #[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
 mod headless;
 mod program;
+mod query;
 mod rect;
 mod state;
 mod stream;
@@ -32,6 +33,7 @@ pub use draw::{DrawCall, DrawPurpose, DrawRange, Topology};
 pub use draw_list::{DrawCommand, DrawList};
 pub use headless::Headless;
 pub use program::Program;
+pub use query::OcclusionQuery;
 pub use rect::Rect;
 pub use state::{Blend, CLIP_PLANES, Depth, DrawState};
 pub use stream::StreamBuffer;

@@ -115,7 +115,7 @@ impl FrameRenderer {
         if is_warm_up {
             self.is_warm_up_pending = !warm_up::run(&mut self.encoder, scene, was_pending)?;
         }
-        Ok(pane.post.resolve(&mut self.encoder, canvas, is_warm_up)?)
+        Ok(pane.post.resolve(&mut self.encoder, canvas, &frame)?)
     }
 
     /// A view of too many triangles must not first wait for its light, which is traced through them all.

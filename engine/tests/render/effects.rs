@@ -68,7 +68,8 @@ fn each_effect_matches_its_reference_picture() {
 
 #[test]
 fn what_is_off_runs_no_pass_and_has_no_target() {
-    let world = yard("light point 6 -5 3 255 170 90 3 16\nParticleEmitter fire 6 1 0 2000");
+    let world =
+        yard("light point 6 -5 3 255 170 90 3 16\nParticleEmitter fire 6 1 0 2000\nsph 7 2 3 flags=16384 glow=2,2,2");
     let full = RenderSettings::default();
     let plain = RenderSettings { has_shadows: false, bloom: 0.0, has_particles: false, ..full };
     for (settings, off, shadows, post, particles, targets) in [
@@ -190,12 +191,12 @@ fn bloom_spreads_a_glows_hue_around_it_and_changes_nothing_where_nothing_is_brig
         (RenderSettings { has_shadows: false, ..RenderSettings::default() }, Studio::new(480, 270));
     let mut with_and_without = |extra: &str| {
         let world = World::from_text(&format!("{CLEAR_AIR}add box 12 0 0 1 60 60 flags=4096\n{extra}")).unwrap();
-        [full, RenderSettings { bloom: 0.0, ..full }].map(|settings| studio.looking(&world, settings, 0.0))
+        [RenderSettings { bloom: 0.0, ..full }, full].map(|settings| studio.looking(&world, settings, 0.0))
     };
-    let [with, without] = with_and_without("");
-    assert!(with == without);
+    let [without, with] = with_and_without("");
+    assert!(with == without && counter("draw.post") == 1);
 
-    let [with, without] = with_and_without("add sph 10 0 2.5 0.6 flags=16384 glow=0,0.2,1 glowScale=3");
+    let [without, with] = with_and_without("add sph 10 0 2.5 0.6 flags=16384 glow=0,0.2,1 glowScale=3");
     let added = |x, y| IVec3::from(with[(x, y)].0.map(i32::from)) - IVec3::from(without[(x, y)].0.map(i32::from));
     let (_, row, _) = without.enumerate_pixels().max_by_key(|(_, _, pixel)| pixel[2]).unwrap();
     let rim = (0..480).rfind(|x| without[(*x, row - 10)][2] == 255).unwrap();

@@ -1,11 +1,11 @@
 //! Spreads the light that is beyond white. It works on small copies of the picture, and touches the picture itself only
 //! where there is some glow, so it costs next to nothing when nothing is bright.
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::encoder::DrawEncoder;
 use crate::{
-    gl::{Blend, Canvas, GlError, Gpu, Precision, RenderTarget},
+    gl::{Blend, Canvas, GlError, Gpu, OcclusionQuery, Precision, RenderTarget},
     render::resources::{
         features::{Features, TextureUnit},
         programs::{ShaderKey, ShaderKind},
@@ -22,6 +22,7 @@ pub struct Bloom {
     pub size: UVec2,
     copy: RenderTarget,
     levels: Vec<RenderTarget>,
+    query: OcclusionQuery,
 }
 
 impl Bloom {
@@ -30,23 +31,35 @@ impl Bloom {
 
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, GlError> {
         let halved = |times| RenderTarget::with_precision(gpu, size / (COPY_SHRINK << times), Precision::Bytes, false);
-        Ok(Self { size, copy: halved(0)?, levels: (1..=LEVELS).map(halved).collect::<Result<_, _>>()? })
+        Ok(Self {
+            size,
+            copy: halved(0)?,
+            levels: (1..=LEVELS).map(halved).collect::<Result<_, _>>()?,
+            query: OcclusionQuery::new(gpu)?,
+        })
     }
 
     pub fn target_count(&self) -> usize {
         1 + self.levels.len()
     }
 
-    /// The picture's surfaces must have been drawn with [`Features::BLOOM`].
-    pub fn add_to(&self, encoder: &mut DrawEncoder, picture: Canvas) -> Result<(), GlError> {
+    /// The picture's surfaces must have been drawn with [`Features::BLOOM`]. With `may_wait`, it waits to hear
+    /// whether anything is bright, and stops there if not.
+    pub fn add_to(&self, encoder: &mut DrawEncoder, picture: Canvas, may_wait: bool) -> Result<(), GlError> {
         encoder.gpu.stretch(picture, self.copy.canvas());
+        let glow = &self.levels[0];
+        encoder.gpu.clear(glow.canvas(), Vec3::ZERO);
         let mut blur = |from: &RenderTarget, to: &RenderTarget, features, blend| {
             from.colour().bind(TextureUnit::Picture as usize);
             encoder.gpu.draw_into(to.canvas());
             encoder.draw_post_effect(ShaderKey::new(ShaderKind::Bloom, features), blend, 1)
         };
-        let glow = &self.levels[0];
-        blur(&self.copy, glow, Features::BRIGHT, Blend::Replace)?;
+        let mut pick_bright = || blur(&self.copy, glow, Features::BRIGHT, Blend::Replace);
+        if !may_wait {
+            pick_bright()?;
+        } else if !self.query.passes(pick_bright)? {
+            return Ok(());
+        }
         for pair in self.levels.windows(2) {
             blur(&pair[0], &pair[1], Features::empty(), Blend::Replace)?;
         }

@@ -14,6 +14,7 @@ use crate::{
             uniforms::Uniforms,
         },
         settings::RenderSettings,
+        strategy::FrameParams,
         view::View,
     },
     world::{World, ZoneKind},
@@ -108,11 +109,11 @@ impl PostPass {
         usize::from(self.picture.is_some()) + self.bloom.as_ref().map_or(0, Bloom::target_count)
     }
 
-    pub fn resolve(&self, encoder: &mut DrawEncoder, canvas: Canvas, is_warm_up: bool) -> Result<(), GlError> {
+    pub fn resolve(&self, encoder: &mut DrawEncoder, canvas: Canvas, frame: &FrameParams) -> Result<(), GlError> {
         let resolve = |encoder: &mut DrawEncoder, features| {
             encoder.draw_post_effect(ShaderKey::new(ShaderKind::Resolve, features), Blend::Replace, 1)
         };
-        if is_warm_up {
+        if frame.is_warm_up {
             encoder.gpu.draw_within(canvas, Rect::new(IVec2::ZERO, IVec2::ZERO));
             resolve(encoder, self.features ^ Features::WARPED)?;
         }
@@ -122,7 +123,8 @@ impl PostPass {
         profile_scope!("frame.postfx");
         let picture = self.picture.as_ref().map(|(_, target)| target);
         if let Some(bloom) = &self.bloom {
-            bloom.add_to(encoder, picture.map_or(canvas, RenderTarget::canvas))?;
+            let may_wait = frame.strategy.skips_dark_bloom && !frame.is_warm_up;
+            bloom.add_to(encoder, picture.map_or(canvas, RenderTarget::canvas), may_wait)?;
         }
         let Some(picture) = picture else { return Ok(()) };
         picture.colour().bind(TextureUnit::Picture as usize);

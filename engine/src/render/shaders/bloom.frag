@@ -22,4 +22,9 @@ void main() {
     vec2 step = 1.0 / vec2(textureSize(picture, 0));
     vec3 sum = tap(uv + step) + tap(uv - step) + tap(uv + vec2(step.x, -step.y)) + tap(uv + vec2(-step.x, step.y));
     result = vec4(sum / 4.0, 0.0);
+#if BRIGHT
+    if (peak_of(result.rgb) < 0.5 / 255.0) {
+        discard;
+    }
+#endif
 }
