@@ -217,9 +217,9 @@ impl FrameRenderer {
             let [first, second] =
                 if encoder.is_sky_shown() { [Pass::Opaque, Pass::Portal] } else { [Pass::Portal, Pass::Opaque] };
             for pass in [first, second] {
-                if pass == Pass::Portal {
-                    draw_props(encoder, pass)?;
-                } else {
+                // Doors, creatures and the weapon in hand stand in front of the walls, so they come first.
+                draw_props(encoder, pass)?;
+                if pass == Pass::Opaque {
                     brushes.draw_prepass(encoder)?;
                 }
                 brushes.draw(encoder, pass)?;
@@ -229,7 +229,6 @@ impl FrameRenderer {
         {
             profile_scope!("world.entities");
             brushes.draw_terrain(encoder, &pane.terrain.runs)?;
-            draw_props(encoder, Pass::Opaque)?;
             draw_props(encoder, Pass::Masked)?;
         }
         brushes.draw(encoder, Pass::Backdrop)?;

@@ -3,13 +3,14 @@
 use glam::{DMat4, DVec3, DVec4};
 use ozone_engine::{
     camera::Camera,
+    diagnostics::{Switches, System},
     geometry::{Aabb, Placement},
     render::{View, mesh::ChunkMesh},
     world::{Prop, World},
 };
 
 use crate::{
-    Studio, all_worlds, camera, counter,
+    DIRECT, Studio, all_worlds, assert_same, camera, counter,
     inputs::{pick, seeds},
     places_in, point_within, random_pose,
 };
@@ -94,4 +95,23 @@ fn a_moving_thing_is_culled_where_it_is_drawn() {
             (is_in_view, is_in_view)
         );
     }
+}
+
+#[test]
+fn a_door_hides_what_is_behind_it_wherever_it_has_moved_to() {
+    let crates: String = (0..40).map(|at| format!("add box {} {} 1 0.5 0.5 0.5\n", 20 + at / 5, at % 5 - 2)).collect();
+    let world = World::from_text(&format!("add box 5 0 2 0.5 12 12 move=0,0,12\n{crates}")).unwrap();
+    let door = world.brush_as_prop(world.brushes().next().unwrap()).unwrap();
+    let (mut studio, camera) = (Studio::new(160, 90), camera("0,0,2,90,0"));
+    let [shut, ajar, turned, open] = [(0.0, 0.0), (6.0, 0.0), (0.0, 80.0), (20.0, 0.0)].map(|(slide, turn)| {
+        let movers = [door.moved_to(Placement::new(door.placement().origin + DVec3::Y * slide, turn, 0.0, 0.0))];
+        let mut shoot = |off: &[System]| {
+            let (switches, observer) = (Switches::all_but(off), Some(camera.observed()));
+            studio.shoot_with(&world, camera, |view, _| View { switches, observer, movers: &movers, ..view })
+        };
+        let (direct, culled) = (shoot(DIRECT), shoot(&[]));
+        assert_same(&direct, &culled, format_args!("slid {slide}, turned {turn}"));
+        counter("brush.total")
+    });
+    assert!(shut == 0 && ajar > 0 && ajar < open && turned < open, "{shut} {ajar} {turned} {open}");
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 
 use super::{
     faces::{FaceFilter, FaceList},
-    visibility::{PieceQuery, Visibility},
+    visibility::{PieceQuery, Visibility, is_occluder},
     whole_chunks::WholeChunks,
 };
 use crate::{
@@ -20,10 +20,9 @@ use crate::{
     render::{
         scene::GpuScene,
         strategy::{FrameParams, Strategy},
-        view::Shading,
+        view::{Shading, View},
     },
     stamp::Stamp,
-    world::Light,
 };
 
 /// A GPU draws this many pieces faster than the CPU could find that they are hidden.
@@ -50,7 +49,7 @@ struct CameraKey {
     camera: Camera,
     observer: Option<Frustum>,
     filter: FaceFilter,
-    flashes: u64,
+    moving: u64,
 }
 
 #[derive(Default)]
@@ -87,7 +86,7 @@ impl VisibleBrushes {
             self.camera = None;
             self.whole_chunks.invalidate();
         }
-        let camera = CameraKey { camera: view.camera, observer: view.observer, filter, flashes: digest(view.flashes) };
+        let camera = CameraKey { camera: view.camera, observer: view.observer, filter, moving: digest(view) };
         self.is_reused = self.camera.replace(camera) == Some(camera);
         if self.is_reused {
             return;
@@ -141,10 +140,14 @@ impl VisibleBrushes {
     }
 }
 
-/// Of what the flashes reach.
-fn digest(flashes: &[Light]) -> u64 {
+/// Of what the flashes reach, and of what the movers hide.
+fn digest(view: &View) -> u64 {
     let mut hasher = FxHasher::default();
-    for flash in flashes {
+    for mover in view.movers.iter().filter(|mover| is_occluder(mover)) {
+        mover.placement().origin.to_array().map(f64::to_bits).hash(&mut hasher);
+        mover.placement().rotation.to_cols_array().map(f64::to_bits).hash(&mut hasher);
+    }
+    for flash in view.flashes {
         flash.position.extend(flash.radius.unwrap_or(0.0)).to_array().map(f64::to_bits).hash(&mut hasher);
     }
     hasher.finish()

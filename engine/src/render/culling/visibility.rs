@@ -26,6 +26,7 @@ use crate::{
         strategy::FrameParams,
         view::{View, sort_key},
     },
+    world::Prop,
 };
 
 /// What props, terrain and sprites are grown by before they are tested, for the driver's rounding.
@@ -71,6 +72,8 @@ enum CullNode {
     Piece(PieceRef),
     /// A visible piece that the visit has passed, and that now covers its pixels.
     Occluder(PieceRef),
+    /// The same for one of the view's movers.
+    MoverOccluder(u32),
     PropGroup(u32),
     Prop(u32),
 }
@@ -145,6 +148,7 @@ impl Visibility {
         self.start(frame, query);
         self.horizon.find(scene, frame);
         self.queue_groups(scene, frame.view, query);
+        self.queue_movers(frame.view);
         let mut small_objects = SmallObjectFilter::of(frame);
         let tolerance = LodTolerance::new(frame);
         let view = frame.view;
@@ -159,6 +163,7 @@ impl Visibility {
                 }
                 CullNode::Piece(place) => self.visit_piece(scene, view, place),
                 CullNode::Occluder(place) => self.draw_occluder(scene, view, place),
+                CullNode::MoverOccluder(at) => self.draw_mover(view, &view.movers[at as usize]),
                 CullNode::PropGroup(group) => self.visit_prop_group(&scene.props, frame, group),
                 CullNode::Prop(at) => {
                     if !self.hides(&scene.props.bounds(at as usize)) {
@@ -207,6 +212,28 @@ impl Visibility {
         }
     }
 
+    fn queue_movers(&mut self, view: &View) {
+        for (at, prop) in (0..).zip(view.movers).filter(|(_, prop)| self.occludes && is_occluder(prop)) {
+            if self.frustum.as_ref().is_none_or(|frustum| frustum.may_see(&prop.bounds())) {
+                self.queue.push(sort_key(depth_past(&prop.bounds(), view)), CullNode::MoverOccluder(at));
+            }
+        }
+    }
+
+    /// A triangle that is turned away covers nothing.
+    fn draw_mover(&mut self, view: &View, prop: &Prop) {
+        if self.occlusion.hides(&prop.bounds()) {
+            return;
+        }
+        let depth = depth_past(&prop.bounds(), view) as f32;
+        for (part, _) in prop.parts().filter(|(_, material)| material.is_opaque()) {
+            for triangle in part.indices.chunks(3) {
+                let corner = |index: &u32| prop.to_world(part.vertices[*index as usize].position.as_dvec3());
+                self.occlusion.cover(triangle.iter().map(corner), depth);
+            }
+        }
+    }
+
     fn visit_piece_group(
         &mut self,
         scene: &GpuScene,
@@ -238,7 +265,7 @@ impl Visibility {
         self.pieces.push(VisiblePiece { far_depth: sort_key(view.depths_of(&piece.bounds).end), place });
         self.coarse += usize::from(piece.kind == PieceKind::Coarse);
         if self.occludes && piece.cover != Occluder::None {
-            self.queue.push(sort_key(depth_past(piece, view)), CullNode::Occluder(place));
+            self.queue.push(sort_key(depth_past(&piece.bounds, view)), CullNode::Occluder(place));
         }
     }
 
@@ -260,7 +287,7 @@ impl Visibility {
 
     fn draw_occluder(&mut self, scene: &GpuScene, view: &View, place: PieceRef) {
         let (chunk, piece) = place.resolve(scene);
-        let depth = depth_past(piece, view) as f32;
+        let depth = depth_past(&piece.bounds, view) as f32;
         let Occluder::Fans(start) = piece.cover else { return self.occlusion.cover_box(&piece.bounds, depth) };
         let fans = &chunk.fans[piece.fans()];
         let eye = view.camera.eye.extend(1.0);
@@ -286,11 +313,20 @@ pub fn props_within(
     })
 }
 
-/// A little beyond the piece, for what the depth buffer cannot tell apart.
-fn depth_past(piece: &MeshPiece, view: &View) -> f64 {
+/// Doors and lifts hide what is behind them, if they are plain enough for that to pay.
+pub fn is_occluder(mover: &Prop) -> bool {
+    const MOST_INDICES: usize = 3 * 200;
+    let model = mover.model();
+    mover.mover_id().is_some()
+        && model.rig().is_none()
+        && model.parts().iter().map(|part| part.indices.len()).sum::<usize>() <= MOST_INDICES
+}
+
+/// A little beyond a box, for what the depth buffer cannot tell apart.
+fn depth_past(bounds: &Aabb, view: &View) -> f64 {
     const RELATIVE_MARGIN: f64 = 1.002;
     const MARGIN: f64 = 0.01;
-    view.depths_of(&piece.bounds).end.max(0.0) * RELATIVE_MARGIN + MARGIN
+    view.depths_of(bounds).end.max(0.0) * RELATIVE_MARGIN + MARGIN
 }
 
 fn sought_pieces(chunk: &StoredChunk, group: &CullGroup, query: PieceQuery) -> impl Iterator<Item = u32> {
