@@ -29,11 +29,8 @@ use crate::{
     document::Op,
     geometry::Aabb,
     limits,
-    quake::{
-        self, FIRST_WEAPON, SEAL_TEXTURE,
-        spawnflags::{LIGHT_STARTS_OFF, MONSTER_AMBUSH},
-    },
-    world::{Brush, Contents, Entity, Flags, Light, LightShape, ObjectId, PatrolStart, Shape, World, Zone, ZoneKind},
+    quake::{self, FIRST_WEAPON, SEAL_TEXTURE, spawnflags::LIGHT_STARTS_OFF},
+    world::{Brush, Contents, Entity, Flags, Light, LightShape, ObjectId, Shape, World, Zone, ZoneKind},
 };
 use devices::{DeviceShape, DeviceWriter};
 use kept::{KeptEntity, kept_entities, with_kept_keys};
@@ -41,7 +38,7 @@ use movers::{ExportedMover, MoverWriter, RIDER_HEIGHT};
 use solids::{SolidWriter, add_box};
 use text::EntityText;
 use textures::MapTextures;
-use wires::{WireWriter, set_skills};
+use wires::WireWriter;
 
 const WORLDSPAWN: usize = 0;
 
@@ -260,28 +257,6 @@ impl<'a> MapWriter<'a> {
         true
     }
 
-    /// Gives a creature, an item or a sound its wiring.
-    fn wired_point(&mut self, item: &OutlineItem, entity: &Entity, mut point: EntityText) -> EntityText {
-        let Some(object) = self.world.wiring().object(item.id) else { return point };
-        set_skills(&mut point, object);
-        if !matches!(entity, Entity::Sound(_)) {
-            self.wires.set_name(&mut point, object);
-            self.wires.set_outputs(&mut point, &object.outputs);
-        }
-        if let Entity::Npc(npc) = entity {
-            point.set_flag(MONSTER_AMBUSH, npc.is_deaf);
-            match &npc.patrol {
-                PatrolStart::Named(node) if point.get("target").is_none() => point.set("target", node),
-                PatrolStart::Named(_) => self.summary.note(ExportNote::Simplified, "npc that fires (no patrol)"),
-                _ => {}
-            }
-        }
-        if object.waits || !object.starts_on {
-            self.summary.note(ExportNote::Simplified, format!("{} that waits (always there)", item.keyword()));
-        }
-        point
-    }
-
     fn add_brush(&mut self, item: &OutlineItem, brush: &Brush, owner: usize) -> Result<(), ExportError> {
         let entity = &mut self.entities[owner];
         let before = entity.bytes();
@@ -325,8 +300,8 @@ impl<'a> MapWriter<'a> {
             }
             Entity::Zone(zone) => self.add_zone(zone),
             _ => match (classes::of_point(entity, kept.filter(|kept| is_point(kept))), entity.bounds()) {
-                (Some(point), Some(bounds)) => {
-                    let point = self.wired_point(item, entity, point);
+                (Some(mut point), Some(bounds)) => {
+                    self.wires.wire_point(&mut point, item, entity, self.summary);
                     self.add_point(item, point, bounds.centre() + DVec3::Z * RIDER_HEIGHT);
                 }
                 _ if matches!(entity, Entity::Npc(_) | Entity::Pickup(_)) => {

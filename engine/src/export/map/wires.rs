@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::text::EntityText;
 use crate::{
-    quake::spawnflags::NOT_IN_SKILL,
-    world::{Difficulty, Outputs, WireKind, WiredObject, Wiring},
+    export::{ExportNote, ExportSummary, outline::OutlineItem},
+    quake::spawnflags::{MONSTER_AMBUSH, NOT_IN_SKILL},
+    world::{Difficulty, Entity, Outputs, PatrolStart, WireKind, WiredObject, Wiring},
 };
 
 pub struct WireWriter<'a> {
@@ -71,6 +72,33 @@ impl<'a> WireWriter<'a> {
         entity.set_number("delay", outputs.delay, 0.0);
         if !entity.class().starts_with("func_door") {
             entity.set_text("message", message);
+        }
+    }
+
+    /// Gives a creature, an item or a sound its wiring.
+    pub fn wire_point(
+        &mut self,
+        point: &mut EntityText,
+        item: &OutlineItem,
+        entity: &Entity,
+        summary: &mut ExportSummary,
+    ) {
+        let Some(object) = self.wiring.object(item.id) else { return };
+        set_skills(point, object);
+        if !matches!(entity, Entity::Sound(_)) {
+            self.set_name(point, object);
+            self.set_outputs(point, &object.outputs);
+        }
+        if let Entity::Npc(npc) = entity {
+            point.set_flag(MONSTER_AMBUSH, npc.is_deaf);
+            match &npc.patrol {
+                PatrolStart::Named(node) if point.get("target").is_none() => point.set("target", node),
+                PatrolStart::Named(_) => summary.note(ExportNote::Simplified, "npc that fires (no patrol)"),
+                _ => {}
+            }
+        }
+        if object.waits || !object.starts_on {
+            summary.note(ExportNote::Simplified, format!("{} that waits (always there)", item.keyword()));
         }
     }
 
