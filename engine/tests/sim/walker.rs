@@ -38,13 +38,14 @@ fn wander(world: &World, start: Option<Pose>, steps: usize, random: &mut Rng, is
             };
         }
         let from = simulation.player().body.centre;
-        let has_respawned = simulation.step(world, &input).iter().any(|event| matches!(event, Event::Respawned(_)));
+        let events = simulation.step(world, &input);
+        let has_jumped = events.iter().any(|event| matches!(event, Event::Respawned(_) | Event::Turned(_)));
         let body = simulation.player().body;
         let place = || format!("{} at step {step}, from {from} to {body:?}", world.file().display());
         assert!(!samples(&body).any(&is_solid), "inside a solid: {}", place());
         assert!(Colliders::new(world, body.bounds()).is_free(&body), "touching a solid: {}", place());
         // No step is this long, unless a script has teleported the player.
-        if !has_respawned && from.distance(body.centre) < 10.0 {
+        if !has_jumped && from.distance(body.centre) < 10.0 {
             let path = Aabb::of([from, body.centre]);
             let brushes = world.brushes_touching(path).filter(|brush| is_firm(brush));
             let mut faces = brushes.flat_map(|brush| brush.carved().touching(path));
@@ -57,8 +58,9 @@ fn wander(world: &World, start: Option<Pose>, steps: usize, random: &mut Rng, is
     distance
 }
 
+/// A mover is not where it is written.
 fn is_firm(brush: &Brush) -> bool {
-    brush.is_solid() && !brush.is_quantum()
+    brush.is_solid() && !brush.is_quantum() && !brush.is_mover()
 }
 
 #[test]

@@ -145,7 +145,8 @@ fn changing_level_again_and_again_leaves_memory_and_graphics_flat() {
         let figures = census.split([' ', ',']).flat_map(str::parse);
         (footprint, <[usize; 2]>::try_from(Vec::from_iter(figures)).unwrap())
     };
-    let ((early, [objects, bytes]), (late, graphics)) = (after(10), after(10 + quick_or_long(10, 100)));
+    // By then the warm-up, which takes a frame for each shader, is over.
+    let ((early, [objects, bytes]), (late, graphics)) = (after(30), after(30 + quick_or_long(10, 100)));
     late.assert_like(early);
     // A shader is compiled when it is first needed, which depends on how the frames fall.
     assert!(graphics[0] <= objects + 4 && graphics[1] <= bytes + bytes / 50);

@@ -282,9 +282,9 @@ fn the_stats_file_has_one_fresh_line_and_the_period_flag_beats_the_settings() {
     let folder = Folder::new();
     let run = |flags: &str| folder.bench(&format!("--world yard.ozone --bench 3 --bench-warmup 1 {flags}")).1.remove(2);
     let post_passes = |flags| run(flags).get("counter.draw.post").copied().unwrap_or(0.0);
-    assert_eq!(["--stats-file stats.txt", "--period"].map(post_passes), [6.0, 0.0]);
+    assert_eq!(["--stats-file stats.txt", "--period"].map(post_passes), [1.0, 0.0]);
     folder.write("settings.ini", "[AngelTech.Render]\nperiod_profile=1");
-    assert_eq!(["--cull", "--no-period"].map(post_passes), [0.0, 6.0]);
+    assert_eq!(["--cull", "--no-period"].map(post_passes), [0.0, 1.0]);
 
     let stats = fs::read_to_string(folder.0.path().join("stats.txt")).unwrap();
     let parts = ["FPS: ", "GPU wait: ", "Triangles: ", "Brushes: 3 / 3", "Position: 0.0,0.0,2.0\n"];

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct ReplayArgs {
-    /// Recordings from `ozone --record`, or from `tools/record-routes`
+    /// Recordings that the game made, or `tools/record-routes`
     #[arg(value_name = "RECORDING", required = true)]
     recordings: Vec<PathBuf>,
 

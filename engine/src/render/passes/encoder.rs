@@ -138,14 +138,15 @@ impl DrawEncoder {
         let near_flashes = if is_lean { Features::empty() } else { self.near_flashes };
         let of_source = input.source.features();
         let mut features = key.features | of_source | self.shading | near_flashes;
+        // Each shader takes time and memory to compile, so only plain materials, which fill most pixels, have them all.
+        let is_plain = key.features.is_empty();
         let is_sunless = self.uses_lean_shaders && run.is_sunless || !self.is_sun_in_view;
-        profile_count!("draw.sunlit", usize::from(!is_sunless));
-        if is_sunless {
+        if is_sunless && (is_lean || is_plain) {
             features -= Features::SUN_SHADOWS;
         }
-        features.set(Features::MANY_FLASHES, self.has_many_flashes && !near_flashes.is_empty());
-        // Only the commonest shader is worth having twice.
-        features.set(Features::FOGLESS, self.is_fogless && is_lean && (key.features | of_source).is_empty());
+        profile_count!("draw.sunlit", usize::from(features.contains(Features::SUN_SHADOWS)));
+        features.set(Features::MANY_FLASHES, !near_flashes.is_empty() && (self.has_many_flashes || !is_plain));
+        features.set(Features::FOGLESS, self.is_fogless && is_lean && is_plain && of_source.is_empty());
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {

@@ -38,10 +38,7 @@ impl ShadowMaps {
         let light = &planner.scene.light;
         if let Some(sun) = light.shown.main_sun().filter(|_| light.features.contains(Features::SUN_SHADOWS)) {
             let cascades = kept.map_or_else(|| Cascades::new(gpu), Ok)?;
-            let cascades = self.0.insert(cascades);
-            if is_sun_in_view {
-                cascades.plan(sun.toward, planner);
-            }
+            self.0.insert(cascades).plan(sun.toward, planner, is_sun_in_view);
         }
         Ok(())
     }

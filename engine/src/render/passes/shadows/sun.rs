@@ -78,10 +78,11 @@ impl Cascades {
         }
     }
 
-    pub fn plan(&mut self, toward_sun: DVec3, planner: &mut DepthPlanner) {
+    /// Without the sun in view the maps may be stale, since the lightmap masks out all that is read from them.
+    pub fn plan(&mut self, toward_sun: DVec3, planner: &mut DepthPlanner, is_sun_in_view: bool) {
         self.aim(toward_sun, &planner.scene.bounds);
         let eye = self.axes.transpose() * planner.frame.view.camera.eye;
-        for level in 0..COUNT {
+        for level in (0..COUNT).filter(|_| is_sun_in_view) {
             self.plan_cascade(level, eye, planner);
         }
         self.set_uniforms(eye, planner.uniforms.view());
