@@ -61,17 +61,13 @@ impl Painter2d {
     }
 
     fn texture(&mut self, image: &Image) -> ffi::Texture {
-        /// Each world has images of its own, so the old ones are dropped now and then.
+        /// Each reload of a world brings new images.
         const MOST: usize = 64;
-        thread_local! {
-            static LOADED: RefCell<HashMap<Stamp, ffi::Texture>> = RefCell::default();
+        if HUD_TEXTURES.with_borrow(HashMap::len) > MOST {
+            unload_hud_textures();
         }
-        // SAFETY: raylib's GL layer is running. It has drawn with a texture before that is unloaded.
-        LOADED.with_borrow_mut(|loaded| unsafe {
-            if loaded.len() > MOST {
-                ffi::rlDrawRenderBatchActive();
-                loaded.drain().for_each(|(_, texture)| ffi::UnloadTexture(texture));
-            }
+        // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are.
+        HUD_TEXTURES.with_borrow_mut(|loaded| unsafe {
             *loaded.entry(image.stamp()).or_insert_with(|| {
                 let texture = load_texture(image);
                 ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_TRILINEAR as i32);
@@ -113,6 +109,21 @@ impl Drop for TiledTexture {
     fn drop(&mut self) {
         // SAFETY: its screen is still open.
         unsafe { ffi::UnloadTexture(self.0) }
+    }
+}
+
+thread_local! {
+    static HUD_TEXTURES: RefCell<HashMap<Stamp, ffi::Texture>> = RefCell::default();
+}
+
+/// Each world has images of its own. Those that are still wanted are loaded again.
+pub fn unload_hud_textures() {
+    for (_, texture) in HUD_TEXTURES.take() {
+        // SAFETY: only a running GL layer has loaded any, and it draws what is batched before one is unloaded.
+        unsafe {
+            ffi::rlDrawRenderBatchActive();
+            ffi::UnloadTexture(texture);
+        }
     }
 }
 

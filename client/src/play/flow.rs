@@ -193,6 +193,7 @@ impl ClientApp {
         let load_events = std::mem::take(&mut self.game.load_events);
         self.game.present(load_events);
         self.watcher = Watcher::new(&self.game.level, &self.game.world);
+        crate::screen::unload_hud_textures();
         log::debug!("graphics: {:?}", self.window.gpu().census());
         self.audio.iter_mut().for_each(|audio| audio.leave_world());
     }
