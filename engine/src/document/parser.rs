@@ -114,7 +114,14 @@ impl<'a> ArgumentReader<'a, '_> {
                 let known = schema.args().filter(|arg| arg.bare).map(|arg| arg.name);
                 let message = format!("`{}` has no use for `{}`", schema.keyword, token.value);
                 let warning = Fault::warning("extra-value", token.span.clone(), message);
-                self.warnings.push(warning.hint("a comment starts with #").suggest(token.value, known));
+                let hint = match tokens[..index].last().filter(|before| before.key.is_some()) {
+                    Some(before) if before.value.ends_with(',') => "put no space after a comma",
+                    Some(_) if self.statement.fields.last().is_some_and(|field| field.arg.kind == Type::Text) => {
+                        "put quotes around text that has spaces"
+                    }
+                    _ => "a comment starts with #",
+                };
+                self.warnings.push(warning.hint(hint).suggest(token.value, known));
             }
         }
         match places.find(|arg| arg.required) {

@@ -22,10 +22,35 @@ pub enum EntityId {
     Npc(NpcId),
 }
 
+/// A box's way through one step, so that no volume is too thin to feel it.
+#[derive(Clone, Copy)]
+pub struct SweptBox {
+    start: Aabb,
+    end: Aabb,
+}
+
+impl SweptBox {
+    /// It holds the whole way.
+    pub fn reach(&self) -> Aabb {
+        self.end.union(&self.start)
+    }
+
+    /// Whether it is in a volume, or has gone in and out again within the step.
+    pub fn meets(&self, volume: &Aabb) -> bool {
+        let has_crossed = || {
+            let grown = Aabb::around(volume.centre(), (volume.size() + self.end.size()) / 2.0);
+            grown.touches_segment(self.start.centre(), self.end.centre())
+        };
+        volume.touches(&self.end) || volume.touches(&self.reach()) && !volume.touches(&self.start) && has_crossed()
+    }
+}
+
 /// The player, as other systems see it.
 #[derive(Clone, Copy)]
 pub struct PlayerBody<'s> {
     pub movement: &'s Player,
+    /// Before this step.
+    pub previous: &'s Player,
     pub is_alive: bool,
 }
 
@@ -37,6 +62,14 @@ impl PlayerBody<'_> {
     pub fn centre(&self) -> DVec3 {
         self.movement.body.centre
     }
+
+    pub fn swept_body(&self) -> SweptBox {
+        SweptBox { start: self.previous.body.bounds(), end: self.bounds() }
+    }
+
+    pub fn swept_eye(&self) -> SweptBox {
+        SweptBox { start: Aabb::of([self.previous.eye()]), end: Aabb::of([self.movement.eye()]) }
+    }
 }
 
 /// A living NPC, as other systems see it.
@@ -47,11 +80,18 @@ pub struct NpcBody<'s> {
     pub kind: &'s str,
     pub body: Body,
     pub feet: DVec3,
+    /// Before this step.
+    pub previous_feet: DVec3,
 }
 
 impl NpcBody<'_> {
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.body.centre, PawnType::SIZE / 2.0)
+    }
+
+    pub fn swept_body(&self) -> SweptBox {
+        let start = Self { body: Body::upright(self.previous_feet, PawnType::SIZE), ..*self };
+        SweptBox { start: start.bounds(), end: self.bounds() }
     }
 }
 

@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    entity::PlayerBody,
+    entity::{PlayerBody, SweptBox},
     event::Event,
     level::LevelData,
     level_files::LevelFiles,
@@ -70,9 +70,9 @@ impl PortalState {
         open.map(|portal| portal.bounds).chain(self.open_return_portal().map(ReturnPortal::bounds))
     }
 
-    /// Where the first portal that the box touches leads.
-    fn touched(&self, level: &LevelData, wiring: &WiringState, bounds: &Aabb) -> Option<Departure> {
-        let mut touched = level.portals.iter().filter(|portal| portal.bounds.touches(bounds));
+    /// Where the first portal that the body meets leads.
+    fn touched(&self, level: &LevelData, wiring: &WiringState, body: SweptBox) -> Option<Departure> {
+        let mut touched = level.portals.iter().filter(|portal| body.meets(&portal.bounds));
         if let Some(portal) = touched.find(|portal| wiring.is_object_on(&level.wiring, portal.id)) {
             return Some(Departure {
                 world: portal.world.clone(),
@@ -81,7 +81,7 @@ impl PortalState {
                 is_two_way: portal.is_two_way,
             });
         }
-        let back = self.open_return_portal().filter(|portal| portal.bounds().touches(bounds))?;
+        let back = self.open_return_portal().filter(|portal| body.meets(&portal.bounds()))?;
         Some(Departure { world: back.world.clone(), feet: Some(back.feet), yaw: None, is_two_way: false })
     }
 }
@@ -114,7 +114,7 @@ impl PortalSystem<'_, '_> {
             back.is_armed |= back.at.distance(self.player.movement.feet()) > RETURN_PORTAL_ARMING_DISTANCE;
         }
         let is_ready = count_down(&mut state.cooldown);
-        let Some(departure) = state.touched(self.level, self.wiring, &self.player.bounds()) else {
+        let Some(departure) = state.touched(self.level, self.wiring, self.player.swept_body()) else {
             state.must_step_out = false;
             return;
         };

@@ -66,8 +66,8 @@ pub enum WiringSignal<'a> {
     Send { name: &'a str, delay: f64 },
     /// As `Fire`, even if the object has been removed since. A place is an index among the wiring's objects.
     Outputs { place: usize, is_by_npc: bool },
-    /// A signal reaches one object.
-    Hear { place: usize },
+    /// A signal reaches one object, by one of its names.
+    Hear { place: usize, name: &'a str },
     /// All that the last outputs caused has happened.
     Delivered,
     /// The player has shot or struck a trigger.
@@ -202,8 +202,8 @@ pub enum MoverSignal<'a> {
         mover: MoverId,
         damage: f32,
     },
-    /// A wire has signalled it.
-    Signal(MoverId),
+    /// A wire has signalled it, by this name.
+    Signal(MoverId, &'a str),
     /// It leaves the game without firing. So does, as the level starts, one that the difficulty leaves out.
     Remove(MoverId),
 }

@@ -30,6 +30,11 @@ fn a_problem_names_its_file_line_column_and_cause() {
         ("box 0 0 0 alpha=x", "11: warning: `alpha` takes a number, not `x`, so the key is ignored"),
         ("box 0 0 0 facepy_texPath=a", "11: warning: a face has no key `texPath` (did you mean `tex`?)"),
         ("npc Zoë 0 0 0 0 é", "17: warning: `npc` has no use for `é` (a comment starts with #)"),
+        ("relay r 0 0 0 target=a, b", "25: warning: `relay` has no use for `b` (put no space after a comma)"),
+        (
+            "relay r 0 0 0 message=Run away",
+            "27: warning: `relay` has no use for `away` (put quotes around text that has spaces)",
+        ),
         (
             "zone skie 0 0 0 1 1 1",
             "6: warning: `skie` is not a known `type`, so it counts as `water` (did you mean `sky`?)",

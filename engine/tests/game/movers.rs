@@ -249,3 +249,17 @@ fn a_signal_or_the_difficulty_removes_a_dynamic_brush() {
         assert_eq!(game.play.removed_mover_parts().count(), usize::from(is_gone));
     }
 }
+
+#[test]
+fn linked_leaves_that_share_a_name_still_answer_to_their_own_ids() {
+    for target in ["gate", "left", "right"] {
+        let leaf = |id: &str, y: i32| {
+            let keys = "moveOn=trigger toggle name=gate link=a";
+            format!("mover {id} 3 {y} 2 move=0,{},0 {keys}\nadd box 3 {y} 2 0.5 4 2 partOf={id}\n", 2 * y)
+        };
+        let mut game =
+            Game::new(&format!("{}{}relay go 0 0 0 start target={target}", leaf("left", 1), leaf("right", -1)));
+        game.wait(40);
+        assert_eq!([game.centre_of(0).y, game.centre_of(1).y], [3.0, -3.0], "{target}");
+    }
+}

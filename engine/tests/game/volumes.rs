@@ -106,3 +106,31 @@ fn a_trap_shoots_straight_at_a_signal_or_at_its_rate() {
     let mut game = Game::with(&[DUMMY], text);
     assert_eq!(game.wait(300).npc().health, 1000.0 - 4.0 * 9.0);
 }
+
+#[test]
+fn no_volume_is_too_thin_for_a_body_at_full_speed() {
+    // A step is over three units long, so some of these lie between one step and the next.
+    for x in [10.0, 10.7, 11.4, 12.1, 12.8] {
+        let sheet = format!("{x} -9 0 {} 9 9", x + 0.01);
+        let thrown = |text: String| {
+            let mut game = Game::new(&format!("push -1 -1 0 1 1 0.2 200 0 3 once\n{text}"));
+            game.wait(8);
+            game
+        };
+        assert_eq!(thrown(format!("trigger - {sheet} message=felt")).told("felt"), 1, "{x}");
+        assert_eq!(thrown(format!("hurt {sheet} 5 interval=0")).health(), 95.0, "{x}");
+        assert!(thrown(format!("teleporter far {sheet}\ndestination far -20 5 0")).feet().x < 0.0, "{x}");
+        assert_eq!(thrown(format!("portal - {sheet}")).count(|event| matches!(event, Event::Ended { .. })), 1, "{x}");
+        assert_eq!(thrown(format!("trigger Unscripted {sheet} secret")).told("You found a secret"), 1, "{x}");
+
+        let text = format!("npc Dummy 0 5 0\npush -1 4 0 1 6 0.2 200 0 3 once\nhurt {sheet} 5");
+        assert_eq!(Game::with(&[DUMMY], &text).wait(8).npc().health, 995.0, "{x}");
+    }
+}
+
+#[test]
+fn a_hurting_volume_spares_nobody_for_having_just_hurt_another() {
+    let mut game = Game::with(&[DUMMY], "hurt 2 -6 0 4 6 1 10 interval=5\nnpc Dummy 3 5 0");
+    game.assert_saves_change_nothing(forward(), 60);
+    assert_eq!((game.health(), game.npc().health), (90.0, 990.0));
+}

@@ -44,8 +44,8 @@ impl<'a> MoverSystem<'_, 'a> {
         match signal {
             MoverSignal::Use(id) if self.states[id.0].phase.is_open_or_opening() => self.start(id, MoverPhase::Closing),
             MoverSignal::Use(id) => self.activate(id),
-            MoverSignal::Signal(id) => self.hear_signal(id),
-            MoverSignal::Trigger(name) => self.named(name).into_iter().for_each(|id| self.hear_signal(id)),
+            MoverSignal::Signal(id, name) => self.hear_signal(id, name),
+            MoverSignal::Trigger(name) => self.named(name).into_iter().for_each(|id| self.hear_signal(id, name)),
             MoverSignal::Open(name) => self.named(name).into_iter().for_each(|id| self.unlock_and_open(id)),
             MoverSignal::Close(name) => {
                 for id in self.named(name) {
@@ -106,11 +106,12 @@ impl<'a> MoverSystem<'_, 'a> {
         wiring.named(name).filter_map(|object| own(object.id)).map(MoverId).collect()
     }
 
-    fn hear_signal(&mut self, id: MoverId) {
+    fn hear_signal(&mut self, id: MoverId, name: &str) {
         let movers = &self.level.movers;
         let mover = &movers[id.0];
         // Linked leaves of one name all hear it, and must toggle only once.
-        let is_namesake = |other: &&MoverId| movers[other.0].keys.name == mover.keys.name;
+        let wiring = self.world.wiring();
+        let is_namesake = |other: &&MoverId| wiring.object(movers[other.0].id).is_some_and(|it| it.has_name(name));
         let first = mover.linked.iter().filter(is_namesake).find(|other| !self.states[other.0].is_removed);
         if self.states[id.0].is_removed || mover.role != MoverRole::Still && first != Some(&id) {
             return;

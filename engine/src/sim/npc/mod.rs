@@ -55,7 +55,13 @@ impl Npcs {
     /// Of the living.
     pub fn bodies(&self) -> impl Iterator<Item = NpcBody<'_>> {
         let living = self.all.iter().filter(|npc| npc.is_alive());
-        living.map(|npc| NpcBody { id: npc.id, kind: &npc.kind, body: npc.body(), feet: npc.feet })
+        living.map(|npc| NpcBody {
+            id: npc.id,
+            kind: &npc.kind,
+            body: npc.body(),
+            feet: npc.feet,
+            previous_feet: npc.previous.feet,
+        })
     }
 
     pub fn remember_poses(&mut self) {

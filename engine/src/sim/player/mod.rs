@@ -78,7 +78,7 @@ impl PlayerState {
     }
 
     pub fn body(&self) -> PlayerBody<'_> {
-        PlayerBody { movement: &self.movement, is_alive: self.is_alive() }
+        PlayerBody { movement: &self.movement, previous: &self.previous_movement, is_alive: self.is_alive() }
     }
 
     /// Right, up and forward, where the crosshair is.

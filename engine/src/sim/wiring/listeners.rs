@@ -11,13 +11,13 @@ use crate::{
     world::{Entity, NpcSpawn, PickupSpawn, Relay, WiredObjective},
 };
 
-impl WiringSystem<'_, '_> {
-    pub(super) fn hear(&mut self, place: usize) {
+impl<'a> WiringSystem<'_, 'a> {
+    pub(super) fn hear(&mut self, place: usize, name: &'a str) {
         if !self.is_present(place) {
             return;
         }
         if let Some(mover) = self.mover_at(place) {
-            return self.signals.send(Signal::Movers(MoverSignal::Signal(mover)));
+            return self.signals.send(Signal::Movers(MoverSignal::Signal(mover, name)));
         }
         let object = self.wiring().object(place);
         match self.entity(place) {

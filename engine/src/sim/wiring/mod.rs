@@ -56,7 +56,7 @@ fn steps_in(seconds: f64) -> u64 {
 }
 
 impl<'a> WiringSystem<'_, 'a> {
-    pub fn receive(&mut self, signal: WiringSignal) {
+    pub fn receive(&mut self, signal: WiringSignal<'a>) {
         match signal {
             WiringSignal::Fire { object, activator } => {
                 if let Some(place) = self.wiring().graph.place_of(object).filter(|place| self.is_present(*place)) {
@@ -68,7 +68,7 @@ impl<'a> WiringSystem<'_, 'a> {
             }
             WiringSignal::Send { name, .. } => self.send(name),
             WiringSignal::Outputs { place, is_by_npc } => self.fire(place, is_by_npc),
-            WiringSignal::Hear { place } => self.hear(place),
+            WiringSignal::Hear { place, name } => self.hear(place, name),
             WiringSignal::Delivered => self.leave_chain(),
             WiringSignal::Shot { place, damage } => self.shoot_trigger(place, damage),
             WiringSignal::SwitchLights(name, switch) => self.switch_lights(name, switch),

@@ -71,7 +71,10 @@ impl WiringSystem<'_, '_> {
             return;
         }
         for &place in places {
-            self.signals.send(Signal::Wiring(WiringSignal::Hear { place }));
+            // The object's copy of the name outlives a script's delayed one.
+            if let Some(name) = self.wiring().object(place).names.iter().find(|own| *own == name) {
+                self.signals.send(Signal::Wiring(WiringSignal::Hear { place, name }));
+            }
         }
         let Some(script) = self.world.assets().scripts().get(name) else { return };
         if script.kind == DefinitionKind::Objective {

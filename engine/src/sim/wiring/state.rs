@@ -72,6 +72,8 @@ pub struct WiringState {
     pub(super) queue: BTreeSet<Delayed>,
     /// The bodies that were sent into a teleporter, and have not yet left it.
     pub(super) arrivals: Vec<VolumeContact>,
+    /// The bodies that a volume has hurt, each with the step from which it can do so again.
+    pub(super) wounds: Vec<(VolumeContact, u64)>,
 }
 
 impl DelayedAction {
@@ -85,7 +87,7 @@ impl DelayedAction {
 
 impl WiringState {
     pub fn is_untouched(&self) -> bool {
-        self.objects.is_empty() && self.queue.is_empty() && self.arrivals.is_empty()
+        self.objects.is_empty() && self.queue.is_empty() && self.arrivals.is_empty() && self.wounds.is_empty()
     }
 
     pub fn of(&self, place: usize) -> ObjectState {
@@ -133,7 +135,8 @@ impl WiringState {
     pub fn fits(&self, wiring: &LevelWiring) -> bool {
         let count = wiring.graph.objects().len();
         let queued = self.queue.iter().filter_map(|delayed| delayed.action.place());
-        let mut places = self.objects.keys().copied().chain(queued).chain(self.arrivals.iter().map(|one| one.place));
+        let contacts = self.arrivals.iter().chain(self.wounds.iter().map(|(contact, _)| contact));
+        let mut places = self.objects.keys().copied().chain(queued).chain(contacts.map(|contact| contact.place));
         places.all(|place| place < count) && self.queue.len() <= limits::DELAYED_SIGNALS + count
     }
 
@@ -147,11 +150,15 @@ impl WiringState {
             Some(moved)
         };
         // NPCs get new ids.
-        let arrivals = self.arrivals.iter().filter(|arrival| arrival.body == EntityId::Player);
+        let moved_contact = |contact: &VolumeContact| {
+            let place = new_place(contact.place).filter(|_| contact.body == EntityId::Player)?;
+            Some(VolumeContact { place, ..*contact })
+        };
         Self {
             objects: self.objects.iter().filter_map(|(place, state)| Some((new_place(*place)?, *state))).collect(),
             queue: self.queue.iter().filter_map(moved_action).collect(),
-            arrivals: arrivals.filter_map(|one| Some(VolumeContact { place: new_place(one.place)?, ..*one })).collect(),
+            arrivals: self.arrivals.iter().filter_map(moved_contact).collect(),
+            wounds: self.wounds.iter().filter_map(|(contact, step)| Some((moved_contact(contact)?, *step))).collect(),
         }
     }
 }

@@ -36,7 +36,7 @@ impl<'a> WiringSystem<'_, 'a> {
     /// The player comes before any NPC.
     fn first_felt(&self, place: usize, trigger: &Trigger, contacts: &[VolumeContact]) -> Option<EntityId> {
         let is_felt = |body: &EntityId| {
-            *body != EntityId::Player || !trigger.feels_eye || trigger.bounds.contains(self.player.movement.eye())
+            *body != EntityId::Player || !trigger.feels_eye || self.player.swept_eye().meets(&trigger.bounds)
         };
         let own = contacts[contacts.partition_point(|contact| contact.place < place)..].iter();
         let mut bodies = own.take_while(|contact| contact.place == place).map(|contact| contact.body);

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::{WiringSystem, state::VolumeContact, steps_in};
 use crate::{
-    geometry::Aabb,
     sim::{
         entity::{EntityId, NpcBody, PlayerBody},
         input::Mode,
@@ -25,15 +24,18 @@ pub fn contacts<'n>(
 ) -> SmallVec<[VolumeContact; 8]> {
     let mut contacts = SmallVec::<[VolumeContact; 8]>::new();
     if player.is_alive {
-        let bounds = player.bounds().union(&Aabb::of([player.movement.eye()]));
-        contacts.extend(
-            wiring.player_volumes.touching(bounds).map(|place| VolumeContact { place, body: EntityId::Player }),
-        );
+        // After a step down, the eye may lag above the body.
+        let parts = [player.swept_body(), player.swept_eye()];
+        let near = wiring.player_volumes.touching(parts[0].reach().union(&parts[1].reach()));
+        let met = near.filter(|place| parts.iter().any(|part| part.meets(&wiring.object(*place).bounds)));
+        contacts.extend(met.map(|place| VolumeContact { place, body: EntityId::Player }));
     }
     if wiring.has_npc_volumes {
         for npc in npcs {
-            let body = EntityId::Npc(npc.id);
-            contacts.extend(wiring.npc_volumes.touching(npc.bounds()).map(|place| VolumeContact { place, body }));
+            let (body, swept) = (EntityId::Npc(npc.id), npc.swept_body());
+            let near = wiring.npc_volumes.touching(swept.reach());
+            let met = near.filter(|place| swept.meets(&wiring.object(*place).bounds));
+            contacts.extend(met.map(|place| VolumeContact { place, body }));
         }
     }
     contacts.sort_by_key(|contact| contact.place);
@@ -75,13 +77,15 @@ impl WiringSystem<'_, '_> {
         state.is_removed = push.is_once;
     }
 
-    fn hurt(&mut self, VolumeContact { place, body }: VolumeContact, hurt: &HurtVolume) {
-        // It hurts all who are in it in the same step.
-        if self.steps_since(place).is_some_and(|steps| (1..steps_in(hurt.interval)).contains(&steps)) {
+    /// Each body has its own interval, so none gets through unharmed just after another.
+    fn hurt(&mut self, contact: VolumeContact, hurt: &HurtVolume) {
+        let (wounds, now) = (&mut self.state.wounds, self.now);
+        if wounds.iter().any(|(wounded, next_step)| *wounded == contact && now < *next_step) {
             return;
         }
-        self.state.change(place).last_step = Some(self.now);
-        self.signals.send(match body {
+        wounds.retain(|(_, next_step)| now < *next_step);
+        wounds.push((contact, now + steps_in(hurt.interval)));
+        self.signals.send(match contact.body {
             EntityId::Player => Signal::Player(PlayerSignal::LoseHealth(hurt.damage)),
             EntityId::Npc(npc) => Signal::Npcs(NpcSignal::Harm { npc, amount: hurt.damage }),
         });
