@@ -4,13 +4,14 @@ use smallvec::SmallVec;
 
 use super::{WiringSystem, state::VolumeContact, steps_in};
 use crate::{
+    document::Kind,
     sim::{
         entity::{EntityId, NpcBody, PlayerBody},
         input::Mode,
         level::LevelWiring,
         signal::{BodySignal, NpcSignal, PlayerSignal, Signal},
     },
-    world::{Entity, HurtVolume, PushVolume, Who},
+    world::{Entity, HurtVolume, PushVolume, Who, WiredObject},
 };
 
 /// A jump pad that has thrown nobody for this many steps is heard again.
@@ -24,10 +25,13 @@ pub fn contacts<'n>(
 ) -> SmallVec<[VolumeContact; 8]> {
     let mut contacts = SmallVec::<[VolumeContact; 8]>::new();
     if player.is_alive {
-        // After a step down, the eye may lag above the body.
-        let parts = [player.swept_body(), player.swept_eye()];
-        let near = wiring.player_volumes.touching(parts[0].reach().union(&parts[1].reach()));
-        let met = near.filter(|place| parts.iter().any(|part| part.meets(&wiring.object(*place).bounds)));
+        let (body, eye) = (player.swept_body(), player.swept_eye());
+        // The eye may cross a trigger as the body leaves it, or lag above the body after a step down.
+        let is_met = |volume: &WiredObject| {
+            body.meets(&volume.bounds) || volume.kind == Kind::Trigger && eye.meets(&volume.bounds)
+        };
+        let near = wiring.player_volumes.touching(body.reach().union(&eye.reach()));
+        let met = near.filter(|place| is_met(wiring.object(*place)));
         contacts.extend(met.map(|place| VolumeContact { place, body: EntityId::Player }));
     }
     if wiring.has_npc_volumes {
