@@ -61,11 +61,12 @@ impl Game {
     /// A new game, from `start` or else from the world's own.
     pub fn begin(
         level: Level,
+        open: Option<World>,
         start: Option<Pose>,
         difficulty: Difficulty,
         on_phase: impl Fn(LoadPhase),
     ) -> Result<Self> {
-        let world = level.open(on_phase)?;
+        let world = open.map_or_else(|| level.open(on_phase), Ok)?;
         let simulation = Simulation::on(difficulty, &world, start);
         Ok(Self::new(level, world, simulation))
     }
@@ -77,8 +78,13 @@ impl Game {
         Ok(Self::new(level, world, simulation))
     }
 
-    pub fn restart(level: Level, mut simulation: Simulation, on_phase: impl Fn(LoadPhase)) -> Result<Self> {
-        let world = level.open(on_phase)?;
+    pub fn restart(
+        level: Level,
+        open: Option<World>,
+        mut simulation: Simulation,
+        on_phase: impl Fn(LoadPhase),
+    ) -> Result<Self> {
+        let world = open.map_or_else(|| level.open(on_phase), Ok)?;
         simulation.restart(&world);
         Ok(Self::new(level, world, simulation))
     }
@@ -107,6 +113,12 @@ impl Game {
         game.load_events = restored.events;
         game.loaded_from = Some(file);
         Ok(game)
+    }
+
+    /// Its own world, if opening `level` could only give the same. Files on disk may have changed.
+    pub fn reusable_world(&self, level: &Level) -> Option<World> {
+        let is_built_in = matches!(level.source, WorldSource::Bundled(_)) && level.art.is_none();
+        (is_built_in && *level == self.level && !self.world.is_empty()).then(|| self.world.clone())
     }
 
     pub fn to_save(&self) -> Result<Save> {
@@ -227,5 +239,35 @@ impl Game {
     pub fn position_line(&self) -> String {
         let camera = self.camera(1.0, ozone_engine::camera::DEFAULT_FOV);
         format!("step {} at {}", self.simulation.steps(), camera.pose())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn begin(level: &Level, open: Option<World>) -> Game {
+        Game::begin(level.clone(), open, None, Difficulty::Normal, |_| {}).unwrap()
+    }
+
+    #[test]
+    fn only_the_same_bundled_level_is_reused() {
+        let level = Level { source: WorldSource::default(), art: None };
+        assert!(Game::empty().unwrap().reusable_world(&level).is_none());
+        let mut game = begin(&level, None);
+        let fresh = game.simulation.clone();
+        game.step();
+        let again = begin(&level, game.reusable_world(&level));
+        assert!(again.world.stamp() == game.world.stamp());
+        assert_eq!(again.simulation, fresh);
+
+        assert!(game.reusable_world(&Level { source: WorldSource::Bundled("Furnace"), art: None }).is_none());
+        for on_disk in [
+            Level { art: Some("Mine".into()), ..level },
+            Level { source: WorldSource::File("World.ozone".into()), art: None },
+        ] {
+            game.level = on_disk;
+            assert!(game.reusable_world(&game.level).is_none());
+        }
     }
 }

@@ -62,7 +62,7 @@ impl LaunchRequest {
         if let Some((file, save)) = self.save {
             return Game::resume(self.level, None, file, &save, on_phase);
         }
-        let mut game = Game::begin(self.level, self.start, self.difficulty, on_phase)?;
+        let mut game = Game::begin(self.level, None, self.start, self.difficulty, on_phase)?;
         if let Some(recording) = self.replay {
             if recording.checksum != Recording::checksum_of(&game.world) {
                 log::warn!("{} has changed since the recording, so the replay may stray", game.world.file().display());

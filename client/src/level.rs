@@ -17,7 +17,7 @@ pub enum LoadPhase {
     Spawning,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Level {
     pub source: WorldSource,
     /// Where its art is sought, if not beside the file.

@@ -50,7 +50,10 @@ impl Loading {
         let (sender, reports) = mpsc::channel();
         thread::spawn(move || {
             let game = load(&|phase| _ = sender.send(LoadMessage::Began(phase)));
-            game.iter().for_each(|game| game.simulation.finish_loading(&game.world));
+            // The mesh is built while the first frame is. Nothing walks behind the title.
+            if reason != (LoadReason::Startup { has_title: true }) {
+                game.iter().for_each(|game| game.simulation.start_navigation(&game.world));
+            }
             _ = sender.send(LoadMessage::Done(Box::new(game)));
         });
         Self {

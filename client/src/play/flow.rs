@@ -59,10 +59,11 @@ impl ClientApp {
             }
             MenuCommand::Restart => {
                 let level = self.game.level.clone();
+                let open = self.game.reusable_world(&level);
                 let simulation = self.game.simulation.clone();
                 let name = level.source.name();
                 self.loading = Some(Loading::start(LoadReason::Restart, &name, |on_phase| {
-                    Game::restart(level, simulation, on_phase)
+                    Game::restart(level, open, simulation, on_phase)
                 }));
             }
             MenuCommand::NextLevel => {
@@ -132,9 +133,10 @@ impl ClientApp {
 
     fn start_on(&mut self, difficulty: Difficulty, reason: LoadReason, source: WorldSource) {
         let name = source.name();
-        self.loading = Some(Loading::start(reason, &name, move |on_phase| {
-            Game::begin(Level { source, art: None }, None, difficulty, on_phase)
-        }));
+        let level = Level { source, art: None };
+        let open = self.game.reusable_world(&level);
+        self.loading =
+            Some(Loading::start(reason, &name, move |on_phase| Game::begin(level, open, None, difficulty, on_phase)));
     }
 
     fn load(&mut self, file: PathBuf) -> Result<()> {

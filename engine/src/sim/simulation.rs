@@ -73,10 +73,15 @@ impl Simulation {
         Tick::new(world, &self.level, &self.files, &mut self.state)
     }
 
-    /// Builds the navigation mesh around the NPCs. Play is the same without this, since the first step starts that on
-    /// another thread, but an early step may have to wait.
-    pub fn finish_loading(&self, world: &World) {
+    /// Starts another thread on the navigation mesh around the NPCs, as the first step otherwise does. Play is the same
+    /// without this, but an early step is more likely to wait for a tile.
+    pub fn start_navigation(&self, world: &World) {
         self.state.npcs.prepare_paths(world, &self.level, self.player().feet());
+    }
+
+    /// Builds that mesh to its end, so that its thread takes no part in what is timed next.
+    pub fn finish_loading(&self, world: &World) {
+        self.start_navigation(world);
         self.level.navigation.finish();
     }
 

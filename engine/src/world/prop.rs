@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3};
+use glam::{Affine3A, DMat3, DVec3};
 
 use super::{Material, Sway, WindZone, object::ObjectId};
 use crate::{
@@ -67,9 +67,8 @@ impl Prop {
     /// Where a box of the model can be in the world, however the wind blows.
     pub fn bounds_of(&self, part: Aabb) -> Aabb {
         let lean = (self.sway().lean * self.scale).extend(0.0);
-        Aabb::of(
-            part.corners().into_iter().map(|corner| self.to_world(corner)).flat_map(|corner| [corner, corner + lean]),
-        )
+        let Aabb { min, max } = Aabb::of(part.corners().map(|corner| self.to_world(corner)));
+        Aabb { min: min.min(min + lean), max: max.max(max + lean) }
     }
 
     /// The same prop at a moment of one of its model's clips. Without such a clip it is at rest.
@@ -118,14 +117,16 @@ impl Prop {
         self.mover.as_deref().map(|(object, _)| *object)
     }
 
-    /// For a part of a mover, its object and the pose that has taken it from where it is written.
+    /// For a part of a mover that is not where it is written, its object and the pose that has taken it from there.
     pub fn mover_pose(&self) -> Option<(ObjectId, Placement)> {
-        self.mover.as_deref().map(|(object, written)| (*object, written.inverse().within(&self.placement)))
+        let (object, written) = self.mover.as_deref().filter(|(_, written)| *written != self.placement)?;
+        Some((*object, written.inverse().within(&self.placement)))
     }
 
     /// The same prop as a mover in this pose holds it.
     pub fn carried_by(&self, pose: &Placement) -> Self {
-        self.moved_to(self.placement.within(pose))
+        let is_at_rest = pose.origin == DVec3::ZERO && pose.rotation == DMat3::IDENTITY;
+        if is_at_rest { self.clone() } else { self.moved_to(self.placement.within(pose)) }
     }
 
     /// One that plays a clip has no lasting shape to cast.
