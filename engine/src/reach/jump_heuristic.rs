@@ -7,7 +7,7 @@ use super::{
     visited::{CELL, rise},
 };
 use crate::{
-    geometry::{Aabb, Polygon, SpatialIndex},
+    geometry::{Aabb, Polygon},
     sim::{Colliders, Player, STEP_HEIGHT},
     world::{Brush, Physics, World, Zone},
 };
@@ -35,12 +35,10 @@ pub enum JumpRating {
 
 pub struct JumpHeuristic<'a> {
     world: &'a World,
-    /// The goals that are still sought, and the aids, which are numbered after them.
-    pub targets: SpatialIndex,
+    goal: Aabb,
     default_physics: Physics,
     /// Around all that can hold the player up or is sought.
     extent: Aabb,
-    jump_factor: f64,
 }
 
 /// Whether the player moves in it otherwise than outside all zones.
@@ -49,21 +47,15 @@ pub fn has_own_physics(zone: &Zone, default_physics: &Physics) -> bool {
 }
 
 impl<'a> JumpHeuristic<'a> {
-    pub fn new(world: &'a World, targets: &[Aabb], jump_factor: f64) -> Self {
+    pub fn new(world: &'a World, goal: Aabb) -> Self {
         let default_physics = Physics::default();
         let entities = world.entity_lists();
         let zones =
             entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics)).map(|zone| zone.bounds);
         let terrains = entities.terrains.iter().map(|(_, terrain)| terrain.bounds());
         let solids = world.brushes().filter(|brush| brush.is_solid()).map(Brush::bounds);
-        let extent = Aabb::enclosing(solids.chain(terrains).chain(zones).chain(targets.iter().copied()));
-        Self {
-            world,
-            targets: SpatialIndex::new(targets.iter().copied().enumerate()),
-            default_physics,
-            extent,
-            jump_factor,
-        }
+        let extent = Aabb::enclosing(solids.chain(terrains).chain(zones).chain([goal]));
+        Self { world, goal, default_physics, extent }
     }
 
     pub fn physics(&self, player: &Player) -> Physics {
@@ -71,7 +63,7 @@ impl<'a> JumpHeuristic<'a> {
     }
 
     pub fn jump_height(&self, physics: &Physics) -> f64 {
-        rise(physics.jump * self.jump_factor, physics.gravity).min(FALL_LIMIT)
+        rise(physics.jump, physics.gravity).min(FALL_LIMIT)
     }
 
     /// Whether it has nothing left to land on.
@@ -113,7 +105,7 @@ impl<'a> JumpHeuristic<'a> {
         let changes_physics =
             |zone: &Zone| has_own_physics(zone, &self.default_physics) || physics != self.default_physics;
         let begins_or_ends = |zone: &&Zone| zone.bounds.touches(&around) && !zone.bounds.encloses(&around);
-        let is_near_target = self.targets.touching(around).next().is_some()
+        let is_near_target = self.goal.touches(&around)
             || self.world.entity_lists().zones.iter().filter(begins_or_ends).any(changes_physics);
         let terrains = self.world.entity_lists().terrains.iter();
         let triangles = terrains.flat_map(|(_, terrain)| terrain.triangles_near(around));

@@ -4,17 +4,23 @@
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::{ReachQuery, jump_heuristic::has_own_physics};
+use super::{
+    course::{Aid, Course},
+    jump_heuristic::has_own_physics,
+};
 use crate::{
-    geometry::Aabb,
-    sim::{Body, Player, STEP_HEIGHT},
+    geometry::{Aabb, Polygon},
+    sim::{Body, STEP_HEIGHT},
     world::{Physics, World},
 };
 
-/// More ledges than this that lead to one goal are left to the search.
+/// With more ledges than this that lead to one goal, it is taken to be in range.
 const MOST_LEDGES: usize = 500;
-/// Trying this many sources costs as much effort as a step of movement.
-const SOURCES_TO_A_STEP: usize = 64;
+/// Trying this many sources, and looking at one brush, in units of work.
+const SOURCES_TO_A_UNIT: usize = 4;
+const WORK_OF_A_BRUSH: usize = 16;
+/// Doubt goes in the world's favour.
+const SPEED_FACTOR: f64 = 1.1;
 /// Any face that looks upward at all may be a ledge.
 const LEDGE_COSINE: f64 = 1e-6;
 
@@ -32,7 +38,7 @@ pub struct JumpRange<'a> {
 }
 
 impl<'a> JumpRange<'a> {
-    pub fn new(world: &'a World, query: &ReachQuery) -> Self {
+    pub fn new(world: &'a World, course: &Course, arrivals: &[DVec3], aids: &[Aid]) -> Self {
         let default_physics = Physics::default();
         let entities = world.entity_lists();
         let zones = entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics));
@@ -43,14 +49,18 @@ impl<'a> JumpRange<'a> {
         };
         // A zone with little gravity passes on the speed that another gave.
         let fastest = zones.clone().map(|zone| launch(&zone.physics)).fold(default_physics.jump, f64::max);
-        let starts = query.starts.iter().map(|player| Aabb::of([player.feet()]));
-        let grounds = starts.chain(entities.terrains.iter().map(|(_, terrain)| terrain.bounds()));
-        let sources =
-            grounds.chain(query.aids.iter().copied()).map(|bounds| LaunchSite { bounds, speed: default_physics.jump });
+        let grounds = arrivals.iter().map(|feet| Aabb::of([*feet]));
+        let grounds = grounds.chain(entities.terrains.iter().map(|(_, terrain)| terrain.bounds()));
+        let obstacles = course.obstacles.iter().filter(|faces| !faces.is_empty());
+        let grounds = grounds.chain(obstacles.map(|faces| Aabb::enclosing(faces.iter().map(Polygon::bounds))));
+        let sources = grounds.map(|bounds| LaunchSite { bounds, speed: default_physics.jump });
+        let of_aids = aids.iter().map(|aid| LaunchSite { bounds: aid.bounds, speed: fastest + aid.up_speed });
+        let sources = sources.chain(of_aids);
+        let carried_speed = aids.iter().map(|aid| aid.across_speed).fold(0.0, f64::max);
         Self {
             world,
             default_physics,
-            sprint_speed: query.starts.iter().map(Player::sprint_speed).fold(0.0, f64::max),
+            sprint_speed: course.sprint_speed * SPEED_FACTOR + carried_speed,
             sources: sources.chain(zones.map(|zone| LaunchSite { bounds: zone.bounds, speed: fastest })).collect(),
         }
     }
@@ -60,13 +70,13 @@ impl<'a> JumpRange<'a> {
         let mut targets = vec![Aabb { min: goal.min - DVec3::Z * Body::PLAYER_SIZE.z, ..goal }];
         let mut ledges = FxHashSet::default();
         while let Some(target) = targets.pop() {
-            *effort = effort.saturating_sub(1 + self.sources.len() / SOURCES_TO_A_STEP);
+            *effort = effort.saturating_sub(1 + self.sources.len() / SOURCES_TO_A_UNIT);
             if *effort == 0 || self.sources.iter().any(|source| self.can_fly(&source.bounds, source.speed, &target)) {
                 return false;
             }
             let is_in_range = |bounds: &Aabb| self.can_fly(bounds, self.default_physics.jump, &target);
             for brush in self.world.brushes_matching(is_in_range).filter(|brush| brush.is_solid()) {
-                *effort = effort.saturating_sub(1);
+                *effort = effort.saturating_sub(WORK_OF_A_BRUSH);
                 let tops =
                     brush.carved().matching(is_in_range).filter(|(_, face)| face.polygon.plane.normal.z > LEDGE_COSINE);
                 let tops = tops.map(|(index, face)| (index, face.polygon.bounds()));

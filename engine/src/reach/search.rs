@@ -1,4 +1,4 @@
-//! A best-first search over the player's moves, aimed at one goal after another.
+//! A best-first search over the player's moves, toward one goal.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -63,71 +63,56 @@ struct MoveNode {
 pub struct MoveSearch<'a> {
     world: &'a World,
     heuristic: JumpHeuristic<'a>,
-    goals: &'a [Aabb],
-    /// A factor on the speed of a jump.
-    jump_factor: f64,
+    goal: Aabb,
     nodes: Vec<MoveNode>,
     open: BinaryHeap<Reverse<OpenEntry>>,
     visited: VisitedSet,
     flights: FxHashSet<(StateCell, Move)>,
     /// Flights that seldom lead anywhere new, left until nothing else does.
     deferred_flights: Vec<(usize, Move)>,
-    /// For each goal, the first node that touches it.
-    arrivals: Vec<Option<usize>>,
-    /// The first goal that is not reached.
-    current_goal: usize,
-    is_aided: bool,
+    /// The first node that touches the goal.
+    arrival: Option<usize>,
     spent: usize,
     step_cost: usize,
 }
 
 impl<'a> MoveSearch<'a> {
-    pub fn new(world: &'a World, goals: &'a [Aabb], aids: &[Aabb], jump_factor: f64) -> Self {
+    pub fn new(world: &'a World, goal: Aabb) -> Self {
         Self {
             world,
-            heuristic: JumpHeuristic::new(world, &[goals, aids].concat(), jump_factor),
-            goals,
-            jump_factor,
+            heuristic: JumpHeuristic::new(world, goal),
+            goal,
             nodes: Vec::new(),
             open: BinaryHeap::new(),
             visited: VisitedSet::default(),
             flights: FxHashSet::default(),
             deferred_flights: Vec::new(),
-            arrivals: vec![None; goals.len()],
-            current_goal: 0,
-            is_aided: false,
+            arrival: None,
             spent: 0,
             step_cost: 1,
         }
     }
 
-    /// Ends when all goals are reached, an aid is, or the effort is spent. Says whether it ran out of moves first.
-    pub fn run(&mut self, starts: &[Player], effort: usize) -> bool {
-        for &player in starts {
-            let medium = Medium::of(self.world, &player);
-            let start = MoveNode { player, medium, parent: None, by: Move::WAIT, steps: 0, age: 0 };
-            self.note_arrivals(start);
-            self.enqueue(start);
-        }
-        while self.update_current_goal() && !self.is_aided && self.spent < effort {
+    /// Ends when the goal is reached, the effort is spent, or no move is left.
+    pub fn run(mut self, player: Player, effort: usize) -> Option<Vec<RouteStep>> {
+        let medium = Medium::of(self.world, &player);
+        let start = MoveNode { player, medium, parent: None, by: Move::WAIT, steps: 0, age: 0 };
+        self.note_arrival(start);
+        self.enqueue(start);
+        while self.arrival.is_none() && self.spent < effort {
             if let Some(Reverse(OpenEntry { node: next, .. })) = self.open.pop() {
                 self.expand(next);
-            } else if let Some((from, by)) = self.deferred_flights.pop() {
-                self.fly(from, by);
             } else {
-                return true;
+                let (from, by) = self.deferred_flights.pop()?;
+                self.fly(from, by);
             }
         }
-        false
+        self.route_to(self.arrival?)
     }
 
-    pub fn goals_left(&self) -> impl Iterator<Item = usize> {
-        (0..self.goals.len()).filter(|goal| self.arrivals[*goal].is_none())
-    }
-
-    pub fn route_to(&self, goal: usize) -> Option<Vec<RouteStep>> {
+    fn route_to(&self, last: usize) -> Option<Vec<RouteStep>> {
         let earlier = |node: &&MoveNode| node.parent.map(|parent| &self.nodes[parent]);
-        let chain: Vec<&MoveNode> = std::iter::successors(Some(&self.nodes[self.arrivals[goal]?]), earlier).collect();
+        let chain: Vec<&MoveNode> = std::iter::successors(Some(&self.nodes[last]), earlier).collect();
         let mut player = chain.last()?.player;
         let inputs = chain.iter().rev().flat_map(|node| (0..node.steps).map(|step| node.by.input(step)));
         let steps = inputs.map(|input| {
@@ -137,22 +122,10 @@ impl<'a> MoveSearch<'a> {
         Some(steps.collect())
     }
 
-    /// Turns to the next goal once one is reached. Says whether any is left.
-    fn update_current_goal(&mut self) -> bool {
-        let Some(passed) = self.arrivals[self.current_goal..].iter().position(Option::is_none) else { return false };
-        if passed > 0 {
-            self.current_goal += passed;
-            self.spent += self.open.len() / FACES_TO_A_STEP;
-            self.open =
-                std::mem::take(&mut self.open).into_iter().map(|Reverse(entry)| self.open_entry(entry.node)).collect();
-        }
-        true
-    }
-
     /// Nearness counts for more than a short route, height is hard to gain, and the air is a last resort.
     fn open_entry(&self, id: usize) -> Reverse<OpenEntry> {
         let MoveNode { player, medium, age, .. } = &self.nodes[id];
-        let goal = self.goals[self.current_goal];
+        let goal = self.goal;
         let centre = player.body.centre;
         let flying = if *medium == Medium::Air { COST_OF_AIR } else { 0.0 };
         let distance = goal.distance_squared(centre).sqrt() + (goal.min.z - centre.z).max(0.0);
@@ -173,22 +146,16 @@ impl<'a> MoveSearch<'a> {
     /// Queues the node if its place is new, and says whether it was.
     fn enqueue(&mut self, node: MoveNode) -> bool {
         let is_new = self.visited.visit(self.key(&node.player, node.medium));
-        if is_new && self.current_goal < self.goals.len() {
+        if is_new {
             let id = self.store(node);
             self.open.push(self.open_entry(id));
         }
         is_new
     }
 
-    fn note_arrivals(&mut self, node: MoveNode) {
-        for target in Vec::from_iter(self.heuristic.targets.touching(node.player.body.bounds())) {
-            match self.arrivals.get(target) {
-                None => self.is_aided = true,
-                Some(_) => {
-                    self.arrivals[target] = Some(self.store(node));
-                    self.heuristic.targets.set(target, None);
-                }
-            }
+    fn note_arrival(&mut self, node: MoveNode) {
+        if self.arrival.is_none() && self.goal.touches(&node.player.body.bounds()) {
+            self.arrival = Some(self.store(node));
         }
     }
 
@@ -263,14 +230,11 @@ impl<'a> MoveSearch<'a> {
     /// Makes one more step of the node's move. Says whether the player is still in the world.
     fn advance(&mut self, node: &mut MoveNode) -> bool {
         node.player.step(self.world, &node.by.input(node.steps));
-        if node.by.gait == Gait::Jump && node.steps == 0 {
-            node.player.vertical_speed *= self.jump_factor;
-        }
         node.medium = Medium::of(self.world, &node.player);
         node.steps += 1;
         node.age += 1;
         self.spent += self.step_cost;
-        self.note_arrivals(*node);
+        self.note_arrival(*node);
         !self.heuristic.is_lost(&node.player)
     }
 
