@@ -6,9 +6,12 @@ mod finding;
 mod fix_guard;
 mod known_names;
 mod line_scan;
+mod mover_travel;
 mod options;
 mod perf;
 mod rules;
+mod script_effects;
+mod solver;
 mod source_file;
 mod source_line;
 mod spawn_check;
@@ -60,6 +63,7 @@ pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
         || options.perf.then(|| Perf::of(&context, original_stats)),
         || findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&context))),
     );
+    rules::never_signalled::drop_where_locked(&mut findings);
     fix_guard::withhold_unsafe_fixes(world, &mut findings);
     if let Some(perf) = &perf {
         findings.extend(rules::over_budget::check(&context, perf));

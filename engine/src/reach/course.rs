@@ -90,6 +90,23 @@ pub trait Explorer {
     fn explore(&mut self) -> Option<Vec<usize>>;
 }
 
+/// For a level whose geometry cannot be judged: it finds every landmark.
+pub struct Everywhere(Vec<usize>);
+
+impl Everywhere {
+    pub fn new(course: &Course) -> Self {
+        Self((0..course.landmarks.len()).collect())
+    }
+}
+
+impl Explorer for Everywhere {
+    fn open(&mut self, _: Opening) {}
+
+    fn explore(&mut self) -> Option<Vec<usize>> {
+        Some(std::mem::take(&mut self.0))
+    }
+}
+
 /// The column of feet that are put somewhere, and the spans that may hold them.
 pub(super) fn spans_at(field: &mut Heightfield, feet: DVec3) -> (IVec2, Range<usize>) {
     const SLACK: f64 = 0.25;

@@ -115,6 +115,13 @@ impl<'a> Flood<'a> {
         }
     }
 
+    /// What the terrain alone takes. Few levels keep the player to a small part of theirs.
+    pub fn least_work(world: &World) -> usize {
+        const WORK_OF_A_COLUMN: f64 = 25.0;
+        let areas = world.entity_lists().terrains.iter().map(|(_, terrain)| terrain.bounds().size().truncate());
+        (areas.map(|size| size.x * size.y).sum::<f64>() / (SLIM.pitch * SLIM.pitch) * WORK_OF_A_COLUMN) as usize
+    }
+
     fn is_current(&self, visit: &Visit) -> bool {
         self.flights[visit.span].contains(&visit.flight)
     }

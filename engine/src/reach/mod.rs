@@ -15,7 +15,7 @@ mod pockets;
 mod search;
 mod visited;
 
-pub use course::{Aid, Course, Explorer, Landmark, Opening};
+pub use course::{Aid, Course, Everywhere, Explorer, Landmark, Opening};
 pub use flood::Flood;
 pub use heightfield::{FreeSpan, Heightfield};
 pub use lattice::{ColumnRect, Lattice};

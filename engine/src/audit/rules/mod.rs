@@ -1,6 +1,7 @@
 //! One file for each rule. To add one, write its `check` and list it here.
 
 mod actor_model;
+mod arrival_place;
 mod asset_refs;
 mod buried_brush;
 mod buried_light;
@@ -8,12 +9,15 @@ mod duplicate;
 mod flag_and_value;
 mod headroom;
 mod idle_cutter;
+mod loose_wire;
 mod misnamed_script;
+pub mod never_signalled;
 pub mod over_budget;
 mod path_node;
 mod path_spelling;
 mod reading;
 mod script_reference;
+mod signal_loop;
 mod small_mesh;
 mod spawn_place;
 mod start_count;
@@ -40,12 +44,16 @@ pub const FOR_THE_WORLD: &[fn(&AuditContext) -> Vec<Finding>] = &[
     buried_brush::check,
     idle_cutter::check,
     actor_model::check,
+    arrival_place::check,
     asset_refs::check,
     buried_light::check,
     headroom::check,
+    loose_wire::check,
     misnamed_script::check,
+    never_signalled::check,
     path_node::check,
     script_reference::check,
+    signal_loop::check,
     small_mesh::check,
     start_count::check,
     spawn_place::check,
