@@ -4,14 +4,14 @@ use std::{ops::Range, path::Path};
 
 use glam::DVec3;
 
-use super::{AuditOptions, Finding, source_line::SourceLine};
+use super::{AuditOptions, Finding, mover_travel::MoverTravel, script_effects::ScriptEffects, source_line::SourceLine};
 use crate::{
     assets::Location,
     document::{Kind, Line, LineId, Side, parse_line},
-    geometry::{Aabb, EPSILON, TraceRay},
+    geometry::{Aabb, EPSILON, SpatialIndex, TraceRay},
     problem::Fault,
     sim::level::LevelData,
-    world::{Brush, TraceFilter, World},
+    world::{Brush, TraceFilter, WireKind, World},
 };
 
 /// A point that is less deep in a solid than this counts as on its surface.
@@ -40,6 +40,10 @@ pub struct AuditContext<'a> {
     pub options: &'a AuditOptions,
     /// The level as the game sees it.
     pub level: LevelData,
+    pub scripts: ScriptEffects<'a>,
+    /// One for each of the level's movers.
+    pub travels: Vec<MoverTravel>,
+    travel_index: SpatialIndex,
     entities: Vec<SourceLine<'a>>,
     /// Sorted by hash, and then in file order.
     hashes: Vec<StatementHash>,
@@ -54,7 +58,18 @@ impl<'a> AuditContext<'a> {
     ) -> Self {
         hashes.sort_by_key(|statement| statement.hash);
         let start = world.entity_lists().start.map_or(DVec3::ZERO, |start| start.feet);
-        Self { world, options, level: LevelData::of(world, start), entities, hashes }
+        let level = LevelData::of(world, start);
+        let movers = world.wiring().movers().iter().zip(&level.movers);
+        let travels = Vec::from_iter(movers.map(|(spec, mover)| MoverTravel::of(world, spec, mover)));
+        let solid = travels.iter().enumerate().filter(|(_, travel)| travel.platform.is_some());
+        let travel_index = SpatialIndex::new(solid.map(|(index, travel)| (index, travel.swept)));
+        let scripts = ScriptEffects::of(world, script_names(world));
+        Self { world, options, level, scripts, travels, travel_index, entities, hashes }
+    }
+
+    /// Of the solid movers that pass through a box.
+    pub fn travels_through(&self, bounds: Aabb) -> impl Iterator<Item = &MoverTravel> {
+        self.travel_index.touching(bounds).map(|index| &self.travels[index])
     }
 
     /// The statements of these kinds, in file order. Of brushes it has only those that take a key.
@@ -70,14 +85,7 @@ impl<'a> AuditContext<'a> {
 
     /// The names under which the world looks for scripts.
     pub fn script_names(&self) -> impl Iterator<Item = &str> {
-        let lists = self.world.entity_lists();
-        let zones = lists.zones.iter().map(|zone| zone.name.as_str());
-        let triggers = lists.triggers.iter().map(|trigger| trigger.def.as_str());
-        let items = lists.pickups.iter().map(|pickup| pickup.item.as_str());
-        let npcs = lists.npcs.iter().map(|npc| npc.kind.as_str());
-        let missions = self.world.assets().scripts().missions_in(&self.world.name()).into_iter();
-        let missions = missions.flat_map(|mission| mission.stat_list("objectives").chain([mission.name.as_str()]));
-        zones.chain(triggers).chain(items).chain(npcs).chain(missions)
+        script_names(self.world)
     }
 
     /// Whether a script's file lies in the world's own folder.
@@ -126,4 +134,16 @@ impl<'a> AuditContext<'a> {
         let span = parse_line(&text).statement.map_or(0..text.len(), |statement| statement.span);
         Finding::on_line(self.world, line, fault(span))
     }
+}
+
+fn script_names(world: &World) -> impl Iterator<Item = &str> {
+        let lists = world.entity_lists();
+        let zones = lists.zones.iter().map(|zone| zone.name.as_str());
+        let triggers = lists.triggers.iter().map(|trigger| trigger.def.as_str());
+        let items = lists.pickups.iter().map(|pickup| pickup.item.as_str());
+        let npcs = lists.npcs.iter().map(|npc| npc.kind.as_str());
+        let missions = world.assets().scripts().missions_in(&world.name()).into_iter();
+        let missions = missions.flat_map(|mission| mission.stat_list("objectives").chain([mission.name.as_str()]));
+        let signalled = world.wiring().wires().filter(|wire| wire.kind == WireKind::Target).map(|wire| wire.to.as_str());
+        zones.chain(triggers).chain(signalled).chain(items).chain(npcs).chain(missions)
 }

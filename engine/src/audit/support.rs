@@ -7,7 +7,7 @@ use crate::{
     geometry::{Aabb, SpatialIndex},
     script::{Definition, ScriptAction, ScriptStatement},
     sim::{Body, Colliders, SKIN},
-    world::{World, Zone, ZoneKind},
+    world::{Who, World, Zone, ZoneKind},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +37,8 @@ enum VolumeKind {
     Zone,
     /// A portal, or a trigger or zone whose script takes the player elsewhere.
     Exit,
+    /// A teleporter, a jump pad or wind.
+    Device(Who),
 }
 
 struct SupportVolume {
@@ -59,9 +61,9 @@ impl<'a> Supports<'a> {
         let is_exit = |name: &str| world.assets().scripts().get(name).is_some_and(takes_player_elsewhere);
         let mut volumes = Vec::new();
         let mut add = |kind, bounds| volumes.push(SupportVolume { kind, bounds });
-        for mover in context.level.movers.iter().filter(|mover| mover.is_solid()) {
-            add(VolumeKind::Mover, mover.bounds_at(0.0));
-            add(VolumeKind::MoverPath, mover.sweep);
+        for travel in context.travels.iter().filter(|travel| travel.platform.is_some()) {
+            add(VolumeKind::Mover, travel.start);
+            add(VolumeKind::MoverPath, travel.swept);
         }
         for zone in &lists.zones {
             if stops_a_fall(zone) {
@@ -75,6 +77,10 @@ impl<'a> Supports<'a> {
         }
         for portal in &lists.portals {
             add(VolumeKind::Exit, portal.bounds);
+        }
+        let teleporters = lists.teleporters.iter().map(|teleporter| (teleporter.who, teleporter.bounds));
+        for (who, bounds) in teleporters.chain(lists.pushes.iter().map(|push| (push.who, push.bounds))) {
+            add(VolumeKind::Device(who), bounds);
         }
         let index = SpatialIndex::new(volumes.iter().map(|volume| volume.bounds).enumerate());
         Self { world, bottom: context.level.limits.min.z, volumes, index }
@@ -90,13 +96,15 @@ impl<'a> Supports<'a> {
         if Colliders::new(self.world, column).sweep(body, fall).is_some() || !is_npc && has_quantum_brush() {
             return Support::Firm;
         }
+        let takes = |who: Who| if is_npc { who.includes_npcs() } else { who.includes_player() };
         let support = |kind| match kind {
             VolumeKind::Mover => Support::Firm,
             VolumeKind::MoverPath if occupant == Occupant::Pickup => Support::Firm,
             VolumeKind::MoverPath => Support::Later,
             VolumeKind::Zone if !is_npc => Support::Firm,
             VolumeKind::Exit if occupant == Occupant::Player => Support::Firm,
-            VolumeKind::Zone | VolumeKind::Exit => Support::None,
+            VolumeKind::Device(who) if takes(who) => Support::Firm,
+            VolumeKind::Zone | VolumeKind::Exit | VolumeKind::Device(_) => Support::None,
         };
         self.kinds_in(column).map(support).max().unwrap_or(Support::None)
     }

@@ -6,6 +6,8 @@ mod geometry;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
+mod lock_levels;
+mod locks;
 mod names;
 mod perf;
 mod reach;
@@ -13,6 +15,7 @@ mod scripts;
 mod spawns;
 mod text;
 mod voxels;
+mod wires;
 
 use std::{fs, io::Cursor};
 

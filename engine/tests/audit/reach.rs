@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
-    reach::{self, FULL_EFFORT, ReachQuery},
+    reach::{Course, Explorer, Flood, Landmark, Opening},
     sim::{Buttons, Input, Player},
 };
 
@@ -154,7 +154,7 @@ fn in_a_world_too_large_to_search_only_what_is_certain_is_said() {
 #[test]
 fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
     let mut searched_out = 0;
-    for mut random in seeds(3) {
+    for mut random in seeds(8) {
         let mut text = YARD.to_owned();
         for _ in 0..10 {
             let [x, y, z, a, b, c, yaw] = [18.0, 24.0, 6.0, 5.0, 4.0, 5.0, 90.0].map(|most| random.f64() * most + 0.2);
@@ -170,7 +170,7 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
         }
         let world = World::from_text(&text).unwrap();
         let start = Player::new(&world, DVec3::new(-8.0, 0.3, 0.0));
-        // The first is under the floor, where only a search that tries every move tells that it is out of reach.
+        // The first is under the floor, where only a flood that gets everywhere tells that it is out of reach.
         let (mut goals, mut player) = (vec![Aabb::of([DVec3::new(-3.0, 0.0, -1.5)])], start);
         for _ in 0..1500 {
             let buttons = Buttons::from_bits_truncate(random.u32(..)) & (Buttons::JUMP | Buttons::SPRINT);
@@ -182,8 +182,14 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
                 goals.push(Aabb::around(player.body.centre, DVec3::splat(0.5)));
             }
         }
-        let query = ReachQuery { starts: &[start], goals: &goals, aids: &[], effort: 2 * FULL_EFFORT };
-        let missed = reach::unreachable(&world, &query);
+        let landmarks = goals.iter().map(|bounds| Landmark { bounds: *bounds, must_see: None }).collect();
+        let course = Course { landmarks, sprint_speed: start.sprint_speed(), ..Course::default() };
+        let mut flood = Flood::new(&world, &course, usize::MAX);
+        flood.open(Opening::Arrival(start.feet()));
+        let mut missed = Vec::from_iter(0..goals.len());
+        while let Some(found) = flood.explore().filter(|found| !found.is_empty()) {
+            missed.retain(|goal| !found.contains(goal));
+        }
         let wrong = missed.iter().find(|goal| **goal > 0).map(|goal| goals[*goal].centre());
         assert_eq!(wrong, None, "{text}");
         searched_out += missed.len();

@@ -34,6 +34,18 @@ pub fn real_worlds() -> Vec<PathBuf> {
     worlds.map(|world| world.unwrap().path().join(WORLD_FILE)).collect()
 }
 
+/// The real Quake levels, where they lie beside the repository.
+pub fn quake_levels() -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/quake");
+    let Ok(episodes) = folder.join("librequake/lq1/maps/src").read_dir() else {
+        println!("skipped: there are no Quake levels at {}", folder.display());
+        return Vec::new();
+    };
+    let folders = episodes.map(|episode| episode.unwrap().path()).chain([folder.join("id")]);
+    let files = folders.flat_map(|folder| folder.read_dir().unwrap()).map(|file| file.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|extension| extension == "map")).collect()
+}
+
 /// One line for each statement, in the order of `Kind`, with every positional value given.
 pub const EVERY_STATEMENT: [&str; 34] = [
     "add box 1 2 3 4 5 6 7 8",

@@ -6,7 +6,7 @@ use crate::{
     document::{LineId, Op, Statement, parse_line},
     geometry::EPSILON,
     problem::Fault,
-    world::{Brush, BrushKeys, Entity, Face, SurfaceKeys, World},
+    world::{Brush, BrushKeys, Entity, Face, ObjectId, SurfaceKeys, World},
 };
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
@@ -28,6 +28,7 @@ fn finding(context: &AuditContext, pair: LinePair) -> Finding {
     let world = context.world;
     let brush = world.brush(pair.repeat);
     let has_effect = match brush {
+        Some(_) if world.object_on(pair.repeat).is_some_and(|id| fires(world, id)) => true,
         Some(brush) => covers_faces_between(world, brush, pair),
         None => world.entity(pair.repeat).is_some_and(counts_twice),
     };
@@ -42,6 +43,10 @@ fn finding(context: &AuditContext, pair: LinePair) -> Finding {
     }
 }
 
+fn fires(world: &World, id: ObjectId) -> bool {
+    world.wiring().object(id).is_some_and(|object| !object.outputs.is_empty())
+}
+
 /// Whether play can depend on the repeat.
 fn counts_twice(entity: &Entity) -> bool {
     match entity {
@@ -51,8 +56,10 @@ fn counts_twice(entity: &Entity) -> bool {
         Entity::Zone(_) | Entity::PathNode(_) | Entity::Level(_) | Entity::Weather(_) => true,
         Entity::Light(_) | Entity::Prop(_) | Entity::Terrain(_) | Entity::Emitter(_) | Entity::Wind(_) => false,
         Entity::Start(_) | Entity::Door(_) | Entity::Portal(_) | Entity::Sound(_) => false,
-        Entity::Mover(_) | Entity::Relay(_) | Entity::Objective(_) | Entity::Teleporter(_) => false,
-        Entity::Destination(_) | Entity::Push(_) | Entity::Hurt(_) | Entity::Shooter(_) => false,
+        // Each sends its own signals, which a counter counts, or does its own damage.
+        Entity::Relay(_) | Entity::Objective(_) | Entity::Teleporter(_) | Entity::Mover(_) => true,
+        Entity::Push(_) | Entity::Hurt(_) | Entity::Shooter(_) => true,
+        Entity::Destination(_) => false,
     }
 }
 

@@ -3,18 +3,21 @@
 use super::{AuditContext, Finding};
 use crate::{
     audit::KnownNames,
-    document::{ArgId, Kind},
+    document::{ArgId, Kind, Statement},
     script::ReferenceKind,
+    world::NO_NAME,
 };
 
 const LOCKABLE: &[Kind] =
-    &[Kind::Door, Kind::Box, Kind::Cylinder, Kind::Sphere, Kind::Pyramid, Kind::Plane, Kind::Hull];
+    &[Kind::Door, Kind::Mover, Kind::Box, Kind::Cylinder, Kind::Sphere, Kind::Pyramid, Kind::Plane, Kind::Hull];
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut check_names = |kinds, argument: ArgId, named: ReferenceKind| {
         let Some(known) = KnownNames::of(named, context.world.assets()) else { return };
-        for parsed in context.all(kinds).filter(|parsed| parsed.statement.has(argument)) {
+        let is_none = |name: &str| argument == ArgId::World && name == NO_NAME;
+        let is_given = |statement: &Statement| statement.has(argument) && !is_none(statement.text(argument));
+        for parsed in context.all(kinds).filter(|parsed| is_given(&parsed.statement)) {
             let fault = known.fault(parsed.statement.text(argument), parsed.statement.span_of(argument));
             findings.extend(fault.map(|fault| parsed.finding(fault).fixed_by_respelling()));
         }

@@ -30,7 +30,8 @@ pub enum Role<'a> {
     Pickup { item: String, returns: bool, is_key: bool },
     Npc,
     Counter { count: u32, is_once: bool, fires_at_start: bool },
-    Mover { keys: &'a MoverKeys, obstacle: usize, aid: Option<usize>, nodes: Vec<usize> },
+    /// One that `is_flat` and goes up or down is called a lift.
+    Mover { keys: &'a MoverKeys, obstacle: usize, aid: Option<usize>, nodes: Vec<usize>, is_flat: bool },
     Teleporter { arrivals: Vec<DVec3>, takes_npcs: bool },
     Pad { aid: usize },
     Exit,
@@ -76,7 +77,7 @@ impl Mechanism<'_> {
     pub fn noun(&self) -> &'static str {
         match &self.role {
             Role::Mover { keys, .. } if !self.object.outputs.targets.is_empty() && !keys.activation.is_empty() => "button",
-            Role::Mover { keys, .. } if keys.activation.contains(Activation::RIDE) => "lift",
+            Role::Mover { keys, is_flat, .. } if keys.activation.contains(Activation::RIDE) || *is_flat => "lift",
             Role::Mover { keys, .. } if keys.motion.opens() => "door",
             Role::Mover { .. } => "mover",
             Role::Trigger { .. } => "trigger",
@@ -259,9 +260,11 @@ impl<'a> Puzzle<'a> {
                 self.add_landmark(place, Contact::Works, travel.start.grown(USE_DISTANCE), Some(target));
             }
         }
+        let size = travel.start.size();
         self.course.obstacles.push(travel.faces.clone());
         Role::Mover {
             keys,
+            is_flat: keys.travel().z != 0.0 && size.z < size.x.min(size.y),
             obstacle: self.course.obstacles.len() - 1,
             aid: travel.platform.map(|platform| self.add_aid(platform)),
             nodes: travel.nodes.iter().filter_map(|node| self.wiring.place_of(*node)).collect(),
