@@ -59,8 +59,7 @@ impl<'a> AuditContext<'a> {
         hashes.sort_by_key(|statement| statement.hash);
         let start = world.entity_lists().start.map_or(DVec3::ZERO, |start| start.feet);
         let level = LevelData::of(world, start);
-        let movers = world.wiring().movers().iter().zip(&level.movers);
-        let travels = Vec::from_iter(movers.map(|(spec, mover)| MoverTravel::of(world, spec, mover)));
+        let travels = Vec::from_iter(level.movers.iter().map(|mover| MoverTravel::of(world, mover)));
         let solid = travels.iter().enumerate().filter(|(_, travel)| travel.platform.is_some());
         let travel_index = SpatialIndex::new(solid.map(|(index, travel)| (index, travel.swept)));
         let scripts = ScriptEffects::of(world, script_names(world));

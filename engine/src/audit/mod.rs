@@ -63,7 +63,7 @@ pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
         || options.perf.then(|| Perf::of(&context, original_stats)),
         || findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&context))),
     );
-    rules::never_signalled::drop_where_locked(&mut findings);
+    rules::drop_repeats(&mut findings);
     fix_guard::withhold_unsafe_fixes(world, &mut findings);
     if let Some(perf) = &perf {
         findings.extend(rules::over_budget::check(&context, perf));

@@ -1,17 +1,17 @@
 //! Where a mover begins, and bounds on all that it can do from there.
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    geometry::{Aabb, Placement, Polygon},
+    geometry::{Aabb, Polygon},
     reach::Aid,
-    sim::{SweepHit, level::Mover},
-    world::{Motion, MoverSpec, ObjectId, World},
+    sim::{STEP_SECONDS, SweepHit, level::Mover},
+    world::{Activation, Motion, ObjectId, World},
 };
 
 pub struct MoverTravel {
-    /// Its solid faces as the level begins. There are none if it begins turned.
+    /// Its solid faces and its bounds as the level begins.
     pub faces: Vec<Polygon>,
     pub start: Aabb,
     /// All that it passes through.
@@ -22,71 +22,40 @@ pub struct MoverTravel {
     pub nodes: Vec<ObjectId>,
 }
 
-fn shifted(bounds: Aabb, by: DVec3) -> Aabb {
-    Aabb { min: bounds.min + by, max: bounds.max + by }
-}
-
 impl MoverTravel {
-    pub fn of(world: &World, spec: &MoverSpec, mover: &Mover) -> Self {
-        let keys = &spec.keys;
-        let begins_open = keys.starts_open != keys.is_held;
+    pub fn of(world: &World, mover: &Mover) -> Self {
+        let pose = mover.pose_at(if mover.keys.is_held && mover.keys.motion.opens() { 1.0 } else { 0.0 });
+        let start = mover.bounds_in(&pose);
+        let faces = Vec::from_iter(mover.faces_in(pose, start.grown(1.0)));
         let mut nodes = Vec::new();
-        // From where it is written. It begins at the first.
-        let stops = match &keys.motion {
-            Motion::Slide { travel, via } => {
-                let ends = if begins_open { [*travel, DVec3::ZERO] } else { [DVec3::ZERO, *travel] };
-                vec![ends[0], via.unwrap_or(ends[0]), ends[1]]
-            }
-            Motion::Follow { first_node } if world.path_node(first_node).is_some() => {
-                let mut seen = FxHashSet::default();
-                let path = std::iter::successors(world.path_node(first_node), |node| world.node_after(node));
-                let path = Vec::from_iter(path.take_while(|node| seen.insert(node.id)));
-                nodes.extend(path.iter().map(|node| node.id));
-                path.iter().map(|node| node.position - spec.pivot).collect()
-            }
-            _ => vec![DVec3::ZERO],
-        };
-        let along_stops = |bounds: Aabb| Aabb::enclosing(stops.iter().map(|stop| shifted(bounds, *stop)));
-        let (written, written_faces) = (mover.bounds_at(0.0), Vec::from_iter(mover.faces_at(0.0)));
-        let is_top = |face: &&Polygon| {
-            SweepHit { fraction: 0.0, normal: face.plane.normal, is_terrain: false }.is_ground(DVec3::Z)
-        };
-        let lowest_top = written_faces.iter().filter(is_top).map(|face| face.bounds().min.z).fold(written.max.z, f64::min);
-        let tops = Aabb { min: written.min.with_z(lowest_top), ..written };
-        let (swept, platform) = match keys.motion {
-            Motion::Swing { axis, degrees_a_second, .. } | Motion::Spin { axis, degrees_a_second } => {
-                turning(written, tops, spec.pivot, axis, degrees_a_second)
-            }
-            _ => {
-                let reach = Aabb::of(stops.iter().copied()).size();
-                let speed_along = |distance: f64| if distance > 0.0 { keys.speed } else { 0.0 };
-                let platform = Aid::platform(along_stops(tops), speed_along(reach.z), speed_along(reach.x + reach.y));
-                (along_stops(written), platform)
-            }
-        };
-        let begins_turned = begins_open && matches!(keys.motion, Motion::Swing { .. });
-        let first_stop = Placement { origin: stops[0], rotation: DMat3::IDENTITY };
-        Self {
-            platform: (!written_faces.is_empty()).then_some(platform),
-            faces: written_faces.into_iter().filter(|_| !begins_turned).map(|face| face.placed(&first_stop)).collect(),
-            start: if begins_turned { swept } else { shifted(written, stops[0]) },
-            swept,
-            nodes,
+        if let Motion::Follow { first_node } = &mover.keys.motion {
+            let mut seen = FxHashSet::default();
+            let path = std::iter::successors(world.path_node(first_node), |node| world.node_after(node));
+            nodes.extend(path.map(|node| node.id).take_while(|id| seen.insert(*id)));
         }
+        let platform = (!faces.is_empty()).then(|| platform(mover, start, &faces));
+        Self { faces, start, swept: mover.sweep, platform, nodes }
     }
 }
 
-/// What a box sweeps in a whole turn, and what it is to stand on.
-fn turning(bounds: Aabb, tops: Aabb, pivot: DVec3, axis: DVec3, degrees_a_second: f64) -> (Aabb, Aid) {
-    let is_level = axis.z.abs() == 1.0;
-    let arm = |corner: DVec3| if is_level { (corner - pivot).truncate().length() } else { corner.distance(pivot) };
-    let radius = bounds.corners().into_iter().map(arm).fold(0.0, f64::max);
-    let speed = degrees_a_second.abs().to_radians() * radius;
-    let around = Aabb::around(pivot, DVec3::splat(radius));
-    let at_heights_of = |other: Aabb| Aabb { min: around.min.with_z(other.min.z), max: around.max.with_z(other.max.z) };
-    if is_level {
-        (at_heights_of(bounds), Aid::platform(at_heights_of(tops), 0.0, speed))
-    } else {
-        (around, Aid::platform(around, speed, speed))
+fn platform(mover: &Mover, start: Aabb, faces: &[Polygon]) -> Aid {
+    let (keys, swept) = (&mover.keys, mover.sweep);
+    let speed = mover.longest_step / STEP_SECONDS;
+    let axis = match keys.motion {
+        Motion::Swing { axis, .. } | Motion::Spin { axis, .. } => Some(axis),
+        _ => None,
+    };
+    // Any side of one that tilts may come to be its top.
+    if axis.is_some_and(|axis| axis.z.abs() != 1.0) {
+        return Aid::platform(swept, speed, speed);
     }
+    let is_top =
+        |face: &&Polygon| SweepHit { fraction: 0.0, normal: face.plane.normal, is_terrain: false }.is_ground(DVec3::Z);
+    let lowest_top = faces.iter().filter(is_top).map(|face| face.bounds().min.z).fold(start.max.z, f64::min);
+    let tops = Aabb { min: swept.min + DVec3::Z * (lowest_top - start.min.z), ..swept };
+    let comes_back = keys.wait.is_some() || keys.toggles || keys.activation.contains(Activation::USE);
+    let room = (swept.size() - start.size()).cmpgt(DVec3::splat(1e-6));
+    let rises = room.z && (comes_back || swept.max.z > start.max.z || !keys.motion.opens());
+    let goes_across = room.x || room.y || axis.is_some();
+    Aid::platform(tops, if rises { speed } else { 0.0 }, if goes_across { speed } else { 0.0 })
 }

@@ -49,6 +49,10 @@ impl<'a> ScriptEffects<'a> {
 
     fn add(&mut self, script: &'a Definition, statement: &'a ScriptStatement, pending: &mut Vec<String>) {
         match &statement.action {
+            ScriptAction::Fire { name, .. } => {
+                self.signalled.insert(name);
+                pending.push(name.to_lowercase());
+            }
             ScriptAction::OpenDoor(name) | ScriptAction::CloseDoor(name) => _ = self.moved.insert(name),
             ScriptAction::SwitchLights(name, _) => _ = self.switched.insert(SwitchName::new(name)),
             ScriptAction::GrantItem { name, .. } | ScriptAction::SpawnPickup { name, .. } => {

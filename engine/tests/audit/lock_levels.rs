@@ -145,7 +145,7 @@ impl LockLevel {
         let name = format!("way_up{room}");
         let is_switched = random.bool();
         let (keys, way) = if random.bool() {
-            ("locked", format!("add box {} 3 0.5 3 move=0,0,5.75 moveOn=ride", point(room, [6.0, 3.5, 0.0])))
+            ("locked=1", format!("add box {} 3 0.5 3 move=0,0,5.75 moveOn=ride", point(room, [6.0, 3.5, 0.0])))
         } else {
             ("on=0", format!("push {} {} 0 0 17", point(room, [5.5, 3.0, 0.0]), point(room, [6.5, 4.0, 0.3])))
         };

@@ -140,11 +140,12 @@ fn what_a_script_may_do_counts_as_done() {
     let says = |command| {
         let data = Data::new().file("Worlds/Here/pad.ozls", script("pad", command));
         let shed = "add box 0 0 3 10 6 10\nsub box 0 0 2 8 4 8\nsub box 0 4.5 2 3 4 2\nportal - -1 -1 0 1 1 3\n\
-                    add box 0 4.5 2 3 4 0.5 move=0,0,4 key=Key name=gate\ntrigger pad -46 -46 0 -44 -44 3";
-        verdicts(&data.staged(shed)).len()
+                    add box 0 4.5 2 3 4 0.5 move=0,0,4 key=Key name=gate\nrelay opener 0 0 9 remove=gate\n\
+                    trigger pad -46 -46 0 -44 -44 3";
+        verdicts(&data.staged(shed)).iter().filter(|verdict| verdict.contains("exit")).count()
     };
     assert_eq!(says("msg \"Nothing happens\""), 1);
-    for command in ["grant_item \"Key\"", "open_door \"gate\"", "teleport 0 2 2"] {
+    for command in ["grant_item \"Key\"", "open_door \"gate\"", "fire \"opener\"", "teleport 0 2 2"] {
         assert_eq!(says(command), 0, "{command}");
     }
 }
@@ -166,7 +167,9 @@ fn the_solver_and_the_generator_agree_on_which_levels_can_be_finished() {
     let mut outcomes = [0, 0];
     for mut random in seeds(60) {
         let level = LockLevel::new(&mut random);
-        let verdicts = verdicts(&World::from_text(&level.text).unwrap());
+        let world = World::from_text(&level.text).unwrap();
+        assert_eq!(world.problems(), []);
+        let verdicts = verdicts(&world);
         let is_finished = !verdicts.iter().any(|verdict| verdict.contains("exit"));
         assert_eq!(is_finished, level.can_be_finished(), "{verdicts:#?}\n{}", level.text);
         outcomes[usize::from(is_finished)] += 1;
@@ -196,6 +199,11 @@ fn real_levels_raise_no_false_alarm() {
     }
     alarms.sort();
     // Each has been checked against its level.
-    let true_alarms = ["Dust_Ravine: the player cannot get to this key from the start"];
+    let true_alarms = [
+        "Dust_Ravine: the player cannot get to this key from the start",
+        "e2m2: nothing is named `r4_1`",
+        "e3m4: nothing is named `plat3`",
+        "e4m3: nothing is named `lit2`",
+    ];
     assert!(alarms.is_empty() && real_worlds().is_empty() || alarms == true_alarms, "{alarms:#?}");
 }

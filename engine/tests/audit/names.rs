@@ -39,7 +39,8 @@ fn npcs_and_pickups_are_stock_or_defined() {
 #[test]
 fn a_moving_brushs_key_is_an_item() {
     assert_trips("add box 4 0 2 1 4 2 move=0,0,4 key=Lantern", &["warning unknown-item 3"]);
-    assert_eq!(fixed(staged("add box 4 0 2 1 4 2 move=0,0,4 key=Mdekit")), "add box 4 0 2 1 4 2 move=0,0,4 key=Medkit");
+    let level = |key| format!("add box 4 0 2 1 4 2 move=0,0,4 key={key}\npickup Medkit 0 0 1");
+    assert_eq!(fixed(staged(&level("Mdekit"))), level("Medkit"));
 }
 
 #[test]
@@ -90,7 +91,8 @@ fn a_zone_needs_no_script_but_should_not_just_miss_one() {
 fn a_door_must_take_a_key_that_exists() {
     let door = "door GameData/Models/door.glb 4 0 0 0";
     assert_clean(door);
-    assert_eq!(fixed(staged(&format!("{door} key=Kye"))), format!("{door} key=Key"));
+    let level = |key| format!("{door} key={key}\npickup Key 0 0 1");
+    assert_eq!(fixed(staged(&level("Kye"))), level("Key"));
 }
 
 #[test]

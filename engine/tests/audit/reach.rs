@@ -170,8 +170,8 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
         }
         let world = World::from_text(&text).unwrap();
         let start = Player::new(&world, DVec3::new(-8.0, 0.3, 0.0));
-        // The first is under the floor, where only a flood that gets everywhere tells that it is out of reach.
-        let (mut goals, mut player) = (vec![Aabb::of([DVec3::new(-3.0, 0.0, -1.5)])], start);
+        // The first is high in the air, where only a flood that gets everywhere tells that it is out of reach.
+        let (mut goals, mut player) = (vec![Aabb::of([DVec3::new(-3.0, 0.0, 25.0)])], start);
         for _ in 0..1500 {
             let buttons = Buttons::from_bits_truncate(random.u32(..)) & (Buttons::JUMP | Buttons::SPRINT);
             let input = Input { walk: Vec2::Y, look: Vec2::X * random.f32() * 360.0, buttons, ..Input::default() };

@@ -8,7 +8,9 @@ mod guide;
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
 mod planner;
+mod quake;
 mod route;
+mod scout;
 mod senses;
 
 use std::path::PathBuf;

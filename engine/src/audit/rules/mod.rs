@@ -11,7 +11,7 @@ mod headroom;
 mod idle_cutter;
 mod loose_wire;
 mod misnamed_script;
-pub mod never_signalled;
+mod never_signalled;
 pub mod over_budget;
 mod path_node;
 mod path_spelling;
@@ -27,6 +27,8 @@ mod unknown_name;
 mod unloaded_path;
 mod unnamed_zone;
 mod unreachable;
+
+use rustc_hash::FxHashSet;
 
 use super::{Finding, context::AuditContext, source_line::SourceLine};
 use crate::world::BrushKeys;
@@ -64,3 +66,14 @@ pub const FOR_THE_WORLD: &[fn(&AuditContext) -> Vec<Finding>] = &[
     unnamed_zone::check,
     unreachable::check,
 ];
+
+/// A finding of the first rule says nothing new on a line that has one of the second.
+const IMPLIED: [(&str, &str); 3] =
+    [("never-signalled", "locked"), ("locked", "unknown-item"), ("unreachable", "pickup-in-solid")];
+
+pub fn drop_repeats(findings: &mut Vec<Finding>) {
+    let told: FxHashSet<_> = findings.iter().map(|finding| (finding.problem.fault.rule, finding.line)).collect();
+    findings.retain(|Finding { problem, line, .. }| {
+        !IMPLIED.iter().any(|(rule, cause)| problem.fault.rule == *rule && told.contains(&(*cause, *line)))
+    });
+}

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{AuditContext, Finding};
 use crate::{
-    problem::Fault,
+    problem::{Fault, Severity},
     world::{Entity, Motion, MoverKeys, WireKind, WiredObject},
 };
 
@@ -62,12 +62,7 @@ fn finding(context: &AuditContext, object: &WiredObject) -> Finding {
         Some(name) => format!("give what should fire it `target={name}`"),
         None => "give it a `name`, and make that the `target` of what should fire it".into(),
     };
-    context.finding(object.line, |span| Fault::warning("never-signalled", span, message).hint(hint))
-}
-
-/// A finding that a lock stays shut says the same, and what that costs the player.
-pub fn drop_where_locked(findings: &mut Vec<Finding>) {
-    let locked = findings.iter().filter(|finding| finding.problem.fault.rule == "locked");
-    let lines: FxHashSet<_> = locked.map(|finding| finding.line).collect();
-    findings.retain(|finding| finding.problem.fault.rule != "never-signalled" || !lines.contains(&finding.line));
+    // An import leaves out what is only for deathmatch, and that may be what sends it.
+    let severity = if context.world.document().is_imported() { Severity::Info } else { Severity::Warning };
+    context.finding(object.line, |span| Fault::new(severity, "never-signalled", span, message).hint(hint))
 }

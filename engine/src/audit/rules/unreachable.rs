@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::{AuditContext, Finding};
 use crate::{
     audit::solver::{Verdict, solve},
-    problem::Fault,
-    sim::ItemKind,
+    document::Kind,
+    problem::{Fault, Severity},
+    sim::{ItemKind, settle},
     world::{Difficulties, Difficulty, Entity, WiredObject},
 };
 
@@ -67,5 +68,10 @@ fn finding(context: &AuditContext, verdict: &Verdict, difficulties: Difficulties
     if difficulties != object.difficulties {
         message += &format!(" on {}", Vec::from_iter(difficulties.iter().map(Difficulty::name)).join(" and "));
     }
-    context.finding(object.line, |span| Fault::warning(rule, span, message).hint(hint))
+    // A deathmatch map names the next one with an exit out in the void.
+    let is_signpost = context.world.document().is_imported()
+        && object.kind == Kind::Portal
+        && !settle(context.world, object.bounds.centre()).has_ground;
+    let severity = if is_signpost { Severity::Info } else { Severity::Warning };
+    context.finding(object.line, |span| Fault::new(severity, rule, span, message).hint(hint))
 }

@@ -7,7 +7,7 @@ use crate::{
     audit::{context::AuditContext, spawn_check::PICKUP_SIZE},
     geometry::Aabb,
     reach::{Aid, Course, Landmark},
-    sim::{ItemKind, Player, settle},
+    sim::{ItemKind, Player, level::MoverRole, settle},
     world::{Activation, Difficulty, Entity, MoverKeys, WireKind, WiredObject, Wiring},
 };
 
@@ -30,8 +30,7 @@ pub enum Role<'a> {
     Pickup { item: String, returns: bool, is_key: bool },
     Npc,
     Counter { count: u32, is_once: bool, fires_at_start: bool },
-    /// One that `is_flat` and goes up or down is called a lift.
-    Mover { keys: &'a MoverKeys, obstacle: usize, aid: Option<usize>, nodes: Vec<usize>, is_flat: bool },
+    Mover { keys: &'a MoverKeys, obstacle: usize, aid: Option<usize>, nodes: Vec<usize>, kind: MoverRole },
     Teleporter { arrivals: Vec<DVec3>, takes_npcs: bool },
     Pad { aid: usize },
     Exit,
@@ -76,9 +75,9 @@ impl Mechanism<'_> {
 
     pub fn noun(&self) -> &'static str {
         match &self.role {
-            Role::Mover { keys, .. } if !self.object.outputs.targets.is_empty() && !keys.activation.is_empty() => "button",
-            Role::Mover { keys, is_flat, .. } if keys.activation.contains(Activation::RIDE) || *is_flat => "lift",
-            Role::Mover { keys, .. } if keys.motion.opens() => "door",
+            Role::Mover { kind: MoverRole::Button, .. } => "button",
+            Role::Mover { kind: MoverRole::Lift, .. } => "lift",
+            Role::Mover { kind: MoverRole::Door, .. } => "door",
             Role::Mover { .. } => "mover",
             Role::Trigger { .. } => "trigger",
             Role::Pickup { is_key: true, .. } => "key",
@@ -260,11 +259,10 @@ impl<'a> Puzzle<'a> {
                 self.add_landmark(place, Contact::Works, travel.start.grown(USE_DISTANCE), Some(target));
             }
         }
-        let size = travel.start.size();
         self.course.obstacles.push(travel.faces.clone());
         Role::Mover {
             keys,
-            is_flat: keys.travel().z != 0.0 && size.z < size.x.min(size.y),
+            kind: self.context.level.movers[index].role,
             obstacle: self.course.obstacles.len() - 1,
             aid: travel.platform.map(|platform| self.add_aid(platform)),
             nodes: travel.nodes.iter().filter_map(|node| self.wiring.place_of(*node)).collect(),

@@ -1,0 +1,215 @@
+//! Presses the keys that take the player along a way, in the real game.
+
+use glam::DVec3;
+use ozone_engine::{
+    sim::{Buttons, Event, Input, STEP_SECONDS, Simulation},
+    world::{World, ZoneKind},
+};
+
+use super::{
+    errands::{Deed, Errand},
+    ground::{Footing, HEIGHT},
+    paths::{Stride, Waypoint},
+    scenery::{Scenery, is_same_stop},
+};
+use crate::senses::Senses;
+
+/// The steps for which it may get no nearer: to most waypoints, to one that a mover may block, and by a mover.
+const PATIENCE: u32 = 30;
+const PATIENCE_AT_A_DOOR: u32 = 5 * 60;
+const PATIENCE_WITH_A_LIFT: u32 = 40 * 60;
+/// A step that takes the player this far was a teleport.
+const TELEPORT_DISTANCE: f64 = 3.0;
+
+/// Why a way was not followed to its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Upset {
+    Stuck,
+    Died,
+    Teleported,
+    /// The level is over.
+    Finished,
+}
+
+/// A game, and the input that has led to it.
+#[derive(Clone)]
+pub struct Pilot<'a> {
+    pub world: &'a World,
+    pub game: Simulation,
+    pub inputs: Vec<Input>,
+}
+
+pub fn is_ending(event: &Event) -> bool {
+    matches!(event, Event::Leaving { .. } | Event::DeadEnd { .. } | Event::Ended { .. })
+}
+
+impl Pilot<'_> {
+    fn senses(&self) -> Senses<'_> {
+        Senses { world: self.world, game: &self.game }
+    }
+
+    pub fn feet(&self) -> DVec3 {
+        self.game.player().feet()
+    }
+
+    fn swims(&self) -> bool {
+        self.senses().is_in(ZoneKind::Water)
+    }
+
+    fn has_footing(&self) -> bool {
+        self.game.player().ground.is_some() || self.swims()
+    }
+
+    fn press(&mut self, input: Input) -> Result<(), Upset> {
+        let before = self.feet();
+        self.inputs.push(input);
+        let events = self.game.step(self.world, &input);
+        if events.iter().any(is_ending) {
+            Err(Upset::Finished)
+        } else if events.contains(&Event::Died) {
+            Err(Upset::Died)
+        } else if self.feet().distance(before) > TELEPORT_DISTANCE {
+            Err(Upset::Teleported)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Stands until something is so.
+    fn wait(&mut self, patience: u32, is_so: impl Fn(&Self) -> bool) -> Result<(), Upset> {
+        for _ in 0..patience {
+            if is_so(self) {
+                return Ok(());
+            }
+            let buttons = if self.swims() && self.game.player().ground.is_none() { Buttons::JUMP } else { Buttons::empty() };
+            self.press(Input { buttons, ..self.senses().stand() })?;
+        }
+        Err(Upset::Stuck)
+    }
+
+    pub fn land(&mut self) -> Result<(), Upset> {
+        self.press(self.senses().stand())?;
+        self.wait(20 * 60, Self::has_footing)
+    }
+
+    pub fn pause(&mut self, seconds: f64) -> Result<(), Upset> {
+        self.wait((seconds / STEP_SECONDS) as u32, |_| false).or_else(|upset| if upset == Upset::Stuck { Ok(()) } else { Err(upset) })
+    }
+
+    /// One step toward a place for the feet. In water it swims up to that, or sinks.
+    fn head_for(&mut self, place: DVec3, jumps: bool) -> Result<(), Upset> {
+        let (senses, offset) = (self.senses(), place - self.feet());
+        let mut input = senses.run(offset, senses.look_along(senses.level(offset)));
+        input.buttons.set(Buttons::JUMP, jumps || self.swims() && offset.z > 0.05);
+        self.press(input)
+    }
+
+    /// Steers until it is within `near` of a place, seen from above, and at a height that `is_there` accepts.
+    fn go(&mut self, place: DVec3, near: f64, patience: u32, is_there: impl Fn(&Self) -> bool) -> Result<(), Upset> {
+        let (mut least, mut idle) = (f64::INFINITY, 0);
+        loop {
+            let offset = place - self.feet();
+            if offset.truncate().length() < near && is_there(self) {
+                return Ok(());
+            }
+            let distance = offset.truncate().length() + offset.z.abs() / 4.0;
+            idle = if distance < least - 0.01 || !self.has_footing() && idle < 2 { 0 } else { idle + 1 };
+            least = least.min(distance);
+            if idle > patience || self.inputs.len() > super::MOST_STEPS {
+                return Err(Upset::Stuck);
+            }
+            self.head_for(place, false)?;
+        }
+    }
+
+    /// An error has the index of the waypoint that it did not get to.
+    pub fn follow(&mut self, way: &[Waypoint], scenery: &Scenery) -> Result<(), (usize, Upset)> {
+        let mut at = 1;
+        while at < way.len() {
+            match self.stride(way, at, scenery) {
+                Ok(()) => at += 1,
+                Err(Upset::Teleported) => {
+                    let planned = (at..way.len().min(at + 4)).find(|later| way[*later].by == Stride::Teleport);
+                    let planned = planned.ok_or((at, Upset::Teleported))?;
+                    self.land().map_err(|upset| (planned, upset))?;
+                    at = planned + 1;
+                }
+                Err(upset) => return Err((at, upset)),
+            }
+        }
+        Ok(())
+    }
+
+    fn stride(&mut self, way: &[Waypoint], at: usize, scenery: &Scenery) -> Result<(), Upset> {
+        let (from, Waypoint { stance, by }) = (way[at - 1].stance, way[at]);
+        let mut place = stance.feet();
+        let stride = self.game.player().sprint_speed() * STEP_SECONDS;
+        let is_plain = |next: &Waypoint| next.by == Stride::Walk && next.stance.footing == stance.footing;
+        let near = if way.get(at + 1).is_some_and(is_plain) { stride } else { 0.005 };
+        if let Footing::Deck(stop) = stance.footing
+            && from.footing != stance.footing
+        {
+            let pose = scenery.pose(stop);
+            let has_come = |pilot: &Self| pilot.game.mover(stop.mover.into()).is_some_and(|it| is_same_stop(&it.pose, &pose));
+            self.wait(PATIENCE_WITH_A_LIFT, has_come)?;
+        }
+        let patience = match stance.footing {
+            _ if stance.is_contested => PATIENCE_AT_A_DOOR,
+            _ if from.footing == Footing::Water => 3 * PATIENCE,
+            _ => PATIENCE,
+        };
+        if stance.footing == Footing::Water {
+            // It dives for a low roof ahead.
+            let ahead = way[at..].iter().take(3).filter(|next| next.stance.footing == Footing::Water);
+            place.z = ahead.map(|next| next.stance.height).fold(place.z, f64::min) - 0.25;
+        } else if from.footing == Footing::Water {
+            place.z += 0.1;
+        }
+        let has_landed = |pilot: &Self| {
+            pilot.has_footing() && (stance.footing == Footing::Water || (pilot.feet().z - stance.height).abs() < 1.1)
+        };
+        match by {
+            Stride::Ride => Ok(()),
+            Stride::Teleport => self.pause(0.2).and(Err(Upset::Stuck)),
+            // A lift may have set off with it already.
+            Stride::Walk if matches!(stance.footing, Footing::Deck(_)) && from.footing == stance.footing => {
+                let Footing::Deck(stop) = stance.footing else { return Ok(()) };
+                let pose = self.game.mover(stop.mover.into()).map_or(scenery.pose(stop), |mover| mover.pose);
+                let place = pose.to_world(scenery.pose(stop).to_local(place));
+                self.go(place, near.max(0.1), patience, |_| true)
+            }
+            Stride::Walk => {
+                self.go(place, near, patience, |pilot| stance.footing == Footing::Water || (pilot.feet().z - place.z).abs() < 1.6)
+            }
+            Stride::Drop => self.go(place, 0.1, patience, has_landed),
+            Stride::Jump => {
+                self.wait(PATIENCE, Self::has_footing)?;
+                self.head_for(place, true)?;
+                self.go(place, 0.1, patience, has_landed)
+            }
+        }
+    }
+
+    /// Does what it has come for.
+    pub fn carry_out(&mut self, errand: &Errand, aim: DVec3) -> Result<(), Upset> {
+        let mover = self.world.wiring().mover_of(errand.object);
+        let openness = |pilot: &Self| mover.and_then(|index| pilot.game.mover(index)).map(|mover| mover.openness);
+        let before = openness(self);
+        for step in 0..if errand.deed == Deed::Use { 4 } else { 150 } {
+            let has_touched = errand.deed == Deed::Touch && errand.bounds.grown(-0.02).touches(&self.game.player().body.bounds());
+            if has_touched || openness(self) != before {
+                break;
+            }
+            let look = self.senses().look_along(aim - self.game.player().eye());
+            let button = if errand.deed == Deed::Use { Buttons::USE } else { Buttons::FIRE };
+            match errand.deed {
+                Deed::Touch => {
+                    let place = aim.with_z(aim.z.max(errand.bounds.min.z + 0.2) - HEIGHT / 2.0);
+                    self.head_for(place, errand.bounds.min.z > self.feet().z + HEIGHT)?;
+                }
+                _ => self.press(Input { look, buttons: if step % 2 == 1 { button } else { Buttons::empty() }, ..Input::default() })?,
+            }
+        }
+        self.land()
+    }
+}
