@@ -136,13 +136,13 @@ impl<'a> AuditContext<'a> {
 }
 
 fn script_names(world: &World) -> impl Iterator<Item = &str> {
-        let lists = world.entity_lists();
-        let zones = lists.zones.iter().map(|zone| zone.name.as_str());
-        let triggers = lists.triggers.iter().map(|trigger| trigger.def.as_str());
-        let items = lists.pickups.iter().map(|pickup| pickup.item.as_str());
-        let npcs = lists.npcs.iter().map(|npc| npc.kind.as_str());
-        let missions = world.assets().scripts().missions_in(&world.name()).into_iter();
-        let missions = missions.flat_map(|mission| mission.stat_list("objectives").chain([mission.name.as_str()]));
-        let signalled = world.wiring().wires().filter(|wire| wire.kind == WireKind::Target).map(|wire| wire.to.as_str());
-        zones.chain(triggers).chain(signalled).chain(items).chain(npcs).chain(missions)
+    let lists = world.entity_lists();
+    let zones = lists.zones.iter().map(|zone| zone.name.as_str());
+    let triggers = lists.triggers.iter().map(|trigger| trigger.def.as_str());
+    let items = lists.pickups.iter().map(|pickup| pickup.item.as_str());
+    let npcs = lists.npcs.iter().map(|npc| npc.kind.as_str());
+    let missions = world.assets().scripts().missions_in(&world.name()).into_iter();
+    let missions = missions.flat_map(|mission| mission.stat_list("objectives").chain([mission.name.as_str()]));
+    let signalled = world.wiring().wires().filter(|wire| wire.kind == WireKind::Target).map(|wire| wire.to.as_str());
+    zones.chain(triggers).chain(signalled).chain(items).chain(npcs).chain(missions)
 }

@@ -33,7 +33,7 @@ impl MoverTravel {
             let path = std::iter::successors(world.path_node(first_node), |node| world.node_after(node));
             nodes.extend(path.map(|node| node.id).take_while(|id| seen.insert(*id)));
         }
-        let platform = (!faces.is_empty()).then(|| platform(mover, start, &faces));
+        let platform = mover.is_solid().then(|| platform(mover, start, &faces));
         Self { faces, start, swept: mover.sweep, platform, nodes }
     }
 }

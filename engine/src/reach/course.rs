@@ -49,7 +49,12 @@ impl Aid {
 
     /// One that works on any body that touches it.
     pub fn volume(bounds: Aabb, up_speed: f64, across_speed: f64) -> Self {
-        Self { bounds: Aabb { min: bounds.min - DVec3::Z * HEIGHT, ..bounds }, is_ground: false, up_speed, across_speed }
+        Self {
+            bounds: Aabb { min: bounds.min - DVec3::Z * HEIGHT, ..bounds },
+            is_ground: false,
+            up_speed,
+            across_speed,
+        }
     }
 
     pub fn unpredictable(bounds: Aabb) -> Self {

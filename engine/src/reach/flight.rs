@@ -43,8 +43,11 @@ impl Flight {
     pub fn after(self, distance: f64, terminal_speed: f64) -> Self {
         let seconds = distance / self.across_speed;
         let up_speed = (self.up_speed - self.gravity * seconds).max(-terminal_speed);
-        let drop =
-            if self.up_speed > 0.0 { rise(-up_speed, self.gravity) } else { -(self.up_speed + up_speed) / 2.0 * seconds };
+        let drop = if self.up_speed > 0.0 {
+            rise(-up_speed, self.gravity)
+        } else {
+            -(self.up_speed + up_speed) / 2.0 * seconds
+        };
         Self { peak: self.peak - drop, up_speed, ..self }
     }
 }

@@ -42,4 +42,3 @@ pub struct RouteStep {
 pub fn route(world: &World, player: Player, goal: Aabb, effort: usize) -> Option<Vec<RouteStep>> {
     MoveSearch::new(world, goal).run(player, effort)
 }
-

@@ -102,7 +102,8 @@ impl LockLevel {
         let switches = Vec::from_iter((0..count).map(|_| Self::hiding_place(random, places, beyond)));
         for &place in &switches {
             let along = -2.0 - f64::from(random.u8(..40)) / 8.0;
-            let button = format!("add box {} 0.6 0.6 0.6 move=0,0,-0.2 moveWait=0", spot(place, along, [0.0, 0.0, 0.3]));
+            let button =
+                format!("add box {} 0.6 0.6 0.6 move=0,0,-0.2 moveWait=0", spot(place, along, [0.0, 0.0, 0.3]));
             self.line(match random.u8(..4) {
                 0 if count == 1 && place < ROOMS => format!("{button} moveOn=use target=to_{name}"),
                 0 | 1 => format!("{button} moveOn=touch target=to_{name}"),

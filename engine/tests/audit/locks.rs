@@ -121,7 +121,8 @@ fn lifts_pads_and_teleporters_lead_up_once_they_work() {
 fn an_exit_must_be_switched_on() {
     let exit = "portal - 3 3 0 4 4 3 name=exit on=0\n";
     assert_says(&format!("{exit}pickup Coin 0 -12 0.5 target=exit"), &[]);
-    let never = "7: this exit is never switched on (it waits for the pickup on line 8, which is out of the player's reach)";
+    let never =
+        "7: this exit is never switched on (it waits for the pickup on line 8, which is out of the player's reach)";
     assert_says(&format!("{exit}pickup Coin 0 0 11 target=exit"), &[never]);
 }
 

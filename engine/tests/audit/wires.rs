@@ -20,7 +20,10 @@ fn a_wire_must_lead_to_something() {
     ] {
         assert_trips(line, &["warning loose-wire 3"]);
     }
-    assert_eq!(message(&format!("{PLATE} target=wall\nadd box 9 0 2 1 4 4 name=wall")), "nothing named `wall` heeds a signal");
+    assert_eq!(
+        message(&format!("{PLATE} target=wall\nadd box 9 0 2 1 4 4 name=wall")),
+        "nothing named `wall` heeds a signal"
+    );
 }
 
 #[test]

@@ -41,7 +41,12 @@ pub fn play_through(world: &World) -> Result<(), String> {
         ended_at = ended_at.or(game.step(world, input).iter().any(scout::is_ending).then_some(step + 1));
     }
     assert_eq!((ended_at, game.player_stats().deaths), (Some(inputs.len()), 0));
-    println!("{}: {:.0} s, {} health", world.name(), inputs.len() as f64 * STEP_SECONDS, game.player_stats().health.value);
+    println!(
+        "{}: {:.0} s, {} health",
+        world.name(),
+        inputs.len() as f64 * STEP_SECONDS,
+        game.player_stats().health.value
+    );
     Ok(())
 }
 

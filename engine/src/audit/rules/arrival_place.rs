@@ -41,7 +41,9 @@ fn scripted(context: &AuditContext, supports: &Supports, teleport: &ScriptedTele
     let eye = teleport.feet.with_z(teleport.feet.z + EYE_HEIGHT);
     let (rule, message) = if context.solid_around(eye).is_some() {
         ("arrival-in-solid", "this `teleport` puts the player inside a solid")
-    } else if !settle(context.world, teleport.feet).has_ground && supports.under(&body, Occupant::Player) == Support::None {
+    } else if !settle(context.world, teleport.feet).has_ground
+        && supports.under(&body, Occupant::Player) == Support::None
+    {
         ("arrival-over-void", "there is no ground under where this `teleport` puts the player")
     } else {
         return None;

@@ -37,7 +37,12 @@ fn listens(object: &WiredObject) -> bool {
 }
 
 /// A finding that underlines the name at the end of a wire.
-fn on_wire(context: &AuditContext, from: &WiredObject, wire: &Wire, fault: impl FnOnce(Range<usize>) -> Fault) -> Finding {
+fn on_wire(
+    context: &AuditContext,
+    from: &WiredObject,
+    wire: &Wire,
+    fault: impl FnOnce(Range<usize>) -> Fault,
+) -> Finding {
     let text = context.world.document().line(from.line).map(Line::text).unwrap_or_default();
     let field = parse_line(&text).statement.map_or(0..text.len(), |statement| statement.span_of(wire.kind.arg()));
     let is_separator = |letter: char| matches!(letter, '=' | ',' | '"' | ' ');

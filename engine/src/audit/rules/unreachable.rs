@@ -52,7 +52,9 @@ fn shapes_the_way(context: &AuditContext, object: &WiredObject) -> bool {
                 fires || is_key || is_asked_for(&pickup.item)
             }
             Some(Entity::Npc(_)) => fires,
-            Some(Entity::Light(_) | Entity::Emitter(_) | Entity::Sound(_) | Entity::Hurt(_) | Entity::Shooter(_)) => false,
+            Some(Entity::Light(_) | Entity::Emitter(_) | Entity::Sound(_) | Entity::Hurt(_) | Entity::Shooter(_)) => {
+                false
+            }
             _ => true,
         }
 }

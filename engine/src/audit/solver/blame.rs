@@ -131,7 +131,8 @@ impl<'a> Blame<'a> {
             _ => state.is_working,
         };
         let is_wired_only = matches!(mechanism.role, Role::Trigger { .. }) && !object.names.is_empty();
-        let sender = self.puzzle.senders_to(place).find(|sender| !self.stuck[*sender].is_done && !seen.contains(sender));
+        let sender =
+            self.puzzle.senders_to(place).find(|sender| !self.stuck[*sender].is_done && !seen.contains(sender));
         if is_for_the_player && !(is_wired_only && sender.is_some()) {
             return (self.whereabouts(place, lock), None);
         }
@@ -151,7 +152,9 @@ impl<'a> Blame<'a> {
                 (if sender.is_some() { words + " without " } else { words }, sender)
             }
             (_, Some(_)) => (" waits for ".into(), sender),
-            _ if self.puzzle.senders_to(place).next().is_some() => (" waits for a signal that it has to cause".into(), None),
+            _ if self.puzzle.senders_to(place).next().is_some() => {
+                (" waits for a signal that it has to cause".into(), None)
+            }
             _ if mechanism.key().is_some() && !state.is_tried => (self.whereabouts(place, lock), None),
             _ => (" waits for a signal, and nothing sends one".into(), None),
         }

@@ -32,8 +32,15 @@ const MOST_CHOICES: usize = 20;
 #[derive(Clone, PartialEq)]
 pub enum Verdict {
     /// An exit or a key that no lock keeps the player from.
-    Unreachable { place: usize, noun: &'static str },
-    Locked { place: usize, message: String, cause: String },
+    Unreachable {
+        place: usize,
+        noun: &'static str,
+    },
+    Locked {
+        place: usize,
+        message: String,
+        cause: String,
+    },
 }
 
 /// How the places that the player gets to are found, from the finest way to the coarsest.

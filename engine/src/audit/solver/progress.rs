@@ -149,9 +149,8 @@ impl<'a> Progress<'a> {
                 counted.min(times(true, *is_once)).saturating_add(u32::from(*fires_at_start))
             }
             Role::Mover { keys, .. } => {
-                let has_key = mechanism
-                    .key()
-                    .map(|key| self.items.contains_key(&key) && !self.barred.contains(&mechanism.group));
+                let has_key =
+                    mechanism.key().map(|key| self.items.contains_key(&key) && !self.barred.contains(&mechanism.group));
                 let runs = keys.starts_running && matches!(keys.motion, Motion::Spin { .. } | Motion::Follow { .. });
                 let is_started = is_signalled || is_tried && !keys.is_held && (has_key.is_some() || !keys.is_locked);
                 is_working = state.is_forced || runs || keys.breaks() || is_started && has_key != Some(false);

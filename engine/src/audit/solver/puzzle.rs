@@ -25,14 +25,35 @@ pub const ENDLESS: u32 = u32::MAX;
 pub enum Role<'a> {
     /// It does nothing that changes where the player can go, or is not there on this difficulty.
     Inert,
-    Trigger { is_once: bool },
+    Trigger {
+        is_once: bool,
+    },
     /// `item` is in lower case.
-    Pickup { item: String, returns: bool, is_key: bool },
+    Pickup {
+        item: String,
+        returns: bool,
+        is_key: bool,
+    },
     Npc,
-    Counter { count: u32, is_once: bool, fires_at_start: bool },
-    Mover { keys: &'a MoverKeys, obstacle: usize, aid: Option<usize>, nodes: Vec<usize>, kind: MoverRole },
-    Teleporter { arrivals: Vec<DVec3>, takes_npcs: bool },
-    Pad { aid: usize },
+    Counter {
+        count: u32,
+        is_once: bool,
+        fires_at_start: bool,
+    },
+    Mover {
+        keys: &'a MoverKeys,
+        obstacle: usize,
+        aid: Option<usize>,
+        nodes: Vec<usize>,
+        kind: MoverRole,
+    },
+    Teleporter {
+        arrivals: Vec<DVec3>,
+        takes_npcs: bool,
+    },
+    Pad {
+        aid: usize,
+    },
     Exit,
 }
 
@@ -192,7 +213,8 @@ impl<'a> Puzzle<'a> {
                 Role::Trigger { is_once: trigger.is_once }
             }
             Some(Entity::Pickup(pickup)) => {
-                let (item, definition) = (pickup.item.to_lowercase(), self.context.level.definitions.item(&pickup.item));
+                let (item, definition) =
+                    (pickup.item.to_lowercase(), self.context.level.definitions.item(&pickup.item));
                 let is_key = self.locks.contains_key(&item) || definition.is_some_and(|it| it.kind == ItemKind::Key);
                 if !is_key && !fires {
                     return Role::Inert;

@@ -37,7 +37,8 @@ pub struct Errand {
 /// Whether its firing, at once or through others, changes where the player can go.
 fn leads_somewhere(world: &World, object: &WiredObject, seen: &mut FxHashSet<ObjectId>) -> bool {
     let wiring = world.wiring();
-    let wires = object.wires.iter().filter(|wire| matches!(wire.kind, WireKind::Target | WireKind::Remove | WireKind::Def));
+    let wires =
+        object.wires.iter().filter(|wire| matches!(wire.kind, WireKind::Target | WireKind::Remove | WireKind::Def));
     wires.flat_map(|wire| wiring.ends(wire)).any(|end| match world.entity(end.id) {
         _ if wiring.mover_of(end.id).is_some() => true,
         Some(Entity::Portal(_) | Entity::Pickup(_) | Entity::Push(_) | Entity::Hurt(_)) => true,
@@ -51,7 +52,8 @@ pub fn errands(world: &World, game: &Simulation) -> Vec<Errand> {
     let wiring = world.wiring();
     let errand = |object: &WiredObject| {
         let matters = leads_somewhere(world, object, &mut FxHashSet::default());
-        let touch = |bounds, repeats| Errand { object: object.id, deed: Deed::Touch, bounds, repeats, is_long_shot: false };
+        let touch =
+            |bounds, repeats| Errand { object: object.id, deed: Deed::Touch, bounds, repeats, is_long_shot: false };
         if let Some(index) = wiring.mover_of(object.id).filter(|index| wiring.movers()[*index].id == object.id) {
             let (keys, mover) = (&wiring.movers()[index].keys, game.movers().find(|mover| mover.index == index)?);
             let deed = match keys.activation {
@@ -72,8 +74,11 @@ pub fn errands(world: &World, game: &Simulation) -> Vec<Errand> {
                 Some(Errand { deed, ..touch(trigger.bounds, !trigger.is_once) })
             }
             Entity::Pickup(pickup) => {
-                let there = game.pickups().find(|it| it.centre.truncate() == pickup.position.truncate() && it.item.name == pickup.item)?;
-                (matters || there.item.kind == ItemKind::Key).then(|| touch(Aabb::around(there.centre, DVec3::splat(0.5)), false))
+                let there = game
+                    .pickups()
+                    .find(|it| it.centre.truncate() == pickup.position.truncate() && it.item.name == pickup.item)?;
+                (matters || there.item.kind == ItemKind::Key)
+                    .then(|| touch(Aabb::around(there.centre, DVec3::splat(0.5)), false))
             }
             // One that has been switched on is not among those that paths lead through.
             Entity::Teleporter(teleporter) if !object.starts_on => Some(touch(teleporter.bounds, true)),
@@ -103,7 +108,11 @@ impl Errand {
             Deed::Use => (USE_RANGE, 1),
             Deed::Shoot => (SHOT_RANGE, 4),
         };
-        if stance.footing == Footing::None || stance.is_contested || stance.column.x % spacing != 0 || stance.column.y % spacing != 0 {
+        if stance.footing == Footing::None
+            || stance.is_contested
+            || stance.column.x % spacing != 0
+            || stance.column.y % spacing != 0
+        {
             return None;
         }
         let is_seen = |point: &DVec3| {

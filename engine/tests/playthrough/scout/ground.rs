@@ -84,7 +84,9 @@ impl<'a> Ground<'a> {
         let volumes = Vec::from_iter(waters.chain(hurts));
         let teleporters = lists.teleporters.iter().filter_map(|teleporter| {
             let object = wiring.object(teleporter.id)?;
-            let Entity::Destination(end) = world.entity(wiring.named(&teleporter.destination).next()?.id)? else { return None };
+            let Entity::Destination(end) = world.entity(wiring.named(&teleporter.destination).next()?.id)? else {
+                return None;
+            };
             let works = object.starts_on && !object.waits && object.difficulties.contains(super::DIFFICULTY);
             (works && teleporter.who.includes_player()).then_some((teleporter.bounds, end.feet))
         });
@@ -109,7 +111,8 @@ impl<'a> Ground<'a> {
         }
         *self.hazards[id].get_or_insert_with(|| {
             let span = self.field.span(id);
-            let bounds = LATTICE.bounds(ColumnRect { min: column, max: column }, span.floor + HAIR, span.ceiling + HEIGHT);
+            let bounds =
+                LATTICE.bounds(ColumnRect { min: column, max: column }, span.floor + HAIR, span.ceiling + HEIGHT);
             let mut found = Vec::from_iter(self.volume_index.touching(bounds.grown(-0.02)).map(|at| self.volumes[at]));
             found.sort_by(|a, b| a.0.min.z.total_cmp(&b.0.min.z));
             let mut hazards = SpanHazards::default();
@@ -164,7 +167,14 @@ impl<'a> Ground<'a> {
                 && !self.scenery.timetables[usize::from(slab.stop.mover)].gives_way
         };
         let decks = slabs.iter().filter(is_deck).map(|slab| (Footing::Deck(slab.stop), slab.high));
-        let stances = [fixed].into_iter().chain(decks).filter_map(|(footing, height)| {
+        // To stand on a floor that a lift lies flush with is to stand on the lift.
+        let is_flush_lift = |slab: &Slab| {
+            (slab.high - fixed.1).abs() < 0.1
+                && self.scenery.timetables[usize::from(slab.stop.mover)].is_ridden
+                && self.can_board(Footing::Floor, Footing::Deck(slab.stop))
+        };
+        let fixed = Some(fixed).filter(|_| !slabs.iter().any(is_flush_lift));
+        let stances = fixed.into_iter().chain(decks).filter_map(|(footing, height)| {
             let own = if let Footing::Deck(stop) = footing { Some(stop) } else { None };
             let (is_blocked, is_contested) = self.crowding(slabs, height, own);
             let costs = [
@@ -207,8 +217,10 @@ impl<'a> Ground<'a> {
             (footing, _) => footing == Footing::Water || stance.height <= feet.z + 1.0,
         };
         let distance = |stance: &Stance| {
-            let depth = if stance.footing == Footing::Water { feet.z - stance.height } else { (feet.z - stance.height).abs() };
-            LATTICE.point(stance.column).distance(feet.truncate()) + depth.max(0.0) * if game.is_some() { 1.0 } else { 0.02 }
+            let depth =
+                if stance.footing == Footing::Water { feet.z - stance.height } else { (feet.z - stance.height).abs() };
+            LATTICE.point(stance.column).distance(feet.truncate())
+                + depth.max(0.0) * if game.is_some() { 1.0 } else { 0.02 }
         };
         found.into_iter().filter(is_there).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

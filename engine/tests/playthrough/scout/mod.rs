@@ -68,7 +68,9 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
             ground.survey(&now.pilot.game);
         }
         let all_bans = bans.union(&now.passing_bans).copied().collect();
-        let plan = now.plan(&mut ground, &all_bans).filter(|_| now.has_paused || now.passing_bans.len() < FAILURES_BEFORE_A_PAUSE as usize);
+        let plan = now
+            .plan(&mut ground, &all_bans)
+            .filter(|_| now.has_paused || now.passing_bans.len() < FAILURES_BEFORE_A_PAUSE as usize);
         let Some(Plan { errand, aim, way }) = plan else {
             is_surveyed = false;
             if std::mem::replace(&mut now.has_paused, true) || now.pilot.pause(10.0).is_err() {
@@ -82,20 +84,37 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
         };
 
         let mut pilot = now.pilot.clone();
-        let outcome = pilot.follow(&way, &ground.scenery).and_then(|()| {
-            pilot.carry_out(&errand, aim).map_err(|upset| (way.len(), upset))
-        });
+        let outcome = pilot
+            .follow(&way, &ground.scenery)
+            .and_then(|()| pilot.carry_out(&errand, aim).map_err(|upset| (way.len(), upset)));
         let line = world.line_of(errand.object).map_or(0, |line| world.document().line_number(line));
-        println!("{:6} {:?} line {line} at {:.1}: {outcome:?} at {:.1}", pilot.inputs.len(), errand.deed, aim, pilot.feet());
+        println!(
+            "{:6} {:?} line {line} at {:.1}: {outcome:?} at {:.1}",
+            pilot.inputs.len(),
+            errand.deed,
+            aim,
+            pilot.feet()
+        );
         match outcome {
             Err((_, Upset::Finished)) => return Ok(pilot.inputs),
             Err((at, upset)) if upset != Upset::Teleported || at + 2 < way.len() || pilot.land().is_err() => {
                 *now.failures.entry(errand.object).or_default() += if at < way.len() { 1 } else { MOST_FAILURES };
                 if let Some([from, to]) = way.get(at - 1..=at) {
-                    println!("       {:?} from {:.1} {:?} to {:.1} {:?}", to.by, from.stance.feet(), from.stance.footing, to.stance.feet(), to.stance.footing);
-                    let is_by_a_mover = |it: &Waypoint| it.stance.is_contested || matches!(it.stance.footing, Footing::Deck(_));
+                    println!(
+                        "       {:?} from {:.1} {:?} to {:.1} {:?}",
+                        to.by,
+                        from.stance.feet(),
+                        from.stance.footing,
+                        to.stance.feet(),
+                        to.stance.footing
+                    );
+                    let is_by_a_mover =
+                        |it: &Waypoint| it.stance.is_contested || matches!(it.stance.footing, Footing::Deck(_));
                     let list = if is_by_a_mover(from) || is_by_a_mover(to) { &mut now.passing_bans } else { &mut bans };
-                    list.insert(Ban::of(&from.stance, to));
+                    list.insert(match (upset, to.stance.footing) {
+                        (Upset::Missed, Footing::Deck(stop)) => Ban::Boarding(stop),
+                        _ => Ban::of(&from.stance, to),
+                    });
                 }
             }
             _ => {
@@ -111,7 +130,14 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
 
 impl<'a> Checkpoint<'a> {
     fn new(pilot: Pilot<'a>, visits: FxHashMap<ObjectId, u32>, last: Option<ObjectId>) -> Self {
-        Self { pilot, visits, failures: FxHashMap::default(), passing_bans: FxHashSet::default(), has_paused: false, last }
+        Self {
+            pilot,
+            visits,
+            failures: FxHashMap::default(),
+            passing_bans: FxHashSet::default(),
+            has_paused: false,
+            last,
+        }
     }
 
     /// The lowest is done first. `None` if it is not worth doing.

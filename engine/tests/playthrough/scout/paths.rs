@@ -20,7 +20,7 @@ use super::{
 const AIR_STEP: f64 = 0.85 * STEP_HEIGHT;
 /// The highest bank that a swimmer climbs.
 const BANK: f64 = 1.6;
-const LONGEST_LEAP: i32 = 70;
+const LONGEST_LEAP: i32 = 240;
 /// In units of distance. Each is a little riskier than walking.
 const COST_OF_A_HOP: f64 = 2.0;
 const COST_OF_A_DROP: f64 = 2.0;
@@ -45,13 +45,17 @@ pub struct Waypoint {
 
 /// A stride that has failed, and those much like it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Ban(Stride, IVec3, IVec3);
+pub enum Ban {
+    Stride(Stride, IVec3, IVec3),
+    /// The mover was no longer there, and did not come back.
+    Boarding(Stop),
+}
 
 impl Ban {
     pub fn of(from: &Stance, to: &Waypoint) -> Self {
         let size = if to.by == Stride::Walk { DVec3::new(0.8, 0.8, 0.5) } else { DVec3::new(1.6, 1.6, 1.0) };
         let cell = |stance: &Stance| ((stance.feet() + 0.13) / size).floor().as_ivec3();
-        Self(to.by, if to.by == Stride::Walk { IVec3::ZERO } else { cell(from) }, cell(&to.stance))
+        Self::Stride(to.by, if to.by == Stride::Walk { IVec3::ZERO } else { cell(from) }, cell(&to.stance))
     }
 }
 
@@ -93,7 +97,12 @@ impl<'s, 'a> Paths<'s, 'a> {
             known: FxHashMap::default(),
             open: BinaryHeap::new(),
         };
-        paths.add(PathNode { waypoint: Waypoint { stance: start, by: Stride::Walk }, parent: 0, cost: 0.0, is_settled: false });
+        paths.add(PathNode {
+            waypoint: Waypoint { stance: start, by: Stride::Walk },
+            parent: 0,
+            cost: 0.0,
+            is_settled: false,
+        });
         paths
     }
 
@@ -151,8 +160,10 @@ impl<'s, 'a> Paths<'s, 'a> {
         let cost = self.nodes[parent].cost + cost + stance.cost;
         let known = self.known.get(&(stance.span, stance.footing)).map(|id| &self.nodes[*id]);
         let (from, waypoint) = (&self.nodes[parent].waypoint.stance, Waypoint { stance, by });
+        let boards = by != Stride::Ride && from.footing != stance.footing;
         if known.is_none_or(|known| !known.is_settled && cost < known.cost)
-            && (by == Stride::Ride || self.ground.can_board(from.footing, stance.footing))
+            && (!boards || self.ground.can_board(from.footing, stance.footing))
+            && !matches!(stance.footing, Footing::Deck(stop) if boards && self.bans.contains(&Ban::Boarding(stop)))
             && !self.bans.contains(&Ban::of(from, &waypoint))
         {
             self.add(PathNode { waypoint, parent, cost, is_settled: false });
@@ -241,7 +252,9 @@ impl<'s, 'a> Paths<'s, 'a> {
         let column = LATTICE.nearest(end);
         for span in self.ground.field.spans_between(column, end.z - 0.05, end.z + 0.05) {
             let stances = self.ground.stances(column, span).into_iter();
-            for stance in stances.filter(|it| it.footing == Footing::Deck(next) && (column != here.column || span == here.span)) {
+            for stance in
+                stances.filter(|it| it.footing == Footing::Deck(next) && (column != here.column || span == here.span))
+            {
                 self.offer(id, stance, Stride::Ride, COST_OF_A_RIDE + end.distance(here.feet()) / 2.0);
             }
         }

@@ -25,6 +25,8 @@ const TELEPORT_DISTANCE: f64 = 3.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Upset {
     Stuck,
+    /// A mover did not come to the stop where it was awaited.
+    Missed,
     Died,
     Teleported,
     /// The level is over.
@@ -81,7 +83,8 @@ impl Pilot<'_> {
             if is_so(self) {
                 return Ok(());
             }
-            let buttons = if self.swims() && self.game.player().ground.is_none() { Buttons::JUMP } else { Buttons::empty() };
+            let buttons =
+                if self.swims() && self.game.player().ground.is_none() { Buttons::JUMP } else { Buttons::empty() };
             self.press(Input { buttons, ..self.senses().stand() })?;
         }
         Err(Upset::Stuck)
@@ -93,7 +96,8 @@ impl Pilot<'_> {
     }
 
     pub fn pause(&mut self, seconds: f64) -> Result<(), Upset> {
-        self.wait((seconds / STEP_SECONDS) as u32, |_| false).or_else(|upset| if upset == Upset::Stuck { Ok(()) } else { Err(upset) })
+        self.wait((seconds / STEP_SECONDS) as u32, |_| false)
+            .or_else(|upset| if upset == Upset::Stuck { Ok(()) } else { Err(upset) })
     }
 
     /// One step toward a place for the feet. In water it swims up to that, or sinks.
@@ -150,8 +154,12 @@ impl Pilot<'_> {
             && from.footing != stance.footing
         {
             let pose = scenery.pose(stop);
-            let has_come = |pilot: &Self| pilot.game.mover(stop.mover.into()).is_some_and(|it| is_same_stop(&it.pose, &pose));
-            self.wait(PATIENCE_WITH_A_LIFT, has_come)?;
+            let has_come =
+                |pilot: &Self| pilot.game.mover(stop.mover.into()).is_some_and(|it| is_same_stop(&it.pose, &pose));
+            self.wait(PATIENCE_WITH_A_LIFT, has_come).map_err(|upset| match upset {
+                Upset::Stuck if by != Stride::Ride => Upset::Missed,
+                other => other,
+            })?;
         }
         let patience = match stance.footing {
             _ if stance.is_contested => PATIENCE_AT_A_DOOR,
@@ -178,9 +186,9 @@ impl Pilot<'_> {
                 let place = pose.to_world(scenery.pose(stop).to_local(place));
                 self.go(place, near.max(0.1), patience, |_| true)
             }
-            Stride::Walk => {
-                self.go(place, near, patience, |pilot| stance.footing == Footing::Water || (pilot.feet().z - place.z).abs() < 1.6)
-            }
+            Stride::Walk => self.go(place, near, patience, |pilot| {
+                stance.footing == Footing::Water || (pilot.feet().z - place.z).abs() < 1.6
+            }),
             Stride::Drop => self.go(place, 0.1, patience, has_landed),
             Stride::Jump => {
                 self.wait(PATIENCE, Self::has_footing)?;
@@ -196,7 +204,8 @@ impl Pilot<'_> {
         let openness = |pilot: &Self| mover.and_then(|index| pilot.game.mover(index)).map(|mover| mover.openness);
         let before = openness(self);
         for step in 0..if errand.deed == Deed::Use { 4 } else { 150 } {
-            let has_touched = errand.deed == Deed::Touch && errand.bounds.grown(-0.02).touches(&self.game.player().body.bounds());
+            let has_touched =
+                errand.deed == Deed::Touch && errand.bounds.grown(-0.02).touches(&self.game.player().body.bounds());
             if has_touched || openness(self) != before {
                 break;
             }
@@ -207,7 +216,11 @@ impl Pilot<'_> {
                     let place = aim.with_z(aim.z.max(errand.bounds.min.z + 0.2) - HEIGHT / 2.0);
                     self.head_for(place, errand.bounds.min.z > self.feet().z + HEIGHT)?;
                 }
-                _ => self.press(Input { look, buttons: if step % 2 == 1 { button } else { Buttons::empty() }, ..Input::default() })?,
+                _ => self.press(Input {
+                    look,
+                    buttons: if step % 2 == 1 { button } else { Buttons::empty() },
+                    ..Input::default()
+                })?,
             }
         }
         self.land()

@@ -43,6 +43,8 @@ pub struct Timetable {
     pub unprompted: usize,
     /// It opens for a player who comes up to it, and so is no floor.
     pub gives_way: bool,
+    /// It sets off as soon as the player stands on it.
+    pub is_ridden: bool,
 }
 
 type Footprint = Vec<(IVec2, f64, f64)>;
@@ -84,7 +86,9 @@ fn forecast(world: &World, game: &Simulation) -> Vec<Vec<Placement>> {
     };
     let mut game = game.clone();
     let mut step = 0.0;
-    while step * STEP_SECONDS < FORECAST_SECONDS || step * STEP_SECONDS < PATH_FORECAST_SECONDS && game.movers().any(runs) {
+    while step * STEP_SECONDS < FORECAST_SECONDS
+        || step * STEP_SECONDS < PATH_FORECAST_SECONDS && game.movers().any(runs)
+    {
         game.step(world, &Input::default());
         step += 1.0;
         for (index, stops) in stops.iter_mut().enumerate() {
@@ -117,13 +121,16 @@ impl<'a> Scenery<'a> {
         self.timetables.clear();
         self.slabs.clear();
         for (index, poses) in forecast(self.world, game).into_iter().enumerate() {
-            let mut table = Timetable { unprompted: poses.len(), poses, gives_way: false };
+            let mut table = Timetable { unprompted: poses.len(), poses, ..Timetable::default() };
             if let Some(mover) = game.mover(index).filter(|_| !table.poses.is_empty()) {
                 self.add_prompted_stops(game, &mover, &mut table);
             }
             let still = table.poses.first().copied().filter(|_| table.poses.len() == 1);
             if std::mem::replace(&mut self.placed[index], still) != still {
-                field.set_obstacle(index, still.map(|it| parts_of(self.world, &specs[index], &it).concat()).unwrap_or_default());
+                field.set_obstacle(
+                    index,
+                    still.map(|it| parts_of(self.world, &specs[index], &it).concat()).unwrap_or_default(),
+                );
             }
             if still.is_some() {
                 table.poses.clear();
@@ -161,6 +168,7 @@ impl<'a> Scenery<'a> {
         } else if is_under_foot && (is_ridden || gives_way) && keys.wait.is_some() {
             table.poses.push(rest);
         }
+        table.is_ridden = is_ridden;
         table.gives_way = gives_way && !is_ridden && keys.travel().z <= mover.bounds.size().z;
     }
 
