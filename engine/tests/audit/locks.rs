@@ -1,4 +1,9 @@
-use ozone_engine::problem::{Fault, Severity};
+use std::path::PathBuf;
+
+use ozone_engine::{
+    document::Edit,
+    problem::{Fault, Severity},
+};
 
 use super::{
     inputs::{quake_levels, real_worlds, seeds},
@@ -207,4 +212,21 @@ fn real_levels_raise_no_false_alarm() {
         "e4m3: nothing is named `lit2`",
     ];
     assert!(alarms.is_empty() && real_worlds().is_empty() || alarms == true_alarms, "{alarms:#?}");
+}
+
+#[test]
+fn a_real_levels_key_is_missed_when_it_lies_at_the_exit() {
+    let is_chosen = |file: &PathBuf| ["e0m1.map", "e1m2.map", "e1m5.map"].iter().any(|name| file.ends_with(name));
+    for file in quake_levels().into_iter().filter(is_chosen) {
+        let mut world = WorldSource::File(file).open().unwrap();
+        let (lists, mut edit) = (world.entity_lists(), Edit::default());
+        let [x, y, z] = lists.portals[0].bounds.centre().to_array();
+        for key in lists.pickups.iter().filter(|pickup| pickup.item.ends_with("Key")) {
+            edit.replace(world.line_of(key.id).unwrap(), &format!("pickup {} {x} {y} {z}", key.item));
+        }
+        world.apply(edit);
+        let verdicts = verdicts(&world);
+        println!("{}: {verdicts:#?}", world.name());
+        assert!(verdicts.iter().any(|verdict| verdict.contains("the exit (it needs the key")), "{}", world.name());
+    }
 }

@@ -3,6 +3,7 @@
 mod bot;
 mod campaign;
 mod fighter;
+mod generated;
 mod guide;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]

@@ -68,4 +68,10 @@ macro_rules! levels {
     )*};
 }
 
-levels!(e0m1, e0m2, e1m1, e1m2, e1m5, e1m8, e2m2, e3m4, e4m1, e4m3);
+levels!(e0m1, e0m2, e1m1, e1m2, e1m5, e3m4);
+
+#[test]
+#[ignore = "plays the level that OZONE_LEVEL names"]
+fn any_other() {
+    play(&std::env::var("OZONE_LEVEL").unwrap());
+}

@@ -17,7 +17,7 @@ use crate::{
     geometry::Aabb,
     reach::{Everywhere, Explorer, Flood, Pockets},
     sim::settle,
-    world::Difficulty,
+    world::{Difficulties, Difficulty},
 };
 
 /// The work that a flood may do, which takes about a third of a second and covers the largest of Quake's levels.
@@ -56,7 +56,10 @@ pub fn solve(context: &AuditContext, difficulty: Difficulty) -> Vec<Verdict> {
     let puzzle = Puzzle::new(context, difficulty);
     let matters = |place: &usize| puzzle.mechanisms[*place].is_goal() || puzzle.has_opener(*place);
     let wanted = Vec::from_iter((0..puzzle.mechanisms.len()).filter(matters));
-    if wanted.is_empty() {
+    // The movers' travels are those of one difficulty.
+    let mut nodes = context.travels.iter().flat_map(|travel| &travel.nodes).filter_map(|id| puzzle.wiring.object(*id));
+    let has_other_paths = nodes.any(|node| node.difficulties != Difficulties::ALL);
+    if wanted.is_empty() || has_other_paths {
         return Vec::new();
     }
     for method in methods_for(context) {

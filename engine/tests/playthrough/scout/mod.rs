@@ -28,7 +28,7 @@ use self::{
 const DIFFICULTY: Difficulty = Difficulty::Normal;
 /// Half an hour of play.
 const MOST_STEPS: usize = 30 * 60 * 60;
-const MOST_PLANS: usize = 400;
+const MOST_PLANS: usize = 200;
 /// It does nothing more often than this, and tries no more ways to one errand.
 const MOST_VISITS: u32 = 3;
 const MOST_FAILURES: u32 = 12;
@@ -108,11 +108,16 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
                         to.stance.feet(),
                         to.stance.footing
                     );
+                    if let Footing::Deck(stop) = to.stance.footing
+                        && let Some(mover) = pilot.game.mover(stop.mover.into())
+                    {
+                        println!("       which is {:?}, with its top at {:.1}", mover.motion, mover.bounds.max.z);
+                    }
                     let is_by_a_mover =
                         |it: &Waypoint| it.stance.is_contested || matches!(it.stance.footing, Footing::Deck(_));
                     let list = if is_by_a_mover(from) || is_by_a_mover(to) { &mut now.passing_bans } else { &mut bans };
-                    list.insert(match (upset, to.stance.footing) {
-                        (Upset::Missed, Footing::Deck(stop)) => Ban::Boarding(stop),
+                    list.insert(match upset {
+                        Upset::Missed(stop) => Ban::Boarding(stop),
                         _ => Ban::of(&from.stance, to),
                     });
                 }

@@ -10,7 +10,7 @@ use super::{
     errands::{Deed, Errand},
     ground::{Footing, HEIGHT},
     paths::{Stride, Waypoint},
-    scenery::{Scenery, is_same_stop},
+    scenery::{Scenery, Stop, is_same_stop},
 };
 use crate::senses::Senses;
 
@@ -26,7 +26,7 @@ const TELEPORT_DISTANCE: f64 = 3.0;
 pub enum Upset {
     Stuck,
     /// A mover did not come to the stop where it was awaited.
-    Missed,
+    Missed(Stop),
     Died,
     Teleported,
     /// The level is over.
@@ -144,20 +144,25 @@ impl Pilot<'_> {
         Ok(())
     }
 
+    fn await_mover(&mut self, stop: Stop, scenery: &Scenery) -> Result<(), Upset> {
+        let pose = scenery.pose(stop);
+        self.wait(PATIENCE_WITH_A_LIFT, |pilot| {
+            pilot.game.mover(stop.mover.into()).is_some_and(|mover| is_same_stop(&mover.pose, &pose))
+        })
+    }
+
     fn stride(&mut self, way: &[Waypoint], at: usize, scenery: &Scenery) -> Result<(), Upset> {
         let (from, Waypoint { stance, by }) = (way[at - 1].stance, way[at]);
         let mut place = stance.feet();
         let stride = self.game.player().sprint_speed() * STEP_SECONDS;
         let is_plain = |next: &Waypoint| next.by == Stride::Walk && next.stance.footing == stance.footing;
         let near = if way.get(at + 1).is_some_and(is_plain) { stride } else { 0.005 };
-        if let Footing::Deck(stop) = stance.footing
-            && from.footing != stance.footing
-        {
-            let pose = scenery.pose(stop);
-            let has_come =
-                |pilot: &Self| pilot.game.mover(stop.mover.into()).is_some_and(|it| is_same_stop(&it.pose, &pose));
-            self.wait(PATIENCE_WITH_A_LIFT, has_come).map_err(|upset| match upset {
-                Upset::Stuck if by != Stride::Ride => Upset::Missed,
+        // It waits for a lift before it steps into the space that the lift goes through.
+        let is_entering = stance.is_contested && !from.is_contested;
+        let ahead = way[at..].iter().find(|next| !is_entering || !next.stance.is_contested);
+        if let Some(Footing::Deck(stop)) = ahead.map(|next| next.stance.footing).filter(|it| *it != from.footing) {
+            self.await_mover(stop, scenery).map_err(|upset| match upset {
+                Upset::Stuck if by != Stride::Ride => Upset::Missed(stop),
                 other => other,
             })?;
         }
