@@ -10,6 +10,7 @@ mod gltf_writer;
 mod heightmaps;
 mod hulls;
 #[path = "../inputs/mod.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
 mod mapping;
 mod models;

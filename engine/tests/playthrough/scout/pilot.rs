@@ -18,6 +18,8 @@ use crate::senses::Senses;
 const PATIENCE: u32 = 30;
 const PATIENCE_AT_A_DOOR: u32 = 5 * 60;
 const PATIENCE_WITH_A_LIFT: u32 = 40 * 60;
+/// In waypoints.
+const WAITING_DISTANCE: usize = 3;
 /// A step that takes the player this far was a teleport.
 const TELEPORT_DISTANCE: f64 = 3.0;
 
@@ -83,9 +85,7 @@ impl Pilot<'_> {
             if is_so(self) {
                 return Ok(());
             }
-            let buttons =
-                if self.swims() && self.game.player().ground.is_none() { Buttons::JUMP } else { Buttons::empty() };
-            self.press(Input { buttons, ..self.senses().stand() })?;
+            self.press(self.idle())?;
         }
         Err(Upset::Stuck)
     }
@@ -144,11 +144,23 @@ impl Pilot<'_> {
         Ok(())
     }
 
-    fn await_mover(&mut self, stop: Stop, scenery: &Scenery) -> Result<(), Upset> {
+    fn await_mover(&mut self, stop: Stop, scenery: &Scenery, is_aboard: bool) -> Result<(), Upset> {
         let pose = scenery.pose(stop);
-        self.wait(PATIENCE_WITH_A_LIFT, |pilot| {
-            pilot.game.mover(stop.mover.into()).is_some_and(|mover| is_same_stop(&mover.pose, &pose))
-        })
+        for _ in 0..PATIENCE_WITH_A_LIFT {
+            if self.game.mover(stop.mover.into()).is_some_and(|mover| is_same_stop(&mover.pose, &pose)) {
+                return Ok(());
+            }
+            // To tread water would take it off a lift that is sunk.
+            self.press(if is_aboard { self.senses().stand() } else { self.idle() })?;
+        }
+        Err(if is_aboard { Upset::Stuck } else { Upset::Missed(stop) })
+    }
+
+    /// It stands, or treads water.
+    fn idle(&self) -> Input {
+        let mut input = self.senses().stand();
+        input.buttons.set(Buttons::JUMP, self.swims() && self.game.player().ground.is_none());
+        input
     }
 
     fn stride(&mut self, way: &[Waypoint], at: usize, scenery: &Scenery) -> Result<(), Upset> {
@@ -157,14 +169,17 @@ impl Pilot<'_> {
         let stride = self.game.player().sprint_speed() * STEP_SECONDS;
         let is_plain = |next: &Waypoint| next.by == Stride::Walk && next.stance.footing == stance.footing;
         let near = if way.get(at + 1).is_some_and(is_plain) { stride } else { 0.005 };
-        // It waits for a lift before it steps into the space that the lift goes through.
+        // It waits for a lift some way off, and before it steps into the space that the lift goes through.
         let is_entering = stance.is_contested && !from.is_contested;
-        let ahead = way[at..].iter().find(|next| !is_entering || !next.stance.is_contested);
-        if let Some(Footing::Deck(stop)) = ahead.map(|next| next.stance.footing).filter(|it| *it != from.footing) {
-            self.await_mover(stop, scenery).map_err(|upset| match upset {
-                Upset::Stuck if by != Stride::Ride => Upset::Missed(stop),
-                other => other,
-            })?;
+        let contested = way[at..].iter().take_while(|next| is_entering && next.stance.is_contested).count();
+        let on_foot =
+            way[at + 1..].iter().take(contested + WAITING_DISTANCE).take_while(|next| next.by == Stride::Walk);
+        let awaited = [&way[at]].into_iter().chain(on_foot).find_map(|next| match next.stance.footing {
+            Footing::Deck(stop) if next.stance.footing != from.footing => Some(stop),
+            _ => None,
+        });
+        if let Some(stop) = awaited {
+            self.await_mover(stop, scenery, by == Stride::Ride)?;
         }
         let patience = match stance.footing {
             _ if stance.is_contested => PATIENCE_AT_A_DOOR,
