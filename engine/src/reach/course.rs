@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, IVec2};
 
-use super::{heightfield::Heightfield, lattice::Lattice};
+use super::{heightfield::SpanField, lattice::ColumnLattice};
 use crate::{
     geometry::{Aabb, Polygon},
     sim::Body,
@@ -15,15 +15,17 @@ const PITCH: f64 = 0.5;
 /// So that a face on the authors' grid does not lie on the side of a column.
 const HAIR: f64 = 0.001;
 /// A body this slim has room in the column nearest to wherever the player has room, so no opening is missed.
-pub(super) const SLIM: Lattice = Lattice { pitch: PITCH, half_width: (Body::PLAYER_SIZE.x - PITCH) / 2.0 - HAIR };
+pub(super) const SLIM: ColumnLattice =
+    ColumnLattice { pitch: PITCH, half_width: (Body::PLAYER_SIZE.x - PITCH) / 2.0 - HAIR };
 /// And one this wide touches, from that column, all that the player touches.
-pub(super) const WIDE: Lattice = Lattice { pitch: PITCH, half_width: (Body::PLAYER_SIZE.x + PITCH) / 2.0 - HAIR };
+pub(super) const WIDE: ColumnLattice =
+    ColumnLattice { pitch: PITCH, half_width: (Body::PLAYER_SIZE.x + PITCH) / 2.0 - HAIR };
 pub(super) const HEIGHT: f64 = Body::PLAYER_SIZE.z;
 const SPARE_HEADROOM: f64 = 0.05;
 
 /// Somewhere that it matters whether the player gets to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Landmark {
+pub struct ReachTarget {
     /// The body must touch this.
     pub bounds: Aabb,
     /// And then have a line of sight to this.
@@ -64,17 +66,17 @@ impl Aid {
 
 /// A level as it begins. All obstacles stand, and no aid works.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Course {
-    pub landmarks: Vec<Landmark>,
+pub struct ReachCourse {
+    pub targets: Vec<ReachTarget>,
     /// The faces of each.
     pub obstacles: Vec<Vec<Polygon>>,
     pub aids: Vec<Aid>,
     pub sprint_speed: f64,
 }
 
-impl Course {
-    pub(super) fn heightfield<'a>(&self, world: &'a World) -> Heightfield<'a> {
-        Heightfield::new(world, SLIM, HEIGHT - SPARE_HEADROOM, self.obstacles.clone())
+impl ReachCourse {
+    pub(super) fn heightfield<'a>(&self, world: &'a World) -> SpanField<'a> {
+        SpanField::new(world, SLIM, HEIGHT - SPARE_HEADROOM, self.obstacles.clone())
     }
 }
 
@@ -87,20 +89,20 @@ pub enum Opening {
     WorkingAid(usize),
 }
 
-/// A search that never misses a landmark that the player can get to, and may find some that the player cannot.
+/// A search that never misses a target that the player can get to, and may find some that the player cannot.
 pub trait Explorer {
     fn open(&mut self, opening: Opening);
 
-    /// Some landmarks that are newly found, or none once there are no more. `None` if it cannot tell.
+    /// Some targets that are newly found, or none once there are no more. `None` if it cannot tell.
     fn explore(&mut self) -> Option<Vec<usize>>;
 }
 
-/// For a level whose geometry cannot be judged: it finds every landmark.
+/// For a level whose geometry cannot be judged: it finds every target.
 pub struct Everywhere(Vec<usize>);
 
 impl Everywhere {
-    pub fn new(course: &Course) -> Self {
-        Self((0..course.landmarks.len()).collect())
+    pub fn new(course: &ReachCourse) -> Self {
+        Self((0..course.targets.len()).collect())
     }
 }
 
@@ -113,7 +115,7 @@ impl Explorer for Everywhere {
 }
 
 /// The column of feet that are put somewhere, and the spans that may hold them.
-pub(super) fn spans_at(field: &mut Heightfield, feet: DVec3) -> (IVec2, Range<usize>) {
+pub(super) fn spans_at(field: &mut SpanField, feet: DVec3) -> (IVec2, Range<usize>) {
     const SLACK: f64 = 0.25;
     let column = SLIM.nearest(feet);
     (column, field.spans_between(column, feet.z - SLACK, feet.z + SLACK))

@@ -7,10 +7,10 @@ use glam::{DVec3, IVec2};
 use smallvec::SmallVec;
 
 use super::{
-    course::{Aid, Course, Explorer, HEIGHT, Opening, SLIM, WIDE, spans_at},
+    course::{Aid, Explorer, HEIGHT, Opening, ReachCourse, SLIM, WIDE, spans_at},
     flight::Flight,
-    heightfield::Heightfield,
-    lattice::{ColumnRect, Lattice},
+    heightfield::SpanField,
+    lattice::{ColumnLattice, ColumnRect},
 };
 use crate::{
     geometry::{Aabb, Polygon, SpatialIndex, TraceRay},
@@ -41,13 +41,13 @@ struct Surroundings {
 
 pub struct Flood<'a> {
     world: &'a World,
-    course: &'a Course,
-    field: Heightfield<'a>,
+    course: &'a ReachCourse,
+    field: SpanField<'a>,
     default_physics: Physics,
     /// Beside or below this there is nothing to get to.
     columns: ColumnRect,
     bottom: f64,
-    /// The landmarks that are not yet found.
+    /// The targets that are not yet found.
     sought: SpatialIndex,
     found: Vec<usize>,
     /// The course's aids, and then those of zones and quantum brushes. The index has the ones that work.
@@ -79,7 +79,7 @@ fn aid_of(zone: &Zone, default_physics: &Physics) -> Option<Aid> {
 
 impl<'a> Flood<'a> {
     /// It gives up after `most_work`, which is counted in faces put into columns.
-    pub fn new(world: &'a World, course: &'a Course, most_work: usize) -> Self {
+    pub fn new(world: &'a World, course: &'a ReachCourse, most_work: usize) -> Self {
         let default_physics = Physics::default();
         let lists = world.entity_lists();
         let solids = world.brushes().filter(|brush| brush.is_solid());
@@ -88,11 +88,11 @@ impl<'a> Flood<'a> {
         let of_zones = lists.zones.iter().filter_map(|zone| aid_of(zone, &default_physics));
         let aids: Vec<Aid> = course.aids.iter().copied().chain(of_zones).chain(quanta).collect();
 
-        let landmarks = course.landmarks.iter().map(|landmark| landmark.bounds);
+        let targets = course.targets.iter().map(|target| target.bounds);
         let extents = solids.map(Brush::bounds).chain(lists.terrains.iter().map(|(_, terrain)| terrain.bounds()));
         let extents = extents.chain(course.obstacles.iter().flatten().map(Polygon::bounds));
         let extents = extents.chain(lists.zones.iter().map(|zone| zone.bounds));
-        let extent = Aabb::enclosing(extents.chain(aids.iter().map(|aid| aid.bounds)).chain(landmarks.clone()));
+        let extent = Aabb::enclosing(extents.chain(aids.iter().map(|aid| aid.bounds)).chain(targets.clone()));
         Self {
             world,
             course,
@@ -100,7 +100,7 @@ impl<'a> Flood<'a> {
             default_physics,
             columns: WIDE.touching(extent),
             bottom: extent.min.z - HEIGHT - STEP_HEIGHT,
-            sought: SpatialIndex::new(landmarks.enumerate()),
+            sought: SpatialIndex::new(targets.enumerate()),
             found: Vec::new(),
             working_aids: SpatialIndex::new(aids.iter().map(|aid| aid.bounds).enumerate().skip(course.aids.len())),
             aids,
@@ -152,7 +152,7 @@ impl<'a> Flood<'a> {
         if !self.is_current(&visit) {
             return;
         }
-        self.find_landmarks(column, floor, visit.flight.peak.clamp(floor, ceiling));
+        self.find_targets(column, floor, visit.flight.peak.clamp(floor, ceiling));
         if is_grounded {
             self.grounded.push_back(visit);
         } else {
@@ -221,15 +221,15 @@ impl<'a> Flood<'a> {
     }
 
     /// With the feet anywhere between two heights.
-    fn find_landmarks(&mut self, column: IVec2, low: f64, high: f64) {
+    fn find_targets(&mut self, column: IVec2, low: f64, high: f64) {
         let body = WIDE.bounds(ColumnRect { min: column, max: column }, low, high + HEIGHT);
         let touched: SmallVec<[usize; 4]> = self.sought.touching(body).collect();
         for index in touched {
-            let landmark = self.course.landmarks[index];
-            let is_seen = landmark.must_see.is_none_or(|target| {
-                let heights = [low.max(landmark.bounds.min.z - HEIGHT), target.centre().z - EYE_HEIGHT, high];
+            let target = self.course.targets[index];
+            let is_seen = target.must_see.is_none_or(|aim| {
+                let heights = [low.max(target.bounds.min.z - HEIGHT), aim.centre().z - EYE_HEIGHT, high];
                 let eyes = heights.map(|feet| SLIM.point(column).extend(feet.clamp(low, high) + EYE_HEIGHT));
-                eyes.into_iter().any(|eye| self.can_see(eye, target))
+                eyes.into_iter().any(|eye| self.can_see(eye, aim))
             });
             if is_seen {
                 self.sought.set(index, None);
@@ -238,11 +238,11 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn can_see(&mut self, eye: DVec3, target: Aabb) -> bool {
-        let points = [eye.clamp(target.min, target.max), target.centre()].into_iter().chain(target.corners());
+    fn can_see(&mut self, eye: DVec3, aim: Aabb) -> bool {
+        let points = [eye.clamp(aim.min, aim.max), aim.centre()].into_iter().chain(aim.corners());
         points.into_iter().any(|point| {
             self.work += WORK_OF_A_RAY;
-            let entry = eye.lerp(point, target.ray_entry(eye, point - eye).unwrap_or(1.0).min(1.0));
+            let entry = eye.lerp(point, aim.ray_entry(eye, point - eye).unwrap_or(1.0).min(1.0));
             let ray = TraceRay::between(eye, entry);
             let mut obstacles = self.field.obstacle_faces(Aabb::of([eye, entry]));
             entry == eye
@@ -259,7 +259,7 @@ impl<'a> Flood<'a> {
         if straight.peak < self.bottom {
             return;
         }
-        for step in Lattice::NEIGHBOURS {
+        for step in ColumnLattice::NEIGHBOURS {
             let next = column + step;
             if self.columns.contains(next) {
                 let flight = if step.x == 0 || step.y == 0 { straight } else { diagonal };

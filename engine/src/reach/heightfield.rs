@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::lattice::{ColumnRect, Lattice};
+use super::lattice::{ColumnLattice, ColumnRect};
 use crate::{
     geometry::{Aabb, Polygon, SpatialIndex},
     sim::SweepHit,
@@ -52,12 +52,12 @@ struct ColumnFaces {
     ledges: Vec<Ledge>,
 }
 
-pub struct Heightfield<'a> {
+pub struct SpanField<'a> {
     world: &'a World,
-    lattice: Lattice,
+    lattice: ColumnLattice,
     body_height: f64,
     /// The wider columns in which ledges are looked for, if they are.
-    ledge_lattice: Option<Lattice>,
+    ledge_lattice: Option<ColumnLattice>,
     /// The faces of solids besides the world's fixed ones.
     obstacles: Vec<Vec<Polygon>>,
     obstacle_index: SpatialIndex,
@@ -82,8 +82,8 @@ fn bounds_of(faces: &[Polygon]) -> Aabb {
     Aabb::enclosing(faces.iter().map(Polygon::bounds))
 }
 
-impl<'a> Heightfield<'a> {
-    pub fn new(world: &'a World, lattice: Lattice, body_height: f64, obstacles: Vec<Vec<Polygon>>) -> Self {
+impl<'a> SpanField<'a> {
+    pub fn new(world: &'a World, lattice: ColumnLattice, body_height: f64, obstacles: Vec<Vec<Polygon>>) -> Self {
         let solid = obstacles.iter().enumerate().filter(|(_, faces)| !faces.is_empty());
         Self {
             world,
@@ -102,7 +102,7 @@ impl<'a> Heightfield<'a> {
 
     /// Also lists the ground within `half_width` of each column's middle.
     pub fn with_ledges(self, half_width: f64) -> Self {
-        Self { ledge_lattice: Some(Lattice { half_width, ..self.lattice }), ..self }
+        Self { ledge_lattice: Some(ColumnLattice { half_width, ..self.lattice }), ..self }
     }
 
     /// How many times a face has been put into a column.

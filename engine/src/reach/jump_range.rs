@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use rustc_hash::FxHashSet;
 
 use super::{
-    course::{Aid, Course},
+    course::{Aid, ReachCourse},
     jump_heuristic::has_own_physics,
 };
 use crate::{
@@ -38,7 +38,7 @@ pub struct JumpRange<'a> {
 }
 
 impl<'a> JumpRange<'a> {
-    pub fn new(world: &'a World, course: &Course, arrivals: &[DVec3], aids: &[Aid]) -> Self {
+    pub fn new(world: &'a World, course: &ReachCourse, arrivals: &[DVec3], aids: &[Aid]) -> Self {
         let default_physics = Physics::default();
         let entities = world.entity_lists();
         let zones = entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics));

@@ -24,12 +24,12 @@ impl ColumnRect {
 
 /// Each column is a square around a point of the lattice. They are wider than the pitch, so neighbours overlap.
 #[derive(Clone, Copy, Debug)]
-pub struct Lattice {
+pub struct ColumnLattice {
     pub pitch: f64,
     pub half_width: f64,
 }
 
-impl Lattice {
+impl ColumnLattice {
     pub const NEIGHBOURS: [IVec2; 8] = [
         IVec2::X,
         IVec2::Y,

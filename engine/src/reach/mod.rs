@@ -15,10 +15,10 @@ mod pockets;
 mod search;
 mod visited;
 
-pub use course::{Aid, Course, Everywhere, Explorer, Landmark, Opening};
+pub use course::{Aid, Everywhere, Explorer, Opening, ReachCourse, ReachTarget};
 pub use flood::Flood;
-pub use heightfield::{FreeSpan, Heightfield};
-pub use lattice::{ColumnRect, Lattice};
+pub use heightfield::{FreeSpan, SpanField};
+pub use lattice::{ColumnLattice, ColumnRect};
 pub use pockets::Pockets;
 
 use crate::{

@@ -1,24 +1,24 @@
-//! Works back from each landmark, and takes it to be in reach unless it is walled in, too high or too far. That is
+//! Works back from each target, and takes it to be in reach unless it is walled in, too high or too far. That is
 //! coarser than a flood from the start, but holds in a world of any size.
 
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::{
-    course::{Aid, Course, Explorer, HEIGHT, Opening, SLIM, WIDE, spans_at},
-    heightfield::{Heightfield, is_in_solid},
+    course::{Aid, Explorer, HEIGHT, Opening, ReachCourse, SLIM, WIDE, spans_at},
+    heightfield::{SpanField, is_in_solid},
     jump_range::JumpRange,
-    lattice::Lattice,
+    lattice::ColumnLattice,
 };
 use crate::{geometry::Aabb, world::World};
 
-/// A space that goes on for this far from a landmark is taken to be open.
+/// A space that goes on for this far from a target is taken to be open.
 const FARTHEST: f64 = 48.0;
 
 pub struct Pockets<'a> {
     world: &'a World,
-    course: &'a Course,
-    field: Heightfield<'a>,
+    course: &'a ReachCourse,
+    field: SpanField<'a>,
     arrivals: Vec<DVec3>,
     working_aids: Vec<Aid>,
     sought: Vec<usize>,
@@ -30,14 +30,14 @@ pub struct Pockets<'a> {
 }
 
 impl<'a> Pockets<'a> {
-    pub fn new(world: &'a World, course: &'a Course, most_work: usize) -> Self {
+    pub fn new(world: &'a World, course: &'a ReachCourse, most_work: usize) -> Self {
         Self {
             world,
             course,
             field: course.heightfield(world),
             arrivals: Vec::new(),
             working_aids: Vec::new(),
-            sought: (0..course.landmarks.len()).collect(),
+            sought: (0..course.targets.len()).collect(),
             open: FxHashSet::default(),
             sealed: FxHashSet::default(),
             work_left: most_work,
@@ -78,7 +78,7 @@ impl<'a> Pockets<'a> {
                 self.open.extend(seen);
                 return false;
             }
-            for next in Lattice::NEIGHBOURS[..4].iter().map(|step| column + *step) {
+            for next in ColumnLattice::NEIGHBOURS[..4].iter().map(|step| column + *step) {
                 let spans = self.field.spans_between(next, floor, ceiling);
                 pending.extend(spans.filter(|span| seen.insert(*span)).map(|span| (next, span)));
             }
@@ -112,7 +112,7 @@ impl Explorer for Pockets<'_> {
         }
         let range = JumpRange::new(self.world, self.course, &self.arrivals, &self.working_aids);
         let (lost, found) = std::mem::take(&mut self.sought).into_iter().partition(|index| {
-            let bounds = self.course.landmarks[*index].bounds;
+            let bounds = self.course.targets[*index].bounds;
             range.excludes(bounds, &mut self.work_left) || self.is_sealed(bounds)
         });
         self.sought = lost;

@@ -1,7 +1,7 @@
 use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
-    reach::{Course, Explorer, Flood, Landmark, Opening},
+    reach::{Explorer, Flood, Opening, ReachCourse, ReachTarget},
     sim::{Buttons, Input, Player},
 };
 
@@ -182,8 +182,8 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
                 goals.push(Aabb::around(player.body.centre, DVec3::splat(0.5)));
             }
         }
-        let landmarks = goals.iter().map(|bounds| Landmark { bounds: *bounds, must_see: None }).collect();
-        let course = Course { landmarks, sprint_speed: start.sprint_speed(), ..Course::default() };
+        let targets = goals.iter().map(|bounds| ReachTarget { bounds: *bounds, must_see: None }).collect();
+        let course = ReachCourse { targets, sprint_speed: start.sprint_speed(), ..ReachCourse::default() };
         let mut flood = Flood::new(&world, &course, usize::MAX);
         flood.open(Opening::Arrival(start.feet()));
         let mut missed = Vec::from_iter(0..goals.len());

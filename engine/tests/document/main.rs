@@ -1,6 +1,7 @@
 mod edits;
 mod faults;
 #[path = "../inputs/mod.rs"]
+#[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;
 mod reading;
 mod reference;

@@ -13,25 +13,29 @@ const MOST_NAMED: usize = 8;
 
 /// A signal to one name makes `by` send one to another.
 #[derive(Clone, Copy)]
-struct Echo<'a> {
+struct SignalEcho<'a> {
     from: &'a str,
     by: &'a WiredObject,
     to: &'a str,
 }
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
-    let mut echoes = FxHashMap::<&str, Vec<Echo>>::default();
+    let mut echoes = FxHashMap::<&str, Vec<SignalEcho>>::default();
     let mut names = Vec::new();
     for by in context.world.wiring().objects().iter().filter(|object| passes_on_at_once(context, object)) {
         for from in &by.names {
             names.push(from.as_str());
-            echoes.entry(from).or_default().extend(by.outputs.targets.iter().rev().map(|to| Echo { from, by, to }));
+            echoes.entry(from).or_default().extend(by.outputs.targets.iter().rev().map(|to| SignalEcho {
+                from,
+                by,
+                to,
+            }));
         }
     }
     // Depth first, and each echo is used up as it is followed.
     let mut findings = Vec::new();
     for first in names {
-        let mut path: Vec<Echo> = Vec::new();
+        let mut path: Vec<SignalEcho> = Vec::new();
         let mut depths = FxHashMap::from_iter([(first, 0)]);
         loop {
             let name = path.last().map_or(first, |echo| echo.to);
@@ -66,7 +70,7 @@ fn passes_on_at_once(context: &AuditContext, object: &WiredObject) -> bool {
         }
 }
 
-fn finding(context: &AuditContext, echoes: &[Echo]) -> Finding {
+fn finding(context: &AuditContext, echoes: &[SignalEcho]) -> Finding {
     let named = || echoes.iter().take(MOST_NAMED);
     let rest = (echoes.len() > MOST_NAMED).then_some("...");
     let names = Vec::from_iter(named().map(|echo| echo.from).chain(rest).chain([echoes[0].from])).join(" -> ");

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::puzzle::{Contact, ENDLESS, Puzzle, Role};
+use super::puzzle::{ENDLESS, Encounter, Puzzle, Role};
 use crate::{
     reach::{Explorer, Opening},
     world::{Activation, Motion, WireKind},
@@ -91,12 +91,12 @@ impl<'a> Progress<'a> {
             if found.is_empty() {
                 return Some(());
             }
-            for (place, contact) in found.into_iter().map(|landmark| self.puzzle.owners[landmark]) {
+            for (place, contact) in found.into_iter().map(|target| self.puzzle.owners[target]) {
                 let state = &mut self.states[place];
                 if !std::mem::replace(&mut state.is_met, true) {
                     state.met_behind = self.last_forced;
                 }
-                if matches!(contact, Contact::Works) && !std::mem::replace(&mut state.is_tried, true) {
+                if matches!(contact, Encounter::Works) && !std::mem::replace(&mut state.is_tried, true) {
                     state.tried_behind = self.last_forced;
                 }
                 self.changed.push_back(place);

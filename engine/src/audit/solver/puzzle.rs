@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     audit::{context::AuditContext, spawn_check::PICKUP_SIZE},
     geometry::Aabb,
-    reach::{Aid, Course, Landmark},
+    reach::{Aid, ReachCourse, ReachTarget},
     sim::{ItemKind, Player, level::MoverRole, settle},
     world::{Activation, Difficulty, Entity, MoverKeys, WireKind, WiredObject, Wiring},
 };
@@ -57,9 +57,9 @@ pub enum Role<'a> {
     Exit,
 }
 
-/// Why a landmark matters to a mechanism.
+/// Why a target matters to a mechanism.
 #[derive(Clone, Copy)]
-pub enum Contact {
+pub enum Encounter {
     /// From there the player can work it.
     Works,
     /// From there the player would gain by it, or is stopped by it.
@@ -118,11 +118,11 @@ pub struct Puzzle<'a> {
     pub context: &'a AuditContext<'a>,
     pub wiring: &'a Wiring,
     pub difficulty: Difficulty,
-    pub course: Course,
+    pub course: ReachCourse,
     /// One for each of the wiring's objects.
     pub mechanisms: Vec<Mechanism<'a>>,
-    /// For each of the course's landmarks, the mechanism that it belongs to.
-    pub owners: Vec<(usize, Contact)>,
+    /// For each of the course's targets, the mechanism that it belongs to.
+    pub owners: Vec<(usize, Encounter)>,
     /// The movers of each group.
     pub groups: FxHashMap<usize, Vec<usize>>,
     /// The movers that each item unlocks.
@@ -139,7 +139,7 @@ impl<'a> Puzzle<'a> {
             context,
             wiring,
             difficulty,
-            course: Course { sprint_speed, ..Course::default() },
+            course: ReachCourse { sprint_speed, ..ReachCourse::default() },
             mechanisms: Vec::new(),
             owners: Vec::new(),
             groups: FxHashMap::default(),
@@ -183,13 +183,13 @@ impl<'a> Puzzle<'a> {
         self.context.line_number(self.mechanisms[place].object.line)
     }
 
-    fn add_landmark(&mut self, place: usize, contact: Contact, bounds: Aabb, must_see: Option<Aabb>) {
-        self.course.landmarks.push(Landmark { bounds, must_see });
+    fn add_target(&mut self, place: usize, contact: Encounter, bounds: Aabb, must_see: Option<Aabb>) {
+        self.course.targets.push(ReachTarget { bounds, must_see });
         self.owners.push((place, contact));
     }
 
     fn add_volume(&mut self, place: usize, bounds: Aabb) {
-        self.add_landmark(place, Contact::Works, bounds, None);
+        self.add_target(place, Encounter::Works, bounds, None);
     }
 
     fn add_aid(&mut self, aid: Aid) -> usize {
@@ -270,7 +270,7 @@ impl<'a> Puzzle<'a> {
         self.mechanisms[place].is_worked_from_afar =
             starts_on(Activation::SHOT) || starts_on(Activation::NEAR) && has_npcs && !keys.is_locked;
         if !travel.start.is_empty() {
-            self.add_landmark(place, Contact::Meets, travel.swept.grown(TOUCH_DISTANCE), None);
+            self.add_target(place, Encounter::Meets, travel.swept.grown(TOUCH_DISTANCE), None);
             if starts_on(Activation::NEAR) {
                 self.add_volume(place, travel.swept.grown(NEAR_DISTANCE));
             } else if starts_on(Activation::TOUCH | Activation::RIDE) {
@@ -278,7 +278,7 @@ impl<'a> Puzzle<'a> {
             }
             if starts_on(Activation::USE) {
                 let target = travel.start.grown(AIM_MARGIN);
-                self.add_landmark(place, Contact::Works, travel.start.grown(USE_DISTANCE), Some(target));
+                self.add_target(place, Encounter::Works, travel.start.grown(USE_DISTANCE), Some(target));
             }
         }
         self.course.obstacles.push(travel.faces.clone());

@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec2};
 use ozone_engine::{
     geometry::{Aabb, SpatialIndex},
-    reach::{ColumnRect, Heightfield, Lattice},
+    reach::{ColumnLattice, ColumnRect, SpanField},
     sim::{Body, Simulation},
     world::{Entity, World, ZoneKind},
 };
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::scenery::{Scenery, Slab, Stop, is_same_stop};
 
 /// Quake's levels are built on a grid of 8 of its units, so the middle of the narrowest passage is a column's.
-pub const LATTICE: Lattice = Lattice { pitch: 0.4, half_width: Body::PLAYER_SIZE.x / 2.0 + 0.01 };
+pub const LATTICE: ColumnLattice = ColumnLattice { pitch: 0.4, half_width: Body::PLAYER_SIZE.x / 2.0 + 0.01 };
 pub const HEIGHT: f64 = Body::PLAYER_SIZE.z;
 const HAIR: f64 = 0.01;
 /// In units of distance, for each column.
@@ -64,7 +64,7 @@ struct SpanHazards {
 
 pub struct Ground<'a> {
     pub world: &'a World,
-    pub field: Heightfield<'a>,
+    pub field: SpanField<'a>,
     pub scenery: Scenery<'a>,
     /// Each box, whether it can be swum in, and whether it hurts.
     volumes: Vec<(Aabb, bool, bool)>,
@@ -92,7 +92,7 @@ impl<'a> Ground<'a> {
         });
         Self {
             world,
-            field: Heightfield::new(world, LATTICE, HEIGHT + HAIR, vec![Vec::new(); wiring.movers().len()]),
+            field: SpanField::new(world, LATTICE, HEIGHT + HAIR, vec![Vec::new(); wiring.movers().len()]),
             scenery: Scenery::new(world),
             volume_index: SpatialIndex::new(volumes.iter().map(|(bounds, ..)| *bounds).enumerate()),
             volumes,

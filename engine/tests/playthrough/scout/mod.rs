@@ -115,11 +115,13 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
                     }
                     let is_by_a_mover =
                         |it: &Waypoint| it.stance.is_contested || matches!(it.stance.footing, Footing::Deck(_));
-                    let list = if is_by_a_mover(from) || is_by_a_mover(to) { &mut now.passing_bans } else { &mut bans };
-                    list.insert(match upset {
-                        Upset::Missed(stop) => Ban::Boarding(stop),
-                        _ => Ban::of(&from.stance, to),
-                    });
+                    match upset {
+                        Upset::Missed(stop) => now.passing_bans.insert(Ban::Boarding(stop)),
+                        _ if is_by_a_mover(from) || is_by_a_mover(to) => {
+                            now.passing_bans.insert(Ban::of(&from.stance, to))
+                        }
+                        _ => bans.insert(Ban::of(&from.stance, to)),
+                    };
                 }
             }
             _ => {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::{DVec3, IVec2, IVec3};
 use ozone_engine::{
     geometry::SpatialIndex,
-    reach::Lattice,
+    reach::ColumnLattice,
     sim::{Player, STEP_HEIGHT},
     world::Physics,
 };
@@ -179,7 +179,7 @@ impl<'s, 'a> Paths<'s, 'a> {
             if bounds.touches(&body) {
                 return self.teleport(id, end);
             }
-            for step in &Lattice::NEIGHBOURS[..4] {
+            for step in &ColumnLattice::NEIGHBOURS[..4] {
                 if bounds.touches(&Stance { column: here.column + *step, ..here }.body(here.height, here.height)) {
                     self.step(id, *step);
                 }
@@ -189,8 +189,8 @@ impl<'s, 'a> Paths<'s, 'a> {
         if here.footing == Footing::None {
             return;
         }
-        let sides = [0, 1, 2, 3].map(|side| self.step(id, Lattice::NEIGHBOURS[side]));
-        for (diagonal, [a, b]) in Lattice::NEIGHBOURS[4..].iter().zip([[0, 1], [2, 3], [0, 3], [2, 1]]) {
+        let sides = [0, 1, 2, 3].map(|side| self.step(id, ColumnLattice::NEIGHBOURS[side]));
+        for (diagonal, [a, b]) in ColumnLattice::NEIGHBOURS[4..].iter().zip([[0, 1], [2, 3], [0, 3], [2, 1]]) {
             if sides[a] != Side::Wall && sides[b] != Side::Wall {
                 self.step(id, *diagonal);
             }
@@ -245,7 +245,7 @@ impl<'s, 'a> Paths<'s, 'a> {
         let scenery = &self.ground.scenery;
         let is_aboard = |step: &IVec2| scenery.slabs(here.column + *step * 3).iter().any(|slab| slab.stop == stop);
         let has_next = usize::from(next.index) < scenery.timetables[usize::from(stop.mover)].poses.len();
-        if !has_next || !Lattice::NEIGHBOURS[..4].iter().all(is_aboard) {
+        if !has_next || !ColumnLattice::NEIGHBOURS[..4].iter().all(is_aboard) {
             return;
         }
         let end = scenery.pose(next).to_world(scenery.pose(stop).to_local(here.feet()));

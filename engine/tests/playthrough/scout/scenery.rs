@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{DMat3, DVec3, IVec2};
 use ozone_engine::{
     geometry::{Placement, Polygon},
-    reach::Heightfield,
+    reach::SpanField,
     sim::{Input, MoverPhase, MoverTrack, MoverView, STEP_SECONDS, Simulation},
     world::{Activation, Motion, MoverSpec, Shape, World},
 };
@@ -116,7 +116,7 @@ impl<'a> Scenery<'a> {
     }
 
     /// Puts the movers that stay still into the heightfield, and lists the stops of the others.
-    pub fn survey(&mut self, game: &Simulation, field: &mut Heightfield) {
+    pub fn survey(&mut self, game: &Simulation, field: &mut SpanField) {
         let specs = self.world.wiring().movers();
         self.timetables.clear();
         self.slabs.clear();
