@@ -68,7 +68,7 @@ macro_rules! levels {
     )*};
 }
 
-levels!(e0m1, e0m2, e1m1, e1m2, e1m5, e2m2, e3m4);
+levels!(e0m1, e0m2, e1m1, e1m2, e1m5, e2m2, e3m4, e4m3);
 
 #[test]
 #[ignore = "plays the level that OZONE_LEVEL names"]
