@@ -116,7 +116,12 @@ impl Footprint {
     pub fn of(process: u32) -> Self {
         let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
         let figure = |name| status.split_whitespace().skip_while(|word| *word != name).nth(1).unwrap().parse().unwrap();
-        let files = fs::read_dir(format!("/proc/{process}/fd")).unwrap().count();
+        // A save that is being written holds a few files for a moment.
+        let count_files = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(15));
+            fs::read_dir(format!("/proc/{process}/fd")).unwrap().count()
+        };
+        let files = (0..20).map(count_files).min().unwrap();
         Self { kib: figure("RssAnon:"), threads: figure("Threads:"), files }
     }
 
