@@ -76,15 +76,18 @@ impl Probes {
         self.has_drafts = false;
     }
 
-    /// A door's sides are each lit from just outside them, since they may face different rooms. Anything else is lit
-    /// at its centre.
+    /// A door's sides are each lit from just outside them, since they may face different rooms. One that is buried
+    /// takes the light of another, for a ring's inner faces. Anything else is lit at its centre.
     pub fn cube(&mut self, scene: &LightScene, gains: &Gains, body: &PropBox) -> LightCube {
-        const GAP: f64 = 0.1;
-        let at_centre = body.object.is_none().then(|| self.sample(scene, gains, body.placement.origin.as_vec3()));
+        let own: [_; 6] = std::array::from_fn(|side| {
+            let point = open_point_outside(scene, body, side)?;
+            Some(self.sample(scene, gains, point))
+        });
+        let brightness = |sums: &SideSums| sums.iter().map(|(light, sun)| light.element_sum() + sun).sum::<f32>();
+        let brightest = own.into_iter().flatten().max_by(|a, b| brightness(a).total_cmp(&brightness(b)));
+        let shared = brightest.unwrap_or_else(|| self.sample(scene, gains, body.placement.origin.as_vec3()));
         std::array::from_fn(|side| {
-            let (normal, distance) = body.side(side);
-            let outside = (body.placement.origin + normal * (distance + GAP)).as_vec3();
-            let sums = at_centre.unwrap_or_else(|| self.sample(scene, gains, outside));
+            let ((normal, _), sums) = (body.side(side), own[side].unwrap_or(shared));
             let (mut light, mut sun) = (Vec4::ZERO, 0.0);
             for (axis, (side_light, side_sun)) in SIDES.iter().zip(sums) {
                 let share = axis.dot(normal.as_vec3()).max(0.0).powi(2);
@@ -162,4 +165,16 @@ impl Probes {
             }
         }
     }
+}
+
+/// Just outside one side of a mover: at its middle or, if that is in a solid, toward its rim.
+fn open_point_outside(scene: &LightScene, body: &PropBox, side: usize) -> Option<Vec3> {
+    const GAP: f64 = 0.1;
+    const PLACES: [[f64; 2]; 5] = [[0.0, 0.0], [0.85, 0.0], [-0.85, 0.0], [0.0, 0.85], [0.0, -0.85]];
+    let own = [body.object?.index() as u32];
+    let (normal, distance) = body.side(side);
+    let middle = body.placement.origin + normal * (distance + GAP);
+    let [across, along] = [2, 4].map(|step| body.side((side + step) % 6)).map(|(way, reach)| way * reach);
+    let mut points = PLACES.into_iter().map(|[u, v]| (middle + across * u + along * v).as_vec3());
+    points.find(|point| !scene.occluders.is_in_solid(*point, Vec3::Z, &own))
 }

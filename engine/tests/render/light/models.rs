@@ -85,3 +85,16 @@ fn smoke_takes_the_light_around_it_and_fire_does_not() {
         assert!(expected.contains(&red), "{red} in\n{text}");
     }
 }
+
+#[test]
+fn a_moving_ring_around_a_pillar_is_lit_as_the_floor_beside_it() {
+    let ring = "mover ring 0 0 0 move=0,0,1\nadd box 0 0 0 8 0.2 8 partOf=ring\nsub box 0 0 0 3 1 3 partOf=ring";
+    let lamp = "light point 30 0 40 255 255 255 1 falloff=none";
+    let world = site().open(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{lamp}\n{FLOOR}add box 0 0 3 3 6 3\n{ring}"));
+    let (movers, mut studio) = (world.mover_props(&world.wiring().movers()[0]), Studio::new(1, 1));
+    let camera = close_to(DVec3::new(3.0, 0.0, 0.1), DVec3::Z);
+    let (shading, observer) = (Shading::Light, Some(camera.observed()));
+    let shot = studio.shoot_with(&world, camera, |view, _| View { shading, observer, movers: &movers, ..view });
+    let (ring, floor) = (light_of(shot[(0, 0)]), studio.floor_light(&world, 6.0, 0.0));
+    assert!(floor.x > 0.5 && (ring - floor).abs().max_element() < 0.15, "{ring} beside {floor}");
+}
