@@ -260,7 +260,10 @@ impl<'a> Puzzle<'a> {
         let bounds = Aabb::around(position, PICKUP_SIZE / 2.0);
         let below = Aabb { min: bounds.min - DVec3::Z * RIDING_HEIGHT, ..bounds };
         let carriers = self.context.travels_through(below).filter(|travel| travel.swept != travel.start);
-        carriers.fold(bounds, |all, travel| all.union(&travel.swept.grown(RIDING_HEIGHT + PICKUP_SIZE.z)))
+        let above = PICKUP_SIZE + DVec3::Z * RIDING_HEIGHT;
+        let carried =
+            carriers.map(|it| Aabb { min: it.swept.min - PICKUP_SIZE.with_z(0.0), max: it.swept.max + above });
+        Aabb::enclosing(carried.chain([bounds]))
     }
 
     fn mover_role(&mut self, place: usize, index: usize) -> Role<'a> {
