@@ -91,3 +91,16 @@ fn the_player_must_be_able_to_stand_where_it_is_sent() {
     let told = told(&data.staged("trigger pad 0 0 0 1 1 3"));
     assert!(matches!(&told[..], [one] if one.starts_with("warning arrival-over-void pad.ozls:")), "{told:?}");
 }
+
+#[test]
+fn a_portal_must_land_where_the_other_world_has_ground_and_room() {
+    let other = "add box 0 0 -0.5 20 1 20\nadd box 5 5 2 4 4 4\nadd box 30 0 -0.5 4 1 4 move=0,0,5\nplayerstart 0 0 0";
+    let data = Data::new().file("Worlds/There/World.ozone", other);
+    let options = AuditOptions { thorough: true, ..AuditOptions::default() };
+    let landing = |place: &str| told_with(&data.staged(&format!("portal There 3 3 0 4 4 3 {place}")), &options);
+    for fine in ["0 0 0", "0 0 9", "30 0 0", "90 0 0 atStart"] {
+        assert_eq!(landing(fine), [""; 0], "{fine}");
+    }
+    assert_eq!(landing("90 0 0"), ["warning arrival-over-void 3"]);
+    assert_eq!(landing("5 5 0"), ["warning arrival-in-solid 3"]);
+}

@@ -1,5 +1,8 @@
-//! A place that a teleporter or a script sends the player to, and that has no room or no ground.
+//! A place that a teleporter, a script or a portal sends the player to, and that has no room or no ground.
 
+use std::collections::BTreeMap;
+
+use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 use super::{AuditContext, Finding};
@@ -13,9 +16,54 @@ use crate::{
     document::{ArgId, Kind},
     problem::{Fault, Severity},
     sim::{Body, EYE_HEIGHT, settle},
+    world::{Portal, WorldSource},
 };
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
+    let mut findings = within_the_world(context);
+    // Opening other worlds is too slow to follow edits.
+    if context.options.thorough {
+        findings.extend(beyond_portals(context));
+    }
+    findings
+}
+
+fn beyond_portals(context: &AuditContext) -> Vec<Finding> {
+    let mut by_world = BTreeMap::<&str, Vec<&Portal>>::new();
+    for portal in context.world.entity_lists().portals.iter().filter(|portal| !portal.arrives_at_start) {
+        by_world.entry(&portal.world).or_default().push(portal);
+    }
+    let mut findings = Vec::new();
+    for (name, portals) in by_world {
+        let source = WorldSource::in_root(name, context.world.assets().root());
+        let Some(other) = source.and_then(|source| source.open().ok()) else { continue };
+        let beyond = AuditContext::new(&other, context.options, Vec::new(), Vec::new());
+        let supports = Supports::of(&beyond);
+        findings.extend(portals.into_iter().filter_map(|portal| {
+            let (rule, message) = fault_at(&beyond, &supports, portal.arrival, "portal")?;
+            let hint = format!("`sx sy sz` are the place of the feet in {name}; `atStart` uses its `playerstart`");
+            Some(
+                context
+                    .finding(context.world.line_of(portal.id)?, |span| Fault::warning(rule, span, message).hint(hint)),
+            )
+        }));
+    }
+    findings
+}
+
+/// The rule that is broken, and how. `sender` is what puts the player's feet there.
+fn fault_at(context: &AuditContext, supports: &Supports, feet: DVec3, sender: &str) -> Option<(&'static str, String)> {
+    let body = Body::upright(feet, Body::PLAYER_SIZE);
+    if context.solid_around(feet + DVec3::Z * EYE_HEIGHT).is_some() {
+        return Some(("arrival-in-solid", format!("this `{sender}` puts the player inside a solid")));
+    }
+    let is_over_void =
+        !settle(context.world, feet).has_ground && supports.under(&body, Occupant::Player) == Support::None;
+    is_over_void
+        .then(|| ("arrival-over-void", format!("there is no ground under where this `{sender}` puts the player")))
+}
+
+fn within_the_world(context: &AuditContext) -> Vec<Finding> {
     let teleporters = context.world.entity_lists().teleporters.iter();
     let used: FxHashSet<&str> = teleporters.filter(|it| it.who.includes_player()).map(|it| &*it.destination).collect();
     if used.is_empty() && context.scripts.teleports.is_empty() {
@@ -37,17 +85,7 @@ fn scripted(context: &AuditContext, supports: &Supports, teleport: &ScriptedTele
     if !context.is_in_world_folder(&teleport.script.file) {
         return None;
     }
-    let body = Body::upright(teleport.feet, Body::PLAYER_SIZE);
-    let eye = teleport.feet.with_z(teleport.feet.z + EYE_HEIGHT);
-    let (rule, message) = if context.solid_around(eye).is_some() {
-        ("arrival-in-solid", "this `teleport` puts the player inside a solid")
-    } else if !settle(context.world, teleport.feet).has_ground
-        && supports.under(&body, Occupant::Player) == Support::None
-    {
-        ("arrival-over-void", "there is no ground under where this `teleport` puts the player")
-    } else {
-        return None;
-    };
+    let (rule, message) = fault_at(context, supports, teleport.feet, "teleport")?;
     let assets = context.world.assets();
     let file = SourceFile::read(assets.root(), assets.scripts().file_of(&teleport.script.name)?).ok()?;
     file.finding(teleport.line, "teleport", |span| Some(Fault::warning(rule, span, message).hint(HINT)))
