@@ -27,8 +27,12 @@ use crate::{
         strategy::FrameParams,
         view::{View, viewpoint},
     },
+    stamp::Stamp,
     world::{Pass, Prop},
 };
+
+/// Without multi-draws each level of detail takes a call, so a model with no more than this in view is drawn in full.
+const TRIANGLES_WORTH_A_CALL: usize = 8000;
 
 const ROWS_A_JOINT: usize = 3;
 
@@ -68,6 +72,8 @@ pub struct PropList {
     pub blended: Vec<PartPick>,
     /// The parts of the list being made.
     picked: Vec<PartPick>,
+    /// How many of each model are in view. They are counted only without multi-draws.
+    copies: FxHashMap<Stamp, usize>,
     /// By prop, where its pose starts.
     first_pose_rows: FxHashMap<usize, usize>,
     most_pose_rows: usize,
@@ -100,10 +106,19 @@ impl PropList {
 
         let tolerance = LodTolerance::new(frame);
         let movers = props.movers().filter(|at| visibility.may_see_mesh(&props.bounds(*at)));
+        let visible = movers.chain(visibility.props.iter().copied());
+        let model = |at: usize| props.placed[at].prop.model();
+        self.copies.clear();
+        if !frame.strategy.multi_draws_props {
+            visible.clone().for_each(|at| *self.copies.entry(model(at).stamp()).or_default() += 1);
+        }
         let mut drawn = 0;
-        for at in movers.chain(visibility.props.iter().copied()) {
+        for at in visible {
             let bounds = props.bounds(at);
-            self.pick_visible(scene, frame, at, view.near_to_far(&bounds), tolerance.for_meshes(&bounds));
+            let copies = self.copies.get(&model(at).stamp()).copied().unwrap_or(0);
+            let shares_one_call = copies > 1 && copies * model(at).triangle_count() <= TRIANGLES_WORTH_A_CALL;
+            let error = if shares_one_call { 0.0 } else { tolerance.for_meshes(&bounds) };
+            self.pick_visible(scene, frame, at, view.near_to_far(&bounds), error);
             drawn += 1;
         }
         let is_coarse = |pick: &&PartPick| pick.indices.len() != props.parts[pick.part].run.range.len();
