@@ -115,3 +115,13 @@ fn a_door_hides_what_is_behind_it_wherever_it_has_moved_to() {
     });
     assert!(shut == 0 && ajar > 0 && ajar < open && turned < open, "{shut} {ajar} {turned} {open}");
 }
+
+#[test]
+fn only_the_part_of_a_wide_ground_that_is_in_view_is_drawn() {
+    let (world, mut studio) = (World::from_text("add box 0 0 -1 4000 2 4000 uv=world").unwrap(), Studio::new(160, 90));
+    let camera = camera("30,30,40,90,-70");
+    let direct = studio.shoot_without(&world, camera, DIRECT);
+    let all = counter("draw.triangles");
+    assert_same(&direct, &studio.shoot(&world, camera), "the ground");
+    assert!(counter("draw.triangles") < all / 20, "{} of {all}", counter("draw.triangles"));
+}

@@ -45,22 +45,38 @@ impl<'a> Mesher<'a> {
             Welder::new(corners)
         });
 
-        let is_split = !is_whole
+        // Such as the ground under a town.
+        let has_many_pieces = subdivision.is_some_and(|it| it.faces().len() > 16 * SECTION_FACES);
+        let is_split = (has_many_pieces || !is_whole && faces.faces().len() > 2 * SECTION_FACES)
             && brush.is_sealed
-            && faces.faces().len() > 2 * SECTION_FACES
             && brush.bounds().size().max_element() > SMALLEST_SPLIT;
         let (first, mut bounds) = (mesh.fans.len(), Aabb::EMPTY);
+        let mut end_section = |mesh: &mut ChunkMesh, first: &mut usize, own_bounds: &mut Aabb| {
+            if is_split {
+                mesh.add_piece(PieceKind::Section, brush, *first, *own_bounds, is_whole);
+            }
+            bounds = bounds.union(own_bounds);
+            (*first, *own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
+        };
         let mut places = 0..;
         for section in faces.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
-            let (first, mut own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
+            let (mut first, mut own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
             for (face, at) in section.iter().zip(&mut places) {
                 let (polygon, mapping) = (&face.polygon, self.world.mapping(face));
                 let Some(material) = self.material_id(&mapping.surface.material, mesh) else { continue };
+                if has_many_pieces {
+                    end_section(mesh, &mut first, &mut own_bounds);
+                }
                 own_bounds = own_bounds.union(&polygon.bounds());
                 let Some(role) = self.role_of(face) else { continue };
                 let pieces = subdivision.map_or(&[][..], |subdivision| subdivision.pieces_of(at));
                 if let Some(welder) = welder.as_ref().filter(|_| pieces.len() > 1) {
                     for (index, piece) in pieces.iter().enumerate() {
+                        // The first piece keeps the bounds of the whole face, since a wire view draws that with it.
+                        if has_many_pieces && index % SECTION_FACES == 1 {
+                            end_section(mesh, &mut first, &mut own_bounds);
+                        }
+                        own_bounds = own_bounds.union(&piece.polygon.bounds());
                         mesh.add_fan(polygon, mapping, material, &welder.fan(&piece.polygon), role);
                         mesh.outline_last_fan(if index == 0 { &polygon.points } else { &[] });
                     }
@@ -74,10 +90,7 @@ impl<'a> Mesher<'a> {
                     self.tiles.push(MergeCandidate { polygon, mapping, fan: mesh.fans.len() - 1, material, points });
                 }
             }
-            if is_split {
-                mesh.add_piece(PieceKind::Section, brush, first, own_bounds, false);
-            }
-            bounds = bounds.union(&own_bounds);
+            end_section(mesh, &mut first, &mut own_bounds);
         }
         mesh.add_piece(if is_split { PieceKind::SplitBrush } else { PieceKind::Brush }, brush, first, bounds, is_whole);
         // With fewer slices, a brush that is welded to others would part from them.

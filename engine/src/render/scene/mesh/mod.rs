@@ -53,7 +53,7 @@ pub struct Fan {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PieceKind {
     Brush,
-    /// A large carved brush. The batched path draws its sections instead, so that its rooms are culled one by one.
+    /// A large brush with many faces. The batched path draws its sections instead, so that its rooms are culled one by one.
     SplitBrush,
     Section,
     /// A curved brush with fewer slices.
@@ -209,7 +209,9 @@ impl ChunkMesh {
         let Some(first_vertex) = fans.first().map(|fan| fan.first as usize) else { return };
         let is_box = is_whole && brush.is_upright_box();
         let is_worth_it = is_box || fans.len() <= 8 || bounds.size().length() * 2.0 > fans.len() as f64;
-        let cover = if !brush.is_sealed || !is_worth_it || kind == PieceKind::SplitBrush {
+        // A box hides as a whole, and any other split brush by its sections.
+        let is_left_to_others = kind == if is_box { PieceKind::Section } else { PieceKind::SplitBrush };
+        let cover = if !brush.is_sealed || !is_worth_it || is_left_to_others {
             Occluder::None
         } else if is_box {
             Occluder::Box
