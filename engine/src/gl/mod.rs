@@ -129,12 +129,6 @@ impl Gpu {
         self.0.is_software
     }
 
-    /// Lets a software rasteriser's threads start on what was asked for so far, while this thread goes on.
-    pub fn flush(&self) {
-        profile_scope!(DRIVER);
-        unsafe { self.glow().flush() }
-    }
-
     /// Waits until all that was asked for is drawn.
     pub fn finish(&self) {
         profile_scope!(GPU_WAIT);

@@ -45,8 +45,6 @@ pub struct Strategy {
     pub reuses_lists: bool,
     /// A batch's shader has only the features that it needs.
     pub uses_lean_shaders: bool,
-    /// A software rasteriser's threads are set to work before the frame is complete.
-    pub flushes_early: bool,
     /// Bloom stops early if nothing is bright. A software rasteriser finishes each of its passes before the next anyway.
     pub skips_dark_bloom: bool,
     /// Opaque brushes draw their depth before their colour.
@@ -78,7 +76,6 @@ impl Strategy {
             uses_levels_of_detail: is_batched_and_filled && on(System::Lod),
             reuses_lists: on(System::Lazy),
             uses_lean_shaders: on(System::Lean),
-            flushes_early: backend.is_software,
             skips_dark_bloom: backend.is_software && on(System::Lazy),
             has_prepass: view.settings.prefers_prepass == Some(true) && view.shows(System::Prepass),
         }

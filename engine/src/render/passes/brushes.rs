@@ -8,15 +8,9 @@ use crate::{
         culling::brushes::VisibleBrushes,
         resources::{runs::BatchRun, store::GpuStore, vertex::Vertex},
         strategy::FrameParams,
-        view::Shading,
     },
     world::Pass,
 };
-
-/// A software rasteriser sets up triangles on this thread and fills them on others. The first indices of a long
-/// run are the nearest, and hold enough pixels to keep those busy meanwhile.
-const HEAD_START: usize = 3 * 1200;
-const LONG_RUN: usize = 5 * HEAD_START;
 
 /// Two ways to read the vertex arena through one buffer of indices.
 pub struct ArenaArrays {
@@ -135,13 +129,6 @@ impl<'a> BrushPass<'a> {
         let input = DrawInput { vertices: &set.arrays.whole, source, list: set.list };
         // A chunk's static indices know nothing of flashes.
         run.is_flashed |= set.list.is_some() && !view.flashes.is_empty();
-        let is_long = set.list.is_none() && view.shading != Shading::Wire && run.range.len() > LONG_RUN;
-        if is_long && self.frame.strategy.flushes_early {
-            let head = BatchRun { range: run.range.start..run.range.start + HEAD_START, ..run };
-            encoder.draw_surfaces(&self.store.materials, input, &head)?;
-            encoder.gpu.flush();
-            run.range.start = head.range.end;
-        }
         encoder.draw_surfaces(&self.store.materials, input, &run)
     }
 }
