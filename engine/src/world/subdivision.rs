@@ -9,7 +9,7 @@ use crate::geometry::{Aabb, EPSILON, OverBudget, Plane, Polygon, TraceRay, WorkM
 pub(super) const THICKEST_WALL: f64 = 2.0;
 const SHORTEST_WALL: f64 = 2.0;
 /// A wall's least length over its thickness. What is stockier is a post or a crate.
-const WALL_SLENDERNESS: f64 = 1.5;
+const WALL_SLENDERNESS: f64 = 2.0;
 /// The sine of the least angle between a wall and the face that it stands on.
 const FLATTEST_WALL: f64 = 0.1;
 /// No wall cuts off a piece narrower than this.
