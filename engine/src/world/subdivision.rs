@@ -9,7 +9,9 @@ use crate::geometry::{Aabb, EPSILON, OverBudget, Plane, Polygon, TraceRay, WorkM
 pub(super) const THICKEST_WALL: f64 = 2.0;
 const SHORTEST_WALL: f64 = 2.0;
 /// A wall's least length over its thickness. What is stockier is a post or a crate.
-const WALL_SLENDERNESS: f64 = 2.0;
+const WALL_SLENDERNESS: f64 = 1.5;
+/// The same for one that is lower than it is thick, and so may be a doorstep.
+const KERB_SLENDERNESS: f64 = 2.0;
 /// The sine of the least angle between a wall and the face that it stands on.
 const FLATTEST_WALL: f64 = 0.1;
 /// No wall cuts off a piece narrower than this.
@@ -73,7 +75,9 @@ impl WallLine {
         let thickness = if brush.shape().has_volume() { thickness_at(brush, probe, -outward)? } else { 0.0 };
         let ends = ends.map(|end| end - outward * thickness / 2.0);
         let line = Self { ends, plane: Plane::through(ends[0], outward) };
-        (line.length_on(polygon) >= SHORTEST_WALL.max(WALL_SLENDERNESS * thickness) - EPSILON).then_some(line)
+        let is_low = above.points.iter().all(|point| polygon.plane.distance(*point) < thickness);
+        let slenderness = if is_low { KERB_SLENDERNESS } else { WALL_SLENDERNESS };
+        (line.length_on(polygon) >= SHORTEST_WALL.max(slenderness * thickness) - EPSILON).then_some(line)
     }
 
     /// How much of it lies on the polygon, or zero if it would cut nothing off.

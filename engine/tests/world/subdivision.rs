@@ -47,6 +47,7 @@ fn what_is_thick_short_see_through_or_flat_cuts_nothing() {
     for thing in [
         "box 3 0 2 2.5 4 10",
         "box 3 0 1 2 2 2",
+        "box 3 0 0.25 2 0.5 3",
         "box 3 0 2 0.5 4 1.5",
         "box 3 0 2 0.5 4 10 flags=128",
         "box 3 0 3 0.5 4 10",
