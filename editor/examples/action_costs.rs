@@ -14,7 +14,7 @@ use ozone_engine::world::{Brush, WorldSource};
 const SHOWN: usize = 6;
 
 fn main() -> Result<()> {
-    use EditorAction::{EarlierVersions, EditScript, New, Open, Play, PlayFromStart, Quit, Save, SaveAs};
+    use EditorAction::{EarlierVersions, EditScript, Export, New, Open, Play, PlayFromStart, Quit, Save, SaveAs};
     let folder = tempfile::tempdir()?;
     for world in std::env::args().skip(1) {
         let mut editor = Editor::new(&folder.path().join("editor.ini"), Arc::new(|| {}))?;
@@ -27,7 +27,10 @@ fn main() -> Result<()> {
         let line = *lines.get(lines.len() / 2).context("it has no brush")?;
         let mut costs = Vec::new();
         let leaves_the_editor = |action| {
-            matches!(action, New | Open | Save | SaveAs | EarlierVersions | EditScript | Play | PlayFromStart | Quit)
+            matches!(
+                action,
+                New | Open | Save | SaveAs | EarlierVersions | EditScript | Export(_) | Play | PlayFromStart | Quit
+            )
         };
         for entry in ACTIONS.iter().filter(|entry| !leaves_the_editor(entry.action)) {
             editor.session.select([line]);
