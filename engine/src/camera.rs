@@ -179,17 +179,15 @@ impl Frustum {
 
     /// False only if none of the box is inside.
     pub fn may_see(&self, bounds: &Aabb) -> bool {
-        let innermost = |plane: &Plane| DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.min, bounds.max);
-        self.bounds.touches(bounds) && self.planes.iter().all(|plane| plane.distance(innermost(plane)) <= 0.0)
+        self.bounds.touches(bounds) && self.planes.iter().all(|plane| distance_outside(plane, bounds) <= 0.0)
     }
 
     /// The same for all that a box passes through as it moves one way for ever.
     pub fn may_see_swept(&self, bounds: &Aabb, direction: DVec3) -> bool {
-        let innermost = |plane: &Plane| DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.min, bounds.max);
         // How far it has moved when it is first inside all planes, and when it leaves one.
         let (mut enters, mut leaves) = (0.0_f64, f64::INFINITY);
         for plane in &self.planes {
-            let (outside, speed) = (plane.distance(innermost(plane)), plane.normal.dot(direction));
+            let (outside, speed) = (distance_outside(plane, bounds), plane.normal.dot(direction));
             if speed < 0.0 {
                 enters = enters.max(-outside / speed);
             } else if outside > 0.0 {
@@ -200,4 +198,10 @@ impl Frustum {
         }
         enters <= leaves
     }
+}
+
+/// Of the corner of a box that lies deepest behind a plane.
+#[inline]
+fn distance_outside(plane: &Plane, bounds: &Aabb) -> f64 {
+    plane.distance(DVec3::select(plane.normal.cmpgt(DVec3::ZERO), bounds.min, bounds.max))
 }

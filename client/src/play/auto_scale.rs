@@ -1,5 +1,7 @@
 //! Dynamic resolution: lowers the render scale while frames are late, and raises it when there is time to spare.
 
+use ozone_engine::diagnostics::percentile;
+
 const SCALES: [f64; 8] = [1.0, 0.8, 0.7, 0.6, 0.5, 0.4, 0.33, 0.25];
 /// A picture of fewer lines is too coarse to aim by.
 const FEWEST_LINES: f64 = 360.0;
@@ -89,7 +91,7 @@ impl AutoScale {
             return;
         }
         self.period_start = self.now;
-        let median = median(&mut self.period);
+        let median = percentile(&mut self.period, 0.5);
         self.period.clear();
         let is_tolerated = self.now < self.tolerated_until && median <= self.tolerated_frame_seconds;
         if median > LATE * goal.frame_seconds && !is_tolerated {
@@ -145,11 +147,6 @@ impl AutoScale {
             self.last_without_spare = self.now;
         }
     }
-}
-
-/// Reorders the samples.
-fn median(samples: &mut [f64]) -> f64 {
-    *samples.select_nth_unstable_by(samples.len() / 2, f64::total_cmp).1
 }
 
 #[cfg(test)]

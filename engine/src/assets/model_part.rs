@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::image::Image;
@@ -33,6 +33,21 @@ impl ModelVertex {
 
     pub(super) fn with_linear_colour(self, colour: Vec4) -> Self {
         Self { colour: (colour * f32::from(u16::MAX)).round().as_u16vec4().to_array(), ..self }
+    }
+
+    /// Where its joints take it. A model without a rig has none.
+    pub fn posed(self, joints: &[Affine3A]) -> Self {
+        if joints.is_empty() {
+            return self;
+        }
+        let total: f32 = self.weights.into_iter().map(f32::from).sum();
+        let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
+        for (joint, weight) in self.joints.into_iter().zip(self.weights).filter(|(_, weight)| *weight > 0) {
+            let (joint, share) = (joints[usize::from(joint)], f32::from(weight) / total);
+            position += joint.transform_point3(self.position) * share;
+            normal += joint.transform_vector3(self.normal) * share;
+        }
+        Self { position, normal: normal.normalize_or(self.normal), ..self }
     }
 
     /// Its colour, in the same space as a tint.

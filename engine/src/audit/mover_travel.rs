@@ -7,7 +7,7 @@ use crate::{
     geometry::{Aabb, Polygon},
     reach::Aid,
     sim::{STEP_SECONDS, SweepHit, level::Mover},
-    world::{Activation, Motion, ObjectId, World},
+    world::{Motion, ObjectId, World},
 };
 
 pub struct MoverTravel {
@@ -53,9 +53,8 @@ fn platform(mover: &Mover, start: Aabb, faces: &[Polygon]) -> Aid {
         |face: &&Polygon| SweepHit { fraction: 0.0, normal: face.plane.normal, is_terrain: false }.is_ground(DVec3::Z);
     let lowest_top = faces.iter().filter(is_top).map(|face| face.bounds().min.z).fold(start.max.z, f64::min);
     let tops = Aabb { min: swept.min + DVec3::Z * (lowest_top - start.min.z), ..swept };
-    let comes_back = keys.wait.is_some() || keys.toggles || keys.activation.contains(Activation::USE);
     let room = (swept.size() - start.size()).cmpgt(DVec3::splat(1e-6));
-    let rises = room.z && (comes_back || swept.max.z > start.max.z || !keys.motion.opens());
+    let rises = room.z && (keys.comes_back() || swept.max.z > start.max.z || !keys.motion.opens());
     let goes_across = room.x || room.y || axis.is_some();
     Aid::platform(tops, if rises { speed } else { 0.0 }, if goes_across { speed } else { 0.0 })
 }

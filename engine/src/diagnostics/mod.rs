@@ -22,7 +22,7 @@ pub use frame_table::{Column, FrameTable, FrameView};
 pub use names::CallSite;
 pub use overlay::{Overlay, OverlayLine, Tone};
 pub use recorder::{HISTORY, Profiler};
-pub use statistics::{Percentiles, is_stutter, mean};
+pub use statistics::{Percentiles, is_stutter, mean, percentile};
 pub use switches::{Switches, System};
 pub use table_reader::TableError;
 

@@ -20,7 +20,7 @@ pub(super) fn frames_per_second(ms: f64) -> f64 {
 }
 
 /// The sample of nearest rank, never an interpolation; zero for no samples. Reorders `samples`.
-pub(super) fn percentile(samples: &mut [f64], fraction: f64) -> f64 {
+pub fn percentile(samples: &mut [f64], fraction: f64) -> f64 {
     let Some(last) = samples.len().checked_sub(1) else { return 0.0 };
     *samples.select_nth_unstable_by((fraction * last as f64 + 0.5) as usize, f64::total_cmp).1
 }

@@ -24,6 +24,10 @@ impl Canvas {
         f64::from(self.size.x.max(1)) / f64::from(self.size.y.max(1))
     }
 
+    pub(crate) fn area(&self) -> Rect {
+        Rect::new(IVec2::ZERO, self.size.as_ivec2())
+    }
+
     /// Copies it, pixel for pixel, into the framebuffer that is being drawn, with its bottom left corner at `corner`.
     /// It takes the bare context because that is all that a 2D library hands to its callbacks.
     pub fn copy_to_bound(&self, gl: &glow::Context, corner: IVec2) {
@@ -114,12 +118,12 @@ impl Gpu {
     }
 
     pub fn draw_into(&self, canvas: Canvas) {
-        self.set_target(canvas.framebuffer, Rect::new(IVec2::ZERO, canvas.size.as_ivec2()), None);
+        self.set_target(canvas.framebuffer, canvas.area(), None);
     }
 
     /// Draws that follow fill the canvas, but change only this area.
     pub fn draw_within(&self, canvas: Canvas, area: Rect) {
-        self.set_target(canvas.framebuffer, Rect::new(IVec2::ZERO, canvas.size.as_ivec2()), Some(area));
+        self.set_target(canvas.framebuffer, canvas.area(), Some(area));
     }
 
     /// For a library that paints into whatever is bound, and sets its own viewport.

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
-
 use super::{
     culling::{
         faces::FaceFilter,
@@ -29,7 +27,7 @@ use super::{
     view::View,
 };
 use crate::{
-    gl::{Canvas, DrawCommand, DrawList, GlError, Gpu, Rect},
+    gl::{Canvas, DrawCommand, DrawList, GlError, Gpu},
     limits, profile_count, profile_scope,
     world::{Emitter, Pass, World},
 };
@@ -217,7 +215,7 @@ impl FrameRenderer {
             let [first, second] =
                 if encoder.is_sky_shown() { [Pass::Opaque, Pass::Portal] } else { [Pass::Portal, Pass::Opaque] };
             for pass in [first, second] {
-                // Doors, creatures and the weapon in hand stand in front of the walls, so they come first.
+                // Doors and creatures stand in front of the walls, so they come first.
                 draw_props(encoder, pass)?;
                 if pass == Pass::Opaque {
                     brushes.draw_prepass(encoder)?;
@@ -233,7 +231,7 @@ impl FrameRenderer {
         }
         brushes.draw(encoder, Pass::Backdrop)?;
         draw_props(encoder, Pass::Backdrop)?;
-        let whole = Rect::new(IVec2::ZERO, target.size.as_ivec2());
+        let whole = target.area();
         if let Some(area) = if frame.is_warm_up { Some(whole) } else { pane.brushes.visibility.uncovered(whole) } {
             profile_scope!("world.skyPass");
             encoder.draw_sky(target, area)?;

@@ -214,6 +214,11 @@ impl MoverKeys {
         if let Motion::Slide { travel, .. } = self.motion { travel } else { DVec3::ZERO }
     }
 
+    /// Whether it can return to where it rests, by itself or when it is worked again.
+    pub fn comes_back(&self) -> bool {
+        self.wait.is_some() || self.toggles || self.activation.contains(Activation::USE)
+    }
+
     /// Whether damage destroys it.
     pub fn breaks(&self) -> bool {
         self.health.is_some() && !self.activation.contains(Activation::SHOT)

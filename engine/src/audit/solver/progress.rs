@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::puzzle::{ENDLESS, Encounter, Puzzle, Role};
 use crate::{
     reach::{Explorer, Opening},
-    world::{Activation, Motion, WireKind},
+    world::{Motion, WireKind},
 };
 
 /// What has fired this often is taken to fire without end, as a clock does.
@@ -154,9 +154,8 @@ impl<'a> Progress<'a> {
                 let runs = keys.starts_running && matches!(keys.motion, Motion::Spin { .. } | Motion::Follow { .. });
                 let is_started = is_signalled || is_tried && !keys.is_held && (has_key.is_some() || !keys.is_locked);
                 is_working = state.is_forced || runs || keys.breaks() || is_started && has_key != Some(false);
-                let comes_back = keys.wait.is_some() || keys.toggles || keys.activation.contains(Activation::USE);
                 let is_scripted = self.puzzle.context.scripts.moved.contains(&*keys.name);
-                let repeats = comes_back || is_scripted || !keys.motion.opens() && is_signalled;
+                let repeats = keys.comes_back() || is_scripted || !keys.motion.opens() && is_signalled;
                 times(is_working, keys.breaks() && !keys.motion.opens() || !repeats)
             }
             Role::Teleporter { takes_npcs, .. } => times(is_working && (is_tried || *takes_npcs), false),

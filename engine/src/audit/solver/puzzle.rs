@@ -199,9 +199,8 @@ impl<'a> Puzzle<'a> {
 
     fn role_of(&mut self, place: usize, object: &'a WiredObject) -> Role<'a> {
         let world = self.context.world;
-        if let Some(index) = self.wiring.mover_of(object.id) {
-            let is_root = self.wiring.movers()[index].id == object.id;
-            return if is_root { self.mover_role(place, index) } else { Role::Inert };
+        if self.wiring.mover_of(object.id).is_some() {
+            return self.wiring.mover_rooted_at(object.id).map_or(Role::Inert, |index| self.mover_role(place, index));
         }
         let has_npcs = !world.entity_lists().npcs.is_empty();
         let fires = !object.outputs.targets.is_empty() || !object.outputs.removes.is_empty();

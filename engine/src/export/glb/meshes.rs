@@ -1,6 +1,6 @@
 //! The triangles of brushes, terrain and models, still in our axes.
 
-use glam::{Affine3A, DVec2, DVec3, UVec2, Vec3};
+use glam::{Affine3A, DVec2, DVec3, UVec2};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
@@ -72,24 +72,10 @@ pub fn of_prop(prop: &Prop) -> Vec<MeshPrimitive> {
         let emission = part.emission.as_ref().and_then(|emission| Some((emission.image.clone()?, emission.wrap)));
         MeshPrimitive {
             material: MeshMaterial { material, wrap: part.wrap, emission },
-            vertices: part.vertices.iter().map(|vertex| posed(*vertex, &joints)).collect(),
+            vertices: part.vertices.iter().map(|vertex| vertex.posed(&joints)).collect(),
             indices: part.indices.clone(),
             has_colours: part.vertex_colours != VertexColours::None,
         }
     });
     parts.collect()
-}
-
-fn posed(vertex: ModelVertex, joints: &[Affine3A]) -> ModelVertex {
-    if joints.is_empty() {
-        return vertex;
-    }
-    let total: f32 = vertex.weights.into_iter().map(f32::from).sum();
-    let (mut position, mut normal) = (Vec3::ZERO, Vec3::ZERO);
-    for (joint, weight) in vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0) {
-        let (joint, share) = (joints[usize::from(joint)], f32::from(weight) / total);
-        position += joint.transform_point3(vertex.position) * share;
-        normal += joint.transform_vector3(vertex.normal) * share;
-    }
-    ModelVertex { position, normal: normal.normalize_or(vertex.normal), ..vertex }
 }

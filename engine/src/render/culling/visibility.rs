@@ -315,11 +315,8 @@ pub fn props_within(
 
 /// Doors and lifts hide what is behind them, if they are plain enough for that to pay.
 pub fn is_occluder(mover: &Prop) -> bool {
-    const MOST_INDICES: usize = 3 * 200;
-    let model = mover.model();
-    mover.mover_id().is_some()
-        && model.rig().is_none()
-        && model.parts().iter().map(|part| part.indices.len()).sum::<usize>() <= MOST_INDICES
+    const MOST_TRIANGLES: usize = 200;
+    mover.mover_id().is_some() && mover.model().rig().is_none() && mover.model().triangle_count() <= MOST_TRIANGLES
 }
 
 /// A little beyond a box, for what the depth buffer cannot tell apart.

@@ -1,6 +1,6 @@
 //! Makes the levels of detail of a model's parts.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rustc_hash::FxHashMap;
 
@@ -87,7 +87,7 @@ impl Simplifier {
             attributes.extend(vertex.normal.to_array().into_iter().chain(vertex.uv.to_array()));
             for sample in 0..POSES {
                 let pose = poses.get((2 * sample + 1) * poses.len() / (2 * POSES));
-                let moved = pose.map_or(Vec3::ZERO, |pose| posed(vertex, pose) - at_rest(vertex));
+                let moved = pose.map_or(Vec3::ZERO, |pose| vertex.posed(pose).position - at_rest(vertex));
                 attributes.extend((moved / size).to_array());
             }
         }
@@ -131,16 +131,7 @@ impl Simplifier {
 }
 
 fn at_rest(model: &Model, vertex: &ModelVertex) -> Vec3 {
-    model.rig().map_or(vertex.position, |rig| posed(vertex, &rig.rest))
-}
-
-fn posed(vertex: &ModelVertex, joints: &[Affine3A]) -> Vec3 {
-    let influences = vertex.joints.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0);
-    let weighted = influences.map(|(joint, weight)| {
-        joints[usize::from(joint)].transform_point3(vertex.position).extend(1.0) * f32::from(weight)
-    });
-    let sum: glam::Vec4 = weighted.sum();
-    sum.truncate() / sum.w.max(1.0)
+    model.rig().map_or(vertex.position, |rig| vertex.posed(&rig.rest).position)
 }
 
 fn area_of(indices: &[u32], positions: &[Vec3]) -> f32 {

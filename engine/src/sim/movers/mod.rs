@@ -102,8 +102,7 @@ impl<'a> MoverSystem<'_, 'a> {
 
     fn named(&self, name: &str) -> SmallVec<[MoverId; 8]> {
         let wiring = self.world.wiring();
-        let own = |id| wiring.mover_of(id).filter(|at| self.level.movers[*at].id == id);
-        wiring.named(name).filter_map(|object| own(object.id)).map(MoverId).collect()
+        wiring.named(name).filter_map(|object| wiring.mover_rooted_at(object.id)).map(MoverId).collect()
     }
 
     fn hear_signal(&mut self, id: MoverId, name: &str) {

@@ -69,9 +69,7 @@ impl<'a> WiringSystem<'_, 'a> {
 
     /// The mover that an object is. A part is none.
     fn mover_at(&self, place: usize) -> Option<MoverId> {
-        let graph = &self.wiring().graph;
-        let id = self.wiring().object(place).id;
-        graph.mover_of(id).filter(|mover| graph.movers()[*mover].id == id).map(MoverId)
+        self.wiring().graph.mover_rooted_at(self.wiring().object(place).id).map(MoverId)
     }
 
     fn toggle(&mut self, place: usize) {

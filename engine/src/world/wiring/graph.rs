@@ -88,4 +88,9 @@ impl Wiring {
     pub fn mover_of(&self, id: ObjectId) -> Option<usize> {
         self.mover_places.get(&id).copied()
     }
+
+    /// The same only for the object that has the mover's keys, and not for a part.
+    pub fn mover_rooted_at(&self, id: ObjectId) -> Option<usize> {
+        self.mover_of(id).filter(|at| self.movers()[*at].id == id)
+    }
 }
