@@ -8,6 +8,7 @@ pub mod camera;
 pub mod cli;
 pub mod diagnostics;
 pub mod document;
+pub mod edit;
 pub mod export;
 pub mod files;
 #[deny(clippy::disallowed_methods)]

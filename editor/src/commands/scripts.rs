@@ -71,7 +71,7 @@ fn attach(session: &mut Session, line: LineId, kind: Kind) -> Result<String> {
         }
         _ if can(ArgId::Target) => {
             let own = session.wired(line).and_then(|thing| thing.name()).filter(|name| names::check(name).is_ok());
-            let stem = own.map_or_else(|| names::suggested(&statement), str::to_owned);
+            let stem = own.map_or_else(|| crate::edit::naming::suggested_name(&statement), str::to_owned);
             let name = session.fresh_name(&format!("{stem}_script"));
             session.add_wire(line, WireKind::Target, &name)?;
             name

@@ -9,7 +9,7 @@ use ozone_engine::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Session;
-use crate::edit::{names, unused_name};
+use crate::edit::{names, naming, unused_name};
 
 /// The new name of each thing and each link in a copy.
 pub(super) type NewNames = FxHashMap<String, String>;
@@ -45,7 +45,7 @@ impl Session {
             return Ok(name.clone());
         }
         let writer = self.writer(line).context("the line cannot be read")?;
-        let name = self.fresh_name(&names::suggested(&writer.statement()));
+        let name = self.fresh_name(&naming::suggested_name(&writer.statement()));
         self.rename(&[line], ArgId::Name, &name)?;
         Ok(name)
     }

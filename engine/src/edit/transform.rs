@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 use glam::{DMat3, DVec3, EulerRot};
-use ozone_engine::{
-    document::{ArgId, Kind, LineWriter, Value},
-    geometry::{Aabb, Placement},
-    world::Shape,
-};
 
 use super::{
     CORNERS, POSITION, TARGET, Z_AXIS, motion, put, put_triple, rounded,
     solid::{BrushGeometry, make_hull},
     tidy,
+};
+use crate::{
+    document::{ArgId, Kind, LineWriter, Value},
+    geometry::{Aabb, Placement},
+    world::Shape,
 };
 
 /// A positive turn about each axis takes the first of these axes toward the second, as `pitch`, `roll` and `rot` do.

@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 use glam::{DVec2, DVec3};
-use ozone_engine::{
-    assets::Assets,
-    document::{ArgId, FaceRef, LineWriter, Side, Value},
-    world::{Brush, BrushKeys, Flags, SurfaceKeys},
-};
 
 use super::{
     WORLD_UV,
     solid::{BrushGeometry, toward},
     tidy,
     transform::Transform,
+};
+use crate::{
+    assets::Assets,
+    document::{ArgId, FaceRef, LineWriter, Side, Value},
+    world::{Brush, BrushKeys, Flags, SurfaceKeys},
 };
 
 /// All the attributes of a surface, with slots turned into the names of their images.

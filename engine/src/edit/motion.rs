@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use glam::{DMat3, DVec3};
-use ozone_engine::{
+
+use super::{DIRECTION, VELOCITY, put, put_triple, tidy};
+use crate::{
     document::{ArgId, LineWriter, Statement, Value},
     world::Shape,
 };
-
-use super::{DIRECTION, VELOCITY, put, put_triple, tidy};
 
 fn is_given(statement: &Statement, id: ArgId) -> bool {
     statement.field_of(None, id).is_some()

@@ -1,12 +1,11 @@
 //! The names on one line: those that it answers to, and those that its wires lead to.
 
 use anyhow::{Result, ensure};
-use ozone_engine::{
-    document::{ArgId, Kind, LineWriter, Statement, Type},
+
+use crate::{
+    document::{ArgId, LineWriter, Statement, Type},
     world::{NO_NAME, names_in},
 };
-
-use super::catalogue;
 
 /// Those that one argument gives.
 pub fn listed(statement: &Statement, arg: ArgId) -> Vec<String> {
@@ -49,21 +48,4 @@ pub fn replace(line: &mut LineWriter, arg: ArgId, old: &str, new: Option<&str>) 
         names.insert(place, new.to_owned());
     }
     write(line, arg, &names)
-}
-
-/// A name that says what the thing is, such as `walker1` or `light1`.
-pub fn suggested(statement: &Statement) -> String {
-    let is_given = |id| statement.field_of(None, id).is_some();
-    let noun = match statement.kind() {
-        Kind::Npc | Kind::Pickup => statement.text(ArgId::Type),
-        Kind::StaticMesh | Kind::SkeletalMesh => catalogue::stem(statement.text(ArgId::Path)),
-        Kind::PointLight | Kind::SpotLight => "light",
-        Kind::Portal => "exit",
-        Kind::ParticleEmitter => "particles",
-        kind if !kind.is_brush() => kind.schema().keyword.rsplit(' ').next().unwrap_or_default(),
-        _ if is_given(ArgId::Target) && is_given(ArgId::MoveOn) => "button",
-        _ if is_given(ArgId::Move) || is_given(ArgId::Turn) => "door",
-        _ => "brush",
-    };
-    noun.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).chain(['1']).collect()
 }

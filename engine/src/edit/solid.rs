@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use anyhow::{Result, bail, ensure};
 use glam::{DMat3, DVec3};
-use ozone_engine::{
+
+use super::{POSITION, motion::keeping_pivot, put, put_triple, rounded, tidy};
+use crate::{
     document::{ArgId, FaceRef, Kind, LineWriter, Side},
     geometry::{Aabb, EPSILON, Placement, Plane, Polygon, Region, Sides},
     limits,
     world::Shape,
 };
-
-use super::{POSITION, motion::keeping_pivot, put, put_triple, rounded, tidy};
 
 /// A brush that is thinner than this has no volume.
 const THINNEST: f64 = 0.001;
