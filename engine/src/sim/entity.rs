@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{collision::Body, definitions::PawnType, movement::Player};
+use super::{collision::Body, movement::Player};
 use crate::{geometry::Aabb, limits};
 
 /// It is never used again within a level.
@@ -76,9 +76,15 @@ impl PlayerBody<'_> {
 #[derive(Clone, Copy)]
 pub struct NpcBody<'s> {
     pub id: NpcId,
-    /// The name of its [`PawnType`].
+    /// The name of its [`super::PawnType`].
     pub kind: &'s str,
     pub body: Body,
+    /// It is in the player's way.
+    #[allow(dead_code)]
+    pub blocks: bool,
+    /// What shots hit.
+    #[allow(dead_code)]
+    pub hitbox: Aabb,
     pub feet: DVec3,
     /// Before this step.
     pub previous_feet: DVec3,
@@ -86,11 +92,11 @@ pub struct NpcBody<'s> {
 
 impl NpcBody<'_> {
     pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.body.centre, PawnType::SIZE / 2.0)
+        Aabb::around(self.body.centre, self.body.half_size)
     }
 
     pub fn swept_body(&self) -> SweptBox {
-        let start = Self { body: Body::upright(self.previous_feet, PawnType::SIZE), ..*self };
+        let start = Self { body: Body::upright(self.previous_feet, self.body.half_size * 2.0), ..*self };
         SweptBox { start: start.bounds(), end: self.bounds() }
     }
 }

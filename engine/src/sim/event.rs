@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2};
 
-use super::tally::Tally;
+use super::{definitions::Blood, tally::Tally};
 use crate::geometry::Aabb;
 
 /// The sounds that the rules and the bundled definitions play. Each is the file `GameData/Sounds/<name>.wav`.
@@ -58,6 +58,24 @@ pub enum Event {
         at: DVec3,
         damage: f32,
         is_fatal: bool,
+        blood: Blood,
+    },
+    /// Something else than the player hurt an NPC or a corpse.
+    Wounded {
+        at: DVec3,
+        blood: Blood,
+    },
+    /// An NPC or a corpse has flown to pieces, at about the velocity `push`.
+    Burst {
+        npc: u32,
+        bounds: Aabb,
+        push: DVec3,
+        blood: Blood,
+    },
+    /// An NPC's shield stopped a hit.
+    Blocked {
+        at: DVec3,
+        normal: DVec3,
     },
     /// The player lost health, to an attack `from` somewhere or to a script.
     Hurt {

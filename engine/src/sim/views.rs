@@ -3,23 +3,21 @@
 use glam::{DVec3, FloatExt, Vec2};
 
 use super::{
-    definitions::{DefinitionRegistry, ItemKind, ItemType, ModelRef, PawnType},
+    definitions::{DefinitionRegistry, ItemKind, ItemType, ModelRef},
     entity::MoverId,
     inventory::Inventory,
     level::{Mover, MoverRole, Speaker},
     missions::Objective,
     movers::{MoverPhase, MoverState},
-    npc::{Activity, Npc, NpcPose},
     player::{Life, PlayerStats, with_recoil},
     projectiles::Projectile,
     simulation::Simulation,
     tally::Tally,
-    time::{Interpolated, STEP_SECONDS, ScriptedClip},
+    time::{Interpolated, ScriptedClip},
 };
 use crate::{
     camera::Camera,
     geometry::{Aabb, Placement},
-    math,
     world::{Atmosphere, Entity, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
 };
 
@@ -30,24 +28,6 @@ pub struct ClipPlayback<'a> {
     pub seconds: f64,
     /// One that does not loop holds its last frame.
     pub loops: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct NpcView<'a> {
-    /// It stays the same for as long as the level lasts.
-    pub id: u32,
-    pub kind: &'a PawnType,
-    /// Of its feet, before the last step and after it.
-    pub previous: Placement,
-    pub placement: Placement,
-    pub bounds: Aabb,
-    pub activity: Activity,
-    pub activity_seconds: f64,
-    pub clip: ClipPlayback<'a>,
-    pub health: f32,
-    /// From 0 to 1 while it winds up for an attack.
-    pub windup: Option<f64>,
-    pub seconds_since_hurt: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -129,22 +109,8 @@ pub struct Ambience<'a> {
     pub music: Option<&'a str>,
 }
 
-fn scripted(clip: &Option<ScriptedClip>) -> Option<ClipPlayback<'_>> {
+pub(super) fn scripted(clip: &Option<ScriptedClip>) -> Option<ClipPlayback<'_>> {
     clip.as_ref().map(|clip| ClipPlayback { name: &clip.name, seconds: clip.seconds, loops: false })
-}
-
-fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> ClipPlayback<'a> {
-    let clips = &kind.clips;
-    let is_still = npc.feet == npc.previous.feet;
-    let (name, seconds, loops) = match (npc.activity, npc.attack) {
-        (Activity::Dead, _) => (&clips.death, npc.activity_seconds, false),
-        (_, Some(attack)) => (&clips.attack, attack.seconds, false),
-        (Activity::Patrol, _) if !is_still => (&clips.patrol, npc.activity_seconds, true),
-        (Activity::Chase, _) if !is_still => (&clips.chase, npc.activity_seconds, true),
-        (Activity::Return, _) if !is_still => (&clips.going_home, npc.activity_seconds, true),
-        _ => (&clips.idle, npc.activity_seconds, true),
-    };
-    scripted(&npc.clip).unwrap_or(ClipPlayback { name, seconds: seconds * clips.speed, loops })
 }
 
 fn verb_for(mover: &Mover, state: &MoverState) -> &'static str {
@@ -233,33 +199,6 @@ impl Simulation {
     /// The level so far.
     pub fn tally(&self) -> &Tally {
         &self.state.tally
-    }
-
-    /// The living, and corpses for a while.
-    pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_>> {
-        self.state.npcs.all.iter().filter(|npc| !npc.is_gone()).filter_map(|npc| {
-            let kind = self.definitions().pawn(&npc.kind)?;
-            let place = |NpcPose { feet, yaw }, step: u64| {
-                let phase = |speed| step as f64 * STEP_SECONDS * speed + f64::from(npc.id.0);
-                let hover = kind.hover.filter(|_| npc.is_alive());
-                let bob = hover.map_or(0.0, |hover| hover.amplitude * math::sin(phase(hover.speed)));
-                Placement::new(feet + DVec3::Z * bob, 180.0 - yaw, 0.0, 0.0)
-            };
-            let winding_up = npc.attack.filter(|attack| !attack.has_landed);
-            Some(NpcView {
-                id: npc.id.0,
-                kind,
-                previous: place(npc.previous, self.steps()),
-                placement: place(npc.pose(), self.steps() + 1),
-                bounds: npc.bounds(),
-                activity: npc.activity,
-                activity_seconds: npc.activity_seconds,
-                clip: clip_of(npc, kind),
-                health: npc.health,
-                windup: winding_up.map(|attack| (attack.seconds / kind.windup_seconds).min(1.0)),
-                seconds_since_hurt: npc.since_hurt,
-            })
-        })
     }
 
     /// Those that can be collected now.

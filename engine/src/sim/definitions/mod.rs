@@ -6,7 +6,7 @@ mod pawn;
 use std::collections::BTreeMap;
 
 pub use item::{Attack, Gun, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
-pub use pawn::PawnType;
+pub use pawn::{Blood, PawnShape, PawnType};
 
 use crate::{
     assets::{Assets, Location},

@@ -1,6 +1,7 @@
 //! The kinds of NPC.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{DefinitionReader, Gun, ModelRef};
 use crate::sim::event::built_in_sound;
@@ -15,6 +16,10 @@ pub struct PawnType {
     pub model: ModelRef,
     /// An image that shows in place of a model, if the file names none that is there.
     pub sprite: Option<String>,
+    pub shape: PawnShape,
+    pub blood: Blood,
+    /// It has a health bar, under this title.
+    pub boss_title: Option<String>,
     pub health: f32,
     pub speed: f64,
     /// How far it sees.
@@ -34,6 +39,53 @@ pub struct PawnType {
     pub experience: f64,
     pub scream: String,
     pub(in crate::sim) clips: PawnClips,
+}
+
+/// An NPC's box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PawnShape {
+    pub size: DVec3,
+    /// It stops the player and other NPCs that block, and no solid lets it through.
+    pub blocks: bool,
+    /// How much larger shots find it.
+    pub hitbox_scale: f64,
+}
+
+impl Default for PawnShape {
+    fn default() -> Self {
+        Self { size: PawnType::SIZE, blocks: false, hitbox_scale: 1.0 }
+    }
+}
+
+impl PawnShape {
+    const SIZES: std::ops::RangeInclusive<f64> = 0.25..=16.0;
+
+    pub(in crate::sim) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
+    fn read(reader: &DefinitionReader) -> Self {
+        let side = |key| reader.number(key).map(|side| side.clamp(*Self::SIZES.start(), *Self::SIZES.end()));
+        let (width, height) = (side("width"), side("height"));
+        if width.is_none() && height.is_none() {
+            // A larger model scale is likely to be a change of units.
+            let is_size = |scale: &f64| (1.0..=PawnType::LARGEST_HITBOX_SCALE).contains(scale);
+            return Self {
+                hitbox_scale: reader.number("model_scale").filter(is_size).unwrap_or(1.0),
+                ..Self::default()
+            };
+        }
+        let size = DVec3::splat(width.unwrap_or(PawnType::SIZE.x)).with_z(height.unwrap_or(PawnType::SIZE.z));
+        Self { size, blocks: true, hitbox_scale: 1.0 }
+    }
+}
+
+/// What flies from its wounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blood {
+    Red,
+    Green,
+    Sparks,
 }
 
 /// How an NPC that hovers bobs up and down.
@@ -56,12 +108,13 @@ pub(in crate::sim) struct PawnClips {
 }
 
 impl PawnType {
+    /// Of one whose file gives no size.
     pub const SIZE: DVec3 = DVec3::new(1.0, 1.0, 1.8);
     pub(in crate::sim) const LARGEST_HITBOX_SCALE: f64 = 3.0;
 
-    /// How much larger than usual shots find it. A larger model scale is likely to be a change of units.
+    /// How much larger than usual shots find it.
     pub fn hitbox_scale(&self) -> f64 {
-        if (1.0..=Self::LARGEST_HITBOX_SCALE).contains(&self.model.scale) { self.model.scale } else { 1.0 }
+        self.shape.hitbox_scale
     }
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {
@@ -79,6 +132,13 @@ impl PawnType {
                 texture: reader.path("model_texture"),
                 scale: reader.number_or("model_scale", 1.0),
             },
+            shape: PawnShape::read(reader),
+            blood: match reader.text("blood") {
+                Some("green") => Blood::Green,
+                Some("sparks") => Blood::Sparks,
+                _ => Blood::Red,
+            },
+            boss_title: reader.text("boss_title").map(Into::into),
             name,
             health: health as f32,
             speed: reader.number_or("speed", 3.8).min(TOP_SPEED),

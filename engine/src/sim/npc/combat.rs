@@ -76,11 +76,11 @@ fn shoot(npc: &Npc, kind: &PawnType, gun: Gun, context: &mut NpcContext) {
 }
 
 /// It dies if none is left.
-pub fn lose_health(npc: &mut Npc, amount: f32, point: DVec3, context: &mut NpcContext) {
+pub fn lose_health(npc: &mut Npc, kind: &PawnType, amount: f32, point: DVec3, context: &mut NpcContext) {
     npc.health = (npc.health - amount.max(0.0)).max(0.0);
     npc.since_hurt = Some(0.0);
     let is_fatal = npc.health == 0.0;
-    context.signals.event(Event::Hit { npc: npc.id.0, at: point, damage: amount, is_fatal });
+    context.signals.event(Event::Hit { npc: npc.id.0, at: point, damage: amount, is_fatal, blood: kind.blood });
     context.signals.sound("hit", Some(point));
     if is_fatal {
         die(npc, context);

@@ -5,6 +5,7 @@ mod ai;
 mod combat;
 mod crossing;
 mod crowd;
+mod grid;
 mod locomotion;
 mod routing;
 mod senses;
@@ -13,7 +14,11 @@ mod state;
 use glam::DVec3;
 
 pub use self::state::{Activity, Npc, NpcPose};
-use self::{crowd::Crowd, routing::PathBudget};
+use self::{
+    crowd::Crowd,
+    grid::{NearNpcs, NpcGrid},
+    routing::PathBudget,
+};
 use super::{
     definitions::PawnType,
     entity::{NpcBody, NpcId, PlayerBody, SpawnLimit},
@@ -25,7 +30,7 @@ use super::{
     time::{STEP_SECONDS, ScriptedClip, count_down, count_up},
     wiring::WiringState,
 };
-use crate::world::World;
+use crate::{geometry::Aabb, world::World};
 
 /// The navigation mesh around the player is asked for once in this many steps.
 const MESH_PREFETCH_STEPS: u64 = 30;
@@ -37,9 +42,14 @@ pub struct Npcs {
     /// By rising id, with corpses for a while.
     pub all: Vec<Npc>,
     pub next_id: NpcId,
+    grid: NpcGrid,
 }
 
 impl Npcs {
+    pub fn new(all: Vec<Npc>, next_id: NpcId) -> Self {
+        Self { all, next_id, grid: NpcGrid::default() }
+    }
+
     fn index_of(&self, id: NpcId) -> Option<usize> {
         self.all.binary_search_by_key(&id, |npc| npc.id).ok()
     }
@@ -54,24 +64,35 @@ impl Npcs {
 
     /// Of the living.
     pub fn bodies(&self) -> impl Iterator<Item = NpcBody<'_>> {
-        let living = self.all.iter().filter(|npc| npc.is_alive());
-        living.map(|npc| NpcBody {
-            id: npc.id,
-            kind: &npc.kind,
-            body: npc.body(),
-            feet: npc.feet,
-            previous_feet: npc.previous.feet,
-        })
+        self.all.iter().filter(|npc| npc.is_alive()).map(Npc::as_body)
+    }
+
+    /// Of the living that touch a box, and of some more.
+    #[allow(dead_code)]
+    pub fn bodies_near(&self, bounds: Aabb) -> impl Iterator<Item = NpcBody<'_>> {
+        self.living(self.grid.near(bounds, usize::MAX)).map(Npc::as_body)
+    }
+
+    /// Of the living that a line crosses, and of some more.
+    #[allow(dead_code)]
+    pub fn bodies_along(&self, from: DVec3, to: DVec3) -> impl Iterator<Item = NpcBody<'_>> {
+        self.living(self.grid.along(from, to)).map(Npc::as_body)
+    }
+
+    fn living(&self, indices: NearNpcs) -> impl Iterator<Item = &Npc> {
+        indices.into_iter().filter_map(|index| self.all.get(index as usize)).filter(|npc| npc.is_alive())
     }
 
     pub fn remember_poses(&mut self) {
         for npc in &mut self.all {
             npc.previous = npc.pose();
         }
+        self.grid.fill(&self.all);
     }
 
     pub fn remove_old_corpses(&mut self) {
         self.all.retain(|npc| !npc.is_gone());
+        self.grid.fill(&self.all);
     }
 
     /// The indices in the order in which they act. It changes with each step, since the last may find the time for
@@ -234,8 +255,10 @@ impl<'a> NpcSystem<'_, 'a> {
         if self.npcs.all.len() >= self.context.level.most_npcs {
             return Err(SpawnLimit("NPCs"));
         }
-        let feet = if kind.hover.is_some() { placed } else { self.context.solids.settle(placed, PawnType::SIZE) };
-        self.npcs.all.push(Npc { origin, ..Npc::new(self.npcs.next_id, kind, feet, yaw.rem_euclid(360.0)) });
+        let feet = if kind.hover.is_some() { placed } else { self.context.solids.settle(placed, kind.shape.size) };
+        let npc = Npc { origin, ..Npc::new(self.npcs.next_id, kind, feet, yaw.rem_euclid(360.0)) };
+        self.npcs.grid.push(&npc);
+        self.npcs.all.push(npc);
         self.npcs.next_id.0 += 1;
         self.context.signals.score(TallyEvent::NpcSpawned);
         Ok(())
@@ -266,7 +289,7 @@ impl<'a> NpcSystem<'_, 'a> {
 
 /// One that survives comes after the player.
 fn wound<'a>(npc: &mut Npc, kind: &'a PawnType, amount: f32, point: DVec3, context: &mut NpcContext<'_, 'a>) {
-    combat::lose_health(npc, amount, point, context);
+    combat::lose_health(npc, kind, amount, point, context);
     if npc.is_alive() {
         ai::alert(npc, kind, context);
     }

@@ -6,8 +6,13 @@ use serde::{Deserialize, Serialize};
 use crate::{
     geometry::Aabb,
     sim::{
-        collision::Body, definitions::PawnType, entity::NpcId, momentum::Momentum, navigation::RouteCrossing,
-        time::ScriptedClip, variables::Locals,
+        collision::Body,
+        definitions::{PawnShape, PawnType},
+        entity::{NpcBody, NpcId},
+        momentum::Momentum,
+        navigation::RouteCrossing,
+        time::ScriptedClip,
+        variables::Locals,
     },
 };
 
@@ -56,6 +61,9 @@ pub struct Npc {
     pub id: NpcId,
     /// The name of its [`PawnType`].
     pub kind: String,
+    /// Its kind's, for the systems that read no definitions.
+    #[serde(default, skip_serializing_if = "PawnShape::is_default")]
+    pub shape: PawnShape,
     pub health: f32,
     pub feet: DVec3,
     /// As the player's: 0 faces -Y, and 90 faces +X.
@@ -108,6 +116,7 @@ impl Npc {
         Self {
             id,
             kind: kind.name.clone(),
+            shape: kind.shape,
             health: kind.health,
             feet,
             yaw,
@@ -146,7 +155,7 @@ impl Npc {
     }
 
     pub fn body(&self) -> Body {
-        Body::upright(self.feet, PawnType::SIZE)
+        Body::upright(self.feet, self.shape.size)
     }
 
     pub fn centre(&self) -> DVec3 {
@@ -154,11 +163,24 @@ impl Npc {
     }
 
     pub fn eye(&self) -> DVec3 {
-        self.feet + DVec3::Z * PawnType::SIZE.z * EYE_LEVEL
+        self.feet + DVec3::Z * self.shape.size.z * EYE_LEVEL
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.centre(), PawnType::SIZE / 2.0)
+        Aabb::around(self.centre(), self.shape.size / 2.0)
+    }
+
+    pub fn as_body(&self) -> NpcBody<'_> {
+        let half_hitbox = self.shape.size / 2.0 * self.shape.hitbox_scale;
+        NpcBody {
+            id: self.id,
+            kind: &self.kind,
+            body: self.body(),
+            blocks: self.shape.blocks,
+            hitbox: Aabb::around(self.feet + DVec3::Z * half_hitbox.z, half_hitbox),
+            feet: self.feet,
+            previous_feet: self.previous.feet,
+        }
     }
 
     /// Throws it, as a jump pad does. One that hovers takes no notice.

@@ -71,8 +71,9 @@ pub fn fit(
     let walk_speed = Player::new(world, state.player.movement.feet()).walk_speed;
     state.player.movement.walk_speed = walk_speed;
     state.player.previous_movement.walk_speed = walk_speed;
-    for npc in state.npcs.all.iter_mut().filter(|npc| npc.is_alive()) {
+    for npc in state.npcs.all.iter_mut() {
         if let Some(kind) = definitions.pawn(&npc.kind) {
+            npc.shape = kind.shape;
             npc.health = npc.health.min(kind.health);
         }
     }

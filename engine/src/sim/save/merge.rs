@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{footing::GroundProbe, history::History, manifest::Manifest, matching::Matching};
 use crate::{
     sim::{
-        Body, MoverPhase, PawnType,
+        Body, MoverPhase,
         level::LevelData,
         movers::{MoverState, RESTING_HEIGHT},
         npc::Npc,
@@ -190,8 +190,8 @@ impl Merge<'_> {
         }
         npc.feet = match solids.standing(body, DVec3::Z) {
             Some(place) => npc.feet + (place.centre - body.centre),
-            None if hovers || solids.standing(Body::upright(npc.home, PawnType::SIZE), DVec3::Z).is_some() => npc.home,
-            None => settle_body(self.world, npc.home, PawnType::SIZE).feet,
+            None if hovers || solids.standing(Body::upright(npc.home, npc.shape.size), DVec3::Z).is_some() => npc.home,
+            None => settle_body(self.world, npc.home, npc.shape.size).feet,
         };
         npc.previous = npc.pose();
         npc

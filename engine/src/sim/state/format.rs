@@ -122,7 +122,7 @@ impl From<SavedState> for GameState {
                 checkpoint: saved.checkpoint,
                 slot_in_use: None,
             },
-            npcs: Npcs { all: saved.npcs, next_id: saved.next_npc },
+            npcs: Npcs::new(saved.npcs, saved.next_npc),
             pickups: saved.pickups,
             projectiles: saved.projectiles,
             movers: saved.movers.into_iter().collect(),
