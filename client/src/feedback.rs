@@ -143,7 +143,7 @@ impl Feedback {
             Event::Broke { mover, bounds, floor } => {
                 keep(&mut self.wrecks, MOST_WRECKS, Timed::new(Wreck { mover, bounds, floor }, now));
             }
-            Event::Exploded { at, radius } => {
+            Event::Exploded { at, radius, .. } => {
                 keep(&mut self.blasts, MOST_WRECKS, Timed::new(Fireball { at, radius }, now))
             }
             Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),

@@ -14,11 +14,14 @@ const NUMBER_KEYS: &[&str] = &[
     "maxHealth", "speed", "aggroRange", "attackRange", "damage", "hover", "hover_amplitude", "hover_speed",
     "model_scale", "anim_speed", "hearRange", "windup", "recovery", "xp",
     "projectile_speed", "projectile_lifetime", "projectile_count", "spread", "width", "height",
+    "cone", "hitscan_range", "pierce", "projectile_gravity", "projectile_lift", "bounce", "blast_damage",
+    "blast_radius", "knockback",
 ];
 #[rustfmt::skip]
 const TEXT_KEYS: &[&str] = &[
     "name", "sprite_path", "scream_path", "model_path", "model_texture", "mesh_type", "animfile",
     "anim_idle", "anim_patrol", "anim_chase", "anim_return", "anim_attack", "anim_death", "blood", "boss_title",
+    "projectile_mesh", "trail",
 ];
 
 /// The keys become stats. A bad line is reported and skipped, and with no `name` the file's own counts.

@@ -83,7 +83,6 @@ pub struct NpcBody<'s> {
     #[allow(dead_code)]
     pub blocks: bool,
     /// What shots hit.
-    #[allow(dead_code)]
     pub hitbox: Aabb,
     pub feet: DVec3,
     /// Before this step.

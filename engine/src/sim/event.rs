@@ -1,8 +1,11 @@
 //! What a step tells whoever presents the game.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 
-use super::{definitions::Blood, tally::Tally};
+use super::{
+    definitions::{Blood, Trail},
+    tally::Tally,
+};
 use crate::geometry::Aabb;
 
 /// The sounds that the rules and the bundled definitions play. Each is the file `GameData/Sounds/<name>.wav`.
@@ -21,6 +24,13 @@ pub(super) fn built_in_sound(name: &str) -> String {
     format!("GameData/Sounds/{name}.wav")
 }
 
+/// A place on a fixed solid, where a mark can stay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SolidPoint {
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// Text for the player.
@@ -34,6 +44,16 @@ pub enum Event {
     Shot {
         muzzle: DVec3,
         direction: DVec3,
+        is_players: bool,
+        /// The definition that fired it for the player.
+        weapon: Option<String>,
+    },
+    /// One pellet of a shot that landed at once, from the muzzle to where it ended.
+    Hitscan {
+        from: DVec3,
+        to: DVec3,
+        colour: Vec3,
+        trail: Trail,
         is_players: bool,
     },
     /// A shot or a swing met a solid. A mark can stay only on one that `is_fixed`.
@@ -51,6 +71,7 @@ pub enum Event {
     Exploded {
         at: DVec3,
         radius: f64,
+        surface: Option<SolidPoint>,
     },
     /// The player hurt an NPC.
     Hit {

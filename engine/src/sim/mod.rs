@@ -5,6 +5,7 @@
 
 // What the systems share.
 mod collision;
+mod damage;
 mod definitions;
 mod entity;
 mod event;
@@ -55,10 +56,10 @@ pub use campaign::{Campaign, CampaignLevel};
 pub use clock::Clock;
 pub use collision::{Body, Colliders, EYE_HEIGHT, SKIN, SweepHit};
 pub use definitions::{
-    Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, ViewModel, Weapon,
+    Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Trail, ViewModel, Weapon,
 };
 pub use definitions::{Blood, PawnShape};
-pub use event::{Event, SOUNDS};
+pub use event::{Event, SOUNDS, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};
 pub use level::{MoverTrack, Speaker};
@@ -68,7 +69,7 @@ pub use movers::MoverPhase;
 pub use npc::Activity;
 pub use npc_views::{AimLine, BossView, NpcView};
 pub use player::{Gauge, Life, PlayerStats};
-pub use projectiles::Projectile;
+pub use projectiles::{Ballistics, Projectile};
 pub use recording::{Recording, RecordingError};
 pub use save::{Fit, Restored, Save, SaveError};
 pub use simulation::Simulation;

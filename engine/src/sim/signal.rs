@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use smallvec::SmallVec;
 
+pub use super::damage::{Damage, DamageKind, Explosion, Volley};
 use super::{
     definitions::{Gun, ItemEffect, ItemType, PawnType, Pool},
     entity::{EntityId, MoverId, NpcId},
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     script::{Definition, LightSwitch, ScriptAction},
-    world::{Blast, ObjectId},
+    world::ObjectId,
 };
 
 /// `'a` is the lifetime of the world and of its definitions.
@@ -28,11 +29,7 @@ pub enum Signal<'a> {
         turn: f64,
     },
     Body(EntityId, BodySignal),
-    /// Hurts the bodies and the movers that it can see.
-    Explosion {
-        centre: DVec3,
-        blast: Blast,
-    },
+    Explosion(Explosion),
     Wiring(WiringSignal<'a>),
     Player(PlayerSignal<'a>),
     Npcs(NpcSignal<'a>),
@@ -47,15 +44,6 @@ pub enum Signal<'a> {
     TallyEvent(TallyEvent),
     /// For the client. It goes through the queue to keep its place among the events that other signals cause.
     Event(Event),
-}
-
-/// A blow or a shot that has landed.
-#[derive(Clone, Copy)]
-pub struct Damage {
-    pub target: EntityId,
-    pub amount: f32,
-    /// Where the client shows it: the wound on an NPC, or the place from which the player was attacked.
-    pub position: DVec3,
 }
 
 /// The activator is the body that set a chain of signals off, if one did.
@@ -76,7 +64,7 @@ pub enum WiringSignal<'a> {
     SwitchLights(&'a str, LightSwitch),
 }
 
-/// What a volume does to a body.
+/// What a volume or a hit does to a body.
 #[derive(Clone, Copy)]
 pub enum BodySignal {
     /// Replaces its velocity, which it then keeps until it lands.
@@ -85,6 +73,8 @@ pub enum BodySignal {
     Leap(DVec3),
     /// One step of a wind of this velocity.
     Blow(DVec3),
+    /// Adds to the velocity of a body of the player's weight.
+    Impulse(DVec3),
     Teleport {
         feet: DVec3,
         yaw: f64,
@@ -234,21 +224,6 @@ pub enum PickupSignal<'a> {
     Restore,
 }
 
-/// The projectiles of one shot.
-pub struct Volley<'a> {
-    pub gun: Gun,
-    pub damage: f32,
-    pub from: DVec3,
-    /// Right, up and forward.
-    pub axes: DMat3,
-    /// Where the flash shows.
-    pub muzzle: DVec3,
-    /// The definition that fires it for the player. `None` is an NPC's shot.
-    pub weapon: Option<&'a str>,
-    /// It flies straight, and hits the player and NPCs alike.
-    pub is_traps: bool,
-}
-
 pub enum ScriptSignal<'a> {
     /// From here on the definition ticks, and it keeps its variables until the level ends.
     Start(&'a str),
@@ -371,7 +346,6 @@ impl<'a> SignalQueue<'a> {
 
     /// One of the player's weapons has hit an NPC.
     pub fn weapon_hit(&mut self, weapon: impl Into<Cow<'a, str>>, damage: Damage) {
-        self.score(TallyEvent::Hit);
         self.send(Signal::Damage(damage));
         self.hook(weapon, "weapon", "hit");
     }
@@ -379,7 +353,6 @@ impl<'a> SignalQueue<'a> {
     /// A shot or a swing has met a solid.
     pub fn impact(&mut self, at: DVec3, normal: DVec3, mover: Option<MoverId>, damage: f32) {
         self.event(Event::Impact { at, normal, is_fixed: mover.is_none() });
-        self.sound("impact", Some(at));
         if let Some(mover) = mover {
             self.send(Signal::Movers(MoverSignal::Hit { mover, damage }));
         }

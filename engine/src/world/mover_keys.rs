@@ -96,7 +96,7 @@ fn offset(statement: &Statement, id: ArgId) -> DVec3 {
     statement.vector(id).clamp(-farthest, farthest)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Blast {
     /// At its centre.
     pub damage: f32,

@@ -1,14 +1,13 @@
 //! Weapons, pickups and armour.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::DefinitionReader;
+use super::{DefinitionReader, Gun};
 use crate::{
     script::{DefinitionKind, PropertyValue},
     sim::{event::built_in_sound, slot::EQUIPMENT_SLOTS},
 };
 
-const MOST_PELLETS: f64 = 256.0;
 const LARGEST_VIEW_OFFSET: f64 = 10.0;
 const LARGEST_SPEED_BONUS: f64 = 4.0;
 
@@ -68,38 +67,6 @@ impl ViewModel {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gun {
-    pub speed: f64,
-    pub lifetime: f64,
-    pub pellets: u32,
-    /// In degrees: between pellets, or how far a single shot strays.
-    pub spread: f64,
-    pub colour: Vec3,
-}
-
-impl Gun {
-    pub const TRACER: Vec3 = Vec3::new(1.0, 0.85, 0.5);
-    /// Of its projectiles, in units a second, each second.
-    pub(in crate::sim) const GRAVITY: f64 = 5.0;
-
-    /// Whether one shot is within the `room` that is left for projectiles.
-    pub(in crate::sim) fn fits_in(&self, room: usize) -> bool {
-        self.pellets.max(1) as usize <= room
-    }
-
-    pub(super) fn read(reader: &DefinitionReader) -> Self {
-        let colour = reader.definition.stat("projectile_color").and_then(PropertyValue::vector);
-        Self {
-            speed: reader.number_or("projectile_speed", 20.0),
-            lifetime: reader.number("projectile_lifetime").unwrap_or(reader.number_or("lifetime", 2.0)),
-            pellets: reader.number_or("projectile_count", 1.0).clamp(1.0, MOST_PELLETS) as u32,
-            spread: reader.number_or("spread", 0.0),
-            colour: colour.map_or(Self::TRACER, |colour| colour.abs() / colour.abs().max_element().max(1.0)),
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Attack {
     Gun(Gun),
@@ -148,7 +115,7 @@ impl Weapon {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ItemKind {
-    Weapon(Weapon),
+    Weapon(Box<Weapon>),
     /// It takes effect as it is collected.
     Instant(ItemEffect),
     /// It waits on the hotbar until it is used. One with no effect has only its script.
@@ -261,7 +228,7 @@ fn kind_of(reader: &DefinitionReader) -> Option<ItemKind> {
     let pool = pools.into_iter().find(|(name, _)| category.starts_with(name));
     let effect = pool.map(|(_, pool)| ItemEffect { pool, amount: reader.number_or("value", 25.0) as f32 });
     Some(match (reader.definition.kind, category.as_str()) {
-        (DefinitionKind::Weapon, _) => ItemKind::Weapon(Weapon::read(reader)),
+        (DefinitionKind::Weapon, _) => ItemKind::Weapon(Weapon::read(reader).into()),
         (DefinitionKind::Armor | DefinitionKind::Upgrade, _) => {
             let slot = EQUIPMENT_SLOTS.iter().position(|slot| Some(*slot) == reader.text("equip_slot"));
             ItemKind::Worn {

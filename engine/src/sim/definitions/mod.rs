@@ -1,11 +1,15 @@
 //! The items and NPCs that a world can use, read from their definitions once for each level.
 
+mod combat_rules;
+mod gun;
 mod item;
 mod pawn;
 
 use std::collections::BTreeMap;
 
-pub use item::{Attack, Gun, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
+pub use combat_rules::CombatRules;
+pub use gun::{Gun, Trail};
+pub use item::{Attack, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
 pub use pawn::{Blood, PawnShape, PawnType};
 
 use crate::{

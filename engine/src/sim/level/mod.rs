@@ -67,6 +67,7 @@ pub struct LevelData {
     pub most_npcs: usize,
     pub most_pickups: usize,
     pub wiring: LevelWiring,
+    pub combat: super::definitions::CombatRules,
     /// How long the player stays dead.
     pub respawn_seconds: f64,
     pub music: Option<String>,
@@ -118,6 +119,7 @@ impl LevelData {
             most_npcs: lists.npcs.len() + limits::SPAWNED,
             most_pickups: lists.pickups.len() + limits::SPAWNED,
             wiring,
+            combat: Default::default(),
             respawn_seconds: lists
                 .level
                 .respawn_seconds

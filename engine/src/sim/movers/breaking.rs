@@ -9,9 +9,9 @@ use crate::{
     sim::{
         entity::{EntityId, MoverId, NpcBody},
         event::Event,
-        signal::{Damage, NpcSignal, Signal},
+        signal::{Damage, DamageKind, Explosion, NpcSignal, Signal},
     },
-    world::{Activation, Blast},
+    world::Activation,
 };
 
 /// From one barrel's blast to the next one's, so that a chain can be seen to run.
@@ -54,7 +54,7 @@ impl MoverSystem<'_, '_> {
         let floor = centre.z - ground.map_or(1.0, |hit| hit.fraction) * DEEPEST_FALL;
         self.signals.event(Event::Broke { mover: id.0, bounds, floor });
         match mover.keys.blast {
-            Some(blast) => self.signals.send(Signal::Explosion { centre, blast }),
+            Some(blast) => self.signals.send(Signal::Explosion(Explosion::new(centre, blast, None))),
             None => self.signals.sound("break", Some(centre)),
         }
         self.signals.fire(mover.id, None);
@@ -76,7 +76,9 @@ impl MoverSystem<'_, '_> {
     }
 
     /// The damage falls evenly to nothing at the radius, and any solid shields from it.
-    pub fn explode<'n>(&mut self, centre: DVec3, blast: Blast, npcs: impl Iterator<Item = NpcBody<'n>>) {
+    pub fn explode<'n>(&mut self, explosion: Explosion, npcs: impl Iterator<Item = NpcBody<'n>>) {
+        let Explosion { centre, blast, attacker, spares, surface } = explosion;
+        let rules = &self.level.combat;
         let solids = self.solids();
         let damage_to = |bounds: Aabb| {
             let share = 1.0 - bounds.distance_squared(centre).sqrt() / blast.radius;
@@ -89,11 +91,20 @@ impl MoverSystem<'_, '_> {
         };
         let player = self.player.is_alive.then(|| (EntityId::Player, self.player.bounds()));
         let bodies = player.into_iter().chain(npcs.map(|npc| (EntityId::Npc(npc.id), npc.bounds())));
-        let wounds = bodies.filter_map(|(target, bounds)| {
-            let amount = damage_to(bounds)?;
+        let wounds = bodies.filter(|(target, _)| Some(*target) != spares).filter_map(|(target, bounds)| {
+            let amount = damage_to(bounds)? * if Some(target) == attacker { rules.self_damage } else { 1.0 };
+            let push = (bounds.centre() - centre).normalize_or(DVec3::Z) * f64::from(amount) * rules.blast_knockback;
             let position = if target == EntityId::Player { centre } else { bounds.centre() };
             let is_seen = targets(bounds).into_iter().any(|point| solids.is_clear(centre, point));
-            is_seen.then_some(Damage { target, amount, position })
+            is_seen.then_some(Damage {
+                target,
+                amount,
+                position,
+                attacker,
+                from: centre,
+                push,
+                kind: DamageKind::Blast,
+            })
         });
         let wounds: Vec<Damage> = wounds.collect();
         let near = solids.movers_touching(Aabb::around(centre, DVec3::splat(blast.radius)));
@@ -105,7 +116,7 @@ impl MoverSystem<'_, '_> {
         let mut hits: Vec<(MoverId, f32)> = hits.collect();
         hits.sort_by_key(|(id, _)| *id);
 
-        self.signals.event(Event::Exploded { at: centre, radius: blast.radius });
+        self.signals.event(Event::Exploded { at: centre, radius: blast.radius, surface });
         self.signals.sound("explosion", Some(centre));
         wounds.into_iter().for_each(|wound| self.signals.send(Signal::Damage(wound)));
         hits.into_iter().for_each(|(id, amount)| self.take_damage(id, amount, true));

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 pub use self::{
     push::Rider,
-    solids::{OPEN_DISTANCE, PosedMover, Solids},
+    solids::{OPEN_DISTANCE, PosedMover, SolidHit, Solids},
     state::{MoverPhase, MoverState, MoverStates},
     travel::RESTING_HEIGHT,
 };

@@ -161,7 +161,7 @@ impl MoverSystem<'_, '_> {
             for rider in blockers {
                 self.signals.send(match rider.entity {
                     EntityId::Player => Signal::Player(PlayerSignal::LoseHealth(amount)),
-                    target => Signal::Damage(Damage { target, amount, position: rider.body.centre }),
+                    target => Signal::Damage(Damage::new(target, amount, rider.body.centre)),
                 });
             }
         }

@@ -39,8 +39,8 @@ pub fn continue_attack(npc: &mut Npc, kind: &PawnType, attack: AttackState, cont
     let is_over = seconds + TIMER_EPSILON >= kind.windup_seconds + kind.recovery_seconds;
     npc.attack = (!is_over).then_some(AttackState { seconds, has_landed });
     if has_landed && !attack.has_landed {
-        match kind.gun {
-            Some(gun) => shoot(npc, kind, gun, context),
+        match &kind.gun {
+            Some(gun) => shoot(npc, kind, gun.clone(), context),
             None => strike(npc, kind, context),
         }
     }
@@ -49,7 +49,7 @@ pub fn continue_attack(npc: &mut Npc, kind: &PawnType, attack: AttackState, cont
 fn strike(npc: &Npc, kind: &PawnType, context: &mut NpcContext) {
     context.signals.sound("npc_strike", Some(npc.centre()));
     if attack_distance(npc, context) <= kind.attack_range + LUNGE && senses::visible_target(npc, context).is_some() {
-        let damage = Damage { target: EntityId::Player, amount: kind.damage, position: npc.centre() };
+        let damage = Damage::new(EntityId::Player, kind.damage, npc.centre());
         context.signals.send(Signal::Damage(damage));
     }
 }
@@ -61,7 +61,7 @@ fn shoot(npc: &Npc, kind: &PawnType, gun: Gun, context: &mut NpcContext) {
     let raised = npc.feet.lerp(npc.eye(), kind.hitbox_scale());
     let from = if context.solids.is_clear(npc.eye(), raised) { raised } else { npc.eye() };
     let seconds = (from.distance(target) / gun.speed).min(gun.lifetime);
-    let fall = DVec3::Z * Gun::GRAVITY * seconds * seconds / 2.0;
+    let fall = DVec3::Z * gun.gravity * seconds * seconds / 2.0;
     let forward = (target + fall - from).normalize_or(DVec3::X);
     let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
     context.signals.send(Signal::Launch(Volley {
@@ -71,8 +71,9 @@ fn shoot(npc: &Npc, kind: &PawnType, gun: Gun, context: &mut NpcContext) {
         axes: DMat3::from_cols(right, forward.cross(right), forward),
         muzzle: from + forward * MUZZLE_DISTANCE,
         weapon: None,
-        is_traps: false,
+        owner: Some(EntityId::Npc(npc.id)),
     }));
+    context.signals.sound("npc_shot", Some(from));
 }
 
 /// It dies if none is left.

@@ -102,7 +102,7 @@ impl<'a> PlayerSystem<'_, 'a> {
             self.signals.sound_file(&weapon.reload_sound, None);
             self.signals.hook(&item.name, "weapon", "reload");
         } else if is_firing {
-            match weapon.attack {
+            match weapon.attack.clone() {
                 Attack::Gun(gun) => self.shoot(&item.name, weapon, gun),
                 Attack::Melee { reach, stamina } if self.player.stats.stamina.value >= stamina => {
                     self.player.stats.stamina.add(-stamina);
@@ -145,7 +145,7 @@ impl<'a> PlayerSystem<'_, 'a> {
             axes,
             muzzle,
             weapon: Some(weapon),
-            is_traps: false,
+            owner: Some(EntityId::Player),
         }));
     }
 
@@ -166,10 +166,13 @@ impl<'a> PlayerSystem<'_, 'a> {
         self.signals.score(TallyEvent::Shots(1));
         self.signals.sound_file(&weapon.sound, None);
         if let Some(npc) = target {
-            let damage = Damage { target: EntityId::Npc(npc.id), amount: weapon.damage, position: npc.body.centre };
-            self.signals.weapon_hit(name, damage);
+            let blow = Damage::new(EntityId::Npc(npc.id), weapon.damage, npc.body.centre);
+            self.signals.score(TallyEvent::Hit);
+            self.signals.weapon_hit(name, Damage { attacker: Some(EntityId::Player), from: eye, ..blow });
         } else if let Some(hit) = self.solids.trace(eye, eye + aim * reach) {
-            self.signals.impact(eye + aim * reach * hit.fraction, hit.normal, hit.mover, weapon.damage);
+            let at = eye + aim * reach * hit.fraction;
+            self.signals.impact(at, hit.normal, hit.mover, weapon.damage);
+            self.signals.sound("impact", Some(at));
         }
         let end = eye + aim * reach * self.solids.trace(eye, eye + aim * reach).map_or(1.0, |hit| hit.fraction);
         for place in self.level.wiring.triggers_shot(eye, end, true) {

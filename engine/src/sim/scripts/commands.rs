@@ -120,7 +120,7 @@ impl<'a> ScriptSystem<'_, 'a> {
                     lifetime: bounded(*lifetime),
                     pellets: *count,
                     spread: bounded(*spread),
-                    colour: Gun::TRACER,
+                    ..Gun::default()
                 };
                 Signal::Player(PlayerSignal::Fire { gun, damage: bounded(*damage) as f32, weapon: &definition.name })
             }

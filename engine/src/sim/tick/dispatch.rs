@@ -1,11 +1,13 @@
 //! Takes each signal to the system that it is for.
 
+use glam::DVec3;
+
 use super::Tick;
 use crate::sim::{
     entity::{EntityId, SpawnLimit},
     event::Event,
     player::Life,
-    signal::{GameSignal, MissionSignal, Signal, SignalQueue},
+    signal::{BodySignal, Damage, GameSignal, MissionSignal, Signal, SignalQueue},
 };
 
 impl<'a> Tick<'a> {
@@ -34,19 +36,16 @@ impl<'a> Tick<'a> {
 
     fn route(&mut self, signal: Signal<'a>) -> Result<(), SpawnLimit> {
         match signal {
-            Signal::Damage(damage) => match damage.target {
-                EntityId::Player => self.player().take_damage(damage),
-                EntityId::Npc(id) => self.npcs().take_damage(id, damage),
-            },
+            Signal::Damage(damage) => self.deliver_damage(damage),
             Signal::Displace { entity: EntityId::Player, by, turn } => self.state.player.movement.carry(by, turn),
             Signal::Displace { entity: EntityId::Npc(id), by, turn } => {
                 if let Some(npc) = self.state.npcs.get_mut(id) {
                     npc.carry(by, turn);
                 }
             }
-            Signal::Explosion { centre, blast } => {
+            Signal::Explosion(explosion) => {
                 let (mut movers, npcs) = self.movers_with_npcs();
-                movers.explode(centre, blast, npcs.bodies());
+                movers.explode(explosion, npcs.bodies());
             }
             Signal::Body(body, signal) => self.move_body(body, signal),
             Signal::Wiring(signal) => self.wiring().receive(signal),
@@ -54,7 +53,10 @@ impl<'a> Tick<'a> {
             Signal::Npcs(signal) => self.npcs().receive(signal)?,
             Signal::Movers(signal) => self.movers().receive(signal),
             Signal::Pickups(signal) => self.pickups().receive(signal)?,
-            Signal::Launch(volley) => self.projectiles().launch(volley)?,
+            Signal::Launch(volley) => {
+                let (mut projectiles, npcs) = self.projectiles_with_npcs();
+                projectiles.launch(volley, npcs.bodies())?;
+            }
             Signal::Scripts(signal) => self.scripts().receive(signal),
             Signal::Missions(signal) => self.missions().receive(signal),
             Signal::Environment(signal) => self.state.environment.receive(signal, self.files),
@@ -64,6 +66,16 @@ impl<'a> Tick<'a> {
             Signal::Event(event) => self.events.push(event),
         }
         Ok(())
+    }
+
+    fn deliver_damage(&mut self, damage: Damage) {
+        if damage.push != DVec3::ZERO {
+            self.move_body(damage.target, BodySignal::Impulse(damage.push));
+        }
+        match damage.target {
+            EntityId::Player => self.player().take_damage(damage),
+            EntityId::Npc(id) => self.npcs().take_damage(id, damage),
+        }
     }
 
     fn end_game(&mut self, signal: GameSignal) {

@@ -58,10 +58,6 @@ impl<'a> Tick<'a> {
         (system, &self.state.npcs)
     }
 
-    pub(super) fn projectiles(&mut self) -> ProjectileSystem<'_, 'a> {
-        self.projectiles_with_npcs().0
-    }
-
     pub(super) fn projectiles_with_npcs(&mut self) -> (ProjectileSystem<'_, 'a>, &Npcs) {
         let system = ProjectileSystem {
             projectiles: &mut self.state.projectiles,

@@ -60,6 +60,7 @@ impl Tick<'_> {
         let player = &mut self.state.player;
         match signal {
             BodySignal::Throw(velocity) | BodySignal::Leap(velocity) => player.movement.set_velocity(velocity),
+            BodySignal::Impulse(impulse) => player.movement.add_velocity(impulse),
             BodySignal::Blow(wind) => {
                 let up = player.movement.orientation.up;
                 let velocity = player.movement.momentum.motion(up) / STEP_SECONDS + up * player.movement.vertical_speed;
@@ -84,6 +85,7 @@ fn move_npc(npc: &mut Npc, signal: BodySignal) {
             let velocity = npc.momentum.motion(DVec3::Z) / STEP_SECONDS - DVec3::Z * npc.fall_speed;
             npc.set_velocity(blown(velocity, wind));
         }
+        BodySignal::Impulse(_) => {}
         BodySignal::Teleport { feet, yaw } => npc.arrive_at(feet, yaw),
     }
 }

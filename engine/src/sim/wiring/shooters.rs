@@ -11,7 +11,7 @@ use crate::{
     world::{Entity, Shooter},
 };
 
-const DART: Gun = Gun { speed: 0.0, lifetime: 6.0, pellets: 1, spread: 0.0, colour: Gun::TRACER };
+const SHOT_SECONDS: f64 = 6.0;
 
 impl WiringSystem<'_, '_> {
     /// A shooter that repeats and is on shoots now and puts its next shot in the queue, unless one is there.
@@ -29,19 +29,20 @@ impl WiringSystem<'_, '_> {
     pub(super) fn shoot(&mut self, shooter: &Shooter) {
         let weapon = shooter.projectile.as_ref().and_then(|name| self.level.definitions.item(name)?.weapon());
         let gun = match weapon.map(|weapon| &weapon.attack) {
-            Some(Attack::Gun(gun)) => *gun,
-            _ => DART,
+            Some(Attack::Gun(gun)) => gun.clone(),
+            _ => Gun::default(),
         };
         let forward = shooter.direction;
         let right = DVec3::Z.cross(forward).normalize_or(DVec3::Y);
         self.signals.send(Signal::Launch(Volley {
-            gun: Gun { speed: shooter.speed, lifetime: DART.lifetime, ..gun },
+            gun: Gun { speed: shooter.speed, lifetime: SHOT_SECONDS, ..gun },
             damage: shooter.damage,
             from: shooter.position,
             axes: DMat3::from_cols(right, forward.cross(right), forward),
             muzzle: shooter.position,
             weapon: None,
-            is_traps: true,
+            owner: None,
         }));
+        self.signals.sound("npc_shot", Some(shooter.position));
     }
 }
