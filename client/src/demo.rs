@@ -1,12 +1,12 @@
 //! Recording input, and playing it back.
 
-use std::{iter::Peekable, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use ozone_engine::{
     files,
     output::{OutputFile, OutputKind},
-    sim::{Input, Recording},
+    sim::{Input, Recording, Replay, Simulation},
     text,
 };
 
@@ -15,7 +15,7 @@ pub enum Demo {
     #[default]
     Off,
     Recording(Recording, OutputFile),
-    Playing(Peekable<Box<dyn Iterator<Item = Input> + Send>>),
+    Playing(Replay),
 }
 
 pub fn read(file: &Path) -> Result<Recording> {
@@ -30,7 +30,10 @@ impl Demo {
     }
 
     pub fn play(recording: Recording) -> Self {
-        Self::Playing((Box::new(recording.into_inputs()) as Box<dyn Iterator<Item = Input> + Send>).peekable())
+        if recording.is_old {
+            log::warn!("this recording is of version 1: it moves as it did, but a fight may go differently");
+        }
+        Self::Playing(Replay::new(recording))
     }
 
     pub fn is_playing(&self) -> bool {
@@ -38,7 +41,7 @@ impl Demo {
     }
 
     pub fn is_finished(&mut self) -> bool {
-        if let Self::Playing(inputs) = self { inputs.peek().is_none() } else { false }
+        if let Self::Playing(replay) = self { replay.is_finished() } else { false }
     }
 
     /// The input for the next step: `live`, unless a recording is playing. `None` once that has run out.
@@ -46,9 +49,19 @@ impl Demo {
         match self {
             Self::Off => {}
             Self::Recording(recording, _) => recording.push(live),
-            Self::Playing(inputs) => return inputs.next(),
+            Self::Playing(replay) => return replay.next_input(),
         }
         Some(live)
+    }
+
+    /// After a step. An error says where a replay has strayed.
+    pub fn follow(&mut self, simulation: &Simulation) -> Result<(), String> {
+        match self {
+            Self::Off => {}
+            Self::Recording(recording, _) => recording.note_state(simulation),
+            Self::Playing(replay) => replay.check(simulation)?,
+        }
+        Ok(())
     }
 
     /// Writes the recording, if one is being made.

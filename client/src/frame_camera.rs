@@ -39,12 +39,15 @@ impl FrameCamera {
         let feedback = &game.feedback;
         let now = game.seconds();
         let fallen = feedback.death.map_or(0.0, |death| 1.0 - death.left(now, FALL_SECONDS).powi(2));
-        let mut rise = -FALL_DEPTH * fallen;
-        let mut roll = FALL_ROLL * fallen;
+        let mut rise = -FALL_DEPTH * fallen - game.view_motion.dip(fraction) * config.get(table::DIP);
+        let mut roll = FALL_ROLL * fallen + game.view_motion.roll(fraction) * config.get(table::LEAN);
         if config.is_on(table::HEAD_BOB) {
             rise += BOB_HEIGHT * feedback.bob(fraction).y;
             if let Some(hurt) = feedback.hurt {
-                roll += SHAKE_ROLL * hurt.left(now, SHAKE_SECONDS) * ((now - hurt.time) * SHAKE_RATE).cos();
+                roll += SHAKE_ROLL
+                    * config.get(table::KICK)
+                    * hurt.left(now, SHAKE_SECONDS)
+                    * ((now - hurt.time) * SHAKE_RATE).cos();
             }
         }
         camera.eye += game.simulation.camera(fraction, Vec2::ZERO, 1.0).axes.y_axis * rise;

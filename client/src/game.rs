@@ -6,13 +6,14 @@ use anyhow::{Context, Result, ensure};
 use ozone_engine::{
     camera::{Camera, Pose},
     sim::{Buttons, Clock, Event, Input, InventoryCommand, Life, STEP_SECONDS, Save, Simulation},
-    world::{Difficulty, World, WorldSource},
+    world::{Difficulty, Explored, World, WorldSource},
 };
 
 use crate::{
     demo::Demo,
     feedback::Feedback,
     level::{Level, LoadPhase},
+    view_motion::ViewMotion,
 };
 
 pub struct Game {
@@ -25,6 +26,8 @@ pub struct Game {
     pub orders: VecDeque<InventoryCommand>,
     pub demo: Demo,
     pub feedback: Feedback,
+    pub view_motion: ViewMotion,
+    pub explored: Explored,
     /// What a window has yet to act on. Without one, nothing is kept.
     pub events: Option<Vec<Event>>,
     /// What loading a save raised, before there was a window to act on it.
@@ -49,6 +52,8 @@ impl Game {
             orders: VecDeque::new(),
             demo: Demo::default(),
             feedback: Feedback::default(),
+            view_motion: ViewMotion::default(),
+            explored: Explored::default(),
             events: None,
             load_events: Vec::new(),
             playthrough: fastrand::u32(1..),
@@ -110,6 +115,7 @@ impl Game {
                 log::warn!("{}: {text}", file.display());
             }
         }
+        game.explored = save.explored.clone();
         game.load_events = restored.events;
         game.loaded_from = Some(file);
         Ok(game)
@@ -126,6 +132,7 @@ impl Game {
         ensure!(self.simulation.life() == Life::Alive, "the dead cannot save");
         let mut save = Save::new(&self.level.argument(), &self.world, &self.simulation);
         save.playthrough = self.playthrough;
+        save.explored = self.explored.clone();
         Ok(save)
     }
 
@@ -189,7 +196,13 @@ impl Game {
         };
         (self.input.look, self.input.mode) = (input.look, input.mode);
         let events = self.simulation.step(&self.world, &input);
+        if let Err(strayed) = self.demo.follow(&self.simulation) {
+            log::warn!("{strayed}");
+            self.show(strayed);
+        }
         self.feedback.follow(&self.simulation);
+        self.view_motion.follow(&self.simulation);
+        self.simulation.explore(&self.world, &mut self.explored);
         self.present(events);
     }
 
@@ -202,6 +215,11 @@ impl Game {
 
     pub fn present(&mut self, events: Vec<Event>) {
         for event in &events {
+            if *event == Event::Rewound {
+                self.feedback = Feedback::default();
+            } else if *event == Event::Checkpoint {
+                self.show("Checkpoint");
+            }
             if let Event::Respawned(look) | Event::Turned(look) = event {
                 self.input.look = *look;
             }

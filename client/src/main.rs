@@ -26,6 +26,7 @@ mod stats;
 mod text;
 mod ui;
 mod upscaler;
+mod view_motion;
 mod watcher;
 
 use std::{

@@ -179,6 +179,16 @@ impl Saves {
         self.store(AUTO, save)
     }
 
+    /// It only brings the same game's autosave up to date, so the earlier levels' stay.
+    pub fn autosave_checkpoint(&mut self, save: &Save) -> Result<()> {
+        if Save::read(&self.file(AUTO)).is_ok_and(|old| old.playthrough == save.playthrough && old.world == save.world)
+        {
+            let _lock = self.lock();
+            return self.store(AUTO, save);
+        }
+        self.autosave(save)
+    }
+
     /// Makes two running games take turns. Where it cannot be had, the write that follows reports why.
     fn lock(&self) -> Option<File> {
         fs::create_dir_all(&self.folder).ok()?;

@@ -91,6 +91,7 @@ pub enum InputAction {
     PreviousSlot,
     Slot(u8),
     Inventory,
+    Map,
     QuickSave,
     QuickLoad,
     Console,
@@ -99,13 +100,13 @@ pub enum InputAction {
 
 /// Each with its name in the file and in the menu, and its default on each device.
 #[rustfmt::skip]
-const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 27] = [
+const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 28] = [
     (InputAction::Forward, "move_forward", "Forward", [key(KEY_W), 0]),
     (InputAction::Back, "move_back", "Backward", [key(KEY_S), 0]),
     (InputAction::Left, "move_left", "Left", [key(KEY_A), 0]),
     (InputAction::Right, "move_right", "Right", [key(KEY_D), 0]),
     (InputAction::Jump, "jump", "Jump", [key(KEY_SPACE), pad(GAMEPAD_BUTTON_RIGHT_FACE_DOWN)]),
-    (InputAction::Sprint, "sprint", "Sprint", [key(KEY_LEFT_SHIFT), pad(GAMEPAD_BUTTON_LEFT_THUMB)]),
+    (InputAction::Sprint, "sprint", "Walk or sprint", [key(KEY_LEFT_SHIFT), pad(GAMEPAD_BUTTON_LEFT_THUMB)]),
     (InputAction::Crouch, "crouch", "Crouch", [key(KEY_LEFT_CONTROL), pad(GAMEPAD_BUTTON_RIGHT_FACE_RIGHT)]),
     (InputAction::Fire, "fire", "Fire", [MOUSE, pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_2)]),
     (InputAction::Aim, "alt_fire", "Aim", [MOUSE + 1, pad(GAMEPAD_BUTTON_LEFT_TRIGGER_2)]),
@@ -123,6 +124,7 @@ const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 27] = [
     (InputAction::Slot(6), "hotbar_7", "Slot 7", [key(KEY_SEVEN), 0]),
     (InputAction::Slot(7), "hotbar_8", "Slot 8", [key(KEY_EIGHT), 0]),
     (InputAction::Inventory, "inventory", "Inventory", [key(KEY_TAB), pad(GAMEPAD_BUTTON_MIDDLE_LEFT)]),
+    (InputAction::Map, "automap", "Map", [key(KEY_M), pad(GAMEPAD_BUTTON_LEFT_FACE_UP)]),
     (InputAction::QuickSave, "quick_save", "Quick save", [key(KEY_F5), 0]),
     (InputAction::QuickLoad, "quick_load", "Quick load", [key(KEY_F8), 0]),
     (InputAction::Console, "console", "Console", [key(KEY_GRAVE), 0]),

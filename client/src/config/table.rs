@@ -98,6 +98,7 @@ const fn slider(least: f64, most: f64, step: f64) -> SettingKind {
 const ON: f64 = 1.0;
 const OFF: f64 = 0.0;
 const PERCENT: SettingKind = slider(0.0, 100.0, 5.0);
+const AMOUNT: SettingKind = slider(0.0, 2.0, 0.25);
 const RATES: SettingKind = SettingKind::Limit { stops: &[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 240.0], most: 10_000.0 };
 const SCALES: SettingKind = SettingKind::Scale(&[0.0, 0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0]);
 const FILTERS: SettingKind = SettingKind::Choice(&["Nearest", "Bilinear", "Trilinear"]);
@@ -130,6 +131,9 @@ pub const CROSSHAIR_STYLE: Setting = setting(HUD, "crosshair_style", "Crosshair 
 pub const CROSSHAIR_SIZE: Setting = setting(HUD, "crosshair_size", "Crosshair size", 12.0, slider(2.0, 32.0, 2.0));
 pub const CROSSHAIR_GAP: Setting = setting(HUD, "crosshair_gap", "Crosshair gap", 5.0, slider(0.0, 20.0, 1.0));
 pub const HEAD_BOB: Setting = setting(GAMEPLAY, "head_bob", "Bob and shake the view", ON, SettingKind::Flag);
+pub const LEAN: Setting = setting(GAMEPLAY, "view_lean", "Lean into sidesteps", 1.0, AMOUNT);
+pub const DIP: Setting = setting(GAMEPLAY, "view_dip", "Dip on landing", 1.0, AMOUNT);
+pub const KICK: Setting = setting(GAMEPLAY, "view_kick", "Kick from shots and blasts", 1.0, AMOUNT);
 pub const GORE: Setting = setting(GAMEPLAY, "gore", "Blood", ON, SettingKind::Flag);
 pub const HAND: Setting = setting(GAMEPLAY, "weapon_hand", "Weapon hand", 0.0, SettingKind::Choice(&["Right", "Left"]));
 pub const OVERLAY: Setting = setting(DEBUG, "perf_overlay", "Performance overlay", OFF, SettingKind::Flag);
@@ -169,13 +173,14 @@ fn picture() -> Vec<Setting> {
 }
 
 /// The settings menu's pages, but for the bindings.
-pub static GROUPS: LazyLock<[(&str, Vec<Setting>); 5]> = LazyLock::new(|| {
+pub static GROUPS: LazyLock<[(&str, Vec<Setting>); 6]> = LazyLock::new(|| {
     let crosshair = [CROSSHAIR, CROSSHAIR_STYLE, CROSSHAIR_SIZE, CROSSHAIR_GAP];
     [
         ("Video", vec![FULLSCREEN, VSYNC, MAX_FPS, RENDER_SCALE, FOV, FILTER, FOG]),
         ("Picture", picture()),
         ("Audio", vec![VOLUME, EFFECTS_VOLUME, MUSIC_VOLUME, MUTE]),
         ("Aiming", vec![MOUSE_SPEED, STICK_SPEED, DEAD_ZONE, INVERT_Y]),
-        ("Interface", [&[UI_SCALE][..], &crosshair, &[HEAD_BOB, GORE, HAND, OVERLAY, EXPANDED]].concat()),
+        ("View motion", vec![HEAD_BOB, LEAN, DIP, KICK]),
+        ("Interface", [&[UI_SCALE][..], &crosshair, &[GORE, HAND, OVERLAY, EXPANDED]].concat()),
     ]
 });

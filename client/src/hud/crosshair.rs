@@ -62,6 +62,16 @@ pub fn paint_crosshair(painter: &mut Painter2d, ui: UiCanvas, game: &Game, confi
     }
 }
 
+/// The air that is left, while the player is under water.
+pub fn paint_breath(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
+    let submerged = game.simulation.player().seconds_submerged;
+    let Some(breath) = game.simulation.rules().breath.filter(|_| submerged > 0.5) else { return };
+    let left = (1.0 - submerged / breath).max(0.0);
+    let bar = Area::new(ui.size.x / 2 - ui.font * 5, ui.size.y * 2 / 3, ui.font * 10, ui.font / 2);
+    bar.gauge(painter, left, if left < 0.25 { DANGER } else { Color::new(140, 210, 255, 255) });
+    ui.centred(painter, "AIR", bar.y - ui.line(), TEXT);
+}
+
 /// A cross round the crosshair, and the health of what was hit.
 pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
     let Some(hit) = game.feedback.hit else { return };
@@ -113,6 +123,10 @@ pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, 
     if let Life::Dead { seconds_left } = game.simulation.life() {
         ui.whole().fill(painter, Color::new(70, 0, 0, 120));
         ui.enlarged(3).centred(painter, "YOU DIED", ui.size.y / 2 - ui.font * 4, DANGER);
-        ui.centred(painter, &format!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
+        if game.simulation.rules().lives.is_some() {
+            ui.centred(painter, &format!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
+        } else if seconds_left <= 0.0 {
+            ui.centred(painter, "Fire to go back to the last checkpoint", ui.size.y / 2, TEXT);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! All that is drawn in 2D over the world during play.
 
 mod art;
+mod automap;
 mod console;
 mod crosshair;
 mod icon;
@@ -39,6 +40,7 @@ use crate::{
 pub struct Hud {
     /// What the player last pressed something on, whose names prompts use.
     pub device: Device,
+    pub automap: automap::Automap,
     /// By model, for as long as the world is this one.
     icons: HashMap<Stamp, Image>,
     world: Option<Stamp>,
@@ -59,7 +61,11 @@ impl Hud {
             self.icons.clear();
         }
         crosshair::paint_screen_effects(painter, ui, game, camera);
-        if game.simulation.life() == Life::Alive {
+        let is_alive = game.simulation.life() == Life::Alive;
+        if is_alive && self.automap.is_open {
+            self.automap.paint(painter, ui, game, camera);
+        } else if is_alive {
+            crosshair::paint_breath(painter, ui, game);
             if config.is_on(table::CROSSHAIR) {
                 crosshair::paint_crosshair(painter, ui, game, config);
             }

@@ -113,14 +113,10 @@ fn paint_pools(painter: &mut Painter2d, ui: UiCanvas, assets: &Assets, panel: Ar
     let row = band(ui, panel, 2, 22);
     HudImage::HEALTH.paint(painter, assets, square(ui, row, 16), Color::WHITE);
     paint_number(painter, assets, stats.health.value.ceil() as u32, row.inset(16 * unit, 0), Align::Left, colour);
-    for life in 0..PlayerStats::LIVES {
+    let lives = simulation.rules().lives.unwrap_or(0);
+    for life in 0..lives {
         let heart = Area::new(panel.right() - 9 * (life as i32 + 1) * unit, panel.y + 2 * unit, 9 * unit, 9 * unit);
-        HudImage::LIFE.paint(
-            painter,
-            assets,
-            heart,
-            if life + stats.deaths < PlayerStats::LIVES { Color::WHITE } else { TRACK },
-        );
+        HudImage::LIFE.paint(painter, assets, heart, if life + stats.deaths < lives { Color::WHITE } else { TRACK });
     }
     if simulation.defense() > 0.0 {
         let row = band(ui, panel, 13, 11);

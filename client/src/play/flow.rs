@@ -220,6 +220,11 @@ impl ClientApp {
                     cues.push(Cue { path, place: at });
                     None
                 }
+                Event::Checkpoint if self.autosaves => {
+                    let saved = self.game.to_save().and_then(|save| self.saves.autosave_checkpoint(&save));
+                    saved.unwrap_or_else(|error| log::warn!("the checkpoint is not saved: {error:#}"));
+                    None
+                }
                 Event::Hit { .. } => {
                     cues.push(Cue::stock("hit_marker"));
                     None

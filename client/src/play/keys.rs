@@ -91,6 +91,8 @@ impl ClientApp {
             self.menu.open(MenuPage::Pause);
         } else if has(InputAction::Inventory) && self.has_control() {
             self.menu.open(MenuPage::Inventory);
+        } else if has(InputAction::Map) {
+            self.frame_renderer.hud.automap.is_open ^= true;
         } else if has(InputAction::QuickSave) {
             self.execute_or_report(MenuCommand::Save(saves::QUICK));
         }
@@ -115,6 +117,10 @@ impl ClientApp {
         self.captured_frames = self.captured_frames.saturating_add(1);
         if self.captured_frames <= SETTLING_FRAMES {
             controls.motion = glam::Vec2::ZERO;
+        }
+        let automap = &mut self.frame_renderer.hud.automap;
+        if automap.is_open {
+            automap.zoom_out(-std::mem::take(&mut controls.wheel) as isize);
         }
         controls.steer(input, seconds, &self.config);
         self.game.orders.extend(controls.orders(&self.config));

@@ -369,7 +369,7 @@ const LEVEL_INFO: &[Arg] = &[
     key(Id::Texel, Length).or(0.5),
     key(Id::SkyLight, Vector),
     key(Id::MinLight, Vector),
-    key(Id::WalkSpeed, Length).or(5.4),
+    key(Id::Rules, Name),
 ];
 
 const WEATHER_TYPES: &[&str] =
@@ -429,7 +429,7 @@ impl Schema {
             &[key(Id::Syaw, Number), word(Id::AtStart)], SWITCHED,
         ]),
         statement(Kind::Trigger, "trigger", &[
-            &[at(Id::Def, Name)], CORNERS, &[word(Id::Once), word(Id::Secret), key(Id::Team, Integer)],
+            &[at(Id::Def, Name)], CORNERS, &[word(Id::Once), word(Id::Secret), word(Id::Checkpoint), key(Id::Team, Integer)],
             &[key(Id::Repeat, Number), key(Id::Health, Number), WHO.or_text("player")], SWITCHED, OUTPUTS,
         ]),
         statement(Kind::StaticMesh, "Mesh.Static", MESH),
@@ -453,7 +453,7 @@ impl Schema {
         statement(Kind::Mover, "mover", &[&[at(Id::Id, Name)], XYZ, MOVER, BREAKABLE, OUTPUTS]),
         statement(Kind::Relay, "relay", &[
             &[at(Id::Name, Name)], XYZ,
-            &[key(Id::Count, Integer).or(1.0), word(Id::Once), word(Id::Start), word(Id::Secret), word(Id::Silent), DIFFICULTY], OUTPUTS,
+            &[key(Id::Count, Integer).or(1.0), word(Id::Once), word(Id::Start), word(Id::Secret), word(Id::Checkpoint), word(Id::Silent), DIFFICULTY], OUTPUTS,
         ]),
         statement(Kind::Objective, "objective", &[
             &[at(Id::Name, Name)], XYZ, &[key(Id::Title, Text), key(Id::Count, Integer).or(1.0), word(Id::Waits), DIFFICULTY], OUTPUTS,

@@ -5,9 +5,9 @@ use glam::DVec3;
 use super::{
     lights::{self, MapLights, MapSun},
     map::MapEntity,
-    physics::MapPhysics,
     units::rounded,
 };
+use crate::world::OWN_RULES;
 
 /// Of a dome's value, what a floor under the whole of it gets.
 pub const DOME_ON_A_FLOOR: f64 = 0.8;
@@ -36,9 +36,9 @@ pub fn statements(worldspawn: &MapEntity, lights: &MapLights, has_lamps: bool, s
     let dirt = number(&["_dirtscale"]).unwrap_or(1.0) / number(&["_dirtgain"]).unwrap_or(1.0).abs().sqrt();
     let occlusion = if is_on(&["_dirt", "_dirty"]) { OCCLUSION[0] * dirt } else { OCCLUSION[1] };
     let level = format!(
-        "levelinfo {}{} lightSum=display texel={TEXEL} bounce={} bounceColor={} occlusion={} skyLight={} minLight={}",
+        "levelinfo {}rules={OWN_RULES} lightSum=display texel={TEXEL} \
+         bounce={} bounceColor={} occlusion={} skyLight={} minLight={}",
         sky.map(|sky| sky + " ").unwrap_or_default(),
-        MapPhysics::level_keys(),
         rounded(bounce, 3),
         number(&["_bouncecolorscale"]).unwrap_or_default(),
         rounded(occlusion.clamp(0.0, 2.0), 3),

@@ -13,8 +13,6 @@ use crate::{geometry::Aabb, limits};
 /// Of Quake's engines, for a `fog` key that gives a density alone.
 const DEFAULT_FOG_COLOUR: DVec3 = DVec3::splat(0.3);
 
-const WAIST_HEIGHT: f64 = 28.0 / UNITS;
-
 pub fn corners(bounds: Aabb) -> String {
     format!("{}  {}", spaced(bounds.min), spaced(bounds.max))
 }
@@ -35,9 +33,9 @@ pub fn air_zone(worldspawn: &MapEntity, level: Aabb, physics: MapPhysics) -> Str
     };
     let bounds = corners(level.grown(MARGIN));
     format!(
-        "zone sky {bounds}  1  {} {density} {start} {end}  255 255 255 0 name=air {}",
+        "zone sky {bounds}  1  {} {density} {start} {end}  255 255 255 0 name=air{}",
         spaced((colour * 255.0).round()),
-        physics.air_keys()
+        physics.zone_keys()
     )
 }
 
@@ -49,7 +47,5 @@ pub fn liquid_zone(liquid: Liquid, bounds: Aabb, physics: MapPhysics) -> Option<
         Liquid::Lava => "quake_lava",
         Liquid::Teleporter => return None,
     };
-    // A body swims as soon as it touches a zone. In Quake it walks and jumps until it is in to the waist.
-    let keys = if bounds.size().z < WAIST_HEIGHT { physics.wading_keys() } else { MapPhysics::swimming_keys() };
-    Some(format!("zone water {} name={name} {keys}", corners(bounds)))
+    Some(format!("zone water {} name={name}{}", corners(bounds), physics.zone_keys()))
 }

@@ -76,7 +76,7 @@ pub struct ReachCourse {
 
 impl ReachCourse {
     pub(super) fn heightfield<'a>(&self, world: &'a World) -> SpanField<'a> {
-        SpanField::new(world, SLIM, HEIGHT - SPARE_HEADROOM, self.obstacles.clone())
+        SpanField::new(world, SLIM, Body::CROUCHED_HEIGHT - SPARE_HEADROOM, self.obstacles.clone())
     }
 }
 

@@ -80,7 +80,7 @@ fn aid_of(zone: &Zone, default_physics: &Physics) -> Option<Aid> {
 impl<'a> Flood<'a> {
     /// It gives up after `most_work`, which is counted in faces put into columns.
     pub fn new(world: &'a World, course: &'a ReachCourse, most_work: usize) -> Self {
-        let default_physics = Physics::default();
+        let default_physics = world.entity_lists().physics;
         let lists = world.entity_lists();
         let solids = world.brushes().filter(|brush| brush.is_solid());
         // A quantum brush is there or not as the player likes.

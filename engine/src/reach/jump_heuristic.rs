@@ -48,7 +48,7 @@ pub fn has_own_physics(zone: &Zone, default_physics: &Physics) -> bool {
 
 impl<'a> JumpHeuristic<'a> {
     pub fn new(world: &'a World, goal: Aabb) -> Self {
-        let default_physics = Physics::default();
+        let default_physics = world.entity_lists().physics;
         let entities = world.entity_lists();
         let zones =
             entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics)).map(|zone| zone.bounds);

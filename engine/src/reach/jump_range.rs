@@ -39,7 +39,7 @@ pub struct JumpRange<'a> {
 
 impl<'a> JumpRange<'a> {
     pub fn new(world: &'a World, course: &ReachCourse, arrivals: &[DVec3], aids: &[Aid]) -> Self {
-        let default_physics = Physics::default();
+        let default_physics = world.entity_lists().physics;
         let entities = world.entity_lists();
         let zones = entities.zones.iter().filter(|zone| has_own_physics(zone, &default_physics));
         let can_accelerate_upward = |physics: &Physics| physics.up != DVec3::Z || physics.water_gravity < 0.0;

@@ -71,7 +71,7 @@ impl Move {
     }
 
     /// The input for one of its steps, counted from 0.
-    pub fn input(self, step: usize) -> Input {
+    pub fn input(self, step: usize, player: &Player) -> Input {
         let (walk, turn) = match self.gait {
             Gait::ClimbDown => (Vec2::NEG_Y, 180),
             Gait::Sidle => (Vec2::X, 90),
@@ -83,8 +83,9 @@ impl Move {
             (None, Gait::ClimbUp | Gait::ClimbDown) => (walk, if step.is_multiple_of(2) { 0 } else { 180 }),
             (None, _) => (Vec2::ZERO, 0),
         };
-        let mut buttons = Buttons::SPRINT;
+        let mut buttons = player.top_speed_buttons();
         buttons.set(Buttons::JUMP, self.gait == Gait::SwimUp || self.gait == Gait::Jump && step == 0);
+        buttons.set(Buttons::CROUCH, self.gait == Gait::Sink && player.swims_by_look());
         Input { walk, look: Vec2::new(yaw.into(), 0.0), buttons, ..Input::default() }
     }
 

@@ -114,7 +114,7 @@ impl<'a> MoveSearch<'a> {
         let earlier = |node: &&MoveNode| node.parent.map(|parent| &self.nodes[parent]);
         let chain: Vec<&MoveNode> = std::iter::successors(Some(&self.nodes[last]), earlier).collect();
         let mut player = chain.last()?.player;
-        let inputs = chain.iter().rev().flat_map(|node| (0..node.steps).map(|step| node.by.input(step)));
+        let inputs = chain.iter().rev().flat_map(|node| (0..node.steps).map(|step| node.by.input(step, &node.player)));
         let steps = inputs.map(|input| {
             player.step(self.world, &input);
             RouteStep { input, player }
@@ -211,8 +211,7 @@ impl<'a> MoveSearch<'a> {
                 let physics = self.heuristic.physics(player);
                 let seconds = STRIDE as f64 * STEP_SECONDS;
                 moved.vertical_speed = (player.vertical_speed - physics.gravity * seconds).max(-physics.terminal);
-                (direction * player.sprint_speed() + up * (player.vertical_speed + moved.vertical_speed) / 2.0)
-                    * seconds
+                (direction * player.top_speed() + up * (player.vertical_speed + moved.vertical_speed) / 2.0) * seconds
             }
             (Medium::Ground, Some(normal)) => {
                 next_cell - up * next_cell.dot(normal) / normal.dot(up).max(LEAST_GROUND_COSINE)
@@ -229,7 +228,7 @@ impl<'a> MoveSearch<'a> {
 
     /// Makes one more step of the node's move. Says whether the player is still in the world.
     fn advance(&mut self, node: &mut MoveNode) -> bool {
-        node.player.step(self.world, &node.by.input(node.steps));
+        node.player.step(self.world, &node.by.input(node.steps, &node.player));
         node.medium = Medium::of(self.world, &node.player);
         node.steps += 1;
         node.age += 1;
@@ -298,5 +297,5 @@ impl<'a> MoveSearch<'a> {
 
 /// How much of a free step in the move's direction was made.
 fn headway(player: &Player, by: Move, motion: DVec3) -> f64 {
-    by.heading.map_or(1.0, |_| motion.dot(by.direction(player)) / (player.sprint_speed() * STEP_SECONDS))
+    by.heading.map_or(1.0, |_| motion.dot(by.direction(player)) / (player.top_speed() * STEP_SECONDS))
 }

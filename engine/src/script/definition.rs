@@ -27,6 +27,7 @@ pub enum DefinitionKind {
     Skill,
     Event,
     GameType,
+    Rules,
     Projectile,
     GameUi,
     StaticMesh,
@@ -36,7 +37,7 @@ pub enum DefinitionKind {
 }
 
 impl DefinitionKind {
-    pub(super) const KEYWORDS: [(&str, Self); 24] = [
+    pub(super) const KEYWORDS: [(&str, Self); 25] = [
         ("skyzone", Self::SkyZone),
         ("trigger", Self::Trigger),
         ("weapon", Self::Weapon),
@@ -55,6 +56,7 @@ impl DefinitionKind {
         ("skill", Self::Skill),
         ("event", Self::Event),
         ("gametype", Self::GameType),
+        ("rules", Self::Rules),
         ("projectile", Self::Projectile),
         ("GameUI", Self::GameUi),
         ("Mesh.Static", Self::StaticMesh),

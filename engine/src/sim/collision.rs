@@ -48,6 +48,7 @@ pub struct Body {
 
 impl Body {
     pub const PLAYER_SIZE: DVec3 = DVec3::new(1.5, 1.5, 2.8);
+    pub const CROUCHED_HEIGHT: f64 = 1.6;
 
     pub fn upright(feet: DVec3, size: DVec3) -> Self {
         Self { centre: feet + DVec3::Z * size.z / 2.0, rotation: DQuat::IDENTITY, half_size: size / 2.0 }
@@ -199,19 +200,37 @@ impl<'a> Colliders<'a> {
         self
     }
 
+    /// With the boxes of other bodies. One that `body` is already in is left out, so that it can get clear.
+    pub fn with_bodies(mut self, boxes: &[Aabb], body: &Body) -> Self {
+        let own = body.bounds().grown(-SKIN);
+        for other in boxes.iter().filter(|other| !other.touches(&own)) {
+            for (axis, normal) in DVec3::AXES.into_iter().enumerate() {
+                let [across, along] = [1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * other.size());
+                for corner in [other.min, other.min + normal * other.size()] {
+                    self.add_points(&[corner, corner + across, corner + across + along, corner + along], normal, false);
+                }
+            }
+        }
+        self
+    }
+
     fn add(&mut self, brush: &Brush, bounds: Aabb) {
         brush.carved().touching(bounds).for_each(|(_, face)| self.add_face(&face.polygon, false));
     }
 
     fn add_face(&mut self, polygon: &Polygon, is_terrain: bool) {
+        self.add_points(&polygon.points, polygon.plane.normal, is_terrain);
+    }
+
+    fn add_points(&mut self, corners: &[DVec3], normal: DVec3, is_terrain: bool) {
         let GatheredFaces { faces, points } = &mut self.gathered;
         faces.push(GatheredFace {
-            bounds: polygon.bounds(),
-            points: points.len()..points.len() + polygon.points.len(),
-            normal: polygon.plane.normal,
+            bounds: Aabb::of(corners.iter().copied()),
+            points: points.len()..points.len() + corners.len(),
+            normal,
             is_terrain,
         });
-        points.extend_from_slice(&polygon.points);
+        points.extend_from_slice(corners);
     }
 
     fn obstacles_in(&self, within: Aabb) -> impl Iterator<Item = Obstacle<'_>> {

@@ -109,7 +109,11 @@ pub enum Event {
     },
     LevelUp(u32),
     Died,
-    /// The player is back at the start, which looks this way.
+    /// Death leads back to this moment from now on.
+    Checkpoint,
+    /// The level is as it was at the last checkpoint, and the count of steps too.
+    Rewound,
+    /// The player is back at the start or a checkpoint, and looks this way.
     Respawned(Vec2),
     /// A teleporter has sent the player somewhere, to look this way.
     Turned(Vec2),

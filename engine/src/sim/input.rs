@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const USE = 1 << 6;
         /// Drops the held item.
         const DROP = 1 << 7;
+        /// With `CROUCH`, the body keeps its height. That is what crouching was in recordings of version 1.
+        const KEEP_HEIGHT = 1 << 15;
     }
 }
 

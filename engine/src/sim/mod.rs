@@ -4,7 +4,9 @@
 //! order. `docs/architecture.md` has the map.
 
 // What the systems share.
+mod acceleration;
 mod collision;
+mod crouch;
 mod damage;
 mod definitions;
 mod entity;
@@ -42,6 +44,7 @@ mod wiring;
 
 // The game as a whole.
 mod campaign;
+mod checkpoints;
 mod clock;
 mod entry;
 mod npc_views;
@@ -56,7 +59,8 @@ pub use campaign::{Campaign, CampaignLevel};
 pub use clock::Clock;
 pub use collision::{Body, Colliders, EYE_HEIGHT, SKIN, SweepHit};
 pub use definitions::{
-    Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Trail, ViewModel, Weapon,
+    Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Rules, Trail, ViewModel,
+    Weapon,
 };
 pub use definitions::{Blood, PawnShape};
 pub use event::{Event, SOUNDS, SolidPoint};
@@ -70,7 +74,7 @@ pub use npc::Activity;
 pub use npc_views::{AimLine, BossView, NpcView};
 pub use player::{Gauge, Life, PlayerStats};
 pub use projectiles::{Ballistics, Projectile};
-pub use recording::{Recording, RecordingError};
+pub use recording::{Recording, RecordingError, Replay};
 pub use save::{Fit, Restored, Save, SaveError};
 pub use simulation::Simulation;
 pub use slide::STEP_HEIGHT;

@@ -1,4 +1,5 @@
-//! The level speed that a body has been given by a jump pad, wind or a mover. Walking itself has none.
+//! The level speed that a body has from a blast, a jump pad, wind or a mover and, under rules with inertia, from
+//! its own running.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ const SLOWEST: f64 = 0.005;
 /// A motion that falls short by less than this has met no wall.
 const LEAST_LOSS: f64 = 1e-4;
 
-/// In units a second. It lasts until the body lands.
+/// In units a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Momentum(DVec3);
@@ -24,13 +25,21 @@ impl Momentum {
         self.0 == DVec3::ZERO
     }
 
+    pub fn new(velocity: DVec3) -> Self {
+        Self(velocity.clamp_length_max(Self::FASTEST))
+    }
+
+    pub fn velocity(&self, up: DVec3) -> DVec3 {
+        self.0.reject_from_normalized(up).clamp_length_max(Self::FASTEST)
+    }
+
     pub fn add(&mut self, change: DVec3) {
         self.0 = (self.0 + change).clamp_length_max(Self::FASTEST);
     }
 
     /// How far it takes a body in one step.
     pub fn motion(&self, up: DVec3) -> DVec3 {
-        self.0.reject_from_normalized(up).clamp_length_max(Self::FASTEST) * STEP_SECONDS
+        self.velocity(up) * STEP_SECONDS
     }
 
     /// One step of friction.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2};
 
 use super::{
+    checkpoints::Checkpoints,
     collision::EYE_HEIGHT,
+    definitions::Rules,
     entry::{self, Carried, LevelEntry},
     event::Event,
     input::{Input, Mode},
@@ -22,7 +24,7 @@ use crate::{
     camera::Pose,
     problem::nearest,
     profile_count, profile_scope,
-    world::{Difficulty, World},
+    world::{Difficulty, Explored, World},
 };
 
 /// Each method that takes a world must be given the one that the player is in.
@@ -32,6 +34,7 @@ pub struct Simulation {
     files: Arc<LevelFiles>,
     pub(super) state: GameState,
     pub(super) entry: LevelEntry,
+    checkpoints: Checkpoints,
 }
 
 impl PartialEq for Simulation {
@@ -51,6 +54,10 @@ impl Simulation {
         Self::enter(world, LevelEntry { start, difficulty, ..LevelEntry::default() })
     }
 
+    pub fn rules(&self) -> &Rules {
+        &self.level.rules
+    }
+
     pub fn difficulty(&self) -> Difficulty {
         self.entry.difficulty
     }
@@ -66,7 +73,7 @@ impl Simulation {
         let exits = level.portals.iter().map(|portal| portal.world.as_str());
         let way_back = state.portals.return_portal.as_ref().map(|portal| portal.world.as_str());
         let files = Arc::new(LevelFiles::resolve(world, exits.chain(way_back)));
-        Self { level, files, state, entry }
+        Self { level, files, state, entry, checkpoints: Checkpoints::default() }
     }
 
     pub(super) fn tick<'a>(&'a mut self, world: &'a World) -> Tick<'a> {
@@ -88,9 +95,19 @@ impl Simulation {
     pub fn step(&mut self, world: &World, input: &Input) -> Vec<Event> {
         profile_scope!("world.sim");
         profile_count!("sim.steps");
-        let mut tick = self.tick(world);
-        tick.step(input);
-        tick.take_events()
+        let has_checkpoints = self.level.rules.lives.is_none();
+        if has_checkpoints {
+            self.checkpoints.before_step(&self.state);
+        }
+        let mut events = {
+            let mut tick = self.tick(world);
+            tick.step(input);
+            tick.take_events()
+        };
+        if has_checkpoints {
+            self.checkpoints.after_step(world, &mut self.state, input, &mut events);
+        }
+        events
     }
 
     /// Carries on in a new version of the world, from the same place if there is still room there. The rest of the
@@ -158,6 +175,12 @@ impl Simulation {
         };
         outcome.map_err(|limit| limit.to_string())?;
         Ok(tick.take_events())
+    }
+
+    /// Adds to the automap some of what the player can see now.
+    pub fn explore(&self, world: &World, explored: &mut Explored) {
+        let solids = self.state.solids(world, &self.level);
+        explored.look_from(world, self.player().eye(), self.state.steps, |from, to| solids.is_clear(from, to));
     }
 
     pub fn player(&self) -> &Player {

@@ -80,12 +80,17 @@ impl SlideMove<'_> {
 
     /// Makes a level motion, over a step if that goes farther.
     pub fn walk(&mut self, wish: DVec3) {
+        self.walk_over(wish, |_| STEP_HEIGHT);
+    }
+
+    /// Likewise, with a step whose height is asked for only once a wall is met.
+    pub fn walk_over(&mut self, wish: DVec3, step_height: impl FnOnce(Self) -> f64) {
         let start = *self;
         if !self.glide(wish) {
             return;
         }
         let mut stepped = start;
-        stepped.advance(self.up * (STEP_HEIGHT + SKIN));
+        stepped.advance(self.up * (step_height(start) + SKIN));
         stepped.glide(wish);
         let lifted = self.up.dot(stepped.body.centre - start.body.centre);
         let gain = wish.normalize_or_zero().dot(stepped.body.centre - self.body.centre);

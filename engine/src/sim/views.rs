@@ -149,6 +149,16 @@ impl Simulation {
         self.state.wiring.switches(&self.level.wiring)
     }
 
+    /// The doors and lifts that a map may show, and whether each is locked. One that only a signal or a shot opens
+    /// may be a secret.
+    pub fn signposted_movers(&self) -> impl Iterator<Item = (Aabb, bool)> {
+        self.movers().filter_map(|view| {
+            let mover = &self.level.movers[view.index];
+            let is_plain = mover.opens_for_npcs() || mover.is_worked_by_npcs();
+            (is_plain || view.is_locked || mover.role == MoverRole::Lift).then_some((view.bounds, view.is_locked))
+        })
+    }
+
     pub fn definitions(&self) -> &DefinitionRegistry {
         &self.level.definitions
     }

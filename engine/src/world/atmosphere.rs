@@ -154,6 +154,10 @@ fn sky_image(world: &World, (script, path): &SkyName) -> Option<Arc<Image>> {
 }
 
 impl World {
+    pub fn is_water_at(&self, point: DVec3) -> bool {
+        self.entity_lists.zones.iter().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(point))
+    }
+
     pub fn sky_zones_at(&self, eye: DVec3) -> impl Iterator<Item = &Zone> {
         self.entity_lists.zones.iter().filter(move |zone| zone.kind == ZoneKind::Sky && zone.bounds.contains(eye))
     }

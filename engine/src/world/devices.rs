@@ -61,6 +61,7 @@ pub struct Relay {
     pub is_once: bool,
     pub fires_at_start: bool,
     pub is_secret: bool,
+    pub is_checkpoint: bool,
     /// It does not say how many signals it still needs.
     pub is_silent: bool,
 }
@@ -74,6 +75,7 @@ impl Relay {
             is_once: statement.is_on(ArgId::Once),
             fires_at_start: statement.is_on(ArgId::Start),
             is_secret: statement.is_on(ArgId::Secret),
+            is_checkpoint: statement.is_on(ArgId::Checkpoint),
             is_silent: statement.is_on(ArgId::Silent),
         }
     }

@@ -5,18 +5,21 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec3;
 
 use super::{
-    Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, PickupSpawn, Portal, Prop, SoundEmitter, Terrain, Trigger,
-    WindZone, Zone,
+    Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, Physics, PickupSpawn, Portal, Prop, SoundEmitter, Terrain,
+    Trigger, WindZone, Zone,
     devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, WiredObjective},
     light_settings::LightSettings,
     mover_keys::Dynamic,
+    rule_set,
     surface::unsupported_material,
+    zone::PhysicsKeys,
 };
 use crate::{
     assets::{Assets, Image},
     document::{ArgId, Kind, LineId, Statement},
     geometry::{Aabb, SpatialIndex},
     problem::Fault,
+    script::Definition,
     stamp::Stamp,
 };
 
@@ -35,8 +38,8 @@ pub struct LevelInfo {
     pub sky_layers: Option<[Arc<Image>; 2]>,
     /// How long a dead player waits. `None` leaves it to the game.
     pub respawn_seconds: Option<f64>,
-    /// `None` leaves it to the game.
-    pub walk_speed: Option<f64>,
+    /// `None` is the original engine's.
+    pub rules: Option<Arc<Definition>>,
     pub light: LightSettings,
 }
 
@@ -104,9 +107,7 @@ impl Entity {
                     [None, None] => None,
                 },
                 respawn_seconds: Some(statement.number(ArgId::Respawn)).filter(|seconds| *seconds > 0.0),
-                walk_speed: statement
-                    .has(ArgId::WalkSpeed)
-                    .then(|| statement.number(ArgId::WalkSpeed).clamp(1.0, 30.0)),
+                rules: rule_set::read(statement, assets.scripts(), faults),
                 light: LightSettings::new(statement),
             }),
             Kind::ParticleEmitter => Self::Emitter(Emitter::new(statement, image(ArgId::Tex))),
@@ -179,6 +180,8 @@ pub struct EntityLists {
     pub emitters: Vec<Emitter>,
     pub start: Option<PlayerStart>,
     pub level: LevelInfo,
+    /// What holds outside every zone.
+    pub physics: Physics,
     pub npcs: Vec<Arc<NpcSpawn>>,
     pub pickups: Vec<Arc<PickupSpawn>>,
     pub doors: Vec<Arc<Door>>,
@@ -209,6 +212,7 @@ impl EntityLists {
             emitters: Vec::new(),
             start: None,
             level: LevelInfo::default(),
+            physics: Physics::default(),
             npcs: Vec::new(),
             pickups: Vec::new(),
             doors: Vec::new(),
@@ -263,6 +267,10 @@ impl EntityLists {
         lists.emitters.extend(weather);
         for (_, prop) in &mut lists.props {
             *prop = prop.clone().in_wind(&winds);
+        }
+        if let Some(rules) = &lists.level.rules {
+            lists.physics = PhysicsKeys::default().under(Some(rules));
+            lists.zones.iter_mut().for_each(|zone| zone.take_defaults_from(rules));
         }
         Zone::name_the_unnamed(&mut lists.zones);
         lists

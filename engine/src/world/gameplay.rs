@@ -99,6 +99,7 @@ pub struct Trigger {
     pub bounds: Aabb,
     pub is_once: bool,
     pub is_secret: bool,
+    pub is_checkpoint: bool,
     /// It feels the player's eye, as the original's do, and not the whole body.
     pub feels_eye: bool,
     pub who: Who,
@@ -119,6 +120,7 @@ impl Trigger {
             bounds: Aabb::of(statement.corners()),
             is_once: statement.is_on(ArgId::Once),
             is_secret: statement.is_on(ArgId::Secret),
+            is_checkpoint: statement.is_on(ArgId::Checkpoint),
             feels_eye: !def.is_empty() && outputs.iter().all(|id| statement.given_text(*id).is_none()),
             who: Who::of(statement),
             repeat: positive(ArgId::Repeat),

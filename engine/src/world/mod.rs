@@ -2,6 +2,7 @@
 //! is to apply an edit to its document.
 
 mod atmosphere;
+mod automap;
 mod brush;
 mod brush_prop;
 mod cell_space;
@@ -30,6 +31,7 @@ mod prop;
 mod read;
 mod rebuild;
 mod resubdivide;
+mod rule_set;
 mod shape;
 mod source;
 mod subdivision;
@@ -51,6 +53,7 @@ use std::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use atmosphere::{Atmosphere, AtmosphereState};
+pub use automap::{Explored, MapCell, MapTile};
 pub use brush::{Brush, Contents};
 pub use cell_space::CellId;
 pub use chunk::{Chunk, ChunkKey};
@@ -71,6 +74,7 @@ pub use mover_keys::{Activation, Blast, Dynamic, Motion, MoverKeys};
 pub use object::{CsgOrder, FaceId, ObjectId, ObjectRef};
 pub use prop::Prop;
 pub use rebuild::Rebuilt;
+pub use rule_set::OWN_RULES;
 pub use shape::Shape;
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};

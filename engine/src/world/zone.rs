@@ -5,7 +5,9 @@ use super::Light;
 use crate::{
     document::{ArgId, Kind, Statement, Value},
     geometry::Aabb,
+    limits,
     problem::Fault,
+    script::Definition,
 };
 
 /// A `gravity_vector` up to this long gives only the direction. A longer one is the acceleration itself.
@@ -73,11 +75,37 @@ pub struct Physics {
     pub fly_mult: f64,
 }
 
-impl Physics {
-    fn from_keys(number: impl Fn(ArgId) -> f64, pull: DVec3) -> Self {
+/// The physics that a zone's line gives. The rule set has the rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct PhysicsKeys {
+    numbers: Vec<(ArgId, f64)>,
+    pull: DVec3,
+}
+
+impl PhysicsKeys {
+    fn of(statement: &Statement) -> Self {
+        use ArgId::{FlyMult, Gravity, Jump, LadderSpeed, SwimUp, Terminal, WaterDrag, WaterGravity};
+        let keys = [Gravity, Jump, Terminal, WaterGravity, WaterDrag, SwimUp, LadderSpeed, FlyMult];
+        let given = keys.into_iter().filter(|key| statement.has(*key));
+        Self {
+            numbers: given.map(|key| (key, statement.number(key))).collect(),
+            pull: statement.vector(ArgId::GravityVector),
+        }
+    }
+
+    pub fn under(&self, rules: Option<&Definition>) -> Physics {
+        let number = |name: ArgId| {
+            let own = self.numbers.iter().find(|(key, _)| *key == name).map(|(_, number)| *number);
+            let ruled = || Some(f64::from(rules?.stat_number(name.name())?).clamp(0.0, limits::COORDINATE));
+            own.or_else(ruled).unwrap_or(match Kind::Zone.schema().arg(name).map(|arg| arg.default) {
+                Some(Value::Number(number)) => number,
+                _ => 0.0,
+            })
+        };
+        let pull = self.pull;
         let is_whole_pull = pull.length() > LONGEST_DIRECTION;
         let sign = if number(ArgId::Gravity) < 0.0 && pull == DVec3::ZERO { -1.0 } else { 1.0 };
-        Self {
+        Physics {
             up: -pull.normalize_or(DVec3::NEG_Z) * sign,
             gravity: if is_whole_pull { pull.length() } else { number(ArgId::Gravity).abs() },
             jump: number(ArgId::Jump).abs(),
@@ -91,14 +119,10 @@ impl Physics {
     }
 }
 
-/// What holds outside every zone.
+/// The original engine's.
 impl Default for Physics {
     fn default() -> Self {
-        let default = |name: ArgId| match Kind::Zone.schema().arg(name).map(|arg| arg.default) {
-            Some(Value::Number(number)) => number,
-            _ => 0.0,
-        };
-        Self::from_keys(default, DVec3::ZERO)
+        PhysicsKeys::default().under(None)
     }
 }
 
@@ -111,7 +135,9 @@ pub struct Zone {
     pub fog: Option<Fog>,
     pub ambient: Option<Vec3>,
     pub reverb: Option<Reverb>,
+    /// In [`super::EntityLists`] it has the rule set's defaults, and otherwise the original's.
     pub physics: Physics,
+    physics_keys: PhysicsKeys,
 }
 
 impl Zone {
@@ -129,6 +155,7 @@ impl Zone {
         let kind = ZoneKind::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(statement.text(ArgId::Type)));
         let kind = kind.map_or(ZoneKind::Water, |(_, kind)| *kind);
         let positive = |name, default| if number(name) > 0.0 { number(name) } else { default };
+        let physics_keys = PhysicsKeys::of(statement);
         Self {
             kind,
             reverb: (kind == ZoneKind::Reverb || number(ArgId::ReverbMix) > 0.0).then(|| Reverb {
@@ -147,8 +174,13 @@ impl Zone {
                 colour([ArgId::AmbR, ArgId::AmbG, ArgId::AmbB])
                     * number(ArgId::AmbIntensity).clamp(0.0, Light::BRIGHTEST as f32)
             }),
-            physics: Physics::from_keys(|name| statement.number(name), statement.vector(ArgId::GravityVector)),
+            physics: physics_keys.under(None),
+            physics_keys,
         }
+    }
+
+    pub(super) fn take_defaults_from(&mut self, rules: &Definition) {
+        self.physics = self.physics_keys.under(Some(rules));
     }
 
     pub(super) fn name_the_unnamed(zones: &mut [Self]) {

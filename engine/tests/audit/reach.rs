@@ -183,7 +183,7 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
             }
         }
         let targets = goals.iter().map(|bounds| ReachTarget { bounds: *bounds, must_see: None }).collect();
-        let course = ReachCourse { targets, sprint_speed: start.sprint_speed(), ..ReachCourse::default() };
+        let course = ReachCourse { targets, sprint_speed: start.top_speed(), ..ReachCourse::default() };
         let mut flood = Flood::new(&world, &course, usize::MAX);
         flood.open(Opening::Arrival(start.feet()));
         let mut missed = Vec::from_iter(0..goals.len());

@@ -71,7 +71,7 @@ impl<'a> Senses<'a> {
     pub fn can_run(self, offset: DVec3) -> bool {
         let (mut player, input) = (*self.player(), self.run(offset, self.look_along(offset)));
         let zone_of = |player: &Player| player.primary_zone(self.world).map(|zone| &zone.name);
-        let steps = self.level(offset).length() / (player.sprint_speed() * STEP_SECONDS);
+        let steps = self.level(offset).length() / (player.top_speed() * STEP_SECONDS);
         let is_safe = (0..steps as u32).all(|_| {
             player.step(self.world, &input);
             player.ground.is_some() && zone_of(&player) == zone_of(self.player())
@@ -91,7 +91,7 @@ impl<'a> Senses<'a> {
     /// A step toward the end of `offset` and not past it, whichever way it looks.
     pub fn run(self, offset: DVec3, look: Vec2) -> Input {
         let (player, offset) = (self.player(), self.level(offset));
-        let pace = (offset.length() / (player.sprint_speed() * STEP_SECONDS)).min(1.0) as f32;
+        let pace = (offset.length() / (player.top_speed() * STEP_SECONDS)).min(1.0) as f32;
         let turn = (self.look_along(offset).x - look.x).to_radians();
         Input { walk: Vec2::new(turn.sin(), turn.cos()) * pace, look, buttons: Buttons::SPRINT, ..Input::default() }
     }

@@ -1,4 +1,5 @@
 mod courses;
+mod inertia;
 #[path = "../inputs/mod.rs"]
 #[expect(dead_code, reason = "other tests use the rest")]
 mod inputs;

@@ -1,4 +1,5 @@
 mod atmosphere;
+mod automap;
 mod courtyard;
 mod csg;
 mod divided;

@@ -189,7 +189,7 @@ fn flight(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, velocity
     const MOST_STEPS: u32 = 120;
     let world = session.world();
     let zone = Zone::smallest(world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&marker.bounds)));
-    let Physics { up, gravity, .. } = zone.map_or_else(Physics::default, |zone| zone.physics);
+    let Physics { up, gravity, .. } = zone.map_or(world.entity_lists().physics, |zone| zone.physics);
     let seconds = (0..MOST_STEPS).map(|step| f64::from(step) * STEP_SECONDS);
     let points = seconds.map(|time| marker.anchor + velocity * time - up * gravity * time * time / 2.0);
     path(sketch, points.take_while(|point| world.solid_at(*point).is_none()), colour);

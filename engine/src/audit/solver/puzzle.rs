@@ -134,7 +134,7 @@ pub struct Puzzle<'a> {
 impl<'a> Puzzle<'a> {
     pub fn new(context: &'a AuditContext<'a>, difficulty: Difficulty) -> Self {
         let wiring = context.world.wiring();
-        let sprint_speed = Player::new(context.world, DVec3::ZERO).sprint_speed();
+        let sprint_speed = Player::new(context.world, DVec3::ZERO).top_speed();
         let mut puzzle = Self {
             context,
             wiring,

@@ -4,6 +4,7 @@ mod combat_rules;
 mod gun;
 mod item;
 mod pawn;
+mod rules;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ pub use combat_rules::CombatRules;
 pub use gun::{Gun, Trail};
 pub use item::{Attack, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
 pub use pawn::{Blood, PawnShape, PawnType};
+pub use rules::{BASE_SPEED, MovementRules, Rules};
 
 use crate::{
     assets::{Assets, Location},

@@ -13,7 +13,10 @@ pub use mover::{Mover, MoverList, MoverRole};
 pub use track::{MoverTrack, TrackPoint};
 pub use wiring::LevelWiring;
 
-use super::{definitions::DefinitionRegistry, navigation::Navigation};
+use super::{
+    definitions::{DefinitionRegistry, Rules},
+    navigation::Navigation,
+};
 use crate::{
     assets::Assets,
     geometry::Aabb,
@@ -54,6 +57,7 @@ pub struct PatrolNode {
 #[derive(Debug)]
 pub struct LevelData {
     pub name: String,
+    pub rules: Rules,
     pub definitions: DefinitionRegistry,
     pub navigation: Navigation,
     pub portals: Vec<Arc<Portal>>,
@@ -109,6 +113,7 @@ impl LevelData {
         Self {
             name: world.name(),
             warned_of: Mutex::default(),
+            rules: Rules::of(world),
             definitions: DefinitionRegistry::of(assets),
             navigation: Navigation::of(world, &movers),
             portals: lists.portals.clone(),

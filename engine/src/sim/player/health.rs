@@ -24,6 +24,8 @@ use crate::{
 /// What each pool regains in a second.
 const REGENERATION: [(Pool, f32); 3] = [(Pool::Mana, 12.5), (Pool::Energy, 8.33), (Pool::Stamina, 15.0)];
 const IMMUNITY_SECONDS: f64 = 1.0;
+/// A click sooner than this after death was meant for the fight.
+const DYING_SECONDS: f64 = 0.6;
 const RESPAWN_IMMUNITY_SECONDS: f64 = 3.0;
 /// The defense that halves damage.
 const HALVING_DEFENSE: f32 = 100.0;
@@ -114,7 +116,7 @@ impl PlayerSystem<'_, '_> {
             }
             Life::Alive if !is_leaving => self.die(),
             Life::Dead { seconds_left } => {
-                if count_down(seconds_left) {
+                if count_down(seconds_left) && self.level.rules.lives.is_some() {
                     self.respawn();
                 }
             }
@@ -123,12 +125,16 @@ impl PlayerSystem<'_, '_> {
     }
 
     pub(super) fn die(&mut self) {
-        let stats = &mut self.player.stats;
-        stats.deaths = (stats.deaths + 1).min(PlayerStats::LIVES);
         self.signals.score(TallyEvent::Death);
         self.signals.event(Event::Died);
         self.signals.sound("death", None);
-        if stats.deaths >= PlayerStats::LIVES {
+        let Some(lives) = self.level.rules.lives else {
+            self.player.life = Life::Dead { seconds_left: DYING_SECONDS };
+            return;
+        };
+        let stats = &mut self.player.stats;
+        stats.deaths = (stats.deaths + 1).min(lives);
+        if stats.deaths >= lives {
             self.player.life = Life::GameOver;
             self.signals.send(Signal::Game(GameSignal::Lose));
         } else {

@@ -1,5 +1,6 @@
 //! The player: walking, health, items and weapons.
 
+mod breath;
 mod health;
 mod items;
 mod stats;

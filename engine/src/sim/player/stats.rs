@@ -68,8 +68,6 @@ pub struct PlayerStats {
 }
 
 impl PlayerStats {
-    /// The death that ends the game.
-    pub const LIVES: u32 = 3;
     pub(in crate::sim) const TOP_LEVEL: u32 = 60;
 
     pub(in crate::sim) fn new(assets: &Assets) -> Self {

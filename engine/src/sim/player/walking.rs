@@ -1,10 +1,13 @@
 //! The player's movement among the doors and lifts, and the sounds of it.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::PlayerSystem;
 use crate::{
+    geometry::Aabb,
     sim::{
+        entity::NpcBody,
         input::{Buttons, Input, Mode},
         movement::Player,
         signal::{NpcSignal, PlayerNoise, Signal},
@@ -15,13 +18,15 @@ use crate::{
 };
 
 const FOOTSTEP_DISTANCE: f64 = 2.8;
+/// A faster runner takes longer strides.
+const QUICKEST_FOOTSTEP_SECONDS: f64 = 0.3;
 /// A landing at this speed is heard.
 const HARD_LANDING_SPEED: f64 = 6.0;
 /// No step meets a mover that is farther away than this, unless the player falls toward it.
 const MOVER_REACH: f64 = 4.0;
 
 impl PlayerSystem<'_, '_> {
-    pub fn walk(&mut self, input: &Input) {
+    pub fn walk<'n>(&mut self, input: &Input, npcs: impl Iterator<Item = NpcBody<'n>>) {
         if !self.player.is_alive() && self.is_out_of_the_world() {
             return;
         }
@@ -29,9 +34,13 @@ impl PlayerSystem<'_, '_> {
         let reach = MOVER_REACH
             + before.vertical_speed.abs() * STEP_SECONDS
             + before.momentum.motion(before.orientation.up).length();
-        let movers = self.solids.mover_faces(before.body.bounds().grown(reach), None);
+        let within = before.body.bounds().grown(reach);
+        let movers = self.solids.mover_faces(within, None);
+        let in_the_way = npcs.filter(|npc| npc.blocks).map(|npc| npc.bounds());
+        let bodies: SmallVec<[Aabb; 16]> = in_the_way.filter(|bounds| bounds.touches(&within)).collect();
         let speed_factor = 1.0 + self.player.inventory.bonuses(&self.level.definitions).speed;
-        self.player.movement.step_among(self.solids.world, input, &movers, speed_factor);
+        self.player.movement.step_among(self.solids.world, input, &movers, &bodies, speed_factor);
+        self.breathe();
         if input.mode == Mode::Walk {
             self.play_movement_sounds(&before, input.buttons);
         }
@@ -55,16 +64,17 @@ impl PlayerSystem<'_, '_> {
         if now.ground.is_some() && !buttons.contains(Buttons::CROUCH) {
             self.player.distance_since_footstep += now.feet().distance(before.feet());
         }
+        let stride = now.momentum.velocity(now.orientation.up).length() * QUICKEST_FOOTSTEP_SECONDS;
         if is_wet && !is_in_water(before) {
             self.signals.sound("splash", None);
         } else if before.ground.is_some() && now.vertical_speed > 0.0 && buttons.contains(Buttons::JUMP) {
             self.signals.sound("jump", None);
         } else if now.ground.is_some() && before.vertical_speed < -HARD_LANDING_SPEED {
             self.signals.sound("land", None);
-        } else if self.player.distance_since_footstep >= FOOTSTEP_DISTANCE {
+        } else if self.player.distance_since_footstep >= FOOTSTEP_DISTANCE.max(stride) {
             self.player.distance_since_footstep = 0.0;
             self.signals.sound(if is_wet { "splash" } else { "step" }, None);
-            if buttons.contains(Buttons::SPRINT) {
+            if buttons.contains(Buttons::SPRINT) && now.top_speed_buttons() == Buttons::SPRINT {
                 self.signals.send(Signal::Npcs(NpcSignal::Noise(PlayerNoise::Footstep)));
             }
         }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    sim::{DefinitionRegistry, Player, PlayerStats, entry::LevelEntry, inventory::Bonuses, state::GameState},
+    sim::{
+        DefinitionRegistry, PlayerStats, definitions::MovementRules, entry::LevelEntry, inventory::Bonuses,
+        state::GameState,
+    },
     world::{AtmosphereState, World},
 };
 
@@ -68,9 +71,8 @@ pub fn fit(
         state.player.weapon = Default::default();
     }
 
-    let walk_speed = Player::new(world, state.player.movement.feet()).walk_speed;
-    state.player.movement.walk_speed = walk_speed;
-    state.player.previous_movement.walk_speed = walk_speed;
+    state.player.movement.rules = MovementRules::of(world);
+    state.player.previous_movement.rules = state.player.movement.rules;
     for npc in state.npcs.all.iter_mut() {
         if let Some(kind) = definitions.pawn(&npc.kind) {
             npc.shape = kind.shape;

@@ -24,7 +24,10 @@ use self::{
     manifest::{Landmark, Manifest},
 };
 use super::{Recording, Simulation, Tally, entry::LevelEntry, state::GameState};
-use crate::{files, text, world::World};
+use crate::{
+    files, text,
+    world::{Explored, World},
+};
 
 const MAGIC: &str = "ozone-save";
 /// What each version added has a default, with which an older save is read.
@@ -59,6 +62,9 @@ pub struct Save {
     /// The objects of the wiring, in their order, if the state names any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     wired: Vec<Landmark>,
+    /// What the automap shows.
+    #[serde(default, skip_serializing_if = "Explored::is_empty")]
+    pub explored: Explored,
 }
 
 impl Save {
@@ -74,6 +80,7 @@ impl Save {
             manifest: Some(Manifest::of(world, level)),
             baseline: Some(Baseline::of(world, &level.definitions, state)),
             wired: rewire::landmarks_for(state, &level.wiring),
+            explored: Explored::default(),
         }
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::GameState;
 use crate::{
     limits,
-    sim::{Body, Buttons, HOTBAR_SLOTS, Inventory, PlayerStats, level::LevelData},
+    sim::{Body, Buttons, HOTBAR_SLOTS, Inventory, PlayerStats, definitions::Rules, level::LevelData},
     world::World,
 };
 
@@ -71,7 +71,8 @@ impl GameState {
 
     fn check_player(&self) -> Result<(), String> {
         let is_sound = [&self.player.movement, &self.player.previous_movement].iter().all(|player| {
-            player.body.half_size == Body::PLAYER_SIZE / 2.0
+            [Body::PLAYER_SIZE, Body::PLAYER_SIZE.with_z(Body::CROUCHED_HEIGHT)]
+                .contains(&(player.body.half_size * 2.0))
                 && player.body.rotation.is_normalized()
                 && player.orientation.is_normalized()
                 && player.vertical_speed.abs() <= limits::COORDINATE
@@ -104,7 +105,7 @@ impl GameState {
 impl PlayerStats {
     pub(in crate::sim) fn check(&self) -> Result<(), String> {
         within("the level", self.level, 1.0..=Self::TOP_LEVEL.into())?;
-        within("the number of deaths", self.deaths, 0.0..=Self::LIVES.into())?;
+        within("the number of deaths", self.deaths, 0.0..=Rules::MOST_LIVES.into())?;
         let pools = [self.health, self.mana, self.energy, self.stamina];
         pools.iter().try_for_each(|pool| within("a pool", pool.value, 0.0..=pool.max.into()))
     }

@@ -70,7 +70,8 @@ impl<'a> Tick<'a> {
 
         self.run_delayed_signals();
         self.run_movers();
-        self.player().walk(&step_input.input);
+        let (mut player, npcs) = self.player_with_npcs();
+        player.walk(&step_input.input, npcs.bodies());
         self.dispatch();
         self.run_pickups();
         self.run_player_actions(&step_input);

@@ -60,12 +60,8 @@ impl Tick<'_> {
         let player = &mut self.state.player;
         match signal {
             BodySignal::Throw(velocity) | BodySignal::Leap(velocity) => player.movement.set_velocity(velocity),
-            BodySignal::Impulse(impulse) => player.movement.add_velocity(impulse),
-            BodySignal::Blow(wind) => {
-                let up = player.movement.orientation.up;
-                let velocity = player.movement.momentum.motion(up) / STEP_SECONDS + up * player.movement.vertical_speed;
-                player.movement.set_velocity(blown(velocity, wind));
-            }
+            BodySignal::Impulse(impulse) => player.movement.push(impulse),
+            BodySignal::Blow(wind) => player.movement.set_velocity(blown(player.movement.velocity(), wind)),
             BodySignal::Teleport { feet, yaw } => {
                 let look = Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0);
                 let mut movement = Player::new(self.world, feet);

@@ -5,6 +5,7 @@ use crate::{
     script::LightSwitch,
     sim::{
         entity::MoverId,
+        event::Event,
         signal::{MoverSignal, NpcSignal, PickupSignal, Signal},
         tally::TallyEvent,
     },
@@ -103,6 +104,9 @@ impl<'a> WiringSystem<'_, 'a> {
         let is_first_time = !std::mem::replace(&mut self.state.change(place).has_fired, true);
         if relay.is_secret && is_first_time {
             self.announce_secret();
+        }
+        if relay.is_checkpoint && is_first_time {
+            self.signals.event(Event::Checkpoint);
         }
         self.fire(place, false);
     }

@@ -6,6 +6,7 @@ use super::{WiringSystem, state::VolumeContact, steps_in};
 use crate::{
     sim::{
         entity::EntityId,
+        event::Event,
         signal::{MoverSignal, Signal, WiringSignal},
     },
     world::{Entity, Trigger},
@@ -82,6 +83,9 @@ impl<'a> WiringSystem<'_, 'a> {
         let index = self.index_of(place);
         if trigger.is_secret && !self.triggers[index].has_fired {
             self.announce_secret();
+        }
+        if trigger.is_checkpoint && !self.triggers[index].has_fired {
+            self.signals.event(Event::Checkpoint);
         }
         self.triggers.set_fired(index);
         if trigger.repeat.is_some() {

@@ -90,7 +90,7 @@ impl<'s, 'a> Paths<'s, 'a> {
         let mut paths = Self {
             teleporters: SpatialIndex::new(ground.teleporters.iter().map(|(bounds, _)| *bounds).enumerate()),
             physics: air.map_or_else(Physics::default, |zone| zone.physics),
-            speed: player.sprint_speed(),
+            speed: player.top_speed(),
             ground,
             bans,
             nodes: Vec::new(),

@@ -166,7 +166,7 @@ impl Pilot<'_> {
     fn stride(&mut self, way: &[Waypoint], at: usize, scenery: &Scenery) -> Result<(), Upset> {
         let (from, Waypoint { stance, by }) = (way[at - 1].stance, way[at]);
         let mut place = stance.feet();
-        let stride = self.game.player().sprint_speed() * STEP_SECONDS;
+        let stride = self.game.player().top_speed() * STEP_SECONDS;
         let is_plain = |next: &Waypoint| next.by == Stride::Walk && next.stance.footing == stance.footing;
         let near = if way.get(at + 1).is_some_and(is_plain) { stride } else { 0.005 };
         // It waits for a lift some way off, and before it steps into the space that the lift goes through.
