@@ -30,7 +30,7 @@ fn running_it_again_changes_no_byte() {
     let art =
         ["Models", "Music", "Sounds", "Tex"].into_iter().flat_map(|folder| WalkDir::new(game_data().join(folder)));
     assert_eq!(files.len(), art.flatten().filter(|e| e.file_type().is_file()).count(), "a bundled file has no recipe");
-    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 10_000_000);
+    assert!(files.iter().map(|file| file.metadata().unwrap().len()).sum::<u64>() < 13_000_000);
     for file in files {
         let name = file.path().strip_prefix(&root).unwrap();
         let is_same = fs::read(file.path()).unwrap() == fs::read(game_data().join(name)).unwrap();

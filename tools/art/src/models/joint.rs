@@ -18,6 +18,10 @@ pub enum Joint {
     RightThigh,
     Shin,
     RightShin,
+    Hand,
+    RightHand,
+    Foot,
+    RightFoot,
 }
 
 impl From<Joint> for usize {
@@ -27,7 +31,7 @@ impl From<Joint> for usize {
 }
 
 impl Joint {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 18] = [
         Hips,
         Chest,
         Head,
@@ -42,6 +46,10 @@ impl Joint {
         RightThigh,
         Shin,
         RightShin,
+        Hand,
+        RightHand,
+        Foot,
+        RightFoot,
     ];
 
     pub fn parent(self) -> Option<Self> {
@@ -55,6 +63,10 @@ impl Joint {
             RightForearm => Some(RightArm),
             Shin => Some(Thigh),
             RightShin => Some(RightThigh),
+            Hand => Some(Forearm),
+            RightHand => Some(RightForearm),
+            Foot => Some(Shin),
+            RightFoot => Some(RightShin),
         }
     }
 
@@ -70,6 +82,10 @@ impl Joint {
             RightThigh => Thigh,
             Shin => RightShin,
             RightShin => Shin,
+            Hand => RightHand,
+            RightHand => Hand,
+            Foot => RightFoot,
+            RightFoot => Foot,
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Low-polygon models in glTF's axes: Y is up, a model faces +Z, and +X is its left.
 
 mod atlas;
-mod clips;
 mod creatures;
 mod design;
 mod glb;
@@ -21,8 +20,6 @@ use props::{keep, plants, works};
 use skeleton::Skeleton;
 
 use crate::recipe::Recipe;
-
-const CREATURE_ATLAS_SIDE: u32 = 256;
 
 fn recipe(name: String, atlas_side: u32, build: impl Fn(&mut Mesh) -> Option<Skeleton> + Sync + 'static) -> Recipe {
     let path = format!("Models/{name}.glb");
@@ -46,6 +43,7 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         ("Weapons/", weapons::ALL),
         ("Items/", items::ALL),
         ("", FITTINGS),
+        ("Debris/", creatures::gibs::ALL),
         ("Props/", plants::ALL),
         ("Props/", keep::ALL),
         ("Props/", works::ALL),
@@ -56,9 +54,7 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
     let spinning =
         works::SPINNING.iter().map(|spinning| design_recipe("Props/", spinning.design, Some(spinning.turns)));
     let creatures = creatures::ALL.map(|creature| {
-        recipe(format!("Npc/{}", creature.name), CREATURE_ATLAS_SIDE, move |mesh| {
-            Some((creature.build)(mesh).skeleton())
-        })
+        recipe(format!("Npc/{}", creature.name), creature.atlas_side, move |mesh| Some((creature.build)(mesh)))
     });
     let pine = [
         Recipe::new("Models/pine.obj", || Ok(tree::pine().into())),

@@ -44,6 +44,9 @@ pub const HIDE: Ramp = Ramp([[40, 18, 20], [164, 96, 64], [238, 186, 134]]);
 pub const BRUISE: Ramp = Ramp([[22, 12, 40], [122, 70, 138], [232, 176, 200]]);
 pub const BLOOD: Ramp = Ramp([[50, 4, 12], [216, 32, 40], [255, 204, 176]]);
 pub const SAPPHIRE: Ramp = Ramp([[8, 12, 64], [44, 104, 244], [204, 232, 255]]);
+pub const HAZARD: Ramp = Ramp([[52, 34, 8], [216, 170, 28], [255, 238, 140]]);
+pub const VERDIGRIS: Ramp = Ramp([[6, 30, 26], [32, 140, 104], [170, 236, 196]]);
+pub const PALLOR: Ramp = Ramp([[44, 30, 44], [176, 164, 164], [250, 244, 232]]);
 
 pub const WHITE: Ramp = Ramp([[0; 3], [128; 3], [255; 3]]);
 

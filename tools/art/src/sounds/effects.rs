@@ -6,7 +6,7 @@ use super::{
     synth::{SynthNote, Voice, Voice::*},
 };
 
-const RATE: u32 = 22_050;
+pub const RATE: u32 = 22_050;
 
 pub struct SoundDesign {
     pub name: &'static str,
@@ -17,9 +17,9 @@ pub struct SoundDesign {
 }
 
 impl SoundDesign {
-    pub fn render(&self) -> AudioBuffer {
+    pub fn render(&self, rate: u32) -> AudioBuffer {
         let seconds = self.tones.iter().map(|tone| tone.start + tone.seconds).fold(0.0, f64::max) + self.tail;
-        let mut mix = AudioBuffer::of(&self.tones, RATE, seconds + 2.0).mastered(self.mastering.drive, 1.0);
+        let mut mix = AudioBuffer::of(&self.tones, rate, seconds + 2.0).mastered(self.mastering.drive, 1.0);
         if self.tail > 0.0 {
             mix.add(&mix.reverberation(0.4 + 3.0 * self.tail as f32), 0.4);
         }
@@ -38,18 +38,18 @@ fn shot(blast: f64, thump: f64, seconds: f64) -> Vec<SynthNote> {
     ]
 }
 
-fn clack(hertz: f64, start: f64) -> Vec<SynthNote> {
+pub fn clack(hertz: f64, start: f64) -> Vec<SynthNote> {
     [Gust.sweep(2.0 * hertz, hertz, 0.04), Metal.note(hertz, 0.09).gain(0.45), Sine.sweep(240.0, 110.0, 0.04).gain(0.4)]
         .map(|tone| tone.at(start))
         .into()
 }
 
-fn thud(hertz: f64, seconds: f64) -> Vec<SynthNote> {
+pub fn thud(hertz: f64, seconds: f64) -> Vec<SynthNote> {
     vec![Rumble.sweep(9.0 * hertz, hertz, seconds).gain(0.8), Sine.sweep(hertz, 0.45 * hertz, seconds)]
 }
 
 /// Two voices that beat against each other, in a throat of this size.
-fn cry(size: f64, from: f64, to: f64, seconds: f64) -> Vec<SynthNote> {
+pub fn cry(size: f64, from: f64, to: f64, seconds: f64) -> Vec<SynthNote> {
     vec![
         Growl(size).sweep(from, to, seconds).held(0.12, 0.35).vibrato(23.0, 0.05),
         Growl(size * 1.2).sweep(from * 0.74, to * 0.7, seconds).held(0.2, 0.4).vibrato(7.0, 0.04).gain(0.6),
@@ -57,7 +57,7 @@ fn cry(size: f64, from: f64, to: f64, seconds: f64) -> Vec<SynthNote> {
 }
 
 /// Notes in turn, each ringing for `seconds`.
-fn run(voice: Voice, notes: &str, gap: f64, seconds: f64) -> Vec<SynthNote> {
+pub fn run(voice: Voice, notes: &str, gap: f64, seconds: f64) -> Vec<SynthNote> {
     notes
         .split(' ')
         .zip(0..)
@@ -65,12 +65,12 @@ fn run(voice: Voice, notes: &str, gap: f64, seconds: f64) -> Vec<SynthNote> {
         .collect()
 }
 
-fn chord(voice: Voice, notes: &str, start: f64, seconds: f64) -> Vec<SynthNote> {
+pub fn chord(voice: Voice, notes: &str, start: f64, seconds: f64) -> Vec<SynthNote> {
     run(voice, notes, 0.0, seconds).into_iter().map(|tone| tone.held(0.1, 0.35).gain(0.3).at(start)).collect()
 }
 
 /// Bubbles that rise in pitch, one after another.
-fn bubbles(count: u8, start: f64, gap: f64) -> Vec<SynthNote> {
+pub fn bubbles(count: u8, start: f64, gap: f64) -> Vec<SynthNote> {
     let bubble = |step: f64| {
         Sine.sweep(260.0 + 190.0 * (step * 2.4).sin().abs() + 30.0 * step, 1100.0, 0.07)
             .gain(0.3)
@@ -79,23 +79,23 @@ fn bubbles(count: u8, start: f64, gap: f64) -> Vec<SynthNote> {
     (0..count).map(f64::from).map(bubble).collect()
 }
 
-struct Mastering {
+pub struct Mastering {
     peak: f32,
     /// How hard it is compressed.
     drive: f32,
 }
 
-const fn mastering(peak: f32, drive: f32) -> Mastering {
+pub const fn mastering(peak: f32, drive: f32) -> Mastering {
     Mastering { peak, drive }
 }
 
 const GUN: Mastering = mastering(0.9, 3.5);
-const BLOW: Mastering = mastering(0.7, 2.0);
-const VOICE: Mastering = mastering(0.7, 1.8);
+pub const BLOW: Mastering = mastering(0.7, 2.0);
+pub const VOICE: Mastering = mastering(0.7, 1.8);
 const SIGNAL: Mastering = mastering(0.5, 0.8);
 const SOFT: Mastering = mastering(0.28, 1.0);
 
-fn effect(name: &'static str, mastering: Mastering, tail: f64, parts: &[&[SynthNote]]) -> SoundDesign {
+pub fn effect(name: &'static str, mastering: Mastering, tail: f64, parts: &[&[SynthNote]]) -> SoundDesign {
     SoundDesign { name, mastering, tail, tones: parts.concat() }
 }
 

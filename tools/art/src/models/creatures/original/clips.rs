@@ -1,12 +1,13 @@
-//! The four clips that all creatures share.
+//! The four clips that the original five share.
 
 use std::f32::consts::TAU;
 
-use glam::{EulerRot, FloatExt, Quat, Vec3};
+use glam::{FloatExt, Vec3};
 
-use super::{
+use crate::models::{
+    creatures::pose::{CreaturePose, JointPositions},
     joint::Joint::{self, *},
-    skeleton::{Bone, KeyedClip, Keyframe, Skeleton},
+    skeleton::{KeyedClip, Skeleton},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,43 +20,11 @@ pub enum CreatureGait {
     Armed,
 }
 
-/// Where the joints of the left side are at rest.
 pub struct CreatureRig {
-    pub hip: [f32; 3],
-    pub knee: [f32; 3],
-    pub shoulder: [f32; 3],
-    pub elbow: [f32; 3],
-    pub neck: [f32; 3],
-    pub jaw: [f32; 3],
-    /// Half way along its tail.
-    pub tail: [f32; 3],
+    pub joints: JointPositions,
     pub gait: CreatureGait,
     /// The seconds until its attack lands, as in its definition.
     pub windup: f32,
-}
-
-#[derive(Default)]
-struct CreaturePose {
-    root_offset: Vec3,
-    /// Radians about X, Y and Z. A positive X tips what is above the joint forward, and what hangs from it back.
-    turns: [Vec3; Joint::ALL.len()],
-}
-
-impl CreaturePose {
-    fn turn(&mut self, joint: Joint, x: f32, y: f32, z: f32) -> &mut Self {
-        self.turns[joint as usize] += Vec3::new(x, y, z);
-        self
-    }
-
-    /// The joint, and its opposite as a mirror image.
-    fn pair(&mut self, joint: Joint, x: f32, z: f32) -> &mut Self {
-        self.turn(joint, x, 0.0, z).turn(joint.opposite(), x, 0.0, -z)
-    }
-
-    fn rotation(&self, joint: Joint) -> Quat {
-        let turn = self.turns[joint as usize];
-        Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z)
-    }
 }
 
 struct ProceduralClip {
@@ -79,39 +48,14 @@ const CLIPS: [ProceduralClip; 4] = [
 impl CreatureRig {
     pub fn skeleton(&self) -> Skeleton {
         const KEYS: u8 = 20;
-        let bones = Joint::ALL.map(|joint| Bone {
-            name: format!("{joint:?}"),
-            parent: joint.parent().map(usize::from),
-            position: self.position_of(joint),
-        });
+        // They have no hands or feet.
+        let joints = &Joint::ALL[..Hand as usize];
         let clips = CLIPS.map(|clip| {
-            let key = |key: u8| {
-                let pose = self.pose(&clip, f32::from(key) / f32::from(KEYS));
-                Keyframe {
-                    root_offset: pose.root_offset,
-                    rotations: Joint::ALL.map(|joint| pose.rotation(joint)).into(),
-                }
-            };
+            let key = |key: u8| self.pose(&clip, f32::from(key) / f32::from(KEYS)).keyframe(joints);
             let seconds = if clip.name == "Attack" { clip.length * self.windup } else { clip.length };
             KeyedClip { name: clip.name, seconds, keys: (0..=KEYS).map(key).collect() }
         });
-        Skeleton { bones: bones.into(), clips: clips.into() }
-    }
-
-    fn position_of(&self, joint: Joint) -> Vec3 {
-        match joint {
-            Hips | Chest | Tail => Vec3::from(self.hip).with_x(0.0),
-            Head => self.neck.into(),
-            Jaw => self.jaw.into(),
-            TailTip => self.tail.into(),
-            Arm => self.shoulder.into(),
-            Forearm => self.elbow.into(),
-            Thigh => self.hip.into(),
-            Shin => self.knee.into(),
-            RightArm | RightForearm | RightThigh | RightShin => {
-                self.position_of(joint.opposite()) * Vec3::new(-1.0, 1.0, 1.0)
-            }
-        }
+        Skeleton { bones: self.joints.bones(joints), clips: clips.into() }
     }
 
     fn pose(&self, clip: &ProceduralClip, phase: f32) -> CreaturePose {
@@ -192,7 +136,7 @@ fn death(rig: &CreatureRig, phase: f32, pose: &mut CreaturePose) {
     let jolt = curve(phase, &[(0.0, 0.0), (0.2, 1.0), (0.8, 0.0)]);
     let fall = curve(phase, &[(0.05, 0.0), (0.7, 1.0), (0.82, 0.92), (1.0, 1.0)]);
     pose.turns.iter_mut().for_each(|turn| *turn *= 1.0 - fall);
-    pose.root_offset = Vec3::new(0.0, (0.2 - rig.hip[1]) * fall + 0.15 * jolt, -0.5 * fall);
+    pose.root_offset = Vec3::new(0.0, (0.2 - rig.joints.hip[1]) * fall + 0.15 * jolt, -0.5 * fall);
     pose.turn(Hips, -1.55 * fall, 0.0, 0.0).turn(Chest, -0.4 * jolt, 0.0, 0.0).turn(Head, -0.5 * jolt, 0.7 * fall, 0.0);
     pose.pair(Arm, -1.2 * jolt, 1.2 * fall).pair(Thigh, -0.5 * jolt, 0.25 * fall).turn(Tail, -1.2 * fall, 0.0, 0.0);
     pose.pair(Shin, 0.9 * jolt, 0.0).turn(Forearm, 0.0, 0.0, 0.7 * fall).turn(Jaw, 0.5 * (jolt + fall), 0.0, 0.0);
