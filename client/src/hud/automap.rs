@@ -103,7 +103,7 @@ impl Automap {
             }
             let is_near = (storey[0].bounds().centre().z - feet.z).abs() < NEXT_STOREY;
             for [from, to] in tiles.flat_map(|tile| &tile.walls) {
-                painter.draw_line_ex(map.of(*from), map.of(*to), line, if is_near { TEXT } else { faded(DIM, 0.3) });
+                painter.draw_line_ex(map.of(*from), map.of(*to), line, if is_near { TEXT } else { faded(DIM, 0.55) });
             }
         }
         paint_landmarks(painter, ui, game, &map, shown);

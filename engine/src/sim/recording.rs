@@ -150,7 +150,8 @@ impl Recording {
     }
 
     pub fn to_text(&self) -> String {
-        let mut text = format!("{MAGIC} {VERSION}\nworld {}\nchecksum {:08x}\n", self.world, self.checksum);
+        let version = if self.is_old { 1 } else { VERSION };
+        let mut text = format!("{MAGIC} {version}\nworld {}\nchecksum {:08x}\n", self.world, self.checksum);
         if let Some(Pose { eye, yaw, pitch }) = self.start {
             _ = writeln!(text, "start {},{},{},{yaw},{pitch}", eye.x, eye.y, eye.z);
         }

@@ -37,7 +37,7 @@ fn a_recording_of_version_1_is_read_and_written_as_it_was() {
 #[test]
 fn a_damaged_recording_is_refused_with_its_line() {
     for (from, to, line, cause) in [
-        ("recording 1", "recording 2", 1, "version 2"),
+        ("recording 1", "recording 3", 1, "version 3"),
         ("ozone-", "", 1, "starts with"),
         ("90.25", "nan", 5, "past the limit"),
         ("walk 2", "walk 99999999", 5, "limit for a recording"),
