@@ -1,5 +1,6 @@
 //! Low-polygon models in glTF's axes: Y is up, a model faces +Z, and +X is its left.
 
+mod arsenal;
 mod atlas;
 mod creatures;
 mod design;
@@ -10,6 +11,7 @@ mod mesh;
 mod paints;
 mod props;
 mod skeleton;
+mod supplies;
 mod surface;
 mod tree;
 mod weapons;
@@ -38,10 +40,16 @@ fn design_recipe(folder: &str, design: ModelDesign, turns: Option<&'static [glam
 }
 
 pub fn recipes() -> impl Iterator<Item = Recipe> {
-    const FITTINGS: &[ModelDesign] = &[design("door", 128, items::door), design("hand", 256, weapons::hand)];
+    const FITTINGS: &[ModelDesign] = &[
+        design("door", 128, items::door),
+        design("hand", 128, weapons::hand),
+        design("forearm", 128, weapons::forearm),
+    ];
     let folders = [
         ("Weapons/", weapons::ALL),
         ("Items/", items::ALL),
+        ("Items/", supplies::ITEMS),
+        ("Projectiles/", supplies::PROJECTILES),
         ("", FITTINGS),
         ("Debris/", creatures::gibs::ALL),
         ("Props/", plants::ALL),
@@ -51,6 +59,7 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
     let still = folders
         .into_iter()
         .flat_map(|(folder, designs)| designs.iter().map(move |design| design_recipe(folder, *design, None)));
+    let still = still.chain(arsenal::ALL.map(|weapon| recipe(format!("Weapons/{}", weapon.name), 256, weapon.build)));
     let spinning =
         works::SPINNING.iter().map(|spinning| design_recipe("Props/", spinning.design, Some(spinning.turns)));
     let creatures = creatures::ALL.map(|creature| {

@@ -28,7 +28,7 @@ pub const ALL: &[ModelDesign] = &[
 ];
 
 const SIGHT: Paint = BakedUnlit(|_| Texel::lit(LIME, 0.7));
-const CHEQUERED: Paint = Baked(|spot| {
+pub const CHEQUERED: Paint = Baked(|spot| {
     let [rising, falling] = [1.0, -1.0].map(|lean| stripes(spot.position.y + lean * spot.position.z, 0.012));
     cut(
         Texel::new(WOOD, 0.42 + 0.06 * spot.at.noise(6), 0.0),
@@ -36,7 +36,7 @@ const CHEQUERED: Paint = Baked(|spot| {
     )
 });
 
-fn grip(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
+pub fn grip(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
     mesh.paint(paint)
         .slab(0.0, 0.05, &[[-0.075, -0.11], [0.005, -0.115], [0.045, 0.06], [-0.035, 0.06]])
         .paint(BLACKED);
@@ -47,7 +47,7 @@ fn grip(mesh: &mut Mesh, paint: Paint) -> &mut Mesh {
     )
 }
 
-fn sights(mesh: &mut Mesh, height: f32, front: f32) -> &mut Mesh {
+pub fn sights(mesh: &mut Mesh, height: f32, front: f32) -> &mut Mesh {
     mesh.paint(BLACKED).slab(
         0.0,
         0.008,
@@ -282,9 +282,10 @@ fn blade(mesh: &mut Mesh, paint: Paint, wave: f32) -> &mut Mesh {
     })
 }
 
-/// A gloved right fist about the origin, and its sleeve.
+const GLOVE: Paint = Baked(|spot| Texel { gloss: 0.4, ..cloth(spot, EARTH, 0.36) });
+
+/// A gloved right fist about the origin.
 pub fn hand(mesh: &mut Mesh) -> &mut Mesh {
-    const GLOVE: Paint = Baked(|spot| Texel { gloss: 0.4, ..cloth(spot, EARTH, 0.36) });
     mesh.paint(GLOVE).limb(&[
         [-0.024, -0.05, -0.1, 0.07, 0.075],
         [-0.022, -0.025, -0.05, 0.082, 0.105],
@@ -308,19 +309,15 @@ pub fn hand(mesh: &mut Mesh) -> &mut Mesh {
         [-0.038, 0.018, 0.012, 0.028, 0.028],
         [-0.032, 0.024, 0.065, 0.025, 0.025],
         [0.004, 0.022, 0.08, 0.021, 0.021],
-    ]);
-    let up_arm = Vec3::new(-0.22, -0.46, -0.86);
-    mesh.paint(Baked(|spot| panelled(spot, metal(spot, STEEL, 0.42)))).lathe(
-        [-0.024, -0.05, -0.1],
-        up_arm,
-        8,
-        &[[0.0, 0.08], [0.01, 0.096], [0.13, 0.118], [0.14, 0.1]],
-    );
-    mesh.paint(PLASMA).hoop([-0.03, -0.064, -0.126], up_arm, 8, 0.103, [0.006, 0.01]);
-    mesh.paint(Baked(|spot| cloth(spot, AZURE, 0.36).stained(SLATE, 0.3, 0.5))).detail(0.6).lathe(
-        [-0.024, -0.05, -0.1],
-        up_arm,
-        8,
-        &[[0.13, 0.1], [0.2, 0.135], [0.55, 0.17]],
-    )
+    ])
+}
+
+/// It runs back from the wrist, at the origin, to well past the elbow, so that its end is never in view.
+pub fn forearm(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(GLOVE).ball([0.0; 3], [0.082; 3]);
+    mesh.paint(Baked(|spot| panelled(spot, metal(spot, STEEL, 0.42))));
+    mesh.lathe([0.0; 3], Vec3::NEG_Z, 8, &[[0.0, 0.08], [0.01, 0.096], [0.13, 0.118], [0.14, 0.1]]);
+    mesh.paint(PLASMA).hoop([0.0, 0.0, -0.03], Vec3::Z, 8, 0.103, [0.006, 0.01]);
+    mesh.paint(Baked(|spot| cloth(spot, AZURE, 0.36).stained(SLATE, 0.3, 0.5))).detail(0.6);
+    mesh.lathe([0.0; 3], Vec3::NEG_Z, 8, &[[0.13, 0.1], [0.2, 0.135], [0.5, 0.16], [1.1, 0.16]])
 }

@@ -8,6 +8,7 @@ pub mod ironwork;
 pub mod masonry;
 mod signs;
 pub mod spire;
+mod sprites;
 pub mod timber;
 
 use glam::{DVec2, UVec2};
@@ -221,5 +222,6 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         Recipe::new(path, move || encode::paletted_png(&signs::plaque(&title, note), PLAQUE_COLOURS))
     };
     let labels = gallery::LABELS.iter().map(move |label| plaque("Gallery", label.title.to_owned(), label.note));
-    textures.chain(PLAQUES.map(|name| plaque("Signs", name.to_uppercase(), ""))).chain(labels)
+    let sprites = Recipe::new("Tex/Particles/sprites.png", || encode::png(sprites::sheet()));
+    textures.chain([sprites]).chain(PLAQUES.map(|name| plaque("Signs", name.to_uppercase(), ""))).chain(labels)
 }

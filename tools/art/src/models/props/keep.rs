@@ -25,6 +25,7 @@ pub const ALL: &[ModelDesign] = &[
     design("sarcophagus", 128, sarcophagus),
     design("statue", 256, statue),
     design("torch", 64, torch),
+    design("winch", 256, winch),
 ];
 
 fn flame(mesh: &mut Mesh, foot: Point, size: f32) -> &mut Mesh {
@@ -206,4 +207,26 @@ fn torch(mesh: &mut Mesh) -> &mut Mesh {
     let lean = vec3(0.0, 0.94, 0.34);
     mesh.lathe([0.0, 0.0, 0.42], lean, 6, &[[0.35, 0.16], [0.5, 0.36], [0.7, 0.44], [0.62, 0.3]]);
     flame(mesh.paint(WALNUT).lathe([0.0, 0.0, 0.42], lean, 7, &[[-0.55, 0.08], [0.4, 0.16]]), [0.0, 0.55, 0.65], 0.95)
+}
+
+/// A drum of rope between two trestles, with a spoked wheel at its left.
+fn winch(mesh: &mut Mesh) -> &mut Mesh {
+    const AXLE: f32 = 1.5;
+    mesh.both_sides(|mesh| {
+        mesh.paint(WALNUT).block([0.8, 0.13, 0.0], [0.28, 0.26, 2.0]);
+        mesh.bar([0.8, 0.2, 0.75], [0.8, AXLE, 0.08], [0.22; 2], [0.2; 2]);
+        mesh.bar([0.8, 0.2, -0.75], [0.8, AXLE, -0.08], [0.22; 2], [0.2; 2]);
+        mesh.paint(OLD_IRON).block([0.8, AXLE, 0.0], [0.28, 0.4, 0.44]);
+        mesh.lathe([0.56, AXLE, 0.0], Vec3::X, 12, &[[0.0, 1.0], [0.07, 1.0]])
+    });
+    mesh.rod([-1.05, AXLE, 0.0], [1.3, AXLE, 0.0], 0.14);
+    mesh.paint(WALNUT).row([0.0, 0.0, 1.5], 2, |mesh| mesh.block([0.0, 0.14, -0.75], [1.5, 0.18, 0.22]));
+    mesh.paint(Baked(|spot| cut(cloth(spot, STRAW, 0.6), 0.7 * stripes(spot.position.x + 0.1 * spot.uv.x, 0.1))));
+    mesh.lathe([-0.56, AXLE, 0.0], Vec3::X, 12, &[[0.0, 0.68], [1.12, 0.68]]);
+    mesh.paint(Baked(|spot| cloth(spot, STRAW, 0.55))).rod([0.2, AXLE, -0.33], [0.2, 0.0, -0.5], 0.09);
+    mesh.copies([Affine3A::from_translation(vec3(1.15, AXLE, 0.0))], |mesh| {
+        mesh.paint(RED).hoop([0.0; 3], Vec3::X, 14, 1.5, [0.1, 0.11]);
+        mesh.paint(BRASS).rod([-0.1, 0.0, 0.0], [0.1, 0.0, 0.0], 0.3);
+        mesh.paint(WALNUT).around(Vec3::X, 6, |mesh| mesh.rod([0.0, 0.1, 0.0], [0.0, 1.02, 0.0], 0.09))
+    })
 }
