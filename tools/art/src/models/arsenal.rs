@@ -95,12 +95,17 @@ fn riveted(spot: PaintPoint, texel: Texel) -> Texel {
     texel.stained(STEEL, 0.75, 0.7 * rivet).raised(rivet)
 }
 
+/// With soot in blotches and in its corners.
+fn grimy(spot: PaintPoint, texel: Texel) -> Texel {
+    texel.stained(SOOT, 0.25, 0.18 + 0.35 * spot.at.patches(7, 0.3))
+}
+
 pub fn hazard(spot: PaintPoint) -> Texel {
     let slant = spot.position.z + spot.position.y + spot.position.x;
     enamel(spot, GOLD, 0.66).stained(SOOT, 0.2, stripes(slant, 0.06))
 }
 
-pub const OLIVE: Paint = Baked(|spot| riveted(spot, enamel(spot, MOSS, 0.46)));
+pub const OLIVE: Paint = Baked(|spot| riveted(spot, grimy(spot, enamel(spot, MOSS, 0.46))));
 pub const BLUED: Paint = Baked(|spot| metal(spot, SLATE, 0.42));
 const NICKEL: Paint = Baked(|spot| metal(spot, STEEL, 0.68));
 const LAMP: Paint = BakedUnlit(|spot| glow(spot, LIME));
@@ -203,7 +208,7 @@ fn scattergun(mesh: &mut Mesh) -> Option<Skeleton> {
     mesh.paint(Baked(|spot| {
         let holes =
             smoothstep(0.45, 0.8, stripes(spot.position.z, 0.046) * stripes(spot.uv.x + 0.5 / 12.0, 1.0 / 12.0));
-        cut(metal(spot, STEEL, 0.62), 1.3 * holes)
+        cut(grimy(spot, metal(spot, STEEL, 0.55)), 1.3 * holes)
     }));
     turned(mesh.detail(1.2), BORE, 12, &[[0.235, 0.096], [0.62, 0.096], [0.635, 0.07]]).detail(1.0);
     bored(mesh.paint(BLUED), 8, &[[0.63, 0.066], [0.7, 0.066], [0.71, 0.1], [0.8, 0.1]]);
@@ -228,7 +233,7 @@ fn chaingun(mesh: &mut Mesh) -> Option<Skeleton> {
     grip(mesh, RUBBER).paint(Baked(|spot| {
         let vents =
             between(spot.position.z, 0.11, 0.2) * stripes(spot.uv.x, 0.04) * smoothstep(0.0, 0.3, spot.normal.y);
-        cut(enamel(spot, GOLD, 0.5), 1.1 * vents)
+        cut(grimy(spot, enamel(spot, GOLD, 0.5)), 1.1 * vents)
     }));
     turned(mesh.detail(1.2), AXIS, 10, &[[0.04, 0.13], [0.08, 0.19], [0.23, 0.19]]).detail(1.0);
     turned(mesh.paint(GUNMETAL), AXIS, 10, &[[0.23, 0.205], [0.27, 0.205], [0.29, 0.15]]);
@@ -275,9 +280,9 @@ fn grenade_launcher(mesh: &mut Mesh) -> Option<Skeleton> {
         &[[-0.08, 0.04], [0.1, -0.01], [0.1, 0.15], [0.03, 0.15], [-0.08, 0.1]],
     );
     mesh.block([0.0, 0.154, 0.21], [0.05, 0.018, 0.26]).block([0.0, 0.04, 0.325], [0.1, 0.23, 0.04]);
-    mesh.paint(Baked(
-        |spot| if (0.54..0.6).contains(&spot.position.z) { hazard(spot) } else { enamel(spot, MOSS, 0.46) },
-    ));
+    mesh.paint(Baked(|spot| {
+        if (0.54..0.6).contains(&spot.position.z) { hazard(spot) } else { grimy(spot, enamel(spot, MOSS, 0.46)) }
+    }));
     turned(mesh, BORE, 12, &[[0.34, 0.118], [0.62, 0.118]]).detail(1.0);
     bored(mesh.paint(GUNMETAL), 12, &[[0.61, 0.124], [0.63, 0.15], [0.69, 0.15]]);
     mesh.hoop([0.0, BORE, 0.42], Vec3::Z, 12, 0.134, [0.026, 0.012]);
@@ -303,7 +308,7 @@ fn rocket_launcher(mesh: &mut Mesh) -> Option<Skeleton> {
     grip(mesh, RUBBER).paint(Baked(|spot| {
         let seams = between(spot.position.z, 0.33, 0.337) + between(spot.position.z, 0.5, 0.507);
         let paint = enamel(spot, CRIMSON, 0.55).stained(BONE, 0.8, between(spot.position.z, 0.4, 0.44));
-        cut(paint.stained(SOOT, 0.2, 0.5 * spot.at.patches(5, 0.2)), 0.7 * seams)
+        cut(grimy(spot, paint), 0.7 * seams)
     }));
     turned(mesh.detail(1.1), BORE, 12, &[[0.2, 0.15], [0.68, 0.15]]);
     mesh.paint(Baked(|spot| riveted(spot, metal(spot, IRON, 0.45))));

@@ -186,7 +186,7 @@ fn grenade(mesh: &mut Mesh) -> &mut Mesh {
 }
 
 fn missile(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.paint(Baked(|spot| if spot.position.z > 0.2 { metal(spot, BLOOD, 0.45) } else { metal(spot, BONE, 0.75) }));
+    mesh.paint(Baked(|spot| if spot.uv.y > 0.66 { metal(spot, BLOOD, 0.45) } else { metal(spot, BONE, 0.75) }));
     mesh.lathe([0.0; 3], Vec3::Z, 8, &[[-0.4, 0.14], [-0.3, 0.2], [0.2, 0.2], [0.34, 0.15], [0.48, 0.0]]);
     mesh.paint(GUNMETAL).around(Vec3::Z, 4, |mesh| mesh.slab(0.0, 0.02, &[[-0.42, 0.07], [-0.12, 0.09], [-0.42, 0.19]]))
 }

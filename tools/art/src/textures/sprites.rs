@@ -92,7 +92,7 @@ fn fireball(point: SpritePoint, age: f64) -> DVec4 {
     let heat = 0.42 + 1.15 * height + 0.24 * churn - 1.05 * age;
     let soot = SOOT.blend(0.15 + 0.7 * height + 0.1 * churn);
     let colour = soot.lerp(FIRE.blend(heat), smoothstep(-0.12, 0.1, heat)) / 255.0;
-    let tear = (age - 0.55).max(0.0) * (0.75 - 0.9 * churn);
+    let tear = (age - 0.55).max(0.0) * (0.75 - 0.9 * churn).max(0.0);
     colour.extend(smoothstep(0.0, 0.14, height - tear))
 }
 
@@ -209,7 +209,7 @@ fn splat(point: SpritePoint) -> DVec4 {
     let reach = 0.36 + 0.2 * point.rays(5) + 0.55 * point.rays(15).max(0.0).powi(2);
     let inside = reach - point.radius + 0.07 * point.at.noise(7);
     let alpha = smoothstep(-0.015, 0.015, inside).max(point.drops(26, [0.4, 0.9], 0.085));
-    grey(0.95 - 1.1 * inside.max(0.0) + 0.15 * point.at.noise(9), 0.92 * alpha)
+    grey(0.55 + 0.7 * point.radius + 0.15 * point.at.noise(9), 0.92 * alpha)
 }
 
 /// A cut from left to right, with a bright lower lip.
