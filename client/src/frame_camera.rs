@@ -51,6 +51,8 @@ impl FrameCamera {
             }
         }
         camera.eye += game.simulation.camera(fraction, Vec2::ZERO, 1.0).axes.y_axis * rise;
+        let kick = game.simulation.view_kick(fraction) * config.get(table::KICK);
+        camera.axes *= DMat3::from_rotation_x(-kick.to_radians());
         camera.axes *= DMat3::from_rotation_z(roll);
         Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true, seconds: None }
     }

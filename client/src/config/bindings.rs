@@ -89,6 +89,7 @@ pub enum InputAction {
     Drop,
     NextSlot,
     PreviousSlot,
+    LastSlot,
     Slot(u8),
     Inventory,
     Map,
@@ -100,7 +101,7 @@ pub enum InputAction {
 
 /// Each with its name in the file and in the menu, and its default on each device.
 #[rustfmt::skip]
-const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 28] = [
+const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 29] = [
     (InputAction::Forward, "move_forward", "Forward", [key(KEY_W), 0]),
     (InputAction::Back, "move_back", "Backward", [key(KEY_S), 0]),
     (InputAction::Left, "move_left", "Left", [key(KEY_A), 0]),
@@ -115,6 +116,7 @@ const ACTIONS: [(InputAction, &str, &str, [i32; 2]); 28] = [
     (InputAction::Drop, "drop_item", "Drop", [key(KEY_G), pad(GAMEPAD_BUTTON_LEFT_FACE_DOWN)]),
     (InputAction::NextSlot, "hotbar_next", "Next item", [key(KEY_RIGHT_BRACKET), pad(GAMEPAD_BUTTON_RIGHT_TRIGGER_1)]),
     (InputAction::PreviousSlot, "hotbar_previous", "Previous item", [key(KEY_LEFT_BRACKET), pad(GAMEPAD_BUTTON_LEFT_TRIGGER_1)]),
+    (InputAction::LastSlot, "hotbar_last", "Last weapon", [key(KEY_Q), pad(GAMEPAD_BUTTON_RIGHT_THUMB)]),
     (InputAction::Slot(0), "hotbar_1", "Slot 1", [key(KEY_ONE), 0]),
     (InputAction::Slot(1), "hotbar_2", "Slot 2", [key(KEY_TWO), 0]),
     (InputAction::Slot(2), "hotbar_3", "Slot 3", [key(KEY_THREE), 0]),

@@ -17,7 +17,7 @@ use ozone_engine::{
 
 pub use table::{Setting, SettingKind};
 
-use bindings::Device;
+use bindings::{Device, InputAction};
 
 pub struct Config {
     file: PathBuf,
@@ -48,7 +48,7 @@ impl Config {
         let (settings, warnings) = Settings::load(&file);
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let values = all_settings().map(|setting| ((setting.section, setting.key), setting.read(&settings))).collect();
-        Self {
+        let mut config = Self {
             file,
             values,
             render: RenderSettings::read(&settings),
@@ -56,6 +56,23 @@ impl Config {
             forced_period: None,
             stats_file: None,
             automatic_scale: 1.0,
+        };
+        config.yield_taken_defaults();
+        config
+    }
+
+    /// An action that a settings file may be too old to know does not take a key that the file gives to another.
+    fn yield_taken_defaults(&mut self) {
+        for (action, device) in [InputAction::LastSlot, InputAction::Map]
+            .into_iter()
+            .flat_map(|action| Device::ALL.map(|device| (action, device)))
+        {
+            let own = action.binding(device);
+            if self.get(own) == own.default
+                && device.bindings().any(|other| other != own && self.get(other) == own.default)
+            {
+                self.suggest(own, 0.0);
+            }
         }
     }
 
@@ -159,7 +176,7 @@ impl Config {
 
 #[cfg(test)]
 mod tests {
-    use super::{bindings::InputAction, *};
+    use super::*;
 
     #[test]
     fn binding_a_key_that_is_taken_swaps_the_two() {

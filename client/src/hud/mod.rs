@@ -5,6 +5,7 @@ mod automap;
 mod console;
 mod crosshair;
 mod icon;
+mod items;
 pub mod overlay;
 mod status;
 

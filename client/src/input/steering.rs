@@ -59,6 +59,7 @@ impl InputState {
         let turns = [
             (InventoryCommand::Next, self.wheel < 0 || self.has(InputAction::NextSlot, config)),
             (InventoryCommand::Previous, self.wheel > 0 || self.has(InputAction::PreviousSlot, config)),
+            (InventoryCommand::Last, self.has(InputAction::LastSlot, config)),
         ];
         slots.chain(turns).filter(|(_, is_given)| *is_given).map(|(order, _)| order)
     }

@@ -54,6 +54,10 @@ const COMMANDS: &[ConsoleCommand] = &[
         ..command("load", "load a slot", |app, name| with_slot(app, name, MenuCommand::LoadSlot))
     },
     ConsoleCommand { words: summonable, ..command("summon", "get an item, or put an NPC ahead", summon) },
+    ConsoleCommand {
+        words: givable,
+        ..command("give", "get an item, or with `all` every weapon and full ammunition", give)
+    },
     command("fly", "fly, or walk again", |app, _| Ok(toggle_mode(&mut app.game, Mode::Fly))),
     command("noclip", "fly through solids, or walk again", |app, _| Ok(toggle_mode(&mut app.game, Mode::Noclip))),
     command("showcollisions", "outline the solids; orange ones are invisible", show_collisions),
@@ -142,6 +146,25 @@ fn summon(app: &mut ClientApp, name: &str) -> Result<String> {
     let events = game.simulation.summon(&game.world, name).map_err(|cause| anyhow!(cause))?;
     game.present(events);
     Ok(format!("summoned {name}"))
+}
+
+fn give(app: &mut ClientApp, name: &str) -> Result<String> {
+    let game = &mut app.game;
+    ensure!(matches!(game.demo, Demo::Off), "a recording cannot hold /give");
+    ensure!(!name.is_empty(), "name an item, or `all`");
+    ensure!(game.simulation.definitions().pawn(name).is_none(), "`{name}` is an NPC; /summon puts one ahead");
+    let events = if name.eq_ignore_ascii_case("all") {
+        game.simulation.give_arsenal(&game.world)
+    } else {
+        game.simulation.summon(&game.world, name).map_err(|cause| anyhow!(cause))?
+    };
+    game.present(events);
+    Ok(format!("gave {name}"))
+}
+
+fn givable(app: &ClientApp) -> Vec<String> {
+    let items = app.game.simulation.definitions().items().map(|item| item.name.clone());
+    ["all".to_owned()].into_iter().chain(items).collect()
 }
 
 fn summonable(app: &ClientApp) -> Vec<String> {

@@ -64,6 +64,7 @@ impl ClientApp {
 
     fn route(&mut self, controls: &InputState) {
         let has = |action| controls.has(action, &self.config) && !self.menu.is_listening();
+        let has_backpack = self.game.simulation.rules().combat.has_backpack;
         // Escape works whatever is bound, so that the settings can always be reached.
         let has_escape = controls.has_code(key(KEY_ESCAPE));
         if has(InputAction::Console) || self.console.is_open && has_escape {
@@ -89,9 +90,9 @@ impl ClientApp {
             }
         } else if has(InputAction::Pause) || has_escape {
             self.menu.open(MenuPage::Pause);
-        } else if has(InputAction::Inventory) && self.has_control() {
+        } else if has(InputAction::Inventory) && has_backpack && self.has_control() {
             self.menu.open(MenuPage::Inventory);
-        } else if has(InputAction::Map) {
+        } else if has(InputAction::Map) || has(InputAction::Inventory) && !has_backpack {
             self.frame_renderer.hud.automap.is_open ^= true;
         } else if has(InputAction::QuickSave) {
             self.execute_or_report(MenuCommand::Save(saves::QUICK));

@@ -36,6 +36,9 @@ const TOP_LEVEL_KEYS: &[(&str, ValueParser)] = &[
     ("reverb_decay", number),
 ];
 const VARIANT_KEYS: &[(&str, ValueParser)] = &[("mesh_override", text), ("texture_override", text)];
+/// The stats that take one of a few words.
+const CHOICES: [(&str, &[&str]); 2] =
+    [("trail", &["tracer", "smoke", "fire", "rail", "none"]), ("power", &["damage", "protection", "breath"])];
 const SECTIONS: [&str; 3] = ["stats", "actions", "variants"];
 
 pub(super) fn definition(cursor: &mut Cursor, file: &Arc<Path>) -> Option<Definition> {
@@ -106,7 +109,9 @@ fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut SeenNames)
         match word.lower_case().as_str() {
             "stats" => {
                 let key = cursor.name("a stat's name")?;
-                definition.stats.push(entry(cursor, &key, stat)?);
+                let stat = entry(cursor, &key, stat)?;
+                check_choice(cursor, &key, &stat.value);
+                definition.stats.push(stat);
                 names.warn_if_repeated(cursor, "stat", &key);
             }
             "actions" => {
@@ -123,6 +128,16 @@ fn item(cursor: &mut Cursor, definition: &mut Definition, names: &mut SeenNames)
         Ok(())
     });
     Ok(())
+}
+
+fn check_choice(cursor: &mut Cursor, key: &ScriptToken, value: &PropertyValue) {
+    if let Some((name, choices)) = CHOICES.iter().find(|(name, _)| key.is(name))
+        && let Some(word) = value.text()
+        && !choices.iter().any(|choice| choice.eq_ignore_ascii_case(word))
+    {
+        let fault = key.warning(BAD_VALUE, format!("`{word}` is no {name}"));
+        cursor.report(key.line, fault.hint(format!("give one of {}", choices.join(", "))));
+    }
 }
 
 fn variant(cursor: &mut Cursor, name: &ScriptToken) -> ParseResult<Variant> {

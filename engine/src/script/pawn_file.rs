@@ -21,7 +21,7 @@ const NUMBER_KEYS: &[&str] = &[
 const TEXT_KEYS: &[&str] = &[
     "name", "sprite_path", "scream_path", "model_path", "model_texture", "mesh_type", "animfile",
     "anim_idle", "anim_patrol", "anim_chase", "anim_return", "anim_attack", "anim_death", "blood", "boss_title",
-    "projectile_mesh", "trail",
+    "projectile_mesh", "trail", "impact_sound",
 ];
 
 /// The keys become stats. A bad line is reported and skipped, and with no `name` the file's own counts.

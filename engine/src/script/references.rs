@@ -40,7 +40,7 @@ impl Definition {
         let variant_keys = self.variants.iter().flat_map(|variant| &variant.keys);
         for Property { key, value, line } in self.keys.iter().chain(&self.stats).chain(variant_keys) {
             let Some((kind, whole)) = self.kind_named_by(key).zip(value.text()) else { continue };
-            let is_list = matches!(key.as_str(), "objectives" | "missions" | "sectors");
+            let is_list = matches!(key.as_str(), "objectives" | "missions" | "sectors" | "start_items");
             let targets = if is_list { value.list().collect() } else { vec![whole] };
             found.extend(targets.into_iter().map(|target| Reference { kind, target, line: *line }));
         }
@@ -58,6 +58,7 @@ impl Definition {
         // The last word covers `fire_sound`, `viewmodel_mesh` and their like.
         let last_word = key.trim_end_matches("_override").rsplit('_').next()?;
         Some(match (self.kind, key, last_word) {
+            (Owner::Rules, ..) if key == "start_items" || key.starts_with("replace_") => Kind::Item,
             (_, _, "mesh") => Kind::Mesh,
             (_, _, "texture" | "icon" | "skybox") => Kind::Texture,
             (_, _, "sound" | "music") => Kind::Sound,

@@ -40,7 +40,7 @@ impl Checkpoints {
                 self.is_due = false;
                 self.last = Some(Arc::new(state.clone()));
                 events.push(Event::Checkpoint);
-                events.push(Event::Sound { path: built_in_sound("objective"), at: None });
+                events.push(Event::Sound { path: built_in_sound("checkpoint"), at: None });
             }
             Life::Dead { seconds_left } if seconds_left <= 0.0 && pressed.intersects(RETURN_BUTTONS) => {
                 self.go_back(state);

@@ -98,8 +98,8 @@ impl Carried {
         player.buttons = Buttons::from_bits_retain(self.held);
         player.inventory = self.inventory.clone();
         player.inventory.fit_to(definitions);
-        player.checkpoint = player.inventory.clone();
         player.stats = self.stats.clone();
+        player.stats.powerups.clear();
         player.stats.change_bonuses(self.worn, player.inventory.bonuses(definitions));
         player.stats.health.value = player.stats.health.max;
     }
@@ -147,6 +147,8 @@ impl LevelEntry {
         if let Some(carried) = &self.carried {
             carried.apply(&mut state, &level.definitions);
         }
+        state.player.equip_for(level);
+        state.player.checkpoint = state.player.inventory.clone();
         if let Some(arrival) = &self.arrival {
             arrival.apply(&mut state, world, level);
         }

@@ -16,6 +16,9 @@ pub const SOUNDS: &[&str] = &[
     "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
     "door_move", "door_stop", "door_locked", "door_unlock", "button", "break", "explosion",
     "teleport", "jump_pad",
+    "machete", "revolver", "scattergun", "chaingun", "grenade_launcher", "rocket_launcher", "railgun",
+    "dry_fire", "blade_hit", "grenade_bounce", "pickup_ammo", "pickup_armor", "powerup", "powerup_ending",
+    "ricochet", "gasp", "drown", "checkpoint",
     "npc_alert", "npc_windup", "npc_strike", "npc_shot", "npc_death",
 ];
 

@@ -42,6 +42,8 @@ pub enum InventoryCommand {
     /// The next or the previous occupied hotbar slot.
     Next,
     Previous,
+    /// What was in hand before.
+    Last,
     /// Consumes a consumable, wears or takes off armour, or takes a weapon in hand.
     Use(Slot),
     Drop(Slot),
@@ -56,6 +58,7 @@ impl fmt::Display for InventoryCommand {
             Self::Select(slot) => write!(f, "select {slot}"),
             Self::Next => write!(f, "next"),
             Self::Previous => write!(f, "previous"),
+            Self::Last => write!(f, "last"),
             Self::Use(slot) => write!(f, "use {slot}"),
             Self::Drop(slot) => write!(f, "drop {slot}"),
             Self::Swap(a, b) => write!(f, "swap {a} {b}"),
@@ -71,6 +74,7 @@ impl FromStr for InventoryCommand {
             ["select", slot] => Self::Select(slot.parse().map_err(|_| format!("`{slot}` is no hotbar slot"))?),
             ["next"] => Self::Next,
             ["previous"] => Self::Previous,
+            ["last"] => Self::Last,
             ["use", slot] => Self::Use(slot.parse()?),
             ["drop", slot] => Self::Drop(slot.parse()?),
             ["swap", a, b] => Self::Swap(a.parse()?, b.parse()?),

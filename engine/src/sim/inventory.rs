@@ -1,9 +1,11 @@
 //! What the player carries: the hotbar, the backpack and what is worn.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    definitions::{DefinitionRegistry, ItemKind, ItemType},
+    definitions::{CombatRules, DefinitionRegistry, ItemKind, ItemType},
     slot::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Slot},
 };
 use crate::limits;
@@ -36,6 +38,12 @@ pub struct Inventory {
     pub queued: Vec<Item>,
     /// The hotbar slot in hand.
     pub selected: u8,
+    /// The one that was in hand before it.
+    #[serde(default)]
+    pub last_selected: u8,
+    /// By kind.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ammo: BTreeMap<String, u32>,
 }
 
 impl Inventory {
@@ -68,6 +76,19 @@ impl Inventory {
     /// The first slot that has this item, in any letter case.
     pub fn find(&self, name: &str) -> Option<Slot> {
         Slot::all().find(|slot| self.get(*slot).is_some_and(|item| item.name.eq_ignore_ascii_case(name)))
+    }
+
+    pub(super) fn hotbar_index(&self, name: &str) -> Option<u8> {
+        if let Slot::Hotbar(index) = self.find(name)? { Some(index) } else { None }
+    }
+
+    pub fn ammo_of(&self, kind: &str) -> u32 {
+        self.ammo.get(kind).copied().unwrap_or(0)
+    }
+
+    /// `None` for a kind that never runs out under these rules.
+    pub(super) fn reserve(&self, kind: &str, rules: &CombatRules) -> Option<u32> {
+        rules.ammo_type(kind).map(|_| self.ammo_of(kind))
     }
 
     /// The queued ones too.
@@ -115,7 +136,7 @@ impl Inventory {
     }
 
     /// Puts an item on its stack, in the first free slot of its kind, or else in the queue. A second weapon of a kind
-    /// only loads the first.
+    /// only loads the first. One with a slot of its own moves what is there, unless the slot is that one's too.
     pub(super) fn add(&mut self, definitions: &DefinitionRegistry, mut item: Item) {
         let Some(kind) = definitions.item(&item.name).map(|item| &item.kind) else { return };
         let is_weapon = matches!(kind, ItemKind::Weapon(_));
@@ -125,6 +146,13 @@ impl Inventory {
             stack.count = (stack.count + more).min(limits::STACK);
             stack.rounds = stack.rounds.max(item.rounds);
             return;
+        }
+        let own_slot = |item: &Item| definitions.item(&item.name)?.weapon()?.slot;
+        if let Some(index) = own_slot(&item)
+            && self.hotbar[usize::from(index)].as_ref().and_then(own_slot) != Some(index)
+        {
+            let displaced = self.hotbar[usize::from(index)].replace(Item { count: 1, ..item });
+            return displaced.into_iter().for_each(|displaced| self.add(definitions, displaced));
         }
         let is_free = |slot: &Slot| self.get(*slot).is_none();
         let free = match kind {
@@ -175,14 +203,6 @@ impl Inventory {
         let item = self.take_one(from);
         if let Some(taken_off) = self.replace(on, item) {
             self.add(definitions, taken_off);
-        }
-    }
-
-    /// Goes round the hotbar, `stride` slots at a time, to the next one that has an item.
-    pub(super) fn select_occupied(&mut self, stride: usize) {
-        let mut slots = (1..=HOTBAR_SLOTS).map(|steps| (usize::from(self.selected) + steps * stride) % HOTBAR_SLOTS);
-        if let Some(index) = slots.find(|index| self.hotbar[*index].is_some()) {
-            self.selected = index as u8;
         }
     }
 }

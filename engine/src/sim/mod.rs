@@ -52,12 +52,14 @@ mod recording;
 mod save;
 mod simulation;
 mod state;
+mod supply_views;
 mod tick;
 mod views;
 
 pub use campaign::{Campaign, CampaignLevel};
 pub use clock::Clock;
 pub use collision::{Body, Colliders, EYE_HEIGHT, SKIN, SweepHit};
+pub use definitions::{Ammo, AmmoType, Armor, CombatRules, Power, Powerup};
 pub use definitions::{
     Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Rules, Trail, ViewModel,
     Weapon,
@@ -80,6 +82,7 @@ pub use simulation::Simulation;
 pub use slide::STEP_HEIGHT;
 pub use slot::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Slot};
 pub use spawn::{Settled, settle, settle_body, start_of};
+pub use supply_views::{AmmoView, PowerupView};
 pub use tally::Tally;
 pub use time::STEP_SECONDS;
 pub use views::{Ambience, ClipPlayback, HeldView, Magazine, MoverView, ObjectiveView, PickupView, UsePrompt};

@@ -8,6 +8,7 @@ use super::{
     entity::{EntityId, SpawnLimit},
     event::Event,
     level::LevelData,
+    player::PlayerState,
     signal::{MissionSignal, PickupSignal, PlayerSignal, Signal, SignalQueue},
     tally::TallyEvent,
     time::count_down,
@@ -37,6 +38,9 @@ pub struct Pickup {
     /// A signal has taken it out of the game. It keeps its index, by which saves know it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_removed: bool,
+    /// An NPC left it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_loot: bool,
 }
 
 impl Pickup {
@@ -53,6 +57,7 @@ impl Pickup {
             is_armed: true,
             origin: None,
             is_removed: false,
+            is_loot: false,
         }
     }
 
@@ -60,8 +65,9 @@ impl Pickup {
         Aabb::around(self.centre, DVec3::splat(HALF_SIZE))
     }
 
+    /// By the player or an NPC, so it is none of the level's own.
     pub fn was_dropped(&self) -> bool {
-        self.dropped_rounds.is_some()
+        self.dropped_rounds.is_some() || self.is_loot
     }
 }
 
@@ -69,6 +75,8 @@ impl Pickup {
 pub struct PickupSystem<'s, 'a> {
     pub pickups: &'s mut Vec<Pickup>,
     pub level: &'a LevelData,
+    /// For what it needs.
+    pub player: &'s PlayerState,
     pub signals: &'s mut SignalQueue<'a>,
 }
 
@@ -79,7 +87,9 @@ pub fn has_room(pickups: &[Pickup], level: &LevelData) -> bool {
 impl<'a> PickupSystem<'_, 'a> {
     pub fn receive(&mut self, signal: PickupSignal) -> Result<(), SpawnLimit> {
         match signal {
-            PickupSignal::Spawn { .. } if !has_room(self.pickups, self.level) => return Err(SpawnLimit("pickups")),
+            PickupSignal::Spawn { .. } | PickupSignal::Loot { .. } if !has_room(self.pickups, self.level) => {
+                return Err(SpawnLimit("pickups"));
+            }
             PickupSignal::Spawn { item, centre, respawn_seconds, origin } => {
                 let respawn_seconds =
                     item.respawn_seconds.unwrap_or(respawn_seconds).clamp(0.0, LONGEST_RESPAWN_SECONDS);
@@ -92,6 +102,9 @@ impl<'a> PickupSystem<'_, 'a> {
                     is_armed: false,
                     ..Pickup::new(item, centre)
                 });
+            }
+            PickupSignal::Loot { item, centre } => {
+                self.pickups.push(Pickup { is_loot: true, ..Pickup::new(item.name.clone(), centre) })
             }
             PickupSignal::Move { index, centre } => self.pickups[index].centre = centre,
             PickupSignal::Remove { origin } => {
@@ -115,9 +128,19 @@ impl<'a> PickupSystem<'_, 'a> {
         pickup.is_armed |= !is_touched;
         if !pickup.is_there {
             pickup.is_there = !pickup.is_removed && pickup.respawn_seconds > 0.0 && count_down(&mut pickup.returns_in);
-        } else if is_touched && pickup.is_armed {
+        } else if is_touched && pickup.is_armed && self.is_wanted(&self.pickups[index]) {
             self.take(index);
         }
+    }
+
+    /// One that sets something off is taken the first time even if it is not needed, or a level could not be finished.
+    fn is_wanted(&self, pickup: &Pickup) -> bool {
+        let level = self.level;
+        let Some(item) = level.definitions.item(&pickup.item) else { return true };
+        let is_wired = pickup.origin.is_some_and(|origin| !level.wiring.object(origin).outputs.is_empty());
+        !level.rules.combat.leaves_unneeded
+            || !pickup.was_ever_taken && (is_wired || item.is_scripted)
+            || self.player.needs(level.as_given(item), level)
     }
 
     fn take(&mut self, index: usize) {
@@ -129,7 +152,7 @@ impl<'a> PickupSystem<'_, 'a> {
         if is_first_time && !pickup.was_dropped() {
             self.signals.score(TallyEvent::PickupCollected);
         }
-        collect(item, pickup.centre, pickup.dropped_rounds, self.signals);
+        collect(item, self.level, pickup.centre, pickup.dropped_rounds, self.signals);
         if let Some(origin) = pickup.origin.filter(|_| is_first_time) {
             self.signals.fire(self.level.wiring.object(origin).id, Some(EntityId::Player));
         }
@@ -152,13 +175,21 @@ impl<'a> PickupSystem<'_, 'a> {
     }
 }
 
-/// Hands the player an item. One that the player had dropped runs no hook and counts for no objective.
-pub fn collect<'a>(item: &'a ItemType, at: DVec3, dropped_rounds: Option<u32>, signals: &mut SignalQueue<'a>) {
+/// Hands the player an item. One that the player had dropped runs no hook and counts for no objective. One
+/// that the rules replace still runs its own hook and counts as itself.
+pub fn collect<'a>(
+    item: &'a ItemType,
+    level: &'a LevelData,
+    at: DVec3,
+    dropped_rounds: Option<u32>,
+    signals: &mut SignalQueue<'a>,
+) {
     let is_new = dropped_rounds.is_none();
-    signals.event(Event::Collected { item: item.name.clone(), at });
-    signals.sound_file(&item.pickup_sound, None);
-    signals.message(format!("Picked up {}", item.title));
-    signals.send(Signal::Player(match item.kind {
+    let given = level.as_given(item);
+    signals.event(Event::Collected { item: given.name.clone(), at });
+    signals.sound_file(&given.pickup_sound, None);
+    signals.message(format!("Picked up {}", given.title));
+    signals.send(Signal::Player(match given.kind {
         ItemKind::Instant(effect) if is_new => PlayerSignal::ApplyEffect(effect),
         _ => PlayerSignal::GiveItem { item, count: 1, rounds: dropped_rounds },
     }));

@@ -215,6 +215,11 @@ pub enum PickupSignal<'a> {
         rounds: u32,
         centre: DVec3,
     },
+    /// An NPC has left an item where it died.
+    Loot {
+        item: &'a ItemType,
+        centre: DVec3,
+    },
     /// A mover has carried the pickup of this index, or let it drop.
     Move {
         index: usize,
@@ -348,6 +353,11 @@ impl<'a> SignalQueue<'a> {
     pub fn weapon_hit(&mut self, weapon: impl Into<Cow<'a, str>>, damage: Damage) {
         self.send(Signal::Damage(damage));
         self.hook(weapon, "weapon", "hit");
+    }
+
+    /// A gun's own, or else the usual one.
+    pub fn impact_sound(&mut self, own: Option<&str>, at: DVec3) {
+        self.event(Event::Sound { path: own.map_or_else(|| built_in_sound("impact"), Into::into), at: Some(at) });
     }
 
     /// A shot or a swing has met a solid.

@@ -15,7 +15,7 @@ use super::{
     level_files::LevelFiles,
     movement::Player,
     pickups,
-    signal::{NpcSignal, Signal},
+    signal::{NpcSignal, PlayerSignal, Signal},
     spawn::{nearest_free, start_of},
     state::GameState,
     tick::Tick,
@@ -163,7 +163,7 @@ impl Simulation {
         let facing_player = f64::from(self.look().x) + 180.0;
         let mut tick = Tick::new(world, &self.level, &self.files, &mut self.state);
         let outcome = if let Some(item) = definitions.item(name) {
-            tick.deliver_with(|signals| pickups::collect(item, feet, None, signals))
+            tick.deliver_with(|signals| pickups::collect(item, &self.level, feet, None, signals))
         } else if let Some(kind) = definitions.pawn(name) {
             let spawn = NpcSignal::Spawn { kind, feet: ahead, yaw: facing_player, origin: None };
             tick.deliver_with(|signals| signals.send(Signal::Npcs(spawn)))
@@ -181,6 +181,21 @@ impl Simulation {
     pub fn explore(&self, world: &World, explored: &mut Explored) {
         let solids = self.state.solids(world, &self.level);
         explored.look_from(world, self.player().eye(), self.state.steps, |from, to| solids.is_clear(from, to));
+    }
+
+    /// Gives every weapon that has a slot of its own, and all the ammunition that can be carried.
+    pub fn give_arsenal(&mut self, world: &World) -> Vec<Event> {
+        for kind in &self.level.rules.combat.ammo_types {
+            self.state.player.inventory.ammo.insert(kind.name.clone(), kind.limit);
+        }
+        let weapons = self.level.definitions.items().filter(|item| item.weapon().is_some_and(|it| it.slot.is_some()));
+        let mut tick = Tick::new(world, &self.level, &self.files, &mut self.state);
+        // Only a spawn can be refused.
+        _ = tick.deliver_with(|signals| {
+            weapons
+                .for_each(|item| signals.send(Signal::Player(PlayerSignal::GiveItem { item, count: 1, rounds: None })));
+        });
+        tick.take_events()
     }
 
     pub fn player(&self) -> &Player {

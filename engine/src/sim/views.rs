@@ -92,7 +92,7 @@ pub struct HeldView<'a> {
     pub reload: Option<f64>,
     pub seconds_since_attack: Option<f64>,
     pub seconds_since_raised: f64,
-    /// The degrees by which recoil lifts the view, which the camera already has.
+    /// The degrees by which recoil lifts the view.
     pub kick: f32,
     /// From 0 at the hip to 1 down the sights.
     pub aim: f32,
@@ -138,6 +138,12 @@ impl Simulation {
         let fov = fov * 1.0.lerp(AIMED_FOV, blend(player.weapon.aim).into());
         let look = with_recoil(look, blend(player.weapon.kick));
         player.previous_movement.camera_toward(&player.movement, fraction, look, fov)
+    }
+
+    /// The degrees of recoil that leave the aim alone, and so are not in the [`Self::camera`].
+    pub fn view_kick(&self, fraction: f64) -> f64 {
+        let kick = self.state.player.weapon.view_kick;
+        f64::from(kick.previous).lerp(kick.current.into(), fraction)
     }
 
     pub fn atmosphere(&self, world: &World) -> Atmosphere {
@@ -217,7 +223,8 @@ impl Simulation {
         there.filter_map(|(index, pickup)| {
             let carried = self.state.movers.carried_pickups.iter().find(|(carried, _)| *carried == index);
             let previous = carried.map_or(pickup.centre, |(_, shift)| pickup.centre - *shift);
-            Some(PickupView { item: self.definitions().item(&pickup.item)?, index, previous, centre: pickup.centre })
+            let item = self.level.as_given(self.definitions().item(&pickup.item)?);
+            Some(PickupView { item, index, previous, centre: pickup.centre })
         })
     }
 
@@ -281,7 +288,7 @@ impl Simulation {
             reload: reload.map(|(left, weapon)| 1.0 - (left / weapon.reload_seconds).min(1.0)),
             seconds_since_attack: weapon_state.since_attack,
             seconds_since_raised: weapon_state.since_raised,
-            kick: weapon_state.kick.current,
+            kick: weapon_state.kick.current + weapon_state.view_kick.current,
             aim: weapon_state.aim.current,
             clip: scripted(&weapon_state.clip),
         })

@@ -18,6 +18,7 @@ mod scripts;
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
 mod volumes;
+mod weapons;
 mod wired_saves;
 mod wiring;
 

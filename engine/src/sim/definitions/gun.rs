@@ -60,6 +60,8 @@ pub struct Gun {
     /// A path for `Assets::model`.
     pub model: Option<String>,
     pub trail: Trail,
+    /// In place of the usual one, where it meets a solid.
+    pub impact_sound: Option<String>,
 }
 
 impl Default for Gun {
@@ -80,6 +82,7 @@ impl Default for Gun {
             knockback: 0.0,
             model: None,
             trail: Trail::Tracer,
+            impact_sound: None,
         }
     }
 }
@@ -117,6 +120,7 @@ impl Gun {
             knockback: reader.number_or("knockback", 0.0),
             model: reader.path("projectile_mesh"),
             trail: reader.text("trail").map_or(usual.trail, Trail::named),
+            impact_sound: reader.path("impact_sound"),
         }
     }
 }

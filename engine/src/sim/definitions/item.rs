@@ -2,10 +2,13 @@
 
 use glam::DVec3;
 
-use super::{DefinitionReader, Gun};
+use super::{Ammo, Armor, DefinitionReader, Gun, Powerup};
 use crate::{
     script::{DefinitionKind, PropertyValue},
-    sim::{event::built_in_sound, slot::EQUIPMENT_SLOTS},
+    sim::{
+        event::built_in_sound,
+        slot::{EQUIPMENT_SLOTS, HOTBAR_SLOTS},
+    },
 };
 
 const LARGEST_VIEW_OFFSET: f64 = 10.0;
@@ -24,6 +27,8 @@ pub enum Pool {
 pub struct ItemEffect {
     pub pool: Pool,
     pub amount: f32,
+    /// What it can raise the pool to, if that is more than the pool holds.
+    pub limit: f32,
 }
 
 /// Paths are for `Assets::model` and `Assets::image`.
@@ -85,6 +90,19 @@ pub struct Weapon {
     pub recoil: f32,
     pub sound: String,
     pub reload_sound: String,
+    /// Of a swing that hits an NPC.
+    pub hit_sound: Option<String>,
+    /// The hotbar slot that is its own, counted from 0.
+    pub slot: Option<u8>,
+    /// What one attack takes, and what comes with the weapon.
+    pub ammo: Option<Ammo>,
+    pub ammo_given: Option<Ammo>,
+    /// When a weapon runs dry, the one with the highest takes its place.
+    pub preference: u32,
+    /// How far past an NPC's box a swing still hits. With none, it is the original's wide sweep at NPCs' middles.
+    pub swing_width: Option<f64>,
+    /// The speed that a swing gives what it hits.
+    pub knockback: f64,
 }
 
 impl Weapon {
@@ -109,6 +127,15 @@ impl Weapon {
             recoil: reader.number_or("recoil", recoil) as f32,
             sound: reader.path("fire_sound").or(reader.path("swing_sound")).unwrap_or(built_in_sound(sound)),
             reload_sound: reader.path("reload_sound").unwrap_or(built_in_sound("reload")),
+            hit_sound: reader.path("hit_sound"),
+            slot: (reader.number_or("weapon_slot", 0.0) as u8)
+                .checked_sub(1)
+                .filter(|at| usize::from(*at) < HOTBAR_SLOTS),
+            ammo: Ammo::read(reader, "ammo_per_shot", 1.0),
+            ammo_given: Ammo::read(reader, "ammo_given", 0.0),
+            preference: reader.number_or("preference", 0.0) as u32,
+            swing_width: reader.number("swing_width"),
+            knockback: reader.number_or("knockback", 0.0),
         }
     }
 }
@@ -128,6 +155,13 @@ pub enum ItemKind {
         mana: f32,
         speed: f64,
     },
+    Ammo(Ammo),
+    /// With a `limit` it adds to what is worn, and otherwise it takes its place.
+    Armor {
+        armor: Armor,
+        limit: Option<f32>,
+    },
+    Powerup(Powerup),
     Coins(u32),
     /// It stays in the backpack through a death.
     Key,
@@ -158,6 +192,8 @@ pub struct ItemType {
     /// It beats the pickup's own time. Zero is never.
     pub respawn_seconds: Option<f64>,
     pub pickup_sound: String,
+    /// It has an `on_collect`.
+    pub is_scripted: bool,
 }
 
 impl ItemType {
@@ -167,6 +203,9 @@ impl ItemType {
         let (folder, sound) = match kind {
             ItemKind::Weapon(_) => ("Weapons", "pickup_weapon"),
             ItemKind::Instant(_) => ("Items", "pickup_health"),
+            ItemKind::Ammo(_) => ("Items", "pickup_ammo"),
+            ItemKind::Armor { .. } => ("Items", "pickup_armor"),
+            ItemKind::Powerup(_) => ("Items", "powerup"),
             ItemKind::Coins(_) => ("Items", "pickup_coin"),
             ItemKind::Key => ("Items", "pickup_key"),
             _ => ("Items", "pickup"),
@@ -195,6 +234,7 @@ impl ItemType {
             icon: reader.path("icon"),
             respawn_seconds: reader.number("respawn_time"),
             pickup_sound: reader.path("pickup_sound").unwrap_or(built_in_sound(sound)),
+            is_scripted: reader.definition.event_hook("item", "collect").is_some(),
         })
     }
 
@@ -226,7 +266,12 @@ fn kind_of(reader: &DefinitionReader) -> Option<ItemKind> {
     let category = reader.text("pickup_category").unwrap_or(&reader.definition.name).to_lowercase();
     let pools = [("health", Pool::Health), ("mana", Pool::Mana), ("energy", Pool::Energy), ("stamina", Pool::Stamina)];
     let pool = pools.into_iter().find(|(name, _)| category.starts_with(name));
-    let effect = pool.map(|(_, pool)| ItemEffect { pool, amount: reader.number_or("value", 25.0) as f32 });
+    let limit = reader.number("limit").map(|limit| limit as f32);
+    let amount = reader.number_or("value", 25.0) as f32;
+    let effect = pool.map(|(_, pool)| ItemEffect { pool, amount, limit: limit.unwrap_or(0.0) });
+    let supply = (Ammo::read(reader, "value", 25.0).map(ItemKind::Ammo))
+        .or(Armor::read(reader).map(|armor| ItemKind::Armor { armor, limit }))
+        .or(Powerup::read(reader).map(ItemKind::Powerup));
     Some(match (reader.definition.kind, category.as_str()) {
         (DefinitionKind::Weapon, _) => ItemKind::Weapon(Weapon::read(reader).into()),
         (DefinitionKind::Armor | DefinitionKind::Upgrade, _) => {
@@ -243,7 +288,7 @@ fn kind_of(reader: &DefinitionReader) -> Option<ItemKind> {
         (DefinitionKind::Pickup, "coin") => ItemKind::Coins(reader.number_or("value", 1.0) as u32),
         (DefinitionKind::Pickup, "key") => ItemKind::Key,
         (DefinitionKind::Pickup, "quest") => ItemKind::Quest,
-        (DefinitionKind::Pickup, _) => effect.map_or(ItemKind::Inert, ItemKind::Instant),
+        (DefinitionKind::Pickup, _) => supply.or(effect.map(ItemKind::Instant)).unwrap_or(ItemKind::Inert),
         _ => return None,
     })
 }

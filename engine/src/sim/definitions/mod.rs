@@ -4,15 +4,19 @@ mod combat_rules;
 mod gun;
 mod item;
 mod pawn;
+mod rule_reader;
 mod rules;
+mod supply;
 
 use std::collections::BTreeMap;
 
-pub use combat_rules::CombatRules;
+pub use combat_rules::{AmmoType, CombatRules};
 pub use gun::{Gun, Trail};
 pub use item::{Attack, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
 pub use pawn::{Blood, PawnShape, PawnType};
+use rule_reader::RuleReader;
 pub use rules::{BASE_SPEED, MovementRules, Rules};
+pub use supply::{Ammo, Armor, Power, Powerup};
 
 use crate::{
     assets::{Assets, Location},

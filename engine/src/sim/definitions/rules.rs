@@ -1,30 +1,12 @@
 //! The numbers by which a world is played. Each defaults to the original engine's.
 
-use super::DefinitionReader;
-use crate::{script::Definition, world::World};
+use super::{CombatRules, RuleReader};
+use crate::world::World;
 
 /// The original's walk, before the factor in the `Player` definition.
 pub const BASE_SPEED: f64 = 5.4;
 const TOP_SPEED: f64 = 540.0;
 const LARGEST_FACTOR: f64 = 100.0;
-
-/// The stats of a world's rule set.
-pub struct RuleReader<'a>(Option<DefinitionReader<'a>>);
-
-impl<'a> RuleReader<'a> {
-    pub fn of(world: &'a World) -> Self {
-        let rules: Option<&Definition> = world.entity_lists().level.rules.as_deref();
-        Self(rules.map(|rules| DefinitionReader::of(world.assets(), rules)))
-    }
-
-    pub fn number(&self, key: &str) -> Option<f64> {
-        self.0.as_ref()?.number(key)
-    }
-
-    pub fn number_or(&self, key: &str, original: f64) -> f64 {
-        self.number(key).unwrap_or(original)
-    }
-}
 
 /// Speeds are in units a second. Gravity and the jump are in [`crate::world::Physics`], since zones change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,6 +66,7 @@ pub struct Rules {
     pub lives: Option<u32>,
     /// The seconds under water before drowning starts. With none it never does.
     pub breath: Option<f64>,
+    pub combat: CombatRules,
 }
 
 impl Rules {
@@ -96,6 +79,7 @@ impl Rules {
                 .map(|lives| lives.min(Self::MOST_LIVES))
                 .filter(|lives| *lives > 0),
             breath: rules.number("breath").filter(|seconds| *seconds > 0.0),
+            combat: CombatRules::read(&rules),
         }
     }
 }

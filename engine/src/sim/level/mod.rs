@@ -14,7 +14,7 @@ pub use track::{MoverTrack, TrackPoint};
 pub use wiring::LevelWiring;
 
 use super::{
-    definitions::{DefinitionRegistry, Rules},
+    definitions::{DefinitionRegistry, ItemType, Rules},
     navigation::Navigation,
 };
 use crate::{
@@ -71,7 +71,6 @@ pub struct LevelData {
     pub most_npcs: usize,
     pub most_pickups: usize,
     pub wiring: LevelWiring,
-    pub combat: super::definitions::CombatRules,
     /// How long the player stays dead.
     pub respawn_seconds: f64,
     pub music: Option<String>,
@@ -94,6 +93,17 @@ impl LevelData {
     /// The name itself, for an item that does not exist.
     pub fn item_title<'a>(&'a self, name: &'a str) -> &'a str {
         self.definitions.item(name).map_or(name, |item| &item.title)
+    }
+
+    /// What the rules give in place of an item.
+    pub fn replacement_for(&self, name: &str) -> Option<&ItemType> {
+        let mut replacements = self.rules.combat.replacements.iter();
+        self.definitions.item(replacements.find(|(old, _)| old.eq_ignore_ascii_case(name))?.1)
+    }
+
+    /// The item itself, unless the rules replace it.
+    pub fn as_given<'a>(&'a self, item: &'a ItemType) -> &'a ItemType {
+        self.replacement_for(&item.name).unwrap_or(item)
     }
 
     pub fn of(world: &World, start: DVec3) -> Self {
@@ -124,7 +134,6 @@ impl LevelData {
             most_npcs: lists.npcs.len() + limits::SPAWNED,
             most_pickups: lists.pickups.len() + limits::SPAWNED,
             wiring,
-            combat: Default::default(),
             respawn_seconds: lists
                 .level
                 .respawn_seconds

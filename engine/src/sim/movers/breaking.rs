@@ -78,7 +78,7 @@ impl MoverSystem<'_, '_> {
     /// The damage falls evenly to nothing at the radius, and any solid shields from it.
     pub fn explode<'n>(&mut self, explosion: Explosion, npcs: impl Iterator<Item = NpcBody<'n>>) {
         let Explosion { centre, blast, attacker, spares, surface } = explosion;
-        let rules = &self.level.combat;
+        let rules = &self.level.rules.combat;
         let solids = self.solids();
         let damage_to = |bounds: Aabb| {
             let share = 1.0 - bounds.distance_squared(centre).sqrt() / blast.radius;

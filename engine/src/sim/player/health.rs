@@ -10,7 +10,8 @@ use crate::{
     limits,
     sim::{
         collision::Body,
-        definitions::{ItemKind, Pool},
+        definitions::{Armor, ItemKind, Pool, Power},
+        entity::EntityId,
         event::Event,
         inventory::Item,
         movement::Player,
@@ -18,12 +19,12 @@ use crate::{
         tally::TallyEvent,
         time::{STEP_SECONDS, count_down},
     },
-    world::Difficulty,
 };
 
 /// What each pool regains in a second.
 const REGENERATION: [(Pool, f32); 3] = [(Pool::Mana, 12.5), (Pool::Energy, 8.33), (Pool::Stamina, 15.0)];
-const IMMUNITY_SECONDS: f64 = 1.0;
+/// A power-up warns this long before it ends.
+const WARNING_SECONDS: f64 = 3.0;
 /// A click sooner than this after death was meant for the fight.
 const DYING_SECONDS: f64 = 0.6;
 const RESPAWN_IMMUNITY_SECONDS: f64 = 3.0;
@@ -32,24 +33,38 @@ const HALVING_DEFENSE: f32 = 100.0;
 const LARGEST_POOL: f64 = 1e6;
 const MOST_XP: f64 = 1e9;
 
-/// What the damage of an attack on the player is multiplied by.
-fn harshness(difficulty: Difficulty) -> f32 {
-    match difficulty {
-        Difficulty::Easy => 0.5,
-        Difficulty::Normal => 1.0,
-        Difficulty::Hard => 1.5,
-    }
-}
-
 impl PlayerSystem<'_, '_> {
-    /// Armour softens an attack, and for a moment after it no other lands.
+    /// Armour softens an attack, and under some rules no other lands for a moment after it. The difficulty does not
+    /// change the price of a rocket jump.
     pub fn take_damage(&mut self, damage: Damage) {
-        if self.player.stats.immunity == 0.0 {
-            self.player.stats.immunity = IMMUNITY_SECONDS;
-            let defense = self.player.inventory.bonuses(&self.level.definitions).defense;
-            let amount = damage.amount * harshness(self.level.wiring.difficulty);
-            self.lose_health(amount * HALVING_DEFENSE / (HALVING_DEFENSE + defense), Some(damage.position));
+        let rules = &self.level.rules.combat;
+        let stats = &mut self.player.stats;
+        if stats.immunity > 0.0 || stats.has_power(Power::Protection) {
+            return;
         }
+        stats.immunity = rules.hit_immunity;
+        let is_own = damage.attacker == Some(EntityId::Player);
+        let amount = damage.amount * if is_own { 1.0 } else { rules.damage_taken.on(self.level.wiring.difficulty) };
+        let defense = self.player.inventory.bonuses(&self.level.definitions).defense;
+        let amount = stats.armor.absorb(amount * HALVING_DEFENSE / (HALVING_DEFENSE + defense));
+        self.lose_health(amount, Some(damage.position));
+    }
+
+    /// Power-ups run down, and so does health above the usual most.
+    fn wear_off(&mut self) {
+        let stats = &mut self.player.stats;
+        let decay = self.level.rules.combat.overheal_decay * STEP_SECONDS as f32;
+        if stats.health.value > stats.health.max {
+            stats.health.value = (stats.health.value - decay).max(stats.health.max);
+        }
+        stats.powerups.retain_mut(|active| {
+            let was_long = active.left.seconds > WARNING_SECONDS;
+            let has_ended = count_down(&mut active.left.seconds);
+            if was_long && active.left.seconds <= WARNING_SECONDS {
+                self.signals.sound("powerup_ending", None);
+            }
+            !has_ended
+        });
     }
 
     /// A negative amount heals.
@@ -65,6 +80,9 @@ impl PlayerSystem<'_, '_> {
     }
 
     pub(super) fn give_xp(&mut self, amount: f64) {
+        if !self.level.rules.combat.has_levels {
+            return;
+        }
         let stats = &mut self.player.stats;
         let level_before = stats.level;
         stats.xp = (f64::from(stats.xp) + amount).clamp(0.0, MOST_XP) as u32;
@@ -113,6 +131,7 @@ impl PlayerSystem<'_, '_> {
                 for (pool, rate) in REGENERATION {
                     stats.gauge_mut(pool).add(rate * STEP_SECONDS as f32);
                 }
+                self.wear_off();
             }
             Life::Alive if !is_leaving => self.die(),
             Life::Dead { seconds_left } => {
@@ -125,6 +144,7 @@ impl PlayerSystem<'_, '_> {
     }
 
     pub(super) fn die(&mut self) {
+        self.player.stats.powerups.clear();
         self.signals.score(TallyEvent::Death);
         self.signals.event(Event::Died);
         self.signals.sound("death", None);
@@ -161,6 +181,7 @@ impl PlayerSystem<'_, '_> {
         player.place(Player::new(self.solids.world, feet), player.start_look);
         player.life = Life::Alive;
         player.weapon = WeaponState::default();
+        player.stats.armor = Armor::default();
         player.stats.immunity = RESPAWN_IMMUNITY_SECONDS;
         for pool in [Pool::Health, Pool::Mana, Pool::Stamina] {
             let gauge = player.stats.gauge_mut(pool);

@@ -3,15 +3,12 @@
 use glam::DVec3;
 
 use super::PlayerSystem;
-use crate::{
-    limits,
-    sim::{
-        definitions::{ItemKind, ItemType},
-        input::{Buttons, InventoryCommand},
-        inventory::{Inventory, Item},
-        signal::{MoverSignal, PickupSignal, PlayerSignal, ScriptSignal, Signal},
-        slot::{HOTBAR_SLOTS, Slot},
-    },
+use crate::sim::{
+    definitions::{ItemKind, ItemType},
+    input::{Buttons, InventoryCommand},
+    inventory::{Inventory, Item},
+    signal::{MoverSignal, PickupSignal, PlayerSignal, ScriptSignal, Signal},
+    slot::{HOTBAR_SLOTS, Slot},
 };
 
 /// How far ahead a dropped item lands, and how far below the player's centre it may.
@@ -32,12 +29,11 @@ impl<'a> PlayerSystem<'_, 'a> {
     pub fn run_inventory_command(&mut self, command: InventoryCommand) {
         let definitions = &self.level.definitions;
         match command {
-            InventoryCommand::Select(index) if usize::from(index) >= HOTBAR_SLOTS => {}
-            InventoryCommand::Select(index) => self.change_inventory(|inventory| inventory.selected = index),
-            InventoryCommand::Next => self.change_inventory(|inventory| inventory.select_occupied(1)),
-            InventoryCommand::Previous => {
-                self.change_inventory(|inventory| inventory.select_occupied(HOTBAR_SLOTS - 1))
-            }
+            InventoryCommand::Select(index) => self.select(index),
+            InventoryCommand::Next => self.select_next(1),
+            InventoryCommand::Previous => self.select_next(HOTBAR_SLOTS - 1),
+            InventoryCommand::Last => self.select(self.player.inventory.last_selected),
+            InventoryCommand::Swap(..) if !self.level.rules.combat.has_backpack => {}
             InventoryCommand::Use(slot) => self.use_item(slot),
             InventoryCommand::Drop(slot) => self.drop_item(slot),
             InventoryCommand::Swap(a, b) => self.change_inventory(|inventory| inventory.swap(definitions, a, b)),
@@ -69,7 +65,11 @@ impl<'a> PlayerSystem<'_, 'a> {
         let inventory = &mut self.player.inventory;
         let before = equipped_names(inventory);
         let bonuses_before = inventory.bonuses(definitions);
+        let selected = inventory.selected;
         let result = change(inventory);
+        if inventory.selected != selected {
+            inventory.last_selected = selected;
+        }
         inventory.drain_queue(definitions);
         self.player.stats.change_bonuses(bonuses_before, inventory.bonuses(definitions));
 
@@ -91,24 +91,25 @@ impl<'a> PlayerSystem<'_, 'a> {
     }
 
     pub(super) fn give_item(&mut self, item: &'a ItemType, count: u32, rounds: Option<u32>) {
-        let stats = &mut self.player.stats;
-        match item.kind {
-            _ if count == 0 => {}
-            ItemKind::Coins(value) => stats.coins = (stats.coins + value * count).min(limits::COINS),
-            ItemKind::Quest => {}
-            _ => {
-                self.signals.send(Signal::Scripts(ScriptSignal::Start(&item.name)));
-                let definitions = &self.level.definitions;
-                let rounds = rounds.unwrap_or(item.magazine_size());
-                let takes_it_in_hand = item.weapon().is_some() && self.held_type().and_then(ItemType::weapon).is_none();
-                self.change_inventory(|inventory| {
-                    inventory.add(definitions, Item { name: item.name.clone(), count, rounds });
-                    if takes_it_in_hand && let Some(Slot::Hotbar(index)) = inventory.find(&item.name) {
-                        inventory.selected = index;
-                    }
-                });
-            }
+        let item = self.level.as_given(item);
+        // A weapon that the player had dropped brings no more ammunition.
+        let supplies = if rounds.is_some() && item.weapon().is_some() { 0 } else { count };
+        if count == 0 || !self.player.take_supplies(item, supplies, self.level) {
+            return;
         }
+        self.signals.send(Signal::Scripts(ScriptSignal::Start(&item.name)));
+        let definitions = &self.level.definitions;
+        let rounds = rounds.unwrap_or(item.magazine_size());
+        let is_unarmed = self.held_type().and_then(ItemType::weapon).is_none();
+        let is_new = self.player.inventory.find(&item.name).is_none();
+        let takes_it_in_hand =
+            item.weapon().is_some() && (is_unarmed || is_new && self.level.rules.combat.switches_on_pickup);
+        self.change_inventory(|inventory| {
+            inventory.add(definitions, Item { name: item.name.clone(), count, rounds });
+            if takes_it_in_hand && let Some(index) = inventory.hotbar_index(&item.name) {
+                inventory.selected = index;
+            }
+        });
     }
 
     pub(super) fn take_item(&mut self, slot: Option<Slot>) {
@@ -123,8 +124,7 @@ impl<'a> PlayerSystem<'_, 'a> {
         else {
             return;
         };
-        let gauge = item.effect().map(|effect| self.player.stats.gauge(effect.pool));
-        if gauge.is_some_and(|gauge| gauge.value >= gauge.max) {
+        if item.effect().is_some_and(|effect| !self.player.stats.gains_from(effect)) {
             self.signals.message(format!("You have no need of the {} now", item.title));
             self.signals.sound("denied", None);
             return;
@@ -138,7 +138,7 @@ impl<'a> PlayerSystem<'_, 'a> {
         // A script that consumes the item has done all that it does.
         let Some(slot) = self.player.slot_in_use.take() else { return };
         if let Some(effect) = item.effect() {
-            self.player.stats.gauge_mut(effect.pool).add(effect.amount);
+            self.player.stats.apply(effect);
             self.signals.sound("pickup_health", None);
             return self.take_item(Some(slot));
         }
@@ -158,7 +158,7 @@ impl<'a> PlayerSystem<'_, 'a> {
 
     /// Puts one of a slot's items on the ground ahead.
     pub(super) fn drop_item(&mut self, slot: Slot) {
-        if !self.has_room_for_pickup {
+        if !self.has_room_for_pickup || !self.level.rules.combat.has_backpack {
             return;
         }
         let Some(item) = self.change_inventory(|inventory| inventory.take_one(slot)) else { return };

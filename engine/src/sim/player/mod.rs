@@ -4,6 +4,8 @@ mod breath;
 mod health;
 mod items;
 mod stats;
+mod supplies;
+mod switching;
 mod walking;
 mod weapon;
 
@@ -15,7 +17,7 @@ pub use self::{
 };
 use super::{
     collision::EYE_HEIGHT,
-    definitions::ItemType,
+    definitions::{ItemType, Power},
     entity::PlayerBody,
     input::{Buttons, Input},
     inventory::Inventory,
@@ -134,8 +136,9 @@ pub struct PlayerSystem<'s, 'a> {
 impl<'a> PlayerSystem<'_, 'a> {
     pub fn receive(&mut self, signal: PlayerSignal<'a>) {
         match signal {
+            PlayerSignal::LoseHealth(amount) if amount > 0.0 && self.player.stats.has_power(Power::Protection) => {}
             PlayerSignal::LoseHealth(amount) => self.lose_health(amount, None),
-            PlayerSignal::ApplyEffect(effect) => self.player.stats.gauge_mut(effect.pool).add(effect.amount),
+            PlayerSignal::ApplyEffect(effect) => self.player.stats.apply(effect),
             PlayerSignal::GiveXp(amount) => self.give_xp(amount),
             PlayerSignal::SetStat(stat, value) => self.set_stat(stat, value),
             PlayerSignal::GiveItem { item, count, rounds } => self.give_item(item, count, rounds),

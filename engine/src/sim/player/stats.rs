@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     assets::Assets,
     sim::{
-        definitions::{DefinitionReader, Pool},
+        definitions::{Armor, DefinitionReader, ItemEffect, Pool, Power, Powerup},
         inventory::Bonuses,
     },
 };
@@ -41,14 +41,28 @@ pub struct Gauge {
 }
 
 impl Gauge {
+    /// What it already has above its size stays.
     pub(in crate::sim) fn add(&mut self, amount: f32) {
-        self.value = (self.value + amount).min(self.max).max(0.0);
+        self.add_up_to(amount, self.max);
+    }
+
+    fn add_up_to(&mut self, amount: f32, limit: f32) {
+        self.value = (self.value + amount).min(limit.max(self.max).max(self.value)).max(0.0);
     }
 
     pub(in crate::sim) fn resize(&mut self, by: f32) {
         self.max = (self.max + by).max(1.0);
-        self.add(0.0);
+        if by < 0.0 {
+            self.value = self.value.min(self.max);
+        }
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ActivePowerup {
+    pub item: String,
+    /// With the seconds that remain.
+    pub left: Powerup,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +79,10 @@ pub struct PlayerStats {
     pub deaths: u32,
     /// Seconds until an NPC can hurt the player again.
     pub(in crate::sim) immunity: f64,
+    #[serde(default)]
+    pub armor: Armor,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(in crate::sim) powerups: Vec<ActivePowerup>,
 }
 
 impl PlayerStats {
@@ -87,12 +105,32 @@ impl PlayerStats {
             coins: 0,
             deaths: 0,
             immunity: 0.0,
+            armor: Armor::default(),
+            powerups: Vec::new(),
         }
     }
 
     /// The experience at which the next level comes.
     pub fn xp_needed(&self) -> u32 {
         (1..self.level).fold(FIRST_LEVEL_XP, |needed, _| needed * XP_GROWTH_PERCENT / 100) as u32
+    }
+
+    /// With the seconds that remain, if it is running.
+    pub fn powerup(&self, power: Power) -> Option<Powerup> {
+        self.powerups.iter().map(|active| active.left).find(|left| left.power == power)
+    }
+
+    pub fn has_power(&self, power: Power) -> bool {
+        self.powerup(power).is_some()
+    }
+
+    pub(in crate::sim) fn apply(&mut self, effect: ItemEffect) {
+        self.gauge_mut(effect.pool).add_up_to(effect.amount, effect.limit);
+    }
+
+    pub(in crate::sim) fn gains_from(&self, effect: ItemEffect) -> bool {
+        let gauge = self.gauge(effect.pool);
+        gauge.value < gauge.max.max(effect.limit)
     }
 
     /// Resizes the pools after a change in what is worn.

@@ -21,6 +21,10 @@ const KICK_EASING: f32 = 0.14;
 const AIM_EASING: f32 = 0.22;
 /// How far from the line of aim a swing still hits.
 const SWING_WIDTH: f64 = 2.0;
+/// How far inside an NPC's box a swing lands, so that a wall behind it does not count as cover.
+const WOUND_DEPTH: f64 = 0.05;
+/// From the click of an empty weapon until the next one can fire.
+const DRY_SECONDS: f64 = 0.3;
 /// Rightward, upward and forward of the eye.
 const MUZZLE_OFFSET: DVec3 = DVec3::new(0.2, -0.2, 0.7);
 
@@ -33,6 +37,9 @@ pub struct WeaponState {
     pub since_raised: f64,
     /// The degrees by which recoil lifts the view.
     pub kick: Interpolated<f32>,
+    /// Likewise, where it leaves the aim alone.
+    #[serde(default)]
+    pub view_kick: Interpolated<f32>,
     /// From 0 at the hip to 1 down the sights.
     pub aim: Interpolated<f32>,
     pub clip: Option<ScriptedClip>,
@@ -56,6 +63,7 @@ impl WeaponState {
     fn advance(&mut self, wants_to_aim: bool) {
         let is_aiming = wants_to_aim && self.reload_left.is_none();
         self.kick.step_to(ease(self.kick.current, 0.0, KICK_EASING));
+        self.view_kick.step_to(ease(self.view_kick.current, 0.0, KICK_EASING));
         self.aim.step_to(ease(self.aim.current, is_aiming.into(), AIM_EASING));
         count_up(&mut self.since_attack);
         self.since_raised += STEP_SECONDS;
@@ -69,9 +77,10 @@ impl WeaponState {
         1.0 - self.aim.current / 2.0
     }
 
-    fn recoil(&mut self, weapon: &Weapon) {
-        let kick = weapon.recoil * KICK_DEGREES * self.inaccuracy();
-        self.kick.current = (self.kick.current + kick).min(HIGHEST_KICK);
+    fn recoil(&mut self, weapon: &Weapon, moves_aim: bool) {
+        let degrees = weapon.recoil * KICK_DEGREES * self.inaccuracy();
+        let kick = if moves_aim { &mut self.kick } else { &mut self.view_kick };
+        kick.current = (kick.current + degrees).min(HIGHEST_KICK);
         self.cooldown += weapon.interval;
         self.since_attack = Some(0.0);
     }
@@ -94,7 +103,18 @@ impl<'a> PlayerSystem<'_, 'a> {
             self.player.weapon.reload_left = None;
             *self.rounds() = item.magazine_size();
         }
-        let is_firing = held.contains(Buttons::FIRE) && self.player.weapon.cooldown <= TIMER_EPSILON;
+        let is_ready = self.player.weapon.cooldown <= TIMER_EPSILON;
+        let is_firing = held.contains(Buttons::FIRE) && is_ready;
+        if self.ammo_lacking(item).is_some() {
+            if is_firing {
+                self.signals.sound("dry_fire", None);
+                self.player.weapon.cooldown = DRY_SECONDS;
+            }
+            if is_ready {
+                self.select_preferred();
+            }
+            return;
+        }
         let rounds = *self.rounds();
         let wants_reload = pressed.contains(Buttons::RELOAD) || is_firing && rounds == 0;
         if wants_reload && rounds < item.magazine_size() {
@@ -102,8 +122,8 @@ impl<'a> PlayerSystem<'_, 'a> {
             self.signals.sound_file(&weapon.reload_sound, None);
             self.signals.hook(&item.name, "weapon", "reload");
         } else if is_firing {
-            match weapon.attack.clone() {
-                Attack::Gun(gun) => self.shoot(&item.name, weapon, gun),
+            match weapon.attack {
+                Attack::Gun(ref gun) => self.shoot(&item.name, weapon, gun),
                 Attack::Melee { reach, stamina } if self.player.stats.stamina.value >= stamina => {
                     self.player.stats.stamina.add(-stamina);
                     self.swing(&item.name, weapon, reach, npcs);
@@ -120,14 +140,24 @@ impl<'a> PlayerSystem<'_, 'a> {
         &mut inventory.hotbar[usize::from(inventory.selected)].as_mut().expect("a weapon is in hand").rounds
     }
 
-    fn shoot(&mut self, name: &'a str, weapon: &Weapon, gun: Gun) {
+    /// An attack takes its ammunition and its time.
+    fn spend(&mut self, weapon: &Weapon) {
+        if let Some(cost) = &weapon.ammo
+            && let Some(reserve) = self.player.inventory.reserve(&cost.kind, &self.level.rules.combat)
+        {
+            self.player.inventory.ammo.insert(cost.kind.clone(), reserve.saturating_sub(cost.amount));
+        }
+        self.player.weapon.recoil(weapon, self.level.rules.combat.recoil_moves_aim);
+    }
+
+    fn shoot(&mut self, name: &'a str, weapon: &Weapon, gun: &Gun) {
         if !gun.fits_in(self.projectile_room) {
             return;
         }
         let spread = gun.spread * f64::from(self.player.weapon.inaccuracy());
-        self.fire_along_view(Gun { spread, ..gun }, weapon.damage, name);
+        self.fire_along_view(Gun { spread, ..gun.clone() }, weapon.damage, name);
         *self.rounds() = self.rounds().saturating_sub(1);
-        self.player.weapon.recoil(weapon);
+        self.spend(weapon);
         self.signals.sound_file(&weapon.sound, None);
         self.signals.send(Signal::Npcs(NpcSignal::Noise(PlayerNoise::Gunshot)));
         self.signals.hook(name, "weapon", "fire");
@@ -153,22 +183,33 @@ impl<'a> PlayerSystem<'_, 'a> {
     fn swing<'n>(&mut self, name: &'a str, weapon: &Weapon, reach: f64, npcs: impl Iterator<Item = NpcBody<'n>>) {
         let eye = self.player.movement.eye();
         let aim = self.player.aim_axes().z_axis;
-        let is_in_reach = |npc: &NpcBody| {
-            let offset = npc.body.centre - eye;
-            (0.0..=reach).contains(&offset.dot(aim))
-                && offset.reject_from_normalized(aim).length() <= SWING_WIDTH
-                && self.solids.is_clear(eye, npc.body.centre)
+        // How far off the NPC is, and where the blow lands.
+        let contact = |npc: &NpcBody| match weapon.swing_width {
+            Some(width) => {
+                let distance = npc.hitbox.grown(width).ray_entry(eye, aim)? + width;
+                let inner = npc.hitbox.grown(-WOUND_DEPTH);
+                (distance <= reach).then(|| (distance, (eye + aim * distance).max(inner.min).min(inner.max)))
+            }
+            None => {
+                let offset = npc.body.centre - eye;
+                let is_near = (0.0..=reach).contains(&offset.dot(aim))
+                    && offset.reject_from_normalized(aim).length() <= SWING_WIDTH;
+                is_near.then(|| (offset.length(), npc.body.centre))
+            }
         };
-        let distance = |npc: &NpcBody| npc.body.centre.distance(eye);
-        let target = npcs.filter(is_in_reach).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let contacts = npcs.filter_map(|npc| contact(&npc).map(|(distance, point)| (distance, point, npc.id)));
+        let target =
+            contacts.filter(|(_, point, _)| self.solids.is_clear(eye, *point)).min_by(|a, b| a.0.total_cmp(&b.0));
 
-        self.player.weapon.recoil(weapon);
+        self.spend(weapon);
         self.signals.score(TallyEvent::Shots(1));
         self.signals.sound_file(&weapon.sound, None);
-        if let Some(npc) = target {
-            let blow = Damage::new(EntityId::Npc(npc.id), weapon.damage, npc.body.centre);
+        if let Some((_, point, npc)) = target {
+            let blow = Damage::new(EntityId::Npc(npc), weapon.damage, point);
+            let push = aim * weapon.knockback;
+            weapon.hit_sound.iter().for_each(|path| self.signals.sound_file(path, Some(point)));
             self.signals.score(TallyEvent::Hit);
-            self.signals.weapon_hit(name, Damage { attacker: Some(EntityId::Player), from: eye, ..blow });
+            self.signals.weapon_hit(name, Damage { attacker: Some(EntityId::Player), from: eye, push, ..blow });
         } else if let Some(hit) = self.solids.trace(eye, eye + aim * reach) {
             let at = eye + aim * reach * hit.fraction;
             self.signals.impact(at, hit.normal, hit.mover, weapon.damage);

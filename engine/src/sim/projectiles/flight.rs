@@ -34,12 +34,21 @@ pub struct Ballistics {
     pub bounce: f64,
     pub blast: Option<Blast>,
     knockback: f64,
+    impact_sound: Option<String>,
 }
 
 impl Ballistics {
     fn of(gun: &Gun) -> Self {
         let Gun { trail, gravity, bounce, blast, knockback, .. } = *gun;
-        Self { model: gun.model.clone(), trail, gravity, bounce, blast, knockback }
+        Self {
+            model: gun.model.clone(),
+            trail,
+            gravity,
+            bounce,
+            blast,
+            knockback,
+            impact_sound: gun.impact_sound.clone(),
+        }
     }
 }
 
@@ -165,7 +174,7 @@ impl ProjectileSystem<'_, '_> {
             (_, Some(blast)) if ends => self.detonate(blast, owner, [from, to], solid),
             (Some(solid), _) => {
                 self.signals.impact(to, solid.normal, solid.mover, damage);
-                self.signals.sound("impact", Some(to));
+                self.signals.impact_sound(self.projectiles[index].flight.impact_sound.as_deref(), to);
             }
             (None, _) => {}
         }
@@ -182,7 +191,7 @@ impl ProjectileSystem<'_, '_> {
         let clear = point + solid.normal * BOUNCE_CLEARANCE;
         shot.position = if self.solids.is_clear(shot.previous, clear) { clear } else { shot.previous };
         if !is_rolling {
-            self.signals.sound("impact", Some(point));
+            self.signals.sound("grenade_bounce", Some(point));
         }
     }
 }

@@ -55,8 +55,8 @@ impl ProjectileSystem<'_, '_> {
                 self.detonate(blast, owner, [from, to], solid);
             }
         }
-        if first_impact.is_some() {
-            self.signals.sound("impact", first_impact);
+        if let Some(at) = first_impact {
+            self.signals.impact_sound(gun.impact_sound.as_deref(), at);
         }
         wounds.into_iter().for_each(|wound| self.wound(wound, volley.weapon));
     }

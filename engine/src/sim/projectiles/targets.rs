@@ -62,7 +62,7 @@ impl ProjectileSystem<'_, '_> {
     ) -> SmallVec<[BodyHit; 4]> {
         let mut hits = SmallVec::<[BodyHit; 4]>::new();
         let is_npcs = matches!(owner, Some(EntityId::Npc(_)));
-        if !is_npcs || self.level.combat.friendly_fire {
+        if !is_npcs || self.level.rules.combat.friendly_fire {
             let margin = if is_npcs { 0.0 } else { HITBOX_MARGIN };
             let others = npcs.filter(|npc| Some(EntityId::Npc(npc.id)) != owner);
             hits.extend(others.filter_map(|npc| self.hit_on(npc, from, to, margin)));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     sim::{
-        DefinitionRegistry, PlayerStats, definitions::MovementRules, entry::LevelEntry, inventory::Bonuses,
+        PlayerStats, definitions::MovementRules, entry::LevelEntry, inventory::Bonuses, level::LevelData,
         state::GameState,
     },
     world::{AtmosphereState, World},
@@ -18,16 +18,20 @@ pub struct Baseline {
     worn: Bonuses,
     /// The CRC-32 of the scripts that ran away. They get another chance once they are edited.
     stopped_scripts: u32,
+    /// Of the rule set. A player who was saved under another is equipped anew.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    start_items: Vec<String>,
 }
 
 impl Baseline {
-    pub fn of(world: &World, definitions: &DefinitionRegistry, state: &GameState) -> Self {
+    pub fn of(world: &World, level: &LevelData, state: &GameState) -> Self {
         let stats = PlayerStats::new(world.assets());
         let stopped = state.scripts.stopped.iter().filter_map(|name| world.assets().scripts().get(name));
         let hooks: Vec<_> = stopped.map(|script| &script.hooks).collect();
         Self {
             pools: Bonuses { health: stats.health.max, mana: stats.mana.max, ..Bonuses::default() },
-            worn: state.player.inventory.bonuses(definitions),
+            worn: state.player.inventory.bonuses(&level.definitions),
+            start_items: level.rules.combat.start_items.clone(),
             stopped_scripts: crc32fast::hash(format!("{hooks:?}").as_bytes()),
         }
     }
@@ -36,12 +40,13 @@ impl Baseline {
 /// Changes nothing if no definition has changed. Returns the names of the carried items that no longer exist.
 pub fn fit(
     world: &World,
-    definitions: &DefinitionRegistry,
+    level: &LevelData,
     saved: Option<&Baseline>,
     state: &mut GameState,
     entry: &mut LevelEntry,
 ) -> Vec<String> {
-    let current = Baseline::of(world, definitions, state);
+    let definitions = &level.definitions;
+    let current = Baseline::of(world, level, state);
     let is_gone = |name: &str| definitions.item(name).is_none();
     if let Some(saved) = saved {
         state.player.stats.change_bonuses(saved.pools, current.pools);
@@ -68,6 +73,12 @@ pub fn fit(
     state.player.inventory.fit_to(definitions);
     state.player.checkpoint.fit_to(definitions);
     if held.is_some() && state.player.inventory.held().is_none() {
+        state.player.weapon = Default::default();
+    }
+
+    if saved.map_or(&[][..], |saved| &saved.start_items) != current.start_items {
+        state.player.equip_for(level);
+        state.player.checkpoint = state.player.inventory.clone();
         state.player.weapon = Default::default();
     }
 

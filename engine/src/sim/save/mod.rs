@@ -78,7 +78,7 @@ impl Save {
             playthrough: 0,
             entry: Some(entry.clone()),
             manifest: Some(Manifest::of(world, level)),
-            baseline: Some(Baseline::of(world, &level.definitions, state)),
+            baseline: Some(Baseline::of(world, level, state)),
             wired: rewire::landmarks_for(state, &level.wiring),
             explored: Explored::default(),
         }

@@ -63,7 +63,7 @@ pub fn restore(save: &Save, world: &World) -> Result<Restored, String> {
 
     let known = if is_unchanged { Some(&current) } else { saved.as_ref() };
     let mut entry = save.entry.clone().unwrap_or_else(|| legacy::infer_entry(world, &level, &state, known));
-    let lost = definitions::fit(world, &level.definitions, save.baseline.as_ref(), &mut state, &mut entry);
+    let lost = definitions::fit(world, &level, save.baseline.as_ref(), &mut state, &mut entry);
     let (mut simulation, fit) = if is_unchanged {
         (Simulation::resume(world, Arc::new(level), state, entry), Fit::Unchanged)
     } else {

@@ -27,7 +27,7 @@ pub fn player_stat_named(name: &str) -> Option<PlayerStat> {
 }
 
 impl ScriptSystem<'_, '_> {
-    /// A variable, a flag, a stat of the player's or of the held item's, or else zero.
+    /// A variable, a flag, a stat of the player's or of the held item's, a supply, or else zero.
     pub(super) fn read(&mut self, instance: ScriptInstance, name: &str) -> ScriptNumber {
         let locals = self.locals(instance);
         if let Some(value) = locals.variables.get(name) {
@@ -38,7 +38,7 @@ impl ScriptSystem<'_, '_> {
         }
         match player_stat_named(name) {
             Some(stat) => self.host.player_stat(stat),
-            None => self.held_item_stat(name).unwrap_or(ScriptNumber::Integer(0)),
+            None => self.held_item_stat(name).or(self.host.supply(name)).unwrap_or(ScriptNumber::Integer(0)),
         }
     }
 

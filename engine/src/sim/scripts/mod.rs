@@ -69,6 +69,8 @@ pub trait ScriptHost<'a> {
     fn player_stat(&self, stat: PlayerStat) -> ScriptNumber;
     fn held_item(&self) -> Option<&Item>;
     /// `None` if it has not started.
+    /// Armour, a kind of ammunition, or the seconds left of a power.
+    fn supply(&self, name: &str) -> Option<ScriptNumber>;
     fn objective_progress(&self, id: &str) -> Option<u32>;
     fn entity_counts(&self) -> EntityCounts;
     /// In this step so far.

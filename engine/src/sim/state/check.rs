@@ -107,7 +107,10 @@ impl PlayerStats {
         within("the level", self.level, 1.0..=Self::TOP_LEVEL.into())?;
         within("the number of deaths", self.deaths, 0.0..=Rules::MOST_LIVES.into())?;
         let pools = [self.health, self.mana, self.energy, self.stamina];
-        pools.iter().try_for_each(|pool| within("a pool", pool.value, 0.0..=pool.max.into()))
+        within("the armour", self.armor.points, 0.0..=limits::COORDINATE)?;
+        within("the armour's absorption", self.armor.absorption, 0.0..=1.0)?;
+        // An item with a `limit` fills a pool past its size.
+        pools.iter().try_for_each(|pool| within("a pool", pool.value, 0.0..=limits::COORDINATE.max(pool.max.into())))
     }
 }
 

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Tick;
 use crate::sim::{
+    definitions::Power,
     entity::{EntityId, SpawnLimit},
     event::Event,
     player::Life,
@@ -68,7 +69,13 @@ impl<'a> Tick<'a> {
         Ok(())
     }
 
-    fn deliver_damage(&mut self, damage: Damage) {
+    fn deliver_damage(&mut self, mut damage: Damage) {
+        if damage.attacker == Some(EntityId::Player)
+            && damage.target != EntityId::Player
+            && let Some(powerup) = self.state.player.stats.powerup(Power::Damage)
+        {
+            damage.amount *= powerup.factor;
+        }
         if damage.push != DVec3::ZERO {
             self.move_body(damage.target, BodySignal::Impulse(damage.push));
         }

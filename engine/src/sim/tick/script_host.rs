@@ -2,6 +2,7 @@
 
 use super::Tick;
 use crate::sim::{
+    definitions::Power,
     entity::{NpcId, SpawnLimit},
     inventory::Item,
     scripts::{EntityCounts, ScriptHost, ScriptRuntime, ScriptState, ScriptSystem},
@@ -41,6 +42,17 @@ impl<'a> ScriptHost<'a> for Tick<'a> {
 
     fn held_item(&self) -> Option<&Item> {
         self.state.player.inventory.held()
+    }
+
+    fn supply(&self, name: &str) -> Option<ScriptNumber> {
+        let player = &self.state.player;
+        if let Some(power) = name.strip_suffix("_seconds").and_then(Power::named) {
+            return Some(ScriptNumber::Float(player.stats.powerup(power)?.seconds as f32));
+        }
+        if name == "armor" {
+            return Some(ScriptNumber::Float(player.stats.armor.points));
+        }
+        Some(ScriptNumber::Integer(player.inventory.reserve(name, &self.level.rules.combat)? as i32))
     }
 
     fn objective_progress(&self, id: &str) -> Option<u32> {

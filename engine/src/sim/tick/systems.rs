@@ -90,7 +90,12 @@ impl<'a> Tick<'a> {
     }
 
     pub(super) fn pickups(&mut self) -> PickupSystem<'_, 'a> {
-        PickupSystem { pickups: &mut self.state.pickups, level: self.level, signals: &mut self.signals }
+        PickupSystem {
+            pickups: &mut self.state.pickups,
+            level: self.level,
+            player: &self.state.player,
+            signals: &mut self.signals,
+        }
     }
 
     pub(super) fn missions(&mut self) -> MissionSystem<'_, 'a> {
