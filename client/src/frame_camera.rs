@@ -1,6 +1,6 @@
 //! Where a frame is seen from.
 
-use glam::{DMat3, Vec2};
+use glam::{DMat3, EulerRot, Vec2};
 use ozone_engine::{
     camera::{Camera, Pose},
     sim::start_of,
@@ -53,7 +53,8 @@ impl FrameCamera {
         camera.eye += game.simulation.camera(fraction, Vec2::ZERO, 1.0).axes.y_axis * rise;
         let kick = game.simulation.view_kick(fraction) * config.get(table::KICK);
         camera.axes *= DMat3::from_rotation_x(-kick.to_radians());
-        camera.axes *= DMat3::from_rotation_z(roll);
+        let shake = feedback.shake(now) * config.get(table::KICK);
+        camera.axes *= DMat3::from_euler(EulerRot::XYZ, shake.x, shake.y, shake.z + roll);
         Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true, seconds: None }
     }
 

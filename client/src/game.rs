@@ -110,7 +110,7 @@ impl Game {
             game.playthrough = save.playthrough;
         }
         for event in &restored.events {
-            game.feedback.note(event, &game.simulation);
+            game.feedback.note(event, &game.simulation, &game.world);
             if let Event::Message(text) = event {
                 log::warn!("{}: {text}", file.display());
             }
@@ -223,7 +223,7 @@ impl Game {
             if let Event::Respawned(look) | Event::Turned(look) = event {
                 self.input.look = *look;
             }
-            self.feedback.note(event, &self.simulation);
+            self.feedback.note(event, &self.simulation, &self.world);
         }
         if let Some(kept) = &mut self.events {
             kept.extend(events);
@@ -231,7 +231,7 @@ impl Game {
     }
 
     pub fn show(&mut self, text: impl Into<String>) {
-        self.feedback.note(&Event::Message(text.into()), &self.simulation);
+        self.feedback.note(&Event::Message(text.into()), &self.simulation, &self.world);
     }
 
     /// On the screen and in the log.

@@ -127,6 +127,7 @@ impl GameRenderer {
             held: &scene.held,
             flashes: &scene.flashes,
             sprites: &scene.sprites,
+            sprite_sheet: scene.sprite_sheet.as_deref(),
             light_switches: &scene.light_switches,
             overlays: outlines.as_slice(),
             ..View::new(eye.camera, &eye.atmosphere)

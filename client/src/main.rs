@@ -16,6 +16,7 @@ mod input;
 mod launch;
 mod level;
 mod loading;
+mod marks;
 mod menu;
 mod new_mod;
 mod play;

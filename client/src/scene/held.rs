@@ -5,13 +5,40 @@ use std::f64::consts::PI;
 use glam::{DMat3, DVec3, FloatExt, Vec3};
 use ozone_engine::{
     geometry::{Aabb, Placement},
-    render::SpriteShape,
-    sim::{Attack, Gun, HeldView, Life, ViewModel, Weapon},
-    world::{Light, Prop},
+    sim::{Attack, ClipPlayback, HeldView, Life, ViewModel, Weapon, WeaponStyle},
+    world::Prop,
 };
 
-use super::{SceneBuilder, effects::FIRE, playing};
-use crate::{config::table, feedback::turn_between};
+use super::{SceneBuilder, pictures::SheetCell, playing};
+use crate::feedback::turn_between;
+
+/// In the hand's model.
+const WRIST: DVec3 = DVec3::new(-0.024, -0.09, -0.045);
+/// Rightward, upward and forward of the eye. It is out of view, and the forearm always points at it.
+const ELBOW: DVec3 = DVec3::new(0.42, -0.6, 0.0);
+
+/// A pose that a swing passes through, from the one at rest.
+struct SwingKey {
+    /// Of the swing's length.
+    share: f64,
+    offset: [f64; 3],
+    turn: [f64; 3],
+}
+
+/// The blow lands at once, so the cut is quick and the return slow.
+const SWING: [SwingKey; 6] = [
+    SwingKey { share: 0.0, offset: [0.06, 0.08, 0.02], turn: [-8.0, 0.0, 35.0] },
+    SwingKey { share: 0.07, offset: [0.1, 0.16, 0.06], turn: [0.0, -8.0, 60.0] },
+    SwingKey { share: 0.19, offset: [-0.14, 0.12, 0.16], turn: [62.0, -10.0, 68.0] },
+    SwingKey { share: 0.34, offset: [-0.5, 0.0, 0.08], turn: [118.0, -14.0, 84.0] },
+    SwingKey { share: 0.62, offset: [-0.26, -0.22, 0.0], turn: [70.0, -30.0, 50.0] },
+    SwingKey { share: 1.0, offset: [0.0; 3], turn: [0.0; 3] },
+];
+
+/// From 0 to 1 over a swing.
+fn swing_share(weapon: &Weapon, seconds: f64) -> f64 {
+    (seconds / weapon.interval.clamp(0.05, 0.6)).min(1.0)
+}
 
 /// Where the fist is and how it is turned, for a right hand.
 struct HandPose {
@@ -27,15 +54,20 @@ impl HandPose {
         self.turn += DVec3::from(turn) * share;
     }
 
-    fn attack(&mut self, weapon: &Weapon, seconds: f64, aim: f64) {
-        if let Attack::Melee { .. } = weapon.attack {
-            // The blow lands at once, so the cut is quick and the return slow.
-            let share = (seconds / weapon.interval.clamp(0.05, 0.6)).min(1.0);
-            self.add((PI * share.powf(0.45)).sin(), [-0.42, 0.06, 0.2], [45.0, -50.0, -65.0]);
-        } else {
-            let kick = (-seconds * 13.0).exp() * f64::from(weapon.recoil).min(5.0) * (1.0 - 0.6 * aim);
-            self.add(kick, [0.002, 0.002, -0.028], [0.0, 3.4, -0.8]);
-        }
+    fn swing(&mut self, share: f64) {
+        let Some([from, to]) = SWING.array_windows().find(|[_, to]| share < to.share) else { return };
+        let along = f64::inverse_lerp(from.share, to.share, share);
+        self.add(1.0 - along, from.offset, from.turn);
+        self.add(along, to.offset, to.turn);
+    }
+
+    /// Thrown back within a frame or two, it then settles.
+    fn kick(&mut self, style: &WeaponStyle, seconds: f64, aim: f64) {
+        const RISE_SECONDS: f64 = 0.05;
+        let settled = (seconds / style.recovery).min(1.0);
+        let share = (0.45 + seconds / RISE_SECONDS).min(1.0) * (1.0 - settled).powi(2) * (1.0 + settled);
+        let DVec3 { x: back, y: rise, z: roll } = style.kick;
+        self.add(share * (1.0 - 0.6 * aim), [0.0, 0.0012 * rise, -0.01 * back], [0.0, rise, roll]);
     }
 }
 
@@ -60,7 +92,11 @@ impl SceneBuilder<'_> {
             hand_pose.add(((PI * reload).sin() * 2.5).min(1.0) * jiggle, [-0.04, -0.07, -0.03], [28.0, 24.0, 30.0]);
         }
         if let Some((weapon, seconds)) = weapon.zip(held.seconds_since_attack) {
-            hand_pose.attack(weapon, seconds, aim);
+            if is_gun {
+                hand_pose.kick(&held.item.view_model.style, seconds, aim);
+            } else {
+                hand_pose.swing(swing_share(weapon, seconds));
+            }
         }
         hand_pose
     }
@@ -71,14 +107,14 @@ impl SceneBuilder<'_> {
         let Some(held) = simulation.held().filter(|_| simulation.life() == Life::Alive) else { return };
         let HandPose { offset, turn } = self.hand_pose(&held);
         let axes = self.camera.axes;
-        let side = if self.config.is_on(table::HAND) { -1.0 } else { 1.0 };
+        let side = self.hand_side();
         // A model faces along its +Y, and has +X on its left.
         let upright = DMat3::from_cols(-axes.x_axis, axes.z_axis, axes.y_axis);
         let fist = Placement {
             origin: self.camera.eye + axes * offset.with_x(offset.x * side),
             rotation: upright * Placement::new(DVec3::ZERO, turn.x * side, -turn.y, -turn.z * side).rotation,
         };
-        self.scene.held.push(Prop::new(assets.model("GameData/Models/hand.glb").asset, None, fist, 1.0));
+        self.arm(fist);
 
         let (path, texture) = held.item.view_model.over(held.model);
         let model = self.resolver.item(assets, held.item, path);
@@ -102,33 +138,38 @@ impl SceneBuilder<'_> {
             fitting.and_then(|fitting| fitting.scale).unwrap_or((length / bounds.size().max_element()).min(1.0));
         let origin =
             fist.to_world(if weapon.is_some() { DVec3::ZERO } else { DVec3::Z * (0.03 - bounds.min.z * scale) });
-        self.scene.held.push(playing(self.prop(model, texture, Placement { origin, rotation }, scale), held.clip));
-        if let Some(Attack::Gun(gun)) = weapon.map(|weapon| &weapon.attack) {
+        let attack = weapon.zip(held.seconds_since_attack);
+        let firing = attack
+            .filter(|(weapon, seconds)| *seconds < weapon.interval)
+            .map(|(weapon, seconds)| ClipPlayback { name: "Fire", seconds: seconds / weapon.interval, loops: false });
+        let prop = self.prop(model, texture, Placement { origin, rotation }, scale);
+        self.scene.held.push(playing(prop, held.clip.or(firing)));
+        if let Some(Attack::Gun(_)) = weapon.map(|weapon| &weapon.attack) {
             let turned = Aabb::of(bounds.corners().map(|corner| fist.rotation.transpose() * rotation * corner));
-            self.muzzle_flash(fist.to_world(DVec3::new(0.0, turned.max.y + 0.05, 0.1) * scale), gun);
+            self.muzzle(fist.to_world(DVec3::new(0.0, turned.max.y + 0.03, 0.1) * scale), fist.rotation.y_axis);
+        } else if let Some((weapon, seconds)) = attack {
+            self.slash(swing_share(weapon, seconds));
         }
     }
 
-    fn muzzle_flash(&mut self, muzzle: DVec3, gun: &Gun) {
-        const FLASH_SECONDS: f64 = 0.08;
-        let Some(shot) = self.game.feedback.shot else { return };
-        let left = shot.left(self.now, FLASH_SECONDS);
-        if left == 0.0 {
-            return;
+    fn arm(&mut self, fist: Placement) {
+        let axes = self.camera.axes;
+        let wrist = fist.to_world(WRIST);
+        let elbow = self.camera.eye + axes * ELBOW.with_x(ELBOW.x * self.hand_side());
+        let forward = (wrist - elbow).normalize_or(axes.z_axis);
+        let across = fist.rotation.x_axis.reject_from_normalized(forward).normalize_or(axes.y_axis);
+        let forearm = Placement { origin: wrist, rotation: DMat3::from_cols(across, forward, across.cross(forward)) };
+        for (path, placement) in [("GameData/Models/hand.glb", fist), ("GameData/Models/forearm.glb", forearm)] {
+            self.scene.held.push(Prop::new(self.game.world.assets().model(path).asset, None, placement, 1.0));
         }
-        let colour: Vec3 = if gun.colour == Gun::TRACER { FIRE } else { gun.colour };
-        let size = if gun.pellets > 1 { 0.2 } else { 0.13 };
-        self.scene.flashes.push(Light::point(muzzle + self.camera.axes.y_axis * 0.3, colour * 1.2 * left as f32, 10.0));
-        self.glow(muzzle, size * 2.0, colour * 2.0, left.sqrt());
-        for ray in 0..3 {
-            let (sin, cos) = (shot.time * 97.0 + f64::from(ray) * PI / 3.0).sin_cos();
-            let reach = self.camera.axes * DVec3::new(cos, sin, 0.0) * size;
-            self.shine(
-                SpriteShape::Streak { from: muzzle - reach, to: muzzle + reach, width: size / 4.0 },
-                colour * 2.0,
-                left,
-                1.0,
-            );
-        }
+    }
+
+    /// The arc that a blade leaves in the air.
+    fn slash(&mut self, share: f64) {
+        let (axes, side) = (self.camera.axes, self.hand_side());
+        let alpha = 0.55 * (1.0 - (share - 0.28).abs() / 0.17);
+        let centre = self.camera.eye + axes * DVec3::new(side * (0.2 - 0.7 * share), -0.075, 0.6);
+        let [across, up] = [DVec3::new(0.42 * side, 0.08, 0.0), DVec3::Y * 0.13].map(|way| axes * way);
+        self.sheet(SheetCell::SLASH.shining(Vec3::ONE, alpha), centre, across, up);
     }
 }

@@ -1,15 +1,21 @@
 //! What a game adds to its world's picture in one frame.
 
 mod actors;
+mod blasts;
 mod effects;
 mod held;
+mod marks;
+mod muzzle;
+mod particles;
+mod pictures;
+mod shots;
 mod wreckage;
 
 use std::{cell::RefCell, collections::HashSet, sync::Arc};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use ozone_engine::{
-    assets::{Assets, Model},
+    assets::{Assets, Image, Model},
     camera::Camera,
     diagnostics::{Switches, System},
     geometry::Placement,
@@ -19,7 +25,13 @@ use ozone_engine::{
     world::{Light, ObjectId, Prop, SwitchName},
 };
 
-use crate::{config::Config, frame_camera::FrameCamera, game::Game, text::text};
+use self::pictures::PictureBudget;
+use crate::{
+    config::{Config, table},
+    frame_camera::FrameCamera,
+    game::Game,
+    text::text,
+};
 
 /// Finds what things look like, and warns once of each model that it cannot have or draw in full.
 #[derive(Default)]
@@ -55,6 +67,7 @@ pub struct DynamicScene {
     pub held: Vec<Prop>,
     pub flashes: Vec<Light>,
     pub sprites: Vec<Sprite>,
+    pub sprite_sheet: Option<Arc<Image>>,
     pub light_switches: Vec<(SwitchName, bool)>,
 }
 
@@ -67,6 +80,9 @@ struct SceneBuilder<'a> {
     now: f64,
     /// How far the frame is between the last two steps.
     fraction: f64,
+    budget: PictureBudget,
+    /// Half the width and the height of a wide view, one unit from the eye.
+    half_view: DVec2,
 }
 
 impl DynamicScene {
@@ -89,7 +105,10 @@ impl DynamicScene {
         let camera = viewpoint.camera;
         let now = game.seconds();
         let fraction = viewpoint.fraction;
-        let mut builder = SceneBuilder { scene: self, game, config, resolver, camera, now, fraction };
+        let half_view = DVec2::new(16.0 / 9.0, 1.0) * (config.get(table::FOV) / 2.0).to_radians().tan();
+        let budget = PictureBudget::FULL;
+        let mut builder =
+            SceneBuilder { scene: self, game, config, resolver, camera, now, fraction, budget, half_view };
         builder.doors();
         if switches.on(System::Pawns) {
             builder.npcs();
@@ -99,23 +118,38 @@ impl DynamicScene {
             builder.scene.flashes.clear();
             return builder.scene.sprites.clear();
         }
+        builder.scene.sprite_sheet = Some(game.world.assets().image(pictures::SHEET).asset);
         builder.marks();
+        builder.budget = PictureBudget::FULL;
         if switches.on(System::Portals) {
             builder.portals();
         }
-        builder.bursts();
-        builder.wrecks();
-        builder.blasts();
-        builder.tracers();
+        // What the player must see comes first, and smoke last, in case the budget runs out.
+        builder.projectiles();
         if viewpoint.is_players {
             builder.held();
         }
+        builder.shot_lines();
+        builder.blasts();
+        builder.bursts();
+        builder.wrecks();
+        builder.trails();
+        builder.blast_smoke();
         // Only the first few count.
         builder.scene.flashes.sort_by_key(|light| light.position.distance_squared(camera.eye) as u64);
     }
 }
 
 impl SceneBuilder<'_> {
+    fn shows_gore(&self) -> bool {
+        self.config.is_on(table::GORE)
+    }
+
+    /// 1 for the right hand, and -1 for the left.
+    fn hand_side(&self) -> f64 {
+        if self.config.is_on(table::HAND) { -1.0 } else { 1.0 }
+    }
+
     fn prop(&self, model: Arc<Model>, texture: Option<&str>, placement: Placement, scale: f64) -> Prop {
         let image = texture.map(|path| self.game.world.assets().image(path));
         Prop::new(model, image.filter(|image| !image.is_placeholder()).map(|image| image.asset), placement, scale)

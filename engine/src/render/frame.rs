@@ -178,6 +178,7 @@ impl FrameRenderer {
         scene.store.materials.upload()?;
         self.prop_buffers.upload(&self.props)?;
         self.depth_maps.upload()?;
+        self.translucent_pass.set_sprite_sheet(&self.encoder.gpu, frame.view.sprite_sheet)?;
         self.translucent_pass.upload(&self.translucent, &mut self.uniforms)?;
         Ok(self.uniforms.upload()?)
     }

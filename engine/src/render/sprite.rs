@@ -1,6 +1,6 @@
 //! Soft quads that the CPU places: a game's sparks, tracers and marks, and the lights' flares and coronas.
 
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec2, Vec4};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SpriteShape {
@@ -12,6 +12,9 @@ pub enum SpriteShape {
     Mark { centre: DVec3, normal: DVec3, size: f64 },
     /// Reaches `across` and `up` either way from its centre.
     Sheet { centre: DVec3, across: DVec3, up: DVec3 },
+    /// Shows a part of the view's sprite sheet, and has no falloff. Its corners are in the order of a triangle strip.
+    /// Unless it is additive, it has the light of the point `lit_at`, or else full light.
+    Picture { corners: [DVec3; 4], uvs: [Vec2; 4], lit_at: Option<DVec3> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

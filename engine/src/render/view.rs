@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{overlay_mesh::OverlayMesh, settings::RenderSettings, sprite::Sprite};
 use crate::{
+    assets::Image,
     camera::{Camera, Frustum, Lens},
     diagnostics::{Switches, System},
     document::LineId,
@@ -54,6 +55,8 @@ pub struct View<'a> {
     /// The lights that have been switched, and whether they are now on.
     pub light_switches: &'a [(SwitchName, bool)],
     pub sprites: &'a [Sprite],
+    /// What the sprites that are pictures show parts of.
+    pub sprite_sheet: Option<&'a Image>,
     /// Also tries every shader that later frames may need, so that none of them stutters. Its picture is as usual.
     pub warms_up_shaders: bool,
     /// The far parts of a large world may be missing, and light may be unfinished. Later frames bring the rest.
@@ -82,6 +85,7 @@ impl<'a> View<'a> {
             flashes: &[],
             light_switches: &[],
             sprites: &[],
+            sprite_sheet: None,
             warms_up_shaders: false,
             streams_chunks: false,
             overlays: &[],

@@ -65,6 +65,7 @@ pub use definitions::{
     Weapon,
 };
 pub use definitions::{Blood, PawnShape};
+pub use definitions::{FlashShape, WeaponStyle};
 pub use event::{Event, SOUNDS, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};

@@ -126,6 +126,25 @@ fn water_dims_the_sunken_half_of_a_sprite_and_of_an_emitter() {
 }
 
 #[test]
+fn a_picture_shows_its_part_of_the_sprite_sheet() {
+    let mut studio = Studio::new(48, 48);
+    let texels = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]];
+    let sheet = ozone_engine::assets::Image::new(image::RgbaImage::from_raw(2, 2, texels.concat()).unwrap());
+    let places = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(glam::Vec2::from);
+    let corners = places.map(|place| DVec3::new(place.x.into(), 0.5, place.y.into()) * 4.0 - 2.0);
+    for (cell, expected) in places.into_iter().zip([[255, 0, 0], [0, 255, 0], [0, 0, 255], [0, 0, 0]]) {
+        let shape = SpriteShape::Picture { corners, uvs: places.map(|place| (cell + place) / 2.0), lit_at: None };
+        let sprites = [Sprite { shape, colour: Vec4::ONE, is_additive: false, falloff: 0.0 }];
+        let picture = studio.shoot_with(&dark_world(""), camera("0,9,0,0"), |view, _| View {
+            sprites: &sprites,
+            sprite_sheet: Some(&sheet),
+            ..view
+        });
+        assert_eq!(picture[(24, 24)].0[..3], expected, "of the cell at {cell}");
+    }
+}
+
+#[test]
 fn a_fire_between_two_panes_is_dimmed_by_the_near_one_alone() {
     let mut studio = Studio::new(48, 48);
     let fire = "ParticleEmitter dust 0 0 0 400 1 0 0 2 2 255 0 0 255 0 0\n";

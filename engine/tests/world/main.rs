@@ -2,6 +2,7 @@ mod atmosphere;
 mod automap;
 mod courtyard;
 mod csg;
+mod decals;
 mod divided;
 mod entities;
 mod frustum;

@@ -1,6 +1,6 @@
 //! Turns the view's sprites and the lights' haloes into quads, and keeps those that may be seen.
 
-use glam::{DVec3, Vec4};
+use glam::{DVec3, Vec2, Vec4};
 
 use super::visibility::Visibility;
 use crate::{
@@ -88,6 +88,9 @@ fn haloes(light: &Light, view: &View) -> impl Iterator<Item = Sprite> + use<> {
 impl SpriteQuad {
     fn new(sprite: &Sprite, camera: &Camera) -> Self {
         let axes = camera.axes;
+        let alpha = sprite.colour.w;
+        let colour = (sprite.colour.truncate() * alpha).extend(if sprite.is_additive { 0.0 } else { alpha }).into();
+        let vertex = |corner: DVec3, falloff, uv| SpriteVertex { colour, position: corner.as_vec3(), falloff, uv };
         let (centre, across, up) = match sprite.shape {
             SpriteShape::Billboard { centre, size } => (centre, axes.x_axis * size / 2.0, axes.y_axis * size / 2.0),
             SpriteShape::Streak { from, to, width } => {
@@ -99,12 +102,13 @@ impl SpriteQuad {
                 (centre + normal * MARK_LIFT, across * size / 2.0, up * size / 2.0)
             }
             SpriteShape::Sheet { centre, across, up } => (centre, across, up),
+            SpriteShape::Picture { corners, uvs, .. } => {
+                let vertices = std::array::from_fn(|at| vertex(corners[at], SpriteVertex::PICTURED, uvs[at]));
+                return Self { centre: corners[0].midpoint(corners[3]), vertices };
+            }
         };
-        let alpha = sprite.colour.w;
-        let colour = (sprite.colour.truncate() * alpha).extend(if sprite.is_additive { 0.0 } else { alpha });
-        let vertex =
-            |offset: DVec3| SpriteVertex { colour, position: (centre + offset).as_vec3(), falloff: sprite.falloff };
-        Self { centre, vertices: [-across - up, across - up, up - across, across + up].map(vertex) }
+        let corner = |uv: Vec2| vertex(centre + (across * f64::from(uv.x) + up * f64::from(uv.y)), sprite.falloff, uv);
+        Self { centre, vertices: [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE].map(corner) }
     }
 
     /// Its corners, once round.

@@ -143,9 +143,11 @@ pub struct ParticleBlock {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpriteVertex {
-    pub colour: Vec4,
+    pub colour: [f32; 4],
     pub position: Vec3,
     pub falloff: f32,
+    /// In the sprite sheet, or else from -1 to 1 across the quad.
+    pub uv: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -198,8 +200,10 @@ impl ParticleBlock {
 }
 
 impl SpriteVertex {
+    /// The `falloff` of one that shows the sprite sheet.
+    pub const PICTURED: f32 = -1.0;
     pub const LAYOUT: VertexLayout =
-        layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 4 at colour, 2: F32 x 1 at falloff);
+        layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 4 at colour, 2: F32 x 1 at falloff, 3: F32 x 2 at uv);
 }
 
 impl OverlayVertex {

@@ -12,7 +12,13 @@ void main() {
     vec4 texel = texture(images, vec3(corner * vec2(0.5, -0.5) + 0.5, 0.0));
     result = colour * vec4(texel.rgb * texel.a, texel.a);
 #else
-    float inside = max(1.0 - length(corner), 0.0);
-    result = colour * (falloff == 0.0 ? 1.0 : falloff == 2.0 ? inside * inside : inside > 0.0 ? pow(inside, falloff) : 0.0);
+    if (falloff < 0.0) {
+        // `corner` is then a place in the sprite sheet.
+        vec4 texel = texelFetch(images, ivec3(corner * vec2(textureSize(images, 0).xy), 0), 0);
+        result = colour * vec4(texel.rgb * texel.a, texel.a);
+    } else {
+        float inside = max(1.0 - length(corner), 0.0);
+        result = colour * (falloff == 0.0 ? 1.0 : falloff == 2.0 ? inside * inside : inside > 0.0 ? pow(inside, falloff) : 0.0);
+    }
 #endif
 }

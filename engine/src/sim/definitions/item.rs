@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Ammo, Armor, DefinitionReader, Gun, Powerup};
+use super::{Ammo, Armor, DefinitionReader, Gun, Powerup, WeaponStyle};
 use crate::{
     script::{DefinitionKind, PropertyValue},
     sim::{
@@ -51,6 +51,7 @@ pub struct ViewModel {
     pub offset: DVec3,
     /// Degrees of pitch, yaw and roll.
     pub rotation: DVec3,
+    pub style: WeaponStyle,
 }
 
 impl ViewModel {
@@ -62,6 +63,7 @@ impl ViewModel {
             scale: reader.number("viewmodel_scale").filter(|scale| *scale > 0.0),
             offset: vector("viewmodel_offset").clamp_length_max(LARGEST_VIEW_OFFSET),
             rotation: vector("viewmodel_rot"),
+            style: WeaponStyle::read(reader),
         }
     }
 

@@ -7,6 +7,7 @@ mod pawn;
 mod rule_reader;
 mod rules;
 mod supply;
+mod weapon_style;
 
 use std::collections::BTreeMap;
 
@@ -17,6 +18,7 @@ pub use pawn::{Blood, PawnShape, PawnType};
 use rule_reader::RuleReader;
 pub use rules::{BASE_SPEED, MovementRules, Rules};
 pub use supply::{Ammo, Armor, Power, Powerup};
+pub use weapon_style::{FlashShape, WeaponStyle};
 
 use crate::{
     assets::{Assets, Location},

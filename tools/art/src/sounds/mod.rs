@@ -6,6 +6,7 @@ mod creatures;
 mod effects;
 mod music;
 mod score;
+mod shooter;
 mod synth;
 
 use crate::recipe::Recipe;
@@ -21,12 +22,13 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
     let loops = ambience::ALL.iter().map(|ambience| {
         Recipe::new(format!("Sounds/Ambient/{}.ogg", ambience.name), move || ambience.render().mono_ogg())
     });
-    let effects = [(effects::all(), effects::RATE), (creatures::all(), creatures::RATE)].into_iter().flat_map(
-        |(designs, rate)| {
-            designs.into_iter().map(move |effect| {
-                Recipe::new(format!("Sounds/{}.wav", effect.name), move || effect.render(rate).mono_wav())
-            })
-        },
-    );
+    let effects =
+        [(effects::all(), effects::RATE), (creatures::all(), creatures::RATE), (shooter::all(), shooter::RATE)]
+            .into_iter()
+            .flat_map(|(designs, rate)| {
+                designs.into_iter().map(move |effect| {
+                    Recipe::new(format!("Sounds/{}.wav", effect.name), move || effect.render(rate).mono_wav())
+                })
+            });
     music.into_iter().chain(loops).chain(effects)
 }

@@ -222,6 +222,6 @@ pub fn recipes() -> impl Iterator<Item = Recipe> {
         Recipe::new(path, move || encode::paletted_png(&signs::plaque(&title, note), PLAQUE_COLOURS))
     };
     let labels = gallery::LABELS.iter().map(move |label| plaque("Gallery", label.title.to_owned(), label.note));
-    let sprites = Recipe::new("Tex/Particles/sprites.png", || encode::png(sprites::sheet()));
+    let sprites = Recipe::new("Tex/Particles/sprites.png", || encode::paletted_png(&sprites::sheet(), 256));
     textures.chain([sprites]).chain(PLAQUES.map(|name| plaque("Signs", name.to_uppercase(), ""))).chain(labels)
 }

@@ -24,7 +24,7 @@ struct SpritePoint {
     at: TexPoint,
 }
 
-/// In the order of the client's `Picture`, after the fireball's row.
+/// In the order of the client's `SheetCell`s, after the fireball's row.
 const PICTURES: [fn(SpritePoint) -> DVec4; 24] = [
     smoke, smoke, spray, spray, droplet, chip, glow, spark, //
     star, flame, ring, orb, slash, beam, casing, glint, //
@@ -43,8 +43,7 @@ pub fn sheet() -> RgbaImage {
             Some(picture) => PICTURES[picture as usize](point),
             None => fireball(point, f64::from(cell) / f64::from(FIREBALL_FRAMES - 1)),
         };
-        // Few levels suit the look, and keep the file small.
-        let levels = (colour.clamp(DVec4::ZERO, DVec4::ONE) * 51.0).round() * 5.0;
+        let levels = (colour.clamp(DVec4::ZERO, DVec4::ONE) * 255.0).round();
         if levels.w == 0.0 { Rgba([0; 4]) } else { Rgba(levels.as_u8vec4().to_array()) }
     })
 }

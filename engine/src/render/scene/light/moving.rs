@@ -52,7 +52,8 @@ impl MovingLight {
             let point = match sprite.shape {
                 SpriteShape::Billboard { centre, .. } => centre,
                 SpriteShape::Mark { centre, normal, .. } => centre + normal * 0.1,
-                SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } => continue,
+                SpriteShape::Picture { lit_at: Some(point), .. } => point,
+                SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } | SpriteShape::Picture { .. } => continue,
             };
             sprite.colour *= brightness(shown.mean_light(point) + fill, shown).extend(1.0);
         }

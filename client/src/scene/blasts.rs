@@ -1,0 +1,85 @@
+//! Explosions: a flash, a ball of fire, sparks and rubble, and then smoke.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Vec3};
+use ozone_engine::world::Light;
+
+use super::{
+    SceneBuilder,
+    particles::{Particle, Spray, eased, seeded, stray},
+    pictures::SheetCell,
+};
+use crate::feedback::{BLAST_SECONDS, Fireball, Timed};
+
+const FLAME: Vec3 = Vec3::new(1.0, 0.45, 0.12);
+const FIRE_SECONDS: f64 = 0.5;
+const GRAVITY: f64 = 26.0;
+
+fn spray_of(blast: &Timed<Fireball>, now: f64) -> Spray {
+    let Fireball { at, radius, outward } = blast.value;
+    Spray { at: at + outward * 0.08 * radius, direction: outward, time: blast.time, now }
+}
+
+impl SceneBuilder<'_> {
+    pub(super) fn blasts(&mut self) {
+        for blast in self.game.feedback.blasts.iter().rev() {
+            let (spray, radius) = (spray_of(blast, self.now), blast.value.radius);
+            let heat = spray.left(0.4);
+            if heat > 0.0 {
+                let light = spray.at + spray.direction;
+                self.scene.flashes.push(Light::point(light, FLAME * 3.5 * heat as f32, radius * 2.0));
+            }
+            self.fireball(spray, radius);
+            for Particle { position, velocity, pick } in spray.particles(16, 3.0 * radius, GRAVITY) {
+                let spark = SheetCell::SPARK.shining(FLAME * 2.5 + 0.3, 2.0 * spray.left(0.35 + 0.5 * pick));
+                self.streak(spark, position - velocity * 0.05, position, 0.14);
+            }
+            let rubble = if spray.direction == DVec3::ZERO { 0 } else { 9 };
+            for Particle { position, pick, .. } in spray.particles(rubble, 1.7 * radius, GRAVITY) {
+                let chip = SheetCell::CHIP.unlit(Vec3::splat(0.16), 5.0 * spray.left(1.2));
+                self.billboard(chip, position, 0.15 + 0.3 * pick, spray.age() * 20.0 * (pick - 0.5));
+            }
+        }
+    }
+
+    fn fireball(&mut self, spray: Spray, radius: f64) {
+        let mut random = seeded(spray.at, spray.time);
+        for ball in (0..7).map(f64::from) {
+            let way = (stray(&mut random) + spray.direction * 0.4) * ball.min(1.0);
+            let turn = random.f64() * TAU;
+            let age = spray.age() - 0.014 * ball;
+            let share = age / (FIRE_SECONDS - 0.02 * ball);
+            if (0.0..1.0).contains(&share) {
+                let spread = 0.35 + 0.65 * eased(age, 0.08);
+                let centre = spray.at + way * 0.22 * radius * spread + DVec3::Z * 1.5 * age;
+                let fire = SheetCell::fireball(share).unlit(Vec3::splat(1.1), 5.0 * (1.0 - share));
+                self.billboard(fire, centre, radius * (0.62 - 0.035 * ball) * spread, turn + 0.6 * age);
+            }
+        }
+        self.billboard(
+            SheetCell::STAR.shining(FLAME * 2.0 + 0.6, spray.left(0.07)),
+            spray.at,
+            radius,
+            spray.pick() * TAU,
+        );
+        let wave = SheetCell::RING.shining(FLAME + 0.4, 0.5 * spray.left(0.16));
+        self.billboard(wave, spray.at, radius * (0.3 + 1.3 * eased(spray.age(), 0.1)), 0.0);
+    }
+
+    pub(super) fn blast_smoke(&mut self) {
+        for blast in self.game.feedback.blasts.iter().rev() {
+            let (spray, radius) = (spray_of(blast, self.now), blast.value.radius);
+            let age = spray.age();
+            let thickness = (age / 0.25 - 0.7).clamp(0.0, 1.0) * spray.left(BLAST_SECONDS);
+            let mut random = seeded(spray.at, -spray.time);
+            for _ in 0..5 {
+                let way = stray(&mut random) + spray.direction * 0.3;
+                let pick = random.f64();
+                let centre = spray.at + way * 0.2 * radius * eased(age, 0.3) + DVec3::Z * (0.8 + pick) * age;
+                let smoke = SheetCell::smoke(pick).lit(Vec3::splat(0.2 + 0.12 * pick as f32), 0.85 * thickness);
+                self.billboard(smoke, centre, radius * (0.36 + 0.14 * age), pick * TAU + (pick - 0.5) * age);
+            }
+        }
+    }
+}
