@@ -12,6 +12,7 @@ use ozone_engine::{
 use crate::{
     demo::Demo,
     feedback::Feedback,
+    gibs::Gibs,
     level::{Level, LoadPhase},
     view_motion::ViewMotion,
 };
@@ -26,6 +27,7 @@ pub struct Game {
     pub orders: VecDeque<InventoryCommand>,
     pub demo: Demo,
     pub feedback: Feedback,
+    pub gibs: Gibs,
     pub view_motion: ViewMotion,
     pub explored: Explored,
     /// What a window has yet to act on. Without one, nothing is kept.
@@ -52,6 +54,7 @@ impl Game {
             orders: VecDeque::new(),
             demo: Demo::default(),
             feedback: Feedback::default(),
+            gibs: Gibs::default(),
             view_motion: ViewMotion::default(),
             explored: Explored::default(),
             events: None,
@@ -147,6 +150,7 @@ impl Game {
     pub fn reload(&mut self, world: World) -> Result<()> {
         self.simulation.carry_over(&world, self.input.mode);
         (self.world, self.feedback) = (world, Feedback::default());
+        self.gibs = Gibs::default();
         self.show("World reloaded");
         self.demo.stop()
     }
@@ -200,6 +204,7 @@ impl Game {
             log::warn!("{strayed}");
             self.show(strayed);
         }
+        self.gibs.step(&self.world);
         self.feedback.follow(&self.simulation);
         self.view_motion.follow(&self.simulation);
         self.simulation.explore(&self.world, &mut self.explored);
@@ -217,6 +222,9 @@ impl Game {
         for event in &events {
             if *event == Event::Rewound {
                 self.feedback = Feedback::default();
+                self.gibs = Gibs::default();
+            } else if let Event::Burst { bounds, push, blood, .. } = *event {
+                self.gibs.burst(bounds, push, blood);
             } else if *event == Event::Checkpoint {
                 self.show("Checkpoint");
             }

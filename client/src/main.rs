@@ -11,6 +11,7 @@ mod floor;
 mod frame_camera;
 mod game;
 mod game_renderer;
+mod gibs;
 mod hud;
 mod input;
 mod launch;

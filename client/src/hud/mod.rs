@@ -2,6 +2,7 @@
 
 mod art;
 mod automap;
+mod boss;
 mod console;
 mod crosshair;
 mod icon;
@@ -79,6 +80,9 @@ impl Hud {
         let top = self.paint_status(painter, ui, game, resolver);
         paint_messages(painter, ui, game, top);
         paint_objectives(painter, ui, game);
+        if let Some(boss) = game.simulation.boss() {
+            boss::paint(painter, ui, boss);
+        }
     }
 }
 

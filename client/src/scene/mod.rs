@@ -9,6 +9,7 @@ mod muzzle;
 mod particles;
 mod pictures;
 mod shots;
+mod npcs;
 mod wreckage;
 
 use std::{cell::RefCell, collections::HashSet, sync::Arc};
@@ -112,6 +113,7 @@ impl DynamicScene {
         builder.doors();
         if switches.on(System::Pawns) {
             builder.npcs();
+            builder.gibs();
             builder.pickups();
         }
         if !switches.on(System::Fx) {

@@ -74,7 +74,7 @@ pub use light_style::{Effect, LightStyle, SwitchName};
 pub use material::{Material, Pass};
 pub use mover_keys::{Activation, Blast, Dynamic, Motion, MoverKeys};
 pub use object::{CsgOrder, FaceId, ObjectId, ObjectRef};
-pub use prop::Prop;
+pub use prop::{Prop, PropTint};
 pub use rebuild::Rebuilt;
 pub use rule_set::OWN_RULES;
 pub use shape::Shape;

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{Affine3A, DMat3, DVec3};
+use glam::{Affine3A, DMat3, DVec3, Vec3};
 
 use super::{Material, Sway, WindZone, object::ObjectId};
 use crate::{
@@ -27,6 +27,20 @@ pub struct Prop {
     /// For a part of a mover, its object and where it is written.
     mover: Option<Arc<(ObjectId, Placement)>>,
     bounds: Aabb,
+    tint: PropTint,
+    blob_shadow: Option<f32>,
+}
+
+/// Multiplies the colours of a prop, and the light that its parts give. The renderer keeps a material for each value
+/// that it has seen, so use few.
+#[derive(Clone, Copy, Debug)]
+pub struct PropTint {
+    pub colour: Vec3,
+    pub glow: f32,
+}
+
+impl PropTint {
+    pub const NONE: Self = Self { colour: Vec3::ONE, glow: 1.0 };
 }
 
 /// The clip's time is `start` plus `speed` times the view's.
@@ -51,6 +65,8 @@ impl Prop {
             is_shadowless: false,
             mover: None,
             bounds: Aabb::EMPTY,
+            tint: PropTint::NONE,
+            blob_shadow: None,
         }
         .bounded()
     }
@@ -58,6 +74,19 @@ impl Prop {
     /// One for each part of its model.
     pub fn with_materials(self, materials: Arc<[Material]>) -> Self {
         Self { materials: Some(materials), ..self }
+    }
+
+    pub fn tinted(self, tint: PropTint) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// While it moves through a world it has a soft shadow of this width below it.
+    pub fn with_blob_shadow(self, width: f64) -> Self {
+        Self { blob_shadow: Some(width as f32), ..self }
+    }
+
+    pub fn blob_shadow(&self) -> Option<f64> {
+        self.blob_shadow.map(f64::from)
     }
 
     fn bounded(self) -> Self {
@@ -206,7 +235,9 @@ impl Prop {
 
     /// What its model and its image make of a part.
     pub fn material(&self, part: &ModelPart) -> Material {
-        let material = Material::of_part(part, self.image.as_ref());
+        let mut material = Material::of_part(part, self.image.as_ref());
+        material.tint *= self.tint.colour;
+        material.glow *= self.tint.glow;
         // An unlit part is a flame or a lantern's glass, with a lamp in or beside it.
         Material { is_shadowless: self.is_shadowless || part.is_unlit, ..material }
     }

@@ -112,7 +112,8 @@ fn blob_shadow(world: &World, prop: &Prop, light: &LightCube, has_sun_shadows: b
         .trace(TraceRay::between(feet + DVec3::Z * ABOVE_FEET, feet - DVec3::Z * BLOB_REACH), &TraceFilter::SOLID)?;
     let in_sunlight = if has_sun_shadows { f32::from(light[UP].masks[0]) / 255.0 } else { 0.0 };
     let nearness = (1.0 - (feet.z - hit.point.z) / BLOB_REACH).min(1.0) as f32;
-    let size = (prop.model().bounds().size().z * prop.scale()).clamp(1.2, 6.0) * 0.85;
+    let size =
+        prop.blob_shadow().unwrap_or_else(|| (prop.model().bounds().size().z * prop.scale()).clamp(1.2, 6.0) * 0.85);
     let alpha = DARKNESS * nearness * (1.0 - in_sunlight);
     (alpha > 0.0).then_some(Sprite {
         shape: SpriteShape::Mark { centre: hit.point + hit.normal * 0.02, normal: hit.normal, size },

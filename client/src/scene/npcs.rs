@@ -1,0 +1,117 @@
+//! NPCs, the warnings of their attacks, and their gibs.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{DVec3, Vec2, Vec3};
+use ozone_engine::{
+    assets::{Model, ModelPart, ModelVertex},
+    geometry::Placement,
+    render::SpriteShape,
+    sim::{Activity, AimLine, Blood, NpcView, PawnType},
+    world::{Prop, PropTint},
+};
+
+use super::{SceneBuilder, playing};
+use crate::{config::table, gibs::GIB_SECONDS};
+
+const HURT: PropTint = PropTint { colour: Vec3::new(1.45, 0.8, 0.72), glow: 1.0 };
+/// Its eyes and lamps flare.
+const WINDING_UP: PropTint = PropTint { colour: Vec3::splat(1.12), glow: 1.6 };
+/// Its eyes and lamps have gone out, so that it is not taken for one that lives.
+const DEAD: PropTint = PropTint { colour: Vec3::splat(0.8), glow: 0.18 };
+
+/// A unit square that stands on its lower edge.
+static CARD: LazyLock<Arc<Model>> = LazyLock::new(|| {
+    let corner = |uv: Vec2| ModelVertex::new(Vec3::new(uv.x - 0.5, 1.0 - uv.y, 0.0), Vec3::Z, uv);
+    let (vertices, indices) = ([Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO].map(corner).into(), vec![0, 1, 2, 0, 2, 3]);
+    let part = ModelPart { vertices, indices, is_two_sided: true, ..ModelPart::default() };
+    Arc::new(Model::from_y_up(vec![part]).expect("it has two sound triangles"))
+});
+
+impl SceneBuilder<'_> {
+    pub(super) fn npcs(&mut self) {
+        for npc in self.game.simulation.npcs() {
+            let mut placement = npc.previous.lerp(&npc.placement, self.fraction);
+            // Every hit rocks it, though not every hit makes it flinch. What is taller than a man rocks less.
+            let jolt = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
+            let jolt = jolt * (2.0 / npc.size.z).min(1.0).powi(2);
+            placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * jolt, 0.0).rotation;
+            let prop = self.cut_out(&npc, placement.origin, jolt).unwrap_or_else(|| self.posed(&npc, placement));
+            self.scene.movers.push(prop.tinted(tint(&npc)).with_blob_shadow(1.7 * npc.size.x));
+            self.warn_of_attack(&npc, placement.origin - npc.placement.origin);
+        }
+    }
+
+    fn posed(&self, npc: &NpcView, placement: Placement) -> Prop {
+        let look = &npc.kind.model;
+        let model = self.resolver.model(self.game.world.assets(), &look.path, format_args!("Npc/{}", npc.kind.name));
+        let mut clip = npc.clip;
+        let length = || model.rig().and_then(|rig| Some(rig.clips[rig.clip(npc.clip.name)?].seconds));
+        clip.seconds = npc.clip_share.and_then(|share| Some(share * length()?)).unwrap_or(clip.seconds);
+        playing(self.prop(model, look.texture.as_deref(), placement, look.scale), Some(clip))
+    }
+
+    /// Its sprite, which faces the camera and falls over backward when it dies.
+    fn cut_out(&self, npc: &NpcView, feet: DVec3, jolt: f64) -> Option<Prop> {
+        let image = Some(self.game.world.assets().image(npc.kind.sprite.as_ref()?));
+        let image = image.filter(|image| !image.is_placeholder())?.asset;
+        let fallen = if npc.activity == Activity::Dead { (npc.activity_seconds / 0.4).min(1.0) } else { 0.0 };
+        let toward = self.camera.eye - feet;
+        let mut placement =
+            Placement::new(feet, toward.x.atan2(toward.y).to_degrees(), -14.0 * jolt - 85.0 * fallen, 0.0);
+        placement.rotation.x_axis *= f64::from(image.pixels().width()) / f64::from(image.pixels().height());
+        Some(Prop::new(CARD.clone(), Some(image), placement, PawnType::SIZE.z * npc.kind.model.scale))
+    }
+
+    /// A spark that grows until the attack lands. `lag` leads from where the last step left it to where it is drawn.
+    fn warn_of_attack(&mut self, npc: &NpcView, lag: DVec3) {
+        if let Some(windup) = npc.windup {
+            let size = (0.12 + 0.13 * npc.size.z) * (0.4 + windup);
+            self.glow(npc.muzzle + lag, size, npc.attack_colour * 1.3, windup * windup);
+        }
+        if let Some(aim) = npc.aim {
+            self.aim_line(AimLine { from: aim.from + lag, ..aim });
+        }
+    }
+
+    /// It is drawn in pieces, each as thin on the screen as the others, since it often runs straight at the eye.
+    fn aim_line(&mut self, AimLine { from, to, is_locked, colour }: AimLine) {
+        const PIECES: u8 = 16;
+        let (thickness, colour, alpha) =
+            if is_locked { (0.007, colour * 1.6 + 0.25, 1.0) } else { (0.004, colour, 0.8) };
+        let point = |piece: u8| from.lerp(to, f64::from(piece) / f64::from(PIECES));
+        for piece in 0..PIECES {
+            let [from, to] = [piece, piece + 1].map(point);
+            let width = thickness * from.midpoint(to).distance(self.camera.eye);
+            self.shine(SpriteShape::Streak { from, to, width }, colour, alpha, 0.0);
+        }
+        self.glow(from, 7.0 * thickness * from.distance(self.camera.eye), colour, alpha);
+    }
+
+    pub(super) fn gibs(&mut self) {
+        const GREEN: PropTint = PropTint { colour: Vec3::new(0.5, 3.2, 0.6), glow: 1.0 };
+        let shows_flesh = self.config.is_on(table::GORE);
+        for gib in self.game.gibs.0.iter().filter(|gib| shows_flesh || gib.blood == Blood::Sparks) {
+            // It shrinks away in its last second.
+            let scale = gib.scale * (GIB_SECONDS - gib.age).min(1.0);
+            let centre = gib.previous.lerp(gib.position, self.fraction) + DVec3::Z * 0.04 * scale;
+            let placement = Placement::new(centre, gib.angles.x, gib.angles.y, gib.angles.z);
+            let prop = Prop::new(self.game.world.assets().model(gib.path).asset, None, placement, scale);
+            self.scene.movers.push(prop.tinted(if gib.blood == Blood::Green { GREEN } else { PropTint::NONE }));
+        }
+    }
+}
+
+fn tint(npc: &NpcView) -> PropTint {
+    const HURT_SECONDS: f64 = 0.07;
+    const DYING_SECONDS: f64 = 0.6;
+    if npc.activity == Activity::Dead && npc.activity_seconds > DYING_SECONDS {
+        DEAD
+    } else if npc.seconds_since_hurt.is_some_and(|seconds| seconds < HURT_SECONDS) {
+        HURT
+    } else if npc.windup.is_some() {
+        WINDING_UP
+    } else {
+        PropTint::NONE
+    }
+}
