@@ -31,9 +31,11 @@ const JOINTS: JointPositions = JointPositions {
 };
 
 const GILT: Paint = Baked(|spot| metal(spot, GOLD, 0.68));
-const PORCELAIN: Paint = Baked(|spot| {
-    let trim = smoothstep(2.2, 1.4, spot.edge);
-    cut(metal(spot, HULL, 0.85), 0.3 * line(spot.edge - 5.0, 1.0)).stained(GOLD, 0.66, trim).raised(0.6 * trim)
+/// It shines of itself, so its facets are shaded here.
+const PORCELAIN: Paint = BakedUnlit(|spot| {
+    let trim = smoothstep(1.5, 0.7, spot.edge);
+    let facing = 0.2 * spot.normal.y + 0.16 * spot.normal.z.abs() + 0.04 * spot.at.noise(8);
+    Texel::lit(HULL, 0.42 + facing - 0.15 * line(spot.edge - 4.0, 1.0)).glowing(GOLD, 0.45 + facing, trim)
 });
 const RAY: Paint = BakedUnlit(|spot| gem(spot, GOLD));
 

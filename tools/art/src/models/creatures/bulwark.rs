@@ -44,7 +44,12 @@ const SHIELD: Paint = Baked(|spot| {
     let emblem = smoothstep(-0.6, 0.6, tower(from * 48.0)) * smoothstep(0.3, 0.5, spot.normal.z);
     let rim = smoothstep(0.1, 0.085, chamfered(from, dvec2(0.63, 1.04), 0.22));
     let gilt = emblem.max(rim);
-    enamel(spot, VERDIGRIS, 0.46).stained(GOLD, 0.72 + 0.08 * spot.at.noise(9), gilt).raised(1.5 * gilt)
+    let scar = spot.at.cracks(5);
+    let mud = smoothstep(0.9, 0.1, spot.position.y + 0.4 * spot.at.streaks(14, 3));
+    let tone = 0.08 * spot.at.noise(9) + 0.2 * spot.normal.x;
+    let face =
+        enamel(spot, VERDIGRIS, 0.5 + tone).stained(GOLD, 0.72 + tone, gilt).raised(1.5 * gilt + spot.at.noise(7));
+    face.stained(STEEL, 0.75, 0.7 * scar).raised(-scar).stained(EARTH, 0.3, 0.6 * mud + 0.3 * spot.at.patches(6, 0.25))
 });
 
 pub fn build(mesh: &mut Mesh) -> Skeleton {

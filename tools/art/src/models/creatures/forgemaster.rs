@@ -35,12 +35,12 @@ const JOINTS: JointPositions = JointPositions {
     tail: [0.0; 3],
 };
 
-const PLATES: Paint = Baked(|spot| riveted(spot, ironwork::iron(spot.at, 0.52, 0.0)));
-const RUSTED: Paint = Baked(|spot| riveted(spot, enamel(spot, RUST, 0.62)));
-const PISTON: Paint = Baked(|spot| ribbed(spot, metal(spot, IRON, 0.36)));
+const PLATES: Paint = Baked(|spot| riveted(spot, ironwork::iron(spot.at, 0.64, 0.0)));
+const RUSTED: Paint = Baked(|spot| riveted(spot, enamel(spot, RUST, 0.7)));
+const PISTON: Paint = Baked(|spot| ribbed(spot, metal(spot, IRON, 0.46)));
 const BOILER: Paint = Baked(|spot| {
     let scorch = spot.mark([0.0, 3.35], [0.85, 0.95]);
-    riveted(spot, ironwork::iron(spot.at, 0.5, 0.0)).stained(FIRE, 0.25, 0.4 * scorch)
+    riveted(spot, ironwork::iron(spot.at, 0.62, 0.0)).stained(FIRE, 0.25, 0.4 * scorch)
 });
 const FLAMES: Paint = BakedUnlit(|spot| Texel::lit(FIRE, 0.68 + 0.3 * spot.at.noise(12)));
 const SLAG: Paint = BakedUnlit(|spot| {
@@ -109,7 +109,12 @@ pub fn build(mesh: &mut Mesh) -> Skeleton {
     animate(
         mesh,
         &JOINTS,
-        |pose| crouch(pose, 0.15, 0.08).set(Forearm, 0.5, 0.0, 0.0).set(RightHand, 0.6, 0.0, 0.3),
+        |pose| {
+            crouch(pose, 0.15, 0.08)
+                .set(Forearm, 0.5, 0.0, 0.0)
+                .set(RightForearm, 0.5, 0.0, 0.0)
+                .set(RightHand, 0.75, 0.0, 0.1)
+        },
         &clips(),
     )
 }

@@ -35,10 +35,14 @@ const WRAPS: Paint = Baked(|spot| ribbed(spot, cloth(spot, SLATE, 0.42)));
 const CLOAK: Paint = Baked(|spot| {
     let pleat = (spot.uv.x * 56.0).sin();
     let hem = smoothstep(0.1, 0.08, spot.uv.y) * smoothstep(0.02, 0.04, spot.uv.y);
-    cloth(spot, VIOLET, 0.38 + 0.05 * pleat).raised(1.5 * pleat).stained(BONE, 0.75, hem)
+    cloth(spot, VIOLET, 0.45 + 0.05 * pleat).raised(1.5 * pleat).stained(BONE, 0.75, hem).stained(
+        SOOT,
+        0.4,
+        0.35 * spot.at.patches(5, 0.25),
+    )
 });
 const HOOD: Paint = Baked(|spot| {
-    let face = cloth(spot, VIOLET, 0.42).stained(BONE, 0.75, spot.mark([0.0, 2.08], [0.145, 0.185]));
+    let face = cloth(spot, VIOLET, 0.5).stained(BONE, 0.75, spot.mark([0.0, 2.08], [0.145, 0.185]));
     face.stained(SOOT, 0.03, 1.5 * spot.mark([0.0, 2.075], [0.115, 0.155]))
 });
 

@@ -32,6 +32,8 @@ const JOINTS: JointPositions = JointPositions {
 const SKIN: Paint = Baked(|spot| flesh(spot, HIDE, 0.62));
 const DAUBED: Paint = Baked(|spot| flesh(spot, HIDE, 0.62).stained(BLOOD, 0.42, stripes(spot.position.y, 0.2)));
 const SCARLET: Paint = Baked(|spot| cloth(spot, BLOOD, 0.4).stained(SOOT, 0.3, 0.4 * spot.at.patches(5, 0.25)));
+const WRAPPED: Paint =
+    Baked(|spot| cut(cloth(spot, BONE, 0.5), 0.5 * stripes(spot.position.y + 0.4 * spot.position.z, 0.09)));
 const TORSO: Paint = Baked(|spot| {
     let breast = spot.mark([0.16, 1.74], [0.16, 0.13]);
     let belly = spot.mark([0.06, 1.4], [0.06, 0.2]) * (1.0 - stripes(spot.position.y, 0.11));
@@ -68,7 +70,7 @@ pub fn build(mesh: &mut Mesh) -> Skeleton {
     );
     mesh.detail(1.0).both_sides(|mesh| {
         mesh.on(Head).paint(EMBER).ball([0.065, 2.19, 0.255], [0.06, 0.045, 0.04]);
-        leg(mesh, &JOINTS, 0.27, [SCARLET, LEATHER, BLACKED]);
+        leg(mesh, &JOINTS, 0.27, [SCARLET, WRAPPED, LEATHER]);
         arm(mesh, &JOINTS, 0.21, [SKIN, DAUBED, LEATHER]);
         let hook = [
             [0.58, 1.12, 0.06, 0.06, 0.06],

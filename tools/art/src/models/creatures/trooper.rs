@@ -30,10 +30,10 @@ const JOINTS: JointPositions = JointPositions {
 };
 
 const SUIT: Paint = Baked(|spot| ribbed(spot, cloth(spot, SLATE, 0.34)));
-const BLUE: Paint = Baked(|spot| panelled(spot, enamel(spot, SAPPHIRE, 0.48)));
+const BLUE: Paint = Baked(|spot| panelled(spot, enamel(spot, SAPPHIRE, 0.54)));
 const CUIRASS: Paint = Baked(|spot| {
     let chevron = smoothstep(0.05, 0.035, (spot.position.y - 1.72 - 0.55 * spot.position.x.abs()).abs());
-    panelled(spot, enamel(spot, SAPPHIRE, 0.48)).stained(HULL, 0.9, chevron)
+    panelled(spot, enamel(spot, SAPPHIRE, 0.54)).stained(HULL, 0.9, chevron)
 });
 
 pub fn build(mesh: &mut Mesh) -> Skeleton {
