@@ -19,6 +19,7 @@ pub mod limits;
 pub mod logging;
 pub mod math;
 pub mod output;
+pub mod prefab;
 pub mod problem;
 pub mod quake;
 #[deny(clippy::disallowed_methods)]

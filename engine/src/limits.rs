@@ -11,6 +11,13 @@ pub const LINES: usize = 4 * STATEMENTS;
 pub const LINE_TOKENS: usize = 8192;
 /// Each problem keeps a copy of its line.
 pub const LINE_BYTES: usize = 256 << 10;
+/// That the instances of one world place, at any depth. A few short lines can ask for any number.
+pub const EXPANDED_STATEMENTS: usize = 250_000;
+/// Of those statements, with an allowance for each name and each face.
+pub const EXPANDED_BYTES: usize = 256 << 20;
+pub const PREFAB_DEPTH: usize = 16;
+/// Of an instance's name with those of the instances around it, and of its list of targets.
+pub const INSTANCE_NAME_BYTES: usize = 256;
 /// Slices of a cylinder, segments of a sphere.
 pub const SEGMENTS: usize = 256;
 pub const HULL_POINTS: usize = 1024;

@@ -214,7 +214,7 @@ fn surface(t: &mut Table) {
 
 fn place(t: &mut Table) {
     t.section("Place");
-    let kinds = || Schema::ALL.iter().map(|schema| schema.kind).filter(|kind| !kind.is_brush());
+    let kinds = || Schema::ALL.iter().map(|schema| schema.kind).filter(|kind| catalogue::is_placeable(*kind));
     let is_rare = |kind: &Kind| matches!(kind, Kind::Skybox | Kind::Heightmap);
     for kind in kinds().filter(|kind| !is_rare(kind)).chain(kinds().filter(is_rare)) {
         let about = catalogue::about(kind);

@@ -63,9 +63,17 @@ pub fn about(kind: Kind) -> KindInfo {
         Kind::Push => info("Jump pad", Icon::ChevronsUp, [110, 226, 130], "Throws bodies, or blows them along", "push -1 -1 0 1 1 0.5 0 0 18"),
         Kind::Hurt => info("Hurting volume", Icon::Flame, [255, 110, 100], "Hurts the bodies inside it", "hurt -2 -2 0 2 2 1 5"),
         Kind::Shooter => info("Shooting trap", Icon::Crosshair, [255, 110, 100], "Shoots when signalled, or again and again", "shooter 0 0 1.5 0 -1 0 repeat=1"),
+        Kind::Prefab => info("Prefab", Icon::Package, TEAL, "", ""),
+        Kind::End => info("End of a prefab", Icon::Package, TEAL, "", ""),
+        Kind::Instance => info("Instance", Icon::Component, TEAL, "A linked copy of a prefab", "instance torch 0 0 0"),
         Kind::LevelInfo => info("Level rules", Icon::Settings2, GREY, "The sky and the rules of the game", "levelinfo 0 8 5 0 10 50 0"),
         Kind::Weather => info("Weather", Icon::CloudSnow, GREY, "Snow or rain around the player", "particles snow 80 1 255 255 255 0 0"),
     }
+}
+
+/// Whether the Place menu has it. Brushes are drawn, and prefabs have a browser.
+pub fn is_placeable(kind: Kind) -> bool {
+    !kind.is_brush() && !matches!(kind, Kind::Prefab | Kind::End | Kind::Instance)
 }
 
 pub fn is_volume(kind: Kind) -> bool {

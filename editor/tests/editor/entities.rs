@@ -20,7 +20,9 @@ fn handle(rig: &TestEditor, pane: usize, is_it: impl Fn(HandleKind) -> bool) -> 
 
 #[test]
 fn every_statement_that_is_no_brush_can_be_placed_and_reads_without_fault() {
-    for kind in Schema::ALL.iter().map(|schema| schema.kind).filter(|kind| !kind.is_brush()) {
+    for kind in
+        Schema::ALL.iter().map(|schema| schema.kind).filter(|kind| ozone_editor::edit::catalogue::is_placeable(*kind))
+    {
         let mut rig = TestEditor::new(FLOOR);
         rig.run(&[Place(kind)]);
         rig.click(VIEW, [3.0, 2.0, 0.0], PLAIN);

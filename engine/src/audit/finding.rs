@@ -33,6 +33,22 @@ impl Finding {
         fault.at(world.file(), 1, "").into()
     }
 
+    /// If it is on an expanded line, puts it on the prefab's. No fix can change an expanded line.
+    pub(super) fn move_to_prefab(&mut self, world: &World) {
+        if let Some(origin) = self.line.and_then(|line| world.prefabs().origin(line)) {
+            let line = origin.prefab.block().map(|_| origin.part);
+            *self = Self { line, problem: origin.blame_prefab(self.problem.clone(), world.document()), fix: None };
+        }
+    }
+
+    /// As [`Self::move_to_prefab`], to the line of the instance.
+    pub(super) fn move_to_instance(&mut self, world: &World) {
+        if let Some(origin) = self.line.and_then(|line| world.prefabs().origin(line)) {
+            let problem = origin.blame_instance(self.problem.clone(), world.document());
+            *self = Self { line: Some(origin.root), problem, fix: None };
+        }
+    }
+
     pub(super) fn fixed_by(self, label: impl Into<String>, write: impl FnOnce(&mut Edit)) -> Self {
         let mut edit = Edit::default();
         write(&mut edit);

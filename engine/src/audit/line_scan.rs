@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Finding, OriginalStats, context::StatementHash, rules, source_line::SourceLine};
 use crate::{
-    document::{ArgId, Field, LineId, Statement, Value, parse_line},
+    document::{ArgId, Field, Kind, LineId, Statement, Value, parse_line},
     world::{BrushKeys, World},
 };
 
@@ -36,6 +36,9 @@ impl<'a> LineScan<'a> {
 
     fn read(mut self, world: &'a World, line: LineId, text: &'a str) -> Self {
         let result = parse_line(text);
+        if world.prefabs().is_in_block(line) || matches!(result.kind, Some(Kind::Prefab | Kind::End | Kind::Instance)) {
+            return self;
+        }
         self.original_stats.count(&result);
         let Some(statement) = result.statement else { return self };
         self.hashes.push(StatementHash { hash: hash_statement(&statement), line });

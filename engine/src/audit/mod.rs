@@ -21,6 +21,7 @@ mod support;
 use std::borrow::Cow;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub use budgets::{Budgets, BudgetsError};
 pub use finding::{Finding, Fix};
@@ -31,7 +32,7 @@ pub use start_info::StartInfo;
 
 use crate::{
     document::Line,
-    problem::Severity,
+    problem::{Problem, Severity},
     world::{Brush, GeometryCache, World},
 };
 use context::AuditContext;
@@ -56,6 +57,7 @@ impl AuditReport {
 pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
     let texts: Vec<Cow<str>> = world.document().lines().par_iter().map(Line::text).collect();
     let LineScan { original_stats, entities, hashes, mut findings } = LineScan::of(world, &texts);
+    let of_single_lines = findings.len();
     trim_and_subdivide(world);
     let statements = hashes.len();
     let context = AuditContext::new(world, options, entities, hashes);
@@ -63,17 +65,30 @@ pub fn run(world: &World, options: &AuditOptions) -> AuditReport {
         || options.perf.then(|| Perf::of(&context, original_stats)),
         || findings.par_extend(rules::FOR_THE_WORLD.par_iter().flat_map_iter(|rule| rule(&context))),
     );
+    findings[..of_single_lines].iter_mut().for_each(|finding| finding.move_to_prefab(world));
     rules::drop_repeats(&mut findings);
     fix_guard::withhold_unsafe_fixes(world, &mut findings);
     if let Some(perf) = &perf {
         findings.extend(rules::over_budget::check(&context, perf));
     }
+    findings.iter_mut().for_each(|finding| finding.move_to_instance(world));
 
     findings.sort_by_cached_key(|Finding { problem, .. }| {
         let other_file = (problem.file != *world.file()).then(|| problem.file.clone());
         (other_file, problem.line, problem.fault.span.start)
     });
-    findings.dedup_by(|a, b| a.problem == b.problem);
+    // Each instance repeats the findings of its prefab's lines, and not always side by side.
+    let mut told = FxHashSet::default();
+    findings.retain(|Finding { problem: Problem { file, line, source, fault }, .. }| {
+        told.insert((
+            file.clone(),
+            *line,
+            source.clone(),
+            fault.span.clone(),
+            fault.message.clone(),
+            fault.hint.clone(),
+        ))
+    });
     AuditReport { statements, starts: StartInfo::all(&context), findings, perf }
 }
 

@@ -2,6 +2,7 @@
 
 mod arg_id;
 mod edit;
+mod expansion;
 mod flags;
 mod lexer;
 mod parser;
@@ -12,12 +13,17 @@ mod uv_axes;
 mod value;
 mod writer;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use bytes::Bytes;
 
 pub use arg_id::ArgId;
+pub(crate) use edit::LineChange;
 pub use edit::{Applied, Edit};
+pub(crate) use expansion::Expansion;
 pub use flags::Flags;
 pub use parser::{ParsedLine, parse_line};
 pub use schema::{Arg, Kind, Schema};
@@ -55,6 +61,7 @@ pub struct Line {
     /// A part of the file's own, until it is edited.
     bytes: Bytes,
     ending: Ending,
+    is_expanded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +92,11 @@ impl Line {
     pub fn text(&self) -> Cow<'_, str> {
         text::letters(&self.bytes)
     }
+
+    /// Whether an instance has placed it, so that it is not in the file.
+    pub fn is_expanded(&self) -> bool {
+        self.is_expanded
+    }
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -108,6 +120,10 @@ pub struct Document {
     newline: Ending,
     /// By id, if the text was made from a file of another format: the lines of that file.
     source_lines: Arc<[u32]>,
+    /// Whether it has ever had an expanded line.
+    has_expanded: bool,
+    /// Of the lines that are not expanded. It is listed when a line number is first asked for.
+    written_positions: OnceLock<Arc<[u32]>>,
 }
 
 impl Document {
@@ -134,7 +150,12 @@ impl Document {
             if lines.len() == limits::LINES {
                 return Err(DocumentError::TooManyLines);
             }
-            lines.push(Line { id: LineId(lines.len() as u32), bytes: bytes.slice_ref(text), ending });
+            lines.push(Line {
+                id: LineId(lines.len() as u32),
+                bytes: bytes.slice_ref(text),
+                ending,
+                is_expanded: false,
+            });
             rest = &after[ending.bytes().len()..];
         }
         Ok(Self {
@@ -147,6 +168,8 @@ impl Document {
                 .unwrap_or(Ending::Lf),
             lines: Arc::new(lines),
             source_lines: Arc::default(),
+            has_expanded: false,
+            written_positions: OnceLock::new(),
         })
     }
 
@@ -157,9 +180,9 @@ impl Document {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
-        for (position, line) in self.lines.iter().enumerate() {
-            let needs_ending =
-                line.ending == Ending::None && (position + 1 < self.lines.len() || line.bytes.is_empty());
+        let last = self.written_lines().next_back().map(Line::id);
+        for line in self.written_lines() {
+            let needs_ending = line.ending == Ending::None && (Some(line.id) != last || line.bytes.is_empty());
             let ending = if needs_ending { self.newline } else { line.ending };
             bytes.extend_from_slice(&line.bytes);
             // A blank line that an edit puts after a lone CR must not join it as one CRLF.
@@ -170,11 +193,12 @@ impl Document {
         bytes
     }
 
+    /// With the expanded lines, each after its instance.
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }
 
-    /// Where the line is in the file, counted from 0.
+    /// Where the line is among [`Self::lines`].
     pub fn position(&self, id: LineId) -> Option<usize> {
         self.positions.get(id.index()).filter(|position| **position != REMOVED).map(|position| *position as usize)
     }
@@ -182,7 +206,7 @@ impl Document {
     /// As a message gives it, counted from 1.
     pub fn line_number(&self, id: LineId) -> usize {
         let in_source = self.source_lines.get(id.index()).map(|line| *line as usize);
-        in_source.or(self.position(id).map(|position| position + 1)).unwrap_or(1)
+        in_source.or(self.position(id).map(|position| self.number_at(position))).unwrap_or(1)
     }
 
     pub fn is_imported(&self) -> bool {

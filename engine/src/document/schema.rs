@@ -38,6 +38,9 @@ pub enum Kind {
     Push,
     Hurt,
     Shooter,
+    Prefab,
+    End,
+    Instance,
     LevelInfo,
     Weather,
 }
@@ -470,6 +473,11 @@ impl Schema {
         statement(Kind::Shooter, "shooter", &[
             XYZ, &[at(Id::Dx, Number), at(Id::Dy, Number), at(Id::Dz, Number)],
             &[key(Id::Damage, Number).or(9.0), key(Id::Speed, Length).or(25.0), key(Id::Repeat, Number), key(Id::Projectile, Name)], SWITCHED,
+        ]),
+        statement(Kind::Prefab, "prefab", &[&[at(Id::Prefab, Name)]]),
+        statement(Kind::End, "end", &[]),
+        statement(Kind::Instance, "instance", &[
+            &[at(Id::Prefab, Name)], XYZ, &[either(Id::Yaw, Number, 0.0)], TILT, &[word(Id::Mirror), key(Id::Name, Name), key(Id::Target, Names)],
         ]),
         statement(Kind::LevelInfo, "levelinfo", &[LEVEL_INFO]),
         statement(Kind::Weather, "particles", &[WEATHER]),

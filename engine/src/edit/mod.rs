@@ -1,5 +1,6 @@
 //! Changes to one statement's text. The editor's tools make them, and so does a prefab's instance.
 
+pub mod instance;
 pub mod motion;
 pub mod names;
 pub mod solid;

@@ -86,6 +86,9 @@ impl Transform {
         if let Self::Move(_) = self {
             return self.relocate(line);
         }
+        if line.statement().kind() == Kind::Instance {
+            return self.relocate(line).and_then(|()| super::instance::orient(line, self.rigid()));
+        }
         let pivot = motion::pivot(&line.statement());
         motion::follow(line, self.linear(), self.rigid())?;
         self.turn_texture_axes(line)?;

@@ -21,7 +21,8 @@ pub fn items(world: &World) -> impl Iterator<Item = OutlineItem<'_>> {
     let objects =
         lines.iter().enumerate().filter_map(|(position, line)| Some((position, line, world.object_on(line.id())?)));
     objects.map(|(position, line, id)| {
-        let tag = position.checked_sub(1).and_then(|above| lines[above].text().parse::<Tag>().ok());
+        let written = world.prefabs().origin(line.id()).and_then(|origin| world.document().position(origin.root));
+        let tag = written.unwrap_or(position).checked_sub(1).and_then(|above| lines[above].text().parse::<Tag>().ok());
         OutlineItem { id, line, position, group: tag.and_then(|tag| tag.group) }
     })
 }

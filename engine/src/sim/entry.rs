@@ -180,7 +180,7 @@ fn remove_absent_movers(state: &mut GameState, world: &World, level: &LevelData)
 
 fn spawn_entities(state: &mut GameState, world: &World, level: &LevelData) {
     let warn = |id, noun: &str, name: &str| {
-        let line = world.line_of(id).and_then(|line| world.document().position(line)).unwrap_or(0) + 1;
+        let line = world.line_of(id).map_or(1, |line| world.document().line_number(line));
         log::warn!("{}:{line}: there is no {noun} `{name}`", world.file().display());
     };
     // A spawn runs no script, so it needs no files.

@@ -131,6 +131,7 @@ impl Entity {
             Kind::Box | Kind::Cylinder | Kind::Sphere | Kind::Pyramid | Kind::Plane | Kind::Hull | Kind::Skybox => {
                 unreachable!("these are read as brushes")
             }
+            Kind::Prefab | Kind::End | Kind::Instance => unreachable!("these are expanded before they are read"),
         })
     }
 

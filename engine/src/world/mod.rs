@@ -92,6 +92,7 @@ use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
     geometry::{Aabb, SpatialIndex, WorkBudget},
+    prefab::Prefabs,
     problem::{Fault, Problem},
     stamp::Stamp,
 };
@@ -100,6 +101,7 @@ use crate::{
 pub struct World {
     file: Arc<Path>,
     document: Document,
+    prefabs: Prefabs,
     assets: Arc<Assets>,
     stamp: Stamp,
     ids: object::ObjectIds,
@@ -128,12 +130,16 @@ struct EntityEntry {
 
 impl World {
     /// `file` is only the name that problems give.
-    pub fn new(file: PathBuf, document: Document, assets: Arc<Assets>) -> Self {
-        let lines: Vec<LineId> = document.lines().iter().map(Line::id).collect();
+    pub fn new(file: PathBuf, mut document: Document, assets: Arc<Assets>) -> Self {
+        document.remove_expanded();
+        let mut lines: Vec<LineId> = document.lines().iter().map(Line::id).collect();
+        let mut prefabs = Prefabs::default();
+        prefabs.update(&mut document, &assets, &mut lines);
         let folder_sky = assets.image(&format!("GameData/{}/Models/Skybox.png", assets.root().world_folder()));
         let mut world = Self {
             file: file.into(),
             document,
+            prefabs,
             assets,
             stamp: Stamp::new(),
             ids: object::ObjectIds::default(),
@@ -162,7 +168,8 @@ impl World {
     }
 
     pub fn apply(&mut self, edit: Edit) -> (Applied, Rebuilt) {
-        let applied = self.document.apply(edit);
+        let mut applied = self.document.apply(edit);
+        self.prefabs.update(&mut self.document, &self.assets, &mut applied.touched);
         let rebuilt = if applied.touched.is_empty() { Rebuilt::default() } else { self.rebuild(&applied.touched) };
         (applied, rebuilt)
     }
@@ -178,6 +185,10 @@ impl World {
 
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    pub fn prefabs(&self) -> &Prefabs {
+        &self.prefabs
     }
 
     pub fn assets(&self) -> &Arc<Assets> {
@@ -266,14 +277,32 @@ impl World {
         fault.at(&self.file, self.document.line_number(line), &text)
     }
 
-    /// What was wrong with the file, in its order, and then with the scripts. Missing art is named only once.
+    /// What was wrong with the file, in its order, and then with its prefabs' files and the scripts. Missing art is
+    /// named only once, and so is a prefab's fault.
     pub fn problems(&self) -> Vec<Problem> {
-        let mut lines: Vec<LineId> = self.faults.keys().copied().collect();
-        lines.sort_unstable_by_key(|line| self.document.position(*line));
+        let read = self.faults.iter().flat_map(|(line, faults)| faults.iter().map(|fault| (*line, fault)));
+        let mut faults = Vec::from_iter(read.chain(self.prefabs.faults().map(|(line, fault)| (*line, fault))));
+        faults.sort_by_key(|(line, _)| (self.document.is_expanded(*line), self.document.position(*line)));
         let mut named = FxHashSet::default();
-        let faults = lines.iter().flat_map(|line| self.faults(*line).iter().map(|fault| (*line, fault)));
-        let faults = faults.filter(|(_, fault)| !fault.rule.ends_with("-asset") || named.insert(&fault.message));
-        let problems = faults.map(|(line, fault)| self.problem_at(line, fault.clone()));
-        problems.chain(self.assets.scripts().problems().iter().cloned()).collect()
+        faults.retain(|(_, fault)| !fault.rule.ends_with("-asset") || named.insert(&fault.message));
+
+        let mut problems = self.prefabs.problems_of_files(&self.assets, &self.document);
+        let place = |problem: &Problem| (problem.file.clone(), problem.line, problem.fault.message.clone());
+        let mut told = FxHashSet::from_iter(problems.iter().map(place));
+        for (line, fault) in faults {
+            let problem = self.problem_at(line, fault.clone());
+            let problem = match self.prefabs.origin(line) {
+                Some(origin) if fault.rule == "limit" => origin.blame_instance(problem, &self.document),
+                Some(origin) => origin.blame_prefab(problem, &self.document),
+                None => problem,
+            };
+            if told.insert(place(&problem)) || self.prefabs.origin(line).is_none() {
+                problems.push(problem);
+            }
+        }
+        problems
+            .sort_by_cached_key(|problem| ((problem.file != self.file).then(|| problem.file.clone()), problem.line));
+        problems.extend(self.assets.scripts().problems().iter().cloned());
+        problems
     }
 }

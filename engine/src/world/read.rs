@@ -105,12 +105,14 @@ impl World {
 
     /// `known` is given while lines are read in parallel, and not when a deferred one has its turn.
     fn read(&self, line: LineId, known: Option<&mut SurfaceCache>) -> ReadLine {
-        let text = self.document.line(line).map(|line| line.text()).unwrap_or_default();
+        let placed = self.document.line(line).filter(|_| !self.prefabs.is_in_block(line));
+        let text = placed.map(|line| line.text()).unwrap_or_default();
         let parsed = parse_line(&text);
         let mut faults = parsed.faults;
         let id = self.id_of(line);
         let content =
             parsed.statement.as_ref().map_or(Ok(LineContent::Nothing), |statement| match (statement.kind(), known) {
+                (Kind::Prefab | Kind::End | Kind::Instance, _) => Ok(LineContent::Nothing),
                 (kind, Some(known)) if kind.is_brush() || kind == Kind::Skybox => {
                     let brush = Brush::new(id, line, &text, statement, &self.assets, known, &mut faults)?;
                     Ok(LineContent::Brush(Arc::new(brush)))

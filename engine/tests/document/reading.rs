@@ -4,7 +4,7 @@ use ozone_engine::document::{ArgId, FaceRef, Kind, Op, Schema, Side, Value, pars
 use crate::{inputs::EVERY_STATEMENT, read};
 
 /// What each line of `EVERY_STATEMENT` calls its values. Those that may be left out show their defaults.
-const PLACES: [&str; 34] = [
+const PLACES: [&str; 37] = [
     "x y z w=2 h=2 d=2 rot=0 slot=0",
     "x y z rTop=1 rBot=1 h=2 slices=16 rot=0 slot=0",
     "x y z r=1 segments=16",
@@ -39,6 +39,9 @@ const PLACES: [&str; 34] = [
     "x1 y1 z1 x2 y2 z2 vx vy vz",
     "x1 y1 z1 x2 y2 z2 damage=5",
     "x y z dx dy dz",
+    "prefab",
+    "",
+    "prefab x y z yaw=0",
     "mode=0 maxPlayers=0 respawn=0 timeLimitOn=0 minutes=0 scoreLimit=0 friendlyFire=0 skyCap=\"\" skySide=\"\"",
     "type=none density=0 speed=0 r=0 g=0 b=0 windX=0 windY=0",
 ];

@@ -25,7 +25,7 @@ fn it_names_every_statement_value_key_and_choice() {
 #[test]
 fn it_lists_each_statements_values_in_order_with_their_defaults() {
     let page = PAGE.replace("BOX", "x1 y1 z1 x2 y2 z2");
-    for schema in Schema::ALL.iter().filter(|schema| !["hull", "zone"].contains(&schema.keyword)) {
+    for schema in Schema::ALL.iter().filter(|schema| !["hull", "zone", "end"].contains(&schema.keyword)) {
         let places = schema.args().filter(|arg| arg.positional);
         let usage =
             places.map(|arg| if arg.required { arg.name.into() } else { format!("{}={}", arg.name, arg.default) });

@@ -41,7 +41,7 @@ fn a_value_reads_back_exactly_and_changes_no_other_nor_the_comment() {
     for (mut random, schema) in seeds(20).flat_map(|random| Schema::ALL.iter().map(move |s| (random.clone(), s))) {
         let mut line = LineWriter::edit(&format!("{}{COMMENT}", LineWriter::new(schema.kind).text())).unwrap();
         let args: Vec<&Arg> = schema.args().collect();
-        for _ in 0..10 {
+        for _ in (0..10).filter(|_| !args.is_empty()) {
             let (arg, before) = (pick(&mut random, &args), line.clone());
             let value = any_value(&mut random, arg);
             line.set(None, arg.id, value).unwrap();

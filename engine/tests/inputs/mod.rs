@@ -47,7 +47,7 @@ pub fn quake_levels() -> Vec<PathBuf> {
 }
 
 /// One line for each statement, in the order of `Kind`, with every positional value given.
-pub const EVERY_STATEMENT: [&str; 34] = [
+pub const EVERY_STATEMENT: [&str; 37] = [
     "add box 1 2 3 4 5 6 7 8",
     "sub cyl 1 2 3 4 5 6 7 8 9",
     "intersect sph 1 2 3 4 5",
@@ -80,6 +80,9 @@ pub const EVERY_STATEMENT: [&str; 34] = [
     "push 1 2 3 4 5 6 7 8 9",
     "hurt 1 2 3 4 5 6 7",
     "shooter 1 2 3 4 5 6",
+    "prefab gate",
+    "end",
+    "instance gate 1 2 3 4",
     "levelinfo 1 2 3 1 5 6 1 cap.png side.png",
     "particles snow 1 2 3 4 5 6 7",
 ];

@@ -19,6 +19,7 @@ mod models;
 mod obj_features;
 mod oracle;
 mod paths;
+mod prefabs;
 mod primitives;
 mod rebuilds;
 mod site;

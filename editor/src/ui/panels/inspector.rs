@@ -81,7 +81,7 @@ fn statements(
         match (lines, about.map(|about| about.title)) {
             ([line], title) => {
                 ui.heading(title.unwrap_or("Text"));
-                ui.weak(format!("line {}", session.world().document().position(*line).unwrap_or(0) + 1));
+                ui.weak(format!("line {}", session.world().document().line_number(*line)));
             }
             (_, title) => _ = ui.heading(format!("{} × {}", lines.len(), title.unwrap_or("various"))),
         }

@@ -43,10 +43,14 @@ fn finding(context: &AuditContext, sub: &Brush, has_level_gravity: bool) -> Find
     let number = context.line_number(target.line());
     let finding = with_hint(&format!("it cuts only what comes before it; move it below line {number}"));
     // With several brushes in its way, only the author knows which are walls and which are furniture.
-    if later.len() > 1 || !has_level_gravity || would_cut_a_floor(sub, target) {
+    if later.len() > 1
+        || world.document().is_expanded(target.line())
+        || !has_level_gravity
+        || would_cut_a_floor(sub, target)
+    {
         return finding;
     }
-    let line_after_target = world.document().lines().get(number).map(|line| line.id());
+    let line_after_target = world.document().written_after(target.line());
     finding
         .fixed_by(format!("Move it below line {number}"), |edit| _ = edit.relocate(sub.line(), line_after_target))
         .relying_on(sub.bounds())

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::{AuditContext, Finding};
-use crate::problem::Problem;
+use crate::{prefab::PREFAB_EXTENSION, problem::Problem};
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
     let world = context.world;
@@ -18,11 +18,12 @@ pub fn check(context: &AuditContext) -> Vec<Finding> {
             return Some(problem.into());
         }
         if file == world.file() {
-            let line = world.document().lines().get(line - 1).map(|line| line.id());
+            let line = world.document().line_numbered(*line);
             return Some(Finding { line, problem, fix: None }.fixed_by_respelling());
         }
         // A broken script that the world has nothing to do with does not stop it being played.
-        (context.options.asset_refs || used.contains(&**file) || context.is_in_world_folder(file))
+        let is_prefab = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(PREFAB_EXTENSION));
+        (is_prefab || context.options.asset_refs || used.contains(&**file) || context.is_in_world_folder(file))
             .then(|| problem.into())
     });
     findings.collect()
