@@ -14,7 +14,7 @@ use ozone_engine::{
     document::{LineId, LineWriter},
 };
 
-use crate::edit::{surface::transform_with_textures, tidy, transform::Transform};
+use crate::edit::{lock::TextureKeeper, tidy, transform::Transform};
 
 pub const FLYING_SPEEDS: RangeInclusive<f64> = 0.1..=20.0;
 /// What distances and angles are rounded to while snapping is off.
@@ -193,6 +193,10 @@ impl EditorOptions {
     ) -> impl Fn(LineId, &mut LineWriter) -> Result<()> + use<> {
         let is_locked = self.on(Flag::TextureLock);
         let assets = assets.clone();
-        move |_, line| if is_locked { transform_with_textures(line, transform, &assets) } else { transform.apply(line) }
+        move |_, line| TextureKeeper { assets: &assets, is_locked }.transform(line, transform)
+    }
+
+    pub fn texture_keeper<'a>(&self, assets: &'a Assets) -> TextureKeeper<'a> {
+        TextureKeeper { assets, is_locked: self.on(Flag::TextureLock) }
     }
 }

@@ -15,7 +15,7 @@ pub use keymap::Keymap;
 pub use table::ACTIONS;
 
 use crate::{
-    edit::{catalogue::EntityPreset, shapes::BrushShape},
+    edit::{catalogue::EntityPreset, face_texture::TextureEdit, shapes::BrushShape},
     options::{BrowserTab, Flag},
     session::{ConnectMode, CsgMove},
     tools::ToolMode,
@@ -48,6 +48,7 @@ pub enum EditorAction {
     SelectInverse,
     SelectTouching,
     SelectSimilar,
+    SelectSameTexture,
     SelectLine,
     Group,
     Ungroup,
@@ -60,6 +61,7 @@ pub enum EditorAction {
     DrawTool,
     RotateTool,
     ScaleTool,
+    ShearTool,
     ClipTool,
     VertexTool,
     PaintTool,
@@ -92,6 +94,7 @@ pub enum EditorAction {
     ApplyTexture,
     PickTexture,
     FitTexture,
+    Texture(TextureAction),
     ResetAlignment,
     ReplaceTexture,
     Grid(usize),
@@ -114,6 +117,23 @@ pub enum EditorAction {
     Fullscreen,
     Palette,
     Keys,
+}
+
+/// It aligns the textures of the selected faces or brushes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TextureAction {
+    Edit(TextureEdit),
+    /// By a grid step or a texel, as the pane shows it.
+    Nudge {
+        direction: ScreenDirection,
+        by_texel: bool,
+    },
+    /// By this many angle steps.
+    TurnStep(f64),
+    /// A copy of the image gets this many grid steps wider (axis 0) or higher (1).
+    Grow(usize, f64),
+    FitAsOne,
+    Wrap,
 }
 
 #[derive(Debug)]
@@ -149,6 +169,7 @@ impl EditorAction {
             Self::DrawTool => ToolMode::Draw,
             Self::RotateTool => ToolMode::Rotate,
             Self::ScaleTool => ToolMode::Scale,
+            Self::ShearTool => ToolMode::Shear,
             Self::ClipTool => ToolMode::Clip,
             Self::VertexTool => ToolMode::Vertex,
             Self::PaintTool => ToolMode::Paint,

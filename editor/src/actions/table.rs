@@ -8,9 +8,9 @@ use ozone_engine::{
     export::ExportFormat,
 };
 
-use super::{ActionEntry, EditorAction, EditorAction::*};
+use super::{ActionEntry, EditorAction, EditorAction::*, TextureAction};
 use crate::{
-    edit::{catalogue, shapes::BrushShape},
+    edit::{catalogue, face_texture::TextureEdit, shapes::BrushShape},
     options::{self, Flag, GRIDS},
     session::CsgMove,
     view::{self, Facing, ScreenAxis, ScreenDirection},
@@ -141,7 +141,8 @@ fn select(t: &mut Table) {
     t.add(Escape, "None", "Escape").hint("Cancels the drag, then the tool, then the selection");
     t.add(SelectInverse, "Inverse", "Ctrl+Alt+A");
     t.add(SelectTouching, "Touching", "Ctrl+T").hint("Whatever touches or is inside the selected brushes");
-    t.add(SelectSimilar, "Similar", "").hint("Brushes with the same texture, and entities of the same type");
+    t.add(SelectSimilar, "Similar", "").hint("Brushes of the same shape, size, operation and texture, and entities of the same type");
+    t.add(SelectSameTexture, "Same texture", "Shift+I").icon(Icon::WandSparkles).hint("The faces, or the brushes, that have the selection's texture and are not hidden");
     t.add(SelectLine, "By line number…", "Ctrl+L");
     t.section("Select");
     t.add(Group, "Group", "Ctrl+G").icon(Icon::Group).hint("A click takes the whole group, and a double click one member");
@@ -161,6 +162,7 @@ fn build(t: &mut Table) {
     t.add(DrawTool, "Draw tool", "B").icon(Icon::PencilRuler).hint("Drag on any surface · then hold Alt to set the height · Shift+drag pulls a face");
     t.add(RotateTool, "Rotate tool", "R").icon(Icon::RotateCw).hint("Drag a ring");
     t.add(ScaleTool, "Scale tool", "T").icon(Icon::Scaling).hint("Drag a side or a corner · Shift keeps the proportions");
+    t.add(ShearTool, "Shear tool", "Shift+T").icon(Icon::Italic).hint("Drag a side along itself");
     t.add(ClipTool, "Clip tool", "K").icon(Icon::Scissors).hint("Drag a line across the selection · Enter clips · Ctrl+Enter changes the side that is kept");
     t.add(VertexTool, "Vertex tool", "V").icon(Icon::VectorSquare).hint("Drag a corner or the middle of an edge · Alt moves it up and down");
     t.add(PaintTool, "Paint tool", "P").icon(Icon::PaintRoller).hint("Click or drag over faces · Shift paints the whole brush · Alt+click picks up a texture");
@@ -202,14 +204,39 @@ fn build(t: &mut Table) {
 
 #[rustfmt::skip]
 fn surface(t: &mut Table) {
+    let edit = |edit| Texture(TextureAction::Edit(edit));
     t.section("Surface");
     t.add(ApplyTexture, "Apply the current texture", "Shift+P").icon(Icon::PaintBucket);
     t.add(PickTexture, "Pick up the selection's texture", "I").icon(Icon::Pipette).hint("Alt+click does so for any face");
     t.add(ReplaceTexture, "Replace everywhere", "").icon(Icon::Replace).hint("Swaps the selection's texture for the current one in the whole world");
     t.section("Surface");
     t.add(FitTexture, "Fit", "Shift+F").icon(Icon::Expand).hint("The texture covers each face once");
-    t.add(ResetAlignment, "Reset the alignment", "").icon(Icon::RotateCcw).hint("Upright, aligned to the world, at the usual size");
-    t.add(Toggle(Flag::TextureLock), "Texture lock", "").icon(Icon::Pin).hint("World-aligned textures move with their brush");
+    t.add(Texture(TextureAction::FitAsOne), "Fit as one", "").icon(Icon::Fullscreen).hint("One copy covers all the selected faces in a plane");
+    t.add(edit(TextureEdit::FitAlong(0)), "Fit the width", "").icon(Icon::MoveHorizontal).hint("Once across, in proportion");
+    t.add(edit(TextureEdit::FitAlong(1)), "Fit the height", "Alt+F").icon(Icon::MoveVertical).hint("Once from top to bottom, in proportion, as a trim needs");
+    t.add(edit(TextureEdit::WholeCopies), "Whole copies", "Alt+T").icon(Icon::LayoutGrid).hint("Stretches it a little, so that no copy is cut off");
+    t.section("Surface");
+    t.add(edit(TextureEdit::NextEdge), "Align to an edge", "Shift+E").icon(Icon::Ruler).hint("The texture runs along a slope · Again for the next edge");
+    t.add(Texture(TextureAction::Wrap), "Wrap", "Shift+U").icon(Icon::Spline).hint("Continues the first selected face's texture over the others, round corners and along an arch · Or Shift+Alt+drag over them");
+    t.section("Surface/Justify");
+    t.add(edit(TextureEdit::Justify(0, 0.0)), "Justify left", "").icon(Icon::AlignStartVertical);
+    t.add(edit(TextureEdit::Justify(0, 1.0)), "Justify right", "").icon(Icon::AlignEndVertical);
+    t.add(edit(TextureEdit::Justify(1, 0.0)), "Justify top", "").icon(Icon::AlignStartHorizontal);
+    t.add(edit(TextureEdit::Justify(1, 1.0)), "Justify bottom", "").icon(Icon::AlignEndHorizontal);
+    t.add(edit(TextureEdit::Centre), "Centre the texture", "").icon(Icon::Crosshair);
+    t.section("Surface/Turn and flip");
+    t.add(edit(TextureEdit::Turn(90.0)), "Turn the texture left", "").icon(Icon::RotateCcwSquare).hint("On a face, Alt+Left does so, and PageUp turns by the angle step");
+    t.add(edit(TextureEdit::Turn(-90.0)), "Turn the texture right", "").icon(Icon::RotateCwSquare).hint("On a face, Alt+Right does so, and PageDown turns by the angle step");
+    t.add(edit(TextureEdit::Flip(0)), "Flip left to right", "").icon(Icon::ArrowLeftRight).hint("On a face, Ctrl+F does so");
+    t.add(edit(TextureEdit::Flip(1)), "Flip top to bottom", "").icon(Icon::ArrowUpDown).hint("On a face, Ctrl+Shift+F does so");
+    t.section("Surface/Stretch");
+    t.add(Texture(TextureAction::Grow(0, 1.0)), "Wider texture", "Shift+Right");
+    t.add(Texture(TextureAction::Grow(0, -1.0)), "Narrower texture", "Shift+Left");
+    t.add(Texture(TextureAction::Grow(1, 1.0)), "Higher texture", "Shift+Up");
+    t.add(Texture(TextureAction::Grow(1, -1.0)), "Lower texture", "Shift+Down");
+    t.section("Surface");
+    t.add(ResetAlignment, "Reset the alignment", "Shift+R").icon(Icon::RotateCcw).hint("Upright, aligned to the world, at the usual size");
+    t.add(Toggle(Flag::TextureLock), "Texture lock", "U").icon(Icon::Pin).hint("Each point of a face keeps its texel while the brush is moved or reshaped");
 }
 
 fn place(t: &mut Table) {

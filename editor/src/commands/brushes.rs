@@ -5,6 +5,7 @@ use ozone_engine::document::Op;
 
 use crate::{
     edit::solid,
+    options::EditorOptions,
     session::Session,
     status::StatusLine,
     tools::{ToolMode, Toolbox},
@@ -15,9 +16,9 @@ fn is_for_selection(session: &Session, tools: &Toolbox) -> bool {
     *tools.mode() != ToolMode::Draw && session.has_selected_brush()
 }
 
-pub fn current_op(session: &Session, tools: &Toolbox) -> Op {
-    let selected = session.selected_brushes().next().filter(|_| is_for_selection(session, tools));
-    selected.map_or(tools.draw_settings.op, |brush| brush.op())
+/// `None` if the selected brushes differ.
+pub fn current_op(session: &Session, tools: &Toolbox) -> Option<Op> {
+    if is_for_selection(session, tools) { session.selected_op() } else { Some(tools.draw_settings.op) }
 }
 
 pub fn set_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusLine, op: Op) -> Result<()> {
@@ -25,7 +26,6 @@ pub fn set_op(session: &mut Session, tools: &mut Toolbox, status: &mut StatusLin
         return set_selection_op(session, status, op);
     }
     tools.draw_settings.op = op;
-    tools.draw_settings.has_drawn = false;
     status.say(format!("New brushes are `{}`", op.keyword()));
     Ok(())
 }
@@ -57,14 +57,18 @@ pub fn set_selection_op(session: &mut Session, status: &mut StatusLine, op: Op) 
     })
 }
 
-pub fn hollow(session: &mut Session, thickness: f64) -> Result<()> {
-    session.split_selected_brushes("Hollow", |brush| solid::walls(brush, thickness))
+pub fn hollow(session: &mut Session, options: &EditorOptions) -> Result<()> {
+    let assets = session.world().assets().clone();
+    let textures = options.texture_keeper(&assets);
+    session.split_selected_brushes("Hollow", |brush| {
+        let mut walls = solid::walls(brush, options.grid)?;
+        walls.iter_mut().try_for_each(|wall| textures.carry(brush, wall, glam::DAffine3::IDENTITY))?;
+        Ok(walls)
+    })
 }
 
 pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {
-    session.change_attributes("Apply texture", &session.selected_surfaces(), |attributes| {
-        texture.clone_into(&mut attributes.texture)
-    })
+    session.set_texture("Apply texture", &session.selected_surfaces(), texture)
 }
 
 /// Makes it the current texture and, unless the user is painting or drawing, the selection's.

@@ -4,5 +4,6 @@ pub mod brushes;
 pub mod placing;
 pub mod scripts;
 pub mod selection;
+pub mod textures;
 pub mod transforms;
 pub mod wiring;

@@ -1,16 +1,19 @@
 //! Selecting without the pointer, grouping, and bringing the selection into view.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use ozone_engine::{
     camera::Pose,
-    document::{Kind, LineId},
+    document::{Kind, LineId, Op},
     geometry::{Aabb, Sides},
-    world::Brush,
+    world::{Brush, Surface},
 };
+use rustc_hash::FxHashSet;
 
 use crate::{
     edit::unused_name,
-    session::{Session, SurfaceTarget},
+    session::{SelectedFace, Session, SurfaceTarget},
     view::{EditorPane, Panes, Ray, cast},
 };
 
@@ -39,26 +42,56 @@ pub fn select_touching(session: &mut Session) -> Result<()> {
 }
 
 /// What Select Similar compares.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 enum Likeness {
-    Brush { texture: String },
+    Brush { kind: Option<Kind>, op: Op, edges: Vec<i64>, textures: BTreeSet<String> },
     Entity { kind: Kind, label: Option<String> },
 }
 
 impl Likeness {
-    fn of(session: &Session, line: LineId) -> Self {
-        let Some(marker) = session.markers().get(line) else {
-            let attributes = session.attributes(SurfaceTarget { line, facet: None });
-            return Self::Brush { texture: attributes.map(|attributes| attributes.texture).unwrap_or_default() };
-        };
+    fn of(session: &Session, line: LineId) -> Option<Self> {
+        if let Some(brush) = session.world().brush(line) {
+            // The lengths of its edges tell its shape, however it is turned.
+            let polygons = brush.shape().polygons();
+            let edges = polygons.iter().flat_map(|polygon| polygon.edges());
+            let mut edges = Vec::from_iter(edges.map(|(a, b)| (a.distance(b) * 100.0).round() as i64));
+            edges.sort_unstable();
+            let textures = brush.surfaces().filter_map(texture_of).map(str::to_owned).collect();
+            return Some(Self::Brush { kind: session.kind(line), op: brush.op(), edges, textures });
+        }
+        let marker = session.markers().get(line)?;
         let has_types = matches!(marker.kind, Kind::Npc | Kind::Pickup) || marker.is_drawn();
-        Self::Entity { kind: marker.kind, label: has_types.then(|| marker.label.clone()) }
+        Some(Self::Entity { kind: marker.kind, label: has_types.then(|| marker.label.clone()) })
     }
 }
 
+fn texture_of(surface: &Surface) -> Option<&str> {
+    surface.material.image.as_ref()?.path()
+}
+
 pub fn select_similar(session: &mut Session) {
-    let wanted: Vec<_> = session.selected().into_iter().map(|line| Likeness::of(session, line)).collect();
+    let wanted: FxHashSet<_> = session.selected().into_iter().map(|line| Likeness::of(session, line)).collect();
     session.select_where(|session, line| wanted.contains(&Likeness::of(session, line)));
+}
+
+/// Faces if faces are selected, and otherwise the brushes that have such a face.
+pub fn select_same_texture(session: &mut Session) {
+    let texture_on = |face: &SelectedFace| {
+        texture_of(session.world().brush(face.line)?.mapping_of_polygon(session.polygon(*face)?.plane.normal).surface)
+    };
+    let of_brushes = session.selected_brushes().flat_map(Brush::surfaces).filter_map(texture_of);
+    let wanted: FxHashSet<&str> = session.selection().faces.iter().filter_map(texture_on).chain(of_brushes).collect();
+    let has_one = |brush: &&Brush| brush.surfaces().filter_map(texture_of).any(|texture| wanted.contains(texture));
+    let lines = session.world().brushes().filter(has_one).map(Brush::line).filter(|line| session.is_selectable(*line));
+    let lines = Vec::from_iter(lines);
+    if session.has_selection() {
+        return session.select(lines);
+    }
+    let all = lines.into_iter().flat_map(|line| session.faces_of(SurfaceTarget { line, facet: None }));
+    let first = &session.selection().faces[..1];
+    let others = all.filter(|face| *face != first[0] && texture_on(face).is_some_and(|own| wanted.contains(own)));
+    let faces = first.iter().copied().chain(others).collect();
+    session.select_faces(faces);
 }
 
 pub fn group(session: &mut Session) {

@@ -28,6 +28,8 @@ pub fn about(kind: Kind) -> KindInfo {
     const GREY: [u8; 3] = [176, 184, 198];
     const YELLOW: [u8; 3] = [255, 222, 130];
     const TEAL: [u8; 3] = [110, 214, 200];
+    // Orange is the selection's.
+    const LIME: [u8; 3] = [176, 232, 70];
     const VIOLET: [u8; 3] = [200, 150, 255];
     let info = |title, icon, colour, hint, template| KindInfo { title, icon, colour, hint, template };
     match kind {
@@ -47,17 +49,17 @@ pub fn about(kind: Kind) -> KindInfo {
         Kind::DirectionalLight => info("Sun", Icon::Sun, YELLOW, "Shines from where it is toward the origin", "light directional 0 0 12 255 240 214 0.8"),
         Kind::Zone => info("Zone", Icon::SquareDashed, TEAL, "Water, a ladder, gravity, sound or fog within a box", "zone water -2 -2 0 2 2 4 name=zone1"),
         Kind::Portal => info("Exit", Icon::LogOut, VIOLET, "A portal to another world", "portal Courtyard -1 -1 0 1 1 4 3 16 0"),
-        Kind::Trigger => info("Trigger", Icon::Zap, [255, 170, 80], "Fires, or runs a script, when the player enters", "trigger - -2 -2 0 2 2 4"),
+        Kind::Trigger => info("Trigger", Icon::Zap, LIME, "Fires, or runs a script, when the player enters", "trigger - -2 -2 0 2 2 4"),
         Kind::StaticMesh => info("Model", Icon::TreePine, GREY, "A model, which is not solid", "Mesh.Static GameData/Models/pine.obj 0 0 0 0"),
         Kind::SkeletalMesh => info("Animated model", Icon::Bone, GREY, "A model with a skeleton", "Mesh.Skeletal GameData/Models/Npc/Brute.glb 0 0 0 0"),
-        Kind::ParticleEmitter => info("Particles", Icon::Sparkles, [255, 170, 80], "Fire, smoke or sparks", "ParticleEmitter fire 0 0 0.5 dirY=0 dirZ=1"),
+        Kind::ParticleEmitter => info("Particles", Icon::Sparkles, LIME, "Fire, smoke or sparks", "ParticleEmitter fire 0 0 0.5 dirY=0 dirZ=1"),
         Kind::PathNode => info("Path node", Icon::Waypoints, [255, 150, 200], "A patrol point; each new one follows the selected one", "PathNode node1 0 0 0.5"),
         Kind::WindZone => info("Wind", Icon::Wind, TEAL, "Sways the models in a box", "WindZone -4 -4 0 4 4 8 1 0 0 1"),
         Kind::AudioEmitter => info("Sound emitter", Icon::Volume2, TEAL, "Marks a source of sound or music", "emitter sound 0 0 1"),
-        Kind::Door => info("Door", Icon::DoorClosed, [214, 170, 120], "A model that slides open, perhaps with a key", "door GameData/Models/door.glb 0 0 0 0"),
-        Kind::Mover => info("Mover", Icon::Move3d, [214, 170, 120], "Moves the brushes and models that are its parts", "mover mover1 0 0 1"),
-        Kind::Relay => info("Relay", Icon::Split, [255, 170, 80], "Passes a signal on, later or after a count, or shows a message", "relay relay1 0 0 1"),
-        Kind::Objective => info("Objective", Icon::Flag, [255, 170, 80], "A goal that signals complete", "objective objective1 0 0 1 title=\"Find the exit\""),
+        Kind::Door => info("Door", Icon::DoorClosed, [150, 170, 230], "A model that slides open, perhaps with a key", "door GameData/Models/door.glb 0 0 0 0"),
+        Kind::Mover => info("Mover", Icon::Move3d, [150, 170, 230], "Moves the brushes and models that are its parts", "mover mover1 0 0 1"),
+        Kind::Relay => info("Relay", Icon::Split, LIME, "Passes a signal on, later or after a count, or shows a message", "relay relay1 0 0 1"),
+        Kind::Objective => info("Objective", Icon::Flag, LIME, "A goal that signals complete", "objective objective1 0 0 1 title=\"Find the exit\""),
         Kind::Teleporter => info("Teleporter", Icon::Orbit, VIOLET, "Sends bodies to a destination", "teleporter destination1 -1 -1 0 1 1 4"),
         Kind::Destination => info("Destination", Icon::MapPin, VIOLET, "Where a teleporter's travellers arrive", "destination destination1 0 0 0 0"),
         Kind::Push => info("Jump pad", Icon::ChevronsUp, [110, 226, 130], "Throws bodies, or blows them along", "push -1 -1 0 1 1 0.5 0 0 18"),

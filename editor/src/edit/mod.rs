@@ -2,8 +2,11 @@
 
 pub mod catalogue;
 pub mod entity_models;
+pub mod face_texture;
 pub mod naming;
 pub mod shapes;
+pub mod uv_drag;
+pub mod wrap;
 
 use glam::DVec3;
 pub use ozone_engine::edit::*;

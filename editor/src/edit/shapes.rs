@@ -39,8 +39,6 @@ pub struct DrawSettings {
     pub shape: BrushShape,
     pub op: Op,
     pub texture: String,
-    /// Whether anything has been drawn since `op` was chosen.
-    pub has_drawn: bool,
     /// The size along the axis that the drag cannot give.
     brush_depth: f64,
     room_depth: f64,
@@ -59,7 +57,6 @@ impl Default for DrawSettings {
             shape: BrushShape::Box,
             op: Op::Add,
             texture,
-            has_drawn: false,
             brush_depth: 2.0,
             room_depth: 8.0,
             base: 0.0,
@@ -112,15 +109,6 @@ impl DrawSettings {
 
     pub fn depth_mut(&mut self) -> &mut f64 {
         if self.shape == BrushShape::Room { &mut self.room_depth } else { &mut self.brush_depth }
-    }
-
-    /// Whoever has just carved a door and now picks stairs wants solid ones.
-    pub fn choose_shape(&mut self, shape: BrushShape) {
-        if shape != self.shape && self.has_drawn {
-            self.op = Op::Add;
-            self.has_drawn = false;
-        }
-        self.shape = shape;
     }
 
     pub fn reset_to_solid_box(&mut self) {

@@ -1,7 +1,12 @@
 //! When an action can be done, and whether it is on.
 
 use super::Editor;
-use crate::{actions::EditorAction, commands::brushes, options::GRIDS, tools::ToolMode};
+use crate::{
+    actions::{EditorAction, TextureAction},
+    commands::brushes,
+    options::GRIDS,
+    tools::ToolMode,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ActionState {
@@ -46,7 +51,8 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | DropToFloor
         | Reorder(_) => session.has_selection(),
         Hollow | SelectTouching => session.has_selected_brush(),
-        ApplyTexture | PickTexture | FitTexture | ResetAlignment | ReplaceTexture => {
+        Texture(TextureAction::Wrap) => session.selection().faces.len() > 1,
+        ApplyTexture | PickTexture | FitTexture | Texture(_) | SelectSameTexture | ResetAlignment | ReplaceTexture => {
             session.has_selected_brush() || !session.selection().faces.is_empty()
         }
         Clip | CycleKeep => tools.has_pending() && session.has_selected_brush(),
@@ -59,7 +65,7 @@ fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: EditorA
     let pane = &panes.all[panes.active];
     match action {
         EditorAction::Draw(shape) => tools.draw_settings.shape == shape,
-        EditorAction::SetOp(op) => brushes::current_op(session, tools) == op,
+        EditorAction::SetOp(op) => brushes::current_op(session, tools) == Some(op),
         EditorAction::Grid(index) => options.grid == GRIDS[index],
         EditorAction::Layout(layout) => panes.layout == layout,
         EditorAction::Face(facing) => pane.facing == facing,

@@ -9,8 +9,8 @@ use ozone_engine::{
 use super::Editor;
 use crate::{
     actions::EditorAction,
-    commands::{brushes, placing, scripts, selection, transforms, wiring},
-    edit::{catalogue::EntityPreset, transform::Transform},
+    commands::{brushes, placing, scripts, selection, textures, transforms, wiring},
+    edit::{catalogue::EntityPreset, face_texture::TextureEdit, transform::Transform},
     input::Pointer,
     options::{Flag, GRIDS},
     request::Request,
@@ -169,6 +169,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         SelectInverse => session.select_where(|session, line| !session.is_selected(line)),
         SelectTouching => selection::select_touching(session)?,
         SelectSimilar => selection::select_similar(session),
+        SelectSameTexture => selection::select_same_texture(session),
         SelectLine => requests.push(Request::Palette(":")),
         Group => selection::group(session),
         Ungroup => session.set_group(&session.selected(), None),
@@ -179,19 +180,20 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
-        SelectTool | DrawTool | RotateTool | ScaleTool | ClipTool | VertexTool | PaintTool | ConnectTool | Place(_) => {
+        SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool
+        | ConnectTool | Place(_) => {
             // A tool's own key puts it down again.
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
             editor.controller().set_mode(mode);
         }
         Draw(shape) => {
-            tools.draw_settings.choose_shape(shape);
+            tools.draw_settings.shape = shape;
             editor.controller().set_mode(ToolMode::Draw);
         }
         CycleOp => brushes::cycle_op(session, tools, status)?,
         SetOp(op) => brushes::set_op(session, tools, status, op)?,
         Reorder(order) => ensure!(session.reorder(order), "there is no brush to pass that way"),
-        Hollow => brushes::hollow(session, options.grid)?,
+        Hollow => brushes::hollow(session, options)?,
         Clip => editor.controller().confirm()?,
         CycleKeep => options.kept_side = options.kept_side.next(),
         LinkNodes => placing::link_nodes(session)?,
@@ -214,7 +216,8 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
             &brushes::selected_texture(session)?,
             &tools.draw_settings.texture,
         )?,
-        FitTexture => session.fit(&session.selected_surfaces())?,
+        FitTexture => session.edit_textures(TextureEdit::Fit, false)?,
+        Texture(action) => editor.in_active_pane(|context| textures::run(context, action))?,
         ResetAlignment => brushes::reset_alignment(session)?,
 
         SetBookmark(number) => {

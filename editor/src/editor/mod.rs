@@ -4,11 +4,11 @@ mod action_state;
 mod dispatch;
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use ozone_engine::{profile_scope, world::WorldSource};
 
 pub use action_state::ActionState;
@@ -17,7 +17,8 @@ pub use dispatch::EditorCommand;
 use crate::{
     LiveAudit, Wake,
     actions::{EditorAction, KeyPress, Keymap},
-    options::EditorOptions,
+    commands::textures::{self, AddedTextures},
+    options::{BrowserTab, EditorOptions, Flag},
     play::GameLauncher,
     preferences::SettingsFile,
     programs::TextEditor,
@@ -101,6 +102,7 @@ impl Editor {
             _ => self.controller().finish_drag(),
         }
         self.status.clear();
+        let action = if self.session.selection().faces.is_empty() { action } else { textures::for_faces(action) };
         if ActionState::of(self, action).is_enabled {
             let result = dispatch::action(self, action);
             self.status.report(result);
@@ -109,6 +111,35 @@ impl Editor {
 
     pub fn execute(&mut self, command: EditorCommand) -> Result<()> {
         dispatch::command(self, command)
+    }
+
+    /// Opens a world, or copies images and WADs beside the open one. Returns the first of the new textures.
+    pub fn drop_files(&mut self, files: &[PathBuf]) -> Option<String> {
+        let art = Vec::from_iter(files.iter().filter(|file| textures::holds_textures(file)));
+        if art.is_empty() {
+            self.intend(CloseIntent::Open(WorldSource::File(files.first()?.clone())));
+            return None;
+        }
+        let Some(folder) = self.storage.file.path().and_then(Path::parent) else {
+            self.status.report(Err(anyhow!("save the world first, since its textures are kept beside it")));
+            return None;
+        };
+        let mut added = AddedTextures::default();
+        for file in art {
+            if let Err(error) = added.add(file, folder) {
+                added.faults.push(format!("{} ({error:#})", file.display()));
+            }
+        }
+        self.run(EditorAction::ReloadArt);
+        let count = format!("{} texture{}", added.paths.len(), if added.paths.len() == 1 { "" } else { "s" });
+        match added.faults.is_empty() {
+            true => self.status.say(format!("Added {count}")),
+            false => self.status.report(Err(anyhow!("added {count}, but not {}", added.faults.join(", ")))),
+        }
+        self.tools.draw_settings.texture.clone_from(added.paths.first()?);
+        self.options.set(Flag::LeftPanel, true);
+        self.options.browser_tab = BrowserTab::Textures;
+        added.paths.into_iter().next()
     }
 
     pub fn is_saved(&self) -> bool {

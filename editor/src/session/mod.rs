@@ -1,5 +1,6 @@
 //! One open world: its text, what is selected or hidden, and every step that led here.
 
+mod alignment;
 mod arrange;
 mod arrows;
 mod level;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use anyhow::{Result, ensure};
 use glam::DVec3;
 use ozone_engine::{
-    document::{Document, LineId},
+    document::{Document, LineId, Op},
     geometry::{Aabb, Polygon},
     world::{Brush, Shape},
 };
@@ -76,6 +76,12 @@ impl Session {
     pub fn selected_brush_lines(&self) -> Result<Vec<LineId>> {
         ensure!(self.has_selected_brush(), "select a brush first");
         Ok(self.in_file_order(self.selected_brushes().map(Brush::line)))
+    }
+
+    /// `None` if the selected brushes differ, or there are none.
+    pub fn selected_op(&self) -> Option<Op> {
+        let mut ops = self.selected_brushes().map(Brush::op);
+        ops.next().filter(|first| ops.all(|op| op == *first))
     }
 
     pub fn has_selected_brush(&self) -> bool {

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
-use glam::{DVec2, DVec3};
+use anyhow::Result;
+use glam::{DVec3, UVec2};
 use ozone_engine::{
+    assets::TEXTURE_FOLDER,
     document::{LineId, Type, Value},
-    world::{UvMapping, UvProjection},
 };
 
 use super::{SelectedFace, Session};
-use crate::edit::{
-    surface::{FaceAttributes, attributes_in, change_attributes, face_ref},
-    tidy,
-};
+use crate::edit::surface::{FaceAttributes, attributes_in, change_attributes, face_ref};
 
 /// One face of a brush, or all of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +23,11 @@ impl From<SelectedFace> for SurfaceTarget {
     fn from(face: SelectedFace) -> Self {
         Self { line: face.line, facet: Some(face.facet) }
     }
+}
+
+/// An imported map and a dropped WAD each get a folder among the world's own textures.
+fn is_of_a_wad(path: &str) -> bool {
+    path.split('/').next() == Some(TEXTURE_FOLDER) && path.split('/').count() == 3
 }
 
 impl Session {
@@ -65,27 +67,32 @@ impl Session {
         })
     }
 
-    /// Stretches the texture so that it covers each face once.
-    pub fn fit(&mut self, targets: &[SurfaceTarget]) -> Result<()> {
-        let faces: Vec<SelectedFace> = targets.iter().flat_map(|target| self.faces_of(*target)).collect();
-        ensure!(!faces.is_empty(), "select a face or a brush with flat sides");
-        self.step("Fit texture", |session| {
-            for face in faces {
-                let (Some(polygon), Some(brush)) = (session.polygon(face), session.world().brush(face.line)) else {
-                    continue;
-                };
-                let mapping = brush.mapping_of_polygon(polygon.plane.normal);
-                let upright = UvMapping::unscaled(UvProjection::world(mapping.surface.material.image.as_deref()));
-                let uvs = || polygon.points.iter().map(|point| mapping.uv_under(&upright, *point));
-                let low = uvs().fold(DVec2::MAX, DVec2::min);
-                let high = uvs().fold(DVec2::MIN, DVec2::max);
-                session.change_attributes("Fit texture", &[face.into()], |attributes| {
-                    attributes.align(true);
-                    attributes.scale = (high - low).recip().map(tidy);
-                    attributes.offset = (-low * attributes.scale).map(|offset| tidy(offset).rem_euclid(1.0));
-                })?;
+    /// A texture from a WAD brings its fullbright texels and frames. In place of another such, it keeps the size of
+    /// a texel, as it would in Quake.
+    pub fn set_texture(&mut self, name: &'static str, targets: &[SurfaceTarget], texture: &str) -> Result<()> {
+        let assets = self.world().assets().clone();
+        let size = |path: &str| UVec2::from(assets.image(path).asset.pixels().dimensions()).as_dvec2();
+        let companion = |suffix: &str| {
+            let path = format!("{}~{suffix}.png", texture.strip_suffix(".png")?);
+            assets.find(&path).map(|_| path)
+        };
+        let (fullbright, frames) = (companion("fullbright"), companion("frames"));
+        self.change_attributes(name, targets, |attributes| {
+            if attributes.texture == texture {
+                return;
             }
-            Ok(())
+            let is_flat = attributes.is_world_aligned || attributes.has_axes();
+            if is_flat && is_of_a_wad(texture) && is_of_a_wad(&attributes.texture) {
+                let ratio = size(&attributes.texture) / size(texture);
+                attributes.scale *= ratio.x;
+                attributes.offset *= ratio;
+            }
+            texture.clone_into(&mut attributes.texture);
+            for (own, new) in [(&mut attributes.fullbright, &fullbright), (&mut attributes.frames, &frames)] {
+                if let Some(new) = new {
+                    own.clone_from(new);
+                }
+            }
         })
     }
 

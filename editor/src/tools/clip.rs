@@ -1,7 +1,7 @@
 //! Cutting the selected brushes along a line that is dragged across them.
 
 use anyhow::{Result, ensure};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use ozone_engine::geometry::{Aabb, Plane};
 
 use super::{
@@ -97,12 +97,15 @@ impl Tool for ClipTool {
     fn confirm(&mut self, context: &mut ToolContext) -> Result<()> {
         let planes = self.line.map(|line| line.planes(context.options.kept_side)).unwrap_or_default();
         ensure!(!planes.is_empty(), "drag a line across the selection with the Clip tool first");
+        let assets = context.session.world().assets().clone();
+        let textures = context.options.texture_keeper(&assets);
         context.session.split_selected_brushes("Clip", |brush| {
             let mut parts = Vec::new();
             for plane in &planes {
                 parts.extend(clipped(brush, *plane)?);
             }
             parts.dedup();
+            parts.iter_mut().try_for_each(|part| textures.carry(brush, part, DAffine3::IDENTITY))?;
             Ok(parts)
         })?;
         self.line = None;

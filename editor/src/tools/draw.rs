@@ -80,7 +80,6 @@ impl Tool for DrawTool {
         let Some(drawing) = &mut self.drawing else { return Ok(()) };
         drawing.follow(&context.view(), drag.now);
         let span = drawing.span(&context.view(), drag.now.keys.shift);
-        context.draw_settings.has_drawn = true;
         drag.readout = format_vector(span.bounds.size(), " × ");
         let brushes = context.draw_settings.draw(&span)?;
         self.redraw(context, &brushes);

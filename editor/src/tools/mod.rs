@@ -8,6 +8,7 @@ mod clip;
 mod connect;
 mod controller;
 mod draw;
+mod face_stroke;
 pub mod handles;
 mod light;
 mod mover;
@@ -19,6 +20,7 @@ mod repeat;
 mod rotate;
 mod scale;
 mod select;
+mod shear;
 mod snapped_point;
 mod toolbox;
 mod translate;
@@ -208,6 +210,7 @@ impl Drag {
             Transform::Move(offset) => format_vector(offset, ", "),
             Transform::Turn { degrees, .. } => format!("{degrees}°"),
             Transform::Scale { .. } => context.session.selection_size_text(),
+            Transform::Shear { slope, .. } => format!("{:.1}°", slope.length().atan().to_degrees()),
         };
         Ok(())
     }

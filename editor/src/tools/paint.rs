@@ -45,9 +45,7 @@ pub fn paint_at(context: &mut ToolContext, pointer: Pointer) -> Result<()> {
     let is_curved = session.world().brush(face.line).is_some_and(|brush| brush.shape().is_curved(face.facet));
     let target =
         if pointer.keys.shift || is_curved { SurfaceTarget { line: face.line, facet: None } } else { face.into() };
-    session.change_attributes("Paint", &[target], |attributes| {
-        attributes.texture.clone_from(&context.draw_settings.texture)
-    })
+    session.set_texture("Paint", &[target], &context.draw_settings.texture)
 }
 
 pub(super) fn pick_up_texture(context: &mut ToolContext, surface: SurfaceTarget) -> Result<()> {

@@ -45,7 +45,11 @@ impl Tool for PullFaceTool {
             return Ok(());
         };
         let distance = context.options.step(distance);
-        context.session.change_originals(&drag.lines, |_, line| solid::pull(line, plane, distance))?;
+        let assets = context.session.world().assets().clone();
+        let textures = context.options.texture_keeper(&assets);
+        context.session.change_originals(&drag.lines, |_, line| {
+            textures.reshape(line, |line| solid::pull(line, plane, distance))
+        })?;
         drag.readout = format!("{distance:+}   {}", context.session.selection_size_text());
         Ok(())
     }

@@ -6,9 +6,9 @@ use glam::DVec2;
 
 use super::{
     Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, clip::ClipTool,
-    connect::ConnectTool, draw::DrawTool, handles::Handle, light::LightTool, mover::MoverTool, paint::PaintTool,
-    place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool, scale::ScaleTool, select::SelectTool,
-    translate::TranslateTool, vertex::VertexTool,
+    connect::ConnectTool, draw::DrawTool, face_stroke::FaceStrokeTool, handles::Handle, light::LightTool,
+    mover::MoverTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool,
+    scale::ScaleTool, select::SelectTool, shear::ShearTool, translate::TranslateTool, vertex::VertexTool,
 };
 use crate::{
     edit::{catalogue::EntityPreset, shapes::DrawSettings},
@@ -25,6 +25,7 @@ pub enum ToolMode {
     Draw,
     Rotate,
     Scale,
+    Shear,
     Clip,
     Vertex,
     Paint,
@@ -40,6 +41,7 @@ impl ToolMode {
         };
         match self {
             Self::Select => vec![
+                Box::<FaceStrokeTool>::default(),
                 Box::<PullFaceTool>::default(),
                 Box::new(TranslateTool::with_gizmo()),
                 Box::new(ScaleTool::sides_only()),
@@ -58,6 +60,7 @@ impl ToolMode {
             ],
             Self::Rotate => with_the_usual(Box::<RotateTool>::default()),
             Self::Scale => with_the_usual(Box::<ScaleTool>::default()),
+            Self::Shear => with_the_usual(Box::<ShearTool>::default()),
             Self::Clip => with_the_usual(Box::<ClipTool>::default()),
             Self::Vertex => with_the_usual(Box::<VertexTool>::default()),
             Self::Paint => vec![Box::new(PaintTool)],

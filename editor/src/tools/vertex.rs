@@ -39,7 +39,9 @@ impl Tool for VertexTool {
     fn drag(&mut self, context: &mut ToolContext, drag: &mut Drag) -> Result<()> {
         let Some(plane) = &mut self.plane else { return Ok(()) };
         let offset = plane.follow_to_grid(&context.viewport, drag.now, context.options);
-        context.session.change_originals(&drag.lines, |_, line| solid::move_corners(line, &self.grabbed, offset))?;
+        let assets = context.session.world().assets().clone();
+        let textures = context.options.texture_keeper(&assets);
+        context.session.change_originals(&drag.lines, |_, line| textures.move_corners(line, &self.grabbed, offset))?;
         drag.readout = format_vector(plane.from + offset, ", ");
         Ok(())
     }

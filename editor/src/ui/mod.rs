@@ -193,9 +193,13 @@ impl Interface {
         if !editor.options.is_window_maximised && window.fullscreen != Some(true) {
             editor.options.window_size = (ctx.content_rect().size() * ctx.zoom_factor()).into();
         }
-        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped.filter(|_| editor.storage.question.is_none()) {
-            editor.intend(crate::storage::CloseIntent::Open(ozone_engine::world::WorldSource::File(path)));
+        let dropped =
+            ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
+        if editor.storage.question.is_none()
+            && let Some(texture) = editor.drop_files(&dropped)
+        {
+            self.panels.texture_filter.show_collection_of(&texture);
+            ctx.request_repaint();
         }
     }
 }

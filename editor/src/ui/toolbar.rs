@@ -24,9 +24,11 @@ use crate::{
     view::{self, ScreenAxis},
 };
 
-const FULL_WIDTH: f32 = 1190.0;
-const TOOLS: [EditorAction; 8] =
-    [SelectTool, DrawTool, RotateTool, ScaleTool, ClipTool, VertexTool, PaintTool, ConnectTool];
+const FULL_WIDTH: f32 = 1250.0;
+const FACE_HINT: &str = "Arrows nudge the texture, Shift+arrows stretch it, PageUp turns it · Ctrl+Shift+drag adds faces · \
+                         Alt+click copies it · Shift+Alt+drag wraps it on";
+const TOOLS: [EditorAction; 9] =
+    [SelectTool, DrawTool, RotateTool, ScaleTool, ShearTool, ClipTool, VertexTool, PaintTool, ConnectTool];
 
 pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
@@ -39,7 +41,7 @@ pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
             commands.icon_buttons(ui, group);
             ui.separator();
         }
-        commands.icon_buttons(ui, [Toggle(Flag::Snap)]);
+        commands.icon_buttons(ui, [Toggle(Flag::TextureLock), Toggle(Flag::Snap)]);
         ComboBox::from_id_salt("grid").width(84.0).height(400.0).selected_text(format!("Grid {grid}")).show_ui(
             ui,
             |ui| {
@@ -95,6 +97,7 @@ pub fn options(
                 }
                 commands.labelled_button(ui, Clip, "Clip");
             }
+            ToolMode::Shear => _ = ui.weak("A brush that is sheared becomes a hull"),
             ToolMode::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
             ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.draw_settings.texture)),
             ToolMode::Connect(current) => {
@@ -194,6 +197,7 @@ pub fn status(
             (None, ToolMode::Place(_)) => {
                 RichText::new("Click a surface · Shift+click places several · Esc stops").weak()
             }
+            (None, ToolMode::Select) if !selection.faces.is_empty() => RichText::new(FACE_HINT).weak(),
             (None, _) => {
                 let tool = TOOLS.into_iter().find(|tool| commands.state(*tool).is_on);
                 RichText::new(tool.map_or("", |tool| tool.entry().hint)).weak()

@@ -1,8 +1,8 @@
 //! The few widgets that every panel is made of.
 
 use eframe::egui::{
-    Align, Align2, Button, Color32, DragValue, FontId, Id, Key, Label, Layout, Painter, Pos2, Response, RichText,
-    ScrollArea, TextEdit, Ui, vec2,
+    Align, Align2, Button, CollapsingHeader, Color32, DragValue, FontId, Id, Key, Label, Layout, Painter, Pos2,
+    Response, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
 };
 use lucide_icons::Icon;
 
@@ -91,6 +91,29 @@ pub fn search(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
 pub fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
     ui.label(RichText::new(title.to_uppercase()).small().color(theme::ACCENT).extra_letter_spacing(0.8));
+}
+
+/// A heading that folds. It stays as the user left it when the selection changes.
+pub fn fold<T>(ui: &mut Ui, title: &str, starts_open: bool, body: impl FnOnce(&mut Ui) -> T) -> Option<T> {
+    let id = Id::new(("fold", title, starts_open));
+    let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
+    let shown = CollapsingHeader::new(title).open(Some(is_open)).show_unindented(ui, body);
+    if shown.header_response.clicked() {
+        ui.data_mut(|data| data.insert_temp(id, !is_open));
+        ui.ctx().request_repaint();
+    }
+    shown.body_returned
+}
+
+/// Small names for the fields of the next row.
+pub fn captions(ui: &mut Ui, names: &[&str]) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 8.0), Sense::hover());
+    let left = rect.left() + LABEL_WIDTH + ui.spacing().item_spacing.x;
+    let width = (rect.right() - left) / names.len() as f32;
+    for (index, name) in names.iter().enumerate() {
+        let at = Pos2::new(left + width * (index as f32 + 0.5), rect.center().y + 1.0);
+        ui.painter().text(at, Align2::CENTER_CENTER, name, FontId::proportional(10.5), theme::DIM);
+    }
 }
 
 /// Text to type, with a list of the names that are known.

@@ -4,14 +4,19 @@ use glam::{DVec2, DVec3};
 use ozone_engine::{document::LineId, geometry::Aabb, profile_scope, world::Brush};
 
 use super::{
-    Viewport,
+    Ray, Viewport,
     cast::{PickHit, enters, entity_hit, surface, whole_hit},
+    distance_to_segment,
     icons::{ICON_RADIUS, PlacedIcon},
 };
-use crate::session::{Marker, Session, is_skybox};
+use crate::{
+    edit::box_edges,
+    session::{Marker, Session, is_skybox},
+};
 
 /// In points, however small the icon is.
 const SMALLEST_PICK_RADIUS: f64 = 5.0;
+const OUTLINE_REACH: f64 = 4.0;
 /// The selection can be grabbed this far behind what is in front of it.
 const GRAB_DEPTH: f64 = 0.01;
 
@@ -24,10 +29,26 @@ fn icon_hits(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> 
     let mut icons: Vec<_> =
         icons.filter(|icon| icon.at.distance(at) <= icon.radius.max(SMALLEST_PICK_RADIUS)).collect();
     icons.retain(|icon| !icon.is_covered(session, viewport));
-    icons.sort_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
-    let hit =
-        |marker: &Marker| PickHit::plain(marker.line, ray, (marker.anchor - ray.origin).dot(ray.direction), DVec3::Z);
-    icons.iter().map(|icon| hit(icon.marker)).collect()
+    // A volume's icon is in its middle, where a lamp often hangs, and it has its outline besides.
+    let gap = |icon: &PlacedIcon| icon.at.distance(at);
+    icons.sort_by(|a, b| a.marker.is_volume().cmp(&b.marker.is_volume()).then(gap(a).total_cmp(&gap(b))));
+    icons.iter().map(|icon| marker_hit(icon.marker, ray)).collect()
+}
+
+/// The volumes whose outlines pass under the pointer in a 2D pane, the smallest first.
+fn outline_hits(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> {
+    let frustum = viewport.frustum(at - OUTLINE_REACH, at + OUTLINE_REACH);
+    let is_near = |(from, to)| {
+        viewport.project_segment(from, to).is_some_and(|edge| distance_to_segment(at, edge) <= OUTLINE_REACH)
+    };
+    let near = session.markers().matching(|bounds| frustum.may_see(bounds));
+    let mut volumes = Vec::from_iter(near.filter(|marker| marker.is_volume() && box_edges(marker.body).any(is_near)));
+    volumes.sort_by(|a, b| a.body.size().length().total_cmp(&b.body.size().length()));
+    volumes.into_iter().map(|marker| marker_hit(marker, viewport.ray(at))).collect()
+}
+
+fn marker_hit(marker: &Marker, ray: Ray) -> PickHit {
+    PickHit::plain(marker.line, ray, (marker.anchor - ray.origin).dot(ray.direction), DVec3::Z)
 }
 
 /// Everything selectable under the pointer, in the order that drilling takes: by depth in 3D, and by size in 2D,
@@ -43,8 +64,11 @@ pub fn all(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> {
         viewport.flat_axis().map_or(0.0, |axis| size[(axis + 1) % 3] * size[(axis + 2) % 3])
     };
     solids.sort_by(|a, b| area(a).total_cmp(&area(b)).then(a.distance.total_cmp(&b.distance)));
-    let seen = viewport.flat_axis().is_none().then(|| surface(session, ray, &|_| true)).flatten();
-    let mut hits = [icon_hits(session, viewport, at), seen.into_iter().collect(), solids].concat();
+    let seen = match viewport.flat_axis() {
+        Some(_) => outline_hits(session, viewport, at),
+        None => Vec::from_iter(surface(session, ray, &|_| true)),
+    };
+    let mut hits = [icon_hits(session, viewport, at), seen, solids].concat();
     let mut listed = rustc_hash::FxHashSet::default();
     hits.retain(|hit| session.is_selectable(hit.line) && listed.insert(hit.line));
     hits

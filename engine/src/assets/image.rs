@@ -73,7 +73,7 @@ impl Image {
     }
 
     /// `name` tells the format where the bytes do not, as with TGA.
-    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self, String> {
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, String> {
         let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name)).map_err(|e| e.to_string())?;
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         let mut sizes = Limits::default();

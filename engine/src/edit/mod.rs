@@ -1,10 +1,14 @@
 //! Changes to one statement's text. The editor's tools make them, and so does a prefab's instance.
 
 pub mod instance;
+pub mod alignment;
+pub mod face_keys;
+pub mod lock;
 pub mod motion;
 pub mod names;
 pub mod solid;
 pub mod surface;
+pub mod tile;
 pub mod transform;
 
 use anyhow::Result;

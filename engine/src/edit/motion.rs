@@ -54,6 +54,9 @@ pub fn follow(line: &mut LineWriter, linear: DMat3, rigid: DMat3) -> Result<()> 
     for ids in [DIRECTION, VELOCITY].into_iter().filter(|ids| statement.schema.arg(ids[0]).is_some()) {
         put_triple(line, ids, rigid * statement.triple(ids))?;
     }
+    if is_given(&statement, ArgId::GravityVector) {
+        put_vector(line, ArgId::GravityVector, rigid * statement.vector(ArgId::GravityVector))?;
+    }
     let angles = Vec::from_iter([ArgId::Turn, ArgId::Spin].into_iter().filter(|id| is_given(&statement, *id)));
     if angles.is_empty() {
         return Ok(());

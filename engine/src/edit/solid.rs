@@ -5,9 +5,9 @@ use std::fmt::Write;
 use anyhow::{Result, bail, ensure};
 use glam::{DMat3, DVec3};
 
-use super::{POSITION, motion::keeping_pivot, put, put_triple, rounded, tidy};
+use super::{POSITION, face_keys::FaceKeyTable, motion::keeping_pivot, put, put_triple, tidy};
 use crate::{
-    document::{ArgId, FaceRef, Kind, LineWriter, Side},
+    document::{ArgId, Kind, LineWriter},
     geometry::{Aabb, EPSILON, Placement, Plane, Polygon, Region, Sides},
     limits,
     world::Shape,
@@ -17,10 +17,9 @@ use crate::{
 const THINNEST: f64 = 0.001;
 /// A clip that passes this near a corner leaves no sliver.
 const CLIP_TOLERANCE: f64 = 0.002;
-/// Cosines between normals: of faces in one plane, of a cap and its axis, and of a face and what it has become.
+/// Cosines between normals: of faces in one plane, and of a cap and its axis.
 const PARALLEL: f64 = 0.9999;
 const ALONG_THE_AXIS: f64 = 0.999;
-const SAME_FACE: f64 = 0.8;
 /// Weights that order a hollowed brush's walls: floor and ceiling, then front and back, then the sides.
 const WALL_ORDER: DVec3 = DVec3::new(0.0, 1.0, 4.0);
 
@@ -81,42 +80,19 @@ pub fn make_hull(line: &mut LineWriter, points: &[DVec3], normal_map: DMat3) -> 
 
     let old = line.text();
     let statement = line.statement();
-    let turn = normal_map * Shape::placed(&statement).1.rotation;
+    let face_keys = FaceKeyTable::if_any(line);
     let mut text = format!("{}hull", &old[..statement.keyword_span.start]);
     corners(&polygons).iter().flat_map(DVec3::to_array).try_for_each(|number| write!(text, " {}", tidy(number)))?;
     if statement.field_of(None, ArgId::Slot).is_some() && statement.number(ArgId::Slot) >= 1.0 {
         write!(text, " texSlot={}", statement.number(ArgId::Slot))?;
     }
-    for field in statement
-        .fields
-        .iter()
-        .filter(|field| !field.by_position && ![ArgId::Rot, ArgId::Pitch, ArgId::Roll].contains(&field.arg.id))
-    {
-        let token = &old[field.span.clone()];
-        match (field.face.map(|face| turned(face, turn, &polygons)), token.split_once('_')) {
-            (Some(Some(face)), Some((_, key_and_value))) => write!(text, " face{face}_{key_and_value}")?,
-            (Some(_), _) => {}
-            (None, _) => write!(text, " {token}")?,
-        }
+    let is_turn = |id: ArgId| [ArgId::Rot, ArgId::Pitch, ArgId::Roll].contains(&id);
+    let keyed = statement.fields.iter().filter(|field| !field.by_position && field.face.is_none());
+    for field in keyed.filter(|field| !is_turn(field.arg.id)) {
+        write!(text, " {}", &old[field.span.clone()])?;
     }
     *line = LineWriter::edit(&(text + &old[statement.span.end..]))?;
-    Ok(())
-}
-
-/// `None` if no polygon is left that faces about that way.
-fn turned(face: FaceRef, turn: DMat3, polygons: &[Polygon]) -> Option<FaceRef> {
-    let normal = match face {
-        FaceRef::Side(side) => (turn * side.normal()).normalize(),
-        FaceRef::Toward(direction) => (turn * direction).normalize(),
-    };
-    if matches!(face, FaceRef::Side(_)) && normal.abs().max_element() > 1.0 - 1e-9 {
-        return Some(FaceRef::Side(Side::facing(normal)));
-    }
-    polygons.iter().any(|polygon| polygon.plane.normal.dot(normal) > SAME_FACE).then(|| toward(normal))
-}
-
-pub fn toward(normal: DVec3) -> FaceRef {
-    FaceRef::Toward(normal.map(rounded::<4>))
+    face_keys.map_or(Ok(()), |keys| keys.hand_to(line, normal_map))
 }
 
 /// Gives a brush these corners. A box stays a box if they allow it, so that the original can still read it.

@@ -3,16 +3,11 @@
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 
-use super::{
-    WORLD_UV,
-    solid::{BrushGeometry, toward},
-    tidy,
-    transform::Transform,
-};
+use super::{WORLD_UV, face_keys::toward, lock::TextureKeeper, solid::BrushGeometry, tidy, transform::Transform};
 use crate::{
     assets::Assets,
-    document::{ArgId, FaceRef, LineWriter, Side, Value},
-    world::{Brush, BrushKeys, Flags, SurfaceKeys},
+    document::{ArgId, FaceRef, LineWriter, Side, Statement, Value},
+    world::{BrushKeys, Flags, SurfaceKeys},
 };
 
 /// All the attributes of a surface, with slots turned into the names of their images.
@@ -130,11 +125,14 @@ pub fn face_ref(line: &LineWriter, facet: DVec3) -> FaceRef {
 
 pub fn attributes_in(line: &LineWriter, face: Option<FaceRef>, tiles: &[String]) -> FaceAttributes {
     let statement = line.statement();
-    let keys = BrushKeys::of(&statement);
+    attributes_of(&statement, &BrushKeys::of(&statement), face, tiles)
+}
+
+fn attributes_of(statement: &Statement, keys: &BrushKeys, face: Option<FaceRef>, tiles: &[String]) -> FaceAttributes {
     let own = face.and_then(|face| keys.own(face));
     let in_force = own.unwrap_or(&keys.whole);
     let mut attributes = FaceAttributes::of(in_force, String::new());
-    let slot = in_force.asked_slot(&statement).and_then(|slot| tiles.get(slot - 1));
+    let slot = in_force.asked_slot(statement).and_then(|slot| tiles.get(slot - 1));
     attributes.texture = keys.path(own).map(|(path, _)| (*path).to_owned()).or(slot.cloned()).unwrap_or_default();
     attributes
 }
@@ -150,48 +148,41 @@ pub fn change_attributes(
     if facet.is_none() {
         faces.extend(BrushKeys::of(&line.statement()).faces.iter().map(|(face, _)| Some(*face)));
     }
-    let wanted: Vec<FaceAttributes> = faces.iter().map(|face| attributes_in(line, *face, tiles)).collect();
-    for (face, mut attributes) in faces.into_iter().zip(wanted) {
-        let before = attributes.clone();
+    let old = line.clone();
+    let statement = old.statement();
+    let keys = BrushKeys::of(&statement);
+    let mut changed_for_all = Vec::new();
+    for face in faces {
+        let before = attributes_of(&statement, &keys, face, tiles);
+        let mut attributes = before.clone();
         change(&mut attributes);
         attributes.drop_stale_images(&before);
-        for (index, (name, value)) in attributes.values().into_iter().enumerate() {
+        let values = attributes.values();
+        let mut changed = Vec::from_iter((0..values.len()).filter(|index| values[*index] != before.values()[*index]));
+        if face.is_none() {
+            changed_for_all.clone_from(&changed);
+        } else if !changed.is_empty() && keys.faces.iter().all(|(known, _)| Some(*known) != face) {
+            // With its first key of its own, a face loses those of its side.
+            changed.extend(0..values.len());
+        } else {
+            changed.extend(changed_for_all.iter().filter(|index| values[**index] == before.values()[**index]));
+        }
+        for index in changed {
+            let (name, value) = values[index];
             let holds = |line: &LineWriter| attributes_in(line, face, tiles).values()[index].1 == value;
-            if face.is_some() || !holds(line) {
-                let mut plainer = line.clone();
-                plainer.unset(face, name);
-                if holds(&plainer) {
-                    *line = plainer;
-                } else if !holds(line) {
-                    line.set(face, name, value)?;
-                }
+            let mut plainer = line.clone();
+            plainer.unset(face, name);
+            if holds(&plainer) {
+                *line = plainer;
+            } else if !holds(line) {
+                line.set(face, name, value)?;
             }
         }
     }
     Ok(())
 }
 
-/// Transforms a line so that world-aligned textures travel with their faces.
+/// Transforms a line under texture lock.
 pub fn transform_with_textures(line: &mut LineWriter, transform: Transform, assets: &Assets) -> Result<()> {
-    let before = Brush::detached(line.text(), assets);
-    transform.apply(line)?;
-    if matches!(transform, Transform::Scale { .. }) {
-        return Ok(());
-    }
-    let Some((before, after)) = before.zip(Brush::detached(line.text(), assets)) else { return Ok(()) };
-    for polygon in before.whole().faces().iter().map(|face| &face.polygon) {
-        let normal = polygon.plane.normal;
-        let centre = polygon.centre();
-        let old = before.mapping_of_polygon(normal);
-        let new = after.mapping_of_polygon(transform.linear() * normal);
-        let slip = old.uv(centre) - new.uv(transform.point(centre));
-        if !old.is_curved() {
-            change_attributes(line, Some(before.placement().direction_to_local(normal)), &[], &|attributes| {
-                if (attributes.is_world_aligned || attributes.has_axes()) && slip.map(tidy) != DVec2::ZERO {
-                    attributes.offset = (attributes.offset + slip).map(|offset| tidy(offset).rem_euclid(1.0));
-                }
-            })?;
-        }
-    }
-    Ok(())
+    TextureKeeper { assets, is_locked: true }.transform(line, transform)
 }

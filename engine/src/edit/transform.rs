@@ -1,10 +1,12 @@
-//! Moving, turning and scaling any statement, by the arguments that its schema gives it.
+//! Moving, turning, scaling and shearing any statement, by the arguments that its schema gives it.
 
 use anyhow::Result;
-use glam::{DMat3, DVec3, EulerRot};
+use glam::{DAffine3, DMat3, DVec3, EulerRot};
 
 use super::{
-    CORNERS, POSITION, TARGET, Z_AXIS, motion, put, put_triple, rounded,
+    CORNERS, POSITION, TARGET, Z_AXIS,
+    face_keys::FaceKeyTable,
+    motion, put, put_triple, rounded,
     solid::{BrushGeometry, make_hull},
     tidy,
 };
@@ -16,6 +18,10 @@ use crate::{
 
 /// A positive turn about each axis takes the first of these axes toward the second, as `pitch`, `roll` and `rot` do.
 pub const TURN_AXES: [[usize; 2]; 3] = [[2, 1], [2, 0], [1, 0]];
+
+const SIZE: [ArgId; 3] = [ArgId::W, ArgId::D, ArgId::H];
+const NORMAL: [ArgId; 3] = [ArgId::Nx, ArgId::Ny, ArgId::Nz];
+const SPRAY: [ArgId; 3] = [ArgId::DirX, ArgId::DirY, ArgId::DirZ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transform {
@@ -29,6 +35,12 @@ pub enum Transform {
     Scale {
         pivot: DVec3,
         factors: DVec3,
+    },
+    /// A point goes by `slope` for each unit that it lies past the pivot along `axis`.
+    Shear {
+        pivot: DVec3,
+        axis: usize,
+        slope: DVec3,
     },
 }
 
@@ -58,6 +70,7 @@ impl Transform {
             Self::Move(_) => "Move",
             Self::Turn { .. } => "Rotate",
             Self::Scale { .. } => "Scale",
+            Self::Shear { .. } => "Shear",
         }
     }
 
@@ -69,14 +82,25 @@ impl Transform {
                 Placement::new(DVec3::ZERO, angles.z, angles.x, angles.y).rotation
             }
             Self::Scale { factors, .. } => DMat3::from_diagonal(factors),
+            Self::Shear { axis, slope, .. } => {
+                let mut linear = DMat3::IDENTITY;
+                *linear.col_mut(axis) += slope;
+                linear
+            }
         }
     }
 
     pub fn point(self, point: DVec3) -> DVec3 {
         match self {
             Self::Move(offset) => point + offset,
-            Self::Turn { pivot, .. } | Self::Scale { pivot, .. } => pivot + self.linear() * (point - pivot),
+            Self::Turn { pivot, .. } | Self::Scale { pivot, .. } | Self::Shear { pivot, .. } => {
+                pivot + self.linear() * (point - pivot)
+            }
         }
+    }
+
+    pub fn affine(self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.linear(), self.point(DVec3::ZERO))
     }
 
     pub fn apply(self, line: &mut LineWriter) -> Result<()> {
@@ -89,7 +113,13 @@ impl Transform {
         if line.statement().kind() == Kind::Instance {
             return self.relocate(line).and_then(|()| super::instance::orient(line, self.rigid()));
         }
+        if line.statement().kind() == Kind::DirectionalLight {
+            // Its place says only from where it shines.
+            let position = self.rigid() * line.statement().position();
+            return put_triple(line, POSITION, position);
+        }
         let pivot = motion::pivot(&line.statement());
+        let spray = emitter_turn(line).map(|turn| self.rigid() * turn * line.statement().triple(SPRAY));
         motion::follow(line, self.linear(), self.rigid())?;
         self.turn_texture_axes(line)?;
         match (self, line.statement().kind().is_brush()) {
@@ -97,7 +127,11 @@ impl Transform {
                 self.relocate(line).and_then(|()| self.turn(line, axis, degrees))?
             }
             (_, true) => self.scale_brush(line)?,
-            (_, false) => self.relocate(line).and_then(|()| scale_entity(line, self.linear() * DVec3::ONE))?,
+            (Self::Scale { factors, .. }, false) => self.relocate(line).and_then(|()| scale_entity(line, factors))?,
+            (_, false) => self.relocate(line)?,
+        }
+        if let Some((spray, turn)) = spray.zip(emitter_turn(line)) {
+            put_triple(line, SPRAY, turn.transpose() * spray)?;
         }
         pivot.map_or(Ok(()), |pivot| motion::put_pivot(line, self.point(pivot)))
     }
@@ -106,6 +140,7 @@ impl Transform {
     fn rigid(self) -> DMat3 {
         match self {
             Self::Scale { factors, .. } => DMat3::from_diagonal(factors.signum()),
+            Self::Shear { .. } => DMat3::IDENTITY,
             _ => self.linear(),
         }
     }
@@ -135,7 +170,8 @@ impl Transform {
             return Ok(());
         }
         // A zone's box cannot lean, so at other angles it only travels.
-        let keeps_size = matches!(self, Self::Turn { degrees, .. } if degrees % 90.0 != 0.0);
+        let keeps_size =
+            matches!(self, Self::Turn { degrees, .. } if degrees % 90.0 != 0.0) || matches!(self, Self::Shear { .. });
         for names in [POSITION, TARGET, CORNERS[0], CORNERS[1]] {
             if statement.schema.arg(names[0]).is_some() {
                 let point = statement.triple(names);
@@ -162,15 +198,7 @@ impl Transform {
             return put(line, yaw, heading(statement.number(yaw) + sign * degrees));
         }
         if has(ArgId::Pitch) {
-            let before = statement.triple([yaw, ArgId::Pitch, ArgId::Roll]);
-            let rotation = self.linear() * Placement::new(DVec3::ZERO, before.x, before.y, before.z).rotation;
-            let angles = DVec3::from(rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
-            put_triple(line, [yaw, ArgId::Pitch, ArgId::Roll], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
-            for tilt in [ArgId::Pitch, ArgId::Roll] {
-                if line.statement().number(tilt) == 0.0 {
-                    line.unset(None, tilt);
-                }
-            }
+            put_rotation(line, yaw, self.linear() * rotation_of(line, yaw))?;
         }
         Ok(())
     }
@@ -178,30 +206,89 @@ impl Transform {
     /// A primitive stays one while its own numbers can say what it has become.
     fn scale_brush(self, line: &mut LineWriter) -> Result<()> {
         let Some(solid) = BrushGeometry::of(line) else { return Ok(()) };
-        let rotation = solid.placement.rotation;
-        let local = rotation.transpose() * self.linear() * rotation;
-        let factors = DVec3::new(local.x_axis.x, local.y_axis.y, local.z_axis.z);
-        let is_square = local.abs_diff_eq(DMat3::from_diagonal(factors), 1e-9);
-        let scale = factors.abs();
-        let is_upright = is_square && factors.z > 0.0;
+        let face_keys = FaceKeyTable::if_any(line);
+        let normal_map = self.linear().inverse().transpose();
+        let old = solid.placement.rotation;
+        let stretched = self.linear() * old;
+        let scale = DVec3::from_array([0, 1, 2].map(|axis| stretched.col(axis).length()));
+        let axes = stretched * DMat3::from_diagonal(scale.recip());
+        let is_square = (axes.transpose() * axes).abs_diff_eq(DMat3::IDENTITY, 1e-9);
         let same = |a: f64, b: f64| (a - b).abs() < 1e-9;
-        match solid.shape {
-            Shape::Plane { .. } => {}
-            Shape::Box { size, .. } if is_square => put_triple(line, [ArgId::W, ArgId::D, ArgId::H], size * scale)?,
-            Shape::Pyramid { size } if is_upright => put_triple(line, [ArgId::W, ArgId::D, ArgId::H], size * scale)?,
-            Shape::Cylinder { top, bottom, height, .. } if is_upright && same(scale.x, scale.y) => {
-                put_triple(line, [ArgId::RTop, ArgId::RBot, ArgId::H], DVec3::new(top, bottom, height) * scale)?;
+        let rotation = match solid.shape {
+            Shape::Plane { normal, distance } => {
+                let rotation = unmirrored(self.rigid() * old, old, [true; 3]);
+                let new_normal = (normal_map * old * normal).normalize();
+                let centre = self.point(solid.placement.to_world(normal * distance));
+                let written = line.statement().triple(NORMAL).length();
+                put_triple(
+                    line,
+                    NORMAL,
+                    rotation.transpose() * new_normal * if written > 0.0 { written } else { 1.0 },
+                )?;
+                put_triple(line, POSITION, centre - new_normal * distance)?;
+                rotation
             }
-            Shape::Sphere { radius, .. } if is_square && same(scale.max_element(), scale.min_element()) => {
+            Shape::Box { size, .. } if is_square => {
+                put_triple(line, SIZE, size * scale)?;
+                unmirrored(axes, old, [true; 3])
+            }
+            Shape::Pyramid { size } if is_square => {
+                put_triple(line, SIZE, size * scale)?;
+                unmirrored(axes, old, [true, true, false])
+            }
+            Shape::Cylinder { top, bottom, height, slices } if is_square && same(scale.x, scale.y) => {
+                put_triple(line, [ArgId::RTop, ArgId::RBot, ArgId::H], DVec3::new(top, bottom, height) * scale)?;
+                unmirrored(axes, old, [slices.is_multiple_of(2), true, false])
+            }
+            Shape::Sphere { radius, segments } if is_square && same(scale.max_element(), scale.min_element()) => {
                 put(line, ArgId::R, radius * scale.x)?;
+                unmirrored(axes, old, [segments.is_multiple_of(2), true, true])
             }
             _ => {
                 let points: Vec<DVec3> = solid.corners().into_iter().map(|corner| self.point(corner)).collect();
-                return make_hull(line, &points, self.linear().inverse().transpose());
+                return make_hull(line, &points, normal_map);
             }
+        };
+        if solid.shape.has_volume() {
+            self.relocate(line)?;
         }
-        self.relocate(line)
+        put_rotation(line, ArgId::Rot, rotation)?;
+        face_keys.map_or(Ok(()), |keys| keys.hand_to(line, normal_map))
     }
+}
+
+/// The rotation nearest to `old` that has these axes, some of them reversed. `is_symmetric` says which may be.
+fn unmirrored(axes: DMat3, old: DMat3, is_symmetric: [bool; 3]) -> DMat3 {
+    let choices = (0..8).rev().filter(|bits| (0..3).all(|axis| is_symmetric[axis] || bits >> axis & 1 == 0));
+    let signs = choices.map(|bits: usize| DVec3::from_array([0, 1, 2].map(|axis| [1.0, -1.0][bits >> axis & 1])));
+    let rotations = signs.map(|signs| axes * DMat3::from_diagonal(signs)).filter(|turn| turn.determinant() > 0.0);
+    let likeness = |turn: &DMat3| tidy((0..3).map(|axis| turn.col(axis).dot(old.col(axis))).sum());
+    rotations.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(old)
+}
+
+fn rotation_of(line: &LineWriter, yaw: ArgId) -> DMat3 {
+    let angles = line.statement().triple([yaw, ArgId::Pitch, ArgId::Roll]);
+    Placement::new(DVec3::ZERO, angles.x, angles.y, angles.z).rotation
+}
+
+fn put_rotation(line: &mut LineWriter, yaw: ArgId, rotation: DMat3) -> Result<()> {
+    if rotation_of(line, yaw).abs_diff_eq(rotation, 1e-9) {
+        return Ok(());
+    }
+    let angles = DVec3::from(rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
+    put_triple(line, [yaw, ArgId::Pitch, ArgId::Roll], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
+    for tilt in [ArgId::Pitch, ArgId::Roll] {
+        if line.statement().number(tilt) == 0.0 {
+            line.unset(None, tilt);
+        }
+    }
+    Ok(())
+}
+
+/// What turns the direction of an emitter's particles.
+fn emitter_turn(line: &LineWriter) -> Option<DMat3> {
+    let statement = Some(line.statement()).filter(|statement| statement.kind() == Kind::ParticleEmitter)?;
+    Some(Placement::new(DVec3::ZERO, statement.number(ArgId::Yaw), 0.0, 0.0).rotation)
 }
 
 fn heading(degrees: f64) -> f64 {
@@ -214,6 +301,12 @@ fn scale_entity(line: &mut LineWriter, factors: DVec3) -> Result<()> {
     if faces && factors.truncate().min_element() < 0.0 {
         let yaw = line.statement().number(ArgId::Yaw) * factors.x.signum();
         put(line, ArgId::Yaw, heading(if factors.y < 0.0 { 180.0 - yaw } else { yaw }))?;
+    }
+    if matches!(line.statement().kind(), Kind::StaticMesh | Kind::SkeletalMesh) {
+        // A model cannot be mirrored, so it is taken to be alike on its left and right.
+        let old = rotation_of(line, ArgId::Yaw);
+        let axes = DMat3::from_diagonal(factors.signum()) * old;
+        put_rotation(line, ArgId::Yaw, unmirrored(axes, old, [true, false, false]))?;
     }
     let factor = factors.abs()[factors.abs().map(f64::ln).abs().max_position()];
     let statement = line.statement();

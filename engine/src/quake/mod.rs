@@ -30,6 +30,7 @@ mod texture_images;
 mod textures;
 pub mod units;
 mod wad;
+mod wad_images;
 mod zones;
 
 use std::{io, path::Path};
@@ -49,6 +50,7 @@ pub use summary::{BrushCounts, ImportSummary, Remark};
 pub use texture_images::{FRAME_LETTERS, SKY_HOLE};
 pub use textures::{palette_near, texture_name};
 pub use wad::{FENCE_HOLE, FIRST_FULLBRIGHT, WadPalette, write_wad};
+pub use wad_images::WadImages;
 
 use crate::{
     assets::ImportedImages,

@@ -37,7 +37,7 @@ const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'|');
 
 /// A liquid's `*` becomes `#`, as Quake's engines spell it in the names of files.
-fn file_stem(name: &str) -> String {
+pub(super) fn file_stem(name: &str) -> String {
     utf8_percent_encode(name, ESCAPED).to_string().replace('*', "#")
 }
 

@@ -5,11 +5,7 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Flags, Material, UvMapping, UvProjection,
-    image_strip::read_strip,
-    uv::{aspect_of, uv_rotation},
-};
+use super::{Flags, Material, UvMapping, UvProjection, image_strip::read_strip};
 use crate::{
     assets::{Assets, Image},
     document::{ArgId, FaceRef, Field, Kind, Side, Statement, Value},
@@ -174,13 +170,8 @@ impl<'a> SurfaceKeys<'a> {
     }
 
     fn uv_mapping(&self, image: Option<&Image>) -> UvMapping {
-        let projection = match self.uv_axes {
-            axes if !axes.contains(&DVec3::ZERO) => UvProjection::axes(axes, image),
-            _ if self.is_world_aligned => UvProjection::world(image),
-            _ => UvProjection::Local,
-        };
-        let aspect = image.filter(|_| projection != UvProjection::Local).map_or(1.0, aspect_of);
-        let rotation = uv_rotation(self.uv_degrees, aspect);
+        let projection = UvProjection::of_keys(self.uv_axes, self.is_world_aligned, image);
+        let rotation = projection.rotation(self.uv_degrees, image);
         UvMapping { projection, rotation, scale: self.uv_scale, offset: self.uv_offset }
     }
 

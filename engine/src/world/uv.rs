@@ -20,6 +20,22 @@ pub enum UvProjection {
 }
 
 impl UvProjection {
+    /// The axes count only if neither is zero.
+    pub fn of_keys(axes: [DVec3; 2], is_world_aligned: bool, image: Option<&Image>) -> Self {
+        match axes {
+            axes if !axes.contains(&DVec3::ZERO) => Self::axes(axes, image),
+            _ if is_world_aligned => Self::world(image),
+            _ => Self::Local,
+        }
+    }
+
+    /// Turns an image counter-clockwise. Texels that were square stay so.
+    pub fn rotation(self, degrees: f64, image: Option<&Image>) -> DMat2 {
+        let aspect = image.filter(|_| self != Self::Local).map_or(1.0, aspect_of);
+        let (sin, cos) = sin_cos_degrees(degrees);
+        DMat2::from_cols_array(&[cos, sin * aspect, -sin / aspect, cos])
+    }
+
     pub fn world(image: Option<&Image>) -> Self {
         Self::World { aspect: image.map_or(1.0, aspect_of) }
     }
@@ -42,12 +58,6 @@ impl UvMapping {
     pub fn unscaled(projection: UvProjection) -> Self {
         Self { projection, rotation: DMat2::IDENTITY, scale: DVec2::ONE, offset: DVec2::ZERO }
     }
-}
-
-/// Turns an image counter-clockwise. With its `aspect`, texels that were square stay so.
-pub(super) fn uv_rotation(degrees: f64, aspect: f64) -> DMat2 {
-    let (sin, cos) = sin_cos_degrees(degrees);
-    DMat2::from_cols_array(&[cos, sin * aspect, -sin / aspect, cos])
 }
 
 /// Its width over its height.

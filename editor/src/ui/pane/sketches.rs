@@ -203,9 +203,11 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
     let colour = tinted(theme::SELECTED, alpha);
     for line in session.selection().selected.iter().copied() {
         if let Some(brush) = session.world().brush(line) {
-            let colour = if brush.op() == Op::Add { colour } else { tinted(theme::CUTTER, alpha) };
             for face in brush.whole().faces() {
                 sketch.outline(&face.polygon, colour);
+                if brush.op() != Op::Add && alpha == u8::MAX {
+                    sketch.fill(&face.polygon, tinted(theme::CUTTER, 24));
+                }
             }
             // A divided brush may have millions of faces, so it gets only its outline.
             if brush.is_drawn() && !brush.is_divided() && !sketch.is_on_top {

@@ -113,13 +113,13 @@ fn sounds(ui: &mut Ui, browser: &mut AssetBrowser, files: &[String], query: &str
 }
 
 /// Of pieces of that kind, or of textures.
-fn tiles(ui: &mut Ui, browser: &mut AssetBrowser, paths: &[String], query: &str, kind: Option<Kind>) {
+pub fn tiles(ui: &mut Ui, browser: &mut AssetBrowser, paths: &[String], query: &str, kind: Option<Kind>) {
     let item = |name: &str| {
         kind.map_or(BrowserItem::Texture(name.to_owned()), |kind| BrowserItem::Entity(EntityPreset::named(kind, name)))
     };
     let found: Vec<&String> = paths.iter().filter(|path| has_words(path, query)).collect();
     if found.is_empty() {
-        ui.weak("Nothing has that name.");
+        ui.weak(if paths.is_empty() { "There are none." } else { "Nothing has that name." });
     }
     let gap = ui.spacing().item_spacing.x;
     let columns = ((ui.available_width() + gap) / (TILE + gap)).max(1.0) as usize;

@@ -1,7 +1,7 @@
 //! Fields for a statement's arguments, made from its schema. With several lines, they edit what all have.
 
 use anyhow::Result;
-use eframe::egui::{Checkbox, CollapsingHeader, ComboBox, PopupCloseBehavior, Ui};
+use eframe::egui::{Checkbox, ComboBox, PopupCloseBehavior, Ui};
 use glam::DVec3;
 use ozone_engine::{
     document::{Arg, ArgId, LineId, LineWriter, Statement, Type, Value, list_items},
@@ -128,13 +128,7 @@ pub fn show(
         match fold.filter(|_| groups.len() > 1) {
             Some(fold) => {
                 let is_open = is_in_use || folds::is_usual(schema.kind, fold);
-                let header =
-                    CollapsingHeader::new(fold.title()).id_salt((fold.title(), schema.kind)).default_open(is_open);
-                // A key can come into use while its line is selected, as when that is wired.
-                let id = ui.scope_id().with((fold.title(), "in use"));
-                let was_in_use = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, is_in_use), is_in_use));
-                let header = header.open((is_in_use && !was_in_use).then_some(true));
-                header.show_unindented(ui, rows).body_returned.unwrap_or(Ok(()))?
+                widgets::fold(ui, fold.title(), is_open, rows).unwrap_or(Ok(()))?
             }
             None => rows(ui)?,
         }
@@ -180,7 +174,12 @@ impl<'a> Fields<'a> {
         let is_whole = |names: &[ArgId; 3]| names.iter().all(|name| all.iter().any(|arg| arg.id == *name));
         match TRIPLES.into_iter().find(|triple| triple.ids.contains(&arg.id) && is_whole(&triple.ids)) {
             Some(triple) if triple.ids[0] != arg.id => Ok(()),
-            Some(ArgTriple { label, ids: names, is_colour }) => {
+            Some(ArgTriple { label, ids: mut names, is_colour }) => {
+                if names[1] == ArgId::Pitch {
+                    // Each stands under the axis that it turns about.
+                    names.rotate_left(1);
+                    widgets::captions(ui, &["Pitch (X)", "Roll (Y)", "Yaw (Z)"]);
+                }
                 let row = ui.push_id(arg.name, |ui| widgets::row(ui, label, |ui| self.triple(ui, names, is_colour)));
                 if !is_colour {
                     row.response.on_hover_text(names.map(caption).join(", "));
@@ -252,7 +251,7 @@ impl<'a> Fields<'a> {
         }
         let values = names.map(|name| self.shared(|statement| statement.number(name)));
         let Some((index, number)) =
-            widgets::numbers(ui, &values, if is_colour || names[1] == ArgId::Pitch { 1.0 } else { 0.1 })
+            widgets::numbers(ui, &values, if is_colour || names[0] == ArgId::Pitch { 1.0 } else { 0.1 })
         else {
             return Ok(());
         };
@@ -285,12 +284,17 @@ impl<'a> Fields<'a> {
                 self.write_number(name, changed.map(|(_, degrees)| tidy(degrees.to_radians().cos())))
             }
             Type::Vector | Type::Pair => {
-                let mut vector: DVec3 = self.statements[0].vector(name);
-                let Some((axis, number)) = widgets::numbers(ui, &vector.to_array().map(Some), 0.1) else {
-                    return Ok(());
-                };
-                vector[axis] = number;
-                self.write(&[(name, Value::Vector(vector))])
+                let values = [0, 1, 2].map(|axis| self.shared(|statement| statement.vector(name)[axis]));
+                let Some((axis, number)) = widgets::numbers(ui, &values, 0.1) else { return Ok(()) };
+                self.session.begin("Edit");
+                self.session.change("Edit", self.lines, |_, line| {
+                    if line.statement().schema.arg(name).is_some() {
+                        let mut vector: DVec3 = line.statement().vector(name);
+                        vector[axis] = number;
+                        line.set(None, name, Value::Vector(vector))?;
+                    }
+                    Ok(())
+                })
             }
             kind if kind.is_text() => {
                 let names = self.library.names.suggestions(self.statements[0].kind(), arg);

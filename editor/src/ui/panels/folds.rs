@@ -103,12 +103,24 @@ pub fn is_usual(kind: Kind, fold: KeyFold) -> bool {
     }
 }
 
-/// Whether a key can have an effect, given the line's others. One that the line has is always shown.
+/// Whether a key can have an effect, given the line's others. Most that the line has are shown anyway.
 pub fn matters(statement: &Statement, arg: &Arg) -> bool {
     let has = |ids: &[ArgId]| ids.iter().any(|id| statement.field_of(None, *id).is_some());
     let can_move = statement.schema.arg(ArgId::Move).is_some();
     let moves = statement.kind() == Kind::Door || has(&[ArgId::Move, ArgId::Turn, ArgId::Spin, ArgId::Follow]);
     match arg.id {
+        // The original's multiplayer rules are kept in the file, and do nothing.
+        ArgId::Mode
+        | ArgId::MaxPlayers
+        | ArgId::TimeLimitOn
+        | ArgId::Minutes
+        | ArgId::ScoreLimit
+        | ArgId::FriendlyFire
+        | ArgId::Gametype
+            if statement.kind() == Kind::LevelInfo =>
+        {
+            false
+        }
         id if has(&[id]) || rank(id).is_none() => true,
         ArgId::PartOf => !moves,
         _ if has(&[ArgId::PartOf]) || statement.op != Op::Add => false,

@@ -148,7 +148,7 @@ fn group(ui: &mut Ui, session: &mut Session, lines: &[LineId]) {
 
 fn operation(ui: &mut Ui, session: &Session, commands: &mut CommandQueue) {
     widgets::row(ui, "Operation", |ui| {
-        let current = session.selected_brushes().next().map(|brush| brush.op());
+        let current = session.selected_op();
         for (op, label) in [(Op::Add, "Add"), (Op::Sub, "Sub"), (Op::Intersect, "Intersect")] {
             if ui
                 .selectable_label(current == Some(op), label)

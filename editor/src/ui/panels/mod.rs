@@ -8,6 +8,8 @@ mod level;
 mod outliner;
 mod problems;
 mod surface;
+mod texture_filter;
+mod uv_view;
 mod wires;
 
 use std::ops::RangeInclusive;
@@ -38,6 +40,8 @@ pub struct Panels {
     /// What is typed in each tab's search field.
     queries: FxHashMap<BrowserTab, String>,
     outliner: outliner::Outliner,
+    pub texture_filter: texture_filter::TextureFilter,
+    uv_view: uv_view::UvView,
     /// The selection that the right panel last showed.
     inspected: Option<SelectionState>,
 }
@@ -46,6 +50,7 @@ impl Panels {
     /// Hands each panel its parts of the editor.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut AssetLibrary, commands: &mut CommandQueue) {
         let Editor { session, tools, options, status, live_audit, .. } = editor;
+        self.texture_filter.note(&tools.draw_settings.texture);
         // They have no fill. The window is cleared to their colour, which is far faster in software than blending.
         let frame = Frame::new().inner_margin(vec2(8.0, 6.0));
         if options.on(Flag::LeftPanel) {
@@ -57,6 +62,16 @@ impl Panels {
                 tab_header(ui, &mut options.browser_tab, query, commands);
                 ui.push_id(browser_tab, |ui| match browser_tab {
                     BrowserTab::Outliner => self.outliner.show(ui, session, commands, query),
+                    BrowserTab::Textures => {
+                        let paths = self.texture_filter.show(ui, session, &library.names.textures);
+                        browsers::tiles(
+                            ui,
+                            &mut AssetBrowser { session, tools, status, library, commands },
+                            &paths,
+                            query,
+                            None,
+                        );
+                    }
                     _ => browsers::show(
                         ui,
                         &mut AssetBrowser { session, tools, status, library, commands },
@@ -108,6 +123,7 @@ impl Panels {
             if is_level {
                 level::show(ui, session, library, commands)
             } else {
+                self.uv_view.show(ui, session)?;
                 inspector::show(ui, session, library, commands)
             }
         };

@@ -1,14 +1,14 @@
 //! The texture, alignment and flags of the selected faces or brushes.
 
 use anyhow::Result;
-use eframe::egui::{Checkbox, CollapsingHeader, Label, RichText, Sense, Ui, vec2};
+use eframe::egui::{Checkbox, Label, RichText, Sense, Ui, vec2};
 use glam::DVec3;
-use ozone_engine::world::Flags;
+use ozone_engine::world::{Flags, Shape};
 
 use super::browsers::thumbnail;
 use crate::{
-    actions::EditorAction,
-    edit::{catalogue::stem, surface::FaceAttributes},
+    actions::{EditorAction, TextureAction},
+    edit::{catalogue::stem, face_texture::TextureEdit, rounded, surface::FaceAttributes},
     session::{Session, SurfaceTarget},
     ui::{commands::CommandQueue, library::AssetLibrary, pane::BrowserItem, widgets},
 };
@@ -47,20 +47,21 @@ struct SurfacePanel<'a> {
 
 pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
     let targets = session.selected_surfaces();
+    // A brush whose faces have keys of their own shows what those agree on.
+    let parts = |target: &SurfaceTarget| {
+        let is_varied = session.world().brush(target.line).is_some_and(|brush| brush.surfaces().count() > 1);
+        let faces = if is_varied { session.faces_of(*target) } else { Vec::new() };
+        if faces.is_empty() { vec![*target] } else { faces.into_iter().map(SurfaceTarget::from).collect() }
+    };
     let sampled: Vec<FaceAttributes> =
-        targets.iter().take(SAMPLE).filter_map(|target| session.attributes(*target)).collect();
+        targets.iter().flat_map(parts).take(SAMPLE).filter_map(|target| session.attributes(target)).collect();
     if sampled.is_empty() {
         return Ok(());
     }
     let mut surfaces = SurfacePanel { session, commands, targets, sampled };
     surfaces.texture(ui, library)?;
     surfaces.alignment(ui)?;
-    CollapsingHeader::new("Flags")
-        .id_salt("flags")
-        .default_open(true)
-        .show_unindented(ui, |ui| surfaces.flags(ui))
-        .body_returned
-        .unwrap_or(Ok(()))
+    widgets::fold(ui, "Flags", true, |ui| surfaces.flags(ui)).unwrap_or(Ok(()))
 }
 
 impl SurfacePanel<'_> {
@@ -93,32 +94,73 @@ impl SurfacePanel<'_> {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 2.0;
                     use EditorAction::*;
-                    let lock = Toggle(crate::options::Flag::TextureLock);
-                    let actions = [ApplyTexture, PickTexture, ReplaceTexture, FitTexture, ResetAlignment, lock];
+                    let actions = [ApplyTexture, PickTexture, ReplaceTexture, SelectSameTexture, ResetAlignment];
                     self.commands.icon_buttons(ui, actions);
                 });
             });
         });
         let typed =
             widgets::row(ui, "Texture", |ui| widgets::name_field(ui, texture.as_deref(), &library.names.textures));
-        typed.map_or(Ok(()), |path| self.write(|attributes| attributes.texture.clone_from(&path)))
+        typed.map_or(Ok(()), |path| self.session.set_texture("Apply texture", &self.targets, &path))
     }
 
     fn alignment(&mut self, ui: &mut Ui) -> Result<()> {
-        let current =
-            self.shared(|attributes| (!attributes.has_axes()).then_some(attributes.is_world_aligned)).flatten();
-        let chosen = widgets::row(ui, "Aligned to", |ui| {
-            let modes =
-                [(true, "World", "Upright, and one size on every face"), (false, "Brush", "Stretched with the brush")];
-            let clicks = modes.map(|(mode, name, hint)| {
-                ui.selectable_label(current == Some(mode), name).on_hover_text(hint).clicked().then_some(mode)
-            });
-            clicks[0].or(clicks[1])
-        });
-        chosen.map_or(Ok(()), |mode| self.write(|attributes| attributes.align(mode)))?;
+        use {EditorAction::*, TextureEdit::*};
+        let edit = |edit| Texture(TextureAction::Edit(edit));
+        let [wrap, fit_as_one] = [TextureAction::Wrap, TextureAction::FitAsOne].map(Texture);
+        let rows = [
+            ("Fit", [FitTexture, edit(FitAlong(0)), edit(FitAlong(1)), edit(WholeCopies), fit_as_one]),
+            ("Justify", [Justify(0, 0.0), Justify(0, 1.0), Justify(1, 0.0), Justify(1, 1.0), Centre].map(edit)),
+            ("Turn", [TextureEdit::Turn(90.0), TextureEdit::Turn(-90.0), Flip(0), Flip(1), NextEdge].map(edit)),
+        ];
+        for (label, actions) in rows {
+            widgets::row(ui, label, |ui| self.commands.icon_buttons(ui, actions));
+        }
+        if self.session.selection().faces.len() > 1 {
+            widgets::row(ui, "", |ui| self.commands.labelled_button(ui, wrap, "Wrap from the first"));
+        }
+        self.projection(ui)?;
+        self.copies(ui)?;
         self.numbers(ui, "Rotation", &[|attributes| &mut attributes.degrees])?;
         self.numbers(ui, "Repeat", &[|attributes| &mut attributes.scale.x, |attributes| &mut attributes.scale.y])?;
         self.numbers(ui, "Offset", &[|attributes| &mut attributes.offset.x, |attributes| &mut attributes.offset.y])
+    }
+
+    fn projection(&mut self, ui: &mut Ui) -> Result<()> {
+        let current = self.shared(|attributes| (!attributes.has_axes()).then_some(attributes.is_world_aligned));
+        let is_primitive = |target: &SurfaceTarget| {
+            self.session.world().brush(target.line).is_some_and(|brush| !matches!(brush.shape(), Shape::Hull { .. }))
+        };
+        // A hull has no mapping of its own to offer.
+        let count = if self.targets.iter().take(SAMPLE).all(is_primitive) { 3 } else { 2 };
+        let modes = [
+            (Some(true), "World", "Upright, and one size on every face"),
+            (None, "Face", "Along axes of its own, which begin at an edge of the face"),
+            (Some(false), "Brush", "Stretched with the brush"),
+        ];
+        let chosen = widgets::row(ui, "Aligned to", |ui| {
+            let button = |(mode, name, hint): &(Option<bool>, &str, &str)| {
+                ui.selectable_label(current == Some(*mode), *name).on_hover_text(*hint).clicked().then_some(*mode)
+            };
+            modes[..count].iter().map(button).fold(None, Option::or)
+        });
+        match chosen {
+            Some(Some(to_world)) => self.write(|attributes| attributes.align(to_world)),
+            Some(None) => self.session.align_to_faces(),
+            None => Ok(()),
+        }
+    }
+
+    fn copies(&mut self, ui: &mut Ui) -> Result<()> {
+        let faces = self.targets.iter().flat_map(|target| self.session.faces_of(*target)).take(SAMPLE);
+        let counts =
+            Vec::from_iter(faces.filter_map(|face| Some(self.session.face_texture(face)?.copies().map(rounded::<3>))));
+        let Some(first) = counts.first() else { return Ok(()) };
+        let values = [0, 1].map(|axis| Some(first[axis]).filter(|count| counts.iter().all(|own| own[axis] == *count)));
+        let changed = widgets::row(ui, "Copies", |ui| widgets::numbers(ui, &values, 0.02));
+        let Some((axis, count)) = changed.filter(|(_, count)| *count > 0.0) else { return Ok(()) };
+        self.session.begin("Align texture");
+        self.session.edit_textures(TextureEdit::Copies(axis, count), false)
     }
 
     fn flags(&mut self, ui: &mut Ui) -> Result<()> {
@@ -149,8 +191,7 @@ impl SurfacePanel<'_> {
         self.numbers(ui, "Min light", &[|attributes| &mut attributes.min_light])?;
         let rest = Flags::all().iter_names().filter(|(_, flag)| FLAGS.iter().all(|(named, ..)| named != flag));
         let rest = rest.map(|(name, flag)| (flag, name.replace('_', " ").to_lowercase(), "Kept in the file"));
-        let fold = CollapsingHeader::new("Other flags").show_unindented(ui, |ui| self.checkboxes(ui, rest.collect()));
-        fold.body_returned.unwrap_or(Ok(()))
+        widgets::fold(ui, "Other flags", false, |ui| self.checkboxes(ui, rest.collect())).unwrap_or(Ok(()))
     }
 
     fn checkboxes(&mut self, ui: &mut Ui, flags: Vec<(Flags, String, &str)>) -> Result<()> {
