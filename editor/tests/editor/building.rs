@@ -73,14 +73,14 @@ fn ramps_and_stairs_rise_the_way_that_they_are_dragged() {
 }
 
 #[test]
-fn a_cutter_drawn_on_a_wall_goes_through_it_and_the_next_figure_is_solid_again() {
+fn a_cutter_drawn_on_a_wall_goes_through_it_and_the_next_shape_cuts_too() {
     let mut rig = TestEditor::new(format!("{WALL}add box 0 -5.25 4 16 8 0.5\n"));
     rig.run(&[SetOp(Op::Sub), Draw(BrushShape::Arch)]);
     rig.drag(VIEW, [-2.0, -4.0, 0.1], [2.0, -4.0, 5.0], PLAIN);
     assert_near(rig.bounds(), boxed([-2.0, -5.5, 0.0], [2.0, -4.0, 5.0]));
     assert!(!is_solid(rig.world(), [0.0, -5.3, 4.9]) && is_solid(rig.world(), [1.9, -4.5, 4.9]));
-    rig.run(&[Draw(BrushShape::Stairs)]);
-    assert_eq!(rig.editor.tools.draw_settings.op, Op::Add);
+    rig.run(&[Draw(BrushShape::Cylinder)]);
+    assert_eq!(rig.editor.tools.draw_settings.op, Op::Sub);
 }
 
 #[test]

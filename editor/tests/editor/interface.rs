@@ -196,3 +196,19 @@ fn the_inspector_makes_a_brush_move() {
     assert!(screen.text().ends_with(" move=(3,0,0)\n"), "{}", screen.text());
     assert!(screen.editor().session.world().brushes().all(|brush| brush.is_mover()));
 }
+
+#[test]
+fn a_fold_stays_open_for_the_next_selection_and_no_field_is_nameless_or_idle() {
+    let mut rig = TestEditor::new(format!("{CUBE}{WALL}levelinfo 0 8 5 0 10 50 0\n"));
+    let lines = [1, 2].map(|position| rig.line(position));
+    rig.select(&[0]);
+    let mut screen = TestUi::new(rig);
+    screen.click_on("Door or lift");
+    screen.editor().session.select([lines[0]]);
+    screen.settle();
+    assert!(screen.shows("Move speed"));
+    assert!(screen.find("Pitch").x < screen.find("Roll").x && screen.find("Roll").x < screen.find("Yaw").x);
+    screen.editor().session.select([lines[1]]);
+    screen.settle();
+    assert!(screen.shows("Respawn") && !screen.shows("Max players") && !screen.shows("Score limit"));
+}

@@ -1,6 +1,7 @@
 //! The editor's tests. `rig` drives the UI-free editor, `screen` the whole interface with no display, and `window`
 //! the program itself under Xvfb.
 
+mod aligning;
 mod building;
 mod command;
 mod entities;
@@ -27,6 +28,7 @@ mod screen;
 mod scripts;
 mod selecting;
 mod surfaces;
+mod texture_lock;
 mod versions;
 mod window;
 mod wiring;

@@ -32,7 +32,7 @@ fn in_2d_the_nearest_edge_is_pulled_and_never_through_the_brush() {
 #[test]
 fn a_clip_keeps_one_side_or_the_other_or_both() {
     let kept = [0, 1, 2].map(|flips| {
-        let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 tex=a.png facepy_tex=b.png # note\n");
+        let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 uv=world tex=a.png facepy_tex=b.png # note\n");
         rig.run(&[ClipTool]);
         rig.drag(TOP, [-3.0, -3.0, 0.0], [3.0, 3.0, 0.0], PLAIN);
         rig.run(&[&vec![CycleKeep; flips][..], &[Clip]].concat());

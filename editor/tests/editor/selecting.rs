@@ -113,6 +113,32 @@ fn touching_and_similar_widen_the_selection() {
 }
 
 #[test]
+fn similar_goes_by_shape_and_operation_too_and_same_texture_by_that_alone() {
+    let boxes = ["add box 0 0 0 1 2 3", "add box 4 0 0 3 2 1 45", "add box 8 0 0 1 2 4", "sub box 0 4 0 1 2 3"];
+    let mut rig =
+        TestEditor::new(boxes.map(|line| format!("{line} tex=a.png\n")).concat() + "add box 0 9 0 1 2 3 tex=b.png");
+    for (action, selected) in [(SelectSimilar, &[0, 1][..]), (SelectSameTexture, &[0, 1, 2, 3])] {
+        rig.select(&[0]);
+        rig.run(&[action]);
+        assert_eq!(rig.selected(), selected);
+    }
+    let is_on = |op| ozone_editor::ActionState::of(&rig.editor, SetOp(op)).is_on;
+    assert!(!is_on(ozone_engine::document::Op::Add) && !is_on(ozone_engine::document::Op::Sub));
+}
+
+#[test]
+fn in_2d_a_volume_is_picked_by_its_outline_and_leaves_a_lamp_its_clicks() {
+    for volume in ["zone water -5 -5 0 5 5 4", "trigger - -5 -5 0 5 5 4", "hurt -5 -5 0 5 5 4"] {
+        let mut rig = TestEditor::new(format!("{FLOOR}{volume}\nlight point 0.1 0 2 255 255 255 1 8\n"));
+        for (place, selected) in [([5.1, 2.0, 0.0], 1), ([0.0; 3], 2), ([3.0, 3.0, 0.0], 0)] {
+            rig.click(TOP, place, PLAIN);
+            assert_eq!(rig.selected(), [selected], "{volume}");
+            rig.run(&[Escape]);
+        }
+    }
+}
+
+#[test]
 fn a_right_click_selects_and_asks_for_the_menu() {
     let mut rig = TestEditor::new(THREE);
     let pointer = rig.pointer(VIEW, [6.0, 1.0, 1.0], PLAIN);
