@@ -47,6 +47,8 @@ pub const WIND_ZONES: usize = 1024;
 pub const HEIGHTMAPS: usize = 1024;
 /// Of all heightmaps: four of the largest.
 pub const HEIGHTMAP_PIXELS: usize = 17_000_000;
+/// Enough to cover them all. A short line unpacks to a thousand samples.
+pub const TERRAIN_PATCHES: usize = 20_000;
 /// In any pose. It leaves room for a model in millimetres that a world scales down.
 pub const MODEL_COORDINATE: f64 = 256.0 * COORDINATE;
 pub const MODEL_TRIANGLES: usize = 4_000_000;

@@ -14,6 +14,7 @@ pub enum Kind {
     Hull,
     Skybox,
     Heightmap,
+    TerrainPatch,
     PlayerStart,
     Pickup,
     Npc,
@@ -321,6 +322,7 @@ const MESH: &[&[Arg]] = &[
         key(Id::Animfile, Model),
         key(Id::Speed, Number).or(1.0),
         key(Id::Wind, Switch),
+        key(Id::Solid, Switch),
         SHADOW,
     ],
     NAMED,
@@ -411,6 +413,11 @@ impl Schema {
         statement(Kind::Heightmap, "heightmap", &[
             &[at(Id::Image, Image), at(Id::Texture, Image)], XYZ,
             &[at(Id::Scale, Length), at(Id::SizeX, Length), at(Id::Height, Length), size(Id::SizeY, 100.0)],
+            &[key(Id::Texture2, Image), key(Id::Texture3, Image), key(Id::Texture4, Image), key(Id::Cells, Pair), key(Id::Edits, Name)],
+        ]),
+        statement(Kind::TerrainPatch, "terrainPatch", &[
+            &[at(Id::Edits, Name), at(Id::Column, Integer), at(Id::Row, Integer)],
+            &[key(Id::Heights, Text), key(Id::Paint2, Text), key(Id::Paint3, Text), key(Id::Paint4, Text), key(Id::Holes, Text)],
         ]),
         statement(Kind::PlayerStart, "playerstart", &[XYZ, &[optional(Id::Yaw, 0.0)]]),
         statement(Kind::Pickup, "pickup", &[&[at(Id::Type, Name)], XYZ, &[either(Id::Respawn, Number, 30.0), word(Id::Waits)], NAMED, OUTPUTS]),

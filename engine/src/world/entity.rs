@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Door, Emitter, Light, NpcSpawn, ObjectId, PathNode, Physics, PickupSpawn, Portal, Prop, SoundEmitter, Terrain,
-    Trigger, WindZone, Zone,
+    TerrainPatch, Trigger, WindZone, Zone,
     devices::{Destination, HurtVolume, MoverRoot, PushVolume, Relay, Shooter, Teleporter, WiredObjective},
     light_settings::LightSettings,
     mover_keys::Dynamic,
@@ -49,6 +49,7 @@ pub enum Entity {
     Zone(Zone),
     Prop(Prop),
     Terrain(Arc<Terrain>),
+    TerrainPatch(Arc<TerrainPatch>),
     Start(PlayerStart),
     Level(LevelInfo),
     Emitter(Emitter),
@@ -94,7 +95,8 @@ impl Entity {
                 let prop = Prop::placed_by(statement, image, assets, faults)?;
                 Self::Prop(if Dynamic::of(statement).is_some() { prop.of_mover(id) } else { prop })
             }
-            Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, image(ArgId::Texture), assets, faults)?)),
+            Kind::Heightmap => Self::Terrain(Arc::new(Terrain::new(statement, assets, faults)?)),
+            Kind::TerrainPatch => Self::TerrainPatch(Arc::new(TerrainPatch::new(statement)?)),
             Kind::PlayerStart => {
                 Self::Start(PlayerStart { feet: statement.position(), yaw: statement.number(ArgId::Yaw) })
             }
@@ -142,6 +144,7 @@ impl Entity {
             Self::Zone(zone) => Some(zone.bounds),
             Self::Prop(prop) => Some(prop.bounds()),
             Self::Terrain(terrain) => Some(terrain.bounds()),
+            Self::TerrainPatch(_) => None,
             Self::Start(start) => Some(Aabb::of([start.feet])),
             Self::Emitter(emitter) => Some(Aabb::of([emitter.position])),
             Self::Wind(wind) => Some(wind.bounds),
@@ -177,6 +180,7 @@ pub struct EntityLists {
     /// Those that a mover draws, where they are written.
     pub dynamic_props: Vec<(LineId, Prop)>,
     pub terrains: Vec<(LineId, Arc<Terrain>)>,
+    pub terrain_patches: Vec<(LineId, Arc<TerrainPatch>)>,
     /// The weather comes last.
     pub emitters: Vec<Emitter>,
     pub start: Option<PlayerStart>,
@@ -210,6 +214,7 @@ impl EntityLists {
             props: Vec::new(),
             dynamic_props: Vec::new(),
             terrains: Vec::new(),
+            terrain_patches: Vec::new(),
             emitters: Vec::new(),
             start: None,
             level: LevelInfo::default(),
@@ -243,6 +248,7 @@ impl EntityLists {
                 Entity::Prop(prop) if prop.mover_id().is_some() => lists.dynamic_props.push((line, prop.clone())),
                 Entity::Prop(prop) => lists.props.push((line, prop.clone())),
                 Entity::Terrain(terrain) => lists.terrains.push((line, terrain.clone())),
+                Entity::TerrainPatch(patch) => lists.terrain_patches.push((line, patch.clone())),
                 Entity::Emitter(emitter) => lists.emitters.push(emitter.clone()),
                 Entity::Weather(last) => weather = last.clone(),
                 Entity::Wind(wind) => winds.push(*wind),

@@ -64,6 +64,7 @@ impl World {
         }
         if have_entities_changed {
             self.entity_lists = Arc::new(EntityLists::of(self.entities()));
+            self.patch_terrains();
             self.wiring.take();
         }
         old_brushes
@@ -117,7 +118,7 @@ impl World {
                     let brush = Brush::new(id, line, &text, statement, &self.assets, known, &mut faults)?;
                     Ok(LineContent::Brush(Arc::new(brush)))
                 }
-                (Kind::Heightmap | Kind::WindZone, Some(_)) => Ok(LineContent::Deferred),
+                (Kind::Heightmap | Kind::TerrainPatch | Kind::WindZone, Some(_)) => Ok(LineContent::Deferred),
                 (_, None) if let Err(fault) = self.check_room(statement) => {
                     faults.push(fault);
                     Ok(LineContent::Refused)

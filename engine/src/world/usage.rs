@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Brush, Entity, World, cell_space::roundest};
 use crate::{
-    document::{ArgId, Kind, LineId, Statement},
+    document::{Kind, LineId, Statement},
     geometry::{Aabb, WorkBudget},
     limits,
     problem::Fault,
@@ -25,6 +25,7 @@ pub(super) struct Usage {
     cutter_faces: usize,
     heightmaps: usize,
     heightmap_pixels: usize,
+    terrain_patches: usize,
     wind_zones: usize,
     /// Lines that are left out for what others hold, and so are tried again after every edit.
     pub refused: BTreeSet<LineId>,
@@ -58,6 +59,7 @@ impl Usage {
     fn count_entity(&mut self, entity: &Entity, change: impl Fn(&mut usize, usize)) {
         match entity {
             Entity::Wind(_) => change(&mut self.wind_zones, 1),
+            Entity::TerrainPatch(_) => change(&mut self.terrain_patches, 1),
             Entity::Terrain(terrain) => {
                 change(&mut self.heightmaps, 1);
                 change(&mut self.heightmap_pixels, terrain.size().element_product() as usize);
@@ -153,7 +155,7 @@ impl World {
         }
     }
 
-    /// For a heightmap or a wind zone that is about to be read.
+    /// For a heightmap, a patch or a wind zone that is about to be read.
     pub(super) fn check_room(&self, statement: &Statement) -> Result<(), Fault> {
         let within = |count: usize, limit: usize, what: &str| {
             let message = || format!("the limit for a world is {limit} {what}");
@@ -162,10 +164,12 @@ impl World {
         if statement.kind() == Kind::WindZone {
             return within(self.usage.wind_zones + 1, limits::WIND_ZONES, "wind zones");
         }
+        if statement.kind() == Kind::TerrainPatch {
+            return within(self.usage.terrain_patches + 1, limits::TERRAIN_PATCHES, "patches of terrain");
+        }
         within(self.usage.heightmaps + 1, limits::HEIGHTMAPS, "heightmaps")?;
-        let image = self.assets.image(statement.text(ArgId::Image));
-        let pixels = if image.is_placeholder() { 0 } else { image.asset.pixels().pixels().len() };
-        within(self.usage.heightmap_pixels + pixels, limits::HEIGHTMAP_PIXELS, "pixels of heightmaps")
+        let pixels = super::Terrain::size_in(statement, &self.assets).as_u64vec2().element_product() as usize;
+        within(self.usage.heightmap_pixels.saturating_add(pixels), limits::HEIGHTMAP_PIXELS, "pixels of heightmaps")
     }
 
     /// Says of a brush whether it has been left uncut for want of [`Self::clipping_budget`].

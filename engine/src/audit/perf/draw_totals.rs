@@ -12,7 +12,7 @@ use crate::{
     render::BatchKey,
     sim::{ItemType, ModelRef, PawnType},
     stamp::Stamp,
-    world::{Brush, Emitter, Entity, GeometryCache, Material, Prop, World},
+    world::{Brush, Emitter, Entity, GeometryCache, Material, Prop, World, grid},
 };
 
 /// Of a square of terrain, a particle, a flare, a glow or an NPC's sprite.
@@ -77,8 +77,8 @@ impl DrawTotals {
         match entity {
             Entity::Prop(prop) => self.add_prop(line, prop),
             Entity::Terrain(terrain) => {
-                let quads = (terrain.size() - 1).element_product() as usize;
-                self.add_surface(line, terrain.material(), quads * QUAD_TRIANGLES)
+                let cells = grid(glam::UVec2::ZERO, terrain.size() - 1).filter(|cell| !terrain.is_hole(*cell));
+                self.add_surface(line, terrain.material(), cells.count() * QUAD_TRIANGLES)
             }
             Entity::Door(door) => self.add_model(line, assets.model(&door.model).asset, None),
             Entity::Npc(npc) => definitions.pawn(&npc.kind).map_or(0, |kind| self.add_npc(line, assets, kind)),
@@ -102,6 +102,7 @@ impl DrawTotals {
                     .for_each(|image| self.hold_image(line, image));
                 0
             }
+            Entity::TerrainPatch(_) => 0,
             Entity::Weather(_) | Entity::Zone(_) | Entity::Start(_) | Entity::Wind(_) => 0,
             Entity::Trigger(_) | Entity::PathNode(_) | Entity::Sound(_) => 0,
             Entity::Mover(_) | Entity::Relay(_) | Entity::Objective(_) | Entity::Teleporter(_) => 0,

@@ -8,7 +8,7 @@ use super::materials::MeshMaterial;
 use crate::{
     assets::{ModelVertex, VertexColours},
     geometry::Welder,
-    world::{Face, Material, Prop, Terrain, World, grid},
+    world::{Face, Material, Prop, TERRAIN_LAYERS, Terrain, World},
 };
 
 /// The triangles of one material.
@@ -51,18 +51,27 @@ pub fn of_faces(world: &World, faces: &[&Face], welder: &Welder, origin: DVec3) 
     primitives.into_values().map(|(primitive, _)| primitive).filter(|primitive| !primitive.indices.is_empty()).collect()
 }
 
-pub fn of_terrain(terrain: &Terrain, origin: DVec3) -> MeshPrimitive {
+/// A primitive for each texture. A triangle takes the one that shows most on it.
+pub fn of_terrain(terrain: &Terrain, origin: DVec3) -> Vec<MeshPrimitive> {
     let size = terrain.size();
     let vertex = |at: UVec2| {
         let (position, normal) = (terrain.vertex(at) - origin, terrain.normal(at));
         ModelVertex::new(position.as_vec3(), normal.as_vec3(), terrain.uv(at).as_vec2())
     };
-    let corners = grid(UVec2::ZERO, size - 1).flat_map(Terrain::cell_triangles).flatten();
-    MeshPrimitive {
-        vertices: grid(UVec2::ZERO, size).map(vertex).collect(),
-        indices: corners.map(|at| at.y * size.x + at.x).collect(),
-        ..MeshPrimitive::empty(terrain.material())
-    }
+    let of_layer = |layer: usize| {
+        let mut primitive = MeshPrimitive::empty(terrain.layer(layer)?);
+        let triangles = terrain.triangles_between(UVec2::ZERO, size - 1);
+        let mut indices = vec![None; size.element_product() as usize];
+        for at in triangles.filter(|corners| terrain.main_layer(*corners) == layer).flatten() {
+            let index = indices[(at.y * size.x + at.x) as usize].get_or_insert_with(|| {
+                primitive.vertices.push(vertex(at));
+                primitive.vertices.len() as u32 - 1
+            });
+            primitive.indices.push(*index);
+        }
+        (!primitive.indices.is_empty()).then_some(primitive)
+    };
+    (0..TERRAIN_LAYERS).filter_map(of_layer).collect()
 }
 
 /// At rest, and before it is placed.

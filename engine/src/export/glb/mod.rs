@@ -146,7 +146,7 @@ impl<'a> SceneWriter<'a> {
             Entity::Terrain(terrain) => {
                 let origin = terrain.bounds().centre().round();
                 let mut node = nodes::at(origin);
-                node["mesh"] = self.add_mesh(&name, &[meshes::of_terrain(terrain, origin)])?.into();
+                node["mesh"] = self.add_mesh(&name, &meshes::of_terrain(terrain, origin))?.into();
                 ("Terrain", node)
             }
             Entity::Light(light) => {

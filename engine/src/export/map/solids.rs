@@ -107,13 +107,16 @@ impl<'a> SolidWriter<'a> {
             summary.note(ExportNote::Simplified, format!("heightmap ({} by {} cells)", cells.x, cells.y));
         }
         let on_grid = |point: DVec3| (point * UNITS).round() / UNITS;
-        let vertex = |at: UVec2| on_grid(terrain.vertex((at * last + cells / 2) / cells));
+        let fine = |at: UVec2| (at * last + cells / 2) / cells;
+        let vertex = |at: UVec2| on_grid(terrain.vertex(fine(at)));
         let floor = on_grid(terrain.bounds().min).z - TERRAIN_DEPTH;
-        let texture = self.textures.of(terrain.material(), false, summary);
         let anchor = terrain.vertex(UVec2::ZERO);
         let repeats = terrain.uv(last) / (terrain.vertex(last) - anchor).truncate();
         let from_above = PlanarUv { gradients: [DVec3::X * repeats.x, DVec3::Y * repeats.y], anchor, uv: DVec2::ZERO };
-        for corners in grid(UVec2::ZERO, cells).flat_map(Terrain::cell_triangles) {
+        let has_hole = |cell: &UVec2| grid(fine(*cell), fine(cell + 1)).any(|cell| terrain.is_hole(cell));
+        for corners in grid(UVec2::ZERO, cells).filter(|cell| !has_hole(cell)).flat_map(Terrain::cell_triangles) {
+            let material = terrain.layer(terrain.main_layer(corners.map(fine))).unwrap_or(terrain.material());
+            let texture = self.textures.of(material, false, summary);
             let Some(top) = Polygon::new(corners.map(vertex)).filter(|top| top.plane.normal.z > 0.0) else { continue };
             let dress = |side: Polygon| {
                 let uv = if from_above.spans(&side) { from_above } else { PlanarUv::upright(&side) };

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::point::lift_at;
 use crate::{
     geometry::Plane,
-    lighting::chart::{Chart, FaceChart, TexelGrid},
+    lighting::{chart::{Chart, FaceChart, TexelGrid}, rays::Occluders},
     world::Terrain,
 };
 
@@ -36,12 +36,13 @@ pub struct ChartSurface<'a> {
 }
 
 impl<'a> ChartSurface<'a> {
-    pub fn new(chart: &'a Chart, grid: TexelGrid) -> Self {
+    pub fn new(chart: &'a Chart, grid: TexelGrid, occluders: &'a Occluders) -> Self {
         let face = match chart {
             Chart::Face(face) => face,
             Chart::Terrain(chart) => {
                 let (origin, steps) = grid.on_plane(&Plane { normal: DVec3::Z, offset: 0.0 });
-                let relief = Relief::Terrain(&chart.terrain);
+                // Normals at its edge reach into tiles that may have changed since the chart was made.
+                let relief = Relief::Terrain(occluders.terrain(chart.object).unwrap_or(&chart.terrain));
                 return Self {
                     grid,
                     origin,
@@ -144,10 +145,10 @@ impl<'a> ChartSurface<'a> {
     }
 }
 
-/// Beyond its edge, a heightmap runs on level.
+/// Beyond its edge, a heightmap runs on level, and it runs on through its holes.
 fn height(terrain: &Terrain, point: DVec2) -> f64 {
     let bounds = terrain.bounds().grown(-1e-6);
-    terrain.height_at(point.max(bounds.min.truncate()).min(bounds.max.truncate())).unwrap_or(bounds.min.z)
+    terrain.uncut_height_at(point.max(bounds.min.truncate()).min(bounds.max.truncate())).unwrap_or(bounds.min.z)
 }
 
 /// How far the curve that a facet stands for rises above it. Samples that stand so far off are not shadowed by the

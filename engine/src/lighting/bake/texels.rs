@@ -62,7 +62,7 @@ impl ChartBaker<'_> {
         let own = chart.own_object();
         // Hills do shadow themselves.
         let ignored = own.filter(|_| matches!(chart, Chart::Face(_)));
-        let surface = ChartSurface::new(chart, grid);
+        let surface = ChartSurface::new(chart, grid, &scene.occluders);
         let darkens_corners = self.quality.occlusion_rays > 0 && scene.settings.occlusion > 0.0;
         let samples = Samples::new(scene, &surface, own.as_slice(), darkens_corners);
         let openness = samples.all.iter().map(|sample| {

@@ -59,6 +59,19 @@ impl BvhNode {
         (entry, exit)
     }
 
+    fn set_child_bounds(&mut self, slot: usize, bounds: &BuildItem) {
+        for (axis, [low, high]) in self.sides.iter_mut().enumerate() {
+            low[slot] = bounds.min[axis];
+            high[slot] = bounds.max[axis];
+        }
+    }
+
+    fn enclosing(&self) -> BuildItem {
+        let min = Vec3::from(self.sides.map(|[low, _]| low.min_element()));
+        let max = Vec3::from(self.sides.map(|[_, high]| high.max_element()));
+        BuildItem { min: min.extend(0.0), max: max.extend(0.0), id: 0 }
+    }
+
     fn child_bounds(&self, slot: usize) -> Aabb {
         let [x, y, z] = &self.sides;
         let corner = |side: usize| Vec3::new(x[side][slot], y[side][slot], z[side][slot]).as_dvec3();
@@ -74,18 +87,31 @@ pub struct Bvh {
 impl Bvh {
     /// Items are known by their place among the boxes.
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
-        let item = |(bounds, id): (Aabb, u32)| {
-            // Far from the origin, rounding to f32 takes more than the padding gives.
-            let bounds = bounds.grown(PADDING + 2e-7 * bounds.min.abs().max(bounds.max.abs()).max_element());
-            BuildItem { min: bounds.min.as_vec3().extend(0.0), max: bounds.max.as_vec3().extend(0.0), id }
-        };
-        let mut items: Vec<BuildItem> = boxes.into_iter().zip(0..).map(item).collect();
+        let mut items: Vec<BuildItem> = boxes.into_iter().zip(0..).map(|(bounds, id)| BuildItem::new(bounds, id)).collect();
         let mut bvh = Self::default();
         if !items.is_empty() {
             bvh.build(&mut items, 0);
             bvh.nodes.shrink_to_fit();
         }
         bvh
+    }
+
+    /// The same tree around items that have moved a little.
+    pub fn refitted(&self, bounds_of: impl Fn(usize) -> Aabb) -> Self {
+        let mut nodes = self.nodes.clone();
+        // A node comes before its children, and the root, which is nobody's child, marks an empty slot.
+        for at in (0..nodes.len()).rev() {
+            for (slot, child) in nodes[at].children.into_iter().enumerate().filter(|(_, child)| *child != 0) {
+                let is_item = child & ITEM != 0;
+                let all = if is_item {
+                    BuildItem::new(bounds_of((child & !ITEM) as usize), 0)
+                } else {
+                    nodes[child as usize].enclosing()
+                };
+                nodes[at].set_child_bounds(slot, &all);
+            }
+        }
+        Self { nodes }
     }
 
     #[inline]
@@ -211,10 +237,7 @@ impl Bvh {
             let child = if let [item] = part { item.id | ITEM } else { self.build(part, depth + 1) };
             let node = &mut self.nodes[place];
             node.children[slot] = child;
-            for (axis, [low, high]) in node.sides.iter_mut().enumerate() {
-                low[slot] = all.min[axis];
-                high[slot] = all.max[axis];
-            }
+            node.set_child_bounds(slot, &all);
         }
         place as u32
     }
@@ -229,6 +252,12 @@ struct BuildItem {
 
 impl BuildItem {
     const NONE: Self = Self { min: Vec4::INFINITY, max: Vec4::NEG_INFINITY, id: 0 };
+
+    fn new(bounds: Aabb, id: u32) -> Self {
+        // Far from the origin, rounding to f32 takes more than the padding gives.
+        let bounds = bounds.grown(PADDING + 2e-7 * bounds.min.abs().max(bounds.max.abs()).max_element());
+        Self { min: bounds.min.as_vec3().extend(0.0), max: bounds.max.as_vec3().extend(0.0), id }
+    }
 
     #[inline]
     fn union(self, other: &Self) -> Self {

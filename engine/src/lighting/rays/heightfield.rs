@@ -25,7 +25,7 @@ pub struct Heightfield {
 
 impl Heightfield {
     pub fn new(terrain: Arc<Terrain>, first: UVec2, last: UVec2) -> Self {
-        let Aabb { min, max } = terrain.bounds();
+        let Aabb { min, max } = terrain.bounds_between(first, last);
         let padding = 1e-3 + 4e-7 * min.abs().max(max.abs()).max_element() as f32;
         Self { terrain, first, last, padding }
     }
@@ -50,13 +50,15 @@ impl Heightfield {
 
     pub fn digest(&self, seed: u64) -> u64 {
         let seed = digest::of(&[self.first, self.last].map(|at| self.terrain.position(at)), seed);
+        let holes = grid(self.first, self.last).filter(|cell| self.terrain.is_hole(*cell));
+        let seed = holes.fold(seed, |seed, cell| digest::of(&[cell], seed));
         (self.first.y..=self.last.y)
             .fold(seed, |seed, y| digest::of(self.terrain.row(y, self.first.x, self.last.x), seed))
     }
 
     pub fn triangles(&self, patch: usize) -> impl Iterator<Item = [DVec3; 3]> {
         let (first, last) = self.patch(patch);
-        grid(first, last).flat_map(|cell| self.cell_triangles(cell))
+        grid(first, last).filter(|cell| !self.terrain.is_hole(*cell)).flat_map(|cell| self.cell_triangles(cell))
     }
 
     #[inline]
@@ -91,8 +93,9 @@ impl Heightfield {
                 (self.corner_heights(y, first.x, last.x), self.corner_heights(y + 1, first.x, last.x));
             let heights = spans(2, a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
             let entered = entries.max(heights.0).cmple(exits.min(heights.1)).bitmask();
-            for x in (first.x..last.x).filter(|x| entered & 1 << (x - first.x) != 0) {
-                self.cell_triangles(UVec2::new(x, y)).into_iter().for_each(&mut *visit);
+            let cells = (first.x..last.x).filter(|x| entered & 1 << (x - first.x) != 0).map(|x| UVec2::new(x, y));
+            for cell in cells.filter(|cell| !self.terrain.is_hole(*cell)) {
+                self.cell_triangles(cell).into_iter().for_each(&mut *visit);
             }
         }
     }

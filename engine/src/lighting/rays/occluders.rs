@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, DAffine3, UVec2, Vec3};
+use glam::{Affine3A, DAffine3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -14,17 +14,16 @@ use super::{
 use crate::{
     geometry::Aabb,
     lighting::{digest, layers::DoorSet},
-    world::{Brush, ChunkKey, Material, ObjectId, Pass, Prop, Surface, Terrain, World, grid},
+    world::{Brush, ChunkKey, Material, ObjectId, Pass, Prop, Surface, Terrain, World},
 };
 
-/// A block of terrain is this many cells a side.
-const TERRAIN_BLOCK: u32 = 32;
 /// A prop no larger than this casts no shadow from a lamp within its bounds.
 const PROP_FITTING: f64 = 5.0;
 /// The owner of a block in which each primitive has its own.
 const MANY_OWNERS: u32 = u32::MAX;
 
 /// A block in its place.
+#[derive(Clone)]
 struct PlacedBlock {
     key: BlockKey,
     source: BlockSource,
@@ -78,6 +77,7 @@ pub enum Link {
 pub struct Occluders {
     /// A copy, whose geometry is the real one's.
     world: Arc<World>,
+    /// The tiles of the heightmaps come first.
     placed: Vec<PlacedBlock>,
     bvh: Bvh,
     doors: Vec<LightDoor>,
@@ -92,11 +92,13 @@ pub struct Occluders {
 impl Occluders {
     pub fn new(world: &Arc<World>) -> Self {
         let mut placer = Placer { world, blocks: FxHashMap::default() };
-        Self::indexed(world.clone(), placer.fixed(), placer.doors())
+        let tiles = terrains(world).flat_map(|(id, terrain)| tile_blocks(id, terrain));
+        let placed = Vec::from_iter(tiles.chain(placer.fixed()));
+        let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
+        Self::indexed(world.clone(), placed, bvh, placer.doors())
     }
 
-    fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, doors: Vec<LightDoor>) -> Self {
-        let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
+    fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, bvh: Bvh, doors: Vec<LightDoor>) -> Self {
         let door_bvh = Bvh::new(doors.iter().map(|door| door.placed.bounds));
         let divided = divided_solids(&world);
         let divided_bvh = Bvh::new(divided.iter().map(|brush| brush.bounds()));
@@ -107,10 +109,10 @@ impl Occluders {
     /// Those of the edited world, which share all the blocks that they can, and where they differ. `None` if nowhere.
     pub fn after_edit(&self, world: &World) -> Option<(Self, Vec<Aabb>)> {
         let mut placer =
-            Placer { world, blocks: self.all().map(|placed| (placed.key, placed.block.clone())).collect() };
+            Placer { world, blocks: self.all_but_tiles().map(|placed| (placed.key, placed.block.clone())).collect() };
         let (placed, doors) = (placer.fixed(), placer.doors());
         let identity = |placed: &PlacedBlock| (placed.key, placed.owner, placed.placement_digest());
-        let before: Vec<&PlacedBlock> = self.all().collect();
+        let before: Vec<&PlacedBlock> = self.all_but_tiles().collect();
         let after: Vec<&PlacedBlock> = placed.iter().chain(doors.iter().map(|door| &door.placed)).collect();
         let mut damage = Vec::new();
         for (these, others) in [(&before, &after), (&after, &before)] {
@@ -121,11 +123,65 @@ impl Occluders {
         let ids: FxHashSet<_> = self.doors.iter().map(|door| (door.object, door.id)).collect();
         damage
             .extend(doors.iter().filter(|door| !ids.contains(&(door.object, door.id))).map(|door| door.placed.bounds));
-        (!damage.is_empty()).then(|| (Self::indexed(Arc::new(world.clone()), placed, doors), damage))
+
+        // With the same blocks in the same order, only tiles have changed, and the hierarchy need only fit them again.
+        let is_same_terrain = |(old, new): (PlacedTerrain, PlacedTerrain)| old.0 == new.0 && old.1.is_version_of(new.1);
+        let has_same_order = before.iter().map(|one| identity(one)).eq(after.iter().map(|one| identity(one)))
+            && terrains(&self.world).count() == terrains(world).count()
+            && terrains(&self.world).zip(terrains(world)).all(is_same_terrain);
+        let new_tiles = self.tiles_to_replace(world, &mut damage);
+        if damage.is_empty() {
+            return None;
+        }
+        let mut all = self.tiles_after_edit(world, new_tiles);
+        all.extend(placed);
+        let bounds = |at: usize| all[at].bounds;
+        let bvh = if has_same_order { self.bvh.refitted(bounds) } else { Bvh::new((0..all.len()).map(bounds)) };
+        Some((Self::indexed(Arc::new(world.clone()), all, bvh, doors), damage))
     }
 
-    fn all(&self) -> impl Iterator<Item = &PlacedBlock> {
-        self.placed.iter().chain(self.doors.iter().map(|door| &door.placed))
+    /// For each heightmap of the edited world, the tiles that stop or bounce light differently, or `None` if it is
+    /// new. Adds them to `damage`, and the heightmaps that are gone.
+    fn tiles_to_replace(&self, world: &World, damage: &mut Vec<Aabb>) -> Vec<Option<Vec<usize>>> {
+        let gone = terrains(&self.world).filter(|old| version_in(world, *old).is_none());
+        damage.extend(gone.map(|(_, old)| old.bounds()));
+        let changed_tiles = |(id, new): PlacedTerrain| {
+            let Some(old) = version_in(&self.world, (id, new)) else {
+                damage.push(new.bounds());
+                return None;
+            };
+            let matters =
+                |tile: &usize| new.is_tile_reshaped(old, *tile) || new.tile_material(*tile) != old.tile_material(*tile);
+            let tiles = Vec::from_iter(new.tiles_changed_since(old).filter(matters));
+            damage.extend(tiles.iter().map(|tile| new.tile_bounds(*tile).union(&old.tile_bounds(*tile))));
+            Some(tiles)
+        };
+        terrains(world).map(changed_tiles).collect()
+    }
+
+    fn tiles_after_edit(&self, world: &World, to_replace: Vec<Option<Vec<usize>>>) -> Vec<PlacedBlock> {
+        let mut all = Vec::with_capacity(self.placed.len());
+        for ((id, terrain), changed) in terrains(world).zip(to_replace) {
+            let Some(changed) = changed else {
+                all.extend(tile_blocks(id, terrain));
+                continue;
+            };
+            let earlier = terrains(&self.world).take_while(|(other, _)| *other != id);
+            let (from, to) = (earlier.map(|(_, other)| other.tile_count()).sum::<usize>(), all.len());
+            all.extend_from_slice(&self.placed[from..][..terrain.tile_count()]);
+            changed.into_iter().for_each(|tile| all[to + tile] = tile_block(id, terrain, tile));
+        }
+        all
+    }
+
+    fn all_but_tiles(&self) -> impl Iterator<Item = &PlacedBlock> {
+        let tiles: usize = terrains(&self.world).map(|(_, terrain)| terrain.tile_count()).sum();
+        self.placed[tiles..].iter().chain(self.doors.iter().map(|door| &door.placed))
+    }
+
+    /// As it stops light. Its paint may be out of date.
+    pub fn terrain(&self, id: ObjectId) -> Option<&Terrain> {
+        self.world.terrain(id).map(Arc::as_ref)
     }
 
     /// Each part of a mover, with the mover's id in a [`DoorSet`] and its bounds.
@@ -327,7 +383,8 @@ impl Occluders {
     pub fn terrains_across(&self, min: Vec3, max: Vec3, ignored: &[u32]) -> SmallVec<[&Terrain; 4]> {
         let mut terrains = SmallVec::<[&Terrain; 4]>::new();
         self.bvh.touching(min, max.with_z(f32::MAX), &mut |at| {
-            if let PlacedBlock { source: BlockSource::Terrain(terrain, ..), owner, .. } = &self.placed[at]
+            if let PlacedBlock { source: BlockSource::Terrain(id, _), owner, .. } = &self.placed[at]
+                && let Some(terrain) = self.terrain(*id)
                 && terrain.material().is_opaque()
                 && !ignored.contains(owner)
                 && terrains.iter().all(|known| known.stamp() != terrain.stamp())
@@ -375,6 +432,31 @@ impl Occluders {
     }
 }
 
+type PlacedTerrain<'a> = (ObjectId, &'a Terrain);
+
+fn terrains(world: &World) -> impl Iterator<Item = PlacedTerrain<'_>> {
+    world.entity_lists().terrains.iter().filter_map(|(line, terrain)| Some((world.object_on(*line)?, &**terrain)))
+}
+
+fn version_in<'a>(world: &'a World, (id, terrain): PlacedTerrain) -> Option<&'a Terrain> {
+    world.terrain(id).map(Arc::as_ref).filter(|other| other.is_version_of(terrain))
+}
+
+fn tile_blocks(id: ObjectId, terrain: &Terrain) -> impl Iterator<Item = PlacedBlock> {
+    (0..terrain.tile_count()).map(move |tile| tile_block(id, terrain, tile))
+}
+
+fn tile_block(id: ObjectId, terrain: &Terrain, tile: usize) -> PlacedBlock {
+    PlacedBlock {
+        key: BlockKey::Terrain(terrain.stamp(), tile),
+        source: BlockSource::Terrain(id, tile),
+        block: Arc::default(),
+        bounds: terrain.tile_bounds(tile),
+        owner: id.index() as u32,
+        local_from_world: None,
+    }
+}
+
 fn divided_solids(world: &World) -> Vec<&Brush> {
     let ids = FxHashSet::from_iter(world.chunks().keys().filter_map(|key| match key {
         ChunkKey::Cell(brush, _) => Some(*brush),
@@ -419,6 +501,7 @@ impl Placer<'_> {
         PlacedBlock { local_from_world: Some(world_from_local.inverse().as_affine3a()), ..placed }
     }
 
+    /// But for the heightmaps.
     fn fixed(&mut self) -> Vec<PlacedBlock> {
         let (world, mut placed) = (self.world, Vec::new());
         for (key, chunk) in world.chunks() {
@@ -428,16 +511,6 @@ impl Placer<'_> {
                 chunk.bounds(),
                 MANY_OWNERS,
             ));
-        }
-        for (line, terrain) in &world.entity_lists().terrains {
-            let Some(id) = world.object_on(*line) else { continue };
-            let cells = terrain.size() - 1;
-            for start in grid(UVec2::ZERO, (cells + TERRAIN_BLOCK - 1) / TERRAIN_BLOCK).map(|at| at * TERRAIN_BLOCK) {
-                let end = (start + TERRAIN_BLOCK).min(cells);
-                let bounds = terrain.bounds_between(start, end);
-                let source = BlockSource::Terrain(terrain.clone(), start, end);
-                placed.push(self.place(BlockKey::Terrain(terrain.stamp(), start), source, bounds, id.index() as u32));
-            }
         }
         let props = world.entity_lists().props.iter().filter(|(_, prop)| prop.casts_baked_shadow());
         // A prop that is written twice must not stand in its own shadow.

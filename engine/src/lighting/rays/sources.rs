@@ -1,9 +1,5 @@
 //! The parts of a world from which blocks are made, when a ray first comes near them.
 
-use std::sync::Arc;
-
-use glam::UVec2;
-
 use super::{
     block::{Block, Volume, VolumeShape},
     builder::BlockBuilder,
@@ -11,7 +7,7 @@ use super::{
 };
 use crate::{
     stamp::Stamp,
-    world::{Brush, ChunkKey, Face, ObjectId, Pass, Prop, Shape, Terrain, World, grid},
+    world::{Brush, ChunkKey, Face, ObjectId, Pass, Prop, Shape, World},
 };
 
 /// A brush no larger than this is a lamp's fitting even if it does not glow.
@@ -19,10 +15,11 @@ const SMALL_FITTING: f64 = 2.0;
 /// Testing a point against this many is quicker than a ray.
 const FEW_TRIANGLES: usize = 128;
 
+#[derive(Clone)]
 pub enum BlockSource {
     Chunk(ChunkKey),
-    /// The cells from the first up to the second.
-    Terrain(Arc<Terrain>, UVec2, UVec2),
+    /// A heightmap, and one of its tiles.
+    Terrain(ObjectId, usize),
     /// In the model's own space, so that all props which look alike share it.
     Model(Box<Prop>),
     MovingBrush(ObjectId),
@@ -32,7 +29,7 @@ pub enum BlockSource {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum BlockKey {
     Chunk(Stamp),
-    Terrain(Stamp, UVec2),
+    Terrain(Stamp, usize),
     Model {
         model: Stamp,
         image: Option<Stamp>,
@@ -52,14 +49,15 @@ impl BlockSource {
             Self::MovingBrush(id) => {
                 world.brush(*id).into_iter().for_each(|brush| add_brush(&mut builder, world, brush))
             }
-            Self::Terrain(terrain, start, end) if terrain.material().is_opaque() => {
-                return BlockBuilder::of_heightfield(
-                    terrain.material(),
-                    Heightfield::new(terrain.clone(), *start, *end),
-                );
-            }
-            Self::Terrain(terrain, start, end) => {
-                let triangles = grid(*start, *end).flat_map(Terrain::cell_triangles);
+            Self::Terrain(id, tile) => {
+                let terrain = world.terrain(*id).expect("a block goes with its heightmap");
+                let [first, last] = terrain.tile_corners(*tile);
+                if terrain.material().is_opaque() {
+                    let heightfield = Heightfield::new(terrain.clone(), first, last);
+                    let material = Some(terrain.tile_material(*tile)).filter(|material| material.is_opaque());
+                    return BlockBuilder::of_heightfield(material.unwrap_or(terrain.material()), heightfield);
+                }
+                let triangles = terrain.triangles_between(first, last);
                 let placed =
                     triangles.map(|corners| (corners.map(|at| terrain.vertex(at)), corners.map(|at| terrain.uv(at))));
                 builder.add_triangles(terrain.material(), placed);

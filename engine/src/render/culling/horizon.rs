@@ -18,6 +18,7 @@ use crate::{
         },
         strategy::FrameParams,
     },
+    world::Terrain,
 };
 
 const SECTORS: i32 = 256;
@@ -57,11 +58,28 @@ impl Horizon {
                     (0..RINGS).for_each(|ring| self.slopes[place(ring, sector)] = f32::MIN);
                 }
             }
-            sectors_in_view(frame).for_each(|sector| self.raise(sector, &stored.lowest, &tolerance));
+            let holes = self.nearest_holes(&stored.terrain);
+            for sector in sectors_in_view(frame) {
+                self.raise(sector, &stored.lowest, holes[place(0, sector)], &tolerance);
+            }
         }
     }
 
-    fn raise(&mut self, sector: i32, ground: &MinMipmap, tolerance: &LodTolerance) {
+    /// For each sector, how far off its first hole may be. A line of sight that goes in there runs on underground.
+    fn nearest_holes(&self, terrain: &Terrain) -> [f64; SECTORS as usize] {
+        let mut distances = [f64::INFINITY; SECTORS as usize];
+        for hole in terrain.hole_bounds() {
+            let (min, max) = ((hole.min - self.eye).truncate(), (hole.max - self.eye).truncate());
+            let nearest = min.max(-max).max(DVec2::ZERO).element_sum();
+            let corners = [min, max, min.with_x(max.x), min.with_y(max.y)];
+            for sector in if nearest < 1.0 { 0..=SECTORS - 1 } else { sectors_of(corners) } {
+                distances[place(0, sector)] = nearest.min(distances[place(0, sector)]);
+            }
+        }
+        distances
+    }
+
+    fn raise(&mut self, sector: i32, ground: &MinMipmap, reach: f64, tolerance: &LodTolerance) {
         /// For what the depth buffer cannot tell apart.
         const MARGIN: f64 = 0.05;
         const RELATIVE_MARGIN: f64 = 0.001;
@@ -69,7 +87,7 @@ impl Horizon {
         let mut steepest = f32::MIN;
         for ring in 0..RINGS {
             let radius = f64::from(f32::from_bits(NEAREST_RING.to_bits() + ((ring as u32) << RING_SHIFT)));
-            if let Some(lowest) = ground.lowest_between(centre + from * radius, centre + to * radius) {
+            if radius < reach && let Some(lowest) = ground.lowest_between(centre + from * radius, centre + to * radius) {
                 let rise = f64::from(lowest) - self.eye.z;
                 // A stitched leaf may lie twice its error below the true ground.
                 let margin = MARGIN + RELATIVE_MARGIN * radius + 2.0 * tolerance.for_meshes_at(radius + rise.abs());

@@ -24,7 +24,8 @@ use crate::{
 struct VisibleTile {
     /// As a sort key.
     depth: u32,
-    batch: usize,
+    /// Its heightmap's place among the scene's.
+    terrain: usize,
     tile: TessellatedTile,
 }
 
@@ -47,16 +48,25 @@ impl TerrainList {
         let tolerance = LodTolerance::new(frame);
         self.tiles.clear();
         self.unsorted.clear();
-        for terrain in scene.terrains.stored.iter().filter(|terrain| !view.hides(Some(terrain.line))) {
+        for (at, terrain) in scene.terrains.stored.iter().enumerate().filter(|(_, one)| !view.hides(Some(one.line))) {
             let viewer = EyeViewer { view, visibility, tolerance, covers_below: covers_below_eye(terrain, frame) };
             self.tessellator.tessellate(terrain, &viewer, &mut self.unsorted, |tile| {
-                self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), batch: terrain.batch, tile });
+                self.tiles.push(VisibleTile { depth: view.near_to_far(&tile.bounds), terrain: at, tile });
             });
         }
         self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
-        for VisibleTile { batch, tile, .. } in &self.tiles {
-            let bucket = self.by_batch.bucket(*batch, view.is_flashed(&tile.bounds));
-            bucket.extend_from_slice(&self.unsorted[tile.indices.clone()]);
+        for VisibleTile { terrain, tile, .. } in &self.tiles {
+            let terrain = &scene.terrains.stored[*terrain];
+            let (stored, batches) = (&terrain.tiles[tile.index], terrain.materials.batches);
+            let (indices, is_flashed) = (&self.unsorted[tile.indices.clone()], view.is_flashed(&tile.bounds));
+            if !stored.layers.is_painted() {
+                self.by_batch.bucket(batches[0], is_flashed).extend_from_slice(indices);
+                continue;
+            }
+            for triangle in indices.as_chunks::<3>().0 {
+                let mixes = stored.layers.mixes(triangle.map(|index| index - stored.vertices.first as u32));
+                self.by_batch.bucket(batches[usize::from(mixes)], is_flashed).extend_from_slice(triangle);
+            }
         }
         self.by_batch.finish(&scene.store.materials);
         self.runs.clear();

@@ -41,6 +41,8 @@ struct QuadLeaf {
 
 /// A tile of which something shows.
 pub struct TessellatedTile {
+    /// Its place among the heightmap's.
+    pub index: usize,
     pub bounds: Aabb,
     pub indices: Range<usize>,
     /// Whether any of its triangles spans several cells.
@@ -86,7 +88,7 @@ impl Tessellator {
             let is_coarse = self.leaves[leaves.clone()].iter().any(|leaf| !leaf.rect.is_cell());
             leaves.for_each(|leaf| self.triangulate(tile, leaf, indices));
             if indices.len() > first {
-                visit(TessellatedTile { bounds: tile.bounds, indices: first..indices.len(), is_coarse });
+                visit(TessellatedTile { index: at, bounds: tile.bounds, indices: first..indices.len(), is_coarse });
             }
         }
     }
@@ -95,6 +97,9 @@ impl Tessellator {
     fn select(&mut self, terrain: &Terrain, tree: &Quadtree, viewer: &impl TerrainViewer, at: usize, rect: CellRect) {
         let is_hidden = |buried_by: u8| buried_by != 0 && buried_by & !viewer.hiding_covers() == 0;
         if rect.is_cell() {
+            if terrain.is_hole(rect.first) {
+                return;
+            }
             let [a, b] = tree.covers_of(rect.first);
             return self.leaves.push(QuadLeaf { rect, is_shown: [!is_hidden(a), !is_hidden(b)] });
         }

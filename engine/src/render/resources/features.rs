@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const SCROLLING = 1 << 27;
         /// More than a few flashes are in view.
         const MANY_FLASHES = 1 << 28;
+        /// It mixes the textures of painted terrain.
+        const MIXED = 1 << 31;
     }
 }
 

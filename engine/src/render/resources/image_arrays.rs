@@ -1,6 +1,6 @@
 //! The images of materials, as layers of texture arrays.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, sync::{Arc, LazyLock}};
 
 use glam::UVec2;
 use image::{Rgba, RgbaImage, imageops};
@@ -11,8 +11,10 @@ use crate::{
     assets::{Image, Wrap},
     gl::{Filter, GlError, Gpu, GpuTexture, WrapMode},
     stamp::Stamp,
-    world::{Material, frames_in},
+    world::{Material, TERRAIN_LAYERS, Terrain, frames_in},
 };
+
+static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])))));
 
 /// What one material needs: a layer for each frame, and after each of those one for its fullbright texels.
 #[derive(Clone)]
@@ -20,6 +22,8 @@ pub struct LayerSet {
     /// `None` is plain white.
     colours: Option<Arc<Image>>,
     fullbright: Option<Arc<Image>>,
+    /// The images of further layers, for painted terrain. They and `colours` are stretched to one size.
+    painted: Vec<Arc<Image>>,
     frames: u32,
     fit: LayerFit,
     wrap: [Wrap; 2],
@@ -28,6 +32,7 @@ pub struct LayerSet {
 #[derive(PartialEq, Eq, Hash)]
 struct LayerSetKey {
     images: [Option<Stamp>; 2],
+    painted: Vec<Stamp>,
     sizes: [UVec2; 2],
     wrap: [Wrap; 2],
 }
@@ -56,6 +61,7 @@ impl LayerSet {
         Self {
             colours: material.frames.clone().or_else(|| material.image.clone()),
             fullbright: material.fullbright.clone(),
+            painted: Vec::new(),
             frames: counts.max().unwrap_or(1),
             fit: fit_of(material, wrap),
             wrap,
@@ -64,7 +70,23 @@ impl LayerSet {
 
     /// One image that fills its layer.
     pub fn exact(image: Option<&Arc<Image>>, wrap: [Wrap; 2]) -> Self {
-        Self { colours: image.cloned(), fullbright: None, frames: 1, fit: LayerFit::exact(size_of_image(image)), wrap }
+        Self { colours: image.cloned(), fullbright: None, painted: Vec::new(), frames: 1, fit: LayerFit::exact(size_of_image(image)), wrap }
+    }
+
+    /// A layer for each of a heightmap's textures, up to the last that it has.
+    pub fn of_terrain(terrain: &Terrain) -> Self {
+        let image = |layer: usize| terrain.layer(layer).and_then(|material| material.image.clone());
+        let or_white = |layer: usize| image(layer).unwrap_or_else(|| WHITE.clone());
+        let last = (0..TERRAIN_LAYERS).rfind(|layer| image(*layer).is_some()).unwrap_or(0);
+        let size = (0..=last).map(|layer| size_of_image(image(layer).as_ref())).fold(UVec2::ONE, UVec2::max);
+        Self {
+            colours: Some(or_white(0)),
+            fullbright: None,
+            painted: (1..=last).map(or_white).collect(),
+            frames: 1,
+            fit: LayerFit::shared(size),
+            wrap: [Wrap::Repeat; 2],
+        }
     }
 
     pub fn frames(&self) -> u32 {
@@ -76,16 +98,23 @@ impl LayerSet {
     }
 
     fn layer_count(&self) -> usize {
-        self.frames as usize * (1 + usize::from(self.fullbright.is_some()))
+        self.frames as usize * (1 + usize::from(self.fullbright.is_some())) + self.painted.len()
     }
 
     fn key(&self) -> LayerSetKey {
         let images = [&self.colours, &self.fullbright].map(|image| image.as_ref().map(|image| image.stamp()));
-        LayerSetKey { images, sizes: [self.fit.image, self.fit.layer], wrap: self.wrap }
+        let painted = self.painted.iter().map(|image| image.stamp()).collect();
+        LayerSetKey { images, painted, sizes: [self.fit.image, self.fit.layer], wrap: self.wrap }
     }
 
     fn layers(&self) -> Vec<Cow<'_, RgbaImage>> {
-        let Some(colours) = &self.colours else { return vec![Cow::Owned(RgbaImage::from_pixel(1, 1, Rgba([255; 4])))] };
+        let Some(colours) = &self.colours else { return vec![Cow::Borrowed(WHITE.pixels())] };
+        if !self.painted.is_empty() {
+            let UVec2 { x, y } = self.fit.image;
+            let stretched = |image: &Arc<Image>| imageops::resize(image.pixels(), x, y, imageops::Nearest);
+            let images = [colours].into_iter().chain(&self.painted);
+            return images.map(|image| Cow::Owned(self.fit.fill(&stretched(image), 0))).collect();
+        }
         let mut layers = Vec::new();
         for frame in 0..self.frames {
             layers.push(self.layer(colours, frame));

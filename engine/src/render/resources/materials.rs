@@ -17,13 +17,16 @@ use crate::{
     gl::{Blend, Depth, DrawState, Filter, GlError, Gpu, StreamBuffer, TableFormat},
     render::error::RenderError,
     stamp::Stamp,
-    world::{Flags, Material, Pass},
+    world::{Flags, Material, Pass, TERRAIN_LAYERS, Terrain, main_layer_of},
 };
 
 pub const SHADER_FLAGS: Flags = Flags::UNLIT.union(Flags::FAKE_LIT).union(Flags::FAKEBACKDROP).union(Flags::NO_FOG);
 
 /// The layer of a material's emission image is packed above its flags.
 pub const EMISSION_LAYER_SHIFT: usize = SHADER_FLAGS.bits().count_ones() as usize;
+
+/// The shares of a heightmap's textures at a vertex add up to this, so that each takes four bits.
+pub const WHOLE_SHARE: u8 = 15;
 
 /// The flags that shaders read, in few enough bits to pass through a float.
 pub fn packed_flags(flags: Flags) -> u32 {
@@ -100,13 +103,29 @@ struct ImageKey {
     wrap: [Wrap; 2],
 }
 
-/// What a part of a model can have that a brush's face cannot.
+/// The textures that are painted on a heightmap, and how much shows of each at a vertex.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct LayerMix {
+    images: [Option<Stamp>; TERRAIN_LAYERS],
+    shares: [u8; TERRAIN_LAYERS],
+}
+
+impl LayerMix {
+    /// Four bits for each share, and above those the place of the largest.
+    fn packed(self) -> f32 {
+        let above = main_layer_of(self.shares) as u32;
+        self.shares.into_iter().rev().fold(above, |bits, share| bits << 4 | u32::from(share)) as f32
+    }
+}
+
+/// What a part of a model, or terrain, can have that a brush's face cannot.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct ModelOptions {
     wrap: [Wrap; 2],
     has_vertex_colours: bool,
     /// The colour of the emission is the material's glow.
     emission: Option<ImageKey>,
+    mix: Option<LayerMix>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -151,7 +170,21 @@ impl Materials {
 
     /// The material's place in the table. It must be one that is drawn.
     pub fn id(&mut self, material: &Material) -> Result<u16, RenderError> {
-        self.find_or_add(material, ModelOptions::default(), None)
+        self.find_or_add(material, ModelOptions::default(), None, None)
+    }
+
+    /// The same for a vertex of painted terrain. An ordinary shader draws the texture that has the largest share.
+    pub fn id_of_mix(&mut self, terrain: &Terrain, shares: [u8; TERRAIN_LAYERS]) -> Result<u16, RenderError> {
+        let images = std::array::from_fn(|layer| Some(terrain.layer(layer)?.image.as_ref()?.stamp()));
+        let options = ModelOptions { mix: Some(LayerMix { images, shares }), ..ModelOptions::default() };
+        self.find_or_add(terrain.material(), options, None, Some(LayerSet::of_terrain(terrain)))
+    }
+
+    /// The batch that draws the same terrain with all its textures mixed.
+    pub fn mixing_batch(&mut self, batch: usize) -> usize {
+        let mut mixing = self.batches[batch];
+        mixing.key.features |= Features::MIXED;
+        self.batches.insert_full(mixing).0
     }
 
     /// The same for the material that a prop gives one of its model's parts.
@@ -162,8 +195,9 @@ impl Materials {
             wrap: part.wrap,
             has_vertex_colours: part.vertex_colours != VertexColours::None,
             emission: part.emission.as_ref().map(|emission| ImageKey { stamp, wrap: emission.wrap }),
+            mix: None,
         };
-        self.find_or_add(material, options, emission_image)
+        self.find_or_add(material, options, emission_image, None)
     }
 
     fn find_or_add(
@@ -171,6 +205,7 @@ impl Materials {
         material: &Material,
         options: ModelOptions,
         emission_image: Option<&Arc<Image>>,
+        own_layers: Option<LayerSet>,
     ) -> Result<u16, RenderError> {
         if let Some(id) = self.materials.get_index_of(&BorrowedMaterialKey(material, options)) {
             return Ok(id as u16);
@@ -181,8 +216,11 @@ impl Materials {
         }
         let mut key = BatchKey::wrapped(material, options.wrap).expect("faces that are not drawn are not meshed");
         key.features.set(Features::VERTEX_COLOURS, options.has_vertex_colours);
-        let layers = LayerSet::of(material, options.wrap);
+        let layers = own_layers.unwrap_or_else(|| LayerSet::of(material, options.wrap));
+        key.layer_size = layers.fit().layer.into();
+        key.features.set(Features::PADDED, layers.fit().is_padded());
         let ImageSlot { array, layer } = self.images.place(&layers);
+        let layer = layer + options.mix.map_or(0, |mix| main_layer_of(mix.shares));
         let emission =
             options.emission.map(|emission| self.images.place(&LayerSet::exact(emission_image, emission.wrap)));
         if emission.is_some() {
@@ -196,7 +234,7 @@ impl Materials {
             material.glow.extend((packed_flags(flags) | emission_bits) as f32),
             Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
             Vec4::new(layers.frames() as f32, material.frames_a_second, material.min_light, 0.0),
-            layers.fit().scale().extend(material.warp).extend(0.0),
+            layers.fit().scale().extend(material.warp).extend(options.mix.map_or(0.0, LayerMix::packed)),
         ]);
         let batch = Batch { key, array, emission_array: emission.map(|slot| slot.array) };
         self.batch_ids.push(self.batches.insert_full(batch).0);

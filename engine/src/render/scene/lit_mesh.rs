@@ -1,6 +1,6 @@
 use crate::{lighting::LightRegion, stamp::Stamp};
 
-/// What a chunk, a heightmap or the props have for the lighting.
+/// What a chunk, a tile of terrain or the props have for the lighting.
 pub struct LitMesh {
     pub stamp: Stamp,
     /// Where the vertices that its charts name start in the arena.

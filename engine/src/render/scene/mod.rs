@@ -138,7 +138,7 @@ impl GpuScene {
         let loaded = followed.and_then(|()| self.chunks.load(world, request.eye, &mut self.store, &mut self.damage));
         // Also after an error, since the light must never write to vertices that have been freed.
         let chunks = self.chunks.stored.values_mut().map(|chunk| &mut chunk.lit);
-        let terrains = self.terrains.stored.iter_mut().map(|terrain| &mut terrain.lit);
+        let terrains = self.terrains.lit_meshes();
         self.light.follow(world, chunks.chain(terrains).chain([&mut self.props.lit]).collect());
         loaded?;
         Ok(gpu.check()?)

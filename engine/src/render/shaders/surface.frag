@@ -22,9 +22,35 @@ vec3 add_light(vec3 a, vec3 b) {
     return sqrt(a * a + b * b);
 }
 
+#if MIXED
+// Reads only the two textures of terrain that show most. Both give up the share of the third, so that nothing jumps
+// where it overtakes one of them.
+vec4 mixed_texel_at(vec2 at) {
+    vec2 high = max(layer_shares.xz, layer_shares.yw);
+    vec2 low = min(layer_shares.xz, layer_shares.yw);
+    vec2 high_layer = vec2(greaterThan(layer_shares.yw, layer_shares.xz)) + vec2(0.0, 2.0);
+    vec2 low_layer = vec2(1.0, 5.0) - high_layer;
+    // Each of the two is the better of one pair's high and the other pair's low.
+    vec2 shares = max(high, low.yx);
+    vec2 layers = tint_and_layer.w + mix(high_layer, low_layer.yx, greaterThan(low.yx, high));
+    vec2 others = min(high, low.yx);
+    shares -= max(others.x, others.y) - 0.001;
+    vec4 first = texel_at(at, layers.x);
+    vec4 second = texel_at(at, layers.y);
+    // The lighter texels of each reach further into the other, which breaks up the border.
+    float share = shares.y / (shares.x + shares.y);
+    share += 5.0 * share * (1.0 - share) * (second.g - first.g);
+    return mix(first, second, smoothstep(0.1, 0.9, share));
+}
+#endif
+
 void main() {
     vec2 at = rippled_uv();
+#if MIXED
+    vec4 texel = mixed_texel_at(at);
+#else
     vec4 texel = texel_at(at, tint_and_layer.w);
+#endif
 #if FULLBRIGHT
     vec4 fullbright = texel_at(at, tint_and_layer.w + 1.0);
 #endif

@@ -128,6 +128,11 @@ void main() {
     // A float's exponent makes a power of two with no division.
     uv *= intBitsToFloat((127 - (ivec2(layer_and_halvings) >> ivec2(16, 20) & 15)) << 23);
 #endif
+#if MIXED
+    int packed_mix = int(texelFetch(materials, row + 4).w);
+    layer_shares = vec4(ivec4(packed_mix) >> ivec4(0, 4, 8, 12) & 15);
+    tint_and_layer.w -= float(packed_mix >> 16);
+#endif
 #if VERTEX_COLOURS
     linear_colour = vertex_colour / 65535.0;
 #endif

@@ -9,6 +9,9 @@ flat VARYING vec3 fog_start_density_and_slope;
 flat VARYING vec4 least_light_and_gain;
 flat VARYING vec3 glow;
 #endif
+#if MIXED
+VARYING vec4 layer_shares;
+#endif
 #if EMISSIVE
 flat VARYING float emission_layer;
 #endif

@@ -19,10 +19,12 @@ impl MipLevel {
         at(first.x, first.y).min(at(last.x, first.y)).min(at(first.x, last.y).min(at(last.x, last.y)))
     }
 
-    fn halved(&self) -> Self {
-        let size = (self.size + 1) / 2;
-        let lowest = |block: UVec2| self.lowest_of_corners(block * 2, (block * 2 + 1).min(self.size - 1));
-        Self { size, lowest: grid(UVec2::ZERO, size).map(lowest).collect() }
+    fn blank(size: UVec2) -> Self {
+        Self { size, lowest: vec![0.0; size.element_product() as usize] }
+    }
+
+    fn set(&mut self, block: UVec2, lowest: f32) {
+        self.lowest[(block.y * self.size.x + block.x) as usize] = lowest;
     }
 }
 
@@ -30,6 +32,8 @@ pub struct MinMipmap {
     /// The corners of the heightmap.
     first: DVec2,
     last: DVec2,
+    /// Of the finest blocks, in cells.
+    side: u32,
     blocks_a_unit: DVec2,
     /// The finest first.
     levels: Vec<MipLevel>,
@@ -40,12 +44,31 @@ impl MinMipmap {
         let cells = terrain.size() - 1;
         let side = cells.max_element().div_ceil(MOST_BLOCKS);
         let size = (cells + side - 1) / side;
-        let lowest = |block: UVec2| terrain.bounds_between(block * side, ((block + 1) * side).min(cells)).min.z as f32;
-        let finest = MipLevel { size, lowest: grid(UVec2::ZERO, size).map(lowest).collect() };
-        let levels = std::iter::successors(Some(finest), |level| (level.size != UVec2::ONE).then(|| level.halved()));
+        let sizes = std::iter::successors(Some(size), |size| (*size != UVec2::ONE).then(|| (size + 1) / 2));
         let (first, last) = (terrain.position(UVec2::ZERO), terrain.position(cells));
         let blocks_a_unit = cells.as_dvec2() / f64::from(side) / (last - first);
-        Self { first, last, blocks_a_unit, levels: levels.collect() }
+        let mut mipmap = Self { first, last, side, blocks_a_unit, levels: sizes.map(MipLevel::blank).collect() };
+        mipmap.update(terrain, [UVec2::ZERO, cells]);
+        mipmap
+    }
+
+    /// Measures again the cells between two vertices.
+    pub fn update(&mut self, terrain: &Terrain, [first, last]: [UVec2; 2]) {
+        let (cells, side) = (terrain.size() - 1, self.side);
+        let (mut first, mut last) = (first / side, (last - 1) / side);
+        for block in grid(first, last + 1) {
+            let bounds = terrain.bounds_between(block * side, ((block + 1) * side).min(cells));
+            self.levels[0].set(block, bounds.min.z as f32);
+        }
+        for level in 1..self.levels.len() {
+            first /= 2;
+            last /= 2;
+            for block in grid(first, last + 1) {
+                let finer = &self.levels[level - 1];
+                let lowest = finer.lowest_of_corners(block * 2, (block * 2 + 1).min(finer.size - 1));
+                self.levels[level].set(block, lowest);
+            }
+        }
     }
 
     /// No point of the rectangle between two corners is lower. `None` if it reaches past the edge.

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{U8Vec4, UVec2};
 
-use crate::world::{Terrain, grid};
+use crate::world::{TILE_SIDE, Terrain, grid};
 
-/// In cells.
-pub const TILE_SIDE: u32 = 32;
 /// Of a tile's rectangles that are larger than a cell.
 const NODE_COUNT: usize = (TILE_SIDE * TILE_SIDE - 1) as usize / 3;
 
@@ -19,10 +17,9 @@ pub struct CellRect {
 }
 
 impl CellRect {
-    pub fn tiles_of(terrain: &Terrain) -> impl Iterator<Item = Self> + use<> {
-        let cells = terrain.size() - 1;
-        grid(UVec2::ZERO, (cells + TILE_SIDE - 1) / TILE_SIDE)
-            .map(move |tile| Self { first: tile * TILE_SIDE, last: ((tile + 1) * TILE_SIDE).min(cells) })
+    pub fn of_tile(terrain: &Terrain, tile: usize) -> Self {
+        let [first, last] = terrain.tile_corners(tile);
+        Self { first, last }
     }
 
     #[inline]
@@ -63,7 +60,7 @@ impl CellRect {
 
 #[derive(Clone, Copy, Default)]
 pub struct QuadNode {
-    /// How far an edge moves if two triangles are drawn in its place.
+    /// How far an edge moves if two triangles are drawn in its place. It is infinite if it has a hole.
     pub error: f32,
     pub lowest: f32,
     pub highest: f32,
@@ -77,18 +74,20 @@ pub struct Quadtree {
     pub nodes: Box<[QuadNode; NODE_COUNT]>,
     /// For the two triangles of each cell, the bit of a cover that buries it. It is empty without covers.
     buried_by: Vec<[u8; 2]>,
+    is_painted: bool,
 }
 
 impl Quadtree {
     /// `covers` are the other heightmaps in the same place.
-    pub fn new(terrain: &Terrain, rect: CellRect, covers: &[Arc<Terrain>]) -> Self {
+    pub fn new(terrain: &Terrain, tile: usize, covers: &[Arc<Terrain>]) -> Self {
+        let rect = CellRect::of_tile(terrain, tile);
         let cover_of = |corners: [UVec2; 3]| {
             let triangle = corners.map(|at| terrain.vertex(at));
             covers.iter().position(|cover| cover.buries(triangle)).map_or(0, |bit| 1_u8 << bit)
         };
         let cells = grid(rect.first, if covers.is_empty() { rect.first } else { rect.last });
         let buried_by = cells.map(|cell| Terrain::cell_triangles(cell).map(cover_of)).collect();
-        let mut tree = Self { rect, nodes: Box::new([QuadNode::default(); NODE_COUNT]), buried_by };
+        let mut tree = Self { rect, nodes: Box::new([QuadNode::default(); NODE_COUNT]), buried_by, is_painted: terrain.is_tile_painted(tile) };
         let clearances = Vec::from_iter(covers.iter().map(|cover| clearances(terrain, rect, cover)));
         tree.measure(terrain, &clearances, 0, rect);
         tree
@@ -122,6 +121,12 @@ impl Quadtree {
         if clearances.iter().any(|all| self.least_clearance(all, rect) < 2.0 * measured.error) {
             let width = (terrain.position(rect.last) - terrain.position(rect.first)).max_element();
             measured.error = measured.error.max(width as f32 / 2.0);
+        }
+        if self.is_painted {
+            measured.error = measured.error.max(paint_error(terrain, rect));
+        }
+        if terrain.has_holes() && grid(rect.first, rect.last).any(|cell| terrain.is_hole(cell)) {
+            measured.error = f32::INFINITY;
         }
         self.nodes[node] = measured;
         buried_by
@@ -160,4 +165,21 @@ fn flatten(terrain: &Terrain, rect: CellRect) -> QuadNode {
         }
     }
     node
+}
+
+/// How far the border between two textures moves if a rectangle is drawn as two triangles.
+fn paint_error(terrain: &Terrain, rect: CellRect) -> f32 {
+    /// Such a border is soft, and is mostly seen at a slant, so less of its movement shows than of a ridge's.
+    const SHOWN_SHARE: f32 = 0.125;
+    let CellRect { first, last } = rect;
+    let shares = |at: UVec2| U8Vec4::from(terrain.shares(at)).as_vec4() / 255.0;
+    let [near, right, far, left] = [first, last.with_y(first.y), last, first.with_y(last.y)].map(shares);
+    let difference = |at: UVec2| {
+        let along = (at - first).as_vec2() / rect.size().as_vec2();
+        let side = if along.x >= along.y { right } else { left };
+        let drawn = near + (side - near) * along.max_element() + (far - side) * along.min_element();
+        (drawn - shares(at)).abs().max_element()
+    };
+    let width = (terrain.position(last) - terrain.position(first)).max_element() as f32;
+    SHOWN_SHARE * width * rect.vertices().map(difference).fold(0.0, f32::max)
 }
