@@ -14,6 +14,7 @@ mod request;
 pub mod session;
 pub mod status;
 pub mod storage;
+pub mod terrain;
 pub mod tools;
 pub mod ui;
 pub mod view;

@@ -15,6 +15,7 @@ use ozone_engine::{
 };
 
 use crate::edit::{lock::TextureKeeper, tidy, transform::Transform};
+use crate::terrain::TerrainSettings;
 
 pub const FLYING_SPEEDS: RangeInclusive<f64> = 0.1..=20.0;
 /// What distances and angles are rounded to while snapping is off.
@@ -112,6 +113,8 @@ pub struct EditorOptions {
     /// These two are not saved either.
     pub kept_side: KeptSide,
     pub previews_motion: bool,
+    /// Not saved.
+    pub terrain: TerrainSettings,
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,

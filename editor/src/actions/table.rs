@@ -13,6 +13,7 @@ use crate::{
     edit::{catalogue, face_texture::TextureEdit, shapes::BrushShape},
     options::{self, Flag, GRIDS},
     session::CsgMove,
+    terrain::TerrainBrush,
     view::{self, Facing, ScreenAxis, ScreenDirection},
 };
 
@@ -20,7 +21,7 @@ const BOOKMARKS: [u8; 4] = [1, 2, 3, 4];
 
 pub static ACTIONS: LazyLock<Vec<ActionEntry>> = LazyLock::new(|| {
     let mut table = Table::default();
-    for menu in [file, edit, select, build, surface, place, wiring, view, help] {
+    for menu in [file, edit, select, build, surface, terrain, place, wiring, view, help] {
         menu(&mut table);
     }
     table.entries
@@ -237,6 +238,25 @@ fn surface(t: &mut Table) {
     t.section("Surface");
     t.add(ResetAlignment, "Reset the alignment", "Shift+R").icon(Icon::RotateCcw).hint("Upright, aligned to the world, at the usual size");
     t.add(Toggle(Flag::TextureLock), "Texture lock", "U").icon(Icon::Pin).hint("Each point of a face keeps its texel while the brush is moved or reshaped");
+}
+
+#[rustfmt::skip]
+fn terrain(t: &mut Table) {
+    t.section("Terrain");
+    t.add(TerrainTool, "Terrain tool", "Y").icon(Icon::Mountain).hint("Makes, sculpts and paints terrain, cuts holes in it and scatters models");
+    t.add(Terrain(TerrainBrush::New), "New terrain", "").icon(Icon::LandPlot).hint("Drag a rectangle, or click for 128 by 128 cells");
+    t.section("Terrain");
+    t.add(Terrain(TerrainBrush::Raise), "Raise", "").icon(Icon::ArrowUpFromLine).hint("Drag over terrain · Ctrl lowers · Shift smooths · Ctrl+wheel sizes the brush");
+    t.add(Terrain(TerrainBrush::Lower), "Lower", "").icon(Icon::ArrowDownFromLine).hint("Drag over terrain · Ctrl raises · Shift smooths · Ctrl+wheel sizes the brush");
+    t.add(Terrain(TerrainBrush::Smooth), "Smooth", "").icon(Icon::Spline).hint("Drag over terrain · Ctrl+wheel sizes the brush");
+    t.add(Terrain(TerrainBrush::Flatten), "Flatten", "").icon(Icon::Minus).hint("Levels the ground to the height where the drag starts · Shift smooths");
+    t.add(Terrain(TerrainBrush::Ramp), "Ramp the ground", "").icon(Icon::TrendingUp).hint("Drag from one end of the slope to the other");
+    t.section("Terrain");
+    t.add(Terrain(TerrainBrush::Paint), "Paint the ground", "").icon(Icon::Paintbrush).hint("Paints the browser's texture · Shift paints the first texture back · Alt+click picks one up");
+    t.add(Terrain(TerrainBrush::Scatter), "Scatter models", "").icon(Icon::Trees).hint("Click models in the browser, then drag over terrain · Shift clears them");
+    t.section("Terrain");
+    t.add(Terrain(TerrainBrush::Hole), "Cut holes", "").icon(Icon::CircleDashed).hint("Drag over terrain · Shift fills holes");
+    t.add(CutTerrain, "Cut for the selection", "").icon(Icon::Shovel).hint("Takes out the terrain inside the selected building or cave");
 }
 
 fn place(t: &mut Table) {

@@ -75,7 +75,7 @@ pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {
 pub fn use_texture(session: &mut Session, tools: &mut Toolbox, texture: &str) -> Result<()> {
     texture.clone_into(&mut tools.draw_settings.texture);
     match tools.mode() {
-        ToolMode::Paint | ToolMode::Draw => Ok(()),
+        ToolMode::Paint | ToolMode::Terrain | ToolMode::Draw => Ok(()),
         _ => apply_texture(session, texture),
     }
 }

@@ -50,7 +50,7 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | SnapToGrid
         | DropToFloor
         | Reorder(_) => session.has_selection(),
-        Hollow | SelectTouching => session.has_selected_brush(),
+        Hollow | CutTerrain | SelectTouching => session.has_selected_brush(),
         Texture(TextureAction::Wrap) => session.selection().faces.len() > 1,
         ApplyTexture | PickTexture | FitTexture | Texture(_) | SelectSameTexture | ResetAlignment | ReplaceTexture => {
             session.has_selected_brush() || !session.selection().faces.is_empty()
@@ -65,6 +65,7 @@ fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: EditorA
     let pane = &panes.all[panes.active];
     match action {
         EditorAction::Draw(shape) => tools.draw_settings.shape == shape,
+        EditorAction::Terrain(brush) => *tools.mode() == ToolMode::Terrain && options.terrain.brush == brush,
         EditorAction::SetOp(op) => brushes::current_op(session, tools) == Some(op),
         EditorAction::Grid(index) => options.grid == GRIDS[index],
         EditorAction::Layout(layout) => panes.layout == layout,

@@ -15,6 +15,7 @@ use crate::{
     options::{Flag, GRIDS},
     request::Request,
     storage::{CloseIntent, PathPurpose, Storage, StorageQuestion},
+    terrain::{self, TerrainBrush},
     tools::{ToolMode, ToolResponse, paint_at, place::place_at},
     view::ScreenAxis,
 };
@@ -65,6 +66,11 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
     match command {
         EditorCommand::Run(action) => editor.run(action),
         EditorCommand::Intend(intent) => editor.intend(intent),
+        EditorCommand::SetMode(ToolMode::Place(EntityPreset { kind: Kind::StaticMesh, name: Some(model) }))
+            if *editor.tools.mode() == ToolMode::Terrain && editor.options.terrain.brush == TerrainBrush::Scatter =>
+        {
+            editor.options.terrain.toggle_model(&model);
+        }
         EditorCommand::SetMode(mode) => editor.controller().set_mode(mode),
         EditorCommand::Reveal(line) => {
             editor.controller().finish_drag();
@@ -180,7 +186,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
-        SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool
+        SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool | TerrainTool
         | ConnectTool | Place(_) => {
             // A tool's own key puts it down again.
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
@@ -189,6 +195,13 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         Draw(shape) => {
             tools.draw_settings.shape = shape;
             editor.controller().set_mode(ToolMode::Draw);
+        }
+        Terrain(brush) => {
+            options.terrain.brush = brush;
+            editor.controller().set_mode(ToolMode::Terrain);
+        }
+        CutTerrain => {
+            status.say(format!("Cut {} cells out of the terrain", terrain::cut_holes_for_selection(session)?))
         }
         CycleOp => brushes::cycle_op(session, tools, status)?,
         SetOp(op) => brushes::set_op(session, tools, status, op)?,

@@ -52,7 +52,13 @@ impl Session {
     fn apply_and_select(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
         let work = |session: &mut Self| {
             let lines = session.apply(name, edit);
-            session.select(lines.iter().copied().filter(|line| session.kind(*line).is_some()).collect::<Vec<_>>());
+            session.select(
+                lines
+                    .iter()
+                    .copied()
+                    .filter(|line| session.kind(*line).is_some() && !session.is_terrain_patch(*line))
+                    .collect::<Vec<_>>(),
+            );
             Ok(lines)
         };
         self.step(name, work).unwrap_or_default()
@@ -60,7 +66,7 @@ impl Session {
 
     pub fn remove(&mut self, name: &'static str, lines: &[LineId]) {
         let mut edit = Edit::default();
-        for line in lines.iter().flat_map(|line| self.with_tag(*line)) {
+        for line in lines.iter().flat_map(|line| self.with_tag(*line)).chain(self.patches_only_of(lines)) {
             edit.remove(line);
         }
         self.apply(name, edit);
@@ -69,7 +75,7 @@ impl Session {
     /// The selection as OZONE text.
     pub fn copy(&self) -> String {
         let lines = self.selected().into_iter().flat_map(|line| self.with_tag(line));
-        lines.map(|line| self.text(line).into_owned() + "\n").collect()
+        lines.chain(self.patches_of(&self.selected())).map(|line| self.text(line).into_owned() + "\n").collect()
     }
 
     /// Adds OZONE text. Its groups and things are renamed where the world has those names already, and the wires among
@@ -82,7 +88,8 @@ impl Session {
             Ok(tag) => Tag { is_locked: false, group: tag.group.map(|name| group_names.give(&name)) }.to_string(),
             Err(()) => self.with_new_names(line, &new_names).unwrap_or_else(|| line.to_owned()),
         };
-        let texts: Vec<String> = lines().map(renamed).collect();
+        let mut texts: Vec<String> = lines().map(renamed).collect();
+        self.rename_pasted_edits(&mut texts);
         self.add(name, &texts)
     }
 

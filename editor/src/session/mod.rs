@@ -10,6 +10,7 @@ mod naming;
 mod selection;
 mod surfaces;
 mod tags;
+mod terrain;
 mod wires;
 
 use std::{borrow::Cow, sync::Arc};
@@ -313,6 +314,7 @@ impl Session {
             for line in &applied.touched {
                 self.markers.refresh(&self.world, *line);
             }
+            self.refresh_terrain_markers();
         }
         let is_statement = |line: &LineId| self.world.brush(*line).is_some() || self.world.entity(*line).is_some();
         if !applied.inserted.is_empty() || !applied.touched.iter().all(is_statement) {

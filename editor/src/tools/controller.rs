@@ -105,7 +105,9 @@ impl ToolController<'_> {
 
     /// Positive notches go in.
     pub fn wheel(&mut self, pointer: Pointer, notches: f64) {
-        if pointer.keys.ctrl {
+        if pointer.keys.ctrl && *self.tools.mode() == ToolMode::Terrain {
+            self.options.terrain.resize(notches);
+        } else if pointer.keys.ctrl {
             if self.tools.buttons == ButtonState::Up {
                 select::drill(&mut self.context(pointer.pane), pointer.at, notches > 0.0);
             }

@@ -22,6 +22,7 @@ mod scale;
 mod select;
 mod shear;
 mod snapped_point;
+mod terrain;
 mod toolbox;
 mod translate;
 mod vertex;
@@ -80,6 +81,11 @@ pub trait Tool {
     /// What a press here would do.
     fn preview(&self, _view: &ToolView, _at: Pointer) -> Option<ToolPreview> {
         None
+    }
+
+    /// Whether its preview also shows during its drag.
+    fn previews_while_dragging(&self) -> bool {
+        false
     }
 
     /// A change that waits for Enter, as every pane shows it.
@@ -225,6 +231,8 @@ pub enum ToolPreview {
         title: String,
     },
     Wire(LooseWire),
+    /// The edge of a round brush, on the ground.
+    Ring(Vec<DVec3>),
 }
 
 /// A wire whose end is at the pointer.

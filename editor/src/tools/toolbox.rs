@@ -8,7 +8,7 @@ use super::{
     Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, clip::ClipTool,
     connect::ConnectTool, draw::DrawTool, face_stroke::FaceStrokeTool, handles::Handle, light::LightTool,
     mover::MoverTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool,
-    scale::ScaleTool, select::SelectTool, shear::ShearTool, translate::TranslateTool, vertex::VertexTool,
+    scale::ScaleTool, select::SelectTool, shear::ShearTool, terrain::TerrainTool, translate::TranslateTool, vertex::VertexTool,
 };
 use crate::{
     edit::{catalogue::EntityPreset, shapes::DrawSettings},
@@ -29,6 +29,7 @@ pub enum ToolMode {
     Clip,
     Vertex,
     Paint,
+    Terrain,
     Connect(ConnectMode),
     Place(EntityPreset),
 }
@@ -64,6 +65,7 @@ impl ToolMode {
             Self::Clip => with_the_usual(Box::<ClipTool>::default()),
             Self::Vertex => with_the_usual(Box::<VertexTool>::default()),
             Self::Paint => vec![Box::new(PaintTool)],
+            Self::Terrain => vec![Box::<TerrainTool>::default()],
             Self::Connect(mode) => vec![Box::new(ConnectTool::new(*mode))],
             Self::Place(preset) => vec![Box::new(PlaceTool { preset: preset.clone() })],
         }
@@ -175,6 +177,15 @@ impl Toolbox {
 
     pub fn preview(&self, view: &ToolView, at: Pointer) -> Option<ToolPreview> {
         self.chain.iter().find_map(|tool| tool.preview(view, at))
+    }
+
+    /// Whether the pointer's place should show what a press there would do.
+    pub fn shows_preview(&self) -> bool {
+        match self.buttons {
+            ButtonState::Up | ButtonState::Pressed(_) => true,
+            ButtonState::Dragging { tool, .. } => self.chain[tool].previews_while_dragging(),
+            ButtonState::MovingCamera(_) => false,
+        }
     }
 
     pub fn pending(&self, view: &ToolView) -> Option<PendingOutline> {

@@ -20,7 +20,7 @@ use crate::{
 
 pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
     MenuBar::new().ui(ui, |ui| {
-        for menu in ["File", "Edit", "Select", "Build", "Surface", "Place", "Wiring", "View", "Help"] {
+        for menu in ["File", "Edit", "Select", "Build", "Surface", "Terrain", "Place", "Wiring", "View", "Help"] {
             ui.menu_button(menu, |ui| items(ui, commands, recent, menu));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -12,6 +12,7 @@ mod palette;
 mod pane;
 mod panels;
 mod perf;
+mod terrain_options;
 mod theme;
 mod toolbar;
 mod versions;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     EditorCommand, LiveAudit,
-    actions::{ACTIONS, EditorAction, EditorAction::*},
+    actions::{ACTIONS, ActionEntry, EditorAction, EditorAction::*},
     edit::{
         catalogue,
         shapes::{BrushShape, DrawSettings},
@@ -27,8 +27,8 @@ use crate::{
 const FULL_WIDTH: f32 = 1250.0;
 const FACE_HINT: &str = "Arrows nudge the texture, Shift+arrows stretch it, PageUp turns it · Ctrl+Shift+drag adds faces · \
                          Alt+click copies it · Shift+Alt+drag wraps it on";
-const TOOLS: [EditorAction; 9] =
-    [SelectTool, DrawTool, RotateTool, ScaleTool, ShearTool, ClipTool, VertexTool, PaintTool, ConnectTool];
+const TOOLS: [EditorAction; 10] =
+    [SelectTool, DrawTool, RotateTool, ScaleTool, ShearTool, ClipTool, VertexTool, PaintTool, TerrainTool, ConnectTool];
 
 pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
@@ -100,6 +100,9 @@ pub fn options(
             ToolMode::Shear => _ = ui.weak("A brush that is sheared becomes a hull"),
             ToolMode::Vertex => _ = ui.weak("A brush whose corners are moved becomes a hull"),
             ToolMode::Paint => _ = ui.weak(format!("Painting with {}", tools.draw_settings.texture)),
+            ToolMode::Terrain => {
+                super::terrain_options::show(ui, commands, &mut options.terrain, &tools.draw_settings.texture)
+            }
             ToolMode::Connect(current) => {
                 ui.weak("The next wire");
                 let modes = [
@@ -198,6 +201,11 @@ pub fn status(
                 RichText::new("Click a surface · Shift+click places several · Esc stops").weak()
             }
             (None, ToolMode::Select) if !selection.faces.is_empty() => RichText::new(FACE_HINT).weak(),
+            (None, ToolMode::Terrain) => {
+                let is_chosen =
+                    |entry: &&ActionEntry| matches!(entry.action, Terrain(_)) && commands.state(entry.action).is_on;
+                RichText::new(ACTIONS.iter().find(is_chosen).map_or("", |entry| entry.hint)).weak()
+            }
             (None, _) => {
                 let tool = TOOLS.into_iter().find(|tool| commands.state(*tool).is_on);
                 RichText::new(tool.map_or("", |tool| tool.entry().hint)).weak()

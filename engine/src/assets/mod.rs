@@ -2,6 +2,7 @@
 //! placeholder.
 
 mod cache;
+mod collision_mesh;
 mod image;
 mod import;
 mod imported;

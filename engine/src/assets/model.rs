@@ -1,6 +1,8 @@
+use std::sync::OnceLock;
+
 use glam::{Affine3A, DVec3, Mat3, Vec3};
 
-use super::{model_part::ModelPart, rig::Rig};
+use super::{collision_mesh::CollisionMesh, model_part::ModelPart, rig::Rig};
 use crate::{geometry::Aabb, limits, problem::Fault, stamp::Stamp};
 
 /// In file axes, with Z up.
@@ -11,6 +13,7 @@ pub struct Model {
     rig: Option<Rig>,
     bounds: Aabb,
     warnings: Vec<Fault>,
+    collision_mesh: OnceLock<CollisionMesh>,
 }
 
 impl Model {
@@ -23,7 +26,14 @@ impl Model {
         check_triangle_count(parts.iter().map(|part| part.indices.len() / 3).sum())?;
         parts.iter_mut().try_for_each(ModelPart::convert_from_y_up)?;
         let bounds = Aabb::of(parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position.as_dvec3()));
-        Ok(Self { stamp: Stamp::new(), parts, rig: None, bounds, warnings: Vec::new() })
+        Ok(Self {
+            stamp: Stamp::new(),
+            parts,
+            rig: None,
+            bounds,
+            warnings: Vec::new(),
+            collision_mesh: OnceLock::new(),
+        })
     }
 
     pub(super) fn with_y_up_rig(self, mut rig: Rig) -> Result<Self, String> {
@@ -73,6 +83,10 @@ impl Model {
 
     pub fn parts(&self) -> &[ModelPart] {
         &self.parts
+    }
+
+    pub fn collision_mesh(&self) -> &CollisionMesh {
+        self.collision_mesh.get_or_init(|| CollisionMesh::of(&self.parts))
     }
 
     pub fn rig(&self) -> Option<&Rig> {

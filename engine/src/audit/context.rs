@@ -117,7 +117,8 @@ impl<'a> AuditContext<'a> {
         // From just behind the point, so that a face through it counts.
         let ray = TraceRay { origin: point - direction * EPSILON, direction, reach: reach + EPSILON };
         let brush = &|brush: &Brush| brush.is_solid() && !self.is_left_uncut(brush);
-        let filter = TraceFilter { brush, hits_back_faces: false, terrain: None, ..TraceFilter::SOLID };
+        let filter =
+            TraceFilter { brush, hits_back_faces: false, terrain: None, hits_solid_props: false, ..TraceFilter::SOLID };
         let hit = self.world.trace(ray, &filter)?;
         Some(BrushHit { distance: hit.distance - EPSILON, brush: self.world.brush(hit.object)? })
     }

@@ -223,6 +223,9 @@ impl<'a> SpanField<'a> {
                 add(&[a, b, c], (b - a).cross(c - a).normalize_or_zero().abs(), true);
             }
         }
+        for [a, b, c] in self.world.entity_lists().prop_triangles_near(bounds) {
+            add(&[a, b, c], (b - a).cross(c - a).normalize_or_zero().abs(), false);
+        }
         work
     }
 

@@ -178,6 +178,8 @@ impl<'a> Colliders<'a> {
         }
         let triangles = world.entity_lists().terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
         triangles.filter_map(Polygon::new).for_each(|polygon| colliders.add_face(&polygon, true));
+        let of_props = world.entity_lists().prop_triangles_near(bounds);
+        of_props.filter_map(Polygon::new).for_each(|polygon| colliders.add_face(&polygon, false));
         colliders
     }
 

@@ -203,6 +203,8 @@ pub struct EntityLists {
     pub shooters: Vec<Arc<Shooter>>,
     /// By place in `props`. It is built when it is first searched.
     prop_index: OnceLock<SpatialIndex>,
+    /// The same for the solid ones alone.
+    solid_prop_index: OnceLock<SpatialIndex>,
 }
 
 impl EntityLists {
@@ -234,6 +236,7 @@ impl EntityLists {
             hurts: Vec::new(),
             shooters: Vec::new(),
             prop_index: OnceLock::new(),
+            solid_prop_index: OnceLock::new(),
         }
     }
 
@@ -287,5 +290,18 @@ impl EntityLists {
     pub fn props_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &(LineId, Prop)> {
         let build = || SpatialIndex::new(self.props.iter().map(|(_, prop)| prop.bounds()).enumerate());
         self.prop_index.get_or_init(build).matching(test).map(|at| &self.props[at])
+    }
+
+    /// The same for those that are solid.
+    pub fn solid_props_matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &(LineId, Prop)> {
+        let solid = self.props.iter().enumerate().filter(|(_, (_, prop))| prop.is_solid());
+        let build = || SpatialIndex::new(solid.map(|(at, (_, prop))| (at, prop.bounds())));
+        self.solid_prop_index.get_or_init(build).matching(test).map(|at| &self.props[at])
+    }
+
+    /// The triangles of solid props that may touch a box. Either side of one stops a body.
+    pub fn prop_triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [DVec3; 3]> {
+        let props = self.solid_props_matching(move |other| other.touches(&bounds));
+        props.flat_map(move |(_, prop)| prop.solid_triangles(bounds))
     }
 }

@@ -81,7 +81,9 @@ pub use rule_set::OWN_RULES;
 pub use shape::Shape;
 pub use source::{OpenError, WORLD_FILE, WorldSource};
 pub use surface::{BrushKeys, Surface, SurfaceKeys};
-pub use terrain::{LAYER_KEYS, PatchSample, TERRAIN_LAYERS, TILE_SIDE, Terrain, TerrainPatch, grid, main_layer_of, shares_of};
+pub use terrain::{
+    LAYER_KEYS, PatchSample, TERRAIN_LAYERS, TILE_SIDE, Terrain, TerrainPatch, grid, main_layer_of, shares_of,
+};
 pub use trace::{TraceFilter, TraceHit, TracedFaces};
 pub use uv::{UvMapping, UvProjection};
 pub use wind::{Sway, WindZone};

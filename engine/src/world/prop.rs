@@ -6,7 +6,7 @@ use super::{Material, Sway, WindZone, object::ObjectId};
 use crate::{
     assets::{Assets, Image, Model, ModelPart},
     document::{ArgId, Kind, Statement},
-    geometry::{Aabb, Placement, Polygon, PolygonHit, TraceRay},
+    geometry::{Aabb, EPSILON, Placement, Polygon, PolygonHit, TraceRay},
     problem::Fault,
 };
 
@@ -24,6 +24,7 @@ pub struct Prop {
     /// `None` unless wind moves it.
     sway: Option<Sway>,
     is_shadowless: bool,
+    is_solid: bool,
     /// For a part of a mover, its object and where it is written.
     mover: Option<Arc<(ObjectId, Placement)>>,
     bounds: Aabb,
@@ -63,6 +64,7 @@ impl Prop {
             playback: Playback::default(),
             sway: None,
             is_shadowless: false,
+            is_solid: false,
             mover: None,
             bounds: Aabb::EMPTY,
             tint: PropTint::NONE,
@@ -134,7 +136,8 @@ impl Prop {
             Playback { clip: clip_of(statement, &model, faults), start: 0.0, speed: number(ArgId::Speed), loops: true };
         let sway = statement.is_on(ArgId::Wind).then(Sway::default);
         let is_shadowless = !statement.is_on(ArgId::Shadow);
-        Ok(Self { playback, sway, is_shadowless, ..Self::new(model, image, placement, number(ArgId::Scale)) })
+        let is_solid = statement.is_on(ArgId::Solid);
+        Ok(Self { playback, sway, is_shadowless, is_solid, ..Self::new(model, image, placement, number(ArgId::Scale)) })
     }
 
     /// The same prop as a mover, which starts where it now is.
@@ -213,18 +216,44 @@ impl Prop {
         self.model.rig().into_iter().flat_map(move |rig| rig.pose(clip, time, self.playback.loops))
     }
 
+    pub fn is_solid(&self) -> bool {
+        self.is_solid
+    }
+
+    /// Those of its collision mesh that may touch a box, in the world.
+    pub fn solid_triangles(&self, bounds: Aabb) -> impl Iterator<Item = [DVec3; 3]> {
+        let within = Aabb { min: bounds.min.max(self.bounds.min), max: bounds.max.min(self.bounds.max) }.grown(EPSILON);
+        let local = Aabb::of(within.corners().map(|corner| self.placement.to_local(corner) / self.scale));
+        let near = self.model.collision_mesh().matching(move |other| other.touches(&local));
+        near.map(|corners| corners.map(|corner| self.to_world(corner)))
+    }
+
+    /// Where a ray first meets its collision mesh, from either side.
+    pub fn trace_solid(&self, ray: TraceRay) -> Option<PolygonHit> {
+        let local = self.local_ray(ray);
+        self.first_hit(local, self.model.collision_mesh().matching(|bounds| local.crosses(bounds)))
+    }
+
     /// Where a ray first meets it at rest, from either side.
     pub fn trace(&self, ray: TraceRay) -> Option<PolygonHit> {
-        let local = TraceRay {
-            origin: self.placement.to_local(ray.origin) / self.scale,
-            direction: self.placement.direction_to_local(ray.direction) / self.scale,
-            reach: ray.reach,
-        };
+        let local = self.local_ray(ray);
         let triangles = self.model.parts().iter().flat_map(|part| {
             let corner = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
             part.indices.chunks_exact(3).map(move |corners| [0, 1, 2].map(|at| corner(&corners[at])))
         });
-        let near = triangles.filter(|corners| local.crosses(&Aabb::of(*corners))).filter_map(Polygon::new);
+        self.first_hit(local, triangles.filter(|corners| local.crosses(&Aabb::of(*corners))))
+    }
+
+    fn local_ray(&self, ray: TraceRay) -> TraceRay {
+        TraceRay {
+            origin: self.placement.to_local(ray.origin) / self.scale,
+            direction: self.placement.direction_to_local(ray.direction) / self.scale,
+            reach: ray.reach,
+        }
+    }
+
+    fn first_hit(&self, local: TraceRay, triangles: impl Iterator<Item = [DVec3; 3]>) -> Option<PolygonHit> {
+        let near = triangles.filter_map(Polygon::new);
         let hit = PolygonHit::nearest(near.filter_map(|triangle| local.hit(&triangle, true)))?;
         Some(PolygonHit { normal: self.placement.rotation * hit.normal, ..hit })
     }

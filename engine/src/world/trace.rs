@@ -37,6 +37,8 @@ pub struct TraceFilter<'a> {
     /// `None` passes through all of them without looking.
     pub terrain: Option<&'a dyn Fn(LineId) -> bool>,
     pub prop: Option<&'a dyn Fn(LineId) -> bool>,
+    /// Whether the collision meshes of solid props stop it, whatever `prop` says.
+    pub hits_solid_props: bool,
 }
 
 impl TraceFilter<'_> {
@@ -48,6 +50,7 @@ impl TraceFilter<'_> {
         face: &|_, _| true,
         terrain: Some(&|_| true),
         prop: None,
+        hits_solid_props: true,
     };
 
     /// What is drawn, from the side on which it is drawn.
@@ -56,6 +59,7 @@ impl TraceFilter<'_> {
         hits_back_faces: false,
         brush: &|brush| brush.is_drawn(),
         prop: Some(&|_| true),
+        hits_solid_props: false,
         ..Self::SOLID
     };
 }
@@ -112,6 +116,11 @@ impl World {
             let near = self.entity_lists.props_matching(|bounds| tracer.remaining().crosses(bounds));
             for (line, prop) in near.filter(|(line, _)| is_wanted(*line)) {
                 offer(*line, prop.trace(tracer.remaining()));
+            }
+        }
+        if filter.hits_solid_props {
+            for (line, prop) in self.entity_lists.solid_props_matching(|bounds| tracer.remaining().crosses(bounds)) {
+                offer(*line, prop.trace_solid(tracer.remaining()));
             }
         }
         tracer.nearest.get()

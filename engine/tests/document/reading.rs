@@ -4,7 +4,7 @@ use ozone_engine::document::{ArgId, FaceRef, Kind, Op, Schema, Side, Value, pars
 use crate::{inputs::EVERY_STATEMENT, read};
 
 /// What each line of `EVERY_STATEMENT` calls its values. Those that may be left out show their defaults.
-const PLACES: [&str; 37] = [
+const PLACES: [&str; 38] = [
     "x y z w=2 h=2 d=2 rot=0 slot=0",
     "x y z rTop=1 rBot=1 h=2 slices=16 rot=0 slot=0",
     "x y z r=1 segments=16",
@@ -13,6 +13,7 @@ const PLACES: [&str; 37] = [
     "",
     "texture x=0 y=0 z=0 size=512 scale=1",
     "image texture x y z scale sizeX height sizeY=100",
+    "edits column row",
     "x y z yaw=0",
     "type x y z respawn=30",
     "type x y z yaw=0",

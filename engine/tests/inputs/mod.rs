@@ -47,7 +47,7 @@ pub fn quake_levels() -> Vec<PathBuf> {
 }
 
 /// One line for each statement, in the order of `Kind`, with every positional value given.
-pub const EVERY_STATEMENT: [&str; 37] = [
+pub const EVERY_STATEMENT: [&str; 38] = [
     "add box 1 2 3 4 5 6 7 8",
     "sub cyl 1 2 3 4 5 6 7 8 9",
     "intersect sph 1 2 3 4 5",
@@ -56,6 +56,7 @@ pub const EVERY_STATEMENT: [&str; 37] = [
     "hull 0 0 0 4 0 0 0 4 0 0 0 4",
     "skybox sky.png 1 2 3 4 5",
     "heightmap hills.png grass.png 1 2 3 4 5 6 7",
+    "terrainPatch hills 1 2",
     "playerstart 1 2 3 4",
     "pickup health 1 2 3 4",
     "npc Walker 1 2 3 4",

@@ -18,7 +18,7 @@ use crate::{
     input::Pointer,
     options::Flag,
     tools::{
-        ButtonState, Drag, LooseWire, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
+        Drag, LooseWire, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
         handles::{Handle, HandleKind},
     },
     ui::{theme, widgets},
@@ -43,8 +43,7 @@ pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize) {
     if view.options.on(Flag::Icons) {
         overlay.icons();
     }
-    let is_idle = matches!(tools.buttons, ButtonState::Up | ButtonState::Pressed(_));
-    let hovering = tools.pointer.filter(|pointer| pointer.pane == pane && is_idle);
+    let hovering = tools.pointer.filter(|pointer| pointer.pane == pane && tools.shows_preview());
     let hovered = hovering.and_then(|pointer| tools.handle_at(&view, pointer.at)).map(|owned| owned.handle);
     if hovered.is_some() {
         painter.ctx().set_cursor_icon(CursorIcon::Grab);
@@ -128,6 +127,9 @@ impl PaneOverlay<'_> {
             Some(ToolPreview::Placement { at, title }) => {
                 self.grid_point(at);
                 self.tag(self.place(pointer.at) + vec2(16.0, 16.0), Align2::LEFT_TOP, &title, 12.0, theme::TEXT);
+            }
+            Some(ToolPreview::Ring(points)) => {
+                points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], Stroke::new(2.0, theme::ACCENT)));
             }
             Some(ToolPreview::Wire(wire)) => self.loose_wire(&wire),
             None => {}

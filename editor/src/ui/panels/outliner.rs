@@ -82,6 +82,9 @@ impl Outliner {
         let mut open_rows: [Option<usize>; 2] = [None; 2];
         for line in session.world().document().lines() {
             let id = line.id();
+            if session.is_terrain_patch(id) {
+                continue;
+            }
             let text = line.text();
             if text.trim_start().chars().next().is_none_or(|first| first == '#') {
                 if let Some(name) = heading(&text) {

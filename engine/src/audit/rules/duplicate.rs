@@ -53,8 +53,7 @@ fn counts_twice(entity: &Entity) -> bool {
         // Two locks take two keys, and an objective counts each kill and each firing.
         Entity::Pickup(_) | Entity::Npc(_) | Entity::Trigger(_) => true,
         // Their order decides automatic names, a patrol's route, or which of them counts.
-        Entity::Zone(_) | Entity::PathNode(_) | Entity::Level(_) | Entity::Weather(_) => true,
-        Entity::TerrainPatch(_) => true,
+        Entity::Zone(_) | Entity::PathNode(_) | Entity::Level(_) | Entity::Weather(_) | Entity::TerrainPatch(_) => true,
         Entity::Light(_) | Entity::Prop(_) | Entity::Terrain(_) | Entity::Emitter(_) | Entity::Wind(_) => false,
         Entity::Start(_) | Entity::Door(_) | Entity::Portal(_) | Entity::Sound(_) => false,
         // Each sends its own signals, which a counter counts, or does its own damage.

@@ -143,10 +143,15 @@ impl<'a> SceneWriter<'a> {
             Entity::Door(door) => {
                 ("Movers", with_movement(self.node_of_prop(&door.prop(self.world.assets()), &name)?, &door.mover))
             }
+            Entity::TerrainPatch(_) => return Ok(()),
             Entity::Terrain(terrain) => {
                 let origin = terrain.bounds().centre().round();
+                let primitives = meshes::of_terrain(terrain, origin);
+                if primitives.is_empty() {
+                    return Ok(());
+                }
                 let mut node = nodes::at(origin);
-                node["mesh"] = self.add_mesh(&name, &meshes::of_terrain(terrain, origin))?.into();
+                node["mesh"] = self.add_mesh(&name, &primitives)?.into();
                 ("Terrain", node)
             }
             Entity::Light(light) => {

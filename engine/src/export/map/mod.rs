@@ -298,6 +298,7 @@ impl<'a> MapWriter<'a> {
                 self.solids.add_terrain(terrain, &mut self.entities[owner], self.summary);
                 self.bounds = self.bounds.union(&terrain.bounds());
             }
+            Entity::TerrainPatch(_) => {}
             Entity::Zone(zone) => self.add_zone(zone),
             _ => match (classes::of_point(entity, kept.filter(|kept| is_point(kept))), entity.bounds()) {
                 (Some(mut point), Some(bounds)) => {

@@ -20,7 +20,7 @@ const ROOM: f64 = 256.0;
 pub fn is_open(world: &World, walls: &FxHashSet<ObjectId>, places: &[DVec3]) -> bool {
     let is_open_from = |origin: &DVec3| {
         let is_wall = |brush: &Brush| walls.contains(&brush.id());
-        let filter = TraceFilter { brush: &is_wall, terrain: None, ..TraceFilter::SOLID };
+        let filter = TraceFilter { brush: &is_wall, terrain: None, hits_solid_props: false, ..TraceFilter::SOLID };
         let escapes =
             |direction| world.trace(TraceRay { origin: *origin, direction, reach: f64::INFINITY }, &filter).is_none();
         (0..RAYS).map(spread_direction).any(escapes)

@@ -6,7 +6,10 @@ use smallvec::SmallVec;
 use super::point::lift_at;
 use crate::{
     geometry::Plane,
-    lighting::{chart::{Chart, FaceChart, TexelGrid}, rays::Occluders},
+    lighting::{
+        chart::{Chart, FaceChart, TexelGrid},
+        rays::Occluders,
+    },
     world::Terrain,
 };
 

@@ -87,7 +87,8 @@ pub struct Bvh {
 impl Bvh {
     /// Items are known by their place among the boxes.
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
-        let mut items: Vec<BuildItem> = boxes.into_iter().zip(0..).map(|(bounds, id)| BuildItem::new(bounds, id)).collect();
+        let mut items: Vec<BuildItem> =
+            boxes.into_iter().zip(0..).map(|(bounds, id)| BuildItem::new(bounds, id)).collect();
         let mut bvh = Self::default();
         if !items.is_empty() {
             bvh.build(&mut items, 0);

@@ -87,7 +87,9 @@ impl Horizon {
         let mut steepest = f32::MIN;
         for ring in 0..RINGS {
             let radius = f64::from(f32::from_bits(NEAREST_RING.to_bits() + ((ring as u32) << RING_SHIFT)));
-            if radius < reach && let Some(lowest) = ground.lowest_between(centre + from * radius, centre + to * radius) {
+            if radius < reach
+                && let Some(lowest) = ground.lowest_between(centre + from * radius, centre + to * radius)
+            {
                 let rise = f64::from(lowest) - self.eye.z;
                 // A stitched leaf may lie twice its error below the true ground.
                 let margin = MARGIN + RELATIVE_MARGIN * radius + 2.0 * tolerance.for_meshes_at(radius + rise.abs());

@@ -1,6 +1,9 @@
 //! The images of materials, as layers of texture arrays.
 
-use std::{borrow::Cow, sync::{Arc, LazyLock}};
+use std::{
+    borrow::Cow,
+    sync::{Arc, LazyLock},
+};
 
 use glam::UVec2;
 use image::{Rgba, RgbaImage, imageops};
@@ -14,7 +17,8 @@ use crate::{
     world::{Material, TERRAIN_LAYERS, Terrain, frames_in},
 };
 
-static WHITE: LazyLock<Arc<Image>> = LazyLock::new(|| Arc::new(Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])))));
+static WHITE: LazyLock<Arc<Image>> =
+    LazyLock::new(|| Arc::new(Image::new(RgbaImage::from_pixel(1, 1, Rgba([255; 4])))));
 
 /// What one material needs: a layer for each frame, and after each of those one for its fullbright texels.
 #[derive(Clone)]
@@ -70,7 +74,14 @@ impl LayerSet {
 
     /// One image that fills its layer.
     pub fn exact(image: Option<&Arc<Image>>, wrap: [Wrap; 2]) -> Self {
-        Self { colours: image.cloned(), fullbright: None, painted: Vec::new(), frames: 1, fit: LayerFit::exact(size_of_image(image)), wrap }
+        Self {
+            colours: image.cloned(),
+            fullbright: None,
+            painted: Vec::new(),
+            frames: 1,
+            fit: LayerFit::exact(size_of_image(image)),
+            wrap,
+        }
     }
 
     /// A layer for each of a heightmap's textures, up to the last that it has.

@@ -86,7 +86,7 @@ struct NavTriangle {
 pub struct TileGeometry {
     bounds: Aabb,
     triangles: Vec<NavTriangle>,
-    /// For its heightmaps, whose many triangles are gathered on the other thread.
+    /// For its heightmaps and solid props, whose many triangles are gathered on the other thread.
     entities: Arc<EntityLists>,
     barriers: Vec<Barrier>,
 }
@@ -118,6 +118,9 @@ impl TileGeometry {
         let terrain = self.entities.terrains.iter().flat_map(|(_, terrain)| terrain.triangles_near(bounds));
         let is_gentle = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().z.abs() >= STEEPEST_TERRAIN;
         self.triangles.extend(terrain.map(|corners| NavTriangle { corners, is_walkable: is_gentle(corners) }));
+        let is_floor = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero().z.abs() >= STEEPEST;
+        let of_props = self.entities.prop_triangles_near(bounds);
+        self.triangles.extend(of_props.map(|corners| NavTriangle { corners, is_walkable: is_floor(corners) }));
         if self.triangles.is_empty() {
             return Vec::new();
         }

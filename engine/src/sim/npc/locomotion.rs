@@ -111,5 +111,7 @@ fn is_open_floor(world: &World, path: Aabb, feet: DVec3) -> bool {
         has_floor = has_floor
             || tops.any(|top| top.polygon.ray_hit(above, DVec3::NEG_Z).is_some_and(|depth| depth < 2.0 * SKIN));
     }
-    has_floor && world.entity_lists().terrains.iter().all(|(_, terrain)| terrain.triangles_near(path).next().is_none())
+    has_floor
+        && world.entity_lists().prop_triangles_near(path).next().is_none()
+        && world.entity_lists().terrains.iter().all(|(_, terrain)| terrain.triangles_near(path).next().is_none())
 }

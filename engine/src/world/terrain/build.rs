@@ -32,7 +32,7 @@ impl Terrain {
         faults: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
         let layers = LAYER_KEYS.map(|key| {
-            let image = statement.given_text(key).filter(|path| !path.is_empty()).map(|path| assets.image(path));
+            let image = statement.given_text(key).map(|path| assets.image(path));
             image.map(|image| Material::plain(Some(image.report(statement.span_of(key), faults)), Vec3::ONE))
         });
         let scale = statement.number(ArgId::Scale);
@@ -93,9 +93,9 @@ impl Terrain {
     pub(super) fn with_patches(&self, patches: &PatchLines) -> Option<Self> {
         let mut changed = Vec::new();
         for (these, others) in [(patches, &self.patches), (&self.patches, patches)] {
-            let differing = these.iter().filter(|(place, (_, patch))| {
-                others.get(place).is_none_or(|(_, other)| !Arc::ptr_eq(patch, other))
-            });
+            let differing = these
+                .iter()
+                .filter(|(place, (_, patch))| others.get(place).is_none_or(|(_, other)| !Arc::ptr_eq(patch, other)));
             changed.extend(differing.map(|(place, _)| *place));
         }
         if changed.is_empty() {
@@ -118,6 +118,17 @@ impl Terrain {
         Some(terrain)
     }
 
+    /// Offsets are shares of its `height`, so they do nothing where that is zero.
+    pub fn can_be_sculpted(&self) -> bool {
+        self.full_height != 0.0
+    }
+
+    /// The height that a vertex has with an offset.
+    pub fn height_with(&self, at: UVec2, offset: i32) -> f64 {
+        const FARTHEST: f64 = 2.0 * limits::COORDINATE;
+        (self.floor + (self.grey(at) + f64::from(offset) / FULL_HEIGHT) * self.full_height).clamp(-FARTHEST, FARTHEST)
+    }
+
     /// The offset that puts a vertex at a height.
     pub fn offset_for(&self, at: UVec2, height: f64) -> i32 {
         (((height - self.floor) / self.full_height - self.grey(at)) * FULL_HEIGHT).round() as i32
@@ -131,7 +142,6 @@ impl Terrain {
     }
 
     fn build_tile(&self, index: usize) -> HeightTile {
-        const FARTHEST: f64 = 2.0 * limits::COORDINATE;
         let [first, last] = self.tile_corners(index);
         let first_patch = first.saturating_sub(UVec2::ONE) / TILE_SIDE;
         let patches = Vec::from_iter(grid(first_patch, first_patch + 3).map(|place| self.patches.get(&place)));
@@ -142,8 +152,7 @@ impl Terrain {
         let heights = std::array::from_fn(|place| {
             let padded = UVec2::new(place as u32 % PADDED_SIDE, place as u32 / PADDED_SIDE);
             let at = (first + padded).saturating_add_signed(IVec2::NEG_ONE).min(self.size - 1);
-            let share = self.grey(at) + f64::from(sample(at).offset) / FULL_HEIGHT;
-            (self.floor + share * self.full_height).clamp(-FARTHEST, FARTHEST) as f32
+            self.height_with(at, sample(at).offset) as f32
         });
         let own = || grid(first, last + 1).map(|at| heights[HeightTile::place_of(at - first)]);
         let (lowest, highest) = (own().fold(f32::MAX, f32::min), own().fold(f32::MIN, f32::max));

@@ -92,6 +92,11 @@ impl Terrain {
         self.patches.get(&place).map(|(line, patch)| (*line, &**patch))
     }
 
+    /// Whether any of its patches paints one of the textures after the first.
+    pub fn has_paint(&self, layer: usize) -> bool {
+        self.patches.values().any(|(_, patch)| patch.paints(layer))
+    }
+
     /// Whether its image could not be read, so that its size is not the one that its patches were made for.
     pub fn lacks_image(&self) -> bool {
         self.image.as_ref().is_some_and(|image| image.is_placeholder())

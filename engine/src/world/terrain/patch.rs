@@ -88,6 +88,14 @@ impl TerrainPatch {
         self.samples[place_within(at)]
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.samples.iter().all(|sample| *sample == PatchSample::default())
+    }
+
+    pub(super) fn paints(&self, layer: usize) -> bool {
+        self.samples.iter().any(|sample| sample.paint[layer - 1] > 0)
+    }
+
     pub fn sample_mut(&mut self, at: UVec2) -> &mut PatchSample {
         &mut self.samples[place_within(at)]
     }

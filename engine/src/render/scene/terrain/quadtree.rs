@@ -87,7 +87,12 @@ impl Quadtree {
         };
         let cells = grid(rect.first, if covers.is_empty() { rect.first } else { rect.last });
         let buried_by = cells.map(|cell| Terrain::cell_triangles(cell).map(cover_of)).collect();
-        let mut tree = Self { rect, nodes: Box::new([QuadNode::default(); NODE_COUNT]), buried_by, is_painted: terrain.is_tile_painted(tile) };
+        let mut tree = Self {
+            rect,
+            nodes: Box::new([QuadNode::default(); NODE_COUNT]),
+            buried_by,
+            is_painted: terrain.is_tile_painted(tile),
+        };
         let clearances = Vec::from_iter(covers.iter().map(|cover| clearances(terrain, rect, cover)));
         tree.measure(terrain, &clearances, 0, rect);
         tree
