@@ -76,7 +76,7 @@ pub fn about(kind: Kind) -> KindInfo {
 
 /// Whether the Place menu has it. Brushes are drawn, and prefabs have a browser.
 pub fn is_placeable(kind: Kind) -> bool {
-    !kind.is_brush() && !matches!(kind, Kind::Prefab | Kind::End | Kind::Instance)
+    !kind.is_brush() && !matches!(kind, Kind::Prefab | Kind::End | Kind::Instance | Kind::TerrainPatch)
 }
 
 pub fn is_volume(kind: Kind) -> bool {

@@ -65,7 +65,7 @@ impl TerrainSettings {
 
     /// By notches of the wheel.
     pub fn resize(&mut self, notches: f64) {
-        let radius = (self.radius * 1.2_f64.powf(notches) * 100.0).round() / 100.0;
+        let radius = (self.radius * 1.12_f64.powf(notches) * 100.0).round() / 100.0;
         self.radius = radius.clamp(*Self::RADII.start(), *Self::RADII.end());
     }
 

@@ -14,7 +14,11 @@ pub fn show(ui: &mut Ui, commands: &mut CommandQueue, settings: &mut TerrainSett
     let brushes = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, EditorAction::Terrain(_)));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        commands.icon_buttons(ui, brushes);
+        // Smaller than the toolbar's, so that the row is as high as with any other tool.
+        for brush in brushes {
+            let button = widgets::icon_button(brush.entry().icon.unwrap_or(Icon::Circle), widgets::ICON_SIZE);
+            commands.button(ui, brush, button.frame_when_inactive(commands.state(brush).is_on));
+        }
     });
     ui.separator();
     let brush = settings.brush;

@@ -28,6 +28,7 @@ mod screen;
 mod scripts;
 mod selecting;
 mod surfaces;
+mod terrain;
 mod texture_lock;
 mod versions;
 mod window;

@@ -1,8 +1,13 @@
 use std::fmt::Write;
 
-use glam::{DVec2, DVec3};
-use image::{Rgba, RgbaImage};
-use ozone_engine::{camera::Camera, diagnostics::System, world::World};
+use glam::{DVec2, DVec3, UVec2};
+use image::{RgbImage, Rgba, RgbaImage};
+use ozone_engine::{
+    camera::Camera,
+    diagnostics::System,
+    document::Edit,
+    world::{Flags, PatchSample, TerrainPatch, World, grid},
+};
 
 use crate::{
     CLEAR_AIR, DIRECT, DIRECT_LIGHT, Studio, assert_same, camera, coarsely_lit, counter, detail::DetailShots,
@@ -142,4 +147,77 @@ fn hills_cast_the_shadows_that_their_triangles_do() {
     });
     assert_same(&by_heights, &by_triangles, "shadows");
     assert!(ozone_tests::difference(&by_heights, &shadowless) > 0.1);
+}
+
+/// The line of a patch whose samples are a function of the vertex.
+fn patch(place: UVec2, sample: impl Fn(DVec2) -> PatchSample) -> String {
+    let mut patch = TerrainPatch::blank("a", place);
+    grid(place * 32, (place + 1) * 32).for_each(|at| *patch.sample_mut(at) = sample(at.as_dvec2()));
+    patch.to_string()
+}
+
+/// A red plain of 96 by 96 cells that can be painted green and blue, with images of three sizes.
+fn plain(site: &Site, more: &str) -> World {
+    for (name, side, colour) in [("r", 4, [255, 0, 0, 255]), ("g", 10, [0, 255, 0, 255]), ("b", 7, [0, 0, 255, 255])] {
+        site.picture(&format!("{name}.png"), &RgbaImage::from_pixel(side, side, Rgba(colour)));
+    }
+    let terrain = "heightmap \"\" r.png 48 48 0 1 96 20 96 cells=96 edits=a texture2=g.png texture4=b.png";
+    site.open(&format!("{CLEAR_AIR}levelinfo texel=2\n{SUN}{terrain}\n{more}"))
+}
+
+#[test]
+fn each_texture_shows_where_it_is_painted_and_two_mix_between() {
+    let (site, mut studio) = (Site::new(), Studio::new(180, 180));
+    let paint = |at: DVec2| match at.x {
+        ..42.0 => [255, 0, 0],
+        ..54.0 => [128, 0, 127],
+        _ => [0, 0, 255],
+    };
+    let world = plain(&site, &patch(UVec2::ONE, |at| PatchSample { paint: paint(at), ..Default::default() }));
+    let colours =
+        [(20, [true, false, false]), (36, [false, true, false]), (48, [false, true, true]), (60, [false, false, true])];
+    for (x, channels) in colours {
+        let view = camera(&format!("{x},48,30,0,-89"));
+        let picture = studio.shoot_without(&world, view, &[System::Lod]);
+        assert_eq!(picture[(90, 90)].0.map(|channel| channel > 40), channels, "at {x}");
+        assert_same(&picture, &studio.shoot_without(&world, view, DIRECT), x);
+    }
+}
+
+#[test]
+fn a_hole_shows_and_lights_what_is_under_the_ground_from_any_distance() {
+    let (site, mut studio) = (Site::new(), Studio::new(320, 180));
+    let is_hole = |at: DVec2| at.distance(DVec2::splat(40.0)) < 7.0;
+    let hole = patch(UVec2::ONE, |at| PatchSample { is_hole: is_hole(at), ..Default::default() });
+    // The far crate is seen through the hole, under ground that would otherwise hide it.
+    let cave =
+        format!("add box 40 40 -5 16 1 16 tex=g.png\nadd box 80 40 -9 4 6 4 tex=b.png flags={}", Flags::UNLIT.bits());
+    let [cut, whole] = [&hole, ""].map(|hole| plain(&site, &format!("{hole}\n{cave}")));
+    let showing = |picture: &RgbImage, channel: usize| {
+        picture.pixels().filter(|pixel| pixel[channel] > 100 && pixel[0] < 30).count()
+    };
+    for (pose, channel) in [("40,40,150,0,-89", 1), ("20,40,4,90,-12", 2)] {
+        assert!(showing(&studio.shoot(&cut, camera(pose)), channel) > 20, "{pose}");
+        assert_eq!(showing(&studio.shoot(&whole, camera(pose)), channel), 0, "{pose}");
+    }
+}
+
+#[test]
+fn a_terrain_that_is_edited_patch_by_patch_looks_like_one_that_is_loaded() {
+    let (site, mut studio) = (Site::new(), Studio::new(240, 135));
+    let mut world = plain(&site, "heightmap \"\" g.png 48 48 2 1 40 1 40 cells=9\nadd box 60 60 3 3 6 3");
+    let (view, mut random) = (camera("10,20,22,120,-28"), fastrand::Rng::with_seed(3));
+    for _ in 0..5 {
+        studio.shoot(&world, view);
+        let (wave, height) = (4.0 + 5.0 * random.f64(), 30_000.0 * random.f64());
+        let sample = |at: DVec2| {
+            let swell = (at.x / wave).sin() * (at.y / wave).cos();
+            PatchSample { offset: (swell * height) as i32, paint: [0, 0, (swell * 400.0) as u8], is_hole: swell < -0.9 }
+        };
+        let mut edit = Edit::default();
+        edit.insert(None, &patch(UVec2::new(random.u32(..3), random.u32(..3)), sample));
+        world.apply(edit);
+    }
+    let loaded = World::new(world.file().to_path_buf(), world.document().clone(), world.assets().clone());
+    assert_same(&studio.shoot(&world, view), &Studio::new(240, 135).shoot(&loaded, view), "edited");
 }

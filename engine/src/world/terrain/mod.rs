@@ -216,7 +216,7 @@ impl Terrain {
     pub fn is_hole(&self, cell: UVec2) -> bool {
         self.has_holes() && {
             let (tile, within) = self.tile_at(cell);
-            tile.holes[within.y as usize] >> within.x & 1 != 0
+            tile.is_hole(within)
         }
     }
 

@@ -30,6 +30,11 @@ impl HeightTile {
         ((within.y + 1) * PADDED_SIDE + within.x + 1) as usize
     }
 
+    #[inline]
+    pub fn is_hole(&self, within: UVec2) -> bool {
+        self.holes[within.y as usize] >> within.x & 1 != 0
+    }
+
     pub fn paint_place_of(within: UVec2) -> usize {
         (within.y * (TILE_SIDE + 1) + within.x) as usize
     }
