@@ -1,4 +1,5 @@
 //! The Ozone game.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
 
 mod allocations;
 mod args;
@@ -19,6 +20,7 @@ mod level;
 mod loading;
 mod marks;
 mod menu;
+mod monitor;
 mod new_mod;
 mod play;
 mod saves;
@@ -39,7 +41,7 @@ use std::{
 use anyhow::Result;
 use clap::{CommandFactory, error::ErrorKind};
 use ozone_engine::{
-    cli,
+    cli, desktop,
     diagnostics::{Bench, Switches, System},
     logging,
 };
@@ -49,6 +51,7 @@ use config::Config;
 use launch::LaunchRequest;
 
 fn main() -> ExitCode {
+    desktop::start();
     let args: ClientArgs = cli::parse();
     if args.list_worlds {
         return answer(Ok(Vec::from_iter(ozone_game_data::worlds()).join("\n")));
@@ -78,7 +81,10 @@ fn answer(text: Result<String>) -> ExitCode {
 }
 
 fn exit_code(outcome: Result<()>) -> ExitCode {
-    outcome.inspect_err(|error| log::error!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    log::error!("{error:#}");
+    desktop::show_fatal_error(&format!("{error:#}"));
+    ExitCode::FAILURE
 }
 
 fn run(args: &ClientArgs, mut config: Config) -> Result<()> {

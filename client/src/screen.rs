@@ -185,10 +185,20 @@ type ButtonCallback = extern "C" fn(*mut c_void, c_int, c_int, c_int);
 type ScrollCallback = extern "C" fn(*mut c_void, f64, f64);
 
 unsafe extern "C" {
-    fn glfwGetCurrentContext() -> *mut c_void;
+    pub fn glfwGetCurrentContext() -> *mut c_void;
     fn glfwSetMouseButtonCallback(window: *mut c_void, callback: ButtonCallback) -> Option<ButtonCallback>;
     fn glfwSetScrollCallback(window: *mut c_void, callback: ScrollCallback) -> Option<ScrollCallback>;
     fn glfwGetKey(window: *mut c_void, key: c_int) -> c_int;
+    fn glfwGetKeyName(key: c_int, scancode: c_int) -> *const c_char;
+}
+
+/// What a key types in the player's keyboard layout. The code must be one of GLFW's. With no window there is no layout.
+pub fn typed_by(key: i32) -> Option<char> {
+    // SAFETY: GLFW runs while there is a window, and the name is null or a C string that lasts until the next call.
+    unsafe {
+        let name = ffi::IsWindowReady().then(|| glfwGetKeyName(key, 0)).filter(|name| !name.is_null())?;
+        CStr::from_ptr(name).to_str().ok()?.chars().next()
+    }
 }
 
 extern "C" fn note_scroll(_window: *mut c_void, _sideways: f64, away: f64) {
@@ -239,6 +249,17 @@ impl Window {
         Canvas { framebuffer: None, size: size.max(glam::IVec2::ONE).as_uvec2() }
     }
 
+    /// In points on macOS, and in pixels elsewhere.
+    pub fn size(&self) -> UVec2 {
+        let size = glam::IVec2::new(self.raylib.get_screen_width(), self.raylib.get_screen_height());
+        size.max(glam::IVec2::ONE).as_uvec2()
+    }
+
+    /// The canvas's pixels to each unit of the window's size and the pointer's place.
+    pub fn pixels_per_unit(&self) -> f64 {
+        if cfg!(target_os = "macos") { f64::from(self.canvas().size.y) / f64::from(self.size().y) } else { 1.0 }
+    }
+
     /// What is less than a notch of the wheel is kept for later.
     pub fn take_mouse(&mut self) -> Mouse {
         let mouse = &mut *mouse();
@@ -252,12 +273,21 @@ impl Window {
         unsafe { glfwGetKey(glfwGetCurrentContext(), key) != 0 }
     }
 
-    /// Shows the frame and takes in new events.
+    /// Takes in what has happened since the last call. raylib's own end of a frame would do so too early, before any
+    /// wait for the next.
+    pub fn poll_events(&mut self) {
+        // SAFETY: the window is open.
+        unsafe { ffi::PollInputEvents() };
+    }
+
+    /// Shows the frame.
     pub fn present(&mut self) {
         ozone_engine::profile_scope!(ozone_engine::diagnostics::GPU_WAIT);
-        drop(self.raylib.begin_drawing(&self.thread));
-        // Two frames keep the GPU busy, and more would only delay what the player does.
-        self.gpu.pace(2);
+        // SAFETY: the window is open.
+        unsafe { ffi::SwapScreenBuffer() };
+        // Two frames keep the GPU busy, and more would only delay what the player does. Under vertical sync it has
+        // time to spare, and each frame that waits is a whole refresh of lag.
+        self.gpu.pace(if self.raylib.get_window_state().vsync_hint() { 1 } else { 2 });
     }
 
     pub fn set_title(&self, title: &str) {

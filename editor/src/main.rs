@@ -1,4 +1,5 @@
 //! The `ozone-editor` command.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
 
 use std::{
     io::Cursor,
@@ -16,7 +17,7 @@ use ozone_editor::{
     view::PaneLayout,
 };
 use ozone_engine::{
-    cli,
+    cli, desktop,
     diagnostics::{Bench, BenchArgs, profiler},
     logging,
     output::{self, OutputKind},
@@ -73,10 +74,12 @@ struct EditorArgs {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    desktop::start();
     match run(&cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");
+            desktop::show_fatal_error(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -117,10 +120,7 @@ fn run(args: &EditorArgs) -> Result<()> {
             }
             benchmark(editor, bench, args.headless)
         }
-        (None, Some(png)) if args.headless => shoot(Headless::new()?.gpu(), editor, png),
-        (None, Some(png)) => {
-            run_window(editor, WindowJob::WithGpu(Box::new(|gpu, editor| shoot(gpu, editor, png))), |_| {}).map(drop)
-        }
+        (None, Some(png)) => with_gpu(editor, args.headless, |gpu, editor| shoot(gpu, editor, png)).map(drop),
         (None, None) => run_window(editor, WindowJob::Edit, |ctx| _ = window.set(ctx.clone())).map(drop),
     }
 }
@@ -138,6 +138,16 @@ fn configure(editor: &mut Editor, args: &EditorArgs, is_editing: bool) {
         }
         editor.requests = vec![Request::ResetCameras];
     }
+}
+
+/// Does work that shows nothing, and returns the name of the GPU.
+fn with_gpu(editor: Editor, is_headless: bool, work: impl FnOnce(&Gpu, Editor) -> Result<()>) -> Result<String> {
+    if !is_headless || !Headless::EXISTS {
+        return run_window(editor, WindowJob::WithGpu(Box::new(work)), |_| {});
+    }
+    let headless = Headless::new()?;
+    work(headless.gpu(), editor)?;
+    Ok(headless.gpu().name())
 }
 
 fn shoot(gpu: &Gpu, editor: Editor, png: &Path) -> Result<()> {
@@ -159,17 +169,18 @@ fn benchmark(mut editor: Editor, mut bench: Bench, is_headless: bool) -> Result<
         ("period", editor.options.is_period().to_string()),
     ];
     let gpu = if is_headless {
-        let headless = Headless::new()?;
-        let mut offscreen = Offscreen::new(headless.gpu(), editor)?;
-        offscreen.settle()?;
-        offscreen.interface.is_benchmark = true;
-        profiler::reset();
-        loop {
-            offscreen.frame(Vec::new())?;
-            if bench.frame_done() {
-                break headless.gpu().name();
+        with_gpu(editor, true, |gpu, editor| {
+            let mut offscreen = Offscreen::new(gpu, editor)?;
+            offscreen.settle()?;
+            offscreen.interface.is_benchmark = true;
+            profiler::reset();
+            loop {
+                offscreen.frame(Vec::new())?;
+                if bench.frame_done() {
+                    break Ok(());
+                }
             }
-        }
+        })?
     } else {
         run_window(editor, WindowJob::Benchmark(&mut bench), |_| {})?
     };

@@ -12,6 +12,8 @@ use tempfile::TempDir;
 use crate::{Wake, programs::BackgroundProgram, storage::WorldFile};
 
 pub struct GameLauncher {
+    /// The game's settings file.
+    config: PathBuf,
     scratch: Option<TempDir>,
     running: Option<RunningGame>,
     wake: Wake,
@@ -23,8 +25,9 @@ struct RunningGame {
 }
 
 impl GameLauncher {
-    pub fn new(wake: Wake) -> Self {
-        Self { scratch: None, running: None, wake }
+    /// The game keeps its settings and its log beside the editor's.
+    pub fn new(editor_config: &Path, wake: Wake) -> Self {
+        Self { config: editor_config.with_file_name("ozone.ini"), scratch: None, running: None, wake }
     }
 
     /// An error if the game has just failed.
@@ -59,6 +62,7 @@ impl GameLauncher {
         let client = client.map(PathBuf::from).map_or_else(cli::find_game, Ok)?;
         let mut command = Command::new(&client);
         command.arg("--world").arg(&world_file).arg("--no-autosave").stdin(Stdio::null()).stderr(Stdio::piped());
+        command.arg("--config").arg(&self.config);
         // Continue must never lead a player into a playtest.
         command.arg("--saves").arg(scratch.path().join("saves"));
         if let Some(art) = file.map_file().or(file.path().and_then(Path::parent)) {

@@ -10,6 +10,8 @@ use std::{
 use clap::{Arg, Command, Parser, value_parser};
 use clap_complete::Shell;
 
+use crate::desktop;
+
 const COMPLETIONS: &str = "completions";
 const GAME: &str = "ozone";
 
@@ -24,13 +26,20 @@ pub fn parse<Args: Parser>() -> Args {
         .help("Print a completion script for a shell");
     // A missing subcommand is still refused below.
     let mut command = Args::command().subcommand_required(false).args_conflicts_with_subcommands(true).arg(completions);
-    let matches = command.get_matches_mut();
+    let matches = command.try_get_matches_from_mut(env::args_os()).unwrap_or_else(|error| exit_with(&error));
     if let Some(shell) = matches.get_one::<Shell>(COMPLETIONS) {
         let printed = ignoring_closed_pipe(io::stdout().write_all(completion_script(*shell, &mut command).as_bytes()));
         printed.unwrap_or_else(|error| clap::Error::from(error).exit());
         process::exit(0);
     }
-    Args::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
+    Args::from_arg_matches(&matches).unwrap_or_else(|error| exit_with(&error.format(&mut command)))
+}
+
+fn exit_with(error: &clap::Error) -> ! {
+    if error.use_stderr() {
+        desktop::show_fatal_error(&error.to_string());
+    }
+    error.exit()
 }
 
 fn completion_script(shell: Shell, command: &mut Command) -> String {

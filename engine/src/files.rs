@@ -3,12 +3,27 @@
 use std::{
     fs,
     io::{self, Seek, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use atomic_write_file::AtomicWriteFile;
 
 use crate::limits;
+
+/// The absolute path with no links in it, as users write it. On Windows the standard library's starts with `\\?\`, and
+/// so equals no path of theirs. It puts that back by itself for a long one.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let real = fs::canonicalize(path)?;
+    Ok(real.to_str().and_then(without_verbatim_prefix).map_or(real, PathBuf::from))
+}
+
+fn without_verbatim_prefix(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(share) => Some(format!(r"\\{share}")),
+        None => (rest.as_bytes().get(1) == Some(&b':')).then(|| rest.to_owned()),
+    }
+}
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_up_to(path, limits::FILE_BYTES)
@@ -31,7 +46,7 @@ pub struct PendingFile(AtomicWriteFile);
 impl PendingFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         // Through a link, the file that it points to is the one to replace.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let path = canonical(path).unwrap_or_else(|_| path.to_owned());
         if let Ok(existing) = fs::metadata(&path) {
             if !existing.is_file() {
                 return Err(io::Error::other("it is not a regular file"));
@@ -59,4 +74,16 @@ impl PendingFile {
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     PendingFile::create(path)?.finish(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drives_and_shares_are_spelt_as_users_do() {
+        let plain = [r"\\?\C:\Mes cartes", r"\\?\UNC\nas\maps", r"\\?\Volume{1}\maps", "/maps"];
+        let expected = [Some(r"C:\Mes cartes".into()), Some(r"\\nas\maps".into()), None, None];
+        assert_eq!(plain.map(without_verbatim_prefix), expected);
+    }
 }

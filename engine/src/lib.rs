@@ -6,6 +6,7 @@ pub mod audit;
 #[deny(clippy::disallowed_methods)]
 pub mod camera;
 pub mod cli;
+pub mod desktop;
 pub mod diagnostics;
 pub mod document;
 pub mod edit;

@@ -87,7 +87,7 @@ impl Audio {
     /// The game runs without a device, so a missing one is only a warning.
     pub fn open() -> Option<Self> {
         // ALSA prints dozens of lines of its own while it looks for one.
-        let silence = gag::Gag::stderr();
+        let silence = cfg!(target_os = "linux").then(gag::Gag::stderr);
         let device = RaylibAudio::init_audio_device();
         drop(silence);
         let device = device.inspect_err(|_| log::warn!("there is no sound device, so the game is silent")).ok()?;

@@ -10,7 +10,7 @@ use ozone_engine::{
     camera::Pose,
     diagnostics::{Bench, Switches, System},
     output::{OutputFile, OutputKind},
-    render::{Canvas, RenderTarget},
+    render::{Canvas, Headless, RenderTarget},
 };
 
 use crate::{
@@ -33,11 +33,13 @@ enum BatchTarget {
 
 impl BatchTarget {
     fn open(args: &ClientArgs, size: UVec2, is_shown: bool) -> Result<Self> {
-        Ok(if args.headless {
+        Ok(if args.headless && Headless::EXISTS {
             let screen = HeadlessScreen::open()?;
             Self::Headless(RenderTarget::new(screen.gpu(), size)?, screen)
-        } else if is_shown {
-            Self::Shown(Window::open(size, |_| {})?)
+        } else if is_shown && !args.headless {
+            let mut window = Window::open(size, |_| {})?;
+            window.keep_in_reach();
+            Self::Shown(window)
         } else {
             let window = Window::open(UVec2::splat(64), |builder| _ = builder.hidden())?;
             Self::Unseen(RenderTarget::new(window.gpu(), size)?, window)
@@ -65,6 +67,7 @@ impl BatchTarget {
         match self {
             Self::Shown(window) => {
                 window.present();
+                window.poll_events();
                 if window.raylib.window_should_close() {
                     bail!("the window was closed before the run ended");
                 }

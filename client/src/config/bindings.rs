@@ -4,7 +4,10 @@
 use raylib::prelude::{GamepadButton, GamepadButton::*, KeyboardKey, KeyboardKey::*, key_from_i32};
 
 use super::{Setting, SettingKind};
-use crate::text::{Text, text};
+use crate::{
+    screen::typed_by,
+    text::{Text, text},
+};
 
 pub const MOUSE: i32 = 1000;
 pub const PAD: i32 = 1100;
@@ -29,9 +32,23 @@ pub const PAD_BUTTONS: [(GamepadButton, &str); 16] = [
     (GAMEPAD_BUTTON_MIDDLE_LEFT, "Back"), (GAMEPAD_BUTTON_MIDDLE_RIGHT, "Start"),
 ];
 
+/// What is printed on a key, where the player's layout differs from the US one, whose places the codes name.
+fn label_in_layout(code: i32) -> Option<char> {
+    // French keyboards type their digits with Shift, and those keys still go by them.
+    let is_printable = matches!(code, 39..48 | 58..=162);
+    let typed = is_printable.then(|| typed_by(code))??;
+    // The font ends with Latin-1. Keyboards for other alphabets also bear the US letters.
+    let is_in_font = |letter: &char| matches!(letter, '!'..='~' | '¡'..='ÿ');
+    let capital = typed.to_uppercase().next().filter(|capital| typed != 'ß' && is_in_font(capital));
+    Some(capital.unwrap_or(typed)).filter(|label| is_in_font(label) && *label as i32 != code)
+}
+
 pub fn name_of(code: i32) -> Text {
     if let Some((_, name)) = PAD_BUTTONS.iter().find(|(button, _)| pad(*button) == code) {
         return (*name).into();
+    }
+    if let Some(label) = label_in_layout(code) {
+        return text!("{label}");
     }
     match (code, key_from_i32(code)) {
         (0, _) => "-".into(),

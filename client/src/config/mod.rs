@@ -158,7 +158,14 @@ impl Config {
     }
 
     pub fn filter(&self) -> Filter {
-        [Filter::Nearest, Filter::Bilinear, Filter::Trilinear][self.get(table::FILTER) as usize]
+        match self.get(table::FILTER) as u8 {
+            0 => Filter::Nearest,
+            1 => Filter::Bilinear,
+            2 => Filter::Trilinear,
+            3 => Filter::Anisotropic(4),
+            4 => Filter::Anisotropic(8),
+            _ => Filter::Anisotropic(16),
+        }
     }
 
     /// Stores what has changed, and every key that the file lacks, so that it shows what can be set. The file is

@@ -99,16 +99,18 @@ const ON: f64 = 1.0;
 const OFF: f64 = 0.0;
 const PERCENT: SettingKind = slider(0.0, 100.0, 5.0);
 const AMOUNT: SettingKind = slider(0.0, 2.0, 0.25);
-const RATES: SettingKind = SettingKind::Limit { stops: &[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 240.0], most: 10_000.0 };
+const RATES: SettingKind =
+    SettingKind::Limit { stops: &[0.0, 30.0, 60.0, 90.0, 120.0, 144.0, 165.0, 240.0, 360.0], most: 10_000.0 };
 const SCALES: SettingKind = SettingKind::Scale(&[0.0, 0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0]);
-const FILTERS: SettingKind = SettingKind::Choice(&["Nearest", "Bilinear", "Trilinear"]);
+const FILTERS: SettingKind =
+    SettingKind::Choice(&["Nearest", "Bilinear", "Trilinear", "Anisotropic 4x", "Anisotropic 8x", "Anisotropic 16x"]);
 const SENSITIVITY: SettingKind = slider(0.1, 5.0, 0.1);
 const CROSSHAIRS: SettingKind = SettingKind::Choice(&["Cross", "Dot", "Ring", "Ring and dot"]);
 
 pub const WIDTH: Setting = setting(WINDOW, "window_width", "Width", 1280.0, slider(320.0, 7680.0, 1.0));
 pub const HEIGHT: Setting = setting(WINDOW, "window_height", "Height", 720.0, slider(200.0, 4320.0, 1.0));
 pub const FULLSCREEN: Setting = setting(WINDOW, "borderless", "Full screen", OFF, SettingKind::Flag);
-pub const VSYNC: Setting = setting(RENDER, "vsync", "Vertical sync", OFF, SettingKind::Flag);
+pub const VSYNC: Setting = setting(RENDER, "vsync", "Vertical sync", ON, SettingKind::Flag);
 pub const MAX_FPS: Setting = setting(RENDER, "max_fps", "Frame limit", 0.0, RATES);
 pub const RENDER_SCALE: Setting = setting(RENDER, "render_scale", "Render scale", 0.0, SCALES);
 pub const FOV: Setting = setting(RENDER, "fov", "Field of view", DEFAULT_FOV, slider(30.0, 120.0, 5.0));
@@ -143,7 +145,7 @@ pub const PERIOD: Setting = setting(RENDER, "period_profile", "Period profile", 
 
 /// The renderer's own settings, in the menu's order. It knows their defaults and ranges.
 fn picture() -> Vec<Setting> {
-    const LABELS: [(&str, &str); 13] = [
+    const LABELS: [(&str, &str); 14] = [
         (PERIOD.key, PERIOD.label),
         ("shadows", "Shadows"),
         ("particles_enabled", "Particles"),
@@ -157,6 +159,7 @@ fn picture() -> Vec<Setting> {
         ("pixel_size", "Pixel size"),
         ("dither", "Dither"),
         ("jitter", "Vertex snap"),
+        ("msaa", "Anti-aliasing"),
     ];
     let mut render = RenderSettings::default();
     let flags = render.flags().map(|(key, flag)| (key, f64::from(*flag), SettingKind::Flag));

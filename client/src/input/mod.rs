@@ -27,8 +27,10 @@ pub struct InputState {
     pub text: String,
     pub pointer: IVec2,
     pub motion: Vec2,
-    /// The pointer has moved in this frame and in the last. One move alone may be the window system's doing.
+    /// The pointer has moved in this frame and shortly before. One move alone may be the window system's doing.
     pub is_pointing: bool,
+    /// How much longer the pointer's last move counts as shortly before.
+    pointing_seconds: f64,
     /// Away from the player.
     pub wheel: i32,
     /// Left and right. Y points down.
@@ -48,9 +50,8 @@ impl InputState {
         self.text = std::iter::from_fn(|| raylib.get_char_pressed()).collect();
         let pointer = raylib.get_mouse_position();
         let motion = raylib.get_mouse_delta();
-        self.is_pointing = self.motion != Vec2::ZERO && (motion.x, motion.y) != (0.0, 0.0);
-        self.pointer = Vec2::new(pointer.x, pointer.y).as_ivec2();
-        self.motion = Vec2::new(motion.x, motion.y);
+        self.pointer = (Vec2::new(pointer.x, pointer.y) * window.pixels_per_unit() as f32).as_ivec2();
+        self.note_motion(Vec2::new(motion.x, motion.y), seconds);
         self.wheel = wheel as i32;
 
         // A gamepad reaches every window, so one that lacks the focus must ignore it. All of them count, since raylib
@@ -74,6 +75,15 @@ impl InputState {
         let repeats = |code: &i32| key_from_i32(*code).is_some_and(|key| raylib.is_key_pressed_repeat(key));
         self.repeated = self.held.iter().copied().filter(repeats).collect();
         self.repeat_menu_direction(seconds);
+    }
+
+    /// A mouse may report only 125 times a second, so at a high frame rate most frames have no motion.
+    fn note_motion(&mut self, motion: Vec2, seconds: f64) {
+        const LONGEST_GAP_SECONDS: f64 = 0.1;
+        let has_moved = motion != Vec2::ZERO;
+        self.is_pointing = has_moved && self.pointing_seconds > 0.0;
+        self.pointing_seconds = if has_moved { LONGEST_GAP_SECONDS } else { self.pointing_seconds - seconds };
+        self.motion = motion;
     }
 
     /// Lets the direction pad and the left stick work menus as the arrow keys do.
@@ -148,6 +158,17 @@ impl InputState {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_slow_mouse_points_at_any_frame_rate_and_a_lone_move_does_not() {
+        for (fps, frames_between, points) in [(5.0, 1, true), (60.0, 1, true), (1000.0, 8, true), (60.0, 30, false)] {
+            let mut controls = InputState::default();
+            for frame in 0..=frames_between {
+                controls.note_motion(if frame % frames_between == 0 { Vec2::X } else { Vec2::ZERO }, 1.0 / fps);
+                assert_eq!(controls.is_pointing, points && frame == frames_between, "{fps} {frame}");
+            }
+        }
+    }
 
     #[test]
     fn a_leaning_stick_moves_a_menu_once_and_then_repeats() {

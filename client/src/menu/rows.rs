@@ -8,6 +8,7 @@ use crate::{
     config::{
         Config, Setting, SettingKind,
         bindings::{Device, name_of},
+        table,
     },
     ui::ACCENT,
 };
@@ -56,6 +57,7 @@ impl MenuRow {
                 Self { share: Some((value - least) / (most - least)), ..row.showing(value) }
             }
             SettingKind::Choice(names) => row.showing(names[value as usize]),
+            SettingKind::Limit { .. } if value == 0.0 && config.is_on(table::VSYNC) => row.showing("Screen's rate"),
             SettingKind::Limit { .. } if value == 0.0 => row.showing("None"),
             SettingKind::Limit { .. } => row.showing(value),
             SettingKind::Scale(_) if config.render_settings().is_pixelated => row.showing("Low resolution is on"),
@@ -102,8 +104,8 @@ impl MenuContent {
 }
 
 pub fn next_size(size: UVec2, steps: i32) -> UVec2 {
-    const SIZES: [[u32; 2]; 7] =
-        [[640, 360], [800, 600], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440]];
+    const SIZES: [[u32; 2]; 8] =
+        [[640, 360], [800, 600], [960, 540], [1280, 720], [1600, 900], [1920, 1080], [2560, 1440], [3840, 2160]];
     // From a size that lies between two, one step either way is the neighbour.
     let at =
         SIZES.binary_search(&size.to_array()).map_or_else(|above| above as i32 - i32::from(steps > 0), |at| at as i32);

@@ -4,6 +4,7 @@ mod auto_scale;
 mod commands;
 mod first_start;
 mod flow;
+mod frame_limit;
 mod keys;
 mod video;
 
@@ -13,7 +14,6 @@ use anyhow::{Context, Result};
 use ozone_engine::{
     camera::Camera,
     diagnostics::{Switches, profiler},
-    profile_scope,
     sim::Campaign,
 };
 
@@ -37,6 +37,7 @@ use crate::{
     watcher::Watcher,
 };
 use auto_scale::{AutoScale, ScaleGoal};
+use frame_limit::{FrameLimiter, frame_limit};
 use video::Video;
 
 struct ClientApp {
@@ -70,9 +71,9 @@ pub fn run(mut launch: LaunchRequest, args: &ClientArgs, mut config: Config, swi
     let name = launch.level.source.name();
     let loading = Loading::start(LoadReason::Startup { has_title }, &name, move |on_phase| launch.load(on_phase));
     // The world is read while the window opens.
-    let (video, window) = Video::open(&config)?;
+    let (video, window) = Video::open(&mut config)?;
     if config.is_first_start() {
-        first_start::choose_settings(&window, &mut config);
+        first_start::choose_profile(&window, &mut config);
     }
     let game = Game::empty()?;
     let saves_folder = args.saves.clone().unwrap_or_else(|| config.folder().join("saves"));
@@ -107,6 +108,7 @@ impl ClientApp {
         let mut controls = InputState::default();
         let opened = Instant::now();
         let mut last = opened;
+        let mut limiter = FrameLimiter::new();
         while !self.is_over && !self.window.raylib.window_should_close() && !self.game.demo.is_finished() {
             allocations::begin_frame();
             let now = Instant::now();
@@ -124,7 +126,10 @@ impl ClientApp {
             self.sound(cues, &viewpoint.camera);
             self.draw(viewpoint)?;
             self.adapt_scale(seconds, now.elapsed());
-            self.limit_frame_rate(now);
+            let is_in_menu = self.menu.stops_play() || self.loading.is_some();
+            limiter.wait(frame_limit(&self.config, self.video.refresh_rate, is_in_menu));
+            // Only after the wait, so that the next frame shows the newest input.
+            self.window.poll_events();
             allocations::end_frame();
         }
         Ok(())
@@ -201,9 +206,9 @@ impl ClientApp {
         if is_covered || self.config.fixed_scale().is_some() {
             return;
         }
-        let limit = self.config.get(table::MAX_FPS);
+        let limit = frame_limit(&self.config, self.video.refresh_rate, false);
         let goal = ScaleGoal {
-            frame_seconds: if (1.0..HELD_FPS).contains(&limit) { limit } else { HELD_FPS }.recip(),
+            frame_seconds: limit.min(HELD_FPS).recip(),
             lines: self.window.canvas().size.y,
             has_vsync: self.config.is_on(table::VSYNC),
         };
@@ -211,19 +216,6 @@ impl ClientApp {
         let scale = self.auto_scale.scale();
         if std::mem::replace(&mut self.config.automatic_scale, scale) != scale {
             log::debug!("render scale {scale}");
-        }
-    }
-
-    /// Sleeps out the rest of the frame, where the rate is limited.
-    fn limit_frame_rate(&self, started: Instant) {
-        const MENU_FPS: f64 = 60.0;
-        let mut limit = self.config.get(table::MAX_FPS);
-        if (self.menu.stops_play() || self.loading.is_some()) && !(1.0..MENU_FPS).contains(&limit) {
-            limit = MENU_FPS;
-        }
-        if limit >= 1.0 {
-            profile_scope!("frame.limit");
-            std::thread::sleep(Duration::from_secs_f64(limit.recip()).saturating_sub(started.elapsed()));
         }
     }
 

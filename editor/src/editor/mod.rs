@@ -62,7 +62,7 @@ impl Editor {
             requests: vec![Request::ResetCameras],
             settings,
             text_editor: TextEditor::new(wake.clone()),
-            game: GameLauncher::new(wake),
+            game: GameLauncher::new(config, wake),
         })
     }
 

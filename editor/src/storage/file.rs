@@ -72,7 +72,7 @@ impl WorldFile {
         // The editor shows the converted text, so its lines are the ones to name.
         let document = document.with_source_lines(Vec::new());
         let source = match source {
-            WorldSource::File(path) => WorldSource::File(path.canonicalize()?),
+            WorldSource::File(path) => WorldSource::File(files::canonical(&path)?),
             bundled => bundled,
         };
         Ok(Self::with(Some(source), document, root))
@@ -109,7 +109,7 @@ impl WorldFile {
 
     /// Whether the file is there, and the path leads to it.
     pub fn is_at(&self, path: &Path) -> bool {
-        path.is_file() && path.canonicalize().is_ok_and(|path| self.path() == Some(&path))
+        path.is_file() && files::canonical(path).is_ok_and(|path| self.path() == Some(&path))
     }
 
     pub fn name(&self) -> String {
@@ -152,7 +152,7 @@ impl WorldFile {
         let cannot = || format!("cannot save {}", path.display());
         unpack_imported(session.world().assets().root(), path.parent().unwrap_or(path)).with_context(cannot)?;
         files::write(path, &bytes).with_context(cannot)?;
-        let path = path.canonicalize().with_context(cannot)?;
+        let path = files::canonical(path).with_context(cannot)?;
         if self.path() != Some(&path) {
             if let Some((WorldSource::Bundled(_), folder)) = self.source().zip(path.parent()) {
                 unpack_companions(session.world().assets().root(), folder).with_context(cannot)?;

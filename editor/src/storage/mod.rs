@@ -298,7 +298,7 @@ impl Storage {
         if !path.is_file() || reason == KeepReason::Saved {
             return Ok(());
         }
-        let keep = || self.keep(Some(&WorldSource::File(path.canonicalize()?)), &files::read(path)?, reason);
+        let keep = || self.keep(Some(&WorldSource::File(files::canonical(path)?)), &files::read(path)?, reason);
         match keep() {
             // The file is as it was opened, so Undo leads back to it.
             Err(error) if is_own && reason == KeepReason::SavedOver => log::warn!("{CANNOT_KEEP}: {error}"),

@@ -178,12 +178,12 @@ impl InputRouter {
         let own = self.grabbed.filter(|(window, _)| *window == ctx.viewport_id());
         match (is_looking, own, ctx.input(|input| input.pointer.press_origin())) {
             (true, None, Some(origin)) => {
-                ctx.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::Confined));
+                ctx.send_viewport_cmd(ViewportCommand::CursorGrab(look_grab()));
                 self.grabbed = Some((ctx.viewport_id(), origin));
             }
             (false, Some((_, origin)), _) => {
-                ctx.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
                 ctx.send_viewport_cmd(ViewportCommand::CursorPosition(origin));
+                ctx.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::None));
                 self.grabbed = None;
             }
             _ => {}
@@ -218,6 +218,12 @@ impl InputRouter {
             ctx.request_repaint();
         }
     }
+}
+
+/// macOS cannot confine the cursor, Wayland cannot put it back afterwards, and X11 cannot lock it.
+fn look_grab() -> CursorGrab {
+    let is_wayland = std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty());
+    if cfg!(target_os = "macos") || cfg!(unix) && is_wayland { CursorGrab::Locked } else { CursorGrab::Confined }
 }
 
 fn button_of(button: PointerButton) -> Option<Button> {

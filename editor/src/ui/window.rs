@@ -34,6 +34,8 @@ struct App {
     /// `None` once there is nothing left to do but close.
     interface: Option<Interface>,
     pacer: InputPacer,
+    /// eframe hides the window until its first frame, and X11 ignores a hidden window's wish to be maximised.
+    is_maximise_pending: bool,
 }
 
 impl eframe::App for App {
@@ -46,6 +48,9 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let Some(interface) = &mut self.interface else { return ui.send_viewport_cmd(egui::ViewportCommand::Close) };
+        if std::mem::take(&mut self.is_maximise_pending) {
+            ui.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        }
         interface.show(ui);
         if interface.is_benchmark {
             ui.request_repaint();
@@ -70,7 +75,11 @@ impl eframe::App for App {
 
 /// `waker` is given the context to wake. Returns the name of the GPU.
 pub fn run_window(editor: Editor, job: WindowJob, waker: impl FnOnce(&egui::Context)) -> Result<String> {
-    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|error| {
+    let mut builder = EventLoop::<UserEvent>::with_user_event();
+    // That menu would take Cmd+H, and quit on Cmd+Q without asking about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|error| {
         anyhow!("cannot open a window: {error}. Without a display, --headless serves --shot and --bench")
     })?;
     let (bench, work) = match job {
@@ -79,10 +88,11 @@ pub fn run_window(editor: Editor, job: WindowJob, waker: impl FnOnce(&egui::Cont
         WindowJob::WithGpu(work) => (None, Some(work)),
     };
     let is_benchmark = bench.is_some();
+    let is_maximised = editor.options.is_window_maximised && !is_benchmark && work.is_none();
     let window = egui::ViewportBuilder::default()
         .with_app_id("ozone-editor")
         .with_min_inner_size([960.0, 500.0])
-        .with_maximized(editor.options.is_window_maximised && !is_benchmark)
+        .with_maximized(is_maximised)
         .with_inner_size(if is_benchmark { STANDARD_SIZE.map(|side| side as f32) } else { editor.options.window_size });
     let mut options = NativeOptions { viewport: window, dithering: false, ..NativeOptions::default() };
     options.glow_options.vsync = !is_benchmark;
@@ -109,7 +119,8 @@ pub fn run_window(editor: Editor, job: WindowJob, waker: impl FnOnce(&egui::Cont
         let (interface, result) =
             create(context).map_or_else(|error| (None, Err(error)), |(interface, gpu)| (interface, Ok(gpu)));
         *outcome.borrow_mut() = result;
-        Ok(Box::new(App { interface, pacer: InputPacer::default() }) as Box<dyn eframe::App>)
+        Ok(Box::new(App { interface, pacer: InputPacer::default(), is_maximise_pending: is_maximised })
+            as Box<dyn eframe::App>)
     });
     let eframe = eframe::create_native("Ozone Editor", options, creator, &event_loop);
     event_loop.run_app(&mut EventLoopHook { eframe, numpad: numpad.clone(), bench })?;

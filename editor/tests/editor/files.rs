@@ -268,7 +268,8 @@ fn play_gives_the_game_the_camera_and_the_unsaved_text_and_then_each_change() {
     script(&game, r#"printf '%s\n' "$@" >> "$0.told"; while [ -e "$0" ]; do sleep 0.05; done"#);
     rig.editor.options.client = Some(game);
     play(&mut rig);
-    let words = wait_until("its arguments", || fs::read_to_string(&told).ok().filter(|text| text.lines().count() == 9));
+    let words =
+        wait_until("its arguments", || fs::read_to_string(&told).ok().filter(|text| text.lines().count() == 11));
     let scratch = words.lines().nth(1).unwrap();
     let folder = rig.folder.path().display();
     let saves = std::path::Path::new(scratch).ancestors().nth(4).unwrap().join("saves");
@@ -276,7 +277,7 @@ fn play_gives_the_game_the_camera_and_the_unsaved_text_and_then_each_change() {
     assert_eq!(
         words,
         format!(
-            "--world\n{scratch}\n--no-autosave\n--saves\n{saves}\n--world-dir\n{folder}\n--start\n5,16,10,345,-28\n"
+            "--world\n{scratch}\n--no-autosave\n--config\n{folder}/ozone.ini\n--saves\n{saves}\n--world-dir\n{folder}\n--start\n5,16,10,345,-28\n"
         )
     );
     assert_eq!(fs::read_to_string(scratch).unwrap(), rig.text());

@@ -112,7 +112,7 @@ pub fn is_absolute(written: &str) -> bool {
 impl DataRoot {
     /// For a world whose file is in `folder`.
     pub fn above(folder: &Path) -> io::Result<Self> {
-        let folder = fs::canonicalize(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
+        let folder = files::canonical(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
         let is_root = |path: &&Path| path.file_name().is_some_and(|name| is_data_folder_name(&name.to_string_lossy()));
         let data_folder = folder.ancestors().find(is_root);
         let root = data_folder.unwrap_or(&folder);
@@ -258,14 +258,14 @@ impl DataRoot {
     /// The name to show for a file.
     pub fn display_path(&self, location: &Location) -> PathBuf {
         match &self.disk {
-            Some(root) if !location.is_bundled => root.join(&location.path),
+            Some(root) if !location.is_bundled => root.join(location.path.replace('/', std::path::MAIN_SEPARATOR_STR)),
             _ => location.to_string().into(),
         }
     }
 
     pub(crate) fn real_path(&self, location: &Location) -> io::Result<PathBuf> {
         profile_count!("tex.stat");
-        let path = fs::canonicalize(self.display_path(location))?;
+        let path = files::canonical(&self.display_path(location))?;
         let is_inside = self.disk.as_ref().is_some_and(|root| path.starts_with(root));
         if is_inside { Ok(path) } else { Err(io::Error::other("it is a link that leads out of the data root")) }
     }

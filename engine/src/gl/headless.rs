@@ -24,6 +24,9 @@ pub struct Headless {
 }
 
 impl Headless {
+    /// Whether this system has such contexts. Where not, a hidden window must lend its own.
+    pub const EXISTS: bool = true;
+
     pub fn new() -> Result<Self, GlError> {
         let unavailable = |cause: &dyn std::fmt::Display| GlError::Unavailable(format!("EGL gives none: {cause}"));
         let mut failure = unavailable(&"it has no device");

@@ -11,8 +11,9 @@ mod depth_map;
 mod draw;
 mod draw_list;
 mod fence;
-#[cfg_attr(target_vendor = "apple", path = "no_egl.rs")]
+#[cfg_attr(any(windows, target_vendor = "apple"), path = "no_egl.rs")]
 mod headless;
+mod multisample;
 mod program;
 mod query;
 mod rect;
@@ -32,6 +33,7 @@ pub use depth_map::DepthMap;
 pub use draw::{DrawCall, DrawPurpose, DrawRange, Topology};
 pub use draw_list::{DrawCommand, DrawList};
 pub use headless::Headless;
+pub use multisample::MultisampleTarget;
 pub use program::Program;
 pub use query::OcclusionQuery;
 pub use rect::Rect;
@@ -58,10 +60,15 @@ pub struct Capacity {
     pub texture_side: u32,
     pub array_layers: usize,
     pub table_texels: usize,
+    /// 1 where there is no anisotropic filtering.
+    pub anisotropy: usize,
 }
 
 /// The time in calls that make a software rasteriser work on this thread, which is not the engine's own.
 const DRIVER: &str = "gl.driver";
+
+/// Parts of their names. The last is Windows' own, which draws where a GPU has no driver and in virtual machines.
+const SOFTWARE_RENDERERS: [&str; 5] = ["llvmpipe", "softpipe", "SwiftShader", "Software", "Basic Render Driver"];
 
 type FunctionLoader<'a> = &'a dyn Fn(&CStr) -> *const c_void;
 
@@ -93,13 +100,17 @@ impl Gpu {
             return Err(GlError::Unavailable(format!("the driver has {}.{}", version.major, version.minor)));
         }
         let limit = |name| unsafe { gl.get_parameter_i32(name) } as usize;
+        let has_anisotropy = ["GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"]
+            .iter()
+            .any(|extension| gl.supported_extensions().contains(*extension));
         let capacity = Capacity {
             texture_side: limit(glow::MAX_TEXTURE_SIZE) as u32,
             array_layers: limit(glow::MAX_ARRAY_TEXTURE_LAYERS),
             table_texels: limit(glow::MAX_TEXTURE_BUFFER_SIZE),
+            anisotropy: if has_anisotropy { limit(glow::MAX_TEXTURE_MAX_ANISOTROPY) } else { 1 },
         };
         let name = unsafe { gl.get_parameter_string(glow::RENDERER) };
-        let is_software = ["llvmpipe", "softpipe", "SwiftShader", "Software"].iter().any(|word| name.contains(word));
+        let is_software = SOFTWARE_RENDERERS.iter().any(|word| name.contains(word));
         Ok(Self(Rc::new(GpuInner {
             is_software,
             multi_draw: draw_list::MultiDraw::load(&gl, loader)?,

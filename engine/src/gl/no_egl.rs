@@ -1,4 +1,4 @@
-//! Takes the place of `headless` on Apple's systems, which have no EGL.
+//! Takes the place of `headless` on Windows and Apple's systems, which have no EGL.
 
 use std::ffi::{CStr, c_void};
 
@@ -9,8 +9,10 @@ pub(super) enum EglContext {}
 pub struct Headless(EglContext);
 
 impl Headless {
+    pub const EXISTS: bool = false;
+
     pub fn new() -> Result<Self, GlError> {
-        Err(GlError::Unavailable("this system gives none without a window; leave out --headless".into()))
+        Err(GlError::Unavailable("this system gives none without a window".into()))
     }
 
     pub fn gpu(&self) -> &Gpu {

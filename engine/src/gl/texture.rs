@@ -14,6 +14,8 @@ pub enum Filter {
     Nearest,
     Bilinear,
     Trilinear,
+    /// Trilinear, with up to this many samples along a slanting surface, as far as the driver has them.
+    Anisotropic(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +105,13 @@ impl GpuTexture {
             None => texture.set_sampling(glow::LINEAR, glow::LINEAR, glow::CLAMP_TO_EDGE),
             Some(Filter::Nearest) => texture.set_sampling(glow::NEAREST, glow::NEAREST_MIPMAP_NEAREST, glow::REPEAT),
             Some(Filter::Bilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_NEAREST, glow::REPEAT),
-            Some(Filter::Trilinear) => texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT),
+            Some(Filter::Trilinear | Filter::Anisotropic(_)) => {
+                texture.set_sampling(glow::LINEAR, glow::LINEAR_MIPMAP_LINEAR, glow::REPEAT)
+            }
+        }
+        if let (Some(Filter::Anisotropic(samples)), most @ 2..) = (mipmaps, gpu.capacity().anisotropy) {
+            let samples = usize::from(samples).clamp(1, most) as f32;
+            unsafe { gl.tex_parameter_f32(target, glow::TEXTURE_MAX_ANISOTROPY, samples) };
         }
         Ok(texture)
     }

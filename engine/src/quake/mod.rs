@@ -92,5 +92,5 @@ pub fn import(file: &Path) -> Result<ImportedMap, MapError> {
     let text = text::decode(&bytes)?;
     let mut entities = parser::parse(&text)?;
     names::respell_names(&mut entities);
-    Ok(convert::convert(&entities, &file.canonicalize()?))
+    Ok(convert::convert(&entities, &files::canonical(file)?))
 }

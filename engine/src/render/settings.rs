@@ -20,6 +20,8 @@ pub struct RenderSettings {
     pub has_dither: bool,
     pub has_vertex_snap: bool,
     pub has_particles: bool,
+    /// Multisample anti-aliasing.
+    pub has_msaa: bool,
     /// Whether opaque brushes draw their depth first. `None` leaves that to the renderer.
     pub prefers_prepass: Option<bool>,
     /// Whether chunks are drawn whole, as suits a GPU, where occlusion would not pay. `None` asks the driver.
@@ -42,6 +44,7 @@ impl Default for RenderSettings {
             has_dither: false,
             has_vertex_snap: false,
             has_particles: true,
+            has_msaa: false,
             prefers_prepass: None,
             prefers_whole_chunks: None,
         }
@@ -56,7 +59,7 @@ impl RenderSettings {
     }
 
     /// Each with its key in the settings.
-    pub fn flags(&mut self) -> [(&'static str, &mut bool); 7] {
+    pub fn flags(&mut self) -> [(&'static str, &mut bool); 8] {
         [
             ("period_profile", &mut self.is_period),
             ("shadows", &mut self.has_shadows),
@@ -65,6 +68,7 @@ impl RenderSettings {
             ("dither", &mut self.has_dither),
             ("jitter", &mut self.has_vertex_snap),
             ("particles_enabled", &mut self.has_particles),
+            ("msaa", &mut self.has_msaa),
         ]
     }
 

@@ -1,11 +1,11 @@
-//! What happens to the picture after the world is drawn: bloom, grading, the zones' warps and the retro options.
+//! What happens to the picture after the world is drawn: anti-aliasing, bloom, grading, the zones' warps and the retro options.
 
 use glam::IVec2;
 
 use super::{bloom::Bloom, encoder::DrawEncoder};
 use crate::{
     diagnostics::System,
-    gl::{Blend, Canvas, GlError, Gpu, Precision, Rect, RenderTarget},
+    gl::{Blend, Canvas, GlError, Gpu, MultisampleTarget, Precision, Rect, RenderTarget},
     profile_scope,
     render::{
         resources::{
@@ -49,6 +49,8 @@ impl Grading {
 pub struct PostPass {
     /// What the world is drawn into, if that must be resolved onto the canvas.
     picture: Option<(Precision, RenderTarget)>,
+    /// With anti-aliasing, the world is drawn into this first, and averaged into the picture.
+    samples: Option<MultisampleTarget>,
     bloom: Option<Bloom>,
     /// Of the resolve.
     features: Features,
@@ -64,7 +66,7 @@ impl PostPass {
         canvas: Canvas,
         uniforms: &mut Uniforms,
     ) -> Result<Canvas, GlError> {
-        let Self { picture, bloom, .. } = std::mem::take(self);
+        let Self { picture, mut samples, bloom, .. } = std::mem::take(self);
         if !view.shows(System::Postfx) {
             return Ok(canvas);
         }
@@ -86,7 +88,7 @@ impl PostPass {
         }
         self.features.set(Features::WARPED, uniforms.underwater + uniforms.crt > 0.0);
         self.features.set(Features::DITHER, settings.has_dither);
-        if self.features.is_empty() && grading == Grading::NONE && shrink == 1 {
+        if self.features.is_empty() && grading == Grading::NONE && shrink == 1 && !settings.has_msaa {
             return Ok(canvas);
         }
 
@@ -95,9 +97,17 @@ impl PostPass {
         let precision = if grading == Grading::NONE { Precision::Bytes } else { Precision::Half };
         let target = match picture {
             Some((kept, target)) if kept == precision && target.canvas().size == size => target,
-            _ => RenderTarget::with_precision(gpu, size, precision, true)?,
+            _ => {
+                samples = None;
+                RenderTarget::with_precision(gpu, size, precision, true)?
+            }
         };
-        Ok(self.picture.insert((precision, target)).1.canvas())
+        let picture = self.picture.insert((precision, target)).1.canvas();
+        if !settings.has_msaa {
+            return Ok(picture);
+        }
+        let samples = samples.map_or_else(|| MultisampleTarget::new(gpu, picture.size, precision), Ok)?;
+        Ok(self.samples.insert(samples).canvas())
     }
 
     /// What it asks of the shaders of surfaces.
@@ -106,7 +116,9 @@ impl PostPass {
     }
 
     pub fn target_count(&self) -> usize {
-        usize::from(self.picture.is_some()) + self.bloom.as_ref().map_or(0, Bloom::target_count)
+        usize::from(self.picture.is_some())
+            + usize::from(self.samples.is_some())
+            + self.bloom.as_ref().map_or(0, Bloom::target_count)
     }
 
     pub fn resolve(&self, encoder: &mut DrawEncoder, canvas: Canvas, frame: &FrameParams) -> Result<(), GlError> {
@@ -122,6 +134,9 @@ impl PostPass {
         }
         profile_scope!("frame.postfx");
         let picture = self.picture.as_ref().map(|(_, target)| target);
+        if let Some((samples, picture)) = self.samples.as_ref().zip(picture) {
+            encoder.gpu.stretch(samples.canvas(), picture.canvas());
+        }
         if let Some(bloom) = &self.bloom {
             let may_wait = frame.strategy.skips_dark_bloom && !frame.is_warm_up;
             bloom.add_to(encoder, picture.map_or(canvas, RenderTarget::canvas), may_wait)?;

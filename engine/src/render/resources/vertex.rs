@@ -32,8 +32,8 @@ macro_rules! layout {
 pub struct Vertex {
     pub position: Vec3,
     pub uv: Vec2,
-    pub normal: [i8; 2],
     pub material: u16,
+    pub normal: [i8; 2],
 }
 
 /// For models. One meets nothing but itself, so a lattice over its own bounds opens no cracks.
@@ -84,6 +84,8 @@ pub trait SplitVertex: Pod {
     const STREAMS: [VertexLayout; 2];
 }
 
+/// Some GPUs read an attribute only at a multiple of four bytes, and their drivers repack any other on the processor.
+/// So a normal is read along with the two bytes before it, as `zw`, and a position on a lattice with the two after.
 macro_rules! split_vertex {
     ($type:ty, $([$($location:literal: $scalar:ident x $count:literal at $field:ident),+]),+) => {
         impl SplitVertex for $type {
@@ -94,22 +96,24 @@ macro_rules! split_vertex {
                     location: $location,
                     scalar: Scalar::$scalar,
                     count: $count,
-                    offset: offset_of!(Self, $field) % (size_of::<Self>() / 2),
+                    offset: offset_of!(Self, $field) % (size_of::<Self>() / 2) / 4 * 4,
                 }),+],
             }),+];
         }
     };
 }
 
-split_vertex!(Vertex, [0: F32 x 3 at position], [1: F32 x 2 at uv, 2: I8 x 2 at normal, 3: U16 x 1 at material]);
-split_vertex!(SmallVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal], [1: F32 x 2 at uv]);
-split_vertex!(SkinnedVertex, [0: I16 x 3 at position, 2: I8 x 2 at normal, 9: U8 x 4 at joints],
+split_vertex!(Vertex, [0: F32 x 3 at position], [1: F32 x 2 at uv, 2: I8 x 4 at normal, 3: U16 x 1 at material]);
+split_vertex!(SmallVertex, [0: I16 x 4 at position, 2: I8 x 4 at normal], [1: F32 x 2 at uv]);
+split_vertex!(SkinnedVertex, [0: I16 x 4 at position, 2: I8 x 4 at normal, 9: U8 x 4 at joints],
     [1: F32 x 2 at uv, 10: U8 x 4 at weights]);
 split_vertex!(FullVertex,
-    [0: I16 x 3 at position, 2: I8 x 2 at normal, 9: U8 x 4 at joints, 10: U8 x 4 at weights, 11: U16 x 4 at colour],
+    [0: I16 x 4 at position, 2: I8 x 4 at normal, 9: U8 x 4 at joints, 10: U8 x 4 at weights, 11: U16 x 4 at colour],
     [1: F32 x 2 at uv, 12: F32 x 2 at emission_uv]);
 
 const _: () = assert!(size_of::<Vertex>() == 24 && size_of::<SmallVertex>() == 16 && size_of::<FullVertex>() == 48);
+const _: () = assert!(offset_of!(Vertex, normal) % 4 == 2 && offset_of!(SmallVertex, normal) % 4 == 2);
+const _: () = assert!(offset_of!(SkinnedVertex, normal) % 4 == 2 && offset_of!(FullVertex, normal) % 4 == 2);
 
 /// The rows of the matrix from a model's lattice to the world.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

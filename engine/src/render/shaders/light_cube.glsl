@@ -4,10 +4,10 @@ layout(location = 13) in vec4 cube_x;
 layout(location = 14) in vec4 cube_y;
 layout(location = 15) in vec4 cube_z;
 
-out vec4 front_light;
+centroid out vec4 front_light;
 out vec3 model_haze;
 #if TWO_SIDED
-out vec4 back_light;
+centroid out vec4 back_light;
 #endif
 
 vec3 three_bytes(float number) {

@@ -1,13 +1,14 @@
+// With anti-aliasing a pixel's centre may lie outside the face, where there is no light: `centroid` stays inside.
 #if COMPUTED_LIGHT && !INSTANCED
 uniform sampler2D lightmap;
 uniform sampler2D sun_mask;
-in vec2 light_uv;
+centroid in vec2 light_uv;
 #elif COMPUTED_LIGHT
 // The light, and the share of the sun that is seen.
-in vec4 front_light;
+centroid in vec4 front_light;
 in vec3 model_haze;
 #if TWO_SIDED
-in vec4 back_light;
+centroid in vec4 back_light;
 #endif
 #endif
 

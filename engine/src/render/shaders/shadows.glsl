@@ -19,7 +19,13 @@ float sunlight(vec3 position, vec3 normal, float stored) {
 
     float lift = max(growth * (LIFT * CASCADE_SIZE / CASCADE_TEXELS), abs(position.z) * FAR_LIFT);
     vec3 seen = sun_origin_and_depth_scale.xyz + position + normal * lift;
-    float lit = texture(sun_shadows, vec4(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w));
+    vec4 at = vec4(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w);
+#if MASKED
+    // `texture` takes derivatives, which are undefined once a neighbouring pixel is discarded.
+    float lit = textureGrad(sun_shadows, at, vec2(0.0), vec2(0.0));
+#else
+    float lit = texture(sun_shadows, at);
+#endif
     float faded = clamp(reach * (5.0 / (CASCADE_RATIO * CASCADE_RATIO * CASCADE_RATIO)) - 4.0, 0.0, 1.0);
     return mix(min(lit, stored * 4.0), stored, faded);
 }

@@ -1,6 +1,7 @@
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec2 vertex_uv;
-layout(location = 2) in vec2 vertex_normal;
+// In `zw`, which keeps the attribute aligned.
+layout(location = 2) in vec4 vertex_normal;
 layout(location = 3) in float material;
 #if INSTANCED
 layout(location = 4) in mat3x4 placement;
@@ -11,7 +12,7 @@ layout(location = 8) in vec2 height_and_pose;
 #endif
 #if COMPUTED_LIGHT && !INSTANCED
 layout(location = 4) in vec2 light_place;
-out vec2 light_uv;
+centroid out vec2 light_uv;
 #endif
 #if SKINNED
 layout(location = 9) in vec4 joints;
@@ -50,7 +51,7 @@ vec3 from_octahedron(vec2 folded) {
 
 void main() {
     vec3 point = vertex_position;
-    vec3 direction = from_octahedron(vertex_normal);
+    vec3 direction = from_octahedron(vertex_normal.zw);
 #if SKINNED
     mat3x4 skin = mat3x4(0.0);
     for (int slot = 0; slot < 4; slot++) {
