@@ -69,6 +69,8 @@ pub const SCRIPT_BYTES: usize = 1 << 20;
 pub const SCRIPT_WORD_BYTES: usize = 4096;
 /// Each problem keeps a copy of its line.
 pub const SCRIPT_PROBLEMS: usize = 200;
+/// Of one kind of NPC.
+pub const NPC_ATTACKS: usize = 16;
 /// NPCs, pickups or projectiles beyond those that the world file places, each.
 pub const SPAWNED: usize = 10_000;
 pub const COINS: u32 = 1_000_000_000;

@@ -44,7 +44,10 @@ impl<'a> SpawnCheck<'a> {
         let position = parsed.statement.position();
         let (feet, size) = match occupant {
             Occupant::Player => (position, Body::PLAYER_SIZE),
-            Occupant::Npc => (position, PawnType::SIZE),
+            Occupant::Npc => {
+                let kind = context.level.definitions.pawn(parsed.statement.text(ArgId::Type));
+                (position, kind.map_or(PawnType::SIZE, |kind| kind.shape.size))
+            }
             Occupant::Pickup => (position - DVec3::Z * PICKUP_SIZE.z / 2.0, PICKUP_SIZE),
         };
         let settled = settle_body(context.world, feet, size);

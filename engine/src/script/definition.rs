@@ -118,7 +118,8 @@ pub struct Hook {
     pub body: Vec<ScriptStatement>,
 }
 
-/// Another look for a weapon, named for the player level from which it shows: `lvl2`.
+/// Another look for a weapon, named for the player level from which it shows: `lvl2`. Or an NPC's attack, named for its
+/// kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub name: String,

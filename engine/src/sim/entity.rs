@@ -80,7 +80,6 @@ pub struct NpcBody<'s> {
     pub kind: &'s str,
     pub body: Body,
     /// It is in the player's way.
-    #[allow(dead_code)]
     pub blocks: bool,
     /// What shots hit.
     pub hitbox: Aabb,

@@ -64,8 +64,7 @@ pub use definitions::{
     Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Rules, Trail, ViewModel,
     Weapon,
 };
-pub use definitions::{Blood, PawnShape};
-pub use definitions::{FlashShape, WeaponStyle};
+pub use definitions::{Blood, FlashShape, MovementStyle, PawnAttack, PawnAttackKind, PawnShape, WeaponStyle};
 pub use event::{Event, SOUNDS, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{
-    definitions::PawnType,
+    definitions::{PawnAttack, PawnAttackKind, PawnType},
     npc::{Activity, Npc, NpcPose},
     simulation::Simulation,
     time::STEP_SECONDS,
@@ -61,22 +61,61 @@ pub struct BossView<'a> {
     pub phase: u32,
 }
 
-fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> ClipPlayback<'a> {
+/// A charge plays its walk this much faster.
+const CHARGING_CLIP_SPEED: f64 = 2.0;
+/// The share of an attack's clip that is played again for each shot of a burst.
+const RECOIL_SHARE: f64 = 0.1;
+/// One whose motion is less than this much along its facing is strafing.
+const STRAFING_COSINE: f64 = 0.6;
+
+/// The blow is in the middle of the clip, and its halves are stretched over the wind-up and the recovery.
+fn share_of(attack: &PawnAttack, seconds: f64) -> f64 {
+    if seconds < attack.windup {
+        0.5 * seconds / attack.windup
+    } else if seconds < attack.last_blow() {
+        0.5 + RECOIL_SHARE * ((seconds - attack.windup) / attack.burst_interval).fract()
+    } else {
+        0.5 + 0.5 * ((seconds - attack.last_blow()) / attack.recovery.max(STEP_SECONDS)).min(1.0)
+    }
+}
+
+/// With the share of it that has played, for one that is stretched to fit.
+fn clip_of<'a>(npc: &'a Npc, kind: &'a PawnType) -> (ClipPlayback<'a>, Option<f64>) {
+    if let Some(clip) = scripted(&npc.clip) {
+        return (clip, None);
+    }
     let clips = &kind.clips;
-    let is_still = npc.feet == npc.previous.feet;
-    let (name, seconds, loops) = match (npc.activity, npc.attack) {
-        (Activity::Dead, _) => (&clips.death, npc.activity_seconds, false),
-        (_, Some(attack)) => (&clips.attack, attack.seconds, false),
-        (Activity::Patrol, _) if !is_still => (&clips.patrol, npc.activity_seconds, true),
-        (Activity::Chase, _) if !is_still => (&clips.chase, npc.activity_seconds, true),
-        (Activity::Return, _) if !is_still => (&clips.going_home, npc.activity_seconds, true),
-        _ => (&clips.idle, npc.activity_seconds, true),
+    let once = |name, seconds: f64| ClipPlayback { name, seconds: seconds * clips.speed, loops: false };
+    let looped = |name| ClipPlayback { loops: true, ..once(name, npc.activity_seconds) };
+    if let Some(stagger) = npc.fight.stagger {
+        let name = if stagger.is_roar { &clips.roar } else { &clips.pain };
+        return (once(name, stagger.seconds), Some(stagger.seconds / stagger.length.max(STEP_SECONDS)));
+    }
+    if let Some((state, attack)) = npc.attack.and_then(|state| Some((state, kind.attacks.get(state.index)?))) {
+        if state.dash.is_some() && matches!(attack.kind, PawnAttackKind::Charge { .. }) {
+            return (
+                ClipPlayback { seconds: npc.activity_seconds * CHARGING_CLIP_SPEED, ..looped(&clips.chase) },
+                None,
+            );
+        }
+        return (once(&attack.clip, state.seconds), npc.shape.blocks.then(|| share_of(attack, state.seconds)));
+    }
+    let motion = npc.feet - npc.previous.feet;
+    let is_sideways = || motion.with_z(0.0).normalize_or_zero().dot(npc.forward()).abs() < STRAFING_COSINE;
+    let clip = match npc.activity {
+        Activity::Dead => once(&clips.death, npc.activity_seconds),
+        Activity::Idle => looped(&clips.idle),
+        _ if motion == DVec3::ZERO => looped(&clips.idle),
+        Activity::Patrol => looped(&clips.patrol),
+        Activity::Chase if is_sideways() => looped(&clips.strafe),
+        Activity::Chase => looped(&clips.chase),
+        Activity::Return => looped(&clips.going_home),
     };
-    scripted(&npc.clip).unwrap_or(ClipPlayback { name, seconds: seconds * clips.speed, loops })
+    (clip, None)
 }
 
 impl Simulation {
-    /// The living, and corpses for a while.
+    /// The living, and corpses.
     pub fn npcs(&self) -> impl Iterator<Item = NpcView<'_>> {
         self.state.npcs.all.iter().filter(|npc| !npc.is_gone()).filter_map(|npc| {
             let kind = self.definitions().pawn(&npc.kind)?;
@@ -86,7 +125,17 @@ impl Simulation {
                 let bob = hover.map_or(0.0, |hover| hover.amplitude * math::sin(phase(hover.speed)));
                 Placement::new(feet + DVec3::Z * bob, 180.0 - yaw, 0.0, 0.0)
             };
+            let (clip, clip_share) = clip_of(npc, kind);
+            let attack = npc.attack.and_then(|state| kind.attacks.get(state.index)).unwrap_or(&kind.attacks[0]);
             let winding_up = npc.attack.filter(|attack| !attack.has_landed);
+            let muzzle = npc.muzzle_base(attack) + npc.forward() * npc.muzzle_distance(attack);
+            let is_beam = attack.gun().is_some_and(|gun| gun.hitscan.is_some());
+            let aim = winding_up.filter(|_| is_beam).map(|state| AimLine {
+                from: muzzle,
+                to: state.beam_end,
+                is_locked: state.seconds >= attack.windup - attack.lock,
+                colour: attack.colour,
+            });
             Some(NpcView {
                 id: npc.id.0,
                 kind,
@@ -95,16 +144,16 @@ impl Simulation {
                 bounds: npc.bounds(),
                 activity: npc.activity,
                 activity_seconds: npc.activity_seconds,
-                clip: clip_of(npc, kind),
+                clip,
                 health: npc.health,
-                windup: winding_up.map(|attack| (attack.seconds / kind.windup_seconds).min(1.0)),
+                windup: winding_up.map(|state| (state.seconds / attack.windup).min(1.0)),
                 seconds_since_hurt: npc.since_hurt,
                 size: npc.shape.size,
-                clip_share: None,
-                muzzle: npc.eye(),
-                attack_colour: kind.gun.as_ref().map_or(Vec3::ONE, |gun| gun.colour),
-                aim: None,
-                phase: 1,
+                clip_share,
+                muzzle,
+                attack_colour: attack.colour,
+                aim,
+                phase: npc.phase(),
             })
         })
     }
@@ -115,7 +164,7 @@ impl Simulation {
         let bosses = fighting.filter_map(|npc| {
             let kind = self.definitions().pawn(&npc.kind)?;
             let title = kind.boss_title.as_deref()?;
-            let view = BossView { title, health: npc.health, max_health: kind.health, phase: 1 };
+            let view = BossView { title, health: npc.health, max_health: kind.health, phase: npc.phase() };
             Some((npc.feet.distance(self.player().feet()), view))
         });
         bosses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, view)| view)

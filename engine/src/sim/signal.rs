@@ -139,6 +139,17 @@ pub enum NpcSignal<'a> {
         /// The place of its line in the wiring, if that has more to say of it.
         origin: Option<usize>,
     },
+    /// An NPC calls up another.
+    Summon {
+        by: NpcId,
+        kind: &'a PawnType,
+        feet: DVec3,
+    },
+    /// An NPC has noticed the player, and wakes those that see it.
+    Cry {
+        from: DVec3,
+        range: f64,
+    },
     /// Sets it on the player.
     Wake {
         origin: usize,

@@ -89,7 +89,7 @@ impl Simulation {
     /// Builds that mesh to its end, so that its thread takes no part in what is timed next.
     pub fn finish_loading(&self, world: &World) {
         self.start_navigation(world);
-        self.level.navigation.finish();
+        self.level.navigation.iter().for_each(|mesh| mesh.finish());
     }
 
     pub fn step(&mut self, world: &World, input: &Input) -> Vec<Event> {

@@ -9,8 +9,6 @@ use crate::{
     script,
 };
 
-const PAWN_PATH_KEYS: [&str; 5] = ["sprite_path", "scream_path", "model_path", "model_texture", "animfile"];
-
 struct NamedPath {
     /// Counted from 1.
     line: usize,
@@ -80,6 +78,7 @@ fn paths_in_script(file: &SourceFile) -> Vec<NamedPath> {
 
 fn paths_in_npc_file(file: &SourceFile) -> Vec<NamedPath> {
     let (pawn, _) = script::parse_pawn(&file.path, &file.lines.join("\n"));
-    let entries = pawn.stats.iter().filter(|entry| PAWN_PATH_KEYS.contains(&&*entry.key));
+    let entries = pawn.stats.iter().chain(pawn.variants.iter().flat_map(|attack| &attack.keys));
+    let entries = entries.filter(|entry| script::is_pawn_path_key(&entry.key));
     entries.filter_map(|entry| Some(NamedPath { line: entry.line, path: entry.value.text()?.to_owned() })).collect()
 }

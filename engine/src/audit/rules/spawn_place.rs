@@ -27,12 +27,14 @@ fn check_one(context: &AuditContext, supports: &Supports, parsed: &SourceLine) -
             let spawn = spawn_as(Occupant::Player);
             spawn.over_void(Severity::Error, "start-over-void").or_else(|| spawn.lifted("start-in-solid"))
         }
-        // One that hovers keeps its height and passes through solids.
-        Entity::Npc(npc) if context.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some()) => None,
-        Entity::Npc(_) => {
-            let spawn = spawn_as(Occupant::Npc);
-            spawn.over_void(Severity::Warning, "npc-over-void").or_else(|| spawn.lifted("npc-in-solid"))
-        }
+        Entity::Npc(npc) => match context.level.definitions.pawn(&npc.kind) {
+            Some(kind) if kind.passes_walls() => None,
+            Some(kind) if kind.flies() => spawn_as(Occupant::Npc).lifted("npc-in-solid"),
+            _ => {
+                let spawn = spawn_as(Occupant::Npc);
+                spawn.over_void(Severity::Warning, "npc-over-void").or_else(|| spawn.lifted("npc-in-solid"))
+            }
+        },
         Entity::Pickup(_) => {
             let spawn = spawn_as(Occupant::Pickup);
             spawn.over_void(Severity::Warning, "pickup-over-void").or_else(|| spawn.sunk("pickup-in-solid"))

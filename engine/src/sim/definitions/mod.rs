@@ -1,9 +1,12 @@
 //! The items and NPCs that a world can use, read from their definitions once for each level.
 
 mod combat_rules;
+mod enemy_rules;
 mod gun;
 mod item;
 mod pawn;
+mod pawn_attack;
+mod pawn_traits;
 mod rule_reader;
 mod rules;
 mod supply;
@@ -12,9 +15,12 @@ mod weapon_style;
 use std::collections::BTreeMap;
 
 pub use combat_rules::{AmmoType, CombatRules};
+pub use enemy_rules::EnemyRules;
 pub use gun::{Gun, Trail};
 pub use item::{Attack, ItemEffect, ItemKind, ItemType, ModelRef, Pool, ViewModel, Weapon};
 pub use pawn::{Blood, PawnShape, PawnType};
+pub use pawn_attack::{PawnAttack, PawnAttackKind};
+pub use pawn_traits::{MovementStyle, Shield, Tactics, Toughness};
 use rule_reader::RuleReader;
 pub use rules::{BASE_SPEED, MovementRules, Rules};
 pub use supply::{Ammo, Armor, Power, Powerup};

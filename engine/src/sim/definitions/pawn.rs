@@ -3,8 +3,8 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{DefinitionReader, Gun, ModelRef};
-use crate::sim::event::built_in_sound;
+use super::{DefinitionReader, Gun, ModelRef, PawnAttack, Tactics, Toughness};
+use crate::{script::Definition, sim::event::built_in_sound};
 
 const TOP_SPEED: f64 = 100.0;
 const DEFAULT_HEARING_RANGE: f64 = 24.0;
@@ -26,18 +26,21 @@ pub struct PawnType {
     pub aggro_range: f64,
     /// How far it hears a gun.
     pub hearing_range: f64,
+    /// There is at least one.
+    pub attacks: Vec<PawnAttack>,
+    /// The longest of its attacks' ranges.
     pub attack_range: f64,
+    /// These two are of its first attack.
     pub damage: f32,
-    /// From the start of an attack until it lands.
-    pub windup_seconds: f64,
-    /// From then until it can move or attack again.
-    pub recovery_seconds: f64,
-    /// With one it shoots, and otherwise it strikes.
     pub gun: Option<Gun>,
+    pub tactics: Tactics,
+    pub toughness: Toughness,
     /// `None` if it walks.
     pub hover: Option<HoverBob>,
     pub experience: f64,
     pub scream: String,
+    pub(in crate::sim) pain_sound: Option<String>,
+    pub(in crate::sim) death_sound: String,
     pub(in crate::sim) clips: PawnClips,
 }
 
@@ -59,6 +62,11 @@ impl Default for PawnShape {
 
 impl PawnShape {
     const SIZES: std::ops::RangeInclusive<f64> = 0.25..=16.0;
+
+    /// Whether a definition can give it.
+    pub(in crate::sim) fn is_sound(&self) -> bool {
+        self.size.to_array().iter().all(|side| Self::SIZES.contains(side)) && self.hitbox_scale >= 1.0
+    }
 
     pub(in crate::sim) fn is_default(&self) -> bool {
         *self == Self::default()
@@ -102,7 +110,9 @@ pub(in crate::sim) struct PawnClips {
     pub patrol: String,
     pub chase: String,
     pub going_home: String,
-    pub attack: String,
+    pub strafe: String,
+    pub pain: String,
+    pub roar: String,
     pub death: String,
     pub speed: f64,
 }
@@ -110,19 +120,33 @@ pub(in crate::sim) struct PawnClips {
 impl PawnType {
     /// Of one whose file gives no size.
     pub const SIZE: DVec3 = DVec3::new(1.0, 1.0, 1.8);
-    pub(in crate::sim) const LARGEST_HITBOX_SCALE: f64 = 3.0;
+    const LARGEST_HITBOX_SCALE: f64 = 3.0;
 
-    /// How much larger than usual shots find it.
-    pub fn hitbox_scale(&self) -> f64 {
-        self.shape.hitbox_scale
+    /// It hovers, and goes round solids.
+    pub fn flies(&self) -> bool {
+        self.hover.is_some() && self.shape.blocks
+    }
+
+    /// It hovers at one height, and nothing stops it.
+    pub fn passes_walls(&self) -> bool {
+        self.hover.is_some() && !self.shape.blocks
     }
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {
         let name = reader.definition.name.clone();
-        let clip = |key, default: &str| reader.text(key).unwrap_or(default).to_owned();
+        let clip = |key: &str, default: &str| reader.text(key).unwrap_or(default).to_owned();
         let health = reader.number_or("maxHealth", 100.0).max(1.0);
         let aggro_range = reader.number_or("aggroRange", 6.0);
         let model = reader.path("model_path");
+        let shape = PawnShape::read(reader);
+        let voice = |what: &str| {
+            Some(format!("GameData/Sounds/Npc/{name}_{what}.wav")).filter(|path| reader.assets.find(path).is_some())
+        };
+        let scream = reader.path("scream_path").or_else(|| voice("alert")).unwrap_or(built_in_sound("npc_alert"));
+        let pain_sound = reader.path("pain_sound").or_else(|| voice("pain"));
+        let death_sound = reader.path("death_sound").or_else(|| voice("death")).unwrap_or(built_in_sound("npc_death"));
+        let windup_sound = voice("attack").unwrap_or(built_in_sound("npc_windup"));
+        let attacks = read_attacks(reader, &clip("anim_attack", "Attack"), &windup_sound);
         Self {
             sprite: reader
                 .path("sprite_path")
@@ -132,7 +156,7 @@ impl PawnType {
                 texture: reader.path("model_texture"),
                 scale: reader.number_or("model_scale", 1.0),
             },
-            shape: PawnShape::read(reader),
+            shape,
             blood: match reader.text("blood") {
                 Some("green") => Blood::Green,
                 Some("sparks") => Blood::Sparks,
@@ -144,26 +168,52 @@ impl PawnType {
             speed: reader.number_or("speed", 3.8).min(TOP_SPEED),
             aggro_range,
             hearing_range: reader.number_or("hearRange", aggro_range.max(DEFAULT_HEARING_RANGE)),
-            attack_range: reader.number_or("attackRange", 1.5),
-            damage: reader.number_or("damage", 10.0) as f32,
-            windup_seconds: reader.number_or("windup", 0.4),
-            recovery_seconds: reader.number_or("recovery", 0.6),
-            gun: (reader.number_or("projectile_speed", 0.0) > 0.0).then(|| Gun::read(reader)),
+            attack_range: attacks.iter().map(|attack| *attack.range.end()).fold(0.0, f64::max),
+            damage: attacks[0].damage,
+            gun: attacks[0].gun().cloned(),
+            attacks,
+            tactics: Tactics::read(reader, shape.blocks, aggro_range),
+            toughness: Toughness::read(reader, shape.blocks),
             hover: (reader.number_or("hover", 0.0) > 0.0).then(|| HoverBob {
                 amplitude: reader.number_or("hover_amplitude", 0.35),
                 speed: reader.number_or("hover_speed", 1.6),
             }),
             experience: reader.number_or("xp", (health / HEALTH_FOR_ONE_XP).round()),
-            scream: reader.path("scream_path").unwrap_or(built_in_sound("npc_alert")),
+            scream,
+            pain_sound,
+            death_sound,
             clips: PawnClips {
                 idle: clip("anim_idle", "Idle"),
                 patrol: clip("anim_patrol", "Walk"),
                 chase: clip("anim_chase", "Walk"),
                 going_home: clip("anim_return", "Walk"),
-                attack: clip("anim_attack", "Attack"),
+                strafe: clip("anim_strafe", &clip("anim_chase", "Walk")),
+                pain: clip("anim_pain", "Pain"),
+                roar: clip("anim_roar", "Roar"),
                 death: clip("anim_death", "Death"),
                 speed: reader.number_or("anim_speed", 1.0),
             },
         }
     }
+}
+
+fn read_attacks(reader: &DefinitionReader, clip: &str, windup_sound: &str) -> Vec<PawnAttack> {
+    let Definition { name, kind, file, variants, .. } = reader.definition;
+    if variants.is_empty() {
+        return vec![PawnAttack::of_plain_file(reader, clip, windup_sound)];
+    }
+    let attacks = variants.iter().map(|section| {
+        let definition = Definition {
+            name: name.clone(),
+            kind: *kind,
+            file: file.clone(),
+            line: section.line,
+            keys: Vec::new(),
+            stats: section.keys.clone(),
+            hooks: Vec::new(),
+            variants: Vec::new(),
+        };
+        PawnAttack::read(&section.name, &DefinitionReader { definition: &definition, ..*reader }, clip, windup_sound)
+    });
+    attacks.collect()
 }

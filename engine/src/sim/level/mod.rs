@@ -14,8 +14,8 @@ pub use track::{MoverTrack, TrackPoint};
 pub use wiring::LevelWiring;
 
 use super::{
-    definitions::{DefinitionRegistry, ItemType, Rules},
-    navigation::Navigation,
+    definitions::{DefinitionRegistry, EnemyRules, ItemType, Rules},
+    navigation::NavMeshes,
 };
 use crate::{
     assets::Assets,
@@ -58,8 +58,9 @@ pub struct PatrolNode {
 pub struct LevelData {
     pub name: String,
     pub rules: Rules,
+    pub enemies: EnemyRules,
     pub definitions: DefinitionRegistry,
-    pub navigation: Navigation,
+    pub navigation: NavMeshes,
     pub portals: Vec<Arc<Portal>>,
     pub triggers: Vec<Arc<Trigger>>,
     pub nodes: Vec<PatrolNode>,
@@ -118,14 +119,16 @@ impl LevelData {
             assets.find(&format!("GameData/{}/Music/Main.{extension}", assets.root().world_folder()))
         });
         let extents = world.entities().into_iter().filter_map(|(_, entity)| entity.bounds());
+        let definitions = DefinitionRegistry::of(assets);
         let movers = MoverList::on(difficulty, world);
         let extents = extents.chain(world.brushes().map(Brush::bounds)).chain(movers.iter().map(|mover| mover.sweep));
         Self {
             name: world.name(),
             warned_of: Mutex::default(),
             rules: Rules::of(world),
-            definitions: DefinitionRegistry::of(assets),
-            navigation: Navigation::of(world, &movers),
+            enemies: EnemyRules::of(world, difficulty),
+            navigation: NavMeshes::of(world, &movers, &definitions),
+            definitions,
             portals: lists.portals.clone(),
             triggers: lists.triggers.clone(),
             nodes: patrol_nodes(&patrolled(world, &wiring)),

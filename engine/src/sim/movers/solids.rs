@@ -10,7 +10,6 @@ use crate::{
         collision::SKIN,
         entity::MoverId,
         level::{Mover, MoverList, MoverRole},
-        navigation::Barrier,
         slide::STEP_HEIGHT,
         spawn::settle_body,
     },
@@ -151,13 +150,13 @@ impl<'s> Solids<'s> {
     }
 
     /// Whether an NPC's route must go round this end of a mover's travel.
-    pub fn blocks_npcs(&self, barrier: &Barrier, works_doors: bool) -> bool {
-        let (mover, state) = (&self.movers[barrier.mover], &self.states[barrier.mover]);
+    pub fn blocks_npcs(&self, index: usize, is_open_end: bool, works_doors: bool) -> bool {
+        let (mover, state) = (&self.movers[index], &self.states[index]);
         if state.is_removed || mover.role == MoverRole::Still {
             return !state.is_removed;
         }
         let opens = mover.opens_for_npcs() || works_doors && mover.role == MoverRole::Door && mover.is_worked_by_npcs();
-        barrier.is_open_end == (opens && state.is_free() || state.phase.is_open_or_opening())
+        is_open_end == (opens && state.is_free() || state.phase.is_open_or_opening())
     }
 
     /// The mover that the use button would work: the nearest that is aimed at, in reach and in sight.

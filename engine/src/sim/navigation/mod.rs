@@ -2,6 +2,7 @@
 //! waits for it, so a path depends on the world alone and never on timing.
 
 mod holes;
+mod meshes;
 mod passages;
 mod route;
 mod tile;
@@ -16,28 +17,31 @@ use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub use self::{
-    passages::Conveyance,
-    route::{Route, RouteCrossing, RouteRules},
-};
 use self::{
+    meshes::NavAgent,
     passages::Passages,
     tile::{NavPolygon, Neighbour, TILE_SIZE, TileGeometry},
+};
+pub use self::{
+    meshes::NavMeshes,
+    passages::Conveyance,
+    route::{Route, RouteCrossing, RouteRules},
 };
 use crate::{
     geometry::{Aabb, SpatialIndex},
     sim::{
-        definitions::PawnType,
         level::{Mover, MoverRole},
         slide::STEP_HEIGHT,
     },
-    world::World,
+    world::{ObjectId, World},
 };
 
 /// Edges of two tiles whose heights differ by more than this do not join.
 const HIGHEST_SEAM: f64 = 1.5 * STEP_HEIGHT;
 /// An NPC whose feet are less than this below a mover's top can get onto it.
 const CLIMBABLE_TOP: f64 = 1.25 * STEP_HEIGHT;
+/// A walkway that is flush with the top of a hurting volume is safe, though the mesh's heights are rounded.
+const HAZARD_RIM: f64 = 0.2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PolygonRef {
@@ -71,16 +75,24 @@ struct NavTile {
     links: OnceLock<Vec<NavLinks>>,
 }
 
-/// A mover as it stands at one end of its travel.
+#[derive(Clone, Copy)]
+pub enum BarrierCause {
+    /// A mover as it stands at one end of its travel.
+    Mover { index: usize, is_open_end: bool },
+    /// A volume that hurts.
+    Hazard(ObjectId),
+}
+
+/// What may shut a part of the mesh.
 #[derive(Clone, Copy)]
 pub struct Barrier {
-    pub mover: usize,
-    pub is_open_end: bool,
+    pub cause: BarrierCause,
     /// Where an NPC's feet cannot be meanwhile.
     ground: Aabb,
 }
 
 pub struct Navigation {
+    agent: NavAgent,
     barriers: Vec<Barrier>,
     barrier_index: SpatialIndex,
     passages: Passages,
@@ -104,14 +116,14 @@ fn tiles_between(low: IVec2, high: IVec2) -> impl Iterator<Item = IVec2> {
 }
 
 impl Navigation {
-    pub fn of(world: &World, movers: &[Mover]) -> Self {
-        let half = PawnType::SIZE / 2.0;
+    fn of(world: &World, movers: &[Mover], agent: NavAgent) -> Self {
+        let half = agent.size / 2.0;
         let mut barriers = Vec::new();
         for (at, mover) in movers.iter().enumerate() {
             let mut add = |is_open_end: bool, bounds: Aabb| {
                 let Aabb { min, max } = bounds.placed(&mover.pose_at(is_open_end.into()));
-                let ground = Aabb { min: min - half.with_z(PawnType::SIZE.z), max: max + half.with_z(-CLIMBABLE_TOP) };
-                barriers.push(Barrier { mover: at, is_open_end, ground });
+                let ground = Aabb { min: min - half.with_z(agent.size.z), max: max + half.with_z(-CLIMBABLE_TOP) };
+                barriers.push(Barrier { cause: BarrierCause::Mover { index: at, is_open_end }, ground });
             };
             let solid = mover.parts.iter().filter(|part| part.is_solid()).map(|part| part.bounds);
             match mover.role {
@@ -125,7 +137,13 @@ impl Navigation {
                 }
             }
         }
+        for hurt in world.entity_lists().hurts.iter().filter(|_| agent.avoids_hazards) {
+            let Aabb { min, max } = hurt.bounds;
+            let ground = Aabb { min: min - half.with_z(agent.size.z), max: max + half.with_z(-HAZARD_RIM) };
+            barriers.push(Barrier { cause: BarrierCause::Hazard(hurt.id), ground });
+        }
         Self {
+            agent,
             barrier_index: SpatialIndex::new(barriers.iter().map(|barrier| barrier.ground).enumerate()),
             barriers,
             passages: Passages::of(world, movers),
@@ -174,7 +192,7 @@ impl Navigation {
 
     fn tile(&self, world: &World, key: IVec2) -> Arc<NavTile> {
         let start = || {
-            let ground = TileGeometry::of(world, key, |bounds| self.barriers_in(bounds));
+            let ground = TileGeometry::of(world, key, self.agent.size, |bounds| self.barriers_in(bounds));
             let tile = Arc::new(NavTile {
                 polygons: LazyLock::new(Box::new(|| ground.into_polygons())),
                 links: OnceLock::new(),
@@ -217,11 +235,11 @@ impl Navigation {
 
     /// The nearest place on a polygon that is not blocked.
     fn locate(&self, world: &World, point: DVec3, is_shut: &dyn Fn(&Barrier) -> bool) -> Option<MeshPoint> {
-        const REACH: f64 = 3.0;
+        let reach = 2.5 + self.agent.size.x / 2.0;
         let mut best: Option<MeshPoint> = None;
-        for key in tiles_between(tile_at(point - REACH), tile_at(point + REACH)) {
+        for key in tiles_between(tile_at(point - reach), tile_at(point + reach)) {
             for (at, polygon) in (0..).zip(self.tile(world, key).polygons.iter()) {
-                if polygon.bounds.distance_squared(point.with_z(polygon.centre.z)) <= REACH * REACH
+                if polygon.bounds.distance_squared(point.with_z(polygon.centre.z)) <= reach * reach
                     && !polygon.is_blocked(is_shut)
                 {
                     let nearest = polygon.nearest_point(point);

@@ -9,7 +9,6 @@ use super::{MeshPoint, Navigation};
 use crate::{
     geometry::{Aabb, SpatialIndex},
     sim::{
-        definitions::PawnType,
         level::{Mover, MoverRole},
         slide::STEP_HEIGHT,
     },
@@ -19,8 +18,8 @@ use crate::{
 /// A search knows of this many passages, the nearest within this distance of its start.
 const MOST_PASSAGES: usize = 8;
 const FARTHEST_PASSAGE: f64 = 64.0;
-/// An NPC waits for a lift this far from its edge, give or take as much.
-const LANDING_DISTANCE: f64 = 1.0;
+/// An NPC waits for a lift with its box this far from the edge, give or take as much.
+const LANDING_GAP: f64 = 0.5;
 const HIGHEST_LANDING: f64 = 1.25 * STEP_HEIGHT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,22 +115,22 @@ impl Navigation {
         match *ends {
             PassageEnds::Teleporter { index, bounds, destination } => {
                 let reach =
-                    Aabb { min: bounds.min - PawnType::SIZE, max: bounds.max + PawnType::SIZE.with_z(STEP_HEIGHT) };
+                    Aabb { min: bounds.min - self.agent.size, max: bounds.max + self.agent.size.with_z(STEP_HEIGHT) };
                 let entry = locate(bounds.centre().with_z(bounds.min.z)).filter(|entry| reach.contains(entry.position));
                 let ends = entry.and_then(|entry| Some((entry, locate(destination)?)));
                 Vec::from_iter(ends.map(|(entry, exit)| PassageLink { by: Conveyance::Teleporter(index), entry, exit }))
             }
             PassageEnds::Lift { mover, decks } => {
+                let distance = LANDING_GAP + self.agent.size.x / 2.0;
                 let landings = decks.map(|deck| {
                     let beside = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|side| {
-                        let offset = side * (deck.size().truncate() / 2.0 + LANDING_DISTANCE);
+                        let offset = side * (deck.size().truncate() / 2.0 + distance);
                         (deck.centre().truncate() + offset).extend(deck.max.z)
                     });
                     let landing = |place: DVec3| {
                         let found = locate(place)?;
                         let off = found.position - place;
-                        (off.truncate().length() < LANDING_DISTANCE / 2.0 && off.z.abs() <= HIGHEST_LANDING)
-                            .then_some(found)
+                        (off.truncate().length() < LANDING_GAP && off.z.abs() <= HIGHEST_LANDING).then_some(found)
                     };
                     Vec::from_iter(beside.into_iter().filter_map(landing))
                 });

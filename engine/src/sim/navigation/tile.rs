@@ -10,10 +10,7 @@ use super::{Barrier, holes};
 use crate::{
     geometry::Aabb,
     limits,
-    sim::{
-        definitions::PawnType,
-        slide::{STEEPEST, STEEPEST_TERRAIN, STEP_HEIGHT},
-    },
+    sim::slide::{STEEPEST, STEEPEST_TERRAIN, STEP_HEIGHT},
     world::{EntityLists, World},
 };
 
@@ -23,8 +20,8 @@ const CELL: f64 = 0.25;
 const CELL_HEIGHT: f64 = 0.125;
 /// Recast counts heights in 16 bits.
 const TALLEST: f64 = 60_000.0 * CELL_HEIGHT;
-const RADIUS_CELLS: u16 = (PawnType::SIZE.x / 2.0 / CELL) as u16;
-const BORDER_CELLS: u16 = RADIUS_CELLS + 3;
+/// Recast needs this many cells around a tile, beyond the body's radius.
+const BORDER_CELLS: u16 = 3;
 const MOST_CORNERS: usize = 6;
 /// Recast drops an island smaller than the first, and merges a region smaller than the second into its neighbour.
 const SMALLEST_REGION_CELLS: u16 = 8;
@@ -84,6 +81,7 @@ struct NavTriangle {
 
 /// The triangles around a tile. Unlike a world, they can go to another thread.
 pub struct TileGeometry {
+    body_size: DVec3,
     bounds: Aabb,
     triangles: Vec<NavTriangle>,
     /// For its heightmaps and solid props, whose many triangles are gathered on the other thread.
@@ -91,10 +89,14 @@ pub struct TileGeometry {
     barriers: Vec<Barrier>,
 }
 
+fn radius_cells(body_size: DVec3) -> u16 {
+    (body_size.x / 2.0 / CELL) as u16
+}
+
 impl TileGeometry {
-    pub fn of(world: &World, tile: IVec2, barriers_in: impl Fn(Aabb) -> Vec<Barrier>) -> Self {
+    pub fn of(world: &World, tile: IVec2, body_size: DVec3, barriers_in: impl Fn(Aabb) -> Vec<Barrier>) -> Self {
         let corner = tile.as_dvec2() * TILE_SIZE;
-        let border = f64::from(BORDER_CELLS) * CELL;
+        let border = f64::from(radius_cells(body_size) + BORDER_CELLS) * CELL;
         let depth = 4.0 * limits::COORDINATE;
         let bounds = Aabb { min: (corner - border).extend(-depth), max: (corner + TILE_SIZE + border).extend(depth) };
         let mut triangles = Vec::new();
@@ -110,7 +112,7 @@ impl TileGeometry {
             }
         }
         let barriers = barriers_in(bounds);
-        Self { bounds, triangles, entities: world.entity_lists().clone(), barriers }
+        Self { body_size, bounds, triangles, entities: world.entity_lists().clone(), barriers }
     }
 
     pub fn into_polygons(mut self) -> Vec<NavPolygon> {
@@ -139,8 +141,9 @@ impl TileGeometry {
 
     /// Recast has Y up, and works from the tile's corner so that 32 bits are enough.
     fn recast(&self) -> Result<PolygonNavmesh, Box<dyn Error>> {
+        let radius = radius_cells(self.body_size);
         let climb = (STEP_HEIGHT / CELL_HEIGHT) as u16;
-        let height = (PawnType::SIZE.z / CELL_HEIGHT).ceil() as u16;
+        let height = (self.body_size.z / CELL_HEIGHT).ceil() as u16;
         let aabb = Aabb3d { min: Vec3::ZERO, max: self.bounds.size().xzy().as_vec3() };
         let mut field = HeightfieldBuilder { aabb, cell_size: CELL as f32, cell_height: CELL_HEIGHT as f32 }.build()?;
         for NavTriangle { corners, is_walkable } in &self.triangles {
@@ -152,7 +155,7 @@ impl TileGeometry {
         field.filter_ledge_spans(height, climb);
         field.filter_walkable_low_height_spans(height);
         let mut field = field.into_compact(height, climb)?;
-        field.erode_walkable_area(RADIUS_CELLS);
+        field.erode_walkable_area(radius);
         // No polygon spans two kinds of area, so each barrier's outline becomes edges of the mesh.
         for (area, barrier) in (1..AreaType::DEFAULT_WALKABLE.0).cycle().zip(&self.barriers) {
             let [min, max] = [barrier.ground.min, barrier.ground.max].map(|at| (at - self.bounds.min).as_vec3());
@@ -160,7 +163,7 @@ impl TileGeometry {
             field.mark_convex_poly_area(&ConvexVolume { vertices, min_y: min.z, max_y: max.z, area: AreaType(area) });
         }
         field.build_distance_field();
-        field.build_regions(BORDER_CELLS, SMALLEST_REGION_CELLS, MERGED_REGION_CELLS)?;
+        field.build_regions(radius + BORDER_CELLS, SMALLEST_REGION_CELLS, MERGED_REGION_CELLS)?;
         let mut outlines = field.build_contours(CONTOUR_ERROR_CELLS, LONGEST_EDGE_CELLS, BuildContoursFlags::default());
         holes::join_to_outlines(&mut outlines.contours);
         Ok(outlines.into_polygon_mesh(MOST_CORNERS as u16)?)

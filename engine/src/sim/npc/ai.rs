@@ -3,13 +3,20 @@
 use glam::DVec3;
 
 use super::{
-    NpcContext, combat, locomotion,
+    NpcContext, attacks,
+    locomotion::Stride,
+    manoeuvres,
     routing::{self, PathBudget},
     senses,
     state::{Activity, Npc},
 };
 use crate::{
-    sim::{definitions::PawnType, time::STEP_SECONDS},
+    sim::{
+        definitions::PawnType,
+        entity::{EntityId, NpcId},
+        signal::{NpcSignal, Signal},
+        time::STEP_SECONDS,
+    },
     world::PatrolStart,
 };
 
@@ -18,8 +25,6 @@ const IDLE_SECONDS: f64 = 2.0;
 const SCREAM_SECONDS: f64 = 4.0;
 /// How long a wound or a noise keeps it on the chase, at any distance.
 const ALERT_SECONDS: f64 = 10.0;
-/// How long it hunts a player who is near but hidden.
-const SEARCH_SECONDS: f64 = 6.0;
 /// How long it tries for a place that it does not get nearer to.
 const GIVE_UP_SECONDS: f64 = 2.0;
 /// How far from home it patrols in a level without path nodes.
@@ -39,25 +44,28 @@ enum AiIntent {
         goal: DVec3,
         pace: f64,
     },
-    Attack,
+    Pursue,
+    /// By its place among the kind's.
+    Attack(usize),
     Switch(Activity),
 }
 
-/// Runs a living NPC's activity for a step, and returns the velocity that it wants.
+/// Runs a living NPC's activity for a step, and returns what it wants of its body.
 pub fn think<'a>(
     npc: &mut Npc,
     kind: &'a PawnType,
     budget: &mut PathBudget,
     context: &mut NpcContext<'_, 'a>,
-) -> DVec3 {
+) -> Stride {
+    if npc.fight.stagger.is_some() {
+        return Stride::default();
+    }
     if let Some(attack) = npc.attack {
-        locomotion::turn_toward(npc, context.player.movement.feet() - npc.feet);
-        combat::continue_attack(npc, kind, attack, context);
-        return DVec3::ZERO;
+        return attacks::carry_on(npc, kind, attack, context);
     }
     let intent = match npc.activity {
         Activity::Idle => idle(npc),
-        Activity::Patrol => patrol(npc, context),
+        Activity::Patrol => patrol(npc, kind, context),
         Activity::Chase => chase(npc, kind, context),
         Activity::Return => return_home(npc),
         Activity::Dead => AiIntent::Stand,
@@ -65,12 +73,17 @@ pub fn think<'a>(
     match intent {
         AiIntent::Stand => {}
         AiIntent::MoveTo { goal, pace } => {
-            return routing::heading(npc, kind, goal, budget, context) * kind.speed * pace;
+            let mut velocity = routing::heading(npc, kind, goal, budget, context) * kind.speed * pace;
+            if kind.flies() {
+                velocity.z = manoeuvres::climb(npc, kind, goal.z) * pace;
+            }
+            return Stride::along(velocity);
         }
-        AiIntent::Attack => combat::start_attack(npc, context),
+        AiIntent::Pursue => return manoeuvres::pursue(npc, kind, budget, context),
+        AiIntent::Attack(index) => attacks::start(npc, kind, index, context),
         AiIntent::Switch(activity) => switch(npc, kind, activity, context),
     }
-    DVec3::ZERO
+    Stride::default()
 }
 
 fn idle(npc: &Npc) -> AiIntent {
@@ -79,10 +92,11 @@ fn idle(npc: &Npc) -> AiIntent {
 }
 
 /// Along the path nodes from the one that its line names or the nearest, or else about its home.
-fn patrol(npc: &mut Npc, context: &mut NpcContext) -> AiIntent {
+fn patrol(npc: &mut Npc, kind: &PawnType, context: &mut NpcContext) -> AiIntent {
     let nodes = &context.level.nodes;
     match context.level.wiring.npc(npc.origin).map(|placed| &placed.patrol) {
         Some(PatrolStart::Nowhere) => return AiIntent::Stand,
+        Some(PatrolStart::Nearest) | None if !kind.tactics.wanders => return AiIntent::Stand,
         Some(PatrolStart::Named(name)) if npc.node.is_none() => {
             npc.node = nodes.iter().position(|node| node.name == *name);
         }
@@ -104,16 +118,13 @@ fn patrol(npc: &mut Npc, context: &mut NpcContext) -> AiIntent {
     AiIntent::Stand
 }
 
-fn chase(npc: &Npc, kind: &PawnType, context: &NpcContext) -> AiIntent {
-    let is_too_far = senses::player_distance(npc, context) > kind.aggro_range * senses::LEASH;
-    let has_lost_player = is_too_far || npc.since_sensed > SEARCH_SECONDS;
-    if !context.player.is_alive || has_lost_player && npc.alert_left == 0.0 {
-        AiIntent::Switch(Activity::Return)
-    } else if npc.sees_player && combat::attack_distance(npc, context) <= kind.attack_range {
-        AiIntent::Attack
-    } else {
-        AiIntent::MoveTo { goal: context.player.movement.feet(), pace: 1.0 }
+fn chase(npc: &Npc, kind: &PawnType, context: &mut NpcContext) -> AiIntent {
+    let is_too_far = senses::target_distance(npc, context) > kind.aggro_range * senses::LEASH;
+    let has_lost_target = is_too_far || npc.since_sensed > kind.tactics.search_seconds;
+    if !context.target.is_alive || has_lost_target && npc.alert_left == 0.0 {
+        return AiIntent::Switch(Activity::Return);
     }
+    attacks::choose(npc, kind, context).map_or(AiIntent::Pursue, AiIntent::Attack)
 }
 
 fn return_home(npc: &Npc) -> AiIntent {
@@ -128,10 +139,42 @@ fn return_home(npc: &Npc) -> AiIntent {
 /// A wound or a noise starts a chase that no distance ends for a while.
 pub fn alert<'a>(npc: &mut Npc, kind: &'a PawnType, context: &mut NpcContext<'_, 'a>) {
     npc.alert_left = ALERT_SECONDS;
-    notice_player(npc, kind, context);
+    notice_target(npc, kind, context);
 }
 
-pub fn notice_player<'a>(npc: &mut Npc, kind: &'a PawnType, context: &mut NpcContext<'_, 'a>) {
+/// It turns on whoever has hurt it. What belongs to the level is blamed on the player.
+pub fn retaliate<'a>(npc: &mut Npc, kind: &'a PawnType, attacker: Option<EntityId>, context: &mut NpcContext<'_, 'a>) {
+    let enemy = match attacker {
+        Some(EntityId::Npc(id)) if kind.tactics.infights => Some(id),
+        Some(EntityId::Npc(_)) => return,
+        Some(EntityId::Player) | None => None,
+    };
+    if npc.fight.enemy != enemy {
+        set_enemy(npc, enemy);
+    }
+    if enemy.is_none() {
+        cry_out(npc, kind, context);
+    }
+    alert(npc, kind, context);
+}
+
+/// `None` is the player.
+pub fn set_enemy(npc: &mut Npc, enemy: Option<NpcId>) {
+    npc.fight.enemy = enemy;
+    npc.fight.is_cut_off = false;
+    npc.sees_target = false;
+    npc.since_sensed = 0.0;
+    npc.forget_route();
+}
+
+/// One that has just found out about the player wakes those around it. They do not pass it on.
+pub fn cry_out(npc: &Npc, kind: &PawnType, context: &mut NpcContext) {
+    if npc.activity != Activity::Chase && kind.tactics.wake_range > 0.0 {
+        context.signals.send(Signal::Npcs(NpcSignal::Cry { from: npc.eye(), range: kind.tactics.wake_range }));
+    }
+}
+
+pub fn notice_target<'a>(npc: &mut Npc, kind: &'a PawnType, context: &mut NpcContext<'_, 'a>) {
     npc.since_sensed = 0.0;
     if context.player.is_alive && npc.activity != Activity::Chase {
         switch(npc, kind, Activity::Chase, context);
@@ -144,16 +187,23 @@ fn switch<'a>(npc: &mut Npc, kind: &'a PawnType, activity: Activity, context: &m
     npc.node = None;
     npc.wander_goal = npc.feet;
     npc.forget_route();
+    npc.fight.is_cut_off = false;
     match activity {
         Activity::Patrol => context.run_hook(npc, kind, "patrol"),
         Activity::Chase => {
+            npc.fight.since_attack = 0.0;
+            npc.fight.pause_left =
+                attacks::jittered(kind.tactics.reaction_seconds / context.level.enemies.pace, context);
             if npc.since_scream.is_none_or(|seconds| seconds >= SCREAM_SECONDS) {
                 npc.since_scream = Some(0.0);
                 context.signals.sound_file(&kind.scream, Some(npc.centre()));
             }
             context.run_hook(npc, kind, "chase");
         }
-        Activity::Return => context.run_hook(npc, kind, "return"),
+        Activity::Return => {
+            npc.fight.enemy = None;
+            context.run_hook(npc, kind, "return");
+        }
         Activity::Idle | Activity::Dead => {}
     }
 }

@@ -9,7 +9,6 @@ use super::{
 use crate::{
     geometry::Aabb,
     sim::{
-        definitions::PawnType,
         entity::MoverId,
         level::MoverRole,
         movers::{MoverPhase, PosedMover},
@@ -78,7 +77,7 @@ pub fn cross(npc: &mut Npc, mut crossing: RouteCrossing, context: &mut NpcContex
 
 fn enter_teleporter(npc: &Npc, crossing: &RouteCrossing, index: usize, context: &NpcContext) -> CrossingStep {
     let teleporter = context.solids.world.entity_lists().teleporters.get(index);
-    let is_near = |bounds: &Aabb| bounds.grown(PawnType::SIZE.z).touches(&npc.bounds());
+    let is_near = |bounds: &Aabb| bounds.grown(npc.shape.size.z).touches(&npc.bounds());
     match teleporter.map(|teleporter| teleporter.bounds).filter(is_near) {
         Some(bounds) if crossing.seconds < TELEPORTER_SECONDS => CrossingStep::WalkTo(bounds.centre()),
         _ => CrossingStep::Done,
@@ -101,9 +100,9 @@ fn ride(
         |to_open_end| context.signals.send(Signal::Movers(MoverSignal::Call { mover: lift.id, to_open_end }));
 
     if crossing.has_boarded && (is_at(!from_open_end) || !is_aboard) {
-        let is_off = (crossing.exit - npc.feet).truncate().length() <= ARRIVAL_RADIUS || room < -PawnType::SIZE.x / 2.0;
+        let is_off = (crossing.exit - npc.feet).truncate().length() <= ARRIVAL_RADIUS || room < -npc.shape.size.x / 2.0;
         if is_off || !is_level_with(crossing.exit.z) { CrossingStep::Done } else { CrossingStep::WalkTo(crossing.exit) }
-    } else if is_aboard && room > 0.6 * PawnType::SIZE.x {
+    } else if is_aboard && room > (0.6 * npc.shape.size.x).min(0.4 * deck.size().truncate().min_element()) {
         crossing.has_boarded = true;
         call(!from_open_end);
         CrossingStep::Wait
@@ -112,6 +111,6 @@ fn ride(
     } else {
         call(from_open_end);
         // It keeps out from under the lift.
-        if room > -PawnType::SIZE.x * 0.6 { CrossingStep::WalkTo(crossing.entry) } else { CrossingStep::Wait }
+        if room > -npc.shape.size.x * 0.6 { CrossingStep::WalkTo(crossing.entry) } else { CrossingStep::Wait }
     }
 }

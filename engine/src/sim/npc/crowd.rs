@@ -1,4 +1,4 @@
-//! Keeping NPCs apart, by a spatial hash of where they stood as the step began.
+//! Keeping apart the NPCs that do not block, by a spatial hash of where they stood as the step began.
 
 use std::cell::Cell;
 
@@ -50,7 +50,7 @@ impl Crowd {
     pub fn of(npcs: &[Npc]) -> Self {
         let mut cells = SPARE.take();
         cells.clear();
-        for npc in npcs.iter().filter(|npc| npc.is_alive()) {
+        for npc in npcs.iter().filter(|npc| npc.is_alive() && !npc.shape.blocks) {
             let cell = cells.entry(cell_of(npc.feet)).or_default();
             if cell.len() < MOST_IN_A_CELL {
                 cell.push(CrowdMember { id: npc.id, feet: npc.feet });

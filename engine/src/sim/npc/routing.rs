@@ -5,13 +5,14 @@ use glam::{DVec2, DVec3};
 use super::{
     NpcContext,
     crossing::{self, CrossingStep},
+    footing,
     state::{Activity, Npc},
 };
 use crate::{
     profile_count,
     sim::{
         definitions::PawnType,
-        navigation::{Route, RouteRules},
+        navigation::{Barrier, BarrierCause, Route, RouteRules},
         slide::STEP_HEIGHT,
         time::STEP_SECONDS,
     },
@@ -36,6 +37,10 @@ const SLOWEST_SPEED: f64 = 0.1;
 /// How far down and how far out it hops from a ledge.
 const HIGHEST_HOP: f64 = 2.5;
 const HOP_DISTANCE: f64 = 2.0;
+/// How far below a target in the air its ground is looked for.
+const HIGHEST_JUMP: f64 = 4.0;
+/// A route that ends farther than this from its goal, beyond the NPC's own box, does not get there.
+const REACH: f64 = 1.0;
 
 /// What the path searches of one step have spent.
 #[derive(Default)]
@@ -52,7 +57,10 @@ pub fn heading(
     context: &mut NpcContext,
 ) -> DVec3 {
     let is_crossing = npc.crossing.is_some_and(|crossing| crossing.seconds > 0.0);
-    if kind.hover.is_none() && npc.replan_in == 0.0 && budget.visits < VISITS_A_STEP && !is_crossing {
+    let flies_straight = kind.passes_walls() || kind.flies() && npc.activity == Activity::Chase && npc.sees_target;
+    if flies_straight {
+        npc.route.clear();
+    } else if npc.replan_in == 0.0 && budget.visits < VISITS_A_STEP && !is_crossing {
         plan(npc, kind, goal, budget, context);
     }
     if npc.stuck_seconds > 0.0 && crossing::works_doors(npc) {
@@ -72,8 +80,8 @@ pub fn heading(
         }
         return DVec3::ZERO;
     }
-    // Only the sight of the player takes a walker off the mesh, over a ledge if need be.
-    let may_go_straight = kind.hover.is_some() || npc.activity == Activity::Chase && npc.sees_player;
+    // Only the sight of its target takes a walker off the mesh, over a ledge if need be.
+    let may_go_straight = kind.hover.is_some() || npc.activity == Activity::Chase && npc.sees_target;
     let is_last_leg = match npc.route[..] {
         [] => true,
         [last] => npc.crossing.is_none() && last.distance(goal) < LAST_CORNER_SLACK,
@@ -91,20 +99,27 @@ pub fn heading(
 
 fn plan(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) {
     npc.crossing = None;
-    let mut corners = match search(npc, npc.feet, goal, budget, context) {
+    // A target in the air is as far away as the ground that it will land on.
+    let ground = npc.shape.blocks.then(|| footing::ground_under(goal, HIGHEST_JUMP, context)).flatten();
+    let goal = ground.unwrap_or(goal);
+    let mut is_conveyed = false;
+    let mut corners = match search(npc, kind, npc.feet, goal, budget, context) {
         None => vec![goal],
         Some(Route { mut corners, crossing, reaches_goal, .. }) => {
+            is_conveyed = crossing.is_some();
             npc.crossing = crossing.filter(|_| corners.len() <= MOST_CORNERS);
             if !reaches_goal
                 && crossing.is_none()
                 && npc.node.is_some()
                 && let Some(edge) = corners.last()
             {
-                corners.extend(hop_down(npc, *edge, goal, budget, context));
+                corners.extend(hop_down(npc, kind, *edge, goal, budget, context));
             }
             corners
         }
     };
+    let is_short = |end: &DVec3| end.distance(goal) > npc.shape.size.x / 2.0 + REACH;
+    npc.fight.is_cut_off = npc.shape.blocks && !kind.flies() && !is_conveyed && corners.last().is_some_and(is_short);
     corners.truncate(MOST_CORNERS);
     let mut length = 0.0;
     let mut from = npc.feet;
@@ -124,22 +139,44 @@ fn plan(npc: &mut Npc, kind: &PawnType, goal: DVec3, budget: &mut PathBudget, co
     npc.replan_in = fresh_seconds.min(walking_seconds).max(SOONEST_REPLAN_SECONDS);
 }
 
-fn search(npc: &Npc, from: DVec3, to: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<Route> {
+fn search(
+    npc: &Npc,
+    kind: &PawnType,
+    from: DVec3,
+    to: DVec3,
+    budget: &mut PathBudget,
+    context: &NpcContext,
+) -> Option<Route> {
     profile_count!("sim.paths");
     let solids = &context.solids;
     let works_doors = crossing::works_doors(npc);
     let is_wandering = !works_doors && npc.node.is_none();
-    let rules = RouteRules {
-        is_shut: &|barrier| solids.blocks_npcs(barrier, works_doors),
-        works: &|conveyance| !is_wandering && crossing::is_working(conveyance, context),
+    let avoids_hazards = npc.shape.blocks && !footing::is_hazardous(npc.bounds(), context);
+    let is_shut = |barrier: &Barrier| match barrier.cause {
+        BarrierCause::Mover { index, is_open_end } => solids.blocks_npcs(index, is_open_end, works_doors),
+        BarrierCause::Hazard(id) => {
+            let wiring = &context.level.wiring;
+            avoids_hazards && !kind.flies() && wiring.includes(id) && context.wiring.is_object_on(wiring, id)
+        }
     };
-    let route = context.level.navigation.route(solids.world, from, to, rules);
+    let rules = RouteRules {
+        is_shut: &is_shut,
+        works: &|conveyance| !is_wandering && !kind.flies() && crossing::is_working(conveyance, context),
+    };
+    let route = context.level.navigation.suited_to(&npc.shape)?.route(solids.world, from, to, rules);
     budget.visits += VISITS_TO_START + route.as_ref().map_or(0, |route| route.visits);
     route
 }
 
 /// The ground just beyond the edge of a low ledge, if a way from there leads much nearer to the goal.
-fn hop_down(npc: &Npc, edge: DVec3, goal: DVec3, budget: &mut PathBudget, context: &NpcContext) -> Option<DVec3> {
+fn hop_down(
+    npc: &Npc,
+    kind: &PawnType,
+    edge: DVec3,
+    goal: DVec3,
+    budget: &mut PathBudget,
+    context: &NpcContext,
+) -> Option<DVec3> {
     let toward = (goal - edge).truncate().normalize_or(DVec2::X);
     [toward, toward.perp(), -toward.perp(), -toward].into_iter().find_map(|direction| {
         let above = edge + (direction * HOP_DISTANCE).extend(STEP_HEIGHT);
@@ -149,7 +186,7 @@ fn hop_down(npc: &Npc, edge: DVec3, goal: DVec3, budget: &mut PathBudget, contex
         if !is_drop {
             return None;
         }
-        let end = search(npc, ground, goal, budget, context)?.corners.pop()?;
+        let end = search(npc, kind, ground, goal, budget, context)?.corners.pop()?;
         (end.distance(goal) < edge.distance(goal) / 2.0).then_some(ground)
     })
 }

@@ -5,19 +5,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     geometry::Aabb,
+    math,
     sim::{
         collision::Body,
-        definitions::{PawnShape, PawnType},
+        definitions::{PawnAttack, PawnShape, PawnType},
         entity::{NpcBody, NpcId},
         momentum::Momentum,
         navigation::RouteCrossing,
-        time::ScriptedClip,
+        time::{STEP_SECONDS, ScriptedClip, count_down},
         variables::Locals,
     },
 };
 
 /// As a share of its height.
 const EYE_LEVEL: f64 = 0.85;
+/// How far ahead of its box a shot's flash shows.
+const MUZZLE_GAP: f64 = 0.2;
+/// Of a corpse that does not stay.
 const CORPSE_SECONDS: f64 = 8.0;
 
 /// The states of its AI.
@@ -31,10 +35,75 @@ pub enum Activity {
 }
 
 /// An attack, from the start of its wind-up to the end of its recovery.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct AttackState {
+    /// Among its kind's attacks.
+    pub index: usize,
+    /// By the attack's own clock, which the difficulty and the phase speed up.
     pub seconds: f64,
     pub has_landed: bool,
+    /// Of a burst that has begun.
+    pub blows_left: u32,
+    pub aim: DVec3,
+    /// Where a beam along that aim would end.
+    pub beam_end: DVec3,
+    pub dash: Option<Dash>,
+}
+
+/// The level motion of a leap or a charge.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dash {
+    pub velocity: DVec3,
+    pub seconds_left: f64,
+}
+
+/// A flinch or a roar, during which it does nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stagger {
+    pub seconds: f64,
+    pub length: f64,
+    pub is_roar: bool,
+}
+
+/// What it remembers of its fight.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FightState {
+    /// The NPC that it is after, in place of the player.
+    pub enemy: Option<NpcId>,
+    /// Its last route ended short of its target.
+    pub is_cut_off: bool,
+    pub since_attack: f64,
+    /// Until it can attack at all, and until it can use each attack.
+    pub pause_left: f64,
+    pub cooldowns: Vec<f64>,
+    /// The way that it sidesteps, for how long, and for how long it goes round an obstacle.
+    pub goes_left: bool,
+    pub sidestep_left: f64,
+    pub detour_left: f64,
+    pub stagger: Option<Stagger>,
+    pub recent_damage: f32,
+    pub pain_cooldown: f64,
+    pub phases_passed: u32,
+    /// Those that it has summoned, and that live.
+    pub minions: Vec<NpcId>,
+    pub is_summoned: bool,
+    /// The damage that it has taken beyond its death.
+    pub overkill: f32,
+    pub corpse_stays: bool,
+}
+
+impl FightState {
+    pub fn run_timers(&mut self, kind: &PawnType) {
+        self.since_attack += STEP_SECONDS;
+        let timers = [&mut self.pause_left, &mut self.sidestep_left, &mut self.detour_left, &mut self.pain_cooldown];
+        timers.into_iter().chain(&mut self.cooldowns).for_each(|timer| _ = count_down(timer));
+        let fading = kind.toughness.pain.map_or(0.0, |pain| pain.damage * STEP_SECONDS as f32 / 2.0);
+        self.recent_damage = (self.recent_damage - fading).max(0.0);
+        let stagger = self.stagger.map(|stagger| Stagger { seconds: stagger.seconds + STEP_SECONDS, ..stagger });
+        self.stagger = stagger.filter(|stagger| stagger.seconds < stagger.length);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,7 +155,8 @@ pub struct Npc {
     #[serde(rename = "anger")]
     pub alert_left: f64,
     pub since_sensed: f64,
-    pub sees_player: bool,
+    #[serde(rename = "sees_player")]
+    pub sees_target: bool,
     pub since_scream: Option<f64>,
     pub since_hurt: Option<f64>,
     /// The path node that it patrols toward.
@@ -109,6 +179,8 @@ pub struct Npc {
     /// The place of its line in the wiring, if that has more to say of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<usize>,
+    #[serde(default)]
+    pub fight: FightState,
 }
 
 impl Npc {
@@ -131,7 +203,7 @@ impl Npc {
             attack: None,
             alert_left: 0.0,
             since_sensed: 0.0,
-            sees_player: false,
+            sees_target: false,
             since_scream: None,
             since_hurt: None,
             node: None,
@@ -143,6 +215,7 @@ impl Npc {
             clip: None,
             locals: Locals::default(),
             origin: None,
+            fight: FightState::default(),
         }
     }
 
@@ -170,6 +243,43 @@ impl Npc {
         Aabb::around(self.centre(), self.shape.size / 2.0)
     }
 
+    /// From 1.
+    pub fn phase(&self) -> u32 {
+        self.fight.phases_passed + 1
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        math::direction((self.yaw - 90.0).to_radians()).extend(0.0)
+    }
+
+    /// Whether a point lies within an arc of so many degrees about its front.
+    pub fn faces(&self, point: DVec3, arc: f64) -> bool {
+        arc >= 360.0 || self.turn_to(point - self.feet).abs() <= arc / 2.0
+    }
+
+    /// In degrees.
+    fn turn_to(&self, direction: DVec3) -> f64 {
+        let wanted = math::atan2(direction.x, -direction.y).to_degrees();
+        (wanted - self.yaw + 180.0).rem_euclid(360.0) - 180.0
+    }
+
+    /// One step of a turn, at a `speed` in degrees a second.
+    pub fn turn_toward(&mut self, direction: DVec3, speed: f64) {
+        let most = speed * STEP_SECONDS;
+        self.yaw = (self.yaw + self.turn_to(direction).clamp(-most, most)).rem_euclid(360.0);
+    }
+
+    /// The point inside it from which an attack's shots start.
+    pub fn muzzle_base(&self, attack: &PawnAttack) -> DVec3 {
+        let usual = || self.feet.lerp(self.eye(), self.shape.hitbox_scale);
+        attack.muzzle_height.map_or_else(usual, |height| self.feet + DVec3::Z * height)
+    }
+
+    /// How far ahead of that they are seen to leave it.
+    pub fn muzzle_distance(&self, attack: &PawnAttack) -> f64 {
+        attack.muzzle_reach.unwrap_or(self.shape.size.x / 2.0 + MUZZLE_GAP)
+    }
+
     pub fn as_body(&self) -> NpcBody<'_> {
         let half_hitbox = self.shape.size / 2.0 * self.shape.hitbox_scale;
         NpcBody {
@@ -183,7 +293,7 @@ impl Npc {
         }
     }
 
-    /// Throws it, as a jump pad does. One that hovers takes no notice.
+    /// Throws it, as a jump pad does. One that passes through walls takes no notice.
     pub fn set_velocity(&mut self, velocity: DVec3) {
         self.fall_speed = 0.0;
         self.momentum = Momentum::default();
@@ -217,12 +327,13 @@ impl Npc {
 
     /// Nothing of it is left, and it is taken off the list when the NPCs have next had their turn.
     pub fn is_gone(&self) -> bool {
-        !self.is_alive() && self.activity_seconds >= CORPSE_SECONDS
+        !self.is_alive() && !self.fight.corpse_stays && self.activity_seconds >= CORPSE_SECONDS
     }
 
     pub fn vanish(&mut self) {
         self.activity = Activity::Dead;
         self.activity_seconds = CORPSE_SECONDS;
+        self.fight.corpse_stays = false;
     }
 
     pub fn forget_route(&mut self) {

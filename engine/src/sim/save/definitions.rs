@@ -87,6 +87,7 @@ pub fn fit(
     for npc in state.npcs.all.iter_mut() {
         if let Some(kind) = definitions.pawn(&npc.kind) {
             npc.shape = kind.shape;
+            npc.fight.phases_passed = npc.fight.phases_passed.min(kind.toughness.phase_thresholds.len() as u32);
             npc.health = npc.health.min(kind.health);
         }
     }

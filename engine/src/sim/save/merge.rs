@@ -182,6 +182,9 @@ impl Merge<'_> {
         npc.route.clear();
         npc.crossing = None;
         npc.node = None;
+        // The ids have changed.
+        npc.fight.enemy = None;
+        npc.fight.minions.clear();
         npc.replan_in = 0.0;
         let hovers = self.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());
         let body = npc.body();

@@ -53,6 +53,7 @@ impl GameState {
         self.player.checkpoint.check()?;
         let ids = self.npcs.all.iter().map(|npc| npc.id).chain([self.npcs.next_id]);
         ensure(ids.is_sorted_by(|a, b| a < b), || "its NPCs' ids do not rise".into())?;
+        ensure(self.npcs.all.iter().all(|npc| npc.shape.is_sound()), || "an NPC has a size that none can have".into())?;
         self.movers
             .iter()
             .flat_map(|mover| [mover.openness.previous, mover.openness.current])

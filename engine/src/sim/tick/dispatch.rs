@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::Tick;
+use crate::geometry::Aabb;
 use crate::sim::{
     definitions::Power,
     entity::{EntityId, SpawnLimit},
@@ -45,8 +46,10 @@ impl<'a> Tick<'a> {
                 }
             }
             Signal::Explosion(explosion) => {
+                self.npcs().blast_corpses(&explosion);
+                let reach = Aabb::around(explosion.centre, DVec3::splat(explosion.blast.radius));
                 let (mut movers, npcs) = self.movers_with_npcs();
-                movers.explode(explosion, npcs.bodies());
+                movers.explode(explosion, npcs.bodies_near(reach));
             }
             Signal::Body(body, signal) => self.move_body(body, signal),
             Signal::Wiring(signal) => self.wiring().receive(signal),
@@ -56,7 +59,8 @@ impl<'a> Tick<'a> {
             Signal::Pickups(signal) => self.pickups().receive(signal)?,
             Signal::Launch(volley) => {
                 let (mut projectiles, npcs) = self.projectiles_with_npcs();
-                projectiles.launch(volley, npcs.bodies())?;
+                let in_reach = npcs.bodies_in_reach_of(&volley);
+                projectiles.launch(volley, in_reach)?;
             }
             Signal::Scripts(signal) => self.scripts().receive(signal),
             Signal::Missions(signal) => self.missions().receive(signal),

@@ -15,13 +15,14 @@ use super::{
     level::LevelData,
     level_files::LevelFiles,
     player::StepInput,
-    projectiles,
+    projectiles::{self, Projectile},
     scripts::{ScriptInstance, ScriptRuntime},
     signal::{ScriptSignal, SignalQueue},
     state::GameState,
+    time::STEP_SECONDS,
     wiring::WiringRuntime,
 };
-use crate::{profile_scope, world::World};
+use crate::{geometry::Aabb, profile_scope, world::World};
 
 pub struct Tick<'a> {
     world: &'a World,
@@ -155,8 +156,10 @@ impl<'a> Tick<'a> {
     /// Those that a hook launches meanwhile first fly in the next step.
     fn run_projectiles(&mut self) {
         for index in 0..self.state.projectiles.len() {
+            let Projectile { position, velocity, .. } = self.state.projectiles[index];
+            let way = Aabb::of([position, position + velocity * STEP_SECONDS]);
             let (mut projectiles, npcs) = self.projectiles_with_npcs();
-            projectiles.fly(index, npcs.bodies());
+            projectiles.fly(index, npcs.bodies_near(way));
             self.dispatch();
         }
         projectiles::remove_spent(&mut self.state.projectiles);

@@ -4,7 +4,7 @@ use super::Tick;
 use crate::sim::{
     missions::MissionSystem,
     movers::{MoverSystem, Solids},
-    npc::{NpcContext, NpcSystem, Npcs},
+    npc::{AiTarget, NpcContext, NpcSystem, Npcs},
     pickups::{self, PickupSystem},
     player::PlayerSystem,
     portals::PortalSystem,
@@ -31,6 +31,7 @@ impl<'a> Tick<'a> {
 
     pub(super) fn npcs(&mut self) -> NpcSystem<'_, 'a> {
         let context = NpcContext {
+            target: AiTarget::player(self.state.player.body()),
             wiring: &self.state.wiring,
             level: self.level,
             solids: Solids::new(self.world, &self.level.movers, &self.state.movers),

@@ -81,6 +81,7 @@ fn move_npc(npc: &mut Npc, signal: BodySignal) {
             let velocity = npc.momentum.motion(DVec3::Z) / STEP_SECONDS - DVec3::Z * npc.fall_speed;
             npc.set_velocity(blown(velocity, wind));
         }
+        // It is knocked back as it takes the damage, by its mass and unless its shield stops the hit.
         BodySignal::Impulse(_) => {}
         BodySignal::Teleport { feet, yaw } => npc.arrive_at(feet, yaw),
     }

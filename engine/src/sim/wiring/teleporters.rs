@@ -8,7 +8,6 @@ use crate::{
     math,
     sim::{
         collision::{Body, Colliders},
-        definitions::PawnType,
         entity::{EntityId, NpcBody},
         event::Event,
         signal::{BodySignal, Signal},
@@ -63,7 +62,7 @@ impl<'a> WiringSystem<'_, 'a> {
 
         let (size, volumes) = match contact.body {
             EntityId::Player => (Body::PLAYER_SIZE, &self.wiring().player_volumes),
-            EntityId::Npc(_) => (PawnType::SIZE, &self.wiring().npc_volumes),
+            EntityId::Npc(_) => (from.size(), &self.wiring().npc_volumes),
         };
         let is_taken = |bounds: Aabb| bodies.iter().any(|(_, other)| other.touches(&bounds));
         let arrived = self.room_near(Body::upright(destination.feet, size), is_taken);
@@ -103,7 +102,7 @@ impl<'a> WiringSystem<'_, 'a> {
         let fits = |body: &Body| {
             !is_taken(body.bounds()) && is_free(body) && is_in_view(body) && (!is_over_ground || has_ground(body))
         };
-        // Bodies can pass through each other, so with no room at all they part by themselves.
+        // With no room at all, bodies overlap and then part by themselves.
         places.find(fits).unwrap_or(first)
     }
 
