@@ -6,10 +6,10 @@ mod effects;
 mod held;
 mod marks;
 mod muzzle;
+mod npcs;
 mod particles;
 mod pictures;
 mod shots;
-mod npcs;
 mod wreckage;
 
 use std::{cell::RefCell, collections::HashSet, sync::Arc};

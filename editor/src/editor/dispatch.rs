@@ -186,8 +186,8 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
-        SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool | TerrainTool
-        | ConnectTool | Place(_) => {
+        SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool
+        | TerrainTool | ConnectTool | Place(_) => {
             // A tool's own key puts it down again.
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
             editor.controller().set_mode(mode);

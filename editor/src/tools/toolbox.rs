@@ -8,7 +8,8 @@ use super::{
     Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, clip::ClipTool,
     connect::ConnectTool, draw::DrawTool, face_stroke::FaceStrokeTool, handles::Handle, light::LightTool,
     mover::MoverTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool,
-    scale::ScaleTool, select::SelectTool, shear::ShearTool, terrain::TerrainTool, translate::TranslateTool, vertex::VertexTool,
+    scale::ScaleTool, select::SelectTool, shear::ShearTool, terrain::TerrainTool, translate::TranslateTool,
+    vertex::VertexTool,
 };
 use crate::{
     edit::{catalogue::EntityPreset, shapes::DrawSettings},

@@ -1,8 +1,8 @@
 //! Changes to one statement's text. The editor's tools make them, and so does a prefab's instance.
 
-pub mod instance;
 pub mod alignment;
 pub mod face_keys;
+pub mod instance;
 pub mod lock;
 pub mod motion;
 pub mod names;

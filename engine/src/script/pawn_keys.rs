@@ -41,7 +41,7 @@ pub const FILE_KEYS: &[KeyGroup] = &[
     ]),
     (KeyType::Path, &[
         "sprite_path", "scream_path", "model_path", "model_texture", "animfile", "pain_sound", "death_sound",
-        "projectile_mesh",
+        "projectile_mesh", "impact_sound",
     ]),
     TRAIL,
     (KeyType::OneOf(&["red", "green", "sparks"]), &["blood"]),
@@ -73,14 +73,14 @@ pub const ATTACK_KEYS: &[KeyGroup] = &[
     (KeyType::Colour, &["projectile_color"]),
 ];
 
-const TRAIL: KeyGroup = (KeyType::OneOf(&["tracer", "smoke", "fire", "rail", "none"]), &["trail", "impact_sound"]);
+const TRAIL: KeyGroup = (KeyType::OneOf(&["tracer", "smoke", "fire", "rail", "none"]), &["trail"]);
 const VOLLEY: KeyGroup =
     (KeyType::Number, &["fan", "fan_angle", "projectile_count", "spread", "cone", "blast_damage", "blast_radius"]);
 const PROJECTILE_KEYS: &[KeyGroup] = &[
     VOLLEY,
     TRAIL,
     (KeyType::Number, &["projectile_speed", "projectile_lifetime", "projectile_gravity", "bounce"]),
-    (KeyType::Path, &["projectile_mesh"]),
+    (KeyType::Path, &["projectile_mesh", "impact_sound"]),
 ];
 
 /// Each with the keys that it has beyond [`ATTACK_KEYS`].

@@ -153,6 +153,10 @@ impl Player {
         self.rules.speed * self.rules.sprint.max(1.0)
     }
 
+    pub fn rules(&self) -> &MovementRules {
+        &self.rules
+    }
+
     pub fn top_speed_buttons(&self) -> Buttons {
         if self.rules.sprint > 1.0 { Buttons::SPRINT } else { Buttons::empty() }
     }

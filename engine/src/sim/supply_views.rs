@@ -30,6 +30,11 @@ impl Simulation {
         Some(AmmoView { kind: &kind.name, amount, limit: kind.limit, is_dry: amount < cost.amount })
     }
 
+    /// Whether picking it up would give the player anything.
+    pub fn needs(&self, item: &ItemType) -> bool {
+        self.state.player.needs(item, &self.level)
+    }
+
     /// Those that are running, the oldest first.
     pub fn powerups(&self) -> impl Iterator<Item = PowerupView<'_>> {
         self.player_stats().powerups.iter().filter_map(|active| {

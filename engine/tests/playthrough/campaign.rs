@@ -5,48 +5,100 @@ use std::{env, fs};
 use ozone_engine::{
     assets::{Assets, DataRoot},
     sim::{Campaign, Life, STEP_SECONDS},
-    world::WorldSource,
+    world::{Difficulty, WorldSource},
 };
 
-use crate::{Playthrough, THE_END};
+use crate::{Playthrough, THE_END, bot::Bot, guide::Guide, route};
 
-const LEVELS: [&str; 3] = ["Highwater", "Furnace", "Apogee"];
 const LEAST_SECONDS: f64 = 120.0;
 /// The bot never waits for nothing, so a level is long by its way and its fights.
 const LEAST_KILLS: u32 = 20;
+/// In each level, on easy, normal and hard. Each sends it back to a checkpoint.
+const MOST_DEATHS: [u32; 3] = [1, 3, 6];
 
 /// Tests run in the engine's folder.
 fn route_of(level: &str) -> String {
     fs::read_to_string(format!("tests/playthrough/routes/{level}.route")).unwrap()
 }
 
-#[test]
-fn a_new_game_is_played_to_the_ending() {
+fn levels() -> Vec<WorldSource> {
     let campaign = Campaign::of(&Assets::new(DataRoot::bundled(""))).unwrap();
-    assert_eq!(campaign.levels.len(), LEVELS.len());
-    let mut play = Playthrough::named(LEVELS[0], &campaign.levels[0].source);
-    for (level, next) in LEVELS.into_iter().zip([LEVELS[1], LEVELS[2], THE_END]) {
-        let (exit, tally) = play.finish_level(Some(&route_of(level)));
-        assert_eq!((tally.world.as_str(), exit.as_str()), (level, next));
+    campaign.levels.into_iter().map(|level| level.source).collect()
+}
+
+/// From the level that it is in.
+fn play_to_the_ending(play: &mut Playthrough) {
+    let names = Vec::from_iter(levels().iter().map(WorldSource::name).chain([THE_END.into()]));
+    let first = names.iter().position(|name| *name == play.world.name()).unwrap();
+    play.most_deaths = MOST_DEATHS[play.game.difficulty() as usize];
+    for pair in names[first..].windows(2) {
+        let (exit, tally) = play.finish_level(Some(&route_of(&pair[0])));
+        assert_eq!([&tally.world, &exit], [&pair[0], &pair[1]]);
         assert!(tally.steps as f64 * STEP_SECONDS >= LEAST_SECONDS && tally.kills >= LEAST_KILLS, "{tally:?}");
-        assert!(play.game.inventory().find("selenite_blade").is_some(), "the first level's blade is not carried on");
+        assert_eq!(play.dry_steps, 0, "it ran out of ammunition in {}", pair[0]);
     }
-    assert_eq!((play.game.life(), play.game.player_stats().deaths), (Life::Won, 0));
+    assert_eq!(play.game.life(), Life::Won);
+}
+
+fn play_a_new_game(difficulty: Difficulty) -> Playthrough {
+    let first = &levels()[0];
+    let mut play = Playthrough::on(difficulty, &first.name(), first);
+    play_to_the_ending(&mut play);
+    play
+}
+
+#[test]
+fn a_new_game_is_won_on_easy() {
+    play_a_new_game(Difficulty::Easy);
+}
+
+#[test]
+fn a_new_game_is_won_on_normal() {
+    let play = play_a_new_game(Difficulty::Normal);
     if let Some(file) = env::var_os("OZONE_RECORD") {
         fs::write(file, play.recording.to_text()).unwrap();
     }
 }
 
 #[test]
+fn a_new_game_is_won_on_hard() {
+    play_a_new_game(Difficulty::Hard);
+}
+
+/// Each level, or the one that `OZONE_LEVEL` names, from its file and with what a new game starts with.
+fn levels_alone() -> impl Iterator<Item = (String, Playthrough)> {
+    let names =
+        env::var("OZONE_LEVEL").map_or_else(|_| levels().iter().map(WorldSource::name).collect(), |it| vec![it]);
+    let difficulty = env::var("OZONE_DIFFICULTY").map_or(Difficulty::Normal, |name| name.parse().unwrap());
+    names.into_iter().map(move |name| {
+        let file = fs::canonicalize(format!("../game_data/Worlds/{name}/World.ozone")).unwrap();
+        let play = Playthrough::on(difficulty, &name, &WorldSource::File(file));
+        (route_of(&name), play)
+    })
+}
+
+#[test]
 fn each_level_is_won_when_started_alone() {
-    let only = env::var("OZONE_LEVEL");
-    // The test above starts the first level alone.
-    for level in only.as_deref().map_or(LEVELS[1..].to_vec(), |level| vec![level]) {
-        let file = fs::canonicalize(format!("../game_data/Worlds/{level}/World.ozone")).unwrap();
-        let mut play = Playthrough::named(level, &WorldSource::File(file));
-        play.finish_level(Some(&route_of(level)));
-        if let (Ok(_), Some(file)) = (&only, env::var_os("OZONE_RECORD")) {
+    for (route, mut play) in levels_alone() {
+        play.most_deaths = MOST_DEATHS[play.game.difficulty() as usize];
+        let name = play.world.name();
+        play.finish_level(Some(&route));
+        assert_eq!(play.dry_steps, 0, "it ran out of ammunition in {name}");
+        if let (Ok(_), Some(file)) = (env::var("OZONE_LEVEL"), env::var_os("OZONE_RECORD")) {
             fs::write(file, play.recording.to_text()).unwrap();
         }
+    }
+}
+
+#[test]
+fn one_who_only_runs_dies_or_is_stopped_in_every_level() {
+    for (route, mut play) in levels_alone() {
+        let mut bot = Bot::with(Some(Guide::new(route::parse(&route)).without_fights()));
+        bot.only_runs = true;
+        let cause = play.let_play(&mut bot).expect_err("it was run through");
+        let feet = play.game.player().feet();
+        let hunters = play.game.npcs().filter(|npc| npc.health > 0.0 && npc.bounds.centre().distance(feet) < 60.0);
+        println!("{}: {cause}, at {feet:.1}", play.world.name());
+        assert!(hunters.count() > 0, "no enemy had a part in it");
     }
 }

@@ -1,116 +1,199 @@
-//! Choosing a target and a gun, aiming, and keeping out of harm's way.
+//! Choosing a target and a weapon, aiming, and keeping out of harm's way.
 
 use std::collections::BTreeMap;
 
+use fastrand::Rng;
 use glam::{DVec2, DVec3, Vec2};
-use ozone_engine::sim::{
-    Activity, Attack, Buttons, Gun, Input, InventoryCommand, ItemType, NpcView, STEP_SECONDS, Weapon,
+use ozone_engine::sim::{Activity, Buttons, Input, InventoryCommand, ItemType, NpcView, Weapon};
+
+use crate::{
+    arsenal::{self, WOBBLE},
+    senses::Senses,
 };
 
-use crate::senses::Senses;
-
-const FIGHTING_RANGE: f64 = 20.0;
+const FIGHTING_RANGE: f64 = 28.0;
 /// It answers an enemy that has seen it from further away.
-const ANSWERING_RANGE: f64 = 32.0;
+const ANSWERING_RANGE: f64 = 70.0;
 /// It backs away from what is nearer.
-const ARMS_LENGTH: f64 = 6.0;
-const SHOT_GRAVITY: f64 = 5.0;
-/// The steps that it gives to an enemy whom it does not hurt.
+const ARMS_LENGTH: f64 = 8.0;
+/// The steps that it gives to an enemy whom it does not hurt, and to one weapon against that enemy.
 const PATIENCE: u32 = 400;
+const PATIENCE_WITH_A_WEAPON: u32 = 120;
 /// It looks around, and chooses where to dodge, once in this many steps.
 const GLANCE_STEPS: u64 = 6;
-/// How far it dodges from where the fight began.
-const LEASH: f64 = 9.0;
+/// The most that it turns in a step, and how near its aim must be before it fires, in degrees.
+const TURN: f32 = 12.0;
+const ON_TARGET: f32 = 2.0;
 
-#[derive(Default)]
+/// What it has spent on one enemy since that last lost health.
+#[derive(Clone, Default)]
+struct Effort {
+    health: f32,
+    steps: u32,
+    /// The weapons that have not hurt it, as one behind a shield.
+    futile: Vec<String>,
+}
+
+/// Where it may dodge.
+#[derive(Clone, Copy)]
+pub struct Leash {
+    pub anchor: DVec3,
+    pub length: f64,
+}
+
+#[derive(Clone)]
 pub struct Fighter {
+    /// With one, it uses no other weapon.
+    pub only: Option<String>,
+    pub random: Rng,
     /// An enemy, and the part of it that shows, from its middle.
     target: Option<(u32, DVec3)>,
-    /// By enemy: its health, and the steps spent on it since that changed.
-    efforts: BTreeMap<u32, (f32, u32)>,
+    efforts: BTreeMap<u32, Effort>,
     dodge: DVec3,
+    wobble: Vec2,
 }
 
-pub fn gun_of(item: &ItemType) -> Option<(&Weapon, &Gun)> {
-    let weapon = item.weapon()?;
-    if let Attack::Gun(gun) = &weapon.attack { Some((weapon, gun)) } else { None }
-}
-
-/// The damage a second that it can expect, reloading included.
-fn worth(item: &ItemType, distance: f64) -> f64 {
-    let Some((weapon, gun)) = gun_of(item) else { return 0.0 };
-    let scatter = (gun.spread * f64::from(gun.pellets) / 2.0).to_radians() * distance;
-    let hits = f64::from(gun.pellets) / (scatter / 1.5).max(1.0) / (distance / gun.speed * 2.0).max(1.0);
-    let reloading = weapon.magazine.map_or(0.0, |rounds| weapon.reload_seconds / f64::from(rounds));
-    f64::from(weapon.damage) * hits / (weapon.interval + reloading)
+impl Default for Fighter {
+    fn default() -> Self {
+        Self {
+            only: None,
+            random: Rng::with_seed(1),
+            target: None,
+            efforts: BTreeMap::new(),
+            dodge: DVec3::ZERO,
+            wobble: Vec2::ZERO,
+        }
+    }
 }
 
 impl Fighter {
-    /// `None` with nothing to shoot at. It dodges around `anchor`, and with none stands still.
-    pub fn input(&mut self, senses: Senses, anchor: Option<DVec3>) -> Option<Input> {
+    /// `None` with nothing to shoot at. With no leash it stands still.
+    pub fn input(&mut self, senses: Senses, leash: Option<Leash>) -> Option<Input> {
         let (game, eye) = (senses.game, senses.player().eye());
         let is_glancing = game.steps().is_multiple_of(GLANCE_STEPS);
         if is_glancing {
             self.target = self.nearest_enemy(senses);
+            self.wobble = Vec2::from([(); 2].map(|()| (self.random.f32() * 2.0 - 1.0) * WOBBLE as f32));
         }
         let (id, part) = self.target?;
         let target = game.npcs().find(|npc| npc.id == id)?;
-        let effort = self.efforts.entry(target.id).or_default();
-        *effort = (target.health, if effort.0 == target.health { effort.1 + 1 } else { 0 });
-
         let offset = target.bounds.centre() + part - eye;
-        let in_hand = game.held().map_or(0.0, |held| worth(held.item, offset.length()));
-        let guns = senses.hotbar().map(|(slot, item)| (slot, worth(item, offset.length())));
-        let better = guns.filter(|(_, worth)| *worth > in_hand * 1.3).max_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some((slot, _)) = better {
-            return Some(Input { command: Some(InventoryCommand::Use(slot)), ..senses.stand() });
-        }
+        let held = game.held().map(|held| held.item);
+        self.note_effort(&target, held);
+        let command = self.better_weapon(senses, &target, held, offset.length());
+        let Some(weapon) = held.and_then(ItemType::weapon) else { return Some(Input { command, ..senses.stand() }) };
 
-        let held = game.held()?;
-        let seconds = offset.length() / gun_of(held.item)?.1.speed;
-        let velocity = (target.placement.origin - target.previous.origin) / STEP_SECONDS;
-        let aim = offset + velocity * seconds + DVec3::Z * SHOT_GRAVITY * seconds * seconds / 2.0;
-        let look = senses.look_along(aim) - Vec2::Y * held.kick;
+        let wanted = senses.look_along(arsenal::aim(weapon, &target, offset)) + self.wobble - senses.recoil();
+        let turn = (wanted - game.look() + 180.0).rem_euclid(Vec2::splat(360.0)) - 180.0;
+        let look = game.look() + turn.clamp_length_max(TURN);
         if is_glancing {
-            self.dodge = anchor.and_then(|anchor| self.way_out(senses, &target, anchor)).unwrap_or_default();
+            self.dodge = leash.and_then(|leash| self.way_out(senses, &target, weapon, leash)).unwrap_or_default();
         }
-        let input = senses.run(if anchor.is_some() { self.dodge } else { DVec3::ZERO }, look);
-        Some(Input { buttons: input.buttons | Buttons::FIRE | Buttons::AIM, ..input })
+        let mut input = senses.run(if leash.is_some() { self.dodge } else { DVec3::ZERO }, look);
+        let (nearest, farthest) = arsenal::best_range(weapon, &target);
+        let is_in_range = (nearest..farthest * 3.0).contains(&offset.length());
+        let is_safe = nearest == 0.0 || !senses.has_npc_on_the_way(offset.clamp_length_max(nearest));
+        let fires = command.is_none() && is_in_range && is_safe && turn.length() < TURN + ON_TARGET;
+        input.buttons.set(Buttons::FIRE, fires && target.health > 0.0);
+        input.buttons.set(Buttons::AIM, weapon.magazine.is_some());
+        Some(Input { command, ..input })
+    }
+
+    fn note_effort(&mut self, target: &NpcView, held: Option<&ItemType>) {
+        let effort = self.efforts.entry(target.id).or_default();
+        effort.steps = if effort.health == target.health { effort.steps + 1 } else { 0 };
+        effort.health = target.health;
+        if effort.steps > 0 && effort.steps.is_multiple_of(PATIENCE_WITH_A_WEAPON) {
+            effort.futile.extend(held.map(|item| item.name.clone()));
+        }
+    }
+
+    fn better_weapon(
+        &self,
+        senses: Senses,
+        target: &NpcView,
+        held: Option<&ItemType>,
+        distance: f64,
+    ) -> Option<InventoryCommand> {
+        let worth = |item: &ItemType| match &self.only {
+            Some(only) => f64::from(item.name == *only),
+            None => {
+                let failures = self.efforts[&target.id].futile.iter().filter(|name| **name == item.name).count();
+                arsenal::worth(senses.game, item, target, distance) * 0.1_f64.powi(failures as i32)
+            }
+        };
+        let in_hand = held.map_or(0.0, worth);
+        let better =
+            senses.hotbar().map(|(slot, item)| (slot, worth(item))).filter(|(_, worth)| *worth > in_hand * 1.5);
+        better.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(slot, _)| InventoryCommand::Use(slot))
     }
 
     fn nearest_enemy(&self, senses: Senses) -> Option<(u32, DVec3)> {
-        senses.hotbar().find_map(|(_, item)| gun_of(item))?;
+        senses.hotbar().find_map(|(_, item)| item.weapon())?;
+        let has_gun =
+            senses.hotbar().any(|(_, item)| arsenal::gun_of(item).is_some() && arsenal::is_loaded(senses.game, item));
         let distance = |npc: &NpcView| senses.player().eye().distance(npc.bounds.centre());
         let is_worth_it = |npc: &NpcView| {
-            let range = if npc.activity == Activity::Chase { ANSWERING_RANGE } else { FIGHTING_RANGE };
-            let has_given_up = self.efforts.get(&npc.id).is_some_and(|(_, steps)| *steps >= PATIENCE);
+            let range = match npc.activity {
+                _ if !has_gun && self.only.is_none() => ARMS_LENGTH,
+                Activity::Chase => ANSWERING_RANGE,
+                _ => FIGHTING_RANGE,
+            };
+            let has_given_up = self.efforts.get(&npc.id).is_some_and(|effort| effort.steps >= PATIENCE);
+            let has_given_up = has_given_up && self.only.is_none() && npc.kind.boss_title.is_none();
             npc.health > 0.0 && distance(npc) < range && (!has_given_up || npc.windup.is_some())
         };
+        // It stays with its target unless another is much nearer.
+        let remoteness =
+            |npc: &NpcView| distance(npc) * if self.target.is_some_and(|(id, _)| id == npc.id) { 0.6 } else { 1.0 };
         let mut enemies: Vec<NpcView> = senses.game.npcs().filter(is_worth_it).collect();
-        enemies.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        enemies.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         enemies.iter().find_map(|npc| {
             let mut parts = [DVec3::ZERO, DVec3::Z * npc.bounds.size().z * 0.4].into_iter();
             Some((npc.id, parts.find(|part| senses.can_see(npc.bounds.centre() + *part))?))
         })
     }
 
-    /// Away from what is near, and across the line of fire of what shoots.
-    fn way_out(&self, senses: Senses, target: &NpcView, anchor: DVec3) -> Option<DVec3> {
-        const STRIDE: f64 = 1.8;
+    /// To where its weapon works, away from what is near, and across every line of fire.
+    fn way_out(&mut self, senses: Senses, target: &NpcView, weapon: &Weapon, leash: Leash) -> Option<DVec3> {
         let player = senses.player();
-        let from = |npc: &NpcView| player.body.centre - npc.bounds.centre();
-        let hunters = || senses.game.npcs().filter(|npc| npc.activity == Activity::Chase);
-        let near = hunters().filter(|npc| from(npc).length() < ARMS_LENGTH);
-        let away: DVec3 = near.map(|npc| from(&npc).normalize_or_zero()).sum();
-        let shooter = hunters().find(|npc| npc.kind.gun.is_some() && from(npc).length() < ANSWERING_RANGE);
-        if away == DVec3::ZERO && shooter.is_none() {
-            return None;
+        let stride = player.top_speed() * 0.2;
+        let from = |place: DVec3| senses.level(player.body.centre - place);
+        let to_target = -from(target.bounds.centre());
+        let (nearest, farthest) = arsenal::best_range(weapon, target);
+        let room = ARMS_LENGTH.min(farthest * 0.7).max(nearest + 1.0) + target.bounds.size().x / 2.0;
+        let is_melee = farthest < ARMS_LENGTH / 1.5;
+        let hunters = senses.game.npcs().filter(|npc| npc.activity == Activity::Chase);
+        let too_near =
+            hunters.filter(|npc| from(npc.bounds.centre()).length() < room && (!is_melee || npc.windup.is_some()));
+        let mut urge: DVec3 = too_near.map(|npc| 2.0 * from(npc.bounds.centre()).normalize_or_zero()).sum();
+        if to_target.length() > farthest {
+            urge += 1.5 * to_target.normalize();
         }
-        let across = from(shooter.as_ref().unwrap_or(target)).cross(player.orientation.up).normalize_or_zero();
-        let merit = |way: &DVec3| 2.0 * way.dot(away) + way.dot(across).abs() + 0.3 * way.dot(self.dodge);
+        for shot in senses.game.projectiles() {
+            let (offset, heading) = (from(shot.position), senses.level(shot.velocity).normalize_or_zero());
+            let miss = offset.reject_from_normalized(heading);
+            let width = shot.flight.blast.map_or(2.0, |blast| blast.radius);
+            let is_coming =
+                !shot.is_players && offset.dot(heading) > 0.0 && offset.length() < shot.velocity.length() * 0.6;
+            if shot.flight.bounce > 0.0 && offset.length() < width {
+                urge += 3.0 * offset.normalize_or_zero();
+            } else if is_coming && miss.length() < width {
+                urge += 2.0 * miss.normalize_or(heading.cross(player.orientation.up));
+            }
+        }
+        let across = to_target.cross(player.orientation.up).normalize_or_zero();
+        // Now and then it turns back, or those who lead their shots would always hit.
+        let habit = self.dodge.normalize_or_zero() * if self.random.u32(..10) == 0 { -0.6 } else { 0.6 };
+        let merit = |way: &DVec3| way.dot(urge + habit) + way.dot(across).abs();
         let compass = (0..12).map(|hour| DVec2::from_angle(f64::from(hour * 30).to_radians()).extend(0.0));
-        let mut ways: Vec<DVec3> = compass.map(|way| player.orientation.frame * way * STRIDE).collect();
+        let mut ways: Vec<DVec3> = compass.map(|way| player.orientation.frame * way * stride).collect();
         ways.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        ways.into_iter().find(|way| anchor.distance(player.feet() + *way) < LEASH && senses.can_run(*way))
+        let slack = leash.length.max(leash.anchor.distance(player.feet()));
+        ways.into_iter().find(|way| {
+            leash.anchor.distance(player.feet() + *way) < slack
+                && !senses.has_npc_on_the_way(*way)
+                && senses.can_run(*way)
+        })
     }
 }

@@ -1,18 +1,19 @@
 //! Following a route, leg by leg.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 use ozone_engine::{
     geometry::Aabb,
-    sim::{Buttons, Input, MoverPhase, MoverView, STEP_SECONDS},
+    sim::{Buttons, Input, InventoryCommand, ItemKind, MoverPhase, MoverView, STEP_SECONDS},
     world::ZoneKind,
 };
 
 use crate::{
+    arsenal::{gun_of, is_loaded},
     planner::Planner,
     route::{Action, Leg, Place},
-    senses::{Senses, heals},
+    senses::Senses,
 };
 
 /// Not counting fights.
@@ -22,6 +23,7 @@ const NEAR: f64 = 0.4;
 const NEAR_IN_HEIGHT: f64 = 1.2;
 const FURTHEST_PICKUP: f64 = 15.0;
 
+#[derive(Clone)]
 pub struct Guide {
     legs: VecDeque<Leg>,
     /// Spent on the first of the legs.
@@ -30,19 +32,6 @@ pub struct Guide {
     /// The pickup that it is taking.
     prize: Option<DVec3>,
     planner: Planner,
-}
-
-/// Runs, swims or climbs straight toward the end of `offset`.
-pub fn head_for(senses: Senses, offset: DVec3) -> Input {
-    let (level, rise) = (senses.level(offset), offset.dot(senses.player().orientation.up));
-    if senses.is_in(ZoneKind::Ladder) && rise.abs() > 0.3 {
-        // Forward climbs, so it goes down backward.
-        let way = rise.signum();
-        return Input { walk: Vec2::Y * way as f32, look: senses.look_along(level * way), ..Input::default() };
-    }
-    let mut input = senses.run(offset, senses.look_along(level));
-    input.buttons.set(Buttons::JUMP, senses.is_in(ZoneKind::Water) && rise >= 0.0);
-    input
 }
 
 fn has_reached(senses: Senses, place: Place, near: f64) -> bool {
@@ -63,13 +52,19 @@ impl Guide {
         self.legs.front().map_or("the route's end", |leg| &leg.label)
     }
 
+    /// For one who does not wait for enemies to die.
+    pub fn without_fights(mut self) -> Self {
+        self.legs.retain(|leg| !matches!(leg.action, Action::Clear(_)));
+        self
+    }
+
     pub fn legs_left(&self) -> usize {
         self.legs.len()
     }
 
     /// Whether a fight may take it off its place.
     pub fn may_stray(&self) -> bool {
-        self.legs.front().is_none_or(|leg| !matches!(leg.action, Action::Ride(_)))
+        self.legs.front().is_none_or(|leg| !matches!(leg.action, Action::Ride(_) | Action::Crawl(_)))
     }
 
     pub fn input(&mut self, senses: Senses) -> Result<Input, String> {
@@ -83,8 +78,11 @@ impl Guide {
             }
             let (game, feet) = (senses.game, senses.player().feet());
             let seconds = game.tally().steps as f64 * STEP_SECONDS;
+            let ammo = BTreeMap::from_iter(
+                senses.hotbar().filter_map(|(_, item)| game.ammo_for(item)).map(|it| (it.kind, it.amount)),
+            );
             println!(
-                "{seconds:6.1} s {:4.0} health {:3} kills  {feet:.1}  {label}",
+                "{seconds:6.1} s {:4.0} health {:3} kills  {feet:.1}  {label}  {ammo:?}",
                 game.player_stats().health.value,
                 game.tally().kills
             );
@@ -97,10 +95,27 @@ impl Guide {
     /// `None` once it is done.
     fn carry_out(&mut self, senses: Senses, action: &Action) -> Result<Option<Input>, String> {
         let (game, player) = (senses.game, senses.player());
-        let toward = |place: Place| head_for(senses, place.offset_from(player.feet()));
+        let toward = |place: Place| senses.head_for(place.offset_from(player.feet()), false);
+        let next = self.legs.get(1).map(|leg| &leg.action);
         let has_footing = player.ground.is_some() || senses.is_in(ZoneKind::Water) || senses.is_in(ZoneKind::Ladder);
         Ok(match *action {
-            Action::Go(place) => (!has_reached(senses, place, NEAR)).then(|| toward(place)),
+            Action::Go(place) => (!has_reached(senses, place, NEAR)).then(|| {
+                // A jump needs its run-up.
+                senses.head_for(place.offset_from(player.feet()), matches!(next, Some(Action::Jump(_))))
+            }),
+            Action::Crawl(place) => {
+                (!has_reached(senses, place, NEAR)).then(|| Input { buttons: Buttons::CROUCH, ..toward(place) })
+            }
+            Action::Wait(seconds) => (f64::from(self.steps) * STEP_SECONDS < seconds).then(|| senses.stand()),
+            Action::Shoot(point) => (self.steps <= 60).then(|| {
+                let sidearm = senses.hotbar().find(|(_, item)| gun_of(item).is_some() && is_loaded(game, item));
+                Input {
+                    look: senses.look_along(point - player.eye()),
+                    buttons: if self.steps > 30 { Buttons::FIRE } else { Buttons::empty() },
+                    command: sidearm.filter(|_| self.steps == 1).map(|(slot, _)| InventoryCommand::Use(slot)),
+                    ..Input::default()
+                }
+            }),
             Action::Jump(place) if !self.has_jumped => {
                 self.has_jumped = has_footing;
                 let input = if has_footing { toward(place) } else { senses.stand() };
@@ -138,11 +153,15 @@ impl Guide {
         let places = || senses.game.pickups().filter(|pickup| pickup.item.name == item).map(|pickup| pickup.centre);
         let near = places().filter(|place| place.distance(centre) < FURTHEST_PICKUP);
         self.prize = self.prize.or_else(|| near.min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre))));
+        let kind = senses.game.definitions().item(item);
+        let is_needed = kind.is_some_and(|kind| senses.game.needs(kind));
         match self.prize {
-            Some(prize) => Ok(places().any(|place| place == prize).then(|| head_for(senses, prize - centre))),
+            Some(prize) => {
+                Ok((is_needed && places().any(|place| place == prize)).then(|| senses.head_for(prize - centre, false)))
+            }
             // A fight may have taken it over the pickup already.
             None if senses.game.inventory().find(item).is_some() => Ok(None),
-            None if senses.game.definitions().item(item).is_some_and(heals) => Ok(None),
+            None if kind.is_some_and(|kind| kind.weapon().is_none() && kind.kind != ItemKind::Key) => Ok(None),
             None => Err(format!("no {item} lies within {FURTHEST_PICKUP}")),
         }
     }

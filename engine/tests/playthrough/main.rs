@@ -1,7 +1,9 @@
 //! Whole levels, played by input alone with their enemies live.
 
+mod arsenal;
 mod bot;
 mod campaign;
+mod duels;
 mod fighter;
 mod generated;
 mod guide;
@@ -13,15 +15,17 @@ mod quake;
 mod route;
 mod scout;
 mod senses;
+mod skirmish;
 
 use std::path::PathBuf;
 
+use arsenal::{gun_of, is_loaded};
 use bot::Bot;
 use guide::Guide;
 use ozone_engine::{
     files,
     sim::{Event, Mode, Recording, STEP_SECONDS, Simulation, Tally},
-    world::{World, WorldSource},
+    world::{Difficulty, World, WorldSource},
 };
 use senses::Senses;
 use tempfile::TempDir;
@@ -106,6 +110,10 @@ struct Playthrough {
     world: World,
     game: Simulation,
     recording: Recording,
+    /// In each level, for a bot with a route.
+    most_deaths: u32,
+    /// The steps in which no gun had ammunition.
+    dry_steps: u32,
 }
 
 impl Playthrough {
@@ -114,13 +122,20 @@ impl Playthrough {
     }
 
     fn named(name: &str, source: &WorldSource) -> Self {
+        Self::on(Difficulty::Normal, name, source)
+    }
+
+    fn on(difficulty: Difficulty, name: &str, source: &WorldSource) -> Self {
         let world = source.open().unwrap();
-        Self { game: Simulation::new(&world, None), recording: Recording::new(name, &world, None), world }
+        let mut recording = Recording::new(name, &world, None);
+        recording.difficulty = difficulty;
+        Self { game: Simulation::on(difficulty, &world, None), recording, world, most_deaths: 0, dry_steps: 0 }
     }
 
     /// Plays on to an exit, and through it if it leads anywhere. Returns the world that it names, or [`THE_END`].
     fn finish_level(&mut self, route: Option<&str>) -> (String, Tally) {
-        let mut bot = Bot::with(route.map(|text| Guide::new(route::parse(text))));
+        let seed = std::env::var("OZONE_BOT_SEED").map_or(1, |seed| seed.parse().unwrap());
+        let mut bot = Bot::with(route.map(|text| Guide::new(route::parse(text)))).with_seed(seed);
         let outcome = self.let_play(&mut bot);
         let (leg, legs_left) = bot.guide.as_ref().map_or(("its own way", 0), |guide| (guide.leg(), guide.legs_left()));
         let (game, feet) = (&self.game, self.game.player().feet());
@@ -140,14 +155,23 @@ impl Playthrough {
 
     fn let_play(&mut self, bot: &mut Bot) -> Result<(String, Tally), String> {
         for _ in 0..LONGEST_LEVEL {
-            let input = bot.input(Senses { world: &self.world, game: &self.game })?;
+            let senses = Senses { world: &self.world, game: &self.game };
+            let has_shots = senses.hotbar().any(|(_, item)| gun_of(item).is_some() && is_loaded(&self.game, item));
+            self.dry_steps += u32::from(!has_shots);
+            let input = bot.input(senses)?;
             assert_eq!(input.mode, Mode::Walk);
             self.recording.push(input);
-            for event in self.game.step(&self.world, &input) {
+            let events = self.game.step(&self.world, &input);
+            self.recording.note_state(&self.game);
+            for event in events {
+                bot.note(&event);
                 match event {
                     Event::Leaving { world, tally } | Event::DeadEnd { world, tally } => return Ok((world, tally)),
                     Event::Ended { tally, .. } => return Ok((THE_END.into(), tally)),
-                    Event::Died if bot.guide.is_some() => return Err("it died".into()),
+                    Event::Died if bot.guide.is_some() && self.game.tally().deaths > self.most_deaths => {
+                        return Err("it died".into());
+                    }
+                    Event::Died => println!("{:9}It dies at {:.1}", "", self.game.player().feet()),
                     Event::GameOver(_) => return Err("the last life is lost".into()),
                     Event::Message(text) => println!("{:9}{text}", ""),
                     _ => {}

@@ -10,7 +10,7 @@ use ozone_engine::{
 };
 
 use crate::{
-    fighter::gun_of,
+    arsenal::gun_of,
     senses::{Senses, heals},
 };
 
@@ -18,7 +18,7 @@ const LONGEST_DETOUR_FOR_HEALTH: f64 = 30.0;
 /// After something has put it off its route it waits this many steps, as for a door to open.
 const PAUSE: u32 = 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Planner {
     goal: Option<Aabb>,
     route: VecDeque<RouteStep>,

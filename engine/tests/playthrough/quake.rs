@@ -1,4 +1,4 @@
-//! LibreQuake's levels, with their monsters off, by the way that the scout finds.
+//! LibreQuake's levels, some with their monsters and the rest without, by the way that the scout finds.
 
 use ozone_engine::{
     document::Edit,
@@ -37,41 +37,45 @@ pub fn play_through(world: &World) -> Result<(), String> {
     let mut game = Simulation::new(world, None);
     let mut ended_at = None;
     for (step, input) in inputs.iter().enumerate() {
-        assert!(input.mode == Mode::Walk && input.command.is_none());
+        assert!(input.mode == Mode::Walk);
         ended_at = ended_at.or(game.step(world, input).iter().any(scout::is_ending).then_some(step + 1));
     }
     assert_eq!((ended_at, game.player_stats().deaths), (Some(inputs.len()), 0));
     println!(
-        "{}: {:.0} s, {} health",
+        "{}: {:.0} s, {} health, {:?}",
         world.name(),
         inputs.len() as f64 * STEP_SECONDS,
-        game.player_stats().health.value
+        game.player_stats().health.value,
+        game.tally()
     );
     Ok(())
 }
 
-fn play(level: &str) {
+fn play(level: &str, has_monsters: bool) {
     let mut levels = inputs::quake_levels().into_iter().filter(|file| file.iter().any(|part| part == "librequake"));
     if let Some(file) = levels.find(|file| file.file_stem().is_some_and(|stem| stem == level)) {
         let mut world = WorldSource::File(file).open().unwrap();
-        turn_monsters_off(&mut world);
+        if !has_monsters {
+            turn_monsters_off(&mut world);
+        }
         play_through(&world).unwrap();
     }
 }
 
 macro_rules! levels {
-    ($($level:ident),*) => {$(
+    ($has_monsters:literal: $($level:ident),*) => {$(
         #[test]
         fn $level() {
-            play(stringify!($level));
+            play(stringify!($level), $has_monsters);
         }
     )*};
 }
 
-levels!(e0m1, e0m2, e1m1, e1m2, e1m5, e2m2, e3m4, e4m3);
+levels!(true: e0m1, e1m1, e1m2);
+levels!(false: e0m2, e1m5, e2m2, e3m4, e4m3);
 
 #[test]
 #[ignore = "plays the level that OZONE_LEVEL names"]
 fn any_other() {
-    play(&std::env::var("OZONE_LEVEL").unwrap());
+    play(&std::env::var("OZONE_LEVEL").unwrap(), std::env::var_os("OZONE_NO_MONSTERS").is_none());
 }

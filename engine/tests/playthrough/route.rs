@@ -25,12 +25,15 @@ impl Place {
 pub enum Action {
     Go(Place),
     Jump(Place),
+    Crawl(Place),
     Find(DVec3),
     Ride(Place),
     Await(DVec3),
     Use(DVec3),
     Take(String),
+    Shoot(DVec3),
     Clear(f64),
+    Wait(f64),
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +55,7 @@ impl FromStr for Action {
         let numbers = numbers.map_err(|_| "a value is not a number")?;
         let place = match numbers[..] {
             [range] if verb == "clear" => return Ok(Self::Clear(range)),
+            [seconds] if verb == "wait" => return Ok(Self::Wait(seconds)),
             [x, y] => Place { point: DVec3::new(x, y, 0.0), has_height: false },
             [x, y, z] => Place::at(DVec3::new(x, y, z)),
             _ => return Err("a place is two or three numbers"),
@@ -59,6 +63,8 @@ impl FromStr for Action {
         match (verb, place.has_height) {
             ("go", _) => Ok(Self::Go(place)),
             ("jump", _) => Ok(Self::Jump(place)),
+            ("crawl", _) => Ok(Self::Crawl(place)),
+            ("shoot", true) => Ok(Self::Shoot(place.point)),
             ("ride", _) => Ok(Self::Ride(place)),
             ("find", true) => Ok(Self::Find(place.point)),
             ("await", true) => Ok(Self::Await(place.point)),

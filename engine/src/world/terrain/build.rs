@@ -182,7 +182,8 @@ impl Terrain {
 
     fn find_holes(&mut self, tile: usize) {
         let [first, last] = self.tile_corners(tile);
-        let corners = grid(first, last).filter(|cell| self.tiles[tile].is_hole(cell - first)).flat_map(|cell| [cell, cell + 1]);
+        let corners =
+            grid(first, last).filter(|cell| self.tiles[tile].is_hole(cell - first)).flat_map(|cell| [cell, cell + 1]);
         let bounds = Aabb::of(corners.map(|at| self.position(at).extend(0.0)));
         self.holes.retain(|(other, _)| *other != tile);
         self.holes.extend((!bounds.is_empty()).then_some((tile, bounds)));

@@ -1,4 +1,4 @@
-//! What is worth going to: exits, keys, and whatever is wired to a door, a lift or a teleporter.
+//! What is worth going to: exits, keys, weapons, health, and whatever is wired to a door, a lift or a teleporter.
 
 use glam::DVec3;
 use ozone_engine::{
@@ -12,7 +12,9 @@ use super::{
     DIFFICULTY,
     ground::{Footing, Ground, Stance},
 };
+use crate::senses::heals;
 
+const LOW_HEALTH: f32 = 50.0;
 const USE_RANGE: f64 = 3.0;
 const SHOT_RANGE: f64 = 28.0;
 
@@ -74,10 +76,11 @@ pub fn errands(world: &World, game: &Simulation) -> Vec<Errand> {
                 Some(Errand { deed, ..touch(trigger.bounds, !trigger.is_once) })
             }
             Entity::Pickup(pickup) => {
-                let there = game
-                    .pickups()
-                    .find(|it| it.centre.truncate() == pickup.position.truncate() && it.item.name == pickup.item)?;
-                (matters || there.item.kind == ItemKind::Key)
+                let there = game.pickups().find(|it| it.centre.truncate() == pickup.position.truncate())?;
+                let is_new_weapon = there.item.weapon().is_some() && game.inventory().find(&there.item.name).is_none();
+                let is_help = is_new_weapon || heals(there.item) && game.player_stats().health.value < LOW_HEALTH;
+                let has_enemies = game.npcs().any(|npc| npc.health > 0.0);
+                (matters || there.item.kind == ItemKind::Key || is_help && has_enemies)
                     .then(|| touch(Aabb::around(there.centre, DVec3::splat(0.5)), false))
             }
             // One that has been switched on is not among those that paths lead through.

@@ -1,4 +1,4 @@
-//! A player that finds its own way through a level with no enemies.
+//! A player that finds its own way through a level, and fights what it meets.
 //!
 //! It goes to the nearest thing that may open the way, works it, and looks again. Each way is planned on a
 //! heightfield and then played in the real game. If that fails, the game is put back and another way is planned.
@@ -12,7 +12,7 @@ mod scenery;
 use glam::DVec3;
 use ozone_engine::{
     geometry::SpatialIndex,
-    sim::{Input, Simulation},
+    sim::{Input, Life, Simulation},
     world::{Difficulty, ObjectId, World},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,6 +24,8 @@ use self::{
     paths::{Ban, Paths, Waypoint},
     pilot::{Pilot, Upset},
 };
+
+use crate::skirmish::Skirmish;
 
 const DIFFICULTY: Difficulty = Difficulty::Normal;
 /// Half an hour of play.
@@ -56,13 +58,14 @@ struct Plan {
 
 /// The input that takes a new game to an exit, or else where it gave up.
 pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
-    let mut pilot = Pilot { world, game: Simulation::new(world, None), inputs: Vec::new() };
+    let mut pilot =
+        Pilot { world, game: Simulation::new(world, None), inputs: Vec::new(), skirmish: Skirmish::default() };
     pilot.land().map_err(|upset| format!("{upset:?} at the start"))?;
     let mut ground = Ground::new(world);
     let mut bans = FxHashSet::default();
     let mut history = vec![Checkpoint::new(pilot, FxHashMap::default(), None)];
     let mut is_surveyed = false;
-    for _ in 0..MOST_PLANS {
+    for attempt in 0..MOST_PLANS {
         let now = history.last_mut().ok_or("every errand leads to a dead end")?;
         if !std::mem::replace(&mut is_surveyed, true) {
             ground.survey(&now.pilot.game);
@@ -84,19 +87,29 @@ pub fn find_exit(world: &World) -> Result<Vec<Input>, String> {
         };
 
         let mut pilot = now.pilot.clone();
+        pilot.skirmish.fighter.random.seed(attempt as u64);
         let outcome = pilot
             .follow(&way, &ground.scenery)
             .and_then(|()| pilot.carry_out(&errand, aim).map_err(|upset| (way.len(), upset)));
         let line = world.line_of(errand.object).map_or(0, |line| world.document().line_number(line));
         println!(
-            "{:6} {:?} line {line} at {:.1}: {outcome:?} at {:.1}",
+            "{:6} {:?} line {line} at {:.1}: {outcome:?} at {:.1}, {:.0} health",
             pilot.inputs.len(),
             errand.deed,
             aim,
-            pilot.feet()
+            pilot.feet(),
+            pilot.game.player_stats().health.value
         );
         match outcome {
             Err((_, Upset::Finished)) => return Ok(pilot.inputs),
+            // Driven off its way, it plans again from where it is.
+            Err((_, Upset::Beaten)) if pilot.game.life() == Life::Alive && pilot.land().is_ok() => {
+                *now.failures.entry(errand.object).or_default() += 1;
+                let visits = now.visits.clone();
+                history.push(Checkpoint::new(pilot, visits, None));
+                is_surveyed = false;
+            }
+            Err((_, Upset::Beaten)) => *now.failures.entry(errand.object).or_default() += MOST_FAILURES / 3,
             Err((at, upset)) if upset != Upset::Teleported || at + 2 < way.len() || pilot.land().is_err() => {
                 *now.failures.entry(errand.object).or_default() += if at < way.len() { 1 } else { MOST_FAILURES };
                 if let Some([from, to]) = way.get(at - 1..=at) {

@@ -16,10 +16,10 @@ use super::{
     scenery::Stop,
 };
 
-/// How high above its feet a body in the air still steps onto a ledge, with some to spare.
-const AIR_STEP: f64 = 0.85 * STEP_HEIGHT;
+/// How much it counts on of the ledge that a body in the air still steps onto.
+const AIR_STEP_SHARE: f64 = 0.7;
 /// The highest bank that a swimmer climbs.
-const BANK: f64 = 1.6;
+const BANK: f64 = 2.0;
 const LONGEST_LEAP: i32 = 240;
 /// In units of distance. Each is a little riskier than walking.
 const COST_OF_A_HOP: f64 = 2.0;
@@ -78,6 +78,7 @@ pub struct Paths<'s, 'a> {
     bans: &'s FxHashSet<Ban>,
     teleporters: SpatialIndex,
     physics: Physics,
+    air_step: f64,
     speed: f64,
     nodes: Vec<PathNode>,
     known: FxHashMap<(usize, Footing), usize>,
@@ -89,8 +90,9 @@ impl<'s, 'a> Paths<'s, 'a> {
         let air = ground.world.entity_lists().zones.iter().find(|zone| zone.name == "air");
         let mut paths = Self {
             teleporters: SpatialIndex::new(ground.teleporters.iter().map(|(bounds, _)| *bounds).enumerate()),
-            physics: air.map_or_else(Physics::default, |zone| zone.physics),
+            physics: air.map_or(ground.world.entity_lists().physics, |zone| zone.physics),
             speed: player.top_speed(),
+            air_step: player.rules().air_step * AIR_STEP_SHARE,
             ground,
             bans,
             nodes: Vec::new(),
@@ -214,7 +216,7 @@ impl<'s, 'a> Paths<'s, 'a> {
         let here = self.nodes[id].waypoint.stance;
         let span = self.ground.field.span(here.span).clone();
         let swims = here.footing == Footing::Water;
-        let climb = if swims { BANK } else { self.jump_height() + AIR_STEP };
+        let climb = if swims { BANK } else { self.jump_height() + self.air_step };
         let (lowest, highest) = (if swims { span.floor } else { here.height }, (here.height + climb).min(span.ceiling));
         let (column, distance) = (here.column + step, step.as_dvec2().length() * LATTICE.pitch);
         let mut side = Side::Wall;
@@ -283,7 +285,7 @@ impl<'s, 'a> Paths<'s, 'a> {
             }
             let column = here.column + (stride * f64::from(count)).round().as_ivec2();
             let peak = height + up_speed.max(0.0) * up_speed.max(0.0) / (2.0 * self.physics.gravity);
-            let highest = (peak + AIR_STEP).min(ceiling);
+            let highest = (peak + self.air_step).min(ceiling);
             let mut onward = None;
             for next in self.ground.field.spans_between(column, height, highest) {
                 let stances = self.ground.stances(column, next);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use ozone_engine::{
-    sim::{Buttons, Event, Input, STEP_SECONDS, Simulation},
+    sim::{Activity, Buttons, Event, Input, InventoryCommand, STEP_SECONDS, Simulation},
     world::{World, ZoneKind},
 };
 
@@ -12,12 +12,18 @@ use super::{
     paths::{Stride, Waypoint},
     scenery::{Scenery, Stop, is_same_stop},
 };
-use crate::senses::Senses;
+use crate::{
+    arsenal::{gun_of, is_loaded},
+    senses::Senses,
+    skirmish::Skirmish,
+};
 
 /// The steps for which it may get no nearer: to most waypoints, to one that a mover may block, and by a mover.
 const PATIENCE: u32 = 30;
 const PATIENCE_AT_A_DOOR: u32 = 5 * 60;
 const PATIENCE_WITH_A_LIFT: u32 = 40 * 60;
+/// It does not brake for a place that it need not get nearer to than this.
+const PASSING: f64 = 0.2;
 /// In waypoints.
 const WAITING_DISTANCE: usize = 3;
 /// A step that takes the player this far was a teleport.
@@ -30,6 +36,8 @@ pub enum Upset {
     /// A mover did not come to the stop where it was awaited.
     Missed(Stop),
     Died,
+    /// Enemies killed it, or drove it off its way.
+    Beaten,
     Teleported,
     /// The level is over.
     Finished,
@@ -41,6 +49,7 @@ pub struct Pilot<'a> {
     pub world: &'a World,
     pub game: Simulation,
     pub inputs: Vec<Input>,
+    pub skirmish: Skirmish,
 }
 
 pub fn is_ending(event: &Event) -> bool {
@@ -57,7 +66,10 @@ impl Pilot<'_> {
     }
 
     fn swims(&self) -> bool {
-        self.senses().is_in(ZoneKind::Water)
+        let player = self.game.player();
+        // A swimmer at the surface bobs in and out.
+        let is_afloat = player.ground.is_none() || self.world.is_water_at(player.body.centre);
+        self.senses().is_in(ZoneKind::Water) && (is_afloat || !player.swims_by_look())
     }
 
     fn has_footing(&self) -> bool {
@@ -70,6 +82,8 @@ impl Pilot<'_> {
         let events = self.game.step(self.world, &input);
         if events.iter().any(is_ending) {
             Err(Upset::Finished)
+        } else if events.contains(&Event::Died) && self.game.npcs().any(|npc| npc.activity == Activity::Chase) {
+            Err(Upset::Beaten)
         } else if events.contains(&Event::Died) {
             Err(Upset::Died)
         } else if self.feet().distance(before) > TELEPORT_DISTANCE {
@@ -101,11 +115,51 @@ impl Pilot<'_> {
     }
 
     /// One step toward a place for the feet. In water it swims up to that, or sinks.
-    fn head_for(&mut self, place: DVec3, jumps: bool) -> Result<(), Upset> {
-        let (senses, offset) = (self.senses(), place - self.feet());
-        let mut input = senses.run(offset, senses.look_along(senses.level(offset)));
-        input.buttons.set(Buttons::JUMP, jumps || self.swims() && offset.z > 0.05);
+    fn head_for(&mut self, place: DVec3, jumps: bool, passes: bool) -> Result<(), Upset> {
+        let mut input = self.senses().head_for(place - self.feet(), passes);
+        if jumps {
+            input.buttons |= Buttons::JUMP;
+        }
         self.press(input)
+    }
+
+    /// Deals with the enemies and supplies in sight, and comes back.
+    fn fight(&mut self, may_stray: bool) -> Result<(), Upset> {
+        let anchor = self.feet();
+        let mut has_fought = false;
+        while let Some(input) = self.skirmish.input(Senses { world: self.world, game: &self.game }, may_stray) {
+            has_fought = true;
+            self.press(input).map_err(|upset| if upset == Upset::Finished { upset } else { Upset::Beaten })?;
+            if self.inputs.len() > super::MOST_STEPS {
+                return Err(Upset::Beaten);
+            }
+        }
+        if has_fought && may_stray && self.feet().distance(anchor) > 1.5 { Err(Upset::Beaten) } else { Ok(()) }
+    }
+
+    /// Tries ever longer run-ups, and keeps the first that lands.
+    fn jump(&mut self, place: DVec3, patience: u32, has_landed: impl Fn(&Self) -> bool + Copy) -> Result<(), Upset> {
+        self.wait(PATIENCE, Self::has_footing)?;
+        let edge = self.feet();
+        let back = (edge - place).with_z(0.0).normalize_or_zero();
+        let mut outcome = Err(Upset::Stuck);
+        for run_up in [0.0, 0.7, 2.0] {
+            let mut trial = self.clone();
+            let mut attempt = || {
+                if run_up > 0.0 {
+                    _ = trial.go(edge + back * run_up, 0.1, 10, |_| true);
+                    trial.go(edge, 0.3, PATIENCE, |_| true)?;
+                }
+                trial.head_for(place, true, true)?;
+                trial.go(place, 0.1, patience, has_landed)
+            };
+            outcome = attempt();
+            if !matches!(outcome, Err(Upset::Stuck | Upset::Died)) {
+                *self = trial;
+                break;
+            }
+        }
+        outcome
     }
 
     /// Steers until it is within `near` of a place, seen from above, and at a height that `is_there` accepts.
@@ -122,7 +176,7 @@ impl Pilot<'_> {
             if idle > patience || self.inputs.len() > super::MOST_STEPS {
                 return Err(Upset::Stuck);
             }
-            self.head_for(place, false)?;
+            self.head_for(place, false, near > PASSING)?;
         }
     }
 
@@ -150,6 +204,7 @@ impl Pilot<'_> {
             if self.game.mover(stop.mover.into()).is_some_and(|mover| is_same_stop(&mover.pose, &pose)) {
                 return Ok(());
             }
+            self.fight(false)?;
             // To tread water would take it off a lift that is sunk.
             self.press(if is_aboard { self.senses().stand() } else { self.idle() })?;
         }
@@ -168,7 +223,10 @@ impl Pilot<'_> {
         let mut place = stance.feet();
         let stride = self.game.player().top_speed() * STEP_SECONDS;
         let is_plain = |next: &Waypoint| next.by == Stride::Walk && next.stance.footing == stance.footing;
-        let near = if way.get(at + 1).is_some_and(is_plain) { stride } else { 0.005 };
+        let near = if way.get(at + 1).is_some_and(is_plain) { 1.5 * stride } else { 0.02 };
+        if by == Stride::Walk && !from.is_contested && !matches!(from.footing, Footing::Deck(_) | Footing::Water) {
+            self.fight(true)?;
+        }
         // It waits for a lift some way off, and before it steps into the space that the lift goes through.
         let is_entering = stance.is_contested && !from.is_contested;
         let contested = way[at..].iter().take_while(|next| is_entering && next.stance.is_contested).count();
@@ -210,11 +268,7 @@ impl Pilot<'_> {
                 stance.footing == Footing::Water || (pilot.feet().z - place.z).abs() < 1.6
             }),
             Stride::Drop => self.go(place, 0.1, patience, has_landed),
-            Stride::Jump => {
-                self.wait(PATIENCE, Self::has_footing)?;
-                self.head_for(place, true)?;
-                self.go(place, 0.1, patience, has_landed)
-            }
+            Stride::Jump => self.jump(place, patience, has_landed),
         }
     }
 
@@ -223,6 +277,8 @@ impl Pilot<'_> {
         let mover = self.world.wiring().mover_of(errand.object);
         let openness = |pilot: &Self| mover.and_then(|index| pilot.game.mover(index)).map(|mover| mover.openness);
         let before = openness(self);
+        let sidearm = self.senses().hotbar().find(|(_, item)| gun_of(item).is_some() && is_loaded(&self.game, item));
+        let command = sidearm.filter(|_| errand.deed == Deed::Shoot).map(|(slot, _)| InventoryCommand::Use(slot));
         for step in 0..if errand.deed == Deed::Use { 4 } else { 150 } {
             let has_touched =
                 errand.deed == Deed::Touch && errand.bounds.grown(-0.02).touches(&self.game.player().body.bounds());
@@ -234,10 +290,11 @@ impl Pilot<'_> {
             match errand.deed {
                 Deed::Touch => {
                     let place = aim.with_z(aim.z.max(errand.bounds.min.z + 0.2) - HEIGHT / 2.0);
-                    self.head_for(place, errand.bounds.min.z > self.feet().z + HEIGHT)?;
+                    self.head_for(place, errand.bounds.min.z > self.feet().z + HEIGHT && step % 2 == 0, false)?;
                 }
                 _ => self.press(Input {
                     look,
+                    command: command.filter(|_| step == 0),
                     buttons: if step % 2 == 1 { button } else { Buttons::empty() },
                     ..Input::default()
                 })?,
