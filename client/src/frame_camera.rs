@@ -35,6 +35,11 @@ pub struct FrameCamera {
 
 impl FrameCamera {
     pub fn of_player(game: &Game, fraction: f64, config: &Config) -> Self {
+        let atmosphere = game.simulation.atmosphere(&game.world);
+        if let Some(pose) = game.simulation.cutscene() {
+            let camera = Camera::perspective(pose, config.get(table::FOV));
+            return Self { camera, atmosphere, fraction, is_players: false, seconds: None };
+        }
         let mut camera = game.camera(fraction, config.get(table::FOV));
         let feedback = &game.feedback;
         let now = game.seconds();
@@ -55,7 +60,7 @@ impl FrameCamera {
         camera.axes *= DMat3::from_rotation_x(-kick.to_radians());
         let shake = feedback.shake(now) * config.get(table::KICK);
         camera.axes *= DMat3::from_euler(EulerRot::XYZ, shake.x, shake.y, shake.z + roll);
-        Self { camera, atmosphere: game.simulation.atmosphere(&game.world), fraction, is_players: true, seconds: None }
+        Self { camera, atmosphere, fraction, is_players: true, seconds: None }
     }
 
     pub fn free(world: &World, pose: Pose, config: &Config) -> Self {

@@ -19,6 +19,7 @@ use ozone_engine::{
     sim::{Life, Mode, UsePrompt},
     stamp::Stamp,
 };
+use raylib::prelude::Color;
 use smallvec::SmallVec;
 
 pub use art::HudImage;
@@ -62,6 +63,9 @@ impl Hud {
         if self.world.replace(game.world.stamp()) != self.world {
             self.icons.clear();
         }
+        if game.simulation.cutscene().is_some() {
+            return paint_cutscene(painter, ui, game);
+        }
         crosshair::paint_screen_effects(painter, ui, game, camera);
         let is_alive = game.simulation.life() == Life::Alive;
         if is_alive && self.automap.is_open {
@@ -84,6 +88,15 @@ impl Hud {
             boss::paint(painter, ui, boss);
         }
     }
+}
+
+/// Black bars say that the controls are off.
+fn paint_cutscene(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
+    let bar = ui.size.y / 10;
+    for top in [0, ui.size.y - bar] {
+        Area::new(0, top, ui.size.x, bar).fill(painter, Color::BLACK);
+    }
+    paint_messages(painter, ui, game, ui.size.y - bar);
 }
 
 /// Upward from `bottom`, the newest lowest.

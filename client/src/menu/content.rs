@@ -1,7 +1,7 @@
 //! What each menu offers.
 
 use ozone_engine::{
-    sim::Tally,
+    sim::{Ending, Tally},
     world::{Difficulty, WorldSource},
 };
 
@@ -142,14 +142,7 @@ impl MenuPage {
                     .chain([order("Restart", MenuCommand::Restart), order("Main menu", MenuCommand::Title)]);
                 MenuContent { colour: DANGER, ..MenuContent::new("Game over", rows).without_escape() }
             }
-            Self::Epilogue(paragraphs, totals) => {
-                let next = open("Continue", Self::ending(paragraphs[1..].to_vec(), totals.clone()));
-                MenuContent { text: paragraphs[0].clone(), ..MenuContent::new("Epilogue", [next]).without_escape() }
-            }
-            Self::Totals(totals) => {
-                let rows = score(totals).skip(1).chain([order("Main menu", MenuCommand::Title)]);
-                MenuContent { colour: GOOD, ..MenuContent::new("The end", rows).without_escape() }
-            }
+            Self::Ending(ending, totals) => ending_page(ending, totals),
             Self::Confirm(heading, question, yes) => MenuContent {
                 text: question.clone(),
                 ..MenuContent::new(heading, [MenuRow::new("Cancel", RowAction::Back), order(*heading, yes.clone())])
@@ -159,6 +152,25 @@ impl MenuPage {
             }
         }
     }
+}
+
+/// A paragraph of the epilogue, or else a page of credits, or else the totals.
+fn ending_page(ending: &Ending, totals: &Tally) -> MenuContent {
+    const CREDITS_ON_A_PAGE: usize = 8;
+    let mut rest = ending.clone();
+    let next = |rest| open("Continue", MenuPage::Ending(rest, totals.clone()));
+    let content = if !rest.epilogue.is_empty() {
+        let text = rest.epilogue.remove(0);
+        MenuContent { text, ..MenuContent::new("Epilogue", [next(rest)]) }
+    } else if !rest.credits.is_empty() {
+        let shown = rest.credits.drain(..CREDITS_ON_A_PAGE.min(rest.credits.len()));
+        let rows = Vec::from_iter(shown.map(|(role, name)| MenuRow::new(role, None).showing(name)));
+        MenuContent::new("Credits", rows.into_iter().chain([MenuRow::default(), next(rest)]))
+    } else {
+        let rows = score(totals).skip(1).chain([order("Main menu", MenuCommand::Title)]);
+        MenuContent { colour: GOOD, ..MenuContent::new("The end", rows) }
+    };
+    content.without_escape()
 }
 
 fn save_row(SaveListing { slot, file, summary }: &SaveListing, to_write: bool) -> MenuRow {

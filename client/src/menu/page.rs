@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ozone_engine::{
-    sim::{self, Slot, Tally},
+    sim::{self, Ending, Slot, Tally},
     world::{Difficulty, WorldSource},
 };
 
@@ -59,17 +59,10 @@ pub enum MenuPage {
         is_found: bool,
     },
     GameOver(Tally, Option<PathBuf>),
-    /// The closing text that is still to be read, and the totals that follow it.
-    Epilogue(Vec<String>, Tally),
-    Totals(Tally),
+    /// What is still to be read of it, and the totals that follow.
+    Ending(Ending, Tally),
     /// A heading, a question, and what yes does.
     Confirm(&'static str, String, MenuCommand),
     /// A heading, and why something failed.
     Failure(&'static str, String),
-}
-
-impl MenuPage {
-    pub fn ending(epilogue: Vec<String>, totals: Tally) -> Self {
-        if epilogue.is_empty() { Self::Totals(totals) } else { Self::Epilogue(epilogue, totals) }
-    }
 }

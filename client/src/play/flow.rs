@@ -212,9 +212,9 @@ impl ClientApp {
                     let last_save = self.saves.newest_of(self.game.playthrough, |_| true);
                     Some(MenuPage::GameOver(tally, last_save.or_else(|| self.game.loaded_from.clone())))
                 }
-                Event::Ended { epilogue, totals, .. } => {
+                Event::Ended { ending, totals, .. } => {
                     cues.push(Cue::stock("level_up"));
-                    Some(MenuPage::ending(epilogue, totals))
+                    Some(MenuPage::Ending(ending, totals))
                 }
                 Event::Sound { path, at } => {
                     cues.push(Cue { path, place: at });

@@ -9,7 +9,7 @@ use super::{
     cursor::{BAD_VALUE, Cursor, ParseResult, ScriptToken},
     expressions::{additive_update, operand, update},
 };
-use crate::limits;
+use crate::{camera::Pose, limits};
 
 const DEFAULT_RESPAWN_SECONDS: f32 = 30.0;
 const FLAGS: RangeInclusive<u32> = 0..=63;
@@ -49,6 +49,10 @@ const COMMANDS: &[(&str, CommandParser)] = &[
     ("teleport x height y", |c| position(c).map(ScriptAction::Teleport)),
     ("change_world \"Name\"", |c| text(c).map(ScriptAction::ChangeWorld)),
     ("epilogue \"text\"", |c| text(c).map(ScriptAction::Epilogue)),
+    ("credit \"role\" \"name\"", |c| Ok(ScriptAction::Credit { role: text(c)?, name: text(c)? })),
+    ("camera \"x,y,z,yaw,pitch\" seconds", |c| {
+        Ok(ScriptAction::Camera { pose: pose(c)?, seconds: amount(c, "the duration")? })
+    }),
     ("end_game", |_| Ok(ScriptAction::EndGame)),
     ("open_door \"name\"", |c| text(c).map(ScriptAction::OpenDoor)),
     ("close_door \"name\"", |c| text(c).map(ScriptAction::CloseDoor)),
@@ -108,6 +112,11 @@ fn optional<T>(cursor: &mut Cursor, read: fn(&mut Cursor) -> ParseResult<T>) -> 
 
 fn text(cursor: &mut Cursor) -> ParseResult<String> {
     Ok(cursor.text("a string")?.text.to_owned())
+}
+
+fn pose(cursor: &mut Cursor) -> ParseResult<Pose> {
+    let token = cursor.text("a camera")?;
+    token.text.parse().map_err(|cause: String| token.error(BAD_VALUE, cause))
 }
 
 fn number(cursor: &mut Cursor, what: &str) -> ParseResult<f32> {

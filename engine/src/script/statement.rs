@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::camera::Pose;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptStatement {
     pub line: usize,
@@ -85,7 +87,17 @@ pub enum ScriptAction {
     ChangeWorld(String),
     /// A paragraph of the closing text.
     Epilogue(String),
+    /// A line of the credits, which follow that text.
+    Credit {
+        role: String,
+        name: String,
+    },
     EndGame,
+    /// A cutscene from a fixed camera.
+    Camera {
+        pose: Pose,
+        seconds: f32,
+    },
     /// Every door and moving brush of this name.
     OpenDoor(String),
     CloseDoor(String),

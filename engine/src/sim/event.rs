@@ -128,8 +128,7 @@ pub enum Event {
     GameOver(Tally),
     /// A script has ended the game, and steps do nothing from here on.
     Ended {
-        /// Its paragraphs.
-        epilogue: Vec<String>,
+        ending: Ending,
         tally: Tally,
         /// Of every level played, with this one.
         totals: Tally,
@@ -149,4 +148,13 @@ pub enum Event {
         topic: String,
         value: f64,
     },
+}
+
+/// What is shown when the game is won.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ending {
+    /// Its paragraphs.
+    pub epilogue: Vec<String>,
+    /// Each a role and a name.
+    pub credits: Vec<(String, String)>,
 }

@@ -65,7 +65,7 @@ pub use definitions::{
     Weapon,
 };
 pub use definitions::{Blood, FlashShape, MovementStyle, PawnAttack, PawnAttackKind, PawnShape, WeaponStyle};
-pub use event::{Event, SOUNDS, SolidPoint};
+pub use event::{Ending, Event, SOUNDS, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};
 pub use level::{MoverTrack, Speaker};

@@ -10,6 +10,7 @@ use super::{
     definitions::{Gun, ItemEffect, ItemType, PawnType, Pool},
     entity::{EntityId, MoverId, NpcId},
     event::{Event, built_in_sound},
+    player::Cutscene,
     slot::Slot,
     tally::TallyEvent,
 };
@@ -114,6 +115,7 @@ pub enum PlayerSignal<'a> {
     },
     SetCooldown(f64),
     PlayClip(&'a str),
+    ShowCutscene(Cutscene),
     Teleport {
         eye: DVec3,
     },

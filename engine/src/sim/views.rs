@@ -16,7 +16,7 @@ use super::{
     time::{Interpolated, ScriptedClip},
 };
 use crate::{
-    camera::Camera,
+    camera::{Camera, Pose},
     geometry::{Aabb, Placement},
     world::{Atmosphere, Entity, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
 };
@@ -140,6 +140,11 @@ impl Simulation {
         player.previous_movement.camera_toward(&player.movement, fraction, look, fov)
     }
 
+    /// The fixed camera that a script has put in place of the player's.
+    pub fn cutscene(&self) -> Option<Pose> {
+        self.state.player.cutscene.map(|cutscene| cutscene.pose)
+    }
+
     /// The degrees of recoil that leave the aim alone, and so are not in the [`Self::camera`].
     pub fn view_kick(&self, fraction: f64) -> f64 {
         let kick = self.state.player.weapon.view_kick;
@@ -147,7 +152,11 @@ impl Simulation {
     }
 
     pub fn atmosphere(&self, world: &World) -> Atmosphere {
-        self.state.environment.atmosphere.atmosphere(world, self.player().eye(), self.player().body.bounds())
+        let (eye, body) = match self.cutscene() {
+            Some(pose) => (pose.eye, Aabb::of([pose.eye])),
+            None => (self.player().eye(), self.player().body.bounds()),
+        };
+        self.state.environment.atmosphere.atmosphere(world, eye, body)
     }
 
     /// The lights and particle emitters that have been switched, and whether they are now on.

@@ -28,7 +28,8 @@ fn a_roots_own_campaign_runs_from_its_start_sector_through_the_worlds_that_exist
 
 #[test]
 fn a_secret_counts_once_and_the_ending_sums_every_level() {
-    let finale = entity("finale", "trigger", "on_enter {\nepilogue \"One\"\nepilogue \"Two\"\nend_game\n}");
+    let finale =
+        entity("finale", "trigger", "on_enter {\nepilogue \"One\"\nepilogue \"Two\"\ncredit Art Me\nend_game\n}");
     let away = format!("{FLOOR}playerstart 0 0 0 90\ntrigger far 0 9 0 1 11 4 secret\ntrigger finale 5 -2 0 7 2 4");
     let mut game = Game::with(
         &[("finale.ozls", &finale), ("Worlds/Away/World.ozone", &away)],
@@ -39,10 +40,24 @@ fn a_secret_counts_once_and_the_ending_sums_every_level() {
     game.until(forward(), |game| game.play.life() == Life::Won);
     assert_eq!(game.messages().iter().filter(|text| text.contains("secret")).count(), 1);
 
-    let Some(Event::Ended { epilogue, tally, totals }) = game.events.pop() else { panic!("{:?}", game.events) };
-    assert_eq!(epilogue, ["One", "Two"]);
+    let Some(Event::Ended { ending, tally, totals }) = game.events.pop() else { panic!("{:?}", game.events) };
+    assert_eq!(ending.epilogue, ["One", "Two"]);
+    assert_eq!(ending.credits, [("Art".into(), "Me".into())]);
     assert_eq!([tally.discovered, tally.secrets, totals.discovered, totals.secrets, totals.collected], [0, 1, 1, 2, 1]);
     assert_eq!(totals.steps, game.hold(forward(), 10).play.steps());
+}
+
+#[test]
+fn a_cutscene_takes_the_view_and_the_controls_and_gives_them_back() {
+    let scene = entity("scene", "trigger", "on_enter {\ncamera \"1,2,9,90,-30\" 2\ndamage 40\n}");
+    let mut game = Game::with(&[("scene.ozls", &scene)], "trigger scene 2 -2 0 3 2 4");
+    game.until(forward(), |game| game.play.cutscene().is_some());
+    let feet = game.feet();
+    game.hold(forward(), 115);
+    assert_eq!(game.play.cutscene(), "1,2,9,90,-30".parse().ok());
+    assert!(game.feet().distance(feet) < 0.01 && game.play.player_stats().health.value == 100.0);
+    game.hold(forward(), 15);
+    assert!(game.play.cutscene().is_none() && game.feet().x > feet.x + 0.5);
 }
 
 #[test]

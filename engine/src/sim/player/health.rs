@@ -39,7 +39,7 @@ impl PlayerSystem<'_, '_> {
     pub fn take_damage(&mut self, damage: Damage) {
         let rules = &self.level.rules.combat;
         let stats = &mut self.player.stats;
-        if stats.immunity > 0.0 || stats.has_power(Power::Protection) {
+        if stats.immunity > 0.0 || stats.has_power(Power::Protection) || self.player.cutscene.is_some() {
             return;
         }
         stats.immunity = rules.hit_immunity;
@@ -69,7 +69,7 @@ impl PlayerSystem<'_, '_> {
 
     /// A negative amount heals.
     pub(super) fn lose_health(&mut self, amount: f32, from: Option<DVec3>) {
-        if !self.player.is_alive() {
+        if !self.player.is_alive() || amount > 0.0 && self.player.cutscene.is_some() {
             return;
         }
         self.player.stats.health.add(-amount);
@@ -145,6 +145,7 @@ impl PlayerSystem<'_, '_> {
 
     pub(super) fn die(&mut self) {
         self.player.stats.powerups.clear();
+        self.player.cutscene = None;
         self.signals.score(TallyEvent::Death);
         self.signals.event(Event::Died);
         self.signals.sound("death", None);

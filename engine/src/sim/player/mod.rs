@@ -10,6 +10,7 @@ mod walking;
 mod weapon;
 
 use glam::{DMat3, DVec3, Vec2};
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     stats::{Gauge, Life, PlayerStats},
@@ -27,9 +28,16 @@ use super::{
     orientation::Orientation,
     signal::{PlayerSignal, SignalQueue},
     slot::Slot,
-    time::ScriptedClip,
+    time::{ScriptedClip, count_down},
 };
 use crate::{camera::Pose, world::World};
+
+/// While it lasts, the game is seen from a fixed camera, and the player neither acts nor comes to harm.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cutscene {
+    pub pose: Pose,
+    pub seconds_left: f64,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerState {
@@ -51,6 +59,7 @@ pub struct PlayerState {
     pub checkpoint: Inventory,
     /// The item whose `on_use` is running, until it is consumed. Between steps there is none.
     pub slot_in_use: Option<Slot>,
+    pub cutscene: Option<Cutscene>,
 }
 
 impl PlayerState {
@@ -73,6 +82,7 @@ impl PlayerState {
             inventory: Inventory::default(),
             checkpoint: Inventory::default(),
             slot_in_use: None,
+            cutscene: None,
         }
     }
 
@@ -98,10 +108,14 @@ impl PlayerState {
 
     /// Starts a step. The dead can only look around.
     pub fn take_input(&mut self, input: &Input) -> StepInput {
-        let input = if self.is_alive() {
-            *input
+        self.cutscene.take_if(|cutscene| count_down(&mut cutscene.seconds_left));
+        let idle = Input { look: input.look, mode: input.mode, ..Input::default() };
+        let input = if !self.is_alive() {
+            Input { buttons: Buttons::CROUCH, ..idle }
+        } else if self.cutscene.is_some() {
+            idle
         } else {
-            Input { look: input.look, mode: input.mode, buttons: Buttons::CROUCH, ..Input::default() }
+            *input
         };
         let pressed = input.buttons - self.buttons;
         self.previous_movement = self.movement;
@@ -154,6 +168,7 @@ impl<'a> PlayerSystem<'_, 'a> {
             PlayerSignal::Fire { gun, damage, weapon } => self.fire_along_view(gun, damage, weapon),
             PlayerSignal::SetCooldown(seconds) => self.player.weapon.cooldown = seconds,
             PlayerSignal::PlayClip(name) => self.player.weapon.clip = Some(ScriptedClip::new(name)),
+            PlayerSignal::ShowCutscene(cutscene) => self.player.cutscene = Some(cutscene),
             PlayerSignal::Teleport { eye } => self.teleport(eye),
             PlayerSignal::FinishRespawning => self.finish_respawning(),
         }

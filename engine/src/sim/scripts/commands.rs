@@ -6,7 +6,8 @@ use crate::{
     script::{Operand, ScriptAction, Update},
     sim::{
         definitions::Gun,
-        event::Event,
+        event::{Ending, Event},
+        player::Cutscene,
         signal::{
             EnvironmentSignal, GameSignal, MissionSignal, MoverSignal, NpcSignal, PickupSignal, PlayerSignal,
             PortalSignal, Signal, WiringSignal,
@@ -17,7 +18,7 @@ use crate::{
 
 /// More than this in one step floods whoever shows them.
 const MOST_EVENTS: usize = 20_000;
-const MOST_PARAGRAPHS: usize = 100;
+const LONGEST_ENDING: usize = 100;
 
 fn bounded(number: f32) -> f64 {
     f64::from(number).clamp(-limits::COORDINATE, limits::COORDINATE)
@@ -55,13 +56,8 @@ impl<'a> ScriptSystem<'_, 'a> {
                 let value = self.host.state().world_flags.get(name).copied().unwrap_or(0);
                 self.locals(instance).assign("result", ScriptNumber::Integer(value));
             }
-            ScriptAction::Epilogue(text) => {
-                let epilogue = &mut self.host.runtime().epilogue;
-                if epilogue.len() >= MOST_PARAGRAPHS {
-                    return Err(format!("its epilogue has more than {MOST_PARAGRAPHS} paragraphs"));
-                }
-                epilogue.push(text.clone());
-            }
+            ScriptAction::Epilogue(text) => self.ending()?.epilogue.push(text.clone()),
+            ScriptAction::Credit { role, name } => self.ending()?.credits.push((role.clone(), name.clone())),
             ScriptAction::Objective { id, update, value } => self.update_objective(instance, id, *update, value)?,
             _ => {
                 if let Some(signal) = self.signal_for(instance, action) {
@@ -73,6 +69,15 @@ impl<'a> ScriptSystem<'_, 'a> {
             return Err(format!("it raised more than {MOST_EVENTS} events at once"));
         }
         Ok(())
+    }
+
+    /// To add to, if there is room.
+    fn ending(&mut self) -> Result<&mut Ending, String> {
+        let ending = &mut self.host.runtime().ending;
+        if ending.epilogue.len() + ending.credits.len() >= LONGEST_ENDING {
+            return Err(format!("its ending has more than {LONGEST_ENDING} paragraphs and credits"));
+        }
+        Ok(ending)
     }
 
     /// `None` if the command names something that does not exist.
@@ -113,6 +118,9 @@ impl<'a> ScriptSystem<'_, 'a> {
             }
             ScriptAction::Consume => Signal::Player(PlayerSignal::Consume(&definition.name)),
             ScriptAction::Teleport(eye) => Signal::Player(PlayerSignal::Teleport { eye: eye.as_dvec3() }),
+            ScriptAction::Camera { pose, seconds } => {
+                Signal::Player(PlayerSignal::ShowCutscene(Cutscene { pose: *pose, seconds_left: bounded(*seconds) }))
+            }
             ScriptAction::SetCooldown(seconds) => Signal::Player(PlayerSignal::SetCooldown(bounded(*seconds))),
             ScriptAction::SpawnProjectile { speed, damage, lifetime, count, spread } => {
                 let gun = Gun {

@@ -49,8 +49,8 @@ pub struct ScriptRuntime {
     statements_left: usize,
     /// Of all scripts together.
     work: usize,
-    /// The paragraphs that they have written for an ending.
-    pub epilogue: Vec<String>,
+    /// What they have written for it so far.
+    pub ending: super::event::Ending,
 }
 
 /// How many there are of the things that make a script's command costly.

@@ -100,7 +100,7 @@ impl<'a> Tick<'a> {
                 self.signals.send(Signal::Game(GameSignal::ShowEnding));
             }
             GameSignal::ShowEnding => self.events.push(Event::Ended {
-                epilogue: std::mem::take(&mut self.script_runtime.epilogue),
+                ending: std::mem::take(&mut self.script_runtime.ending),
                 tally: self.state.tally.clone(),
                 totals: self.state.earlier_tally.plus(&self.state.tally),
             }),
