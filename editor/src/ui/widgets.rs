@@ -95,7 +95,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
 
 /// A heading that folds. It stays as the user left it when the selection changes.
 pub fn fold<T>(ui: &mut Ui, title: &str, starts_open: bool, body: impl FnOnce(&mut Ui) -> T) -> Option<T> {
-    let id = Id::new(("fold", title, starts_open));
+    let id = Id::unique(("fold", title, starts_open));
     let is_open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open);
     let shown = CollapsingHeader::new(title).open(Some(is_open)).show_unindented(ui, body);
     if shown.header_response.clicked() {

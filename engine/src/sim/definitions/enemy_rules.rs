@@ -1,6 +1,6 @@
 //! The part of a rule set that says what the difficulty does to NPCs.
 
-use super::rules::RuleReader;
+use super::RuleReader;
 use crate::world::{Difficulty, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -150,7 +150,7 @@ pub fn blast_corpse(npc: &mut Npc, kind: &PawnType, explosion: &Explosion, conte
     let amount = blast.damage * (1.0 - point.distance(centre) / blast.radius) as f32;
     if amount > 0.0 && kind.toughness.burst_damage.is_some() && context.solids.is_clear(centre, point) {
         let direction = ((point - centre).normalize_or_zero() + DVec3::Z).normalize_or_zero();
-        let push = knockback(kind, direction * f64::from(amount) * context.level.combat.blast_knockback);
+        let push = knockback(kind, direction * f64::from(amount) * context.level.rules.combat.blast_knockback);
         npc.add_velocity(push);
         overkill(npc, kind, amount, push, context);
     }

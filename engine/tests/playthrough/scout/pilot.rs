@@ -145,15 +145,14 @@ impl Pilot<'_> {
         let mut outcome = Err(Upset::Stuck);
         for run_up in [0.0, 0.7, 2.0] {
             let mut trial = self.clone();
-            let mut attempt = || {
-                if run_up > 0.0 {
-                    _ = trial.go(edge + back * run_up, 0.1, 10, |_| true);
-                    trial.go(edge, 0.3, PATIENCE, |_| true)?;
-                }
-                trial.head_for(place, true, true)?;
-                trial.go(place, 0.1, patience, has_landed)
-            };
-            outcome = attempt();
+            let mut ran_up = Ok(());
+            if run_up > 0.0 {
+                _ = trial.go(edge + back * run_up, 0.1, 10, |_| true);
+                ran_up = trial.go(edge, 0.3, PATIENCE, |_| true);
+            }
+            outcome = ran_up
+                .and_then(|()| trial.head_for(place, true, true))
+                .and_then(|()| trial.go(place, 0.1, patience, has_landed));
             if !matches!(outcome, Err(Upset::Stuck | Upset::Died)) {
                 *self = trial;
                 break;

@@ -16,7 +16,7 @@ use crate::{
         skeleton::Skeleton,
         surface::Paint::{self, Baked, BakedUnlit},
     },
-    paint::{palette::*, shapes::line},
+    paint::{Texel, palette::*, shapes::line},
 };
 
 const JOINTS: JointPositions = JointPositions {
