@@ -100,9 +100,9 @@ pub struct ClientArgs {
     /// The picture's size
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720", help_heading = "Screenshots")]
     pub shot_res: UVec2,
-    /// Run this many frames at 60 Hz first
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=1_000_000), help_heading = "Screenshots")]
-    pub shot_delay: u32,
+    /// Run this many frames at 60 Hz first. Several, as in 10,12,14, give numbered pictures of one run
+    #[arg(long, value_name = "N", default_value = "0", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(..=1_000_000), help_heading = "Screenshots")]
+    pub shot_delay: Vec<u32>,
     /// Include the HUD
     #[arg(long, requires = "shot", help_heading = "Screenshots")]
     pub shot_hud: bool,
@@ -144,12 +144,12 @@ impl ClientArgs {
             || [&self.world, &self.world_dir, &self.load, &self.record, &self.replay].iter().any(|path| path.is_some())
     }
 
-    /// One for each camera: `NAME_1.png` and so on, where there are several. A benchmark takes no shot.
+    /// One for each delay and camera: `NAME_1.png` and so on, where there are several. A benchmark takes no shot.
     pub fn shot_files(&self) -> Vec<PathBuf> {
         let Some(file) = self.shot.as_ref().filter(|_| self.bench.bench.is_none()) else { return Vec::new() };
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        match self.shot_cam.len() {
-            0 | 1 => vec![file.clone()],
+        match self.shot_delay.len() * self.shot_cam.len().max(1) {
+            1 => vec![file.clone()],
             count => (1..=count).map(|number| file.with_file_name(format!("{stem}_{number}.png"))).collect(),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{DVec3, FloatExt, Vec2, Vec3};
 use ozone_engine::{
     geometry::{Aabb, TraceRay},
-    sim::{Attack, Blood, Event, STEP_SECONDS, Simulation, SolidPoint, Trail, WeaponStyle},
+    sim::{Attack, Blood, Event, Gun, STEP_SECONDS, Simulation, SolidPoint, Trail, WeaponStyle},
     world::{TraceFilter, World},
 };
 
@@ -20,6 +20,7 @@ const SHAKE_SECONDS: f64 = 0.45;
 pub const WRECK_SECONDS: f64 = 4.0;
 pub const BLAST_SECONDS: f64 = 1.8;
 const MOST_WRECKS: usize = 16;
+const MOST_BLASTS: usize = 16;
 const MOST_MESSAGES: usize = 4;
 const MOST_BURSTS: usize = 96;
 const MOST_SHOTS: usize = 6;
@@ -77,8 +78,8 @@ pub enum BurstKind {
     Impact(Vec3),
     Blood(Vec3),
     Glitter,
-    /// From an NPC's gun.
-    Muzzle,
+    /// From an NPC's gun, in this colour.
+    Muzzle(Vec3),
     /// A column of sparks where a body has come or gone.
     Warp,
 }
@@ -101,17 +102,19 @@ pub struct Wreck {
 }
 
 #[derive(Clone, Copy)]
-pub struct Fireball {
+pub struct Detonation {
     pub at: DVec3,
     pub radius: f64,
     /// From the surface that it went off on, or zero in the air.
     pub outward: DVec3,
+    /// It throws dust and rubble, and no fire.
+    pub is_slam: bool,
 }
 
 #[derive(Default)]
 pub struct Feedback {
     pub wrecks: VecDeque<Timed<Wreck>>,
-    pub blasts: VecDeque<Timed<Fireball>>,
+    pub blasts: VecDeque<Timed<Detonation>>,
     pub messages: VecDeque<Timed<String>>,
     pub bursts: VecDeque<Timed<Burst>>,
     pub marks: Marks,
@@ -145,6 +148,15 @@ pub fn turn_between(from: Vec2, to: Vec2) -> Vec2 {
     (to - from + 180.0).rem_euclid(Vec2::splat(360.0)) - 180.0
 }
 
+/// A machine has none.
+pub fn blood_colour(blood: Blood) -> Option<Vec3> {
+    match blood {
+        Blood::Red => Some(Vec3::new(0.62, 0.03, 0.03)),
+        Blood::Green => Some(Vec3::new(0.38, 0.6, 0.06)),
+        Blood::Sparks => None,
+    }
+}
+
 fn solid_along(world: &World, from: DVec3, way: DVec3) -> Option<SolidPoint> {
     let hit = world.trace(TraceRay::between(from, from + way), &TraceFilter::SOLID)?;
     Some(SolidPoint { point: hit.point, normal: hit.normal })
@@ -166,7 +178,15 @@ impl Feedback {
                     self.add_shake(item.view_model.style.shake, now);
                 }
             }
-            Event::Shot { muzzle, direction, .. } => self.burst(BurstKind::Muzzle, muzzle, direction, 1.0, now),
+            Event::Shot { muzzle, direction, flash: Some(colour), .. } => {
+                const FAN_WIDTH: f64 = 2.5;
+                let kind = BurstKind::Muzzle(if colour == Gun::TRACER { WeaponStyle::FLAME } else { colour });
+                // The shots of a fan share one.
+                let last = self.bursts.back().filter(|last| last.time == now && last.value.kind == kind);
+                if last.is_none_or(|last| last.value.at.distance(muzzle) > FAN_WIDTH) {
+                    self.burst(kind, muzzle, direction, 1.0, now);
+                }
+            }
             Event::Hitscan { from, to, colour, trail, is_players } => {
                 let axes = simulation.camera(1.0, simulation.look(), 1.0).axes;
                 let muzzle = |side: f64| eye + axes * DVec3::new(0.2 * side, -0.14, 1.3);
@@ -198,11 +218,13 @@ impl Feedback {
             Event::Broke { mover, bounds, floor } => {
                 keep(&mut self.wrecks, MOST_WRECKS, Timed::new(Wreck { mover, bounds, floor }, now));
             }
-            Event::Exploded { at, radius, surface } => {
+            Event::Exploded { at, radius, surface, is_slam } => {
                 let outward = surface.map_or(DVec3::ZERO, |surface| surface.normal);
-                keep(&mut self.blasts, MOST_WRECKS, Timed::new(Fireball { at, radius, outward }, now));
+                let at = surface.filter(|_| is_slam).map_or(at, |ground| ground.point);
+                keep(&mut self.blasts, MOST_BLASTS, Timed::new(Detonation { at, radius, outward, is_slam }, now));
                 if let Some(surface) = surface.or_else(|| solid_along(world, at, DVec3::NEG_Z * 0.4 * radius)) {
-                    self.marks.add(world, MarkKind::Scorch, surface, (0.6 * radius).min(8.0), now);
+                    let kind = if is_slam { MarkKind::Hole } else { MarkKind::Scorch };
+                    self.marks.add(world, kind, surface, (if is_slam { 0.4 } else { 0.6 } * radius).min(8.0), now);
                 }
                 self.add_shake(2.2 * (1.0 - at.distance(eye) / (5.0 * radius)).max(0.0).powi(2), now);
             }
@@ -245,10 +267,8 @@ impl Feedback {
     fn bleed(&mut self, world: &World, blood: Blood, [at, toward]: [DVec3; 2], size: f64, now: f64) {
         /// A crowd in a blast leaves no more marks than this in one step.
         const MOST_MARKS_A_STEP: usize = 8;
-        let colour = match blood {
-            Blood::Red => Vec3::new(0.62, 0.03, 0.03),
-            Blood::Green => Vec3::new(0.38, 0.6, 0.06),
-            Blood::Sparks => return self.burst(BurstKind::Sparks(WeaponStyle::FLAME), at, toward, 1.3 * size, now),
+        let Some(colour) = blood_colour(blood) else {
+            return self.burst(BurstKind::Sparks(WeaponStyle::FLAME), at, toward, 1.3 * size, now);
         };
         self.burst(BurstKind::Blood(colour), at, toward, size, now);
         if self.marks.newest_first().nth(MOST_MARKS_A_STEP).is_some_and(|mark| mark.time == now) {

@@ -23,6 +23,7 @@ mod menu;
 mod monitor;
 mod new_mod;
 mod play;
+mod powers;
 mod saves;
 mod scene;
 mod screen;

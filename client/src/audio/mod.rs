@@ -49,8 +49,9 @@ impl Cue {
     }
 
     fn heard_by(&self, listener: &Camera) -> Spatial {
-        const FULL_WITHIN: f64 = 6.0;
-        const SILENT_BEYOND: f64 = 90.0;
+        const FULL_WITHIN: f64 = 9.0;
+        /// A sniper must be heard from as far as it sees.
+        const SILENT_BEYOND: f64 = 140.0;
         let offset = self.place.map_or(DVec3::ZERO, |place| place - listener.eye);
         let distance = offset.length();
         let volume = FULL_WITHIN / distance.max(FULL_WITHIN) * (1.0 - distance / SILENT_BEYOND).max(0.0);

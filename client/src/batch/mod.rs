@@ -4,7 +4,7 @@ pub mod timed_replay;
 
 use std::{io::Cursor, time::Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 use ozone_engine::{
     camera::Pose,
@@ -129,16 +129,20 @@ pub fn shots(args: &ClientArgs, mut game: Game, config: &Config, switches: Switc
     files.iter().try_for_each(|file| game.world.assets().check_not_in_use(file))?;
     let poses: Vec<Option<Pose>> =
         if args.shot_cam.is_empty() { vec![None] } else { args.shot_cam.iter().copied().map(Some).collect() };
-    if game.demo.is_playing() && args.shot_delay == 0 {
+    ensure!(args.shot_delay.is_sorted(), "the steps of --shot-delay must be in rising order");
+    if game.demo.is_playing() && args.shot_delay == [0] {
         game.play_to_end();
         game.demo.stop()?;
     }
-    (0..args.shot_delay).for_each(|_| game.step());
     let switches = if args.shot_hud { switches } else { switches.without(System::Hud) };
 
     let mut output = BatchTarget::open(args, args.shot_res, false)?;
     let mut frame_renderer = GameRenderer::new(output.parts().0, config, switches, &game.world)?;
-    for (file, pose) in files.iter().zip(&poses) {
+    let views = args.shot_delay.iter().flat_map(|delay| poses.iter().map(move |pose| (*delay, pose)));
+    let mut steps = 0;
+    for (file, (delay, pose)) in files.iter().zip(views) {
+        (steps..delay).for_each(|_| game.step());
+        steps = delay;
         let pending = OutputFile::create(file, OutputKind::Png)?;
         output.frame(&mut frame_renderer, &game, viewpoint(&game, config, *pose), config)?;
         let (screen, canvas) = output.parts();

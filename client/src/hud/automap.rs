@@ -15,6 +15,7 @@ use raylib::prelude::{Color, RaylibDraw, Vector2};
 use crate::{
     game::Game,
     screen::Painter2d,
+    text::text,
     ui::{ACCENT, DANGER, DIM, GOOD, TEXT, UiCanvas, faded},
 };
 
@@ -35,11 +36,13 @@ pub struct Automap {
     /// Of this version of the world.
     tiles: HashMap<MapCell, MapTile>,
     world: Option<Stamp>,
+    /// Those on the screen. It is kept so that a frame allocates nothing.
+    shown_cells: Vec<MapCell>,
 }
 
 impl Default for Automap {
     fn default() -> Self {
-        Self { is_open: false, zoom: FIRST_ZOOM, tiles: HashMap::new(), world: None }
+        Self { is_open: false, zoom: FIRST_ZOOM, tiles: HashMap::new(), world: None, shown_cells: Vec::new() }
     }
 }
 
@@ -83,8 +86,10 @@ impl Automap {
         let map = MapProjection { feet, middle: size / 2.0, right: right * scale, down: right.perp() * scale };
         let reach = size.length() / 2.0 / scale;
         let shown = Aabb::around(feet, DVec3::new(reach, reach, f64::MAX));
-        let cells: Vec<MapCell> = game.explored.cells().filter(|cell| cell.bounds().touches(&shown)).collect();
-        for cell in &cells {
+        let cells = &mut self.shown_cells;
+        cells.clear();
+        cells.extend(game.explored.cells().filter(|cell| cell.bounds().touches(&shown)));
+        for cell in &*cells {
             self.tiles.entry(*cell).or_insert_with(|| cell.tile(&game.world));
         }
 
@@ -134,8 +139,8 @@ fn paint_landmarks(painter: &mut Painter2d, ui: UiCanvas, game: &Game, map: &Map
 fn paint_legend(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
     let tally = game.simulation.tally();
     let lines = [
-        (format!("Kills {}/{}", tally.kills, tally.npcs), TEXT),
-        (format!("Secrets {}/{}", tally.discovered, tally.secrets), TEXT),
+        (text!("Kills {}/{}", tally.kills, tally.npcs), TEXT),
+        (text!("Secrets {}/{}", tally.discovered, tally.secrets), TEXT),
         ("Door or lift".into(), DOOR),
         ("Locked".into(), DANGER),
         ("Key".into(), ACCENT),

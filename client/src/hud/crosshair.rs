@@ -9,7 +9,7 @@ use crate::{
     feedback::{HitMarker, Timed},
     game::Game,
     screen::Painter2d,
-    text::display_name,
+    text::{display_name, text},
     ui::{ACCENT, Area, DANGER, TEXT, UiCanvas, faded},
 };
 
@@ -74,7 +74,7 @@ pub fn paint_breath(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
 
 /// A cross round the crosshair, and the health of what was hit.
 pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
-    let Some(hit) = game.feedback.hit else { return };
+    let Some(hit) = game.feedback.hit.filter(|hit| hit.left(game.seconds(), 2.5) > 0.0) else { return };
     let HitMarker { npc: id, is_fatal } = hit.value;
     let centre = ui.size.as_vec2() / 2.0;
     let unit = ui.unit();
@@ -85,7 +85,8 @@ pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
         painter.draw_line_ex(vector(centre + arm * 5.0), vector(centre + arm * reach), unit as f32 * 1.3, colour);
     }
     let npc = game.simulation.npcs().find(|npc| npc.id == id && npc.health > 0.0);
-    if let Some(npc) = npc.filter(|_| hit.left(now, 2.5) > 0.0) {
+    // A boss's bar has the same place.
+    if let Some(npc) = npc.filter(|_| game.simulation.boss().is_none()) {
         ui.centred(painter, &display_name(&npc.kind.name), 8 * unit, TEXT);
         let bar = Area::new(ui.size.x / 2 - 40 * unit, 20 * unit, 80 * unit, 3 * unit);
         bar.gauge(painter, f64::from(npc.health / npc.kind.health), DANGER);
@@ -94,7 +95,7 @@ pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
 
 fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
     let IVec2 { x: width, y: height } = ui.size;
-    let depth = ui.size.y / 4;
+    let depth = ui.size.y / 6;
     let clear = faded(colour, 0.0);
     if colour.a > 0 {
         painter.draw_rectangle_gradient_v(0, 0, width, depth, colour, clear);
@@ -106,12 +107,17 @@ fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
 
 /// Tints of the whole view, and an arc that points to where harm came from.
 pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, camera: &Camera) {
+    if let Life::Dead { seconds_left } = game.simulation.life() {
+        return paint_death(painter, ui, game, seconds_left);
+    }
     let feedback = &game.feedback;
     let now = game.seconds();
     let health = game.simulation.player_stats().health;
     let pulse = if health.value <= health.max / 4.0 { 0.25 + 0.12 * (now * 5.0).sin() } else { 0.0 };
-    paint_vignette(painter, ui, faded(BLOOD, feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse)));
-    paint_vignette(painter, ui, faded(ACCENT, feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25)));
+    let harm = feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse);
+    let gain = feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25);
+    // One layer at most, since each costs a pass over much of the screen.
+    paint_vignette(painter, ui, if harm >= gain { faded(BLOOD, harm) } else { faded(ACCENT, gain) });
     if let Some(hurt @ Timed { value: Some(from), .. }) = feedback.hurt {
         let toward = camera.axes.transpose() * (from - camera.eye);
         let angle = (-toward.z).atan2(toward.x).to_degrees() as f32;
@@ -120,13 +126,14 @@ pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, 
         let colour = faded(DANGER, hurt.left(now, 1.2) * 1.5);
         painter.draw_ring(vector(ui.size.as_vec2() / 2.0), radius, outer, angle - 20.0, angle + 20.0, 12, colour);
     }
-    if let Life::Dead { seconds_left } = game.simulation.life() {
-        ui.whole().fill(painter, Color::new(70, 0, 0, 120));
-        ui.enlarged(3).centred(painter, "YOU DIED", ui.size.y / 2 - ui.font * 4, DANGER);
-        if game.simulation.rules().lives.is_some() {
-            ui.centred(painter, &format!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
-        } else if seconds_left <= 0.0 {
-            ui.centred(painter, "Fire to go back to the last checkpoint", ui.size.y / 2, TEXT);
-        }
+}
+
+fn paint_death(painter: &mut Painter2d, ui: UiCanvas, game: &Game, seconds_left: f64) {
+    ui.whole().fill(painter, Color::new(70, 0, 0, 120));
+    ui.enlarged(3).centred(painter, "YOU DIED", ui.size.y / 2 - ui.font * 4, DANGER);
+    if game.simulation.rules().lives.is_some() {
+        ui.centred(painter, &text!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
+    } else if seconds_left <= 0.0 {
+        ui.centred(painter, "Fire to go back to the last checkpoint", ui.size.y / 2, TEXT);
     }
 }

@@ -6,6 +6,7 @@ use raylib::prelude::Color;
 use super::{Hud, HudImage, art::paint_number, icon};
 use crate::{
     game::Game,
+    powers::is_blinking,
     scene::ModelResolver,
     screen::Painter2d,
     text::text,
@@ -14,8 +15,6 @@ use crate::{
 
 pub const SLOT_WIDTH: i32 = 30;
 pub const SLOT_HEIGHT: i32 = 24;
-/// A power-up's timer blinks for its last seconds.
-const ENDING_SECONDS: f64 = 3.0;
 
 /// All of the hotbar where items are arranged on it, and otherwise the weapons that have been found.
 pub fn shown_slots(simulation: &Simulation) -> impl Iterator<Item = usize> {
@@ -109,7 +108,6 @@ impl Hud {
         resolver: &ModelResolver,
     ) {
         const WIDTH: i32 = 56;
-        const BLINK_SECONDS: f64 = 0.5;
         let unit = ui.unit();
         let assets = game.world.assets();
         for (place, powerup) in (1..).zip(game.simulation.powerups()) {
@@ -119,8 +117,7 @@ impl Hud {
             let inside = row.inset(5 * unit, 3 * unit);
             self.paint_icon(painter, Area { width: inside.height, ..inside }, powerup.item, game, resolver);
             let seconds = powerup.seconds_left;
-            let is_lit = seconds < ENDING_SECONDS && seconds % BLINK_SECONDS > BLINK_SECONDS / 2.0;
-            let colour = if is_lit { DANGER } else { TEXT };
+            let colour = if is_blinking(seconds) { DANGER } else { TEXT };
             paint_number(painter, assets, seconds.ceil() as u32, inside.inset(0, unit), Align::Right, colour);
         }
     }

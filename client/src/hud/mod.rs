@@ -71,7 +71,6 @@ impl Hud {
         if is_alive && self.automap.is_open {
             self.automap.paint(painter, ui, game, camera);
         } else if is_alive {
-            crosshair::paint_breath(painter, ui, game);
             if config.is_on(table::CROSSHAIR) {
                 crosshair::paint_crosshair(painter, ui, game, config);
             }
@@ -80,6 +79,9 @@ impl Hud {
                 let key = name_of(config.get(InputAction::Use.binding(self.device)) as i32);
                 ui.centred(painter, text!("[{key}]  {verb} {object}").trim_end(), ui.size.y / 2 + 2 * ui.font, ACCENT);
             }
+        }
+        if is_alive {
+            crosshair::paint_breath(painter, ui, game);
         }
         let top = self.paint_status(painter, ui, game, resolver);
         paint_messages(painter, ui, game, top);

@@ -9,6 +9,7 @@ use ozone_engine::{
 };
 
 use super::{SceneBuilder, playing};
+use crate::powers::power_colour;
 
 impl SceneBuilder<'_> {
     pub(super) fn doors(&mut self) {
@@ -36,15 +37,20 @@ impl SceneBuilder<'_> {
             let mut placement = Placement::new(centre, phase * 90.0, 0.0, 0.0);
             placement.origin = placement.to_world(-model.bounds().centre() * scale);
             self.scene.movers.push(self.prop(model, item.model.texture.as_deref(), placement, scale));
-            let colour = match item.kind {
+            // Supplies lie about by the dozen, so only what is worth a detour has a wide glow.
+            let (colour, size) = match &item.kind {
                 ItemKind::Instant(effect) | ItemKind::Consumable(Some(effect)) if effect.pool == Pool::Health => {
-                    [1.0, 0.3, 0.3]
+                    (Vec3::new(1.0, 0.3, 0.3), 1.5)
                 }
-                ItemKind::Instant(_) | ItemKind::Consumable(_) | ItemKind::Worn { .. } => [0.3, 0.6, 1.0],
-                _ => [1.0, 0.75, 0.3],
+                ItemKind::Instant(_) | ItemKind::Consumable(_) | ItemKind::Worn { .. } | ItemKind::Armor { .. } => {
+                    (Vec3::new(0.3, 0.6, 1.0), 1.8)
+                }
+                ItemKind::Powerup(powerup) => (power_colour(powerup.power) * 1.5, 2.8 + 0.3 * (phase * 4.0).sin()),
+                ItemKind::Ammo(_) => (Vec3::new(0.7, 0.5, 0.2), 1.4),
+                _ => (Vec3::new(1.0, 0.75, 0.3), 1.8),
             };
             let behind = (centre - self.camera.eye).normalize_or_zero() * 0.3;
-            self.glow(centre + behind, 1.8, colour.into(), 0.5);
+            self.glow(centre + behind, size, colour, 0.5);
         }
     }
 

@@ -33,7 +33,7 @@ impl SceneBuilder<'_> {
                         self.billboard(glint, position, 0.1 + 0.14 * pick, 0.0);
                     }
                 }
-                BurstKind::Muzzle => self.enemy_flash(spray),
+                BurstKind::Muzzle(colour) => self.enemy_flash(spray, colour),
                 BurstKind::Warp => self.warp(at, spray.left(BURST_SECONDS)),
             }
         }
@@ -76,13 +76,13 @@ impl SceneBuilder<'_> {
         }
     }
 
-    fn enemy_flash(&mut self, spray: Spray) {
+    fn enemy_flash(&mut self, spray: Spray, colour: Vec3) {
         let left = spray.left(0.08);
         if left > 0.0 {
-            let flash = SheetCell::STAR.shining(WeaponStyle::FLAME * 2.0, left);
+            let flash = SheetCell::STAR.shining(colour * 2.0, left);
             self.billboard(flash, spray.at + spray.direction * 0.3, 1.3, spray.pick() * TAU);
             let light = spray.at + spray.direction;
-            self.scene.flashes.push(Light::point(light, WeaponStyle::FLAME * 1.5 * left as f32, 7.0));
+            self.scene.flashes.push(Light::point(light, colour * 1.5 * left as f32, 7.0));
         }
     }
 

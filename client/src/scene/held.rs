@@ -5,12 +5,15 @@ use std::f64::consts::PI;
 use glam::{DMat3, DVec3, FloatExt, Vec3};
 use ozone_engine::{
     geometry::{Aabb, Placement},
-    sim::{Attack, ClipPlayback, HeldView, Life, ViewModel, Weapon, WeaponStyle},
-    world::Prop,
+    sim::{Attack, ClipPlayback, HeldView, Life, Power, ViewModel, Weapon, WeaponStyle},
+    world::{Prop, PropTint},
 };
 
 use super::{SceneBuilder, pictures::SheetCell, playing};
-use crate::feedback::turn_between;
+use crate::{
+    feedback::turn_between,
+    powers::{is_blinking, power_colour},
+};
 
 /// In the hand's model.
 const WRIST: DVec3 = DVec3::new(-0.024, -0.09, -0.045);
@@ -143,13 +146,21 @@ impl SceneBuilder<'_> {
             .filter(|(weapon, seconds)| *seconds < weapon.interval)
             .map(|(weapon, seconds)| ClipPlayback { name: "Fire", seconds: seconds / weapon.interval, loops: false });
         let prop = self.prop(model, texture, Placement { origin, rotation }, scale);
-        self.scene.held.push(playing(prop, held.clip.or(firing)));
+        self.scene.held.push(playing(prop.tinted(self.power_tint()), held.clip.or(firing)));
         if let Some(Attack::Gun(_)) = weapon.map(|weapon| &weapon.attack) {
             let turned = Aabb::of(bounds.corners().map(|corner| fist.rotation.transpose() * rotation * corner));
             self.muzzle(fist.to_world(DVec3::new(0.0, turned.max.y + 0.03, 0.1) * scale), fist.rotation.y_axis);
         } else if let Some((weapon, seconds)) = attack {
             self.slash(swing_share(weapon, seconds));
         }
+    }
+
+    /// A power-up shows on the weapon, and blinks there as it runs out.
+    fn power_tint(&self) -> PropTint {
+        let lit = self.game.simulation.powerups().filter(|powerup| !is_blinking(powerup.seconds_left));
+        let colour =
+            lit.filter(|powerup| powerup.power != Power::Breath).last().map(|powerup| power_colour(powerup.power));
+        colour.map_or(PropTint::NONE, |colour| PropTint { colour: colour * 2.2 + 0.3, glow: 1.5 })
     }
 
     fn arm(&mut self, fist: Placement) {

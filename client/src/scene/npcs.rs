@@ -7,12 +7,16 @@ use ozone_engine::{
     assets::{Model, ModelPart, ModelVertex},
     geometry::Placement,
     render::SpriteShape,
-    sim::{Activity, AimLine, Blood, NpcView, PawnType},
+    sim::{Activity, AimLine, Blood, NpcView, PawnType, WeaponStyle},
     world::{Prop, PropTint},
 };
 
-use super::{SceneBuilder, playing};
-use crate::{config::table, gibs::GIB_SECONDS};
+use super::{SceneBuilder, pictures::SheetCell, playing};
+use crate::{
+    config::table,
+    feedback::blood_colour,
+    gibs::{GIB_SECONDS, Gib},
+};
 
 const HURT: PropTint = PropTint { colour: Vec3::new(1.45, 0.8, 0.72), glow: 1.0 };
 /// Its eyes and lamps flare.
@@ -69,6 +73,11 @@ impl SceneBuilder<'_> {
             let size = (0.12 + 0.13 * npc.size.z) * (0.4 + windup);
             self.glow(npc.muzzle + lag, size, npc.attack_colour * 1.3, windup * windup);
         }
+        if let Some(((centre, radius), windup)) = npc.slam.zip(npc.windup) {
+            let rim = SheetCell::BEAM.shining(npc.attack_colour * 1.5, 0.35 + 0.65 * windup);
+            self.ground_ring(centre + lag, radius, 0.5, rim);
+            self.ground_ring(centre + lag, radius * windup, 0.25, rim);
+        }
         if let Some(aim) = npc.aim {
             self.aim_line(AimLine { from: aim.from + lag, ..aim });
         }
@@ -98,7 +107,19 @@ impl SceneBuilder<'_> {
             let placement = Placement::new(centre, gib.angles.x, gib.angles.y, gib.angles.z);
             let prop = Prop::new(self.game.world.assets().model(gib.path).asset, None, placement, scale);
             self.scene.movers.push(prop.tinted(if gib.blood == Blood::Green { GREEN } else { PropTint::NONE }));
+            self.gib_trail(gib, centre);
         }
+    }
+
+    /// Blood or sparks stream behind one that has just been thrown.
+    fn gib_trail(&mut self, gib: &Gib, centre: DVec3) {
+        const SECONDS: f64 = 0.7;
+        let left = 1.0 - gib.age / SECONDS;
+        let picture = match blood_colour(gib.blood) {
+            Some(colour) => SheetCell::DROPLET.unlit(colour, 2.0 * left),
+            None => SheetCell::SPARK.shining(WeaponStyle::FLAME * 2.0, 2.0 * left),
+        };
+        self.streak(picture, centre + (gib.previous - gib.position) * 5.0, centre, 0.14 * gib.scale);
     }
 }
 

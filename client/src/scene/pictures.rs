@@ -133,6 +133,19 @@ impl SceneBuilder<'_> {
         self.sheet(picture, foot.midpoint(head), side * width / 2.0, (head - foot) / 2.0);
     }
 
+    /// A level band of this width, made of pieces so that its middle costs nothing.
+    pub(super) fn ground_ring(&mut self, centre: DVec3, radius: f64, width: f64, picture: Picture) {
+        const PIECES: u8 = 24;
+        const LIFT: f64 = 0.08;
+        let way = |piece: u8| DVec2::from_angle(std::f64::consts::TAU * f64::from(piece) / f64::from(PIECES));
+        for piece in 0..PIECES {
+            let corners = CORNERS.map(|place| {
+                centre + (way(piece + u8::from(place.y > 0.0)) * (radius + place.x * width / 2.0)).extend(LIFT)
+            });
+            self.quad(picture, corners, CORNERS, centre);
+        }
+    }
+
     pub(super) fn sheet(&mut self, picture: Picture, centre: DVec3, across: DVec3, up: DVec3) {
         self.quad(picture, CORNERS.map(|place| centre + across * place.x + up * place.y), CORNERS, centre);
     }

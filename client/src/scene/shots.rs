@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec3, Vec3};
 use ozone_engine::{
     geometry::Placement,
-    sim::{Projectile, Trail, WeaponStyle},
+    sim::{Gun, Projectile, Trail, WeaponStyle},
     world::Light,
 };
 
@@ -30,11 +30,15 @@ impl SceneBuilder<'_> {
             self.projectile_model(shot, at, heading);
             let is_grenade = shot.flight.bounce > 0.0 && shot.flight.model.is_some();
             let is_burning = shot.flight.trail == Trail::Fire;
+            let is_thrown = !shot.is_players && shot.flight.model.is_some() && shot.flight.gravity > 0.0;
             if is_grenade {
                 let blink = 0.6 + 0.4 * (shot.age * 25.0).sin();
                 self.billboard(SheetCell::GLOW.shining(Vec3::new(2.0, 0.5, 0.1), blink), at, 1.2, 0.0);
             } else if is_burning {
                 self.burning(shot, at, heading);
+            } else if is_thrown {
+                // A dull thing would be lost against a dark wall.
+                self.streak(SheetCell::SPARK.shining(shot.colour, 0.6), at - heading * 2.0, at, 0.5);
             } else if !shot.is_players {
                 self.bolt(shot, at, heading);
             } else if shot.flight.trail != Trail::None {
@@ -42,7 +46,10 @@ impl SceneBuilder<'_> {
                 self.streak(SheetCell::SPARK.shining(shot.colour * 2.0, 1.0), tail, at, 0.08);
                 self.billboard(SheetCell::GLOW.shining(shot.colour * 2.0, 1.0), at, 0.16, 0.0);
             }
-            if (is_burning || !shot.is_players && !is_grenade) && distance < FARTHEST_LIGHT && lights < MOST_LIGHTS {
+            if (is_burning || !shot.is_players && !is_grenade && !is_thrown)
+                && distance < FARTHEST_LIGHT
+                && lights < MOST_LIGHTS
+            {
                 let (colour, radius) =
                     if is_burning { (WeaponStyle::FLAME * 1.2, 8.0) } else { (shot.colour * 0.8, 4.0) };
                 self.scene.flashes.push(Light::point(at, colour, radius));
@@ -56,7 +63,7 @@ impl SceneBuilder<'_> {
         let model = self.resolver.model(self.game.world.assets(), path, format_args!("Projectiles/bolt"));
         let right = heading.cross(DVec3::Z).normalize_or(DVec3::X);
         let mut rotation = glam::DMat3::from_cols(right, heading, right.cross(heading));
-        if shot.flight.bounce > 0.0 && shot.velocity.length() > 2.0 {
+        if shot.flight.gravity > Gun::default().gravity && shot.velocity.length() > 2.0 {
             rotation *= glam::DMat3::from_rotation_x(-12.0 * shot.age);
         }
         self.scene.movers.push(self.prop(model, None, Placement { origin: at, rotation }, 1.0));

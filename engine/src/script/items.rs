@@ -37,8 +37,11 @@ const TOP_LEVEL_KEYS: &[(&str, ValueParser)] = &[
 ];
 const VARIANT_KEYS: &[(&str, ValueParser)] = &[("mesh_override", text), ("texture_override", text)];
 /// The stats that take one of a few words.
-const CHOICES: [(&str, &[&str]); 2] =
-    [("trail", &["tracer", "smoke", "fire", "rail", "none"]), ("power", &["damage", "protection", "breath"])];
+const CHOICES: [(&str, &[&str]); 3] = [
+    ("flash", &["star", "fireball", "rings", "smoke", "none"]),
+    ("trail", &["tracer", "smoke", "fire", "rail", "none"]),
+    ("power", &["damage", "protection", "breath"]),
+];
 const SECTIONS: [&str; 3] = ["stats", "actions", "variants"];
 
 pub(super) fn definition(cursor: &mut Cursor, file: &Arc<Path>) -> Option<Definition> {

@@ -79,6 +79,7 @@ const VOLLEY: KeyGroup =
 const PROJECTILE_KEYS: &[KeyGroup] = &[
     VOLLEY,
     TRAIL,
+    (KeyType::OneOf(&["star", "none"]), &["flash"]),
     (KeyType::Number, &["projectile_speed", "projectile_lifetime", "projectile_gravity", "bounce"]),
     (KeyType::Path, &["projectile_mesh", "impact_sound"]),
 ];

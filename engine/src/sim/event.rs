@@ -14,7 +14,7 @@ pub const SOUNDS: &[&str] = &[
     "step", "jump", "land", "splash", "hurt", "death", "respawn", "level_up", "portal", "objective", "secret",
     "pistol", "rifle", "shotgun", "smg", "automag", "flux", "swing", "reload", "equip", "denied", "impact", "hit",
     "pickup", "pickup_weapon", "pickup_health", "pickup_coin", "pickup_key", "drop",
-    "door_move", "door_stop", "door_locked", "door_unlock", "button", "break", "explosion",
+    "door_move", "door_stop", "door_locked", "door_unlock", "button", "break", "explosion", "slam",
     "teleport", "jump_pad",
     "machete", "revolver", "scattergun", "chaingun", "grenade_launcher", "rocket_launcher", "railgun",
     "dry_fire", "blade_hit", "grenade_bounce", "pickup_ammo", "pickup_armor", "powerup", "powerup_ending",
@@ -50,6 +50,8 @@ pub enum Event {
         is_players: bool,
         /// The definition that fired it for the player.
         weapon: Option<String>,
+        /// The colour of its flash, if it has one.
+        flash: Option<Vec3>,
     },
     /// One pellet of a shot that landed at once, from the muzzle to where it ended.
     Hitscan {
@@ -75,6 +77,8 @@ pub enum Event {
         at: DVec3,
         radius: f64,
         surface: Option<SolidPoint>,
+        /// It is an NPC's blow on the ground, and has no fire.
+        is_slam: bool,
     },
     /// The player hurt an NPC.
     Hit {

@@ -37,6 +37,8 @@ pub struct NpcView<'a> {
     pub muzzle: DVec3,
     pub attack_colour: Vec3,
     pub aim: Option<AimLine>,
+    /// While it winds up for a slam: the middle of that on the ground, and its radius.
+    pub slam: Option<(DVec3, f64)>,
     /// From 1.
     pub phase: u32,
 }
@@ -136,6 +138,10 @@ impl Simulation {
                 is_locked: state.seconds >= attack.windup - attack.lock,
                 colour: attack.colour,
             });
+            let slam = winding_up.and_then(|_| match attack.kind {
+                PawnAttackKind::Slam { radius, reach } => Some((npc.feet + npc.forward() * reach, radius)),
+                _ => None,
+            });
             Some(NpcView {
                 id: npc.id.0,
                 kind,
@@ -153,6 +159,7 @@ impl Simulation {
                 muzzle,
                 attack_colour: attack.colour,
                 aim,
+                slam,
                 phase: npc.phase(),
             })
         })

@@ -101,6 +101,18 @@ fn several_cameras_give_numbered_shots() {
 }
 
 #[test]
+fn several_delays_give_the_shots_that_each_gives_alone() {
+    let folder = Folder::new();
+    folder.write("yard.ozone", &format!("levelinfo rules=ozone\n{YARD}"));
+    folder.write("run.txt", "ozone-recording 2\nworld yard.ozone\nwalk 30,0,0,90,0,0\nwalk 30,0,0,90,0,8\nend\n");
+    let alone = [30, 33].map(|steps| folder.shot(&format!("--replay run.txt --shot-delay {steps}")));
+    folder.run("--replay run.txt --headless --shot v.png --shot-res 320x180 --shot-delay 30,33");
+    let [at_rest, firing] = ["v_1.png", "v_2.png"].map(|name| read_image(&folder.0.path().join(name)));
+    assert!(difference(&at_rest, &alone[0]) <= 0.001 && difference(&firing, &alone[1]) <= 0.001);
+    assert!(difference(&at_rest, &firing) > 0.02);
+}
+
+#[test]
 fn a_benchmark_has_a_row_for_every_frame_and_moves_its_camera() {
     let camera = "--bench-cam -80,0,2,90,0 --bench-move 0,0,0,0.6 --bench-phase render";
     let (text, rows) = Folder::new().bench(&format!("--world yard.ozone --bench 300 --bench-warmup 3 {camera}"));

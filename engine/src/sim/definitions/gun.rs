@@ -60,6 +60,8 @@ pub struct Gun {
     /// A path for `Assets::model`.
     pub model: Option<String>,
     pub trail: Trail,
+    /// What is thrown or spat has none.
+    pub has_flash: bool,
     /// In place of the usual one, where it meets a solid.
     pub impact_sound: Option<String>,
 }
@@ -82,6 +84,7 @@ impl Default for Gun {
             knockback: 0.0,
             model: None,
             trail: Trail::Tracer,
+            has_flash: true,
             impact_sound: None,
         }
     }
@@ -120,6 +123,7 @@ impl Gun {
             knockback: reader.number_or("knockback", 0.0),
             model: reader.path("projectile_mesh"),
             trail: reader.text("trail").map_or(usual.trail, Trail::named),
+            has_flash: !reader.text("flash").is_some_and(|flash| flash.eq_ignore_ascii_case("none")),
             impact_sound: reader.path("impact_sound"),
         }
     }

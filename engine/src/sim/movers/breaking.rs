@@ -116,8 +116,9 @@ impl MoverSystem<'_, '_> {
         let mut hits: Vec<(MoverId, f32)> = hits.collect();
         hits.sort_by_key(|(id, _)| *id);
 
-        self.signals.event(Event::Exploded { at: centre, radius: blast.radius, surface });
-        self.signals.sound("explosion", Some(centre));
+        let is_slam = spares.is_some();
+        self.signals.event(Event::Exploded { at: centre, radius: blast.radius, surface, is_slam });
+        self.signals.sound(if is_slam { "slam" } else { "explosion" }, Some(centre));
         wounds.into_iter().for_each(|wound| self.signals.send(Signal::Damage(wound)));
         hits.into_iter().for_each(|(id, amount)| self.take_damage(id, amount, true));
     }

@@ -70,7 +70,8 @@ impl ProjectileSystem<'_, '_> {
         }
         let is_players = volley.owner == Some(EntityId::Player);
         let weapon = volley.weapon.map(Into::into);
-        self.signals.event(Event::Shot { muzzle: *muzzle, direction: axes.z_axis, is_players, weapon });
+        let flash = gun.has_flash.then_some(gun.colour);
+        self.signals.event(Event::Shot { muzzle: *muzzle, direction: axes.z_axis, is_players, weapon, flash });
         if is_players {
             self.signals.score(TallyEvent::Shots(gun.pellets));
         }

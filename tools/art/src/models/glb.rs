@@ -15,6 +15,7 @@ use super::{
 use crate::encode;
 
 const UNSIGNED_BYTE: u32 = 5121;
+const SHORT: u32 = 5122;
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 
@@ -52,6 +53,15 @@ impl BinaryChunk {
         let items: Vec<_> = items.map(|item| item.map(rounded)).collect();
         let bytes: Vec<u8> = items.iter().flatten().flat_map(|value| value.to_le_bytes()).collect();
         self.accessor(&bytes, FLOAT, shape, items.len())
+    }
+
+    /// As normalised shorts, which take half the room of floats.
+    fn rotations(&mut self, items: impl ExactSizeIterator<Item = Quat>) -> usize {
+        let count = items.len();
+        let shorts = items.flat_map(|item| item.to_array()).map(|value| (rounded(value) * f32::from(i16::MAX)) as i16);
+        let index = self.accessor(&Vec::from_iter(shorts.flat_map(i16::to_le_bytes)), SHORT, "VEC4", count);
+        self.accessors[index]["normalized"] = true.into();
+        index
     }
 
     /// glTF wants the bounds of positions and of times.
@@ -210,7 +220,7 @@ fn animation(buffer: &mut BinaryChunk, KeyedClip { name, seconds, keys }: &Keyed
     for bone in 0..keys[0].rotations.len() {
         let rotations = keys.iter().map(|key| key.rotations[bone]);
         if rotations.clone().any(|rotation| rotation != Quat::IDENTITY) {
-            add_channel(bone, "rotation", buffer.floats("VEC4", rotations.map(Quat::into)));
+            add_channel(bone, "rotation", buffer.rotations(rotations));
         }
     }
     add_channel(0, "translation", translations);

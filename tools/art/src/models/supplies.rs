@@ -33,7 +33,7 @@ pub const ITEMS: &[ModelDesign] = &[
 
 /// They fly along +Z.
 pub const PROJECTILES: &[ModelDesign] =
-    &[design("grenade", 64, grenade), design("rocket", 64, rocket), design("bolt", 64, bolt)];
+    &[design("grenade", 64, grenade), design("rocket", 64, rocket), design("bolt", 64, bolt), design("hook", 64, hook)];
 
 const CROSS: Paint = BakedUnlit(|_| Texel::lit(LIME, 0.52));
 const WHITE_ENAMEL: Paint = Baked(|spot| panelled(spot, enamel(spot, BONE, 0.9)));
@@ -197,4 +197,18 @@ fn rocket(mesh: &mut Mesh) -> &mut Mesh {
 
 fn bolt(mesh: &mut Mesh) -> &mut Mesh {
     mesh.paint(EMBER).lathe([0.0; 3], Vec3::Z, 4, &[[-0.5, 0.0], [0.12, 0.16], [0.32, 0.0]])
+}
+
+/// It tumbles about X.
+fn hook(mesh: &mut Mesh) -> &mut Mesh {
+    mesh.paint(LEATHER).rod([0.0, -0.1, -0.5], [0.0, -0.1, -0.15], 0.09);
+    let blade = [
+        [0.0, -0.1, -0.15, 0.07, 0.07],
+        [0.0, -0.18, 0.2, 0.1, 0.1],
+        [0.0, -0.04, 0.42, 0.11, 0.13],
+        [0.0, 0.2, 0.4, 0.1, 0.12],
+        [0.0, 0.32, 0.22, 0.07, 0.08],
+        [0.0, 0.28, 0.0, 0.0, 0.0],
+    ];
+    mesh.paint(Baked(|spot| metal(spot, STEEL, 0.85))).sweep(&blade, 4, Smoothing::Flat)
 }

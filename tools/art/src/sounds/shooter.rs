@@ -54,6 +54,10 @@ pub fn all() -> Vec<SoundDesign> {
                 Sine.sweep(280.0, 1900.0, 0.75).swell(0.85).gain(0.035).at(0.35),
             ],
         ]),
+        effect("slam", mastering(0.95, 4.0), 0.12, &[
+            &thud(90.0, 0.45),
+            &[Sine.sweep(62.0, 26.0, 0.6), Rumble.sweep(1800.0, 90.0, 0.7).gain(1.2), Metal.note(196.0, 0.5).gain(0.35)],
+        ]),
         effect("dry_fire", mastering(0.4, 1.2), 0.0, &[&clack(1600.0, 0.0), &[Metal.note(820.0, 0.04).gain(0.3).at(0.05)]]),
         effect("ricochet", mastering(0.4, 1.2), 0.05, &[
             &[Hiss.note(2800.0, 0.03), Chime.sweep(3300.0, 1100.0, 0.3).vibrato(48.0, 0.03).swell(0.08).gain(0.3)],
