@@ -1,40 +1,66 @@
-//! Times the steps of a game in which hundreds of NPCs chase a player who runs and shoots.
+//! Times the steps of a game in which hundreds of enemies fight a player who runs and shoots, and each other.
 //!
-//!     cargo run -p ozone-engine --example horde -- path/to/Rooms/World.ozone
+//!     cargo run --release -p ozone-engine --example horde [-- path/to/World.ozone]
+//!
+//! With no world it makes a pillared hall that grows with the crowd.
 
-use std::{error::Error, fs, path::Path, time::Instant};
+use std::{error::Error, fmt::Write, fs, time::Instant};
 
 use glam::{DVec3, Vec2};
 use ozone_engine::{
     geometry::Aabb,
-    sim::{Activity, Buttons, Input, PawnType, STEP_SECONDS, Simulation, settle_body},
+    sim::{Activity, Body, Buttons, Event, Input, STEP_SECONDS, Simulation, settle_body},
     world::{Brush, World, WorldSource},
 };
 
 const COUNTS: [usize; 4] = [125, 250, 500, 1000];
-const STEPS: usize = 3600;
-/// A Walker that hears every shot and does no harm, so that the chase never ends.
-const HOUND: &str = "name=Hound\nspeed=3.8\nmaxHealth=65000\nhearRange=65000\ndamage=0\n";
+const STEPS: usize = 1800;
+const ROSTER: [&str; 8] = ["Raider", "Stalker", "Trooper", "Grenadier", "Drone", "Bulwark", "Mite", "Marksman"];
+/// Nobody dies or loses the trail, so that the whole crowd fights to the end.
+const TIRELESS: &str = "maxHealth=65000\naggroRange=65000\nhearRange=65000\nsearch_time=65000\n";
+const PLAYER: &str = "entity \"Player\" : upgrade { stats { max_health = 65000 } }";
+const RULES: &str =
+    "entity \"horde\" : rules { stats {\nextends = \"ozone\"\nammo_types = none\ndamage_normal = 0.01\n} }";
+const FLOOR_FOR_EACH: f64 = 24.0;
+const PILLAR_SPACING: usize = 16;
 
 fn bounds_of(world: &World) -> Aabb {
     Aabb::enclosing(world.brushes().map(Brush::bounds))
 }
 
-/// The world with a gun at the start, and NPCs strewn over its floor within `radius` of that.
-fn populated(file: &Path, empty: &World, count: usize, radius: f64) -> Result<World, Box<dyn Error>> {
+fn hall(count: usize) -> String {
+    let half = ((count as f64 * FLOOR_FOR_EACH).sqrt() / 2.0) as i32;
+    let (inner, outer) = (2 * half, 2 * half + 4);
+    let mut text = format!("add box 0 0 6 {outer} 16 {outer}\nsub box 0 0 6 {inner} 12 {inner}\nplayerstart 1 1 0\n");
+    let lines = || (8 - half..half).step_by(PILLAR_SPACING);
+    for (x, y) in lines().flat_map(|x| lines().map(move |y| (x, y))) {
+        _ = writeln!(text, "add box {x} {y} 6 2 12 2");
+    }
+    text
+}
+
+/// The world with the roster strewn over its floor.
+fn populated(text: &str, count: usize) -> Result<World, Box<dyn Error>> {
+    let empty = World::from_text(text)?;
     let start = empty.entity_lists().start.ok_or("the world has no playerstart")?.feet;
-    let (bounds, mut random) = (bounds_of(empty), fastrand::Rng::with_seed(1));
+    let (bounds, mut random) = (bounds_of(&empty), fastrand::Rng::with_seed(1));
     let places = (0..1000 * count).map(|_| bounds.min + bounds.size() * DVec3::new(random.f64(), random.f64(), 0.0));
-    let places = places.map(|place| place.with_z(start.z)).filter(|place| place.distance(start) <= radius);
-    let settled = places.map(|place| settle_body(empty, place, PawnType::SIZE));
-    let mut text = fs::read_to_string(file)? + &format!("\npickup pistol_01 {} {} {}\n", start.x, start.y, start.z);
-    for spot in settled.filter(|spot| spot.has_ground && !spot.was_lifted).take(count) {
-        text += &format!("npc Hound {} {} {}\n", spot.feet.x, spot.feet.y, spot.feet.z);
+    let settled = places.map(|place| settle_body(&empty, place.with_z(start.z + 0.1), Body::PLAYER_SIZE));
+    let spots = settled.filter(|spot| spot.has_ground && !spot.was_lifted).take(count);
+    let mut text = format!("{text}\nlevelinfo rules=horde\n");
+    for (spot, kind) in spots.zip(ROSTER.iter().cycle()) {
+        _ = writeln!(text, "npc {kind} {} {} {}", spot.feet.x, spot.feet.y, spot.feet.z);
     }
     let folder = tempfile::tempdir()?;
     let root = folder.path().join("GameData");
     fs::create_dir_all(root.join("PawnDefs"))?;
-    fs::write(root.join("PawnDefs/Hound.cfg"), HOUND)?;
+    for kind in ROSTER {
+        let stock = ozone_game_data::file(&format!("Defs/PawnDefs/{kind}.cfg")).ok_or("the roster is bundled")?;
+        let stock = str::from_utf8(stock)?;
+        let (own, attacks) = stock.split_at(stock.find("[attack").ok_or("each has an attack")?);
+        fs::write(root.join(format!("PawnDefs/{kind}.cfg")), [own, TIRELESS, attacks].concat())?;
+    }
+    fs::write(root.join("horde.ozls"), [PLAYER, RULES].join("\n"))?;
     fs::write(root.join("Horde.ozone"), text)?;
     let world = WorldSource::File(root.join("Horde.ozone")).open()?;
     // Definitions are read when they are first wanted, which must be before the folder goes.
@@ -42,46 +68,44 @@ fn populated(file: &Path, empty: &World, count: usize, radius: f64) -> Result<Wo
     Ok(world)
 }
 
-/// Plays for a minute, and prints a row of the table.
+/// Plays for half a minute, and prints a row of the table.
 fn measure(world: &World, count: usize) {
     let (loading, mut game) = (Instant::now(), Simulation::new(world, None));
     game.finish_loading(world);
     let (loading, mut random) = (loading.elapsed().as_secs_f64(), fastrand::Rng::with_seed(2));
     let inland = bounds_of(world).grown(-2.0);
-    let (mut times, mut chasing, mut ran, mut yaw) = (Vec::new(), 0, 0.0, game.look().x);
+    let (mut times, mut fighting, mut shots, mut wounds, mut yaw) = (Vec::new(), 0, 0, 0, game.look().x);
     for _ in 0..STEPS {
-        let input = Input { walk: Vec2::Y, look: Vec2::new(yaw, 60.0), buttons: Buttons::FIRE, ..Input::default() };
+        let input = Input { walk: Vec2::Y, look: Vec2::new(yaw, 0.0), buttons: Buttons::FIRE, ..Input::default() };
         let (from, clock) = (game.player().feet(), Instant::now());
-        game.step(world, &input);
+        let events = game.step(world, &input);
         times.push(clock.elapsed().as_secs_f64() * 1000.0);
         let feet = game.player().feet();
-        ran += feet.distance(from);
-        // It turns at a wall, and before the world's edge.
+        // It turns at whatever stops it, and before the world's edge.
         if !inland.contains(feet.with_z(inland.centre().z)) {
             let inward = inland.centre() - feet;
             yaw = inward.x.atan2(-inward.y).to_degrees() as f32;
-        } else if feet.distance(from) < 0.05 {
+        } else if feet.distance(from) < 0.02 {
             yaw = random.f32() * 360.0;
         }
-        chasing += game.npcs().filter(|npc| npc.activity == Activity::Chase).count();
+        fighting += game.npcs().filter(|npc| npc.activity == Activity::Chase).count();
+        shots += events.iter().filter(|event| matches!(event, Event::Shot { is_players: false, .. })).count();
+        wounds += events.iter().filter(|event| matches!(event, Event::Wounded { .. })).count();
     }
     times.sort_by(f64::total_cmp);
     let mean = times.iter().sum::<f64>() / STEPS as f64;
-    let (p99, max, each) = (times[STEPS * 99 / 100], times[STEPS - 1], mean * 1000.0 / count as f64);
-    let near = game.npcs().filter(|npc| npc.placement.origin.distance(game.player().feet()) < 40.0).count();
-    let chasing = chasing.div_ceil(STEPS);
-    println!("{count:5} {loading:7.2} {mean:8.3} {p99:7.3} {max:7.3} {each:7.2} {chasing:8} {near:14} {ran:11.0}");
+    let [median, p99, max] = [STEPS / 2, STEPS * 99 / 100, STEPS - 1].map(|rank| times[rank]);
+    let (each, fighting) = (mean * 1000.0 / count as f64, fighting.div_ceil(STEPS));
+    print!("{count:5} {loading:7.2} {mean:8.3} {median:7.3} {p99:7.3} {max:7.3}");
+    println!(" {each:7.2} {fighting:9} {shots:6} {wounds:7}");
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let file = std::env::args().nth(1).ok_or("give the path of a world")?;
-    let empty = WorldSource::File(file.clone().into()).open()?;
+    let given = std::env::args().nth(1).map(fs::read_to_string).transpose()?;
     println!("A quarter of a step is {:.2} ms.", STEP_SECONDS * 250.0);
-    for (title, radius) in [("All over the world", f64::INFINITY), ("Within 60 of the start", 60.0)] {
-        println!("{title}:\n NPCs  mesh s  mean ms  p99 ms  max ms  µs/NPC  chasing  end within 40  player ran");
-        for count in COUNTS {
-            measure(&populated(file.as_ref(), &empty, count, radius)?, count);
-        }
+    println!(" NPCs  mesh s  mean ms  median  p99 ms  max ms  µs/NPC  fighting  shots  wounds");
+    for count in COUNTS {
+        measure(&populated(&given.clone().unwrap_or_else(|| hall(count)), count)?, count);
     }
     Ok(())
 }

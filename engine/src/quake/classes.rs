@@ -17,8 +17,8 @@ use crate::{
     world::NO_NAME,
 };
 
-/// Quake's player starts armed, and some buttons must be shot.
-pub const FIRST_WEAPON: &str = "pistol_01";
+/// Quake's player starts with a shotgun, and its levels hand out shells to suit.
+pub const FIRST_WEAPON: &str = "scattergun";
 const TABLE: &str = "Import/quake.csv";
 /// From the origin of a player or a monster down to its feet, in Quake's units.
 const ORIGIN_HEIGHT: f64 = 24.0;

@@ -13,12 +13,27 @@ pub fn assert_keys(entity: &ReadEntity, expected: Keys) {
 
 #[test]
 fn starts_creatures_and_items_go_back_by_the_table() {
-    let lines = "playerstart 1 2 0 90\nnpc brute 3 0 0 0\nnpc Dragon 0 0 0\npickup Medkit 0 -4 0.8\nWindZone 0 0 0 1 1 1 1 0 0 1\n";
+    let lines = "playerstart 1 2 0 90\nnpc brute 3 0 0 0\nnpc Dragon 0 0 0\npickup MegaHealth 0 -4 0.8\nWindZone 0 0 0 1 1 1 1 0 0 1\n";
     let map = WrittenMap::of_text(&format!("{ROOM}{lines}"));
     assert_keys(map.one("info_player_start"), &[("origin", "20 -40 24"), ("angle", "")]);
     assert_keys(map.one("monster_ogre"), &[("origin", "60 0 24"), ("angle", "90")]);
     assert_keys(map.one("item_health"), &[("origin", "-16 64 0"), ("spawnflags", "2")]);
     assert_eq!(notes(&map.summary, ExportNote::NoEquivalent), ["WindZone", "npc Dragon"]);
+}
+
+#[test]
+fn each_enemy_and_each_supply_comes_back_as_itself() {
+    let enemies = "Raider Stalker Trooper Grenadier Drone Bulwark Mite Marksman Forgemaster Archon";
+    let supplies = "scattergun chaingun grenade_launcher rocket_launcher railgun Bullets BulletsLarge Shells \
+        ShellsLarge Rockets RocketsLarge Cells CellsLarge HealthSmall HealthPack MegaHealth LightArmor MediumArmor \
+        HeavyArmor Overdrive Aegis Rebreather";
+    let npcs = enemies.split(' ').map(|name| format!("npc {name} 3 0 0\n"));
+    let pickups = supplies.split(' ').map(|name| format!("pickup {name} 0 3 0.8\n"));
+    let map = WrittenMap::of_text(&format!("{ROOM}{}", String::from_iter(npcs.chain(pickups))));
+    let world = open(&map.path());
+    let lists = world.entity_lists();
+    assert_eq!(Vec::from_iter(lists.npcs.iter().map(|npc| &*npc.kind)).join(" "), enemies);
+    assert!(Vec::from_iter(lists.pickups.iter().map(|pickup| &*pickup.item)).join(" ").ends_with(supplies));
 }
 
 #[test]
@@ -73,7 +88,7 @@ fn lights_keep_their_place_hue_aim_and_reach() {
 #[test]
 fn an_imported_map_gets_its_entities_back() {
     let leaves = maps::cuboid([0, 0, 0], [8, 64, 96], "wide") + &maps::cuboid([8, 0, 0], [16, 32, 96], "wide");
-    let entities: [(&str, Keys, &str); 10] = [
+    let entities: [(&str, Keys, &str); 11] = [
         ("light", &[("origin", "9 9 99"), ("light", "150"), ("delay", "2"), ("wait", "2"), ("style", "4")], ""),
         ("light_torch_small_walltorch", &[("origin", "0 9 64"), ("light", "200"), ("wait", "")], ""),
         ("func_door", &[("angle", "-1"), ("targetname", "d1"), ("sounds", "2")], &leaves),
@@ -87,6 +102,7 @@ fn an_imported_map_gets_its_entities_back() {
         ("monster_army", &[("origin", "-64 64 24")], ""),
         ("monster_dog", &[("origin", "0 -64 24"), ("spawnflags", "768")], ""),
         ("info_teleport_destination", &[("origin", "1 2 3"), ("targetname", "t")], ""),
+        ("weapon_supershotgun", &[("origin", "-100 100 0")], ""),
         ("item_rockets", &[("origin", "100 100 0"), ("spawnflags", "1")], ""),
     ];
     let text = maps::level("") + &String::from_iter(entities.map(|(class, keys, own)| maps::entity(class, keys, own)));

@@ -12,6 +12,7 @@ mod items;
 mod lights;
 mod movers;
 mod riding;
+mod roster;
 mod saves;
 mod scripts;
 #[path = "../world/site.rs"]

@@ -1,6 +1,7 @@
 //! Whole levels, played by input alone with their enemies live.
 
 mod arsenal;
+mod bosses;
 mod bot;
 mod campaign;
 mod duels;

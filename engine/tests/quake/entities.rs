@@ -26,12 +26,12 @@ fn things_stand_on_the_floor_and_face_the_way_they_did() {
     );
     let expected = [
         "playerstart 1 -2 0 0",
-        "pickup pistol_01 1 -2 0.8 0",
-        "npc Gunner 5 0 0 270 patrol=- name=guard",
-        "npc Brute 5 -4.5 0 90 patrol=- difficulty=hard",
-        "pickup HealthVial 1 -1 0.8 0",
-        "pickup Medkit 3 -1 0.8 0",
-        "pickup shotgun_01 -3 0 0.8 0",
+        "pickup scattergun 1 -2 0.8 0",
+        "npc Trooper 5 0 0 270 patrol=- name=guard",
+        "npc Grenadier 5 -4.5 0 90 patrol=- difficulty=hard",
+        "pickup HealthPack 1 -1 0.8 0",
+        "pickup MegaHealth 3 -1 0.8 0",
+        "pickup scattergun -3 0 0.8 0",
     ];
     let statements = map.statements();
     assert_eq!(statements[statements.len() - 7..], expected);
@@ -44,7 +44,7 @@ fn things_stand_on_the_floor_and_face_the_way_they_did() {
 fn every_row_of_the_table_names_something_that_the_game_has() {
     let table = str::from_utf8(ozone_game_data::file("Import/quake.csv").unwrap()).unwrap();
     let rows = table.lines().filter(|row| !row.starts_with('#')).skip(2).map(|row| Vec::from_iter(row.split(',')));
-    let things = rows.zip(-40..).map(|(row, x)| at(row[0], &format!("{} 99 24", 8 * x), &[("spawnflags", row[1])]));
+    let things = rows.zip(-50..).map(|(row, x)| at(row[0], &format!("{} 99 24", 8 * x), &[("spawnflags", row[1])]));
     let map = OpenedMap::new(level("") + &String::from_iter(things));
     assert_eq!(map.remarks(Remark::NoEquivalent), [("monster_zombie", 1)]);
     let findings = audit::run(&map.world, &AuditOptions::default()).findings;
@@ -109,7 +109,7 @@ add box 3 -1 1  2 2 2 contents=clip
 add box 4 -1 1  2 2 2 contents=clip
 # quake: \"classname\" \"monster_dog\" \"origin\" \"0 0 24\"
 # editor: locked group=Stairs
-npc Walker 0 0 0 90 patrol=-
+npc Mite 0 0 0 90 patrol=-
 ";
     assert!(map.text.contains(expected), "{}", map.text);
 }

@@ -30,7 +30,7 @@ fn the_player_runs_and_jumps_as_in_quake() {
     let velocity = to_quake(map.play(forward(), 20).player().velocity());
     let feet = to_quake(map.play(Input { buttons: Buttons::JUMP, ..forward() }, 20).player().feet());
     assert!((velocity.x - 320.0).abs() < 1.0 && (feet.z - 45.5).abs() < 1.0, "{velocity} {feet}");
-    assert_eq!(map.play(forward(), 1).inventory().held().unwrap().name, "pistol_01");
+    assert_eq!(map.play(forward(), 1).inventory().held().unwrap().name, "scattergun");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::{OpenedMap, maps::*, real_maps, wired_maps::*};
 
 /// The statements that are neither brushes nor the level's own.
 fn wiring_of(map: &OpenedMap) -> Vec<&str> {
-    let plain = ["add ", "zone ", "levelinfo ", "playerstart ", "pickup pistol"];
+    let plain = ["add ", "zone ", "levelinfo ", "playerstart ", "pickup scattergun"];
     map.statements().into_iter().filter(|line| !plain.iter().any(|start| line.starts_with(start))).collect()
 }
 
@@ -43,8 +43,8 @@ fn every_class_becomes_its_statement() {
         "PathNode p1 0 5 0 next=p2 wait=2",
         "PathNode p2 0 10 0 next=p1",
         "shooter 0 -1 2  0 -1 0 damage=18 speed=25 name=darts",
-        "npc Walker 5 0 0 90 patrol=p2 deaf",
-        "npc Brute 10 0 0 90 patrol=- target=count",
+        "npc Raider 5 0 0 90 patrol=p2 deaf",
+        "npc Grenadier 10 0 0 90 patrol=- target=count",
         "pickup GoldKey 15 0 0.8 0 target=count",
         "Mesh.Static GameData/Models/Props/drum.glb 16 2 0 0 1.2 explode=160",
     ];

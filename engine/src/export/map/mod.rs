@@ -273,10 +273,12 @@ impl<'a> MapWriter<'a> {
             return;
         }
         let switched = self.world.wiring().object(item.id).filter(|object| self.wires.is_mentioned(object));
+        let is_at_start = |place| self.world.entity_lists().start.is_some_and(|start| start.feet.distance(place) < 1.0);
         match entity {
             Entity::Level(_) => {}
             // Quake's player has a weapon from the start.
-            Entity::Pickup(pickup) if self.is_from_map && pickup.item == FIRST_WEAPON => {}
+            Entity::Pickup(pickup)
+                if self.is_from_map && pickup.item == FIRST_WEAPON && is_at_start(pickup.position) => {}
             Entity::Light(sun) if sun.shape == LightShape::Directional && self.sun.is_none() => self.sun = Some(sun),
             Entity::Light(light) if !light.is_on && kept.is_none() && switched.is_none() => {
                 self.leave_out("light that is off")

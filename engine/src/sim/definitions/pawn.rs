@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{DefinitionReader, Gun, ModelRef, PawnAttack, Tactics, Toughness};
+use super::{DefinitionReader, Gun, ModelRef, PawnAttack, PawnAttackKind, Tactics, Toughness};
 use crate::{script::Definition, sim::event::built_in_sound};
 
 const TOP_SPEED: f64 = 100.0;
@@ -130,6 +130,11 @@ impl PawnType {
     /// It hovers at one height, and nothing stops it.
     pub fn passes_walls(&self) -> bool {
         self.hover.is_some() && !self.shape.blocks
+    }
+
+    /// It has an attack that goes in a straight line.
+    pub(in crate::sim) fn shoots(&self) -> bool {
+        self.attacks.iter().any(|attack| matches!(attack.kind, PawnAttackKind::Shot(_)))
     }
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {

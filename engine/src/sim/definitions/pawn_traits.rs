@@ -16,6 +16,8 @@ pub enum MovementStyle {
 pub struct Tactics {
     pub movement: MovementStyle,
     pub preferred_distance: f64,
+    /// One that rushes comes no nearer, so that a large one can be seen whole.
+    pub stop_distance: f64,
     /// How far above its target's feet one that hovers stays.
     pub fly_height: f64,
     /// In degrees a second.
@@ -33,7 +35,7 @@ pub struct Tactics {
     pub pause_seconds: f64,
     /// It patrols without being told where.
     pub wanders: bool,
-    /// It turns on an NPC that hurts it.
+    /// It turns on an NPC that hurts it, and holds its fire while one is in the way.
     pub infights: bool,
 }
 
@@ -47,6 +49,7 @@ impl Tactics {
                 _ => MovementStyle::Rush,
             },
             preferred_distance: reader.number_or("preferred_distance", 8.0),
+            stop_distance: reader.number_or("stop_distance", 0.0),
             fly_height: reader.number_or("fly_height", 3.0),
             turn_speed: reader.number_or("turn_speed", 540.0),
             gravity: number("gravity", 18.0, 40.0).clamp(1.0, 200.0),

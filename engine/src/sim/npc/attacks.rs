@@ -40,6 +40,7 @@ pub fn choose(npc: &Npc, kind: &PawnType, context: &mut NpcContext) -> Option<us
         let is_possible = match attack.kind {
             PawnAttackKind::Leap { height, .. } => npc.is_on_ground && context.target.feet.z - npc.feet.z <= height,
             PawnAttackKind::Charge { .. } => npc.is_on_ground && !fight.is_cut_off,
+            PawnAttackKind::Shot(_) => !fight.is_screened,
             PawnAttackKind::Summon { most, .. } => fight.minions.len() < most,
             _ => true,
         };

@@ -5,12 +5,13 @@ use glam::DVec3;
 use super::{
     grid::{NearNpcs, NpcGrid},
     state::Npc,
+    target::AiTarget,
 };
 use crate::{
     geometry::Aabb,
     sim::{
         damage::Volley,
-        entity::{NpcBody, NpcId},
+        entity::{EntityId, NpcBody, NpcId},
         level::LevelData,
     },
     world::World,
@@ -65,6 +66,14 @@ impl Npcs {
             Some(range) => self.grid.near(Aabb::around(*from, DVec3::splat(range)), usize::MAX),
         };
         self.living(indices).map(Npc::as_body)
+    }
+
+    /// Whether a body that blocks stands between an NPC and its target.
+    pub(super) fn screens(&self, npc: &Npc, target: &AiTarget) -> bool {
+        let (from, to) = (npc.centre(), target.centre);
+        let is_bystander = |other: &&Npc| other.id != npc.id && EntityId::Npc(other.id) != target.entity;
+        let mut bystanders = self.living(self.grid.along(from, to)).filter(is_bystander);
+        bystanders.any(|other| other.shape.blocks && other.bounds().touches_segment(from, to))
     }
 
     /// The living and the dead near a box, by their places in the list. There are no more than `most`.

@@ -15,6 +15,8 @@ const SIDESTEP_SECONDS: f64 = 1.2;
 const DETOUR_SECONDS: f64 = 0.35;
 /// How long it is stuck before it tries another way.
 const STUCK_SECONDS: f64 = 0.08;
+/// One that keeps its distance stays at its post for this long after it last saw or heard its target.
+const LURKING_SECONDS: f64 = 4.0;
 /// The share of a detour that still heads for the goal.
 const DETOUR_HEADING: f64 = 0.4;
 /// It is content within this distance of the one that it prefers.
@@ -42,7 +44,13 @@ pub fn pursue(npc: &mut Npc, kind: &PawnType, budget: &mut PathBudget, context: 
         MovementStyle::KeepDistance if is_engaged && distance < preferred => {
             circle(npc, kind, way, preferred * 2.0, context)
         }
-        MovementStyle::KeepDistance if is_engaged => Stride { facing: Some(way), ..Stride::default() },
+        MovementStyle::KeepDistance if is_engaged && npc.fight.is_screened => circle(npc, kind, way, distance, context),
+        MovementStyle::KeepDistance if is_engaged || !npc.sees_target && npc.since_sensed < LURKING_SECONDS => {
+            Stride { facing: Some(way), ..Stride::default() }
+        }
+        MovementStyle::Rush if is_engaged && distance.max(rise.abs()) < kind.tactics.stop_distance => {
+            Stride { facing: Some(way), ..Stride::default() }
+        }
         _ => {
             let heading = routing::heading(npc, kind, target.feet, budget, context);
             let is_stranded = npc.fight.is_cut_off && rise > -LEVEL_HEIGHT;

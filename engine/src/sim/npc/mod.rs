@@ -220,6 +220,9 @@ impl<'a> NpcSystem<'_, 'a> {
                 ai::cry_out(npc, kind, &mut self.context);
                 ai::notice_target(npc, kind, &mut self.context);
             }
+            let minds_others = npc.sees_target && kind.tactics.infights && kind.shoots();
+            let is_screened = minds_others && self.npcs.screens(&self.npcs.all[index], &self.context.target);
+            self.npcs.all[index].fight.is_screened = is_screened;
         }
     }
 

@@ -74,6 +74,8 @@ pub struct FightState {
     pub enemy: Option<NpcId>,
     /// Its last route ended short of its target.
     pub is_cut_off: bool,
+    /// At its last look, another NPC stood in its line of fire.
+    pub is_screened: bool,
     pub since_attack: f64,
     /// Until it can attack at all, and until it can use each attack.
     pub pause_left: f64,

@@ -1,5 +1,7 @@
 //! Carries a saved state into an edited world: what matches keeps its state, and what is new starts fresh.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
@@ -159,12 +161,14 @@ impl Merge<'_> {
     fn merge_npcs(&self, state: &mut GameState) {
         let saved = std::mem::take(&mut state.npcs.all);
         let solids = self.solids(&state.movers);
+        let mut new_ids = BTreeMap::new();
         for (fresh, id) in self.fresh.npcs.all.iter().zip(&self.matching.npcs) {
             let Some(id) = *id else {
                 state.npcs.all.push(fresh.clone());
                 continue;
             };
             if let Ok(index) = saved.binary_search_by_key(&id, |npc| npc.id.0 as usize) {
+                new_ids.insert(saved[index].id, fresh.id);
                 let npc = Npc { id: fresh.id, home: fresh.home, origin: fresh.origin, ..saved[index].clone() };
                 state.npcs.all.push(self.placed_npc(npc, &solids));
             }
@@ -172,8 +176,13 @@ impl Merge<'_> {
         state.npcs.next_id = self.fresh.npcs.next_id;
         let spawned = saved.into_iter().filter(|npc| npc.id.0 as usize >= self.matching.first_spawned_npc);
         for npc in spawned.filter(|npc| self.level.definitions.pawn(&npc.kind).is_some()) {
+            new_ids.insert(npc.id, state.npcs.next_id);
             state.npcs.all.push(self.placed_npc(Npc { id: state.npcs.next_id, ..npc }, &solids));
             state.npcs.next_id.0 += 1;
+        }
+        for fight in state.npcs.all.iter_mut().map(|npc| &mut npc.fight) {
+            fight.enemy = fight.enemy.and_then(|id| new_ids.get(&id).copied());
+            fight.minions = fight.minions.iter().filter_map(|id| new_ids.get(id).copied()).collect();
         }
     }
 
@@ -182,9 +191,6 @@ impl Merge<'_> {
         npc.route.clear();
         npc.crossing = None;
         npc.node = None;
-        // The ids have changed.
-        npc.fight.enemy = None;
-        npc.fight.minions.clear();
         npc.replan_in = 0.0;
         let hovers = self.level.definitions.pawn(&npc.kind).is_some_and(|kind| kind.hover.is_some());
         let body = npc.body();
