@@ -31,11 +31,11 @@ pub const FILE_KEYS: &[KeyGroup] = &[
         "preferred_distance", "stop_distance", "fly_height", "turn_speed", "gravity", "field_of_view", "footstep_range",
         "wake_range", "search_time", "reaction_time", "attack_pause", "wander", "infight",
         "mass", "pain_damage", "pain_time", "pain_cooldown", "shield_arc", "shield_leak", "gib_damage", "corpse_stays",
-        "phase_pace", "roar_time",
+        "phase_pace", "roar_time", "drop_chance",
     ]),
     (KeyType::Side, &["width", "height"]),
     (KeyType::Text, &[
-        "name", "mesh_type", "boss_title",
+        "name", "mesh_type", "boss_title", "drop",
         "anim_idle", "anim_patrol", "anim_chase", "anim_return", "anim_attack", "anim_death", "anim_pain",
         "anim_strafe", "anim_roar",
     ]),

@@ -83,7 +83,6 @@ pub struct NpcBody<'s> {
     pub blocks: bool,
     /// What shots hit.
     pub hitbox: Aabb,
-    pub feet: DVec3,
     /// Before this step.
     pub previous_feet: DVec3,
 }

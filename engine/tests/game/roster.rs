@@ -241,6 +241,16 @@ fn overkill_bursts_an_enemy_and_a_corpse_stays_until_a_blast_does() {
 }
 
 #[test]
+fn what_an_enemy_drops_falls_to_the_ground_and_is_none_of_the_levels_pickups() {
+    for (chance, shells) in [(1, 8), (0, 0)] {
+        let file = format!("height=1\nhover=1\nmaxHealth=1\nspeed=0\ndrop=Shells\ndrop_chance={chance}");
+        let mut game = Game::with(&[("PawnDefs/Gift.cfg", &file)], &format!("{WALLED}npc Gift 8 0 6"));
+        game.shoot_npc(0).hold(forward(), 60);
+        assert_eq!((game.play.inventory().ammo_of("shells"), game.play.tally().collected), (shells, 0));
+    }
+}
+
+#[test]
 fn a_raider_is_outrun_but_catches_one_who_stands() {
     let mut game = against("Raider", 14);
     assert!(game.until(still(), |game| game.damage_taken() > 0.0) < 120);

@@ -38,6 +38,9 @@ pub struct PawnType {
     /// `None` if it walks.
     pub hover: Option<HoverBob>,
     pub experience: f64,
+    /// The item that it may leave when it dies, and how likely that is, from 0 to 1.
+    pub drop: Option<String>,
+    pub drop_chance: f64,
     pub scream: String,
     pub(in crate::sim) pain_sound: Option<String>,
     pub(in crate::sim) death_sound: String,
@@ -184,6 +187,8 @@ impl PawnType {
                 speed: reader.number_or("hover_speed", 1.6),
             }),
             experience: reader.number_or("xp", (health / HEALTH_FOR_ONE_XP).round()),
+            drop: reader.text("drop").map(Into::into),
+            drop_chance: reader.number_or("drop_chance", 1.0),
             scream,
             pain_sound,
             death_sound,

@@ -290,7 +290,6 @@ impl Npc {
             body: self.body(),
             blocks: self.shape.blocks,
             hitbox: Aabb::around(self.feet + DVec3::Z * half_hitbox.z, half_hitbox),
-            feet: self.feet,
             previous_feet: self.previous.feet,
         }
     }

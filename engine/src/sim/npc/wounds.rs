@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use super::{
-    NpcContext, ai, attacks,
+    NpcContext, ai, attacks, footing,
     state::{Activity, Npc, Stagger},
 };
 use crate::sim::{
     definitions::{PawnType, Shield},
     entity::EntityId,
     event::Event,
-    signal::{Damage, DamageKind, Explosion, MissionSignal, NpcSignal, PlayerSignal, Signal},
+    signal::{Damage, DamageKind, Explosion, MissionSignal, NpcSignal, PickupSignal, PlayerSignal, Signal},
     tally::TallyEvent,
 };
 
@@ -119,8 +119,26 @@ pub fn die(npc: &mut Npc, kind: &PawnType, excess: f32, push: DVec3, context: &m
     if !overkill(npc, kind, excess, push, context) {
         context.signals.sound_file(&kind.death_sound, Some(npc.centre()));
     }
+    drop_item(npc, kind, context);
     for minion in std::mem::take(&mut npc.fight.minions) {
         context.signals.send(Signal::Npcs(NpcSignal::Harm { npc: minion, amount: BANISHING_DAMAGE }));
+    }
+}
+
+/// It lies on the ground below. Over a bottomless pit it is lost.
+fn drop_item(npc: &Npc, kind: &PawnType, context: &mut NpcContext) {
+    const DEEPEST_FALL: f64 = 100.0;
+    const HEIGHT: f64 = 0.8;
+    let Some(name) = &kind.drop else { return };
+    let level = context.level;
+    let Some(item) = level.definitions.item(name) else {
+        level.warn_once(format!("`{}` drops `{name}`, and there is no such item", npc.kind));
+        return;
+    };
+    if context.random.signed().abs() <= kind.drop_chance
+        && let Some(ground) = footing::ground_under(npc.feet, DEEPEST_FALL, context)
+    {
+        context.signals.send(Signal::Pickups(PickupSignal::Loot { item, centre: ground + DVec3::Z * HEIGHT }));
     }
 }
 
