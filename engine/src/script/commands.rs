@@ -25,6 +25,7 @@ const COMMANDS: &[(&str, CommandParser)] = &[
     ("set_fog r g b density", |c| Ok(ScriptAction::SetFog { colour: colour(c)?, density: amount(c, "the density")? })),
     ("set_ambient r g b", |c| colour(c).map(ScriptAction::SetAmbient)),
     ("set_skybox \"path\"", |c| text(c).map(ScriptAction::SetSkybox)),
+    ("set_skyside \"path\"", |c| text(c).map(ScriptAction::SetSkySide)),
     ("restore_fog", |_| Ok(ScriptAction::RestoreFog)),
     ("restore_ambient", |_| Ok(ScriptAction::RestoreAmbient)),
     ("restore_skybox", |_| Ok(ScriptAction::RestoreSkybox)),

@@ -80,7 +80,7 @@ impl Definition {
 
 fn reference_in(statement: &ScriptStatement) -> Option<Reference<'_>> {
     let (kind, target) = match &statement.action {
-        ScriptAction::SetSkybox(path) => (ReferenceKind::Texture, path),
+        ScriptAction::SetSkybox(path) | ScriptAction::SetSkySide(path) => (ReferenceKind::Texture, path),
         ScriptAction::PlaySound(path) => (ReferenceKind::Sound, path),
         ScriptAction::SpawnPawn { name, .. } => (ReferenceKind::Pawn, name),
         ScriptAction::SpawnPickup { name, .. } | ScriptAction::GrantItem { name, .. } => (ReferenceKind::Item, name),

@@ -52,6 +52,7 @@ pub enum ScriptAction {
     },
     SetAmbient(Vec3),
     SetSkybox(String),
+    SetSkySide(String),
     RestoreFog,
     RestoreAmbient,
     RestoreSkybox,

@@ -49,6 +49,8 @@ pub struct AtmosphereState {
     first_fog: Option<(Vec3, f32)>,
     ambient: Option<Vec3>,
     sky: Option<SkyName>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sky_side: Option<SkyName>,
     /// The sky of a level that names none.
     fallback_sky: Option<SkyName>,
 }
@@ -99,6 +101,7 @@ impl AtmosphereState {
         let layers = level.sky_layers.clone().filter(|_| scripted_sky.is_none());
         let cap = scripted_sky.or(level.sky_cap.clone()).or(world.folder_sky.clone());
         let cap = cap.or_else(|| named(&self.fallback_sky));
+        let side = named(&self.sky_side).or(level.sky_side.clone());
         Atmosphere {
             fog: Zone::smallest(zones().filter(|zone| zone.fog.is_some()))
                 .and_then(|z| z.fog)
@@ -109,7 +112,7 @@ impl AtmosphereState {
                 .or(self.ambient)
                 .unwrap_or(default.ambient),
             is_sky_scrolling: layers.is_some(),
-            sky: layers.or_else(|| cap.map(|cap| Image::sky([cap.clone(), level.sky_side.clone().unwrap_or(cap)]))),
+            sky: layers.or_else(|| cap.map(|cap| Image::sky([cap.clone(), side.unwrap_or(cap)]))),
             is_in_sky_zone: world.sky_zones_at(eye).next().is_some(),
         }
     }
@@ -121,7 +124,7 @@ impl AtmosphereState {
 
     /// The definitions whose images it uses.
     pub fn scripts(&self) -> impl Iterator<Item = &str> {
-        self.sky.iter().chain(&self.fallback_sky).map(|(script, _)| script.as_str())
+        self.sky.iter().chain(&self.sky_side).chain(&self.fallback_sky).map(|(script, _)| script.as_str())
     }
 
     /// Carries out an atmosphere command, and ignores any other.
@@ -130,9 +133,10 @@ impl AtmosphereState {
             ScriptAction::SetFog { colour, density } => self.set_fog(*colour, *density),
             ScriptAction::SetAmbient(colour) => self.ambient = Some(colour.max(Vec3::ZERO)),
             ScriptAction::SetSkybox(path) => self.sky = Some((definition.name.clone(), path.clone())),
+            ScriptAction::SetSkySide(path) => self.sky_side = Some((definition.name.clone(), path.clone())),
             ScriptAction::RestoreFog => self.fog = self.first_fog,
             ScriptAction::RestoreAmbient => self.ambient = None,
-            ScriptAction::RestoreSkybox => self.sky = None,
+            ScriptAction::RestoreSkybox => (self.sky, self.sky_side) = (None, None),
             _ => {}
         }
     }

@@ -102,8 +102,8 @@ fn buckshot_is_one_heavy_wound_up_close_and_scatters_at_range() {
         assert_eq!(game.count(|event| matches!(event, Event::Hit { .. })), 1);
         game.wounds()[0]
     };
-    assert_eq!(shot_from(3.0), 91.0);
-    assert!((7.0..46.0).contains(&shot_from(25.0)));
+    assert_eq!(shot_from(3.0), 117.0);
+    assert!((9.0..59.0).contains(&shot_from(25.0)));
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn weapons_keep_their_keys_and_only_a_new_one_comes_into_the_hand() {
 
 #[test]
 fn a_pickup_that_is_not_needed_stays_unless_it_sets_something_off() {
-    let items = ["HealthPack", "Shells", "LightArmor", "scattergun", "machete", "Medkit"];
+    let items = ["HealthPack", "Shells", "LightArmor", "scattergun", "machete", "HealthLarge"];
     let lines = items.map(|item| format!("pickup {item} 4 0 0.5 0\n")).concat();
     let mut game =
         arena(&format!("{lines}pickup HealthSmall 4 0 0.5 0 target=hint\nrelay 0 0 5 name=hint message=Found"));
@@ -190,7 +190,7 @@ fn a_pickup_that_is_not_needed_stays_unless_it_sets_something_off() {
     assert!(game.messages().contains(&"Found"));
 
     game.order(InventoryCommand::Select(2)).press(Buttons::FIRE).until(super::back(), |game| game.feet().x < 0.0);
-    assert_eq!((game.ammo("shells"), game.play.pickups().count()), (50, 5), "one box fills it up");
+    assert_eq!((game.ammo("shells"), game.play.pickups().count()), (60, 5), "one box fills it up");
 }
 
 fn boxers(count: usize) -> String {

@@ -1,10 +1,10 @@
 //! The bundled campaign, by the routes in `routes/`.
 
-use std::{env, fs};
+use std::{env, fs, path::PathBuf};
 
 use ozone_engine::{
     assets::{Assets, DataRoot},
-    sim::{Campaign, Life, STEP_SECONDS},
+    sim::{Campaign, Life, STEP_SECONDS, Save},
     world::{Difficulty, WorldSource},
 };
 
@@ -63,6 +63,21 @@ fn a_new_game_is_won_on_normal() {
 #[test]
 fn a_new_game_is_won_on_hard() {
     play_a_new_game(Difficulty::Hard);
+}
+
+#[test]
+fn the_campaign_is_won_from_each_save_that_a_release_wrote() {
+    let own = PathBuf::from("tests/game/furnace-0.2.0.save");
+    let releases = fs::read_dir("../../shared/released").inspect_err(|_| println!("there is no ../shared/released"));
+    let folders = releases.into_iter().flatten().filter_map(|it| fs::read_dir(it.unwrap().path().join("saves")).ok());
+    for file in folders.flatten().map(|entry| entry.unwrap().path()).chain([own]) {
+        let save = Save::read(&file).unwrap();
+        if let Some(source) = levels().iter().find(|level| level.name() == save.world) {
+            let mut play = Playthrough::named(&save.world, source);
+            play.game = save.restore(&play.world).unwrap().simulation;
+            play_to_the_ending(&mut play);
+        }
+    }
 }
 
 /// Each level, or the one that `OZONE_LEVEL` names, from its file and with what a new game starts with.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use glam::DVec3;
 use ozone_engine::{
-    sim::{Life, STEP_SECONDS, Simulation},
+    sim::{Input, Life, STEP_SECONDS, Simulation},
     world::World,
 };
 
@@ -15,19 +15,21 @@ use crate::{
 
 const WEAPONS: [&str; 7] =
     ["machete", "revolver", "scattergun", "chaingun", "grenade_launcher", "rocket_launcher", "railgun"];
-/// With how many of each come at once.
+/// With how many of each come at once. One alone seldom lives to attack.
 const ENEMIES: [(&str, u32); 8] = [
-    ("Raider", 1),
-    ("Stalker", 1),
-    ("Trooper", 1),
-    ("Grenadier", 1),
-    ("Drone", 1),
-    ("Bulwark", 1),
-    ("Mite", 5),
-    ("Marksman", 1),
+    ("Raider", 4),
+    ("Stalker", 3),
+    ("Trooper", 4),
+    ("Grenadier", 2),
+    ("Drone", 3),
+    ("Bulwark", 2),
+    ("Mite", 10),
+    ("Marksman", 2),
 ];
-const RANGES: [f64; 2] = [4.0, 27.0];
-const LONGEST_SECONDS: f64 = 20.0;
+const RANGES: [f64; 2] = [5.0, 35.0];
+/// The bot stands this long before it fights, as a player would who has just met them.
+const REACTION_SECONDS: f64 = 0.4;
+const LONGEST_SECONDS: f64 = 30.0;
 const TRIES: u64 = 3;
 
 /// The means of the tries. One that is lost or never ends counts as the longest.
@@ -50,9 +52,13 @@ fn arena(enemy: &str, count: u32, range: f64) -> World {
     let mut text =
         "levelinfo rules=ozone\nadd box 0 0 10 84 24 84\nsub box 0 0 10 80 20 80\nplayerstart -15 0 0 90\n".to_owned();
     for index in 0..count {
-        let aside = (f64::from(index) - f64::from(count - 1) / 2.0) * 1.5;
+        let aside = (f64::from(index) - f64::from(count - 1) / 2.0) * 8.0 / f64::from(count);
         _ = writeln!(text, "npc {enemy} {} {aside} 0 270", range - 15.0);
     }
+    if let Ok(file) = std::env::var("DUEL_FILE") {
+        std::fs::write(&file, &text).unwrap();
+        return ozone_engine::world::WorldSource::File(file.into()).open().unwrap();
+    } //TMP
     World::from_text(&text).unwrap()
 }
 
@@ -71,6 +77,8 @@ fn duel(world: &World, start: &Simulation, weapon: &str) -> Outcome {
         while game.npcs().any(|npc| npc.health > 0.0) && seconds < LONGEST_SECONDS {
             let senses = Senses { world, game: &game };
             let input = fighter.input(senses, Some(Leash { anchor: DVec3::ZERO, length: 60.0 }));
+            let command = input.and_then(|input| input.command);
+            let input = if seconds < REACTION_SECONDS { Some(Input { command, ..senses.stand() }) } else { input };
             game.step(world, &input.unwrap_or(senses.stand()));
             seconds = if game.life() == Life::Alive { seconds + STEP_SECONDS } else { LONGEST_SECONDS };
         }
@@ -97,6 +105,7 @@ fn no_weapon_wins_everywhere_and_none_nowhere() {
         for (index, Outcome { seconds, damage, .. }) in outcomes.into_iter().enumerate() {
             let bold = if index == best { "**" } else { "" };
             _ = write!(table, " {bold}{seconds:.1} s, {damage:.0}{bold} |");
+            _ = write!(table, "({:.1})", outcomes[index].cost()); //TMP
         }
         table.push('\n');
     }

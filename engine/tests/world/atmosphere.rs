@@ -86,6 +86,8 @@ fn the_sky_is_the_first_of_script_level_folder_and_zone() {
     assert_eq!(sky_marks(&site.open(&level)), Some([Some(3), Some(4)]));
     site.write("Scripts/a.ozls", script("air", "", "set_skybox \"set.png\""));
     assert_eq!(sky_marks(&site.open(&level)), Some([Some(5), Some(4)]));
+    site.write("Scripts/a.ozls", script("air", "", "set_skyside \"set.png\""));
+    assert_eq!(sky_marks(&site.open(&level)), Some([Some(3), Some(5)]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Presses the keys that take the player along a way, in the real game.
 
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 use ozone_engine::{
     sim::{Activity, Buttons, Event, Input, InventoryCommand, STEP_SECONDS, Simulation},
     world::{World, ZoneKind},
@@ -278,7 +278,7 @@ impl Pilot<'_> {
         let before = openness(self);
         let sidearm = self.senses().hotbar().find(|(_, item)| gun_of(item).is_some() && is_loaded(&self.game, item));
         let command = sidearm.filter(|_| errand.deed == Deed::Shoot).map(|(slot, _)| InventoryCommand::Use(slot));
-        for step in 0..if errand.deed == Deed::Use { 4 } else { 150 } {
+        for step in 0..if errand.deed == Deed::Use { 16 } else { 150 } {
             let has_touched =
                 errand.deed == Deed::Touch && errand.bounds.grown(-0.02).touches(&self.game.player().body.bounds());
             if has_touched || openness(self) != before {
@@ -293,6 +293,8 @@ impl Pilot<'_> {
                 }
                 _ => self.press(Input {
                     look,
+                    // It may have slid just out of reach.
+                    walk: if errand.deed == Deed::Use && step >= 4 { Vec2::Y } else { Vec2::ZERO },
                     command: command.filter(|_| step == 0),
                     buttons: if step % 2 == 1 { button } else { Buttons::empty() },
                     ..Input::default()
