@@ -2,7 +2,6 @@
 
 mod encode;
 mod field;
-mod highwater;
 mod hills;
 mod hud;
 mod models;
@@ -36,17 +35,13 @@ struct Arguments {
     sheet: Option<PathBuf>,
 }
 
-fn terrain() -> impl Iterator<Item = Recipe> {
-    [Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))].into_iter().chain(highwater::recipes())
-}
-
 fn main() -> Result<()> {
     let Arguments { root, only, sheet } = Arguments::parse();
     let recipes = sounds::recipes()
         .chain(textures::recipes())
         .chain(sky::recipes())
         .chain(hud::recipes())
-        .chain(terrain())
+        .chain([Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))])
         .chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
