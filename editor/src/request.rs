@@ -11,6 +11,8 @@ pub enum Request {
     ContextMenu(Pointer),
     Palette(&'static str),
     Keys,
+    /// The browser is to list the collection that has this texture.
+    ShowTexture(String),
     Fullscreen,
     /// Another world is open, whose cameras are not known: reset them once the panes have their sizes.
     ResetCameras,

@@ -101,6 +101,7 @@ pub enum EditorAction {
     Texture(TextureAction),
     ResetAlignment,
     ReplaceTexture,
+    AddTextures,
     Grid(usize),
     GridStep(isize),
     Layout(PaneLayout),

@@ -210,6 +210,7 @@ fn surface(t: &mut Table) {
     t.add(ApplyTexture, "Apply the current texture", "Shift+P").icon(Icon::PaintBucket);
     t.add(PickTexture, "Pick up the selection's texture", "I").icon(Icon::Pipette).hint("Alt+click does so for any face");
     t.add(ReplaceTexture, "Replace everywhere", "").icon(Icon::Replace).hint("Swaps the selection's texture for the current one in the whole world");
+    t.add(AddTextures, "Add textures…", "").icon(Icon::ImagePlus).hint("Copies an image or a WAD beside the world · Or drop files on the window");
     t.section("Surface");
     t.add(FitTexture, "Fit", "Shift+F").icon(Icon::Expand).hint("The texture covers each face once");
     t.add(Texture(TextureAction::FitAsOne), "Fit as one", "").icon(Icon::Fullscreen).hint("One copy covers all the selected faces in a plane");

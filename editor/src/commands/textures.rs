@@ -1,6 +1,6 @@
 //! Aligning textures by a key or a button, and taking new ones into the world's folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::DVec2;
@@ -14,11 +14,12 @@ use rayon::prelude::*;
 use crate::{
     actions::{EditorAction, TextureAction},
     edit::face_texture::TextureEdit,
+    status::StatusLine,
     tools::ToolContext,
     view::{ScreenAxis, ScreenDirection},
 };
 
-pub const IMAGE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "bmp", "tga"];
+pub const TEXTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "bmp", "tga", "wad"];
 
 /// While faces are selected, the keys that move, turn and size brushes do so to their textures.
 pub fn for_faces(action: EditorAction) -> EditorAction {
@@ -71,7 +72,7 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 }
 
 pub fn holds_textures(file: &Path) -> bool {
-    has_extension(file, &IMAGE_EXTENSIONS) || has_extension(file, &["wad"])
+    has_extension(file, &TEXTURE_EXTENSIONS)
 }
 
 #[derive(Default)]
@@ -79,12 +80,32 @@ pub struct AddedTextures {
     /// As the world names them.
     pub paths: Vec<String>,
     /// What could not be read, with the cause.
-    pub faults: Vec<String>,
+    faults: Vec<String>,
 }
 
 impl AddedTextures {
-    /// Copies an image, or the textures of a WAD, into a world's folder.
-    pub fn add(&mut self, file: &Path, world_folder: &Path) -> Result<()> {
+    /// Copies images, and the textures of WADs, into a world's folder.
+    pub fn of(files: &[PathBuf], world_folder: &Path) -> Self {
+        let mut added = Self::default();
+        for file in files {
+            if let Err(error) = added.add(file, world_folder) {
+                added.faults.push(format!("{} ({error:#})", file.display()));
+            }
+        }
+        added
+    }
+
+    pub fn report(&self, status: &mut StatusLine) {
+        let count = format!("{} texture{}", self.paths.len(), if self.paths.len() == 1 { "" } else { "s" });
+        if self.faults.is_empty() {
+            status.say(format!("Added {count}"));
+        } else {
+            status.report(Err(anyhow!("added {count}, but not {}", self.faults.join(", "))));
+        }
+    }
+
+    fn add(&mut self, file: &Path, world_folder: &Path) -> Result<()> {
+        ensure!(holds_textures(file), "it is not a PNG, JPEG, BMP, TGA or WAD file");
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.replace(|c: char| c == '"' || c == '\\' || c.is_control(), "_");
         if has_extension(file, &["wad"]) {

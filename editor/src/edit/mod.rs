@@ -5,6 +5,7 @@ pub mod entity_models;
 pub mod face_texture;
 pub mod naming;
 pub mod shapes;
+pub mod texture_swap;
 pub mod uv_drag;
 pub mod wrap;
 

@@ -229,6 +229,10 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
             &brushes::selected_texture(session)?,
             &tools.draw_settings.texture,
         )?,
+        AddTextures => {
+            editor.texture_folder()?;
+            editor.storage.question = Some(StorageQuestion::Path(PathPurpose::Textures));
+        }
         FitTexture => session.edit_textures(TextureEdit::Fit, false)?,
         Texture(action) => editor.in_active_pane(|context| textures::run(context, action))?,
         ResetAlignment => brushes::reset_alignment(session)?,

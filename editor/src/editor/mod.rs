@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use ozone_engine::{profile_scope, world::WorldSource};
 
 pub use action_state::ActionState;
@@ -113,33 +113,34 @@ impl Editor {
         dispatch::command(self, command)
     }
 
-    /// Opens a world, or copies images and WADs beside the open one. Returns the first of the new textures.
-    pub fn drop_files(&mut self, files: &[PathBuf]) -> Option<String> {
-        let art = Vec::from_iter(files.iter().filter(|file| textures::holds_textures(file)));
-        if art.is_empty() {
-            self.intend(CloseIntent::Open(WorldSource::File(files.first()?.clone())));
-            return None;
+    /// Opens a world, or copies images and WADs beside the open one.
+    pub fn drop_files(&mut self, files: &[PathBuf]) {
+        let art = Vec::from_iter(files.iter().filter(|file| textures::holds_textures(file)).cloned());
+        if !art.is_empty() {
+            self.add_textures(&art);
+        } else if let Some(file) = files.first() {
+            self.intend(CloseIntent::Open(WorldSource::File(file.clone())));
         }
-        let Some(folder) = self.storage.file.path().and_then(Path::parent) else {
-            self.status.report(Err(anyhow!("save the world first, since its textures are kept beside it")));
-            return None;
+    }
+
+    fn texture_folder(&self) -> Result<&Path> {
+        let folder = self.storage.file.path().and_then(Path::parent);
+        folder.context("save the world first, since its textures are kept beside it")
+    }
+
+    fn add_textures(&mut self, files: &[PathBuf]) {
+        let added = match self.texture_folder() {
+            Ok(folder) => AddedTextures::of(files, folder),
+            Err(error) => return self.status.report(Err(error)),
         };
-        let mut added = AddedTextures::default();
-        for file in art {
-            if let Err(error) = added.add(file, folder) {
-                added.faults.push(format!("{} ({error:#})", file.display()));
-            }
-        }
         self.run(EditorAction::ReloadArt);
-        let count = format!("{} texture{}", added.paths.len(), if added.paths.len() == 1 { "" } else { "s" });
-        match added.faults.is_empty() {
-            true => self.status.say(format!("Added {count}")),
-            false => self.status.report(Err(anyhow!("added {count}, but not {}", added.faults.join(", ")))),
+        added.report(&mut self.status);
+        if let Some(first) = added.paths.into_iter().next() {
+            self.tools.draw_settings.texture.clone_from(&first);
+            self.options.set(Flag::LeftPanel, true);
+            self.options.browser_tab = BrowserTab::Textures;
+            self.requests.push(Request::ShowTexture(first));
         }
-        self.tools.draw_settings.texture.clone_from(added.paths.first()?);
-        self.options.set(Flag::LeftPanel, true);
-        self.options.browser_tab = BrowserTab::Textures;
-        added.paths.into_iter().next()
     }
 
     pub fn is_saved(&self) -> bool {
@@ -207,6 +208,7 @@ impl Editor {
                 // Writing a new script causes it, and must not hide that the script could not be opened.
                 StorageEvent::ScriptsReloaded if self.status.shows_error() => {}
                 StorageEvent::ScriptsReloaded => self.status.say("Reloaded the scripts"),
+                StorageEvent::TexturesChosen(file) => self.add_textures(&[file]),
                 StorageEvent::Info(text) => self.status.say(text),
                 StorageEvent::Warning(error) => self.status.report(Err(error)),
             }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::{DVec3, UVec2};
-use ozone_engine::{
-    assets::TEXTURE_FOLDER,
-    document::{LineId, Type, Value},
-};
+use glam::DVec3;
+use ozone_engine::document::{LineId, LineWriter, Type, Value};
 
 use super::{SelectedFace, Session};
-use crate::edit::surface::{FaceAttributes, attributes_in, change_attributes, face_ref};
+use crate::edit::{
+    surface::{FaceAttributes, attributes_in, change_attributes, face_ref},
+    texture_swap::TextureSwap,
+};
 
 /// One face of a brush, or all of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,11 +23,6 @@ impl From<SelectedFace> for SurfaceTarget {
     fn from(face: SelectedFace) -> Self {
         Self { line: face.line, facet: Some(face.facet) }
     }
-}
-
-/// An imported map and a dropped WAD each get a folder among the world's own textures.
-fn is_of_a_wad(path: &str) -> bool {
-    path.split('/').next() == Some(TEXTURE_FOLDER) && path.split('/').count() == 3
 }
 
 impl Session {
@@ -67,33 +62,10 @@ impl Session {
         })
     }
 
-    /// A texture from a WAD brings its fullbright texels and frames. In place of another such, it keeps the size of
-    /// a texel, as it would in Quake.
     pub fn set_texture(&mut self, name: &'static str, targets: &[SurfaceTarget], texture: &str) -> Result<()> {
         let assets = self.world().assets().clone();
-        let size = |path: &str| UVec2::from(assets.image(path).asset.pixels().dimensions()).as_dvec2();
-        let companion = |suffix: &str| {
-            let path = format!("{}~{suffix}.png", texture.strip_suffix(".png")?);
-            assets.find(&path).map(|_| path)
-        };
-        let (fullbright, frames) = (companion("fullbright"), companion("frames"));
-        self.change_attributes(name, targets, |attributes| {
-            if attributes.texture == texture {
-                return;
-            }
-            let is_flat = attributes.is_world_aligned || attributes.has_axes();
-            if is_flat && is_of_a_wad(texture) && is_of_a_wad(&attributes.texture) {
-                let ratio = size(&attributes.texture) / size(texture);
-                attributes.scale *= ratio.x;
-                attributes.offset *= ratio;
-            }
-            texture.clone_into(&mut attributes.texture);
-            for (own, new) in [(&mut attributes.fullbright, &fullbright), (&mut attributes.frames, &frames)] {
-                if let Some(new) = new {
-                    own.clone_from(new);
-                }
-            }
-        })
+        let swap = TextureSwap::to(texture, &assets);
+        self.change_attributes(name, targets, |attributes| swap.apply(attributes))
     }
 
     pub fn faces_of(&self, target: SurfaceTarget) -> Vec<SelectedFace> {
@@ -111,22 +83,34 @@ impl Session {
         let old_file = file(old);
         let is_old = |path: &str| !path.is_empty() && (path == old || old_file.is_some() && file(path) == old_file);
         let lines: Vec<LineId> = self.world().document().lines().iter().map(|line| line.id()).collect();
+        let swap = TextureSwap::to(new, &assets);
+        let change_old_faces = |line: &mut LineWriter, change: &dyn Fn(&mut FaceAttributes)| {
+            let statement = line.statement();
+            let mut faces = Vec::from_iter(statement.fields.iter().map(|field| field.face));
+            faces.dedup();
+            let shows_old = |face| is_old(&attributes_in(line, face, &tiles).texture);
+            let is_affected = statement.kind().is_brush() && faces.into_iter().chain([None]).any(shows_old);
+            drop(statement);
+            if !is_affected {
+                return Ok(());
+            }
+            change_attributes(line, None, &tiles, &|attributes| {
+                if is_old(&attributes.texture) {
+                    change(attributes);
+                }
+            })
+        };
         let mut count = 0;
         self.change("Replace texture", &lines, |_, line| {
             let before = line.clone();
-            let statement = before.statement();
-            for field in statement.fields.iter().filter(|field| field.arg.kind == Type::Image) {
+            change_old_faces(line, &|attributes| swap.prepare(attributes))?;
+            // A name is replaced where it stands, under whichever key.
+            for field in before.statement().fields.iter().filter(|field| field.arg.kind == Type::Image) {
                 if matches!(field.value, Value::Text(path) if is_old(path)) {
                     line.set(field.face, field.arg.id, Value::Text(new))?;
                 }
             }
-            let faces = statement.fields.iter().filter_map(|field| field.face.map(Some)).chain([None]);
-            let shows_old = |face| is_old(&attributes_in(line, face, &tiles).texture);
-            if statement.kind().is_brush() && { faces }.any(shows_old) {
-                change_attributes(line, None, &tiles, &|attributes| {
-                    attributes.texture = if is_old(&attributes.texture) { new } else { &attributes.texture }.to_owned()
-                })?;
-            }
+            change_old_faces(line, &|attributes| new.clone_into(&mut attributes.texture))?;
             count += usize::from(*line != before);
             Ok(())
         })?;

@@ -41,6 +41,7 @@ pub enum StorageEvent {
     Saved(PathBuf),
     Quit,
     ScriptsReloaded,
+    TexturesChosen(PathBuf),
     Info(String),
     /// A failure that stopped nothing.
     Warning(anyhow::Error),
@@ -179,6 +180,9 @@ impl Storage {
             (StorageQuestion::Path(PathPurpose::Open), Answer::Typed(path) | Answer::Chosen(path)) => {
                 let source = WorldSource::find(&path, session.world().assets().root().disk())?;
                 self.intend(session, CloseIntent::Open(source));
+            }
+            (StorageQuestion::Path(PathPurpose::Textures), Answer::Typed(path) | Answer::Chosen(path)) => {
+                self.events.push(StorageEvent::TexturesChosen(path));
             }
             (StorageQuestion::Path(PathPurpose::Save(then)), Answer::Typed(path)) => {
                 let path = file::world_file_at(path);

@@ -25,6 +25,8 @@ pub enum PathPurpose {
     /// The intent follows the save.
     Save(Option<CloseIntent>),
     Export(ExportFormat),
+    /// An image or a WAD to copy beside the world.
+    Textures,
 }
 
 #[derive(Clone, Debug, PartialEq)]

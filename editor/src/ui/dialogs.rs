@@ -22,6 +22,7 @@ use super::{
     widgets,
 };
 use crate::{
+    commands::textures::TEXTURE_EXTENSIONS,
     session::Session,
     storage::{Answer, PathPurpose, Storage, StorageQuestion, WorldFile},
 };
@@ -149,6 +150,7 @@ impl PathPrompt {
         let folder = own.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
         let (kinds, extensions, name) = match purpose {
             PathPurpose::Open => ("OZONE world or Quake map", vec!["ozone", "map", "MAP"], String::new()),
+            PathPurpose::Textures => ("Image or WAD", TEXTURE_EXTENSIONS.to_vec(), String::new()),
             PathPurpose::Save(_) => ("OZONE world", vec!["ozone"], WORLD_FILE.to_owned()),
             PathPurpose::Export(format) => {
                 // It must not suggest the map that was imported.
@@ -159,12 +161,13 @@ impl PathPrompt {
         let path = if matches!(purpose, PathPurpose::Save(_)) { own.clone() } else { folder.join(&name) };
         let text = path.display().to_string();
         let is_opening = *purpose == PathPurpose::Open;
+        let is_read = is_opening || *purpose == PathPurpose::Textures;
         let dialog = rfd::FileDialog::new().add_filter(kinds, &extensions).set_directory(folder);
         let ctx = ctx.clone();
         let (sender, system) = channel();
         std::thread::spawn(move || {
             let began = Instant::now();
-            let path = if is_opening { dialog.pick_file() } else { dialog.set_file_name(name).save_file() };
+            let path = if is_read { dialog.pick_file() } else { dialog.set_file_name(name).save_file() };
             let answer = path.map(Answer::Chosen).or((began.elapsed() > FASTEST_CANCEL).then_some(Answer::Cancel));
             if let Some(answer) = answer {
                 _ = sender.send(answer);
@@ -178,6 +181,7 @@ impl PathPrompt {
     fn show(&mut self, ui: &mut Ui, purpose: &PathPurpose) -> Option<Answer> {
         let (title, verb, hint) = match purpose {
             PathPurpose::Open => ("Open a world", "Open", "A .ozone or .map file, a world's folder, or a world's name"),
+            PathPurpose::Textures => ("Add textures", "Add", "An image or a WAD, which is copied beside the world"),
             PathPurpose::Save(_) => ("Save the world as", "Save", "A .ozone file, or a folder for its World.ozone"),
             PathPurpose::Export(ExportFormat::Map) => {
                 ("Export as a Quake map", "Export", "A .map file. Its textures go into a WAD beside it")

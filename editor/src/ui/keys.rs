@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{input::InputRouter, theme, widgets};
 use crate::actions::{Chord, EditorAction, Keymap, has_words};
 
-const GESTURES: [(&str, &str); 18] = [
+const GESTURES: [(&str, &str); 20] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
     ("Alt+right-drag", "Orbit the clicked point"),
     ("Middle-drag", "Pan"),
@@ -15,6 +15,8 @@ const GESTURES: [(&str, &str); 18] = [
     ("Click", "Select; with Ctrl, toggle"),
     ("Double-click", "One member of a group or a mover"),
     ("Shift+click", "Select a face; with Ctrl, toggle"),
+    ("Ctrl+Shift+drag", "Add faces to the selected ones"),
+    ("Shift+Alt+drag", "Wrap the selected face's texture on"),
     ("Alt+click", "Copy the selected face's look"),
     ("Ctrl+wheel", "Drill to what is behind"),
     ("Drag, nothing selected", "Draw"),

@@ -165,6 +165,7 @@ impl Interface {
                 Request::ContextMenu(pointer) => self.panes.menu = Some(pointer),
                 Request::Palette(text) => self.palette.open(text),
                 Request::Keys => self.keys.is_open = true,
+                Request::ShowTexture(texture) => self.panels.show_texture(&texture),
                 Request::Fullscreen => {
                     let is_fullscreen = ctx.input(|input| input.viewport().fullscreen == Some(true));
                     ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_fullscreen));
@@ -196,10 +197,8 @@ impl Interface {
         }
         let dropped =
             ctx.input(|input| Vec::from_iter(input.raw.dropped_files.iter().map(|file| file.path().to_owned())));
-        if editor.storage.question.is_none()
-            && let Some(texture) = editor.drop_files(&dropped)
-        {
-            self.panels.texture_filter.show_collection_of(&texture);
+        if editor.storage.question.is_none() && !dropped.is_empty() {
+            editor.drop_files(&dropped);
             ctx.request_repaint();
         }
     }

@@ -201,10 +201,12 @@ fn dropped_images_and_wads_are_copied_beside_the_world_and_replace_nothing() {
     std::fs::write(&broken, "no image").unwrap();
     for (side, path) in [(4, "Tex/my sign.PNG"), (4, "Tex/my sign.PNG"), (8, "Tex/my sign-2.PNG")] {
         image::RgbImage::new(side, side).save(&image).unwrap();
-        assert_eq!(rig.editor.drop_files(std::slice::from_ref(&image)).unwrap(), path);
+        rig.editor.drop_files(std::slice::from_ref(&image));
+        assert_eq!(rig.editor.tools.draw_settings.texture, path);
         assert_eq!(rig.world().assets().image(path).asset.pixels().width(), side);
     }
-    assert_eq!(rig.editor.drop_files(&[broken, wad]).unwrap(), "Tex/base/lamp.png");
+    rig.editor.drop_files(&[broken, wad]);
+    assert_eq!(rig.editor.tools.draw_settings.texture, "Tex/base/lamp.png");
     assert!(rig.editor.status.notice.as_ref().unwrap().text.contains("broken.png"));
 
     rig.run(&[SelectAll]);
@@ -212,6 +214,23 @@ fn dropped_images_and_wads_are_copied_beside_the_world_and_replace_nothing() {
     assert!(rig.text().ends_with("tex=Tex/base/lamp.png fullbright=Tex/base/lamp~fullbright.png\n"), "{}", rig.text());
     rig.execute(EditorCommand::UseTexture("Tex/base/wall.png".into()));
     assert!(rig.text().ends_with("tex=Tex/base/wall.png uvScaleU=0.5 uvScaleV=0.5\n"), "{}", rig.text());
+    let [wall, lamp] = ["wall", "lamp"].map(|name| format!("Tex/base/{name}.png"));
+    rig.execute(EditorCommand::ReplaceTexture { old: wall.clone(), new: lamp.clone() });
+    assert!(rig.text().ends_with("tex=Tex/base/lamp.png fullbright=Tex/base/lamp~fullbright.png\n"), "{}", rig.text());
+    rig.execute(EditorCommand::ReplaceTexture { old: lamp, new: wall });
+    assert!(rig.text().ends_with("tex=Tex/base/wall.png uvScaleU=0.5 uvScaleV=0.5\n"), "{}", rig.text());
+}
+
+#[test]
+fn add_textures_takes_a_typed_path_and_the_browser_shows_what_came() {
+    let from = tempfile::TempDir::new().unwrap();
+    let image = from.path().join("poster.png");
+    image::RgbImage::new(4, 4).save(&image).unwrap();
+    let mut rig = TestEditor::new(BLOCK);
+    rig.run(&[AddTextures]);
+    rig.editor.answer(ozone_editor::storage::Answer::Typed(image));
+    let screen = TestUi::new(rig);
+    assert!(screen.shows("poster") && !screen.shows("brick"));
 }
 
 #[test]

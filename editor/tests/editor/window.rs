@@ -169,6 +169,7 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     me.shoot("arch");
 
     me.command("box");
+    me.command("add");
     me.click_on("planks");
     me.drag(TOP, [-8.0, -20.0, 0.0], [8.0, -25.0, 0.0]);
     me.command("ramp");

@@ -40,7 +40,7 @@ pub struct Panels {
     /// What is typed in each tab's search field.
     queries: FxHashMap<BrowserTab, String>,
     outliner: outliner::Outliner,
-    pub texture_filter: texture_filter::TextureFilter,
+    texture_filter: texture_filter::TextureFilter,
     uv_view: uv_view::UvView,
     /// The selection that the right panel last showed.
     inspected: Option<SelectionState>,
@@ -63,7 +63,7 @@ impl Panels {
                 ui.push_id(browser_tab, |ui| match browser_tab {
                     BrowserTab::Outliner => self.outliner.show(ui, session, commands, query),
                     BrowserTab::Textures => {
-                        let paths = self.texture_filter.show(ui, session, &library.names.textures);
+                        let paths = self.texture_filter.show(ui, session, &library.names.textures, commands);
                         browsers::tiles(
                             ui,
                             &mut AssetBrowser { session, tools, status, library, commands },
@@ -99,6 +99,11 @@ impl Panels {
                 .size_range(PROBLEMS_HEIGHTS);
             panel.show(ui, |ui| problems::show(ui, session, live_audit, status, commands));
         }
+    }
+
+    pub fn show_texture(&mut self, texture: &str) {
+        self.queries.remove(&BrowserTab::Textures);
+        self.texture_filter.show_collection_of(texture);
     }
 
     fn properties(
