@@ -12,6 +12,7 @@ mod preferences;
 mod programs;
 mod request;
 pub mod session;
+mod sound_preview;
 pub mod status;
 pub mod storage;
 pub mod terrain;
@@ -22,6 +23,7 @@ pub mod view;
 pub use editor::{ActionState, Editor, EditorCommand};
 pub use live_audit::LiveAudit;
 pub use request::Request;
+pub use sound_preview::SoundPreview;
 
 /// Called from any thread when [`Editor::tick`] has something to do.
 pub type Wake = std::sync::Arc<dyn Fn() + Send + Sync>;

@@ -15,7 +15,7 @@ pub use action_state::ActionState;
 pub use dispatch::EditorCommand;
 
 use crate::{
-    LiveAudit, Wake,
+    LiveAudit, SoundPreview, Wake,
     actions::{EditorAction, KeyPress, Keymap},
     commands::textures::{self, AddedTextures},
     options::{BrowserTab, EditorOptions, Flag},
@@ -39,6 +39,7 @@ pub struct Editor {
     pub keymap: Keymap,
     pub live_audit: LiveAudit,
     pub status: StatusLine,
+    pub sound: SoundPreview,
     pub requests: Vec<Request>,
     settings: SettingsFile,
     game: GameLauncher,
@@ -61,6 +62,7 @@ impl Editor {
             status: StatusLine::default(),
             requests: vec![Request::ResetCameras],
             settings,
+            sound: SoundPreview::new(wake.clone()),
             text_editor: TextEditor::new(wake.clone()),
             game: GameLauncher::new(config, wake),
         })
@@ -163,6 +165,7 @@ impl Editor {
     /// Does the work that nobody asks for. Returns how soon it wants to be called again, if at all.
     pub fn tick(&mut self, now: Instant) -> Option<Duration> {
         profile_scope!("ed.tick");
+        self.sound.poll();
         if self.session.is_in_gesture() {
             return None;
         }

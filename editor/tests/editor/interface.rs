@@ -212,3 +212,14 @@ fn a_fold_stays_open_for_the_next_selection_and_no_field_is_nameless_or_idle() {
     screen.settle();
     assert!(screen.shows("Respawn") && !screen.shows("Max players") && !screen.shows("Score limit"));
 }
+
+#[test]
+fn a_sound_that_cannot_be_read_is_named_with_the_cause() {
+    let mut rig = TestEditor::new(CUBE);
+    std::fs::write(rig.folder.path().join("broken.wav"), "RIFF").unwrap();
+    rig.run(&[ozone_editor::actions::EditorAction::ReloadArt]);
+    let editor = &mut rig.editor;
+    let error = editor.sound.toggle("broken.wav", editor.session.world().assets()).unwrap_err();
+    assert!(format!("{error:#}").starts_with("cannot play broken.wav: it is not WAV"), "{error:#}");
+    assert_eq!(editor.sound.playing(), None);
+}

@@ -318,3 +318,30 @@ fn play_opens_the_real_game_on_the_unsaved_world_and_sends_it_the_next_change() 
     assert!(fs::read_to_string(window.desktop.path("a.ozone")).unwrap().contains(wall));
     window.send("key alt+F4");
 }
+
+/// ALSA's `file` device keeps what it is given.
+#[test]
+fn the_sounds_panel_plays_a_file_and_does_no_harm_without_a_device() {
+    let mut twin = TestUi::new(TestEditor::new(FLOOR));
+    twin.key("F6");
+    let first = twin.find("FILES") + eframe::egui::vec2(40.0, 22.0);
+    let click_first_sound = |alsa: &str| {
+        let desktop = Desktop::new(1400, 800);
+        fs::write(desktop.path("alsa.conf"), alsa).unwrap();
+        fs::write(desktop.path("a.ozone"), FLOOR).unwrap();
+        let window = EditorWindow::start(desktop, &["a.ozone"]);
+        window.send("key F6");
+        window.point(first.round());
+        window.send("click 1");
+        window
+    };
+
+    let window = click_first_sound("pcm.!default { type file; file heard.raw; slave.pcm { type null } }");
+    let has_sound = |samples: &Vec<u8>| samples.iter().filter(|byte| **byte != 0).count() > 10_000;
+    wait_until("the sound", || fs::read(window.desktop.path("heard.raw")).ok().filter(has_sound));
+    drop(window);
+
+    let mut window = click_first_sound("");
+    window.send("key ctrl+q");
+    assert!(window.program.wait().success());
+}

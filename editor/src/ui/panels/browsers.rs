@@ -4,10 +4,11 @@ use eframe::egui::{
     Align2, Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2,
     vec2,
 };
+use lucide_icons::Icon;
 use ozone_engine::document::Kind;
 
 use crate::{
-    EditorCommand,
+    EditorCommand, SoundPreview,
     actions::{ACTIONS, EditorAction, has_words},
     edit::catalogue::{self, EntityPreset, stem},
     options::BrowserTab,
@@ -24,6 +25,7 @@ pub struct AssetBrowser<'a> {
     pub session: &'a Session,
     pub tools: &'a mut Toolbox,
     pub status: &'a mut StatusLine,
+    pub sound: &'a mut SoundPreview,
     pub library: &'a mut AssetLibrary,
     pub commands: &'a mut CommandQueue,
 }
@@ -86,7 +88,6 @@ fn list(ui: &mut Ui, browser: &mut AssetBrowser, presets: Vec<EntityPreset>, que
     });
 }
 
-/// A world names no sound file itself: its scripts do.
 fn sounds(ui: &mut Ui, browser: &mut AssetBrowser, files: &[String], query: &str) {
     widgets::heading(ui, "Emitters");
     for kind in ["sound", "music"] {
@@ -97,19 +98,31 @@ fn sounds(ui: &mut Ui, browser: &mut AssetBrowser, files: &[String], query: &str
         preset_row(ui, browser, EntityPreset::named(Kind::Zone, kind));
     }
     widgets::heading(ui, "Files");
-    ui.weak(if files.is_empty() {
-        "The data root has no sound files."
-    } else {
-        "A click copies the path, for a script."
-    });
+    if files.is_empty() {
+        ui.weak("The data root has no sound files.");
+    }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for file in files.iter().filter(|file| has_words(file, query)) {
-            if ui.selectable_label(false, stem(file)).on_hover_text(file).clicked() {
-                ui.ctx().copy_text(file.clone());
-                browser.status.say(format!("Copied {file}"));
-            }
-        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        files.iter().filter(|file| has_words(file, query)).for_each(|file| sound_row(ui, browser, file));
     });
+}
+
+fn sound_row(ui: &mut Ui, browser: &mut AssetBrowser, file: &str) {
+    let is_playing = browser.sound.playing() == Some(file);
+    let icon = widgets::glyph(if is_playing { Icon::Square } else { Icon::Play }, widgets::ICON_SIZE);
+    let button =
+        Button::selectable(is_playing, (icon, stem(file), Atom::grow())).min_size(vec2(ui.available_width(), 22.0));
+    let response = ui.add(button).on_hover_ui(|ui| {
+        ui.label(file);
+        ui.weak("Click plays or stops it. Right-click copies its path");
+    });
+    if response.clicked() {
+        browser.status.clear();
+        browser.status.report(browser.sound.toggle(file, browser.session.world().assets()));
+    } else if response.secondary_clicked() {
+        ui.ctx().copy_text(file.to_owned());
+        browser.status.say(format!("Copied {file}"));
+    }
 }
 
 /// Of pieces of that kind, or of textures.

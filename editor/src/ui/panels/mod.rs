@@ -49,7 +49,7 @@ pub struct Panels {
 impl Panels {
     /// Hands each panel its parts of the editor.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut AssetLibrary, commands: &mut CommandQueue) {
-        let Editor { session, tools, options, status, live_audit, .. } = editor;
+        let Editor { session, tools, options, status, live_audit, sound, .. } = editor;
         self.texture_filter.note(&tools.draw_settings.texture);
         // They have no fill. The window is cleared to their colour, which is far faster in software than blending.
         let frame = Frame::new().inner_margin(vec2(8.0, 6.0));
@@ -66,7 +66,7 @@ impl Panels {
                         let paths = self.texture_filter.show(ui, session, &library.names.textures, commands);
                         browsers::tiles(
                             ui,
-                            &mut AssetBrowser { session, tools, status, library, commands },
+                            &mut AssetBrowser { session, tools, status, sound, library, commands },
                             &paths,
                             query,
                             None,
@@ -74,7 +74,7 @@ impl Panels {
                     }
                     _ => browsers::show(
                         ui,
-                        &mut AssetBrowser { session, tools, status, library, commands },
+                        &mut AssetBrowser { session, tools, status, sound, library, commands },
                         browser_tab,
                         query,
                     ),
