@@ -172,3 +172,19 @@ fn a_thumbnail_has_the_proportions_of_its_image() {
         assert!(shown.max_elem() > 60.0 && error.abs() < 3.0, "{width}x{height} shows as {shown}");
     }
 }
+
+#[test]
+fn only_what_is_selected_wears_the_selections_orange() {
+    for line in ["sub box 0 0 0 8 8 8", "trigger - -4 -4 0 4 4 4", "relay a 0 0 1", "mover a 0 0 1"] {
+        let mut screen = TestUi::new(TestEditor::new(line));
+        let orange = |screen: &TestUi| {
+            let is_orange =
+                |[r, g, b]: [u8; 3]| r > 130 && (0.6..0.78).contains(&(f32::from(g) / f32::from(r))) && b < r / 2;
+            pane_picture(screen, TOP).pixels().filter(|pixel| is_orange(pixel.0)).count()
+        };
+        let unselected = orange(&screen);
+        screen.key("ctrl+a");
+        screen.settle();
+        assert!(unselected < 10 && orange(&screen) > 30, "{line}: {unselected}, then {}", orange(&screen));
+    }
+}
