@@ -16,8 +16,8 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use eframe::egui::{Frame, Panel, ScrollArea, Ui, vec2};
-
+use eframe::egui::{Align, Frame, Layout, Panel, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
 use rustc_hash::FxHashMap;
 
 use browsers::AssetBrowser;
@@ -63,7 +63,7 @@ impl Panels {
                 ui.push_id(browser_tab, |ui| match browser_tab {
                     BrowserTab::Outliner => self.outliner.show(ui, session, commands, query),
                     BrowserTab::Textures => {
-                        let paths = self.texture_filter.show(ui, session, &library.names.textures, commands);
+                        let paths = self.texture_filter.show(ui, session, &library.names.textures);
                         browsers::tiles(
                             ui,
                             &mut AssetBrowser { session, tools, status, sound, library, commands },
@@ -137,7 +137,7 @@ impl Panels {
 }
 
 /// The tabs and the search field.
-fn tab_header(ui: &mut Ui, browser_tab: &mut BrowserTab, query: &mut String, commands: &CommandQueue) {
+fn tab_header(ui: &mut Ui, browser_tab: &mut BrowserTab, query: &mut String, commands: &mut CommandQueue) {
     let subject = if *browser_tab == BrowserTab::Outliner {
         "the world".into()
     } else {
@@ -152,5 +152,12 @@ fn tab_header(ui: &mut Ui, browser_tab: &mut BrowserTab, query: &mut String, com
             }
         }
     });
-    widgets::search(ui, query, &format!("Search {subject}"));
+    let row = vec2(ui.available_width(), widgets::ROW_HEIGHT);
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        if *browser_tab == BrowserTab::Textures {
+            let add = EditorAction::AddTextures;
+            commands.button(ui, add, widgets::icon_button(Icon::ImagePlus, widgets::ICON_SIZE));
+        }
+        widgets::search(ui, query, &format!("Search {subject}"));
+    });
 }

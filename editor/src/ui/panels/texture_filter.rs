@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, ComboBox, Layout, Ui};
+use eframe::egui::{ComboBox, Ui};
 use ozone_engine::stamp::Stamp;
 use rustc_hash::FxHashSet;
 
-use crate::{actions::EditorAction, session::Session, ui::commands::CommandQueue};
+use crate::session::Session;
 
 const MOST_RECENT: usize = 24;
 
@@ -52,7 +52,7 @@ impl TextureFilter {
     }
 
     /// Shows the choices, and returns the textures that pass.
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, all: &[String], commands: &mut CommandQueue) -> Vec<String> {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, all: &[String]) -> Vec<String> {
         // An import's strips and fullbright texels come with their texture.
         let all = Vec::from_iter(all.iter().filter(|path| !is_companion(path)));
         ui.horizontal(|ui| {
@@ -61,11 +61,8 @@ impl TextureFilter {
             ui.selectable_value(&mut self.chosen, TextureSet::All, "All");
             ui.selectable_value(&mut self.chosen, TextureSet::Recent, "Recent");
             ui.selectable_value(&mut self.chosen, TextureSet::InUse, "In use");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                commands.icon_buttons(ui, [EditorAction::AddTextures]);
-            });
+            self.collections(ui, &all);
         });
-        self.collections(ui, &all);
         if self.chosen != TextureSet::Recent || !self.recent.iter().all(|path| self.listed.contains(path)) {
             self.listed.clone_from(&self.recent);
         }
@@ -84,7 +81,7 @@ impl TextureFilter {
     }
 
     fn collections(&mut self, ui: &mut Ui, all: &[&String]) {
-        let shown = if let TextureSet::Collection(name) = &self.chosen { title(name) } else { "Choose a collection" };
+        let shown = if let TextureSet::Collection(name) = &self.chosen { title(name) } else { "Collection" };
         let list = ComboBox::from_id_salt("collection").width(ui.available_width()).height(400.0).truncate();
         list.selected_text(shown.to_owned()).show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
