@@ -223,7 +223,7 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
     for polygon in session.selection().faces.iter().filter_map(|face| session.polygon(*face)) {
         sketch.outline(polygon, tinted(theme::ACCENT, alpha));
         if !sketch.is_on_top {
-            sketch.fill(polygon, tinted(theme::ACCENT, 30));
+            sketch.fill(polygon, tinted(theme::ACCENT, 16));
         }
     }
 }

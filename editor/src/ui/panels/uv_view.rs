@@ -38,6 +38,8 @@ pub struct UvView {
     shown: Option<(SelectedFace, UvCamera)>,
     /// The copy that covers this point has the handles.
     focus: DVec3,
+    /// The lengths of a copy's edges in the last frame.
+    copy_size: DVec2,
     drag: Option<UvDrag>,
     image: Option<(Stamp, TextureHandle)>,
 }
@@ -113,6 +115,9 @@ impl UvView {
         let known = self.shown.filter(|(shown, camera)| {
             *shown == selected && camera.rect.size() == size && face.polygon.plane.distance(camera.centre).abs() < 1e-3
         });
+        // After a command such as Fit, the handles could be out of sight, or too close together to take.
+        let is_resized = self.drag.is_none() && !edge_lengths(face.tile).abs_diff_eq(self.copy_size, 0.01);
+        let known = known.filter(|_| !is_resized);
         if known.is_none() {
             self.focus = face.polygon.centre();
             self.drag = None;
@@ -134,6 +139,7 @@ impl UvView {
             session.begin("Align texture");
             session.lay_tiles("Align texture", faces.into_iter().map(|own| (own, tile)))?;
         }
+        self.copy_size = edge_lengths(face.tile);
         if response.drag_stopped() && self.drag.take().is_some() && !rect.contains(camera.project(self.focus)) {
             self.focus = camera.centre;
         }
@@ -193,6 +199,10 @@ impl UvView {
         };
         self.image.get_or_insert_with(load).1.id()
     }
+}
+
+fn edge_lengths(tile: TextureTile) -> DVec2 {
+    DVec2::new(tile.u.length(), tile.v.length())
 }
 
 fn textured(camera: &UvCamera, tile: TextureTile, points: &[DVec3], texture: TextureId, color: Color32) -> Mesh {
