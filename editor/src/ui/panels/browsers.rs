@@ -1,7 +1,7 @@
 //! The browsers of things to use: a click chooses one, and a drag drops it on a pane.
 
 use eframe::egui::{
-    Align2, Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2,
+    Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2,
     vec2,
 };
 use lucide_icons::Icon;
@@ -159,7 +159,10 @@ fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, item: Br
     if is_current || response.hovered() {
         ui.painter().rect_stroke(picture, 0.0, Stroke::new(2.0, colour), StrokeKind::Inside);
     }
-    ui.painter_at(rect).text(rect.left_bottom(), Align2::LEFT_BOTTOM, stem(path), FontId::proportional(11.0), colour);
+    // Long names mostly differ at their ends, so it is the start that is cut off.
+    let caption = ui.painter().layout_no_wrap(stem(path).to_owned(), FontId::proportional(11.0), colour);
+    let overflow = (caption.size().x - side).max(0.0);
+    ui.painter_at(rect).galley(rect.left_bottom() - vec2(overflow, caption.size().y), caption, colour);
     let hint = if is_model {
         "Click and then place it, or drag it to a pane"
     } else {
