@@ -1,9 +1,14 @@
 //! What changes with a face's image.
 
+use anyhow::Result;
 use glam::{DVec2, UVec2};
-use ozone_engine::assets::{Assets, TEXTURE_FOLDER};
+use ozone_engine::{
+    assets::{Assets, TEXTURE_FOLDER},
+    document::{LineWriter, WORLD_UV_SIZE},
+    quake::units::UNITS,
+};
 
-use super::surface::FaceAttributes;
+use super::surface::{FaceAttributes, change_attributes};
 
 /// A texture from a WAD brings its fullbright texels and frames. In place of another such, it keeps the size of a
 /// texel, as it would in Quake.
@@ -40,6 +45,17 @@ impl<'a> TextureSwap<'a> {
             self.prepare(attributes);
             self.texture.clone_into(&mut attributes.texture);
         }
+    }
+
+    /// A new brush with a WAD's texture has Quake's texels, so that it matches the level around it.
+    pub fn prepare_new_brush(&self, brush: &mut LineWriter) -> Result<()> {
+        if !is_of_a_wad(self.texture) {
+            return Ok(());
+        }
+        change_attributes(brush, None, &[], &|attributes| {
+            self.prepare(attributes);
+            attributes.scale = DVec2::splat(WORLD_UV_SIZE * UNITS / self.size(self.texture).x);
+        })
     }
 
     fn size(&self, path: &str) -> DVec2 {

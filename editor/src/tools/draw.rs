@@ -12,6 +12,7 @@ use crate::{
     edit::{
         Z_AXIS, format_vector,
         shapes::{BrushShape, DrawnBox},
+        texture_swap::TextureSwap,
         tidy,
     },
     input::Pointer,
@@ -81,7 +82,9 @@ impl Tool for DrawTool {
         drawing.follow(&context.view(), drag.now);
         let span = drawing.span(&context.view(), drag.now.keys.shift);
         drag.readout = format_vector(span.bounds.size(), " × ");
-        let brushes = context.draw_settings.draw(&span)?;
+        let mut brushes = context.draw_settings.draw(&span)?;
+        let swap = TextureSwap::to(&context.draw_settings.texture, context.session.world().assets());
+        brushes.iter_mut().try_for_each(|brush| swap.prepare_new_brush(brush))?;
         self.redraw(context, &brushes);
         Ok(())
     }

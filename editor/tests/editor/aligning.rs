@@ -60,7 +60,7 @@ fn fitting_tiling_justifying_and_flipping_put_the_image_where_they_say() {
     // The UV of the face's top left corner, less whole copies, and the way from there to the bottom right one.
     let cases = [
         (TextureEdit::Fit, [0.0, 0.0], [1.0, 1.0]),
-        (TextureEdit::FitAlong(0), [0.0, 0.0], [1.0, 0.5]),
+        (TextureEdit::FitAlong(0), [0.0, 0.0], [1.0, 3.0 / 6.4]),
         (TextureEdit::WholeCopies, [0.0, 0.0], [2.0, 1.0]),
         (TextureEdit::Copies(0, 3.0), [0.0, 0.25], [3.0, 0.75]),
         (TextureEdit::Justify(0, 0.0), [0.0, 0.25], [1.6, 0.75]),
@@ -219,6 +219,11 @@ fn dropped_images_and_wads_are_copied_beside_the_world_and_replace_nothing() {
     assert!(rig.text().ends_with("tex=Tex/base/lamp.png fullbright=Tex/base/lamp~fullbright.png\n"), "{}", rig.text());
     rig.execute(EditorCommand::ReplaceTexture { old: lamp, new: wall });
     assert!(rig.text().ends_with("tex=Tex/base/wall.png uvScaleU=0.5 uvScaleV=0.5\n"), "{}", rig.text());
+
+    // A texel is a twentieth of a unit, so 64 of them span 3.2 where a copy usually spans 4.
+    rig.run(&[Escape]);
+    rig.drag(TOP, [8.0, 8.0, 0.0], [10.0, 10.0, 0.0], PLAIN);
+    assert!(rig.text().ends_with("uvScaleU=1.25 uvScaleV=1.25\n"), "{}", rig.text());
 }
 
 #[test]

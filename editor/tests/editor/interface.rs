@@ -112,8 +112,8 @@ fn the_outliner_searches_and_selects_and_a_named_flag_sets_its_bit() {
     screen.enter("sph");
     assert!(!screen.shows("Brute"));
     screen.click_on("Sphere");
-    screen.send([Event::PointerMoved(screen.find("Flags"))]);
-    screen.scroll(100.0);
+    screen.send([Event::PointerMoved(screen.find("Operation"))]);
+    screen.scroll(400.0);
     screen.click_on("Two-sided");
     assert!(screen.text().ends_with("add sph 0 0 2 flags=1024\n"));
 }

@@ -45,6 +45,7 @@ pub fn with_art(text: &str) -> TestEditor {
 #[derive(Clone, Debug)]
 struct Speck {
     at: DVec3,
+    normal: DVec3,
     image: String,
     uv: DVec2,
 }
@@ -56,7 +57,12 @@ fn shown(brush: &Brush, at: DVec3) -> Option<Speck> {
     };
     let polygon = brush.whole().faces().iter().map(|face| &face.polygon).find(holds)?;
     let mapping = brush.mapping_of_polygon(polygon.plane.normal);
-    Some(Speck { at, image: mapping.surface.material.image.as_ref()?.path()?.to_owned(), uv: mapping.uv(at) })
+    Some(Speck {
+        at,
+        normal: polygon.plane.normal,
+        image: mapping.surface.material.image.as_ref()?.path()?.to_owned(),
+        uv: mapping.uv(at),
+    })
 }
 
 fn specks(brush: &Brush) -> Vec<Speck> {
@@ -158,7 +164,12 @@ fn after_any_run_of_changes_each_surviving_point_shows_the_same_texel() {
                     speck.at = transform.map_or(speck.at, |transform| moved(transform, speck.at));
                     let is_on_it = brush.contains(speck.at, 2e-3) && !brush.contains(speck.at, -2e-3);
                     assert!(is_on_it || transform.is_none(), "{speck:?} has left its brush\n{history}");
-                    shown(&brush, speck.at).inspect(|now| assert_same(speck, now, &history)).is_some()
+                    // A new face may happen to pass through the point.
+                    let is_its_face = |now: &Speck| transform.is_some() || now.normal.abs_diff_eq(speck.normal, 1e-3);
+                    let Some(now) = shown(&brush, speck.at).filter(is_its_face) else { return false };
+                    assert_same(speck, &now, &history);
+                    speck.normal = now.normal;
+                    true
                 });
                 checked += followed.len();
             }

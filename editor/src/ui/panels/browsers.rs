@@ -1,8 +1,7 @@
 //! The browsers of things to use: a click chooses one, and a drag drops it on a pane.
 
 use eframe::egui::{
-    Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2,
-    vec2,
+    Atom, Button, Color32, CursorIcon, FontId, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 use lucide_icons::Icon;
 use ozone_engine::document::Kind;
