@@ -75,6 +75,7 @@ fn file(t: &mut Table) {
     t.add(Save, "Save", "Ctrl+S").icon(Icon::Save);
     t.add(SaveAs, "Save as…", "Ctrl+Shift+S");
     t.add(EarlierVersions, "Earlier versions…", "").icon(Icon::History).hint("Restores what was saved, saved over, reloaded or discarded");
+    t.add(AddTextures, "Add textures…", "").icon(Icon::ImagePlus).hint("Copies an image or a WAD beside the world · Or drop files on the window");
     t.add(ReloadArt, "Reload art and scripts", "").icon(Icon::RefreshCw);
     t.section("File");
     t.add(Export(ExportFormat::Map), "Export as Quake map…", "").icon(Icon::FileOutput).hint("A .map for TrenchBroom, with a WAD beside it");
@@ -210,7 +211,6 @@ fn surface(t: &mut Table) {
     t.add(ApplyTexture, "Apply the current texture", "Shift+P").icon(Icon::PaintBucket);
     t.add(PickTexture, "Pick up the selection's texture", "I").icon(Icon::Pipette).hint("Alt+click does so for any face");
     t.add(ReplaceTexture, "Replace everywhere", "").icon(Icon::Replace).hint("Swaps the selection's texture for the current one in the whole world");
-    t.add(AddTextures, "Add textures…", "").icon(Icon::ImagePlus).hint("Copies an image or a WAD beside the world · Or drop files on the window");
     t.section("Surface");
     t.add(FitTexture, "Fit", "Shift+F").icon(Icon::Expand).hint("The texture covers each face once");
     t.add(Texture(TextureAction::FitAsOne), "Fit as one", "").icon(Icon::Fullscreen).hint("One copy covers all the selected faces in a plane");

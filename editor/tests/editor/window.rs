@@ -129,6 +129,7 @@ impl Designer {
 /// Walks toward each point in turn, and returns the height at each.
 fn walk<const N: usize>(world: &World, route: [[f32; 2]; N]) -> [f64; N] {
     let mut game = Simulation::new(world, None);
+    let mut last_feet = game.player().feet();
     route.map(|goal| {
         for _ in 0..600 {
             let (feet, goal) = (game.player().feet(), Vec2::from(goal));
@@ -137,6 +138,9 @@ fn walk<const N: usize>(world: &World, route: [[f32; 2]; N]) -> [f64; N] {
             if way.length() < 0.2 && game.player().ground.is_some() {
                 return feet.z.round();
             }
+            // It aims from where inertia would carry it in 12 steps, so that it does not slide into the exit.
+            let way = way - (feet - last_feet).truncate().as_vec2() * 12.0;
+            last_feet = feet;
             game.step(
                 world,
                 &Input { walk: Vec2::Y, look: Vec2::X * way.x.atan2(-way.y).to_degrees(), ..Input::default() },

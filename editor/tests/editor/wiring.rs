@@ -191,7 +191,7 @@ fn the_inspector_lists_the_names_renames_and_shows_where_wires_come_from() {
     };
     screen.click(screen.texts.iter().find(is_list).unwrap().1.center());
     screen.settle();
-    assert!(!screen.shows("highwater_"), "another world's objectives are offered");
+    assert!(!screen.shows("furnace_hoist"), "another world's objectives are offered");
     screen.click_on("gate");
     assert!(screen.text().starts_with("relay switch 0 0 1 target=gate\n"), "{}", screen.text());
 
