@@ -124,6 +124,7 @@ pub struct Feedback {
     pub shots: VecDeque<Timed<WeaponStyle>>,
     /// The strongest that lasts, in degrees.
     shake: Option<Timed<f64>>,
+    dying_boss: Option<Timed<Aabb>>,
     pub hit: Option<Timed<HitMarker>>,
     /// Where the last harm came from.
     pub hurt: Option<Timed<Option<DVec3>>>,
@@ -189,7 +190,7 @@ impl Feedback {
             }
             Event::Hitscan { from, to, colour, trail, is_players } => {
                 let axes = simulation.camera(1.0, simulation.look(), 1.0).axes;
-                let muzzle = |side: f64| eye + axes * DVec3::new(0.2 * side, -0.14, 1.3);
+                let muzzle = |side: f64| eye + axes * DVec3::new(0.25 * side, -0.21, 1.35);
                 let muzzle_sides = is_players.then(|| [1.0, -1.0].map(muzzle));
                 keep(&mut self.lines, MOST_LINES, Timed::new(ShotLine { from, to, colour, trail, muzzle_sides }, now));
             }
@@ -206,6 +207,11 @@ impl Feedback {
                 let size = (0.6 + f64::from(damage) / 70.0).min(1.6) + if is_fatal { 0.4 } else { 0.0 };
                 self.bleed(world, blood, [at, toward_eye(at)], size, now);
                 self.hit = Some(Timed::new(HitMarker { npc, is_fatal }, now));
+                let killed = is_fatal.then(|| simulation.npcs().find(|view| view.id == npc)).flatten();
+                if let Some(boss) = killed.filter(|view| view.kind.boss_title.is_some()) {
+                    let centre = boss.placement.origin + DVec3::Z * boss.size.z / 2.0;
+                    self.dying_boss = Some(Timed::new(Aabb::around(centre, boss.size / 2.0), now));
+                }
             }
             Event::Wounded { at, blood } => self.bleed(world, blood, [at, toward_eye(at)], 0.9, now),
             Event::Burst { bounds, blood, .. } => {
@@ -312,6 +318,20 @@ impl Feedback {
         }
     }
 
+    /// Harmless explosions run down a boss's body as it falls.
+    fn blow_up_boss(&mut self, step: u64, now: f64) {
+        const SECONDS: f64 = 1.6;
+        const STEPS_APART: u64 = 11;
+        self.dying_boss.take_if(|boss| boss.left(now, SECONDS) == 0.0);
+        let Some(boss) = self.dying_boss.filter(|_| step.is_multiple_of(STEPS_APART)) else { return };
+        let mut random = fastrand::Rng::with_seed(step);
+        let place = DVec3::new(random.f64(), random.f64(), 0.15 + 0.8 * boss.left(now, SECONDS));
+        let at = boss.value.min + boss.value.size() * place;
+        let blast = Detonation { at, radius: boss.value.size().z, outward: DVec3::ZERO, is_slam: false };
+        keep(&mut self.blasts, MOST_BLASTS, Timed::new(blast, now));
+        self.add_shake(0.8, now);
+    }
+
     /// After each step.
     pub fn follow(&mut self, simulation: &Simulation) {
         const WALKING_STEP: f64 = 7.5 * STEP_SECONDS;
@@ -337,6 +357,7 @@ impl Feedback {
         self.shots.retain(|shot| shot.left(now, SHOT_SECONDS) > 0.0);
         self.marks.forget_faded(now);
         self.leave_trails(simulation, now);
+        self.blow_up_boss(simulation.steps(), now);
     }
 
     /// Sideways and upward, each within 1 at a walk: a figure of eight with a dip for each foot.

@@ -57,7 +57,7 @@ impl SceneBuilder<'_> {
         const PUFFS: u8 = 14;
         let age = spray.age();
         let reach = radius * (0.15 + 0.85 * eased(age, 0.16));
-        self.ground_ring(spray.at, reach, 0.5, SheetCell::BEAM.shining(FLAME + 0.5, spray.left(0.4)));
+        self.ground_ring(spray.at, reach, 0.7, SheetCell::BEAM.shining(FLAME + 0.5, spray.left(0.4)));
         let flash = SheetCell::STAR.shining(FLAME * 2.0 + 0.6, spray.left(0.12));
         self.billboard(flash, spray.at + DVec3::Z * 0.4, 0.45 * radius, spray.pick() * TAU);
         self.rubble(spray, 18, radius);
@@ -70,9 +70,14 @@ impl SceneBuilder<'_> {
         }
     }
 
+    /// Half as many up close, where each fills much of the view.
+    fn layers(&self, spray: Spray, radius: f64, most: u32) -> u32 {
+        if spray.at.distance(self.camera.eye) < 1.3 * radius { most / 2 } else { most }
+    }
+
     fn fireball(&mut self, spray: Spray, radius: f64) {
         let mut random = seeded(spray.at, spray.time);
-        for ball in (0..7).map(f64::from) {
+        for ball in (0..self.layers(spray, radius, 7)).map(f64::from) {
             let way = (stray(&mut random) + spray.direction * 0.4) * ball.min(1.0);
             let turn = random.f64() * TAU;
             let age = spray.age() - 0.014 * ball;
@@ -100,7 +105,7 @@ impl SceneBuilder<'_> {
             let age = spray.age();
             let thickness = (age / 0.25 - 0.7).clamp(0.0, 1.0) * spray.left(BLAST_SECONDS);
             let mut random = seeded(spray.at, -spray.time);
-            for _ in 0..5 {
+            for _ in 0..self.layers(spray, radius, 5) {
                 let way = stray(&mut random) + spray.direction * 0.3;
                 let pick = random.f64();
                 let centre = spray.at + way * 0.2 * radius * eased(age, 0.3) + DVec3::Z * (0.8 + pick) * age;

@@ -28,13 +28,15 @@ struct SwingKey {
     turn: [f64; 3],
 }
 
-/// The blow lands at once, so the cut is quick and the return slow.
-const SWING: [SwingKey; 6] = [
-    SwingKey { share: 0.0, offset: [0.06, 0.08, 0.02], turn: [-8.0, 0.0, 35.0] },
-    SwingKey { share: 0.07, offset: [0.1, 0.16, 0.06], turn: [0.0, -8.0, 60.0] },
-    SwingKey { share: 0.19, offset: [-0.14, 0.12, 0.16], turn: [62.0, -10.0, 68.0] },
-    SwingKey { share: 0.34, offset: [-0.5, 0.0, 0.08], turn: [118.0, -14.0, 84.0] },
-    SwingKey { share: 0.62, offset: [-0.26, -0.22, 0.0], turn: [70.0, -30.0, 50.0] },
+/// The blow lands at once, so the cut is quick and the return slow. The blade crosses the view broadside, since the
+/// fist would hide one that pointed ahead.
+const SWING: [SwingKey; 7] = [
+    SwingKey { share: 0.0, offset: [0.05, 0.07, 0.02], turn: [0.0, -5.0, 30.0] },
+    SwingKey { share: 0.06, offset: [0.06, 0.1, 0.04], turn: [0.0, -10.0, 36.0] },
+    SwingKey { share: 0.18, offset: [-0.1, 0.06, 0.1], turn: [8.0, -22.0, -22.0] },
+    SwingKey { share: 0.32, offset: [-0.3, 0.03, 0.1], turn: [8.0, -22.0, -70.0] },
+    SwingKey { share: 0.46, offset: [-0.4, -0.06, 0.04], turn: [12.0, -20.0, -95.0] },
+    SwingKey { share: 0.72, offset: [-0.14, -0.12, 0.0], turn: [8.0, -15.0, -35.0] },
     SwingKey { share: 1.0, offset: [0.0; 3], turn: [0.0; 3] },
 ];
 
@@ -79,8 +81,10 @@ impl SceneBuilder<'_> {
         let weapon = held.item.weapon();
         let is_gun = weapon.is_some_and(|weapon| matches!(weapon.attack, Attack::Gun(_)));
         let aim = if is_gun { f64::from(held.aim) } else { 0.0 };
-        let offset = DVec3::new(0.24, -0.27, 0.56).lerp(DVec3::new(0.0, -0.195, 0.6), aim);
-        let mut hand_pose = HandPose { offset, turn: DVec3::new(3.0, 1.5, 0.0) * (1.0 - aim) };
+        // A gun is held low enough that its flash leaves the target in view.
+        let hip = if is_gun { DVec3::new(0.28, -0.32, 0.6) } else { DVec3::new(0.24, -0.27, 0.56) };
+        let offset = hip.lerp(DVec3::new(0.0, -0.195, 0.6), aim);
+        let mut hand_pose = HandPose { offset, turn: DVec3::new(2.0, 0.0, 0.0) * (1.0 - aim) };
         let feedback = &self.game.feedback;
         let looseness = 1.0.lerp(0.2, aim);
         let bob = feedback.bob(self.fraction) * looseness;
@@ -160,7 +164,7 @@ impl SceneBuilder<'_> {
         let lit = self.game.simulation.powerups().filter(|powerup| !is_blinking(powerup.seconds_left));
         let colour =
             lit.filter(|powerup| powerup.power != Power::Breath).last().map(|powerup| power_colour(powerup.power));
-        colour.map_or(PropTint::NONE, |colour| PropTint { colour: colour * 2.2 + 0.3, glow: 1.5 })
+        colour.map_or(PropTint::NONE, |colour| PropTint { colour: colour * 1.15 + 0.08, glow: 1.0 })
     }
 
     fn arm(&mut self, fist: Placement) {
@@ -179,7 +183,7 @@ impl SceneBuilder<'_> {
     fn slash(&mut self, share: f64) {
         let (axes, side) = (self.camera.axes, self.hand_side());
         let alpha = 0.55 * (1.0 - (share - 0.28).abs() / 0.17);
-        let centre = self.camera.eye + axes * DVec3::new(side * (0.2 - 0.7 * share), -0.075, 0.6);
+        let centre = self.camera.eye + axes * DVec3::new(side * (0.2 - 0.7 * share), 0.0, 0.6);
         let [across, up] = [DVec3::new(0.42 * side, 0.08, 0.0), DVec3::Y * 0.13].map(|way| axes * way);
         self.sheet(SheetCell::SLASH.shining(Vec3::ONE, alpha), centre, across, up);
     }

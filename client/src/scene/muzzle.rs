@@ -87,7 +87,7 @@ impl SceneBuilder<'_> {
 
     /// It tumbles out of the view, to the side of the hand.
     fn casing(&mut self, colour: Vec3, age: f64, pick: f64) {
-        const PORT: DVec3 = DVec3::new(0.27, -0.15, 0.74);
+        const PORT: DVec3 = DVec3::new(0.31, -0.2, 0.78);
         if !(0.0..0.5).contains(&age) {
             return;
         }

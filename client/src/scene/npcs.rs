@@ -6,7 +6,6 @@ use glam::{DVec3, Vec2, Vec3};
 use ozone_engine::{
     assets::{Model, ModelPart, ModelVertex},
     geometry::Placement,
-    render::SpriteShape,
     sim::{Activity, AimLine, Blood, NpcView, PawnType, WeaponStyle},
     world::{Prop, PropTint},
 };
@@ -74,27 +73,21 @@ impl SceneBuilder<'_> {
             self.glow(npc.muzzle + lag, size, npc.attack_colour * 1.3, windup * windup);
         }
         if let Some(((centre, radius), windup)) = npc.slam.zip(npc.windup) {
-            let rim = SheetCell::BEAM.shining(npc.attack_colour * 1.5, 0.35 + 0.65 * windup);
-            self.ground_ring(centre + lag, radius, 0.5, rim);
-            self.ground_ring(centre + lag, radius * windup, 0.25, rim);
+            let rim = SheetCell::BEAM.unlit(npc.attack_colour * 1.2, 0.5 + 0.5 * windup);
+            self.ground_ring(centre + lag, radius, 0.35, rim);
+            self.ground_ring(centre + lag, radius * windup, 0.2, rim);
         }
         if let Some(aim) = npc.aim {
             self.aim_line(AimLine { from: aim.from + lag, ..aim });
         }
     }
 
-    /// It is drawn in pieces, each as thin on the screen as the others, since it often runs straight at the eye.
+    /// It covers what is behind it, so that it shows against a bright wall too.
     fn aim_line(&mut self, AimLine { from, to, is_locked, colour }: AimLine) {
-        const PIECES: u8 = 16;
         let (thickness, colour, alpha) =
-            if is_locked { (0.007, colour * 1.6 + 0.25, 1.0) } else { (0.004, colour, 0.8) };
-        let point = |piece: u8| from.lerp(to, f64::from(piece) / f64::from(PIECES));
-        for piece in 0..PIECES {
-            let [from, to] = [piece, piece + 1].map(point);
-            let width = thickness * from.midpoint(to).distance(self.camera.eye);
-            self.shine(SpriteShape::Streak { from, to, width }, colour, alpha, 0.0);
-        }
-        self.glow(from, 7.0 * thickness * from.distance(self.camera.eye), colour, alpha);
+            if is_locked { (0.012, colour * 1.5 + 0.2, 1.0) } else { (0.006, colour, 0.85) };
+        self.even_line(SheetCell::BEAM.unlit(colour, alpha), from, to, thickness);
+        self.glow(from, 6.0 * thickness * from.distance(self.camera.eye), colour, alpha);
     }
 
     pub(super) fn gibs(&mut self) {

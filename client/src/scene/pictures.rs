@@ -11,7 +11,7 @@ const ROWS: u8 = 4;
 
 /// How many pictures a frame may have of each use, and how many times over they may fill the view.
 const MOST_PICTURES: usize = 900;
-const MOST_OVERDRAW: f64 = 3.0;
+const MOST_OVERDRAW: f64 = 1.5;
 /// No billboard looks wider than this share of its distance.
 const WIDEST: f64 = 1.0;
 
@@ -133,14 +133,27 @@ impl SceneBuilder<'_> {
         self.sheet(picture, foot.midpoint(head), side * width / 2.0, (head - foot) / 2.0);
     }
 
-    /// A level band of this width, made of pieces so that its middle costs nothing.
+    /// In the colour of the picture's middle, and as thick on the screen all along, even where it runs at the eye.
+    /// `thickness` is a share of the distance.
+    pub(super) fn even_line(&mut self, picture: Picture, from: DVec3, to: DVec3, thickness: f64) {
+        let eye = self.camera.eye;
+        let (direction, length) = (to - from).normalize_and_length();
+        let nearest = from + direction * (eye - from).dot(direction).clamp(0.0, length);
+        let side = direction.cross(from - eye).normalize_or(self.camera.axes.x_axis) * thickness / 2.0;
+        for end in [from, to] {
+            let [[a, b], [c, d]] = [end, nearest].map(|at| [-side, side].map(|side| at + side * at.distance(eye)));
+            self.quad(picture, [a, b, c, d], [DVec2::ZERO; 4], nearest);
+        }
+    }
+
+    /// A band that slopes up and outward, so that it shows from eye height as well as from above.
     pub(super) fn ground_ring(&mut self, centre: DVec3, radius: f64, width: f64, picture: Picture) {
         const PIECES: u8 = 24;
-        const LIFT: f64 = 0.08;
         let way = |piece: u8| DVec2::from_angle(std::f64::consts::TAU * f64::from(piece) / f64::from(PIECES));
         for piece in 0..PIECES {
             let corners = CORNERS.map(|place| {
-                centre + (way(piece + u8::from(place.y > 0.0)) * (radius + place.x * width / 2.0)).extend(LIFT)
+                let outward = way(piece + u8::from(place.y > 0.0));
+                centre + (outward * (radius + place.x * width / 2.0)).extend(width * (place.x + 1.0) / 2.0)
             });
             self.quad(picture, corners, CORNERS, centre);
         }

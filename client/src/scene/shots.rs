@@ -23,7 +23,7 @@ impl SceneBuilder<'_> {
             let at = shot.shown_at(self.fraction);
             let distance = at.distance(self.camera.eye);
             // The player's own would fill the view as it leaves.
-            if shot.is_players && distance < 1.5 {
+            if shot.is_players && distance < if shot.flight.trail == Trail::Fire { 3.5 } else { 1.5 } {
                 continue;
             }
             let heading = shot.velocity.normalize_or(DVec3::Y);
