@@ -68,7 +68,8 @@ impl Hud {
         }
         crosshair::paint_screen_effects(painter, ui, game, camera);
         let is_alive = game.simulation.life() == Life::Alive;
-        if is_alive && self.automap.is_open {
+        self.automap.is_open &= is_alive;
+        if self.automap.is_open {
             self.automap.paint(painter, ui, game, camera);
         } else if is_alive {
             if config.is_on(table::CROSSHAIR) {

@@ -41,7 +41,7 @@ impl SceneBuilder<'_> {
 
     fn blood(&mut self, spray: Spray, colour: Vec3, size: f64) {
         let (age, pick) = (spray.age(), spray.pick());
-        let centre = spray.at + spray.direction * 0.6 * age - DVec3::Z * 2.0 * age * age;
+        let centre = spray.at + spray.direction * (0.15 + 0.6 * age) - DVec3::Z * 2.0 * age * age;
         // Up close, a cloud of the full size would hide what the enemy does next.
         let cloud = (0.75 * size).min(0.1 * size.sqrt() * centre.distance(self.camera.eye));
         let splash = SheetCell::spray(pick).unlit(colour, 2.0 * spray.left(0.18 + 0.04 * size));

@@ -35,6 +35,7 @@ impl SceneBuilder<'_> {
     pub(super) fn npcs(&mut self) {
         for npc in self.game.simulation.npcs() {
             let mut placement = npc.previous.lerp(&npc.placement, self.fraction);
+            placement.origin += self.stand_off(&npc, placement.origin);
             // Every hit rocks it, though not every hit makes it flinch. What is taller than a man rocks less.
             let jolt = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
             let jolt = jolt * (2.0 / npc.size.z).min(1.0).powi(2);
@@ -43,6 +44,22 @@ impl SceneBuilder<'_> {
             self.scene.movers.push(prop.tinted(tint(&npc)).with_blob_shadow(1.7 * npc.size.x));
             self.warn_of_attack(&npc, placement.origin - npc.placement.origin);
         }
+    }
+
+    /// One that presses against the player is drawn a little farther off, or its lunge would put the eye inside it.
+    fn stand_off(&self, npc: &NpcView, feet: DVec3) -> DVec3 {
+        const LUNGE: f64 = 1.3;
+        const LEAST_HEIGHT: f64 = 1.5;
+        const FALLING_SECONDS: f64 = 0.5;
+        let offset = feet - self.camera.eye;
+        let is_at_eye_level = (0.0..npc.size.z + 1.0).contains(&-offset.z);
+        if !npc.kind.shape.blocks || npc.size.z < LEAST_HEIGHT || !is_at_eye_level {
+            return DVec3::ZERO;
+        }
+        let fallen = if npc.activity == Activity::Dead { npc.activity_seconds / FALLING_SECONDS } else { 0.0 };
+        let away = offset.with_z(0.0);
+        let shortfall = (0.75 * npc.size.x + LUNGE - away.length()).clamp(0.0, LUNGE);
+        away.normalize_or_zero() * shortfall * (1.0 - fallen).max(0.0)
     }
 
     fn posed(&self, npc: &NpcView, placement: Placement) -> Prop {

@@ -64,8 +64,13 @@ impl Explored {
             // A third go all the way, to find the narrow strips of floor along walls.
             let seen = ray.at(clear * (random.f64() * 1.5).min(1.0));
             let down = TraceRay { origin: seen, direction: DVec3::NEG_Z, reach: DEEPEST_FLOOR };
-            if let Some(floor) = world.trace(down, &TraceFilter::SOLID).filter(|_| is_open(eye, seen)) {
-                self.0.insert(MapCell::at(floor.point));
+            let Some(floor) = world.trace(down, &TraceFilter::SOLID) else { continue };
+            let cell = MapCell::at(floor.point);
+            // A line of sight over a wall does not show what lies behind it.
+            let is_in_view =
+                || world.trace(TraceRay::between(eye, floor.point + DVec3::Z), &TraceFilter::SOLID).is_none();
+            if !self.0.contains(&cell) && is_open(eye, seen) && is_in_view() {
+                self.0.insert(cell);
             }
         }
     }
