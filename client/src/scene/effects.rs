@@ -41,9 +41,10 @@ impl SceneBuilder<'_> {
 
     fn blood(&mut self, spray: Spray, colour: Vec3, size: f64) {
         let (age, pick) = (spray.age(), spray.pick());
-        let centre = spray.at + spray.direction * (0.15 + 0.6 * age) - DVec3::Z * 2.0 * age * age;
+        // A wound lies inside the body, which would hide it.
+        let centre = spray.at + spray.direction * (0.3 + 0.6 * age) - DVec3::Z * 2.0 * age * age;
         // Up close, a cloud of the full size would hide what the enemy does next.
-        let cloud = (0.75 * size).min(0.1 * size.sqrt() * centre.distance(self.camera.eye));
+        let cloud = (0.85 * size).min(0.2 * size.sqrt() * centre.distance(self.camera.eye));
         let splash = SheetCell::spray(pick).unlit(colour, 2.0 * spray.left(0.18 + 0.04 * size));
         self.billboard(splash, centre, cloud * (0.55 + 0.75 * eased(age, 0.07)), pick * TAU);
         let mist = SheetCell::smoke(pick).unlit(colour * 0.6, 0.35 * spray.left(0.4));
