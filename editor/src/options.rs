@@ -15,7 +15,7 @@ use ozone_engine::{
 };
 
 use crate::edit::{lock::TextureKeeper, tidy, transform::Transform};
-use crate::terrain::TerrainSettings;
+use crate::{terrain::TerrainSettings, tools::CircleSettings};
 
 pub const FLYING_SPEEDS: RangeInclusive<f64> = 0.1..=20.0;
 /// What distances and angles are rounded to while snapping is off.
@@ -113,8 +113,9 @@ pub struct EditorOptions {
     /// These two are not saved either.
     pub kept_side: KeptSide,
     pub previews_motion: bool,
-    /// Not saved.
+    /// Nor are these.
     pub terrain: TerrainSettings,
+    pub circle: CircleSettings,
     pub grid: f64,
     pub angle_step: f64,
     pub flying_speed: f64,

@@ -36,6 +36,7 @@ impl EditorOptions {
             kept_side: KeptSide::Behind,
             previews_motion: false,
             terrain: Default::default(),
+            circle: Default::default(),
             grid: settings.number("Options", "gizmo_snap", 0.5, GRIDS[0]..=GRIDS[8]),
             angle_step: settings.number("Options", "gizmo_angle_snap", 15.0, 0.1..=90.0),
             flying_speed: settings.number("Options", "flying_speed", 1.0, FLYING_SPEEDS),

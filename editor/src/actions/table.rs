@@ -179,6 +179,10 @@ fn build(t: &mut Table) {
     t.add(Draw(BrushShape::Sphere), "Sphere", "").icon(Icon::Globe);
     t.add(Draw(BrushShape::Pyramid), "Pyramid", "").icon(Icon::Pyramid);
     t.add(Draw(BrushShape::Plane), "Plane", "").icon(Icon::Square).hint("A one-sided sheet, always 10 by 10");
+    t.section("Build/Draw");
+    t.add(Draw(BrushShape::Water), "Water", "").icon(Icon::Waves).hint("Drag across a pit to fill it, or on a floor for a block to swim in");
+    t.add(Draw(BrushShape::Lava), "Lava", "").icon(Icon::Flame).hint("Drag across a pit to fill it · It glows and burns");
+    t.add(Draw(BrushShape::Ladder), "Ladder", "").icon(Icon::WavesLadder).hint("Drag up a wall, or along its foot in the Top pane");
     t.section("Build");
     t.add(SetOp(Op::Add), "Add", "").icon(Icon::SquaresUnite).hint("A solid brush");
     t.add(SetOp(Op::Sub), "Subtract", "").icon(Icon::SquaresSubtract).hint("A cutter: it carves what comes before it, and can still be moved");
@@ -191,6 +195,11 @@ fn build(t: &mut Table) {
     t.add(Reorder(CsgMove::Last), "To last", "Ctrl+Shift+CloseBracket").icon(Icon::ArrowDownToLine).hint("No cutter cuts the last brush");
     t.section("Build");
     t.add(Hollow, "Hollow", "Ctrl+H").icon(Icon::SquareSquare).hint("Leaves walls one grid step thick");
+    t.add(Merge, "Merge", "Ctrl+J").icon(Icon::Merge).hint("The selected brushes become their hull · Selected faces are joined by a new brush");
+    t.add(Extrude, "Extrude", "Alt+E").icon(Icon::Layers2).hint("A new brush on each selected face, a grid step thick · Or Ctrl+Shift+drag a face of the selection");
+    t.add(Bake, "Bake cutters", "Ctrl+B").icon(Icon::Blocks).hint("What the selected cutters cut becomes plain brushes, and the cutters go");
+    t.add(CircleTool, "Repeat round a circle", "Ctrl+Shift+R").icon(Icon::CircleDotDashed).hint("Click the centre · On a wall, or from the side, the circle stands upright");
+    t.section("Build");
     t.add(Clip, "Apply the clip", "Enter").icon(Icon::Check);
     t.add(CycleKeep, "Keep the other side", "Ctrl+Enter").icon(Icon::ArrowLeftRight).hint("One side, the other, or both");
     t.section("Build/Grid");

@@ -6,7 +6,7 @@ use ozone_engine::document::Op;
 use crate::{
     edit::solid,
     options::EditorOptions,
-    session::Session,
+    session::{BakeSummary, Session},
     status::StatusLine,
     tools::{ToolMode, Toolbox},
 };
@@ -65,6 +65,16 @@ pub fn hollow(session: &mut Session, options: &EditorOptions) -> Result<()> {
         walls.iter_mut().try_for_each(|wall| textures.carry(brush, wall, glam::DAffine3::IDENTITY))?;
         Ok(walls)
     })
+}
+
+pub fn bake(session: &mut Session, status: &mut StatusLine) -> Result<()> {
+    let BakeSummary { brushes, pieces, kept_cutters } = session.bake()?;
+    let mut text = format!("Baked {brushes} brush{} into {pieces}", if brushes == 1 { "" } else { "es" });
+    if kept_cutters > 0 {
+        text += ". A cutter stays while it cuts a plane, an instance, or what is locked or hidden";
+    }
+    status.say(text);
+    Ok(())
 }
 
 pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {

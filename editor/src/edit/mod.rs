@@ -7,6 +7,7 @@ pub mod naming;
 pub mod shapes;
 pub mod texture_swap;
 pub mod uv_drag;
+pub mod volumes;
 pub mod wrap;
 
 use glam::DVec3;

@@ -10,7 +10,7 @@ use ozone_engine::{
     limits,
 };
 
-use super::{POSITION, WORLD_UV, Z_AXIS, put, put_triple, rounded, solid::walls, tidy};
+use super::{POSITION, WORLD_UV, Z_AXIS, put, put_triple, rounded, solid::walls, tidy, volumes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BrushShape {
@@ -24,12 +24,20 @@ pub enum BrushShape {
     Sphere,
     Pyramid,
     Plane,
+    Water,
+    Lava,
+    Ladder,
 }
 
 impl BrushShape {
     /// Whether it is as wide as it is long.
     pub fn is_round(self) -> bool {
         matches!(self, Self::Cylinder | Self::Cone | Self::Sphere)
+    }
+
+    /// Whether it comes with its own texture and zone, and is never a cutter.
+    pub fn has_zone(self) -> bool {
+        matches!(self, Self::Water | Self::Lava | Self::Ladder)
     }
 }
 
@@ -78,7 +86,7 @@ pub struct DrawnBox {
 }
 
 impl DrawnBox {
-    fn axis(&self) -> usize {
+    pub fn axis(&self) -> usize {
         self.normal.abs().max_position()
     }
 
@@ -125,6 +133,9 @@ impl DrawSettings {
             BrushShape::Room if self.op == Op::Add => walls(&self.block(bounds.grown(self.thickness))?, self.thickness),
             BrushShape::Room => one(self.block(bounds)),
             BrushShape::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
+            BrushShape::Water => volumes::water(bounds),
+            BrushShape::Lava => volumes::lava(bounds),
+            BrushShape::Ladder => volumes::ladder(span),
             BrushShape::Stairs => self.stairs(span),
             BrushShape::Arch => self.arch(span),
             BrushShape::Cylinder | BrushShape::Cone => one(self.cylinder(span)),

@@ -30,6 +30,7 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | Copy
         | Duplicate
         | Repeat
+        | CircleTool
         | Delete
         | SelectSimilar
         | Group
@@ -50,7 +51,9 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | SnapToGrid
         | DropToFloor
         | Reorder(_) => session.has_selection(),
-        Hollow | CutTerrain | SelectTouching => session.has_selected_brush(),
+        Merge => session.has_selected_brush() || !session.selection().faces.is_empty(),
+        Extrude => !session.selection().faces.is_empty(),
+        Hollow | Bake | CutTerrain | SelectTouching => session.has_selected_brush(),
         Texture(TextureAction::Wrap) => session.selection().faces.len() > 1,
         ApplyTexture | PickTexture | FitTexture | Texture(_) | SelectSameTexture | ResetAlignment | ReplaceTexture => {
             session.has_selected_brush() || !session.selection().faces.is_empty()

@@ -187,7 +187,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
         SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool
-        | TerrainTool | ConnectTool | Place(_) => {
+        | TerrainTool | CircleTool | ConnectTool | Place(_) => {
             // A tool's own key puts it down again.
             let mode = action.tool_mode().filter(|mode| mode != tools.mode()).unwrap_or_default();
             editor.controller().set_mode(mode);
@@ -207,6 +207,9 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         SetOp(op) => brushes::set_op(session, tools, status, op)?,
         Reorder(order) => ensure!(session.reorder(order), "there is no brush to pass that way"),
         Hollow => brushes::hollow(session, options)?,
+        Merge => session.merge()?,
+        Extrude => session.extrude(&session.selection().faces.clone(), options.grid)?,
+        Bake => brushes::bake(session, status)?,
         Clip => editor.controller().confirm()?,
         CycleKeep => options.kept_side = options.kept_side.next(),
         LinkNodes => placing::link_nodes(session)?,

@@ -49,7 +49,7 @@ impl Session {
         Ok(())
     }
 
-    fn apply_and_select(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
+    pub(super) fn apply_and_select(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
         let work = |session: &mut Self| {
             let lines = session.apply(name, edit);
             session.select(

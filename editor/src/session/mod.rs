@@ -3,6 +3,7 @@
 mod alignment;
 mod arrange;
 mod arrows;
+mod building;
 mod level;
 mod markers;
 mod movers;
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 
 pub use arrange::CsgMove;
 pub use arrows::{ArrowEnd, ArrowTip, WireArrow};
+pub use building::BakeSummary;
 pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
 pub use selection::{SelectedFace, SelectionState, is_skybox};

@@ -33,7 +33,7 @@ impl Session {
     }
 
     fn tile_names(&self) -> Vec<String> {
-        self.world().assets().tileset().iter().map(|(file, _)| format!("oztex/tileset/{}", file.name())).collect()
+        crate::edit::surface::tile_names(self.world().assets())
     }
 
     pub fn attributes(&self, target: SurfaceTarget) -> Option<FaceAttributes> {

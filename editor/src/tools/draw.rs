@@ -7,7 +7,7 @@ use ozone_engine::{
     geometry::{Aabb, EPSILON},
 };
 
-use super::{Drag, SnappedPoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
+use super::{Drag, SnappedPoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, fit, handles::Handle};
 use crate::{
     edit::{
         Z_AXIS, format_vector,
@@ -105,7 +105,7 @@ impl Drawing {
                 drawing.behind = view.options.step(depth / 2.0);
                 drawing.in_front = depth - drawing.behind;
             }
-            None if view.draw_settings.op == Op::Sub => {
+            None if view.draw_settings.op == Op::Sub && !view.draw_settings.shape.has_zone() => {
                 drawing.behind = wall_thickness(view, start).unwrap_or(depth);
                 drawing.in_front = 0.0;
             }
@@ -150,7 +150,12 @@ impl Drawing {
             _ => reach,
         };
         let corners = [point - normal * behind, point + size.copysign(stroke) + normal * in_front];
-        DrawnBox { bounds: Aabb::of(corners), normal, stroke }
+        let span = DrawnBox { bounds: Aabb::of(corners), normal, stroke };
+        match shape {
+            BrushShape::Water | BrushShape::Lava => fit::into_pit(view.session.world(), span),
+            BrushShape::Ladder => fit::against_wall(view.session.world(), span),
+            _ => span,
+        }
     }
 }
 

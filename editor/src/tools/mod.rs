@@ -4,11 +4,14 @@
 //! [`ToolController`] offers each click or drag along the chain until a tool takes it.
 
 mod camera;
+mod circle;
 mod clip;
 mod connect;
 mod controller;
 mod draw;
+mod extrude;
 mod face_stroke;
+mod fit;
 pub mod handles;
 mod light;
 mod mover;
@@ -34,6 +37,7 @@ use ozone_engine::{
     geometry::{Aabb, Polygon},
 };
 
+pub use circle::CircleSettings;
 pub use controller::ToolController;
 use handles::Handle;
 pub use paint::paint_at;
@@ -233,6 +237,11 @@ pub enum ToolPreview {
     Wire(LooseWire),
     /// The edge of a round brush, on the ground.
     Ring(Vec<DVec3>),
+    /// The outlines of copies round a centre.
+    Copies {
+        centre: SnappedPoint,
+        edges: Vec<[DVec3; 2]>,
+    },
 }
 
 /// A wire whose end is at the pointer.

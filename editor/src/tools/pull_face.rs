@@ -22,9 +22,9 @@ pub struct PullFaceTool {
     grabbed_at: DVec3,
 }
 
-struct GrabbedFace<'a> {
-    polygon: &'a Polygon,
-    at: DVec3,
+pub(super) struct GrabbedFace<'a> {
+    pub polygon: &'a Polygon,
+    pub at: DVec3,
 }
 
 impl Tool for PullFaceTool {
@@ -66,7 +66,7 @@ impl Tool for PullFaceTool {
 
 /// The selection's face under the pointer. Beside the selection, and anywhere in 2D, it is the face behind the
 /// nearest edge of the outline.
-fn face_to_pull<'a>(view: &ToolView<'a>, at: DVec2) -> Option<GrabbedFace<'a>> {
+pub(super) fn face_to_pull<'a>(view: &ToolView<'a>, at: DVec2) -> Option<GrabbedFace<'a>> {
     let ToolView { session, viewport, .. } = *view;
     let ray = viewport.ray(at);
     let is_flat = viewport.flat_axis().is_some();

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::{
-    Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, clip::ClipTool,
-    connect::ConnectTool, draw::DrawTool, face_stroke::FaceStrokeTool, handles::Handle, light::LightTool,
-    mover::MoverTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool, rotate::RotateTool,
-    scale::ScaleTool, select::SelectTool, shear::ShearTool, terrain::TerrainTool, translate::TranslateTool,
-    vertex::VertexTool,
+    Drag, PendingOutline, RepeatHistory, Tool, ToolPreview, ToolView, camera::CameraDrag, circle::CircleTool,
+    clip::ClipTool, connect::ConnectTool, draw::DrawTool, extrude::ExtrudeTool, face_stroke::FaceStrokeTool,
+    handles::Handle, light::LightTool, mover::MoverTool, paint::PaintTool, place::PlaceTool, pull_face::PullFaceTool,
+    rotate::RotateTool, scale::ScaleTool, select::SelectTool, shear::ShearTool, terrain::TerrainTool,
+    translate::TranslateTool, vertex::VertexTool,
 };
 use crate::{
     edit::{catalogue::EntityPreset, shapes::DrawSettings},
@@ -27,6 +27,7 @@ pub enum ToolMode {
     Rotate,
     Scale,
     Shear,
+    Circle,
     Clip,
     Vertex,
     Paint,
@@ -39,11 +40,18 @@ impl ToolMode {
     /// Its tools, in the order in which they are offered input.
     fn chain(&self) -> Vec<Box<dyn Tool>> {
         let with_the_usual = |tool: Box<dyn Tool>| -> Vec<Box<dyn Tool>> {
-            vec![tool, Box::<PullFaceTool>::default(), Box::<TranslateTool>::default(), Box::new(SelectTool)]
+            vec![
+                tool,
+                Box::<ExtrudeTool>::default(),
+                Box::<PullFaceTool>::default(),
+                Box::<TranslateTool>::default(),
+                Box::new(SelectTool),
+            ]
         };
         match self {
             Self::Select => vec![
                 Box::<FaceStrokeTool>::default(),
+                Box::<ExtrudeTool>::default(),
                 Box::<PullFaceTool>::default(),
                 Box::new(TranslateTool::with_gizmo()),
                 Box::new(ScaleTool::sides_only()),
@@ -54,6 +62,7 @@ impl ToolMode {
                 Box::new(SelectTool),
             ],
             Self::Draw => vec![
+                Box::<ExtrudeTool>::default(),
                 Box::<PullFaceTool>::default(),
                 Box::<LightTool>::default(),
                 Box::<DrawTool>::default(),
@@ -63,6 +72,7 @@ impl ToolMode {
             Self::Rotate => with_the_usual(Box::<RotateTool>::default()),
             Self::Scale => with_the_usual(Box::<ScaleTool>::default()),
             Self::Shear => with_the_usual(Box::<ShearTool>::default()),
+            Self::Circle => vec![Box::new(CircleTool)],
             Self::Clip => with_the_usual(Box::<ClipTool>::default()),
             Self::Vertex => with_the_usual(Box::<VertexTool>::default()),
             Self::Paint => vec![Box::new(PaintTool)],

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{input::InputRouter, theme, widgets};
 use crate::actions::{Chord, EditorAction, Keymap, has_words};
 
-const GESTURES: [(&str, &str); 20] = [
+const GESTURES: [(&str, &str); 21] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
     ("Alt+right-drag", "Orbit the clicked point"),
     ("Middle-drag", "Pan"),
@@ -26,6 +26,7 @@ const GESTURES: [(&str, &str); 20] = [
     ("Drag beside the selection", "Marquee"),
     ("Ctrl+drag", "Marquee that adds"),
     ("Shift+drag", "Pull a face"),
+    ("Ctrl+Shift+drag", "Extrude a face of the selection into a new brush"),
     ("Drag the plug", "Wire the selection to something"),
 ];
 

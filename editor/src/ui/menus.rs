@@ -81,7 +81,7 @@ pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
     });
     let sections: [&[EditorAction]; 5] = [
         &[Cut, Copy, Paste, Duplicate, Delete],
-        &[CycleOp, Hollow, DropToFloor, ApplyTexture, PickTexture, FitTexture],
+        &[CycleOp, Hollow, Merge, Extrude, Bake, CircleTool, DropToFloor, ApplyTexture, PickTexture, FitTexture],
         &[ConnectTool, MakeMover, EditScript],
         &[Group, Ungroup, Hide, Isolate, ShowAll, Lock],
         &[Frame, Play],

@@ -88,6 +88,20 @@ pub fn options(
                     commands.labelled_button(ui, action, &action.entry().label);
                 }
             }
+            ToolMode::Circle => {
+                let circle = &mut options.circle;
+                let mut count = circle.count as f64;
+                setting(ui, "Count", &mut count, 2.0..=256.0, "With the original");
+                circle.count = count.round() as usize;
+                setting(
+                    ui,
+                    "Angle",
+                    &mut circle.degrees,
+                    -3600.0..=3600.0,
+                    "From the first to the last. 360 closes the ring",
+                );
+                setting(ui, "Rise", &mut circle.rise, -64.0..=64.0, "Of each over the one before, for spiral stairs");
+            }
             ToolMode::Clip => {
                 ui.weak("Keep");
                 for (keep, label) in
@@ -138,15 +152,11 @@ pub fn options(
 fn draw_settings(ui: &mut Ui, draw_settings: &mut DrawSettings) {
     let colour = if draw_settings.op == Op::Add { theme::TEXT } else { theme::CUTTER };
     ui.weak("Next brush");
-    ui.colored_label(
-        colour,
-        format!(
-            "{} {:?}, {}",
-            draw_settings.op.keyword(),
-            draw_settings.shape,
-            catalogue::stem(&draw_settings.texture)
-        ),
-    );
+    let DrawSettings { op, shape, texture, .. } = &*draw_settings;
+    match shape.has_zone() {
+        true => ui.label(format!("{shape:?}")),
+        false => ui.colored_label(colour, format!("{} {shape:?}, {}", op.keyword(), catalogue::stem(texture))),
+    };
     ui.separator();
     setting(
         ui,
@@ -201,6 +211,8 @@ pub fn status(
                 RichText::new("Click a surface · Shift+click places several · Esc stops").weak()
             }
             (None, ToolMode::Select) if !selection.faces.is_empty() => RichText::new(FACE_HINT).weak(),
+            (None, ToolMode::Circle) => RichText::new(CircleTool.entry().hint).weak(),
+            (None, ToolMode::Draw) if let Some(entry) = chosen_volume(commands) => RichText::new(entry.hint).weak(),
             (None, ToolMode::Terrain) => {
                 let is_chosen =
                     |entry: &&ActionEntry| matches!(entry.action, Terrain(_)) && commands.state(entry.action).is_on;
@@ -214,6 +226,12 @@ pub fn status(
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), right_to_left));
+}
+
+/// Water, lava or a ladder, if that is what is drawn next.
+fn chosen_volume(commands: &CommandQueue) -> Option<&'static ActionEntry> {
+    let has_zone = |entry: &&ActionEntry| matches!(entry.action, Draw(shape) if shape.has_zone());
+    ACTIONS.iter().filter(has_zone).find(|entry| commands.state(entry.action).is_on)
 }
 
 fn problem_counts(ui: &mut Ui, commands: &mut CommandQueue, live_audit: &LiveAudit) {

@@ -50,6 +50,30 @@ pub fn do_something(rig: &mut TestEditor, random: &mut fastrand::Rng) {
     }
 }
 
+/// The building tools need a selection, or a second gesture, which chance alone seldom gives them.
+pub fn build_something(rig: &mut TestEditor, random: &mut fastrand::Rng) {
+    let brushes = Vec::from_iter(rig.world().brushes().map(|brush| brush.line()));
+    rig.editor.session.select(random.choose_multiple(brushes, 2));
+    let [from, to] = [(); 2].map(|()| [random.f64() * 16.0 - 8.0, random.f64() * 16.0 - 8.0, 0.0]);
+    rig.editor.options.circle.count = 3;
+    match random.u8(..5) {
+        0 => rig.run(&[Merge]),
+        1 => rig.run(&[Bake]),
+        2 => {
+            rig.run(&[CircleTool]);
+            rig.click(TOP, from, PLAIN);
+        }
+        3 => {
+            let grabbed = rig.editor.session.selection_bounds().map_or(from, |bounds| bounds.max.into());
+            rig.drag(TOP, grabbed, to.map(|coordinate| 3.0 * coordinate), Modifiers { ctrl: true, ..SHIFT });
+        }
+        _ => {
+            rig.run(&[Draw(inputs::pick(random, &[BrushShape::Water, BrushShape::Lava, BrushShape::Ladder]))]);
+            rig.drag(TOP, from, to, PLAIN);
+        }
+    }
+}
+
 #[test]
 fn random_edits_undo_and_redo_through_the_same_text_and_selection() {
     for mut random in inputs::seeds(24) {

@@ -4,6 +4,7 @@
 mod aligning;
 mod building;
 mod command;
+mod composing;
 mod entities;
 mod exports;
 mod faults;

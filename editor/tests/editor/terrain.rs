@@ -178,7 +178,13 @@ fn sculpting_a_bundled_image_is_saved_in_the_world_alone() {
 fn random_strokes_among_other_edits_undo_to_the_original_bytes_and_ground() {
     const BRUSHES: [TerrainBrush; 9] = [TerrainBrush::New, Raise, Lower, Smooth, Flatten, Ramp, Paint, Hole, Scatter];
     for mut random in inputs::seeds(6) {
-        let original = [inputs::pick(&mut random, &[FLAT, VALLEY]).as_bytes(), b"\r\n", CUBE.as_bytes()].concat();
+        let original = [
+            inputs::pick(&mut random, &[FLAT, VALLEY]).as_bytes(),
+            b"\r\n",
+            CUBE.as_bytes(),
+            b"sub cyl 1 0 5 1 1 3 6\n",
+        ]
+        .concat();
         let mut rig = TestEditor::new(&original);
         rig.editor.tools.draw_settings.sides = 6;
         let ground = samples(rig.world());
@@ -187,7 +193,7 @@ fn random_strokes_among_other_edits_undo_to_the_original_bytes_and_ground() {
             let keys = inputs::pick(&mut random, &[PLAIN, PLAIN, SHIFT, CTRL]);
             stroke(&mut rig, inputs::pick(&mut random, &BRUSHES), 0.25 + 7.0 * random.f64(), ends, keys);
             rig.run(&[SelectTool]);
-            history::do_something(&mut rig, &mut random);
+            inputs::pick(&mut random, &[history::do_something, history::build_something])(&mut rig, &mut random);
         }
         let (last_text, last_ground) = (rig.text(), samples(rig.world()));
         assert!(last_ground == samples(&afresh(&rig)));

@@ -14,8 +14,8 @@ use crate::{
 /// A line could not hold keys for more faces.
 pub const MOST_LOCKED_FACES: usize = 600;
 /// The cosine between the normals of parallel faces.
-const PARALLEL: f64 = 0.99999;
-const SAME_PLANE: f64 = 0.002;
+pub(super) const PARALLEL: f64 = 0.99999;
+pub(super) const SAME_PLANE: f64 = 0.002;
 /// Axes smear a face that is turned from them to a smaller cosine.
 const SMEARED: f64 = 0.5;
 

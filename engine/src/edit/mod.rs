@@ -1,6 +1,7 @@
 //! Changes to one statement's text. The editor's tools make them, and so does a prefab's instance.
 
 pub mod alignment;
+pub mod compose;
 pub mod face_keys;
 pub mod instance;
 pub mod lock;

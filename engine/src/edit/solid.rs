@@ -112,6 +112,14 @@ fn reshape(line: &mut LineWriter, solid: &BrushGeometry, points: &[DVec3]) -> Re
     })
 }
 
+/// A copy of a brush with these corners, which stays a box if they allow it.
+pub fn with_corners(line: &LineWriter, points: &[DVec3]) -> Result<LineWriter> {
+    let Some(solid) = BrushGeometry::with_volume(line) else { bail!("a plane has no volume to build on") };
+    let mut copy = line.clone();
+    reshape(&mut copy, &solid, points)?;
+    Ok(copy)
+}
+
 /// Moves the brush's face in `plane`, if it has one, outward by `distance`.
 pub fn pull(line: &mut LineWriter, plane: Plane, distance: f64) -> Result<()> {
     let Some(solid) = BrushGeometry::of(line).filter(|_| distance != 0.0) else { return Ok(()) };

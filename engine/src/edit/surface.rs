@@ -83,7 +83,7 @@ impl FaceAttributes {
         }
     }
 
-    fn values(&self) -> [(ArgId, Value<'_>); 21] {
+    pub(super) fn values(&self) -> [(ArgId, Value<'_>); 21] {
         let number = |number| Value::Number(tidy(number));
         [
             (ArgId::Tex, Value::Text(&self.texture)),
@@ -121,6 +121,11 @@ pub fn face_ref(line: &LineWriter, facet: DVec3) -> FaceRef {
     let is_alone = facets.iter().filter(|other| Side::facing(**other) == side).count() <= 1;
     let used = line.statement().fields.iter().rev().filter_map(|field| field.face).find(means_it);
     used.unwrap_or(if is_alone { FaceRef::Side(side) } else { toward(facet) })
+}
+
+/// The images of the tileset's slots, by name.
+pub fn tile_names(assets: &Assets) -> Vec<String> {
+    assets.tileset().iter().map(|(file, _)| format!("oztex/tileset/{}", file.name())).collect()
 }
 
 pub fn attributes_in(line: &LineWriter, face: Option<FaceRef>, tiles: &[String]) -> FaceAttributes {

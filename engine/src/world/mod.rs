@@ -8,6 +8,7 @@ mod brush_prop;
 mod cell_space;
 mod cells;
 mod chunk;
+pub(crate) mod convex;
 mod csg;
 mod decal;
 mod devices;

@@ -122,6 +122,17 @@ fn a_plane_and_a_heightmap_become_ground() {
 }
 
 #[test]
+fn a_hole_in_terrain_keeps_its_size_and_the_cave_under_the_ground_stays_open() {
+    // A hill of 10, with one low corner, and one cell taken out at (1, 0).
+    let map = WrittenMap::of_text(
+        "heightmap \"\" GameData/Tex/Base/grass.png 48 1 10 1 96 10 2 cells=96,2 edits=a
+        terrainPatch a 0 0 holes=0,1\nterrainPatch a 3 0 heights=-65535\nadd box 20 1 3 8 1 2",
+    );
+    let places = [[1.5, 0.4, 9.8], [0.5, 0.4, 9.8], [20.3, 0.4, 9.8], [20.3, 0.4, 6.0], [40.3, 0.4, 6.0]];
+    assert_eq!(places.map(|place| brushes_at(&map, place.into())), [0, 1, 1, 0, 1]);
+}
+
+#[test]
 fn only_an_open_level_gets_a_box_of_sky_which_an_import_takes_off_again() {
     let closed = WrittenMap::of_text(&format!("{ROOM}playerstart 0 0 0\n"));
     assert_eq!(notes(&closed.summary, ExportNote::Added), [""; 0]);

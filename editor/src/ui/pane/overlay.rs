@@ -131,6 +131,10 @@ impl PaneOverlay<'_> {
             Some(ToolPreview::Ring(points)) => {
                 points.windows(2).for_each(|ends| self.segment(ends[0], ends[1], Stroke::new(2.0, theme::ACCENT)));
             }
+            Some(ToolPreview::Copies { centre, edges }) => {
+                self.grid_point(centre);
+                edges.into_iter().for_each(|[from, to]| self.segment(from, to, Stroke::new(1.0, theme::ACCENT)));
+            }
             Some(ToolPreview::Wire(wire)) => self.loose_wire(&wire),
             None => {}
         }

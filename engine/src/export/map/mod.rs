@@ -2,7 +2,6 @@
 
 mod axes;
 mod classes;
-mod convex;
 mod devices;
 mod kept;
 mod lights;

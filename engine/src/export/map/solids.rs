@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use super::{
     axes::PlanarUv,
-    convex::{self, PieceSide},
     planes::{EXACT, PlanePoints, ROUNDED},
     text::{EntityText, FaceText},
     textures::{MapTextures, UsedTexture},
@@ -14,13 +13,19 @@ use crate::{
     export::{ExportNote, ExportSummary},
     geometry::{Aabb, OverBudget, Polygon, WorkMeter},
     quake::{THINNEST, units::UNITS},
-    world::{Brush, Contents, Face, FaceId, Shape, Terrain, World, grid},
+    world::{
+        Brush, Contents, Face, FaceId, Shape, Terrain, World,
+        convex::{self, PieceSide},
+        grid,
+    },
 };
 
 /// Of the brush behind a `pln`.
 const SLAB_DEPTH: f64 = 1.0 / UNITS;
 /// Along each side of a heightmap. Each cell is two brushes.
 const TERRAIN_CELLS: u32 = 48;
+/// One of those that has a hole is divided by at most this much along each side.
+const HOLE_DETAIL: u32 = 6;
 /// Below a heightmap's lowest point.
 const TERRAIN_DEPTH: f64 = 16.0 / UNITS;
 
@@ -108,23 +113,39 @@ impl<'a> SolidWriter<'a> {
         }
         let on_grid = |point: DVec3| (point * UNITS).round() / UNITS;
         let fine = |at: UVec2| (at * last + cells / 2) / cells;
-        let vertex = |at: UVec2| on_grid(terrain.vertex(fine(at)));
+        let vertex = |at: UVec2| on_grid(terrain.vertex(at));
         let floor = on_grid(terrain.bounds().min).z - TERRAIN_DEPTH;
         let anchor = terrain.vertex(UVec2::ZERO);
         let repeats = terrain.uv(last) / (terrain.vertex(last) - anchor).truncate();
         let from_above = PlanarUv { gradients: [DVec3::X * repeats.x, DVec3::Y * repeats.y], anchor, uv: DVec2::ZERO };
-        let has_hole = |cell: &UVec2| grid(fine(*cell), fine(cell + 1)).any(|cell| terrain.is_hole(cell));
-        for corners in grid(UVec2::ZERO, cells).filter(|cell| !has_hole(cell)).flat_map(Terrain::cell_triangles) {
-            let material = terrain.layer(terrain.main_layer(corners.map(fine))).unwrap_or(terrain.material());
+        let squares = grid(UVec2::ZERO, cells).flat_map(|cell| without_holes(terrain, [fine(cell), fine(cell + 1)]));
+        let triangles = |[first, last]: [UVec2; 2]| {
+            Terrain::cell_triangles(UVec2::ZERO).map(|corners| corners.map(|corner| first + corner * (last - first)))
+        };
+        for corners in squares.flat_map(triangles) {
+            let material = terrain.layer(terrain.main_layer(corners)).unwrap_or(terrain.material());
             let texture = self.textures.of(material, false, summary);
             let Some(top) = Polygon::new(corners.map(vertex)).filter(|top| top.plane.normal.z > 0.0) else { continue };
             let dress = |side: Polygon| {
                 let uv = if from_above.spans(&side) { from_above } else { PlanarUv::upright(&side) };
                 face_text(PlanePoints::of(&side, EXACT), &texture, uv)
             };
-            to.add_brush(&Vec::from_iter(prism(top, |corner| corner.with_z(floor)).map(dress)));
+            // Over a cave or a cellar, the ground is only a crust.
+            let under = top.bounds().grown(-THINNEST);
+            let is_hollow =
+                self.world.brushes_touching(Aabb { min: under.min.with_z(floor), ..under }).next().is_some();
+            let lower = |corner: DVec3| corner.with_z(if is_hollow { corner.z - TERRAIN_DEPTH } else { floor });
+            to.add_brush(&Vec::from_iter(prism(top, lower).map(dress)));
         }
     }
+}
+
+/// The squares, each by its first and last vertex, that cover what has no holes of this one.
+fn without_holes(terrain: &Terrain, [first, last]: [UVec2; 2]) -> Vec<[UVec2; 2]> {
+    let is_whole = |[first, last]: &[UVec2; 2]| !grid(*first, *last).any(|cell| terrain.is_hole(cell));
+    let parts = if is_whole(&[first, last]) { UVec2::ONE } else { (last - first).min(UVec2::splat(HOLE_DETAIL)) };
+    let corner = |part: UVec2| first + part * (last - first) / parts;
+    grid(UVec2::ZERO, parts).map(|part| [corner(part), corner(part + 1)]).filter(is_whole).collect()
 }
 
 pub fn add_box(bounds: Aabb, texture: &UsedTexture, to: &mut EntityText) {

@@ -1,14 +1,14 @@
-//! Splits what cutters leave of a brush into convex pieces, since a map's brushes can only add.
+//! Splits what cutters leave of a brush into convex pieces, for a map's brushes can only add, and so can baked ones.
 //!
 //! The uncut brush is split along the planes of its carved faces, as for a BSP tree, until no face lies inside a
 //! piece. Each piece is then wholly solid or wholly cut away.
 
 use glam::DVec3;
 
+use super::{Brush, Face, FaceId, World};
 use crate::{
     geometry::{Aabb, EPSILON, OverBudget, Plane, Polygon, WorkMeter},
     quake::THINNEST,
-    world::{Brush, Face, FaceId, World},
 };
 
 /// Map compilers take about 128 sides to a brush, those that they add for collision included.
