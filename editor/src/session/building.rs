@@ -101,7 +101,7 @@ impl Session {
     pub fn bake(&mut self) -> Result<BakeSummary> {
         let cutters = self.cutters_to_bake();
         ensure!(!cutters.is_empty(), "select a cutter, or a brush that one cuts");
-        let (mut lines, mut kept) = (Vec::from_iter(cutters.iter().copied()), FxHashSet::default());
+        let (mut lines, mut kept) = (Vec::from_iter(cutters.iter().copied()), FxHashSet::<LineId>::default());
         for brush in self.world.brushes().filter(|brush| brush.op() == Op::Add && brush.is_cut()) {
             let own = self.world.cutters_of(brush, brush.bounds()).map(Brush::line);
             let mut own = own.filter(|line| cutters.contains(line));

@@ -40,7 +40,7 @@ pub fn flat_terrain(area: Aabb, cell_size: f64, edits: &str) -> Result<LineWrite
 }
 
 /// Takes out every cell of terrain that lies wholly within the hull of the selected brushes, so that no gap opens
-/// around them. Returns how many that were.
+/// around them, and puts back what an earlier cut has left open over or under them. Returns how many it takes out.
 pub fn cut_holes_for_selection(session: &mut Session) -> Result<usize> {
     let faces = session.selected_brushes().flat_map(|brush| Brush::whole(brush).faces());
     let points: Vec<DVec3> = faces.flat_map(|face| face.polygon.points.iter().copied()).collect();
@@ -50,14 +50,20 @@ pub fn cut_holes_for_selection(session: &mut Session) -> Result<usize> {
     session.step("Cut holes", |session| {
         let mut count = 0;
         for (line, terrain) in session.world().entity_lists().terrains.clone() {
-            let is_enclosed = |cell: &UVec2| {
-                let corners = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE];
-                corners.into_iter().all(|corner| is_inside(terrain.vertex(cell + corner)))
-            };
-            let cells = Vec::from_iter(stroke::cells_under(&terrain, bounds).filter(is_enclosed));
+            let corners =
+                |cell: &UVec2| [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|at| terrain.vertex(cell + at));
+            let (cells, mut stale): (Vec<_>, Vec<_>) =
+                stroke::cells_under(&terrain, bounds).partition(|cell| corners(cell).into_iter().all(is_inside));
+            stale.retain(|cell| {
+                let mut near = session.world().brushes_touching(Aabb::of(corners(cell)));
+                terrain.is_hole(*cell)
+                    && corners(cell).iter().all(|corner| bounds.contains(corner.with_z(bounds.min.z)))
+                    && near.all(|brush| session.is_selected(brush.line()) || !brush.is_solid())
+            });
             if !cells.is_empty() && session.is_selectable(line) {
                 let mut stroke = TerrainStroke::begin(session, line)?;
                 cells.iter().for_each(|cell| stroke.set_hole(*cell, true));
+                stale.iter().for_each(|cell| stroke.set_hole(*cell, false));
                 stroke.finish(session)?;
                 count += cells.len();
             }

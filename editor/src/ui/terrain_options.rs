@@ -12,15 +12,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, commands: &mut CommandQueue, settings: &mut TerrainSettings, texture: &str) {
     let brushes = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, EditorAction::Terrain(_)));
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        // Smaller than the toolbar's, so that the row is as high as with any other tool.
-        for brush in brushes {
-            let button = widgets::icon_button(brush.entry().icon.unwrap_or(Icon::Circle), widgets::ICON_SIZE);
-            commands.button(ui, brush, button.frame_when_inactive(commands.state(brush).is_on));
-        }
-    });
-    ui.separator();
+    super::toolbar::choices(ui, commands, brushes);
     let brush = settings.brush;
     ui.label(&EditorAction::Terrain(brush).entry().label);
     let mut number = |label: &str, value: &mut f64, range, speed: f64, hint: &str| {

@@ -33,7 +33,8 @@ const TOOLS: [EditorAction; 10] =
 pub fn tools(ui: &mut Ui, commands: &mut CommandQueue, grid: f64) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let shapes = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, Draw(_))).collect();
+        let is_solid_shape = |action: &EditorAction| matches!(action, Draw(shape) if !shape.has_zone());
+        let shapes = ACTIONS.iter().map(|entry| entry.action).filter(is_solid_shape).collect();
         let ops = [Op::Add, Op::Sub, Op::Intersect].map(SetOp).to_vec();
         let groups = [vec![New, Open, Save], vec![Undo, Redo], TOOLS.to_vec(), shapes, ops];
         // A narrow window goes without the buttons whose keys everyone knows.
@@ -70,7 +71,10 @@ pub fn options(
 ) {
     ui.horizontal(|ui| {
         match tools.mode().clone() {
-            ToolMode::Select | ToolMode::Draw => draw_settings(ui, &mut tools.draw_settings),
+            ToolMode::Select | ToolMode::Draw => {
+                choices(ui, commands, [BrushShape::Water, BrushShape::Lava, BrushShape::Ladder].map(Draw));
+                draw_settings(ui, &mut tools.draw_settings)
+            }
             ToolMode::Rotate => {
                 setting(ui, "Angle step", &mut options.angle_step, 0.1..=90.0, "Degrees that a turn snaps to");
                 commands.labelled_button(ui, Turn { about: ScreenAxis::Up, degrees: 90.0 }, "Left 90°");
@@ -147,6 +151,18 @@ pub fn options(
             }
         });
     });
+}
+
+/// Icons that are smaller than the toolbar's, so that the options row is as high with any tool.
+pub(super) fn choices(ui: &mut Ui, commands: &mut CommandQueue, actions: impl IntoIterator<Item = EditorAction>) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for action in actions {
+            let button = widgets::icon_button(action.entry().icon.unwrap_or(Icon::Circle), widgets::ICON_SIZE);
+            commands.button(ui, action, button.frame_when_inactive(commands.state(action).is_on));
+        }
+    });
+    ui.separator();
 }
 
 fn draw_settings(ui: &mut Ui, draw_settings: &mut DrawSettings) {

@@ -129,6 +129,20 @@ fn the_hole_for_a_building_stays_within_its_walls() {
 }
 
 #[test]
+fn cutting_again_for_a_cave_that_was_lowered_closes_the_gap_over_it() {
+    let mut rig = TestEditor::new(format!("{FLAT}add box 0 0 1 4 4 24\n"));
+    stroke(&mut rig, Raise, 10.0, [[-12.0, 0.0], [12.0, 0.0]], PLAIN);
+    let block = rig.world().brushes().next().unwrap().line();
+    rig.editor.session.select([block]);
+    rig.run(&[CutTerrain, SelectTool]);
+    let is_open = |rig: &TestEditor, y: f64| ground(rig).height_at(DVec2::new(0.2, y)).is_none();
+    assert!(is_open(&rig, 4.0) && is_open(&rig, 11.0));
+    rig.execute(EditorCommand::Transform(ozone_editor::edit::transform::Transform::Move(DVec3::NEG_Z * 2.0)));
+    rig.run(&[CutTerrain]);
+    assert!(!is_open(&rig, 4.0) && is_open(&rig, 11.0));
+}
+
+#[test]
 fn scattered_models_keep_their_distance_stand_on_the_ground_and_move_with_it() {
     let mut rig = TestEditor::new(format!("{FLAT}add box 0 0 3 6 1 20\n"));
     rig.editor.options.terrain.spacing = 2.0;

@@ -123,7 +123,7 @@ impl Material {
             && !self.flags.intersects(Flags::UNLIT | Flags::FAKE_LIT)
     }
 
-    pub(super) fn hides_inside(&self) -> bool {
+    pub(crate) fn hides_inside(&self) -> bool {
         self.is_opaque() && !self.flags.contains(Flags::TWO_SIDED)
     }
 }
