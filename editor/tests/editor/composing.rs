@@ -194,7 +194,7 @@ fn a_drag_across_a_pit_fills_it_with_water_to_swim_in_or_lava_that_burns() {
         assert_eq!(rig.world().problems(), []);
         let surface = seen(rig.world(), DVec3::new(1.0, 1.0, 5.0), DVec3::new(1.0, 1.0, -9.0)).unwrap();
         assert!(surface.point.z == -0.25 && surface.image.contains(&format!("{shape:?}").to_lowercase()));
-        let health = |steps| played(rig.world(), steps, Input::default()).player_stats().health;
+        let health = |steps| played(rig.world(), steps, Input::default()).player_stats().health.value;
         assert_eq!(health(30) < health(0), burns);
         let swimmer = played(rig.world(), 90, Input { buttons: Buttons::JUMP, ..Input::default() });
         assert!(burns || swimmer.player().feet().z > -1.5, "{}", swimmer.player().feet());

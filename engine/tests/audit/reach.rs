@@ -196,3 +196,12 @@ fn no_place_that_a_random_player_gets_to_is_out_of_reach() {
     }
     assert!(searched_out >= 2, "{searched_out}");
 }
+
+#[test]
+fn a_cellar_under_terrain_is_reached_only_through_a_hole() {
+    let text = "portal Courtyard -1 -1 -5 1 1 -3\nadd box 0 0 -2.6 12 6 12\nsub box 0 0 -1 8 8 8\nplayerstart 10 10 0\n\
+                heightmap \"\" GameData/Tex/Base/grass.png 0 0 0 1 30 32 30 cells=10 edits=a\n";
+    for (patch, lines) in [("", &[1][..]), ("terrainPatch a 0 0 holes=0*132,1,1", &[])] {
+        assert_eq!(out_of_reach(&World::from_text(&format!("{text}{patch}")).unwrap()), lines);
+    }
+}
