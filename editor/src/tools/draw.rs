@@ -3,7 +3,7 @@
 use anyhow::Result;
 use glam::DVec3;
 use ozone_engine::{
-    document::{LineId, LineWriter, Op, Tag},
+    document::{ArgId, Kind, LineId, LineWriter, Op, Tag},
     geometry::{Aabb, EPSILON},
 };
 
@@ -34,6 +34,8 @@ pub struct DrawTool {
     drawing: Option<Drawing>,
     /// The brushes that this drag has made.
     lines: Vec<LineId>,
+    /// For the zone that it may make.
+    zone_name: String,
 }
 
 struct Drawing {
@@ -73,6 +75,9 @@ impl Tool for DrawTool {
         }
         self.drawing = Some(Drawing::new(&context.view(), start));
         self.lines.clear();
+        if context.draw_settings.shape.has_zone() {
+            self.zone_name = context.session.fresh_name(&format!("{:?}1", context.draw_settings.shape).to_lowercase());
+        }
         context.session.begin("Draw");
         Ok(ToolResponse::Taken)
     }

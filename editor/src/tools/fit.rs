@@ -11,6 +11,7 @@ use crate::edit::{Z_AXIS, rounded, shapes::DrawnBox};
 /// How far under the rim a liquid's surface lies.
 const FREEBOARD: f64 = 0.25;
 const DEEPEST_PIT: f64 = 64.0;
+const TERRAIN_MARGIN: f64 = 1.0;
 /// Along each side, in the search for the bottom.
 const SOUNDINGS: u32 = 7;
 /// How far beyond the drawn box a ladder looks for its wall.
@@ -27,16 +28,17 @@ fn solid_along(world: &World, origin: DVec3, direction: DVec3, reach: f64) -> Op
 pub fn into_pit(world: &World, span: DrawnBox) -> DrawnBox {
     let DrawnBox { mut bounds, normal, .. } = span;
     let rim = bounds.min.z;
-    let depth_at = |at: UVec2| {
+    let bottom_at = |at: UVec2| {
         let share = (at.as_dvec2() + 0.5) / f64::from(SOUNDINGS);
         let above = bounds.min + (bounds.size().truncate() * share).extend(FREEBOARD);
-        solid_along(world, above, DVec3::NEG_Z, DEEPEST_PIT)
-            .filter(|_| world.solid_at(above).is_none())
-            .map(|hit| rim - hit.point.z)
+        let hit = solid_along(world, above, DVec3::NEG_Z, DEEPEST_PIT).filter(|_| world.solid_at(above).is_none())?;
+        // Terrain may be lower between the soundings.
+        let margin = if hit.face.is_none() { TERRAIN_MARGIN } else { 0.0 };
+        (rim - hit.point.z > 1.5 * FREEBOARD).then_some(hit.point.z - margin)
     };
-    let depth = grid(UVec2::ZERO, UVec2::splat(SOUNDINGS)).filter_map(depth_at).fold(0.0, f64::max);
-    if normal == DVec3::Z && depth > FREEBOARD * 1.5 {
-        bounds.min.z = rounded::<2>(rim - depth - FREEBOARD);
+    let bottom = grid(UVec2::ZERO, UVec2::splat(SOUNDINGS)).filter_map(bottom_at).reduce(f64::min);
+    if let Some(bottom) = bottom.filter(|_| normal == DVec3::Z) {
+        bounds.min.z = rounded::<3>(bottom);
         bounds.max.z = rim - FREEBOARD;
     }
     DrawnBox { bounds, ..span }

@@ -202,6 +202,28 @@ fn a_drag_across_a_pit_fills_it_with_water_to_swim_in_or_lava_that_burns() {
 }
 
 #[test]
+fn each_drawn_zone_has_a_name_of_its_own_and_the_audit_finds_nothing() {
+    let mut rig = TestEditor::new(format!("{FLOOR}{WALL}playerstart 0 12 0 0\n"));
+    let lines = |rig: &TestEditor| {
+        let findings = ozone_engine::audit::run(rig.world(), &Default::default()).findings;
+        Vec::from_iter(findings.into_iter().map(|finding| finding.problem.to_string()))
+    };
+    let before = lines(&rig);
+    for (shape, x) in
+        [(BrushShape::Water, -8.0), (BrushShape::Water, -4.0), (BrushShape::Lava, 0.0), (BrushShape::Ladder, 4.0)]
+    {
+        rig.run(&[Escape, Escape, Draw(shape)]);
+        rig.drag(TOP, [x, -4.0, 0.0], [x + 2.0, -3.0, 0.0], PLAIN);
+    }
+    assert_eq!(lines(&rig), before);
+    let text = rig.text();
+    assert!(
+        ["water1", "water2", "lava1", "ladder1"].iter().all(|name| text.contains(&format!("name={name}"))),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_ladder_drawn_on_a_wall_or_from_above_leads_on_to_it() {
     let drags = [(VIEW, [-1.0, -4.0, 0.1], [1.0, -4.0, 6.0]), (TOP, [-1.0, -4.0, 0.0], [1.0, -3.0, 0.0])];
     for (pane, from, to) in drags {
