@@ -88,8 +88,14 @@ impl Tool for DrawTool {
         let span = drawing.span(&context.view(), drag.now.keys.shift);
         drag.readout = format_vector(span.bounds.size(), " × ");
         let mut brushes = context.draw_settings.draw(&span)?;
-        let swap = TextureSwap::to(&context.draw_settings.texture, context.session.world().assets());
-        brushes.iter_mut().try_for_each(|brush| swap.prepare_new_brush(brush))?;
+        if context.draw_settings.shape.has_zone() {
+            for zone in brushes.iter_mut().filter(|line| line.statement().kind() == Kind::Zone) {
+                zone.set_text(ArgId::Name, &self.zone_name)?;
+            }
+        } else {
+            let swap = TextureSwap::to(&context.draw_settings.texture, context.session.world().assets());
+            brushes.iter_mut().try_for_each(|brush| swap.prepare_new_brush(brush))?;
+        }
         self.redraw(context, &brushes);
         Ok(())
     }
