@@ -1,4 +1,4 @@
-//! Opens a world again when its file or a script changes.
+//! Opens a world again when its file, a script or a prefab's file changes.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,6 +12,7 @@ use std::{
 use anyhow::Result;
 use ozone_engine::{
     assets::Scripts,
+    prefab::{is_prefab_file, prefab_folders},
     world::{World, WorldSource},
 };
 
@@ -30,7 +31,7 @@ impl Watcher {
         if let WorldSource::File(file) = level.source.clone() {
             let level = level.clone();
             let alive = Arc::downgrade(&alive);
-            let folders = world.assets().scripts().folders().clone();
+            let folders = world.assets().scripts().folders() | &prefab_folders(world.assets());
             let look = move || states_of(&file, &folders);
             let seen = look();
             thread::spawn(move || watch(look, seen, &alive, || _ = sender.send(level.open(|_| {}))));
@@ -46,13 +47,13 @@ impl Watcher {
 /// When each file was written, and its length. `None` while the world's own is missing.
 type FileStates = Option<BTreeMap<PathBuf, (SystemTime, u64)>>;
 
-fn states_of(world_file: &Path, script_folders: &BTreeSet<PathBuf>) -> FileStates {
+fn states_of(world_file: &Path, folders: &BTreeSet<PathBuf>) -> FileStates {
     let state_of = |file: PathBuf| {
         let metadata = fs::metadata(&file).ok()?;
         Some((file, (metadata.modified().ok()?, metadata.len())))
     };
-    let entries = script_folders.iter().flat_map(fs::read_dir).flatten().flatten();
-    let scripts = entries.map(|entry| entry.path()).filter(|file| Scripts::is_script(file));
+    let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+    let scripts = entries.map(|entry| entry.path()).filter(|file| Scripts::is_script(file) || is_prefab_file(file));
     Some(scripts.filter_map(state_of).chain([state_of(world_file.to_owned())?]).collect())
 }
 

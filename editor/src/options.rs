@@ -47,8 +47,10 @@ impl KeptSide {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
 pub enum BrowserTab {
     Outliner,
+    Layers,
     Textures,
     Entities,
+    Prefabs,
     Models,
     Pawns,
     Pickups,

@@ -15,9 +15,10 @@ pub use keymap::Keymap;
 pub use table::ACTIONS;
 
 use crate::{
+    commands::prefabs::PrefabAction,
     edit::{catalogue::EntityPreset, face_texture::TextureEdit, shapes::BrushShape},
     options::{BrowserTab, Flag},
-    session::{ConnectMode, CsgMove},
+    session::{ConnectMode, CsgMove, ObjectClass},
     terrain::TerrainBrush,
     tools::ToolMode,
     view::{Facing, PaneLayout, ScreenAxis, ScreenDirection, Shade},
@@ -58,6 +59,14 @@ pub enum EditorAction {
     ShowAll,
     Lock,
     UnlockAll,
+    NewLayer,
+    MoveToLayer,
+    Filter(ObjectClass),
+    Slice,
+    /// By this many times its height.
+    ShiftSlice(f64),
+    Prefab(PrefabAction),
+    SharePrefab,
     SelectTool,
     DrawTool,
     RotateTool,

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use clap::ValueEnum;
 use lucide_icons::Icon;
 use ozone_engine::{
     document::{Kind, Op, Schema},
@@ -10,9 +11,10 @@ use ozone_engine::{
 
 use super::{ActionEntry, EditorAction, EditorAction::*, TextureAction};
 use crate::{
+    commands::prefabs::PrefabAction,
     edit::{catalogue, face_texture::TextureEdit, shapes::BrushShape},
     options::{self, Flag, GRIDS},
-    session::CsgMove,
+    session::{CsgMove, ObjectClass},
     terrain::TerrainBrush,
     view::{self, Facing, ScreenAxis, ScreenDirection},
 };
@@ -21,7 +23,7 @@ const BOOKMARKS: [u8; 4] = [1, 2, 3, 4];
 
 pub static ACTIONS: LazyLock<Vec<ActionEntry>> = LazyLock::new(|| {
     let mut table = Table::default();
-    for menu in [file, edit, select, build, surface, terrain, place, wiring, view, help] {
+    for menu in [file, edit, select, build, surface, terrain, place, prefab, wiring, view, help] {
         menu(&mut table);
     }
     table.entries
@@ -140,14 +142,14 @@ fn edit(t: &mut Table) {
 fn select(t: &mut Table) {
     t.section("Select");
     t.add(SelectAll, "All", "Ctrl+A");
-    t.add(Escape, "None", "Escape").hint("Cancels the drag, then the tool, then the selection");
+    t.add(Escape, "None", "Escape").hint("Cancels the drag, then the tool, then the selection, and then closes the open prefab");
     t.add(SelectInverse, "Inverse", "Ctrl+Alt+A");
     t.add(SelectTouching, "Touching", "Ctrl+T").hint("Whatever touches or is inside the selected brushes");
     t.add(SelectSimilar, "Similar", "").hint("Brushes of the same shape, size, operation and texture, and entities of the same type");
     t.add(SelectSameTexture, "Same texture", "Shift+I").icon(Icon::WandSparkles).hint("The faces, or the brushes, that have the selection's texture and are not hidden");
     t.add(SelectLine, "By line number…", "Ctrl+L");
     t.section("Select");
-    t.add(Group, "Group", "Ctrl+G").icon(Icon::Group).hint("A click takes the whole group, and a double click one member");
+    t.add(Group, "Group", "Ctrl+G").icon(Icon::Group).hint("A click takes the whole group, and a double click one member · Groups nest");
     t.add(Ungroup, "Ungroup", "Ctrl+Shift+G").icon(Icon::Ungroup);
     t.section("Select");
     t.add(Hide, "Hide", "Ctrl+Alt+I H").icon(Icon::EyeOff);
@@ -155,6 +157,9 @@ fn select(t: &mut Table) {
     t.add(ShowAll, "Show all", "Ctrl+Shift+I Shift+H").icon(Icon::Eye);
     t.add(Lock, "Lock", "L").icon(Icon::Lock).hint("It stays in view and cannot be selected");
     t.add(UnlockAll, "Unlock all", "Shift+L").icon(Icon::LockOpen);
+    t.section("Select");
+    t.add(NewLayer, "New layer", "").icon(Icon::Layers).hint("It becomes the current one, which new things go into");
+    t.add(MoveToLayer, "Move to the current layer", "Shift+M").icon(Icon::FolderInput);
 }
 
 #[rustfmt::skip]
@@ -284,6 +289,20 @@ fn place(t: &mut Table) {
 }
 
 #[rustfmt::skip]
+fn prefab(t: &mut Table) {
+    t.section("Prefab");
+    t.add(Prefab(PrefabAction::Make), "Make a prefab", "Ctrl+B").icon(Icon::PackagePlus).hint("The selection becomes an instance, and its copies stay linked");
+    t.section("Prefab");
+    t.add(Prefab(PrefabAction::Open), "Edit the prefab", "Shift+B").icon(Icon::PackageOpen).hint("In place, and every instance follows · A double click does so too");
+    t.add(Prefab(PrefabAction::Close), "Close the prefab", "").icon(Icon::Check).hint("Esc does so once nothing is selected");
+    t.add(Prefab(PrefabAction::SelectInstances), "Select its instances", "").icon(Icon::Component);
+    t.section("Prefab");
+    t.add(Prefab(PrefabAction::MakeUnique), "Make unique", "").icon(Icon::CopyPlus).hint("The selected instances get a copy of their prefab");
+    t.add(Prefab(PrefabAction::Unlink), "Unlink", "Ctrl+Shift+B").icon(Icon::Unlink).hint("Leaves a group of plain brushes and things");
+    t.add(SharePrefab, "Share as a file", "").icon(Icon::FileOutput).hint("Moves the prefab to the Prefabs folder, where other worlds can place it");
+}
+
+#[rustfmt::skip]
 fn wiring(t: &mut Table) {
     t.section("Wiring");
     t.add(ConnectTool, "Connect tool", "J").icon(Icon::Cable).hint("Drag from what fires to what it works, or click what the selection is to work · Shift removes it instead · Ctrl disconnects");
@@ -331,6 +350,14 @@ fn view(t: &mut Table) {
     for number in BOOKMARKS {
         t.add(SetBookmark(number), &format!("Set bookmark {number}"), &format!("Ctrl+Shift+{number}"));
     }
+    t.section("View/Show");
+    for class in ObjectClass::value_variants() {
+        t.add(Filter(*class), &format!("Show {}", format!("{class:?}").to_lowercase()), "").hint(class.hint());
+    }
+    t.section("View");
+    t.add(Slice, "Height slice", "Z").icon(Icon::Slice).hint("The 2D panes show one storey: that of the selection, or else of the 3D camera");
+    t.add(ShiftSlice(1.0), "Slice up", "Shift+PageUp").icon(Icon::ChevronUp);
+    t.add(ShiftSlice(-1.0), "Slice down", "Shift+PageDown").icon(Icon::ChevronDown);
     t.section("View");
     t.add(Toggle(Flag::Collision), "Collision", "C").icon(Icon::Shield).hint("Outlines what the player bumps into");
     t.add(Toggle(Flag::Cutters), "Cutters in 3D", "Shift+C").hint("Outlines every cutter and collision proxy, as the 2D panes do");
@@ -340,6 +367,8 @@ fn view(t: &mut Table) {
     t.add(Toggle(Flag::Animate), "Animate", "").hint("Flickering lights, particles and moving textures; it draws all the time");
     t.section("View/Panels");
     t.add(BrowserTab(options::BrowserTab::Outliner), "Outliner", "F3").icon(Icon::ListTree).hint("The hierarchy: every statement in its order");
+    t.add(BrowserTab(options::BrowserTab::Layers), "Layers", "Shift+F3").icon(Icon::Layers).hint("With the filters and the height slice");
+    t.add(BrowserTab(options::BrowserTab::Prefabs), "Prefabs", "Shift+F4").icon(Icon::Package);
     t.add(BrowserTab(options::BrowserTab::Textures), "Textures", "F7").icon(Icon::Image);
     t.add(BrowserTab(options::BrowserTab::Entities), "Entities", "F4").icon(Icon::Lightbulb);
     t.add(BrowserTab(options::BrowserTab::Models), "Models", "F5").icon(Icon::TreePine);

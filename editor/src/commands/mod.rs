@@ -2,6 +2,7 @@
 
 pub mod brushes;
 pub mod placing;
+pub mod prefabs;
 pub mod scripts;
 pub mod selection;
 pub mod textures;

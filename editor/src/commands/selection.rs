@@ -12,7 +12,6 @@ use ozone_engine::{
 use rustc_hash::FxHashSet;
 
 use crate::{
-    edit::unused_name,
     session::{SelectedFace, Session, SurfaceTarget},
     view::{EditorPane, Panes, Ray, cast},
 };
@@ -46,10 +45,15 @@ pub fn select_touching(session: &mut Session) -> Result<()> {
 enum Likeness {
     Brush { kind: Option<Kind>, op: Op, edges: Vec<i64>, textures: BTreeSet<String> },
     Entity { kind: Kind, label: Option<String> },
+    Instance { prefab: String },
 }
 
 impl Likeness {
     fn of(session: &Session, line: LineId) -> Option<Self> {
+        let line = session.owner(line)?;
+        if session.world().prefabs().is_instance(line) {
+            return Some(Self::Instance { prefab: session.instance(line)?.prefab.to_lowercase() });
+        }
         if let Some(brush) = session.world().brush(line) {
             // The lengths of its edges tell its shape, however it is turned.
             let polygons = brush.shape().polygons();
@@ -94,16 +98,11 @@ pub fn select_same_texture(session: &mut Session) {
     session.select_faces(faces);
 }
 
-pub fn group(session: &mut Session) {
-    let taken = session.group_names();
-    let name = unused_name("Group 1", |name| taken.contains(name));
-    session.set_group(&session.selected(), Some(&name));
-}
-
 /// Selects a line, whatever it holds, and shows it.
 pub fn reveal(session: &mut Session, panes: &mut Panes, line: LineId) {
     session.begin("Select");
-    session.set_hidden(&[line], false);
+    session.close_to_reach(line);
+    session.set_hidden(session.owner(line).as_slice(), false);
     session.select([line]);
     session.commit();
     frame_selection(session, panes);

@@ -1,6 +1,6 @@
 //! Moving, turning, scaling and duplicating the selection by a key or a menu.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use ozone_engine::{document::LineId, geometry::Aabb};
 use rustc_hash::FxHashMap;
@@ -66,6 +66,7 @@ pub fn mirror(context: &mut ToolContext, along: ScreenAxis) -> Result<()> {
 
 /// About the middle of its base, so that it stays on the floor.
 pub fn scale(context: &mut ToolContext, factor: f64) -> Result<()> {
+    ensure!(!context.session.is_lone_instance(), "an instance cannot be scaled. Edit its prefab, or unlink it");
     let bounds = selection_bounds(context)?;
     transform(context, Transform::Scale { pivot: bounds.centre().with_z(bounds.min.z), factors: DVec3::splat(factor) })
 }
@@ -73,7 +74,8 @@ pub fn scale(context: &mut ToolContext, factor: f64) -> Result<()> {
 pub fn snap_to_grid(context: &mut ToolContext) -> Result<()> {
     let grid = context.options.grid;
     move_each(context, "Snap to grid", |session, line| {
-        let corner = session.bounds(line)?.min;
+        let is_instance = session.world().prefabs().is_instance(line);
+        let corner = if is_instance { session.writer(line)?.statement().position() } else { session.bounds(line)?.min };
         Some((corner / grid).round() * grid - corner)
     })
 }

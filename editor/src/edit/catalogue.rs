@@ -113,7 +113,9 @@ pub fn stem(path: &str) -> &str {
 pub fn label(statement: &Statement) -> String {
     let given =
         |key: ArgId| statement.schema.arg(key).map(|_| statement.text(key)).filter(|text| !["", "-"].contains(text));
-    let name = [ArgId::Name, ArgId::Id, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind].into_iter().find_map(given);
+    let name = [ArgId::Name, ArgId::Id, ArgId::Type, ArgId::Def, ArgId::World, ArgId::Kind, ArgId::Prefab]
+        .into_iter()
+        .find_map(given);
     name.or(given(ArgId::Path).map(stem)).unwrap_or(about(statement.kind()).title).to_owned()
 }
 
@@ -138,6 +140,14 @@ impl EntityPreset {
         let mut line = template(self.kind)?;
         if let (Some(name), Some(first)) = (&self.name, self.kind.schema().args().next()) {
             line.set_text(first.id, name)?;
+        }
+        if self.kind == Kind::Instance {
+            // On a wall, its +Y points out.
+            if normal.z == 0.0 {
+                line.set_number(ArgId::Yaw, normal.x.atan2(normal.y).to_degrees().round().rem_euclid(360.0).abs())?;
+            }
+            Transform::Move(point).apply(&mut line)?;
+            return Ok(line);
         }
         let statement = line.statement();
         let body = match self.kind {

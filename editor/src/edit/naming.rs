@@ -11,6 +11,7 @@ pub fn suggested_name(statement: &Statement) -> String {
         Kind::Npc | Kind::Pickup => statement.text(ArgId::Type),
         Kind::StaticMesh | Kind::SkeletalMesh => catalogue::stem(statement.text(ArgId::Path)),
         Kind::PointLight | Kind::SpotLight => "light",
+        Kind::Instance => statement.text(ArgId::Prefab),
         Kind::Portal => "exit",
         Kind::ParticleEmitter => "particles",
         kind if !kind.is_brush() => kind.schema().keyword.rsplit(' ').next().unwrap_or_default(),

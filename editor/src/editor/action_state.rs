@@ -21,7 +21,7 @@ impl ActionState {
     }
 }
 
-fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> bool {
+fn is_enabled(Editor { session, tools, panes, .. }: &Editor, action: EditorAction) -> bool {
     use EditorAction::*;
     match action {
         Undo => session.next_undo().is_some() || tools.drag().is_some(),
@@ -38,6 +38,7 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
         | Hide
         | Isolate
         | Lock
+        | MoveToLayer
         | LinkNodes
         | MakeMover
         | TakeMoverApart
@@ -59,7 +60,10 @@ fn is_enabled(Editor { session, tools, .. }: &Editor, action: EditorAction) -> b
             session.has_selected_brush() || !session.selection().faces.is_empty()
         }
         Clip | CycleKeep => tools.has_pending() && session.has_selected_brush(),
-        ShowAll => !session.selection().hidden.is_empty(),
+        ShowAll => !session.selection().hidden.is_empty() || session.filter().count() > 0,
+        ShiftSlice(_) => panes.slice.is_some(),
+        Prefab(action) => action.is_enabled(session),
+        SharePrefab => session.selected_prefab().is_ok_and(|prefab| prefab.block().is_some()),
         _ => true,
     }
 }
@@ -76,6 +80,8 @@ fn is_on(Editor { session, tools, panes, options, .. }: &Editor, action: EditorA
         EditorAction::Shade(shade) => pane.shade == shade,
         EditorAction::ConnectTool => matches!(tools.mode(), ToolMode::Connect(_)),
         EditorAction::PreviewMotion => options.previews_motion,
+        EditorAction::Filter(class) => !session.filter().hides(class),
+        EditorAction::Slice => panes.slice.is_some(),
         EditorAction::Maximise => panes.is_maximised,
         EditorAction::LinkPanes => panes.is_linked,
         EditorAction::Toggle(flag) => options.on(flag),

@@ -9,7 +9,7 @@ use ozone_engine::{
 use super::Editor;
 use crate::{
     actions::EditorAction,
-    commands::{brushes, placing, scripts, selection, textures, transforms, wiring},
+    commands::{brushes, placing, prefabs, scripts, selection, textures, transforms, wiring},
     edit::{catalogue::EntityPreset, face_texture::TextureEdit, transform::Transform},
     input::Pointer,
     options::{Flag, GRIDS},
@@ -17,7 +17,7 @@ use crate::{
     storage::{CloseIntent, PathPurpose, Storage, StorageQuestion},
     terrain::{self, TerrainBrush},
     tools::{ToolMode, ToolResponse, paint_at, place::place_at},
-    view::ScreenAxis,
+    view::{HeightSlice, ScreenAxis},
 };
 
 /// What a panel can ask for. Unlike an [`EditorAction`], it may name things, and so has no key.
@@ -47,6 +47,10 @@ pub enum EditorCommand {
         new: String,
     },
     SetSelectionOp(Op),
+    SetSlice(Option<HeightSlice>),
+    /// Of the prefab with this name.
+    SelectInstances(String),
+    RemovePrefab(String),
     Transform(Transform),
     /// Sets the `name` or the `id` of these lines.
     Rename {
@@ -104,6 +108,9 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
             brushes::replace_texture(&mut editor.session, &mut editor.status, &old, &new)?
         }
         EditorCommand::SetSelectionOp(op) => brushes::set_selection_op(&mut editor.session, &mut editor.status, op)?,
+        EditorCommand::SetSlice(slice) => set_slice(editor, slice),
+        EditorCommand::SelectInstances(prefab) => prefabs::select_instances(&mut editor.session, &prefab),
+        EditorCommand::RemovePrefab(prefab) => editor.session.remove_prefab(&prefab)?,
         EditorCommand::Transform(transform) => {
             editor.in_active_pane(|context| transforms::transform(context, transform))?
         }
@@ -118,6 +125,12 @@ pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The top view then draws on the slice's floor.
+fn set_slice(editor: &mut Editor, slice: Option<HeightSlice>) {
+    editor.panes.slice = slice;
+    editor.tools.draw_settings.base = slice.map_or(editor.tools.draw_settings.base, |slice| slice.low);
 }
 
 pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
@@ -169,21 +182,44 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         DropToFloor => editor.in_active_pane(transforms::drop_to_floor)?,
 
         Escape if tools.has_pending() => tools.dismiss_pending(),
-        Escape if *tools.mode() == ToolMode::Select => session.select([]),
-        Escape => editor.controller().set_mode(ToolMode::Select),
+        Escape if *tools.mode() != ToolMode::Select => editor.controller().set_mode(ToolMode::Select),
+        Escape if session.has_selection() || !session.selection().faces.is_empty() => session.select([]),
+        Escape => session.close(),
         SelectAll => session.select_where(|_, _| true),
         SelectInverse => session.select_where(|session, line| !session.is_selected(line)),
         SelectTouching => selection::select_touching(session)?,
         SelectSimilar => selection::select_similar(session),
         SelectSameTexture => selection::select_same_texture(session),
         SelectLine => requests.push(Request::Palette(":")),
-        Group => selection::group(session),
-        Ungroup => session.set_group(&session.selected(), None),
+        Group => session.group(),
+        Ungroup => session.ungroup(),
         Hide => session.set_hidden(&session.selected(), true),
         Isolate => session.isolate(),
         ShowAll => session.show_all(),
         Lock => session.set_locked(&session.selected(), true),
         UnlockAll => session.set_locked(&session.objects().collect::<Vec<_>>(), false),
+        NewLayer => {
+            status.say(format!("New things go into {}", session.add_layer()));
+            options.set(Flag::LeftPanel, true);
+            options.browser_tab = crate::options::BrowserTab::Layers;
+        }
+        MoveToLayer => {
+            let layer = session.current_layer();
+            session.move_to_layer(&layer)?;
+            status.say(format!("The selection is in {layer}"));
+        }
+        Filter(class) => session.toggle_filter(class),
+        Slice => {
+            let slice =
+                panes.slice.is_none().then(|| HeightSlice::fitted(session, panes.all[panes.main_3d()].pose.eye));
+            set_slice(editor, slice);
+        }
+        ShiftSlice(steps) => set_slice(editor, editor.panes.slice.map(|slice| slice.shifted(steps))),
+        Prefab(action) => prefabs::run(session, options, status, action)?,
+        SharePrefab => {
+            let name = session.selected_prefab()?.name.clone();
+            editor.with_storage(|storage, session| storage.share_prefab(session, &name, false))?;
+        }
 
         Place(kind @ (Kind::LevelInfo | Kind::Weather)) => placing::show_level_line(session, options, kind)?,
         SelectTool | DrawTool | RotateTool | ScaleTool | ShearTool | ClipTool | VertexTool | PaintTool

@@ -166,6 +166,7 @@ impl Editor {
     pub fn tick(&mut self, now: Instant) -> Option<Duration> {
         profile_scope!("ed.tick");
         self.sound.poll();
+        self.status.report(self.session.take_refusal());
         if self.session.is_in_gesture() {
             return None;
         }
@@ -212,6 +213,7 @@ impl Editor {
                 StorageEvent::ScriptsReloaded if self.status.shows_error() => {}
                 StorageEvent::ScriptsReloaded => self.status.say("Reloaded the scripts"),
                 StorageEvent::TexturesChosen(file) => self.add_textures(&[file]),
+                StorageEvent::PrefabsReloaded => self.status.say("Reloaded the shared prefabs"),
                 StorageEvent::Info(text) => self.status.say(text),
                 StorageEvent::Warning(error) => self.status.report(Err(error)),
             }
@@ -227,6 +229,7 @@ impl Editor {
         self.tools.dismiss_pending();
         self.status.clear();
         self.remember_cameras(previous);
+        self.panes.slice = None;
         self.panes.reach_over(self.session.level_bounds());
         self.requests.retain(|request| *request != Request::ResetCameras);
         match self.storage.file.source().and_then(|source| self.settings.with_cameras(source, &self.panes)) {

@@ -17,13 +17,9 @@ pub enum CsgMove {
 }
 
 impl Session {
-    /// Puts lines at the end of the file and selects the statements among them.
+    /// Puts lines into the current layer and selects the statements among them.
     pub fn add(&mut self, name: &'static str, texts: &[String]) -> Vec<LineId> {
-        let mut edit = Edit::default();
-        for text in texts {
-            edit.insert(None, text);
-        }
-        self.apply_and_select(name, edit)
+        self.apply_and_select(name, self.insertion(self.chosen_layer(), texts))
     }
 
     /// Replaces each selected brush with its parts, which keep its place in the CSG order and its group.
@@ -72,29 +68,50 @@ impl Session {
         self.apply(name, edit);
     }
 
-    /// The selection as OZONE text.
+    /// The selection as OZONE text, with the blocks of its prefabs.
     pub fn copy(&self) -> String {
+        let instances = self.selected_instances().into_iter().filter_map(|line| self.instance(line));
+        self.text_of_blocks(instances.map(|instance| instance.prefab)) + &self.selected_text()
+    }
+
+    fn selected_text(&self) -> String {
         let lines = self.selected().into_iter().flat_map(|line| self.with_tag(line));
         lines.chain(self.patches_of(&self.selected())).map(|line| self.text(line).into_owned() + "\n").collect()
     }
 
-    /// Adds OZONE text. Its groups and things are renamed where the world has those names already, and the wires among
-    /// them follow.
+    /// Adds OZONE text to the current layer. Its groups and things are renamed where the world has those names already,
+    /// and the wires among them follow. Of two prefabs with one name, the world's own stays.
     pub fn paste(&mut self, name: &'static str, text: &str) -> Vec<LineId> {
-        let mut group_names = Renames::avoiding(self.group_names());
-        let lines = || text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-        let new_names = self.names_for_copy(lines());
-        let renamed = |line: &str| match line.parse::<Tag>() {
-            Ok(tag) => Tag { is_locked: false, group: tag.group.map(|name| group_names.give(&name)) }.to_string(),
-            Err(()) => self.with_new_names(line, &new_names).unwrap_or_else(|| line.to_owned()),
+        let work = |session: &mut Self| {
+            let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+            let lines = session.paste_blocks(lines);
+            Ok(session.add(name, &session.renamed(&lines, 0)))
         };
-        let mut texts: Vec<String> = lines().map(renamed).collect();
-        self.rename_pasted_edits(&mut texts);
-        self.add(name, &texts)
+        self.step(name, work).unwrap_or_default()
     }
 
+    /// The copy stays in the layer of the selection, and in the group of which that is a part.
     pub fn duplicate(&mut self) {
-        self.paste("Duplicate", &self.copy());
+        let texts = self.renamed(&Vec::from_iter(self.selected_text().lines()), self.entered_group().len());
+        let layer = self.selected().first().map(|line| self.layer_of(*line));
+        self.apply_and_select("Duplicate", self.insertion(layer.as_deref(), &texts));
+    }
+
+    /// The outer `kept_groups` of each line keep their names.
+    fn renamed(&self, lines: &[&str], kept_groups: usize) -> Vec<String> {
+        let mut group_names = Renames::avoiding(self.group_names());
+        let new_names = self.names_for_copy(lines.iter().copied());
+        let renamed = |line: &&str| match line.parse::<Tag>() {
+            Ok(tag) => {
+                let mut path = tag.path();
+                path.iter_mut().skip(kept_groups).for_each(|name| *name = group_names.give(name));
+                Tag::default().with_path(&path).to_string()
+            }
+            Err(()) => self.with_new_names(line, &new_names).unwrap_or_else(|| (*line).to_owned()),
+        };
+        let mut texts: Vec<String> = lines.iter().map(renamed).collect();
+        self.rename_pasted_edits(&mut texts);
+        texts
     }
 
     /// A step earlier or later passes the next brush that the selection touches, since only that changes anything.
@@ -104,7 +121,9 @@ impl Session {
         let (Some(first), Some(last)) = (selected.first(), selected.last()) else { return false };
         let position = |line: LineId| document.position(line);
         let near = || selected.iter().filter_map(|l| self.bounds(*l)).flat_map(|b| self.world.brushes_touching(b));
-        let others = |brushes: Vec<LineId>| self.in_file_order(brushes.into_iter().filter(|l| !self.is_selected(*l)));
+        let others = |brushes: Vec<LineId>| {
+            self.in_file_order(brushes.into_iter().filter_map(|l| self.owner(l)).filter(|l| !self.is_selected(*l)))
+        };
         let others = match order {
             CsgMove::Earlier | CsgMove::Later => others(near().map(|brush| brush.line()).collect()),
             CsgMove::First | CsgMove::Last => others(self.world.brushes().map(|brush| brush.line()).collect()),
@@ -112,7 +131,7 @@ impl Session {
         let before = |line: &LineId| position(*line) < position(*last);
         let after = |line: &LineId| position(*line) > position(*first);
         let ahead_of = |line| self.with_tag(line).next();
-        let behind = |line| position(line).and_then(|at| document.lines().get(at + 1)).map(|line| line.id());
+        let behind = |line| document.written_after(self.written(line)?);
         let anchor = match order {
             CsgMove::First => others.into_iter().find(before).map(ahead_of),
             CsgMove::Earlier => others.into_iter().rfind(before).map(ahead_of),

@@ -4,10 +4,16 @@ mod alignment;
 mod arrange;
 mod arrows;
 mod building;
+mod blocks;
+mod filters;
+mod groups;
+mod instances;
+mod layers;
 mod level;
 mod markers;
 mod movers;
 mod naming;
+mod prefabs;
 mod selection;
 mod surfaces;
 mod tags;
@@ -29,6 +35,10 @@ use rustc_hash::FxHashMap;
 pub use arrange::CsgMove;
 pub use arrows::{ArrowEnd, ArrowTip, WireArrow};
 pub use building::BakeSummary;
+pub use blocks::check_prefab_name;
+pub use filters::{ClassFilter, ObjectClass};
+pub use instances::OpenInstance;
+pub use layers::{DEFAULT_LAYER, Layer, heading};
 pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
 pub use selection::{SelectedFace, SelectionState, is_skybox};
@@ -63,6 +73,10 @@ pub struct Session {
     revision: Stamp,
     outline: Stamp,
     journal: Vec<Edit>,
+    filter: ClassFilter,
+    chosen_layer: Option<String>,
+    /// Why an edit of the last gesture was not made.
+    refusal: Option<anyhow::Error>,
 }
 
 impl Session {
@@ -77,6 +91,9 @@ impl Session {
             revision: Stamp::new(),
             outline: Stamp::new(),
             journal: Vec::new(),
+            filter: ClassFilter::default(),
+            chosen_layer: None,
+            refusal: None,
         }
     }
 
@@ -89,6 +106,8 @@ impl Session {
         self.markers = Markers::of(&world);
         self.world = world;
         self.journal.clear();
+        self.outline = Stamp::new();
+        self.selection.forget_missing(self.world.document());
     }
 
     pub fn markers(&self) -> &Markers {
@@ -128,6 +147,7 @@ impl Session {
 
     /// Everything up to [`Self::commit`] is one step. A gesture that is already open goes on.
     pub fn begin(&mut self, name: &'static str) {
+        self.refusal.take_if(|_| self.gesture.is_none());
         self.gesture.get_or_insert_with(|| Gesture {
             back: UndoStep {
                 name,
@@ -171,7 +191,7 @@ impl Session {
         }
         self.begin(name);
         let result = work(self);
-        if result.is_ok() {
+        if result.is_ok() && self.refusal.is_none() {
             self.commit()
         } else {
             self.cancel()
@@ -179,8 +199,19 @@ impl Session {
         result
     }
 
-    /// Returns the lines that came in or moved.
+    /// Returns the lines that came in or moved. While an instance is open, what is added goes into its prefab.
     pub fn apply(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
+        let work = |session: &mut Self| {
+            let edit = session.as_written(edit);
+            let lines = session.apply_to_file(name, edit);
+            let placed = |line| session.world.prefabs().placed(session.open_instance()?, line);
+            Ok(lines.into_iter().map(|line| placed(line).unwrap_or(line)).collect())
+        };
+        self.step(name, work).unwrap_or_default()
+    }
+
+    /// As [`Self::apply`], for an edit of the file's own lines, whatever is open.
+    pub fn apply_to_file(&mut self, name: &'static str, edit: Edit) -> Vec<LineId> {
         let is_alone = !self.is_in_gesture();
         self.begin(name);
         let Applied { undo, touched, inserted } = self.perform(edit);
@@ -229,13 +260,18 @@ impl Session {
         let known = gesture.originals.len();
         for (line, text) in texts {
             let old = self.text(line);
-            if old != text {
+            if old != text && !self.is_editable(line) {
+                self.refuse_closed(line);
+            } else if old != text {
                 gesture.originals.entry(line).or_insert_with(|| old.into_owned());
                 edit.replace(line, &text);
             }
         }
+        let edit = self.as_written(edit);
         let undo = self.perform(edit).undo;
-        gesture.back.edits.extend((gesture.originals.len() > known).then_some(undo));
+        // In an open instance, a line's first change may round to none in its prefab.
+        let is_needed = gesture.originals.len() > known || self.open_instance().is_some();
+        gesture.back.edits.extend((is_needed && !undo.is_empty()).then_some(undo));
         self.gesture = Some(gesture);
     }
 
@@ -281,15 +317,12 @@ impl Session {
     fn apply_step(&mut self, step: UndoStep) -> UndoStep {
         let revision = self.revision;
         let edits = step.edits.into_iter().rev().map(|edit| self.perform(edit).undo).collect();
+        let selection = self.selection.clone();
         let document = step.document.map(|document| self.swap_document(document));
         self.revision = step.revision;
-        UndoStep {
-            name: step.name,
-            edits,
-            document,
-            selection: std::mem::replace(&mut self.selection, step.selection),
-            revision,
-        }
+        self.selection = step.selection;
+        self.selection.forget_missing(self.world.document());
+        UndoStep { name: step.name, edits, document, selection, revision }
     }
 
     /// Art is read afresh too, since whoever changed the text may have changed that.
@@ -301,7 +334,6 @@ impl Session {
         let root = on_disk.unwrap_or_else(|| DataRoot::bundled(&self.world.name()));
         let root = root.with_imported(old_root.imported().clone());
         self.replace_world(World::new(file, document, Arc::new(Assets::new(root))));
-        self.outline = Stamp::new();
         old
     }
 
@@ -318,7 +350,8 @@ impl Session {
             }
             self.refresh_terrain_markers();
         }
-        let is_statement = |line: &LineId| self.world.brush(*line).is_some() || self.world.entity(*line).is_some();
+        let is_statement =
+            |line: &LineId| self.world.object_on(*line).is_some() || self.world.prefabs().is_instance(*line);
         if !applied.inserted.is_empty() || !applied.touched.iter().all(is_statement) {
             self.outline = Stamp::new();
         }

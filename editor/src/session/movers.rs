@@ -41,9 +41,10 @@ impl Session {
         if bounds.is_empty() { Aabb::of([mover.pivot]) } else { bounds }
     }
 
-    /// The line that holds a thing's wiring: for a part, that of its mover.
+    /// The line that holds a thing's wiring: for a part, that of its mover or its closed instance.
     pub fn main_line(&self, line: LineId) -> LineId {
-        self.mover_at(line).and_then(|mover| self.world.line_of(mover.id)).unwrap_or(line)
+        let line = self.mover_at(line).and_then(|mover| self.world.line_of(mover.id)).unwrap_or(line);
+        self.owner(line).unwrap_or(line)
     }
 
     /// The selection in file order, with each mover once in place of its parts.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use ozone_engine::{
     document::{ArgId, Kind, LineId, LineWriter, parse_line},
     script::DefinitionKind,
-    world::{NameUse, WireKind, WiredObject, names_in},
+    world::{NameUse, Wire, WireKind, WiredObject, names_in},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +25,13 @@ impl Session {
         let wiring = self.world.wiring();
         let wires = wiring.wires().map(|wire| wire.to.as_str());
         let scripts = self.world.assets().scripts().all().map(|script| script.name.as_str());
-        wiring.names().chain(wires).chain(self.links()).chain(scripts).collect()
+        wiring.names().chain(wires).chain(self.links()).chain(self.instance_names()).chain(scripts).collect()
+    }
+
+    /// The names of an instance's lines start with its own, as in `east.bars`.
+    fn instance_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.world.wiring().names().chain(self.links());
+        names.flat_map(|name| name.match_indices('.').map(|(dot, _)| &name[..dot]))
     }
 
     fn links(&self) -> impl Iterator<Item = &str> {
@@ -45,9 +51,11 @@ impl Session {
             return Ok(name.clone());
         }
         let writer = self.writer(line).context("the line cannot be read")?;
-        let name = self.fresh_name(&naming::suggested_name(&writer.statement()));
-        self.rename(&[line], ArgId::Name, &name)?;
-        Ok(name)
+        if writer.statement().kind() != Kind::Instance || !writer.statement().has(ArgId::Name) {
+            self.rename(&[line], ArgId::Name, &self.fresh_name(&naming::suggested_name(&writer.statement())))?;
+        }
+        // An open instance puts its own name in front.
+        Ok(self.writer(line).context("the line cannot be read")?.statement().text(ArgId::Name).to_owned())
     }
 
     /// Whether a wire of this kind to this name would run a script.
@@ -69,6 +77,7 @@ impl Session {
         let old_name = |line: &LineId| Some((*line, names::listed(&self.writer(*line)?.statement(), arg).pop()?));
         let old_names: FxHashMap<LineId, String> = lines.iter().filter_map(old_name).collect();
         let wiring = self.world.wiring().clone();
+        let instances = Vec::from_iter(lines.iter().filter_map(|line| Some((*line, self.instance(*line)?.name))));
         self.step("Rename", |session| {
             session.change("Rename", lines, |_, line| {
                 let is_required = line.statement().schema.arg(arg).is_some_and(|arg| arg.required);
@@ -83,11 +92,37 @@ impl Session {
                 }
                 let keeps_old = !wiring.ends(wire).all(is_renamed) || session.reaches_script(wire.kind, &wire.to);
                 let source = session.world.line_of(wire.from);
-                session.change("Rename", source.as_slice(), |_, line| {
-                    redirect(line, wire.kind, &wire.to, new, keeps_old)
-                })?;
+                source.map(|source| session.redirect_wire(source, wire, new, keeps_old)).transpose()?;
+            }
+            for (instance, old) in instances {
+                let new = session.instance(instance).map_or(old.clone(), |instance| instance.name);
+                let own = FxHashSet::from_iter(session.with_placed(instance));
+                let is_own = |end: &WiredObject| own.contains(&end.line);
+                for source in wiring.objects().iter().filter(|source| !is_own(source)) {
+                    for wire in source.wires.iter().filter(|wire| wiring.ends(wire).any(is_own)) {
+                        let Some(rest) = wire.to.strip_prefix(&old) else { continue };
+                        let keeps_old = !wiring.ends(wire).all(is_own);
+                        session.redirect_wire(source.line, wire, Some(&format!("{new}{rest}")), keeps_old)?;
+                    }
+                }
             }
             Ok(())
+        })
+    }
+
+    /// The name may be written on the source's line, in its prefab, or in the `target` of an instance above it.
+    pub(super) fn redirect_wire(
+        &mut self,
+        source: LineId,
+        wire: &Wire,
+        new: Option<&str>,
+        keeps_old: bool,
+    ) -> Result<()> {
+        let editable = |line: LineId| if self.is_editable(line) { Some(line) } else { self.written(line) };
+        let lines = Vec::from_iter(self.with_instances_above(source).filter_map(editable));
+        self.change("Rename", &lines, |_, line| {
+            let has_it = names::listed(&line.statement(), wire.kind.arg()).contains(&wire.to);
+            if has_it { redirect(line, wire.kind, &wire.to, new, keeps_old) } else { Ok(()) }
         })
     }
 
@@ -108,7 +143,8 @@ impl Session {
             return new_names;
         }
         taken.extend(self.taken_names().into_iter().map(str::to_owned));
-        let held: FxHashSet<&str> = self.world.wiring().names().chain(self.links()).collect();
+        let held: FxHashSet<&str> =
+            self.world.wiring().names().chain(self.links()).chain(self.instance_names()).collect();
         for old in given.into_iter().filter(|old| held.contains(old)) {
             let new = new_names.entry(old.to_owned()).or_insert_with(|| unused_name(old, |name| taken.contains(name)));
             taken.insert(new.clone());
@@ -118,14 +154,19 @@ impl Session {
 
     /// `None` for a line that has none of the names.
     pub(super) fn with_new_names(&self, text: &str, new_names: &NewNames) -> Option<String> {
+        let renamed = |old: &str| {
+            let (instance, rest) = old.split_at(old.find('.').unwrap_or(old.len()));
+            new_names.get(old).cloned().or_else(|| Some(format!("{}{rest}", new_names.get(instance)?)))
+        };
         let mut found = names_in(&parse_line(text).statement?);
-        found.retain(|(.., name)| new_names.contains_key(*name));
+        found.retain(|(.., name)| renamed(name).is_some());
         if found.is_empty() {
             return None;
         }
         let mut line = LineWriter::edit(text).ok()?;
         for (arg, usage, old) in found {
-            let new = Some(new_names[old].as_str());
+            let new = renamed(old);
+            let new = new.as_deref();
             match usage {
                 NameUse::Wire(kind) => redirect(&mut line, kind, old, new, self.reaches_script(kind, old)).ok()?,
                 NameUse::Own | NameUse::Link => names::replace(&mut line, arg, old, new).ok()?,

@@ -11,7 +11,7 @@ use ozone_engine::{
 };
 use rustc_hash::FxHashSet;
 
-use super::Session;
+use super::{ClassFilter, OpenInstance, Session};
 use crate::edit::format_vector;
 
 /// One polygon of a brush, by its outward normal before the brush is turned.
@@ -33,6 +33,8 @@ pub struct SelectionState {
     pub selected: Arc<BTreeSet<LineId>>,
     pub faces: Vec<SelectedFace>,
     pub hidden: Arc<FxHashSet<LineId>>,
+    /// Each is within the one before.
+    pub open: Vec<OpenInstance>,
 }
 
 impl SelectionState {
@@ -42,6 +44,7 @@ impl SelectionState {
             Arc::make_mut(&mut self.selected).retain(exists);
         }
         self.faces.retain(|face| exists(&face.line));
+        self.open.retain(|open| exists(&open.line));
     }
 }
 
@@ -92,16 +95,19 @@ impl Session {
         !self.selection.selected.is_empty()
     }
 
+    /// By itself, or with its instance.
     pub fn is_selected(&self, line: LineId) -> bool {
-        self.selection.selected.contains(&line)
+        self.with_instances_above(line).any(|line| self.selection.selected.contains(&line))
     }
 
+    /// What is selected passes the filters, so that a new thing is seen.
     pub fn is_hidden(&self, line: LineId) -> bool {
-        self.selection.hidden.contains(&line)
+        self.with_instances_above(line).any(|line| self.selection.hidden.contains(&line))
+            || self.is_filtered(line) && !self.is_selected(line)
     }
 
     pub fn is_selectable(&self, line: LineId) -> bool {
-        !self.is_hidden(line) && !self.tag(line).is_locked
+        !self.is_hidden(line) && self.owner(line).is_some_and(|owner| !self.tag(owner).is_locked)
     }
 
     /// Whether things can be put on it, as they cannot on an enemy or a pickup.
@@ -115,7 +121,16 @@ impl Session {
         brushes.chain(self.markers.all().map(|marker| marker.line))
     }
 
+    /// An instance that places nothing is a point.
     pub fn bounds(&self, line: LineId) -> Option<Aabb> {
+        if !self.world.prefabs().is_instance(line) {
+            return self.bounds_of_object(line);
+        }
+        let bounds = Aabb::enclosing(self.with_placed(line).filter_map(|line| self.bounds_of_object(line)));
+        if bounds.is_empty() { Some(Aabb::of([self.writer(line)?.statement().position()])) } else { Some(bounds) }
+    }
+
+    fn bounds_of_object(&self, line: LineId) -> Option<Aabb> {
         self.world.brush(line).map(Brush::bounds).or_else(|| self.markers.get(line).map(|marker| marker.bounds))
     }
 
@@ -147,12 +162,10 @@ impl Session {
         polygons.max_by(|a, b| a.plane.normal.dot(normal).total_cmp(&b.plane.normal.dot(normal)))
     }
 
+    /// A line of a closed instance stands for that instance.
     pub fn select(&mut self, lines: impl IntoIterator<Item = LineId>) {
-        let selected = Arc::new(lines.into_iter().collect());
-        self.set_selection(
-            "Select",
-            SelectionState { selected, faces: Vec::new(), hidden: self.selection.hidden.clone() },
-        );
+        let selected = Arc::new(lines.into_iter().filter_map(|line| self.owner(line)).collect());
+        self.set_selection("Select", SelectionState { selected, faces: Vec::new(), ..self.selection.clone() });
     }
 
     /// Deselects the lines if all are selected, and otherwise adds them.
@@ -173,11 +186,13 @@ impl Session {
         self.select(lines);
     }
 
-    pub fn select_faces(&mut self, faces: Vec<SelectedFace>) {
-        self.set_selection(
-            "Select",
-            SelectionState { selected: Arc::default(), faces, hidden: self.selection.hidden.clone() },
-        );
+    pub fn select_faces(&mut self, mut faces: Vec<SelectedFace>) {
+        let first = faces.first().map(|face| face.line);
+        faces.retain(|face| self.owner(face.line) == Some(face.line));
+        self.set_selection("Select", SelectionState { selected: Arc::default(), faces, ..self.selection.clone() });
+        if let Some(line) = first.filter(|line| !self.is_editable(*line) && self.selection.faces.is_empty()) {
+            self.refuse_closed(line);
+        }
     }
 
     pub fn toggle_face(&mut self, face: SelectedFace) {
@@ -203,11 +218,26 @@ impl Session {
     }
 
     pub fn isolate(&mut self) {
-        let hidden = Arc::new(self.objects().filter(|line| !self.is_selected(*line)).collect());
+        let others = self.objects().filter(|line| !self.is_selected(*line));
+        let hidden = Arc::new(others.map(|line| self.owner(line).unwrap_or(line)).collect());
         self.set_selection("Isolate", SelectionState { hidden, ..self.selection.clone() });
     }
 
+    /// These are lines of the file.
+    pub fn show_only(&mut self, lines: &[LineId]) {
+        let shown = FxHashSet::from_iter(lines.iter().copied());
+        let written = self.objects().filter_map(|line| self.with_instances_above(line).last());
+        let hidden = Vec::from_iter(written.filter(|line| !shown.contains(line)));
+        _ = self.step("Isolate", |session| {
+            session.close_all();
+            session.selection.hidden = Arc::default();
+            session.set_hidden(&hidden, true);
+            Ok(())
+        });
+    }
+
     pub fn show_all(&mut self) {
+        self.filter = ClassFilter::default();
         self.set_selection("Show all", SelectionState { hidden: Arc::default(), ..self.selection.clone() });
     }
 

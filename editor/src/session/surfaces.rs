@@ -82,7 +82,7 @@ impl Session {
         let file = |path: &str| assets.find(path).map(|found| found.location);
         let old_file = file(old);
         let is_old = |path: &str| !path.is_empty() && (path == old || old_file.is_some() && file(path) == old_file);
-        let lines: Vec<LineId> = self.world().document().lines().iter().map(|line| line.id()).collect();
+        let lines: Vec<LineId> = self.world().document().written_lines().map(|line| line.id()).collect();
         let swap = TextureSwap::to(new, &assets);
         let change_old_faces = |line: &mut LineWriter, change: &dyn Fn(&mut FaceAttributes)| {
             let statement = line.statement();

@@ -4,14 +4,13 @@ use ozone_engine::{
     camera::Pose,
     document::{Edit, Line, LineId, Tag},
 };
-use rustc_hash::FxHashSet;
 
 use super::Session;
 
 impl Session {
     pub(super) fn tag_line(&self, line: LineId) -> Option<(LineId, Tag)> {
         let document = self.world.document();
-        let above = &document.lines()[document.position(line)?.checked_sub(1)?];
+        let above = &document.lines()[document.position(self.written(line)?)?.checked_sub(1)?];
         Some((above.id(), above.text().parse().ok()?))
     }
 
@@ -19,37 +18,10 @@ impl Session {
         self.tag_line(line).map(|(_, tag)| tag).unwrap_or_default()
     }
 
-    fn grouped(&self) -> impl Iterator<Item = (LineId, String)> {
-        let pairs = self.world.document().lines().windows(2);
-        pairs.filter_map(|pair| Some((pair[1].id(), pair[0].text().parse::<Tag>().ok()?.group?)))
-    }
-
-    /// The lines, and the rest of their groups and movers as far as those can be selected.
-    pub fn with_groups(&self, lines: &[LineId]) -> Vec<LineId> {
-        let names: FxHashSet<String> = lines.iter().filter_map(|line| self.tag(*line).group).collect();
-        let movers = self.movers_among(lines.iter().copied());
-        let mut others = Vec::from_iter(movers.into_iter().flat_map(|mover| self.lines_of_mover(mover)));
-        if !names.is_empty() {
-            others.extend(self.grouped().filter(|(_, name)| names.contains(name)).map(|(line, _)| line));
-        }
-        if others.is_empty() {
-            return lines.to_vec();
-        }
-        self.in_file_order(others.into_iter().filter(|line| self.is_selectable(*line)).chain(lines.iter().copied()))
-    }
-
-    pub fn group_names(&self) -> FxHashSet<String> {
-        self.grouped().map(|(_, name)| name).collect()
-    }
-
-    pub fn set_group(&mut self, lines: &[LineId], name: Option<&str>) {
-        let name = name.map(str::trim).filter(|name| !name.is_empty());
-        self.retag(if name.is_some() { "Group" } else { "Ungroup" }, lines, |tag| tag.group = name.map(str::to_owned));
-    }
-
     pub fn set_locked(&mut self, lines: &[LineId], is_locked: bool) {
         _ = self.step(if is_locked { "Lock" } else { "Unlock" }, |session| {
-            session.retag("Lock", lines, |tag| tag.is_locked = is_locked);
+            let owners = session.in_file_order(lines.iter().filter_map(|line| session.owner(*line)));
+            session.retag("Lock", &owners, |tag| tag.is_locked = is_locked);
             session.select(
                 session.selected().into_iter().filter(|line| !session.tag(*line).is_locked).collect::<Vec<_>>(),
             );
@@ -57,7 +29,7 @@ impl Session {
         });
     }
 
-    fn retag(&mut self, name: &'static str, lines: &[LineId], change: impl Fn(&mut Tag)) {
+    pub(super) fn retag(&mut self, name: &'static str, lines: &[LineId], change: impl Fn(&mut Tag)) {
         let mut edit = Edit::default();
         for line in lines {
             let (comment, mut tag) = self.tag_line(*line).map_or((None, Tag::default()), |(id, tag)| (Some(id), tag));
@@ -91,6 +63,6 @@ impl Session {
             Some(line) => edit.replace(line.id(), &text),
             None => edit.insert(None, &text),
         };
-        self.apply("Bookmark", edit);
+        self.apply_to_file("Bookmark", edit);
     }
 }

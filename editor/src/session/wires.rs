@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use ozone_engine::{
     document::{ArgId, Kind, LineId, Op},
+    prefab::SELF,
     world::{Brush, Motion, Wire, WireKind, WiredObject},
 };
 
@@ -43,6 +44,9 @@ impl Session {
 
     /// Whether it has anything that makes it fire, as it is.
     pub fn fires(&self, line: LineId) -> bool {
+        if self.world.prefabs().is_instance(line) {
+            return self.prefab_of(line).is_some_and(|prefab| prefab.has_output());
+        }
         if !self.has_arg(line, ArgId::PartOf) {
             return self.has_arg(line, ArgId::Target);
         }
@@ -59,6 +63,7 @@ impl Session {
                 "this brush is too large for a button; make it a mover first"
             ),
             None if self.has_arg(line, ArgId::Health) => bail!("a model fires when it breaks; give it health first"),
+            None if self.world.prefabs().is_instance(line) => bail!("nothing in this prefab signals `out`"),
             None => bail!("{} never fires", self.label(line)),
         }
         Ok(())
@@ -80,7 +85,11 @@ impl Session {
             _ => WireKind::Target,
         };
         self.check_can_fire(from)?;
-        let can_be_named = self.has_arg(to, ArgId::Difficulty) && is_added(to);
+        if let Some(prefab) = self.prefab_of(to) {
+            ensure!(prefab.has_name(SELF), "nothing in the prefab `{}` has the name `{SELF}`", prefab.name);
+        }
+        ensure!(!removes || !self.world.prefabs().is_instance(from), "an instance only signals");
+        let can_be_named = self.world.prefabs().is_instance(to) || self.has_arg(to, ArgId::Difficulty) && is_added(to);
         ensure!(can_be_named, "{} can be neither signalled nor removed", self.label(to));
         ensure!(removes || !self.is_fixed_scenery(to), "this is fixed in place; make it a mover first");
         Ok(kind)
@@ -105,8 +114,13 @@ impl Session {
     }
 
     pub fn wires_between(&self, from: LineId, to: LineId) -> Vec<Wire> {
-        let wires = self.wired(from).into_iter().flat_map(|source| &source.wires);
-        wires.filter(|wire| self.world.wiring().ends(wire).any(|end| end.line == to)).cloned().collect()
+        let wires = self.with_placed(from).filter_map(|line| self.wired(line)).flat_map(|source| &source.wires);
+        wires
+            .filter(|wire| {
+                self.world.wiring().ends(wire).any(|end| self.with_instances_above(end.line).any(|line| line == to))
+            })
+            .cloned()
+            .collect()
     }
 
     fn disconnect(&mut self, sources: &[LineId], to: LineId) -> Result<String> {
@@ -114,7 +128,7 @@ impl Session {
         ensure!(!wires.is_empty(), "no wire leads there");
         self.step("Disconnect", |session| {
             for wire in &wires {
-                let from = session.world.line_of(wire.from);
+                let from = session.world.line_of(wire.from).map(|line| session.owner(line).unwrap_or(line));
                 session.remove_wire(from.as_slice(), wire.kind, &wire.to)?;
             }
             Ok(format!("Disconnected {}", wires[0].to))
@@ -169,7 +183,7 @@ impl Session {
             return Ok(None);
         }
         let mut told = None;
-        for end in wiring.named(name) {
+        for end in Vec::from_iter(wiring.named(name).filter(|end| self.is_editable(end.line))) {
             let opens = wiring
                 .mover_of(end.id)
                 .map(|at| &wiring.movers()[at])

@@ -187,7 +187,8 @@ impl WorldFile {
         let root = root_of(self.source());
         // If the map has gone, the session has the only copy of its images.
         if self.map_file().is_none() || root.disk().is_some() {
-            session.replace_world(world_of(self.source(), session.world().document().clone(), root));
+            let file = self.source().unwrap_or(&UNTITLED).display_path();
+            session.replace_world(session.world().with_assets(file, Arc::new(Assets::new(root))));
         }
     }
 

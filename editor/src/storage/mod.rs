@@ -3,9 +3,10 @@
 mod autosave;
 mod export;
 mod file;
+mod folder_watcher;
 mod origin;
 mod question;
-mod script_watcher;
+mod shared_prefabs;
 mod versions;
 
 use std::{
@@ -15,14 +16,20 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use ozone_engine::{export::ExportFormat, files, world::WorldSource};
+use ozone_engine::{
+    assets::Scripts,
+    export::ExportFormat,
+    files,
+    prefab::{is_prefab_file, prefab_folders},
+    world::WorldSource,
+};
 
 use autosave::Autosave;
 pub use autosave::Backup;
 use export::ExportJob;
 pub use file::WorldFile;
+use folder_watcher::FolderWatcher;
 pub use question::{Answer, CloseIntent, PathPurpose, StorageQuestion};
-use script_watcher::ScriptWatcher;
 use versions::VersionStore;
 pub use versions::{KeepReason, KeptVersion};
 
@@ -42,6 +49,7 @@ pub enum StorageEvent {
     Quit,
     ScriptsReloaded,
     TexturesChosen(PathBuf),
+    PrefabsReloaded,
     Info(String),
     /// A failure that stopped nothing.
     Warning(anyhow::Error),
@@ -55,7 +63,8 @@ pub struct Storage {
     autosave: Option<Autosave>,
     versions: Option<VersionStore>,
     export: Option<ExportJob>,
-    scripts: ScriptWatcher,
+    scripts: FolderWatcher,
+    prefabs: FolderWatcher,
     events: Vec<StorageEvent>,
     wake: Wake,
 }
@@ -68,7 +77,8 @@ impl Storage {
             autosave: None,
             versions: None,
             export: None,
-            scripts: ScriptWatcher::default(),
+            scripts: FolderWatcher::default(),
+            prefabs: FolderWatcher::default(),
             events: Vec::new(),
             wake,
         }
@@ -144,6 +154,7 @@ impl Storage {
             }
         }
         self.follow_scripts(session);
+        self.follow_prefabs(session);
         let autosave = self.autosave.as_mut()?;
         if self.file.is_saved(session) {
             autosave.clear();
@@ -156,8 +167,19 @@ impl Storage {
         })
     }
 
+    fn follow_prefabs(&mut self, session: &mut Session) {
+        if let Err(error) = self.prefabs.follow(&prefab_folders(session.world().assets()), is_prefab_file, &self.wake) {
+            self.warn(error.context("a changed prefab will show only after File > Reload art and scripts"));
+        }
+        if self.prefabs.take_touched() {
+            self.file.reload_art(session);
+            self.events.push(StorageEvent::PrefabsReloaded);
+        }
+    }
+
     fn follow_scripts(&mut self, session: &mut Session) {
-        if let Err(error) = self.scripts.follow(session.world().assets().scripts(), &self.wake) {
+        let assets = session.world().assets();
+        if let Err(error) = self.scripts.follow(assets.scripts().folders(), Scripts::is_script, &self.wake) {
             self.warn(error.context("a changed script will show only after File > Reload art and scripts"));
         }
         if self.scripts.take_touched() {
@@ -202,6 +224,7 @@ impl Storage {
             | (StorageQuestion::OverwriteExport(path, format), Answer::Yes) => {
                 self.offer_export(session, format, &path, true)?
             }
+            (StorageQuestion::OverwritePrefab(name, _), Answer::Yes) => self.share_prefab(session, &name, true)?,
             (StorageQuestion::Versions(_), Answer::Restore(version))
                 if version.source.as_ref() == self.file.source() =>
             {

@@ -40,6 +40,8 @@ pub enum StorageQuestion {
     Path(PathPurpose),
     Overwrite(PathBuf, Option<CloseIntent>),
     OverwriteExport(PathBuf, ExportFormat),
+    /// Sharing the prefab of this name would change these files.
+    OverwritePrefab(String, Vec<PathBuf>),
     Exported(ExportSummary),
     /// Which to restore. Those of the open world come first.
     Versions(Vec<KeptVersion>),

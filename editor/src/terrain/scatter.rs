@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3};
 use ozone_engine::{
-    document::{ArgId, Edit, Kind, LineId, LineWriter},
+    document::{ArgId, Kind, LineId, LineWriter},
     geometry::{Aabb, TraceRay},
     world::{Brush, Terrain, World},
 };
@@ -56,7 +56,7 @@ pub fn scatter(
     let TerrainSettings { radius, spacing, .. } = *settings;
     let near = props_within(session.world(), centre, radius + spacing);
     let mut taken: Vec<DVec2> = near.map(|(_, origin)| origin.truncate()).collect();
-    let mut edit = Edit::default();
+    let mut texts = Vec::new();
     for _ in 0..(2.0 * (radius / spacing).powi(2)).ceil().min(MOST_TRIES) as usize {
         let at = centre + DVec2::from_angle(random.f64() * TAU) * radius * random.f64().sqrt();
         let is_free = taken.iter().all(|other| other.distance(at) >= spacing);
@@ -67,10 +67,10 @@ pub fn scatter(
         put(&mut line, ArgId::Yaw, random.u16(..360).into())?;
         put(&mut line, ArgId::Scale, rounded::<2>(1.0 + settings.size_variation * (2.0 * random.f64() - 1.0)))?;
         put(&mut line, ArgId::Solid, settings.is_solid.into())?;
-        edit.insert(None, line.text());
+        texts.push(line.text().to_owned());
         taken.push(at);
     }
-    session.apply("Scatter", edit);
+    session.apply("Scatter", session.insertion(session.chosen_layer(), &texts));
     Ok(())
 }
 

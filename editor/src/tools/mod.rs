@@ -147,7 +147,7 @@ impl ToolView<'_> {
     }
 
     pub fn face_preview(&self, at: DVec2) -> Option<ToolPreview> {
-        let hit = cast::surface(self.session, self.viewport.ray(at), &|_| true)?;
+        let hit = cast::surface(self.session, self.viewport.sight(at), &|_| true)?;
         self.session.polygon(hit.face?).cloned().map(ToolPreview::Face)
     }
 

@@ -8,6 +8,7 @@ use ozone_engine::{
 
 use super::{Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
 use crate::{
+    commands::prefabs,
     edit::{POSITION, catalogue::EntityPreset, names, put_triple},
     input::Pointer,
     session::Session,
@@ -53,7 +54,10 @@ pub fn place_at(context: &mut ToolContext, preset: &EntityPreset, pointer: Point
             let position = line.statement().position();
             return session.change("Place", &[start], |_, own| put_triple(own, POSITION, position));
         }
-        session.add("Place", &[line.text().to_owned()]);
+        let added = session.add("Place", &[line.text().to_owned()]);
+        if let Some(instance) = added.last().filter(|_| preset.kind == Kind::Instance) {
+            prefabs::settle(session, *instance, landing)?;
+        }
         let Some(((previous, arg), name)) = previous.zip(name) else { return Ok(()) };
         session.change("Place", &[previous], |_, line| names::add(line, arg, &name))
     })?;

@@ -51,7 +51,7 @@ impl Tool for ScaleTool {
     }
 
     fn handles(&self, view: &ToolView, selection: Aabb) -> Vec<Handle> {
-        if self.is_sides_only && !has_sides_while_selecting(view) {
+        if self.is_sides_only && !has_sides_while_selecting(view) || view.session.is_lone_instance() {
             return Vec::new();
         }
         let size = selection.size();

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use glam::DVec2;
+use ozone_engine::document::LineId;
 
 use super::{Drag, Tool, ToolContext, ToolResponse, handles::Handle, paint::pick_up_texture};
 use crate::{
@@ -53,7 +54,8 @@ impl Tool for SelectTool {
         Ok(ToolResponse::Done)
     }
 
-    /// Takes one member of a group or, with Shift, every face of a brush.
+    /// Takes one member of a group, opens an instance or, with Shift, takes every face of a brush. Beside the open
+    /// instance, it closes that.
     fn double_click(&mut self, context: &mut ToolContext, at: Pointer) {
         if at.keys.alt || at.keys.ctrl {
             return;
@@ -63,10 +65,29 @@ impl Tool for SelectTool {
             Some(hit) if at.keys.shift => {
                 session.select_faces(session.faces_of(SurfaceTarget { line: hit.line, facet: None }))
             }
-            Some(hit) => session.select([hit.line]),
-            None => {}
+            Some(hit) => {
+                let result = enter(session, &context.viewport, at.at, hit.line);
+                context.status.report(result);
+            }
+            None => session.close(),
         }
     }
+}
+
+fn enter(session: &mut Session, viewport: &Viewport, at: DVec2, line: LineId) -> Result<()> {
+    let Some(owner) = session.owner(line) else { return Ok(()) };
+    match session.within_group(line) {
+        Some(lines) => session.select(lines),
+        None if owner == line => session.select([line]),
+        None => session.step("Open the prefab", |session| {
+            session.open(owner)?;
+            // A prefab that comes from a file has new lines now.
+            let part = pick::first(session, viewport, at).map(|hit| hit.line);
+            session.select(session.with_groups(part.as_slice()));
+            Ok(())
+        })?,
+    }
+    Ok(())
 }
 
 /// With faces selected, the clicked face takes the first one's attributes. Otherwise its texture is picked up.

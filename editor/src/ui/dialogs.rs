@@ -102,6 +102,12 @@ impl Dialogs {
                 ui.weak("No copy of it is kept.");
                 buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
             }
+            StorageQuestion::OverwritePrefab(_, paths) => {
+                ui.heading("Replace the shared prefab?");
+                paths.iter().for_each(|path| _ = ui.label(path.display().to_string()));
+                ui.weak("Every world that places it follows. Its old text goes to File > Earlier versions.");
+                buttons(ui, vec![("Cancel", Cancel), ("Replace", Yes)])
+            }
             StorageQuestion::Exported(summary) => {
                 ui.heading("Exported");
                 ScrollArea::vertical().max_height(320.0).show(ui, |ui| show_summary(ui, summary));

@@ -2,25 +2,30 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions, load::SizedTexture};
-use glam::{UVec2, Vec3};
+use glam::{DVec3, UVec2, Vec3};
 use image::{RgbaImage, buffer::ConvertBuffer};
 use ozone_engine::{
     assets::{Assets, Location},
     audit::KnownNames,
     camera::{Camera, Pose},
-    document::{Arg, ArgId, Kind, Type},
-    render::{Gpu, RenderTarget, Renderer, View},
+    document::{Arg, ArgId, Document, Kind, Type},
+    geometry::Aabb,
+    render::{Gpu, OverlayMesh, RenderTarget, Renderer, View},
     script::ReferenceKind,
-    world::{Atmosphere, Prop, World},
+    world::{Atmosphere, Prop, WORLD_FILE, World},
 };
 use rustc_hash::FxHashMap;
 
-use super::pane::BrowserItem;
-use crate::{edit::entity_models, session::Session};
+use super::{pane::BrowserItem, theme};
+use crate::{
+    edit::{catalogue::EntityPreset, entity_models},
+    session::Session,
+};
 
 const THUMBNAIL: u32 = 96;
+const SUN: &str = "light directional 3 6 5 255 255 255 0.9";
 /// More would make the frame in which a browser opens stutter.
 const THUMBNAILS_A_FRAME: usize = 6;
 
@@ -79,6 +84,8 @@ pub struct AssetLibrary {
     gpu: Gpu,
     assets: Option<Arc<Assets>>,
     thumbnails: FxHashMap<String, TextureHandle>,
+    /// By the key of its thumbnail: the world that a prefab was drawn from.
+    prefab_texts: FxHashMap<String, String>,
     made_this_frame: usize,
     scene: Option<ThumbnailScene>,
 }
@@ -96,6 +103,7 @@ impl AssetLibrary {
             gpu: gpu.clone(),
             assets: None,
             thumbnails: FxHashMap::default(),
+            prefab_texts: FxHashMap::default(),
             made_this_frame: 0,
             scene: None,
         }
@@ -114,11 +122,24 @@ impl AssetLibrary {
     pub fn thumbnail(&mut self, ctx: &Context, session: &Session, item: &BrowserItem) -> Option<SizedTexture> {
         let assets = session.world().assets();
         let key = format!("{item:?}");
+        if let BrowserItem::Entity(preset @ EntityPreset { kind: Kind::Instance, name: Some(name) }) = item
+            && (!session.is_in_gesture() || !self.prefab_texts.contains_key(&key))
+        {
+            let instance = preset.at(DVec3::ZERO, DVec3::Z).ok()?;
+            let text = format!("{}{}\n{SUN}\n", session.text_of_blocks([name.clone()]), instance.text());
+            if self.prefab_texts.insert(key.clone(), text.clone()) != Some(text) {
+                self.thumbnails.remove(&key);
+            }
+        }
         if !self.thumbnails.contains_key(&key) {
             ctx.request_repaint();
             self.made_this_frame += 1;
             let pixels = match item {
                 _ if self.made_this_frame > THUMBNAILS_A_FRAME => return None,
+                BrowserItem::Entity(EntityPreset { kind: Kind::Instance, .. }) => {
+                    let text = self.prefab_texts.get(&key)?.clone();
+                    self.render_prefab(&text, assets).unwrap_or_else(|_| RgbaImage::new(1, 1))
+                }
                 BrowserItem::Entity(preset) => {
                     let model = entity_models::of_preset(preset, assets, session.markers().definitions());
                     model.and_then(|model| self.render_model(model).ok()).unwrap_or_else(|| RgbaImage::new(1, 1))
@@ -139,24 +160,52 @@ impl AssetLibrary {
     }
 
     fn render_model(&mut self, prop: Prop) -> Result<RgbaImage> {
-        let ThumbnailScene { renderer, world, target } = match &mut self.scene {
+        self.render(None, entity_models::resting_bounds(&prop), &[prop], &[])
+    }
+
+    /// With its cutters in outline, since they have nothing to cut here.
+    fn render_prefab(&mut self, text: &str, assets: &Arc<Assets>) -> Result<RgbaImage> {
+        let session =
+            Session::new(World::new(WORLD_FILE.into(), Document::from_bytes(text.as_bytes())?, assets.clone()));
+        let world = session.world();
+        let mut outlines = OverlayMesh::default();
+        for face in world.brushes().filter(|brush| !brush.is_drawn()).flat_map(|brush| brush.whole().faces()) {
+            outlines.outline(&face.polygon, theme::CUTTER.to_array());
+        }
+        let markers = || session.markers().all().filter(|marker| marker.is_scenery());
+        let mut props = Vec::from_iter(markers().filter_map(|marker| marker.model.clone()));
+        props.extend(world.entity_lists().dynamic_props.iter().map(|(_, prop)| prop.clone()));
+        let bounds =
+            Aabb::enclosing(world.brushes().map(|brush| brush.bounds()).chain(markers().map(|marker| marker.body)));
+        ensure!(!bounds.is_empty(), "the prefab has nothing to show");
+        self.render(Some(world), bounds, &props, &[Arc::new(outlines)])
+    }
+
+    fn render(
+        &mut self,
+        world: Option<&World>,
+        bounds: Aabb,
+        movers: &[Prop],
+        overlays: &[Arc<OverlayMesh>],
+    ) -> Result<RgbaImage> {
+        let ThumbnailScene { renderer, world: empty, target } = match &mut self.scene {
             Some(scene) => scene,
-            none => {
-                let world = World::from_text("light directional 3 6 5 255 255 255 0.9")?;
-                none.insert(ThumbnailScene {
-                    renderer: Renderer::new(&self.gpu)?,
-                    world,
-                    target: RenderTarget::new(&self.gpu, UVec2::splat(THUMBNAIL))?,
-                })
-            }
+            none => none.insert(ThumbnailScene {
+                renderer: Renderer::new(&self.gpu)?,
+                world: World::from_text(SUN)?,
+                target: RenderTarget::new(&self.gpu, UVec2::splat(THUMBNAIL))?,
+            }),
         };
-        let bounds = entity_models::resting_bounds(&prop);
-        let size = bounds.size().max_element().max(1e-3) * 1.25;
+        let size = (bounds.size().max_element() * 1.25).max(bounds.size().length() * 0.9).max(1e-3);
         let pose = Pose { eye: bounds.centre(), yaw: 330.0, pitch: -20.0 };
         let mut atmosphere = Atmosphere { ambient: Vec3::ONE, ..Atmosphere::default() };
         atmosphere.fog.density = 0.0;
         let view = View::new(Camera::orthographic(pose, size, size), &atmosphere);
-        renderer.draw(world, &View { movers: &[prop], background: Vec3::splat(0.2), ..view }, target.canvas())?;
+        renderer.draw(
+            world.unwrap_or(empty),
+            &View { movers, overlays, background: Vec3::splat(0.2), ..view },
+            target.canvas(),
+        )?;
         let pixels = target.read().convert();
         self.gpu.aim_at_window();
         Ok(pixels)

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     EditorCommand,
     actions::{ACTIONS, EditorAction},
+    commands::prefabs::PrefabAction,
     edit::catalogue::EntityPreset,
     input::Pointer,
     storage::CloseIntent,
@@ -20,7 +21,9 @@ use crate::{
 
 pub fn bar(ui: &mut Ui, commands: &mut CommandQueue, recent: &[PathBuf]) {
     MenuBar::new().ui(ui, |ui| {
-        for menu in ["File", "Edit", "Select", "Build", "Surface", "Terrain", "Place", "Wiring", "View", "Help"] {
+        for menu in
+            ["File", "Edit", "Select", "Build", "Surface", "Terrain", "Place", "Prefab", "Wiring", "View", "Help"]
+        {
             ui.menu_button(menu, |ui| items(ui, commands, recent, menu));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -79,10 +82,16 @@ pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
             }
         }
     });
-    let sections: [&[EditorAction]; 5] = [
+    let sections: [&[EditorAction]; 6] = [
         &[Cut, Copy, Paste, Duplicate, Delete],
         &[CycleOp, Hollow, Merge, Extrude, Bake, CircleTool, DropToFloor, ApplyTexture, PickTexture, FitTexture],
         &[ConnectTool, MakeMover, EditScript],
+        &[
+            Prefab(PrefabAction::Make),
+            Prefab(PrefabAction::Open),
+            Prefab(PrefabAction::Close),
+            Prefab(PrefabAction::Unlink),
+        ],
         &[Group, Ungroup, Hide, Isolate, ShowAll, Lock],
         &[Frame, Play],
     ];

@@ -149,6 +149,10 @@ impl Interface {
         Panel::top("options")
             .frame(bar.fill(Default::default()))
             .show(ui, |ui| toolbar::options(ui, &mut commands, tools, options, &self.perf));
+        if session.open_instance().is_some() {
+            let frame = bar.fill(theme::BAR.lerp_to_gamma(theme::INSTANCE, 0.15));
+            Panel::top("prefab").frame(frame).show(ui, |ui| panels::prefabs::open_bar(ui, session, &mut commands));
+        }
         Panel::bottom("status")
             .frame(bar)
             .show(ui, |ui| toolbar::status(ui, &mut commands, session, tools.mode(), status, live_audit));

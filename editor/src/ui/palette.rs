@@ -86,9 +86,11 @@ impl Palette {
 
 /// Whether it went there.
 fn go_to_line(ui: &mut Ui, session: &Session, commands: &mut CommandQueue, number: &str, is_entered: bool) -> bool {
-    let lines = session.world().document().lines();
-    let Some(line) = number.trim().parse::<usize>().ok().and_then(|number| lines.get(number.checked_sub(1)?)) else {
-        ui.weak(format!("A line from 1 to {}", lines.len()));
+    let document = session.world().document();
+    let Some(line) =
+        number.trim().parse::<usize>().ok().and_then(|number| document.line(document.line_numbered(number)?))
+    else {
+        ui.weak(format!("A line from 1 to {}", document.written_lines().count()));
         return false;
     };
     ui.monospace(line.text());

@@ -18,6 +18,7 @@ pub const GOOD: Color32 = Color32::from_rgb(110, 214, 140);
 pub const WARNING: Color32 = Color32::from_rgb(244, 200, 90);
 pub const ERROR: Color32 = Color32::from_rgb(255, 118, 110);
 pub const CUTTER: Color32 = Color32::from_rgb(255, 110, 150);
+pub const INSTANCE: Color32 = Color32::from_rgb(110, 214, 200);
 pub const SIGNAL: Color32 = Color32::from_rgb(90, 230, 240);
 pub const SHADE: Color32 = Color32::from_black_alpha(190);
 pub const AXES: [Color32; 3] =

@@ -213,11 +213,16 @@ pub fn status(
         let selection = session.selection();
         let counts = [
             (selection.hidden.len(), "hidden"),
+            (session.filter().count(), "filtered"),
             (selection.selected.len(), "selected"),
             (selection.faces.len(), if selection.faces.len() == 1 { "face" } else { "faces" }),
         ];
         for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
             ui.weak(format!("{count} {what}"));
+            ui.separator();
+        }
+        if let Some(layer) = session.chosen_layer() {
+            ui.weak(format!("Layer: {layer}"));
             ui.separator();
         }
         ui.weak(session.selection_size_text());

@@ -126,11 +126,11 @@ fn preview(version: &KeptVersion, open: Option<&WorldSource>, session: &Session)
 /// A line that `document` has twice and `other` once is listed once.
 fn lines_only_in(document: &Document, other: &Document) -> Vec<String> {
     let mut unmatched = FxHashMap::<_, usize>::default();
-    for line in other.lines() {
+    for line in other.written_lines() {
         *unmatched.entry(line.text()).or_default() += 1;
     }
     let mut lines = Vec::new();
-    for line in document.lines() {
+    for line in document.written_lines() {
         match unmatched.get_mut(&line.text()) {
             Some(count) if *count > 0 => *count -= 1,
             _ => lines.push(line.text().into_owned()),

@@ -2,7 +2,10 @@
 
 use eframe::egui::{
     Align, Align2, Button, CollapsingHeader, Color32, DragValue, FontId, Id, Key, Label, Layout, Painter, Pos2,
-    Response, RichText, ScrollArea, Sense, TextEdit, Ui, vec2,
+    Response, RichText, ScrollArea, Sense, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+    text_edit::TextEditState,
+    vec2,
 };
 use lucide_icons::Icon;
 
@@ -82,6 +85,14 @@ pub fn text(
         ui.data_mut(|data| data.remove::<String>(id));
     }
     (response.lost_focus() && text != old && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// Gives the focus to the [`text`] field that is about to be shown, with its text selected.
+pub fn start_typing(ui: &Ui, id: Id, text: &str) {
+    let mut state = TextEditState::default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ui.ctx(), id);
+    ui.memory_mut(|memory| memory.request_focus(id));
 }
 
 pub fn search(ui: &mut Ui, query: &mut String, hint: &str) -> Response {

@@ -39,7 +39,9 @@ impl<'a> PlacedIcon<'a> {
         let is_selected = session.is_selected(marker.line);
         let scale = viewport.scale_at(marker.anchor);
         let scale = if viewport.flat_axis().is_some() { scale } else { scale * PERSPECTIVE_SCALE };
-        let is_shown = !session.is_hidden(marker.line) && (is_selected || !marker.is_drawn());
+        let is_shown = !session.is_hidden(marker.line)
+            && !viewport.slices_away(session, marker.line)
+            && (is_selected || !marker.is_drawn());
         let end = marker.label.char_indices().nth(LONGEST_LABEL).map_or(marker.label.len(), |(end, _)| end);
         let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
         // Up close, a model says more than the icon that would cover it.

@@ -6,9 +6,11 @@ pub mod icons;
 mod pane;
 mod panes;
 pub mod pick;
+mod slice;
 mod viewport;
 
 pub use direction::{ScreenAxis, ScreenDirection};
 pub use pane::{COARSEST_ZOOM, EditorPane, FINEST_ZOOM, Facing, Shade};
 pub use panes::{PaneLayout, Panes};
+pub use slice::HeightSlice;
 pub use viewport::{Ray, Viewport, distance_to_segment};

@@ -111,7 +111,7 @@ impl EditorPane {
             Facing::Side => flat(270.0, 0.0),
             Facing::Left => flat(90.0, 0.0),
         };
-        Viewport { camera, size: self.size }
+        Viewport { camera, size: self.size, slice: None }
     }
 
     pub fn look(&mut self, travel: DVec2) {

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use ozone_engine::{camera::Pose, geometry::Aabb, sim::start_of};
 
-use super::{EditorPane, Facing, Viewport};
+use super::{EditorPane, Facing, HeightSlice, Viewport};
 use crate::session::Session;
 
 /// The 2D panes see at least this far from the origin.
@@ -52,6 +52,8 @@ pub struct Panes {
     pub is_linked: bool,
     /// The share of the left column and of the top row.
     pub splits: [f32; 2],
+    /// What the 2D panes show, if not every height.
+    pub slice: Option<HeightSlice>,
     /// How far from the origin the 2D panes see.
     reach: f64,
 }
@@ -66,6 +68,7 @@ impl Default for Panes {
             is_maximised: false,
             is_linked: true,
             splits: [0.5; 2],
+            slice: None,
             reach: 0.0,
         }
     }
@@ -73,7 +76,8 @@ impl Default for Panes {
 
 impl Panes {
     pub fn viewport(&self, pane: usize) -> Viewport {
-        self.all[pane].viewport(self.reach.max(SHORTEST_REACH))
+        let slice = self.slice.filter(|_| self.all[pane].is_flat());
+        Viewport { slice, ..self.all[pane].viewport(self.reach.max(SHORTEST_REACH)) }
     }
 
     pub fn reach_over(&mut self, bounds: Aabb) {

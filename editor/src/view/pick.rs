@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use ozone_engine::{document::LineId, geometry::Aabb, profile_scope, world::Brush};
+use rustc_hash::FxHashSet;
 
 use super::{
     Ray, Viewport,
@@ -69,9 +70,13 @@ pub fn all(session: &Session, viewport: &Viewport, at: DVec2) -> Vec<PickHit> {
         None => Vec::from_iter(surface(session, ray, &|_| true)),
     };
     let mut hits = [icon_hits(session, viewport, at), seen, solids].concat();
-    let mut listed = rustc_hash::FxHashSet::default();
-    hits.retain(|hit| session.is_selectable(hit.line) && listed.insert(hit.line));
+    let mut listed = FxHashSet::default();
+    hits.retain(|hit| can_be_picked(session, viewport, hit.line) && listed.insert(session.owner(hit.line)));
     hits
+}
+
+fn can_be_picked(session: &Session, viewport: &Viewport, line: LineId) -> bool {
+    session.is_selectable(line) && !viewport.slices_away(session, line)
 }
 
 /// What a click takes.
@@ -95,7 +100,9 @@ pub fn grab_point(session: &Session, viewport: &Viewport, at: DVec2) -> Option<P
         let entry = bounds.ray_entry(ray.origin, ray.direction).filter(|entry| *entry > 0.0)?;
         Some(PickHit::plain(*line, ray, entry, DVec3::Z))
     };
-    let brushes = session.selected_brushes().filter_map(|brush| whole_hit(brush, ray));
+    let placed = session.selection().selected.iter().flat_map(|line| session.world().prefabs().lines_of(*line));
+    let brushes = session.selected_brushes().chain(placed.filter_map(|line| session.world().brush(*line)));
+    let brushes = brushes.filter_map(|brush| whole_hit(brush, ray));
     let others = brushes.chain(session.selection().selected.iter().filter_map(volume)).filter(is_open);
     first
         .filter(|hit| session.is_selected(hit.line))
@@ -114,5 +121,9 @@ pub fn enclosed(session: &Session, viewport: &Viewport, corners: [DVec2; 2]) -> 
     let markers = session.markers().matching(|bounds| frustum.may_see(bounds));
     let markers = markers.filter(|marker| marker.bounds.corners().iter().all(is_inside));
     let lines = brushes.map(Brush::line).chain(markers.map(|marker| marker.line));
-    lines.filter(|line| session.is_selectable(*line)).collect()
+    let inside = FxHashSet::from_iter(lines.filter(|line| can_be_picked(session, viewport, *line)));
+    let counts = |line: &LineId| session.class_of(*line).is_some() && can_be_picked(session, viewport, *line);
+    let mut owners = session.in_file_order(inside.iter().filter_map(|line| session.owner(*line)));
+    owners.retain(|owner| session.with_placed(*owner).filter(counts).all(|line| inside.contains(&line)));
+    owners
 }

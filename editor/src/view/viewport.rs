@@ -3,8 +3,12 @@
 use glam::{DVec2, DVec3};
 use ozone_engine::{
     camera::{Camera, Frustum, Lens},
+    document::LineId,
     geometry::Plane,
 };
+
+use super::HeightSlice;
+use crate::{edit::Z_AXIS, session::Session};
 
 /// The sine of the angle below which a ray runs along a plane, and the square of that for a line.
 const GRAZING_PLANE: f64 = 0.01;
@@ -40,6 +44,8 @@ impl Ray {
 pub struct Viewport {
     pub camera: Camera,
     pub size: DVec2,
+    /// Only a 2D pane has one.
+    pub slice: Option<HeightSlice>,
 }
 
 impl Viewport {
@@ -92,6 +98,24 @@ impl Viewport {
         let origin = self.unproject(at, self.camera.near);
         let direction = if self.flat_axis().is_some() { self.camera.forward() } else { origin - self.camera.eye };
         Ray { origin, direction: direction.normalize() }
+    }
+
+    /// The camera, less what lies between it and the slice.
+    pub fn sliced_camera(&self) -> Camera {
+        let Some(slice) = self.slice.filter(|_| self.flat_axis() == Some(Z_AXIS)) else { return self.camera };
+        let near = self.depth(self.camera.eye.with_z(slice.entry(self.camera.forward().z < 0.0)));
+        Camera { near: near.min(self.camera.far - 1.0), ..self.camera }
+    }
+
+    /// As [`Self::ray`], from where the slice begins.
+    pub fn sight(&self, at: DVec2) -> Ray {
+        Self { camera: self.sliced_camera(), ..*self }.ray(at)
+    }
+
+    /// Whether the slice leaves a thing out. It never does so to the selection.
+    pub fn slices_away(&self, session: &Session, line: LineId) -> bool {
+        let is_outside = |slice: HeightSlice| session.bounds(line).is_some_and(|bounds| !slice.holds(&bounds));
+        self.slice.is_some_and(is_outside) && !session.is_selected(line)
     }
 
     /// What shows within a rectangle of the pane, which may reach past its edges.

@@ -3,6 +3,8 @@
 use std::{fmt, str::FromStr};
 
 const PREFIX: &str = "# editor:";
+/// Between the name of a group and that of one within it.
+const NESTING: &str = " > ";
 
 /// The comment directly above a statement, as in `# editor: locked group=East stairs`. Each member of a group has
 /// its own, so grouping never changes the order that CSG depends on.
@@ -10,6 +12,20 @@ const PREFIX: &str = "# editor:";
 pub struct Tag {
     pub is_locked: bool,
     pub group: Option<String>,
+}
+
+impl Tag {
+    /// Its groups, from the outermost.
+    pub fn path(&self) -> Vec<String> {
+        self.group.iter().flat_map(|group| group.split(NESTING)).map(str::to_owned).collect()
+    }
+
+    /// Empty names are left out.
+    pub fn with_path(self, path: &[String]) -> Self {
+        let names = path.iter().map(|name| name.trim_matches([' ', '>']).replace(NESTING, " "));
+        let names = Vec::from_iter(names.filter(|name| !name.is_empty()));
+        Self { group: (!names.is_empty()).then(|| names.join(NESTING)), ..self }
+    }
 }
 
 impl FromStr for Tag {

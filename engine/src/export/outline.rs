@@ -13,6 +13,7 @@ pub struct OutlineItem<'w> {
     pub line: &'w Line,
     /// Its place among the document's lines.
     pub position: usize,
+    /// The outermost.
     pub group: Option<String>,
 }
 
@@ -23,7 +24,7 @@ pub fn items(world: &World) -> impl Iterator<Item = OutlineItem<'_>> {
     objects.map(|(position, line, id)| {
         let written = world.prefabs().origin(line.id()).and_then(|origin| world.document().position(origin.root));
         let tag = written.unwrap_or(position).checked_sub(1).and_then(|above| lines[above].text().parse::<Tag>().ok());
-        OutlineItem { id, line, position, group: tag.and_then(|tag| tag.group) }
+        OutlineItem { id, line, position, group: tag.and_then(|tag| tag.path().into_iter().next()) }
     })
 }
 

@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
+use super::OUT;
 use crate::{
     document::{ArgId, Document, Kind, Line, LineId, Statement, parse_line},
     limits,
@@ -127,8 +128,11 @@ impl Prefab {
         self.parts.iter().filter_map(|part| part.nested.as_deref())
     }
 
-    pub fn has_names(&self) -> bool {
-        !self.names.is_empty()
+    /// Whether anything in it signals the targets of its instance.
+    pub fn has_output(&self) -> bool {
+        let mut statements = self.statements().filter_map(|text| parse_line(text).statement);
+        statements
+            .any(|statement| names_in(&statement).iter().any(|(id, _, name)| *id == ArgId::Target && *name == OUT))
     }
 
     pub fn has_name(&self, name: &str) -> bool {

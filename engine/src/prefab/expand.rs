@@ -28,7 +28,8 @@ struct PlacedLine {
     /// The place in the list of its instance, unless that is the root.
     parent: Option<usize>,
     prefab: Arc<Prefab>,
-    part: LineId,
+    /// Among the prefab's parts.
+    index: usize,
     digest: u64,
     text: String,
 }
@@ -150,10 +151,11 @@ impl Prefabs {
     /// Gives each line its id, and notes where it comes from.
     fn identify(&mut self, root: LineId, lines: Vec<PlacedLine>, document: &mut Document) -> Vec<(LineId, String)> {
         let mut identified: Vec<(LineId, String)> = Vec::with_capacity(lines.len());
-        for PlacedLine { parent, prefab, part, digest, text } in lines {
+        for PlacedLine { parent, prefab, index, digest, text } in lines {
+            let part = prefab.parts[index].line;
             let instance = parent.map_or(root, |parent| identified[parent].0);
             let id = *self.ids.entry((instance, part)).or_insert_with(|| document.reserve_id());
-            self.origins.insert(id, LineOrigin { instance, root, prefab, part, digest });
+            self.origins.insert(id, LineOrigin { instance, root, prefab, part, digest, index });
             identified.push((id, text));
         }
         identified
@@ -176,7 +178,7 @@ impl Expander<'_> {
         let hasher = FixedState::default();
         let names = prefab.names.iter().map(|name| hasher.hash_one(name)).fold(0, u64::wrapping_add);
         let shared = hasher.hash_one((text, names));
-        for part in &prefab.parts {
+        for (index, part) in prefab.parts.iter().enumerate() {
             let digest = hasher.hash_one((shared, &part.text));
             let known = id.and_then(|id| self.prefabs.ids.get(&(id, part.line))).copied();
             let unchanged = known.filter(|line| self.prefabs.origin(*line).is_some_and(|old| old.digest == digest));
@@ -193,7 +195,7 @@ impl Expander<'_> {
                 }
             };
             let nested = part.nested.is_some().then(|| text.clone());
-            self.lines.push(PlacedLine { parent: place, prefab: prefab.clone(), part: part.line, digest, text });
+            self.lines.push(PlacedLine { parent: place, prefab: prefab.clone(), index, digest, text });
             if let Some(nested) = nested {
                 self.expand(&nested, Some(self.lines.len() - 1), known);
             }

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
@@ -67,11 +68,26 @@ fn with_paths_for_world(text: &str, file: &Location, assets: &Assets) -> Option<
     Some(line.text().to_owned())
 }
 
-/// The names of the prefab files that a world can place: its own, its data root's and the bundled ones.
-pub fn prefab_files(assets: &Assets) -> BTreeSet<String> {
+pub fn is_prefab_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(PREFAB_EXTENSION))
+}
+
+/// The folders on disk that hold the prefab files of a world.
+pub fn prefab_folders(assets: &Assets) -> BTreeSet<PathBuf> {
+    let root = assets.root();
+    let files = files_on_disk(assets).filter(|file| !file.is_bundled);
+    files.filter_map(|file| Some(root.display_path(&file).parent()?.to_owned())).collect()
+}
+
+fn files_on_disk(assets: &Assets) -> impl Iterator<Item = Location> {
     let root = assets.root();
     let folders = [format!("{}/{PREFAB_FOLDER}", root.world_folder()), PREFAB_FOLDER.to_owned()];
-    let on_disk = folders.iter().flat_map(|folder| root.files_in(folder)).map(|file| file.name().to_owned());
+    folders.into_iter().flat_map(|folder| root.files_in(&folder))
+}
+
+/// The names of the prefab files that a world can place: its own, its data root's and the bundled ones.
+pub fn prefab_files(assets: &Assets) -> BTreeSet<String> {
+    let on_disk = files_on_disk(assets).map(|file| file.name().to_owned());
     let files = on_disk.chain(ozone_game_data::list(PREFAB_FOLDER).map(|(name, _)| name.to_owned()));
     let stem = |file: String| {
         let (stem, extension) = file.rsplit_once('.')?;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub use definition::{Prefab, can_be_part};
 pub use instance::{OUT, PrefabInstance, SELF};
-pub use library::{PREFAB_EXTENSION, PREFAB_FOLDER, prefab_files};
+pub use library::{PREFAB_EXTENSION, PREFAB_FOLDER, is_prefab_file, prefab_files, prefab_folders};
 
 use crate::{assets::Assets, document::LineId, problem::Fault};
 
@@ -57,6 +57,15 @@ pub struct LineOrigin {
     pub part: LineId,
     /// Of all that its text depends on.
     digest: u64,
+    /// Its place among the prefab's parts.
+    index: usize,
+}
+
+impl LineOrigin {
+    /// The prefab that the line places, if it is an instance.
+    fn nested(&self) -> Option<&str> {
+        self.prefab.parts[self.index].nested.as_deref()
+    }
 }
 
 impl Prefabs {
@@ -72,6 +81,16 @@ impl Prefabs {
     /// The `instance` lines of the file that are in no prefab, each with the name that it gives, in no order.
     pub fn instances(&self) -> impl Iterator<Item = (LineId, &str)> {
         self.roots.iter().map(|(line, root)| (*line, root.prefab.as_str()))
+    }
+
+    /// Whether it is an `instance` line that is expanded, in the file or within another instance.
+    pub fn is_instance(&self, line: LineId) -> bool {
+        self.roots.contains_key(&line) || self.origin(line).is_some_and(|origin| origin.nested().is_some())
+    }
+
+    /// As [`Self::instances`], with those within them.
+    pub fn all_instances(&self) -> impl Iterator<Item = (LineId, &str)> {
+        self.instances().chain(self.origins.iter().filter_map(|(line, origin)| Some((*line, origin.nested()?))))
     }
 
     /// All that an instance places, at any depth, in the document's order. Any other line has none.
@@ -101,8 +120,18 @@ impl Prefabs {
         self.blocks.prefabs()
     }
 
+    /// Whatever blocks the world has.
+    pub fn find_file(&self, name: &str, assets: &Assets) -> Option<Arc<Prefab>> {
+        self.library.find(name, assets)
+    }
+
+    /// A start for the same text, in which each expanded line gets the id that it has here.
+    pub(crate) fn with_same_ids(&self) -> Self {
+        Self { ids: self.ids.clone(), ..Self::default() }
+    }
+
     /// The world's own, or else that of a file.
     pub fn find(&self, name: &str, assets: &Assets) -> Option<Arc<Prefab>> {
-        self.blocks.get(name).cloned().or_else(|| self.library.find(name, assets))
+        self.blocks.get(name).cloned().or_else(|| self.find_file(name, assets))
     }
 }

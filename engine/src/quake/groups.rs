@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::map::MapEntity;
+use crate::document::Tag;
 
 /// Parents can be written in a circle.
 const DEEPEST: usize = 64;
@@ -12,7 +13,7 @@ const DEEPEST: usize = 64;
 pub struct Membership<'a> {
     /// `None` for the default layer.
     pub layer: Option<&'a str>,
-    /// Our groups do not nest, so this is the outermost, which is what a click selects in TrenchBroom.
+    /// With those that it is in, as a tag has them.
     pub group: Option<String>,
     pub is_locked: bool,
     /// It is out of play, by its layer or by its spawnflags.
@@ -58,16 +59,18 @@ impl<'a> MapGroups<'a> {
         let own = entity.text("_tb_type").and(entity.text("_tb_id")).and_then(|id| self.by_id.get(id));
         let containers = std::iter::successors(own.or_else(|| parent(entity)), |(container, _)| parent(container));
         let mut membership = Membership::default();
+        let mut path = Vec::new();
         // The default layer's keys are the worldspawn's.
         let mut layer = self.worldspawn;
         for (container, name) in containers.take(DEEPEST) {
             if is_layer(container) {
                 layer = container;
                 membership.layer = Some(name);
-            } else {
-                membership.group = Some(name.clone());
+            } else if !path.contains(name) {
+                path.insert(0, name.clone());
             }
         }
+        membership.group = Tag::default().with_path(&path).group;
         membership.is_locked = layer.is_on("_tb_layer_locked");
         membership.is_in_omitted_layer = layer.is_on("_tb_layer_omit_from_export");
         membership.is_omitted = membership.is_in_omitted_layer;

@@ -42,6 +42,8 @@ pub struct View<'a> {
     pub background: Vec3,
     /// Brushes, props and heightmaps to leave out.
     pub hidden: Option<&'a FxHashSet<LineId>>,
+    /// A wire pane of the editor draws them itself.
+    pub shows_brushes: bool,
     /// Quantum brushes within it are not drawn.
     pub observer: Option<Frustum>,
     /// Things that are not in the document, each where it is to be drawn in this frame.
@@ -78,6 +80,7 @@ impl<'a> View<'a> {
             pane: 0,
             background: Vec3::ZERO,
             hidden: None,
+            shows_brushes: true,
             observer: None,
             movers: &[],
             removed_movers: &[],
@@ -160,13 +163,13 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn hides_anything(&self) -> bool {
-        self.hidden.is_some_and(|hidden| !hidden.is_empty())
+        !self.shows_brushes || self.hidden.is_some_and(|hidden| !hidden.is_empty())
     }
 
     pub(super) fn hidden_digest(&self) -> u64 {
         // Each is mixed first, since the hash alone is linear and would give 1 and 4 the digest of 2 and 3.
         let hashes = self.hidden.into_iter().flatten().map(|line| FxBuildHasher.hash_one((line, 1)));
-        hashes.fold(0, |all, hash| all.wrapping_add(hash.wrapping_mul(hash.swap_bytes())))
+        hashes.fold(u64::from(!self.shows_brushes), |all, hash| all.wrapping_add(hash.wrapping_mul(hash.swap_bytes())))
     }
 
     pub(super) fn hides(&self, line: Option<LineId>) -> bool {

@@ -134,10 +134,18 @@ struct EntityEntry {
 
 impl World {
     /// `file` is only the name that problems give.
-    pub fn new(file: PathBuf, mut document: Document, assets: Arc<Assets>) -> Self {
+    pub fn new(file: PathBuf, document: Document, assets: Arc<Assets>) -> Self {
+        Self::build(file, document, assets, Prefabs::default())
+    }
+
+    /// The same text with its art, scripts and prefab files read from elsewhere, or afresh. Every line keeps its id.
+    pub fn with_assets(&self, file: PathBuf, assets: Arc<Assets>) -> Self {
+        Self::build(file, self.document.clone(), assets, self.prefabs.with_same_ids())
+    }
+
+    fn build(file: PathBuf, mut document: Document, assets: Arc<Assets>, mut prefabs: Prefabs) -> Self {
         document.remove_expanded();
         let mut lines: Vec<LineId> = document.lines().iter().map(Line::id).collect();
-        let mut prefabs = Prefabs::default();
         prefabs.update(&mut document, &assets, &mut lines);
         let folder_sky = assets.image(&format!("GameData/{}/Models/Skybox.png", assets.root().world_folder()));
         let mut world = Self {

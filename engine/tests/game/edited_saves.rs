@@ -381,3 +381,14 @@ fn the_saves_that_releases_wrote_outlive_edits() {
         }
     }
 }
+
+#[test]
+fn each_instance_keeps_its_own_state_when_its_prefab_and_the_list_of_instances_change() {
+    let cell = "prefab cell\nadd box 0 9 2 4 4 0.5 move=0,0,4 moveOn=trigger moveWait=0 name=bars\n\
+                trigger - -1 -1 0 1 1 3 once target=bars\n";
+    let instances = "instance cell 4 0 0\ninstance cell 20 0 0\n";
+    let mut game = Game::new(&format!("{cell}end\n{instances}"));
+    game.walk_to(7.0).until(still(), |game| game.motions()[0] == MoverPhase::Open);
+    game.update(3, &format!("{cell}add box 0 12 1\nend\ninstance cell -20 0 0\n{instances}"));
+    assert_eq!(game.motions(), [MoverPhase::Closed, MoverPhase::Open, MoverPhase::Closed]);
+}

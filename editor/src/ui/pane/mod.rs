@@ -1,10 +1,12 @@
 //! The panes: their tiles, headers and pop-out windows.
 
+mod brush_wires;
 mod grid;
 mod motion;
 mod overlay;
 mod renderer;
 mod sketches;
+pub mod slice;
 mod wire_proxies;
 mod wires;
 
@@ -158,6 +160,7 @@ impl PaneArea {
             };
             let drawn = self.renderer.paint(&painter, &scene, pane);
             editor.status.report(drawn);
+            slice::paint(&painter, &editor.panes.viewport(pane));
             if editor.options.on(Flag::Wires) {
                 self.arrows.paint(&painter, &editor.session, &editor.panes.viewport(pane));
             }
@@ -252,6 +255,9 @@ fn header(ui: &mut Ui, PaneHeader { panes, commands, is_button_held }: &mut Pane
                     commands.menu_item(ui, EditorAction::Shade(*shade));
                 }
             });
+            if panes.all[pane].is_flat() {
+                slice::controls(ui, panes.slice, commands);
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let maximise = (panes.layout.count() > 1 && !is_popped_out).then_some(EditorAction::Maximise);
                 for action in maximise.into_iter().chain([EditorAction::PopOut]) {

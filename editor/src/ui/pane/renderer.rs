@@ -17,14 +17,15 @@ use ozone_engine::{
 };
 
 use super::{
-    grid,
+    brush_wires, grid,
     motion::MotionPreview,
     sketches::{self, LineCache},
     wire_proxies::WireProxies,
 };
 use crate::{
+    edit::Z_AXIS,
     options::{EditorOptions, FLAGS, Flag},
-    session::{SelectionState, Session},
+    session::{ClassFilter, SelectionState, Session},
     ui::theme,
     view::{Panes, Shade, Viewport},
 };
@@ -49,6 +50,7 @@ struct PictureKey {
     shade: Shade,
     world: Stamp,
     selection: SelectionState,
+    filter: ClassFilter,
     switches: Switches,
     look: RenderSettings,
     pane: usize,
@@ -119,6 +121,7 @@ impl PaneRenderer {
             shade: scene.panes.all[pane].shade,
             world: scene.session.world().stamp(),
             selection: scene.session.selection().clone(),
+            filter: scene.session.filter(),
             switches,
             look: RenderSettings { is_period: options.is_period(), ..RenderSettings::default() },
             pane,
@@ -173,18 +176,22 @@ impl PaneRenderer {
         let mut sketches = Vec::new();
         sketches.extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, key.grid, key.base))));
         sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(scene.session, viewport))));
-        sketches.extend(self.sketches.of(scene.session, options, is_flat || *shade == Shade::Wire));
-        let mut hidden = key.selection.hidden.clone();
+        let mut hidden = scene.session.hidden_objects();
+        if viewport.slice.is_some() && viewport.flat_axis() == Some(Z_AXIS) {
+            let markers = scene.session.markers().all().map(|marker| marker.line);
+            hidden.extend(markers.filter(|line| viewport.slices_away(scene.session, *line)));
+        }
         let mut models = Vec::new();
         if let Some((preview, now)) = self.preview.as_ref().zip(key.preview_time) {
-            Arc::make_mut(&mut hidden).extend(&preview.lines);
+            hidden.extend(&preview.lines);
             models.extend(preview.props_at(now));
         }
         if *shade == Shade::Wire {
             let has_props = key.switches.on(System::Props);
-            sketches
-                .insert(0, Arc::new(self.wire_proxies.sketch(world, viewport, has_props, Arc::make_mut(&mut hidden))));
+            sketches.insert(0, Arc::new(self.wire_proxies.sketch(world, viewport, has_props, &mut hidden)));
+            sketches.push(Arc::new(brush_wires::sketch(scene.session, viewport, &hidden)));
         }
+        sketches.extend(self.sketches.of(scene.session, options, viewport, *shade));
         let has_models = key.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
         let markers = scene.session.markers().all().filter(|marker| has_models && !hidden.contains(&marker.line));
         models.extend(markers.filter_map(|marker| marker.model.clone()));
@@ -208,10 +215,11 @@ impl PaneRenderer {
                 Shade::Light => Shading::Light,
             },
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
-            hidden: Some(&*hidden).filter(|hidden| !hidden.is_empty()),
+            hidden: Some(&hidden).filter(|hidden| !hidden.is_empty()),
+            shows_brushes: *shade != Shade::Wire,
             overlays: &sketches,
             streams_chunks: self.streams_chunks,
-            ..View::new(viewport.camera, &atmosphere)
+            ..View::new(if *shade == Shade::Wire { viewport.camera } else { viewport.sliced_camera() }, &atmosphere)
         };
         let drawn = self.renderer.draw(world, &view, target.canvas());
         self.gpu.aim_at_window();

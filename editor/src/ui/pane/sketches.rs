@@ -18,10 +18,10 @@ use ozone_engine::{
 use crate::{
     edit::{DIRECTION, TARGET, VELOCITY, box_edges},
     options::{EditorOptions, Flag},
-    session::{Marker, SelectionState, Session},
+    session::{ClassFilter, Marker, SelectionState, Session},
     tools::handles::{ConeRim, SpotCone, circle},
     ui::theme,
-    view::Viewport,
+    view::{HeightSlice, Shade, Viewport},
 };
 
 const SEGMENTS_PER_CONE_LINE: usize = 6;
@@ -35,12 +35,9 @@ pub fn tinted(colour: Color32, alpha: u8) -> Colour {
 /// The alpha of the part of the selection that a wall hides.
 const HIDDEN_ALPHA: u8 = 70;
 
+/// Panes that differ only in their cameras share their lines.
 #[derive(Default)]
-pub struct LineCache {
-    /// For panes in which walls hide things.
-    solid: Option<CachedLines>,
-    see_through: Option<CachedLines>,
-}
+pub struct LineCache(Vec<CachedLines>);
 
 struct CachedLines {
     key: LinesKey,
@@ -51,37 +48,58 @@ struct CachedLines {
 struct LinesKey {
     world: Stamp,
     selection: SelectionState,
+    filter: ClassFilter,
+    slice: Option<HeightSlice>,
     shows_entities: bool,
     shows_cutters: bool,
+    /// Whether walls hide nothing.
+    sees_through: bool,
 }
 
 impl LineCache {
-    pub fn of(&mut self, session: &Session, options: &EditorOptions, sees_through: bool) -> Vec<Arc<OverlayMesh>> {
+    pub fn of(
+        &mut self,
+        session: &Session,
+        options: &EditorOptions,
+        viewport: &Viewport,
+        shade: Shade,
+    ) -> Vec<Arc<OverlayMesh>> {
+        const PANES: usize = 4;
+        let is_flat = viewport.flat_axis().is_some();
         let key = LinesKey {
             world: session.world().stamp(),
             selection: session.selection().clone(),
+            filter: session.filter(),
+            slice: viewport.slice,
             shows_entities: options.on(Flag::Icons),
-            shows_cutters: sees_through || options.on(Flag::Cutters),
+            // A wire pane draws them with its other brushes.
+            shows_cutters: shade != Shade::Wire && (is_flat || options.on(Flag::Cutters)),
+            sees_through: is_flat || shade == Shade::Wire,
         };
-        let cached = if sees_through { &mut self.see_through } else { &mut self.solid };
-        cached.take_if(|cached| cached.key != key);
-        cached.get_or_insert_with(|| CachedLines::new(session, key, sees_through)).sketches.clone()
+        self.0.retain(|cached| cached.key.world == key.world && cached.key.selection == key.selection);
+        if let Some(cached) = self.0.iter().find(|cached| cached.key == key) {
+            return cached.sketches.clone();
+        }
+        self.0.truncate(PANES - 1);
+        self.0.insert(0, CachedLines::new(session, key, viewport));
+        self.0[0].sketches.clone()
     }
 }
 
 impl CachedLines {
-    fn new(session: &Session, key: LinesKey, sees_through: bool) -> Self {
+    fn new(session: &Session, key: LinesKey, viewport: &Viewport) -> Self {
         profile_scope!("ed.sketch");
-        let mut near = if sees_through { OverlayMesh::on_top() } else { OverlayMesh::default() };
+        let mut near = if key.sees_through { OverlayMesh::on_top() } else { OverlayMesh::default() };
         if key.shows_entities {
-            entities(&mut near, session);
+            entities(&mut near, session, viewport);
         }
         if key.shows_cutters {
-            undrawn_brushes(&mut near, session);
+            undrawn_brushes(&mut near, session, viewport);
         }
+        open_prefab(&mut near, session);
         selection(&mut near, session, u8::MAX);
         let mut hidden = OverlayMesh::on_top();
-        if !sees_through {
+        if !key.sees_through {
             selection(&mut hidden, session, HIDDEN_ALPHA);
         }
         Self { key, sketches: vec![Arc::new(hidden), Arc::new(near)] }
@@ -108,12 +126,24 @@ fn arrow(sketch: &mut OverlayMesh, from: DVec3, to: DVec3, colour: Colour) {
     }
 }
 
-fn is_plain(session: &Session, line: LineId) -> bool {
-    !session.is_hidden(line) && !session.is_selected(line)
+fn is_plain(session: &Session, viewport: &Viewport, line: LineId) -> bool {
+    !session.is_hidden(line) && !session.is_selected(line) && !viewport.slices_away(session, line)
 }
 
-fn undrawn_brushes(sketch: &mut OverlayMesh, session: &Session) {
-    let lines = session.markers().undrawn_brushes().filter(|line| is_plain(session, *line));
+/// A box around the open instance, and a faint one around each that follows it.
+fn open_prefab(sketch: &mut OverlayMesh, session: &Session) {
+    const ROOM: f64 = 0.1;
+    let Some((open, prefab)) = session.open_instance().and_then(|line| Some((line, session.prefab_of(line)?))) else {
+        return;
+    };
+    for line in session.instances_of(&prefab.name).into_iter().filter(|line| !session.is_hidden(*line)) {
+        let colour = tinted(theme::INSTANCE, if line == open { u8::MAX } else { 70 });
+        session.bounds(line).into_iter().for_each(|bounds| cuboid(sketch, bounds.grown(ROOM), colour));
+    }
+}
+
+fn undrawn_brushes(sketch: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
+    let lines = session.markers().undrawn_brushes().filter(|line| is_plain(session, viewport, *line));
     for brush in lines.filter_map(|line| session.world().brush(line)) {
         let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 60);
         for face in brush.whole().faces() {
@@ -122,8 +152,10 @@ fn undrawn_brushes(sketch: &mut OverlayMesh, session: &Session) {
     }
 }
 
-fn entities(sketch: &mut OverlayMesh, session: &Session) {
-    for marker in session.markers().all().filter(|marker| is_plain(session, marker.line) && !marker.is_drawn()) {
+fn entities(sketch: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
+    for marker in
+        session.markers().all().filter(|marker| is_plain(session, viewport, marker.line) && !marker.is_drawn())
+    {
         body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
     }
 }
@@ -196,12 +228,13 @@ fn flight(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, velocity
 }
 
 fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
-    let movers = session.movers_among(session.selection().selected.iter().copied());
+    let lines = || session.selection().selected.iter().flat_map(|line| session.with_placed(*line));
+    let movers = session.movers_among(lines());
     for mover in movers.into_iter().filter(|mover| mover.keys.motion != Motion::Still) {
         motion(sketch, session, mover, alpha);
     }
     let colour = tinted(theme::SELECTED, alpha);
-    for line in session.selection().selected.iter().copied() {
+    for line in lines() {
         if let Some(brush) = session.world().brush(line) {
             for face in brush.whole().faces() {
                 sketch.outline(&face.polygon, colour);
@@ -217,7 +250,9 @@ fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
             }
         } else if let Some(marker) = session.markers().get(line) {
             body(sketch, session, marker, colour);
-            range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
+            if session.is_editable(line) {
+                range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
+            }
         }
     }
     for polygon in session.selection().faces.iter().filter_map(|face| session.polygon(*face)) {

@@ -86,7 +86,7 @@ impl WirePainter<'_> {
     }
 
     fn is_hidden(&self, end: ArrowEnd) -> bool {
-        end.line.is_some_and(|line| self.session.is_hidden(line))
+        end.line.is_some_and(|line| self.session.is_hidden(line) || self.viewport.slices_away(self.session, line))
     }
 
     /// Whether it is near and in front of the walls. A mover's own parts do not hide it.

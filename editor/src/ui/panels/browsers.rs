@@ -6,6 +6,7 @@ use eframe::egui::{
 use lucide_icons::Icon;
 use ozone_engine::document::Kind;
 
+use super::prefabs;
 use crate::{
     EditorCommand, SoundPreview,
     actions::{ACTIONS, EditorAction, has_words},
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui, browser: &mut AssetBrowser, browser_tab: BrowserTab, qu
         BrowserTab::Pawns => tiles(&names.pawns, Some(Kind::Npc)),
         BrowserTab::Pickups => tiles(&names.items, Some(Kind::Pickup)),
         BrowserTab::Sounds => sounds(ui, browser, &names.sounds, query),
-        BrowserTab::Entities | BrowserTab::Outliner => {
+        BrowserTab::Prefabs => prefabs::browser(ui, browser, query),
+        BrowserTab::Entities | BrowserTab::Outliner | BrowserTab::Layers => {
             let kinds = ACTIONS
                 .iter()
                 .filter_map(|entry| if let EditorAction::Place(kind) = entry.action { Some(kind) } else { None });
@@ -152,6 +154,7 @@ fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, item: Br
     let (rect, response) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::click_and_drag());
     let picture = Rect::from_min_size(rect.min, vec2(side, side));
     let is_model = matches!(item, BrowserItem::Entity(_));
+    let is_prefab = matches!(item, BrowserItem::Entity(EntityPreset { kind: Kind::Instance, .. }));
     thumbnail(ui, browser.session, browser.library, Some(&item), picture);
     let is_current = is_current_choice(browser, &item);
     let colour = if is_current { theme::ACCENT } else { theme::TEXT };
@@ -169,8 +172,14 @@ fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, item: Br
     };
     let response = response.on_hover_cursor(CursorIcon::PointingHand).on_hover_ui(|ui| {
         ui.label(path);
+        if let Some(prefab) = browser.session.prefab(path).filter(|_| is_prefab) {
+            ui.weak(prefabs::summary(browser.session, &prefab));
+        }
         ui.weak(hint);
     });
+    if is_prefab {
+        response.context_menu(|ui| prefabs::tile_menu(ui, browser.session, browser.commands, path));
+    }
     if !is_model {
         response.context_menu(|ui| {
             let current = browser.tools.draw_settings.texture.clone();

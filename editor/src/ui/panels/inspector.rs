@@ -8,7 +8,7 @@ use ozone_engine::{
     geometry::Aabb,
 };
 
-use super::{fields, surface};
+use super::{fields, prefabs, surface};
 use crate::{
     EditorCommand,
     actions::EditorAction,
@@ -87,6 +87,11 @@ fn statements(
         }
     });
     group(ui, session, sample);
+    let is_instances = sample.iter().all(|line| session.world().prefabs().is_instance(*line));
+    if is_instances {
+        prefabs::inspector(ui, session, commands, lines)?;
+        order(ui, commands);
+    }
     let has_brush = session.has_selected_brush();
     if has_brush {
         operation(ui, session, commands);
@@ -96,7 +101,8 @@ fn statements(
         extent(ui, session, commands, bounds);
     }
     let is_covered = |name: ArgId| {
-        is_boxed && (POSITION.contains(&name) || has_brush && [ArgId::W, ArgId::H, ArgId::D].contains(&name))
+        is_instances && name == ArgId::Prefab
+            || is_boxed && (POSITION.contains(&name) || has_brush && [ArgId::W, ArgId::H, ArgId::D].contains(&name))
     };
     fields::show(ui, session, library, commands, lines, |arg| !is_covered(arg.id) && arg.id != ArgId::Slot)?;
     if has_brush {
@@ -137,12 +143,15 @@ fn whole_mover(
 }
 
 fn group(ui: &mut Ui, session: &mut Session, lines: &[LineId]) {
-    let name = session.tag(lines[0]).group;
-    if let Some(name) = name.as_ref().filter(|_| lines.iter().all(|line| session.tag(*line).group == name))
-        && let Some(name) =
-            widgets::row(ui, "Group", |ui| widgets::text(ui, ui.scope_id().with("group"), name, None, |field| field))
-    {
-        session.set_group(&session.with_groups(lines), Some(&name));
+    let mut group = session.common_group(lines.iter().copied());
+    // Of the groups that are selected whole, the outermost.
+    if group.len() > 1 {
+        group.truncate(session.entered_group().len() + 1);
+    }
+    let Some(name) = group.last() else { return };
+    let id = ui.scope_id().with("group");
+    if let Some(name) = widgets::row(ui, "Group", |ui| widgets::text(ui, id, name, None, |field| field)) {
+        session.rename_group(&group, &name);
     }
 }
 
@@ -159,6 +168,10 @@ fn operation(ui: &mut Ui, session: &Session, commands: &mut CommandQueue) {
             }
         }
     });
+    order(ui, commands);
+}
+
+fn order(ui: &mut Ui, commands: &mut CommandQueue) {
     let orders = [CsgMove::First, CsgMove::Earlier, CsgMove::Later, CsgMove::Last].map(EditorAction::Reorder);
     widgets::row(ui, "Order", |ui| commands.icon_buttons(ui, orders));
 }

@@ -4,8 +4,10 @@ mod browsers;
 mod fields;
 mod folds;
 mod inspector;
+mod layers;
 mod level;
 mod outliner;
+pub mod prefabs;
 mod problems;
 mod surface;
 mod texture_filter;
@@ -40,6 +42,7 @@ pub struct Panels {
     /// What is typed in each tab's search field.
     queries: FxHashMap<BrowserTab, String>,
     outliner: outliner::Outliner,
+    layers: layers::LayerList,
     texture_filter: texture_filter::TextureFilter,
     uv_view: uv_view::UvView,
     /// The selection that the right panel last showed.
@@ -49,7 +52,7 @@ pub struct Panels {
 impl Panels {
     /// Hands each panel its parts of the editor.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, library: &mut AssetLibrary, commands: &mut CommandQueue) {
-        let Editor { session, tools, options, status, live_audit, sound, .. } = editor;
+        let Editor { session, tools, options, status, live_audit, sound, panes, .. } = editor;
         self.texture_filter.note(&tools.draw_settings.texture);
         // They have no fill. The window is cleared to their colour, which is far faster in software than blending.
         let frame = Frame::new().inner_margin(vec2(8.0, 6.0));
@@ -62,6 +65,7 @@ impl Panels {
                 tab_header(ui, &mut options.browser_tab, query, commands);
                 ui.push_id(browser_tab, |ui| match browser_tab {
                     BrowserTab::Outliner => self.outliner.show(ui, session, commands, query),
+                    BrowserTab::Layers => status.report(self.layers.show(ui, session, commands, panes.slice, query)),
                     BrowserTab::Textures => {
                         let paths = self.texture_filter.show(ui, session, &library.names.textures);
                         browsers::tiles(
@@ -144,7 +148,8 @@ fn tab_header(ui: &mut Ui, browser_tab: &mut BrowserTab, query: &mut String, com
         format!("{browser_tab:?}").to_lowercase()
     };
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 3.0;
         for tab in BrowserTab::value_variants() {
             // The action itself would close a tab that is open.
             if commands.show_icon_button(ui, EditorAction::BrowserTab(*tab)).clicked() {

@@ -12,7 +12,7 @@ use ozone_engine::{
 use crate::{
     actions::{EditorAction, has_words},
     edit::catalogue::{self, stem},
-    session::Session,
+    session::{Session, heading},
     ui::{commands::CommandQueue, theme, widgets},
 };
 
@@ -23,20 +23,22 @@ const LONGEST_TEXT: usize = 40;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Fold {
     Section(String),
-    Group(String),
+    /// With those that it is in.
+    Group(Vec<String>),
 }
 
 struct OutlinerRow {
     /// A fold's row has all the members that follow it in the file.
     lines: Vec<LineId>,
     fold: Option<Fold>,
-    is_member: bool,
+    /// How many groups and open instances it is in.
+    depth: usize,
 }
 
 #[derive(Default)]
 pub struct Outliner {
     rows: Vec<OutlinerRow>,
-    made_for: Option<(Stamp, String)>,
+    made_for: Option<(Stamp, Option<LineId>, String)>,
     /// The sections that were closed, and the groups that were opened.
     toggled: BTreeSet<Fold>,
     /// The row that a Shift+click extends from.
@@ -47,7 +49,11 @@ pub struct Outliner {
 
 impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, commands: &mut CommandQueue, query: &str) {
-        let key = (if query.is_empty() { session.outline() } else { session.revision() }, query.to_owned());
+        let key = (
+            if query.is_empty() { session.outline() } else { session.revision() },
+            session.open_instance(),
+            query.to_owned(),
+        );
         if self.made_for.as_ref() != Some(&key) && (!session.is_in_gesture() || self.rows.is_empty()) {
             self.rows = self.rows_of(session, query);
             self.made_for = Some(key);
@@ -78,41 +84,51 @@ impl Outliner {
     fn rows_of(&self, session: &Session, query: &str) -> Vec<OutlinerRow> {
         let mut rows: Vec<OutlinerRow> = Vec::new();
         let mut section: Option<String> = None;
-        // The rows of the section and the group that the last statement was in.
-        let mut open_rows: [Option<usize>; 2] = [None; 2];
+        // The rows of the section and the groups that the last statement was in.
+        let mut open_rows: Vec<Option<usize>> = Vec::new();
+        let prefabs = session.world().prefabs();
+        let is_open = |instance| session.selection().open.iter().any(|open| open.line == instance);
         for line in session.world().document().lines() {
             let id = line.id();
-            if session.is_terrain_patch(id) {
+            if !prefabs.instances_above(id).all(is_open) || prefabs.is_in_block(id) || session.is_terrain_patch(id) {
                 continue;
             }
             let text = line.text();
             if text.trim_start().chars().next().is_none_or(|first| first == '#') {
                 if let Some(name) = heading(&text) {
                     section = Some(name.to_owned());
-                    open_rows = [None; 2];
+                    open_rows.clear();
                 }
                 continue;
             }
-            let group = session.tag(id).group;
+            // The lines of an open instance follow its own, and groups do not fold them away.
+            let nesting = prefabs.instances_above(id).count();
+            let path = if nesting > 0 { Vec::new() } else { session.group_path(id) };
             let title = || session.kind(id).map_or("", |kind| catalogue::about(kind).title);
-            let [section_name, group_name] = [&section, &group].map(|name| name.as_deref().unwrap_or(""));
-            if !query.is_empty() && !has_words(&format!("{text} {} {section_name} {group_name}", title()), query) {
+            let section_name = section.as_deref().unwrap_or("");
+            if !query.is_empty() && !has_words(&format!("{text} {} {section_name} {}", title(), path.join(" ")), query)
+            {
                 continue;
             }
-            let is_member = group.is_some();
+            if nesting > 0 {
+                rows.push(OutlinerRow { lines: vec![id], fold: None, depth: nesting });
+                continue;
+            }
             let mut is_shown = true;
-            let folds = [section.clone().map(Fold::Section), group.map(Fold::Group)];
-            for (fold, open_row) in folds.into_iter().zip(&mut open_rows) {
+            let groups = (1..=path.len()).map(|levels| Some(Fold::Group(path[..levels].to_vec())));
+            let folds = [section.clone().map(Fold::Section)].into_iter().chain(groups);
+            open_rows.resize(path.len() + 1, None);
+            for (level, (fold, open_row)) in folds.zip(&mut open_rows).enumerate() {
                 *open_row = open_row.filter(|row| rows[*row].fold == fold);
                 let Some(fold) = fold.filter(|_| is_shown) else { continue };
                 is_shown = !query.is_empty() || self.is_open(&fold);
                 let row = *open_row.get_or_insert_with(|| {
-                    rows.push(OutlinerRow { lines: Vec::new(), fold: Some(fold), is_member: false });
+                    rows.push(OutlinerRow { lines: Vec::new(), fold: Some(fold), depth: level.saturating_sub(1) });
                     rows.len() - 1
                 });
                 rows[row].lines.push(id);
             }
-            rows.extend(is_shown.then(|| OutlinerRow { lines: vec![id], fold: None, is_member }));
+            rows.extend(is_shown.then(|| OutlinerRow { lines: vec![id], fold: None, depth: path.len() }));
         }
         rows
     }
@@ -125,6 +141,7 @@ impl Outliner {
         let is_locked = session.tag(first).is_locked;
         let is_hidden = session.is_hidden(first);
         if switch(ui, is_locked, [Icon::LockOpen, Icon::Lock], "Lock") {
+            session.close_to_reach(first);
             session.set_locked(lines, !is_locked);
         }
         if switch(ui, is_hidden, [Icon::Eye, Icon::EyeOff], "Hide") {
@@ -140,14 +157,14 @@ impl Outliner {
                     self.made_for = None;
                 }
                 let (icon, name) = match fold {
-                    Fold::Section(name) => (Icon::Folder, name),
-                    Fold::Group(name) => (Icon::Group, name),
+                    Fold::Section(name) => (Icon::Layers, name),
+                    Fold::Group(path) => (Icon::Group, &path[path.len() - 1]),
                 };
                 RowLabel { icon, colour: theme::ACCENT, name: name.clone(), detail: lines.len().to_string() }
             }
             None => describe(session, first),
         };
-        let indent = if row.is_member { "    " } else { "" };
+        let indent = "    ".repeat(row.depth);
         let name = RichText::new(name).color(if is_hidden { theme::DIM } else { theme::TEXT });
         let label = (
             indent,
@@ -165,6 +182,7 @@ impl Outliner {
             let span = &self.rows[self.anchor.min(index)..=self.anchor.max(index)];
             let lines: Vec<LineId> =
                 span.iter().flat_map(|row| &row.lines).copied().filter(|line| !session.tag(*line).is_locked).collect();
+            lines.iter().for_each(|line| session.close_to_reach(*line));
             if keys.command {
                 session.toggle(&lines)
             } else {
@@ -178,14 +196,8 @@ impl Outliner {
     }
 }
 
-/// The name in a comment such as `# ---- The hall ----`.
-fn heading(comment: &str) -> Option<&str> {
-    let ruled = comment.trim().strip_prefix('#')?.trim_start().strip_prefix("--")?;
-    Some(ruled.trim_matches(['-', ' '])).filter(|name| !name.is_empty())
-}
-
 /// Whether it was clicked.
-fn switch(ui: &mut Ui, is_on: bool, icons: [Icon; 2], hint: &str) -> bool {
+pub fn switch(ui: &mut Ui, is_on: bool, icons: [Icon; 2], hint: &str) -> bool {
     let colour = if is_on { theme::WARNING } else { theme::DIM.gamma_multiply(0.55) };
     let button = Button::new(widgets::glyph(icons[usize::from(is_on)], 12.0).color(colour)).frame_when_inactive(false);
     ui.add(button).on_hover_text(hint).clicked()

@@ -65,7 +65,7 @@ fn row(
     if let Some(fix) = fix {
         let button = Button::new((widgets::glyph(Icon::Wrench, 12.0), "Fix"));
         if ui.add_enabled(live_audit.is_current(session), button).on_hover_text(&fix.label).clicked() {
-            session.apply("Fix", fix.edit.clone());
+            session.apply_to_file("Fix", fix.edit.clone());
             status.say(format!("Fixed: {}", fix.label));
         }
     }

@@ -61,7 +61,10 @@ pub fn field(
 fn names_for<'a>(session: &'a Session, lines: &[LineId], kind: WireKind) -> BTreeSet<&'a str> {
     let world = session.world();
     let wiring = world.wiring();
-    let Some(from) = lines.first().and_then(|line| world.object_on(*line)) else { return BTreeSet::new() };
+    let Some(from) = lines.iter().flat_map(|line| session.with_placed(*line)).find_map(|line| world.object_on(line))
+    else {
+        return BTreeSet::new();
+    };
     let is_reached = |name: &&str| {
         let mut ends = wiring
             .ends(&Wire { from, kind, to: (*name).to_owned() })
@@ -85,10 +88,11 @@ fn names_for<'a>(session: &'a Session, lines: &[LineId], kind: WireKind) -> BTre
 /// What leads to a thing, each as a button that goes there, and the commands for its wiring.
 pub fn summary(ui: &mut Ui, session: &Session, commands: &mut CommandQueue, line: LineId) {
     let wiring = session.world().wiring();
-    let own = session.wired(line);
+    let own = Vec::from_iter(session.with_placed(line).filter_map(|line| session.wired(line)));
     let leads_here = |wire: &&Wire| {
         wire.kind != WireKind::PartOf
-            && own.is_some_and(|own| own.has_name(&wire.to) && wiring.ends(wire).any(|end| end.id == own.id))
+            && own.iter().any(|own| own.has_name(&wire.to) && wiring.ends(wire).any(|end| end.id == own.id))
+            && (own.len() == 1 || own.iter().all(|own| own.id != wire.from))
     };
     for (index, wire) in wiring.wires().filter(leads_here).take(MOST_LISTED + 1).enumerate() {
         let Some(source) = session.world().line_of(wire.from) else { continue };

@@ -339,5 +339,5 @@ fn sought_pieces(chunk: &StoredChunk, group: &CullGroup, query: PieceQuery) -> i
 fn is_shown(piece: &MeshPiece, view: &View) -> bool {
     let is_left_out =
         view.observer.is_some_and(|cone| piece.is_mover || piece.is_quantum && cone.may_see(&piece.bounds));
-    !view.hides(piece.brush) && !is_left_out
+    view.shows_brushes && !view.hides(piece.brush) && !is_left_out
 }

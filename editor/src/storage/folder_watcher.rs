@@ -1,8 +1,8 @@
-//! Notices when one of the open world's scripts is saved.
+//! Notices when a file of one kind, such as a script, is saved in any of some folders.
 
 use std::{
     collections::BTreeSet,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -11,28 +11,27 @@ use std::{
 
 use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use ozone_engine::assets::Scripts;
 
 use crate::Wake;
 
 #[derive(Default)]
-pub struct ScriptWatcher {
+pub struct FolderWatcher {
     folders: BTreeSet<PathBuf>,
     watcher: Option<RecommendedWatcher>,
     was_touched: Arc<AtomicBool>,
 }
 
-impl ScriptWatcher {
-    /// Watches the folders of these scripts from now on. It fails only once for the same ones.
-    pub fn follow(&mut self, scripts: &Scripts, wake: &Wake) -> Result<()> {
-        if self.folders == *scripts.folders() {
+impl FolderWatcher {
+    /// Watches these folders from now on. It fails only once for the same ones.
+    pub fn follow(&mut self, folders: &BTreeSet<PathBuf>, is_wanted: fn(&Path) -> bool, wake: &Wake) -> Result<()> {
+        if self.folders == *folders {
             return Ok(());
         }
-        *self = Self { folders: scripts.folders().clone(), ..Self::default() };
+        *self = Self { folders: folders.clone(), ..Self::default() };
         let was_touched = self.was_touched.clone();
         let wake = wake.clone();
         let watcher = self.watcher.insert(notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|p| Scripts::is_script(p))) {
+            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(|p| is_wanted(p))) {
                 was_touched.store(true, Ordering::Relaxed);
                 wake();
             }
