@@ -66,6 +66,7 @@ pub enum EditorAction {
     /// By this many times its height.
     ShiftSlice(f64),
     Prefab(PrefabAction),
+    LinkedDuplicate,
     SharePrefab,
     SelectTool,
     DrawTool,

@@ -291,14 +291,15 @@ fn place(t: &mut Table) {
 #[rustfmt::skip]
 fn prefab(t: &mut Table) {
     t.section("Prefab");
-    t.add(Prefab(PrefabAction::Make), "Make a prefab", "Ctrl+B").icon(Icon::PackagePlus).hint("The selection becomes an instance, and its copies stay linked");
+    t.add(Prefab(PrefabAction::Make), "Make a prefab", "Ctrl+Alt+G").icon(Icon::PackagePlus).hint("The selection becomes an instance, and its copies stay linked");
+    t.add(LinkedDuplicate, "Linked duplicate", "Ctrl+Shift+D").icon(Icon::Link).hint("Makes a prefab of the selection, unless it is all instances, and duplicates that");
     t.section("Prefab");
-    t.add(Prefab(PrefabAction::Open), "Edit the prefab", "Shift+B").icon(Icon::PackageOpen).hint("In place, and every instance follows · A double click does so too");
+    t.add(Prefab(PrefabAction::Open), "Edit the prefab", "Shift+G").icon(Icon::PackageOpen).hint("In place, and every instance follows · A double click does so too");
     t.add(Prefab(PrefabAction::Close), "Close the prefab", "").icon(Icon::Check).hint("Esc does so once nothing is selected");
     t.add(Prefab(PrefabAction::SelectInstances), "Select its instances", "").icon(Icon::Component);
     t.section("Prefab");
     t.add(Prefab(PrefabAction::MakeUnique), "Make unique", "").icon(Icon::CopyPlus).hint("The selected instances get a copy of their prefab");
-    t.add(Prefab(PrefabAction::Unlink), "Unlink", "Ctrl+Shift+B").icon(Icon::Unlink).hint("Leaves a group of plain brushes and things");
+    t.add(Prefab(PrefabAction::Unlink), "Unlink", "Ctrl+Alt+U").icon(Icon::Unlink).hint("Leaves a group of plain brushes and things");
     t.add(SharePrefab, "Share as a file", "").icon(Icon::FileOutput).hint("Moves the prefab to the Prefabs folder, where other worlds can place it");
 }
 

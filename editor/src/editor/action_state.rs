@@ -39,6 +39,7 @@ fn is_enabled(Editor { session, tools, panes, .. }: &Editor, action: EditorActio
         | Isolate
         | Lock
         | MoveToLayer
+        | LinkedDuplicate
         | LinkNodes
         | MakeMover
         | TakeMoverApart

@@ -216,6 +216,12 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         }
         ShiftSlice(steps) => set_slice(editor, editor.panes.slice.map(|slice| slice.shifted(steps))),
         Prefab(action) => prefabs::run(session, options, status, action)?,
+        LinkedDuplicate => {
+            if session.selected_instances() != session.selected() {
+                session.make_prefab(|point| options.snapped(point))?;
+            }
+            editor.in_active_pane(transforms::duplicate)?;
+        }
         SharePrefab => {
             let name = session.selected_prefab()?.name.clone();
             editor.with_storage(|storage, session| storage.share_prefab(session, &name, false))?;

@@ -33,7 +33,7 @@ mod vertex;
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 use ozone_engine::{
-    document::LineId,
+    document::{Kind, LineId},
     geometry::{Aabb, Polygon},
 };
 
@@ -152,7 +152,11 @@ impl ToolView<'_> {
     }
 
     pub fn placement_preview(&self, preset: &EntityPreset, at: DVec2) -> ToolPreview {
-        ToolPreview::Placement { at: self.landing(at), title: preset.title().to_owned() }
+        let at = self.landing(at);
+        let line = place::line_at(self.session, preset, at).ok().filter(|_| preset.kind == Kind::Instance);
+        let brushes = line.map(|line| place::brushes_of(self.session, &line)).unwrap_or_default();
+        let outline = brushes.iter().flat_map(|brush| brush.whole().faces()).map(|face| face.polygon.clone()).collect();
+        ToolPreview::Placement { at, title: preset.title().to_owned(), outline }
     }
 
     /// The middle of the selection, or a lone entity's icon.
@@ -233,6 +237,8 @@ pub enum ToolPreview {
     Placement {
         at: SnappedPoint,
         title: String,
+        /// Of a prefab's brushes.
+        outline: Vec<Polygon>,
     },
     Wire(LooseWire),
     /// The edge of a round brush, on the ground.

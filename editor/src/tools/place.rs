@@ -1,18 +1,25 @@
 //! Putting entities into the world.
 
 use anyhow::Result;
+use glam::DVec3;
 use ozone_engine::{
     document::{ArgId, Kind, LineId, LineWriter},
-    world::WireKind,
+    prefab::PrefabInstance,
+    world::{Brush, WireKind},
 };
 
-use super::{Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
+use super::{SnappedPoint, Tool, ToolContext, ToolPreview, ToolResponse, ToolView, handles::Handle};
 use crate::{
-    commands::prefabs,
-    edit::{POSITION, catalogue::EntityPreset, names, put_triple},
+    edit::{POSITION, catalogue::EntityPreset, names, put_triple, transform::Transform},
     input::Pointer,
     session::Session,
+    view::{Ray, cast},
 };
+
+/// A floor is sought this far in front of a wall.
+const WALL_CLEARANCE: f64 = 0.25;
+/// The preview of a prefab looks at no more of its statements.
+const MOST_PREVIEWED: usize = 128;
 
 pub(super) struct PlaceTool {
     pub preset: EntityPreset,
@@ -36,7 +43,7 @@ impl Tool for PlaceTool {
 /// Placing goes on after a path node, and with Shift.
 pub fn place_at(context: &mut ToolContext, preset: &EntityPreset, pointer: Pointer) -> Result<ToolResponse> {
     let landing = context.view().landing(pointer.at);
-    let mut line = preset.at(landing.point, landing.normal)?;
+    let mut line = line_at(context.session, preset, landing)?;
     let session = &mut *context.session;
     let selected = |kind| session.selected().into_iter().find(|line| session.kind(*line) == Some(kind));
     let previous = match preset.kind {
@@ -54,14 +61,44 @@ pub fn place_at(context: &mut ToolContext, preset: &EntityPreset, pointer: Point
             let position = line.statement().position();
             return session.change("Place", &[start], |_, own| put_triple(own, POSITION, position));
         }
-        let added = session.add("Place", &[line.text().to_owned()]);
-        if let Some(instance) = added.last().filter(|_| preset.kind == Kind::Instance) {
-            prefabs::settle(session, *instance, landing)?;
-        }
+        session.add("Place", &[line.text().to_owned()]);
         let Some(((previous, arg), name)) = previous.zip(name) else { return Ok(()) };
         session.change("Place", &[previous], |_, line| names::add(line, arg, &name))
     })?;
     Ok(if preset.kind == Kind::PathNode || pointer.keys.shift { ToolResponse::Done } else { ToolResponse::Leave })
+}
+
+/// On a wall, an instance with no brush below its origin, such as a doorway, comes down to the floor.
+pub(super) fn line_at(session: &Session, preset: &EntityPreset, landing: SnappedPoint) -> Result<LineWriter> {
+    let mut line = preset.at(landing.point, landing.normal)?;
+    let lowest = brushes_of(session, &line).iter().map(|brush| brush.bounds().min.z).reduce(f64::min);
+    if landing.normal.z == 0.0 && lowest.is_some_and(|lowest| lowest > landing.point.z - 1e-3) {
+        let down = Ray { origin: landing.point + landing.normal * WALL_CLEARANCE, direction: DVec3::NEG_Z };
+        let floor = cast::surface(session, down, &|line| session.is_ground(line));
+        Transform::Move(DVec3::Z * floor.map_or(0.0, |floor| floor.point.z - landing.point.z)).apply(&mut line)?;
+    }
+    Ok(line)
+}
+
+/// Those that an `instance` line would place.
+pub(super) fn brushes_of(session: &Session, line: &LineWriter) -> Vec<Brush> {
+    let assets = session.world().assets();
+    let mut pending = vec![line.clone()];
+    let mut brushes = Vec::new();
+    let mut budget = MOST_PREVIEWED;
+    while let Some(line) = pending.pop() {
+        let statement = line.statement();
+        if statement.kind().is_brush() {
+            brushes.extend(Brush::detached(line.text(), assets));
+        } else if statement.kind() == Kind::Instance {
+            let instance = PrefabInstance::of(&statement);
+            let Some(prefab) = session.prefab(&instance.prefab) else { continue };
+            pending
+                .extend(prefab.statements().take(budget).filter_map(|part| instance.place(part, &prefab, assets).ok()));
+            budget = budget.saturating_sub(prefab.statements().len());
+        }
+    }
+    brushes
 }
 
 /// Puts an unused name in place of the template's, if that has one. A destination takes the name that its teleporter

@@ -124,7 +124,8 @@ impl PaneOverlay<'_> {
         match preview {
             Some(ToolPreview::Face(face)) => self.outline(&face, Stroke::new(2.0, theme::ACCENT)),
             Some(ToolPreview::GridPoint(at)) => self.grid_point(at),
-            Some(ToolPreview::Placement { at, title }) => {
+            Some(ToolPreview::Placement { at, title, outline }) => {
+                outline.iter().for_each(|face| self.outline(face, Stroke::new(1.0, theme::INSTANCE)));
                 self.grid_point(at);
                 self.tag(self.place(pointer.at) + vec2(16.0, 16.0), Align2::LEFT_TOP, &title, 12.0, theme::TEXT);
             }
