@@ -143,8 +143,9 @@ impl EntityPreset {
         }
         if self.kind == Kind::Instance {
             // On a wall, its +Y points out.
-            if normal.z == 0.0 {
-                line.set_number(ArgId::Yaw, normal.x.atan2(normal.y).to_degrees().round().rem_euclid(360.0).abs())?;
+            let yaw = normal.x.atan2(normal.y).to_degrees().round().rem_euclid(360.0);
+            if normal.z == 0.0 && yaw != 0.0 {
+                line.set_number(ArgId::Yaw, yaw)?;
             }
             Transform::Move(point).apply(&mut line)?;
             return Ok(line);

@@ -94,7 +94,7 @@ impl Session {
     }
 
     fn can_be_replaced(&self, line: LineId) -> bool {
-        self.is_selectable(line) && self.world.document().line(line).is_some_and(|line| !line.is_expanded())
+        self.is_selectable(line) && self.is_editable(line)
     }
 
     /// Splits what the cutters cut into plain brushes, and removes the cutters.

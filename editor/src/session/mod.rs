@@ -3,8 +3,8 @@
 mod alignment;
 mod arrange;
 mod arrows;
-mod building;
 mod blocks;
+mod building;
 mod filters;
 mod groups;
 mod instances;
@@ -34,8 +34,8 @@ use rustc_hash::FxHashMap;
 
 pub use arrange::CsgMove;
 pub use arrows::{ArrowEnd, ArrowTip, WireArrow};
-pub use building::BakeSummary;
 pub use blocks::check_prefab_name;
+pub use building::BakeSummary;
 pub use filters::{ClassFilter, ObjectClass};
 pub use instances::OpenInstance;
 pub use layers::{DEFAULT_LAYER, Layer, heading};

@@ -122,8 +122,12 @@ impl Session {
             }
             self.with_tag(line).for_each(|old| _ = edit.remove(old));
         }
-        self.apply_and_select("Unlink", edit);
-        Ok(())
+        self.step("Unlink", |session| {
+            let mut lines = session.apply("Unlink", edit);
+            lines.retain(|line| session.kind(*line).is_some());
+            session.select([session.selected(), lines].concat());
+            Ok(())
+        })
     }
 
     /// Gives the selected instances a copy of their prefab, and returns its name.

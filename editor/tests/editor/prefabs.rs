@@ -160,7 +160,7 @@ fn a_bundled_button_and_gate_meet_their_wall_and_are_connected() {
     rig.place_prefab("button", VIEW, [4.0, -4.0, 3.0]);
     rig.run(&[ConnectTool]);
     rig.click(VIEW, [-3.0, -4.25, 3.0], PLAIN);
-    let wired = "instance gate -3 -4 0 0 name=gate1\ninstance button 4 -4 3 0 target=gate1\n";
+    let wired = "instance gate -3 -4 0 name=gate1\ninstance button 4 -4 3 target=gate1\n";
     assert!(rig.text().ends_with(wired) && wires(rig.world()) == ["gate1 1"], "{}", rig.text());
     rig.click(VIEW, [-3.0, -4.25, 3.0], CTRL);
     assert_eq!(wires(rig.world()), [""; 0]);
