@@ -22,6 +22,7 @@ unsafe extern "C" {
         right: &mut c_int,
         bottom: &mut c_int,
     );
+    fn glfwGetWindowContentScale(window: *mut c_void, x: &mut f32, y: &mut f32);
     fn glfwSetWindowAttrib(window: *mut c_void, attribute: c_int, value: c_int);
 }
 
@@ -78,7 +79,11 @@ impl Window {
 
     /// How many times larger the player wants things on this monitor, beyond what the system does to a window itself.
     pub fn display_scale(&self) -> f64 {
-        (f64::from(self.raylib.get_window_scale_dpi().y) / self.pixels_per_unit()).max(1.0)
+        let [mut across, mut down] = [1.0; 2];
+        // raylib's own call answers 1, unless raylib is also left to scale the window and the pointer.
+        // SAFETY: the window's context is current.
+        unsafe { glfwGetWindowContentScale(glfwGetCurrentContext(), &mut across, &mut down) };
+        (f64::from(down) / self.pixels_per_unit()).max(1.0)
     }
 
     /// Moves and sizes the window, as nearly so as keeps all of it in reach. Returns the size that it was given.

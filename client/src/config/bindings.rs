@@ -33,7 +33,7 @@ pub const PAD_BUTTONS: [(GamepadButton, &str); 16] = [
 ];
 
 /// What is printed on a key, where the player's layout differs from the US one, whose places the codes name.
-fn label_in_layout(code: i32) -> Option<char> {
+fn label_in_layout(code: i32, typed_by: impl Fn(i32) -> Option<char>) -> Option<char> {
     // French keyboards type their digits with Shift, and those keys still go by them.
     let is_printable = matches!(code, 39..48 | 58..=162);
     let typed = is_printable.then(|| typed_by(code))??;
@@ -47,7 +47,7 @@ pub fn name_of(code: i32) -> Text {
     if let Some((_, name)) = PAD_BUTTONS.iter().find(|(button, _)| pad(*button) == code) {
         return (*name).into();
     }
-    if let Some(label) = label_in_layout(code) {
+    if let Some(label) = label_in_layout(code, typed_by) {
         return text!("{label}");
     }
     match (code, key_from_i32(code)) {
@@ -155,5 +155,24 @@ impl InputAction {
         let (_, key, label, defaults) = ACTIONS.iter().find(|(action, ..)| *action == self).unwrap_or(&ACTIONS[0]);
         let section = ["Keybinds", "Padbinds"][device as usize];
         Setting { section, key, label, default: defaults[device as usize].into(), kind: SettingKind::Binding }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_named_by_what_is_printed_on_it() {
+        for (place, typed, label) in [
+            (KEY_W, 'w', None),
+            (KEY_W, 'z', Some('Z')),
+            (KEY_ONE, '&', None),
+            (KEY_SEMICOLON, 'ö', Some('Ö')),
+            (KEY_MINUS, 'ß', Some('ß')),
+            (KEY_W, 'ц', None),
+        ] {
+            assert_eq!(label_in_layout(key(place), |_| Some(typed)), label, "{typed}");
+        }
     }
 }

@@ -308,6 +308,7 @@ fn play_opens_the_real_game_on_the_unsaved_world_and_sends_it_the_next_change() 
     window.send("key ctrl+p");
     window.desktop.focus("^Ozone - a");
     wait_until("the wall", || is_green().then_some(()));
+    assert!(window.desktop.path("ozone.log").exists() && !window.desktop.path(".config/ozone").exists());
 
     window.desktop.focus("Ozone Editor");
     window.send("key ctrl+l");
@@ -348,4 +349,17 @@ fn the_sounds_panel_plays_a_file_and_does_no_harm_without_a_device() {
     let mut window = click_first_sound("");
     window.send("key ctrl+q");
     assert!(window.program.wait().success());
+}
+
+#[test]
+fn a_maximised_window_comes_back_so_and_remembers_its_other_size() {
+    let desktop = Desktop::new(1400, 800);
+    fs::write(desktop.path("editor.ini"), "[Layout]\nmain_w=1000\nmain_h=600\nmain_max=1\n").unwrap();
+    let mut window = EditorWindow::start(desktop, &["--period"]);
+    let is_as_wide_as_the_screen = || window.desktop.xdotool(&["getwindowgeometry", &window.id]).contains(" 1400x");
+    wait_until("the window to be maximised", || is_as_wide_as_the_screen().then_some(()));
+    window.send("key ctrl+q");
+    assert!(window.program.wait().success());
+    let settings = window.wait_for_file("editor.ini", |_| true);
+    assert!(["main_max=1", "main_w=1000", "main_h=600"].iter().all(|line| settings.contains(line)), "{settings}");
 }

@@ -113,6 +113,7 @@ impl VertexArray {
             unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer.name)) };
             for Attribute { location, scalar, count, offset } in layout.attributes.iter().copied() {
                 let offset = (first * layout.stride + offset) as i32;
+                debug_assert_eq!((offset % 4, layout.stride % 4), (0, 0), "attribute {location} is not aligned");
                 unsafe {
                     gl.enable_vertex_attrib_array(location);
                     gl.vertex_attrib_pointer_f32(location, count, scalar as u32, false, layout.stride as i32, offset);

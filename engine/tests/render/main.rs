@@ -4,6 +4,7 @@ mod culling;
 mod detail;
 mod effects;
 mod errors;
+mod filtering;
 #[path = "../world/gltf_writer.rs"]
 mod gltf_writer;
 #[path = "../inputs/mod.rs"]

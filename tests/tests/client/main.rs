@@ -1,6 +1,7 @@
 mod faults;
 mod headless;
 mod interface;
+mod monitor;
 mod rig;
 mod scaling;
 mod sounds;

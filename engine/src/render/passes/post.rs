@@ -1,4 +1,5 @@
-//! What happens to the picture after the world is drawn: anti-aliasing, bloom, grading, the zones' warps and the retro options.
+//! What happens to the picture after the world is drawn: anti-aliasing, bloom, grading, the zones' warps and the retro
+//! options.
 
 use glam::IVec2;
 
