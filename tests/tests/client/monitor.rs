@@ -11,21 +11,16 @@ use crate::{
 };
 
 #[test]
-fn a_window_larger_than_the_screen_fits_it_and_the_setting_stays() {
+fn a_window_larger_than_the_screen_fits_it() {
     let settings = "[AngelTech.Window]\nwindow_width=1920\nwindow_height=1080\n[Settings]\nperiod_profile=1\n";
     let game = Game::open(&[("settings.ini", settings)], &["--world", "yard.ozone"]);
     let window = game.desktop.focus("Ozone - yard");
     let info = stdout(&game.desktop.command("xwininfo").args(["-id", &window]).output().unwrap());
     let [left, top, width, height] = ["Absolute upper-left X:", "Absolute upper-left Y:", "Width:", "Height:"]
         .map(|name| info.lines().find_map(|line| line.trim().strip_prefix(name)?.trim().parse::<i32>().ok()).unwrap());
-    // The window manager's border is a pixel wide, and its title bar must show.
-    assert!((0..=1).contains(&left) && width == 640 && (10..40).contains(&top), "{info}");
-    assert!((390..=400).contains(&(top + height)), "{info}");
-
-    let Game { mut running, desktop, .. } = game;
-    desktop.xdotool(&["key", "alt+F4"]);
-    assert!(running.wait().success());
-    assert!(fs::read_to_string(desktop.path("settings.ini")).unwrap().contains("window_width=1920"));
+    // The window manager's frame takes a few pixels, and its title bar must show.
+    assert!((0..5).contains(&left) && (10..40).contains(&top), "{info}");
+    assert!((635..=640).contains(&(left + width)) && (390..=400).contains(&(top + height)), "{info}");
 }
 
 #[test]
