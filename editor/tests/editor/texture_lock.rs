@@ -254,3 +254,13 @@ fn the_shear_tool_slides_a_side_and_leaves_the_opposite_one() {
     rig.drag(VIEW, [2.0, 0.0, 2.0], [2.0, 0.0, 4.0], PLAIN);
     assert_near(rig.bounds(), boxed([-2.0, -2.0, 0.0], [2.0, 2.0, 6.0]));
 }
+
+#[test]
+fn a_face_halfway_between_two_sides_keeps_its_keys_however_its_corners_are_rounded() {
+    let rig = with_art("");
+    let assets = rig.world().assets();
+    let mut line = LineWriter::edit("add box 3.125 -0.30309 10.062684 4 9 8 45 pitch=30 facepx_tex=a.png").unwrap();
+    let shear = Transform::Shear { pivot: DVec3::ZERO, axis: 1, slope: DVec3::Z * 0.5 };
+    TextureKeeper { assets, is_locked: true }.transform(&mut line, shear).unwrap();
+    assert!(line.text().contains(" face(0.7071,-0.7071,0)_tex=a.png"), "{}", line.text());
+}

@@ -113,10 +113,8 @@ impl FaceKeyTable {
 
     /// Whether all the faces that a side's name may reach have the same keys.
     fn agrees_on(&self, side: Side) -> bool {
-        let may_be_on_it =
-            |face: &&KeyedFace| face.facet.dot(side.normal()) > face.facet.abs().max_element() - NEAR_TIE;
-        let faces = Vec::from_iter(self.0.iter().filter(may_be_on_it));
-        faces.iter().all(|face| face.tokens == faces[0].tokens && Side::facing(face.facet) == side)
+        let faces = Vec::from_iter(self.0.iter().filter(|face| may_be_on(side, face.facet)));
+        faces.iter().all(|face| face.tokens == faces[0].tokens && !is_between_sides(face.facet))
     }
 
     /// With enough decimals to mean no other face.
@@ -124,6 +122,15 @@ impl FaceKeyTable {
         let is_crowded = self.0.iter().any(|other| other.facet != facet && other.facet.abs_diff_eq(facet, 1e-3));
         if is_crowded { FaceRef::Toward(facet.map(rounded::<9>)) } else { toward(facet) }
     }
+}
+
+fn may_be_on(side: Side, facet: DVec3) -> bool {
+    facet.dot(side.normal()) > facet.abs().max_element() - NEAR_TIE
+}
+
+/// A side's name is not safe for such a face.
+pub fn is_between_sides(facet: DVec3) -> bool {
+    Side::ALL.into_iter().filter(|side| may_be_on(*side, facet)).count() > 1
 }
 
 pub fn toward(normal: DVec3) -> FaceRef {

@@ -3,7 +3,14 @@
 use anyhow::Result;
 use glam::{DVec2, DVec3};
 
-use super::{WORLD_UV, face_keys::toward, lock::TextureKeeper, solid::BrushGeometry, tidy, transform::Transform};
+use super::{
+    WORLD_UV,
+    face_keys::{is_between_sides, toward},
+    lock::TextureKeeper,
+    solid::BrushGeometry,
+    tidy,
+    transform::Transform,
+};
 use crate::{
     assets::Assets,
     document::{ArgId, FaceRef, LineWriter, Side, Statement, Value},
@@ -120,7 +127,7 @@ pub fn face_ref(line: &LineWriter, facet: DVec3) -> FaceRef {
     let side = Side::facing(facet);
     let is_alone = facets.iter().filter(|other| Side::facing(**other) == side).count() <= 1;
     let used = line.statement().fields.iter().rev().filter_map(|field| field.face).find(means_it);
-    used.unwrap_or(if is_alone { FaceRef::Side(side) } else { toward(facet) })
+    used.unwrap_or(if is_alone && !is_between_sides(facet) { FaceRef::Side(side) } else { toward(facet) })
 }
 
 /// The images of the tileset's slots, by name.
