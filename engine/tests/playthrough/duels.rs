@@ -55,10 +55,6 @@ fn arena(enemy: &str, count: u32, range: f64) -> World {
         let aside = (f64::from(index) - f64::from(count - 1) / 2.0) * 8.0 / f64::from(count);
         _ = writeln!(text, "npc {enemy} {} {aside} 0 270", range - 15.0);
     }
-    if let Ok(file) = std::env::var("DUEL_FILE") {
-        std::fs::write(&file, &text).unwrap();
-        return ozone_engine::world::WorldSource::File(file.into()).open().unwrap();
-    } //TMP
     World::from_text(&text).unwrap()
 }
 
@@ -105,7 +101,6 @@ fn no_weapon_wins_everywhere_and_none_nowhere() {
         for (index, Outcome { seconds, damage, .. }) in outcomes.into_iter().enumerate() {
             let bold = if index == best { "**" } else { "" };
             _ = write!(table, " {bold}{seconds:.1} s, {damage:.0}{bold} |");
-            _ = write!(table, "({:.1})", outcomes[index].cost()); //TMP
         }
         table.push('\n');
     }
