@@ -15,7 +15,7 @@ use ozone_engine::{
 };
 
 use crate::edit::{lock::TextureKeeper, tidy, transform::Transform};
-use crate::{terrain::TerrainSettings, tools::CircleSettings};
+use crate::terrain::TerrainSettings;
 
 pub const FLYING_SPEEDS: RangeInclusive<f64> = 0.1..=20.0;
 /// What distances and angles are rounded to while snapping is off.
@@ -204,5 +204,22 @@ impl EditorOptions {
 
     pub fn texture_keeper<'a>(&self, assets: &'a Assets) -> TextureKeeper<'a> {
         TextureKeeper { assets, is_locked: self.on(Flag::TextureLock) }
+    }
+}
+
+/// Of a repeat round a circle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CircleSettings {
+    /// With the original.
+    pub count: usize,
+    /// From the first to the last, but that a whole turn leaves room after the last.
+    pub degrees: f64,
+    /// How far each lies beyond the one before, along the axis.
+    pub rise: f64,
+}
+
+impl Default for CircleSettings {
+    fn default() -> Self {
+        Self { count: 8, degrees: 360.0, rise: 0.0 }
     }
 }

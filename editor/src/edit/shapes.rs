@@ -135,7 +135,7 @@ impl DrawSettings {
             BrushShape::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
             BrushShape::Water => volumes::water(bounds),
             BrushShape::Lava => volumes::lava(bounds),
-            BrushShape::Ladder => volumes::ladder(span),
+            BrushShape::Ladder => volumes::ladder(bounds, span.normal),
             BrushShape::Stairs => self.stairs(span),
             BrushShape::Arch => self.arch(span),
             BrushShape::Cylinder | BrushShape::Cone => one(self.cylinder(span)),

@@ -8,7 +8,7 @@ use ozone_engine::{
     world::Flags,
 };
 
-use super::{CORNERS, POSITION, put, put_triple, shapes::DrawnBox};
+use super::{CORNERS, POSITION, put, put_triple};
 
 /// The numbers after a zone's corners are its intensity, its fog and its ambient light.
 const WATER_ZONE: &str = "zone water 0 0 0 1 1 1 1 30 84 104 0.15 0 24 120 190 220 0.7";
@@ -54,8 +54,7 @@ pub fn lava(bounds: Aabb) -> Result<Vec<LineWriter>> {
 }
 
 /// It lies on the side of the box that its `normal`, which must be level, points away from.
-pub fn ladder(span: &DrawnBox) -> Result<Vec<LineWriter>> {
-    let DrawnBox { bounds, normal, .. } = *span;
+pub fn ladder(bounds: Aabb, normal: DVec3) -> Result<Vec<LineWriter>> {
     let on_wall = bounds.corners().map(|corner| {
         corner - normal * (corner - bounds.centre()).dot(normal) - normal * bounds.size().dot(normal.abs()) / 2.0
     });

@@ -15,38 +15,22 @@ use crate::{
         transform::{TURN_AXES, Transform},
     },
     input::Pointer,
+    options::CircleSettings,
 };
 
 /// That one click adds.
 const MOST_LINES: usize = 50_000;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CircleSettings {
-    /// With the original.
-    pub count: usize,
-    /// From the first to the last, but that a whole turn leaves room after the last.
-    pub degrees: f64,
-    /// How far each lies beyond the one before, along the axis.
-    pub rise: f64,
-}
-
-impl Default for CircleSettings {
-    fn default() -> Self {
-        Self { count: 8, degrees: 360.0, rise: 0.0 }
-    }
-}
-
-impl CircleSettings {
-    /// What takes the original to each copy.
-    fn steps(self, centre: SnappedPoint) -> impl Iterator<Item = [Transform; 2]> {
-        let gaps = if self.degrees % 360.0 == 0.0 { self.count } else { self.count - 1 };
-        let axis = centre.axis();
-        (1..self.count).map(move |index| {
-            let degrees = tidy(self.degrees * index as f64 / gaps as f64);
-            let rise = DVec3::AXES[axis] * self.rise * index as f64;
-            [Transform::Turn { pivot: centre.point, axis, degrees }, Transform::Move(rise)]
-        })
-    }
+/// What takes the original to each copy.
+fn steps(settings: CircleSettings, centre: SnappedPoint) -> impl Iterator<Item = [Transform; 2]> {
+    let CircleSettings { count, degrees, rise } = settings;
+    let gaps = if degrees % 360.0 == 0.0 { count } else { count - 1 };
+    let axis = centre.axis();
+    (1..count).map(move |index| {
+        let degrees = tidy(degrees * index as f64 / gaps as f64);
+        let rise = DVec3::AXES[axis] * rise * index as f64;
+        [Transform::Turn { pivot: centre.point, axis, degrees }, Transform::Move(rise)]
+    })
 }
 
 pub struct CircleTool;
@@ -62,7 +46,7 @@ impl Tool for CircleTool {
         let textures = TextureKeeper { assets: &assets, is_locked: true };
         context.session.step("Repeat round a circle", |session| {
             let mut all = originals.clone();
-            for transforms in settings.steps(centre) {
+            for transforms in steps(settings, centre) {
                 session.select(originals.iter().copied());
                 session.duplicate();
                 let copies = session.selected();
@@ -83,7 +67,7 @@ impl Tool for CircleTool {
         let ring =
             Vec::from_iter(circle(centre.point, TURN_AXES[centre.axis()].map(|a| DVec3::AXES[a] * spoke.length())));
         let mut edges = Vec::from_iter(ring.windows(2).map(|ends| [ends[0], ends[1]]));
-        for [turn, rise] in view.options.circle.steps(centre) {
+        for [turn, rise] in steps(view.options.circle, centre) {
             edges.extend(box_edges(bounds).map(|(from, to)| [from, to].map(|end| rise.point(turn.point(end)))));
         }
         Some(ToolPreview::Copies { centre, edges })

@@ -37,7 +37,6 @@ use ozone_engine::{
     geometry::{Aabb, Polygon},
 };
 
-pub use circle::CircleSettings;
 pub use controller::ToolController;
 use handles::Handle;
 pub use paint::paint_at;

@@ -2,7 +2,7 @@
 //! rule for what is solid, what a ray sees before and after, and the game.
 
 use glam::{DVec2, DVec3, Vec2};
-use ozone_editor::{actions::EditorAction::*, edit::shapes::BrushShape, input::Modifiers, tools::CircleSettings};
+use ozone_editor::{actions::EditorAction::*, edit::shapes::BrushShape, input::Modifiers, options::CircleSettings};
 use ozone_engine::{
     document::Op,
     geometry::TraceRay,

@@ -60,12 +60,12 @@ pub struct Line {
     id: LineId,
     /// A part of the file's own, until it is edited.
     bytes: Bytes,
-    ending: Ending,
+    ending: LineEnding,
     is_expanded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Ending {
+enum LineEnding {
     CrLf,
     Lf,
     Cr,
@@ -73,7 +73,7 @@ enum Ending {
     None,
 }
 
-impl Ending {
+impl LineEnding {
     fn bytes(self) -> &'static [u8] {
         match self {
             Self::CrLf => b"\r\n",
@@ -117,7 +117,7 @@ pub struct Document {
     /// Where each line is, by id, or [`REMOVED`].
     positions: Vec<u32>,
     /// The ending that new lines get.
-    newline: Ending,
+    newline: LineEnding,
     /// By id, if the text was made from a file of another format: the lines of that file.
     source_lines: Arc<[u32]>,
     /// Whether it has ever had an expanded line.
@@ -139,10 +139,10 @@ impl Document {
         let mut lines = Vec::with_capacity((memchr::memchr_iter(b'\n', rest).count() + 1).min(limits::LINES));
         while !rest.is_empty() {
             let (text, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-            let ending = [Ending::CrLf, Ending::Lf, Ending::Cr]
+            let ending = [LineEnding::CrLf, LineEnding::Lf, LineEnding::Cr]
                 .into_iter()
                 .find(|end| after.starts_with(end.bytes()))
-                .unwrap_or(Ending::None);
+                .unwrap_or(LineEnding::None);
             statements += usize::from(text.trim_ascii_start().first().is_some_and(|first| *first != b'#'));
             if statements > limits::STATEMENTS {
                 return Err(DocumentError::TooManyStatements);
@@ -164,8 +164,8 @@ impl Document {
             newline: lines
                 .first()
                 .map(|line| line.ending)
-                .filter(|ending| *ending != Ending::None)
-                .unwrap_or(Ending::Lf),
+                .filter(|ending| *ending != LineEnding::None)
+                .unwrap_or(LineEnding::Lf),
             lines: Arc::new(lines),
             source_lines: Arc::default(),
             has_expanded: false,
@@ -182,12 +182,12 @@ impl Document {
         let mut bytes = if self.has_byte_order_mark { BYTE_ORDER_MARK.to_vec() } else { Vec::new() };
         let last = self.written_lines().next_back().map(Line::id);
         for line in self.written_lines() {
-            let needs_ending = line.ending == Ending::None && (Some(line.id) != last || line.bytes.is_empty());
+            let needs_ending = line.ending == LineEnding::None && (Some(line.id) != last || line.bytes.is_empty());
             let ending = if needs_ending { self.newline } else { line.ending };
             bytes.extend_from_slice(&line.bytes);
             // A blank line that an edit puts after a lone CR must not join it as one CRLF.
             bytes.extend_from_slice(
-                if ending == Ending::Lf && bytes.ends_with(b"\r") { Ending::CrLf } else { ending }.bytes(),
+                if ending == LineEnding::Lf && bytes.ends_with(b"\r") { LineEnding::CrLf } else { ending }.bytes(),
             );
         }
         bytes

@@ -97,7 +97,8 @@ fn a_mutated_line_gives_a_statement_or_a_fault_within_it() {
     for mut random in seeds(400) {
         for line in EVERY_STATEMENT.map(|line| mutated(&mut random, line)) {
             let parsed = parse_line(&line);
-            assert!(parsed.statement.is_some() || !parsed.faults.is_empty() || line.trim().starts_with('#'), "{line}");
+            let is_blank = line.trim().is_empty() || line.trim().starts_with('#');
+            assert!(parsed.statement.is_some() || !parsed.faults.is_empty() || is_blank, "{line}");
             let fields = parsed.statement.iter().flat_map(|statement| &statement.fields).map(|field| &field.span);
             for span in fields.chain(parsed.faults.iter().map(|fault| &fault.span)) {
                 assert!(line.get(span.clone()).is_some_and(|token| !token.is_empty()), "{line}");

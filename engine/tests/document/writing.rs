@@ -118,7 +118,7 @@ fn a_mutated_line_takes_a_value_or_refuses_it() {
         for text in EVERY_STATEMENT.map(|line| mutated(&mut random, line)) {
             let Ok(mut line) = LineWriter::edit(&text) else { continue };
             let kind = line.statement().kind();
-            let arg = pick(&mut random, &Vec::from_iter(kind.schema().args()));
+            let Some(arg) = random.choice(Vec::from_iter(kind.schema().args())) else { continue };
             let value = any_value(&mut random, arg);
             if line.set(None, arg.id, value).is_ok() {
                 assert_eq!(line.statement().value(arg.id), Some(value), "{text} became {}", line.text());

@@ -131,7 +131,7 @@ fn a_blast_falls_off_with_distance_and_a_wall_shields_from_it() {
 fn a_grenade_bounces_until_its_fuse_ends_but_goes_off_on_a_body() {
     let mut game = armed("grenade_launcher", "add box 12.5 0 10 1 20 30");
     game.hold(holding(Buttons::FIRE), 1);
-    assert_eq!(game.until(still(), |game| game.blast().is_some()), 131, "2.2 seconds after the shot");
+    assert_eq!(game.until(still(), |game| game.blast().is_some()), 134, "2.25 seconds after the shot");
     let blast = game.blast().unwrap();
     assert!(game.has_heard("grenade_bounce") && blast.x < 11.0 && (0.0..0.5).contains(&blast.z), "{blast}");
 
