@@ -361,7 +361,8 @@ fn assert_outlives_edits(file: &Path, root: Option<&Path>) {
         assert!(restored.fit == Fit::Edited || original.fit != Fit::Unchanged);
     }
 
-    let remade = save.restore(&edited(&source, &format!("{FLOOR}playerstart 3 3 0 0"))).unwrap();
+    let rules = text.lines().rfind(|line| line.starts_with("levelinfo ")).unwrap_or_default();
+    let remade = save.restore(&edited(&source, &format!("{rules}\n{FLOOR}playerstart 3 3 0 0"))).unwrap();
     assert_eq!((remade.fit, remade.simulation.inventory()), (Fit::Restarted, before.inventory()));
 }
 

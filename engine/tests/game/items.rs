@@ -14,7 +14,7 @@ fn every_stock_model_and_sound_is_bundled() {
     let game = Game::new("");
     let (assets, definitions) = (game.world.assets(), game.play.definitions());
     let looks = definitions.items().map(|item| &item.model).chain(definitions.pawns().map(|pawn| &pawn.model));
-    assert_eq!(looks.inspect(|look| assert!(!assets.model(&look.path).is_placeholder(), "{look:?}")).count(), 55);
+    assert_eq!(looks.inspect(|look| assert!(!assets.model(&look.path).is_placeholder(), "{look:?}")).count(), 66);
     let sounds: Vec<String> = SOUNDS.iter().map(|name| format!("GameData/Sounds/{name}.wav")).collect();
     sounds.iter().for_each(|path| assert!(assets.find(path).is_some(), "{path}"));
     definitions.items().filter_map(|item| item.weapon()).for_each(|weapon| assert!(sounds.contains(&weapon.sound)));

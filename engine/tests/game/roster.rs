@@ -325,8 +325,8 @@ fn an_enemy_walks_round_what_hurts_and_stops_at_a_pit() {
 #[test]
 fn the_forgemaster_stops_where_its_hammer_can_be_seen() {
     let mut game = against("Forgemaster", 14);
-    assert!((5.0..6.5).contains(&game.wait(100).gap()), "{}", game.gap());
-    assert!((0..600).all(|_| game.wait(1).gap() > 5.0) && game.damage_taken() > 100.0);
+    let nearest = (0..600).map(|_| game.wait(1).gap()).fold(f64::MAX, f64::min);
+    assert!((5.0..6.5).contains(&nearest) && game.damage_taken() > 100.0, "{nearest}");
 }
 
 #[test]
@@ -378,7 +378,8 @@ fn a_brawl_that_is_saved_and_loaded_goes_on_as_if_it_had_never_stopped() {
 fn a_fault_in_an_attack_is_reported_with_its_line() {
     let file =
         "damage=3\n[attack mele]\nrange=2\n[attack leap]\nmass=5\nrange=2\nmin_range=4\n[attack summon]\nwhen=never";
-    let world = crate::site::Site::new().write("PawnDefs/Odd.cfg", file).open("npc Odd 0 0 0");
+    let site = crate::site::Site::new();
+    let world = site.write("PawnDefs/Odd.cfg", file).open("npc Odd 0 0 0");
     let mut lines = Vec::from_iter(world.problems().iter().map(|problem| problem.line));
     lines.sort_unstable();
     assert_eq!(lines, [1, 2, 4, 5, 8, 9]);

@@ -116,7 +116,7 @@ fn a_damaged_save_is_refused_with_the_reason_and_left_as_it_is() {
         (resealed("/zones/0", 1.into()), "zone 1, of 1"),
         (resealed("/inventory/selected", 8.into()), "hotbar slot 8"),
         (resealed("/inventory/equipment/0/count", 0.into()), "count of `Armor`"),
-        (resealed("/hero/health/value", 101.into()), "a pool is 101"),
+        (resealed("/hero/health/value", (-1).into()), "a pool is -1"),
         (resealed("/player/body/rotation/0", 5.into()), "body"),
     ] {
         fs::write(&file, &damaged).unwrap();

@@ -182,8 +182,7 @@ fn weapons_keep_their_keys_and_only_a_new_one_comes_into_the_hand() {
 fn a_pickup_that_is_not_needed_stays_unless_it_sets_something_off() {
     let items = ["HealthPack", "Shells", "LightArmor", "scattergun", "machete", "HealthLarge"];
     let lines = items.map(|item| format!("pickup {item} 4 0 0.5 0\n")).concat();
-    let mut game =
-        arena(&format!("{lines}pickup HealthSmall 4 0 0.5 0 target=hint\nrelay 0 0 5 name=hint message=Found"));
+    let mut game = arena(&format!("{lines}pickup HealthSmall 4 0 0.5 0 target=hint\nrelay hint 0 0 5 message=Found"));
     game.play.give_arsenal(&game.world);
     game.give("MediumArmor").until(forward(), |game| game.feet().x > 7.0);
     assert_eq!(game.play.pickups().map(|pickup| pickup.item.name.as_str()).collect::<Vec<_>>(), items);
