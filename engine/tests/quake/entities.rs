@@ -107,7 +107,6 @@ add box 1 -1 1  2 2 2 contents=clip
 add box 3 -1 1  2 2 2 contents=clip
 # editor: locked group=Stairs > Step
 add box 4 -1 1  2 2 2 contents=clip
-# quake: \"classname\" \"monster_dog\" \"origin\" \"0 0 24\"
 # editor: locked group=Stairs > Step
 npc Mite 0 0 0 90 patrol=-
 ";
