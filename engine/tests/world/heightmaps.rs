@@ -63,7 +63,7 @@ fn a_damaged_patch_is_an_error_that_names_the_cause() {
 fn a_solid_prop_stops_bodies_and_rays_and_another_does_not() {
     let site = Site::new();
     let slab = "v -1 1 -1\nv 1 1 -1\nv 1 1 1\nv -1 1 1\nv 0 0 0\nf 1 4 3 2\nf 1 2 5\n";
-    std::fs::write(site.path("table.obj"), slab).unwrap();
+    site.write("Worlds/Home/table.obj", slab);
     for (key, top) in [("solid=1", 3.0), ("", 0.0)] {
         let world = site.open(&format!("add box 0 0 -0.5 40 1 40\nMesh.Static table.obj 5 0 0 30 3 {key}"));
         let above = DVec3::new(6.0, 1.0, 8.0);

@@ -39,7 +39,7 @@ vec4 mixed_texel_at(vec2 at) {
     vec4 second = texel_at(at, layers.y);
     // The lighter texels of each reach further into the other, which breaks up the border.
     float share = shares.y / (shares.x + shares.y);
-    share += 5.0 * share * (1.0 - share) * (second.g - first.g);
+    share += 5.0 * share * (1.0 - share) * dot(second.rgb - first.rgb, vec3(1.0 / 3.0));
     return mix(first, second, smoothstep(0.1, 0.9, share));
 }
 #endif
