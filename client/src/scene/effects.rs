@@ -30,7 +30,9 @@ impl SceneBuilder<'_> {
                 BurstKind::Glitter => {
                     for Particle { position, pick, .. } in spray.particles(10, 1.6, -1.0) {
                         let glint = SheetCell::GLINT.shining(Vec3::new(2.0, 1.8, 1.0), spray.left(BURST_SECONDS));
-                        self.billboard(glint, position, 0.1 + 0.14 * pick, 0.0);
+                        // The player walks through them.
+                        let size = (0.1 + 0.14 * pick).min(0.06 * position.distance(self.camera.eye));
+                        self.billboard(glint, position, size, 0.0);
                     }
                 }
                 BurstKind::Muzzle(colour) => self.enemy_flash(spray, colour),

@@ -97,8 +97,10 @@ impl SceneBuilder<'_> {
             let TrailPuff { at, is_burning } = puff.value;
             let left = puff.left(self.now, PUFF_SECONDS);
             let pick = seeded(at, puff.time).f64();
-            // Smoke at the player's face would hide the fight.
-            let clearness = (at.distance(self.camera.eye) / 3.0 - 0.7).clamp(0.0, 1.0);
+            // Smoke would hide the fight if it were at the player's face, or lined up on the crosshair.
+            let (direction, distance) = (at - self.camera.eye).normalize_and_length();
+            let off_centre = direction.distance(self.camera.axes.z_axis);
+            let clearness = (distance / 3.0 - 0.7).clamp(0.0, 1.0) * (off_centre / 0.15).clamp(0.15, 1.0);
             let centre = at + DVec3::Z * (0.3 + 0.4 * pick) * (1.0 - left);
             let size = if is_burning { 1.5 - 0.9 * left } else { 0.9 - 0.55 * left };
             let heat = puff.left(self.now, 0.1);

@@ -50,6 +50,7 @@ fn shard(mesh: &mut Mesh, from: Point, to: Point, [width, thickness]: [f32; 2]) 
     mesh.loft(&[vec![from.into(); 4], ring.into(), vec![to.into(); 4]], Smoothing::Flat, false)
 }
 
+#[expect(clippy::approx_constant, reason = "3.14 is the height of its chin")]
 pub fn build(mesh: &mut Mesh) -> Skeleton {
     shard(mesh.on(Hips).paint(ICE), [0.0, 2.1, 0.0], [0.0, 0.0, 0.0], [0.62, 0.55]);
     plate(mesh.paint(GILT), &[[0.0, 1.72, 0.0, 0.8, 0.56], [0.0, 1.92, 0.0, 0.56, 0.42]]);
