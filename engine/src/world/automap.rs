@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec3, IVec3};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Brush, TraceFilter, World};
 use crate::{
@@ -16,6 +16,8 @@ const CELL: f64 = 4.0;
 const CELL_ORIGIN: DVec3 = DVec3::new(0.01, 0.01, -0.49);
 const SIGHT: f64 = 64.0;
 const DEEPEST_FLOOR: f64 = 24.0;
+/// Room for this many is made at once.
+const USUAL_CELLS: usize = 8192;
 const RAYS_A_STEP: u64 = 4;
 /// How far off a face it is asked whether there is room.
 const CLEARANCE: f64 = 0.05;
@@ -34,10 +36,14 @@ pub struct MapTile {
     pub walls: Vec<[DVec3; 2]>,
 }
 
-/// The cells whose floors have been seen.
+/// The cells whose floors have been seen, in order. A tree would allocate as they are found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Explored(BTreeSet<MapCell>);
+pub struct Explored(#[serde(deserialize_with = "sorted_cells")] Vec<MapCell>);
+
+fn sorted_cells<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<MapCell>, D::Error> {
+    BTreeSet::deserialize(deserializer).map(Vec::from_iter)
+}
 
 impl Explored {
     pub fn is_empty(&self) -> bool {
@@ -56,6 +62,7 @@ impl Explored {
     /// Adds a few of the floors that lie under lines of sight, others in each step. `is_open` says whether no door
     /// is between two points.
     pub fn look_from(&mut self, world: &World, eye: DVec3, step: u64, is_open: impl Fn(DVec3, DVec3) -> bool) {
+        self.0.reserve(USUAL_CELLS.saturating_sub(self.0.len()));
         let mut random = fastrand::Rng::with_seed(step);
         for _ in 0..RAYS_A_STEP {
             let direction = math::direction(random.f64() * std::f64::consts::TAU).extend(random.f64() * 0.5 - 0.2);
@@ -69,8 +76,11 @@ impl Explored {
             // A line of sight over a wall does not show what lies behind it.
             let is_in_view =
                 || world.trace(TraceRay::between(eye, floor.point + DVec3::Z), &TraceFilter::SOLID).is_none();
-            if !self.0.contains(&cell) && is_open(eye, seen) && is_in_view() {
-                self.0.insert(cell);
+            if let Err(place) = self.0.binary_search(&cell)
+                && is_open(eye, seen)
+                && is_in_view()
+            {
+                self.0.insert(place, cell);
             }
         }
     }
