@@ -94,6 +94,7 @@ impl Session {
     pub fn duplicate(&mut self) {
         let texts = self.renamed(&Vec::from_iter(self.selected_text().lines()), self.entered_group().len());
         let layer = self.selected().first().map(|line| self.layer_of(*line));
+        self.keep_current_layer(layer.as_deref());
         self.apply_and_select("Duplicate", self.insertion(layer.as_deref(), &texts));
     }
 

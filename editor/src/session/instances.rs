@@ -53,7 +53,7 @@ impl Session {
     }
 
     /// The line of the world's file that a line is or comes from. One from a prefab's file has none.
-    pub(super) fn written(&self, line: LineId) -> Option<LineId> {
+    pub fn written(&self, line: LineId) -> Option<LineId> {
         self.world.prefabs().origin(line).map_or(Some(line), |origin| origin.prefab.block().map(|_| origin.part))
     }
 

@@ -115,6 +115,13 @@ impl Session {
         self.chosen_layer = Some(name.to_owned());
     }
 
+    /// Call before lines go into a layer that may then end the file, and so would become the current one unasked.
+    pub(super) fn keep_current_layer(&mut self, other: Option<&str>) {
+        if self.chosen_layer.is_none() {
+            self.chosen_layer = Some(self.current_layer()).filter(|current| other != Some(current));
+        }
+    }
+
     /// It becomes the current one.
     pub fn add_layer(&mut self) -> String {
         let sections = self.sections();
@@ -199,7 +206,7 @@ impl Session {
                 self.with_tag(line).for_each(|line| _ = edit.relocate(line, self.line_at(end)));
             }
         }
-        self.chosen_layer = Some(self.current_layer());
+        self.keep_current_layer(None);
         self.apply_with_headings("Move to the layer", edit)
     }
 

@@ -169,7 +169,7 @@ impl AssetLibrary {
             Session::new(World::new(WORLD_FILE.into(), Document::from_bytes(text.as_bytes())?, assets.clone()));
         let world = session.world();
         let mut outlines = OverlayMesh::default();
-        for face in world.brushes().filter(|brush| !brush.is_drawn()).flat_map(|brush| brush.whole().faces()) {
+        for face in world.brushes().filter(|brush| brush.is_cutter()).flat_map(|brush| brush.whole().faces()) {
             outlines.outline(&face.polygon, theme::CUTTER.to_array());
         }
         let markers = || session.markers().all().filter(|marker| marker.is_scenery());

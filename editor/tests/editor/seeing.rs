@@ -84,6 +84,15 @@ fn new_things_go_into_the_current_layer_and_no_earlier_cutter_cuts_them() {
 }
 
 #[test]
+fn a_duplicate_stays_in_its_layer_and_leaves_the_current_one_alone() {
+    let mut rig = TestEditor::new(LAYERS);
+    rig.select(&[1]);
+    rig.run(&[Duplicate]);
+    assert_eq!(layers(&rig), ["Rock 2", "Cave 2"]);
+    assert_eq!(rig.editor.session.current_layer(), "Cave");
+}
+
+#[test]
 fn moving_things_between_layers_never_changes_the_level() {
     for mut random in seeds(30) {
         let brush = |at: usize| {

@@ -24,8 +24,11 @@ const SMALLEST: f64 = 1.5;
 const SOLID: Color32 = Color32::from_rgb(170, 180, 196);
 const MOVER: Color32 = Color32::from_rgb(130, 150, 255);
 const LIQUID: Color32 = Color32::from_rgb(70, 150, 220);
+const SOLID_ALPHA: u8 = 200;
+/// Pink is the louder colour, and a carved level has much of it.
+const CUTTER_ALPHA: u8 = 125;
 /// Of what cannot be picked: outside the slice or the open instance.
-const FAINT: u8 = 45;
+const FAINT_ALPHA: u8 = 45;
 
 pub fn sketch(session: &Session, viewport: &Viewport, hidden: &FxHashSet<LineId>) -> OverlayMesh {
     profile_scope!("ed.sketch");
@@ -45,7 +48,8 @@ pub fn sketch(session: &Session, viewport: &Viewport, hidden: &FxHashSet<LineId>
     let mut sketch = OverlayMesh::on_top();
     for brush in brushes {
         let is_faint = !is_in_slice(brush) || session.owner(brush.line()).is_none();
-        edges(&mut sketch, brush, viewport, tinted(colour(session, brush), if is_faint { FAINT } else { 200 }));
+        let alpha = if brush.op() == Op::Add { SOLID_ALPHA } else { CUTTER_ALPHA };
+        edges(&mut sketch, brush, viewport, tinted(colour(session, brush), if is_faint { FAINT_ALPHA } else { alpha }));
     }
     sketch
 }

@@ -81,7 +81,8 @@ fn statements(
         match (lines, about.map(|about| about.title)) {
             ([line], title) => {
                 ui.heading(title.unwrap_or("Text"));
-                ui.weak(format!("line {}", session.world().document().line_number(*line)));
+                let written = session.written(*line).unwrap_or(*line);
+                ui.weak(format!("line {}", session.world().document().line_number(written)));
             }
             (_, title) => _ = ui.heading(format!("{} × {}", lines.len(), title.unwrap_or("various"))),
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use eframe::egui::{Align, Atom, Button, Id, Layout, RichText, ScrollArea, Ui, vec2};
+use eframe::egui::{Align, Atom, Button, Id, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use ozone_engine::stamp::Stamp;
 
@@ -54,6 +54,7 @@ impl LayerList {
             }
             commands.labelled_button(ui, EditorAction::MoveToLayer, "Move here");
         });
+        ui.add(Label::new(RichText::new(format!("New things go into {}", self.current)).small().weak()).truncate());
         ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
         let mut result = Ok(());
         for index in 0..self.layers.len() {
@@ -72,6 +73,7 @@ impl LayerList {
             let id = Id::unique(("layer name", name));
             if !std::mem::replace(has_begun, true) {
                 widgets::start_typing(ui, id, name);
+                ui.scroll_to_rect(ui.max_rect(), Some(Align::Center));
             }
             let typed = widgets::text(ui, id, name, None, |field| field);
             self.renaming.take_if(|_| !ui.memory(|memory| memory.has_focus(id)));

@@ -139,7 +139,7 @@ impl Outliner {
         let lines = &row.lines;
         ui.spacing_mut().button_padding.x = 3.0;
         let is_locked = session.tag(first).is_locked;
-        let is_hidden = session.is_hidden(first);
+        let is_hidden = session.selection().hidden.contains(&first);
         if switch(ui, is_locked, [Icon::LockOpen, Icon::Lock], "Lock") {
             session.close_to_reach(first);
             session.set_locked(lines, !is_locked);
