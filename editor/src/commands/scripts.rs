@@ -7,7 +7,7 @@ use ozone_engine::{
     document::{ArgId, Kind, LineId},
     files,
     script::{ScriptAction, ScriptStatement},
-    world::WireKind,
+    world::{WireKind, WiredObject},
 };
 
 use crate::{edit::names, session::Session, storage::WorldFile};
@@ -39,7 +39,12 @@ fn file_for(name: &str, folder: &Path) -> PathBuf {
 
 /// A bundled script is first copied beside the world, where it takes the original's place.
 fn existing(session: &Session, line: LineId, folder: &Path) -> Result<Option<PathBuf>> {
-    let Some(thing) = session.wired(line) else { return Ok(None) };
+    // An instance runs the scripts of what it places.
+    let things = session.with_placed(line).filter_map(|line| session.wired(line));
+    things.map(|thing| existing_for(session, thing, folder)).find_map(Result::transpose).transpose()
+}
+
+fn existing_for(session: &Session, thing: &WiredObject, folder: &Path) -> Result<Option<PathBuf>> {
     let assets = session.world().assets();
     let wires = thing.wires.iter().filter(|wire| matches!(wire.kind, WireKind::Def | WireKind::Target));
     let own_kind = if thing.kind == Kind::Zone { WireKind::Def } else { WireKind::Target };
