@@ -1,4 +1,4 @@
-//! Decides what each brush becomes, and dresses its faces.
+//! Decides what each brush becomes, and gives its faces their keys.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -100,12 +100,12 @@ impl<'a> Appearances<'a> {
         }
         let is_floor = whole.is_empty() && flags.is_empty();
         let mut reset_faces = 0;
-        let dress = |(index, polygon): &(usize, Polygon)| {
+        let keys_of = |(index, polygon): &(usize, Polygon)| {
             let face = &brush.faces[*index];
             let is_drawn = contents != BrushContents::Clip && face.is_drawn();
             is_drawn.then(|| self.face_keys(entity, face, polygon, flags, &mut reset_faces))
         };
-        let faces: Vec<Option<FaceKeys>> = solid.sides.iter().map(dress).collect();
+        let faces: Vec<Option<FaceKeys>> = solid.sides.iter().map(keys_of).collect();
         if faces.iter().any(Option::is_some) {
             whole.extend(lights::brush_keys(entity, matches!(contents, BrushContents::Liquid(_))));
         } else if is_floor {

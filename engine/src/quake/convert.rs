@@ -216,6 +216,9 @@ impl EntityWriter<'_> {
         if statements.is_empty() || is_wired || is_class_lost || !is_light && self.has_keys_besides(&PLACING_KEYS) {
             self.lines.keys(entity);
         }
+        if statements.is_empty() {
+            self.lines.comment("It has no equivalent.", entity.line);
+        }
         self.remark(statements.is_empty().then_some(Remark::NoEquivalent));
         statements.into_iter().for_each(|statement| self.lines.statement(statement, entity.line));
     }

@@ -75,8 +75,11 @@ impl<'a> Sections<'a> {
             let Some((_, first)) = lines.first() else { continue };
             push("", *first);
             push(&format!("# ---- {} ----", printable(heading.title())), *first);
-            let end = lines.len() - usize::from(lines.last().is_some_and(|(line, _)| line.is_empty()));
-            lines[..end].iter().for_each(|(line, source)| push(line, *source));
+            lines.iter().for_each(|(line, source)| push(line, *source));
+            // The editor adds things below the last line that is not blank, where an entity's keys would describe them.
+            if let Some((_, source)) = lines.last().filter(|(line, _)| line.is_empty()) {
+                push("# End of the map's entities.", *source);
+            }
         }
         (text, source_lines)
     }

@@ -1,4 +1,4 @@
-//! Splits what cutters leave of a brush into convex pieces, for a map's brushes can only add, and so can baked ones.
+//! Splits what cutters leave of a brush into convex pieces, for exporting a map and for baking cutters.
 //!
 //! The uncut brush is split along the planes of its carved faces, as for a BSP tree, until no face lies inside a
 //! piece. Each piece is then wholly solid or wholly cut away.
@@ -63,7 +63,7 @@ fn carve(
         let along = match best_splitter(&inner) {
             Some(face) => Some((face.polygon.plane, Some(face.id()))),
             None if is_sliver(&cell.sides) || !world.is_inside(brush, centre(&cell.sides)) => continue,
-            None => cell.dress(world).map(|plane| (plane, None)),
+            None => cell.assign_surfaces(world).map(|plane| (plane, None)),
         };
         let Some((plane, plane_of)) = along else {
             solid.push(cell.sides);
@@ -105,7 +105,7 @@ impl Cell {
 
     /// Gives each side the surface of the faces on it. Where those differ, as on the floor under two rooms, it returns
     /// a plane that parts them.
-    fn dress(&mut self, world: &World) -> Option<Plane> {
+    fn assign_surfaces(&mut self, world: &World) -> Option<Plane> {
         let mut shown: Vec<Option<&Face>> = vec![None; self.sides.len()];
         let mut parting = None;
         for face in &self.faces {

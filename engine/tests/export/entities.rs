@@ -1,6 +1,6 @@
 //! What a world's lights, movers and creatures become in a map, and what an imported one gets back.
 
-use ozone_engine::export::ExportNote;
+use ozone_engine::{document::Edit, export::ExportNote};
 
 use crate::{ROOM, WrittenMap, map_reader::ReadEntity, maps, notes, open};
 
@@ -120,4 +120,21 @@ fn an_omitted_layer_stays_out_of_play() {
     let monster = maps::entity("monster_dog", &[("origin", "0 0 24"), ("_tb_layer", "1")], "");
     let (_, map) = WrittenMap::of_map(&(maps::level("") + &maps::entity("func_group", &layer, "") + &monster));
     assert!(map.all("monster_dog").is_empty());
+}
+
+#[test]
+fn what_is_deleted_from_an_import_stays_gone_and_what_is_added_is_its_own() {
+    let dog = maps::entity("monster_dog", &[("origin", "0 64 24"), ("targetname", "d")], "");
+    let camera = maps::entity("info_intermission", &[("origin", "0 0 64")], "");
+    let ogre = maps::entity("monster_ogre", &[("origin", "64 0 24"), ("targetname", "o")], "");
+    let (mut world, before) = WrittenMap::of_map(&(maps::level("") + &dog + &camera + &ogre));
+    let mut edit = Edit::default();
+    edit.remove(world.line_of(world.entity_lists().npcs[0].id).unwrap()).insert(None, "add box 3 3 1");
+    world.apply(edit);
+
+    let after = WrittenMap::of(&world);
+    assert_eq!([&before, &after].map(|map| map.all("monster_dog").len()), [1, 0]);
+    assert_keys(after.one("info_intermission"), &[("origin", "0 0 64")]);
+    assert!(after.one("monster_ogre").brushes.is_empty());
+    assert_eq!(after.one("worldspawn").brushes.len(), before.one("worldspawn").brushes.len() + 1);
 }

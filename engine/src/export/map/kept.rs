@@ -39,6 +39,8 @@ pub struct KeptEntity {
     pub entity: EntityText,
     /// The places, among the document's lines, of those that it describes.
     pub lines: Range<usize>,
+    /// An import writes one for an entity that makes no statement. So an entity with neither has been deleted.
+    pub has_comment_below: bool,
 }
 
 /// In the order of the file.
@@ -49,7 +51,9 @@ pub fn kept_entities(world: &World) -> Vec<KeptEntity> {
         entity.keys = kept_keys(&lines[position].text())?;
         let below = lines[position + 1..].iter();
         let own = below.take_while(|line| world.object_on(line.id()).is_some() || line.text().parse::<Tag>().is_ok());
-        Some(KeptEntity { entity, lines: position + 1..position + 1 + own.count() })
+        let end = position + 1 + own.count();
+        let has_comment_below = lines.get(end).is_some_and(|line| line.text().starts_with('#'));
+        Some(KeptEntity { entity, lines: position + 1..end, has_comment_below })
     };
     (0..lines.len()).filter_map(kept).collect()
 }

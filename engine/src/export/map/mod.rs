@@ -29,7 +29,7 @@ use crate::{
     geometry::Aabb,
     limits,
     quake::{self, FIRST_WEAPON, SEAL_TEXTURE, spawnflags::LIGHT_STARTS_OFF},
-    world::{Brush, Contents, Entity, Flags, Light, LightShape, ObjectId, Shape, World, Zone, ZoneKind},
+    world::{Brush, Contents, Entity, Flags, Light, LightShape, ObjectId, Shape, Terrain, World, Zone, ZoneKind},
 };
 use devices::{DeviceShape, DeviceWriter};
 use kept::{KeptEntity, kept_entities, with_kept_keys};
@@ -105,12 +105,18 @@ pub fn export(world: &World, wad: &Path, summary: &mut ExportSummary) -> Result<
         bytes: 0,
     };
     let mut items = outline::items(world).peekable();
-    for KeptEntity { entity, lines } in kept {
+    for KeptEntity { entity, lines, has_comment_below } in kept {
         while let Some(item) = items.next_if(|item| item.position < lines.start) {
             writer.add(&item, None)?;
         }
         let own = Vec::from_iter(std::iter::from_fn(|| items.next_if(|item| lines.contains(&item.position))));
-        writer.add_kept(entity, &own)?;
+        if !own.is_empty() {
+            writer.add_kept(&entity, &own)?;
+        } else if is_point(&entity) && has_comment_below {
+            writer.entities.push(entity);
+        } else {
+            writer.leave_out(format!("{} that is not in play", entity.class()));
+        }
     }
     items.try_for_each(|item| writer.add(&item, None))?;
     Ok(writer.finish())
@@ -131,8 +137,10 @@ impl<'a> MapWriter<'a> {
         if let Some(mover) = self.world.wiring().mover_of(item.id) {
             return self.add_mover_part(item, mover, kept);
         }
-        if let Some(entity) = self.world.entity(item.id) {
-            self.add_entity(item, entity, kept);
+        match self.world.entity(item.id) {
+            Some(Entity::Terrain(terrain)) => self.add_terrain(item, terrain)?,
+            Some(entity) => self.add_entity(item, entity, kept),
+            None => {}
         }
         match self.world.brush(item.id).filter(|brush| brush.op() == Op::Add) {
             Some(brush) if matches!(brush.shape(), Shape::Skybox { .. }) => self.leave_out("skybox"),
@@ -147,23 +155,17 @@ impl<'a> MapWriter<'a> {
     }
 
     /// Gives an imported entity back, with the `items` that it became as they now are.
-    fn add_kept(&mut self, kept: EntityText, items: &[OutlineItem]) -> Result<(), ExportError> {
+    fn add_kept(&mut self, kept: &EntityText, items: &[OutlineItem]) -> Result<(), ExportError> {
         let mut owner = None;
-        if items.is_empty() && is_point(&kept) {
-            self.entities.push(kept);
-            return Ok(());
-        } else if items.is_empty() {
-            self.leave_out(format!("{} that is not in play", kept.class()));
-        }
         for item in items {
             match (self.world.brush(item.id), self.world.entity(item.id)) {
                 (Some(brush), _) if brush.op() == Op::Add && !brush.is_mover() => {
-                    let owner = *owner.get_or_insert_with(|| self.push(kept.clone(), own_group(item, Some(&kept))));
+                    let owner = *owner.get_or_insert_with(|| self.push(kept.clone(), own_group(item, Some(kept))));
                     self.add_brush(item, brush, owner)?;
                 }
                 // A torch has its flame by its class.
                 (_, Some(Entity::Emitter(_))) if kept.class().starts_with("light") => {}
-                _ => self.add(item, Some(&kept))?,
+                _ => self.add(item, Some(kept))?,
             }
         }
         Ok(())
@@ -261,8 +263,19 @@ impl<'a> MapWriter<'a> {
         let before = entity.bytes();
         let too_intricate = |_| ExportError::TooIntricate(self.world.document().line_number(item.line.id()));
         self.solids.add_brush(brush, entity, self.summary).map_err(too_intricate)?;
-        self.bounds = self.bounds.union(&brush.bounds());
-        self.bytes += entity.bytes() - before;
+        let bytes = entity.bytes() - before;
+        self.count_solids(brush.bounds(), bytes)
+    }
+
+    fn add_terrain(&mut self, item: &OutlineItem, terrain: &Terrain) -> Result<(), ExportError> {
+        let owner = self.push(EntityText::new("func_detail"), item.group.as_deref());
+        self.solids.add_terrain(terrain, &mut self.entities[owner], self.summary);
+        self.count_solids(terrain.bounds(), self.entities[owner].bytes())
+    }
+
+    fn count_solids(&mut self, bounds: Aabb, bytes: usize) -> Result<(), ExportError> {
+        self.bounds = self.bounds.union(&bounds);
+        self.bytes += bytes;
         if self.bytes > limits::EXPORT_BYTES { Err(ExportError::TooLarge) } else { Ok(()) }
     }
 
@@ -293,11 +306,6 @@ impl<'a> MapWriter<'a> {
                 let start = self.world.entity_lists().start.filter(|_| light.shape == LightShape::Directional);
                 let place = start.map_or(light.position, |start| start.feet + DVec3::Z);
                 self.add_point(item, lamp.at(place), place);
-            }
-            Entity::Terrain(terrain) => {
-                let owner = self.push(EntityText::new("func_detail"), item.group.as_deref());
-                self.solids.add_terrain(terrain, &mut self.entities[owner], self.summary);
-                self.bounds = self.bounds.union(&terrain.bounds());
             }
             Entity::TerrainPatch(_) => {}
             Entity::Zone(zone) => self.add_zone(zone),

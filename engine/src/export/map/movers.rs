@@ -19,7 +19,7 @@ use crate::{
         spawnflags::*,
         units::{self, UNITS},
     },
-    world::{Activation, Brush, Motion, MoverKeys, MoverSpec, ObjectId, Outputs, Prop, WiredObject, World},
+    world::{Activation, Motion, MoverKeys, MoverSpec, ObjectId, Outputs, WiredObject, World},
 };
 
 /// Of the trigger on a lift.
@@ -41,10 +41,9 @@ pub struct ExportedMover {
     pub trigger: Option<(EntityText, Aabb)>,
 }
 
-pub fn bounds_of(world: &World, mover: &MoverSpec) -> Aabb {
-    let brushes = mover.brushes.iter().filter_map(|id| world.brush(*id)).map(Brush::bounds);
-    let props = mover.props.iter().filter(|_| mover.has_solid_props).map(Prop::bounds);
-    brushes.chain(props).reduce(|all, part| all.union(&part)).unwrap_or(Aabb::of([mover.pivot]))
+/// Of the parts that the map gets, by which Quake measures its travel. A mesh that is not solid is left out.
+fn bounds_of(world: &World, mover: &MoverSpec) -> Aabb {
+    world.mover_bounds(mover, mover.has_solid_props)
 }
 
 /// Quake has boxes that explode, and nothing else that does.

@@ -46,7 +46,7 @@ impl<'a> SolidWriter<'a> {
         to: &mut EntityText,
         summary: &mut ExportSummary,
     ) -> Result<(), OverBudget> {
-        // The polygons that are made for a copy go with it.
+        // A copy, so that the world does not keep the polygons that are made here.
         let brush = &brush.clone();
         let pieces = match brush.whole().faces() {
             [face] if !brush.shape().has_volume() => {
@@ -83,11 +83,10 @@ impl<'a> SolidWriter<'a> {
                     None => PlanePoints::of(&side.polygon, EXACT),
                 };
                 let inner = || piece.iter().find_map(|other| other.shows).filter(|_| hides_inside);
-                let dressed = side.shows.or_else(inner).filter(|_| brush.is_drawn()).map(uncut);
-                let dressed =
-                    dressed.map(|(source, polygon)| (source.mapping_of_polygon(polygon.plane.normal), polygon));
+                let shown = side.shows.or_else(inner).filter(|_| brush.is_drawn()).map(uncut);
+                let shown = shown.map(|(source, polygon)| (source.mapping_of_polygon(polygon.plane.normal), polygon));
                 let is_liquid = brush.contents() == Contents::Liquid;
-                let (texture, uv) = match dressed.filter(|(mapping, _)| mapping.surface.material.pass().is_some()) {
+                let (texture, uv) = match shown.filter(|(mapping, _)| mapping.surface.material.pass().is_some()) {
                     Some((mapping, polygon)) => {
                         let uv = side.shows.map(|_| PlanarUv::of(&mapping, polygon));
                         (self.textures.of(&mapping.surface.material, is_liquid, summary), uv)
@@ -126,7 +125,7 @@ impl<'a> SolidWriter<'a> {
             let material = terrain.layer(terrain.main_layer(corners)).unwrap_or(terrain.material());
             let texture = self.textures.of(material, false, summary);
             let Some(top) = Polygon::new(corners.map(vertex)).filter(|top| top.plane.normal.z > 0.0) else { continue };
-            let dress = |side: Polygon| {
+            let text_of = |side: Polygon| {
                 let uv = if from_above.spans(&side) { from_above } else { PlanarUv::upright(&side) };
                 face_text(PlanePoints::of(&side, EXACT), &texture, uv)
             };
@@ -135,7 +134,7 @@ impl<'a> SolidWriter<'a> {
             let is_hollow =
                 self.world.brushes_touching(Aabb { min: under.min.with_z(floor), ..under }).next().is_some();
             let lower = |corner: DVec3| corner.with_z(if is_hollow { corner.z - TERRAIN_DEPTH } else { floor });
-            to.add_brush(&Vec::from_iter(prism(top, lower).map(dress)));
+            to.add_brush(&Vec::from_iter(prism(top, lower).map(text_of)));
         }
     }
 }
@@ -152,8 +151,8 @@ pub fn add_box(bounds: Aabb, texture: &UsedTexture, to: &mut EntityText) {
     let Aabb { min, max } = Aabb { max: bounds.max.max(bounds.min + SLAB_DEPTH), ..bounds };
     let top = [(min.x, min.y), (max.x, min.y), (max.x, max.y), (min.x, max.y)].map(|(x, y)| DVec3::new(x, y, max.z));
     let sides = Polygon::new(top).into_iter().flat_map(|top| prism(top, |corner| corner.with_z(min.z)));
-    let dress = |side: Polygon| face_text(PlanePoints::of(&side, EXACT), texture, PlanarUv::upright(&side));
-    to.add_brush(&Vec::from_iter(sides.map(dress)));
+    let text_of = |side: Polygon| face_text(PlanePoints::of(&side, EXACT), texture, PlanarUv::upright(&side));
+    to.add_brush(&Vec::from_iter(sides.map(text_of)));
 }
 
 fn face_text(points: PlanePoints, texture: &UsedTexture, uv: PlanarUv) -> FaceText {

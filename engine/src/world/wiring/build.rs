@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::{graph::Wiring, movers::MoverSpec, object::WiredObject};
 use crate::{
     document::Op,
+    geometry::Aabb,
     world::{
-        Door, Entity, ObjectId, PathNode, World,
+        Brush, Door, Entity, ObjectId, PathNode, Prop, World,
         mover_keys::{Motion, MoverKeys},
     },
 };
@@ -23,6 +24,14 @@ impl World {
             let (movers, mover_places) = gather_movers(self, &objects);
             Arc::new(Wiring::new(objects, movers, mover_places))
         })
+    }
+
+    /// Of a mover's brushes, and of its props if asked, as they are written. With no parts it is only the pivot.
+    pub fn mover_bounds(&self, mover: &MoverSpec, with_props: bool) -> Aabb {
+        let brushes = mover.brushes.iter().filter_map(|id| self.brush(*id)).map(Brush::bounds);
+        let props = mover.props.iter().filter(|_| with_props).map(Prop::bounds);
+        let bounds = Aabb::enclosing(brushes.chain(props));
+        if bounds.is_empty() { Aabb::of([mover.pivot]) } else { bounds }
     }
 
     /// The node that a mover goes to from this one: the first of its `next` that exists, on any difficulty.
