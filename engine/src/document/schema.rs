@@ -56,6 +56,15 @@ impl Kind {
         matches!(self, Self::PointLight | Self::SpotLight | Self::DirectionalLight)
     }
 
+    pub fn is_mesh(self) -> bool {
+        matches!(self, Self::StaticMesh | Self::SkeletalMesh)
+    }
+
+    /// Whether it is the feet of a body. Its `yaw` turns as a camera's does, against that of brushes and meshes.
+    pub fn is_body(self) -> bool {
+        matches!(self, Self::PlayerStart | Self::Npc | Self::Destination)
+    }
+
     pub fn schema(self) -> &'static Schema {
         &Schema::ALL[self as usize]
     }
@@ -104,6 +113,14 @@ impl Arg {
     pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
         let keyed = self.keyed;
         [self.name].into_iter().chain(self.aliases.iter().copied()).filter(move |_| keyed)
+    }
+
+    /// A value as a line spells it for this argument.
+    pub fn token(&self, value: Value) -> String {
+        match value {
+            Value::Vector(pair) if self.kind == Type::Pair => format!("{},{}", pair.x, pair.y),
+            value => value.to_string(),
+        }
     }
 
     const fn or(self, default: f64) -> Self {

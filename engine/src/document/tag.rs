@@ -22,8 +22,11 @@ impl Tag {
 
     /// Empty names are left out.
     pub fn with_path(self, path: &[String]) -> Self {
-        let names = path.iter().map(|name| name.trim_matches([' ', '>']).replace(NESTING, " "));
-        let names = Vec::from_iter(names.filter(|name| !name.is_empty()));
+        let without_nesting = |name: &String| {
+            let words = name.trim_matches([' ', '>']).split(' ');
+            Vec::from_iter(words.filter(|word| *word != NESTING.trim())).join(" ")
+        };
+        let names = Vec::from_iter(path.iter().map(without_nesting).filter(|name| !name.is_empty()));
         Self { group: (!names.is_empty()).then(|| names.join(NESTING)), ..self }
     }
 }

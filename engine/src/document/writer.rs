@@ -66,13 +66,10 @@ impl LineWriter {
         let statement = self.statement();
         let arg = statement.schema.arg(id).filter(|arg| face.is_none() || arg.per_face);
         let arg = arg.ok_or_else(|| WriteError::UnknownArgument(statement.schema.keyword, id.to_string()))?;
-        let token = match value {
-            Value::Text(text) if text.contains(|c: char| c == '"' || c.is_control()) => {
-                Err(WriteError::UnwritableText)?
-            }
-            Value::Vector(pair) if arg.kind == Type::Pair => format!("{},{}", pair.x, pair.y),
-            value => value.to_string(),
-        };
+        if matches!(value, Value::Text(text) if text.contains(|c: char| c == '"' || c.is_control())) {
+            return Err(WriteError::UnwritableText);
+        }
+        let token = arg.token(value);
         let (span, text) = match statement.field_of(face, id) {
             Some(field) if field.value == value => return Ok(self),
             Some(field) if field.by_position => (field.span.clone(), token),
@@ -80,6 +77,23 @@ impl LineWriter {
             None => addition(&statement, arg, face, value, token),
         };
         self.splice(span, &text)
+    }
+
+    /// Changes every vector that the line gives for these keys, on any face. It reads the line once for all of them.
+    pub fn map_vectors(&mut self, ids: &[ArgId], change: impl Fn(DVec3) -> DVec3) -> Result<&mut Self, WriteError> {
+        let mut line = self.0.clone();
+        for field in self.statement().fields.iter().rev().filter(|field| ids.contains(&field.arg.id)) {
+            let Value::Vector(old) = field.value else { continue };
+            let new = change(old);
+            if new != old {
+                let token = field.arg.token(Value::Vector(new));
+                line.replace_range(field.span.clone(), &format!("{}={token}", self.key_at(&field.span)));
+            }
+        }
+        if line != self.0 {
+            *self = Self::edit(&line)?;
+        }
+        Ok(self)
     }
 
     /// Removes every keyed token of an argument, so that its position or its default holds again.

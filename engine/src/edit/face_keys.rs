@@ -56,7 +56,9 @@ impl FaceKeyTable {
             match name {
                 FaceRef::Side(side) => faces.iter_mut().filter(|face| Side::facing(face.facet) == side).for_each(give),
                 FaceRef::Toward(way) => {
-                    faces.iter_mut().max_by(|a, b| a.facet.dot(way).total_cmp(&b.facet.dot(way))).map_or((), give)
+                    if let Some(face) = faces.iter_mut().max_by(|a, b| a.facet.dot(way).total_cmp(&b.facet.dot(way))) {
+                        give(face);
+                    }
                 }
             }
         }
@@ -100,9 +102,10 @@ impl FaceKeyTable {
             let side = Side::facing(face.facet);
             let name = if !whole_sides[side as usize] {
                 self.direction_of(face.facet)
-            } else if std::mem::replace(&mut is_written[side as usize], true) {
+            } else if is_written[side as usize] {
                 continue;
             } else {
+                is_written[side as usize] = true;
                 FaceRef::Side(side)
             };
             face.tokens.iter().try_for_each(|token| write!(text, " face{name}_{}", token.text))?;
@@ -145,7 +148,7 @@ fn tokens_by_name(line: &LineWriter) -> Vec<(FaceRef, Vec<FaceToken>)> {
         let id = field.arg.id;
         let written = &line.text()[field.span.clone()];
         let Some(name) = field.face else {
-            let unset = || FaceToken { id, text: format!("{}={}", field.arg.name, field.arg.default) };
+            let unset = || FaceToken { id, text: format!("{}={}", field.arg.name, field.arg.token(field.arg.default)) };
             for (_, tokens) in groups.iter_mut().filter(|(_, tokens)| tokens.iter().all(|token| token.id != id)) {
                 tokens.insert(0, whole.iter().rfind(|token| token.id == id).cloned().unwrap_or_else(unset));
             }

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use super::{alignment::lay_tiles, face_keys::FaceKeyTable, solid, tile::TextureTile, transform::Transform};
 use crate::{
     assets::Assets,
-    document::{ArgId, Kind, LineWriter},
+    document::{ArgId, Kind, LineWriter, Statement},
     geometry::{EPSILON, Plane, Polygon},
     world::{Brush, Shape, UvMapping, UvProjection},
 };
@@ -16,10 +16,10 @@ pub const MOST_LOCKED_FACES: usize = 600;
 /// The cosine between the normals of parallel faces.
 pub(super) const PARALLEL: f64 = 0.99999;
 pub(super) const SAME_PLANE: f64 = 0.002;
-/// Axes smear a face that is turned from them to a smaller cosine.
+/// Free axes smear a texture when the cosine between their plane and the face's is below this.
 const SMEARED: f64 = 0.5;
 
-/// Changes brushes and sees to their textures.
+/// Changes brushes, and keeps their textures in place if the lock is on.
 ///
 /// Without the lock it still saves those that the change would spoil: a primitive's own mapping when that becomes a
 /// hull, and free axes that come to lie across their face.
@@ -42,7 +42,7 @@ struct FormerFace {
 impl TextureKeeper<'_> {
     pub fn transform(self, line: &mut LineWriter, transform: Transform) -> Result<()> {
         let is_rigid = matches!(transform, Transform::Move(_) | Transform::Turn { .. });
-        if is_rigid && !(self.is_locked && may_slip(line)) {
+        if is_rigid && !(self.is_locked && may_slip(&line.statement())) {
             return transform.apply(line);
         }
         let old = line.clone();
@@ -124,8 +124,7 @@ impl TextureKeeper<'_> {
 }
 
 /// Whether any of its textures is fixed in the world.
-fn may_slip(line: &LineWriter) -> bool {
-    let statement = line.statement();
+pub(crate) fn may_slip(statement: &Statement) -> bool {
     statement.kind() == Kind::Hull
         || statement.fields.iter().any(|field| matches!(field.arg.id, ArgId::Uv | ArgId::UAxis))
 }
@@ -172,5 +171,6 @@ fn source_of<'a>(
         let face = faces.iter().max_by_key(|face| shared(face).count()).filter(|face| shared(face).count() >= 3)?;
         Some((face, TextureTile::through(shared(face), normal)?))
     };
-    (by_corners && !is_in_place).then(by_its_corners).flatten().or(parallel.map(|face| (face, face.tile)))
+    let tilted = if by_corners && !is_in_place { by_its_corners() } else { None };
+    tilted.or(parallel.map(|face| (face, face.tile)))
 }

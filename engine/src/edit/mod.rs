@@ -3,10 +3,10 @@
 pub mod alignment;
 pub mod compose;
 pub mod face_keys;
-pub mod instance;
 pub mod lock;
 pub mod motion;
 pub mod names;
+pub(crate) mod rotation;
 pub mod solid;
 pub mod surface;
 pub mod tile;

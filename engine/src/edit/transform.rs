@@ -1,17 +1,19 @@
 //! Moving, turning, scaling and shearing any statement, by the arguments that its schema gives it.
 
 use anyhow::Result;
-use glam::{DAffine3, DMat3, DVec3, EulerRot};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::{
     CORNERS, POSITION, TARGET, Z_AXIS,
     face_keys::FaceKeyTable,
-    motion, put, put_triple, rounded,
+    motion, put, put_triple,
+    rotation::{heading, orient_instance, put_rotation, rotation_of},
+    rounded,
     solid::{BrushGeometry, make_hull},
     tidy,
 };
 use crate::{
-    document::{ArgId, Kind, LineWriter, Value},
+    document::{ArgId, Kind, LineWriter},
     geometry::{Aabb, Placement},
     world::Shape,
 };
@@ -111,7 +113,8 @@ impl Transform {
             return self.relocate(line);
         }
         if line.statement().kind() == Kind::Instance {
-            return self.relocate(line).and_then(|()| super::instance::orient(line, self.rigid()));
+            self.relocate(line)?;
+            return orient_instance(line, self.rigid());
         }
         if line.statement().kind() == Kind::DirectionalLight {
             // Its place says only from where it shines.
@@ -122,13 +125,17 @@ impl Transform {
         let spray = emitter_turn(line).map(|turn| self.rigid() * turn * line.statement().triple(SPRAY));
         motion::follow(line, self.linear(), self.rigid())?;
         self.turn_texture_axes(line)?;
-        match (self, line.statement().kind().is_brush()) {
-            (Self::Turn { axis, degrees, .. }, _) => {
-                self.relocate(line).and_then(|()| self.turn(line, axis, degrees))?
+        match self {
+            Self::Turn { axis, degrees, .. } => {
+                self.relocate(line)?;
+                self.turn(line, axis, degrees)?;
             }
-            (_, true) => self.scale_brush(line)?,
-            (Self::Scale { factors, .. }, false) => self.relocate(line).and_then(|()| scale_entity(line, factors))?,
-            (_, false) => self.relocate(line)?,
+            _ if line.statement().kind().is_brush() => self.scale_brush(line)?,
+            Self::Scale { factors, .. } => {
+                self.relocate(line)?;
+                scale_entity(line, factors)?;
+            }
+            _ => self.relocate(line)?,
         }
         if let Some((spray, turn)) = spray.zip(emitter_turn(line)) {
             put_triple(line, SPRAY, turn.transpose() * spray)?;
@@ -148,12 +155,7 @@ impl Transform {
     /// Axes that stayed behind could come to lie across their face, and smear its texture.
     fn turn_texture_axes(self, line: &mut LineWriter) -> Result<()> {
         let turn = self.rigid();
-        let old = line.clone();
-        for field in old.statement().fields {
-            if let (ArgId::UAxis | ArgId::VAxis, Value::Vector(axis)) = (field.arg.id, field.value) {
-                line.set(field.face, field.arg.id, Value::Vector((turn * axis).map(rounded::<9>)))?;
-            }
-        }
+        line.map_vectors(&[ArgId::UAxis, ArgId::VAxis], |axis| (turn * axis).map(rounded::<9>))?;
         Ok(())
     }
 
@@ -192,9 +194,7 @@ impl Transform {
         let has = |name: ArgId| statement.schema.arg(name).is_some();
         let Some(yaw) = [ArgId::Rot, ArgId::Yaw].into_iter().find(|name| has(*name)) else { return Ok(()) };
         if axis == Z_AXIS {
-            // Those who look somewhere turn as cameras do, against everything else.
-            let sign =
-                if matches!(statement.kind(), Kind::PlayerStart | Kind::Npc | Kind::Destination) { -1.0 } else { 1.0 };
+            let sign = if statement.kind().is_body() { -1.0 } else { 1.0 };
             return put(line, yaw, heading(statement.number(yaw) + sign * degrees));
         }
         if has(ArgId::Pitch) {
@@ -259,30 +259,12 @@ impl Transform {
 
 /// The rotation nearest to `old` that has these axes, some of them reversed. `is_symmetric` says which may be.
 fn unmirrored(axes: DMat3, old: DMat3, is_symmetric: [bool; 3]) -> DMat3 {
-    let choices = (0..8).rev().filter(|bits| (0..3).all(|axis| is_symmetric[axis] || bits >> axis & 1 == 0));
-    let signs = choices.map(|bits: usize| DVec3::from_array([0, 1, 2].map(|axis| [1.0, -1.0][bits >> axis & 1])));
+    let is_reversed = |bits: usize, axis: usize| bits & (1 << axis) != 0;
+    let choices = (0..8).rev().filter(|bits| (0..3).all(|axis| is_symmetric[axis] || !is_reversed(*bits, axis)));
+    let signs = choices.map(|bits| DVec3::from([0, 1, 2].map(|axis| if is_reversed(bits, axis) { -1.0 } else { 1.0 })));
     let rotations = signs.map(|signs| axes * DMat3::from_diagonal(signs)).filter(|turn| turn.determinant() > 0.0);
     let likeness = |turn: &DMat3| tidy((0..3).map(|axis| turn.col(axis).dot(old.col(axis))).sum());
     rotations.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(old)
-}
-
-fn rotation_of(line: &LineWriter, yaw: ArgId) -> DMat3 {
-    let angles = line.statement().triple([yaw, ArgId::Pitch, ArgId::Roll]);
-    Placement::new(DVec3::ZERO, angles.x, angles.y, angles.z).rotation
-}
-
-fn put_rotation(line: &mut LineWriter, yaw: ArgId, rotation: DMat3) -> Result<()> {
-    if rotation_of(line, yaw).abs_diff_eq(rotation, 1e-9) {
-        return Ok(());
-    }
-    let angles = DVec3::from(rotation.to_euler(EulerRot::ZXY)).map(f64::to_degrees);
-    put_triple(line, [yaw, ArgId::Pitch, ArgId::Roll], DVec3::new(heading(-angles.x), -angles.y, angles.z))?;
-    for tilt in [ArgId::Pitch, ArgId::Roll] {
-        if line.statement().number(tilt) == 0.0 {
-            line.unset(None, tilt);
-        }
-    }
-    Ok(())
 }
 
 /// What turns the direction of an emitter's particles.
@@ -291,25 +273,24 @@ fn emitter_turn(line: &LineWriter) -> Option<DMat3> {
     Some(Placement::new(DVec3::ZERO, statement.number(ArgId::Yaw), 0.0, 0.0).rotation)
 }
 
-fn heading(degrees: f64) -> f64 {
-    tidy(degrees).rem_euclid(360.0)
-}
-
-/// A mesh has one scale, so it follows the axis that changed most. What faces some way faces as its mirror image does.
+/// A body or a door faces as its mirror image does. A mesh has one scale, which follows the axis that changed most.
 fn scale_entity(line: &mut LineWriter, factors: DVec3) -> Result<()> {
-    let faces = matches!(line.statement().kind(), Kind::PlayerStart | Kind::Npc | Kind::Destination | Kind::Door);
-    if faces && factors.truncate().min_element() < 0.0 {
+    let kind = line.statement().kind();
+    if (kind.is_body() || kind == Kind::Door) && factors.truncate().min_element() < 0.0 {
         let yaw = line.statement().number(ArgId::Yaw) * factors.x.signum();
         put(line, ArgId::Yaw, heading(if factors.y < 0.0 { 180.0 - yaw } else { yaw }))?;
     }
-    if matches!(line.statement().kind(), Kind::StaticMesh | Kind::SkeletalMesh) {
+    if kind.is_mesh() {
         // A model cannot be mirrored, so it is taken to be alike on its left and right.
         let old = rotation_of(line, ArgId::Yaw);
         let axes = DMat3::from_diagonal(factors.signum()) * old;
         put_rotation(line, ArgId::Yaw, unmirrored(axes, old, [true, false, false]))?;
     }
-    let factor = factors.abs()[factors.abs().map(f64::ln).abs().max_position()];
-    let statement = line.statement();
-    let Some(scale) = statement.schema.arg(ArgId::Scale).map(|_| statement.number(ArgId::Scale)) else { return Ok(()) };
-    put(line, ArgId::Scale, scale * factor)
+    if kind.schema().arg(ArgId::Scale).is_none() {
+        return Ok(());
+    }
+    let stretch = factors.abs();
+    let most_changed = stretch.max(stretch.recip()).max_position();
+    let scale = line.statement().number(ArgId::Scale) * stretch[most_changed];
+    put(line, ArgId::Scale, scale)
 }

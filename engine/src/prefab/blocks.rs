@@ -31,7 +31,7 @@ pub(super) struct BlockChanges {
     pub lines: Vec<LineId>,
 }
 
-/// The kind of a `prefab`, `end` or `instance` line. It spares the others a parse.
+/// The kind of a `prefab`, `end` or `instance` line. Most other lines are ruled out without being parsed.
 pub(super) fn prefab_kind(line: &Line) -> Option<Kind> {
     const KINDS: [Kind; 3] = [Kind::Prefab, Kind::End, Kind::Instance];
     let text = line.text();
@@ -73,8 +73,7 @@ impl PrefabBlocks {
         self.delimiters.extend(delimiters);
         self.read(document);
 
-        let parts = |blocks: &'_ Self, name: &str| blocks.prefabs.get(name).cloned();
-        let differs = |name: &&String| match (parts(&old, name), parts(self, name)) {
+        let differs = |name: &&String| match (old.prefabs.get(*name), self.prefabs.get(*name)) {
             (Some(old), Some(new)) => old.parts != new.parts || old.block() != new.block() || old.name != new.name,
             _ => true,
         };

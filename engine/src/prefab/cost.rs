@@ -35,67 +35,72 @@ impl PrefabCost {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) enum NestingError {
     /// The prefabs on the way round, with the first again at the end.
     Cycle(Vec<String>),
     TooDeep,
 }
 
+/// Of a prefab's first parts, with all that they nest.
 #[derive(Clone, Copy, Default)]
-struct NestedCost {
+struct PartialCost {
+    parts: usize,
     cost: PrefabCost,
-    /// How many prefabs lie within each other, itself included.
+    /// How many prefabs lie within each other below it.
     depth: usize,
 }
 
-/// Answers for a prefab and all that it nests, and looks at each prefab once.
+/// Answers for a prefab and all that it nests, and adds up each part once, even in a prefab that is refused.
+///
+/// It knows a prefab by its address and not by its name, since two files' names may differ only in case.
 pub(super) struct NestingSurvey<'a> {
     find: &'a dyn Fn(&str) -> Option<Arc<Prefab>>,
-    costs: FxHashMap<String, NestedCost>,
-    errors: FxHashMap<String, NestingError>,
-    path: Vec<String>,
+    known: FxHashMap<*const Prefab, PartialCost>,
+    path: Vec<Arc<Prefab>>,
 }
 
 impl<'a> NestingSurvey<'a> {
     pub fn new(find: &'a dyn Fn(&str) -> Option<Arc<Prefab>>) -> Self {
-        Self { find, costs: FxHashMap::default(), errors: FxHashMap::default(), path: Vec::new() }
+        Self { find, known: FxHashMap::default(), path: Vec::new() }
     }
 
     pub fn cost(&mut self, name: &str) -> Result<PrefabCost, NestingError> {
-        let name = name.to_lowercase();
-        if let Some(error) = self.errors.get(&name) {
-            return Err(error.clone());
-        }
         self.path.clear();
-        let nested = self.visit(name.clone());
-        nested.map(|nested| nested.cost).inspect_err(|error| _ = self.errors.insert(name, error.clone()))
+        self.visit(name).map(|total| total.cost)
     }
 
-    fn visit(&mut self, name: String) -> Result<NestedCost, NestingError> {
-        if let Some(start) = self.path.iter().position(|outer| *outer == name) {
-            return Err(NestingError::Cycle([&self.path[start..], &[name]].concat()));
-        }
-        let known = self.costs.get(&name).copied();
-        if self.path.len() + known.map_or(1, |known| known.depth) > limits::PREFAB_DEPTH {
+    fn visit(&mut self, name: &str) -> Result<PartialCost, NestingError> {
+        if self.path.len() == limits::PREFAB_DEPTH {
             return Err(NestingError::TooDeep);
         }
-        if let Some(known) = known {
-            return Ok(known);
+        let Some(prefab) = (self.find)(name) else { return Ok(PartialCost::default()) };
+        if let Some(start) = self.path.iter().position(|outer| Arc::ptr_eq(outer, &prefab)) {
+            let cycle = self.path[start..].iter().chain([&prefab]);
+            return Err(NestingError::Cycle(cycle.map(|prefab| prefab.name.clone()).collect()));
         }
-        let mut total = NestedCost { depth: 1, ..NestedCost::default() };
-        let Some(prefab) = (self.find)(&name) else { return Ok(total) };
-        self.path.push(name.clone());
-        for part in &prefab.parts {
-            total.cost = total.cost.plus(PrefabCost { statements: 1, weight: part.weight });
-            if let Some(nested) = &part.nested {
-                let inner = self.visit(nested.to_lowercase())?;
-                total = NestedCost { cost: total.cost.plus(inner.cost), depth: total.depth.max(inner.depth + 1) };
-            }
+        let mut total = self.known.get(&Arc::as_ptr(&prefab)).copied().unwrap_or_default();
+        if self.path.len() + total.depth >= limits::PREFAB_DEPTH {
+            return Err(NestingError::TooDeep);
         }
+        self.path.push(prefab.clone());
+        let outcome = self.add_remaining_parts(&prefab, &mut total);
         self.path.pop();
-        self.costs.insert(name, total);
-        Ok(total)
+        self.known.insert(Arc::as_ptr(&prefab), total);
+        outcome.map(|()| total)
+    }
+
+    fn add_remaining_parts(&mut self, prefab: &Prefab, total: &mut PartialCost) -> Result<(), NestingError> {
+        while let Some(part) = prefab.parts.get(total.parts) {
+            if let Some(nested) = &part.nested {
+                let inner = self.visit(nested)?;
+                total.cost = total.cost.plus(inner.cost);
+                total.depth = total.depth.max(inner.depth + 1);
+            }
+            total.cost = total.cost.plus(PrefabCost { statements: 1, weight: part.weight });
+            total.parts += 1;
+        }
+        Ok(())
     }
 }
 
@@ -108,7 +113,9 @@ pub(super) fn names_below<'a>(
     let mut pending = Vec::from_iter(held_by.keys().cloned());
     while let Some(name) = pending.pop() {
         for nested in find(&name).iter().flat_map(|prefab| prefab.nested()).map(str::to_lowercase) {
-            pending.extend((!held_by.contains_key(&nested)).then(|| nested.clone()));
+            if !held_by.contains_key(&nested) {
+                pending.push(nested.clone());
+            }
             held_by.entry(nested).or_default().push(name.clone());
         }
     }
@@ -123,7 +130,11 @@ pub(super) fn with_holders(
     let mut pending = Vec::from_iter(changed.iter().cloned());
     let mut holders = changed;
     while let Some(name) = pending.pop() {
-        pending.extend(held_by.remove(&name).into_iter().flatten().filter(|holder| holders.insert(holder.clone())));
+        for holder in held_by.remove(&name).unwrap_or_default() {
+            if holders.insert(holder.clone()) {
+                pending.push(holder);
+            }
+        }
     }
     holders
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::OUT;
 use crate::{
     document::{ArgId, Document, Kind, Line, LineId, Statement, parse_line},
+    edit::lock::{MOST_LOCKED_FACES, may_slip},
     limits,
     problem::Fault,
     world::{NameUse, Shape, names_in},
@@ -42,10 +43,19 @@ pub(super) struct PrefabPart {
     pub weight: usize,
 }
 
-/// What has no place, or is one of a kind in a world, cannot.
+/// A prefab holds only statements that have a position, less those that concern the whole world.
 pub fn can_be_part(kind: Kind) -> bool {
     let has_place = kind == Kind::Hull || [ArgId::X, ArgId::X1].into_iter().any(|id| kind.schema().arg(id).is_some());
     has_place && !matches!(kind, Kind::Skybox | Kind::Heightmap | Kind::DirectionalLight)
+}
+
+/// Texture lock compares each face with all the others, and may write keys for each.
+fn weight_of_faces(brush: &Statement) -> usize {
+    let count = Shape::placed(brush).0.corner_count() / 4;
+    // For a hull that counts its points, and it can have twice as many faces.
+    let most_faces = if brush.kind() == Kind::Hull { 2 * count } else { count };
+    let locked = if may_slip(brush) && count <= MOST_LOCKED_FACES { most_faces.min(MOST_LOCKED_FACES) } else { 0 };
+    count * FACE_WEIGHT + locked * locked
 }
 
 impl Prefab {
@@ -78,12 +88,12 @@ impl Prefab {
         // A zone's name is that of its script.
         let own = names.iter().filter(|(_, usage, _)| kind != Kind::Zone && !matches!(usage, NameUse::Wire(_)));
         self.names.extend(own.map(|(.., name)| (*name).to_owned()));
-        let faces = if kind.is_brush() { Shape::placed(statement).0.corner_count() / 4 } else { 0 };
+        let faces = if kind.is_brush() { weight_of_faces(statement) } else { 0 };
         self.parts.push(PrefabPart {
             line,
             text: text[statement.span.clone()].to_owned(),
             nested: (kind == Kind::Instance).then(|| statement.text(ArgId::Prefab).to_owned()),
-            weight: text.len() + names.len() * limits::INSTANCE_NAME_BYTES + faces * FACE_WEIGHT,
+            weight: text.len() + names.len() * limits::INSTANCE_NAME_BYTES + faces,
         });
     }
 

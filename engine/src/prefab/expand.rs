@@ -84,10 +84,11 @@ impl Prefabs {
         let roots = self.admit(&dirty, document, assets);
 
         let expand = |(place, (line, root)): (usize, (&LineId, &Option<RootInstance>))| {
-            let (lines, faults, suggests) = (Vec::new(), Vec::new(), place < MOST_SUGGESTIONS);
-            let mut expander = Expander { prefabs: self, document, assets, lines, faults, suggests };
-            if let Some(written) = document.line(*line).filter(|_| root.as_ref().is_some_and(|it| it.faults.is_empty()))
-            {
+            let suggests = place < MOST_SUGGESTIONS;
+            let mut expander =
+                Expander { prefabs: self, document, assets, lines: Vec::new(), faults: Vec::new(), suggests };
+            let is_admitted = root.as_ref().is_some_and(|root| root.faults.is_empty());
+            if is_admitted && let Some(written) = document.line(*line) {
                 expander.expand(&written.text(), None, Some(*line));
             }
             (expander.lines, expander.faults)
@@ -125,7 +126,10 @@ impl Prefabs {
                 Ok(cost) => match total.plus(cost).passed_limit() {
                     None => Ok(cost),
                     Some(message) => {
-                        refused.extend(cost.passed_limit().is_none().then_some(*line));
+                        // By itself it would fit, so a later edit may make room for it.
+                        if cost.passed_limit().is_none() {
+                            refused.insert(*line);
+                        }
                         Err(error("limit", message))
                     }
                 },
@@ -137,10 +141,13 @@ impl Prefabs {
                         .hint(format!("remove one instance from {}", names.join(" > "))))
                 }
             };
-            let faults = Vec::from_iter(cost.clone().err().map(|fault| (*line, fault)));
-            let cost = cost.unwrap_or_default();
-            total = total.plus(cost);
-            Some(RootInstance { prefab, lines: Vec::new(), cost, faults })
+            let mut root = RootInstance { prefab, ..RootInstance::default() };
+            match cost {
+                Ok(cost) => root.cost = cost,
+                Err(fault) => root.faults.push((*line, fault)),
+            }
+            total = total.plus(root.cost);
+            Some(root)
         };
         let roots = lines.iter().map(admit).collect();
         self.total = total;

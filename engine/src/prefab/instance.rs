@@ -7,7 +7,7 @@ use super::definition::Prefab;
 use crate::{
     assets::Assets,
     document::{ArgId, Kind, LineWriter, Statement, Value},
-    edit::{instance::MIRROR, names, surface::transform_with_textures, transform::Transform},
+    edit::{names, rotation::INSTANCE_MIRROR, surface::transform_with_textures, transform::Transform},
     limits,
     world::{NAME_ARGS, names_in},
 };
@@ -36,7 +36,7 @@ impl PrefabInstance {
         let [roll, pitch, yaw] = [ArgId::Roll, ArgId::Pitch, ArgId::Yaw].map(|id| statement.number(id));
         let is_mirrored = statement.is_on(ArgId::Mirror);
         let steps = |sign: f64| {
-            let mirror = is_mirrored.then_some(Transform::Scale { pivot: DVec3::ZERO, factors: MIRROR });
+            let mirror = is_mirrored.then_some(Transform::Scale { pivot: DVec3::ZERO, factors: INSTANCE_MIRROR });
             let turns = [(1, roll), (0, pitch), (2, yaw)].into_iter().filter(|(_, degrees)| *degrees != 0.0);
             let turns = turns.map(|(axis, angle)| Transform::Turn { pivot: DVec3::ZERO, axis, degrees: angle * sign });
             let shift = (position != DVec3::ZERO).then_some(Transform::Move(position * sign));
@@ -96,7 +96,7 @@ impl PrefabInstance {
             };
             vec![name.to_owned()]
         })?;
-        // With no targets, `out` has left no trace to come back from.
+        // An instance with no targets drops `out` from the line that it places.
         if had_out && self.targets.is_empty() && line.statement().schema.arg(ArgId::Target).is_some() {
             names::add(&mut line, ArgId::Target, OUT)?;
         }
@@ -106,7 +106,9 @@ impl PrefabInstance {
 
 /// Whether it names a thing of the prefab, or one within an instance that the prefab has.
 fn is_own(prefab: &Prefab, name: &str) -> bool {
-    prefab.has_name(name) || name.match_indices('.').any(|(dot, _)| prefab.has_name(&name[..dot]))
+    let dots = name.match_indices('.').map(|(at, _)| at);
+    let mut instance_names = dots.take_while(|at| *at <= limits::INSTANCE_NAME_BYTES).map(|at| &name[..at]);
+    prefab.has_name(name) || instance_names.any(|instance| prefab.has_name(instance))
 }
 
 fn rename(line: &mut LineWriter, new_names: impl Fn(ArgId, &str) -> Vec<String>) -> Result<()> {

@@ -42,7 +42,11 @@ fn read(name: &str, file: &Location, assets: &Assets) -> PrefabFile {
     let bytes = assets.root().read(file).map_err(|error| unreadable(error.to_string()))?;
     let document = Document::from_bytes(&bytes).map_err(|error| unreadable(error.to_string()))?;
     let source = PrefabSource::File { path: assets.root().display_path(file).into(), document: document.clone() };
-    let mut prefab = Prefab::read(name, source, document.lines().iter());
+    let own_spelling = stem_of(file.name()).filter(|stem| stem.to_lowercase() == name.to_lowercase());
+    let mut prefab = Prefab::read(own_spelling.unwrap_or(name), source, document.lines().iter());
+    if prefab.parts.is_empty() && prefab.faults.is_empty() {
+        return Err(format!("{file} has no statement"));
+    }
     for part in &mut prefab.parts {
         if let Some(text) = with_paths_for_world(&part.text, file, assets) {
             part.text = text;
@@ -89,9 +93,11 @@ fn files_on_disk(assets: &Assets) -> impl Iterator<Item = Location> {
 pub fn prefab_files(assets: &Assets) -> BTreeSet<String> {
     let on_disk = files_on_disk(assets).map(|file| file.name().to_owned());
     let files = on_disk.chain(ozone_game_data::list(PREFAB_FOLDER).map(|(name, _)| name.to_owned()));
-    let stem = |file: String| {
-        let (stem, extension) = file.rsplit_once('.')?;
-        extension.eq_ignore_ascii_case(PREFAB_EXTENSION).then(|| stem.to_owned())
-    };
-    files.filter_map(stem).collect()
+    files.filter_map(|file| stem_of(&file).map(str::to_owned)).collect()
+}
+
+/// `None` for a file that is not a prefab's.
+fn stem_of(file_name: &str) -> Option<&str> {
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    extension.eq_ignore_ascii_case(PREFAB_EXTENSION).then_some(stem)
 }

@@ -55,7 +55,7 @@ pub struct LineOrigin {
     pub prefab: Arc<Prefab>,
     /// Its line in the prefab's text.
     pub part: LineId,
-    /// Of all that its text depends on.
+    /// A hash of all that its text depends on.
     digest: u64,
     /// Its place among the prefab's parts.
     index: usize,
@@ -120,12 +120,12 @@ impl Prefabs {
         self.blocks.prefabs()
     }
 
-    /// Whatever blocks the world has.
+    /// That of a file, even if a block of the world has the same name.
     pub fn find_file(&self, name: &str, assets: &Assets) -> Option<Arc<Prefab>> {
         self.library.find(name, assets)
     }
 
-    /// A start for the same text, in which each expanded line gets the id that it has here.
+    /// An empty one that will give each expanded line of the same text the id that it has here.
     pub(crate) fn with_same_ids(&self) -> Self {
         Self { ids: self.ids.clone(), ..Self::default() }
     }

@@ -81,8 +81,10 @@ impl Light {
 
     pub(super) fn new(statement: &Statement, assets: &Assets, faults: &mut Vec<Fault>) -> Self {
         const LARGEST_SIZE: f64 = 16.0;
-        let definition =
-            statement.has(ArgId::Name).then(|| assets.scripts().get(statement.text(ArgId::Name))).flatten();
+        let definition = statement.given_text(ArgId::Name).and_then(|name| {
+            // An instance puts its own name and a dot before the one in its prefab.
+            assets.scripts().get(name).or_else(|| assets.scripts().get(name.rsplit_once('.')?.1))
+        });
         let stat = |key: &str| definition.and_then(|definition| definition.stat_number(key)).map(f64::from);
         let keyed_or_stat = |key: ArgId| match statement.field(key) {
             Some(field) if !field.by_position => statement.number(key),

@@ -30,7 +30,7 @@ pub struct FaceId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CsgOrder {
     pub(super) line_position: Option<usize>,
-    /// Decides between objects from one line.
+    /// Decides between brushes whose lines are gone.
     pub(super) object: ObjectId,
 }
 
@@ -53,33 +53,28 @@ impl From<LineId> for ObjectRef {
     }
 }
 
-/// Gives out ids, and is the only place that knows which line has which. A line keeps its id while it is removed
-/// or unreadable, so that undo brings the same object back.
+/// The only place that knows which line has which id. A line makes at most one object, since an instance is expanded
+/// into lines. It keeps its id while it is removed or unreadable, so that undo brings the same object back.
 #[derive(Clone, Default)]
 pub(super) struct ObjectIds {
-    by_line: Vec<ObjectId>,
-    count: u32,
+    count: usize,
 }
 
 impl ObjectIds {
-    /// Gives ids to these lines and all older ones, oldest first. So two worlds of one document agree on them.
+    /// Gives ids to these lines and all older ones. Two worlds of one document agree on them.
     pub fn assign(&mut self, lines: &[LineId]) {
-        let length = lines.iter().map(|line| line.index() + 1).fold(self.by_line.len(), usize::max);
-        self.by_line.resize_with(length, || {
-            self.count += 1;
-            ObjectId(self.count - 1)
-        });
+        self.count = lines.iter().map(|line| line.index() + 1).fold(self.count, usize::max);
     }
 
     pub fn count(&self) -> usize {
-        self.count as usize
+        self.count
     }
 
     #[inline]
     pub fn find(&self, object: impl Into<ObjectRef>) -> Option<ObjectId> {
         match object.into() {
             ObjectRef::Id(id) => Some(id),
-            ObjectRef::Line(line) => self.by_line.get(line.index()).copied(),
+            ObjectRef::Line(line) => (line.index() < self.count).then_some(ObjectId(line.index() as u32)),
         }
     }
 }

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use glam::{DVec3, dvec3};
-use ozone_engine::document::{Arg, ArgId, FaceRef, Kind, LineWriter, Op, Schema, Side, Type, Value, WriteError};
+use ozone_engine::document::{Arg, ArgId, FaceRef, Kind, LineWriter, Op, Schema, Side, Tag, Type, Value, WriteError};
 
 use crate::{
     inputs::{EVERY_STATEMENT, mutated, pick, seeds},
@@ -126,4 +126,18 @@ fn a_mutated_line_takes_a_value_or_refuses_it() {
             assert_eq!(line.unset(None, ArgId::Tex).unset(None, arg.id).set_op(Op::Sub).statement().kind(), kind);
         }
     }
+}
+
+#[test]
+fn mapping_vectors_changes_those_of_every_face_and_nothing_else() {
+    let line = "box 0 0 0 UAXIS=(1, 0, 0) move=1,0,0  facepx_vAxis=0,0,1.0 faceny_uAxis=2,3,0 # note";
+    let mirrored = edited(line, |line| line.map_vectors(&[ArgId::UAxis, ArgId::VAxis], |v| v.with_x(-v.x)));
+    assert_eq!(mirrored, "box 0 0 0 UAXIS=(-1,0,0) move=1,0,0  facepx_vAxis=0,0,1.0 faceny_uAxis=(-2,3,0) # note");
+}
+
+#[test]
+fn a_groups_name_never_becomes_two_groups() {
+    let path = ["a > > b", "c > d", "e>f >"].map(str::to_owned);
+    let tag: Tag = Tag::default().with_path(&path).to_string().parse().unwrap();
+    assert_eq!(tag.path(), ["a b", "c d", "e>f"]);
 }

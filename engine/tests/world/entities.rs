@@ -66,8 +66,11 @@ fn lights_have_their_shape_reach_and_flicker() {
 fn a_lights_script_supplies_what_its_keys_leave_out() {
     let site = Site::new();
     site.write("a.ozls", "entity \"lamp\" : light {\n stats {\n effect = 4\n flare = 1\n period = 2\n }\n}");
-    let light = site.open("light point 0 0 0 9 9 9 1 5 2 name=lamp flare=0").entity_lists().lights[0];
-    assert_eq!((light.effect, light.has_flare, light.period), (Effect::Lamp, false, 2.0));
+    let line = "light point 0 0 0 9 9 9 1 5 2 name=lamp flare=0";
+    for text in [line, &format!("prefab p\n{line}\nend\ninstance p 0.5 0 0")] {
+        let light = site.open(text).entity_lists().lights[0];
+        assert_eq!((light.effect, light.has_flare, light.period), (Effect::Lamp, false, 2.0), "{text}");
+    }
 }
 
 #[test]

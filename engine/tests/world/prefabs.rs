@@ -6,7 +6,7 @@ use ozone_engine::{
     audit::{self, AuditOptions},
     document::{Document, Edit},
     prefab::prefab_files,
-    world::{Entity, World},
+    world::{Entity, Flags, World},
 };
 
 use crate::{
@@ -151,6 +151,13 @@ fn cycles_and_blow_ups_are_refused_and_the_rest_loads() {
             ),
             "MiB",
         ),
+        (
+            format!(
+                "prefab a\nsph 0 0 0 1 24 uv=world\nend\nprefab b\n{}end\ninstance b 0 0 0 30\n",
+                "instance a 0 0 0\n".repeat(999)
+            ),
+            "MiB",
+        ),
         (format!("instance torch 0 0 0 name={}\n", "n".repeat(300)), "256 bytes"),
         ("instance ../../../etc/passwd 0 0 0\n".into(), "there is no prefab"),
         ("prefab a\nlevelinfo\nend\n".into(), "cannot hold a `levelinfo`"),
@@ -213,4 +220,51 @@ fn every_bundled_prefab_can_be_placed_any_way_round() {
         let world = build(&format!("instance {name} 0 0 0\ninstance {name} 30 0 0 45 mirror"));
         assert!(!world.is_empty());
     }
+}
+
+#[test]
+fn a_prefab_file_keeps_its_spelling_and_cannot_hide_a_cycle_behind_its_case() {
+    let site = Site::new();
+    site.write("Prefabs/IronGate.ozprefab", "box 0 0 0");
+    let world = site.open("instance irongate 0 0 0");
+    assert_eq!(world.prefabs().find("irongate", world.assets()).unwrap().name, "IronGate");
+
+    site.write("Prefabs/arch.ozprefab", "box 0 0 0").write("Prefabs/Arch.ozprefab", "instance Arch 1 0 0");
+    // A capital sigma has two forms in lower case.
+    site.write("Prefabs/ΟΔΟΣ.ozprefab", "instance ΟΔΟΣ 1 0 0");
+    for name in ["Arch", "ΟΔΟΣ"] {
+        let world = site.open(&format!("instance {name} 0 0 0"));
+        assert!(matches!(&problems(&world)[..], [only] if only.ends_with("holds itself")), "{name}");
+    }
+}
+
+#[test]
+fn every_way_into_a_cycle_is_refused_and_sixteen_levels_are_not() {
+    let ring = "prefab ring\nbox 0 0 0\ninstance ring 1 0 0\nend\nprefab hall\ninstance ring 0 0 0\nend\n";
+    let world = World::from_text(&format!("{ring}instance hall 0 0 0\ninstance ring 0 0 0\ninstance hall 9 0 0"));
+    assert_eq!(problems(&world.unwrap()), ["the prefab `ring` holds itself"; 3]);
+
+    let chain = String::from_iter((0..16).map(|n| format!("prefab p{n}\ninstance p{} 1 0 0\nend\n", n + 1)));
+    for [first, second] in [["p0", "p1"], ["p1", "p0"]] {
+        let text = format!("{chain}prefab p16\nbox 0 0 0\nend\ninstance {first} 0 0 0\ninstance {second} 0 0 0");
+        let world = World::from_text(&text).unwrap();
+        assert_eq!(problems(&world), ["the limit for prefabs within each other is 16"]);
+        assert_eq!(Vec::from_iter(world.brushes().map(|brush| brush.bounds().centre().x)), [15.0]);
+    }
+}
+
+#[test]
+fn a_mirrored_face_does_not_take_a_pan_that_stands_after_its_keys() {
+    let flags = (Flags::PAN_U | Flags::PAN_V).bits();
+    let world =
+        build(&format!("prefab p\nbox 0 0 0 flags={flags} facepx_alpha=0.5 pan=1,2\nend\ninstance p 0 0 0 mirror"));
+    let brush = world.brushes().next().unwrap();
+    let pans = [DVec3::NEG_X, DVec3::X].map(|normal| brush.mapping(normal).surface.material.pan.to_array());
+    assert_eq!(pans, [[0.0, 0.0], [1.0, 2.0]]);
+}
+
+#[test]
+fn an_empty_prefab_file_is_reported() {
+    let world = Site::new().write("Prefabs/lamp.ozprefab", "").open("instance lamp 0 0 0");
+    assert_eq!(problems(&world), ["GameData/Prefabs/lamp.ozprefab has no statement"]);
 }

@@ -158,7 +158,7 @@ impl WiredObject {
 }
 
 fn is_scenery(kind: Kind) -> bool {
-    kind.is_brush() || matches!(kind, Kind::StaticMesh | Kind::SkeletalMesh)
+    kind.is_brush() || kind.is_mesh()
 }
 
 fn is_always_wired(kind: Kind) -> bool {
