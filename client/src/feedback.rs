@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 
-use glam::{DVec3, FloatExt, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 use ozone_engine::{
     geometry::{Aabb, TraceRay},
     sim::{Attack, Blood, Event, Gun, STEP_SECONDS, Simulation, SolidPoint, Trail, WeaponStyle},
     world::{TraceFilter, World},
 };
 
-use crate::marks::{MarkKind, Marks};
+use crate::{
+    marks::{MarkKind, Marks},
+    random::{seeded, stray},
+};
 
 pub const MESSAGE_SECONDS: f64 = 5.0;
 pub const BURST_SECONDS: f64 = 0.8;
@@ -130,23 +133,11 @@ pub struct Feedback {
     pub hurt: Option<Timed<Option<DVec3>>>,
     pub gain: Option<Timed<()>>,
     pub death: Option<Timed<()>>,
-    /// How far the player has walked, before the last step and after it.
-    walked: [f64; 2],
-    /// From 0 at rest to 1 at a walk, eased.
-    pub pace: f64,
-    /// Where the player looked a moment ago, which the weapon lags toward.
-    pub lagging_look: Option<Vec2>,
-    last_place: Option<DVec3>,
 }
 
 fn keep<T>(list: &mut VecDeque<Timed<T>>, most: usize, item: Timed<T>) {
     list.push_back(item);
     list.drain(..list.len().saturating_sub(most));
-}
-
-/// The shortest turn from one look to another, in degrees.
-pub fn turn_between(from: Vec2, to: Vec2) -> Vec2 {
-    (to - from + 180.0).rem_euclid(Vec2::splat(360.0)) - 180.0
 }
 
 /// A machine has none.
@@ -240,7 +231,6 @@ impl Feedback {
                 self.gain = Some(Timed::new((), now));
             }
             Event::Warped { feet } => self.burst(BurstKind::Warp, feet, DVec3::Z, 1.0, now),
-            Event::Turned(look) => self.lagging_look = Some(look),
             Event::LevelUp(_) => self.gain = Some(Timed::new((), now)),
             Event::Died => self.death = Some(Timed::new((), now)),
             Event::Respawned(_) => {
@@ -280,10 +270,9 @@ impl Feedback {
         if self.marks.newest_first().nth(MOST_MARKS_A_STEP).is_some_and(|mark| mark.time == now) {
             return;
         }
-        let mut random = fastrand::Rng::with_seed((at.element_sum() + now).to_bits());
+        let mut random = seeded(at, now);
         for way in [-toward * 6.0, DVec3::NEG_Z * 5.0 - toward] {
-            let stray = DVec3::from([(); 3].map(|()| random.f64() * 3.0 - 1.5));
-            if let Some(surface) = solid_along(world, at, way + stray) {
+            if let Some(surface) = solid_along(world, at, way + stray(&mut random) * 1.5) {
                 self.marks.add(world, MarkKind::Blood(colour * 0.75), surface, size * (1.0 + 0.6 * random.f64()), now);
             }
         }
@@ -334,20 +323,7 @@ impl Feedback {
 
     /// After each step.
     pub fn follow(&mut self, simulation: &Simulation) {
-        const WALKING_STEP: f64 = 7.5 * STEP_SECONDS;
-        /// The share of the way left that each covers in a step.
-        const PACE_EASING: f64 = 0.15;
-        const LOOK_EASING: f32 = 0.25;
-        let player = simulation.player();
         let now = simulation.steps() as f64 * STEP_SECONDS;
-        let last_place = self.last_place.replace(player.body.centre);
-        let moved = last_place.map_or(0.0, |last| (last + simulation.ride()).distance(player.body.centre));
-        let stride = if player.ground.is_some() { moved.min(WALKING_STEP * 2.0) } else { 0.0 };
-        self.walked = [self.walked[1], self.walked[1] + stride];
-        self.pace = self.pace.lerp(stride / WALKING_STEP, PACE_EASING);
-        let lagging = self.lagging_look.get_or_insert(simulation.look());
-        *lagging += turn_between(*lagging, simulation.look()) * LOOK_EASING;
-
         self.messages.retain(|message| message.left(now, MESSAGE_SECONDS) > 0.0);
         self.bursts.retain(|burst| burst.left(now, BURST_SECONDS) > 0.0);
         self.wrecks.retain(|wreck| wreck.left(now, WRECK_SECONDS) > 0.0);
@@ -358,12 +334,5 @@ impl Feedback {
         self.marks.forget_faded(now);
         self.leave_trails(simulation, now);
         self.blow_up_boss(simulation.steps(), now);
-    }
-
-    /// Sideways and upward, each within 1 at a walk: a figure of eight with a dip for each foot.
-    pub fn bob(&self, fraction: f64) -> glam::DVec2 {
-        const RADIANS_A_UNIT: f64 = 1.1;
-        let phase = self.walked[0].lerp(self.walked[1], fraction) * RADIANS_A_UNIT;
-        glam::DVec2::new(phase.sin(), (phase * 2.0).cos()) * self.pace
     }
 }

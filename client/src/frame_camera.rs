@@ -47,7 +47,7 @@ impl FrameCamera {
         let mut rise = -FALL_DEPTH * fallen - game.view_motion.dip(fraction) * config.get(table::DIP);
         let mut roll = FALL_ROLL * fallen + game.view_motion.roll(fraction) * config.get(table::LEAN);
         if config.is_on(table::HEAD_BOB) {
-            rise += BOB_HEIGHT * feedback.bob(fraction).y;
+            rise += BOB_HEIGHT * game.view_motion.bob(fraction).y;
             if let Some(hurt) = feedback.hurt {
                 roll += SHAKE_ROLL
                     * config.get(table::KICK)

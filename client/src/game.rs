@@ -24,7 +24,7 @@ pub struct Game {
     /// What the player is doing now.
     pub input: Input,
     /// Each step carries out one.
-    pub orders: VecDeque<InventoryCommand>,
+    pub inventory_commands: VecDeque<InventoryCommand>,
     pub demo: Demo,
     pub feedback: Feedback,
     pub gibs: Gibs,
@@ -40,7 +40,7 @@ pub struct Game {
     pub loaded_from: Option<PathBuf>,
     clock: Clock,
     /// Buttons pressed in frames that ran no step.
-    unseen: Buttons,
+    latched_buttons: Buttons,
 }
 
 impl Game {
@@ -51,7 +51,7 @@ impl Game {
             world,
             simulation,
             input,
-            orders: VecDeque::new(),
+            inventory_commands: VecDeque::new(),
             demo: Demo::default(),
             feedback: Feedback::default(),
             gibs: Gibs::default(),
@@ -62,7 +62,7 @@ impl Game {
             playthrough: fastrand::u32(1..),
             loaded_from: None,
             clock: Clock::default(),
-            unseen: Buttons::empty(),
+            latched_buttons: Buttons::empty(),
         }
     }
 
@@ -149,8 +149,8 @@ impl Game {
     /// Takes a new version of the world and keeps the player's place.
     pub fn reload(&mut self, world: World) -> Result<()> {
         self.simulation.carry_over(&world, self.input.mode);
-        (self.world, self.feedback) = (world, Feedback::default());
-        self.gibs = Gibs::default();
+        self.world = world;
+        self.clear_effects();
         self.show("World reloaded");
         self.demo.stop()
     }
@@ -178,7 +178,7 @@ impl Game {
 
     /// Runs the steps that fall into a frame of this length.
     pub fn advance(&mut self, seconds: f64) {
-        self.unseen |= self.input.buttons;
+        self.latched_buttons |= self.input.buttons;
         for _ in 0..self.clock.advance(seconds) {
             self.step();
         }
@@ -193,12 +193,14 @@ impl Game {
             let next = self.next_level().and_then(|level| Self::enter(level, self.simulation.clone(), |_| {}));
             self.arrive(next);
         }
-        let buttons = self.input.buttons | std::mem::take(&mut self.unseen);
-        let Some(input) = self.demo.next_input(Input { buttons, command: self.orders.pop_front(), ..self.input })
+        let buttons = self.input.buttons | std::mem::take(&mut self.latched_buttons);
+        let Some(input) =
+            self.demo.next_input(Input { buttons, command: self.inventory_commands.pop_front(), ..self.input })
         else {
             return;
         };
-        (self.input.look, self.input.mode) = (input.look, input.mode);
+        self.input.look = input.look;
+        self.input.mode = input.mode;
         let events = self.simulation.step(&self.world, &input);
         if let Err(strayed) = self.demo.follow(&self.simulation) {
             log::warn!("{strayed}");
@@ -220,22 +222,27 @@ impl Game {
 
     pub fn present(&mut self, events: Vec<Event>) {
         for event in &events {
-            if *event == Event::Rewound {
-                self.feedback = Feedback::default();
-                self.gibs = Gibs::default();
-            } else if let Event::Burst { bounds, push, blood, .. } = *event {
-                self.gibs.burst(bounds, push, blood);
-            } else if *event == Event::Checkpoint {
-                self.show("Checkpoint");
-            }
-            if let Event::Respawned(look) | Event::Turned(look) = event {
-                self.input.look = *look;
+            match *event {
+                Event::Rewound => self.clear_effects(),
+                Event::Burst { bounds, push, blood, .. } => self.gibs.burst(bounds, push, blood),
+                Event::Checkpoint => self.show("Checkpoint"),
+                Event::Respawned(look) | Event::Turned(look) => {
+                    self.input.look = look;
+                    self.view_motion.snap_to(look);
+                }
+                _ => {}
             }
             self.feedback.note(event, &self.simulation, &self.world);
         }
         if let Some(kept) = &mut self.events {
             kept.extend(events);
         }
+    }
+
+    fn clear_effects(&mut self) {
+        self.feedback = Feedback::default();
+        self.gibs = Gibs::default();
+        self.view_motion = ViewMotion::default();
     }
 
     pub fn show(&mut self, text: impl Into<String>) {

@@ -9,6 +9,8 @@ use ozone_engine::{
     world::{TraceFilter, World},
 };
 
+use crate::random::{seeded, stray};
+
 pub const GIB_SECONDS: f64 = 30.0;
 const MOST_GIBS: usize = 96;
 
@@ -41,22 +43,21 @@ impl Gibs {
             Blood::Sparks => &["GameData/Models/Debris/scrap.glb"],
         };
         let span = bounds.size().length();
-        let mut random = fastrand::Rng::with_seed(bounds.centre().element_sum().to_bits());
-        let mut stray = || DVec3::from([(); 3].map(|()| random.f64() * 2.0 - 1.0));
+        let mut random = seeded(bounds.centre(), 0.0);
         for &path in paths.iter().cycle().take((span * 3.5).clamp(4.0, 20.0) as usize) {
-            let offset = stray();
+            let offset = stray(&mut random);
             let position = bounds.centre() + offset * bounds.size() * 0.3;
             let velocity = push.clamp_length_max(FASTEST_PUSH) + offset * 5.0 + DVec3::Z * 9.0;
             self.0.push_back(Gib {
                 path,
                 blood,
-                scale: (0.25 + 0.27 * span).min(2.5) * (1.0 + 0.3 * stray().x),
+                scale: (0.25 + 0.27 * span).min(2.5) * (1.0 + 0.3 * stray(&mut random).x),
                 age: 0.0,
                 previous: position,
                 position,
-                angles: stray() * 180.0,
+                angles: stray(&mut random) * 180.0,
                 velocity: Some(velocity),
-                spin: stray() * 600.0,
+                spin: stray(&mut random) * 600.0,
             });
         }
         self.0.drain(..self.0.len().saturating_sub(MOST_GIBS));

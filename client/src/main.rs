@@ -24,6 +24,7 @@ mod monitor;
 mod new_mod;
 mod play;
 mod powers;
+mod random;
 mod saves;
 mod scene;
 mod screen;

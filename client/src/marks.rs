@@ -9,6 +9,8 @@ use ozone_engine::{
     world::{DecalProjector, World},
 };
 
+use crate::random::seeded;
+
 pub const MARK_SECONDS: f64 = 60.0;
 const MOST_MARKS: usize = 160;
 const MOST_PIECES: usize = 12;
@@ -39,9 +41,9 @@ pub struct Marks(VecDeque<Mark>);
 impl Marks {
     pub fn add(&mut self, world: &World, kind: MarkKind, on: SolidPoint, size: f64, time: f64) {
         let Some(normal) = on.normal.try_normalize().filter(|_| size > 0.0) else { return };
-        let stray = fastrand::Rng::with_seed(on.point.element_sum().to_bits()).f64();
+        let pick = seeded(on.point, 0.0).f64();
         // A cut slants as the blade went.
-        let turn = if kind == MarkKind::Gash { 0.15 + 0.3 * stray } else { stray * std::f64::consts::TAU };
+        let turn = if kind == MarkKind::Gash { 0.15 + 0.3 * pick } else { pick * std::f64::consts::TAU };
         let right = DVec3::Z.cross(normal).normalize_or(DVec3::X);
         let axes = DMat3::from_cols(right, normal.cross(right), normal) * DMat3::from_rotation_z(turn);
         let projector = DecalProjector { centre: on.point, axes, size };

@@ -1,7 +1,7 @@
 //! How power-ups show, on the ground, on the weapon and in the HUD.
 
 use glam::Vec3;
-use ozone_engine::sim::Power;
+use ozone_engine::sim::{Power, Powerup};
 
 pub fn power_colour(power: Power) -> Vec3 {
     match power {
@@ -13,7 +13,6 @@ pub fn power_colour(power: Power) -> Vec3 {
 
 /// On and off through a power-up's last seconds.
 pub fn is_blinking(seconds_left: f64) -> bool {
-    const ENDING_SECONDS: f64 = 3.0;
     const BLINK_SECONDS: f64 = 0.5;
-    seconds_left < ENDING_SECONDS && seconds_left % BLINK_SECONDS > BLINK_SECONDS / 2.0
+    seconds_left < Powerup::WARNING_SECONDS && seconds_left % BLINK_SECONDS > BLINK_SECONDS / 2.0
 }

@@ -44,7 +44,7 @@ struct Spatial {
 }
 
 impl Cue {
-    pub fn stock(name: &str) -> Self {
+    pub fn built_in(name: &str) -> Self {
         Self { path: format!("GameData/Sounds/{name}.wav"), place: None }
     }
 
@@ -210,7 +210,7 @@ mod tests {
     #[test]
     fn a_sound_comes_from_its_side_and_fades_with_distance() {
         let listener = Camera::perspective(Pose::default(), 60.0);
-        let heard = |x| Cue { place: Some(DVec3::X * x), ..Cue::stock("") }.heard_by(&listener);
+        let heard = |x| Cue { place: Some(DVec3::X * x), ..Cue::built_in("") }.heard_by(&listener);
         let [right, left, far, gone] = [5.0, -5.0, 30.0, 200.0].map(heard);
         assert!(right.pan > 0.8 && left.pan == -right.pan && left.volume == right.volume);
         assert!(far.volume > 0.0 && far.volume < right.volume / 4.0 && gone.volume == 0.0);

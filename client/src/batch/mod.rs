@@ -27,7 +27,7 @@ use crate::{
 enum BatchTarget {
     Headless(RenderTarget, HeadlessScreen),
     /// A window that is never shown lends its context.
-    Unseen(RenderTarget, Window),
+    Hidden(RenderTarget, Window),
     Shown(Window),
 }
 
@@ -42,14 +42,14 @@ impl BatchTarget {
             Self::Shown(window)
         } else {
             let window = Window::open(UVec2::splat(64), |builder| _ = builder.hidden())?;
-            Self::Unseen(RenderTarget::new(window.gpu(), size)?, window)
+            Self::Hidden(RenderTarget::new(window.gpu(), size)?, window)
         })
     }
 
     fn parts(&self) -> (&dyn Screen, Canvas) {
         match self {
             Self::Headless(target, screen) => (screen, target.canvas()),
-            Self::Unseen(target, window) => (window, target.canvas()),
+            Self::Hidden(target, window) => (window, target.canvas()),
             Self::Shown(window) => (window, window.canvas()),
         }
     }

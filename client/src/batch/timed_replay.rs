@@ -84,7 +84,7 @@ pub fn run(every: u64, args: &ClientArgs, launch: LaunchRequest, config: &Config
         ("recording", recording.to_string_lossy().into_owned()),
         ("steps", steps.to_string()),
         ("world_changed", u8::from(has_changed).to_string()),
-        ("deaths", game.simulation.player_stats().deaths.to_string()),
+        ("deaths", game.simulation.totals().deaths.to_string()),
         ("every", every.to_string()),
         ("resolution", format!("{}x{}", canvas.size.x, canvas.size.y)),
         ("profile", if config.render_settings().is_period { "period" } else { "default" }.into()),

@@ -75,7 +75,8 @@ impl Automap {
     }
 
     pub fn paint(&mut self, painter: &mut Painter2d, ui: UiCanvas, game: &Game, camera: &Camera) {
-        if self.world.replace(game.world.stamp()) != self.world {
+        if self.world != Some(game.world.stamp()) {
+            self.world = Some(game.world.stamp());
             self.tiles.clear();
         }
         let size = ui.size.as_dvec2();

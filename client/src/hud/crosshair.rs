@@ -1,19 +1,16 @@
-//! The crosshair, hit markers and damage indicators.
+//! What shows around the middle of the screen: the crosshair, hit markers and the air that is left.
 
 use glam::{IVec2, Vec2};
-use ozone_engine::{camera::Camera, sim::Life};
 use raylib::prelude::{Color, RaylibDraw, Vector2};
 
 use crate::{
     config::{Config, table},
-    feedback::{HitMarker, Timed},
+    feedback::HitMarker,
     game::Game,
     screen::Painter2d,
-    text::{display_name, text},
-    ui::{ACCENT, Area, DANGER, TEXT, UiCanvas, faded},
+    text::display_name,
+    ui::{Area, DANGER, TEXT, UiCanvas, faded},
 };
-
-const BLOOD: Color = Color::new(190, 10, 10, 255);
 
 /// The values of the `crosshair_style` setting.
 const CROSS: u8 = 0;
@@ -21,7 +18,7 @@ const DOT: u8 = 1;
 const RING: u8 = 2;
 const RING_AND_DOT: u8 = 3;
 
-fn vector(point: Vec2) -> Vector2 {
+pub(super) fn vector(point: Vec2) -> Vector2 {
     Vector2::new(point.x, point.y)
 }
 
@@ -33,7 +30,8 @@ pub fn paint_crosshair(painter: &mut Painter2d, ui: UiCanvas, game: &Game, confi
     let [gap, size] = [table::CROSSHAIR_GAP, table::CROSSHAIR_SIZE].map(|setting| config.get(setting) as f32 / 2.0);
     let gap = (gap * (1.0 - 0.4 * aim) + kick.min(8.0) * 1.5) * unit as f32;
     let size = size * unit as f32;
-    let (style, mut bars) = (config.get(table::CROSSHAIR_STYLE) as u8, smallvec::SmallVec::<[_; 4]>::new());
+    let style = config.get(table::CROSSHAIR_STYLE) as u8;
+    let mut bars = smallvec::SmallVec::<[_; 4]>::new();
     match style {
         CROSS => {
             bars.extend([Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|arm| [arm * gap, arm * (gap + size * 0.6)]))
@@ -90,50 +88,5 @@ pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
         ui.centred(painter, &display_name(&npc.kind.name), 8 * unit, TEXT);
         let bar = Area::new(ui.size.x / 2 - 40 * unit, 20 * unit, 80 * unit, 3 * unit);
         bar.gauge(painter, f64::from(npc.health / npc.kind.health), DANGER);
-    }
-}
-
-fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
-    let IVec2 { x: width, y: height } = ui.size;
-    let depth = ui.size.y / 6;
-    let clear = faded(colour, 0.0);
-    if colour.a > 0 {
-        painter.draw_rectangle_gradient_v(0, 0, width, depth, colour, clear);
-        painter.draw_rectangle_gradient_v(0, height - depth, width, depth, clear, colour);
-        painter.draw_rectangle_gradient_h(0, 0, depth, height, colour, clear);
-        painter.draw_rectangle_gradient_h(width - depth, 0, depth, height, clear, colour);
-    }
-}
-
-/// Tints of the whole view, and an arc that points to where harm came from.
-pub fn paint_screen_effects(painter: &mut Painter2d, ui: UiCanvas, game: &Game, camera: &Camera) {
-    if let Life::Dead { seconds_left } = game.simulation.life() {
-        return paint_death(painter, ui, game, seconds_left);
-    }
-    let feedback = &game.feedback;
-    let now = game.seconds();
-    let health = game.simulation.player_stats().health;
-    let pulse = if health.value <= health.max / 4.0 { 0.25 + 0.12 * (now * 5.0).sin() } else { 0.0 };
-    let harm = feedback.hurt.map_or(0.0, |hurt| hurt.left(now, 0.5) * 0.55).max(pulse);
-    let gain = feedback.gain.map_or(0.0, |gain| gain.left(now, 0.3) * 0.25);
-    // One layer at most, since each costs a pass over much of the screen.
-    paint_vignette(painter, ui, if harm >= gain { faded(BLOOD, harm) } else { faded(ACCENT, gain) });
-    if let Some(hurt @ Timed { value: Some(from), .. }) = feedback.hurt {
-        let toward = camera.axes.transpose() * (from - camera.eye);
-        let angle = (-toward.z).atan2(toward.x).to_degrees() as f32;
-        let radius = ui.size.y as f32 / 5.0;
-        let outer = radius + 4.0 * ui.unit() as f32;
-        let colour = faded(DANGER, hurt.left(now, 1.2) * 1.5);
-        painter.draw_ring(vector(ui.size.as_vec2() / 2.0), radius, outer, angle - 20.0, angle + 20.0, 12, colour);
-    }
-}
-
-fn paint_death(painter: &mut Painter2d, ui: UiCanvas, game: &Game, seconds_left: f64) {
-    ui.whole().fill(painter, Color::new(70, 0, 0, 120));
-    ui.enlarged(3).centred(painter, "YOU DIED", ui.size.y / 2 - ui.font * 4, DANGER);
-    if game.simulation.rules().lives.is_some() {
-        ui.centred(painter, &text!("Back in {}", seconds_left.ceil()), ui.size.y / 2, TEXT);
-    } else if seconds_left <= 0.0 {
-        ui.centred(painter, "Fire to go back to the last checkpoint", ui.size.y / 2, TEXT);
     }
 }

@@ -52,7 +52,8 @@ pub fn portrait(model: &Model) -> Image {
             let depth = weights.dot(points.map(|point| point.z).into());
             let nearest = &mut depths[(y * SIZE.x + x) as usize];
             if weights.cmpge(Vec3::ZERO).all() && depth > *nearest {
-                (*nearest, pixels[(x as u32, y as u32)]) = (depth, colour_at(part, corners, weights));
+                *nearest = depth;
+                pixels[(x as u32, y as u32)] = colour_at(part, corners, weights);
             }
         }
     }

@@ -8,6 +8,7 @@ mod crosshair;
 mod icon;
 mod items;
 pub mod overlay;
+mod screen_effects;
 mod status;
 
 use std::collections::HashMap;
@@ -60,13 +61,14 @@ impl Hud {
         resolver: &ModelResolver,
     ) {
         profile_scope!("hud.draw");
-        if self.world.replace(game.world.stamp()) != self.world {
+        if self.world != Some(game.world.stamp()) {
+            self.world = Some(game.world.stamp());
             self.icons.clear();
         }
         if game.simulation.cutscene().is_some() {
             return paint_cutscene(painter, ui, game);
         }
-        crosshair::paint_screen_effects(painter, ui, game, camera);
+        screen_effects::paint(painter, ui, game, camera);
         let is_alive = game.simulation.life() == Life::Alive;
         self.automap.is_open &= is_alive;
         if self.automap.is_open {

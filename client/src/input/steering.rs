@@ -53,7 +53,7 @@ impl InputState {
         );
     }
 
-    pub fn orders(&self, config: &Config) -> impl Iterator<Item = InventoryCommand> {
+    pub fn inventory_commands(&self, config: &Config) -> impl Iterator<Item = InventoryCommand> {
         let slots = (0..HOTBAR_SLOTS as u8)
             .map(|slot| (InventoryCommand::Select(slot), self.has(InputAction::Slot(slot), config)));
         let turns = [
@@ -61,7 +61,7 @@ impl InputState {
             (InventoryCommand::Previous, self.wheel > 0 || self.has(InputAction::PreviousSlot, config)),
             (InventoryCommand::Last, self.has(InputAction::LastSlot, config)),
         ];
-        slots.chain(turns).filter(|(_, is_given)| *is_given).map(|(order, _)| order)
+        slots.chain(turns).filter(|(_, is_given)| *is_given).map(|(command, _)| command)
     }
 }
 

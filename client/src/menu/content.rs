@@ -18,8 +18,8 @@ use crate::{
     ui::{DANGER, GOOD},
 };
 
-fn order(label: impl Into<String>, order: MenuCommand) -> MenuRow {
-    MenuRow::new(label, RowAction::Command(order))
+fn command(label: impl Into<String>, command: MenuCommand) -> MenuRow {
+    MenuRow::new(label, RowAction::Command(command))
 }
 
 fn open(label: &str, page: MenuPage) -> MenuRow {
@@ -28,17 +28,17 @@ fn open(label: &str, page: MenuPage) -> MenuRow {
 
 impl MenuPage {
     pub(super) fn content(&self, config: &Config, game: &Game) -> MenuContent {
-        let load = || order("Load game", MenuCommand::ListSaves { to_write: false });
+        let load = || command("Load game", MenuCommand::ListSaves { to_write: false });
         match self {
             Self::Title(resumption) => {
                 let rows = [
                     open("New game", Self::NewGame(game.simulation.difficulty())),
-                    order("Worlds", MenuCommand::ListWorlds),
+                    command("Worlds", MenuCommand::ListWorlds),
                     load(),
                     open("Settings", Self::Settings),
-                    order("Quit", MenuCommand::Quit),
+                    command("Quit", MenuCommand::Quit),
                 ];
-                let resume = resumption.clone().map(|resumption| order("Continue", resumption));
+                let resume = resumption.clone().map(|resumption| command("Continue", resumption));
                 MenuContent {
                     is_title: true,
                     ..MenuContent::new("Ozone", resume.into_iter().chain(rows)).without_escape()
@@ -46,9 +46,9 @@ impl MenuPage {
             }
             Self::NewGame(_) => {
                 let rows = [
-                    order("Easy", MenuCommand::NewGame(Difficulty::Easy)).showing("Attacks hurt less"),
-                    order("Normal", MenuCommand::NewGame(Difficulty::Normal)),
-                    order("Hard", MenuCommand::NewGame(Difficulty::Hard)).showing("Attacks hurt more"),
+                    command("Easy", MenuCommand::NewGame(Difficulty::Easy)).showing("Attacks hurt less"),
+                    command("Normal", MenuCommand::NewGame(Difficulty::Normal)),
+                    command("Hard", MenuCommand::NewGame(Difficulty::Hard)).showing("Attacks hurt more"),
                     MenuRow::back(),
                 ];
                 MenuContent::new("New game", rows)
@@ -56,12 +56,12 @@ impl MenuPage {
             Self::Pause => {
                 let lost = "What you have not saved is lost.".to_owned();
                 let rows = [
-                    order("Resume", MenuCommand::Resume),
-                    order("Save game", MenuCommand::ListSaves { to_write: true }),
+                    command("Resume", MenuCommand::Resume),
+                    command("Save game", MenuCommand::ListSaves { to_write: true }),
                     load(),
                     open("Settings", Self::Settings),
                     open("Restart level", Self::Confirm("Restart", lost.clone(), MenuCommand::Restart)),
-                    order("Main menu", MenuCommand::Title),
+                    command("Main menu", MenuCommand::Title),
                     open("Quit", Self::Confirm("Quit", lost, MenuCommand::Quit)),
                 ];
                 MenuContent::new("Paused", rows)
@@ -69,13 +69,13 @@ impl MenuPage {
             Self::Worlds(worlds) => {
                 let row = |world: &WorldSource| {
                     let place = if matches!(world, WorldSource::Bundled(_)) { "Built in" } else { "GameData" };
-                    order(display_name(&world.name()).as_str(), MenuCommand::Start(world.clone())).showing(place)
+                    command(display_name(&world.name()).as_str(), MenuCommand::Start(world.clone())).showing(place)
                 };
                 MenuContent::new("Worlds", worlds.iter().map(row).chain([MenuRow::back()]))
             }
             Self::Saves { slots, to_write, kept } => {
                 let rows = slots.iter().map(|listed| save_row(listed, *to_write));
-                let kept = (*kept > 0).then(|| order("Kept saves", MenuCommand::ListKeptSaves).showing(kept));
+                let kept = (*kept > 0).then(|| command("Kept saves", MenuCommand::ListKeptSaves).showing(kept));
                 MenuContent::new(
                     if *to_write { "Save game" } else { "Load game" },
                     rows.chain(kept).chain([MenuRow::back()]),
@@ -123,10 +123,10 @@ impl MenuPage {
             Self::Item(slot) => inventory::one(&game.simulation, *slot),
             Self::Tally { tally, world, is_found } => {
                 let (text, choices) = match (display_name(world), is_found) {
-                    (next, true) => (String::new(), vec![order(format!("On to {next}"), MenuCommand::NextLevel)]),
+                    (next, true) => (String::new(), vec![command(format!("On to {next}"), MenuCommand::NextLevel)]),
                     (next, false) => (
                         format!("This exit leads to {next}, which is not installed."),
-                        vec![order("Keep exploring", MenuCommand::Resume), order("Main menu", MenuCommand::Title)],
+                        vec![command("Keep exploring", MenuCommand::Resume), command("Main menu", MenuCommand::Title)],
                     ),
                 };
                 MenuContent {
@@ -136,16 +136,16 @@ impl MenuPage {
                 }
             }
             Self::GameOver(tally, newest) => {
-                let load = newest.clone().map(|file| order("Load the last save", MenuCommand::Load(file)));
+                let load = newest.clone().map(|file| command("Load the last save", MenuCommand::Load(file)));
                 let rows = score(tally)
                     .chain(load)
-                    .chain([order("Restart", MenuCommand::Restart), order("Main menu", MenuCommand::Title)]);
+                    .chain([command("Restart", MenuCommand::Restart), command("Main menu", MenuCommand::Title)]);
                 MenuContent { colour: DANGER, ..MenuContent::new("Game over", rows).without_escape() }
             }
             Self::Ending(ending, totals) => ending_page(ending, totals),
             Self::Confirm(heading, question, yes) => MenuContent {
                 text: question.clone(),
-                ..MenuContent::new(heading, [MenuRow::new("Cancel", RowAction::Back), order(*heading, yes.clone())])
+                ..MenuContent::new(heading, [MenuRow::new("Cancel", RowAction::Back), command(*heading, yes.clone())])
             },
             Self::Failure(heading, cause) => {
                 MenuContent { colour: DANGER, text: cause.clone(), ..MenuContent::new(heading, [MenuRow::back()]) }
@@ -167,7 +167,7 @@ fn ending_page(ending: &Ending, totals: &Tally) -> MenuContent {
         let rows = Vec::from_iter(shown.map(|(role, name)| MenuRow::new(role, None).showing(name)));
         MenuContent::new("Credits", rows.into_iter().chain([MenuRow::default(), next(rest)]))
     } else {
-        let rows = score(totals).skip(1).chain([order("Main menu", MenuCommand::Title)]);
+        let rows = score(totals).skip(1).chain([command("Main menu", MenuCommand::Title)]);
         MenuContent { colour: GOOD, ..MenuContent::new("The end", rows) }
     };
     content.without_escape()

@@ -56,7 +56,7 @@ pub fn all(simulation: &Simulation) -> MenuContent {
 
 pub fn one(simulation: &Simulation, slot: Slot) -> MenuContent {
     let Some((_, item)) = carried(simulation, slot) else { return MenuContent::new("Empty", [MenuRow::back()]) };
-    let row = |label: &str, order| MenuRow::new(label, RowAction::Command(MenuCommand::Handle(order)));
+    let row = |label: &str, command| MenuRow::new(label, RowAction::Command(MenuCommand::Inventory(command)));
     let verb = match (&item.kind, slot) {
         (ItemKind::Weapon(_), _) => Some("Take in hand"),
         (ItemKind::Consumable(_), _) => Some("Use"),

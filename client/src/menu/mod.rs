@@ -157,7 +157,7 @@ impl Menu {
     fn perform(&mut self, action: RowAction, steps: i32, config: &mut Config) -> Option<MenuCommand> {
         self.sound = Some("menu_select");
         match action {
-            RowAction::Command(order) => return Some(order),
+            RowAction::Command(command) => return Some(command),
             RowAction::Open(page) => self.open(page),
             RowAction::Back => self.back(),
             RowAction::Adjust(setting) => config.set(setting, setting.stepped(config.get(setting), steps)),

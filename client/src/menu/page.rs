@@ -26,7 +26,7 @@ pub enum MenuCommand {
     Save(SaveSlot),
     Load(PathBuf),
     LoadSlot(SaveSlot),
-    Handle(sim::InventoryCommand),
+    Inventory(sim::InventoryCommand),
     Title,
     Quit,
 }

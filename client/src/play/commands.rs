@@ -134,10 +134,10 @@ fn slot_names(_: &ClientApp) -> Vec<String> {
 }
 
 /// With no name, the quick save.
-fn with_slot(app: &mut ClientApp, name: &str, order: fn(SaveSlot) -> MenuCommand) -> Result<String> {
+fn with_slot(app: &mut ClientApp, name: &str, command_for: fn(SaveSlot) -> MenuCommand) -> Result<String> {
     let slot = saves::slots().find(|slot| name.is_empty() || slot.name.eq_ignore_ascii_case(name));
     let slot = slot.ok_or_else(|| anyhow!("there is no slot `{name}`; give one of {}", slot_names(app).join(", ")))?;
-    app.execute(order(slot)).map(|()| String::new())
+    app.execute(command_for(slot)).map(|()| String::new())
 }
 
 fn summon(app: &mut ClientApp, name: &str) -> Result<String> {

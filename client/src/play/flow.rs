@@ -24,9 +24,9 @@ use crate::{
 };
 
 impl ClientApp {
-    pub(super) fn execute_or_report(&mut self, order: MenuCommand) {
-        let heading = if matches!(order, MenuCommand::Save(_)) { "Not saved" } else { "Not loaded" };
-        if let Err(error) = self.execute(order) {
+    pub(super) fn execute_or_report(&mut self, command: MenuCommand) {
+        let heading = if matches!(command, MenuCommand::Save(_)) { "Not saved" } else { "Not loaded" };
+        if let Err(error) = self.execute(command) {
             self.report_failure(heading, &error);
         }
     }
@@ -41,9 +41,9 @@ impl ClientApp {
         }
     }
 
-    pub(super) fn execute(&mut self, order: MenuCommand) -> Result<()> {
+    pub(super) fn execute(&mut self, command: MenuCommand) -> Result<()> {
         let replaces_game = matches!(
-            order,
+            command,
             MenuCommand::NewGame(_)
                 | MenuCommand::Start(_)
                 | MenuCommand::Restart
@@ -51,7 +51,7 @@ impl ClientApp {
                 | MenuCommand::LoadSlot(_)
         );
         ensure!(!(replaces_game && self.game.demo.is_playing()), "a recording is playing");
-        match order {
+        match command {
             MenuCommand::Resume => self.menu.close(),
             MenuCommand::Start(source) => self.start(LoadReason::NewGame, source),
             MenuCommand::NewGame(difficulty) => {
@@ -92,8 +92,8 @@ impl ClientApp {
             }
             MenuCommand::Load(file) => self.load(file)?,
             MenuCommand::LoadSlot(slot) => self.load(self.saves.find(slot, self.game.playthrough)?)?,
-            MenuCommand::Handle(order) => {
-                self.game.orders.push_back(order);
+            MenuCommand::Inventory(command) => {
+                self.game.inventory_commands.push_back(command);
                 self.menu.back();
             }
             MenuCommand::Title if self.game.simulation.life() == Life::Won => {
@@ -208,12 +208,12 @@ impl ClientApp {
                 Event::Leaving { world, tally } => Some(MenuPage::Tally { tally, world, is_found: true }),
                 Event::DeadEnd { world, tally } => Some(MenuPage::Tally { tally, world, is_found: false }),
                 Event::GameOver(tally) => {
-                    cues.push(Cue::stock("game_over"));
+                    cues.push(Cue::built_in("game_over"));
                     let last_save = self.saves.newest_of(self.game.playthrough, |_| true);
                     Some(MenuPage::GameOver(tally, last_save.or_else(|| self.game.loaded_from.clone())))
                 }
                 Event::Ended { ending, totals, .. } => {
-                    cues.push(Cue::stock("level_up"));
+                    cues.push(Cue::built_in("level_up"));
                     Some(MenuPage::Ending(ending, totals))
                 }
                 Event::Sound { path, at } => {
@@ -226,7 +226,7 @@ impl ClientApp {
                     None
                 }
                 Event::Hit { .. } => {
-                    cues.push(Cue::stock("hit_marker"));
+                    cues.push(Cue::built_in("hit_marker"));
                     None
                 }
                 _ => None,
@@ -238,7 +238,7 @@ impl ClientApp {
         // A shotgun's pellets all land at once, and would be eight times as loud.
         cues.sort_by(|a, b| a.path.cmp(&b.path));
         cues.dedup_by(|a, b| a.path == b.path && a.place.zip(b.place).is_none_or(|(a, b)| a.distance(b) < 4.0));
-        cues.extend(self.menu.sound.take().map(Cue::stock));
+        cues.extend(self.menu.sound.take().map(Cue::built_in));
         cues
     }
 

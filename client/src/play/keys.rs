@@ -84,8 +84,8 @@ impl ClientApp {
                 Some(MenuPage::Pause) if has(InputAction::Pause) && !has_escape => self.menu.close(),
                 _ => {
                     let ui = UiCanvas::new(self.window.canvas().size, &self.config);
-                    let order = self.menu.handle(controls, ui, &mut self.config, &self.game);
-                    order.into_iter().for_each(|order| self.execute_or_report(order));
+                    let command = self.menu.handle(controls, ui, &mut self.config, &self.game);
+                    command.into_iter().for_each(|command| self.execute_or_report(command));
                 }
             }
         } else if has(InputAction::Pause) || has_escape {
@@ -124,6 +124,6 @@ impl ClientApp {
             automap.zoom_out(-std::mem::take(&mut controls.wheel) as isize);
         }
         controls.steer(input, seconds, &self.config);
-        self.game.orders.extend(controls.orders(&self.config));
+        self.game.inventory_commands.extend(controls.inventory_commands(&self.config));
     }
 }

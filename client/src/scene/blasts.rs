@@ -7,10 +7,13 @@ use ozone_engine::world::Light;
 
 use super::{
     SceneBuilder,
-    particles::{Particle, Spray, eased, seeded, stray},
+    particles::{Particle, Spray, eased},
     pictures::SheetCell,
 };
-use crate::feedback::{BLAST_SECONDS, Detonation, Timed};
+use crate::{
+    feedback::{BLAST_SECONDS, Detonation, Timed},
+    random::{seeded, stray},
+};
 
 const FLAME: Vec3 = Vec3::new(1.0, 0.45, 0.12);
 const FIRE_SECONDS: f64 = 0.5;

@@ -10,10 +10,7 @@ use ozone_engine::{
 };
 
 use super::{SceneBuilder, pictures::SheetCell, playing};
-use crate::{
-    feedback::turn_between,
-    powers::{is_blinking, power_colour},
-};
+use crate::powers::{is_blinking, power_colour};
 
 /// In the hand's model.
 const WRIST: DVec3 = DVec3::new(-0.024, -0.09, -0.045);
@@ -85,13 +82,12 @@ impl SceneBuilder<'_> {
         let hip = if is_gun { DVec3::new(0.28, -0.32, 0.6) } else { DVec3::new(0.24, -0.27, 0.56) };
         let offset = hip.lerp(DVec3::new(0.0, -0.195, 0.6), aim);
         let mut hand_pose = HandPose { offset, turn: DVec3::new(2.0, 0.0, 0.0) * (1.0 - aim) };
-        let feedback = &self.game.feedback;
+        let motion = &self.game.view_motion;
         let looseness = 1.0.lerp(0.2, aim);
-        let bob = feedback.bob(self.fraction) * looseness;
+        let bob = motion.bob(self.fraction) * looseness;
         hand_pose.add(1.0, [0.014 * bob.x, 0.008 * bob.y + 0.002 * looseness * (self.now * 1.7).sin(), 0.0], [0.0; 3]);
         let look = self.game.simulation.look();
-        let lag =
-            turn_between(feedback.lagging_look.unwrap_or(look), look).clamp_length_max(14.0).as_dvec2() * looseness;
+        let lag = motion.weapon_lag(look).clamp_length_max(14.0).as_dvec2() * looseness;
         hand_pose.add(1.0, [-0.002 * lag.x, -0.002 * lag.y, 0.0], [0.4 * lag.x, -0.4 * lag.y, 0.0]);
         hand_pose.add((1.0 - held.seconds_since_raised / 0.25).max(0.0).powi(2), [0.0, -0.25, 0.0], [0.0, -40.0, 0.0]);
         if let Some(reload) = held.reload {

@@ -5,10 +5,12 @@ use ozone_engine::sim::WeaponStyle;
 
 use super::{
     SceneBuilder,
-    particles::seeded,
     pictures::{Picture, SheetCell},
 };
-use crate::marks::{MARK_SECONDS, Mark, MarkKind};
+use crate::{
+    marks::{MARK_SECONDS, Mark, MarkKind},
+    random::seeded,
+};
 
 /// How far a mark lies off its surface.
 const LIFT: f64 = 0.006;

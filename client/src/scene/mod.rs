@@ -5,6 +5,7 @@ mod blasts;
 mod effects;
 mod held;
 mod marks;
+mod model_resolver;
 mod muzzle;
 mod npcs;
 mod particles;
@@ -12,11 +13,11 @@ mod pictures;
 mod shots;
 mod wreckage;
 
-use std::{cell::RefCell, collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 use ozone_engine::{
-    assets::{Assets, Image, Model},
+    assets::{Image, Model},
     camera::Camera,
     diagnostics::{Switches, System},
     geometry::Placement,
@@ -26,40 +27,13 @@ use ozone_engine::{
     world::{Light, ObjectId, Prop, SwitchName},
 };
 
+pub use self::model_resolver::ModelResolver;
 use self::pictures::PictureBudget;
 use crate::{
     config::{Config, table},
     frame_camera::FrameCamera,
     game::Game,
-    text::text,
 };
-
-/// Finds what things look like, and warns once of each model that it cannot have or draw in full.
-#[derive(Default)]
-pub struct ModelResolver(RefCell<HashSet<String>>);
-
-impl ModelResolver {
-    /// A missing model gives way to the bundled one at `stock`, below `Models`, and failing that to a placeholder.
-    pub fn model(&self, assets: &Assets, path: &str, stock: std::fmt::Arguments) -> Arc<Model> {
-        let own = assets.model(path);
-        if own.has_warnings() && !self.0.borrow().contains(path) {
-            self.0.borrow_mut().insert(path.to_owned());
-            let mut faults = Vec::new();
-            own.clone().report(0..0, &mut faults);
-            faults.iter().for_each(|fault| log::warn!("{}", fault.message));
-        }
-        if !own.is_placeholder() {
-            return own.asset;
-        }
-        let stock = assets.model(&text!("GameData/Models/{stock}.glb"));
-        if stock.is_placeholder() { own.asset } else { stock.asset }
-    }
-
-    pub fn item(&self, assets: &Assets, item: &ozone_engine::sim::ItemType, path: &str) -> Arc<Model> {
-        let folder = if item.weapon().is_some() { "Weapons" } else { "Items" };
-        self.model(assets, path, format_args!("{folder}/{}", item.name))
-    }
-}
 
 #[derive(Default)]
 pub struct DynamicScene {

@@ -8,11 +8,8 @@ use ozone_engine::{
     world::Light,
 };
 
-use super::{
-    SceneBuilder,
-    particles::{eased, seeded},
-    pictures::SheetCell,
-};
+use super::{SceneBuilder, particles::eased, pictures::SheetCell};
+use crate::random::seeded;
 
 const FLASH_SECONDS: f64 = 0.07;
 /// They are drawn at this share of their distance and size, which looks the same and keeps them out of walls.

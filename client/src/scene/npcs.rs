@@ -12,7 +12,6 @@ use ozone_engine::{
 
 use super::{SceneBuilder, pictures::SheetCell, playing};
 use crate::{
-    config::table,
     feedback::blood_colour,
     gibs::{GIB_SECONDS, Gib},
 };
@@ -40,7 +39,7 @@ impl SceneBuilder<'_> {
             let jolt = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
             let jolt = jolt * (2.0 / npc.size.z).min(1.0).powi(2);
             placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * jolt, 0.0).rotation;
-            let prop = self.cut_out(&npc, placement.origin, jolt).unwrap_or_else(|| self.posed(&npc, placement));
+            let prop = self.sprite(&npc, placement.origin, jolt).unwrap_or_else(|| self.posed(&npc, placement));
             self.scene.movers.push(prop.tinted(tint(&npc)).with_blob_shadow(1.7 * npc.size.x));
             self.warn_of_attack(&npc, placement.origin - npc.placement.origin);
         }
@@ -63,16 +62,17 @@ impl SceneBuilder<'_> {
     }
 
     fn posed(&self, npc: &NpcView, placement: Placement) -> Prop {
-        let look = &npc.kind.model;
-        let model = self.resolver.model(self.game.world.assets(), &look.path, format_args!("Npc/{}", npc.kind.name));
+        let model_ref = &npc.kind.model;
+        let model =
+            self.resolver.model(self.game.world.assets(), &model_ref.path, format_args!("Npc/{}", npc.kind.name));
         let mut clip = npc.clip;
         let length = || model.rig().and_then(|rig| Some(rig.clips[rig.clip(npc.clip.name)?].seconds));
         clip.seconds = npc.clip_share.and_then(|share| Some(share * length()?)).unwrap_or(clip.seconds);
-        playing(self.prop(model, look.texture.as_deref(), placement, look.scale), Some(clip))
+        playing(self.prop(model, model_ref.texture.as_deref(), placement, model_ref.scale), Some(clip))
     }
 
     /// Its sprite, which faces the camera and falls over backward when it dies.
-    fn cut_out(&self, npc: &NpcView, feet: DVec3, jolt: f64) -> Option<Prop> {
+    fn sprite(&self, npc: &NpcView, feet: DVec3, jolt: f64) -> Option<Prop> {
         let image = Some(self.game.world.assets().image(npc.kind.sprite.as_ref()?));
         let image = image.filter(|image| !image.is_placeholder())?.asset;
         let fallen = if npc.activity == Activity::Dead { (npc.activity_seconds / 0.4).min(1.0) } else { 0.0 };
@@ -109,7 +109,7 @@ impl SceneBuilder<'_> {
 
     pub(super) fn gibs(&mut self) {
         const GREEN: PropTint = PropTint { colour: Vec3::new(0.5, 3.2, 0.6), glow: 1.0 };
-        let shows_flesh = self.config.is_on(table::GORE);
+        let shows_flesh = self.shows_gore();
         for gib in self.game.gibs.0.iter().filter(|gib| shows_flesh || gib.blood == Blood::Sparks) {
             // It shrinks away in its last second.
             let scale = gib.scale * (GIB_SECONDS - gib.age).min(1.0);

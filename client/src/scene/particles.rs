@@ -1,17 +1,8 @@
 //! Particles that are thrown from a point. Each one's place follows from its age, so nothing is simulated.
 
-use fastrand::Rng;
 use glam::DVec3;
 
-/// The same numbers in every frame, for what happened there and then.
-pub fn seeded(at: DVec3, time: f64) -> Rng {
-    Rng::with_seed((at.element_sum() + time).to_bits())
-}
-
-/// From -1 to 1 along each axis.
-pub fn stray(random: &mut Rng) -> DVec3 {
-    DVec3::from([(); 3].map(|()| random.f64() * 2.0 - 1.0))
-}
+use crate::random::{seeded, stray};
 
 /// From 0 to nearly 1, fast at first. It is two thirds of the way after `seconds`.
 pub fn eased(age: f64, seconds: f64) -> f64 {

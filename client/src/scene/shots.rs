@@ -9,8 +9,11 @@ use ozone_engine::{
     world::Light,
 };
 
-use super::{SceneBuilder, particles::seeded, pictures::SheetCell};
-use crate::feedback::{BEAM_SECONDS, PUFF_SECONDS, ShotLine, Timed, TrailPuff};
+use super::{SceneBuilder, pictures::SheetCell};
+use crate::{
+    feedback::{BEAM_SECONDS, PUFF_SECONDS, ShotLine, Timed, TrailPuff},
+    random::seeded,
+};
 
 /// Every light costs each pixel that it may reach, so only this many projectiles have one.
 const MOST_LIGHTS: usize = 2;
@@ -63,7 +66,7 @@ impl SceneBuilder<'_> {
         let model = self.resolver.model(self.game.world.assets(), path, format_args!("Projectiles/bolt"));
         let right = heading.cross(DVec3::Z).normalize_or(DVec3::X);
         let mut rotation = glam::DMat3::from_cols(right, heading, right.cross(heading));
-        if shot.flight.gravity > Gun::default().gravity && shot.velocity.length() > 2.0 {
+        if shot.flight.gravity > Gun::GRAVITY && shot.velocity.length() > 2.0 {
             rotation *= glam::DMat3::from_rotation_x(-12.0 * shot.age);
         }
         self.scene.movers.push(self.prop(model, None, Placement { origin: at, rotation }, 1.0));

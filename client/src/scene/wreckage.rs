@@ -3,8 +3,11 @@
 use glam::{DVec3, Vec3};
 use ozone_engine::geometry::Placement;
 
-use super::{SceneBuilder, particles::stray, pictures::SheetCell};
-use crate::feedback::{WRECK_SECONDS, Wreck};
+use super::{SceneBuilder, pictures::SheetCell};
+use crate::{
+    feedback::{WRECK_SECONDS, Wreck},
+    random::stray,
+};
 
 const GRAVITY: f64 = 18.0;
 

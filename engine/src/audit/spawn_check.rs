@@ -12,11 +12,10 @@ use crate::{
     document::ArgId,
     geometry::{Aabb, EPSILON},
     problem::{Fault, Severity},
-    sim::{Body, PawnType, SKIN, Settled, settle_body},
+    sim::{Body, PICKUP_SIZE, PawnType, SKIN, Settled, settle_body},
     world::Brush,
 };
 
-pub const PICKUP_SIZE: DVec3 = DVec3::ONE;
 /// A move as small as this, as from a floor onto a marking on it, is not worth telling.
 const SMALLEST_MOVE: f64 = 0.1;
 /// A fix writes coordinates in hundredths.

@@ -8,14 +8,12 @@ use super::{
 };
 use crate::{
     geometry::{Aabb, Polygon},
-    sim::{Colliders, Player, STEP_HEIGHT},
+    sim::{Colliders, Player, STEP_HEIGHT, level::FALL_LIMIT},
     world::{Brush, Physics, World, Zone},
 };
 
 /// A rise as low as this is a marking on the floor.
 const FLUSH: f64 = 0.1;
-/// Farther than this from everything, the player has left the world.
-const FALL_LIMIT: f64 = 100.0;
 /// The cosine of terrain that may stop a walk.
 const CLIFF: f64 = 0.3;
 /// A face that looks upward by less than this is a wall.

@@ -15,7 +15,7 @@ use std::{path::Path, sync::Arc};
 
 pub use definition::{Definition, DefinitionKind, Hook, Property, PropertyValue, Variant};
 pub use pawn_file::parse_pawn;
-pub use pawn_keys::is_pawn_path_key;
+pub use pawn_keys::{PAWN_SIDES, is_pawn_path_key};
 pub use references::{Reference, ReferenceKind};
 pub use statement::{
     Arithmetic, Comparison, Condition, Expression, LightSwitch, Operand, ScriptAction, ScriptStatement, Update,

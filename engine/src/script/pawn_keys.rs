@@ -1,10 +1,14 @@
 //! The keys of an NPC's `.cfg` file, and what each takes.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
 use super::PropertyValue;
 
 const MOST_PHASES: usize = 8;
+/// Of an NPC's box.
+pub const PAWN_SIDES: RangeInclusive<f64> = 0.25..=16.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyType {
@@ -111,7 +115,7 @@ impl KeyType {
         let numbers = || text.trim_matches(['(', ')']).split(',').map(number).collect::<Option<Vec<f32>>>();
         match self {
             Self::Number => number(text).map(PropertyValue::Number),
-            Self::Side => number(text).filter(|side| (0.25..=16.0).contains(side)).map(PropertyValue::Number),
+            Self::Side => number(text).filter(|side| PAWN_SIDES.contains(&f64::from(*side))).map(PropertyValue::Number),
             Self::Text | Self::Path => Some(PropertyValue::Text(text.to_owned())),
             Self::OneOf(words) => words
                 .iter()
@@ -130,7 +134,7 @@ impl KeyType {
     pub fn wanted(self) -> String {
         match self {
             Self::Number => "a number, zero or more, written like 12 or 1.5".into(),
-            Self::Side => "a number from 0.25 to 16".into(),
+            Self::Side => format!("a number from {} to {}", PAWN_SIDES.start(), PAWN_SIDES.end()),
             Self::Text | Self::Path => "text".into(),
             Self::OneOf(words) => format!("one of {}", words.join(", ")),
             Self::Colour => "red, green and blue, written like 1, 0.5, 0".into(),

@@ -59,14 +59,14 @@ pub struct Explosion {
     pub centre: DVec3,
     pub blast: Blast,
     pub attacker: Option<EntityId>,
-    /// A body that it leaves alone.
-    pub spares: Option<EntityId>,
+    /// It is an NPC's blow on the ground, which has no fire and leaves that NPC alone.
+    pub is_slam: bool,
     /// The fixed solid against which it went off.
     pub surface: Option<SolidPoint>,
 }
 
 impl Explosion {
     pub fn new(centre: DVec3, blast: Blast, attacker: Option<EntityId>) -> Self {
-        Self { centre, blast, attacker, spares: None, surface: None }
+        Self { centre, blast, attacker, is_slam: false, surface: None }
     }
 }

@@ -124,8 +124,7 @@ impl Arrival {
 impl LevelEntry {
     /// Into the level that `before` has departed for.
     pub fn following(before: &GameState, its_level: &LevelData) -> Self {
-        let earlier = before.earlier_tally.plus(&before.tally);
-        let carried = Carried { earlier, ..Carried::of(before, &its_level.definitions) };
+        let carried = Carried { earlier: before.totals(), ..Carried::of(before, &its_level.definitions) };
         let origin = Origin { world: before.tally.world.clone(), feet: before.player.movement.feet() };
         let arrival = before.portals.departure.as_ref().map(|departure| Arrival {
             feet: departure.feet,

@@ -17,6 +17,12 @@ pub struct EnvironmentState {
     pub music: Option<String>,
 }
 
+/// The zones whose hooks run for a player: the sky zone around its eye, and the one around its body.
+pub fn scripted_zones<'a>(world: &'a World, player: &Player) -> [Option<&'a Zone>; 2] {
+    let has_hooks = |zone: &&Zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound);
+    [Zone::smallest(world.sky_zones_at(player.eye())), player.primary_zone(world).filter(has_hooks)]
+}
+
 impl EnvironmentState {
     pub fn receive(&mut self, signal: EnvironmentSignal, files: &LevelFiles) {
         match signal {
@@ -33,12 +39,9 @@ impl EnvironmentState {
     /// Runs the hooks of the zones that the player has left, and then of those that it has entered.
     pub fn cross_zones<'a>(&mut self, world: &'a World, player: &Player, signals: &mut SignalQueue<'a>) {
         let zones = &world.entity_lists().zones;
-        let index_of = |zone: &Zone| zones.element_offset(zone);
-        let has_hooks = |zone: &&Zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound);
         let before = [self.sky_zone, self.body_zone];
-        self.sky_zone = Zone::smallest(world.sky_zones_at(player.eye())).and_then(index_of);
-        self.body_zone = player.primary_zone(world).filter(has_hooks).and_then(index_of);
-        let now = [self.sky_zone, self.body_zone];
+        let now = scripted_zones(world, player).map(|zone| zones.element_offset(zone?));
+        [self.sky_zone, self.body_zone] = now;
 
         let changes = before.into_iter().zip(now).filter(|(before, now)| before != now);
         for left in changes.clone().filter_map(|(before, _)| before) {

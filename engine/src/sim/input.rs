@@ -78,7 +78,7 @@ impl FromStr for InventoryCommand {
             ["use", slot] => Self::Use(slot.parse()?),
             ["drop", slot] => Self::Drop(slot.parse()?),
             ["swap", a, b] => Self::Swap(a.parse()?, b.parse()?),
-            _ => return Err(format!("`{text}` is not an order")),
+            _ => return Err(format!("`{text}` is not an inventory command")),
         })
     }
 }

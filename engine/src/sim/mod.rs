@@ -59,12 +59,11 @@ mod views;
 pub use campaign::{Campaign, CampaignLevel};
 pub use clock::Clock;
 pub use collision::{Body, Colliders, EYE_HEIGHT, SKIN, SweepHit};
-pub use definitions::{Ammo, AmmoType, Armor, CombatRules, Power, Powerup};
 pub use definitions::{
-    Attack, DefinitionRegistry, Gun, ItemEffect, ItemKind, ItemType, ModelRef, PawnType, Pool, Rules, Trail, ViewModel,
-    Weapon,
+    Ammo, AmmoType, Armor, Attack, Blood, CombatRules, DefinitionRegistry, FlashShape, Gun, ItemEffect, ItemKind,
+    ItemType, ModelRef, MovementStyle, PawnAttack, PawnAttackKind, PawnShape, PawnType, Pool, Power, Powerup, Rules,
+    Trail, ViewModel, Weapon, WeaponStyle,
 };
-pub use definitions::{Blood, FlashShape, MovementStyle, PawnAttack, PawnAttackKind, PawnShape, WeaponStyle};
 pub use event::{Ending, Event, SOUNDS, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};
@@ -72,8 +71,10 @@ pub use level::{MoverTrack, Speaker};
 pub use missions::Objective;
 pub use movement::Player;
 pub use movers::MoverPhase;
+pub(crate) use movers::{AIM_MARGIN, OPEN_DISTANCE, RESTING_HEIGHT, TOUCH_DISTANCE, USE_DISTANCE};
 pub use npc::Activity;
 pub use npc_views::{AimLine, BossView, NpcView};
+pub(crate) use pickups::PICKUP_SIZE;
 pub use player::{Gauge, Life, PlayerStats};
 pub use projectiles::{Ballistics, Projectile};
 pub use recording::{Recording, RecordingError, Replay};

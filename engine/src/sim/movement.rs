@@ -126,7 +126,9 @@ impl Player {
 
     pub fn add_velocity(&mut self, change: DVec3) {
         let up = self.orientation.up;
-        self.vertical_speed = (self.vertical_speed + change.dot(up)).min(Momentum::FASTEST);
+        // A zone's terminal speed may have let it fall faster than any throw.
+        let fastest_fall = self.vertical_speed.min(-Momentum::FASTEST);
+        self.vertical_speed = (self.vertical_speed + change.dot(up)).clamp(fastest_fall, Momentum::FASTEST);
         self.momentum.add(change.reject_from_normalized(up));
     }
 
@@ -184,6 +186,10 @@ impl Player {
     pub fn primary_zone<'a>(&self, world: &'a World) -> Option<&'a Zone> {
         let bounds = self.body.bounds();
         Zone::smallest(world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&bounds)))
+    }
+
+    pub(super) fn is_in_water_zone(&self, world: &World) -> bool {
+        self.primary_zone(world).is_some_and(|zone| zone.kind == ZoneKind::Water)
     }
 
     pub fn step(&mut self, world: &World, input: &Input) {

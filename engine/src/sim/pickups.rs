@@ -15,7 +15,7 @@ use super::{
 };
 use crate::geometry::Aabb;
 
-const HALF_SIZE: f64 = 0.5;
+pub const PICKUP_SIZE: DVec3 = DVec3::ONE;
 const LONGEST_RESPAWN_SECONDS: f64 = 1e6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl Pickup {
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.centre, DVec3::splat(HALF_SIZE))
+        Aabb::around(self.centre, PICKUP_SIZE / 2.0)
     }
 
     /// By the player or an NPC, so it is none of the level's own.

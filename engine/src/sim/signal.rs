@@ -73,7 +73,7 @@ pub enum BodySignal {
     /// Likewise, but only off the ground.
     Leap(DVec3),
     /// One step of a wind of this velocity.
-    Blow(DVec3),
+    Wind(DVec3),
     /// Adds to the velocity of a body of the player's weight.
     Impulse(DVec3),
     Teleport {

@@ -124,6 +124,7 @@ impl Simulation {
         let mut next =
             Self::enter(world, LevelEntry { start: Some(start), carried: Some(carried), arrival: None, difficulty });
         let mut movement = player.movement;
+        movement.rules = next.player().rules;
         if mode != Mode::Noclip {
             movement.body = nearest_free(world, movement.body);
         }

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     camera::{Camera, Pose},
     geometry::{Aabb, Placement},
-    world::{Atmosphere, Entity, ObjectId, Prop, Reverb, SwitchName, World, Zone, ZoneKind},
+    world::{Atmosphere, Entity, ObjectId, Prop, Reverb, SwitchName, World, Zone},
 };
 
 /// An animation, and how far it has run.
@@ -226,6 +226,11 @@ impl Simulation {
         &self.state.tally
     }
 
+    /// Of every level played, with this one.
+    pub fn totals(&self) -> Tally {
+        self.state.totals()
+    }
+
     /// Those that can be collected now.
     pub fn pickups(&self) -> impl Iterator<Item = PickupView<'_>> {
         let there = self.state.pickups.iter().enumerate().filter(|(_, pickup)| pickup.is_there);
@@ -277,7 +282,7 @@ impl Simulation {
         })
     }
 
-    /// The world's own, and the way back once it is open. Each shows as a translucent reader.
+    /// The world's own, and the way back once it is open. Each shows as a translucent sheet.
     pub fn portals(&self) -> impl Iterator<Item = Aabb> {
         self.state.portals.bounds(&self.level, &self.state.wiring)
     }
@@ -320,14 +325,14 @@ impl Simulation {
     pub fn ambience(&self, world: &World) -> Ambience<'_> {
         let eye = self.player().eye();
         let body = self.player().body.bounds();
-        let zones = || world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&body));
+        let zones = world.entity_lists().zones.iter().filter(|zone| zone.bounds.touches(&body));
         let distance = |speaker: &Speaker| speaker.position.distance(eye);
         let music_speakers =
             self.speakers_on().filter(|speaker| speaker.is_music && distance(speaker) < speaker.radius);
         let nearest = music_speakers.min_by(|a, b| distance(a).total_cmp(&distance(b)));
         Ambience {
-            is_underwater: zones().any(|zone| zone.kind == ZoneKind::Water && zone.bounds.contains(eye)),
-            reverb: Zone::smallest(zones().filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),
+            is_underwater: world.is_water_at(eye),
+            reverb: Zone::smallest(zones.filter(|zone| zone.reverb.is_some())).and_then(|zone| zone.reverb),
             music: nearest
                 .map(|speaker| &*speaker.path)
                 .or(self.state.environment.music.as_deref())

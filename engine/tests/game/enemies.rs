@@ -34,7 +34,8 @@ fn the_stock_npcs_have_their_stats() {
     let game = Game::new("");
     let stats = ["Walker", "Skaarj", "Brute", "floater"].map(|name| {
         let kind = game.play.definitions().pawn(name).unwrap();
-        (kind.health, kind.speed as f32, kind.aggro_range, kind.attack_range, kind.damage, kind.hover.is_some())
+        let damage = kind.attacks[0].damage;
+        (kind.health, kind.speed as f32, kind.aggro_range, kind.attack_range, damage, kind.hover.is_some())
     });
     let expected = [
         (100.0, 3.8, 6.0, 1.5, 10.0, false),
@@ -56,7 +57,7 @@ fn a_fault_in_an_npcs_file_is_reported_with_its_line() {
         Vec::from_iter(problems.iter().map(|problem| (problem.line, problem.fault.rule))),
         [(2, "bad-value"), (3, "unknown-key")]
     );
-    assert_eq!(Simulation::new(&world, None).definitions().pawn("odd").unwrap().damage, 7.0);
+    assert_eq!(Simulation::new(&world, None).definitions().pawn("odd").unwrap().attacks[0].damage, 7.0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Movement under our own rule set. The figures are Quake's, over 20.
 
-use ozone_engine::sim::{Life, Recording, Replay};
+use ozone_engine::sim::{Life, Mode, Recording, Replay, Save};
 
 use super::*;
 
@@ -160,6 +160,57 @@ fn death_waits_for_a_click_and_then_the_level_is_as_at_the_checkpoint() {
         assert_eq!(run.simulation.tally().deaths, deaths);
     }
     assert_eq!(run.events.iter().filter(|event| **event == Event::Checkpoint).count(), 1);
+}
+
+/// Runs off the east end of the floor, dies, and clicks.
+fn fall_and_go_back(run: &mut Run) {
+    run.hold(heading(EAST), 500);
+    assert!(matches!(run.simulation.life(), Life::Dead { .. }));
+    run.hold(standing(Buttons::FIRE), 1);
+    assert_eq!(run.simulation.life(), Life::Alive);
+}
+
+#[test]
+fn the_levels_time_goes_on_through_a_death_before_the_first_checkpoint() {
+    let mut run = Run::new(&format!("{RULES}add box 0 0 -0.5 10 1 10"));
+    for deaths in 1..=2 {
+        fall_and_go_back(&mut run);
+        run.hold(Input::default(), 1);
+        let totals = run.simulation.totals();
+        assert_eq!((totals.deaths, totals.steps), (deaths, 1 + 502 * u64::from(deaths)));
+    }
+}
+
+#[test]
+fn death_leads_back_to_a_save_in_mid_jump_with_the_speed_to_get_across() {
+    // The pit runs from 8 to 15.
+    let mut run = Run::new(&format!("{RULES}add box 0 0 -0.5 16 1 10\nadd box 22 0 -0.5 14 1 10"));
+    run.hold(heading(EAST), 30);
+    run.hold(holding(Buttons::JUMP, heading(EAST)), 15);
+    assert!(run.simulation.player().ground.is_none() && (9.0..14.0).contains(&run.feet().x), "{}", run.feet());
+    run.simulation = Save::new("Pit", &run.world, &run.simulation).restore(&run.world).unwrap().simulation;
+    fall_and_go_back(&mut run);
+    let landed = run.after(standing(Buttons::empty()), 90);
+    assert!(landed.x > 15.0 && landed.z.abs() < 0.01, "{landed}");
+}
+
+#[test]
+fn a_reloaded_world_brings_its_own_movement() {
+    let mut run = Run::on_floor("");
+    run.world = arena("").world;
+    run.simulation.carry_over(&run.world, Mode::Walk);
+    assert!((speeds(&run.hold(heading(EAST), 60))[58] - 16.0).abs() < 1e-6);
+}
+
+#[test]
+fn no_push_throws_the_player_faster_than_the_limit() {
+    let mut jumping = arena("");
+    jumping.hold(standing(Buttons::JUMP), 5);
+    for direction in [DVec3::X, DVec3::Z, DVec3::NEG_Z] {
+        let mut player = *jumping.simulation.player();
+        player.push(direction * 1e9);
+        assert!((player.velocity().dot(direction) - 200.0).abs() < 1e-6, "{direction}");
+    }
 }
 
 #[test]

@@ -191,6 +191,17 @@ fn a_timed_replay_has_the_view_of_every_nth_step_through_an_exit() {
 }
 
 #[test]
+fn a_timed_replay_counts_deaths_under_rules_without_lives() {
+    let folder = Folder::new();
+    folder.write("ledge.ozone", "levelinfo rules=ozone\nadd box 0 0 -0.5 6 1 6\nplayerstart 0 0 0");
+    folder.write("a.rec", "ozone-recording 2\nworld ledge.ozone\nwalk 500,0,1,90,0,0\nend");
+    let timed = "--headless --replay a.rec --bench-res 64x36 --bench-csv a.csv --period --bench-replay 500";
+    stdout(&folder.run(&format!("--world ledge.ozone {timed}")));
+    let table = FrameTable::from_csv(&fs::read(folder.0.path().join("a.csv")).unwrap()).unwrap();
+    assert_eq!(table.get("deaths").unwrap(), "1");
+}
+
+#[test]
 fn a_save_is_loaded_from_the_command_line_and_says_what_an_edit_did_to_it() {
     let folder = Folder::new();
     let world = WorldSource::File(folder.0.path().join("yard.ozone")).open().unwrap();

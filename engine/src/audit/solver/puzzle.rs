@@ -4,20 +4,21 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    audit::{context::AuditContext, spawn_check::PICKUP_SIZE},
+    audit::context::AuditContext,
     geometry::Aabb,
     reach::{Aid, ReachCourse, ReachTarget},
-    sim::{ItemKind, Player, level::MoverRole, settle},
+    sim::{
+        AIM_MARGIN, ItemKind, OPEN_DISTANCE, PICKUP_SIZE, Player, RESTING_HEIGHT, TOUCH_DISTANCE, USE_DISTANCE,
+        level::MoverRole, settle,
+    },
     world::{Activation, Difficulty, Entity, MoverKeys, WireKind, WiredObject, Wiring},
 };
 
 /// How near the player must come to start a mover, with a little to spare.
-const TOUCH_DISTANCE: f64 = 0.1;
-const NEAR_DISTANCE: f64 = 2.6;
-const USE_DISTANCE: f64 = 4.3;
-const AIM_MARGIN: f64 = 0.25;
+const OPEN_REACH: f64 = OPEN_DISTANCE + 0.1;
+const USE_REACH: f64 = USE_DISTANCE + 0.3;
 /// A pickup this little above a mover may ride on it.
-const RIDING_HEIGHT: f64 = 2.0;
+const RIDING_HEIGHT: f64 = RESTING_HEIGHT + 0.5;
 
 /// A number of signals or of items that has no end.
 pub const ENDLESS: u32 = u32::MAX;
@@ -274,13 +275,13 @@ impl<'a> Puzzle<'a> {
         if !travel.start.is_empty() {
             self.add_target(place, Encounter::Meets, travel.swept.grown(TOUCH_DISTANCE), None);
             if starts_on(Activation::NEAR) {
-                self.add_volume(place, travel.swept.grown(NEAR_DISTANCE));
+                self.add_volume(place, travel.swept.grown(OPEN_REACH));
             } else if starts_on(Activation::TOUCH | Activation::RIDE) {
                 self.add_volume(place, travel.start.grown(TOUCH_DISTANCE));
             }
             if starts_on(Activation::USE) {
                 let target = travel.start.grown(AIM_MARGIN);
-                self.add_target(place, Encounter::Works, travel.start.grown(USE_DISTANCE), Some(target));
+                self.add_target(place, Encounter::Works, travel.start.grown(USE_REACH), Some(target));
             }
         }
         self.course.obstacles.push(travel.faces.clone());

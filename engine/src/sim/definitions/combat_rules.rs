@@ -56,7 +56,7 @@ pub struct CombatRules {
     pub ammo_types: Vec<AmmoType>,
     /// What the player has on entering any level.
     pub start_items: Vec<String>,
-    /// The item that the player gets in place of another, whose name is in lower case.
+    /// For each item that is replaced, the one that the player gets in its place.
     pub(in crate::sim) replacements: BTreeMap<String, String>,
     /// A pickup that would give nothing stays where it is.
     pub leaves_unneeded: bool,

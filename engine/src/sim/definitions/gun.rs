@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::DefinitionReader;
-use crate::{script::PropertyValue, world::Blast};
+use crate::world::Blast;
 
 const MOST_PELLETS: f64 = 256.0;
 const WIDEST_CONE: f64 = 90.0;
@@ -93,7 +93,7 @@ impl Default for Gun {
 impl Gun {
     pub const TRACER: Vec3 = Vec3::new(1.0, 0.85, 0.5);
     /// Of a gun that states none.
-    pub(in crate::sim) const GRAVITY: f64 = 5.0;
+    pub const GRAVITY: f64 = 5.0;
 
     /// Whether one shot is within the `room` that is left for projectiles.
     pub(in crate::sim) fn fits_in(&self, room: usize) -> bool {
@@ -102,7 +102,6 @@ impl Gun {
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {
         let usual = Self::default();
-        let colour = reader.definition.stat("projectile_color").and_then(PropertyValue::vector);
         let positive = |key| reader.number(key).filter(|value| *value > 0.0);
         Self {
             speed: reader.number_or("projectile_speed", usual.speed),
@@ -110,7 +109,7 @@ impl Gun {
             pellets: reader.number_or("projectile_count", 1.0).clamp(1.0, MOST_PELLETS) as u32,
             spread: reader.number_or("spread", 0.0),
             cone: reader.number_or("cone", 0.0).min(WIDEST_CONE),
-            colour: colour.map_or(usual.colour, |colour| colour.abs() / colour.abs().max_element().max(1.0)),
+            colour: reader.colour("projectile_color").unwrap_or(usual.colour),
             hitscan: positive("hitscan_range"),
             pierce: reader.number_or("pierce", 0.0) as u32,
             gravity: reader.number_or("projectile_gravity", usual.gravity),

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Ammo, Armor, DefinitionReader, Gun, Powerup, WeaponStyle};
 use crate::{
-    script::{DefinitionKind, PropertyValue},
+    script::DefinitionKind,
     sim::{
         event::built_in_sound,
         slot::{EQUIPMENT_SLOTS, HOTBAR_SLOTS},
@@ -56,7 +56,7 @@ pub struct ViewModel {
 
 impl ViewModel {
     fn read(reader: &DefinitionReader) -> Self {
-        let vector = |key| reader.definition.stat(key).and_then(PropertyValue::vector).unwrap_or_default().as_dvec3();
+        let vector = |key| reader.vector(key).unwrap_or_default().as_dvec3();
         Self {
             model: reader.path("viewmodel_mesh"),
             texture: reader.path("viewmodel_texture"),

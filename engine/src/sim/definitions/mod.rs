@@ -14,6 +14,8 @@ mod weapon_style;
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
+
 pub use combat_rules::{AmmoType, CombatRules};
 pub use enemy_rules::EnemyRules;
 pub use gun::{Gun, Trail};
@@ -105,6 +107,16 @@ impl<'a> DefinitionReader<'a> {
             .and_then(PropertyValue::text)
             .or(self.definition.text(key))
             .filter(|text| !text.is_empty())
+    }
+
+    pub fn vector(&self, key: &str) -> Option<Vec3> {
+        self.definition.stat(key)?.vector()
+    }
+
+    /// Scaled down, if need be, so that no channel is above 1.
+    pub fn colour(&self, key: &str) -> Option<Vec3> {
+        let colour = self.vector(key)?.abs();
+        Some(colour / colour.max_element().max(1.0))
     }
 
     pub fn path(&self, key: &str) -> Option<String> {

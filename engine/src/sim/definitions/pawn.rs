@@ -3,8 +3,11 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{DefinitionReader, Gun, ModelRef, PawnAttack, PawnAttackKind, Tactics, Toughness};
-use crate::{script::Definition, sim::event::built_in_sound};
+use super::{DefinitionReader, ModelRef, PawnAttack, PawnAttackKind, Tactics, Toughness};
+use crate::{
+    script::{Definition, PAWN_SIDES},
+    sim::event::built_in_sound,
+};
 
 const TOP_SPEED: f64 = 100.0;
 const DEFAULT_HEARING_RANGE: f64 = 24.0;
@@ -30,9 +33,6 @@ pub struct PawnType {
     pub attacks: Vec<PawnAttack>,
     /// The longest of its attacks' ranges.
     pub attack_range: f64,
-    /// These two are of its first attack.
-    pub damage: f32,
-    pub gun: Option<Gun>,
     pub tactics: Tactics,
     pub toughness: Toughness,
     /// `None` if it walks.
@@ -64,11 +64,9 @@ impl Default for PawnShape {
 }
 
 impl PawnShape {
-    const SIZES: std::ops::RangeInclusive<f64> = 0.25..=16.0;
-
     /// Whether a definition can give it.
     pub(in crate::sim) fn is_sound(&self) -> bool {
-        self.size.to_array().iter().all(|side| Self::SIZES.contains(side)) && self.hitbox_scale >= 1.0
+        self.size.to_array().iter().all(|side| PAWN_SIDES.contains(side)) && self.hitbox_scale >= 1.0
     }
 
     pub(in crate::sim) fn is_default(&self) -> bool {
@@ -76,7 +74,7 @@ impl PawnShape {
     }
 
     fn read(reader: &DefinitionReader) -> Self {
-        let side = |key| reader.number(key).map(|side| side.clamp(*Self::SIZES.start(), *Self::SIZES.end()));
+        let side = |key| reader.number(key).map(|side| side.clamp(*PAWN_SIDES.start(), *PAWN_SIDES.end()));
         let (width, height) = (side("width"), side("height"));
         if width.is_none() && height.is_none() {
             // A larger model scale is likely to be a change of units.
@@ -177,8 +175,6 @@ impl PawnType {
             aggro_range,
             hearing_range: reader.number_or("hearRange", aggro_range.max(DEFAULT_HEARING_RANGE)),
             attack_range: attacks.iter().map(|attack| *attack.range.end()).fold(0.0, f64::max),
-            damage: attacks[0].damage,
-            gun: attacks[0].gun().cloned(),
             attacks,
             tactics: Tactics::read(reader, shape.blocks, aggro_range),
             toughness: Toughness::read(reader, shape.blocks),

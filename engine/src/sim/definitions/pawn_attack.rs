@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::{DefinitionReader, Gun};
-use crate::{script::PropertyValue, sim::event::built_in_sound};
+use crate::sim::event::built_in_sound;
 
 const TOP_SPEED: f64 = 100.0;
 /// Of a burst, a fan or a summons.
@@ -126,10 +126,9 @@ impl PawnAttack {
             PawnAttackKind::Shot(_) | PawnAttackKind::Lob(_) => (30.0, "npc_shot"),
             PawnAttackKind::Summon { .. } => (60.0, "teleport"),
         };
-        let colour = reader.definition.stat("projectile_color").and_then(PropertyValue::vector);
         let usual_colour =
             if matches!(kind, PawnAttackKind::Shot(_) | PawnAttackKind::Lob(_)) { Gun::TRACER } else { WARNING_COLOUR };
-        let colour = colour.map_or(usual_colour, |colour| colour / colour.max_element().max(1.0));
+        let colour = reader.colour("projectile_color").unwrap_or(usual_colour);
         Self {
             kind,
             range: reader.number_or("min_range", 0.0)..=reader.number_or("range", usual_range),

@@ -85,6 +85,9 @@ pub struct Powerup {
 }
 
 impl Powerup {
+    /// It warns this long before it ends.
+    pub const WARNING_SECONDS: f64 = 3.0;
+
     pub(super) fn read(reader: &DefinitionReader) -> Option<Self> {
         Some(Self {
             power: Power::named(reader.text("power")?)?,

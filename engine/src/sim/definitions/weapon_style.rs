@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3};
 
 use super::{DefinitionReader, gun::Gun};
-use crate::script::PropertyValue;
 
 /// Of sizes and strengths, as a multiple of the usual.
 const LARGEST_SCALE: f64 = 4.0;
@@ -45,8 +44,6 @@ impl WeaponStyle {
     pub const FLAME: Vec3 = Vec3::new(1.0, 0.62, 0.22);
 
     pub(super) fn read(reader: &DefinitionReader) -> Self {
-        let vector = |key| reader.definition.stat(key).and_then(PropertyValue::vector);
-        let colour = |key| vector(key).map(|colour: Vec3| colour.abs() / colour.abs().max_element().max(1.0));
         let scale = |key, usual| reader.number_or(key, usual).min(LARGEST_SCALE);
         let gun = Gun::read(reader);
         let usual_kick = DVec3::new(2.8, 3.4, -0.8) * reader.number_or("recoil", 2.0).min(5.0);
@@ -58,17 +55,19 @@ impl WeaponStyle {
             _ => FlashShape::Star,
         };
         Self {
-            kick: vector("viewmodel_kick").map_or(usual_kick, |kick| kick.as_dvec3().clamp_length_max(LARGEST_KICK)),
+            kick: reader
+                .vector("viewmodel_kick")
+                .map_or(usual_kick, |kick| kick.as_dvec3().clamp_length_max(LARGEST_KICK)),
             recovery: reader.number_or("viewmodel_recovery", 0.22).max(0.01),
             shake: scale("view_shake", 0.0),
             flash,
             flash_size: scale("flash_size", if gun.pellets > 1 { 1.5 } else { 1.0 }),
-            flash_colour: colour("flash_color").unwrap_or(if gun.colour == Gun::TRACER {
+            flash_colour: reader.colour("flash_color").unwrap_or(if gun.colour == Gun::TRACER {
                 Self::FLAME
             } else {
                 gun.colour
             }),
-            casing_colour: colour("casing_color"),
+            casing_colour: reader.colour("casing_color"),
             casing_delay: reader.number_or("casing_delay", 0.0),
             impact_size: scale("impact_size", 1.0),
         }

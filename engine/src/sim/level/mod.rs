@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// How far beyond everything a body has fallen out of the world.
-const FALL_LIMIT: f64 = 100.0;
+pub const FALL_LIMIT: f64 = 100.0;
 const DEFAULT_RESPAWN_SECONDS: f64 = 5.0;
 const LONGEST_RESPAWN_SECONDS: f64 = 60.0;
 

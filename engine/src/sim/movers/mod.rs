@@ -1,6 +1,7 @@
 //! Doors, lifts, buttons, trains and what breaks. This file has what starts them, and their locks.
 
 mod breaking;
+mod explosions;
 mod push;
 mod solids;
 mod state;
@@ -10,7 +11,7 @@ use smallvec::SmallVec;
 
 pub use self::{
     push::Rider,
-    solids::{OPEN_DISTANCE, PosedMover, SolidHit, Solids},
+    solids::{AIM_MARGIN, OPEN_DISTANCE, PosedMover, SolidHit, Solids, USE_DISTANCE},
     state::{MoverPhase, MoverState, MoverStates},
     travel::RESTING_HEIGHT,
 };
@@ -23,7 +24,8 @@ use super::{
 };
 use crate::world::{Activation, World};
 
-const TOUCH_DISTANCE: f64 = 0.1;
+/// How near a body comes to a mover to count as touching it.
+pub const TOUCH_DISTANCE: f64 = 0.1;
 /// How near the player comes to a mover that it cannot start, to be told of that.
 const HINT_DISTANCE: f64 = 0.5;
 

@@ -18,6 +18,9 @@ use crate::{
 
 /// How near a body comes before a door opens for it.
 pub const OPEN_DISTANCE: f64 = 2.5;
+/// How far from the eye the use button reaches, and by how much its aim may miss.
+pub const USE_DISTANCE: f64 = 4.0;
+pub const AIM_MARGIN: f64 = 0.25;
 
 /// Room for the faces of three boxes.
 pub type MoverFaces = SmallVec<[Polygon; 18]>;
@@ -161,21 +164,20 @@ impl<'s> Solids<'s> {
 
     /// The mover that the use button would work: the nearest that is aimed at, in reach and in sight.
     pub fn usable_mover(&self, eye: DVec3, forward: DVec3) -> Option<MoverId> {
-        const REACH: f64 = 4.0;
-        const AIM_MARGIN: f64 = 0.25;
         let is_usable =
             |posed: &PosedMover| posed.mover.starts_on(Activation::USE) && posed.state.heeds_use(posed.mover);
         let distance_to = |PosedMover { id, mover, pose, .. }: PosedMover| {
             let (origin, direction) = (pose.to_local(eye), pose.direction_to_local(forward));
             let aims = mover.parts.iter().flat_map(|part| [(part.bounds, 0.0), (part.bounds, AIM_MARGIN)]);
             let seen = aims.filter_map(|(bounds, margin)| {
-                let distance = bounds.grown(margin).ray_entry(origin, direction).filter(|entry| *entry <= REACH)?;
+                let distance =
+                    bounds.grown(margin).ray_entry(origin, direction).filter(|entry| *entry <= USE_DISTANCE)?;
                 let point = (origin + direction * distance).clamp(bounds.min, bounds.max);
                 self.sees_mover(eye, pose.to_world(point), id).then_some(distance)
             });
             Some((seen.reduce(f64::min)?, id))
         };
-        let near = self.movers_touching(Aabb::of([eye, eye + forward * REACH]).grown(AIM_MARGIN));
+        let near = self.movers_touching(Aabb::of([eye, eye + forward * USE_DISTANCE]).grown(AIM_MARGIN));
         let aimed = near.filter(is_usable).filter_map(distance_to);
         aimed.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(_, id)| id)
     }

@@ -142,8 +142,8 @@ fn slam(npc: &Npc, blast: Blast, reach: f64, context: &mut NpcContext) {
     let below = centre - DVec3::Z * 2.0 * SLAM_HEIGHT;
     let ground = context.solids.trace(centre, below).filter(|hit| hit.mover.is_none());
     let surface = ground.map(|hit| SolidPoint { point: centre.lerp(below, hit.fraction), normal: hit.normal });
-    let own = Some(EntityId::Npc(npc.id));
-    context.signals.send(Signal::Explosion(Explosion { spares: own, surface, ..Explosion::new(centre, blast, own) }));
+    let explosion = Explosion::new(centre, blast, Some(EntityId::Npc(npc.id)));
+    context.signals.send(Signal::Explosion(Explosion { is_slam: true, surface, ..explosion }));
 }
 
 /// In a ring around it, wherever no wall is in between.

@@ -108,7 +108,7 @@ impl<'a> NpcSystem<'_, 'a> {
                 if let Some(npc) = self.npcs.get_mut(npc).filter(|npc| npc.is_alive())
                     && let Some(kind) = context.level.definitions.pawn(&npc.kind)
                 {
-                    wounds::suffer(npc, kind, amount, context);
+                    wounds::wound_by_trap(npc, kind, amount, context);
                 }
             }
             NpcSignal::Noise(noise) => {
@@ -153,7 +153,7 @@ impl<'a> NpcSystem<'_, 'a> {
         let Some(npc) = self.npcs.get_mut(id).filter(|npc| !npc.is_gone()) else { return };
         let Some(kind) = self.context.level.definitions.pawn(&npc.kind) else { return };
         if !npc.is_alive() {
-            return wounds::maul(npc, kind, damage, &mut self.context);
+            return wounds::damage_corpse(npc, kind, damage, &mut self.context);
         }
         wounds::wound(npc, kind, damage, &mut self.context);
         if !npc.is_alive() {
@@ -187,7 +187,7 @@ impl<'a> NpcSystem<'_, 'a> {
     }
 
     /// Points the context at the NPC that this one is after, if any. Once that is dead it is after the player again.
-    fn take_aim(&mut self, index: usize) {
+    fn select_target(&mut self, index: usize) {
         let Some(enemy) = self.npcs.all[index].fight.enemy else { return };
         match self.npcs.get(enemy).filter(|enemy| enemy.is_alive()) {
             Some(enemy) => self.context.target = AiTarget::npc(enemy),
@@ -203,7 +203,7 @@ impl<'a> NpcSystem<'_, 'a> {
 
     /// The first half of an NPC's step: its timers run, and it looks for its target.
     pub fn perceive(&mut self, index: usize, kind: &'a PawnType, step: &SharedStep) {
-        self.take_aim(index);
+        self.select_target(index);
         self.forget_dead_minions(index);
         let npc = &mut self.npcs.all[index];
         npc.activity_seconds += STEP_SECONDS;
@@ -234,7 +234,7 @@ impl<'a> NpcSystem<'_, 'a> {
             corpse.fight.corpse_stays &= self.context.level.limits.contains(corpse.feet);
             return;
         }
-        self.take_aim(index);
+        self.select_target(index);
         let stride = ai::think(&mut self.npcs.all[index], kind, &mut step.path_budget, &mut self.context);
         let blockers = kind.shape.blocks.then(|| self.blockers_of(index));
         let (npc, context) = (&mut self.npcs.all[index], &mut self.context);

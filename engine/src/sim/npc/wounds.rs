@@ -18,7 +18,7 @@ const PLAYER_MASS: f64 = 100.0;
 /// No hit throws it faster than this.
 const FASTEST_KNOCKBACK: f64 = 30.0;
 /// It ends a minion when its summoner dies.
-const BANISHING_DAMAGE: f32 = 1e9;
+const FATAL_DAMAGE: f32 = 1e9;
 const BURST_SOUND: &str = "GameData/Sounds/gib.wav";
 const SHIELD_SOUND: &str = "GameData/Sounds/shield_hit.wav";
 
@@ -62,8 +62,8 @@ pub fn wound<'a>(npc: &mut Npc, kind: &'a PawnType, damage: Damage, context: &mu
     }
 }
 
-/// From a trap. It is not counted as the player's hit, and does not set it on the player.
-pub fn suffer<'a>(npc: &mut Npc, kind: &'a PawnType, amount: f32, context: &mut NpcContext<'_, 'a>) {
+/// It is not counted as the player's hit, and does not set it on the player.
+pub fn wound_by_trap<'a>(npc: &mut Npc, kind: &'a PawnType, amount: f32, context: &mut NpcContext<'_, 'a>) {
     let excess = amount - npc.health;
     npc.health = (npc.health - amount).max(0.0);
     npc.since_hurt = Some(0.0);
@@ -121,7 +121,7 @@ pub fn die(npc: &mut Npc, kind: &PawnType, excess: f32, push: DVec3, context: &m
     }
     drop_item(npc, kind, context);
     for minion in std::mem::take(&mut npc.fight.minions) {
-        context.signals.send(Signal::Npcs(NpcSignal::Harm { npc: minion, amount: BANISHING_DAMAGE }));
+        context.signals.send(Signal::Npcs(NpcSignal::Harm { npc: minion, amount: FATAL_DAMAGE }));
     }
 }
 
@@ -156,7 +156,7 @@ fn overkill(npc: &mut Npc, kind: &PawnType, amount: f32, push: DVec3, context: &
 }
 
 /// From a hit that was on its way as it died.
-pub fn maul(npc: &mut Npc, kind: &PawnType, damage: Damage, context: &mut NpcContext) {
+pub fn damage_corpse(npc: &mut Npc, kind: &PawnType, damage: Damage, context: &mut NpcContext) {
     overkill(npc, kind, damage.amount, knockback(kind, damage.push), context);
 }
 

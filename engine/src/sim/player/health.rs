@@ -10,7 +10,7 @@ use crate::{
     limits,
     sim::{
         collision::Body,
-        definitions::{Armor, ItemKind, Pool, Power},
+        definitions::{Armor, ItemKind, Pool, Power, Powerup},
         entity::EntityId,
         event::Event,
         inventory::Item,
@@ -23,8 +23,6 @@ use crate::{
 
 /// What each pool regains in a second.
 const REGENERATION: [(Pool, f32); 3] = [(Pool::Mana, 12.5), (Pool::Energy, 8.33), (Pool::Stamina, 15.0)];
-/// A power-up warns this long before it ends.
-const WARNING_SECONDS: f64 = 3.0;
 /// A click sooner than this after death was meant for the fight.
 const DYING_SECONDS: f64 = 0.6;
 const RESPAWN_IMMUNITY_SECONDS: f64 = 3.0;
@@ -58,9 +56,9 @@ impl PlayerSystem<'_, '_> {
             stats.health.value = (stats.health.value - decay).max(stats.health.max);
         }
         stats.powerups.retain_mut(|active| {
-            let was_long = active.left.seconds > WARNING_SECONDS;
+            let was_long = active.left.seconds > Powerup::WARNING_SECONDS;
             let has_ended = count_down(&mut active.left.seconds);
-            if was_long && active.left.seconds <= WARNING_SECONDS {
+            if was_long && active.left.seconds <= Powerup::WARNING_SECONDS {
                 self.signals.sound("powerup_ending", None);
             }
             !has_ended

@@ -44,7 +44,9 @@ impl PlayerState {
                 stats.powerups.retain(|active| active.left.power != powerup.power);
                 stats.powerups.push(ActivePowerup { item: item.name.clone(), left: *powerup });
             }
-            (ItemKind::Coins(value), _) => stats.coins = (stats.coins + value * count).min(limits::COINS),
+            (ItemKind::Coins(value), _) => {
+                stats.coins = stats.coins.saturating_add(value.saturating_mul(count)).min(limits::COINS);
+            }
             (ItemKind::Quest, _) => {}
             (_, Some(mut effect)) if !level.rules.combat.has_backpack => {
                 effect.amount *= count as f32;

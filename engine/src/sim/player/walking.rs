@@ -14,7 +14,6 @@ use crate::{
         spawn::nearest_free,
         time::STEP_SECONDS,
     },
-    world::ZoneKind,
 };
 
 const FOOTSTEP_DISTANCE: f64 = 2.8;
@@ -58,14 +57,12 @@ impl PlayerSystem<'_, '_> {
 
     fn play_movement_sounds(&mut self, before: &Player, buttons: Buttons) {
         let now = &self.player.movement;
-        let is_in_water =
-            |player: &Player| player.primary_zone(self.solids.world).is_some_and(|zone| zone.kind == ZoneKind::Water);
-        let is_wet = is_in_water(now);
+        let is_wet = now.is_in_water_zone(self.solids.world);
         if now.ground.is_some() && !buttons.contains(Buttons::CROUCH) {
             self.player.distance_since_footstep += now.feet().distance(before.feet());
         }
         let stride = now.momentum.velocity(now.orientation.up).length() * QUICKEST_FOOTSTEP_SECONDS;
-        if is_wet && !is_in_water(before) {
+        if is_wet && !before.is_in_water_zone(self.solids.world) {
             self.signals.sound("splash", None);
         } else if before.ground.is_some() && now.vertical_speed > 0.0 && buttons.contains(Buttons::JUMP) {
             self.signals.sound("jump", None);

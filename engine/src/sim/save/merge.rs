@@ -9,6 +9,7 @@ use super::{footing::GroundProbe, history::History, manifest::Manifest, matching
 use crate::{
     sim::{
         Body, MoverPhase,
+        environment::scripted_zones,
         level::LevelData,
         movers::{MoverState, RESTING_HEIGHT},
         npc::Npc,
@@ -16,7 +17,7 @@ use crate::{
         settle_body,
         state::GameState,
     },
-    world::{AtmosphereState, World, Zone, ZoneKind},
+    world::{AtmosphereState, World},
 };
 
 pub struct Merge<'a> {
@@ -225,9 +226,7 @@ impl Merge<'_> {
     /// The state knows zones by their index. One whose script has not run yet is left to be entered.
     fn find_zones(&self, state: &mut GameState) {
         let all = &self.world.entity_lists().zones;
-        let sky = Zone::smallest(self.world.sky_zones_at(state.player.movement.eye()));
-        let primary = state.player.movement.primary_zone(self.world);
-        let primary = primary.filter(|zone| !matches!(zone.kind, ZoneKind::Sky | ZoneKind::Sound));
+        let [sky, primary] = scripted_zones(self.world, &state.player.movement);
         for (index, zone) in [(&mut state.environment.sky_zone, sky), (&mut state.environment.body_zone, primary)] {
             let entered = zone.filter(|zone| index.is_some() && state.scripts.started.contains_key(&zone.name));
             *index = entered.and_then(|zone| all.element_offset(zone));

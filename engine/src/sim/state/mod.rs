@@ -77,6 +77,11 @@ impl GameState {
         of_npcs.chain(self.pickups.iter().filter_map(|pickup| pickup.origin))
     }
 
+    /// Of every level played, with this one.
+    pub fn totals(&self) -> Tally {
+        self.earlier_tally.plus(&self.tally)
+    }
+
     /// Steps do nothing once the game is over, or while it waits for the next level.
     pub fn is_halted(&self) -> bool {
         self.player.life.is_final() || self.portals.departure.is_some()

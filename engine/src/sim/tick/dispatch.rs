@@ -3,13 +3,15 @@
 use glam::DVec3;
 
 use super::Tick;
-use crate::geometry::Aabb;
-use crate::sim::{
-    definitions::Power,
-    entity::{EntityId, SpawnLimit},
-    event::Event,
-    player::Life,
-    signal::{BodySignal, Damage, GameSignal, MissionSignal, Signal, SignalQueue},
+use crate::{
+    geometry::Aabb,
+    sim::{
+        definitions::Power,
+        entity::{EntityId, SpawnLimit},
+        event::Event,
+        player::Life,
+        signal::{BodySignal, Damage, GameSignal, MissionSignal, Signal, SignalQueue},
+    },
 };
 
 impl<'a> Tick<'a> {
@@ -102,7 +104,7 @@ impl<'a> Tick<'a> {
             GameSignal::ShowEnding => self.events.push(Event::Ended {
                 ending: std::mem::take(&mut self.script_runtime.ending),
                 tally: self.state.tally.clone(),
-                totals: self.state.earlier_tally.plus(&self.state.tally),
+                totals: self.state.totals(),
             }),
         }
     }

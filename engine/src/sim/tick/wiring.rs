@@ -61,7 +61,7 @@ impl Tick<'_> {
         match signal {
             BodySignal::Throw(velocity) | BodySignal::Leap(velocity) => player.movement.set_velocity(velocity),
             BodySignal::Impulse(impulse) => player.movement.push(impulse),
-            BodySignal::Blow(wind) => player.movement.set_velocity(blown(player.movement.velocity(), wind)),
+            BodySignal::Wind(wind) => player.movement.set_velocity(blown(player.movement.velocity(), wind)),
             BodySignal::Teleport { feet, yaw } => {
                 let look = Vec2::new(yaw.rem_euclid(360.0) as f32, 0.0);
                 let mut movement = Player::new(self.world, feet);
@@ -77,7 +77,7 @@ fn move_npc(npc: &mut Npc, signal: BodySignal) {
     match signal {
         BodySignal::Leap(_) if !npc.is_on_ground => {}
         BodySignal::Throw(velocity) | BodySignal::Leap(velocity) => npc.set_velocity(velocity),
-        BodySignal::Blow(wind) => {
+        BodySignal::Wind(wind) => {
             let velocity = npc.momentum.motion(DVec3::Z) / STEP_SECONDS - DVec3::Z * npc.fall_speed;
             npc.set_velocity(blown(velocity, wind));
         }

@@ -65,7 +65,7 @@ impl WiringSystem<'_, '_> {
 
     fn push(&mut self, VolumeContact { place, body }: VolumeContact, push: &PushVolume) {
         let signal = match push.who {
-            _ if push.is_wind => BodySignal::Blow(push.velocity),
+            _ if push.is_wind => BodySignal::Wind(push.velocity),
             Who::Npc => BodySignal::Leap(push.velocity),
             Who::All | Who::Player => BodySignal::Throw(push.velocity),
         };
