@@ -117,6 +117,10 @@ impl<'a> View<'a> {
             && self.switches.on(System::Shadows)
     }
 
+    pub(super) fn is_multisampled(&self) -> bool {
+        self.settings.has_msaa && self.shows(System::Postfx)
+    }
+
     /// Whether a light of the moment reaches a box.
     pub(super) fn is_flashed(&self, bounds: &Aabb) -> bool {
         self.flashes.iter().any(|flash| flash.reach().is_none_or(|reach| reach.touches(bounds)))

@@ -1,12 +1,15 @@
 //! Anti-aliasing and anisotropic filtering, each against a larger picture that is averaged down.
 
+use glam::{DVec3, Vec2, Vec4};
 use image::{Rgb, RgbImage, Rgba, RgbaImage};
 use ozone_engine::{
-    render::{Filter, RenderSettings, View},
+    assets::Image,
+    diagnostics::{Switches, System},
+    render::{Filter, RenderSettings, Sprite, SpriteShape, View},
     world::World,
 };
 
-use crate::{CLEAR_AIR, Studio, camera, site::Site};
+use crate::{CLEAR_AIR, Studio, assert_same, camera, site::Site};
 
 const SIDE: u32 = 96;
 const FINER: u32 = 8;
@@ -39,6 +42,43 @@ fn anti_aliasing_brings_edges_closer_to_the_true_picture() {
     let truth = supersampled(&world);
     let [plain, smooth] = [false, true].map(|on| squared_error(&shoot(&world, SIDE, Filter::Trilinear, on), &truth));
     assert!(smooth < plain / 3.0, "{smooth} with it, and {plain} without");
+}
+
+#[test]
+fn with_anti_aliasing_occlusion_keeps_what_lies_between_the_pixels_centres() {
+    let site = Site::new();
+    site.picture("Worlds/Home/white.png", &RgbaImage::from_pixel(2, 2, Rgba([200, 200, 200, 255])));
+    // Each is about a third of a pixel wide.
+    let pole = |at: i32| format!("add box 60 {} 1 0.2 40 0.25 flags=2048 tex=white.png\n", f64::from(at) * 2.3);
+    let world = site.open(&format!("{CLEAR_AIR}{}", String::from_iter((-8..8).map(pole))));
+    let mut studio = Studio::new(SIDE, SIDE);
+    let settings = RenderSettings { has_msaa: true, ..RenderSettings::period() };
+    let [culled, all] = [Switches::default(), Switches::all_but(&[System::Occlusion])]
+        .map(|switches| studio.shoot_with(&world, camera("0,0,1,90,0"), |view, _| View { settings, switches, ..view }));
+    assert!((0..SIDE).filter(|x| all[(*x, SIDE / 2)][0] > 20).count() >= 16);
+    assert_same(&culled, &all, "poles");
+}
+
+#[test]
+fn with_anti_aliasing_a_picture_shows_nothing_of_the_next_cell_of_its_sheet() {
+    let site = Site::new();
+    let world = site.open(CLEAR_AIR);
+    let is_in_cell = |at: u32| (32..64).contains(&at);
+    let texel = |x, y| Rgba(if is_in_cell(x) && is_in_cell(y) { [255, 0, 0, 255] } else { [0, 255, 0, 255] });
+    let sheet = Image::new(RgbaImage::from_fn(96, 96, texel));
+    let corners = [(-1.0, 0.0), (0.3, -1.0), (-0.3, 1.0), (1.0, 0.0)].map(|(y, z)| DVec3::new(9.0, y, z));
+    let uvs = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|place| (32.2 + place * 31.6) / 96.0);
+    let shape = SpriteShape::Picture { corners, uvs, lit_at: None };
+    let sprites = [Sprite { shape, colour: Vec4::ONE, is_additive: true, falloff: 0.0 }];
+    let settings = RenderSettings { has_msaa: true, ..RenderSettings::period() };
+    let picture = Studio::new(SIDE, SIDE).shoot_with(&world, camera("0,0,0,90,0"), |view, _| View {
+        settings,
+        sprites: &sprites,
+        sprite_sheet: Some(&sheet),
+        ..view
+    });
+    assert!(picture.pixels().any(|pixel| (1..255).contains(&pixel[0])), "its edges are smooth");
+    assert_eq!(picture.pixels().filter(|pixel| pixel[1] > 0).count(), 0);
 }
 
 #[test]

@@ -39,6 +39,7 @@ struct ContentKey {
     hidden: u64,
     may_draw_whole: bool,
     has_sun_shadows: bool,
+    is_multisampled: bool,
     size: UVec2,
     aspect: f64,
 }
@@ -79,6 +80,7 @@ impl VisibleBrushes {
             hidden: view.hidden_digest(),
             may_draw_whole: frame.strategy.may_draw_whole_chunks && filter.matches_static_indices(),
             has_sun_shadows: view.shows_sun_shadows(),
+            is_multisampled: view.is_multisampled(),
             size: frame.size,
             aspect: frame.aspect,
         };

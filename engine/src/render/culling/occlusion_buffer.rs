@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec2, DVec3, IVec2, UVec2, Vec2, Vec4};
+use glam::{DMat3, DVec2, DVec3, IVec2, UVec2, Vec4};
 
 use crate::{camera::Camera, geometry::Aabb, gl::Rect};
 
@@ -20,6 +20,8 @@ pub struct OcclusionBuffer {
     /// To pixels times depth, and depth.
     projection: DMat3,
     near: f64,
+    /// What a box is grown by before it is tested, in pixels.
+    margin: f32,
 }
 
 /// The words that hold these columns, each with its bits for them.
@@ -39,7 +41,9 @@ struct RowSpan {
 
 const NO_ROWS: RowSpan = RowSpan { first: usize::MAX, end: 0 };
 /// In pixels, for the driver's rounding.
-const MARGIN: f32 = 0.1;
+const ROUNDING_MARGIN: f32 = 0.1;
+/// With anti-aliasing a box also shows between the pixels' centres, so the centres all around it must be covered.
+const MULTISAMPLE_MARGIN: f32 = 1.0 + ROUNDING_MARGIN;
 
 /// The first of `count` pixels whose centre is not before `at`.
 fn first_after(at: f64, count: u32) -> usize {
@@ -54,7 +58,7 @@ fn centres(start: f64, end: f64, count: u32) -> Range<usize> {
 
 impl OcclusionBuffer {
     /// For a perspective camera.
-    pub fn clear(&mut self, camera: &Camera, size: UVec2) {
+    pub fn clear(&mut self, camera: &Camera, size: UVec2, is_multisampled: bool) {
         let (half, forward) = (size.as_dvec2() / 2.0, camera.forward());
         let focal = half.y / camera.axes.y_axis.dot(camera.unproject(1.0, DVec2::Y, 1.0) - camera.eye);
         let rows =
@@ -63,6 +67,7 @@ impl OcclusionBuffer {
         self.size = size;
         self.eye = camera.eye;
         self.near = camera.near;
+        self.margin = if is_multisampled { MULTISAMPLE_MARGIN } else { ROUNDING_MARGIN };
         self.bits.clear();
         self.bits.resize((size.x.div_ceil(64) * size.y) as usize, 0);
         self.depths.resize(self.bits.len(), 0.0);
@@ -105,9 +110,9 @@ impl OcclusionBuffer {
         }
         let span = |[bottom, top]: [Vec4; 2], count| {
             let (bottom, top) = (bottom / depths[0], top / depths[1]);
-            let ends =
-                Vec2::new(bottom.min(top).min_element() - MARGIN, bottom.max(top).max_element() + MARGIN).as_dvec2();
-            centres(ends.x, ends.y, count)
+            let start = bottom.min(top).min_element() - self.margin;
+            let end = bottom.max(top).max_element() + self.margin;
+            centres(start.into(), end.into(), count)
         };
         let (columns, rows) = (span(across, self.size.x), span(up, self.size.y));
         // The top is what most often shows over other things.

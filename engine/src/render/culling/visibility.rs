@@ -184,7 +184,7 @@ impl Visibility {
         self.frustum = frame.strategy.culls_by_frustum.then(|| camera.frustum(frame.aspect));
         self.occludes = frame.strategy.culls_occluded && query != PieceQuery::Dynamic;
         if self.occludes {
-            self.occlusion.clear(camera, frame.size);
+            self.occlusion.clear(camera, frame.size, frame.view.is_multisampled());
         }
         self.queue.clear();
         self.pieces.clear();

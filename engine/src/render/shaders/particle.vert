@@ -8,7 +8,7 @@ layout(location = 5) in vec4 first_end_seed_and_wrap;
 
 uniform sampler2DArrayShadow rain_map;
 
-out vec2 corner;
+centroid out vec2 corner;
 out vec4 colour;
 flat out float falloff;
 

@@ -3,7 +3,7 @@ layout(location = 1) in vec4 vertex_colour;
 layout(location = 2) in float vertex_falloff;
 layout(location = 3) in vec2 vertex_uv;
 
-out vec2 corner;
+centroid out vec2 corner;
 out vec4 colour;
 flat out float falloff;
 
