@@ -2,7 +2,10 @@
 
 use glam::DVec3;
 
-use super::model_part::{AlphaMode, ModelPart};
+use super::{
+    model::Model,
+    model_part::{AlphaMode, ModelPart},
+};
 use crate::geometry::{Aabb, SpatialIndex};
 
 #[derive(Debug)]
@@ -12,19 +15,21 @@ pub struct CollisionMesh {
 }
 
 impl CollisionMesh {
-    /// Leaves and glass are left out, unless the model has nothing else, as a fence has not.
-    pub(super) fn of(parts: &[ModelPart]) -> Self {
+    /// Masked and blended parts, such as leaves and glass, are left out. A model with no others, such as a fence, keeps
+    /// them.
+    pub(super) fn of(model: &Model) -> Self {
+        let parts = model.parts();
         let is_opaque = |part: &ModelPart| matches!(part.effective_alpha_mode(None), AlphaMode::Opaque);
         let takes_all = !parts.iter().any(is_opaque);
         let mut triangles = Vec::new();
         for part in parts.iter().filter(|part| takes_all || is_opaque(part)) {
-            let corner = |index: u32| part.vertices[index as usize].position.as_dvec3();
+            let corner = |index: u32| model.rest_position(&part.vertices[index as usize]).as_dvec3();
             triangles.extend(part.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(corner)));
         }
         Self { index: SpatialIndex::new(triangles.iter().map(|corners| Aabb::of(*corners)).enumerate()), triangles }
     }
 
-    /// Those whose bounds pass `test`, which every box around a passing one must pass too.
+    /// The triangles whose bounds pass `test`. If a box passes it, any box around that one must pass too.
     pub fn matching(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = [DVec3; 3]> {
         self.index.matching(test).map(|at| self.triangles[at])
     }

@@ -2,7 +2,11 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, DVec3, Mat3, Vec3};
 
-use super::{collision_mesh::CollisionMesh, model_part::ModelPart, rig::Rig};
+use super::{
+    collision_mesh::CollisionMesh,
+    model_part::{ModelPart, ModelVertex},
+    rig::Rig,
+};
 use crate::{geometry::Aabb, limits, problem::Fault, stamp::Stamp};
 
 /// In file axes, with Z up.
@@ -85,8 +89,13 @@ impl Model {
         &self.parts
     }
 
+    /// Where a vertex is drawn while no clip plays. A rig may hold it far from where it is stored.
+    pub fn rest_position(&self, vertex: &ModelVertex) -> Vec3 {
+        self.rig.as_ref().map_or(vertex.position, |rig| vertex.posed(&rig.rest).position)
+    }
+
     pub fn collision_mesh(&self) -> &CollisionMesh {
-        self.collision_mesh.get_or_init(|| CollisionMesh::of(&self.parts))
+        self.collision_mesh.get_or_init(|| CollisionMesh::of(self))
     }
 
     pub fn rig(&self) -> Option<&Rig> {
@@ -120,4 +129,21 @@ pub(super) fn check_triangle_count(count: usize) -> Result<(), String> {
         return Err(format!("the limit for a model is {} triangles", limits::MODEL_TRIANGLES));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec2;
+
+    use super::*;
+
+    #[test]
+    fn a_rigged_model_collides_where_its_rest_pose_puts_it() {
+        let vertices = Vec3::AXES.map(|axis| ModelVertex::new(axis * 100.0, Vec3::Y, Vec2::ZERO));
+        let part = ModelPart { vertices: vertices.into(), indices: vec![0, 1, 2], ..ModelPart::default() };
+        let rig = Rig { rest: vec![Affine3A::from_scale(Vec3::splat(0.25))], clips: Vec::new() };
+        let model = Model::from_y_up(vec![part]).unwrap().with_y_up_rig(rig).unwrap();
+        let triangles = Vec::from_iter(model.collision_mesh().matching(|_| true));
+        assert_eq!(triangles, [DVec3::AXES.map(|axis| axis * 25.0)]);
+    }
 }

@@ -120,7 +120,8 @@ fn add_model(builder: &mut BlockBuilder, prop: &Prop) {
         if material.casts_shadow() {
             let triangles = part.indices.chunks_exact(3).map(|triangle| {
                 let vertices = [0, 1, 2].map(|corner| &part.vertices[triangle[corner] as usize]);
-                (vertices.map(|vertex| vertex.position.as_dvec3()), vertices.map(|vertex| vertex.uv.as_dvec2()))
+                let corners = vertices.map(|vertex| prop.model().rest_position(vertex).as_dvec3());
+                (corners, vertices.map(|vertex| vertex.uv.as_dvec2()))
             });
             builder.add_triangles(&material, triangles);
         }

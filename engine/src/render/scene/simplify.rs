@@ -39,7 +39,7 @@ pub fn coarser_levels(model: &Model) -> Vec<Vec<Simplified>> {
     for (first_part, part) in model.parts().iter().enumerate() {
         for vertex in &part.vertices {
             let new = SharedPoint { first_part, is_between_parts: false, vertex_count: 0 };
-            let point = points.entry(key_of(at_rest(model, vertex))).or_insert(new);
+            let point = points.entry(key_of(model.rest_position(vertex))).or_insert(new);
             point.is_between_parts |= point.first_part != first_part;
             point.vertex_count += 1;
         }
@@ -80,7 +80,7 @@ impl Simplifier {
         /// At one point. The library's time to merge them grows with the square of their number.
         const MOST_MERGED: usize = 64;
         let poses = Vec::from_iter(model.rig().iter().flat_map(|rig| rig.poses()));
-        let at_rest = |vertex: &ModelVertex| at_rest(model, vertex);
+        let at_rest = |vertex: &ModelVertex| model.rest_position(vertex);
         let size = (model.bounds().size().max_element() as f32).max(f32::EPSILON);
         let mut attributes = Vec::with_capacity(ATTRIBUTES * part.vertices.len());
         for vertex in &part.vertices {
@@ -128,10 +128,6 @@ impl Simplifier {
         (!kept.is_empty() && saves_a_quarter && keeps_its_area)
             .then_some(Simplified { indices: kept, error: error + added_error })
     }
-}
-
-fn at_rest(model: &Model, vertex: &ModelVertex) -> Vec3 {
-    model.rig().map_or(vertex.position, |rig| vertex.posed(&rig.rest).position)
 }
 
 fn area_of(indices: &[u32], positions: &[Vec3]) -> f32 {
