@@ -70,11 +70,17 @@ fn populated(text: &str, count: usize) -> Result<World, Box<dyn Error>> {
 
 /// Plays for half a minute, and prints a row of the table.
 fn measure(world: &World, count: usize) {
-    let (loading, mut game) = (Instant::now(), Simulation::new(world, None));
+    let start = Instant::now();
+    let mut game = Simulation::new(world, None);
     game.finish_loading(world);
-    let (loading, mut random) = (loading.elapsed().as_secs_f64(), fastrand::Rng::with_seed(2));
+    let loading = start.elapsed().as_secs_f64();
+    let mut random = fastrand::Rng::with_seed(2);
     let inland = bounds_of(world).grown(-2.0);
-    let (mut times, mut fighting, mut shots, mut wounds, mut yaw) = (Vec::new(), 0, 0, 0, game.look().x);
+    let mut yaw = game.look().x;
+    let mut times = Vec::new();
+    let mut fighting = 0;
+    let mut shots = 0;
+    let mut wounds = 0;
     for _ in 0..STEPS {
         let input = Input { walk: Vec2::Y, look: Vec2::new(yaw, 0.0), buttons: Buttons::FIRE, ..Input::default() };
         let (from, clock) = (game.player().feet(), Instant::now());

@@ -83,11 +83,13 @@ impl GpuTexture {
         assert!(layers.iter().all(|layer| layer.dimensions() == layers[0].dimensions()), "GL would read past a layer");
         let size = UVec2::from(layers[0].dimensions());
         let last_level = if mipmaps.is_some() { size.max_element().ilog2() as i32 } else { 0 };
-        let (target, format, bytes, count) = (texture.target, glow::RGBA, glow::UNSIGNED_BYTE, layers.len() as i32);
+        let target = texture.target;
+        let count = layers.len() as i32;
+        let PixelFormat { stored, channels, scalar } = PixelFormat::of_bytes::<4>();
         for level in 0..=last_level {
             let IVec2 { x, y } = (size.as_ivec2() >> level).max(IVec2::ONE);
             let nothing = PixelUnpackData::Slice(None);
-            unsafe { gl.tex_image_3d(target, level, glow::RGBA8 as i32, x, y, count, 0, format, bytes, nothing) };
+            unsafe { gl.tex_image_3d(target, level, stored as i32, x, y, count, 0, channels, scalar, nothing) };
         }
         for (z, layer) in (0..).zip(layers) {
             profile_count!("uniform.upload");
@@ -98,7 +100,7 @@ impl GpuTexture {
                 }
                 let (width, height) = (image.width() as i32, image.height() as i32);
                 let pixels = PixelUnpackData::Slice(Some(&image));
-                unsafe { gl.tex_sub_image_3d(target, level, 0, 0, z, width, height, 1, format, bytes, pixels) };
+                unsafe { gl.tex_sub_image_3d(target, level, 0, 0, z, width, height, 1, channels, scalar, pixels) };
             }
         }
         match mipmaps {

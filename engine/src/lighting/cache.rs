@@ -30,6 +30,7 @@ static CODE_DIGEST: LazyLock<u64> = LazyLock::new(|| {
         "bake/surface.rs",
         "bake/texels.rs",
         "chart.rs",
+        "detail.rs",
         "jobs.rs",
         "lamps.rs",
         "layers.rs",
@@ -40,9 +41,13 @@ static CODE_DIGEST: LazyLock<u64> = LazyLock::new(|| {
         "rays/bvh.rs",
         "rays/heightfield.rs",
         "rays/occluders.rs",
+        "rays/placement.rs",
         "rays/sources.rs",
+        "region.rs",
         "sampling.rs",
-        "scene.rs"
+        "scene.rs",
+        "shelves.rs",
+        "texel.rs"
     );
     files.into_iter().fold(0, |seed, file| digest::of(file, seed))
 });

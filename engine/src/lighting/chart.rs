@@ -13,7 +13,7 @@ use crate::{
 
 /// No chart has more texels than this along a side. A larger face gets larger texels.
 const LONGEST_SIDE: f64 = 255.0;
-/// Indirect light is gathered at every this-manyth texel.
+/// The points where indirect light is gathered lie this many texels apart.
 const GATHER_STEP: u32 = 4;
 
 /// Vertices that lie one after the other in the renderer's mesh.
@@ -31,7 +31,7 @@ pub struct FaceChart {
     pub runs: SmallVec<[VertexRun; 1]>,
     /// On a curved brush, the shading normal at each of its own vertices.
     pub normals: Box<[Vec3]>,
-    /// The brush of which it is a coarser likeness. It lies inside that, and must not be in its shadow.
+    /// On a coarser level of detail, the full brush. The face lies inside that, and must not be in its shadow.
     pub stands_for: Option<ObjectId>,
 }
 

@@ -7,6 +7,7 @@ use glam::{DVec2, UVec2};
 use super::{
     chart::{Chart, TexelGrid},
     lightmap::Lightmap,
+    shelves::ShelfPacker,
     texel::LightTexel,
 };
 use crate::world::grid;
@@ -26,16 +27,11 @@ impl ChartPacking {
         let width = sizes().map(|size| size.x).fold(square_side + square_side / 8, u32::max);
         let mut order = Vec::from_iter(&mut charts);
         order.sort_by_key(|(_, grid)| Reverse((grid.size().y, grid.size().x)));
-        let (mut next, mut size) = (UVec2::ZERO, UVec2::ONE);
+        let mut shelves = ShelfPacker::new(width);
         for (origin, grid) in order {
-            if next.x + grid.size().x > width {
-                next = UVec2::new(0, size.y);
-            }
-            *origin = next;
-            size = size.max(next + grid.size());
-            next.x += grid.size().x;
+            *origin = shelves.place(grid.size());
         }
-        Self { size, charts }
+        Self { size: shelves.size(), charts }
     }
 
     /// Gives each vertex of the charts its place in the lightmap, in texels from the corner.

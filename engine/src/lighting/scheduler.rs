@@ -28,7 +28,7 @@ use crate::{
 const SURROUNDINGS: f64 = 80.0;
 /// What is not in the plan is dropped when it has been out of sight for this many frames.
 const KEPT_FRAMES: u64 = 120;
-/// While a world streams in, the plan is made anew in every this-manyth frame.
+/// While a world streams in, the plan is made anew once in this many frames.
 const PLAN_FRAMES: u64 = 8;
 const QUEUED_JOBS: usize = 192;
 

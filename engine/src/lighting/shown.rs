@@ -22,7 +22,7 @@ use crate::{
 /// During play, a frame computes at most this many probes in full.
 const PROBES_A_FRAME: usize = 12;
 /// Smoke and snow scatter light, so they take more than the quarter that a ball would.
-const SUN_ON_A_SPECK: f32 = 0.7;
+const SUN_ON_A_PARTICLE: f32 = 0.7;
 
 /// The sun that shaders add, through the share of it that each texel sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,16 +102,16 @@ impl ShownLight {
         self.probes.cube(&self.scene, &self.gains, body)
     }
 
-    /// What a speck at a point gets from all sides.
+    /// What a particle at a point gets from all sides.
     pub fn mean_light(&mut self, point: DVec3) -> Vec3 {
         let (light, sun) = self.probes.mean(&self.scene, &self.gains, point.as_vec3());
-        light + self.gains.of(&LightLayer::SUN) * (sun * SUN_ON_A_SPECK)
+        light + self.gains.of(&LightLayer::SUN) * (sun * SUN_ON_A_PARTICLE)
     }
 
     /// The same for one under the open sky.
     pub fn open_air_light(&self) -> Vec3 {
         let suns = self.scene.lamps.suns.iter().filter(|sun| sun.light.is_on).map(|sun| sun.light.colour);
-        self.scene.sky + self.scene.settings.minimum + suns.sum::<Vec3>() * SUN_ON_A_SPECK
+        self.scene.sky + self.scene.settings.minimum + suns.sum::<Vec3>() * SUN_ON_A_PARTICLE
     }
 
     /// Whether something that moves was lit in this frame by less than its final light.

@@ -178,7 +178,9 @@ impl FrameRenderer {
         scene.store.materials.upload()?;
         self.prop_buffers.upload(&self.props)?;
         self.depth_maps.upload()?;
-        self.translucent_pass.set_sprite_sheet(&self.encoder.gpu, frame.view.sprite_sheet)?;
+        if let Some(image) = frame.view.sprite_sheet {
+            self.translucent_pass.sprite_sheet.set(&self.encoder.gpu, image)?;
+        }
         self.translucent_pass.upload(&self.translucent, &mut self.uniforms)?;
         Ok(self.uniforms.upload()?)
     }

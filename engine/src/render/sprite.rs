@@ -1,4 +1,4 @@
-//! Soft quads that the CPU places: a game's sparks, tracers and marks, and the lights' flares and coronas.
+//! Quads that the CPU places: a game's sparks, tracers and marks, and the lights' flares and coronas.
 
 use glam::{DVec3, Vec2, Vec4};
 
@@ -8,8 +8,6 @@ pub enum SpriteShape {
     Billboard { centre: DVec3, size: f64 },
     /// Runs between two points, and turns about that line to face the camera.
     Streak { from: DVec3, to: DVec3, width: f64 },
-    /// Lies flat on a surface.
-    Mark { centre: DVec3, normal: DVec3, size: f64 },
     /// Reaches `across` and `up` either way from its centre.
     Sheet { centre: DVec3, across: DVec3, up: DVec3 },
     /// Shows a part of the view's sprite sheet, and has no falloff. Its corners are in the order of a triangle strip.

@@ -16,13 +16,13 @@ mod model_materials;
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod oracle;
 mod paths;
-mod rings;
 mod same_pixels;
 mod shadows;
 #[path = "../world/site.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]
 mod site;
 mod skinning;
+mod streaming;
 mod terrain;
 mod textures;
 mod translucency;

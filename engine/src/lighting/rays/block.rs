@@ -12,7 +12,7 @@ use crate::{assets::Image, geometry::Aabb};
 
 /// What a face does with the light that meets it. Colours are linear.
 #[derive(Clone, Debug, Default)]
-pub struct Finish {
+pub struct LightMaterial {
     pub albedo: Vec3,
     /// Only that of faces which are too large to be area lights.
     pub emission: Vec3,
@@ -44,13 +44,13 @@ pub struct Primitive {
     pub(super) shape: PrimitiveShape,
     /// The index of its brush's id.
     pub(super) owner: u32,
-    pub(super) finish: u32,
-    /// Its place among the block's UVs, if its finish has a mask.
+    pub(super) material: u32,
+    /// Its place among the block's UVs, if its material has a mask.
     pub(super) uvs: u32,
 }
 
 impl Primitive {
-    /// With the first finish of its block.
+    /// With the first material of its block.
     #[inline]
     pub(super) fn triangle([a, b, c]: [DVec3; 3]) -> Self {
         let shape = PrimitiveShape::Triangle {
@@ -58,7 +58,7 @@ impl Primitive {
             first_edge: (b - a).as_vec3(),
             second_edge: (c - a).as_vec3(),
         };
-        Self { shape, owner: 0, finish: 0, uvs: 0 }
+        Self { shape, owner: 0, material: 0, uvs: 0 }
     }
 
     pub fn corners(&self) -> (Vec3, Vec3) {
@@ -87,7 +87,7 @@ impl Primitive {
 
     pub(super) fn around(bounds: Aabb) -> Self {
         let shape = PrimitiveShape::Box { min: bounds.min.as_vec3(), max: bounds.max.as_vec3() };
-        Self { shape, owner: 0, finish: 0, uvs: 0 }
+        Self { shape, owner: 0, material: 0, uvs: 0 }
     }
 
     /// A triangle too thin to have a plane has everything behind it.
@@ -158,7 +158,7 @@ pub struct Block {
     /// In place of primitives. The hierarchy is then over its patches.
     pub heightfield: Option<Heightfield>,
     pub bvh: Bvh,
-    pub finishes: Vec<Finish>,
+    pub materials: Vec<LightMaterial>,
     pub uvs: Vec<[Vec2; 3]>,
     pub volumes: Vec<Volume>,
     pub volume_bvh: Bvh,
@@ -189,7 +189,7 @@ impl Block {
             }
             let distance = self.distance_to(primitive, ray, entry);
             // A tie goes by looks, so that the order of the brushes never shows.
-            let wins_tie = |other: &Primitive| self.finish(primitive).digest > self.finish(other).digest;
+            let wins_tie = |other: &Primitive| self.material(primitive).digest > self.material(other).digest;
             if distance < *reach || distance == *reach && found.is_some_and(wins_tie) {
                 *reach = distance;
                 found = Some(primitive);
@@ -254,7 +254,7 @@ impl Block {
 
     #[inline]
     fn is_hole(&self, primitive: &Primitive, u: f32, v: f32) -> bool {
-        let Some((image, cutoff)) = &self.finish(primitive).mask else { return false };
+        let Some((image, cutoff)) = &self.material(primitive).mask else { return false };
         let [a, b, c] = self.uvs[primitive.uvs as usize];
         let uv = a + (b - a) * u + (c - a) * v;
         let size = glam::UVec2::from(image.pixels().dimensions());
@@ -263,8 +263,8 @@ impl Block {
     }
 
     #[inline]
-    pub fn finish(&self, primitive: &Primitive) -> &Finish {
-        &self.finishes[primitive.finish as usize]
+    pub fn material(&self, primitive: &Primitive) -> &LightMaterial {
+        &self.materials[primitive.material as usize]
     }
 
     /// Offers each volume that the point is inside, until `visit` returns true, and says whether it did. `direction`
@@ -290,13 +290,13 @@ impl Block {
     }
 
     pub fn primitive_digest(&self, primitive: &Primitive) -> u64 {
-        let finish = self.finish(primitive);
+        let material = self.material(primitive);
         let points = match primitive.shape {
             PrimitiveShape::Box { min, max } => [min, max, Vec3::INFINITY],
             PrimitiveShape::Triangle { corner, first_edge, second_edge } => [corner, first_edge, second_edge],
         };
-        let digest = crate::lighting::digest::of(&points, finish.digest);
-        if finish.mask.is_some() {
+        let digest = crate::lighting::digest::of(&points, material.digest);
+        if material.mask.is_some() {
             crate::lighting::digest::of(&self.uvs[primitive.uvs as usize], digest)
         } else {
             digest

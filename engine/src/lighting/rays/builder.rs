@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{
-    block::{AreaLight, Block, Finish, Primitive, Volume},
+    block::{AreaLight, Block, LightMaterial, Primitive, Volume},
     bvh::Bvh,
     heightfield::Heightfield,
 };
@@ -42,9 +42,10 @@ fn to_linear(colour: Vec3) -> Vec3 {
 /// What light needs of a material.
 #[derive(Clone, Copy)]
 struct KnownMaterial {
-    finish: u32,
+    /// Its place among the block's materials.
+    plain: u32,
     /// The same, but giving off its glow to rays that meet it.
-    glowing_finish: u32,
+    glowing: u32,
     emission: Vec3,
 }
 
@@ -61,7 +62,7 @@ impl BlockBuilder {
         is_shown && (material.flags.contains(Flags::UNLIT) || material.glow != Vec3::ZERO)
     }
 
-    fn know(&mut self, material: &Material) -> KnownMaterial {
+    fn register(&mut self, material: &Material) -> KnownMaterial {
         if let Some(known) = self.known.get(material) {
             return *known;
         }
@@ -79,19 +80,20 @@ impl BlockBuilder {
             mask.as_ref().map_or(0, |(image, _)| digest::of(image.pixels(), image.pixels().width().into()));
         let digest =
             digest::of(&[cutoff, is_sky.into(), is_two_sided.into()], digest::of(&[albedo, emission], mask_digest));
-        let finish = Finish { albedo: albedo.min(Vec3::ONE), emission: Vec3::ZERO, is_sky, is_two_sided, mask, digest };
+        let plain =
+            LightMaterial { albedo: albedo.min(Vec3::ONE), emission: Vec3::ZERO, is_sky, is_two_sided, mask, digest };
 
-        let place = self.block.finishes.len() as u32;
-        self.block.finishes.extend([finish.clone(), Finish { emission, digest: !digest, ..finish }]);
-        let known = KnownMaterial { finish: place, glowing_finish: place + 1, emission };
+        let place = self.block.materials.len() as u32;
+        self.block.materials.extend([plain.clone(), LightMaterial { emission, digest: !digest, ..plain }]);
+        let known = KnownMaterial { plain: place, glowing: place + 1, emission };
         self.known.insert(material.clone(), known);
         known
     }
 
     /// It must be opaque and not glow.
     pub fn add_box(&mut self, bounds: Aabb, material: &Material, owner: u32) {
-        let finish = self.know(material).finish;
-        self.block.primitives.push(Primitive { owner, finish, ..Primitive::around(bounds) });
+        let material = self.register(material).plain;
+        self.block.primitives.push(Primitive { owner, material, ..Primitive::around(bounds) });
     }
 
     pub fn primitive_count(&self) -> usize {
@@ -112,45 +114,45 @@ impl BlockBuilder {
         owner: u32,
         uv: impl Fn(DVec3) -> DVec2,
     ) {
-        let known = self.know(material);
+        let known = self.register(material);
         let is_large_glow = stops_light && known.emission != Vec3::ZERO && polygon.area() > LARGE_GLOW;
         if known.emission != Vec3::ZERO && !is_large_glow {
             let longest = AREA_LIGHT_SIZE.max(polygon.bounds().size().max_element() / 16.0);
             self.add_area_lights(polygon, longest, known.emission);
         }
         if stops_light {
-            let finish = if is_large_glow { known.glowing_finish } else { known.finish };
+            let material = if is_large_glow { known.glowing } else { known.plain };
             for pair in polygon.points[1..].windows(2) {
                 let corners = [polygon.points[0], pair[0], pair[1]];
-                self.push_triangle(corners, finish, owner, || corners.map(&uv));
+                self.push_triangle(corners, material, owner, || corners.map(&uv));
             }
         }
     }
 
     /// The triangles of a model or of terrain, which never give off light.
     pub fn add_triangles(&mut self, material: &Material, triangles: impl Iterator<Item = ([DVec3; 3], [DVec2; 3])>) {
-        let finish = self.know(material).finish;
+        let material = self.register(material).plain;
         for (corners, uvs) in triangles {
-            self.push_triangle(corners, finish, 0, || uvs);
+            self.push_triangle(corners, material, 0, || uvs);
         }
     }
 
     /// A block of nothing but opaque terrain.
     pub fn of_heightfield(material: &Material, heightfield: Heightfield) -> Block {
         let mut builder = Self::default();
-        builder.know(material);
+        builder.register(material);
         Block {
             bvh: Bvh::new(heightfield.patch_bounds()),
-            digest: heightfield.digest(builder.block.finishes[0].digest),
+            digest: heightfield.digest(builder.block.materials[0].digest),
             heightfield: Some(heightfield),
             ..builder.block
         }
     }
 
-    fn push_triangle(&mut self, corners: [DVec3; 3], finish: u32, owner: u32, uvs: impl FnOnce() -> [DVec2; 3]) {
+    fn push_triangle(&mut self, corners: [DVec3; 3], material: u32, owner: u32, uvs: impl FnOnce() -> [DVec2; 3]) {
         let place = self.block.uvs.len() as u32;
-        self.block.primitives.push(Primitive { owner, finish, uvs: place, ..Primitive::triangle(corners) });
-        if self.block.finishes[finish as usize].mask.is_some() {
+        self.block.primitives.push(Primitive { owner, material, uvs: place, ..Primitive::triangle(corners) });
+        if self.block.materials[material as usize].mask.is_some() {
             self.block.uvs.push(uvs().map(|uv| uv.as_vec2()));
         }
     }

@@ -8,6 +8,7 @@ mod builder;
 mod bvh;
 mod heightfield;
 mod occluders;
+mod placement;
 mod sources;
 
 pub use block::{AreaLight, Primitive};

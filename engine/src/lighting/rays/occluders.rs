@@ -2,51 +2,27 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, DAffine3, Vec3};
+use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{
     block::{AreaLight, Block, Primitive},
     bvh::{Bvh, LightRay},
-    sources::{BlockKey, BlockSource, is_fitting},
+    placement::{
+        LightDoor, MANY_OWNERS, PlacedBlock, PlacedTerrain, Placer, local_ray, terrains, tile_block, tile_blocks,
+        version_in,
+    },
+    sources::{BlockSource, is_fitting},
 };
 use crate::{
     geometry::Aabb,
     lighting::{digest, layers::DoorSet},
-    world::{Brush, ChunkKey, Material, ObjectId, Pass, Prop, Surface, Terrain, World},
+    world::{Brush, ChunkKey, Material, ObjectId, Pass, Surface, Terrain, World},
 };
 
 /// A prop no larger than this casts no shadow from a lamp within its bounds.
 const PROP_FITTING: f64 = 5.0;
-/// The owner of a block in which each primitive has its own.
-const MANY_OWNERS: u32 = u32::MAX;
-
-/// A block in its place.
-#[derive(Clone)]
-struct PlacedBlock {
-    key: BlockKey,
-    source: BlockSource,
-    block: Arc<OnceLock<Block>>,
-    bounds: Aabb,
-    owner: u32,
-    local_from_world: Option<Affine3A>,
-}
-
-impl PlacedBlock {
-    fn placement_digest(&self) -> u64 {
-        self.local_from_world.map_or(0, |transform| digest::of(&transform.to_cols_array(), 0))
-    }
-}
-
-/// A part of a mover, where it is written. Light that passes it is stored apart, and shown as it opens.
-struct LightDoor {
-    placed: PlacedBlock,
-    object: ObjectId,
-    /// Of the whole mover. The id is made from its place, so that stored light can name it.
-    bounds: Aabb,
-    id: u32,
-}
 
 /// Where a ray ends.
 pub enum RayEnd {
@@ -228,7 +204,7 @@ impl Occluders {
         }
         match self.nearest(ray, f32::MAX, ignored) {
             None => self.doors_on(ray, f32::MAX, ignored),
-            Some((distance, placed, primitive)) if self.block(placed).finish(&primitive).is_sky => {
+            Some((distance, placed, primitive)) if self.block(placed).material(&primitive).is_sky => {
                 self.doors_on(ray, distance, ignored)
             }
             Some(_) => None,
@@ -280,8 +256,8 @@ impl Occluders {
     /// Doors do not count.
     pub fn end_of(&self, ray: &LightRay, reach: f32, ignored: &[u32]) -> RayEnd {
         let Some((distance, placed, primitive)) = self.nearest(ray, reach, ignored) else { return RayEnd::Nothing };
-        let finish = self.block(placed).finish(&primitive);
-        if finish.is_sky {
+        let material = self.block(placed).material(&primitive);
+        if material.is_sky {
             return RayEnd::Sky { distance };
         }
         let (normal, is_back) = primitive.side(&local_ray(placed, ray), distance);
@@ -289,9 +265,9 @@ impl Occluders {
         RayEnd::Surface {
             distance,
             normal: normal.normalize_or_zero() * if is_back { -1.0 } else { 1.0 },
-            albedo: finish.albedo,
-            emission: finish.emission,
-            is_back: is_back && !finish.is_two_sided,
+            albedo: material.albedo,
+            emission: material.emission,
+            is_back: is_back && !material.is_two_sided,
         }
     }
 
@@ -301,8 +277,8 @@ impl Occluders {
             let is_open = self.doors_on(&ray, 1.0, ignored) == Some(DoorSet::NONE);
             return if is_open { Link::Clear } else { Link::Blocked };
         };
-        let finish = self.block(placed).finish(&primitive);
-        let is_cover = !finish.is_two_sided && finish.mask.is_none();
+        let material = self.block(placed).material(&primitive);
+        let is_cover = !material.is_two_sided && material.mask.is_none();
         if is_cover && primitive.side(&local_ray(placed, &ray), distance).1 {
             Link::FromUnderCover
         } else {
@@ -419,7 +395,7 @@ impl Occluders {
             block.bvh.matching(test, &mut |at| {
                 let primitive = &block.primitives[at];
                 sum = sum.wrapping_add(block.primitive_digest(primitive));
-                glows |= block.finish(primitive).emission != Vec3::ZERO;
+                glows |= block.material(primitive).emission != Vec3::ZERO;
             });
             for light in block.area_lights.iter().filter(|light| test(&Aabb::of([light.position.as_dvec3()]))) {
                 sum = sum.wrapping_add(digest::of(&[light.position, light.normal, light.radiance * light.area], 0));
@@ -429,31 +405,6 @@ impl Occluders {
         self.bvh.matching(test, &mut |at| add(&self.placed[at], 0));
         self.door_bvh.matching(test, &mut |at| add(&self.doors[at].placed, self.doors[at].id.into()));
         (sum, glows)
-    }
-}
-
-type PlacedTerrain<'a> = (ObjectId, &'a Terrain);
-
-fn terrains(world: &World) -> impl Iterator<Item = PlacedTerrain<'_>> {
-    world.entity_lists().terrains.iter().filter_map(|(line, terrain)| Some((world.object_on(*line)?, &**terrain)))
-}
-
-fn version_in<'a>(world: &'a World, (id, terrain): PlacedTerrain) -> Option<&'a Terrain> {
-    world.terrain(id).map(Arc::as_ref).filter(|other| other.is_version_of(terrain))
-}
-
-fn tile_blocks(id: ObjectId, terrain: &Terrain) -> impl Iterator<Item = PlacedBlock> {
-    (0..terrain.tile_count()).map(move |tile| tile_block(id, terrain, tile))
-}
-
-fn tile_block(id: ObjectId, terrain: &Terrain, tile: usize) -> PlacedBlock {
-    PlacedBlock {
-        key: BlockKey::Terrain(terrain.stamp(), tile),
-        source: BlockSource::Terrain(id, tile),
-        block: Arc::default(),
-        bounds: terrain.tile_bounds(tile),
-        owner: id.index() as u32,
-        local_from_world: None,
     }
 }
 
@@ -468,75 +419,4 @@ fn divided_solids(world: &World) -> Vec<&Brush> {
     };
     let brushes = ids.into_iter().filter_map(|id| world.brush(id));
     brushes.filter(|brush| brush.surfaces().all(|surface| stops_light(&surface.material))).collect()
-}
-
-/// Distances along it are the same.
-#[inline]
-fn local_ray(placed: &PlacedBlock, ray: &LightRay) -> LightRay {
-    match &placed.local_from_world {
-        Some(transform) => {
-            LightRay::new(transform.transform_point3(ray.origin), transform.transform_vector3(ray.direction))
-        }
-        None => *ray,
-    }
-}
-
-/// Places blocks, and shares those whose keys are equal.
-struct Placer<'a> {
-    world: &'a World,
-    blocks: FxHashMap<BlockKey, Arc<OnceLock<Block>>>,
-}
-
-impl Placer<'_> {
-    fn place(&mut self, key: BlockKey, source: BlockSource, bounds: Aabb, owner: u32) -> PlacedBlock {
-        let block = self.blocks.entry(key).or_default().clone();
-        PlacedBlock { key, source, block, bounds, owner, local_from_world: None }
-    }
-
-    fn place_prop(&mut self, prop: &Prop, id: ObjectId) -> PlacedBlock {
-        let key = BlockKey::Model { model: prop.model().stamp(), image: prop.image().map(|image| image.stamp()) };
-        let placement = prop.placement();
-        let world_from_local = DAffine3::from_mat3_translation(placement.rotation * prop.scale(), placement.origin);
-        let placed = self.place(key, BlockSource::Model(Box::new(prop.clone())), prop.bounds(), id.index() as u32);
-        PlacedBlock { local_from_world: Some(world_from_local.inverse().as_affine3a()), ..placed }
-    }
-
-    /// But for the heightmaps.
-    fn fixed(&mut self) -> Vec<PlacedBlock> {
-        let (world, mut placed) = (self.world, Vec::new());
-        for (key, chunk) in world.chunks() {
-            placed.push(self.place(
-                BlockKey::Chunk(chunk.stamp()),
-                BlockSource::Chunk(*key),
-                chunk.bounds(),
-                MANY_OWNERS,
-            ));
-        }
-        let props = world.entity_lists().props.iter().filter(|(_, prop)| prop.casts_baked_shadow());
-        // A prop that is written twice must not stand in its own shadow.
-        let mut seen = FxHashSet::default();
-        let props = props.filter_map(|(line, prop)| Some(self.place_prop(prop, world.object_on(*line)?)));
-        placed.extend(props.filter(|prop| seen.insert((prop.key, prop.placement_digest()))));
-        placed
-    }
-
-    fn doors(&mut self) -> Vec<LightDoor> {
-        let world = self.world;
-        let mut doors = Vec::new();
-        for mover in world.wiring().movers() {
-            let mut parts = Vec::new();
-            for brush in mover.brushes.iter().filter_map(|id| world.brush(*id)).filter(|brush| brush.is_drawn()) {
-                let Some(chunk) = world.chunk_of(brush) else { continue };
-                let (id, key) = (brush.id(), BlockKey::MovingBrush(brush.id(), chunk.stamp()));
-                parts.push((id, self.place(key, BlockSource::MovingBrush(id), brush.bounds(), id.index() as u32)));
-            }
-            for prop in mover.props.iter().filter(|prop| prop.casts_baked_shadow()) {
-                parts.extend(prop.mover_id().map(|id| (id, self.place_prop(prop, id))));
-            }
-            let bounds = Aabb::enclosing(parts.iter().map(|(_, placed)| placed.bounds));
-            let id = (digest::of(&[bounds.min, bounds.max], 0) as u32).max(1);
-            doors.extend(parts.into_iter().map(|(object, placed)| LightDoor { placed, object, bounds, id }));
-        }
-        doors
-    }
 }

@@ -6,9 +6,12 @@
 
 use std::{cmp::Reverse, ops::Range};
 
-use glam::{DMat4, DVec2, DVec3, DVec4};
+use glam::{DMat4, DVec3, DVec4};
 
-use super::hull::{Hull, HullPool, PlaneSide, ScreenRect};
+use super::{
+    hull::{Hull, HullPool, PlaneSide, ScreenRect},
+    lod::PixelWidth,
+};
 use crate::{
     camera::Camera,
     geometry::{Aabb, Plane},
@@ -86,9 +89,7 @@ struct SweepEntry {
 pub struct DepthSorter<T> {
     viewpoint: DVec4,
     clip_from_world: DMat4,
-    /// The size of a pixel in units: at the eye, and what each unit of depth adds to that.
-    pixel_at_eye: f64,
-    pixel_per_depth: f64,
+    pixel: PixelWidth,
     eye: DVec3,
     hulls: HullPool,
     fragments: Vec<Fragment<T>>,
@@ -106,8 +107,7 @@ impl<T> Default for DepthSorter<T> {
         Self {
             viewpoint: DVec4::W,
             clip_from_world: DMat4::IDENTITY,
-            pixel_at_eye: 0.0,
-            pixel_per_depth: 0.0,
+            pixel: PixelWidth::default(),
             eye: DVec3::ZERO,
             hulls: HullPool::default(),
             fragments: Vec::new(),
@@ -124,10 +124,7 @@ impl<T> Default for DepthSorter<T> {
 
 impl<T: Copy> DepthSorter<T> {
     pub fn begin(&mut self, camera: &Camera, aspect: f64, rows: u32) {
-        let step = DVec2::Y * (2.0 / f64::from(rows));
-        let pixel = |depth| camera.unproject(1.0, step, depth).distance(camera.unproject(1.0, DVec2::ZERO, depth));
-        self.pixel_at_eye = pixel(0.0);
-        self.pixel_per_depth = pixel(1.0) - pixel(0.0);
+        self.pixel = PixelWidth::new(camera, rows);
         self.eye = camera.eye;
         self.viewpoint = viewpoint(camera);
         self.clip_from_world = camera.clip_from_eye(aspect) * DMat4::from_translation(-camera.eye);
@@ -272,7 +269,7 @@ impl<T: Copy> DepthSorter<T> {
             return Overlap::Crossing;
         }
         let distance = a.bounds.distance_squared(self.eye).max(b.bounds.distance_squared(self.eye)).sqrt();
-        let margin = UNSEEN_OVERLAP * (self.pixel_at_eye + self.pixel_per_depth * distance);
+        let margin = UNSEEN_OVERLAP * self.pixel.at(distance);
         match (self.hulls.side(&a.hull, &b_plane, margin), self.hulls.side(&b.hull, &a_plane, margin)) {
             (PlaneSide::Behind, _) => Overlap::FirstIsBehind,
             (_, PlaneSide::Behind) | (PlaneSide::Front, _) => Overlap::FirstIsInFront,

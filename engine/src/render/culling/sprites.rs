@@ -17,9 +17,6 @@ use crate::{
     world::{Light, LightShape},
 };
 
-/// How far a mark lies off its surface.
-const MARK_LIFT: f64 = 0.005;
-
 /// It draws no pixel, and has the sprites' shader compiled.
 const WARM_UP_SPRITE: Sprite = Sprite {
     shape: SpriteShape::Billboard { centre: DVec3::ZERO, size: 0.0 },
@@ -96,10 +93,6 @@ impl SpriteQuad {
             SpriteShape::Streak { from, to, width } => {
                 let side = (to - from).cross(from - camera.eye).normalize_or(axes.x_axis);
                 (from.midpoint(to), side * width / 2.0, (to - from) / 2.0)
-            }
-            SpriteShape::Mark { centre, normal, size } => {
-                let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
-                (centre + normal * MARK_LIFT, across * size / 2.0, up * size / 2.0)
             }
             SpriteShape::Sheet { centre, across, up } => (centre, across, up),
             SpriteShape::Picture { corners, uvs, .. } => {

@@ -57,15 +57,18 @@ impl TerrainList {
         self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
         for VisibleTile { terrain, tile, .. } in &self.tiles {
             let terrain = &scene.terrains.stored[*terrain];
-            let (stored, batches) = (&terrain.tiles[tile.index], terrain.materials.batches);
-            let (indices, is_flashed) = (&self.unsorted[tile.indices.clone()], view.is_flashed(&tile.bounds));
+            let stored = &terrain.tiles[tile.index];
+            let materials = &terrain.materials;
+            let indices = &self.unsorted[tile.indices.clone()];
+            let is_flashed = view.is_flashed(&tile.bounds);
             if !stored.layers.is_painted() {
-                self.by_batch.bucket(batches[0], is_flashed).extend_from_slice(indices);
+                self.by_batch.bucket(materials.plain_batch, is_flashed).extend_from_slice(indices);
                 continue;
             }
             for triangle in indices.as_chunks::<3>().0 {
                 let mixes = stored.layers.mixes(triangle.map(|index| index - stored.vertices.first as u32));
-                self.by_batch.bucket(batches[usize::from(mixes)], is_flashed).extend_from_slice(triangle);
+                let batch = if mixes { materials.mixing_batch } else { materials.plain_batch };
+                self.by_batch.bucket(batch, is_flashed).extend_from_slice(triangle);
             }
         }
         self.by_batch.finish(&scene.store.materials);

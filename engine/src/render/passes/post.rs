@@ -5,6 +5,7 @@ use glam::IVec2;
 
 use super::{bloom::Bloom, encoder::DrawEncoder};
 use crate::{
+    assets::GAMMA,
     diagnostics::System,
     gl::{Blend, Canvas, GlError, Gpu, MultisampleTarget, Precision, Rect, RenderTarget},
     profile_scope,
@@ -20,8 +21,6 @@ use crate::{
     },
     world::{World, ZoneKind},
 };
-
-const GAMMA: f32 = 2.2;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Grading {

@@ -2,17 +2,13 @@
 
 use std::ops::Range;
 
-use glam::UVec2;
-
 use super::{
     encoder::{DrawEncoder, DrawInput, VertexSource},
     props::{PropOutput, PropPass},
 };
 use crate::{
-    assets::Image,
     gl::{
-        Blend, Depth, DrawCall, DrawPurpose, DrawRange, DrawState, GlError, Gpu, GpuTexture, StreamBuffer, Topology,
-        VertexArray,
+        Blend, Depth, DrawCall, DrawPurpose, DrawRange, DrawState, GlError, Gpu, StreamBuffer, Topology, VertexArray,
     },
     profile_scope,
     render::{
@@ -21,11 +17,11 @@ use crate::{
             translucent::{TranslucentGeometry, TranslucentList},
         },
         resources::{
-            features::{Features, TextureUnit},
-            image_arrays::resized,
+            features::Features,
             programs::{ShaderKey, ShaderKind},
             quads::QuadIndices,
             runs::BatchRun,
+            sprite_sheet::SpriteSheet,
             uniforms::{UniformBlocks, Uniforms},
             vertex::{ParticleBlock, SpriteVertex},
         },
@@ -52,8 +48,7 @@ pub struct TranslucentPass {
     face_array: VertexArray,
     particle_array: VertexArray,
     sprite_array: VertexArray,
-    /// With the stamp of its image. Until a view has one, it is a clear texel.
-    sprite_sheet: (Option<Stamp>, GpuTexture),
+    pub sprite_sheet: SpriteSheet,
     /// The uniform block of the list's first set of clip planes. Those of the others follow it.
     first_clipped_block: usize,
 }
@@ -68,18 +63,9 @@ impl TranslucentPass {
             face_array: VertexArray::new(gpu)?,
             particle_array: VertexArray::new(gpu)?,
             sprite_array: VertexArray::new(gpu)?,
-            sprite_sheet: (None, GpuTexture::array(gpu, &[&image::RgbaImage::new(1, 1)], None)?),
+            sprite_sheet: SpriteSheet::new(gpu)?,
             first_clipped_block: 0,
         })
-    }
-
-    pub fn set_sprite_sheet(&mut self, gpu: &Gpu, image: Option<&Image>) -> Result<(), GlError> {
-        const LARGEST: UVec2 = UVec2::splat(2048);
-        if let Some(image) = image.filter(|image| self.sprite_sheet.0 != Some(image.stamp())) {
-            let size = UVec2::from(image.pixels().dimensions()).min(LARGEST);
-            self.sprite_sheet = (Some(image.stamp()), GpuTexture::array(gpu, &[&resized(image.pixels(), size)], None)?);
-        }
-        Ok(())
     }
 
     /// The view's own uniforms must be complete, since each set of clip planes gets a copy of them.
@@ -153,7 +139,7 @@ impl TranslucentPass {
 
     fn draw_sprites(&mut self, encoder: &mut DrawEncoder, quads: &Range<usize>) -> Result<(), GlError> {
         profile_scope!("world.fx");
-        self.sprite_sheet.1.bind(TextureUnit::Images as usize);
+        self.sprite_sheet.bind();
         let vertices = self.sprite_array.point(self.sprite_vertices.buffer(), &SpriteVertex::LAYOUT, 4 * quads.start);
         let range = DrawRange::single(0..quads.len() * QuadIndices::PER_QUAD);
         let shader = ShaderKey::new(ShaderKind::Sprite, Features::empty());

@@ -73,9 +73,11 @@ pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) 
             let is_full = materials.key(batch).features.intersects(OF_FULL_VERTICES);
             let input =
                 DrawInput { vertices: if is_full { &full_vertices } else { &own_vertices }, source, list: None };
-            for ways in 0..16 {
-                let [is_flashed, is_sunless, is_fogless, has_many_flashes] = [1, 2, 4, 8].map(|bit| ways & bit != 0);
-                (encoder.is_fogless, encoder.has_many_flashes) = (is_fogless, has_many_flashes);
+            for combination in 0..16 {
+                let [is_flashed, is_sunless, is_fogless, has_many_flashes] =
+                    [1, 2, 4, 8].map(|bit| combination & bit != 0);
+                encoder.is_fogless = is_fogless;
+                encoder.has_many_flashes = has_many_flashes;
                 encoder.draw_surfaces(materials, input, &BatchRun { batch, is_flashed, is_sunless, range: 0..3 })?;
                 if is_one_at_a_time && encoder.program_count() > known {
                     return Ok(false);

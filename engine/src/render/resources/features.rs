@@ -53,7 +53,7 @@ bitflags::bitflags! {
         /// More than a few flashes are in view.
         const MANY_FLASHES = 1 << 28;
         /// It mixes the textures of painted terrain.
-        const MIXED = 1 << 31;
+        const MIXED = 1 << 29;
     }
 }
 

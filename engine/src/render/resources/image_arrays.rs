@@ -226,6 +226,12 @@ fn wrap_mode(wrap: Wrap) -> WrapMode {
     }
 }
 
+/// One layer without mipmaps, for particles and sprites. A side that is longer than `longest_side` is shrunk to it.
+pub fn effect_texture(gpu: &Gpu, pixels: &RgbaImage, longest_side: u32) -> Result<GpuTexture, GlError> {
+    let size = UVec2::from(pixels.dimensions()).min(UVec2::splat(longest_side.min(gpu.capacity().texture_side)));
+    GpuTexture::array(gpu, &[&resized(pixels, size)], None)
+}
+
 pub fn resized(pixels: &RgbaImage, size: UVec2) -> Cow<'_, RgbaImage> {
     if pixels.dimensions() == size.into() {
         return Cow::Borrowed(pixels);

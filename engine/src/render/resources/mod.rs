@@ -11,6 +11,7 @@ pub mod quads;
 pub mod runs;
 pub mod shader_constants;
 pub mod sky;
+pub mod sprite_sheet;
 pub mod store;
 pub mod uniforms;
 pub mod vertex;

@@ -42,17 +42,13 @@ const BORE: f32 = 0.1;
 
 /// The clip `Fire`, in which the action turns about `pivot` by what `turn` gives for each share of the clip.
 fn firing(pivot: Vec3, turn: impl Fn(f32) -> Quat) -> Skeleton {
-    const KEYS: u8 = 20;
-    let key = |key: u8| Keyframe {
-        root_offset: Vec3::ZERO,
-        rotations: vec![Quat::IDENTITY, turn(f32::from(key) / f32::from(KEYS))],
-    };
+    let key = |share| Keyframe { root_offset: Vec3::ZERO, rotations: vec![Quat::IDENTITY, turn(share)] };
     Skeleton {
         bones: vec![
             Bone { name: "Frame".into(), parent: None, position: Vec3::ZERO },
             Bone { name: "Action".into(), parent: Some(FRAME), position: pivot },
         ],
-        clips: vec![KeyedClip { name: "Fire", seconds: 1.0, keys: (0..=KEYS).map(key).collect() }],
+        clips: vec![KeyedClip::sampled("Fire", 1.0, key)],
     }
 }
 

@@ -21,6 +21,15 @@ pub struct KeyedClip {
     pub keys: Vec<Keyframe>,
 }
 
+impl KeyedClip {
+    /// `pose_at` is given each key's fraction of the clip, from 0 to 1.
+    pub fn sampled(name: &'static str, seconds: f32, pose_at: impl Fn(f32) -> Keyframe) -> Self {
+        const STEPS: u8 = 20;
+        let keys = (0..=STEPS).map(|step| pose_at(f32::from(step) / f32::from(STEPS)));
+        Self { name, seconds, keys: keys.collect() }
+    }
+}
+
 pub struct Keyframe {
     pub root_offset: Vec3,
     /// One for each bone.

@@ -73,7 +73,7 @@ fn place_of(corner: UVec2) -> u32 {
 fn fit(shown: &[(UVec2, SnapshotTexel)], outline: &CardOutline) -> [Vec4; VERTEX_COUNT] {
     /// One gives each vertex the mean of its surroundings, which is too flat at the rim.
     const ROUNDS: usize = 3;
-    /// Of the texels, every this-manyth counts.
+    /// One texel in this many is sampled.
     const STEP: usize = 3;
     let samples =
         shown.iter().step_by(STEP).map(|(at, texel)| (outline.weights(*at), texel.normal.extend(texel.depth)));

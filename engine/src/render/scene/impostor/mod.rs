@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::{
     assets::{Image, ModelPart, ModelVertex, VertexColours, Wrap},
+    lighting::ShelfPacker,
     world::{Flags, Pass, Prop},
 };
 use card::Card;
@@ -152,14 +153,7 @@ fn shelves(sizes: impl Iterator<Item = UVec2>) -> (UVec2, Vec<UVec2>) {
     const WIDTH: u32 = 1024;
     /// So that the first mipmaps halve it evenly.
     const HEIGHT_STEP: u32 = 32;
-    let (mut next, mut height, mut origins) = (UVec2::ZERO, 1, Vec::new());
-    for size in sizes {
-        if next.x + size.x > WIDTH {
-            next = UVec2::new(0, height);
-        }
-        origins.push(next);
-        height = height.max(next.y + size.y);
-        next.x += size.x;
-    }
-    (UVec2::new(WIDTH, height.next_multiple_of(HEIGHT_STEP)), origins)
+    let mut packer = ShelfPacker::new(WIDTH);
+    let origins = sizes.map(|size| packer.place(size)).collect();
+    (UVec2::new(WIDTH, packer.size().y.next_multiple_of(HEIGHT_STEP)), origins)
 }

@@ -51,7 +51,6 @@ impl MovingLight {
         for sprite in self.sprites.iter_mut().filter(|sprite| !sprite.is_additive) {
             let point = match sprite.shape {
                 SpriteShape::Billboard { centre, .. } => centre,
-                SpriteShape::Mark { centre, normal, .. } => centre + normal * 0.1,
                 SpriteShape::Picture { lit_at: Some(point), .. } => point,
                 SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } | SpriteShape::Picture { .. } => continue,
             };
@@ -105,8 +104,13 @@ const BLOB_REACH: f64 = 2.0;
 fn blob_shadow(world: &World, prop: &Prop, light: &LightCube, has_sun_shadows: bool) -> Option<Sprite> {
     const DARKNESS: f32 = 0.75;
     const ABOVE_FEET: f64 = 0.5;
+    /// How far it lies off the ground.
+    const LIFT: f64 = 0.025;
     const UP: usize = 4;
-    prop.model().rig().filter(|_| prop.mover_id().is_none())?;
+    let is_creature = prop.model().rig().is_some() && prop.mover_id().is_none();
+    if !is_creature {
+        return None;
+    }
     let feet = prop.placement().origin;
     let hit = world
         .trace(TraceRay::between(feet + DVec3::Z * ABOVE_FEET, feet - DVec3::Z * BLOB_REACH), &TraceFilter::SOLID)?;
@@ -115,8 +119,10 @@ fn blob_shadow(world: &World, prop: &Prop, light: &LightCube, has_sun_shadows: b
     let size =
         prop.blob_shadow().unwrap_or_else(|| (prop.model().bounds().size().z * prop.scale()).clamp(1.2, 6.0) * 0.85);
     let alpha = DARKNESS * nearness * (1.0 - in_sunlight);
+    let (across, up) = hit.normal.normalize_or(DVec3::Z).any_orthonormal_pair();
+    let centre = hit.point + hit.normal * LIFT;
     (alpha > 0.0).then_some(Sprite {
-        shape: SpriteShape::Mark { centre: hit.point + hit.normal * 0.02, normal: hit.normal, size },
+        shape: SpriteShape::Sheet { centre, across: across * size / 2.0, up: up * size / 2.0 },
         colour: Vec4::W * alpha,
         is_additive: false,
         falloff: 0.8,

@@ -17,14 +17,14 @@ impl ChunkMesh {
         let (mut charts, mut unions, mut merged) = (Vec::new(), Vec::new(), Vec::new());
         // The fans of a section are also its brush's.
         for piece in self.pieces.iter().filter(|piece| piece.kind != PieceKind::Section) {
-            let likeness_of =
+            let full_brush =
                 piece.brush.filter(|_| piece.kind == PieceKind::Coarse).and_then(|brush| world.brush(brush));
             for fan in self.fans[piece.fans()].iter().filter(|fan| is_lit[usize::from(fan.material)]) {
                 let chart = || FaceChart {
                     plane: Plane { normal: fan.plane.truncate().as_dvec3(), offset: -f64::from(fan.plane.w) },
                     runs: smallvec![self.run_of(fan)],
                     normals: self.curved_normals.get(&fan.first).cloned().unwrap_or_default(),
-                    stands_for: likeness_of.map(|brush| brush.id()),
+                    stands_for: full_brush.map(|brush| brush.id()),
                 };
                 match fan.role {
                     FaceRole::Plain => charts.push(chart()),

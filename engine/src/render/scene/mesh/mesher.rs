@@ -56,7 +56,8 @@ impl<'a> Mesher<'a> {
                 mesh.add_piece(PieceKind::Section, brush, *first, *own_bounds, is_whole);
             }
             bounds = bounds.union(own_bounds);
-            (*first, *own_bounds) = (mesh.fans.len(), Aabb::EMPTY);
+            *first = mesh.fans.len();
+            *own_bounds = Aabb::EMPTY;
         };
         let mut places = 0..;
         for section in faces.faces().chunk_by(|a, b| a.source == b.source).flat_map(|run| run.chunks(SECTION_FACES)) {
@@ -109,7 +110,8 @@ impl<'a> Mesher<'a> {
         }
         mesh.add_piece(PieceKind::Coarse, &brush, first, bounds, true);
         if let [finer, coarse] = &mut mesh.pieces[at - 1..] {
-            (finer.errors.end, coarse.errors.start) = (error as f32, error as f32);
+            finer.errors.end = error as f32;
+            coarse.errors.start = error as f32;
             self.add_coarser(&brush, bounds, error, mesh);
         }
     }

@@ -22,7 +22,7 @@ pub struct MergeCandidate<'a> {
 }
 
 /// Joins tiles whose texture runs on from one to the next, where that makes fewer triangles. Returns each union's
-/// fan, with a tile that is dressed like it.
+/// fan, with a tile that has its material and mapping.
 pub fn unions<'t, 'a>(
     near: &GeometryCache,
     tiles: &'t [MergeCandidate<'a>],

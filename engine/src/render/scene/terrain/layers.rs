@@ -20,8 +20,10 @@ type CoarseShares = [u8; TERRAIN_LAYERS];
 
 pub struct TerrainMaterials {
     pub(super) unpainted: u16,
-    /// For the triangles that show one texture, and for those that mix several.
-    pub batches: [usize; 2],
+    /// For the triangles that show one texture.
+    pub plain_batch: usize,
+    /// For those that show several.
+    pub mixing_batch: usize,
     known: FxHashMap<CoarseShares, u16>,
 }
 
@@ -49,9 +51,9 @@ impl TerrainMaterials {
         } else {
             materials.id(terrain.material())?
         };
-        let plain = materials.batch_id(unpainted);
-        let mixing = if can_be_painted { materials.mixing_batch(plain) } else { plain };
-        Ok(Self { unpainted, batches: [plain, mixing], known: FxHashMap::default() })
+        let plain_batch = materials.batch_id(unpainted);
+        let mixing_batch = if can_be_painted { materials.mixing_batch(plain_batch) } else { plain_batch };
+        Ok(Self { unpainted, plain_batch, mixing_batch, known: FxHashMap::default() })
     }
 
     /// Gives a tile's vertices their materials.

@@ -75,16 +75,14 @@ impl ClipDesign {
 }
 
 pub fn animate(mesh: &Mesh, joints: &JointPositions, stance: Posing, clips: &[ClipDesign]) -> Skeleton {
-    const KEYS: u8 = 20;
     let stance = stance(&mut CreaturePose::default()).clone();
     let clips = clips.iter().map(|clip| {
-        let key = |key: u8| {
-            let mut pose = clip.pose(&stance, f32::from(key) / f32::from(KEYS));
+        KeyedClip::sampled(clip.name, clip.seconds, |phase| {
+            let mut pose = clip.pose(&stance, phase);
             level_feet(&mut pose);
             pose.root_offset.y -= (1.0 - pose.hovering) * lowest_point(mesh, joints, &pose);
             pose.keyframe(&Joint::ALL)
-        };
-        KeyedClip { name: clip.name, seconds: clip.seconds, keys: (0..=KEYS).map(key).collect() }
+        })
     });
     Skeleton { bones: joints.bones(&Joint::ALL), clips: clips.collect() }
 }

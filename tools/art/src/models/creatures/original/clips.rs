@@ -47,13 +47,11 @@ const CLIPS: [ProceduralClip; 4] = [
 
 impl CreatureRig {
     pub fn skeleton(&self) -> Skeleton {
-        const KEYS: u8 = 20;
         // They have no hands or feet.
         let joints = &Joint::ALL[..Hand as usize];
         let clips = CLIPS.map(|clip| {
-            let key = |key: u8| self.pose(&clip, f32::from(key) / f32::from(KEYS)).keyframe(joints);
             let seconds = if clip.name == "Attack" { clip.length * self.windup } else { clip.length };
-            KeyedClip { name: clip.name, seconds, keys: (0..=KEYS).map(key).collect() }
+            KeyedClip::sampled(clip.name, seconds, |phase| self.pose(&clip, phase).keyframe(joints))
         });
         Skeleton { bones: self.joints.bones(joints), clips: clips.into() }
     }
