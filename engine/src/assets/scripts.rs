@@ -17,6 +17,8 @@ pub struct Scripts {
     definitions: BTreeMap<String, (Location, Definition)>,
     /// By name in lower case.
     pawn_files: BTreeMap<String, (Location, Definition)>,
+    /// By name in lower case. Their names are apart from the others, so a game may be called as its rules are.
+    rule_sets: BTreeMap<String, Definition>,
     problems: Vec<Problem>,
     folders: BTreeSet<PathBuf>,
 }
@@ -47,7 +49,12 @@ impl Scripts {
                 Err(error) => (None, vec![unreadable(&path, &error)]),
             };
             scripts.problems.extend(problems);
-            scripts.definitions.extend(definition.map(|definition| (definition.name.clone(), (file, definition))));
+            let Some(definition) = definition else { continue };
+            if definition.kind == DefinitionKind::Rules {
+                scripts.rule_sets.insert(definition.name.to_lowercase(), definition);
+            } else {
+                scripts.definitions.insert(definition.name.clone(), (file, definition));
+            }
         }
         scripts
     }
@@ -73,7 +80,7 @@ impl Scripts {
         self.definitions.get(name).map(|(file, _)| file)
     }
 
-    /// Sorted by name.
+    /// Sorted by name, and without the rule sets.
     pub fn all(&self) -> impl Iterator<Item = &Definition> {
         self.definitions.values().map(|(_, definition)| definition)
     }
@@ -82,6 +89,11 @@ impl Scripts {
     pub fn missions_in(&self, world: &str) -> Vec<&Definition> {
         let is_there = |mission: &Definition| Some(mission.stat("world")?.text()?.eq_ignore_ascii_case(world));
         self.all().filter(|found| found.kind == DefinitionKind::Mission && is_there(found) == Some(true)).collect()
+    }
+
+    /// Sorted by name.
+    pub fn rule_sets(&self) -> impl Iterator<Item = &Definition> {
+        self.rule_sets.values()
     }
 
     /// The stats of each NPC, sorted by name.

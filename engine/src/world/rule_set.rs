@@ -6,7 +6,7 @@ use crate::{
     assets::Scripts,
     document::{ArgId, Statement},
     problem::Fault,
-    script::{Definition, DefinitionKind},
+    script::Definition,
 };
 
 /// The rule set of the campaign, of the editor's new worlds and of imported levels.
@@ -17,14 +17,13 @@ pub(super) fn read(statement: &Statement, scripts: &Scripts, faults: &mut Vec<Fa
     if !statement.has(ArgId::Rules) {
         return None;
     }
-    let known = || scripts.all().filter(|found| found.kind == DefinitionKind::Rules);
     let mut chain: Vec<&Definition> = Vec::new();
     let mut next = Some(statement.text(ArgId::Rules));
     while let Some(name) = next {
         let warning = |message| Fault::warning("unknown-rules", statement.span_of(ArgId::Rules), message);
-        let Some(found) = known().find(|found| found.name.eq_ignore_ascii_case(name)) else {
+        let Some(found) = scripts.rule_sets().find(|found| found.name.eq_ignore_ascii_case(name)) else {
             let fault = warning(format!("there is no rule set `{name}`, so the original's numbers stand in"));
-            faults.push(fault.suggest(name, known().map(|found| found.name.as_str())));
+            faults.push(fault.suggest(name, scripts.rule_sets().map(|found| found.name.as_str())));
             break;
         };
         if chain.iter().any(|earlier| earlier.name == found.name) {

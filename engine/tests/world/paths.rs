@@ -105,3 +105,12 @@ fn missing_or_broken_art_is_named_once_and_gets_a_placeholder() {
     assert_eq!(problems[2], "`wide.png` cannot be read: the limit for an image is 8192 pixels a side");
     assert!(world.brushes().all(|brush| world.material(&brush.whole().faces()[0]).image.is_some()));
 }
+
+#[test]
+fn a_game_may_have_the_name_of_a_rule_set() {
+    let site = Site::new();
+    site.write("Campaign/game.ozls", "entity \"ozone\" : game {\n    stats { start_sector = the_tower }\n}\n");
+    let world = site.open("levelinfo rules=ozone\n");
+    assert_eq!(world.problems(), []);
+    assert!(world.assets().scripts().get("ozone").is_some());
+}
