@@ -7,6 +7,17 @@ fn with_stats(name: &str, kind: &str, stats: &str) -> (String, String) {
 }
 
 #[test]
+fn all_that_a_copy_of_the_released_highwater_takes_from_the_bundle_is_there() {
+    for ground in ["meadow", "rock", "shore", "trail"] {
+        assert!(ozone_game_data::file(&format!("Tex/Terrain/highwater_{ground}.png")).is_some(), "{ground}");
+    }
+    let game = Game::new("");
+    for objective in ["reach_gate", "ring_bell", "take_key", "open_hall", "kill_warden"] {
+        assert!(game.world.assets().scripts().get(&format!("highwater_{objective}")).is_some(), "{objective}");
+    }
+}
+
+#[test]
 fn a_roots_own_campaign_runs_from_its_start_sector_through_the_worlds_that_exist() {
     let definitions = [
         with_stats("zulu", "game", "start_sector = middle"),

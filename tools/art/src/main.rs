@@ -2,6 +2,7 @@
 
 mod encode;
 mod field;
+mod highwater;
 mod hills;
 mod hud;
 mod models;
@@ -42,6 +43,7 @@ fn main() -> Result<()> {
         .chain(sky::recipes())
         .chain(hud::recipes())
         .chain([Recipe::new("Tex/Terrain/valley.png", || encode::png(hills::valley()))])
+        .chain(highwater::recipes())
         .chain(models::recipes());
     let recipes: Vec<_> = recipes.filter(|recipe| recipe.path.starts_with(&only)).collect();
     ensure!(!recipes.is_empty(), "no file's path starts with `{only}`");
