@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     geometry::{Aabb, Polygon, SpatialIndex, TraceRay},
-    sim::{EYE_HEIGHT, STEP_HEIGHT},
+    sim::{Body, EYE_HEIGHT, STEP_HEIGHT},
     world::{Brush, Physics, TraceFilter, World, Zone, ZoneKind},
 };
 
@@ -34,7 +34,7 @@ struct Visit {
 }
 
 /// The best that the zones around a body offer.
-struct Surroundings {
+struct BestPhysics {
     jump: f64,
     gravity: f64,
 }
@@ -138,7 +138,7 @@ impl<'a> Flood<'a> {
             return;
         }
         self.work += WORK_OF_A_FLIGHT;
-        let around = self.surroundings(column, floor, (flight.peak + STEP_HEIGHT).min(ceiling));
+        let around = self.best_physics(column, floor, (flight.peak + STEP_HEIGHT).min(ceiling));
         let visit = Visit { column, span, flight: flight.in_gravity(around.gravity) };
         if self.flights.len() <= span {
             self.flights.resize(span + 1, SmallVec::new());
@@ -152,7 +152,7 @@ impl<'a> Flood<'a> {
         if !self.is_current(&visit) {
             return;
         }
-        self.find_targets(column, floor, visit.flight.peak.clamp(floor, ceiling));
+        self.find_targets(column, floor, visit.flight.peak.clamp(floor, ceiling), ceiling);
         if is_grounded {
             self.grounded.push_back(visit);
         } else {
@@ -163,11 +163,11 @@ impl<'a> Flood<'a> {
     }
 
     /// Of a body whose feet are anywhere between two heights.
-    fn surroundings(&self, column: IVec2, low: f64, high: f64) -> Surroundings {
+    fn best_physics(&self, column: IVec2, low: f64, high: f64) -> BestPhysics {
         let rect = ColumnRect { min: column, max: column };
-        let mut best = Surroundings { jump: 0.0, gravity: f64::INFINITY };
+        let mut best = BestPhysics { jump: 0.0, gravity: f64::INFINITY };
         let mut offer = |physics: &Physics| {
-            best = Surroundings { jump: best.jump.max(physics.jump), gravity: best.gravity.min(physics.gravity) };
+            best = BestPhysics { jump: best.jump.max(physics.jump), gravity: best.gravity.min(physics.gravity) };
         };
         let mut is_always_in_a_zone = false;
         for index in self.zones.touching(WIDE.bounds(rect, low, high + HEIGHT)) {
@@ -184,13 +184,13 @@ impl<'a> Flood<'a> {
             offer(&self.default_physics);
         }
         if best.gravity.is_infinite() {
-            best = Surroundings { jump: self.default_physics.jump, gravity: self.default_physics.gravity };
+            best = BestPhysics { jump: self.default_physics.jump, gravity: self.default_physics.gravity };
         }
         best
     }
 
     /// The flights that begin on what this one gets onto.
-    fn launches(&mut self, visit: &Visit, around: &Surroundings) -> SmallVec<[Flight; 2]> {
+    fn launches(&mut self, visit: &Visit, around: &BestPhysics) -> SmallVec<[Flight; 2]> {
         let span = self.field.span(visit.span);
         let highest = (visit.flight.peak + STEP_HEIGHT).min(span.ceiling);
         let jump = around.jump * JUMP_FACTOR;
@@ -220,15 +220,17 @@ impl<'a> Flood<'a> {
         launches
     }
 
-    /// With the feet anywhere between two heights.
-    fn find_targets(&mut self, column: IVec2, low: f64, high: f64) {
-        let body = WIDE.bounds(ColumnRect { min: column, max: column }, low, high + HEIGHT);
+    /// With the feet anywhere between two heights. A span's ceiling is for the feet of a crouched body.
+    fn find_targets(&mut self, column: IVec2, low: f64, high: f64, ceiling: f64) {
+        let head = (high + HEIGHT).min(ceiling + Body::CROUCHED_HEIGHT);
+        let body = WIDE.bounds(ColumnRect { min: column, max: column }, low, head);
         let touched: SmallVec<[usize; 4]> = self.sought.touching(body).collect();
         for index in touched {
             let target = self.course.targets[index];
             let is_seen = target.must_see.is_none_or(|aim| {
                 let heights = [low.max(target.bounds.min.z - HEIGHT), aim.centre().z - EYE_HEIGHT, high];
-                let eyes = heights.map(|feet| SLIM.point(column).extend(feet.clamp(low, high) + EYE_HEIGHT));
+                let eye_at = |feet: f64| (feet.clamp(low, high) + EYE_HEIGHT).min(head - (HEIGHT - EYE_HEIGHT));
+                let eyes = heights.map(|feet| SLIM.point(column).extend(eye_at(feet)));
                 eyes.into_iter().any(|eye| self.can_see(eye, aim))
             });
             if is_seen {
@@ -295,7 +297,7 @@ impl<'a> Flood<'a> {
         let (column, spans) = spans_at(&mut self.field, feet);
         self.is_unsure |= spans.is_empty();
         self.columns = ColumnRect { min: self.columns.min.min(column), max: self.columns.max.max(column) };
-        let around = self.surroundings(column, feet.z, feet.z);
+        let around = self.best_physics(column, feet.z, feet.z);
         let across_speed = self.course.sprint_speed * LATTICE_DETOUR;
         for span in spans {
             self.enter(column, span, Flight::launched(feet.z, around.jump, across_speed, around.gravity), true);

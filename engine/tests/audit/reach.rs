@@ -64,7 +64,9 @@ fn a_doorway_must_fit_the_body() {
     assert!(passes(&exit_in_a_room(1.5, 2.8, 0.0, 0.0)));
     assert!(passes(&exit_in_a_room(2.1, 2.8, 0.0, 25.0)));
     assert!(!passes(&exit_in_a_room(1.2, 4.0, 0.0, 0.0)));
-    assert!(!passes(&exit_in_a_room(4.0, 2.6, 0.0, 0.0)));
+    // Crouched, it is 1.6 tall.
+    assert!(passes(&exit_in_a_room(4.0, 1.7, 0.0, 0.0)));
+    assert!(!passes(&exit_in_a_room(4.0, 1.4, 0.0, 0.0)));
 }
 
 #[test]

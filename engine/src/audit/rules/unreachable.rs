@@ -11,7 +11,8 @@ use crate::{
     world::{Difficulties, Difficulty, Entity, WiredObject},
 };
 
-const ABILITIES: &str = "the player is 1.5 wide and 2.8 tall, steps up 1, and jumps onto a ledge of 3.25";
+const ABILITIES: &str =
+    "the player is 1.5 wide, crouches to 1.6 and steps up 1; rocket jumps and strafe-jumps are not counted";
 
 pub fn check(context: &AuditContext) -> Vec<Finding> {
     let wiring = context.world.wiring();
