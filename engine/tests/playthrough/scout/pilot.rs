@@ -197,15 +197,22 @@ impl Pilot<'_> {
         Ok(())
     }
 
-    fn await_mover(&mut self, stop: Stop, scenery: &Scenery, is_aboard: bool) -> Result<(), Upset> {
+    fn await_mover(&mut self, stop: Stop, scenery: &Scenery, place: DVec3, is_aboard: bool) -> Result<(), Upset> {
         let pose = scenery.pose(stop);
         for _ in 0..PATIENCE_WITH_A_LIFT {
             if self.game.mover(stop.mover.into()).is_some_and(|mover| is_same_stop(&mover.pose, &pose)) {
                 return Ok(());
             }
             self.fight(false)?;
-            // To tread water would take it off a lift that is sunk.
-            self.press(if is_aboard { self.senses().stand() } else { self.idle() })?;
+            if is_aboard {
+                // To tread water would take it off a lift that is sunk.
+                self.press(self.senses().stand())?;
+            } else if !self.swims() && self.feet().truncate().distance(place.truncate()) > 0.04 {
+                // It may have slid under the lift.
+                self.head_for(place, false, false)?;
+            } else {
+                self.press(self.idle())?;
+            }
         }
         Err(if is_aboard { Upset::Stuck } else { Upset::Missed(stop) })
     }
@@ -236,7 +243,7 @@ impl Pilot<'_> {
             _ => None,
         });
         if let Some(stop) = awaited {
-            self.await_mover(stop, scenery, by == Stride::Ride)?;
+            self.await_mover(stop, scenery, from.feet(), by == Stride::Ride)?;
         }
         let patience = match stance.footing {
             _ if stance.is_contested => PATIENCE_AT_A_DOOR,
