@@ -4,7 +4,6 @@ use std::{path::Path, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
-use super::OUT;
 use crate::{
     document::{ArgId, Document, Kind, Line, LineId, Statement, parse_line},
     edit::lock::{MOST_LOCKED_FACES, may_slip},
@@ -13,6 +12,10 @@ use crate::{
     world::{NameUse, Shape, names_in},
 };
 
+/// In a prefab, the name of the instance itself.
+pub const SELF: &str = "self";
+/// In a prefab's `target`, the targets of the instance.
+pub const OUT: &str = "out";
 /// What placing one face costs, in bytes of text.
 const FACE_WEIGHT: usize = 64;
 

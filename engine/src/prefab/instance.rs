@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use glam::DVec3;
 
-use super::definition::Prefab;
+use super::definition::{OUT, Prefab, SELF};
 use crate::{
     assets::Assets,
     document::{ArgId, Kind, LineWriter, Statement, Value},
@@ -11,11 +11,6 @@ use crate::{
     limits,
     world::{NAME_ARGS, names_in},
 };
-
-/// In a prefab, the name of the instance itself.
-pub const SELF: &str = "self";
-/// In a prefab's `target`, the targets of the instance.
-pub const OUT: &str = "out";
 
 /// What an `instance` line says.
 pub struct PrefabInstance {

@@ -14,8 +14,9 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
+pub use definition::{OUT, SELF};
 pub use definition::{Prefab, can_be_part};
-pub use instance::{OUT, PrefabInstance, SELF};
+pub use instance::PrefabInstance;
 pub use library::{PREFAB_EXTENSION, PREFAB_FOLDER, is_prefab_file, prefab_files, prefab_folders};
 
 use crate::{assets::Assets, document::LineId, problem::Fault};

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::{
-    event::{Event, built_in_sound},
+    event::Event,
     input::{Buttons, Input},
     movement::Player,
     player::Life,
+    sounds::built_in_sound,
     state::GameState,
 };
 use crate::world::World;

@@ -7,6 +7,7 @@
 mod acceleration;
 mod collision;
 mod crouch;
+mod cutscene;
 mod damage;
 mod definitions;
 mod entity;
@@ -24,6 +25,7 @@ mod random;
 mod signal;
 mod slide;
 mod slot;
+mod sounds;
 mod spawn;
 mod tally;
 mod time;
@@ -64,7 +66,7 @@ pub use definitions::{
     ItemType, ModelRef, MovementStyle, PawnAttack, PawnAttackKind, PawnShape, PawnType, Pool, Power, Powerup, Rules,
     Trail, ViewModel, Weapon, WeaponStyle,
 };
-pub use event::{Ending, Event, SOUNDS, SolidPoint};
+pub use event::{Ending, Event, SolidPoint};
 pub use input::{Buttons, Input, InventoryCommand, Mode};
 pub use inventory::{Inventory, Item};
 pub use level::{MoverTrack, Speaker};
@@ -82,6 +84,7 @@ pub use save::{Fit, Restored, Save, SaveError};
 pub use simulation::Simulation;
 pub use slide::STEP_HEIGHT;
 pub use slot::{BACKPACK_SLOTS, EQUIPMENT_SLOTS, HOTBAR_SLOTS, Slot};
+pub use sounds::SOUNDS;
 pub use spawn::{Settled, settle, settle_body, start_of};
 pub use supply_views::{AmmoView, PowerupView};
 pub use tally::Tally;

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 pub use super::damage::{Damage, DamageKind, Explosion, Volley};
 use super::{
+    cutscene::Cutscene,
     definitions::{Gun, ItemEffect, ItemType, PawnType, Pool},
     entity::{EntityId, MoverId, NpcId},
-    event::{Event, built_in_sound},
-    player::Cutscene,
+    event::Event,
     slot::Slot,
+    sounds::built_in_sound,
     tally::TallyEvent,
 };
 use crate::{

@@ -238,7 +238,7 @@ impl Prop {
     pub fn trace(&self, ray: TraceRay) -> Option<PolygonHit> {
         let local = self.local_ray(ray);
         let triangles = self.model.parts().iter().flat_map(|part| {
-            let corner = |index: &u32| part.vertices[*index as usize].position.as_dvec3();
+            let corner = |index: &u32| self.model.rest_position(&part.vertices[*index as usize]).as_dvec3();
             part.indices.chunks_exact(3).map(move |corners| [0, 1, 2].map(|at| corner(&corners[at])))
         });
         self.first_hit(local, triangles.filter(|corners| local.crosses(&Aabb::of(*corners))))

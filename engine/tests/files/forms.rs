@@ -235,8 +235,9 @@ fn saves_and_recordings_survive_being_copied_between_systems() {
 
     let (site, file) = (Site::new(), "a.sav");
     let world = site.open(CLEAN);
-    let save = Save::new("Café", &world, &stand(&world, 5).0);
-    save.write(&site.path(file)).unwrap();
+    Save::new("Café", &world, &stand(&world, 5).0).write(&site.path(file)).unwrap();
+    let save = Save::read(&site.path(file)).unwrap();
+    assert_eq!(save.world, "Café");
     for (name, bytes) in as_saved(&std::fs::read_to_string(site.path(file)).unwrap()) {
         assert_eq!(
             Save::read(&site.write(file, bytes).path(file)).map_err(|e| e.to_string()),

@@ -20,7 +20,7 @@ fn a_steady_frame_takes_few_calls_and_uploads_and_opens_no_file() {
         }
         let counts = ["draw.calls", "uniform.upload", "uniform.lookup", "tex.stat"].map(counter);
         // Without indirect draws each model takes its own calls, and the campaign has many.
-        let is_campaign = ["Highwater", "Furnace", "Apogee"].contains(&world.name().as_str());
+        let is_campaign = ["Highwater", "Furnace", "Nightshaft", "Apogee"].contains(&world.name().as_str());
         let most = if is_campaign && !studio.headless.gpu().has_indirect_draws() { 60 } else { 40 };
         assert!(counts[0] <= most && counts[1] <= 6 && counts[2..] == [0, 0], "{}: {counts:?}", world.file().display());
     }

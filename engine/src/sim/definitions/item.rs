@@ -6,8 +6,8 @@ use super::{Ammo, Armor, DefinitionReader, Gun, Powerup, WeaponStyle};
 use crate::{
     script::DefinitionKind,
     sim::{
-        event::built_in_sound,
         slot::{EQUIPMENT_SLOTS, HOTBAR_SLOTS},
+        sounds::built_in_sound,
     },
 };
 

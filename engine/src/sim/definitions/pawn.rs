@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{DefinitionReader, ModelRef, PawnAttack, PawnAttackKind, Tactics, Toughness};
 use crate::{
     script::{Definition, PAWN_SIDES},
-    sim::event::built_in_sound,
+    sim::sounds::built_in_sound,
 };
 
 const TOP_SPEED: f64 = 100.0;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::{DefinitionReader, Gun};
-use crate::sim::event::built_in_sound;
+use crate::sim::sounds::built_in_sound;
 
 const TOP_SPEED: f64 = 100.0;
 /// Of a burst, a fan or a summons.

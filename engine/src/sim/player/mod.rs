@@ -10,7 +10,6 @@ mod walking;
 mod weapon;
 
 use glam::{DMat3, DVec3, Vec2};
-use serde::{Deserialize, Serialize};
 
 pub use self::{
     stats::{Gauge, Life, PlayerStats},
@@ -18,6 +17,7 @@ pub use self::{
 };
 use super::{
     collision::EYE_HEIGHT,
+    cutscene::Cutscene,
     definitions::{ItemType, Power},
     entity::PlayerBody,
     input::{Buttons, Input},
@@ -31,13 +31,6 @@ use super::{
     time::{ScriptedClip, count_down},
 };
 use crate::{camera::Pose, world::World};
-
-/// While it lasts, the game is seen from a fixed camera, and the player neither acts nor comes to harm.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cutscene {
-    pub pose: Pose,
-    pub seconds_left: f64,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerState {

@@ -5,9 +5,9 @@ use crate::{
     limits,
     script::{Operand, ScriptAction, Update},
     sim::{
+        cutscene::Cutscene,
         definitions::Gun,
         event::{Ending, Event},
-        player::Cutscene,
         signal::{
             EnvironmentSignal, GameSignal, MissionSignal, MoverSignal, NpcSignal, PickupSignal, PlayerSignal,
             PortalSignal, Signal, WiringSignal,

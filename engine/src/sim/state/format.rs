@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::GameState;
 use crate::{
     sim::{
+        cutscene::Cutscene,
         entity::NpcId,
         environment::EnvironmentState,
         input::Buttons,
@@ -15,7 +16,7 @@ use crate::{
         movers::MoverState,
         npc::{Npc, Npcs},
         pickups::Pickup,
-        player::{Cutscene, Life, PlayerState, PlayerStats, WeaponState},
+        player::{Life, PlayerState, PlayerStats, WeaponState},
         portals::PortalState,
         projectiles::Projectile,
         random::SeededRandom,
