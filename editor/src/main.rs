@@ -106,7 +106,7 @@ fn run(args: &EditorArgs) -> Result<()> {
     };
     let mut editor = Editor::new(&config, Arc::new(wake))?;
     if is_editing {
-        editor.start_keeping(config.parent().unwrap_or(Path::new("")));
+        editor.enable_persistence(config.parent().unwrap_or(Path::new("")));
     }
     if let Some(path) = &args.path {
         editor.open(WorldSource::find(path, None)?)?;

@@ -89,7 +89,7 @@ pub struct FlagSetting {
 pub const FLAGS: [FlagSetting; 18] = [
     FlagSetting { section: "Editor", key: "SnapToGrid", default: true },
     FlagSetting { section: "Editor", key: "ShowGrid", default: true },
-    FlagSetting { section: "Editor", key: "TextureLock", default: false },
+    FlagSetting { section: "Editor", key: "TextureLock", default: true },
     FlagSetting { section: "Views", key: "ambient", default: true },
     FlagSetting { section: "Views", key: "fog", default: true },
     FlagSetting { section: "Views", key: "icons", default: true },

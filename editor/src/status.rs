@@ -38,3 +38,13 @@ impl StatusLine {
         self.notice = None;
     }
 }
+
+/// Such as "1 part" or "3 brushes".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("sh") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}

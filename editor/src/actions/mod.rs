@@ -93,6 +93,8 @@ pub enum EditorAction {
     Clip,
     CycleKeep,
     LinkNodes,
+    MakeDoor,
+    MakeLift,
     MakeMover,
     TakeMoverApart,
     PreviewMotion,

@@ -178,7 +178,7 @@ fn build(t: &mut Table) {
     t.add(Draw(BrushShape::Room), "Room", "").icon(Icon::House).hint("Floor, ceiling and four walls around what you drag");
     t.add(Draw(BrushShape::Ramp), "Ramp", "").icon(Icon::TriangleRight).hint("It rises the way you drag");
     t.add(Draw(BrushShape::Stairs), "Stairs", "").icon(Icon::ChartNoAxesColumnIncreasing).hint("They rise the way you drag");
-    t.add(Draw(BrushShape::Arch), "Arch", "").icon(Icon::Rainbow).hint("With Subtract, drag on a wall to carve an arched doorway");
+    t.add(Draw(BrushShape::Arch), "Arch", "").icon(Icon::Rainbow).hint("With Subtract, drag on a wall to carve a doorway, or from above to carve a vault");
     t.add(Draw(BrushShape::Cylinder), "Cylinder", "").icon(Icon::Cylinder);
     t.add(Draw(BrushShape::Cone), "Cone", "").icon(Icon::Cone);
     t.add(Draw(BrushShape::Sphere), "Sphere", "").icon(Icon::Globe);
@@ -309,6 +309,8 @@ fn wiring(t: &mut Table) {
     t.add(ConnectTool, "Connect tool", "J").icon(Icon::Cable).hint("Drag from what fires to what it works, or click what the selection is to work · Shift removes it instead · Ctrl disconnects");
     t.add(Toggle(Flag::Wires), "Show the wires", "Shift+J");
     t.section("Wiring");
+    t.add(MakeDoor, "Make a door", "").icon(Icon::DoorOpen).hint("The selection rises by its own height when somebody comes near");
+    t.add(MakeLift, "Make a lift", "").icon(Icon::ArrowUpDown).hint("The selection carries its rider down to the floor below it, or else up");
     t.add(MakeMover, "Make a mover", "Ctrl+M").icon(Icon::Combine).hint("The selected brushes, cutters and models move as one door or lift");
     t.add(TakeMoverApart, "Take the mover apart", "Ctrl+Shift+M");
     t.add(PreviewMotion, "Preview motion", "N").icon(Icon::CirclePlay).hint("Plays the selected movers and those that the selection starts, or else all");
@@ -392,7 +394,9 @@ fn view(t: &mut Table) {
 
 fn help(t: &mut Table) {
     t.section("Help");
-    t.add(Palette, "Command palette…", "Ctrl+K Ctrl+Shift+P").icon(Icon::Search).hint("Finds any command by name");
+    t.add(Palette, "Command palette…", "Ctrl+K Ctrl+Shift+P")
+        .icon(Icon::Search)
+        .hint("Finds any command, texture, prefab, enemy, pickup or model by name");
     t.add(Keys, "Keys and gestures…", "F1").icon(Icon::Keyboard);
     t.section("Flying");
     t.add(Fly(ScreenDirection::Forward), "Fly forward", "W");

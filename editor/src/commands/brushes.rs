@@ -7,7 +7,7 @@ use crate::{
     edit::solid,
     options::EditorOptions,
     session::{BakeSummary, Session},
-    status::StatusLine,
+    status::{StatusLine, counted},
     tools::{ToolMode, Toolbox},
 };
 
@@ -69,7 +69,7 @@ pub fn hollow(session: &mut Session, options: &EditorOptions) -> Result<()> {
 
 pub fn bake(session: &mut Session, status: &mut StatusLine) -> Result<()> {
     let BakeSummary { brushes, pieces, kept_cutters } = session.bake()?;
-    let mut text = format!("Baked {brushes} brush{} into {pieces}", if brushes == 1 { "" } else { "es" });
+    let mut text = format!("Baked {} into {pieces}", counted(brushes, "brush"));
     if kept_cutters > 0 {
         text += ". A cutter stays while it cuts a plane, an instance, or what is locked or hidden";
     }

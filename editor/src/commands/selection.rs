@@ -42,13 +42,13 @@ pub fn select_touching(session: &mut Session) -> Result<()> {
 
 /// What Select Similar compares.
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness {
+enum SimilarityKey {
     Brush { kind: Option<Kind>, op: Op, edges: Vec<i64>, textures: BTreeSet<String> },
     Entity { kind: Kind, label: Option<String> },
     Instance { prefab: String },
 }
 
-impl Likeness {
+impl SimilarityKey {
     fn of(session: &Session, line: LineId) -> Option<Self> {
         let line = session.owner(line)?;
         if session.world().prefabs().is_instance(line) {
@@ -74,8 +74,8 @@ fn texture_of(surface: &Surface) -> Option<&str> {
 }
 
 pub fn select_similar(session: &mut Session) {
-    let wanted: FxHashSet<_> = session.selected().into_iter().map(|line| Likeness::of(session, line)).collect();
-    session.select_where(|session, line| wanted.contains(&Likeness::of(session, line)));
+    let wanted: FxHashSet<_> = session.selected().into_iter().map(|line| SimilarityKey::of(session, line)).collect();
+    session.select_where(|session, line| wanted.contains(&SimilarityKey::of(session, line)));
 }
 
 /// Faces if faces are selected, and otherwise the brushes that have such a face.

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use crate::{
     actions::{EditorAction, TextureAction},
     edit::face_texture::TextureEdit,
-    status::StatusLine,
+    status::{StatusLine, counted},
     tools::ToolContext,
     view::{ScreenAxis, ScreenDirection},
 };
@@ -96,7 +96,7 @@ impl AddedTextures {
     }
 
     pub fn report(&self, status: &mut StatusLine) {
-        let count = format!("{} texture{}", self.paths.len(), if self.paths.len() == 1 { "" } else { "s" });
+        let count = counted(self.paths.len(), "texture");
         if self.faults.is_empty() {
             status.say(format!("Added {count}"));
         } else {

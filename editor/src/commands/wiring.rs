@@ -29,8 +29,8 @@ pub fn add_wires(
     kind: WireKind,
     name: &str,
 ) -> Result<()> {
-    let told: Vec<String> =
+    let message: Vec<String> =
         session.step("Connect", |session| sources.iter().map(|line| session.add_wire(*line, kind, name)).collect())?;
-    told.into_iter().take(1).for_each(|text| status.say(text));
+    message.into_iter().take(1).for_each(|text| status.say(text));
     Ok(())
 }

@@ -98,9 +98,15 @@ impl DrawnBox {
         }
     }
 
-    /// Draws out an outline across the run. In it, x runs from 0 to 1 along the stroke and y from 0 to 1 upward.
-    fn prism(&self, outline: &[DVec2]) -> Vec<DVec3> {
-        let run = self.run();
+    /// The level axis that an arch spans. From above, a thin one is a gateway, and any other a vault along its length.
+    fn arch_span(&self) -> usize {
+        const DEEPEST_GATEWAY: f64 = 4.0;
+        let size = self.bounds.size().truncate();
+        if self.axis() == Z_AXIS && size.min_element() > DEEPEST_GATEWAY { size.min_position() } else { self.run() }
+    }
+
+    /// Extrudes an outline across the level axis `run`. In it, x runs from 0 to 1 along the stroke and y from 0 to 1 upward.
+    fn prism(&self, run: usize, outline: &[DVec2]) -> Vec<DVec3> {
         let point = |at: &DVec2, across: f64| {
             let mut share = DVec3::new(across, across, at.y);
             share[run] = if self.stroke[run] < 0.0 { 1.0 - at.x } else { at.x };
@@ -132,7 +138,7 @@ impl DrawSettings {
             BrushShape::Box => one(self.block(bounds)),
             BrushShape::Room if self.op == Op::Add => walls(&self.block(bounds.grown(self.thickness))?, self.thickness),
             BrushShape::Room => one(self.block(bounds)),
-            BrushShape::Ramp => one(self.hull(&span.prism(&[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
+            BrushShape::Ramp => one(self.hull(&span.prism(span.run(), &[DVec2::ZERO, DVec2::X, DVec2::ONE]))),
             BrushShape::Water => volumes::water(bounds),
             BrushShape::Lava => volumes::lava(bounds),
             BrushShape::Ladder => volumes::ladder(bounds, span.normal),
@@ -199,14 +205,15 @@ impl DrawSettings {
         ensure!(count <= limits::SEGMENTS as f64, "the limit for a flight is {} steps", limits::SEGMENTS);
         let step = |index: f64| {
             let outline = [DVec2::new(index / count, 0.0), DVec2::splat((index + 1.0) / count)];
-            self.block(Aabb::of(span.prism(&outline).into_iter().map(|point| point.map(rounded::<3>))))
+            self.block(Aabb::of(span.prism(span.run(), &outline).into_iter().map(|point| point.map(rounded::<3>))))
         };
         (0..count as usize).map(|index| step(index as f64)).collect()
     }
 
     /// A cutter is the whole opening. A solid arch is two piers and a ring of stones.
     fn arch(&self, span: &DrawnBox) -> Result<Vec<LineWriter>> {
-        let size = DVec2::new(span.bounds.size()[span.run()], span.bounds.size().z);
+        let across = span.arch_span();
+        let size = DVec2::new(span.bounds.size()[across], span.bounds.size().z);
         let radii = DVec2::new(size.x / 2.0, size.y.min(size.x / 2.0));
         let spring = DVec2::new(radii.x, size.y - radii.y);
         let stones = (self.sides / 2).max(2);
@@ -220,14 +227,14 @@ impl DrawSettings {
             points
         };
         if self.op != Op::Add {
-            return Ok(vec![self.hull(&span.prism(&outline(0.0)))?]);
+            return Ok(vec![self.hull(&span.prism(across, &outline(0.0)))?]);
         }
         let outer = outline(0.0);
         let inner = outline(self.thickness.min(radii.min_element() / 2.0));
         outer
             .windows(2)
             .zip(inner.windows(2))
-            .map(|(outer, inner)| self.hull(&span.prism(&[outer, inner].concat())))
+            .map(|(outer, inner)| self.hull(&span.prism(across, &[outer, inner].concat())))
             .collect()
     }
 }

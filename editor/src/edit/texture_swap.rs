@@ -67,3 +67,9 @@ impl<'a> TextureSwap<'a> {
 fn is_of_a_wad(path: &str) -> bool {
     path.split('/').next() == Some(TEXTURE_FOLDER) && path.split('/').count() == 3
 }
+
+/// Whether an image is a part of an imported texture, such as its fullbright texels, and so is not offered by itself.
+pub fn is_companion(path: &str) -> bool {
+    path.rsplit_once('~')
+        .is_some_and(|(_, end)| ["fullbright.png", "frames.png", "back.png", "front.png"].contains(&end))
+}

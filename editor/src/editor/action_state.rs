@@ -41,6 +41,8 @@ fn is_enabled(Editor { session, tools, panes, .. }: &Editor, action: EditorActio
         | MoveToLayer
         | LinkedDuplicate
         | LinkNodes
+        | MakeDoor
+        | MakeLift
         | MakeMover
         | TakeMoverApart
         | EditScript

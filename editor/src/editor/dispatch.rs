@@ -24,7 +24,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditorCommand {
     Run(EditorAction),
-    Intend(CloseIntent),
+    RequestClose(CloseIntent),
     SetMode(ToolMode),
     /// Selects a line and frames it.
     Reveal(LineId),
@@ -69,7 +69,7 @@ pub enum EditorCommand {
 pub fn command(editor: &mut Editor, command: EditorCommand) -> Result<()> {
     match command {
         EditorCommand::Run(action) => editor.run(action),
-        EditorCommand::Intend(intent) => editor.intend(intent),
+        EditorCommand::RequestClose(intent) => editor.request_close(intent),
         EditorCommand::SetMode(ToolMode::Place(EntityPreset { kind: Kind::StaticMesh, name: Some(model) }))
             if *editor.tools.mode() == ToolMode::Terrain && editor.options.terrain.brush == TerrainBrush::Scatter =>
         {
@@ -137,7 +137,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
     use EditorAction::*;
     let Editor { session, storage, panes, tools, options, status, requests, game, text_editor, .. } = editor;
     match action {
-        New => editor.intend(CloseIntent::New),
+        New => editor.request_close(CloseIntent::New),
         Open => storage.question = Some(StorageQuestion::Path(PathPurpose::Open)),
         Save => editor.with_storage(Storage::save),
         SaveAs => storage.question = Some(StorageQuestion::Path(PathPurpose::Save(None))),
@@ -148,7 +148,7 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
             let camera = (action == Play).then(|| panes.all[panes.main_3d()].pose);
             status.say(game.play(session.world().document(), &storage.file, options.client.as_deref(), camera)?);
         }
-        Quit => editor.intend(CloseIntent::Quit),
+        Quit => editor.request_close(CloseIntent::Quit),
 
         Undo => {
             if let Some(name) = session.undo() {
@@ -255,6 +255,15 @@ pub fn action(editor: &mut Editor, action: EditorAction) -> Result<()> {
         Clip => editor.controller().confirm()?,
         CycleKeep => options.kept_side = options.kept_side.next(),
         LinkNodes => placing::link_nodes(session)?,
+        MakeDoor => {
+            session.make_door()?;
+            status.say("It rises when somebody comes near. Drag the green dot to change where it goes");
+        }
+        MakeLift => {
+            let travel = session.make_lift()?;
+            let way = if travel < 0.0 { "down" } else { "up" };
+            status.say(format!("It carries its rider {way} by {}. Drag the green dot to change that", travel.abs()));
+        }
         MakeMover => status.say(format!("They are the parts of {}", session.make_mover()?)),
         TakeMoverApart => session.take_movers_apart()?,
         PreviewMotion => options.previews_motion ^= true,

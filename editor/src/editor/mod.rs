@@ -69,9 +69,9 @@ impl Editor {
     }
 
     /// From now on settings are saved, and backups and versions are kept in this folder.
-    pub fn start_keeping(&mut self, folder: &Path) {
+    pub fn enable_persistence(&mut self, folder: &Path) {
         self.settings.is_written = true;
-        self.storage.start_keeping(folder);
+        self.storage.enable_persistence(folder);
     }
 
     /// Takes the pointer's input.
@@ -121,7 +121,7 @@ impl Editor {
         if !art.is_empty() {
             self.add_textures(&art);
         } else if let Some(file) = files.first() {
-            self.intend(CloseIntent::Open(WorldSource::File(file.clone())));
+            self.request_close(CloseIntent::Open(WorldSource::File(file.clone())));
         }
     }
 
@@ -154,8 +154,8 @@ impl Editor {
         self.with_storage(|storage, session| storage.open(session, source))
     }
 
-    pub fn intend(&mut self, intent: CloseIntent) {
-        self.with_storage(|storage, session| storage.intend(session, intent));
+    pub fn request_close(&mut self, intent: CloseIntent) {
+        self.with_storage(|storage, session| storage.request_close(session, intent));
     }
 
     pub fn answer(&mut self, answer: Answer) {

@@ -37,9 +37,7 @@ impl Session {
                 }
                 edit.insert(Some(line), part.text());
             }
-            for old in self.with_tag(line) {
-                edit.remove(old);
-            }
+            self.remove_with_tag(&mut edit, line);
         }
         self.apply_and_select(name, edit);
         Ok(())
@@ -146,6 +144,12 @@ impl Session {
         }
         self.apply("Reorder", edit);
         true
+    }
+
+    pub(super) fn remove_with_tag(&self, edit: &mut Edit, line: LineId) {
+        for old in self.with_tag(line) {
+            edit.remove(old);
+        }
     }
 
     pub(super) fn with_tag(&self, line: LineId) -> impl Iterator<Item = LineId> + use<> {

@@ -33,12 +33,6 @@ impl Session {
         edit.insert(anchor, new.text());
     }
 
-    fn remove_with_tag(&self, edit: &mut Edit, line: LineId) {
-        for old in self.with_tag(line) {
-            edit.remove(old);
-        }
-    }
-
     /// Replaces the selected brushes with their hull. Selected faces are joined by a new brush instead.
     pub fn merge(&mut self) -> Result<()> {
         let faces = &self.selection.faces;
@@ -58,11 +52,11 @@ impl Session {
             false => corners(faces.iter().filter_map(|face| self.polygon(*face))),
         };
         // So whatever cut one of the solids cuts the hull, and the hull of cutters cuts all that one of them did.
-        let heir = if op == Op::Add { 0 } else { lines.len() - 1 };
+        let kept = if op == Op::Add { 0 } else { lines.len() - 1 };
         let sources = self.writers(&lines)?;
-        let hull = compose::hull_around(&sources[heir], &points, &sources, self.world.assets())?;
+        let hull = compose::hull_around(&sources[kept], &points, &sources, self.world.assets())?;
         let mut edit = Edit::default();
-        self.insert_beside(&mut edit, lines[heir], &hull);
+        self.insert_beside(&mut edit, lines[kept], &hull);
         if faces.is_empty() {
             lines.iter().for_each(|line| self.remove_with_tag(&mut edit, *line));
         }

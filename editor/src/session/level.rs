@@ -42,11 +42,18 @@ impl Session {
         Ok(())
     }
 
+    /// Gives the level the evening sky, and first a `levelinfo` line if it has none.
     pub fn add_sky(&mut self) -> Result<()> {
-        let mut line = catalogue::template(Kind::LevelInfo)?;
-        line.set_text(ArgId::SkyCap, "GameData/Tex/Sky/evening_cap.png")?;
-        self.append(line.set_text(ArgId::SkySide, "GameData/Tex/Sky/evening_side.png")?);
-        Ok(())
+        self.step("Add a sky", |session| {
+            if session.level_lines().info.is_none() {
+                session.add_level_line(Kind::LevelInfo)?;
+            }
+            session.change("Add a sky", session.level_lines().info.as_slice(), |_, line| {
+                line.set_text(ArgId::SkyCap, "GameData/Tex/Sky/evening_cap.png")?;
+                line.set_text(ArgId::SkySide, "GameData/Tex/Sky/evening_side.png")?;
+                Ok(())
+            })
+        })
     }
 
     /// Adds the zone that holds fog and ambient light, as they are at the player's start, so that nothing jumps.

@@ -4,12 +4,17 @@ use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use ozone_engine::{
     document::{ArgId, Edit, Kind, LineId, LineWriter, Op},
-    geometry::Aabb,
-    world::{MoverSpec, Prop},
+    geometry::{Aabb, TraceRay},
+    world::{Brush, MoverSpec, Prop, TraceFilter},
 };
 
 use super::Session;
-use crate::edit::{POSITION, motion, names, put_triple};
+use crate::edit::{POSITION, motion, names, put_triple, rounded};
+
+/// Of a new lift that stands on a floor.
+const LIFT_RISE: f64 = 8.0;
+/// A new lift goes down to a floor that is between these distances below it.
+const LIFT_DROPS: [f64; 2] = [2.0, 256.0];
 
 impl Session {
     /// The mover that a line is, or is a part of.
@@ -73,6 +78,43 @@ impl Session {
             session.change("Make a mover", &parts, |_, line| names::add(line, ArgId::PartOf, &id))?;
             session.select(session.with_groups(&[root]));
             Ok(id)
+        })
+    }
+
+    /// The selection rises by its own height when somebody comes near.
+    pub fn make_door(&mut self) -> Result<()> {
+        let height = self.selection_bounds().context("select the door's brushes first")?.size().z;
+        self.make_slide("Make a door", height, None)
+    }
+
+    /// The selection carries its rider down to the floor below it or, if it stands on one, up. Returns its travel.
+    pub fn make_lift(&mut self) -> Result<f64> {
+        let bounds = self.selection_bounds().context("select the lift's brushes first")?;
+        let is_floor = |brush: &Brush| brush.is_solid() && !self.is_selected(brush.line());
+        let ray = TraceRay { origin: bounds.centre(), direction: DVec3::NEG_Z, reach: LIFT_DROPS[1] };
+        let floor = self.world.trace(ray, &TraceFilter { brush: &is_floor, ..TraceFilter::SOLID });
+        let drop = floor.map(|floor| bounds.min.z - floor.point.z).filter(|drop| *drop >= LIFT_DROPS[0]);
+        let travel = drop.map_or(LIFT_RISE, |drop| -rounded::<3>(drop));
+        self.make_slide("Make a lift", travel, Some("ride")).map(|()| travel)
+    }
+
+    /// Several things first become one mover.
+    fn make_slide(&mut self, name: &'static str, rise: f64, started_by: Option<&str>) -> Result<()> {
+        self.step(name, |session| {
+            if session.selected_things().len() > 1 {
+                session.make_mover()?;
+            }
+            session.change(name, &session.selected_things(), |_, line| {
+                let statement = line.statement();
+                ensure!(statement.schema.arg(ArgId::Move).is_some() && statement.op == Op::Add, "select a solid brush");
+                drop(statement);
+                for key in [ArgId::Turn, ArgId::Spin, ArgId::Follow, ArgId::MoveOn] {
+                    line.unset(None, key);
+                }
+                motion::put_vector(line, ArgId::Move, DVec3::Z * rise)?;
+                started_by.map(|word| line.set_text(ArgId::MoveOn, word)).transpose()?;
+                Ok(())
+            })
         })
     }
 

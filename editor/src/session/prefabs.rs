@@ -46,9 +46,7 @@ impl Session {
             for text in tag_for(&group).into_iter().chain([instance.text().to_owned()]) {
                 edit.insert(Some(last), &text);
             }
-            for line in lines.iter().flat_map(|line| session.with_tag(*line)) {
-                edit.remove(line);
-            }
+            lines.iter().for_each(|line| session.remove_with_tag(&mut edit, *line));
             session.apply_and_select(MAKE, edit);
             Ok(name)
         })
@@ -120,7 +118,7 @@ impl Session {
                     edit.insert(Some(line), &text);
                 }
             }
-            self.with_tag(line).for_each(|old| _ = edit.remove(old));
+            self.remove_with_tag(&mut edit, line);
         }
         self.step("Unlink", |session| {
             let mut lines = session.apply("Unlink", edit);

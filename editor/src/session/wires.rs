@@ -104,12 +104,12 @@ impl Session {
         let wires = sources.iter().map(kind_from).collect::<Result<Vec<_>>>()?;
         self.step("Connect", |session| {
             let name = session.ensure_name(to)?;
-            let mut told = String::new();
+            let mut message = String::new();
             for (from, kind) in wires {
                 let changes = session.add_wire(from, kind, &name)?;
-                told = if told.is_empty() { changes } else { told };
+                message = if message.is_empty() { changes } else { message };
             }
-            Ok(told)
+            Ok(message)
         })
     }
 
@@ -142,16 +142,16 @@ impl Session {
     /// Returns what to tell the user.
     pub fn add_wire(&mut self, from: LineId, kind: WireKind, name: &str) -> Result<String> {
         self.step("Connect", |session| {
-            let mut told = vec![format!("{} {} {name}", session.label(from), verb(kind))];
+            let mut message = vec![format!("{} {} {name}", session.label(from), verb(kind))];
             if matches!(kind, WireKind::Target | WireKind::Remove) {
-                told.extend(session.prepare_ends(kind, name)?.map(str::to_owned));
+                message.extend(session.prepare_ends(kind, name)?.map(str::to_owned));
                 if !session.fires(from) {
                     session.make_button(from)?;
-                    told.push("The brush is now a button".to_owned());
+                    message.push("The brush is now a button".to_owned());
                 }
             }
             session.change("Connect", &[from], |_, line| names::add(line, kind.arg(), name))?;
-            Ok(told.join(". "))
+            Ok(message.join(". "))
         })
     }
 
@@ -182,7 +182,7 @@ impl Session {
         if kind == WireKind::Target && wiring.wires().any(is_signal) {
             return Ok(None);
         }
-        let mut told = None;
+        let mut message = None;
         for end in Vec::from_iter(wiring.named(name).filter(|end| self.is_editable(end.line))) {
             let opens = wiring
                 .mover_of(end.id)
@@ -205,11 +205,11 @@ impl Session {
                     _ => return Ok(()),
                 };
                 changed?;
-                told = Some(effect);
+                message = Some(effect);
                 Ok(())
             })?;
         }
-        Ok(told)
+        Ok(message)
     }
 }
 

@@ -85,7 +85,7 @@ impl Storage {
     }
 
     /// From now on, backups and versions are kept in this folder. Offers what a crash has left.
-    pub fn start_keeping(&mut self, folder: &Path) {
+    pub fn enable_persistence(&mut self, folder: &Path) {
         self.versions = Some(VersionStore::new(folder.join("versions")));
         let abandoned = self.autosave.insert(Autosave::new(folder.join("autosave"))).abandoned();
         self.question = (!abandoned.is_empty()).then_some(StorageQuestion::Recover(abandoned));
@@ -96,7 +96,7 @@ impl Storage {
     }
 
     /// Asks first if the world is not saved.
-    pub fn intend(&mut self, session: &mut Session, intent: CloseIntent) {
+    pub fn request_close(&mut self, session: &mut Session, intent: CloseIntent) {
         self.file.look_for_text();
         if self.file.is_saved(session) {
             let result = self.carry_out(session, intent);
@@ -201,7 +201,7 @@ impl Storage {
             }
             (StorageQuestion::Path(PathPurpose::Open), Answer::Typed(path) | Answer::Chosen(path)) => {
                 let source = WorldSource::find(&path, session.world().assets().root().disk())?;
-                self.intend(session, CloseIntent::Open(source));
+                self.request_close(session, CloseIntent::Open(source));
             }
             (StorageQuestion::Path(PathPurpose::Textures), Answer::Typed(path) | Answer::Chosen(path)) => {
                 self.events.push(StorageEvent::TexturesChosen(path));
@@ -231,7 +231,7 @@ impl Storage {
                 self.restore(session, &version)?;
             }
             (StorageQuestion::Versions(_), Answer::Restore(version)) => {
-                self.intend(session, CloseIntent::Restore(version))
+                self.request_close(session, CloseIntent::Restore(version))
             }
             _ => {}
         }

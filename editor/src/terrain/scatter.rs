@@ -36,7 +36,7 @@ fn props_within(world: &World, centre: DVec2, radius: f64) -> impl Iterator<Item
 }
 
 /// Where a model would stand, unless that is in a hole, on a cliff or indoors.
-fn footing(world: &World, terrain: &Terrain, at: DVec2) -> Option<DVec3> {
+fn ground_point(world: &World, terrain: &Terrain, at: DVec2) -> Option<DVec3> {
     let ground = at.extend(terrain.height_at(at)?);
     let hit = terrain.trace(TraceRay { origin: ground + DVec3::Z, direction: DVec3::NEG_Z, reach: 2.0 }, false)?;
     let above = Aabb::of([ground, ground + DVec3::Z * HEADROOM]);
@@ -60,7 +60,7 @@ pub fn scatter(
     for _ in 0..(2.0 * (radius / spacing).powi(2)).ceil().min(MOST_TRIES) as usize {
         let at = centre + DVec2::from_angle(random.f64() * TAU) * radius * random.f64().sqrt();
         let is_free = taken.iter().all(|other| other.distance(at) >= spacing);
-        let Some(foot) = footing(session.world(), terrain, at).filter(|_| is_free) else { continue };
+        let Some(foot) = ground_point(session.world(), terrain, at).filter(|_| is_free) else { continue };
         let mut line = LineWriter::new(Kind::StaticMesh);
         line.set_text(ArgId::Path, &settings.models[random.usize(..settings.models.len())])?;
         put_triple(&mut line, POSITION, foot.map(rounded::<2>))?;

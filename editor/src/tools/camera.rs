@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DVec2, DVec3};
+use ozone_engine::sim::EYE_HEIGHT;
 
 use crate::{
     input::{Button, DRAG_THRESHOLD, Pointer},
@@ -23,7 +24,16 @@ const LONGEST_DOLLY: f64 = 100.0;
 /// How far away the pivot is when nothing is under the pointer.
 const EMPTY_PIVOT_DISTANCE: f64 = 24.0;
 
-/// A drag that pans, turns or orbits a camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum CameraMotion {
+    Pan,
+    /// Looks around or, with Alt, orbits.
+    Turn,
+    /// In the Top pane, points the 3D camera at the pointer.
+    Aim,
+}
+
+/// A drag that moves a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraDrag {
     pub(super) button: Button,
@@ -31,7 +41,7 @@ pub struct CameraDrag {
     last: DVec2,
     /// What was under the pointer.
     pivot: DVec3,
-    turns: bool,
+    motion: CameraMotion,
     travelled: f64,
 }
 
@@ -39,11 +49,21 @@ impl CameraDrag {
     pub(super) fn new(session: &Session, panes: &Panes, button: Button, start: Pointer) -> Self {
         let is_flat = panes.all[start.pane].is_flat();
         let pivot = if is_flat { DVec3::ZERO } else { point_under(session, panes, start) };
-        Self { button, start, last: start.at, pivot, turns: button == Button::Right && !is_flat, travelled: 0.0 }
+        let motion = if button == Button::Right && !is_flat { CameraMotion::Turn } else { CameraMotion::Pan };
+        Self { button, start, last: start.at, pivot, motion, travelled: 0.0 }
+    }
+
+    /// Stands the 3D camera on a floor that was picked in the Top pane. The drag then aims it.
+    pub(super) fn standing_on(floor: DVec3, panes: &mut Panes, start: Pointer) -> Self {
+        let pose = &mut panes.all[panes.main_3d()].pose;
+        pose.eye = floor + DVec3::Z * EYE_HEIGHT;
+        pose.pitch = 0.0;
+        let motion = CameraMotion::Aim;
+        Self { button: Button::Right, start, last: start.at, pivot: floor, motion, travelled: DRAG_THRESHOLD }
     }
 
     pub(super) fn is_looking(&self) -> bool {
-        self.turns && self.travelled >= DRAG_THRESHOLD
+        self.motion == CameraMotion::Turn && self.travelled >= DRAG_THRESHOLD
     }
 
     pub(super) fn is_right_click(&self) -> bool {
@@ -54,18 +74,25 @@ impl CameraDrag {
         self.travelled += DRAG_THRESHOLD;
     }
 
-    pub(super) fn pan_to(&mut self, panes: &mut Panes, pointer: Pointer) {
+    pub(super) fn follow(&mut self, panes: &mut Panes, pointer: Pointer) {
         let travel = pointer.at - self.last;
         self.last = pointer.at;
-        if !self.turns {
-            self.travelled += travel.length();
-            let depth = panes.viewport(pointer.pane).depth(self.pivot);
-            panes.move_camera(pointer.pane, |pane| pane.pan(travel, depth));
+        let viewport = panes.viewport(pointer.pane);
+        match self.motion {
+            CameraMotion::Pan => {
+                self.travelled += travel.length();
+                panes.move_camera(pointer.pane, |pane| pane.pan(travel, viewport.depth(self.pivot)));
+            }
+            CameraMotion::Aim if pointer.at.distance(self.start.at) >= DRAG_THRESHOLD => {
+                let way = viewport.unproject(pointer.at, 0.0) - viewport.unproject(self.start.at, 0.0);
+                panes.all[panes.main_3d()].pose.yaw = way.x.atan2(-way.y).to_degrees().rem_euclid(360.0);
+            }
+            CameraMotion::Aim | CameraMotion::Turn => {}
         }
     }
 
     pub(super) fn turn_by(&mut self, panes: &mut Panes, travel: DVec2) {
-        if self.turns {
+        if self.motion == CameraMotion::Turn {
             self.travelled += travel.length();
             let pane = &mut panes.all[self.start.pane];
             if self.start.keys.alt { pane.orbit(self.pivot, travel) } else { pane.look(travel) }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use ozone_engine::{document::LineId, geometry::Aabb};
 
 use super::{
-    Drag, LooseWire, Tool, ToolContext, ToolPreview, ToolResponse, ToolView,
+    Drag, DraggedWire, Tool, ToolContext, ToolPreview, ToolResponse, ToolView,
     handles::{Handle, HandleKind, MOST_OBJECTS},
 };
 use crate::{
@@ -42,17 +42,18 @@ impl ConnectTool {
     }
 
     /// From the selection to the pointer.
-    fn loose_wire(&self, view: &ToolView, pointer: Pointer) -> Option<LooseWire> {
+    fn dragged_wire(&self, view: &ToolView, pointer: Pointer) -> Option<DraggedWire> {
         let session = view.session;
         let from = session.main_line(*session.selection().selected.first()?);
         let to = thing_at(view, pointer.at).filter(|to| *to != from);
-        let outcome = to.map(|to| foretell(session, from, to, self.mode_at(pointer)).map_err(|why| why.to_string()));
+        let outcome =
+            to.map(|to| describe_connection(session, from, to, self.mode_at(pointer)).map_err(|why| why.to_string()));
         let outline = to.filter(|_| matches!(outcome, Some(Ok(_)))).map(|to| {
             let lines = session.mover_at(to).map_or(vec![to], |mover| session.lines_of_mover(mover));
             let body = |line| session.markers().get(line).map(|marker| marker.body).or(session.bounds(line));
             Aabb::enclosing(lines.into_iter().filter_map(body))
         });
-        Some(LooseWire { from: session.arrow_end(from)?.at, to: pointer.at, outline, outcome })
+        Some(DraggedWire { from: session.arrow_end(from)?.at, to: pointer.at, outline, outcome })
     }
 
     fn connect_selection(&self, context: &mut ToolContext, to: LineId, pointer: Pointer) -> Result<()> {
@@ -79,7 +80,7 @@ impl Tool for ConnectTool {
     }
 
     fn drag(&mut self, context: &mut ToolContext, drag: &mut Drag) -> Result<()> {
-        drag.wire = self.loose_wire(&context.view(), drag.now);
+        drag.wire = self.dragged_wire(&context.view(), drag.now);
         Ok(())
     }
 
@@ -115,12 +116,12 @@ impl Tool for ConnectTool {
     }
 
     fn preview(&self, view: &ToolView, at: Pointer) -> Option<ToolPreview> {
-        if self.is_plug_only { None } else { self.loose_wire(view, at).map(ToolPreview::Wire) }
+        if self.is_plug_only { None } else { self.dragged_wire(view, at).map(ToolPreview::Wire) }
     }
 }
 
 /// What connecting would do.
-fn foretell(session: &Session, from: LineId, to: LineId, mode: ConnectMode) -> Result<String> {
+fn describe_connection(session: &Session, from: LineId, to: LineId, mode: ConnectMode) -> Result<String> {
     let existing = session.wires_between(from, to);
     if mode == ConnectMode::Disconnect {
         ensure!(!existing.is_empty(), "no wire leads here");

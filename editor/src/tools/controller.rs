@@ -11,6 +11,7 @@ use super::{
     toolbox::OwnedHandle,
 };
 use crate::{
+    edit::Z_AXIS,
     input::{Button, DRAG_THRESHOLD, Pointer},
     options::EditorOptions,
     request::Request,
@@ -36,6 +37,12 @@ impl ToolController<'_> {
             self.hover(pointer);
             self.tools.buttons = match button {
                 Button::Left => ButtonState::Pressed(pointer),
+                Button::Right
+                    if pointer.keys.shift && self.panes.viewport(pointer.pane).flat_axis() == Some(Z_AXIS) =>
+                {
+                    let floor = self.context(pointer.pane).view().landing(pointer.at).point;
+                    ButtonState::MovingCamera(CameraDrag::standing_on(floor, self.panes, pointer))
+                }
                 _ => ButtonState::MovingCamera(CameraDrag::new(self.session, self.panes, button, pointer)),
             };
         }
@@ -63,7 +70,7 @@ impl ToolController<'_> {
                 let result = self.with_tool(*tool, drag.start.pane, |tool, context| tool.drag(context, drag));
                 self.status.report(result);
             }
-            ButtonState::MovingCamera(camera) => camera.pan_to(self.panes, pointer),
+            ButtonState::MovingCamera(camera) => camera.follow(self.panes, pointer),
         }
         self.tools.buttons = buttons;
     }

@@ -16,7 +16,7 @@ use crate::{
         tidy,
     },
     input::Pointer,
-    view::{Ray, cast},
+    view::Ray,
 };
 
 /// What is drawn on a wall is more often a ledge or a frame than a tower lying down.
@@ -174,16 +174,11 @@ impl Drawing {
 fn wall_thickness(view: &ToolView, start: SnappedPoint) -> Option<f64> {
     let origin = start.point + (DVec3::ONE - start.normal.abs()) * OFF_THE_GRID;
     let ray = Ray { origin, direction: -start.normal };
-    let mut depth = 0.0;
-    while depth <= view.draw_settings.depth().max(THICKEST_WALL) {
-        let inside = Ray { origin: ray.at(depth + INTO_THE_SOLID), ..ray };
-        let around = view.session.world().brushes_touching(Aabb::of([inside.origin]));
-        let solids = around.filter(|brush| brush.op() == Op::Add && brush.contains(inside.origin, 0.0));
-        let exits = solids.filter_map(|brush| cast::whole_hit(brush, inside)).map(|hit| hit.distance);
-        match exits.reduce(f64::max) {
-            Some(distance) => depth = tidy(depth + INTO_THE_SOLID + distance),
-            None => return (depth > 0.0).then_some(depth),
-        }
-    }
-    None
+    let world = view.session.world();
+    let is_solid_beyond = |depth: f64| world.solid_at(ray.at(depth + INTO_THE_SOLID)).is_some();
+    let reach = view.draw_settings.depth().max(THICKEST_WALL);
+    let faces = world.brushes_touching(Aabb::of([origin, ray.at(reach)])).flat_map(|brush| brush.whole().faces());
+    let depths = faces.filter_map(|face| face.polygon.ray_hit(origin, ray.direction)).map(tidy);
+    let exits = depths.filter(|depth| *depth > 0.0 && *depth <= reach && !is_solid_beyond(*depth));
+    exits.reduce(f64::min).filter(|_| is_solid_beyond(0.0))
 }

@@ -21,7 +21,7 @@ fn wraps(context: &ToolContext, pointer: Pointer) -> bool {
 /// Adds a face to the selection. A wrap continues the texture of the face that was added last.
 fn reach(context: &mut ToolContext, at: DVec2, wraps: bool) -> Result<()> {
     let session = &mut *context.session;
-    let face = cast::surface(session, context.viewport.sight(at), &|_| true).and_then(|hit| hit.face);
+    let face = cast::surface(session, context.viewport.sliced_ray(at), &|_| true).and_then(|hit| hit.face);
     let is_new = |face: &SelectedFace| session.is_selectable(face.line) && !session.selection().faces.contains(face);
     let Some(face) = face.filter(is_new) else { return Ok(()) };
     if let Some(last) = session.selection().faces.last().copied().filter(|_| wraps) {

@@ -9,11 +9,11 @@ use ozone_engine::{
 use crate::edit::{Z_AXIS, rounded, shapes::DrawnBox};
 
 /// How far under the rim a liquid's surface lies.
-const FREEBOARD: f64 = 0.25;
+const SURFACE_DROP: f64 = 0.25;
 const DEEPEST_PIT: f64 = 64.0;
 const TERRAIN_MARGIN: f64 = 1.0;
 /// Along each side, in the search for the bottom.
-const SOUNDINGS: u32 = 7;
+const DEPTH_SAMPLES: u32 = 7;
 /// How far beyond the drawn box a ladder looks for its wall.
 const WALL_REACH: f64 = 1.0;
 
@@ -29,17 +29,17 @@ pub fn into_pit(world: &World, span: DrawnBox) -> DrawnBox {
     let DrawnBox { mut bounds, normal, .. } = span;
     let rim = bounds.min.z;
     let bottom_at = |at: UVec2| {
-        let share = (at.as_dvec2() + 0.5) / f64::from(SOUNDINGS);
-        let above = bounds.min + (bounds.size().truncate() * share).extend(FREEBOARD);
+        let share = (at.as_dvec2() + 0.5) / f64::from(DEPTH_SAMPLES);
+        let above = bounds.min + (bounds.size().truncate() * share).extend(SURFACE_DROP);
         let hit = solid_along(world, above, DVec3::NEG_Z, DEEPEST_PIT).filter(|_| world.solid_at(above).is_none())?;
-        // Terrain may be lower between the soundings.
+        // Terrain may be lower between the samples.
         let margin = if hit.face.is_none() { TERRAIN_MARGIN } else { 0.0 };
-        (rim - hit.point.z > 1.5 * FREEBOARD).then_some(hit.point.z - margin)
+        (rim - hit.point.z > 1.5 * SURFACE_DROP).then_some(hit.point.z - margin)
     };
-    let bottom = grid(UVec2::ZERO, UVec2::splat(SOUNDINGS)).filter_map(bottom_at).reduce(f64::min);
+    let bottom = grid(UVec2::ZERO, UVec2::splat(DEPTH_SAMPLES)).filter_map(bottom_at).reduce(f64::min);
     if let Some(bottom) = bottom.filter(|_| normal == DVec3::Z) {
         bounds.min.z = rounded::<3>(bottom);
-        bounds.max.z = rim - FREEBOARD;
+        bounds.max.z = rim - SURFACE_DROP;
     }
     DrawnBox { bounds, ..span }
 }

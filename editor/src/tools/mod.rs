@@ -45,9 +45,10 @@ pub use snapped_point::SnappedPoint;
 pub use toolbox::{ButtonState, ToolMode, Toolbox};
 
 use crate::{
+    edit::lock::TextureKeeper,
     edit::{Z_AXIS, catalogue::EntityPreset, format_vector, shapes::DrawSettings, transform::Transform},
     input::Pointer,
-    options::EditorOptions,
+    options::{EditorOptions, Flag},
     session::Session,
     status::StatusLine,
     view::{Viewport, cast},
@@ -146,7 +147,7 @@ impl ToolView<'_> {
     }
 
     pub fn face_preview(&self, at: DVec2) -> Option<ToolPreview> {
-        let hit = cast::surface(self.session, self.viewport.sight(at), &|_| true)?;
+        let hit = cast::surface(self.session, self.viewport.sliced_ray(at), &|_| true)?;
         self.session.polygon(hit.face?).cloned().map(ToolPreview::Face)
     }
 
@@ -199,7 +200,7 @@ pub struct Drag {
     pub readout: String,
     /// Whether to show the rectangle from `start` to `now`.
     pub shows_marquee: bool,
-    pub wire: Option<LooseWire>,
+    pub wire: Option<DraggedWire>,
     /// What it has done so far, if Repeat can do that again.
     pub transform: Option<Transform>,
 }
@@ -214,10 +215,19 @@ impl Drag {
 
     /// Transforms its lines from where they were at the start. With `None` they stay as they are.
     fn set_transform(&mut self, context: &mut ToolContext, transform: Option<Transform>) -> Result<()> {
+        self.set_transform_with_lock(context, transform, context.options.on(Flag::TextureLock))
+    }
+
+    fn set_transform_with_lock(
+        &mut self,
+        context: &mut ToolContext,
+        transform: Option<Transform>,
+        is_locked: bool,
+    ) -> Result<()> {
         let Some(transform) = transform.filter(|transform| self.transform != Some(*transform)) else { return Ok(()) };
-        context
-            .session
-            .change_originals(&self.lines, context.options.transformer(context.session.world().assets(), transform))?;
+        let assets = context.session.world().assets().clone();
+        let textures = TextureKeeper { assets: &assets, is_locked };
+        context.session.change_originals(&self.lines, |_, line| textures.transform(line, transform))?;
         self.transform = Some(transform);
         self.readout = match transform {
             Transform::Move(offset) => format_vector(offset, ", "),
@@ -239,7 +249,7 @@ pub enum ToolPreview {
         /// Of a prefab's brushes.
         outline: Vec<Polygon>,
     },
-    Wire(LooseWire),
+    Wire(DraggedWire),
     /// The edge of a round brush, on the ground.
     Ring(Vec<DVec3>),
     /// The outlines of copies round a centre.
@@ -251,7 +261,7 @@ pub enum ToolPreview {
 
 /// A wire whose end is at the pointer.
 #[derive(Clone, Debug, PartialEq)]
-pub struct LooseWire {
+pub struct DraggedWire {
     pub from: DVec3,
     pub to: DVec2,
     /// Around what it would be joined to.

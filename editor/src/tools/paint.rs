@@ -38,7 +38,7 @@ impl Tool for PaintTool {
 /// Paints the face under the pointer or, with Shift, its whole brush.
 pub fn paint_at(context: &mut ToolContext, pointer: Pointer) -> Result<()> {
     let session = &mut *context.session;
-    let hit = cast::surface(session, context.viewport.sight(pointer.at), &|_| true);
+    let hit = cast::surface(session, context.viewport.sliced_ray(pointer.at), &|_| true);
     let Some(face) = hit.and_then(|hit| hit.face).filter(|face| session.is_selectable(face.line)) else {
         return Ok(());
     };

@@ -47,7 +47,12 @@ impl Tool for ScaleTool {
 
     fn drag(&mut self, context: &mut ToolContext, drag: &mut Drag) -> Result<()> {
         let scale = self.grabbed.and_then(|grabbed| grabbed.stretch(&context.view(), drag));
-        drag.set_transform(context, scale)
+        if self.is_sides_only {
+            // A wall that is made longer should show more bricks, not longer ones.
+            drag.set_transform_with_lock(context, scale, false)
+        } else {
+            drag.set_transform(context, scale)
+        }
     }
 
     fn handles(&self, view: &ToolView, selection: Aabb) -> Vec<Handle> {

@@ -1,10 +1,7 @@
 //! Where a drawing, a clip line or a new entity lands.
 
 use glam::{DVec2, DVec3};
-use ozone_engine::{
-    document::Op,
-    geometry::{Aabb, Plane},
-};
+use ozone_engine::geometry::Plane;
 
 use crate::{
     edit::{Z_AXIS, rounded},
@@ -63,7 +60,7 @@ impl SnappedPoint {
 
     /// The floor above or below it that is nearest, so that what is placed from above does not land on the roof.
     pub(super) fn nearest_floor(self, session: &Session, options: &EditorOptions) -> Self {
-        let is_buried = is_solid_at(session, self.point + DVec3::Z * FLOOR_SEARCH_HEIGHTS[0]);
+        let is_buried = session.world().solid_at(self.point + DVec3::Z * FLOOR_SEARCH_HEIGHTS[0]).is_some();
         for height in FLOOR_SEARCH_HEIGHTS {
             let down = Ray { origin: self.point + DVec3::Z * height, direction: DVec3::NEG_Z };
             if let Some(hit) = cast::surface(session, down, &|line| session.is_ground(line))
@@ -74,11 +71,4 @@ impl SnappedPoint {
         }
         self
     }
-}
-
-fn is_solid_at(session: &Session, point: DVec3) -> bool {
-    let world = session.world();
-    let around = world.brushes_touching(Aabb::of([point])).filter(|brush| brush.contains(point, 0.0));
-    let last = around.max_by_key(|brush| world.document().position(brush.line()));
-    last.is_some_and(|brush| brush.op() == Op::Add)
 }

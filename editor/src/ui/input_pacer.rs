@@ -47,10 +47,12 @@ impl InputPacer {
 }
 
 /// A drag that begins and ends in one frame is none, and a press is for what the keys before it have brought up.
+/// A key goes to the pane that the pointer is in, so it waits for a move before it.
 fn can_follow(event: &Event, earlier: &[Event]) -> bool {
     match event {
         Event::PointerButton { pressed: false, .. } => earlier.is_empty(),
         Event::PointerButton { .. } => !earlier.iter().any(|event| matches!(event, Event::Key { .. })),
+        Event::Key { pressed: true, .. } => !earlier.iter().any(|event| matches!(event, Event::PointerMoved(_))),
         _ => true,
     }
 }

@@ -6,9 +6,10 @@ use lucide_icons::Icon;
 use super::{input::InputRouter, theme, widgets};
 use crate::actions::{Chord, EditorAction, Keymap, has_words};
 
-const GESTURES: [(&str, &str); 21] = [
+const GESTURES: [(&str, &str); 22] = [
     ("Right-drag", "Look in 3D, pan in 2D"),
     ("Alt+right-drag", "Orbit the clicked point"),
+    ("Shift+right-drag", "In the Top pane, place and aim the 3D camera"),
     ("Middle-drag", "Pan"),
     ("Wheel", "Dolly or zoom"),
     ("Right-click", "Menu"),

@@ -63,7 +63,7 @@ fn worlds(ui: &mut Ui, commands: &mut CommandQueue, title: &str, worlds: Vec<Wor
         ui.menu_button((blank_glyph(), title), |ui| {
             for world in worlds {
                 if ui.button(world.name()).on_hover_text(world.display_path().display().to_string()).clicked() {
-                    commands.push(EditorCommand::Intend(CloseIntent::Open(world)));
+                    commands.push(EditorCommand::RequestClose(CloseIntent::Open(world)));
                 }
             }
         })
@@ -85,7 +85,7 @@ pub fn context(ui: &mut Ui, commands: &mut CommandQueue, pointer: Pointer) {
     let sections: [&[EditorAction]; 6] = [
         &[Cut, Copy, Paste, Duplicate, Delete],
         &[CycleOp, Hollow, Merge, Extrude, Bake, CircleTool, DropToFloor, ApplyTexture, PickTexture, FitTexture],
-        &[ConnectTool, MakeMover, EditScript],
+        &[ConnectTool, MakeDoor, MakeLift, MakeMover, EditScript],
         &[
             Prefab(PrefabAction::Make),
             Prefab(PrefabAction::Open),

@@ -92,7 +92,7 @@ impl Interface {
         self.serve_requests(ctx);
         if self.palette.is_open() {
             let mut commands = CommandQueue::new(&self.editor);
-            self.palette.show(ctx, &self.editor.session, &mut commands);
+            self.palette.show(ctx, &self.editor.session, &self.library.names, &mut commands);
             commands.finish(ctx, &mut self.editor);
         }
         if self.keys.show(ctx, &mut self.editor.keymap, &self.input) {
@@ -115,7 +115,7 @@ impl Interface {
         let window = ctx.input(|input| input.viewport().clone());
         if window.close_requested() && !self.is_closing {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.editor.intend(crate::storage::CloseIntent::Quit);
+            self.editor.request_close(crate::storage::CloseIntent::Quit);
             if self.editor.storage.question.is_some() {
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
                 ctx.send_viewport_cmd(ViewportCommand::Focus);

@@ -45,8 +45,8 @@ impl Offscreen {
         self.inspect_frame(events, |_| {})
     }
 
-    /// `inspect` sees what the frame is about to paint, and what it asks of its window.
-    pub fn inspect_frame(&mut self, events: Vec<Event>, inspect: impl FnOnce(&FullOutput)) -> Result<()> {
+    /// `inspect` sees, and may change, what the frame is about to paint, and what it asks of its window.
+    pub fn inspect_frame(&mut self, events: Vec<Event>, inspect: impl FnOnce(&mut FullOutput)) -> Result<()> {
         profiler::begin_frame();
         let size = (UVec2::from(STANDARD_SIZE).as_vec2() * self.scale).as_uvec2();
         if self.target.canvas().size != size {
@@ -61,7 +61,7 @@ impl Offscreen {
         };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
         let mut output = self.ctx.run_ui(input, |ui| self.interface.show(ui));
-        inspect(&output);
+        inspect(&mut output);
         {
             profile_scope!("ed.paint");
             let shapes = self.ctx.tessellate(std::mem::take(&mut output.shapes), self.scale);

@@ -1,13 +1,22 @@
-//! The command palette. A query of `:42` goes to line 42.
+//! The command palette, which also finds textures and things to place. A query of `:42` goes to line 42.
 
 use eframe::egui::{Align2, Button, Context, Id, Key, Modal, Modifiers, RichText, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+use ozone_engine::document::Kind;
 
-use super::{commands::CommandQueue, theme, widgets};
+use super::{commands::CommandQueue, library::AssetNames, theme, widgets};
 use crate::{
     EditorCommand,
-    actions::{self, EditorAction},
+    actions::{self, ActionEntry, has_words},
+    edit::{
+        catalogue::{self, EntityPreset},
+        texture_swap::is_companion,
+    },
     session::Session,
+    tools::ToolMode,
 };
+
+const MOST_ASSETS: usize = 40;
 
 #[derive(Default)]
 pub struct Palette {
@@ -25,7 +34,7 @@ impl Palette {
         *self = Self { query: Some(text.to_owned()), chosen: 0, is_new: true };
     }
 
-    pub fn show(&mut self, ctx: &Context, session: &Session, commands: &mut CommandQueue) {
+    pub fn show(&mut self, ctx: &Context, session: &Session, names: &AssetNames, commands: &mut CommandQueue) {
         let Some(mut query) = self.query.take() else { return };
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 90.0));
@@ -34,14 +43,15 @@ impl Palette {
             let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
             let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
             let is_entered = pressed(Key::Enter);
-            let field = widgets::search(ui, &mut query, "A command, or :42 for line 42");
+            let field = widgets::search(ui, &mut query, "A command, a texture, a thing to place, or :42 for line 42");
             field.request_focus();
             self.chosen = if field.changed() { 0 } else { self.chosen.saturating_add_signed(step) };
             match query.strip_prefix(':') {
                 _ if std::mem::take(&mut self.is_new) => false,
                 Some(number) => go_to_line(ui, session, commands, number, is_entered),
                 None => {
-                    self.list(ui, commands, &query, step != 0, is_entered).map(|action| commands.run(action)).is_some()
+                    let rows = search(&query, session, names, commands);
+                    self.list(ui, rows, step != 0, is_entered).map(|row| commands.push(row.command)).is_some()
                 }
             }
         });
@@ -51,37 +61,90 @@ impl Palette {
         }
     }
 
-    fn list(
-        &mut self,
-        ui: &mut Ui,
-        commands: &CommandQueue,
-        query: &str,
-        has_moved: bool,
-        is_entered: bool,
-    ) -> Option<EditorAction> {
-        let mut found = actions::search(query);
-        found.sort_by_key(|entry| !commands.state(entry.action).is_enabled);
-        self.chosen = self.chosen.min(found.len().saturating_sub(1));
-        let mut picked = found.get(self.chosen).filter(|_| is_entered).map(|entry| entry.action);
-        if found.is_empty() {
-            ui.weak("No command has those words");
+    /// Returns the row that was chosen.
+    fn list(&mut self, ui: &mut Ui, mut rows: Vec<Row>, has_moved: bool, is_entered: bool) -> Option<Row> {
+        self.chosen = self.chosen.min(rows.len().saturating_sub(1));
+        let mut picked = (is_entered && !rows.is_empty()).then_some(self.chosen);
+        if rows.is_empty() {
+            ui.weak("Nothing has those words");
         }
         ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).show(ui, |ui| {
-            for (index, entry) in found.iter().enumerate() {
-                let icon = entry.icon.map_or_else(widgets::blank_glyph, |icon| widgets::glyph(icon, 13.0));
-                let menu = RichText::new(entry.menu.replace('/', " › ")).small().color(theme::DIM);
-                let button = Button::selectable(index == self.chosen, (icon, &entry.label, menu))
-                    .shortcut_text(commands.key_caption(entry.action))
+            for (index, row) in rows.iter().enumerate() {
+                let icon = row.icon.map_or_else(widgets::blank_glyph, |icon| widgets::glyph(icon, 13.0));
+                let category = RichText::new(row.category.replace('/', " › ")).small().color(theme::DIM);
+                let button = Button::selectable(index == self.chosen, (icon, &row.label, category))
+                    .shortcut_text(&row.keys)
                     .min_size(vec2(ui.available_width(), 22.0));
-                let response = ui.add_enabled(commands.state(entry.action).is_enabled, button);
+                let response = ui.add_enabled(row.is_enabled, button);
                 if has_moved && index == self.chosen {
                     response.scroll_to_me(None);
                 }
-                picked = picked.or(response.clicked().then_some(entry.action));
+                picked = picked.or(response.clicked().then_some(index));
             }
         });
-        picked
+        picked.map(|index| rows.swap_remove(index))
     }
+}
+
+struct Row {
+    icon: Option<Icon>,
+    label: String,
+    category: String,
+    keys: String,
+    is_enabled: bool,
+    command: EditorCommand,
+}
+
+/// Commands whose label matches come first, then assets, and then commands whose menu or hint matches.
+fn search(query: &str, session: &Session, names: &AssetNames, commands: &CommandQueue) -> Vec<Row> {
+    let row = |entry: &ActionEntry| Row {
+        icon: entry.icon,
+        label: entry.label.clone(),
+        category: entry.menu.to_owned(),
+        keys: commands.key_caption(entry.action),
+        is_enabled: commands.state(entry.action).is_enabled,
+        command: EditorCommand::Run(entry.action),
+    };
+    let (mut rows, others): (Vec<Row>, Vec<Row>) =
+        actions::search(query).into_iter().map(row).partition(|row| has_words(&row.label, query));
+    if let Some(last_word) = query.split_whitespace().next_back() {
+        let mut assets = asset_rows(session, names);
+        assets.retain(|row| has_words(&format!("{} {}", row.category, row.label), query));
+        assets.sort_by_key(|row| !row.label.eq_ignore_ascii_case(last_word));
+        rows.extend(assets.into_iter().take(MOST_ASSETS));
+    }
+    rows.extend(others);
+    rows.sort_by_key(|row| !row.is_enabled);
+    rows
+}
+
+/// Each does what a click in its browser does.
+fn asset_rows(session: &Session, names: &AssetNames) -> Vec<Row> {
+    let row = |icon, name: &str, category, command| Row {
+        icon: Some(icon),
+        label: catalogue::stem(name).to_owned(),
+        category,
+        keys: String::new(),
+        is_enabled: true,
+        command,
+    };
+    let mut rows = Vec::new();
+    for (kind, category, names) in [
+        (Kind::Instance, "Prefab", &session.prefab_names()),
+        (Kind::Npc, "Enemy", &names.pawns),
+        (Kind::Pickup, "Pickup", &names.items),
+        (Kind::StaticMesh, "Model", &names.models),
+    ] {
+        for name in names {
+            let command = EditorCommand::SetMode(ToolMode::Place(EntityPreset::named(kind, name)));
+            rows.push(row(catalogue::about(kind).icon, name, category.to_owned(), command));
+        }
+    }
+    for path in names.textures.iter().filter(|path| !is_companion(path)) {
+        let collection = path.rsplit('/').nth(1).unwrap_or_default();
+        rows.push(row(Icon::Image, path, format!("Texture/{collection}"), EditorCommand::UseTexture(path.clone())));
+    }
+    rows
 }
 
 /// Whether it went there.

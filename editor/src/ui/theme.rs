@@ -47,6 +47,8 @@ pub fn install(ctx: &Context) {
     ctx.options_mut(|options| {
         // A field must hand over what was typed before a click in a pane changes the selection.
         options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+        // On a slow machine, a frame may pass between a press and its release that is longer than any limit.
+        options.input_options.max_click_duration = f64::INFINITY;
         options.quit_shortcuts.clear();
     });
     ctx.all_styles_mut(|style| {

@@ -19,7 +19,7 @@ use crate::{
     },
     options::{EditorOptions, Flag, GRIDS, KeptSide},
     session::{ConnectMode, Session},
-    status::StatusLine,
+    status::{StatusLine, counted},
     tools::{ToolMode, Toolbox},
     view::{self, ScreenAxis},
 };
@@ -257,13 +257,12 @@ fn chosen_volume(commands: &CommandQueue) -> Option<&'static ActionEntry> {
 
 fn problem_counts(ui: &mut Ui, commands: &mut CommandQueue, live_audit: &LiveAudit) {
     let counts = live_audit.report().map(|report| [Severity::Error, Severity::Warning].map(|s| report.count(s)));
-    let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let (icon, colour, text) = match counts {
         None => (Icon::Hourglass, theme::DIM, "Checking".to_owned()),
         Some([0, 0]) => (Icon::CircleCheck, theme::GOOD, "No problems".to_owned()),
-        Some([0, warnings]) => (Icon::TriangleAlert, theme::WARNING, plural(warnings, "warning")),
+        Some([0, warnings]) => (Icon::TriangleAlert, theme::WARNING, counted(warnings, "warning")),
         Some([errors, warnings]) => {
-            (Icon::CircleX, theme::ERROR, format!("{}, {}", plural(errors, "error"), plural(warnings, "warning")))
+            (Icon::CircleX, theme::ERROR, format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")))
         }
     };
     let button = Button::new((glyph(icon, 13.0).color(colour), text));

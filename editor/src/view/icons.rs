@@ -43,7 +43,9 @@ impl<'a> PlacedIcon<'a> {
             && !viewport.slices_away(session, marker.line)
             && (is_selected || !marker.is_drawn());
         let end = marker.label.char_indices().nth(LONGEST_LABEL).map_or(marker.label.len(), |(end, _)| end);
-        let label = (is_selected || scale < LABEL_SCALE).then(|| &marker.label[..end]);
+        // The parts of a closed instance lie close together, and their names are made up.
+        let label =
+            ((is_selected || scale < LABEL_SCALE) && session.is_editable(marker.line)).then(|| &marker.label[..end]);
         // Up close, a model says more than the icon that would cover it.
         let is_plain = viewport.flat_axis().is_none()
             && marker.model.is_some()

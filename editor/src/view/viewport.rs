@@ -108,7 +108,7 @@ impl Viewport {
     }
 
     /// As [`Self::ray`], from where the slice begins.
-    pub fn sight(&self, at: DVec2) -> Ray {
+    pub fn sliced_ray(&self, at: DVec2) -> Ray {
         Self { camera: self.sliced_camera(), ..*self }.ray(at)
     }
 

@@ -273,3 +273,24 @@ fn dragging_one_brush_among_ten_thousand_rebuilds_only_its_neighbours() {
     assert!((4..=12).contains(&count("ed.brushesRebuilt")), "{}", count("ed.brushesRebuilt"));
     assert_eq!(count("ed.chunksRebuilt"), 4);
 }
+
+#[test]
+fn a_cutter_drawn_on_a_carved_wall_stops_at_the_next_room() {
+    let mut rig = TestEditor::new("add box 0 -14 4 16 8 20\nsub box 0 -12 4 10 6 10\n");
+    rig.run(&[Draw(BrushShape::Box), SetOp(Op::Sub)]);
+    rig.drag(VIEW, [-2.0, -4.0, 1.0], [2.0, -4.0, 5.0], PLAIN);
+    assert_near(rig.bounds(), boxed([-2.0, -7.0, 1.0], [2.0, -4.0, 5.0]));
+}
+
+#[test]
+fn from_above_a_thin_arch_is_a_gateway_and_a_deep_one_a_vault() {
+    let mut rig = TestEditor::new("add box 0 0 4 40 10 40\n");
+    rig.run(&[Draw(BrushShape::Arch), SetOp(Op::Sub)]);
+    *rig.editor.tools.draw_settings.depth_mut() = 6.0;
+    rig.drag(TOP, [-3.0, 12.0, 0.0], [3.0, 10.0, 0.0], PLAIN);
+    rig.drag(TOP, [-3.0, 8.0, 0.0], [3.0, -8.0, 0.0], PLAIN);
+    // Both open along Y, so the crown is clear from end to end and the haunches are not.
+    for y in [11.9, 10.1, 7.9, 0.0, -7.9] {
+        assert!(!is_solid(rig.world(), [0.0, y, 5.8]) && is_solid(rig.world(), [2.8, y, 5.8]), "{y}");
+    }
+}

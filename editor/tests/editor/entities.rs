@@ -101,7 +101,7 @@ fn placing_a_second_start_moves_the_first() {
 }
 
 #[test]
-fn taking_over_the_levels_air_does_not_change_it() {
+fn taking_over_the_levels_atmosphere_does_not_change_it() {
     let mut rig = TestEditor::new("");
     rig.editor.open(Default::default()).unwrap();
     let eye = ozone_engine::sim::start_of(rig.world()).eye;

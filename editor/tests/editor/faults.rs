@@ -26,7 +26,7 @@ use crate::{
 /// As the program starts, with its settings and backups in a folder.
 fn started_on(file: &Path, home: &Path) -> Editor {
     let mut editor = Editor::new(&home.join("editor.ini"), Arc::new(|| {})).unwrap();
-    editor.start_keeping(home);
+    editor.enable_persistence(home);
     editor.open(WorldSource::File(file.to_owned())).unwrap();
     editor
 }
@@ -136,7 +136,7 @@ fn a_world_whose_file_is_deleted_is_unsaved_and_saving_brings_back_its_folder() 
 #[test]
 fn of_two_editors_on_one_file_neither_overwrites_the_other_unasked() {
     let mut first = edited();
-    first.editor.start_keeping(first.folder.path());
+    first.editor.enable_persistence(first.folder.path());
     pass_time(&mut first.editor, &mut Instant::now());
     let mut second = started_on(&first.file(), first.folder.path());
     assert_eq!(second.storage.question, None);

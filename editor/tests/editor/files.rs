@@ -33,7 +33,7 @@ pub fn pass_time(editor: &mut Editor, now: &mut Instant) {
 
 pub fn keeping(folder: &TempDir) -> Editor {
     let mut editor = editor_in(folder);
-    editor.start_keeping(folder.path());
+    editor.enable_persistence(folder.path());
     editor
 }
 
@@ -124,7 +124,7 @@ fn a_file_that_cannot_be_opened_leaves_the_open_world_alone() {
     let mut rig = edited();
     let (text, binary) = (rig.text(), rig.folder.path().join("binary.ozone"));
     fs::write(&binary, b"a\0b").unwrap();
-    rig.editor.intend(CloseIntent::Open(WorldSource::File(binary)));
+    rig.editor.request_close(CloseIntent::Open(WorldSource::File(binary)));
     rig.editor.answer(Answer::No);
     assert!(
         matches!(&rig.editor.storage.question, Some(StorageQuestion::Failure(cause)) if cause.contains("binary.ozone"))
@@ -192,7 +192,7 @@ fn an_untitled_world_is_offered_after_a_crash_however_littered_the_backups_are()
 #[test]
 fn a_recovered_world_saves_to_its_own_file() {
     let mut rig = edited();
-    rig.editor.start_keeping(rig.folder.path());
+    rig.editor.enable_persistence(rig.folder.path());
     pass_time(&mut rig.editor, &mut Instant::now());
     let text = rig.text();
     rig.editor = editor_in(&rig.folder);

@@ -156,7 +156,7 @@ fn undo_delete_save_and_open_are_safe_in_the_middle_of_every_drag() {
         let dragged = rig.text();
         match interruption {
             Open => {
-                rig.editor.intend(CloseIntent::Open(rig.editor.storage.file.source().cloned().unwrap()));
+                rig.editor.request_close(CloseIntent::Open(rig.editor.storage.file.source().cloned().unwrap()));
                 rig.editor.answer(Answer::No);
             }
             action => rig.run(&[action]),

@@ -223,3 +223,14 @@ fn a_sound_that_cannot_be_read_is_named_with_the_cause() {
     assert!(format!("{error:#}").starts_with("cannot play broken.wav: it is not WAV"), "{error:#}");
     assert_eq!(editor.sound.playing(), None);
 }
+
+#[test]
+fn the_palette_finds_textures_and_things_to_place_after_the_commands() {
+    let mut screen = TestUi::new(TestEditor::selecting(CUBE));
+    for query in ["highland door", "mirror", "torch"] {
+        screen.key("ctrl+k");
+        screen.enter(query);
+    }
+    assert!(screen.text().contains("tex=GameData/Tex/Highland/door.png"), "{}", screen.text());
+    assert!(screen.shows("Placing: torch"));
+}

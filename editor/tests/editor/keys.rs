@@ -67,7 +67,7 @@ fn digits_set_the_grid_whatever_is_printed_on_them_and_the_pad_sets_the_view() {
 #[test]
 fn a_rebound_key_is_taken_from_its_old_action_and_is_remembered() {
     let mut rig = TestEditor::selecting(CUBE);
-    rig.editor.start_keeping(rig.folder.path());
+    rig.editor.enable_persistence(rig.folder.path());
     assert_eq!(rig.editor.keymap.bind(Delete, vec!["Ctrl+D".parse().unwrap()]), Some(Duplicate));
     rig.editor.save_settings().unwrap();
     rig.editor.keymap = editor_in(&rig.folder).keymap;

@@ -1,10 +1,12 @@
-//! The editor's tests. `rig` drives the UI-free editor, `screen` the whole interface with no display, and `window`
+//! The editor's tests. `rig` drives the UI-free editor, `screen` the whole interface with no display, and `designer`
 //! the program itself under Xvfb.
 
 mod aligning;
 mod building;
 mod command;
 mod composing;
+mod crypt;
+mod designer;
 mod entities;
 mod exports;
 mod faults;

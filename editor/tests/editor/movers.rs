@@ -89,7 +89,7 @@ fn dots_set_where_a_mover_slides_to_and_what_it_turns_about() {
 
 #[test]
 fn a_hinge_stays_where_it_is_when_a_face_is_pulled() {
-    let mut rig = TestEditor::selecting("add box 0 0 2 4 4 1 turn=90 pivot=-2,0,0\n");
+    let mut rig = TestEditor::selecting_unlocked("add box 0 0 2 4 4 1 turn=90 pivot=-2,0,0\n");
     rig.drag(VIEW, [2.0, 0.0, 3.0], [4.0, 0.0, 3.0], SHIFT);
     assert_eq!(rig.text(), "add box 1 0 2 6 4 1 turn=90 pivot=(-3,0,0)\n");
 }
@@ -139,4 +139,19 @@ fn a_waiting_enemy_is_a_ghost_and_a_model_that_breaks_is_drawn() {
     let [enemy, ghost] = ["npc Brute 3 10 4", "npc Brute 3 10 4 waits"];
     assert!(differs(ghost, "") > 100 && differs(ghost, enemy) > 100);
     assert!(differs("Mesh.Static GameData/Models/pine.obj 0 0 0 0 health=5", "") > 100);
+}
+
+#[test]
+fn one_command_makes_a_door_or_a_lift_that_finds_its_floor() {
+    let made = |parts: &str, action| {
+        let mut rig = TestEditor::new(format!("{FLOOR}{parts}"));
+        rig.select(&Vec::from_iter(1..=parts.lines().count()));
+        rig.run(&[action]);
+        rig.text()
+    };
+    assert!(made("add box 0 0 3 4 6 1 turn=90\n", MakeDoor).ends_with(" 4 6 1 move=(0,0,6)\n"));
+    assert!(made("add box 0 0 0.5 4 1 4\n", MakeLift).ends_with(" move=(0,0,8) moveOn=ride\n"));
+    let lift = made("add box 0 0 9.5 4 1 4\nadd box 2 0 11 1 2 4\n", MakeLift);
+    assert!(lift.contains(" move=(0,0,-9) moveOn=ride\n") && lift.matches("partOf").count() == 2, "{lift}");
+    assert!(!made("sub box 0 0 0 4 4 4\n", MakeDoor).contains("move"));
 }

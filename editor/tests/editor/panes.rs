@@ -77,7 +77,7 @@ fn a_second_of_flying_goes_as_far_at_any_frame_rate() {
 #[test]
 fn the_layout_and_each_worlds_cameras_come_back() {
     let mut rig = TestEditor::new(CUBE);
-    rig.editor.start_keeping(rig.folder.path());
+    rig.editor.enable_persistence(rig.folder.path());
     rig.run(&[Layout(view::PaneLayout::Stacked), Face(Facing::Left), Shade(view::Shade::Unlit), PopOut]);
     rig.editor.panes.splits = [0.25, 0.75];
     let before = rig.editor.panes.clone();
@@ -103,7 +103,18 @@ fn the_originals_settings_are_read_and_clamped_and_strange_sections_are_kept() {
         (editor.panes.docked(), editor.options.popped_out_size[0], editor.options.grid),
         (vec![0, 1, 3], 320.0, 2.0)
     );
-    editor.start_keeping(folder.path());
+    editor.enable_persistence(folder.path());
     editor.save_settings().unwrap();
     assert!(std::fs::read_to_string(file).unwrap().contains("[Mine]\nkey=kept"));
+}
+
+#[test]
+fn a_shift_right_drag_in_the_top_pane_stands_the_3d_camera_on_the_floor_and_aims_it() {
+    let mut rig = TestEditor::new(format!("{FLOOR}add box 0 0 9 40 1 40\n"));
+    let [from, to] = [[3.0, 4.0, 0.0], [9.0, 4.0, 0.0]].map(|place| rig.pointer(TOP, place, SHIFT));
+    rig.press(Button::Right, from);
+    rig.release(Button::Right, to);
+    let pose = rig.editor.panes.all[VIEW].pose;
+    assert_eq!(pose.eye, DVec3::new(3.0, 4.0, ozone_engine::sim::EYE_HEIGHT));
+    assert!(pose.axes().z_axis.abs_diff_eq(DVec3::X, 1e-6) && rig.editor.requests.is_empty());
 }

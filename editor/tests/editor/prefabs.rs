@@ -10,7 +10,7 @@ use ozone_editor::{
     actions::EditorAction::{self, *},
     commands::prefabs::PrefabAction::{self, Close, Make, MakeUnique, Unlink},
     edit::{catalogue::EntityPreset, transform::Transform},
-    options::{self, Flag},
+    options,
     storage::{Answer, StorageQuestion},
 };
 use ozone_engine::{
@@ -177,7 +177,7 @@ fn a_copy_takes_its_prefab_to_another_world_once() {
 #[test]
 fn a_shared_file_is_edited_in_the_world_and_replaced_only_when_asked() {
     let mut rig = TestEditor::selecting(ELBOWS);
-    rig.editor.start_keeping(&rig.folder.path().join("kept"));
+    rig.editor.enable_persistence(&rig.folder.path().join("kept"));
     let file = rig.folder.path().join("Prefabs/elbow.ozprefab");
     rig.run(&[SharePrefab]);
     let (first, placed) = (fs::read_to_string(&file).unwrap(), rig.text());
@@ -251,7 +251,6 @@ fn an_instance_equals_its_unlinked_copy_in_picture_and_in_collision() {
             format!("prefab a\n{inner}end\nprefab b\n{outer}instance a 3 0 1 90 mirror\nend\ninstance b 0 0 0\n");
         let [mut linked, mut copy] = [(); 2].map(|()| TestEditor::selecting(&text));
         copy.run(&[Prefab(Unlink), Prefab(Unlink)]);
-        copy.editor.options.set(Flag::TextureLock, true);
         for transform in [(); 3].map(|()| random_transform(&mut random)) {
             [&mut linked, &mut copy].into_iter().for_each(|rig| rig.execute(EditorCommand::Transform(transform)));
         }

@@ -15,7 +15,7 @@ fn random_point(random: &mut fastrand::Rng) -> DVec3 {
 
 #[test]
 fn shift_drag_pulls_the_face_under_the_pointer_and_those_in_its_plane() {
-    let mut rig = TestEditor::selecting(&format!("{CUBE}add cyl 6 0 4 1 1 4\nadd box -6 0 1\n"));
+    let mut rig = TestEditor::selecting_unlocked(&format!("{CUBE}add cyl 6 0 4 1 1 4\nadd box -6 0 1\n"));
     rig.drag(VIEW, [1.0, 1.0, 4.0], [1.0, 1.0, 6.0], SHIFT);
     assert_eq!(rig.text(), "add box 0 0 3 4 6 4\nadd cyl 6 0 6 1 1 6\nadd box -6 0 1\n");
 }
@@ -46,7 +46,7 @@ fn a_clip_keeps_one_side_or_the_other_or_both() {
 
 #[test]
 fn a_square_clip_leaves_boxes() {
-    let mut rig = TestEditor::selecting(CUBE);
+    let mut rig = TestEditor::selecting_unlocked(CUBE);
     rig.run(&[ClipTool]);
     rig.drag(TOP, [1.0, -3.0, 0.0], [1.0, 3.0, 0.0], PLAIN);
     rig.run(&[CycleKeep, CycleKeep, Clip]);
@@ -127,7 +127,7 @@ fn flush_touching_and_turned_cutters_show_what_the_oracle_calls_solid() {
 
 #[test]
 fn a_door_stays_one_when_it_becomes_a_hull_and_its_travel_turns_with_it() {
-    let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 move=(4,0,0) name=gate\n");
+    let mut rig = TestEditor::selecting_unlocked("add box 0 0 2 4 4 4 move=(4,0,0) name=gate\n");
     rig.run(&[Turn { about: ScreenAxis::Up, degrees: 90.0 }, VertexTool]);
     rig.drag(FRONT, [2.0, 0.0, 4.0], [2.0, 0.0, 3.0], PLAIN);
     assert!(

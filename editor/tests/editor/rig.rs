@@ -12,6 +12,7 @@ use ozone_editor::{
     Editor, EditorCommand,
     actions::EditorAction,
     input::{Button, Modifiers, Pointer},
+    options::Flag,
     tools::handles::Handle,
     view::PaneLayout,
 };
@@ -102,6 +103,13 @@ impl TestEditor {
     pub fn selecting(text: &str) -> Self {
         let mut rig = Self::new(text);
         rig.run(&[EditorAction::SelectAll]);
+        rig
+    }
+
+    /// With texture lock off, so that only the geometry's numbers change.
+    pub fn selecting_unlocked(text: &str) -> Self {
+        let mut rig = Self::selecting(text);
+        rig.editor.options.set(Flag::TextureLock, false);
         rig
     }
 

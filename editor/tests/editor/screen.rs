@@ -16,13 +16,26 @@ pub struct TestUi {
     /// Each piece of text in the last frame, with its place and what clips it.
     pub texts: Vec<(String, Rect, Rect)>,
     pub commands: Vec<ViewportCommand>,
+    /// Without it a frame is only laid out, which is much quicker.
+    pub is_painted: bool,
     _folder: TempDir,
+}
+
+/// Such as `ctrl+shift`.
+pub fn modifiers(held: &str) -> Modifiers {
+    let [ctrl, shift, alt] = ["ctrl", "shift", "alt"].map(|name| held.contains(name));
+    Modifiers { ctrl, command: ctrl, shift, alt, mac_cmd: false }
 }
 
 /// Takes chords as xdotool does: `ctrl+k`, `Return`.
 pub fn key_events(chord: &str) -> [Event; 2] {
-    let key = Key::from_name(chord.rsplit('+').next().unwrap()).unwrap();
-    let modifiers = if chord.starts_with("ctrl+") { Modifiers::CTRL | Modifiers::COMMAND } else { Modifiers::NONE };
+    let (held, name) = chord.rsplit_once('+').unwrap_or(("", chord));
+    let key = match name {
+        "bracketright" => Key::CloseBracket,
+        "space" => Key::Space,
+        name => Key::from_name(name).unwrap(),
+    };
+    let modifiers = modifiers(held);
     [true, false].map(|pressed| Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers })
 }
 
@@ -34,7 +47,7 @@ impl TestUi {
     pub fn new(TestEditor { mut editor, folder }: TestEditor) -> Self {
         editor.options.set(Flag::Perf, false);
         let offscreen = Offscreen::new(Headless::new().unwrap().gpu(), editor).unwrap();
-        let mut screen = Self { offscreen, texts: Vec::new(), commands: Vec::new(), _folder: folder };
+        let mut screen = Self { offscreen, texts: Vec::new(), commands: Vec::new(), is_painted: true, _folder: folder };
         screen.settle();
         screen
     }
@@ -48,7 +61,7 @@ impl TestUi {
     }
 
     pub fn frame(&mut self, events: Vec<Event>) {
-        let read = |output: &eframe::egui::FullOutput| {
+        let read = |output: &mut eframe::egui::FullOutput| {
             let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
                 Shape::Text(text) => {
                     Some((text.galley.text().to_owned(), text.visual_bounding_rect(), clipped.clip_rect))
@@ -57,6 +70,7 @@ impl TestUi {
             });
             self.texts = texts.collect();
             self.commands.extend(output.viewport_output.values().flat_map(|window| window.commands.clone()));
+            output.shapes.retain(|_| self.is_painted);
         };
         self.offscreen.inspect_frame(events, read).unwrap();
     }
@@ -80,6 +94,14 @@ impl TestUi {
             .unwrap_or_else(|| panic!("no `{start}` in {:?}", Vec::from_iter(self.texts.iter().map(|t| &t.0))))
             .1
             .center()
+    }
+
+    /// The texts to the right of a label, in its row.
+    #[track_caller]
+    pub fn beside(&self, label: &str) -> Vec<Pos2> {
+        let label = self.texts.iter().find(|(text, ..)| text == label).unwrap_or_else(|| panic!("no `{label}`")).1;
+        let places = self.texts.iter().map(|(_, rect, _)| rect.center());
+        places.filter(|at| at.x > label.right() && (at.y - label.center().y).abs() < 8.0).collect()
     }
 
     pub fn shows(&self, part: &str) -> bool {

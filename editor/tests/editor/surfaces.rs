@@ -1,7 +1,7 @@
 //! Textures, their alignment and flags.
 
 use glam::{DVec2, DVec3};
-use ozone_editor::{EditorCommand, actions::EditorAction::*, options::Flag};
+use ozone_editor::{EditorCommand, actions::EditorAction::*};
 use ozone_engine::world::Flags;
 
 use crate::rig::*;
@@ -28,7 +28,7 @@ fn a_texture_goes_to_the_selected_face_or_to_all_of_the_selected_brush() {
 }
 
 #[test]
-fn one_of_two_hull_faces_that_lean_the_same_way_can_be_dressed() {
+fn one_of_two_hull_faces_that_lean_the_same_way_can_be_textured() {
     let mut rig = TestEditor::new("add hull -4 -2 0 4 -2 0 -4 2 0 4 2 0 0 -2 1 0 2 1\n");
     rig.click(VIEW, [2.0, 0.0, 0.5], SHIFT);
     let targets = rig.editor.session.selected_surfaces();
@@ -75,7 +75,6 @@ fn a_locked_texture_travels_with_its_brush() {
     let mut rig = TestEditor::selecting("add box 0 0 2 4 4 4 uv=world uvScaleU=2\n");
     let before = uvs(&rig, DVec3::Y);
     rig.run(&[
-        Toggle(Flag::TextureLock),
         Nudge(ScreenDirection::Right),
         Nudge(ScreenDirection::Up),
         Turn { about: ScreenAxis::Up, degrees: 90.0 },
@@ -91,7 +90,7 @@ fn a_locked_texture_that_is_not_square_travels_too() {
     let tileset = rig.folder.path().join("oztex/tileset");
     std::fs::create_dir_all(&tileset).unwrap();
     image::RgbImage::new(24, 8).save(tileset.join("trim.png")).unwrap();
-    rig.run(&[ReloadArt, SelectAll, Toggle(Flag::TextureLock)]);
+    rig.run(&[ReloadArt, SelectAll]);
     let before = uvs(&rig, DVec3::Y);
     rig.run(&[Nudge(ScreenDirection::Up)]);
     for (before, after) in before.iter().zip(uvs(&rig, DVec3::Y)) {

@@ -217,3 +217,13 @@ fn random_strokes_among_other_edits_undo_to_the_original_bytes_and_ground() {
         assert!(rig.text() == last_text && samples(rig.world()) == last_ground);
     }
 }
+
+#[test]
+fn scattered_models_go_into_the_current_layer() {
+    let mut rig = TestEditor::new(format!("# ---- Trees ----\n# ---- Ground ----\n{FLAT}"));
+    rig.editor.session.choose_layer("Trees");
+    stroke(&mut rig, Scatter, 8.0, [[-10.0, 0.0], [10.0, 0.0]], PLAIN);
+    let layers = Vec::from_iter(rig.editor.session.layers().into_iter().map(|layer| layer.lines.len()));
+    let models = rig.world().entity_lists().props.len();
+    assert!(models > 1 && layers == [models, 1], "{}", rig.text());
+}

@@ -43,7 +43,7 @@ pub fn with_art(text: &str) -> TestEditor {
 }
 
 #[derive(Clone, Debug)]
-struct Speck {
+struct FacePoint {
     at: DVec3,
     normal: DVec3,
     image: String,
@@ -51,13 +51,13 @@ struct Speck {
 }
 
 /// What a brush shows at a point, if that is on one of its faces and clear of the edges.
-fn shown(brush: &Brush, at: DVec3) -> Option<Speck> {
+fn shown(brush: &Brush, at: DVec3) -> Option<FacePoint> {
     let holds = |polygon: &&Polygon| {
         polygon.plane.distance(at).abs() < 1e-4 && polygon.edge_planes().all(|edge| edge.distance(at) < -1e-3)
     };
     let polygon = brush.whole().faces().iter().map(|face| &face.polygon).find(holds)?;
     let mapping = brush.mapping_of_polygon(polygon.plane.normal);
-    Some(Speck {
+    Some(FacePoint {
         at,
         normal: polygon.plane.normal,
         image: mapping.surface.material.image.as_ref()?.path()?.to_owned(),
@@ -65,16 +65,16 @@ fn shown(brush: &Brush, at: DVec3) -> Option<Speck> {
     })
 }
 
-fn specks(brush: &Brush) -> Vec<Speck> {
+fn face_points(brush: &Brush) -> Vec<FacePoint> {
     let polygons = brush.whole().faces().iter().map(|face| &face.polygon);
     let points = polygons.flat_map(|polygon| polygon.points.iter().map(|corner| corner.lerp(polygon.centre(), 0.3)));
     points.filter_map(|at| shown(brush, at)).collect()
 }
 
 #[track_caller]
-fn assert_same(speck: &Speck, now: &Speck, history: &str) {
-    let slip = now.uv - speck.uv;
-    assert!(now.image == speck.image && slip.abs_diff_eq(slip.round(), 2e-3), "{speck:?} became {now:?}\n{history}");
+fn assert_same(sample: &FacePoint, now: &FacePoint, history: &str) {
+    let slip = now.uv - sample.uv;
+    assert!(now.image == sample.image && slip.abs_diff_eq(slip.round(), 2e-3), "{sample:?} became {now:?}\n{history}");
 }
 
 fn moved(transform: Transform, point: DVec3) -> DVec3 {
@@ -150,7 +150,7 @@ fn after_any_run_of_changes_each_surviving_point_shows_the_same_texel() {
     for mut random in inputs::seeds(25) {
         for text in BRUSHES {
             let mut line = LineWriter::edit(text).unwrap();
-            let mut followed = specks(&brush_of(&line, assets));
+            let mut followed = face_points(&brush_of(&line, assets));
             let mut history = text.to_owned();
             for _ in 0..8 {
                 let transform = (random.usize(..4) > 0).then(|| random_transform(&mut random));
@@ -160,15 +160,16 @@ fn after_any_run_of_changes_each_surviving_point_shows_the_same_texel() {
                 }
                 history += &format!("\n{transform:?}\n{}", line.text());
                 let brush = brush_of(&line, assets);
-                followed.retain_mut(|speck| {
-                    speck.at = transform.map_or(speck.at, |transform| moved(transform, speck.at));
-                    let is_on_it = brush.contains(speck.at, 2e-3) && !brush.contains(speck.at, -2e-3);
-                    assert!(is_on_it || transform.is_none(), "{speck:?} has left its brush\n{history}");
+                followed.retain_mut(|sample| {
+                    sample.at = transform.map_or(sample.at, |transform| moved(transform, sample.at));
+                    let is_on_it = brush.contains(sample.at, 2e-3) && !brush.contains(sample.at, -2e-3);
+                    assert!(is_on_it || transform.is_none(), "{sample:?} has left its brush\n{history}");
                     // A new face may happen to pass through the point.
-                    let is_its_face = |now: &Speck| transform.is_some() || now.normal.abs_diff_eq(speck.normal, 1e-3);
-                    let Some(now) = shown(&brush, speck.at).filter(is_its_face) else { return false };
-                    assert_same(speck, &now, &history);
-                    speck.normal = now.normal;
+                    let is_its_face =
+                        |now: &FacePoint| transform.is_some() || now.normal.abs_diff_eq(sample.normal, 1e-3);
+                    let Some(now) = shown(&brush, sample.at).filter(is_its_face) else { return false };
+                    assert_same(sample, &now, &history);
+                    sample.normal = now.normal;
                     true
                 });
                 checked += followed.len();
@@ -181,14 +182,14 @@ fn after_any_run_of_changes_each_surviving_point_shows_the_same_texel() {
 #[test]
 fn without_the_lock_a_primitive_that_becomes_a_hull_keeps_its_picture_and_the_cut_is_not_smeared() {
     let mut rig = with_art("add box 0 0 2 4 4 4 roll=30 uvScaleU=0.0625 uvScaleV=-0.0625 tex=a.png facepy_tex=b.png\n");
-    let before = specks(rig.world().brush(rig.line(0)).unwrap());
-    rig.run(&[SelectAll, ClipTool]);
+    let before = face_points(rig.world().brush(rig.line(0)).unwrap());
+    rig.run(&[SelectAll, Toggle(Flag::TextureLock), ClipTool]);
     rig.drag(TOP, [-3.0, -3.0, 0.0], [3.0, 3.0, 0.0], PLAIN);
     rig.run(&[CycleKeep, CycleKeep, Clip]);
     let mut found = 0;
     for brush in rig.world().brushes() {
-        for (speck, now) in before.iter().filter_map(|speck| Some((speck, shown(brush, speck.at)?))) {
-            assert_same(speck, &now, &rig.text());
+        for (sample, now) in before.iter().filter_map(|sample| Some((sample, shown(brush, sample.at)?))) {
+            assert_same(sample, &now, &rig.text());
             found += 1;
         }
         for polygon in brush.whole().faces().iter().map(|face| &face.polygon) {
@@ -206,7 +207,7 @@ fn a_face_that_a_vertex_drag_tilts_keeps_the_texels_at_its_corners() {
     let corners = [[-2.0, -2.0], [-2.0, 2.0], [2.0, 2.0]].map(DVec2::from);
     let top = rig.world().brush(rig.line(0)).unwrap().mapping(DVec3::Z);
     let before = corners.map(|corner| top.uv(corner.extend(4.0)));
-    rig.run(&[SelectAll, Toggle(Flag::TextureLock), VertexTool]);
+    rig.run(&[SelectAll, VertexTool]);
     rig.drag(FRONT, [2.0, 0.0, 4.0], [2.0, 0.0, 10.0], PLAIN);
     let slope = rig.world().brush(rig.line(0)).unwrap().mapping(DVec3::new(-3.0, 0.0, 2.0).normalize());
     assert_eq!(slope.surface.material.image.as_ref().unwrap().path(), Some("wide.png"));
@@ -234,7 +235,7 @@ fn a_mirror_takes_everything_along_and_leaves_primitives_what_they_are() {
         ("light directional 3 1 9 255 255 255 1", "light directional -3 1 9 255 255 255 1"),
     ];
     for (before, after) in lines {
-        let mut rig = TestEditor::selecting(before);
+        let mut rig = TestEditor::selecting_unlocked(before);
         rig.execute(EditorCommand::Transform(Transform::Scale {
             pivot: DVec3::ZERO,
             factors: DVec3::new(-1.0, 1.0, 1.0),
@@ -263,4 +264,14 @@ fn a_face_halfway_between_two_sides_keeps_its_keys_however_its_corners_are_round
     let shear = Transform::Shear { pivot: DVec3::ZERO, axis: 1, slope: DVec3::Z * 0.5 };
     TextureKeeper { assets, is_locked: true }.transform(&mut line, shear).unwrap();
     assert!(line.text().contains(" face(0.7071,-0.7071,0)_tex=a.png"), "{}", line.text());
+}
+
+#[test]
+fn the_scale_tool_stretches_a_locked_texture_and_a_side_handle_does_not() {
+    for (tool, is_stretched) in [(SelectTool, false), (ScaleTool, true)] {
+        let mut rig = with_art("add box 0 0 2 12 4 12 uv=world tex=a.png\n");
+        rig.run(&[SelectAll, tool]);
+        rig.drag(TOP, [-6.0, 0.0, 2.0], [-10.0, 0.0, 2.0], PLAIN);
+        assert_eq!((rig.bounds().size().x, rig.text().contains("uvScale")), (16.0, is_stretched), "{}", rig.text());
+    }
 }

@@ -22,7 +22,7 @@ const RAISED_CUBE: &str = "add box 0 0 2.5 4 4 4\n";
 /// The cube has been raised, and is not saved.
 fn edited_and_kept() -> TestEditor {
     let mut rig = edited();
-    rig.editor.start_keeping(rig.folder.path());
+    rig.editor.enable_persistence(rig.folder.path());
     rig
 }
 
@@ -204,7 +204,7 @@ fn edits_that_are_discarded_at_a_quit_or_after_a_crash_come_back() {
 #[test]
 fn closing_a_saved_world_keeps_nothing() {
     let mut rig = TestEditor::new(CUBE);
-    rig.editor.start_keeping(rig.folder.path());
+    rig.editor.enable_persistence(rig.folder.path());
     rig.run(&[New]);
     assert_eq!(offered(&mut rig), []);
 }

@@ -1,184 +1,45 @@
-//! The program in a real window. The first test is the route of `docs/tutorial.md`; with `OZONE_SHOTS` set to a
-//! folder, it saves that page's pictures there.
+//! The program in a real window. The first test is the route of `docs/tutorial.md`.
 
-use std::{fs, path::Path, thread::sleep, time::Duration};
+use std::fs;
 
 use eframe::egui::Pos2;
-use glam::Vec2;
-use ozone_engine::{
-    audit,
-    problem::Severity,
-    sim::{Input, Simulation},
-    world::{World, WorldSource},
+use ozone_engine::{audit, problem::Severity, sim::Simulation, world::WorldSource};
+use ozone_tests::{Desktop, wait_until};
+
+use crate::{
+    designer::{Designer, EditorWindow, walk_to},
+    rig::*,
+    screen::TestUi,
 };
-use ozone_tests::{Desktop, Running, wait_until};
-
-use crate::{rig::*, screen::TestUi};
-
-struct EditorWindow {
-    program: Running,
-    desktop: Desktop,
-    id: String,
-}
-
-impl EditorWindow {
-    /// The only system dialog that it can find is the `zenity` in its home folder, if a test puts one there.
-    fn start(desktop: Desktop, arguments: &[&str]) -> Self {
-        let mut command = desktop.command(env!("CARGO_BIN_EXE_ozone-editor"));
-        command
-            .args(["--config", "editor.ini"])
-            .args(arguments)
-            .env("PATH", desktop.path(""))
-            .env("LC_ALL", "de_DE.UTF-8");
-        command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", desktop.path("no-bus").display()));
-        let program = Running::start(command.env("WINIT_X11_SCALE_FACTOR", "1"));
-        let id = desktop.focus("Ozone Editor");
-        let window = Self { program, desktop, id };
-        window.wait_for_title(" - Ozone Editor");
-        window
-    }
-
-    fn on(text: &str) -> Self {
-        let desktop = Desktop::new(1400, 800);
-        fs::write(desktop.path("a.ozone"), text).unwrap();
-        Self::start(desktop, &["a.ozone"])
-    }
-
-    fn send(&self, words: &str) {
-        self.desktop.xdotool(&words.split(' ').collect::<Vec<_>>());
-    }
-
-    fn point(&self, at: Pos2) {
-        self.send(&format!("mousemove --window {} {} {}", self.id, at.x, at.y));
-    }
-
-    fn enter(&self, text: &str) {
-        self.desktop.xdotool(&["type", "--delay", "2", &format!("{text}\r")]);
-    }
-
-    fn wait_for_title(&self, part: &str) {
-        wait_until(part, || self.desktop.xdotool(&["getwindowname", &self.id]).contains(part).then_some(()));
-    }
-
-    fn wait_for_file(&self, name: &str, is_ready: impl Fn(&str) -> bool) -> String {
-        wait_until(name, || fs::read_to_string(self.desktop.path(name)).ok().filter(|text| is_ready(text)))
-    }
-}
-
-/// The window, and a twin with no display that is sent the same input and so can say where things are.
-struct Designer {
-    window: EditorWindow,
-    twin: TestUi,
-}
-
-impl Designer {
-    fn key(&mut self, chord: &str) {
-        self.window.send(&format!("key {chord}"));
-        self.twin.key(chord);
-    }
-
-    fn enter(&mut self, text: &str) {
-        self.window.enter(text);
-        self.twin.enter(text);
-    }
-
-    fn command(&mut self, name: &str) {
-        self.key("ctrl+k");
-        self.enter(name);
-    }
-
-    fn stroke(&mut self, from: Pos2, to: Pos2) {
-        let [from, to] = [from, to].map(Pos2::round);
-        self.window.point(from);
-        self.window.send("mousedown 1");
-        self.window.point(to);
-        self.window.send("mouseup 1");
-        self.twin.drag(from, to);
-    }
-
-    fn drag(&mut self, pane: usize, from: Coordinates, to: Coordinates) {
-        self.stroke(self.twin.place(pane, from), self.twin.place(pane, to));
-    }
-
-    fn click(&mut self, pane: usize, place: Coordinates) {
-        self.drag(pane, place, place);
-    }
-
-    fn click_on(&mut self, text: &str) {
-        self.stroke(self.twin.find(text), self.twin.find(text));
-    }
-
-    fn shoot(&self, name: &str) {
-        if let Some(folder) = std::env::var_os("OZONE_SHOTS") {
-            sleep(Duration::from_secs(2));
-            let file = Path::new(&folder).join(format!("editor-{name}.png"));
-            assert!(
-                self.window
-                    .desktop
-                    .command("import")
-                    .args(["-window", &self.window.id])
-                    .arg(file)
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-        }
-    }
-}
-
-/// Walks toward each point in turn, and returns the height at each.
-fn walk<const N: usize>(world: &World, route: [[f32; 2]; N]) -> [f64; N] {
-    let mut game = Simulation::new(world, None);
-    let mut last_feet = game.player().feet();
-    route.map(|goal| {
-        for _ in 0..600 {
-            let (feet, goal) = (game.player().feet(), Vec2::from(goal));
-            let way = goal - feet.truncate().as_vec2();
-            assert!(!is_solid(world, feet + glam::DVec3::Z * 0.05), "inside a solid at {feet}");
-            if way.length() < 0.2 && game.player().ground.is_some() {
-                return feet.z.round();
-            }
-            // It aims from where inertia would carry it in 12 steps, so that it does not slide into the exit.
-            let way = way - (feet - last_feet).truncate().as_vec2() * 12.0;
-            last_feet = feet;
-            game.step(
-                world,
-                &Input { walk: Vec2::Y, look: Vec2::X * way.x.atan2(-way.y).to_degrees(), ..Input::default() },
-            );
-        }
-        panic!("stuck at {} on the way to {goal:?}", game.player().feet())
-    })
-}
 
 #[test]
 fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
-    let (desktop, folder) = (Desktop::new(1400, 800), tempfile::TempDir::new().unwrap());
+    let desktop = Desktop::new(1400, 800);
     let game = desktop.path("game");
     script(&game, r#"/bin/cp "$2" played.ozone"#);
     fs::write(desktop.path("editor.ini"), format!("[Options]\nclient={}\n", game.display())).unwrap();
-    let twin = TestUi::new(TestEditor { editor: editor_in(&folder), folder });
-    let mut me = Designer { window: EditorWindow::start(desktop, &[]), twin };
+    let mut me = Designer::new(desktop);
 
     me.key("ctrl+4");
 
     me.click_on("brick");
-    me.command("room");
+    me.choose("room");
     me.drag(TOP, [-8.0, -9.0, 0.0], [8.0, -25.0, 0.0]);
     me.key("Home");
     me.shoot("room");
 
-    me.command("arch");
-    me.command("subtract");
+    me.choose("arch");
+    me.choose("subtract");
     me.drag(VIEW, [-2.5, -8.0, 0.1], [2.5, -8.0, 5.5]);
     me.shoot("arch");
 
-    me.command("box");
-    me.command("add");
+    me.choose("box");
+    me.choose("add");
     me.click_on("planks");
     me.drag(TOP, [-8.0, -20.0, 0.0], [8.0, -25.0, 0.0]);
-    me.command("ramp");
+    me.choose("ramp");
     me.drag(TOP, [-1.0, -14.0, 0.0], [-4.0, -20.0, 0.0]);
-    me.command("stairs");
+    me.choose("stairs");
     me.drag(TOP, [1.0, -16.0, 0.0], [4.0, -20.0, 0.0]);
 
     me.key("p");
@@ -193,7 +54,7 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     me.click(TOP, [2.5, -17.5, 0.0]);
     me.key("f");
     me.shoot("stairs");
-    ["Escape", "ctrl+1", "F12"].into_iter().for_each(|chord| me.key(chord));
+    me.key("Escape ctrl+1 F12");
     me.shoot("done");
 
     me.window.send("key ctrl+s");
@@ -217,7 +78,8 @@ fn a_new_user_builds_two_rooms_and_saves_checks_and_plays_them() {
     }
     let (arch, ramp, stairs) = ([0.0, -11.0], [[-2.5, -12.0], [-2.5, -21.5]], [[2.5, -14.0], [2.5, -21.5]]);
     let route = [arch, ramp[0], ramp[1], stairs[1], stairs[0], stairs[1], ramp[1], ramp[0], arch, [0.0, 6.0]];
-    assert_eq!(walk(&world, route), [0.0, 0.0, 2.0, 2.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0]);
+    let mut game = Simulation::new(&world, None);
+    assert_eq!(route.map(|goal| walk_to(&mut game, &world, goal)), [0.0, 0.0, 2.0, 2.0, 0.0, 2.0, 2.0, 0.0, 0.0, 0.0]);
 
     me.window.send("key ctrl+q");
     assert!(me.window.program.wait().success());

@@ -11,7 +11,7 @@ use ozone_engine::{
 };
 use rustc_hash::FxHashSet;
 
-use super::sketches::tinted;
+use super::outlines::tinted;
 use crate::{
     edit::{Z_AXIS, box_edges},
     session::{Session, is_skybox},
@@ -30,7 +30,7 @@ const CUTTER_ALPHA: u8 = 125;
 /// Of what cannot be picked: outside the slice or the open instance.
 const FAINT_ALPHA: u8 = 45;
 
-pub fn sketch(session: &Session, viewport: &Viewport, hidden: &FxHashSet<LineId>) -> OverlayMesh {
+pub fn mesh(session: &Session, viewport: &Viewport, hidden: &FxHashSet<LineId>) -> OverlayMesh {
     profile_scope!("ed.sketch");
     let frustum = viewport.frustum(DVec2::ZERO, viewport.size);
     let is_seen = |bounds: &Aabb| {
@@ -45,13 +45,13 @@ pub fn sketch(session: &Session, viewport: &Viewport, hidden: &FxHashSet<LineId>
     }));
     // The edges of a cutter often lie on a solid's, and say more.
     brushes.sort_by_key(|brush| brush.op() != Op::Add);
-    let mut sketch = OverlayMesh::on_top();
+    let mut mesh = OverlayMesh::on_top();
     for brush in brushes {
         let is_faint = !is_in_slice(brush) || session.owner(brush.line()).is_none();
         let alpha = if brush.op() == Op::Add { SOLID_ALPHA } else { CUTTER_ALPHA };
-        edges(&mut sketch, brush, viewport, tinted(colour(session, brush), if is_faint { FAINT_ALPHA } else { alpha }));
+        edges(&mut mesh, brush, viewport, tinted(colour(session, brush), if is_faint { FAINT_ALPHA } else { alpha }));
     }
-    sketch
+    mesh
 }
 
 fn colour(session: &Session, brush: &Brush) -> Color32 {
@@ -65,20 +65,20 @@ fn colour(session: &Session, brush: &Brush) -> Color32 {
     }
 }
 
-fn edges(sketch: &mut OverlayMesh, brush: &Brush, viewport: &Viewport, colour: [u8; 4]) {
+fn edges(mesh: &mut OverlayMesh, brush: &Brush, viewport: &Viewport, colour: [u8; 4]) {
     if brush.is_upright_box() {
         // A 2D pane sees one side of it.
         let min = brush.bounds().min;
         let is_seen = |(from, to): &(DVec3, DVec3)| {
             viewport.flat_axis().is_none_or(|axis| from[axis] == min[axis] && to[axis] == min[axis])
         };
-        return box_edges(brush.bounds()).filter(is_seen).for_each(|(from, to)| sketch.line(from, to, colour));
+        return box_edges(brush.bounds()).filter(is_seen).for_each(|(from, to)| mesh.line(from, to, colour));
     }
     let faces = brush.whole().faces();
     for (from, to) in faces.iter().flat_map(|face| face.polygon.edges()) {
         // Two faces share each edge of a solid, and run along it in opposite ways.
         if faces.len() == 1 || from.to_array() < to.to_array() {
-            sketch.line(from, to, colour);
+            mesh.line(from, to, colour);
         }
     }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, FontId, Painter, vec2};
 use glam::{DVec2, DVec3};
 use ozone_engine::{geometry::Aabb, render::OverlayMesh};
 
-use super::sketches::tinted;
+use super::outlines::tinted;
 use crate::{edit::Z_AXIS, ui::theme, view::Viewport};
 
 /// Every eighth line is brighter.
@@ -32,8 +32,8 @@ fn lines(bounds: Aabb, axis: usize, step: f64) -> impl Iterator<Item = f64> {
     ((bounds.min[axis] / step).ceil() as i64..=(bounds.max[axis] / step).floor() as i64).map(move |n| n as f64 * step)
 }
 
-pub fn sketch(viewport: &Viewport, grid: f64, base: f64) -> OverlayMesh {
-    let (mut sketch, bounds, step, normal) = match viewport.flat_axis() {
+pub fn mesh(viewport: &Viewport, grid: f64, base: f64) -> OverlayMesh {
+    let (mut mesh, bounds, step, normal) = match viewport.flat_axis() {
         Some(axis) => (OverlayMesh::on_top(), shown(viewport), spacing(viewport, grid, LINE_SPACING), axis),
         None => {
             let stride = GROUND_STEP * MAJOR;
@@ -57,10 +57,10 @@ pub fn sketch(viewport: &Viewport, grid: f64, base: f64) -> OverlayMesh {
                 true => tinted(theme::DIM, 56),
                 false => tinted(theme::DIM, 28),
             };
-            sketch.line(from, to, colour);
+            mesh.line(from, to, colour);
         }
     }
-    sketch
+    mesh
 }
 
 /// Numbers along the top and the left edge.

@@ -3,9 +3,9 @@
 mod brush_wires;
 mod grid;
 mod motion;
+mod outlines;
 mod overlay;
 mod renderer;
-mod sketches;
 pub mod slice;
 mod wire_proxies;
 mod wires;
@@ -164,7 +164,8 @@ impl PaneArea {
             if editor.options.on(Flag::Wires) {
                 self.arrows.paint(&painter, &editor.session, &editor.panes.viewport(pane));
             }
-            overlay::paint(&painter, &editor.tools, editor.tool_view(pane), pane);
+            let camera_3d = editor.panes.all[editor.panes.main_3d()].pose;
+            overlay::paint(&painter, &editor.tools, editor.tool_view(pane), pane, camera_3d);
         }
     }
 

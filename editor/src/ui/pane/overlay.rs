@@ -8,6 +8,7 @@ use eframe::egui::{
 use glam::{DVec2, DVec3};
 use lucide_icons::Icon;
 use ozone_engine::{
+    camera::Pose,
     geometry::{Aabb, Polygon},
     profile_count, profile_scope,
 };
@@ -18,7 +19,7 @@ use crate::{
     input::Pointer,
     options::Flag,
     tools::{
-        Drag, LooseWire, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
+        Drag, DraggedWire, PendingOutline, SnappedPoint, ToolPreview, ToolView, Toolbox,
         handles::{Handle, HandleKind},
     },
     ui::{theme, widgets},
@@ -34,11 +35,12 @@ struct PaneOverlay<'a> {
     viewport: Viewport,
 }
 
-pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize) {
+pub fn paint(painter: &Painter, tools: &Toolbox, view: ToolView, pane: usize, camera_3d: Pose) {
     profile_scope!("ed.overlay");
     let overlay = PaneOverlay { painter, view, viewport: view.viewport };
     if view.viewport.flat_axis().is_some() {
         grid::coordinates(painter, &view.viewport, view.options.grid);
+        overlay.camera(camera_3d);
     }
     if view.options.on(Flag::Icons) {
         overlay.icons();
@@ -82,6 +84,17 @@ impl PaneOverlay<'_> {
 
     fn tag(&self, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
         widgets::tag(self.painter, at, anchor, text, size, colour);
+    }
+
+    /// A wedge that opens the way that the 3D camera looks.
+    fn camera(&self, pose: Pose) {
+        const LENGTH: f32 = 22.0;
+        let Some(eye) = self.viewport.project(pose.eye).map(|at| self.place(at)) else { return };
+        let seen = self.viewport.camera.axes.transpose() * pose.axes().z_axis;
+        let way = vec2(seen.x as f32, -seen.y as f32) * LENGTH;
+        let wedge = vec![eye, eye + way + way.rot90() * 0.5, eye + way - way.rot90() * 0.5];
+        self.painter.add(Shape::convex_polygon(wedge, theme::ACCENT.gamma_multiply(0.25), Stroke::NONE));
+        self.painter.circle_filled(eye, 3.0, theme::ACCENT);
     }
 
     fn icons(&self) {
@@ -136,12 +149,12 @@ impl PaneOverlay<'_> {
                 self.grid_point(centre);
                 edges.into_iter().for_each(|[from, to]| self.segment(from, to, Stroke::new(1.0, theme::ACCENT)));
             }
-            Some(ToolPreview::Wire(wire)) => self.loose_wire(&wire),
+            Some(ToolPreview::Wire(wire)) => self.dragged_wire(&wire),
             None => {}
         }
     }
 
-    fn loose_wire(&self, wire: &LooseWire) {
+    fn dragged_wire(&self, wire: &DraggedWire) {
         let at = self.place(wire.to);
         let colour = if matches!(wire.outcome, Some(Ok(_))) { theme::SIGNAL } else { theme::DIM };
         let ahead = self.viewport.unproject(wire.to, 2.0 * self.viewport.camera.near);
@@ -235,7 +248,7 @@ impl PaneOverlay<'_> {
     fn drag(&self, drag: &Drag) {
         let at = self.place(drag.now.at);
         if let Some(wire) = &drag.wire {
-            self.loose_wire(wire);
+            self.dragged_wire(wire);
         } else if drag.shows_marquee {
             let rect = Rect::from_two_pos(self.place(drag.start.at), at);
             let rim = Stroke::new(1.0, theme::ACCENT);

@@ -19,7 +19,7 @@ use ozone_engine::{
 use super::{
     brush_wires, grid,
     motion::MotionPreview,
-    sketches::{self, LineCache},
+    outlines::{self, OutlineCache},
     wire_proxies::WireProxies,
 };
 use crate::{
@@ -52,7 +52,7 @@ struct PictureKey {
     selection: SelectionState,
     filter: ClassFilter,
     switches: Switches,
-    look: RenderSettings,
+    settings: RenderSettings,
     pane: usize,
     flags: [bool; FLAGS.len()],
     grid: f64,
@@ -72,7 +72,7 @@ pub struct PaneRenderer {
     gpu: Gpu,
     renderer: Renderer,
     pictures: [Option<PanePicture>; 4],
-    sketches: LineCache,
+    outlines: OutlineCache,
     wire_proxies: WireProxies,
     preview: Option<MotionPreview>,
     pub always_redraws: bool,
@@ -86,7 +86,7 @@ impl PaneRenderer {
             gpu: gpu.clone(),
             renderer: Renderer::new(gpu)?,
             pictures: Default::default(),
-            sketches: LineCache::default(),
+            outlines: OutlineCache::default(),
             wire_proxies: WireProxies::default(),
             preview: None,
             always_redraws: false,
@@ -123,7 +123,7 @@ impl PaneRenderer {
             selection: scene.session.selection().clone(),
             filter: scene.session.filter(),
             switches,
-            look: RenderSettings { is_period: options.is_period(), ..RenderSettings::default() },
+            settings: RenderSettings { is_period: options.is_period(), ..RenderSettings::default() },
             pane,
             flags: options.flags,
             grid: options.grid,
@@ -173,9 +173,9 @@ impl PaneRenderer {
         if !options.on(Flag::Ambient) {
             atmosphere.ambient = Vec3::ZERO;
         }
-        let mut sketches = Vec::new();
-        sketches.extend(options.on(Flag::Grid).then(|| Arc::new(grid::sketch(viewport, key.grid, key.base))));
-        sketches.extend(options.on(Flag::Collision).then(|| Arc::new(sketches::collision(scene.session, viewport))));
+        let mut overlays = Vec::new();
+        overlays.extend(options.on(Flag::Grid).then(|| Arc::new(grid::mesh(viewport, key.grid, key.base))));
+        overlays.extend(options.on(Flag::Collision).then(|| Arc::new(outlines::collision(scene.session, viewport))));
         let mut hidden = scene.session.hidden_objects();
         if viewport.slice.is_some() && viewport.flat_axis() == Some(Z_AXIS) {
             let markers = scene.session.markers().all().map(|marker| marker.line);
@@ -188,10 +188,10 @@ impl PaneRenderer {
         }
         if *shade == Shade::Wire {
             let has_props = key.switches.on(System::Props);
-            sketches.insert(0, Arc::new(self.wire_proxies.sketch(world, viewport, has_props, &mut hidden)));
-            sketches.push(Arc::new(brush_wires::sketch(scene.session, viewport, &hidden)));
+            overlays.insert(0, Arc::new(self.wire_proxies.mesh(world, viewport, has_props, &mut hidden)));
+            overlays.push(Arc::new(brush_wires::mesh(scene.session, viewport, &hidden)));
         }
-        sketches.extend(self.sketches.of(scene.session, options, viewport, *shade));
+        overlays.extend(self.outlines.of(scene.session, options, viewport, *shade));
         let has_models = key.switches.on(System::Pawns) && !(is_flat && *shade == Shade::Wire);
         let markers = scene.session.markers().all().filter(|marker| has_models && !hidden.contains(&marker.line));
         models.extend(markers.filter_map(|marker| marker.model.clone()));
@@ -205,7 +205,7 @@ impl PaneRenderer {
             settings: if is_flat {
                 RenderSettings { has_particles: false, ..RenderSettings::period() }
             } else {
-                key.look
+                key.settings
             },
             pane: key.pane,
             shading: match shade {
@@ -217,7 +217,7 @@ impl PaneRenderer {
             background: if *shade == Shade::Lit && !is_flat { Vec3::ZERO } else { BACKGROUND },
             hidden: Some(&hidden).filter(|hidden| !hidden.is_empty()),
             shows_brushes: *shade != Shade::Wire,
-            overlays: &sketches,
+            overlays: &overlays,
             streams_chunks: self.streams_chunks,
             ..View::new(if *shade == Shade::Wire { viewport.camera } else { viewport.sliced_camera() }, &atmosphere)
         };

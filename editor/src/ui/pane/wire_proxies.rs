@@ -11,7 +11,7 @@ use ozone_engine::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sketches::{path, tinted};
+use super::outlines::{path, tinted};
 use crate::{edit::catalogue, ui::theme, view::Viewport};
 
 /// In points. A model that shows larger than this has its own triangles.
@@ -37,46 +37,46 @@ fn extremes(model: &Model) -> Vec<DVec3> {
 
 impl WireProxies {
     /// Adds to `hidden` each line that it stands in for.
-    pub fn sketch(
+    pub fn mesh(
         &mut self,
         world: &World,
         viewport: &Viewport,
         has_props: bool,
         hidden: &mut FxHashSet<LineId>,
     ) -> OverlayMesh {
-        let mut sketch = OverlayMesh::on_top();
+        let mut mesh = OverlayMesh::on_top();
         let scenery = world.entity_lists();
         for (_, terrain) in scenery.terrains.iter().filter(|(line, _)| hidden.insert(*line)) {
-            contours(&mut sketch, terrain);
+            contours(&mut mesh, terrain);
         }
         let frustum = viewport.frustum(DVec2::ZERO, viewport.size);
         let props = scenery.props.iter().chain(&scenery.dynamic_props);
         for (line, prop) in props.filter(|(_, prop)| has_props && frustum.may_see(&prop.bounds())) {
             let bounds = prop.bounds();
             if bounds.size().max_element() < SMALL * viewport.scale_at(bounds.centre()) && hidden.insert(*line) {
-                self.silhouette(&mut sketch, prop, viewport);
+                self.silhouette(&mut mesh, prop, viewport);
             }
         }
-        sketch
+        mesh
     }
 
-    fn silhouette(&mut self, sketch: &mut OverlayMesh, prop: &Prop, viewport: &Viewport) {
+    fn silhouette(&mut self, mesh: &mut OverlayMesh, prop: &Prop, viewport: &Viewport) {
         let extremes = self.0.entry(prop.model().stamp()).or_insert_with(|| extremes(prop.model()));
         let corners = (0..=8).filter_map(|eighth| {
             let on_screen = DVec2::from_angle(f64::from(eighth % 8) * std::f64::consts::FRAC_PI_4);
             let direction = prop.placement().direction_to_local(viewport.camera.axes * on_screen.extend(0.0));
             furthest(extremes.iter().copied(), direction).map(|corner| prop.to_world(corner))
         });
-        path(sketch, corners, colour(Kind::StaticMesh, 170));
+        path(mesh, corners, colour(Kind::StaticMesh, 170));
     }
 }
 
-fn contours(sketch: &mut OverlayMesh, terrain: &Terrain) {
+fn contours(mesh: &mut OverlayMesh, terrain: &Terrain) {
     let last = terrain.size() - 1;
     for line in (0..=CONTOUR_STEPS).step_by(2) {
         for order in [|a, b| UVec2::new(a, b), |a, b| UVec2::new(b, a)] {
             let points = (0..=CONTOUR_STEPS).map(|step| terrain.vertex(order(line, step) * last / CONTOUR_STEPS));
-            path(sketch, points, colour(Kind::Heightmap, 60));
+            path(mesh, points, colour(Kind::Heightmap, 60));
         }
     }
 }

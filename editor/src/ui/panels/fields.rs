@@ -205,8 +205,11 @@ impl<'a> Fields<'a> {
             (Some(KeyFold::Motion), _) if self.session.mover_at(self.lines[0]).is_some() => {
                 self.commands.labelled_button(ui, EditorAction::PreviewMotion, "Preview motion");
             }
-            (Some(KeyFold::Motion), [_, _, ..]) => {
-                self.commands.labelled_button(ui, EditorAction::MakeMover, "Make a mover")
+            (Some(KeyFold::Motion), _) => {
+                ui.horizontal(|ui| {
+                    self.commands.labelled_button(ui, EditorAction::MakeDoor, "Make a door");
+                    self.commands.labelled_button(ui, EditorAction::MakeLift, "Make a lift");
+                });
             }
             _ => {}
         }

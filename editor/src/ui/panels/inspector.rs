@@ -14,6 +14,7 @@ use crate::{
     actions::EditorAction,
     edit::{POSITION, catalogue, tidy, transform::Transform},
     session::{CsgMove, Session},
+    status::counted,
     ui::{commands::CommandQueue, library::AssetLibrary, theme, widgets},
     view::ScreenDirection,
 };
@@ -128,8 +129,7 @@ fn whole_mover(
         ui.label(widgets::glyph(about.icon, 17.0).color(theme::rgb(about.colour)));
         ui.heading(about.title);
         let parts = session.selection().selected.len() - 1;
-        ui.weak(format!("and {parts} part{}", if parts == 1 { "" } else { "s" }))
-            .on_hover_text("A double click takes one");
+        ui.weak(format!("and {}", counted(parts, "part"))).on_hover_text("A double click takes one");
     });
     if let Some(bounds) = session.selection_bounds() {
         extent(ui, session, commands, bounds);

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 use eframe::egui::Ui;
-use ozone_engine::document::{Arg, ArgId, Kind, LineId, Type};
+use ozone_engine::document::{Arg, ArgId, Kind, LineId, LineWriter, Type};
 
 use super::{fields, folds};
 use crate::{
     session::Session,
     ui::{commands::CommandQueue, library::AssetLibrary, widgets},
 };
+
+const SKY_KEYS: [ArgId; 4] = [ArgId::SkyCap, ArgId::SkySide, ArgId::SkyBack, ArgId::SkyFront];
 
 struct Section {
     title: &'static str,
@@ -22,10 +24,14 @@ struct Section {
 pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary, commands: &mut CommandQueue) -> Result<()> {
     let lines = session.level_lines();
     let add_info = |session: &mut Session| session.add_level_line(Kind::LevelInfo);
+    let has_sky = |line: &LineId| {
+        let is_set = |line: LineWriter| SKY_KEYS.iter().any(|key| !line.statement().text(*key).is_empty());
+        session.writer(*line).is_some_and(is_set)
+    };
     let sections = [
         Section {
             title: "Sky",
-            line: lines.info,
+            line: lines.info.filter(has_sky),
             has: |arg| arg.kind == Type::Image,
             label: "Add a sky",
             add: Session::add_sky,

@@ -14,6 +14,7 @@ use crate::{
     commands::prefabs::PrefabAction,
     edit::catalogue,
     session::Session,
+    status::counted,
     ui::{commands::CommandQueue, theme, widgets},
 };
 
@@ -30,7 +31,7 @@ pub fn summary(session: &Session, prefab: &Prefab) -> String {
         None if session.prefab_file(&prefab.name).is_some() => "This world's own version of a file".to_owned(),
         None => "Kept in this world".to_owned(),
     };
-    format!("{count} instance{}. {place}", if count == 1 { "" } else { "s" })
+    format!("{}. {place}", counted(count, "instance"))
 }
 
 pub fn tile_menu(ui: &mut Ui, session: &Session, commands: &mut CommandQueue, name: &str) {

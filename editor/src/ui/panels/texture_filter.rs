@@ -6,7 +6,7 @@ use eframe::egui::{ComboBox, Ui};
 use ozone_engine::stamp::Stamp;
 use rustc_hash::FxHashSet;
 
-use crate::session::Session;
+use crate::{edit::texture_swap::is_companion, session::Session};
 
 const MOST_RECENT: usize = 24;
 
@@ -53,7 +53,6 @@ impl TextureFilter {
 
     /// Shows the choices, and returns the textures that pass.
     pub fn show(&mut self, ui: &mut Ui, session: &Session, all: &[String]) -> Vec<String> {
-        // An import's strips and fullbright texels come with their texture.
         let all = Vec::from_iter(all.iter().filter(|path| !is_companion(path)));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -93,11 +92,6 @@ impl TextureFilter {
             }
         });
     }
-}
-
-fn is_companion(path: &str) -> bool {
-    path.rsplit_once('~')
-        .is_some_and(|(_, end)| ["fullbright.png", "frames.png", "back.png", "front.png"].contains(&end))
 }
 
 fn in_use(session: &Session, all: &[&String]) -> Vec<String> {

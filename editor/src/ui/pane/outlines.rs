@@ -37,11 +37,11 @@ const HIDDEN_ALPHA: u8 = 70;
 
 /// Panes that differ only in their cameras share their lines.
 #[derive(Default)]
-pub struct LineCache(Vec<CachedLines>);
+pub struct OutlineCache(Vec<CachedLines>);
 
 struct CachedLines {
     key: LinesKey,
-    sketches: Vec<Arc<OverlayMesh>>,
+    overlays: Vec<Arc<OverlayMesh>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,7 +56,7 @@ struct LinesKey {
     sees_through: bool,
 }
 
-impl LineCache {
+impl OutlineCache {
     pub fn of(
         &mut self,
         session: &Session,
@@ -78,11 +78,11 @@ impl LineCache {
         };
         self.0.retain(|cached| cached.key.world == key.world && cached.key.selection == key.selection);
         if let Some(cached) = self.0.iter().find(|cached| cached.key == key) {
-            return cached.sketches.clone();
+            return cached.overlays.clone();
         }
         self.0.truncate(PANES - 1);
         self.0.insert(0, CachedLines::new(session, key, viewport));
-        self.0[0].sketches.clone()
+        self.0[0].overlays.clone()
     }
 }
 
@@ -102,27 +102,27 @@ impl CachedLines {
         if !key.sees_through {
             selection(&mut hidden, session, HIDDEN_ALPHA);
         }
-        Self { key, sketches: vec![Arc::new(hidden), Arc::new(near)] }
+        Self { key, overlays: vec![Arc::new(hidden), Arc::new(near)] }
     }
 }
 
-pub fn path(sketch: &mut OverlayMesh, points: impl Iterator<Item = DVec3>, colour: Colour) {
+pub fn path(mesh: &mut OverlayMesh, points: impl Iterator<Item = DVec3>, colour: Colour) {
     points.reduce(|from, to| {
-        sketch.line(from, to, colour);
+        mesh.line(from, to, colour);
         to
     });
 }
 
-fn cuboid(sketch: &mut OverlayMesh, bounds: Aabb, colour: Colour) {
-    box_edges(bounds).for_each(|(from, to)| sketch.line(from, to, colour));
+fn cuboid(mesh: &mut OverlayMesh, bounds: Aabb, colour: Colour) {
+    box_edges(bounds).for_each(|(from, to)| mesh.line(from, to, colour));
 }
 
-fn arrow(sketch: &mut OverlayMesh, from: DVec3, to: DVec3, colour: Colour) {
+fn arrow(mesh: &mut OverlayMesh, from: DVec3, to: DVec3, colour: Colour) {
     let Some(direction) = (to - from).try_normalize() else { return };
     let (a, b) = direction.any_orthonormal_pair();
-    sketch.line(from, to, colour);
+    mesh.line(from, to, colour);
     for side in [a, -a, b, -b] {
-        sketch.line(to, to - direction * 0.5 + side * 0.2, colour);
+        mesh.line(to, to - direction * 0.5 + side * 0.2, colour);
     }
 }
 
@@ -131,44 +131,44 @@ fn is_plain(session: &Session, viewport: &Viewport, line: LineId) -> bool {
 }
 
 /// A box around the open instance, and a faint one around each that follows it.
-fn open_prefab(sketch: &mut OverlayMesh, session: &Session) {
+fn open_prefab(mesh: &mut OverlayMesh, session: &Session) {
     const ROOM: f64 = 0.1;
     let Some((open, prefab)) = session.open_instance().and_then(|line| Some((line, session.prefab_of(line)?))) else {
         return;
     };
     for line in session.instances_of(&prefab.name).into_iter().filter(|line| !session.is_hidden(*line)) {
         let colour = tinted(theme::INSTANCE, if line == open { u8::MAX } else { 70 });
-        session.bounds(line).into_iter().for_each(|bounds| cuboid(sketch, bounds.grown(ROOM), colour));
+        session.bounds(line).into_iter().for_each(|bounds| cuboid(mesh, bounds.grown(ROOM), colour));
     }
 }
 
-fn undrawn_brushes(sketch: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
+fn undrawn_brushes(mesh: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
     let lines = session.markers().undrawn_brushes().filter(|line| is_plain(session, viewport, *line));
     for brush in lines.filter_map(|line| session.world().brush(line)) {
         let colour = tinted(if brush.op() == Op::Add { theme::GOOD } else { theme::CUTTER }, 60);
         for face in brush.whole().faces() {
-            sketch.outline(&face.polygon, colour);
+            mesh.outline(&face.polygon, colour);
         }
     }
 }
 
-fn entities(sketch: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
+fn entities(mesh: &mut OverlayMesh, session: &Session, viewport: &Viewport) {
     for marker in
         session.markers().all().filter(|marker| is_plain(session, viewport, marker.line) && !marker.is_drawn())
     {
-        body(sketch, session, marker, tinted(theme::rgb(marker.colour), 150));
+        body(mesh, session, marker, tinted(theme::rgb(marker.colour), 150));
     }
 }
 
 /// Its box, and the way that it faces.
-fn body(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
+fn body(mesh: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
     // The 3D camera begins inside the start's box, where its edges would only be stray lines, and a
     // model needs no box.
     let is_in_the_way = (marker.kind == Kind::PlayerStart || marker.model.is_some())
-        && !sketch.is_on_top
+        && !mesh.is_on_top
         && !session.is_selected(marker.line);
     if marker.body.size() != DVec3::ZERO && !is_in_the_way {
-        cuboid(sketch, marker.body, colour);
+        cuboid(mesh, marker.body, colour);
     }
     let has_direction = [Kind::PlayerStart, Kind::Npc, Kind::Destination, Kind::Shooter, Kind::Push];
     let Some(line) = has_direction.contains(&marker.kind).then(|| session.writer(marker.line)).flatten() else {
@@ -183,11 +183,11 @@ fn body(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Co
             (statement.position() + DVec3::Z * 0.1, forward * 1.8)
         }
     };
-    arrow(sketch, from, from + way, colour);
+    arrow(mesh, from, from + way, colour);
 }
 
 /// The way that its middle goes, its outline at the far end, and what it turns about.
-fn motion(sketch: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha: u8) {
+fn motion(mesh: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha: u8) {
     const STEPS: u32 = 32;
     let world = session.world();
     let [colour, faint] = [alpha, alpha / 2].map(|alpha| tinted(theme::GOOD, alpha));
@@ -197,13 +197,13 @@ fn motion(sketch: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha:
     let mut traced = bounds.centre();
     if let Motion::Swing { axis, .. } | Motion::Spin { axis, .. } = mover.keys.motion {
         let half = axis * (axis.abs().dot(bounds.size()) / 2.0 + 1.0);
-        sketch.line(mover.pivot - half, mover.pivot + half, colour);
+        mesh.line(mover.pivot - half, mover.pivot + half, colour);
         let spokes = bounds.corners().map(|corner| (corner - mover.pivot).reject_from(axis));
         traced = mover.pivot + spokes.into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
     }
     if !matches!(mover.keys.motion, Motion::Follow { .. }) {
-        path(sketch, (0..STEPS).map(|step| pose_at(step).to_world(traced)), colour);
-        arrow(sketch, pose_at(STEPS - 1).to_world(traced), pose_at(STEPS).to_world(traced), colour);
+        path(mesh, (0..STEPS).map(|step| pose_at(step).to_world(traced)), colour);
+        arrow(mesh, pose_at(STEPS - 1).to_world(traced), pose_at(STEPS).to_world(traced), colour);
     }
     // One that follows a path is not where it is written even at its start.
     let is_elsewhere_at_first = mover.keys.starts_open || !mover.keys.motion.opens();
@@ -211,12 +211,12 @@ fn motion(sketch: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha:
     let faces = mover.brushes.iter().filter_map(|id| world.brush(*id)).flat_map(|brush| brush.carved().iter());
     let props = mover.props.iter().flat_map(|prop| box_edges(prop.bounds()));
     for (from, to) in faces.flat_map(|face| face.polygon.edges()).chain(props) {
-        sketch.line(pose.to_world(from), pose.to_world(to), faint);
+        mesh.line(pose.to_world(from), pose.to_world(to), faint);
     }
 }
 
 /// Where a jump pad throws a body's feet, until they meet a solid.
-fn flight(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, velocity: DVec3, colour: Colour) {
+fn flight(mesh: &mut OverlayMesh, session: &Session, marker: &Marker, velocity: DVec3, colour: Colour) {
     const STEP_SECONDS: f64 = 0.05;
     const MOST_STEPS: u32 = 120;
     let world = session.world();
@@ -224,73 +224,73 @@ fn flight(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, velocity
     let Physics { up, gravity, .. } = zone.map_or(world.entity_lists().physics, |zone| zone.physics);
     let seconds = (0..MOST_STEPS).map(|step| f64::from(step) * STEP_SECONDS);
     let points = seconds.map(|time| marker.anchor + velocity * time - up * gravity * time * time / 2.0);
-    path(sketch, points.take_while(|point| world.solid_at(*point).is_none()), colour);
+    path(mesh, points.take_while(|point| world.solid_at(*point).is_none()), colour);
 }
 
-fn selection(sketch: &mut OverlayMesh, session: &Session, alpha: u8) {
+fn selection(mesh: &mut OverlayMesh, session: &Session, alpha: u8) {
     let lines = || session.selection().selected.iter().flat_map(|line| session.with_placed(*line));
     let movers = session.movers_among(lines());
     for mover in movers.into_iter().filter(|mover| mover.keys.motion != Motion::Still) {
-        motion(sketch, session, mover, alpha);
+        motion(mesh, session, mover, alpha);
     }
     let colour = tinted(theme::SELECTED, alpha);
     for line in lines() {
         if let Some(brush) = session.world().brush(line) {
             for face in brush.whole().faces() {
-                sketch.outline(&face.polygon, colour);
+                mesh.outline(&face.polygon, colour);
                 if brush.op() != Op::Add && alpha == u8::MAX {
-                    sketch.fill(&face.polygon, tinted(theme::CUTTER, 24));
+                    mesh.fill(&face.polygon, tinted(theme::CUTTER, 24));
                 }
             }
             // A divided brush may have millions of faces, so it gets only its outline.
-            if brush.is_drawn() && !brush.is_divided() && !sketch.is_on_top {
+            if brush.is_drawn() && !brush.is_divided() && !mesh.is_on_top {
                 for face in session.world().trimmed(brush).faces() {
-                    sketch.fill(&face.polygon, tinted(theme::SELECTED, 26));
+                    mesh.fill(&face.polygon, tinted(theme::SELECTED, 26));
                 }
             }
         } else if let Some(marker) = session.markers().get(line) {
-            body(sketch, session, marker, colour);
+            body(mesh, session, marker, colour);
             if session.is_editable(line) {
-                range(sketch, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
+                range(mesh, session, marker, tinted(theme::rgb(marker.colour), alpha / 3 * 2));
             }
         }
     }
     for polygon in session.selection().faces.iter().filter_map(|face| session.polygon(*face)) {
-        sketch.outline(polygon, tinted(theme::ACCENT, alpha));
-        if !sketch.is_on_top {
-            sketch.fill(polygon, tinted(theme::ACCENT, 16));
+        mesh.outline(polygon, tinted(theme::ACCENT, alpha));
+        if !mesh.is_on_top {
+            mesh.fill(polygon, tinted(theme::ACCENT, 16));
         }
     }
 }
 
 /// How far a light, a path node or a jump pad reaches.
-fn range(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
+fn range(mesh: &mut OverlayMesh, session: &Session, marker: &Marker, colour: Colour) {
     let Some(line) = session.writer(marker.line) else { return };
     let statement = line.statement();
     let centre = marker.anchor;
     if matches!(marker.kind, Kind::PointLight | Kind::SpotLight | Kind::PathNode) {
         for axis in 0..3 {
             let spokes = [1, 2].map(|next| DVec3::AXES[(axis + next) % 3] * statement.number(ArgId::Radius));
-            path(sketch, circle(centre, spokes), colour);
+            path(mesh, circle(centre, spokes), colour);
         }
     }
     if marker.kind == Kind::Push && !statement.is_on(ArgId::Wind) {
-        flight(sketch, session, marker, statement.triple(VELOCITY), colour);
+        flight(mesh, session, marker, statement.triple(VELOCITY), colour);
     }
     if marker.kind == Kind::DirectionalLight {
-        arrow(sketch, centre, centre - centre.normalize_or(DVec3::Z) * 6.0, colour);
+        arrow(mesh, centre, centre - centre.normalize_or(DVec3::Z) * 6.0, colour);
     }
     if marker.kind == Kind::SpotLight {
         let target = statement.triple(TARGET);
         let (a, b) = (target - centre).normalize_or(DVec3::NEG_Z).any_orthonormal_pair();
-        sketch.line(centre, target, colour);
+        mesh.line(centre, target, colour);
         for cone in [SpotCone::Inner, SpotCone::Outer] {
             let ConeRim { centre: middle, radius } = ConeRim::new(centre, target, statement.number(cone.key()));
             let rim = || circle(middle, [a * radius, b * radius]);
-            path(sketch, rim(), colour);
+            path(mesh, rim(), colour);
             if cone == SpotCone::Outer {
                 for point in rim().step_by(SEGMENTS_PER_CONE_LINE) {
-                    sketch.line(centre, point, colour);
+                    mesh.line(centre, point, colour);
                 }
             }
         }
@@ -300,7 +300,7 @@ fn range(sketch: &mut OverlayMesh, session: &Session, marker: &Marker, colour: C
 /// What a body collides with, near the camera.
 pub fn collision(session: &Session, viewport: &Viewport) -> OverlayMesh {
     const REACH: f64 = 160.0;
-    let mut sketch = OverlayMesh::of_solids(session.world(), Aabb::around(viewport.camera.eye, DVec3::splat(REACH)));
-    sketch.is_on_top = viewport.flat_axis().is_some();
-    sketch
+    let mut mesh = OverlayMesh::of_solids(session.world(), Aabb::around(viewport.camera.eye, DVec3::splat(REACH)));
+    mesh.is_on_top = viewport.flat_axis().is_some();
+    mesh
 }
