@@ -95,7 +95,7 @@ impl Model {
     }
 
     pub fn collision_mesh(&self) -> &CollisionMesh {
-        self.collision_mesh.get_or_init(|| CollisionMesh::of(self))
+        self.collision_mesh.get_or_init(|| CollisionMesh::of(&self.parts, |vertex| self.rest_position(vertex)))
     }
 
     pub fn rig(&self) -> Option<&Rig> {

@@ -30,6 +30,18 @@ fn outside_every_zone_the_defaults_hold() {
 }
 
 #[test]
+fn under_a_rule_set_one_who_wades_does_not_see_the_waters_fog() {
+    let is_murky = |rules: &str, eye_height: f64| {
+        let world = build(&format!("{rules}zone water -5 -5 0 5 5 1 1  0 0 255 0.5 1 2"));
+        let eye = DVec3::Z * eye_height;
+        AtmosphereState::default().atmosphere(&world, eye, Aabb::of([DVec3::ZERO, eye])).fog.colour == Vec3::Z
+    };
+    assert!(!is_murky("levelinfo rules=ozone\n", 2.0));
+    assert!(is_murky("levelinfo rules=ozone\n", 0.5));
+    assert!(is_murky("", 2.0));
+}
+
+#[test]
 fn fog_and_ambient_each_come_from_the_smallest_zone_that_enables_them() {
     let world = build(
         "zone water -1 -1 -1 1 1 1 1  0 0 255 0.5 1 2  0 255 0 1 applyAmbient=0\n\
