@@ -84,10 +84,7 @@ pub fn apply_texture(session: &mut Session, texture: &str) -> Result<()> {
 /// Makes it the current texture and, unless the user is painting or drawing, the selection's.
 pub fn use_texture(session: &mut Session, tools: &mut Toolbox, texture: &str) -> Result<()> {
     texture.clone_into(&mut tools.draw_settings.texture);
-    match tools.mode() {
-        ToolMode::Paint | ToolMode::Terrain | ToolMode::Draw => Ok(()),
-        _ => apply_texture(session, texture),
-    }
+    if tools.mode().uses_current_texture() { Ok(()) } else { apply_texture(session, texture) }
 }
 
 pub fn selected_texture(session: &Session) -> Result<String> {

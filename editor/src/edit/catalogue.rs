@@ -89,11 +89,6 @@ pub fn stands(kind: Kind) -> bool {
     matches!(kind, PlayerStart | Npc | Pickup | PathNode | StaticMesh | SkeletalMesh | Door | Destination)
 }
 
-/// Whether it is the feet of a body, which looks the way of its `yaw`.
-pub fn is_body(kind: Kind) -> bool {
-    matches!(kind, Kind::PlayerStart | Kind::Npc | Kind::Destination)
-}
-
 /// How far above the ground one that stands has its position.
 pub fn lift(kind: Kind) -> f64 {
     template(kind).map_or(0.0, |line| line.statement().number(ArgId::Z))
@@ -152,7 +147,7 @@ impl EntityPreset {
         }
         let statement = line.statement();
         let body = match self.kind {
-            kind if is_body(kind) => Aabb::around(DVec3::Z * BODY.z / 2.0, BODY / 2.0),
+            kind if kind.is_body() => Aabb::around(DVec3::Z * BODY.z / 2.0, BODY / 2.0),
             kind if is_volume(kind) => Aabb::of(statement.corners()),
             kind if kind.schema().arg(POSITION[0]).is_some() => Aabb::around(statement.position(), DVec3::ONE),
             _ => return Ok(line),

@@ -8,14 +8,7 @@ use ozone_engine::{
     prefab::{Prefab, PrefabInstance},
 };
 
-use super::{SelectionState, Session};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OpenInstance {
-    pub line: LineId,
-    /// Opening it copied its prefab from a file into the world.
-    is_copied: bool,
-}
+use super::{OpenInstance, SelectionState, Session};
 
 impl Session {
     /// The innermost.

@@ -55,7 +55,7 @@ impl Marker {
         let is_dormant = switch(ArgId::Waits) == Some(true) || switch(ArgId::On) == Some(false);
         let model =
             model.map(|model| if is_dormant && kind != Kind::Door { entity_models::ghost(model) } else { model });
-        let stands = catalogue::is_body(kind);
+        let stands = kind.is_body();
         let anchor = bounds.centre() + if stands { DVec3::Z * catalogue::BODY.z / 2.0 } else { DVec3::ZERO };
         let body = match &model {
             Some(model) => entity_models::resting_bounds(model).union(&Aabb::of([anchor])),

@@ -37,11 +37,10 @@ pub use arrows::{ArrowEnd, ArrowTip, WireArrow};
 pub use blocks::check_prefab_name;
 pub use building::BakeSummary;
 pub use filters::{ClassFilter, ObjectClass};
-pub use instances::OpenInstance;
 pub use layers::{DEFAULT_LAYER, Layer, heading};
 pub use level::LevelLines;
 pub use markers::{LEVEL_ZONE, Marker, Markers};
-pub use selection::{SelectedFace, SelectionState, is_skybox};
+pub use selection::{OpenInstance, SelectedFace, SelectionState, is_skybox};
 pub use surfaces::SurfaceTarget;
 pub use wires::{ConnectMode, verb};
 

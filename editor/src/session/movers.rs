@@ -39,13 +39,6 @@ impl Session {
         [mover.id].into_iter().chain(parts).filter_map(|id| self.world.line_of(id)).collect()
     }
 
-    /// As it is written.
-    pub fn bounds_of_mover(&self, mover: &MoverSpec) -> Aabb {
-        let brushes = mover.brushes.iter().filter_map(|id| self.world.brush(*id)).map(|brush| brush.bounds());
-        let bounds = Aabb::enclosing(brushes.chain(mover.props.iter().map(Prop::bounds)));
-        if bounds.is_empty() { Aabb::of([mover.pivot]) } else { bounds }
-    }
-
     /// The line that holds a thing's wiring: for a part, that of its mover or its closed instance.
     pub fn main_line(&self, line: LineId) -> LineId {
         let line = self.mover_at(line).and_then(|mover| self.world.line_of(mover.id)).unwrap_or(line);

@@ -11,7 +11,7 @@ use ozone_engine::{
 };
 use rustc_hash::FxHashSet;
 
-use super::{ClassFilter, OpenInstance, Session};
+use super::{ClassFilter, Session};
 use crate::edit::format_vector;
 
 /// One polygon of a brush, by its outward normal before the brush is turned.
@@ -25,6 +25,13 @@ impl PartialEq for SelectedFace {
     fn eq(&self, other: &Self) -> bool {
         self.line == other.line && self.facet.abs_diff_eq(other.facet, 1e-6)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OpenInstance {
+    pub line: LineId,
+    /// Opening it copied its prefab from a file into the world.
+    pub(super) is_copied: bool,
 }
 
 /// Cheap to clone and to compare. Either lines or faces are selected, never both.

@@ -42,6 +42,15 @@ impl Session {
         self.has_arg(line, ArgId::PartOf) && self.wired(line).is_none_or(WiredObject::is_fixed_scenery)
     }
 
+    /// Whether a wire can start or end at it as it is. Any part of a closed instance, such as a door's frame, stands
+    /// for the whole.
+    pub fn takes_wires(&self, line: LineId) -> bool {
+        match self.prefab_of(self.main_line(line)) {
+            Some(prefab) => prefab.has_name(SELF) || prefab.has_output(),
+            None => !self.is_fixed_scenery(line),
+        }
+    }
+
     /// Whether it has anything that makes it fire, as it is.
     pub fn fires(&self, line: LineId) -> bool {
         if self.world.prefabs().is_instance(line) {

@@ -15,7 +15,7 @@ use ozone_engine::{
 use super::{CANNOT_KEEP, KeepReason, Storage, StorageQuestion};
 use crate::session::{Session, check_prefab_name};
 
-struct PrefabFile {
+struct SharedPrefab {
     name: String,
     path: PathBuf,
     text: String,
@@ -27,7 +27,7 @@ impl Storage {
         self.file.path().context("save the world first, since shared prefabs are kept in its data root")?;
         let shared = files_for(session, name)?;
         let own = &shared.first().with_context(|| format!("`{name}` is a file already"))?.path;
-        let differs = |file: &&PrefabFile| files::read(&file.path).is_ok_and(|old| old != file.text.as_bytes());
+        let differs = |file: &&SharedPrefab| files::read(&file.path).is_ok_and(|old| old != file.text.as_bytes());
         let replaced = Vec::from_iter(shared.iter().filter(differs).map(|file| file.path.clone()));
         if !replaced.is_empty() && !may_replace {
             self.question = Some(StorageQuestion::OverwritePrefab(name.to_owned(), replaced));
@@ -38,7 +38,7 @@ impl Storage {
             let source = WorldSource::File(files::canonical(path)?);
             self.keep(Some(&source), &files::read(path)?, KeepReason::SavedOver).context(CANNOT_KEEP)?;
         }
-        for PrefabFile { path, text, .. } in &shared {
+        for SharedPrefab { path, text, .. } in &shared {
             files::write(path, text.as_bytes()).with_context(|| format!("cannot save {}", path.display()))?;
         }
         // The watcher would take these writes for another program's.
@@ -49,7 +49,7 @@ impl Storage {
     }
 }
 
-fn files_for(session: &Session, name: &str) -> Result<Vec<PrefabFile>> {
+fn files_for(session: &Session, name: &str) -> Result<Vec<SharedPrefab>> {
     let world = session.world();
     let root = world.assets().root().disk().context("the world has no folder")?;
     let mut shared = Vec::new();
@@ -64,7 +64,7 @@ fn files_for(session: &Session, name: &str) -> Result<Vec<PrefabFile>> {
         };
         let lines = prefab.body(world.document()).into_iter();
         let text = lines.map(|line| with_full_paths(&line, world.assets()).unwrap_or(line) + "\n").collect();
-        shared.push(PrefabFile { name, path, text });
+        shared.push(SharedPrefab { name, path, text });
     }
     Ok(shared)
 }

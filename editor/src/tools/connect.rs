@@ -142,7 +142,10 @@ fn thing_at(view: &ToolView, at: DVec2) -> Option<LineId> {
     let session = view.session;
     let first = pick::first(session, &view.viewport, at)?.line;
     let extent = |line| session.bounds(line).map_or(0.0, |bounds| bounds.size().length());
-    let behind = view.viewport.flat_axis().map(|_| pick::all(session, &view.viewport, at)).unwrap_or_default();
-    let is_better = |line: &LineId| !session.is_fixed_scenery(*line) && extent(*line) <= ALIKE_IN_SIZE * extent(first);
-    Some(session.main_line(behind.into_iter().map(|hit| hit.line).find(is_better).unwrap_or(first)))
+    // A frame is thin from above, and a click on its outline falls outside it as often as not.
+    let ways = [DVec2::ZERO, DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+    let ways = ways.into_iter().filter(|_| view.viewport.flat_axis().is_some());
+    let near = ways.flat_map(|way| pick::all(session, &view.viewport, at + way * pick::OUTLINE_REACH));
+    let is_better = |line: &LineId| session.takes_wires(*line) && extent(*line) <= ALIKE_IN_SIZE * extent(first);
+    Some(session.main_line(near.map(|hit| hit.line).find(is_better).unwrap_or(first)))
 }

@@ -64,7 +64,7 @@ impl Tool for MoverTool {
             let line = session.world().line_of(mover.id).filter(|line| session.is_selected(*line))?;
             match mover.keys.motion {
                 Motion::Slide { travel, .. } => {
-                    let centre = session.bounds_of_mover(mover).centre();
+                    let centre = session.world().mover_bounds(mover, true).centre();
                     let dot = Handle::dot(viewport, HandleKind::Travel { line, travel }, centre + travel)?;
                     // Seen along the way that it goes, the dot would take every drag that is meant for the mover.
                     (viewport.project(centre)?.distance(dot.path[0]) > ICON_RADIUS).then_some(dot)

@@ -37,6 +37,11 @@ pub enum ToolMode {
 }
 
 impl ToolMode {
+    /// Whether choosing a texture is for the tool's next use, and so leaves the selection as it is.
+    pub fn uses_current_texture(&self) -> bool {
+        matches!(self, Self::Draw | Self::Paint | Self::Terrain)
+    }
+
     /// Its tools, in the order in which they are offered input.
     fn chain(&self) -> Vec<Box<dyn Tool>> {
         let with_the_usual = |tool: Box<dyn Tool>| -> Vec<Box<dyn Tool>> {

@@ -82,6 +82,18 @@ impl CommandQueue {
         }
     }
 
+    /// Icons that are smaller than the toolbar's, so that the options row is as high with any tool.
+    pub fn choices(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = EditorAction>) {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for action in actions {
+                let button = icon_button(action.entry().icon.unwrap_or(Icon::Circle), ICON_SIZE);
+                self.button(ui, action, button.frame_when_inactive(self.state(action).is_on));
+            }
+        });
+        ui.separator();
+    }
+
     /// A click runs nothing.
     pub fn show_icon_button(&self, ui: &mut Ui, action: EditorAction) -> Response {
         let button = icon_button(action.entry().icon.unwrap_or(Icon::Circle), TOOLBAR_ICON_SIZE)

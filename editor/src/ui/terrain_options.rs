@@ -12,7 +12,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, commands: &mut CommandQueue, settings: &mut TerrainSettings, texture: &str) {
     let brushes = ACTIONS.iter().map(|entry| entry.action).filter(|action| matches!(action, EditorAction::Terrain(_)));
-    super::toolbar::choices(ui, commands, brushes);
+    commands.choices(ui, brushes);
     let brush = settings.brush;
     ui.label(&EditorAction::Terrain(brush).entry().label);
     let mut number = |label: &str, value: &mut f64, range, speed: f64, hint: &str| {

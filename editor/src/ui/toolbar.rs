@@ -72,7 +72,7 @@ pub fn options(
     ui.horizontal(|ui| {
         match tools.mode().clone() {
             ToolMode::Select | ToolMode::Draw => {
-                choices(ui, commands, [BrushShape::Water, BrushShape::Lava, BrushShape::Ladder].map(Draw));
+                commands.choices(ui, [BrushShape::Water, BrushShape::Lava, BrushShape::Ladder].map(Draw));
                 draw_settings(ui, &mut tools.draw_settings)
             }
             ToolMode::Rotate => {
@@ -153,27 +153,7 @@ pub fn options(
     });
 }
 
-/// Icons that are smaller than the toolbar's, so that the options row is as high with any tool.
-pub(super) fn choices(ui: &mut Ui, commands: &mut CommandQueue, actions: impl IntoIterator<Item = EditorAction>) {
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for action in actions {
-            let button = widgets::icon_button(action.entry().icon.unwrap_or(Icon::Circle), widgets::ICON_SIZE);
-            commands.button(ui, action, button.frame_when_inactive(commands.state(action).is_on));
-        }
-    });
-    ui.separator();
-}
-
 fn draw_settings(ui: &mut Ui, draw_settings: &mut DrawSettings) {
-    let colour = if draw_settings.op == Op::Add { theme::TEXT } else { theme::CUTTER };
-    ui.weak("Next brush");
-    let DrawSettings { op, shape, texture, .. } = &*draw_settings;
-    match shape.has_zone() {
-        true => ui.label(format!("{shape:?}")),
-        false => ui.colored_label(colour, format!("{} {shape:?}, {}", op.keyword(), catalogue::stem(texture))),
-    };
-    ui.separator();
     setting(
         ui,
         "Height",
@@ -193,6 +173,15 @@ fn draw_settings(ui: &mut Ui, draw_settings: &mut DrawSettings) {
     if draw_settings.shape == BrushShape::Stairs {
         setting(ui, "Step", &mut draw_settings.step_height, GRIDS[0]..=64.0, "The player climbs steps of up to 1");
     }
+    // It comes last, so that its length moves no field.
+    ui.separator();
+    ui.weak("Next brush");
+    let DrawSettings { op, shape, texture, .. } = &*draw_settings;
+    let colour = if *op == Op::Add { theme::TEXT } else { theme::CUTTER };
+    match shape.has_zone() {
+        true => ui.label(format!("{shape:?}")),
+        false => ui.colored_label(colour, format!("{} {shape:?}, {}", op.keyword(), catalogue::stem(texture))),
+    };
 }
 
 fn setting(ui: &mut Ui, label: &str, value: &mut f64, range: std::ops::RangeInclusive<f64>, hint: &str) {

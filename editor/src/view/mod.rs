@@ -6,11 +6,13 @@ pub mod icons;
 mod pane;
 mod panes;
 pub mod pick;
+mod ray;
 mod slice;
 mod viewport;
 
 pub use direction::{ScreenAxis, ScreenDirection};
 pub use pane::{COARSEST_ZOOM, EditorPane, FINEST_ZOOM, Facing, Shade};
 pub use panes::{PaneLayout, Panes};
+pub use ray::Ray;
 pub use slice::HeightSlice;
-pub use viewport::{Ray, Viewport, distance_to_segment};
+pub use viewport::{Viewport, distance_to_segment};

@@ -17,7 +17,7 @@ use crate::{
 
 /// In points, however small the icon is.
 const SMALLEST_PICK_RADIUS: f64 = 5.0;
-const OUTLINE_REACH: f64 = 4.0;
+pub const OUTLINE_REACH: f64 = 4.0;
 /// The selection can be grabbed this far behind what is in front of it.
 const GRAB_DEPTH: f64 = 0.01;
 

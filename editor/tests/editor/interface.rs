@@ -234,3 +234,16 @@ fn the_palette_finds_textures_and_things_to_place_after_the_commands() {
     assert!(screen.text().contains("tex=GameData/Tex/Highland/door.png"), "{}", screen.text());
     assert!(screen.shows("Placing: torch"));
 }
+
+#[test]
+fn height_and_base_stay_put_whatever_the_next_brush_is() {
+    let mut screen = TestUi::new(TestEditor::new(FLOOR));
+    screen.is_painted = false;
+    let [short, long] = ["a", "a_texture_with_a_long_name"].map(|name| {
+        screen.editor().tools.draw_settings.texture = format!("{name}.png");
+        screen.frame(Vec::new());
+        assert!(screen.shows(&format!("Box, {name}")));
+        ["Height", "Base"].map(|label| screen.beside(label)[0])
+    });
+    assert_eq!(short, long);
+}

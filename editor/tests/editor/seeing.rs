@@ -49,6 +49,25 @@ fn what_is_sliced_away_cannot_be_picked_in_2d() {
 }
 
 #[test]
+fn the_slice_is_the_storey_that_the_selection_is_in() {
+    // Rooms from 0 to 5 and from 6 to 14, whose wall is at y = -8.
+    let rooms = "add box 0 0 7 20 18 20\nsub box 0 0 2.5 16 5 16\nsub box 0 0 10 16 8 16\n";
+    for (thing, low, high) in [
+        ("instance button 0 -8 9", 6.0, 14.0),
+        ("add box 0 -8.25 3 1 1 1", 0.0, 5.0),
+        ("light point 0 0 13 9 9 9 1", 6.0, 14.0),
+        ("add box 0 0 7 2 2 2", 6.0, 14.0),
+        ("add box 0 0 9.5 8 1 8", 9.0, 13.0),
+        ("add box 40 0 3 2 2 2", 2.0, 6.0),
+    ] {
+        let mut rig = TestEditor::new(format!("{rooms}{thing}\n"));
+        rig.select(&[3]);
+        rig.run(&[Slice]);
+        assert_eq!(rig.editor.panes.slice, Some(HeightSlice { low, high }), "{thing}");
+    }
+}
+
+#[test]
 fn a_filter_hides_its_kind_from_clicks_and_from_select_all() {
     let mut rig = TestEditor::selecting(&format!("{STOREYS}instance pillar -9 0 0\n"));
     rig.run(&[Filter(ObjectClass::Lights)]);

@@ -28,6 +28,19 @@ fn a_texture_goes_to_the_selected_face_or_to_all_of_the_selected_brush() {
 }
 
 #[test]
+fn with_the_draw_tool_a_texture_is_for_the_next_brush_until_it_is_applied() {
+    let mut rig = TestEditor::selecting(CUBE);
+    rig.run(&[DrawTool]);
+    rig.execute(EditorCommand::UseTexture("moss.png".into()));
+    assert_eq!(rig.text(), CUBE);
+    rig.drag(TOP, [6.0, 6.0, 0.0], [8.0, 8.0, 0.0], PLAIN);
+    assert!(rig.text().strip_prefix(CUBE).unwrap().contains("tex=moss.png"), "{}", rig.text());
+    rig.execute(EditorCommand::UseTexture("slate.png".into()));
+    rig.run(&[ApplyTexture]);
+    assert!(rig.text().strip_prefix(CUBE).unwrap().contains("tex=slate.png"), "{}", rig.text());
+}
+
+#[test]
 fn one_of_two_hull_faces_that_lean_the_same_way_can_be_textured() {
     let mut rig = TestEditor::new("add hull -4 -2 0 4 -2 0 -4 2 0 4 2 0 0 -2 1 0 2 1\n");
     rig.click(VIEW, [2.0, 0.0, 0.5], SHIFT);

@@ -53,6 +53,22 @@ fn clicks_wire_the_selection_to_an_ambush_and_keys_remove_and_disconnect() {
 }
 
 #[test]
+fn a_click_on_any_part_of_a_door_instance_wires_the_door() {
+    // From above, the sign over the door is smaller than its lintel and its cutter, but larger than a leaf.
+    let text = format!("relay r 9 9 1\n{FLOOR}add box 0 -1 9 3 1 3.5\ninstance door 0 0 0\n");
+    let [leaf, post, lintel, opening] = [[0.5, -0.4, 3.0], [2.9, 0.25, 3.0], [0.5, 0.25, 6.5], [0.5, -1.8, 0.0]];
+    let outer_edge = [2.5, 0.6, 0.0];
+    let from_above = [leaf, post, lintel, opening, outer_edge].map(|place| (TOP, place));
+    for (pane, place) in from_above.into_iter().chain([(VIEW, post), (VIEW, lintel)]) {
+        let mut rig = TestEditor::new(&text);
+        rig.select(&[0]);
+        rig.run(&[ConnectTool]);
+        rig.click(pane, place, PLAIN);
+        assert!(rig.text().starts_with("relay r 9 9 1 target=door1\n"), "{place:?}: {}", notice(&rig));
+    }
+}
+
+#[test]
 fn the_plug_of_a_selected_thing_is_dragged_to_what_it_works() {
     let mut rig = TestEditor::new("pickup Key 0 0 1\nlight point 8 0 3 255 255 255 1 8\n");
     rig.select(&[0]);

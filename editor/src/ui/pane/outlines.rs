@@ -192,7 +192,7 @@ fn motion(mesh: &mut OverlayMesh, session: &Session, mover: &MoverSpec, alpha: u
     let world = session.world();
     let [colour, faint] = [alpha, alpha / 2].map(|alpha| tinted(theme::GOOD, alpha));
     let track = MoverTrack::of(world, mover);
-    let bounds = session.bounds_of_mover(mover);
+    let bounds = world.mover_bounds(mover, true);
     let pose_at = |step: u32| track.pose_after(track.trip_seconds() * f64::from(step) / f64::from(STEPS));
     let mut traced = bounds.centre();
     if let Motion::Swing { axis, .. } | Motion::Spin { axis, .. } = mover.keys.motion {

@@ -10,6 +10,7 @@ use super::prefabs;
 use crate::{
     EditorCommand, SoundPreview,
     actions::{ACTIONS, EditorAction, has_words},
+    commands::prefabs::PrefabAction,
     edit::catalogue::{self, EntityPreset, stem},
     options::BrowserTab,
     session::Session,
@@ -39,7 +40,11 @@ pub fn show(ui: &mut Ui, browser: &mut AssetBrowser, browser_tab: BrowserTab, qu
         BrowserTab::Pawns => tiles(&names.pawns, Some(Kind::Npc)),
         BrowserTab::Pickups => tiles(&names.items, Some(Kind::Pickup)),
         BrowserTab::Sounds => sounds(ui, browser, &names.sounds, query),
-        BrowserTab::Prefabs => prefabs::browser(ui, browser, query),
+        BrowserTab::Prefabs => {
+            let make = EditorAction::Prefab(PrefabAction::Make);
+            browser.commands.labelled_button(ui, make, "Make a prefab of the selection");
+            self::tiles(ui, browser, &browser.session.prefab_names(), query, Some(Kind::Instance));
+        }
         BrowserTab::Entities | BrowserTab::Outliner | BrowserTab::Layers => {
             let kinds = ACTIONS
                 .iter()
@@ -167,6 +172,8 @@ fn tile(ui: &mut Ui, browser: &mut AssetBrowser, path: &str, side: f32, item: Br
     ui.painter_at(rect).galley(rect.left_bottom() - vec2(overflow, caption.size().y), caption, colour);
     let hint = if is_model {
         "Click and then place it, or drag it to a pane"
+    } else if browser.tools.mode().uses_current_texture() {
+        "Click takes it up for this tool. Or drag it onto a face"
     } else {
         "Click applies it to the selection; Ctrl+click only takes it up. Or drag it onto a face"
     };

@@ -12,7 +12,7 @@ use crate::{
 
 const SKY_KEYS: [ArgId; 4] = [ArgId::SkyCap, ArgId::SkySide, ArgId::SkyBack, ArgId::SkyFront];
 
-struct Section {
+struct FieldGroup {
     title: &'static str,
     line: Option<LineId>,
     has: fn(&Arg) -> bool,
@@ -28,30 +28,30 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary, commands
         let is_set = |line: LineWriter| SKY_KEYS.iter().any(|key| !line.statement().text(*key).is_empty());
         session.writer(*line).is_some_and(is_set)
     };
-    let sections = [
-        Section {
+    let groups = [
+        FieldGroup {
             title: "Sky",
             line: lines.info.filter(has_sky),
             has: |arg| arg.kind == Type::Image,
             label: "Add a sky",
             add: Session::add_sky,
         },
-        Section {
+        FieldGroup {
             title: "Fog and ambient light",
             line: lines.atmosphere,
             has: folds::is_atmosphere,
             label: "Set them for the whole level",
             add: Session::add_level_atmosphere,
         },
-        Section { title: "Light", line: lines.info, has: is_of_light, label: "Adjust the light", add: add_info },
-        Section {
+        FieldGroup { title: "Light", line: lines.info, has: is_of_light, label: "Adjust the light", add: add_info },
+        FieldGroup {
             title: "Weather",
             line: lines.weather,
             has: |_| true,
             label: "Add weather",
             add: |session| session.add_level_line(Kind::Weather),
         },
-        Section {
+        FieldGroup {
             title: "Rules",
             line: lines.info,
             has: |arg| arg.kind != Type::Image && !is_of_light(arg),
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &AssetLibrary, commands
             add: add_info,
         },
     ];
-    for Section { title, line, has, label, add } in sections {
+    for FieldGroup { title, line, has, label, add } in groups {
         widgets::heading(ui, title);
         match line {
             Some(line) => ui.push_id(title, |ui| fields::show(ui, session, library, commands, &[line], has)).inner?,

@@ -1,4 +1,4 @@
-//! The prefab browser, an instance's part of the inspector, and the bar that shows while a prefab is open.
+//! A prefab's summary and menu, an instance's part of the inspector, and the bar that shows while a prefab is open.
 
 use anyhow::Result;
 use eframe::egui::{Align, ComboBox, Label, Layout, RichText, Ui};
@@ -7,7 +7,6 @@ use ozone_engine::{
     prefab::Prefab,
 };
 
-use super::browsers::{self, AssetBrowser};
 use crate::{
     EditorCommand,
     actions::EditorAction,
@@ -17,11 +16,6 @@ use crate::{
     status::counted,
     ui::{commands::CommandQueue, theme, widgets},
 };
-
-pub fn browser(ui: &mut Ui, browser: &mut AssetBrowser, query: &str) {
-    browser.commands.labelled_button(ui, EditorAction::Prefab(PrefabAction::Make), "Make a prefab of the selection");
-    browsers::tiles(ui, browser, &browser.session.prefab_names(), query, Some(Kind::Instance));
-}
 
 /// Where a prefab is kept, and how often it is placed.
 pub fn summary(session: &Session, prefab: &Prefab) -> String {
