@@ -96,8 +96,9 @@ impl AtmosphereState {
         let level = &world.entity_lists.level;
         // Under the original's rules, wading is enough to see the water's fog.
         let is_seen_from_within = |zone: &Zone| zone.kind == ZoneKind::Water && level.rules.is_some();
-        let counts =
-            |zone: &&Zone| if is_seen_from_within(zone) { zone.bounds.contains(eye) } else { zone.bounds.touches(&body) };
+        let counts = |zone: &&Zone| {
+            if is_seen_from_within(zone) { zone.bounds.contains(eye) } else { zone.bounds.touches(&body) }
+        };
         let zones = || world.entity_lists.zones.iter().filter(counts);
         let scripted = self.fog.map(|(colour, density)| Fog { colour, density, ..default.fog });
         let named = |name: &Option<SkyName>| name.as_ref().and_then(|name| sky_image(world, name));

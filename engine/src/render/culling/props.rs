@@ -273,13 +273,13 @@ impl PropList {
         let is_held = props.held().contains(&part.prop);
         let may_join = frame.strategy.shares_calls || output == CallOutput::Depth;
         let is_like = |call: &PropCall| {
-            call.run.range == pick.indices && call.run.batch == part.run.batch && call.is_held == is_held
+            call.run.range == pick.indices
+                && call.run.batch == part.run.batch
+                && call.is_held == is_held
+                && call.run.is_flashed == is_flashed
         };
         match self.calls[first_call..].last_mut() {
-            Some(call) if may_join && is_like(call) => {
-                call.instances.end = end;
-                call.run.is_flashed |= is_flashed;
-            }
+            Some(call) if may_join && is_like(call) => call.instances.end = end,
             _ => self.calls.push(PropCall {
                 run: BatchRun { batch: part.run.batch, is_flashed, is_sunless: false, range: pick.indices },
                 instances: end - 1..end,

@@ -17,16 +17,15 @@ use crate::{
     world::{Light, LightShape},
 };
 
-/// It draws no pixel, and has the sprites' shader compiled.
-const WARM_UP_SPRITE: Sprite = Sprite {
-    shape: SpriteShape::Billboard { centre: DVec3::ZERO, size: 0.0 },
-    colour: Vec4::ZERO,
-    is_additive: true,
-    falloff: 0.0,
-};
+/// They draw no pixel, and have the sprites' shaders compiled.
+const WARM_UP_SHAPES: [SpriteShape; 2] = [
+    SpriteShape::Billboard { centre: DVec3::ZERO, size: 0.0 },
+    SpriteShape::Picture { corners: [DVec3::ZERO; 4], uvs: [Vec2::ZERO; 4], lit_at: None },
+];
 
 pub struct SpriteQuad {
     pub centre: DVec3,
+    pub is_pictured: bool,
     /// In the order of a triangle strip.
     pub vertices: [SpriteVertex; 4],
 }
@@ -42,7 +41,9 @@ pub fn visible_sprites(
     let lights = if view.shows(System::Fx) && view.shows(System::Lights) { lights } else { &[] };
     let haloes = lights.iter().filter(|light| light.adds_light()).flat_map(|light| haloes(light, view));
     quads.clear();
-    for sprite in sprites.iter().copied().chain(haloes).chain(frame.is_warm_up.then_some(WARM_UP_SPRITE)) {
+    let warm_ups = WARM_UP_SHAPES.into_iter().filter(|_| frame.is_warm_up);
+    let warm_ups = warm_ups.map(|shape| Sprite { shape, colour: Vec4::ZERO, is_additive: true, falloff: 0.0 });
+    for sprite in sprites.iter().copied().chain(haloes).chain(warm_ups) {
         let quad = SpriteQuad::new(&sprite, &view.camera);
         if frame.is_warm_up || visibility.may_see_mesh(&Aabb::of(quad.outline())) {
             quads.push(quad);
@@ -87,7 +88,8 @@ impl SpriteQuad {
         let axes = camera.axes;
         let alpha = sprite.colour.w;
         let colour = (sprite.colour.truncate() * alpha).extend(if sprite.is_additive { 0.0 } else { alpha }).into();
-        let vertex = |corner: DVec3, falloff, uv| SpriteVertex { colour, position: corner.as_vec3(), falloff, uv };
+        let vertex =
+            |corner: DVec3, uv| SpriteVertex { colour, position: corner.as_vec3(), falloff: sprite.falloff, uv };
         let (centre, across, up) = match sprite.shape {
             SpriteShape::Billboard { centre, size } => (centre, axes.x_axis * size / 2.0, axes.y_axis * size / 2.0),
             SpriteShape::Streak { from, to, width } => {
@@ -96,12 +98,16 @@ impl SpriteQuad {
             }
             SpriteShape::Sheet { centre, across, up } => (centre, across, up),
             SpriteShape::Picture { corners, uvs, .. } => {
-                let vertices = std::array::from_fn(|at| vertex(corners[at], SpriteVertex::PICTURED, uvs[at]));
-                return Self { centre: corners[0].midpoint(corners[3]), vertices };
+                let vertices = std::array::from_fn(|at| vertex(corners[at], uvs[at]));
+                return Self { centre: corners[0].midpoint(corners[3]), is_pictured: true, vertices };
             }
         };
-        let corner = |uv: Vec2| vertex(centre + (across * f64::from(uv.x) + up * f64::from(uv.y)), sprite.falloff, uv);
-        Self { centre, vertices: [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE].map(corner) }
+        let corner = |uv: Vec2| vertex(centre + (across * f64::from(uv.x) + up * f64::from(uv.y)), uv);
+        Self {
+            centre,
+            is_pictured: false,
+            vertices: [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE].map(corner),
+        }
     }
 
     /// Its corners, once round.

@@ -45,7 +45,10 @@ pub enum TranslucentGeometry {
         image: Option<Stamp>,
     },
     /// Of the list's `sprites`.
-    Sprites(Range<usize>),
+    Sprites {
+        quads: Range<usize>,
+        are_pictured: bool,
+    },
 }
 
 pub struct TranslucentDraw {
@@ -161,8 +164,9 @@ impl TranslucentList {
             (TranslucentItem::Emitter(a), TranslucentItem::Emitter(b)) => {
                 b == a + 1 && self.image_of(a, sources.emitters) == self.image_of(b, sources.emitters)
             }
-            (TranslucentItem::Sprite(_), TranslucentItem::Sprite(_)) => {
-                !self.sprites.len().is_multiple_of(QuadIndices::MOST_QUADS)
+            (TranslucentItem::Sprite(a), TranslucentItem::Sprite(b)) => {
+                self.unsorted_sprites[a].is_pictured == self.unsorted_sprites[b].is_pictured
+                    && !self.sprites.len().is_multiple_of(QuadIndices::MOST_QUADS)
             }
             _ => false,
         }
@@ -192,7 +196,10 @@ impl TranslucentList {
                 blocks: empty_at(self.particles.visible[at].blocks.start),
                 image: self.image_of(at, sources.emitters),
             },
-            TranslucentItem::Sprite(_) => TranslucentGeometry::Sprites(empty_at(self.sprites.len())),
+            TranslucentItem::Sprite(at) => TranslucentGeometry::Sprites {
+                quads: empty_at(self.sprites.len()),
+                are_pictured: self.unsorted_sprites[at].is_pictured,
+            },
         }
     }
 
@@ -217,7 +224,7 @@ impl TranslucentList {
             (TranslucentItem::Emitter(at), Some(TranslucentGeometry::Particles { blocks, .. })) => {
                 blocks.end = self.particles.visible[at].blocks.end;
             }
-            (TranslucentItem::Sprite(at), Some(TranslucentGeometry::Sprites(quads))) => {
+            (TranslucentItem::Sprite(at), Some(TranslucentGeometry::Sprites { quads, .. })) => {
                 self.sprites.push(self.unsorted_sprites[at].vertices);
                 quads.end = self.sprites.len();
             }

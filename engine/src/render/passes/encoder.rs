@@ -145,7 +145,9 @@ impl DrawEncoder {
             features -= Features::SUN_SHADOWS;
         }
         profile_count!("draw.sunlit", usize::from(features.contains(Features::SUN_SHADOWS)));
-        features.set(Features::MANY_FLASHES, !near_flashes.is_empty() && (self.has_many_flashes || !is_plain));
+        // Painted ground fills the screen too.
+        let fills_screen = is_plain || key.features.contains(Features::MIXED);
+        features.set(Features::MANY_FLASHES, !near_flashes.is_empty() && (self.has_many_flashes || !fills_screen));
         features.set(Features::FOGLESS, self.is_fogless && is_lean && is_plain && of_source.is_empty());
         let mut state = key.state();
         let mut topology = Topology::Triangles;

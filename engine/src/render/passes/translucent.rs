@@ -102,7 +102,9 @@ impl TranslucentPass {
                     TranslucentGeometry::Particles { blocks, image } => {
                         self.draw_particles(encoder, scene, blocks, *image)?;
                     }
-                    TranslucentGeometry::Sprites(quads) => self.draw_sprites(encoder, quads)?,
+                    TranslucentGeometry::Sprites { quads, are_pictured } => {
+                        self.draw_sprites(encoder, quads, *are_pictured)?
+                    }
                 }
             }
             if draws[0].clip.is_some() {
@@ -137,12 +139,18 @@ impl TranslucentPass {
         encoder.draw(ShaderKey::new(ShaderKind::Particle, features), effect(vertices.index(self.quads.buffer()), range))
     }
 
-    fn draw_sprites(&mut self, encoder: &mut DrawEncoder, quads: &Range<usize>) -> Result<(), GlError> {
+    fn draw_sprites(
+        &mut self,
+        encoder: &mut DrawEncoder,
+        quads: &Range<usize>,
+        are_pictured: bool,
+    ) -> Result<(), GlError> {
         profile_scope!("world.fx");
         self.sprite_sheet.bind();
         let vertices = self.sprite_array.point(self.sprite_vertices.buffer(), &SpriteVertex::LAYOUT, 4 * quads.start);
         let range = DrawRange::single(0..quads.len() * QuadIndices::PER_QUAD);
-        let shader = ShaderKey::new(ShaderKind::Sprite, Features::empty());
+        let shader =
+            ShaderKey::new(ShaderKind::Sprite, if are_pictured { Features::PICTURED } else { Features::empty() });
         encoder.draw(shader, effect(vertices.index(self.quads.buffer()), range))
     }
 }

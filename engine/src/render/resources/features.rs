@@ -54,6 +54,8 @@ bitflags::bitflags! {
         const MANY_FLASHES = 1 << 28;
         /// It mixes the textures of painted terrain.
         const MIXED = 1 << 29;
+        /// A sprite shows a part of the sprite sheet.
+        const PICTURED = 1 << 30;
     }
 }
 

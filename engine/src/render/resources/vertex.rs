@@ -204,8 +204,6 @@ impl ParticleBlock {
 }
 
 impl SpriteVertex {
-    /// The `falloff` of one that shows the sprite sheet.
-    pub const PICTURED: f32 = -1.0;
     pub const LAYOUT: VertexLayout =
         layout!(Self, false, 0: F32 x 3 at position, 1: F32 x 4 at colour, 2: F32 x 1 at falloff, 3: F32 x 2 at uv);
 }

@@ -12,22 +12,20 @@ void main() {
 #if TEXTURED
     vec4 texel = texture(images, vec3(corner * vec2(0.5, -0.5) + 0.5, 0.0));
     result = colour * vec4(texel.rgb * texel.a, texel.a);
+#elif PICTURED
+    // `corner` is then a place in the sprite sheet.
+    vec4 texel = texelFetch(images, ivec3(corner * vec2(textureSize(images, 0).xy), 0), 0);
+    result = colour * vec4(texel.rgb * texel.a, texel.a);
 #else
-    if (falloff < 0.0) {
-        // `corner` is then a place in the sprite sheet.
-        vec4 texel = texelFetch(images, ivec3(corner * vec2(textureSize(images, 0).xy), 0), 0);
-        result = colour * vec4(texel.rgb * texel.a, texel.a);
-    } else {
-        float inside = max(1.0 - length(corner), 0.0);
-        float share = 0.0;
-        if (falloff == 0.0) {
-            share = 1.0;
-        } else if (falloff == 2.0) {
-            share = inside * inside;
-        } else if (inside > 0.0) {
-            share = pow(inside, falloff);
-        }
-        result = colour * share;
+    float inside = max(1.0 - length(corner), 0.0);
+    float share = 0.0;
+    if (falloff == 0.0) {
+        share = 1.0;
+    } else if (falloff == 2.0) {
+        share = inside * inside;
+    } else if (inside > 0.0) {
+        share = pow(inside, falloff);
     }
+    result = colour * share;
 #endif
 }

@@ -51,7 +51,9 @@ impl MovingLight {
         for sprite in self.sprites.iter_mut().filter(|sprite| !sprite.is_additive) {
             let point = match sprite.shape {
                 SpriteShape::Billboard { centre, .. } => centre,
-                SpriteShape::Picture { lit_at: Some(point), .. } => point,
+                SpriteShape::Picture { lit_at: Some(point), corners, .. } if may_see(&Aabb::of(corners).grown(0.1)) => {
+                    point
+                }
                 SpriteShape::Streak { .. } | SpriteShape::Sheet { .. } | SpriteShape::Picture { .. } => continue,
             };
             sprite.colour *= brightness(shown.mean_light(point) + fill, shown).extend(1.0);
