@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{DVec3, Vec3};
 use ozone_engine::{
     geometry::{Aabb, TraceRay},
-    sim::{Attack, Blood, Event, Gun, STEP_SECONDS, Simulation, SolidPoint, Trail, WeaponStyle},
+    sim::{Attack, Blood, Event, Gun, NpcView, STEP_SECONDS, Simulation, SolidPoint, Trail, WeaponStyle},
     world::{TraceFilter, World},
 };
 
@@ -19,6 +19,7 @@ pub const BURST_SECONDS: f64 = 0.8;
 pub const BEAM_SECONDS: f64 = 0.7;
 pub const PUFF_SECONDS: f64 = 0.7;
 const SHOT_SECONDS: f64 = 1.5;
+const RAPID_HIT_SECONDS: f64 = 0.25;
 const SHAKE_SECONDS: f64 = 0.45;
 pub const WRECK_SECONDS: f64 = 4.0;
 pub const BLAST_SECONDS: f64 = 1.8;
@@ -71,6 +72,8 @@ pub struct TrailPuff {
 pub struct HitMarker {
     pub npc: u32,
     pub is_fatal: bool,
+    /// It came just after another on the same NPC.
+    pub is_rapid: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,6 +83,7 @@ pub enum BurstKind {
     /// Sparks, and dust from a solid.
     Impact(Vec3),
     Blood(Vec3),
+    Dust,
     Glitter,
     /// From an NPC's gun, in this colour.
     Muzzle(Vec3),
@@ -127,7 +131,6 @@ pub struct Feedback {
     pub shots: VecDeque<Timed<WeaponStyle>>,
     /// The strongest that lasts, in degrees.
     shake: Option<Timed<f64>>,
-    dying_boss: Option<Timed<Aabb>>,
     pub hit: Option<Timed<HitMarker>>,
     /// Where the last harm came from.
     pub hurt: Option<Timed<Option<DVec3>>>,
@@ -152,6 +155,14 @@ pub fn blood_colour(blood: Blood) -> Option<Vec3> {
 fn solid_along(world: &World, from: DVec3, way: DVec3) -> Option<SolidPoint> {
     let hit = world.trace(TraceRay::between(from, from + way), &TraceFilter::SOLID)?;
     Some(SolidPoint { point: hit.point, normal: hit.normal })
+}
+
+/// A model does not fill its box, so a hit near the box's top or side is moved in.
+fn on_body(npc: &NpcView, at: DVec3, eye: DVec3) -> DVec3 {
+    let feet = npc.placement.origin;
+    let sideways = (at - eye).cross(DVec3::Z).normalize_or_zero();
+    let at = at - sideways * 0.4 * (at - feet).dot(sideways);
+    at.with_z(at.z.min(feet.z + 0.75 * npc.size.z))
 }
 
 impl Feedback {
@@ -196,13 +207,12 @@ impl Feedback {
             }
             Event::Hit { npc, at, damage, is_fatal, blood } => {
                 let size = (0.6 + f64::from(damage) / 70.0).min(1.6) + if is_fatal { 0.4 } else { 0.0 };
+                let at = simulation.npcs().find(|view| view.id == npc).map_or(at, |view| on_body(&view, at, eye));
                 self.bleed(world, blood, [at, toward_eye(at)], size, now);
-                self.hit = Some(Timed::new(HitMarker { npc, is_fatal }, now));
-                let killed = is_fatal.then(|| simulation.npcs().find(|view| view.id == npc)).flatten();
-                if let Some(boss) = killed.filter(|view| view.kind.boss_title.is_some()) {
-                    let centre = boss.placement.origin + DVec3::Z * boss.size.z / 2.0;
-                    self.dying_boss = Some(Timed::new(Aabb::around(centre, boss.size / 2.0), now));
-                }
+                // The pellets of one shot count as one hit.
+                let last = self.hit.filter(|last| last.value.npc == npc && last.left(now, RAPID_HIT_SECONDS) > 0.0);
+                let is_rapid = last.is_some_and(|last| last.time < now || last.value.is_rapid);
+                self.hit = Some(Timed::new(HitMarker { npc, is_fatal, is_rapid }, now));
             }
             Event::Wounded { at, blood } => self.bleed(world, blood, [at, toward_eye(at)], 0.9, now),
             Event::Burst { bounds, blood, .. } => {
@@ -218,12 +228,12 @@ impl Feedback {
             Event::Exploded { at, radius, surface, is_slam } => {
                 let outward = surface.map_or(DVec3::ZERO, |surface| surface.normal);
                 let at = surface.filter(|_| is_slam).map_or(at, |ground| ground.point);
-                keep(&mut self.blasts, MOST_BLASTS, Timed::new(Detonation { at, radius, outward, is_slam }, now));
                 if let Some(surface) = surface.or_else(|| solid_along(world, at, DVec3::NEG_Z * 0.4 * radius)) {
                     let kind = if is_slam { MarkKind::Hole } else { MarkKind::Scorch };
                     self.marks.add(world, kind, surface, (if is_slam { 0.4 } else { 0.6 } * radius).min(8.0), now);
                 }
-                self.add_shake(2.2 * (1.0 - at.distance(eye) / (5.0 * radius)).max(0.0).powi(2), now);
+                let shake = 2.2 * (1.0 - at.distance(eye) / (5.0 * radius)).max(0.0).powi(2);
+                self.detonate(Detonation { at, radius, outward, is_slam }, shake, now);
             }
             Event::Hurt { from, .. } => self.hurt = Some(Timed::new(from, now)),
             Event::Collected { at, .. } => {
@@ -241,7 +251,13 @@ impl Feedback {
         }
     }
 
-    fn burst(&mut self, kind: BurstKind, at: DVec3, direction: DVec3, size: f64, now: f64) {
+    /// The view shakes by `shake` degrees.
+    pub fn detonate(&mut self, blast: Detonation, shake: f64, now: f64) {
+        keep(&mut self.blasts, MOST_BLASTS, Timed::new(blast, now));
+        self.add_shake(shake, now);
+    }
+
+    pub fn burst(&mut self, kind: BurstKind, at: DVec3, direction: DVec3, size: f64, now: f64) {
         keep(&mut self.bursts, MOST_BURSTS, Timed::new(Burst { kind, at, direction, size }, now));
     }
 
@@ -307,20 +323,6 @@ impl Feedback {
         }
     }
 
-    /// Harmless explosions run down a boss's body as it falls.
-    fn blow_up_boss(&mut self, step: u64, now: f64) {
-        const SECONDS: f64 = 1.6;
-        const STEPS_APART: u64 = 11;
-        self.dying_boss.take_if(|boss| boss.left(now, SECONDS) == 0.0);
-        let Some(boss) = self.dying_boss.filter(|_| step.is_multiple_of(STEPS_APART)) else { return };
-        let mut random = fastrand::Rng::with_seed(step);
-        let place = DVec3::new(random.f64(), random.f64(), 0.15 + 0.8 * boss.left(now, SECONDS));
-        let at = boss.value.min + boss.value.size() * place;
-        let blast = Detonation { at, radius: boss.value.size().z, outward: DVec3::ZERO, is_slam: false };
-        keep(&mut self.blasts, MOST_BLASTS, Timed::new(blast, now));
-        self.add_shake(0.8, now);
-    }
-
     /// After each step.
     pub fn follow(&mut self, simulation: &Simulation) {
         let now = simulation.steps() as f64 * STEP_SECONDS;
@@ -333,6 +335,5 @@ impl Feedback {
         self.shots.retain(|shot| shot.left(now, SHOT_SECONDS) > 0.0);
         self.marks.forget_faded(now);
         self.leave_trails(simulation, now);
-        self.blow_up_boss(simulation.steps(), now);
     }
 }

@@ -14,6 +14,7 @@ use crate::{
     feedback::Feedback,
     gibs::Gibs,
     level::{Level, LoadPhase},
+    npc_effects,
     view_motion::ViewMotion,
 };
 
@@ -208,6 +209,7 @@ impl Game {
         }
         self.gibs.step(&self.world);
         self.feedback.follow(&self.simulation);
+        npc_effects::follow(&self.simulation, &mut self.feedback, &mut self.gibs);
         self.view_motion.follow(&self.simulation);
         self.simulation.explore(&self.world, &mut self.explored);
         self.present(events);

@@ -22,6 +22,7 @@ mod marks;
 mod menu;
 mod monitor;
 mod new_mod;
+mod npc_effects;
 mod play;
 mod powers;
 mod random;

@@ -121,6 +121,11 @@ impl UiCanvas {
         Self { font: self.font * times, ..self }
     }
 
+    /// With the next smaller font, if there is one.
+    pub fn smaller(self) -> Self {
+        Self { font: (self.font - 10).max(10), ..self }
+    }
+
     /// Breaks text at spaces, or within a word that is too long, into lines that fit.
     pub fn wrap<'a>(&self, painter: &Painter2d, mut text: &'a str, width: i32) -> SmallVec<[&'a str; 4]> {
         let mut lines = SmallVec::new();

@@ -73,7 +73,7 @@ pub fn paint_breath(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
 /// A cross round the crosshair, and the health of what was hit.
 pub fn paint_hit(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
     let Some(hit) = game.feedback.hit.filter(|hit| hit.left(game.seconds(), 2.5) > 0.0) else { return };
-    let HitMarker { npc: id, is_fatal } = hit.value;
+    let HitMarker { npc: id, is_fatal, .. } = hit.value;
     let centre = ui.size.as_vec2() / 2.0;
     let unit = ui.unit();
     let now = game.seconds();

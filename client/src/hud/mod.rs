@@ -107,12 +107,19 @@ fn paint_cutscene(painter: &mut Painter2d, ui: UiCanvas, game: &Game) {
 /// Upward from `bottom`, the newest lowest.
 fn paint_messages(painter: &mut Painter2d, ui: UiCanvas, game: &Game, bottom: i32) {
     const MOST_LINES: i32 = 8;
-    let lines = game.feedback.messages.iter().rev().flat_map(|message| {
-        let colour = faded(TEXT, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
-        let lines = message.value.lines().flat_map(|line| ui.wrap(painter, line, ui.size.x * 4 / 5));
-        lines.rev().map(move |line| (line, colour))
-    });
-    for (row, (line, colour)) in (1..=MOST_LINES).zip(lines.collect::<SmallVec<[_; 16]>>()) {
+    let wrapped = |ui: UiCanvas| -> SmallVec<[_; 16]> {
+        let painter = &*painter;
+        let lines = game.feedback.messages.iter().rev().flat_map(|message| {
+            let colour = faded(TEXT, message.left(game.seconds(), MESSAGE_SECONDS) * 8.0);
+            let lines = message.value.lines().flat_map(|line| ui.wrap(painter, line, ui.size.x * 4 / 5));
+            lines.rev().map(move |line| (line, colour))
+        });
+        lines.collect()
+    };
+    // They are a size smaller if they would rise near the crosshair.
+    let fits = bottom - wrapped(ui).len() as i32 * ui.line() >= ui.size.y * 5 / 8;
+    let ui = if fits { ui } else { ui.smaller() };
+    for (row, (line, colour)) in (1..=MOST_LINES).zip(wrapped(ui)) {
         let area = Area::new(0, bottom - row * ui.line(), ui.size.x, ui.line());
         ui.caption(painter, line.trim_end(), area, Align::Centre, colour);
     }

@@ -27,6 +27,7 @@ impl SceneBuilder<'_> {
                     self.sparks(spray, colour, size);
                     self.dust(spray, size);
                 }
+                BurstKind::Dust => self.kicked_dust(spray, size),
                 BurstKind::Glitter => {
                     for Particle { position, pick, .. } in spray.particles(10, 1.6, -1.0) {
                         let glint = SheetCell::GLINT.shining(Vec3::new(2.0, 1.8, 1.0), spray.left(BURST_SECONDS));
@@ -78,6 +79,15 @@ impl SceneBuilder<'_> {
             let chip = SheetCell::CHIP.unlit(Vec3::splat(0.2), 4.0 * spray.left(BURST_SECONDS));
             self.billboard(chip, position, 0.06 + 0.07 * pick, age * 12.0);
         }
+    }
+
+    /// From under a heavy foot, which strikes sparks too.
+    fn kicked_dust(&mut self, spray: Spray, size: f64) {
+        let (age, pick) = (spray.age(), spray.pick());
+        let spread = 0.55 + 0.45 * eased(age, 0.15);
+        let puff = SheetCell::smoke(pick).lit(Vec3::new(1.25, 1.15, 1.0), 1.1 * spray.left(0.6));
+        self.billboard(puff, spray.at + spray.direction * 0.4 * size * spread, size * spread, pick * TAU + age);
+        self.sparks(spray, WeaponStyle::FLAME, 1.2);
     }
 
     fn enemy_flash(&mut self, spray: Spray, colour: Vec3) {

@@ -14,9 +14,12 @@ use super::{SceneBuilder, pictures::SheetCell, playing};
 use crate::{
     feedback::blood_colour,
     gibs::{GIB_SECONDS, Gib},
+    npc_effects::is_charging,
 };
 
-const HURT: PropTint = PropTint { colour: Vec3::new(1.45, 0.8, 0.72), glow: 1.0 };
+const HURT: Vec3 = Vec3::new(1.45, 0.8, 0.72);
+/// In degrees.
+const CHARGING_LEAN: f64 = 24.0;
 /// Its eyes and lamps flare.
 const WINDING_UP: PropTint = PropTint { colour: Vec3::splat(1.12), glow: 1.6 };
 /// Its eyes and lamps have gone out, so that it is not taken for one that lives.
@@ -38,9 +41,12 @@ impl SceneBuilder<'_> {
             // Every hit rocks it, though not every hit makes it flinch. What is taller than a man rocks less.
             let jolt = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / 0.2).max(0.0));
             let jolt = jolt * (2.0 / npc.size.z).min(1.0).powi(2);
-            placement.rotation *= Placement::new(DVec3::ZERO, 0.0, -14.0 * jolt, 0.0).rotation;
+            let lean = if is_charging(&npc) { CHARGING_LEAN } else { 0.0 };
+            placement.rotation *= Placement::new(DVec3::ZERO, 0.0, lean - 14.0 * jolt, 0.0).rotation;
             let prop = self.sprite(&npc, placement.origin, jolt).unwrap_or_else(|| self.posed(&npc, placement));
-            self.scene.movers.push(prop.tinted(tint(&npc)).with_blob_shadow(1.7 * npc.size.x));
+            let is_hit_rapidly =
+                self.game.feedback.hit.is_some_and(|hit| hit.value.npc == npc.id && hit.value.is_rapid);
+            self.scene.movers.push(prop.tinted(tint(&npc, is_hit_rapidly)).with_blob_shadow(1.7 * npc.size.x));
             self.warn_of_attack(&npc, placement.origin - npc.placement.origin);
         }
     }
@@ -133,16 +139,16 @@ impl SceneBuilder<'_> {
     }
 }
 
-fn tint(npc: &NpcView) -> PropTint {
-    const HURT_SECONDS: f64 = 0.07;
+/// A hit reddens it briefly. That is weak on one that is large or under rapid fire, so that its wind-ups still show.
+fn tint(npc: &NpcView, is_hit_rapidly: bool) -> PropTint {
+    const HURT_SECONDS: f64 = 0.09;
     const DYING_SECONDS: f64 = 0.6;
+    const TALLEST_FULLY_TINTED: f64 = 2.6;
     if npc.activity == Activity::Dead && npc.activity_seconds > DYING_SECONDS {
-        DEAD
-    } else if npc.seconds_since_hurt.is_some_and(|seconds| seconds < HURT_SECONDS) {
-        HURT
-    } else if npc.windup.is_some() {
-        WINDING_UP
-    } else {
-        PropTint::NONE
+        return DEAD;
     }
+    let usual = if npc.windup.is_some() { WINDING_UP } else { PropTint::NONE };
+    let fresh = npc.seconds_since_hurt.map_or(0.0, |seconds| (1.0 - seconds / HURT_SECONDS).max(0.0));
+    let strength = (TALLEST_FULLY_TINTED / npc.size.z).min(1.0).powi(2) * if is_hit_rapidly { 0.35 } else { 1.0 };
+    PropTint { colour: usual.colour.lerp(HURT, (fresh * strength) as f32), ..usual }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use ozone_engine::{
     geometry::Placement,
     sim::{Gun, Projectile, Trail, WeaponStyle},
@@ -26,22 +26,25 @@ impl SceneBuilder<'_> {
             let at = shot.shown_at(self.fraction);
             let distance = at.distance(self.camera.eye);
             // The player's own would fill the view as it leaves.
-            if shot.is_players && distance < if shot.flight.trail == Trail::Fire { 3.5 } else { 1.5 } {
+            let is_bulky = shot.flight.trail == Trail::Fire || shot.flight.bounce > 0.0 && shot.age < 0.2;
+            if shot.is_players && distance < if is_bulky { 3.5 } else { 1.5 } {
                 continue;
             }
             let heading = shot.velocity.normalize_or(DVec3::Y);
             self.projectile_model(shot, at, heading);
             let is_grenade = shot.flight.bounce > 0.0 && shot.flight.model.is_some();
             let is_burning = shot.flight.trail == Trail::Fire;
-            let is_thrown = !shot.is_players && shot.flight.model.is_some() && shot.flight.gravity > 0.0;
+            let least_gravity = if shot.flight.model.is_some() { 0.0 } else { Gun::GRAVITY };
+            let is_thrown = !shot.is_players && shot.flight.gravity > least_gravity;
             if is_grenade {
                 let blink = 0.6 + 0.4 * (shot.age * 25.0).sin();
-                self.billboard(SheetCell::GLOW.shining(Vec3::new(2.0, 0.5, 0.1), blink), at, 1.2, 0.0);
+                // The player's own starts in line with the target, which a full glow would hide.
+                let size = if shot.is_players { (2.0 * shot.age).min(1.2) } else { 1.2 };
+                self.billboard(SheetCell::GLOW.shining(Vec3::new(2.0, 0.5, 0.1), blink), at, size, 0.0);
             } else if is_burning {
                 self.burning(shot, at, heading);
             } else if is_thrown {
-                // A dull thing would be lost against a dark wall.
-                self.streak(SheetCell::SPARK.shining(shot.colour, 0.6), at - heading * 2.0, at, 0.5);
+                self.thrown(shot, at, heading);
             } else if !shot.is_players {
                 self.bolt(shot, at, heading);
             } else if shot.flight.trail != Trail::None {
@@ -83,6 +86,33 @@ impl SceneBuilder<'_> {
         } else {
             self.billboard(SheetCell::GLOW.shining(WeaponStyle::FLAME, 0.8), at, 2.4, 0.0);
             self.billboard(SheetCell::fireball(0.2).unlit(Vec3::splat(1.1), 1.0), at, 1.4, turn);
+        }
+    }
+
+    /// What an enemy throws or spits: a model, a stone that trails dust, or a gob.
+    fn thrown(&mut self, shot: &Projectile, at: DVec3, heading: DVec3) {
+        let distance = at.distance(self.camera.eye);
+        if shot.flight.model.is_some() {
+            // A dull thing would be lost against a wall, so it glints, and as widely from afar.
+            let size = 0.12 * distance;
+            self.streak(SheetCell::SPARK.shining(shot.colour, 0.6), at - heading * 2.0, at, 0.3);
+            self.billboard(SheetCell::GLINT.shining(shot.colour * 2.5, 1.0), at, size, shot.age * 12.0);
+            self.billboard(SheetCell::RING.shining(shot.colour, 0.7), at, 0.5 * size, 0.0);
+        } else if shot.flight.trail == Trail::Smoke {
+            let turn = shot.age * 9.0 + shot.velocity.x;
+            self.billboard(SheetCell::CHIP.unlit(shot.colour * 1.4, 1.0), at, 0.9, turn);
+            for (behind, size) in [(0.7, 0.4), (1.3, 0.25)] {
+                let aside = self.camera.axes * DVec2::from_angle(0.3 * turn + 4.0 * behind).extend(0.0) * 0.4;
+                self.billboard(SheetCell::CHIP.unlit(shot.colour, 1.0), at - heading * behind + aside, size, -turn);
+            }
+        } else {
+            let size = (0.024 * distance).max(0.26);
+            self.billboard(SheetCell::splat(0.0).unlit(shot.colour, 1.0), at, 1.6 * size, shot.age * 5.0);
+            for (behind, width) in [(0.0, 0.8), (3.0, 0.45), (5.0, 0.3)] {
+                let head = at - heading * behind * size;
+                let tail = head - heading * 3.0 * width * size;
+                self.streak(SheetCell::DROPLET.unlit(shot.colour * 0.85, 1.0), tail, head, width * size);
+            }
         }
     }
 
