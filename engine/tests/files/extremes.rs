@@ -13,7 +13,7 @@ use ozone_engine::{
     world::{World, WorldSource},
 };
 
-use crate::{FLOOR, assert_says, cap::capped, findings, fuzz::Screen, scripted, site::Site, stand};
+use crate::{FLOOR, assert_says, cap::capped, findings, fuzz::Screen, inputs::is_long, scripted, site::Site, stand};
 
 const PILED: &str = "the limit for brushes on one spot is 512";
 
@@ -27,6 +27,11 @@ fn survive(count: usize, mut line: impl FnMut(usize, &mut Rng) -> String) -> Vec
     let game = stand(&world, 10).0;
     Screen::new().draw(&world, &game);
     found
+}
+
+/// The slowest cases take their full count only in the long run.
+fn halved_if_quick(count: usize) -> usize {
+    if is_long() { count } else { count / 2 }
 }
 
 fn near(random: &mut Rng) -> String {
@@ -99,7 +104,7 @@ fn ten_thousand_intersections() {
 #[test]
 fn a_lattice_of_planks_in_one_plane() {
     capped(60, 1536, || {
-        survive(1500, |n, _| {
+        survive(halved_if_quick(1500), |n, _| {
             let at = n as f64 * 0.02 - 30.0;
             if n % 2 == 0 { format!("box {at} 0 -3 0.01 1 70") } else { format!("box 0 {at} -3 70 1 0.01") }
         });
@@ -204,13 +209,15 @@ fn the_search_for_overlapping_lights_says_when_it_gives_up() {
 
 #[test]
 fn the_finest_spheres_cut_from_each_other() {
-    capped(40, 1024, || _ = survive(4, |n, random| format!("{} sph {} 3 256", ["add", "sub"][n % 2], near(random))));
+    capped(40, 1024, || {
+        _ = survive(halved_if_quick(4), |n, random| format!("{} sph {} 3 256", ["add", "sub"][n % 2], near(random)))
+    });
 }
 
 #[test]
 fn the_largest_hulls_on_one_spot() {
     capped(40, 1024, || {
-        survive(40, |n, random| {
+        survive(halved_if_quick(40), |n, random| {
             let point = |_| Vec3::from_array([(); 3].map(|()| random.f32() - 0.5)).normalize() * 4.0 + 6.0;
             let points = (0..limits::HULL_POINTS).map(point).map(|p| format!(" {} {} {}", p.x, p.y, p.z));
             format!("{} hull{}", ["add", "sub"][n % 2], String::from_iter(points))

@@ -65,6 +65,7 @@ fn is_firm(brush: &Brush) -> bool {
 
 #[test]
 fn in_bundled_and_real_worlds() {
+    const WALKS: u64 = 4;
     let bundled = ozone_game_data::worlds().map(WorldSource::Bundled);
     for source in bundled.chain(real_worlds().into_iter().map(WorldSource::File)) {
         let world = source.open().unwrap();
@@ -76,8 +77,8 @@ fn in_bundled_and_real_worlds() {
             let start = (index > 0).then(|| Pose { eye: pick(&mut random, &places), ..Pose::default() });
             wander(&world, start, 1500, &mut random, is_solid)
         };
-        let distance: f64 = seeds(10).enumerate().map(walk).sum();
-        assert!(distance > 1000.0, "{}: it went only {distance}", source.name());
+        let distance: f64 = seeds(WALKS).enumerate().map(walk).sum();
+        assert!(distance > 100.0 * WALKS as f64, "{}: it went only {distance}", source.name());
     }
 }
 

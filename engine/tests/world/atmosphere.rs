@@ -32,7 +32,7 @@ fn outside_every_zone_the_defaults_hold() {
 #[test]
 fn under_a_rule_set_one_who_wades_does_not_see_the_waters_fog() {
     let is_murky = |rules: &str, eye_height: f64| {
-        let world = build(&format!("{rules}zone water -5 -5 0 5 5 1 1  0 0 255 0.5 1 2"));
+        let world = build(&format!("{rules}zone water -5 -5 0 5 5 1 1  0 0 255 0.5 1 2  0 0 0 1"));
         let eye = DVec3::Z * eye_height;
         AtmosphereState::default().atmosphere(&world, eye, Aabb::of([DVec3::ZERO, eye])).fog.colour == Vec3::Z
     };

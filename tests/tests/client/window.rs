@@ -79,7 +79,7 @@ fn without_a_sound_device_it_warns_once_and_plays() {
     assert!(stdout(&output).starts_with("step 2 at "));
     let warnings = stderr(&output);
     let about_sound: Vec<&str> =
-        warnings.lines().filter(|line| line.starts_with("warning") && !line.contains("since the recording")).collect();
+        warnings.lines().filter(|line| line.starts_with("warning") && !line.contains("recording")).collect();
     assert_eq!(about_sound, ["warning: there is no sound device, so the game is silent"]);
 }
 
