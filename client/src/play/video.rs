@@ -1,13 +1,13 @@
 //! Keeps the window and its settings in step, whichever of them changes.
 
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use raylib::prelude::WindowState;
 
 use super::first_start;
 use crate::{
     config::{Config, table},
     monitor::DesktopArea,
-    screen::Window,
+    screen::{Screen, Window},
 };
 
 const SMALLEST_WINDOW: UVec2 = UVec2::new(320, 200);
@@ -40,6 +40,9 @@ impl Video {
         let wanted_size = config.window_size();
         let given_size = window.place(window.work_area().resized(wanted_size));
         window.raylib.clear_window_state(WindowState::default().set_window_hidden(true));
+        // Mesa sizes the back buffer anew only as it shows one, so the first frame would be cut to the small window.
+        window.gpu().clear(window.canvas(), Vec3::ZERO);
+        window.present();
         window.poll_events();
         let refresh_rate = window.refresh_rate();
         let seen = window.area();
