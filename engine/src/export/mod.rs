@@ -9,6 +9,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 pub use error::ExportError;
+pub use glb::BinaryChunk;
 pub use summary::{ExportNote, ExportSummary};
 
 use crate::{

@@ -1,14 +1,12 @@
-//! The lists that a glTF file is made of, and its binary chunk.
+//! The lists that a glTF file is made of.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
+use super::BinaryChunk;
 use crate::{export::ExportError, limits};
 
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
@@ -18,7 +16,7 @@ pub struct GlbFile {
     lists: BTreeMap<&'static str, Vec<Value>>,
     extensions: BTreeSet<&'static str>,
     lights: Vec<Value>,
-    bytes: Vec<u8>,
+    pub chunk: BinaryChunk,
 }
 
 impl GlbFile {
@@ -47,49 +45,30 @@ impl GlbFile {
         self.lights.len()
     }
 
-    pub fn view(&mut self, bytes: &[u8], target: Option<u32>) -> usize {
-        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        self.bytes.extend(bytes);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.add("bufferViews", view)
-    }
-
-    /// Returns the accessor, which has the bounds that glTF asks of positions.
+    /// Returns the accessor.
     pub fn attribute<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> usize {
-        let items: Vec<[f32; N]> = items.collect();
-        let bound = |pick: fn(f32, f32) -> f32| -> Value {
-            (0..N).map(|at| items.iter().map(|item| item[at]).reduce(pick)).collect()
-        };
-        let accessor = json!({
-            "bufferView": self.view(bytemuck::cast_slice(items.as_flattened()), Some(ARRAY_BUFFER)),
-            "componentType": FLOAT,
-            "type": format!("VEC{N}"),
-            "count": items.len(),
-            "min": bound(f32::min),
-            "max": bound(f32::max),
-        });
-        self.add("accessors", accessor)
+        let accessor = self.chunk.bounded_floats(&format!("VEC{N}"), &Vec::from_iter(items));
+        self.set_last_target(ARRAY_BUFFER);
+        accessor
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> usize {
-        let view = self.view(bytemuck::cast_slice(indices), Some(ELEMENT_ARRAY_BUFFER));
-        let accessor =
-            json!({ "bufferView": view, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": indices.len() });
-        self.add("accessors", accessor)
+        let bytes = bytemuck::cast_slice(indices);
+        let accessor = self.chunk.accessor(bytes, BinaryChunk::UNSIGNED_INT, "SCALAR", indices.len());
+        self.set_last_target(ELEMENT_ARRAY_BUFFER);
+        accessor
+    }
+
+    fn set_last_target(&mut self, target: u32) {
+        self.chunk.views.last_mut().into_iter().for_each(|view| view["target"] = target.into());
     }
 
     pub fn check_size(&self) -> Result<(), ExportError> {
-        if self.bytes.len() > limits::EXPORT_BYTES { Err(ExportError::TooLarge) } else { Ok(()) }
+        if self.chunk.byte_count() > limits::EXPORT_BYTES { Err(ExportError::TooLarge) } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>, ExportError> {
+    pub fn finish(self) -> Result<Vec<u8>, ExportError> {
         self.check_size()?;
-        if !self.bytes.is_empty() {
-            self.add("buffers", json!({ "byteLength": self.bytes.len() }));
-        }
         let mut root = Value::from_iter(self.lists);
         root["asset"] = json!({ "version": "2.0", "generator": concat!("Ozone ", env!("CARGO_PKG_VERSION")) });
         root["scene"] = 0.into();
@@ -99,8 +78,6 @@ impl GlbFile {
         if !self.lights.is_empty() {
             root["extensions"]["KHR_lights_punctual"]["lights"] = self.lights.into();
         }
-        let header = Header { magic: *b"glTF", version: 2, length: 0 };
-        let bin = (!self.bytes.is_empty()).then(|| self.bytes.into());
-        Glb { header, json: root.to_string().into_bytes().into(), bin }.to_vec().map_err(|_| ExportError::TooLarge)
+        self.chunk.into_file(root)
     }
 }

@@ -87,7 +87,7 @@ impl GlbMaterials {
         let source = match self.images.entry(image.stamp()) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(slot) => {
-                let mut entry = json!({ "bufferView": file.view(&image.to_png()?, None), "mimeType": "image/png" });
+                let mut entry = json!({ "bufferView": file.chunk.view(&image.to_png()?), "mimeType": "image/png" });
                 if let Some(name) = name_of(image) {
                     entry["name"] = name.into();
                 }

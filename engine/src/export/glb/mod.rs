@@ -1,5 +1,6 @@
 //! A world as one binary glTF file, with its images inside.
 
+mod chunk;
 mod file;
 mod lights;
 mod materials;
@@ -20,6 +21,7 @@ use crate::{
     stamp::Stamp,
     world::{Brush, ChunkKey, Entity, Face, GeometryCache, MoverKeys, Pass, Prop, Shape, World},
 };
+pub use chunk::BinaryChunk;
 use file::GlbFile;
 use materials::GlbMaterials;
 use meshes::MeshPrimitive;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
-use gltf::binary::{Glb, Header};
+use ozone_engine::export::BinaryChunk;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -14,19 +14,7 @@ use super::{
 };
 use crate::encode;
 
-const UNSIGNED_BYTE: u32 = 5121;
-const SHORT: u32 = 5122;
-const UNSIGNED_SHORT: u32 = 5123;
-const FLOAT: u32 = 5126;
-
 const ATLAS_COLOURS: usize = 96;
-
-#[derive(Default)]
-struct BinaryChunk {
-    bytes: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
-}
 
 /// So that the last bit of a machine's sine does not show in the file.
 fn rounded(value: f32) -> f32 {
@@ -35,44 +23,17 @@ fn rounded(value: f32) -> f32 {
     (value * STEPS).round() / STEPS + 0.0
 }
 
-impl BinaryChunk {
-    fn view(&mut self, bytes: &[u8]) -> usize {
-        self.views.push(json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() }));
-        self.bytes.extend(bytes);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.views.len() - 1
-    }
+fn all_rounded<const N: usize>(items: impl Iterator<Item = [f32; N]>) -> Vec<[f32; N]> {
+    items.map(|item| item.map(rounded)).collect()
+}
 
-    fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
-        let view = self.view(bytes);
-        self.accessors.push(json!({ "bufferView": view, "componentType": component, "type": shape, "count": count }));
-        self.accessors.len() - 1
-    }
-
-    fn floats<const N: usize>(&mut self, shape: &str, items: impl Iterator<Item = [f32; N]>) -> usize {
-        let items: Vec<_> = items.map(|item| item.map(rounded)).collect();
-        let bytes: Vec<u8> = items.iter().flatten().flat_map(|value| value.to_le_bytes()).collect();
-        self.accessor(&bytes, FLOAT, shape, items.len())
-    }
-
-    /// As normalised shorts, which take half the room of floats.
-    fn rotations(&mut self, items: impl ExactSizeIterator<Item = Quat>) -> usize {
-        let count = items.len();
-        let shorts = items.flat_map(|item| item.to_array()).map(|value| (rounded(value) * f32::from(i16::MAX)) as i16);
-        let index = self.accessor(&Vec::from_iter(shorts.flat_map(i16::to_le_bytes)), SHORT, "VEC4", count);
-        self.accessors[index]["normalized"] = true.into();
-        index
-    }
-
-    /// glTF wants the bounds of positions and of times.
-    fn bounded<const N: usize>(&mut self, shape: &str, items: impl Iterator<Item = [f32; N]> + Clone) -> usize {
-        let index = self.floats(shape, items.clone());
-        for (key, pick) in [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)] {
-            self.accessors[index][key] =
-                (0..N).map(|at| items.clone().map(|item| rounded(item[at])).reduce(pick)).collect();
-        }
-        index
-    }
+/// As normalised shorts, which take half the room of floats. Returns the accessor.
+fn add_rotations(buffer: &mut BinaryChunk, items: impl ExactSizeIterator<Item = Quat>) -> usize {
+    let count = items.len();
+    let shorts = items.flat_map(|item| item.to_array()).map(|value| (rounded(value) * f32::from(i16::MAX)) as i16);
+    let index = buffer.accessor(&Vec::from_iter(shorts.flat_map(i16::to_le_bytes)), BinaryChunk::SHORT, "VEC4", count);
+    buffer.accessors[index]["normalized"] = true.into();
+    index
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,18 +87,20 @@ fn primitive(buffer: &mut BinaryChunk, mesh: &Mesh, atlas: &Atlas, material: Glb
     }
     let corners = || vertices.iter().map(|(corner, _)| corner);
     let mut attributes = json!({
-        "POSITION": buffer.bounded("VEC3", corners().map(|corner| corner.position.into())),
-        "NORMAL": buffer.floats("VEC3", corners().map(|corner| corner.normal.into())),
-        "TEXCOORD_0": buffer.floats("VEC2", corners().map(|corner| corner.uv.into())),
+        "POSITION": buffer.bounded_floats("VEC3", &all_rounded(corners().map(|corner| corner.position.into()))),
+        "NORMAL": buffer.floats("VEC3", &all_rounded(corners().map(|corner| corner.normal.into()))),
+        "TEXCOORD_0": buffer.floats("VEC2", &all_rounded(corners().map(|corner| corner.uv.into()))),
     });
     if is_skinned {
         let bones: Vec<u8> = vertices.iter().flat_map(|(_, bone)| [*bone, 0, 0, 0]).collect();
-        attributes["JOINTS_0"] = buffer.accessor(&bones, UNSIGNED_BYTE, "VEC4", vertices.len()).into();
-        let weights = buffer.accessor(&[255, 0, 0, 0].repeat(vertices.len()), UNSIGNED_BYTE, "VEC4", vertices.len());
+        attributes["JOINTS_0"] = buffer.accessor(&bones, BinaryChunk::UNSIGNED_BYTE, "VEC4", vertices.len()).into();
+        let weights =
+            buffer.accessor(&[255, 0, 0, 0].repeat(vertices.len()), BinaryChunk::UNSIGNED_BYTE, "VEC4", vertices.len());
         buffer.accessors[weights]["normalized"] = true.into();
         attributes["WEIGHTS_0"] = weights.into();
     }
-    json!({ "attributes": attributes, "indices": buffer.accessor(&indices, UNSIGNED_SHORT, "SCALAR", indices.len() / 2) })
+    let indices = buffer.accessor(&indices, BinaryChunk::UNSIGNED_SHORT, "SCALAR", indices.len() / 2);
+    json!({ "attributes": attributes, "indices": indices })
 }
 
 /// `path` is where the file will lie below the data root, and `side` the size of its own image.
@@ -181,13 +144,7 @@ pub fn write(path: &str, mesh: &Mesh, side: u32, skeleton: Option<&Skeleton>) ->
         file["animations"] =
             skeleton.clips.iter().map(|clip| animation(&mut buffer, clip, skeleton.bones[0].position)).collect();
     }
-    file["buffers"] = json!([{ "byteLength": buffer.bytes.len() }]);
-    file["bufferViews"] = buffer.views.into();
-    file["accessors"] = buffer.accessors.into();
-    // Cargo may build serde_json to keep keys in the order given, or not.
-    file.sort_all_objects();
-    let header = Header { magic: *b"glTF", version: 2, length: 0 };
-    Ok(Glb { header, json: file.to_string().into_bytes().into(), bin: Some(buffer.bytes.into()) }.to_vec()?)
+    Ok(buffer.into_file(file)?)
 }
 
 /// The mesh is node 0, and the bones follow.
@@ -204,13 +161,14 @@ fn add_skin(file: &mut Value, buffer: &mut BinaryChunk, bones: &[Bone]) {
     file["nodes"] = [json!({ "mesh": 0, "skin": 0 })].into_iter().chain(nodes).collect();
     file["scenes"][0]["nodes"] = json!([0, 1]);
     let unbind = bones.iter().map(|bone| Mat4::from_translation(-bone.position).to_cols_array());
-    file["skins"] =
-        json!([{ "joints": Vec::from_iter(1..=bones.len()), "inverseBindMatrices": buffer.floats("MAT4", unbind) }]);
+    let unbind = buffer.floats("MAT4", &all_rounded(unbind));
+    file["skins"] = json!([{ "joints": Vec::from_iter(1..=bones.len()), "inverseBindMatrices": unbind }]);
 }
 
 fn animation(buffer: &mut BinaryChunk, KeyedClip { name, seconds, keys }: &KeyedClip, root: Vec3) -> Value {
-    let times = buffer.bounded("SCALAR", (0..keys.len()).map(|key| [seconds * key as f32 / (keys.len() - 1) as f32]));
-    let translations = buffer.floats("VEC3", keys.iter().map(|key| (root + key.root_offset).into()));
+    let times = (0..keys.len()).map(|key| [seconds * key as f32 / (keys.len() - 1) as f32]);
+    let times = buffer.bounded_floats("SCALAR", &all_rounded(times));
+    let translations = buffer.floats("VEC3", &all_rounded(keys.iter().map(|key| (root + key.root_offset).into())));
     let mut channels = Vec::new();
     let mut samplers = Vec::new();
     let mut add_channel = |bone: usize, path: &str, values: usize| {
@@ -220,7 +178,7 @@ fn animation(buffer: &mut BinaryChunk, KeyedClip { name, seconds, keys }: &Keyed
     for bone in 0..keys[0].rotations.len() {
         let rotations = keys.iter().map(|key| key.rotations[bone]);
         if rotations.clone().any(|rotation| rotation != Quat::IDENTITY) {
-            add_channel(bone, "rotation", buffer.rotations(rotations));
+            add_channel(bone, "rotation", add_rotations(buffer, rotations));
         }
     }
     add_channel(0, "translation", translations);
