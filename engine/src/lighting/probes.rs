@@ -148,8 +148,7 @@ impl Probes {
         profile_count!("light.probes");
         let quality = if is_draft { Quality::DRAFT } else { Quality::PROBE };
         let first = self.terms.len();
-        for (side, normal) in SIDES.into_iter().enumerate() {
-            let (light, _) = Receiver { scene, point, normal, ignored: &[] }.light(&quality);
+        for (side, light) in Receiver::light_on_sides(scene, point, SIDES, &quality).into_iter().enumerate() {
             self.terms.extend(light.0.into_iter().map(|(layer, light)| ProbeTerm { side, layer, light }));
         }
         Probe { terms: first..self.terms.len(), is_draft }

@@ -2,10 +2,11 @@
 
 use std::{f32::consts::TAU, sync::LazyLock};
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 /// The most rays that gather light at one point.
 pub const MOST_GATHER_RAYS: usize = 128;
+const SPHERE_RAYS: usize = 56;
 
 /// Roberts's R2 sequence, in the unit square. Any first few of its points are spread evenly.
 pub fn spread(index: u32) -> DVec2 {
@@ -25,6 +26,16 @@ pub static HEMISPHERE: LazyLock<[Vec3; MOST_GATHER_RAYS]> = LazyLock::new(|| {
         let at = spread(index as u32).as_vec2();
         let (sin, cos) = libm::sincosf(at.x * TAU);
         Vec3::new(cos * at.y.sqrt(), sin * at.y.sqrt(), (1.0 - at.y).sqrt())
+    })
+});
+
+/// A Fibonacci sphere: directions spread evenly all round.
+pub static SPHERE: LazyLock<[Vec3; SPHERE_RAYS]> = LazyLock::new(|| {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    std::array::from_fn(|index| {
+        let z = 1.0 - (2 * index + 1) as f32 / SPHERE_RAYS as f32;
+        let (sin, cos) = libm::sincosf(index as f32 * GOLDEN_ANGLE);
+        (Vec2::new(cos, sin) * (1.0 - z * z).sqrt()).extend(z)
     })
 });
 

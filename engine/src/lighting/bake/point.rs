@@ -10,7 +10,7 @@ use crate::lighting::{
     lamps::Lamp,
     layers::{Dimmer, DoorSet, LUMA, LayeredLight, LightLayer},
     rays::{AreaLight, LightRay, RayEnd},
-    sampling::{HEMISPHERE, about, spread_on_line},
+    sampling::{HEMISPHERE, SPHERE, about, spread_on_line},
     scene::{BOUNCE_REACH, LightScene},
 };
 
@@ -52,11 +52,38 @@ pub struct Receiver<'a> {
 impl Receiver<'_> {
     /// All its light, and its openness. Charts find the same by their own, cheaper ways.
     pub fn light(&self, quality: &Quality) -> (LayeredLight, f32) {
+        self.light_with(&self.indirect(quality), quality)
+    }
+
+    /// The light on several sides of a point in the air. Each gathering ray serves every side that it leaves by.
+    pub fn light_on_sides(scene: &LightScene, point: Vec3, normals: [Vec3; 6], quality: &Quality) -> [LayeredLight; 6] {
+        let sides = normals.map(|normal| Receiver { scene, point, normal, ignored: &[] });
+        if quality.gather_rays == 0 {
+            return sides.map(|side| side.light(quality).0);
+        }
+        let mut gathered: [LayeredLight; 6] = Default::default();
+        let mut totals = [0.0; 6];
+        for (at, direction) in SPHERE.iter().enumerate() {
+            let cosines = normals.map(|normal| normal.dot(*direction).max(0.0));
+            totals.iter_mut().zip(cosines).for_each(|(total, cosine)| *total += cosine);
+            sides[0].gather(*direction, spread_on_line(at), &mut |layer, colour| {
+                for (light, cosine) in gathered.iter_mut().zip(cosines).filter(|(_, cosine)| *cosine > 0.0) {
+                    light.add(layer, colour.extend(0.0) * cosine);
+                }
+            });
+        }
+        std::array::from_fn(|at| {
+            let indirect = sides[at].indirect_from(&gathered[at], totals[at], quality);
+            sides[at].light_with(&indirect, quality).0
+        })
+    }
+
+    fn light_with(&self, indirect: &LayeredLight, quality: &Quality) -> (LayeredLight, f32) {
         let scene = self.scene;
         let openness = self.openness(quality.occlusion_rays);
         let mut light = LayeredLight::default();
         light.add(LightLayer::STEADY, Vec4::ZERO);
-        light.add_scaled(&self.indirect(quality), openness);
+        light.add_scaled(indirect, openness);
         let mut floor = scene.settings.minimum;
         for lamp in scene.lamps.reaching(self.point, self.point).chain(&scene.lamps.suns) {
             let strength = lamp.strength(self.point, self.normal);
@@ -101,9 +128,8 @@ impl Receiver<'_> {
         const TOLERANCE: f32 = 0.08;
         /// Light that nearly any place has, under which noise does not show.
         const BACKGROUND: f32 = 0.04;
-        let mut light = LayeredLight::default();
         if quality.gather_rays == 0 {
-            return light;
+            return LayeredLight::default();
         }
         let frame = about(self.normal);
         let direct = LazyCell::new(|| self.steady_direct_luma());
@@ -127,7 +153,13 @@ impl Receiver<'_> {
                 }
             }
         }
-        light.add_scaled(&gathered, 1.0 / count as f32);
+        self.indirect_from(&gathered, count as f32, quality)
+    }
+
+    /// `gathered` is a sum over rays, whose weights add up to `total_weight`.
+    fn indirect_from(&self, gathered: &LayeredLight, total_weight: f32, quality: &Quality) -> LayeredLight {
+        let mut light = LayeredLight::default();
+        light.add_scaled(gathered, 1.0 / total_weight);
         self.add_area_lights(quality.gather_rays / 2, &mut light);
         light
     }

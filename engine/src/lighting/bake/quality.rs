@@ -14,7 +14,8 @@ impl Quality {
     pub const DRAFT: Self = Self { shadow_rays: 1, occlusion_rays: 0, gather_rays: 0, most_gather_rays: 0 };
     /// For each side of a prop.
     pub const PROP: Self = Self { shadow_rays: 4, occlusion_rays: 8, gather_rays: 32, most_gather_rays: 64 };
-    /// For each side of the probes that light what moves. They are computed during play.
+    /// For each side of the probes that light what moves. They are computed during play, so their sides share
+    /// one sphere of gathering rays.
     pub const PROBE: Self = Self { shadow_rays: 2, occlusion_rays: 0, gather_rays: 24, most_gather_rays: 24 };
 
     /// For texels that are 2 to the power of `level` times as wide as the finest.
