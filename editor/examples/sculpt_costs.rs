@@ -45,7 +45,11 @@ fn measure(editor: &mut Editor, headless: &Headless) -> Result<[Vec<f64>; 5]> {
     editor.panes.all[0].size = DVec2::splat(600.0);
     editor.panes.all[0].pose = POSE;
     editor.run(EditorAction::Terrain(TerrainBrush::Raise));
+    // Until the first light is done, its threads would take the processor from the larger heightmap's stroke.
     (0..20).for_each(|_| _ = draw(&mut renderer, editor));
+    while !renderer.light_progress().is_final() {
+        draw(&mut renderer, editor);
+    }
 
     let mut costs: [Vec<f64>; 5] = Default::default();
     for row in 0..8 {

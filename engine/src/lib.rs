@@ -20,6 +20,7 @@ pub mod limits;
 pub mod logging;
 pub mod math;
 pub mod output;
+mod paged_vec;
 pub mod prefab;
 pub mod problem;
 pub mod quake;

@@ -11,7 +11,7 @@ use ozone_editor::{
     terrain::TerrainBrush::{self, Flatten, Hole, Lower, Paint, Raise, Ramp, Scatter, Smooth},
 };
 use ozone_engine::{
-    geometry::TraceRay,
+    geometry::{Aabb, TraceRay},
     sim::settle,
     world::{Terrain as Ground, TraceFilter, World, WorldSource, grid},
 };
@@ -206,6 +206,9 @@ fn random_strokes_among_other_edits_undo_to_the_original_bytes_and_ground() {
             let ends = [(); 2].map(|()| [(); 2].map(|()| random.f64() * 32.0 - 16.0));
             let keys = inputs::pick(&mut random, &[PLAIN, PLAIN, SHIFT, CTRL]);
             stroke(&mut rig, inputs::pick(&mut random, &BRUSHES), 0.25 + 7.0 * random.f64(), ends, keys);
+            for (_, terrain) in &rig.world().entity_lists().terrains {
+                assert_eq!(terrain.bounds(), Aabb::of(grid(UVec2::ZERO, terrain.size()).map(|at| terrain.vertex(at))));
+            }
             rig.run(&[SelectTool]);
             inputs::pick(&mut random, &[history::do_something, history::build_something])(&mut rig, &mut random);
         }

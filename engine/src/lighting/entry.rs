@@ -10,18 +10,38 @@ use super::{
     detail::COARSEST_LEVEL,
     jobs::{BakeJob, BakedLight},
     region::LightRegion,
-    scene::LightScene,
+    scene::{Influence, LightScene},
 };
 use crate::geometry::Aabb;
 
 /// Where an edit has changed what light is computed from.
-#[derive(Default)]
 pub struct LightDamage {
-    pub is_everywhere: bool,
+    is_everywhere: bool,
     /// Around occluders that came or went.
-    pub geometry: Vec<Aabb>,
+    geometry: Vec<Aabb>,
+    around_geometry: Aabb,
     /// Around all that lamps which came or went can reach.
-    pub lamps: Vec<Aabb>,
+    lamps: Vec<Aabb>,
+}
+
+impl LightDamage {
+    pub fn new(is_everywhere: bool, geometry: Vec<Aabb>, lamps: Vec<Aabb>) -> Self {
+        let around_geometry = Aabb::enclosing(geometry.iter().copied());
+        Self { is_everywhere, geometry: fewer(geometry), around_geometry, lamps: fewer(lamps) }
+    }
+
+    fn reaches(&self, influence: &Influence) -> bool {
+        let is_near_geometry = !self.geometry.is_empty() && influence.touches(&self.around_geometry);
+        self.is_everywhere
+            || self.lamps.iter().any(|reach| reach.touches(&influence.receivers))
+            || is_near_geometry && self.geometry.iter().any(|bounds| influence.touches(bounds))
+    }
+}
+
+/// Many boxes become one, so that the cost of an edit is not theirs times the regions'.
+fn fewer(boxes: Vec<Aabb>) -> Vec<Aabb> {
+    const MOST: usize = 64;
+    if boxes.len() > MOST { vec![Aabb::enclosing(boxes)] } else { boxes }
 }
 
 pub struct RegionEntry {
@@ -69,13 +89,11 @@ impl RegionEntry {
             self.cancel();
         }
         if let Some(light) = &self.light {
-            let [whole, direct] = [&light.whole, &light.direct].map(|influence| {
-                damage.is_everywhere
-                    || damage.lamps.iter().any(|reach| reach.touches(&influence.receivers))
-                    || damage.geometry.iter().any(|bounds| influence.touches(bounds))
-            });
-            self.is_stale |= whole;
-            self.needs_draft |= direct;
+            // The whole influence holds the direct one.
+            if damage.reaches(&light.whole) {
+                self.is_stale = true;
+                self.needs_draft |= damage.reaches(&light.direct);
+            }
         }
     }
 
@@ -94,9 +112,9 @@ impl RegionEntry {
         self.needs_draft = true;
     }
 
-    /// Whether it has its final light, at one of these levels.
-    pub fn is_final(&self, levels: std::ops::RangeInclusive<u8>) -> bool {
-        !self.is_stale && self.job.is_none() && self.light.as_ref().is_some_and(|light| levels.contains(&light.level))
+    /// The level of its light, if that is final.
+    pub fn final_level(&self) -> Option<u8> {
+        self.light.as_ref().filter(|_| !self.is_stale && self.job.is_none()).map(|light| light.level)
     }
 
     pub fn needs_draft(&self) -> bool {

@@ -134,13 +134,13 @@ impl Lighting {
         };
         let scene = LightScene::new(world, occluders);
         let lights = &world.entity_lists().lights;
-        let lamps =
+        let lamps: Vec<Aabb> =
             changed_lights(&self.lights, lights).map(|light| light.reach().unwrap_or(Aabb::EVERYWHERE)).collect();
         let is_everywhere = scene.global_digest() != self.scene.global_digest();
-        let damage = LightDamage { is_everywhere, geometry: fewer(geometry), lamps: fewer(lamps) };
-        if !is_everywhere && damage.lamps.is_empty() && Arc::ptr_eq(&scene.occluders, &self.scene.occluders) {
+        if !is_everywhere && lamps.is_empty() && Arc::ptr_eq(&scene.occluders, &self.scene.occluders) {
             return;
         }
+        let damage = LightDamage::new(is_everywhere, geometry, lamps);
         self.lights.clone_from(lights);
         self.scene = Arc::new(scene);
         for id in &self.active {
@@ -228,8 +228,7 @@ impl Lighting {
 
     /// During play, light may stay a level finer than is needed, so that walking to and fro computes nothing.
     fn is_good_enough(&self, id: RegionId) -> bool {
-        let level = self.level(id);
-        self.entries[id].is_final(level.saturating_sub(1)..=level)
+        self.entries[id].final_level().is_some_and(|level| (level..=level + 1).contains(&self.level(id)))
     }
 
     fn start_job(&mut self, id: RegionId, is_draft: bool) {
@@ -240,7 +239,7 @@ impl Lighting {
     }
 
     fn finish_visible(&mut self) {
-        let is_wanted = |id: &RegionId| !self.entries[*id].is_final(self.level(*id)..=self.level(*id));
+        let is_wanted = |id: &RegionId| self.entries[*id].final_level() != Some(self.level(*id));
         let wanted: Vec<RegionId> = self.visible.iter().copied().filter(is_wanted).collect();
         self.unfinished.clear();
         self.are_jobs_stale = true;
@@ -308,9 +307,13 @@ impl Lighting {
             };
             unfinished.push((urgency, self.plan.distance_to(&entry.region) as u32, id));
         }
-        unfinished.sort_unstable();
-        let first = &unfinished[..unfinished.len().min(QUEUED_JOBS)];
-        for (urgency, _, id) in first {
+        let first = if unfinished.len() > QUEUED_JOBS {
+            unfinished.select_nth_unstable(QUEUED_JOBS).0
+        } else {
+            &mut unfinished[..]
+        };
+        first.sort_unstable();
+        for (urgency, _, id) in &*first {
             if self.entries[*id].job.is_none() {
                 self.start_job(*id, *urgency == Urgency::Draft);
             }
@@ -381,10 +384,4 @@ fn changed_lights<'a>(old: &'a [Light], new: &'a [Light]) -> impl Iterator<Item 
         .into_iter()
         .flat_map(move |lights| lights.iter().enumerate().filter(move |(at, _)| !is_kept(*at)))
         .map(|(_, light)| light)
-}
-
-/// Many boxes become one, so that the cost of an edit is not theirs times the regions'.
-fn fewer(boxes: Vec<Aabb>) -> Vec<Aabb> {
-    const MOST: usize = 64;
-    if boxes.len() > MOST { vec![Aabb::enclosing(boxes)] } else { boxes }
 }

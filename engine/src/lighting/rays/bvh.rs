@@ -97,19 +97,23 @@ impl Bvh {
         bvh
     }
 
-    /// The same tree around items that have moved a little.
-    pub fn refitted(&self, bounds_of: impl Fn(usize) -> Aabb) -> Self {
+    /// The same tree around items that have moved a little. `new_bounds` gives `None` for one that has not.
+    pub fn refitted(&self, new_bounds: impl Fn(usize) -> Option<Aabb>) -> Self {
         let mut nodes = self.nodes.clone();
+        let mut has_changed = vec![false; nodes.len()];
         // A node comes before its children, and the root, which is nobody's child, marks an empty slot.
         for at in (0..nodes.len()).rev() {
             for (slot, child) in nodes[at].children.into_iter().enumerate().filter(|(_, child)| *child != 0) {
                 let is_item = child & ITEM != 0;
-                let all = if is_item {
-                    BuildItem::new(bounds_of((child & !ITEM) as usize), 0)
+                let bounds = if is_item {
+                    new_bounds((child & !ITEM) as usize).map(|bounds| BuildItem::new(bounds, 0))
                 } else {
-                    nodes[child as usize].enclosing()
+                    has_changed[child as usize].then(|| nodes[child as usize].enclosing())
                 };
-                nodes[at].set_child_bounds(slot, &all);
+                if let Some(bounds) = bounds {
+                    nodes[at].set_child_bounds(slot, &bounds);
+                    has_changed[at] = true;
+                }
             }
         }
         Self { nodes }

@@ -18,6 +18,7 @@ use super::{
 use crate::{
     geometry::Aabb,
     lighting::{digest, layers::DoorSet},
+    paged_vec::PagedVec,
     world::{Brush, ChunkKey, Material, ObjectId, Pass, Surface, Terrain, World},
 };
 
@@ -54,7 +55,7 @@ pub struct Occluders {
     /// A copy, whose geometry is the real one's.
     world: Arc<World>,
     /// The tiles of the heightmaps come first.
-    placed: Vec<PlacedBlock>,
+    placed: PagedVec<PlacedBlock>,
     bvh: Bvh,
     doors: Vec<LightDoor>,
     door_bvh: Bvh,
@@ -69,12 +70,12 @@ impl Occluders {
     pub fn new(world: &Arc<World>) -> Self {
         let mut placer = Placer { world, blocks: FxHashMap::default() };
         let tiles = terrains(world).flat_map(|(id, terrain)| tile_blocks(id, terrain));
-        let placed = Vec::from_iter(tiles.chain(placer.fixed()));
+        let placed = PagedVec::from_iter(tiles.chain(placer.fixed()));
         let bvh = Bvh::new(placed.iter().map(|placed| placed.bounds));
         Self::indexed(world.clone(), placed, bvh, placer.doors())
     }
 
-    fn indexed(world: Arc<World>, placed: Vec<PlacedBlock>, bvh: Bvh, doors: Vec<LightDoor>) -> Self {
+    fn indexed(world: Arc<World>, placed: PagedVec<PlacedBlock>, bvh: Bvh, doors: Vec<LightDoor>) -> Self {
         let door_bvh = Bvh::new(doors.iter().map(|door| door.placed.bounds));
         let divided = divided_solids(&world);
         let divided_bvh = Bvh::new(divided.iter().map(|brush| brush.bounds()));
@@ -109,10 +110,13 @@ impl Occluders {
         if damage.is_empty() {
             return None;
         }
-        let mut all = self.tiles_after_edit(world, new_tiles);
-        all.extend(placed);
-        let bounds = |at: usize| all[at].bounds;
-        let bvh = if has_same_order { self.bvh.refitted(bounds) } else { Bvh::new((0..all.len()).map(bounds)) };
+        let (all, bvh) = if has_same_order {
+            self.with_tiles_replaced(world, new_tiles)
+        } else {
+            let all = PagedVec::from_iter(self.tiles_after_edit(world, new_tiles).into_iter().chain(placed));
+            let bvh = Bvh::new(all.iter().map(|placed| placed.bounds));
+            (all, bvh)
+        };
         Some((Self::indexed(Arc::new(world.clone()), all, bvh, doors), damage))
     }
 
@@ -135,6 +139,25 @@ impl Occluders {
         terrains(world).map(changed_tiles).collect()
     }
 
+    /// For an edit that has changed nothing but tiles.
+    fn with_tiles_replaced(&self, world: &World, to_replace: Vec<Option<Vec<usize>>>) -> (PagedVec<PlacedBlock>, Bvh) {
+        let mut all = self.placed.clone();
+        let mut replaced = Vec::new();
+        for ((id, terrain), changed) in terrains(world).zip(to_replace) {
+            for tile in changed.into_iter().flatten() {
+                let at = self.first_tile_of(id) + tile;
+                all[at] = tile_block(id, terrain, tile);
+                replaced.push(at);
+            }
+        }
+        let bvh = self.bvh.refitted(|at| replaced.binary_search(&at).is_ok().then(|| all[at].bounds));
+        (all, bvh)
+    }
+
+    fn first_tile_of(&self, id: ObjectId) -> usize {
+        terrains(&self.world).take_while(|(other, _)| *other != id).map(|(_, other)| other.tile_count()).sum()
+    }
+
     fn tiles_after_edit(&self, world: &World, to_replace: Vec<Option<Vec<usize>>>) -> Vec<PlacedBlock> {
         let mut all = Vec::with_capacity(self.placed.len());
         for ((id, terrain), changed) in terrains(world).zip(to_replace) {
@@ -142,9 +165,8 @@ impl Occluders {
                 all.extend(tile_blocks(id, terrain));
                 continue;
             };
-            let earlier = terrains(&self.world).take_while(|(other, _)| *other != id);
-            let (from, to) = (earlier.map(|(_, other)| other.tile_count()).sum::<usize>(), all.len());
-            all.extend_from_slice(&self.placed[from..][..terrain.tile_count()]);
+            let (from, to) = (self.first_tile_of(id), all.len());
+            all.extend((from..from + terrain.tile_count()).map(|at| self.placed[at].clone()));
             changed.into_iter().for_each(|tile| all[to + tile] = tile_block(id, terrain, tile));
         }
         all
@@ -152,7 +174,7 @@ impl Occluders {
 
     fn all_but_tiles(&self) -> impl Iterator<Item = &PlacedBlock> {
         let tiles: usize = terrains(&self.world).map(|(_, terrain)| terrain.tile_count()).sum();
-        self.placed[tiles..].iter().chain(self.doors.iter().map(|door| &door.placed))
+        (tiles..self.placed.len()).map(|at| &self.placed[at]).chain(self.doors.iter().map(|door| &door.placed))
     }
 
     /// As it stops light. Its paint may be out of date.

@@ -15,6 +15,7 @@ use crate::{
     document::{ArgId, Statement},
     geometry::Aabb,
     limits,
+    paged_vec::PagedVec,
     problem::Fault,
     stamp::Stamp,
     world::{Material, uv::aspect_of},
@@ -67,7 +68,7 @@ impl Terrain {
             patches: PatchLines::default(),
             size,
             tile_counts: (size - 1 + TILE_SIDE - 1) / TILE_SIDE,
-            tiles: Vec::new(),
+            tiles: PagedVec::default(),
             holes: Vec::new(),
             origin: (centre - extent / 2.0).truncate(),
             cell: extent.truncate() / (size - 1).as_dvec2(),
@@ -75,7 +76,8 @@ impl Terrain {
             bounds: Aabb::EMPTY,
         };
         let tiles = (0..terrain.tile_counts.element_product() as usize).into_par_iter();
-        terrain.tiles = tiles.map(|tile| Arc::new(terrain.build_tile(tile))).collect();
+        let tiles: Vec<_> = tiles.map(|tile| Arc::new(terrain.build_tile(tile))).collect();
+        terrain.tiles = tiles.into_iter().collect();
         terrain.find_bounds();
         Ok(terrain)
     }
@@ -108,13 +110,20 @@ impl Terrain {
 
         let mut terrain = Self { stamp: Stamp::new(), patches: patches.clone(), ..self.clone() };
         let rebuilt: Vec<HeightTile> = reached.par_iter().map(|tile| terrain.build_tile(*tile)).collect();
+        let mut may_shrink = false;
         for (at, tile) in reached.into_iter().zip(rebuilt).filter(|(at, tile)| *self.tiles[*at] != *tile) {
             terrain.tiles[at] = Arc::new(tile);
+            let (old, new) = (self.tile_bounds(at), terrain.tile_bounds(at));
+            may_shrink |= old.min.z == self.bounds.min.z && new.min.z > old.min.z;
+            may_shrink |= old.max.z == self.bounds.max.z && new.max.z < old.max.z;
+            terrain.bounds = terrain.bounds.union(&new);
             if terrain.tiles[at].holes != self.tiles[at].holes {
                 terrain.find_holes(at);
             }
         }
-        terrain.find_bounds();
+        if may_shrink {
+            terrain.find_bounds();
+        }
         Some(terrain)
     }
 

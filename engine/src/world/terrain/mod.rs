@@ -14,6 +14,7 @@ use crate::{
     assets::Image,
     document::{ArgId, LineId},
     geometry::{Aabb, Plane, Polygon, PolygonHit, TraceRay},
+    paged_vec::PagedVec,
     stamp::Stamp,
 };
 pub use patch::{PatchSample, TILE_SIDE, TerrainPatch};
@@ -63,7 +64,7 @@ pub struct Terrain {
     size: UVec2,
     tile_counts: UVec2,
     /// Row by row.
-    tiles: Vec<Arc<HeightTile>>,
+    tiles: PagedVec<Arc<HeightTile>>,
     /// For each tile that has holes, a flat box around them.
     holes: Vec<(usize, Aabb)>,
     origin: DVec2,
@@ -164,8 +165,7 @@ impl Terrain {
 
     /// The tiles that differ from those of another version.
     pub fn tiles_changed_since<'a>(&'a self, old: &'a Self) -> impl Iterator<Item = usize> + 'a {
-        let pairs = self.tiles.iter().zip(&old.tiles).enumerate();
-        pairs.filter(|(_, (new, old))| !Arc::ptr_eq(new, old)).map(|(tile, _)| tile)
+        self.tiles.unshared(&old.tiles).filter(|tile| !Arc::ptr_eq(&self.tiles[*tile], &old.tiles[*tile]))
     }
 
     /// Whether a tile differs from that of another version in more than its paint.

@@ -62,6 +62,8 @@ pub struct LightTargets<'a> {
 
 pub struct Lightmaps {
     pub atlas: LightAtlas,
+    /// Those that it last followed, in their order.
+    meshes: Vec<Stamp>,
     /// By mesh.
     regions: FxHashMap<Stamp, Vec<RegionId>>,
     /// By region, where its mesh starts in the arena.
@@ -77,6 +79,7 @@ impl Lightmaps {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
         Ok(Self {
             atlas: LightAtlas::new(gpu)?,
+            meshes: Vec::new(),
             regions: FxHashMap::default(),
             first_vertices: Vec::new(),
             stored: FxHashMap::default(),
@@ -88,9 +91,11 @@ impl Lightmaps {
 
     /// Removes the regions of meshes that are gone, and adds those of new ones.
     pub fn follow(&mut self, lighting: &mut Lighting, meshes: Vec<&mut LitMesh>) {
-        let current: FxHashSet<Stamp> = meshes.iter().map(|mesh| mesh.stamp).collect();
-        let mut gone: Vec<RegionId> =
-            self.regions.extract_if(|mesh, _| !current.contains(mesh)).flat_map(|(_, ids)| ids).collect();
+        let old = std::mem::replace(&mut self.meshes, meshes.iter().map(|mesh| mesh.stamp).collect());
+        // An edit leaves most meshes in their places, and those need no hashing.
+        let moved: FxHashSet<Stamp> = out_of_place(&self.meshes, &old).collect();
+        let gone = out_of_place(&old, &self.meshes).filter(|mesh| !moved.contains(mesh));
+        let mut gone: Vec<RegionId> = gone.filter_map(|mesh| self.regions.remove(&mesh)).flatten().collect();
         gone.sort_unstable();
         for id in gone {
             lighting.remove(id);
@@ -237,6 +242,11 @@ impl StoredLightmap {
         let share = self.fade.as_ref().map_or(1.0, |fade| fade.start.elapsed().div_duration_f32(FADE_TIME).min(1.0));
         (share * f32::from(FADE_STEPS)) as u16
     }
+}
+
+/// The meshes that the other list does not have in the same place.
+fn out_of_place(meshes: &[Stamp], others: &[Stamp]) -> impl Iterator<Item = Stamp> {
+    meshes.iter().enumerate().filter(|(at, mesh)| others.get(*at) != Some(mesh)).map(|(_, mesh)| *mesh)
 }
 
 fn compose(
