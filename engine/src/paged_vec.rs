@@ -18,7 +18,16 @@ impl<T> PagedVec<T> {
         self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE_ITEMS + last.len())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> Option<&T> {
+        self.pages.get(at / PAGE_ITEMS)?.get(at % PAGE_ITEMS)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.pages.iter().flat_map(|page| page.iter())
     }
 
@@ -27,6 +36,18 @@ impl<T> PagedVec<T> {
         let pairs = self.pages.iter().zip(&other.pages).enumerate();
         let unshared = pairs.filter(|(_, (own, other))| !Arc::ptr_eq(own, other));
         unshared.flat_map(|(page, (own, _))| page * PAGE_ITEMS..page * PAGE_ITEMS + own.len())
+    }
+}
+
+impl<T: Clone + Default> PagedVec<T> {
+    /// Adds default items until it has at least this many.
+    pub fn grow_to(&mut self, length: usize) {
+        let missing = length.saturating_sub(self.len());
+        if missing > 0 {
+            let last = self.pages.pop().unwrap_or_default();
+            let items = last.iter().cloned().chain(std::iter::repeat_n(T::default(), missing));
+            self.pages.extend(Self::from_iter(items).pages);
+        }
     }
 }
 
@@ -65,6 +86,16 @@ impl<T: Clone> IndexMut<usize> for PagedVec<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn it_grows_as_a_vec_does() {
+        let (mut paged, mut expected) = (PagedVec::from_iter(1..=3), vec![1, 2, 3]);
+        for length in [3, 4, PAGE_ITEMS, PAGE_ITEMS + 1, 4 * PAGE_ITEMS + 7] {
+            paged.grow_to(length);
+            expected.resize(length, 0);
+            assert!((0..=length).all(|at| paged.get(at) == expected.get(at)));
+        }
+    }
 
     #[test]
     fn a_changed_copy_is_like_a_vec_and_leaves_the_first_as_it_was() {

@@ -198,6 +198,11 @@ impl Document {
         &self.lines
     }
 
+    /// A copy that answers [`Self::position`] and nothing else.
+    pub(crate) fn without_lines(&self) -> Self {
+        Self { lines: Arc::default(), ..self.clone() }
+    }
+
     /// Where the line is among [`Self::lines`].
     pub fn position(&self, id: LineId) -> Option<usize> {
         self.positions.get(id.index()).filter(|position| **position != REMOVED).map(|position| *position as usize)

@@ -96,6 +96,7 @@ use crate::{
     assets::{Assets, DataRoot, Image},
     document::{Applied, Document, DocumentError, Edit, Line, LineId},
     geometry::{Aabb, SpatialIndex, WorkBudget},
+    paged_vec::PagedVec,
     prefab::Prefabs,
     problem::{Fault, Problem},
     stamp::Stamp,
@@ -110,7 +111,7 @@ pub struct World {
     stamp: Stamp,
     ids: object::ObjectIds,
     /// By object id. Copies of the world share those that neither has changed.
-    brushes: Vec<Option<Arc<Brush>>>,
+    brushes: PagedVec<Option<Arc<Brush>>>,
     index: index::BrushIndex,
     subs: SpatialIndex,
     intersects: BTreeSet<ObjectId>,
@@ -143,6 +144,11 @@ impl World {
         Self::build(file, self.document.clone(), assets, self.prefabs.with_same_ids())
     }
 
+    /// A copy that is only asked about its shapes. While one that shares the text lives, an edit copies every line.
+    pub(crate) fn without_text(&self) -> Self {
+        Self { document: self.document.without_lines(), ..self.clone() }
+    }
+
     fn build(file: PathBuf, mut document: Document, assets: Arc<Assets>, mut prefabs: Prefabs) -> Self {
         document.remove_expanded();
         let mut lines: Vec<LineId> = document.lines().iter().map(Line::id).collect();
@@ -155,7 +161,7 @@ impl World {
             assets,
             stamp: Stamp::new(),
             ids: object::ObjectIds::default(),
-            brushes: Vec::new(),
+            brushes: PagedVec::default(),
             index: index::BrushIndex::default(),
             subs: SpatialIndex::default(),
             intersects: BTreeSet::new(),

@@ -33,7 +33,7 @@ impl World {
     /// Replaces the objects of these lines, and returns the brushes that they had before.
     pub(super) fn reread(&mut self, lines: &[LineId]) -> Vec<Arc<Brush>> {
         self.ids.assign(lines);
-        self.brushes.resize_with(self.ids.count(), || None);
+        self.brushes.grow_to(self.ids.count());
         let mut old_brushes = Vec::new();
         let mut have_entities_changed = false;
         for line in lines {

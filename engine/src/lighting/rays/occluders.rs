@@ -117,7 +117,7 @@ impl Occluders {
             let bvh = Bvh::new(all.iter().map(|placed| placed.bounds));
             (all, bvh)
         };
-        Some((Self::indexed(Arc::new(world.clone()), all, bvh, doors), damage))
+        Some((Self::indexed(Arc::new(world.without_text()), all, bvh, doors), damage))
     }
 
     /// For each heightmap of the edited world, the tiles that stop or bounce light differently, or `None` if it is
