@@ -14,7 +14,7 @@ use ozone_engine::world::{Brush, WorldSource};
 const SHOWN: usize = 6;
 
 fn main() -> Result<()> {
-    use EditorAction::{EarlierVersions, EditScript, Export, New, Open, Play, PlayFromStart, Quit, Save, SaveAs};
+    use EditorAction::{EditScript, New, Play, PlayFromStart, Quit, Save};
     let folder = tempfile::tempdir()?;
     for world in std::env::args().skip(1) {
         let mut editor = Editor::new(&folder.path().join("editor.ini"), Arc::new(|| {}))?;
@@ -26,13 +26,12 @@ fn main() -> Result<()> {
         let lines = Vec::from_iter(editor.session.world().brushes().map(Brush::line));
         let line = *lines.get(lines.len() / 2).context("it has no brush")?;
         let mut costs = Vec::new();
-        let leaves_the_editor = |action| {
-            matches!(
-                action,
-                New | Open | Save | SaveAs | EarlierVersions | EditScript | Export(_) | Play | PlayFromStart | Quit
-            )
-        };
-        for entry in ACTIONS.iter().filter(|entry| !leaves_the_editor(entry.action)) {
+        // While a dialog is open, the actions after it would do nothing.
+        let stays_in_the_editor = ACTIONS.iter().filter(|entry| {
+            !entry.label.ends_with('…')
+                && !matches!(entry.action, New | Save | EditScript | Play | PlayFromStart | Quit)
+        });
+        for entry in stays_in_the_editor {
             editor.session.select([line]);
             let before = editor.session.world().stamp();
             let start = Instant::now();

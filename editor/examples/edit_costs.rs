@@ -30,7 +30,10 @@ fn timed(work: impl FnOnce()) -> f64 {
 
 fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Result<[Vec<f64>; 6]> {
     let mut costs: [Vec<f64>; 6] = Default::default();
-    let brushes: Vec<_> = editor.session.world().brushes().map(|brush| (brush.line(), brush.bounds())).collect();
+    let world = editor.session.world();
+    // A prefab's brush selects its whole instance, whose gizmo is elsewhere.
+    let written = world.brushes().filter(|brush| !world.document().is_expanded(brush.line()));
+    let brushes: Vec<_> = written.map(|brush| (brush.line(), brush.bounds())).collect();
     let mut remesh = |editor: &Editor| timed(|| renderer.load(editor.session.world()).expect("the world fits"));
     remesh(editor);
     for (line, bounds) in brushes.iter().step_by(brushes.len().div_ceil(200).max(1)) {
