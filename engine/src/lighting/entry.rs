@@ -31,10 +31,10 @@ impl LightDamage {
     }
 
     fn reaches(&self, influence: &Influence) -> bool {
-        let is_near_geometry = !self.geometry.is_empty() && influence.touches(&self.around_geometry);
+        let is_near_geometry = || !self.geometry.is_empty() && influence.touches(&self.around_geometry);
         self.is_everywhere
             || self.lamps.iter().any(|reach| reach.touches(&influence.receivers))
-            || is_near_geometry && self.geometry.iter().any(|bounds| influence.touches(bounds))
+            || is_near_geometry() && self.geometry.iter().any(|bounds| influence.touches(bounds))
     }
 }
 

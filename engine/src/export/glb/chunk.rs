@@ -39,8 +39,7 @@ impl BinaryChunk {
     }
 
     pub fn floats<const N: usize>(&mut self, shape: &str, items: &[[f32; N]]) -> usize {
-        let bytes = Vec::from_iter(items.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
-        self.accessor(&bytes, Self::FLOAT, shape, items.len())
+        self.accessor(bytemuck::cast_slice(items.as_flattened()), Self::FLOAT, shape, items.len())
     }
 
     /// With the bounds that glTF asks of positions and of times.

@@ -110,64 +110,63 @@ impl Occluders {
         if damage.is_empty() {
             return None;
         }
-        let (all, bvh) = if has_same_order {
-            self.with_tiles_replaced(world, new_tiles)
+        let (mut all, replaced) = self.with_tiles_replaced(world, &new_tiles);
+        let bvh = if has_same_order {
+            self.bvh.refitted(|at| replaced.binary_search(&at).is_ok().then(|| all[at].bounds))
         } else {
-            let all = PagedVec::from_iter(self.tiles_after_edit(world, new_tiles).into_iter().chain(placed));
-            let bvh = Bvh::new(all.iter().map(|placed| placed.bounds));
-            (all, bvh)
+            all = self.tiles_in_order_of(world, &all).into_iter().chain(placed).collect();
+            Bvh::new(all.iter().map(|placed| placed.bounds))
         };
         Some((Self::indexed(Arc::new(world.without_text()), all, bvh, doors), damage))
     }
 
-    /// For each heightmap of the edited world, the tiles that stop or bounce light differently, or `None` if it is
-    /// new. Adds them to `damage`, and the heightmaps that are gone.
-    fn tiles_to_replace(&self, world: &World, damage: &mut Vec<Aabb>) -> Vec<Option<Vec<usize>>> {
+    /// For each heightmap of the edited world, the tiles that stop or bounce light differently. A new one has none.
+    /// Adds them to `damage`, and the heightmaps that are new or gone.
+    fn tiles_to_replace(&self, world: &World, damage: &mut Vec<Aabb>) -> Vec<Vec<usize>> {
         let gone = terrains(&self.world).filter(|old| version_in(world, *old).is_none());
         damage.extend(gone.map(|(_, old)| old.bounds()));
         let changed_tiles = |(id, new): PlacedTerrain| {
             let Some(old) = version_in(&self.world, (id, new)) else {
                 damage.push(new.bounds());
-                return None;
+                return Vec::new();
             };
             let matters =
                 |tile: &usize| new.is_tile_reshaped(old, *tile) || new.tile_material(*tile) != old.tile_material(*tile);
             let tiles = Vec::from_iter(new.tiles_changed_since(old).filter(matters));
             damage.extend(tiles.iter().map(|tile| new.tile_bounds(*tile).union(&old.tile_bounds(*tile))));
-            Some(tiles)
+            tiles
         };
         terrains(world).map(changed_tiles).collect()
     }
 
-    /// For an edit that has changed nothing but tiles.
-    fn with_tiles_replaced(&self, world: &World, to_replace: Vec<Option<Vec<usize>>>) -> (PagedVec<PlacedBlock>, Bvh) {
+    /// Its blocks in their old order, and the places of those that are new.
+    fn with_tiles_replaced(&self, world: &World, to_replace: &[Vec<usize>]) -> (PagedVec<PlacedBlock>, Vec<usize>) {
         let mut all = self.placed.clone();
         let mut replaced = Vec::new();
-        for ((id, terrain), changed) in terrains(world).zip(to_replace) {
-            for tile in changed.into_iter().flatten() {
-                let at = self.first_tile_of(id) + tile;
-                all[at] = tile_block(id, terrain, tile);
-                replaced.push(at);
+        for ((id, terrain), tiles) in terrains(world).zip(to_replace) {
+            let first = self.first_tile_of(id);
+            for tile in tiles {
+                all[first + tile] = tile_block(id, terrain, *tile);
+                replaced.push(first + tile);
             }
         }
-        let bvh = self.bvh.refitted(|at| replaced.binary_search(&at).is_ok().then(|| all[at].bounds));
-        (all, bvh)
+        (all, replaced)
     }
 
     fn first_tile_of(&self, id: ObjectId) -> usize {
         terrains(&self.world).take_while(|(other, _)| *other != id).map(|(_, other)| other.tile_count()).sum()
     }
 
-    fn tiles_after_edit(&self, world: &World, to_replace: Vec<Option<Vec<usize>>>) -> Vec<PlacedBlock> {
-        let mut all = Vec::with_capacity(self.placed.len());
-        for ((id, terrain), changed) in terrains(world).zip(to_replace) {
-            let Some(changed) = changed else {
+    /// The edited world's tiles. Those of heightmaps that it had before come from `kept`, which has the old order.
+    fn tiles_in_order_of(&self, world: &World, kept: &PagedVec<PlacedBlock>) -> Vec<PlacedBlock> {
+        let mut all = Vec::with_capacity(kept.len());
+        for (id, terrain) in terrains(world) {
+            if version_in(&self.world, (id, terrain)).is_some() {
+                let first = self.first_tile_of(id);
+                all.extend((first..first + terrain.tile_count()).map(|at| kept[at].clone()));
+            } else {
                 all.extend(tile_blocks(id, terrain));
-                continue;
-            };
-            let (from, to) = (self.first_tile_of(id), all.len());
-            all.extend((from..from + terrain.tile_count()).map(|at| self.placed[at].clone()));
-            changed.into_iter().for_each(|tile| all[to + tile] = tile_block(id, terrain, tile));
+            }
         }
         all
     }
