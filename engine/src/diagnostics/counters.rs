@@ -31,6 +31,7 @@ pub const BUILT_IN_COUNTERS: [&str; 23] = [
 pub const OTHER_COUNTERS: &[&str] = &[
     "chunk.stored",
     "chunk.waiting",
+    "cull.hiddenFaces",
     "cull.listed",
     "cull.occluded",
     "cull.reused",

@@ -25,6 +25,7 @@ pub enum System {
     Buried,
     Merge,
     Occlusion,
+    Spans,
     Lod,
     Prepass,
     Shadows,
@@ -33,6 +34,7 @@ pub enum System {
     Multidraw,
     Rings,
     Lean,
+    Fetch,
     Lighting,
     Textures,
 }

@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use bytemuck::Pod;
 use glow::HasContext;
 
@@ -14,6 +16,13 @@ pub struct GpuBuffer {
 
 /// A binding point that no other state depends on.
 const SCRATCH: u32 = glow::COPY_WRITE_BUFFER;
+
+/// A size of at least this many bytes, for a buffer that shaders read as a table. llvmpipe compiles them again unless
+/// all sizes have the same low 16 bits, and none or all are powers of two.
+pub(super) fn table_size(bytes: usize) -> usize {
+    const STEP: usize = 1 << 16;
+    (bytes.div_ceil(STEP) | 1).max(3) * STEP
+}
 
 impl GpuBuffer {
     pub fn new(gpu: &Gpu, size: usize) -> Result<Self, GlError> {
@@ -42,6 +51,16 @@ impl GpuBuffer {
         unsafe {
             gl.bind_buffer(SCRATCH, Some(self.name));
             gl.buffer_sub_data_u8_slice(SCRATCH, offset as i32, bytemuck::cast_slice(data));
+        }
+    }
+
+    /// Writes `data` in rows of `width` items, which start `stride` bytes apart.
+    pub fn write_rows<T: Pod>(&self, offset: usize, stride: usize, data: &[T], width: usize) {
+        profile_scope!(DRIVER);
+        let gl = self.gpu.glow();
+        unsafe { gl.bind_buffer(SCRATCH, Some(self.name)) };
+        for (row, start) in data.chunks(width).zip((offset..).step_by(stride)) {
+            unsafe { gl.buffer_sub_data_u8_slice(SCRATCH, start as i32, bytemuck::cast_slice(row)) };
         }
     }
 
@@ -96,12 +115,13 @@ pub struct VertexArray {
     /// By the location of their first attribute.
     sources: [Option<(Stamp, usize)>; 5],
     indices: Option<Stamp>,
+    is_new: Cell<bool>,
 }
 
 impl VertexArray {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
         let name = unsafe { gpu.glow().create_vertex_array() }.map_err(GlError::Refused)?;
-        Ok(Self { gpu: gpu.clone(), name, sources: [None; 5], indices: None })
+        Ok(Self { gpu: gpu.clone(), name, sources: [None; 5], indices: None, is_new: Cell::new(true) })
     }
 
     /// Reads `layout` from the buffer, from its element `first` on.
@@ -131,6 +151,23 @@ impl VertexArray {
             unsafe { self.gpu.glow().bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffer.name)) };
         }
         self
+    }
+
+    /// Once an array has changed five times between draws, Mesa lays it out another way, and llvmpipe compiles each of
+    /// its shaders again. So a new one has those changes at once. It must be bound, and all be ready to draw.
+    pub(super) fn prepare_first_draw(&self) {
+        if !self.is_new.replace(false) || self.sources[0].is_none() {
+            return;
+        }
+        let gl = self.gpu.glow();
+        for _ in 0..3 {
+            unsafe {
+                gl.disable_vertex_attrib_array(0);
+                gl.draw_arrays(glow::TRIANGLES, 0, 0);
+                gl.enable_vertex_attrib_array(0);
+                gl.draw_arrays(glow::TRIANGLES, 0, 0);
+            }
+        }
     }
 
     pub(super) fn is_indexed(&self) -> bool {

@@ -1,21 +1,35 @@
 use glam::IVec2;
-use glow::HasContext;
+use glow::{HasContext, PixelPackData};
 
-use super::{DRIVER, GlError, Gpu, rect::Rect, state::DrawState, texture::GpuTexture};
+use super::{
+    DRIVER, GlError, Gpu,
+    buffer::GpuBuffer,
+    rect::Rect,
+    state::DrawState,
+    texture::{GpuTexture, TableFormat},
+};
 use crate::profile_scope;
 
 /// Layers of depth alone, which shaders compare with. They repeat.
 pub struct DepthMap {
     gpu: Gpu,
     texture: GpuTexture,
+    size: IVec2,
     framebuffers: Vec<glow::Framebuffer>,
+    /// If it has one, shaders read this copy of its layers and compare for themselves.
+    buffer: Option<(GpuBuffer, GpuTexture)>,
 }
 
 impl DepthMap {
     pub fn new(gpu: &Gpu, size: IVec2, layers: usize) -> Result<Self, GlError> {
         let gl = gpu.glow();
-        let mut map =
-            Self { gpu: gpu.clone(), texture: GpuTexture::depth_array(gpu, size, layers)?, framebuffers: Vec::new() };
+        let mut map = Self {
+            gpu: gpu.clone(),
+            texture: GpuTexture::depth_array(gpu, size, layers)?,
+            size,
+            framebuffers: Vec::new(),
+            buffer: None,
+        };
         for layer in 0..layers as i32 {
             let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?;
             map.framebuffers.push(framebuffer);
@@ -39,8 +53,38 @@ impl DepthMap {
         Ok(map)
     }
 
-    pub fn texture(&self) -> &GpuTexture {
-        &self.texture
+    /// For this many of its first layers.
+    pub fn add_buffer(&mut self, layers: usize) -> Result<(), GlError> {
+        let texels = self.size.element_product() as usize * layers;
+        let buffer = GpuBuffer::new(&self.gpu, texels * size_of::<f32>())?;
+        let table = GpuTexture::table(&self.gpu, TableFormat::OneFloat, &buffer)?;
+        self.buffer = Some((buffer, table));
+        Ok(())
+    }
+
+    pub fn is_buffered(&self) -> bool {
+        self.buffer.is_some()
+    }
+
+    pub fn bind(&self, unit: usize) {
+        self.buffer.as_ref().map_or(&self.texture, |(_, table)| table).bind(unit);
+    }
+
+    /// Copies a part of a layer into the buffer, if there is one.
+    pub fn publish(&self, layer: usize, area: Rect) {
+        let Some((buffer, _)) = &self.buffer else { return };
+        let (gl, IVec2 { x, y }, size) = (self.gpu.glow(), area.min, area.size());
+        let first = (layer as i32 * self.size.y + y) * self.size.x + x;
+        let into = PixelPackData::BufferOffset(first as u32 * size_of::<f32>() as u32);
+        profile_scope!(DRIVER);
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[layer]));
+            gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
+            gl.pixel_store_i32(glow::PACK_ROW_LENGTH, self.size.x);
+            gl.read_pixels(x, y, size.x, size.y, glow::DEPTH_COMPONENT, glow::FLOAT, into);
+            gl.pixel_store_i32(glow::PACK_ROW_LENGTH, 0);
+            gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
+        }
     }
 
     /// Draws that follow fill `viewport`, but change only `area`.

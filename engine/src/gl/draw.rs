@@ -90,9 +90,11 @@ impl Gpu {
             profile_count!("draw.triangles", call.range.triangles());
         }
         profile_scope!(DRIVER);
+        self.bind_vertex_array(call.vertices.name);
+        self.prepare_samplers(program);
         self.set_state(call.state);
         self.use_program(program.name);
-        self.bind_vertex_array(call.vertices.name);
+        call.vertices.prepare_first_draw();
         let gl = self.glow();
         let mode = call.topology as u32;
         match call.range {

@@ -17,9 +17,11 @@ mod multisample;
 mod program;
 mod query;
 mod rect;
+mod sampler_reset;
 mod state;
 mod stream;
 mod target;
+mod texel_buffer;
 mod texture;
 
 use std::{cell::RefCell, ffi::CStr, ffi::c_void, rc::Rc, sync::Arc};
@@ -40,7 +42,8 @@ pub use rect::Rect;
 pub use state::{Blend, CLIP_PLANES, Depth, DrawState};
 pub use stream::StreamBuffer;
 pub use target::{Precision, RenderTarget};
-pub use texture::{Filter, GpuTexture, TableFormat, WrapMode};
+pub use texel_buffer::{Texel, TexelBuffer};
+pub use texture::{Filter, GpuTexture, TableFormat, WrapMode, halved};
 
 use crate::{diagnostics::GPU_WAIT, profile_scope};
 
@@ -79,6 +82,8 @@ struct GpuInner {
     capacity: Capacity,
     is_software: bool,
     multi_draw: draw_list::MultiDraw,
+    /// Only for the driver that needs it.
+    sampler_reset: Option<sampler_reset::SamplerReset>,
     /// Kept until the last object is gone.
     _context: Option<Rc<headless::EglContext>>,
 }
@@ -114,6 +119,7 @@ impl Gpu {
         Ok(Self(Rc::new(GpuInner {
             is_software,
             multi_draw: draw_list::MultiDraw::load(&gl, loader)?,
+            sampler_reset: name.contains("llvmpipe").then(|| sampler_reset::SamplerReset::new(&gl)).transpose()?,
             gl,
             cache: RefCell::default(),
             fences: RefCell::default(),

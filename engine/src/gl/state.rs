@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::{DRIVER, Gpu, rect::Rect};
+use super::{DRIVER, Gpu, program::Program, rect::Rect};
 use crate::profile_scope;
 
 /// How many clip distances a shader writes for a draw that [`DrawState::is_clipped`].
@@ -77,6 +77,7 @@ pub(super) struct StateCache {
     program: Option<glow::Program>,
     vertex_array: Option<glow::VertexArray>,
     commands: Option<glow::Buffer>,
+    are_samplers_reset: bool,
     textures: [Option<glow::Texture>; 16],
 }
 
@@ -109,6 +110,17 @@ impl Gpu {
 
     pub(super) fn use_program(&self, program: glow::Program) {
         change(&mut self.0.cache.borrow_mut().program, program, |name| unsafe { self.glow().use_program(Some(name)) });
+    }
+
+    /// A vertex array must be bound.
+    pub(super) fn prepare_samplers(&self, program: &Program) {
+        let StateCache { program: current, mut are_samplers_reset, .. } = *self.0.cache.borrow();
+        let is_needed = program.reads_buffers && !are_samplers_reset && current != Some(program.name);
+        if let Some(reset) = self.0.sampler_reset.as_ref().filter(|_| is_needed) {
+            reset.draw(self);
+            are_samplers_reset = true;
+        }
+        self.0.cache.borrow_mut().are_samplers_reset = are_samplers_reset && !program.reads_textures;
     }
 
     pub(super) fn bind_vertex_array(&self, array: glow::VertexArray) {

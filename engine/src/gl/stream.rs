@@ -7,7 +7,7 @@ use glow::HasContext;
 
 use super::{
     GlError, Gpu,
-    buffer::GpuBuffer,
+    buffer::{GpuBuffer, table_size},
     texture::{GpuTexture, TableFormat},
 };
 
@@ -70,7 +70,9 @@ impl StreamBuffer {
     }
 
     fn new_slot(&self, bytes: usize) -> Result<RingSlot, GlError> {
-        let buffer = GpuBuffer::with_usage(&self.gpu, bytes.max(1024).next_power_of_two(), glow::DYNAMIC_DRAW)?;
+        let size = bytes.max(1024).next_power_of_two();
+        let size = if self.format.is_some() { table_size(size) } else { size };
+        let buffer = GpuBuffer::with_usage(&self.gpu, size, glow::DYNAMIC_DRAW)?;
         let table = self.format.map(|format| GpuTexture::table(&self.gpu, format, &buffer)).transpose()?;
         Ok(RingSlot { buffer, table, last_picture: 0 })
     }

@@ -22,6 +22,8 @@ pub enum Filter {
 #[repr(u32)]
 pub enum TableFormat {
     FourFloats = glow::RGBA32F,
+    OneFloat = glow::R32F,
+    FourBytes = glow::RGBA8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +120,14 @@ impl GpuTexture {
         Ok(texture)
     }
 
+    /// For one without mipmaps.
+    pub fn repeating(self, filter: Filter) -> Self {
+        let filter = if filter == Filter::Nearest { glow::NEAREST } else { glow::LINEAR };
+        self.bind_to_edit();
+        self.set_sampling(filter, filter, glow::REPEAT);
+        self
+    }
+
     /// Sets what it shows beyond its edges, along U and V.
     pub fn wrapped(self, modes: [WrapMode; 2]) -> Self {
         self.bind_to_edit();
@@ -203,7 +213,7 @@ impl GpuTexture {
 }
 
 /// The next mipmap. After `glGenerateMipmap`, llvmpipe may finish all its work each time that the texture is bound.
-fn halved(image: &RgbaImage) -> RgbaImage {
+pub fn halved(image: &RgbaImage) -> RgbaImage {
     let (width, height) = ((image.width() / 2).max(1), (image.height() / 2).max(1));
     if image.dimensions() != (2 * width, 2 * height) {
         return imageops::resize(image, width, height, imageops::FilterType::Triangle);

@@ -76,6 +76,32 @@ impl Lightmap {
         layers.flat_map(|(_, texels)| texels).map(|texel| texel.at as usize)
     }
 
+    pub(super) fn layers(&self) -> impl Iterator<Item = &LightLayer> {
+        self.layers.iter().map(|(layer, _)| layer)
+    }
+
+    /// The places of the texels that the chosen layers light, in order, and one row of those with all their layers.
+    pub(super) fn part_lit_by(&self, is_chosen: &[bool]) -> (Vec<u32>, Self) {
+        let chosen = self.layers.iter().zip(is_chosen).filter(|(_, is_chosen)| **is_chosen);
+        let mut places = Vec::from_iter(chosen.flat_map(|((_, texels), _)| texels).map(|texel| texel.at));
+        places.sort_unstable();
+        places.dedup();
+        let within =
+            |texel: &SparseTexel| Some(SparseTexel { at: places.binary_search(&texel.at).ok()? as u32, ..*texel });
+        let part = Self {
+            size: UVec2::new(places.len() as u32, 1),
+            texel: self.texel,
+            steady: places.iter().map(|at| self.steady[*at as usize]).collect(),
+            openness: places.iter().map(|at| self.openness[*at as usize]).collect(),
+            layers: self
+                .layers
+                .iter()
+                .map(|(layer, texels)| (*layer, texels.iter().filter_map(within).collect()))
+                .collect(),
+        };
+        (places, part)
+    }
+
     /// Changes whenever [`Self::compose`] would give other texels.
     pub(super) fn gain_digest(&self, gains: &Gains, is_sun_apart: bool) -> u64 {
         self.layers.iter().fold(is_sun_apart.into(), |seed, (layer, _)| digest::of(&[gains.of(layer)], seed))

@@ -6,6 +6,7 @@
 
 mod bake;
 mod cache;
+mod changes;
 mod chart;
 mod detail;
 mod digest;
@@ -29,6 +30,7 @@ mod survey;
 mod texel;
 
 pub use cache::LightCache;
+pub use changes::LightChanges;
 pub use chart::{Chart, FaceChart, TerrainChart, TexelGrid, VertexRun};
 pub use detail::Viewer;
 pub use gains::LightState;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3, Vec4};
 
 use super::{
+    changes::LightChanges,
     gains::{GainSources, LightState},
     layers::{Gains, LightLayer},
     lightmap::Lightmap,
@@ -95,6 +96,20 @@ impl ShownLight {
     /// Fills `texels`, row by row. If `is_sun_apart`, their colours lack the main sun, and their masks have it.
     pub fn compose(&mut self, lightmap: &Lightmap, is_sun_apart: bool, texels: &mut Vec<LightTexel>) {
         lightmap.compose(&self.gains, is_sun_apart, &mut self.sums, texels);
+    }
+
+    /// The same for only the texels that may have changed since the last call with these `changes`. Returns their
+    /// places, or `None` if all must be composed.
+    pub fn compose_changes<'a>(
+        &mut self,
+        lightmap: &Lightmap,
+        changes: &'a mut LightChanges,
+        is_sun_apart: bool,
+        texels: &mut Vec<LightTexel>,
+    ) -> Option<&'a [u32]> {
+        let (places, part) = changes.update(lightmap, &self.gains)?;
+        self.compose(part, is_sun_apart, texels);
+        Some(places)
     }
 
     /// For something that moves. The main sun is apart.

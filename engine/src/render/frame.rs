@@ -6,6 +6,7 @@ use super::{
     culling::{
         faces::FaceFilter,
         props::PropList,
+        sky::sky_spans,
         translucent::{TranslucentList, TranslucentSources},
     },
     error::RenderError,
@@ -19,9 +20,9 @@ use super::{
         props::{PropBuffers, PropOutput, PropPass},
         translucent::TranslucentPass,
         view_uniforms::view_uniforms,
-        warm_up,
+        warm_up::{self, WarmUp},
     },
-    resources::{shader_constants::FEW_FLASHES, uniforms::UniformBlocks},
+    resources::uniforms::UniformBlocks,
     scene::{GpuScene, light::LightRequest},
     strategy::{FrameParams, Strategy},
     view::View,
@@ -111,7 +112,9 @@ impl FrameRenderer {
         self.upload(scene, &frame)?;
         self.draw_passes(scene, pane, &frame, target)?;
         if is_warm_up {
-            self.is_warm_up_pending = !warm_up::run(&mut self.encoder, scene, was_pending)?;
+            let depth_map = pane.depth_maps().next().map(|(_, map)| map);
+            let warm_up = WarmUp { scene, frame: &frame, target, depth_map, is_one_at_a_time: was_pending };
+            self.is_warm_up_pending = !warm_up.run(&mut self.encoder)?;
         }
         Ok(pane.post.resolve(&mut self.encoder, canvas, &frame)?)
     }
@@ -151,7 +154,7 @@ impl FrameRenderer {
         pane.shadows.plan(gpu, &mut planner, is_sun_in_view)?;
         self.encoder.is_sun_in_view = is_sun_in_view;
         set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
-        self.encoder.has_many_flashes = self.uniforms.view().flash_count as usize > FEW_FLASHES;
+        self.encoder.flash_count = self.uniforms.view().flash_count as usize;
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 
@@ -159,6 +162,9 @@ impl FrameRenderer {
     fn list(&mut self, scene: &GpuScene, pane: &PaneState, frame: &FrameParams, world: &World) {
         let (emitters, lights) = (&world.entity_lists().emitters, &world.entity_lists().lights);
         let visibility = &pane.brushes.visibility;
+        if self.encoder.is_sky_shown() {
+            self.uniforms.view().sky_spans = sky_spans(frame, visibility);
+        }
         self.solid_props = self.props.list_visible(scene, frame, visibility);
         profile_count!("light.total", lights.len());
         let faces = pane.brushes.faces.blended();
@@ -234,10 +240,9 @@ impl FrameRenderer {
         }
         brushes.draw(encoder, Pass::Backdrop)?;
         draw_props(encoder, Pass::Backdrop)?;
-        let whole = target.area();
-        if let Some(area) = if frame.is_warm_up { Some(whole) } else { pane.brushes.visibility.uncovered(whole) } {
+        if frame.is_warm_up || self.uniforms.view().sky_spans.iter().any(|span| span.x < span.y) {
             profile_scope!("world.skyPass");
-            encoder.draw_sky(target, area)?;
+            encoder.draw_sky()?;
         }
         self.translucent_pass.draw(encoder, scene, &self.translucent, &mut props, &self.uniforms)?;
         self.overlays.draw(encoder, frame.view.overlays)

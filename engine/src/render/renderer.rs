@@ -7,6 +7,7 @@ use super::{
     error::RenderError,
     frame::{FrameRenderer, FrameRequest},
     pane::PaneState,
+    resources::sampling::Sampling,
     scene::{GpuScene, chunks::ChunkRequest},
     strategy::{Backend, Strategy},
     view::View,
@@ -26,7 +27,7 @@ const MOST_IDLE_PICTURES: usize = 16;
 pub struct Renderer {
     gpu: Gpu,
     backend: Backend,
-    filter: Filter,
+    sampling: Sampling,
     light_cache: Option<Arc<LightCache>>,
     scene: Option<GpuScene>,
     panes: Vec<PaneState>,
@@ -35,10 +36,11 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        let backend = Backend::of(gpu);
         Ok(Self {
             gpu: gpu.clone(),
-            backend: Backend::of(gpu),
-            filter: Filter::default(),
+            backend,
+            sampling: Sampling { filter: Filter::default(), is_in_shaders: backend.prefers_texel_buffers },
             light_cache: None,
             scene: None,
             panes: Vec::new(),
@@ -57,8 +59,11 @@ impl Renderer {
     }
 
     pub fn set_filter(&mut self, filter: Filter) {
-        if self.filter != filter {
-            self.filter = filter;
+        self.set_sampling(Sampling { filter, ..self.sampling });
+    }
+
+    fn set_sampling(&mut self, sampling: Sampling) {
+        if std::mem::replace(&mut self.sampling, sampling) != sampling {
             self.scene = None;
         }
     }
@@ -91,6 +96,7 @@ impl Renderer {
         profile_scope!("frame.world");
         self.gpu.begin();
         let strategy = Strategy::choose(self.backend, view);
+        self.set_sampling(Sampling { is_in_shaders: strategy.samples_in_shaders, ..self.sampling });
         let filter = FaceFilter::new(world, view, strategy, canvas.aspect());
         let request = FrameRequest { world, view, canvas, strategy, filter };
         let drawn = self.with_scene(world, |renderer, scene| renderer.draw_scene(scene, &request));
@@ -117,7 +123,7 @@ impl Renderer {
                 return done;
             }
         }
-        let mut scene = GpuScene::new(&self.gpu, world, self.filter, self.light_cache.clone())?;
+        let mut scene = GpuScene::new(&self.gpu, world, self.sampling, self.light_cache.clone())?;
         let done = work(self, &mut scene);
         self.scene = Some(scene);
         done

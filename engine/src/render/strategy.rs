@@ -6,7 +6,10 @@
 
 use glam::UVec2;
 
-use super::view::{Shading, View};
+use super::{
+    resources::light_atlas::LightAtlas,
+    view::{Shading, View},
+};
 use crate::{diagnostics::System, gl::Gpu};
 
 /// What kind of driver draws. It is found once, at start-up.
@@ -14,11 +17,14 @@ use crate::{diagnostics::System, gl::Gpu};
 pub struct Backend {
     is_software: bool,
     has_indirect_draws: bool,
+    pub prefers_texel_buffers: bool,
 }
 
 impl Backend {
     pub fn of(gpu: &Gpu) -> Self {
-        Self { is_software: gpu.is_software(), has_indirect_draws: gpu.has_indirect_draws() }
+        let is_software = gpu.is_software();
+        let prefers_texel_buffers = is_software && gpu.capacity().table_texels >= LightAtlas::MOST_TEXELS;
+        Self { is_software, has_indirect_draws: gpu.has_indirect_draws(), prefers_texel_buffers }
     }
 }
 
@@ -34,6 +40,8 @@ pub struct Strategy {
     pub culls_by_frustum: bool,
     pub culls_back_faces: bool,
     pub culls_occluded: bool,
+    /// Of the brushes that show, it leaves out the faces that do not.
+    pub culls_hidden_faces: bool,
     /// Of tiny brushes that cover the same pixels of a flat wire view, one is drawn.
     pub culls_small_objects: bool,
     pub drops_buried_faces: bool,
@@ -45,6 +53,8 @@ pub struct Strategy {
     pub reuses_lists: bool,
     /// A batch's shader has only the features that it needs.
     pub uses_lean_shaders: bool,
+    /// Shaders read images and light from texel buffers, and do their own filtering.
+    pub samples_in_shaders: bool,
     /// Bloom stops early if nothing is bright. A software rasteriser finishes each of its passes before the next anyway.
     pub skips_dark_bloom: bool,
     /// Opaque brushes draw their depth before their colour.
@@ -62,13 +72,15 @@ impl Strategy {
         // Snapped vertices may leave their bounds.
         let is_exact = is_batched_and_filled && !view.settings.has_vertex_snap;
         let prefers_whole_chunks = view.settings.prefers_whole_chunks.unwrap_or(!backend.is_software);
+        let culls_occluded = is_exact && on(System::Cull) && on(System::Occlusion) && view.is_perspective();
         Self {
             shares_calls: is_batched,
             multi_draws_props: is_batched && on(System::Multidraw) && backend.has_indirect_draws,
             may_draw_whole_chunks: prefers_whole_chunks && on(System::Multidraw),
             culls_by_frustum: on(System::Cull),
             culls_back_faces: is_batched_and_filled && on(System::Cull),
-            culls_occluded: is_exact && on(System::Cull) && on(System::Occlusion) && view.is_perspective(),
+            culls_occluded,
+            culls_hidden_faces: culls_occluded && backend.is_software && on(System::Spans) && !view.is_multisampled(),
             culls_small_objects: is_wire && on(System::Lod),
             drops_buried_faces: is_closed && on(System::Buried),
             drops_repeated_props: is_batched && !view.hides_anything(),
@@ -76,6 +88,7 @@ impl Strategy {
             uses_levels_of_detail: is_batched_and_filled && on(System::Lod),
             reuses_lists: on(System::Lazy),
             uses_lean_shaders: on(System::Lean),
+            samples_in_shaders: backend.prefers_texel_buffers && on(System::Fetch),
             skips_dark_bloom: backend.is_software && on(System::Lazy),
             has_prepass: view.settings.prefers_prepass == Some(true) && view.shows(System::Prepass),
         }

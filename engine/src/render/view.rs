@@ -106,6 +106,11 @@ impl<'a> View<'a> {
             && self.switches.on(System::Lighting)
     }
 
+    /// `None` if models are to stay at rest.
+    pub(super) fn animation_time(&self) -> Option<f64> {
+        self.switches.on(System::Skinning).then_some(self.seconds)
+    }
+
     pub(super) fn light_wait(&self) -> LightWait {
         if self.streams_chunks { LightWait::Draft } else { LightWait::Final }
     }

@@ -173,9 +173,9 @@ fn the_estimate_is_what_the_direct_path_draws() {
 }
 
 #[test]
-fn the_batches_are_what_the_batched_path_draws() {
+fn the_batches_are_what_the_batched_path_draws_as_on_a_gpu() {
     let world = boxes();
-    assert_eq!(perf(&world).cost.batches, measured_draw_calls(&world, &[]));
+    assert_eq!(perf(&world).cost.batches, measured_draw_calls(&world, &[System::Fetch]));
 }
 
 #[test]

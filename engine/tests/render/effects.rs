@@ -220,3 +220,19 @@ fn a_flash_looks_the_same_in_any_place_of_the_list() {
     assert!(difference(&none, &first) > 0.03);
     [second, third, last].iter().for_each(|later| assert_same(&first, later, "a later place"));
 }
+
+#[test]
+fn each_number_of_flashes_lights_as_the_shader_for_any_number_does() {
+    let world = World::from_text(&format!("{CLEAR_AIR}add box 0 0 -1 40 2 40\nlight point 0 0 9 9 9 9 1 30")).unwrap();
+    let mut studio = Studio::new(48, 48);
+    let flash = |at: u32, colour| Light::point(DVec3::new(f64::from(at) * 2.0 - 5.0, 0.0, 1.0), colour, 4.0);
+    let mut shoot = |lit: u32, count: u32| {
+        let flashes = Vec::from_iter((0..count).map(|at| flash(at % 6, if at < lit { Vec3::ONE } else { Vec3::ZERO })));
+        studio.shoot_with(&world, camera("0,0,14,0,-90"), |view, _| View { flashes: &flashes, ..view })
+    };
+    for count in 1..=5 {
+        let picture = shoot(count, count);
+        assert_same(&picture, &shoot(count, 8), count);
+        assert!(ozone_tests::difference(&picture, &shoot(count - 1, 8)) > 0.005, "flash {count} shows");
+    }
+}

@@ -17,6 +17,7 @@ mod model_materials;
 mod oracle;
 mod paths;
 mod same_pixels;
+mod sampling;
 mod shadows;
 #[path = "../world/site.rs"]
 #[expect(dead_code, reason = "the world's tests use the rest")]

@@ -16,7 +16,7 @@ use ozone_engine::{
 use crate::{
     CLEAR_AIR, Studio, camera, coarsely_lit, counter,
     inputs::{pick, seeds},
-    point_within, random_pose,
+    looking_at, point_within, random_pose,
     same_pixels::dressed,
 };
 
@@ -199,5 +199,29 @@ fn a_frame_on_a_known_path_allocates_nothing() {
         };
         (0..3).for_each(|_| lap());
         assert_eq!(allocation_counter::measure(lap).count_total, 0);
+    }
+}
+
+#[test]
+fn the_hidden_faces_of_overlapping_brushes_are_left_out_and_no_pixel_changes() {
+    let mut studio = Studio::new(320, 180);
+    for mut random in seeds(3) {
+        let mut text = format!("{CLEAR_AIR}light directional 3 5 9 255 255 255 1\n");
+        for _ in 0..60 {
+            let ([x, y, z], turn) = (point_within(&mut random, 6.0).round().to_array(), pick(&mut random, &[0, 0, 33]));
+            let [width, height, depth] = [(); 3].map(|()| random.u32(1..9));
+            _ = writeln!(text, "add box {x} {y} {z} {width} {height} {depth} {turn} uv=world");
+        }
+        let world = coarsely_lit(World::from_text(&text).unwrap());
+        for pane in 0..6 {
+            let eye = point_within(&mut random, 1.0).normalize() * 20.0;
+            let camera = Camera::perspective(looking_at(eye, DVec3::ZERO), 70.0);
+            let [culled, all] = [&[][..], &[System::Spans]].map(Switches::all_but).map(|switches| {
+                let picture = studio.shoot_with(&world, camera, |view, _| View { pane, switches, ..view });
+                (picture, counter("draw.faces"))
+            });
+            assert!(ozone_tests::difference(&culled.0, &all.0) < 0.0001, "from {}", camera.pose());
+            assert!(culled.1 < all.1 || !studio.headless.gpu().is_software(), "{} of {} faces", culled.1, all.1);
+        }
     }
 }

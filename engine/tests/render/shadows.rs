@@ -11,7 +11,7 @@ use ozone_engine::{
     world::{Prop, World, WorldSource},
 };
 
-use crate::{CLEAR_AIR, DIRECT_LIGHT, Studio, assert_same, camera, coarsely_lit, counter};
+use crate::{CLEAR_AIR, DIRECT_LIGHT, Studio, assert_same, camera, coarsely_lit, counter, point_within};
 
 const GROUND: &str = "add box 0 0 -1 90 2 90\n";
 const SUN: &str = "light directional 1 0 1 255 255 255 1 size=0\n";
@@ -175,4 +175,32 @@ fn a_moving_thing_out_of_view_casts_its_shadow_into_every_cascade_that_has_mover
         let [without, with] = [&[][..], &movers].map(|movers| studio.shadowed(&world, camera, movers, &[]));
         assert!(ozone_tests::difference(&without, &with) > 0.0005, "at {distance}");
     }
+}
+
+#[test]
+fn a_mover_at_rest_is_not_drawn_again_and_none_leaves_a_trail() {
+    let (world, mut studio) = (world(SUN), Studio::new(128, 128));
+    let pine = world.assets().model("GameData/Models/pine.obj").asset;
+    let tree = |at: DVec3| Prop::new(pine.clone(), None, Placement::new(at.with_z(0.0), 0.0, 0.0, 0.0), 0.3);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut trees = Vec::from_iter((0..8).map(|_| tree(point_within(&mut random, 16.0))));
+    let mut afresh = Renderer::new(studio.headless.gpu()).unwrap();
+    for step in 0..12 {
+        // Some move, one may go, and the cascades scroll.
+        for _ in 0..random.usize(0..3) {
+            let at = random.usize(..trees.len());
+            trees[at] = tree(point_within(&mut random, 16.0));
+        }
+        let shown = &trees[random.usize(0..2)..];
+        let camera = camera(&format!("{},0,30,0,-90", f64::from(step) * 0.4));
+        let kept = studio.shadowed(&world, camera, shown, &[]);
+        std::mem::swap(&mut studio.renderer, &mut afresh);
+        assert_same(&kept, &studio.shadowed(&world, camera, shown, &[System::Scroll]), step);
+        std::mem::swap(&mut studio.renderer, &mut afresh);
+    }
+    let calls = [(); 3].map(|()| {
+        studio.shadowed(&world, camera(ABOVE), &trees, &[]);
+        counter("draw.shadow")
+    });
+    assert!(calls[0] > 0 && calls[2] == 0, "{calls:?}");
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, UVec2};
 use image::{RgbImage, Rgba, RgbaImage};
 use ozone_engine::{
-    diagnostics::profiler,
+    diagnostics::{System, profiler},
     render::{Filter, RenderSettings, View},
     world::World,
 };
@@ -181,7 +181,7 @@ fn mean_noise(size: UVec2, at: UVec2, span: u32) -> DVec3 {
 fn an_image_of_any_size_repeats_with_its_own_texels_and_mipmaps() {
     const PIXELS: u32 = 256;
     let site = Site::new();
-    for filter in [Filter::Nearest, Filter::Bilinear] {
+    for (filter, off) in [(Filter::Nearest, &[][..]), (Filter::Nearest, &[System::Fetch]), (Filter::Bilinear, &[])] {
         let mut studio = Studio::new(PIXELS, PIXELS);
         studio.renderer.set_filter(filter);
         for size in [[16, 16], [128, 32], [48, 128], [256, 64], [80, 112], [320, 256], [20, 12], [528, 16]] {
@@ -192,10 +192,13 @@ fn an_image_of_any_size_repeats_with_its_own_texels_and_mipmaps() {
                 let mapping = format!("uvScaleU={scale} uvScaleV={scale}");
                 let cube = "add box 2 2 -2 4 4 4 uv=world flags=2048 tex=noise.png";
                 let world = site.open(&format!("{CLEAR_AIR}{cube} {mapping}"));
-                let picture = studio.shoot(&world, camera("2,7.4641016,-2,0"));
+                let picture = studio.shoot_without(&world, camera("2,7.4641016,-2,0"), off);
                 for (x, y, pixel) in picture.enumerate_pixels() {
                     let error = DVec3::from(pixel.0.map(f64::from)) - mean_noise(size.into(), UVec2::new(x, y), span);
-                    assert!(error.abs().max_element() <= 3.0, "{size:?} / {span}, {filter:?}, at {x} {y}: {error}");
+                    assert!(
+                        error.abs().max_element() <= 3.0,
+                        "{size:?} / {span}, {filter:?} {off:?}, at {x} {y}: {error}"
+                    );
                 }
             }
         }
@@ -213,8 +216,11 @@ fn images_of_144_sizes_take_a_few_calls_and_every_effect_matches_the_direct_path
     }
     let pose = "20,50,27,10";
     profiler::set_enabled(true);
-    studio.shoot(&site.open(&plain), camera(pose));
-    assert!((1..=10).contains(&counter("draw.calls")), "{} calls", counter("draw.calls"));
+    for (off, most_calls) in [(&[][..], 1), (&[System::Fetch], 10)] {
+        studio.shoot_without(&site.open(&plain), camera(pose), off);
+        let most_calls = if studio.headless.gpu().is_software() { most_calls } else { 10 };
+        assert!((1..=most_calls).contains(&counter("draw.calls")), "{} calls", counter("draw.calls"));
+    }
 
     let keys = ["warp=0.1", "frames=12.png", "fullbright=12.png", "minLight=2"];
     let effects = (0..).zip(keys).map(|(at, keys)| format!("add box {} 9 27 uv=world tex=0.png {keys}\n", 20 + 3 * at));

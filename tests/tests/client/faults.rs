@@ -134,6 +134,8 @@ fn damaged_settings_are_kept_and_a_window_of_no_size_or_a_lock_key_does_no_harm(
 #[test]
 fn changing_level_again_and_again_leaves_memory_and_graphics_flat() {
     let courtyard = String::from_utf8(WorldSource::default().read().unwrap().to_bytes()).unwrap();
+    // With finer light, the size of its atlas would depend on how much had been computed when the level ended.
+    let courtyard = courtyard.replace("\nlevelinfo ", "\n# ") + "\nlevelinfo texel=8";
     let game = between_worlds(&courtyard, &format!("{YARD}npc Walker 9 0 0\npickup smg_01 0 0 1"));
     game.await_log("auto.sav", 1);
     let _presses = keep_pressing(&game, "Return");

@@ -26,10 +26,12 @@ use crate::{
 
 /// Which things a depth map shows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Casters {
+pub enum Casters<'a> {
     Nothing,
     Still,
     Moving,
+    /// Moving props, by their places.
+    Listed(&'a [usize]),
 }
 
 /// What the casters stop.
@@ -41,12 +43,10 @@ pub enum Blocked {
 }
 
 #[derive(Clone, Copy)]
-pub struct CasterQuery {
+pub struct CasterQuery<'a> {
     pub volume: Frustum,
-    pub casters: Casters,
+    pub casters: Casters<'a>,
     pub blocked: Blocked,
-    /// Given for a map that lasts one frame, and so needs only the shadows that this frame may show.
-    pub receivers: Option<ShadowReceivers>,
 }
 
 /// Where a cascade is read.
@@ -179,7 +179,7 @@ impl CasterList {
         if let Blocked::Light(viewpoint) = query.blocked {
             self.portals.find(scene, view, &query.volume, viewpoint.truncate().as_dvec3());
         }
-        if matches!(query.casters, Casters::Nothing | Casters::Moving) {
+        if query.casters != Casters::Still {
             return ListedCasters::default();
         }
         let first_index = self.indices.len();

@@ -152,7 +152,7 @@ impl FaceList {
             for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
-                let is_culled = !key.is_two_sided && filter.faces_away(fan);
+                let is_culled = !key.is_two_sided && filter.faces_away(fan) || visibility.hidden_faces.contains(fan);
                 if is_culled || !filter.has_pass(key.pass) || skips_static && is_static(piece, fan, materials) {
                     continue;
                 }

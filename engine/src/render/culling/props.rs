@@ -23,12 +23,12 @@ use crate::{
             store::TRIANGLES_A_BOX,
             vertex::{Instance, ModelVertexFormat},
         },
-        scene::{GpuScene, props::Props},
+        scene::{GpuScene, light::sees_sun, props::Props},
         strategy::FrameParams,
         view::{View, viewpoint},
     },
     stamp::Stamp,
-    world::{Pass, Prop},
+    world::Pass,
 };
 
 /// Without multi-draws each level of detail takes a call, so a model with no more than this in view is drawn in full.
@@ -175,18 +175,17 @@ impl PropList {
         let props = &scene.props;
         let volume = &query.volume;
         let first = self.calls.len();
-        let groups = props.groups.iter().filter(|group| volume.may_see(&group.bounds.with_cull_margin()));
-        let movers = props.movers().filter(|at| volume.may_see(&props.bounds(*at).with_cull_margin()));
-        for at in groups.flat_map(|group| props_within(props, group, frame, Some(volume))).chain(movers) {
+        let listed = if let Casters::Listed(places) = query.casters { places } else { &[] };
+        let (groups, movers) = match query.casters {
+            Casters::Nothing | Casters::Listed(_) => (&[][..], 0..0),
+            Casters::Still | Casters::Moving => (&props.groups[..], props.movers()),
+        };
+        let groups = groups.iter().filter(|group| volume.may_see(&group.bounds.with_cull_margin()));
+        let unlisted = groups.flat_map(|group| props_within(props, group, frame, Some(volume))).chain(movers);
+        let unlisted = unlisted.filter(|at| props.is_moving(*at) == (query.casters == Casters::Moving));
+        for at in unlisted.chain(listed.iter().copied()) {
             let placed = &props.placed[at];
-            let is_wanted = match query.casters {
-                Casters::Nothing => false,
-                Casters::Still => !props.is_moving(at),
-                Casters::Moving => {
-                    props.is_moving(at) && query.receivers.is_none_or(|seen| seen.may_be_shaded_by(&props.bounds(at)))
-                }
-            };
-            if !is_wanted || portals.may_be_shaded_by(&props.bounds(at)) {
+            if !volume.may_see(&props.bounds(at).with_cull_margin()) || portals.may_be_shaded_by(&props.bounds(at)) {
                 continue;
             }
             let casts = |part: usize| query.blocked.by_material(&scene.store.materials, props.parts[part].material);
@@ -241,7 +240,8 @@ impl PropList {
             // In a multi-draw, near props come first whatever their indices. Four bands to each doubling of the depth
             // keep the commands few.
             let band = if frame.strategy.multi_draws_props { pick.depth >> (f32::MANTISSA_DIGITS - 3) } else { 0 };
-            (part.run.batch, scene.props.is_skinned(part.prop), band, pick.indices.start, pick.depth, pick.part)
+            let lights = lights_of(scene, frame.view, part.prop, output);
+            (part.run.batch, scene.props.is_skinned(part.prop), lights, band, pick.indices.start, pick.depth, pick.part)
         });
         let first_call = self.calls.len();
         for pick in picked.drain(..) {
@@ -269,7 +269,7 @@ impl PropList {
         self.instances.push(instance);
         let end = self.instances.len();
 
-        let is_flashed = output == CallOutput::Colour && frame.view.is_flashed(&props.bounds(part.prop));
+        let [is_flashed, is_sunless] = lights_of(scene, frame.view, part.prop, output);
         let is_held = props.held().contains(&part.prop);
         let may_join = frame.strategy.shares_calls || output == CallOutput::Depth;
         let is_like = |call: &PropCall| {
@@ -277,11 +277,12 @@ impl PropList {
                 && call.run.batch == part.run.batch
                 && call.is_held == is_held
                 && call.run.is_flashed == is_flashed
+                && call.run.is_sunless == is_sunless
         };
         match self.calls[first_call..].last_mut() {
             Some(call) if may_join && is_like(call) => call.instances.end = end,
             _ => self.calls.push(PropCall {
-                run: BatchRun { batch: part.run.batch, is_flashed, is_sunless: false, range: pick.indices },
+                run: BatchRun { batch: part.run.batch, is_flashed, is_sunless, range: pick.indices },
                 instances: end - 1..end,
                 format: part.format,
                 is_skinned,
@@ -301,8 +302,8 @@ impl PropList {
             return None;
         }
         let lattice = props.model(at).lattice;
-        let seconds = view.switches.on(System::Skinning).then_some(view.seconds);
-        self.poses.extend(props.placed[at].prop.pose(seconds).flat_map(|joint| lattice.joint_rows(joint)));
+        self.poses
+            .extend(props.placed[at].prop.pose(view.animation_time()).flat_map(|joint| lattice.joint_rows(joint)));
         self.first_pose_rows.insert(at, first_row);
         Some(first_row)
     }
@@ -324,8 +325,19 @@ impl PropList {
     }
 }
 
-/// The props whose shadows change from frame to frame.
-pub fn moving_props<'a>(props: &'a Props, view: &View) -> impl Iterator<Item = &'a Prop> + use<'a> {
+/// Whether a flash reaches a prop, and whether the sun's shadow maps can be left unread for it.
+fn lights_of(scene: &GpuScene, view: &View, prop: usize, output: CallOutput) -> [bool; 2] {
+    let placed = &scene.props.placed[prop];
+    match output {
+        CallOutput::Colour => {
+            [view.is_flashed(&placed.prop.bounds()), view.shows_sun_shadows() && !sees_sun(&placed.light)]
+        }
+        CallOutput::Depth => [false; 2],
+    }
+}
+
+/// The places of the props whose shadows may change from frame to frame.
+pub fn moving_props(props: &Props, view: &View) -> impl Iterator<Item = usize> {
     let animated = if view.switches.on(System::Props) { &props.animated[..] } else { &[] };
-    animated.iter().copied().chain(props.movers()).map(|at| &props.placed[at].prop)
+    animated.iter().copied().filter(|at| !view.hides(props.placed[*at].line)).chain(props.movers())
 }

@@ -8,12 +8,14 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use either::Either;
 
-use super::{horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer, small_objects::SmallObjectFilter};
+use super::{
+    hidden_faces::HiddenFaces, horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer,
+    small_objects::SmallObjectFilter,
+};
 use crate::{
     camera::Frustum,
     diagnostics::System,
     geometry::Aabb,
-    gl::Rect,
     profile_scope,
     render::{
         scene::{
@@ -107,6 +109,7 @@ pub struct Visibility {
     /// By their farthest depth. Floors and walls end far away, so they come after what stands in front of them, and
     /// fewer pixels are shaded twice.
     pub pieces: Vec<VisiblePiece>,
+    pub hidden_faces: HiddenFaces,
     /// The world's own, near to far.
     pub props: Vec<usize>,
     /// How many groups, pieces and props were found hidden.
@@ -131,11 +134,6 @@ impl Visibility {
     /// The same for a box that vertices lie on.
     pub fn may_see_mesh(&self, bounds: &Aabb) -> bool {
         self.may_see(&bounds.grown(ROUNDING_MARGIN))
-    }
-
-    /// The part of the picture, if any, outside which opaque brushes are known to cover all.
-    pub fn uncovered(&self, picture: Rect) -> Option<Rect> {
-        if self.occludes { self.occlusion.uncovered()?.intersection(&picture) } else { Some(picture) }
     }
 
     pub fn is_in_frustum(&self, bounds: &Aabb) -> bool {
@@ -176,6 +174,9 @@ impl Visibility {
             }
         }
         self.pieces.sort_unstable();
+        if self.occludes && frame.strategy.culls_hidden_faces {
+            self.hidden_faces.find(scene, frame, &self.pieces);
+        }
         true
     }
 
@@ -186,6 +187,7 @@ impl Visibility {
         if self.occludes {
             self.occlusion.clear(camera, frame.size, frame.view.is_multisampled());
         }
+        self.hidden_faces.clear();
         self.queue.clear();
         self.pieces.clear();
         self.props.clear();
@@ -292,8 +294,7 @@ impl Visibility {
         let fans = &chunk.fans[piece.fans()];
         let eye = view.camera.eye.extend(1.0);
         for fan in fans.iter().filter(|fan| fan.plane.as_dvec4().dot(eye) > f64::from(EDGE_ON_MARGIN)) {
-            let points = &chunk.outlines[(start + fan.first - fans[0].first) as usize..][..fan.count as usize];
-            self.occlusion.cover(points[fan.rim_start()..].iter().map(|point| point.as_dvec3()), depth);
+            self.occlusion.cover(chunk.occluder_outline(piece, start, fan), depth);
         }
     }
 }

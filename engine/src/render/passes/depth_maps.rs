@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// A part of a depth map, and the camera that draws it.
-pub struct DepthView {
+pub struct DepthView<'a> {
     /// The unit that its map is read from, which also names the map.
     pub map: TextureUnit,
     pub layer: usize,
@@ -35,7 +35,7 @@ pub struct DepthView {
     pub area: Rect,
     pub clears: bool,
     pub camera: Camera,
-    pub query: CasterQuery,
+    pub query: CasterQuery<'a>,
 }
 
 struct DepthDraw {
@@ -51,6 +51,7 @@ struct DepthDraw {
 enum DepthWork {
     Copy { from_layer: usize, to_layer: usize, area: Rect },
     Draw(DepthDraw),
+    Publish { layer: usize, area: Rect },
 }
 
 struct DepthJob {
@@ -77,6 +78,11 @@ pub struct DepthPlanner<'a> {
 impl DepthPlanner<'_> {
     pub fn copy(&mut self, map: TextureUnit, from_layer: usize, to_layer: usize, area: Rect) {
         self.pass.jobs.push(DepthJob { map, work: DepthWork::Copy { from_layer, to_layer, area } });
+    }
+
+    /// Has shaders see what has been drawn or copied there.
+    pub fn publish(&mut self, map: TextureUnit, layer: usize, area: Rect) {
+        self.pass.jobs.push(DepthJob { map, work: DepthWork::Publish { layer, area } });
     }
 
     pub fn draw(&mut self, view: DepthView) {
@@ -125,6 +131,7 @@ impl DepthMapPass {
         for job in self.jobs.iter().filter(|job| job.map == unit) {
             match &job.work {
                 DepthWork::Copy { from_layer, to_layer, area } => map.copy(*from_layer, *to_layer, *area),
+                DepthWork::Publish { layer, area } => map.publish(*layer, *area),
                 DepthWork::Draw(draw) => {
                     let cleared = if draw.clears { draw.area.size().element_product() as usize } else { 0 };
                     profile_count!("shadow.texels", cleared);
@@ -134,7 +141,7 @@ impl DepthMapPass {
                 }
             }
         }
-        map.texture().bind(unit as usize);
+        map.bind(unit as usize);
         Ok(())
     }
 

@@ -4,10 +4,7 @@ use std::ops::Range;
 
 use crate::{
     diagnostics::System,
-    gl::{
-        Blend, Canvas, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Rect, Topology,
-        VertexArray,
-    },
+    gl::{Blend, Depth, DrawCall, DrawList, DrawPurpose, DrawRange, DrawState, GlError, Gpu, Topology, VertexArray},
     profile_count,
     render::{
         resources::{
@@ -15,6 +12,7 @@ use crate::{
             materials::Materials,
             programs::{Programs, ShaderKey, ShaderKind},
             runs::BatchRun,
+            shader_constants::{FLASHES, SKY_COLUMNS},
             sky::SkyTexture,
         },
         scene::GpuScene,
@@ -70,11 +68,11 @@ pub struct DrawEncoder {
     no_vertices: VertexArray,
     sky: Option<SkyTexture>,
     is_sky_shown: bool,
-    /// What this frame's shading asks of every surface shader, and what more where a flash reaches.
+    /// What this frame's shading asks of every surface shader.
     shading: Features,
-    near_flashes: Features,
+    shows_flashes: bool,
     pub is_fogless: bool,
-    pub has_many_flashes: bool,
+    pub flash_count: usize,
     pub is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
@@ -88,9 +86,9 @@ impl DrawEncoder {
             sky: None,
             is_sky_shown: false,
             shading: Features::empty(),
-            near_flashes: Features::empty(),
+            shows_flashes: false,
             is_fogless: false,
-            has_many_flashes: false,
+            flash_count: 0,
             is_sun_in_view: true,
             uses_lean_shaders: true,
         })
@@ -111,7 +109,7 @@ impl DrawEncoder {
             Shading::Unlit => Features::UNLIT,
             Shading::Wire => Features::WIRE,
         };
-        self.near_flashes.set(Features::FLASHED, view.shows_computed_light());
+        self.shows_flashes = view.shows_computed_light();
         self.uses_lean_shaders = frame.strategy.uses_lean_shaders;
         self.shading.set(Features::FLAGGED, !self.uses_lean_shaders);
         let images = view.atmosphere.sky.as_ref().filter(|_| view.shows(System::Sky));
@@ -135,9 +133,8 @@ impl DrawEncoder {
         let key = materials.key(run.batch);
         let is_lean = self.uses_lean_shaders && !run.is_flashed;
         profile_count!("draw.lean", usize::from(is_lean));
-        let near_flashes = if is_lean { Features::empty() } else { self.near_flashes };
         let of_source = input.source.features();
-        let mut features = key.features | of_source | self.shading | near_flashes;
+        let mut features = key.features | of_source | self.shading;
         // Each shader takes time and memory to compile, so only plain materials, which fill most pixels, have them all.
         let is_plain = key.features.is_empty();
         let is_sunless = self.uses_lean_shaders && run.is_sunless || !self.is_sun_in_view;
@@ -147,7 +144,9 @@ impl DrawEncoder {
         profile_count!("draw.sunlit", usize::from(features.contains(Features::SUN_SHADOWS)));
         // Painted ground fills the screen too.
         let fills_screen = is_plain || key.features.contains(Features::MIXED);
-        features.set(Features::MANY_FLASHES, !near_flashes.is_empty() && (self.has_many_flashes || !fills_screen));
+        if self.shows_flashes && !is_lean {
+            features |= Features::for_flashes(if fills_screen { self.flash_count } else { FLASHES });
+        }
         features.set(Features::FOGLESS, self.is_fogless && is_lean && is_plain && of_source.is_empty());
         let mut state = key.state();
         let mut topology = Topology::Triangles;
@@ -156,7 +155,7 @@ impl DrawEncoder {
             VertexSource::Model { is_held: true, .. } => state.depth = Depth::InFront,
             _ => {}
         }
-        materials.bind(run.batch);
+        features |= materials.bind(run.batch);
 
         let shader = if features.contains(Features::WIRE) {
             state = DrawState { is_wire: true, is_two_sided: true, ..DrawState::SOLID };
@@ -193,9 +192,8 @@ impl DrawEncoder {
         input: DrawInput,
         run: &BatchRun,
     ) -> Result<(), GlError> {
-        materials.bind(run.batch);
         let of_material = materials.key(run.batch).features & (Features::VERTEX_COLOURS | Features::PADDED);
-        let features = Features::FLAGGED | Features::MASKED | of_material;
+        let features = Features::FLAGGED | Features::MASKED | of_material | materials.bind(run.batch);
         self.draw_depth_with(features, Depth::Solid, input, run.range.clone(), DrawPurpose::Shadow)
     }
 
@@ -223,14 +221,11 @@ impl DrawEncoder {
         self.is_sky_shown
     }
 
-    /// Fills what nothing else has covered within an area of the canvas.
-    pub fn draw_sky(&mut self, canvas: Canvas, area: Rect) -> Result<(), GlError> {
+    /// Fills what nothing else has covered.
+    pub fn draw_sky(&mut self) -> Result<(), GlError> {
         let Some(features) = self.bind_sky() else { return Ok(()) };
         let shader = ShaderKey::new(ShaderKind::Sky, features);
-        self.gpu.draw_within(canvas, area);
-        self.draw_on_screen(shader, (Depth::Test, Blend::Replace), 1, DrawPurpose::World)?;
-        self.gpu.draw_into(canvas);
-        Ok(())
+        self.draw_on_screen(shader, (Depth::Test, Blend::Replace), 2 * SKY_COLUMNS, DrawPurpose::World)
     }
 
     fn draw_on_screen(

@@ -66,7 +66,8 @@ pub struct PropPass<'a> {
 impl PropPass<'_> {
     pub fn draw(&mut self, encoder: &mut DrawEncoder, calls: Range<usize>, output: PropOutput) -> Result<(), GlError> {
         let are_joined = self.commands.is_some();
-        let state = |call: &PropCall| (call.run.batch, call.run.is_flashed, call.is_skinned, call.is_held);
+        let state =
+            |call: &PropCall| (call.run.batch, call.run.is_flashed, call.run.is_sunless, call.is_skinned, call.is_held);
         let mut start = calls.start;
         for group in self.list.calls[calls].chunk_by(|a, b| are_joined && state(a) == state(b)) {
             let pass = self.store.materials.key(group[0].run.batch).pass;

@@ -68,7 +68,7 @@ impl RainMap {
         let volume = camera.frustum(1.0);
         let layer = |layer, casters| {
             let area = Rect::new(IVec2::ZERO, IVec2::splat(TEXELS));
-            let query = CasterQuery { volume, casters, blocked: Blocked::Rain, receivers: None };
+            let query = CasterQuery { volume, casters, blocked: Blocked::Rain };
             DepthView { map: TextureUnit::RainMap, layer, viewport: area, area, clears: true, camera, query }
         };
         if self.camera.replace(camera) != Some(camera) {
@@ -79,7 +79,8 @@ impl RainMap {
             prop.model().bounds().size().truncate().min_element() * prop.scale() >= NARROWEST_MOVING_ROOF
                 && volume.may_see(&prop.bounds())
         };
-        if moving_props(&planner.scene.props, view).any(is_roof) {
+        let props = &planner.scene.props;
+        if moving_props(props, view).any(|at| is_roof(&props.placed[at].prop)) {
             planner.draw(layer(MOVING_LAYER, Casters::Moving));
             self.is_moving_layer_clear = false;
         } else if !self.is_moving_layer_clear {

@@ -9,16 +9,18 @@ use rustc_hash::FxHashSet;
 use super::encoder::{DrawEncoder, DrawInput, VertexSource};
 use crate::{
     assets::Image,
-    gl::{DrawPurpose, GlError, GpuBuffer, VertexArray, VertexLayout},
+    gl::{Canvas, DepthMap, DrawPurpose, GlError, Gpu, GpuBuffer, Rect, VertexArray, VertexLayout},
     render::{
         error::RenderError,
         resources::{
             features::Features,
             runs::BatchRun,
+            shader_constants::FLASHES,
             store::GpuStore,
             vertex::{FullVertex, Instance, LightPlace, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
         },
         scene::GpuScene,
+        strategy::FrameParams,
     },
     world::{Material, Pass},
 };
@@ -37,55 +39,103 @@ pub fn add_model_materials(store: &mut GpuStore) -> Result<(), RenderError> {
     Ok(())
 }
 
-/// Says whether it came to its end. With `is_one_at_a_time` it stops after one new shader, and must be run again.
-pub fn run(encoder: &mut DrawEncoder, scene: &GpuScene, is_one_at_a_time: bool) -> Result<bool, GlError> {
-    const ZEROS: [u8; 256] = [0; 256];
-    let known = encoder.program_count();
-    let gpu = encoder.gpu.clone();
-    // As in play, each stream has a buffer of its own. Mesa would join those of one buffer, and compile for that.
-    let buffer = || GpuBuffer::new(&gpu, ZEROS.len()).inspect(|zeros| zeros.write(0, &ZEROS));
-    let zeros = [buffer()?, buffer()?, buffer()?];
-    let array = |streams: &[VertexLayout], source: VertexSource| {
-        let mut array = VertexArray::new(&gpu)?;
-        for (layout, zeros) in streams.iter().zip(&zeros) {
-            array.point(zeros, layout, 0).index(zeros);
-        }
-        if matches!(source, VertexSource::Model { .. }) {
-            array.point(&zeros[2], &Instance::LAYOUT, 0);
-        } else if streams.len() > 1 {
-            array.point(&zeros[2], &LightPlace::LAYOUT, 0);
-        }
-        Ok::<_, GlError>(array)
-    };
-    let sources = [
-        (Vertex::STREAMS, VertexSource::Brushes),
-        (Vertex::STREAMS, VertexSource::PrepassedBrushes),
-        (SmallVertex::STREAMS, RIGID),
-        (SkinnedVertex::STREAMS, SKINNED),
-    ];
-    let materials = &scene.store.materials;
-    let full_vertices = array(&FullVertex::STREAMS, RIGID)?;
-    for (streams, source) in sources {
-        let positions = array(if source == SKINNED { &streams } else { &streams[..1] }, source)?;
-        encoder.draw_depth(DrawInput { vertices: &positions, source, list: None }, 0..3, DrawPurpose::Prepass)?;
-        let own_vertices = array(&streams, source)?;
-        for batch in batches_of(source, scene) {
-            let is_full = materials.key(batch).features.intersects(OF_FULL_VERTICES);
-            let input =
-                DrawInput { vertices: if is_full { &full_vertices } else { &own_vertices }, source, list: None };
-            for combination in 0..16 {
-                let [is_flashed, is_sunless, is_fogless, has_many_flashes] =
-                    [1, 2, 4, 8].map(|bit| combination & bit != 0);
-                encoder.is_fogless = is_fogless;
-                encoder.has_many_flashes = has_many_flashes;
-                encoder.draw_surfaces(materials, input, &BatchRun { batch, is_flashed, is_sunless, range: 0..3 })?;
-                if is_one_at_a_time && encoder.program_count() > known {
-                    return Ok(false);
+pub struct WarmUp<'a> {
+    pub scene: &'a GpuScene,
+    pub frame: &'a FrameParams<'a>,
+    pub target: Canvas,
+    /// Any one of the pane's. A driver compiles for the target as well.
+    pub depth_map: Option<&'a DepthMap>,
+    /// It stops after one new shader, and must be run again.
+    pub is_one_at_a_time: bool,
+}
+
+impl WarmUp<'_> {
+    /// Says whether it came to its end.
+    pub fn run(&self, encoder: &mut DrawEncoder) -> Result<bool, GlError> {
+        let known = encoder.program_count();
+        let has_done_enough = |encoder: &DrawEncoder| self.is_one_at_a_time && encoder.program_count() > known;
+        let zeros = ZeroVertices::new(&encoder.gpu)?;
+        let sources = [
+            (Vertex::STREAMS, VertexSource::Brushes),
+            (Vertex::STREAMS, VertexSource::PrepassedBrushes),
+            (SmallVertex::STREAMS, RIGID),
+            (SkinnedVertex::STREAMS, SKINNED),
+        ];
+        let materials = &self.scene.store.materials;
+        let full_vertices = zeros.array(&FullVertex::STREAMS, RIGID)?;
+        for (streams, source) in sources {
+            if source == VertexSource::PrepassedBrushes && !self.frame.strategy.has_prepass {
+                continue;
+            }
+            let positions = zeros.array(if source == SKINNED { &streams } else { &streams[..1] }, source)?;
+            let positions = DrawInput { vertices: &positions, source, list: None };
+            if source == VertexSource::PrepassedBrushes {
+                encoder.draw_depth(positions, 0..3, DrawPurpose::Prepass)?;
+            } else {
+                self.in_depth_map(encoder, |encoder| encoder.draw_depth(positions, 0..3, DrawPurpose::Shadow))?;
+            }
+            let own_vertices = zeros.array(&streams, source)?;
+            for batch in batches_of(source, self.scene) {
+                let features = materials.key(batch).features;
+                let vertices = if features.intersects(OF_FULL_VERTICES) { &full_vertices } else { &own_vertices };
+                let input = DrawInput { vertices, source, list: None };
+                let run = BatchRun { batch, is_flashed: false, is_sunless: false, range: 0..3 };
+                if features.contains(Features::MASKED) {
+                    self.in_depth_map(encoder, |encoder| encoder.draw_masked_depth(materials, input, &run))?;
+                }
+                for combination in 0..4 * (FLASHES + 1) {
+                    let is_sunless = combination & 1 != 0;
+                    encoder.is_fogless = combination & 2 != 0;
+                    encoder.flash_count = combination / 4;
+                    let is_flashed = encoder.flash_count > 0;
+                    encoder.draw_surfaces(materials, input, &BatchRun { is_flashed, is_sunless, ..run.clone() })?;
+                    if has_done_enough(encoder) {
+                        return Ok(false);
+                    }
                 }
             }
         }
+        Ok(true)
     }
-    Ok(true)
+
+    fn in_depth_map(
+        &self,
+        encoder: &mut DrawEncoder,
+        draw: impl FnOnce(&mut DrawEncoder) -> Result<(), GlError>,
+    ) -> Result<(), GlError> {
+        let Some(map) = self.depth_map else { return Ok(()) };
+        map.draw_into(0, Rect::default(), Rect::default(), false);
+        let drawn = draw(encoder);
+        encoder.gpu.draw_into(self.target);
+        drawn
+    }
+}
+
+/// As in play, each stream has a buffer of its own. Mesa would join those of one buffer, and compile for that.
+struct ZeroVertices {
+    gpu: Gpu,
+    buffers: [GpuBuffer; 3],
+}
+
+impl ZeroVertices {
+    fn new(gpu: &Gpu) -> Result<Self, GlError> {
+        const ZEROS: [u8; 256] = [0; 256];
+        let buffer = || GpuBuffer::new(gpu, ZEROS.len()).inspect(|zeros| zeros.write(0, &ZEROS));
+        Ok(Self { gpu: gpu.clone(), buffers: [buffer()?, buffer()?, buffer()?] })
+    }
+
+    fn array(&self, streams: &[VertexLayout], source: VertexSource) -> Result<VertexArray, GlError> {
+        let mut array = VertexArray::new(&self.gpu)?;
+        for (layout, zeros) in streams.iter().zip(&self.buffers) {
+            array.point(zeros, layout, 0).index(zeros);
+        }
+        if matches!(source, VertexSource::Model { .. }) {
+            array.point(&self.buffers[2], &Instance::LAYOUT, 0);
+        } else if streams.len() > 1 {
+            array.point(&self.buffers[2], &LightPlace::LAYOUT, 0);
+        }
+        Ok(array)
+    }
 }
 
 /// The batches that a kind of vertex is drawn in, or is likely to be later.

@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// Each is a macro in the shaders, 0 or 1.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Features: u32 {
+    pub struct Features: u64 {
         const INSTANCED = 1 << 0;
         const SKINNED = 1 << 1;
         /// The material has more than an image and a tint.
@@ -50,12 +50,31 @@ bitflags::bitflags! {
         const DISPLAY_SUM = 1 << 26;
         /// The sky is two layers that drift.
         const SCROLLING = 1 << 27;
-        /// More than a few flashes are in view.
+        /// It loops over all flashes in view.
         const MANY_FLASHES = 1 << 28;
         /// It mixes the textures of painted terrain.
         const MIXED = 1 << 29;
         /// A sprite shows a part of the sprite sheet.
         const PICTURED = 1 << 30;
+        /// Its image is in a texel buffer.
+        const IMAGE_BUFFER = 1 << 31;
+        /// So are its lightmap and the sun's shadow maps.
+        const LIGHT_BUFFER = 1 << 32;
+        /// It shows this many flashes, and not only the first.
+        const TWO_FLASHES = 1 << 33;
+        const FOUR_FLASHES = 1 << 34;
+    }
+}
+
+impl Features {
+    /// The cheapest that show this many flashes.
+    pub fn for_flashes(count: usize) -> Self {
+        match count {
+            0..=1 => Self::FLASHED,
+            2 => Self::FLASHED | Self::TWO_FLASHES,
+            3..=4 => Self::FLASHED | Self::FOUR_FLASHES,
+            _ => Self::FLASHED | Self::MANY_FLASHES,
+        }
     }
 }
 
@@ -71,8 +90,19 @@ pub enum TextureUnit {
     Picture,
     EmissionImages,
     RainMap,
+    ImageBuffer,
 }
 
 /// The shaders' names for the units, in the same order.
-pub const SAMPLERS: &[&str] =
-    &["images", "materials", "lightmap", "sun_mask", "poses", "sun_shadows", "picture", "emission_images", "rain_map"];
+pub const SAMPLERS: &[&str] = &[
+    "images",
+    "materials",
+    "lightmap",
+    "sun_mask",
+    "poses",
+    "sun_shadows",
+    "picture",
+    "emission_images",
+    "rain_map",
+    "image_buffer",
+];

@@ -44,11 +44,6 @@ impl LayerFit {
         self.image.as_vec2() / self.layer.as_vec2()
     }
 
-    /// If it is not padded, how often [`Self::scale`] halves each axis.
-    pub fn halvings(self) -> UVec2 {
-        (self.layer / self.image).map(u32::ilog2)
-    }
-
     /// The layer for one frame of a strip.
     pub fn fill(self, strip: &RgbaImage, frame: u32) -> RgbaImage {
         let sources = |image: u32, layer: u32| -> Vec<u32> {

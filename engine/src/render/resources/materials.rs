@@ -3,13 +3,16 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
+use glam::{Vec2, Vec4};
 use indexmap::{Equivalent, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::{
     features::{Features, TextureUnit},
-    image_arrays::{ImageArrays, ImageSlot, LayerSet, fit_of},
+    image_arrays::ImageArrays,
+    image_buffer::ImageBuffer,
+    layer_set::{LayerSet, fit_of},
+    sampling::Sampling,
     shader_constants::MATERIAL_TEXELS,
 };
 use crate::{
@@ -92,8 +95,17 @@ pub fn texture_bytes(image: &Image) -> usize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Batch {
     pub key: BatchKey,
-    array: usize,
+    /// `None` if they are in the image buffer.
+    array: Option<usize>,
     emission_array: Option<usize>,
+}
+
+/// Where a material's image is, as `surface.vert` reads it.
+struct ImagePlace {
+    array: Option<usize>,
+    first_layer: f32,
+    /// In the image buffer it is in texels, and in an array it is a share of the layer.
+    size: Vec2,
 }
 
 /// An image, or plain white, and how it wraps along U and V.
@@ -152,10 +164,11 @@ pub struct Materials {
     uploaded: usize,
     table: StreamBuffer,
     images: ImageArrays,
+    image_buffer: Option<ImageBuffer>,
 }
 
 impl Materials {
-    pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
+    pub fn new(gpu: &Gpu, sampling: Sampling) -> Result<Self, GlError> {
         Ok(Self {
             gpu: gpu.clone(),
             materials: IndexSet::default(),
@@ -164,7 +177,8 @@ impl Materials {
             rows: Vec::new(),
             uploaded: 0,
             table: StreamBuffer::new(gpu, Some(TableFormat::FourFloats))?,
-            images: ImageArrays::new(gpu, filter),
+            images: ImageArrays::new(gpu, sampling.filter),
+            image_buffer: sampling.buffers_images().then(|| ImageBuffer::new(gpu)).transpose()?,
         })
     }
 
@@ -217,10 +231,7 @@ impl Materials {
         let mut key = BatchKey::wrapped(material, options.wrap).expect("faces that are not drawn are not meshed");
         key.features.set(Features::VERTEX_COLOURS, options.has_vertex_colours);
         let layers = own_layers.unwrap_or_else(|| LayerSet::of(material, options.wrap));
-        key.layer_size = layers.fit().layer.into();
-        key.features.set(Features::PADDED, layers.fit().is_padded());
-        let ImageSlot { array, layer } = self.images.place(&layers);
-        let layer = layer + options.mix.map_or(0, |mix| main_layer_of(mix.shares));
+        let image = self.place_image(&layers, &mut key);
         let emission =
             options.emission.map(|emission| self.images.place(&LayerSet::exact(emission_image, emission.wrap)));
         if emission.is_some() {
@@ -230,15 +241,29 @@ impl Materials {
         let mut flags = material.flags;
         flags.set(Flags::NO_FOG, flags.intersects(Flags::NO_FOG | Flags::ALPHABLEND));
         self.rows.extend::<[_; MATERIAL_TEXELS]>([
-            material.tint.extend(packed_layer(layer, layers.fit().halvings())),
+            material.tint.extend(image.first_layer),
             material.glow.extend((packed_flags(flags) | emission_bits) as f32),
             Vec4::new(material.alpha, material.cutoff, material.pan.x, material.pan.y),
             Vec4::new(layers.frames() as f32, material.frames_a_second, material.min_light, 0.0),
-            layers.fit().scale().extend(material.warp).extend(options.mix.map_or(0.0, LayerMix::packed)),
+            image.size.extend(material.warp).extend(options.mix.map_or(0.0, LayerMix::packed)),
         ]);
-        let batch = Batch { key, array, emission_array: emission.map(|slot| slot.array) };
+        let batch = Batch { key, array: image.array, emission_array: emission.map(|slot| slot.array) };
         self.batch_ids.push(self.batches.insert_full(batch).0);
         Ok(self.materials.insert_full(MaterialKey(material.clone(), options)).0 as u16)
+    }
+
+    /// Also tells the key what the place asks of a batch.
+    fn place_image(&mut self, layers: &LayerSet, key: &mut BatchKey) -> ImagePlace {
+        let fit = layers.fit();
+        if let Some(first) = self.image_buffer.as_mut().and_then(|buffer| buffer.place(layers)) {
+            key.layer_size = [0; 2];
+            key.features -= Features::PADDED;
+            return ImagePlace { array: None, first_layer: first as f32, size: fit.image.as_vec2() };
+        }
+        key.layer_size = fit.layer.into();
+        key.features.set(Features::PADDED, fit.is_padded());
+        let slot = self.images.place(layers);
+        ImagePlace { array: Some(slot.array), first_layer: slot.layer as f32, size: fit.scale() }
     }
 
     pub fn batch_id(&self, material: u16) -> usize {
@@ -271,24 +296,26 @@ impl Materials {
         if std::mem::replace(&mut self.uploaded, self.rows.len()) != self.rows.len() {
             self.table.write(&self.rows)?;
         }
+        self.image_buffer.iter_mut().try_for_each(ImageBuffer::upload)?;
         self.images.upload()
     }
 
-    pub fn bind(&self, batch: usize) {
+    /// Returns what a shader needs to read its images.
+    pub fn bind(&self, batch: usize) -> Features {
         let Batch { array, emission_array, .. } = self.batches[batch];
         self.table.bind_as_table(TextureUnit::Materials as usize);
-        self.images.bind(array, TextureUnit::Images);
         if let Some(array) = emission_array {
             self.images.bind(array, TextureUnit::EmissionImages);
         }
+        if let Some(array) = array {
+            self.images.bind(array, TextureUnit::Images);
+            return Features::empty();
+        }
+        self.image_buffer.iter().for_each(ImageBuffer::bind);
+        Features::IMAGE_BUFFER
     }
 
     pub fn filter(&self) -> Filter {
         self.images.filter()
     }
-}
-
-/// A float holds 24 bits exactly. A plain material's vertex finds all that it needs in one texel of the table.
-fn packed_layer(layer: usize, halvings: UVec2) -> f32 {
-    (layer as u32 | halvings.x << 16 | halvings.y << 20) as f32
 }

@@ -60,7 +60,8 @@ impl ShaderKey {
 
     fn compile(self, gpu: &Gpu) -> Result<Program, GlError> {
         let is_blended = self.features.contains(Features::BLENDED);
-        let lit_surface = source!("varyings.glsl", "layers.glsl", "shadows.glsl", "lighting.glsl", "surface.frag");
+        let lit_surface =
+            source!("varyings.glsl", "layers.glsl", "lightmap.glsl", "shadows.glsl", "lighting.glsl", "surface.frag");
         let is_scrolling = self.features.contains(Features::SCROLLING);
         let sky = if is_scrolling { source!("scrolling_sky.frag") } else { source!("sky.frag") };
         let (vertex, fragment) = match self.kind {
@@ -70,7 +71,7 @@ impl ShaderKey {
             ShaderKind::Surface => (source!("light_cube.glsl", "varyings.glsl", "surface.vert"), lit_surface),
             ShaderKind::Depth => (source!("varyings.glsl", "surface.vert"), source!("layers.glsl", "depth.frag")),
             ShaderKind::Portal => (source!("varyings.glsl", "surface.vert"), sky),
-            ShaderKind::Sky => (source!("screen.vert"), sky),
+            ShaderKind::Sky => (source!("sky.vert"), sky),
             ShaderKind::Particle => (source!("clip.glsl", "particle.vert"), source!("sprite.frag")),
             ShaderKind::Sprite => (source!("clip.glsl", "sprite.vert"), source!("sprite.frag")),
             ShaderKind::Overlay => (source!("overlay.vert"), source!("overlay.frag")),

@@ -1,13 +1,15 @@
 //! Numbers that shaders and Rust must agree on. Shaders get each as a macro of the same name.
 
+use super::{image_buffer::IMAGE_ALIGNMENT, light_atlas::LONGEST_SIDE};
 use crate::{gl::CLIP_PLANES, lighting, world::Atmosphere};
 
 /// How many texels a material takes in its table.
 pub const MATERIAL_TEXELS: usize = 5;
+/// How far apart the rows of the light atlas start in a texel buffer. With a power of two they would compete for the
+/// same lines of the processor's cache.
+pub const LIGHT_STRIDE: usize = LONGEST_SIDE as usize + 16;
 /// How many lights of the moment a frame shows.
 pub const FLASHES: usize = 8;
-/// How many of them a cheaper shader shows.
-pub const FEW_FLASHES: usize = 2;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.
 const HAZE_SHARE: f64 = 0.5;
 /// A world without lights is lit from the eye, this brightly.
@@ -26,6 +28,9 @@ const CASCADE_RIM: i32 = 4;
 pub const CASCADE_REACH: f64 =
     CASCADE_SIZE * (CASCADE_TEXELS / 2 - CASCADE_STEP / 2 - CASCADE_RIM) as f64 / CASCADE_TEXELS as f64;
 
+/// The sky is drawn in this many upright strips. It is even.
+pub const SKY_COLUMNS: usize = 16;
+
 /// The width of the rain occlusion map, in units.
 pub const RAIN_MAP_SIZE: f64 = 64.0;
 
@@ -36,9 +41,11 @@ pub const GLOW_TILE: usize = 4;
 
 pub const INTEGERS: &[(&str, usize)] = &[
     ("MATERIAL_TEXELS", MATERIAL_TEXELS),
+    ("IMAGE_ALIGNMENT", IMAGE_ALIGNMENT),
+    ("LIGHT_STRIDE", LIGHT_STRIDE),
+    ("SKY_COLUMNS", SKY_COLUMNS),
     ("GLOW_TILE", GLOW_TILE),
     ("FLASHES", FLASHES),
-    ("FEW_FLASHES", FEW_FLASHES),
     ("CLIP_PLANES", CLIP_PLANES),
 ];
 

@@ -4,7 +4,8 @@ use glam::UVec2;
 
 use super::{
     features::{Features, TextureUnit},
-    image_arrays::{premultiplied, resized},
+    image_arrays::resized,
+    layer_set::premultiplied,
 };
 use crate::{
     assets::Image,
@@ -24,7 +25,10 @@ impl SkyTexture {
         let size = first.max(second).min(UVec2::splat(gpu.capacity().texture_side));
         let [first, second] = images.each_ref().map(|image| resized(image.pixels(), size));
         let second = if is_scrolling { premultiplied(second) } else { second };
-        let texture = GpuTexture::array(gpu, &[&first, &second], is_scrolling.then_some(filter))?;
+        let mut texture = GpuTexture::array(gpu, &[&first, &second], None)?;
+        if is_scrolling {
+            texture = texture.repeating(filter);
+        }
         Ok(Self { images: images.clone(), is_scrolling, texture })
     }
 

@@ -1,5 +1,5 @@
-use super::{arena::Arena, materials::Materials};
-use crate::gl::{Filter, GlError, Gpu};
+use super::{arena::Arena, materials::Materials, sampling::Sampling};
+use crate::gl::{GlError, Gpu};
 
 /// Big models have a box about each run of this many, so that a strip of a shadow map draws only the runs in it.
 pub const TRIANGLES_A_BOX: usize = 128;
@@ -12,11 +12,11 @@ pub struct GpuStore {
 }
 
 impl GpuStore {
-    pub fn new(gpu: &Gpu, filter: Filter) -> Result<Self, GlError> {
+    pub fn new(gpu: &Gpu, sampling: Sampling) -> Result<Self, GlError> {
         Ok(Self {
             vertices: Arena::for_vertices(gpu)?,
             indices: Arena::for_indices(gpu)?,
-            materials: Materials::new(gpu, filter)?,
+            materials: Materials::new(gpu, sampling)?,
         })
     }
 }

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::shader_constants::FLASHES;
+use super::shader_constants::{FLASHES, SKY_COLUMNS};
 use crate::{
     camera::Camera,
     gl::{CLIP_PLANES, GlError, Gpu, StreamBuffer},
@@ -41,7 +41,6 @@ pub struct Uniforms {
     /// From a vertex's place in the atlas to texture coordinates.
     pub lightmap_scale: Vec2,
     pub sun_axes: [Vec4; 3],
-    pub cascade_layers: Vec4,
     /// Each with one over its radius.
     pub flash_places: [Vec4; FLASHES],
     pub flash_colours: [Vec4; FLASHES],
@@ -51,8 +50,8 @@ pub struct Uniforms {
     pub rain_map_top: Vec4,
     /// Where the eye is in the cascades, along the sun's axes, and one over their depth.
     pub cascade_origin_and_depth_scale: Vec4,
-    /// Up to a multiple of 256 bytes.
-    pub padding: [Vec4; 7],
+    /// The bottom and the top of each of the sky's strips.
+    pub sky_spans: [Vec2; SKY_COLUMNS],
 }
 
 // A buffer holds one for each pass, and drivers want them aligned.

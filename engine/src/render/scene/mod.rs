@@ -20,11 +20,14 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{error::RenderError, resources::store::GpuStore};
+use super::{
+    error::RenderError,
+    resources::{sampling::Sampling, store::GpuStore},
+};
 use crate::{
     assets::Assets,
     geometry::Aabb,
-    gl::{Filter, GlError, Gpu},
+    gl::{GlError, Gpu},
     lighting::LightCache,
     limits, profile_scope,
     stamp::Stamp,
@@ -68,7 +71,7 @@ impl GpuScene {
     pub fn new(
         gpu: &Gpu,
         world: &World,
-        filter: Filter,
+        sampling: Sampling,
         light_cache: Option<Arc<LightCache>>,
     ) -> Result<Self, GlError> {
         let copy = Arc::new(world.clone());
@@ -81,8 +84,8 @@ impl GpuScene {
             bounds: Aabb::EMPTY,
             // Panes may have depth maps of another world.
             damage: vec![Aabb::around(DVec3::ZERO, DVec3::splat(4.0 * limits::COORDINATE))],
-            light: SceneLight::new(gpu, &copy, light_cache)?,
-            store: GpuStore::new(gpu, filter)?,
+            light: SceneLight::new(gpu, &copy, sampling, light_cache)?,
+            store: GpuStore::new(gpu, sampling)?,
             chunks: Chunks::new(copy),
             props: Props::default(),
             terrains: Terrains::default(),

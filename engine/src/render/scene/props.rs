@@ -1,11 +1,16 @@
 //! Props and movers, each placed with its parts ready to be instanced.
 
-use std::{cmp::Reverse, ops::Range, sync::Arc};
+use std::{
+    cmp::Reverse,
+    hash::{Hash, Hasher},
+    ops::Range,
+    sync::Arc,
+};
 
 use bytemuck::Zeroable;
 use glam::{DMat3, DVec3};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet, FxHasher};
 
 use super::{
     groups::{CullGroup, grouped},
@@ -166,6 +171,16 @@ impl Props {
     /// Whether it may differ from frame to frame.
     pub fn is_moving(&self, at: usize) -> bool {
         at >= self.movers.start || self.placed[at].prop.is_animated()
+    }
+
+    /// It changes with the prop's model, place and pose.
+    pub fn digest(&self, at: usize, view: &View) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.appearance(at).hash(&mut hasher);
+        for joint in self.placed[at].prop.pose(view.animation_time()) {
+            joint.to_cols_array().map(f32::to_bits).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     pub fn model(&self, at: usize) -> &StoredModel {

@@ -35,7 +35,7 @@ pub struct StoredChunk {
     pub pieces: Vec<MeshPiece>,
     pub groups: Vec<CullGroup>,
     /// The corners of the occluders' faces.
-    pub outlines: Vec<Vec3>,
+    outlines: Vec<Vec3>,
     /// The corners of the blended faces, which are sorted by them, in the order of their vertices.
     blended_corners: Vec<BlendedCorner>,
     /// The places of the pieces with faces that the static indices lack.
@@ -105,6 +105,17 @@ impl StoredChunk {
 
     pub fn indexed_bounds(&self) -> Option<Aabb> {
         (!self.pieces.is_empty()).then(|| self.bounds.with_cull_margin())
+    }
+
+    /// Of a face of a piece whose [`Occluder::Fans`](super::mesh::Occluder) has this `start`.
+    pub fn occluder_outline(
+        &self,
+        piece: &MeshPiece,
+        start: u32,
+        fan: &Fan,
+    ) -> impl DoubleEndedIterator<Item = DVec3> + Clone {
+        let first = start + fan.first - self.fans[piece.fans().start].first;
+        self.outlines[first as usize..][fan.rim_start()..fan.count as usize].iter().map(|point| point.as_dvec3())
     }
 
     /// Of one of its blended faces.

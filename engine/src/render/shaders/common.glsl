@@ -27,12 +27,12 @@ layout(std140) uniform Frame {
     vec2 canvas_size;
     vec2 lightmap_scale;
     mat3 sun_axes;
-    vec4 cascade_layers;
     vec4 flash_places[FLASHES];
     vec4 flash_colours[FLASHES];
     vec4 clip_planes[CLIP_PLANES];
     vec4 rain_map_top;
     vec4 cascade_origin_and_depth_scale;
+    vec4 sky_spans[SKY_COLUMNS / 2];
 };
 
 float fog_share(float range, vec3 start_density_and_slope) {

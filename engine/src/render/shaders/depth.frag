@@ -8,7 +8,7 @@ in vec4 linear_colour;
 void main() {
 #if MASKED
     // Smaller mipmaps would close the holes or lose the bars between them.
-    float alpha = finest_texel_at(uv, tint_and_layer.w).a;
+    float alpha = finest_texel_at(uv).a;
 #if VERTEX_COLOURS
     alpha *= linear_colour.a;
 #endif

@@ -1,9 +1,4 @@
-// With anti-aliasing a pixel's centre may lie outside the face, where there is no light: `centroid` stays inside.
-#if COMPUTED_LIGHT && !INSTANCED
-uniform sampler2D lightmap;
-uniform sampler2D sun_mask;
-centroid in vec2 light_uv;
-#elif COMPUTED_LIGHT
+#if COMPUTED_LIGHT && INSTANCED
 // The light, and the share of the sun that is seen.
 centroid in vec4 front_light;
 in vec3 model_haze;
@@ -26,26 +21,26 @@ vec3 front_normal(vec3 normal) {
 }
 
 #if FLASHED
-void add_flash(inout Shade shade, vec3 normal, vec4 place, vec3 colour) {
+vec3 flash_light(vec3 normal, vec4 place, vec3 colour) {
     vec3 to_light = place.xyz - position;
-    float range = max(length(to_light), 1e-4);
+    float range = sqrt(dot(to_light, to_light) + 1e-8);
     float inside = smoothstep(0.0, 0.35, 1.0 - range * place.w);
-    float strength = inside * max(dot(normal, to_light), 0.0) / (range * (1.0 + range * (0.07 + 0.017 * range)));
-    shade.light += colour * strength;
-    shade.haze += colour * (strength * HAZE_SHARE);
+    return colour * (inside * max(dot(normal, to_light), 0.0) / (range * (1.0 + range * (0.07 + 0.017 * range))));
 }
 
 // The few lights that move, which cast no shadows.
 void add_flashes(inout Shade shade, vec3 normal) {
-    for (int flash = 0; flash < FEW_FLASHES; flash++) {
-        add_flash(shade, normal, first_flash_places[flash], first_flash_colours[flash]);
+    vec3 light = vec3(0.0);
+    for (int flash = 0; flash < PASSED_FLASHES; flash++) {
+        light += flash_light(normal, first_flash_places[flash], first_flash_colours[flash]);
     }
-#if MANY_FLASHES
-    // A software rasteriser runs every turn of this loop, however few flashes there are.
-    for (int flash = FEW_FLASHES; flash < flash_count; flash++) {
-        add_flash(shade, normal, flash_places[flash], flash_colours[flash].rgb);
+    // A software rasteriser is far slower at a loop that the compiler cannot unroll.
+    int count = MANY_FLASHES == 1 ? flash_count : 4 * FOUR_FLASHES;
+    for (int flash = PASSED_FLASHES; flash < count; flash++) {
+        light += flash_light(normal, flash_places[flash], flash_colours[flash].rgb);
     }
-#endif
+    shade.light += light;
+    shade.haze += light * HAZE_SHARE;
 }
 #endif
 
@@ -54,10 +49,10 @@ Shade shade_pixel() {
     float sun_seen = 0.0;
 #if COMPUTED_LIGHT && !INSTANCED
     // See `AtlasEncoding`.
-    vec4 stored = textureLod(lightmap, light_uv, 0.0);
+    vec4 stored = stored_light();
     shade.light = DISPLAY_SUM == 1 ? stored.rgb * 2.0 : stored.rgb * stored.rgb * BRIGHTEST_LIGHT;
 #if SUN_SHADOWS
-    sun_seen = textureLod(sun_mask, light_uv, 0.0).r;
+    sun_seen = stored_sun();
 #endif
 #if HAZE
     shade.haze = shade.light * (stored.a * HAZE_SHARE);
@@ -90,16 +85,22 @@ Shade shade_pixel() {
     return shade;
 }
 
+#define ONLY_LIGHTMAP (COMPUTED_LIGHT && !(INSTANCED || FLAGGED || SUN_SHADOWS || HEADLIGHT || FLASHED))
+
 vec3 gamma(vec3 light) {
-#if DISPLAY_SUM && !(INSTANCED || FLAGGED || SUN_SHADOWS || HEADLIGHT || FLASHED)
-    // Nothing was added to the lightmap, which is within the limit already.
+#if DISPLAY_SUM && ONLY_LIGHTMAP
+    // It is within the limit already.
     return light;
 #elif DISPLAY_SUM
     // It stops at twice an image's colours, and keeps its hue.
     return light * (2.0 / max(peak_of(light), 2.0));
 #else
     // The power 1 / 2.2, to within a level of 255, in far fewer steps than `pow`.
+#if ONLY_LIGHTMAP
+    vec3 root = stored_light().rgb * sqrt(BRIGHTEST_LIGHT);
+#else
     vec3 root = sqrt(light);
+#endif
     return root * (0.931 - 0.031 * min(root, 2.0)) + sqrt(root) * 0.1;
 #endif
 }

@@ -1,5 +1,35 @@
 #if SUN_SHADOWS
+#if LIGHT_BUFFER
+uniform samplerBuffer sun_shadows;
+
+float depth_at(int texel) {
+    return texelFetch(sun_shadows, texel).r;
+}
+
+// Compares a depth with the four nearest texels of a layer, and blends the results.
+float lit_share(vec2 at, float layer, float depth) {
+    const int SIDE = int(CASCADE_TEXELS);
+    vec2 texels = at * CASCADE_TEXELS - 0.5;
+    vec2 first = floor(texels);
+    ivec2 columns = (int(first.x) + ivec2(0, 1)) & (SIDE - 1);
+    ivec2 rows = ((int(first.y) + ivec2(0, 1)) & (SIDE - 1)) * SIDE + int(layer) * (SIDE * SIDE);
+    vec2 lower = step(depth, vec2(depth_at(rows.x + columns.x), depth_at(rows.x + columns.y)));
+    vec2 upper = step(depth, vec2(depth_at(rows.y + columns.x), depth_at(rows.y + columns.y)));
+    vec2 sides = mix(lower, upper, texels.y - first.y);
+    return mix(sides.x, sides.y, texels.x - first.x);
+}
+#else
 uniform sampler2DArrayShadow sun_shadows;
+
+float lit_share(vec2 at, float layer, float depth) {
+#if MASKED
+    // `texture` takes derivatives, which are undefined once a neighbouring pixel is discarded.
+    return textureGrad(sun_shadows, vec4(at, layer, depth), vec2(0.0), vec2(0.0));
+#else
+    return texture(sun_shadows, vec4(at, layer, depth));
+#endif
+}
+#endif
 
 // How many texels a point is moved off its surface, so that the surface does not shadow itself.
 const float LIFT = 1.5;
@@ -11,21 +41,16 @@ const float FAR_LIFT = 0.002;
 float sunlight(vec3 position, vec3 normal, float stored) {
     vec2 offset = abs(position.xy);
     float reach = max(offset.x, offset.y) / CASCADE_REACH;
-    bvec3 is_beyond = greaterThan(vec3(reach), vec3(1.0, CASCADE_RATIO, CASCADE_RATIO * CASCADE_RATIO));
-    float growth = is_beyond.y ? CASCADE_RATIO * CASCADE_RATIO : 1.0;
-    growth *= is_beyond.z || (is_beyond.x && !is_beyond.y) ? CASCADE_RATIO : 1.0;
-    vec2 pair = is_beyond.y ? sun_layers.zw : sun_layers.xy;
-    float layer = (is_beyond.y ? is_beyond.z : is_beyond.x) ? pair.y : pair.x;
+    float layer = 0.0;
+    float growth = 1.0;
+    for (float level = 1.0, size = 1.0; level < 4.0; level++, size *= CASCADE_RATIO) {
+        layer = reach > size ? level : layer;
+        growth = reach > size ? size * CASCADE_RATIO : growth;
+    }
 
     float lift = max(growth * (LIFT * CASCADE_SIZE / CASCADE_TEXELS), abs(position.z) * FAR_LIFT);
     vec3 seen = sun_origin_and_depth_scale.xyz + position + normal * lift;
-    vec4 at = vec4(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w);
-#if MASKED
-    // `texture` takes derivatives, which are undefined once a neighbouring pixel is discarded.
-    float lit = textureGrad(sun_shadows, at, vec2(0.0), vec2(0.0));
-#else
-    float lit = texture(sun_shadows, at);
-#endif
+    float lit = lit_share(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w);
     float faded = clamp(reach * (5.0 / (CASCADE_RATIO * CASCADE_RATIO * CASCADE_RATIO)) - 4.0, 0.0, 1.0);
     return mix(min(lit, stored * 4.0), stored, faded);
 }

@@ -32,7 +32,7 @@ vec4 mixed_texel_at(vec2 at) {
     vec2 low_layer = vec2(1.0, 5.0) - high_layer;
     // Each of the two is the better of one pair's high and the other pair's low.
     vec2 shares = max(high, low.yx);
-    vec2 layers = tint_and_layer.w + mix(high_layer, low_layer.yx, greaterThan(low.yx, high));
+    ivec2 layers = ivec2(mix(high_layer, low_layer.yx, greaterThan(low.yx, high)));
     vec2 others = min(high, low.yx);
     shares -= max(others.x, others.y) - 0.001;
     vec4 first = texel_at(at, layers.x);
@@ -49,10 +49,10 @@ void main() {
 #if MIXED
     vec4 texel = mixed_texel_at(at);
 #else
-    vec4 texel = texel_at(at, tint_and_layer.w);
+    vec4 texel = texel_at(at, 0);
 #endif
 #if FULLBRIGHT
-    vec4 fullbright = texel_at(at, tint_and_layer.w + 1.0);
+    vec4 fullbright = texel_at(at, 1);
 #endif
 #if VERTEX_COLOURS
     texel *= vec4(pow(max(linear_colour.rgb, 0.0), vec3(1.0 / 2.2)), linear_colour.a);

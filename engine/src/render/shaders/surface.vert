@@ -43,6 +43,10 @@ flat out vec2 alpha_and_cutoff;
 flat out vec3 scale_and_warp;
 #endif
 
+#if IMAGE_BUFFER
+flat out ivec4 size_end_and_span;
+#endif
+
 vec3 from_octahedron(vec2 folded) {
     vec3 unfolded = vec3(folded, 127.0 - abs(folded.x) - abs(folded.y));
     unfolded.xy -= sign(folded) * max(-unfolded.z, 0.0);
@@ -85,13 +89,15 @@ void main() {
     normal = normalize(direction);
     uv = vertex_uv;
     tint_and_layer = texelFetch(materials, row);
-    int layer_and_halvings = int(tint_and_layer.w);
-    tint_and_layer.w = float(layer_and_halvings & 0xFFFF);
+    vec4 size_warp_and_mix = texelFetch(materials, row + 4);
+    int packed_mix = int(size_warp_and_mix.w);
+    // Of painted terrain, an ordinary shader draws the texture that has the largest share.
+    int layer = MIXED == 1 ? 0 : packed_mix >> 16;
     air_colour = fog_colour;
     fog_start_density_and_slope = vec3(fog_start, fog_density, fog_slope);
 #endif
 #if FLASHED
-    for (int flash = 0; flash < FEW_FLASHES; flash++) {
+    for (int flash = 0; flash < PASSED_FLASHES; flash++) {
         first_flash_places[flash] = flash_places[flash];
         first_flash_colours[flash] = flash_colours[flash].rgb;
     }
@@ -101,12 +107,14 @@ void main() {
     sun_normal = normal * sun_axes;
     sun_origin_and_depth_scale = cascade_origin_and_depth_scale;
     sun_light = sun_colour;
-    sun_layers = cascade_layers;
 #endif
 #if COMPUTED_LIGHT && INSTANCED
     light_vertex(normalize(own_direction), normal);
 #elif COMPUTED_LIGHT
     light_uv = light_place * lightmap_scale;
+#if LIGHT_BUFFER
+    light_uv = max(light_uv - 0.5, 0.0);
+#endif
 #endif
 #if FLAGGED
     vec4 glow_and_flags = texelFetch(materials, row + 1);
@@ -116,23 +124,28 @@ void main() {
     uv += fract(rest.zw * seconds);
     vec3 frames_rate_and_light = texelFetch(materials, row + 3).xyz;
     int frame = int(seconds * frames_rate_and_light.y) % int(frames_rate_and_light.x);
-    tint_and_layer.w += float(frame * (1 + FULLBRIGHT));
+    layer += frame * (1 + FULLBRIGHT);
     int flags = int(glow_and_flags.w);
     vec4 light = (flags & FLAG_FAKE_LIT) != 0 ? vec4(ambient, 0.0) : vec4(frames_rate_and_light.zzz, 1.0);
     light = (flags & FLAG_UNLIT) != 0 ? vec4(1.0, 1.0, 1.0, 0.0) : light;
     least_light_and_gain = (flags & FLAG_FAKEBACKDROP) != 0 ? vec4(0.55, 0.55, 0.55, 0.0) : light;
     fog_start_density_and_slope.z = (flags & FLAG_NO_FOG) != 0 ? 0.0 : fog_slope;
 #endif
-#if PADDED || RIPPLED
-    scale_and_warp = texelFetch(materials, row + 4).xyz;
+#if IMAGE_BUFFER
+    ivec2 size = ivec2(size_warp_and_mix.xy);
+    int span = 2 * size.x * size.y;
+    size_end_and_span = ivec4(size, int(tint_and_layer.w) * IMAGE_ALIGNMENT + layer * (span + 1) + span, span);
 #elif !DEPTH_ONLY
-    // A float's exponent makes a power of two with no division.
-    uv *= intBitsToFloat((127 - (ivec2(layer_and_halvings) >> ivec2(16, 20) & 15)) << 23);
+    tint_and_layer.w += float(layer);
+#if !PADDED && !RIPPLED
+    uv *= size_warp_and_mix.xy;
+#endif
+#endif
+#if PADDED || RIPPLED
+    scale_and_warp = size_warp_and_mix.xyz;
 #endif
 #if MIXED
-    int packed_mix = int(texelFetch(materials, row + 4).w);
     layer_shares = vec4(ivec4(packed_mix) >> ivec4(0, 4, 8, 12) & 15);
-    tint_and_layer.w -= float(packed_mix >> 16);
 #endif
 #if VERTEX_COLOURS
     linear_colour = vertex_colour / 65535.0;

@@ -21,9 +21,10 @@ VARYING vec3 sun_position;
 VARYING vec3 sun_normal;
 flat VARYING vec4 sun_origin_and_depth_scale;
 flat VARYING vec3 sun_light;
-flat VARYING vec4 sun_layers;
 #endif
 #if FLASHED
-flat VARYING vec4 first_flash_places[FEW_FLASHES];
-flat VARYING vec3 first_flash_colours[FEW_FLASHES];
+// There is room for no more.
+#define PASSED_FLASHES (TWO_FLASHES + FOUR_FLASHES + MANY_FLASHES + 1)
+flat VARYING vec4 first_flash_places[PASSED_FLASHES];
+flat VARYING vec3 first_flash_colours[PASSED_FLASHES];
 #endif

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use ozone_engine::{
-    render::{Shading, View},
+    render::{Renderer, Shading, View},
     world::{SwitchName, World},
 };
 
@@ -128,5 +128,25 @@ fn flicker_traces_nothing_and_steady_light_uploads_nothing() {
         assert_eq!(["light.computed", "light.probes"].map(counter), [0, 0]);
         assert_eq!((first != later, counter("light.uploads") > 0), (effect > 0, effect > 0), "effect {effect}");
         assert!(shoot(0.3) == later && counter("light.uploads") == 0);
+    }
+}
+
+#[test]
+fn flicker_rewrites_only_its_own_texels_and_gives_the_picture_that_a_fresh_start_does() {
+    let torches = "light point 0 0 1 255 160 80 2 3 effect=2\nlight point 2 1 1 80 160 255 2 3 style=azm";
+    let sun = "light directional 1 2 3 255 255 255 0.3";
+    let world = World::from_text(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{FLOOR}add box 2 0 1\n{sun}\n{torches}")).unwrap();
+    for settings in profiles() {
+        let mut studio = Studio::new(64, 64);
+        let shoot = |studio: &mut Studio, seconds| {
+            studio.shoot_with(&world, camera("-5,0,4,90,-35"), |view, _| View { settings, seconds, ..view })
+        };
+        for step in 0..6 {
+            shoot(&mut studio, f64::from(step) * 0.04);
+        }
+        let (patched, patched_texels) = (shoot(&mut studio, 0.31), counter("light.texels"));
+        studio.renderer = Renderer::new(studio.headless.gpu()).unwrap();
+        assert_eq!(patched, shoot(&mut studio, 0.31));
+        assert!((1..counter("light.texels") / 4).contains(&patched_texels), "{patched_texels} texels");
     }
 }

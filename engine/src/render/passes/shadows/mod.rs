@@ -1,6 +1,9 @@
 //! Shadow maps for the main sun. They are kept from frame to frame, and only what has changed in them is drawn.
 
+mod caster_layer;
+mod motion;
 mod sun;
+mod tile_set;
 
 use super::depth_maps::DepthPlanner;
 use crate::{
@@ -37,7 +40,9 @@ impl ShadowMaps {
         let kept = self.0.take();
         let light = &planner.scene.light;
         if let Some(sun) = light.shown.main_sun().filter(|_| light.features.contains(Features::SUN_SHADOWS)) {
-            let cascades = kept.map_or_else(|| Cascades::new(gpu), Ok)?;
+            let is_buffered = light.features.contains(Features::LIGHT_BUFFER);
+            let kept = kept.filter(|cascades| cascades.map().is_buffered() == is_buffered);
+            let cascades = kept.map_or_else(|| Cascades::new(gpu, is_buffered), Ok)?;
             self.0.insert(cascades).plan(sun.toward, planner, is_sun_in_view);
         }
         Ok(())

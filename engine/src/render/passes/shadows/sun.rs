@@ -4,31 +4,54 @@
 use glam::{DMat3, DVec2, DVec3, IVec2};
 use smallvec::SmallVec;
 
+use super::{
+    caster_layer::{Caster, CasterLayer},
+    motion::Motion,
+    tile_set::TileSet,
+};
 use crate::{
     camera::{Camera, Frustum, Lens},
     geometry::Aabb,
     gl::{DepthMap, GlError, Gpu, Rect},
     profile_count,
     render::{
-        culling::{
-            casters::{Blocked, CasterQuery, Casters, ShadowReceivers},
-            props::moving_props,
-        },
+        culling::casters::{Blocked, CasterQuery, Casters, ShadowReceivers},
         passes::depth_maps::{DepthPlanner, DepthView},
         resources::{
             features::TextureUnit,
             shader_constants::{CASCADE_RATIO, CASCADE_REACH, CASCADE_SIZE, CASCADE_STEP, CASCADE_TEXELS},
             uniforms::Uniforms,
         },
+        strategy::FrameParams,
         view::viewpoint,
     },
 };
 
 const COUNT: usize = 4;
-/// The nearest ones also show things that move, in layers that follow those of the still ones.
+/// The nearest ones also show things that can move.
 const COUNT_WITH_MOVERS: usize = 3;
 /// In units, so that a surface does not shadow itself.
 const DEPTH_BIAS: f64 = 0.004;
+
+/// Each layer of a cascade is a copy of the one before, with more drawn over it.
+#[derive(Clone, Copy, PartialEq)]
+enum CascadeLayer {
+    Still,
+    /// What can move, and is at rest.
+    Resting,
+    Moving,
+}
+
+impl CascadeLayer {
+    /// Its place in the map. Shaders read a cascade's last layer, and those come first.
+    fn of(self, level: usize) -> usize {
+        match self {
+            Self::Still if level < COUNT_WITH_MOVERS => COUNT + level,
+            Self::Resting => COUNT + COUNT_WITH_MOVERS + level,
+            Self::Still | Self::Moving => level,
+        }
+    }
+}
 
 /// A rectangle of the endless grid that does not wrap.
 struct WrappedRect {
@@ -37,14 +60,14 @@ struct WrappedRect {
     area: Rect,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Cascade {
     /// What its map holds, in texels of the endless grid.
     window: Option<Rect>,
     /// Where casters have changed.
     damage: Option<Rect>,
-    /// Where things that move are drawn over a copy of the map, if that copy is up to date elsewhere.
-    movers: Option<Rect>,
+    resting: CasterLayer,
+    moving: CasterLayer,
 }
 
 pub struct Cascades {
@@ -54,6 +77,9 @@ pub struct Cascades {
     /// Along the light. It spans the scene, so that a far tall caster keeps its shadow.
     depth: [f64; 2],
     cascades: [Cascade; COUNT],
+    motion: Motion,
+    /// The props that are to be drawn into a layer.
+    redrawn: Vec<usize>,
 }
 
 fn size_of_cascade(level: usize) -> f64 {
@@ -61,9 +87,19 @@ fn size_of_cascade(level: usize) -> f64 {
 }
 
 impl Cascades {
-    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        let map = DepthMap::new(gpu, IVec2::splat(CASCADE_TEXELS), COUNT + COUNT_WITH_MOVERS)?;
-        Ok(Self { map, axes: DMat3::ZERO, depth: [0.0; 2], cascades: Default::default() })
+    pub fn new(gpu: &Gpu, is_buffered: bool) -> Result<Self, GlError> {
+        let mut map = DepthMap::new(gpu, IVec2::splat(CASCADE_TEXELS), COUNT + 2 * COUNT_WITH_MOVERS)?;
+        if is_buffered {
+            map.add_buffer(COUNT)?;
+        }
+        Ok(Self {
+            map,
+            axes: DMat3::ZERO,
+            depth: [0.0; 2],
+            cascades: Default::default(),
+            motion: Motion::default(),
+            redrawn: Vec::new(),
+        })
     }
 
     pub fn map(&self) -> &DepthMap {
@@ -72,8 +108,9 @@ impl Cascades {
 
     pub fn damage(&mut self, bounds: &Aabb) {
         for level in 0..COUNT {
-            let hit =
-                self.cascades[level].window.and_then(|window| self.footprint(level, bounds).intersection(&window));
+            let hit = self.cascades[level]
+                .window
+                .and_then(|window| footprint(self.axes, level, bounds).intersection(&window));
             self.cascades[level].damage = self.cascades[level].damage.into_iter().chain(hit).reduce(Rect::union);
         }
     }
@@ -82,59 +119,85 @@ impl Cascades {
     pub fn plan(&mut self, toward_sun: DVec3, planner: &mut DepthPlanner, is_sun_in_view: bool) {
         self.aim(toward_sun, &planner.scene.bounds);
         let eye = self.axes.transpose() * planner.frame.view.camera.eye;
-        for level in (0..COUNT).filter(|_| is_sun_in_view) {
-            self.plan_cascade(level, eye, planner);
+        if is_sun_in_view {
+            self.motion.update(&planner.scene.props, planner.frame.view);
+            for level in 0..COUNT {
+                let mut stale = self.plan_still_layer(level, eye, planner);
+                if level < COUNT_WITH_MOVERS {
+                    self.plan_copy(level, [CascadeLayer::Still, CascadeLayer::Resting], &mut stale, planner);
+                    self.plan_copy(level, [CascadeLayer::Resting, CascadeLayer::Moving], &mut stale, planner);
+                }
+                stale.areas().for_each(|area| planner.publish(TextureUnit::SunShadows, level, area));
+            }
         }
         self.set_uniforms(eye, planner.uniforms.view());
     }
 
-    /// `eye` is in the light's axes.
-    fn plan_cascade(&mut self, level: usize, eye: DVec3, planner: &mut DepthPlanner) {
+    /// `eye` is in the light's axes. Returns the tiles that change.
+    fn plan_still_layer(&mut self, level: usize, eye: DVec3, planner: &mut DepthPlanner) -> TileSet {
         let steps =
             (eye.truncate() / size_of_cascade(level) * f64::from(CASCADE_TEXELS / CASCADE_STEP)).round().as_ivec2();
         let window = Rect::new(steps * CASCADE_STEP - CASCADE_TEXELS / 2, IVec2::splat(CASCADE_TEXELS));
-        let old = self.cascades[level].clone();
-        let has_scrolled = old.window.is_some_and(|old| old != window && old.intersection(&window).is_some());
+        let cascade = &mut self.cascades[level];
+        let (old_window, damage) = (cascade.window.replace(window), cascade.damage.take());
+        let has_scrolled = old_window.is_some_and(|old| old != window && old.intersection(&window).is_some());
         profile_count!("shadow.scrolled", usize::from(has_scrolled));
-        let mut stale = uncovered(window, old.window);
-        if let Some(damage) = old.damage.and_then(|damage| damage.intersection(&window)) {
+        let mut stale = uncovered(window, old_window);
+        if let Some(damage) = damage.and_then(|damage| damage.intersection(&window)) {
             stale.retain(|strip| strip.intersection(&damage) != Some(*strip));
             stale.push(damage);
         }
-        for part in stale.iter().flat_map(|rect| wrapped(*rect)) {
-            planner.draw(self.view_of(level, part, Casters::Still));
+        let mut tiles = TileSet::default();
+        stale.iter().for_each(|rect| tiles.insert(*rect));
+        for part in stale.into_iter().flat_map(wrapped) {
+            planner.draw(self.view_of(level, CascadeLayer::Still, part, Casters::Still));
         }
+        tiles
+    }
 
-        let moving = moving_props(&planner.scene.props, planner.frame.view).filter(|_| level < COUNT_WITH_MOVERS);
-        let camera = &planner.frame.view.camera;
-        let receivers = ShadowReceivers {
-            view: camera.frustum(planner.frame.aspect),
+    /// `stale` has the tiles that change in the first layer, and gets those that do in the second.
+    fn plan_copy(
+        &mut self,
+        level: usize,
+        [from, to]: [CascadeLayer; 2],
+        stale: &mut TileSet,
+        planner: &mut DepthPlanner,
+    ) {
+        let props = &planner.scene.props;
+        let receivers = self.receivers(level, planner.frame);
+        let Cascade { window, resting, moving, .. } = &mut self.cascades[level];
+        let movable = self.motion.props.iter().filter(|it| it.is_at_rest == (to == CascadeLayer::Resting));
+        // What is at rest is drawn even if its shadow is out of sight, so that turning round draws nothing.
+        let movable = movable.filter(|it| it.is_at_rest || receivers.may_be_shaded_by(&props.bounds(it.prop)));
+        let casters = movable.filter_map(|it| {
+            let footprint = footprint(self.axes, level, &props.bounds(it.prop)).intersection(window.as_ref()?)?;
+            Some(Caster { prop: it.prop, digest: it.digest, footprint })
+        });
+        let layer = if to == CascadeLayer::Resting { resting } else { moving };
+        layer.update(casters, stale);
+        let area = layer.touching(stale).map(|caster| caster.footprint).reduce(Rect::union);
+        self.redrawn.clear();
+        self.redrawn.extend(layer.touching(stale).map(|caster| caster.prop));
+
+        stale.areas().for_each(|area| planner.copy(TextureUnit::SunShadows, from.of(level), to.of(level), area));
+        // Beyond the stale tiles, they only draw again what is there.
+        for part in area.into_iter().flat_map(wrapped) {
+            planner.draw(self.view_of(level, to, part, Casters::Listed(&self.redrawn)));
+        }
+    }
+
+    fn receivers(&self, level: usize, frame: &FrameParams) -> ShadowReceivers {
+        let camera = &frame.view.camera;
+        ShadowReceivers {
+            view: camera.frustum(frame.aspect),
             eye: camera.eye,
             axes: self.axes,
             inner_reach: if level == 0 { 0.0 } else { CASCADE_REACH * CASCADE_RATIO.powi(level as i32 - 1) },
             margin: 4.0 * size_of_cascade(level) / f64::from(CASCADE_TEXELS),
-        };
-        let moving = moving.filter(|prop| receivers.may_be_shaded_by(&prop.bounds()));
-        let movers =
-            moving.filter_map(|prop| self.footprint(level, &prop.bounds()).intersection(&window)).reduce(Rect::union);
-        if let Some(movers) = movers {
-            stale.extend(old.movers.unwrap_or(window).intersection(&window));
-            for part in stale.iter().flat_map(|rect| wrapped(*rect)) {
-                planner.copy(TextureUnit::SunShadows, level, COUNT + level, part.area);
-            }
-            for part in wrapped(movers) {
-                let mut view = self.view_of(level, part, Casters::Moving);
-                view.query.receivers = Some(receivers);
-                planner.draw(view);
-            }
         }
-        self.cascades[level] = Cascade { window: Some(window), damage: None, movers };
     }
 
     fn set_uniforms(&self, eye: DVec3, uniforms: &mut Uniforms) {
-        for (level, cascade) in self.cascades.iter().enumerate() {
-            uniforms.cascade_layers[level] = (if cascade.movers.is_some() { COUNT + level } else { level }) as f32;
-        }
         // Every cascade's width divides the largest, so whole multiples of that move no texel.
         let phase = eye.truncate().rem_euclid(DVec2::splat(size_of_cascade(COUNT - 1)));
         let [near, far] = self.depth;
@@ -159,15 +222,8 @@ impl Cascades {
         }
     }
 
-    fn footprint(&self, level: usize, bounds: &Aabb) -> Rect {
-        let texels =
-            |corner: DVec3| self.axes.transpose() * corner * (f64::from(CASCADE_TEXELS) / size_of_cascade(level));
-        let Aabb { min, max } = Aabb::of(bounds.corners().map(texels)).grown(2.0);
-        Rect { min: min.truncate().as_ivec2(), max: max.truncate().as_ivec2() }
-    }
-
     /// Each tile of the endless grid has one projection, so a strip gets the very texels that a whole map would.
-    fn view_of(&self, level: usize, part: WrappedRect, casters: Casters) -> DepthView {
+    fn view_of<'a>(&self, level: usize, layer: CascadeLayer, part: WrappedRect, casters: Casters<'a>) -> DepthView<'a> {
         let WrappedRect { tile, area } = part;
         let size = size_of_cascade(level);
         let [near, far] = self.depth;
@@ -179,19 +235,20 @@ impl Cascades {
         let volume = Frustum::from_corners(corners.map(|corner| camera.unproject(1.0, corner.truncate(), corner.z)));
         DepthView {
             map: TextureUnit::SunShadows,
-            layer: if casters == Casters::Moving { COUNT + level } else { level },
+            layer: layer.of(level),
             viewport: Rect::new(IVec2::ZERO, IVec2::splat(CASCADE_TEXELS)),
             area,
             clears: casters == Casters::Still,
             camera,
-            query: CasterQuery {
-                volume,
-                casters,
-                blocked: Blocked::Light(viewpoint(&camera).as_vec4()),
-                receivers: None,
-            },
+            query: CasterQuery { volume, casters, blocked: Blocked::Light(viewpoint(&camera).as_vec4()) },
         }
     }
+}
+
+fn footprint(axes: DMat3, level: usize, bounds: &Aabb) -> Rect {
+    let to_texels = axes.transpose() * (f64::from(CASCADE_TEXELS) / size_of_cascade(level));
+    let Aabb { min, max } = Aabb::around(to_texels * bounds.centre(), to_texels.abs() * bounds.size() / 2.0).grown(2.0);
+    Rect { min: min.truncate().as_ivec2(), max: max.truncate().as_ivec2() }
 }
 
 /// The parts of a window that the old one, which is as large, did not cover.

@@ -10,11 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sunlit::SunlitVertices;
 use crate::{
     gl::{GlError, Gpu},
-    lighting::{Chart, ChartPacking, LightTexel, LightWait, Lighting, Lightmap, Receivers, RegionId, ShownLight},
+    lighting::{
+        Chart, ChartPacking, LightChanges, LightTexel, LightWait, Lighting, Lightmap, Receivers, RegionId, ShownLight,
+    },
     profile_scope,
     render::{
         resources::{
             light_atlas::{AtlasSpace, LightAtlas},
+            sampling::Sampling,
             store::GpuStore,
         },
         scene::{lit_mesh::LitMesh, props::Props},
@@ -37,6 +40,7 @@ struct Fade {
 #[derive(Clone, Copy, PartialEq)]
 struct UploadKey {
     gains: u64,
+    is_sun_apart: bool,
     fade_step: u16,
     atlas: u32,
 }
@@ -48,6 +52,8 @@ struct StoredLightmap {
     space: Option<AtlasSpace>,
     fade: Option<Fade>,
     uploaded: Option<UploadKey>,
+    /// Since the last upload that more than the gains called for.
+    changes: LightChanges,
 }
 
 /// What storing light reads and writes.
@@ -76,9 +82,9 @@ pub struct Lightmaps {
 }
 
 impl Lightmaps {
-    pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
+    pub fn new(gpu: &Gpu, sampling: Sampling) -> Result<Self, GlError> {
         Ok(Self {
-            atlas: LightAtlas::new(gpu)?,
+            atlas: LightAtlas::new(gpu, sampling)?,
             meshes: Vec::new(),
             regions: FxHashMap::default(),
             first_vertices: Vec::new(),
@@ -194,7 +200,10 @@ impl Lightmaps {
         }
         let has_room = space.is_some() || matches!(*receivers, Receivers::Props(_));
         let fade = from.map(|from| Fade { from, start: Instant::now() });
-        self.stored.insert(id, StoredLightmap { lightmap, receivers, space, fade, uploaded: None });
+        self.stored.insert(
+            id,
+            StoredLightmap { lightmap, receivers, space, fade, uploaded: None, changes: LightChanges::default() },
+        );
         Ok(has_room)
     }
 
@@ -219,13 +228,24 @@ impl Lightmaps {
         let fade_step = if targets.wait == LightWait::Final { FADE_STEPS } else { stored.fade_step() };
         stored.fade.take_if(|_| fade_step == FADE_STEPS);
         let gains = targets.shown.digest(&stored.lightmap, targets.is_sun_apart);
-        let key = UploadKey { gains, fade_step, atlas: self.atlas.generation };
-        if stored.uploaded.replace(key) == Some(key) {
+        let key = UploadKey { gains, is_sun_apart: targets.is_sun_apart, fade_step, atlas: self.atlas.generation };
+        let old = stored.uploaded.replace(key);
+        if old == Some(key) {
             return 0;
         }
+        let only_gains_differ = stored.fade.is_none() && old.is_some_and(|old| UploadKey { gains, ..old } == key);
+        if !only_gains_differ {
+            stored.changes = LightChanges::default();
+        } else if let Some(space) = &mut stored.space
+            && let Some(places) =
+                targets.shown.compose_changes(&stored.lightmap, &mut stored.changes, key.is_sun_apart, &mut self.texels)
+        {
+            self.atlas.patch(space, places, &self.texels);
+            return places.len();
+        }
         compose(stored, fade_step, targets.shown, targets.is_sun_apart, &mut self.texels);
-        match (&*stored.receivers, &stored.space) {
-            (Receivers::Charts(_), Some(space)) => self.atlas.write(space, &self.texels),
+        match (&*stored.receivers, &mut stored.space) {
+            (Receivers::Charts(_), Some(space)) => self.atlas.write(space, &self.texels, only_gains_differ),
             (Receivers::Charts(_), None) => {}
             (Receivers::Props(props), _) => {
                 for (prop, cube) in props.iter().zip(self.texels.as_chunks().0) {

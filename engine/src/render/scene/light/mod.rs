@@ -16,6 +16,7 @@ use crate::{
         resources::{
             features::Features,
             light_atlas::{AtlasEncoding, LightAtlas},
+            sampling::Sampling,
             store::GpuStore,
         },
         view::View,
@@ -47,12 +48,17 @@ pub struct SceneLight {
 }
 
 impl SceneLight {
-    pub fn new(gpu: &Gpu, world: &Arc<World>, cache: Option<Arc<LightCache>>) -> Result<Self, GlError> {
+    pub fn new(
+        gpu: &Gpu,
+        world: &Arc<World>,
+        sampling: Sampling,
+        cache: Option<Arc<LightCache>>,
+    ) -> Result<Self, GlError> {
         let lighting = Lighting::new(world, cache);
         Ok(Self {
             shown: ShownLight::new(&lighting),
             lighting,
-            lightmaps: Lightmaps::new(gpu)?,
+            lightmaps: Lightmaps::new(gpu, sampling)?,
             moving: MovingLight::default(),
             doors: Vec::new(),
             features: Features::empty(),
@@ -87,7 +93,7 @@ impl SceneLight {
         profile_count!("light.visible", self.shown.count_visible(may_see));
 
         let is_sun_apart = view.shows_sun_shadows() && self.shown.main_sun().is_some();
-        self.features = Features::COMPUTED_LIGHT;
+        self.features = Features::COMPUTED_LIGHT | self.lightmaps.atlas.features();
         self.features.set(Features::SUN_SHADOWS, is_sun_apart);
         self.features.set(Features::HAZE, self.shown.has_haze());
         self.features.set(Features::DISPLAY_SUM, self.shown.settings().is_display_sum);

@@ -1,0 +1,51 @@
+//! Texels that shaders address and filter themselves. A software rasteriser's own samplers take twice as long.
+
+use glam::UVec2;
+
+use super::{
+    GlError, Gpu,
+    buffer::{GpuBuffer, table_size},
+    texture::{GpuTexture, TableFormat},
+};
+
+pub type Texel = [u8; 4];
+
+/// A buffer texture of four bytes to a texel.
+pub struct TexelBuffer {
+    buffer: GpuBuffer,
+    texture: GpuTexture,
+}
+
+impl TexelBuffer {
+    /// Its texels are undefined until they are written.
+    pub fn new(gpu: &Gpu, texels: usize) -> Result<Self, GlError> {
+        Self::of(gpu, GpuBuffer::new(gpu, table_size(texels * size_of::<Texel>()))?)
+    }
+
+    fn of(gpu: &Gpu, buffer: GpuBuffer) -> Result<Self, GlError> {
+        Ok(Self { texture: GpuTexture::table(gpu, TableFormat::FourBytes, &buffer)?, buffer })
+    }
+
+    pub fn texel_count(&self) -> usize {
+        self.buffer.size() / size_of::<Texel>()
+    }
+
+    /// A larger one that starts with this one's texels.
+    pub fn grown(&self, gpu: &Gpu, texels: usize) -> Result<Self, GlError> {
+        Self::of(gpu, self.buffer.grown(table_size(texels * size_of::<Texel>()))?)
+    }
+
+    pub fn write(&self, first: usize, texels: &[Texel]) {
+        self.buffer.write(first * size_of::<Texel>(), texels);
+    }
+
+    /// Writes a rectangle of a picture whose rows start `stride` texels apart.
+    pub fn write_rect(&self, origin: UVec2, width: u32, stride: u32, texels: &[Texel]) {
+        let first = (origin.y * stride + origin.x) as usize * size_of::<Texel>();
+        self.buffer.write_rows(first, stride as usize * size_of::<Texel>(), texels, width as usize);
+    }
+
+    pub fn bind(&self, unit: usize) {
+        self.texture.bind(unit);
+    }
+}
