@@ -2,7 +2,8 @@
 
 use std::{cell::RefCell, collections::HashMap};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
+use image::{RgbaImage, imageops};
 use ozone_engine::{assets::Image, render::Canvas, stamp::Stamp};
 use raylib::{ffi, prelude::*};
 
@@ -28,9 +29,12 @@ impl Painter2d {
 
     /// Stretches one of the `cells` that lie side by side in the image over the area.
     pub fn draw_cell(&mut self, image: &Image, [cell, cells]: [u32; 2], area: Rectangle, tint: Color) {
-        let texture = self.texture(image);
-        let width = texture.width as f32 / cells as f32;
-        let from = Rectangle::new(cell as f32 * width, 0.0, width, texture.height as f32);
+        let size = Vec2::new(area.width, area.height).as_uvec2();
+        if size.min_element() == 0 {
+            return;
+        }
+        let texture = self.texture(image, cells, size);
+        let from = Rectangle { x: cell as f32 * area.width, y: 0.0, ..area };
         // SAFETY: a painter exists only while raylib's GL layer is running, and the texture is loaded.
         unsafe { ffi::DrawTexturePro(texture, from, area, Vector2::new(0.0, 0.0), 0.0, tint) };
     }
@@ -48,37 +52,39 @@ impl Painter2d {
         }
     }
 
-    fn texture(&mut self, image: &Image) -> ffi::Texture {
-        /// Each reload of a world brings new images.
-        const MOST: usize = 64;
+    /// It is scaled once, since filtering it in every frame would take a software rasteriser a tenth of its time.
+    fn texture(&mut self, image: &Image, cells: u32, cell_size: UVec2) -> ffi::Texture {
+        /// Each reload of a world brings new images, and each size of the window new sizes.
+        const MOST: usize = 128;
         if HUD_TEXTURES.with_borrow(HashMap::len) > MOST {
             unload_hud_textures();
         }
-        // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are.
-        HUD_TEXTURES.with_borrow_mut(|loaded| unsafe {
-            *loaded.entry(image.stamp()).or_insert_with(|| {
-                let texture = load_texture(image);
-                ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_TRILINEAR as i32);
-                ffi::SetTextureWrap(texture, TextureWrap::TEXTURE_WRAP_CLAMP as i32);
-                texture
-            })
-        })
+        let load = || load_texture(&with_scaled_cells(image.pixels(), cells, cell_size));
+        HUD_TEXTURES.with_borrow_mut(|loaded| *loaded.entry((image.stamp(), cell_size)).or_insert_with(load))
     }
 }
 
-/// With mipmaps. A `Window` or a `HeadlessScreen` must be open.
-fn load_texture(image: &Image) -> ffi::Texture {
-    let pixels = image.pixels();
+/// Each is scaled apart, so that none bleeds into the next.
+fn with_scaled_cells(image: &RgbaImage, cells: u32, cell_size: UVec2) -> RgbaImage {
+    let mut scaled = RgbaImage::new(cells * cell_size.x, cell_size.y);
+    let width = (image.width() / cells).max(1);
+    for cell in 0..cells {
+        let left = (cell * image.width() / cells).min(image.width() - width);
+        let source = imageops::crop_imm(image, left, 0, width, image.height());
+        let stretched = imageops::resize(&*source, cell_size.x, cell_size.y, imageops::Triangle);
+        imageops::replace(&mut scaled, &stretched, (cell * cell_size.x).into(), 0);
+    }
+    scaled
+}
+
+/// It repeats, unfiltered. A `Window` or a `HeadlessScreen` must be open.
+fn load_texture(pixels: &RgbaImage) -> ffi::Texture {
     let format = PixelFormat::PIXELFORMAT_UNCOMPRESSED_R8G8B8A8 as i32;
     let data = pixels.as_ptr().cast_mut().cast();
     let width = pixels.width() as i32;
     let height = pixels.height() as i32;
     // SAFETY: raylib's GL layer is running. It only reads the pixels, whose size and format these are.
-    unsafe {
-        let mut texture = ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format });
-        ffi::GenTextureMipmaps(&raw mut texture);
-        texture
-    }
+    unsafe { ffi::LoadTextureFromImage(ffi::Image { data, width, height, mipmaps: 1, format }) }
 }
 
 /// A texture that repeats, unfiltered. It must be dropped before its screen.
@@ -86,9 +92,12 @@ pub struct TiledTexture(ffi::Texture);
 
 impl TiledTexture {
     pub fn new(_screen: &dyn Screen, image: &Image) -> Self {
-        let texture = load_texture(image);
+        let mut texture = load_texture(image.pixels());
         // SAFETY: a screen is open, and the texture is loaded.
-        unsafe { ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_POINT as i32) };
+        unsafe {
+            ffi::GenTextureMipmaps(&raw mut texture);
+            ffi::SetTextureFilter(texture, TextureFilter::TEXTURE_FILTER_POINT as i32);
+        }
         Self(texture)
     }
 }
@@ -101,7 +110,7 @@ impl Drop for TiledTexture {
 }
 
 thread_local! {
-    static HUD_TEXTURES: RefCell<HashMap<Stamp, ffi::Texture>> = RefCell::default();
+    static HUD_TEXTURES: RefCell<HashMap<(Stamp, UVec2), ffi::Texture>> = RefCell::default();
 }
 
 /// Each world has images of its own. Those that are still wanted are loaded again.
@@ -126,4 +135,22 @@ pub(super) fn paint_on(canvas: Canvas, paint: impl FnOnce(&mut Painter2d)) {
     paint(&mut Painter2d(()));
     // SAFETY: as above.
     unsafe { ffi::rlDrawRenderBatchActive() };
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgba;
+
+    use super::*;
+
+    #[test]
+    fn no_cell_bleeds_into_the_next_at_any_size() {
+        let colour = |cell: u32| Rgba([80 * cell as u8, 0, 0, 255]);
+        let strip = RgbaImage::from_fn(30, 8, |x, _| colour(x / 10));
+        for size in [UVec2::ONE, UVec2::new(4, 5), UVec2::new(33, 20)] {
+            let expected = RgbaImage::from_fn(3 * size.x, size.y, |x, _| colour(x / size.x));
+            assert_eq!(with_scaled_cells(&strip, 3, size), expected);
+        }
+        assert_eq!(with_scaled_cells(&RgbaImage::new(2, 2), 10, UVec2::splat(3)).dimensions(), (30, 3));
+    }
 }
