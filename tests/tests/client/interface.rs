@@ -30,9 +30,9 @@ fn a_key_is_rebound_at_once_and_a_click_shorter_than_a_frame_fires() {
     // Pause, Settings, the keys, and then Forward.
     game.navigate("Escape Down Down Down Return Up Up Up Return");
     for key in ["Return", "i"] {
-        let before = game.desktop.screenshot();
+        let before = game.chosen_row();
         game.desktop.xdotool(&["key", key]);
-        wait_until(key, || (game.desktop.screenshot() != before).then_some(()));
+        wait_until(key, || (game.chosen_row() != before).then_some(()));
     }
     game.navigate("Escape Escape Escape");
     assert!(game.read("settings.ini").contains("move_forward=73"));

@@ -75,6 +75,14 @@ impl Game {
         (chosen as usize > top + 1).then_some([top, width, chosen as usize])
     }
 
+    /// The pixels of the text in a menu's chosen row. The rest of the screen changes by itself, with the overlay.
+    pub fn chosen_row(&self) -> Vec<(u32, u32)> {
+        let top = self.menu().expect("a menu is open")[2] as u32;
+        let screen = self.desktop.screenshot();
+        let row = screen.enumerate_pixels().filter(|(_, y, _)| (top..top + 10).contains(y));
+        row.filter(|(_, _, pixel)| pixel.0 == ACCENT).map(|(x, y, _)| (x, y)).collect()
+    }
+
     /// The pointer starts in the middle, where it would hide a part of the title menu's top.
     pub fn await_title(&self) {
         wait_until("the title", || {
