@@ -153,8 +153,8 @@ impl FrameRenderer {
         let is_sun_in_view = frame.is_warm_up || !frame.strategy.uses_lean_shaders || pane.may_show_sunlight(scene);
         pane.shadows.plan(gpu, &mut planner, is_sun_in_view)?;
         self.encoder.is_sun_in_view = is_sun_in_view;
-        set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
-        self.encoder.flash_count = self.uniforms.view().flash_count as usize;
+        self.encoder.flash_count =
+            set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 

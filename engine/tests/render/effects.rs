@@ -222,7 +222,7 @@ fn a_flash_looks_the_same_in_any_place_of_the_list() {
 }
 
 #[test]
-fn each_number_of_flashes_lights_as_the_shader_for_any_number_does() {
+fn each_number_of_flashes_lights_as_the_shader_for_all_does() {
     let world = World::from_text(&format!("{CLEAR_AIR}add box 0 0 -1 40 2 40\nlight point 0 0 9 9 9 9 1 30")).unwrap();
     let mut studio = Studio::new(48, 48);
     let flash = |at: u32, colour| Light::point(DVec3::new(f64::from(at) * 2.0 - 5.0, 0.0, 1.0), colour, 4.0);

@@ -145,7 +145,8 @@ impl DrawEncoder {
         // Painted ground fills the screen too.
         let fills_screen = is_plain || key.features.contains(Features::MIXED);
         if self.shows_flashes && !is_lean {
-            features |= Features::for_flashes(if fills_screen { self.flash_count } else { FLASHES });
+            let rounded_up = if self.flash_count <= 2 { 2 } else { FLASHES };
+            features |= Features::for_flashes(if fills_screen { self.flash_count } else { rounded_up });
         }
         features.set(Features::FOGLESS, self.is_fogless && is_lean && is_plain && of_source.is_empty());
         let mut state = key.state();

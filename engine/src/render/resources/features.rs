@@ -50,8 +50,8 @@ bitflags::bitflags! {
         const DISPLAY_SUM = 1 << 26;
         /// The sky is two layers that drift.
         const SCROLLING = 1 << 27;
-        /// It loops over all flashes in view.
-        const MANY_FLASHES = 1 << 28;
+        /// It shows all flashes.
+        const ALL_FLASHES = 1 << 28;
         /// It mixes the textures of painted terrain.
         const MIXED = 1 << 29;
         /// A sprite shows a part of the sprite sheet.
@@ -73,7 +73,7 @@ impl Features {
             0..=1 => Self::FLASHED,
             2 => Self::FLASHED | Self::TWO_FLASHES,
             3..=4 => Self::FLASHED | Self::FOUR_FLASHES,
-            _ => Self::FLASHED | Self::MANY_FLASHES,
+            _ => Self::FLASHED | Self::ALL_FLASHES,
         }
     }
 }

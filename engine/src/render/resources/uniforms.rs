@@ -24,7 +24,7 @@ pub struct Uniforms {
     pub sun_colour: Vec3,
     pub fog_slope: f32,
     pub screen_right: Vec3,
-    pub flash_count: i32,
+    pub padding: f32,
     pub screen_up: Vec3,
     pub underwater: f32,
     pub forward: Vec3,

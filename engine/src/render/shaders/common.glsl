@@ -12,7 +12,6 @@ layout(std140) uniform Frame {
     vec3 sun_colour;
     float fog_slope;
     vec3 screen_right;
-    int flash_count;
     vec3 screen_up;
     float underwater;
     vec3 forward;

@@ -34,9 +34,8 @@ void add_flashes(inout Shade shade, vec3 normal) {
     for (int flash = 0; flash < PASSED_FLASHES; flash++) {
         light += flash_light(normal, first_flash_places[flash], first_flash_colours[flash]);
     }
-    // A software rasteriser is far slower at a loop that the compiler cannot unroll.
-    int count = MANY_FLASHES == 1 ? flash_count : 4 * FOUR_FLASHES;
-    for (int flash = PASSED_FLASHES; flash < count; flash++) {
+    // The spare ones are black. A loop that the compiler cannot unroll would be far slower on a software rasteriser.
+    for (int flash = PASSED_FLASHES; flash < 4 * FOUR_FLASHES + FLASHES * ALL_FLASHES; flash++) {
         light += flash_light(normal, flash_places[flash], flash_colours[flash].rgb);
     }
     shade.light += light;

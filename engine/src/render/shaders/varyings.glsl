@@ -24,7 +24,7 @@ flat VARYING vec3 sun_light;
 #endif
 #if FLASHED
 // There is room for no more.
-#define PASSED_FLASHES (TWO_FLASHES + FOUR_FLASHES + MANY_FLASHES + 1)
+#define PASSED_FLASHES (TWO_FLASHES + FOUR_FLASHES + ALL_FLASHES + 1)
 flat VARYING vec4 first_flash_places[PASSED_FLASHES];
 flat VARYING vec3 first_flash_colours[PASSED_FLASHES];
 #endif
