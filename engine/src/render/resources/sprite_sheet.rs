@@ -5,7 +5,7 @@ use image::RgbaImage;
 use super::{features::TextureUnit, image_arrays::effect_texture};
 use crate::{
     assets::Image,
-    gl::{GlError, Gpu, GpuTexture},
+    gl::{Filter, GlError, Gpu, GpuTexture},
     stamp::Stamp,
 };
 
@@ -17,15 +17,19 @@ pub struct SpriteSheet {
     texture: GpuTexture,
 }
 
+fn sheet_texture(gpu: &Gpu, pixels: &RgbaImage) -> Result<GpuTexture, GlError> {
+    Ok(effect_texture(gpu, pixels, LONGEST_SIDE)?.repeating(Filter::Nearest))
+}
+
 impl SpriteSheet {
     pub fn new(gpu: &Gpu) -> Result<Self, GlError> {
-        Ok(Self { image: None, texture: effect_texture(gpu, &RgbaImage::new(1, 1), LONGEST_SIDE)? })
+        Ok(Self { image: None, texture: sheet_texture(gpu, &RgbaImage::new(1, 1))? })
     }
 
     /// Uploads the image, unless it has that one already.
     pub fn set(&mut self, gpu: &Gpu, image: &Image) -> Result<(), GlError> {
         if self.image != Some(image.stamp()) {
-            self.texture = effect_texture(gpu, image.pixels(), LONGEST_SIDE)?;
+            self.texture = sheet_texture(gpu, image.pixels())?;
             self.image = Some(image.stamp());
         }
         Ok(())

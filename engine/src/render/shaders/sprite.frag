@@ -14,7 +14,7 @@ void main() {
     result = colour * vec4(texel.rgb * texel.a, texel.a);
 #elif PICTURED
     // `corner` is then a place in the sprite sheet.
-    vec4 texel = texelFetch(images, ivec3(corner * vec2(textureSize(images, 0).xy), 0), 0);
+    vec4 texel = texture(images, vec3(corner, 0.0));
     result = colour * vec4(texel.rgb * texel.a, texel.a);
 #else
     float inside = max(1.0 - length(corner), 0.0);

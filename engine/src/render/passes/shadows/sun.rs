@@ -70,6 +70,12 @@ struct Cascade {
     moving: CasterLayer,
 }
 
+impl Cascade {
+    fn casters(&mut self, layer: CascadeLayer) -> &mut CasterLayer {
+        if layer == CascadeLayer::Resting { &mut self.resting } else { &mut self.moving }
+    }
+}
+
 pub struct Cascades {
     map: DepthMap,
     /// Across the light, across it the other way, and along it.
@@ -120,20 +126,32 @@ impl Cascades {
         self.aim(toward_sun, &planner.scene.bounds);
         let eye = self.axes.transpose() * planner.frame.view.camera.eye;
         if is_sun_in_view {
-            self.motion.update(&planner.scene.props, planner.frame.view);
-            for level in 0..COUNT {
-                let mut stale = self.plan_still_layer(level, eye, planner);
-                if level < COUNT_WITH_MOVERS {
-                    self.plan_copy(level, [CascadeLayer::Still, CascadeLayer::Resting], &mut stale, planner);
-                    self.plan_copy(level, [CascadeLayer::Resting, CascadeLayer::Moving], &mut stale, planner);
-                }
-                stale.areas().for_each(|area| planner.publish(TextureUnit::SunShadows, level, area));
-            }
+            self.plan_layers(eye, planner);
         }
         self.set_uniforms(eye, planner.uniforms.view());
     }
 
-    /// `eye` is in the light's axes. Returns the tiles that change.
+    /// `eye` is in the light's axes. A software rasteriser finishes all its drawing before each copy, so each step is
+    /// taken for all cascades together.
+    fn plan_layers(&mut self, eye: DVec3, planner: &mut DepthPlanner) {
+        use CascadeLayer::{Moving, Resting, Still};
+        self.motion.update(&planner.scene.props, planner.frame.view);
+        let mut stale: [TileSet; COUNT] = std::array::from_fn(|level| self.plan_still_layer(level, eye, planner));
+        for (from, to) in [(Still, Resting), (Resting, Moving)] {
+            for (level, stale) in stale.iter_mut().enumerate().take(COUNT_WITH_MOVERS) {
+                self.update_casters(level, to, stale, planner);
+                stale
+                    .areas()
+                    .for_each(|area| planner.copy(TextureUnit::SunShadows, from.of(level), to.of(level), area));
+            }
+            (0..COUNT_WITH_MOVERS).for_each(|level| self.plan_casters(level, to, &stale[level], planner));
+        }
+        for (level, stale) in stale.iter().enumerate() {
+            stale.areas().for_each(|area| planner.publish(TextureUnit::SunShadows, level, area));
+        }
+    }
+
+    /// Returns the tiles that change.
     fn plan_still_layer(&mut self, level: usize, eye: DVec3, planner: &mut DepthPlanner) -> TileSet {
         let steps =
             (eye.truncate() / size_of_cascade(level) * f64::from(CASCADE_TEXELS / CASCADE_STEP)).round().as_ivec2();
@@ -155,34 +173,29 @@ impl Cascades {
         tiles
     }
 
-    /// `stale` has the tiles that change in the first layer, and gets those that do in the second.
-    fn plan_copy(
-        &mut self,
-        level: usize,
-        [from, to]: [CascadeLayer; 2],
-        stale: &mut TileSet,
-        planner: &mut DepthPlanner,
-    ) {
+    /// Adds to `stale` the tiles where a caster of the layer has come or gone.
+    fn update_casters(&mut self, level: usize, layer: CascadeLayer, stale: &mut TileSet, planner: &DepthPlanner) {
         let props = &planner.scene.props;
         let receivers = self.receivers(level, planner.frame);
-        let Cascade { window, resting, moving, .. } = &mut self.cascades[level];
-        let movable = self.motion.props.iter().filter(|it| it.is_at_rest == (to == CascadeLayer::Resting));
+        let window = self.cascades[level].window;
+        let movable = self.motion.props.iter().filter(|it| it.is_at_rest == (layer == CascadeLayer::Resting));
         // What is at rest is drawn even if its shadow is out of sight, so that turning round draws nothing.
         let movable = movable.filter(|it| it.is_at_rest || receivers.may_be_shaded_by(&props.bounds(it.prop)));
         let casters = movable.filter_map(|it| {
-            let footprint = footprint(self.axes, level, &props.bounds(it.prop)).intersection(window.as_ref()?)?;
+            let footprint = footprint(self.axes, level, &props.bounds(it.prop)).intersection(&window?)?;
             Some(Caster { prop: it.prop, digest: it.digest, footprint })
         });
-        let layer = if to == CascadeLayer::Resting { resting } else { moving };
-        layer.update(casters, stale);
-        let area = layer.touching(stale).map(|caster| caster.footprint).reduce(Rect::union);
-        self.redrawn.clear();
-        self.redrawn.extend(layer.touching(stale).map(|caster| caster.prop));
+        self.cascades[level].casters(layer).update(casters, stale);
+    }
 
-        stale.areas().for_each(|area| planner.copy(TextureUnit::SunShadows, from.of(level), to.of(level), area));
-        // Beyond the stale tiles, they only draw again what is there.
+    /// Beyond the stale tiles, they only draw again what is there.
+    fn plan_casters(&mut self, level: usize, layer: CascadeLayer, stale: &TileSet, planner: &mut DepthPlanner) {
+        let casters = self.cascades[level].casters(layer);
+        let area = casters.touching(stale).map(|caster| caster.footprint).reduce(Rect::union);
+        self.redrawn.clear();
+        self.redrawn.extend(casters.touching(stale).map(|caster| caster.prop));
         for part in area.into_iter().flat_map(wrapped) {
-            planner.draw(self.view_of(level, to, part, Casters::Listed(&self.redrawn)));
+            planner.draw(self.view_of(level, layer, part, Casters::Listed(&self.redrawn)));
         }
     }
 
