@@ -8,7 +8,7 @@ use super::{
     texture::{GpuTexture, TableFormat},
 };
 
-pub type Texel = [u8; 4];
+pub type TexelBytes = [u8; 4];
 
 /// A buffer texture of four bytes to a texel.
 pub struct TexelBuffer {
@@ -19,7 +19,7 @@ pub struct TexelBuffer {
 impl TexelBuffer {
     /// Its texels are undefined until they are written.
     pub fn new(gpu: &Gpu, texels: usize) -> Result<Self, GlError> {
-        Self::of(gpu, GpuBuffer::new(gpu, table_size(texels * size_of::<Texel>()))?)
+        Self::of(gpu, GpuBuffer::new(gpu, table_size(texels * size_of::<TexelBytes>()))?)
     }
 
     fn of(gpu: &Gpu, buffer: GpuBuffer) -> Result<Self, GlError> {
@@ -27,22 +27,22 @@ impl TexelBuffer {
     }
 
     pub fn texel_count(&self) -> usize {
-        self.buffer.size() / size_of::<Texel>()
+        self.buffer.size() / size_of::<TexelBytes>()
     }
 
     /// A larger one that starts with this one's texels.
     pub fn grown(&self, gpu: &Gpu, texels: usize) -> Result<Self, GlError> {
-        Self::of(gpu, self.buffer.grown(table_size(texels * size_of::<Texel>()))?)
+        Self::of(gpu, self.buffer.grown(table_size(texels * size_of::<TexelBytes>()))?)
     }
 
-    pub fn write(&self, first: usize, texels: &[Texel]) {
-        self.buffer.write(first * size_of::<Texel>(), texels);
+    pub fn write(&self, first: usize, texels: &[TexelBytes]) {
+        self.buffer.write(first * size_of::<TexelBytes>(), texels);
     }
 
     /// Writes a rectangle of a picture whose rows start `stride` texels apart.
-    pub fn write_rect(&self, origin: UVec2, width: u32, stride: u32, texels: &[Texel]) {
-        let first = (origin.y * stride + origin.x) as usize * size_of::<Texel>();
-        self.buffer.write_rows(first, stride as usize * size_of::<Texel>(), texels, width as usize);
+    pub fn write_rect(&self, origin: UVec2, width: u32, stride: u32, texels: &[TexelBytes]) {
+        let first = (origin.y * stride + origin.x) as usize * size_of::<TexelBytes>();
+        self.buffer.write_rows(first, stride as usize * size_of::<TexelBytes>(), texels, width as usize);
     }
 
     pub fn bind(&self, unit: usize) {

@@ -7,14 +7,13 @@ use rustc_hash::FxHashSet;
 use super::{
     scan::{ScanConverter, side_of_box},
     span_buffer::SpanBuffer,
-    visibility::VisiblePiece,
 };
 use crate::{
     profile_count, profile_scope,
     render::{
         scene::{
-            GpuScene,
-            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, Occluder},
+            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, MeshPiece, Occluder},
+            stored_chunk::StoredChunk,
         },
         strategy::FrameParams,
     },
@@ -58,7 +57,11 @@ impl HiddenFaces {
         self.hidden.clear();
     }
 
-    pub fn find(&mut self, scene: &GpuScene, frame: &FrameParams, pieces: &[VisiblePiece]) {
+    pub fn find<'a>(
+        &mut self,
+        frame: &FrameParams,
+        pieces: impl ExactSizeIterator<Item = (&'a StoredChunk, &'a MeshPiece)>,
+    ) {
         self.views_to_rest = self.views_to_rest.saturating_sub(1);
         if self.views_to_rest > 0 || pieces.len() > MOST_PIECES {
             return;
@@ -69,7 +72,7 @@ impl HiddenFaces {
         self.spans.clear(frame.size, (DEPTH_STEP / camera.near) as f32);
         self.tested.clear();
         let from_pixels = self.scan.projection.inverse().transpose();
-        for (chunk, piece) in pieces.iter().map(|visible| visible.place.resolve(scene)) {
+        for (chunk, piece) in pieces {
             // The pieces into which the side of a box is cut for lighting are tested as one.
             let is_one_face = |a: &Fan, b: &Fan| piece.cover == Occluder::Box && a.plane == b.plane;
             for fans in chunk.fans[piece.fans()].chunk_by(is_one_face) {

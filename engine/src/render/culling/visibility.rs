@@ -175,7 +175,7 @@ impl Visibility {
         }
         self.pieces.sort_unstable();
         if self.occludes && frame.strategy.culls_hidden_faces {
-            self.hidden_faces.find(scene, frame, &self.pieces);
+            self.hidden_faces.find(frame, self.pieces.iter().map(|visible| visible.place.resolve(scene)));
         }
         true
     }

@@ -12,7 +12,7 @@ use super::{
     features::TextureUnit,
     layer_set::{LayerSet, LayerSetKey},
 };
-use crate::gl::{GlError, Gpu, Texel, TexelBuffer, halved};
+use crate::gl::{GlError, Gpu, TexelBuffer, TexelBytes, halved};
 
 /// A set starts at a multiple of this many texels, so that a float can say where.
 pub const IMAGE_ALIGNMENT: usize = 16;
@@ -81,7 +81,7 @@ fn layer_length(area: usize) -> usize {
     2 * area + 1
 }
 
-fn packed_mipmaps(image: &RgbaImage) -> Vec<Texel> {
+fn packed_mipmaps(image: &RgbaImage) -> Vec<TexelBytes> {
     let area = image.pixels().len();
     let mut texels = Vec::with_capacity(layer_length(area));
     let coarser = |finer: &RgbaImage| (finer.pixels().len() > 1).then(|| halved(finer));

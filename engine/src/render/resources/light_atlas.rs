@@ -3,16 +3,20 @@
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 use guillotiere::{AllocId, AtlasAllocator, size2};
 
-use super::{features::Features, light_storage::LightStorage, sampling::Sampling, shader_constants::LIGHT_STRIDE};
+use super::{
+    features::Features,
+    light_storage::LightStorage,
+    sampling::Sampling,
+    shader_constants::{LIGHT_ATLAS_SIDE, LIGHT_STRIDE},
+};
 use crate::{
-    gl::{GlError, Gpu, Texel},
+    gl::{GlError, Gpu, TexelBytes},
     lighting::{BRIGHTEST, LUMA, LightTexel, to_bytes},
     profile_count,
 };
 
 /// Vertices give their places in 16 bits, in steps of one over this many of a texel.
-const STEPS_A_TEXEL: u32 = 32;
-pub const LONGEST_SIDE: u32 = (u16::MAX as u32 + 1) / STEPS_A_TEXEL;
+const STEPS_A_TEXEL: u32 = (u16::MAX as u32 + 1) / LIGHT_ATLAS_SIDE;
 const FIRST_HEIGHT: u32 = 128;
 
 /// How light is put into the atlas, so that a pixel has little left to do: one texel holds all of its light, and the
@@ -44,7 +48,7 @@ pub struct AtlasSpace {
     origin: UVec2,
     size: UVec2,
     /// What the GPU has, if it is to be patched.
-    colours: Vec<Texel>,
+    colours: Vec<TexelBytes>,
 }
 
 impl AtlasSpace {
@@ -81,10 +85,10 @@ fn new_storage(gpu: &Gpu, sampling: Sampling, size: UVec2, has_sun_mask: bool) -
 
 impl LightAtlas {
     /// In a texel buffer.
-    pub const MOST_TEXELS: usize = LIGHT_STRIDE * LONGEST_SIDE as usize;
+    pub const MOST_TEXELS: usize = LIGHT_STRIDE * LIGHT_ATLAS_SIDE as usize;
 
     pub fn new(gpu: &Gpu, sampling: Sampling) -> Result<Self, GlError> {
-        let side = LONGEST_SIDE.min(gpu.capacity().texture_side);
+        let side = LIGHT_ATLAS_SIDE.min(gpu.capacity().texture_side);
         let size = UVec2::new(side, FIRST_HEIGHT);
         let mut allocator = AtlasAllocator::new(size2(size.x as i32, size.y as i32));
         // The first space lies in the corner.

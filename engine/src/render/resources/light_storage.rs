@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::{features::TextureUnit, shader_constants::LIGHT_STRIDE};
-use crate::gl::{GlError, Gpu, GpuTexture, Texel, TexelBuffer};
+use crate::gl::{GlError, Gpu, GpuTexture, TexelBuffer, TexelBytes};
 
 /// The second of each pair is the share of the main sun that each texel sees.
 pub enum LightStorage {
@@ -15,7 +15,7 @@ pub enum LightStorage {
     Buffers {
         colours: TexelBuffer,
         sun_mask: Option<TexelBuffer>,
-        corners: Vec<Texel>,
+        corners: Vec<TexelBytes>,
     },
 }
 
@@ -30,7 +30,7 @@ impl LightStorage {
         Ok(Self::Buffers { colours: buffer()?, sun_mask: has_sun_mask.then(buffer).transpose()?, corners: Vec::new() })
     }
 
-    pub fn write_colours(&self, origin: UVec2, size: UVec2, texels: &[Texel]) {
+    pub fn write_colours(&self, origin: UVec2, size: UVec2, texels: &[TexelBytes]) {
         match self {
             Self::Textures { colours, .. } => colours.write(origin, size, texels),
             Self::Buffers { colours, .. } => colours.write_rect(origin, size.x, LIGHT_STRIDE as u32, texels),

@@ -1,13 +1,15 @@
 //! Numbers that shaders and Rust must agree on. Shaders get each as a macro of the same name.
 
-use super::{image_buffer::IMAGE_ALIGNMENT, light_atlas::LONGEST_SIDE};
+use super::image_buffer::IMAGE_ALIGNMENT;
 use crate::{gl::CLIP_PLANES, lighting, world::Atmosphere};
 
 /// How many texels a material takes in its table.
 pub const MATERIAL_TEXELS: usize = 5;
+/// The most texels along a side of the light atlas.
+pub const LIGHT_ATLAS_SIDE: u32 = 2048;
 /// How far apart the rows of the light atlas start in a texel buffer. With a power of two they would compete for the
 /// same lines of the processor's cache.
-pub const LIGHT_STRIDE: usize = LONGEST_SIDE as usize + 16;
+pub const LIGHT_STRIDE: usize = LIGHT_ATLAS_SIDE as usize + 16;
 /// How many lights of the moment a frame shows.
 pub const FLASHES: usize = 8;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.

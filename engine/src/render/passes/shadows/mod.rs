@@ -1,7 +1,7 @@
 //! Shadow maps for the main sun. They are kept from frame to frame, and only what has changed in them is drawn.
 
 mod caster_layer;
-mod motion;
+mod movable;
 mod sun;
 mod tile_set;
 

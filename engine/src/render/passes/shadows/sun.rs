@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     caster_layer::{Caster, CasterLayer},
-    motion::Motion,
+    movable::MovableProps,
     tile_set::TileSet,
 };
 use crate::{
@@ -83,7 +83,7 @@ pub struct Cascades {
     /// Along the light. It spans the scene, so that a far tall caster keeps its shadow.
     depth: [f64; 2],
     cascades: [Cascade; COUNT],
-    motion: Motion,
+    movable: MovableProps,
     /// The props that are to be drawn into a layer.
     redrawn: Vec<usize>,
 }
@@ -103,7 +103,7 @@ impl Cascades {
             axes: DMat3::ZERO,
             depth: [0.0; 2],
             cascades: Default::default(),
-            motion: Motion::default(),
+            movable: MovableProps::default(),
             redrawn: Vec::new(),
         })
     }
@@ -135,7 +135,7 @@ impl Cascades {
     /// taken for all cascades together.
     fn plan_layers(&mut self, eye: DVec3, planner: &mut DepthPlanner) {
         use CascadeLayer::{Moving, Resting, Still};
-        self.motion.update(&planner.scene.props, planner.frame.view);
+        self.movable.update(&planner.scene.props, planner.frame.view);
         let mut stale: [TileSet; COUNT] = std::array::from_fn(|level| self.plan_still_layer(level, eye, planner));
         for (from, to) in [(Still, Resting), (Resting, Moving)] {
             for (level, stale) in stale.iter_mut().enumerate().take(COUNT_WITH_MOVERS) {
@@ -178,7 +178,7 @@ impl Cascades {
         let props = &planner.scene.props;
         let receivers = self.receivers(level, planner.frame);
         let window = self.cascades[level].window;
-        let movable = self.motion.props.iter().filter(|it| it.is_at_rest == (layer == CascadeLayer::Resting));
+        let movable = self.movable.props.iter().filter(|it| it.is_at_rest == (layer == CascadeLayer::Resting));
         // What is at rest is drawn even if its shadow is out of sight, so that turning round draws nothing.
         let movable = movable.filter(|it| it.is_at_rest || receivers.may_be_shaded_by(&props.bounds(it.prop)));
         let casters = movable.filter_map(|it| {

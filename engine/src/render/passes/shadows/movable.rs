@@ -11,13 +11,13 @@ pub struct MovableProp {
 }
 
 #[derive(Default)]
-pub struct Motion {
+pub struct MovableProps {
     /// This frame's and the last one's, each in the order of their digests.
     pub props: Vec<MovableProp>,
     previous: Vec<MovableProp>,
 }
 
-impl Motion {
+impl MovableProps {
     pub fn update(&mut self, props: &Props, view: &View) {
         std::mem::swap(&mut self.props, &mut self.previous);
         self.props.clear();
