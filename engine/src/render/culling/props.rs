@@ -181,11 +181,13 @@ impl PropList {
             Casters::Still | Casters::Moving => (&props.groups[..], props.movers()),
         };
         let groups = groups.iter().filter(|group| volume.may_see(&group.bounds.with_cull_margin()));
-        let unlisted = groups.flat_map(|group| props_within(props, group, frame, Some(volume))).chain(movers);
+        let is_in_volume = |at: &usize| volume.may_see(&props.bounds(*at).with_cull_margin());
+        let placed = groups.flat_map(|group| props_within(props, group, frame, Some(volume)));
+        let unlisted = placed.chain(movers.filter(is_in_volume));
         let unlisted = unlisted.filter(|at| props.is_moving(*at) == (query.casters == Casters::Moving));
-        for at in unlisted.chain(listed.iter().copied()) {
+        for at in unlisted.chain(listed.iter().copied().filter(is_in_volume)) {
             let placed = &props.placed[at];
-            if !volume.may_see(&props.bounds(at).with_cull_margin()) || portals.may_be_shaded_by(&props.bounds(at)) {
+            if portals.may_be_shaded_by(&props.bounds(at)) {
                 continue;
             }
             let casts = |part: usize| query.blocked.by_material(&scene.store.materials, props.parts[part].material);

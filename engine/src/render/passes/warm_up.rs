@@ -15,7 +15,6 @@ use crate::{
         resources::{
             features::Features,
             runs::BatchRun,
-            shader_constants::FLASHES,
             store::GpuStore,
             vertex::{FullVertex, Instance, LightPlace, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
         },
@@ -83,11 +82,10 @@ impl WarmUp<'_> {
                 if features.contains(Features::MASKED) {
                     self.in_depth_map(encoder, |encoder| encoder.draw_masked_depth(materials, input, &run))?;
                 }
-                for combination in 0..4 * (FLASHES + 1) {
-                    let is_sunless = combination & 1 != 0;
-                    encoder.is_fogless = combination & 2 != 0;
-                    encoder.flash_count = combination / 4;
-                    let is_flashed = encoder.flash_count > 0;
+                for (flash_count, is_fogless, is_sunless) in light_variants() {
+                    encoder.is_fogless = is_fogless;
+                    encoder.flash_count = flash_count;
+                    let is_flashed = flash_count > 0;
                     encoder.draw_surfaces(materials, input, &BatchRun { is_flashed, is_sunless, ..run.clone() })?;
                     if has_done_enough(encoder) {
                         return Ok(false);
@@ -109,6 +107,12 @@ impl WarmUp<'_> {
         encoder.gpu.draw_into(self.target);
         drawn
     }
+}
+
+/// A count of flashes, whether there is no fog, and whether there is no sun.
+fn light_variants() -> impl Iterator<Item = (usize, bool, bool)> {
+    let counts = [0].into_iter().chain(Features::FLASH_COUNTS);
+    counts.flat_map(|count| [(count, false, false), (count, false, true), (count, true, false), (count, true, true)])
 }
 
 /// As in play, each stream has a buffer of its own. Mesa would join those of one buffer, and compile for that.

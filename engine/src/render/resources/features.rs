@@ -67,6 +67,9 @@ bitflags::bitflags! {
 }
 
 impl Features {
+    /// One count for each answer of [`Self::for_flashes`].
+    pub const FLASH_COUNTS: [usize; 4] = [1, 2, 4, 8];
+
     /// The cheapest that show this many flashes.
     pub fn for_flashes(count: usize) -> Self {
         match count {

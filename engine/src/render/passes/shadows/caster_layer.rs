@@ -22,12 +22,12 @@ pub struct CasterLayer {
 }
 
 impl CasterLayer {
-    /// Takes this frame's casters, and adds to `stale` where one has come or gone.
+    /// Takes this frame's casters in the order of their digests, and adds to `stale` where one has come or gone.
     pub fn update(&mut self, casters: impl Iterator<Item = Caster>, stale: &mut TileSet) {
         std::mem::swap(&mut self.casters, &mut self.previous);
         self.casters.clear();
         self.casters.extend(casters);
-        self.casters.sort_unstable_by_key(|caster| caster.digest);
+        debug_assert!(self.casters.is_sorted_by_key(|caster| caster.digest));
         for (these, others) in [(&self.casters, &self.previous), (&self.previous, &self.casters)] {
             let is_new = |caster: &&Caster| others.binary_search_by_key(&caster.digest, |it| it.digest).is_err();
             these.iter().filter(is_new).for_each(|caster| stale.insert(caster.footprint));
