@@ -17,7 +17,7 @@ const BLOOD: Color = Color::new(190, 10, 10, 255);
 
 fn paint_vignette(painter: &mut Painter2d, ui: UiCanvas, colour: Color) {
     let IVec2 { x: width, y: height } = ui.size;
-    let depth = ui.size.y / 6;
+    let depth = ui.size.y / 9;
     let clear = faded(colour, 0.0);
     if colour.a > 0 {
         painter.draw_rectangle_gradient_v(0, 0, width, depth, colour, clear);

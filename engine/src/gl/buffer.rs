@@ -58,9 +58,19 @@ impl GpuBuffer {
     pub fn write_rows<T: Pod>(&self, offset: usize, stride: usize, data: &[T], width: usize) {
         profile_scope!(DRIVER);
         let gl = self.gpu.glow();
-        unsafe { gl.bind_buffer(SCRATCH, Some(self.name)) };
-        for (row, start) in data.chunks(width).zip((offset..).step_by(stride)) {
-            unsafe { gl.buffer_sub_data_u8_slice(SCRATCH, start as i32, bytemuck::cast_slice(row)) };
+        let rows = data.chunks_exact(width).map(bytemuck::cast_slice::<T, u8>);
+        let length = rows.len().saturating_sub(1) * stride + width * size_of::<T>();
+        unsafe {
+            gl.bind_buffer(SCRATCH, Some(self.name));
+            let mapped = gl.map_buffer_range(SCRATCH, offset as i32, length as i32, glow::MAP_WRITE_BIT);
+            // GL has then noted an error.
+            if mapped.is_null() {
+                return;
+            }
+            for (row, start) in rows.zip((0..).step_by(stride)) {
+                mapped.add(start).copy_from_nonoverlapping(row.as_ptr(), row.len());
+            }
+            gl.unmap_buffer(SCRATCH);
         }
     }
 

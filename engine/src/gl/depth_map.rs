@@ -56,8 +56,8 @@ impl DepthMap {
     /// For this many of its first layers.
     pub fn add_buffer(&mut self, layers: usize) -> Result<(), GlError> {
         let texels = self.size.element_product() as usize * layers;
-        let buffer = GpuBuffer::new(&self.gpu, texels * size_of::<f32>())?;
-        let table = GpuTexture::table(&self.gpu, TableFormat::OneFloat, &buffer)?;
+        let buffer = GpuBuffer::new(&self.gpu, texels * size_of::<u32>())?;
+        let table = GpuTexture::table(&self.gpu, TableFormat::FourBytes, &buffer)?;
         self.buffer = Some((buffer, table));
         Ok(())
     }
@@ -75,13 +75,13 @@ impl DepthMap {
         let Some((buffer, _)) = &self.buffer else { return };
         let (gl, IVec2 { x, y }, size) = (self.gpu.glow(), area.min, area.size());
         let first = (layer as i32 * self.size.y + y) * self.size.x + x;
-        let into = PixelPackData::BufferOffset(first as u32 * size_of::<f32>() as u32);
+        let into = PixelPackData::BufferOffset(first as u32 * size_of::<u32>() as u32);
         profile_scope!(DRIVER);
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[layer]));
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
             gl.pixel_store_i32(glow::PACK_ROW_LENGTH, self.size.x);
-            gl.read_pixels(x, y, size.x, size.y, glow::DEPTH_COMPONENT, glow::FLOAT, into);
+            gl.read_pixels(x, y, size.x, size.y, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, into);
             gl.pixel_store_i32(glow::PACK_ROW_LENGTH, 0);
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);
         }

@@ -22,7 +22,6 @@ pub enum Filter {
 #[repr(u32)]
 pub enum TableFormat {
     FourFloats = glow::RGBA32F,
-    OneFloat = glow::R32F,
     FourBytes = glow::RGBA8,
 }
 
@@ -170,7 +169,7 @@ impl GpuTexture {
     pub(super) fn depth_array(gpu: &Gpu, size: IVec2, layers: usize) -> Result<Self, GlError> {
         let (texture, gl, nothing) =
             (Self::new(gpu, glow::TEXTURE_2D_ARRAY)?, gpu.glow(), PixelUnpackData::Slice(None));
-        let (stored, channels) = (glow::DEPTH_COMPONENT32F as i32, glow::DEPTH_COMPONENT);
+        let (stored, channels) = (glow::DEPTH_COMPONENT24 as i32, glow::DEPTH_COMPONENT);
         unsafe {
             gl.tex_image_3d(
                 texture.target,

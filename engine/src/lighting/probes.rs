@@ -27,6 +27,7 @@ const SIDES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, V
 type SideSums = [(Vec4, f32); 6];
 
 /// One layer of one side of a probe.
+#[derive(Clone, Copy)]
 struct ProbeTerm {
     side: usize,
     layer: LightLayer,
@@ -37,11 +38,16 @@ struct ProbeTerm {
 struct Probe {
     terms: Range<usize>,
     is_draft: bool,
+    /// The last frame that read it.
+    frame: u64,
 }
 
 pub struct Probes {
     known: FxHashMap<IVec3, Probe>,
     terms: Vec<ProbeTerm>,
+    /// Scratch space for those that are kept.
+    kept_terms: Vec<ProbeTerm>,
+    frame: u64,
     /// How many this frame has read.
     reads: usize,
     /// How many more it may compute in full. Any others are drafts until a later frame.
@@ -55,6 +61,8 @@ impl Probes {
         Self {
             known: FxHashMap::with_capacity_and_hasher(2 * USUAL_PROBES, FxBuildHasher),
             terms: Vec::with_capacity(USUAL_TERMS),
+            kept_terms: Vec::with_capacity(USUAL_TERMS),
+            frame: 0,
             reads: 0,
             allowance: 0,
             has_drafts: false,
@@ -69,11 +77,24 @@ impl Probes {
     pub fn begin_frame(&mut self, allowance: usize) {
         // A crowd may need more than the usual number at once, and must not lose them in every frame.
         if self.known.len() > USUAL_PROBES.max(4 * self.reads) {
-            self.clear();
+            self.drop_unused();
         }
+        self.frame += 1;
         self.reads = 0;
         self.allowance = allowance;
         self.has_drafts = false;
+    }
+
+    /// Those that the last frame read stay, or the next would have to compute them all at once.
+    fn drop_unused(&mut self) {
+        self.known.retain(|_, probe| probe.frame == self.frame);
+        self.kept_terms.clear();
+        for probe in self.known.values_mut() {
+            let first = self.kept_terms.len();
+            self.kept_terms.extend_from_slice(&self.terms[probe.terms.clone()]);
+            probe.terms = first..self.kept_terms.len();
+        }
+        std::mem::swap(&mut self.terms, &mut self.kept_terms);
     }
 
     /// A door's sides are each lit from just outside them, since they may face different rooms. One that is buried
@@ -132,7 +153,10 @@ impl Probes {
 
     fn probe(&mut self, scene: &LightScene, corner: IVec3, position: Vec3) -> Probe {
         let may_refine = self.allowance > 0;
-        let known = self.known.get(&corner).filter(|probe| !(probe.is_draft && may_refine)).cloned();
+        let known = self.known.get_mut(&corner).filter(|probe| !(probe.is_draft && may_refine)).map(|probe| {
+            probe.frame = self.frame;
+            probe.clone()
+        });
         let probe = known.unwrap_or_else(|| {
             self.allowance = self.allowance.saturating_sub(1);
             let probe = self.compute(scene, position, !may_refine);
@@ -151,7 +175,7 @@ impl Probes {
         for (side, light) in Receiver::light_on_sides(scene, point, SIDES, &quality).into_iter().enumerate() {
             self.terms.extend(light.0.into_iter().map(|(layer, light)| ProbeTerm { side, layer, light }));
         }
-        Probe { terms: first..self.terms.len(), is_draft }
+        Probe { terms: first..self.terms.len(), is_draft, frame: self.frame }
     }
 
     fn add_to(&self, sums: &mut SideSums, probe: &Probe, gains: &Gains, weight: f32) {

@@ -97,7 +97,6 @@ impl FrameRenderer {
 
         self.uniforms.begin(view_uniforms(view, canvas.aspect()));
         let target = pane.post.prepare(&gpu, world, view, canvas, self.uniforms.view())?;
-        gpu.clear(target, view.background);
         let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
         let emitters = &world.entity_lists().emitters;
 
@@ -209,7 +208,8 @@ impl FrameRenderer {
 
         self.uniforms.bind_view();
         scene.light.atlas().bind();
-        encoder.gpu.draw_into(target);
+        // After the depth maps, or a software rasteriser would go over the picture once more for it.
+        encoder.gpu.clear(target, frame.view.background);
         let brushes = BrushPass::new(store, frame, &pane.brushes, &mut pane.brush_buffers);
         // What is held hides a good part of the world, so it comes first.
         let [held, others] = self.props.split_held(self.solid_props.clone());
@@ -235,7 +235,7 @@ impl FrameRenderer {
         }
         {
             profile_scope!("world.entities");
-            brushes.draw_terrain(encoder, &pane.terrain.runs)?;
+            brushes.draw_terrain(encoder, &pane.brushes.terrain.runs)?;
             draw_props(encoder, Pass::Masked)?;
         }
         brushes.draw(encoder, Pass::Backdrop)?;

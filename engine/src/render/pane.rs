@@ -1,7 +1,7 @@
 //! All that the renderer keeps for one camera from frame to frame.
 
 use super::{
-    culling::{brushes::VisibleBrushes, faces::FaceFilter, particles::shows_particles, terrain::TerrainList},
+    culling::{brushes::VisibleBrushes, faces::FaceFilter, particles::shows_particles},
     passes::{
         brushes::BrushBuffers,
         depth_maps::DepthPlanner,
@@ -36,8 +36,6 @@ pub struct PaneState {
     pub idle: usize,
     pub brushes: VisibleBrushes,
     pub brush_buffers: BrushBuffers,
-    /// Its triangles follow those of the brushes' faces, and last as long.
-    pub terrain: TerrainList,
     casters: Option<CasterKey>,
     pub shadows: ShadowMaps,
     rain_map: Option<RainMap>,
@@ -51,7 +49,6 @@ impl PaneState {
             idle: 0,
             brushes: VisibleBrushes::default(),
             brush_buffers: BrushBuffers::new(gpu)?,
-            terrain: TerrainList::default(),
             casters: None,
             shadows: ShadowMaps::default(),
             rain_map: None,
@@ -107,21 +104,18 @@ impl PaneState {
     /// Lists and uploads the faces of what was found, and the terrain, once the scene has their light.
     pub fn list_brushes(&mut self, scene: &GpuScene, frame: &FrameParams, filter: &FaceFilter) -> Result<(), GlError> {
         if self.brushes.list_faces(scene, frame, filter) {
-            let indices = &mut self.brushes.faces.indices.items;
-            self.terrain.list(scene, frame, &self.brushes.visibility, indices);
-            self.brush_buffers.face_indices.write(indices)?;
+            self.brush_buffers.face_indices.write(&self.brushes.faces.indices.items)?;
         }
         self.brushes.count(scene);
-        self.terrain.count();
         Ok(())
     }
 
     /// Whether anything that was listed may be in the sun. Indoors nothing is, but for a shaft of sunlight.
     pub fn may_show_sunlight(&self, scene: &GpuScene) -> bool {
-        let VisibleBrushes { faces, visibility, draws_whole_chunks, .. } = &self.brushes;
+        let VisibleBrushes { faces, terrain, visibility, draws_whole_chunks, .. } = &self.brushes;
         faces.has_sunlit
             || *draws_whole_chunks
-            || !self.terrain.runs.is_empty()
+            || !terrain.runs.is_empty()
             || scene.light.moving.is_sun_in_view
             || visibility.props.iter().any(|at| sees_sun(&scene.props.placed[*at].light))
     }

@@ -131,6 +131,11 @@ impl<'a> View<'a> {
         self.flashes.iter().any(|flash| flash.reach().is_none_or(|reach| reach.touches(bounds)))
     }
 
+    pub(super) fn is_before_fog(&self, bounds: &Aabb) -> bool {
+        let farthest = (bounds.centre() - self.camera.eye).abs() + bounds.size() / 2.0;
+        farthest.length() < f64::from(self.atmosphere.fog.start)
+    }
+
     /// The plane is its normal, and minus its offset.
     pub(super) fn flash_reaches_plane(&self, plane: DVec4) -> bool {
         let distance = |flash: &Light| plane.dot(flash.position.extend(1.0)).abs();

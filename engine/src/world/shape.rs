@@ -147,12 +147,18 @@ impl Shape {
     /// The same curved surface with half the slices, and how far that can stray from it.
     pub fn coarser(&self) -> Option<(Self, f64)> {
         const FEWEST_SLICES: usize = 8;
+        /// A square stands in for what is only a few pixels wide, where a change in its shading cannot show.
+        const SQUARE_ERROR_SHARE: f64 = 0.2;
         let half_step_cosine = |steps: usize| math::cos(PI / steps as f64);
         let mut coarser = self.clone();
         let error = match &mut coarser {
             Self::Cylinder { top, bottom, slices, .. } if *slices >= 2 * FEWEST_SLICES => {
                 *slices /= 2;
                 top.max(*bottom) * (1.0 - half_step_cosine(*slices))
+            }
+            Self::Cylinder { top, bottom, slices, .. } if *slices >= FEWEST_SLICES => {
+                *slices = 4;
+                top.max(*bottom) * (1.0 - half_step_cosine(*slices)) * SQUARE_ERROR_SHARE
             }
             Self::Sphere { radius, segments } if *segments >= 2 * FEWEST_SLICES => {
                 *segments /= 2;

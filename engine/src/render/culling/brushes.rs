@@ -1,4 +1,4 @@
-//! The brushes that one pane draws. The lists are kept for as long as they hold.
+//! The brushes and terrain that one pane draws. The lists are kept for as long as they hold.
 //!
 //! A software rasteriser pays dearly for each triangle, so it is sent only the front faces of brushes that show.
 //! A GPU draws whole chunks sooner than the CPU could choose among them, unless occlusion removes nearly all.
@@ -10,6 +10,8 @@ use rustc_hash::FxHasher;
 
 use super::{
     faces::{FaceFilter, FaceList},
+    hidden_faces::HiddenFaces,
+    terrain::TerrainList,
     visibility::{PieceQuery, Visibility, is_occluder},
     whole_chunks::WholeChunks,
 };
@@ -27,6 +29,8 @@ use crate::{
 
 /// A GPU draws this many pieces faster than the CPU could find that they are hidden.
 const FEW_FOR_A_GPU: usize = 2000;
+/// With more pieces in view they are small, and drawing them costs less than testing their faces.
+const MOST_FOR_SPANS: usize = 1000;
 
 /// All that the lists depend on, but for the camera.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +43,7 @@ struct ContentKey {
     hidden: u64,
     may_draw_whole: bool,
     has_sun_shadows: bool,
+    fog_start: f32,
     is_multisampled: bool,
     size: UVec2,
     aspect: f64,
@@ -58,7 +63,10 @@ pub struct VisibleBrushes {
     content: Option<ContentKey>,
     camera: Option<CameraKey>,
     pub visibility: Visibility,
+    hidden_faces: HiddenFaces,
     pub faces: FaceList,
+    /// Its triangles follow those of the faces.
+    pub terrain: TerrainList,
     pub whole_chunks: WholeChunks,
     /// If so, `faces` has only what the chunks' static indices lack.
     pub draws_whole_chunks: bool,
@@ -80,6 +88,7 @@ impl VisibleBrushes {
             hidden: view.hidden_digest(),
             may_draw_whole: frame.strategy.may_draw_whole_chunks && filter.matches_static_indices(),
             has_sun_shadows: view.shows_sun_shadows(),
+            fog_start: view.atmosphere.fog.start,
             is_multisampled: view.is_multisampled(),
             size: frame.size,
             aspect: frame.aspect,
@@ -99,6 +108,13 @@ impl VisibleBrushes {
         } else {
             self.draws_whole_chunks = false;
             self.visibility.find(scene, frame, PieceQuery::All);
+        }
+        self.terrain.cull(scene, frame, &self.visibility);
+        self.hidden_faces.clear();
+        let has_few = self.visibility.pieces.len() <= MOST_FOR_SPANS;
+        if frame.strategy.culls_hidden_faces && has_few && !self.draws_whole_chunks {
+            let pieces = self.visibility.pieces.iter().map(|visible| visible.place.resolve(scene));
+            self.hidden_faces.start(frame, pieces, self.terrain.opaque_triangles(scene));
         }
     }
 
@@ -123,7 +139,9 @@ impl VisibleBrushes {
         let sunlit = scene.light.sunlit().stamp();
         let is_stale = self.listed.replace(sunlit) != Some(sunlit);
         if is_stale {
-            self.faces.gather(scene, frame, &self.visibility, filter, self.draws_whole_chunks);
+            self.hidden_faces.finish();
+            self.faces.gather(scene, frame, &self.visibility, &self.hidden_faces, filter, self.draws_whole_chunks);
+            self.terrain.list(scene, frame.view, &self.hidden_faces, &mut self.faces.indices.items);
         }
         is_stale
     }
@@ -139,6 +157,7 @@ impl VisibleBrushes {
         profile_count!("brush.fast", counts.fast_brushes);
         profile_count!("brush.perface", counts.per_face_brushes);
         profile_count!("draw.faces", counts.faces);
+        self.terrain.count();
     }
 }
 

@@ -203,7 +203,7 @@ impl CasterList {
             let start = self.indices.len();
             self.indices.extend(triangles.iter().flat_map(|triangle| triangle.corners));
             let range = start..self.indices.len();
-            self.masked_runs.push(BatchRun { batch: triangles[0].batch, is_flashed: false, is_sunless: false, range });
+            self.masked_runs.push(BatchRun::new(triangles[0].batch, range));
         }
         self.masked.clear();
         ListedCasters { outer, portals, solid, masked: first_run..self.masked_runs.len() }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use glam::{DVec2, Vec4};
 
-use super::visibility::Visibility;
+use super::{hidden_faces::HiddenFaces, visibility::Visibility};
 use crate::{
     document::Side,
     geometry::Aabb,
@@ -128,6 +128,7 @@ impl FaceList {
         scene: &GpuScene,
         frame: &FrameParams,
         visibility: &Visibility,
+        hidden: &HiddenFaces,
         filter: &FaceFilter,
         skips_static: bool,
     ) {
@@ -148,11 +149,12 @@ impl FaceList {
             if piece.kind == duplicate {
                 continue;
             }
+            let is_fogless = view.is_before_fog(&piece.bounds);
             let is_near_flash = view.is_flashed(&piece.bounds);
             for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
-                let is_culled = !key.is_two_sided && filter.faces_away(fan) || visibility.hidden_faces.contains(fan);
+                let is_culled = !key.is_two_sided && filter.faces_away(fan) || hidden.contains(fan);
                 if is_culled || !filter.has_pass(key.pass) || skips_static && is_static(piece, fan, materials) {
                     continue;
                 }
@@ -162,7 +164,7 @@ impl FaceList {
                 self.has_sunlit |= !is_sunless;
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
-                    emit(fan, view, self.indices.bucket_by_light(batch, is_flashed, is_sunless));
+                    emit(fan, view, self.indices.bucket_by_light(batch, [is_flashed, is_sunless, is_fogless]));
                     continue;
                 }
                 let side = if piece.is_fast { 0 } else { Side::facing(fan.plane.truncate().as_dvec3()) as u32 };
@@ -198,10 +200,8 @@ impl FaceList {
                 emit(&face.fan, frame.view, &mut self.indices.items);
             }
             self.indices.runs.push(BatchRun {
-                batch: materials.batch_id(faces[0].fan.material),
                 is_flashed: faces.iter().any(|face| face.is_flashed),
-                is_sunless: false,
-                range: start..self.indices.items.len(),
+                ..BatchRun::new(materials.batch_id(faces[0].fan.material), start..self.indices.items.len())
             });
         }
     }

@@ -1,49 +1,41 @@
-//! Finds the faces of visible brushes that no pixel shows. In a level of overlapping brushes they are most of the
-//! triangles, and a software rasteriser spends a third of its time on them.
+//! Finds the faces of visible brushes and the triangles of terrain that no pixel shows. In a level of overlapping
+//! brushes they are most of the triangles, and a software rasteriser spends a third of its time on them.
 
-use glam::{DVec3, DVec4, Vec3A};
+use std::ops::Range;
+
+use glam::{DMat3, DVec2, DVec3, DVec4, Vec3A};
 use rustc_hash::FxHashSet;
 
 use super::{
-    scan::{ScanConverter, side_of_box},
-    span_buffer::SpanBuffer,
+    edge_scan::centres,
+    projector::{PIXEL_MARGIN, Projector, ScreenBox, side_of_box},
+    span_culler::{ScreenShape, ScreenShapes, SpanCuller},
 };
 use crate::{
+    geometry::Aabb,
     profile_count, profile_scope,
     render::{
         scene::{
-            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, MeshPiece, Occluder},
+            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, MeshPiece, Occluder, PieceKind},
             stored_chunk::StoredChunk,
         },
         strategy::FrameParams,
     },
 };
 
-/// With more in view they are small, and drawing them costs less than testing their faces.
-const MOST_PIECES: usize = 1000;
 /// Of the depth buffer, with some to spare.
 const DEPTH_STEP: f64 = 1.0 / (1 << 22) as f64;
-/// What testing one row of a face costs, and what setting up a triangle does, as numbers of hidden pixels.
-const ROW_COST: usize = 10;
-const TRIANGLE_COST: usize = 350;
-/// After a view in which the test has cost more than it saved, it is left out for this many.
-const VIEWS_OF_REST: usize = 30;
-
-struct TestedFan {
-    first_vertex: u32,
-    /// In the span buffer.
-    face: u32,
-    /// Of drawing it, in hidden pixels.
-    cost: usize,
-}
 
 #[derive(Default)]
 pub struct HiddenFaces {
-    scan: ScanConverter,
-    spans: SpanBuffer,
-    rows_tested: usize,
-    views_to_rest: usize,
-    tested: Vec<TestedFan>,
+    culler: SpanCuller,
+    is_pending: bool,
+    /// Each one's first vertex, and its shape.
+    fans: Vec<(u32, usize)>,
+    /// The shapes of the terrain's triangles, in their order.
+    triangles: Range<usize>,
+    /// By shape.
+    may_show: Vec<bool>,
     /// By their first vertices.
     hidden: FxHashSet<u32>,
 }
@@ -53,77 +45,151 @@ impl HiddenFaces {
         self.hidden.contains(&fan.first)
     }
 
+    /// By its place among those that [`Self::start`] was given.
+    pub fn contains_triangle(&self, at: usize) -> bool {
+        self.may_show[self.triangles.clone()].get(at) == Some(&false)
+    }
+
     pub fn clear(&mut self) {
+        self.is_pending = false;
+        self.fans.clear();
+        self.triangles = 0..0;
+        self.may_show.clear();
         self.hidden.clear();
     }
 
-    pub fn find<'a>(
+    /// The work goes on in the background until [`Self::finish`]. A triangle that may be seen through is `None`.
+    pub fn start<'a>(
         &mut self,
         frame: &FrameParams,
-        pieces: impl ExactSizeIterator<Item = (&'a StoredChunk, &'a MeshPiece)>,
+        pieces: impl Iterator<Item = (&'a StoredChunk, &'a MeshPiece)>,
+        triangles: impl Iterator<Item = Option<[DVec3; 3]>>,
     ) {
-        self.views_to_rest = self.views_to_rest.saturating_sub(1);
-        if self.views_to_rest > 0 || pieces.len() > MOST_PIECES {
+        profile_scope!("ozone.hiddenFaces");
+        {
+            let mut shapes = self.culler.shapes();
+            let mut builder = ShapeBuilder::new(frame, &mut shapes, &mut self.may_show);
+            pieces.for_each(|(chunk, piece)| builder.add_piece(chunk, piece, &mut self.fans));
+            let first = builder.may_show.len();
+            triangles.for_each(|triangle| builder.add_triangle(triangle));
+            self.triangles = first..self.may_show.len();
+        }
+        self.culler.start();
+        self.is_pending = true;
+    }
+
+    pub fn finish(&mut self) {
+        if !std::mem::take(&mut self.is_pending) {
             return;
         }
         profile_scope!("ozone.hiddenFaces");
-        let camera = &frame.view.camera;
-        self.scan.aim(camera, frame.size);
-        self.spans.clear(frame.size, (DEPTH_STEP / camera.near) as f32);
-        self.tested.clear();
-        let from_pixels = self.scan.projection.inverse().transpose();
-        for (chunk, piece) in pieces {
-            // The pieces into which the side of a box is cut for lighting are tested as one.
-            let is_one_face = |a: &Fan, b: &Fan| piece.cover == Occluder::Box && a.plane == b.plane;
-            for fans in chunk.fans[piece.fans()].chunk_by(is_one_face) {
-                let plane = fans[0].plane.as_dvec4();
-                let height = plane.dot(camera.eye.extend(1.0));
-                if fans[0].role == FaceRole::Buried || height <= f64::from(EDGE_ON_MARGIN) {
-                    continue;
-                }
-                let nearness = from_pixels * plane.truncate() / -height;
-                let added = match piece.cover {
-                    Occluder::None => None,
-                    Occluder::Box => self.add(nearness, side_of_box(&piece.bounds, side_facing(plane)).into_iter()),
-                    Occluder::Fans(start) => self.add(nearness, chunk.occluder_outline(piece, start, &fans[0])),
-                };
-                let Some((face, pixels)) = added else { continue };
-                self.tested.extend(fans.iter().map(|fan| {
-                    let cost = pixels / fans.len() + TRIANGLE_COST * fan.triangles().count();
-                    TestedFan { first_vertex: fan.first, face, cost }
-                }));
-            }
-        }
+        self.culler.finish(|shape| self.may_show[shape] = true);
+        self.hidden.extend(self.fans.iter().filter(|(_, shape)| !self.may_show[*shape]).map(|(first, _)| first));
+        let triangles = self.may_show[self.triangles.clone()].iter().filter(|may_show| !**may_show);
+        profile_count!("cull.hiddenFaces", self.hidden.len() + triangles.count());
+    }
+}
 
-        let may_show = self.spans.finish();
-        self.tested.retain(|fan| !may_show[fan.face as usize]);
-        self.hidden.extend(self.tested.iter().map(|fan| fan.first_vertex));
-        profile_count!("cull.hiddenFaces", self.hidden.len());
-        let saved: usize = self.tested.iter().map(|fan| fan.cost).sum();
-        if saved < ROW_COST * std::mem::take(&mut self.rows_tested) {
-            self.views_to_rest = VIEWS_OF_REST;
+struct ShapeBuilder<'a> {
+    projector: Projector,
+    /// From a plane's normal to factors for a pixel's column, its row and 1.
+    to_pixels: DMat3,
+    all: &'a mut ScreenShapes,
+    /// By shape. So far it has those that cannot be tested.
+    may_show: &'a mut Vec<bool>,
+}
+
+impl<'a> ShapeBuilder<'a> {
+    fn new(frame: &FrameParams, all: &'a mut ScreenShapes, may_show: &'a mut Vec<bool>) -> Self {
+        let camera = &frame.view.camera;
+        all.size = frame.size;
+        all.tolerance = (DEPTH_STEP / camera.near) as f32;
+        all.shapes.clear();
+        all.corners.clear();
+        let projector = Projector::new(camera, frame.size);
+        let to_centres = DMat3::from_translation(DVec2::splat(0.5));
+        Self { to_pixels: (projector.projection.inverse() * to_centres).transpose(), projector, all, may_show }
+    }
+
+    /// Adds to `tested` the first vertex and the shape of each of its fans.
+    fn add_piece(&mut self, chunk: &StoredChunk, piece: &MeshPiece, tested: &mut Vec<(u32, usize)>) {
+        let fans = &chunk.fans[piece.fans()];
+        let start = match piece.cover {
+            // Its sections stand for it.
+            Occluder::None if piece.kind == PieceKind::SplitBrush => return,
+            Occluder::None => {
+                tested.extend(fans.iter().map(|fan| (fan.first, self.may_show.len())));
+                return self.add_box(&piece.bounds);
+            }
+            Occluder::Box => None,
+            Occluder::Fans(start) => Some(start),
+        };
+        // The pieces into which the side of a box is cut for lighting are tested as one.
+        for fans in fans.chunk_by(|a, b| start.is_none() && a.plane == b.plane) {
+            let plane = fans[0].plane.as_dvec4();
+            let height = plane.dot(self.projector.eye.extend(1.0));
+            if fans[0].role == FaceRole::Buried || height <= f64::from(EDGE_ON_MARGIN) {
+                continue;
+            }
+            tested.extend(fans.iter().map(|fan| (fan.first, self.may_show.len())));
+            let slope = plane.truncate() / -height;
+            match start {
+                None => self.add_face(slope, side_of_box(&piece.bounds, side_facing(plane)).into_iter()),
+                Some(start) => self.add_face(slope, chunk.occluder_outline(piece, start, &fans[0])),
+            }
         }
     }
 
-    /// Returns its number and its area, unless it is so thin that the driver's rounding decides which pixels it gets.
-    fn add(
-        &mut self,
-        nearness: DVec3,
-        outline: impl DoubleEndedIterator<Item = DVec3> + Clone,
-    ) -> Option<(u32, usize)> {
-        let at_centres = nearness.with_z(nearness.dot(DVec3::new(0.5, 0.5, 1.0)));
-        let face = self.spans.add_face(Vec3A::from(at_centres.as_vec3()));
-        let (mut pixels, mut hint) = (0, 0);
-        let rows = self.scan.polygon(outline);
-        self.rows_tested += rows.len();
-        for row in rows.clone() {
-            let columns = self.scan.columns(row);
-            if !columns.is_empty() {
-                pixels += columns.len();
-                self.spans.insert(face, row, columns, &mut hint);
-            }
+    fn add_triangle(&mut self, triangle: Option<[DVec3; 3]>) {
+        let Some(corners @ [a, b, c]) = triangle else { return self.add_untested(true) };
+        let normal = (b - a).cross(c - a).normalize();
+        let height = normal.dot(self.projector.eye - a);
+        if height > f64::from(EDGE_ON_MARGIN) {
+            self.add_face(normal / -height, corners.into_iter());
+        } else {
+            self.add_untested(height > -f64::from(EDGE_ON_MARGIN));
         }
-        (pixels > rows.len() && rows.len() > 1).then_some((face, pixels))
+    }
+
+    /// `slope` is its normal over its distance along that from the eye.
+    #[inline]
+    fn add_face(&mut self, slope: DVec3, corners: impl DoubleEndedIterator<Item = DVec3> + Clone) {
+        let first = self.all.corners.len();
+        let nearest = self.projector.polygon(corners, &mut self.all.corners) as f32;
+        let Some(mut from) = self.all.corners[first..].last().copied() else { return self.add_untested(false) };
+        let (mut min, mut max, mut twice_area) = (from, from, 0.0);
+        for to in &self.all.corners[first..] {
+            (min, max) = (min.min(*to), max.max(*to));
+            twice_area += to.perp_dot(std::mem::replace(&mut from, *to));
+        }
+        let (margin, size) = (f64::from(PIXEL_MARGIN), self.projector.size);
+        let columns = centres(min.x - margin, max.x + margin, &(0..size.x));
+        let rows = if columns.is_empty() { 0..0 } else { centres(min.y - margin, max.y + margin, &(0..size.y)) };
+        self.may_show.push(false);
+        self.all.shapes.push(ScreenShape {
+            reach: ScreenBox { columns, rows, nearest },
+            outline: first..self.all.corners.len(),
+            nearness: Vec3A::from((self.to_pixels * slope).as_vec3()),
+            // The driver's rounding decides which pixels so thin a face gets.
+            is_tested_as_box: twice_area < 2.0 * (max - min).max_element(),
+        });
+    }
+
+    fn add_box(&mut self, bounds: &Aabb) {
+        match self.projector.screen_box(bounds, PIXEL_MARGIN) {
+            Some(reach) if reach.columns.is_empty() => self.add_untested(false),
+            Some(reach) => self.add_reach(reach, false),
+            None => self.add_untested(true),
+        }
+    }
+
+    fn add_untested(&mut self, may_show: bool) {
+        self.add_reach(ScreenBox { columns: 0..0, rows: 0..0, nearest: 0.0 }, may_show);
+    }
+
+    fn add_reach(&mut self, reach: ScreenBox, may_show: bool) {
+        self.may_show.push(may_show);
+        self.all.shapes.push(ScreenShape { reach, outline: 0..0, nearness: Vec3A::ZERO, is_tested_as_box: true });
     }
 }
 

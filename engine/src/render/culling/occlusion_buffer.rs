@@ -3,14 +3,17 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 
-use super::scan::{ScanConverter, ScreenBox, front_sides, side_of_box};
+use super::{edge_scan::EdgeScanner, projector::{PIXEL_MARGIN, Projector, ScreenBox, front_sides, side_of_box}};
 use crate::{camera::Camera, geometry::Aabb};
 
 #[derive(Default)]
 pub struct OcclusionBuffer {
-    scan: ScanConverter,
+    projector: Projector,
+    scanner: EdgeScanner,
+    /// Of the last face.
+    outline: Vec<DVec2>,
     /// A word holds 64 pixels of a row, and the next word those above them.
     bits: Vec<u64>,
     /// For each word, a depth that all of its covering faces are nearer than.
@@ -20,23 +23,23 @@ pub struct OcclusionBuffer {
 }
 
 /// The words that hold these columns, each with its bits for them.
-fn masks(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> + Clone {
+fn masks(columns: Range<u32>) -> impl Iterator<Item = (usize, u64)> + Clone {
+    let columns = columns.start as usize..columns.end as usize;
     let (first, last) = (columns.start / 64, (columns.end - 1) / 64);
     let (from, to) = (u64::MAX << (columns.start % 64), u64::MAX >> (63 - (columns.end - 1) % 64));
     (first..last + 1)
         .map(move |word| (word, if word == first { from } else { !0 } & if word == last { to } else { !0 }))
 }
 
-/// In pixels, for the driver's rounding.
-const ROUNDING_MARGIN: f32 = 0.1;
 /// With anti-aliasing a box also shows between the pixels' centres, so the centres all around it must be covered.
-const MULTISAMPLE_MARGIN: f32 = 1.0 + ROUNDING_MARGIN;
+const MULTISAMPLE_MARGIN: f32 = 1.0 + PIXEL_MARGIN;
 
 impl OcclusionBuffer {
     /// For a perspective camera.
     pub fn clear(&mut self, camera: &Camera, size: UVec2, is_multisampled: bool) {
-        self.scan.aim(camera, size);
-        self.margin = if is_multisampled { MULTISAMPLE_MARGIN } else { ROUNDING_MARGIN };
+        self.projector = Projector::new(camera, size);
+        self.scanner.resize(size.x, 0..size.y);
+        self.margin = if is_multisampled { MULTISAMPLE_MARGIN } else { PIXEL_MARGIN };
         self.bits.clear();
         self.bits.resize((size.x.div_ceil(64) * size.y) as usize, 0);
         self.depths.resize(self.bits.len(), 0.0);
@@ -54,23 +57,23 @@ impl OcclusionBuffer {
 
     /// `test` gets each word under the box, the box's bits in it, and its nearest depth.
     fn all_words(&self, bounds: &Aabb, test: impl Fn(usize, u64, f32) -> bool) -> bool {
-        let Some(ScreenBox { columns, rows, nearest }) = self.scan.screen_box(bounds, self.margin) else {
+        let Some(ScreenBox { columns, rows, nearest }) = self.projector.screen_box(bounds, self.margin) else {
             return false;
         };
         // The top is what most often shows over other things.
         columns.is_empty()
             || masks(columns).all(|(word, mask)| {
-                rows.clone().rev().all(|row| test(word * self.scan.size.y as usize + row, mask, nearest))
+                rows.clone().rev().all(|row| test(word * self.projector.size.y as usize + row as usize, mask, nearest))
             })
     }
 
     /// Covers a solid box that ends before `depth`.
     pub fn cover_box(&mut self, bounds: &Aabb, depth: f32) {
         // Its silhouette is filled once, which is cheaper than three sides.
-        if let Some(rows) = self.scan.silhouette(bounds) {
-            return self.fill(rows, depth);
+        if self.projector.scan_silhouette(bounds, &mut self.scanner) {
+            return self.fill(depth);
         }
-        let is_front = front_sides(bounds, self.scan.eye);
+        let is_front = front_sides(bounds, self.projector.eye);
         for side in (0..6).filter(|side| is_front[*side]) {
             self.cover(side_of_box(bounds, side).into_iter(), depth);
         }
@@ -78,20 +81,19 @@ impl OcclusionBuffer {
 
     /// Covers a convex face that is turned toward the eye, and ends before `depth`.
     pub fn cover(&mut self, points: impl DoubleEndedIterator<Item = DVec3> + Clone, depth: f32) {
-        let rows = self.scan.polygon(points);
-        self.fill(rows, depth);
+        self.outline.clear();
+        self.projector.polygon(points, &mut self.outline);
+        self.scanner.scan(&self.outline);
+        self.fill(depth);
     }
 
-    fn fill(&mut self, rows: Range<usize>, depth: f32) {
-        for row in rows {
-            let Range { start, end } = self.scan.columns(row);
-            if start < end {
-                for (word, mask) in masks(start as usize..end as usize) {
-                    let word = word * self.scan.size.y as usize + row;
-                    let is_new = self.bits[word] & mask != mask;
-                    self.depths[word] = std::hint::select_unpredictable(is_new, depth, self.depths[word]);
-                    self.bits[word] |= mask;
-                }
+    fn fill(&mut self, depth: f32) {
+        for (row, columns) in self.scanner.runs() {
+            for (word, mask) in masks(columns) {
+                let word = word * self.projector.size.y as usize + row;
+                let is_new = self.bits[word] & mask != mask;
+                self.depths[word] = std::hint::select_unpredictable(is_new, depth, self.depths[word]);
+                self.bits[word] |= mask;
             }
         }
     }

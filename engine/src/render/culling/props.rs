@@ -284,7 +284,7 @@ impl PropList {
         match self.calls[first_call..].last_mut() {
             Some(call) if may_join && is_like(call) => call.instances.end = end,
             _ => self.calls.push(PropCall {
-                run: BatchRun { batch: part.run.batch, is_flashed, is_sunless, range: pick.indices },
+                run: BatchRun { is_flashed, is_sunless, ..BatchRun::new(part.run.batch, pick.indices) },
                 instances: end - 1..end,
                 format: part.format,
                 is_skinned,

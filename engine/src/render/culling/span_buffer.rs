@@ -85,10 +85,31 @@ impl SpanBuffer {
         }
     }
 
-    /// By face, whether any pixel may show it.
-    pub fn finish(&mut self) -> &[bool] {
+    /// Whether a face that is nearer than this has each of these pixels.
+    pub fn hides(&self, row: usize, columns: Range<u32>, nearness: f32) -> bool {
+        let spans = &self.rows[row];
+        let mut start = columns.start;
+        for span in &spans[spans.partition_point(|span| span.end <= start)..] {
+            let (other, end) = (self.nearness[span.face as usize], span.end.min(columns.end));
+            let lead_at = |column: u32| other.dot(Vec3A::new(column as f32, row as f32, 1.0)) - nearness;
+            if lead_at(start) <= self.tolerance || lead_at(end - 1) <= self.tolerance {
+                return false;
+            }
+            if end == columns.end {
+                break;
+            }
+            start = end;
+        }
+        true
+    }
+
+    /// It comes after the last face, and before [`Self::may_show`].
+    pub fn finish(&mut self) {
         self.rows.iter().flatten().for_each(|span| self.may_show[span.face as usize] = true);
-        &self.may_show
+    }
+
+    pub fn may_show(&self, face: u32) -> bool {
+        self.may_show[face as usize]
     }
 }
 

@@ -1,8 +1,9 @@
 //! Lists the triangles of terrain in view, from near to far.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::{
+    hidden_faces::HiddenFaces,
     lod::LodTolerance,
     tessellation::{TerrainViewer, TessellatedTile, Tessellator},
     visibility::Visibility,
@@ -41,8 +42,7 @@ pub struct TerrainList {
 }
 
 impl TerrainList {
-    /// Adds to `indices`.
-    pub fn list(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility, indices: &mut Vec<u32>) {
+    pub(super) fn cull(&mut self, scene: &GpuScene, frame: &FrameParams, visibility: &Visibility) {
         profile_scope!("ozone.cull");
         let view = frame.view;
         let tolerance = LodTolerance::new(frame);
@@ -55,20 +55,34 @@ impl TerrainList {
             });
         }
         self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
+    }
+
+    /// The corners of each triangle, or `None` if it may be seen through or from behind.
+    pub(super) fn opaque_triangles(&self, scene: &GpuScene) -> impl Iterator<Item = Option<[DVec3; 3]>> {
+        self.tiles.iter().flat_map(|VisibleTile { terrain, tile, .. }| {
+            let StoredTerrain { terrain, tiles, .. } = &scene.terrains.stored[*terrain];
+            let stored = &tiles[tile.index];
+            let is_opaque = terrain.tile_material(tile.index).hides_inside();
+            let corner = |index| terrain.vertex(stored.tree.rect.vertex_at(index - stored.vertices.first as u32));
+            let triangles = self.unsorted[tile.indices.clone()].as_chunks().0;
+            triangles.iter().map(move |[a, b, c]| is_opaque.then(|| [corner(*a), corner(*b), corner(*c)]))
+        })
+    }
+
+    /// Adds to `indices`.
+    pub(super) fn list(&mut self, scene: &GpuScene, view: &View, hidden: &HiddenFaces, indices: &mut Vec<u32>) {
+        profile_scope!("ozone.gather");
+        let mut places = 0..;
         for VisibleTile { terrain, tile, .. } in &self.tiles {
-            let terrain = &scene.terrains.stored[*terrain];
-            let stored = &terrain.tiles[tile.index];
-            let materials = &terrain.materials;
-            let indices = &self.unsorted[tile.indices.clone()];
-            let is_flashed = view.is_flashed(&tile.bounds);
-            if !stored.layers.is_painted() {
-                self.by_batch.bucket(materials.plain_batch, is_flashed).extend_from_slice(indices);
-                continue;
-            }
-            for triangle in indices.as_chunks::<3>().0 {
-                let mixes = stored.layers.mixes(triangle.map(|index| index - stored.vertices.first as u32));
-                let batch = if mixes { materials.mixing_batch } else { materials.plain_batch };
-                self.by_batch.bucket(batch, is_flashed).extend_from_slice(triangle);
+            let StoredTerrain { terrain, tiles, materials, .. } = &scene.terrains.stored[*terrain];
+            let stored = &tiles[tile.index];
+            let triangles = self.unsorted[tile.indices.clone()].as_chunks::<3>().0.iter().zip(&mut places);
+            for (triangle, _) in triangles.filter(|(_, at)| !hidden.contains_triangle(*at)) {
+                let corners = triangle.map(|index| index - stored.vertices.first as u32);
+                let batch = if stored.layers.mixes(corners) { materials.mixing_batch } else { materials.plain_batch };
+                let bounds = Aabb::of(corners.map(|corner| terrain.vertex(stored.tree.rect.vertex_at(corner))));
+                let light = [view.is_flashed(&bounds), false, view.is_before_fog(&bounds)];
+                self.by_batch.bucket_by_light(batch, light).extend_from_slice(triangle);
             }
         }
         self.by_batch.finish(&scene.store.materials);

@@ -189,6 +189,7 @@ impl TranslucentList {
                 batch: scene.store.materials.batch_id(sources.faces[at].fan.material),
                 is_flashed: false,
                 is_sunless: false,
+                is_fogless: false,
                 range: empty_at(self.face_indices.len()),
             }),
             TranslucentItem::PropPart(_) => TranslucentGeometry::Props(empty_at(sources.props.calls.len())),

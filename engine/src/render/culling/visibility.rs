@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use either::Either;
 
 use super::{
-    hidden_faces::HiddenFaces, horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer,
+    horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer,
     small_objects::SmallObjectFilter,
 };
 use crate::{
@@ -109,7 +109,6 @@ pub struct Visibility {
     /// By their farthest depth. Floors and walls end far away, so they come after what stands in front of them, and
     /// fewer pixels are shaded twice.
     pub pieces: Vec<VisiblePiece>,
-    pub hidden_faces: HiddenFaces,
     /// The world's own, near to far.
     pub props: Vec<usize>,
     /// How many groups, pieces and props were found hidden.
@@ -174,9 +173,6 @@ impl Visibility {
             }
         }
         self.pieces.sort_unstable();
-        if self.occludes && frame.strategy.culls_hidden_faces {
-            self.hidden_faces.find(frame, self.pieces.iter().map(|visible| visible.place.resolve(scene)));
-        }
         true
     }
 
@@ -187,7 +183,6 @@ impl Visibility {
         if self.occludes {
             self.occlusion.clear(camera, frame.size, frame.view.is_multisampled());
         }
-        self.hidden_faces.clear();
         self.queue.clear();
         self.pieces.clear();
         self.props.clear();

@@ -71,7 +71,7 @@ pub struct DrawEncoder {
     /// What this frame's shading asks of every surface shader.
     shading: Features,
     shows_flashes: bool,
-    pub is_fogless: bool,
+    is_fogless: bool,
     pub flash_count: usize,
     pub is_sun_in_view: bool,
     uses_lean_shaders: bool,
@@ -148,7 +148,8 @@ impl DrawEncoder {
             let rounded_up = if self.flash_count <= 2 { 2 } else { FLASHES };
             features |= Features::for_flashes(if fills_screen { self.flash_count } else { rounded_up });
         }
-        features.set(Features::FOGLESS, self.is_fogless && is_lean && is_plain && of_source.is_empty());
+        let is_fogless = self.is_fogless || run.is_fogless;
+        features.set(Features::FOGLESS, is_fogless && is_lean && fills_screen && of_source.is_empty());
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {

@@ -78,15 +78,14 @@ impl WarmUp<'_> {
                 let features = materials.key(batch).features;
                 let vertices = if features.intersects(OF_FULL_VERTICES) { &full_vertices } else { &own_vertices };
                 let input = DrawInput { vertices, source, list: None };
-                let run = BatchRun { batch, is_flashed: false, is_sunless: false, range: 0..3 };
+                let run = BatchRun::new(batch, 0..3);
                 if features.contains(Features::MASKED) {
                     self.in_depth_map(encoder, |encoder| encoder.draw_masked_depth(materials, input, &run))?;
                 }
                 for (flash_count, is_fogless, is_sunless) in light_variants() {
-                    encoder.is_fogless = is_fogless;
                     encoder.flash_count = flash_count;
                     let is_flashed = flash_count > 0;
-                    encoder.draw_surfaces(materials, input, &BatchRun { is_flashed, is_sunless, ..run.clone() })?;
+                    encoder.draw_surfaces(materials, input, &BatchRun { is_flashed, is_sunless, is_fogless, ..run.clone() })?;
                     if has_done_enough(encoder) {
                         return Ok(false);
                     }

@@ -11,13 +11,22 @@ pub struct BatchRun {
     pub is_flashed: bool,
     /// It is known that the main sun reaches none of it.
     pub is_sunless: bool,
+    /// It is known that all of it lies before the fog starts.
+    pub is_fogless: bool,
     pub range: Range<usize>,
+}
+
+impl BatchRun {
+    /// With no flash, and perhaps in the sun and in fog.
+    pub fn new(batch: usize, range: Range<usize>) -> Self {
+        Self { batch, is_flashed: false, is_sunless: false, is_fogless: false, range }
+    }
 }
 
 /// Sorts indices or commands into runs, by their batch and by the lights that they need. Its vectors keep their room
 /// from frame to frame.
 pub struct RunBuilder<T> {
-    /// Four for each batch.
+    /// Eight for each batch.
     buckets: Vec<Vec<T>>,
     pub items: Vec<T>,
     /// How many of the items, from the start, are of plain opaque faces.
@@ -34,14 +43,16 @@ impl<T> Default for RunBuilder<T> {
 
 impl<T> RunBuilder<T> {
     pub fn bucket(&mut self, batch: usize, is_flashed: bool) -> &mut Vec<T> {
-        self.bucket_by_light(batch, is_flashed, false)
+        self.bucket_by_light(batch, [is_flashed, false, false])
     }
 
-    pub fn bucket_by_light(&mut self, batch: usize, is_flashed: bool, is_sunless: bool) -> &mut Vec<T> {
-        if self.buckets.len() < 4 * batch + 4 {
-            self.buckets.resize_with(4 * batch + 4, Vec::new);
+    pub fn bucket_by_light(&mut self, batch: usize, [is_flashed, is_sunless, is_fogless]: [bool; 3]) -> &mut Vec<T> {
+        if self.buckets.len() < 8 * batch + 8 {
+            self.buckets.resize_with(8 * batch + 8, Vec::new);
         }
-        &mut self.buckets[4 * batch + 2 * usize::from(is_sunless) + usize::from(is_flashed)]
+        // No shader with flashes leaves out the fog.
+        let light = usize::from(is_flashed) | usize::from(is_sunless) << 1 | usize::from(is_fogless && !is_flashed) << 2;
+        &mut self.buckets[8 * batch + light]
     }
 
     /// Empties the buckets into `items` and `runs`.
@@ -51,19 +62,20 @@ impl<T> RunBuilder<T> {
         self.drain_buckets(|batch| materials.key(batch).features.is_empty());
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
-        // Flashes are mostly near the eye, and so hide the most. Else the dearest pixels come last.
+        // What is flashed or clear of the fog is mostly near the eye, and so hides the most. Else the dearest pixels come last.
         self.runs
-            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, !run.is_flashed, !run.is_sunless, run.batch));
+            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, !run.is_flashed, !run.is_fogless, !run.is_sunless, run.batch));
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {
         for (at, bucket) in self.buckets.iter_mut().enumerate() {
-            let batch = at / 4;
+            let batch = at / 8;
             if !bucket.is_empty() && takes_batch(batch) {
                 let start = self.items.len();
                 self.items.append(bucket);
                 let range = start..self.items.len();
-                self.runs.push(BatchRun { batch, is_flashed: at & 1 != 0, is_sunless: at & 2 != 0, range });
+                let [is_flashed, is_sunless, is_fogless] = [1, 2, 4].map(|bit| at & bit != 0);
+                self.runs.push(BatchRun { batch, is_flashed, is_sunless, is_fogless, range });
             }
         }
     }

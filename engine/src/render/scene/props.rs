@@ -241,6 +241,7 @@ impl Props {
                     batch: store.materials.batch_id(material),
                     is_flashed: false,
                     is_sunless: false,
+                    is_fogless: false,
                     range,
                 },
                 material,

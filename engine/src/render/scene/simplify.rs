@@ -92,9 +92,9 @@ impl Simplifier {
             }
         }
         let weights = std::array::from_fn(|attribute| match attribute {
-            0..3 => 0.5,
+            0..3 => 0.25,
             5.. if poses.is_empty() => 0.0,
-            _ => 2.0,
+            _ => 1.0,
         });
         let positions = Vec::from_iter(part.vertices.iter().map(at_rest));
         let points = Vec::from_iter(positions.iter().map(|position| &points[&key_of(*position)]));

@@ -17,7 +17,8 @@ struct Shade {
 
 // Of the side that is seen.
 vec3 front_normal(vec3 normal) {
-    return normalize(normal) * (TWO_SIDED == 0 || gl_FrontFacing ? 1.0 : -1.0);
+    // It is nearly a unit long, so one step of Newton's method does for `normalize`.
+    return normal * (1.5 - 0.5 * dot(normal, normal)) * (TWO_SIDED == 0 || gl_FrontFacing ? 1.0 : -1.0);
 }
 
 #if FLASHED

@@ -2,8 +2,9 @@
 #if LIGHT_BUFFER
 uniform samplerBuffer sun_shadows;
 
+// A software rasteriser reads four bytes in line, and calls a function for any other format.
 float depth_at(int texel) {
-    return texelFetch(sun_shadows, texel).r;
+    return dot(texelFetch(sun_shadows, texel).gba, vec3(1.0, 256.0, 65536.0) / 65793.0);
 }
 
 // Compares a depth with the four nearest texels of a layer, and blends the results.
@@ -40,17 +41,19 @@ const float FAR_LIFT = 0.002;
 // `stored` is the share of the sun that the lightmap sees. It stops what a map would leak, and serves beyond them.
 float sunlight(vec3 position, vec3 normal, float stored) {
     vec2 offset = abs(position.xy);
-    float reach = max(offset.x, offset.y) / CASCADE_REACH;
+    float reach = max(offset.x, offset.y) * (1.0 / CASCADE_REACH);
     float layer = 0.0;
     float growth = 1.0;
+    float map_scale = 1.0 / CASCADE_SIZE;
     for (float level = 1.0, size = 1.0; level < 4.0; level++, size *= CASCADE_RATIO) {
         layer = reach > size ? level : layer;
         growth = reach > size ? size * CASCADE_RATIO : growth;
+        map_scale = reach > size ? 1.0 / (size * CASCADE_RATIO * CASCADE_SIZE) : map_scale;
     }
 
     float lift = max(growth * (LIFT * CASCADE_SIZE / CASCADE_TEXELS), abs(position.z) * FAR_LIFT);
     vec3 seen = sun_origin_and_depth_scale.xyz + position + normal * lift;
-    float lit = lit_share(seen.xy / (growth * CASCADE_SIZE), layer, seen.z * sun_origin_and_depth_scale.w);
+    float lit = lit_share(seen.xy * map_scale, layer, seen.z * sun_origin_and_depth_scale.w);
     float faded = clamp(reach * (5.0 / (CASCADE_RATIO * CASCADE_RATIO * CASCADE_RATIO)) - 4.0, 0.0, 1.0);
     return mix(min(lit, stored * 4.0), stored, faded);
 }

@@ -31,15 +31,11 @@ pub struct TerrainMaterials {
 pub struct TileLayers(Vec<u8>);
 
 impl TileLayers {
-    pub fn is_painted(&self) -> bool {
-        !self.0.is_empty()
-    }
-
     /// Whether several textures show between three vertices, which count from the tile's first.
     #[inline]
     pub fn mixes(&self, corners: [u32; 3]) -> bool {
-        let [a, b, c] = corners.map(|corner| self.0[corner as usize]);
-        !(a | b | c).is_power_of_two()
+        let shown = || corners.iter().fold(0, |shown, corner| shown | self.0[*corner as usize]);
+        !self.0.is_empty() && !shown().is_power_of_two()
     }
 }
 

@@ -56,6 +56,12 @@ impl CellRect {
     pub fn place_of(self, vertex: UVec2) -> u32 {
         (vertex.y - self.first.y) * (self.last.x - self.first.x + 1) + vertex.x - self.first.x
     }
+
+    #[inline]
+    pub fn vertex_at(self, place: u32) -> UVec2 {
+        let row_length = self.size().x + 1;
+        self.first + UVec2::new(place % row_length, place / row_length)
+    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -88,8 +88,9 @@ fn scattered(count: u8, radius: f32, seed: u8) -> impl Iterator<Item = Affine3A>
     })
 }
 
+/// It is meant to be seen from afar, so its trees have few boughs.
 fn grove(mesh: &mut Mesh) -> &mut Mesh {
-    mesh.copies(scattered(7, 10.0, 2), |mesh| pine(mesh, 15.0, 7, 7.0))
+    mesh.copies(scattered(5, 9.0, 2), |mesh| pine(mesh, 15.0, 5, 7.0))
 }
 
 /// A trunk that forks into limbs, and where they end.
