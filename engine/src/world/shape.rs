@@ -148,7 +148,7 @@ impl Shape {
     pub fn coarser(&self) -> Option<(Self, f64)> {
         const FEWEST_SLICES: usize = 8;
         /// A square stands in for what is only a few pixels wide, where a change in its shading cannot show.
-        const SQUARE_ERROR_SHARE: f64 = 0.2;
+        const SQUARE_ERROR_SHARE: f64 = 0.25;
         let half_step_cosine = |steps: usize| math::cos(PI / steps as f64);
         let mut coarser = self.clone();
         let error = match &mut coarser {

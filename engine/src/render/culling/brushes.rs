@@ -114,7 +114,7 @@ impl VisibleBrushes {
         let has_few = self.visibility.pieces.len() <= MOST_FOR_SPANS;
         if frame.strategy.culls_hidden_faces && has_few && !self.draws_whole_chunks {
             let pieces = self.visibility.pieces.iter().map(|visible| visible.place.resolve(scene));
-            self.hidden_faces.start(frame, pieces, self.terrain.opaque_triangles(scene));
+            self.hidden_faces.start(frame, pieces, self.terrain.triangles(scene));
         }
     }
 

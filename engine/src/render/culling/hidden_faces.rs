@@ -58,7 +58,7 @@ impl HiddenFaces {
         self.hidden.clear();
     }
 
-    /// The work goes on in the background until [`Self::finish`]. A triangle that may be seen through is `None`.
+    /// The work goes on in the background until [`Self::finish`]. A triangle that is `None` is left untested.
     pub fn start<'a>(
         &mut self,
         frame: &FrameParams,

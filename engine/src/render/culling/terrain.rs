@@ -57,15 +57,16 @@ impl TerrainList {
         self.tiles.sort_unstable_by_key(|visible| (visible.depth, visible.tile.indices.start));
     }
 
-    /// The corners of each triangle, or `None` if it may be seen through or from behind.
-    pub(super) fn opaque_triangles(&self, scene: &GpuScene) -> impl Iterator<Item = Option<[DVec3; 3]>> {
+    /// The corners of each triangle, or `None` if a span buffer cannot tell whether it shows.
+    pub(super) fn triangles(&self, scene: &GpuScene) -> impl Iterator<Item = Option<[DVec3; 3]>> {
         self.tiles.iter().flat_map(|VisibleTile { terrain, tile, .. }| {
-            let StoredTerrain { terrain, tiles, .. } = &scene.terrains.stored[*terrain];
+            let StoredTerrain { terrain, tiles, covers, .. } = &scene.terrains.stored[*terrain];
             let stored = &tiles[tile.index];
-            let is_opaque = terrain.tile_material(tile.index).hides_inside();
+            // Where heightmaps run through each other, the driver's rounding decides which shows.
+            let is_testable = terrain.tile_material(tile.index).hides_inside() && covers.is_empty();
             let corner = |index| terrain.vertex(stored.tree.rect.vertex_at(index - stored.vertices.first as u32));
             let triangles = self.unsorted[tile.indices.clone()].as_chunks().0;
-            triangles.iter().map(move |[a, b, c]| is_opaque.then(|| [corner(*a), corner(*b), corner(*c)]))
+            triangles.iter().map(move |[a, b, c]| is_testable.then(|| [corner(*a), corner(*b), corner(*c)]))
         })
     }
 
