@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use ozone_engine::{
-    document::{Edit, Kind, LineId},
-    prefab::{Prefab, PrefabInstance},
+    document::{ArgId, Edit, Kind, LineId, LineWriter},
+    edit::names,
+    prefab::{OUT, Prefab, PrefabInstance},
 };
 
 use super::{OpenInstance, SelectionState, Session};
@@ -14,6 +15,20 @@ impl Session {
     /// The innermost.
     pub fn open_instance(&self) -> Option<LineId> {
         self.selection.open.last().map(|open| open.line)
+    }
+
+    /// An instance with no targets drops `out` from the lines that it places. While it is open, they show it all the
+    /// same, so that it can be edited and is not lost.
+    pub(super) fn with_unwired_out(&self, line: LineId, text: &str) -> Option<String> {
+        let open = self.open_instance()?;
+        let part = self.world.prefabs().origin(line).filter(|origin| origin.instance == open)?.part;
+        let targets_of = |line| Some(names::listed(&self.writer(line)?.statement(), ArgId::Target));
+        if !targets_of(part)?.iter().any(|name| name == OUT) || !targets_of(open)?.is_empty() {
+            return None;
+        }
+        let mut line = LineWriter::edit(text).ok()?;
+        names::add(&mut line, ArgId::Target, OUT).ok()?;
+        Some(line.text().to_owned())
     }
 
     /// What is selected in a line's stead: the closed instance that places it, or else itself. While an instance is

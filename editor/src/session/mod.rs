@@ -129,7 +129,8 @@ impl Session {
     }
 
     pub fn text(&self, line: LineId) -> Cow<'_, str> {
-        self.world.document().line(line).map(|line| line.text()).unwrap_or_default()
+        let text = self.world.document().line(line).map(|line| line.text()).unwrap_or_default();
+        self.with_unwired_out(line, &text).map_or(text, Cow::from)
     }
 
     pub fn kind(&self, line: LineId) -> Option<Kind> {

@@ -1,10 +1,10 @@
 //! Reading and changing the surfaces of brushes and single faces.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use glam::DVec3;
-use ozone_engine::document::{LineId, LineWriter, Type, Value};
+use ozone_engine::document::{LineId, LineWriter, Side, Type, Value};
 
 use super::{SelectedFace, Session};
 use crate::edit::{
@@ -73,6 +73,20 @@ impl Session {
         let all = brush.shape().polygons().into_iter().map(|polygon| polygon.plane.normal);
         let facets = target.facet.map_or_else(|| all.filter(|f| !brush.shape().is_curved(*f)).collect(), |f| vec![f]);
         facets.into_iter().map(|facet| SelectedFace { line: target.line, facet }).collect()
+    }
+
+    /// Of the brushes that are selected or have a selected face, selects the faces that look most nearly that way.
+    pub fn select_side(&mut self, side: Side) {
+        let lines = BTreeSet::from_iter(self.selected_surfaces().iter().map(|target| target.line));
+        let is_on_side = |face: &SelectedFace| {
+            let brush = self.world().brush(face.line);
+            brush.is_some_and(|brush| Side::facing(brush.placement().rotation * face.facet) == side)
+        };
+        let faces = lines.into_iter().flat_map(|line| self.faces_of(SurfaceTarget { line, facet: None }));
+        let faces = Vec::from_iter(faces.filter(is_on_side));
+        if !faces.is_empty() {
+            self.select_faces(faces);
+        }
     }
 
     /// Swaps an image for another wherever the world uses it, by name or by slot. Returns how many lines changed.

@@ -247,3 +247,35 @@ fn height_and_base_stay_put_whatever_the_next_brush_is() {
     });
     assert_eq!(short, long);
 }
+
+#[test]
+fn a_hulls_corners_are_typed_added_and_removed_but_never_left_flat() {
+    let hull = |last: &str| format!("add hull 0 0 0 4 0 0 0 4 0 {last}\n");
+    let mut screen = TestUi::new(TestEditor::selecting(&hull("0 0 4")));
+    screen.click_on("Corners");
+    let type_into = |screen: &mut TestUi, label, axis: usize, text| {
+        // The first thing beside the label is the button that removes the corner.
+        screen.click(screen.beside(label)[1 + axis]);
+        screen.enter(text);
+        screen.text()
+    };
+    assert_eq!(type_into(&mut screen, "Corner 4", 2, "0"), hull("0 0 4"));
+    assert!(screen.shows("would leave the brush flat"));
+    assert_eq!(type_into(&mut screen, "Corner 4", 2, "5.4"), hull("0 0 5.4"));
+    screen.click_on("Add a corner");
+    assert_eq!(type_into(&mut screen, "Corner 5", 0, "3.3"), hull("0 0 5.4 3.3 0 5.4"));
+    screen.click(screen.beside("Corner 4")[0]);
+    assert_eq!(screen.text(), hull("3.3 0 5.4"));
+    screen.key("ctrl+z");
+    assert_eq!(screen.text(), hull("0 0 5.4 3.3 0 5.4"));
+}
+
+#[test]
+fn the_inspector_selects_one_side_of_each_brush_as_it_is_turned() {
+    let mut screen = TestUi::new(TestEditor::selecting("add box 0 0 0 4 4 4\nadd box 9 0 0 4 4 4 roll=180\n"));
+    for (side, height) in [("Bottom", -1.0), ("Top", 1.0)] {
+        screen.click(screen.beside("Faces")[usize::from(side == "Bottom")]);
+        let facets = Vec::from_iter(screen.editor().session.selection().faces.iter().map(|face| face.facet.z));
+        assert_eq!(facets, [height, -height], "{side}");
+    }
+}

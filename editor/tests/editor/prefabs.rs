@@ -2,6 +2,7 @@
 
 use std::{fs, time::Instant};
 
+use eframe::egui::vec2;
 use fastrand::Rng;
 use glam::{DVec3, UVec2};
 use image::RgbImage;
@@ -352,4 +353,22 @@ fn a_prefab_is_dragged_from_the_browser_and_edited_from_the_inspector() {
     assert!(screen.shows("Editing the prefab pillar"));
     screen.click_on("Done");
     assert_eq!(screen.text(), format!("{FLOOR}instance pillar 2 2 0\n"));
+}
+
+#[test]
+fn out_can_be_typed_into_an_open_prefab_and_taken_out_again() {
+    let with = |keys: &str| format!("prefab guard\n  npc Walker 0 0 0{keys}\nend\ninstance guard 4 0 0\n");
+    let mut screen = TestUi::new(TestEditor::selecting(&with("")));
+    screen.key("shift+g");
+    screen.key("ctrl+a");
+    let mut fill = |label, text| {
+        screen.click(screen.field(label) + vec2(110.0, 0.0));
+        screen.key("ctrl+a");
+        screen.key("Delete");
+        screen.enter(text);
+        (screen.text(), screen.texts.iter().any(|(text, ..)| text == "out"))
+    };
+    assert_eq!(fill("Signals", "out"), (with(" target=out"), true));
+    assert_eq!(fill("Name", "self"), (with(" target=out name=self"), true));
+    assert_eq!(fill("Signals", ""), (with(" name=self"), false));
 }

@@ -91,10 +91,6 @@ impl PrefabInstance {
             };
             vec![name.to_owned()]
         })?;
-        // An instance with no targets drops `out` from the line that it places.
-        if had_out && self.targets.is_empty() && line.statement().schema.arg(ArgId::Target).is_some() {
-            names::add(&mut line, ArgId::Target, OUT)?;
-        }
         Ok(line)
     }
 }

@@ -8,7 +8,7 @@ use ozone_engine::{
     geometry::Aabb,
 };
 
-use super::{fields, prefabs, surface};
+use super::{corners, fields, prefabs, surface};
 use crate::{
     EditorCommand,
     actions::EditorAction,
@@ -101,6 +101,9 @@ fn statements(
     let is_boxed = lines.len() > 1 || kinds[0] == Some(Kind::Hull);
     if let Some(bounds) = session.selection_bounds().filter(|_| is_boxed) {
         extent(ui, session, commands, bounds);
+    }
+    if let ([line], Some(Kind::Hull)) = (lines, kinds[0]) {
+        corners::show(ui, session, *line)?;
     }
     let is_covered = |name: ArgId| {
         is_instances && name == ArgId::Prefab

@@ -1,6 +1,7 @@
 //! The panels around the panes.
 
 mod browsers;
+mod corners;
 mod fields;
 mod folds;
 mod inspector;

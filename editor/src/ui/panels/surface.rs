@@ -3,7 +3,7 @@
 use anyhow::Result;
 use eframe::egui::{Checkbox, Label, RichText, Sense, Ui, vec2};
 use glam::DVec3;
-use ozone_engine::world::{Flags, Shape};
+use ozone_engine::{document::Side, world::{Flags, Shape}};
 
 use super::browsers::thumbnail;
 use crate::{
@@ -59,6 +59,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, library: &mut AssetLibrary, comm
         return Ok(());
     }
     let mut surfaces = SurfacePanel { session, commands, targets, sampled };
+    surfaces.sides(ui);
     surfaces.texture(ui, library)?;
     surfaces.alignment(ui)?;
     widgets::fold(ui, "Flags", true, |ui| surfaces.flags(ui)).unwrap_or(Ok(()))
@@ -79,6 +80,21 @@ impl SurfacePanel<'_> {
             numbers.iter().map(|number| self.shared(|attributes| *number(&mut attributes.clone()))).collect();
         let changed = widgets::row(ui, label, |ui| widgets::numbers(ui, &values, 0.01));
         changed.map_or(Ok(()), |(index, value)| self.write(|attributes| *numbers[index](attributes) = value))
+    }
+
+    /// It reaches faces that cannot be clicked, such as an underside.
+    fn sides(&mut self, ui: &mut Ui) {
+        let sides =
+            [(Side::Py, "Top"), (Side::Ny, "Bottom"), (Side::Px, "+X"), (Side::Nx, "-X"), (Side::Pz, "+Y"), (Side::Nz, "-Y")];
+        widgets::row(ui, "Faces", |ui| {
+            ui.spacing_mut().button_padding.x = 1.0;
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for (side, name) in sides {
+                if ui.small_button(name).on_hover_text("Selects the faces on that side of each brush").clicked() {
+                    self.session.select_side(side);
+                }
+            }
+        });
     }
 
     fn texture(&mut self, ui: &mut Ui, library: &mut AssetLibrary) -> Result<()> {
