@@ -92,7 +92,7 @@ impl LayeredLight {
 }
 
 /// How much of each layer shows at one moment.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Gains {
     pub dimmers: FxHashMap<Dimmer, Vec3>,
     /// From 0 to 1. One that is missing is shut.

@@ -102,9 +102,9 @@ impl Lightmap {
         (places, part)
     }
 
-    /// Changes whenever [`Self::compose`] would give other texels.
-    pub(super) fn gain_digest(&self, gains: &Gains, is_sun_apart: bool) -> u64 {
-        self.layers.iter().fold(is_sun_apart.into(), |seed, (layer, _)| digest::of(&[gains.of(layer)], seed))
+    /// Changes with the gain of any of its layers.
+    pub(super) fn gain_digest(&self, gains: &Gains) -> u64 {
+        self.layers.iter().fold(0, |seed, (layer, _)| digest::of(&[gains.of(layer)], seed))
     }
 
     /// Adds up the layers. If `is_sun_apart`, a shader adds the main sun. `sums` is scratch space.

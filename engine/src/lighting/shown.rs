@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     geometry::Aabb,
+    stamp::Stamp,
     world::{LightSettings, World},
 };
 
@@ -36,6 +37,8 @@ pub struct ShownLight {
     scene: Arc<LightScene>,
     sources: GainSources,
     gains: Gains,
+    last_gains: Gains,
+    gains_stamp: Stamp,
     sums: Vec<(Vec4, f32)>,
     probes: Probes,
 }
@@ -47,6 +50,8 @@ impl ShownLight {
             sources: GainSources::new(&scene),
             scene,
             gains: Gains::default(),
+            last_gains: Gains::default(),
+            gains_stamp: Stamp::new(),
             sums: Vec::new(),
             probes: Probes::new(),
         }
@@ -59,7 +64,11 @@ impl ShownLight {
             self.sources = GainSources::new(&self.scene);
             self.probes.clear();
         }
+        std::mem::swap(&mut self.gains, &mut self.last_gains);
         self.sources.update(&mut self.gains, state, seconds);
+        if self.gains != self.last_gains {
+            self.gains_stamp = Stamp::new();
+        }
         self.probes.begin_frame(if wait == LightWait::Final { usize::MAX } else { PROBES_A_FRAME });
     }
 
@@ -88,9 +97,14 @@ impl ShownLight {
         !world.entity_lists().lights.is_empty() || settings.sky.is_some() || settings.minimum != Vec3::ZERO
     }
 
-    /// Changes whenever [`Self::compose`] would give other texels.
-    pub fn digest(&self, lightmap: &Lightmap, is_sun_apart: bool) -> u64 {
-        lightmap.gain_digest(&self.gains, is_sun_apart)
+    /// Changes whenever any light flickers or is switched, or any door moves.
+    pub fn gains_stamp(&self) -> Stamp {
+        self.gains_stamp
+    }
+
+    /// The same for only those that reach a lightmap.
+    pub fn digest(&self, lightmap: &Lightmap) -> u64 {
+        lightmap.gain_digest(&self.gains)
     }
 
     /// Fills `texels`, row by row. If `is_sun_apart`, their colours lack the main sun, and their masks have it.

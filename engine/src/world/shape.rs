@@ -144,7 +144,7 @@ impl Shape {
         }
     }
 
-    /// The same curved surface with half the slices, and how far that can stray from it.
+    /// The same curved surface with fewer slices, and the error by which it is chosen: how far it can stray.
     pub fn coarser(&self) -> Option<(Self, f64)> {
         const FEWEST_SLICES: usize = 8;
         /// A square stands in for what is only a few pixels wide, where a change in its shading cannot show.

@@ -97,6 +97,15 @@ fn far_curved_brushes_have_fewer_slices() {
 }
 
 #[test]
+fn a_cylinder_of_a_few_pixels_is_square() {
+    let text = field_of(|x, y| format!("cyl {} {y} 2 0.6 0.6 3 12", x + 80));
+    let shots = shoot_field(&World::from_text(&text).unwrap(), "lod.brushes");
+    assert!(shots.counted > 0 && shots.share < 0.4, "{}", shots.share);
+    assert_eq!(shots.gaps(1), 0);
+    shots.assert_alike("posts");
+}
+
+#[test]
 fn far_props_have_fewer_triangles() {
     const STEPS: usize = 40;
     let (mut ball, mut faces) = (String::new(), String::new());

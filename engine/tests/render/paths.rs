@@ -225,3 +225,25 @@ fn the_hidden_faces_of_overlapping_brushes_are_left_out_and_no_pixel_changes() {
         }
     }
 }
+
+#[test]
+fn what_lies_before_the_fog_is_drawn_without_it_and_no_pixel_changes() {
+    let boxes =
+        String::from_iter((0..60).map(|at| format!("add box {} {} 0 3 3 3\n", 6 + at / 6 * 5, at % 6 * 5 - 12)));
+    let (mut studio, camera) = (Studio::new(320, 180), crate::camera("0,0,9,90,-20"));
+    let world = coarsely_lit(World::from_text(&format!("light directional 3 5 9 255 255 255 1\n{boxes}")).unwrap());
+    let mut atmosphere = world.atmosphere_at(DVec3::ZERO);
+    // The camera stays, so the second start also shows that no list outlasts a change of fog.
+    for (start, calls) in [(30.0, 2), (1.0, 1)] {
+        atmosphere.fog.start = start;
+        atmosphere.fog.end = start + 5.0;
+        atmosphere.fog.density = 1.0;
+        let [lean, full] = [(0, &[][..]), (1, &[System::Lean])].map(|(pane, off)| {
+            let (switches, settings) = (Switches::all_but(off), RenderSettings::period());
+            let view = View { pane, switches, settings, ..View::new(camera, &atmosphere) };
+            (studio.shoot_with(&world, camera, |_, _| view), counter("draw.calls"))
+        });
+        crate::assert_same(&lean.0, &full.0, start);
+        assert_eq!(lean.1, calls);
+    }
+}

@@ -4,8 +4,9 @@ use glam::{DVec2, DVec3, UVec2};
 use image::{RgbImage, Rgba, RgbaImage};
 use ozone_engine::{
     camera::Camera,
-    diagnostics::System,
+    diagnostics::{Switches, System},
     document::Edit,
+    render::View,
     world::{Flags, PatchSample, TerrainPatch, World, grid},
 };
 
@@ -49,6 +50,20 @@ fn far_terrain_of_any_size_has_fewer_triangles_and_no_cracks() {
             assert!(camera.eye == eye || shots.counted > 0 && shots.share < 2.0 / 3.0, "{width}: {}", shots.share);
             assert_eq!(shots.gaps(2), 0, "{width} by {height} from {}", camera.pose());
         }
+    }
+}
+
+#[test]
+fn the_bed_of_an_opaque_lake_is_left_out_and_no_pixel_changes() {
+    let (site, mut studio) = (Site::new(), Studio::new(320, 180));
+    let world = hills(&site, 65, 65, "add box 0 0 35 390 0.1 390 uv=world\n");
+    for (pane, pose) in ["3,5,160,20,-70", "-190,-7,90,93,-30", "40,150,70,340,-20"].into_iter().enumerate() {
+        let [culled, all] = [&[][..], &[System::Spans]].map(Switches::all_but).map(|switches| {
+            let picture = studio.shoot_with(&world, camera(pose), |view, _| View { pane, switches, ..view });
+            (picture, counter("draw.triangles"))
+        });
+        assert!(ozone_tests::difference(&culled.0, &all.0) < 0.0001, "from {pose}");
+        assert!(culled.1 * 3 < all.1 * 2 || !studio.headless.gpu().is_software(), "{} of {}", culled.1, all.1);
     }
 }
 

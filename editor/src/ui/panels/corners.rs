@@ -37,7 +37,10 @@ pub fn show(ui: &mut Ui, session: &mut Session, line: LineId) -> Result<()> {
     session.begin("Edit corners");
     session.change("Edit corners", &[line], |_, line| {
         let brush = line.set_points(&corners).ok().and_then(|line| Brush::detached(line.text(), &assets));
-        ensure!(brush.is_some_and(|brush| !brush.whole().faces().is_empty()), "those corners would leave the brush flat");
+        ensure!(
+            brush.is_some_and(|brush| !brush.whole().faces().is_empty()),
+            "those corners would leave the brush flat"
+        );
         Ok(())
     })
 }

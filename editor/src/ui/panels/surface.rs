@@ -3,7 +3,10 @@
 use anyhow::Result;
 use eframe::egui::{Checkbox, Label, RichText, Sense, Ui, vec2};
 use glam::DVec3;
-use ozone_engine::{document::Side, world::{Flags, Shape}};
+use ozone_engine::{
+    document::Side,
+    world::{Flags, Shape},
+};
 
 use super::browsers::thumbnail;
 use crate::{
@@ -84,8 +87,14 @@ impl SurfacePanel<'_> {
 
     /// It reaches faces that cannot be clicked, such as an underside.
     fn sides(&mut self, ui: &mut Ui) {
-        let sides =
-            [(Side::Py, "Top"), (Side::Ny, "Bottom"), (Side::Px, "+X"), (Side::Nx, "-X"), (Side::Pz, "+Y"), (Side::Nz, "-Y")];
+        let sides = [
+            (Side::Py, "Top"),
+            (Side::Ny, "Bottom"),
+            (Side::Px, "+X"),
+            (Side::Nx, "-X"),
+            (Side::Pz, "+Y"),
+            (Side::Nz, "-Y"),
+        ];
         widgets::row(ui, "Faces", |ui| {
             ui.spacing_mut().button_padding.x = 1.0;
             ui.spacing_mut().item_spacing.x = 1.0;

@@ -149,9 +149,11 @@ impl FaceList {
             if piece.kind == duplicate {
                 continue;
             }
-            let is_fogless = view.is_before_fog(&piece.bounds);
+            let is_before_fog = view.is_before_fog(&piece.bounds);
             let is_near_flash = view.is_flashed(&piece.bounds);
-            for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
+            for fan in
+                chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role) && !visible.is_hidden(fan))
+            {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
                 let is_culled = !key.is_two_sided && filter.faces_away(fan) || hidden.contains(fan);
@@ -161,6 +163,7 @@ impl FaceList {
                 self.counts.faces += 1;
                 let is_flashed = is_near_flash && view.flash_reaches_plane(fan.plane.as_dvec4());
                 let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));
+                let is_fogless = is_before_fog && key.features.is_empty();
                 self.has_sunlit |= !is_sunless;
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {

@@ -3,12 +3,12 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec2, DVec3, DVec4, Vec3A};
+use glam::{DMat3, DVec2, DVec3, Vec3A};
 use rustc_hash::FxHashSet;
 
 use super::{
     edge_scan::centres,
-    projector::{PIXEL_MARGIN, Projector, ScreenBox, side_of_box},
+    projector::{PIXEL_MARGIN, Projector, ScreenBox, side_facing, side_of_box},
     span_culler::{ScreenShape, ScreenShapes, SpanCuller},
 };
 use crate::{
@@ -134,7 +134,9 @@ impl<'a> ShapeBuilder<'a> {
             tested.extend(fans.iter().map(|fan| (fan.first, self.may_show.len())));
             let slope = plane.truncate() / -height;
             match start {
-                None => self.add_face(slope, side_of_box(&piece.bounds, side_facing(plane)).into_iter()),
+                None => {
+                    self.add_face(slope, side_of_box(&piece.bounds, side_facing(fans[0].plane.truncate())).into_iter())
+                }
                 Some(start) => self.add_face(slope, chunk.occluder_outline(piece, start, &fans[0])),
             }
         }
@@ -176,7 +178,8 @@ impl<'a> ShapeBuilder<'a> {
     }
 
     fn add_box(&mut self, bounds: &Aabb) {
-        match self.projector.screen_box(bounds, PIXEL_MARGIN) {
+        // Or a face in the plane of one of its sides could hide it, by rounding.
+        match self.projector.screen_box(&bounds.grown(EDGE_ON_MARGIN.into()), PIXEL_MARGIN) {
             Some(reach) if reach.columns.is_empty() => self.add_untested(false),
             Some(reach) => self.add_reach(reach, false),
             None => self.add_untested(true),
@@ -191,10 +194,4 @@ impl<'a> ShapeBuilder<'a> {
         self.may_show.push(may_show);
         self.all.shapes.push(ScreenShape { reach, outline: 0..0, nearness: Vec3A::ZERO, is_tested_as_box: true });
     }
-}
-
-/// As a box's sides are numbered.
-fn side_facing(plane: DVec4) -> usize {
-    let axis = plane.truncate().abs().max_position();
-    2 * axis + usize::from(plane[axis] > 0.0)
 }

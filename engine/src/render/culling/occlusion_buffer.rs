@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, UVec2};
 
-use super::{edge_scan::EdgeScanner, projector::{PIXEL_MARGIN, Projector, ScreenBox, front_sides, side_of_box}};
+use super::{
+    edge_scan::EdgeScanner,
+    projector::{PIXEL_MARGIN, Projector, ScreenBox, front_sides, side_of_box},
+};
 use crate::{camera::Camera, geometry::Aabb};
 
 #[derive(Default)]
@@ -50,7 +53,19 @@ impl OcclusionBuffer {
         self.all_words(bounds, |word, mask, _| self.bits[word] & mask == mask)
     }
 
-    /// The same for a box at any depth. It finds less hidden, since a word has only one depth.
+    /// A bit for each side of a box that is turned toward the eye, and hidden in that sense.
+    pub fn hidden_sides(&self, bounds: &Aabb) -> u8 {
+        let is_front = front_sides(bounds, self.projector.eye);
+        let is_hidden = |side: usize| {
+            let (axis, mut flat) = (side / 2, *bounds);
+            flat.min[axis] = [bounds.min, bounds.max][side % 2][axis];
+            flat.max[axis] = flat.min[axis];
+            self.hides(&flat)
+        };
+        (0..6).filter(|side| is_front[*side] && is_hidden(*side)).map(|side| 1 << side).sum()
+    }
+
+    /// The same as [`Self::hides`] for a box at any depth. It finds less hidden, since a word has only one depth.
     pub fn hides_at_its_depth(&self, bounds: &Aabb) -> bool {
         self.all_words(bounds, |word, mask, nearest| self.bits[word] & mask == mask && self.depths[word] <= nearest)
     }

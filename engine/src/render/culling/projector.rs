@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec2, DVec3, UVec2, Vec4};
+use glam::{DMat3, DVec2, DVec3, UVec2, Vec3, Vec4};
 
 use super::edge_scan::{EdgeScanner, centres};
 use crate::{camera::Camera, geometry::Aabb};
@@ -114,6 +114,12 @@ const SIDES: [[(usize, usize); 4]; 6] = [
 pub fn front_sides(bounds: &Aabb, eye: DVec3) -> [bool; 6] {
     let (below, above) = (eye.cmplt(bounds.min), eye.cmpgt(bounds.max));
     [below.x, above.x, below.y, above.y, below.z, above.z]
+}
+
+/// The side of a box that has this normal.
+pub fn side_facing(normal: Vec3) -> usize {
+    let axis = normal.abs().max_position();
+    2 * axis + usize::from(normal[axis] > 0.0)
 }
 
 pub fn side_of_box(bounds: &Aabb, side: usize) -> [DVec3; 4] {

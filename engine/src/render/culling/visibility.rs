@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use either::Either;
 
 use super::{
-    horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer,
+    horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer, projector::side_facing,
     small_objects::SmallObjectFilter,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
         scene::{
             GpuScene,
             groups::CullGroup,
-            mesh::{EDGE_ON_MARGIN, MeshPiece, Occluder, PieceKind},
+            mesh::{EDGE_ON_MARGIN, Fan, MeshPiece, Occluder, PieceKind},
             props::Props,
             stored_chunk::StoredChunk,
         },
@@ -63,6 +63,14 @@ pub struct VisiblePiece {
     /// As a sort key.
     far_depth: u32,
     pub place: PieceRef,
+    /// If it is a box, a bit for each side that is known not to show.
+    hidden_sides: u8,
+}
+
+impl VisiblePiece {
+    pub fn is_hidden(&self, fan: &Fan) -> bool {
+        self.hidden_sides != 0 && self.hidden_sides >> side_facing(fan.plane.truncate()) & 1 == 1
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -158,7 +166,7 @@ impl Visibility {
                             && !small_objects.as_mut().is_some_and(|filter| filter.is_repeat(piece))
                     });
                 }
-                CullNode::Piece(place) => self.visit_piece(scene, view, place),
+                CullNode::Piece(place) => self.visit_piece(scene, frame, place),
                 CullNode::Occluder(place) => self.draw_occluder(scene, view, place),
                 CullNode::MoverOccluder(at) => self.draw_mover(view, &view.movers[at as usize]),
                 CullNode::PropGroup(group) => self.visit_prop_group(&scene.props, frame, group),
@@ -254,12 +262,14 @@ impl Visibility {
         }
     }
 
-    fn visit_piece(&mut self, scene: &GpuScene, view: &View, place: PieceRef) {
-        let (_, piece) = place.resolve(scene);
+    fn visit_piece(&mut self, scene: &GpuScene, frame: &FrameParams, place: PieceRef) {
+        let (view, (_, piece)) = (frame.view, place.resolve(scene));
         if self.hides(&piece.bounds) {
             return;
         }
-        self.pieces.push(VisiblePiece { far_depth: sort_key(view.depths_of(&piece.bounds).end), place });
+        let tests_sides = self.occludes && frame.strategy.culls_hidden_faces && piece.cover == Occluder::Box;
+        let hidden_sides = if tests_sides { self.occlusion.hidden_sides(&piece.bounds) } else { 0 };
+        self.pieces.push(VisiblePiece { far_depth: sort_key(view.depths_of(&piece.bounds).end), place, hidden_sides });
         self.coarse += usize::from(piece.kind == PieceKind::Coarse);
         if self.occludes && piece.cover != Occluder::None {
             self.queue.push(sort_key(depth_past(&piece.bounds, view)), CullNode::Occluder(place));

@@ -85,7 +85,11 @@ impl WarmUp<'_> {
                 for (flash_count, is_fogless, is_sunless) in light_variants() {
                     encoder.flash_count = flash_count;
                     let is_flashed = flash_count > 0;
-                    encoder.draw_surfaces(materials, input, &BatchRun { is_flashed, is_sunless, is_fogless, ..run.clone() })?;
+                    encoder.draw_surfaces(
+                        materials,
+                        input,
+                        &BatchRun { is_flashed, is_sunless, is_fogless, ..run.clone() },
+                    )?;
                     if has_done_enough(encoder) {
                         return Ok(false);
                     }

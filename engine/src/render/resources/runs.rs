@@ -51,7 +51,8 @@ impl<T> RunBuilder<T> {
             self.buckets.resize_with(8 * batch + 8, Vec::new);
         }
         // No shader with flashes leaves out the fog.
-        let light = usize::from(is_flashed) | usize::from(is_sunless) << 1 | usize::from(is_fogless && !is_flashed) << 2;
+        let light =
+            usize::from(is_flashed) | usize::from(is_sunless) << 1 | usize::from(is_fogless && !is_flashed) << 2;
         &mut self.buckets[8 * batch + light]
     }
 
@@ -63,8 +64,9 @@ impl<T> RunBuilder<T> {
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
         // What is flashed or clear of the fog is mostly near the eye, and so hides the most. Else the dearest pixels come last.
-        self.runs
-            .sort_unstable_by_key(|run| (materials.key(run.batch).pass, !run.is_flashed, !run.is_fogless, !run.is_sunless, run.batch));
+        self.runs.sort_unstable_by_key(|run| {
+            (materials.key(run.batch).pass, !run.is_flashed, !run.is_fogless, !run.is_sunless, run.batch)
+        });
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {

@@ -98,3 +98,19 @@ fn a_moving_ring_around_a_pillar_is_lit_as_the_floor_beside_it() {
     let (ring, floor) = (light_of(shot[(0, 0)]), studio.floor_light(&world, 6.0, 0.0));
     assert!(floor.x > 0.5 && (ring - floor).abs().max_element() < 0.15, "{ring} beside {floor}");
 }
+
+#[test]
+fn a_full_store_of_probes_keeps_those_that_are_in_use() {
+    let (world, mut studio) = (site().open(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{SUN}")), Studio::new(1, 1));
+    let model = world.assets().model("GameData/cube.obj").asset;
+    let cube = |x: i32, at: i32| {
+        let place = DVec3::new(x.into(), (at % 8 * 4).into(), (at / 8 * 4).into());
+        Prop::new(model.clone(), None, Placement::new(place, 0.0, 0.0, 0.0), 0.5)
+    };
+    for frame in 0..30 {
+        // Forty stand still and forty jump to new places, each among eight probes of its own.
+        let movers = Vec::from_iter((0..40).flat_map(|at| [cube(100, at), cube(104 + 4 * frame, at)]));
+        studio.shoot_with(&world, crate::camera("0,0,0,90"), |view, _| View { movers: &movers, ..view });
+        assert_eq!(crate::counter("light.probes"), if frame == 0 { 640 } else { 320 }, "in frame {frame}");
+    }
+}

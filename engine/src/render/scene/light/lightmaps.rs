@@ -52,6 +52,8 @@ struct StoredLightmap {
     space: Option<AtlasSpace>,
     fade: Option<Fade>,
     uploaded: Option<UploadKey>,
+    /// Of the frame in which `uploaded` was last checked.
+    all_gains: Option<Stamp>,
     /// Since the last upload that more than the gains called for.
     changes: LightChanges,
 }
@@ -143,9 +145,7 @@ impl Lightmaps {
         // Last, since the atlas may have grown meanwhile.
         self.is_fading = false;
         for at in visible {
-            let id = targets.lighting.visible()[at];
-            self.upload(id, targets);
-            self.is_fading |= self.stored.get(&id).is_some_and(|stored| stored.fade.is_some());
+            self.upload(targets.lighting.visible()[at], targets);
         }
         Ok(())
     }
@@ -202,7 +202,15 @@ impl Lightmaps {
         let fade = from.map(|from| Fade { from, start: Instant::now() });
         self.stored.insert(
             id,
-            StoredLightmap { lightmap, receivers, space, fade, uploaded: None, changes: LightChanges::default() },
+            StoredLightmap {
+                lightmap,
+                receivers,
+                space,
+                fade,
+                uploaded: None,
+                all_gains: None,
+                changes: LightChanges::default(),
+            },
         );
         Ok(has_room)
     }
@@ -227,7 +235,11 @@ impl Lightmaps {
         let Some(stored) = self.stored.get_mut(&id) else { return 0 };
         let fade_step = if targets.wait == LightWait::Final { FADE_STEPS } else { stored.fade_step() };
         stored.fade.take_if(|_| fade_step == FADE_STEPS);
-        let gains = targets.shown.digest(&stored.lightmap, targets.is_sun_apart);
+        self.is_fading |= stored.fade.is_some();
+        let all_gains = targets.shown.gains_stamp();
+        let are_gains_kept = stored.all_gains.replace(all_gains) == Some(all_gains);
+        let kept = stored.uploaded.filter(|_| are_gains_kept);
+        let gains = kept.map_or_else(|| targets.shown.digest(&stored.lightmap), |key| key.gains);
         let key = UploadKey { gains, is_sun_apart: targets.is_sun_apart, fade_step, atlas: self.atlas.generation };
         let old = stored.uploaded.replace(key);
         if old == Some(key) {
