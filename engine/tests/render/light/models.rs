@@ -101,7 +101,7 @@ fn a_moving_ring_around_a_pillar_is_lit_as_the_floor_beside_it() {
 
 #[test]
 fn a_full_store_of_probes_keeps_those_that_are_in_use() {
-    let (world, mut studio) = (site().open(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{SUN}")), Studio::new(1, 1));
+    let (world, mut studio) = (site().open(&format!("{CLEAR_AIR}{DIRECT_LIGHT}{SUN}")), Studio::new(128, 128));
     let model = world.assets().model("GameData/cube.obj").asset;
     let cube = |x: i32, at: i32| {
         let place = DVec3::new(x.into(), (at % 8 * 4).into(), (at / 8 * 4).into());
