@@ -102,14 +102,14 @@ fn statements(
     if let Some(bounds) = session.selection_bounds().filter(|_| is_boxed) {
         extent(ui, session, commands, bounds);
     }
-    if let ([line], Some(Kind::Hull)) = (lines, kinds[0]) {
-        corners::show(ui, session, *line)?;
-    }
     let is_covered = |name: ArgId| {
         is_instances && name == ArgId::Prefab
             || is_boxed && (POSITION.contains(&name) || has_brush && [ArgId::W, ArgId::H, ArgId::D].contains(&name))
     };
     fields::show(ui, session, library, commands, lines, |arg| !is_covered(arg.id) && arg.id != ArgId::Slot)?;
+    if let ([line], Some(Kind::Hull)) = (lines, kinds[0]) {
+        corners::show(ui, session, *line)?;
+    }
     if has_brush {
         widgets::heading(ui, "Surface");
         surface::show(ui, session, library, commands)?;

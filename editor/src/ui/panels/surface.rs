@@ -96,10 +96,10 @@ impl SurfacePanel<'_> {
             (Side::Nz, "-Y"),
         ];
         widgets::row(ui, "Faces", |ui| {
-            ui.spacing_mut().button_padding.x = 1.0;
+            ui.spacing_mut().button_padding.x = 2.5;
             ui.spacing_mut().item_spacing.x = 1.0;
             for (side, name) in sides {
-                if ui.small_button(name).on_hover_text("Selects the faces on that side of each brush").clicked() {
+                if ui.button(name).on_hover_text("Selects the faces on that side of each brush").clicked() {
                     self.session.select_side(side);
                 }
             }
