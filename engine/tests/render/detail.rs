@@ -40,12 +40,16 @@ impl DetailShots {
     }
 
     /// How many pixels are of a kind in one picture, with none of that kind within `reach` of them in the other.
+    /// Those at the border do not count, since their like may lie just outside.
     pub fn strays(&self, reach: u32, is_of_kind: impl Fn([u8; 3]) -> bool) -> usize {
         let (width, height) = self.exact.dimensions();
-        let around = |at: u32, end: u32| at.saturating_sub(reach)..(at + reach + 1).min(end);
+        let is_inside = |x, y| (reach..width - reach).contains(&x) && (reach..height - reach).contains(&y);
+        let around = |at: u32| at - reach..at + reach + 1;
         let count = |one: &RgbImage, other: &RgbImage| {
-            let is_near = |x, y| around(x, width).any(|x| around(y, height).any(|y| is_of_kind(other[(x, y)].0)));
-            one.enumerate_pixels().filter(|(x, y, pixel)| is_of_kind(pixel.0) && !is_near(*x, *y)).count()
+            let is_near = |x, y| around(x).any(|x| around(y).any(|y| is_of_kind(other[(x, y)].0)));
+            one.enumerate_pixels()
+                .filter(|(x, y, pixel)| is_inside(*x, *y) && is_of_kind(pixel.0) && !is_near(*x, *y))
+                .count()
         };
         count(&self.coarse, &self.exact) + count(&self.exact, &self.coarse)
     }

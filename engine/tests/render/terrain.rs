@@ -54,6 +54,15 @@ fn far_terrain_of_any_size_has_fewer_triangles_and_no_cracks() {
 }
 
 #[test]
+fn a_ridge_keeps_its_line_where_cells_are_long_and_twisted() {
+    let (site, mut studio) = (Site::new(), Studio::new(320, 180));
+    let camera = Camera::perspective("-142.225,134.972,2,205.828,0".parse().unwrap(), 60.0);
+    let shots = DetailShots::take(&mut studio, &hills(&site, 300, 35, ""), camera, &[], "lod.tiles");
+    assert!(shots.counted > 0);
+    assert_eq!(shots.gaps(2), 0);
+}
+
+#[test]
 fn the_bed_of_an_opaque_lake_is_left_out_and_no_pixel_changes() {
     let (site, mut studio) = (Site::new(), Studio::new(320, 180));
     let world = hills(&site, 65, 65, "add box 0 0 35 390 0.1 390 uv=world\n");

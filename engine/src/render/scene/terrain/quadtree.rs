@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{U8Vec4, UVec2};
+use glam::{FloatExt, U8Vec4, UVec2};
 
 use crate::world::{TILE_SIDE, Terrain, grid};
 
@@ -175,7 +175,22 @@ fn flatten(terrain: &Terrain, rect: CellRect) -> QuadNode {
             node.highest = node.highest.max(*height);
         }
     }
+    node.error = node.error.max(diagonal_error(terrain, rect));
     node
+}
+
+/// The diagonal of an oblong passes between the vertices, where the ground may twist away from it.
+fn diagonal_error(terrain: &Terrain, rect: CellRect) -> f32 {
+    let CellRect { first, last } = rect;
+    let (size, start, end) = (rect.size(), terrain.height(first), terrain.height(last));
+    let steps = size.max_element();
+    let error_at = |step: u32| {
+        let (before, beyond) = (first + size * step / steps, size * step % steps);
+        let after = before + beyond.min(UVec2::ONE);
+        let ground = terrain.height(before).lerp(terrain.height(after), beyond.max_element() as f32 / steps as f32);
+        (start.lerp(end, step as f32 / steps as f32) - ground).abs()
+    };
+    if size.x == size.y { 0.0 } else { (1..steps).map(error_at).fold(0.0, f32::max) }
 }
 
 /// How far the border between two textures moves if a rectangle is drawn as two triangles.
