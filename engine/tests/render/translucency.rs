@@ -74,7 +74,9 @@ fn a_pane_is_drawn_under_the_water_as_far_as_it_is_sunk() {
 #[test]
 fn random_panes_that_cross_each_other_blend_as_rays_say_standing_or_moving() {
     let mut studio = Studio::new(96, 96);
-    for mut random in seeds(16) {
+    // In these, some panes overlap each other in a cycle.
+    let cyclic = [107, 169, 359, 369].map(fastrand::Rng::with_seed);
+    for mut random in seeds(16).chain(cyclic) {
         let mut text = String::new();
         for colour in ["1,0,0", "0,1,0", "0,0,1", "1,1,0"] {
             let DVec3 { x, y, z } = point_within(&mut random, 3.0);

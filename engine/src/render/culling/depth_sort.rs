@@ -31,6 +31,8 @@ const MOST_FRAGMENTS_OF_A_FACE: usize = 16;
 /// These bound the time that a frame takes. Past them, distance alone orders the remaining pairs.
 const MOST_RECT_TESTS: usize = 2_000_000;
 const MOST_PLANE_TESTS: usize = 50_000;
+/// Once this many overlaps have been measured, a cycle is broken wherever it closes.
+const MOST_MEASURED_OVERLAPS: usize = 500;
 
 /// An item, or what some cuts have left of it.
 #[derive(Clone)]
@@ -98,6 +100,7 @@ pub struct DepthSorter<T> {
     dependencies: Vec<Dependency>,
     crossings: Vec<Crossing>,
     is_visited: Vec<bool>,
+    measured_overlaps: usize,
     waiting: Vec<Waiting>,
     order: Vec<usize>,
 }
@@ -116,6 +119,7 @@ impl<T> Default for DepthSorter<T> {
             dependencies: Vec::new(),
             crossings: Vec::new(),
             is_visited: Vec::new(),
+            measured_overlaps: 0,
             waiting: Vec::new(),
             order: Vec::new(),
         }
@@ -341,13 +345,13 @@ impl<T: Copy> DepthSorter<T> {
         }
     }
 
-    /// Takes the fragments by distance, but each only after those that are behind it. A cycle is broken where it
-    /// closes.
+    /// Takes the fragments by distance, but each only after those that are behind it.
     fn sort_topologically(&mut self) {
         self.dependencies.sort_unstable();
         self.order.clear();
         self.is_visited.clear();
         self.is_visited.resize(self.fragments.len(), false);
+        self.measured_overlaps = 0;
         let mut next_face = 0;
         for farthest in 0..self.fragments.len() {
             self.take_after_dependencies(farthest);
@@ -363,13 +367,39 @@ impl<T: Copy> DepthSorter<T> {
             match self.dependencies.get(top.next).copied() {
                 Some(Dependency { front, back }) if front == top.fragment => {
                     top.next += 1;
-                    self.visit(back);
+                    if self.is_visited[back] && back != front {
+                        self.break_cycle_through(back);
+                    } else {
+                        self.visit(back);
+                    }
                 }
                 _ => {
                     self.order.push(top.fragment);
                     self.waiting.pop();
                 }
             }
+        }
+    }
+
+    /// If the fragment is waiting for itself, drops the dependency in that cycle whose two fragments overlap least.
+    fn break_cycle_through(&mut self, fragment: usize) {
+        if self.measured_overlaps >= MOST_MEASURED_OVERLAPS {
+            return;
+        }
+        let Some(first) = self.waiting.iter().position(|waiting| waiting.fragment == fragment) else { return };
+        self.measured_overlaps += self.waiting.len() - first;
+        let sizes = self.waiting.iter().enumerate().skip(first).map(|(at, waiting)| {
+            let Dependency { front, back } = self.dependencies[waiting.next - 1];
+            let [front, back] = [&self.fragments[front], &self.fragments[back]];
+            let (face, other) = if front.plane.is_some() { (front, back) } else { (back, front) };
+            (at, self.hulls.overlap_size(&face.hull, &other.hull, self.viewpoint))
+        });
+        let Some((weakest, _)) = sizes.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+        // One that leads to its own fragment keeps its place in the list, and holds nothing up.
+        let dependency = &mut self.dependencies[self.waiting[weakest].next - 1];
+        dependency.back = dependency.front;
+        for waiting in self.waiting.drain(weakest + 1..) {
+            self.is_visited[waiting.fragment] = false;
         }
     }
 

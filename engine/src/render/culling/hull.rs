@@ -118,16 +118,38 @@ impl HullPool {
     /// Whether, as seen from the viewpoint, all of `other` lies beyond an edge of `polygon`.
     pub fn is_beside(&self, polygon: &Hull, other: &Hull, viewpoint: DVec4) -> bool {
         const MARGIN: f64 = 1e-3;
-        edges(self.places(polygon)).any(|[from, to]| {
-            let [from, to] = [self.points[from], self.points[to]];
-            let toward_eye = viewpoint.xyz() - from * viewpoint.w;
-            let Some(normal) = (to - from).cross(toward_eye).try_normalize() else { return false };
-            let plane = Plane::through(from, normal);
+        edges(self.places(polygon)).filter_map(|edge| self.plane_of_sight(edge, viewpoint)).any(|plane| {
             matches!(
                 (self.side(polygon, &plane, MARGIN), self.side(other, &plane, MARGIN)),
                 (PlaneSide::Front, PlaneSide::Behind) | (PlaneSide::Behind, PlaneSide::Front)
             )
         })
+    }
+
+    /// Through an edge and the viewpoint.
+    fn plane_of_sight(&self, edge: [usize; 2], viewpoint: DVec4) -> Option<Plane> {
+        let [from, to] = edge.map(|at| self.points[at]);
+        let toward_eye = viewpoint.xyz() - from * viewpoint.w;
+        Some(Plane::through(from, (to - from).cross(toward_eye).try_normalize()?))
+    }
+
+    /// About how large the part of `other` that is in line with `polygon` looks from the viewpoint.
+    pub fn overlap_size(&mut self, polygon: &Hull, other: &Hull, viewpoint: DVec4) -> f64 {
+        let middle = self.points(polygon).iter().sum::<DVec3>() / self.points(polygon).len() as f64;
+        let mut part = other.clone();
+        for edge in edges(self.places(polygon)) {
+            if let Some(plane) = self.plane_of_sight(edge, viewpoint) {
+                part = self.add_clipped(&part, &if plane.distance(middle) < 0.0 { plane.flipped() } else { plane });
+            }
+        }
+        let sides = self.outlines[part.0].iter().map(|outline| {
+            let sight = |at: usize| (self.points[at] * viewpoint.w - viewpoint.xyz()).normalize_or_zero();
+            // In perspective, directions span a solid angle. In a flat view, points span an area.
+            let seen = |at: usize| if viewpoint.w == 0.0 { self.points[at] } else { sight(at) };
+            let spanned = edges(outline.clone()).map(|[from, to]| seen(from).cross(seen(to)).dot(sight(outline.start)));
+            spanned.sum::<f64>().abs()
+        });
+        sides.sum()
     }
 
     /// Around what of the hull is on the screen and beyond the near plane.
