@@ -50,6 +50,10 @@ pub fn run(every: u64, args: &ClientArgs, launch: LaunchRequest, config: &Config
         // Loading the next level is no frame.
         let changes_level = game.simulation.destination().is_some();
         if changes_level || !step.is_multiple_of(every) {
+            // It takes two steps to see what has come to rest, and to give that its own layer of shadows.
+            if (step + 1).is_multiple_of(every) {
+                draw(&mut output, &game)?;
+            }
             game.step();
             // In play, shadow maps and light are one step old. Catching up on skipped steps must not be measured.
             untimed_frames = untimed_frames.max(1);
