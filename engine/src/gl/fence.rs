@@ -52,6 +52,14 @@ impl Gpu {
             unsafe { gl.delete_sync(oldest) };
             fences.pending.pop_front();
             fences.done += 1;
+            // A driver's threads name themselves as they start, so only now are they sure to be found.
+            #[cfg(target_os = "linux")]
+            if fences.done == 1
+                && self.is_software()
+                && let Err(error) = super::raster_threads::pin()
+            {
+                log::debug!("the rasteriser's threads are not pinned: {error}");
+            }
         }
     }
 }

@@ -16,6 +16,8 @@ mod headless;
 mod multisample;
 mod program;
 mod query;
+#[cfg(target_os = "linux")]
+mod raster_threads;
 mod rect;
 mod sampler_reset;
 mod state;
