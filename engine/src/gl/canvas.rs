@@ -121,6 +121,21 @@ impl Gpu {
         self.set_target(canvas.framebuffer, canvas.area(), None);
     }
 
+    /// How many times as wide as a canvas its viewport had best be. A GPU has a guard band of its own. llvmpipe has
+    /// none, and sends hundreds of triangles down a slow path for each one that crosses the viewport's edge.
+    pub fn guard_band(&self, size: UVec2) -> u32 {
+        /// It is odd, so that the canvas lies on whole pixels.
+        const SCALE: u32 = 3;
+        // OpenGL promises viewports as large as its textures.
+        if self.is_software() && size.max_element() * SCALE <= self.capacity().texture_side { SCALE } else { 1 }
+    }
+
+    /// The canvas shows the middle of a viewport that is `scale` times as wide and as high.
+    pub fn draw_with_guard_band(&self, canvas: Canvas, scale: u32) {
+        let (size, scale) = (canvas.size.as_ivec2(), scale as i32);
+        self.set_target(canvas.framebuffer, Rect::new(-size * (scale / 2), size * scale), None);
+    }
+
     /// Draws that follow fill the canvas, but change only this area.
     pub fn draw_within(&self, canvas: Canvas, area: Rect) {
         self.set_target(canvas.framebuffer, canvas.area(), Some(area));

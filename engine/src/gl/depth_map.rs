@@ -6,6 +6,7 @@ use super::{
     buffer::GpuBuffer,
     rect::Rect,
     state::DrawState,
+    texel_buffer::ROW_PADDING,
     texture::{GpuTexture, TableFormat},
 };
 use crate::profile_scope;
@@ -55,11 +56,16 @@ impl DepthMap {
 
     /// For this many of its first layers.
     pub fn add_buffer(&mut self, layers: usize) -> Result<(), GlError> {
-        let texels = self.size.element_product() as usize * layers;
+        let texels = (self.stride() * self.size.y) as usize * layers;
         let buffer = GpuBuffer::new(&self.gpu, texels * size_of::<u32>())?;
         let table = GpuTexture::table(&self.gpu, TableFormat::FourBytes, &buffer)?;
         self.buffer = Some((buffer, table));
         Ok(())
+    }
+
+    /// How far apart the rows start in its buffer.
+    fn stride(&self) -> i32 {
+        self.size.x + ROW_PADDING as i32
     }
 
     pub fn is_buffered(&self) -> bool {
@@ -74,13 +80,13 @@ impl DepthMap {
     pub fn publish(&self, layer: usize, area: Rect) {
         let Some((buffer, _)) = &self.buffer else { return };
         let (gl, IVec2 { x, y }, size) = (self.gpu.glow(), area.min, area.size());
-        let first = (layer as i32 * self.size.y + y) * self.size.x + x;
+        let first = (layer as i32 * self.size.y + y) * self.stride() + x;
         let into = PixelPackData::BufferOffset(first as u32 * size_of::<u32>() as u32);
         profile_scope!(DRIVER);
         unsafe {
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffers[layer]));
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
-            gl.pixel_store_i32(glow::PACK_ROW_LENGTH, self.size.x);
+            gl.pixel_store_i32(glow::PACK_ROW_LENGTH, self.stride());
             gl.read_pixels(x, y, size.x, size.y, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT, into);
             gl.pixel_store_i32(glow::PACK_ROW_LENGTH, 0);
             gl.bind_buffer(glow::PIXEL_PACK_BUFFER, None);

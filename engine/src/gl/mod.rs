@@ -44,7 +44,7 @@ pub use rect::Rect;
 pub use state::{Blend, CLIP_PLANES, Depth, DrawState};
 pub use stream::StreamBuffer;
 pub use target::{Precision, RenderTarget};
-pub use texel_buffer::{TexelBuffer, TexelBytes};
+pub use texel_buffer::{ROW_PADDING, TexelBuffer, TexelBytes};
 pub use texture::{Filter, GpuTexture, TableFormat, WrapMode, halved};
 
 use crate::{diagnostics::GPU_WAIT, profile_scope};

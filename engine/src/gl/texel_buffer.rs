@@ -10,6 +10,9 @@ use super::{
 
 pub type TexelBytes = [u8; 4];
 
+/// In texels. Rows that start a power of two apart would compete for the same lines of the processor's cache.
+pub const ROW_PADDING: usize = 16;
+
 /// A buffer texture of four bytes to a texel.
 pub struct TexelBuffer {
     buffer: GpuBuffer,

@@ -95,9 +95,10 @@ impl FrameRenderer {
         }
         scene.props.set_movers(view, &mut scene.store)?;
 
-        self.uniforms.begin(view_uniforms(view, canvas.aspect()));
+        let guard_band = gpu.guard_band(canvas.size);
+        self.uniforms.begin(view_uniforms(view, canvas.aspect(), guard_band));
         let target = pane.post.prepare(&gpu, world, view, canvas, self.uniforms.view())?;
-        let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), is_warm_up };
+        let frame = FrameParams { view, strategy, size: target.size, aspect: canvas.aspect(), guard_band, is_warm_up };
         let emitters = &world.entity_lists().emitters;
 
         self.props.clear();
@@ -152,8 +153,7 @@ impl FrameRenderer {
         let is_sun_in_view = frame.is_warm_up || !frame.strategy.uses_lean_shaders || pane.may_show_sunlight(scene);
         pane.shadows.plan(gpu, &mut planner, is_sun_in_view)?;
         self.encoder.is_sun_in_view = is_sun_in_view;
-        self.encoder.flash_count =
-            set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
+        set_light_uniforms(&scene.light, frame.view, &pane.brushes.visibility, self.uniforms.view());
         self.encoder.begin_frame(frame, scene, pane.post.surface_features())
     }
 
@@ -210,6 +210,7 @@ impl FrameRenderer {
         scene.light.atlas().bind();
         // After the depth maps, or a software rasteriser would go over the picture once more for it.
         encoder.gpu.clear(target, frame.view.background);
+        encoder.gpu.draw_with_guard_band(target, frame.guard_band);
         let brushes = BrushPass::new(store, frame, &pane.brushes, &mut pane.brush_buffers);
         // What is held hides a good part of the world, so it comes first.
         let [held, others] = self.props.split_held(self.solid_props.clone());
@@ -236,6 +237,7 @@ impl FrameRenderer {
         {
             profile_scope!("world.entities");
             brushes.draw_terrain(encoder, &pane.brushes.terrain.runs)?;
+            brushes.draw_after_terrain(encoder)?;
             draw_props(encoder, Pass::Masked)?;
         }
         brushes.draw(encoder, Pass::Backdrop)?;
@@ -245,6 +247,8 @@ impl FrameRenderer {
             encoder.draw_sky()?;
         }
         self.translucent_pass.draw(encoder, scene, &self.translucent, &mut props, &self.uniforms)?;
-        self.overlays.draw(encoder, frame.view.overlays)
+        self.overlays.draw(encoder, frame.view.overlays)?;
+        encoder.gpu.draw_into(target);
+        Ok(())
     }
 }

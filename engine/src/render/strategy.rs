@@ -104,6 +104,8 @@ pub struct FrameParams<'a> {
     pub size: UVec2,
     /// Of the canvas.
     pub aspect: f64,
+    /// How many times as wide as the picture its viewport is.
+    pub guard_band: u32,
     /// Every shader that later frames may need is tried in this one.
     pub is_warm_up: bool,
 }

@@ -52,7 +52,7 @@ pub struct View<'a> {
     pub removed_movers: &'a [ObjectId],
     /// What the viewer holds. Walls never cut it, and it casts no shadow.
     pub held: &'a [Prop],
-    /// Point lights of the moment. The first eight count.
+    /// Point lights of the moment. The first eight count, and they are cheapest from near to far.
     pub flashes: &'a [Light],
     /// The lights that have been switched, and whether they are now on.
     pub light_switches: &'a [(SwitchName, bool)],
@@ -124,22 +124,6 @@ impl<'a> View<'a> {
 
     pub(super) fn is_multisampled(&self) -> bool {
         self.settings.has_msaa && self.shows(System::Postfx)
-    }
-
-    /// Whether a light of the moment reaches a box.
-    pub(super) fn is_flashed(&self, bounds: &Aabb) -> bool {
-        self.flashes.iter().any(|flash| flash.reach().is_none_or(|reach| reach.touches(bounds)))
-    }
-
-    pub(super) fn is_before_fog(&self, bounds: &Aabb) -> bool {
-        let farthest = (bounds.centre() - self.camera.eye).abs() + bounds.size() / 2.0;
-        farthest.length() < f64::from(self.atmosphere.fog.start)
-    }
-
-    /// The plane is its normal, and minus its offset.
-    pub(super) fn flash_reaches_plane(&self, plane: DVec4) -> bool {
-        let distance = |flash: &Light| plane.dot(flash.position.extend(1.0)).abs();
-        self.flashes.iter().any(|flash| flash.radius.is_none_or(|radius| distance(flash) < radius))
     }
 
     pub(super) fn shows_pass(&self, pass: Pass) -> bool {

@@ -53,6 +53,13 @@ pub struct Fog {
     pub end: f32,
 }
 
+impl Fog {
+    /// From where it starts to where it may be whole.
+    pub fn ramp_length(&self) -> f64 {
+        f64::from(self.end - self.start).max(0.001)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reverb {
     /// The echo's share of the sound, from 0 to 1.

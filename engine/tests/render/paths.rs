@@ -10,7 +10,7 @@ use ozone_engine::{
     document::Edit,
     geometry::Placement,
     render::{RenderSettings, View},
-    world::{Prop, World},
+    world::{Light, Prop, World},
 };
 
 use crate::{
@@ -227,17 +227,17 @@ fn the_hidden_faces_of_overlapping_brushes_are_left_out_and_no_pixel_changes() {
 }
 
 #[test]
-fn what_lies_before_the_fog_is_drawn_without_it_and_no_pixel_changes() {
+fn fog_is_left_out_or_found_at_vertices_where_that_changes_no_pixel() {
     let boxes =
         String::from_iter((0..60).map(|at| format!("add box {} {} 0 3 3 3\n", 6 + at / 6 * 5, at % 6 * 5 - 12)));
     let (mut studio, camera) = (Studio::new(320, 180), crate::camera("0,0,9,90,-20"));
     let world = coarsely_lit(World::from_text(&format!("light directional 3 5 9 255 255 255 1\n{boxes}")).unwrap());
     let mut atmosphere = world.atmosphere_at(DVec3::ZERO);
-    // The camera stays, so the second start also shows that no list outlasts a change of fog.
-    for (start, calls) in [(30.0, 2), (1.0, 1)] {
+    // The camera stays, so this also shows that no list outlasts a change of fog.
+    for (start, density, calls) in [(30.0, 1.0, 2), (1.0, 1.0, 1), (1.0, 0.015, 2), (20.0, 0.015, 3)] {
         atmosphere.fog.start = start;
         atmosphere.fog.end = start + 5.0;
-        atmosphere.fog.density = 1.0;
+        atmosphere.fog.density = density;
         let [lean, full] = [(0, &[][..]), (1, &[System::Lean])].map(|(pane, off)| {
             let (switches, settings) = (Switches::all_but(off), RenderSettings::period());
             let view = View { pane, switches, settings, ..View::new(camera, &atmosphere) };
@@ -245,5 +245,21 @@ fn what_lies_before_the_fog_is_drawn_without_it_and_no_pixel_changes() {
         });
         crate::assert_same(&lean.0, &full.0, start);
         assert_eq!(lean.1, calls);
+    }
+}
+
+#[test]
+fn each_surface_shows_every_flash_that_reaches_it() {
+    let (world, mut studio) = (maze(8), Studio::new(160, 90));
+    for mut random in seeds(12) {
+        let camera = path(random.fork(), 35.0, 1).next().unwrap();
+        let flashes = Vec::from_iter((0..random.usize(1..9)).map(|_| {
+            let position = camera.eye + camera.forward() * 12.0 + point_within(&mut random, 12.0);
+            Light::point(position, Vec3::splat(2.0), 2.0 + 8.0 * random.f64())
+        }));
+        let [lean, all] = [&[][..], &[System::Lean]]
+            .map(Switches::all_but)
+            .map(|switches| studio.shoot_with(&world, camera, |view, _| View { switches, flashes: &flashes, ..view }));
+        crate::assert_same(&lean, &all, camera.pose());
     }
 }

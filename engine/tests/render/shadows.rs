@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3};
 use image::RgbImage;
 use ozone_engine::{
     camera::{Camera, Pose},
@@ -62,6 +62,26 @@ fn the_suns_shadow_falls_sharply_where_rays_say_and_lets_nothing_through() {
         }
     }
     assert!(dark > 100);
+}
+
+#[test]
+fn a_creatures_shadow_is_its_outline_as_the_sun_sees_it() {
+    const SIDE: u32 = 256;
+    let mut studio = Studio::new(SIDE, SIDE);
+    let (ground, nothing) = (world(SUN), World::from_text("").unwrap());
+    let model = ground.assets().model("GameData/Models/Npc/Trooper.glb").asset;
+    let movers = [Prop::new(model, None, Placement::new(DVec3::new(9.0, 0.0, 7.5), 40.0, 0.0, 0.0), 1.0)];
+    let above = Camera::perspective("0,0,5,0,-90".parse().unwrap(), 90.0);
+    let [lit, shaded] = [&[][..], &movers].map(|movers| studio.shadowed(&ground, above, movers, &[System::Lod]));
+    let dark = lit.pixels().zip(shaded.pixels()).filter(|(lit, shaded)| shaded[0] < lit[0] / 4 * 3).count();
+
+    let from_the_sun = Camera::orthographic("9,0,9,270,-45".parse().unwrap(), 10.0, 50.0);
+    let seen =
+        studio.shoot_with(&nothing, from_the_sun, |view, _| View { movers: &movers, background: Vec3::Y, ..view });
+    let covered = seen.pixels().filter(|pixel| pixel.0 != [0, 255, 0]).count();
+    // Both pictures are 10 units wide, and the ground lies at 45 degrees to the light.
+    let share = dark as f64 / (covered as f64 * std::f64::consts::SQRT_2);
+    assert!(covered > 500 && (share - 1.0).abs() < 0.03, "{dark} are dark, and {covered} covered");
 }
 
 #[test]

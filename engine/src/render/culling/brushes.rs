@@ -25,6 +25,7 @@ use crate::{
         view::{Shading, View},
     },
     stamp::Stamp,
+    world::Fog,
 };
 
 /// A GPU draws this many pieces faster than the CPU could find that they are hidden.
@@ -43,7 +44,7 @@ struct ContentKey {
     hidden: u64,
     may_draw_whole: bool,
     has_sun_shadows: bool,
-    fog_start: f32,
+    fog: Fog,
     is_multisampled: bool,
     size: UVec2,
     aspect: f64,
@@ -88,7 +89,7 @@ impl VisibleBrushes {
             hidden: view.hidden_digest(),
             may_draw_whole: frame.strategy.may_draw_whole_chunks && filter.matches_static_indices(),
             has_sun_shadows: view.shows_sun_shadows(),
-            fog_start: view.atmosphere.fog.start,
+            fog: view.atmosphere.fog,
             is_multisampled: view.is_multisampled(),
             size: frame.size,
             aspect: frame.aspect,
@@ -113,8 +114,7 @@ impl VisibleBrushes {
         self.hidden_faces.clear();
         let has_few = self.visibility.pieces.len() <= MOST_FOR_SPANS;
         if frame.strategy.culls_hidden_faces && has_few && !self.draws_whole_chunks {
-            let pieces = self.visibility.pieces.iter().map(|visible| visible.place.resolve(scene));
-            self.hidden_faces.start(frame, pieces, self.terrain.triangles(scene));
+            self.hidden_faces.start(scene, frame, &self.visibility.pieces, self.terrain.triangles(scene));
         }
     }
 
@@ -141,7 +141,8 @@ impl VisibleBrushes {
         if is_stale {
             self.hidden_faces.finish();
             self.faces.gather(scene, frame, &self.visibility, &self.hidden_faces, filter, self.draws_whole_chunks);
-            self.terrain.list(scene, frame.view, &self.hidden_faces, &mut self.faces.indices.items);
+            let flashes = &self.visibility.flashes;
+            self.terrain.list(scene, frame.view, flashes, &self.hidden_faces, &mut self.faces.indices.items);
         }
         is_stale
     }

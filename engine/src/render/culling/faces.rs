@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use glam::{DVec2, Vec4};
 
-use super::{hidden_faces::HiddenFaces, visibility::Visibility};
+use super::{fog::fog_mode, hidden_faces::HiddenFaces, visibility::Visibility};
 use crate::{
     document::Side,
     geometry::Aabb,
@@ -12,7 +12,7 @@ use crate::{
     render::{
         resources::{
             materials::Materials,
-            runs::{BatchRun, RunBuilder},
+            runs::{BatchRun, RunBuilder, RunLighting},
         },
         scene::{
             GpuScene,
@@ -99,7 +99,7 @@ pub struct OrderedFace {
     pub call: DirectCall,
     pub chunk: u32,
     pub fan: Fan,
-    pub is_flashed: bool,
+    pub flashes: usize,
 }
 
 #[derive(Default)]
@@ -149,25 +149,23 @@ impl FaceList {
             if piece.kind == duplicate {
                 continue;
             }
-            let is_before_fog = view.is_before_fog(&piece.bounds);
-            let is_near_flash = view.is_flashed(&piece.bounds);
-            for fan in
-                chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role) && !visible.is_hidden(fan))
-            {
+            let fog = fog_mode(view, &piece.bounds);
+            let near_flashes = visibility.flashes.reaching(&piece.bounds);
+            for fan in chunk.fans[piece.fans()].iter().filter(|fan| filter.has_role(fan.role)) {
                 let batch = materials.batch_id(fan.material);
                 let key = materials.key(batch);
-                let is_culled = !key.is_two_sided && filter.faces_away(fan) || hidden.contains(fan);
+                let is_culled = !key.is_two_sided && filter.faces_away(fan) || hidden.contains(visible, fan);
                 if is_culled || !filter.has_pass(key.pass) || skips_static && is_static(piece, fan, materials) {
                     continue;
                 }
                 self.counts.faces += 1;
-                let is_flashed = is_near_flash && view.flash_reaches_plane(fan.plane.as_dvec4());
+                let flashes = visibility.flashes.reaching_plane(near_flashes, fan.plane.as_dvec4()).shader_count();
                 let is_sunless = sunlit.is_some_and(|sunlit| !sunlit.contains(fan.first));
-                let is_fogless = is_before_fog && key.features.is_empty();
                 self.has_sunlit |= !is_sunless;
                 let needs_order = key.pass >= Pass::Backdrop;
                 if is_pooled && !needs_order {
-                    emit(fan, view, self.indices.bucket_by_light(batch, [is_flashed, is_sunless, is_fogless]));
+                    let lighting = RunLighting { flashes, is_sunless, fog }.with_a_shader(key.features);
+                    emit(fan, view, self.indices.bucket(batch, lighting));
                     continue;
                 }
                 let side = if piece.is_fast { 0 } else { Side::facing(fan.plane.truncate().as_dvec3()) as u32 };
@@ -177,7 +175,7 @@ impl FaceList {
                     call: DirectCall { piece: order, side },
                     chunk: visible.place.chunk,
                     fan: *fan,
-                    is_flashed,
+                    flashes,
                 });
             }
         }
@@ -202,10 +200,9 @@ impl FaceList {
             for face in faces {
                 emit(&face.fan, frame.view, &mut self.indices.items);
             }
-            self.indices.runs.push(BatchRun {
-                is_flashed: faces.iter().any(|face| face.is_flashed),
-                ..BatchRun::new(materials.batch_id(faces[0].fan.material), start..self.indices.items.len())
-            });
+            let mut run = BatchRun::new(materials.batch_id(faces[0].fan.material), start..self.indices.items.len());
+            run.lighting.flashes = faces.iter().map(|face| face.flashes).max().unwrap_or(0);
+            self.indices.runs.push(run);
         }
     }
 }

@@ -10,14 +10,15 @@ use super::{
     edge_scan::centres,
     projector::{PIXEL_MARGIN, Projector, ScreenBox, side_facing, side_of_box},
     span_culler::{ScreenShape, ScreenShapes, SpanCuller},
+    visibility::VisiblePiece,
 };
 use crate::{
     geometry::Aabb,
     profile_count, profile_scope,
     render::{
         scene::{
-            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, MeshPiece, Occluder, PieceKind},
-            stored_chunk::StoredChunk,
+            GpuScene,
+            mesh::{EDGE_ON_MARGIN, FaceRole, Fan, Occluder, PieceKind},
         },
         strategy::FrameParams,
     },
@@ -41,8 +42,9 @@ pub struct HiddenFaces {
 }
 
 impl HiddenFaces {
-    pub fn contains(&self, fan: &Fan) -> bool {
-        self.hidden.contains(&fan.first)
+    /// It includes the sides of boxes that were known to be hidden before.
+    pub fn contains(&self, piece: &VisiblePiece, fan: &Fan) -> bool {
+        piece.is_hidden(fan) || self.hidden.contains(&fan.first)
     }
 
     /// By its place among those that [`Self::start`] was given.
@@ -59,17 +61,18 @@ impl HiddenFaces {
     }
 
     /// The work goes on in the background until [`Self::finish`]. A triangle that is `None` is left untested.
-    pub fn start<'a>(
+    pub fn start(
         &mut self,
+        scene: &GpuScene,
         frame: &FrameParams,
-        pieces: impl Iterator<Item = (&'a StoredChunk, &'a MeshPiece)>,
+        pieces: &[VisiblePiece],
         triangles: impl Iterator<Item = Option<[DVec3; 3]>>,
     ) {
         profile_scope!("ozone.hiddenFaces");
         {
             let mut shapes = self.culler.shapes();
             let mut builder = ShapeBuilder::new(frame, &mut shapes, &mut self.may_show);
-            pieces.for_each(|(chunk, piece)| builder.add_piece(chunk, piece, &mut self.fans));
+            pieces.iter().for_each(|visible| builder.add_piece(scene, visible, &mut self.fans));
             let first = builder.may_show.len();
             triangles.for_each(|triangle| builder.add_triangle(triangle));
             self.triangles = first..self.may_show.len();
@@ -112,7 +115,8 @@ impl<'a> ShapeBuilder<'a> {
     }
 
     /// Adds to `tested` the first vertex and the shape of each of its fans.
-    fn add_piece(&mut self, chunk: &StoredChunk, piece: &MeshPiece, tested: &mut Vec<(u32, usize)>) {
+    fn add_piece(&mut self, scene: &GpuScene, visible: &VisiblePiece, tested: &mut Vec<(u32, usize)>) {
+        let (chunk, piece) = visible.place.resolve(scene);
         let fans = &chunk.fans[piece.fans()];
         let start = match piece.cover {
             // Its sections stand for it.
@@ -128,7 +132,7 @@ impl<'a> ShapeBuilder<'a> {
         for fans in fans.chunk_by(|a, b| start.is_none() && a.plane == b.plane) {
             let plane = fans[0].plane.as_dvec4();
             let height = plane.dot(self.projector.eye.extend(1.0));
-            if fans[0].role == FaceRole::Buried || height <= f64::from(EDGE_ON_MARGIN) {
+            if fans[0].role == FaceRole::Buried || height <= f64::from(EDGE_ON_MARGIN) || visible.is_hidden(&fans[0]) {
                 continue;
             }
             tested.extend(fans.iter().map(|fan| (fan.first, self.may_show.len())));
@@ -179,7 +183,8 @@ impl<'a> ShapeBuilder<'a> {
 
     fn add_box(&mut self, bounds: &Aabb) {
         // Or a face in the plane of one of its sides could hide it, by rounding.
-        match self.projector.screen_box(&bounds.grown(EDGE_ON_MARGIN.into()), PIXEL_MARGIN) {
+        let corners = self.projector.project_box(&bounds.grown(EDGE_ON_MARGIN.into()));
+        match self.projector.screen_box(&corners, PIXEL_MARGIN) {
             Some(reach) if reach.columns.is_empty() => self.add_untested(false),
             Some(reach) => self.add_reach(reach, false),
             None => self.add_untested(true),

@@ -5,6 +5,8 @@ pub mod casters;
 mod depth_sort;
 mod edge_scan;
 pub mod faces;
+pub mod flashes;
+mod fog;
 mod hidden_faces;
 mod horizon;
 mod hull;

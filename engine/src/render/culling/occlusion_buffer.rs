@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::{
     edge_scan::EdgeScanner,
-    projector::{PIXEL_MARGIN, Projector, ScreenBox, front_sides, side_of_box},
+    projector::{PIXEL_MARGIN, ProjectedBox, Projector, ScreenBox, front_sides, side_of_box},
 };
 use crate::{camera::Camera, geometry::Aabb};
 
@@ -50,29 +50,35 @@ impl OcclusionBuffer {
 
     /// Whether every pixel that the box could touch is covered. It must lie behind all that has covered any.
     pub fn hides(&self, bounds: &Aabb) -> bool {
-        self.all_words(bounds, |word, mask, _| self.bits[word] & mask == mask)
+        self.covers(&self.projector.project_box(bounds))
     }
 
-    /// A bit for each side of a box that is turned toward the eye, and hidden in that sense.
-    pub fn hidden_sides(&self, bounds: &Aabb) -> u8 {
-        let is_front = front_sides(bounds, self.projector.eye);
-        let is_hidden = |side: usize| {
-            let (axis, mut flat) = (side / 2, *bounds);
-            flat.min[axis] = [bounds.min, bounds.max][side % 2][axis];
-            flat.max[axis] = flat.min[axis];
-            self.hides(&flat)
-        };
-        (0..6).filter(|side| is_front[*side] && is_hidden(*side)).map(|side| 1 << side).sum()
+    /// A bit for each side of a box that is turned toward the eye, and hidden in that sense. `None` if all of those are.
+    pub fn hidden_sides(&self, bounds: &Aabb) -> Option<u8> {
+        let (corners, is_front) = (self.projector.project_box(bounds), front_sides(bounds, self.projector.eye));
+        let (mut front, mut hidden) = (0, 0);
+        for side in (0..6).filter(|side| is_front[*side]) {
+            front |= 1 << side;
+            hidden |= u8::from(self.covers(&corners.side(side))) << side;
+        }
+        (front == 0 || hidden != front).then_some(hidden)
+    }
+
+    #[inline]
+    fn covers(&self, corners: &ProjectedBox) -> bool {
+        self.all_words(corners, |word, mask, _| self.bits[word] & mask == mask)
     }
 
     /// The same as [`Self::hides`] for a box at any depth. It finds less hidden, since a word has only one depth.
     pub fn hides_at_its_depth(&self, bounds: &Aabb) -> bool {
-        self.all_words(bounds, |word, mask, nearest| self.bits[word] & mask == mask && self.depths[word] <= nearest)
+        let corners = self.projector.project_box(bounds);
+        self.all_words(&corners, |word, mask, nearest| self.bits[word] & mask == mask && self.depths[word] <= nearest)
     }
 
     /// `test` gets each word under the box, the box's bits in it, and its nearest depth.
-    fn all_words(&self, bounds: &Aabb, test: impl Fn(usize, u64, f32) -> bool) -> bool {
-        let Some(ScreenBox { columns, rows, nearest }) = self.projector.screen_box(bounds, self.margin) else {
+    #[inline]
+    fn all_words(&self, corners: &ProjectedBox, test: impl Fn(usize, u64, f32) -> bool) -> bool {
+        let Some(ScreenBox { columns, rows, nearest }) = self.projector.screen_box(corners, self.margin) else {
             return false;
         };
         // The top is what most often shows over other things.

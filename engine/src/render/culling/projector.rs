@@ -11,11 +11,29 @@ use crate::{camera::Camera, geometry::Aabb};
 pub const PIXEL_MARGIN: f32 = 0.1;
 
 /// The pixels that something could touch, and its least depth.
-#[derive(Clone)]
 pub struct ScreenBox {
     pub columns: Range<u32>,
     pub rows: Range<u32>,
     pub nearest: f32,
+}
+
+/// The four corners of a box's bottom, and those of its top.
+pub struct ProjectedBox {
+    across: [Vec4; 2],
+    up: [Vec4; 2],
+    depths: [Vec4; 2],
+}
+
+impl ProjectedBox {
+    /// As a flat box.
+    #[inline(always)]
+    pub fn side(&self, side: usize) -> Self {
+        let of_side = |[bottom, top]: [Vec4; 2]| {
+            let all = [bottom.to_array(), top.to_array()];
+            [Vec4::from_array(SIDES[side].map(|(corner, _)| all[corner / 4][corner % 4])); 2]
+        };
+        Self { across: of_side(self.across), up: of_side(self.up), depths: of_side(self.depths) }
+    }
 }
 
 #[derive(Default)]
@@ -38,26 +56,31 @@ impl Projector {
         Self { size, eye: camera.eye, projection, near: camera.near }
     }
 
-    /// It is grown by `margin` pixels. `None` if the near plane may cut it.
     #[inline]
-    pub fn screen_box(&self, bounds: &Aabb, margin: f32) -> Option<ScreenBox> {
+    pub fn project_box(&self, bounds: &Aabb) -> ProjectedBox {
         let corner = (self.projection * (bounds.min - self.eye)).as_vec3();
         let [x, y, z] = [0, 1, 2].map(|axis| (self.projection.col(axis) * bounds.size()[axis]).as_vec3());
         let [across, up, depths] = [0, 1, 2].map(|part| {
             let bottom = corner[part] + Vec4::new(0.0, x[part], y[part], x[part] + y[part]);
             [bottom, bottom + z[part]]
         });
-        let nearest = depths[0].min(depths[1]).min_element();
+        let in_pixels = |[bottom, top]: [Vec4; 2]| [bottom / depths[0], top / depths[1]];
+        ProjectedBox { across: in_pixels(across), up: in_pixels(up), depths }
+    }
+
+    /// It is grown by `margin` pixels. `None` if the near plane may cut it.
+    #[inline]
+    pub fn screen_box(&self, corners: &ProjectedBox, margin: f32) -> Option<ScreenBox> {
+        let nearest = corners.depths[0].min(corners.depths[1]).min_element();
         if nearest < self.near as f32 {
             return None;
         }
         let span = |[bottom, top]: [Vec4; 2], count| {
-            let (bottom, top) = (bottom / depths[0], top / depths[1]);
             let start = bottom.min(top).min_element() - margin;
             let end = bottom.max(top).max_element() + margin;
             centres(start.into(), end.into(), &(0..count))
         };
-        Some(ScreenBox { columns: span(across, self.size.x), rows: span(up, self.size.y), nearest })
+        Some(ScreenBox { columns: span(corners.across, self.size.x), rows: span(corners.up, self.size.y), nearest })
     }
 
     /// Scans a box's silhouette, unless the near plane may cut it.
@@ -118,8 +141,9 @@ pub fn front_sides(bounds: &Aabb, eye: DVec3) -> [bool; 6] {
 
 /// The side of a box that has this normal.
 pub fn side_facing(normal: Vec3) -> usize {
-    let axis = normal.abs().max_position();
-    2 * axis + usize::from(normal[axis] > 0.0)
+    // Each axis gives an odd number, with the side's sign.
+    let signed = normal.dot(Vec3::new(1.0, 3.0, 5.0));
+    (signed.abs() + 0.5) as usize - usize::from(signed < 0.0)
 }
 
 pub fn side_of_box(bounds: &Aabb, side: usize) -> [DVec3; 4] {

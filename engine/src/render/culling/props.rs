@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     casters::{CasterDetail, CasterQuery, Casters},
+    fog::fog_mode,
     lod::LodTolerance,
     sky_portals::SkyPortals,
     visibility::{Visibility, props_within},
@@ -19,7 +20,8 @@ use crate::{
     render::{
         error::RenderError,
         resources::{
-            runs::BatchRun,
+            features::Features,
+            runs::{BatchRun, RunLighting},
             store::TRIANGLES_A_BOX,
             vertex::{Instance, ModelVertexFormat},
         },
@@ -44,6 +46,13 @@ pub struct PartPick {
     depth: u32,
     /// At its level of detail.
     indices: Range<usize>,
+    lighting: RunLighting,
+}
+
+impl PartPick {
+    fn of_caster(part: usize, indices: Range<usize>) -> Self {
+        Self { part, depth: 0, indices, lighting: RunLighting::default() }
+    }
 }
 
 pub struct PropCall {
@@ -100,7 +109,7 @@ impl PropList {
         let view = frame.view;
         let first = self.calls.len();
         for at in props.held() {
-            self.pick_visible(scene, frame, at, 0, 0.0);
+            self.pick_visible(scene, frame, visibility, at, 0, 0.0);
         }
         self.make_calls(scene, frame, CallOutput::Colour);
 
@@ -118,7 +127,7 @@ impl PropList {
             let copies = self.copies.get(&model(at).stamp()).copied().unwrap_or(0);
             let shares_one_call = copies > 1 && copies * model(at).triangle_count() <= TRIANGLES_WORTH_A_CALL;
             let error = if shares_one_call { 0.0 } else { tolerance.for_meshes(&bounds) };
-            self.pick_visible(scene, frame, at, view.near_to_far(&bounds), error);
+            self.pick_visible(scene, frame, visibility, at, view.near_to_far(&bounds), error);
             drawn += 1;
         }
         let is_coarse = |pick: &&PartPick| pick.indices.len() != props.parts[pick.part].run.range.len();
@@ -131,22 +140,40 @@ impl PropList {
     }
 
     /// `error` is what goes unseen, in the world's units.
-    fn pick_visible(&mut self, scene: &GpuScene, frame: &FrameParams, at: usize, depth: u32, error: f32) {
+    fn pick_visible(
+        &mut self,
+        scene: &GpuScene,
+        frame: &FrameParams,
+        visibility: &Visibility,
+        at: usize,
+        depth: u32,
+        error: f32,
+    ) {
         let view = frame.view;
         let placed = &scene.props.placed[at];
+        let lighting = RunLighting {
+            flashes: visibility.flashes.reaching(&scene.props.bounds(at)).shader_count(),
+            is_sunless: view.shows_sun_shadows() && !sees_sun(&placed.light),
+            fog: fog_mode(view, &scene.props.bounds(at)),
+        };
+        let key_of = |part: usize| scene.store.materials.key(scene.props.parts[part].run.batch);
+        let pick = |part, indices| {
+            let lighting = lighting.with_a_shader(key_of(part).features | Features::INSTANCED);
+            PartPick { part, depth, indices, lighting }
+        };
         let eye = viewpoint(&view.camera);
         let toward_eye = eye.truncate() - placed.prop.bounds().centre() * eye.w;
         if let Some((part, indices)) = placed.impostor_within(error, toward_eye) {
             profile_count!("lod.impostors");
-            return self.picked.push(PartPick { part, depth, indices });
+            return self.picked.push(pick(part, indices));
         }
         let error = error / placed.prop.scale() as f32;
         let toward_eye = placed.prop.placement().direction_to_local(toward_eye);
         for (part, stored) in placed.parts.clone().zip(&scene.props.model(at).parts) {
             // Without multi-draws, each order would take a call.
             let sorted = stored.front_to_back(toward_eye).filter(|_| frame.strategy.multi_draws_props);
-            let pick = PartPick { part, depth, indices: sorted.unwrap_or(stored.coarsest_within(error)).clone() };
-            match scene.store.materials.key(scene.props.parts[part].run.batch).pass {
+            let pick = pick(part, sorted.unwrap_or(stored.coarsest_within(error)).clone());
+            match key_of(part).pass {
                 Pass::Blended => self.blended.push(pick),
                 pass if view.shows_pass(pass) => self.picked.push(pick),
                 _ => {}
@@ -192,7 +219,7 @@ impl PropList {
             }
             let casts = |part: usize| query.blocked.by_material(&scene.store.materials, props.parts[part].material);
             if let Some((part, indices)) = placed.impostor_within(detail.error * IMPOSTOR_SHARE, detail.toward_light) {
-                self.picked.extend(casts(part).then_some(PartPick { part, depth: 0, indices }));
+                self.picked.extend(casts(part).then_some(PartPick::of_caster(part, indices)));
                 continue;
             }
             for (part, stored) in placed.parts.clone().zip(&props.model(at).parts).filter(|(part, _)| casts(*part)) {
@@ -200,8 +227,10 @@ impl PropList {
                 let is_large = stored.boxes.len() > FEW_BOXES && !props.is_skinned(at) && indices == stored.indices;
                 if is_large && !volume.holds(&placed.prop.bounds().corners()) {
                     self.list_boxes_within(props, part, volume);
+                } else if scene.store.materials.key(props.parts[part].run.batch).features.contains(Features::MASKED) {
+                    self.picked.push(PartPick::of_caster(part, indices));
                 } else {
-                    self.picked.push(PartPick { part, depth: 0, indices });
+                    self.picked.push(PartPick::of_caster(part, stored.welded(&indices)));
                 }
             }
         }
@@ -242,8 +271,8 @@ impl PropList {
             // In a multi-draw, near props come first whatever their indices. Four bands to each doubling of the depth
             // keep the commands few.
             let band = if frame.strategy.multi_draws_props { pick.depth >> (f32::MANTISSA_DIGITS - 3) } else { 0 };
-            let lights = lights_of(scene, frame.view, part.prop, output);
-            (part.run.batch, scene.props.is_skinned(part.prop), lights, band, pick.indices.start, pick.depth, pick.part)
+            let is_skinned = scene.props.is_skinned(part.prop);
+            (part.run.batch, is_skinned, pick.lighting, band, pick.indices.start, pick.depth, pick.part)
         });
         let first_call = self.calls.len();
         for pick in picked.drain(..) {
@@ -271,20 +300,18 @@ impl PropList {
         self.instances.push(instance);
         let end = self.instances.len();
 
-        let [is_flashed, is_sunless] = lights_of(scene, frame.view, part.prop, output);
         let is_held = props.held().contains(&part.prop);
         let may_join = frame.strategy.shares_calls || output == CallOutput::Depth;
         let is_like = |call: &PropCall| {
             call.run.range == pick.indices
                 && call.run.batch == part.run.batch
                 && call.is_held == is_held
-                && call.run.is_flashed == is_flashed
-                && call.run.is_sunless == is_sunless
+                && call.run.lighting == pick.lighting
         };
         match self.calls[first_call..].last_mut() {
             Some(call) if may_join && is_like(call) => call.instances.end = end,
             _ => self.calls.push(PropCall {
-                run: BatchRun { is_flashed, is_sunless, ..BatchRun::new(part.run.batch, pick.indices) },
+                run: BatchRun { batch: part.run.batch, lighting: pick.lighting, range: pick.indices },
                 instances: end - 1..end,
                 format: part.format,
                 is_skinned,
@@ -324,17 +351,6 @@ impl PropList {
     pub fn check_triangle_count(&self) -> Result<(), RenderError> {
         let count: usize = self.calls.iter().map(|call| call.run.range.len() / 3 * call.instances.len()).sum();
         if count > limits::FRAME_TRIANGLES { Err(RenderError::TooManyTriangles) } else { Ok(()) }
-    }
-}
-
-/// Whether a flash reaches a prop, and whether the sun's shadow maps can be left unread for it.
-fn lights_of(scene: &GpuScene, view: &View, prop: usize, output: CallOutput) -> [bool; 2] {
-    let placed = &scene.props.placed[prop];
-    match output {
-        CallOutput::Colour => {
-            [view.is_flashed(&placed.prop.bounds()), view.shows_sun_shadows() && !sees_sun(&placed.light)]
-        }
-        CallOutput::Depth => [false; 2],
     }
 }
 

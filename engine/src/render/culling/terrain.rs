@@ -3,6 +3,8 @@
 use glam::{DVec2, DVec3};
 
 use super::{
+    flashes::VisibleFlashes,
+    fog::fog_mode,
     hidden_faces::HiddenFaces,
     lod::LodTolerance,
     tessellation::{TerrainViewer, TessellatedTile, Tessellator},
@@ -12,7 +14,7 @@ use crate::{
     geometry::Aabb,
     profile_count, profile_scope,
     render::{
-        resources::runs::{BatchRun, RunBuilder, shifted},
+        resources::runs::{BatchRun, FogMode, RunBuilder, RunLighting, shifted},
         scene::{
             GpuScene,
             terrain::{StoredTerrain, is_below_eye},
@@ -60,30 +62,43 @@ impl TerrainList {
     /// The corners of each triangle, or `None` if a span buffer cannot tell whether it shows.
     pub(super) fn triangles(&self, scene: &GpuScene) -> impl Iterator<Item = Option<[DVec3; 3]>> {
         self.tiles.iter().flat_map(|VisibleTile { terrain, tile, .. }| {
-            let StoredTerrain { terrain, tiles, covers, .. } = &scene.terrains.stored[*terrain];
-            let stored = &tiles[tile.index];
+            let stored = &scene.terrains.stored[*terrain];
             // Where heightmaps run through each other, the driver's rounding decides which shows.
-            let is_testable = terrain.tile_material(tile.index).hides_inside() && covers.is_empty();
-            let corner = |index| terrain.vertex(stored.tree.rect.vertex_at(index - stored.vertices.first as u32));
+            let is_testable = stored.terrain.tile_material(tile.index).hides_inside() && stored.covers.is_empty();
             let triangles = self.unsorted[tile.indices.clone()].as_chunks().0;
-            triangles.iter().map(move |[a, b, c]| is_testable.then(|| [corner(*a), corner(*b), corner(*c)]))
+            triangles.iter().map(move |triangle| is_testable.then(|| corners_of(stored, tile, triangle)))
         })
     }
 
     /// Adds to `indices`.
-    pub(super) fn list(&mut self, scene: &GpuScene, view: &View, hidden: &HiddenFaces, indices: &mut Vec<u32>) {
+    pub(super) fn list(
+        &mut self,
+        scene: &GpuScene,
+        view: &View,
+        flashes: &VisibleFlashes,
+        hidden: &HiddenFaces,
+        indices: &mut Vec<u32>,
+    ) {
         profile_scope!("ozone.gather");
+        let lighting_of = |bounds: &Aabb| RunLighting {
+            flashes: flashes.reaching(bounds).shader_count(),
+            is_sunless: false,
+            fog: fog_mode(view, bounds),
+        };
         let mut places = 0..;
         for VisibleTile { terrain, tile, .. } in &self.tiles {
-            let StoredTerrain { terrain, tiles, materials, .. } = &scene.terrains.stored[*terrain];
+            let terrain @ StoredTerrain { tiles, materials, .. } = &scene.terrains.stored[*terrain];
             let stored = &tiles[tile.index];
+            let of_tile = lighting_of(&tile.bounds);
+            let may_vary = of_tile.flashes > 0 || of_tile.fog == FogMode::PerPixel;
             let triangles = self.unsorted[tile.indices.clone()].as_chunks::<3>().0.iter().zip(&mut places);
             for (triangle, _) in triangles.filter(|(_, at)| !hidden.contains_triangle(*at)) {
                 let corners = triangle.map(|index| index - stored.vertices.first as u32);
                 let batch = if stored.layers.mixes(corners) { materials.mixing_batch } else { materials.plain_batch };
-                let bounds = Aabb::of(corners.map(|corner| terrain.vertex(stored.tree.rect.vertex_at(corner))));
-                let light = [view.is_flashed(&bounds), false, view.is_before_fog(&bounds)];
-                self.by_batch.bucket_by_light(batch, light).extend_from_slice(triangle);
+                let own_lighting = || lighting_of(&Aabb::of(corners_of(terrain, tile, triangle)));
+                let lighting = if may_vary { own_lighting() } else { of_tile };
+                let lighting = lighting.with_a_shader(scene.store.materials.key(batch).features);
+                self.by_batch.bucket(batch, lighting).extend_from_slice(triangle);
             }
         }
         self.by_batch.finish(&scene.store.materials);
@@ -98,6 +113,11 @@ impl TerrainList {
         profile_count!("draw.faces", self.tiles.len());
         profile_count!("lod.tiles", self.tiles.iter().filter(|visible| visible.tile.is_coarse).count());
     }
+}
+
+fn corners_of(stored: &StoredTerrain, tile: &TessellatedTile, triangle: &[u32; 3]) -> [DVec3; 3] {
+    let tile = &stored.tiles[tile.index];
+    triangle.map(|index| stored.terrain.vertex(tile.tree.rect.vertex_at(index - tile.vertices.first as u32)))
 }
 
 struct EyeViewer<'a> {

@@ -185,13 +185,10 @@ impl TranslucentList {
     ) -> TranslucentGeometry {
         let empty_at = |start: usize| start..start;
         match item {
-            TranslucentItem::Face(at) => TranslucentGeometry::Faces(BatchRun {
-                batch: scene.store.materials.batch_id(sources.faces[at].fan.material),
-                is_flashed: false,
-                is_sunless: false,
-                is_fogless: false,
-                range: empty_at(self.face_indices.len()),
-            }),
+            TranslucentItem::Face(at) => TranslucentGeometry::Faces(BatchRun::new(
+                scene.store.materials.batch_id(sources.faces[at].fan.material),
+                empty_at(self.face_indices.len()),
+            )),
             TranslucentItem::PropPart(_) => TranslucentGeometry::Props(empty_at(sources.props.calls.len())),
             TranslucentItem::Emitter(at) => TranslucentGeometry::Particles {
                 blocks: empty_at(self.particles.visible[at].blocks.start),
@@ -216,7 +213,7 @@ impl TranslucentList {
                 let fan = &sources.faces[at].fan;
                 emit(fan, frame.view, &mut self.face_indices);
                 run.range.end = self.face_indices.len();
-                run.is_flashed |= sources.faces[at].is_flashed;
+                run.lighting.flashes = run.lighting.flashes.max(sources.faces[at].flashes);
             }
             (TranslucentItem::PropPart(at), Some(TranslucentGeometry::Props(calls))) => {
                 sources.props.list_blended(scene, frame, at, calls.start);

@@ -9,8 +9,8 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use either::Either;
 
 use super::{
-    horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer, projector::side_facing,
-    small_objects::SmallObjectFilter,
+    flashes::VisibleFlashes, horizon::Horizon, lod::LodTolerance, occlusion_buffer::OcclusionBuffer,
+    projector::side_facing, small_objects::SmallObjectFilter,
 };
 use crate::{
     camera::Frustum,
@@ -119,6 +119,7 @@ pub struct Visibility {
     pub pieces: Vec<VisiblePiece>,
     /// The world's own, near to far.
     pub props: Vec<usize>,
+    pub flashes: VisibleFlashes,
     /// How many groups, pieces and props were found hidden.
     pub occluded: usize,
     /// How many of the pieces have fewer slices than their brush.
@@ -181,6 +182,7 @@ impl Visibility {
             }
         }
         self.pieces.sort_unstable();
+        self.flashes = VisibleFlashes::new(view, |reach| self.may_see(reach));
         true
     }
 
@@ -256,7 +258,9 @@ impl Visibility {
         let is_all_in_view = self.frustum.as_ref().is_none_or(|frustum| frustum.holds(&group.bounds.corners()));
         for at in sought_pieces(stored, group, query) {
             let piece = &stored.pieces[at as usize];
-            if (is_all_in_view || self.is_in_frustum(&piece.bounds.with_cull_margin())) && is_wanted(piece) {
+            let is_in_view = is_all_in_view || self.is_in_frustum(&piece.bounds.with_cull_margin());
+            // Most of what is hidden is so already, and then takes no turn in the queue.
+            if is_in_view && is_wanted(piece) && !self.hides(&piece.bounds) {
                 self.queue.push(view.near_to_far(&piece.bounds), CullNode::Piece(PieceRef { chunk, piece: at }));
             }
         }
@@ -264,11 +268,15 @@ impl Visibility {
 
     fn visit_piece(&mut self, scene: &GpuScene, frame: &FrameParams, place: PieceRef) {
         let (view, (_, piece)) = (frame.view, place.resolve(scene));
-        if self.hides(&piece.bounds) {
+        let hidden_sides = if self.occludes && frame.strategy.culls_hidden_faces && piece.cover == Occluder::Box {
+            self.occlusion.hidden_sides(&piece.bounds)
+        } else {
+            (!self.occludes || !self.occlusion.hides(&piece.bounds)).then_some(0)
+        };
+        let Some(hidden_sides) = hidden_sides else {
+            self.occluded += 1;
             return;
-        }
-        let tests_sides = self.occludes && frame.strategy.culls_hidden_faces && piece.cover == Occluder::Box;
-        let hidden_sides = if tests_sides { self.occlusion.hidden_sides(&piece.bounds) } else { 0 };
+        };
         self.pieces.push(VisiblePiece { far_depth: sort_key(view.depths_of(&piece.bounds).end), place, hidden_sides });
         self.coarse += usize::from(piece.kind == PieceKind::Coarse);
         if self.occludes && piece.cover != Occluder::None {

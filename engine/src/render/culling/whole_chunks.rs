@@ -71,7 +71,7 @@ impl WholeChunks {
         profile_count!("cull.listed", self.chunks.len());
         self.chunks.sort_unstable();
         for run in self.chunks.iter().flat_map(|chunk| scene.chunks.stored[chunk.place].static_runs()) {
-            self.commands.bucket(run.batch, run.is_flashed).push(DrawCommand::new(&run.range));
+            self.commands.bucket(run.batch, run.lighting).push(DrawCommand::new(&run.range));
         }
         self.commands.finish(&scene.store.materials);
         self.listed.clone_from(&self.places);

@@ -6,7 +6,7 @@ use crate::{
     profile_scope,
     render::{
         culling::brushes::VisibleBrushes,
-        resources::{runs::BatchRun, store::GpuStore, vertex::Vertex},
+        resources::{features::Features, materials::BatchKey, runs::BatchRun, store::GpuStore, vertex::Vertex},
         strategy::FrameParams,
     },
     world::Pass,
@@ -63,9 +63,14 @@ impl RunSet<'_> {
     }
 }
 
+/// Opaque water and lava are dear to shade, and their sheets mostly run on under the ground.
+fn follows_terrain(key: &BatchKey) -> bool {
+    key.pass == Pass::Opaque && key.features.contains(Features::FLAGGED)
+}
+
 pub struct BrushPass<'a> {
     store: &'a GpuStore,
-    frame: &'a FrameParams<'a>,
+    all_flashes: usize,
     whole_chunks: Option<RunSet<'a>>,
     faces: RunSet<'a>,
     has_prepass: bool,
@@ -74,7 +79,7 @@ pub struct BrushPass<'a> {
 impl<'a> BrushPass<'a> {
     pub fn new(
         store: &'a GpuStore,
-        frame: &'a FrameParams,
+        frame: &FrameParams,
         visible: &'a VisibleBrushes,
         buffers: &'a mut BrushBuffers,
     ) -> Self {
@@ -90,7 +95,8 @@ impl<'a> BrushPass<'a> {
         let indices = &visible.faces.indices;
         let faces =
             RunSet { runs: &indices.runs, plain_end: indices.plain_items, list: None, arrays: &buffers.face_arrays };
-        Self { store, frame, whole_chunks, faces, has_prepass: frame.strategy.has_prepass }
+        let all_flashes = visible.visibility.flashes.all().shader_count();
+        Self { store, all_flashes, whole_chunks, faces, has_prepass: frame.strategy.has_prepass }
     }
 
     fn sets(&self) -> impl Iterator<Item = &RunSet<'a>> {
@@ -112,10 +118,19 @@ impl<'a> BrushPass<'a> {
         Ok(())
     }
 
+    /// It leaves out what [`Self::draw_after_terrain`] draws.
     pub fn draw(&self, encoder: &mut DrawEncoder, pass: Pass) -> Result<(), GlError> {
+        self.draw_matching(encoder, |key| key.pass == pass && !follows_terrain(key))
+    }
+
+    pub fn draw_after_terrain(&self, encoder: &mut DrawEncoder) -> Result<(), GlError> {
+        self.draw_matching(encoder, follows_terrain)
+    }
+
+    fn draw_matching(&self, encoder: &mut DrawEncoder, test: impl Fn(&BatchKey) -> bool) -> Result<(), GlError> {
         profile_scope!("ozone.draw");
         for set in self.sets() {
-            for run in set.runs.iter().filter(|run| self.store.materials.key(run.batch).pass == pass) {
+            for run in set.runs.iter().filter(|run| test(self.store.materials.key(run.batch))) {
                 self.draw_run(encoder, set, run.clone())?;
             }
         }
@@ -123,12 +138,13 @@ impl<'a> BrushPass<'a> {
     }
 
     fn draw_run(&self, encoder: &mut DrawEncoder, set: &RunSet, mut run: BatchRun) -> Result<(), GlError> {
-        let view = self.frame.view;
         let is_prepassed = self.has_prepass && set.is_plain(&run);
         let source = if is_prepassed { VertexSource::PrepassedBrushes } else { VertexSource::Brushes };
         let input = DrawInput { vertices: &set.arrays.whole, source, list: set.list };
         // A chunk's static indices know nothing of flashes.
-        run.is_flashed |= set.list.is_some() && !view.flashes.is_empty();
+        if set.list.is_some() {
+            run.lighting.flashes = self.all_flashes;
+        }
         encoder.draw_surfaces(&self.store.materials, input, &run)
     }
 }

@@ -11,7 +11,7 @@ use crate::{
             features::Features,
             materials::Materials,
             programs::{Programs, ShaderKey, ShaderKind},
-            runs::BatchRun,
+            runs::{BatchRun, FogMode, RunLighting},
             shader_constants::{FLASHES, SKY_COLUMNS},
             sky::SkyTexture,
         },
@@ -72,7 +72,6 @@ pub struct DrawEncoder {
     shading: Features,
     shows_flashes: bool,
     is_fogless: bool,
-    pub flash_count: usize,
     pub is_sun_in_view: bool,
     uses_lean_shaders: bool,
 }
@@ -88,7 +87,6 @@ impl DrawEncoder {
             shading: Features::empty(),
             shows_flashes: false,
             is_fogless: false,
-            flash_count: 0,
             is_sun_in_view: true,
             uses_lean_shaders: true,
         })
@@ -131,13 +129,13 @@ impl DrawEncoder {
     /// Draws a run as its materials, the lights and the view's shading ask.
     pub fn draw_surfaces(&mut self, materials: &Materials, input: DrawInput, run: &BatchRun) -> Result<(), GlError> {
         let key = materials.key(run.batch);
-        let is_lean = self.uses_lean_shaders && !run.is_flashed;
+        let is_lean = self.uses_lean_shaders && run.lighting.flashes == 0;
         profile_count!("draw.lean", usize::from(is_lean));
         let of_source = input.source.features();
         let mut features = key.features | of_source | self.shading;
         // Each shader takes time and memory to compile, so only plain materials, which fill most pixels, have them all.
         let is_plain = key.features.is_empty();
-        let is_sunless = self.uses_lean_shaders && run.is_sunless || !self.is_sun_in_view;
+        let is_sunless = self.uses_lean_shaders && run.lighting.is_sunless || !self.is_sun_in_view;
         if is_sunless && (is_lean || is_plain) {
             features -= Features::SUN_SHADOWS;
         }
@@ -145,11 +143,18 @@ impl DrawEncoder {
         // Painted ground fills the screen too.
         let fills_screen = is_plain || key.features.contains(Features::MIXED);
         if self.shows_flashes && !is_lean {
-            let rounded_up = if self.flash_count <= 2 { 2 } else { FLASHES };
-            features |= Features::for_flashes(if fills_screen { self.flash_count } else { rounded_up });
+            let flashes = if self.uses_lean_shaders { run.lighting.flashes } else { FLASHES };
+            let rounded_up = if flashes <= 2 { 2 } else { FLASHES };
+            features |= Features::for_flashes(if fills_screen { flashes } else { rounded_up });
         }
-        let is_fogless = self.is_fogless || run.is_fogless;
-        features.set(Features::FOGLESS, is_fogless && is_lean && fills_screen && of_source.is_empty());
+        if self.uses_lean_shaders {
+            let fog = if self.is_fogless { FogMode::Off } else { run.lighting.fog };
+            features |= match (RunLighting { fog, ..run.lighting }).with_a_shader(key.features | of_source).fog {
+                FogMode::Off => Features::FOGLESS,
+                FogMode::PerVertex => Features::VERTEX_FOG,
+                FogMode::PerPixel => Features::empty(),
+            };
+        }
         let mut state = key.state();
         let mut topology = Topology::Triangles;
         match input.source {
@@ -179,12 +184,19 @@ impl DrawEncoder {
 
     /// Draws depth from positions alone.
     pub fn draw_depth(&mut self, input: DrawInput, range: Range<usize>, purpose: DrawPurpose) -> Result<(), GlError> {
-        self.draw_depth_with(Features::DEPTH_ONLY, Depth::Solid, input, range, purpose)
+        let state = DrawState { is_two_sided: purpose == DrawPurpose::Shadow, ..DrawState::SOLID };
+        self.draw_depth_with(Features::DEPTH_ONLY, state, input, range, purpose)
+    }
+
+    /// Draws into a depth map those triangles that face its camera.
+    pub fn draw_front_depth(&mut self, input: DrawInput, range: Range<usize>) -> Result<(), GlError> {
+        self.draw_depth_with(Features::DEPTH_ONLY, DrawState::SOLID, input, range, DrawPurpose::Shadow)
     }
 
     /// Empties a depth map where these triangles lie.
     pub fn erase_depth(&mut self, input: DrawInput, range: Range<usize>) -> Result<(), GlError> {
-        self.draw_depth_with(Features::DEPTH_ONLY, Depth::Erase, input, range, DrawPurpose::Shadow)
+        let state = DrawState { depth: Depth::Erase, is_two_sided: true, ..DrawState::SOLID };
+        self.draw_depth_with(Features::DEPTH_ONLY, state, input, range, DrawPurpose::Shadow)
     }
 
     /// Draws into a depth map what is left around the holes in a run's images.
@@ -196,20 +208,20 @@ impl DrawEncoder {
     ) -> Result<(), GlError> {
         let of_material = materials.key(run.batch).features & (Features::VERTEX_COLOURS | Features::PADDED);
         let features = Features::FLAGGED | Features::MASKED | of_material | materials.bind(run.batch);
-        self.draw_depth_with(features, Depth::Solid, input, run.range.clone(), DrawPurpose::Shadow)
+        let state = DrawState { is_two_sided: true, ..DrawState::SOLID };
+        self.draw_depth_with(features, state, input, run.range.clone(), DrawPurpose::Shadow)
     }
 
     fn draw_depth_with(
         &mut self,
         features: Features,
-        depth: Depth,
+        state: DrawState,
         input: DrawInput,
         range: Range<usize>,
         purpose: DrawPurpose,
     ) -> Result<(), GlError> {
         let shader = ShaderKey::new(ShaderKind::Depth, features | input.source.features());
-        let state =
-            DrawState { depth, blend: Blend::Keep, is_two_sided: purpose == DrawPurpose::Shadow, ..DrawState::SOLID };
+        let state = DrawState { blend: Blend::Keep, ..state };
         let range = input.range(range);
         self.draw(shader, DrawCall { state, vertices: input.vertices, topology: Topology::Triangles, range, purpose })
     }

@@ -2,30 +2,19 @@
 
 use crate::{
     profile_count,
-    render::{
-        culling::visibility::Visibility,
-        resources::{shader_constants::FLASHES, uniforms::Uniforms},
-        scene::light::SceneLight,
-        view::View,
-    },
+    render::{culling::visibility::Visibility, resources::uniforms::Uniforms, scene::light::SceneLight, view::View},
 };
 
-/// Returns how many flashes are in view.
-pub fn set_light_uniforms(light: &SceneLight, view: &View, visibility: &Visibility, uniforms: &mut Uniforms) -> usize {
+pub fn set_light_uniforms(light: &SceneLight, view: &View, visibility: &Visibility, uniforms: &mut Uniforms) {
     uniforms.lightmap_scale = light.atlas().scale();
     if let Some(sun) = light.shown.main_sun() {
         uniforms.toward_sun = sun.toward.as_vec3();
         uniforms.sun_colour = sun.colour;
     }
-    let in_view =
-        view.flashes.iter().take(FLASHES).filter(|flash| flash.reach().is_none_or(|reach| visibility.may_see(&reach)));
-    let mut count = 0;
-    for flash in in_view {
+    for (at, flash) in visibility.flashes.places().map(|place| &view.flashes[place]).enumerate() {
         profile_count!("light.submitted");
         let place = (flash.position - view.camera.eye).extend(flash.radius.map_or(0.0, f64::recip));
-        uniforms.flash_places[count] = place.as_vec4();
-        uniforms.flash_colours[count] = flash.colour.extend(0.0);
-        count += 1;
+        uniforms.flash_places[at] = place.as_vec4();
+        uniforms.flash_colours[at] = flash.colour.extend(0.0);
     }
-    count
 }

@@ -66,8 +66,7 @@ pub struct PropPass<'a> {
 impl PropPass<'_> {
     pub fn draw(&mut self, encoder: &mut DrawEncoder, calls: Range<usize>, output: PropOutput) -> Result<(), GlError> {
         let are_joined = self.commands.is_some();
-        let state =
-            |call: &PropCall| (call.run.batch, call.run.is_flashed, call.run.is_sunless, call.is_skinned, call.is_held);
+        let state = |call: &PropCall| (call.run.batch, call.run.lighting, call.is_skinned, call.is_held);
         let mut start = calls.start;
         for group in self.list.calls[calls].chunk_by(|a, b| are_joined && state(a) == state(b)) {
             let pass = self.store.materials.key(group[0].run.batch).pass;
@@ -93,7 +92,8 @@ impl PropPass<'_> {
             Some(_) => (BatchRun { range: calls, ..call.run }, 0),
             None => (call.run.clone(), call.instances.start),
         };
-        let is_masked = store.materials.key(run.batch).features.contains(Features::MASKED);
+        let key = store.materials.key(run.batch);
+        let is_masked = key.features.contains(Features::MASKED);
         if call.is_skinned {
             buffers.poses.bind_as_table(TextureUnit::Poses as usize);
         }
@@ -111,6 +111,8 @@ impl PropPass<'_> {
         let input = DrawInput { vertices, source, list: *commands };
         match output {
             PropOutput::DepthMap if is_masked => encoder.draw_masked_depth(&store.materials, input, &run),
+            // Creatures are drawn in every frame, and have no open back as a leaf or a sign may.
+            PropOutput::DepthMap if call.is_skinned && !key.is_two_sided => encoder.draw_front_depth(input, run.range),
             PropOutput::DepthMap => encoder.draw_depth(input, run.range, DrawPurpose::Shadow),
             PropOutput::Colour(_) => {
                 profile_count!("mesh.bind");

@@ -14,7 +14,7 @@ use crate::{
         error::RenderError,
         resources::{
             features::Features,
-            runs::BatchRun,
+            runs::{BatchRun, RunLighting},
             store::GpuStore,
             vertex::{FullVertex, Instance, LightPlace, SkinnedVertex, SmallVertex, SplitVertex, Vertex},
         },
@@ -82,14 +82,8 @@ impl WarmUp<'_> {
                 if features.contains(Features::MASKED) {
                     self.in_depth_map(encoder, |encoder| encoder.draw_masked_depth(materials, input, &run))?;
                 }
-                for (flash_count, is_fogless, is_sunless) in light_variants() {
-                    encoder.flash_count = flash_count;
-                    let is_flashed = flash_count > 0;
-                    encoder.draw_surfaces(
-                        materials,
-                        input,
-                        &BatchRun { is_flashed, is_sunless, is_fogless, ..run.clone() },
-                    )?;
+                for lighting in RunLighting::all() {
+                    encoder.draw_surfaces(materials, input, &BatchRun { lighting, ..run.clone() })?;
                     if has_done_enough(encoder) {
                         return Ok(false);
                     }
@@ -110,12 +104,6 @@ impl WarmUp<'_> {
         encoder.gpu.draw_into(self.target);
         drawn
     }
-}
-
-/// A count of flashes, whether there is no fog, and whether there is no sun.
-fn light_variants() -> impl Iterator<Item = (usize, bool, bool)> {
-    let counts = [0].into_iter().chain(Features::FLASH_COUNTS);
-    counts.flat_map(|count| [(count, false, false), (count, false, true), (count, true, false), (count, true, true)])
 }
 
 /// As in play, each stream has a buffer of its own. Mesa would join those of one buffer, and compile for that.

@@ -14,7 +14,7 @@ bitflags::bitflags! {
         const FLASHED = 1 << 5;
         /// It reads a lightmap or, if it is a model, its light cube.
         const COMPUTED_LIGHT = 1 << 6;
-        /// The view has no fog.
+        /// No fog reaches it.
         const FOGLESS = 1 << 7;
         const SUN_SHADOWS = 1 << 8;
         /// Lamps tint the fog.
@@ -63,13 +63,12 @@ bitflags::bitflags! {
         /// It shows this many flashes, and not only the first.
         const TWO_FLASHES = 1 << 33;
         const FOUR_FLASHES = 1 << 34;
+        /// Its fog is found at its vertices, and blended between them.
+        const VERTEX_FOG = 1 << 35;
     }
 }
 
 impl Features {
-    /// One count for each answer of [`Self::for_flashes`].
-    pub const FLASH_COUNTS: [usize; 4] = [1, 2, 4, 8];
-
     /// The cheapest that show this many flashes.
     pub fn for_flashes(count: usize) -> Self {
         match count {

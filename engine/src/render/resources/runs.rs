@@ -2,32 +2,83 @@
 
 use std::ops::Range;
 
-use super::materials::Materials;
+use super::{features::Features, materials::Materials, shader_constants::FLASHES};
+
+/// The cheapest way to fog something that gives it the same pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FogMode {
+    Off,
+    PerVertex,
+    #[default]
+    PerPixel,
+}
+
+/// What a run's shader must compute. By default it has no flash, and may be in the sun and in fog.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunLighting {
+    /// How many of the flashes in view it shows: none, or a power of two.
+    pub flashes: usize,
+    /// It is known that the main sun reaches none of it.
+    pub is_sunless: bool,
+    pub fog: FogMode,
+}
+
+impl RunLighting {
+    const FLASH_COUNTS: [usize; 5] = [0, 1, 2, 4, FLASHES];
+    const FOG_MODES: [FogMode; 3] = [FogMode::Off, FogMode::PerVertex, FogMode::PerPixel];
+    const COUNT: usize = Self::FLASH_COUNTS.len() * Self::FOG_MODES.len() * 2;
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(|at| Self {
+            flashes: Self::FLASH_COUNTS[at / 6],
+            fog: Self::FOG_MODES[at / 2 % 3],
+            is_sunless: at % 2 == 1,
+        })
+    }
+
+    /// In [`Self::all`].
+    fn place(self) -> usize {
+        let flashes = self.flashes.checked_ilog2().map_or(0, |doublings| 1 + doublings as usize);
+        6 * flashes + 2 * self.fog as usize + usize::from(self.is_sunless)
+    }
+
+    /// The cheapest that has a shader, for a material or a model with these features. Each shader takes time and
+    /// memory to compile, so only what fills most pixels has one for each kind of fog.
+    pub fn with_a_shader(self, features: Features) -> Self {
+        let is_plain = (features - Features::INSTANCED - Features::SKINNED).is_empty();
+        let has_shader = match self.fog {
+            FogMode::Off => (is_plain || features.contains(Features::MIXED)) && self.flashes <= 1,
+            FogMode::PerVertex => features.is_empty() && self.flashes == 0,
+            FogMode::PerPixel => true,
+        };
+        if has_shader { self } else { Self { fog: FogMode::PerPixel, ..self } }
+    }
+
+    /// What tends to be near the eye comes first, since it hides the most. Then the dearest pixels come last.
+    fn drawing_order(self) -> impl Ord {
+        (self.flashes == 0, self.flashes, self.fog, !self.is_sunless)
+    }
+}
 
 /// Indices, or a list's commands, that share a batch.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BatchRun {
     pub batch: usize,
-    pub is_flashed: bool,
-    /// It is known that the main sun reaches none of it.
-    pub is_sunless: bool,
-    /// It is known that all of it lies before the fog starts.
-    pub is_fogless: bool,
+    pub lighting: RunLighting,
     pub range: Range<usize>,
 }
 
 impl BatchRun {
-    /// With no flash, and perhaps in the sun and in fog.
     pub fn new(batch: usize, range: Range<usize>) -> Self {
-        Self { batch, is_flashed: false, is_sunless: false, is_fogless: false, range }
+        Self { batch, lighting: RunLighting::default(), range }
     }
 }
 
 /// Sorts indices or commands into runs, by their batch and by the lights that they need. Its vectors keep their room
 /// from frame to frame.
 pub struct RunBuilder<T> {
-    /// Eight for each batch.
-    buckets: Vec<Vec<T>>,
+    /// By batch.
+    buckets: Vec<[Vec<T>; RunLighting::COUNT]>,
     pub items: Vec<T>,
     /// How many of the items, from the start, are of plain opaque faces.
     pub plain_items: usize,
@@ -42,18 +93,11 @@ impl<T> Default for RunBuilder<T> {
 }
 
 impl<T> RunBuilder<T> {
-    pub fn bucket(&mut self, batch: usize, is_flashed: bool) -> &mut Vec<T> {
-        self.bucket_by_light(batch, [is_flashed, false, false])
-    }
-
-    pub fn bucket_by_light(&mut self, batch: usize, [is_flashed, is_sunless, is_fogless]: [bool; 3]) -> &mut Vec<T> {
-        if self.buckets.len() < 8 * batch + 8 {
-            self.buckets.resize_with(8 * batch + 8, Vec::new);
+    pub fn bucket(&mut self, batch: usize, lighting: RunLighting) -> &mut Vec<T> {
+        if self.buckets.len() <= batch {
+            self.buckets.resize_with(batch + 1, Default::default);
         }
-        // No shader with flashes leaves out the fog.
-        let light =
-            usize::from(is_flashed) | usize::from(is_sunless) << 1 | usize::from(is_fogless && !is_flashed) << 2;
-        &mut self.buckets[8 * batch + light]
+        &mut self.buckets[batch][lighting.place()]
     }
 
     /// Empties the buckets into `items` and `runs`.
@@ -63,21 +107,16 @@ impl<T> RunBuilder<T> {
         self.drain_buckets(|batch| materials.key(batch).features.is_empty());
         self.plain_items = self.items.len();
         self.drain_buckets(|_| true);
-        // What is flashed or clear of the fog is mostly near the eye, and so hides the most. Else the dearest pixels come last.
-        self.runs.sort_unstable_by_key(|run| {
-            (materials.key(run.batch).pass, !run.is_flashed, !run.is_fogless, !run.is_sunless, run.batch)
-        });
+        self.runs.sort_unstable_by_key(|run| (materials.key(run.batch).pass, run.lighting.drawing_order(), run.batch));
     }
 
     fn drain_buckets(&mut self, takes_batch: impl Fn(usize) -> bool) {
-        for (at, bucket) in self.buckets.iter_mut().enumerate() {
-            let batch = at / 8;
-            if !bucket.is_empty() && takes_batch(batch) {
+        for (batch, buckets) in self.buckets.iter_mut().enumerate() {
+            let all = buckets.iter_mut().zip(RunLighting::all());
+            for (bucket, lighting) in all.filter(|(bucket, _)| !bucket.is_empty() && takes_batch(batch)) {
                 let start = self.items.len();
                 self.items.append(bucket);
-                let range = start..self.items.len();
-                let [is_flashed, is_sunless, is_fogless] = [1, 2, 4].map(|bit| at & bit != 0);
-                self.runs.push(BatchRun { batch, is_flashed, is_sunless, is_fogless, range });
+                self.runs.push(BatchRun { batch, lighting, range: start..self.items.len() });
             }
         }
     }

@@ -1,15 +1,18 @@
 //! Numbers that shaders and Rust must agree on. Shaders get each as a macro of the same name.
 
 use super::image_buffer::IMAGE_ALIGNMENT;
-use crate::{gl::CLIP_PLANES, lighting, world::Atmosphere};
+use crate::{
+    gl::{CLIP_PLANES, ROW_PADDING},
+    lighting,
+    world::Atmosphere,
+};
 
 /// How many texels a material takes in its table.
 pub const MATERIAL_TEXELS: usize = 5;
 /// The most texels along a side of the light atlas.
 pub const LIGHT_ATLAS_SIDE: u32 = 2048;
-/// How far apart the rows of the light atlas start in a texel buffer. With a power of two they would compete for the
-/// same lines of the processor's cache.
-pub const LIGHT_STRIDE: usize = LIGHT_ATLAS_SIDE as usize + 16;
+/// How far apart the rows of the light atlas start in a texel buffer.
+pub const LIGHT_STRIDE: usize = LIGHT_ATLAS_SIDE as usize + ROW_PADDING;
 /// How many lights of the moment a frame shows.
 pub const FLASHES: usize = 8;
 /// How much of the light that lamps put on a surface also tints the fog in front of it.
@@ -45,6 +48,7 @@ pub const INTEGERS: &[(&str, usize)] = &[
     ("MATERIAL_TEXELS", MATERIAL_TEXELS),
     ("IMAGE_ALIGNMENT", IMAGE_ALIGNMENT),
     ("LIGHT_STRIDE", LIGHT_STRIDE),
+    ("ROW_PADDING", ROW_PADDING),
     ("SKY_COLUMNS", SKY_COLUMNS),
     ("GLOW_TILE", GLOW_TILE),
     ("FLASHES", FLASHES),

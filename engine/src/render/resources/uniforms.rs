@@ -24,7 +24,8 @@ pub struct Uniforms {
     pub sun_colour: Vec3,
     pub fog_slope: f32,
     pub screen_right: Vec3,
-    pub padding: f32,
+    /// How many times as wide as the picture its viewport is. `clip_from_eye` allows for it.
+    pub guard_band: f32,
     pub screen_up: Vec3,
     pub underwater: f32,
     pub forward: Vec3,

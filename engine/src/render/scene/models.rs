@@ -64,6 +64,8 @@ pub struct StoredPart {
     coarser: Vec<StoredLod>,
     /// If it is foliage, all of its triangles from the front, for each of a few directions.
     orders: Vec<Range<usize>>,
+    /// Each list of its indices is followed by a welded copy.
+    has_welded_indices: bool,
 }
 
 impl StoredPart {
@@ -75,6 +77,11 @@ impl StoredPart {
     /// The error is in the model's units.
     pub fn coarsest_within(&self, error: f32) -> &Range<usize> {
         self.coarser.iter().rfind(|lod| lod.error < error).map_or(&self.indices, |lod| &lod.indices)
+    }
+
+    /// The same triangles as one of its lists, with fewer vertices, for a draw that needs no UV or normal.
+    pub fn welded(&self, indices: &Range<usize>) -> Range<usize> {
+        shifted(indices, if self.has_welded_indices { indices.len() } else { 0 })
     }
 }
 
@@ -191,8 +198,12 @@ fn store_part(
         ModelVertexFormat::Skinned => store.vertices.store(&Vec::from_iter(vertices.map(skinned)))?.first,
         ModelVertexFormat::Full => store.vertices.store(&Vec::from_iter(vertices.map(full)))?.first,
     };
+    // What is skinned is drawn into the shadow maps in every frame.
+    let welded = is_skinned.then(|| welded_vertices(part));
     let mut store_indices = |indices: &[u32]| {
-        let first = store.indices.store(&Vec::from_iter(indices.iter().map(|index| base as u32 + index)))?.first;
+        let copy = welded.iter().flat_map(|welded| indices.iter().map(|index| &welded[*index as usize]));
+        let all = indices.iter().chain(copy).map(|index| base as u32 + index);
+        let first = store.indices.store(&Vec::from_iter(all))?.first;
         Ok::<_, GlError>(first..first + indices.len())
     };
     let coarser = levels.iter().map(|lod| Ok(StoredLod { indices: store_indices(&lod.indices)?, error: lod.error }));
@@ -209,7 +220,15 @@ fn store_part(
         boxes,
         coarser,
         orders,
+        has_welded_indices: is_skinned,
     })
+}
+
+/// For each vertex, the first that lies at the same point in every pose.
+fn welded_vertices(part: &ModelPart) -> Vec<u32> {
+    let mut firsts = FxHashMap::default();
+    let key = |vertex: &ModelVertex| (vertex.position.to_array().map(f32::to_bits), vertex.joints, vertex.weights);
+    (0..).zip(&part.vertices).map(|(at, vertex)| *firsts.entry(key(vertex)).or_insert(at)).collect()
 }
 
 fn flat_outline(part: &ModelPart) -> Option<[DVec3; 4]> {

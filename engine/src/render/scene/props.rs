@@ -237,13 +237,7 @@ impl Props {
             let material = store.materials.id_of_part(&material, part)?;
             self.parts.push(PlacedPart {
                 prop: self.placed.len(),
-                run: BatchRun {
-                    batch: store.materials.batch_id(material),
-                    is_flashed: false,
-                    is_sunless: false,
-                    is_fogless: false,
-                    range,
-                },
+                run: BatchRun::new(store.materials.batch_id(material), range),
                 material,
                 format,
                 instance: Instance { material: material.into(), ..instance },

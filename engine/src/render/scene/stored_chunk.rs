@@ -16,7 +16,7 @@ use crate::{
         resources::{
             arena::Allocation,
             materials::Materials,
-            runs::{BatchRun, RunBuilder, shifted},
+            runs::{BatchRun, RunBuilder, RunLighting, shifted},
             store::GpuStore,
         },
     },
@@ -139,7 +139,8 @@ impl StoredChunk {
         for piece in self.pieces.iter().filter(|piece| !matches!(piece.kind, PieceKind::Section | PieceKind::Coarse)) {
             for fan in &self.fans[piece.fans()] {
                 if matches!(fan.role, FaceRole::Plain | FaceRole::Union) && is_static(piece, fan, materials) {
-                    builder.bucket(materials.batch_id(fan.material), false).extend(fan.triangles().flatten());
+                    let batch = materials.batch_id(fan.material);
+                    builder.bucket(batch, RunLighting::default()).extend(fan.triangles().flatten());
                 }
             }
         }

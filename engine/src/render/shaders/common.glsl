@@ -12,6 +12,7 @@ layout(std140) uniform Frame {
     vec3 sun_colour;
     float fog_slope;
     vec3 screen_right;
+    float guard_band;
     vec3 screen_up;
     float underwater;
     vec3 forward;
@@ -44,5 +45,7 @@ float fog_at(float range) {
 }
 
 float peak_of(vec3 colour) {
-    return max(max(colour.r, colour.g), colour.b);
+    // Positive floats are in the order of their bits, and integers need no check for NaN.
+    ivec3 bits = floatBitsToInt(colour);
+    return intBitsToFloat(max(max(bits.r, bits.g), bits.b));
 }

@@ -20,20 +20,24 @@ vec2 rippled_uv() {
 // See `ImageBuffer`.
 uniform samplerBuffer image_buffer;
 
-// The image's size, the layer's last texel, and how far before that its first lies.
-flat in ivec4 size_end_and_span;
+// The image's size in two halves, and the layer's last texel. Each input costs time for every triangle.
+flat in ivec2 size_and_end;
+
+ivec2 image_size() {
+    return ivec2(size_and_end.x & 0xFFFF, size_and_end.x >> 16);
+}
 
 vec4 mipmap_texel_at(vec2 at, int layer, int level) {
-    int span = size_end_and_span.w;
-    ivec2 size = max(size_end_and_span.xy >> level, 1);
-    ivec2 texel = min(ivec2(fract(at) * vec2(size_end_and_span.xy)) >> level, size - 1);
-    int first = size_end_and_span.z + layer * (span + 1) - (span >> level);
+    int span = 2 * image_size().x * image_size().y;
+    ivec2 size = max(image_size() >> level, 1);
+    ivec2 texel = min(ivec2(fract(at) * vec2(image_size())) >> level, size - 1);
+    int first = size_and_end.y + layer * (span + 1) - (span >> level);
     return texelFetch(image_buffer, texel.y * size.x + (first + texel.x));
 }
 
 // The nearest texel of the nearest mipmap.
 vec4 texel_at(vec2 at, int layer) {
-    vec2 texels = at * vec2(size_end_and_span.xy);
+    vec2 texels = at * vec2(image_size());
     vec2 across = dFdx(texels);
     vec2 up = dFdy(texels);
     // A positive float's bits rise with it, and the highest are its logarithm.

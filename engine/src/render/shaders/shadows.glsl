@@ -13,7 +13,7 @@ float lit_share(vec2 at, float layer, float depth) {
     vec2 texels = at * CASCADE_TEXELS - 0.5;
     vec2 first = floor(texels);
     ivec2 columns = (int(first.x) + ivec2(0, 1)) & (SIDE - 1);
-    ivec2 rows = ((int(first.y) + ivec2(0, 1)) & (SIDE - 1)) * SIDE + int(layer) * (SIDE * SIDE);
+    ivec2 rows = (((int(first.y) + ivec2(0, 1)) & (SIDE - 1)) + int(layer) * SIDE) * (SIDE + ROW_PADDING);
     vec2 lower = step(depth, vec2(depth_at(rows.x + columns.x), depth_at(rows.x + columns.y)));
     vec2 upper = step(depth, vec2(depth_at(rows.y + columns.x), depth_at(rows.y + columns.y)));
     vec2 sides = mix(lower, upper, texels.y - first.y);

@@ -9,5 +9,5 @@ void main() {
     vec2 span = column % 2 == 0 ? pair.xy : pair.zw;
     vec2 at = vec2(float(column + (corner & 1)) * 2.0 / SKY_COLUMNS - 1.0, corner < 2 ? span.x : span.y);
     position = forward + screen_right * at.x + screen_up * at.y;
-    gl_Position = vec4(at, 1.0, 1.0);
+    gl_Position = vec4(at / guard_band, 1.0, 1.0);
 }

@@ -45,6 +45,8 @@ vec4 mixed_texel_at(vec2 at) {
 #endif
 
 void main() {
+    // The light has the longest chain of steps, so a software rasteriser does best to start on it first.
+    Shade shade = shade_pixel();
     vec2 at = rippled_uv();
 #if MIXED
     vec4 texel = mixed_texel_at(at);
@@ -80,9 +82,12 @@ void main() {
     colour = colour * (1.0 - fullbright.a) + fullbright.rgb;
 #endif
 #else
-    Shade shade = shade_pixel();
     vec3 light = shade.light;
+#if VERTEX_FOG
+    float fog = vertex_fog;
+#else
     float fog = fog_share(shade.range, fog_start_density_and_slope);
+#endif
 #if LIGHT_ONLY
     colour = vec3(0.7);
     fog = 0.0;

@@ -44,7 +44,7 @@ flat out vec3 scale_and_warp;
 #endif
 
 #if IMAGE_BUFFER
-flat out ivec4 size_end_and_span;
+flat out ivec2 size_and_end;
 #endif
 
 vec3 from_octahedron(vec2 folded) {
@@ -58,11 +58,16 @@ void main() {
     vec3 direction = from_octahedron(vertex_normal.zw);
 #if SKINNED
     mat3x4 skin = mat3x4(0.0);
-    for (int slot = 0; slot < 4; slot++) {
-        int row = int(height_and_pose.y + 3.0 * joints[slot]);
+    vec4 joints_left = joints;
+    vec4 weights_left = weights;
+    // Most vertices follow only one or two joints.
+    do {
+        int row = int(height_and_pose.y + 3.0 * joints_left.x);
         mat3x4 joint = mat3x4(texelFetch(poses, row), texelFetch(poses, row + 1), texelFetch(poses, row + 2));
-        skin += joint * (weights[slot] / dot(weights, vec4(1.0)));
-    }
+        skin += joint * (weights_left.x / dot(weights, vec4(1.0)));
+        joints_left = joints_left.yzwx;
+        weights_left = vec4(weights_left.yzw, 0.0);
+    } while (weights_left != vec4(0.0));
     point = vec4(point, 1.0) * skin;
     direction = vec4(direction, 0.0) * skin;
 #endif
@@ -95,6 +100,9 @@ void main() {
     int layer = MIXED == 1 ? 0 : packed_mix >> 16;
     air_colour = fog_colour;
     fog_start_density_and_slope = vec3(fog_start, fog_density, fog_slope);
+#endif
+#if VERTEX_FOG
+    vertex_fog = fog_at(length(point));
 #endif
 #if FLASHED
     for (int flash = 0; flash < PASSED_FLASHES; flash++) {
@@ -134,7 +142,7 @@ void main() {
 #if IMAGE_BUFFER
     ivec2 size = ivec2(size_warp_and_mix.xy);
     int span = 2 * size.x * size.y;
-    size_end_and_span = ivec4(size, int(tint_and_layer.w) * IMAGE_ALIGNMENT + layer * (span + 1) + span, span);
+    size_and_end = ivec2(size.x | size.y << 16, int(tint_and_layer.w) * IMAGE_ALIGNMENT + layer * (span + 1) + span);
 #elif !DEPTH_ONLY
     tint_and_layer.w += float(layer);
 #if !PADDED && !RIPPLED

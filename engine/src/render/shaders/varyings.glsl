@@ -4,6 +4,9 @@ VARYING vec3 position;
 VARYING vec3 normal;
 flat VARYING vec3 air_colour;
 flat VARYING vec3 fog_start_density_and_slope;
+#if VERTEX_FOG
+VARYING float vertex_fog;
+#endif
 #if FLAGGED
 // The light that counts is at least `rgb`, and is the computed light times `a`.
 flat VARYING vec4 least_light_and_gain;

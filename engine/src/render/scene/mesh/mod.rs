@@ -208,9 +208,9 @@ impl ChunkMesh {
         let fans = &self.fans[first..];
         let Some(first_vertex) = fans.first().map(|fan| fan.first as usize) else { return };
         let is_box = is_whole && brush.is_upright_box();
-        // A coarse level with so few faces is drawn only where it is a few pixels wide.
         let is_few = fans.len() <= 8;
         let is_large = bounds.size().length() * 2.0 > fans.len() as f64;
+        // A coarse level with few faces is drawn only where it is a few pixels wide.
         let is_worth_it = if is_few { kind != PieceKind::Coarse } else { is_box || is_large };
         // A box hides as a whole, and any other split brush by its sections.
         let is_left_to_others = kind == if is_box { PieceKind::Section } else { PieceKind::SplitBrush };
