@@ -92,7 +92,7 @@ impl Simplifier {
             }
         }
         let weights = std::array::from_fn(|attribute| match attribute {
-            0..3 => 0.2,
+            0..3 => 0.35,
             5.. if poses.is_empty() => 0.0,
             _ => 1.0,
         });
