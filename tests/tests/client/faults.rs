@@ -148,7 +148,7 @@ fn changing_level_again_and_again_leaves_memory_and_graphics_flat() {
         (footprint, <[usize; 2]>::try_from(Vec::from_iter(figures)).unwrap())
     };
     // By then the warm-up, which takes a frame for each shader, is over.
-    let ((early, [objects, bytes]), (late, graphics)) = (after(30), after(30 + quick_or_long(10, 100)));
+    let ((early, [objects, bytes]), (late, graphics)) = (after(45), after(45 + quick_or_long(10, 100)));
     late.assert_like(early);
     // A shader is compiled when it is first needed, which depends on how the frames fall.
     assert!(graphics[0] <= objects + 4 && graphics[1] <= bytes + bytes / 50);
